@@ -1,0 +1,20 @@
+/** Time, as the engine sees it. The host supplies it, so that a simulation can supply another. */
+export interface Clock {
+  now(): number;
+  /** Calls back after `ms`; with 0, as soon as pending I/O has had its turn. Returns a cancel. */
+  after(ms: number, callback: () => void): () => void;
+}
+
+/** Resolves after `ms`, or at once when the signal aborts. */
+export function sleep(clock: Clock, ms: number, signal: AbortSignal): Promise<void> {
+  if (signal.aborted) return Promise.resolve();
+  return new Promise((resolve) => {
+    const wake = (): void => {
+      cancel();
+      signal.removeEventListener("abort", wake);
+      resolve();
+    };
+    const cancel = clock.after(ms, wake);
+    signal.addEventListener("abort", wake);
+  });
+}

@@ -1,0 +1,41 @@
+/** Fixed ceilings. docs/limits.md says what happens at each. */
+export const MAX_BODY_BYTES = 2_000_000;
+export const MAX_MESSAGE_CHARS = 250_000;
+export const MAX_TITLE_CHARS = 200;
+export const MAX_KEY_CHARS = 200;
+export const MAX_SCHEMA_CHARS = 50_000;
+export const MAX_JSON_DEPTH = 64;
+export const MAX_REPLY_CHARS = 1_000_000;
+export const MAX_PENDING_MESSAGES = 1_000;
+export const MAX_PAGE_SIZE = 1_000;
+export const DEFAULT_PAGE_SIZE = 100;
+export const MAX_REJECTED_RESULTS = 5;
+export const MAX_REMINDERS = 2;
+export const MAX_TURN_CRASHES = 5;
+
+/** Ceilings that the operator can change. */
+export interface Limits {
+  /** Children running at once in one tree. */
+  maxRunning: number;
+  /** Children running at once on the server. */
+  maxRunningTotal: number;
+  maxDepth: number;
+  /** Children in one tree. */
+  maxChildren: number;
+  /** Model calls that an agent may make in a row with no new input. */
+  maxSteps: number;
+  resumeAttempts: number;
+  budgetCalls: number;
+  budgetTokens: number;
+}
+
+export const DEFAULT_LIMITS: Limits = {
+  maxRunning: 16,
+  maxRunningTotal: 256,
+  maxDepth: 3,
+  maxChildren: 10_000,
+  maxSteps: 250,
+  resumeAttempts: 5,
+  budgetCalls: 5_000,
+  budgetTokens: 20_000_000,
+};

@@ -1,0 +1,108 @@
+import type { JsonObject } from "./json";
+import type { StopReason } from "./session";
+
+export interface TextPart {
+  type: "text";
+  text: string;
+}
+
+/** Words that Skein adds for the model, such as how a child reaches its parent. */
+export interface ContextPart {
+  type: "context";
+  text: string;
+}
+
+export interface ReasoningPart {
+  type: "reasoning";
+  text: string;
+}
+
+export interface ToolCallPart {
+  type: "tool-call";
+  /** Our own id: the ids that models give repeat. */
+  id: string;
+  name: string;
+  /** As the model wrote them, which may not be valid JSON. */
+  arguments: string;
+  /** Opaque data that the endpoint wants back with the call. Never shown. */
+  providerData?: JsonObject;
+}
+
+export interface ToolResultPart {
+  type: "tool-result";
+  callId: string;
+  name: string;
+  text: string;
+  isError: boolean;
+}
+
+export type Part = TextPart | ContextPart | ReasoningPart | ToolCallPart | ToolResultPart;
+
+export type Role = "user" | "assistant" | "tool";
+
+/** An agent's id is its session's. */
+export type Actor = { kind: "person" | "agent"; id: string; name: string };
+export type Author = Actor | { kind: "system" };
+
+/** `steer` is seen at the next step, `queue` after this turn, `quiet` with the next turn. */
+export const INPUT_MODES = ["steer", "queue", "quiet"] as const;
+export type InputMode = (typeof INPUT_MODES)[number];
+
+/** What operations record about a message. */
+export interface Notes {
+  /** This is a notice, and the record of its delivery. */
+  delivered?: { childId: string; activationId: string };
+  /** What a notice's receipt says. */
+  ending?: { label: string; stopReason: StopReason };
+  /** This is a child's task. */
+  task?: true;
+  /** Why a reply ends early. */
+  cut?: "stopped" | "max-tokens" | "refusal";
+  /** Skein wrote this on the model's behalf. */
+  synthetic?: true;
+  /** This refusal of `final_output` parks the child until its own children report. */
+  parked?: true;
+}
+
+/** What a message says and who may see it, whether in an inbox or in a conversation. */
+export interface MessageContent {
+  id: string;
+  role: Role;
+  parts: Part[];
+  author: Author;
+  userVisible: boolean;
+  agentVisible: boolean;
+  notes: Notes;
+  createdAt: number;
+}
+
+/** A message as the API serves it. */
+export interface Message extends MessageContent {
+  text: string;
+  /** Its place in the conversation, from 1; null while it is pending. */
+  seq: number | null;
+  /** Accepted and stored, but not yet shown to the model. */
+  pending: boolean;
+  /** Only while it is pending. */
+  mode?: InputMode;
+}
+
+/** `people` is the default. `all` is what the page draws: it adds the notices, for receipts. */
+export const MESSAGE_VIEWS = ["people", "agent", "all"] as const;
+export type MessageView = (typeof MESSAGE_VIEWS)[number];
+
+export interface MessagePage {
+  messages: Message[];
+  next: string | null;
+}
+
+/** Everything in the parts that is neither reasoning nor a call. */
+export function textOf(parts: readonly Part[]): string {
+  return parts
+    .flatMap((part) => (part.type === "reasoning" || part.type === "tool-call" ? [] : [part.text]))
+    .join("\n\n");
+}
+
+export function callsOf(parts: readonly Part[]): ToolCallPart[] {
+  return parts.filter((part) => part.type === "tool-call");
+}

@@ -1,0 +1,16 @@
+export const TEAM_ROLES = ["admin", "member", "viewer"] as const;
+export type TeamRole = (typeof TEAM_ROLES)[number];
+
+export interface Person {
+  kind: "person";
+  id: string;
+  name: string;
+  role: TeamRole;
+  /** The first admin also sees the chats that the operator's key makes. */
+  isFirstAdmin: boolean;
+}
+
+/** Whoever holds `SKEIN_API_KEY`, or the token that the server leaves in its data folder. */
+export const OPERATOR = { kind: "operator", id: "operator", name: "Operator" } as const;
+
+export type Principal = Person | typeof OPERATOR;

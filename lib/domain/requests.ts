@@ -1,0 +1,107 @@
+import { z } from "zod";
+import { isJsonObject, type JsonObject } from "./json";
+import {
+  DEFAULT_PAGE_SIZE,
+  MAX_KEY_CHARS,
+  MAX_MESSAGE_CHARS,
+  MAX_PAGE_SIZE,
+  MAX_TITLE_CHARS,
+} from "./limits";
+import { INPUT_MODES, MESSAGE_VIEWS } from "./message";
+import { Problem } from "./problem";
+import { DELIVERIES, EXECUTIONS, VISIBILITIES } from "./session";
+
+const filledText = (maxChars: number): z.ZodString =>
+  z
+    .string()
+    .max(maxChars, `must be at most ${maxChars.toLocaleString("en-US")} characters`)
+    .regex(/\S/, "must not be empty");
+
+export const messageText = filledText(MAX_MESSAGE_CHARS);
+const title = filledText(MAX_TITLE_CHARS);
+const key = filledText(MAX_KEY_CHARS).refine(
+  (text) => !/[\p{Cc}\p{Cs}]/u.test(text),
+  "must not hold control characters",
+);
+const pageSize = z.coerce.number().int().min(1).max(MAX_PAGE_SIZE).default(DEFAULT_PAGE_SIZE);
+
+export const chatChanges = z.strictObject({
+  title: title.optional(),
+  model: key.optional(),
+  delegation: z.enum(EXECUTIONS).optional(),
+});
+export type ChatChanges = z.infer<typeof chatChanges>;
+
+export const newChat = chatChanges.extend({ visibility: z.enum(VISIBILITIES).optional() });
+export type NewChat = z.infer<typeof newChat>;
+
+export const newMessage = z.strictObject({
+  text: messageText,
+  mode: z.enum(INPUT_MODES).optional(),
+  id: key.optional(),
+});
+export type NewMessage = z.infer<typeof newMessage>;
+
+export const stopRequest = z.strictObject({ scope: z.enum(["turn", "tree"]).default("turn") });
+
+/** The descriptions are what a model reads in the `delegate` tool. */
+export const delegation = z.strictObject({
+  task: messageText.describe(
+    "The whole brief: the goal, the facts and constraints it needs, and what to hand back.",
+  ),
+  label: title.optional().describe("Two to five words that name the task for people."),
+  provider: key
+    .optional()
+    .describe(
+      '"spawn" (the default) knows only the task. "fork" also gets this conversation so far.',
+    ),
+  model: key.optional().describe('"provider/model". Leave it out to use your own model.'),
+  tools: z
+    .array(key)
+    .optional()
+    .describe("Names of the tools that it may use. Leave it out to pass on your own."),
+  schema: z
+    .unknown()
+    .refine((value): value is JsonObject => isJsonObject(value), "must be a JSON Schema object")
+    .meta({ type: "object" })
+    .optional()
+    .describe('JSON Schema of its result, with "type": "object". The default is {summary}.'),
+});
+export type Delegation = z.infer<typeof delegation>;
+
+export const newChild = delegation.extend({
+  execution: z.enum(EXECUTIONS).optional(),
+  delivery: z.enum(DELIVERIES).optional(),
+  key: key.optional(),
+});
+export type NewChild = z.infer<typeof newChild>;
+
+export const chatQuery = z.object({
+  q: z.string().max(MAX_TITLE_CHARS).optional(),
+  before: z
+    .string()
+    .regex(/^\d+\.\w+$/, "must be the `next` of an earlier page")
+    .optional(),
+  limit: pageSize,
+});
+export type ChatQuery = z.infer<typeof chatQuery>;
+
+export const messageQuery = z.object({
+  view: z.enum(MESSAGE_VIEWS).default("people"),
+  before: z.coerce.number("must be the `next` of an earlier page").int().min(1).optional(),
+  limit: pageSize,
+});
+export type MessageQuery = z.infer<typeof messageQuery>;
+
+/** Checks input from a person or a model, and names the field that is wrong. */
+export function parseInput<Schema extends z.ZodType>(
+  schema: Schema,
+  input: unknown,
+): z.output<Schema> {
+  const parsed = schema.safeParse(input);
+  if (parsed.success) return parsed.data;
+  const faults = parsed.error.issues
+    .slice(0, 5)
+    .map(({ path, message }) => (path.length > 0 ? `${path.join(".")}: ${message}` : message));
+  throw new Problem(400, faults.join("; "));
+}

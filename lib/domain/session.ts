@@ -1,0 +1,130 @@
+import type { Json } from "./json";
+
+export type Status =
+  | "idle"
+  | "queued"
+  | "running"
+  | "waiting"
+  | "paused"
+  | "completed"
+  | "failed"
+  | "cancelled";
+
+export type StopReason =
+  | "completed"
+  | "cancelled"
+  | "max-tokens"
+  | "max-steps"
+  | "refusal"
+  | "error"
+  | "interrupted";
+
+export const EXECUTIONS = ["background", "foreground"] as const;
+export type Execution = (typeof EXECUTIONS)[number];
+
+export const DELIVERIES = ["parent", "caller"] as const;
+export type Delivery = (typeof DELIVERIES)[number];
+
+export const VISIBILITIES = ["private", "team"] as const;
+export type Visibility = (typeof VISIBILITIES)[number];
+
+export interface Usage {
+  calls: number;
+  inputTokens: number;
+  outputTokens: number;
+  /** Null while the price is unknown. */
+  cost: number | null;
+}
+
+/** Why work rests until a person writes or resumes, with a sentence that tells them. */
+export interface Pause {
+  reason: "stopped" | "error" | "budget";
+  message: string;
+}
+
+/** A chat or a child, as the API serves it. */
+export interface Session {
+  id: string;
+  parentId: string | null;
+  rootId: string;
+  /** A child's title is its label. */
+  title: string;
+  status: Status;
+  /** Work is under way here or in a descendant. */
+  busy: boolean;
+  /** Set exactly when the status is `paused`. */
+  pause: Pause | null;
+  /** Why a chat's turn failed, or why a child did not complete. */
+  error: string | null;
+  /** Null until a model is connected. */
+  model: string | null;
+  /** How the children that this session's agent starts are run. */
+  delegation: Execution;
+  visibility: Visibility;
+  usage: Usage;
+  /** Its own usage and that of every descendant. */
+  treeUsage: Usage;
+  createdAt: number;
+  updatedAt: number;
+}
+
+export interface SessionPage {
+  sessions: Session[];
+  next: string | null;
+}
+
+/** An attempt that the server's death or shutdown cut short. Only a crash spends a retry. */
+export interface InterruptedAttempt {
+  stopReason: "interrupted";
+  cause: "crash" | "shutdown";
+  at: number;
+}
+
+/** What changes on a card while its child streams. */
+export interface Progress {
+  id: string;
+  /** What it is doing now, such as "Calling list_agents"; null once it has ended. */
+  activity: string | null;
+  /** The end of its latest text. */
+  tail: string;
+}
+
+/** A child's latest activation, with its result shortened for display. */
+export interface Card extends Progress {
+  parentId: string;
+  activationId: string;
+  /** 1 for the first activation; each continuation or retry adds one. */
+  activationNumber: number;
+  /** Order of creation within the tree. */
+  position: number;
+  /** The `delegate` call that started it, if one did. */
+  callId: string | null;
+  /** The length of the parent's conversation when it was started. */
+  afterSeq: number;
+  label: string;
+  provider: string;
+  mode: "local" | "external";
+  execution: Execution;
+  delivery: Delivery;
+  model: string | null;
+  status: Status;
+  stopReason: StopReason | null;
+  /** Why it failed, or who cancelled it. */
+  error: string | null;
+  /** The opening of the result: its summary, or else its JSON. */
+  preview: { format: "markdown" | "json"; text: string; shortened: boolean } | null;
+  /** Results that its schema refused. */
+  rejectedResults: number;
+  /** Earlier attempts at this activation, oldest first. */
+  attempts: InterruptedAttempt[];
+  /** Time at work is `workedMs`, plus the time from `workingSince` while that is set. */
+  workedMs: number;
+  workingSince: number | null;
+  usage: Usage;
+  createdAt: number;
+}
+
+/** A child as the API serves it. */
+export interface Child extends Card {
+  result: Json;
+}

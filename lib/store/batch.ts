@@ -1,0 +1,95 @@
+import { getTableColumns, getTableName } from "drizzle-orm";
+import { getTableConfig, type SQLiteColumn, type SQLiteTable } from "drizzle-orm/sqlite-core";
+import type { Statement } from "./connection";
+
+/** Rows travel as one JSON parameter, which the edge caps at 2 MB. */
+const MAX_PARAMETER_CHARS = 500_000;
+
+type Row = Record<string, unknown>;
+
+/** One SQL statement that writes any number of rows. */
+export interface BulkWrite<Shape, Field extends keyof Shape = keyof Shape> {
+  sql: string;
+  fields: Field[];
+  /** Rows with the same identity replace each other within a batch. Absent for inserts. */
+  identify?: (row: Shape) => string;
+}
+
+function valueAt(column: SQLiteColumn, index: number): string {
+  return column.dataType === "json" ? `nullif(value -> ${index}, 'null')` : `value ->> ${index}`;
+}
+
+export function bulkInsert<Table extends SQLiteTable>(
+  table: Table,
+): BulkWrite<Table["$inferSelect"]> {
+  const columns: Record<string, SQLiteColumn> = getTableColumns(table);
+  const names = Object.values(columns).map((column) => `"${column.name}"`);
+  const values = Object.values(columns).map(valueAt);
+  return {
+    sql: `insert into ${getTableName(table)} (${names.join()}) select ${values.join()} from json_each(?)`,
+    fields: Object.keys(columns),
+  };
+}
+
+/** Sets `changing` on the rows with the same primary key. */
+export function bulkUpdate<
+  Table extends SQLiteTable,
+  Field extends keyof Table["$inferSelect"] & string,
+>(table: Table, changing: Field[]): BulkWrite<Table["$inferSelect"], Field> {
+  const name = getTableName(table);
+  const columns: Record<string, SQLiteColumn> = getTableColumns(table);
+  const compositeKey = getTableConfig(table).primaryKeys[0]?.columns.map((column) => column.name);
+  const keys = Object.entries(columns)
+    .filter(([, column]) => column.primary || compositeKey?.includes(column.name))
+    .map(([field]) => field);
+  const fields = [...(keys as Field[]), ...changing];
+  const equations = fields.map((field, at) => {
+    const column = columns[field]!;
+    return `"${column.name}" = ${valueAt(column, at)}`;
+  });
+  const matches = equations.slice(0, keys.length).map((equation) => `${name}.${equation}`);
+  return {
+    sql: `update ${name} set ${equations.slice(keys.length).join()} from json_each(?) where ${matches.join(" and ")}`,
+    fields,
+    identify: (row: Row) => keys.map((key) => row[key]).join("/"),
+  };
+}
+
+/** Gathers the writes of many decisions into few statements: inserts, updates, then the rest. */
+export class Batch {
+  private readonly rows = new Map<BulkWrite<Row>, Map<string | number, Row>>();
+  private readonly others: Statement[] = [];
+
+  add<Shape extends Row>(write: BulkWrite<Shape>, row: Shape): void {
+    const kind = write as unknown as BulkWrite<Row>;
+    let rows = this.rows.get(kind);
+    if (!rows) this.rows.set(kind, (rows = new Map()));
+    rows.set(write.identify?.(row) ?? rows.size, row);
+  }
+
+  addStatements(statements: Statement[]): void {
+    this.others.push(...statements);
+  }
+
+  statements(): Statement[] {
+    const bulk = [...this.rows]
+      .toSorted(([a], [b]) => Number(!!a.identify) - Number(!!b.identify))
+      .flatMap(([write, rows]) => statementsFor(write, rows.values()));
+    return [...bulk, ...this.others];
+  }
+}
+
+function statementsFor({ sql, fields }: BulkWrite<Row>, rows: Iterable<Row>): Statement[] {
+  const chunks: string[][] = [];
+  let room = 0;
+  for (const row of rows) {
+    const json = JSON.stringify(fields.map((field) => row[field]));
+    if (json.length > room) {
+      chunks.push([]);
+      room = MAX_PARAMETER_CHARS;
+    }
+    chunks.at(-1)!.push(json);
+    room -= json.length;
+  }
+  return chunks.map((chunk) => ({ sql, args: [`[${chunk.join()}]`] }));
+}

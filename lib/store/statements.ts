@@ -1,0 +1,64 @@
+import { bulkInsert, bulkUpdate, type BulkWrite } from "./batch";
+import type { Statement } from "./connection";
+import { activations, catalog, inbox, messages, profiles, sessions } from "./schema/trees";
+
+// The catalog and the messages have no update: they are written once.
+export const insertSession = bulkInsert(sessions);
+export const insertEntry = bulkInsert(catalog);
+export const insertActivation = bulkInsert(activations);
+export const insertMessage = bulkInsert(messages);
+export const insertInput = bulkInsert(inbox);
+export const insertProfile = bulkInsert(profiles);
+
+export const updateSession = bulkUpdate(sessions, [
+  "title",
+  "model",
+  "delegation",
+  "updatedAt",
+  "phase",
+  "lastSeq",
+  "lastInput",
+  "dueInput",
+  "haltedSeq",
+  "begunCalls",
+  "steps",
+  "lastModel",
+  "usage",
+  "treeUsage",
+  "stop",
+  "crashes",
+  "budgetFrom",
+  "budgetPause",
+]);
+
+export const updateActivation = bulkUpdate(activations, [
+  "workedMs",
+  "workingSince",
+  "attempts",
+  "rejectedResults",
+  "reminders",
+  "textSeq",
+  "resultSeq",
+  "resultCallId",
+  "stopReason",
+  "error",
+  "cleanupError",
+  "settledAt",
+]);
+
+export const updateInput = bulkUpdate(inbox, ["message"]);
+
+/** The fields that an update stores. */
+export type PatchFor<Write> =
+  Write extends BulkWrite<infer Row, infer Field> ? Partial<Pick<Row, Field>> : never;
+
+export function deleteTree(rootId: string): Statement[] {
+  const inTree = "session_id in (select id from sessions where root_id = ?)";
+  return [
+    `delete from messages where ${inTree}`,
+    `delete from inbox where ${inTree}`,
+    ...["profiles", "activations", "catalog", "sessions"].map(
+      (table) => `delete from ${table} where root_id = ?`,
+    ),
+  ].map((sql) => ({ sql, args: [rootId] }));
+}

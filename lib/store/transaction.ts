@@ -1,0 +1,231 @@
+import type { InputMode, MessageContent } from "@/lib/domain/message";
+import { Problem } from "@/lib/domain/problem";
+import { Batch } from "./batch";
+import type { Statement } from "./connection";
+import type {
+  ActivationRow,
+  CatalogRow,
+  InputRow,
+  MessageRow,
+  SessionRow,
+  StepRecord,
+} from "./schema/trees";
+import * as statements from "./statements";
+import { Agent, Tree, type ChildAgent } from "./tree";
+
+export interface Stamps {
+  now(): number;
+  newId(): string;
+}
+
+/** What a stored batch did: each agent it changed, with the rows appended to its conversation. */
+export type Changes = Map<Agent, MessageRow[]>;
+
+export type SessionPatch = statements.PatchFor<typeof statements.updateSession>;
+export type ActivationPatch = statements.PatchFor<typeof statements.updateActivation>;
+
+/** A message before it is stamped. Unless it says otherwise, everyone can see it. */
+export type MessageDraft = Pick<MessageContent, "role" | "parts" | "author"> &
+  Partial<MessageContent>;
+
+/** A change to the cache, which can be taken back, and the write that stores it. */
+interface Change {
+  agent: Agent;
+  appended?: MessageRow;
+  apply(): void;
+  undo(): void;
+  write(batch: Batch): void;
+}
+
+/** The changes of one batch. Each shows in the cache at once, for the decisions that follow. */
+export class Transaction {
+  readonly now: number;
+  readonly newId: () => string;
+  private readonly changes: Change[] = [];
+
+  constructor(stamps: Stamps) {
+    this.now = stamps.now();
+    this.newId = () => stamps.newId();
+  }
+
+  createChat(session: SessionRow): Agent {
+    const { root } = new Tree(session);
+    this.record({
+      agent: root,
+      apply() {},
+      undo() {},
+      write: (batch) => batch.add(statements.insertSession, session),
+    });
+    return root;
+  }
+
+  createChild(parent: Agent, session: SessionRow, entry: CatalogRow): Agent {
+    const agent = new Agent(parent.tree, session, parent, entry);
+    agent.history = parent.history?.slice(0, session.inheritedSeq) ?? [];
+    this.record({
+      agent,
+      apply: () => parent.tree.add(agent),
+      undo: () => parent.tree.removeNewest(agent),
+      write(batch) {
+        batch.add(statements.insertSession, session);
+        batch.add(statements.insertEntry, entry);
+      },
+    });
+    return agent;
+  }
+
+  openActivation(agent: Agent, activation: ActivationRow): ChildAgent {
+    const before = agent.activation;
+    this.record({
+      agent,
+      apply: () => agent.setActivation(activation),
+      undo() {
+        agent.tree.forget(activation);
+        agent.setActivation(before);
+      },
+      write: (batch) => batch.add(statements.insertActivation, activation),
+    });
+    return agent as ChildAgent;
+  }
+
+  updateActivation(agent: ChildAgent, patch: ActivationPatch): void {
+    const before = agent.activation;
+    const after = { ...before, ...patch };
+    this.record({
+      agent,
+      apply: () => agent.setActivation(after),
+      undo: () => agent.setActivation(before),
+      write: (batch) => batch.add(statements.updateActivation, after),
+    });
+  }
+
+  updateSession(agent: Agent, patch: SessionPatch): void {
+    const before = agent.session;
+    const after = { ...before, ...patch };
+    this.record({
+      agent,
+      apply: () => (agent.session = after),
+      undo: () => (agent.session = before),
+      write: (batch) => batch.add(statements.updateSession, after),
+    });
+  }
+
+  /** Adds a row to the conversation, which must be loaded. */
+  append(agent: Agent, draft: MessageDraft, step: StepRecord | null = null): MessageRow {
+    const { history } = agent;
+    if (!history) throw new Error(`The conversation of ${agent.id} is not loaded`);
+    const row = { ...this.stamp(draft), sessionId: agent.id, seq: history.length + 1, step };
+    this.updateSession(agent, { lastSeq: row.seq });
+    this.record({
+      agent,
+      appended: row,
+      apply: () => history.push(row),
+      undo: () => history.pop(),
+      write: (batch) => batch.add(statements.insertMessage, row),
+    });
+    return row;
+  }
+
+  /** Puts input in the inbox. The batch fails if this session ever accepted the same id. */
+  accept(agent: Agent, draft: MessageDraft, mode: InputMode): void {
+    const message = this.stamp(draft);
+    const input: InputRow = {
+      sessionId: agent.id,
+      id: message.id,
+      rootId: agent.session.rootId,
+      position: agent.session.lastInput + 1,
+      mode,
+      acceptedAt: this.now,
+      message,
+    };
+    this.updateSession(agent, { lastInput: input.position });
+    this.record({
+      agent,
+      apply: () => agent.inbox.push(input),
+      undo: () => agent.inbox.pop(),
+      write: (batch) => batch.add(statements.insertInput, input),
+    });
+  }
+
+  removeInput(agent: Agent, inputs: InputRow[]): void {
+    const before = agent.inbox;
+    const removed = new Set(inputs);
+    const after = before.filter((input) => !removed.has(input));
+    this.record({
+      agent,
+      apply: () => (agent.inbox = after),
+      undo: () => (agent.inbox = before),
+      write(batch) {
+        for (const input of inputs) batch.add(statements.updateInput, { ...input, message: null });
+      },
+    });
+  }
+
+  storeProfile({ root, storedProfiles }: Tree, hash: string, profile: object): void {
+    if (storedProfiles.has(hash)) return;
+    this.record({
+      agent: root,
+      apply: () => storedProfiles.add(hash),
+      undo: () => storedProfiles.delete(hash),
+      write: (batch) => batch.add(statements.insertProfile, { rootId: root.id, hash, profile }),
+    });
+  }
+
+  deleteTree(tree: Tree): void {
+    this.record({
+      agent: tree.root,
+      apply: () => (tree.deleted = true),
+      undo: () => (tree.deleted = false),
+      write: (batch) => batch.addStatements(statements.deleteTree(tree.root.id)),
+    });
+  }
+
+  // The rest is for the writer.
+
+  savepoint(): number {
+    return this.changes.length;
+  }
+
+  rollBackTo(savepoint: number): void {
+    while (this.changes.length > savepoint) this.changes.pop()!.undo();
+  }
+
+  /** Takes every change out of the cache, and returns the statements that store them. */
+  withdraw(): Statement[] {
+    const batch = new Batch();
+    for (const change of this.changes) change.write(batch);
+    for (const change of this.changes.toReversed()) change.undo();
+    return batch.statements();
+  }
+
+  /** Puts the changes back, now that they are stored. */
+  reapply(): Changes {
+    const changed: Changes = new Map();
+    for (const change of this.changes) {
+      change.apply();
+      const appended = changed.get(change.agent) ?? [];
+      if (change.appended) appended.push(change.appended);
+      changed.set(change.agent, appended);
+    }
+    return changed;
+  }
+
+  private record(change: Change): void {
+    if (change.agent.tree.deleted) throw new Problem(404, "This chat has been deleted.");
+    change.apply();
+    this.changes.push(change);
+  }
+
+  private stamp(draft: MessageDraft): MessageContent {
+    return {
+      id: draft.id ?? this.newId(),
+      role: draft.role,
+      parts: draft.parts,
+      author: draft.author,
+      userVisible: draft.userVisible ?? true,
+      agentVisible: draft.agentVisible ?? true,
+      notes: draft.notes ?? {},
+      createdAt: draft.createdAt ?? this.now,
+    };
+  }
+}

@@ -1,0 +1,129 @@
+import type { Clock } from "@/lib/domain/clock";
+import { messageOf, Problem } from "@/lib/domain/problem";
+import type { Connection, Rows, Statement } from "./connection";
+import { Transaction, type Changes, type Stamps } from "./transaction";
+
+/** Reads the cached rows, and records changes in the transaction. It may be run more than once. */
+export type Decision<Result> = (tx: Transaction) => Result;
+
+interface Waiting {
+  decide: Decision<unknown>;
+  resolve(result: unknown): void;
+  reject(error: unknown): void;
+}
+
+/** The database refused a write, and nothing of it was stored. */
+export class StorageError extends Problem {
+  constructor(cause: unknown) {
+    super(503, `The database refused the write: ${messageOf(cause)}`, { cause });
+  }
+}
+
+/**
+ * The only way to change the database.
+ *
+ * Decisions run one after another, each seeing the changes of those before it, so a check and its
+ * write are atomic. Those that wait in the same tick are committed as one batch. Their changes are
+ * taken back out of the cache until the batch is stored, so nothing else ever sees unstored state.
+ */
+export class Writer {
+  private waiting: Waiting[] = [];
+  private queue: Promise<unknown> = Promise.resolve();
+  private listeners: ((changes: Changes) => void)[] = [];
+  private lastBatch = 0;
+
+  private constructor(
+    private readonly connection: Connection,
+    private readonly clock: Clock,
+    private readonly stamps: Stamps,
+    private readonly epoch: number,
+    private readonly onDeposed: () => void,
+  ) {}
+
+  /** Takes the database over. An earlier owner fails its next batch, and is told `onDeposed`. */
+  static async claim(
+    connection: Connection,
+    clock: Clock,
+    newId: () => string,
+    onDeposed: () => void,
+  ): Promise<Writer> {
+    const sql = `insert into owner values (1, 1, 0)
+      on conflict do update set epoch = epoch + 1, last_batch = 0 returning epoch`;
+    const [rows] = await connection.write([{ sql, args: [] }]);
+    const stamps = { now: () => clock.now(), newId };
+    return new Writer(connection, clock, stamps, Number(rows![0]![0]), onDeposed);
+  }
+
+  /** Listeners hear of each batch once it is stored, before its decisions resolve. */
+  onCommit(listener: (changes: Changes) => void): void {
+    this.listeners.push(listener);
+  }
+
+  /** Resolves once stored. A decision that throws changes nothing. */
+  commit<Result>(decide: Decision<Result>): Promise<Result> {
+    return new Promise((resolve, reject) => {
+      if (this.waiting.push({ decide, resolve, reject }) > 1) return;
+      this.clock.after(0, () => {
+        void this.betweenCommits(() => this.commitGroup(this.waiting.splice(0)));
+      });
+    });
+  }
+
+  /** For tables that are not cached, such as accounts. */
+  async execute(statement: Statement): Promise<Rows> {
+    const [rows] = await this.betweenCommits(() => this.store([statement]));
+    return rows!;
+  }
+
+  /** While `work` runs, the cache and the database agree and stand still. */
+  betweenCommits<Result>(work: () => Promise<Result>): Promise<Result> {
+    const done = this.queue.then(work);
+    this.queue = done.catch(() => {});
+    return done;
+  }
+
+  private async commitGroup(group: Waiting[]): Promise<void> {
+    const tx = new Transaction(this.stamps);
+    const answers = group.map((waiting) => {
+      const savepoint = tx.savepoint();
+      try {
+        const result = waiting.decide(tx);
+        return () => waiting.resolve(result);
+      } catch (error) {
+        tx.rollBackTo(savepoint);
+        return () => waiting.reject(error);
+      }
+    });
+    const statements = tx.withdraw();
+    try {
+      if (statements.length > 0) await this.store(statements);
+    } catch (error) {
+      if (group.length === 1) return group[0]!.reject(error);
+      for (const waiting of group) await this.commitGroup([waiting]);
+      return;
+    }
+    const changes = tx.reapply();
+    for (const answer of answers) answer();
+    for (const listener of this.listeners) listener(changes);
+  }
+
+  private async store(statements: Statement[]): Promise<Rows[]> {
+    const batch = ++this.lastBatch;
+    // `epoch` may not be null, so this raises if a newer owner has taken over.
+    const guard = {
+      sql: "update owner set epoch = case epoch when ? then epoch end, last_batch = ?",
+      args: [this.epoch, batch],
+    };
+    try {
+      return (await this.connection.write([guard, ...statements])).slice(1);
+    } catch (error) {
+      const [owner] = await this.connection
+        .read({ sql: "select epoch, last_batch from owner", args: [] })
+        .catch(() => []);
+      if (owner && owner[0] !== this.epoch) this.onDeposed();
+      // Only the answer was lost, as can happen over a network.
+      else if (owner?.[1] === batch) return statements.map(() => []);
+      throw new StorageError(error);
+    }
+  }
+}
