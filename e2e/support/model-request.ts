@@ -1,0 +1,79 @@
+import type { IncomingMessage } from "node:http";
+
+export interface WireMessage {
+  role: "system" | "user" | "assistant" | "tool";
+  content: string | null;
+  reasoning_content?: string;
+  tool_call_id?: string;
+  tool_calls?: {
+    id: string;
+    type: "function";
+    function: { name: string; arguments: string };
+    extra_content?: unknown;
+  }[];
+}
+
+export interface WireRequest {
+  model: string;
+  messages: WireMessage[];
+  tools?: { function: { name: string; description: string; parameters: unknown } }[];
+  [field: string]: unknown;
+}
+
+/** One request, with the answers to the questions that scripts ask of it. */
+export type ScriptedRequest = ReturnType<typeof describeRequest>;
+
+export function describeRequest(incoming: IncomingMessage, raw: string, closed: Promise<void>) {
+  const body = JSON.parse(raw) as WireRequest;
+  const textsOf = (role: WireMessage["role"]) =>
+    body.messages.filter((message) => message.role === role).map(({ content }) => content ?? "");
+  const userTexts = textsOf("user");
+  return {
+    url: incoming.url,
+    headers: incoming.headers,
+    /** The body as it was sent. */
+    raw,
+    body,
+    model: body.model,
+    messages: body.messages,
+    last: body.messages.at(-1)!,
+    system: textsOf("system").join("\n"),
+    /** Notices are user-role messages too. */
+    userTexts,
+    firstUser: userTexts[0] ?? "",
+    lastUser: userTexts.at(-1) ?? "",
+    notices: userTexts.filter((text) => text.startsWith("<agent_notice")),
+    toolAnswers: textsOf("tool"),
+    /** The names of the tools that the model has called so far, in order. */
+    called: body.messages.flatMap(({ tool_calls = [] }) => tool_calls.map((c) => c.function.name)),
+    /** The names of the tools on offer. */
+    tools: (body.tools ?? []).map((tool) => tool.function.name),
+    /** Resolves when the reply has ended or the client has hung up. */
+    closed,
+  };
+}
+
+/** Throws what a strict endpoint would refuse. */
+export function checkRequest({ messages, tools }: WireRequest) {
+  if (tools?.length === 0) throw new Error("`tools` must not be empty");
+  const seen = new Set<string>();
+  const unanswered = new Set<string>();
+  const checkAnswered = () => {
+    if (unanswered.size > 0) throw new Error(`unanswered tool call: ${[...unanswered].join(", ")}`);
+  };
+
+  for (const { role, content, tool_calls, tool_call_id = "" } of messages) {
+    if (role !== "tool") checkAnswered();
+    else if (!unanswered.delete(tool_call_id)) throw new Error(`unknown tool call ${tool_call_id}`);
+    if (typeof content !== "string" && !tool_calls?.length) {
+      throw new Error(`a ${role} message has no content`);
+    }
+    for (const call of tool_calls ?? []) {
+      if (seen.has(call.id)) throw new Error(`repeated tool call id ${call.id}`);
+      JSON.parse(call.function.arguments);
+      seen.add(call.id);
+      unanswered.add(call.id);
+    }
+  }
+  checkAnswered();
+}
