@@ -1,0 +1,14 @@
+import { route } from "@/app/api/_http/handler";
+import { Problem } from "@/lib/domain/problem";
+
+const noSuchRoute = route(({ request }) => {
+  throw new Problem(404, `There is no route ${new URL(request.url).pathname}.`);
+});
+
+export {
+  noSuchRoute as DELETE,
+  noSuchRoute as GET,
+  noSuchRoute as PATCH,
+  noSuchRoute as POST,
+  noSuchRoute as PUT,
+};

@@ -1,0 +1,54 @@
+import type { z } from "zod";
+import { nestsDeeperThan } from "@/lib/domain/json";
+import { MAX_BODY_BYTES, MAX_JSON_DEPTH } from "@/lib/domain/limits";
+import { messageOf, Problem } from "@/lib/domain/problem";
+import { parseInput } from "@/lib/domain/requests";
+
+const utf8 = new TextDecoder("utf-8", { fatal: true });
+
+/** The request's JSON, checked against the schema. An empty body counts as `{}`. */
+export async function readBody<Schema extends z.ZodType>(
+  request: Request,
+  schema: Schema,
+): Promise<z.output<Schema>> {
+  const value = jsonIn(await bytesOf(request));
+  if (nestsDeeperThan(value, MAX_JSON_DEPTH)) {
+    throw new Problem(400, `The body is nested more than ${MAX_JSON_DEPTH} levels deep.`);
+  }
+  return parseInput(schema, value);
+}
+
+/** The request's query, checked against the schema. An empty parameter counts as absent. */
+export function readQuery<Schema extends z.ZodType>(
+  request: Request,
+  schema: Schema,
+): z.output<Schema> {
+  const given = [...new URL(request.url).searchParams].filter(([, value]) => value !== "");
+  return parseInput(schema, Object.fromEntries(given));
+}
+
+function jsonIn(bytes: ArrayBuffer): unknown {
+  try {
+    return JSON.parse(utf8.decode(bytes).trim() || "{}");
+  } catch (error) {
+    throw new Problem(400, `The body is not valid JSON: ${messageOf(error)}`);
+  }
+}
+
+async function bytesOf({ headers, body }: Request): Promise<ArrayBuffer> {
+  refuseOversized(Number(headers.get("content-length")));
+  const chunks: BlobPart[] = [];
+  let size = 0;
+  // Cancelling the body would close the connection before the refusal is sent.
+  for await (const chunk of body?.values({ preventCancel: true }) ?? []) {
+    size += chunk.length;
+    refuseOversized(size);
+    chunks.push(chunk);
+  }
+  return new Blob(chunks).arrayBuffer();
+}
+
+function refuseOversized(size: number): void {
+  if (size <= MAX_BODY_BYTES) return;
+  throw new Problem(413, `The body is over ${MAX_BODY_BYTES.toLocaleString("en-US")} bytes.`);
+}

@@ -1,0 +1,6 @@
+import { route } from "@/app/api/_http/handler";
+
+export const POST = route(async ({ skein, request }) => {
+  const headers = await skein.accounts.signOut(request.headers);
+  return new Response(null, { status: 204, headers });
+});

@@ -1,0 +1,29 @@
+import type { Accounts } from "@/lib/access/accounts";
+import type { Log } from "@/lib/domain/log";
+import { Problem } from "@/lib/domain/problem";
+import type { Models } from "@/lib/models/model";
+import type { Engine } from "./engine";
+
+/** All that pages and routes may use. They import only its type, which keeps their bundles small. */
+export interface Skein {
+  engine: Engine;
+  accounts: Accounts;
+  models: Models;
+  /** The public address: an origin, with no slash at its end. */
+  url: string;
+  log: Log;
+}
+
+// Next bundles a module more than once, so a variable of this module would not be shared.
+const CURRENT = Symbol.for("skein.current");
+const shared = globalThis as { [CURRENT]?: Skein };
+
+export function setCurrentSkein(skein: Skein): void {
+  shared[CURRENT] = skein;
+}
+
+export async function currentSkein(): Promise<Skein> {
+  const skein = shared[CURRENT];
+  if (!skein) throw new Problem(503, "Skein's engine is not running. Start it with `npm start`.");
+  return skein;
+}
