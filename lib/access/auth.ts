@@ -29,11 +29,13 @@ export interface AuthSettings {
   url: string;
 }
 
-export type Auth = ReturnType<typeof betterAuth<typeof FIXED_OPTIONS & BetterAuthOptions>>;
+type Options = typeof FIXED_OPTIONS & Omit<BetterAuthOptions, keyof typeof FIXED_OPTIONS>;
+
+export type Auth = ReturnType<typeof betterAuth<Options>>;
 
 /** Passwords and cookies. Its own HTTP routes are never served: `Accounts` calls it directly. */
 export function createAuth({ database, secret, url }: AuthSettings): Auth {
-  return betterAuth<typeof FIXED_OPTIONS & BetterAuthOptions>({
+  return betterAuth<Options>({
     ...FIXED_OPTIONS,
     secret,
     baseURL: url,
