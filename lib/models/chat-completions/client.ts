@@ -1,0 +1,138 @@
+import type { Clock } from "@/lib/domain/clock";
+import type { Endpoint } from "../endpoint";
+import { failure, networkFailure, statusFailure, type Refusal } from "../failures";
+import type { ModelReply, ModelRequest, StreamListener } from "../model";
+import type { Transport } from "../transport";
+import { BodyReader } from "./body";
+import { ReplyBuilder } from "./reply";
+import { encodeRequest } from "./request";
+
+/** Some models think, or read a long prompt, for minutes before they send anything. */
+export const MAX_SILENCE_MS = 10 * 60_000;
+
+const MAX_REFUSAL_CHARS = 64_000;
+
+/** How long a body may stay open after its outcome is known, or a refusal take to explain itself. */
+const LINGER_MS = 2_000;
+
+export function completionsUrl(baseUrl: string): URL {
+  const url = new URL(baseUrl);
+  url.pathname = `${url.pathname.replace(/\/$/, "")}/chat/completions`;
+  return url;
+}
+
+/** One attempt at a Chat Completions call. */
+export function callChatCompletions(
+  { transport, clock }: { transport: Transport; clock: Clock },
+  endpoint: Endpoint,
+  request: ModelRequest,
+  listener: StreamListener,
+  signal: AbortSignal,
+): Promise<ModelReply> {
+  return new Promise((resolve, reject) => {
+    signal.throwIfAborted();
+    const post = { url: endpoint.url, headers: headersFor(endpoint), body: encodeRequest(request) };
+    const reply = new ReplyBuilder(request.profile.model, listener);
+    const body = new BodyReader(endpoint, reply);
+    let refusal: Refusal | undefined;
+    let isSettled = false;
+    let grewAt = clock.now();
+    let isOpen = true;
+    let closeExchange: (() => void) | undefined;
+    let cancelTimer = clock.after(MAX_SILENCE_MS, checkSilence);
+
+    function setTimer(ms: number, callback: () => void): void {
+      cancelTimer();
+      cancelTimer = clock.after(ms, callback);
+    }
+
+    function hangUp(): void {
+      if (!isOpen) return;
+      isOpen = false;
+      closeExchange?.();
+    }
+
+    function settle(): void {
+      isSettled = true;
+      cancelTimer();
+      signal.removeEventListener("abort", onAbort);
+    }
+
+    function fail(error: unknown): void {
+      settle();
+      reject(error);
+      hangUp();
+    }
+
+    function onAbort(): void {
+      fail(signal.reason);
+    }
+
+    // One timer that looks back is cheaper than one that is reset for each chunk.
+    function checkSilence(): void {
+      const left = grewAt + MAX_SILENCE_MS - clock.now();
+      if (left > 0) return setTimer(left, checkSilence);
+      fail(
+        failure(endpoint, `sent no more of a reply for ${MAX_SILENCE_MS / 60_000} minutes.`, {}),
+      );
+    }
+
+    function conclude(): void {
+      if (isSettled) return cancelTimer();
+      if (refusal) return fail(statusFailure(endpoint, refusal, clock.now()));
+      try {
+        resolve(body.finish());
+        settle();
+      } catch (error) {
+        fail(error);
+      }
+    }
+
+    function read(text: string): void {
+      const charsBefore = reply.chars;
+      try {
+        body.feed(text);
+      } catch (error) {
+        return fail(error);
+      }
+      // Keep-alives do not count, or a stuck endpoint could hold a call for ever.
+      if (reply.chars > charsBefore) grewAt = clock.now();
+      if (!body.isDone) return;
+      conclude();
+      // To hang up at once would cost the connection, which the next step can use.
+      if (isOpen) setTimer(LINGER_MS, hangUp);
+    }
+
+    signal.addEventListener("abort", onAbort);
+    closeExchange = transport(post, {
+      onHead(status, headers) {
+        if (status < 300 || isSettled) return;
+        refusal = { status, headers, body: "" };
+        setTimer(LINGER_MS, conclude);
+      },
+      onText(text) {
+        if (isSettled) return;
+        if (!refusal) return read(text);
+        refusal.body += text;
+        if (refusal.body.length > MAX_REFUSAL_CHARS) conclude();
+      },
+      onEnd() {
+        isOpen = false;
+        conclude();
+      },
+      onFailure(error) {
+        isOpen = false;
+        if (isSettled || refusal) conclude();
+        else fail(networkFailure(endpoint, error));
+      },
+    });
+  });
+}
+
+function headersFor({ apiKey }: Endpoint): Record<string, string> {
+  return {
+    "content-type": "application/json",
+    "user-agent": "skein",
+    ...(apiKey && { authorization: `Bearer ${apiKey}` }),
+  };
+}

@@ -1,0 +1,109 @@
+import { connectionName, TOUR_MODEL, type ConnectionInput } from "@/lib/domain/models";
+import { Problem } from "@/lib/domain/problem";
+import { splitModelName } from "./endpoint";
+import type { EnvironmentModels } from "./environment";
+import type { Connection, SavedConnections } from "./saved-connections";
+
+const MAX_CONNECTIONS = 50;
+
+const compatibleAddress = (address: string): string =>
+  `Skein speaks only the OpenAI Chat Completions protocol. Add a connection of this name in the model settings, at the OpenAI-compatible address ${address}.`;
+
+const ADVICE_BY_NAME = new Map([
+  ["openai", "Set OPENAI_API_KEY or OPENAI_BASE_URL, or add it in the model settings."],
+  ["anthropic", compatibleAddress("https://api.anthropic.com/v1")],
+  ["google", compatibleAddress("https://generativelanguage.googleapis.com/v1beta/openai")],
+]);
+
+/** The connections from the environment and from the browser, as one list with one default. */
+export class Connections {
+  constructor(
+    private readonly environment: EnvironmentModels,
+    private readonly saved: SavedConnections,
+  ) {}
+
+  /** The environment wins a name, but the browser may choose the model that it leaves open. */
+  all(): Connection[] {
+    const fixed = this.environment.connections;
+    const merged = this.saved.all.map((saved) => {
+      const rival = fixed.find(({ name }) => name === saved.name);
+      if (!rival) return saved;
+      return rival.model || rival.baseUrl !== saved.baseUrl
+        ? rival
+        : { ...rival, model: saved.model };
+    });
+    return [...merged, ...fixed.filter(({ name }) => !merged.some((one) => one.name === name))];
+  }
+
+  defaultModel(): string | null {
+    const latest = this.all().find(({ model }) => model !== "");
+    return this.environment.fixedModel ?? (latest ? `${latest.name}/${latest.model}` : null);
+  }
+
+  /** The connection that serves a model, with its key. */
+  serving(model: string): Connection & { apiKey: string } {
+    const name = splitModelName(model)?.connection;
+    const connection = this.find(name);
+    if (connection) return { ...connection, apiKey: readableKey(connection) };
+
+    const examples = this.all().map((one) => `${one.name}/${one.model || "<model>"}`);
+    const advice = ADVICE_BY_NAME.get(name ?? "") ?? 'A model is named "connection/model".';
+    const available = examples.join(", ") || "none";
+    throw new Problem(400, `No connection serves "${model}". ${advice} Connected: ${available}.`);
+  }
+
+  /** The key to use with what an admin has entered. A stored key never goes to a new address. */
+  keyFor(name: string, input: ConnectionInput): string {
+    checkName(name);
+    if (input.apiKey !== undefined) return input.apiKey;
+    const existing = this.find(name);
+    return existing?.baseUrl === input.baseUrl ? readableKey(existing) : "";
+  }
+
+  async save(name: string, input: ConnectionInput): Promise<void> {
+    const apiKey = this.keyFor(name, input);
+    const existing = this.find(name);
+    if (!existing && this.all().length >= MAX_CONNECTIONS) {
+      throw new Problem(409, `There are ${MAX_CONNECTIONS} connections already. Remove one first.`);
+    }
+    if (existing?.source !== "environment") {
+      return this.saved.save(name, input.baseUrl, input.model, apiKey);
+    }
+    if (existing.baseUrl !== input.baseUrl || input.apiKey) throw setByEnvironment(name);
+    return this.saved.save(name, input.baseUrl, input.model, "");
+  }
+
+  async remove(name: string): Promise<void> {
+    const existing = this.find(name);
+    if (!existing) throw new Problem(404, "There is no connection with this name.");
+    if (existing.source === "environment") throw setByEnvironment(name);
+    await this.saved.remove(name);
+  }
+
+  private find(name: string | undefined): Connection | undefined {
+    return this.all().find((connection) => connection.name === name);
+  }
+}
+
+function checkName(name: string): void {
+  const fault = connectionName.safeParse(name).error?.issues[0]?.message;
+  if (fault) throw new Problem(400, `A connection's name ${fault}`);
+  if (TOUR_MODEL.startsWith(`${name}/`)) {
+    throw new Problem(400, `The name "${name}" is kept for the tour. Choose another.`);
+  }
+}
+
+function readableKey({ name, apiKey }: Connection): string {
+  if (apiKey !== null) return apiKey;
+  throw new Problem(
+    409,
+    `The key of the connection "${name}" cannot be decrypted, because the server's secret has changed. An admin must enter it again in the model settings.`,
+  );
+}
+
+function setByEnvironment(name: string): Problem {
+  return new Problem(
+    409,
+    `The address and key of "${name}" come from the server's environment. Change them there, or use another name.`,
+  );
+}

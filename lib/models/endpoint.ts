@@ -1,0 +1,31 @@
+/** Where one call goes. */
+export interface Endpoint {
+  /** The connection's name. */
+  name: string;
+  url: URL;
+  /** Empty if the endpoint needs none. */
+  apiKey: string;
+}
+
+/** `connection/model`, where the model's id may hold slashes of its own. */
+export function splitModelName(name: string): { connection: string; modelId: string } | null {
+  const slash = name.indexOf("/");
+  if (slash < 1 || slash === name.length - 1) return null;
+  return { connection: name.slice(0, slash), modelId: name.slice(slash + 1) };
+}
+
+/** A shorter key is a placeholder, and hiding it would garble ordinary words. */
+const MIN_SECRET_CHARS = 4;
+const TELLING_CHARS = 12;
+
+/** Hides each word that holds the key or a telling part of it, as an endpoint may echo either. */
+export function withoutKey(text: string, apiKey: string): string {
+  if (apiKey.length < MIN_SECRET_CHARS) return text;
+  const size = Math.min(TELLING_CHARS, apiKey.length);
+  const parts = Array.from({ length: apiKey.length - size + 1 }, (_, at) =>
+    apiKey.slice(at, at + size),
+  );
+  return text.replace(/\S+/g, (word) =>
+    parts.some((part) => word.includes(part)) ? "[hidden]" : word,
+  );
+}

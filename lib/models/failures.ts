@@ -1,0 +1,140 @@
+import { isJsonObject, parseJson, type Json } from "@/lib/domain/json";
+import { withoutKey, type Endpoint } from "./endpoint";
+import { ModelError } from "./model";
+import type { ResponseHeaders } from "./transport";
+
+const MAX_QUOTE_CHARS = 500;
+
+const PATH_ADVICE = "Check the address: most end in /v1.";
+
+/** Names the host alone, since all members read these errors and a path may hold a secret. */
+export function failure(endpoint: Endpoint, what: string, retry?: ModelError["retry"]): ModelError {
+  return new ModelError(`The model endpoint at ${endpoint.url.host} ${what}`, retry);
+}
+
+/** The words in any of the shapes that endpoints give to an error. */
+function wordsOf(error: Json | undefined, depth = 0): string {
+  if (typeof error === "string") return error;
+  if (typeof error !== "object" || error === null || depth > 4) return "";
+  if (Array.isArray(error)) return wordsOf(error[0], depth + 1);
+  const places = [error.error, error.message, error.detail, error.msg, error.type];
+  const found = places.map((place) => wordsOf(place, depth + 1));
+  return found.find((words) => words !== "") ?? "";
+}
+
+/** Outside text as one short line, without the key. */
+function excerpt(text: string, { apiKey }: Endpoint): string {
+  const opening = withoutKey(text.slice(0, 4 * MAX_QUOTE_CHARS), apiKey);
+  const line = opening.replace(/[\s\p{Cc}]+/gu, " ").trim();
+  const short = line.length > MAX_QUOTE_CHARS ? `${line.slice(0, MAX_QUOTE_CHARS)}…` : line;
+  return short.toWellFormed();
+}
+
+const isWebPage = (body: string): boolean => body.trimStart().startsWith("<");
+
+function quote(body: string, endpoint: Endpoint): string {
+  const words = isWebPage(body) ? "" : excerpt(wordsOf(parseJson(body)) || body, endpoint);
+  return words && ` It said: ${words}`;
+}
+
+function waitAskedFor(headers: ResponseHeaders, now: number): { afterMs?: number } {
+  const retryAfter = String(headers["retry-after"]);
+  const afterMs = [
+    Number.parseFloat(String(headers["retry-after-ms"])),
+    Number(retryAfter || undefined) * 1000,
+    Date.parse(retryAfter) - now,
+  ].find(Number.isFinite);
+  return afterMs === undefined ? {} : { afterMs: Math.max(0, Math.ceil(afterMs)) };
+}
+
+const isPassing = (status: number): boolean => status === 408 || status === 429 || status >= 500;
+
+/** OpenAI reports an empty account as 429, which no wait cures. */
+const isOutOfCredit = (body: string): boolean => body.includes("insufficient_quota");
+
+const UNKNOWN_MODEL =
+  /model_not_found|(unknown|invalid|no such|not a valid) model|\bmodel\b.{0,200}(not found|not exist)/i;
+
+function diagnose(status: number, body: string, endpoint: Endpoint): [cause: string, fix: string] {
+  const connection = `the connection "${endpoint.name}"`;
+  if (status === 401 || (status < 500 && /(invalid|incorrect|valid)[ _]api[ _]key/i.test(body))) {
+    return endpoint.apiKey
+      ? ["refused the API key", `Check the key of ${connection}.`]
+      : ["needs an API key", `Add one to ${connection}.`];
+  }
+  if (status === 402 || isOutOfCredit(body)) {
+    return ["says that the account has no credit", "Check its billing."];
+  }
+  if (status === 429) return ["is limiting requests", "Wait, or run fewer agents at once."];
+  if (isPassing(status)) return ["failed", "Try again later."];
+  if (status < 400) {
+    return ["redirects to another address", `Give ${connection} the final one, such as https.`];
+  }
+  if (status === 403) return ["denied access", "Check that the API key may use this model."];
+  if (!isWebPage(body) && UNKNOWN_MODEL.test(body)) {
+    return ["does not know this model", "Check the model's name."];
+  }
+  if (status === 404 || status === 405) return ["has nothing at this path", PATH_ADVICE];
+  return ["refused the request", ""];
+}
+
+export interface Refusal {
+  status: number;
+  headers: ResponseHeaders;
+  body: string;
+}
+
+/** The endpoint answered with a status other than success. */
+export function statusFailure(endpoint: Endpoint, refusal: Refusal, now: number): ModelError {
+  const { status, headers, body } = refusal;
+  const [cause, fix] = diagnose(status, body, endpoint);
+  return failure(
+    endpoint,
+    `${cause} (HTTP ${status}). ${fix}`.trim() + quote(body, endpoint),
+    isPassing(status) && !isOutOfCredit(body) ? waitAskedFor(headers, now) : undefined,
+  );
+}
+
+const LASTING_ERROR = /invalid_request|authentication|permission|not_found|context_length/;
+
+/** The endpoint answered with success, and then sent an error in place of the reply. */
+export function reportedFailure(endpoint: Endpoint, body: string): ModelError {
+  const report = parseJson(body);
+  const error = isJsonObject(report) && isJsonObject(report.error) ? report.error : report;
+  const status = isJsonObject(error) ? Number(error.code) : Number.NaN;
+  const lasts = status >= 400 ? !isPassing(status) : LASTING_ERROR.test(body);
+  const retry = lasts || isOutOfCredit(body) ? undefined : {};
+  return failure(endpoint, `reported an error.${quote(body, endpoint)}`, retry);
+}
+
+/** The endpoint answered with success, but in some other protocol. */
+export function foreignAnswer(endpoint: Endpoint, body: string): ModelError {
+  const what = isWebPage(body) ? "a web page" : "something other than a chat completion";
+  return failure(endpoint, `answered with ${what}. ${PATH_ADVICE}${quote(body, endpoint)}`);
+}
+
+/** There was no answer, or the connection broke during it. */
+export function networkFailure(endpoint: Endpoint, error: Error): ModelError {
+  const code = "code" in error && typeof error.code === "string" ? error.code : "";
+  const broke = (what: string, retry?: ModelError["retry"]): ModelError =>
+    failure(endpoint, `${what} (${excerpt(code || error.message, endpoint)})`, retry);
+
+  if (code === "ECONNREFUSED") {
+    return broke("refused the connection. Check that it is running, and on this port.", {});
+  }
+  if (code === "ENOTFOUND" || code === "EAI_AGAIN") {
+    return broke("was not found. Check the host name, and this server's network.", {});
+  }
+  if (/CERT|UNABLE_TO_(VERIFY|GET_ISSUER)/.test(code)) {
+    return broke(
+      "has a TLS certificate that is not trusted. Check the host name, or name the certificate's authority in NODE_EXTRA_CA_CERTS.",
+    );
+  }
+  if (/^ERR_SSL_(WRONG_VERSION|PACKET_LENGTH)|^EPROTO$/.test(code)) {
+    return broke("does not speak TLS. Check whether the address should start with http://.");
+  }
+  if (/TIMEOUT|TIMEDOUT|UNREACH/.test(code)) {
+    return broke("could not be reached. Check the address, and any firewall or proxy.", {});
+  }
+  return broke("dropped the connection before the reply was complete.", {});
+}

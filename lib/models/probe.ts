@@ -1,0 +1,48 @@
+import type { Clock } from "@/lib/domain/clock";
+import type { ConnectionTest } from "@/lib/domain/models";
+import { Problem } from "@/lib/domain/problem";
+import { callChatCompletions } from "./chat-completions/client";
+import { withoutKey, type Endpoint } from "./endpoint";
+import { failure } from "./failures";
+import { ModelError, type ModelRequest } from "./model";
+import type { Transport } from "./transport";
+
+export const PROBE_DEADLINE_MS = 30_000;
+const MAX_SHOWN_CHARS = 300;
+
+/** A tool is on offer, since agents need tools and some models refuse any request with one. */
+function greeting(model: string): ModelRequest {
+  const tool = {
+    name: "get_time",
+    description: "Tells the time.",
+    parameters: { type: "object", properties: {} },
+  };
+  return {
+    profile: { model, system: "This is a connection test. Call no tool.", tools: [tool] },
+    messages: [{ role: "user", parts: [{ type: "text", text: "Say hello in a few words." }] }],
+  };
+}
+
+/** Makes one small call, and throws a Problem that says what to fix if it fails. */
+export async function probe(
+  network: { transport: Transport; clock: Clock },
+  endpoint: Endpoint,
+  model: string,
+): Promise<ConnectionTest> {
+  const deadline = new AbortController();
+  const late = `did not answer within ${PROBE_DEADLINE_MS / 1000} seconds. If it is loading the model, test again.`;
+  const cancelDeadline = network.clock.after(PROBE_DEADLINE_MS, () =>
+    deadline.abort(failure(endpoint, late)),
+  );
+  try {
+    const request = greeting(model);
+    const reply = await callChatCompletions(network, endpoint, request, () => {}, deadline.signal);
+    const text = withoutKey(reply.text.trim().slice(0, 2 * MAX_SHOWN_CHARS), endpoint.apiKey);
+    return { reply: text.slice(0, MAX_SHOWN_CHARS) || "(The model answered without text.)" };
+  } catch (error) {
+    // Not 502, whose body a proxy in front of Skein may replace with its own page.
+    throw error instanceof ModelError ? new Problem(422, error.message) : error;
+  } finally {
+    cancelDeadline();
+  }
+}
