@@ -1,0 +1,91 @@
+// What a checkout needs before it can run. Each step does nothing if its work is already done.
+import * as fs from "node:fs";
+import { join } from "node:path";
+import { buildIfStale, chromiumOnPath, ROOT, run } from "./tools.js";
+
+const SHARED_SOURCES = ["lib", "bin", "package-lock.json", "tsconfig.json"];
+const APP_SOURCES = ["app", "components", "public", "next.config.js", "postcss.config.js"];
+
+/** @returns {Promise<void>} */
+export async function installDependencies() {
+  // npm writes this list last, so an install that was cut short has none.
+  const installed = packagesIn("node_modules/.package-lock.json");
+  const complete = Object.entries(packagesIn("package-lock.json")).every(
+    ([path, { version, optional, peer }]) =>
+      path === "" || installed[path]?.version === version || optional || peer,
+  );
+  if (complete) return;
+  console.error("Installing dependencies…");
+  // The build tools are development dependencies, which NODE_ENV=production would leave out.
+  await run("npm", ["ci", "--include=dev", "--no-audit", "--no-fund"]);
+}
+
+/**
+ * @param {string} lockFile
+ * @returns {Record<string, { version: string, optional?: true, peer?: true }>}
+ */
+function packagesIn(lockFile) {
+  const file = join(ROOT, lockFile);
+  return fs.existsSync(file) ? JSON.parse(fs.readFileSync(file, "utf8")).packages : {};
+}
+
+/**
+ * The command and the engine as one file, which loads far sooner than its many modules would.
+ *
+ * @returns {Promise<string>} Its path.
+ */
+export async function bundleCommand() {
+  const bundle = join(ROOT, "dist", "skein.js");
+  await buildIfStale("dist/fingerprint", SHARED_SOURCES, async () => {
+    const esbuild = await import("esbuild");
+    // Another command may be reading the bundle, or making it too.
+    const outfile = `${bundle}.${process.pid}`;
+    await esbuild.build({
+      absWorkingDir: ROOT,
+      entryPoints: ["lib/host/cli/main.ts"],
+      outfile,
+      bundle: true,
+      platform: "node",
+      target: "node20",
+      format: "esm",
+      external: ["next", "@libsql/client"],
+      // Bundled CommonJS packages still require Node's own modules.
+      banner: {
+        js: 'const require = process.getBuiltinModule("module").createRequire(import.meta.url);',
+      },
+    });
+    await esbuild.stop();
+    fs.renameSync(outfile, bundle);
+  });
+  return bundle;
+}
+
+/** @returns {Promise<void>} */
+export function buildApp() {
+  return buildIfStale(".next/fingerprint", [...SHARED_SOURCES, ...APP_SOURCES], () => {
+    console.error("Building the app…");
+    return run(process.execPath, ["node_modules/next/dist/bin/next", "build"], {
+      NODE_ENV: "production",
+      NEXT_TELEMETRY_DISABLED: "1",
+    });
+  });
+}
+
+/** @returns {Promise<void>} */
+export async function installBrowser() {
+  if (chromiumOnPath()) return;
+  if (process.getuid?.() === 0 && isDebian()) {
+    await run("apt-get", ["update"]);
+    await run("apt-get", ["install", "--yes", "--no-install-recommends", "chromium"], {
+      DEBIAN_FRONTEND: "noninteractive",
+    });
+  } else {
+    await run("npx", ["playwright", "install", "chromium"]);
+  }
+}
+
+/** @returns {boolean} False on Ubuntu, whose package of that name only points to a snap. */
+function isDebian() {
+  const file = "/etc/os-release";
+  return fs.existsSync(file) && /^ID=debian$/m.test(fs.readFileSync(file, "utf8"));
+}

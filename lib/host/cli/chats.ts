@@ -1,0 +1,18 @@
+import type { MessagePage } from "@/lib/domain/message";
+import type { Child, Session } from "@/lib/domain/session";
+
+/** What `skein run` asks of an engine, whether in this process or behind a server. */
+export interface Chats {
+  create(): Promise<Session>;
+  send(id: string, text: string): Promise<unknown>;
+  /** The bytes of server-sent events. They end, or fail, if the server goes away. */
+  watch(id: string): Promise<ReadableStream<Uint8Array>>;
+  /** The newest page of what people see. */
+  messages(id: string): Promise<MessagePage>;
+  children(id: string): Promise<{ children: Child[] }>;
+  stopAll(id: string): Promise<Session>;
+  remove(id: string): Promise<unknown>;
+  /** Where a browser can open the chat, if anywhere. */
+  linkTo(id: string): string | null;
+  close(): Promise<void>;
+}

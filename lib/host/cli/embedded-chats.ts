@@ -1,0 +1,19 @@
+import { DEFAULT_PAGE_SIZE } from "@/lib/domain/limits";
+import { OPERATOR } from "@/lib/domain/principal";
+import type { Core } from "../node/core";
+import type { Chats } from "./chats";
+
+export function embeddedChats(core: Core): Chats {
+  const { sessions } = core.engine;
+  return {
+    create: () => sessions.createChat(OPERATOR, {}),
+    send: (id, text) => sessions.send(OPERATOR, id, { text }),
+    watch: (id) => sessions.watch(OPERATOR, id),
+    messages: (id) => sessions.messages(OPERATOR, id, { view: "people", limit: DEFAULT_PAGE_SIZE }),
+    children: (id) => sessions.children(OPERATOR, id),
+    stopAll: (id) => sessions.stop(OPERATOR, id, "tree"),
+    remove: (id) => sessions.remove(OPERATOR, id),
+    linkTo: () => null,
+    close: () => core.close(),
+  };
+}

@@ -1,0 +1,53 @@
+import { setTimeout as delay } from "node:timers/promises";
+import { EventSourceParserStream } from "eventsource-parser/stream";
+import { HEARTBEAT_MS, type LiveEvent } from "@/lib/domain/events";
+import { Problem } from "@/lib/domain/problem";
+import type { Card, Session } from "@/lib/domain/session";
+import type { Chats } from "./chats";
+import type { ProgressView } from "./progress";
+
+const SILENCE_MS = 3 * HEARTBEAT_MS;
+const RECONNECT_MS = 100;
+
+/** Shows the tree's progress, across broken streams, and returns the chat once it is not busy. */
+export async function followUntilRest(
+  chats: Chats,
+  id: string,
+  progress: ProgressView,
+): Promise<Session> {
+  const cards = new Map<string, Card>();
+  for (;;) {
+    for await (const event of eventsIn(await chats.watch(id))) {
+      if (event.type === "deleted") throw new Problem(410, "The chat was deleted.");
+      if (event.type === "heartbeat") continue;
+      for (const card of event.cards ?? []) cards.set(card.id, card);
+      for (const change of event.type === "update" ? (event.progress ?? []) : []) {
+        cards.set(change.id, { ...cards.get(change.id)!, ...change });
+      }
+      progress.show(cards);
+      if (event.session && !event.session.busy) return event.session;
+    }
+    await delay(RECONNECT_MS);
+  }
+}
+
+/** Ends in the same way whether the stream ends, breaks or falls silent. */
+async function* eventsIn(bytes: ReadableStream<Uint8Array>): AsyncGenerator<LiveEvent> {
+  const reader = (bytes as ReadableStream<BufferSource>)
+    .pipeThrough(new TextDecoderStream())
+    .pipeThrough(new EventSourceParserStream())
+    .getReader();
+  const leave = (): void => void reader.cancel().catch(() => {});
+  const silence = setTimeout(leave, SILENCE_MS);
+  try {
+    for (;;) {
+      const read = await reader.read().catch(() => null);
+      if (!read || read.done) return;
+      silence.refresh();
+      yield JSON.parse(read.value.data) as LiveEvent;
+    }
+  } finally {
+    clearTimeout(silence);
+    leave();
+  }
+}

@@ -1,0 +1,63 @@
+import { parseArgs } from "node:util";
+import { isProblem, messageOf } from "@/lib/domain/problem";
+import { loadSettings } from "../node/settings";
+import { HELP, misuse } from "./help";
+import { EXIT, type Program } from "./program";
+import { run } from "./run";
+import { serve } from "./serve";
+import { printable } from "./terminal";
+
+type Command =
+  | { name: "help" | "serve" }
+  | { name: "run"; task: string | undefined; json: boolean };
+
+/** Carries out the command, and ends the process with its exit code. */
+export async function main(args: string[], program: Program): Promise<never> {
+  // A reader that has left, as `| head` does, is no reason to abandon work half way.
+  for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
+  const code = await exitCodeOf(args, program);
+  // `exit` would drop whatever a pipe has not taken yet.
+  for (const stream of [process.stdout, process.stderr]) {
+    await new Promise((resolve) => stream.write("", resolve));
+  }
+  process.exit(code);
+}
+
+async function exitCodeOf(args: string[], program: Program): Promise<number> {
+  try {
+    const command = commandIn(args);
+    if (command.name === "run") return await run(command, loadSettings(), program);
+    if (command.name === "serve") await serve(loadSettings(), program);
+    else console.log(HELP);
+    return EXIT.done;
+  } catch (error) {
+    if (!isProblem(error)) throw error;
+    console.error(`skein: ${printable(error.message)}`);
+    return error.status === 400 ? EXIT.usage : EXIT.failed;
+  }
+}
+
+function commandIn(args: string[]): Command {
+  const { values, positionals } = optionsIn(args);
+  const [name, task, ...extra] = positionals;
+  if (values.help || name === "help") return { name: "help" };
+  if (name === "run") {
+    if (extra.length > 0) throw misuse("The task must be one argument: put it in quotes.");
+    return { name, task, json: values.json ?? false };
+  }
+  if (name !== "serve") throw misuse(name ? `There is no command "${name}".` : "Name a command.");
+  if (args.length > 1) throw misuse("`serve` takes no arguments: its settings are variables.");
+  return { name };
+}
+
+function optionsIn(args: string[]): {
+  values: { help?: boolean; json?: boolean };
+  positionals: string[];
+} {
+  const options = { help: { type: "boolean", short: "h" }, json: { type: "boolean" } } as const;
+  try {
+    return parseArgs({ args, options, allowPositionals: true });
+  } catch (error) {
+    throw misuse(messageOf(error));
+  }
+}

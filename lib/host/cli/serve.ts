@@ -1,0 +1,43 @@
+import { createServer, type RequestListener } from "node:http";
+import { claimData } from "../node/core";
+import { hostSkein } from "../node/hosting";
+import { listen } from "../node/listen";
+import type { Settings } from "../node/settings";
+import type { Program } from "./program";
+import { stopSignal } from "./signals";
+
+/** Longer than proxies keep an idle connection, so that none reuses one just as we close it. */
+const KEEP_ALIVE_MS = 125_000;
+
+/** The engine and the app in this one process. Resolves after a clean shutdown. */
+export async function serve(settings: Settings, { root, buildApp }: Program): Promise<void> {
+  // The port and the data are taken first, so that a refusal is quick and disturbs nobody.
+  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS });
+  const address = await listen(server, settings.host, settings.port);
+  const early: Parameters<RequestListener>[] = [];
+  server.on("request", (...exchange) => early.push(exchange));
+  await claimData(settings);
+  await buildApp();
+  const answer = await loadApp(root, address);
+
+  const stopped = stopSignal();
+  const hosting = await hostSkein(settings, root, address.origin);
+  server.removeAllListeners("request").on("request", answer);
+  for (const exchange of early.splice(0)) answer(...exchange);
+  await hosting.announce();
+
+  await stopped;
+  server.close();
+  await hosting.close();
+  console.log("Skein has stopped. Unfinished work goes on at the next start.");
+}
+
+async function loadApp(root: string, address: URL): Promise<RequestListener> {
+  // Next and React read these as they load.
+  Object.assign(process.env, { NODE_ENV: "production", NEXT_TELEMETRY_DISABLED: "1" });
+  const { default: next } = await import("next");
+  const app = next({ dir: root, hostname: address.hostname, port: Number(address.port) });
+  await app.prepare();
+  const handle = app.getRequestHandler();
+  return (request, response) => void handle(request, response);
+}

@@ -1,0 +1,66 @@
+import { join } from "node:path";
+import { isProblem, messageOf, Problem } from "@/lib/domain/problem";
+import { openModels } from "@/lib/models/registry";
+import { openStore } from "@/lib/store/store";
+import type { Database } from "@/lib/store/connection";
+import type { Skein } from "../current";
+import { startEngine } from "../engine";
+import { newId } from "../ids";
+import { nodeClock } from "./clock";
+import { claimDatabaseFile, DataFolder } from "./data-folder";
+import { openDatabase } from "./database";
+import { log } from "./log";
+import type { Settings } from "./settings";
+import { nodeTransport } from "./transport";
+
+/** What the server and `skein run` have in common. */
+export interface Core extends Pick<Skein, "engine" | "models"> {
+  database: Database;
+  secret: string;
+  /** Rests all work. Resolves when everything is stored. */
+  close(): Promise<void>;
+}
+
+/** Makes this process the only owner of its data, or throws InUse having changed none of it. */
+export async function claimData({ dataFolder, databaseFile }: Settings): Promise<void> {
+  await new DataFolder(dataFolder).claim().catch(blame("SKEIN_DATA"));
+  if (databaseFile) await claimDatabaseFile(databaseFile).catch(blame("SKEIN_DATABASE_URL"));
+}
+
+/** Migrates the claimed data and picks up its unfinished work. `root` is Skein's own folder. */
+export async function openCore(settings: Settings, root: string): Promise<Core> {
+  const { environment, limits } = settings;
+  const clock = nodeClock;
+  const secret = new DataFolder(settings.dataFolder).secret();
+  const connection = await openDatabase(settings.database, join(root, "drizzle")).catch(
+    blame(environment.SKEIN_DATABASE_URL ? "SKEIN_DATABASE_URL" : "SKEIN_DATA"),
+  );
+  const store = await openStore(connection, clock, newId, stopDeposed);
+  const { database } = store;
+  const models = await openModels({
+    database,
+    secret,
+    environment,
+    transport: nodeTransport,
+    clock,
+  });
+  const engine = await startEngine({ store, clock, newId, models, limits, log });
+  const close = async (): Promise<void> => {
+    await engine.close();
+    connection.close();
+  };
+  return { engine, models, database, secret, close };
+}
+
+/** Nothing more can be stored, so there is no shutting down cleanly. The new owner recovers. */
+function stopDeposed(): never {
+  console.error("skein: Another Skein process has taken over the database, so this one stops.");
+  process.exit(1);
+}
+
+/** Names the setting behind a file or a database that cannot be opened. */
+function blame(variable: string): (error: unknown) => never {
+  return (error) => {
+    throw isProblem(error) ? error : new Problem(500, `${variable}: ${messageOf(error)}`);
+  };
+}

@@ -1,0 +1,75 @@
+import { randomBytes } from "node:crypto";
+import * as fs from "node:fs";
+import { join } from "node:path";
+import { z } from "zod";
+import { parseJson } from "@/lib/domain/json";
+import { Problem } from "@/lib/domain/problem";
+import { lockForLife } from "./lock";
+
+const MIN_SECRET_CHARS = 32;
+const OWNER_ONLY = { folder: 0o700, file: 0o600 };
+
+/** What a running server leaves for `skein run`. Its token has every right, until it stops. */
+const serverNote = z.object({ localUrl: z.string(), publicUrl: z.string(), token: z.string() });
+export type ServerNote = z.infer<typeof serverNote>;
+
+export function newToken(): string {
+  return randomBytes(32).toString("base64url");
+}
+
+/** The files in `SKEIN_DATA`. Only the process that has claimed the folder writes them. */
+export class DataFolder {
+  private readonly secretFile: string;
+  private readonly serverNoteFile: string;
+
+  constructor(private readonly path: string) {
+    this.secretFile = join(path, "secret");
+    this.serverNoteFile = join(path, "server.json");
+  }
+
+  /** Throws InUse if another process has claimed it. */
+  async claim(): Promise<void> {
+    fs.mkdirSync(this.path, { recursive: true, mode: OWNER_ONLY.folder });
+    await lockForLife(join(this.path, "skein.lock"), this.path);
+    // Any note here was left by a server that crashed.
+    this.removeServerNote();
+  }
+
+  /** Signs cookies and encrypts model keys. It is made at the first start. */
+  secret(): string {
+    if (!fs.existsSync(this.secretFile)) writeWhole(this.secretFile, newToken());
+    const secret = fs.readFileSync(this.secretFile, "utf8").trim();
+    if (secret.length >= MIN_SECRET_CHARS) return secret;
+    throw new Problem(
+      500,
+      `${this.secretFile} is damaged. Restore it, or delete it and enter the model keys again.`,
+    );
+  }
+
+  writeServerNote(note: ServerNote): void {
+    writeWhole(this.serverNoteFile, JSON.stringify(note));
+  }
+
+  /** Null unless it is there, whole and ours to read. The server that wrote it may have died. */
+  async readServerNote(): Promise<ServerNote | null> {
+    const text = await fs.promises.readFile(this.serverNoteFile, "utf8").catch(() => "");
+    return serverNote.safeParse(parseJson(text)).data ?? null;
+  }
+
+  removeServerNote(): void {
+    fs.rmSync(this.serverNoteFile, { force: true });
+  }
+}
+
+/** The database may lie outside the data folder, so it has a lock of its own. */
+export async function claimDatabaseFile(file: string): Promise<void> {
+  // SQLite would let everyone read a new file, and gives its side files the same mode.
+  if (!fs.existsSync(file)) fs.writeFileSync(file, "", { flag: "a", mode: OWNER_ONLY.file });
+  await lockForLife(`${fs.realpathSync(file)}.lock`, file);
+}
+
+/** A crash leaves the file whole or absent. */
+function writeWhole(file: string, text: string): void {
+  fs.writeFileSync(`${file}.new`, text, { mode: OWNER_ONLY.file, flush: true });
+  fs.renameSync(`${file}.new`, file);
+}

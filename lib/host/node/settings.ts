@@ -1,0 +1,119 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { parseEnv } from "node:util";
+import { z } from "zod";
+import { DEFAULT_LIMITS, type Limits } from "@/lib/domain/limits";
+import { parseInput } from "@/lib/domain/requests";
+import type { DatabaseAddress } from "./database";
+
+export type Environment = Record<string, string | undefined>;
+
+export interface Settings {
+  host: string;
+  /** With 0, the system picks a free one. */
+  port: number;
+  /** Null if it is the listening address. */
+  publicUrl: string | null;
+  dataFolder: string;
+  database: DatabaseAddress;
+  /** Null if the database is remote. */
+  databaseFile: string | null;
+  apiKey: string | null;
+  limits: Limits;
+  /** Every variable that has a value. The models read their own from it. */
+  environment: Environment;
+}
+
+const TREES_AT_FULL_SPEED = DEFAULT_LIMITS.maxRunningTotal / DEFAULT_LIMITS.maxRunning;
+
+function wholeNumber(min: number, max = Infinity): z.ZodType<number, string> {
+  const range = max === Infinity ? `${min} or more` : `from ${min} to ${max}`;
+  return z
+    .string()
+    .refine(
+      (text) => /^\d{1,15}$/.test(text) && Number(text) >= min && Number(text) <= max,
+      `must be a whole number, ${range}`,
+    )
+    .transform(Number);
+}
+
+function isOrigin(text: string): boolean {
+  return /^https?:\/\/[^/?#@]+\/?$/i.test(text) && URL.canParse(text);
+}
+
+function isDatabaseUrl(text: string): boolean {
+  return /^(file:[^:]|(libsql|https?|wss?):\/\/)/.test(text) && URL.canParse(text);
+}
+
+const variables = z.object({
+  PORT: wholeNumber(0, 65_535).default(3000),
+  SKEIN_HOST: z.string().default("127.0.0.1"),
+  SKEIN_URL: z
+    .string()
+    .refine(isOrigin, "must be an address with no path, such as https://skein.example.com")
+    .optional(),
+  SKEIN_DATA: z.string().default("data"),
+  SKEIN_DATABASE_URL: z
+    .string()
+    .refine(isDatabaseUrl, "must be a libSQL address, such as file:skein.db or libsql://host")
+    .optional(),
+  SKEIN_DATABASE_TOKEN: z.string().optional(),
+  SKEIN_API_KEY: z
+    .string()
+    .regex(/^[ -~]+$/, "must be printable ASCII, to fit in a header")
+    .optional(),
+  SKEIN_MAX_RUNNING: wholeNumber(1).default(DEFAULT_LIMITS.maxRunning),
+  SKEIN_MAX_RUNNING_TOTAL: wholeNumber(1).optional(),
+  SKEIN_MAX_DEPTH: wholeNumber(0).default(DEFAULT_LIMITS.maxDepth),
+  SKEIN_MAX_CHILDREN: wholeNumber(0).default(DEFAULT_LIMITS.maxChildren),
+  SKEIN_MAX_STEPS: wholeNumber(1).default(DEFAULT_LIMITS.maxSteps),
+  SKEIN_RESUME_ATTEMPTS: wholeNumber(0).default(DEFAULT_LIMITS.resumeAttempts),
+  SKEIN_BUDGET_CALLS: wholeNumber(1).default(DEFAULT_LIMITS.budgetCalls),
+  SKEIN_BUDGET_TOKENS: wholeNumber(1).default(DEFAULT_LIMITS.budgetTokens),
+});
+
+/** Adds the working folder's `.env` to the environment, where libraries find it too. */
+export function loadSettings(): Settings {
+  if (existsSync(".env")) {
+    const saved = parseEnv(new TextDecoder().decode(readFileSync(".env")));
+    for (const [name, value] of Object.entries(saved)) process.env[name] ??= value;
+  }
+  return settingsFrom(process.env);
+}
+
+/** Throws a Problem that names each variable that is wrong. An empty one counts as unset. */
+export function settingsFrom(given: Environment): Settings {
+  const environment = Object.fromEntries(
+    Object.entries(given).flatMap(([name, value]) => (value?.trim() ? [[name, value.trim()]] : [])),
+  );
+  const values = parseInput(variables, environment);
+  const dataFolder = resolve(values.SKEIN_DATA);
+  const url = values.SKEIN_DATABASE_URL ?? pathToFileURL(join(dataFolder, "skein.db")).href;
+  return {
+    host: values.SKEIN_HOST,
+    port: values.PORT,
+    publicUrl: values.SKEIN_URL ? new URL(values.SKEIN_URL).origin : null,
+    dataFolder,
+    database: { url, authToken: values.SKEIN_DATABASE_TOKEN },
+    databaseFile: fileAt(url),
+    apiKey: values.SKEIN_API_KEY ?? null,
+    limits: {
+      maxRunning: values.SKEIN_MAX_RUNNING,
+      maxRunningTotal:
+        values.SKEIN_MAX_RUNNING_TOTAL ?? values.SKEIN_MAX_RUNNING * TREES_AT_FULL_SPEED,
+      maxDepth: values.SKEIN_MAX_DEPTH,
+      maxChildren: values.SKEIN_MAX_CHILDREN,
+      maxSteps: values.SKEIN_MAX_STEPS,
+      resumeAttempts: values.SKEIN_RESUME_ATTEMPTS,
+      budgetCalls: values.SKEIN_BUDGET_CALLS,
+      budgetTokens: values.SKEIN_BUDGET_TOKENS,
+    },
+    environment,
+  };
+}
+
+/** libSQL takes `file:skein.db` to be in the working folder. */
+function fileAt(url: string): string | null {
+  return url.startsWith("file:") ? fileURLToPath(new URL(url, pathToFileURL("./"))) : null;
+}
