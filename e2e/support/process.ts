@@ -1,0 +1,77 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+
+export const ROOT = join(import.meta.dirname, "..", "..");
+
+export type Env = Record<string, string | number | undefined>;
+
+/** Whatever the person who runs the tests has set for their own Skein stays out of them. */
+const OWN_SETTING = /^(SKEIN_|OPENAI_|ANTHROPIC_|GEMINI_|PORT$|FORCE_COLOR$)/;
+
+const leftovers: (() => void)[] = [];
+process.once("exit", () => leftovers.toReversed().forEach((remove) => remove()));
+
+/** An empty folder, removed when the tests end. */
+export function tempFolder() {
+  const folder = mkdtempSync(join(tmpdir(), "skein-"));
+  leftovers.push(() => rmSync(folder, { recursive: true, force: true, maxRetries: 3 }));
+  return folder;
+}
+
+export interface ProcessOptions {
+  env?: Env;
+  /** By default an empty folder, so that no `.env` is found. */
+  cwd?: string;
+  stdin?: string;
+}
+
+/** The `skein` command with these arguments. */
+export const skein = (...args: string[]) => [process.execPath, join(ROOT, "bin/skein.js"), ...args];
+
+/** A real process, leading a group of its own, which does not outlive the tests. */
+export function startProcess([command, ...args]: string[], options: ProcessOptions = {}) {
+  const inherited = Object.entries(process.env).filter(([name]) => !OWN_SETTING.test(name));
+  const child = spawn(command!, args, {
+    cwd: options.cwd ?? tempFolder(),
+    env: { ...Object.fromEntries(inherited), ...options.env } as NodeJS.ProcessEnv,
+    detached: true,
+  });
+  child.stdin.on("error", () => {}).end(options.stdin);
+  const printed = { stdout: "", stderr: "", output: "" };
+  for (const name of ["stdout", "stderr"] as const) {
+    child[name].setEncoding("utf8").on("data", (text: string) => {
+      printed[name] += text;
+      printed.output += text;
+      child.emit("printed");
+    });
+  }
+  let running = true;
+  const ended = once(child, "close").then(([code]) => {
+    running = false;
+    return { code: code as number | null, ...printed };
+  });
+
+  /** Resolves once it has ended. */
+  function kill(signal: NodeJS.Signals, target: "process" | "group" = "process") {
+    if (child.exitCode === null && child.signalCode === null) {
+      process.kill(target === "group" ? -child.pid! : child.pid!, signal);
+    }
+    return ended;
+  }
+  leftovers.push(() => void kill("SIGKILL", "group"));
+
+  /** Waits until it has printed a match, and fails with its output if it ends without one. */
+  async function waitFor(pattern: RegExp) {
+    for (;;) {
+      const match = pattern.exec(printed.output);
+      if (match) return match;
+      if (!running) throw new Error(`It ended without printing ${pattern}:\n${printed.output}`);
+      await Promise.race([once(child, "printed"), ended]);
+    }
+  }
+
+  return { printed, ended, kill, waitFor };
+}

@@ -1,0 +1,82 @@
+import { join } from "node:path";
+import { skein, startProcess, tempFolder, type Env, type ProcessOptions } from "./process";
+
+export const API_KEY = "test-key-0123456789abcdef0123456789abcdef";
+export const ADMIN = { name: "Admin", email: "admin@example.com", password: "a long passphrase" };
+
+export interface ServerOptions extends ProcessOptions {
+  dataDir?: string;
+  /** By default `skein serve`. */
+  command?: string[];
+}
+
+/** A plain object as `body` is sent as JSON, and makes the method POST unless another is given. */
+export type ApiInit = Omit<RequestInit, "body"> & { body?: BodyInit | object };
+
+export type TestServer = Awaited<ReturnType<typeof startServer>>;
+
+/** The production server, on a free port and in a temporary folder. */
+export async function startServer(options: ServerOptions = {}) {
+  const { dataDir = join(tempFolder(), "data"), command = skein("serve") } = options;
+  const env: Env = { PORT: 0, SKEIN_DATA: dataDir, SKEIN_API_KEY: API_KEY, ...options.env };
+  let running = startProcess(command, { ...options, env });
+
+  async function address() {
+    const [, shown, local] = await running.waitFor(/ready at (\S+)(?: \(listening at (\S+)\))?\n/);
+    return local ?? shown!;
+  }
+  const url = await address();
+  env.PORT = new URL(url).port;
+
+  /** A request with no credentials but those in `init`. `path` starts with `/api/`. */
+  function request(path: string, { body, ...init }: ApiInit = {}) {
+    return fetch(url + path, {
+      method: body === undefined ? "GET" : "POST",
+      body: body?.constructor === Object ? JSON.stringify(body) : (body as BodyInit | undefined),
+      ...init,
+    });
+  }
+
+  /** A request with the operator's key. */
+  function api(path: string, init: ApiInit = {}) {
+    const headers = new Headers(init.headers);
+    if (!headers.has("authorization")) headers.set("authorization", `Bearer ${env.SKEIN_API_KEY}`);
+    return request(path, { ...init, headers });
+  }
+
+  const server = {
+    url,
+    dataDir,
+    request,
+    api,
+    /** The answer to `api`, which must be a success. */
+    async json<Answer = any>(path: string, init?: ApiInit): Promise<Answer> {
+      const response = await api(path, init);
+      if (!response.ok) throw new Error(`${path}: ${response.status} ${await response.text()}`);
+      return (await response.json()) as Answer;
+    },
+    /** All that it has printed since it last started. */
+    get output() {
+      return running.printed.output;
+    },
+    /** Empty if the server was already set up when it started. */
+    get setupUrl() {
+      return /\S+\/setup\?token=\S+/.exec(server.output)?.[0] ?? "";
+    },
+    /** The body of `POST /api/setup` that creates `ADMIN`. */
+    get setupBody() {
+      return { ...ADMIN, token: new URL(server.setupUrl).searchParams.get("token") };
+    },
+    /** Resolves to its exit code and output once it has ended. */
+    kill: (signal: NodeJS.Signals = "SIGTERM", target?: "process" | "group") =>
+      running.kill(signal, target),
+    ended: () => running.ended,
+    /** Stops it cleanly if it still runs, then starts it on the same port and data. */
+    async restart(changes: Env = {}) {
+      await running.kill("SIGTERM");
+      running = startProcess(command, { ...options, env: Object.assign(env, changes) });
+      await address();
+    },
+  };
+  return server;
+}
