@@ -1,0 +1,111 @@
+import { defineConfig } from "oxlint";
+
+/** The folders of lib/ that run on the server. Each may import only from those before it. */
+const LAYERS = [
+  "domain",
+  "store",
+  "access",
+  "models",
+  "recipes",
+  "live",
+  "agent",
+  "activations",
+  "workflows",
+  "tools",
+  "host",
+];
+const TESTS = ["**/*.test.ts", "**/*.test.tsx", "test/**", "e2e/**"];
+
+/** Matches an import from one of these folders, whether by `@/` or by a relative path. */
+const from = (folders, message) => ({
+  regex: `^(@/|(\\.\\./)+)(lib/)?(${folders.join("|")})/`,
+  message,
+});
+
+const noFramework = {
+  regex: "^(next|react|react-dom)(/|$)",
+  message: "The engine imports nothing from Next or React.",
+};
+const noNode = {
+  regex: "^(node:|undici$|@libsql/)|(^|/)(host/|\\./)(node|cli)/",
+  message: "Only lib/host/node and lib/host/cli may need Node: the rest must run at the edge too.",
+};
+const noLaterLayer = (layer) =>
+  from(
+    [...LAYERS.slice(LAYERS.indexOf(layer) + 1), "client", "components", "app"],
+    `lib/${layer} may import only from the layers before it.`,
+  );
+const noServerLayer = from(LAYERS.slice(1), "Of the server's layers, a browser gets only domain.");
+
+const refuse = (...patterns) => ({ "no-restricted-imports": ["error", { patterns }] });
+
+export default defineConfig({
+  plugins: ["eslint", "typescript", "unicorn", "oxc", "import", "react", "jsx-a11y", "nextjs"],
+  options: { typeAware: true, denyWarnings: true, reportUnusedDisableDirectives: "error" },
+  categories: { correctness: "error" },
+  rules: {
+    eqeqeq: "error",
+    "max-depth": ["error", 4],
+    "max-lines": ["error", { max: 400 }],
+    "no-shadow": "error",
+    "no-var": "error",
+    "prefer-const": "error",
+    "import/no-cycle": "error",
+    "import/no-duplicates": "error",
+    "react/no-danger": "error",
+    "react/rules-of-hooks": "error",
+    "typescript/ban-ts-comment": "error",
+    "typescript/no-misused-promises": "error",
+    "typescript/no-unnecessary-type-assertion": "error",
+    "typescript/only-throw-error": "error",
+    "typescript/return-await": ["error", "error-handling-correctness-only"],
+    "typescript/switch-exhaustiveness-check": [
+      "error",
+      { considerDefaultExhaustiveForUnions: true },
+    ],
+    "unicorn/prefer-node-protocol": "error",
+  },
+  overrides: [
+    {
+      files: ["**/*.ts", "**/*.tsx"],
+      excludeFiles: TESTS,
+      rules: {
+        "typescript/explicit-function-return-type": ["error", { allowExpressions: true }],
+        "typescript/no-explicit-any": "error",
+        "typescript/no-unsafe-argument": "error",
+        "typescript/no-unsafe-assignment": "error",
+        "typescript/no-unsafe-call": "error",
+        "typescript/no-unsafe-member-access": "error",
+        "typescript/no-unsafe-return": "error",
+      },
+    },
+    ...LAYERS.map((layer) => ({
+      files: [`lib/${layer}/**`],
+      rules: {
+        ...refuse(noLaterLayer(layer), noFramework, noNode),
+        "no-restricted-globals": ["error", "process", "Buffer", "setImmediate", "require"],
+      },
+    })),
+    {
+      files: ["lib/host/node/**", "lib/host/cli/**"],
+      rules: { ...refuse(noLaterLayer("host")), "no-restricted-globals": "off" },
+    },
+    {
+      files: ["lib/client/**"],
+      rules: refuse(
+        noServerLayer,
+        noNode,
+        from(["components", "app"], "lib/client comes before components and pages."),
+      ),
+    },
+    {
+      files: ["components/**"],
+      rules: refuse(noServerLayer, noNode, from(["app"], "Components come before pages.")),
+    },
+    { files: ["app/**"], rules: refuse(noNode) },
+    {
+      files: TESTS,
+      rules: { "max-lines": "off", "no-restricted-imports": "off", "no-restricted-globals": "off" },
+    },
+  ],
+});
