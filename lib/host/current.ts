@@ -1,14 +1,14 @@
 import type { Accounts } from "@/lib/access/accounts";
 import type { Log } from "@/lib/domain/log";
 import { Problem } from "@/lib/domain/problem";
-import type { Models } from "@/lib/models/model";
+import type { ManagedModels } from "@/lib/models/models";
 import type { Engine } from "./engine";
 
 /** All that pages and routes may use. They import only its type, which keeps their bundles small. */
 export interface Skein {
   engine: Engine;
   accounts: Accounts;
-  models: Models;
+  models: ManagedModels;
   /** The public address: an origin, with no slash at its end. */
   url: string;
   log: Log;

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { isProblem, messageOf, Problem } from "@/lib/domain/problem";
-import { openModels } from "@/lib/models/registry";
-import { openStore } from "@/lib/store/store";
+import { openModels } from "@/lib/models/models";
 import type { Database } from "@/lib/store/connection";
+import { openStore } from "@/lib/store/store";
 import type { Skein } from "../current";
 import { startEngine } from "../engine";
 import { newId } from "../ids";
@@ -11,7 +11,9 @@ import { claimDatabaseFile, DataFolder } from "./data-folder";
 import { openDatabase } from "./database";
 import { log } from "./log";
 import type { Settings } from "./settings";
-import { nodeTransport } from "./transport";
+import { createTransport } from "./transport";
+
+const CHECKPOINT = { sql: "pragma wal_checkpoint(truncate)", args: [] };
 
 /** What the server and `skein run` have in common. */
 export interface Core extends Pick<Skein, "engine" | "models"> {
@@ -41,12 +43,14 @@ export async function openCore(settings: Settings, root: string): Promise<Core> 
     database,
     secret,
     environment,
-    transport: nodeTransport,
+    transport: createTransport(),
     clock,
   });
   const engine = await startEngine({ store, clock, newId, models, limits, log });
   const close = async (): Promise<void> => {
     await engine.close();
+    // Leaves the database whole in its one file, for whoever copies it.
+    if (settings.databaseFile) await connection.read(CHECKPOINT);
     connection.close();
   };
   return { engine, models, database, secret, close };

@@ -5,9 +5,8 @@ import { parseEnv } from "node:util";
 import { z } from "zod";
 import { DEFAULT_LIMITS, type Limits } from "@/lib/domain/limits";
 import { parseInput } from "@/lib/domain/requests";
+import { readEnvironment, type Environment } from "@/lib/models/environment";
 import type { DatabaseAddress } from "./database";
-
-export type Environment = Record<string, string | undefined>;
 
 export interface Settings {
   host: string;
@@ -88,6 +87,8 @@ export function settingsFrom(given: Environment): Settings {
     Object.entries(given).flatMap(([name, value]) => (value?.trim() ? [[name, value.trim()]] : [])),
   );
   const values = parseInput(variables, environment);
+  // A wrong model setting should stop a start before it builds anything or takes a database over.
+  readEnvironment(environment);
   const dataFolder = resolve(values.SKEIN_DATA);
   const url = values.SKEIN_DATABASE_URL ?? pathToFileURL(join(dataFolder, "skein.db")).href;
   return {
