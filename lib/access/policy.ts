@@ -1,5 +1,6 @@
 import { OPERATOR, type Principal } from "@/lib/domain/principal";
 import { Problem } from "@/lib/domain/problem";
+import { noSuchSession } from "@/lib/store/forest";
 import type { SessionRow } from "@/lib/store/schema/trees";
 
 /** Children follow their root's access, so a decision only ever needs the chat. */
@@ -8,10 +9,6 @@ type Chat = Pick<SessionRow, "ownerId" | "visibility">;
 export type Attempt =
   | { action: "create-chat" | "manage-settings" }
   | { action: "read" | "write" | "delete"; chat: Chat };
-
-export function noSuchSession(): Problem {
-  return new Problem(404, "There is no session with this id.");
-}
 
 /** Whose private chats a principal sees, besides those open to the team. Null is everyone's. */
 export function ownersSeenBy(principal: Principal): string[] | null {

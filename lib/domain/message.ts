@@ -1,4 +1,4 @@
-import type { JsonObject } from "./json";
+import { parseJson, type Json, type JsonObject } from "./json";
 import type { StopReason } from "./session";
 
 export interface TextPart {
@@ -106,3 +106,11 @@ export function textOf(parts: readonly Part[]): string {
 export function callsOf(parts: readonly Part[]): ToolCallPart[] {
   return parts.filter((part) => part.type === "tool-call");
 }
+
+/** Undefined if they are not JSON. Models often send nothing for a call without arguments. */
+export function argumentsOf(call: ToolCallPart): Json | undefined {
+  return parseJson(call.arguments.trim() || "{}");
+}
+
+/** The ids and keys that Skein chooses begin with this, and no caller's may. */
+export const OWN_ID_PREFIX = "skein:";

@@ -7,7 +7,7 @@ import {
   MAX_PAGE_SIZE,
   MAX_TITLE_CHARS,
 } from "./limits";
-import { INPUT_MODES, MESSAGE_VIEWS } from "./message";
+import { INPUT_MODES, MESSAGE_VIEWS, OWN_ID_PREFIX } from "./message";
 import { Problem } from "./problem";
 import { DELIVERIES, EXECUTIONS, VISIBILITIES } from "./session";
 
@@ -35,10 +35,16 @@ export type ChatChanges = z.infer<typeof chatChanges>;
 export const newChat = chatChanges.extend({ visibility: z.enum(VISIBILITIES).optional() });
 export type NewChat = z.infer<typeof newChat>;
 
+/** An id or key that the caller chooses. */
+const callersKey = key.refine(
+  (id) => !id.startsWith(OWN_ID_PREFIX),
+  `must not begin with "${OWN_ID_PREFIX}"`,
+);
+
 export const newMessage = z.strictObject({
   text: messageText,
   mode: z.enum(INPUT_MODES).optional(),
-  id: key.optional(),
+  id: callersKey.optional(),
 });
 export type NewMessage = z.infer<typeof newMessage>;
 
@@ -72,7 +78,7 @@ export type Delegation = z.infer<typeof delegation>;
 export const newChild = delegation.extend({
   execution: z.enum(EXECUTIONS).optional(),
   delivery: z.enum(DELIVERIES).optional(),
-  key: key.optional(),
+  key: callersKey.optional(),
 });
 export type NewChild = z.infer<typeof newChild>;
 

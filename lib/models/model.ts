@@ -60,3 +60,5 @@ export interface Models {
   /** One attempt. Rejects with a ModelError, or promptly once the signal aborts. */
   call(request: ModelRequest, listener: StreamListener, signal: AbortSignal): Promise<ModelReply>;
 }
+
+export const NO_MODEL = "No model is connected. An admin can connect one in Settings.";

@@ -1,4 +1,6 @@
+import { DrizzleQueryError } from "drizzle-orm";
 import { drizzle, type SqliteRemoteDatabase } from "drizzle-orm/sqlite-proxy";
+import { messageOf, Problem } from "@/lib/domain/problem";
 
 export type SqlValue = string | number | null;
 
@@ -14,6 +16,22 @@ export interface Connection {
   read(statement: Statement): Promise<Rows>;
   /** Atomic: every statement takes effect, or none. */
   write(statements: Statement[]): Promise<Rows[]>;
+}
+
+/** The database refused a statement, and nothing of its batch was stored. */
+export class StorageError extends Problem {
+  constructor(cause: unknown) {
+    super(503, `The database is not available: ${messageOf(cause)}`, { cause });
+  }
+}
+
+/** Drizzle wraps a failure in an error that quotes the query and its values; this unwraps it. */
+export async function answerTo<Result>(query: PromiseLike<Result>): Promise<Result> {
+  try {
+    return await query;
+  } catch (error) {
+    throw new StorageError(error instanceof DrizzleQueryError ? error.cause : error);
+  }
 }
 
 export type Database = SqliteRemoteDatabase;

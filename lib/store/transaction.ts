@@ -1,5 +1,6 @@
 import type { InputMode, MessageContent } from "@/lib/domain/message";
 import { Problem } from "@/lib/domain/problem";
+import { NO_USAGE } from "@/lib/domain/usage";
 import { Batch } from "./batch";
 import type { Statement } from "./connection";
 import type {
@@ -8,6 +9,7 @@ import type {
   InputRow,
   MessageRow,
   SessionRow,
+  SessionSettings,
   StepRecord,
 } from "./schema/trees";
 import * as statements from "./statements";
@@ -48,7 +50,8 @@ export class Transaction {
     this.newId = () => stamps.newId();
   }
 
-  createChat(session: SessionRow): Agent {
+  createChat(settings: SessionSettings): Agent {
+    const session = newSession(settings, this.now);
     const { root } = new Tree(session);
     this.record({
       agent: root,
@@ -59,9 +62,10 @@ export class Transaction {
     return root;
   }
 
-  createChild(parent: Agent, session: SessionRow, entry: CatalogRow): Agent {
+  createChild(parent: Agent, settings: SessionSettings, entry: CatalogRow): Agent {
+    const session = newSession(settings, this.now);
     const agent = new Agent(parent.tree, session, parent, entry);
-    agent.history = parent.history?.slice(0, session.inheritedSeq) ?? [];
+    if (session.inheritedSeq === 0) agent.history = [];
     this.record({
       agent,
       apply: () => parent.tree.add(agent),
@@ -110,17 +114,14 @@ export class Transaction {
     });
   }
 
-  /** Adds a row to the conversation, which must be loaded. */
   append(agent: Agent, draft: MessageDraft, step: StepRecord | null = null): MessageRow {
-    const { history } = agent;
-    if (!history) throw new Error(`The conversation of ${agent.id} is not loaded`);
-    const row = { ...this.stamp(draft), sessionId: agent.id, seq: history.length + 1, step };
+    const row = { ...this.stamp(draft), sessionId: agent.id, seq: agent.session.lastSeq + 1, step };
     this.updateSession(agent, { lastSeq: row.seq });
     this.record({
       agent,
       appended: row,
-      apply: () => history.push(row),
-      undo: () => history.pop(),
+      apply: () => agent.history?.push(row),
+      undo: () => agent.history?.pop(),
       write: (batch) => batch.add(statements.insertMessage, row),
     });
     return row;
@@ -228,4 +229,26 @@ export class Transaction {
       createdAt: draft.createdAt ?? this.now,
     };
   }
+}
+
+function newSession(settings: SessionSettings, now: number): SessionRow {
+  return {
+    ...settings,
+    createdAt: now,
+    updatedAt: now,
+    phase: "idle",
+    lastSeq: settings.inheritedSeq,
+    lastInput: 0,
+    dueInput: 0,
+    haltedSeq: 0,
+    begunCalls: [],
+    steps: 0,
+    lastModel: null,
+    usage: NO_USAGE,
+    treeUsage: NO_USAGE,
+    stop: null,
+    crashes: 0,
+    budgetFrom: null,
+    budgetPause: null,
+  };
 }

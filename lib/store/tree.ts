@@ -1,10 +1,13 @@
 import type { Draft } from "@/lib/domain/events";
+import type { Actor } from "@/lib/domain/message";
+import type { Delivery } from "@/lib/domain/session";
 import type { ActivationRow, CatalogRow, InputRow, MessageRow, SessionRow } from "./schema/trees";
 
 /** One session's cached rows. Only a Transaction changes them. */
 export class Agent {
   /** The latest one. A chat has none. */
   activation: ActivationRow | undefined;
+  firstDelivery: Delivery | undefined;
   inbox: InputRow[] = [];
   /** The conversation, inherited rows included, so that row `seq` is at `seq - 1`. */
   history: MessageRow[] | undefined;
@@ -12,8 +15,10 @@ export class Agent {
   citedRows: MessageRow[] = [];
   readonly children: ChildAgent[] = [];
   readonly unsettledChildren = new Set<ChildAgent>();
-  /** The model call in flight: the one thing here that no row holds. */
-  draft: Draft | null = null;
+  /** Those of them whose notice will wake this agent. */
+  readonly awaitedChildren = new Set<ChildAgent>();
+  /** The model call in flight, which will become row `seq`: the one thing that no row holds. */
+  draft: (Draft & { seq: number }) | null = null;
 
   constructor(
     readonly tree: Tree,
@@ -31,6 +36,11 @@ export class Agent {
     return this.parent ? this.parent.depth + 1 : 0;
   }
 
+  /** How this agent signs what it writes. */
+  get actor(): Actor {
+    return { kind: "agent", id: this.id, name: this.entry?.label ?? "Agent" };
+  }
+
   isWithin(ancestor: Agent): boolean {
     return this === ancestor || (this.parent?.isWithin(ancestor) ?? false);
   }
@@ -38,9 +48,20 @@ export class Agent {
   setActivation(activation: ActivationRow | undefined): void {
     this.activation = activation;
     if (activation) this.tree.remember(activation);
-    const change = activation?.settledAt === null ? "add" : "delete";
-    this.tree.unsettled[change](this as Agent as ChildAgent);
-    this.parent?.unsettledChildren[change](this as Agent as ChildAgent);
+    if (activation?.number === 1) this.firstDelivery = activation.delivery;
+    if (!isChild(this)) return;
+    const unsettled = activation?.settledAt === null;
+    const awaited = unsettled && activation.delivery === "parent" && !activation.quiet;
+    this.tree.unsettled[unsettled ? "add" : "delete"](this);
+    this.parent.unsettledChildren[unsettled ? "add" : "delete"](this);
+    this.parent.awaitedChildren[awaited ? "add" : "delete"](this);
+  }
+
+  /** Frees the conversation, keeping what a card shows. */
+  dropHistory(): void {
+    const cited = [this.activation?.textSeq ?? null, this.activation?.resultSeq ?? null];
+    this.citedRows = cited.flatMap((seq) => this.row(seq) ?? []);
+    this.history = undefined;
   }
 
   row(seq: number | null): MessageRow | undefined {
@@ -64,6 +85,7 @@ export class Tree {
   readonly unsettled = new Set<ChildAgent>();
   readonly activations = new Map<string, ActivationRow>();
   readonly storedProfiles = new Set<string>();
+  callsInFlight = 0;
   deleted = false;
   private readonly activationIdsByKey = new Map<string, string>();
 

@@ -1,6 +1,5 @@
 import type { Clock } from "@/lib/domain/clock";
-import { messageOf, Problem } from "@/lib/domain/problem";
-import type { Connection, Rows, Statement } from "./connection";
+import { StorageError, type Connection, type Rows, type Statement } from "./connection";
 import { Transaction, type Changes, type Stamps } from "./transaction";
 
 /** Reads the cached rows, and records changes in the transaction. It may be run more than once. */
@@ -10,13 +9,6 @@ interface Waiting {
   decide: Decision<unknown>;
   resolve(result: unknown): void;
   reject(error: unknown): void;
-}
-
-/** The database refused a write, and nothing of it was stored. */
-export class StorageError extends Problem {
-  constructor(cause: unknown) {
-    super(503, `The database refused the write: ${messageOf(cause)}`, { cause });
-  }
 }
 
 /**

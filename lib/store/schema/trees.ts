@@ -207,3 +207,20 @@ export type CatalogRow = typeof catalog.$inferSelect;
 export type ActivationRow = typeof activations.$inferSelect;
 export type MessageRow = typeof messages.$inferSelect;
 export type InputRow = typeof inbox.$inferSelect & { message: MessageContent };
+
+/** What is given to make a session; the rest starts empty. */
+export type SessionSettings = Pick<
+  SessionRow,
+  | "id"
+  | "rootId"
+  | "parentId"
+  | "ownerId"
+  | "persona"
+  | "tools"
+  | "inheritedSeq"
+  | "execution"
+  | "title"
+  | "visibility"
+  | "model"
+  | "delegation"
+>;

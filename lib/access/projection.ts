@@ -1,0 +1,170 @@
+import type { Draft } from "@/lib/domain/events";
+import { isJsonObject, type Json } from "@/lib/domain/json";
+import { textOf } from "@/lib/domain/message";
+import type { Message, MessageContent, MessageView, Part } from "@/lib/domain/message";
+import type { Card, Child, Progress, Session } from "@/lib/domain/session";
+import { endingOf, openingOf } from "@/lib/domain/text";
+import { reportOf } from "@/lib/store/report";
+import type { InputRow, MessageRow } from "@/lib/store/schema/trees";
+import { isBusy, pauseOf, statusOf } from "@/lib/store/status";
+import { isChild, type Agent, type ChildAgent } from "@/lib/store/tree";
+
+const TAIL_CHARS = 240;
+const PREVIEW_CHARS = 1_200;
+
+/** Every field that leaves the server is listed here, so a new column stays private by default. */
+export class Projection {
+  constructor(private readonly defaultModel: () => string | null) {}
+
+  session(agent: Agent): Session {
+    const { session } = agent;
+    const turnError = session.stop?.reason === "error" ? session.stop.message : null;
+    return {
+      id: session.id,
+      parentId: session.parentId,
+      rootId: session.rootId,
+      title: titleOf(agent),
+      status: statusOf(agent),
+      busy: isBusy(agent),
+      pause: pauseOf(agent),
+      error: isChild(agent) ? settledEndingOf(agent).error : turnError,
+      model: session.model ?? this.defaultModel(),
+      delegation: session.delegation,
+      visibility: agent.tree.root.session.visibility,
+      usage: session.usage,
+      treeUsage: session.treeUsage,
+      createdAt: session.createdAt,
+      updatedAt: session.updatedAt,
+    };
+  }
+
+  ancestors({ parent }: Agent): { id: string; title: string }[] {
+    return parent ? [...this.ancestors(parent), { id: parent.id, title: titleOf(parent) }] : [];
+  }
+
+  card(child: ChildAgent): Card {
+    const { session, entry, activation } = child;
+    const { stopReason, error } = settledEndingOf(child);
+    const { activity, tail } = this.progress(child);
+    return {
+      id: child.id,
+      parentId: entry.parentId,
+      activationId: activation.id,
+      activationNumber: activation.number,
+      position: entry.position,
+      callId: entry.callId,
+      afterSeq: entry.afterSeq,
+      label: entry.label,
+      provider: entry.provider,
+      mode: entry.mode,
+      execution: session.execution!,
+      delivery: activation.delivery,
+      model: session.lastModel ?? session.model ?? this.defaultModel(),
+      status: statusOf(child),
+      stopReason,
+      error,
+      activity,
+      tail,
+      preview: previewOf(settledResultOf(child)),
+      rejectedResults: activation.rejectedResults,
+      attempts: activation.attempts,
+      workedMs: activation.workedMs,
+      workingSince: activation.workingSince,
+      usage: session.usage,
+      createdAt: session.createdAt,
+    };
+  }
+
+  child(child: ChildAgent): Child {
+    return { ...this.card(child), result: settledResultOf(child) };
+  }
+
+  progress(child: ChildAgent): Progress {
+    const text = this.draft(child)?.text || reportOf(child).text;
+    return { id: child.id, activity: this.activity(child), tail: endingOf(text, TAIL_CHARS) };
+  }
+
+  /** Null from the moment that the reply is stored. */
+  draft({ draft, session }: Agent): Draft | null {
+    if (!draft || draft.seq <= session.lastSeq) return null;
+    return { text: draft.text, reasoning: draft.reasoning, activity: draft.activity };
+  }
+
+  message(row: MessageRow, view: MessageView): Message {
+    return { ...contentOf(row, view), seq: row.seq, pending: false };
+  }
+
+  /** The model has not seen the inbox, so the agent's view has none of it. */
+  pending(inputs: readonly InputRow[], view: MessageView): Message[] {
+    if (view === "agent") return [];
+    return inputs
+      .filter(({ message }) => (view === "all" ? isOnPage(message) : message.userVisible))
+      .map(({ message, mode }) => ({
+        ...contentOf(message, view),
+        seq: null,
+        pending: true,
+        mode,
+      }));
+  }
+
+  private activity(child: ChildAgent): string | null {
+    const { settledAt, stopReason } = child.activation;
+    if (settledAt !== null) return null;
+    if (stopReason) return stopReason === "completed" ? "Finishing" : "Stopping";
+    const pause = pauseOf(child);
+    if (pause) return pause.reason === "budget" ? "Out of budget" : "Resting with its parent";
+    if (child.session.phase === "queued") return "Waiting for a free slot";
+    if (child.session.phase === "parked") return "Waiting for its children";
+    const lastPart = child.history?.at(-1)?.parts.at(-1);
+    const betweenCalls = lastPart?.type === "tool-call" ? `Running ${lastPart.name}` : "Working";
+    return this.draft(child)?.activity ?? betweenCalls;
+  }
+}
+
+/** Whether the `all` view has it: as a bubble, a tool's answer or a receipt. */
+export function isOnPage(message: MessageContent): boolean {
+  return message.userVisible || message.notes.delivered !== undefined;
+}
+
+function titleOf({ session }: Agent): string {
+  return session.title ?? "New chat";
+}
+
+function settledEndingOf({ activation }: ChildAgent): Pick<Card, "stopReason" | "error"> {
+  return activation.settledAt === null ? { stopReason: null, error: null } : activation;
+}
+
+function settledResultOf(child: ChildAgent): Json {
+  return child.activation.settledAt === null ? null : reportOf(child).result;
+}
+
+function previewOf(result: Json): Card["preview"] {
+  if (!isJsonObject(result)) return null;
+  const { summary } = result;
+  const isSummary = typeof summary === "string" && Object.keys(result).length === 1;
+  const whole = isSummary ? summary : JSON.stringify(result);
+  const text = openingOf(whole, PREVIEW_CHARS);
+  return { format: isSummary ? "markdown" : "json", text, shortened: text.length < whole.length };
+}
+
+function contentOf(message: MessageContent, view: MessageView): Omit<Message, "seq" | "pending"> {
+  const parts = message.parts
+    .filter((part) => view === "agent" || part.type !== "context")
+    .map(withoutProviderData);
+  return {
+    id: message.id,
+    role: message.role,
+    text: textOf(parts),
+    parts,
+    author: message.author,
+    userVisible: message.userVisible,
+    agentVisible: message.agentVisible,
+    notes: message.notes,
+    createdAt: message.createdAt,
+  };
+}
+
+function withoutProviderData(part: Part): Part {
+  if (part.type !== "tool-call") return part;
+  return { type: part.type, id: part.id, name: part.name, arguments: part.arguments };
+}

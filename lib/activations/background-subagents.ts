@@ -1,0 +1,19 @@
+import { abandon } from "@/lib/agent/endings";
+import { countOf } from "@/lib/domain/text";
+import type { SubagentOperation } from "./subagent-operation";
+
+/** Background children go on whatever their parent does. A restart costs them an attempt. */
+export function backgroundSubagents(resumeAttempts: number): SubagentOperation {
+  return {
+    supervise: (child, manager) => manager.run(child),
+
+    interrupted(tx, child, attempt) {
+      const attempts = [...child.activation.attempts, attempt];
+      tx.updateActivation(child, { attempts });
+      const crashes = attempts.filter(({ cause }) => cause === "crash").length;
+      if (attempt.cause === "shutdown" || crashes <= resumeAttempts) return;
+      const error = `The server crashed ${countOf(crashes, "time")} while it was running, and it has no attempts left.`;
+      abandon(tx, child, "interrupted", error);
+    },
+  };
+}

@@ -1,0 +1,142 @@
+import { beginTurn, wake } from "@/lib/agent/turns";
+import { MAX_TITLE_CHARS, type Limits } from "@/lib/domain/limits";
+import type { Actor, Part } from "@/lib/domain/message";
+import { Problem } from "@/lib/domain/problem";
+import type { NewChild } from "@/lib/domain/requests";
+import { asTitle, countOf } from "@/lib/domain/text";
+import type { ActivationRow } from "@/lib/store/schema/trees";
+import { hasEnded, isForeground } from "@/lib/store/status";
+import type { Transaction } from "@/lib/store/transaction";
+import { isChild, type Agent, type ChildAgent } from "@/lib/store/tree";
+import type { Continuable } from "./providers/provider";
+import { defuse } from "./quoting";
+
+const DERIVED_LABEL_CHARS = 60;
+
+export interface ActivationRequest extends NewChild {
+  parentId: string;
+  /** The person who asks. Without one it is the parent's agent, which a stop silences. */
+  person?: Actor;
+  /** The parent's tool call that asks. */
+  callId?: string;
+  /** Cancels creation only. Once the handle exists it does nothing. */
+  signal?: AbortSignal;
+}
+
+type Terms = Pick<ActivationRow, "key" | "delivery" | "ownedBy" | "quiet" | "schema">;
+
+/** Commits a child's session, its catalog entry, its activation and its task together. */
+export function createChild(
+  tx: Transaction,
+  parent: Agent,
+  request: ActivationRequest,
+  start: Continuable,
+  limits: Limits,
+): ChildAgent {
+  if (!request.person) refuseIfStopped(parent);
+  checkRoom(parent, limits);
+  const { rootId, ownerId, visibility, delegation, lastSeq } = parent.session;
+  const { delivery = "parent", provider = "spawn" } = request;
+  const id = tx.newId();
+  const label = request.label
+    ? asTitle(request.label, MAX_TITLE_CHARS)
+    : asTitle(request.task, DERIVED_LABEL_CHARS);
+  const lineage = { rootId, parentId: parent.id };
+  const agent = tx.createChild(
+    parent,
+    {
+      id,
+      ...lineage,
+      ownerId,
+      visibility,
+      delegation,
+      title: label,
+      persona: start.persona,
+      inheritedSeq: start.inheritedSeq,
+      model: request.model ?? parent.session.model,
+      tools: request.tools ?? parent.session.tools,
+      execution: delivery === "caller" ? "background" : (request.execution ?? delegation),
+    },
+    {
+      childId: id,
+      ...lineage,
+      position: parent.tree.agents.size,
+      label,
+      provider,
+      mode: "local",
+      callId: request.callId ?? null,
+      afterSeq: lastSeq,
+    },
+  );
+  const child = openActivation(tx, agent, {
+    key: request.key ?? null,
+    delivery,
+    ownedBy: isChild(parent) && hasEnded(parent) ? "root" : "parent",
+    quiet: false,
+    schema: request.schema ?? start.schema,
+  });
+  tx.append(child, {
+    role: "user",
+    author: request.person ?? parent.actor,
+    parts: taskParts(child, request, start),
+    notes: { task: true },
+  });
+  return child;
+}
+
+/** Begins a period of work for a child that has none, and queues it. */
+export function openActivation(tx: Transaction, agent: Agent, terms: Terms): ChildAgent {
+  const child = tx.openActivation(agent, {
+    ...terms,
+    id: tx.newId(),
+    childId: agent.id,
+    parentId: agent.parent!.id,
+    rootId: agent.session.rootId,
+    number: (agent.activation?.number ?? 0) + 1,
+    createdAt: tx.now,
+    workedMs: 0,
+    workingSince: null,
+    attempts: [],
+    rejectedResults: 0,
+    reminders: 0,
+    textSeq: null,
+    resultSeq: null,
+    resultCallId: null,
+    stopReason: null,
+    error: null,
+    cleanupError: null,
+    settledAt: null,
+  });
+  beginTurn(tx, child);
+  if (isForeground(child)) wake(tx, child.parent);
+  return child;
+}
+
+/** A tool can still be running when its agent is stopped. It must start nothing under the mark. */
+export function refuseIfStopped(agent: Agent): void {
+  if (hasEnded(agent)) throw new Problem(409, "This agent has been stopped, so nothing was done.");
+}
+
+function checkRoom(parent: Agent, { maxDepth, maxChildren }: Limits): void {
+  if (parent.depth >= maxDepth) {
+    const limit = `the depth limit of ${countOf(maxDepth, "level")} of children`;
+    throw new Problem(409, `This agent is at ${limit}, and must do the work itself.`);
+  }
+  if (parent.tree.agents.size > maxChildren) {
+    const limit = `its limit of ${countOf(maxChildren, "child", "children")}`;
+    throw new Problem(409, `This chat has reached ${limit}. A finished one can be continued.`);
+  }
+}
+
+function taskParts(child: ChildAgent, request: ActivationRequest, start: Continuable): Part[] {
+  const parts: Part[] = [];
+  if (start.preface) parts.push({ type: "context", text: start.preface });
+  parts.push({ type: "text", text: request.person ? request.task : defuse(request.task) });
+  if (child.activation.delivery === "parent") {
+    const canSend = child.session.tools?.includes("send_message") ?? true;
+    const sooner = ' If it must know something sooner, use `send_message` with `to: "parent"`.';
+    const text = `Your parent agent gets your result when you call \`final_output\`.${canSend ? sooner : ""}`;
+    parts.push({ type: "context", text });
+  }
+  return parts;
+}

@@ -1,0 +1,125 @@
+import { fail } from "@/lib/agent/endings";
+import type { StepMachine } from "@/lib/agent/machine";
+import { setPhase } from "@/lib/agent/turns";
+import { sleep, type Clock } from "@/lib/domain/clock";
+import type { Log } from "@/lib/domain/log";
+import { messageOf } from "@/lib/domain/problem";
+import { StorageError } from "@/lib/store/connection";
+import type { Forest } from "@/lib/store/forest";
+import { hasEnded, ownsUnsettledChildren, pauseOf } from "@/lib/store/status";
+import { isChild, type Agent, type ChildAgent } from "@/lib/store/tree";
+import type { Decision, Writer } from "@/lib/store/writer";
+import type { RuntimeRegistry } from "./runtimes";
+import { settle } from "./settlement";
+import type { Slots } from "./slots";
+
+const FIRST_STORAGE_RETRY_MS = 100;
+const LONGEST_STORAGE_RETRY_MS = 5_000;
+
+export interface DriverParts {
+  writer: Writer;
+  forest: Forest;
+  machine: StepMachine;
+  slots: Slots;
+  runtimes: RuntimeRegistry;
+  clock: Clock;
+  log: Log;
+}
+
+/** Takes one agent from wherever its rows say it is to its next rest. The manager says when. */
+export class Driver {
+  constructor(
+    private readonly parts: DriverParts,
+    private readonly closing: AbortSignal,
+  ) {}
+
+  /** Whether `drive` would do anything. */
+  isNeededFor(agent: Agent): boolean {
+    const { phase } = agent.session;
+    if (phase === "idle") return false;
+    if (hasEnded(agent)) return !ownsUnsettledChildren(agent);
+    if (pauseOf(agent)) return phase !== "queued";
+    return phase !== "parked" || !agent.history || this.parts.machine.hasWork(agent);
+  }
+
+  async drive(agent: Agent, signal: AbortSignal): Promise<void> {
+    let giveSlotBack: (() => void) | undefined;
+    try {
+      if (!hasEnded(agent) && !pauseOf(agent)) {
+        if (isChild(agent)) giveSlotBack = await this.takeSlot(agent, signal);
+        if (!signal.aborted) await this.step(agent, signal);
+      }
+      if (!this.closing.aborted) await this.comeToRest(agent);
+    } catch (error) {
+      if (!this.closing.aborted && !agent.tree.deleted) throw error;
+    } finally {
+      giveSlotBack?.();
+    }
+  }
+
+  private async takeSlot(
+    child: ChildAgent,
+    signal: AbortSignal,
+  ): Promise<(() => void) | undefined> {
+    const { slots } = this.parts;
+    if (child.session.phase === "parked" && !slots.isFreeFor(child.tree)) {
+      await this.commit((tx) => setPhase(tx, child, "queued"));
+    }
+    return slots.take(child.tree, signal);
+  }
+
+  private async step(agent: Agent, signal: AbortSignal): Promise<void> {
+    const { forest, machine, log } = this.parts;
+    if (agent.session.phase !== "running") {
+      const isAdmitted = await this.commit((tx) => {
+        if (signal.aborted || hasEnded(agent) || pauseOf(agent)) return false;
+        setPhase(tx, agent, "running");
+        return true;
+      });
+      if (!isAdmitted) return;
+    }
+    try {
+      await this.outlastStorageFaults(async () => {
+        await forest.historyOf(agent);
+        await machine.run({ agent, signal, commit: (decide) => this.commit(decide) });
+      });
+    } catch (error) {
+      if (this.closing.aborted || agent.tree.deleted) throw error;
+      log("step-failed", { sessionId: agent.id, error: messageOf(error) });
+      await this.commit((tx) => fail(tx, agent, "error", `Internal error: ${messageOf(error)}`));
+    }
+  }
+
+  private async comeToRest(agent: Agent): Promise<void> {
+    if (isChild(agent) && hasEnded(agent) && !ownsUnsettledChildren(agent)) {
+      const cleanupError = await this.parts.runtimes.release(agent.id);
+      await this.commit((tx) => settle(tx, agent, cleanupError));
+      agent.dropHistory();
+    } else if (agent.session.phase === "running" || agent.session.phase === "parked") {
+      await this.commit((tx) => {
+        if (agent.session.phase === "idle") return;
+        setPhase(tx, agent, "parked");
+        if (pauseOf(agent)) setPhase(tx, agent, "queued");
+      });
+    }
+  }
+
+  private commit<Result>(decide: Decision<Result>): Promise<Result> {
+    return this.outlastStorageFaults(() => this.parts.writer.commit(decide));
+  }
+
+  /** Nobody is waiting to be told of a full disk here, so the work waits for it to clear. */
+  private async outlastStorageFaults<Result>(work: () => Promise<Result>): Promise<Result> {
+    for (let waitMs = FIRST_STORAGE_RETRY_MS; ; waitMs *= 2) {
+      try {
+        return await work();
+      } catch (error) {
+        if (!(error instanceof StorageError) || this.closing.aborted) throw error;
+        if (waitMs === FIRST_STORAGE_RETRY_MS) {
+          this.parts.log("storage-failed", { error: error.message });
+        }
+        await sleep(this.parts.clock, Math.min(waitMs, LONGEST_STORAGE_RETRY_MS), this.closing);
+      }
+    }
+  }
+}

@@ -1,0 +1,16 @@
+import type { Operation } from "@/lib/agent/operation";
+import { hasUnsettledChild, isForeground, isHeld } from "@/lib/store/status";
+import type { SubagentOperation } from "./subagent-operation";
+
+/**
+ * Foreground children hold their parent's turn open, and rest whenever it yields. After a restart
+ * they are simply rebuilt from their last stored step: the crash counts against the parent's turn.
+ */
+export const foregroundSubagents: Operation & SubagentOperation = {
+  plan: (agent) => (hasUnsettledChild(agent, isForeground) ? "park" : undefined),
+
+  supervise(child, manager) {
+    if (isHeld(child)) manager.rest(child);
+    else manager.run(child);
+  },
+};

@@ -1,0 +1,129 @@
+import { abandon } from "@/lib/agent/endings";
+import { isProblem } from "@/lib/domain/problem";
+import type { StopReason } from "@/lib/domain/session";
+import type { Forest } from "@/lib/store/forest";
+import { readCitedRows } from "@/lib/store/queries";
+import { reportFrom, type Report } from "@/lib/store/report";
+import type { ActivationRow } from "@/lib/store/schema/trees";
+import type { Store } from "@/lib/store/store";
+import type { Changes } from "@/lib/store/transaction";
+import type { Agent, ChildAgent } from "@/lib/store/tree";
+
+export interface Outcome extends Report {
+  stopReason: StopReason;
+  error: string | null;
+  rejectedResults: number;
+}
+
+/** One activation, and no later one of the same child. */
+export interface ActivationHandle {
+  childId: string;
+  activationId: string;
+  /** Resolves once it is settled, however it ended: after cleanup, and after any notice. */
+  readonly result: Promise<Outcome>;
+  /** Cancels it if it has not ended, and waits for it to settle. Rejects if cleanup failed. */
+  dispose(this: void): Promise<void>;
+}
+
+interface Waiter {
+  activationId: string;
+  resolve(): void;
+}
+
+const DELETED: Outcome = {
+  stopReason: "cancelled",
+  error: "The chat was deleted.",
+  result: null,
+  text: "",
+  rejectedResults: 0,
+};
+
+/** Makes handles, and tells those who wait when an activation settles. */
+export class Handles {
+  private readonly waiters = new Map<Agent, Set<Waiter>>();
+
+  constructor(
+    private readonly store: Store,
+    private readonly forest: Forest,
+  ) {
+    store.writer.onCommit((changes) => this.noteCommit(changes));
+  }
+
+  for({ id, childId }: ActivationRow): ActivationHandle {
+    const read = (): Promise<Outcome> => this.unlessDeleted(this.outcome(childId, id), DELETED);
+    let result: Promise<Outcome> | undefined;
+    return {
+      childId,
+      activationId: id,
+      // On demand, since parent delivery never looks at it.
+      get result() {
+        return (result ??= read());
+      },
+      dispose: () => this.unlessDeleted(this.dispose(childId, id), undefined),
+    };
+  }
+
+  /** Also resolves if the chat is deleted. The tree must be held. */
+  settled(child: Agent, activationId: string): Promise<void> {
+    if (isOver(child, activationId)) return Promise.resolve();
+    return new Promise((resolve) => {
+      const waiters = this.waiters.get(child) ?? new Set();
+      this.waiters.set(child, waiters.add({ activationId, resolve }));
+    });
+  }
+
+  private outcome(childId: string, id: string): Promise<Outcome> {
+    return this.forest.use(childId, async (child) => {
+      await this.settled(child, id);
+      const activation = child.tree.activations.get(id)!;
+      const rows = await readCitedRows(this.store.database, activation);
+      if (child.tree.deleted) return DELETED;
+      const { stopReason, error, rejectedResults } = activation;
+      const report = reportFrom(activation, (seq) => rows.find((row) => row.seq === seq));
+      return { stopReason: stopReason!, error, rejectedResults, ...report };
+    });
+  }
+
+  private dispose(childId: string, id: string): Promise<void> {
+    return this.forest.use(childId, async (child) => {
+      await this.store.writer.commit((tx) => {
+        if (child.activation?.id !== id) return;
+        abandon(tx, child as ChildAgent, "cancelled", "Cancelled by its caller.");
+      });
+      await this.settled(child, id);
+      const { cleanupError } = child.tree.activations.get(id)!;
+      if (cleanupError !== null) throw new Error(`Cleanup failed: ${cleanupError}`);
+    });
+  }
+
+  private async unlessDeleted<Value>(work: Promise<Value>, fallback: Value): Promise<Value> {
+    try {
+      return await work;
+    } catch (error) {
+      if (isProblem(error) && error.status === 404) return fallback;
+      throw error;
+    }
+  }
+
+  private noteCommit(changes: Changes): void {
+    for (const changed of changes.keys()) {
+      const { deleted, agents } = changed.tree;
+      for (const child of deleted ? agents.values() : [changed]) this.wakeWaitersOf(child);
+    }
+  }
+
+  private wakeWaitersOf(child: Agent): void {
+    const waiters = this.waiters.get(child);
+    if (!waiters) return;
+    for (const waiter of waiters) {
+      if (!isOver(child, waiter.activationId)) continue;
+      waiters.delete(waiter);
+      waiter.resolve();
+    }
+    if (waiters.size === 0) this.waiters.delete(child);
+  }
+}
+
+function isOver({ tree }: Agent, activationId: string): boolean {
+  return tree.deleted || tree.activations.get(activationId)!.settledAt !== null;
+}

@@ -1,0 +1,120 @@
+import { renewBudget } from "@/lib/agent/budget";
+import { guidance } from "@/lib/agent/conversation";
+import { resumeChat, wake } from "@/lib/agent/turns";
+import type { JsonObject } from "@/lib/domain/json";
+import { MAX_PENDING_MESSAGES } from "@/lib/domain/limits";
+import type { Actor, InputMode, Part } from "@/lib/domain/message";
+import { Problem } from "@/lib/domain/problem";
+import { asTitle, countOf } from "@/lib/domain/text";
+import { hasEnded, pauseOf, statusOf } from "@/lib/store/status";
+import type { MessageDraft, Transaction } from "@/lib/store/transaction";
+import { isChild, type Agent, type ChildAgent } from "@/lib/store/tree";
+import { openActivation, refuseIfStopped } from "./creation";
+import { defuse, quote } from "./quoting";
+
+const DERIVED_TITLE_CHARS = 60;
+
+export interface Input {
+  /** The same id twice stores one message. */
+  id: string;
+  text: string;
+}
+
+/** Input to a child that has ended, but is not yet settled, belongs to its next activation. */
+export function isClosing(agent: Agent): agent is ChildAgent {
+  return isChild(agent) && hasEnded(agent) && agent.activation.settledAt === null;
+}
+
+export function acceptFromPerson(
+  tx: Transaction,
+  agent: Agent,
+  person: Actor,
+  { id, text }: Input,
+  mode: InputMode,
+): void {
+  const message: MessageDraft = {
+    id,
+    role: "user",
+    author: person,
+    parts: [{ type: "text", text }],
+  };
+  if (isChild(agent)) {
+    accept(tx, agent, message, "steer");
+    if (hasEnded(agent)) reopenForPerson(tx, agent, null);
+    return renewBudget(tx, agent.tree);
+  }
+  accept(tx, agent, message, mode);
+  const title = agent.session.title ?? asTitle(text, DERIVED_TITLE_CHARS);
+  tx.updateSession(agent, { title, updatedAt: tx.now });
+  if (mode === "quiet") return;
+  renewBudget(tx, agent.tree);
+  resumeChat(tx, agent);
+  wake(tx, agent);
+}
+
+/** The recipient is the sender's parent, child or sibling. */
+export function acceptFromAgent(
+  tx: Transaction,
+  recipient: Agent,
+  sender: Agent,
+  { id, text }: Input,
+): void {
+  refuseIfStopped(sender);
+  const isFromParent = recipient.parent === sender;
+  const hasFinished = isChild(recipient) && hasEnded(recipient);
+  if (hasFinished && !isFromParent) {
+    throw new Problem(409, "That agent has finished. Only its parent or a person can continue it.");
+  }
+  const relation = isFromParent ? "parent" : sender.parent === recipient ? "child" : "sibling";
+  const who = `your ${relation} agent ${sender.id} ${quote(sender.actor.name)}`;
+  const parts: Part[] = [
+    { type: "context", text: `<agent_message>\nFrom ${who}. No person wrote this.` },
+    { type: "text", text: defuse(text) },
+    { type: "context", text: "</agent_message>" },
+  ];
+  accept(tx, recipient, { id, role: "user", author: sender.actor, parts }, "steer");
+  wake(tx, recipient);
+  if (!hasFinished) return;
+  const terms = { key: null, delivery: "parent", quiet: false, schema: null } as const;
+  openActivation(tx, recipient, { ...terms, ownedBy: "parent" });
+}
+
+/** A person's Resume, Continue or Retry, whichever the session's state calls for. */
+export function resume(tx: Transaction, agent: Agent): void {
+  const status = statusOf(agent);
+  if (status === "completed") {
+    throw new Problem(409, "This child has completed. Send it a message to continue it.");
+  }
+  const { root } = agent.tree;
+  if (isChild(agent) && (status === "failed" || status === "cancelled")) {
+    const reason = quote(agent.activation.error);
+    const text = `Your last run ended without a result: ${reason}. A person has asked you to try again. Carry on with the task, and finish by calling \`final_output\`.`;
+    tx.accept(agent, guidance(text), "steer");
+    reopenForPerson(tx, agent, agent.activation.schema);
+  } else if (pauseOf(agent)?.reason !== "budget" && status === "paused") {
+    resumeChat(tx, root);
+  }
+  renewBudget(tx, agent.tree);
+}
+
+export function withdraw(tx: Transaction, agent: Agent, id: string): boolean {
+  const input = agent.inbox.find((pending) => pending.id === id);
+  if (input?.message.author.kind !== "person") return false;
+  tx.removeInput(agent, [input]);
+  return true;
+}
+
+function accept(tx: Transaction, agent: Agent, message: MessageDraft, mode: InputMode): void {
+  const unread = agent.inbox.filter((input) => input.message.userVisible);
+  if (unread.length >= MAX_PENDING_MESSAGES) {
+    const limit = countOf(MAX_PENDING_MESSAGES, "unread message");
+    throw new Problem(429, `This agent already has ${limit}, which is the limit.`);
+  }
+  tx.accept(agent, message, mode);
+}
+
+/** Its parent did not ask for this, so does not wait for it, and may not expect to hear of it. */
+function reopenForPerson(tx: Transaction, child: ChildAgent, schema: JsonObject | null): void {
+  const quiet = child.firstDelivery === "caller";
+  openActivation(tx, child, { key: null, delivery: "parent", ownedBy: "root", quiet, schema });
+}

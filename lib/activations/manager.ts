@@ -1,0 +1,167 @@
+import { cancelSubtree } from "@/lib/agent/endings";
+import { checkResultSchema } from "@/lib/agent/result-schema";
+import type { Toolbox } from "@/lib/agent/tool";
+import { stopTurn } from "@/lib/agent/turns";
+import type { Limits } from "@/lib/domain/limits";
+import type { Actor, InputMode } from "@/lib/domain/message";
+import { Problem } from "@/lib/domain/problem";
+import { NO_MODEL, type Models } from "@/lib/models/model";
+import { noSuchSession } from "@/lib/store/forest";
+import { readUnfinishedRoots, wasAccepted } from "@/lib/store/queries";
+import type { ActivationRow } from "@/lib/store/schema/trees";
+import { hasEnded } from "@/lib/store/status";
+import type { Store } from "@/lib/store/store";
+import type { Transaction } from "@/lib/store/transaction";
+import { isChild, type Agent, type ChildAgent, type Tree } from "@/lib/store/tree";
+import { createChild, refuseIfStopped, type ActivationRequest } from "./creation";
+import { Handles, type ActivationHandle } from "./handle";
+import * as input from "./input";
+import type { Provider } from "./providers/provider";
+import { Supervisor, type SupervisorParts } from "./supervisor";
+
+export interface ManagerParts extends Omit<SupervisorParts, "writer"> {
+  store: Store;
+  providers: ReadonlyMap<string, Provider>;
+  toolbox: Toolbox;
+  models: Models;
+  limits: Limits;
+}
+
+/**
+ * The one way in which children start, hear and stop. Each command here only commits rows; the
+ * supervisor then starts or aborts whatever those rows call for. Agents must come from a held tree.
+ */
+export class ActivationManager {
+  private readonly supervisor: Supervisor;
+  private readonly handles: Handles;
+
+  constructor(private readonly parts: ManagerParts) {
+    this.supervisor = new Supervisor({ ...parts, writer: parts.store.writer });
+    this.handles = new Handles(parts.store, parts.forest);
+  }
+
+  /** Picks up everything that the last process left unfinished. */
+  async recover(): Promise<void> {
+    const { store, forest } = this.parts;
+    const held = new Map<Tree, () => void>();
+    for (const rootId of await readUnfinishedRoots(store.database)) {
+      await forest.use(rootId, ({ tree }) => held.set(tree, forest.hold(tree)));
+    }
+    await this.supervisor.recover([...held.keys()]);
+    for (const release of held.values()) release();
+  }
+
+  close(): Promise<void> {
+    return this.supervisor.close();
+  }
+
+  startActivation(request: ActivationRequest): Promise<ActivationHandle> {
+    const { forest, store, limits } = this.parts;
+    const { parentId, key, signal } = request;
+    return forest.use(parentId, async (parent) => {
+      const earlier = (): ActivationRow | undefined =>
+        key === undefined ? undefined : parent.tree.activationByKey(parentId, key);
+      const known = earlier();
+      if (known) return this.handles.for(known);
+      const start = await this.check(parent, request).prepareContinuable(parent);
+      const activation = await store.writer.commit((tx) => {
+        signal?.throwIfAborted();
+        return earlier() ?? createChild(tx, parent, request, start, limits).activation;
+      });
+      return this.handles.for(activation);
+    });
+  }
+
+  /** Steers a running agent, continues a finished child, or wakes a chat. */
+  sendFromPerson(agent: Agent, person: Actor, sent: input.Input, mode: InputMode): Promise<void> {
+    return this.sendOnce(agent, sent.id, (tx) => {
+      if (mode !== "quiet") this.requireModel(agent.session.model);
+      input.acceptFromPerson(tx, agent, person, sent, mode);
+    });
+  }
+
+  sendFromAgent(recipient: Agent, sender: Agent, sent: input.Input): Promise<void> {
+    return this.sendOnce(recipient, sent.id, (tx) =>
+      input.acceptFromAgent(tx, recipient, sender, sent),
+    );
+  }
+
+  /** False if the message is not a person's, or is no longer pending. */
+  withdraw(agent: Agent, messageId: string): Promise<boolean> {
+    return this.parts.store.writer.commit((tx) => input.withdraw(tx, agent, messageId));
+  }
+
+  resume(agent: Agent): Promise<void> {
+    return this.commitWhenOpen(agent, (tx) => input.resume(tx, agent));
+  }
+
+  /** A child always stops as a tree. Resolves once the agent's partial text is stored too. */
+  async stop(agent: Agent, person: Actor, scope: "turn" | "tree"): Promise<void> {
+    const message = `Stopped by ${person.name}.`;
+    await this.parts.store.writer.commit((tx) => {
+      if (!isChild(agent)) stopTurn(tx, agent, { reason: "stopped", message });
+      if (isChild(agent) || scope === "tree") cancelSubtree(tx, agent, message);
+    });
+    await this.supervisor.woundDown(agent);
+  }
+
+  /** False if the child had already ended. */
+  cancelForParent(child: ChildAgent): Promise<boolean> {
+    return this.parts.store.writer.commit((tx) => {
+      refuseIfStopped(child.parent);
+      if (hasEnded(child)) return false;
+      cancelSubtree(tx, child, "Cancelled by its parent agent.");
+      return true;
+    });
+  }
+
+  private check(parent: Agent, request: ActivationRequest): Provider {
+    const { providers, toolbox, models } = this.parts;
+    const provider = providers.get(request.provider ?? "spawn");
+    if (!provider) throw notAmong("provider", request.provider, [...providers.keys()]);
+    const unknownTool = request.tools?.find((name) => !toolbox.names().includes(name));
+    if (unknownTool !== undefined) throw notAmong("tool", unknownTool, toolbox.names());
+    if (request.model !== undefined) models.check(request.model);
+    this.requireModel(request.model ?? parent.session.model);
+    if (request.schema) checkResultSchema(request.schema);
+    return provider;
+  }
+
+  private requireModel(chosen: string | null): void {
+    if ((chosen ?? this.parts.models.defaultModel()) === null) throw new Problem(409, NO_MODEL);
+  }
+
+  private async sendOnce(
+    agent: Agent,
+    id: string,
+    accept: (tx: Transaction) => void,
+  ): Promise<void> {
+    const isRepeat = (): Promise<boolean> => wasAccepted(this.parts.store.database, agent.id, id);
+    if (await isRepeat()) return;
+    try {
+      await this.commitWhenOpen(agent, (tx) => {
+        if (!agent.inbox.some((pending) => pending.id === id)) accept(tx);
+      });
+    } catch (error) {
+      // A twin that got there in between makes the inbox's key refuse this one.
+      if (!(await isRepeat())) throw error;
+    }
+  }
+
+  /** Waits out the moment between a child's ending and its settlement, when it admits nothing. */
+  private async commitWhenOpen(agent: Agent, decide: (tx: Transaction) => void): Promise<void> {
+    const closingId = await this.parts.store.writer.commit((tx) => {
+      if (agent.tree.deleted) throw noSuchSession();
+      if (input.isClosing(agent)) return agent.activation.id;
+      decide(tx);
+      return undefined;
+    });
+    if (closingId === undefined) return;
+    await this.handles.settled(agent, closingId);
+    await this.commitWhenOpen(agent, decide);
+  }
+}
+
+function notAmong(kind: string, name: string | undefined, known: string[]): Problem {
+  return new Problem(400, `There is no ${kind} named "${name}". Choose from: ${known.join(", ")}.`);
+}

@@ -1,0 +1,25 @@
+import { unansweredCalls } from "@/lib/agent/conversation";
+import type { Forest } from "@/lib/store/forest";
+import type { Provider } from "./provider";
+
+const PREFACE =
+  "You are now a child agent, forked from the agent that had the conversation above. That agent carries the conversation on, and its children report to it. You do only this task, and finish by calling `final_output`:";
+
+/**
+ * Pins the parent's conversation, by reference, up to its last point with no unanswered call. It
+ * keeps the parent's prompt and tools, result schema included, so as to share its cached prefix.
+ */
+export function fork(forest: Forest): Provider {
+  return {
+    async prepareContinuable(parent) {
+      const history = await forest.historyOf(parent);
+      const open = unansweredCalls(history);
+      return {
+        persona: parent.session.persona,
+        inheritedSeq: open ? open.seq - 1 : history.length,
+        schema: parent.activation?.schema ?? null,
+        preface: PREFACE,
+      };
+    },
+  };
+}

@@ -1,0 +1,14 @@
+import type { Json } from "@/lib/domain/json";
+
+/** The start of a tag that only Skein may write, such as `<agent_notice`. */
+const OWN_TAG = /<(?= ?\/? ?agent_(?:notice|message))/gi;
+
+/** JSON on one line, in which an agent's words can neither close a notice nor open another. */
+export function quote(value: Json): string {
+  return JSON.stringify(value).replace(OWN_TAG, "\\u003c");
+}
+
+/** The same for words that stay Markdown, where the entity reads as the character. */
+export function defuse(text: string): string {
+  return text.replace(OWN_TAG, "&lt;");
+}

@@ -1,0 +1,42 @@
+import { fail } from "@/lib/agent/endings";
+import { setPhase } from "@/lib/agent/turns";
+import { MAX_TURN_CRASHES } from "@/lib/domain/limits";
+import type { InterruptedAttempt } from "@/lib/domain/session";
+import { hasEnded, statusOf } from "@/lib/store/status";
+import type { Transaction } from "@/lib/store/transaction";
+import { isChild, type Agent, type ChildAgent, type Tree } from "@/lib/store/tree";
+import type { SubagentOperation } from "./subagent-operation";
+
+const CRASHED_TOO_OFTEN = `The server crashed ${MAX_TURN_CRASHES} times during this turn, so it was stopped.`;
+
+/**
+ * Records that nothing in the tree is running any more, and queues it all again. A clean shutdown
+ * does this on its way out, which leaves nothing for the next start to take for a crash.
+ */
+export function recordInterruption(
+  tx: Transaction,
+  tree: Tree,
+  cause: InterruptedAttempt["cause"],
+  operationFor: (child: ChildAgent) => SubagentOperation,
+): void {
+  const wasAtWork = (agent: Agent): boolean => ["running", "parked"].includes(agent.session.phase);
+  for (const agent of [...tree.unsettled, tree.root].filter(wasAtWork)) {
+    const { phase, updatedAt } = agent.session;
+    const wasUnfinished = !hasEnded(agent) && statusOf(agent) === "running";
+    // The time of a crash is not known, so its clock stops at the last stored step.
+    setPhase(tx, agent, "queued", cause === "crash" ? updatedAt : tx.now);
+    if (!wasUnfinished) continue;
+    if (!isChild(agent)) {
+      if (cause === "crash") countCrash(tx, agent);
+    } else if (phase === "running") {
+      const attempt = { stopReason: "interrupted", cause, at: tx.now } as const;
+      operationFor(agent).interrupted?.(tx, agent, attempt);
+    }
+  }
+}
+
+function countCrash(tx: Transaction, chat: Agent): void {
+  const crashes = chat.session.crashes + 1;
+  tx.updateSession(chat, { crashes });
+  if (crashes >= MAX_TURN_CRASHES) fail(tx, chat, "interrupted", CRASHED_TOO_OFTEN);
+}

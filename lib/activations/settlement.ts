@@ -1,0 +1,14 @@
+import { setPhase, wake } from "@/lib/agent/turns";
+import type { Transaction } from "@/lib/store/transaction";
+import type { ChildAgent } from "@/lib/store/tree";
+import { noticeFor } from "./notice";
+
+/** Commits an ended activation's outcome, its notice and its parent's waking together. */
+export function settle(tx: Transaction, child: ChildAgent, cleanupError: string | null): void {
+  const { parent, activation } = child;
+  setPhase(tx, child, "idle");
+  tx.updateActivation(child, { settledAt: tx.now, cleanupError });
+  if (activation.delivery === "caller") return;
+  tx.accept(parent, noticeFor(child), activation.quiet ? "quiet" : "steer");
+  if (!activation.quiet) wake(tx, parent);
+}

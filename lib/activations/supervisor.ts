@@ -1,0 +1,145 @@
+import type { Interruption } from "@/lib/agent/operation";
+import { messageOf } from "@/lib/domain/problem";
+import type { Execution } from "@/lib/domain/session";
+import type { SessionRow } from "@/lib/store/schema/trees";
+import { hasEnded, isForeground, pauseDiffers } from "@/lib/store/status";
+import type { Changes } from "@/lib/store/transaction";
+import { isChild, type Agent, type ChildAgent, type Tree } from "@/lib/store/tree";
+import { Driver, type DriverParts } from "./driver";
+import { recordInterruption } from "./restart";
+import type { ChildControl, SubagentOperation } from "./subagent-operation";
+
+interface Task {
+  controller: AbortController;
+  done: Promise<void>;
+}
+
+export interface SupervisorParts extends DriverParts {
+  subagents: Record<Execution, SubagentOperation>;
+}
+
+/**
+ * The manager's hands: after every commit it makes what runs agree with what is stored. No caller
+ * starts or aborts work itself, so a restart needs nothing but to look at the rows again.
+ */
+export class Supervisor implements ChildControl {
+  private readonly tasks = new Map<Agent, Task>();
+  private readonly lastSeenChats = new WeakMap<Tree, SessionRow>();
+  private readonly closing = new AbortController();
+  private readonly driver: Driver;
+  private onlySettles = false;
+
+  constructor(private readonly parts: SupervisorParts) {
+    this.driver = new Driver(parts, this.closing.signal);
+    parts.writer.onCommit((changes) => this.noteCommit(changes));
+  }
+
+  /** Picks up trees that the last process left unfinished. They must be held meanwhile. */
+  async recover(trees: Tree[]): Promise<void> {
+    // Endings are settled first, so that a parent's next call sees all of them.
+    this.onlySettles = true;
+    await this.interrupt(trees, "crash");
+    for (const tree of trees) this.attendAll(tree);
+    await this.allDone();
+    this.onlySettles = false;
+    for (const tree of trees) this.attendAll(tree);
+  }
+
+  /** Rests all work at its last stored step, for the next start to pick up. */
+  async close(): Promise<void> {
+    const { forest, runtimes } = this.parts;
+    const trees = forest.trees();
+    const releases = trees.map((tree) => forest.hold(tree));
+    this.closing.abort();
+    for (const agent of this.tasks.keys()) this.abort(agent, "paused");
+    await this.allDone();
+    await Promise.all([this.interrupt(trees, "shutdown"), runtimes.releaseAll()]);
+    for (const release of releases) release();
+  }
+
+  run(agent: Agent): void {
+    if (this.closing.signal.aborted || this.tasks.has(agent)) return;
+    if ((this.onlySettles && !hasEnded(agent)) || !this.driver.isNeededFor(agent)) return;
+    const controller = new AbortController();
+    this.tasks.set(agent, { controller, done: this.driveAndAttend(agent, controller.signal) });
+  }
+
+  rest(child: ChildAgent): void {
+    this.abort(child, "paused");
+    // The driver has only to record that it rests.
+    this.run(child);
+  }
+
+  /** Resolves once the agent has stored what it had when it was interrupted. */
+  async woundDown(agent: Agent): Promise<void> {
+    const task = this.tasks.get(agent);
+    if (task?.controller.signal.aborted) await task.done;
+  }
+
+  private noteCommit(changes: Changes): void {
+    const parents = new Set<Agent>();
+    for (const agent of changes.keys()) {
+      if (isChild(agent)) parents.add(agent.parent);
+      if (isChild(agent) || !this.pauseChanged(agent.tree)) this.attend(agent);
+      else this.attendAll(agent.tree);
+    }
+    // A parent can be waiting for a child whose ending writes nothing to it.
+    for (const parent of parents) this.attend(parent);
+  }
+
+  private pauseChanged(tree: Tree): boolean {
+    const before = this.lastSeenChats.get(tree);
+    this.lastSeenChats.set(tree, tree.root.session);
+    return !before || tree.deleted || pauseDiffers(before, tree.root.session);
+  }
+
+  private attendAll(tree: Tree): void {
+    const inOrder = [...tree.unsettled].toSorted(
+      (a, b) =>
+        a.activation.createdAt - b.activation.createdAt || a.entry.position - b.entry.position,
+    );
+    for (const agent of [tree.root, ...inOrder]) this.attend(agent);
+  }
+
+  private attend(agent: Agent): void {
+    if (agent.tree.deleted || hasEnded(agent)) this.abort(agent, "stopped");
+    if (agent.tree.deleted) return;
+    if (isChild(agent) && !hasEnded(agent)) this.operationFor(agent).supervise(agent, this);
+    else this.run(agent);
+  }
+
+  private abort(agent: Agent, reason: Interruption): void {
+    this.tasks.get(agent)?.controller.abort(reason);
+  }
+
+  private async driveAndAttend(agent: Agent, signal: AbortSignal): Promise<void> {
+    const release = this.parts.forest.hold(agent.tree);
+    try {
+      await this.driver.drive(agent, signal);
+      this.tasks.delete(agent);
+      this.attend(agent);
+    } catch (error) {
+      // Only a bug gets here. Attending again at once would spin on it.
+      this.tasks.delete(agent);
+      this.parts.log("drive-failed", { sessionId: agent.id, error: messageOf(error) });
+    } finally {
+      release();
+    }
+  }
+
+  private async interrupt(trees: Tree[], cause: "crash" | "shutdown"): Promise<void> {
+    await this.parts.writer.commit((tx) => {
+      for (const tree of trees.filter(({ deleted }) => !deleted)) {
+        recordInterruption(tx, tree, cause, (child) => this.operationFor(child));
+      }
+    });
+  }
+
+  private async allDone(): Promise<void> {
+    while (this.tasks.size > 0) await Promise.all([...this.tasks.values()].map(({ done }) => done));
+  }
+
+  private operationFor(child: ChildAgent): SubagentOperation {
+    return this.parts.subagents[isForeground(child) ? "foreground" : "background"];
+  }
+}

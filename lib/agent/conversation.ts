@@ -1,0 +1,67 @@
+import { callsOf, type Notes, type ToolCallPart } from "@/lib/domain/message";
+import type { MessageRow } from "@/lib/store/schema/trees";
+import { ownsUnsettledChildren } from "@/lib/store/status";
+import type { MessageDraft, Transaction } from "@/lib/store/transaction";
+import type { Agent } from "@/lib/store/tree";
+
+export interface OpenCalls {
+  /** The reply that made them. */
+  seq: number;
+  calls: ToolCallPart[];
+}
+
+export interface ToolAnswer {
+  text: string;
+  isError?: boolean;
+  notes?: Notes;
+}
+
+/** Only the latest reply can have any, since nothing else is appended until they are answered. */
+export function unansweredCalls(history: readonly MessageRow[]): OpenCalls | undefined {
+  const answered = new Set<string>();
+  for (let at = history.length - 1; at >= 0; at--) {
+    const { role, parts, seq } = history[at]!;
+    if (role !== "tool") {
+      const calls = callsOf(parts).filter((call) => !answered.has(call.id));
+      return calls.length > 0 ? { seq, calls } : undefined;
+    }
+    for (const part of parts) if (part.type === "tool-result") answered.add(part.callId);
+  }
+  return undefined;
+}
+
+/** The conversation ends in something that the model has not answered, and should. */
+export function awaitsModel(agent: Agent): boolean {
+  const last = agent.history!.at(-1);
+  if (!last || last.role === "assistant") return false;
+  return !(last.notes.parked && ownsUnsettledChildren(agent));
+}
+
+export function appendAnswer(
+  tx: Transaction,
+  agent: Agent,
+  call: ToolCallPart,
+  { text, isError = false, notes }: ToolAnswer,
+): void {
+  tx.append(agent, {
+    role: "tool",
+    author: { kind: "system" },
+    parts: [{ type: "tool-result", callId: call.id, name: call.name, text, isError }],
+    notes,
+  });
+}
+
+/** A word from Skein to the model, which people do not see. */
+export function guidance(text: string): MessageDraft {
+  return {
+    role: "user",
+    author: { kind: "system" },
+    parts: [{ type: "context", text }],
+    userVisible: false,
+  };
+}
+
+/** Nine letters or digits: the one form of id that every endpoint accepts. */
+export function newCallId(tx: Transaction): string {
+  return tx.newId().slice(-9);
+}

@@ -1,0 +1,32 @@
+import type { Agent } from "@/lib/store/tree";
+import type { Operation, Step, Work } from "./operation";
+
+/** The one loop, for chats and children alike: each step runs the first operation that applies. */
+export class StepMachine {
+  constructor(private readonly operations: readonly Operation[]) {}
+
+  hasWork(agent: Agent): boolean {
+    return this.next(agent) !== undefined;
+  }
+
+  /** Steps until the agent has to wait, or is interrupted. */
+  async run(step: Step): Promise<void> {
+    while (!step.signal.aborted) {
+      const work = this.next(step.agent);
+      if (!work) return;
+      await work(step);
+    }
+    for (const operation of this.operations) {
+      const work = operation.tidies && operation.plan(step.agent);
+      if (typeof work === "function") await work(step);
+    }
+  }
+
+  private next(agent: Agent): Work | undefined {
+    for (const operation of this.operations) {
+      const plan = operation.plan(agent);
+      if (plan) return plan === "park" ? undefined : plan;
+    }
+    return undefined;
+  }
+}

@@ -1,0 +1,26 @@
+import type { Agent } from "@/lib/store/tree";
+import type { Decision } from "@/lib/store/writer";
+
+/** The `reason` of a step's signal. After `stopped` the work is over; after `paused` it resumes. */
+export type Interruption = "stopped" | "paused";
+
+export interface Step {
+  /** Its conversation is loaded. */
+  agent: Agent;
+  signal: AbortSignal;
+  /** Outlasts a failing database, so that a finished model call or tool is not thrown away. */
+  commit<Result>(decide: Decision<Result>): Promise<Result>;
+}
+
+export type Work = (step: Step) => Promise<void>;
+
+/** One thing that an agent can do next. An operation knows no other operation. */
+export interface Operation {
+  /**
+   * A function of stored rows: the work to do, `park` to wait until those rows change, or nothing
+   * if it does not apply. Rows can change before the work commits, so its decision checks again.
+   */
+  plan(agent: Agent): Work | "park" | undefined;
+  /** It also runs once after a stop, to leave the conversation in order. */
+  tidies?: true;
+}

@@ -1,0 +1,21 @@
+import type { Limits } from "@/lib/domain/limits";
+import { exhaustion } from "../budget";
+import { awaitsModel } from "../conversation";
+import type { Operation } from "../operation";
+
+/** Pauses the whole tree before a model call that its budget does not cover. */
+export function budgetLimit(limits: Limits): Operation {
+  return {
+    plan(agent) {
+      const { tree } = agent;
+      if (!awaitsModel(agent)) return undefined;
+      if (tree.root.session.budgetPause) return "park";
+      if (!exhaustion(tree, limits)) return undefined;
+      return (step) =>
+        step.commit((tx) => {
+          const budgetPause = exhaustion(tree, limits);
+          if (budgetPause) tx.updateSession(tree.root, { budgetPause });
+        });
+    },
+  };
+}

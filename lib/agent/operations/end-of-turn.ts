@@ -1,0 +1,16 @@
+import { hasEnded, hasUnsettledChild, isForeground } from "@/lib/store/status";
+import type { Operation } from "../operation";
+import { beginTurn, hasDueInput, setPhase } from "../turns";
+
+/** Ends a chat's turn, and begins the next at once if input was queued for it. */
+export const endOfTurn: Operation = {
+  plan(agent) {
+    if (agent.session.phase === "idle") return undefined;
+    return (step) =>
+      step.commit((tx) => {
+        if (hasEnded(agent) || hasDueInput(agent) || hasUnsettledChild(agent, isForeground)) return;
+        if (agent.inbox.some((input) => input.mode === "queue")) beginTurn(tx, agent);
+        else setPhase(tx, agent, "idle");
+      });
+  },
+};

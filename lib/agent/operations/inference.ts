@@ -1,0 +1,81 @@
+import type { Part } from "@/lib/domain/message";
+import type { ModelReply } from "@/lib/models/model";
+import { hasEnded } from "@/lib/store/status";
+import type { Transaction } from "@/lib/store/transaction";
+import { isChild, type Agent } from "@/lib/store/tree";
+import { charge } from "../budget";
+import { awaitsModel, newCallId } from "../conversation";
+import { abandon, fail } from "../endings";
+import type { CallOutcome, ModelCaller } from "../model-call";
+import type { Interruption, Operation, Step } from "../operation";
+
+const CUT_SHORT = {
+  "max-tokens": "The model reached its limit of output tokens before it had finished.",
+  refusal: "The model refused the task.",
+};
+
+/** Calls the model, and stores its reply once, whole. */
+export function inference(caller: ModelCaller): Operation {
+  const infer = ({ agent, signal, commit }: Step): Promise<void> =>
+    caller.call(agent, signal, (outcome) =>
+      commit((tx) => {
+        const isStopped = hasEnded(agent) || signal.reason === ("stopped" satisfies Interruption);
+        if (outcome.kind === "failed") {
+          if (!isStopped) fail(tx, agent, "error", outcome.message);
+        } else if (isStopped) {
+          // The text is kept, but nothing that it asked for is done.
+          const reply = { ...outcome.reply, calls: [] };
+          if (reply.text.trim()) store(tx, agent, { ...outcome, reply }, "stopped");
+        } else if (outcome.kind === "replied") {
+          storeWhole(tx, agent, outcome);
+        }
+      }),
+    );
+  return { plan: (agent) => (awaitsModel(agent) ? infer : undefined) };
+}
+
+type Spoken = Exclude<CallOutcome, { kind: "failed" }>;
+
+function storeWhole(tx: Transaction, agent: Agent, outcome: Spoken): void {
+  const { finish, calls } = outcome.reply;
+  store(tx, agent, outcome, finish === "stop" ? undefined : finish);
+  if (finish !== "stop" && calls.length === 0 && isChild(agent)) {
+    abandon(tx, agent, finish, CUT_SHORT[finish]);
+  }
+}
+
+function store(
+  tx: Transaction,
+  agent: Agent,
+  { reply, hashed, startedAt }: Spoken,
+  cut: "stopped" | "max-tokens" | "refusal" | undefined,
+): void {
+  const hasText = reply.text.trim() !== "";
+  const saysAnything = hasText || reply.calls.length > 0;
+  const { seq } = tx.append(
+    agent,
+    {
+      role: "assistant",
+      author: agent.actor,
+      parts: partsOf(tx, reply),
+      // An empty reply is stored to show that the model has answered. Endpoints reject one.
+      agentVisible: saysAnything,
+      userVisible: saysAnything || cut !== undefined,
+      notes: cut && { cut },
+    },
+    { profile: hashed.hash, ...reply.usage, startedAt },
+  );
+  tx.storeProfile(agent.tree, hashed.hash, hashed.profile);
+  const steps = agent.session.steps + 1;
+  tx.updateSession(agent, { steps, lastModel: hashed.profile.model, updatedAt: tx.now });
+  charge(tx, agent, reply.usage);
+  if (hasText && isChild(agent)) tx.updateActivation(agent, { textSeq: seq });
+}
+
+function partsOf(tx: Transaction, { reasoning, text, calls }: ModelReply): Part[] {
+  const parts: Part[] = [];
+  if (reasoning) parts.push({ type: "reasoning", text: reasoning });
+  if (text.trim()) parts.push({ type: "text", text });
+  for (const call of calls) parts.push({ type: "tool-call", id: newCallId(tx), ...call });
+  return parts;
+}

@@ -1,0 +1,15 @@
+import { countOf } from "@/lib/domain/text";
+import { awaitsModel } from "../conversation";
+import { fail } from "../endings";
+import type { Operation } from "../operation";
+
+/** Ends an agent that goes round in circles. New input starts the count again. */
+export function stepLimit(maxSteps: number): Operation {
+  const message = `It made ${countOf(maxSteps, "model call")} in a row without finishing, which is the limit of steps.`;
+  return {
+    plan(agent) {
+      if (agent.session.steps < maxSteps || !awaitsModel(agent)) return undefined;
+      return (step) => step.commit((tx) => fail(tx, agent, "max-steps", message));
+    },
+  };
+}

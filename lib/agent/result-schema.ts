@@ -1,0 +1,111 @@
+import { dereference, format, Validator, type Schema } from "@cfworker/json-schema";
+import { RE2JS } from "re2js";
+import { z } from "zod";
+import { isJsonObject, nestsDeeperThan, type Json, type JsonObject } from "@/lib/domain/json";
+import { MAX_JSON_DEPTH, MAX_SCHEMA_CHARS } from "@/lib/domain/limits";
+import { messageOf, Problem } from "@/lib/domain/problem";
+import { parseInput } from "@/lib/domain/requests";
+import { countOf } from "@/lib/domain/text";
+
+export const SUMMARY_SCHEMA: JsonObject = {
+  type: "object",
+  properties: { summary: { type: "string", description: "Your complete answer, in Markdown." } },
+  required: ["summary"],
+};
+
+const MAX_REPORTED_FAULTS = 10;
+
+const typeName = z.enum(["array", "boolean", "integer", "null", "number", "object", "string"]);
+const subschema = z.union([z.boolean(), z.looseObject({})], "must be a schema");
+const subschemas = z.array(subschema).min(1);
+
+/** The validator takes a schema on trust, so the keywords that people get wrong are checked here. */
+const keywords = z
+  .object({
+    type: z.union([typeName, z.array(typeName)], `must be one of ${typeName.options.join(", ")}`),
+    properties: z.record(z.string(), subschema),
+    required: z.array(z.string()),
+    enum: z.array(z.unknown()).min(1),
+    anyOf: subschemas,
+    allOf: subschemas,
+    oneOf: subschemas,
+    pattern: z.string(),
+    patternProperties: z.never("is not supported; use propertyNames with a pattern"),
+  })
+  .partial();
+
+type Check = (value: Json) => string[];
+const checks = new WeakMap<JsonObject, Check>();
+
+/** Throws a Problem that says why a schema cannot describe a result. */
+export function checkResultSchema(schema: JsonObject): void {
+  try {
+    if (schema.type !== "object") throw new Error('its top level must have "type": "object"');
+    if (nestsDeeperThan(schema, MAX_JSON_DEPTH)) {
+      throw new Error(`it nests deeper than ${MAX_JSON_DEPTH} levels`);
+    }
+    if (JSON.stringify(schema).length > MAX_SCHEMA_CHARS) {
+      throw new Error(`it is longer than ${countOf(MAX_SCHEMA_CHARS, "character")}`);
+    }
+    checkFor(schema)({});
+  } catch (error) {
+    throw new Problem(400, `The schema cannot be used: ${messageOf(error)}`);
+  }
+}
+
+/** What is wrong with the arguments of a `final_output` call. Empty if they conform. */
+export function faultsIn(args: Json | undefined, schema: JsonObject | null): string[] {
+  if (args === undefined) return ["The arguments are not valid JSON."];
+  if (!isJsonObject(args)) return ["The arguments must be a JSON object, not a string or a list."];
+  if (nestsDeeperThan(args, MAX_JSON_DEPTH)) {
+    return [`The arguments nest deeper than ${MAX_JSON_DEPTH} levels.`];
+  }
+  try {
+    return checkFor(schema ?? SUMMARY_SCHEMA)(args);
+  } catch (error) {
+    return [`The schema could not be applied: ${messageOf(error)}`];
+  }
+}
+
+function checkFor(schema: JsonObject): Check {
+  const check = checks.get(schema) ?? compile(structuredClone(schema));
+  checks.set(schema, check);
+  return check;
+}
+
+function compile(schema: Schema): Check {
+  const lookup = dereference(schema);
+  const patterns: Record<string, (text: string) => boolean> = {};
+  for (const part of new Set(Object.values(lookup))) {
+    if (typeof part === "boolean") continue;
+    parseInput(keywords, part);
+    if (part.$ref !== undefined && lookup[part.__absolute_ref__ ?? part.$ref] === undefined) {
+      throw new Error(`$ref ${JSON.stringify(part.$ref)} points to nothing in it`);
+    }
+    if (part.pattern === undefined) continue;
+    // A backtracking match can hold the whole server for hours. RE2 takes linear time, and the
+    // validator can only be handed it as a custom format.
+    const expression = RE2JS.compile(RE2JS.translateRegExp(part.pattern));
+    const name = `/${part.pattern}/`;
+    patterns[name] = (text) => expression.matcher(text).find();
+    part.allOf = [...(part.allOf ?? []), { format: name }];
+    delete part.pattern;
+  }
+  const validator = new Validator(schema, { shortCircuit: false });
+
+  return (value) => {
+    Object.assign(format, patterns);
+    try {
+      const { errors } = validator.validate(value);
+      return errors
+        .filter(({ keywordLocation }, at) => {
+          // The validator also reports each enclosing keyword, just before its causes.
+          return !errors[at + 1]?.keywordLocation.startsWith(`${keywordLocation}/`);
+        })
+        .slice(0, MAX_REPORTED_FAULTS)
+        .map(({ instanceLocation, error }) => `At ${instanceLocation}: ${error}`);
+    } finally {
+      for (const name in patterns) delete format[name];
+    }
+  };
+}

@@ -1,0 +1,67 @@
+import type { Json, JsonObject } from "@/lib/domain/json";
+import type { ToolCallPart } from "@/lib/domain/message";
+import type { Transaction } from "@/lib/store/transaction";
+import type { Agent } from "@/lib/store/tree";
+import type { ToolAnswer } from "./conversation";
+
+export interface Resource {
+  close(): Promise<void>;
+}
+
+/** A live session's expensive resources, such as connections. Never conversation or results. */
+export interface Runtime {
+  /** Opens the resource of this name, unless it is open already. */
+  use<Opened extends Resource>(name: string, open: () => Promise<Opened>): Promise<Opened>;
+}
+
+export interface ToolContext {
+  agent: Agent;
+  callId: string;
+  /** A tool must return promptly once this aborts: the engine waits for it. */
+  signal: AbortSignal;
+  runtime: Runtime;
+}
+
+interface Described {
+  name: string;
+  description: string;
+  /** `resultSchema` is the activation's own, if it has one. */
+  parameters(resultSchema: JsonObject | null): JsonObject;
+}
+
+export interface Tool extends Described {
+  /** Running the same call again after a crash does no harm: it reads, or is keyed by its id. */
+  repeatable: boolean;
+  /** What it throws goes to the model as an error. */
+  run(args: Json, context: ToolContext): Promise<string>;
+}
+
+/** The tool that ends work. It runs after its sibling calls, in the batch that stores its answer. */
+export interface ClosingTool extends Described {
+  /** `reply` is stored after the answers, as if the model had said it. */
+  conclude(
+    tx: Transaction,
+    agent: Agent,
+    call: ToolCallPart,
+    seq: number,
+  ): ToolAnswer & { reply?: string };
+}
+
+export class Toolbox {
+  private readonly tools: Tool[] = [];
+
+  constructor(readonly closing: ClosingTool) {}
+
+  add(...tools: Tool[]): void {
+    this.tools.push(...tools);
+  }
+
+  names(): string[] {
+    return [...this.tools, this.closing].map((tool) => tool.name);
+  }
+
+  /** The closing tool is offered besides these, whatever the session's list says. */
+  offeredTo({ session }: Agent): readonly Tool[] {
+    return this.tools.filter((tool) => session.tools?.includes(tool.name) ?? true);
+  }
+}

@@ -1,0 +1,53 @@
+import type { Pause } from "@/lib/domain/session";
+import type { InputRow, Phase } from "@/lib/store/schema/trees";
+import { hasEnded } from "@/lib/store/status";
+import type { Transaction } from "@/lib/store/transaction";
+import { isChild, type Agent } from "@/lib/store/tree";
+
+function isDue({ session }: Agent, input: InputRow): boolean {
+  return input.mode === "steer" || input.position <= session.dueInput;
+}
+
+export function dueInput(agent: Agent): InputRow[] {
+  return agent.inbox.filter((input) => isDue(agent, input));
+}
+
+export function hasDueInput(agent: Agent): boolean {
+  return agent.inbox.some((input) => isDue(agent, input));
+}
+
+/** A child's clock runs only while it works or waits for its own children. */
+export function setPhase(tx: Transaction, agent: Agent, phase: Phase, at = tx.now): void {
+  tx.updateSession(agent, { phase });
+  if (!isChild(agent)) return;
+  const { workedMs, workingSince } = agent.activation;
+  const isWorking = phase === "running" || phase === "parked";
+  if (isWorking && workingSince === null) tx.updateActivation(agent, { workingSince: at });
+  if (!isWorking && workingSince !== null) {
+    const stretchMs = Math.max(0, at - workingSince);
+    tx.updateActivation(agent, { workedMs: workedMs + stretchMs, workingSince: null });
+  }
+}
+
+/** Everything in the inbox becomes due, whatever its mode. A chat never queues. */
+export function beginTurn(tx: Transaction, agent: Agent): void {
+  tx.updateSession(agent, { dueInput: agent.session.lastInput, steps: 0, crashes: 0 });
+  setPhase(tx, agent, isChild(agent) ? "queued" : "running");
+}
+
+/** Starts a turn in a chat that has none, unless it is stopped. */
+export function wake(tx: Transaction, agent: Agent): void {
+  if (!isChild(agent) && agent.session.phase === "idle" && !hasEnded(agent)) beginTurn(tx, agent);
+}
+
+/** Ends a chat's turn. Input collects, and wakes nobody until `resumeChat`. */
+export function stopTurn(tx: Transaction, chat: Agent, stop: Pause): void {
+  if (hasEnded(chat)) return;
+  tx.updateSession(chat, { stop, phase: "idle", haltedSeq: chat.session.lastSeq });
+}
+
+export function resumeChat(tx: Transaction, chat: Agent): void {
+  if (!hasEnded(chat)) return;
+  tx.updateSession(chat, { stop: null });
+  beginTurn(tx, chat);
+}

@@ -1,0 +1,112 @@
+import { Projection } from "@/lib/access/projection";
+import { backgroundSubagents } from "@/lib/activations/background-subagents";
+import { foregroundSubagents } from "@/lib/activations/foreground-subagents";
+import { ActivationManager } from "@/lib/activations/manager";
+import { fork } from "@/lib/activations/providers/fork";
+import { spawn } from "@/lib/activations/providers/spawn";
+import { RuntimeRegistry } from "@/lib/activations/runtimes";
+import { Slots } from "@/lib/activations/slots";
+import { StepMachine } from "@/lib/agent/machine";
+import { ModelCaller } from "@/lib/agent/model-call";
+import { budgetLimit } from "@/lib/agent/operations/budget-limit";
+import { endOfTurn } from "@/lib/agent/operations/end-of-turn";
+import { finalOutputGuard } from "@/lib/agent/operations/final-output-guard";
+import { haltedCalls } from "@/lib/agent/operations/halted-calls";
+import { inbox } from "@/lib/agent/operations/inbox";
+import { inference } from "@/lib/agent/operations/inference";
+import { resumption } from "@/lib/agent/operations/resumption";
+import { stepLimit } from "@/lib/agent/operations/step-limit";
+import { toolExecution } from "@/lib/agent/operations/tool-execution";
+import { Profiles } from "@/lib/agent/profiles";
+import { Toolbox, type Tool } from "@/lib/agent/tool";
+import type { Clock } from "@/lib/domain/clock";
+import type { Limits } from "@/lib/domain/limits";
+import type { Log } from "@/lib/domain/log";
+import { Hub } from "@/lib/live/hub";
+import type { Models } from "@/lib/models/model";
+import { Forest } from "@/lib/store/forest";
+import type { Store } from "@/lib/store/store";
+import { finalOutput } from "@/lib/tools/final-output";
+import { summonTools } from "@/lib/tools/summon";
+import { Sessions } from "./sessions";
+
+export interface EngineParts {
+  store: Store;
+  clock: Clock;
+  newId: () => string;
+  models: Models;
+  limits: Limits;
+  log: Log;
+  /** What the host offers agents besides delegation. */
+  tools?: Tool[];
+}
+
+export interface Engine {
+  sessions: Sessions;
+  manager: ActivationManager;
+  /** What is held in memory for work under way. Both are zero at rest. */
+  inUse(): { slots: number; runtimes: number };
+  /** Rests all work for the next start, and ends the live streams. */
+  close(): Promise<void>;
+}
+
+/** Puts the engine together, and resolves once it has picked up all unfinished work. */
+export async function startEngine(parts: EngineParts): Promise<Engine> {
+  const { store, clock, newId, models, limits, log } = parts;
+  const runtimes = new RuntimeRegistry(clock);
+  const slots = new Slots(limits);
+  const forest = new Forest(store, (tree) => {
+    for (const sessionId of tree.agents.keys()) void runtimes.release(sessionId);
+  });
+  const projection = new Projection(() => models.defaultModel());
+  const hub = new Hub(store, forest, projection, clock);
+  const toolbox = new Toolbox(finalOutput);
+  const caller = new ModelCaller(models, new Profiles(toolbox), clock, (agent) => {
+    hub.noteProgress(agent);
+  });
+
+  const machine = new StepMachine([
+    haltedCalls,
+    toolExecution(toolbox, (agent) => runtimes.of(agent.id)),
+    inbox,
+    resumption,
+    stepLimit(limits.maxSteps),
+    budgetLimit(limits),
+    inference(caller),
+    foregroundSubagents,
+    finalOutputGuard,
+    endOfTurn,
+  ]);
+  const manager = new ActivationManager({
+    store,
+    forest,
+    machine,
+    slots,
+    runtimes,
+    toolbox,
+    models,
+    limits,
+    clock,
+    log,
+    providers: new Map(Object.entries({ spawn, fork: fork(forest) })),
+    subagents: {
+      background: backgroundSubagents(limits.resumeAttempts),
+      foreground: foregroundSubagents,
+    },
+  });
+  toolbox.add(...summonTools(manager), ...(parts.tools ?? []));
+  await manager.recover();
+
+  return {
+    sessions: new Sessions({ store, forest, manager, hub, projection, models, newId }),
+    manager,
+    inUse: () => ({ slots: slots.claims, runtimes: runtimes.size }),
+    async close() {
+      try {
+        await manager.close();
+      } finally {
+        hub.close();
+      }
+    },
+  };
+}

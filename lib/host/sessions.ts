@@ -1,0 +1,180 @@
+import { authorize, ownersSeenBy } from "@/lib/access/policy";
+import type { Projection } from "@/lib/access/projection";
+import type { ActivationManager } from "@/lib/activations/manager";
+import { MAX_TITLE_CHARS } from "@/lib/domain/limits";
+import type { Actor, MessagePage } from "@/lib/domain/message";
+import type { Principal } from "@/lib/domain/principal";
+import { Problem } from "@/lib/domain/problem";
+import type * as request from "@/lib/domain/requests";
+import type { Child, Session, SessionPage } from "@/lib/domain/session";
+import { asTitle } from "@/lib/domain/text";
+import type { Hub } from "@/lib/live/hub";
+import type { Models } from "@/lib/models/model";
+import type { Forest } from "@/lib/store/forest";
+import { readChats, readMessages, wasAccepted } from "@/lib/store/queries";
+import type { Store } from "@/lib/store/store";
+import { isChild, Tree, type Agent, type ChildAgent } from "@/lib/store/tree";
+
+interface SessionsParts {
+  store: Store;
+  forest: Forest;
+  manager: ActivationManager;
+  hub: Hub;
+  projection: Projection;
+  models: Models;
+  newId: () => string;
+}
+
+/** All that a principal can do with sessions: the policy on the way in, the projection on the way out. */
+export class Sessions {
+  constructor(private readonly parts: SessionsParts) {}
+
+  async createChat(principal: Principal, chat: request.NewChat): Promise<Session> {
+    authorize(principal, { action: "create-chat" });
+    const { title = null, model = null, delegation = "background" } = this.checked(chat);
+    const agent = await this.parts.store.writer.commit((tx) => {
+      const id = tx.newId();
+      return tx.createChat({
+        id,
+        rootId: id,
+        parentId: null,
+        ownerId: principal.id,
+        persona: "chat",
+        tools: null,
+        inheritedSeq: 0,
+        execution: null,
+        visibility: chat.visibility ?? "private",
+        title,
+        model,
+        delegation,
+      });
+    });
+    return this.parts.projection.session(agent);
+  }
+
+  async listChats(principal: Principal, query: request.ChatQuery): Promise<SessionPage> {
+    const { store, forest, projection } = this.parts;
+    const { rows, next } = await readChats(store.database, ownersSeenBy(principal), query);
+    const chats = rows.map((row) => forest.cached(row.id) ?? new Tree(row).root);
+    return { sessions: chats.map((chat) => projection.session(chat)), next };
+  }
+
+  get(principal: Principal, id: string): Promise<Session> {
+    return this.as(principal, "read", id, (agent) => this.parts.projection.session(agent));
+  }
+
+  update(principal: Principal, id: string, changes: request.ChatChanges): Promise<Session> {
+    return this.change(principal, id, async (agent) => {
+      refuseChild(agent, "A child keeps the settings that it was started with.");
+      const patch = this.checked(changes);
+      await this.parts.store.writer.commit((tx) => tx.updateSession(agent, patch));
+    });
+  }
+
+  remove(principal: Principal, id: string): Promise<void> {
+    return this.as(principal, "delete", id, (agent) => {
+      refuseChild(agent, "A child is deleted only with its chat. It can be stopped on its own.");
+      return this.parts.store.writer.commit((tx) => tx.deleteTree(agent.tree));
+    });
+  }
+
+  messages(principal: Principal, id: string, query: request.MessageQuery): Promise<MessagePage> {
+    const { store, projection } = this.parts;
+    const { view, before, limit } = query;
+    return this.as(principal, "read", id, async (agent) => {
+      // Taken at one moment, so that input on its way into the conversation shows exactly once.
+      const pending = before === undefined ? projection.pending(agent.inbox, view) : [];
+      const lastSeq = before === undefined ? agent.session.lastSeq : before - 1;
+      const { rows, next } = await readMessages(store.database, agent, view, lastSeq, limit);
+      return { messages: [...rows.map((row) => projection.message(row, view)), ...pending], next };
+    });
+  }
+
+  send(principal: Principal, id: string, message: request.NewMessage): Promise<{ id: string }> {
+    const { manager, newId } = this.parts;
+    return this.as(principal, "write", id, async (agent) => {
+      const input = { id: message.id ?? newId(), text: message.text };
+      await manager.sendFromPerson(agent, actorOf(principal), input, message.mode ?? "steer");
+      return { id: input.id };
+    });
+  }
+
+  withdraw(principal: Principal, id: string, messageId: string): Promise<void> {
+    const { manager, store } = this.parts;
+    return this.as(principal, "write", id, async (agent) => {
+      if (await manager.withdraw(agent, messageId)) return;
+      throw (await wasAccepted(store.database, id, messageId))
+        ? new Problem(409, "Only a person's message that is still pending can be removed.")
+        : new Problem(404, "This session has no message with this id.");
+    });
+  }
+
+  stop(principal: Principal, id: string, scope: "turn" | "tree"): Promise<Session> {
+    const { manager } = this.parts;
+    return this.change(principal, id, (agent) => manager.stop(agent, actorOf(principal), scope));
+  }
+
+  resume(principal: Principal, id: string): Promise<Session> {
+    return this.change(principal, id, (agent) => this.parts.manager.resume(agent));
+  }
+
+  children(principal: Principal, id: string): Promise<{ children: Child[] }> {
+    return this.as(principal, "read", id, (agent) => ({
+      children: agent.children.map((child) => this.parts.projection.child(child)),
+    }));
+  }
+
+  startChild(principal: Principal, id: string, child: request.NewChild): Promise<Child> {
+    const { manager, projection } = this.parts;
+    return this.as(principal, "write", id, async ({ tree }) => {
+      const person = actorOf(principal);
+      const { childId } = await manager.startActivation({ ...child, parentId: id, person });
+      return projection.child(tree.agents.get(childId) as ChildAgent);
+    });
+  }
+
+  watch(principal: Principal, id: string): Promise<ReadableStream<Uint8Array>> {
+    return this.as(principal, "read", id, (agent) => this.parts.hub.watch(agent));
+  }
+
+  private as<Result>(
+    principal: Principal,
+    action: "read" | "write" | "delete",
+    id: string,
+    work: (agent: Agent) => Result | Promise<Result>,
+  ): Promise<Result> {
+    return this.parts.forest.use(id, (agent) => {
+      authorize(principal, { action, chat: agent.tree.root.session });
+      return work(agent);
+    });
+  }
+
+  private change(
+    principal: Principal,
+    id: string,
+    work: (agent: Agent) => Promise<void>,
+  ): Promise<Session> {
+    return this.as(principal, "write", id, async (agent) => {
+      await work(agent);
+      return this.parts.projection.session(agent);
+    });
+  }
+
+  /** Only the fields that were given. */
+  private checked({ title, model, delegation }: request.ChatChanges): request.ChatChanges {
+    if (model !== undefined) this.parts.models.check(model);
+    return {
+      ...(title && { title: asTitle(title, MAX_TITLE_CHARS) }),
+      ...(model && { model }),
+      ...(delegation && { delegation }),
+    };
+  }
+}
+
+function actorOf({ id, name }: Principal): Actor {
+  return { kind: "person", id, name };
+}
+
+function refuseChild(agent: Agent, why: string): void {
+  if (isChild(agent)) throw new Problem(409, why);
+}

@@ -1,0 +1,109 @@
+import type { Projection } from "@/lib/access/projection";
+import type { Clock } from "@/lib/domain/clock";
+import { HEARTBEAT_MS, type LiveEvent, type SnapshotEvent } from "@/lib/domain/events";
+import type { Page } from "@/lib/store/queries";
+import type { MessageRow } from "@/lib/store/schema/trees";
+import { isChild, type Agent } from "@/lib/store/tree";
+import { Updates } from "./updates";
+import { encodeEvent, Viewer } from "./viewer";
+
+/** Changes within this time travel as one event. */
+const COALESCE_MS = 25;
+/** The tails of cards are glanced at, not read, and there can be hundreds. */
+const PROGRESS_MS = 250;
+
+/** Everyone who watches one session. Each event is serialised once, for all of them. */
+export class Channel {
+  private readonly viewers = new Set<Viewer>();
+  private readonly updates: Updates;
+  private cancelFlush: (() => void) | undefined;
+  private cancelHeartbeat: () => void;
+  private progressSentAt = 0;
+
+  constructor(
+    private readonly agent: Agent,
+    private readonly projection: Projection,
+    private readonly clock: Clock,
+    private readonly onEmpty: () => void,
+  ) {
+    this.updates = new Updates(agent, projection);
+    this.cancelHeartbeat = this.scheduleHeartbeat();
+  }
+
+  /** `newest` must be as fresh as the cache, or the viewer would miss a message. */
+  join(newest: Page<MessageRow>): ReadableStream<Uint8Array> {
+    // What is still unsent is in the snapshot, so only the others get it.
+    const others = [...this.viewers];
+    const viewer = new Viewer((leaving) => this.leave(leaving));
+    this.viewers.add(viewer);
+    this.flush(true, others);
+    viewer.send(encodeEvent(this.snapshot(newest)));
+    return viewer.stream;
+  }
+
+  noteCommit(changed: Agent, appended: MessageRow[]): void {
+    this.updates.noteCommit(changed, appended);
+    this.scheduleFlush();
+  }
+
+  noteProgress(streaming: Agent): void {
+    this.updates.noteProgress(streaming);
+    this.scheduleFlush();
+  }
+
+  close(): void {
+    if (this.agent.tree.deleted) this.broadcast({ type: "deleted", sessionId: this.agent.id });
+    else this.flush(true);
+    for (const viewer of this.viewers) viewer.close();
+  }
+
+  private snapshot(newest: Page<MessageRow>): SnapshotEvent {
+    const { agent, projection } = this;
+    const subtree = [...agent.tree.agents.values()].filter((other) => other.isWithin(agent));
+    return {
+      type: "snapshot",
+      sessionId: agent.id,
+      now: this.clock.now(),
+      session: projection.session(agent),
+      ancestors: projection.ancestors(agent),
+      messages: newest.rows.map((row) => projection.message(row, "all")),
+      next: newest.next,
+      pending: projection.pending(agent.inbox, "all"),
+      draft: projection.draft(agent),
+      cards: subtree.filter(isChild).map((child) => projection.card(child)),
+    };
+  }
+
+  private scheduleFlush(): void {
+    this.cancelFlush ??= this.clock.after(COALESCE_MS, () => {
+      this.cancelFlush = undefined;
+      this.flush(this.clock.now() - this.progressSentAt >= PROGRESS_MS);
+      if (this.updates.hasProgress && this.viewers.size > 0) this.scheduleFlush();
+    });
+  }
+
+  private scheduleHeartbeat(): () => void {
+    return this.clock.after(HEARTBEAT_MS, () => {
+      this.cancelHeartbeat = this.scheduleHeartbeat();
+      this.broadcast({ type: "heartbeat", sessionId: this.agent.id });
+    });
+  }
+
+  private flush(withProgress: boolean, viewers: Iterable<Viewer> = this.viewers): void {
+    if (withProgress) this.progressSentAt = this.clock.now();
+    const update = this.updates.take(withProgress);
+    if (update) this.broadcast(update, viewers);
+  }
+
+  private broadcast(event: LiveEvent, viewers: Iterable<Viewer> = this.viewers): void {
+    const bytes = encodeEvent(event);
+    for (const viewer of viewers) viewer.send(bytes);
+  }
+
+  private leave(viewer: Viewer): void {
+    if (!this.viewers.delete(viewer) || this.viewers.size > 0) return;
+    this.cancelFlush?.();
+    this.cancelHeartbeat();
+    this.onEmpty();
+  }
+}

@@ -1,0 +1,101 @@
+import { Problem } from "@/lib/domain/problem";
+import { loadHistory, loadTree } from "./load";
+import type { MessageRow } from "./schema/trees";
+import type { Store } from "./store";
+import type { Changes } from "./transaction";
+import type { Agent, Tree } from "./tree";
+
+/** Trees that nobody holds stay cached, most recently used first, up to this many. */
+const MAX_IDLE_TREES = 32;
+
+export function noSuchSession(): Problem {
+  return new Problem(404, "There is no session with this id.");
+}
+
+/** The cached trees. A tree is held while anything works on it, so it is never cached twice. */
+export class Forest {
+  private readonly agents = new Map<string, Agent>();
+  private readonly holds = new Map<Tree, number>();
+  private readonly idle = new Set<Tree>();
+
+  constructor(
+    private readonly store: Store,
+    private readonly onDrop: (tree: Tree) => void,
+  ) {
+    store.writer.onCommit((changes) => this.index(changes));
+  }
+
+  /** Runs `work` on a session, with its tree loaded and held. */
+  async use<Result>(
+    sessionId: string,
+    work: (agent: Agent) => Result | Promise<Result>,
+  ): Promise<Result> {
+    const [agent, release] =
+      this.find(sessionId) ?? (await this.store.writer.betweenCommits(() => this.load(sessionId)));
+    try {
+      return await work(agent);
+    } finally {
+      release();
+    }
+  }
+
+  /** A session whose tree is not cached has no work under way. */
+  cached(sessionId: string): Agent | undefined {
+    return this.agents.get(sessionId);
+  }
+
+  trees(): Tree[] {
+    return [...this.holds.keys(), ...this.idle];
+  }
+
+  /** Keeps the tree cached until the returned function is called. */
+  hold(tree: Tree): () => void {
+    this.idle.delete(tree);
+    this.holds.set(tree, (this.holds.get(tree) ?? 0) + 1);
+    return () => {
+      const left = this.holds.get(tree)! - 1;
+      if (left > 0) this.holds.set(tree, left);
+      else this.letGo(tree);
+    };
+  }
+
+  async historyOf(agent: Agent): Promise<MessageRow[]> {
+    const { writer, database } = this.store;
+    return agent.history ?? writer.betweenCommits(() => loadHistory(database, agent));
+  }
+
+  private find(sessionId: string): [Agent, () => void] | undefined {
+    const agent = this.agents.get(sessionId);
+    if (agent?.tree.deleted) throw noSuchSession();
+    return agent && [agent, this.hold(agent.tree)];
+  }
+
+  private async load(sessionId: string): Promise<[Agent, () => void]> {
+    if (!this.agents.has(sessionId)) {
+      const tree = await loadTree(this.store.database, sessionId);
+      if (!tree) throw noSuchSession();
+      for (const agent of tree.agents.values()) this.agents.set(agent.id, agent);
+    }
+    return this.find(sessionId)!;
+  }
+
+  private index(changes: Changes): void {
+    for (const agent of changes.keys()) {
+      this.agents.set(agent.id, agent);
+      if (!this.holds.has(agent.tree)) this.letGo(agent.tree);
+    }
+  }
+
+  private letGo(tree: Tree): void {
+    this.holds.delete(tree);
+    if (tree.deleted) return this.drop(tree);
+    this.idle.add(tree);
+    if (this.idle.size > MAX_IDLE_TREES) this.drop(this.idle.values().next().value!);
+  }
+
+  private drop(tree: Tree): void {
+    this.idle.delete(tree);
+    for (const id of tree.agents.keys()) this.agents.delete(id);
+    this.onDrop(tree);
+  }
+}

@@ -1,0 +1,74 @@
+import { and, eq, getTableColumns, isNotNull, sql } from "drizzle-orm";
+import { answerTo, type Database } from "./connection";
+import {
+  activations,
+  catalog,
+  inbox,
+  messages,
+  profiles,
+  sessions,
+  type InputRow,
+  type MessageRow,
+} from "./schema/trees";
+import { Agent, Tree } from "./tree";
+
+/** Rebuilds the cache of the tree that holds a session, without its conversations. */
+export async function loadTree(db: Database, sessionId: string): Promise<Tree | undefined> {
+  const [found] = await answerTo(
+    db.select({ rootId: sessions.rootId }).from(sessions).where(eq(sessions.id, sessionId)),
+  );
+  if (!found) return undefined;
+  const { rootId } = found;
+  const [sessionRows, entries, activationRows, inputs, citedRows, hashes] = await answerTo(
+    Promise.all([
+      db.select().from(sessions).where(eq(sessions.rootId, rootId)),
+      db.select().from(catalog).where(eq(catalog.rootId, rootId)).orderBy(catalog.position),
+      db
+        .select()
+        .from(activations)
+        .where(eq(activations.rootId, rootId))
+        .orderBy(activations.number),
+      db
+        .select()
+        .from(inbox)
+        .where(and(eq(inbox.rootId, rootId), isNotNull(inbox.message)))
+        .orderBy(inbox.position),
+      db
+        .select(getTableColumns(messages))
+        .from(activations)
+        .innerJoin(
+          messages,
+          and(
+            eq(messages.sessionId, activations.childId),
+            sql`${messages.seq} in (${activations.textSeq}, ${activations.resultSeq})`,
+          ),
+        )
+        .where(eq(activations.rootId, rootId)),
+      db.select({ hash: profiles.hash }).from(profiles).where(eq(profiles.rootId, rootId)),
+    ]),
+  );
+
+  const sessionsById = new Map(sessionRows.map((row) => [row.id, row]));
+  const tree = new Tree(sessionsById.get(rootId)!);
+  const agent = (id: string): Agent => tree.agents.get(id)!;
+  for (const entry of entries) {
+    tree.add(new Agent(tree, sessionsById.get(entry.childId)!, agent(entry.parentId), entry));
+  }
+  for (const row of activationRows) agent(row.childId).setActivation(row);
+  for (const row of inputs) agent(row.sessionId).inbox.push(row as InputRow);
+  for (const row of citedRows) agent(row.sessionId).citedRows.push(row);
+  for (const { hash } of hashes) tree.storedProfiles.add(hash);
+  return tree;
+}
+
+/** A fork shares the row objects that it inherits with its parent. */
+export async function loadHistory(db: Database, agent: Agent): Promise<MessageRow[]> {
+  if (agent.history) return agent.history;
+  const { parent, session } = agent;
+  const source = parent && session.inheritedSeq > 0 ? await loadHistory(db, parent) : [];
+  const own = await answerTo(
+    db.select().from(messages).where(eq(messages.sessionId, agent.id)).orderBy(messages.seq),
+  );
+  agent.history = source.slice(0, session.inheritedSeq).concat(own);
+  return agent.history;
+}

@@ -1,0 +1,109 @@
+import { and, desc, eq, inArray, isNull, lte, or, sql, type SQL } from "drizzle-orm";
+import type { MessageView } from "@/lib/domain/message";
+import type { ChatQuery } from "@/lib/domain/requests";
+import { answerTo, type Database } from "./connection";
+import { inbox, messages, sessions } from "./schema/trees";
+import type { ActivationRow, MessageRow, SessionRow } from "./schema/trees";
+import type { Agent } from "./tree";
+
+export interface Page<Row> {
+  rows: Row[];
+  next: string | null;
+}
+
+/** `rows` holds one more than the limit if there is a further page. */
+function pageOf<Row>(rows: Row[], limit: number, cursorOf: (row: Row) => string): Page<Row> {
+  return {
+    rows: rows.slice(0, limit),
+    next: rows.length > limit ? cursorOf(rows[limit - 1]!) : null,
+  };
+}
+
+/** Chats, most recently active first: those of `owners` (null for all) and the team's. */
+export async function readChats(
+  db: Database,
+  owners: string[] | null,
+  { q, before, limit }: ChatQuery,
+): Promise<Page<SessionRow>> {
+  const filters: (SQL | undefined)[] = [isNull(sessions.parentId)];
+  if (owners) filters.push(or(inArray(sessions.ownerId, owners), eq(sessions.visibility, "team")));
+  if (q) filters.push(sql`instr(lower(${sessions.title}), lower(${q}))`);
+  if (before) {
+    const [time, id] = before.split(".");
+    filters.push(sql`(${sessions.updatedAt}, ${sessions.id}) < (${Number(time)}, ${id})`);
+  }
+  const rows = await answerTo(
+    db
+      .select()
+      .from(sessions)
+      .where(and(...filters))
+      .orderBy(desc(sessions.updatedAt), desc(sessions.id))
+      .limit(limit + 1),
+  );
+  return pageOf(rows, limit, (row) => `${row.updatedAt}.${row.id}`);
+}
+
+const IN_VIEW: Record<MessageView, SQL> = {
+  people: sql`${messages.userVisible}`,
+  agent: sql`${messages.agentVisible}`,
+  all: sql`(${messages.userVisible} or ${messages.notes} -> 'delivered' is not null)`,
+};
+
+/** The newest rows of a view up to `lastSeq`, oldest first. The agent's view has what it inherited. */
+export async function readMessages(
+  db: Database,
+  agent: Agent,
+  view: MessageView,
+  lastSeq: number,
+  limit: number,
+): Promise<Page<MessageRow>> {
+  let rows: MessageRow[] = [];
+  let source: Agent | undefined = agent;
+  while (source && lastSeq > 0 && rows.length <= limit) {
+    const older = await answerTo(
+      db
+        .select()
+        .from(messages)
+        .where(and(eq(messages.sessionId, source.id), lte(messages.seq, lastSeq), IN_VIEW[view]))
+        .orderBy(desc(messages.seq))
+        .limit(limit + 1 - rows.length),
+    );
+    rows = rows.concat(older);
+    lastSeq = Math.min(lastSeq, source.session.inheritedSeq);
+    source = view === "agent" ? source.parent : undefined;
+  }
+  const page = pageOf(rows, limit, (row) => String(row.seq));
+  return { ...page, rows: page.rows.toReversed() };
+}
+
+/** The rows that hold an activation's result and final text. */
+export function readCitedRows(db: Database, activation: ActivationRow): Promise<MessageRow[]> {
+  const cited = [activation.textSeq, activation.resultSeq].filter((seq) => seq !== null);
+  return answerTo(
+    db
+      .select()
+      .from(messages)
+      .where(and(eq(messages.sessionId, activation.childId), inArray(messages.seq, cited))),
+  );
+}
+
+export async function wasAccepted(db: Database, sessionId: string, id: string): Promise<boolean> {
+  const receipts = await answerTo(
+    db
+      .select({ id: inbox.id })
+      .from(inbox)
+      .where(and(eq(inbox.sessionId, sessionId), eq(inbox.id, id))),
+  );
+  return receipts.length > 0;
+}
+
+/** The chats in whose tree some session has a turn open. */
+export async function readUnfinishedRoots(db: Database): Promise<string[]> {
+  const rows = await answerTo(
+    db
+      .selectDistinct({ rootId: sessions.rootId })
+      .from(sessions)
+      .where(sql`${sessions.phase} <> 'idle'`),
+  );
+  return rows.map((row) => row.rootId);
+}

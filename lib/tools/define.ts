@@ -1,0 +1,36 @@
+import { z } from "zod";
+import type { Tool, ToolContext } from "@/lib/agent/tool";
+import { isJsonObject, type Json, type JsonObject } from "@/lib/domain/json";
+import { parseInput } from "@/lib/domain/requests";
+
+interface Definition<Args extends z.ZodObject> extends Omit<Tool, "parameters" | "run"> {
+  args: Args;
+  run(args: z.output<Args>, context: ToolContext): string | Promise<string>;
+}
+
+/** A tool whose arguments are described to the model, and checked, by one zod schema. */
+export function defineTool<Args extends z.ZodObject>(definition: Definition<Args>): Tool {
+  const { name, description, repeatable, args } = definition;
+  const parameters = z.toJSONSchema(args, { io: "input", override: dropChecks }) as JsonObject;
+  delete parameters.$schema;
+  return {
+    name,
+    description,
+    repeatable,
+    parameters: () => parameters,
+    run: async (given, context) => definition.run(parseInput(args, withoutNulls(given)), context),
+  };
+}
+
+/** These tell a model nothing, and endpoints that turn a schema into a grammar choke on them. */
+function dropChecks({ jsonSchema }: { jsonSchema: z.core.JSONSchema.BaseSchema }): void {
+  delete jsonSchema.pattern;
+  delete jsonSchema.maxLength;
+  delete jsonSchema.maximum;
+}
+
+/** Models often write null for an argument that they mean to leave out. */
+function withoutNulls(args: Json): Json {
+  if (!isJsonObject(args)) return args;
+  return Object.fromEntries(Object.entries(args).filter(([, value]) => value !== null));
+}

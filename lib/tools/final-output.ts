@@ -1,0 +1,52 @@
+import type { ToolAnswer } from "@/lib/agent/conversation";
+import { abandon, capture } from "@/lib/agent/endings";
+import { faultsIn, SUMMARY_SCHEMA } from "@/lib/agent/result-schema";
+import type { ClosingTool } from "@/lib/agent/tool";
+import { hasDueInput } from "@/lib/agent/turns";
+import { MAX_REJECTED_RESULTS } from "@/lib/domain/limits";
+import { argumentsOf } from "@/lib/domain/message";
+import { hasEnded, ownsUnsettledChildren } from "@/lib/store/status";
+import type { Transaction } from "@/lib/store/transaction";
+import { isChild, type ChildAgent } from "@/lib/store/tree";
+
+export const finalOutput: ClosingTool = {
+  name: "final_output",
+  description:
+    "Finish the task that was delegated to you. The arguments are your result, and must be complete in themselves. Call it once, last, when you have read every message and all your own children have reported.",
+  parameters: (resultSchema) => resultSchema ?? SUMMARY_SCHEMA,
+
+  conclude(tx, agent, call, seq) {
+    if (hasEnded(agent)) return refusal("Your task had already ended.");
+    const args = argumentsOf(call);
+    const faults = faultsIn(args, agent.activation?.schema ?? null).join(" ");
+    if (!isChild(agent)) {
+      if (faults) return refusal(`${faults} You are not a child agent: answer in text.`);
+      const { summary } = args as { summary: string };
+      return { text: "Shown as your answer.", reply: summary.trim() || undefined };
+    }
+    if (faults) return reject(tx, agent, faults);
+    if (hasDueInput(agent)) {
+      return refusal("You have unread input, which follows. Take it into account, and call again.");
+    }
+    if (ownsUnsettledChildren(agent)) {
+      const reason = "Children of yours are still at work. Call again when they have all ended.";
+      return { ...refusal(reason), notes: { parked: true } };
+    }
+    capture(tx, agent, seq, call.id);
+    return { text: "Accepted." };
+  },
+};
+
+function refusal(reason: string): ToolAnswer {
+  return { text: `Refused. ${reason}`, isError: true };
+}
+
+function reject(tx: Transaction, child: ChildAgent, faults: string): ToolAnswer {
+  const rejectedResults = child.activation.rejectedResults + 1;
+  tx.updateActivation(child, { rejectedResults });
+  if (rejectedResults >= MAX_REJECTED_RESULTS) {
+    abandon(tx, child, "error", `Its result broke the schema ${rejectedResults} times. ${faults}`);
+  }
+  const attempt = `attempt ${rejectedResults} of ${MAX_REJECTED_RESULTS}`;
+  return refusal(`The arguments break the schema (${attempt}). ${faults}`);
+}
