@@ -1,0 +1,17 @@
+import { route } from "@/app/api/_http/handler";
+import { readBody } from "@/app/api/_http/input";
+import { chatChanges } from "@/lib/domain/requests";
+
+export const GET = route<{ id: string }>(async ({ skein, principal, params }) =>
+  Response.json(await skein.engine.sessions.get(principal, params.id)),
+);
+
+export const PATCH = route<{ id: string }>(async ({ skein, principal, request, params }) => {
+  const changes = await readBody(request, chatChanges);
+  return Response.json(await skein.engine.sessions.update(principal, params.id, changes));
+});
+
+export const DELETE = route<{ id: string }>(async ({ skein, principal, params }) => {
+  await skein.engine.sessions.remove(principal, params.id);
+  return new Response(null, { status: 204 });
+});
