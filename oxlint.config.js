@@ -17,10 +17,7 @@ const LAYERS = [
 const TESTS = ["**/*.test.ts", "**/*.test.tsx", "test/**", "e2e/**"];
 
 /** Matches an import from one of these folders, whether by `@/` or by a relative path. */
-const from = (folders, message) => ({
-  regex: `^(@/|(\\.\\./)+)(lib/)?(${folders.join("|")})/`,
-  message,
-});
+const from = (folders, message) => ({ regex: `^(@/|(\\.\\./)+)(${folders.join("|")})/`, message });
 
 const noFramework = {
   regex: "^(next|react|react-dom)(/|$)",
@@ -32,10 +29,15 @@ const noNode = {
 };
 const noLaterLayer = (layer) =>
   from(
-    [...LAYERS.slice(LAYERS.indexOf(layer) + 1), "client", "components", "app"],
+    [...LAYERS.slice(LAYERS.indexOf(layer) + 1), "client"]
+      .flatMap((later) => [later, `lib/${later}`])
+      .concat("components", "app"),
     `lib/${layer} may import only from the layers before it.`,
   );
-const noServerLayer = from(LAYERS.slice(1), "Of the server's layers, a browser gets only domain.");
+const noServerLayer = from(
+  LAYERS.slice(1).map((layer) => `lib/${layer}`),
+  "Of the server's layers, a browser gets only lib/domain.",
+);
 
 const refuse = (...patterns) => ({ "no-restricted-imports": ["error", { patterns }] });
 
@@ -95,7 +97,7 @@ export default defineConfig({
       rules: refuse(
         noServerLayer,
         noNode,
-        from(["components", "app"], "lib/client comes before components and pages."),
+        from([...LAYERS.slice(1), "components", "app"], "lib/client imports only from lib/domain."),
       ),
     },
     {

@@ -11,13 +11,23 @@ export type Env = Record<string, string | number | undefined>;
 /** Whatever the person who runs the tests has set for their own Skein stays out of them. */
 const OWN_SETTING = /^(SKEIN_|OPENAI_|ANTHROPIC_|GEMINI_|PORT$|FORCE_COLOR$)/;
 
-const leftovers: (() => void)[] = [];
-process.once("exit", () => leftovers.toReversed().forEach((remove) => remove()));
+const killers: (() => Promise<unknown>)[] = [];
+const folders: string[] = [];
+
+/** Ends every process that this worker has started. */
+export async function endProcesses() {
+  await Promise.all(killers.splice(0).map((kill) => kill()));
+}
+
+process.once("exit", () => {
+  void endProcesses();
+  for (const folder of folders) rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+});
 
 /** An empty folder, removed when the tests end. */
 export function tempFolder() {
   const folder = mkdtempSync(join(tmpdir(), "skein-"));
-  leftovers.push(() => rmSync(folder, { recursive: true, force: true, maxRetries: 3 }));
+  folders.push(folder);
   return folder;
 }
 
@@ -61,7 +71,7 @@ export function startProcess([command, ...args]: string[], options: ProcessOptio
     }
     return ended;
   }
-  leftovers.push(() => void kill("SIGKILL", "group"));
+  killers.push(() => kill("SIGKILL", "group"));
 
   /** Waits until it has printed a match, and fails with its output if it ends without one. */
   async function waitFor(pattern: RegExp) {

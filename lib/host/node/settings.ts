@@ -42,7 +42,7 @@ function isOrigin(text: string): boolean {
 }
 
 function isDatabaseUrl(text: string): boolean {
-  return /^(file:[^:]|(libsql|https?|wss?):\/\/)/.test(text) && URL.canParse(text);
+  return /^(file:(?!:|\/\/[^/]|$)|(libsql|https?|wss?):\/\/)/.test(text) && URL.canParse(text);
 }
 
 const variables = z.object({

@@ -1,0 +1,24 @@
+import { expect, test, vi } from "vitest";
+import { openRoute } from "@/app/api/_http/handler";
+import { setCurrentSkein, type Skein } from "@/lib/host/current";
+
+test("an unexpected error answers 500 and logs where it happened, but not what it quoted", async () => {
+  const log = vi.fn();
+  setCurrentSkein({ url: "http://localhost", log } as unknown as Skein);
+  const GET = openRoute(function brokenHandler() {
+    throw new TypeError("Failed query, params: private words\n    at more private words");
+  });
+
+  const response = await GET(new Request("http://localhost/api/x"), {
+    params: Promise.resolve({}),
+  });
+
+  expect(response.status).toBe(500);
+  expect(response.headers.get("content-type")).toBe("application/problem+json");
+  expect(log).toHaveBeenCalledExactlyOnceWith("request.failed", {
+    method: "GET",
+    error: "TypeError",
+    at: expect.stringMatching(/^brokenHandler /),
+  });
+  expect(JSON.stringify(log.mock.calls) + (await response.text())).not.toContain("private words");
+});

@@ -1,0 +1,63 @@
+import { spawnSync } from "node:child_process";
+import * as fs from "node:fs";
+import { dirname, join } from "node:path";
+import { beforeAll, expect, test } from "vitest";
+import { ROOT, tempFolder } from "@/e2e/support/process";
+
+const REFUSED = [
+  ["lib/domain", "@/lib/store/writer"],
+  ["lib/store", "../agent/step"],
+  ["lib/agent/operations", "../../activations/manager"],
+  ["lib/tools", "@/lib/host/engine"],
+  ["lib/host", "@/lib/client/api"],
+  ["lib/host/node", "@/app/layout"],
+  ["lib/agent", "next/headers"],
+  ["lib/live", "react"],
+  ["lib/models", "node:http"],
+  ["lib/store", "@libsql/client"],
+  ["lib/host", "./node/clock"],
+  ["lib/client", "@/lib/store/tree"],
+  ["lib/client", "@/components/ui/button"],
+  ["components/chat", "@/lib/host/current"],
+  ["components/chat", "../../lib/access/policy"],
+  ["app/api", "@/lib/host/node/database"],
+];
+const ALLOWED = [
+  ["lib/agent", "@/lib/store/tree"],
+  ["lib/host/node", "node:fs"],
+  ["lib/host/cli", "../node/settings"],
+  ["lib/client", "@/lib/domain/session"],
+  ["components/chat", "@/lib/client/api"],
+  ["components/chat", "../models/form"],
+  ["app/api", "@/lib/host/current"],
+];
+
+const fileFor = (folder, source) => `${folder}/imports-${source.replace(/\W/g, "-")}.ts`;
+let status: number | null;
+let refusedFiles: string[];
+
+beforeAll(() => {
+  const project = tempFolder();
+  fs.copyFileSync(join(ROOT, "oxlint.config.js"), join(project, "oxlint.config.mjs"));
+  fs.symlinkSync(join(ROOT, "node_modules"), join(project, "node_modules"));
+  for (const [folder, source] of [...REFUSED, ...ALLOWED]) {
+    const file = join(project, fileFor(folder, source));
+    fs.mkdirSync(dirname(file), { recursive: true });
+    fs.writeFileSync(file, `import type { Thing } from "${source}";\nexport type Same = Thing;\n`);
+  }
+  const args = ["--config", "oxlint.config.mjs", "--format", "json", "lib", "components", "app"];
+  const lint = spawnSync("node_modules/.bin/oxlint", args, { cwd: project, encoding: "utf8" });
+  status = lint.status;
+  refusedFiles = JSON.parse(lint.stdout)
+    .diagnostics.filter(({ code }) => code.includes("no-restricted-imports"))
+    .map(({ filename }) => filename);
+});
+
+test.each(REFUSED)("lint fails when %s imports %s", (folder, source) => {
+  expect(refusedFiles).toContain(fileFor(folder, source));
+  expect(status).toBe(1);
+});
+
+test.each(ALLOWED)("lint lets %s import %s", (folder, source) => {
+  expect(refusedFiles).not.toContain(fileFor(folder, source));
+});

@@ -1,0 +1,73 @@
+import { resolve } from "node:path";
+import { expect, test } from "vitest";
+import { DEFAULT_LIMITS } from "@/lib/domain/limits";
+import { settingsFrom } from "@/lib/host/node/settings";
+
+test("with nothing set, Skein listens on this machine only and keeps its data in ./data", () => {
+  expect(settingsFrom({})).toMatchObject({
+    host: "127.0.0.1",
+    port: 3000,
+    publicUrl: null,
+    dataFolder: resolve("data"),
+    databaseFile: resolve("data/skein.db"),
+    apiKey: null,
+    limits: DEFAULT_LIMITS,
+  });
+});
+
+test("a blank variable counts as unset, so a blank key lets nobody in", () => {
+  expect(settingsFrom({ PORT: "", SKEIN_API_KEY: "  " })).toEqual(settingsFrom({}));
+});
+
+test("each limit follows its own variable", () => {
+  const { limits } = settingsFrom({
+    SKEIN_MAX_RUNNING: "1",
+    SKEIN_MAX_RUNNING_TOTAL: "2",
+    SKEIN_MAX_DEPTH: "4",
+    SKEIN_MAX_CHILDREN: "5",
+    SKEIN_MAX_STEPS: "6",
+    SKEIN_RESUME_ATTEMPTS: "0",
+    SKEIN_BUDGET_CALLS: "7",
+    SKEIN_BUDGET_TOKENS: "8",
+  });
+  expect(limits).toEqual({
+    maxRunning: 1,
+    maxRunningTotal: 2,
+    maxDepth: 4,
+    maxChildren: 5,
+    maxSteps: 6,
+    resumeAttempts: 0,
+    budgetCalls: 7,
+    budgetTokens: 8,
+  });
+});
+
+test("the server-wide limit is 16 times a tree's unless it is set", () => {
+  expect(settingsFrom({ SKEIN_MAX_RUNNING: "500" }).limits.maxRunningTotal).toBe(8000);
+});
+
+test.each([
+  ["file:other.db", resolve("other.db")],
+  ["file:///srv/my%20data/skein.db", "/srv/my data/skein.db"],
+  ["libsql://db.example.com", null],
+])("the database at %s has the file %s", (url, file) => {
+  expect(settingsFrom({ SKEIN_DATABASE_URL: url }).databaseFile).toBe(file);
+});
+
+test.each([
+  ["PORT", "http"],
+  ["PORT", "65536"],
+  ["SKEIN_URL", "skein.example.com"],
+  ["SKEIN_URL", "https://example.com/skein"],
+  ["SKEIN_DATABASE_URL", "postgres://db.example.com"],
+  ["SKEIN_DATABASE_URL", "file::memory:"],
+  ["SKEIN_DATABASE_URL", "file://data/skein.db"],
+  ["SKEIN_API_KEY", "clé"],
+  ["SKEIN_MODEL", "no-provider"],
+  ["SKEIN_MAX_RUNNING", "0"],
+  ["SKEIN_MAX_STEPS", "1.5"],
+  ["SKEIN_RESUME_ATTEMPTS", "-1"],
+  ["SKEIN_BUDGET_TOKENS", "20M"],
+])("%s=%s is refused by name", (name, value) => {
+  expect(() => settingsFrom({ [name]: value })).toThrow(new RegExp(`^${name}: must`));
+});
