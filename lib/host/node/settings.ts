@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { parseEnv } from "node:util";
+import { parse as parseEnv } from "dotenv";
 import { z } from "zod";
 import { DEFAULT_LIMITS, type Limits } from "@/lib/domain/limits";
 import { parseInput } from "@/lib/domain/requests";
@@ -75,6 +75,7 @@ const variables = z.object({
 /** Adds the working folder's `.env` to the environment, where libraries find it too. */
 export function loadSettings(): Settings {
   if (existsSync(".env")) {
+    // Node 20's own parser loses the variable that follows a line of spaces.
     const saved = parseEnv(new TextDecoder().decode(readFileSync(".env")));
     for (const [name, value] of Object.entries(saved)) process.env[name] ??= value;
   }
