@@ -2,6 +2,7 @@ import { fail } from "@/lib/agent/endings";
 import type { StepMachine } from "@/lib/agent/machine";
 import { setPhase } from "@/lib/agent/turns";
 import { sleep, type Clock } from "@/lib/domain/clock";
+import { faultFields } from "@/lib/domain/fault";
 import type { Log } from "@/lib/domain/log";
 import { messageOf } from "@/lib/domain/problem";
 import { StorageError } from "@/lib/store/connection";
@@ -85,7 +86,7 @@ export class Driver {
       });
     } catch (error) {
       if (this.closing.aborted || agent.tree.deleted) throw error;
-      log("step-failed", { sessionId: agent.id, error: messageOf(error) });
+      log("step.failed", { sessionId: agent.id, ...faultFields(error) });
       await this.commit((tx) => fail(tx, agent, "error", `Internal error: ${messageOf(error)}`));
     }
   }
@@ -102,6 +103,9 @@ export class Driver {
         if (pauseOf(agent)) setPhase(tx, agent, "queued");
       });
     }
+    // A chat never settles, so its runtime goes with its turn. The next turn need not wait for that.
+    if (!isChild(agent) && agent.session.phase === "idle")
+      void this.parts.runtimes.release(agent.id);
   }
 
   private commit<Result>(decide: Decision<Result>): Promise<Result> {
@@ -116,7 +120,7 @@ export class Driver {
       } catch (error) {
         if (!(error instanceof StorageError) || this.closing.aborted) throw error;
         if (waitMs === FIRST_STORAGE_RETRY_MS) {
-          this.parts.log("storage-failed", { error: error.message });
+          this.parts.log("storage.failed", { error: error.message });
         }
         await sleep(this.parts.clock, Math.min(waitMs, LONGEST_STORAGE_RETRY_MS), this.closing);
       }

@@ -1,5 +1,5 @@
 import type { Interruption } from "@/lib/agent/operation";
-import { messageOf } from "@/lib/domain/problem";
+import { faultFields } from "@/lib/domain/fault";
 import type { Execution } from "@/lib/domain/session";
 import type { SessionRow } from "@/lib/store/schema/trees";
 import { hasEnded, isForeground, pauseDiffers } from "@/lib/store/status";
@@ -121,7 +121,7 @@ export class Supervisor implements ChildControl {
     } catch (error) {
       // Only a bug gets here. Attending again at once would spin on it.
       this.tasks.delete(agent);
-      this.parts.log("drive-failed", { sessionId: agent.id, error: messageOf(error) });
+      this.parts.log("drive.failed", { sessionId: agent.id, ...faultFields(error) });
     } finally {
       release();
     }

@@ -9,7 +9,7 @@ export interface Step {
   agent: Agent;
   signal: AbortSignal;
   /** Outlasts a failing database, so that a finished model call or tool is not thrown away. */
-  commit<Result>(decide: Decision<Result>): Promise<Result>;
+  commit<Result>(this: void, decide: Decision<Result>): Promise<Result>;
 }
 
 export type Work = (step: Step) => Promise<void>;

@@ -62,9 +62,8 @@ export class Batch {
 
   add<Shape extends Row>(write: BulkWrite<Shape>, row: Shape): void {
     const kind = write as unknown as BulkWrite<Row>;
-    let rows = this.rows.get(kind);
-    if (!rows) this.rows.set(kind, (rows = new Map()));
-    rows.set(write.identify?.(row) ?? rows.size, row);
+    const rows = this.rows.get(kind) ?? new Map<string | number, Row>();
+    this.rows.set(kind, rows.set(write.identify?.(row) ?? rows.size, row));
   }
 
   addStatements(statements: Statement[]): void {

@@ -13,8 +13,8 @@ import type {
 } from "@/lib/domain/session";
 
 // Free text lives in JSON columns, because libSQL cuts a plain text value at a NUL.
-const json = <Value>(name: string) => text(name, { mode: "json" }).$type<Value>();
-const flag = (name: string) => integer(name, { mode: "boolean" });
+const AS_JSON = { mode: "json" } as const;
+const AS_FLAG = { mode: "boolean" } as const;
 
 /**
  * `idle` has no turn. The others have one: `queued` for its next step, `running` one, or `parked`
@@ -32,7 +32,7 @@ export const sessions = sqliteTable(
     /** Which system prompt it gets. A fork keeps its parent's. */
     persona: text("persona").$type<"chat" | "child">().notNull(),
     /** Null offers every tool. */
-    tools: json<string[]>("tools"),
+    tools: text("tools", AS_JSON).$type<string[]>(),
     /** A fork's conversation starts with this many of its parent's rows, by reference. */
     inheritedSeq: integer("inherited_seq").notNull(),
     /** Null for a chat. */
@@ -56,20 +56,20 @@ export const sessions = sqliteTable(
     /** Calls in rows up to here were stopped, and never run afterwards. */
     haltedSeq: integer("halted_seq").notNull(),
     /** Calls that are unsafe to repeat and may have begun. */
-    begunCalls: json<string[]>("begun_calls").notNull(),
+    begunCalls: text("begun_calls", AS_JSON).$type<string[]>().notNull(),
     /** Model calls since the last input. */
     steps: integer("steps").notNull(),
     lastModel: text("last_model"),
-    usage: json<Usage>("usage").notNull(),
-    treeUsage: json<Usage>("tree_usage").notNull(),
+    usage: text("usage", AS_JSON).$type<Usage>().notNull(),
+    treeUsage: text("tree_usage", AS_JSON).$type<Usage>().notNull(),
 
     // Only for a chat.
-    stop: json<Pause>("stop"),
+    stop: text("stop", AS_JSON).$type<Pause>(),
     /** Crashes during the current turn. */
     crashes: integer("crashes").notNull(),
     /** What the tree had spent when a person last renewed its budget. */
-    budgetFrom: json<Usage>("budget_from"),
-    budgetPause: json<Pause>("budget_pause"),
+    budgetFrom: text("budget_from", AS_JSON).$type<Usage>(),
+    budgetPause: text("budget_pause", AS_JSON).$type<Pause>(),
   },
   (table) => [
     index("sessions_by_root").on(table.rootId),
@@ -112,14 +112,14 @@ export const activations = sqliteTable(
     /** Whose ending cancels it. A parent does not wait for what the root owns. */
     ownedBy: text("owned_by").$type<"parent" | "root">().notNull(),
     /** Its notice wakes nobody. */
-    quiet: flag("quiet").notNull(),
+    quiet: integer("quiet", AS_FLAG).notNull(),
     /** Null asks for a summary. */
-    schema: json<JsonObject>("schema"),
+    schema: text("schema", AS_JSON).$type<JsonObject>(),
     createdAt: integer("created_at").notNull(),
 
     workedMs: integer("worked_ms").notNull(),
     workingSince: integer("working_since"),
-    attempts: json<InterruptedAttempt[]>("attempts").notNull(),
+    attempts: text("attempts", AS_JSON).$type<InterruptedAttempt[]>().notNull(),
     rejectedResults: integer("rejected_results").notNull(),
     reminders: integer("reminders").notNull(),
     /** The row with its latest text. */
@@ -129,8 +129,8 @@ export const activations = sqliteTable(
     resultCallId: text("result_call_id"),
     /** Set once, by the first of capture, failure and cancellation. Admission closes with it. */
     stopReason: text("stop_reason").$type<StopReason>(),
-    error: json<string>("error"),
-    cleanupError: json<string>("cleanup_error"),
+    error: text("error", AS_JSON).$type<string>(),
+    cleanupError: text("cleanup_error", AS_JSON).$type<string>(),
     /** Set together with the notice. */
     settledAt: integer("settled_at"),
   },
@@ -156,13 +156,13 @@ export const messages = sqliteTable(
     seq: integer("seq").notNull(),
     id: text("id").notNull(),
     role: text("role").$type<Role>().notNull(),
-    userVisible: flag("user_visible").notNull(),
-    agentVisible: flag("agent_visible").notNull(),
+    userVisible: integer("user_visible", AS_FLAG).notNull(),
+    agentVisible: integer("agent_visible", AS_FLAG).notNull(),
     createdAt: integer("created_at").notNull(),
-    author: json<Author>("author").notNull(),
-    notes: json<Notes>("notes").notNull(),
-    step: json<StepRecord>("step"),
-    parts: json<Part[]>("parts").notNull(),
+    author: text("author", AS_JSON).$type<Author>().notNull(),
+    notes: text("notes", AS_JSON).$type<Notes>().notNull(),
+    step: text("step", AS_JSON).$type<StepRecord>(),
+    parts: text("parts", AS_JSON).$type<Part[]>().notNull(),
   },
   (table) => [primaryKey({ columns: [table.sessionId, table.seq] })],
 );
@@ -181,7 +181,7 @@ export const inbox = sqliteTable(
     mode: text("mode").$type<InputMode>().notNull(),
     acceptedAt: integer("accepted_at").notNull(),
     /** Null once it is in the conversation, or withdrawn. */
-    message: json<MessageContent>("message"),
+    message: text("message", AS_JSON).$type<MessageContent>(),
   },
   (table) => [
     primaryKey({ columns: [table.sessionId, table.id] }),
@@ -197,7 +197,7 @@ export const profiles = sqliteTable(
   {
     rootId: text("root_id").notNull(),
     hash: text("hash").notNull(),
-    profile: json<object>("profile").notNull(),
+    profile: text("profile", AS_JSON).$type<object>().notNull(),
   },
   (table) => [primaryKey({ columns: [table.rootId, table.hash] })],
 );
