@@ -161,6 +161,19 @@ test("the address that a crashed server left does not stop a run by itself", asy
   });
 });
 
+test("with no server, a second run on the same data waits for the first to finish", async () => {
+  const { env, held } = await fanOut();
+  const dataDir = tempFolder();
+  const first = runIn(dataDir, env, ["Survey both"]);
+  await first.waitFor(/\[running\] south/);
+  const second = runIn(dataDir, env, ["Survey both again"]);
+  await second.waitFor(/Waiting for another Skein process/);
+  held.open();
+  for (const { ended } of [first, second]) {
+    expect(await ended).toMatchObject({ code: 0, stdout: `${ANSWER}\n` });
+  }
+});
+
 test("wrong use exits with 2 and touches no data, and --help with 0", async () => {
   const dataDir = join(tempFolder(), "data");
   const cases: [string[], RegExp][] = [

@@ -4,7 +4,7 @@ import { hostSkein } from "../node/hosting";
 import { listen } from "../node/listen";
 import type { Settings } from "../node/settings";
 import type { Program } from "./program";
-import { stopSignal } from "./signals";
+import { stopSignal, unlessInsisted } from "./signals";
 
 /** Longer than proxies keep an idle connection, so that none reuses one just as we close it. */
 const KEEP_ALIVE_MS = 125_000;
@@ -28,7 +28,7 @@ export async function serve(settings: Settings, { root, buildApp }: Program): Pr
 
   await stopped;
   server.close();
-  await hosting.close();
+  await unlessInsisted(hosting.close(), "Stopped at once. The next start treats it as a crash.");
   console.log("Skein has stopped. Unfinished work goes on at the next start.");
 }
 

@@ -1,11 +1,20 @@
+import { setTimeout as delay } from "node:timers/promises";
+import { Problem } from "@/lib/domain/problem";
+
 export type StopSignal = "SIGINT" | "SIGTERM";
 
-/**
- * From now on, these signals resolve the promise and no longer end the process. Repeats are
- * ignored: a signal sent to the whole group arrives twice, because npm passes on its own.
- */
+/** A signal sent to the whole group arrives twice within this time, as npm passes on its own. */
+const ECHO_MS = 1_000;
+
+/** From now on, these signals resolve the promise and no longer end the process. */
 export function stopSignal(): Promise<StopSignal> {
   return new Promise((resolve) => {
     process.on("SIGINT", resolve).on("SIGTERM", resolve);
   });
+}
+
+/** Waits for the work that a signal started, unless the person insists with another. */
+export function unlessInsisted<Result>(work: Promise<Result>, consequence: string): Promise<Result> {
+  const insisted = delay(ECHO_MS).then(stopSignal);
+  return Promise.race([work, insisted.then(() => Promise.reject(new Problem(503, consequence)))]);
 }
