@@ -14,7 +14,10 @@ export function stopSignal(): Promise<StopSignal> {
 }
 
 /** Waits for the work that a signal started, unless the person insists with another. */
-export function unlessInsisted<Result>(work: Promise<Result>, consequence: string): Promise<Result> {
+export function unlessInsisted<Result>(
+  work: Promise<Result>,
+  consequence: string,
+): Promise<Result> {
   const insisted = delay(ECHO_MS).then(stopSignal);
   return Promise.race([work, insisted.then(() => Promise.reject(new Problem(503, consequence)))]);
 }
