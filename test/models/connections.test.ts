@@ -1,0 +1,214 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { gate } from "@/e2e/support/model";
+import { connectionInput, TOUR_MODEL } from "@/lib/domain/models";
+import { OPERATOR, type Person } from "@/lib/domain/principal";
+import { parseInput } from "@/lib/domain/requests";
+import { newId } from "@/lib/host/ids";
+import { nodeClock } from "@/lib/host/node/clock";
+import { openDatabase } from "@/lib/host/node/database";
+import type { Models } from "@/lib/models/model";
+import { openModels, type ModelsOptions } from "@/lib/models/models";
+import { PROBE_DEADLINE_MS } from "@/lib/models/probe";
+import { openStore } from "@/lib/store/store";
+import { failureOf, KEY, manualClock, PROFILE, serve, transport, user } from "./support";
+
+const MEMBER: Person = {
+  kind: "person",
+  id: "member",
+  name: "Member",
+  role: "member",
+  isFirstAdmin: false,
+};
+
+/** A model server, and a function that opens the models on one database, as a restart would. */
+async function setUp() {
+  const folder = mkdtempSync(join(tmpdir(), "skein-models-"));
+  const connection = await openDatabase({ url: `file:${join(folder, "skein.db")}` }, "drizzle");
+  onTestFinished(() => {
+    connection.close();
+    rmSync(folder, { recursive: true });
+  });
+  const { database } = await openStore(connection, nodeClock, newId, () => {});
+  const server = await serve(() => "Hello");
+  const defaults = { database, secret: "secret", environment: {}, transport, clock: nodeClock };
+  return {
+    server,
+    input: { baseUrl: server.baseUrl, model: "small" },
+    open: (options: Partial<ModelsOptions> = {}) => openModels({ ...defaults, ...options }),
+    lastKey: () => server.requests.at(-1)!.headers.authorization?.replace("Bearer ", ""),
+  };
+}
+
+function ask(models: Models, model: string) {
+  const request = { profile: { ...PROFILE, model }, messages: [user("Hi")] };
+  return models.call(request, () => {}, new AbortController().signal);
+}
+
+describe("an address", () => {
+  const addressOf = (baseUrl: string) =>
+    parseInput(connectionInput, { baseUrl, model: "m" }).baseUrl;
+
+  test.each([
+    ["https://models.example/v1/", "https://models.example/v1"],
+    [" HTTPS://Models.example:443//v1 \n", "https://models.example/v1"],
+    ["https://models.example/v1/chat/completions/", "https://models.example/v1"],
+    ["https://models.example/d/chat/completions?v=1#top", "https://models.example/d?v=1"],
+    ["http://localhost:11434", "http://localhost:11434"],
+    ["http://[::1]:8000/v1", "http://[::1]:8000/v1"],
+  ])("pasted as %j is read as %s", (pasted, address) => {
+    expect(addressOf(pasted)).toBe(address);
+  });
+
+  test.each([
+    ["localhost:11434/v1", "starts with http://"],
+    ["file:///models", "starts with http://"],
+    ["https://name:word@models.example", "user name or password"],
+  ])("such as %s is refused", (pasted, words) => {
+    expect(() => addressOf(pasted)).toThrow(words);
+  });
+});
+
+describe("the environment", () => {
+  test("connects a model, and any other id at the same endpoint", async () => {
+    const { server, open, lastKey } = await setUp();
+    const OPENAI_BASE_URL = `${server.baseUrl}/chat/completions?v=1`;
+    const environment = { ...server.env, OPENAI_BASE_URL, OPENAI_API_KEY: `${KEY}\r\n` };
+    const models = await open({ environment });
+    expect(models.defaultModel()).toBe("openai/mock");
+    await ask(models, "openai/vendor/large:free");
+    expect(server.requests).toMatchObject([
+      { model: "vendor/large:free", url: "/v1/chat/completions?v=1" },
+    ]);
+    expect(lastKey()).toBe(KEY);
+  });
+
+  test("with a key alone means OpenAI's address, and no default yet", async () => {
+    const { open } = await setUp();
+    const models = await open({ environment: { OPENAI_API_KEY: KEY, OPENAI_BASE_URL: " " } });
+    expect(models.settings(OPERATOR)).toMatchObject({
+      defaultModel: null,
+      connections: [{ name: "openai", baseUrl: "https://api.openai.com/v1", hasKey: true }],
+    });
+  });
+
+  test.each([
+    ["SKEIN_MODEL", "gpt-5"],
+    ["SKEIN_MODEL", TOUR_MODEL],
+    ["OPENAI_BASE_URL", "models.example"],
+    ["OPENAI_API_KEY", "two words"],
+  ])("is refused by name when %s is %s", async (name, value) => {
+    const { open } = await setUp();
+    await expect(open({ environment: { [name]: value } })).rejects.toThrow(`${name}: `);
+  });
+
+  test("fixes the default against the browser", async () => {
+    const { server, open, input } = await setUp();
+    const models = await open({ environment: server.env });
+    expect((await models.save(OPERATOR, "local", input)).defaultModel).toBe("openai/mock");
+  });
+
+  test("lets the browser choose the model that it leaves open, and nothing else", async () => {
+    const { server, open, input, lastKey } = await setUp();
+    const environment = { OPENAI_BASE_URL: server.baseUrl, OPENAI_API_KEY: KEY };
+    const models = await open({ environment });
+    expect((await models.save(OPERATOR, "openai", input)).defaultModel).toBe("openai/small");
+    await ask(models, "openai/small");
+    expect(lastKey()).toBe(KEY);
+
+    const moved = { ...input, baseUrl: `${server.baseUrl}/other` };
+    await expect(models.save(OPERATOR, "openai", moved)).rejects.toMatchObject({ status: 409 });
+    await expect(models.remove(OPERATOR, "openai")).rejects.toMatchObject({ status: 409 });
+  });
+});
+
+test.each([
+  ["anthropic/claude", "OpenAI-compatible address"],
+  ["google/gemini", "OpenAI-compatible address"],
+  ["openai/gpt", "OPENAI_API_KEY"],
+  ["small", "Connected: local/small."],
+])("the unserved model %s is refused with advice", async (name, words) => {
+  const { open, input } = await setUp();
+  const models = await open();
+  await models.save(OPERATOR, "local", input);
+  expect(() => models.check(name)).toThrow(words);
+  expect((await failureOf(ask(models, name))).message).toContain(words);
+});
+
+describe("a connection made in the browser", () => {
+  test("is the default until a later one, also after a restart or a removal", async () => {
+    const { open, input } = await setUp();
+    const models = await open();
+    expect(models.defaultModel()).toBeNull();
+    for (const name of ["b", "a", "c", "a"]) await models.save(OPERATOR, name, input);
+    expect((await open()).defaultModel()).toBe("a/small");
+    await models.remove(OPERATOR, "a");
+    expect([models.defaultModel(), (await open()).defaultModel()]).toEqual(["c/small", "c/small"]);
+  });
+
+  test("keeps its key while the address is the same, until it is emptied", async () => {
+    const { open, input, lastKey } = await setUp();
+    await (await open()).save(OPERATOR, "local", { ...input, apiKey: KEY });
+    const models = await open();
+    await models.save(OPERATOR, "local", { ...input, model: "large" });
+    await ask(models, "local/large");
+    expect(lastKey()).toBe(KEY);
+    await models.save(OPERATOR, "local", { ...input, apiKey: "" });
+    await ask(models, "local/small");
+    expect(lastKey()).toBeUndefined();
+  });
+
+  test("never sends its key to a changed address", async () => {
+    const { open, input } = await setUp();
+    const other = await serve(() => "Hello");
+    const models = await open();
+    await models.save(OPERATOR, "local", { ...input, apiKey: KEY });
+    await models.test(OPERATOR, "local", { ...input, baseUrl: other.baseUrl });
+    await models.save(OPERATOR, "local", { ...input, baseUrl: other.baseUrl });
+    await ask(models, "local/small");
+    const keys = other.requests.map(({ headers }) => headers.authorization);
+    expect(keys).toEqual([undefined, undefined]);
+  });
+
+  test("asks for its key again when the secret has changed", async () => {
+    const { open, input, lastKey } = await setUp();
+    await (await open()).save(OPERATOR, "local", { ...input, apiKey: KEY });
+    const models = await open({ secret: "another" });
+    expect(models.settings(OPERATOR).connections).toMatchObject([{ hasKey: false }]);
+    expect((await failureOf(ask(models, "local/small"))).message).toContain("enter it again");
+    await models.save(OPERATOR, "local", { ...input, apiKey: KEY });
+    await ask(models, "local/small");
+    expect(lastKey()).toBe(KEY);
+  });
+
+  test("is closed to members, who do not see its address", async () => {
+    const { open, input } = await setUp();
+    const models = await open();
+    await models.save(OPERATOR, "local", input);
+    expect(models.settings(MEMBER).connections).toEqual([
+      { name: "local", model: "small", hasKey: false, source: "browser" },
+    ]);
+    await expect(models.save(MEMBER, "local", input)).rejects.toMatchObject({ status: 403 });
+    await expect(models.test(MEMBER, "local", input)).rejects.toMatchObject({ status: 403 });
+    await expect(models.remove(MEMBER, "local")).rejects.toMatchObject({ status: 403 });
+  });
+
+  test.each(["scripted", "a/b", "x".repeat(41)])("cannot be named %s", async (name) => {
+    const { open, input } = await setUp();
+    await expect((await open()).save(OPERATOR, name, input)).rejects.toMatchObject({ status: 400 });
+  });
+});
+
+test("a test of a connection gives up at its deadline", async () => {
+  const { open, input } = await setUp();
+  const held = gate();
+  const slow = await serve(() => held.pass().then(() => "Late"));
+  const clock = manualClock();
+  const models = await open({ clock });
+  const outcome = models.test(OPERATOR, "local", { ...input, baseUrl: slow.baseUrl });
+  await held.reached;
+  clock.advance(PROBE_DEADLINE_MS);
+  await expect(outcome).rejects.toThrow("did not answer within 30 seconds");
+});

@@ -1,0 +1,108 @@
+import { onTestFinished } from "vitest";
+import { startModel, type Script } from "@/e2e/support/model";
+import type { Clock } from "@/lib/domain/clock";
+import type { Part } from "@/lib/domain/message";
+import { nodeClock } from "@/lib/host/node/clock";
+import { createTransport } from "@/lib/host/node/transport";
+import { callChatCompletions, completionsUrl } from "@/lib/models/chat-completions/client";
+import { ModelError, type ModelMessage, type ModelReply } from "@/lib/models/model";
+import type { Transport } from "@/lib/models/transport";
+
+export const KEY = "sk-test-0123456789abcdefghij";
+export const transport = createTransport();
+
+export const PROFILE = {
+  model: "test/vendor/model",
+  system: "Be brief.",
+  tools: [{ name: "look", description: "Looks.", parameters: { type: "object" } }],
+};
+
+export const user = (text: string): ModelMessage => ({
+  role: "user",
+  parts: [{ type: "text", text }],
+});
+
+/** A reply and the answers to its calls, as they come back from the database. */
+export function exchangeOf(reply: Partial<ModelReply>, idPrefix = "own"): ModelMessage[] {
+  const calls = (reply.calls ?? []).map((call, index) => ({
+    type: "tool-call" as const,
+    id: `${idPrefix}${index}`,
+    ...call,
+  }));
+  const parts: Part[] = [
+    { type: "reasoning", text: reply.reasoning ?? "" },
+    { type: "text", text: reply.text ?? "" },
+    ...calls,
+  ];
+  const answers = calls.map(({ id, name }) => ({
+    role: "tool",
+    parts: [{ type: "tool-result", callId: id, name, text: "Done.", isError: false }],
+  }));
+  return JSON.parse(JSON.stringify([{ role: "assistant", parts }, ...answers]));
+}
+
+export async function serve(script: Script) {
+  const model = await startModel(script);
+  onTestFinished(() => model.close());
+  return model;
+}
+
+interface CallOptions {
+  messages?: ModelMessage[];
+  profile?: typeof PROFILE;
+  apiKey?: string;
+  signal?: AbortSignal;
+  clock?: Clock;
+  transport?: Transport;
+  listener?: (kind: string, text: string) => void;
+}
+
+export function call(baseUrl: string, options: CallOptions = {}) {
+  return callChatCompletions(
+    { transport: options.transport ?? transport, clock: options.clock ?? nodeClock },
+    { name: "test", url: completionsUrl(baseUrl), apiKey: options.apiKey ?? KEY },
+    { profile: options.profile ?? PROFILE, messages: options.messages ?? [user("Hello")] },
+    options.listener ?? (() => {}),
+    options.signal ?? new AbortController().signal,
+  );
+}
+
+export async function failureOf(attempt: Promise<unknown>) {
+  const outcome = await attempt.catch((error: unknown) => error);
+  if (outcome instanceof ModelError) return outcome;
+  throw new Error(`Expected a ModelError, not ${JSON.stringify(outcome)}`, { cause: outcome });
+}
+
+export const DONE = "data: [DONE]\n\n";
+export const frame = (value: object) => `data: ${JSON.stringify(value)}\n\n`;
+export const delta = (fields: object, finish_reason: string | null = null) =>
+  frame({ choices: [{ index: 0, delta: fields, finish_reason }] });
+
+/** Reads a body that an endpoint sends exactly as given. */
+export async function read(body: string | object) {
+  const model = await serve(() => ({ status: 200, body }));
+  return call(model.baseUrl);
+}
+
+/** A clock that moves only when told to. */
+export function manualClock() {
+  let now = 0;
+  const timers = new Set<{ at: number; callback: () => void }>();
+  return {
+    timers,
+    now: () => now,
+    after(ms: number, callback: () => void) {
+      const timer = { at: now + ms, callback };
+      timers.add(timer);
+      return () => void timers.delete(timer);
+    },
+    advance(ms: number) {
+      now += ms;
+      for (const timer of timers) {
+        if (timer.at > now) continue;
+        timers.delete(timer);
+        timer.callback();
+      }
+    },
+  };
+}
