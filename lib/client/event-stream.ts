@@ -1,0 +1,80 @@
+import { createParser } from "eventsource-parser";
+import { HEARTBEAT_MS, type LiveEvent } from "@/lib/domain/events";
+
+/** A stream that has missed two heartbeats is dead, even if nothing has closed it. */
+export const SILENCE_MS = HEARTBEAT_MS * 2.5;
+const FIRST_RETRY_MS = 250;
+const LONGEST_RETRY_MS = 3_000;
+
+/** Why there is no point in connecting again. */
+export type Ending = "signed-out" | "missing" | "deleted";
+
+export interface StreamListener {
+  onEvent(event: LiveEvent): void;
+  /** The stream broke, and will be opened again. */
+  onDrop(): void;
+  onEnd(ending: Ending): void;
+}
+
+/**
+ * Reads a session's events until the signal aborts or the session is out of reach for good.
+ * EventSource will not do: it gives up after an HTTP error and does not say which it was.
+ */
+export async function followEvents(
+  url: string,
+  listener: StreamListener,
+  signal: AbortSignal,
+): Promise<void> {
+  let retryMs = FIRST_RETRY_MS;
+  const onEvent = (event: LiveEvent): void => {
+    retryMs = FIRST_RETRY_MS;
+    listener.onEvent(event);
+  };
+  while (!signal.aborted) {
+    const ending = await readOnce(url, onEvent, signal).catch(() => null);
+    if (signal.aborted) return;
+    if (ending) return listener.onEnd(ending);
+    listener.onDrop();
+    // Jitter keeps a team's tabs from returning to a restarted server all at once.
+    await new Promise((resolve) => setTimeout(resolve, retryMs * (0.5 + Math.random() / 2)));
+    retryMs = Math.min(retryMs * 2, LONGEST_RETRY_MS);
+  }
+}
+
+async function readOnce(
+  url: string,
+  onEvent: (event: LiveEvent) => void,
+  signal: AbortSignal,
+): Promise<Ending | null> {
+  const connection = new AbortController();
+  const hangUp = (): void => connection.abort();
+  let watchdog = setTimeout(hangUp, SILENCE_MS);
+  try {
+    const response = await fetch(url, {
+      cache: "no-store",
+      signal: AbortSignal.any([signal, connection.signal]),
+    });
+    if (response.status === 401) return "signed-out";
+    if (response.status === 404) return "missing";
+    if (!response.ok || !response.body) return null;
+
+    const events: LiveEvent[] = [];
+    const parser = createParser({
+      onEvent: ({ data }) => events.push(JSON.parse(data) as LiveEvent),
+    });
+    const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+    for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
+      clearTimeout(watchdog);
+      watchdog = setTimeout(hangUp, SILENCE_MS);
+      parser.feed(chunk.value);
+      for (const event of events.splice(0)) {
+        if (event.type === "deleted") return "deleted";
+        onEvent(event);
+      }
+    }
+    return null;
+  } finally {
+    clearTimeout(watchdog);
+    hangUp();
+  }
+}

@@ -1,0 +1,79 @@
+import type { Card, Progress, Status } from "@/lib/domain/session";
+
+/** Where a child was delegated. It never changes, so the transcript need not watch the card. */
+export type Placement = Pick<Card, "id" | "callId" | "afterSeq">;
+
+/** A session's descendants, indexed so that each part of the page can watch only what it shows. */
+export interface Family {
+  cards: ReadonlyMap<string, Card>;
+  /** Apart from the cards, because it changes many times a second. */
+  progress: ReadonlyMap<string, Progress>;
+  /** The session's own children, in order of creation. */
+  placements: readonly Placement[];
+  /** How many descendants have each status. */
+  tally: Readonly<Partial<Record<Status, number>>>;
+  /** How many of each session's own children are unfinished. */
+  unfinishedChildren: ReadonlyMap<string, number>;
+  /** The place of each queued child, from 1. */
+  queue: ReadonlyMap<string, number>;
+}
+
+export const NO_FAMILY: Family = {
+  cards: new Map(),
+  progress: new Map(),
+  placements: [],
+  tally: {},
+  unfinishedChildren: new Map(),
+  queue: new Map(),
+};
+
+export function hasEnded(status: Status): boolean {
+  return status === "completed" || status === "failed" || status === "cancelled";
+}
+
+export function withProgress(family: Family, changed: readonly Progress[]): Family {
+  const progress = new Map(family.progress);
+  for (const entry of changed) progress.set(entry.id, entry);
+  return { ...family, progress };
+}
+
+export function withCards(family: Family, changed: readonly Card[], sessionId: string): Family {
+  const born = changed
+    .filter(({ id, parentId }) => parentId === sessionId && !family.cards.has(id))
+    .toSorted((a, b) => a.position - b.position)
+    .map(({ id, callId, afterSeq }) => ({ id, callId, afterSeq }));
+  const cards = new Map(family.cards);
+  for (const card of changed) cards.set(card.id, card);
+
+  return {
+    ...withProgress(family, changed),
+    ...count([...cards.values()].filter(({ id }) => id !== sessionId)),
+    queue: queueAfter(family.queue, changed),
+    cards,
+    placements: born.length > 0 ? [...family.placements, ...born] : family.placements,
+  };
+}
+
+function count(descendants: Card[]): Pick<Family, "tally" | "unfinishedChildren"> {
+  const tally: Partial<Record<Status, number>> = {};
+  const unfinishedChildren = new Map<string, number>();
+  for (const { status, parentId } of descendants) {
+    tally[status] = (tally[status] ?? 0) + 1;
+    if (hasEnded(status)) continue;
+    unfinishedChildren.set(parentId, (unfinishedChildren.get(parentId) ?? 0) + 1);
+  }
+  return { tally, unfinishedChildren };
+}
+
+/** First come, first served. Of those that are seen to come together, a second run came later. */
+function queueAfter(before: Family["queue"], changed: readonly Card[]): Family["queue"] {
+  const line = new Set(before.keys());
+  const inOrder = changed.toSorted(
+    (a, b) => a.activationNumber - b.activationNumber || a.position - b.position,
+  );
+  for (const { id, status } of inOrder) {
+    if (status === "queued") line.add(id);
+    else line.delete(id);
+  }
+  return new Map([...line].map((id, index) => [id, index + 1]));
+}

@@ -1,0 +1,35 @@
+import { isJsonObject } from "@/lib/domain/json";
+import { Problem } from "@/lib/domain/problem";
+
+type Method = "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
+
+/** Longer than the slowest route, which is the test of a model. */
+const TIMEOUT_MS = 90_000;
+
+/** Calls the API. Every failure is thrown as a Problem whose message is fit to show. */
+export async function request<Answer = void>(
+  method: Method,
+  path: string,
+  body?: object,
+): Promise<Answer> {
+  const response = await fetch(`/api${path}`, {
+    method,
+    signal: AbortSignal.timeout(TIMEOUT_MS),
+    ...(body && { headers: { "content-type": "application/json" }, body: JSON.stringify(body) }),
+  }).catch((cause: unknown) => {
+    throw new Problem(503, "Skein cannot be reached. Check your connection.", { cause });
+  });
+  if (response.status === 204) return undefined as Answer;
+
+  // A proxy in front of the server may answer with a page of its own.
+  const answer: unknown = await response.json().catch(() => undefined);
+  if (response.ok && answer !== undefined) return answer as Answer;
+  if (isJsonObject(answer) && typeof answer.detail === "string") {
+    throw new Problem(response.status, answer.detail);
+  }
+  throw new Problem(502, `Skein's answer could not be read (status ${response.status}).`);
+}
+
+export function sessionPath(id: string): string {
+  return `/sessions/${encodeURIComponent(id)}`;
+}

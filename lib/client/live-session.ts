@@ -1,0 +1,100 @@
+import type { LiveEvent } from "@/lib/domain/events";
+import { MAX_PAGE_SIZE } from "@/lib/domain/limits";
+import type { MessagePage } from "@/lib/domain/message";
+import type { Session } from "@/lib/domain/session";
+import { type Ending, followEvents } from "./event-stream";
+import { request, sessionPath } from "./http";
+import { initialState, reduce, type SessionChange, type SessionState } from "./session-state";
+
+export type Connection = "connecting" | "live" | "reconnecting" | Ending;
+
+export interface LiveState extends SessionState {
+  connection: Connection;
+  /** The server's time. It stands still while the connection is not live. */
+  now: number;
+}
+
+const TICK_MS = 500;
+const OLDER_PAGE_SIZE = 200;
+
+/** One session, kept current by its event stream. Components subscribe to the parts they draw. */
+export class LiveSession {
+  #state: LiveState;
+  #listeners = new Set<() => void>();
+  /** The server's time less `performance.now()`, which no change of the local clock moves. */
+  #clockOffset = 0;
+
+  constructor(session: Session) {
+    this.#state = { ...initialState(session), connection: "connecting", now: 0 };
+  }
+
+  readonly getState = (): LiveState => this.#state;
+
+  readonly subscribe = (listener: () => void): (() => void) => {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  };
+
+  /** Follows the session until the returned function is called. */
+  connect(): () => void {
+    const following = new AbortController();
+    const ticker = setInterval(() => {
+      if (this.#state.connection === "live") this.#set({ now: this.#serverTime() });
+    }, TICK_MS);
+    void followEvents(
+      `/api${sessionPath(this.#state.session.id)}/events`,
+      {
+        onEvent: (event) => this.#receive(event),
+        onDrop: () => this.#set({ connection: "reconnecting" }),
+        onEnd: (connection) => this.#set({ connection }),
+      },
+      following.signal,
+    );
+    return () => {
+      following.abort();
+      clearInterval(ticker);
+      if (this.#state.connection === "live") this.#set({ connection: "connecting" });
+    };
+  }
+
+  async loadOlder(limit = OLDER_PAGE_SIZE): Promise<void> {
+    const { session, next: before } = this.#state;
+    if (before === null) return;
+    const query = new URLSearchParams({ view: "all", before, limit: String(limit) });
+    const page = await request<MessagePage>("GET", `${sessionPath(session.id)}/messages?${query}`);
+    this.#apply({ type: "older", before, ...page });
+  }
+
+  #receive(event: LiveEvent): void {
+    if (event.type === "update") this.#apply(event);
+    if (event.type !== "snapshot") return;
+    this.#clockOffset = event.now - performance.now();
+    this.#set({ ...reduce(this.#state, event), connection: "live", now: event.now });
+    this.#reachBackToCards();
+  }
+
+  /** A fan-out's answers and receipts can fill the newest page and leave its cards just off it. */
+  #reachBackToCards(): void {
+    const { messages, family } = this.#state;
+    const firstSeq = messages[0]?.seq ?? 0;
+    const reach = family.placements
+      .map(({ afterSeq }) => firstSeq - afterSeq)
+      .find((distance) => distance > 0 && distance < MAX_PAGE_SIZE);
+    if (reach === undefined) return;
+    // If this fails, scrolling up asks for the same messages and shows the reason.
+    this.loadOlder(Math.min(reach + OLDER_PAGE_SIZE, MAX_PAGE_SIZE)).catch(() => {});
+  }
+
+  #serverTime(): number {
+    return performance.now() + this.#clockOffset;
+  }
+
+  #apply(change: SessionChange): void {
+    this.#set(reduce(this.#state, change));
+  }
+
+  #set(changes: Partial<LiveState>): void {
+    this.#state = { ...this.#state, ...changes };
+    for (const listener of this.#listeners) listener();
+  }
+}

@@ -1,0 +1,25 @@
+const FENCE = /^\s*(`{3,}|~{3,})(.*)$/;
+/** Indented text and list items may belong to what precedes a blank line. */
+const MAY_CONTINUE = /^(\s|[-*+](\s|$)|\d+([.)](\s|$)|$))/;
+
+/**
+ * Cuts Markdown at the blank lines where nothing carries over. While a reply streams only its last
+ * block changes, so the others need not be parsed again.
+ */
+export function markdownBlocks(text: string): string[] {
+  const blocks: string[][] = [[]];
+  let openFence = "";
+  let afterBlank = false;
+  for (const line of text.split(/\r?\n/)) {
+    const blank = line.trim() === "";
+    if (afterBlank && !blank && !openFence && !MAY_CONTINUE.test(line)) blocks.push([]);
+    blocks.at(-1)?.push(line);
+    afterBlank = blank;
+
+    const [, fence, rest = ""] = FENCE.exec(line) ?? [];
+    if (!fence) continue;
+    if (!openFence && !rest.includes("`")) openFence = fence;
+    else if (fence.startsWith(openFence) && rest.trim() === "") openFence = "";
+  }
+  return blocks.map((lines) => lines.join("\n"));
+}

@@ -1,0 +1,74 @@
+import { useMutation, useQuery, useQueryClient, type UseQueryResult } from "@tanstack/react-query";
+import type {
+  ConnectionInput,
+  ConnectionTest,
+  ModelSettings,
+  TOUR_MODEL,
+} from "@/lib/domain/models";
+import { request } from "./http";
+import type { Action } from "./session-actions";
+
+export type NamedConnection = ConnectionInput & { name: string };
+
+const MODELS = { queryKey: ["models"] };
+
+/** Importing the constant itself would bring zod to the browser. Its type keeps this one true. */
+const SCRIPTED_MODEL: typeof TOUR_MODEL = "scripted/tour";
+
+export function isScripted(model: string | null): boolean {
+  return model === SCRIPTED_MODEL;
+}
+
+/** A model's own id, without the name of its connection. */
+export function shortModelName(model: string): string {
+  return isScripted(model) ? "Scripted model" : model.slice(model.indexOf("/") + 1);
+}
+
+/** The models on offer: the one in use, the default, and each connection's own. */
+export function modelChoices(settings: ModelSettings | undefined, inUse: string | null): string[] {
+  const connected = settings?.connections.map(({ name, model }) => model && `${name}/${model}`);
+  const all = [settings?.defaultModel, ...(connected ?? []), inUse];
+  return [...new Set(all.flatMap((model) => model || []))];
+}
+
+/** A name for a new connection, from its address: `https://api.mistral.ai/v1` gives "mistral". */
+export function suggestName(address: string, taken: readonly string[]): string {
+  const host = URL.canParse(address) ? new URL(address).hostname : "";
+  if (host === "") return "";
+  const labels = host.split(".");
+  const isLocal = host === "localhost" || /^[\d.]+$|^\[/.test(host);
+  const base = isLocal ? "local" : (labels.at(-2) ?? host);
+  let name = base;
+  for (let count = 2; taken.includes(name); count++) name = `${base}-${count}`;
+  return name;
+}
+
+export function useModels(): UseQueryResult<ModelSettings> {
+  return useQuery({ ...MODELS, queryFn: () => request<ModelSettings>("GET", "/models") });
+}
+
+function connectionPath(name: string): string {
+  return `/models/${encodeURIComponent(name)}`;
+}
+
+export function useSaveConnection(): Action<NamedConnection, ModelSettings> {
+  const client = useQueryClient();
+  return useMutation({
+    mutationFn: ({ name, ...input }) => request<ModelSettings>("PUT", connectionPath(name), input),
+    onSuccess: (settings) => void client.setQueryData(MODELS.queryKey, settings),
+  });
+}
+
+export function useTestConnection(): Action<NamedConnection, ConnectionTest> {
+  return useMutation({
+    mutationFn: ({ name, ...input }) => request("POST", `${connectionPath(name)}/test`, input),
+  });
+}
+
+export function useRemoveConnection(name: string): Action {
+  const client = useQueryClient();
+  return useMutation({
+    mutationFn: () => request("DELETE", connectionPath(name)),
+    onSuccess: () => client.invalidateQueries(MODELS),
+  });
+}

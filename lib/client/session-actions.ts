@@ -1,0 +1,29 @@
+import { useMutation, type UseMutationResult } from "@tanstack/react-query";
+import type { NewMessage } from "@/lib/domain/requests";
+import { request, sessionPath } from "./http";
+
+// These change no state in the browser: the event stream reports what the server made of them.
+
+export type Action<Input = void, Answer = void> = UseMutationResult<Answer, Error, Input>;
+
+export function sendMessage(sessionId: string, message: NewMessage): Promise<void> {
+  return request("POST", `${sessionPath(sessionId)}/messages`, message);
+}
+
+export function useStop(sessionId: string, scope: "turn" | "tree"): Action {
+  return useMutation({
+    mutationFn: () => request("POST", `${sessionPath(sessionId)}/stop`, { scope }),
+  });
+}
+
+/** Resume, Retry and Continue are one request. */
+export function useResume(sessionId: string): Action {
+  return useMutation({ mutationFn: () => request("POST", `${sessionPath(sessionId)}/resume`) });
+}
+
+export function useWithdraw(sessionId: string, messageId: string): Action {
+  return useMutation({
+    mutationFn: () =>
+      request("DELETE", `${sessionPath(sessionId)}/messages/${encodeURIComponent(messageId)}`),
+  });
+}

@@ -1,0 +1,98 @@
+import type { Draft, SnapshotEvent, UpdateEvent } from "@/lib/domain/events";
+import type { Message, MessagePage } from "@/lib/domain/message";
+import type { Card, Session } from "@/lib/domain/session";
+import { type Family, NO_FAMILY, withCards, withProgress } from "./family";
+
+/** All that a page knows about a session. A part that did not change keeps its identity. */
+export interface SessionState {
+  session: Session;
+  /** False until the first snapshot. */
+  loaded: boolean;
+  ancestors: SnapshotEvent["ancestors"];
+  messages: Message[];
+  /** The `before` of the page that precedes `messages`. */
+  next: string | null;
+  pending: Message[];
+  draft: Draft | null;
+  family: Family;
+}
+
+export interface OlderPage extends MessagePage {
+  type: "older";
+  /** What it was asked for with. */
+  before: string;
+}
+
+export type SessionChange = SnapshotEvent | UpdateEvent | OlderPage;
+
+export function initialState(session: Session): SessionState {
+  return {
+    session,
+    loaded: false,
+    ancestors: [],
+    messages: [],
+    next: null,
+    pending: [],
+    draft: null,
+    family: NO_FAMILY,
+  };
+}
+
+export function reduce(state: SessionState, change: SessionChange): SessionState {
+  switch (change.type) {
+    case "snapshot":
+      return applySnapshot(state, change);
+    case "update":
+      return applyUpdate(state, change);
+    case "older":
+      // A snapshot may have replaced the messages while the page was on its way.
+      if (change.before !== state.next) return state;
+      return { ...state, messages: [...change.messages, ...state.messages], next: change.next };
+  }
+}
+
+/** Set on a child's page only. */
+export function ownCard(state: SessionState): Card | undefined {
+  return state.family.cards.get(state.session.id);
+}
+
+function applySnapshot(state: SessionState, snapshot: SnapshotEvent): SessionState {
+  // Messages never change, so those already read stay if the snapshot joins them without a gap.
+  const lastKnownId = state.messages.at(-1)?.id;
+  const join = snapshot.messages.findIndex(({ id }) => id === lastKnownId);
+  const history =
+    join === -1
+      ? { messages: snapshot.messages, next: snapshot.next }
+      : { messages: [...state.messages, ...snapshot.messages.slice(join + 1)], next: state.next };
+  return {
+    ...history,
+    session: snapshot.session,
+    loaded: true,
+    ancestors: snapshot.ancestors,
+    pending: snapshot.pending,
+    draft: snapshot.draft,
+    family: withCards(NO_FAMILY, snapshot.cards, snapshot.sessionId),
+  };
+}
+
+function applyUpdate(state: SessionState, update: UpdateEvent): SessionState {
+  const after = { ...state };
+  if (update.session) after.session = update.session;
+  if (update.messages) after.messages = [...state.messages, ...update.messages];
+  if (update.pendingRemoved) {
+    const removed = new Set(update.pendingRemoved);
+    after.pending = after.pending.filter(({ id }) => !removed.has(id));
+  }
+  if (update.pendingAdded) after.pending = [...after.pending, ...update.pendingAdded];
+  if (update.draft !== undefined) after.draft = update.draft;
+  if (update.delta) {
+    after.draft = {
+      text: (after.draft?.text ?? "") + update.delta.text,
+      reasoning: (after.draft?.reasoning ?? "") + update.delta.reasoning,
+      activity: update.delta.activity,
+    };
+  }
+  if (update.cards) after.family = withCards(after.family, update.cards, update.sessionId);
+  if (update.progress) after.family = withProgress(after.family, update.progress);
+  return after;
+}

@@ -1,0 +1,83 @@
+import type { Message, Notes, ToolCallPart, ToolResultPart } from "@/lib/domain/message";
+import type { Placement } from "./family";
+
+/** One thing that the transcript draws. Its fields keep their identity, so rows can be memoised. */
+export type Row = { key: string } & (
+  | { kind: "input" | "notice"; message: Message }
+  | { kind: "reasoning" | "reply"; text: string }
+  | { kind: "cut"; why: NonNullable<Notes["cut"]> }
+  | { kind: "call"; call: ToolCallPart; answer: ToolResultPart | undefined }
+  | { kind: "result"; json: string }
+  | { kind: "card"; childId: string }
+);
+
+/** The words of a message, without reasoning, calls or what Skein added for the model. */
+export function wordsOf(message: Message, type: "text" | "reasoning" = "text"): string {
+  return message.parts.flatMap((part) => (part.type === type ? [part.text] : [])).join("\n\n");
+}
+
+/** Input keeps its key when it leaves the inbox, so its row is not drawn afresh. */
+export function inputRow(message: Message): Row {
+  return { key: message.id, kind: message.notes.delivered ? "notice" : "input", message };
+}
+
+/**
+ * Lays out a conversation. A card takes the place of the call that started it, or else follows
+ * the message that was the last at the time. Cards from before an unloaded page wait for it.
+ */
+export function transcriptRows(
+  messages: readonly Message[],
+  placements: readonly Placement[],
+  hasOlder: boolean,
+): Row[] {
+  const parts = messages.flatMap((message) => message.parts);
+  const answers = new Map(
+    parts.filter((part) => part.type === "tool-result").map((part) => [part.callId, part]),
+  );
+  const callIds = new Set(parts.flatMap((part) => (part.type === "tool-call" ? [part.id] : [])));
+  const childOfCall = new Map(placements.map(({ callId, id }) => [callId, id]));
+  const firstSeq = hasOlder ? (messages[0]?.seq ?? 0) : 0;
+  const loose = placements.filter(({ callId, afterSeq }) =>
+    callId === null ? afterSeq >= firstSeq : !hasOlder && !callIds.has(callId),
+  );
+
+  const callRow = (call: ToolCallPart): Row => {
+    const childId = childOfCall.get(call.id);
+    if (childId) return cardRow(childId);
+    const answer = answers.get(call.id);
+    return call.name === "final_output" && answer?.isError === false
+      ? { key: call.id, kind: "result", json: call.arguments }
+      : { key: call.id, kind: "call", call, answer };
+  };
+
+  const rows: Row[] = [];
+  let placed = 0;
+  const placeCardsBefore = (seq: number): void => {
+    for (let card; (card = loose[placed]) && card.afterSeq < seq; placed++) {
+      rows.push(cardRow(card.id));
+    }
+  };
+  for (const message of messages) {
+    placeCardsBefore(message.seq ?? Infinity);
+    if (message.role === "user") rows.push(inputRow(message));
+    if (message.role === "assistant") rows.push(...replyRows(message, callRow));
+  }
+  placeCardsBefore(Infinity);
+  return rows;
+}
+
+function cardRow(childId: string): Row {
+  return { key: childId, kind: "card", childId };
+}
+
+function replyRows(message: Message, callRow: (call: ToolCallPart) => Row): Row[] {
+  const { id, parts, notes } = message;
+  const rows: Row[] = [];
+  const reasoning = wordsOf(message, "reasoning");
+  const text = wordsOf(message);
+  if (reasoning.trim()) rows.push({ key: `${id}:reasoning`, kind: "reasoning", text: reasoning });
+  if (text.trim()) rows.push({ key: id, kind: "reply", text });
+  for (const part of parts) if (part.type === "tool-call") rows.push(callRow(part));
+  if (notes.cut) rows.push({ key: `${id}:cut`, kind: "cut", why: notes.cut });
+  return rows;
+}

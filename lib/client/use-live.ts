@@ -1,0 +1,38 @@
+import { createContext, use, useEffect, useState, useSyncExternalStore } from "react";
+import type { Session } from "@/lib/domain/session";
+import { LiveSession, type LiveState } from "./live-session";
+
+export const LiveContext = createContext<LiveSession | null>(null);
+
+/**
+ * Follows a session while the tab is visible. Over HTTP/1.1 all tabs share six connections, so a
+ * hidden tab gives up its stream, and catches up from a snapshot on return.
+ */
+export function useFollowedSession(session: Session): LiveSession {
+  const [live] = useState(() => new LiveSession(session));
+  const visible = useSyncExternalStore(
+    onVisibilityChange,
+    () => document.visibilityState === "visible",
+    () => false,
+  );
+  useEffect(() => (visible ? live.connect() : undefined), [live, visible]);
+  return live;
+}
+
+function onVisibilityChange(listener: () => void): () => void {
+  document.addEventListener("visibilitychange", listener);
+  return () => document.removeEventListener("visibilitychange", listener);
+}
+
+export function useLiveSession(): LiveSession {
+  const live = use(LiveContext);
+  if (!live) throw new Error("This component belongs inside a LiveContext.");
+  return live;
+}
+
+/** Redraws only when the selected value changes, so `select` must not build a new object. */
+export function useLive<Value>(select: (state: LiveState) => Value): Value {
+  const live = useLiveSession();
+  const read = (): Value => select(live.getState());
+  return useSyncExternalStore(live.subscribe, read, read);
+}

@@ -1,0 +1,59 @@
+import { once } from "node:events";
+import { createServer, type ServerResponse } from "node:http";
+import type { AddressInfo } from "node:net";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { followEvents, SILENCE_MS } from "@/lib/client/event-stream";
+
+type Answer = (response: ServerResponse) => void;
+
+const frame = (type: string) => `data: ${JSON.stringify({ type })}\n\n`;
+const status =
+  (code: number): Answer =>
+  (response) =>
+    response.writeHead(code).end();
+
+/** Gives each connection the next answer, and reports all that the listener heard. */
+async function follow(answers: Answer[], onHeard = (_what: string) => {}) {
+  const server = createServer((_request, response) => answers.shift()!(response));
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void server.close().closeAllConnections());
+  const heard: string[] = [];
+  const hear = (what: string) => {
+    heard.push(what);
+    onHeard(what);
+  };
+  await followEvents(
+    `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    { onEvent: ({ type }) => hear(type), onDrop: () => hear("drop"), onEnd: hear },
+    new AbortController().signal,
+  );
+  return heard;
+}
+
+test("it connects again after an HTTP error, a broken connection and a plain end", async () => {
+  const heard = await follow([
+    status(502),
+    (response) => response.destroy(),
+    (response) => response.end(frame("snapshot")),
+    (response) => response.end(frame("snapshot") + frame("deleted")),
+  ]);
+  expect(heard).toEqual(["drop", "drop", "snapshot", "drop", "snapshot", "deleted"]);
+});
+
+test("it tells a lost sign-in from a missing session, and tries neither again", async () => {
+  expect(await follow([status(401)])).toEqual(["signed-out"]);
+  expect(await follow([status(404)])).toEqual(["missing"]);
+});
+
+test("it gives up a stream that has gone silent", async () => {
+  vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
+  onTestFinished(() => void vi.useRealTimers());
+  const heard = await follow(
+    [(response) => response.write(frame("snapshot")), status(404)],
+    (what) => {
+      if (what === "snapshot") vi.advanceTimersByTime(SILENCE_MS);
+      if (what === "drop") vi.useRealTimers();
+    },
+  );
+  expect(heard).toEqual(["snapshot", "drop", "missing"]);
+});

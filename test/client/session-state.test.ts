@@ -1,0 +1,130 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { initialState, reduce, type SessionChange } from "@/lib/client/session-state";
+import { card, chat, message, snapshot, update } from "./samples";
+
+const after = (...changes: SessionChange[]) => changes.reduce(reduce, initialState(chat));
+const delta = (text: string) => update({ delta: { text, reasoning: "", activity: "Writing" } });
+const range = (from: number, to: number) =>
+  Array.from({ length: to - from + 1 }, (_, at) => message(from + at));
+const page = (from: number, to: number) => ({
+  messages: range(from, to),
+  next: from > 1 ? String(from) : null,
+});
+
+describe("the draft", () => {
+  test("goes on from the text in the snapshot", () => {
+    const draft = { text: "Half", reasoning: "Hm", activity: "Thinking" };
+    expect(after(snapshot({ draft }), delta(" and"), delta(" the rest")).draft).toEqual({
+      text: "Half and the rest",
+      reasoning: "Hm",
+      activity: "Writing",
+    });
+  });
+
+  test("is replaced before a delta of the same event is added", () => {
+    const retried = { ...delta("Again"), draft: { text: "", reasoning: "", activity: "Thinking" } };
+    expect(after(snapshot(), delta("Lost"), retried).draft?.text).toBe("Again");
+  });
+
+  test("gives way to the stored reply in one change", () => {
+    const state = after(snapshot(), delta("Text"), update({ messages: [message(1)], draft: null }));
+    expect(state).toMatchObject({ draft: null, messages: [{ id: "m1" }] });
+  });
+});
+
+test("input moves from the inbox to the conversation", () => {
+  const [first, second] = range(1, 2);
+  const state = after(
+    snapshot({ pending: [first!] }),
+    update({ messages: [first!], pendingRemoved: ["m1"], pendingAdded: [second!] }),
+  );
+  expect(state).toMatchObject({ messages: [first], pending: [second] });
+});
+
+describe("a new snapshot", () => {
+  test("keeps the older pages that it joins", () => {
+    const state = after(
+      snapshot(page(5, 8)),
+      { type: "older", before: "5", ...page(2, 4) },
+      snapshot(page(7, 10)),
+    );
+    expect(state).toMatchObject(page(2, 10));
+  });
+
+  test("forgets the draft, the input and the cards that it lacks", () => {
+    const state = after(
+      snapshot({ pending: [message(1)], cards: [card("a")] }),
+      delta("Lost"),
+      snapshot(),
+    );
+    expect(state).toMatchObject({ draft: null, pending: [], family: { placements: [] } });
+  });
+
+  test("leaves no gap and no repeat, however it falls among updates and late pages", () => {
+    const step = fc.tuple(fc.constantFrom("update", "snapshot", "ask", "answer"), fc.nat(9));
+    fc.assert(
+      fc.property(fc.array(step, { maxLength: 40 }), (steps) => {
+        let stored = 20;
+        let asked: string | null = null;
+        const pageTo = (last: number) => page(Math.max(1, last - 4), last);
+        let state = after(snapshot(pageTo(stored)));
+        for (const [kind, added] of steps) {
+          if (kind === "ask") asked = state.next;
+          else if (kind === "snapshot") state = reduce(state, snapshot(pageTo((stored += added))));
+          else if (kind === "update")
+            state = reduce(state, update({ messages: range(stored + 1, (stored += added)) }));
+          else if (asked)
+            state = reduce(state, { type: "older", before: asked, ...pageTo(Number(asked) - 1) });
+          expect(state.messages).toEqual(range(Number(state.next ?? 1), stored));
+        }
+      }),
+      { seed: 1 },
+    );
+  });
+});
+
+describe("cards", () => {
+  test("progress touches neither the cards nor the transcript", () => {
+    const before = after(snapshot({ messages: range(1, 2), cards: [card("a"), card("b")] }));
+    const state = reduce(
+      before,
+      update({ progress: [{ id: "a", activity: "Writing", tail: "x" }] }),
+    );
+    expect(state.family.progress.get("a")?.tail).toBe("x");
+    expect(state.family.progress.get("b")).toBe(before.family.progress.get("b"));
+    expect(state.family.cards).toBe(before.family.cards);
+    expect(state.messages).toBe(before.messages);
+  });
+
+  test("a changed card replaces its progress and keeps its place", () => {
+    const before = after(snapshot({ cards: [card("a", { activity: "Writing" })] }));
+    const { family } = reduce(before, update({ cards: [card("a", { status: "completed" })] }));
+    expect(family.progress.get("a")?.activity).toBeNull();
+    expect(family.placements).toBe(before.family.placements);
+  });
+
+  test("a retried child joins the queue at the back", () => {
+    const queued = (id: string, position: number) => card(id, { status: "queued", position });
+    const { family } = after(
+      snapshot({ cards: [card("a", { status: "failed" }), queued("b", 1), queued("c", 2)] }),
+      update({ cards: [queued("a", 0), card("b")] }),
+    );
+    expect(Object.fromEntries(family.queue)).toEqual({ c: 1, a: 2 });
+  });
+
+  test("every descendant is counted, and only the session's own children are placed", () => {
+    const cards = [
+      card("chat", { parentId: "above" }),
+      card("a"),
+      card("a1", { parentId: "a", status: "queued", position: 3 }),
+      card("a2", { parentId: "a", status: "failed" }),
+      card("b", { status: "queued", position: 2 }),
+    ];
+    const { family } = after(snapshot({ cards }));
+    expect(family.placements.map(({ id }) => id)).toEqual(["a", "b"]);
+    expect(family.tally).toEqual({ running: 1, queued: 2, failed: 1 });
+    expect(Object.fromEntries(family.unfinishedChildren)).toEqual({ chat: 2, a: 1 });
+    expect(Object.fromEntries(family.queue)).toEqual({ b: 1, a1: 2 });
+  });
+});

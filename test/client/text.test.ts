@@ -1,0 +1,70 @@
+import { expect, test } from "vitest";
+import { isSafeLink, localPath } from "@/lib/client/addresses";
+import { formatDuration } from "@/lib/client/format";
+import { indented } from "@/lib/client/json-text";
+import { markdownBlocks } from "@/lib/client/markdown-blocks";
+import { suggestName } from "@/lib/client/models";
+
+test("Markdown is cut between paragraphs", () => {
+  expect(markdownBlocks("# One\r\n\r\nTwo\nmore\n\n```a```\n\nThree")).toEqual([
+    "# One\n",
+    "Two\nmore\n",
+    "```a```\n",
+    "Three",
+  ]);
+});
+
+test.each([
+  "```js\none\n\ntwo\n```",
+  "````\n```\n\nstill code\n````",
+  "~~~\nnever closed\n\ntwo",
+  "1. one\n\n   more\n\n2. two\n\n3",
+  "- one\n\n- two",
+])("Markdown is not cut inside %j", (text) => {
+  expect(markdownBlocks(text)).toEqual([text]);
+});
+
+test.each([
+  "//example.com",
+  "/\\example.com",
+  "/.//example.com",
+  "https://example.com",
+  "javascript:1",
+  undefined,
+])("signing in never leads to %j", (next) => expect(localPath(next)).toBe("/"));
+
+test("signing in leads back to a page of this site", () => {
+  expect(localPath("/s/abc?x=1")).toBe("/s/abc?x=1");
+});
+
+test("only web and mail links are followed", () => {
+  const links = [
+    "HTTPS://example.com",
+    "mailto:admin@example.com",
+    "javascript:1",
+    "data:,",
+    "/api/me",
+    "//example.com",
+  ];
+  expect(links.filter(isSafeLink)).toEqual(links.slice(0, 2));
+});
+
+test.each([
+  ["https://api.mistral.ai/v1", "mistral"],
+  ["https://api.openai.com/v1", "openai-2"],
+  ["http://localhost:11434/v1", "local"],
+  ["http://[::1]:8000", "local"],
+  ["http://gpu-box:8000/v1", "gpu-box"],
+  ["not yet an address", ""],
+])("a connection to %s is named %j", (address, name) => {
+  expect(suggestName(address, ["openai"])).toBe(name);
+});
+
+test("durations round down", () => {
+  expect([59_999, 65_000, 3_720_000].map(formatDuration)).toEqual(["59s", "1m 05s", "1h 02m"]);
+});
+
+test("JSON that is malformed or too deep to lay out stays as it was written", () => {
+  const deep = "[".repeat(20_000) + "]".repeat(20_000);
+  expect(['{"a":1}', '{"a":', deep].map(indented)).toEqual(['{\n  "a": 1\n}', '{"a":', deep]);
+});
