@@ -1,10 +1,29 @@
+import type { Metadata, Viewport } from "next";
+import { cookies } from "next/headers";
 import type { ReactNode } from "react";
+import { QueryProvider } from "@/components/shell/query-provider";
+import { THEME_COOKIE, themeFrom } from "@/lib/client/theme";
 import "./globals.css";
 
-export default function RootLayout({ children }: { children: ReactNode }): ReactNode {
+export const metadata: Metadata = {
+  title: { default: "Skein", template: "%s · Skein" },
+  description: "A team chat where agents delegate, and no delegated work is lost.",
+};
+
+/** On a phone, the keyboard shrinks the page and so leaves the composer in view. */
+export const viewport: Viewport = { interactiveWidget: "resizes-content" };
+
+export default async function RootLayout({
+  children,
+}: {
+  children: ReactNode;
+}): Promise<ReactNode> {
+  const theme = themeFrom((await cookies()).get(THEME_COOKIE)?.value);
   return (
-    <html lang="en">
-      <body>{children}</body>
+    <html lang="en" data-theme={theme}>
+      <body>
+        <QueryProvider>{children}</QueryProvider>
+      </body>
     </html>
   );
 }

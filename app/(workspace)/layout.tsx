@@ -1,0 +1,13 @@
+import type { ReactNode } from "react";
+import { findPrincipal } from "@/app/_pages/principal";
+import { Shell } from "@/components/shell/shell";
+
+export default async function WorkspaceLayout({
+  children,
+}: {
+  children: ReactNode;
+}): Promise<ReactNode> {
+  const principal = await findPrincipal();
+  // Only the page knows the address to come back to, so it is the page that redirects.
+  return principal ? <Shell principal={principal}>{children}</Shell> : children;
+}

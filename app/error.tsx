@@ -1,0 +1,20 @@
+"use client";
+
+import { TriangleAlert } from "lucide-react";
+import type { ReactNode } from "react";
+import { Button } from "@/components/ui/button";
+import { EmptyState } from "@/components/ui/empty-state";
+
+export default function ErrorPage({ retry }: { retry: () => void }): ReactNode {
+  return (
+    <main className="flex h-dvh">
+      <EmptyState
+        icon={TriangleAlert}
+        title="This page could not be shown"
+        text="Your chats are stored on the server, and work there does not depend on this page."
+      >
+        <Button onClick={() => retry()}>Try again</Button>
+      </EmptyState>
+    </main>
+  );
+}

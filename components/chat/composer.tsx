@@ -1,0 +1,100 @@
+import { ArrowUp } from "lucide-react";
+import { nanoid } from "nanoid";
+import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from "react";
+import { IconButton } from "@/components/ui/button";
+import { Refusal } from "@/components/ui/callout";
+import { isEnter } from "@/components/ui/keys";
+import { useHydrated } from "@/components/ui/use-hydrated";
+import { messageOf } from "@/lib/domain/problem";
+
+interface Outgoing {
+  id: string;
+  text: string;
+}
+
+interface Props {
+  placeholder: string;
+  disabled?: boolean;
+  /** Rejects with the reason if the message was not stored. */
+  onSend: (message: Outgoing) => Promise<void>;
+  /** Controls at the start of the lower row. */
+  options?: ReactNode;
+  /** Controls beside Send. */
+  actions?: ReactNode;
+}
+
+/** What is typed lives here alone, so that typing redraws nothing else. */
+export function Composer({
+  placeholder,
+  disabled = false,
+  onSend,
+  options,
+  actions,
+}: Props): ReactNode {
+  const [text, setText] = useState("");
+  const [refusal, setRefusal] = useState<Error | null>(null);
+  const field = useRef<HTMLTextAreaElement>(null);
+  // A message whose answer was lost may be stored. Under the same id, it is never stored twice.
+  const unsent = useRef<Outgoing>(null);
+  // Requests can overtake each other, so each message waits for the one before.
+  const sending = useRef(Promise.resolve());
+  const isReady = useHydrated() && !disabled;
+  const isEmpty = text.trim() === "";
+
+  useEffect(() => {
+    // On a phone, focus would raise the keyboard over what the person came to read.
+    if (isReady && matchMedia("(pointer: fine)").matches) field.current?.focus();
+  }, [isReady]);
+
+  const send = (): void => {
+    if (isEmpty) return;
+    const message = unsent.current?.text === text ? unsent.current : { id: nanoid(), text };
+    unsent.current = null;
+    setText("");
+    setRefusal(null);
+    field.current?.focus();
+    sending.current = sending.current
+      .then(() => onSend(message))
+      .catch((error: unknown) => {
+        unsent.current = message;
+        setText((since) => (since ? `${message.text}\n\n${since}` : message.text));
+        setRefusal(new Error(`Not sent. ${messageOf(error)}`));
+      });
+  };
+  const onKeyDown = (event: KeyboardEvent): void => {
+    if (!isEnter(event) || event.shiftKey) return;
+    event.preventDefault();
+    send();
+  };
+
+  return (
+    <div className="rounded-2xl border border-edge bg-raised shadow-card transition-colors has-[textarea:focus]:border-accent/70">
+      <textarea
+        ref={field}
+        aria-label="Message"
+        dir="auto"
+        enterKeyHint="send"
+        placeholder={placeholder}
+        disabled={!isReady}
+        value={text}
+        onChange={(event) => setText(event.target.value)}
+        onKeyDown={onKeyDown}
+        className="block field-sizing-content max-h-[35dvh] min-h-11 w-full resize-none px-4 pt-3 pb-1 text-base outline-none"
+      />
+      <Refusal error={refusal} className="px-4 pt-1" />
+      <div className="flex items-center gap-1 p-2">
+        {options}
+        <div className="ms-auto flex gap-2 ps-1">
+          {actions}
+          <IconButton
+            icon={ArrowUp}
+            label="Send"
+            variant="primary"
+            disabled={isEmpty}
+            onClick={send}
+          />
+        </div>
+      </div>
+    </div>
+  );
+}

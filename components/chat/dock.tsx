@@ -1,0 +1,111 @@
+import { Eye, LogIn, Square } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { ChildrenBar } from "@/components/children/children-bar";
+import { useWorkspace } from "@/components/shell/workspace";
+import { Button, ButtonLink } from "@/components/ui/button";
+import { Callout, Refusal } from "@/components/ui/callout";
+import { sessionHref, signInHref } from "@/lib/client/addresses";
+import { useChangeChat } from "@/lib/client/chats";
+import { hasEnded } from "@/lib/client/family";
+import { sendMessage, useStop } from "@/lib/client/session-actions";
+import { useLive } from "@/lib/client/use-live";
+import type { InputMode } from "@/lib/domain/message";
+import type { ChatChanges } from "@/lib/domain/requests";
+import type { Session } from "@/lib/domain/session";
+import { ChatSettings } from "./chat-settings";
+import { Composer } from "./composer";
+import { ModeChoice } from "./input-mode";
+import { PauseBanner } from "./pause-banner";
+
+/** Everything below the transcript: what needs attention, and the composer. */
+export function Dock({ onSend }: { onSend: () => void }): ReactNode {
+  const { canWrite } = useWorkspace();
+  const session = useLive((state) => state.session);
+  const isSignedOut = useLive((state) => state.connection === "signed-out");
+  return (
+    <div className="column flex shrink-0 flex-col gap-2 pb-3 md:pb-4">
+      <output className="sr-only">
+        {session.status === "running" ? "The agent is at work." : "The agent is at rest."}
+      </output>
+      {isSignedOut && <SignedOut returnTo={sessionHref(session.id)} />}
+      <PauseBanner session={session} />
+      <ChildrenBar />
+      {canWrite ? (
+        <SessionComposer session={session} onSend={onSend} />
+      ) : (
+        <Callout tone="plain" icon={Eye}>
+          As a viewer, you can only read.
+        </Callout>
+      )}
+    </div>
+  );
+}
+
+/** The page stays, so that nothing typed into it is lost. */
+function SignedOut({ returnTo }: { returnTo: string }): ReactNode {
+  const signIn = (
+    <ButtonLink href={signInHref(returnTo)} size="small">
+      Sign in
+    </ButtonLink>
+  );
+  return (
+    <Callout tone="warn" icon={LogIn} action={signIn}>
+      You are signed out, so this page is no longer live.
+    </Callout>
+  );
+}
+
+function SessionComposer({ session, onSend }: { session: Session; onSend: () => void }): ReactNode {
+  const { id, status, parentId } = session;
+  const isChat = parentId === null;
+  const [mode, setMode] = useState<InputMode>("steer");
+  const stop = useStop(id, "turn");
+  const canStop = isChat ? status === "running" || status === "waiting" : !hasEnded(status);
+  const childPrompt = hasEnded(status)
+    ? "Continue this child with a new request"
+    : "Steer this child";
+
+  return (
+    <>
+      {canStop && <Refusal error={stop.error} className="px-3" />}
+      <Composer
+        placeholder={isChat ? "Write to the agent" : childPrompt}
+        onSend={(message) => {
+          onSend();
+          return sendMessage(id, { ...message, mode });
+        }}
+        options={
+          isChat && (
+            <>
+              <StoredSettings chat={session} />
+              <ModeChoice mode={mode} onChoose={setMode} />
+            </>
+          )
+        }
+        actions={
+          canStop && (
+            <Button disabled={stop.isPending} onClick={() => stop.mutate()}>
+              <Square className="size-3 fill-current" />
+              Stop
+            </Button>
+          )
+        }
+      />
+    </>
+  );
+}
+
+/** Shows a choice at once, and takes it back if the server refuses. */
+function StoredSettings({ chat }: { chat: Session }): ReactNode {
+  const change = useChangeChat(chat.id);
+  const [asked, setAsked] = useState<{ changes: ChatChanges; of: Session } | null>(null);
+  const { model, delegation } =
+    asked?.of === chat && !change.isError ? { ...chat, ...asked.changes } : chat;
+  const onChange = (changes: ChatChanges): void => {
+    setAsked({ changes, of: chat });
+    change.mutate(changes);
+  };
+  return (
+    <ChatSettings model={model} delegation={delegation} error={change.error} onChange={onChange} />
+  );
+}

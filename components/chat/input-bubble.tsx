@@ -1,0 +1,89 @@
+import { Bot, ClipboardList, Clock } from "lucide-react";
+import type { ReactNode } from "react";
+import { useWorkspace } from "@/components/shell/workspace";
+import { Button } from "@/components/ui/button";
+import { Refusal } from "@/components/ui/callout";
+import { Markdown } from "@/components/ui/markdown";
+import { useWithdraw } from "@/lib/client/session-actions";
+import { wordsOf } from "@/lib/client/transcript";
+import { useLive } from "@/lib/client/use-live";
+import type { Message } from "@/lib/domain/message";
+import { MODE_WORDS } from "./input-mode";
+
+/** Something said to this session's agent, by a person or by another agent. */
+export function InputBubble({ message }: { message: Message }): ReactNode {
+  const isChat = message.author.kind === "person" && !message.notes.task;
+  return (
+    <div className={`flex flex-col gap-1 ${isChat ? "items-end ps-8" : ""}`}>
+      {isChat ? <PersonSays message={message} /> : <Briefing message={message} />}
+      {message.pending && <PendingNote message={message} />}
+    </div>
+  );
+}
+
+function nameOf({ author }: Message): string {
+  return author.kind === "system" ? "Skein" : author.name;
+}
+
+function PersonSays({ message }: { message: Message }): ReactNode {
+  const { principal } = useWorkspace();
+  const isOwn = message.author.kind === "person" && message.author.id === principal.id;
+  return (
+    <>
+      {!isOwn && <p className="px-1 text-xs font-medium text-muted">{nameOf(message)}</p>}
+      <article
+        data-testid="message"
+        aria-label={isOwn ? "You" : nameOf(message)}
+        dir="auto"
+        className={`max-w-full rounded-2xl border px-4 py-2 text-base whitespace-pre-wrap transition-colors wrap-anywhere ${message.pending ? "border-dashed border-edge text-soft" : "border-transparent bg-wash"}`}
+      >
+        {wordsOf(message)}
+      </article>
+    </>
+  );
+}
+
+function Briefing({ message }: { message: Message }): ReactNode {
+  const isTask = message.notes.task;
+  return (
+    <article
+      data-testid="message"
+      className={`rounded-xl border px-4 py-3 ${message.pending ? "border-dashed border-edge" : "bg-panel"}`}
+    >
+      <p className="mb-1.5 flex items-center gap-1.5 text-xs font-medium text-muted">
+        {isTask ? <ClipboardList className="size-3.5" /> : <Bot className="size-3.5" />}
+        <span className="truncate">
+          {isTask ? "Task from" : "From"} {nameOf(message)}
+        </span>
+      </p>
+      <Markdown text={wordsOf(message)} className="text-base" />
+    </article>
+  );
+}
+
+function PendingNote({ message }: { message: Message }): ReactNode {
+  const { canWrite } = useWorkspace();
+  const withdraw = useWithdraw(
+    useLive((state) => state.session.id),
+    message.id,
+  );
+  return (
+    <>
+      <div className="flex min-h-7 animate-late items-center gap-1.5 text-xs text-muted">
+        <Clock className="size-3.5" />
+        Pending · {MODE_WORDS[message.mode ?? "steer"].pending}
+        {canWrite && message.author.kind === "person" && !message.notes.task && (
+          <Button
+            variant="ghost"
+            size="small"
+            disabled={withdraw.isPending}
+            onClick={() => withdraw.mutate()}
+          >
+            Remove
+          </Button>
+        )}
+      </div>
+      <Refusal error={withdraw.error} />
+    </>
+  );
+}

@@ -1,0 +1,65 @@
+import { type ReactNode, useCallback, useState } from "react";
+
+/** Rows are drawn this far ahead of the reader, so that they never see one arrive. */
+const AHEAD = "1200px 0px";
+
+type Listener = (entry: IntersectionObserverEntry) => void;
+
+const listeners = new WeakMap<Element, Listener>();
+const observers = new WeakMap<Element, IntersectionObserver>();
+
+/** Reports when an element nears or leaves the view of the transcript that holds it. */
+export function watchNearness(element: Element, listener: Listener): () => void {
+  const root = element.closest("[data-transcript]") ?? document.documentElement;
+  const observer =
+    observers.get(root) ??
+    new IntersectionObserver(
+      (entries) => entries.forEach((entry) => listeners.get(entry.target)?.(entry)),
+      { root, rootMargin: AHEAD },
+    );
+  observers.set(root, observer);
+  listeners.set(element, listener);
+  observer.observe(element);
+  return () => observer.unobserve(element);
+}
+
+interface Props {
+  /** While false, the content is drawn wherever it is. */
+  windowed: boolean;
+  /** Whether to draw it before it is known to be near. */
+  eager: boolean;
+  estimatedHeight: number;
+  className: string;
+  children: ReactNode;
+}
+
+/**
+ * Draws its content only near the view, and holds its height elsewhere. Rows stay in normal flow,
+ * so a transcript can become windowed as it grows without anything moving.
+ */
+export function NearView({
+  windowed,
+  eager,
+  estimatedHeight,
+  className,
+  children,
+}: Props): ReactNode {
+  const [heldHeight, setHeldHeight] = useState(windowed && !eager ? estimatedHeight : null);
+  const watch = useCallback(
+    (element: HTMLDivElement) =>
+      watchNearness(element, ({ isIntersecting, boundingClientRect }) =>
+        setHeldHeight(isIntersecting ? null : boundingClientRect.height),
+      ),
+    [],
+  );
+  const isHeld = windowed && heldHeight !== null;
+  return (
+    <div
+      ref={windowed ? watch : undefined}
+      className={className}
+      style={isHeld ? { height: heldHeight } : undefined}
+    >
+      {!isHeld && children}
+    </div>
+  );
+}

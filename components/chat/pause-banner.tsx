@@ -1,0 +1,48 @@
+import { CirclePause, CircleSlash, CircleX, Gauge } from "lucide-react";
+import type { ReactNode } from "react";
+import { useWorkspace } from "@/components/shell/workspace";
+import { Button } from "@/components/ui/button";
+import { Callout, Refusal } from "@/components/ui/callout";
+import { useResume } from "@/lib/client/session-actions";
+import type { Session } from "@/lib/domain/session";
+
+const LOOKS = {
+  stopped: { tone: "plain", icon: CirclePause, verb: "Resume" },
+  error: { tone: "bad", icon: CircleX, verb: "Retry" },
+  budget: { tone: "warn", icon: Gauge, verb: "Continue" },
+  cancelled: { tone: "plain", icon: CircleSlash, verb: "Retry" },
+} as const;
+
+interface Halt {
+  reason: keyof typeof LOOKS;
+  message: string | null;
+}
+
+function haltOf({ pause, status, error }: Session): Halt | null {
+  if (status === "failed") return { reason: "error", message: error };
+  if (status === "cancelled") return { reason: "cancelled", message: error };
+  return pause;
+}
+
+/** Why a paused session rests, or why a child did not complete, and the way to go on. */
+export function PauseBanner({ session }: { session: Session }): ReactNode {
+  const halt = haltOf(session);
+  return halt && <Banner sessionId={session.id} {...halt} />;
+}
+
+function Banner({ sessionId, reason, message }: Halt & { sessionId: string }): ReactNode {
+  const { canWrite } = useWorkspace();
+  const resume = useResume(sessionId);
+  const { tone, icon, verb } = LOOKS[reason];
+  const goOn = canWrite && (
+    <Button size="small" disabled={resume.isPending} onClick={() => resume.mutate()}>
+      {verb}
+    </Button>
+  );
+  return (
+    <Callout tone={tone} icon={icon} action={goOn}>
+      {message ?? "This child did not complete."}
+      <Refusal error={resume.error} className="mt-1" />
+    </Callout>
+  );
+}

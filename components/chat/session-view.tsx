@@ -1,0 +1,42 @@
+"use client";
+
+import { type ReactNode, useEffect } from "react";
+import { ChildSummary } from "@/components/children/child-summary";
+import { useWorkspace } from "@/components/shell/workspace";
+import { LiveContext, useFollowedSession, useLive } from "@/lib/client/use-live";
+import type { Session } from "@/lib/domain/session";
+import { Dock } from "./dock";
+import { Gone } from "./gone";
+import { SessionHeader } from "./session-header";
+import { Transcript } from "./transcript";
+import { useScroller } from "./use-scroller";
+
+/** The page of a chat or of a child. */
+export function SessionView({ initial }: { initial: Session }): ReactNode {
+  const { setOpenChatId } = useWorkspace();
+  useEffect(() => {
+    setOpenChatId(initial.rootId);
+    return () => setOpenChatId(null);
+  }, [setOpenChatId, initial.rootId]);
+
+  return (
+    <LiveContext value={useFollowedSession(initial)}>
+      <Layout />
+    </LiveContext>
+  );
+}
+
+function Layout(): ReactNode {
+  const connection = useLive((state) => state.connection);
+  const scroller = useScroller();
+  if (connection === "missing" || connection === "deleted") return <Gone why={connection} />;
+  const isStale = connection === "reconnecting" || connection === "signed-out";
+  return (
+    <div data-stale={isStale || undefined} className="flex min-h-0 flex-1 flex-col">
+      <SessionHeader />
+      <ChildSummary />
+      <Transcript scroller={scroller} />
+      <Dock onSend={scroller.follow} />
+    </div>
+  );
+}

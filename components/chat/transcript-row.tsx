@@ -1,0 +1,83 @@
+import { Scissors } from "lucide-react";
+import { memo, type ReactNode } from "react";
+import { ChildCard } from "@/components/children/child-card";
+import { Receipt } from "@/components/children/receipt";
+import { FinalResult } from "@/components/children/result";
+import type { Row } from "@/lib/client/transcript";
+import { InputBubble } from "./input-bubble";
+import { NearView } from "./near-view";
+import { Reasoning, Reply } from "./reply";
+import { ToolCall } from "./tool-call";
+
+const SLIM = { className: "", estimatedHeight: 28 };
+
+/** Space is padding, so that a row's measured height is all the room it takes. */
+const FRAMES: Record<Row["kind"], { className: string; estimatedHeight: number }> = {
+  input: { className: "py-3", estimatedHeight: 64 },
+  reply: { className: "py-2", estimatedHeight: 64 },
+  card: { className: "py-1", estimatedHeight: 104 },
+  result: { className: "py-2", estimatedHeight: 120 },
+  notice: SLIM,
+  reasoning: SLIM,
+  call: SLIM,
+  cut: SLIM,
+};
+
+const CUTS = {
+  stopped: "This reply was stopped before its end.",
+  "max-tokens": "This reply was cut at the model's length limit.",
+  refusal: "The model refused to go on.",
+};
+
+interface Props {
+  row: Row;
+  windowed: boolean;
+  eager: boolean;
+}
+
+export const TranscriptRow = memo(function TranscriptRow({
+  row,
+  windowed,
+  eager,
+}: Props): ReactNode {
+  return (
+    <NearView windowed={windowed} eager={eager} {...FRAMES[row.kind]}>
+      {contentOf(row)}
+    </NearView>
+  );
+}, drawsTheSame);
+
+/** Rows are laid out afresh for each new message. `eager` matters only when a row first appears. */
+function drawsTheSame(before: Props, after: Props): boolean {
+  const fields = new Map<string, unknown>(Object.entries(after.row));
+  return (
+    before.windowed === after.windowed &&
+    Object.entries(before.row).every(([name, value]) => fields.get(name) === value)
+  );
+}
+
+function contentOf(row: Row): ReactNode {
+  switch (row.kind) {
+    case "input":
+      return <InputBubble message={row.message} />;
+    case "notice":
+      return <Receipt notice={row.message} />;
+    case "reasoning":
+      return <Reasoning text={row.text} />;
+    case "reply":
+      return <Reply text={row.text} />;
+    case "call":
+      return <ToolCall call={row.call} answer={row.answer} />;
+    case "result":
+      return <FinalResult json={row.json} />;
+    case "card":
+      return <ChildCard id={row.childId} />;
+    case "cut":
+      return (
+        <p className="flex items-center gap-2 py-1 text-muted">
+          <Scissors />
+          {CUTS[row.why]}
+        </p>
+      );
+  }
+}

@@ -1,0 +1,73 @@
+import { Anchor, GitFork, History, Network, Repeat, TriangleAlert, Undo2 } from "lucide-react";
+import type { ReactNode } from "react";
+import { Badge } from "@/components/ui/badge";
+import { formatDuration, formatTime, formatTokens } from "@/lib/client/format";
+import { useLive } from "@/lib/client/use-live";
+import type { Card } from "@/lib/domain/session";
+import { countOf } from "@/lib/domain/text";
+
+/** What a child runs on, what it has used, and whatever sets it apart. */
+export function ChildFacts({ card }: { card: Card }): ReactNode {
+  const atWork = useLive((state) => state.family.unfinishedChildren.get(card.id));
+  return (
+    <div className="flex min-h-5 min-w-0 flex-wrap items-center gap-x-3 gap-y-1 text-xs text-muted tabular-nums">
+      <span className="truncate">{card.model ?? card.provider}</span>
+      <Elapsed card={card} />
+      {card.usage.calls > 0 && <span>{formatTokens(card.usage)}</span>}
+      {card.provider === "fork" && (
+        <Badge icon={GitFork} title="It started with its parent's conversation.">
+          Fork
+        </Badge>
+      )}
+      {card.execution === "foreground" && (
+        <Badge icon={Anchor} title="It pauses and resumes with its parent.">
+          Foreground
+        </Badge>
+      )}
+      {card.delivery === "caller" && (
+        <Badge icon={Undo2} title="Its result goes to whoever started it, not to the agent.">
+          Reports to its caller
+        </Badge>
+      )}
+      {card.activationNumber > 1 && (
+        <Badge icon={Repeat} title="It was retried or continued.">
+          Run {card.activationNumber}
+        </Badge>
+      )}
+      {atWork && <Badge icon={Network}>{countOf(atWork, "child", "children")} at work</Badge>}
+      {card.rejectedResults > 0 && (
+        <Badge icon={TriangleAlert} title="They did not fit its schema.">
+          {countOf(card.rejectedResults, "result")} refused
+        </Badge>
+      )}
+    </div>
+  );
+}
+
+function Elapsed({ card: { workedMs, workingSince } }: { card: Card }): ReactNode {
+  const elapsed = useLive(({ now }) =>
+    formatDuration(workedMs + (workingSince === null ? 0 : Math.max(0, now - workingSince))),
+  );
+  if (workedMs === 0 && workingSince === null) return null;
+  return (
+    <span role="timer" aria-label="Time at work">
+      {elapsed}
+    </span>
+  );
+}
+
+const CAUSES = { crash: "a server crash", shutdown: "a server restart" };
+
+export function Attempts({ card: { attempts } }: { card: Card }): ReactNode {
+  if (attempts.length === 0) return null;
+  return (
+    <ol aria-label="Earlier attempts" className="max-h-24 overflow-y-auto text-xs text-muted">
+      {attempts.map(({ cause, at }, index) => (
+        <li key={index} className="flex gap-1.5 py-0.5">
+          <History className="mt-px size-3.5 text-warn" />
+          Attempt {index + 1} was interrupted by {CAUSES[cause]} · {formatTime(at)}
+        </li>
+      ))}
+    </ol>
+  );
+}

@@ -1,0 +1,23 @@
+import type { ReactNode } from "react";
+import { StatusIcon, StatusWord } from "@/components/ui/status";
+import { ownCard } from "@/lib/client/session-state";
+import { useLive } from "@/lib/client/use-live";
+import { Attempts, ChildFacts } from "./child-facts";
+
+/** On a child's page, what its card says in its parent's. */
+export function ChildSummary(): ReactNode {
+  const card = useLive(ownCard);
+  if (!card) return null;
+  return (
+    <section aria-label="Status" className="shrink-0 border-b bg-panel/60 px-4 py-2">
+      <div className="flex items-start gap-3">
+        <span className="flex h-5 items-center gap-1.5">
+          <StatusIcon status={card.status} className="size-3.5" />
+          <StatusWord status={card.status} />
+        </span>
+        <ChildFacts card={card} />
+      </div>
+      <Attempts card={card} />
+    </section>
+  );
+}

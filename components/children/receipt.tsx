@@ -1,0 +1,38 @@
+import { CheckCheck, Clock } from "lucide-react";
+import type { ReactNode } from "react";
+import { Disclosure, Verbatim } from "@/components/ui/disclosure";
+import type { Message } from "@/lib/domain/message";
+import type { StopReason } from "@/lib/domain/session";
+
+const ENDINGS: Record<StopReason, string> = {
+  completed: "finished",
+  cancelled: "was cancelled",
+  "max-tokens": "failed at its length limit",
+  "max-steps": "failed at its step limit",
+  refusal: "failed with a refusal",
+  error: "failed",
+  interrupted: "failed after an interruption",
+};
+
+/** The proof that a child's ending reached the agent, and the words in which it did. */
+export function Receipt({ notice: { notes, pending, text } }: { notice: Message }): ReactNode {
+  const { label = "A child", stopReason = "completed" } = notes.ending ?? {};
+  const hasFailed = stopReason !== "completed" && stopReason !== "cancelled";
+  const summary = (
+    <span className="min-w-0 wrap-anywhere">
+      <span className="font-medium text-soft">{label}</span>{" "}
+      <span className={hasFailed ? "text-bad" : ""}>{ENDINGS[stopReason]}</span> ·{" "}
+      {pending ? "waiting for the agent" : "delivered to the agent"}
+    </span>
+  );
+  return (
+    <div data-testid="notice">
+      <Disclosure icon={pending ? <Clock /> : <CheckCheck />} summary={summary}>
+        <Verbatim
+          caption={pending ? "What the agent will read" : "Exactly what the agent read"}
+          text={text}
+        />
+      </Disclosure>
+    </div>
+  );
+}

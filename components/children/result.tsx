@@ -1,0 +1,91 @@
+import type { ReactNode } from "react";
+import { Markdown } from "@/components/ui/markdown";
+import { StatusIcon } from "@/components/ui/status";
+import { readableJson } from "@/lib/client/json-text";
+import { isJsonObject, type Json } from "@/lib/domain/json";
+import type { Card } from "@/lib/domain/session";
+
+/** The opening of a result, on a card. */
+export function ResultPreview({ preview }: { preview: NonNullable<Card["preview"]> }): ReactNode {
+  const { format, shortened } = preview;
+  const text = shortened ? `${preview.text}…` : preview.text;
+  return (
+    // The fade begins below the height of a short result, so it marks only one that is clipped.
+    <div className="max-h-36 overflow-clip mask-b-from-30 mask-b-to-36 text-soft">
+      {format === "markdown" ? (
+        <Markdown text={text} unfinished={shortened} />
+      ) : (
+        <JsonText text={text} />
+      )}
+    </div>
+  );
+}
+
+/** A whole result, from the arguments of a `final_output` call that was accepted. */
+export function FinalResult({ json }: { json: string }): ReactNode {
+  const value = readableJson(json);
+  const summary = isJsonObject(value) && Object.keys(value).length === 1 && value.summary;
+  return (
+    <section
+      aria-label="Result"
+      className="rounded-xl border border-good/30 bg-raised px-4 py-3 shadow-card"
+    >
+      <p className="mb-2 flex items-center gap-1.5 text-xs font-medium text-good">
+        <StatusIcon status="completed" className="size-3.5" />
+        Result
+      </p>
+      {typeof summary === "string" ? (
+        <Markdown text={summary} className="text-base" />
+      ) : (
+        <JsonText text={json} />
+      )}
+    </section>
+  );
+}
+
+function JsonText({ text }: { text: string }): ReactNode {
+  const value = readableJson(text);
+  if (value === undefined) return <p className="font-mono text-xs/5 wrap-anywhere">{text}</p>;
+  return <JsonValue value={value} />;
+}
+
+function JsonValue({ value }: { value: Json }): ReactNode {
+  if (value === null || typeof value !== "object") {
+    return (
+      <span dir="auto" className="whitespace-pre-wrap wrap-anywhere">
+        {String(value)}
+      </span>
+    );
+  }
+  const entries = Object.entries(value);
+  if (entries.length === 0) return <span className="text-muted">none</span>;
+  if (Array.isArray(value)) {
+    return (
+      <ul
+        className={
+          value.some(isJsonObject)
+            ? "divide-y *:not-first:pt-1.5 *:not-last:pb-1.5"
+            : "list-disc ps-4 marker:text-muted"
+        }
+      >
+        {entries.map(([index, item]) => (
+          <li key={index}>
+            <JsonValue value={item} />
+          </li>
+        ))}
+      </ul>
+    );
+  }
+  return (
+    <dl className="grid grid-cols-[fit-content(35%)_minmax(0,1fr)] gap-x-4 gap-y-0.5">
+      {entries.map(([name, field]) => (
+        <div key={name} className="contents">
+          <dt className="text-muted wrap-break-word">{name}</dt>
+          <dd>
+            <JsonValue value={field} />
+          </dd>
+        </div>
+      ))}
+    </dl>
+  );
+}

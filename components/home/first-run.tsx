@@ -1,0 +1,68 @@
+import { type LucideIcon, Play, Plug } from "lucide-react";
+import type { ReactNode } from "react";
+import { useWorkspace } from "@/components/shell/workspace";
+import { Button, ButtonLink } from "@/components/ui/button";
+import { Refusal } from "@/components/ui/callout";
+import { Mark } from "@/components/ui/mark";
+import { useTour } from "./use-tour";
+
+/** The home page of a server that has no model yet. */
+export function FirstRun(): ReactNode {
+  const { canManage } = useWorkspace();
+  const tour = useTour();
+  return (
+    <div className="mx-auto flex max-w-xl flex-col items-center">
+      <Mark size={40} />
+      <h1 className="mt-5 text-xl font-semibold">Welcome to Skein</h1>
+      <p className="mt-2 text-center text-base text-balance text-muted">
+        Agents hand work to children and keep talking. You watch it live, and every result comes
+        back.
+      </p>
+      <div className="mt-8 grid w-full gap-3 sm:grid-cols-2">
+        <Way
+          icon={Plug}
+          title="Bring your own model"
+          text="Any OpenAI-compatible endpoint works, hosted or on your own machine."
+        >
+          {canManage ? (
+            <ButtonLink href="/settings" variant="primary">
+              Connect a model
+            </ButtonLink>
+          ) : (
+            <p className="py-1.5 font-medium">Ask an admin to connect one.</p>
+          )}
+        </Way>
+        <Way
+          icon={Play}
+          title="See it work first"
+          text="A scripted model drives the real engine through a delegation. No key is needed."
+        >
+          <Button disabled={tour.isStarting} onClick={tour.start}>
+            Take the tour
+          </Button>
+        </Way>
+      </div>
+      <Refusal error={tour.error} className="mt-4" />
+    </div>
+  );
+}
+
+interface WayProps {
+  icon: LucideIcon;
+  title: string;
+  text: string;
+  children: ReactNode;
+}
+
+function Way({ icon: Icon, title, text, children }: WayProps): ReactNode {
+  return (
+    <section className="flex flex-col rounded-xl border bg-raised p-5 shadow-card">
+      <h2 className="flex items-center gap-2 text-base font-semibold">
+        <Icon className="text-accent" />
+        {title}
+      </h2>
+      <p className="mt-1.5 mb-5 flex-1 text-muted">{text}</p>
+      {children}
+    </section>
+  );
+}

@@ -1,0 +1,92 @@
+"use client";
+
+import { CircleAlert, Eye, Play } from "lucide-react";
+import { useRouter } from "next/navigation";
+import { type ReactNode, useState } from "react";
+import { ChatSettings } from "@/components/chat/chat-settings";
+import { Composer } from "@/components/chat/composer";
+import { PageHeader } from "@/components/shell/page-header";
+import { useWorkspace } from "@/components/shell/workspace";
+import { Button } from "@/components/ui/button";
+import { Refusal } from "@/components/ui/callout";
+import { EmptyState } from "@/components/ui/empty-state";
+import { Skeleton } from "@/components/ui/skeleton";
+import { sessionHref } from "@/lib/client/addresses";
+import { useStartChat } from "@/lib/client/chats";
+import { useModels } from "@/lib/client/models";
+import type { ChatChanges } from "@/lib/domain/requests";
+import { FirstRun } from "./first-run";
+import { useTour } from "./use-tour";
+
+export function Home(): ReactNode {
+  return (
+    <>
+      <PageHeader />
+      <div className="flex min-h-0 flex-1 overflow-y-auto">
+        <div className="column my-auto pt-6 pb-24">
+          <Start />
+        </div>
+      </div>
+    </>
+  );
+}
+
+function Start(): ReactNode {
+  const { canWrite } = useWorkspace();
+  const { data: models, error, refetch } = useModels();
+  if (!canWrite) {
+    return (
+      <EmptyState
+        icon={Eye}
+        title="Choose a chat"
+        text="As a viewer, you can read the chats that are open to you."
+      />
+    );
+  }
+  if (models)
+    return models.defaultModel === null ? (
+      <FirstRun />
+    ) : (
+      <NewChat defaultModel={models.defaultModel} />
+    );
+  if (!error) return <Skeleton label="Loading" bars={["mx-auto mb-4 h-8 w-72", "h-24"]} />;
+  return (
+    <EmptyState icon={CircleAlert} title="Skein could not load" text={error.message}>
+      <Button onClick={() => void refetch()}>Try again</Button>
+    </EmptyState>
+  );
+}
+
+function NewChat({ defaultModel }: { defaultModel: string }): ReactNode {
+  const router = useRouter();
+  const [settings, setSettings] = useState<ChatChanges>({});
+  const start = useStartChat(settings);
+  const tour = useTour();
+  return (
+    <>
+      <h1 className="text-center text-xl font-semibold">What should we work on?</h1>
+      <p className="mt-2 mb-6 text-center text-base text-balance text-muted">
+        The agent splits big jobs among children, and keeps talking while they work.
+      </p>
+      <Composer
+        placeholder="Describe a job, or ask a question"
+        disabled={start.isPending || start.isSuccess}
+        onSend={async (message) => router.push(sessionHref(await start.mutateAsync(message)))}
+        options={
+          <ChatSettings
+            model={settings.model ?? defaultModel}
+            delegation={settings.delegation ?? "background"}
+            onChange={(changes) => setSettings({ ...settings, ...changes })}
+          />
+        }
+      />
+      <div className="mt-4 flex flex-col items-center gap-2">
+        <Button variant="ghost" size="small" disabled={tour.isStarting} onClick={tour.start}>
+          <Play />
+          Take the tour
+        </Button>
+        <Refusal error={tour.error} />
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,14 @@
+import { useRouter } from "next/navigation";
+import { sessionHref } from "@/lib/client/addresses";
+import { useStartTour } from "@/lib/client/chats";
+
+/** Starts the tour and opens it. */
+export function useTour(): { start: () => void; isStarting: boolean; error: Error | null } {
+  const router = useRouter();
+  const { mutate, isPending, isSuccess, error } = useStartTour();
+  return {
+    start: () => mutate(undefined, { onSuccess: ({ id }) => router.push(sessionHref(id)) }),
+    isStarting: isPending || isSuccess,
+    error,
+  };
+}

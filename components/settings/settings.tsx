@@ -1,0 +1,100 @@
+"use client";
+
+import { CircleCheck, Plus } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { PageHeader } from "@/components/shell/page-header";
+import { useWorkspace } from "@/components/shell/workspace";
+import { Button, ButtonLink } from "@/components/ui/button";
+import { Callout, Refusal } from "@/components/ui/callout";
+import { Skeleton } from "@/components/ui/skeleton";
+import { useModels } from "@/lib/client/models";
+import type { ModelConnection, ModelSettings } from "@/lib/domain/models";
+import { ConnectionForm } from "./connection-form";
+import { ConnectionItem } from "./connection-item";
+
+export function Settings(): ReactNode {
+  const { data: settings, error } = useModels();
+  return (
+    <>
+      <PageHeader>
+        <h1 className="font-semibold">Settings</h1>
+      </PageHeader>
+      <div className="overflow-y-auto">
+        <section className="column flex flex-col gap-4 py-8">
+          <div>
+            <h2 className="text-lg font-semibold">Models</h2>
+            <p className="mt-1 text-muted">
+              Any OpenAI-compatible endpoint works. Keys are encrypted on the server and never sent
+              back to a browser.
+            </p>
+          </div>
+          <Refusal error={error} />
+          {settings && <Connections settings={settings} />}
+          {!settings && !error && <Skeleton label="Loading models" bars={["h-16", "h-16"]} />}
+        </section>
+      </div>
+    </>
+  );
+}
+
+function Connections({ settings }: { settings: ModelSettings }): ReactNode {
+  const { canManage } = useWorkspace();
+  const { connections, defaultModel } = settings;
+  const [editing, setEditing] = useState<ModelConnection | "new" | null>(null);
+  const [savedName, setSavedName] = useState<string | null>(null);
+  const formFor = editing ?? (defaultModel === null && connections.length === 0 ? "new" : null);
+  const existing = formFor === "new" || formFor === null ? undefined : formFor;
+  const takenNames = connections.map(({ name }) => name);
+
+  return (
+    <>
+      {connections.length > 0 && (
+        <ul aria-label="Connections" className="divide-y rounded-xl border bg-raised shadow-card">
+          {connections.map((connection) => (
+            <ConnectionItem
+              key={connection.name}
+              connection={connection}
+              isDefault={defaultModel?.startsWith(`${connection.name}/`) ?? false}
+              onEdit={() => setEditing(connection)}
+            />
+          ))}
+        </ul>
+      )}
+      {!canManage && <p className="text-muted">Only an admin can connect a model.</p>}
+      {!formFor && savedName !== null && takenNames.includes(savedName) && (
+        <Saved name={savedName} />
+      )}
+      {canManage && formFor && (
+        <ConnectionForm
+          key={existing?.name}
+          existing={existing}
+          takenNames={takenNames}
+          onCancel={editing ? () => setEditing(null) : undefined}
+          onSaved={(name) => {
+            setEditing(null);
+            setSavedName(name);
+          }}
+        />
+      )}
+      {canManage && !formFor && (
+        <Button className="self-start" onClick={() => setEditing("new")}>
+          <Plus />
+          Connect a model
+        </Button>
+      )}
+    </>
+  );
+}
+
+function Saved({ name }: { name: string }): ReactNode {
+  const startChat = (
+    <ButtonLink href="/" size="small">
+      Start a chat
+    </ButtonLink>
+  );
+  return (
+    <Callout tone="good" icon={CircleCheck} action={startChat}>
+      “{name}” is saved.
+    </Callout>
+  );
+}

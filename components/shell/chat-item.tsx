@@ -1,0 +1,123 @@
+import { Menu } from "@base-ui/react/menu";
+import { Ellipsis, Pencil, Trash2 } from "lucide-react";
+import Link from "next/link";
+import { useRouter } from "next/navigation";
+import { type KeyboardEvent, memo, type ReactNode, useRef, useState } from "react";
+import { Refusal } from "@/components/ui/callout";
+import { Confirm } from "@/components/ui/confirm";
+import { isEnter } from "@/components/ui/keys";
+import { MENU_ITEM, MenuPopup } from "@/components/ui/menu";
+import { StatusIcon, StatusWord } from "@/components/ui/status";
+import { sessionHref } from "@/lib/client/addresses";
+import { useChangeChat, useDeleteChat } from "@/lib/client/chats";
+import { MAX_TITLE_CHARS } from "@/lib/domain/limits";
+import type { Session } from "@/lib/domain/session";
+import { useWorkspace } from "./workspace";
+
+interface Props {
+  chat: Session;
+  isOpen: boolean;
+}
+
+export const ChatItem = memo(function ChatItem({ chat, isOpen }: Props): ReactNode {
+  const { canWrite, showDrawer } = useWorkspace();
+  const [task, setTask] = useState<"rename" | "delete" | null>(null);
+  const endTask = (): void => setTask(null);
+  // A chat whose agent is idle is still at work while its children are.
+  const status = chat.status === "idle" && chat.busy ? "running" : chat.status;
+
+  return (
+    <li className="group relative">
+      {task === "rename" ? (
+        <Rename chat={chat} onDone={endTask} />
+      ) : (
+        <Link
+          href={sessionHref(chat.id)}
+          prefetch={false}
+          aria-current={isOpen ? "page" : undefined}
+          onClick={() => showDrawer(false)}
+          className="flex h-8 items-center gap-2 rounded-lg px-2 text-soft -outline-offset-2 group-focus-within:pe-8 group-hover:bg-wash group-hover:pe-8 group-has-aria-expanded:pe-8 aria-[current]:bg-wash aria-[current]:font-medium aria-[current]:text-ink pointer-coarse:h-10 pointer-coarse:pe-8"
+        >
+          <span className="flex-1 truncate">{chat.title}</span>
+          {status !== "idle" && (
+            <>
+              <StatusIcon status={status} className="size-3.5" />
+              <StatusWord status={status} className="sr-only" />
+            </>
+          )}
+        </Link>
+      )}
+      {canWrite && task !== "rename" && (
+        <Menu.Root>
+          <Menu.Trigger
+            aria-label={`Options for ${chat.title}`}
+            className="absolute inset-y-0 end-0 grid w-8 place-items-center rounded-lg text-muted opacity-0 -outline-offset-2 group-focus-within:opacity-100 group-hover:opacity-100 hover:text-ink aria-expanded:opacity-100 pointer-coarse:opacity-100"
+          >
+            <Ellipsis />
+          </Menu.Trigger>
+          <MenuPopup side="bottom">
+            <Menu.Item className={MENU_ITEM} onClick={() => setTask("rename")}>
+              <Pencil />
+              Rename
+            </Menu.Item>
+            <Menu.Item className={MENU_ITEM} onClick={() => setTask("delete")}>
+              <Trash2 />
+              Delete
+            </Menu.Item>
+          </MenuPopup>
+        </Menu.Root>
+      )}
+      {task === "delete" && <Delete chat={chat} isOpen={isOpen} onClose={endTask} />}
+    </li>
+  );
+});
+
+function Rename({ chat, onDone }: { chat: Session; onDone: () => void }): ReactNode {
+  const change = useChangeChat(chat.id);
+  const cancelled = useRef(false);
+  const save = (value: string): void => {
+    const title = value.trim();
+    if (cancelled.current || title === "" || title === chat.title) onDone();
+    else if (!change.isPending) change.mutate({ title }, { onSuccess: onDone });
+  };
+  const onKeyDown = (event: KeyboardEvent<HTMLInputElement>): void => {
+    if (isEnter(event)) save(event.currentTarget.value);
+    if (event.key !== "Escape") return;
+    event.stopPropagation();
+    cancelled.current = true;
+    onDone();
+  };
+  return (
+    <>
+      <input
+        ref={selectAll}
+        aria-label="Chat title"
+        defaultValue={chat.title}
+        maxLength={MAX_TITLE_CHARS}
+        onKeyDown={onKeyDown}
+        onBlur={(event) => save(event.target.value)}
+        className="h-8 w-full rounded-lg bg-raised px-2 -outline-offset-2"
+      />
+      <Refusal error={change.error} className="p-2" />
+    </>
+  );
+}
+
+function selectAll(input: HTMLInputElement | null): void {
+  input?.focus();
+  input?.select();
+}
+
+function Delete({ chat, isOpen, onClose }: Props & { onClose: () => void }): ReactNode {
+  const router = useRouter();
+  return (
+    <Confirm
+      title="Delete this chat?"
+      text={`“${chat.title}” and all its children will be stopped and deleted. This cannot be undone.`}
+      verb="Delete"
+      action={useDeleteChat(chat.id)}
+      onDone={() => isOpen && router.replace("/")}
+      onClose={onClose}
+    />
+  );
+}

@@ -1,0 +1,21 @@
+"use client";
+
+import { QueryClient, QueryClientProvider } from "@tanstack/react-query";
+import { type ReactNode, useState } from "react";
+import { isProblem } from "@/lib/domain/problem";
+
+function newClient(): QueryClient {
+  // A server on this machine answers with no network, and a request held back for later would
+  // leave a message neither sent nor refused.
+  const networkMode = "always";
+  const retry = (failures: number, error: Error): boolean =>
+    failures < 2 && isProblem(error) && error.status >= 500;
+  return new QueryClient({
+    defaultOptions: { queries: { networkMode, retry }, mutations: { networkMode } },
+  });
+}
+
+export function QueryProvider({ children }: { children: ReactNode }): ReactNode {
+  const [client] = useState(newClient);
+  return <QueryClientProvider client={client}>{children}</QueryClientProvider>;
+}

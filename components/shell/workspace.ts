@@ -1,0 +1,21 @@
+import { createContext, use } from "react";
+import type { Principal } from "@/lib/domain/principal";
+
+/** What the shell offers the pages inside it. */
+export interface Workspace {
+  principal: Principal;
+  /** These two only hide controls. The server decides what is allowed. */
+  canWrite: boolean;
+  canManage: boolean;
+  showDrawer: (shown: boolean) => void;
+  /** Tells the sidebar which chat the page belongs to: a child's address does not say. */
+  setOpenChatId: (id: string | null) => void;
+}
+
+export const WorkspaceContext = createContext<Workspace | null>(null);
+
+export function useWorkspace(): Workspace {
+  const workspace = use(WorkspaceContext);
+  if (!workspace) throw new Error("This component belongs inside the Shell.");
+  return workspace;
+}

@@ -1,0 +1,46 @@
+import { AlertDialog } from "@base-ui/react/alert-dialog";
+import type { ReactNode } from "react";
+import type { Action } from "@/lib/client/session-actions";
+import { Button } from "./button";
+import { Refusal } from "./callout";
+import { BACKDROP, POPUP } from "./surfaces";
+
+interface Props {
+  title: string;
+  text: string;
+  /** The name of the button that does it. */
+  verb: string;
+  action: Action;
+  onDone?: () => void;
+  onClose: () => void;
+}
+
+/** Asks before something that cannot be undone, and stays open if the server refuses. */
+export function Confirm({ title, text, verb, action, onDone, onClose }: Props): ReactNode {
+  const finish = (): void => {
+    onDone?.();
+    onClose();
+  };
+  // What was removed may take this dialog with it, and `mutate` would then call nothing back.
+  const confirm = (): void => void action.mutateAsync().then(finish, () => {});
+  return (
+    <AlertDialog.Root open onOpenChange={onClose}>
+      <AlertDialog.Portal>
+        <AlertDialog.Backdrop forceRender className={BACKDROP} />
+        <AlertDialog.Popup className={`fixed inset-x-4 top-1/3 mx-auto max-w-sm p-5 ${POPUP}`}>
+          <AlertDialog.Title className="text-base font-semibold">{title}</AlertDialog.Title>
+          <AlertDialog.Description className="mt-1 text-soft wrap-anywhere">
+            {text}
+          </AlertDialog.Description>
+          <Refusal error={action.error} className="mt-3" />
+          <div className="mt-5 flex justify-end gap-2">
+            <AlertDialog.Close render={<Button />}>Cancel</AlertDialog.Close>
+            <Button variant="danger" disabled={action.isPending} onClick={confirm}>
+              {verb}
+            </Button>
+          </div>
+        </AlertDialog.Popup>
+      </AlertDialog.Portal>
+    </AlertDialog.Root>
+  );
+}

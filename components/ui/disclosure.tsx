@@ -1,0 +1,41 @@
+import { ChevronRight } from "lucide-react";
+import { type ReactNode, useState } from "react";
+
+interface Props {
+  icon: ReactNode;
+  summary: ReactNode;
+  /** Drawn only while open. */
+  children: ReactNode;
+}
+
+/** A slim line that opens. */
+export function Disclosure({ icon, summary, children }: Props): ReactNode {
+  const [open, setOpen] = useState(false);
+  return (
+    <>
+      <button
+        type="button"
+        aria-expanded={open}
+        onClick={() => setOpen(!open)}
+        className="group flex min-h-7 w-full items-start gap-2 rounded-md py-1 text-start text-muted hover:text-ink"
+      >
+        <span className="flex h-5 items-center">{icon}</span>
+        {summary}
+        <ChevronRight className="mt-0.75 -ms-1 size-3.5 opacity-60 transition-transform group-aria-expanded:rotate-90" />
+      </button>
+      {open && <div className="ms-2 mb-2 flex flex-col gap-2 border-s ps-4 pt-1">{children}</div>}
+    </>
+  );
+}
+
+/** Text exactly as a model wrote or read it. */
+export function Verbatim({ caption, text }: { caption: string; text: string }): ReactNode {
+  return (
+    <figure>
+      <figcaption className="mb-1 text-xs text-muted">{caption}</figcaption>
+      <pre className="max-h-80 overflow-y-auto rounded-lg border bg-panel px-3 py-2 text-xs/5 whitespace-pre-wrap text-soft wrap-anywhere">
+        {text}
+      </pre>
+    </figure>
+  );
+}

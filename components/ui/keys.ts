@@ -1,0 +1,11 @@
+import type { KeyboardEvent } from "react";
+
+/** Safari ends a composition before it reports the key that did so, and marks that key thus. */
+const COMPOSITION_KEY_CODE = 229;
+
+/** Enter, unless it only accepts an input method's candidate. */
+export function isEnter({ key, nativeEvent }: KeyboardEvent): boolean {
+  return (
+    key === "Enter" && !nativeEvent.isComposing && nativeEvent.keyCode !== COMPOSITION_KEY_CODE
+  );
+}
