@@ -14,7 +14,7 @@ export interface OpenDatabase extends Connection {
   close(): void;
 }
 
-const rowsOf = (result: ResultSet): Rows => result.rows.map((row) => Array.from(row));
+export const rowsOf = (result: ResultSet): Rows => result.rows.map((row) => Array.from(row));
 
 /** Opens a libSQL database with one writing connection, and brings its tables up to date. */
 export async function openDatabase(

@@ -1,0 +1,108 @@
+import { isDeepStrictEqual } from "node:util";
+import { callsOf, textOf, type MessageContent } from "@/lib/domain/message";
+import type { ActivationRow } from "@/lib/store/schema/trees";
+import type { StoredRows } from "./database";
+import type { People } from "./people";
+import type { World } from "./world";
+
+/** Compares what is stored, once everything is at rest, with what was promised on the way. */
+export function audit(world: World, people: People, rows: StoredRows) {
+  const expect = (holds: unknown, violation: string) => holds || world.violation(violation);
+  const conversationOf = (id: string) => rows.messages.filter((row) => row.sessionId === id);
+  const pendingOf = (id: string) =>
+    rows.inbox.filter((input) => input.sessionId === id && input.message !== null);
+  const heldBy = (id: string): MessageContent[] => [
+    ...conversationOf(id),
+    ...pendingOf(id).map((input) => input.message!),
+  ];
+  const resultOf = ({ childId, resultCallId }: ActivationRow) => {
+    const calls = conversationOf(childId).flatMap((row) => callsOf(row.parts));
+    return JSON.parse(calls.find((call) => call.id === resultCallId)?.arguments ?? "null");
+  };
+
+  for (const activation of rows.activations) {
+    const { id, childId, parentId, delivery, stopReason, settledAt } = activation;
+    world.count(`ending: ${stopReason}`);
+    world.count(`delivery to the ${delivery}`);
+    expect(settledAt !== null, `Activation ${id} never settled`);
+    const notices = heldBy(parentId).filter(({ notes }) => notes.delivered?.activationId === id);
+    expect(notices.length === Number(delivery === "parent"), `${id} has ${notices.length} notices`);
+
+    const result = resultOf(activation);
+    expect((result !== null) === (stopReason === "completed"), `${id} has the wrong result`);
+    if (result !== null) {
+      const conforms = activation.schema ? Number.isInteger(result.score) : "summary" in result;
+      expect(conforms, `The result of ${id} breaks its schema`);
+      const isWhole = notices.every(({ parts }) => textOf(parts).includes(JSON.stringify(result)));
+      expect(isWhole, `The notice of ${id} lacks its result`);
+    }
+    for (const owned of rows.activations) {
+      if (owned.parentId !== childId || owned.ownedBy !== "parent") continue;
+      const outlived = owned.createdAt < settledAt! && owned.settledAt! > settledAt!;
+      expect(!outlived, `Activation ${id} settled before its child's ${owned.id}`);
+    }
+    const crashes = activation.attempts.filter(({ cause }) => cause === "crash").length;
+    const allowed = world.plan.limits.resumeAttempts + Number(stopReason === "interrupted");
+    expect(crashes <= allowed, `Activation ${id} was retried too often`);
+  }
+
+  for (const { id, parentId, phase, execution, inheritedSeq, lastSeq } of rows.sessions) {
+    expect(phase === "idle", `Session ${id} is left ${phase}`);
+    expect(inheritedSeq + conversationOf(id).length === lastSeq, `Session ${id} has a gap`);
+    if (parentId === null) {
+      expect(
+        pendingOf(id).every(({ mode }) => mode === "quiet"),
+        `Chat ${id} rests with input that should wake it`,
+      );
+      const last = conversationOf(id).at(-1);
+      expect(!last || last.role === "assistant", `Chat ${id} rests with something unanswered`);
+    } else {
+      world.count(`${execution} child`);
+      if (world.parentOf.has(parentId)) world.count("nested child");
+      const entries = rows.catalog.filter((entry) => entry.childId === id);
+      expect(entries.length === 1, `Child ${id} has ${entries.length} entries in the catalog`);
+    }
+  }
+
+  const everything = rows.sessions.flatMap(({ id }) => heldBy(id));
+  const parts = rows.messages.flatMap((row) => row.parts);
+  const answers = new Map(
+    parts.flatMap((part) => (part.type === "tool-result" ? [[part.callId, part]] : [])),
+  );
+  for (const { id, name, arguments: args } of callsOf(parts)) {
+    const succeeded = answers.get(id)?.isError === false;
+    // An interrupted call may have taken effect, but never more than once.
+    const expectOnce = (effects: number) =>
+      expect(succeeded ? effects === 1 : effects <= 1, `${name} ${id} had ${effects} effects`);
+    if (name === "delegate") expectOnce(rows.catalog.filter(({ callId }) => callId === id).length);
+    if (name === "launch") expectOnce(Number(world.witness.unsafeRuns.has(id)));
+    if (name === "send_message") {
+      const { text } = JSON.parse(args);
+      expectOnce(
+        everything.filter((message) => textOf(message.parts).includes(`\n${text}`)).length,
+      );
+    }
+  }
+
+  for (const { sessionId, step } of rows.messages) {
+    // A reply that a stop cut short has no usage, and so no number.
+    if (!step?.inputTokens) continue;
+    const { calls } = world.witness;
+    const isLast = calls.lastIndexOf(calls[step.inputTokens - 1]!) === step.inputTokens - 1;
+    expect(isLast, `A stored model call of ${sessionId} was made again`);
+  }
+
+  for (const { sessionId, id, acknowledged, withdrawn } of people.sent) {
+    const copies = heldBy(sessionId).filter((message) => message.id === id).length;
+    expect(copies <= (withdrawn === "surely" ? 0 : 1), `"${id}" is stored ${copies} times`);
+    expect(copies === 1 || !acknowledged || withdrawn, `"${id}" was accepted and then lost`);
+  }
+
+  for (const { handle, process, outcome } of people.handles) {
+    const activation = rows.activations.find(({ id }) => id === handle.activationId)!;
+    expect(outcome || process.dead, `The result of ${activation.id} never resolved`);
+    const stored = [activation.stopReason, resultOf(activation)];
+    const agrees = !outcome || isDeepStrictEqual([outcome.stopReason, outcome.result], stored);
+    expect(agrees, `The handle of ${activation.id} disagrees with its rows`);
+  }
+}

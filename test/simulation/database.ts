@@ -1,0 +1,73 @@
+import { createClient } from "@libsql/client";
+import { drizzle } from "drizzle-orm/libsql/node";
+import { migrate } from "drizzle-orm/libsql/migrator";
+import { sleep } from "@/lib/domain/clock";
+import { rowsOf } from "@/lib/host/node/database";
+import type { Connection } from "@/lib/store/connection";
+import * as tables from "@/lib/store/schema/trees";
+import type { Process, World } from "./world";
+
+const client = createClient({ url: ":memory:" });
+const db = drizzle(client);
+await migrate(db, { migrationsFolder: "drizzle" });
+
+const NEVER = new Promise<never>(() => {});
+
+export async function emptyDatabase() {
+  const names = ["owner", "sessions", "catalog", "activations", "messages", "inbox", "profiles"];
+  await client.batch(names.map((name) => `delete from ${name}`));
+}
+
+export const readSessions = () => db.select().from(tables.sessions);
+
+/** What is stored, read without the engine. */
+export async function readAllRows() {
+  return {
+    sessions: await readSessions(),
+    catalog: await db.select().from(tables.catalog),
+    activations: await db.select().from(tables.activations),
+    messages: await db.select().from(tables.messages).orderBy(tables.messages.seq),
+    inbox: await db.select().from(tables.inbox),
+  };
+}
+
+export type StoredRows = Awaited<ReturnType<typeof readAllRows>>;
+
+export const isInjected = (error: unknown) =>
+  /failed commit|lost acknowledgement/.test(String(error));
+
+/** Real libSQL, behind a link that lags, fails, loses answers and kills its process. */
+export function faultyConnection(world: World, process: Process): Connection {
+  const { random, plan } = world;
+  const strikes = (probability: number) => world.hasFaults && random.chance(probability);
+  const lag = async () => {
+    if (plan.lagMs > 0) await sleep(process.clock, random.int(0, plan.lagMs), world.forever);
+  };
+  const maybeCrash = (when: string) => {
+    if (!process.dead && strikes(plan.crashRate)) world.crash(when);
+    return process.dead ? NEVER : undefined;
+  };
+
+  return {
+    async read(statement) {
+      if (process.dead) return NEVER;
+      const rows = rowsOf(await client.execute(statement));
+      await lag();
+      return rows;
+    },
+    async write(statements) {
+      await lag();
+      await maybeCrash("crash before a commit");
+      if (strikes(plan.failureRate)) throw new Error(world.count("failed commit"));
+      // Only repeated input is left for a constraint to catch. Any other that raises shows a bug.
+      const results = await client.batch(statements, "write").catch((error: Error) => {
+        if (!error.message.includes("inbox.id")) world.violation(error.message);
+        throw error;
+      });
+      await maybeCrash("crash after a commit");
+      await lag();
+      if (strikes(plan.failureRate / 2)) throw new Error(world.count("lost acknowledgement"));
+      return results.map(rowsOf);
+    },
+  };
+}

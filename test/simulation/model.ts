@@ -1,0 +1,127 @@
+import type { Tool } from "@/lib/agent/tool";
+import { sleep } from "@/lib/domain/clock";
+import { callsOf, textOf } from "@/lib/domain/message";
+import { ModelError, type ModelReply, type ModelRequest, type Models } from "@/lib/models/model";
+import type { MessageRow } from "@/lib/store/schema/trees";
+import type { Process, World } from "./world";
+
+export const SCORE_SCHEMA = {
+  type: "object",
+  properties: { score: { type: "integer" } },
+  required: ["score"],
+};
+
+type Call = ModelReply["calls"][number];
+const call = (name: string, args: unknown): Call => ({ name, arguments: JSON.stringify(args) });
+
+/** A model that does anything at all while there are faults, and finishes once they stop. */
+export function randomModel(world: World, process: Process): Models {
+  const { random, witness } = world;
+
+  function reply(request: ModelRequest, sessionId: string, number: number) {
+    const isChild = world.parentOf.has(sessionId);
+    const wantsScore = "score" in (request.profile.tools.at(-1)!.parameters.properties as object);
+    const finish = call("final_output", wantsScore ? { score: number } : { summary: `#${number}` });
+    if (!world.hasFaults) return { calls: isChild ? [finish] : [] };
+
+    const someone = () => world.relativeOf(sessionId);
+    const someCall = random.weighted.bind(null, [
+      [isChild ? 4 : 8, () => call("delegate", world.randomDelegation())],
+      [3, () => call("send_message", { to: someone(), text: world.newText() })],
+      [1, () => call("send_message", { to: "parent", text: world.newText() })],
+      [1, () => call("cancel_agent", { id: someone() })],
+      [1, () => call(random.pick(["list_agents", "no_such_tool"]), {})],
+      [1, () => call("agent_result", { id: someone() })],
+      [3, () => call("launch", {})],
+      [1, () => ({ name: random.pick(["delegate", "final_output"]), arguments: '{"task' })],
+      [isChild ? 3 : 1, () => finish],
+    ]) as () => () => Call;
+    return random.weighted<() => Partial<ModelReply>>([
+      [10, () => ({ calls: Array.from({ length: random.int(1, 3) }, () => someCall()()) })],
+      [isChild ? 5 : 0, () => ({ calls: [finish] })],
+      [isChild ? 2 : 0, () => ({ calls: [call("final_output", { score: "high" })] })],
+      [isChild ? 3 : 8, () => ({})],
+      [1, () => ({ text: "" })],
+      [1, () => ({ finish: random.pick(["max-tokens", "refusal"] as const) })],
+    ])();
+  }
+
+  return {
+    defaultModel: () => "simulated/model",
+    check() {},
+    async call(request, listener, signal) {
+      const rows = request.messages as MessageRow[];
+      const { sessionId } = rows.at(-1)!;
+      const number = witness.modelCalled(rows);
+      const chunks = [`Reply ${number}`, " goes on", " and ends."];
+      await witness.whileAtWork(process, sessionId, async () => {
+        for (const chunk of chunks) {
+          await sleep(process.clock, random.int(0, 25), signal);
+          signal.throwIfAborted();
+          if (world.hasFaults && random.chance(world.plan.modelFailureRate)) {
+            const retry = random.chance(0.6) ? {} : undefined;
+            throw new ModelError(world.count(retry ? "cut stream" : "model error"), retry);
+          }
+          listener("text", chunk);
+        }
+      });
+      return {
+        text: chunks.join(""),
+        reasoning: "",
+        calls: [],
+        finish: "stop",
+        // The number of input tokens tells a stored reply which call it came from.
+        usage: { inputTokens: number, outputTokens: random.int(0, 300) },
+        ...reply(request, sessionId, number),
+      };
+    },
+  };
+}
+
+/** A slow tool that must never run twice, and that keeps a resource in its runtime. */
+export function launchTool(world: World, process: Process): Tool {
+  const { random, witness } = world;
+  const pause = (signal: AbortSignal) => sleep(process.clock, random.int(0, 40), signal);
+
+  async function openResource() {
+    process.openResources++;
+    return {
+      async close() {
+        await pause(world.forever);
+        process.openResources--;
+        if (random.chance(0.2)) throw new Error(world.count("failed cleanup"));
+      },
+    };
+  }
+
+  return {
+    name: "launch",
+    description: "Does something that cannot be undone.",
+    parameters: () => ({ type: "object" }),
+    repeatable: false,
+    async run(_, { agent, callId, signal, runtime }) {
+      witness.unsafeToolRan(callId);
+      await runtime.use("pad", openResource);
+      await witness.whileAtWork(process, agent.id, () => pause(signal));
+      signal.throwIfAborted();
+      return "Launched.";
+    },
+  };
+}
+
+/** Why an endpoint would refuse this history, if it would. */
+export function flawIn(rows: readonly MessageRow[]) {
+  const open = new Set<string>();
+  for (const [at, { role, parts, seq }] of rows.entries()) {
+    if (role !== "tool" && open.size > 0) return `row ${seq} follows an unanswered call`;
+    if (role === "assistant" && rows[at - 1]?.role === role) return `row ${seq} is a second reply`;
+    if (!textOf(parts) && callsOf(parts).length === 0) return `row ${seq} is empty`;
+    for (const part of parts) {
+      if (part.type === "tool-call") open.add(part.id);
+      if (part.type === "tool-result" && !open.delete(part.callId))
+        return `row ${seq} answers nothing`;
+    }
+  }
+  if (open.size > 0) return "it ends in an unanswered call";
+  return rows.at(-1)!.role === "assistant" ? "it ends in a reply" : undefined;
+}

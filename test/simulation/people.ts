@@ -1,0 +1,139 @@
+import type { ActivationHandle, Outcome } from "@/lib/activations/handle";
+import { INPUT_MODES } from "@/lib/domain/message";
+import { OPERATOR } from "@/lib/domain/principal";
+import { isProblem } from "@/lib/domain/problem";
+import { DELIVERIES, EXECUTIONS } from "@/lib/domain/session";
+import type { Engine } from "@/lib/host/engine";
+import type { Process, World } from "./world";
+
+const PERSON = { kind: "person", id: OPERATOR.id, name: OPERATOR.name } as const;
+
+export interface Sent {
+  sessionId: string;
+  id: string;
+  acknowledged: boolean;
+  /** Someone tried to take it back, so it may be gone. */
+  withdrawn?: "maybe" | "surely";
+}
+
+/** People and programs that use the engine at random, and remember what it promised them. */
+export class People {
+  readonly sent: Sent[] = [];
+  readonly handles: { handle: ActivationHandle; process: Process; outcome?: Outcome }[] = [];
+  readonly activationsByKey = new Map<string, string>();
+  /** Calls that have not returned, with the process that they went to. */
+  readonly waiting = new Map<Promise<unknown>, Process>();
+  private lastWaking = 0;
+
+  constructor(private readonly world: World) {}
+
+  /** Starts one action, and does not wait for it. */
+  act() {
+    const { random, process, sessionIds, parentOf } = this.world;
+    const { engine } = process;
+    if (!engine) return;
+    const chat = random.pick(sessionIds.filter((id) => !parentOf.has(id)));
+    const anyone = random.pick(sessionIds);
+    const [kind, action] = random.weighted<[string, () => Promise<unknown>]>([
+      [6, ["message to a chat", () => this.send(engine, chat)]],
+      [5, ["message to anyone", () => this.send(engine, anyone)]],
+      [2, ["repeated message", () => this.resend(engine)]],
+      [1, ["withdrawal", () => this.withdraw(engine)]],
+      [2, ["stop", () => this.stop(engine, chat, "turn")]],
+      [2, ["stop all", () => this.stop(engine, anyone, "tree")]],
+      [4, ["resume", () => this.waking(() => engine.sessions.resume(OPERATOR, anyone))]],
+      [5, ["start", () => this.start(engine, random.pick([chat, anyone]))]],
+      [2, ["disposal", () => this.dispose()]],
+      [1, ["change of mode", () => this.changeMode(engine, chat)]],
+      [1, ["shutdown", () => this.world.shutDown()]],
+    ]);
+    const done = action()
+      .then(() => this.world.count(kind))
+      .catch((error: Error) => {
+        const isExpected = isProblem(error) || /Cleanup failed|aborted/.test(error.message);
+        if (!isExpected) this.world.violation(`A ${kind} threw: ${error.stack}`);
+      })
+      .finally(() => this.waiting.delete(done));
+    this.waiting.set(done, process);
+  }
+
+  /** Runs an action after which stopped agents may call the model again. */
+  waking<Result>(action: () => Promise<Result>) {
+    this.lastWaking++;
+    this.world.witness.silenced.clear();
+    return action();
+  }
+
+  private send(engine: Engine, sessionId: string) {
+    const sent = { sessionId, id: this.world.newText(), acknowledged: false };
+    this.sent.push(sent);
+    return this.deliver(engine, sent);
+  }
+
+  private async resend(engine: Engine) {
+    const sent = this.world.random.pick(this.sent.slice(-3));
+    if (sent) await this.deliver(engine, sent);
+  }
+
+  private async deliver(engine: Engine, sent: Sent) {
+    const mode = this.world.random.pick([...INPUT_MODES, "steer"] as const);
+    const message = { id: sent.id, text: sent.id, mode };
+    await this.waking(() => engine.sessions.send(OPERATOR, sent.sessionId, message));
+    sent.acknowledged = true;
+  }
+
+  private async withdraw(engine: Engine) {
+    const sent = this.sent.at(-1);
+    if (!sent) return;
+    sent.withdrawn ??= "maybe";
+    await engine.sessions.withdraw(OPERATOR, sent.sessionId, sent.id);
+    sent.withdrawn = "surely";
+  }
+
+  private async stop(engine: Engine, id: string, scope: "turn" | "tree") {
+    const { world, lastWaking } = this;
+    const wasAlone = ![...this.waiting.values()].includes(world.process);
+    await engine.sessions.stop(OPERATOR, id, scope);
+    // A child's parent may continue it, and so may anyone whose call overlapped this one.
+    if (!wasAlone || lastWaking !== this.lastWaking || world.parentOf.has(id)) return;
+    const stopped = world.sessionIds.filter((other) => world.rootOf(other) === id);
+    for (const other of scope === "tree" ? stopped : [id]) world.witness.silenced.add(other);
+  }
+
+  private async start(engine: Engine, parentId: string) {
+    const { world } = this;
+    const { random, process } = world;
+    const key = random.pick([undefined, "first", "second"]);
+    const controller = new AbortController();
+    if (random.chance(0.2)) process.clock.after(random.int(0, 20), () => controller.abort());
+    const handle = await this.waking(() =>
+      engine.manager.startActivation({
+        ...world.randomDelegation(),
+        parentId,
+        key,
+        person: PERSON,
+        delivery: random.pick(DELIVERIES),
+        execution: random.pick(EXECUTIONS),
+        signal: controller.signal,
+      }),
+    );
+    if (key) {
+      const first = this.activationsByKey.get(parentId + key) ?? handle.activationId;
+      if (first !== handle.activationId) world.violation("One key gave two activations");
+      this.activationsByKey.set(parentId + key, first);
+    }
+    const held: (typeof this.handles)[number] = { handle, process };
+    this.handles.push(held);
+    void handle.result.then((outcome) => (held.outcome = outcome));
+  }
+
+  private async dispose() {
+    const { random, process } = this.world;
+    await random.pick(this.handles.filter((held) => held.process === process))?.handle.dispose();
+  }
+
+  private changeMode(engine: Engine, chat: string) {
+    const delegation = this.world.random.pick(EXECUTIONS);
+    return engine.sessions.update(OPERATOR, chat, { delegation });
+  }
+}

@@ -1,0 +1,84 @@
+// Shows that the simulation can fail: plants one bug at a time in the engine, as its source is
+// loaded, and expects the simulation to catch each. No file is changed.
+import { Writable } from "node:stream";
+import { startVitest } from "vitest/node";
+
+const BUGS = [
+  {
+    name: "a notice does not wake an idle parent",
+    file: "lib/activations/settlement.ts",
+    plant: ["if (!activation.quiet) wake(tx, parent);", ""],
+  },
+  {
+    name: "caller delivery also sends a notice",
+    file: "lib/activations/settlement.ts",
+    plant: ['if (activation.delivery === "caller") return;', ""],
+  },
+  {
+    name: "delegate has no key, so a restart starts its child again",
+    file: "lib/tools/summon.ts",
+    plant: ["parentId: agent.id, key,", "parentId: agent.id,"],
+  },
+  {
+    name: "an unsafe tool runs again after a crash",
+    file: "lib/agent/operations/tool-execution.ts",
+    plant: ["if (begunEarlier.has(call.id))", "if (false)"],
+  },
+  {
+    name: "a result is captured while input is unread",
+    file: "lib/tools/final-output.ts",
+    plant: ["if (hasDueInput(agent))", "if (false)"],
+  },
+  {
+    name: "a commit whose acknowledgement was lost is made again",
+    file: "lib/store/writer.ts",
+    plant: ["owner?.[1] === batch", "false"],
+  },
+  {
+    name: "a slot is never given back",
+    file: "lib/activations/driver.ts",
+    plant: ["giveSlotBack?.();", "if (!signal.aborted) giveSlotBack?.();"],
+  },
+  {
+    name: "a notice wakes a stopped chat",
+    file: "lib/agent/turns.ts",
+    plant: [
+      "&& !hasEnded(agent)) beginTurn(tx, agent);",
+      ") resumeChat(tx, agent), beginTurn(tx, agent);",
+    ],
+  },
+];
+
+/** The first violation that the simulation reports with the bug in place, if any. */
+async function violationWith({ file, plant: [right, wrong] }) {
+  let isPlanted = false;
+  const planter = {
+    name: "plant",
+    enforce: "pre",
+    transform(source, path) {
+      if (!path.endsWith(file)) return undefined;
+      isPlanted = source.includes(right);
+      return source.replace(right, wrong);
+    },
+  };
+  const silence = new Writable({ write: (_chunk, _encoding, done) => done() });
+  const vitest = await startVitest(
+    "test",
+    ["test/simulation"],
+    { run: true, testNamePattern: "every promise holds" },
+    { plugins: [planter] },
+    { stdout: silence, stderr: silence },
+  );
+  const [failed] = vitest.state.getTestModules()[0].children.allTests("failed");
+  await vitest.close();
+  if (!isPlanted) throw new Error(`${file} no longer holds: ${right}`);
+  return /^seed \d+: .*/.exec(failed?.result().errors[0].message)?.[0];
+}
+
+let missed = 0;
+for (const bug of BUGS) {
+  const violation = await violationWith(bug);
+  console.log(violation ? `caught: ${bug.name}\n        ${violation}` : `MISSED: ${bug.name}`);
+  if (!violation) missed++;
+}
+process.exit(missed > 0 ? 1 : 0);

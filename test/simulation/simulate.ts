@@ -1,0 +1,62 @@
+import { OPERATOR } from "@/lib/domain/principal";
+import { EXECUTIONS } from "@/lib/domain/session";
+import { audit } from "./audit";
+import { emptyDatabase, readAllRows } from "./database";
+import { People } from "./people";
+import { World } from "./world";
+
+const AN_HOUR = 3_600_000;
+const MAX_RESUMES = 50;
+
+/** One run: a stretch of random use under faults, then calm, then the audit. */
+export async function simulate(seed: number) {
+  await emptyDatabase();
+  const world = new World(seed);
+  const people = new People(world);
+  await live(world, people).catch((error: Error) => world.violation(error.stack!));
+  const rows = await readAllRows();
+  audit(world, people, rows);
+  return { violations: world.violations, counts: world.counts, rows };
+}
+
+async function live(world: World, people: People) {
+  const { random, time } = world;
+  const sessions = () => world.process.engine!.sessions;
+
+  await time.finish(world.boot());
+  for (let chats = random.int(1, 2); chats > 0; chats--) {
+    await time.finish(sessions().createChat(OPERATOR, { delegation: random.pick(EXECUTIONS) }));
+  }
+  const chatIds = [...world.sessionIds];
+
+  world.hasFaults = true;
+  for (let actions = random.int(8, 30); actions > 0; actions--) {
+    people.act();
+    await time.run(random.pick([0, 0, 2, 10, 40, 150, 400]));
+  }
+  world.hasFaults = false;
+
+  // A stop or a spent budget waits for a person, as it should. Nothing else may.
+  for (let resumes = 0, isPaused = true; isPaused && resumes < MAX_RESUMES; resumes++) {
+    await time.run(AN_HOUR);
+    isPaused = false;
+    for (const id of chatIds) {
+      const { status, busy } = await time.finish(sessions().get(OPERATOR, id));
+      if (busy) world.violation(`Chat ${id} is still busy after an hour of calm`);
+      if (status !== "paused") continue;
+      isPaused = true;
+      await time.finish(people.waking(() => sessions().resume(OPERATOR, id)));
+    }
+  }
+
+  const { process } = world;
+  const left = {
+    ...process.engine!.inUse(),
+    resources: process.openResources,
+    timers: time.timersLeft,
+    calls: [...people.waiting.values()].filter((callee) => callee === process).length,
+  };
+  for (const [kind, count] of Object.entries(left)) {
+    if (count > 0) world.violation(`${count} ${kind} left at rest`);
+  }
+}

@@ -1,0 +1,48 @@
+import { expect, test } from "vitest";
+import { simulate } from "./simulate";
+
+/** `SEEDS=1234` replays one run, and `SEEDS=1-20000` makes many. */
+const [first = 1, last = first] = (process.env.SEEDS ?? "1-300").split("-").map(Number);
+
+const EVENTS = [
+  "crash before a commit",
+  "crash after a commit",
+  "clean shutdown",
+  "failed commit",
+  "lost acknowledgement",
+  "model error",
+  "cut stream",
+  "failed cleanup",
+  "budget pause",
+  "stop",
+  "stop all",
+  "disposal",
+  "withdrawal",
+  "nested child",
+  "foreground child",
+  "background child",
+  "delivery to the parent",
+  "delivery to the caller",
+  ...["completed", "cancelled", "max-tokens", "max-steps", "refusal", "error", "interrupted"].map(
+    (stopReason) => `ending: ${stopReason}`,
+  ),
+];
+
+test("every promise holds through random use, faults and crashes", { timeout: 0 }, async () => {
+  const totals: Record<string, number> = {};
+  for (let seed = first; seed <= last; seed++) {
+    const run = await simulate(seed);
+    if (run.violations.length > 0) expect.fail(`seed ${seed}: ${run.violations.join("\n")}`);
+    for (const [kind, count] of Object.entries(run.counts)) {
+      totals[kind] = (totals[kind] ?? 0) + count;
+    }
+  }
+  if (process.env.SEEDS) console.table(totals);
+  if (last - first >= 100) expect(Object.keys(totals)).toEqual(expect.arrayContaining(EVENTS));
+});
+
+test("a seed replays exactly", async () => {
+  const [once, again, other] = [await simulate(7), await simulate(7), await simulate(8)];
+  expect(again).toEqual(once);
+  expect(other.rows).not.toEqual(once.rows);
+});

@@ -1,0 +1,77 @@
+import { tokensOf } from "@/lib/domain/usage";
+import type { MessageRow } from "@/lib/store/schema/trees";
+import type { Changes } from "@/lib/store/transaction";
+import { flawIn } from "./model";
+import type { Process, World } from "./world";
+
+/** Sees the run from outside: checks what must hold at every moment, and notes the rest for later. */
+export class Witness {
+  /** Where in which conversation each model call was made. A call's number is its index plus one. */
+  readonly calls: string[] = [];
+  readonly unsafeRuns = new Set<string>();
+  /** Sessions that were stopped, and that nobody has written to since. */
+  readonly silenced = new Set<string>();
+  private readonly lastRequests = new Map<string, string>();
+
+  constructor(private readonly world: World) {}
+
+  modelCalled(rows: readonly MessageRow[]) {
+    const { sessionId, seq } = rows.at(-1)!;
+    const flaw = flawIn(rows);
+    this.expect(!flaw, `The history of ${sessionId} is malformed: ${flaw}`);
+    const request = rows.map((row) => `${row.id} `).join("");
+    const before = this.lastRequests.get(sessionId) ?? "";
+    this.expect(request.startsWith(before), `A request of ${sessionId} does not extend the last`);
+    this.lastRequests.set(sessionId, request);
+    this.expect(!this.silenced.has(sessionId), `${sessionId} called the model after a stop`);
+    return this.calls.push(`${sessionId}:${seq}`);
+  }
+
+  unsafeToolRan(callId: string) {
+    this.expect(!this.unsafeRuns.has(callId), `The unsafe call ${callId} ran twice`);
+    this.unsafeRuns.add(callId);
+  }
+
+  /** Counts the children that are really in a model call or a tool, whatever their rows say. */
+  async whileAtWork(process: Process, sessionId: string, work: () => Promise<void>) {
+    const { world } = this;
+    if (!world.parentOf.has(sessionId)) return work();
+    process.atWork.push(sessionId);
+    const working = [...new Set(process.atWork)];
+    const inTree = working.filter((id) => world.rootOf(id) === world.rootOf(sessionId));
+    this.expect(inTree.length <= world.plan.limits.maxRunning, "Too many run in one tree");
+    this.expect(working.length <= world.plan.limits.maxRunningTotal, "Too many run in all");
+    try {
+      await work();
+    } finally {
+      process.atWork.splice(process.atWork.indexOf(sessionId), 1);
+    }
+  }
+
+  committed(changes: Changes) {
+    const { limits } = this.world.plan;
+    for (const { tree, depth, session, activation } of changes.keys()) {
+      const { treeUsage, budgetFrom } = tree.root.session;
+      const calls = treeUsage.calls - (budgetFrom?.calls ?? 0);
+      const tokens = tokensOf(treeUsage) - (budgetFrom ? tokensOf(budgetFrom) : 0);
+      // Calls in flight when the tokens run out are still stored.
+      const overshoot = (limits.maxRunning + 1) * (this.calls.length + 300);
+      this.expect(calls <= limits.budgetCalls, "The budget of calls was overspent");
+      this.expect(tokens <= limits.budgetTokens + overshoot, "The budget of tokens was overspent");
+      this.expect(depth <= limits.maxDepth, "The tree is too deep");
+      this.expect(tree.agents.size - 1 <= limits.maxChildren, "The tree has too many children");
+      this.expect(session.steps <= limits.maxSteps, `${session.id} took too many steps`);
+      if (session.budgetPause) this.world.count("budget pause");
+      if (activation?.stopReason === "completed" && activation.settledAt === null) {
+        const unread = tree.agents
+          .get(session.id)!
+          .inbox.filter((input) => input.message.userVisible);
+        this.expect(unread.length === 0, `${session.id} finished with a message unread`);
+      }
+    }
+  }
+
+  private expect(holds: boolean, violation: string) {
+    if (!holds) this.world.violation(violation);
+  }
+}

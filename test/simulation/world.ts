@@ -1,0 +1,151 @@
+import type { Clock } from "@/lib/domain/clock";
+import { DEFAULT_LIMITS } from "@/lib/domain/limits";
+import { startEngine, type Engine } from "@/lib/host/engine";
+import { openStore } from "@/lib/store/store";
+import { faultyConnection, isInjected, readSessions } from "./database";
+import { launchTool, randomModel, SCORE_SCHEMA } from "./model";
+import { seeded, type Random } from "./random";
+import { Time } from "./time";
+import { Witness } from "./witness";
+
+/** One life of the server. */
+export interface Process {
+  dead: boolean;
+  clock: Clock;
+  /** Set once it has recovered, and until it begins to shut down. */
+  engine?: Engine;
+  atWork: string[];
+  openResources: number;
+}
+
+/** Each seed gets its own mix, so that some runs are calm enough to grow deep trees. */
+function planFrom(random: Random) {
+  return {
+    crashRate: random.pick([0, 0.005, 0.02, 0.05]),
+    failureRate: random.pick([0, 0, 0.02, 0.1]),
+    modelFailureRate: random.pick([0, 0.01, 0.05]),
+    lagMs: random.pick([0, 0, 3, 15]),
+    limits: {
+      ...DEFAULT_LIMITS,
+      maxRunning: random.int(1, 4),
+      maxRunningTotal: random.int(2, 6),
+      maxDepth: random.int(1, 3),
+      maxChildren: random.int(3, 14),
+      maxSteps: random.int(3, 12),
+      resumeAttempts: random.pick([0, 1, 5]),
+      budgetCalls: random.pick([6, 20, 5_000]),
+      budgetTokens: random.pick([2_000, 20_000_000, 20_000_000]),
+    },
+  };
+}
+
+/** Everything around the engine, all of it decided by the seed. */
+export class World {
+  readonly random: Random;
+  readonly plan: ReturnType<typeof planFrom>;
+  readonly time = new Time();
+  readonly witness = new Witness(this);
+  readonly forever = new AbortController().signal;
+  readonly violations: string[] = [];
+  /** How often each kind of event happened, to show that the runs reach them. */
+  readonly counts: Record<string, number> = {};
+  readonly sessionIds: string[] = [];
+  readonly parentOf = new Map<string, string>();
+  hasFaults = false;
+  process!: Process;
+  private serial = 0;
+
+  constructor(seed: number) {
+    this.random = seeded(seed);
+    this.plan = planFrom(this.random);
+  }
+
+  async boot() {
+    const life = { dead: false, atWork: [], openResources: 0 };
+    const process: Process = Object.assign(life, { clock: this.time.clockOf(life) });
+    this.process = process;
+    const { clock } = process;
+    const newId = () => String(++this.serial).padStart(9, "0");
+    try {
+      const connection = faultyConnection(this, process);
+      const store = await openStore(connection, clock, newId, () => this.violation("Deposed"));
+      // A crash can come between a commit and its listeners.
+      for (const { id, parentId } of await readSessions()) this.meet(id, parentId);
+      store.writer.onCommit((changes) => {
+        for (const { id, parent } of changes.keys()) this.meet(id, parent?.id);
+        this.witness.committed(changes);
+      });
+      process.engine = await startEngine({
+        store,
+        clock,
+        newId,
+        models: randomModel(this, process),
+        limits: this.plan.limits,
+        tools: [launchTool(this, process)],
+        log: (event, fields) => {
+          if (event !== "storage.failed") this.violation(`${event} ${JSON.stringify(fields)}`);
+        },
+      });
+    } catch (error) {
+      if (!isInjected(error)) this.violation(`The start failed: ${String(error)}`);
+      this.crash("failed start");
+    }
+  }
+
+  /** Nothing of the old process runs again, and a new one starts a little later. */
+  crash(kind: string) {
+    this.count(kind);
+    this.process.dead = true;
+    this.process.engine = undefined;
+    this.time.dropTimersOf(this.process);
+    this.time.clockOf({ dead: false }).after(this.random.int(1, 30), () => void this.boot());
+  }
+
+  async shutDown() {
+    const { process } = this;
+    const { engine } = process;
+    process.engine = undefined;
+    await engine!.close().catch((error) => {
+      if (!isInjected(error)) throw error;
+    });
+    if (!process.dead) this.crash("clean shutdown");
+  }
+
+  private meet(id: string, parentId: string | null | undefined) {
+    if (!this.sessionIds.includes(id)) this.sessionIds.push(id);
+    if (parentId) this.parentOf.set(id, parentId);
+  }
+
+  rootOf(id: string): string {
+    return this.parentOf.has(id) ? this.rootOf(this.parentOf.get(id)!) : id;
+  }
+
+  /** Usually a child or a sibling, and otherwise anyone. */
+  relativeOf(id: string) {
+    const parents = [id, this.parentOf.get(id) ?? id];
+    const near = this.sessionIds.filter((other) => parents.includes(this.parentOf.get(other)!));
+    return this.random.pick(near.length > 0 && this.random.chance(0.9) ? near : this.sessionIds);
+  }
+
+  /** Text that appears nowhere else. */
+  newText() {
+    return `text ${++this.serial}.`;
+  }
+
+  randomDelegation() {
+    return {
+      task: this.newText(),
+      provider: this.random.pick(["spawn", "spawn", "fork"]),
+      schema: this.random.chance(0.3) ? SCORE_SCHEMA : undefined,
+    };
+  }
+
+  count(kind: string) {
+    this.counts[kind] = (this.counts[kind] ?? 0) + 1;
+    return kind;
+  }
+
+  violation(description: string) {
+    this.violations.push(description);
+  }
+}
