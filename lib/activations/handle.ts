@@ -63,10 +63,11 @@ export class Handles {
     };
   }
 
-  /** Also resolves if the chat is deleted. The tree must be held. */
-  settled(child: Agent, activationId: string): Promise<void> {
-    if (isOver(child, activationId)) return Promise.resolve();
+  /** Also resolves if the chat is deleted or the signal aborts. The tree must be held. */
+  settled(child: Agent, activationId: string, signal?: AbortSignal): Promise<void> {
+    if (signal?.aborted || isOver(child, activationId)) return Promise.resolve();
     return new Promise((resolve) => {
+      signal?.addEventListener("abort", () => resolve());
       const waiters = this.waiters.get(child) ?? new Set();
       this.waiters.set(child, waiters.add({ activationId, resolve }));
     });

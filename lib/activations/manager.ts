@@ -11,8 +11,8 @@ import { readUnfinishedRoots, wasAccepted } from "@/lib/store/queries";
 import type { ActivationRow } from "@/lib/store/schema/trees";
 import { hasEnded } from "@/lib/store/status";
 import type { Store } from "@/lib/store/store";
-import type { Transaction } from "@/lib/store/transaction";
 import { isChild, type Agent, type ChildAgent, type Tree } from "@/lib/store/tree";
+import type { Decision } from "@/lib/store/writer";
 import { createChild, refuseIfStopped, type ActivationRequest } from "./creation";
 import { Handles, type ActivationHandle } from "./handle";
 import * as input from "./input";
@@ -80,10 +80,8 @@ export class ActivationManager {
     });
   }
 
-  sendFromAgent(recipient: Agent, sender: Agent, sent: input.Input): Promise<void> {
-    return this.sendOnce(recipient, sent.id, (tx) =>
-      input.acceptFromAgent(tx, recipient, sender, sent),
-    );
+  sendFromAgent(to: Agent, from: Agent, sent: input.Input, signal: AbortSignal): Promise<void> {
+    return this.sendOnce(to, sent.id, (tx) => input.acceptFromAgent(tx, to, from, sent), signal);
   }
 
   /** False if the message is not a person's, or is no longer pending. */
@@ -134,14 +132,16 @@ export class ActivationManager {
   private async sendOnce(
     agent: Agent,
     id: string,
-    accept: (tx: Transaction) => void,
+    accept: Decision<void>,
+    signal?: AbortSignal,
   ): Promise<void> {
     const isRepeat = (): Promise<boolean> => wasAccepted(this.parts.store.database, agent.id, id);
     if (await isRepeat()) return;
+    const acceptIfNew: Decision<void> = (tx) => {
+      if (!agent.inbox.some((pending) => pending.id === id)) accept(tx);
+    };
     try {
-      await this.commitWhenOpen(agent, (tx) => {
-        if (!agent.inbox.some((pending) => pending.id === id)) accept(tx);
-      });
+      await this.commitWhenOpen(agent, acceptIfNew, signal);
     } catch (error) {
       // A twin that got there in between makes the inbox's key refuse this one.
       if (!(await isRepeat())) throw error;
@@ -149,16 +149,21 @@ export class ActivationManager {
   }
 
   /** Waits out the moment between a child's ending and its settlement, when it admits nothing. */
-  private async commitWhenOpen(agent: Agent, decide: (tx: Transaction) => void): Promise<void> {
+  private async commitWhenOpen(
+    agent: Agent,
+    decide: Decision<void>,
+    signal?: AbortSignal,
+  ): Promise<void> {
     const closingId = await this.parts.store.writer.commit((tx) => {
+      signal?.throwIfAborted();
       if (agent.tree.deleted) throw noSuchSession();
       if (input.isClosing(agent)) return agent.activation.id;
       decide(tx);
       return undefined;
     });
     if (closingId === undefined) return;
-    await this.handles.settled(agent, closingId);
-    await this.commitWhenOpen(agent, decide);
+    await this.handles.settled(agent, closingId, signal);
+    await this.commitWhenOpen(agent, decide, signal);
   }
 }
 

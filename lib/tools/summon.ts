@@ -40,9 +40,9 @@ export function summonTools(manager: ActivationManager): Tool[] {
       text: messageText,
     }),
     repeatable: true,
-    async run({ to, text }, { agent, callId }) {
+    async run({ to, text }, { agent, callId, signal }) {
       const id = `${OWN_ID_PREFIX}${agent.id}:${callId}`;
-      await manager.sendFromAgent(relativeOf(agent, to), agent, { id, text });
+      await manager.sendFromAgent(relativeOf(agent, to), agent, { id, text }, signal);
       return "Sent.";
     },
   });
