@@ -16,6 +16,7 @@ import { readEnvironment, type Environment } from "./environment";
 import { ModelError, type Models } from "./model";
 import { probe } from "./probe";
 import { SavedConnections } from "./saved-connections";
+import { callTour } from "./tour/tour";
 import type { Transport } from "./transport";
 
 export interface ModelsOptions {
@@ -85,6 +86,7 @@ export async function openModels(options: ModelsOptions): Promise<ManagedModels>
     },
     async call(request, listener, signal) {
       const { model } = request.profile;
+      if (model === TOUR_MODEL) return callTour(options.clock, request, listener, signal);
       return callChatCompletions(options, endpointFor(model), request, listener, signal);
     },
     settings,

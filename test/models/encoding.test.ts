@@ -62,9 +62,9 @@ test("broken calls are replayed in a form that strict endpoints accept", async (
   ]);
 });
 
-test("an empty reply is left out, and half a surrogate pair is replaced", async () => {
-  const request = await sent([user("A\0😀\ud83d"), ...exchangeOf({ text: "" }), user("B")]);
-  expect(request.messages.slice(1).map(({ content }) => content)).toEqual(["A\0😀\ufffd", "B"]);
+test("any text is sent whole, but for half a surrogate pair, which is replaced", async () => {
+  const request = await sent([user("A\0😀\ud83d")]);
+  expect(request.lastUser).toBe("A\0😀\ufffd");
 });
 
 test("reasoning_content goes back with its calls, only to the model that sent it", async () => {

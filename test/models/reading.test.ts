@@ -2,7 +2,7 @@ import { setImmediate } from "node:timers/promises";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { gate } from "@/e2e/support/model";
-import { call, delta, DONE, frame, read, serve } from "./support";
+import { call, delta, DONE, frame, manualClock, read, serve } from "./support";
 
 /** One fragment of a tool call. */
 const piece = (place: object, name?: string, args?: unknown) =>
@@ -117,7 +117,9 @@ describe("a reply is complete", () => {
       yield { raw: hello + DONE };
       await gate().pass();
     });
-    expect((await call(model.baseUrl)).text).toBe("Hello");
+    const clock = manualClock();
+    expect((await call(model.baseUrl, { clock })).text).toBe("Hello");
+    clock.advance(60_000);
     await model.requests[0]!.closed;
   });
 });

@@ -23,11 +23,11 @@ export const user = (text: string): ModelMessage => ({
 });
 
 /** A reply and the answers to its calls, as they come back from the database. */
-export function exchangeOf(reply: Partial<ModelReply>, idPrefix = "own"): ModelMessage[] {
-  const calls = (reply.calls ?? []).map((call, index) => ({
+export function exchangeOf(reply: Partial<ModelReply>): ModelMessage[] {
+  const calls = (reply.calls ?? []).map((made, index) => ({
     type: "tool-call" as const,
-    id: `${idPrefix}${index}`,
-    ...call,
+    id: `own${index}`,
+    ...made,
   }));
   const parts: Part[] = [
     { type: "reasoning", text: reply.reasoning ?? "" },

@@ -38,7 +38,6 @@ export function callChatCompletions(
     let isSettled = false;
     let grewAt = clock.now();
     let isOpen = true;
-    let closeExchange: (() => void) | undefined;
     let cancelTimer = clock.after(MAX_SILENCE_MS, checkSilence);
 
     function setTimer(ms: number, callback: () => void): void {
@@ -49,7 +48,7 @@ export function callChatCompletions(
     function hangUp(): void {
       if (!isOpen) return;
       isOpen = false;
-      closeExchange?.();
+      closeExchange();
     }
 
     function settle(): void {
@@ -104,7 +103,7 @@ export function callChatCompletions(
     }
 
     signal.addEventListener("abort", onAbort);
-    closeExchange = transport(post, {
+    const closeExchange = transport(post, {
       onHead(status, headers) {
         if (status < 300 || isSettled) return;
         refusal = { status, headers, body: "" };

@@ -17,8 +17,8 @@ export function encodeRequest({ profile, messages }: ModelRequest): string {
   for (const message of messages) {
     let encoded = encodedMessages.get(message);
     if (encoded?.model !== model) {
-      const wire = wireMessage(message, model);
-      encodedMessages.set(message, (encoded = { model, json: wire ? `,${toJson(wire)}` : "" }));
+      encoded = { model, json: `,${toJson(wireMessage(message, model))}` };
+      encodedMessages.set(message, encoded);
     }
     body += encoded.json;
   }
@@ -47,23 +47,22 @@ function encodeOpening({ model, system, tools }: Profile): string {
   }).slice(0, -"]}".length);
 }
 
-function wireMessage({ role, parts }: ModelMessage, model: string): object | null {
+function wireMessage({ role, parts }: ModelMessage, model: string): object {
   if (role === "assistant") return wireReply(parts, model);
   const result = parts.find((part) => part.type === "tool-result");
   return { role, tool_call_id: result?.callId, content: textOf(parts) };
 }
 
-function wireReply(parts: readonly Part[], model: string): object | null {
+function wireReply(parts: readonly Part[], model: string): object {
   const text = textOf(parts);
   const calls = callsOf(parts);
-  // Several endpoints refuse an assistant message with nothing in it.
-  if (calls.length === 0) return text.trim() ? { role: "assistant", content: text } : null;
+  if (calls.length === 0) return { role: "assistant", content: text };
 
   const reasoning = parts.map((part) => (part.type === "reasoning" ? part.text : "")).join("");
   const wantsReasoning = calls.some((call) => dataFrom(model, call).reasoning_content);
   return {
     role: "assistant",
-    content: text.trim() ? text : null,
+    content: text || null,
     reasoning_content: wantsReasoning ? reasoning : undefined,
     tool_calls: calls.map((call) => ({
       id: call.id,

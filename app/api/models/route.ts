@@ -1,0 +1,3 @@
+import { route } from "@/app/api/_http/handler";
+
+export const GET = route(({ skein, principal }) => Response.json(skein.models.settings(principal)));

@@ -1,0 +1,87 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "@playwright/test";
+import { startModel, type ScriptedModel } from "../support/model";
+import { expectProblem } from "../support/problem";
+import { endProcesses } from "../support/process";
+import { startServer } from "../support/server";
+
+const KEY = "sk-test-0123456789abcdefghij";
+const WRONG_KEY = "sk-wrong-9876543210zyxwvutsrq";
+
+let model: ScriptedModel;
+
+test.beforeEach(async () => {
+  model = await startModel(({ headers: { authorization } }) =>
+    authorization === `Bearer ${KEY}`
+      ? "Hello there."
+      : { status: 401, body: { error: { message: `Unknown: ${authorization}` } } },
+  );
+});
+test.afterEach(endProcesses);
+test.afterEach(() => model.close());
+
+test("a saved connection answers after a restart, and its key is in no answer, file or log", async () => {
+  const server = await startServer();
+  expect(await server.json("/api/models")).toEqual({ defaultModel: null, connections: [] });
+
+  const body = { baseUrl: ` ${model.baseUrl}/chat/completions `, model: "org/small", apiKey: KEY };
+  const settings = {
+    defaultModel: "local/org/small",
+    connections: [
+      {
+        name: "local",
+        baseUrl: model.baseUrl,
+        model: "org/small",
+        hasKey: true,
+        source: "browser",
+      },
+    ],
+  };
+  expect(await server.json("/api/models/local", { method: "PUT", body })).toEqual(settings);
+
+  const files = readdirSync(server.dataDir).filter((name) => name.startsWith("skein.db"));
+  const stored = files.map((name) => readFileSync(join(server.dataDir, name), "latin1")).join("");
+  expect(stored).toContain("org/small");
+  expect(stored + server.output).not.toContain(KEY);
+
+  await server.restart();
+  expect(await server.json("/api/models")).toEqual(settings);
+  const { id } = await server.json("/api/sessions", { body: {} });
+  await server.json(`/api/sessions/${id}/messages`, { body: { text: "Hello" } });
+  await expect
+    .poll(() => server.json(`/api/sessions/${id}/messages`))
+    .toMatchObject({ messages: [{ text: "Hello" }, { text: "Hello there." }] });
+  expect(model.requests).toMatchObject([{ model: "org/small" }]);
+
+  expect((await server.api("/api/models/local", { method: "DELETE" })).status).toBe(204);
+  expect(await server.json("/api/models")).toEqual({ defaultModel: null, connections: [] });
+  await expectProblem(server.api("/api/models/local", { method: "DELETE" }), 404, /no connection/);
+});
+
+test("a test makes one call with a tool on offer, says what to fix, and saves nothing", async () => {
+  const server = await startServer();
+  const body = { baseUrl: model.baseUrl, model: "small", apiKey: KEY };
+  const tryWith = (changes: object) =>
+    server.api("/api/models/local/test", { body: { ...body, ...changes } });
+
+  expect(await (await tryWith({})).json()).toEqual({ reply: "Hello there." });
+  expect(model.requests.map(({ tools }) => tools.length)).toEqual([1]);
+
+  await expectProblem(tryWith({ apiKey: WRONG_KEY }), 422, /refused the API key.*\[hidden\]$/);
+  await expectProblem(tryWith({ baseUrl: model.baseUrl.replace("/v1", "") }), 422, /end in \/v1/);
+  await expectProblem(tryWith({ baseUrl: "localhost" }), 400, /^baseUrl: .*http:\/\//);
+  await expectProblem(tryWith({ model: " " }), 400, /^model: must not be empty/);
+  await expectProblem(tryWith({ apiKey: "a\nb" }), 400, /^apiKey: must be the key alone/);
+  expect((await server.json("/api/models")).connections).toEqual([]);
+});
+
+test("a key that the endpoint echoes reaches neither the chat nor the log", async () => {
+  const server = await startServer({ env: { ...model.env, OPENAI_API_KEY: WRONG_KEY } });
+  const { id } = await server.json("/api/sessions", { body: {} });
+  await server.json(`/api/sessions/${id}/messages`, { body: { text: "Hello" } });
+  const chat = async () => (await server.api(`/api/sessions/${id}`)).text();
+  await expect.poll(chat).toContain("refused the API key");
+  const settings = await (await server.api("/api/models")).text();
+  expect((await chat()) + settings + server.output).not.toContain(WRONG_KEY);
+});

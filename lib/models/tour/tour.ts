@@ -1,0 +1,36 @@
+import { sleep, type Clock } from "@/lib/domain/clock";
+import { textOf } from "@/lib/domain/message";
+import { ModelError, type ModelReply, type ModelRequest, type StreamListener } from "../model";
+import { childSpeech } from "./child";
+import { TASKS } from "./lines";
+import { parentSpeech } from "./parent";
+
+const MS_PER_WORD = 25;
+
+/** The scripted model. It decides from the request alone, so a restart changes nothing. */
+export async function callTour(
+  clock: Clock,
+  request: ModelRequest,
+  listener: StreamListener,
+  signal: AbortSignal,
+): Promise<ModelReply> {
+  const firstText = textOf(request.messages[0]?.parts ?? []);
+  const task = TASKS.find((one) => firstText.includes(one.task));
+  const speech = task ? childSpeech(task, request) : parentSpeech(request.messages);
+  const { text, durationMs, calls = [], failure } = speech;
+
+  const words = text.match(/\S+\s*/g) ?? [];
+  for (const word of words) {
+    await sleep(clock, durationMs ? durationMs / words.length : MS_PER_WORD, signal);
+    signal.throwIfAborted();
+    listener("text", word);
+  }
+  if (failure) throw new ModelError(failure);
+  return {
+    text,
+    reasoning: "",
+    calls: calls.map(([name, args]) => ({ name, arguments: JSON.stringify(args) })),
+    finish: "stop",
+    usage: { inputTokens: 0, outputTokens: 0 },
+  };
+}
