@@ -1,8 +1,7 @@
-import { Popover } from "@base-ui/react/popover";
 import { ChevronDown, type LucideIcon } from "lucide-react";
 import { type ReactNode, useId } from "react";
 import { Button } from "@/components/ui/button";
-import { POPUP } from "@/components/ui/surfaces";
+import { Panel, usePopup } from "@/components/ui/popups";
 
 interface ChipProps {
   icon: LucideIcon;
@@ -15,29 +14,26 @@ interface ChipProps {
 
 /** A setting in the composer's lower row. */
 export function Chip({ icon: Icon, name, value, children }: ChipProps): ReactNode {
+  const [trigger, panel] = usePopup("dialog");
   return (
-    <Popover.Root>
-      <div className="flex min-w-0">
-        <Popover.Trigger
-          aria-label={`${name}: ${value}`}
-          render={<Button variant="ghost" size="small" className="max-w-full" />}
-        >
-          <Icon />
-          <span className="truncate">{value}</span>
-          <ChevronDown className="-ms-0.5 opacity-60 max-sm:hidden" />
-        </Popover.Trigger>
-      </div>
-      <Popover.Portal>
-        <Popover.Positioner side="top" align="start" sideOffset={6} collisionPadding={12}>
-          <Popover.Popup
-            aria-label={name}
-            className={`flex max-h-(--available-height) w-88 max-w-(--available-width) flex-col gap-2 overflow-y-auto p-2 ${POPUP}`}
-          >
-            {children}
-          </Popover.Popup>
-        </Popover.Positioner>
-      </Popover.Portal>
-    </Popover.Root>
+    <div className="flex min-w-0">
+      <Button
+        variant="ghost"
+        size="small"
+        aria-label={`${name}: ${value}`}
+        className="max-w-full"
+        {...trigger}
+      >
+        <Icon />
+        <span className="truncate">{value}</span>
+        <ChevronDown className="-ms-0.5 opacity-60 max-sm:hidden" />
+      </Button>
+      {panel && (
+        <Panel {...panel} label={name}>
+          {children}
+        </Panel>
+      )}
+    </div>
   );
 }
 

@@ -1,7 +1,7 @@
 import { type ReactNode, useCallback, useState } from "react";
 
 /** Rows are drawn this far ahead of the reader, so that they never see one arrive. */
-const AHEAD = "1200px 0px";
+const AHEAD = "800px 0px";
 
 type Listener = (entry: IntersectionObserverEntry) => void;
 
@@ -47,18 +47,15 @@ export function NearView({
   const [heldHeight, setHeldHeight] = useState(windowed && !eager ? estimatedHeight : null);
   const watch = useCallback(
     (element: HTMLDivElement) =>
-      watchNearness(element, ({ isIntersecting, boundingClientRect }) =>
-        setHeldHeight(isIntersecting ? null : boundingClientRect.height),
-      ),
-    [],
+      watchNearness(element, ({ isIntersecting, boundingClientRect }) => {
+        element.toggleAttribute("data-far", !isIntersecting);
+        if (windowed) setHeldHeight(isIntersecting ? null : boundingClientRect.height);
+      }),
+    [windowed],
   );
   const isHeld = windowed && heldHeight !== null;
   return (
-    <div
-      ref={windowed ? watch : undefined}
-      className={className}
-      style={isHeld ? { height: heldHeight } : undefined}
-    >
+    <div ref={watch} className={className} style={isHeld ? { height: heldHeight } : undefined}>
       {!isHeld && children}
     </div>
   );

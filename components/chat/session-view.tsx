@@ -1,15 +1,15 @@
 "use client";
 
-import { type ReactNode, useEffect } from "react";
+import { type ReactNode, useEffect, useState } from "react";
 import { ChildSummary } from "@/components/children/child-summary";
 import { useWorkspace } from "@/components/shell/workspace";
 import { LiveContext, useFollowedSession, useLive } from "@/lib/client/use-live";
 import type { Session } from "@/lib/domain/session";
 import { Dock } from "./dock";
 import { Gone } from "./gone";
+import { Scroller } from "./scroller";
 import { SessionHeader } from "./session-header";
 import { Transcript } from "./transcript";
-import { useScroller } from "./use-scroller";
 
 /** The page of a chat or of a child. */
 export function SessionView({ initial }: { initial: Session }): ReactNode {
@@ -28,7 +28,7 @@ export function SessionView({ initial }: { initial: Session }): ReactNode {
 
 function Layout(): ReactNode {
   const connection = useLive((state) => state.connection);
-  const scroller = useScroller();
+  const [scroller] = useState(() => new Scroller());
   if (connection === "missing" || connection === "deleted") return <Gone why={connection} />;
   const isStale = connection === "reconnecting" || connection === "signed-out";
   return (

@@ -10,11 +10,11 @@ import { useLive, useLiveSession } from "@/lib/client/use-live";
 import { Draft } from "./draft";
 import { watchNearness } from "./near-view";
 import { TranscriptRow } from "./transcript-row";
-import type { Scroller } from "./use-scroller";
+import type { Scroller } from "./scroller";
 
 /** Up to these sizes every row is in the page, where find-in-page and screen readers reach it. */
 const MAX_DRAWN_ROWS = 450;
-const MAX_DRAWN_CARDS = 150;
+const MAX_DRAWN_CARDS = 120;
 /** The newest rows are what a reader sees first. */
 const EAGER_ROWS = 24;
 

@@ -3,7 +3,7 @@ import { type ReactNode, useState } from "react";
 import { useWorkspace } from "@/components/shell/workspace";
 import { Badge } from "@/components/ui/badge";
 import { IconButton } from "@/components/ui/button";
-import { Confirm } from "@/components/ui/confirm";
+import { Confirm } from "@/components/ui/popups";
 import { useRemoveConnection } from "@/lib/client/models";
 import type { ModelConnection } from "@/lib/domain/models";
 

@@ -1,12 +1,10 @@
-import { Menu } from "@base-ui/react/menu";
 import { Ellipsis, Pencil, Trash2 } from "lucide-react";
 import Link from "next/link";
 import { useRouter } from "next/navigation";
 import { type KeyboardEvent, memo, type ReactNode, useRef, useState } from "react";
 import { Refusal } from "@/components/ui/callout";
-import { Confirm } from "@/components/ui/confirm";
 import { isEnter } from "@/components/ui/keys";
-import { MENU_ITEM, MenuPopup } from "@/components/ui/menu";
+import { Confirm, Menu, usePopup } from "@/components/ui/popups";
 import { StatusIcon, StatusWord } from "@/components/ui/status";
 import { sessionHref } from "@/lib/client/addresses";
 import { useChangeChat, useDeleteChat } from "@/lib/client/chats";
@@ -22,6 +20,7 @@ interface Props {
 export const ChatItem = memo(function ChatItem({ chat, isOpen }: Props): ReactNode {
   const { canWrite, showDrawer } = useWorkspace();
   const [task, setTask] = useState<"rename" | "delete" | null>(null);
+  const [trigger, menu] = usePopup("menu");
   const endTask = (): void => setTask(null);
   // A chat whose agent is idle is still at work while its children are.
   const status = chat.status === "idle" && chat.busy ? "running" : chat.status;
@@ -48,24 +47,27 @@ export const ChatItem = memo(function ChatItem({ chat, isOpen }: Props): ReactNo
         </Link>
       )}
       {canWrite && task !== "rename" && (
-        <Menu.Root>
-          <Menu.Trigger
-            aria-label={`Options for ${chat.title}`}
-            className="absolute inset-y-0 end-0 grid w-8 place-items-center rounded-lg text-muted opacity-0 -outline-offset-2 group-focus-within:opacity-100 group-hover:opacity-100 hover:text-ink aria-expanded:opacity-100 pointer-coarse:opacity-100"
-          >
-            <Ellipsis />
-          </Menu.Trigger>
-          <MenuPopup side="bottom">
-            <Menu.Item className={MENU_ITEM} onClick={() => setTask("rename")}>
-              <Pencil />
-              Rename
-            </Menu.Item>
-            <Menu.Item className={MENU_ITEM} onClick={() => setTask("delete")}>
-              <Trash2 />
-              Delete
-            </Menu.Item>
-          </MenuPopup>
-        </Menu.Root>
+        <button
+          type="button"
+          {...trigger}
+          aria-label={`Options for ${chat.title}`}
+          className="absolute inset-y-0 end-0 grid w-8 place-items-center rounded-lg text-muted opacity-0 -outline-offset-2 group-focus-within:opacity-100 group-hover:opacity-100 hover:text-ink aria-expanded:opacity-100 pointer-coarse:opacity-100"
+        >
+          <Ellipsis />
+        </button>
+      )}
+      {menu && (
+        <Menu
+          {...menu}
+          label={chat.title}
+          side="bottom"
+          groups={[
+            [
+              { icon: Pencil, name: "Rename", onSelect: () => setTask("rename") },
+              { icon: Trash2, name: "Delete", onSelect: () => setTask("delete") },
+            ],
+          ]}
+        />
       )}
       {task === "delete" && <Delete chat={chat} isOpen={isOpen} onClose={endTask} />}
     </li>

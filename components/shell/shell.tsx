@@ -1,8 +1,7 @@
 "use client";
 
-import { Dialog } from "@base-ui/react/dialog";
 import { type ReactNode, useMemo, useState } from "react";
-import { BACKDROP } from "@/components/ui/surfaces";
+import { Drawer, usePreloadedPopups } from "@/components/ui/popups";
 import type { Principal } from "@/lib/domain/principal";
 import { Sidebar } from "./sidebar";
 import { type Workspace, WorkspaceContext } from "./workspace";
@@ -22,6 +21,7 @@ export function Shell({
     const rights = { canWrite: role !== "viewer", canManage: role === "admin" };
     return { principal, ...rights, showDrawer, setOpenChatId };
   }, [principal]);
+  usePreloadedPopups();
 
   return (
     <WorkspaceContext value={workspace}>
@@ -39,18 +39,11 @@ export function Shell({
           {children}
         </main>
       </div>
-      <Dialog.Root open={drawerShown} onOpenChange={showDrawer}>
-        <Dialog.Portal>
-          <Dialog.Backdrop className={BACKDROP} />
-          <Dialog.Popup
-            aria-label="Sidebar"
-            className="fixed inset-y-0 start-0 w-72 border-e bg-panel shadow-float outline-none transition-transform duration-200 data-ending-style:-translate-x-full data-starting-style:-translate-x-full"
-          >
-            <Sidebar openChatId={openChatId} />
-            <Dialog.Close className="sr-only">Close sidebar</Dialog.Close>
-          </Dialog.Popup>
-        </Dialog.Portal>
-      </Dialog.Root>
+      {drawerShown && (
+        <Drawer label="Sidebar" onClose={() => showDrawer(false)}>
+          <Sidebar openChatId={openChatId} />
+        </Drawer>
+      )}
     </WorkspaceContext>
   );
 }

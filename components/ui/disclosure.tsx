@@ -23,9 +23,17 @@ export function Disclosure({ icon, summary, children }: Props): ReactNode {
         {summary}
         <ChevronRight className="mt-0.75 -ms-1 size-3.5 opacity-60 transition-transform group-aria-expanded:rotate-90" />
       </button>
-      {open && <div className="ms-2 mb-2 flex flex-col gap-2 border-s ps-4 pt-1">{children}</div>}
+      {open && (
+        <div ref={reveal} className="scroll-my-8 ms-2 mb-2 flex flex-col gap-2 border-s ps-4 pt-1">
+          {children}
+        </div>
+      )}
     </>
   );
+}
+
+function reveal(opened: HTMLElement | null): void {
+  opened?.scrollIntoView({ block: "nearest" });
 }
 
 /** Text exactly as a model wrote or read it. */

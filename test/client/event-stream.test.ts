@@ -16,7 +16,7 @@ const status =
 async function follow(answers: Answer[], onHeard = (_what: string) => {}) {
   const server = createServer((_request, response) => answers.shift()!(response));
   await once(server.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => void server.close().closeAllConnections());
+  onTestFinished(() => server.close().closeAllConnections());
   const heard: string[] = [];
   const hear = (what: string) => {
     heard.push(what);

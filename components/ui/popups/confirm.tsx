@@ -1,8 +1,8 @@
 import { AlertDialog } from "@base-ui/react/alert-dialog";
 import type { ReactNode } from "react";
 import type { Action } from "@/lib/client/session-actions";
-import { Button } from "./button";
-import { Refusal } from "./callout";
+import { Button } from "../button";
+import { Refusal } from "../callout";
 import { BACKDROP, POPUP } from "./surfaces";
 
 interface Props {

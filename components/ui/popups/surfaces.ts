@@ -1,5 +1,4 @@
-const FADE =
-  "transition-opacity duration-100 data-ending-style:opacity-0 data-starting-style:opacity-0";
+const FADE = "transition-opacity duration-100 starting:opacity-0";
 
 /** What every menu, popover and dialog looks like. */
 export const POPUP = `rounded-xl border bg-raised shadow-float outline-none ${FADE}`;

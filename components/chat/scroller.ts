@@ -1,0 +1,96 @@
+/** How far from the end a reader who scrolls down counts as having reached it. */
+const BOTTOM_SLACK_PX = 32;
+
+/**
+ * Keeps a transcript at its end while the reader is there, and keeps their place otherwise.
+ *
+ * It takes any move upwards for the reader's. A browser also moves a view by itself, when content
+ * shrinks or to anchor it, so both are prevented while the end is followed.
+ */
+export class Scroller {
+  #frame: HTMLElement | null = null;
+  #following = true;
+  #last = { top: 0, bottom: 0, toEnd: 0 };
+  #listeners = new Set<() => void>();
+
+  /** The ref of the scrolling element, whose only child holds the content. */
+  readonly attach = (frame: HTMLElement): (() => void) => {
+    const content = frame.firstElementChild as HTMLElement;
+    // Holds the height until the shrinking is seen here.
+    const strut = frame.appendChild(document.createElement("div"));
+    Object.assign(strut.style, { position: "absolute", top: "0", width: "1px" });
+    const resizes = new ResizeObserver(() => {
+      // The reader may have scrolled in this very frame, with the event still to come.
+      this.#onScroll();
+      strut.style.height = `${content.offsetHeight}px`;
+      if (this.#following) frame.scrollTop = frame.scrollHeight;
+      this.#remember(frame);
+    });
+    this.#frame = frame;
+    frame.style.overflowAnchor = "none";
+    resizes.observe(frame);
+    resizes.observe(content);
+    frame.addEventListener("scroll", this.#onScroll, { passive: true });
+    frame.addEventListener("click", this.#onClick);
+    return () => {
+      resizes.disconnect();
+      strut.remove();
+      frame.removeEventListener("scroll", this.#onScroll);
+      frame.removeEventListener("click", this.#onClick);
+      this.#frame = null;
+    };
+  };
+
+  readonly isFollowing = (): boolean => this.#following;
+
+  readonly subscribe = (listener: () => void): (() => void) => {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  };
+
+  readonly follow = (): void => {
+    this.#setFollowing(true);
+    this.#scrollShortOfEnd(0);
+  };
+
+  /** Call when rows were added at the top, before they are painted. */
+  keepPlace(): void {
+    if (!this.#following) this.#scrollShortOfEnd(this.#last.toEnd);
+  }
+
+  readonly #onScroll = (): void => {
+    if (!this.#frame) return;
+    const before = this.#last;
+    this.#remember(this.#frame);
+    const { top, bottom, toEnd } = this.#last;
+    // A frame that changes size moves one of its edges, and only scrolling moves both.
+    const movedUp = top < before.top && bottom < before.bottom - 1;
+    if (toEnd <= (top > before.top ? BOTTOM_SLACK_PX : 1)) this.#setFollowing(true);
+    else if (movedUp) this.#setFollowing(false);
+  };
+
+  /** Whoever opens a fold wants to read it, not to be carried past it. */
+  readonly #onClick = ({ target }: MouseEvent): void => {
+    const opensFold = target instanceof Element && target.closest('[aria-expanded="false"]');
+    if (opensFold) this.#setFollowing(false);
+  };
+
+  #scrollShortOfEnd(distance: number): void {
+    const frame = this.#frame;
+    if (!frame) return;
+    frame.scrollTop = frame.scrollHeight - frame.clientHeight - distance;
+    this.#remember(frame);
+  }
+
+  #remember({ scrollTop, scrollHeight, clientHeight }: HTMLElement): void {
+    const bottom = scrollTop + clientHeight;
+    this.#last = { top: scrollTop, bottom, toEnd: scrollHeight - bottom };
+  }
+
+  #setFollowing(following: boolean): void {
+    if (following === this.#following) return;
+    this.#following = following;
+    this.#frame?.style.setProperty("overflow-anchor", following ? "none" : "auto");
+    for (const listener of this.#listeners) listener();
+  }
+}
