@@ -4,6 +4,7 @@ import { OPERATOR } from "@/lib/domain/principal";
 import { isProblem } from "@/lib/domain/problem";
 import { DELIVERIES, EXECUTIONS } from "@/lib/domain/session";
 import type { Engine } from "@/lib/host/engine";
+import { Screens } from "./screens";
 import type { Process, World } from "./world";
 
 const PERSON = { kind: "person", id: OPERATOR.id, name: OPERATOR.name } as const;
@@ -18,6 +19,7 @@ export interface Sent {
 
 /** People and programs that use the engine at random, and remember what it promised them. */
 export class People {
+  readonly screens: Screens;
   readonly sent: Sent[] = [];
   readonly handles: { handle: ActivationHandle; process: Process; outcome?: Outcome }[] = [];
   readonly activationsByKey = new Map<string, string>();
@@ -25,7 +27,9 @@ export class People {
   readonly waiting = new Map<Promise<unknown>, Process>();
   private lastWaking = 0;
 
-  constructor(private readonly world: World) {}
+  constructor(private readonly world: World) {
+    this.screens = new Screens(world);
+  }
 
   /** Starts one action, and does not wait for it. */
   act() {
@@ -45,6 +49,7 @@ export class People {
       [5, ["start", () => this.start(engine, random.pick([chat, anyone]))]],
       [2, ["disposal", () => this.dispose()]],
       [1, ["change of mode", () => this.changeMode(engine, chat)]],
+      [6, ["visit", () => this.screens.openOn(random.pick([chat, anyone]))]],
       [1, ["shutdown", () => this.world.shutDown()]],
     ]);
     const done = action()

@@ -47,6 +47,11 @@ const BUGS = [
       ") resumeChat(tx, agent), beginTurn(tx, agent);",
     ],
   },
+  {
+    name: "cards are not told that their chat has paused",
+    file: "lib/live/updates.ts",
+    plant: ["if (pauseDiffers(this.chat, root.session))", "if (false)"],
+  },
 ];
 
 /** The first violation that the simulation reports with the bug in place, if any. */

@@ -5,7 +5,7 @@ import { emptyDatabase, readAllRows } from "./database";
 import { People } from "./people";
 import { World } from "./world";
 
-const AN_HOUR = 3_600_000;
+const CALM_MS = 120_000;
 const MAX_RESUMES = 50;
 
 /** One run: a stretch of random use under faults, then calm, then the audit. */
@@ -30,7 +30,7 @@ async function live(world: World, people: People) {
   const chatIds = [...world.sessionIds];
 
   world.hasFaults = true;
-  for (let actions = random.int(8, 30); actions > 0; actions--) {
+  for (let actions = random.int(10, 36); actions > 0; actions--) {
     people.act();
     await time.run(random.pick([0, 0, 2, 10, 40, 150, 400]));
   }
@@ -38,16 +38,19 @@ async function live(world: World, people: People) {
 
   // A stop or a spent budget waits for a person, as it should. Nothing else may.
   for (let resumes = 0, isPaused = true; isPaused && resumes < MAX_RESUMES; resumes++) {
-    await time.run(AN_HOUR);
+    await time.run(CALM_MS);
     isPaused = false;
     for (const id of chatIds) {
       const { status, busy } = await time.finish(sessions().get(OPERATOR, id));
-      if (busy) world.violation(`Chat ${id} is still busy after an hour of calm`);
+      if (busy) world.violation(`Chat ${id} is still busy long after the last fault`);
       if (status !== "paused") continue;
       isPaused = true;
       await time.finish(people.waking(() => sessions().resume(OPERATOR, id)));
     }
   }
+
+  for (const id of people.screens.sessionIds()) await time.finish(people.screens.openOn(id));
+  await people.screens.closeAll();
 
   const { process } = world;
   const left = {

@@ -18,6 +18,7 @@ const EVENTS = [
   "stop all",
   "disposal",
   "withdrawal",
+  "second tab",
   "nested child",
   "foreground child",
   "background child",

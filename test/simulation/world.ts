@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import type { Clock } from "@/lib/domain/clock";
 import { DEFAULT_LIMITS } from "@/lib/domain/limits";
 import { startEngine, type Engine } from "@/lib/host/engine";
@@ -58,6 +59,7 @@ export class World {
   constructor(seed: number) {
     this.random = seeded(seed);
     this.plan = planFrom(this.random);
+    setMaxListeners(0, this.forever);
   }
 
   async boot() {
