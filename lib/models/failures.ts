@@ -133,6 +133,10 @@ export function networkFailure(endpoint: Endpoint, error: Error): ModelError {
   if (/^ERR_SSL_(WRONG_VERSION|PACKET_LENGTH)|^EPROTO$/.test(code)) {
     return broke("does not speak TLS. Check whether the address should start with http://.");
   }
+  if (/\bproxy\b/i.test(error.message)) {
+    const advice = "could not be reached through the proxy. Check HTTPS_PROXY and NO_PROXY.";
+    return failure(endpoint, `${advice} (${excerpt(error.message, endpoint)})`, {});
+  }
   if (/TIMEOUT|TIMEDOUT|UNREACH/.test(code)) {
     return broke("could not be reached. Check the address, and any firewall or proxy.", {});
   }

@@ -18,6 +18,7 @@ export interface Receiver {
 
 /**
  * Sends one request, and returns a function that hangs up. It sets no deadline on the answer, and
- * follows no redirect, which would take the key to another address.
+ * follows no redirect, which would take the key to another address. Only `onFailure` may be called
+ * before it returns.
  */
 export type Transport = (post: Post, receiver: Receiver) => () => void;

@@ -88,3 +88,9 @@ test("a thought signature goes back unchanged, only to the model that signed it"
   expect((await sent(history)).messages[2]!.tool_calls![0]!.extra_content).toEqual(extra_content);
   expect((await sent(history, OTHER_MODEL)).raw).not.toContain("extra_content");
 });
+
+test("opaque data that nests too deeply is dropped, so that the chat stays usable", async () => {
+  const extra_content = JSON.parse("[".repeat(100) + "]".repeat(100));
+  const reply = await read(delta({ tool_calls: [{ function: LOOK, extra_content }] }) + DONE);
+  expect(reply.calls).toEqual([LOOK]);
+});

@@ -124,6 +124,7 @@ describe("half a reply fails the attempt, which may be retried", () => {
     ["at the finish reason `error`", half + delta({}, "error") + DONE, "broke off"],
     ["at a broken frame", `${half}data: {"choi\n\n${DONE}`, "broke off"],
     ["when the body ends early", half, "broke off"],
+    ["when no frame holds a choice", frame({ choices: [] }) + DONE, "broke off"],
     ["when the body is empty", "", "broke off"],
     ["when a whole answer ends early", '{"choices":[{"mess', "broke off"],
   ])("%s", async (_, body, words) => {

@@ -154,7 +154,7 @@ test.each([
 
 test("token counts that are not counts are left out", async () => {
   const usage = { prompt_tokens: -1, completion_tokens: "many" };
-  const reply = await read(frame({ usage }) + DONE);
+  const reply = await read(delta({}) + frame({ usage }) + DONE);
   expect(reply.usage).toEqual({ inputTokens: 0, outputTokens: 0 });
 });
 

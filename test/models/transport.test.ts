@@ -4,15 +4,16 @@ import { connect, type AddressInfo } from "node:net";
 import { setImmediate } from "node:timers/promises";
 import { afterEach, expect, onTestFinished, test, vi } from "vitest";
 import { createTransport } from "@/lib/host/node/transport";
-import { call, serve } from "./support";
+import { call, failureOf, serve } from "./support";
 
 afterEach(() => vi.unstubAllEnvs());
 
-/** A transport behind a proxy that leads every tunnel to `baseUrl`, and lists those asked for. */
+/** A transport behind a proxy that leads its tunnels to `baseUrl`, and lists those asked for. */
 async function behindProxy(baseUrl: string) {
   const tunnels: string[] = [];
   const proxy = createServer().on("connect", (request, client) => {
     tunnels.push(request.url!);
+    if (request.url!.startsWith("denied.")) return void client.end("HTTP/1.1 403 No\r\n\r\n");
     const upstream = connect(Number(new URL(baseUrl).port), "127.0.0.1");
     client.write("HTTP/1.1 200 OK\r\n\r\n");
     client.pipe(upstream).pipe(client);
@@ -35,6 +36,13 @@ test("calls go through the environment's proxy, and share one connection", async
     await setImmediate();
   }
   expect(tunnels).toEqual(["models.invalid:8000"]);
+});
+
+test("a proxy that refuses is named as the cause", async () => {
+  const model = await serve(() => "Hello");
+  const { transport } = await behindProxy(model.baseUrl);
+  const error = await failureOf(call("http://denied.invalid/v1", { transport }));
+  expect(error.message).toMatch(/through the proxy.*403/);
 });
 
 test("a model on this machine is called without the proxy", async () => {

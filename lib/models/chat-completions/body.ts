@@ -57,7 +57,7 @@ export class BodyReader {
       this.parser.feed("\n\n");
       if (!this.isDone && !this.reply.finishReason) throw this.cut();
     }
-    if (FAILED_FINISHES.has(this.reply.finishReason)) throw this.cut();
+    if (!this.reply.hasChoice || FAILED_FINISHES.has(this.reply.finishReason)) throw this.cut();
     return this.reply.build();
   }
 

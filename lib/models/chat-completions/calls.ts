@@ -1,4 +1,11 @@
-import { isJsonObject, parseJson, type Json, type JsonObject } from "@/lib/domain/json";
+import {
+  isJsonObject,
+  nestsDeeperThan,
+  parseJson,
+  type Json,
+  type JsonObject,
+} from "@/lib/domain/json";
+import { MAX_JSON_DEPTH } from "@/lib/domain/limits";
 
 export interface Call {
   /** The endpoint's id, which serves only to tell one call's fragments from another's. */
@@ -25,7 +32,10 @@ function readFragment({ id, function: part, extra_content }: JsonObject): Call {
     id: stringIn(id),
     name: stringIn(name),
     arguments: typeof given === "object" && given ? JSON.stringify(given) : stringIn(given),
-    extraContent: extra_content ?? undefined,
+    // Data too deep to serialise would fail every later request.
+    extraContent: nestsDeeperThan(extra_content, MAX_JSON_DEPTH)
+      ? undefined
+      : (extra_content ?? undefined),
   };
 }
 

@@ -131,6 +131,7 @@ export function callChatCompletions(
 function headersFor({ apiKey }: Endpoint): Record<string, string> {
   return {
     "content-type": "application/json",
+    "accept-encoding": "identity",
     "user-agent": "skein",
     ...(apiKey && { authorization: `Bearer ${apiKey}` }),
   };

@@ -20,6 +20,8 @@ const objectsIn = (value: Json | undefined): JsonObject[] =>
 export class ReplyBuilder {
   /** Empty until the endpoint gives one. */
   finishReason = "";
+  /** Without one, there was no reply at all, which differs from an empty one. */
+  hasChoice = false;
   private text = "";
   private reasoning = "";
   private sentReasoningContent = false;
@@ -47,6 +49,7 @@ export class ReplyBuilder {
     }
     const choice = Array.isArray(choices) ? choices[0] : undefined;
     if (!isJsonObject(choice)) return;
+    this.hasChoice = true;
     if (isJsonObject(choice.delta)) this.addDelta(choice.delta);
     else if (isJsonObject(choice.message) && this.chars === 0) this.addMessage(choice.message);
     if (choice.finish_reason) this.finishReason = stringIn(choice.finish_reason);
