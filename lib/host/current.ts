@@ -1,6 +1,7 @@
 import type { Accounts } from "@/lib/access/accounts";
 import type { Log } from "@/lib/domain/log";
 import { Problem } from "@/lib/domain/problem";
+import type { Streams } from "@/lib/live/streams";
 import type { ManagedModels } from "@/lib/models/models";
 import type { Engine } from "./engine";
 
@@ -9,6 +10,7 @@ export interface Skein {
   engine: Engine;
   accounts: Accounts;
   models: ManagedModels;
+  streams: Streams;
   /** The public address: an origin, with no slash at its end. */
   url: string;
   log: Log;

@@ -23,6 +23,7 @@ import type { Clock } from "@/lib/domain/clock";
 import type { Limits } from "@/lib/domain/limits";
 import type { Log } from "@/lib/domain/log";
 import { Hub } from "@/lib/live/hub";
+import { Streams } from "@/lib/live/streams";
 import type { Models } from "@/lib/models/model";
 import { Forest } from "@/lib/store/forest";
 import type { Store } from "@/lib/store/store";
@@ -44,6 +45,7 @@ export interface EngineParts {
 export interface Engine {
   sessions: Sessions;
   manager: ActivationManager;
+  streams: Streams;
   /** What is held in memory for work under way. Both are zero at rest. */
   inUse(): { slots: number; runtimes: number };
   /** Rests all work for the next start, and ends the live streams. */
@@ -60,6 +62,7 @@ export async function startEngine(parts: EngineParts): Promise<Engine> {
   });
   const projection = new Projection(() => models.defaultModel());
   const hub = new Hub(store, forest, projection, clock);
+  const streams = new Streams(clock);
   const toolbox = new Toolbox(finalOutput);
   const caller = new ModelCaller(models, new Profiles(toolbox), clock, (agent) => {
     hub.noteProgress(agent);
@@ -100,6 +103,7 @@ export async function startEngine(parts: EngineParts): Promise<Engine> {
   return {
     sessions: new Sessions({ store, forest, manager, hub, projection, models, newId }),
     manager,
+    streams,
     inUse: () => ({ slots: slots.claims, runtimes: runtimes.size }),
     async close() {
       try {

@@ -11,13 +11,13 @@ interface OpenCall<Params> {
   params: Params;
 }
 
-interface Call<Params> extends OpenCall<Params> {
+export interface Call<Params> extends OpenCall<Params> {
   principal: Principal;
 }
 
 type Handler<Input> = (call: Input) => Response | Promise<Response>;
 
-type RouteHandler<Params> = (
+export type RouteHandler<Params> = (
   request: Request,
   context: { params: Promise<Params> },
 ) => Promise<Response>;

@@ -31,7 +31,14 @@ export async function hostSkein(
     operatorKeys: settings.apiKey ? [localToken, settings.apiKey] : [localToken],
     setupToken,
   });
-  setCurrentSkein({ engine: core.engine, models: core.models, accounts, url, log });
+  setCurrentSkein({
+    engine: core.engine,
+    streams: core.engine.streams,
+    models: core.models,
+    accounts,
+    url,
+    log,
+  });
 
   return {
     async announce() {

@@ -1,0 +1,75 @@
+import type { Clock } from "@/lib/domain/clock";
+
+/** Longer timers overflow, and fire at once. */
+const MAX_TIMER_MS = 24 * 60 * 60 * 1000;
+
+/** The right under which a stream is read. */
+export interface Right {
+  /** Throws once the right is gone. */
+  check(): Promise<unknown>;
+  /** When it lapses by itself, if it does. */
+  expiresAt?: number | null;
+}
+
+interface OpenStream {
+  right: Right;
+  close: () => void;
+}
+
+/** Every open event stream, so that none outlives its reader's right to it. */
+export class Streams {
+  private readonly open = new Set<OpenStream>();
+
+  constructor(private readonly clock: Clock) {}
+
+  /** Passes the events on for as long as the right holds. Throws if it is gone already. */
+  async guard(
+    events: ReadableStream<Uint8Array>,
+    right: Right,
+  ): Promise<ReadableStream<Uint8Array>> {
+    const reader = events.getReader();
+    let cancelTimer: (() => void) | undefined;
+    const stream: OpenStream = {
+      right,
+      // Cancelling drops what is still unread, and ends the read that waits.
+      close: () => {
+        this.open.delete(stream);
+        cancelTimer?.();
+        reader.cancel().catch(() => {});
+      },
+    };
+    const closeAt = (time: number): void => {
+      const leftMs = time - this.clock.now();
+      if (leftMs <= 0) stream.close();
+      else cancelTimer = this.clock.after(Math.min(leftMs, MAX_TIMER_MS), () => closeAt(time));
+    };
+
+    this.open.add(stream);
+    if (right.expiresAt) closeAt(right.expiresAt);
+    // A `recheck` that ran while the events were being opened did not know of this stream.
+    await right.check().catch((error: unknown) => {
+      stream.close();
+      throw error;
+    });
+    return new ReadableStream<Uint8Array>(
+      {
+        async pull(controller) {
+          const { done, value } = await reader.read();
+          if (!done) return controller.enqueue(value);
+          stream.close();
+          controller.close();
+        },
+        cancel: () => stream.close(),
+      },
+      { highWaterMark: 0 },
+    );
+  }
+
+  /**
+   * Closes every stream whose right is gone, or cannot be checked. Whoever takes a right away
+   * awaits this, after storing the change and before answering.
+   */
+  async recheck(): Promise<void> {
+    await Promise.all([...this.open].map((stream) => stream.right.check().catch(stream.close)));
+  }
+}
