@@ -118,6 +118,15 @@ CREATE TABLE `inbox` (
 );
 --> statement-breakpoint
 CREATE INDEX `inbox_pending` ON `inbox` (`root_id`,`position`) WHERE message is not null;--> statement-breakpoint
+CREATE TABLE `marks` (
+	`person_id` text NOT NULL,
+	`root_id` text NOT NULL,
+	`shelf` text DEFAULT 'recent' NOT NULL,
+	`read_count` integer DEFAULT 0 NOT NULL,
+	PRIMARY KEY(`root_id`, `person_id`)
+);
+--> statement-breakpoint
+CREATE INDEX `marks_by_shelf` ON `marks` (`person_id`,`shelf`,`root_id`);--> statement-breakpoint
 CREATE TABLE `messages` (
 	`session_id` text NOT NULL,
 	`seq` integer NOT NULL,
@@ -165,6 +174,10 @@ CREATE TABLE `sessions` (
 	`last_model` text,
 	`usage` text NOT NULL,
 	`tree_usage` text NOT NULL,
+	`member_ids` text NOT NULL,
+	`answers` text NOT NULL,
+	`is_named` integer NOT NULL,
+	`news` text,
 	`stop` text,
 	`crashes` integer NOT NULL,
 	`budget_from` text,
@@ -172,5 +185,5 @@ CREATE TABLE `sessions` (
 );
 --> statement-breakpoint
 CREATE INDEX `sessions_by_root` ON `sessions` (`root_id`);--> statement-breakpoint
-CREATE INDEX `sessions_chats` ON `sessions` (`updated_at`,`id`) WHERE parent_id is null;--> statement-breakpoint
+CREATE INDEX `sessions_chats` ON `sessions` (`updated_at`,`id`,`owner_id`,`visibility`,`member_ids`) WHERE parent_id is null;--> statement-breakpoint
 CREATE INDEX `sessions_unfinished` ON `sessions` (`root_id`) WHERE phase <> 'idle';

@@ -1,32 +1,52 @@
-import { OPERATOR, type Principal } from "@/lib/domain/principal";
+import { eq, inArray, or, sql, type SQL } from "drizzle-orm";
+import type { AnySQLiteColumn } from "drizzle-orm/sqlite-core";
+import { ownerIdsOf, type Principal } from "@/lib/domain/principal";
 import { Problem } from "@/lib/domain/problem";
 import { noSuchSession } from "@/lib/store/forest";
-import type { SessionRow } from "@/lib/store/schema/trees";
+import { sessions, type SessionRow } from "@/lib/store/schema/trees";
 
 /** Children follow their root's access, so a decision only ever needs the chat. */
-type Chat = Pick<SessionRow, "ownerId" | "visibility">;
+export type Chat = Pick<SessionRow, "ownerId" | "visibility" | "memberIds">;
+
+/** `own` is what only the owner may do: delete the chat, share it, and open or close it. */
+export type ChatAction = "read" | "write" | "own";
 
 export type Attempt =
   | { action: "create-chat" | "manage-settings" }
-  | { action: "read" | "write" | "delete"; chat: Chat };
-
-/** Whose private chats a principal sees, besides those open to the team. Null is everyone's. */
-export function ownersSeenBy(principal: Principal): string[] | null {
-  if (principal.kind === "operator") return null;
-  return principal.isFirstAdmin ? [principal.id, OPERATOR.id] : [principal.id];
-}
+  | { action: ChatAction; chat: Chat };
 
 /** The one place that decides who may do what. Throws 404 for the unseen, 403 for the rest. */
 export function authorize(principal: Principal, attempt: Attempt): void {
   if (principal.kind === "operator") return;
-  const owns = "chat" in attempt && ownersSeenBy(principal)!.includes(attempt.chat.ownerId);
-  if ("chat" in attempt && !owns && attempt.chat.visibility !== "team") throw noSuchSession();
+  if ("chat" in attempt && !mayRead(principal, attempt.chat)) throw noSuchSession();
   if (attempt.action === "read") return;
   if (principal.role === "viewer") throw new Problem(403, "Viewers can only read.");
   if (attempt.action === "manage-settings" && principal.role !== "admin") {
     throw new Problem(403, "Only an admin can change settings.");
   }
-  if (attempt.action === "delete" && !owns) {
-    throw new Problem(403, "Only its owner can delete a chat.");
+  if (attempt.action === "own" && !ownerIdsOf(principal).includes(attempt.chat.ownerId)) {
+    throw new Problem(403, "Only its owner can share or delete a chat.");
   }
+}
+
+export function mayRead(principal: Principal, chat: Chat): boolean {
+  if (principal.kind === "operator") return true;
+  return (
+    chat.visibility === "team" ||
+    ownerIdsOf(principal).includes(chat.ownerId) ||
+    chat.memberIds.includes(principal.id)
+  );
+}
+
+/** `mayRead` in SQL. `chat` is `sessions` or an alias of it, and must be a root's row. */
+export function readableBy(
+  principal: Principal,
+  chat: Record<keyof Chat, AnySQLiteColumn> = sessions,
+): SQL {
+  if (principal.kind === "operator") return sql`1`;
+  return or(
+    eq(chat.visibility, "team"),
+    inArray(chat.ownerId, ownerIdsOf(principal)),
+    sql`instr(${chat.memberIds}, ${JSON.stringify(principal.id)})`,
+  )!;
 }

@@ -18,6 +18,7 @@ export class Projection {
 
   session(agent: Agent): Session {
     const { session } = agent;
+    const chat = agent.tree.root.session;
     const turnError = session.stop?.reason === "error" ? session.stop.message : null;
     return {
       id: session.id,
@@ -30,7 +31,10 @@ export class Projection {
       error: isChild(agent) ? settledEndingOf(agent).error : turnError,
       model: session.model ?? this.defaultModel(),
       delegation: session.delegation,
-      visibility: agent.tree.root.session.visibility,
+      ownerId: chat.ownerId,
+      visibility: chat.visibility,
+      memberIds: chat.memberIds,
+      answers: chat.answers,
       usage: session.usage,
       treeUsage: session.treeUsage,
       createdAt: session.createdAt,

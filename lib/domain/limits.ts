@@ -7,6 +7,7 @@ export const MAX_SCHEMA_CHARS = 50_000;
 export const MAX_JSON_DEPTH = 64;
 export const MAX_REPLY_CHARS = 1_000_000;
 export const MAX_PENDING_MESSAGES = 1_000;
+export const MAX_CHAT_MEMBERS = 200;
 export const MAX_PAGE_SIZE = 1_000;
 export const DEFAULT_PAGE_SIZE = 100;
 export const MAX_REJECTED_RESULTS = 5;

@@ -14,3 +14,8 @@ export interface Person {
 export const OPERATOR = { kind: "operator", id: "operator", name: "Operator" } as const;
 
 export type Principal = Person | typeof OPERATOR;
+
+/** The owners of the chats that a person has the owner's rights in. */
+export function ownerIdsOf({ id, isFirstAdmin }: Person): string[] {
+  return isFirstAdmin ? [id, OPERATOR.id] : [id];
+}

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { isJsonObject, type JsonObject } from "./json";
 import {
   DEFAULT_PAGE_SIZE,
+  MAX_CHAT_MEMBERS,
   MAX_KEY_CHARS,
   MAX_MESSAGE_CHARS,
   MAX_PAGE_SIZE,
@@ -9,7 +10,7 @@ import {
 } from "./limits";
 import { INPUT_MODES, MESSAGE_VIEWS, OWN_ID_PREFIX } from "./message";
 import { Problem } from "./problem";
-import { DELIVERIES, EXECUTIONS, VISIBILITIES } from "./session";
+import { ANSWERS, DELIVERIES, EXECUTIONS, VISIBILITIES } from "./session";
 
 const filledText = (maxChars: number): z.ZodString =>
   z
@@ -29,10 +30,13 @@ export const chatChanges = z.strictObject({
   title: title.optional(),
   model: key.optional(),
   delegation: z.enum(EXECUTIONS).optional(),
+  answers: z.enum(ANSWERS).optional(),
+  visibility: z.enum(VISIBILITIES).optional(),
+  memberIds: z.array(key).max(MAX_CHAT_MEMBERS).optional(),
 });
 export type ChatChanges = z.infer<typeof chatChanges>;
 
-export const newChat = chatChanges.extend({ visibility: z.enum(VISIBILITIES).optional() });
+export const newChat = chatChanges;
 export type NewChat = z.infer<typeof newChat>;
 
 /** An id or key that the caller chooses. */

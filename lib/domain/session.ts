@@ -28,6 +28,14 @@ export type Delivery = (typeof DELIVERIES)[number];
 export const VISIBILITIES = ["private", "team"] as const;
 export type Visibility = (typeof VISIBILITIES)[number];
 
+/** When a chat's agent answers: to every message, or only to those that hold `@agent`. */
+export const ANSWERS = ["always", "mentioned"] as const;
+export type Answers = (typeof ANSWERS)[number];
+
+/** Where one person keeps a chat in their list. */
+export const SHELVES = ["pinned", "recent", "archived"] as const;
+export type Shelf = (typeof SHELVES)[number];
+
 export interface Usage {
   calls: number;
   inputTokens: number;
@@ -60,7 +68,12 @@ export interface Session {
   model: string | null;
   /** How the children that this session's agent starts are run. */
   delegation: Execution;
+  /** This and the next three are the chat's, for a child too. */
+  ownerId: string;
   visibility: Visibility;
+  /** The people who may read it besides its owner, even while it is `private`. */
+  memberIds: string[];
+  answers: Answers;
   usage: Usage;
   /** Its own usage and that of every descendant. */
   treeUsage: Usage;

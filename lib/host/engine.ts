@@ -101,7 +101,7 @@ export async function startEngine(parts: EngineParts): Promise<Engine> {
   await manager.recover();
 
   return {
-    sessions: new Sessions({ store, forest, manager, hub, projection, models, newId }),
+    sessions: new Sessions({ store, forest, manager, hub, streams, projection, models, newId }),
     manager,
     streams,
     inUse: () => ({ slots: slots.claims, runtimes: runtimes.size }),

@@ -1,4 +1,4 @@
-import { authorize, ownersSeenBy } from "@/lib/access/policy";
+import { authorize, readableBy, type ChatAction } from "@/lib/access/policy";
 import type { Projection } from "@/lib/access/projection";
 import type { ActivationManager } from "@/lib/activations/manager";
 import { MAX_TITLE_CHARS } from "@/lib/domain/limits";
@@ -9,10 +9,13 @@ import type * as request from "@/lib/domain/requests";
 import type { Child, Session, SessionPage } from "@/lib/domain/session";
 import { asTitle } from "@/lib/domain/text";
 import type { Hub } from "@/lib/live/hub";
+import type { Streams } from "@/lib/live/streams";
 import type { Models } from "@/lib/models/model";
 import type { Forest } from "@/lib/store/forest";
+import { readTeam } from "@/lib/store/people";
 import { readChats, readMessages, wasAccepted } from "@/lib/store/queries";
 import type { Store } from "@/lib/store/store";
+import type { SessionPatch } from "@/lib/store/transaction";
 import { isChild, Tree, type Agent, type ChildAgent } from "@/lib/store/tree";
 
 interface SessionsParts {
@@ -20,6 +23,7 @@ interface SessionsParts {
   forest: Forest;
   manager: ActivationManager;
   hub: Hub;
+  streams: Streams;
   projection: Projection;
   models: Models;
   newId: () => string;
@@ -31,10 +35,10 @@ export class Sessions {
 
   async createChat(principal: Principal, chat: request.NewChat): Promise<Session> {
     authorize(principal, { action: "create-chat" });
-    const { title = null, model = null, delegation = "background" } = this.checked(chat);
+    const settings = await this.checked(chat, []);
     const agent = await this.parts.store.writer.commit((tx) => {
       const id = tx.newId();
-      return tx.createChat({
+      const created = tx.createChat({
         id,
         rootId: id,
         parentId: null,
@@ -43,18 +47,20 @@ export class Sessions {
         tools: null,
         inheritedSeq: 0,
         execution: null,
-        visibility: chat.visibility ?? "private",
-        title,
-        model,
-        delegation,
+        visibility: "private",
+        title: null,
+        model: null,
+        delegation: "background",
       });
+      tx.updateSession(created, settings);
+      return created;
     });
     return this.parts.projection.session(agent);
   }
 
   async listChats(principal: Principal, query: request.ChatQuery): Promise<SessionPage> {
     const { store, forest, projection } = this.parts;
-    const { rows, next } = await readChats(store.database, ownersSeenBy(principal), query);
+    const { rows, next } = await readChats(store.database, readableBy(principal), query);
     const chats = rows.map((row) => forest.cached(row.id) ?? new Tree(row).root);
     return { sessions: chats.map((chat) => projection.session(chat)), next };
   }
@@ -64,15 +70,19 @@ export class Sessions {
   }
 
   update(principal: Principal, id: string, changes: request.ChatChanges): Promise<Session> {
-    return this.change(principal, id, async (agent) => {
+    const { store, streams, projection } = this.parts;
+    const changesAccess = changes.visibility !== undefined || changes.memberIds !== undefined;
+    return this.as(principal, changesAccess ? "own" : "write", id, async (agent) => {
       refuseChild(agent, "A child keeps the settings that it was started with.");
-      const patch = this.checked(changes);
-      await this.parts.store.writer.commit((tx) => tx.updateSession(agent, patch));
+      const patch = await this.checked(changes, agent.session.memberIds);
+      await store.writer.commit((tx) => tx.updateSession(agent, patch));
+      if (changesAccess) await streams.recheck();
+      return projection.session(agent);
     });
   }
 
   remove(principal: Principal, id: string): Promise<void> {
-    return this.as(principal, "delete", id, (agent) => {
+    return this.as(principal, "own", id, (agent) => {
       refuseChild(agent, "A child is deleted only with its chat. It can be stopped on its own.");
       return this.parts.store.writer.commit((tx) => tx.deleteTree(agent.tree));
     });
@@ -139,7 +149,7 @@ export class Sessions {
 
   private as<Result>(
     principal: Principal,
-    action: "read" | "write" | "delete",
+    action: ChatAction,
     id: string,
     work: (agent: Agent) => Result | Promise<Result>,
   ): Promise<Result> {
@@ -161,13 +171,25 @@ export class Sessions {
   }
 
   /** Only the fields that were given. */
-  private checked({ title, model, delegation }: request.ChatChanges): request.ChatChanges {
+  private async checked(changes: request.ChatChanges, members: string[]): Promise<SessionPatch> {
+    const { title, model, delegation, answers, visibility, memberIds } = changes;
     if (model !== undefined) this.parts.models.check(model);
     return {
-      ...(title && { title: asTitle(title, MAX_TITLE_CHARS) }),
+      ...(title && { title: asTitle(title, MAX_TITLE_CHARS), isNamed: true }),
       ...(model && { model }),
       ...(delegation && { delegation }),
+      ...(answers && { answers }),
+      ...(visibility && { visibility }),
+      ...(memberIds && { memberIds: await this.inTeam(memberIds, members) }),
     };
+  }
+
+  /** Refuses a stranger, but just drops one of the present `members` who has left the team. */
+  private async inTeam(ids: string[], members: string[]): Promise<string[]> {
+    const team = new Set((await readTeam(this.parts.store.database)).map((person) => person.id));
+    const stranger = ids.find((id) => !team.has(id) && !members.includes(id));
+    if (stranger === undefined) return [...new Set(ids)].filter((id) => team.has(id));
+    throw new Problem(400, `memberIds: nobody in the team has the id "${stranger}".`);
   }
 }
 

@@ -1,4 +1,4 @@
-import { and, desc, eq, inArray, isNull, lte, or, sql, type SQL } from "drizzle-orm";
+import { and, desc, eq, inArray, isNull, lte, sql, type SQL } from "drizzle-orm";
 import type { MessageView } from "@/lib/domain/message";
 import type { ChatQuery } from "@/lib/domain/requests";
 import { answerTo, type Database } from "./connection";
@@ -19,14 +19,13 @@ function pageOf<Row>(rows: Row[], limit: number, cursorOf: (row: Row) => string)
   };
 }
 
-/** Chats, most recently active first: those of `owners` (null for all) and the team's. */
+/** Chats, most recently active first, of those that meet `condition`. */
 export async function readChats(
   db: Database,
-  owners: string[] | null,
+  condition: SQL,
   { q, before, limit }: ChatQuery,
 ): Promise<Page<SessionRow>> {
-  const filters: (SQL | undefined)[] = [isNull(sessions.parentId)];
-  if (owners) filters.push(or(inArray(sessions.ownerId, owners), eq(sessions.visibility, "team")));
+  const filters: SQL[] = [isNull(sessions.parentId), condition];
   if (q) filters.push(sql`instr(lower(${sessions.title}), lower(${q}))`);
   if (before) {
     const [time, id] = before.split(".");

@@ -12,6 +12,11 @@ export const insertProfile = bulkInsert(profiles);
 
 export const updateSession = bulkUpdate(sessions, [
   "title",
+  "isNamed",
+  "visibility",
+  "memberIds",
+  "answers",
+  "news",
   "model",
   "delegation",
   "updatedAt",
@@ -57,7 +62,7 @@ export function deleteTree(rootId: string): Statement[] {
   return [
     `delete from messages where ${inTree}`,
     `delete from inbox where ${inTree}`,
-    ...["profiles", "activations", "catalog", "sessions"].map(
+    ...["marks", "profiles", "activations", "catalog", "sessions"].map(
       (table) => `delete from ${table} where root_id = ?`,
     ),
   ].map((sql) => ({ sql, args: [rootId] }));

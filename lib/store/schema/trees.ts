@@ -3,10 +3,12 @@ import { index, integer, primaryKey, sqliteTable, text, unique } from "drizzle-o
 import type { JsonObject } from "@/lib/domain/json";
 import type { Author, InputMode, MessageContent, Notes, Part, Role } from "@/lib/domain/message";
 import type {
+  Answers,
   Delivery,
   Execution,
   InterruptedAttempt,
   Pause,
+  Shelf,
   StopReason,
   Usage,
   Visibility,
@@ -21,6 +23,16 @@ const AS_FLAG = { mode: "boolean" } as const;
  * until input arrives or a child settles. Only `running` holds a slot.
  */
 export type Phase = "idle" | "queued" | "running" | "parked";
+
+/** What has been said in a chat, for the marks of those who have not read it. */
+export interface News {
+  /** People's messages and the agent's answers so far. */
+  count: number;
+  /** Who wrote the latest. */
+  authorId: string;
+  /** By person, the count at the latest message that mentions them. */
+  mentions: Record<string, number>;
+}
 
 export const sessions = sqliteTable(
   "sessions",
@@ -64,6 +76,12 @@ export const sessions = sqliteTable(
     treeUsage: text("tree_usage", AS_JSON).$type<Usage>().notNull(),
 
     // Only for a chat.
+    /** The people that its owner has opened it to. */
+    memberIds: text("member_ids", AS_JSON).$type<string[]>().notNull(),
+    answers: text("answers").$type<Answers>().notNull(),
+    /** The title is a person's or a model's, and not just the opening of the first message. */
+    isNamed: integer("is_named", AS_FLAG).notNull(),
+    news: text("news", AS_JSON).$type<News>(),
     stop: text("stop", AS_JSON).$type<Pause>(),
     /** Crashes during the current turn. */
     crashes: integer("crashes").notNull(),
@@ -73,8 +91,9 @@ export const sessions = sqliteTable(
   },
   (table) => [
     index("sessions_by_root").on(table.rootId),
+    // Holds all that decides who may read a chat, so that a list passes over the others' cheaply.
     index("sessions_chats")
-      .on(table.updatedAt, table.id)
+      .on(table.updatedAt, table.id, table.ownerId, table.visibility, table.memberIds)
       .where(sql`parent_id is null`),
     index("sessions_unfinished")
       .on(table.rootId)
@@ -191,6 +210,22 @@ export const inbox = sqliteTable(
   ],
 );
 
+/** What one person has done with one chat. Not cached. */
+export const marks = sqliteTable(
+  "marks",
+  {
+    personId: text("person_id").notNull(),
+    rootId: text("root_id").notNull(),
+    shelf: text("shelf").$type<Shelf>().notNull().default("recent"),
+    /** How much of the chat's news they have read. */
+    readCount: integer("read_count").notNull().default(0),
+  },
+  (table) => [
+    primaryKey({ columns: [table.rootId, table.personId] }),
+    index("marks_by_shelf").on(table.personId, table.shelf, table.rootId),
+  ],
+);
+
 /** System prompt, tools and model of past steps, once per tree. */
 export const profiles = sqliteTable(
   "profiles",
@@ -206,6 +241,7 @@ export type SessionRow = typeof sessions.$inferSelect;
 export type CatalogRow = typeof catalog.$inferSelect;
 export type ActivationRow = typeof activations.$inferSelect;
 export type MessageRow = typeof messages.$inferSelect;
+export type MarkRow = typeof marks.$inferSelect;
 export type InputRow = typeof inbox.$inferSelect & { message: MessageContent };
 
 /** What is given to make a session; the rest starts empty. */
