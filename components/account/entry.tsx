@@ -8,11 +8,15 @@ import { Mark } from "@/components/ui/mark";
 import { useHydrated } from "@/components/ui/use-hydrated";
 import { useAccountChange } from "@/lib/client/account";
 import type { Action } from "@/lib/client/session-actions";
+import type { MIN_PASSWORD_CHARS } from "@/lib/domain/accounts";
+
+/** Importing the constant itself would bring zod to the browser. Its type keeps this one true. */
+const MIN_PASSWORD: typeof MIN_PASSWORD_CHARS = 8;
 
 export function SignInForm({ destination }: { destination: string }): ReactNode {
   const signIn = useAccountChange("/auth/sign-in", destination);
   return (
-    <Entry title="Sign in to Skein" text="Your team's chats and agents are waiting.">
+    <Entry title="Sign in to Skein" text="Use your account on this server.">
       <EntryForm action={signIn} verb="Sign in">
         <Field label="Email" name="email" type="email" autoComplete="username" required />
         <Field
@@ -37,7 +41,8 @@ export function SetupForm({ token }: { token: string }): ReactNode {
         <Field label="Email" name="email" type="email" autoComplete="username" required />
         <Field
           label="Password"
-          hint="At least 8 characters."
+          hint={`At least ${MIN_PASSWORD} characters.`}
+          minLength={MIN_PASSWORD}
           name="password"
           type="password"
           autoComplete="new-password"

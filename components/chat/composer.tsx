@@ -68,7 +68,7 @@ export function Composer({
   };
 
   return (
-    <div className="rounded-2xl border border-edge bg-raised shadow-card transition-colors has-[textarea:focus]:border-accent/70">
+    <div className="rounded-2xl border border-edge bg-raised shadow-card transition-colors has-[textarea:focus]:border-accent/50">
       <textarea
         ref={field}
         aria-label="Message"
@@ -89,7 +89,7 @@ export function Composer({
           <IconButton
             icon={ArrowUp}
             label="Send"
-            variant="primary"
+            variant={isEmpty ? "outline" : "primary"}
             disabled={isEmpty}
             onClick={send}
           />

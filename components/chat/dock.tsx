@@ -75,11 +75,15 @@ function SessionComposer({ session, onSend }: { session: Session; onSend: () => 
           return sendMessage(id, { ...message, mode });
         }}
         options={
-          isChat && (
+          isChat ? (
             <>
               <StoredSettings chat={session} />
               <ModeChoice mode={mode} onChoose={setMode} />
             </>
+          ) : (
+            <p className="truncate px-2 text-xs text-muted">
+              {hasEnded(status) ? "It keeps all that it knows." : "It reads this at its next step."}
+            </p>
           )
         }
         actions={

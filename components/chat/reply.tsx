@@ -11,7 +11,7 @@ interface Props {
 /** What this session's agent says. */
 export function Reply({ text, unfinished }: Props): ReactNode {
   return (
-    <article data-testid="message" aria-label="Agent" aria-busy={unfinished}>
+    <article data-testid="message" aria-label="Agent">
       <Markdown text={text} unfinished={unfinished} className="text-base" />
     </article>
   );

@@ -2,12 +2,15 @@ import { ChevronRight, FlaskConical, WifiOff } from "lucide-react";
 import Link from "next/link";
 import { type ReactNode, useEffect } from "react";
 import { PageHeader } from "@/components/shell/page-header";
+import { useWorkspace } from "@/components/shell/workspace";
 import { Badge } from "@/components/ui/badge";
+import { ButtonLink } from "@/components/ui/button";
 import { sessionHref } from "@/lib/client/addresses";
 import { useListedAs } from "@/lib/client/chats";
 import { formatTokens } from "@/lib/client/format";
-import { isScripted } from "@/lib/client/models";
+import { isScripted, useModels } from "@/lib/client/models";
 import { useLive } from "@/lib/client/use-live";
+import { tokensOf } from "@/lib/domain/usage";
 
 export function SessionHeader(): ReactNode {
   const session = useLive((state) => state.session);
@@ -23,7 +26,7 @@ export function SessionHeader(): ReactNode {
   return (
     <PageHeader>
       {ancestors.length > 0 && (
-        <nav aria-label="Breadcrumbs" className="max-w-1/2 min-w-16">
+        <nav aria-label="Breadcrumbs" className="max-w-1/2 min-w-16 shrink-10">
           <ol className="flex gap-2">
             {ancestors.map((ancestor) => (
               <li
@@ -44,14 +47,7 @@ export function SessionHeader(): ReactNode {
         </nav>
       )}
       <h1 className="truncate font-semibold">{title}</h1>
-      {isScripted(session.model) && (
-        <Badge
-          icon={FlaskConical}
-          title="The replies come from a script, not an AI. The engine is the real one."
-        >
-          Scripted
-        </Badge>
-      )}
+      {isScripted(session.model) && <Scripted />}
       <div className="ms-auto flex shrink-0 items-center gap-3 text-xs text-muted">
         <output>
           {isReconnecting && (
@@ -61,7 +57,7 @@ export function SessionHeader(): ReactNode {
             </span>
           )}
         </output>
-        {parentId === null && treeUsage.calls > 0 && (
+        {parentId === null && tokensOf(treeUsage) > 0 && (
           <span
             title="Used by this chat and all its children"
             className="tabular-nums max-sm:hidden"
@@ -71,5 +67,26 @@ export function SessionHeader(): ReactNode {
         )}
       </div>
     </PageHeader>
+  );
+}
+
+/** Marks the tour, and leads on from it while the server has no real model. */
+function Scripted(): ReactNode {
+  const { canManage } = useWorkspace();
+  const hasNoModel = useModels().data?.defaultModel === null;
+  return (
+    <>
+      <Badge
+        icon={FlaskConical}
+        title="The replies come from a script, not an AI. The engine is the real one."
+      >
+        Scripted
+      </Badge>
+      {canManage && hasNoModel && (
+        <ButtonLink href="/settings" size="small" className="order-last max-sm:hidden">
+          Connect a model
+        </ButtonLink>
+      )}
+    </>
   );
 }

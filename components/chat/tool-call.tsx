@@ -13,17 +13,15 @@ interface Props {
 
 export function ToolCall({ call, answer }: Props): ReactNode {
   const summary = (
-    <span className="min-w-0">
-      <span className="block truncate">
-        <span className="font-medium text-soft">{call.name}</span> {gistOf(call.arguments)}
-      </span>
-      {answer?.isError && (
-        <span className="line-clamp-3 text-bad wrap-anywhere">{answer.text}</span>
-      )}
+    <span className="truncate">
+      <span className="font-medium text-soft">{call.name}</span> {gistOf(call.arguments)}
     </span>
   );
+  const error = answer?.isError && (
+    <p className="ms-6 mb-1 line-clamp-3 text-bad wrap-anywhere">{answer.text}</p>
+  );
   return (
-    <Disclosure icon={<CallIcon answer={answer} />} summary={summary}>
+    <Disclosure icon={<CallIcon answer={answer} />} summary={summary} whileClosed={error}>
       <Verbatim caption="Arguments" text={indented(call.arguments)} />
       {answer ? (
         <Verbatim caption={answer.isError ? "Error" : "Answer"} text={indented(answer.text)} />

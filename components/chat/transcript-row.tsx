@@ -15,7 +15,7 @@ const SLIM = { className: "", estimatedHeight: 28 };
 const FRAMES: Record<Row["kind"], { className: string; estimatedHeight: number }> = {
   input: { className: "py-3", estimatedHeight: 64 },
   reply: { className: "py-2", estimatedHeight: 64 },
-  card: { className: "py-1", estimatedHeight: 104 },
+  card: { className: "py-1", estimatedHeight: 96 },
   result: { className: "py-2", estimatedHeight: 120 },
   notice: SLIM,
   reasoning: SLIM,
@@ -65,7 +65,7 @@ function contentOf(row: Row): ReactNode {
     case "reasoning":
       return <Reasoning text={row.text} />;
     case "reply":
-      return <Reply text={row.text} />;
+      return <Reply text={row.text} unfinished={row.isCut} />;
     case "call":
       return <ToolCall call={row.call} answer={row.answer} />;
     case "result":

@@ -21,14 +21,14 @@ const EAGER_ROWS = 24;
 export function Transcript({ scroller }: { scroller: Scroller }): ReactNode {
   const loaded = useLive((state) => state.loaded);
   return (
-    <div className="relative min-h-0 flex-1">
+    <div className="relative min-h-0 flex-1 after:pointer-events-none after:absolute after:inset-x-3 after:bottom-0 after:h-4 after:bg-linear-to-t after:from-canvas">
       <section
         ref={scroller.attach}
         data-transcript
         aria-label="Conversation"
         className="relative h-full overflow-x-hidden overflow-y-auto -outline-offset-2 md:[scrollbar-gutter:stable_both-edges]"
       >
-        <div className="column flex min-h-full flex-col pt-4 pb-6">
+        <div className="column flex min-h-full flex-col py-4">
           {loaded ? (
             <Rows scroller={scroller} />
           ) : (
@@ -49,16 +49,22 @@ function Rows({ scroller }: { scroller: Scroller }): ReactNode {
   const pending = useLive((state) => state.pending);
   const placements = useLive((state) => state.family.placements);
   const next = useLive((state) => state.next);
+  const isChild = useLive((state) => state.session.parentId !== null);
   const stored = useMemo(
-    () => transcriptRows(messages, placements, next !== null),
-    [messages, placements, next],
+    () => transcriptRows(messages, placements, { hasOlder: next !== null, isChild }),
+    [messages, placements, next, isChild],
   );
   useLayoutEffect(() => scroller.keepPlace(), [scroller, next]);
 
   const count = stored.length + pending.length;
   if (count === 0 && next === null) {
     return (
-      <EmptyState icon={MessageSquare} title="Nothing here yet" text="Write below to begin." />
+      <EmptyState
+        icon={MessageSquare}
+        heading="h2"
+        title="Nothing here yet"
+        text="Write below to begin."
+      />
     );
   }
   const windowed = count > MAX_DRAWN_ROWS || placements.length > MAX_DRAWN_CARDS;
@@ -105,7 +111,7 @@ function JumpToLatest({ scroller }: { scroller: Scroller }): ReactNode {
       icon={ArrowDown}
       label="Jump to latest"
       variant="outline"
-      className="absolute inset-x-0 bottom-3 mx-auto animate-late"
+      className="absolute inset-x-0 bottom-3 mx-auto animate-late rounded-full! shadow-float!"
       onClick={scroller.follow}
     />
   );

@@ -26,29 +26,34 @@ export function ChildCard({ id }: { id: string }): ReactNode {
       data-testid="child-card"
       data-status={status}
       aria-label={label}
-      className="relative grid grid-cols-[auto_minmax(0,1fr)] items-center gap-x-2.5 rounded-xl border bg-raised px-3 pt-1.5 pb-2.5 shadow-card transition-colors has-[[data-opens]:hover]:border-edge"
+      className="relative isolate grid grid-cols-[auto_minmax(0,1fr)] gap-x-2.5 rounded-xl border bg-raised px-3 pt-1.5 pb-2 shadow-card transition-colors has-[[data-opens]:hover]:border-edge"
     >
-      <StatusIcon status={status} />
-      <div className="flex min-h-7 items-center gap-2">
-        {opens ? (
-          <Link
-            data-opens
-            href={sessionHref(id)}
-            prefetch={false}
-            className="truncate font-semibold outline-none after:absolute after:inset-0 after:z-1 after:rounded-xl after:outline-accent focus-visible:after:outline-2"
-          >
-            {label}
-          </Link>
-        ) : (
-          <span className="truncate font-semibold">{label}</span>
-        )}
-        <StatusWord status={status} className="me-auto" />
+      <div className="mt-1.5">
+        <StatusIcon status={status} />
+      </div>
+      <div className="flex items-start gap-2">
+        <div className="flex min-w-0 flex-1 flex-wrap items-baseline gap-x-2 py-1">
+          {opens ? (
+            <Link
+              data-opens
+              href={sessionHref(id)}
+              prefetch={false}
+              className="truncate font-semibold outline-none after:absolute after:inset-0 after:z-1 after:rounded-xl after:outline-accent focus-visible:after:outline-2"
+            >
+              {label}
+            </Link>
+          ) : (
+            <span className="truncate font-semibold">{label}</span>
+          )}
+          <StatusWord status={status} />
+          <Activity card={card} />
+        </div>
         {canWrite && !hasEnded(status) && <StopChild card={card} />}
         {canWrite && opens && status === "failed" && <RetryChild card={card} />}
-        {opens && <ChevronRight className="text-muted" />}
+        {opens && <ChevronRight className="mt-1.5 text-muted" />}
       </div>
-      <div className="col-start-2 flex flex-col gap-1.5">
-        {hasEnded(status) ? <Outcome card={card} /> : <Activity card={card} />}
+      <div className="col-start-2 flex flex-col gap-1">
+        {hasEnded(status) ? <Outcome card={card} /> : <Tail id={id} />}
         <Attempts card={card} />
         <ChildFacts card={card} />
       </div>
@@ -71,25 +76,35 @@ function Outcome({ card: { preview, error, status } }: { card: Card }): ReactNod
   );
 }
 
-function Activity({ card: { id, status } }: { card: Card }): ReactNode {
-  const progress = useLive((state) => state.family.progress.get(id));
-  // A child's page knows only its own descendants, and the queue is the whole tree's.
-  const place = useLive((state) =>
-    state.session.parentId === null ? state.family.queue.get(id) : undefined,
-  );
-  const activity =
-    status === "queued" && place ? `Number ${place} in the queue` : progress?.activity;
+function Activity({ card: { id } }: { card: Card }): ReactNode {
+  const activity = useLive(({ session, family }) => {
+    // A child's page knows only its own descendants, and the queue is the whole tree's.
+    const place = session.parentId === null && family.queue.get(id);
+    return place ? `Number ${place} in the queue` : family.progress.get(id)?.activity;
+  });
+  if (!activity) return null;
   return (
-    <div>
-      {activity && <p className="line-clamp-2 text-soft wrap-anywhere">{activity}</p>}
-      {progress?.tail && (
-        // What overflows is the start, so that the newest words stay in view.
-        <div className="flex max-h-10 flex-col justify-end overflow-hidden text-muted">
-          <p dir="auto" className="wrap-anywhere">
-            {progress.tail}
-          </p>
-        </div>
-      )}
+    <p
+      title={activity}
+      className="min-w-0 grow basis-16 truncate text-xs text-muted max-sm:basis-full sm:-ms-0.5 sm:before:me-1.5 sm:before:content-['·']"
+    >
+      {activity}
+    </p>
+  );
+}
+
+const MARKDOWN_MARKS = /\*\*|`|^(#+|[-*]) /gm;
+
+/** Two lines, whatever the text, so that a streaming card moves nothing below it. */
+function Tail({ id }: { id: string }): ReactNode {
+  const tail = useLive((state) => state.family.progress.get(id)?.tail);
+  if (!tail) return null;
+  return (
+    // What overflows is the start, so that the newest words stay in view.
+    <div className="flex h-10 flex-col justify-end overflow-hidden text-soft contain-strict">
+      <p dir="auto" className="min-h-10 shrink-0 wrap-anywhere">
+        {tail.replaceAll(MARKDOWN_MARKS, "")}
+      </p>
     </div>
   );
 }

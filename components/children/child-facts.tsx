@@ -5,15 +5,16 @@ import { formatDuration, formatTime, formatTokens } from "@/lib/client/format";
 import { useLive } from "@/lib/client/use-live";
 import type { Card } from "@/lib/domain/session";
 import { countOf } from "@/lib/domain/text";
+import { tokensOf } from "@/lib/domain/usage";
 
 /** What a child runs on, what it has used, and whatever sets it apart. */
 export function ChildFacts({ card }: { card: Card }): ReactNode {
-  const atWork = useLive((state) => state.family.unfinishedChildren.get(card.id));
+  const atWork = useLive((state) => state.family.childrenAtWork.get(card.id));
   return (
     <div className="flex min-h-5 min-w-0 flex-wrap items-center gap-x-3 gap-y-1 text-xs text-muted tabular-nums">
       <span className="truncate">{card.model ?? card.provider}</span>
       <Elapsed card={card} />
-      {card.usage.calls > 0 && <span>{formatTokens(card.usage)}</span>}
+      {tokensOf(card.usage) > 0 && <span>{formatTokens(card.usage)}</span>}
       {card.provider === "fork" && (
         <Badge icon={GitFork} title="It started with its parent's conversation.">
           Fork
@@ -65,7 +66,10 @@ export function Attempts({ card: { attempts } }: { card: Card }): ReactNode {
       {attempts.map(({ cause, at }, index) => (
         <li key={index} className="flex gap-1.5 py-0.5">
           <History className="mt-px size-3.5 text-warn" />
-          Attempt {index + 1} was interrupted by {CAUSES[cause]} · {formatTime(at)}
+          <span>
+            Attempt {index + 1} was interrupted by {CAUSES[cause]} ·{" "}
+            <span className="whitespace-nowrap">{formatTime(at)}</span>
+          </span>
         </li>
       ))}
     </ol>

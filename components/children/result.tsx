@@ -1,23 +1,25 @@
 import type { ReactNode } from "react";
 import { Markdown } from "@/components/ui/markdown";
 import { StatusIcon } from "@/components/ui/status";
-import { readableJson } from "@/lib/client/json-text";
+import { closedJson, readableJson } from "@/lib/client/json-text";
 import { isJsonObject, type Json } from "@/lib/domain/json";
 import type { Card } from "@/lib/domain/session";
 
 /** The opening of a result, on a card. */
 export function ResultPreview({ preview }: { preview: NonNullable<Card["preview"]> }): ReactNode {
-  const { format, shortened } = preview;
-  const text = shortened ? `${preview.text}…` : preview.text;
+  const { format, text, shortened } = preview;
   return (
-    // The fade begins below the height of a short result, so it marks only one that is clipped.
-    <div className="max-h-36 overflow-clip mask-b-from-30 mask-b-to-36 text-soft">
-      {format === "markdown" ? (
-        <Markdown text={text} unfinished={shortened} />
-      ) : (
-        <JsonText text={text} />
-      )}
-    </div>
+    <>
+      {/* The fade begins below the height of a short result, so it marks only one that is clipped. */}
+      <div className="max-h-36 overflow-clip mask-b-from-30 mask-b-to-36 text-soft">
+        {format === "markdown" ? (
+          <Markdown text={shortened ? `${text}…` : text} unfinished={shortened} />
+        ) : (
+          <JsonText text={shortened ? closedJson(text) : text} />
+        )}
+      </div>
+      {shortened && <p className="text-xs text-muted">Open it for the whole result.</p>}
+    </>
   );
 }
 

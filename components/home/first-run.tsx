@@ -15,7 +15,7 @@ export function FirstRun(): ReactNode {
       <Mark size={40} />
       <h1 className="mt-5 text-xl font-semibold">Welcome to Skein</h1>
       <p className="mt-2 text-center text-base text-balance text-muted">
-        Agents hand work to children and keep talking. You watch it live, and every result comes
+        Agents hand work to child agents and keep talking. You watch it live, and every result comes
         back.
       </p>
       <div className="mt-8 grid w-full gap-3 sm:grid-cols-2">

@@ -66,7 +66,7 @@ function NewChat({ defaultModel }: { defaultModel: string }): ReactNode {
     <>
       <h1 className="text-center text-xl font-semibold">What should we work on?</h1>
       <p className="mt-2 mb-6 text-center text-base text-balance text-muted">
-        The agent splits big jobs among children, and keeps talking while they work.
+        The agent splits big jobs among child agents, and keeps talking while they work.
       </p>
       <Composer
         placeholder="Describe a job, or ask a question"

@@ -59,7 +59,7 @@ export function ConnectionForm({ existing, takenNames, onSaved, onCancel }: Prop
         label="Address"
         hint="The base URL, which usually ends in /v1."
         placeholder="https://api.openai.com/v1"
-        inputMode="url"
+        type="url"
         required
         {...LITERAL}
         value={baseUrl}

@@ -42,8 +42,10 @@ function Connections({ settings }: { settings: ModelSettings }): ReactNode {
   const { connections, defaultModel } = settings;
   const [editing, setEditing] = useState<ModelConnection | "new" | null>(null);
   const [savedName, setSavedName] = useState<string | null>(null);
-  const formFor = editing ?? (defaultModel === null && connections.length === 0 ? "new" : null);
-  const existing = formFor === "new" || formFor === null ? undefined : formFor;
+  // The connection being edited may have been removed since.
+  const existing = connections.find(({ name }) => editing !== "new" && name === editing?.name);
+  const isChosen = editing === "new" || existing !== undefined;
+  const showsForm = isChosen || connections.length === 0;
   const takenNames = connections.map(({ name }) => name);
 
   return (
@@ -61,22 +63,22 @@ function Connections({ settings }: { settings: ModelSettings }): ReactNode {
         </ul>
       )}
       {!canManage && <p className="text-muted">Only an admin can connect a model.</p>}
-      {!formFor && savedName !== null && takenNames.includes(savedName) && (
+      {!showsForm && savedName !== null && takenNames.includes(savedName) && (
         <Saved name={savedName} />
       )}
-      {canManage && formFor && (
+      {canManage && showsForm && (
         <ConnectionForm
           key={existing?.name}
           existing={existing}
           takenNames={takenNames}
-          onCancel={editing ? () => setEditing(null) : undefined}
+          onCancel={isChosen ? () => setEditing(null) : undefined}
           onSaved={(name) => {
             setEditing(null);
             setSavedName(name);
           }}
         />
       )}
-      {canManage && !formFor && (
+      {canManage && !showsForm && (
         <Button className="self-start" onClick={() => setEditing("new")}>
           <Plus />
           Connect a model

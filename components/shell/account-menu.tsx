@@ -40,9 +40,10 @@ export function AccountMenu(): ReactNode {
         className="flex h-10 w-full items-center gap-2 rounded-lg px-2 hover:bg-wash aria-expanded:bg-wash"
         {...trigger}
       >
-        <span className="grid size-6 shrink-0 place-items-center rounded-full bg-accent/12 text-xs font-semibold text-accent uppercase">
-          {Array.from(principal.name)[0]}
-        </span>
+        <span
+          data-initial={Array.from(principal.name)[0]}
+          className="grid size-6 shrink-0 place-items-center rounded-full bg-accent/12 text-xs font-semibold text-accent uppercase before:content-[attr(data-initial)]"
+        />
         <span className="flex-1 truncate text-start font-medium">{principal.name}</span>
         <ChevronsUpDown className="size-3.5 text-muted" />
       </button>

@@ -9,7 +9,7 @@ import { StatusIcon, StatusWord } from "@/components/ui/status";
 import { sessionHref } from "@/lib/client/addresses";
 import { useChangeChat, useDeleteChat } from "@/lib/client/chats";
 import { MAX_TITLE_CHARS } from "@/lib/domain/limits";
-import type { Session } from "@/lib/domain/session";
+import type { Session, Status } from "@/lib/domain/session";
 import { useWorkspace } from "./workspace";
 
 interface Props {
@@ -22,8 +22,7 @@ export const ChatItem = memo(function ChatItem({ chat, isOpen }: Props): ReactNo
   const [task, setTask] = useState<"rename" | "delete" | null>(null);
   const [trigger, menu] = usePopup("menu");
   const endTask = (): void => setTask(null);
-  // A chat whose agent is idle is still at work while its children are.
-  const status = chat.status === "idle" && chat.busy ? "running" : chat.status;
+  const status = listedStatus(chat);
 
   return (
     <li className="group relative">
@@ -73,6 +72,12 @@ export const ChatItem = memo(function ChatItem({ chat, isOpen }: Props): ReactNo
     </li>
   );
 });
+
+/** A chat whose agent rests is still at work while its children are. */
+function listedStatus({ status, busy, pause }: Session): Status {
+  if (pause?.reason === "error") return "failed";
+  return busy ? "running" : status;
+}
 
 function Rename({ chat, onDone }: { chat: Session; onDone: () => void }): ReactNode {
   const change = useChangeChat(chat.id);

@@ -4,12 +4,14 @@ import { type ReactNode, useState } from "react";
 interface Props {
   icon: ReactNode;
   summary: ReactNode;
+  /** What must be seen without opening it. */
+  whileClosed?: ReactNode;
   /** Drawn only while open. */
   children: ReactNode;
 }
 
 /** A slim line that opens. */
-export function Disclosure({ icon, summary, children }: Props): ReactNode {
+export function Disclosure({ icon, summary, whileClosed, children }: Props): ReactNode {
   const [open, setOpen] = useState(false);
   return (
     <>
@@ -23,10 +25,12 @@ export function Disclosure({ icon, summary, children }: Props): ReactNode {
         {summary}
         <ChevronRight className="mt-0.75 -ms-1 size-3.5 opacity-60 transition-transform group-aria-expanded:rotate-90" />
       </button>
-      {open && (
+      {open ? (
         <div ref={reveal} className="scroll-my-8 ms-2 mb-2 flex flex-col gap-2 border-s ps-4 pt-1">
           {children}
         </div>
+      ) : (
+        whileClosed
       )}
     </>
   );

@@ -3,10 +3,8 @@ import ReactMarkdown, { type Components } from "react-markdown";
 import remarkGfm from "remark-gfm";
 import remend from "remend";
 import { isSafeLink } from "@/lib/client/addresses";
-import { markdownBlocks } from "@/lib/client/markdown-blocks";
+import { isSlowToParse, markdownBlocks } from "@/lib/client/markdown-blocks";
 
-/** Parsing more than this at once would freeze the page. */
-const MAX_PARSED_CHARS = 30_000;
 const PLUGINS = [remarkGfm];
 
 const InsideLink = createContext(false);
@@ -31,7 +29,7 @@ const COMPONENTS: Components = {
   ),
 };
 
-/** Text that is too long to parse, or nested deeply enough to overflow the parser, stays text. */
+/** Text that is too slow to parse, or nested deeply enough to overflow the parser, stays text. */
 class PlainIfUnparsable extends Component<{ text: string; children: ReactNode }> {
   override state = { failed: false };
 
@@ -41,7 +39,7 @@ class PlainIfUnparsable extends Component<{ text: string; children: ReactNode }>
 
   override render(): ReactNode {
     const { text, children } = this.props;
-    const isPlain = this.state.failed || text.length > MAX_PARSED_CHARS;
+    const isPlain = this.state.failed || isSlowToParse(text);
     return isPlain ? <p className="whitespace-pre-wrap">{text}</p> : children;
   }
 }
@@ -71,7 +69,7 @@ interface Props {
 
 /** Model output. It never becomes HTML and never causes a request. */
 export function Markdown({ text, unfinished = false, className = "" }: Props): ReactNode {
-  const blocks = unfinished || text.length > MAX_PARSED_CHARS ? markdownBlocks(text) : [text];
+  const blocks = unfinished || isSlowToParse(text) ? markdownBlocks(text) : [text];
   return (
     <div dir="auto" className={`prose ${className}`}>
       {blocks.map((block, index) => (

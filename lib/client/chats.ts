@@ -44,23 +44,20 @@ function chatsIn({ pages }: InfiniteData<SessionPage>): Session[] {
   return pages.flatMap(({ sessions }) => sessions);
 }
 
-function replaceInList(client: QueryClient, id: string, change: Partial<Session>): void {
+function replaceInList(client: QueryClient, changed: Session): void {
   client.setQueriesData<ChatPages>(CHATS, (data) => {
     const pages = data?.pages.map((page) => ({
       ...page,
-      sessions: page.sessions.map((chat) => (chat.id === id ? { ...chat, ...change } : chat)),
+      sessions: page.sessions.map((chat) => (chat.id === changed.id ? changed : chat)),
     }));
     return data && pages && { ...data, pages };
   });
 }
 
 /** Keeps the open chat's entry in the list as current as its stream. */
-export function useListedAs({ id, title, status, busy }: Session): void {
+export function useListedAs(chat: Session): void {
   const client = useQueryClient();
-  useEffect(
-    () => replaceInList(client, id, { title, status, busy }),
-    [client, id, title, status, busy],
-  );
+  useEffect(() => replaceInList(client, chat), [client, chat]);
 }
 
 function useChatsMutation<Input, Answer>(

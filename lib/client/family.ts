@@ -12,8 +12,8 @@ export interface Family {
   placements: readonly Placement[];
   /** How many descendants have each status. */
   tally: Readonly<Partial<Record<Status, number>>>;
-  /** How many of each session's own children are unfinished. */
-  unfinishedChildren: ReadonlyMap<string, number>;
+  /** How many of each session's own children are neither finished nor paused. */
+  childrenAtWork: ReadonlyMap<string, number>;
   /** The place of each queued child, from 1. */
   queue: ReadonlyMap<string, number>;
 }
@@ -23,7 +23,7 @@ export const NO_FAMILY: Family = {
   progress: new Map(),
   placements: [],
   tally: {},
-  unfinishedChildren: new Map(),
+  childrenAtWork: new Map(),
   queue: new Map(),
 };
 
@@ -54,15 +54,15 @@ export function withCards(family: Family, changed: readonly Card[], sessionId: s
   };
 }
 
-function count(descendants: Card[]): Pick<Family, "tally" | "unfinishedChildren"> {
+function count(descendants: Card[]): Pick<Family, "tally" | "childrenAtWork"> {
   const tally: Partial<Record<Status, number>> = {};
-  const unfinishedChildren = new Map<string, number>();
+  const childrenAtWork = new Map<string, number>();
   for (const { status, parentId } of descendants) {
     tally[status] = (tally[status] ?? 0) + 1;
-    if (hasEnded(status)) continue;
-    unfinishedChildren.set(parentId, (unfinishedChildren.get(parentId) ?? 0) + 1);
+    if (hasEnded(status) || status === "paused") continue;
+    childrenAtWork.set(parentId, (childrenAtWork.get(parentId) ?? 0) + 1);
   }
-  return { tally, unfinishedChildren };
+  return { tally, childrenAtWork };
 }
 
 /** First come, first served. Of those that are seen to come together, a second run came later. */

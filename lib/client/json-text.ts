@@ -2,11 +2,30 @@ import { isJsonObject, type Json, nestsDeeperThan, parseJson } from "@/lib/domai
 import { MAX_JSON_DEPTH } from "@/lib/domain/limits";
 
 const GIST_CHARS = 160;
+const MAX_LAID_OUT_CHARS = 100_000;
 
-/** The value in a model's JSON, or `undefined` if it is malformed or too deep to draw. */
+/** The value in a model's JSON, or `undefined` if it is malformed or too large or deep to draw. */
 export function readableJson(text: string): Json | undefined {
+  if (text.length > MAX_LAID_OUT_CHARS) return undefined;
   const value = parseJson(text);
   return nestsDeeperThan(value, MAX_JSON_DEPTH) ? undefined : value;
+}
+
+/** Closes JSON that was cut short, so that its opening can be laid out like the whole. */
+export function closedJson(opening: string): string {
+  let closers = "";
+  let upToLastComma = opening;
+  for (const { 0: token, index } of opening.matchAll(/"(?:[^"\\]|\\.)*"|["[\]{},]/g)) {
+    if (token === '"') {
+      const endsInValue = `${opening}…"${closers}`;
+      return parseJson(endsInValue) === undefined ? upToLastComma : endsInValue;
+    }
+    if (token === ",") upToLastComma = opening.slice(0, index) + closers;
+    else if (token === "{") closers = `}${closers}`;
+    else if (token === "[") closers = `]${closers}`;
+    else if (token === "}" || token === "]") closers = closers.slice(1);
+  }
+  return upToLastComma;
 }
 
 /** JSON laid out over lines. Other text stays as it is. */

@@ -23,3 +23,14 @@ export function markdownBlocks(text: string): string[] {
   }
   return blocks.map((lines) => lines.join("\n"));
 }
+
+const MAX_PARSED_CHARS = 30_000;
+/** The parser's time grows with the square of the marks that it must pair. */
+const MAX_PARSED_MARKS = 2_000;
+
+/** Whether parsing this text in one piece could freeze the page. */
+export function isSlowToParse(text: string): boolean {
+  if (text.length > MAX_PARSED_CHARS) return true;
+  const outsideCode = text.replaceAll(/^```.*?(\n```|(?!.))/gms, "");
+  return (outsideCode.match(/[*_~[\]>]/g)?.length ?? 0) > MAX_PARSED_MARKS;
+}

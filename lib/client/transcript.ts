@@ -4,7 +4,8 @@ import type { Placement } from "./family";
 /** One thing that the transcript draws. Its fields keep their identity, so rows can be memoised. */
 export type Row = { key: string } & (
   | { kind: "input" | "notice"; message: Message }
-  | { kind: "reasoning" | "reply"; text: string }
+  | { kind: "reasoning"; text: string }
+  | { kind: "reply"; text: string; isCut: boolean }
   | { kind: "cut"; why: NonNullable<Notes["cut"]> }
   | { kind: "call"; call: ToolCallPart; answer: ToolResultPart | undefined }
   | { kind: "result"; json: string }
@@ -18,7 +19,8 @@ export function wordsOf(message: Message, type: "text" | "reasoning" = "text"): 
 
 /** Input keeps its key when it leaves the inbox, so its row is not drawn afresh. */
 export function inputRow(message: Message): Row {
-  return { key: message.id, kind: message.notes.delivered ? "notice" : "input", message };
+  // The sender chooses the id, so it is kept apart from the keys of other rows.
+  return { key: `in:${message.id}`, kind: message.notes.delivered ? "notice" : "input", message };
 }
 
 /**
@@ -28,7 +30,7 @@ export function inputRow(message: Message): Row {
 export function transcriptRows(
   messages: readonly Message[],
   placements: readonly Placement[],
-  hasOlder: boolean,
+  { hasOlder, isChild }: { hasOlder: boolean; isChild: boolean },
 ): Row[] {
   const parts = messages.flatMap((message) => message.parts);
   const answers = new Map(
@@ -45,7 +47,8 @@ export function transcriptRows(
     const childId = childOfCall.get(call.id);
     if (childId) return cardRow(childId);
     const answer = answers.get(call.id);
-    return call.name === "final_output" && answer?.isError === false
+    // A chat has no result: if its agent makes this call, the summary follows as a reply.
+    return isChild && call.name === "final_output" && answer?.isError === false
       ? { key: call.id, kind: "result", json: call.arguments }
       : { key: call.id, kind: "call", call, answer };
   };
@@ -76,7 +79,7 @@ function replyRows(message: Message, callRow: (call: ToolCallPart) => Row): Row[
   const reasoning = wordsOf(message, "reasoning");
   const text = wordsOf(message);
   if (reasoning.trim()) rows.push({ key: `${id}:reasoning`, kind: "reasoning", text: reasoning });
-  if (text.trim()) rows.push({ key: id, kind: "reply", text });
+  if (text.trim()) rows.push({ key: id, kind: "reply", text, isCut: notes.cut !== undefined });
   for (const part of parts) if (part.type === "tool-call") rows.push(callRow(part));
   if (notes.cut) rows.push({ key: `${id}:cut`, kind: "cut", why: notes.cut });
   return rows;

@@ -124,7 +124,7 @@ describe("cards", () => {
     const { family } = after(snapshot({ cards }));
     expect(family.placements.map(({ id }) => id)).toEqual(["a", "b"]);
     expect(family.tally).toEqual({ running: 1, queued: 2, failed: 1 });
-    expect(Object.fromEntries(family.unfinishedChildren)).toEqual({ chat: 2, a: 1 });
+    expect(Object.fromEntries(family.childrenAtWork)).toEqual({ chat: 2, a: 1 });
     expect(Object.fromEntries(family.queue)).toEqual({ b: 1, a1: 2 });
   });
 });

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { isSafeLink, localPath } from "@/lib/client/addresses";
 import { formatDuration } from "@/lib/client/format";
-import { indented } from "@/lib/client/json-text";
-import { markdownBlocks } from "@/lib/client/markdown-blocks";
+import { closedJson, indented } from "@/lib/client/json-text";
+import { isSlowToParse, markdownBlocks } from "@/lib/client/markdown-blocks";
 import { suggestName } from "@/lib/client/models";
 
 test("Markdown is cut between paragraphs", () => {
@@ -67,4 +67,19 @@ test("durations round down", () => {
 test("JSON that is malformed or too deep to lay out stays as it was written", () => {
   const deep = "[".repeat(20_000) + "]".repeat(20_000);
   expect(['{"a":1}', '{"a":', deep].map(indented)).toEqual(['{\n  "a": 1\n}', '{"a":', deep]);
+});
+
+test.each([
+  ['{"a":"x, [y","b":["one","tw', { a: "x, [y", b: ["one", "tw…"] }],
+  ['{"a":{"b":1},"ke', { a: { b: 1 } }],
+  ['{"a":[1,23', { a: [1] }],
+  ['{"a":1,"b":"\\u00', { a: 1 }],
+])("the opening %s is closed without inventing a value", (opening, value) => {
+  expect(JSON.parse(closedJson(opening))).toEqual(value);
+});
+
+test("a flood of marks is too slow to parse, unless it is code", () => {
+  const marks = "*a_ ".repeat(2_000);
+  const texts = [marks, `\`\`\`\n${marks}\n\`\`\``, `\`\`\`\n${marks}`, `\`\`\`\n\`\`\`\n${marks}`];
+  expect(texts.map(isSlowToParse)).toEqual([true, false, false, true]);
 });

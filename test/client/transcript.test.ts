@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { transcriptRows } from "@/lib/client/transcript";
-import type { Part } from "@/lib/domain/message";
+import type { Message, Part } from "@/lib/domain/message";
+import type { Card } from "@/lib/domain/session";
 import { card, message } from "./samples";
 
 const call = (id: string, name: string): Part => ({ type: "tool-call", id, name, arguments: "{}" });
@@ -11,15 +12,17 @@ const answer = (callId: string, isError = false): Part => ({
   text: "",
   isError,
 });
-const outline = (...input: Parameters<typeof transcriptRows>) =>
-  transcriptRows(...input).map(({ kind, key }) => `${kind} ${key}`);
+const outline = (messages: Message[], cards: Card[], options = {}) =>
+  transcriptRows(messages, cards, { hasOlder: false, isChild: true, ...options }).map(
+    ({ kind, key }) => `${kind} ${key}`,
+  );
 
 test("a card takes the place of its call, and a refused call stays a call", () => {
   const messages = [
     message(1, [{ type: "text", text: "On it" }, call("c1", "delegate"), call("c2", "delegate")]),
     message(2, [answer("c1"), answer("c2", true)]),
   ];
-  expect(outline(messages, [card("a", { callId: "c1", afterSeq: 1 })], false)).toEqual([
+  expect(outline(messages, [card("a", { callId: "c1", afterSeq: 1 })])).toEqual([
     "reply m1",
     "card a",
     "call c2",
@@ -28,7 +31,7 @@ test("a card takes the place of its call, and a refused call stays a call", () =
 
 test("a child that no call started follows the message that was last at the time", () => {
   const cards = [card("first"), card("middle", { afterSeq: 1 }), card("last", { afterSeq: 2 })];
-  expect(outline([message(1), message(2)], cards, false)).toEqual([
+  expect(outline([message(1), message(2)], cards)).toEqual([
     "card first",
     "reply m1",
     "card middle",
@@ -39,7 +42,7 @@ test("a child that no call started follows the message that was last at the time
 
 test("cards from before the loaded messages wait for their page", () => {
   const cards = [card("called", { callId: "c1", afterSeq: 2 }), card("early", { afterSeq: 3 })];
-  expect(outline([message(9)], cards, true)).toEqual(["reply m9"]);
+  expect(outline([message(9)], cards, { hasOlder: true })).toEqual(["reply m9"]);
 });
 
 test("an empty reply makes no bubble, but a cut one leaves its note", () => {
@@ -49,10 +52,10 @@ test("an empty reply makes no bubble, but a cut one leaves its note", () => {
     message(2, blank),
     message(3, blank, { notes: { cut: "stopped" } }),
   ];
-  expect(outline(messages, [], false)).toEqual(["cut m3:cut"]);
+  expect(outline(messages, [])).toEqual(["cut m3:cut"]);
 });
 
-test("only an accepted final_output is a result", () => {
+test("only a child's accepted final_output is a result", () => {
   const messages = [
     message(1, [call("refused", "final_output")]),
     message(2, [answer("refused", true)]),
@@ -60,11 +63,8 @@ test("only an accepted final_output is a result", () => {
     message(4, [answer("accepted")]),
     message(5, [call("unanswered", "final_output")]),
   ];
-  expect(outline(messages, [], false)).toEqual([
-    "call refused",
-    "result accepted",
-    "call unanswered",
-  ]);
+  expect(outline(messages, [])).toEqual(["call refused", "result accepted", "call unanswered"]);
+  expect(outline(messages, [], { isChild: false })).toContain("call accepted");
 });
 
 test("a notice is a receipt, not a bubble", () => {
@@ -73,5 +73,5 @@ test("a notice is a receipt, not a bubble", () => {
     message(1, undefined, { role: "user" }),
     message(2, undefined, { role: "user", notes }),
   ];
-  expect(outline(messages, [], false)).toEqual(["input m1", "notice m2"]);
+  expect(outline(messages, [])).toEqual(["input in:m1", "notice in:m2"]);
 });

@@ -18,7 +18,8 @@ const SETTLED_MS = 2_000;
 /** Fetches them once the page has settled, so that they open even while the server is away. */
 export function usePreloadedPopups(): void {
   useEffect(() => {
-    const timer = setTimeout(() => void load(), SETTLED_MS);
+    // A failure is reported when a popup is wanted.
+    const timer = setTimeout(() => void load().catch(() => {}), SETTLED_MS);
     return () => clearTimeout(timer);
   }, []);
 }
