@@ -170,6 +170,7 @@ CREATE TABLE `sessions` (
 	`due_input` integer NOT NULL,
 	`halted_seq` integer NOT NULL,
 	`begun_calls` text NOT NULL,
+	`asks` text NOT NULL,
 	`steps` integer NOT NULL,
 	`last_model` text,
 	`usage` text NOT NULL,
@@ -179,6 +180,10 @@ CREATE TABLE `sessions` (
 	`is_named` integer NOT NULL,
 	`news` text,
 	`stop` text,
+	`approvals` text NOT NULL,
+	`standing_answers` text NOT NULL,
+	`open_asks` integer NOT NULL,
+	`ask_changes` integer NOT NULL,
 	`crashes` integer NOT NULL,
 	`budget_from` text,
 	`budget_pause` text

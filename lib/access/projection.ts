@@ -6,10 +6,18 @@ import type { Card, Child, Progress, Session } from "@/lib/domain/session";
 import { endingOf, openingOf } from "@/lib/domain/text";
 import { reportOf } from "@/lib/store/report";
 import type { InputRow, MessageRow } from "@/lib/store/schema/trees";
-import { isBusy, pauseOf, statusOf } from "@/lib/store/status";
+import {
+  askersIn,
+  isBusy,
+  openAsksOf,
+  pauseOf,
+  statusOf,
+  waitsForPerson,
+} from "@/lib/store/status";
 import { isChild, type Agent, type ChildAgent } from "@/lib/store/tree";
 
 const TAIL_CHARS = 240;
+const SHOWN_ASKS = 50;
 const PREVIEW_CHARS = 1_200;
 
 /** Every field that leaves the server is listed here, so a new column stays private by default. */
@@ -35,6 +43,7 @@ export class Projection {
       visibility: chat.visibility,
       memberIds: chat.memberIds,
       answers: chat.answers,
+      ...askFieldsOf(agent),
       usage: session.usage,
       treeUsage: session.treeUsage,
       createdAt: session.createdAt,
@@ -117,6 +126,7 @@ export class Projection {
     if (stopReason) return stopReason === "completed" ? "Finishing" : "Stopping";
     const pause = pauseOf(child);
     if (pause) return pause.reason === "budget" ? "Out of budget" : "Resting with its parent";
+    if (waitsForPerson(child)) return "Waiting for a person";
     if (child.session.phase === "queued") return "Waiting for a free slot";
     if (child.session.phase === "parked") return "Waiting for its children";
     const lastPart = child.history?.at(-1)?.parts.at(-1);
@@ -128,6 +138,22 @@ export class Projection {
 /** Whether the `all` view has it: as a bubble, a tool's answer or a receipt. */
 export function isOnPage(message: MessageContent): boolean {
   return message.userVisible || message.notes.delivered !== undefined;
+}
+
+/** Only for those who have access to the chat, never a link: an ask quotes a tool's arguments. */
+function askFieldsOf(
+  agent: Agent,
+): Pick<Session, "approvals" | "standingAnswers" | "openAsks" | "asks"> {
+  const { approvals, standingAnswers, openAsks } = agent.tree.root.session;
+  const asks = askersIn(agent.tree)
+    .filter((asker) => asker.isWithin(agent))
+    .flatMap((asker) => openAsksOf(asker).map((ask) => ({ ask, asker: asker.actor })))
+    .toSorted((a, b) => a.ask.createdAt - b.ask.createdAt)
+    .slice(0, SHOWN_ASKS)
+    .map(({ ask: { id, kind, title, detail, options, scopes, callId, createdAt }, asker }) => {
+      return { id, kind, title, detail, options, scopes, callId, createdAt, asker };
+    });
+  return { approvals, standingAnswers, openAsks, asks };
 }
 
 function titleOf({ session }: Agent): string {

@@ -7,7 +7,7 @@ import type { Log } from "@/lib/domain/log";
 import { messageOf } from "@/lib/domain/problem";
 import { StorageError } from "@/lib/store/connection";
 import type { Forest } from "@/lib/store/forest";
-import { hasEnded, ownsUnsettledChildren, pauseOf } from "@/lib/store/status";
+import { hasEnded, ownsUnsettledChildren, pauseOf, waitsForPerson } from "@/lib/store/status";
 import { isChild, type Agent, type ChildAgent } from "@/lib/store/tree";
 import type { Decision, Writer } from "@/lib/store/writer";
 import type { RuntimeRegistry } from "./runtimes";
@@ -40,6 +40,7 @@ export class Driver {
     if (phase === "idle") return false;
     if (hasEnded(agent)) return !ownsUnsettledChildren(agent);
     if (pauseOf(agent)) return phase !== "queued";
+    if (waitsForPerson(agent)) return false;
     return phase !== "parked" || !agent.history || this.parts.machine.hasWork(agent);
   }
 

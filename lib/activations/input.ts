@@ -1,3 +1,4 @@
+import { dismissQuestions } from "@/lib/agent/asks";
 import { renewBudget } from "@/lib/agent/budget";
 import { guidance } from "@/lib/agent/conversation";
 import { resumeChat, wake } from "@/lib/agent/turns";
@@ -38,6 +39,7 @@ export function acceptFromPerson(
     author: person,
     parts: [{ type: "text", text }],
   };
+  if (isChild(agent) || mode === "steer") dismissQuestions(tx, agent, person);
   if (isChild(agent)) {
     accept(tx, agent, message, "steer");
     if (hasEnded(agent)) reopenForPerson(tx, agent, null);

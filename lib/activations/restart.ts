@@ -2,7 +2,7 @@ import { fail } from "@/lib/agent/endings";
 import { setPhase } from "@/lib/agent/turns";
 import { MAX_TURN_CRASHES } from "@/lib/domain/limits";
 import type { InterruptedAttempt } from "@/lib/domain/session";
-import { hasEnded, statusOf } from "@/lib/store/status";
+import { hasEnded, pauseOf, waitsForPerson } from "@/lib/store/status";
 import type { Transaction } from "@/lib/store/transaction";
 import { isChild, type Agent, type ChildAgent, type Tree } from "@/lib/store/tree";
 import type { SubagentOperation } from "./subagent-operation";
@@ -19,10 +19,11 @@ export function recordInterruption(
   cause: InterruptedAttempt["cause"],
   operationFor: (child: ChildAgent) => SubagentOperation,
 ): void {
-  const wasAtWork = (agent: Agent): boolean => ["running", "parked"].includes(agent.session.phase);
+  const wasAtWork = (agent: Agent): boolean =>
+    ["running", "parked"].includes(agent.session.phase) && !waitsForPerson(agent);
   for (const agent of [...tree.unsettled, tree.root].filter(wasAtWork)) {
     const { phase, updatedAt } = agent.session;
-    const wasUnfinished = !hasEnded(agent) && statusOf(agent) === "running";
+    const wasUnfinished = !hasEnded(agent) && !pauseOf(agent);
     // The time of a crash is not known, so its clock stops at the last stored step.
     setPhase(tx, agent, "queued", cause === "crash" ? updatedAt : tx.now);
     if (!wasUnfinished) continue;

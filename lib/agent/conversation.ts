@@ -3,6 +3,7 @@ import type { MessageRow } from "@/lib/store/schema/trees";
 import { ownsUnsettledChildren } from "@/lib/store/status";
 import type { MessageDraft, Transaction } from "@/lib/store/transaction";
 import type { Agent } from "@/lib/store/tree";
+import { setAsks } from "./asks";
 
 export interface OpenCalls {
   /** The reply that made them. */
@@ -49,6 +50,15 @@ export function appendAnswer(
     parts: [{ type: "tool-result", callId: call.id, name: call.name, text, isError }],
     notes,
   });
+  const { begunCalls, asks } = agent.session;
+  if (begunCalls.includes(call.id)) {
+    tx.updateSession(agent, { begunCalls: begunCalls.filter((id) => id !== call.id) });
+  }
+  setAsks(
+    tx,
+    agent,
+    asks.filter(({ callId }) => callId !== call.id),
+  );
 }
 
 /** A word from Skein to the model, which people do not see. */

@@ -2,6 +2,7 @@ import type { StopReason } from "@/lib/domain/session";
 import { hasEnded } from "@/lib/store/status";
 import type { Transaction } from "@/lib/store/transaction";
 import { isChild, type Agent, type ChildAgent } from "@/lib/store/tree";
+import { setAsks } from "./asks";
 import { stopTurn } from "./turns";
 
 // The first of these to commit decides an activation's outcome; later ones change nothing.
@@ -21,6 +22,7 @@ export function abandon(
   if (hasEnded(child)) return;
   tx.updateActivation(child, { stopReason, error });
   tx.updateSession(child, { haltedSeq: child.session.lastSeq });
+  setAsks(tx, child, []);
   for (const owned of child.unsettledChildren) {
     if (owned.activation.ownedBy !== "parent") continue;
     const cause = stopReason === "cancelled" ? error : "Cancelled because its parent failed.";

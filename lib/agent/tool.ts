@@ -1,3 +1,4 @@
+import type { Answer, AskRequest } from "@/lib/domain/asks";
 import type { Json, JsonObject } from "@/lib/domain/json";
 import type { ToolCallPart } from "@/lib/domain/message";
 import type { Transaction } from "@/lib/store/transaction";
@@ -20,6 +21,16 @@ export interface ToolContext {
   /** A tool must return promptly once this aborts: the engine waits for it. */
   signal: AbortSignal;
   runtime: Runtime;
+  /** What a person said, if the call needed to ask. */
+  answer?: Answer;
+}
+
+/** What stands between a call and its running. */
+export interface Needs {
+  /** A read-only chat refuses it. */
+  changesThings?: boolean;
+  /** An automatic chat skips approvals, but not questions. */
+  ask?: AskRequest;
 }
 
 interface Described {
@@ -32,6 +43,8 @@ interface Described {
 export interface Tool extends Described {
   /** Running the same call again after a crash does no harm: it reads, or is keyed by its id. */
   repeatable: boolean;
+  /** A function of the arguments and stored rows. What it throws refuses the call. */
+  needs?(args: Json, agent: Agent): Needs;
   /** What it throws goes to the model as an error. */
   run(args: Json, context: ToolContext): Promise<string>;
 }

@@ -1,8 +1,9 @@
 import type { Pause } from "@/lib/domain/session";
 import type { InputRow, Phase } from "@/lib/store/schema/trees";
-import { hasEnded } from "@/lib/store/status";
+import { hasEnded, waitsForPerson } from "@/lib/store/status";
 import type { Transaction } from "@/lib/store/transaction";
 import { isChild, type Agent } from "@/lib/store/tree";
+import { setAsks } from "./asks";
 
 function isDue({ session }: Agent, input: InputRow): boolean {
   return input.mode === "steer" || input.position <= session.dueInput;
@@ -21,7 +22,7 @@ export function setPhase(tx: Transaction, agent: Agent, phase: Phase, at = tx.no
   tx.updateSession(agent, { phase });
   if (!isChild(agent)) return;
   const { workedMs, workingSince } = agent.activation;
-  const isWorking = phase === "running" || phase === "parked";
+  const isWorking = phase === "running" || (phase === "parked" && !waitsForPerson(agent));
   if (isWorking && workingSince === null) tx.updateActivation(agent, { workingSince: at });
   if (!isWorking && workingSince !== null) {
     const stretchMs = Math.max(0, at - workingSince);
@@ -44,6 +45,7 @@ export function wake(tx: Transaction, agent: Agent): void {
 export function stopTurn(tx: Transaction, chat: Agent, stop: Pause): void {
   if (hasEnded(chat)) return;
   tx.updateSession(chat, { stop, phase: "idle", haltedSeq: chat.session.lastSeq });
+  setAsks(tx, chat, []);
 }
 
 export function resumeChat(tx: Transaction, chat: Agent): void {

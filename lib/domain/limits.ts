@@ -1,6 +1,7 @@
 /** Fixed ceilings. docs/limits.md says what happens at each. */
 export const MAX_BODY_BYTES = 2_000_000;
 export const MAX_MESSAGE_CHARS = 250_000;
+export const MAX_ANSWER_CHARS = 8_000;
 export const MAX_TITLE_CHARS = 200;
 export const MAX_KEY_CHARS = 200;
 export const MAX_SCHEMA_CHARS = 50_000;
@@ -11,6 +12,7 @@ export const MAX_CHAT_MEMBERS = 200;
 export const MAX_PAGE_SIZE = 1_000;
 export const DEFAULT_PAGE_SIZE = 100;
 export const MAX_REJECTED_RESULTS = 5;
+export const MAX_STANDING_ANSWERS = 200;
 export const MAX_REMINDERS = 2;
 export const MAX_TURN_CRASHES = 5;
 

@@ -60,6 +60,8 @@ export interface Notes {
   cut?: "stopped" | "max-tokens" | "refusal";
   /** Skein wrote this on the model's behalf. */
   synthetic?: true;
+  /** A person approved, refused or answered the call that this answers. */
+  answered?: { allow: boolean; by: string };
   /** This refusal of `final_output` parks the child until its own children report. */
   parked?: true;
 }

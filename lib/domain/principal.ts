@@ -1,3 +1,5 @@
+import type { Actor } from "./message";
+
 export const TEAM_ROLES = ["admin", "member", "viewer"] as const;
 export type TeamRole = (typeof TEAM_ROLES)[number];
 
@@ -18,4 +20,9 @@ export type Principal = Person | typeof OPERATOR;
 /** The owners of the chats that a person has the owner's rights in. */
 export function ownerIdsOf({ id, isFirstAdmin }: Person): string[] {
   return isFirstAdmin ? [id, OPERATOR.id] : [id];
+}
+
+/** How a principal signs what it writes and answers. */
+export function actorOf({ id, name }: Principal): Actor {
+  return { kind: "person", id, name };
 }

@@ -1,8 +1,10 @@
 import { z } from "zod";
+import { APPROVAL_MODES, REACHES } from "./asks";
 import { isJsonObject, type JsonObject } from "./json";
 import {
   DEFAULT_PAGE_SIZE,
   MAX_CHAT_MEMBERS,
+  MAX_ANSWER_CHARS,
   MAX_KEY_CHARS,
   MAX_MESSAGE_CHARS,
   MAX_PAGE_SIZE,
@@ -12,7 +14,7 @@ import { INPUT_MODES, MESSAGE_VIEWS, OWN_ID_PREFIX } from "./message";
 import { Problem } from "./problem";
 import { ANSWERS, DELIVERIES, EXECUTIONS, VISIBILITIES } from "./session";
 
-const filledText = (maxChars: number): z.ZodString =>
+export const filledText = (maxChars: number): z.ZodString =>
   z
     .string()
     .max(maxChars, `must be at most ${maxChars.toLocaleString("en-US")} characters`)
@@ -51,6 +53,20 @@ export const newMessage = z.strictObject({
   id: callersKey.optional(),
 });
 export type NewMessage = z.infer<typeof newMessage>;
+
+export const approvalChanges = z.strictObject({
+  mode: z.enum(APPROVAL_MODES).optional(),
+  /** The key of a standing answer. */
+  forget: z.string().optional(),
+});
+export type ApprovalChanges = z.infer<typeof approvalChanges>;
+
+export const newAnswer = z.strictObject({
+  allow: z.boolean(),
+  text: filledText(MAX_ANSWER_CHARS).optional(),
+  reach: z.enum(REACHES).default("once"),
+});
+export type NewAnswer = z.infer<typeof newAnswer>;
 
 export const stopRequest = z.strictObject({ scope: z.enum(["turn", "tree"]).default("turn") });
 

@@ -1,3 +1,4 @@
+import type { ApprovalMode, Ask, StandingAnswer } from "./asks";
 import type { Json } from "./json";
 
 export type Status =
@@ -68,6 +69,13 @@ export interface Session {
   model: string | null;
   /** How the children that this session's agent starts are run. */
   delegation: Execution;
+  /** The chat's, which binds its whole tree. */
+  approvals: ApprovalMode;
+  standingAnswers: StandingAnswer[];
+  /** How many approvals and questions wait in the whole tree. */
+  openAsks: number;
+  /** The oldest of those that come from this session or a descendant. */
+  asks: Ask[];
   /** This and the next three are the chat's, for a child too. */
   ownerId: string;
   visibility: Visibility;

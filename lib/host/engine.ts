@@ -27,8 +27,10 @@ import { Streams } from "@/lib/live/streams";
 import type { Models } from "@/lib/models/model";
 import { Forest } from "@/lib/store/forest";
 import type { Store } from "@/lib/store/store";
+import { askUser } from "@/lib/tools/ask-user";
 import { finalOutput } from "@/lib/tools/final-output";
 import { summonTools } from "@/lib/tools/summon";
+import { Approvals } from "./approvals";
 import { Sessions } from "./sessions";
 
 export interface EngineParts {
@@ -44,6 +46,7 @@ export interface EngineParts {
 
 export interface Engine {
   sessions: Sessions;
+  approvals: Approvals;
   manager: ActivationManager;
   streams: Streams;
   /** What is held in memory for work under way. Both are zero at rest. */
@@ -97,13 +100,14 @@ export async function startEngine(parts: EngineParts): Promise<Engine> {
       foreground: foregroundSubagents,
     },
   });
-  toolbox.add(...summonTools(manager), ...(parts.tools ?? []));
+  toolbox.add(...summonTools(manager), askUser, ...(parts.tools ?? []));
   await manager.recover();
 
   return {
     sessions: new Sessions({ store, forest, manager, hub, streams, projection, models, newId }),
     manager,
     streams,
+    approvals: new Approvals(forest, store.writer),
     inUse: () => ({ slots: slots.claims, runtimes: runtimes.size }),
     async close() {
       try {

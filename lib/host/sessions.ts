@@ -2,8 +2,8 @@ import { authorize, readableBy, type ChatAction } from "@/lib/access/policy";
 import type { Projection } from "@/lib/access/projection";
 import type { ActivationManager } from "@/lib/activations/manager";
 import { MAX_TITLE_CHARS } from "@/lib/domain/limits";
-import type { Actor, MessagePage } from "@/lib/domain/message";
-import type { Principal } from "@/lib/domain/principal";
+import type { MessagePage } from "@/lib/domain/message";
+import { actorOf, type Principal } from "@/lib/domain/principal";
 import { Problem } from "@/lib/domain/problem";
 import type * as request from "@/lib/domain/requests";
 import type { Child, Session, SessionPage } from "@/lib/domain/session";
@@ -191,10 +191,6 @@ export class Sessions {
     if (stranger === undefined) return [...new Set(ids)].filter((id) => team.has(id));
     throw new Problem(400, `memberIds: nobody in the team has the id "${stranger}".`);
   }
-}
-
-function actorOf({ id, name }: Principal): Actor {
-  return { kind: "person", id, name };
 }
 
 function refuseChild(agent: Agent, why: string): void {

@@ -1,10 +1,10 @@
 import type { Pause, Status } from "@/lib/domain/session";
-import type { SessionRow } from "./schema/trees";
-import { isChild, type Agent, type ChildAgent } from "./tree";
+import type { AskRecord, SessionRow } from "./schema/trees";
+import { isChild, type Agent, type ChildAgent, type Tree } from "./tree";
 
 const HELD: Pause = {
   reason: "stopped",
-  message: "This child runs in the foreground, so it rests until its chat is resumed.",
+  message: "This child runs in the foreground, so it rests until its parent goes on.",
 };
 
 /** Its turn was stopped, or its activation has ended: it may start nothing more. */
@@ -18,10 +18,25 @@ export function isForeground({ session, activation }: ChildAgent): boolean {
   return session.execution === "foreground" && ownedBy === "parent" && delivery === "parent";
 }
 
-/** It runs in the foreground of an agent that has yielded. */
+export function openAsksOf({ session }: Agent): AskRecord[] {
+  return session.asks.filter(({ answer }) => !answer);
+}
+
+export function askersIn({ root, unsettled }: Tree): Agent[] {
+  if (root.session.openAsks === 0) return [];
+  return [root, ...unsettled].filter(({ session }) => session.asks.length > 0);
+}
+
+/** It can do nothing more until a person answers. */
+export function waitsForPerson({ session: { phase, asks } }: Agent): boolean {
+  return phase === "parked" && asks.length > 0 && asks.every(({ answer }) => !answer);
+}
+
+/** It runs in the foreground of an agent that has yielded: was stopped, or has asked a person. */
 export function isHeld(child: ChildAgent): boolean {
   const { parent } = child;
-  return isForeground(child) && (isChild(parent) ? isHeld(parent) : hasEnded(parent));
+  if (!isForeground(child)) return false;
+  return openAsksOf(parent).length > 0 || (isChild(parent) ? isHeld(parent) : hasEnded(parent));
 }
 
 export function pauseOf(agent: Agent): Pause | null {
@@ -33,7 +48,9 @@ export function pauseOf(agent: Agent): Pause | null {
 
 export function statusOf(agent: Agent): Status {
   if (pauseOf(agent)) return "paused";
-  const { phase } = agent.session;
+  const { phase, openAsks } = agent.session;
+  // A chat also waits on behalf of its descendants, since that is where people answer them.
+  if (waitsForPerson(agent) || (openAsks > 0 && phase !== "running")) return "waiting";
   if (!isChild(agent)) return phase === "idle" ? "idle" : "running";
   // An ending shows only once it is settled, which is when its notice is stored.
   const { settledAt, stopReason } = agent.activation;
@@ -50,7 +67,15 @@ export function isBusy(agent: Agent): boolean {
 }
 
 function isAtWork(agent: Agent): boolean {
-  return agent.session.phase !== "idle" && !pauseOf(agent);
+  const { phase, asks } = agent.session;
+  if (phase === "idle" || pauseOf(agent) || waitsForPerson(agent)) return false;
+  if (phase !== "parked" || agent.tree.root.session.openAsks === 0) return true;
+  // If it only waits for its children, then they say whether work goes on.
+  const hasInput = asks.length > 0 || agent.inbox.some(({ mode }) => mode === "steer");
+  const waits = isChild(agent)
+    ? ownsUnsettledChildren(agent)
+    : hasUnsettledChild(agent, isForeground);
+  return hasInput || !waits;
 }
 
 /** It may not finish before these children have settled. */
@@ -63,7 +88,11 @@ export function hasUnsettledChild(agent: Agent, test: (child: ChildAgent) => boo
   return false;
 }
 
-/** Whether a chat was paused or let go on between two versions of its row. */
+/** Whether anything that can make descendants rest differs between two versions of a chat's row. */
 export function pauseDiffers(before: SessionRow, after: SessionRow): boolean {
-  return before.stop !== after.stop || before.budgetPause !== after.budgetPause;
+  return (
+    before.stop !== after.stop ||
+    before.budgetPause !== after.budgetPause ||
+    before.askChanges !== after.askChanges
+  );
 }

@@ -1,24 +1,28 @@
 import { z } from "zod";
-import type { Tool, ToolContext } from "@/lib/agent/tool";
+import type { Needs, Tool, ToolContext } from "@/lib/agent/tool";
 import { isJsonObject, type Json, type JsonObject } from "@/lib/domain/json";
 import { parseInput } from "@/lib/domain/requests";
+import type { Agent } from "@/lib/store/tree";
 
-interface Definition<Args extends z.ZodObject> extends Omit<Tool, "parameters" | "run"> {
+interface Definition<Args extends z.ZodObject> extends Omit<Tool, "parameters" | "needs" | "run"> {
   args: Args;
+  needs?(this: void, args: z.output<Args>, agent: Agent): Needs;
   run(args: z.output<Args>, context: ToolContext): string | Promise<string>;
 }
 
 /** A tool whose arguments are described to the model, and checked, by one zod schema. */
 export function defineTool<Args extends z.ZodObject>(definition: Definition<Args>): Tool {
-  const { name, description, repeatable, args } = definition;
+  const { name, description, repeatable, args, needs } = definition;
   const parameters = z.toJSONSchema(args, { io: "input", override: dropChecks }) as JsonObject;
   delete parameters.$schema;
+  const parse = (given: Json): z.output<Args> => parseInput(args, withoutNulls(given));
   return {
     name,
     description,
     repeatable,
     parameters: () => parameters,
-    run: async (given, context) => definition.run(parseInput(args, withoutNulls(given)), context),
+    needs: needs && ((given, agent) => needs(parse(given), agent)),
+    run: async (given, context) => definition.run(parse(given), context),
   };
 }
 

@@ -32,7 +32,8 @@ export function randomModel(world: World, process: Process): Models {
       [1, () => call("cancel_agent", { id: someone() })],
       [1, () => call(random.pick(["list_agents", "no_such_tool"]), {})],
       [1, () => call("agent_result", { id: someone() })],
-      [3, () => call("launch", {})],
+      [4, () => call("launch", { pad: random.pick([null, null, "north", "south"]) })],
+      [1, () => call("ask_user", { question: random.pick(["Which?", "When?"]) })],
       [1, () => ({ name: random.pick(["delegate", "final_output"]), arguments: '{"task' })],
       [isChild ? 3 : 1, () => finish],
     ]) as () => () => Call;
@@ -99,7 +100,17 @@ export function launchTool(world: World, process: Process): Tool {
     description: "Does something that cannot be undone.",
     parameters: () => ({ type: "object" }),
     repeatable: false,
-    async run(_, { agent, callId, signal, runtime }) {
+    needs(args) {
+      const { pad } = args as { pad: string | null };
+      const scopes = { chat: { key: pad!, label: pad! }, alike: { key: "pads", label: "all" } };
+      return {
+        changesThings: true,
+        ask: pad ? { kind: "approval", title: pad, scopes } : undefined,
+      };
+    },
+    async run(args, { agent, callId, signal, runtime, answer }) {
+      const needsApproval = (args as { pad: string | null }).pad && !world.wasAutomatic;
+      if (needsApproval && !answer?.allow) world.violation(`${callId} ran with no approval`);
       witness.unsafeToolRan(callId);
       await runtime.use("pad", openResource);
       await witness.whileAtWork(process, agent.id, () => pause(signal));

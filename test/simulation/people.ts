@@ -1,4 +1,5 @@
 import type { ActivationHandle, Outcome } from "@/lib/activations/handle";
+import { APPROVAL_MODES, REACHES } from "@/lib/domain/asks";
 import { INPUT_MODES } from "@/lib/domain/message";
 import { OPERATOR } from "@/lib/domain/principal";
 import { isProblem } from "@/lib/domain/problem";
@@ -50,6 +51,8 @@ export class People {
       [2, ["disposal", () => this.dispose()]],
       [1, ["change of mode", () => this.changeMode(engine, chat)]],
       [6, ["visit", () => this.screens.openOn(random.pick([chat, anyone]))]],
+      [4, ["answer", () => this.answerOne(engine, chat)]],
+      [1, ["change of approvals", () => this.changeApprovals(engine, chat)]],
       [1, ["shutdown", () => this.world.shutDown()]],
     ]);
     const done = action()
@@ -135,6 +138,22 @@ export class People {
   private async dispose() {
     const { random, process } = this.world;
     await random.pick(this.handles.filter((held) => held.process === process))?.handle.dispose();
+  }
+
+  async answerOne(engine: Engine, chat: string) {
+    const { random } = this.world;
+    const ask = random.pick((await engine.sessions.get(OPERATOR, chat)).asks);
+    if (!ask) return;
+    const reach = random.pick(REACHES.filter((one) => one === "once" || one in ask.scopes));
+    const answer = { allow: random.chance(0.7), text: "Because.", reach };
+    await engine.approvals.answer(OPERATOR, chat, ask.id, answer);
+    this.world.count(`answered ${ask.kind}`);
+  }
+
+  private changeApprovals(engine: Engine, chat: string) {
+    const mode = this.world.random.pick(APPROVAL_MODES);
+    this.world.wasAutomatic ||= mode === "automatic";
+    return engine.approvals.change(OPERATOR, chat, { mode });
   }
 
   private changeMode(engine: Engine, chat: string) {

@@ -36,16 +36,19 @@ async function live(world: World, people: People) {
   }
   world.hasFaults = false;
 
-  // A stop or a spent budget waits for a person, as it should. Nothing else may.
+  // A stop, a spent budget or an ask waits for a person, as it should. Nothing else may.
   for (let resumes = 0, isPaused = true; isPaused && resumes < MAX_RESUMES; resumes++) {
     await time.run(CALM_MS);
     isPaused = false;
+    const { slots } = world.process.engine!.inUse();
+    if (slots > 0) world.violation(`${slots} slots are held while only people are awaited`);
     for (const id of chatIds) {
       const { status, busy } = await time.finish(sessions().get(OPERATOR, id));
       if (busy) world.violation(`Chat ${id} is still busy long after the last fault`);
-      if (status !== "paused") continue;
-      isPaused = true;
-      await time.finish(people.waking(() => sessions().resume(OPERATOR, id)));
+      if (status === "waiting") await time.finish(people.answerOne(world.process.engine!, id));
+      if (status === "paused")
+        await time.finish(people.waking(() => sessions().resume(OPERATOR, id)));
+      isPaused ||= status !== "idle";
     }
   }
 

@@ -18,6 +18,8 @@ const EVENTS = [
   "stop all",
   "disposal",
   "withdrawal",
+  "answered approval",
+  "answered question",
   "second tab",
   "nested child",
   "foreground child",

@@ -1,5 +1,6 @@
 import { tokensOf } from "@/lib/domain/usage";
 import type { MessageRow } from "@/lib/store/schema/trees";
+import { openAsksOf } from "@/lib/store/status";
 import type { Changes } from "@/lib/store/transaction";
 import { flawIn } from "./model";
 import type { Process, World } from "./world";
@@ -61,6 +62,8 @@ export class Witness {
       this.expect(depth <= limits.maxDepth, "The tree is too deep");
       this.expect(tree.agents.size - 1 <= limits.maxChildren, "The tree has too many children");
       this.expect(session.steps <= limits.maxSteps, `${session.id} took too many steps`);
+      const asks = [...tree.agents.values()].flatMap(openAsksOf);
+      this.expect(asks.length === tree.root.session.openAsks, "The count of open asks is wrong");
       if (session.budgetPause) this.world.count("budget pause");
       if (activation?.stopReason === "completed" && activation.settledAt === null) {
         const unread = tree.agents

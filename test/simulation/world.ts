@@ -53,6 +53,8 @@ export class World {
   readonly sessionIds: string[] = [];
   readonly parentOf = new Map<string, string>();
   hasFaults = false;
+  /** Some chat has at some time skipped approvals. */
+  wasAutomatic = false;
   process!: Process;
   private serial = 0;
 

@@ -1,63 +1,66 @@
-import { argumentsOf, type ToolCallPart } from "@/lib/domain/message";
 import { messageOf } from "@/lib/domain/problem";
 import { StorageError } from "@/lib/store/connection";
 import { hasEnded } from "@/lib/store/status";
 import type { Transaction } from "@/lib/store/transaction";
 import type { Agent } from "@/lib/store/tree";
+import { setAsks } from "../asks";
+import { clearanceFor, notesOn, type Clearance } from "../clearance";
 import { appendAnswer, unansweredCalls, type OpenCalls, type ToolAnswer } from "../conversation";
 import type { Operation, Step } from "../operation";
-import type { Runtime, Tool, Toolbox } from "../tool";
+import type { Runtime, Toolbox } from "../tool";
 
-const OUTCOME_UNKNOWN =
-  "Interrupted, outcome unknown: this call may or may not have taken effect, and was not run again. Check before you repeat it.";
-
-/** Runs unanswered calls side by side, storing each answer as it comes, and closing calls last. */
+/**
+ * Runs unanswered calls side by side, after any approval that they need, and stores each answer as
+ * it comes. Closing calls go last.
+ */
 export function toolExecution(toolbox: Toolbox, runtimeOf: (agent: Agent) => Runtime): Operation {
-  async function runAll(step: Step, calls: ToolCallPart[]): Promise<void> {
+  /** People are asked first, so that they can think while the other calls run. */
+  function askAll(tx: Transaction, agent: Agent, clearances: Clearance[]): void {
+    if (hasEnded(agent)) return;
+    const asks = clearances.flatMap(({ call }) => {
+      // A standing answer may have been given since.
+      const current = clearanceFor(agent, call, toolbox);
+      if (current.verdict !== "ask") return [];
+      return [{ ...current.request, id: tx.newId(), callId: call.id, createdAt: tx.now }];
+    });
+    setAsks(tx, agent, [...agent.session.asks, ...asks]);
+  }
+
+  async function runAll(step: Step, clearances: Clearance[]): Promise<void> {
     const { agent } = step;
-    const tools = new Map(toolbox.offeredTo(agent).map((tool) => [tool.name, tool]));
-    const begunEarlier = new Set(agent.session.begunCalls);
-    const unsafe = calls.filter((call) => tools.get(call.name)?.repeatable === false);
-    if (unsafe.length > 0) {
-      const begunCalls = unsafe.map((call) => call.id);
-      await step.commit((tx) => tx.updateSession(agent, { begunCalls }));
+    const begunCalls = clearances
+      .filter((clearance) => clearance.verdict === "run" && !clearance.tool.repeatable)
+      .map(({ call }) => call.id);
+    if (begunCalls.length > 0) {
+      await step.commit((tx) => {
+        tx.updateSession(agent, { begunCalls: [...agent.session.begunCalls, ...begunCalls] });
+      });
     }
-
-    async function answerFor(call: ToolCallPart): Promise<ToolAnswer | undefined> {
-      if (begunEarlier.has(call.id)) return { text: OUTCOME_UNKNOWN, isError: true };
-      const tool = tools.get(call.name);
-      if (tool) return runTool(step, tool, call);
-      const offered = [...tools.keys(), toolbox.closing.name].join(", ");
-      const text = `There is no tool named ${JSON.stringify(call.name)}. Your tools are: ${offered}.`;
-      return { text, isError: true };
-    }
-
     // Every call is awaited before a failure is passed on, or the retry would run one twice.
     const outcomes = await Promise.allSettled(
-      calls.map(async (call) => {
-        const answer = await answerFor(call);
-        if (answer) await step.commit((tx) => appendAnswer(tx, agent, call, answer));
+      clearances.map(async (clearance) => {
+        const answer = await answerFor(step, clearance);
+        if (answer) await step.commit((tx) => appendAnswer(tx, agent, clearance.call, answer));
       }),
     );
     for (const outcome of outcomes) if (outcome.status === "rejected") throw outcome.reason;
   }
 
-  /** Undefined if it was interrupted: whoever picks the call up decides what that means. */
-  async function runTool(
-    { agent, signal }: Step,
-    tool: Tool,
-    call: ToolCallPart,
-  ): Promise<ToolAnswer | undefined> {
-    const args = argumentsOf(call);
-    if (args === undefined) return { text: "The arguments are not valid JSON.", isError: true };
+  /** Undefined if it must wait, or was interrupted: whoever picks it up decides what that means. */
+  async function answerFor(step: Step, clearance: Clearance): Promise<ToolAnswer | undefined> {
+    if (clearance.verdict === "refuse") return clearance.refusal;
+    if (clearance.verdict !== "run") return undefined;
+    const { agent, signal } = step;
+    const { call, tool, args, answer } = clearance;
+    const notes = notesOn(answer);
     try {
       signal.throwIfAborted();
-      const context = { agent, signal, callId: call.id, runtime: runtimeOf(agent) };
-      return { text: await tool.run(args, context) };
+      const context = { agent, signal, answer, callId: call.id, runtime: runtimeOf(agent) };
+      return { text: await tool.run(args, context), notes };
     } catch (error) {
       if (signal.aborted) return undefined;
       if (error instanceof StorageError) throw error;
-      return { text: messageOf(error), isError: true };
+      return { text: messageOf(error), isError: true, notes };
     }
   }
 
@@ -81,9 +84,16 @@ export function toolExecution(toolbox: Toolbox, runtimeOf: (agent: Agent) => Run
     plan(agent) {
       const open = unansweredCalls(agent.history!);
       if (!open) return undefined;
-      const ordinary = open.calls.filter((call) => call.name !== toolbox.closing.name);
-      if (ordinary.length > 0) return (step) => runAll(step, ordinary);
-      return (step) => step.commit((tx) => concludeAll(tx, agent, open));
+      const clearances = open.calls
+        .filter((call) => call.name !== toolbox.closing.name)
+        .map((call) => clearanceFor(agent, call, toolbox));
+      if (clearances.length === 0)
+        return (step) => step.commit((tx) => concludeAll(tx, agent, open));
+      if (clearances.some(({ verdict }) => verdict === "ask")) {
+        return (step) => step.commit((tx) => askAll(tx, agent, clearances));
+      }
+      if (clearances.every(({ verdict }) => verdict === "wait")) return "park";
+      return (step) => runAll(step, clearances);
     },
   };
 }

@@ -1,5 +1,6 @@
 import { sql } from "drizzle-orm";
 import { index, integer, primaryKey, sqliteTable, text, unique } from "drizzle-orm/sqlite-core";
+import type { Answer, ApprovalMode, AskRequest, StandingAnswer } from "@/lib/domain/asks";
 import type { JsonObject } from "@/lib/domain/json";
 import type { Author, InputMode, MessageContent, Notes, Part, Role } from "@/lib/domain/message";
 import type {
@@ -32,6 +33,14 @@ export interface News {
   authorId: string;
   /** By person, the count at the latest message that mentions them. */
   mentions: Record<string, number>;
+}
+
+/** An approval or a question, kept until its call has been answered. */
+export interface AskRecord extends AskRequest {
+  id: string;
+  callId: string;
+  createdAt: number;
+  answer?: Answer;
 }
 
 export const sessions = sqliteTable(
@@ -69,6 +78,7 @@ export const sessions = sqliteTable(
     haltedSeq: integer("halted_seq").notNull(),
     /** Calls that are unsafe to repeat and may have begun. */
     begunCalls: text("begun_calls", AS_JSON).$type<string[]>().notNull(),
+    asks: text("asks", AS_JSON).$type<AskRecord[]>().notNull(),
     /** Model calls since the last input. */
     steps: integer("steps").notNull(),
     lastModel: text("last_model"),
@@ -83,6 +93,11 @@ export const sessions = sqliteTable(
     isNamed: integer("is_named", AS_FLAG).notNull(),
     news: text("news", AS_JSON).$type<News>(),
     stop: text("stop", AS_JSON).$type<Pause>(),
+    approvals: text("approvals").$type<ApprovalMode>().notNull(),
+    standingAnswers: text("standing_answers", AS_JSON).$type<StandingAnswer[]>().notNull(),
+    /** Asks that wait for a person anywhere in the tree, and how often that has changed. */
+    openAsks: integer("open_asks").notNull(),
+    askChanges: integer("ask_changes").notNull(),
     /** Crashes during the current turn. */
     crashes: integer("crashes").notNull(),
     /** What the tree had spent when a person last renewed its budget. */

@@ -1,0 +1,86 @@
+import type { Answer, ApprovalMode, AskRequest, Reach } from "@/lib/domain/asks";
+import { MAX_STANDING_ANSWERS } from "@/lib/domain/limits";
+import type { Actor } from "@/lib/domain/message";
+import { Problem } from "@/lib/domain/problem";
+import type { AskRecord } from "@/lib/store/schema/trees";
+import { askersIn, openAsksOf } from "@/lib/store/status";
+import type { Transaction } from "@/lib/store/transaction";
+import type { Agent, Tree } from "@/lib/store/tree";
+
+const WROTE_INSTEAD = "They wrote a message instead, which follows.";
+
+/** The only way that an agent's asks change, so that its chat's count of them stays true. */
+export function setAsks(tx: Transaction, agent: Agent, asks: AskRecord[]): void {
+  const { root } = agent.tree;
+  const openBefore = openAsksOf(agent).length;
+  if (asks.length === 0 && agent.session.asks.length === 0) return;
+  tx.updateSession(agent, { asks });
+  const added = openAsksOf(agent).length - openBefore;
+  if (added === 0) return;
+  const { openAsks, askChanges } = root.session;
+  tx.updateSession(root, { openAsks: openAsks + added, askChanges: askChanges + 1 });
+}
+
+export function standingAnswerTo(tree: Tree, request: AskRequest): Answer | undefined {
+  const { standingAnswers } = tree.root.session;
+  // The narrower one counts first: one host can be refused while all others are allowed.
+  return [request.scopes.chat, request.scopes.alike]
+    .map((scope) => standingAnswers.find(({ key }) => key === scope?.key)?.answer)
+    .find(Boolean);
+}
+
+/** The first answer wins. One that reaches further also answers the others that it covers. */
+export function answerAsk(
+  tx: Transaction,
+  asker: Agent,
+  askId: string,
+  answer: Answer,
+  reach: Reach,
+): AskRecord {
+  const { tree } = asker;
+  const ask = openAsksOf(asker).find(({ id }) => id === askId);
+  if (!ask) throw new Problem(409, "This has already been answered, or its agent was stopped.");
+  if (ask.kind === "question" && answer.allow && !answer.text) {
+    throw new Problem(400, "text: a question needs an answer");
+  }
+  if (reach === "once") {
+    answerEach(tx, [asker], (other) => (other === ask ? answer : undefined));
+    return ask;
+  }
+  const scope = ask.scopes[reach];
+  if (!scope) throw new Problem(400, `reach: this cannot be answered with "${reach}"`);
+  const others = tree.root.session.standingAnswers.filter(({ key }) => key !== scope.key);
+  if (others.length >= MAX_STANDING_ANSWERS) {
+    throw new Problem(409, `A chat keeps at most ${MAX_STANDING_ANSWERS} standing answers.`);
+  }
+  tx.updateSession(tree.root, { standingAnswers: [...others, { ...scope, answer }] });
+  answerEach(tx, askersIn(tree), (other) => standingAnswerTo(tree, other));
+  return ask;
+}
+
+/** Approvals that are waiting follow the new mode. */
+export function setApprovalMode(tx: Transaction, tree: Tree, mode: ApprovalMode, by: Actor): void {
+  tx.updateSession(tree.root, { approvals: mode });
+  if (mode === "ask") return;
+  answerEach(tx, askersIn(tree), ({ kind }) => {
+    return kind === "approval" ? { allow: mode === "automatic", by } : undefined;
+  });
+}
+
+/** A person who writes to an agent that has asked them something is answering it. */
+export function dismissQuestions(tx: Transaction, agent: Agent, by: Actor): void {
+  answerEach(tx, [agent], ({ kind }) => {
+    return kind === "question" ? { allow: false, text: WROTE_INSTEAD, by } : undefined;
+  });
+}
+
+function answerEach(
+  tx: Transaction,
+  askers: Agent[],
+  answerTo: (ask: AskRecord) => Answer | undefined,
+): void {
+  for (const asker of askers) {
+    const asks = asker.session.asks.map((ask) => ({ ...ask, answer: ask.answer ?? answerTo(ask) }));
+    setAsks(tx, asker, asks);
+  }
+}

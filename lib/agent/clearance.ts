@@ -1,0 +1,64 @@
+import type { Answer, AskRequest } from "@/lib/domain/asks";
+import type { Json } from "@/lib/domain/json";
+import { argumentsOf, type ToolCallPart } from "@/lib/domain/message";
+import { messageOf } from "@/lib/domain/problem";
+import type { Agent } from "@/lib/store/tree";
+import { standingAnswerTo } from "./asks";
+import type { ToolAnswer } from "./conversation";
+import type { Needs, Tool, Toolbox } from "./tool";
+
+const OUTCOME_UNKNOWN =
+  "Interrupted, outcome unknown: this call may or may not have taken effect, and was not run again. Check before you repeat it.";
+const READ_ONLY =
+  "Refused: this chat is read-only, and this call could change something. Only the chat's owner can lift that.";
+
+/** What is to happen to an unanswered call. */
+export type Clearance = { call: ToolCallPart } & (
+  | { verdict: "run"; tool: Tool; args: Json; answer?: Answer }
+  | { verdict: "refuse"; refusal: ToolAnswer }
+  | { verdict: "ask"; request: AskRequest }
+  | { verdict: "wait" }
+);
+
+/** A function of stored rows. The chat's mode binds its whole tree, and is read at each call. */
+export function clearanceFor(agent: Agent, call: ToolCallPart, toolbox: Toolbox): Clearance {
+  const refuse = (text: string, answer?: Answer): Clearance => ({
+    call,
+    verdict: "refuse",
+    refusal: { text, isError: true, notes: notesOn(answer) },
+  });
+  if (agent.session.begunCalls.includes(call.id)) return refuse(OUTCOME_UNKNOWN);
+  const offered = toolbox.offeredTo(agent);
+  const tool = offered.find(({ name }) => name === call.name);
+  if (!tool) {
+    const names = [...offered, toolbox.closing].map(({ name }) => name).join(", ");
+    return refuse(`There is no tool named ${JSON.stringify(call.name)}. Your tools are: ${names}.`);
+  }
+  const args = argumentsOf(call);
+  if (args === undefined) return refuse("The arguments are not valid JSON.");
+
+  let needs: Needs;
+  try {
+    needs = tool.needs?.(args, agent) ?? {};
+  } catch (error) {
+    return refuse(messageOf(error));
+  }
+  const mode = agent.tree.root.session.approvals;
+  if (needs.changesThings && mode === "read-only") return refuse(READ_ONLY);
+
+  const asked = agent.session.asks.find(({ callId }) => callId === call.id);
+  if (asked && !asked.answer) return { call, verdict: "wait" };
+  const request = needs.ask?.kind === "approval" && mode === "automatic" ? undefined : needs.ask;
+  const answer = asked?.answer ?? (request && standingAnswerTo(agent.tree, request));
+  if (request && !answer) return { call, verdict: "ask", request };
+  if (!answer || answer.allow) return { call, verdict: "run", tool, args, answer };
+  const refused =
+    (asked ?? request)!.kind === "question"
+      ? "The person did not answer."
+      : "A person refused this call, so it was not run. Do not try to reach the same end another way.";
+  return refuse(answer.text ? `${refused} ${answer.text}` : refused, answer);
+}
+
+export function notesOn(answer: Answer | undefined): ToolAnswer["notes"] {
+  return answer && { answered: { allow: answer.allow, by: answer.by.name } };
+}

@@ -1,0 +1,49 @@
+import type { Actor } from "./message";
+
+/** What a chat lets its whole tree do, from the strictest to the loosest. */
+export const APPROVAL_MODES = ["read-only", "ask", "automatic"] as const;
+export type ApprovalMode = (typeof APPROVAL_MODES)[number];
+
+/** How far an answer goes: this call, all like it in the chat, or all of its whole kind. */
+export const REACHES = ["once", "chat", "alike"] as const;
+export type Reach = (typeof REACHES)[number];
+
+/** A set of calls that one answer can cover. */
+export interface Scope {
+  key: string;
+  /** Such as "example.com" or "every public host". */
+  label: string;
+}
+
+/** What a tool needs from a person before a call can go on. */
+export interface AskRequest {
+  kind: "approval" | "question";
+  /** The question, or what the agent wants to do, such as "Fetch a page from example.com". */
+  title: string;
+  /** Exactly what is being approved, such as the command. */
+  detail?: string;
+  /** Answers to a question that need only a click. */
+  options?: string[];
+  scopes: Partial<Record<Exclude<Reach, "once">, Scope>>;
+}
+
+/** `allow` is false for a refused approval or an unanswered question. */
+export interface Answer {
+  allow: boolean;
+  /** The answer to a question, or a word on why an approval was refused. */
+  text?: string;
+  by: Actor;
+}
+
+/** An approval or a question that waits for a person, as the API serves it. */
+export interface Ask extends AskRequest {
+  id: string;
+  asker: Actor;
+  callId: string;
+  createdAt: number;
+}
+
+/** An answer that stands for the rest of the chat. */
+export interface StandingAnswer extends Scope {
+  answer: Answer;
+}

@@ -1,0 +1,27 @@
+import { z } from "zod";
+import { filledText } from "@/lib/domain/requests";
+import { defineTool } from "./define";
+
+export const askUser = defineTool({
+  name: "ask_user",
+  description:
+    "Ask the people in the chat a question, and wait for the answer. Use it only when you cannot go on without a decision or a fact that only they have, and a wrong guess would waste real work. They may not have seen your work, so the question must stand on its own.",
+  args: z.strictObject({
+    question: filledText(4_000),
+    options: z
+      .array(filledText(200))
+      .max(10)
+      .optional()
+      .describe("Likely answers, shown as buttons. They can still write another."),
+  }),
+  repeatable: true,
+  needs: ({ question, options }) => ({
+    ask: {
+      kind: "question",
+      title: question,
+      options,
+      scopes: { chat: { key: `question:${question}`, label: "every agent that asks this" } },
+    },
+  }),
+  run: (_, { answer }) => `${answer!.by.name} answered: ${answer!.text}`,
+});
