@@ -16,5 +16,5 @@ export default async function SignInPage({ searchParams }: Props): Promise<React
   const destination = localPath((await searchParams).next);
   if (await findPrincipal()) redirect(destination);
   const { accounts } = await currentSkein();
-  return (await accounts.needsSetup()) ? <Unclaimed /> : <SignInForm destination={destination} />;
+  return (await accounts.isEmpty()) ? <Unclaimed /> : <SignInForm destination={destination} />;
 }

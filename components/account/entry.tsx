@@ -8,7 +8,7 @@ import { Mark } from "@/components/ui/mark";
 import { useHydrated } from "@/components/ui/use-hydrated";
 import { useAccountChange } from "@/lib/client/account";
 import type { Action } from "@/lib/client/session-actions";
-import type { MIN_PASSWORD_CHARS } from "@/lib/domain/accounts";
+import type { MIN_PASSWORD_CHARS } from "@/lib/domain/team";
 
 /** Importing the constant itself would bring zod to the browser. Its type keeps this one true. */
 const MIN_PASSWORD: typeof MIN_PASSWORD_CHARS = 8;

@@ -1,16 +1,21 @@
 import { readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "@playwright/test";
+import { cookieFrom } from "../support/people";
 import { expectProblem } from "../support/problem";
 import { endProcesses, ROOT } from "../support/process";
 import { ADMIN, API_KEY, startServer, type TestServer } from "../support/server";
 
-const OPEN_ROUTES = ["GET /api/health", "POST /api/auth/sign-in", "POST /api/setup"];
+const OPEN_ROUTES = [
+  "GET /api/health",
+  "POST /api/auth/sign-in",
+  "POST /api/invites/some-id",
+  "POST /api/resets/some-id",
+  "POST /api/setup",
+];
 const CREDENTIALS = { email: ADMIN.email, password: ADMIN.password };
 
 test.afterEach(endProcesses);
-
-const cookieFrom = (response: Response) => response.headers.get("set-cookie")!.split(";")[0]!;
 
 async function setUp(server: TestServer) {
   const response = await server.request("/api/setup", { body: server.setupBody });
@@ -18,7 +23,7 @@ async function setUp(server: TestServer) {
   return cookieFrom(response);
 }
 
-test("every route but health, set-up and sign-in refuses a request with no credentials", async () => {
+test("every route but health and the ways in refuses a request with no credentials", async () => {
   const server = await startServer();
   await setUp(server);
   const paths = readdirSync(join(ROOT, "app/api"), { recursive: true, encoding: "utf8" })
@@ -88,7 +93,7 @@ test("a wrong password and an unknown address get one answer, until the limit", 
       expectProblem(signIn(ADMIN.email), 401, /email or the password is wrong/),
     ),
   );
-  await expectProblem(signIn(ADMIN.email), 429, /Too many sign-in attempts/);
+  await expectProblem(signIn(ADMIN.email), 429, /Too many failed attempts/);
   expect(server.output).not.toContain("a guess");
 });
 

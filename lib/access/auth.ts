@@ -1,14 +1,27 @@
 import { drizzleAdapter } from "better-auth/adapters/drizzle";
+import { createAuthEndpoint } from "better-auth/api";
+import { setSessionCookie } from "better-auth/cookies";
 import { betterAuth, type BetterAuthOptions } from "better-auth/minimal";
-import { MAX_PASSWORD_CHARS } from "@/lib/domain/accounts";
+import { z } from "zod";
 import { TEAM_ROLES } from "@/lib/domain/principal";
 import type { Database } from "@/lib/store/connection";
 import { identities, signIns, users, verifications } from "@/lib/store/schema/accounts";
 
 const SIGN_IN_SECONDS = 30 * 24 * 60 * 60;
 
+/** Signs in someone whom we have already recognised, by whatever means. */
+const startSignIn = createAuthEndpoint.serverOnly(
+  { method: "POST", body: z.object({ userId: z.string() }) },
+  async (call) => {
+    const { internalAdapter } = call.context;
+    const session = await internalAdapter.createSession(call.body.userId);
+    const user = await internalAdapter.findUserById(call.body.userId);
+    await setSessionCookie(call, { session, user: user! });
+  },
+);
+
 const FIXED_OPTIONS = {
-  emailAndPassword: { enabled: true, disableSignUp: true, maxPasswordLength: MAX_PASSWORD_CHARS },
+  plugins: [{ id: "skein", endpoints: { startSignIn } }],
   user: {
     additionalFields: {
       role: { type: [...TEAM_ROLES], required: true, input: false },
@@ -33,7 +46,7 @@ type Options = typeof FIXED_OPTIONS & Omit<BetterAuthOptions, keyof typeof FIXED
 
 export type Auth = ReturnType<typeof betterAuth<Options>>;
 
-/** Passwords and cookies. Its own HTTP routes are never served: `Accounts` calls it directly. */
+/** Sign-ins and their cookies. Its own HTTP routes are never served: `Accounts` calls it directly. */
 export function createAuth({ database, secret, url }: AuthSettings): Auth {
   return betterAuth<Options>({
     ...FIXED_OPTIONS,

@@ -12,20 +12,33 @@ export type Chat = Pick<SessionRow, "ownerId" | "visibility" | "memberIds">;
 export type ChatAction = "read" | "write" | "own";
 
 export type Attempt =
-  | { action: "create-chat" | "manage-settings" }
+  | { action: "create-chat" | "manage-settings" | "see-people" | "manage-people" }
   | { action: ChatAction; chat: Chat };
 
 /** The one place that decides who may do what. Throws 404 for the unseen, 403 for the rest. */
 export function authorize(principal: Principal, attempt: Attempt): void {
   if (principal.kind === "operator") return;
   if ("chat" in attempt && !mayRead(principal, attempt.chat)) throw noSuchSession();
-  if (attempt.action === "read") return;
+  if (attempt.action === "read" || attempt.action === "see-people") return;
+  if (attempt.action === "manage-people" && principal.role !== "admin") {
+    throw new Problem(403, "Only an admin can manage people or read the audit log.");
+  }
   if (principal.role === "viewer") throw new Problem(403, "Viewers can only read.");
   if (attempt.action === "manage-settings" && principal.role !== "admin") {
     throw new Problem(403, "Only an admin can change settings.");
   }
   if (attempt.action === "own" && !ownerIdsOf(principal).includes(attempt.chat.ownerId)) {
     throw new Problem(403, "Only its owner can share or delete a chat.");
+  }
+}
+
+/** For deciding what to show. Whatever is then done calls `authorize`. */
+export function may(principal: Principal, attempt: Attempt): boolean {
+  try {
+    authorize(principal, attempt);
+    return true;
+  } catch {
+    return false;
   }
 }
 

@@ -1,5 +1,5 @@
 import { sha256 } from "@noble/hashes/sha2.js";
-import { utf8ToBytes } from "@noble/hashes/utils.js";
+import { bytesToHex, randomBytes, utf8ToBytes } from "@noble/hashes/utils.js";
 
 /** Null if there is none. Other schemes, such as a proxy's Basic, are not meant for us. */
 export function bearerTokenIn(headers: Headers): string | null {
@@ -15,6 +15,16 @@ export function matcherOf(secrets: string[]): (candidate: string) => boolean {
       (digest) => digest.reduce((differing, byte, at) => differing | (byte ^ given[at]!), 0) === 0,
     );
   };
+}
+
+/** 192 random bits, as letters and digits. */
+export function randomToken(): string {
+  return bytesToHex(randomBytes(24));
+}
+
+/** What is stored in place of a token. Tokens are random, so a fast hash is enough. */
+export function hashOf(token: string): string {
+  return bytesToHex(digestOf(token));
 }
 
 function digestOf(text: string): Uint8Array {

@@ -1,11 +1,11 @@
 import { z } from "zod";
+import { TEAM_ROLES } from "./principal";
+import { messageQuery } from "./requests";
+import { MAX_NAME_CHARS, MAX_PASSWORD_CHARS, MIN_PASSWORD_CHARS } from "./team";
 
-export const MIN_PASSWORD_CHARS = 8;
-export const MAX_PASSWORD_CHARS = 128;
-export const MAX_NAME_CHARS = 100;
 const MAX_EMAIL_CHARS = 254;
 
-const email = z
+export const emailAddress = z
   .string()
   .trim()
   .toLowerCase()
@@ -14,19 +14,33 @@ const email = z
 const password = z
   .string()
   .max(MAX_PASSWORD_CHARS, `must be at most ${MAX_PASSWORD_CHARS} characters`);
+const newPassword = password.min(
+  MIN_PASSWORD_CHARS,
+  `must be at least ${MIN_PASSWORD_CHARS} characters`,
+);
+const name = z
+  .string()
+  .trim()
+  .min(1, "must not be empty")
+  .max(MAX_NAME_CHARS, `must be at most ${MAX_NAME_CHARS} characters`)
+  .regex(/^[^\p{Cc}\p{Cs}]*$/u, "must not hold control characters");
 
-export const credentials = z.strictObject({ email, password });
+export const credentials = z.strictObject({ email: emailAddress, password });
 export type Credentials = z.infer<typeof credentials>;
 
-export const setupRequest = z.strictObject({
-  token: z.string(),
-  name: z
-    .string()
-    .trim()
-    .min(1, "must not be empty")
-    .max(MAX_NAME_CHARS, `must be at most ${MAX_NAME_CHARS} characters`)
-    .regex(/^[^\p{Cc}\p{Cs}]*$/u, "must not hold control characters"),
-  email,
-  password: password.min(MIN_PASSWORD_CHARS, `must be at least ${MIN_PASSWORD_CHARS} characters`),
-});
+export const newAccount = z.strictObject({ name, email: emailAddress, password: newPassword });
+export type NewAccount = z.infer<typeof newAccount>;
+
+export const setupRequest = newAccount.extend({ token: z.string() });
 export type SetupRequest = z.infer<typeof setupRequest>;
+
+export const passwordChange = z.strictObject({ current: password, password: newPassword });
+export type PasswordChange = z.infer<typeof passwordChange>;
+
+export const passwordReset = z.strictObject({ password: newPassword });
+export const resetRequest = z.strictObject({ email: emailAddress });
+export const naming = z.strictObject({ name });
+export const roleChoice = z.strictObject({ role: z.enum(TEAM_ROLES) });
+
+export const auditQuery = messageQuery.pick({ before: true, limit: true });
+export type AuditQuery = z.infer<typeof auditQuery>;

@@ -1,4 +1,5 @@
 import type { Accounts } from "@/lib/access/accounts";
+import type { Audit } from "@/lib/access/audit";
 import type { Log } from "@/lib/domain/log";
 import { Problem } from "@/lib/domain/problem";
 import type { Streams } from "@/lib/live/streams";
@@ -9,6 +10,7 @@ import type { Engine } from "./engine";
 export interface Skein {
   engine: Engine;
   accounts: Accounts;
+  audit: Audit;
   models: ManagedModels;
   streams: Streams;
   /** The public address: an origin, with no slash at its end. */

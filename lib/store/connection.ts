@@ -36,10 +36,22 @@ export async function answerTo<Result>(query: PromiseLike<Result>): Promise<Resu
 
 export type Database = SqliteRemoteDatabase;
 
-/** Drizzle over a function that runs one statement. */
-export function databaseOver(run: (statement: Statement) => Promise<Rows>): Database {
-  return drizzle(async (sql, args: SqlValue[], method) => {
-    const rows = await run({ sql, args });
-    return { rows: method === "get" ? rows[0]! : rows };
-  });
+/** A query that has not run yet, for `database.batch`. */
+export type Write = Parameters<Database["batch"]>[0][number];
+
+/** Drizzle over a function that runs one statement, and one that writes a batch of them. */
+export function databaseOver(
+  run: (statement: Statement) => Promise<Rows>,
+  write: Connection["write"],
+): Database {
+  return drizzle(
+    async (sql, args: SqlValue[], method) => {
+      const rows = await run({ sql, args });
+      return { rows: method === "get" ? rows[0]! : rows };
+    },
+    async (batch: { sql: string; params: SqlValue[] }[]) => {
+      const results = await write(batch.map(({ sql, params }) => ({ sql, args: params })));
+      return results.map((rows) => ({ rows }));
+    },
+  );
 }

@@ -15,8 +15,10 @@ export async function openStore(
   onDeposed: () => void,
 ): Promise<Store> {
   const writer = await Writer.claim(connection, clock, newId, onDeposed);
-  const database = databaseOver((statement) =>
-    statement.sql.startsWith("select") ? connection.read(statement) : writer.execute(statement),
+  const database = databaseOver(
+    (statement) =>
+      statement.sql.startsWith("select") ? connection.read(statement) : writer.execute(statement),
+    (statements) => writer.executeAll(statements),
   );
   return { database, writer };
 }

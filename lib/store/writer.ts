@@ -63,8 +63,13 @@ export class Writer {
 
   /** For tables that are not cached, such as accounts. */
   async execute(statement: Statement): Promise<Rows> {
-    const [rows] = await this.betweenCommits(() => this.store([statement]));
+    const [rows] = await this.executeAll([statement]);
     return rows!;
+  }
+
+  /** The same for several statements: all take effect, or none. */
+  executeAll(statements: Statement[]): Promise<Rows[]> {
+    return this.betweenCommits(() => this.store(statements));
   }
 
   /** While `work` runs, the cache and the database agree and stand still. */

@@ -1,4 +1,5 @@
 import { createServer, type RequestListener } from "node:http";
+import { noteClientAddress } from "../node/client-address";
 import { claimData } from "../node/core";
 import { hostSkein } from "../node/hosting";
 import { listen } from "../node/listen";
@@ -18,7 +19,7 @@ export async function serve(settings: Settings, { root, buildApp }: Program): Pr
   server.on("request", (...exchange) => early.push(exchange));
   await claimData(settings);
   await buildApp();
-  const answer = await loadApp(root, address);
+  const answer = await loadApp(root, address, settings.proxies);
 
   const stopped = stopSignal();
   const hosting = await hostSkein(settings, root, address.origin);
@@ -32,12 +33,15 @@ export async function serve(settings: Settings, { root, buildApp }: Program): Pr
   console.log("Skein has stopped. Unfinished work goes on at the next start.");
 }
 
-async function loadApp(root: string, address: URL): Promise<RequestListener> {
+async function loadApp(root: string, address: URL, proxies: number): Promise<RequestListener> {
   // Next and React read these as they load.
   Object.assign(process.env, { NODE_ENV: "production", NEXT_TELEMETRY_DISABLED: "1" });
   const { default: next } = await import("next");
   const app = next({ dir: root, hostname: address.hostname, port: Number(address.port) });
   await app.prepare();
   const handle = app.getRequestHandler();
-  return (request, response) => void handle(request, response);
+  return (request, response) => {
+    noteClientAddress(request, proxies);
+    void handle(request, response);
+  };
 }

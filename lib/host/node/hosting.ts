@@ -1,5 +1,7 @@
 import { Accounts } from "@/lib/access/accounts";
+import { Audit } from "@/lib/access/audit";
 import { setCurrentSkein } from "../current";
+import { newId } from "../ids";
 import { nodeClock } from "./clock";
 import { openCore } from "./core";
 import { DataFolder, newToken } from "./data-folder";
@@ -23,11 +25,15 @@ export async function hostSkein(
   const core = await openCore(settings, root);
   const localToken = newToken();
   const setupToken = newToken();
+  const audit = new Audit(core.database, nodeClock);
   const accounts = new Accounts({
     database: core.database,
     secret: core.secret,
     url,
     clock: nodeClock,
+    newId,
+    audit,
+    onRightsLost: () => core.engine.streams.recheck(),
     operatorKeys: settings.apiKey ? [localToken, settings.apiKey] : [localToken],
     setupToken,
   });
@@ -36,6 +42,7 @@ export async function hostSkein(
     streams: core.engine.streams,
     models: core.models,
     accounts,
+    audit,
     url,
     log,
   });

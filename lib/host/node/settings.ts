@@ -14,6 +14,8 @@ export interface Settings {
   port: number;
   /** Null if it is the listening address. */
   publicUrl: string | null;
+  /** How many proxies stand in front, whose X-Forwarded-For is believed. */
+  proxies: number;
   dataFolder: string;
   database: DatabaseAddress;
   /** Null if the database is remote. */
@@ -52,6 +54,7 @@ const variables = z.object({
     .string()
     .refine(isOrigin, "must be an address with no path, such as https://skein.example.com")
     .optional(),
+  SKEIN_PROXIES: wholeNumber(0, 10).default(0),
   SKEIN_DATA: z.string().default("data"),
   SKEIN_DATABASE_URL: z
     .string()
@@ -96,6 +99,7 @@ export function settingsFrom(given: Environment): Settings {
     host: values.SKEIN_HOST,
     port: values.PORT,
     publicUrl: values.SKEIN_URL ? new URL(values.SKEIN_URL).origin : null,
+    proxies: values.SKEIN_PROXIES,
     dataFolder,
     database: { url, authToken: values.SKEIN_DATABASE_TOKEN },
     databaseFile: fileAt(url),

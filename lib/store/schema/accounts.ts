@@ -1,7 +1,8 @@
-import { index, integer, sqliteTable, text } from "drizzle-orm/sqlite-core";
+import { index, integer, sqliteTable, text, unique } from "drizzle-orm/sqlite-core";
+import type { AuditAction } from "../../domain/audit";
 import { TEAM_ROLES } from "../../domain/principal";
 
-// These are better-auth's four tables, with its field names. Only `role` and `isFirstAdmin` are ours.
+// The first four tables are better-auth's, with its field names, plus `role` and `isFirstAdmin`.
 
 const AS_DATE = { mode: "timestamp_ms" } as const;
 
@@ -70,3 +71,58 @@ export const verifications = sqliteTable(
   },
   (table) => [index("verifications_by_identifier").on(table.identifier)],
 );
+
+/** Something that a token stands for. The token itself is never stored. */
+const withToken = {
+  id: text("id").primaryKey(),
+  tokenHash: text("token_hash").notNull(),
+  createdAt: integer("created_at").notNull(),
+};
+
+/** A link that an admin hands out. Using it deletes its row. */
+const oneTimeLink = {
+  ...withToken,
+  /** A person's id, or the operator's. */
+  creatorId: text("creator_id").notNull(),
+  expiresAt: integer("expires_at").notNull(),
+};
+
+export const invites = sqliteTable(
+  "invites",
+  {
+    ...oneTimeLink,
+    role: text("role", { enum: TEAM_ROLES }).notNull(),
+  },
+  (table) => [unique().on(table.tokenHash)],
+);
+
+export const resetLinks = sqliteTable("reset_links", { ...oneTimeLink, ...ofUser }, (table) => [
+  unique().on(table.tokenHash),
+]);
+
+export const apiKeys = sqliteTable(
+  "api_keys",
+  {
+    ...withToken,
+    ...ofUser,
+    name: text("name").notNull(),
+    /** Its last characters, by which people tell their keys apart. */
+    ending: text("ending").notNull(),
+    lastUsedAt: integer("last_used_at"),
+  },
+  (table) => [unique().on(table.tokenHash)],
+);
+
+/** The emails and identities of removed people, which an allowed domain does not let back in. */
+export const barred = sqliteTable("barred", { name: text("name").primaryKey() });
+
+/** Only ever appended to. Names are copied in, so that an entry outlives whom it names. */
+export const auditLog = sqliteTable("audit_log", {
+  seq: integer("seq").primaryKey(),
+  at: integer("at").notNull(),
+  actorId: text("actor_id").notNull(),
+  actorName: text("actor_name").notNull(),
+  action: text("action").$type<AuditAction>().notNull(),
+  target: text("target").notNull(),
+  detail: text("detail"),
+});

@@ -4,10 +4,21 @@ import { connectionInput } from "@/lib/domain/models";
 
 export const PUT = route<{ name: string }>(async ({ skein, principal, request, params }) => {
   const input = await readBody(request, connectionInput);
-  return Response.json(await skein.models.save(principal, params.name, input));
+  const settings = await skein.models.save(principal, params.name, input);
+  await skein.audit.record(principal, {
+    action: "settings.changed",
+    target: `models/${params.name}`,
+    detail: "saved",
+  });
+  return Response.json(settings);
 });
 
 export const DELETE = route<{ name: string }>(async ({ skein, principal, params }) => {
   await skein.models.remove(principal, params.name);
+  await skein.audit.record(principal, {
+    action: "settings.changed",
+    target: `models/${params.name}`,
+    detail: "removed",
+  });
   return new Response(null, { status: 204 });
 });

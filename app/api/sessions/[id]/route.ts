@@ -13,5 +13,6 @@ export const PATCH = route<{ id: string }>(async ({ skein, principal, request, p
 
 export const DELETE = route<{ id: string }>(async ({ skein, principal, params }) => {
   await skein.engine.sessions.remove(principal, params.id);
+  await skein.audit.record(principal, { action: "chat.deleted", target: params.id });
   return new Response(null, { status: 204 });
 });

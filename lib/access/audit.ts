@@ -1,0 +1,47 @@
+import { desc, lt } from "drizzle-orm";
+import type { AuditQuery } from "@/lib/domain/accounts";
+import type { AuditEvent, AuditPage } from "@/lib/domain/audit";
+import type { Clock } from "@/lib/domain/clock";
+import type { Principal } from "@/lib/domain/principal";
+import { answerTo, type Database, type Write } from "@/lib/store/connection";
+import { auditLog } from "@/lib/store/schema/accounts";
+import { authorize } from "./policy";
+
+interface Actor {
+  id: string;
+  name: string;
+}
+
+/** Who did what to the team, its settings and its chats. */
+export class Audit {
+  constructor(
+    private readonly database: Database,
+    private readonly clock: Clock,
+  ) {}
+
+  async record(actor: Actor, event: AuditEvent): Promise<void> {
+    await answerTo(this.database.batch([this.entry(actor, event)]));
+  }
+
+  /** For a batch, so that a change and its entry are stored together. */
+  entry({ id, name }: Actor, event: AuditEvent): Write {
+    const row = { ...event, at: this.clock.now(), actorId: id, actorName: name };
+    return this.database.insert(auditLog).values(row);
+  }
+
+  async read(principal: Principal, { before, limit }: AuditQuery): Promise<AuditPage> {
+    authorize(principal, { action: "manage-people" });
+    const rows = await this.database
+      .select()
+      .from(auditLog)
+      .where(before === undefined ? undefined : lt(auditLog.seq, before))
+      .orderBy(desc(auditLog.seq))
+      .limit(limit + 1);
+    const entries = rows.slice(0, limit).map(({ actorId, actorName, detail, ...entry }) => ({
+      ...entry,
+      actor: { id: actorId, name: actorName },
+      detail: detail ?? undefined,
+    }));
+    return { entries, next: rows.length > limit ? entries.at(-1)!.seq : null };
+  }
+}

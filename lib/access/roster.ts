@@ -1,0 +1,147 @@
+import { and, eq, type SQL } from "drizzle-orm";
+import type { Clock } from "@/lib/domain/clock";
+import type { Person, Principal, TeamRole } from "@/lib/domain/principal";
+import { Problem } from "@/lib/domain/problem";
+import { answerTo, type Database, type Write } from "@/lib/store/connection";
+import { identities, users } from "@/lib/store/schema/accounts";
+import type { Audit } from "./audit";
+import { createAuth, type Auth, type AuthSettings } from "./auth";
+import { GuessLimit } from "./guess-limit";
+import { authorize } from "./policy";
+
+export interface RosterSettings extends AuthSettings {
+  clock: Clock;
+  newId: () => string;
+  audit: Audit;
+  /** Awaited whenever someone may have lost a right, before the change is reported as done. */
+  onRightsLost: () => Promise<void>;
+}
+
+export type User = typeof users.$inferSelect;
+
+/** One way to sign in: a password's hash, or a subject at an OIDC issuer. */
+export interface Identity {
+  providerId: string;
+  accountId: string;
+  password?: string;
+}
+
+export interface Newcomer {
+  name: string;
+  email: string;
+  role: TeamRole;
+  identity: Identity;
+  /** For the audit log: what let them in. */
+  by: string;
+}
+
+export interface SignedIn {
+  person: Person;
+  /** To send with the answer: they set the cookie. */
+  headers: Headers;
+}
+
+export function personOf({ id, name, role, isFirstAdmin }: Omit<Person, "kind">): Person {
+  return { kind: "person", id, name, role, isFirstAdmin };
+}
+
+/** The team's accounts, and what every change to them has in common. */
+export class Roster {
+  readonly auth: Auth;
+  readonly database: Database;
+  readonly audit: Audit;
+  readonly clock: Clock;
+  readonly passwordGuesses: GuessLimit;
+  readonly tokenGuesses: GuessLimit;
+  private lastTurn: Promise<unknown> = Promise.resolve();
+
+  constructor(readonly settings: RosterSettings) {
+    this.auth = createAuth(settings);
+    this.database = settings.database;
+    this.audit = settings.audit;
+    this.clock = settings.clock;
+    this.passwordGuesses = new GuessLimit(settings.clock);
+    this.tokenGuesses = new GuessLimit(settings.clock);
+  }
+
+  /** One process owns the database, so taking turns here makes a check and its write atomic. */
+  inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
+    const done = this.lastTurn.then(work);
+    this.lastTurn = done.catch(() => {});
+    return done;
+  }
+
+  /** A turn for someone who is still an admin when it comes: two cannot remove each other. */
+  asAdmin<Result>(principal: Principal, work: () => Promise<Result>): Promise<Result> {
+    return this.inTurn(async () => {
+      const current =
+        principal.kind === "person" ? personOf(await this.self(principal)) : principal;
+      authorize(current, { action: "manage-people" });
+      return work();
+    });
+  }
+
+  /** The principal's own account, as it is now. */
+  async self(principal: Principal): Promise<User> {
+    if (principal.kind !== "person") throw new Problem(403, "Only a person has an account.");
+    const user = await this.find(eq(users.id, principal.id));
+    if (!user) throw new Problem(401, "This account has been removed.");
+    return user;
+  }
+
+  async find(condition?: SQL): Promise<User | undefined> {
+    const query = this.database.select().from(users).where(condition);
+    return (await answerTo(query.orderBy(users.createdAt).limit(1)))[0];
+  }
+
+  async identityOf(
+    userId: string,
+    providerId: string,
+  ): Promise<typeof identities.$inferSelect | undefined> {
+    const own = and(eq(identities.userId, userId), eq(identities.providerId, providerId));
+    return (await this.database.select().from(identities).where(own))[0];
+  }
+
+  /** All of them, or none. */
+  async store(first: Write, ...rest: Write[]): Promise<void> {
+    await answerTo(this.database.batch([first, ...rest]));
+  }
+
+  /** Within a turn: stores the account together with `alongside`, and signs it in. */
+  async admit(
+    { name, email, role, identity, by }: Newcomer,
+    ...alongside: Write[]
+  ): Promise<SignedIn> {
+    if (await this.find(eq(users.email, email))) {
+      throw new Problem(409, `${email} already has an account. Sign in, or use another email.`);
+    }
+    const isFirstAdmin = role === "admin" && !(await this.find(eq(users.isFirstAdmin, true)));
+    const user = { ...this.newRow(), name, email, role, isFirstAdmin, emailVerified: false };
+    await this.store(
+      this.database.insert(users).values(user),
+      this.addIdentity(user.id, identity),
+      this.audit.entry(user, {
+        action: "person.joined",
+        target: email,
+        detail: `${role}, by ${by}`,
+      }),
+      ...alongside,
+    );
+    return this.signIn(user);
+  }
+
+  addIdentity(userId: string, identity: Identity): Write {
+    return this.database.insert(identities).values({ ...this.newRow(), ...identity, userId });
+  }
+
+  async signIn(user: Omit<Person, "kind">): Promise<SignedIn> {
+    const body = { userId: user.id };
+    const { headers } = await this.auth.api.startSignIn({ body, returnHeaders: true });
+    return { person: personOf(user), headers };
+  }
+
+  private newRow(): Pick<User, "id" | "createdAt" | "updatedAt"> {
+    const now = new Date(this.clock.now());
+    return { id: this.settings.newId(), createdAt: now, updatedAt: now };
+  }
+}

@@ -1,0 +1,43 @@
+/** All that the audit log records, each with the words that stand between who and what. */
+export const AUDIT_PHRASES = {
+  "invite.created": "created the invitation",
+  "invite.revoked": "revoked the invitation",
+  "person.joined": "joined as",
+  "person.linked": "linked single sign-on to",
+  "person.renamed": "changed their name to",
+  "person.role-changed": "changed the role of",
+  "person.removed": "removed",
+  "password.changed": "changed the password of",
+  "password.reset-issued": "issued a reset link for",
+  "password.reset": "used a reset link for",
+  "key.created": "created the API key",
+  "key.revoked": "revoked the API key",
+  "share.created": "shared the session",
+  "share.revoked": "revoked a link to the session",
+  "chat.access-changed": "changed who can see the chat",
+  "chat.deleted": "deleted the chat",
+  "approval.decided": "answered an approval in the session",
+  "settings.changed": "changed the setting",
+} as const;
+export type AuditAction = keyof typeof AUDIT_PHRASES;
+
+/** Admins read this, so it holds no secret, and names a chat by its id, never by its title. */
+export interface AuditEvent {
+  action: AuditAction;
+  /** What it was done to: an id, an email or a setting's name. */
+  target: string;
+  /** A few words on how, such as "member to viewer". */
+  detail?: string;
+}
+
+export interface AuditEntry extends AuditEvent {
+  seq: number;
+  at: number;
+  actor: { id: string; name: string };
+}
+
+export interface AuditPage {
+  /** Newest first. */
+  entries: AuditEntry[];
+  next: number | null;
+}
