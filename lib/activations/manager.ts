@@ -154,15 +154,19 @@ export class ActivationManager {
     decide: Decision<void>,
     signal?: AbortSignal,
   ): Promise<void> {
-    const closingId = await this.parts.store.writer.commit((tx) => {
+    const { root } = agent.tree;
+    const storedStop = root.session.stop;
+    const obstacle = await this.parts.store.writer.commit((tx): { closingId?: string } | null => {
       signal?.throwIfAborted();
       if (agent.tree.deleted) throw noSuchSession();
-      if (input.isClosing(agent)) return agent.activation.id;
+      if (input.isClosing(agent)) return { closingId: agent.activation.id };
+      // Lifted in the batch that stores it, a stop would never be seen by the supervisor.
+      if (root.session.stop && root.session.stop !== storedStop) return {};
       decide(tx);
-      return undefined;
+      return null;
     });
-    if (closingId === undefined) return;
-    await this.handles.settled(agent, closingId, signal);
+    if (!obstacle) return;
+    if (obstacle.closingId) await this.handles.settled(agent, obstacle.closingId, signal);
     await this.commitWhenOpen(agent, decide, signal);
   }
 }
