@@ -1,3 +1,4 @@
+import { isOnPage } from "@/lib/access/projection";
 import { MAX_REMINDERS } from "@/lib/domain/limits";
 import type { ToolCallPart } from "@/lib/domain/message";
 import { reportOf } from "@/lib/store/report";
@@ -27,11 +28,17 @@ export const finalOutputGuard: Operation = {
 function guard(tx: Transaction, child: ChildAgent): void {
   if (hasEnded(child) || hasDueInput(child) || ownsUnsettledChildren(child)) return;
   const { schema, reminders } = child.activation;
-  const { text } = reportOf(child);
+  const text = isTextCurrent(child) ? reportOf(child).text : "";
   if (reminders > 0 && schema === null && text) return captureProse(tx, child, text);
   if (reminders >= MAX_REMINDERS) return abandon(tx, child, "error", NO_RESULT);
   tx.append(child, REMINDER);
   tx.updateActivation(child, { reminders: reminders + 1 });
+}
+
+/** Words from before its latest input or tool call, such as "I will wait", are not an answer. */
+function isTextCurrent({ history, activation }: ChildAgent): boolean {
+  const since = history!.slice(activation.textSeq ?? 0);
+  return since.every((row) => row.role !== "tool" && !isOnPage(row));
 }
 
 /** Stored as a real call, so that every result is read from the conversation in the same way. */
