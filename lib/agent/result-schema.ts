@@ -2,7 +2,7 @@ import { dereference, format, Validator, type Schema } from "@cfworker/json-sche
 import { RE2JS } from "re2js";
 import { z } from "zod";
 import { isJsonObject, nestsDeeperThan, type Json, type JsonObject } from "@/lib/domain/json";
-import { MAX_JSON_DEPTH, MAX_SCHEMA_CHARS } from "@/lib/domain/limits";
+import { MAX_JSON_DEPTH, MAX_SCHEMA_CHARS, MAX_SCHEMA_STEPS } from "@/lib/domain/limits";
 import { messageOf, Problem } from "@/lib/domain/problem";
 import { parseInput } from "@/lib/domain/requests";
 import { countOf } from "@/lib/domain/text";
@@ -76,12 +76,22 @@ function checkFor(schema: JsonObject): Check {
 function compile(schema: Schema): Check {
   const lookup = dereference(schema);
   const patterns: Record<string, (text: string) => boolean> = {};
+  let steps = 0;
+  function countStep<Value>(value: Value): Value {
+    if (++steps <= MAX_SCHEMA_STEPS) return value;
+    throw new Error(`checking takes more than ${countOf(MAX_SCHEMA_STEPS, "step")}`);
+  }
   for (const part of new Set(Object.values(lookup))) {
     if (typeof part === "boolean") continue;
     parseInput(keywords, part);
     if (part.$ref !== undefined && lookup[part.__absolute_ref__ ?? part.$ref] === undefined) {
       throw new Error(`$ref ${JSON.stringify(part.$ref)} points to nothing in it`);
     }
+    // The validator's own expression for this backtracks on any long host name without a dot.
+    if (part.format === "url") part.format = "uri";
+    // References multiply: 2 kB of schema can ask for 2^40 steps. Each step reads `$ref` once.
+    const { $ref } = part;
+    Object.defineProperty(part, "$ref", { get: () => countStep($ref) });
     if (part.pattern === undefined) continue;
     // A backtracking match can hold the whole server for hours. RE2 takes linear time, and the
     // validator can only be handed it as a custom format.
@@ -94,6 +104,7 @@ function compile(schema: Schema): Check {
   const validator = new Validator(schema, { shortCircuit: false });
 
   return (value) => {
+    steps = 0;
     Object.assign(format, patterns);
     try {
       const { errors } = validator.validate(value);

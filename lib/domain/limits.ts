@@ -5,6 +5,7 @@ export const MAX_ANSWER_CHARS = 8_000;
 export const MAX_TITLE_CHARS = 200;
 export const MAX_KEY_CHARS = 200;
 export const MAX_SCHEMA_CHARS = 50_000;
+export const MAX_SCHEMA_STEPS = 100_000;
 export const MAX_JSON_DEPTH = 64;
 export const MAX_REPLY_CHARS = 1_000_000;
 export const MAX_PENDING_MESSAGES = 1_000;
