@@ -15,6 +15,7 @@ export const SUMMARY_SCHEMA: JsonObject = {
 
 const MAX_REPORTED_FAULTS = 10;
 
+const BOUNDS = ["minimum", "maximum", "minLength", "maxLength", "minItems", "maxItems"];
 const typeName = z.enum(["array", "boolean", "integer", "null", "number", "object", "string"]);
 const subschema = z.union([z.boolean(), z.looseObject({})], "must be a schema");
 const subschemas = z.array(subschema).min(1);
@@ -29,6 +30,7 @@ const keywords = z
     anyOf: subschemas,
     allOf: subschemas,
     oneOf: subschemas,
+    ...Object.fromEntries(BOUNDS.map((bound) => [bound, z.number()])),
     pattern: z.string(),
     patternProperties: z.never("is not supported; use propertyNames with a pattern"),
   })
