@@ -16,6 +16,7 @@ export function asTitle(text: string, maxChars: number): string {
     .replace(/[\s\p{Cc}]+/gu, " ")
     .trim()
     .toWellFormed();
+  if (line === "") return "Untitled";
   return line.length <= maxChars ? line : `${openingOf(line, maxChars - 1).trimEnd()}…`;
 }
 
