@@ -1,0 +1,115 @@
+import { expect, onTestFinished } from "vitest";
+import type { ActivationRequest } from "@/lib/activations/creation";
+import type { Tool } from "@/lib/agent/tool";
+import type { Clock } from "@/lib/domain/clock";
+import { DEFAULT_LIMITS, type Limits } from "@/lib/domain/limits";
+import { OPERATOR, type Principal } from "@/lib/domain/principal";
+import type { NewChat } from "@/lib/domain/requests";
+import { startEngine } from "@/lib/host/engine";
+import { newId } from "@/lib/host/ids";
+import { nodeClock } from "@/lib/host/node/clock";
+import { createTransport } from "@/lib/host/node/transport";
+import { openModels } from "@/lib/models/models";
+import { openStore } from "@/lib/store/store";
+import { openTestDatabase } from "./database";
+import { brief, startAgents, type Scripts } from "./model";
+import { sessionAt } from "./session";
+
+export { gate } from "@/e2e/support/model";
+export * from "./database";
+export * from "./model";
+export * from "./session";
+export * from "./tools";
+export * from "./waiting";
+
+interface Options {
+  limits?: Partial<Limits>;
+  tools?: Tool[];
+  clock?: Clock;
+  /** Settings of the chat that every test starts with. */
+  chat?: NewChat;
+}
+
+/** Makes every wait of the engine a hundred times shorter. */
+export const hurried: Clock = {
+  now: () => nodeClock.now(),
+  after: (ms, callback) => nodeClock.after(ms / 100, callback),
+};
+
+/** Matches a Problem with this status, whose message names the cause. */
+export const problem = (status: number, cause: RegExp) => ({
+  status,
+  message: expect.stringMatching(cause),
+});
+
+export type Skein = Awaited<ReturnType<typeof startSkein>>;
+
+/**
+ * The real engine on a libSQL file, calling a scripted model over HTTP. A test fails if the model
+ * was sent a malformed history, or if the engine logged a bug.
+ */
+export async function startSkein(scripts: Scripts = {}, options: Options = {}) {
+  const { clock = nodeClock, tools } = options;
+  const limits = { ...DEFAULT_LIMITS, ...options.limits };
+  const database = await openTestDatabase();
+  const model = await startAgents(scripts);
+  const transport = createTransport();
+  const bugs: unknown[] = [];
+  const log = (event: string, fields: object) => {
+    if (event !== "storage.failed") bugs.push({ event, ...fields });
+  };
+
+  async function boot() {
+    const connection = database.connect();
+    const store = await openStore(connection, clock, newId, () => bugs.push("deposed"));
+    const models = await openModels({
+      database: store.database,
+      secret: "a secret for tests",
+      environment: model.connect(),
+      transport,
+      clock: nodeClock,
+    });
+    const engine = await startEngine({ store, clock, newId, models, limits, log, tools });
+    return { connection, engine };
+  }
+
+  function kill() {
+    running.connection.cut();
+    // Closing can store nothing now. It only stops the dead engine's timers and model calls.
+    running.engine.close().catch(() => {});
+  }
+
+  let running = await boot();
+  onTestFinished(async () => {
+    kill();
+    await model.server.close();
+    expect([...model.server.faults, ...bugs]).toEqual([]);
+  });
+
+  const session = (id: string) => sessionAt(() => running.engine.sessions, id);
+  const newChat = async (settings: NewChat = {}, owner: Principal = OPERATOR) =>
+    session((await running.engine.sessions.createChat(owner, settings)).id);
+  const chat = await newChat(options.chat);
+
+  return {
+    database,
+    model,
+    chat,
+    session,
+    newChat,
+    engine: () => running.engine,
+    sessions: () => running.engine.sessions,
+    /** Starts a child of the chat as a program would, and returns its handle. */
+    activate: (label: string, request: Partial<ActivationRequest> = {}) =>
+      running.engine.manager.startActivation({ parentId: chat.id, ...brief(label), ...request }),
+    restart: async () => {
+      await running.engine.close();
+      running = await boot();
+    },
+    /** Ends the engine with no chance to store anything, and starts another. */
+    crash: async () => {
+      kill();
+      running = await boot();
+    },
+  };
+}

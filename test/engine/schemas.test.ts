@@ -1,0 +1,99 @@
+import { expect, test } from "vitest";
+import type { JsonObject } from "@/lib/domain/json";
+import { call, delegate, eventually, problem, startSkein } from "./harness";
+
+const withField = (field: JsonObject, rest: JsonObject = {}) => ({
+  type: "object",
+  properties: { field },
+  ...rest,
+});
+const nested = (levels: number): JsonObject => (levels ? withField(nested(levels - 1)) : {});
+
+/** What `final_output` answers to these arguments. */
+async function verdict(schema: JsonObject, args: unknown) {
+  const { chat, model } = await startSkein();
+  const child = await chat.start("A", { schema });
+  await model.answer("A", call("final_output", args));
+  const answer = async () => (await child.messages()).find(({ role }) => role === "tool")?.text;
+  await eventually(answer).toBeDefined();
+  return answer();
+}
+
+test.each([
+  ["is no object at the top", { type: "array" }, /top level/],
+  ["misspells a type", withField({ type: "text" }), /type: must be one of/],
+  ["has a flag for a list", withField({ type: "string", required: true }), /required/],
+  ["has a name for a schema", { type: "object", properties: { a: "string" } }, /must be a schema/],
+  ["has a word for a bound", withField({ type: "number", minimum: "low" }), /minimum/],
+  ["refers to nothing", withField({ $ref: "#/$defs/gone" }), /points to nothing/],
+  ["refers to another document", withField({ $ref: "other.json" }), /points to nothing/],
+  ["refers only to itself", { type: "object", $ref: "#" }, /cannot be used/],
+  ["has a broken pattern", withField({ pattern: "(" }), /regexp/],
+  ["nests too deep", nested(40), /deeper than 64/],
+  ["is too long", withField({ description: "x".repeat(50_000) }), /longer than 50,000/],
+])("a schema that %s is refused with the cause", async (_, schema, cause) => {
+  const { chat } = await startSkein();
+  await expect(chat.start("A", { schema })).rejects.toMatchObject(problem(400, cause));
+  expect(await chat.children()).toEqual([]);
+});
+
+test("a bad schema goes back to the model that wrote it", async () => {
+  const { chat, model } = await startSkein();
+  await chat.send("Go");
+  await model.answer("chat", delegate("A", { schema: withField({ type: "text" }) }));
+  expect((await model.next("chat")).last.content).toMatch(/schema cannot be used/);
+});
+
+const node = { type: "object", properties: { next: { $ref: "#/$defs/node" } }, maxProperties: 1 };
+
+test.each([
+  ["an enum", withField({ enum: ["low", "high"] }), "low", "middling"],
+  ["a pattern", withField({ pattern: "^\\d{3}-\\p{L}+$" }), "123-é", "123-4"],
+  ["a format", withField({ format: "date" }), "2030-01-31", "2030-02-31"],
+  ["a list", withField({ type: "array", items: { type: "integer" } }), [1], [1, 1.5]],
+  ["a closed object", withField({ additionalProperties: false }), {}, { extra: 1 }],
+  ["a union", withField({ anyOf: [{ type: "null" }, { pattern: "^a" }] }), null, "b"],
+  ["recursion", withField(node, { $defs: { node } }), { next: {} }, { next: { a: 1, b: 2 } }],
+  [
+    "fields named like keywords",
+    withField({ properties: { type: { type: "string" }, pattern: { type: "string" } } }),
+    { type: "a", pattern: "(" },
+    { pattern: 1 },
+  ],
+  ["a field that all objects inherit", withField({ required: ["toString"] }), { toString: 1 }, {}],
+])("a schema with %s tells a good result from a bad one", async (_, schema, good, bad) => {
+  expect(await verdict(schema, { field: good })).toBe("Accepted.");
+  expect(await verdict(schema, { field: bad })).toMatch(/Refused.*field/);
+});
+
+test("a pattern that would backtrack for years is matched at once", async () => {
+  const text = `${"a".repeat(200)}!`;
+  const pattern = "^(a+)+$";
+  expect(await verdict(withField({ pattern }), { field: text })).toMatch(/Refused/);
+  expect(await verdict({ type: "object", propertyNames: { pattern } }, { [text]: 1 })).toMatch(
+    /Refused/,
+  );
+});
+
+test("so is an address that the format `url` refuses", async () => {
+  const address = `https://${"a".repeat(200)} `;
+  expect(await verdict(withField({ format: "url" }), { field: address })).toMatch(/Refused/);
+});
+
+test("references that double at each level cannot hold the server", async () => {
+  const ref = (level: number) => ({ $ref: `#/$defs/${level}` });
+  const levels = Array.from({ length: 40 }, (_, at) => ({ allOf: [ref(at + 1), ref(at + 1)] }));
+  const $defs = Object.fromEntries([...levels, {}].entries());
+  expect(await verdict(withField(ref(0), { $defs }), { field: 1 })).toMatch(/100,000 steps/);
+});
+
+test("a long list is checked to its end", async () => {
+  const schema = withField({ type: "array", items: { type: "integer" } });
+  const field = [...Array(50_000).fill(1), "last"];
+  expect(await verdict(schema, { field })).toMatch(/field\/50000/);
+});
+
+test("a result that nests too deep is refused", async () => {
+  const args = `{"field":${"[".repeat(20_000)}${"]".repeat(20_000)}}`;
+  expect(await verdict({ type: "object" }, args)).toMatch(/deeper than 64/);
+});

@@ -1,0 +1,108 @@
+import { expect, test, vi } from "vitest";
+import { newId } from "@/lib/host/ids";
+import { nodeClock } from "@/lib/host/node/clock";
+import { openStore } from "@/lib/store/store";
+import { done, gate, hurried, mentions, problem, startSkein } from "./harness";
+
+const FULL = () => Promise.reject(new Error("database or disk is full"));
+const LOST = () => Promise.reject(new Error("connection reset"));
+
+test("what waits in the same tick is committed as one batch, in order", async () => {
+  const { chat, database } = await startSkein();
+  database.batches.length = 0;
+  await Promise.all(["One", "Two", "Three"].map((text) => chat.send(text, "quiet")));
+  expect(database.batches).toHaveLength(1);
+  expect(await chat.texts()).toEqual(["One", "Two", "Three"]);
+});
+
+test("if a group fails, each is retried alone and in order, and only the bad one is refused", async () => {
+  const { chat, database, crash } = await startSkein();
+  await database.execute(`create trigger refuse before insert on inbox
+    when instr(new.message, 'Two') begin select raise(abort, 'refused'); end`);
+  database.batches.length = 0;
+  const texts = ["One", "Two", "Three"];
+  const sent = await Promise.allSettled(texts.map((text) => chat.send(text, "quiet")));
+  expect(sent.map(({ status }) => status)).toEqual(["fulfilled", "rejected", "fulfilled"]);
+  const batches = database.batches.map((batch) => texts.filter((t) => mentions(batch, `"${t}\\"`)));
+  expect(batches.map((held) => held.at(-1))).toEqual(["Three", "One", "Two", "Three"]);
+  expect(await chat.texts()).toEqual(["One", "Three"]);
+  await crash();
+  expect(await chat.texts()).toEqual(["One", "Three"]);
+});
+
+test("nothing is acknowledged, shown or acted on before it is stored", async () => {
+  const { chat, database, model } = await startSkein();
+  const storing = gate();
+  database.onWrite = (run) => storing.pass().then(run);
+  const acknowledged = vi.fn();
+  const sent = [chat.send("Go").then(acknowledged), chat.start("A").then(acknowledged)];
+  await storing.reached;
+  expect(await chat.state()).toMatchObject({ busy: false, title: "New chat" });
+  expect([await chat.messages("all"), await chat.children(), model.requests()]).toEqual([
+    [],
+    [],
+    [],
+  ]);
+  expect(acknowledged).not.toHaveBeenCalled();
+  storing.open();
+  await Promise.all(sent);
+});
+
+test("a write that fails is refused with the cause, and the chat stays usable", async () => {
+  const { chat, database } = await startSkein({ chat: "Hello." });
+  database.onWrite = FULL;
+  await expect(chat.send("Lost")).rejects.toMatchObject(problem(503, /disk is full/));
+  database.onWrite = (run) => run();
+  await chat.send("Kept");
+  await chat.rests();
+  expect(await chat.texts()).toEqual(["Kept", "Hello."]);
+});
+
+test("a reply that cannot be stored yet waits for the database, and is not asked for again", async () => {
+  const { chat, database, model } = await startSkein({ chat: "Costly." }, { clock: hurried });
+  let failures = 0;
+  database.onWrite = (run, sent) => (mentions(sent, "Costly") && failures++ < 4 ? FULL() : run());
+  await chat.send("Go");
+  await chat.rests();
+  expect(await chat.texts()).toEqual(["Go", "Costly."]);
+  expect([failures, model.requests().length]).toEqual([5, 1]);
+});
+
+test("a batch whose acknowledgement is lost counts as stored, once", async () => {
+  const { chat, database, crash } = await startSkein({ A: done("Found"), chat: "Noted." });
+  database.onWrite = (run) => run().then(LOST);
+  await chat.start("A");
+  await chat.rests();
+  database.onWrite = (run) => run();
+  await crash();
+  expect(await chat.statuses()).toEqual(["completed"]);
+  expect(await chat.texts("agent")).toEqual([expect.stringContaining("Found"), "Noted."]);
+});
+
+// Known gap: the writer asks only once whether the batch was stored. A local file always answers.
+test.fails("a lost acknowledgement is found out even if the database is then out of reach", async () => {
+  const { chat, database } = await startSkein({ chat: "Costly." }, { clock: hurried });
+  let outage: number | undefined;
+  database.onRead = (run) => (outage && outage-- ? LOST() : run());
+  database.onWrite = (run, sent) => {
+    if (outage !== undefined || !mentions(sent, "Costly")) return outage ? LOST() : run();
+    outage = 3;
+    return run().then(LOST);
+  };
+  await chat.send("Go");
+  await expect.poll(chat.state).toMatchObject({ busy: false });
+  expect(await chat.texts()).toEqual(["Go", "Costly."]);
+});
+
+test("a newer owner's epoch fails the older one's batches, which is told to stop", async () => {
+  const { database } = await startSkein();
+  const [older, newer] = [vi.fn(), vi.fn()];
+  const open = (onDeposed: () => void) =>
+    openStore(database.connect(), nodeClock, newId, onDeposed);
+  const [before, after] = [await open(older), await open(newer)];
+  const setting = (name: string) => ({ sql: "insert into settings values (?, '1')", args: [name] });
+  await expect(before.writer.execute(setting("older"))).rejects.toMatchObject({ status: 503 });
+  await after.writer.execute(setting("newer"));
+  expect(await database.select("select name from settings")).toEqual([["newer"]]);
+  expect([older.mock.calls.length, newer.mock.calls.length]).toEqual([1, 0]);
+});
