@@ -2,7 +2,6 @@
 
 import { CircleCheck, Plus } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { PageHeader } from "@/components/shell/page-header";
 import { useWorkspace } from "@/components/shell/workspace";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { Callout, Refusal } from "@/components/ui/callout";
@@ -11,29 +10,19 @@ import { useModels } from "@/lib/client/models";
 import type { ModelConnection, ModelSettings } from "@/lib/domain/models";
 import { ConnectionForm } from "./connection-form";
 import { ConnectionItem } from "./connection-item";
+import { Section } from "./section";
 
 export function Settings(): ReactNode {
   const { data: settings, error } = useModels();
   return (
-    <>
-      <PageHeader>
-        <h1 className="font-semibold">Settings</h1>
-      </PageHeader>
-      <div className="overflow-y-auto">
-        <section className="column flex flex-col gap-4 py-8">
-          <div>
-            <h2 className="text-lg font-semibold">Models</h2>
-            <p className="mt-1 text-muted">
-              Any OpenAI-compatible endpoint works. Keys are encrypted on the server and never sent
-              back to a browser.
-            </p>
-          </div>
-          <Refusal error={error} />
-          {settings && <Connections settings={settings} />}
-          {!settings && !error && <Skeleton label="Loading models" bars={["h-16", "h-16"]} />}
-        </section>
-      </div>
-    </>
+    <Section
+      title="Models"
+      text="Any OpenAI-compatible endpoint works. Keys are encrypted on the server and never sent back to a browser."
+    >
+      <Refusal error={error} />
+      {settings && <Connections settings={settings} />}
+      {!settings && !error && <Skeleton label="Loading models" bars={["h-16", "h-16"]} />}
+    </Section>
   );
 }
 
