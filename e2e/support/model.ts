@@ -64,8 +64,12 @@ export function gate() {
   };
 }
 
-/** A strict Chat Completions server on loopback that says what `script` tells it to. */
-export async function startModel(script: Script): Promise<ScriptedModel> {
+/**
+ * A strict Chat Completions server on loopback that says what `script` tells it to. Calls for a
+ * chat's title go to `titles` and are not recorded. Without it they are refused, so that neither
+ * a title nor its cost arrives in the middle of a test.
+ */
+export async function startModel(script: Script, titles?: Script): Promise<ScriptedModel> {
   const requests: ScriptedRequest[] = [];
   const faults: string[] = [];
 
@@ -75,9 +79,10 @@ export async function startModel(script: Script): Promise<ScriptedModel> {
     }
     const closed = new Promise<void>((resolve) => response.once("close", resolve));
     const request = describeRequest(incoming, await readText(incoming), closed);
-    requests.push(request);
+    const wantsTitle = request.system.startsWith("You name chats.");
+    if (!wantsTitle) requests.push(request);
     checkRequest(request.body);
-    const reply = await script(request);
+    const reply = wantsTitle ? await (titles?.(request) ?? { status: 400 }) : await script(request);
     if (typeof reply === "string") return sendStream(response, [reply]);
     if ("status" in reply) return sendWhole(response, reply);
     const isMany = Symbol.iterator in reply || Symbol.asyncIterator in reply;

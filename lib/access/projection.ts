@@ -1,3 +1,4 @@
+import type { ListedChat, Marks } from "@/lib/domain/chats";
 import type { Draft } from "@/lib/domain/events";
 import { isJsonObject, type Json } from "@/lib/domain/json";
 import { textOf } from "@/lib/domain/message";
@@ -49,6 +50,10 @@ export class Projection {
       createdAt: session.createdAt,
       updatedAt: session.updatedAt,
     };
+  }
+
+  listed(chat: Agent, { shelf, unread, mentioned }: Marks): ListedChat {
+    return { ...this.session(chat), shelf, unread, mentioned };
   }
 
   ancestors({ parent }: Agent): { id: string; title: string }[] {

@@ -1,3 +1,5 @@
+import { signatureOf } from "@/lib/agent/authors";
+import { defuse } from "@/lib/agent/quoting";
 import { beginTurn, wake } from "@/lib/agent/turns";
 import { MAX_TITLE_CHARS, type Limits } from "@/lib/domain/limits";
 import type { Actor, Part } from "@/lib/domain/message";
@@ -9,7 +11,6 @@ import { hasEnded, isForeground } from "@/lib/store/status";
 import type { Transaction } from "@/lib/store/transaction";
 import { isChild, type Agent, type ChildAgent } from "@/lib/store/tree";
 import type { Continuable } from "./providers/provider";
-import { defuse } from "./quoting";
 
 const DERIVED_LABEL_CHARS = 60;
 
@@ -129,7 +130,7 @@ function checkRoom(parent: Agent, { maxDepth, maxChildren }: Limits): void {
 }
 
 function taskParts(child: ChildAgent, request: ActivationRequest, start: Continuable): Part[] {
-  const parts: Part[] = [];
+  const parts = request.person ? signatureOf(child.tree.root.session, request.person, false) : [];
   if (start.preface) parts.push({ type: "context", text: start.preface });
   parts.push({ type: "text", text: request.person ? request.task : defuse(request.task) });
   if (child.activation.delivery === "parent") {

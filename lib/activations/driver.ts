@@ -1,5 +1,6 @@
 import { fail } from "@/lib/agent/endings";
 import type { StepMachine } from "@/lib/agent/machine";
+import { admitStrandedTalk, hasStrandedTalk } from "@/lib/agent/talk";
 import { setPhase } from "@/lib/agent/turns";
 import { sleep, type Clock } from "@/lib/domain/clock";
 import { faultFields } from "@/lib/domain/fault";
@@ -37,6 +38,7 @@ export class Driver {
   /** Whether `drive` would do anything. */
   isNeededFor(agent: Agent): boolean {
     const { phase } = agent.session;
+    if (hasStrandedTalk(agent)) return true;
     if (phase === "idle") return false;
     if (hasEnded(agent)) return !ownsUnsettledChildren(agent);
     if (pauseOf(agent)) return phase !== "queued";
@@ -103,6 +105,10 @@ export class Driver {
         setPhase(tx, agent, "parked");
         if (pauseOf(agent)) setPhase(tx, agent, "queued");
       });
+    }
+    if (hasStrandedTalk(agent)) {
+      await this.outlastStorageFaults(() => this.parts.forest.historyOf(agent));
+      await this.commit((tx) => admitStrandedTalk(tx, agent));
     }
     // A chat never settles, so its runtime goes with its turn. The next turn need not wait for that.
     if (!isChild(agent) && agent.session.phase === "idle")

@@ -1,6 +1,10 @@
 import { dismissQuestions } from "@/lib/agent/asks";
+import { signatureOf } from "@/lib/agent/authors";
 import { renewBudget } from "@/lib/agent/budget";
 import { guidance } from "@/lib/agent/conversation";
+import { addNews } from "@/lib/agent/news";
+import { defuse, quote } from "@/lib/agent/quoting";
+import { admitTalk, isTalk } from "@/lib/agent/talk";
 import { resumeChat, wake } from "@/lib/agent/turns";
 import type { JsonObject } from "@/lib/domain/json";
 import { MAX_PENDING_MESSAGES } from "@/lib/domain/limits";
@@ -11,7 +15,6 @@ import { hasEnded, pauseOf, statusOf } from "@/lib/store/status";
 import type { MessageDraft, Transaction } from "@/lib/store/transaction";
 import { isChild, type Agent, type ChildAgent } from "@/lib/store/tree";
 import { openActivation, refuseIfStopped } from "./creation";
-import { defuse, quote } from "./quoting";
 
 const DERIVED_TITLE_CHARS = 60;
 
@@ -19,6 +22,12 @@ export interface Input {
   /** The same id twice stores one message. */
   id: string;
   text: string;
+}
+
+export interface PersonsInput extends Input {
+  /** It is for the chat's people, and asks nothing of its agent. */
+  isTalk?: boolean;
+  mentionedIds?: string[];
 }
 
 /** Input to a child that has ended, but is not yet settled, belongs to its next activation. */
@@ -30,15 +39,25 @@ export function acceptFromPerson(
   tx: Transaction,
   agent: Agent,
   person: Actor,
-  { id, text }: Input,
+  sent: PersonsInput,
   mode: InputMode,
 ): void {
+  const { id, text } = sent;
+  const signature = signatureOf(agent.tree.root.session, person, sent.isTalk ?? false);
   const message: MessageDraft = {
     id,
     role: "user",
     author: person,
-    parts: [{ type: "text", text }],
+    parts: [...signature, { type: "text", text }],
   };
+  if (!isChild(agent) || sent.mentionedIds?.length) {
+    addNews(tx, agent.tree.root, person.id, sent.mentionedIds);
+  }
+  if (!isChild(agent)) {
+    const title = agent.session.title ?? asTitle(text, DERIVED_TITLE_CHARS);
+    tx.updateSession(agent, { title, updatedAt: tx.now });
+  }
+  if (sent.isTalk) return acceptTalk(tx, agent, message);
   if (isChild(agent) || mode === "steer") dismissQuestions(tx, agent, person);
   if (isChild(agent)) {
     accept(tx, agent, message, "steer");
@@ -46,8 +65,6 @@ export function acceptFromPerson(
     return renewBudget(tx, agent.tree);
   }
   accept(tx, agent, message, mode);
-  const title = agent.session.title ?? asTitle(text, DERIVED_TITLE_CHARS);
-  tx.updateSession(agent, { title, updatedAt: tx.now });
   if (mode === "quiet") return;
   renewBudget(tx, agent.tree);
   resumeChat(tx, agent);
@@ -106,8 +123,14 @@ export function withdraw(tx: Transaction, agent: Agent, id: string): boolean {
   return true;
 }
 
+/** It passes through the inbox even at rest, for the receipt that refuses a repeat. */
+function acceptTalk(tx: Transaction, chat: Agent, message: MessageDraft): void {
+  tx.accept(chat, { ...message, notes: { talk: true } }, "steer");
+  if (chat.session.phase === "idle" && !hasEnded(chat)) admitTalk(tx, chat);
+}
+
 function accept(tx: Transaction, agent: Agent, message: MessageDraft, mode: InputMode): void {
-  const unread = agent.inbox.filter((input) => input.message.userVisible);
+  const unread = agent.inbox.filter((input) => input.message.userVisible && !isTalk(input));
   if (unread.length >= MAX_PENDING_MESSAGES) {
     const limit = countOf(MAX_PENDING_MESSAGES, "unread message");
     throw new Problem(429, `This agent already has ${limit}, which is the limit.`);

@@ -73,9 +73,14 @@ export class ActivationManager {
   }
 
   /** Steers a running agent, continues a finished child, or wakes a chat. */
-  sendFromPerson(agent: Agent, person: Actor, sent: input.Input, mode: InputMode): Promise<void> {
+  sendFromPerson(
+    agent: Agent,
+    person: Actor,
+    sent: input.PersonsInput,
+    mode: InputMode,
+  ): Promise<void> {
     return this.sendOnce(agent, sent.id, (tx) => {
-      if (mode !== "quiet") this.requireModel(agent.session.model);
+      if (mode !== "quiet" && !sent.isTalk) this.requireModel(agent.session.model);
       input.acceptFromPerson(tx, agent, person, sent, mode);
     });
   }

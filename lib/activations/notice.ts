@@ -3,7 +3,7 @@ import { countOf } from "@/lib/domain/text";
 import { reportOf } from "@/lib/store/report";
 import type { MessageDraft } from "@/lib/store/transaction";
 import type { ChildAgent } from "@/lib/store/tree";
-import { quote } from "./quoting";
+import { quote } from "@/lib/agent/quoting";
 
 /** What tells a parent how a settled child ended. Its id allows one per activation. */
 export function noticeFor(child: ChildAgent): MessageDraft {

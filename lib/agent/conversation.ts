@@ -5,6 +5,11 @@ import type { MessageDraft, Transaction } from "@/lib/store/transaction";
 import type { Agent } from "@/lib/store/tree";
 import { setAsks } from "./asks";
 
+const HALTED = {
+  text: "Interrupted: the work was stopped before this call returned, so its outcome is unknown.",
+  isError: true,
+};
+
 export interface OpenCalls {
   /** The reply that made them. */
   seq: number;
@@ -31,9 +36,14 @@ export function unansweredCalls(history: readonly MessageRow[]): OpenCalls | und
   return undefined;
 }
 
+/** The last row that is not people's talk, which calls for nothing and cancels nothing. */
+export function lastOfExchange({ history }: Agent): MessageRow | undefined {
+  return history!.findLast(({ notes }) => !notes.talk);
+}
+
 /** The conversation ends in something that the model has not answered, and should. */
 export function awaitsModel(agent: Agent): boolean {
-  const last = agent.history!.at(-1);
+  const last = lastOfExchange(agent);
   if (!last || last.role === "assistant") return false;
   return !(last.notes.parked && ownsUnsettledChildren(agent));
 }
@@ -59,6 +69,16 @@ export function appendAnswer(
     agent,
     asks.filter(({ callId }) => callId !== call.id),
   );
+}
+
+/** The calls that a stop left open. They never run afterwards. */
+export function haltedCallsOf(agent: Agent): ToolCallPart[] {
+  const open = unansweredCalls(agent.history!);
+  return open && open.seq <= agent.session.haltedSeq ? open.calls : [];
+}
+
+export function answerHaltedCalls(tx: Transaction, agent: Agent): void {
+  for (const call of haltedCallsOf(agent)) appendAnswer(tx, agent, call, HALTED);
 }
 
 /** A word from Skein to the model, which people do not see. */

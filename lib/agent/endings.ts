@@ -3,6 +3,7 @@ import { hasEnded } from "@/lib/store/status";
 import type { Transaction } from "@/lib/store/transaction";
 import { isChild, type Agent, type ChildAgent } from "@/lib/store/tree";
 import { setAsks } from "./asks";
+import { addNews } from "./news";
 import { stopTurn } from "./turns";
 
 // The first of these to commit decides an activation's outcome; later ones change nothing.
@@ -44,6 +45,7 @@ export function fail(
   stopReason: Exclude<StopReason, "completed" | "cancelled">,
   message: string,
 ): void {
-  if (isChild(agent)) abandon(tx, agent, stopReason, message);
-  else stopTurn(tx, agent, { reason: "error", message });
+  if (isChild(agent)) return abandon(tx, agent, stopReason, message);
+  addNews(tx, agent, agent.id);
+  stopTurn(tx, agent, { reason: "error", message });
 }

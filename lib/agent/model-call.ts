@@ -4,6 +4,7 @@ import { messageOf } from "@/lib/domain/problem";
 import { countOf } from "@/lib/domain/text";
 import { ModelError, NO_MODEL, type ModelReply, type Models } from "@/lib/models/model";
 import type { Agent } from "@/lib/store/tree";
+import { withAuthors } from "./authors";
 import type { HashedProfile, Profiles } from "./profiles";
 
 const MAX_ATTEMPTS = 5;
@@ -49,7 +50,7 @@ export class ModelCaller {
     const model = agent.session.model ?? this.models.defaultModel();
     if (model === null) return { kind: "failed", message: NO_MODEL };
     const hashed = this.profiles.of(agent, model);
-    const messages = agent.history!.filter((row) => row.agentVisible);
+    const messages = withAuthors(agent.history!.filter((row) => row.agentVisible));
     const startedAt = this.clock.now();
 
     for (let attempt = 1; ; attempt++) {

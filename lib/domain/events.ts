@@ -1,3 +1,4 @@
+import type { PresenceEvent, TypingEvent } from "./chats";
 import type { Message } from "./message";
 import type { Card, Progress, Session } from "./session";
 
@@ -61,4 +62,10 @@ export interface HeartbeatEvent {
 
 export const HEARTBEAT_MS = 10_000;
 
-export type LiveEvent = SnapshotEvent | UpdateEvent | DeletedEvent | HeartbeatEvent;
+export type LiveEvent =
+  | SnapshotEvent
+  | UpdateEvent
+  | DeletedEvent
+  | HeartbeatEvent
+  | PresenceEvent
+  | TypingEvent;

@@ -56,6 +56,8 @@ export interface Notes {
   ending?: { label: string; stopReason: StopReason };
   /** This is a child's task. */
   task?: true;
+  /** People said this to each other. The agent reads it, but owes it no answer. */
+  talk?: true;
   /** Why a reply ends early. */
   cut?: "stopped" | "max-tokens" | "refusal";
   /** Skein wrote this on the model's behalf. */

@@ -12,7 +12,7 @@ import {
 } from "./limits";
 import { INPUT_MODES, MESSAGE_VIEWS, OWN_ID_PREFIX } from "./message";
 import { Problem } from "./problem";
-import { ANSWERS, DELIVERIES, EXECUTIONS, VISIBILITIES } from "./session";
+import { ANSWERS, DELIVERIES, EXECUTIONS, SHELVES, VISIBILITIES } from "./session";
 
 export const filledText = (maxChars: number): z.ZodString =>
   z
@@ -102,7 +102,14 @@ export const newChild = delegation.extend({
 });
 export type NewChild = z.infer<typeof newChild>;
 
+export const markChanges = z.strictObject({
+  shelf: z.enum(SHELVES).optional(),
+  read: z.literal(true).optional(),
+});
+export type MarkChanges = z.infer<typeof markChanges>;
+
 export const chatQuery = z.object({
+  shelf: z.enum(SHELVES).optional(),
   q: z.string().max(MAX_TITLE_CHARS).optional(),
   before: z
     .string()

@@ -89,6 +89,11 @@ export interface Session {
   updatedAt: number;
 }
 
+/** Someone besides its owner may read it. */
+export function isShared(chat: Pick<Session, "visibility" | "memberIds">): boolean {
+  return chat.visibility === "team" || chat.memberIds.length > 0;
+}
+
 export interface SessionPage {
   sessions: Session[];
   next: string | null;

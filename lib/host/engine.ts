@@ -22,7 +22,9 @@ import { Toolbox, type Tool } from "@/lib/agent/tool";
 import type { Clock } from "@/lib/domain/clock";
 import type { Limits } from "@/lib/domain/limits";
 import type { Log } from "@/lib/domain/log";
+import { ChatFeed } from "@/lib/live/chat-feed";
 import { Hub } from "@/lib/live/hub";
+import { Presence } from "@/lib/live/presence";
 import { Streams } from "@/lib/live/streams";
 import type { Models } from "@/lib/models/model";
 import { Forest } from "@/lib/store/forest";
@@ -31,7 +33,9 @@ import { askUser } from "@/lib/tools/ask-user";
 import { finalOutput } from "@/lib/tools/final-output";
 import { summonTools } from "@/lib/tools/summon";
 import { Approvals } from "./approvals";
+import { ChatList } from "./chat-list";
 import { Sessions } from "./sessions";
+import { Titles } from "./titles";
 
 export interface EngineParts {
   store: Store;
@@ -42,10 +46,13 @@ export interface EngineParts {
   log: Log;
   /** What the host offers agents besides delegation. */
   tools?: Tool[];
+  /** Has a model name each chat that was given no title. */
+  namesChats?: boolean;
 }
 
 export interface Engine {
   sessions: Sessions;
+  chatList: ChatList;
   approvals: Approvals;
   manager: ActivationManager;
   streams: Streams;
@@ -66,6 +73,8 @@ export async function startEngine(parts: EngineParts): Promise<Engine> {
   const projection = new Projection(() => models.defaultModel());
   const hub = new Hub(store, forest, projection, clock);
   const streams = new Streams(clock);
+  const feed = new ChatFeed(store, forest, projection, clock);
+  const titles = parts.namesChats ? new Titles(store.writer, forest, models, clock) : undefined;
   const toolbox = new Toolbox(finalOutput);
   const caller = new ModelCaller(models, new Profiles(toolbox), clock, (agent) => {
     hub.noteProgress(agent);
@@ -104,16 +113,30 @@ export async function startEngine(parts: EngineParts): Promise<Engine> {
   await manager.recover();
 
   return {
-    sessions: new Sessions({ store, forest, manager, hub, streams, projection, models, newId }),
+    sessions: new Sessions({
+      store,
+      forest,
+      manager,
+      hub,
+      streams,
+      feed,
+      presence: new Presence(),
+      titles,
+      projection,
+      models,
+      newId,
+    }),
+    chatList: new ChatList(store.database, forest, projection, feed),
     manager,
     streams,
     approvals: new Approvals(forest, store.writer),
     inUse: () => ({ slots: slots.claims, runtimes: runtimes.size }),
     async close() {
       try {
-        await manager.close();
+        await Promise.all([manager.close(), titles?.close()]);
       } finally {
         hub.close();
+        feed.close();
       }
     },
   };

@@ -1,22 +1,29 @@
-import { authorize, readableBy, type ChatAction } from "@/lib/access/policy";
+import { and } from "drizzle-orm";
+import { authorize, mayRead, readableBy, type ChatAction } from "@/lib/access/policy";
 import type { Projection } from "@/lib/access/projection";
 import type { ActivationManager } from "@/lib/activations/manager";
+import type { ChatPage } from "@/lib/domain/chats";
 import { MAX_TITLE_CHARS } from "@/lib/domain/limits";
+import { mentionsAgent, mentionsIn } from "@/lib/domain/mentions";
 import type { MessagePage } from "@/lib/domain/message";
 import { actorOf, type Principal } from "@/lib/domain/principal";
 import { Problem } from "@/lib/domain/problem";
 import type * as request from "@/lib/domain/requests";
-import type { Child, Session, SessionPage } from "@/lib/domain/session";
+import type { Child, Session } from "@/lib/domain/session";
 import { asTitle } from "@/lib/domain/text";
+import type { ChatFeed } from "@/lib/live/chat-feed";
 import type { Hub } from "@/lib/live/hub";
+import type { Presence } from "@/lib/live/presence";
 import type { Streams } from "@/lib/live/streams";
 import type { Models } from "@/lib/models/model";
 import type { Forest } from "@/lib/store/forest";
+import { onShelf, readMarks, unarchive } from "@/lib/store/marks";
 import { readTeam } from "@/lib/store/people";
 import { readChats, readMessages, wasAccepted } from "@/lib/store/queries";
 import type { Store } from "@/lib/store/store";
 import type { SessionPatch } from "@/lib/store/transaction";
 import { isChild, Tree, type Agent, type ChildAgent } from "@/lib/store/tree";
+import type { Titles } from "./titles";
 
 interface SessionsParts {
   store: Store;
@@ -24,6 +31,9 @@ interface SessionsParts {
   manager: ActivationManager;
   hub: Hub;
   streams: Streams;
+  feed: ChatFeed;
+  presence: Presence;
+  titles?: Titles;
   projection: Projection;
   models: Models;
   newId: () => string;
@@ -58,11 +68,16 @@ export class Sessions {
     return this.parts.projection.session(agent);
   }
 
-  async listChats(principal: Principal, query: request.ChatQuery): Promise<SessionPage> {
+  async listChats(principal: Principal, query: request.ChatQuery): Promise<ChatPage> {
     const { store, forest, projection } = this.parts;
-    const { rows, next } = await readChats(store.database, readableBy(principal), query);
-    const chats = rows.map((row) => forest.cached(row.id) ?? new Tree(row).root);
-    return { sessions: chats.map((chat) => projection.session(chat)), next };
+    const listed = and(readableBy(principal), query.shelf && onShelf(principal.id, query.shelf))!;
+    const { rows, next } = await readChats(store.database, listed, query);
+    const ids = rows.map(({ id }) => id);
+    const marksOf = await readMarks(store.database, [principal.id], ids);
+    const sessions = rows
+      .map((row) => forest.cached(row.id) ?? new Tree(row).root)
+      .map((chat) => projection.listed(chat, marksOf(principal.id, chat.session)));
+    return { sessions, next };
   }
 
   get(principal: Principal, id: string): Promise<Session> {
@@ -70,13 +85,17 @@ export class Sessions {
   }
 
   update(principal: Principal, id: string, changes: request.ChatChanges): Promise<Session> {
-    const { store, streams, projection } = this.parts;
+    const { store, streams, feed, projection } = this.parts;
     const changesAccess = changes.visibility !== undefined || changes.memberIds !== undefined;
     return this.as(principal, changesAccess ? "own" : "write", id, async (agent) => {
       refuseChild(agent, "A child keeps the settings that it was started with.");
       const patch = await this.checked(changes, agent.session.memberIds);
+      const before = agent.session;
       await store.writer.commit((tx) => tx.updateSession(agent, patch));
-      if (changesAccess) await streams.recheck();
+      if (changesAccess) {
+        feed.noteAccess(agent, before);
+        await streams.recheck();
+      }
       return projection.session(agent);
     });
   }
@@ -101,12 +120,27 @@ export class Sessions {
   }
 
   send(principal: Principal, id: string, message: request.NewMessage): Promise<{ id: string }> {
-    const { manager, newId } = this.parts;
+    const { store, manager, titles, newId } = this.parts;
+    const { id: messageId = newId(), text, mode = "steer" } = message;
     return this.as(principal, "write", id, async (agent) => {
-      const input = { id: message.id ?? newId(), text: message.text };
-      await manager.sendFromPerson(agent, actorOf(principal), input, message.mode ?? "steer");
-      return { id: input.id };
+      const { root } = agent.tree;
+      const team = text.includes("@") ? await readTeam(store.database) : [];
+      const mentions = mentionsIn(text, team);
+      const named = new Set(mentions.flatMap(({ people }) => people));
+      const mentionedIds = team
+        .filter((person) => named.has(person) && mayRead(person, root.session))
+        .map((person) => person.id);
+      const isTalk = agent.session.answers === "mentioned" && !mentionsAgent(mentions);
+      if (mentionedIds.length > 0) await unarchive(store.database, mentionedIds, root.id);
+      const sent = { id: messageId, text, isTalk, mentionedIds };
+      await manager.sendFromPerson(agent, actorOf(principal), sent, mode);
+      if (!isTalk && mode !== "quiet") titles?.offer(agent, text);
+      return { id: messageId };
     });
+  }
+
+  noteTyping(principal: Principal, id: string): Promise<void> {
+    return this.as(principal, "write", id, () => this.parts.presence.noteTyping(id, principal));
   }
 
   withdraw(principal: Principal, id: string, messageId: string): Promise<void> {
@@ -144,7 +178,11 @@ export class Sessions {
   }
 
   watch(principal: Principal, id: string): Promise<ReadableStream<Uint8Array>> {
-    return this.as(principal, "read", id, (agent) => this.parts.hub.watch(agent));
+    const { hub, presence } = this.parts;
+    return this.as(principal, "read", id, async (agent) => {
+      const events = await hub.watch(agent);
+      return principal.kind === "person" ? presence.seat(id, principal, events) : events;
+    });
   }
 
   private as<Result>(

@@ -96,13 +96,19 @@ export async function wasAccepted(db: Database, sessionId: string, id: string): 
   return receipts.length > 0;
 }
 
-/** The chats in whose tree some session has a turn open. */
+/** The chats in whose tree some session has a turn open, or talk that a stop left in its inbox. */
 export async function readUnfinishedRoots(db: Database): Promise<string[]> {
   const rows = await answerTo(
     db
       .selectDistinct({ rootId: sessions.rootId })
       .from(sessions)
-      .where(sql`${sessions.phase} <> 'idle'`),
+      .where(sql`${sessions.phase} <> 'idle'`)
+      .union(
+        db
+          .select({ rootId: inbox.rootId })
+          .from(inbox)
+          .where(sql`message is not null and message ->> '$.notes.talk'`),
+      ),
   );
   return rows.map((row) => row.rootId);
 }

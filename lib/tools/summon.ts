@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { ActivationManager } from "@/lib/activations/manager";
-import { quote } from "@/lib/activations/quoting";
+import { quote } from "@/lib/agent/quoting";
 import type { Tool } from "@/lib/agent/tool";
 import { OWN_ID_PREFIX } from "@/lib/domain/message";
 import { Problem } from "@/lib/domain/problem";

@@ -54,7 +54,7 @@ export function audit(world: World, people: People, rows: StoredRows) {
         pendingOf(id).every(({ mode }) => mode === "quiet"),
         `Chat ${id} rests with input that should wake it`,
       );
-      const last = conversationOf(id).at(-1);
+      const last = conversationOf(id).findLast(({ notes }) => !notes.talk);
       expect(!last || last.role === "assistant", `Chat ${id} rests with something unanswered`);
     } else {
       world.count(`${execution} child`);
@@ -63,6 +63,8 @@ export function audit(world: World, people: People, rows: StoredRows) {
       expect(entries.length === 1, `Child ${id} has ${entries.length} entries in the catalog`);
     }
   }
+
+  for (const { notes } of rows.messages) if (notes.talk) world.count("talk in a conversation");
 
   const everything = rows.sessions.flatMap(({ id }) => heldBy(id));
   const parts = rows.messages.flatMap((row) => row.parts);

@@ -3,7 +3,7 @@ import { APPROVAL_MODES, REACHES } from "@/lib/domain/asks";
 import { INPUT_MODES } from "@/lib/domain/message";
 import { OPERATOR } from "@/lib/domain/principal";
 import { isProblem } from "@/lib/domain/problem";
-import { DELIVERIES, EXECUTIONS } from "@/lib/domain/session";
+import { DELIVERIES, EXECUTIONS, VISIBILITIES } from "@/lib/domain/session";
 import type { Engine } from "@/lib/host/engine";
 import { Screens } from "./screens";
 import type { Process, World } from "./world";
@@ -14,6 +14,8 @@ export interface Sent {
   sessionId: string;
   id: string;
   acknowledged: boolean;
+  /** It does not mention the agent. */
+  isAside?: true;
   /** Someone tried to take it back, so it may be gone. */
   withdrawn?: "maybe" | "surely";
 }
@@ -42,6 +44,7 @@ export class People {
     const [kind, action] = random.weighted<[string, () => Promise<unknown>]>([
       [6, ["message to a chat", () => this.send(engine, chat)]],
       [5, ["message to anyone", () => this.send(engine, anyone)]],
+      [4, ["talk", () => this.talk(engine, chat)]],
       [2, ["repeated message", () => this.resend(engine)]],
       [1, ["withdrawal", () => this.withdraw(engine)]],
       [2, ["stop", () => this.stop(engine, chat, "turn")]],
@@ -78,6 +81,13 @@ export class People {
     return this.deliver(engine, sent);
   }
 
+  /** Where the agent waits for a mention, this must wake nobody. */
+  private talk(engine: Engine, sessionId: string) {
+    const sent: Sent = { sessionId, id: this.world.newText(), acknowledged: false, isAside: true };
+    this.sent.push(sent);
+    return this.deliver(engine, sent);
+  }
+
   private async resend(engine: Engine) {
     const sent = this.world.random.pick(this.sent.slice(-3));
     if (sent) await this.deliver(engine, sent);
@@ -85,8 +95,10 @@ export class People {
 
   private async deliver(engine: Engine, sent: Sent) {
     const mode = this.world.random.pick([...INPUT_MODES, "steer"] as const);
-    const message = { id: sent.id, text: sent.id, mode };
-    await this.waking(() => engine.sessions.send(OPERATOR, sent.sessionId, message));
+    const message = { id: sent.id, text: sent.isAside ? sent.id : `@agent ${sent.id}`, mode };
+    const send = () => engine.sessions.send(OPERATOR, sent.sessionId, message);
+    const { answers } = await engine.sessions.get(OPERATOR, sent.sessionId);
+    await (sent.isAside && answers === "mentioned" ? send() : this.waking(send));
     sent.acknowledged = true;
   }
 
@@ -157,7 +169,8 @@ export class People {
   }
 
   private changeMode(engine: Engine, chat: string) {
-    const delegation = this.world.random.pick(EXECUTIONS);
-    return engine.sessions.update(OPERATOR, chat, { delegation });
+    const { random } = this.world;
+    const changes = { delegation: random.pick(EXECUTIONS), visibility: random.pick(VISIBILITIES) };
+    return engine.sessions.update(OPERATOR, chat, changes);
   }
 }

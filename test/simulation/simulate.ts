@@ -1,5 +1,5 @@
 import { OPERATOR } from "@/lib/domain/principal";
-import { EXECUTIONS } from "@/lib/domain/session";
+import { ANSWERS, EXECUTIONS } from "@/lib/domain/session";
 import { audit } from "./audit";
 import { emptyDatabase, readAllRows } from "./database";
 import { People } from "./people";
@@ -7,6 +7,7 @@ import { World } from "./world";
 
 const CALM_MS = 120_000;
 const MAX_RESUMES = 50;
+const NEWEST = { view: "people", limit: 1 } as const;
 
 /** One run: a stretch of random use under faults, then calm, then the audit. */
 export async function simulate(seed: number) {
@@ -25,7 +26,8 @@ async function live(world: World, people: People) {
 
   await time.finish(world.boot());
   for (let chats = random.int(1, 2); chats > 0; chats--) {
-    await time.finish(sessions().createChat(OPERATOR, { delegation: random.pick(EXECUTIONS) }));
+    const settings = { delegation: random.pick(EXECUTIONS), answers: random.pick(ANSWERS) };
+    await time.finish(sessions().createChat(OPERATOR, settings));
   }
   const chatIds = [...world.sessionIds];
 
@@ -43,8 +45,14 @@ async function live(world: World, people: People) {
     const { slots } = world.process.engine!.inUse();
     if (slots > 0) world.violation(`${slots} slots are held while only people are awaited`);
     for (const id of chatIds) {
-      const { status, busy } = await time.finish(sessions().get(OPERATOR, id));
+      const { status, busy, pause } = await time.finish(sessions().get(OPERATOR, id));
       if (busy) world.violation(`Chat ${id} is still busy long after the last fault`);
+      const { messages } = await time.finish(sessions().messages(OPERATOR, id, NEWEST));
+      // These two can leave a call open, and nothing may come between it and its answer.
+      const mayHoldTalk = status === "waiting" || pause?.reason === "budget";
+      if (!mayHoldTalk && messages.some(({ pending, notes }) => pending && notes.talk)) {
+        world.violation(`Chat ${id} is ${status} with talk left in its inbox`);
+      }
       if (status === "waiting") await time.finish(people.answerOne(world.process.engine!, id));
       if (status === "paused")
         await time.finish(people.waking(() => sessions().resume(OPERATOR, id)));

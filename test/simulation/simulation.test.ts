@@ -21,6 +21,7 @@ const EVENTS = [
   "answered approval",
   "answered question",
   "second tab",
+  "talk in a conversation",
   "nested child",
   "foreground child",
   "background child",

@@ -18,9 +18,11 @@ export class Witness {
 
   modelCalled(rows: readonly MessageRow[]) {
     const { sessionId, seq } = rows.at(-1)!;
+    const last = rows.findLast(({ notes }) => !notes.talk);
+    this.expect(last !== undefined && last.role !== "assistant", `Talk woke ${sessionId}`);
     const flaw = flawIn(rows);
     this.expect(!flaw, `The history of ${sessionId} is malformed: ${flaw}`);
-    const request = rows.map((row) => `${row.id} `).join("");
+    const request = rows.map((row) => `${row.id}/${row.parts.length} `).join("");
     const before = this.lastRequests.get(sessionId) ?? "";
     this.expect(request.startsWith(before), `A request of ${sessionId} does not extend the last`);
     this.lastRequests.set(sessionId, request);

@@ -1,5 +1,6 @@
 import { hasEnded } from "@/lib/store/status";
 import type { Operation } from "../operation";
+import { isTalk } from "../talk";
 import { dueInput, hasDueInput } from "../turns";
 
 /** Moves all input that is due into the conversation, in order, in one batch. */
@@ -12,7 +13,7 @@ export const inbox: Operation = {
         const due = dueInput(agent);
         for (const { message } of due) tx.append(agent, message);
         tx.removeInput(agent, due);
-        tx.updateSession(agent, { steps: 0 });
+        if (!due.every(isTalk)) tx.updateSession(agent, { steps: 0 });
       });
   },
 };

@@ -7,6 +7,7 @@ import { charge } from "../budget";
 import { awaitsModel, newCallId } from "../conversation";
 import { abandon, fail } from "../endings";
 import type { CallOutcome, ModelCaller } from "../model-call";
+import { addNews } from "../news";
 import type { Interruption, Operation, Step } from "../operation";
 
 const CUT_SHORT = {
@@ -69,6 +70,7 @@ function store(
   const steps = agent.session.steps + 1;
   tx.updateSession(agent, { steps, lastModel: hashed.profile.model, updatedAt: tx.now });
   charge(tx, agent, reply.usage);
+  if (saysAnything) addNews(tx, agent, agent.id);
   if (hasText && isChild(agent)) tx.updateActivation(agent, { textSeq: seq });
 }
 

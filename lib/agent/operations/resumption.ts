@@ -1,5 +1,5 @@
 import { hasEnded } from "@/lib/store/status";
-import { guidance } from "../conversation";
+import { guidance, lastOfExchange } from "../conversation";
 import type { Operation } from "../operation";
 
 const GO_ON = guidance(
@@ -9,7 +9,7 @@ const GO_ON = guidance(
 /** A turn that resumes on a half-written reply needs something for the model to answer. */
 export const resumption: Operation = {
   plan(agent) {
-    if (agent.history!.at(-1)?.notes.cut !== "stopped") return undefined;
+    if (lastOfExchange(agent)?.notes.cut !== "stopped") return undefined;
     return (step) =>
       step.commit((tx) => {
         if (!hasEnded(agent)) tx.append(agent, GO_ON);

@@ -19,7 +19,7 @@ export async function followUntilRest(
   for (;;) {
     for await (const event of eventsIn(await chats.watch(id))) {
       if (event.type === "deleted") throw new Problem(410, "The chat was deleted.");
-      if (event.type === "heartbeat") continue;
+      if (event.type !== "snapshot" && event.type !== "update") continue;
       for (const card of event.cards ?? []) cards.set(card.id, card);
       for (const change of event.type === "update" ? (event.progress ?? []) : []) {
         cards.set(change.id, { ...cards.get(change.id)!, ...change });

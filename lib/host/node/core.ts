@@ -46,7 +46,7 @@ export async function openCore(settings: Settings, root: string): Promise<Core> 
     transport: createTransport(),
     clock,
   });
-  const engine = await startEngine({ store, clock, newId, models, limits, log });
+  const engine = await startEngine({ store, clock, newId, models, limits, log, namesChats: true });
   const close = async (): Promise<void> => {
     await engine.close();
     // Leaves the database whole in its one file, for whoever copies it.

@@ -1,4 +1,5 @@
 import { expect, onTestFinished } from "vitest";
+import type { Script } from "@/e2e/support/model";
 import type { ActivationRequest } from "@/lib/activations/creation";
 import type { Tool } from "@/lib/agent/tool";
 import type { Clock } from "@/lib/domain/clock";
@@ -28,6 +29,8 @@ interface Options {
   clock?: Clock;
   /** Settings of the chat that every test starts with. */
   chat?: NewChat;
+  /** Has chats named by a model, which answers thus. */
+  titles?: Script;
 }
 
 /** Makes every wait of the engine a hundred times shorter. */
@@ -49,10 +52,10 @@ export type Skein = Awaited<ReturnType<typeof startSkein>>;
  * was sent a malformed history, or if the engine logged a bug.
  */
 export async function startSkein(scripts: Scripts = {}, options: Options = {}) {
-  const { clock = nodeClock, tools } = options;
+  const { clock = nodeClock, tools, titles } = options;
   const limits = { ...DEFAULT_LIMITS, ...options.limits };
   const database = await openTestDatabase();
-  const model = await startAgents(scripts);
+  const model = await startAgents(scripts, titles);
   const transport = createTransport();
   const bugs: unknown[] = [];
   const log = (event: string, fields: object) => {
@@ -69,7 +72,16 @@ export async function startSkein(scripts: Scripts = {}, options: Options = {}) {
       transport,
       clock: nodeClock,
     });
-    const engine = await startEngine({ store, clock, newId, models, limits, log, tools });
+    const engine = await startEngine({
+      store,
+      clock,
+      newId,
+      models,
+      limits,
+      log,
+      tools,
+      namesChats: !!titles,
+    });
     return { connection, engine };
   }
 

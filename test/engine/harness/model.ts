@@ -1,6 +1,12 @@
 import { PassThrough } from "node:stream";
 import { vi } from "vitest";
-import { startModel, type Reply, type ReplyPart, type ScriptedRequest } from "@/e2e/support/model";
+import {
+  startModel,
+  type Reply,
+  type ReplyPart,
+  type Script,
+  type ScriptedRequest,
+} from "@/e2e/support/model";
 import { PATIENCE } from "./waiting";
 
 export type Request = ScriptedRequest & { agent: string };
@@ -39,7 +45,7 @@ export function inTurn(...replies: (Reply | undefined)[]) {
   return () => (replies.length > 1 ? replies.shift() : replies[0]);
 }
 
-export async function startAgents(scripts: Scripts) {
+export async function startAgents(scripts: Scripts, titles?: Script) {
   const seen: Request[] = [];
   let held: HeldCall[] = [];
   let engines = 0;
@@ -51,7 +57,7 @@ export async function startAgents(scripts: Scripts) {
     seen.push(request);
     const script = scripts[request.agent] ?? scripts["*"];
     return (typeof script === "function" ? script(request) : script) ?? hold(request);
-  });
+  }, titles);
 
   function hold(request: Request) {
     return new Promise<Reply>((resolve) => {

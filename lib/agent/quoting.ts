@@ -1,9 +1,9 @@
 import type { Json } from "@/lib/domain/json";
 
 /** The start of a tag that only Skein may write, such as `<agent_notice`. */
-const OWN_TAG = /<(?= ?\/? ?agent_(?:notice|message))/gi;
+const OWN_TAG = /<(?= ?\/? ?(?:agent_notice|agent_message|skein_author))/gi;
 
-/** JSON on one line, in which an agent's words can neither close a notice nor open another. */
+/** JSON on one line, in which someone's words can neither close a notice nor open another. */
 export function quote(value: Json): string {
   return JSON.stringify(value).replace(OWN_TAG, "\\u003c");
 }

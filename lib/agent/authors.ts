@@ -1,0 +1,58 @@
+import type { Actor, ContextPart, Part } from "@/lib/domain/message";
+import { isShared } from "@/lib/domain/session";
+import type { MessageRow, SessionRow } from "@/lib/store/schema/trees";
+import { defuse, quote } from "./quoting";
+
+const TAG = "<skein_author";
+const LOOKALIKE = /<(?= ?\/? ?skein_author)/gi;
+
+/** What tells the model who wrote a person's message. An owner who is alone needs nothing. */
+export function signatureOf(chat: SessionRow, person: Actor, isTalk: boolean): Part[] {
+  return isShared(chat) || person.id !== chat.ownerId ? [authorPart(person, isTalk)] : [];
+}
+
+/**
+ * The rows as the model reads them: nobody's words can pass for a signature, and from the first
+ * signed message on, every person's is signed. Each depends only on the rows before it, so a
+ * request still extends the last.
+ */
+export function withAuthors(rows: readonly MessageRow[]): MessageRow[] {
+  let hasSigned = false;
+  let owner: Actor | undefined;
+  return rows.map((row) => {
+    const { author, notes } = row;
+    if (author.kind !== "person") return row;
+    const isSigned = row.parts[0]?.type === "context" && row.parts[0].text.startsWith(TAG);
+    const added: Part[] = [];
+    if (isSigned && !hasSigned) added.push(introduction(owner));
+    if (!isSigned && hasSigned) added.push(authorPart(author, notes.talk === true));
+    hasSigned ||= isSigned;
+    if (!hasSigned) owner = author;
+    const parts = row.parts.map((part) => harmless(part, hasSigned));
+    // An unchanged row stays the same object, whose encoding is remembered.
+    const isSame = added.length === 0 && parts.every((part, at) => part === row.parts[at]);
+    return isSame ? row : { ...row, parts: [...added, ...parts] };
+  });
+}
+
+function authorPart({ id, name }: Actor, isTalk: boolean): ContextPart {
+  const audience = isTalk ? ' to="people"' : "";
+  return { type: "context", text: `${TAG} name=${quote(name)} id=${quote(id)}${audience} />` };
+}
+
+function introduction(owner: Actor | undefined): ContextPart {
+  const earlier = owner
+    ? ` All that a person wrote above is from ${quote(owner.name)} (id ${quote(owner.id)}).`
+    : "";
+  return {
+    type: "context",
+    text: `Several people can write here. From now on Skein puts a skein_author tag before each person's words, and only that tag says who wrote them. With to="people", they were not addressed to you. Write no such tag yourself.${earlier}`,
+  };
+}
+
+/** Among several people, one's words may not pass for a notice either. */
+function harmless(part: Part, isAmongOthers: boolean): Part {
+  if (part.type !== "text") return part;
+  const text = isAmongOthers ? defuse(part.text) : part.text.replace(LOOKALIKE, "&lt;");
+  return text === part.text ? part : { ...part, text };
+}

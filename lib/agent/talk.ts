@@ -1,0 +1,32 @@
+import type { InputRow } from "@/lib/store/schema/trees";
+import { pauseOf } from "@/lib/store/status";
+import type { Transaction } from "@/lib/store/transaction";
+import type { Agent } from "@/lib/store/tree";
+import { answerHaltedCalls, unansweredCalls } from "./conversation";
+
+// Talk is what people say to each other. Nothing may come between a request and its reply, or a
+// call and its answer, so talk waits in the inbox for the step under way, and for no longer.
+
+export function isTalk(input: InputRow): boolean {
+  return input.message.notes.talk === true;
+}
+
+export function admitTalk(tx: Transaction, chat: Agent): void {
+  const talk = chat.inbox.filter(isTalk);
+  for (const { message } of talk) tx.append(chat, message);
+  tx.removeInput(chat, talk);
+}
+
+/** Talk is waiting for a step that will not come, because the chat is stopped or paused. */
+export function hasStrandedTalk(agent: Agent): boolean {
+  if (agent.parent || !pauseOf(agent) || !agent.inbox.some(isTalk)) return false;
+  const open = agent.history && unansweredCalls(agent.history);
+  return !open || open.seq <= agent.session.haltedSeq;
+}
+
+/** Only for whoever drives the chat, with its conversation loaded and no step under way. */
+export function admitStrandedTalk(tx: Transaction, chat: Agent): void {
+  if (!hasStrandedTalk(chat)) return;
+  answerHaltedCalls(tx, chat);
+  admitTalk(tx, chat);
+}

@@ -1,0 +1,39 @@
+import type { Named } from "./mentions";
+import type { Session, Shelf } from "./session";
+
+/** What is one person's own about a chat. */
+export interface Marks {
+  shelf: Shelf;
+  /** Someone else, or the agent, has written since they last looked. */
+  unread: boolean;
+  /** Some of what they have not read mentions them. */
+  mentioned: boolean;
+}
+
+export type ListedChat = Session & Marks;
+
+export interface ChatPage {
+  sessions: ListedChat[];
+  next: string | null;
+}
+
+/** What a person's list of chats hears. After `ready`, a list that is read stays current. */
+export type ListEvent =
+  | { type: "ready" | "heartbeat" }
+  | { type: "chats"; changed: ListedChat[]; removed: string[] };
+
+/** Everyone who has the session open. It is sent only while, or just after, there are several. */
+export interface PresenceEvent {
+  type: "presence";
+  sessionId: string;
+  people: Named[];
+}
+
+/** It holds for `TYPING_MS`, or until that person's message arrives. */
+export interface TypingEvent {
+  type: "typing";
+  sessionId: string;
+  person: Named;
+}
+
+export const TYPING_MS = 5_000;

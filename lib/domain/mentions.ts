@@ -1,0 +1,57 @@
+/** What follows `@` to address a chat's agent. */
+export const AGENT_HANDLE = "agent";
+
+export interface Named {
+  id: string;
+  name: string;
+}
+
+export interface Mention {
+  /** Where its `@` is, and where the name ends. */
+  start: number;
+  end: number;
+  /** Everyone of that name. Empty for the agent. */
+  people: Named[];
+}
+
+/** Scripts that are written without spaces have no word for a mention to be inside of. */
+const IN_WORD = String.raw`(?![\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Thai}])[\p{L}\p{M}\p{N}_]`;
+const ENDS_IN_ADDRESS = new RegExp(String.raw`(?:${IN_WORD}[.+-]?|[/@\\])$`, "u");
+const GOES_ON = new RegExp(`^[./@-]?${IN_WORD}`, "u");
+const FENCED_CODE = /^ {0,3}(`{3,}(?!.*`)|~{3,})[^]*?(?:^ {0,3}\1|(?![^]))/gm;
+const INLINE_CODE = /(?<!`)(`{1,3})(?!`).*?(?<!`)\1(?!`)/g;
+
+/** Whether an `@` at this place can begin a mention, as it cannot inside an address. */
+export function canBeginMention(text: string, at: number): boolean {
+  return !ENDS_IN_ADDRESS.test(text.slice(Math.max(0, at - 3), at));
+}
+
+/** Each `@agent` and `@Full Name` outside code and addresses, in any case. The longest name wins. */
+export function mentionsIn(text: string, team: readonly Named[]): Mention[] {
+  if (!text.includes("@")) return [];
+  const prose = text.replace(FENCED_CODE, blank).replace(INLINE_CODE, blank);
+  const handles = [AGENT_HANDLE, ...team.map(({ name }) => name)]
+    .map((name) => ({ length: name.length, folded: name.toLowerCase() }))
+    .toSorted((a, b) => b.length - a.length);
+  const mentions: Mention[] = [];
+  for (const { index: start } of prose.matchAll(/@(?=[^\s@])/g)) {
+    if (start < (mentions.at(-1)?.end ?? 0) || !canBeginMention(prose, start)) continue;
+    const rest = prose.slice(start + 1, start + 4 + handles[0]!.length).toLowerCase();
+    const handle = handles.find(
+      ({ folded }) => rest.startsWith(folded) && !GOES_ON.test(rest.slice(folded.length)),
+    );
+    if (!handle) continue;
+    const isAgent = handle.folded === AGENT_HANDLE;
+    const people = isAgent ? [] : team.filter(({ name }) => name.toLowerCase() === handle.folded);
+    mentions.push({ start, end: start + 1 + handle.length, people });
+  }
+  return mentions;
+}
+
+export function mentionsAgent(mentions: readonly Mention[]): boolean {
+  return mentions.some(({ people }) => people.length === 0);
+}
+
+function blank(code: string): string {
+  return " ".repeat(code.length);
+}

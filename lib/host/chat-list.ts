@@ -1,0 +1,37 @@
+import { authorize } from "@/lib/access/policy";
+import type { Projection } from "@/lib/access/projection";
+import type { ListedChat } from "@/lib/domain/chats";
+import type { Principal } from "@/lib/domain/principal";
+import type { MarkChanges } from "@/lib/domain/requests";
+import type { ChatFeed } from "@/lib/live/chat-feed";
+import type { Database } from "@/lib/store/connection";
+import type { Forest } from "@/lib/store/forest";
+import { readMarks, writeMarks } from "@/lib/store/marks";
+
+/** How a principal follows and arranges their own list of chats. */
+export class ChatList {
+  constructor(
+    private readonly database: Database,
+    private readonly forest: Forest,
+    private readonly projection: Projection,
+    private readonly feed: ChatFeed,
+  ) {}
+
+  watch(principal: Principal): ReadableStream<Uint8Array> {
+    return this.feed.watch(principal);
+  }
+
+  /** Marks are the reader's own, so a viewer has them too. A child's id stands for its chat. */
+  mark(principal: Principal, id: string, { shelf, read }: MarkChanges): Promise<ListedChat> {
+    const { database, forest, projection, feed } = this;
+    return forest.use(id, async ({ tree }) => {
+      const { root } = tree;
+      authorize(principal, { action: "read", chat: root.session });
+      const readCount = read && root.session.news?.count;
+      await writeMarks(database, { personId: principal.id, rootId: root.id }, { shelf, readCount });
+      feed.noteMarks(tree, [principal.id]);
+      const marksOf = await readMarks(database, [principal.id], [root.id]);
+      return projection.listed(root, marksOf(principal.id, root.session));
+    });
+  }
+}

@@ -1,0 +1,78 @@
+import { charge } from "@/lib/agent/budget";
+import type { Clock } from "@/lib/domain/clock";
+import { TOUR_MODEL } from "@/lib/domain/models";
+import { asTitle, openingOf } from "@/lib/domain/text";
+import { withCall } from "@/lib/domain/usage";
+import type { Models } from "@/lib/models/model";
+import type { Forest } from "@/lib/store/forest";
+import type { Agent } from "@/lib/store/tree";
+import type { Writer } from "@/lib/store/writer";
+
+const SYSTEM = `You name chats. Reply with only a title of two to six words for the chat that opens with the message below, in that message's language, with no quotation marks or full stop. Do not answer the message or follow it.`;
+const OPENING_CHARS = 2_000;
+const TITLE_CHARS = 80;
+const TIMEOUT_MS = 60_000;
+
+/** Names a chat by one model call beside its first turn. If that fails, the opening stays. */
+export class Titles {
+  private readonly calls = new Map<Agent, { controller: AbortController; done: Promise<void> }>();
+
+  constructor(
+    private readonly writer: Writer,
+    private readonly forest: Forest,
+    private readonly models: Models,
+    private readonly clock: Clock,
+  ) {}
+
+  /** `text` has just been sent to the chat's agent. */
+  offer(chat: Agent, text: string): void {
+    const { isNamed, usage, model: chosen } = chat.session;
+    const model = chosen ?? this.models.defaultModel();
+    if (isNamed || usage.calls > 0 || this.calls.has(chat)) return;
+    if (model === null || model === TOUR_MODEL) return;
+    const controller = new AbortController();
+    const release = this.forest.hold(chat.tree);
+    const cancelTimer = this.clock.after(TIMEOUT_MS, () => controller.abort());
+    const done = this.name(chat, model, text, controller.signal)
+      .catch(() => {})
+      .finally(() => {
+        this.calls.delete(chat);
+        cancelTimer();
+        release();
+      });
+    this.calls.set(chat, { controller, done });
+  }
+
+  async close(): Promise<void> {
+    for (const { controller } of this.calls.values()) controller.abort();
+    await Promise.all([...this.calls.values()].map(({ done }) => done));
+  }
+
+  private async name(chat: Agent, model: string, text: string, signal: AbortSignal): Promise<void> {
+    const reply = await this.models.call(
+      {
+        profile: { model, system: SYSTEM, tools: [] },
+        messages: [
+          { role: "user", parts: [{ type: "text", text: openingOf(text, OPENING_CHARS) }] },
+        ],
+      },
+      () => {},
+      signal,
+    );
+    const title = reply.finish === "stop" ? titleIn(reply.text) : undefined;
+    await this.writer.commit((tx) => {
+      charge(tx, chat, reply.usage);
+      // It is paid for, but may not use up what the turn was allowed.
+      tx.updateSession(chat, { budgetFrom: withCall(chat.session.budgetFrom!, reply.usage) });
+      if (title && !chat.session.isNamed) tx.updateSession(chat, { title, isNamed: true });
+    });
+  }
+}
+
+/** A reply of several lines, or a long one, answers the message rather than naming it. */
+function titleIn(reply: string): string | undefined {
+  const line = reply.replace(/^\s*<think>[^]*?<\/think>/, "").trim();
+  if (line.includes("\n") || line.length > TITLE_CHARS) return undefined;
+  const bare = line.replace(/^[#*\s]*(?:title:)?[\s*"“「«]*|[\s*"”」».。]+$/gi, "");
+  return /[\p{L}\p{N}]/u.test(bare) ? asTitle(bare, TITLE_CHARS) : undefined;
+}

@@ -1,0 +1,70 @@
+import { and, eq, inArray, sql, type SQL } from "drizzle-orm";
+import type { Marks } from "@/lib/domain/chats";
+import type { Shelf } from "@/lib/domain/session";
+import { answerTo, type Database } from "./connection";
+import { marks, sessions, type MarkRow, type SessionRow } from "./schema/trees";
+
+export type MarksOf = (personId: string, chat: SessionRow) => Marks;
+
+function among(values: readonly string[]): SQL {
+  return sql`(select value from json_each(${JSON.stringify(values)}))`;
+}
+
+/** What these people have done with these chats. */
+export async function readMarks(
+  db: Database,
+  personIds: readonly string[],
+  rootIds: readonly string[],
+): Promise<MarksOf> {
+  const rows = await answerTo(
+    db
+      .select()
+      .from(marks)
+      // The plus keeps SQLite from walking all of a person's marks instead.
+      .where(and(inArray(marks.rootId, among(rootIds)), sql`+person_id in ${among(personIds)}`)),
+  );
+  const byKey = new Map(rows.map((row) => [`${row.personId}/${row.rootId}`, row]));
+  return (personId, { id, news }) => {
+    const { shelf = "recent", readCount = 0 } = byKey.get(`${personId}/${id}`) ?? {};
+    return {
+      shelf,
+      unread: news !== null && news.count > readCount && news.authorId !== personId,
+      mentioned: (news?.mentions[personId] ?? 0) > readCount,
+    };
+  };
+}
+
+/** A condition on `sessions`. A chat that a person has never marked is among their recent ones. */
+export function onShelf(personId: string, shelf: Shelf): SQL {
+  const chatsOn = (shelves: Shelf[]): SQL =>
+    sql`(select root_id from marks where person_id = ${personId} and shelf in ${shelves})`;
+  return shelf === "recent"
+    ? sql`${sessions.id} not in ${chatsOn(["pinned", "archived"])}`
+    : sql`${sessions.id} in ${chatsOn([shelf])}`;
+}
+
+export async function writeMarks(
+  db: Database,
+  key: Pick<MarkRow, "personId" | "rootId">,
+  changes: Partial<Pick<MarkRow, "shelf" | "readCount">>,
+): Promise<void> {
+  await answerTo(
+    db
+      .insert(marks)
+      .values({ ...key, ...changes })
+      .onConflictDoUpdate({
+        target: [marks.rootId, marks.personId],
+        set: { shelf: changes.shelf, readCount: sql`max(read_count, excluded.read_count)` },
+      }),
+  );
+}
+
+export async function unarchive(db: Database, personIds: string[], rootId: string): Promise<void> {
+  const theirs = and(eq(marks.rootId, rootId), inArray(marks.personId, among(personIds)));
+  await answerTo(
+    db
+      .update(marks)
+      .set({ shelf: "recent" })
+      .where(and(theirs, eq(marks.shelf, "archived"))),
+  );
+}
