@@ -111,6 +111,26 @@ CREATE TABLE `settings` (
 	`value` text NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE `frozen_rows` (
+	`share_id` text NOT NULL,
+	`position` integer NOT NULL,
+	`copy` text NOT NULL,
+	PRIMARY KEY(`share_id`, `position`)
+);
+--> statement-breakpoint
+CREATE TABLE `shares` (
+	`id` text PRIMARY KEY NOT NULL,
+	`root_id` text NOT NULL,
+	`session_id` text NOT NULL,
+	`creator_id` text NOT NULL,
+	`audience` text NOT NULL,
+	`detail` text NOT NULL,
+	`frozen_at` integer,
+	`expires_at` integer,
+	`created_at` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE INDEX `shares_by_root` ON `shares` (`root_id`);--> statement-breakpoint
 CREATE TABLE `activations` (
 	`id` text PRIMARY KEY NOT NULL,
 	`child_id` text NOT NULL,

@@ -2,24 +2,30 @@ import { eq, inArray, or, sql, type SQL } from "drizzle-orm";
 import type { AnySQLiteColumn } from "drizzle-orm/sqlite-core";
 import { ownerIdsOf, type Principal } from "@/lib/domain/principal";
 import { Problem } from "@/lib/domain/problem";
+import type { Link, Reader } from "@/lib/domain/shares";
 import { noSuchSession } from "@/lib/store/forest";
 import { sessions, type SessionRow } from "@/lib/store/schema/trees";
+import type { Agent } from "@/lib/store/tree";
 
 /** Children follow their root's access, so a decision only ever needs the chat. */
 export type Chat = Pick<SessionRow, "ownerId" | "visibility" | "memberIds">;
 
-/** `own` is what only the owner may do: delete the chat, share it, and open or close it. */
-export type ChatAction = "read" | "write" | "own";
+/**
+ * `inspect` is reading what the model was given. `own` is what only the owner may do: delete the
+ * chat, share it, and open or close it.
+ */
+export type ChatAction = "read" | "inspect" | "write" | "own";
 
 export type Attempt =
   | { action: "create-chat" | "manage-settings" | "see-people" | "manage-people" }
-  | { action: ChatAction; chat: Chat };
+  | { action: ChatAction; chat: Chat; agent?: Agent };
 
 /** The one place that decides who may do what. Throws 404 for the unseen, 403 for the rest. */
-export function authorize(principal: Principal, attempt: Attempt): void {
+export function authorize(principal: Reader, attempt: Attempt): void {
+  if (principal.kind === "link") return authorizeLink(principal, attempt);
   if (principal.kind === "operator") return;
   if ("chat" in attempt && !mayRead(principal, attempt.chat)) throw noSuchSession();
-  if (attempt.action === "read" || attempt.action === "see-people") return;
+  if (["read", "inspect", "see-people"].includes(attempt.action)) return;
   if (attempt.action === "manage-people" && principal.role !== "admin") {
     throw new Problem(403, "Only an admin can manage people or read the audit log.");
   }
@@ -30,6 +36,19 @@ export function authorize(principal: Principal, attempt: Attempt): void {
   if (attempt.action === "own" && !ownerIdsOf(principal).includes(attempt.chat.ownerId)) {
     throw new Problem(403, "Only its owner can share or delete a chat.");
   }
+}
+
+/** A link reaches part of a tree, so it is refused unless the attempt names the session. */
+function authorizeLink({ sessionId }: Link, attempt: Attempt): void {
+  if ("chat" in attempt) {
+    const shared = attempt.agent?.tree.agents.get(sessionId);
+    if (!shared || !attempt.agent?.isWithin(shared)) throw noSuchSession();
+  }
+  if (attempt.action !== "read") throw beyondLink();
+}
+
+export function beyondLink(): Problem {
+  return new Problem(403, "A share link can only read the conversation that it shares.");
 }
 
 /** For deciding what to show. Whatever is then done calls `authorize`. */

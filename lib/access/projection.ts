@@ -21,8 +21,15 @@ const TAIL_CHARS = 240;
 const SHOWN_ASKS = 50;
 const PREVIEW_CHARS = 1_200;
 
-/** Every field that leaves the server is listed here, so a new column stays private by default. */
-export class Projection {
+/** What one audience sees. Each lists every field that it lets out, so a new one stays private. */
+export type Projection = Omit<TeamProjection, "listed">;
+
+/** For those who have access to the chat. `LinkProjection` narrows it for a share link. */
+export class TeamProjection {
+  /** Projections with the same key show the same, so their viewers share each event. */
+  readonly key: string = "team";
+  readonly hidesArguments: boolean = false;
+
   constructor(private readonly defaultModel: () => string | null) {}
 
   session(agent: Agent): Session {

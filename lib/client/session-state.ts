@@ -1,5 +1,5 @@
 import type { Draft, SnapshotEvent, UpdateEvent } from "@/lib/domain/events";
-import type { Message, MessagePage } from "@/lib/domain/message";
+import { callsOf, type Message, type MessagePage } from "@/lib/domain/message";
 import type { Card, Session } from "@/lib/domain/session";
 import { type Family, NO_FAMILY, withCards, withProgress } from "./family";
 
@@ -60,10 +60,17 @@ function applySnapshot(state: SessionState, snapshot: SnapshotEvent): SessionSta
   // Messages never change, so those already read stay if the snapshot joins them without a gap.
   const lastKnownId = state.messages.at(-1)?.id;
   const join = snapshot.messages.findIndex(({ id }) => id === lastKnownId);
+  // Through a link, a call may since have become the result, and so gained its arguments.
+  const results = snapshot.messages.filter(({ parts }) =>
+    callsOf(parts).some(({ name }) => name === "final_output"),
+  );
   const history =
     join === -1
       ? { messages: snapshot.messages, next: snapshot.next }
-      : { messages: [...state.messages, ...snapshot.messages.slice(join + 1)], next: state.next };
+      : {
+          messages: [...withRevised(state.messages, results), ...snapshot.messages.slice(join + 1)],
+          next: state.next,
+        };
   return {
     ...history,
     session: snapshot.session,
@@ -79,6 +86,7 @@ function applyUpdate(state: SessionState, update: UpdateEvent): SessionState {
   const after = { ...state };
   if (update.session) after.session = update.session;
   if (update.messages) after.messages = [...state.messages, ...update.messages];
+  if (update.revised) after.messages = withRevised(after.messages, update.revised);
   if (update.pendingRemoved) {
     const removed = new Set(update.pendingRemoved);
     after.pending = after.pending.filter(({ id }) => !removed.has(id));
@@ -95,4 +103,8 @@ function applyUpdate(state: SessionState, update: UpdateEvent): SessionState {
   if (update.cards) after.family = withCards(after.family, update.cards, update.sessionId);
   if (update.progress) after.family = withProgress(after.family, update.progress);
   return after;
+}
+
+function withRevised(messages: Message[], revised: Message[]): Message[] {
+  return messages.map((message) => revised.find(({ id }) => id === message.id) ?? message);
 }

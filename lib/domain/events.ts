@@ -36,6 +36,8 @@ export interface UpdateEvent {
   session?: Session;
   /** Appended to the conversation. */
   messages?: Message[];
+  /** Replace messages sent before: a link learns a call's arguments once they are the result. */
+  revised?: Message[];
   /** Ids of input that has left the inbox. */
   pendingRemoved?: string[];
   pendingAdded?: Message[];

@@ -1,5 +1,5 @@
 import { authorize } from "@/lib/access/policy";
-import type { Projection } from "@/lib/access/projection";
+import type { TeamProjection } from "@/lib/access/projection";
 import type { ListedChat } from "@/lib/domain/chats";
 import type { Principal } from "@/lib/domain/principal";
 import type { MarkChanges } from "@/lib/domain/requests";
@@ -13,7 +13,7 @@ export class ChatList {
   constructor(
     private readonly database: Database,
     private readonly forest: Forest,
-    private readonly projection: Projection,
+    private readonly projection: TeamProjection,
     private readonly feed: ChatFeed,
   ) {}
 

@@ -1,5 +1,6 @@
 import type { Accounts } from "@/lib/access/accounts";
 import type { Audit } from "@/lib/access/audit";
+import type { Links } from "@/lib/access/links";
 import type { Log } from "@/lib/domain/log";
 import { Problem } from "@/lib/domain/problem";
 import type { Streams } from "@/lib/live/streams";
@@ -10,6 +11,7 @@ import type { Engine } from "./engine";
 export interface Skein {
   engine: Engine;
   accounts: Accounts;
+  links: Links;
   audit: Audit;
   models: ManagedModels;
   streams: Streams;

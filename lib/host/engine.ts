@@ -1,4 +1,5 @@
-import { Projection } from "@/lib/access/projection";
+import { TeamProjection } from "@/lib/access/projection";
+import { Reading } from "@/lib/access/reading";
 import { backgroundSubagents } from "@/lib/activations/background-subagents";
 import { foregroundSubagents } from "@/lib/activations/foreground-subagents";
 import { ActivationManager } from "@/lib/activations/manager";
@@ -35,6 +36,7 @@ import { summonTools } from "@/lib/tools/summon";
 import { Approvals } from "./approvals";
 import { ChatList } from "./chat-list";
 import { Sessions } from "./sessions";
+import { Shares } from "./shares";
 import { Titles } from "./titles";
 
 export interface EngineParts {
@@ -53,6 +55,7 @@ export interface EngineParts {
 export interface Engine {
   sessions: Sessions;
   chatList: ChatList;
+  shares: Shares;
   approvals: Approvals;
   manager: ActivationManager;
   streams: Streams;
@@ -70,8 +73,9 @@ export async function startEngine(parts: EngineParts): Promise<Engine> {
   const forest = new Forest(store, (tree) => {
     for (const sessionId of tree.agents.keys()) void runtimes.release(sessionId);
   });
-  const projection = new Projection(() => models.defaultModel());
-  const hub = new Hub(store, forest, projection, clock);
+  const projection = new TeamProjection(() => models.defaultModel());
+  const reading = new Reading(store.database, forest, projection);
+  const hub = new Hub(store, forest, clock);
   const streams = new Streams(clock);
   const feed = new ChatFeed(store, forest, projection, clock);
   const titles = parts.namesChats ? new Titles(store.writer, forest, models, clock) : undefined;
@@ -112,20 +116,23 @@ export async function startEngine(parts: EngineParts): Promise<Engine> {
   toolbox.add(...summonTools(manager), askUser, ...(parts.tools ?? []));
   await manager.recover();
 
+  const sessions = new Sessions({
+    store,
+    forest,
+    manager,
+    hub,
+    streams,
+    feed,
+    presence: new Presence(),
+    titles,
+    projection,
+    reading,
+    models,
+    newId,
+  });
   return {
-    sessions: new Sessions({
-      store,
-      forest,
-      manager,
-      hub,
-      streams,
-      feed,
-      presence: new Presence(),
-      titles,
-      projection,
-      models,
-      newId,
-    }),
+    sessions,
+    shares: new Shares({ store, forest, sessions, reading, projection, streams }),
     chatList: new ChatList(store.database, forest, projection, feed),
     manager,
     streams,

@@ -1,8 +1,10 @@
 import { and } from "drizzle-orm";
 import { authorize, mayRead, readableBy, type ChatAction } from "@/lib/access/policy";
-import type { Projection } from "@/lib/access/projection";
+import type { TeamProjection } from "@/lib/access/projection";
+import type { Reading } from "@/lib/access/reading";
 import type { ActivationManager } from "@/lib/activations/manager";
 import type { ChatPage } from "@/lib/domain/chats";
+import type { SnapshotEvent } from "@/lib/domain/events";
 import { MAX_TITLE_CHARS } from "@/lib/domain/limits";
 import { mentionsAgent, mentionsIn } from "@/lib/domain/mentions";
 import type { MessagePage } from "@/lib/domain/message";
@@ -10,6 +12,7 @@ import { actorOf, type Principal } from "@/lib/domain/principal";
 import { Problem } from "@/lib/domain/problem";
 import type * as request from "@/lib/domain/requests";
 import type { Child, Session } from "@/lib/domain/session";
+import type { Reader } from "@/lib/domain/shares";
 import { asTitle } from "@/lib/domain/text";
 import type { ChatFeed } from "@/lib/live/chat-feed";
 import type { Hub } from "@/lib/live/hub";
@@ -21,7 +24,7 @@ import { onShelf, readMarks, unarchive } from "@/lib/store/marks";
 import { readTeam } from "@/lib/store/people";
 import { readChats, readMessages, wasAccepted } from "@/lib/store/queries";
 import type { Store } from "@/lib/store/store";
-import type { SessionPatch } from "@/lib/store/transaction";
+import type { MessageDraft, SessionPatch } from "@/lib/store/transaction";
 import { isChild, Tree, type Agent, type ChildAgent } from "@/lib/store/tree";
 import type { Titles } from "./titles";
 
@@ -34,7 +37,8 @@ interface SessionsParts {
   feed: ChatFeed;
   presence: Presence;
   titles?: Titles;
-  projection: Projection;
+  projection: TeamProjection;
+  reading: Reading;
   models: Models;
   newId: () => string;
 }
@@ -43,7 +47,11 @@ interface SessionsParts {
 export class Sessions {
   constructor(private readonly parts: SessionsParts) {}
 
-  async createChat(principal: Principal, chat: request.NewChat): Promise<Session> {
+  async createChat(
+    principal: Principal,
+    chat: request.NewChat,
+    history: MessageDraft[] = [],
+  ): Promise<Session> {
     authorize(principal, { action: "create-chat" });
     const settings = await this.checked(chat, []);
     const agent = await this.parts.store.writer.commit((tx) => {
@@ -63,6 +71,7 @@ export class Sessions {
         delegation: "background",
       });
       tx.updateSession(created, settings);
+      for (const message of history) tx.append(created, message);
       return created;
     });
     return this.parts.projection.session(agent);
@@ -80,8 +89,10 @@ export class Sessions {
     return { sessions, next };
   }
 
-  get(principal: Principal, id: string): Promise<Session> {
-    return this.as(principal, "read", id, (agent) => this.parts.projection.session(agent));
+  get(reader: Reader, id: string): Promise<Session> {
+    return this.parts.reading.use(reader, "read", id, (agent, projection) =>
+      projection.session(agent),
+    );
   }
 
   update(principal: Principal, id: string, changes: request.ChatChanges): Promise<Session> {
@@ -101,22 +112,32 @@ export class Sessions {
   }
 
   remove(principal: Principal, id: string): Promise<void> {
-    return this.as(principal, "own", id, (agent) => {
+    return this.as(principal, "own", id, async (agent) => {
       refuseChild(agent, "A child is deleted only with its chat. It can be stopped on its own.");
-      return this.parts.store.writer.commit((tx) => tx.deleteTree(agent.tree));
+      await this.parts.store.writer.commit((tx) => tx.deleteTree(agent.tree));
+      // The streams of frozen links follow no commit.
+      await this.parts.streams.recheck();
     });
   }
 
-  messages(principal: Principal, id: string, query: request.MessageQuery): Promise<MessagePage> {
-    const { store, projection } = this.parts;
+  messages(reader: Reader, id: string, query: request.MessageQuery): Promise<MessagePage> {
+    const { store, reading } = this.parts;
     const { view, before, limit } = query;
-    return this.as(principal, "read", id, async (agent) => {
-      // Taken at one moment, so that input on its way into the conversation shows exactly once.
-      const pending = before === undefined ? projection.pending(agent.inbox, view) : [];
-      const lastSeq = before === undefined ? agent.session.lastSeq : before - 1;
-      const { rows, next } = await readMessages(store.database, agent, view, lastSeq, limit);
-      return { messages: [...rows.map((row) => projection.message(row, view)), ...pending], next };
-    });
+    return reading.use(
+      reader,
+      view === "agent" ? "inspect" : "read",
+      id,
+      async (agent, projection) => {
+        // Taken at one moment, so that input on its way into the conversation shows exactly once.
+        const pending = before === undefined ? projection.pending(agent.inbox, view) : [];
+        const lastSeq = Math.min(agent.session.lastSeq, (before ?? Infinity) - 1);
+        const { rows, next } = await readMessages(store.database, agent, view, lastSeq, limit);
+        return {
+          messages: [...rows.map((row) => projection.message(row, view)), ...pending],
+          next,
+        };
+      },
+    );
   }
 
   send(principal: Principal, id: string, message: request.NewMessage): Promise<{ id: string }> {
@@ -162,9 +183,9 @@ export class Sessions {
     return this.change(principal, id, (agent) => this.parts.manager.resume(agent));
   }
 
-  children(principal: Principal, id: string): Promise<{ children: Child[] }> {
-    return this.as(principal, "read", id, (agent) => ({
-      children: agent.children.map((child) => this.parts.projection.child(child)),
+  children(reader: Reader, id: string): Promise<{ children: Child[] }> {
+    return this.parts.reading.use(reader, "read", id, (agent, projection) => ({
+      children: agent.children.map((child) => projection.child(child)),
     }));
   }
 
@@ -177,12 +198,17 @@ export class Sessions {
     });
   }
 
-  watch(principal: Principal, id: string): Promise<ReadableStream<Uint8Array>> {
-    const { hub, presence } = this.parts;
-    return this.as(principal, "read", id, async (agent) => {
-      const events = await hub.watch(agent);
-      return principal.kind === "person" ? presence.seat(id, principal, events) : events;
+  watch(reader: Reader, id: string): Promise<ReadableStream<Uint8Array>> {
+    const { reading, hub, presence } = this.parts;
+    return reading.use(reader, "read", id, async (agent, projection) => {
+      const events = await hub.watch(agent, projection);
+      return reader.kind === "person" ? presence.seat(id, reader, events) : events;
     });
+  }
+
+  snapshot(reader: Reader, id: string): Promise<SnapshotEvent> {
+    const { reading, hub } = this.parts;
+    return reading.use(reader, "read", id, (agent, projection) => hub.snapshot(agent, projection));
   }
 
   private as<Result>(

@@ -1,9 +1,10 @@
 import type { Projection } from "@/lib/access/projection";
 import type { Clock } from "@/lib/domain/clock";
-import { HEARTBEAT_MS, type LiveEvent, type SnapshotEvent } from "@/lib/domain/events";
+import { HEARTBEAT_MS, type LiveEvent } from "@/lib/domain/events";
 import type { Page } from "@/lib/store/queries";
 import type { MessageRow } from "@/lib/store/schema/trees";
-import { isChild, type Agent } from "@/lib/store/tree";
+import type { Agent } from "@/lib/store/tree";
+import { snapshotOf } from "./snapshot";
 import { Updates } from "./updates";
 import { encodeEvent, Viewer } from "./viewer";
 
@@ -12,7 +13,7 @@ const COALESCE_MS = 25;
 /** The tails of cards are glanced at, not read, and there can be hundreds. */
 const PROGRESS_MS = 250;
 
-/** Everyone who watches one session. Each event is serialised once, for all of them. */
+/** Everyone who watches one session through one projection. Each event is serialised once. */
 export class Channel {
   private readonly viewers = new Set<Viewer>();
   private readonly updates: Updates;
@@ -37,7 +38,7 @@ export class Channel {
     const viewer = new Viewer((leaving) => this.leave(leaving));
     this.viewers.add(viewer);
     this.flush(true, others);
-    viewer.send(encodeEvent(this.snapshot(newest)));
+    viewer.send(encodeEvent(snapshotOf(this.agent, this.projection, newest, this.clock.now())));
     return viewer.stream;
   }
 
@@ -55,23 +56,6 @@ export class Channel {
     if (this.agent.tree.deleted) this.broadcast({ type: "deleted", sessionId: this.agent.id });
     else this.flush(true);
     for (const viewer of this.viewers) viewer.close();
-  }
-
-  private snapshot(newest: Page<MessageRow>): SnapshotEvent {
-    const { agent, projection } = this;
-    const subtree = [...agent.tree.agents.values()].filter((other) => other.isWithin(agent));
-    return {
-      type: "snapshot",
-      sessionId: agent.id,
-      now: this.clock.now(),
-      session: projection.session(agent),
-      ancestors: projection.ancestors(agent),
-      messages: newest.rows.map((row) => projection.message(row, "all")),
-      next: newest.next,
-      pending: projection.pending(agent.inbox, "all"),
-      draft: projection.draft(agent),
-      cards: subtree.filter(isChild).map((child) => projection.card(child)),
-    };
   }
 
   private scheduleFlush(): void {

@@ -1,5 +1,5 @@
 import { mayRead, type Chat } from "@/lib/access/policy";
-import type { Projection } from "@/lib/access/projection";
+import type { TeamProjection } from "@/lib/access/projection";
 import type { ListEvent } from "@/lib/domain/chats";
 import type { Clock } from "@/lib/domain/clock";
 import { HEARTBEAT_MS } from "@/lib/domain/events";
@@ -28,7 +28,7 @@ export class ChatFeed {
   constructor(
     private readonly store: Store,
     private readonly forest: Forest,
-    private readonly projection: Projection,
+    private readonly projection: TeamProjection,
     private readonly clock: Clock,
   ) {
     store.writer.onCommit((changes) => {

@@ -1,35 +1,38 @@
 import type { Projection } from "@/lib/access/projection";
 import type { Clock } from "@/lib/domain/clock";
+import type { SnapshotEvent } from "@/lib/domain/events";
 import { DEFAULT_PAGE_SIZE } from "@/lib/domain/limits";
 import { noSuchSession, type Forest } from "@/lib/store/forest";
-import { readMessages } from "@/lib/store/queries";
+import { readMessages, type Page } from "@/lib/store/queries";
+import type { MessageRow } from "@/lib/store/schema/trees";
 import type { Store } from "@/lib/store/store";
 import type { Changes } from "@/lib/store/transaction";
 import type { Agent, Tree } from "@/lib/store/tree";
 import { Channel } from "./channel";
+import { snapshotOf } from "./snapshot";
 
 /** Passes commits and streamed text to whoever watches. It never starts or stops work. */
 export class Hub {
-  private readonly channels = new Map<Tree, Map<Agent, Channel>>();
+  private readonly channels = new Map<Tree, Map<string, Channel>>();
 
   constructor(
     private readonly store: Store,
     private readonly forest: Forest,
-    private readonly projection: Projection,
     private readonly clock: Clock,
   ) {
     store.writer.onCommit((changes) => this.noteCommit(changes));
   }
 
   /** A snapshot and then every change, as server-sent events. Cancel the stream to leave. */
-  watch(agent: Agent): Promise<ReadableStream<Uint8Array>> {
-    const { writer, database } = this.store;
-    return writer.betweenCommits(async () => {
-      if (agent.tree.deleted) throw noSuchSession();
-      const { lastSeq } = agent.session;
-      const newest = await readMessages(database, agent, "all", lastSeq, DEFAULT_PAGE_SIZE);
-      return this.channelOf(agent).join(newest);
-    });
+  watch(agent: Agent, projection: Projection): Promise<ReadableStream<Uint8Array>> {
+    return this.withNewest(agent, (newest) => this.channelOf(agent, projection).join(newest));
+  }
+
+  /** What `watch` would begin with, for a page that is drawn on the server. */
+  snapshot(agent: Agent, projection: Projection): Promise<SnapshotEvent> {
+    return this.withNewest(agent, (newest) =>
+      snapshotOf(agent, projection, newest, this.clock.now()),
+    );
   }
 
   /** The agent's draft has changed. */
@@ -53,18 +56,32 @@ export class Hub {
     }
   }
 
-  private channelOf(agent: Agent): Channel {
-    const { tree } = agent;
-    const channels = this.channels.get(tree) ?? new Map<Agent, Channel>();
-    const existing = channels.get(agent);
-    if (existing) return existing;
-    const release = this.forest.hold(tree);
-    const channel = new Channel(agent, this.projection, this.clock, () => {
-      channels.delete(agent);
-      if (channels.size === 0) this.channels.delete(tree);
-      release();
+  private withNewest<Result>(
+    agent: Agent,
+    then: (newest: Page<MessageRow>) => Result,
+  ): Promise<Result> {
+    const { writer, database } = this.store;
+    return writer.betweenCommits(async () => {
+      if (agent.tree.deleted) throw noSuchSession();
+      const { lastSeq } = agent.session;
+      return then(await readMessages(database, agent, "all", lastSeq, DEFAULT_PAGE_SIZE));
     });
-    this.channels.set(tree, channels.set(agent, channel));
+  }
+
+  private channelOf(agent: Agent, projection: Projection): Channel {
+    const { tree } = agent;
+    const key = `${agent.id} ${projection.key}`;
+    const channels = this.channels.get(tree) ?? new Map<string, Channel>();
+    const existing = channels.get(key);
+    if (existing) return existing;
+    // A frozen link's tree is a copy, which the forest must not take for the real one.
+    const release = this.forest.cached(agent.id) === agent ? this.forest.hold(tree) : undefined;
+    const channel = new Channel(agent, projection, this.clock, () => {
+      channels.delete(key);
+      if (channels.size === 0) this.channels.delete(tree);
+      release?.();
+    });
+    this.channels.set(tree, channels.set(key, channel));
     return channel;
   }
 }

@@ -1,4 +1,6 @@
 import type { Clock } from "@/lib/domain/clock";
+import { MAX_STREAMS_PER_LINK } from "@/lib/domain/limits";
+import { Problem } from "@/lib/domain/problem";
 
 /** Longer timers overflow, and fire at once. */
 const MAX_TIMER_MS = 24 * 60 * 60 * 1000;
@@ -9,6 +11,8 @@ export interface Right {
   check(): Promise<unknown>;
   /** When it lapses by itself, if it does. */
   expiresAt?: number | null;
+  /** A link may be in anyone's hands, so its streams are counted. */
+  linkId?: string;
 }
 
 interface OpenStream {
@@ -44,6 +48,10 @@ export class Streams {
       else cancelTimer = this.clock.after(Math.min(leftMs, MAX_TIMER_MS), () => closeAt(time));
     };
 
+    if (this.isFull(right)) {
+      stream.close();
+      throw new Problem(429, `This link has ${MAX_STREAMS_PER_LINK} viewers, which is the limit.`);
+    }
     this.open.add(stream);
     if (right.expiresAt) closeAt(right.expiresAt);
     // A `recheck` that ran while the events were being opened did not know of this stream.
@@ -71,5 +79,11 @@ export class Streams {
    */
   async recheck(): Promise<void> {
     await Promise.all([...this.open].map((stream) => stream.right.check().catch(stream.close)));
+  }
+
+  private isFull({ linkId }: Right): boolean {
+    if (linkId === undefined) return false;
+    const ofLink = [...this.open].filter(({ right }) => right.linkId === linkId);
+    return ofLink.length >= MAX_STREAMS_PER_LINK;
   }
 }

@@ -1,5 +1,6 @@
 import { isOnPage, type Projection } from "@/lib/access/projection";
 import type { Draft, UpdateEvent } from "@/lib/domain/events";
+import type { Message } from "@/lib/domain/message";
 import type { InputRow, MessageRow, SessionRow } from "@/lib/store/schema/trees";
 import { pauseDiffers } from "@/lib/store/status";
 import { isChild, type Agent, type ChildAgent } from "@/lib/store/tree";
@@ -9,6 +10,7 @@ type Fields = Omit<UpdateEvent, "type" | "sessionId">;
 /** Gathers what changes around one session, and turns it into one update at a time. */
 export class Updates {
   private appended: MessageRow[] = [];
+  private readonly revised: MessageRow[] = [];
   private readonly changedCards = new Set<ChildAgent>();
   private readonly streamingCards = new Set<ChildAgent>();
 
@@ -16,6 +18,7 @@ export class Updates {
   private sessionJson: string;
   private chat: SessionRow;
   private inbox: InputRow[];
+  private resultSeq: number | null;
   private draft: Draft | null;
   private draftSource: Agent["draft"];
 
@@ -26,6 +29,7 @@ export class Updates {
     this.sessionJson = JSON.stringify(projection.session(agent));
     this.chat = agent.tree.root.session;
     this.inbox = [...agent.inbox];
+    this.resultSeq = agent.activation?.resultSeq ?? null;
     this.draft = projection.draft(agent);
     this.draftSource = agent.draft;
   }
@@ -35,7 +39,7 @@ export class Updates {
   }
 
   noteCommit(changed: Agent, appended: MessageRow[]): void {
-    if (changed === this.agent) this.appended = this.appended.concat(appended.filter(isOnPage));
+    if (changed === this.agent) this.noteRows(appended);
     if (this.hasCard(changed)) this.changedCards.add(changed);
   }
 
@@ -57,6 +61,15 @@ export class Updates {
     return { type: "update", sessionId: this.agent.id, ...fields };
   }
 
+  private noteRows(appended: MessageRow[]): void {
+    this.appended = this.appended.concat(appended.filter(isOnPage));
+    const before = this.resultSeq;
+    this.resultSeq = this.agent.activation?.resultSeq ?? null;
+    if (this.resultSeq === before || !this.projection.hidesArguments) return;
+    const result = this.agent.row(this.resultSeq);
+    if (result && !this.appended.includes(result)) this.revised.push(result);
+  }
+
   private hasCard(agent: Agent): agent is ChildAgent {
     return isChild(agent) && agent.isWithin(this.agent);
   }
@@ -69,8 +82,12 @@ export class Updates {
   }
 
   private takeMessages(): Fields {
-    const messages = this.appended.splice(0).map((row) => this.projection.message(row, "all"));
-    return messages.length > 0 ? { messages } : {};
+    const take = (rows: MessageRow[]): Message[] =>
+      rows.splice(0).map((row) => this.projection.message(row, "all"));
+    return {
+      ...(this.appended.length > 0 && { messages: take(this.appended) }),
+      ...(this.revised.length > 0 && { revised: take(this.revised) }),
+    };
   }
 
   private takeInbox(): Fields {
@@ -80,7 +97,7 @@ export class Updates {
     if (before.length === now.length && before.at(-1) === now.at(-1)) return {};
     this.inbox = [...now];
     return {
-      pendingRemoved: without(before, now).map((input) => input.id),
+      pendingRemoved: this.projection.pending(without(before, now), "all").map(({ id }) => id),
       pendingAdded: this.projection.pending(without(now, before), "all"),
     };
   }

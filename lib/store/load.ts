@@ -7,8 +7,11 @@ import {
   messages,
   profiles,
   sessions,
+  type ActivationRow,
+  type CatalogRow,
   type InputRow,
   type MessageRow,
+  type SessionRow,
 } from "./schema/trees";
 import { Agent, Tree } from "./tree";
 
@@ -48,16 +51,37 @@ export async function loadTree(db: Database, sessionId: string): Promise<Tree | 
     ]),
   );
 
+  const tree = treeFrom({
+    sessionRows,
+    entries,
+    activationRows,
+    inputs: inputs as InputRow[],
+    citedRows,
+  });
+  for (const { hash } of hashes) tree.storedProfiles.add(hash);
+  return tree;
+}
+
+/** Each list is in order of creation. */
+interface TreeRows {
+  sessionRows: SessionRow[];
+  entries: CatalogRow[];
+  activationRows: ActivationRow[];
+  inputs: InputRow[];
+  citedRows: MessageRow[];
+}
+
+export function treeFrom(rows: TreeRows): Tree {
+  const { sessionRows, entries, activationRows, inputs, citedRows } = rows;
   const sessionsById = new Map(sessionRows.map((row) => [row.id, row]));
-  const tree = new Tree(sessionsById.get(rootId)!);
+  const tree = new Tree(sessionRows.find((row) => row.parentId === null)!);
   const agent = (id: string): Agent => tree.agents.get(id)!;
   for (const entry of entries) {
     tree.add(new Agent(tree, sessionsById.get(entry.childId)!, agent(entry.parentId), entry));
   }
   for (const row of activationRows) agent(row.childId).setActivation(row);
-  for (const row of inputs) agent(row.sessionId).inbox.push(row as InputRow);
+  for (const row of inputs) agent(row.sessionId).inbox.push(row);
   for (const row of citedRows) agent(row.sessionId).citedRows.push(row);
-  for (const { hash } of hashes) tree.storedProfiles.add(hash);
   return tree;
 }
 

@@ -1,10 +1,15 @@
+import { eq, type SQL } from "drizzle-orm";
 import type { Person } from "@/lib/domain/principal";
 import { answerTo, type Database } from "./connection";
 import { users } from "./schema/accounts";
 
 /** Everyone in the team, as the policy sees them. */
-export async function readTeam(db: Database): Promise<Person[]> {
+export async function readTeam(db: Database, only?: SQL): Promise<Person[]> {
   const { id, name, role, isFirstAdmin } = users;
-  const rows = await answerTo(db.select({ id, name, role, isFirstAdmin }).from(users));
+  const rows = await answerTo(db.select({ id, name, role, isFirstAdmin }).from(users).where(only));
   return rows.map((row) => ({ kind: "person", ...row }));
+}
+
+export async function readPerson(db: Database, id: string): Promise<Person | null> {
+  return (await readTeam(db, eq(users.id, id)))[0] ?? null;
 }

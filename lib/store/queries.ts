@@ -42,6 +42,12 @@ export async function readChats(
   return pageOf(rows, limit, (row) => `${row.updatedAt}.${row.id}`);
 }
 
+/** The chat at the root of a session's tree. */
+export async function readChatOf(db: Database, sessionId: string): Promise<SessionRow | undefined> {
+  const root = db.select({ id: sessions.rootId }).from(sessions).where(eq(sessions.id, sessionId));
+  return (await answerTo(db.select().from(sessions).where(inArray(sessions.id, root))))[0];
+}
+
 const IN_VIEW: Record<MessageView, SQL> = {
   people: sql`${messages.userVisible}`,
   agent: sql`${messages.agentVisible}`,

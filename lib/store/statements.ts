@@ -67,7 +67,8 @@ export function deleteTree(rootId: string): Statement[] {
   return [
     `delete from messages where ${inTree}`,
     `delete from inbox where ${inTree}`,
-    ...["marks", "profiles", "activations", "catalog", "sessions"].map(
+    "delete from frozen_rows where share_id in (select id from shares where root_id = ?)",
+    ...["marks", "shares", "profiles", "activations", "catalog", "sessions"].map(
       (table) => `delete from ${table} where root_id = ?`,
     ),
   ].map((sql) => ({ sql, args: [rootId] }));

@@ -172,6 +172,11 @@ export class Transaction {
     });
   }
 
+  /** Writes rows that are not cached but belong to a tree, and so must not outlive it. */
+  writeBeside({ root }: Tree, write: (batch: Batch) => void): void {
+    this.record({ agent: root, apply() {}, undo() {}, write });
+  }
+
   deleteTree(tree: Tree): void {
     this.record({
       agent: tree.root,

@@ -1,5 +1,7 @@
+import type { Principal } from "@/lib/domain/principal";
 import { Problem } from "@/lib/domain/problem";
-import { route, type Call, type RouteHandler } from "./handler";
+import type { Reader } from "@/lib/domain/shares";
+import { route, type Call, type Handler, type RouteHandler } from "./handler";
 
 const EVENT_STREAM = {
   "content-type": "text/event-stream; charset=utf-8",
@@ -8,24 +10,32 @@ const EVENT_STREAM = {
   "x-accel-buffering": "no",
 };
 
-interface EventSource<Params> {
-  open(call: Call<Params>): ReadableStream<Uint8Array> | Promise<ReadableStream<Uint8Array>>;
+interface EventSource<Params, Who> {
+  open(call: Call<Params, Who>): ReadableStream<Uint8Array> | Promise<ReadableStream<Uint8Array>>;
   /** Throws unless the principal may still read. Leave it out if being that principal is enough. */
-  check?(call: Call<Params>): unknown;
+  check?(call: Call<Params, Who>): unknown;
+}
+
+/** A route of server-sent events, for an account or a key. */
+export function eventStreamRoute<Params = object>(
+  source: EventSource<Params, Principal>,
+): RouteHandler<Params> {
+  return route(eventStream(source));
 }
 
 /**
- * A route of server-sent events. At `skein.streams.recheck()` the stream ends unless the request's
- * credentials still stand for the very same principal, role and all, and `check` still passes.
+ * At `skein.streams.recheck()` the stream ends unless the request's credentials still stand for
+ * the very same principal, role and all, and `check` still passes.
  */
-export function eventStreamRoute<Params = object>(
-  source: EventSource<Params>,
-): RouteHandler<Params> {
-  return route<Params>(async (call) => {
+export function eventStream<Params, Who extends Reader>(
+  source: EventSource<Params, Who>,
+): Handler<Call<Params, Who>> {
+  return async (call) => {
     const { skein, request, principal } = call;
     const events = await skein.streams.guard(await source.open(call), {
+      ...(principal.kind === "link" && { linkId: principal.id, expiresAt: principal.expiresAt }),
       async check() {
-        const now = await skein.accounts.identify(request.headers);
+        const now = await skein.links.identify(request.headers);
         if (JSON.stringify(now) !== JSON.stringify(principal)) {
           throw new Problem(401, "These credentials have just changed. Try again.");
         }
@@ -36,5 +46,5 @@ export function eventStreamRoute<Params = object>(
     if (!request.signal.aborted) return new Response(events, { headers: EVENT_STREAM });
     await events.cancel();
     return new Response(null, { status: 204 });
-  });
+  };
 }

@@ -1,6 +1,8 @@
+import { beyondLink } from "@/lib/access/policy";
 import { faultFields } from "@/lib/domain/fault";
 import type { Principal } from "@/lib/domain/principal";
 import { isProblem, Problem } from "@/lib/domain/problem";
+import type { Reader } from "@/lib/domain/shares";
 import { currentSkein, type Skein } from "@/lib/host/current";
 import { refuseOtherOrigins } from "./origin";
 import { problemResponse } from "./problem-response";
@@ -11,23 +13,39 @@ interface OpenCall<Params> {
   params: Params;
 }
 
-export interface Call<Params> extends OpenCall<Params> {
-  principal: Principal;
+export interface Call<Params, Who = Principal> extends OpenCall<Params> {
+  principal: Who;
 }
 
-type Handler<Input> = (call: Input) => Response | Promise<Response>;
+export type Handler<Input> = (call: Input) => Response | Promise<Response>;
 
 export type RouteHandler<Params> = (
   request: Request,
   context: { params: Promise<Params> },
 ) => Promise<Response>;
 
-/** A route that needs an account or a key. */
+/** A route that needs an account or a key. A share link never gets as far as its handler. */
 export function route<Params = object>(handle: Handler<Call<Params>>): RouteHandler<Params> {
+  return readRoute<Params>(async ({ principal, ...call }) => {
+    if (principal.kind !== "link") return handle({ ...call, principal });
+    // A session out of the link's reach is not found, whatever was asked of it.
+    const sessionId = /^\/api\/sessions\/([^/]+)/.exec(new URL(call.request.url).pathname)?.[1];
+    if (sessionId) await call.skein.engine.sessions.get(principal, sessionId);
+    throw beyondLink();
+  });
+}
+
+/** A route that takes a share link too. All that it answers must come through `Reading`. */
+export function readRoute<Params = object>(
+  handle: Handler<Call<Params, Reader>>,
+): RouteHandler<Params> {
   return openRoute<Params>(async (call) => {
-    const principal = await call.skein.accounts.identify(call.request.headers);
+    const principal = await call.skein.links.identify(call.request.headers);
     if (principal) return handle({ ...call, principal });
-    throw new Problem(401, "Sign in, or send a valid API key as `Authorization: Bearer <key>`.");
+    throw new Problem(
+      401,
+      "Sign in, or send a valid API key or share token as `Authorization: Bearer <key>`.",
+    );
   });
 }
 

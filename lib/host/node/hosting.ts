@@ -1,5 +1,6 @@
 import { Accounts } from "@/lib/access/accounts";
 import { Audit } from "@/lib/access/audit";
+import { Links } from "@/lib/access/links";
 import { setCurrentSkein } from "../current";
 import { newId } from "../ids";
 import { nodeClock } from "./clock";
@@ -42,6 +43,13 @@ export async function hostSkein(
     streams: core.engine.streams,
     models: core.models,
     accounts,
+    links: new Links({
+      database: core.database,
+      secret: core.secret,
+      clock: nodeClock,
+      accounts,
+      url,
+    }),
     audit,
     url,
     log,

@@ -1,9 +1,9 @@
-import { route } from "@/app/api/_http/handler";
+import { readRoute, route } from "@/app/api/_http/handler";
 import { readBody } from "@/app/api/_http/input";
 import { chatChanges } from "@/lib/domain/requests";
 import { countOf } from "@/lib/domain/text";
 
-export const GET = route<{ id: string }>(async ({ skein, principal, params }) =>
+export const GET = readRoute<{ id: string }>(async ({ skein, principal, params }) =>
   Response.json(await skein.engine.sessions.get(principal, params.id)),
 );
 

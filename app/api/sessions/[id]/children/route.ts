@@ -1,8 +1,8 @@
-import { route } from "@/app/api/_http/handler";
+import { readRoute, route } from "@/app/api/_http/handler";
 import { readBody } from "@/app/api/_http/input";
 import { newChild } from "@/lib/domain/requests";
 
-export const GET = route<{ id: string }>(async ({ skein, principal, params }) =>
+export const GET = readRoute<{ id: string }>(async ({ skein, principal, params }) =>
   Response.json(await skein.engine.sessions.children(principal, params.id)),
 );
 

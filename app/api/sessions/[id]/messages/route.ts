@@ -1,8 +1,8 @@
-import { route } from "@/app/api/_http/handler";
+import { readRoute, route } from "@/app/api/_http/handler";
 import { readBody, readQuery } from "@/app/api/_http/input";
 import { messageQuery, newMessage } from "@/lib/domain/requests";
 
-export const GET = route<{ id: string }>(async ({ skein, principal, request, params }) => {
+export const GET = readRoute<{ id: string }>(async ({ skein, principal, request, params }) => {
   const query = readQuery(request, messageQuery);
   return Response.json(await skein.engine.sessions.messages(principal, params.id, query));
 });

@@ -1,0 +1,211 @@
+import { sha256 } from "@noble/hashes/sha2.js";
+import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
+import type { Draft } from "@/lib/domain/events";
+import { textOf } from "@/lib/domain/message";
+import type { Author, Message, MessageView, Part, ToolCallPart } from "@/lib/domain/message";
+import type { Card, Child, Pause, Progress, Session, Usage } from "@/lib/domain/session";
+import type { Detail } from "@/lib/domain/shares";
+import type { InputRow, MessageRow } from "@/lib/store/schema/trees";
+import type { Agent, ChildAgent } from "@/lib/store/tree";
+import { isOnPage, type Projection } from "./projection";
+
+const PAUSES: Record<Pause["reason"], string> = {
+  stopped: "A person has stopped this work.",
+  error: "The last turn failed.",
+  budget: "This work has used its budget, and waits for a person.",
+};
+
+/** An error can name the model's endpoint and quote whatever it said, so no link shows one. */
+const FAILED = "It failed. A link does not show why.";
+const ERROR_IN_NOTICE = /^Reason: .*\n/m;
+const ERROR_IN_AGENT_RESULT = /(?<="error":)"(?:[^"\\]|\\.)*"/;
+
+/**
+ * What a link shows of a session and its descendants. It lists its fields afresh, and takes their
+ * values from the team's projection, so a field that the team gains stays out of links.
+ */
+export class LinkProjection implements Projection {
+  readonly key: string;
+  readonly hidesArguments: boolean;
+
+  constructor(
+    private readonly team: Projection,
+    private readonly shared: Agent,
+    detail: Detail,
+  ) {
+    this.key = `${shared.id}/${detail}`;
+    this.hidesArguments = detail === "conversation";
+  }
+
+  session(agent: Agent): Session {
+    const session = this.team.session(agent);
+    const { pause } = session;
+    return {
+      id: session.id,
+      parentId: agent === this.shared ? null : session.parentId,
+      rootId: this.shared.id,
+      title: session.title,
+      status: session.status,
+      busy: session.busy,
+      pause: pause && { reason: pause.reason, message: PAUSES[pause.reason] },
+      error: errorOf(session),
+      model: session.model,
+      delegation: session.delegation,
+      approvals: "ask",
+      standingAnswers: [],
+      openAsks: 0,
+      asks: [],
+      ownerId: "",
+      visibility: "private",
+      memberIds: [],
+      answers: "always",
+      usage: usageOf(session.usage),
+      treeUsage: usageOf(session.treeUsage),
+      createdAt: session.createdAt,
+      updatedAt: session.updatedAt,
+    };
+  }
+
+  ancestors(agent: Agent): { id: string; title: string }[] {
+    return this.team.ancestors(agent).slice(this.shared.depth);
+  }
+
+  card(child: ChildAgent): Card {
+    const card = this.team.card(child);
+    const isTop = child === this.shared;
+    return {
+      id: card.id,
+      parentId: isTop ? "" : card.parentId,
+      activationId: card.activationId,
+      activationNumber: card.activationNumber,
+      position: card.position,
+      callId: isTop ? null : card.callId,
+      afterSeq: isTop ? 0 : card.afterSeq,
+      label: card.label,
+      provider: card.provider,
+      mode: card.mode,
+      execution: card.execution,
+      delivery: card.delivery,
+      model: card.model,
+      status: card.status,
+      stopReason: card.stopReason,
+      error: errorOf(card),
+      activity: card.activity && withoutCause(card.activity),
+      tail: card.tail,
+      preview: card.preview,
+      rejectedResults: card.rejectedResults,
+      attempts: card.attempts,
+      workedMs: card.workedMs,
+      workingSince: card.workingSince,
+      usage: usageOf(card.usage),
+      createdAt: card.createdAt,
+    };
+  }
+
+  child(child: ChildAgent): Child {
+    return { ...this.card(child), result: this.team.child(child).result };
+  }
+
+  progress(child: ChildAgent): Progress {
+    const { id, activity, tail } = this.team.progress(child);
+    return { id, activity: activity && withoutCause(activity), tail };
+  }
+
+  draft(agent: Agent): Draft | null {
+    const draft = this.team.draft(agent);
+    if (!draft) return null;
+    const reasoning = this.hidesArguments ? "" : draft.reasoning;
+    return { text: draft.text, reasoning, activity: withoutCause(draft.activity) };
+  }
+
+  message(row: MessageRow): Message {
+    return this.narrow(this.team.message(row, "all"));
+  }
+
+  pending(inputs: readonly InputRow[], view: MessageView): Message[] {
+    return this.team.pending(inputs, view).map((message) => this.narrow(message));
+  }
+
+  private narrow(message: Message): Message {
+    const { delivered, ending, task, talk, cut, synthetic } = message.notes;
+    const parts = isOnPage(message)
+      ? message.parts.flatMap((part) => this.part(part, message))
+      : [];
+    return {
+      // The id of input is its sender's choice, and an agent's holds its own.
+      id: message.role === "user" ? digestOf(message.id) : message.id,
+      role: message.role,
+      text: textOf(parts),
+      parts,
+      author: this.author(message.author),
+      userVisible: message.userVisible,
+      agentVisible: message.agentVisible,
+      notes: { delivered, ending, task, talk, cut, synthetic },
+      createdAt: message.createdAt,
+      seq: message.seq,
+      pending: message.pending,
+      mode: message.mode,
+    };
+  }
+
+  private part(part: Part, { notes }: Message): Part | [] {
+    switch (part.type) {
+      case "text":
+        if (!notes.delivered) return { type: part.type, text: part.text };
+        if (this.hidesArguments) return [];
+        return { type: part.type, text: this.payload(part.text.replace(ERROR_IN_NOTICE, "")) };
+      case "reasoning":
+        return this.hidesArguments ? [] : { type: part.type, text: this.payload(part.text) };
+      case "tool-call": {
+        const shown = this.isResult(part) ? part.arguments : this.payload(part.arguments);
+        return { type: part.type, id: part.id, name: part.name, arguments: shown };
+      }
+      case "tool-result": {
+        const { type, callId, name, text, isError } = part;
+        const output = name === "agent_result" ? text.replace(ERROR_IN_AGENT_RESULT, "null") : text;
+        return { type, callId, name, text: this.payload(output), isError };
+      }
+      default:
+        return [];
+    }
+  }
+
+  /** What only `full` shows. An agent is told its parent's id, and may pass it to a tool. */
+  private payload(text: string): string {
+    if (this.hidesArguments) return "";
+    const above = this.team.ancestors(this.shared);
+    return above.reduce((rest, { id }) => rest.replaceAll(id, "parent"), text);
+  }
+
+  private isResult({ id, name }: ToolCallPart): boolean {
+    if (name !== "final_output") return false;
+    return [...this.shared.tree.activations.values()].some((run) => run.resultCallId === id);
+  }
+
+  private author(author: Author): Author {
+    if (author.kind === "system") return { kind: "system" };
+    const { kind, id, name } = author;
+    // Some people give their e-mail address as their name.
+    if (kind === "person") return { kind, id: "", name: name.includes("@") ? "A member" : name };
+    const isShared = this.shared.tree.agents.get(id)?.isWithin(this.shared);
+    return isShared ? { kind, id, name } : { kind, id: "", name: "another agent" };
+  }
+}
+
+function errorOf({ error, status }: Pick<Session, "error" | "status">): string | null {
+  if (error === null) return null;
+  return status === "cancelled" ? "It was cancelled." : FAILED;
+}
+
+/** The error behind a retry follows a colon. */
+function withoutCause(activity: string): string {
+  return activity.split(":", 1)[0]!;
+}
+
+function usageOf({ calls, inputTokens, outputTokens }: Usage): Usage {
+  return { calls, inputTokens, outputTokens, cost: null };
+}
+
+function digestOf(id: string): string {
+  return bytesToHex(sha256(utf8ToBytes(id))).slice(0, 20);
+}

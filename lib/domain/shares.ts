@@ -1,0 +1,68 @@
+import { z } from "zod";
+import type { Principal } from "./principal";
+
+export const AUDIENCES = ["team", "public"] as const;
+export type Audience = (typeof AUDIENCES)[number];
+
+export const DETAILS = ["conversation", "full"] as const;
+export type Detail = (typeof DETAILS)[number];
+
+/** What a link shows, to whom, and for how long. None of it ever changes. */
+export interface LinkTerms {
+  id: string;
+  /** The link reaches this session and its descendants. */
+  sessionId: string;
+  audience: Audience;
+  detail: Detail;
+  /** Null for a live link. */
+  frozenAt: number | null;
+  expiresAt: number | null;
+}
+
+/** Whoever holds a link that works. */
+export interface Link extends LinkTerms {
+  kind: "link";
+}
+
+/** Anyone who may ask to read a session. */
+export type Reader = Principal | Link;
+
+/** Why a link that has not been revoked does not work. */
+export type Lapse = "expired" | "public-links-off" | "creator-lost-right";
+
+/** A link as its chat's owner sees it. */
+export interface Share extends LinkTerms {
+  url: string;
+  token: string;
+  /** Of the session that it shares. */
+  title: string;
+  live: boolean;
+  createdAt: number;
+  lapse: Lapse | null;
+}
+
+export const sharingSettings = z.strictObject({ publicLinks: z.boolean() });
+export type SharingSettings = z.infer<typeof sharingSettings>;
+
+export interface ShareList extends SharingSettings {
+  shares: Share[];
+  /** The server's public address, with which every link begins. */
+  address: string;
+}
+
+const moment = z.union(
+  [z.int().max(8e15), z.iso.datetime({ offset: true }).transform(Date.parse)],
+  "must be an ISO 8601 time with a zone, or milliseconds since 1970",
+);
+
+export const newShare = z.strictObject({
+  audience: z.enum(AUDIENCES).default("team"),
+  detail: z.enum(DETAILS).default("conversation"),
+  live: z.boolean().default(true),
+  expiresAt: moment.nullable().default(null),
+});
+export type NewShare = z.output<typeof newShare>;
+
+/** Without `sessionId`, it is the shared session that is continued. */
+export const continuation = z.strictObject({ token: z.string(), sessionId: z.string().optional() });
+export type Continuation = z.infer<typeof continuation>;

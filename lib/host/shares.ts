@@ -1,0 +1,145 @@
+import { authorize } from "@/lib/access/policy";
+import type { Projection } from "@/lib/access/projection";
+import type { Reading } from "@/lib/access/reading";
+import { copiedHistory } from "@/lib/agent/copied-history";
+import { MAX_CONTINUED_MESSAGES, MAX_LINKS_PER_CHAT } from "@/lib/domain/limits";
+import type { Principal } from "@/lib/domain/principal";
+import { isProblem, Problem } from "@/lib/domain/problem";
+import type { Session } from "@/lib/domain/session";
+import type { Link, NewShare, SharingSettings } from "@/lib/domain/shares";
+import { countOf } from "@/lib/domain/text";
+import type { Streams } from "@/lib/live/streams";
+import type { Forest } from "@/lib/store/forest";
+import { readMessages } from "@/lib/store/queries";
+import type { ShareRow } from "@/lib/store/schema/shares";
+import * as rows from "@/lib/store/shares";
+import type { Store } from "@/lib/store/store";
+import type { Agent } from "@/lib/store/tree";
+import type { Sessions } from "./sessions";
+
+interface SharesParts {
+  store: Store;
+  forest: Forest;
+  sessions: Sessions;
+  reading: Reading;
+  projection: Projection;
+  streams: Streams;
+}
+
+type TitledShare = ShareRow & { title: string };
+
+/** Making, listing and ending share links, and taking up what one shows. */
+export class Shares {
+  constructor(private readonly parts: SharesParts) {}
+
+  create(principal: Principal, sessionId: string, terms: NewShare): Promise<TitledShare> {
+    const { database, writer } = this.parts.store;
+    const { audience, detail, live, expiresAt } = terms;
+    return this.asOwner(principal, sessionId, async (agent) => {
+      const { rootId } = agent.session;
+      if (audience === "public" && !(await this.settings()).publicLinks) {
+        throw new Problem(
+          403,
+          "An admin has turned public links off. Share with the team instead.",
+        );
+      }
+      if ((await rows.readShares(database, rootId)).length >= MAX_LINKS_PER_CHAT) {
+        const limit = countOf(MAX_LINKS_PER_CHAT, "link");
+        throw new Problem(409, `This chat has ${limit}, which is the limit. Revoke one first.`);
+      }
+      return writer.commit((tx) => {
+        if (expiresAt !== null && expiresAt <= tx.now) {
+          throw new Problem(400, "expiresAt: must be in the future");
+        }
+        const share = {
+          id: tx.newId(),
+          rootId,
+          sessionId,
+          creatorId: principal.id,
+          audience,
+          detail,
+          frozenAt: live ? null : tx.now,
+          expiresAt,
+          createdAt: tx.now,
+        };
+        rows.storeShare(tx, agent, share);
+        return this.titled(share, agent);
+      });
+    });
+  }
+
+  /** The links to a session and to its descendants, newest first. */
+  list(principal: Principal, sessionId: string): Promise<TitledShare[]> {
+    return this.asOwner(principal, sessionId, async (agent) => {
+      const all = await rows.readShares(this.parts.store.database, agent.session.rootId);
+      return all.flatMap((share) => {
+        const shared = agent.tree.agents.get(share.sessionId)!;
+        return shared.isWithin(agent) ? this.titled(share, shared) : [];
+      });
+    });
+  }
+
+  async revoke(principal: Principal, id: string): Promise<ShareRow> {
+    const { store, streams } = this.parts;
+    const unknown = new Problem(404, "There is no link with this id.");
+    const share = await rows.readShare(store.database, id);
+    if (!share) throw unknown;
+    await this.asOwner(principal, share.rootId, ({ tree }) =>
+      store.writer.commit((tx) => rows.removeShare(tx, tree, id)),
+    ).catch((error: unknown) => {
+      throw isProblem(error) && error.status === 404 ? unknown : error;
+    });
+    await streams.recheck();
+    return share;
+  }
+
+  /** Makes a private chat from what the link shows of one session, and from nothing else. */
+  continueAs(principal: Principal, link: Link, sessionId: string): Promise<Session> {
+    const { store, reading, sessions } = this.parts;
+    authorize(principal, { action: "create-chat" });
+    return reading.use(link, "read", sessionId, async (agent, projection) => {
+      const { title } = projection.session(agent);
+      const children = agent.children.map((child) => projection.child(child));
+      const pending = projection.pending(agent.inbox, "all");
+      const { lastSeq } = agent.session;
+      const page = await readMessages(
+        store.database,
+        agent,
+        "all",
+        lastSeq,
+        MAX_CONTINUED_MESSAGES,
+      );
+      if (page.next !== null) {
+        const limit = countOf(MAX_CONTINUED_MESSAGES, "message");
+        throw new Problem(409, `A conversation of more than ${limit} cannot be continued.`);
+      }
+      const shown = [...page.rows.map((row) => projection.message(row, "all")), ...pending];
+      return sessions.createChat(principal, { title }, copiedHistory(shown, children));
+    });
+  }
+
+  settings(): Promise<SharingSettings> {
+    return rows.readSharingSettings(this.parts.store.database);
+  }
+
+  async changeSettings(principal: Principal, settings: SharingSettings): Promise<void> {
+    authorize(principal, { action: "manage-settings" });
+    await rows.saveSharingSettings(this.parts.store.database, settings);
+    await this.parts.streams.recheck();
+  }
+
+  private titled(share: ShareRow, shared: Agent): TitledShare {
+    return { ...share, title: this.parts.projection.session(shared).title };
+  }
+
+  private asOwner<Result>(
+    principal: Principal,
+    sessionId: string,
+    work: (agent: Agent) => Promise<Result>,
+  ): Promise<Result> {
+    return this.parts.forest.use(sessionId, (agent) => {
+      authorize(principal, { action: "own", chat: agent.tree.root.session });
+      return work(agent);
+    });
+  }
+}

@@ -1,0 +1,113 @@
+import { and, desc, eq, getTableColumns, sql } from "drizzle-orm";
+import type { SharingSettings } from "@/lib/domain/shares";
+import { bulkInsert } from "./batch";
+import { answerTo, type Database } from "./connection";
+import { treeFrom } from "./load";
+import { settings } from "./schema/server";
+import { frozenRows, shares, type Copy, type ShareRow } from "./schema/shares";
+import { messages, type ActivationRow } from "./schema/trees";
+import type { Transaction } from "./transaction";
+import type { Agent, Tree } from "./tree";
+
+const insertShare = bulkInsert(shares);
+const insertFrozenRow = bulkInsert(frozenRows);
+const SETTING = "sharing";
+
+/** A frozen link is stored in one batch with the rows of its moment. */
+export function storeShare(tx: Transaction, shared: Agent, share: ShareRow): void {
+  const copies = share.frozenAt === null ? [] : copiesOf(shared, share.frozenAt);
+  tx.writeBeside(shared.tree, (batch) => {
+    batch.add(insertShare, share);
+    for (const [position, copy] of copies.entries()) {
+      batch.add(insertFrozenRow, { shareId: share.id, position, copy });
+    }
+  });
+}
+
+export function removeShare(tx: Transaction, tree: Tree, id: string): void {
+  const deletions = [
+    "delete from frozen_rows where share_id = ?",
+    "delete from shares where id = ?",
+  ];
+  tx.writeBeside(tree, (batch) =>
+    batch.addStatements(deletions.map((deletion) => ({ sql: deletion, args: [id] }))),
+  );
+}
+
+/** The subtree, and the line above it: no link shows that, but a status depends on it. */
+function copiesOf(shared: Agent, at: number): Copy[] {
+  const { agents, activations } = shared.tree;
+  const kept = [...agents.values()].filter(
+    (agent) => agent.isWithin(shared) || shared.isWithin(agent),
+  );
+  const keptIds = new Set(kept.map((agent) => agent.id));
+  return [
+    ...kept.map(({ session, entry }) => ({ session, entry })),
+    ...[...activations.values()]
+      .filter(({ childId }) => keptIds.has(childId))
+      .toSorted((a, b) => a.number - b.number)
+      .map((activation) => ({ activation: withClockStopped(activation, at) })),
+    ...kept.flatMap((agent) => agent.inbox.map((input) => ({ input }))),
+  ];
+}
+
+function withClockStopped(activation: ActivationRow, at: number): ActivationRow {
+  const stretchMs = Math.max(0, at - (activation.workingSince ?? at));
+  return { ...activation, workedMs: activation.workedMs + stretchMs, workingSince: null };
+}
+
+/** A tree that no forest holds and no commit reaches. Undefined once its link is gone. */
+export async function loadFrozenTree(db: Database, shareId: string): Promise<Tree | undefined> {
+  const ofShare = eq(frozenRows.shareId, shareId);
+  const { copy } = frozenRows;
+  const [rows, citedRows] = await answerTo(
+    Promise.all([
+      db.select({ copy }).from(frozenRows).where(ofShare).orderBy(frozenRows.position),
+      db
+        .select(getTableColumns(messages))
+        .from(frozenRows)
+        .innerJoin(
+          messages,
+          and(
+            sql`${messages.sessionId} = ${copy} ->> '$.activation.childId'`,
+            sql`${messages.seq} in (${copy} ->> '$.activation.textSeq', ${copy} ->> '$.activation.resultSeq')`,
+          ),
+        )
+        .where(ofShare),
+    ]),
+  );
+  const copies = rows.map((row) => row.copy);
+  if (copies.length === 0) return undefined;
+  return treeFrom({
+    sessionRows: copies.flatMap(({ session }) => session ?? []),
+    entries: copies.flatMap(({ entry }) => entry ?? []),
+    activationRows: copies.flatMap(({ activation }) => activation ?? []),
+    inputs: copies.flatMap(({ input }) => input ?? []),
+    citedRows,
+  });
+}
+
+export async function readShare(db: Database, id: string): Promise<ShareRow | undefined> {
+  return (await answerTo(db.select().from(shares).where(eq(shares.id, id))))[0];
+}
+
+/** The links into one chat's tree, newest first. */
+export function readShares(db: Database, rootId: string): Promise<ShareRow[]> {
+  return answerTo(
+    db.select().from(shares).where(eq(shares.rootId, rootId)).orderBy(desc(shares.createdAt)),
+  );
+}
+
+export async function readSharingSettings(db: Database): Promise<SharingSettings> {
+  const [row] = await answerTo(db.select().from(settings).where(eq(settings.name, SETTING)));
+  return (row?.value as SharingSettings | undefined) ?? { publicLinks: true };
+}
+
+export async function saveSharingSettings(db: Database, value: SharingSettings): Promise<void> {
+  await answerTo(
+    db
+      .insert(settings)
+      .values({ name: SETTING, value })
+      .onConflictDoUpdate({ target: settings.name, set: { value } }),
+  );
+}
