@@ -100,6 +100,18 @@ CREATE TABLE `verifications` (
 );
 --> statement-breakpoint
 CREATE INDEX `verifications_by_identifier` ON `verifications` (`identifier`);--> statement-breakpoint
+CREATE TABLE `outputs` (
+	`session_id` text NOT NULL,
+	`call_id` text NOT NULL,
+	`start` integer NOT NULL,
+	`text` text NOT NULL,
+	PRIMARY KEY(`session_id`, `call_id`, `start`)
+);
+--> statement-breakpoint
+CREATE TABLE `workspaces` (
+	`root_id` text PRIMARY KEY NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE `owner` (
 	`id` integer PRIMARY KEY NOT NULL,
 	`epoch` integer NOT NULL,
@@ -240,6 +252,7 @@ CREATE TABLE `sessions` (
 	`asks` text NOT NULL,
 	`steps` integer NOT NULL,
 	`last_model` text,
+	`cwd` text NOT NULL,
 	`usage` text NOT NULL,
 	`tree_usage` text NOT NULL,
 	`member_ids` text NOT NULL,

@@ -4,6 +4,7 @@ import { ownsUnsettledChildren } from "@/lib/store/status";
 import type { MessageDraft, Transaction } from "@/lib/store/transaction";
 import type { Agent } from "@/lib/store/tree";
 import { setAsks } from "./asks";
+import { inlineAnswer } from "./long-output";
 
 const HALTED = {
   text: "Interrupted: the work was stopped before this call returned, so its outcome is unknown.",
@@ -20,6 +21,8 @@ export interface ToolAnswer {
   text: string;
   isError?: boolean;
   notes?: Notes;
+  /** The working directory from now on. */
+  cwd?: string;
 }
 
 /** Only the latest reply can have any, since nothing else is appended until they are answered. */
@@ -52,14 +55,17 @@ export function appendAnswer(
   tx: Transaction,
   agent: Agent,
   call: ToolCallPart,
-  { text, isError = false, notes }: ToolAnswer,
+  answer: ToolAnswer,
 ): void {
+  const { isError = false, notes, cwd } = answer;
+  const { text, output } = inlineAnswer(tx, agent, call.id, answer.text);
   tx.append(agent, {
     role: "tool",
     author: { kind: "system" },
     parts: [{ type: "tool-result", callId: call.id, name: call.name, text, isError }],
-    notes,
+    notes: output ? { ...notes, output } : notes,
   });
+  if (cwd !== undefined) tx.updateSession(agent, { cwd });
   const { begunCalls, asks } = agent.session;
   if (begunCalls.includes(call.id)) {
     tx.updateSession(agent, { begunCalls: begunCalls.filter((id) => id !== call.id) });

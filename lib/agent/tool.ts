@@ -43,10 +43,12 @@ interface Described {
 export interface Tool extends Described {
   /** Running the same call again after a crash does no harm: it reads, or is keyed by its id. */
   repeatable: boolean;
+  /** Offered whatever a session's list says. */
+  alwaysOffered?: true;
   /** A function of the arguments and stored rows. What it throws refuses the call. */
   needs?(args: Json, agent: Agent): Needs;
   /** What it throws goes to the model as an error. */
-  run(args: Json, context: ToolContext): Promise<string>;
+  run(args: Json, context: ToolContext): Promise<string | ToolAnswer>;
 }
 
 /** The tool that ends work. It runs after its sibling calls, in the batch that stores its answer. */
@@ -75,6 +77,8 @@ export class Toolbox {
 
   /** The closing tool is offered besides these, whatever the session's list says. */
   offeredTo({ session }: Agent): readonly Tool[] {
-    return this.tools.filter((tool) => session.tools?.includes(tool.name) ?? true);
+    return this.tools.filter(
+      (tool) => tool.alwaysOffered ?? session.tools?.includes(tool.name) ?? true,
+    );
   }
 }

@@ -1,3 +1,4 @@
+import type { FileChange } from "./files";
 import { parseJson, type Json, type JsonObject } from "./json";
 import type { StopReason } from "./session";
 
@@ -64,6 +65,10 @@ export interface Notes {
   synthetic?: true;
   /** A person approved, refused or answered the call that this answers. */
   answered?: { allow: boolean; by: string };
+  /** This is the opening of a tool's answer, which is stored whole. */
+  output?: { chars: number };
+  /** What the call that this answers did to a file. */
+  change?: FileChange;
   /** This refusal of `final_output` parks the child until its own children report. */
   parked?: true;
 }

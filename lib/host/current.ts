@@ -6,6 +6,7 @@ import { Problem } from "@/lib/domain/problem";
 import type { Streams } from "@/lib/live/streams";
 import type { ManagedModels } from "@/lib/models/models";
 import type { Engine } from "./engine";
+import type { Files } from "./files";
 
 /** All that pages and routes may use. They import only its type, which keeps their bundles small. */
 export interface Skein {
@@ -14,6 +15,7 @@ export interface Skein {
   links: Links;
   audit: Audit;
   models: ManagedModels;
+  files: Files;
   streams: Streams;
   /** The public address: an origin, with no slash at its end. */
   url: string;

@@ -32,6 +32,7 @@ import { Forest } from "@/lib/store/forest";
 import type { Store } from "@/lib/store/store";
 import { askUser } from "@/lib/tools/ask-user";
 import { finalOutput } from "@/lib/tools/final-output";
+import { readOutputTool } from "@/lib/tools/read-output";
 import { summonTools } from "@/lib/tools/summon";
 import { Approvals } from "./approvals";
 import { ChatList } from "./chat-list";
@@ -58,6 +59,7 @@ export interface Engine {
   shares: Shares;
   approvals: Approvals;
   manager: ActivationManager;
+  forest: Forest;
   streams: Streams;
   /** What is held in memory for work under way. Both are zero at rest. */
   inUse(): { slots: number; runtimes: number };
@@ -113,7 +115,12 @@ export async function startEngine(parts: EngineParts): Promise<Engine> {
       foreground: foregroundSubagents,
     },
   });
-  toolbox.add(...summonTools(manager), askUser, ...(parts.tools ?? []));
+  toolbox.add(
+    ...summonTools(manager),
+    askUser,
+    readOutputTool(store.database),
+    ...(parts.tools ?? []),
+  );
   await manager.recover();
 
   const sessions = new Sessions({
@@ -135,6 +142,7 @@ export async function startEngine(parts: EngineParts): Promise<Engine> {
     shares: new Shares({ store, forest, sessions, reading, projection, streams }),
     chatList: new ChatList(store.database, forest, projection, feed),
     manager,
+    forest,
     streams,
     approvals: new Approvals(forest, store.writer),
     inUse: () => ({ slots: slots.claims, runtimes: runtimes.size }),

@@ -1,5 +1,6 @@
 import { bulkInsert, bulkUpdate, type BulkWrite } from "./batch";
 import type { Statement } from "./connection";
+import { outputs } from "./schema/files";
 import { activations, catalog, inbox, messages, profiles, sessions } from "./schema/trees";
 
 // The catalog and the messages have no update: they are written once.
@@ -8,6 +9,7 @@ export const insertEntry = bulkInsert(catalog);
 export const insertActivation = bulkInsert(activations);
 export const insertMessage = bulkInsert(messages);
 export const insertInput = bulkInsert(inbox);
+export const insertOutput = bulkInsert(outputs);
 export const insertProfile = bulkInsert(profiles);
 
 export const updateSession = bulkUpdate(sessions, [
@@ -33,6 +35,7 @@ export const updateSession = bulkUpdate(sessions, [
   "askChanges",
   "steps",
   "lastModel",
+  "cwd",
   "usage",
   "treeUsage",
   "stop",
@@ -66,6 +69,7 @@ export function deleteTree(rootId: string): Statement[] {
   const inTree = "session_id in (select id from sessions where root_id = ?)";
   return [
     `delete from messages where ${inTree}`,
+    `delete from outputs where ${inTree}`,
     `delete from inbox where ${inTree}`,
     "delete from frozen_rows where share_id in (select id from shares where root_id = ?)",
     ...["marks", "shares", "profiles", "activations", "catalog", "sessions"].map(

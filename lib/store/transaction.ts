@@ -63,7 +63,7 @@ export class Transaction {
   }
 
   createChild(parent: Agent, settings: SessionSettings, entry: CatalogRow): Agent {
-    const session = newSession(settings, this.now);
+    const session = { ...newSession(settings, this.now), cwd: parent.session.cwd };
     const agent = new Agent(parent.tree, session, parent, entry);
     if (session.inheritedSeq === 0) agent.history = [];
     this.record({
@@ -254,6 +254,7 @@ function newSession(settings: SessionSettings, now: number): SessionRow {
     askChanges: 0,
     steps: 0,
     lastModel: null,
+    cwd: "",
     usage: NO_USAGE,
     treeUsage: NO_USAGE,
     memberIds: [],

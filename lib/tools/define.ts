@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { ToolAnswer } from "@/lib/agent/conversation";
 import type { Needs, Tool, ToolContext } from "@/lib/agent/tool";
 import { isJsonObject, type Json, type JsonObject } from "@/lib/domain/json";
 import { parseInput } from "@/lib/domain/requests";
@@ -7,7 +8,7 @@ import type { Agent } from "@/lib/store/tree";
 interface Definition<Args extends z.ZodObject> extends Omit<Tool, "parameters" | "needs" | "run"> {
   args: Args;
   needs?(this: void, args: z.output<Args>, agent: Agent): Needs;
-  run(args: z.output<Args>, context: ToolContext): string | Promise<string>;
+  run(args: z.output<Args>, context: ToolContext): string | Promise<string | ToolAnswer>;
 }
 
 /** A tool whose arguments are described to the model, and checked, by one zod schema. */

@@ -148,11 +148,14 @@ test("a child takes its parent's model and tools unless it is given its own", as
   const a = await model.answer("A", delegate("B"));
   await model.answer("A", delegate("C", { model: "openai/small", tools: ["list_agents"] }));
   for (const request of [a, await model.next("B")]) {
-    expect(request).toMatchObject({ model: "large", tools: ["delegate", "final_output"] });
+    expect(request).toMatchObject({
+      model: "large",
+      tools: ["delegate", "read_output", "final_output"],
+    });
   }
   expect(await model.next("C")).toMatchObject({
     model: "small",
-    tools: ["list_agents", "final_output"],
+    tools: ["list_agents", "read_output", "final_output"],
   });
   expect(await (await chat.child("A")).children()).toMatchObject([
     { model: "openai/large" },

@@ -56,7 +56,9 @@ export function toolExecution(toolbox: Toolbox, runtimeOf: (agent: Agent) => Run
     try {
       signal.throwIfAborted();
       const context = { agent, signal, answer, callId: call.id, runtime: runtimeOf(agent) };
-      return { text: await tool.run(args, context), notes };
+      const result = await tool.run(args, context);
+      if (typeof result === "string") return { text: result, notes };
+      return { ...result, notes: { ...result.notes, ...notes } };
     } catch (error) {
       if (signal.aborted) return undefined;
       if (error instanceof StorageError) throw error;

@@ -3,8 +3,10 @@ import { isProblem, messageOf, Problem } from "@/lib/domain/problem";
 import { openModels } from "@/lib/models/models";
 import type { Database } from "@/lib/store/connection";
 import { openStore } from "@/lib/store/store";
+import { Workspaces } from "@/lib/tools/workspace/workspaces";
 import type { Skein } from "../current";
 import { startEngine } from "../engine";
+import { Files } from "../files";
 import { newId } from "../ids";
 import { nodeClock } from "./clock";
 import { claimDatabaseFile, DataFolder } from "./data-folder";
@@ -12,11 +14,12 @@ import { openDatabase } from "./database";
 import { log } from "./log";
 import type { Settings } from "./settings";
 import { createTransport } from "./transport";
+import { DiskFiles } from "./workspace/disk-files";
 
 const CHECKPOINT = { sql: "pragma wal_checkpoint(truncate)", args: [] };
 
 /** What the server and `skein run` have in common. */
-export interface Core extends Pick<Skein, "engine" | "models"> {
+export interface Core extends Pick<Skein, "engine" | "models" | "files"> {
   database: Database;
   secret: string;
   /** Rests all work. Resolves when everything is stored. */
@@ -46,14 +49,18 @@ export async function openCore(settings: Settings, root: string): Promise<Core> 
     transport: createTransport(),
     clock,
   });
+  const disk = new DiskFiles(join(settings.dataFolder, "workspaces"));
+  const workspaces = new Workspaces(disk, store, log);
   const engine = await startEngine({ store, clock, newId, models, limits, log, namesChats: true });
+  const files = new Files(engine.forest, workspaces, database);
   const close = async (): Promise<void> => {
     await engine.close();
+    await workspaces.settled();
     // Leaves the database whole in its one file, for whoever copies it.
     if (settings.databaseFile) await connection.read(CHECKPOINT);
     connection.close();
   };
-  return { engine, models, database, secret, close };
+  return { engine, models, files, database, secret, close };
 }
 
 /** Nothing more can be stored, so there is no shutting down cleanly. The new owner recovers. */

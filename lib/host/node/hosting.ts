@@ -42,6 +42,7 @@ export async function hostSkein(
     engine: core.engine,
     streams: core.engine.streams,
     models: core.models,
+    files: core.files,
     accounts,
     links: new Links({
       database: core.database,

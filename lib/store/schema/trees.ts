@@ -82,6 +82,8 @@ export const sessions = sqliteTable(
     /** Model calls since the last input. */
     steps: integer("steps").notNull(),
     lastModel: text("last_model"),
+    /** The working directory, from the top of the workspace. */
+    cwd: text("cwd").notNull(),
     usage: text("usage", AS_JSON).$type<Usage>().notNull(),
     treeUsage: text("tree_usage", AS_JSON).$type<Usage>().notNull(),
 

@@ -1,0 +1,57 @@
+import { closeSync, constants, mkdirSync, openSync } from "node:fs";
+
+const AS_FOLDER = constants.O_RDONLY | constants.O_DIRECTORY | constants.O_NOFOLLOW;
+
+/**
+ * A folder that is held open, so that a program which swaps it for a link meanwhile redirects
+ * nothing. Node has no `openat`, but Linux names an open folder under /proc. Other systems go by
+ * the path, which is safe there because the real shell runs only on Linux.
+ */
+export class Folder {
+  readonly descriptor: number;
+  readonly path: Buffer;
+
+  /** Refuses a link. */
+  constructor(path: Buffer) {
+    this.descriptor = openSync(path, AS_FOLDER);
+    const isNamed = process.platform === "linux";
+    this.path = isNamed ? Buffer.from(`/proc/self/fd/${this.descriptor}`) : path;
+  }
+
+  /** Goes down from `root` one name at a time. With `make`, it makes the folders that are missing. */
+  static at(root: string, names: string[], make = false): Folder {
+    let folder = new Folder(Buffer.from(root));
+    for (const name of names) {
+      const above = folder;
+      try {
+        if (make) makeIfMissing(above.entry(name));
+        folder = new Folder(above.entry(name));
+      } finally {
+        closeSync(above.descriptor);
+      }
+    }
+    return folder;
+  }
+
+  /** As bytes, because a program can make a name that is not UTF-8. */
+  entry(name: string | Buffer): Buffer {
+    return Buffer.concat([this.path, Buffer.from("/"), Buffer.from(name)]);
+  }
+
+  /** Closes the folder when `work` has ended. */
+  async use<Result>(work: (folder: Folder) => Result | Promise<Result>): Promise<Result> {
+    try {
+      return await work(this);
+    } finally {
+      closeSync(this.descriptor);
+    }
+  }
+}
+
+function makeIfMissing(path: Buffer): void {
+  try {
+    mkdirSync(path);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== "EEXIST") throw error;
+  }
+}

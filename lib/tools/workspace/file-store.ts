@@ -1,0 +1,31 @@
+import type { FileEntry } from "@/lib/domain/files";
+
+export type Bytes = Uint8Array<ArrayBuffer>;
+
+export interface Amount {
+  bytes: number;
+  /** Folders included. */
+  files: number;
+}
+
+/**
+ * One tree of folders and files, which the host supplies. Paths have no `.`, `..` or empty names.
+ * Nothing follows a link. A refusal is an error whose `code` is a FileFault.
+ */
+export interface FileStore {
+  /** Null if nothing is there. */
+  stat(path: string): Promise<FileEntry | null>;
+  /** What is directly in a folder, in any order. */
+  list(path: string): Promise<FileEntry[]>;
+  /** The file, or its first `maxBytes`. */
+  read(path: string, maxBytes: number): Promise<Bytes>;
+  /** Makes the folders above it. A reader, or a crash, finds the old file or the new one. */
+  write(path: string, bytes: Uint8Array): Promise<void>;
+  /** Makes the folders above it too. It may exist already. */
+  makeFolder(path: string): Promise<void>;
+  move(from: string, to: string): Promise<void>;
+  /** With all that it holds. It need not exist. */
+  remove(path: string): Promise<void>;
+  /** What is at the path and beneath it. */
+  measure(path: string): Promise<Amount>;
+}

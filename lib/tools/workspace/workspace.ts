@@ -1,0 +1,248 @@
+import { sha256 } from "@noble/hashes/sha2.js";
+import { bytesToHex } from "@noble/hashes/utils.js";
+import {
+  FileProblem,
+  folderOf,
+  isFileFault,
+  joinPath,
+  resolvePath,
+  sizeText,
+  type FileEntry,
+  type WorkspaceLimits,
+} from "@/lib/domain/files";
+import { Problem } from "@/lib/domain/problem";
+import { countOf } from "@/lib/domain/text";
+import type { Amount, Bytes, FileStore } from "./file-store";
+
+interface WorkspaceParts {
+  store: FileStore;
+  limits: WorkspaceLimits;
+  /** Records that the workspace exists, before anything of it does. */
+  register: () => Promise<unknown>;
+}
+
+/**
+ * The files of one tree. It checks every path, holds the limits, and makes changes one at a time.
+ * Nothing exists in the store until the first change.
+ */
+export class Workspace {
+  private readonly store: FileStore;
+  readonly limits: WorkspaceLimits;
+  /** Where in the store the files are. What is kept lies beside it, out of any agent's reach. */
+  readonly location: string;
+  private readonly versions = new Map<string, number>();
+  private queue: Promise<unknown> = Promise.resolve();
+  private used: Amount | undefined;
+  private state: "unmade" | "made" | "deleted" = "unmade";
+
+  constructor(
+    private readonly id: string,
+    private readonly parts: WorkspaceParts,
+  ) {
+    this.store = parts.store;
+    this.limits = parts.limits;
+    this.location = `${id}/files`;
+  }
+
+  async stat(path: string): Promise<FileEntry | null> {
+    if (path === "") return { path, kind: "folder", size: 0, modifiedAt: 0 };
+    const entry = await this.at(path, (place) => this.store.stat(place));
+    return entry && { ...entry, path };
+  }
+
+  /** Folders first, then by name. */
+  async list(folder: string): Promise<FileEntry[]> {
+    if (folder === "" && !(await this.store.stat(this.location))) return [];
+    const entries = await this.at(folder, (place) => this.store.list(place));
+    return entries
+      .map((entry) => ({ ...entry, path: entry.path.slice(this.location.length + 1) }))
+      .toSorted(inListOrder);
+  }
+
+  /** All beneath a folder, in the order of `list`. It goes into the folders that `enters` allows. */
+  async *walk(
+    folder: string,
+    enters: (entry: FileEntry) => boolean = () => true,
+  ): AsyncGenerator<FileEntry> {
+    for (const entry of await this.list(folder)) {
+      yield entry;
+      if (entry.kind === "folder" && enters(entry)) yield* this.walk(entry.path, enters);
+    }
+  }
+
+  async read(path: string): Promise<Bytes> {
+    const bytes = await this.readOpening(path, this.limits.fileBytes + 1);
+    this.checkSize(path, bytes);
+    return bytes;
+  }
+
+  readOpening(path: string, maxBytes: number): Promise<Bytes> {
+    return this.at(path, (place) => this.store.read(place, maxBytes));
+  }
+
+  /** Rises with each write to the path, other than a real program's. */
+  versionOf(path: string): number {
+    return this.versions.get(path) ?? 0;
+  }
+
+  /** Makes the folders above it. */
+  write(path: string, bytes: Uint8Array): Promise<void> {
+    return this.change(() => this.put(path, bytes));
+  }
+
+  /** Reads and writes with no other change in between. `revise` gets null if there is no file. */
+  update(path: string, revise: (old: Bytes | null) => Uint8Array): Promise<void> {
+    return this.change(async () => {
+      const old = (await this.stat(path)) && (await this.read(path));
+      await this.put(path, revise(old));
+    });
+  }
+
+  makeFolder(path: string): Promise<void> {
+    return this.change(async () => {
+      await this.claim({ bytes: 0, files: await this.countMissing(path) });
+      await this.at(path, (place) => this.store.makeFolder(place));
+    });
+  }
+
+  move(from: string, to: string): Promise<void> {
+    return this.change(async () => {
+      if (from === "" || to === "") throw new FileProblem("EINVAL", "", "cannot be moved");
+      const replaced = await this.stat(to);
+      await this.at(from, (source) => this.store.move(source, this.placeOf(to)));
+      if (replaced) await this.claim({ bytes: -replaced.size, files: -1 });
+      this.versions.set(to, this.versionOf(to) + 1);
+    });
+  }
+
+  remove(path: string): Promise<void> {
+    return this.change(async () => {
+      if (path === "") throw new FileProblem("EACCES", "", "cannot be removed");
+      const { bytes, files } = await this.at(path, (place) => this.store.measure(place));
+      await this.claim({ bytes: -bytes, files: -files });
+      await this.at(path, (place) => this.store.remove(place));
+    });
+  }
+
+  /** Stores bytes that must never change, such as an image that a model has seen. Returns their id. */
+  keep(bytes: Uint8Array): Promise<string> {
+    const id = bytesToHex(sha256(bytes));
+    return this.change(async () => {
+      if (await this.store.stat(this.keptAt(id))) return id;
+      await this.claim({ bytes: bytes.length, files: 1 });
+      await this.store.write(this.keptAt(id), bytes).catch(explain(id));
+      return id;
+    });
+  }
+
+  async readKept(id: string): Promise<Bytes> {
+    return this.store.read(this.keptAt(id), this.limits.fileBytes).catch(explain(id));
+  }
+
+  /** Counts afresh, for when a real program has been changing the files. */
+  recount(): Promise<Amount> {
+    return this.change(async () => {
+      this.used = undefined;
+      return { ...(await this.usage()) };
+    });
+  }
+
+  /** Names the limit that growing from one amount to another breaks, if any. */
+  limitBroken(from: Amount, to: Amount): string | undefined {
+    const { bytes, files } = this.limits;
+    if (to.bytes > Math.max(bytes, from.bytes)) return sizeText(bytes);
+    if (to.files > Math.max(files, from.files)) return `${countOf(files, "file")} and folders`;
+    return undefined;
+  }
+
+  /** Removes everything, after the changes under way, and refuses later ones. */
+  async destroy(): Promise<void> {
+    await this.inTurn(async () => void (this.state = "deleted"));
+    await this.store.remove(this.id);
+  }
+
+  private change<Result>(work: () => Promise<Result>): Promise<Result> {
+    return this.inTurn(async () => {
+      if (this.state === "deleted") throw new Problem(404, "This chat has been deleted.");
+      if (this.state === "unmade") {
+        await this.parts.register();
+        await this.store.makeFolder(this.location).catch(explain(""));
+        this.state = "made";
+      }
+      const before = this.used && { ...this.used };
+      return work().catch((error: unknown) => {
+        this.used = before;
+        throw error;
+      });
+    });
+  }
+
+  private inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
+    const done = this.queue.then(work);
+    this.queue = done.catch(() => {});
+    return done;
+  }
+
+  private async put(path: string, bytes: Uint8Array): Promise<void> {
+    this.checkSize(path, bytes);
+    const old = await this.stat(path);
+    const files = old ? 0 : 1 + (await this.countMissing(folderOf(path)));
+    await this.claim({ bytes: bytes.length - (old?.size ?? 0), files });
+    await this.at(path, (place) => this.store.write(place, bytes));
+    this.versions.set(path, this.versionOf(path) + 1);
+  }
+
+  private async countMissing(folder: string): Promise<number> {
+    return (await this.stat(folder)) ? 0 : 1 + (await this.countMissing(folderOf(folder)));
+  }
+
+  private async claim(more: Amount): Promise<void> {
+    const used = await this.usage();
+    const after = { bytes: used.bytes + more.bytes, files: used.files + more.files };
+    const limit = this.limitBroken(used, after);
+    if (limit) throw new Problem(413, `A workspace holds at most ${limit}. Remove some first.`);
+    this.used = after;
+  }
+
+  private async usage(): Promise<Amount> {
+    if (this.used) return this.used;
+    const { bytes, files } = await this.store.measure(this.id).catch(explain(""));
+    // Less the workspace's own two folders.
+    return (this.used = { bytes, files: files - 2 });
+  }
+
+  private checkSize(path: string, bytes: Uint8Array): void {
+    const { fileBytes } = this.limits;
+    if (bytes.length <= fileBytes) return;
+    throw new FileProblem("EFBIG", path, `is over the limit of ${sizeText(fileBytes)} for a file`);
+  }
+
+  private async at<Result>(
+    path: string,
+    work: (place: string) => Promise<Result>,
+  ): Promise<Result> {
+    return work(this.placeOf(path)).catch(explain(path));
+  }
+
+  private placeOf(path: string): string {
+    return joinPath(this.location, resolvePath(path));
+  }
+
+  private keptAt(id: string): string {
+    if (!/^[0-9a-f]{64}$/.test(id)) throw new FileProblem("ENOENT", id);
+    return `${this.id}/kept/${id}`;
+  }
+}
+
+function inListOrder(a: FileEntry, b: FileEntry): number {
+  return Number(b.kind === "folder") - Number(a.kind === "folder") || (a.path < b.path ? -1 : 1);
+}
+
+/** The store's own messages name places on the server. */
+function explain(path: string): (error: { code?: unknown }) => never {
+  return ({ code }) => {
+    if (isFileFault(code)) throw new FileProblem(code, path);
+    if (code === "ELOOP") throw new FileProblem("EPERM", path);
+    throw new Problem(500, `The file store failed at ${JSON.stringify(path)}: ${String(code)}.`);
+  };
+}

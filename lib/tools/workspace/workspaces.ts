@@ -1,0 +1,75 @@
+import { eq, notInArray } from "drizzle-orm";
+import { faultFields } from "@/lib/domain/fault";
+import { WORKSPACE_LIMITS, type WorkspaceLimits } from "@/lib/domain/files";
+import type { Log } from "@/lib/domain/log";
+import { answerTo } from "@/lib/store/connection";
+import { workspaces } from "@/lib/store/schema/files";
+import { sessions } from "@/lib/store/schema/trees";
+import type { Store } from "@/lib/store/store";
+import type { Tree } from "@/lib/store/tree";
+import type { FileStore } from "./file-store";
+import { Workspace } from "./workspace";
+
+/** Gives each tree its workspace, and removes it with its chat. */
+export class Workspaces {
+  private readonly open = new WeakMap<Tree, Workspace>();
+  private removals: Promise<void>;
+
+  constructor(
+    private readonly files: FileStore,
+    private readonly store: Store,
+    private readonly log: Log,
+    private readonly limits: WorkspaceLimits = WORKSPACE_LIMITS,
+  ) {
+    this.removals = this.sweep().catch(this.report);
+    store.writer.onCommit((changes) => {
+      for (const { tree, parent } of changes.keys()) {
+        if (!tree.deleted || parent) continue;
+        this.removals = this.removals
+          .then(() => this.remove(tree.root.id, this.of(tree)))
+          .catch(this.report);
+      }
+    });
+  }
+
+  /** Use it only while the tree is held, so that all its users share the one object. */
+  of(tree: Tree): Workspace {
+    const workspace = this.open.get(tree) ?? this.at(tree.root.id);
+    this.open.set(tree, workspace);
+    return workspace;
+  }
+
+  /** Resolves when the files of every chat deleted so far are gone. */
+  settled(): Promise<void> {
+    return this.removals;
+  }
+
+  private at(rootId: string): Workspace {
+    const { database } = this.store;
+    return new Workspace(rootId, {
+      store: this.files,
+      limits: this.limits,
+      register: () =>
+        answerTo(database.insert(workspaces).values({ rootId }).onConflictDoNothing()),
+    });
+  }
+
+  /** Finishes the removals that a crash or a failure cut short. */
+  private async sweep(): Promise<void> {
+    const { database } = this.store;
+    const living = database.select({ id: sessions.id }).from(sessions);
+    const orphans = await answerTo(
+      database.select().from(workspaces).where(notInArray(workspaces.rootId, living)),
+    );
+    for (const { rootId } of orphans) await this.remove(rootId, this.at(rootId)).catch(this.report);
+  }
+
+  private async remove(rootId: string, workspace: Workspace): Promise<void> {
+    await workspace.destroy();
+    await answerTo(this.store.database.delete(workspaces).where(eq(workspaces.rootId, rootId)));
+  }
+
+  private readonly report = (error: unknown): void => {
+    this.log("workspace.removal-failed", faultFields(error));
+  };
+}
