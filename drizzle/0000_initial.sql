@@ -241,6 +241,7 @@ CREATE TABLE `sessions` (
 	`title` text,
 	`visibility` text NOT NULL,
 	`model` text,
+	`effort` text,
 	`delegation` text NOT NULL,
 	`updated_at` integer NOT NULL,
 	`phase` text NOT NULL,
@@ -271,4 +272,18 @@ CREATE TABLE `sessions` (
 --> statement-breakpoint
 CREATE INDEX `sessions_by_root` ON `sessions` (`root_id`);--> statement-breakpoint
 CREATE INDEX `sessions_chats` ON `sessions` (`updated_at`,`id`,`owner_id`,`visibility`,`member_ids`) WHERE parent_id is null;--> statement-breakpoint
-CREATE INDEX `sessions_unfinished` ON `sessions` (`root_id`) WHERE phase <> 'idle';
+CREATE INDEX `sessions_unfinished` ON `sessions` (`root_id`) WHERE phase <> 'idle';--> statement-breakpoint
+CREATE TABLE `daily_usage` (
+	`day` integer NOT NULL,
+	`person_id` text NOT NULL,
+	`model` text NOT NULL,
+	`calls` integer NOT NULL,
+	`input_tokens` integer NOT NULL,
+	`output_tokens` integer NOT NULL,
+	`cached_tokens` integer NOT NULL,
+	`reasoning_tokens` integer NOT NULL,
+	`estimated_calls` integer NOT NULL,
+	`unpriced_calls` integer NOT NULL,
+	`known_cost` real NOT NULL,
+	PRIMARY KEY(`day`, `person_id`, `model`)
+);

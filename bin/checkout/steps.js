@@ -48,7 +48,7 @@ export async function bundleCommand() {
       platform: "node",
       target: "node20",
       format: "esm",
-      external: ["next", "@libsql/client"],
+      external: ["next", "@libsql/client", "@ai-sdk/*"],
       // Bundled CommonJS packages still require Node's own modules.
       banner: {
         js: 'const require = process.getBuiltinModule("module").createRequire(import.meta.url);',

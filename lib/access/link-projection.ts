@@ -3,8 +3,9 @@ import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
 import type { Draft } from "@/lib/domain/events";
 import { textOf } from "@/lib/domain/message";
 import type { Author, Message, MessageView, Part, ToolCallPart } from "@/lib/domain/message";
-import type { Card, Child, Pause, Progress, Session, Usage } from "@/lib/domain/session";
+import type { Card, Child, Pause, Progress, Session } from "@/lib/domain/session";
 import type { Detail } from "@/lib/domain/shares";
+import { NO_USAGE, type Usage } from "@/lib/domain/usage";
 import type { InputRow, MessageRow } from "@/lib/store/schema/trees";
 import type { Agent, ChildAgent } from "@/lib/store/tree";
 import { isOnPage, type Projection } from "./projection";
@@ -50,6 +51,7 @@ export class LinkProjection implements Projection {
       pause: pause && { reason: pause.reason, message: PAUSES[pause.reason] },
       error: errorOf(session),
       model: session.model,
+      effort: session.effort,
       delegation: session.delegation,
       approvals: "ask",
       standingAnswers: [],
@@ -203,7 +205,7 @@ function withoutCause(activity: string): string {
 }
 
 function usageOf({ calls, inputTokens, outputTokens }: Usage): Usage {
-  return { calls, inputTokens, outputTokens, cost: null };
+  return { ...NO_USAGE, calls, inputTokens, outputTokens, cost: null };
 }
 
 function digestOf(id: string): string {

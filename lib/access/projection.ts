@@ -46,6 +46,7 @@ export class TeamProjection {
       pause: pauseOf(agent),
       error: isChild(agent) ? settledEndingOf(agent).error : turnError,
       model: session.model ?? this.defaultModel(),
+      effort: session.effort,
       delegation: session.delegation,
       ownerId: chat.ownerId,
       visibility: chat.visibility,
@@ -116,7 +117,7 @@ export class TeamProjection {
   }
 
   message(row: MessageRow, view: MessageView): Message {
-    return { ...contentOf(row, view), seq: row.seq, pending: false };
+    return { ...contentOf(row, view), seq: row.seq, pending: false, usage: row.step?.usage };
   }
 
   /** The model has not seen the inbox, so the agent's view has none of it. */

@@ -55,6 +55,7 @@ export function createChild(
       persona: start.persona,
       inheritedSeq: start.inheritedSeq,
       model: request.model ?? parent.session.model,
+      effort: request.effort ?? parent.session.effort,
       tools: request.tools ?? parent.session.tools,
       execution: delivery === "caller" ? "background" : (request.execution ?? delegation),
     },

@@ -56,17 +56,21 @@ export class ActivationManager {
   }
 
   startActivation(request: ActivationRequest): Promise<ActivationHandle> {
-    const { forest, store, limits } = this.parts;
+    const { forest, store, limits, models } = this.parts;
     const { parentId, key, signal } = request;
     return forest.use(parentId, async (parent) => {
       const earlier = (): ActivationRow | undefined =>
         key === undefined ? undefined : parent.tree.activationByKey(parentId, key);
       const known = earlier();
       if (known) return this.handles.for(known);
-      const start = await this.check(parent, request).prepareContinuable(parent);
+      // On another model, a fork would lose its parent's cached prefix.
+      const model =
+        request.model ?? (request.provider === "fork" ? undefined : models.childModel());
+      const terms = { ...request, model };
+      const start = await this.check(parent, terms).prepareContinuable(parent);
       const activation = await store.writer.commit((tx) => {
         signal?.throwIfAborted();
-        return earlier() ?? createChild(tx, parent, request, start, limits).activation;
+        return earlier() ?? createChild(tx, parent, terms, start, limits).activation;
       });
       return this.handles.for(activation);
     });

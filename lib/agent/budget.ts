@@ -1,17 +1,30 @@
 import type { Limits } from "@/lib/domain/limits";
 import type { Pause } from "@/lib/domain/session";
 import { countOf } from "@/lib/domain/text";
-import { NO_USAGE, tokensOf, withCall } from "@/lib/domain/usage";
-import type { ModelReply } from "@/lib/models/model";
+import {
+  addUsage,
+  countsOf,
+  NO_USAGE,
+  roundDollars,
+  tokensOf,
+  type CallUsage,
+} from "@/lib/domain/usage";
+import { dayOf } from "@/lib/store/schema/usage";
+import { addDailyUsage } from "@/lib/store/statements";
 import type { Transaction } from "@/lib/store/transaction";
 import type { Agent, Tree } from "@/lib/store/tree";
 
-/** Adds a model call to the agent's usage, and to the tree usage of everyone above it. */
-export function charge(tx: Transaction, agent: Agent, call: ModelReply["usage"]): void {
-  tx.updateSession(agent, { usage: withCall(agent.session.usage, call) });
+/** Adds a model call to the agent's usage, the tree usage of everyone above it, and the day's. */
+export function charge(tx: Transaction, agent: Agent, call: CallUsage): void {
+  const counts = countsOf(call);
+  tx.updateSession(agent, { usage: addUsage(agent.session.usage, counts) });
   for (let payer: Agent | undefined = agent; payer; payer = payer.parent) {
-    tx.updateSession(payer, { treeUsage: withCall(payer.session.treeUsage, call) });
+    tx.updateSession(payer, { treeUsage: addUsage(payer.session.treeUsage, counts) });
   }
+  const { tree } = agent;
+  const personId = tree.root.session.ownerId;
+  const row = { day: dayOf(tx.now), personId, model: call.model, ...counts };
+  tx.writeBeside(tree, (batch) => batch.add(addDailyUsage, row));
 }
 
 /** Why the tree may start no further model call, if it may not. Calls in flight count. */
@@ -23,6 +36,9 @@ export function exhaustion(tree: Tree, limits: Limits): Pause | undefined {
   }
   if (tokensOf(treeUsage) - tokensOf(before) >= limits.budgetTokens) {
     return spent(countOf(limits.budgetTokens, "token"));
+  }
+  if (roundDollars(treeUsage.knownCost - before.knownCost) >= limits.budgetUsd) {
+    return spent(`$${limits.budgetUsd.toLocaleString("en-US", { maximumFractionDigits: 9 })}`);
   }
   return undefined;
 }

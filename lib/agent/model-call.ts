@@ -1,87 +1,167 @@
-import { sleep, type Clock } from "@/lib/domain/clock";
+import type { Clock } from "@/lib/domain/clock";
 import type { Draft } from "@/lib/domain/events";
 import { messageOf } from "@/lib/domain/problem";
-import { countOf } from "@/lib/domain/text";
-import { ModelError, NO_MODEL, type ModelReply, type Models } from "@/lib/models/model";
+import type { CallUsage } from "@/lib/domain/usage";
+import { estimateTokens } from "@/lib/models/estimate";
+import { ModelError, NO_MODEL, type Models } from "@/lib/models/model";
+import type { ModelMessage, ModelReply, ModelRequest } from "@/lib/models/model";
 import type { Agent } from "@/lib/store/tree";
 import { withAuthors } from "./authors";
+import { charge } from "./budget";
+import type { Step } from "./operation";
 import type { HashedProfile, Profiles } from "./profiles";
+import { Retries } from "./retries";
 
-const MAX_ATTEMPTS = 5;
-const FIRST_BACKOFF_MS = 500;
-const MAX_RETRY_WAIT_MS = 60_000;
+export interface FailedCall {
+  kind: "failed";
+  message: string;
+  /** The request was too long for the model, so a shorter one may succeed. */
+  overflow: boolean;
+}
 
-export type CallOutcome =
-  | { kind: "failed"; message: string }
-  | {
-      /** An interrupted call's reply is what had been streamed. */
-      kind: "replied" | "interrupted";
-      reply: ModelReply;
-      hashed: HashedProfile;
-      startedAt: number;
-    };
+interface Answer {
+  /** An interrupted call's reply is what had been streamed. */
+  kind: "replied" | "interrupted";
+  reply: ModelReply;
+  /** Null if it was interrupted before the model had sent anything. */
+  usage: CallUsage | null;
+}
 
-/** Makes one step's model call: builds the request, keeps the draft current, and retries. */
+export type CallOutcome = FailedCall | (Answer & { hashed: HashedProfile; startedAt: number });
+
+/** A call with no tools, such as for a title or a summary. */
+export interface PlainCall {
+  system: string;
+  messages: readonly ModelMessage[];
+  /** By default, the session's. */
+  model?: string;
+  /** Shown, like any wait, as the session's draft. Only a call that is a step may have one. */
+  activity?: string;
+}
+
+export type PlainOutcome = FailedCall | Answer;
+
+const NOT_CONNECTED: FailedCall = { kind: "failed", message: NO_MODEL, overflow: false };
+
+/** Makes model calls: builds the request, keeps the draft current, retries, and sets the price. */
 export class ModelCaller {
+  private readonly retries: Retries;
+
   constructor(
     private readonly models: Models,
     private readonly profiles: Profiles,
     private readonly clock: Clock,
     private readonly onProgress: (agent: Agent) => void,
-  ) {}
+    private readonly readImage?: (agent: Agent, file: string) => Promise<Uint8Array>,
+  ) {
+    this.retries = new Retries(clock);
+  }
 
-  /** The call counts as in flight, and its draft stays on screen, until `store` is done. */
+  /** One step's call. It counts as in flight, and its draft stays, until `store` is done. */
   async call(
     agent: Agent,
     signal: AbortSignal,
     store: (outcome: CallOutcome) => Promise<void>,
   ): Promise<void> {
-    agent.tree.callsInFlight++;
-    try {
-      await store(await this.withRetries(agent, signal));
-    } finally {
-      agent.tree.callsInFlight--;
-      agent.draft = null;
-      this.onProgress(agent);
-    }
-  }
-
-  private async withRetries(agent: Agent, signal: AbortSignal): Promise<CallOutcome> {
-    const model = agent.session.model ?? this.models.defaultModel();
-    if (model === null) return { kind: "failed", message: NO_MODEL };
+    const model = this.modelOf(agent);
+    if (model === null) return store(NOT_CONNECTED);
     const hashed = this.profiles.of(agent, model);
     const messages = withAuthors(agent.history!.filter((row) => row.agentVisible));
     const startedAt = this.clock.now();
+    const request = { profile: hashed.profile, messages };
+    await this.inFlight(agent, true, async () => {
+      const outcome = await this.send(agent, request, signal, "Thinking", true);
+      await store(outcome.kind === "failed" ? outcome : { ...outcome, hashed, startedAt });
+    });
+  }
 
-    for (let attempt = 1; ; attempt++) {
-      const draft = this.newDraft(agent, "Thinking");
-      try {
-        signal.throwIfAborted();
-        const reply = await this.models.call(
-          { profile: hashed.profile, messages },
-          (kind, text) => {
-            extend(draft, kind, text);
-            this.onProgress(agent);
-          },
-          signal,
-        );
-        return { kind: "replied", reply, hashed, startedAt };
-      } catch (error) {
-        if (signal.aborted) return { kind: "interrupted", reply: soFar(draft), hashed, startedAt };
-        const waitMs = waitBefore(attempt + 1, error);
-        if (typeof waitMs === "string") return { kind: "failed", message: waitMs };
-        const when = `in ${Math.ceil(waitMs / 1000)} s (${attempt + 1} of ${MAX_ATTEMPTS})`;
-        this.newDraft(agent, `Trying again ${when}: ${messageOf(error)}`);
-        await sleep(this.clock, waitMs, signal);
+  /** Charges the session and its tree, and stores nothing else. The caller checks the budget. */
+  async ask({ agent, signal, commit }: Step, call: PlainCall): Promise<PlainOutcome> {
+    const { system, messages, activity, model = this.modelOf(agent) } = call;
+    if (model === null) return NOT_CONNECTED;
+    const request = { profile: { model, system, tools: [] }, messages };
+    return this.inFlight(agent, activity !== undefined, async () => {
+      const outcome = await this.send(agent, request, signal, activity, false);
+      const usage = outcome.kind !== "failed" && outcome.usage;
+      if (usage) await commit((tx) => charge(tx, agent, usage));
+      return outcome;
+    });
+  }
+
+  modelOf({ session }: Agent): string | null {
+    return session.model ?? this.models.defaultModel();
+  }
+
+  private async inFlight<Result>(
+    agent: Agent,
+    hasDraft: boolean,
+    work: () => Promise<Result>,
+  ): Promise<Result> {
+    agent.tree.callsInFlight++;
+    try {
+      return await work();
+    } finally {
+      agent.tree.callsInFlight--;
+      if (hasDraft) {
+        agent.draft = null;
+        this.onProgress(agent);
       }
     }
   }
 
-  private newDraft(agent: Agent, activity: string): Draft {
-    agent.draft = { seq: agent.session.lastSeq + 1, text: "", reasoning: "", activity };
-    this.onProgress(agent);
-    return agent.draft;
+  private async send(
+    agent: Agent,
+    request: ModelRequest,
+    signal: AbortSignal,
+    activity: string | undefined,
+    showsText: boolean,
+  ): Promise<PlainOutcome> {
+    const { model } = request.profile;
+    const readImage = this.readImage?.bind(null, agent);
+    let streamed: Draft = emptyDraft("");
+    const begin = (doing: string): void => {
+      const draft = { ...emptyDraft(doing), seq: agent.session.lastSeq + 1 };
+      streamed = showsText ? draft : emptyDraft(doing);
+      if (activity === undefined) return;
+      agent.draft = draft;
+      this.onProgress(agent);
+    };
+    const attempt = (): Promise<ModelReply> => {
+      begin(activity ?? "");
+      return this.models.call(
+        { ...request, readImage },
+        (kind, text) => {
+          extend(streamed, kind, text);
+          if (showsText) this.onProgress(agent);
+        },
+        signal,
+      );
+    };
+
+    try {
+      const isUrgent = !agent.parent;
+      const reply = await this.retries.run({ model, isUrgent, signal, attempt, onWait: begin });
+      return { kind: "replied", reply, usage: this.priced(model, reply) };
+    } catch (error) {
+      if (!signal.aborted) {
+        const overflow = error instanceof ModelError && error.overflow;
+        return { kind: "failed", message: messageOf(error), overflow };
+      }
+      // Providers bill a call that is cut off, but never say for how much.
+      const said = { text: streamed.text, reasoning: streamed.reasoning, calls: [] };
+      const reply: ModelReply = { ...said, finish: "stop", usage: estimateTokens(request, said) };
+      const usage = said.text || said.reasoning ? this.priced(model, reply) : null;
+      return { kind: "interrupted", reply, usage };
+    }
   }
+
+  private priced(model: string, { usage }: ModelReply): CallUsage {
+    return { ...usage, model, cost: this.models.costOf(model, usage) };
+  }
+}
+
+function emptyDraft(activity: string): Draft {
+  return { text: "", reasoning: "", activity };
 }
 
 function extend(draft: Draft, kind: "text" | "reasoning" | "tool-name", text: string): void {
@@ -93,20 +173,4 @@ function extend(draft: Draft, kind: "text" | "reasoning" | "tool-name", text: st
   } else {
     draft.activity = `Calling ${text}`;
   }
-}
-
-function soFar({ text, reasoning }: Draft): ModelReply {
-  return { text, reasoning, calls: [], finish: "stop", usage: { inputTokens: 0, outputTokens: 0 } };
-}
-
-/** How long to wait before an attempt, or why there will be none. */
-function waitBefore(attempt: number, error: unknown): number | string {
-  if (!(error instanceof ModelError) || !error.retry) return messageOf(error);
-  if (attempt > MAX_ATTEMPTS) return `${error.message} (Tried ${MAX_ATTEMPTS} times.)`;
-  const { afterMs = 0 } = error.retry;
-  if (afterMs > MAX_RETRY_WAIT_MS) {
-    const minutes = countOf(Math.ceil(afterMs / 60_000), "minute");
-    return `${error.message} (The endpoint asks for a wait of ${minutes}, which is too long.)`;
-  }
-  return Math.max(afterMs, FIRST_BACKOFF_MS * 2 ** (attempt - 2));
 }

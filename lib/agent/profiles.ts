@@ -19,7 +19,7 @@ export class Profiles {
   of(agent: Agent, model: string): HashedProfile {
     const { tree, session, activation } = agent;
     const schema = activation?.schema ?? null;
-    const key = JSON.stringify([model, session.persona, session.tools, schema]);
+    const key = JSON.stringify([model, session.effort, session.persona, session.tools, schema]);
     const built = this.built.get(tree) ?? new Map<string, HashedProfile>();
     const known = built.get(key);
     if (known) return known;
@@ -29,7 +29,8 @@ export class Profiles {
       description: tool.description,
       parameters: tool.parameters(schema),
     }));
-    const profile = { model, system: SYSTEM_PROMPTS[session.persona], tools };
+    const effort = session.effort ?? undefined;
+    const profile = { model, effort, system: SYSTEM_PROMPTS[session.persona], tools };
     const hash = bytesToHex(sha256(utf8ToBytes(JSON.stringify(profile))).subarray(0, 12));
     const hashed = { hash, profile };
     this.built.set(tree, built.set(key, hashed));

@@ -1,5 +1,4 @@
-import type { Usage } from "@/lib/domain/session";
-import { tokensOf } from "@/lib/domain/usage";
+import { tokensOf, type Usage } from "@/lib/domain/usage";
 
 const compact = new Intl.NumberFormat("en-US", { notation: "compact", maximumFractionDigits: 1 });
 

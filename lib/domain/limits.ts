@@ -37,6 +37,7 @@ export interface Limits {
   resumeAttempts: number;
   budgetCalls: number;
   budgetTokens: number;
+  budgetUsd: number;
 }
 
 export const DEFAULT_LIMITS: Limits = {
@@ -48,4 +49,5 @@ export const DEFAULT_LIMITS: Limits = {
   resumeAttempts: 5,
   budgetCalls: 5_000,
   budgetTokens: 20_000_000,
+  budgetUsd: 20,
 };

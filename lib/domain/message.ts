@@ -1,6 +1,7 @@
 import type { FileChange } from "./files";
 import { parseJson, type Json, type JsonObject } from "./json";
 import type { StopReason } from "./session";
+import type { CallUsage } from "./usage";
 
 export interface TextPart {
   type: "text";
@@ -37,7 +38,22 @@ export interface ToolResultPart {
   isError: boolean;
 }
 
-export type Part = TextPart | ContextPart | ReasoningPart | ToolCallPart | ToolResultPart;
+/** A picture in a user's message, or beside a tool's result. The row holds no bytes. */
+export interface ImagePart {
+  type: "image";
+  /** Where the host keeps it. */
+  file: string;
+  name: string;
+  mediaType: string;
+}
+
+export type Part =
+  | TextPart
+  | ContextPart
+  | ReasoningPart
+  | ToolCallPart
+  | ToolResultPart
+  | ImagePart;
 
 export type Role = "user" | "assistant" | "tool";
 
@@ -94,6 +110,8 @@ export interface Message extends MessageContent {
   pending: boolean;
   /** Only while it is pending. */
   mode?: InputMode;
+  /** What the model call behind a reply used. */
+  usage?: CallUsage;
 }
 
 /** `people` is the default. `all` is what the page draws: it adds the notices, for receipts. */
@@ -105,10 +123,10 @@ export interface MessagePage {
   next: string | null;
 }
 
-/** Everything in the parts that is neither reasoning nor a call. */
+/** Everything in the parts that is not reasoning, a call or an image. */
 export function textOf(parts: readonly Part[]): string {
   return parts
-    .flatMap((part) => (part.type === "reasoning" || part.type === "tool-call" ? [] : [part.text]))
+    .flatMap((part) => ("text" in part && part.type !== "reasoning" ? [part.text] : []))
     .join("\n\n");
 }
 

@@ -12,7 +12,7 @@ import {
 } from "./limits";
 import { INPUT_MODES, MESSAGE_VIEWS, OWN_ID_PREFIX } from "./message";
 import { Problem } from "./problem";
-import { ANSWERS, DELIVERIES, EXECUTIONS, SHELVES, VISIBILITIES } from "./session";
+import { ANSWERS, DELIVERIES, EFFORTS, EXECUTIONS, SHELVES, VISIBILITIES } from "./session";
 
 export const filledText = (maxChars: number): z.ZodString =>
   z
@@ -31,6 +31,7 @@ const pageSize = z.coerce.number().int().min(1).max(MAX_PAGE_SIZE).default(DEFAU
 export const chatChanges = z.strictObject({
   title: title.optional(),
   model: key.optional(),
+  effort: z.enum(EFFORTS).nullable().optional(),
   delegation: z.enum(EXECUTIONS).optional(),
   answers: z.enum(ANSWERS).optional(),
   visibility: z.enum(VISIBILITIES).optional(),
@@ -81,7 +82,8 @@ export const delegation = z.strictObject({
     .describe(
       '"spawn" (the default) knows only the task. "fork" also gets this conversation so far.',
     ),
-  model: key.optional().describe('"provider/model". Leave it out to use your own model.'),
+  model: key.optional().describe('"provider/model". Leave it out for the usual one.'),
+  effort: z.enum(EFFORTS).optional().describe("How hard it reasons. Leave it out for your own."),
   tools: z
     .array(key)
     .optional()

@@ -1,5 +1,6 @@
 import type { ApprovalMode, Ask, StandingAnswer } from "./asks";
 import type { Json } from "./json";
+import type { Usage } from "./usage";
 
 export type Status =
   | "idle"
@@ -37,13 +38,9 @@ export type Answers = (typeof ANSWERS)[number];
 export const SHELVES = ["pinned", "recent", "archived"] as const;
 export type Shelf = (typeof SHELVES)[number];
 
-export interface Usage {
-  calls: number;
-  inputTokens: number;
-  outputTokens: number;
-  /** Null while the price is unknown. */
-  cost: number | null;
-}
+/** How hard a model reasons. Without one, it does what its maker chose. */
+export const EFFORTS = ["low", "medium", "high"] as const;
+export type Effort = (typeof EFFORTS)[number];
 
 /** Why work rests until a person writes or resumes, with a sentence that tells them. */
 export interface Pause {
@@ -67,6 +64,7 @@ export interface Session {
   error: string | null;
   /** Null until a model is connected. */
   model: string | null;
+  effort: Effort | null;
   /** How the children that this session's agent starts are run. */
   delegation: Execution;
   /** The chat's, which binds its whole tree. */

@@ -1,16 +1,83 @@
-import type { Usage } from "./session";
+/** What one model call used. A count that is absent is zero. */
+export interface Tokens {
+  /** The whole request, cached or not. */
+  inputTokens: number;
+  /** The whole reply, reasoning included. */
+  outputTokens: number;
+  /** The part of the input that was read from the provider's cache. */
+  cachedTokens?: number;
+  /** The part of the input that was written to it. */
+  cacheWriteTokens?: number;
+  reasoningTokens?: number;
+  /** Searches that the provider ran, and bills apart. */
+  webSearches?: number;
+  /** The endpoint gave no counts, so these are reckoned from the length of the text. */
+  estimated?: true;
+}
 
-export const NO_USAGE: Usage = { calls: 0, inputTokens: 0, outputTokens: 0, cost: null };
+export interface CallUsage extends Tokens {
+  model: string;
+  /** In US dollars. Null if the model's price is unknown. */
+  cost: number | null;
+}
 
-export function withCall(total: Usage, call: Pick<Usage, "inputTokens" | "outputTokens">): Usage {
+/** The fields of a total that simply add up. */
+export const USAGE_COUNTS = [
+  "calls",
+  "inputTokens",
+  "outputTokens",
+  "cachedTokens",
+  "reasoningTokens",
+  "estimatedCalls",
+  "unpricedCalls",
+  "knownCost",
+] as const;
+export type UsageCounts = Record<(typeof USAGE_COUNTS)[number], number>;
+
+/** A total of calls. `knownCost` is what those with a known price cost, in US dollars. */
+export interface Usage extends UsageCounts {
+  /** Null before the first call, and if the price of any call is unknown. */
+  cost: number | null;
+}
+
+export const NO_USAGE: Usage = {
+  calls: 0,
+  inputTokens: 0,
+  outputTokens: 0,
+  cachedTokens: 0,
+  reasoningTokens: 0,
+  estimatedCalls: 0,
+  unpricedCalls: 0,
+  knownCost: 0,
+  cost: null,
+};
+
+export function countsOf(call: CallUsage): UsageCounts {
   return {
-    calls: total.calls + 1,
-    inputTokens: total.inputTokens + call.inputTokens,
-    outputTokens: total.outputTokens + call.outputTokens,
-    cost: total.cost,
+    calls: 1,
+    inputTokens: call.inputTokens,
+    outputTokens: call.outputTokens,
+    cachedTokens: call.cachedTokens ?? 0,
+    reasoningTokens: call.reasoningTokens ?? 0,
+    estimatedCalls: call.estimated ? 1 : 0,
+    unpricedCalls: call.cost === null ? 1 : 0,
+    knownCost: call.cost ?? 0,
   };
 }
 
-export function tokensOf(usage: Usage): number {
+export function addUsage(total: Usage, more: UsageCounts): Usage {
+  const sum = { ...total };
+  for (const count of USAGE_COUNTS) sum[count] += more[count];
+  sum.knownCost = roundDollars(sum.knownCost);
+  sum.cost = sum.calls > 0 && sum.unpricedCalls === 0 ? sum.knownCost : null;
+  return sum;
+}
+
+/** To a billionth, so that sums show no binary noise. */
+export function roundDollars(amount: number): number {
+  return Math.round(amount * 1e9) / 1e9;
+}
+
+export function tokensOf(usage: Pick<Tokens, "inputTokens" | "outputTokens">): number {
   return usage.inputTokens + usage.outputTokens;
 }

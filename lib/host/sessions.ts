@@ -236,11 +236,12 @@ export class Sessions {
 
   /** Only the fields that were given. */
   private async checked(changes: request.ChatChanges, members: string[]): Promise<SessionPatch> {
-    const { title, model, delegation, answers, visibility, memberIds } = changes;
+    const { title, model, effort, delegation, answers, visibility, memberIds } = changes;
     if (model !== undefined) this.parts.models.check(model);
     return {
       ...(title && { title: asTitle(title, MAX_TITLE_CHARS), isNamed: true }),
       ...(model && { model }),
+      ...(effort !== undefined && { effort }),
       ...(delegation && { delegation }),
       ...(answers && { answers }),
       ...(visibility && { visibility }),

@@ -2,7 +2,7 @@ import { charge } from "@/lib/agent/budget";
 import type { Clock } from "@/lib/domain/clock";
 import { TOUR_MODEL } from "@/lib/domain/models";
 import { asTitle, openingOf } from "@/lib/domain/text";
-import { withCall } from "@/lib/domain/usage";
+import { addUsage, countsOf } from "@/lib/domain/usage";
 import type { Models } from "@/lib/models/model";
 import type { Forest } from "@/lib/store/forest";
 import type { Agent } from "@/lib/store/tree";
@@ -60,10 +60,11 @@ export class Titles {
       signal,
     );
     const title = reply.finish === "stop" ? titleIn(reply.text) : undefined;
+    const usage = { ...reply.usage, model, cost: this.models.costOf(model, reply.usage) };
     await this.writer.commit((tx) => {
-      charge(tx, chat, reply.usage);
+      charge(tx, chat, usage);
       // It is paid for, but may not use up what the turn was allowed.
-      tx.updateSession(chat, { budgetFrom: withCall(chat.session.budgetFrom!, reply.usage) });
+      tx.updateSession(chat, { budgetFrom: addUsage(chat.session.budgetFrom!, countsOf(usage)) });
       if (title && !chat.session.isNamed) tx.updateSession(chat, { title, isNamed: true });
     });
   }

@@ -1,15 +1,22 @@
 import { isJsonObject, parseJson, type Json } from "@/lib/domain/json";
 import { withoutKey, type Endpoint } from "./endpoint";
 import { ModelError } from "./model";
+import { isOverflow } from "./overflow";
 import type { ResponseHeaders } from "./transport";
 
 const MAX_QUOTE_CHARS = 500;
 
+const TOO_LONG = "found the conversation too long for this model";
 const PATH_ADVICE = "Check the address: most end in /v1.";
 
 /** Names the host alone, since all members read these errors and a path may hold a secret. */
-export function failure(endpoint: Endpoint, what: string, retry?: ModelError["retry"]): ModelError {
-  return new ModelError(`The model endpoint at ${endpoint.url.host} ${what}`, retry);
+export function failure(
+  endpoint: Endpoint,
+  what: string,
+  retry?: ModelError["retry"],
+  details?: ConstructorParameters<typeof ModelError>[2],
+): ModelError {
+  return new ModelError(`The model endpoint at ${endpoint.url.host} ${what}`, retry, details);
 }
 
 /** The words in any of the shapes that endpoints give to an error. */
@@ -37,12 +44,14 @@ function quote(body: string, endpoint: Endpoint): string {
   return words && ` It said: ${words}`;
 }
 
-function waitAskedFor(headers: ResponseHeaders, now: number): { afterMs?: number } {
+function waitAskedFor({ headers, body }: Refusal, now: number): { afterMs?: number } {
   const retryAfter = String(headers["retry-after"]);
   const afterMs = [
     Number.parseFloat(String(headers["retry-after-ms"])),
     Number(retryAfter || undefined) * 1000,
     Date.parse(retryAfter) - now,
+    // Google puts it in the body.
+    Number(/"retryDelay":\s*"([\d.]+)s"/.exec(body)?.[1]) * 1000,
   ].find(Number.isFinite);
   return afterMs === undefined ? {} : { afterMs: Math.max(0, Math.ceil(afterMs)) };
 }
@@ -86,13 +95,20 @@ export interface Refusal {
 
 /** The endpoint answered with a status other than success. */
 export function statusFailure(endpoint: Endpoint, refusal: Refusal, now: number): ModelError {
-  const { status, headers, body } = refusal;
-  const [cause, fix] = diagnose(status, body, endpoint);
+  const { status, body } = refusal;
+  const overflow = status === 413 || isOverflow(body);
+  const [cause, fix] = overflow ? [TOO_LONG, ""] : diagnose(status, body, endpoint);
+  const mayPass = isPassing(status) && !overflow && !isOutOfCredit(body);
   return failure(
     endpoint,
     `${cause} (HTTP ${status}). ${fix}`.trim() + quote(body, endpoint),
-    isPassing(status) && !isOutOfCredit(body) ? waitAskedFor(headers, now) : undefined,
+    mayPass ? retryOf(status === 429, waitAskedFor(refusal, now)) : undefined,
+    { overflow, refusal: { status, words: excerpt(body, endpoint) } },
   );
+}
+
+function retryOf(isRateLimit: boolean, wait: { afterMs?: number } = {}): ModelError["retry"] {
+  return isRateLimit ? { ...wait, isRateLimit } : wait;
 }
 
 const LASTING_ERROR = /invalid_request|authentication|permission|not_found|context_length/;
@@ -103,8 +119,14 @@ export function reportedFailure(endpoint: Endpoint, body: string): ModelError {
   const error = isJsonObject(report) && isJsonObject(report.error) ? report.error : report;
   const status = isJsonObject(error) ? Number(error.code) : Number.NaN;
   const lasts = status >= 400 ? !isPassing(status) : LASTING_ERROR.test(body);
-  const retry = lasts || isOutOfCredit(body) ? undefined : {};
-  return failure(endpoint, `reported an error.${quote(body, endpoint)}`, retry);
+  const overflow = isOverflow(body);
+  const isRateLimit = status === 429 || body.includes("rate_limit");
+  return failure(
+    endpoint,
+    `${overflow ? TOO_LONG : "reported an error"}.${quote(body, endpoint)}`,
+    lasts || overflow || isOutOfCredit(body) ? undefined : retryOf(isRateLimit),
+    { overflow, refusal: { status: lasts ? 400 : 500, words: excerpt(body, endpoint) } },
+  );
 }
 
 /** The endpoint answered with success, but in some other protocol. */

@@ -1,5 +1,7 @@
-import type { JsonObject } from "@/lib/domain/json";
+import type { Json, JsonObject } from "@/lib/domain/json";
 import type { Part, Role } from "@/lib/domain/message";
+import type { Effort } from "@/lib/domain/session";
+import type { Tokens } from "@/lib/domain/usage";
 
 export interface ToolDefinition {
   name: string;
@@ -13,11 +15,16 @@ export interface Profile {
   model: string;
   system: string;
   tools: ToolDefinition[];
+  effort?: Effort;
+  /** Lets the provider search the web itself, where `Models.hasWebSearch`. */
+  webSearch?: boolean;
 }
 
 export interface ModelMessage {
   role: Role;
   parts: readonly Part[];
+  /** A stored reply keeps its `ModelReply.replay` here. */
+  step?: { replay?: Json } | null;
 }
 
 /**
@@ -27,6 +34,8 @@ export interface ModelMessage {
 export interface ModelRequest {
   profile: Profile;
   messages: readonly ModelMessage[];
+  /** The bytes of an image part. Without them, the model is told that it cannot see the image. */
+  readImage?: (file: string) => Promise<Uint8Array>;
 }
 
 /** For display only: nothing is acted on until the stream has ended well. */
@@ -37,17 +46,27 @@ export interface ModelReply {
   reasoning: string;
   calls: { name: string; arguments: string; providerData?: JsonObject }[];
   finish: "stop" | "max-tokens" | "refusal";
-  usage: { inputTokens: number; outputTokens: number };
+  usage: Tokens;
+  /** What this model must be sent again with the reply, such as signed reasoning. */
+  replay?: Json;
 }
 
 /** A failed call. Its message is fit to show, and holds no secret. */
 export class ModelError extends Error {
+  /** The request was too long for the model, so a shorter one may succeed. */
+  readonly overflow: boolean;
+  /** The status and the words with which the endpoint refused, if it did. */
+  readonly refusal?: { status: number; words: string };
+
   constructor(
     message: string,
     /** Present if trying again may help; `afterMs` is the wait that the endpoint asked for. */
-    readonly retry?: { afterMs?: number },
+    readonly retry?: { afterMs?: number; isRateLimit?: boolean },
+    { overflow = false, refusal }: Partial<Pick<ModelError, "overflow" | "refusal">> = {},
   ) {
     super(message);
+    this.overflow = overflow;
+    this.refusal = refusal;
   }
 }
 
@@ -57,8 +76,19 @@ export interface Models {
   defaultModel(): string | null;
   /** Throws a Problem that says what is available if nothing here serves `name`. */
   check(name: string): void;
+  /** The model that an admin has chosen for children that are given none. */
+  childModel(): string | undefined;
+  /** From an admin, else from the maintained list, else `DEFAULT_CONTEXT_TOKENS`. */
+  contextTokens(name: string): number;
+  /** Whether its provider can search the web itself, beside calling our tools. */
+  hasWebSearch(name: string): boolean;
+  /** In US dollars. Null if the price is unknown. */
+  costOf(name: string, tokens: Tokens): number | null;
   /** One attempt. Rejects with a ModelError, or promptly once the signal aborts. */
   call(request: ModelRequest, listener: StreamListener, signal: AbortSignal): Promise<ModelReply>;
 }
+
+/** For a model that is in no list. Few that can use tools hold less. */
+export const DEFAULT_CONTEXT_TOKENS = 128_000;
 
 export const NO_MODEL = "No model is connected. An admin can connect one in Settings.";

@@ -11,9 +11,10 @@ import { messageOf } from "@/lib/domain/problem";
 import type { Database } from "@/lib/store/connection";
 import { callChatCompletions, completionsUrl } from "./chat-completions/client";
 import { Connections } from "./connections";
-import type { Endpoint } from "./endpoint";
+import { splitModelName, type Endpoint } from "./endpoint";
 import { readEnvironment, type Environment } from "./environment";
-import { ModelError, type Models } from "./model";
+import { DEFAULT_CONTEXT_TOKENS, ModelError, type Models } from "./model";
+import { costAt, PriceList, type Listing, type LoadPriceList } from "./price-list";
 import { probe } from "./probe";
 import { SavedConnections } from "./saved-connections";
 import { callTour } from "./tour/tour";
@@ -26,6 +27,7 @@ export interface ModelsOptions {
   environment: Environment;
   transport: Transport;
   clock: Clock;
+  loadPriceList: LoadPriceList;
 }
 
 /** What the engine calls, and what people can do about it. */
@@ -56,6 +58,14 @@ export async function openModels(options: ModelsOptions): Promise<ManagedModels>
     await SavedConnections.load(options.database, options.secret),
   );
 
+  const priceList = new PriceList(options.loadPriceList, options.clock);
+
+  function listingOf(model: string): Listing | undefined {
+    const parts = splitModelName(model);
+    const seller = connections.all().find(({ name }) => name === parts?.connection);
+    return seller && priceList.find(seller, parts!.modelId);
+  }
+
   function endpointFor(model: string): Endpoint {
     try {
       const { name, baseUrl, apiKey } = connections.serving(model);
@@ -83,6 +93,14 @@ export async function openModels(options: ModelsOptions): Promise<ManagedModels>
     defaultModel: () => connections.defaultModel(),
     check(name) {
       if (name !== TOUR_MODEL) connections.serving(name);
+    },
+    childModel: () => undefined,
+    contextTokens: (name) => listingOf(name)?.contextTokens ?? DEFAULT_CONTEXT_TOKENS,
+    hasWebSearch: () => false,
+    costOf(name, tokens) {
+      if (name === TOUR_MODEL) return 0;
+      const listing = listingOf(name);
+      return listing ? costAt(listing.rates, tokens) : null;
     },
     async call(request, listener, signal) {
       const { model } = request.profile;

@@ -31,6 +31,17 @@ export function bulkInsert<Table extends SQLiteTable>(
   };
 }
 
+/** Inserts rows, or adds their numbers to those of the row with the same composite key. */
+export function bulkAdd<Table extends SQLiteTable>(table: Table): BulkWrite<Table["$inferSelect"]> {
+  const { columns, primaryKeys } = getTableConfig(table);
+  const sums = columns
+    .filter(({ name }) => !primaryKeys[0]!.columns.some((key) => key.name === name))
+    .map(({ name }) => `"${name}" = "${name}" + excluded."${name}"`);
+  const { sql, fields } = bulkInsert(table);
+  // Without a `where`, SQLite reads the `on` as part of a join.
+  return { sql: `${sql} where true on conflict do update set ${sums.join()}`, fields };
+}
+
 /** Sets `changing` on the rows with the same primary key. */
 export function bulkUpdate<
   Table extends SQLiteTable,

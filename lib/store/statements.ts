@@ -1,7 +1,8 @@
-import { bulkInsert, bulkUpdate, type BulkWrite } from "./batch";
+import { bulkAdd, bulkInsert, bulkUpdate, type BulkWrite } from "./batch";
 import type { Statement } from "./connection";
 import { outputs } from "./schema/files";
 import { activations, catalog, inbox, messages, profiles, sessions } from "./schema/trees";
+import { dailyUsage } from "./schema/usage";
 
 // The catalog and the messages have no update: they are written once.
 export const insertSession = bulkInsert(sessions);
@@ -11,6 +12,7 @@ export const insertMessage = bulkInsert(messages);
 export const insertInput = bulkInsert(inbox);
 export const insertOutput = bulkInsert(outputs);
 export const insertProfile = bulkInsert(profiles);
+export const addDailyUsage = bulkAdd(dailyUsage);
 
 export const updateSession = bulkUpdate(sessions, [
   "title",
@@ -20,6 +22,7 @@ export const updateSession = bulkUpdate(sessions, [
   "answers",
   "news",
   "model",
+  "effort",
   "delegation",
   "updatedAt",
   "phase",

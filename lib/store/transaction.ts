@@ -239,6 +239,7 @@ export class Transaction {
 function newSession(settings: SessionSettings, now: number): SessionRow {
   return {
     ...settings,
+    effort: settings.effort ?? null,
     createdAt: now,
     updatedAt: now,
     phase: "idle",

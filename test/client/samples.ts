@@ -1,8 +1,7 @@
 import type { SnapshotEvent, UpdateEvent } from "@/lib/domain/events";
 import { type Message, type Part, textOf } from "@/lib/domain/message";
 import type { Card, Session } from "@/lib/domain/session";
-
-const usage = { calls: 0, inputTokens: 0, outputTokens: 0, cost: null };
+import { NO_USAGE as usage } from "@/lib/domain/usage";
 
 export const chat: Session = {
   id: "chat",
@@ -14,6 +13,7 @@ export const chat: Session = {
   pause: null,
   error: null,
   model: "openai/mock",
+  effort: null,
   delegation: "background",
   ownerId: "admin",
   visibility: "private",

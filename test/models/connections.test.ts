@@ -9,6 +9,7 @@ import { parseInput } from "@/lib/domain/requests";
 import { newId } from "@/lib/host/ids";
 import { nodeClock } from "@/lib/host/node/clock";
 import { openDatabase } from "@/lib/host/node/database";
+import { loadPriceList } from "@/lib/host/node/price-list";
 import type { Models } from "@/lib/models/model";
 import { openModels, type ModelsOptions } from "@/lib/models/models";
 import { PROBE_DEADLINE_MS } from "@/lib/models/probe";
@@ -33,7 +34,8 @@ async function setUp() {
   });
   const { database } = await openStore(connection, nodeClock, newId, () => {});
   const server = await serve(() => "Hello");
-  const defaults = { database, secret: "secret", environment: {}, transport, clock: nodeClock };
+  const host = { transport, clock: nodeClock, loadPriceList };
+  const defaults = { database, secret: "secret", environment: {}, ...host };
   return {
     server,
     input: { baseUrl: server.baseUrl, model: "small" },

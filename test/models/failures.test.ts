@@ -26,7 +26,7 @@ test.each([
 ])("HTTP %i with %j names its cause", async (status, body, words, mayRetry) => {
   const error = await refusedWith({ status, body });
   expect(error.message).toMatch(words);
-  expect(error.retry).toEqual(mayRetry ? {} : undefined);
+  expect(error.retry !== undefined).toBe(mayRetry);
 });
 
 test.each([
@@ -37,7 +37,7 @@ test.each([
   [{ "retry-after": "soon" }, undefined],
 ])("the wait in %j is passed on", async (headers, afterMs) => {
   const error = await refusedWith({ status: 429, headers }, { clock: manualClock() });
-  expect(error.retry).toEqual({ afterMs });
+  expect(error.retry).toEqual({ afterMs, isRateLimit: true });
 });
 
 test("a missing key is told from a wrong one, and none is sent", async () => {

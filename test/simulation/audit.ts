@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { callsOf, textOf, type MessageContent } from "@/lib/domain/message";
+import { addUsage, NO_USAGE } from "@/lib/domain/usage";
 import type { ActivationRow } from "@/lib/store/schema/trees";
 import type { StoredRows } from "./database";
 import type { People } from "./people";
@@ -87,12 +88,20 @@ export function audit(world: World, people: People, rows: StoredRows) {
   }
 
   for (const { sessionId, step } of rows.messages) {
-    // A reply that a stop cut short has no usage, and so no number.
-    if (!step?.inputTokens) continue;
+    // A reply that a stop cut short has only an estimate, and so no number.
+    if (!step || step.usage.estimated) continue;
+    const { inputTokens } = step.usage;
     const { calls } = world.witness;
-    const isLast = calls.lastIndexOf(calls[step.inputTokens - 1]!) === step.inputTokens - 1;
+    const isLast = calls.lastIndexOf(calls[inputTokens - 1]!) === inputTokens - 1;
     expect(isLast, `A stored model call of ${sessionId} was made again`);
   }
+
+  const chats = rows.sessions.filter(({ parentId }) => parentId === null);
+  const own = rows.sessions.map(({ usage }) => usage).reduce(addUsage, NO_USAGE);
+  const ofTrees = chats.map(({ treeUsage }) => treeUsage).reduce(addUsage, NO_USAGE);
+  const ofDays = rows.dailyUsage.reduce(addUsage, NO_USAGE);
+  expect(isDeepStrictEqual(own, ofTrees), "The trees' usage is not the sum of their sessions'");
+  expect(isDeepStrictEqual(own, ofDays), "The daily usage is not the sum of the sessions'");
 
   for (const { sessionId, id, acknowledged, withdrawn } of people.sent) {
     const copies = heldBy(sessionId).filter((message) => message.id === id).length;

@@ -5,6 +5,7 @@ import { sleep } from "@/lib/domain/clock";
 import { rowsOf } from "@/lib/host/node/database";
 import type { Connection } from "@/lib/store/connection";
 import * as tables from "@/lib/store/schema/trees";
+import { dailyUsage } from "@/lib/store/schema/usage";
 import type { Process, World } from "./world";
 
 const client = createClient({ url: ":memory:" });
@@ -15,7 +16,7 @@ const NEVER = new Promise<never>(() => {});
 
 export async function emptyDatabase() {
   const names = ["owner", "sessions", "catalog", "activations", "messages", "inbox", "profiles"];
-  await client.batch(names.map((name) => `delete from ${name}`));
+  await client.batch([...names, "daily_usage"].map((name) => `delete from ${name}`));
 }
 
 export const readSessions = () => db.select().from(tables.sessions);
@@ -27,6 +28,7 @@ export async function readAllRows() {
     catalog: await db.select().from(tables.catalog),
     activations: await db.select().from(tables.activations),
     messages: await db.select().from(tables.messages).orderBy(tables.messages.seq),
+    dailyUsage: await db.select().from(dailyUsage),
     inbox: await db.select().from(tables.inbox),
   };
 }

@@ -1,7 +1,8 @@
 import type { Tool } from "@/lib/agent/tool";
 import { sleep } from "@/lib/domain/clock";
 import { callsOf, textOf } from "@/lib/domain/message";
-import { ModelError, type ModelReply, type ModelRequest, type Models } from "@/lib/models/model";
+import { DEFAULT_CONTEXT_TOKENS, ModelError } from "@/lib/models/model";
+import type { ModelReply, ModelRequest, Models } from "@/lib/models/model";
 import type { MessageRow } from "@/lib/store/schema/trees";
 import type { Process, World } from "./world";
 
@@ -10,6 +11,8 @@ export const SCORE_SCHEMA = {
   properties: { score: { type: "integer" } },
   required: ["score"],
 };
+
+export const TOKEN_USD = 0.001;
 
 type Call = ModelReply["calls"][number];
 const call = (name: string, args: unknown): Call => ({ name, arguments: JSON.stringify(args) });
@@ -50,6 +53,10 @@ export function randomModel(world: World, process: Process): Models {
   return {
     defaultModel: () => "simulated/model",
     check() {},
+    childModel: () => undefined,
+    contextTokens: () => DEFAULT_CONTEXT_TOKENS,
+    hasWebSearch: () => false,
+    costOf: (_, { outputTokens }) => (outputTokens % 10 === 0 ? null : outputTokens * TOKEN_USD),
     async call(request, listener, signal) {
       const rows = request.messages as MessageRow[];
       const { sessionId } = rows.at(-1)!;
@@ -60,7 +67,7 @@ export function randomModel(world: World, process: Process): Models {
           await sleep(process.clock, random.int(0, 25), signal);
           signal.throwIfAborted();
           if (world.hasFaults && random.chance(world.plan.modelFailureRate)) {
-            const retry = random.chance(0.6) ? {} : undefined;
+            const retry = random.chance(0.6) ? { isRateLimit: random.chance(0.5) } : undefined;
             throw new ModelError(world.count(retry ? "cut stream" : "model error"), retry);
           }
           listener("text", chunk);

@@ -14,6 +14,7 @@ const EVENTS = [
   "cut stream",
   "failed cleanup",
   "budget pause",
+  "pause for money",
   "stop",
   "stop all",
   "disposal",

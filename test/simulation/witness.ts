@@ -2,8 +2,11 @@ import { tokensOf } from "@/lib/domain/usage";
 import type { MessageRow } from "@/lib/store/schema/trees";
 import { openAsksOf } from "@/lib/store/status";
 import type { Changes } from "@/lib/store/transaction";
-import { flawIn } from "./model";
+import { flawIn, TOKEN_USD } from "./model";
 import type { Process, World } from "./world";
+
+/** A call that is cut off is reckoned from its whole request, and so is far larger than the rest. */
+const MAX_ESTIMATE_TOKENS = 10_000;
 
 /** Sees the run from outside: checks what must hold at every moment, and notes the rest for later. */
 export class Witness {
@@ -58,9 +61,15 @@ export class Witness {
       const calls = treeUsage.calls - (budgetFrom?.calls ?? 0);
       const tokens = tokensOf(treeUsage) - (budgetFrom ? tokensOf(budgetFrom) : 0);
       // Calls in flight when the tokens run out are still stored.
-      const overshoot = (limits.maxRunning + 1) * (this.calls.length + 300);
+      const estimates = treeUsage.estimatedCalls - (budgetFrom?.estimatedCalls ?? 0);
+      const overshoot =
+        (limits.maxRunning + 1) * (this.calls.length + 300) + estimates * MAX_ESTIMATE_TOKENS;
       this.expect(calls <= limits.budgetCalls, "The budget of calls was overspent");
       this.expect(tokens <= limits.budgetTokens + overshoot, "The budget of tokens was overspent");
+      const dollars = treeUsage.knownCost - (budgetFrom?.knownCost ?? 0);
+      const inFlightUsd = (limits.maxRunning + 1) * 300 * TOKEN_USD;
+      this.expect(dollars <= limits.budgetUsd + inFlightUsd, "The budget of money was overspent");
+      if (session.budgetPause?.message.includes("$")) this.world.count("pause for money");
       this.expect(depth <= limits.maxDepth, "The tree is too deep");
       this.expect(tree.agents.size - 1 <= limits.maxChildren, "The tree has too many children");
       this.expect(session.steps <= limits.maxSteps, `${session.id} took too many steps`);

@@ -36,6 +36,7 @@ function planFrom(random: Random) {
       resumeAttempts: random.pick([0, 1, 5]),
       budgetCalls: random.pick([6, 20, 5_000]),
       budgetTokens: random.pick([2_000, 20_000_000, 20_000_000]),
+      budgetUsd: random.pick([1, 20, 20]),
     },
   };
 }

@@ -1,4 +1,5 @@
 import type { Part } from "@/lib/domain/message";
+import type { CallUsage } from "@/lib/domain/usage";
 import type { ModelReply } from "@/lib/models/model";
 import { hasEnded } from "@/lib/store/status";
 import type { Transaction } from "@/lib/store/transaction";
@@ -23,19 +24,24 @@ export function inference(caller: ModelCaller): Operation {
         const isStopped = hasEnded(agent) || signal.reason === ("stopped" satisfies Interruption);
         if (outcome.kind === "failed") {
           if (!isStopped) fail(tx, agent, "error", outcome.message);
-        } else if (isStopped) {
-          // The text is kept, but nothing that it asked for is done.
-          const reply = { ...outcome.reply, calls: [] };
-          if (reply.text.trim()) store(tx, agent, { ...outcome, reply }, "stopped");
-        } else if (outcome.kind === "replied") {
-          storeWhole(tx, agent, outcome);
+        } else if (outcome.usage) {
+          const spoken = { ...outcome, usage: outcome.usage };
+          charge(tx, agent, spoken.usage);
+          if (isStopped) storeText(tx, agent, spoken);
+          else if (spoken.kind === "replied") storeWhole(tx, agent, spoken);
         }
       }),
     );
   return { plan: (agent) => (awaitsModel(agent) ? infer : undefined) };
 }
 
-type Spoken = Exclude<CallOutcome, { kind: "failed" }>;
+type Spoken = Exclude<CallOutcome, { kind: "failed" }> & { usage: CallUsage };
+
+/** After a stop the text is kept, but nothing that it asked for is done. */
+function storeText(tx: Transaction, agent: Agent, outcome: Spoken): void {
+  const reply = { ...outcome.reply, calls: [], replay: undefined };
+  if (reply.text.trim()) store(tx, agent, { ...outcome, reply }, "stopped");
+}
 
 function storeWhole(tx: Transaction, agent: Agent, outcome: Spoken): void {
   const { finish, calls } = outcome.reply;
@@ -48,7 +54,7 @@ function storeWhole(tx: Transaction, agent: Agent, outcome: Spoken): void {
 function store(
   tx: Transaction,
   agent: Agent,
-  { reply, hashed, startedAt }: Spoken,
+  { reply, usage, hashed, startedAt }: Spoken,
   cut: "stopped" | "max-tokens" | "refusal" | undefined,
 ): void {
   const hasText = reply.text.trim() !== "";
@@ -64,12 +70,11 @@ function store(
       userVisible: saysAnything || cut !== undefined,
       notes: cut && { cut },
     },
-    { profile: hashed.hash, ...reply.usage, startedAt },
+    { profile: hashed.hash, usage, startedAt, replay: reply.replay },
   );
   tx.storeProfile(agent.tree, hashed.hash, hashed.profile);
   const steps = agent.session.steps + 1;
   tx.updateSession(agent, { steps, lastModel: hashed.profile.model, updatedAt: tx.now });
-  charge(tx, agent, reply.usage);
   if (saysAnything) addNews(tx, agent, agent.id);
   if (hasText && isChild(agent)) tx.updateActivation(agent, { textSeq: seq });
 }

@@ -12,6 +12,7 @@ import { nodeClock } from "./clock";
 import { claimDatabaseFile, DataFolder } from "./data-folder";
 import { openDatabase } from "./database";
 import { log } from "./log";
+import { loadPriceList } from "./price-list";
 import type { Settings } from "./settings";
 import { createTransport } from "./transport";
 import { DiskFiles } from "./workspace/disk-files";
@@ -47,6 +48,7 @@ export async function openCore(settings: Settings, root: string): Promise<Core> 
     secret,
     environment,
     transport: createTransport(),
+    loadPriceList,
     clock,
   });
   const disk = new DiskFiles(join(settings.dataFolder, "workspaces"));

@@ -73,6 +73,14 @@ const variables = z.object({
   SKEIN_RESUME_ATTEMPTS: wholeNumber(0).default(DEFAULT_LIMITS.resumeAttempts),
   SKEIN_BUDGET_CALLS: wholeNumber(1).default(DEFAULT_LIMITS.budgetCalls),
   SKEIN_BUDGET_TOKENS: wholeNumber(1).default(DEFAULT_LIMITS.budgetTokens),
+  SKEIN_BUDGET_USD: z
+    .string()
+    .refine(
+      (text) => /^\d{0,12}\.?\d{1,9}$/.test(text) && Number(text) > 0,
+      "must be a number of dollars above 0, such as 20 or 0.50",
+    )
+    .transform(Number)
+    .default(DEFAULT_LIMITS.budgetUsd),
 });
 
 /** Adds the working folder's `.env` to the environment, where libraries find it too. */
@@ -114,6 +122,7 @@ export function settingsFrom(given: Environment): Settings {
       resumeAttempts: values.SKEIN_RESUME_ATTEMPTS,
       budgetCalls: values.SKEIN_BUDGET_CALLS,
       budgetTokens: values.SKEIN_BUDGET_TOKENS,
+      budgetUsd: values.SKEIN_BUDGET_USD,
     },
     environment,
   };

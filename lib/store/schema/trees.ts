@@ -1,19 +1,20 @@
 import { sql } from "drizzle-orm";
 import { index, integer, primaryKey, sqliteTable, text, unique } from "drizzle-orm/sqlite-core";
 import type { Answer, ApprovalMode, AskRequest, StandingAnswer } from "@/lib/domain/asks";
-import type { JsonObject } from "@/lib/domain/json";
+import type { Json, JsonObject } from "@/lib/domain/json";
 import type { Author, InputMode, MessageContent, Notes, Part, Role } from "@/lib/domain/message";
 import type {
   Answers,
   Delivery,
+  Effort,
   Execution,
   InterruptedAttempt,
   Pause,
   Shelf,
   StopReason,
-  Usage,
   Visibility,
 } from "@/lib/domain/session";
+import type { CallUsage, Usage } from "@/lib/domain/usage";
 
 // Free text lives in JSON columns, because libSQL cuts a plain text value at a NUL.
 const AS_JSON = { mode: "json" } as const;
@@ -65,6 +66,7 @@ export const sessions = sqliteTable(
     visibility: text("visibility").$type<Visibility>().notNull(),
     /** Null follows the server's default. */
     model: text("model"),
+    effort: text("effort").$type<Effort>(),
     delegation: text("delegation").$type<Execution>().notNull(),
     updatedAt: integer("updated_at").notNull(),
 
@@ -180,9 +182,10 @@ export const activations = sqliteTable(
 /** How a reply was made: enough to rebuild its request from the rows before it. */
 export interface StepRecord {
   profile: string;
-  inputTokens: number;
-  outputTokens: number;
+  usage: CallUsage;
   startedAt: number;
+  /** Opaque data that its model wants back, such as signed reasoning. It never leaves the server. */
+  replay?: Json;
 }
 
 export const messages = sqliteTable(
@@ -276,4 +279,5 @@ export type SessionSettings = Pick<
   | "visibility"
   | "model"
   | "delegation"
->;
+> &
+  Partial<Pick<SessionRow, "effort">>;

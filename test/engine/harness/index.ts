@@ -9,6 +9,7 @@ import type { NewChat } from "@/lib/domain/requests";
 import { startEngine } from "@/lib/host/engine";
 import { newId } from "@/lib/host/ids";
 import { nodeClock } from "@/lib/host/node/clock";
+import { loadPriceList } from "@/lib/host/node/price-list";
 import { createTransport } from "@/lib/host/node/transport";
 import { openModels } from "@/lib/models/models";
 import { openStore } from "@/lib/store/store";
@@ -70,6 +71,7 @@ export async function startSkein(scripts: Scripts = {}, options: Options = {}) {
       secret: "a secret for tests",
       environment: model.connect(),
       transport,
+      loadPriceList,
       clock: nodeClock,
     });
     const engine = await startEngine({

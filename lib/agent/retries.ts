@@ -1,0 +1,112 @@
+import { sleep, type Clock } from "@/lib/domain/clock";
+import { countOf } from "@/lib/domain/text";
+import { splitModelName } from "@/lib/models/endpoint";
+import { ModelError } from "@/lib/models/model";
+import { Throttle } from "./throttle";
+
+const MAX_ATTEMPTS = 5;
+/** Rounds of rate limits with nothing served on the connection, before all that wait there fail. */
+const MAX_FRUITLESS_ROUNDS = 7;
+/** Rate limits that one call meets while others are served. */
+const MAX_RATE_LIMITS = 30;
+const FIRST_BACKOFF_MS = 500;
+const MAX_RETRY_WAIT_MS = 60_000;
+/** A wait is longer by up to this share, so that calls that failed together come back apart. */
+const JITTER = 0.25;
+
+export interface Attempts<Result> {
+  model: string;
+  /** A chat's own call, which never queues behind children. */
+  isUrgent: boolean;
+  signal: AbortSignal;
+  attempt(): Promise<Result>;
+  /** Told, in words for people, why the next attempt has not begun. */
+  onWait(why: string): void;
+}
+
+/** Tries model calls again while that may help, and paces those that share a connection. */
+export class Retries {
+  private readonly throttles = new Map<string | undefined, Throttle>();
+  private waits = 0;
+
+  constructor(private readonly clock: Clock) {}
+
+  /** Rejects with the last error, or once the signal aborts. */
+  async run<Result>(call: Attempts<Result>): Promise<Result> {
+    const { isUrgent, signal } = call;
+    const throttle = this.throttleOf(call.model);
+    let failures = 0;
+    let rateLimits = 0;
+    for (;;) {
+      signal.throwIfAborted();
+      let round = throttle.tryEnter(isUrgent);
+      if (round === undefined) {
+        if (rateLimits === 0) call.onWait("Waiting: the model endpoint is limiting requests");
+        round = await throttle.enter(isUrgent, signal);
+      }
+      try {
+        const result = await call.attempt();
+        throttle.leave("served");
+        return result;
+      } catch (error) {
+        if (isRateLimit(error) && !signal.aborted) {
+          call.onWait(this.slowDown(throttle, round, error, ++rateLimits));
+          continue;
+        }
+        throttle.leave("failed");
+        signal.throwIfAborted();
+        await this.backOff(call, error, ++failures);
+      }
+    }
+  }
+
+  private async backOff(call: Attempts<unknown>, error: unknown, failures: number): Promise<void> {
+    if (!(error instanceof ModelError) || !error.retry) throw error;
+    if (failures === MAX_ATTEMPTS) throw final(error, `Tried ${MAX_ATTEMPTS} times.`);
+    const { afterMs = 0 } = error.retry;
+    if (afterMs > MAX_RETRY_WAIT_MS) {
+      const minutes = countOf(Math.ceil(afterMs / 60_000), "minute");
+      throw final(error, `The endpoint asks for a wait of ${minutes}, which is too long.`);
+    }
+    const waitMs = this.waitAfter(error, failures - 1);
+    const when = `in ${Math.ceil(waitMs / 1000)} s (${failures + 1} of ${MAX_ATTEMPTS})`;
+    call.onWait(`Trying again ${when}: ${error.message}`);
+    await sleep(this.clock, waitMs, call.signal);
+  }
+
+  /** Returns what to show while the call waits in the throttle. */
+  private slowDown(throttle: Throttle, round: number, error: ModelError, count: number): string {
+    const waitMs = this.waitAfter(error, throttle.fruitlessRounds);
+    throttle.leaveRefused(round, waitMs);
+    if (throttle.fruitlessRounds >= MAX_FRUITLESS_ROUNDS) {
+      const reason = final(error, `Tried ${MAX_FRUITLESS_ROUNDS} times.`);
+      throttle.giveUp(reason);
+      throw reason;
+    }
+    if (count === MAX_RATE_LIMITS) throw final(error, `Tried ${MAX_RATE_LIMITS} times.`);
+    return `Trying again in ${Math.ceil(waitMs / 1000)} s or more: ${error.message}`;
+  }
+
+  private waitAfter({ retry }: ModelError, earlierWaits: number): number {
+    // Multiples of the golden ratio spread as chance would, and a simulation can repeat them.
+    const spread = (this.waits++ * 0.618_034) % 1;
+    const backoffMs = FIRST_BACKOFF_MS * 2 ** earlierWaits * (1 + JITTER * spread);
+    return Math.max(retry?.afterMs ?? 0, Math.round(backoffMs));
+  }
+
+  private throttleOf(model: string): Throttle {
+    const connection = splitModelName(model)?.connection;
+    let throttle = this.throttles.get(connection);
+    if (!throttle) this.throttles.set(connection, (throttle = new Throttle(this.clock)));
+    return throttle;
+  }
+}
+
+function isRateLimit(error: unknown): error is ModelError {
+  if (!(error instanceof ModelError) || !error.retry?.isRateLimit) return false;
+  return (error.retry.afterMs ?? 0) <= MAX_RETRY_WAIT_MS;
+}
+
+function final(error: ModelError, why: string): ModelError {
+  return new ModelError(`${error.message} (${why})`);
+}

@@ -1,0 +1,29 @@
+import type { Part } from "@/lib/domain/message";
+import type { Tokens } from "@/lib/domain/usage";
+import type { ModelReply, ModelRequest } from "./model";
+
+const CHARS_PER_TOKEN = 4;
+/** About what the providers count for a picture that fills a screen. */
+const IMAGE_CHARS = 1_500 * CHARS_PER_TOKEN;
+
+function charsIn(part: Part): number {
+  if (part.type === "image") return IMAGE_CHARS;
+  return part.type === "tool-call" ? part.name.length + part.arguments.length : part.text.length;
+}
+
+/** For a call that its endpoint did not count, so that budgets still hold. */
+export function estimateTokens(
+  { profile, messages }: ModelRequest,
+  { text, reasoning, calls }: Pick<ModelReply, "text" | "reasoning" | "calls">,
+): Tokens {
+  let read = profile.system.length + JSON.stringify(profile.tools).length;
+  for (const { parts } of messages) for (const part of parts) read += charsIn(part);
+  let written = text.length + reasoning.length;
+  for (const call of calls) written += call.name.length + call.arguments.length;
+  return {
+    inputTokens: Math.ceil(read / CHARS_PER_TOKEN),
+    outputTokens: Math.ceil(written / CHARS_PER_TOKEN),
+    reasoningTokens: Math.ceil(reasoning.length / CHARS_PER_TOKEN),
+    estimated: true,
+  };
+}

@@ -1,0 +1,68 @@
+import type { calcPrice, ModelPrice } from "@pydantic/genai-prices";
+import type { Clock } from "@/lib/domain/clock";
+import { roundDollars, type Tokens } from "@/lib/domain/usage";
+
+/** The host loads it on first use, since it is large. It never goes to the network. */
+export type LoadPriceList = () => { calcPrice: typeof calcPrice };
+
+/** Some prices change with the hour of the day. */
+const FRESH_FOR_MS = 60_000;
+const MAX_REMEMBERED = 1_000;
+
+export interface Listing {
+  rates: ModelPrice;
+  contextTokens: number | undefined;
+}
+
+/** The maintained list of models. A search of it costs more than a step does, so it is remembered. */
+export class PriceList {
+  private readonly found = new Map<string, Listing | undefined>();
+  private freshUntil = 0;
+
+  constructor(
+    private readonly load: LoadPriceList,
+    private readonly clock: Clock,
+  ) {}
+
+  /** The seller is known by its address, or else by the name that the connection was given. */
+  find(seller: { name: string; baseUrl: string }, modelId: string): Listing | undefined {
+    const now = this.clock.now();
+    if (now >= this.freshUntil || this.found.size >= MAX_REMEMBERED) {
+      this.found.clear();
+      this.freshUntil = now + FRESH_FOR_MS;
+    }
+    const key = `${seller.name} ${seller.baseUrl} ${modelId}`;
+    if (this.found.has(key)) return this.found.get(key);
+
+    const list = this.load();
+    const timestamp = new Date(now);
+    const match =
+      list.calcPrice({}, modelId, { providerApiUrl: seller.baseUrl, timestamp }) ??
+      list.calcPrice({}, modelId, { providerId: seller.name, timestamp });
+    const listing = match
+      ? { rates: match.model_price, contextTokens: match.model.context_window }
+      : undefined;
+    this.found.set(key, listing);
+    return listing;
+  }
+}
+
+/** Past a tier's start, its rate holds for the whole call. */
+export function rateAt(rate: ModelPrice[string], inputTokens: number): number | undefined {
+  if (typeof rate !== "object") return rate;
+  return rate.tiers.findLast(({ start }) => inputTokens > start)?.price ?? rate.base;
+}
+
+export function costAt(rates: ModelPrice, tokens: Tokens): number {
+  const { inputTokens, outputTokens, cachedTokens = 0, cacheWriteTokens = 0 } = tokens;
+  const rate = (name: string): number | undefined => rateAt(rates[name], inputTokens);
+  const input = rate("input_mtok") ?? 0;
+  const perMillion =
+    Math.max(0, inputTokens - cachedTokens - cacheWriteTokens) * input +
+    cachedTokens * (rate("cache_read_mtok") ?? input) +
+    cacheWriteTokens * (rate("cache_write_mtok") ?? input) +
+    outputTokens * (rate("output_mtok") ?? 0);
+  const perThousand =
+    (tokens.webSearches ?? 0) * (rate("web_searches_kcount") ?? 0) + (rate("requests_kcount") ?? 0);
+  return roundDollars(perMillion / 1e6 + perThousand / 1e3);
+}
