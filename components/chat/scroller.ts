@@ -11,6 +11,8 @@ export class Scroller {
   #frame: HTMLElement | null = null;
   #following = true;
   #last = { top: 0, bottom: 0, toEnd: 0 };
+  /** Set while the rows that are shown end before the conversation does. */
+  #showNewest: (() => void) | null = null;
   #listeners = new Set<() => void>();
 
   /** The ref of the scrolling element, whose only child holds the content. */
@@ -49,9 +51,28 @@ export class Scroller {
   };
 
   readonly follow = (): void => {
+    this.#showNewest?.();
     this.#setFollowing(true);
     this.#scrollShortOfEnd(0);
   };
+
+  /** Until the returned function is called, the last row is not the end, and only `follow` follows. */
+  stopShort(showNewest: () => void): () => void {
+    this.#showNewest = showNewest;
+    this.#setFollowing(false);
+    return () => void (this.#showNewest = null);
+  }
+
+  /** Brings the first element that matches into view, a little below the top. */
+  reveal(selector: string): void {
+    const frame = this.#frame;
+    const element = frame?.querySelector(selector);
+    if (!frame || !element) return;
+    this.#setFollowing(false);
+    const top = element.getBoundingClientRect().top - frame.getBoundingClientRect().top;
+    frame.scrollTop += top - frame.clientHeight / 4;
+    this.#remember(frame);
+  }
 
   /** Call when rows were added at the top, before they are painted. */
   keepPlace(): void {
@@ -62,6 +83,7 @@ export class Scroller {
     if (!this.#frame) return;
     const before = this.#last;
     this.#remember(this.#frame);
+    if (this.#showNewest) return;
     const { top, bottom, toEnd } = this.#last;
     // A frame that changes size moves one of its edges, and only scrolling moves both.
     const movedUp = top < before.top && bottom < before.bottom - 1;

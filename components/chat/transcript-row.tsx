@@ -33,16 +33,28 @@ interface Props {
   row: Row;
   windowed: boolean;
   eager: boolean;
+  /** A link has led to it. */
+  isLanding: boolean;
 }
 
 export const TranscriptRow = memo(function TranscriptRow({
   row,
   windowed,
   eager,
+  isLanding,
 }: Props): ReactNode {
   return (
-    <NearView windowed={windowed} eager={eager} {...FRAMES[row.kind]}>
-      {contentOf(row)}
+    <NearView windowed={windowed && !isLanding} eager={eager} {...FRAMES[row.kind]}>
+      {isLanding ? (
+        <div
+          aria-current="location"
+          className="-mx-2.5 -my-1 rounded-xl bg-accent/8 px-2.5 py-1 ring-1 ring-accent/30"
+        >
+          {contentOf(row)}
+        </div>
+      ) : (
+        contentOf(row)
+      )}
     </NearView>
   );
 }, drawsTheSame);
@@ -52,6 +64,7 @@ function drawsTheSame(before: Props, after: Props): boolean {
   const fields = new Map<string, unknown>(Object.entries(after.row));
   return (
     before.windowed === after.windowed &&
+    before.isLanding === after.isLanding &&
     Object.entries(before.row).every(([name, value]) => fields.get(name) === value)
   );
 }

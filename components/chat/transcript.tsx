@@ -5,21 +5,23 @@ import { Button, IconButton } from "@/components/ui/button";
 import { Refusal } from "@/components/ui/callout";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Skeleton } from "@/components/ui/skeleton";
-import { inputRow, transcriptRows } from "@/lib/client/transcript";
+import { inputRow, rowKeysAt, transcriptRows } from "@/lib/client/transcript";
 import { useLive, useLiveSession } from "@/lib/client/use-live";
 import { Draft } from "./draft";
 import { watchNearness } from "./near-view";
 import { TranscriptRow } from "./transcript-row";
 import type { Scroller } from "./scroller";
+import { useLanding } from "./use-landing";
 
 /** Up to these sizes every row is in the page, where find-in-page and screen readers reach it. */
 const MAX_DRAWN_ROWS = 450;
 const MAX_DRAWN_CARDS = 120;
-/** The newest rows are what a reader sees first. */
+/** The newest rows are what a reader sees first, or else those around a landing. */
 const EAGER_ROWS = 24;
 
 export function Transcript({ scroller }: { scroller: Scroller }): ReactNode {
   const loaded = useLive((state) => state.loaded);
+  const landing = useLanding();
   return (
     <div className="relative min-h-0 flex-1 after:pointer-events-none after:absolute after:inset-x-3 after:bottom-0 after:h-4 after:bg-linear-to-t after:from-canvas">
       <section
@@ -29,14 +31,15 @@ export function Transcript({ scroller }: { scroller: Scroller }): ReactNode {
         className="relative h-full overflow-x-hidden overflow-y-auto -outline-offset-2 md:[scrollbar-gutter:stable_both-edges]"
       >
         <div className="column flex min-h-full flex-col py-4">
-          {loaded ? (
-            <Rows scroller={scroller} />
+          {loaded && !landing.isPending ? (
+            <Rows scroller={scroller} landingSeq={landing.seq} />
           ) : (
             <Skeleton
               label="Loading the conversation"
               bars={["mb-3 h-10 w-1/2 self-end", "h-4", "h-4 w-2/3", "mt-3 h-24"]}
             />
           )}
+          <Refusal error={landing.error} />
         </div>
       </section>
       <JumpToLatest scroller={scroller} />
@@ -44,17 +47,35 @@ export function Transcript({ scroller }: { scroller: Scroller }): ReactNode {
   );
 }
 
-function Rows({ scroller }: { scroller: Scroller }): ReactNode {
-  const messages = useLive((state) => state.messages);
+function Rows({
+  scroller,
+  landingSeq,
+}: {
+  scroller: Scroller;
+  landingSeq: number | null;
+}): ReactNode {
+  const live = useLiveSession();
+  const throughSeq = useLive((state) => state.excerpt?.throughSeq ?? Infinity);
+  const isExcerpt = throughSeq < Infinity;
+  const messages = useLive((state) => (state.excerpt ?? state).messages);
   const pending = useLive((state) => state.pending);
   const placements = useLive((state) => state.family.placements);
-  const next = useLive((state) => state.next);
+  const next = useLive((state) => (state.excerpt ?? state).next);
   const isChild = useLive((state) => state.session.parentId !== null);
-  const stored = useMemo(
-    () => transcriptRows(messages, placements, { hasOlder: next !== null, isChild }),
-    [messages, placements, next, isChild],
+  const stored = useMemo(() => {
+    const placed = placements.filter(({ afterSeq }) => afterSeq <= throughSeq);
+    return transcriptRows(messages, placed, { hasOlder: next !== null, isChild });
+  }, [messages, placements, next, isChild, throughSeq]);
+  const landed = useMemo(
+    () => (landingSeq === null ? null : rowKeysAt(landingSeq, messages, placements)),
+    [landingSeq, messages, placements],
   );
   useLayoutEffect(() => scroller.keepPlace(), [scroller, next]);
+  useLayoutEffect(
+    () => (isExcerpt ? scroller.stopShort(live.showNewest) : undefined),
+    [scroller, live, isExcerpt],
+  );
+  useLayoutEffect(() => scroller.reveal('[aria-current="location"]'), [scroller, landingSeq]);
 
   const count = stored.length + pending.length;
   if (count === 0 && next === null) {
@@ -68,26 +89,32 @@ function Rows({ scroller }: { scroller: Scroller }): ReactNode {
     );
   }
   const windowed = count > MAX_DRAWN_ROWS || placements.length > MAX_DRAWN_CARDS;
-  const rows = [...stored, ...pending.map(inputRow)].map((row, index) => (
+  const landedAt = stored.findIndex((row) => landed?.has(row.key));
+  const firstSeen = landedAt === -1 ? count : landedAt;
+  const rows = (isExcerpt ? stored : [...stored, ...pending.map(inputRow)]).map((row, index) => (
     <TranscriptRow
       key={row.key}
       row={row}
       windowed={windowed}
-      eager={index >= count - EAGER_ROWS}
+      eager={Math.abs(index - firstSeen) <= EAGER_ROWS}
+      isLanding={landed?.has(row.key) ?? false}
     />
   ));
   return (
     <div>
-      {next !== null && <OlderMessages key={next} />}
-      {rows.toSpliced(stored.length, 0, <Draft key="draft" />)}
+      {next !== null && <MoreMessages key={next} side="earlier" />}
+      {isExcerpt ? rows : rows.toSpliced(stored.length, 0, <Draft key="draft" />)}
+      {isExcerpt && <MoreMessages key={`after ${throughSeq}`} side="later" />}
     </div>
   );
 }
 
-/** Loads the page before when the reader nears the top. */
-function OlderMessages(): ReactNode {
+/** Loads the next page on its side when the reader nears it. */
+function MoreMessages({ side }: { side: "earlier" | "later" }): ReactNode {
   const live = useLiveSession();
-  const { mutate, isPending, error } = useMutation({ mutationFn: () => live.loadOlder() });
+  const { mutate, isPending, error } = useMutation({
+    mutationFn: () => (side === "earlier" ? live.loadOlder() : live.loadNewer()),
+  });
   const watch = useCallback(
     (element: HTMLDivElement) =>
       watchNearness(element, ({ isIntersecting }) => isIntersecting && mutate()),
@@ -96,7 +123,7 @@ function OlderMessages(): ReactNode {
   return (
     <div ref={watch} className="flex flex-col items-center gap-2 py-2 [overflow-anchor:none]">
       <Button variant="ghost" size="small" disabled={isPending} onClick={() => mutate()}>
-        Load earlier history
+        Load {side} history
       </Button>
       <Refusal error={error} />
     </div>

@@ -1,5 +1,13 @@
-export function sessionHref(id: string): string {
-  return `/s/${encodeURIComponent(id)}`;
+/** With `seq`, the page opens at that message. */
+export function sessionHref(id: string, seq: number | null = null): string {
+  return `/s/${encodeURIComponent(id)}${seq === null ? "" : `?message=${seq}`}`;
+}
+
+/** The place that a `message` parameter names, or null if it names none. */
+export function landingSeqIn(parameter: unknown): number | null {
+  return typeof parameter === "string" && /^[1-9]\d{0,11}$/.test(parameter)
+    ? Number(parameter)
+    : null;
 }
 
 export function signInHref(returnTo: string): string {

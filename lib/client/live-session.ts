@@ -3,6 +3,7 @@ import { MAX_PAGE_SIZE } from "@/lib/domain/limits";
 import type { MessagePage } from "@/lib/domain/message";
 import type { Session } from "@/lib/domain/session";
 import { type Ending, followEvents } from "./event-stream";
+import { reachesBackTo } from "./excerpt";
 import { request, sessionPath } from "./http";
 import { initialState, reduce, type SessionChange, type SessionState } from "./session-state";
 
@@ -16,6 +17,8 @@ export interface LiveState extends SessionState {
 
 const TICK_MS = 500;
 const OLDER_PAGE_SIZE = 200;
+/** How many messages an excerpt has on either side at first, and gains at a time. */
+const EXCERPT_REACH = 60;
 
 /** One session, kept current by its event stream. Components subscribe to the parts they draw. */
 export class LiveSession {
@@ -57,12 +60,38 @@ export class LiveSession {
     };
   }
 
-  async loadOlder(limit = OLDER_PAGE_SIZE): Promise<void> {
-    const { session, next: before } = this.#state;
+  /** Adds the page before what is shown. */
+  loadOlder(): Promise<void> {
+    return this.#loadBefore((this.#state.excerpt ?? this.#state).next, OLDER_PAGE_SIZE);
+  }
+
+  /** Shows the message at `seq` among its neighbours, however far back it is. */
+  async loadAround(seq: number): Promise<void> {
+    if (reachesBackTo(this.#state, seq)) this.showNewest();
+    else await this.#loadExcerpt(null, seq + EXCERPT_REACH, 2 * EXCERPT_REACH);
+  }
+
+  /** Adds the page after the excerpt. */
+  async loadNewer(): Promise<void> {
+    const after = this.#state.excerpt?.throughSeq;
+    if (after !== undefined) await this.#loadExcerpt(after, after + EXCERPT_REACH, EXCERPT_REACH);
+  }
+
+  readonly showNewest = (): void => this.#set({ excerpt: null });
+
+  async #loadBefore(before: string | null, limit: number): Promise<void> {
     if (before === null) return;
+    this.#apply({ type: "older", before, ...(await this.#readPage(before, limit)) });
+  }
+
+  async #loadExcerpt(after: number | null, throughSeq: number, limit: number): Promise<void> {
+    const page = await this.#readPage(String(throughSeq + 1), limit);
+    this.#apply({ type: "excerpt", after, throughSeq, ...page });
+  }
+
+  #readPage(before: string, limit: number): Promise<MessagePage> {
     const query = new URLSearchParams({ view: "all", before, limit: String(limit) });
-    const page = await request<MessagePage>("GET", `${sessionPath(session.id)}/messages?${query}`);
-    this.#apply({ type: "older", before, ...page });
+    return request("GET", `${sessionPath(this.#state.session.id)}/messages?${query}`);
   }
 
   #receive(event: LiveEvent): void {
@@ -75,14 +104,14 @@ export class LiveSession {
 
   /** A fan-out's answers and receipts can fill the newest page and leave its cards just off it. */
   #reachBackToCards(): void {
-    const { messages, family } = this.#state;
+    const { messages, next, family } = this.#state;
     const firstSeq = messages[0]?.seq ?? 0;
     const reach = family.placements
       .map(({ afterSeq }) => firstSeq - afterSeq)
       .find((distance) => distance > 0 && distance < MAX_PAGE_SIZE);
     if (reach === undefined) return;
     // If this fails, scrolling up asks for the same messages and shows the reason.
-    this.loadOlder(Math.min(reach + OLDER_PAGE_SIZE, MAX_PAGE_SIZE)).catch(() => {});
+    this.#loadBefore(next, Math.min(reach + OLDER_PAGE_SIZE, MAX_PAGE_SIZE)).catch(() => {});
   }
 
   #serverTime(): number {

@@ -1,17 +1,17 @@
 import type { Draft, SnapshotEvent, UpdateEvent } from "@/lib/domain/events";
 import { callsOf, type Message, type MessagePage } from "@/lib/domain/message";
 import type { Card, Session } from "@/lib/domain/session";
+import { type Excerpt, type ExcerptPage, type History, withExcerptPage } from "./excerpt";
 import { type Family, NO_FAMILY, withCards, withProgress } from "./family";
 
 /** All that a page knows about a session. A part that did not change keeps its identity. */
-export interface SessionState {
+export interface SessionState extends History {
   session: Session;
   /** False until the first snapshot. */
   loaded: boolean;
   ancestors: SnapshotEvent["ancestors"];
-  messages: Message[];
-  /** The `before` of the page that precedes `messages`. */
-  next: string | null;
+  /** While there is one, it is shown in place of the newest messages. */
+  excerpt: Excerpt | null;
   pending: Message[];
   draft: Draft | null;
   family: Family;
@@ -23,7 +23,7 @@ export interface OlderPage extends MessagePage {
   before: string;
 }
 
-export type SessionChange = SnapshotEvent | UpdateEvent | OlderPage;
+export type SessionChange = SnapshotEvent | UpdateEvent | OlderPage | ExcerptPage;
 
 export function initialState(session: Session): SessionState {
   return {
@@ -32,6 +32,7 @@ export function initialState(session: Session): SessionState {
     ancestors: [],
     messages: [],
     next: null,
+    excerpt: null,
     pending: [],
     draft: null,
     family: NO_FAMILY,
@@ -45,10 +46,18 @@ export function reduce(state: SessionState, change: SessionChange): SessionState
     case "update":
       return applyUpdate(state, change);
     case "older":
-      // A snapshot may have replaced the messages while the page was on its way.
-      if (change.before !== state.next) return state;
-      return { ...state, messages: [...change.messages, ...state.messages], next: change.next };
+      return state.excerpt?.next === change.before
+        ? { ...state, excerpt: withOlder(state.excerpt, change) }
+        : withOlder(state, change);
+    case "excerpt":
+      return { ...state, ...withExcerptPage(state, change) };
   }
+}
+
+function withOlder<Read extends History>(history: Read, page: OlderPage): Read {
+  // A snapshot may have replaced the messages while the page was on its way.
+  if (page.before !== history.next) return history;
+  return { ...history, messages: [...page.messages, ...history.messages], next: page.next };
 }
 
 /** Set on a child's page only. */
@@ -73,6 +82,7 @@ function applySnapshot(state: SessionState, snapshot: SnapshotEvent): SessionSta
         };
   return {
     ...history,
+    excerpt: state.excerpt,
     session: snapshot.session,
     loaded: true,
     ancestors: snapshot.ancestors,

@@ -1,4 +1,5 @@
 import type { Message, Notes, ToolCallPart, ToolResultPart } from "@/lib/domain/message";
+import { callsOf } from "@/lib/domain/message";
 import type { Placement } from "./family";
 
 /** One thing that the transcript draws. Its fields keep their identity, so rows can be memoised. */
@@ -67,6 +68,20 @@ export function transcriptRows(
   }
   placeCardsBefore(Infinity);
   return rows;
+}
+
+/** Which rows draw the message at `seq`. A tool's answer is drawn with the reply before it. */
+export function rowKeysAt(
+  seq: number,
+  messages: readonly Message[],
+  placements: readonly Placement[],
+): Set<string> {
+  const message = messages.findLast((one) => one.seq! <= seq && one.role !== "tool");
+  if (!message || seq > messages.at(-1)!.seq!) return new Set();
+  if (message.role === "user") return new Set([inputRow(message).key]);
+  const callIds = callsOf(message.parts).map((call) => call.id);
+  const started = placements.filter(({ callId }) => callId !== null && callIds.includes(callId));
+  return new Set([message.id, ...callIds, ...started.map((card) => card.id)]);
 }
 
 function cardRow(childId: string): Row {

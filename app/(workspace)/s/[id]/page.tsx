@@ -3,17 +3,18 @@ import { notFound } from "next/navigation";
 import { cache, type ReactNode } from "react";
 import { requirePrincipal } from "@/app/_pages/principal";
 import { SessionView } from "@/components/chat/session-view";
-import { sessionHref } from "@/lib/client/addresses";
+import { landingSeqIn, sessionHref } from "@/lib/client/addresses";
 import { isProblem } from "@/lib/domain/problem";
 import type { Session } from "@/lib/domain/session";
 import { currentSkein } from "@/lib/host/current";
 
 interface Props {
   params: Promise<{ id: string }>;
+  searchParams: Promise<{ message?: unknown }>;
 }
 
-const findSession = cache(async (id: string): Promise<Session> => {
-  const principal = await requirePrincipal(sessionHref(id));
+const findSession = cache(async (id: string, seq: number | null): Promise<Session> => {
+  const principal = await requirePrincipal(sessionHref(id, seq));
   const { engine } = await currentSkein();
   try {
     return await engine.sessions.get(principal, id);
@@ -23,11 +24,15 @@ const findSession = cache(async (id: string): Promise<Session> => {
   }
 });
 
-export async function generateMetadata({ params }: Props): Promise<Metadata> {
-  return { title: (await findSession((await params).id)).title };
+async function sessionOf({ params, searchParams }: Props): Promise<Session> {
+  return findSession((await params).id, landingSeqIn((await searchParams).message));
 }
 
-export default async function SessionPage({ params }: Props): Promise<ReactNode> {
-  const session = await findSession((await params).id);
+export async function generateMetadata(props: Props): Promise<Metadata> {
+  return { title: (await sessionOf(props)).title };
+}
+
+export default async function SessionPage(props: Props): Promise<ReactNode> {
+  const session = await sessionOf(props);
   return <SessionView key={session.id} initial={session} />;
 }

@@ -1,0 +1,28 @@
+import { useMutation } from "@tanstack/react-query";
+import { useSearchParams } from "next/navigation";
+import { useEffect } from "react";
+import { landingSeqIn } from "@/lib/client/addresses";
+import { useLive, useLiveSession } from "@/lib/client/use-live";
+
+export interface Landing {
+  /** The message that the address names, once it is loaded. */
+  seq: number | null;
+  isPending: boolean;
+  error: Error | null;
+}
+
+/** Loads the surroundings of the message in `?message=`, on any page that draws a transcript. */
+export function useLanding(): Landing {
+  const live = useLiveSession();
+  const loaded = useLive((state) => state.loaded);
+  const seq = landingSeqIn(useSearchParams().get("message"));
+  const { mutate, variables, status, error } = useMutation({
+    mutationFn: (place: number) => live.loadAround(place),
+  });
+  useEffect(() => {
+    if (loaded && seq !== null) mutate(seq);
+  }, [loaded, seq, mutate]);
+  if (seq === null) return { seq, isPending: false, error: null };
+  const isPending = variables !== seq || status === "pending";
+  return { seq: isPending || error ? null : seq, isPending, error };
+}

@@ -1,0 +1,50 @@
+import type { Message } from "@/lib/domain/message";
+
+/** A stretch of a conversation, as far back as it has been read. */
+export interface History {
+  messages: Message[];
+  /** The `before` of the page that precedes `messages`. */
+  next: string | null;
+}
+
+/** Old messages that a link has led to. What lies between them and the newest is not loaded. */
+export interface Excerpt extends History {
+  /** It has every message up to this place. */
+  throughSeq: number;
+}
+
+/** A page that was asked for as the one ending at `throughSeq`. */
+export interface ExcerptPage extends Excerpt {
+  type: "excerpt";
+  /** The `throughSeq` of the excerpt that it carries on, or null if it begins one. */
+  after: number | null;
+}
+
+/** Whether this place is within the history, or after it. */
+export function reachesBackTo({ next }: History, seq: number): boolean {
+  return next === null || Number(next) <= seq;
+}
+
+/** Once no gap is left between an excerpt and the newest messages, the two become one history. */
+export function withExcerptPage(
+  { excerpt, ...newest }: History & { excerpt: Excerpt | null },
+  { after, messages, next, throughSeq }: ExcerptPage,
+): Partial<History> & { excerpt: Excerpt | null } {
+  let grown: History = { messages, next };
+  if (after !== null) {
+    // The reader may have left the excerpt while the page was on its way.
+    if (excerpt?.throughSeq !== after) return { excerpt };
+    grown = joined(excerpt, after, messages);
+  }
+  if (!reachesBackTo(newest, throughSeq + 1)) return { excerpt: { ...grown, throughSeq } };
+  if (newest.next === null) return { excerpt: null };
+  return { ...joined(grown, Number(newest.next) - 1, newest.messages), excerpt: null };
+}
+
+function joined(older: History, seam: number, newer: Message[]): History {
+  const messages = [
+    ...older.messages.filter(({ seq }) => seq! <= seam),
+    ...newer.filter(({ seq }) => seq! > seam),
+  ];
+  return { messages, next: older.next };
+}
