@@ -3,9 +3,11 @@ import type { Draft } from "@/lib/domain/events";
 import { isJsonObject, type Json } from "@/lib/domain/json";
 import { textOf } from "@/lib/domain/message";
 import type { Message, MessageContent, MessageView, Part } from "@/lib/domain/message";
+import type { Fragment, Hit } from "@/lib/domain/search";
 import type { Card, Child, Progress, Session } from "@/lib/domain/session";
 import { endingOf, openingOf } from "@/lib/domain/text";
 import { reportOf } from "@/lib/store/report";
+import type { Source } from "@/lib/store/search/sources";
 import type { InputRow, MessageRow } from "@/lib/store/schema/trees";
 import {
   askersIn,
@@ -17,6 +19,7 @@ import {
 } from "@/lib/store/status";
 import { isChild, type Agent, type ChildAgent } from "@/lib/store/tree";
 
+const UNTITLED = "New chat";
 const TAIL_CHARS = 240;
 const SHOWN_ASKS = 50;
 const PREVIEW_CHARS = 1_200;
@@ -169,8 +172,22 @@ function askFieldsOf(
   return { approvals, standingAnswers, openAsks, asks };
 }
 
+export function hitFrom(source: Source, snippet: Fragment[]): Hit {
+  return {
+    kind: source.author ? "message" : "title",
+    sessionId: source.sessionId,
+    rootId: source.rootId,
+    chatTitle: source.chatTitle ?? UNTITLED,
+    childLabel: source.sessionId === source.rootId ? null : source.sessionTitle,
+    seq: source.seq,
+    author: source.author,
+    createdAt: source.createdAt,
+    snippet,
+  };
+}
+
 function titleOf({ session }: Agent): string {
-  return session.title ?? "New chat";
+  return session.title ?? UNTITLED;
 }
 
 function settledEndingOf({ activation }: ChildAgent): Pick<Card, "stopReason" | "error"> {

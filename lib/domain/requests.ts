@@ -2,12 +2,15 @@ import { z } from "zod";
 import { APPROVAL_MODES, REACHES } from "./asks";
 import { isJsonObject, type JsonObject } from "./json";
 import {
+  DEFAULT_HITS,
   DEFAULT_PAGE_SIZE,
+  MAX_HITS,
   MAX_CHAT_MEMBERS,
   MAX_ANSWER_CHARS,
   MAX_KEY_CHARS,
   MAX_MESSAGE_CHARS,
   MAX_PAGE_SIZE,
+  MAX_QUERY_CHARS,
   MAX_TITLE_CHARS,
 } from "./limits";
 import { INPUT_MODES, MESSAGE_VIEWS, OWN_ID_PREFIX } from "./message";
@@ -110,9 +113,21 @@ export const markChanges = z.strictObject({
 });
 export type MarkChanges = z.infer<typeof markChanges>;
 
+const searchText = z
+  .string("must say what to search for")
+  .max(MAX_QUERY_CHARS, `must be at most ${MAX_QUERY_CHARS} characters`)
+  .trim();
+
+export const hitQuery = z.object({
+  q: searchText,
+  before: z.coerce.number("must be the `next` of an earlier page").int().min(1).optional(),
+  limit: z.coerce.number().int().min(1).max(MAX_HITS).default(DEFAULT_HITS),
+});
+export type HitQuery = z.infer<typeof hitQuery>;
+
 export const chatQuery = z.object({
   shelf: z.enum(SHELVES).optional(),
-  q: z.string().max(MAX_TITLE_CHARS).optional(),
+  q: searchText.optional(),
   before: z
     .string()
     .regex(/^\d+\.\w+$/, "must be the `next` of an earlier page")

@@ -7,6 +7,7 @@ import type { Streams } from "@/lib/live/streams";
 import type { ManagedModels } from "@/lib/models/models";
 import type { Engine } from "./engine";
 import type { Files } from "./files";
+import type { Search } from "./search";
 
 /** All that pages and routes may use. They import only its type, which keeps their bundles small. */
 export interface Skein {
@@ -17,6 +18,7 @@ export interface Skein {
   models: ManagedModels;
   files: Files;
   streams: Streams;
+  search: Search;
   /** The public address: an origin, with no slash at its end. */
   url: string;
   log: Log;

@@ -22,7 +22,13 @@ import type { Models } from "@/lib/models/model";
 import type { Forest } from "@/lib/store/forest";
 import { onShelf, readMarks, unarchive } from "@/lib/store/marks";
 import { readTeam } from "@/lib/store/people";
-import { readChats, readMessages, wasAccepted } from "@/lib/store/queries";
+import {
+  readChats,
+  readChatsById,
+  readMessages,
+  wasAccepted,
+  type Page,
+} from "@/lib/store/queries";
 import type { Store } from "@/lib/store/store";
 import type { MessageDraft, SessionPatch } from "@/lib/store/transaction";
 import { isChild, Tree, type Agent, type ChildAgent } from "@/lib/store/tree";
@@ -77,10 +83,17 @@ export class Sessions {
     return this.parts.projection.session(agent);
   }
 
-  async listChats(principal: Principal, query: request.ChatQuery): Promise<ChatPage> {
+  /** With `found`, lists that page of a search instead. */
+  async listChats(
+    principal: Principal,
+    query: request.ChatQuery,
+    found?: Page<string>,
+  ): Promise<ChatPage> {
     const { store, forest, projection } = this.parts;
     const listed = and(readableBy(principal), query.shelf && onShelf(principal.id, query.shelf))!;
-    const { rows, next } = await readChats(store.database, listed, query);
+    const { rows, next } = found
+      ? { ...found, rows: await readChatsById(store.database, listed, found.rows) }
+      : await readChats(store.database, listed, query);
     const ids = rows.map(({ id }) => id);
     const marksOf = await readMarks(store.database, [principal.id], ids);
     const sessions = rows

@@ -1,4 +1,4 @@
-import { and, eq, inArray, sql, type SQL } from "drizzle-orm";
+import { and, eq, inArray, sql, type SQL, type SQLWrapper } from "drizzle-orm";
 import type { Marks } from "@/lib/domain/chats";
 import type { Shelf } from "@/lib/domain/session";
 import { answerTo, type Database } from "./connection";
@@ -35,12 +35,12 @@ export async function readMarks(
 }
 
 /** A condition on `sessions`. A chat that a person has never marked is among their recent ones. */
-export function onShelf(personId: string, shelf: Shelf): SQL {
+export function onShelf(personId: string, shelf: Shelf, chatId: SQLWrapper = sessions.id): SQL {
   const chatsOn = (shelves: Shelf[]): SQL =>
     sql`(select root_id from marks where person_id = ${personId} and shelf in ${shelves})`;
   return shelf === "recent"
-    ? sql`${sessions.id} not in ${chatsOn(["pinned", "archived"])}`
-    : sql`${sessions.id} in ${chatsOn([shelf])}`;
+    ? sql`${chatId} not in ${chatsOn(["pinned", "archived"])}`
+    : sql`${chatId} in ${chatsOn([shelf])}`;
 }
 
 export async function writeMarks(

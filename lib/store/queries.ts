@@ -12,7 +12,7 @@ export interface Page<Row> {
 }
 
 /** `rows` holds one more than the limit if there is a further page. */
-function pageOf<Row>(rows: Row[], limit: number, cursorOf: (row: Row) => string): Page<Row> {
+export function pageOf<Row>(rows: Row[], limit: number, cursorOf: (row: Row) => string): Page<Row> {
   return {
     rows: rows.slice(0, limit),
     next: rows.length > limit ? cursorOf(rows[limit - 1]!) : null,
@@ -23,10 +23,9 @@ function pageOf<Row>(rows: Row[], limit: number, cursorOf: (row: Row) => string)
 export async function readChats(
   db: Database,
   condition: SQL,
-  { q, before, limit }: ChatQuery,
+  { before, limit }: ChatQuery,
 ): Promise<Page<SessionRow>> {
   const filters: SQL[] = [isNull(sessions.parentId), condition];
-  if (q) filters.push(sql`instr(lower(${sessions.title}), lower(${q}))`);
   if (before) {
     const [time, id] = before.split(".");
     filters.push(sql`(${sessions.updatedAt}, ${sessions.id}) < (${Number(time)}, ${id})`);
@@ -46,6 +45,17 @@ export async function readChats(
 export async function readChatOf(db: Database, sessionId: string): Promise<SessionRow | undefined> {
   const root = db.select({ id: sessions.rootId }).from(sessions).where(eq(sessions.id, sessionId));
   return (await answerTo(db.select().from(sessions).where(inArray(sessions.id, root))))[0];
+}
+
+/** Those of these chats that meet `condition`, in the order given. */
+export async function readChatsById(
+  db: Database,
+  condition: SQL,
+  ids: string[],
+): Promise<SessionRow[]> {
+  const isListed = sql`${sessions.id} in (select value from json_each(${JSON.stringify(ids)}))`;
+  const rows = await answerTo(db.select().from(sessions).where(and(isListed, condition)));
+  return rows.toSorted((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id));
 }
 
 const IN_VIEW: Record<MessageView, SQL> = {

@@ -72,6 +72,14 @@ export class Writer {
     return this.betweenCommits(() => this.store(statements));
   }
 
+  /** The same for statements made from what is stored, with no commit between the two. */
+  derive(prepare: () => Promise<Statement[]>): Promise<void> {
+    return this.betweenCommits(async () => {
+      const statements = await prepare();
+      if (statements.length > 0) await this.store(statements);
+    });
+  }
+
   /** While `work` runs, the cache and the database agree and stand still. */
   betweenCommits<Result>(work: () => Promise<Result>): Promise<Result> {
     const done = this.queue.then(work);

@@ -8,6 +8,7 @@ import type { Skein } from "../current";
 import { startEngine } from "../engine";
 import { Files } from "../files";
 import { newId } from "../ids";
+import { Search } from "../search";
 import { nodeClock } from "./clock";
 import { claimDatabaseFile, DataFolder } from "./data-folder";
 import { openDatabase } from "./database";
@@ -20,7 +21,7 @@ import { DiskFiles } from "./workspace/disk-files";
 const CHECKPOINT = { sql: "pragma wal_checkpoint(truncate)", args: [] };
 
 /** What the server and `skein run` have in common. */
-export interface Core extends Pick<Skein, "engine" | "models" | "files"> {
+export interface Core extends Pick<Skein, "engine" | "models" | "files" | "search"> {
   database: Database;
   secret: string;
   /** Rests all work. Resolves when everything is stored. */
@@ -55,14 +56,16 @@ export async function openCore(settings: Settings, root: string): Promise<Core> 
   const workspaces = new Workspaces(disk, store, log);
   const engine = await startEngine({ store, clock, newId, models, limits, log, namesChats: true });
   const files = new Files(engine.forest, workspaces, database);
+  const search = new Search(store, clock, log);
   const close = async (): Promise<void> => {
+    search.close();
     await engine.close();
     await workspaces.settled();
     // Leaves the database whole in its one file, for whoever copies it.
     if (settings.databaseFile) await connection.read(CHECKPOINT);
     connection.close();
   };
-  return { engine, models, files, database, secret, close };
+  return { engine, search, models, files, database, secret, close };
 }
 
 /** Nothing more can be stored, so there is no shutting down cleanly. The new owner recovers. */

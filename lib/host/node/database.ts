@@ -2,6 +2,7 @@ import { createClient, type Client, type ResultSet } from "@libsql/client";
 import { migrate } from "drizzle-orm/libsql/migrator";
 import { drizzle } from "drizzle-orm/libsql/node";
 import type { Connection, Rows } from "@/lib/store/connection";
+import { SEARCH_SCHEMA } from "@/lib/store/search/tables";
 
 const BUSY_TIMEOUT_MS = 5_000;
 
@@ -27,6 +28,7 @@ export async function openDatabase(
   let writer = connect();
   if (isFile) await writer.execute("pragma journal_mode = wal");
   await migrate(drizzle(writer), { migrationsFolder });
+  await writer.batch(SEARCH_SCHEMA, "write");
   const reader = connect();
   if (isFile) await reader.execute("pragma query_only = on");
 

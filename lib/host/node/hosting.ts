@@ -41,6 +41,7 @@ export async function hostSkein(
   setCurrentSkein({
     engine: core.engine,
     streams: core.engine.streams,
+    search: core.search,
     models: core.models,
     files: core.files,
     accounts,

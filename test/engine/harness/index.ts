@@ -84,7 +84,7 @@ export async function startSkein(scripts: Scripts = {}, options: Options = {}) {
       tools,
       namesChats: !!titles,
     });
-    return { connection, engine };
+    return { connection, store, engine };
   }
 
   function kill() {
@@ -111,6 +111,7 @@ export async function startSkein(scripts: Scripts = {}, options: Options = {}) {
     chat,
     session,
     newChat,
+    store: () => running.store,
     engine: () => running.engine,
     sessions: () => running.engine.sessions,
     /** Starts a child of the chat as a program would, and returns its handle. */
@@ -126,4 +127,15 @@ export async function startSkein(scripts: Scripts = {}, options: Options = {}) {
       running = await boot();
     },
   };
+}
+
+export function expectEdgeLimits({ database }: Pick<Skein, "database">) {
+  for (const { sql, args } of [...database.reads, ...database.batches.flat()]) {
+    expect(sql).not.toMatch(/\b(begin|savepoint|vacuum|pragma)\b/i);
+    expect(sql.split(/\bunion\b/i).length).toBeLessThanOrEqual(5);
+    expect(Buffer.byteLength(sql)).toBeLessThan(100_000);
+    expect(args.length).toBeLessThanOrEqual(100);
+    const maxBytes = /\blike\b/i.test(sql) ? 50 : 2_000_000;
+    for (const value of args) expect(Buffer.byteLength(String(value))).toBeLessThan(maxBytes);
+  }
 }

@@ -1,0 +1,28 @@
+import type { Author } from "./message";
+
+/** A stretch of a snippet, marked if it is one of the words that were asked for. */
+export interface Fragment {
+  text: string;
+  marked: boolean;
+}
+
+/** A title or a message that holds every word of a query. */
+export interface Hit {
+  kind: "title" | "message";
+  sessionId: string;
+  rootId: string;
+  chatTitle: string;
+  /** Null unless it is in a child. */
+  childLabel: string | null;
+  /** Null for a title, and for a message that is still pending. */
+  seq: number | null;
+  /** Null for a title. */
+  author: Author | null;
+  createdAt: number;
+  snippet: Fragment[];
+}
+
+export interface HitPage {
+  hits: Hit[];
+  next: string | null;
+}

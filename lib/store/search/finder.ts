@@ -1,0 +1,137 @@
+import { and, desc, eq, isNull, sql, type SQL } from "drizzle-orm";
+import type { Clock } from "@/lib/domain/clock";
+import { answerTo, type Database } from "../connection";
+import { sessions } from "../schema/trees";
+import type { Term } from "./folding";
+import { letOthersRun } from "./indexer";
+import { chats, IN_ITS_CHAT } from "./sources";
+import { entries, trigrams } from "./tables";
+import { sessionTag, SLICE_ENTRIES, sliceOf, sliceTag } from "./tags";
+
+/** Whoever reads few sessions would wait for all the matches in the others to be passed over. */
+const FEW_SESSIONS = 1_000;
+/** Past this many sessions in one slice, naming them costs more than it saves. */
+const MAX_SESSION_TAGS = 64;
+
+export interface Quest {
+  terms: Term[];
+  /** Which `chats` may be searched. */
+  readable: SQL;
+  /** The entry to begin at, going back. */
+  fromId: number;
+}
+
+/** The first and the last entry of a session. */
+interface Span {
+  sessionId: string;
+  firstId: number;
+  lastId: number;
+}
+
+/** Looks through the index from the newest entry back, one short statement at a time. */
+export class Finder {
+  constructor(
+    private readonly db: Database,
+    private readonly clock: Clock,
+  ) {}
+
+  /** The ids of the first `count` entries that match. */
+  async entries(quest: Quest, count: number): Promise<number[]> {
+    const ids: number[] = [];
+    for await (const matches of this.slices(quest)) {
+      const rows = await answerTo(
+        this.db
+          .select({ id: entries.id })
+          .from(trigrams)
+          .crossJoin(entries)
+          .crossJoin(sessions)
+          .crossJoin(chats)
+          .where(and(matches, IN_ITS_CHAT, quest.readable))
+          .orderBy(desc(trigrams.id))
+          .limit(count - ids.length),
+      );
+      if (ids.push(...rows.map((row) => row.id)) === count) break;
+    }
+    return ids;
+  }
+
+  /** The first `count` chats whose newest match is older than `beforeId`, and that match. */
+  async chats(quest: Quest, beforeId: number, count: number): Promise<[string, number][]> {
+    const seen = new Set<string>();
+    const found: [string, number][] = [];
+    for await (const matches of this.slices(quest)) {
+      for (const { rootId, newestId } of await this.chatsIn(matches, quest.readable)) {
+        if (seen.has(rootId)) continue;
+        seen.add(rootId);
+        if (newestId < beforeId && found.push([rootId, newestId]) === count) return found;
+      }
+    }
+    return found;
+  }
+
+  private chatsIn(matches: SQL, readable: SQL): Promise<{ rootId: string; newestId: number }[]> {
+    const bySession = this.db
+      .select({ sessionId: entries.sessionId, id: sql`max(${entries.id})`.as("newest_id") })
+      .from(trigrams)
+      .crossJoin(entries)
+      .where(matches)
+      .groupBy(sql`+${entries.sessionId}`)
+      .as("by_session");
+    const newestId = sql<number>`max(${bySession.id})`;
+    return answerTo(
+      this.db
+        .select({ rootId: chats.id, newestId })
+        .from(bySession)
+        .crossJoin(sessions)
+        .crossJoin(chats)
+        .where(and(eq(sessions.id, bySession.sessionId), eq(chats.id, sessions.rootId), readable))
+        .groupBy(chats.id)
+        .orderBy(desc(newestId)),
+    );
+  }
+
+  /** For each slice, the condition that joins its matches to their entries. */
+  private async *slices({ terms, readable, fromId }: Quest): AsyncGenerator<SQL> {
+    if (terms.length === 0) return;
+    const spans = await this.spansIfFew(readable);
+    for (let slice = sliceOf(fromId); slice >= 0; slice--) {
+      const here = spans?.filter(
+        ({ firstId, lastId }) => sliceOf(firstId) <= slice && slice <= sliceOf(lastId),
+      );
+      if (here?.length === 0) continue;
+      // A range of row ids would not do: FTS5 looks for a next match before it checks the range.
+      const parts = [sliceTag(slice), ...terms.map((term) => term.phrase)].map(quoted);
+      if (here && here.length <= MAX_SESSION_TAGS) {
+        parts.push(`(${here.map((span) => quoted(sessionTag(span.sessionId))).join(" OR ")})`);
+      }
+      const lastId = Math.min(fromId, (slice + 1) * SLICE_ENTRIES - 1);
+      yield sql`${trigrams} match ${parts.join(" AND ")}
+        and ${trigrams.id} <= cast(${lastId} as integer) and ${entries.id} = +${trigrams.id}`;
+      await letOthersRun(this.clock);
+    }
+  }
+
+  private async spansIfFew(readable: SQL): Promise<Span[] | undefined> {
+    const theirs = this.db
+      .select({ sessionId: sessions.id })
+      .from(chats)
+      .crossJoin(sessions)
+      .where(and(isNull(chats.parentId), readable, eq(sessions.rootId, chats.id)))
+      .limit(FEW_SESSIONS + 1)
+      .as("theirs");
+    const [all] = await answerTo(this.db.select({ count: sql<number>`count(*)` }).from(theirs));
+    if (all!.count > FEW_SESSIONS) return undefined;
+    const edge = (pick: SQL): SQL<number> =>
+      sql`(select ${pick}(id) from ${entries} where session_id = theirs.id)`;
+    return answerTo(
+      this.db
+        .select({ sessionId: theirs.sessionId, firstId: edge(sql`min`), lastId: edge(sql`max`) })
+        .from(theirs),
+    );
+  }
+}
+
+/** FTS5 reads no syntax inside a string. */
+function quoted(phrase: string): string {
+  return `"${phrase.replaceAll('"', '""')}"`;
+}

@@ -1,0 +1,104 @@
+import { between, gt, sql } from "drizzle-orm";
+import type { Clock } from "@/lib/domain/clock";
+import { faultFields } from "@/lib/domain/fault";
+import type { Log } from "@/lib/domain/log";
+import { Batch, type BulkWrite } from "../batch";
+import { answerTo, type Database, type Statement } from "../connection";
+import type { Store } from "../store";
+import { indexedForm } from "./folding";
+import { readSizes, readSources } from "./sources";
+import { entries, watermark } from "./tables";
+import { sessionTag, sliceOf, sliceTag } from "./tags";
+
+/** Commits gather for this long, since one large batch costs far less than many small ones. */
+const DELAY_MS = 2_000;
+
+/** A batch ends at whichever it reaches first. */
+export interface BatchSize {
+  entries: number;
+  bytes: number;
+}
+
+/** Holds the thread for about as long as a live stream waits between two events. */
+const BRIEF: BatchSize = { entries: 400, bytes: 64_000 };
+
+const insertText: BulkWrite<{ id: number; text: string }> = {
+  sql: "insert into search_trigrams (rowid, text) select value ->> 0, value ->> 1 from json_each(?)",
+  fields: ["id", "text"],
+};
+
+/** Brings the index up to date with the entries: soon after a commit, and before every search. */
+export class Indexer {
+  private cancelTimer: (() => void) | undefined;
+  private isClosed = false;
+
+  constructor(
+    private readonly store: Store,
+    private readonly clock: Clock,
+    private readonly log: Log,
+  ) {
+    store.writer.onCommit(() => this.catchUpSoon());
+    // The last process may have left some.
+    this.catchUpSoon();
+  }
+
+  /** Indexes all that is stored by now, and resolves to the id of the newest entry. */
+  async catchUp(): Promise<number> {
+    const { database, writer } = this.store;
+    const { newestId } = await readProgress(database);
+    while (!this.isClosed && (await readProgress(database)).indexedId < newestId) {
+      await writer.derive(() => nextBatch(database, BRIEF));
+      await letOthersRun(this.clock);
+    }
+    return newestId;
+  }
+
+  /** What is left waits for the next start. */
+  close(): void {
+    this.isClosed = true;
+    this.cancelTimer?.();
+  }
+
+  private catchUpSoon(): void {
+    if (this.isClosed) return;
+    this.cancelTimer ??= this.clock.after(DELAY_MS, () => {
+      this.cancelTimer = undefined;
+      this.catchUp().catch((error: unknown) => this.log("indexing.failed", faultFields(error)));
+    });
+  }
+}
+
+/** A local database answers on this thread, so awaiting it lets no stream or request through. */
+export function letOthersRun(clock: Clock): Promise<void> {
+  return new Promise((resolve) => clock.after(0, resolve));
+}
+
+/** Indexes the first entries above the watermark and moves it past them. Empty if there are none. */
+export async function nextBatch(db: Database, size: BatchSize): Promise<Statement[]> {
+  const { indexedId } = await readProgress(db);
+  let lastId = indexedId;
+  let room = size.bytes;
+  for (const { id, bytes } of await readSizes(db, gt(entries.id, indexedId), size.entries)) {
+    if (room <= 0) break;
+    lastId = id;
+    room -= bytes;
+  }
+  if (lastId === indexedId) return [];
+
+  const batch = new Batch();
+  for (const source of await readSources(db, between(entries.id, indexedId + 1, lastId))) {
+    if (source.text === "") continue;
+    const tags = sliceTag(sliceOf(source.id)) + sessionTag(source.sessionId);
+    batch.add(insertText, { id: source.id, text: indexedForm(source.text) + tags });
+  }
+  batch.addStatements([{ sql: "update search_watermark set indexed_id = ?", args: [lastId] }]);
+  return batch.statements();
+}
+
+async function readProgress(db: Database): Promise<{ indexedId: number; newestId: number }> {
+  const newestId = sql<number>`coalesce((select max(id) from ${entries}), 0)`;
+  const [progress] = await answerTo(
+    db.select({ indexedId: watermark.indexedId, newestId }).from(watermark),
+  );
+  return progress!;
+}

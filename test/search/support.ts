@@ -1,0 +1,37 @@
+import { expect, onTestFinished } from "vitest";
+import type { Clock } from "@/lib/domain/clock";
+import { OPERATOR, type Principal } from "@/lib/domain/principal";
+import type { Hit } from "@/lib/domain/search";
+import { nodeClock } from "@/lib/host/node/clock";
+import { Search } from "@/lib/host/search";
+import { startSkein, type Scripts } from "../engine/harness";
+
+/** The snippet, with its marks in square brackets. */
+export const shown = ({ snippet }: Hit) =>
+  snippet.map(({ text, marked }) => (marked ? `[${text}]` : text)).join("");
+
+/** The engine's harness with a search beside it. Its first chat has a title that matches nothing. */
+export async function startSearch(scripts: Scripts = {}, clock: Clock = nodeClock) {
+  const skein = await startSkein(scripts, { chat: { title: "000" } });
+  const failures: unknown[] = [];
+  const open = () => new Search(skein.store(), clock, (event) => failures.push(event));
+  let search = open();
+  onTestFinished(() => {
+    search.close();
+    expect(failures).toEqual([]);
+  });
+  const hits = async (q: string, who: Principal = OPERATOR) =>
+    (await search.hits(who, { q, limit: 100 })).hits;
+
+  return {
+    ...skein,
+    search: () => search,
+    hits,
+    find: async (q: string, who?: Principal) => (await hits(q, who)).map(shown),
+    crash: async () => {
+      search.close();
+      await skein.crash();
+      search = open();
+    },
+  };
+}
