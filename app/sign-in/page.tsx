@@ -4,17 +4,22 @@ import type { ReactNode } from "react";
 import { findPrincipal } from "@/app/_pages/principal";
 import { SignInForm, Unclaimed } from "@/components/account/entry";
 import { localPath } from "@/lib/client/addresses";
+import { isSsoRefusal } from "@/lib/domain/single-sign-on";
 import { currentSkein } from "@/lib/host/current";
 
 export const metadata: Metadata = { title: "Sign in" };
 
 interface Props {
-  searchParams: Promise<{ next?: string | string[] }>;
+  searchParams: Promise<Partial<Record<"next" | "refused", string | string[]>>>;
 }
 
 export default async function SignInPage({ searchParams }: Props): Promise<ReactNode> {
-  const destination = localPath((await searchParams).next);
-  if (await findPrincipal()) redirect(destination);
+  const query = await searchParams;
+  const destination = localPath(query.next);
+  const refused = isSsoRefusal(query.refused) ? query.refused : undefined;
+  // A refusal is shown even to someone who is signed in: going on could only bring them back here.
+  if (!refused && (await findPrincipal())) redirect(destination);
   const { accounts } = await currentSkein();
-  return (await accounts.isEmpty()) ? <Unclaimed /> : <SignInForm destination={destination} />;
+  if (!refused && (await accounts.isEmpty())) return <Unclaimed />;
+  return <SignInForm destination={destination} provider={accounts.sso?.name} refused={refused} />;
 }

@@ -1,32 +1,44 @@
 "use client";
 
-import type { FormEvent, ReactNode } from "react";
-import { Button } from "@/components/ui/button";
-import { Refusal } from "@/components/ui/callout";
-import { Field } from "@/components/ui/field";
+import { CircleAlert, KeyRound, Link2 } from "lucide-react";
+import type { ReactNode } from "react";
+import { Button, ButtonAnchor, ButtonLink } from "@/components/ui/button";
+import { Callout, Refusal } from "@/components/ui/callout";
+import { Form } from "@/components/ui/form";
 import { Mark } from "@/components/ui/mark";
 import { useHydrated } from "@/components/ui/use-hydrated";
 import { useAccountChange } from "@/lib/client/account";
 import type { Action } from "@/lib/client/session-actions";
-import type { MIN_PASSWORD_CHARS } from "@/lib/domain/team";
+import { SSO_REFUSALS, ssoHref, type SsoRefusal } from "@/lib/domain/single-sign-on";
+import type { Invite } from "@/lib/domain/team";
+import { EmailField, NameField, NewPasswordField, PasswordField, Username } from "./fields";
+import { ROLES } from "./roles";
 
-/** Importing the constant itself would bring zod to the browser. Its type keeps this one true. */
-const MIN_PASSWORD: typeof MIN_PASSWORD_CHARS = 8;
+interface SignInProps {
+  destination: string;
+  /** The name of the single sign-on provider, if there is one. */
+  provider: string | undefined;
+  refused: SsoRefusal | undefined;
+}
 
-export function SignInForm({ destination }: { destination: string }): ReactNode {
+export function SignInForm({ destination, provider, refused }: SignInProps): ReactNode {
   const signIn = useAccountChange("/auth/sign-in", destination);
+  const isLinking = refused === "needs-password";
   return (
     <Entry title="Sign in to Skein" text="Use your account on this server.">
+      {refused && (
+        <Callout tone={isLinking ? "plain" : "bad"} icon={isLinking ? Link2 : CircleAlert}>
+          {SSO_REFUSALS[refused]}
+        </Callout>
+      )}
+      {provider && !isLinking && (
+        <SingleSignOn provider={provider} href={ssoHref({ next: destination })} />
+      )}
       <EntryForm action={signIn} verb="Sign in">
-        <Field label="Email" name="email" type="email" autoComplete="username" required />
-        <Field
-          label="Password"
-          name="password"
-          type="password"
-          autoComplete="current-password"
-          required
-        />
+        <EmailField />
+        <PasswordField label="Password" name="password" />
       </EntryForm>
+      <p className="text-center text-xs text-muted">Locked out? Ask an admin for a reset link.</p>
     </Entry>
   );
 }
@@ -37,19 +49,75 @@ export function SetupForm({ token }: { token: string }): ReactNode {
     <Entry title="Set up Skein" text="This first account is the server's admin.">
       <EntryForm action={setUp} verb="Create account">
         <input type="hidden" name="token" value={token} />
-        <Field label="Name" name="name" autoComplete="name" required />
-        <Field label="Email" name="email" type="email" autoComplete="username" required />
-        <Field
-          label="Password"
-          hint={`At least ${MIN_PASSWORD} characters.`}
-          minLength={MIN_PASSWORD}
-          name="password"
-          type="password"
-          autoComplete="new-password"
-          required
-        />
+        <NewAccountFields />
       </EntryForm>
     </Entry>
+  );
+}
+
+interface JoinProps extends Pick<Invite, "role" | "invitedBy">, Pick<SignInProps, "provider"> {
+  token: string;
+}
+
+export function JoinForm({ token, role, invitedBy, provider }: JoinProps): ReactNode {
+  const join = useAccountChange(`/invites/${token}`, "/");
+  return (
+    <Entry
+      title="Join the team"
+      text={`${invitedBy} invited you to Skein as ${ROLES[role].asOne}.`}
+    >
+      {provider && <SingleSignOn provider={provider} href={ssoHref({ invite: token })} />}
+      <EntryForm action={join} verb="Create account">
+        <NewAccountFields />
+      </EntryForm>
+    </Entry>
+  );
+}
+
+export function ResetForm({ token, email }: { token: string; email: string }): ReactNode {
+  const reset = useAccountChange(`/resets/${token}`, "/");
+  return (
+    <Entry title="Choose a new password" text={`This signs ${email} out everywhere else.`}>
+      <EntryForm action={reset} verb="Set password">
+        <Username email={email} />
+        <NewPasswordField label="New password" />
+      </EntryForm>
+    </Entry>
+  );
+}
+
+export function DeadLink({ why }: { why: string }): ReactNode {
+  return (
+    <Entry title="This link does not work" text="Each link can be used once.">
+      <p className="text-soft">{why}</p>
+      <ButtonLink href="/sign-in" size="large">
+        Go to sign-in
+      </ButtonLink>
+    </Entry>
+  );
+}
+
+function NewAccountFields(): ReactNode {
+  return (
+    <>
+      <NameField />
+      <EmailField />
+      <NewPasswordField label="Password" />
+    </>
+  );
+}
+
+function SingleSignOn({ provider, href }: { provider: string; href: string }): ReactNode {
+  return (
+    <>
+      <ButtonAnchor href={href} size="large">
+        <KeyRound />
+        <span className="truncate">Continue with {provider}</span>
+      </ButtonAnchor>
+      <p className="flex items-center gap-3 text-xs text-muted before:flex-1 before:border-t before:border-line after:flex-1 after:border-t after:border-line">
+        or
+      </p>
+    </>
   );
 }
 
@@ -77,8 +145,8 @@ function Entry({
     <main className="flex min-h-dvh flex-col items-center justify-center bg-panel px-4 pt-8 pb-24">
       <Mark size={40} />
       <h1 className="mt-5 text-center text-xl font-semibold">{title}</h1>
-      <p className="mt-1.5 text-center text-muted">{text}</p>
-      <div className="mt-6 w-full max-w-sm rounded-2xl border bg-raised p-6 shadow-card">
+      <p className="mt-1.5 text-center text-muted wrap-anywhere">{text}</p>
+      <div className="mt-6 flex w-full max-w-sm flex-col gap-4 rounded-2xl border bg-raised p-6 shadow-card">
         {children}
       </div>
     </main>
@@ -93,12 +161,8 @@ interface FormProps {
 
 function EntryForm({ action, verb, children }: FormProps): ReactNode {
   const hydrated = useHydrated();
-  const submit = (event: FormEvent<HTMLFormElement>): void => {
-    event.preventDefault();
-    action.mutate(Object.fromEntries(new FormData(event.currentTarget)));
-  };
   return (
-    <form method="post" onSubmit={submit} className="flex flex-col gap-4">
+    <Form onSubmit={(fields) => action.mutate(fields)} className="flex flex-col gap-4">
       {children}
       <Refusal error={action.error} />
       <Button
@@ -109,6 +173,6 @@ function EntryForm({ action, verb, children }: FormProps): ReactNode {
       >
         {verb}
       </Button>
-    </form>
+    </Form>
   );
 }

@@ -52,3 +52,18 @@ export function ButtonLink({
 }: Look & ComponentProps<typeof Link>): ReactNode {
   return <Link prefetch={false} className={classesOf({ variant, size, className })} {...props} />;
 }
+
+/** For an address that is not a page of the app, which the router must leave to the browser. */
+export function ButtonAnchor({
+  variant,
+  size,
+  className,
+  children,
+  ...props
+}: Look & ComponentProps<"a">): ReactNode {
+  return (
+    <a className={classesOf({ variant, size, className })} {...props}>
+      {children}
+    </a>
+  );
+}

@@ -7,6 +7,8 @@ import { endProcesses, ROOT } from "../support/process";
 import { ADMIN, API_KEY, startServer, type TestServer } from "../support/server";
 
 const OPEN_ROUTES = [
+  "GET /api/auth/oidc",
+  "GET /api/auth/oidc/callback",
   "GET /api/health",
   "POST /api/auth/sign-in",
   "POST /api/invites/some-id",

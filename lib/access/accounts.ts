@@ -5,9 +5,11 @@ import { Problem } from "@/lib/domain/problem";
 import { users } from "@/lib/store/schema/accounts";
 import { ApiKeys } from "./api-keys";
 import { Invites } from "./invites";
+import type { OidcSettings } from "./oidc-client";
 import { passwordIdentity, Passwords } from "./passwords";
 import { People } from "./people";
 import { personOf, Roster, type RosterSettings, type SignedIn } from "./roster";
+import { SingleSignOn } from "./single-sign-on";
 import { bearerTokenIn, matcherOf } from "./tokens";
 
 export interface AccountSettings extends RosterSettings {
@@ -15,6 +17,7 @@ export interface AccountSettings extends RosterSettings {
   operatorKeys: string[];
   /** What the set-up link carries. It is good for nothing once an admin exists. */
   setupToken: string;
+  oidc: OidcSettings | null;
 }
 
 /** Who is asking, and how a person comes to be known. */
@@ -23,6 +26,8 @@ export class Accounts {
   readonly invites: Invites;
   readonly passwords: Passwords;
   readonly keys: ApiKeys;
+  /** Null unless the operator has set a provider. */
+  readonly sso: SingleSignOn | null;
   private readonly roster: Roster;
   private readonly isOperatorKey: (key: string) => boolean;
   private readonly isSetupToken: (token: string) => boolean;
@@ -33,6 +38,7 @@ export class Accounts {
     this.invites = new Invites(this.roster);
     this.passwords = new Passwords(this.roster);
     this.keys = new ApiKeys(this.roster);
+    this.sso = settings.oidc && new SingleSignOn(settings.oidc, this.roster, this.invites);
     this.isOperatorKey = matcherOf(settings.operatorKeys);
     this.isSetupToken = matcherOf([settings.setupToken]);
   }

@@ -79,7 +79,7 @@ export class Invites {
     );
   }
 
-  private async find(token: string): Promise<Invite | undefined> {
+  async find(token: string): Promise<Invite | undefined> {
     return (await this.where(opensWith(invites, token, this.roster.clock.now())))[0];
   }
 

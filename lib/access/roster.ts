@@ -1,5 +1,6 @@
 import { and, eq, type SQL } from "drizzle-orm";
 import type { Clock } from "@/lib/domain/clock";
+import type { Log } from "@/lib/domain/log";
 import type { Person, Principal, TeamRole } from "@/lib/domain/principal";
 import { Problem } from "@/lib/domain/problem";
 import { answerTo, type Database, type Write } from "@/lib/store/connection";
@@ -13,6 +14,7 @@ export interface RosterSettings extends AuthSettings {
   clock: Clock;
   newId: () => string;
   audit: Audit;
+  log: Log;
   /** Awaited whenever someone may have lost a right, before the change is reported as done. */
   onRightsLost: () => Promise<void>;
 }

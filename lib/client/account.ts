@@ -4,7 +4,7 @@ import type { Action } from "./session-actions";
 
 /** Loads the next page afresh, so that nothing cached for one person is shown to another. */
 export function useAccountChange(
-  path: "/setup" | "/auth/sign-in" | "/auth/sign-out",
+  path: "/setup" | "/auth/sign-in" | "/auth/sign-out" | `/${"invites" | "resets"}/${string}`,
   destination: string,
 ): Action<object | undefined> {
   return useMutation({

@@ -51,6 +51,8 @@ export async function installation() {
     newId,
     audit,
     onRightsLost: async () => {},
+    oidc: null,
+    log: () => {},
     operatorKeys: [],
     setupToken: SETUP.token,
   });

@@ -71,3 +71,20 @@ test.each([
 ])("%s=%s is refused by name", (name, value) => {
   expect(() => settingsFrom({ [name]: value })).toThrow(new RegExp(`^${name}: must`));
 });
+
+const OIDC = { SKEIN_OIDC_ISSUER: "https://id.example.com/", SKEIN_OIDC_CLIENT_ID: "skein" };
+
+test("single sign-on is off until it is set, and then allows no domain", () => {
+  expect(settingsFrom({}).oidc).toBeNull();
+  expect(settingsFrom(OIDC).oidc).toMatchObject({ issuer: "https://id.example.com", domains: [] });
+});
+
+test.each([
+  ["SKEIN_OIDC_CLIENT_ID", ""],
+  ["SKEIN_OIDC_ISSUER", "http://id.example.com"],
+  ["SKEIN_OIDC_ISSUER", "http://localhost.example.com"],
+  ["SKEIN_OIDC_ISSUER", "https://id.example.com/.well-known/openid-configuration"],
+  ["SKEIN_OIDC_DOMAINS", "*"],
+])("single sign-on refuses %s=%s", (name, value) => {
+  expect(() => settingsFrom({ ...OIDC, [name]: value })).toThrow(name);
+});

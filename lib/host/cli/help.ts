@@ -6,6 +6,7 @@ Usage:
   skein serve                  Serve the app and its API.
   skein run [--json] "task"    Give an agent a task, and wait for it and all its children.
   skein run [--json] < file    The same, with the task on stdin.
+  skein reset-password EMAIL   Print a one-time link that sets a new password.
 
 Options:
   --json       Print the whole tree as JSON, in place of the answer.

@@ -3,12 +3,14 @@ import { isProblem, messageOf } from "@/lib/domain/problem";
 import { loadSettings } from "../node/settings";
 import { HELP, misuse } from "./help";
 import { EXIT, type Program } from "./program";
+import { resetPassword } from "./reset-password";
 import { run } from "./run";
 import { serve } from "./serve";
 import { printable } from "./terminal";
 
 type Command =
   | { name: "help" | "serve" }
+  | { name: "reset-password"; email: string }
   | { name: "run"; task: string | undefined; json: boolean };
 
 /** Carries out the command, and ends the process with its exit code. */
@@ -28,6 +30,8 @@ async function exitCodeOf(args: string[], program: Program): Promise<number> {
     const command = commandIn(args);
     if (command.name === "run") return await run(command, loadSettings(), program);
     if (command.name === "serve") await serve(loadSettings(), program);
+    else if (command.name === "reset-password")
+      await resetPassword(command.email, loadSettings(), program);
     else console.log(HELP);
     return EXIT.done;
   } catch (error) {
@@ -44,6 +48,10 @@ function commandIn(args: string[]): Command {
   if (name === "run") {
     if (extra.length > 0) throw misuse("The task must be one argument: put it in quotes.");
     return { name, task, json: values.json ?? false };
+  }
+  if (name === "reset-password") {
+    if (args.length !== 2 || !task) throw misuse("`reset-password` takes one argument: an email.");
+    return { name, email: task };
   }
   if (name !== "serve") throw misuse(name ? `There is no command "${name}".` : "Name a command.");
   if (args.length > 1) throw misuse("`serve` takes no arguments: its settings are variables.");

@@ -1,6 +1,7 @@
-import { createServer, type RequestListener } from "node:http";
+import { createServer, type RequestListener, type ServerResponse } from "node:http";
 import { noteClientAddress } from "../node/client-address";
 import { claimData } from "../node/core";
+import { ExplainingResponse } from "../node/explaining-response";
 import { hostSkein } from "../node/hosting";
 import { listen } from "../node/listen";
 import type { Settings } from "../node/settings";
@@ -13,7 +14,10 @@ const KEEP_ALIVE_MS = 125_000;
 /** The engine and the app in this one process. Resolves after a clean shutdown. */
 export async function serve(settings: Settings, { root, buildApp }: Program): Promise<void> {
   // The port and the data are taken first, so that a refusal is quick and disturbs nobody.
-  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS });
+  const server = createServer({
+    keepAliveTimeout: KEEP_ALIVE_MS,
+    ServerResponse: ExplainingResponse as typeof ServerResponse,
+  });
   const address = await listen(server, settings.host, settings.port);
   const early: Parameters<RequestListener>[] = [];
   server.on("request", (...exchange) => early.push(exchange));

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { isProblem, messageOf, Problem } from "@/lib/domain/problem";
 import { openModels } from "@/lib/models/models";
 import type { Database } from "@/lib/store/connection";
-import { openStore } from "@/lib/store/store";
+import { openStore, type Store } from "@/lib/store/store";
 import { Workspaces } from "@/lib/tools/workspace/workspaces";
 import type { Skein } from "../current";
 import { startEngine } from "../engine";
@@ -34,15 +34,33 @@ export async function claimData({ dataFolder, databaseFile }: Settings): Promise
   if (databaseFile) await claimDatabaseFile(databaseFile).catch(blame("SKEIN_DATABASE_URL"));
 }
 
-/** Migrates the claimed data and picks up its unfinished work. `root` is Skein's own folder. */
+export interface Storage {
+  store: Store;
+  secret: string;
+  close(): Promise<void>;
+}
+
+/** Migrates the claimed data, and starts no work. `root` is Skein's own folder. */
+export async function openStorage(settings: Settings, root: string): Promise<Storage> {
+  const secret = new DataFolder(settings.dataFolder).secret();
+  const connection = await openDatabase(settings.database, join(root, "drizzle")).catch(
+    blame(settings.environment.SKEIN_DATABASE_URL ? "SKEIN_DATABASE_URL" : "SKEIN_DATA"),
+  );
+  const store = await openStore(connection, nodeClock, newId, stopDeposed);
+  const close = async (): Promise<void> => {
+    // Leaves the database whole in its one file, for whoever copies it.
+    if (settings.databaseFile) await connection.read(CHECKPOINT);
+    connection.close();
+  };
+  return { store, secret, close };
+}
+
+/** Opens the claimed data and picks up its unfinished work. */
 export async function openCore(settings: Settings, root: string): Promise<Core> {
   const { environment, limits } = settings;
   const clock = nodeClock;
-  const secret = new DataFolder(settings.dataFolder).secret();
-  const connection = await openDatabase(settings.database, join(root, "drizzle")).catch(
-    blame(environment.SKEIN_DATABASE_URL ? "SKEIN_DATABASE_URL" : "SKEIN_DATA"),
-  );
-  const store = await openStore(connection, clock, newId, stopDeposed);
+  const storage = await openStorage(settings, root);
+  const { store, secret } = storage;
   const { database } = store;
   const models = await openModels({
     database,
@@ -61,9 +79,7 @@ export async function openCore(settings: Settings, root: string): Promise<Core> 
     search.close();
     await engine.close();
     await workspaces.settled();
-    // Leaves the database whole in its one file, for whoever copies it.
-    if (settings.databaseFile) await connection.read(CHECKPOINT);
-    connection.close();
+    await storage.close();
   };
   return { engine, search, models, files, database, secret, close };
 }

@@ -37,6 +37,8 @@ export async function hostSkein(
     onRightsLost: () => core.engine.streams.recheck(),
     operatorKeys: settings.apiKey ? [localToken, settings.apiKey] : [localToken],
     setupToken,
+    oidc: settings.oidc,
+    log,
   });
   setCurrentSkein({
     engine: core.engine,

@@ -17,7 +17,10 @@ export async function listen(server: Server, host: string, port: number): Promis
         : `Cannot listen at SKEIN_HOST=${host} and PORT=${port}: ${messageOf(error)}`,
     );
   }
+  return localUrlOf(host, (server.address() as AddressInfo).port);
+}
+
+export function localUrlOf(host: string, port: number): URL {
   const name = LOOPBACK_FOR[host] ?? host;
-  const bound = server.address() as AddressInfo;
-  return new URL(`http://${isIPv6(name) ? `[${name}]` : name}:${bound.port}`);
+  return new URL(`http://${isIPv6(name) ? `[${name}]` : name}:${port}`);
 }

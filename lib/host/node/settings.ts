@@ -3,9 +3,11 @@ import { join, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { parse as parseEnv } from "dotenv";
 import { z } from "zod";
+import type { OidcSettings } from "@/lib/access/oidc-client";
 import { DEFAULT_LIMITS, type Limits } from "@/lib/domain/limits";
 import { parseInput } from "@/lib/domain/requests";
 import { readEnvironment, type Environment } from "@/lib/models/environment";
+import { oidcSettingsFrom } from "../oidc-settings";
 import type { DatabaseAddress } from "./database";
 
 export interface Settings {
@@ -21,6 +23,7 @@ export interface Settings {
   /** Null if the database is remote. */
   databaseFile: string | null;
   apiKey: string | null;
+  oidc: OidcSettings | null;
   limits: Limits;
   /** Every variable that has a value. The models read their own from it. */
   environment: Environment;
@@ -112,6 +115,7 @@ export function settingsFrom(given: Environment): Settings {
     database: { url, authToken: values.SKEIN_DATABASE_TOKEN },
     databaseFile: fileAt(url),
     apiKey: values.SKEIN_API_KEY ?? null,
+    oidc: oidcSettingsFrom(environment),
     limits: {
       maxRunning: values.SKEIN_MAX_RUNNING,
       maxRunningTotal:

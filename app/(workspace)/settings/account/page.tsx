@@ -1,0 +1,22 @@
+import type { Metadata } from "next";
+import { notFound } from "next/navigation";
+import type { ReactNode } from "react";
+import { requirePrincipal } from "@/app/_pages/principal";
+import { Keys } from "@/components/settings/account/keys";
+import { Password, Profile } from "@/components/settings/account/profile";
+import { currentSkein } from "@/lib/host/current";
+
+export const metadata: Metadata = { title: "Account" };
+
+export default async function AccountPage(): Promise<ReactNode> {
+  const principal = await requirePrincipal("/settings/account");
+  if (principal.kind !== "person") notFound();
+  const account = await (await currentSkein()).accounts.people.ownAccount(principal);
+  return (
+    <>
+      <Profile person={principal} email={account.email} />
+      <Password {...account} />
+      <Keys />
+    </>
+  );
+}

@@ -1,0 +1,83 @@
+"use client";
+
+import { useRouter } from "next/navigation";
+import type { ReactNode } from "react";
+import { NameField, NewPasswordField, PasswordField, Username } from "@/components/account/fields";
+import { ROLES } from "@/components/account/roles";
+import { Button } from "@/components/ui/button";
+import { Refusal } from "@/components/ui/callout";
+import { Form } from "@/components/ui/form";
+import { useHydrated } from "@/components/ui/use-hydrated";
+import type { Action } from "@/lib/client/session-actions";
+import { usePasswordChange, useRename } from "@/lib/client/team";
+import type { Person } from "@/lib/domain/principal";
+import type { OwnAccount } from "@/lib/domain/team";
+import { Section } from "../section";
+
+export function Profile({ person, email }: { person: Person; email: string }): ReactNode {
+  const router = useRouter();
+  return (
+    <Section title="Profile" text={`You are signed in as ${email}, ${ROLES[person.role].asOne}.`}>
+      <ChangeForm
+        action={useRename()}
+        verb="Save name"
+        done="Saved."
+        onDone={() => router.refresh()}
+      >
+        <NameField defaultValue={person.name} />
+      </ChangeForm>
+    </Section>
+  );
+}
+
+export function Password({ email, hasPassword }: OwnAccount): ReactNode {
+  const change = usePasswordChange();
+  const text = hasPassword
+    ? "Changing it signs you out everywhere else."
+    : "You use single sign-on, and have no password. To add one, ask an admin for a reset link.";
+  return (
+    <Section title="Password" text={text}>
+      {hasPassword && (
+        <ChangeForm
+          action={change}
+          verb="Change password"
+          done="Changed."
+          onDone={(form) => form.reset()}
+        >
+          <Username email={email} />
+          <PasswordField label="Current password" name="current" />
+          <NewPasswordField label="New password" />
+        </ChangeForm>
+      )}
+    </Section>
+  );
+}
+
+interface FormProps {
+  action: Action<object>;
+  verb: string;
+  done: string;
+  onDone: (form: HTMLFormElement) => void;
+  children: ReactNode;
+}
+
+function ChangeForm({ action, verb, done, onDone, children }: FormProps): ReactNode {
+  const hydrated = useHydrated();
+  return (
+    <Form
+      onSubmit={(fields, form) => action.mutate(fields, { onSuccess: () => onDone(form) })}
+      className="flex flex-col gap-4 rounded-xl border bg-raised p-4 shadow-card"
+    >
+      <div className="grid gap-4 sm:grid-cols-2" onInput={() => action.isSuccess && action.reset()}>
+        {children}
+      </div>
+      <Refusal error={action.error} />
+      <div className="flex items-center gap-3">
+        <Button type="submit" disabled={!hydrated || action.isPending}>
+          {verb}
+        </Button>
+        <output className="text-good">{action.isSuccess && done}</output>
+      </div>
+    </Form>
+  );
+}

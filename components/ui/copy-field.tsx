@@ -1,0 +1,37 @@
+import { Check, Copy } from "lucide-react";
+import { type ReactNode, useRef, useState } from "react";
+import { Button } from "./button";
+import { CONTROL } from "./field";
+
+/** Text to take elsewhere. If it cannot be copied, it is left selected and the button says so. */
+export function CopyField({ label, text }: { label: string; text: string }): ReactNode {
+  const input = useRef<HTMLInputElement>(null);
+  const [outcome, setOutcome] = useState<{ text: string; copied: boolean } | null>(null);
+  const copied = outcome?.text === text ? outcome.copied : null;
+  const copy = async (): Promise<void> => {
+    input.current!.select();
+    try {
+      await navigator.clipboard.writeText(text);
+      setOutcome({ text, copied: true });
+    } catch {
+      // Over plain HTTP there is no clipboard API, but the older command still copies a selection.
+      setOutcome({ text, copied: document.execCommand("copy") });
+    }
+  };
+  return (
+    <div className="flex items-center gap-2">
+      <input
+        ref={input}
+        readOnly
+        aria-label={label}
+        value={text}
+        onFocus={(event) => event.target.select()}
+        className={`${CONTROL} min-w-0 truncate font-mono text-xs`}
+      />
+      <Button aria-live="polite" className="h-9" onClick={() => void copy()}>
+        {copied ? <Check /> : <Copy />}
+        {copied === null ? "Copy" : copied ? "Copied" : "Copy it by hand"}
+      </Button>
+    </div>
+  );
+}

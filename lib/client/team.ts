@@ -1,0 +1,78 @@
+import {
+  useInfiniteQuery,
+  useMutation,
+  useQuery,
+  useQueryClient,
+  type UseInfiniteQueryResult,
+  type UseQueryResult,
+} from "@tanstack/react-query";
+import type { AuditEntry, AuditPage } from "@/lib/domain/audit";
+import type { TeamRole } from "@/lib/domain/principal";
+import type { ApiKey, Invite, NewApiKey, OneTimeLink, Teammate } from "@/lib/domain/team";
+import { request } from "./http";
+import type { Action } from "./session-actions";
+
+/** `GET /api/<name>` answers `{ <name>: [...] }`. */
+interface Lists {
+  people: Teammate[];
+  invites: Invite[];
+  keys: ApiKey[];
+}
+
+const TEAM = "team";
+
+export function useTeamList<Name extends keyof Lists>(name: Name): UseQueryResult<Lists[Name]> {
+  return useQuery({
+    queryKey: [TEAM, name],
+    queryFn: async () => (await request<Lists>("GET", `/${name}`))[name],
+  });
+}
+
+/** Refreshes every list, since one change can reach several: an admin's invitations go with them. */
+function useChange<Input = void, Answer = void>(
+  change: (input: Input) => Promise<Answer>,
+): Action<Input, Answer> {
+  const client = useQueryClient();
+  return useMutation({
+    mutationFn: change,
+    onSettled: () => client.invalidateQueries({ queryKey: [TEAM] }),
+  });
+}
+
+export function useRemoval(list: keyof Lists, id: string): Action {
+  return useChange(() => request("DELETE", `/${list}/${id}`));
+}
+
+export function useRoleChange(id: string): Action<TeamRole> {
+  return useChange((role) => request("PATCH", `/people/${id}`, { role }));
+}
+
+export function useInvite(): Action<TeamRole, OneTimeLink> {
+  return useChange((role) => request("POST", "/invites", { role }));
+}
+
+export function useResetLink(email: string | undefined): Action<void, OneTimeLink> {
+  return useMutation({ mutationFn: () => request("POST", "/resets", { email }) });
+}
+
+export function useNewKey(): Action<object, NewApiKey> {
+  return useChange((fields) => request("POST", "/keys", fields));
+}
+
+export function useRename(): Action<object> {
+  return useChange((fields) => request("PATCH", "/me", fields));
+}
+
+export function usePasswordChange(): Action<object> {
+  return useMutation({ mutationFn: (fields) => request("POST", "/me/password", fields) });
+}
+
+export function useAuditLog(): UseInfiniteQueryResult<AuditEntry[]> {
+  return useInfiniteQuery({
+    queryKey: ["audit"],
+    initialPageParam: "",
+    queryFn: ({ pageParam }) => request<AuditPage>("GET", `/audit?before=${pageParam}`),
+    getNextPageParam: ({ next }) => next?.toString(),
+    select: ({ pages }) => pages.flatMap(({ entries }) => entries),
+  });
+}

@@ -1,0 +1,72 @@
+import { existsSync } from "node:fs";
+import { Audit } from "@/lib/access/audit";
+import { Passwords } from "@/lib/access/passwords";
+import { Roster } from "@/lib/access/roster";
+import { resetRequest } from "@/lib/domain/accounts";
+import { OPERATOR } from "@/lib/domain/principal";
+import { Problem, type ProblemDocument } from "@/lib/domain/problem";
+import { parseInput } from "@/lib/domain/requests";
+import { RESET_HOURS, type OneTimeLink } from "@/lib/domain/team";
+import { newId } from "../ids";
+import { nodeClock } from "../node/clock";
+import { openStorage } from "../node/core";
+import type { ServerNote } from "../node/data-folder";
+import { localUrlOf } from "../node/listen";
+import { log } from "../node/log";
+import type { Settings } from "../node/settings";
+import { claimOrFindServer } from "./owner";
+import { PATIENCE_SECONDS } from "./patience";
+import type { Program } from "./program";
+
+/** Prints a reset link, so that no password passes through a terminal or its history. */
+export async function resetPassword(
+  given: string,
+  settings: Settings,
+  { root }: Program,
+): Promise<void> {
+  const { email } = parseInput(resetRequest, { email: given });
+  if (settings.databaseFile && !existsSync(settings.databaseFile)) {
+    throw new Problem(
+      404,
+      `There is no database at ${settings.databaseFile}. Set SKEIN_DATA as the server has it.`,
+    );
+  }
+  const owner = await claimOrFindServer(settings, console.error);
+  const link =
+    owner === "claimed" ? await issue(email, settings, root) : await askServer(email, owner);
+  const first = owner === "claimed" ? "Start Skein, then open" : "Open";
+  console.error(
+    `${first} this link to choose a password. It works once, for ${RESET_HOURS} hours.`,
+  );
+  console.log(link.url);
+}
+
+/** Without the engine, which would pick up unfinished work. */
+async function issue(email: string, settings: Settings, root: string): Promise<OneTimeLink> {
+  const storage = await openStorage(settings, root);
+  const { database } = storage.store;
+  const roster = new Roster({
+    database,
+    secret: storage.secret,
+    url: settings.publicUrl ?? localUrlOf(settings.host, settings.port).origin,
+    clock: nodeClock,
+    newId,
+    audit: new Audit(database, nodeClock),
+    log,
+    onRightsLost: async () => {},
+  });
+  return new Passwords(roster).issueReset(OPERATOR, email).finally(() => storage.close());
+}
+
+async function askServer(email: string, { localUrl, token }: ServerNote): Promise<OneTimeLink> {
+  const response = await fetch(`${localUrl}/api/resets`, {
+    method: "POST",
+    headers: { authorization: `Bearer ${token}` },
+    body: JSON.stringify({ email }),
+    signal: AbortSignal.timeout(PATIENCE_SECONDS * 1000),
+  }).catch((cause: unknown) => {
+    throw new Problem(503, `The server at ${localUrl} does not answer. Try again.`, { cause });
+  });
+  if (response.ok) return (await response.json()) as OneTimeLink;
+  throw new Problem(response.status, ((await response.json()) as ProblemDocument).detail);
+}
