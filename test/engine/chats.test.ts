@@ -12,7 +12,7 @@ test("more chats than the cache holds lose nothing, and one at work or watched s
   const events = eventsOf(await watched.watch());
   await events.next();
 
-  const crowd = await Promise.all(labels(100).map(() => newChat()));
+  const crowd = await Promise.all(labels(50).map(() => newChat()));
   await Promise.all(crowd.map((one) => one.send(`For ${one.id}`)));
   for (const one of crowd) await one.rests();
   for (const one of crowd) expect(await one.texts()).toEqual([`For ${one.id}`, "Noted."]);

@@ -173,8 +173,11 @@ test("viewers who come and go start and stop nothing", async () => {
 
 test("a silent stream gets heartbeats", async () => {
   const { chat } = await startSkein({}, { clock: hurried });
-  const { events } = await watch(chat);
-  await eventually(() => events[2]).toEqual({ type: "heartbeat", sessionId: chat.id });
+  const reader = (await chat.watch()).getReader();
+  const read = async () => new TextDecoder().decode((await reader.read()).value);
+  const beat = `data: {"type":"heartbeat","sessionId":"${chat.id}"}\n\n`;
+  const [, ...afterSnapshot] = [await read(), await read(), await read()];
+  expect(afterSnapshot).toEqual([beat, beat]);
 });
 
 test("a shutdown ends every stream, and so does deleting the chat, which says so", async () => {

@@ -10,10 +10,12 @@ import { eventually, PATIENCE } from "./waiting";
 
 export type TestSession = ReturnType<typeof sessionAt>;
 
+/** Without heartbeats, whose place among the others depends on the speed of the machine. */
 export async function* eventsOf(stream: ReadableStream<Uint8Array>) {
   const decoder = new TextDecoder();
   for await (const frame of stream) {
-    yield JSON.parse(decoder.decode(frame).replace(/^data: /, "")) as LiveEvent;
+    const event = JSON.parse(decoder.decode(frame).replace(/^data: /, "")) as LiveEvent;
+    if (event.type !== "heartbeat") yield event;
   }
 }
 
