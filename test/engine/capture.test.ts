@@ -8,12 +8,10 @@ test("final_output is always offered, with the activation's schema or a summary"
   const { chat, model } = await startSkein();
   await chat.start("A", { tools: [] });
   await chat.start("B", { tools: [], schema });
-  const offered = async (agent: string) => (await model.next(agent)).body.tools;
+  const offered = async (agent: string) => (await model.next(agent)).body.tools!.at(-1)!.function;
   const summary = { properties: { summary: { type: "string" } }, required: ["summary"] };
-  expect(await offered("A")).toMatchObject([
-    { function: { name: "final_output", parameters: summary } },
-  ]);
-  expect((await offered("B"))![0]!.function.parameters).toEqual(schema);
+  expect(await offered("A")).toMatchObject({ name: "final_output", parameters: summary });
+  expect((await offered("B")).parameters).toEqual(schema);
 });
 
 test("final_output runs after its sibling calls", async () => {
