@@ -1,4 +1,3 @@
-import type { Page } from "@playwright/test";
 import {
   bubbles,
   button,
@@ -8,19 +7,12 @@ import {
   heldAt,
   oneSurvey,
   receipts,
+  setVisibility,
   signIn,
   startChat,
   test,
 } from "./support/browser";
 import { gate } from "./support/model";
-
-/** A headless browser never hides a tab by itself. */
-function setVisibility(page: Page, state: DocumentVisibilityState) {
-  return page.evaluate((value) => {
-    Object.defineProperty(document, "visibilityState", { value, configurable: true });
-    document.dispatchEvent(new Event("visibilitychange"));
-  }, state);
-}
 
 test("a reload in mid-stream and a second tab show the same, with nothing missing", async ({
   page,

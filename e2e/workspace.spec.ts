@@ -11,7 +11,8 @@ test("chats are listed in pages, filtered, renamed and deleted", async ({
   skein.play(() => "Hello.");
   await startChat(page, "Quarterly numbers");
   const list = page.getByRole("navigation", { name: "Chats" });
-  await expect(list.getByRole("link")).toHaveCount(50);
+  await expect(list.getByRole("link", { name: "Filler 54" })).toBeVisible();
+  await expect(list.getByRole("link", { name: "Filler 0" })).toHaveCount(0);
   await button(page, "Show older chats").click();
   await expect(list.getByRole("link", { name: "Filler 0" })).toBeVisible();
   await page.getByLabel("Filter chats").fill("quarterly");
@@ -23,7 +24,7 @@ test("chats are listed in pages, filtered, renamed and deleted", async ({
   await page.keyboard.type("Quarterly review");
   await page.keyboard.press("Enter");
   await expect(page.getByRole("heading", { level: 1 })).toHaveText("Quarterly review");
-  await expect(page).toHaveTitle("Quarterly review · Skein");
+  await expect(page).toHaveTitle(/Quarterly review · Skein$/);
 
   const second = await context.newPage();
   await second.goto(page.url());

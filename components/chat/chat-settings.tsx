@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { Refusal } from "@/components/ui/callout";
 import { isScripted, modelChoices, shortModelName, useModels } from "@/lib/client/models";
 import type { ChatChanges } from "@/lib/domain/requests";
-import type { Execution } from "@/lib/domain/session";
+import type { Answers, Execution } from "@/lib/domain/session";
 import { Chip, type Choice, Choices } from "./choices";
 
 const DELEGATIONS: Choice<Execution>[] = [
@@ -19,14 +19,30 @@ const DELEGATIONS: Choice<Execution>[] = [
   },
 ];
 
+const ANSWERING: Choice<Answers>[] = [
+  { value: "always", name: "Always", meaning: "Every message is for the agent." },
+  {
+    value: "mentioned",
+    name: "When mentioned",
+    meaning: "People talk among themselves until one writes @agent. It then reads it all.",
+  },
+];
+
 interface Props {
   model: string | null;
   delegation: Execution;
+  answers: Answers;
   error?: Error | null;
   onChange: (changes: ChatChanges) => void;
 }
 
-export function ChatSettings({ model, delegation, error = null, onChange }: Props): ReactNode {
+export function ChatSettings({
+  model,
+  delegation,
+  answers,
+  error = null,
+  onChange,
+}: Props): ReactNode {
   const models = useModels();
   const choices = modelChoices(models.data, model).map((value) => ({
     value,
@@ -53,6 +69,12 @@ export function ChatSettings({ model, delegation, error = null, onChange }: Prop
         choices={DELEGATIONS}
         chosen={delegation}
         onChoose={(chosen) => onChange({ delegation: chosen })}
+      />
+      <Choices
+        legend="When the agent answers"
+        choices={ANSWERING}
+        chosen={answers}
+        onChoose={(chosen) => onChange({ answers: chosen })}
       />
       <Refusal error={error ?? models.error} className="px-2 pb-1" />
     </Chip>

@@ -1,6 +1,7 @@
 import { ArrowUp } from "lucide-react";
 import { nanoid } from "nanoid";
 import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from "react";
+import { type Audience, useMentions } from "@/components/team/use-mentions";
 import { IconButton } from "@/components/ui/button";
 import { Refusal } from "@/components/ui/callout";
 import { isEnter } from "@/components/ui/keys";
@@ -15,6 +16,10 @@ interface Outgoing {
 interface Props {
   placeholder: string;
   disabled?: boolean;
+  /** Who will be able to read what is sent. */
+  audience: Audience;
+  /** Hears the text at each change, and nothing once it is sent. */
+  onType?: (text: string) => void;
   /** Rejects with the reason if the message was not stored. */
   onSend: (message: Outgoing) => Promise<void>;
   /** Controls at the start of the lower row. */
@@ -27,6 +32,8 @@ interface Props {
 export function Composer({
   placeholder,
   disabled = false,
+  audience,
+  onType,
   onSend,
   options,
   actions,
@@ -40,6 +47,17 @@ export function Composer({
   const sending = useRef(Promise.resolve());
   const isReady = useHydrated() && !disabled;
   const isEmpty = text.trim() === "";
+  const [caret, setCaret] = useState(0);
+  const mentions = useMentions(audience, text, caret, (start, words) => {
+    const input = field.current!;
+    input.setRangeText(words, start, caret, "end");
+    edit(input);
+  });
+  const edit = ({ value, selectionEnd }: HTMLTextAreaElement): void => {
+    setText(value);
+    setCaret(selectionEnd);
+    onType?.(value);
+  };
 
   useEffect(() => {
     // On a phone, focus would raise the keyboard over what the person came to read.
@@ -51,6 +69,7 @@ export function Composer({
     const message = unsent.current?.text === text ? unsent.current : { id: nanoid(), text };
     unsent.current = null;
     setText("");
+    onType?.("");
     setRefusal(null);
     field.current?.focus();
     sending.current = sending.current
@@ -62,25 +81,29 @@ export function Composer({
       });
   };
   const onKeyDown = (event: KeyboardEvent): void => {
-    if (!isEnter(event) || event.shiftKey) return;
+    if (mentions.takeKey(event) || !isEnter(event) || event.shiftKey) return;
     event.preventDefault();
     send();
   };
 
   return (
-    <div className="rounded-2xl border border-edge bg-raised shadow-card transition-colors has-[textarea:focus]:border-accent/50">
+    <div className="relative rounded-2xl border border-edge bg-raised shadow-card transition-colors has-[textarea:focus]:border-accent/50">
       <textarea
         ref={field}
+        {...mentions.field}
         aria-label="Message"
+        aria-autocomplete="list"
         dir="auto"
         enterKeyHint="send"
         placeholder={placeholder}
         disabled={!isReady}
         value={text}
-        onChange={(event) => setText(event.target.value)}
+        onChange={(event) => edit(event.target)}
+        onSelect={(event) => setCaret(event.currentTarget.selectionEnd)}
         onKeyDown={onKeyDown}
         className="block field-sizing-content max-h-[35dvh] min-h-11 w-full resize-none px-4 pt-3 pb-1 text-base outline-none"
       />
+      {mentions.hints}
       <Refusal error={refusal} className="px-4 pt-1" />
       <div className="flex items-center gap-1 p-2">
         {options}

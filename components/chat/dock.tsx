@@ -2,16 +2,17 @@ import { Eye, LogIn, Square } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { ChildrenBar } from "@/components/children/children-bar";
 import { useWorkspace } from "@/components/shell/workspace";
+import { Typing } from "@/components/team/company";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { Callout, Refusal } from "@/components/ui/callout";
 import { sessionHref, signInHref } from "@/lib/client/addresses";
 import { useChangeChat } from "@/lib/client/chats";
 import { hasEnded } from "@/lib/client/family";
-import { sendMessage, useStop } from "@/lib/client/session-actions";
+import { sendMessage, useStop, useTypingSignal } from "@/lib/client/session-actions";
 import { useLive } from "@/lib/client/use-live";
 import type { InputMode } from "@/lib/domain/message";
 import type { ChatChanges } from "@/lib/domain/requests";
-import type { Session } from "@/lib/domain/session";
+import { isShared, type Session } from "@/lib/domain/session";
 import { ChatSettings } from "./chat-settings";
 import { Composer } from "./composer";
 import { ModeChoice } from "./input-mode";
@@ -23,10 +24,11 @@ export function Dock({ onSend }: { onSend: () => void }): ReactNode {
   const session = useLive((state) => state.session);
   const isSignedOut = useLive((state) => state.connection === "signed-out");
   return (
-    <div className="column flex shrink-0 flex-col gap-2 pb-3 md:pb-4">
+    <div className="column relative flex shrink-0 flex-col gap-2 pb-3 md:pb-4">
       <output className="sr-only">
         {session.status === "running" ? "The agent is at work." : "The agent is at rest."}
       </output>
+      <Typing />
       {isSignedOut && <SignedOut returnTo={sessionHref(session.id)} />}
       <PauseBanner session={session} />
       <ChildrenBar />
@@ -61,6 +63,9 @@ function SessionComposer({ session, onSend }: { session: Session; onSend: () => 
   const [mode, setMode] = useState<InputMode>("steer");
   const stop = useStop(id, "turn");
   const canStop = isChat ? status === "running" || status === "waiting" : !hasEnded(status);
+  const signalTyping = useTypingSignal(id);
+  const chatPrompt =
+    session.answers === "always" ? "Write to the agent" : "Write to everyone, or ask @agent";
   const childPrompt = hasEnded(status)
     ? "Continue this child with a new request"
     : "Steer this child";
@@ -69,7 +74,9 @@ function SessionComposer({ session, onSend }: { session: Session; onSend: () => 
     <>
       {canStop && <Refusal error={stop.error} className="px-3" />}
       <Composer
-        placeholder={isChat ? "Write to the agent" : childPrompt}
+        placeholder={isChat ? chatPrompt : childPrompt}
+        audience={session}
+        onType={isShared(session) ? signalTyping : undefined}
         onSend={(message) => {
           onSend();
           return sendMessage(id, { ...message, mode });
@@ -103,13 +110,19 @@ function SessionComposer({ session, onSend }: { session: Session; onSend: () => 
 function StoredSettings({ chat }: { chat: Session }): ReactNode {
   const change = useChangeChat(chat.id);
   const [asked, setAsked] = useState<{ changes: ChatChanges; of: Session } | null>(null);
-  const { model, delegation } =
+  const { model, delegation, answers } =
     asked?.of === chat && !change.isError ? { ...chat, ...asked.changes } : chat;
   const onChange = (changes: ChatChanges): void => {
     setAsked({ changes, of: chat });
     change.mutate(changes);
   };
   return (
-    <ChatSettings model={model} delegation={delegation} error={change.error} onChange={onChange} />
+    <ChatSettings
+      model={model}
+      delegation={delegation}
+      answers={answers}
+      error={change.error}
+      onChange={onChange}
+    />
   );
 }

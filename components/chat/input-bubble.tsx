@@ -1,6 +1,7 @@
 import { Bot, ClipboardList, Clock } from "lucide-react";
 import type { ReactNode } from "react";
-import { useWorkspace } from "@/components/shell/workspace";
+import { useOwns, useWorkspace } from "@/components/shell/workspace";
+import { Mentioning } from "@/components/team/mentioning";
 import { Button } from "@/components/ui/button";
 import { Refusal } from "@/components/ui/callout";
 import { Markdown } from "@/components/ui/markdown";
@@ -8,17 +9,29 @@ import { useWithdraw } from "@/lib/client/session-actions";
 import { wordsOf } from "@/lib/client/transcript";
 import { useLive } from "@/lib/client/use-live";
 import type { Message } from "@/lib/domain/message";
+import { isShared } from "@/lib/domain/session";
 import { MODE_WORDS } from "./input-mode";
 
-/** Something said to this session's agent, by a person or by another agent. */
+/** Something said in this session by a person, or to its agent by another agent. */
 export function InputBubble({ message }: { message: Message }): ReactNode {
   const isChat = message.author.kind === "person" && !message.notes.task;
+  const side = useIsOwn(message) ? "items-end ps-8" : "items-start pe-8";
   return (
-    <div className={`flex flex-col gap-1 ${isChat ? "items-end ps-8" : ""}`}>
+    <div className={`flex flex-col gap-1 ${isChat ? side : ""}`}>
       {isChat ? <PersonSays message={message} /> : <Briefing message={message} />}
-      {message.pending && <PendingNote message={message} />}
+      {awaitsAgent(message) && <PendingNote message={message} />}
     </div>
   );
+}
+
+/** People's talk has reached its readers, even while a step keeps it in the inbox. */
+function awaitsAgent({ pending, notes }: Message): boolean {
+  return pending && !notes.talk;
+}
+
+function useIsOwn({ author }: Message): boolean {
+  const { principal } = useWorkspace();
+  return author.kind === "person" && author.id === principal.id;
 }
 
 function nameOf({ author }: Message): string {
@@ -26,18 +39,21 @@ function nameOf({ author }: Message): string {
 }
 
 function PersonSays({ message }: { message: Message }): ReactNode {
-  const { principal } = useWorkspace();
-  const isOwn = message.author.kind === "person" && message.author.id === principal.id;
+  const isOwn = useIsOwn(message);
+  const hasCompany = useLive((state) => isShared(state.session));
+  const text = wordsOf(message);
   return (
     <>
-      {!isOwn && <p className="px-1 text-xs font-medium text-muted">{nameOf(message)}</p>}
+      {(!isOwn || hasCompany) && (
+        <p className="max-w-full truncate px-1 text-xs font-medium text-muted">{nameOf(message)}</p>
+      )}
       <article
         data-testid="message"
         aria-label={isOwn ? "You" : nameOf(message)}
         dir="auto"
-        className={`max-w-full rounded-2xl border px-4 py-2 text-base whitespace-pre-wrap transition-colors wrap-anywhere ${message.pending ? "border-dashed border-edge text-soft" : "border-transparent bg-wash"}`}
+        className={`max-w-full rounded-2xl border px-4 py-2 text-base whitespace-pre-wrap transition-colors wrap-anywhere ${awaitsAgent(message) ? "border-dashed border-edge text-soft" : "border-transparent bg-wash"}`}
       >
-        {wordsOf(message)}
+        {text.includes("@") ? <Mentioning text={text} /> : text}
       </article>
     </>
   );
@@ -63,6 +79,8 @@ function Briefing({ message }: { message: Message }): ReactNode {
 
 function PendingNote({ message }: { message: Message }): ReactNode {
   const { canWrite } = useWorkspace();
+  const isOwn = useIsOwn(message);
+  const ownsChat = useOwns({ ownerId: useLive((state) => state.session.ownerId) });
   const withdraw = useWithdraw(
     useLive((state) => state.session.id),
     message.id,
@@ -72,16 +90,19 @@ function PendingNote({ message }: { message: Message }): ReactNode {
       <div className="flex min-h-7 animate-late items-center gap-1.5 text-xs text-muted">
         <Clock className="size-3.5" />
         Pending · {MODE_WORDS[message.mode ?? "steer"].pending}
-        {canWrite && message.author.kind === "person" && !message.notes.task && (
-          <Button
-            variant="ghost"
-            size="small"
-            disabled={withdraw.isPending}
-            onClick={() => withdraw.mutate()}
-          >
-            Remove
-          </Button>
-        )}
+        {canWrite &&
+          (isOwn || ownsChat) &&
+          message.author.kind === "person" &&
+          !message.notes.task && (
+            <Button
+              variant="ghost"
+              size="small"
+              disabled={withdraw.isPending}
+              onClick={() => withdraw.mutate()}
+            >
+              Remove
+            </Button>
+          )}
       </div>
       <Refusal error={withdraw.error} />
     </>

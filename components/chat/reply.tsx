@@ -2,6 +2,8 @@ import { Brain } from "lucide-react";
 import type { ReactNode } from "react";
 import { Disclosure } from "@/components/ui/disclosure";
 import { Markdown } from "@/components/ui/markdown";
+import { useLive } from "@/lib/client/use-live";
+import { isShared } from "@/lib/domain/session";
 
 interface Props {
   text: string;
@@ -10,10 +12,14 @@ interface Props {
 
 /** What this session's agent says. */
 export function Reply({ text, unfinished }: Props): ReactNode {
+  const hasCompany = useLive((state) => isShared(state.session));
   return (
-    <article data-testid="message" aria-label="Agent">
-      <Markdown text={text} unfinished={unfinished} className="text-base" />
-    </article>
+    <>
+      {hasCompany && <p className="mb-1 text-xs font-medium text-muted">Agent</p>}
+      <article data-testid="message" aria-label="Agent">
+        <Markdown text={text} unfinished={unfinished} className="text-base" />
+      </article>
+    </>
   );
 }
 

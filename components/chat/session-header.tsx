@@ -3,10 +3,11 @@ import Link from "next/link";
 import { type ReactNode, useEffect } from "react";
 import { PageHeader } from "@/components/shell/page-header";
 import { useWorkspace } from "@/components/shell/workspace";
+import { ChatAccess } from "@/components/team/chat-access";
+import { Present } from "@/components/team/company";
 import { Badge } from "@/components/ui/badge";
 import { ButtonLink } from "@/components/ui/button";
 import { sessionHref } from "@/lib/client/addresses";
-import { useListedAs } from "@/lib/client/chats";
 import { formatTokens } from "@/lib/client/format";
 import { isScripted, useModels } from "@/lib/client/models";
 import { useLive } from "@/lib/client/use-live";
@@ -18,7 +19,6 @@ export function SessionHeader(): ReactNode {
   const isReconnecting = useLive((state) => state.connection === "reconnecting");
   const { title, treeUsage, parentId } = session;
 
-  useListedAs(session);
   useEffect(() => {
     document.title = `${title} · Skein`;
   }, [title]);
@@ -65,6 +65,8 @@ export function SessionHeader(): ReactNode {
             {formatTokens(treeUsage)}
           </span>
         )}
+        <Present />
+        {parentId === null && <ChatAccess chat={session} />}
       </div>
     </PageHeader>
   );

@@ -3,6 +3,7 @@
 import { type ReactNode, useEffect, useState } from "react";
 import { ChildSummary } from "@/components/children/child-summary";
 import { useWorkspace } from "@/components/shell/workspace";
+import { useReading } from "@/lib/client/chats";
 import { LiveContext, useFollowedSession, useLive } from "@/lib/client/use-live";
 import type { Session } from "@/lib/domain/session";
 import { Dock } from "./dock";
@@ -28,6 +29,10 @@ export function SessionView({ initial }: { initial: Session }): ReactNode {
 
 function Layout(): ReactNode {
   const connection = useLive((state) => state.connection);
+  const id = useLive((state) => state.session.id);
+  const isChat = useLive((state) => state.session.parentId === null);
+  // A page is live only while it is shown.
+  useReading(id, isChat && connection === "live");
   const [scroller] = useState(() => new Scroller());
   if (connection === "missing" || connection === "deleted") return <Gone why={connection} />;
   const isStale = connection === "reconnecting" || connection === "signed-out";

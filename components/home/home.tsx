@@ -58,6 +58,7 @@ function Start(): ReactNode {
 }
 
 function NewChat({ defaultModel }: { defaultModel: string }): ReactNode {
+  const { principal } = useWorkspace();
   const router = useRouter();
   const [settings, setSettings] = useState<ChatChanges>({});
   const start = useStartChat(settings);
@@ -70,12 +71,14 @@ function NewChat({ defaultModel }: { defaultModel: string }): ReactNode {
       </p>
       <Composer
         placeholder="Describe a job, or ask a question"
+        audience={{ ownerId: principal.id, visibility: "private", memberIds: [] }}
         disabled={start.isPending || start.isSuccess}
         onSend={async (message) => router.push(sessionHref(await start.mutateAsync(message)))}
         options={
           <ChatSettings
             model={settings.model ?? defaultModel}
             delegation={settings.delegation ?? "background"}
+            answers={settings.answers ?? "always"}
             onChange={(changes) => setSettings({ ...settings, ...changes })}
           />
         }

@@ -14,6 +14,10 @@ const PAGES: { href: string; name: string; forAdmins?: true }[] = [
   { href: "/settings/audit", name: "Audit log", forAdmins: true },
 ];
 
+export function settingsPagesFor(canManage: boolean): typeof PAGES {
+  return PAGES.filter(({ forAdmins }) => canManage || !forAdmins);
+}
+
 export function SettingsFrame({ children }: { children: ReactNode }): ReactNode {
   const { canManage } = useWorkspace();
   const path = usePathname();
@@ -25,7 +29,7 @@ export function SettingsFrame({ children }: { children: ReactNode }): ReactNode 
       <div className="relative overflow-y-auto [scrollbar-gutter:stable]">
         <div className="column flex flex-col gap-8 pt-5 pb-12">
           <nav aria-label="Settings" className="-mx-2.5 flex flex-wrap gap-0.5">
-            {PAGES.filter(({ forAdmins }) => canManage || !forAdmins).map(({ href, name }) => (
+            {settingsPagesFor(canManage).map(({ href, name }) => (
               <Link
                 key={href}
                 href={href}

@@ -1,10 +1,13 @@
-import { ChevronsUpDown, LogOut, Monitor, Moon, Settings, Sun } from "lucide-react";
+import { useMutation } from "@tanstack/react-query";
+import { Bell, BellOff, ChevronsUpDown, LogOut, Monitor, Moon, Settings, Sun } from "lucide-react";
 import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
+import { Avatar } from "@/components/ui/avatar";
 import { Refusal } from "@/components/ui/callout";
 import { Menu, usePopup } from "@/components/ui/popups";
 import type { MenuItem } from "@/components/ui/popups/menu";
 import { useAccountChange } from "@/lib/client/account";
+import { canNotify, notifies, setNotifying } from "@/lib/client/notifications";
 import { applyTheme, currentTheme, THEMES } from "@/lib/client/theme";
 import { useWorkspace } from "./workspace";
 
@@ -14,7 +17,7 @@ const THEME_LOOKS = {
   dark: { icon: Moon, name: "Dark theme" },
 };
 
-function themeItems(): MenuItem[] {
+export function themeItems(): MenuItem[] {
   return THEMES.map((theme) => ({
     ...THEME_LOOKS[theme],
     checked: theme === currentTheme(),
@@ -22,10 +25,18 @@ function themeItems(): MenuItem[] {
   }));
 }
 
+function notificationItems(choose: (wanted: boolean) => void): MenuItem[] {
+  if (!canNotify()) return [];
+  return notifies()
+    ? [{ icon: BellOff, name: "Turn off notifications", onSelect: () => choose(false) }]
+    : [{ icon: Bell, name: "Turn on notifications", onSelect: () => choose(true) }];
+}
+
 export function AccountMenu(): ReactNode {
   const { principal, showDrawer } = useWorkspace();
   const router = useRouter();
   const signOut = useAccountChange("/auth/sign-out", "/sign-in");
+  const notifying = useMutation({ mutationFn: setNotifying });
   const [trigger, menu] = usePopup("menu");
   const openSettings = (): void => {
     showDrawer(false);
@@ -33,17 +44,14 @@ export function AccountMenu(): ReactNode {
   };
   return (
     <>
-      <Refusal error={signOut.error} className="p-2" />
+      <Refusal error={signOut.error ?? notifying.error} className="p-2" />
       <button
         type="button"
         aria-label={`Account: ${principal.name}`}
         className="flex h-10 w-full items-center gap-2 rounded-lg px-2 hover:bg-wash aria-expanded:bg-wash"
         {...trigger}
       >
-        <span
-          data-initial={Array.from(principal.name)[0]}
-          className="grid size-6 shrink-0 place-items-center rounded-full bg-accent/12 text-xs font-semibold text-accent uppercase before:content-[attr(data-initial)]"
-        />
+        <Avatar name={principal.name} />
         <span className="flex-1 truncate text-start font-medium">{principal.name}</span>
         <ChevronsUpDown className="size-3.5 text-muted" />
       </button>
@@ -53,7 +61,10 @@ export function AccountMenu(): ReactNode {
           label="Account"
           side="top"
           groups={[
-            [{ icon: Settings, name: "Settings", onSelect: openSettings }],
+            [
+              { icon: Settings, name: "Settings", onSelect: openSettings },
+              ...notificationItems(notifying.mutate),
+            ],
             themeItems(),
             [{ icon: LogOut, name: "Sign out", onSelect: () => signOut.mutate(undefined) }],
           ]}

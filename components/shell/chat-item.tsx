@@ -1,19 +1,22 @@
-import { Ellipsis, Pencil, Trash2 } from "lucide-react";
+import { AtSign, Ellipsis, Pencil, Trash2 } from "lucide-react";
 import Link from "next/link";
 import { useRouter } from "next/navigation";
 import { type KeyboardEvent, memo, type ReactNode, useRef, useState } from "react";
 import { Refusal } from "@/components/ui/callout";
 import { isEnter } from "@/components/ui/keys";
 import { Confirm, Menu, usePopup } from "@/components/ui/popups";
+import type { MenuItem } from "@/components/ui/popups/menu";
 import { StatusIcon, StatusWord } from "@/components/ui/status";
 import { sessionHref } from "@/lib/client/addresses";
-import { useChangeChat, useDeleteChat } from "@/lib/client/chats";
+import { useChangeChat, useDeleteChat, useMarkChat } from "@/lib/client/chats";
+import type { ListedChat } from "@/lib/domain/chats";
 import { MAX_TITLE_CHARS } from "@/lib/domain/limits";
 import type { Session, Status } from "@/lib/domain/session";
-import { useWorkspace } from "./workspace";
+import { shelfMoves } from "./shelf-moves";
+import { useOwns, useWorkspace } from "./workspace";
 
 interface Props {
-  chat: Session;
+  chat: ListedChat;
   isOpen: boolean;
 }
 
@@ -23,6 +26,15 @@ export const ChatItem = memo(function ChatItem({ chat, isOpen }: Props): ReactNo
   const [trigger, menu] = usePopup("menu");
   const endTask = (): void => setTask(null);
   const status = listedStatus(chat);
+  const mark = useMarkChat(chat.id);
+  const items: MenuItem[] = shelfMoves(chat).map(({ icon, name, shelf }) => ({
+    icon,
+    name,
+    onSelect: () => mark.mutate({ shelf }),
+  }));
+  if (canWrite) items.push({ icon: Pencil, name: "Rename", onSelect: () => setTask("rename") });
+  if (useOwns(chat))
+    items.push({ icon: Trash2, name: "Delete", onSelect: () => setTask("delete") });
 
   return (
     <li className="group relative">
@@ -36,38 +48,30 @@ export const ChatItem = memo(function ChatItem({ chat, isOpen }: Props): ReactNo
           onClick={() => showDrawer(false)}
           className="flex h-8 items-center gap-2 rounded-lg px-2 text-soft -outline-offset-2 group-focus-within:pe-8 group-hover:bg-wash group-hover:pe-8 group-has-aria-expanded:pe-8 aria-[current]:bg-wash aria-[current]:font-medium aria-[current]:text-ink pointer-coarse:h-10 pointer-coarse:pe-8"
         >
-          <span className="flex-1 truncate">{chat.title}</span>
+          <span className={`flex-1 truncate ${chat.unread ? "font-semibold text-ink" : ""}`}>
+            {chat.title}
+          </span>
           {status !== "idle" && (
             <>
               <StatusIcon status={status} className="size-3.5" />
               <StatusWord status={status} className="sr-only" />
             </>
           )}
+          <NewsMark chat={chat} />
         </Link>
       )}
-      {canWrite && task !== "rename" && (
+      {task !== "rename" && (
         <button
           type="button"
           {...trigger}
           aria-label={`Options for ${chat.title}`}
-          className="absolute inset-y-0 end-0 grid w-8 place-items-center rounded-lg text-muted opacity-0 -outline-offset-2 group-focus-within:opacity-100 group-hover:opacity-100 hover:text-ink aria-expanded:opacity-100 pointer-coarse:opacity-100"
+          className="absolute end-0 top-0 grid size-8 pointer-coarse:h-10 place-items-center rounded-lg text-muted opacity-0 -outline-offset-2 group-focus-within:opacity-100 group-hover:opacity-100 hover:text-ink aria-expanded:opacity-100 pointer-coarse:opacity-100"
         >
           <Ellipsis />
         </button>
       )}
-      {menu && (
-        <Menu
-          {...menu}
-          label={chat.title}
-          side="bottom"
-          groups={[
-            [
-              { icon: Pencil, name: "Rename", onSelect: () => setTask("rename") },
-              { icon: Trash2, name: "Delete", onSelect: () => setTask("delete") },
-            ],
-          ]}
-        />
-      )}
+      {menu && <Menu {...menu} label={chat.title} side="bottom" groups={[items]} />}
+      <Refusal error={mark.error} className="p-2" />
       {task === "delete" && <Delete chat={chat} isOpen={isOpen} onClose={endTask} />}
     </li>
   );
@@ -76,7 +80,22 @@ export const ChatItem = memo(function ChatItem({ chat, isOpen }: Props): ReactNo
 /** A chat whose agent rests is still at work while its children are. */
 function listedStatus({ status, busy, pause }: Session): Status {
   if (pause?.reason === "error") return "failed";
+  if (pause?.reason === "budget" || status === "waiting") return "waiting";
   return busy ? "running" : status;
+}
+
+function NewsMark({ chat }: { chat: ListedChat }): ReactNode {
+  if (!chat.unread && !chat.mentioned) return null;
+  return (
+    <span className="grid size-3.5 shrink-0 place-items-center text-accent">
+      {chat.mentioned ? (
+        <AtSign className="size-3.5" />
+      ) : (
+        <span className="size-2 rounded-full bg-current" />
+      )}
+      <span className="sr-only">{chat.mentioned ? "Mentions you" : "Unread"}</span>
+    </span>
+  );
 }
 
 function Rename({ chat, onDone }: { chat: Session; onDone: () => void }): ReactNode {

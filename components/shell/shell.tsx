@@ -1,10 +1,16 @@
 "use client";
 
-import { type ReactNode, useMemo, useState } from "react";
+import dynamic from "next/dynamic";
+import { type ReactNode, useEffect, useMemo, useState } from "react";
 import { Drawer, usePreloadedPopups } from "@/components/ui/popups";
 import type { Principal } from "@/lib/domain/principal";
+import { Attention } from "./attention";
 import { Sidebar } from "./sidebar";
 import { type Workspace, WorkspaceContext } from "./workspace";
+
+const Palette = dynamic(async () => (await import("@/components/palette/palette")).Palette, {
+  ssr: false,
+});
 
 /** The sidebar and the page beside it. On a phone the sidebar is a drawer. */
 export function Shell({
@@ -22,6 +28,21 @@ export function Shell({
     return { principal, ...rights, showDrawer, setOpenChatId };
   }, [principal]);
   usePreloadedPopups();
+  const [paletteShown, showPalette] = useState(false);
+  useEffect(() => {
+    const onKeyDown = (event: KeyboardEvent): void => {
+      if (event.key !== "k" || !(event.metaKey || event.ctrlKey)) return;
+      event.preventDefault();
+      showPalette((shown) => !shown);
+    };
+    addEventListener("keydown", onKeyDown);
+    return () => removeEventListener("keydown", onKeyDown);
+  }, []);
+  const openPalette = (): void => {
+    showDrawer(false);
+    showPalette(true);
+  };
+  const sidebar = <Sidebar openChatId={openChatId} onSearch={openPalette} />;
 
   return (
     <WorkspaceContext value={workspace}>
@@ -32,18 +53,18 @@ export function Shell({
         >
           Skip to content
         </a>
-        <aside className="hidden w-64 shrink-0 border-e bg-panel md:block">
-          <Sidebar openChatId={openChatId} />
-        </aside>
+        <aside className="hidden w-64 shrink-0 border-e bg-panel md:block">{sidebar}</aside>
         <main id="content" className="flex min-w-0 flex-1 flex-col">
           {children}
         </main>
       </div>
       {drawerShown && (
         <Drawer label="Sidebar" onClose={() => showDrawer(false)}>
-          <Sidebar openChatId={openChatId} />
+          {sidebar}
         </Drawer>
       )}
+      {paletteShown && <Palette openChatId={openChatId} onClose={() => showPalette(false)} />}
+      <Attention />
     </WorkspaceContext>
   );
 }

@@ -1,37 +1,53 @@
-import { Search, SquarePen } from "lucide-react";
+import { Archive, ListFilter, Search, SquarePen } from "lucide-react";
 import Link from "next/link";
 import { type ReactNode, useState } from "react";
-import { Button } from "@/components/ui/button";
+import { Button, IconButton } from "@/components/ui/button";
 import { Refusal } from "@/components/ui/callout";
 import { Mark } from "@/components/ui/mark";
 import { Skeleton } from "@/components/ui/skeleton";
-import { useChats } from "@/lib/client/chats";
+import { type Chats, useMatchingChats, useShelf } from "@/lib/client/chats";
+import { useLiveList } from "@/lib/client/live-list";
 import { MAX_TITLE_CHARS } from "@/lib/domain/limits";
 import { AccountMenu } from "./account-menu";
 import { ChatItem } from "./chat-item";
 import { useWorkspace } from "./workspace";
 
-export function Sidebar({ openChatId }: { openChatId: string | null }): ReactNode {
-  const { showDrawer } = useWorkspace();
+interface Opened {
+  openChatId: string | null;
+}
+
+export function Sidebar({ openChatId, onSearch }: Opened & { onSearch: () => void }): ReactNode {
+  const { canWrite, showDrawer } = useWorkspace();
+  const isDown = useLiveList((list) => list.isDown);
   const [filter, setFilter] = useState("");
   return (
     <div className="flex h-full flex-col">
-      <div className="flex h-12 shrink-0 items-center gap-2 px-4 text-base font-semibold tracking-tight">
+      <div className="flex h-12 shrink-0 items-center gap-2 ps-4 pe-2 text-base font-semibold tracking-tight">
         <Mark size={20} />
         Skein
+        <IconButton
+          icon={Search}
+          label="Search"
+          title="Search (Ctrl+K or ⌘K)"
+          aria-keyshortcuts="Control+K Meta+K"
+          className="ms-auto"
+          onClick={onSearch}
+        />
       </div>
       <div className="flex flex-col gap-0.5 px-2">
-        <Link
-          href="/"
-          prefetch={false}
-          onClick={() => showDrawer(false)}
-          className="flex h-8 items-center gap-2 rounded-lg px-2 font-medium hover:bg-wash"
-        >
-          <SquarePen className="text-soft" />
-          New chat
-        </Link>
+        {canWrite && (
+          <Link
+            href="/"
+            prefetch={false}
+            onClick={() => showDrawer(false)}
+            className="flex h-8 items-center gap-2 rounded-lg px-2 font-medium hover:bg-wash"
+          >
+            <SquarePen className="text-soft" />
+            New chat
+          </Link>
+        )}
         <div className="relative">
-          <Search className="pointer-events-none absolute start-2 top-2 text-muted" />
+          <ListFilter className="pointer-events-none absolute start-2 top-2 text-muted" />
           <input
             type="search"
             aria-label="Filter chats"
@@ -43,9 +59,16 @@ export function Sidebar({ openChatId }: { openChatId: string | null }): ReactNod
           />
         </div>
       </div>
-      <nav aria-label="Chats" className="mt-4 min-h-0 flex-1 overflow-y-auto px-2 pb-2">
-        <p className="px-2 pb-1.5 text-xs font-medium text-muted">Chats</p>
-        <ChatList filter={filter.trim()} openChatId={openChatId} />
+      <nav
+        aria-label="Chats"
+        data-stale={isDown || undefined}
+        className="relative mt-4 flex min-h-0 flex-1 flex-col gap-4 overflow-y-auto px-2 pb-2"
+      >
+        {filter.trim() ? (
+          <Matches filter={filter.trim()} openChatId={openChatId} />
+        ) : (
+          <Shelves openChatId={openChatId} />
+        )}
       </nav>
       <div className="border-t p-2">
         <AccountMenu />
@@ -54,43 +77,81 @@ export function Sidebar({ openChatId }: { openChatId: string | null }): ReactNod
   );
 }
 
-function ChatList({
-  filter,
-  openChatId,
-}: {
-  filter: string;
-  openChatId: string | null;
-}): ReactNode {
-  const { data: chats, error, hasNextPage, fetchNextPage, isFetchingNextPage } = useChats(filter);
-  if (!chats && !error) {
-    return (
-      <Skeleton label="Loading chats" bars={["mx-2 h-5 w-40", "mx-2 h-5 w-48", "mx-2 h-5 w-32"]} />
-    );
-  }
+function Matches({ filter, openChatId }: Opened & { filter: string }): ReactNode {
+  const list = useMatchingChats(filter);
+  return <ChatList title="Chats" list={list} empty="No chat matches." openChatId={openChatId} />;
+}
+
+function Shelves({ openChatId }: Opened): ReactNode {
+  const pinned = useShelf("pinned");
+  const recent = useShelf("recent");
+  const [archiveShown, showArchive] = useState(false);
+  const hasPinned = Boolean(pinned.chats?.length);
   return (
     <>
-      <ul className="flex flex-col gap-px">
+      {hasPinned && <ChatList title="Pinned" list={pinned} openChatId={openChatId} />}
+      <ChatList
+        title="Chats"
+        list={recent}
+        empty={hasPinned ? "No other chats." : "Your chats will appear here."}
+        openChatId={openChatId}
+      />
+      {archiveShown && <Archived openChatId={openChatId} />}
+      <Button
+        variant="ghost"
+        size="small"
+        className="mt-auto self-start"
+        onClick={() => showArchive(!archiveShown)}
+      >
+        <Archive />
+        {archiveShown ? "Hide archived" : "Show archived"}
+      </Button>
+    </>
+  );
+}
+
+function Archived({ openChatId }: Opened): ReactNode {
+  const list = useShelf("archived");
+  return (
+    <ChatList title="Archived" list={list} empty="Nothing is archived." openChatId={openChatId} />
+  );
+}
+
+interface ListProps extends Opened {
+  title: string;
+  list: Chats;
+  empty?: string;
+}
+
+function ChatList({ title, list, empty, openChatId }: ListProps): ReactNode {
+  const { chats, error, isLoading, loadOlder } = list;
+  return (
+    <div>
+      <p className="px-2 pb-1.5 text-xs font-medium text-muted">{title}</p>
+      {!chats && !error && (
+        <Skeleton
+          label="Loading chats"
+          bars={["mx-2 h-5 w-40", "mx-2 h-5 w-48", "mx-2 h-5 w-32"]}
+        />
+      )}
+      <ul aria-label={title} className="flex flex-col gap-px">
         {chats?.map((chat) => (
           <ChatItem key={chat.id} chat={chat} isOpen={chat.id === openChatId} />
         ))}
       </ul>
-      {chats?.length === 0 && (
-        <p className="px-2 py-1 text-muted">
-          {filter ? "No chat has that in its title." : "Your chats will appear here."}
-        </p>
-      )}
-      {hasNextPage && (
+      {chats?.length === 0 && <p className="px-2 py-1 text-muted">{empty}</p>}
+      {loadOlder && (
         <Button
           variant="ghost"
           size="small"
           className="mt-1 w-full"
-          disabled={isFetchingNextPage}
-          onClick={() => void fetchNextPage()}
+          disabled={isLoading}
+          onClick={loadOlder}
         >
           Show older chats
         </Button>
       )}
       {!chats && <Refusal error={error} className="px-2 py-1" />}
-    </>
+    </div>
   );
 }

@@ -1,5 +1,5 @@
 import { createContext, use } from "react";
-import type { Principal } from "@/lib/domain/principal";
+import { ownerIdsOf, type Principal } from "@/lib/domain/principal";
 
 /** What the shell offers the pages inside it. */
 export interface Workspace {
@@ -18,4 +18,10 @@ export function useWorkspace(): Workspace {
   const workspace = use(WorkspaceContext);
   if (!workspace) throw new Error("This component belongs inside the Shell.");
   return workspace;
+}
+
+/** Whether to show the controls that are for a chat's owner. */
+export function useOwns({ ownerId }: { ownerId: string }): boolean {
+  const { principal, canWrite } = useWorkspace();
+  return canWrite && (principal.kind !== "person" || ownerIdsOf(principal).includes(ownerId));
 }

@@ -141,3 +141,11 @@ export function oneSurvey(held: { pass(): Promise<void> }) {
     Survey: heldAt(held, "Looking", finish("Found it.")),
   });
 }
+
+/** A headless browser never hides a tab by itself. */
+export function setVisibility(page: Page, state: DocumentVisibilityState) {
+  return page.evaluate((value) => {
+    Object.defineProperty(document, "visibilityState", { value, configurable: true });
+    document.dispatchEvent(new Event("visibilitychange"));
+  }, state);
+}

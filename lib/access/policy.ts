@@ -34,7 +34,7 @@ export function authorize(principal: Reader, attempt: Attempt): void {
     throw new Problem(403, "Only an admin can change settings.");
   }
   if (attempt.action === "own" && !ownerIdsOf(principal).includes(attempt.chat.ownerId)) {
-    throw new Problem(403, "Only its owner can share or delete a chat.");
+    throw new Problem(403, "Only the chat's owner can do this.");
   }
 }
 

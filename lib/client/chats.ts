@@ -1,89 +1,125 @@
-import {
-  type InfiniteData,
-  keepPreviousData,
-  type QueryClient,
-  useInfiniteQuery,
-  type UseInfiniteQueryResult,
-  useMutation,
-  useQueryClient,
-} from "@tanstack/react-query";
-import { useEffect, useRef } from "react";
+import { keepPreviousData, useInfiniteQuery, useMutation } from "@tanstack/react-query";
+import { useEffect, useMemo, useRef } from "react";
+import type { ChatPage, ListedChat } from "@/lib/domain/chats";
 import { isProblem } from "@/lib/domain/problem";
-import type { ChatChanges, NewChat, NewMessage } from "@/lib/domain/requests";
-import type { Session, SessionPage } from "@/lib/domain/session";
+import type { ChatChanges, MarkChanges, NewChat, NewMessage } from "@/lib/domain/requests";
+import type { Session, Shelf } from "@/lib/domain/session";
 import { request, sessionPath } from "./http";
+import { CHATS, liveList, useLiveList } from "./live-list";
 import { type Action, sendMessage } from "./session-actions";
 
-type ChatPages = InfiniteData<SessionPage, string | null>;
-
-const CHATS = { queryKey: ["chats"] };
 const PAGE_SIZE = 50;
-const BUSY_POLL_MS = 3_000;
-const IDLE_POLL_MS = 30_000;
 
-/** The list has no stream of its own, so it is polled, and more often while a chat is at work. */
-export function useChats(filter: string): UseInfiniteQueryResult<Session[]> {
-  return useInfiniteQuery({
-    queryKey: [...CHATS.queryKey, filter],
-    queryFn: ({ pageParam }) => {
-      const query = new URLSearchParams({ limit: String(PAGE_SIZE) });
-      if (filter) query.set("q", filter);
-      if (pageParam) query.set("before", pageParam);
-      return request<SessionPage>("GET", `/sessions?${query}`);
+export interface Chats {
+  /** Undefined until the first page has come. */
+  chats: ListedChat[] | undefined;
+  error: Error | null;
+  isLoading: boolean;
+  /** Set while there are older ones. */
+  loadOlder: (() => void) | undefined;
+}
+
+/** The chats that a person keeps in one place, most recently active first. */
+export function useShelf(shelf: Shelf): Chats {
+  return useChats({ shelf, q: "" });
+}
+
+/** The chats that match, wherever they are kept. */
+export function useMatchingChats(q: string): Chats {
+  return useChats({ q });
+}
+
+function useChats({ shelf, q }: { shelf?: Shelf; q: string }): Chats {
+  const { data, error, isFetching, hasNextPage, fetchNextPage } = useInfiniteQuery({
+    queryKey: [...CHATS.queryKey, shelf, q],
+    queryFn: ({ pageParam: before }) => {
+      const query = new URLSearchParams({
+        limit: String(PAGE_SIZE),
+        shelf: shelf ?? "",
+        q,
+        before,
+      });
+      return request<ChatPage>("GET", `/sessions?${query}`);
     },
-    initialPageParam: null as string | null,
+    initialPageParam: "",
     getNextPageParam: (page) => page.next,
-    select: chatsIn,
     placeholderData: keepPreviousData,
-    refetchInterval: ({ state }) =>
-      state.data && chatsIn(state.data).some(({ busy }) => busy) ? BUSY_POLL_MS : IDLE_POLL_MS,
+    // The stream says which shelf a chat is on, but not what it matches.
+    staleTime: shelf ? Infinity : 0,
   });
+  const heard = useLiveList((list) => list.heard);
+  const readingId = useLiveList((list) => list.readingId);
+  const chats = useMemo(() => {
+    const fetched = data?.pages.flatMap(({ sessions }) => sessions);
+    if (!fetched) return undefined;
+    const byId = new Map<string, ListedChat | null>(fetched.map((chat) => [chat.id, chat]));
+    // What is older than the pages so far waits for its own.
+    const since = hasNextPage ? (fetched.at(-1)?.updatedAt ?? 0) : 0;
+    for (const [id, chat] of heard) {
+      if (byId.has(id) || (shelf && chat && chat.updatedAt >= since)) byId.set(id, chat);
+    }
+    const current = [...byId.values()]
+      .filter((chat) => chat !== null)
+      .map((chat) => (chat.id === readingId ? { ...chat, unread: false, mentioned: false } : chat));
+    if (!shelf) return current;
+    return current
+      .filter((chat) => chat.shelf === shelf)
+      .toSorted((a, b) => b.updatedAt - a.updatedAt);
+  }, [data, hasNextPage, heard, readingId, shelf]);
+  const loadOlder = hasNextPage ? () => void fetchNextPage({ cancelRefetch: false }) : undefined;
+  return { chats, error, isLoading: isFetching, loadOlder };
 }
 
-function chatsIn({ pages }: InfiniteData<SessionPage>): Session[] {
-  return pages.flatMap(({ sessions }) => sessions);
+export function markChat(id: string, changes: MarkChanges): Promise<ListedChat> {
+  return request("PATCH", `${sessionPath(id)}/marks`, changes);
 }
 
-function replaceInList(client: QueryClient, changed: Session): void {
-  client.setQueriesData<ChatPages>(CHATS, (data) => {
-    const pages = data?.pages.map((page) => ({
-      ...page,
-      sessions: page.sessions.map((chat) => (chat.id === changed.id ? changed : chat)),
-    }));
-    return data && pages && { ...data, pages };
-  });
+/** While `isReading`, marks the chat as read, and again whenever there is more. */
+export function useReading(id: string, isReading: boolean): void {
+  useEffect(() => {
+    if (!isReading) return;
+    // If this fails the chat stays unread, which is the safe side.
+    const markRead = (): void => void markChat(id, { read: true }).catch(() => {});
+    let seen = liveList.get().heard.get(id);
+    liveList.set({ readingId: id });
+    markRead();
+    const stop = liveList.subscribe(() => {
+      const chat = liveList.get().heard.get(id);
+      if (chat !== seen && (chat?.unread || chat?.mentioned)) markRead();
+      seen = chat;
+    });
+    return () => {
+      stop();
+      liveList.set({ readingId: null });
+    };
+  }, [id, isReading]);
 }
 
-/** Keeps the open chat's entry in the list as current as its stream. */
-export function useListedAs(chat: Session): void {
-  const client = useQueryClient();
-  useEffect(() => replaceInList(client, chat), [client, chat]);
-}
-
-function useChatsMutation<Input, Answer>(
-  mutationFn: (input: Input) => Promise<Answer>,
-): Action<Input, Answer> {
-  const client = useQueryClient();
-  return useMutation({ mutationFn, onSettled: () => void client.invalidateQueries(CHATS) });
-}
-
+/** Changes to one chat go in order, since each may build on the last. */
 export function useChangeChat(id: string): Action<ChatChanges, Session> {
-  return useChatsMutation((changes: ChatChanges) => request("PATCH", sessionPath(id), changes));
+  return useMutation({
+    mutationFn: (changes) => request("PATCH", sessionPath(id), changes),
+    scope: { id },
+  });
+}
+
+export function useMarkChat(id: string): Action<MarkChanges, ListedChat> {
+  return useMutation({ mutationFn: (changes) => markChat(id, changes) });
 }
 
 export function useDeleteChat(id: string): Action {
-  return useChatsMutation<void, void>(() => request("DELETE", sessionPath(id)));
+  return useMutation({ mutationFn: () => request("DELETE", sessionPath(id)) });
 }
 
 export function useStartTour(): Action<void, Session> {
-  return useChatsMutation<void, Session>(() => request("POST", "/tour"));
+  return useMutation({ mutationFn: () => request<Session>("POST", "/tour") });
 }
 
 /** Makes a chat and sends its first message. Answers with the chat's id. */
 export function useStartChat(settings: NewChat): Action<NewMessage, string> {
   // After a lost answer the message may be stored, so the next try must go to the same chat.
   const made = useRef<Session>(null);
-  return useChatsMutation(async (message: NewMessage) => {
+  const start = async (message: NewMessage): Promise<string> => {
     const { id } = (made.current ??= await request<Session>("POST", "/sessions", settings));
     try {
       await sendMessage(id, message);
@@ -96,5 +132,6 @@ export function useStartChat(settings: NewChat): Action<NewMessage, string> {
       }
       throw error;
     }
-  });
+  };
+  return useMutation({ mutationFn: start });
 }

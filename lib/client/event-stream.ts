@@ -9,24 +9,24 @@ const LONGEST_RETRY_MS = 3_000;
 /** Why there is no point in connecting again. */
 export type Ending = "signed-out" | "missing" | "deleted";
 
-export interface StreamListener {
-  onEvent(event: LiveEvent): void;
+export interface StreamListener<Event = LiveEvent> {
+  onEvent(event: Event): void;
   /** The stream broke, and will be opened again. */
   onDrop(): void;
   onEnd(ending: Ending): void;
 }
 
 /**
- * Reads a session's events until the signal aborts or the session is out of reach for good.
+ * Reads events until the signal aborts or their source is out of reach for good.
  * EventSource will not do: it gives up after an HTTP error and does not say which it was.
  */
-export async function followEvents(
+export async function followEvents<Event extends { type: string } = LiveEvent>(
   url: string,
-  listener: StreamListener,
+  listener: StreamListener<Event>,
   signal: AbortSignal,
 ): Promise<void> {
   let retryMs = FIRST_RETRY_MS;
-  const onEvent = (event: LiveEvent): void => {
+  const onEvent = (event: Event): void => {
     retryMs = FIRST_RETRY_MS;
     listener.onEvent(event);
   };
@@ -41,9 +41,9 @@ export async function followEvents(
   }
 }
 
-async function readOnce(
+async function readOnce<Event extends { type: string }>(
   url: string,
-  onEvent: (event: LiveEvent) => void,
+  onEvent: (event: Event) => void,
   signal: AbortSignal,
 ): Promise<Ending | null> {
   const connection = new AbortController();
@@ -58,9 +58,9 @@ async function readOnce(
     if (response.status === 404) return "missing";
     if (!response.ok || !response.body) return null;
 
-    const events: LiveEvent[] = [];
+    const events: Event[] = [];
     const parser = createParser({
-      onEvent: ({ data }) => events.push(JSON.parse(data) as LiveEvent),
+      onEvent: ({ data }) => events.push(JSON.parse(data) as Event),
     });
     const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
     for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {

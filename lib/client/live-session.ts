@@ -2,6 +2,7 @@ import type { LiveEvent } from "@/lib/domain/events";
 import { MAX_PAGE_SIZE } from "@/lib/domain/limits";
 import type { MessagePage } from "@/lib/domain/message";
 import type { Session } from "@/lib/domain/session";
+import { Company } from "./company";
 import { type Ending, followEvents } from "./event-stream";
 import { reachesBackTo } from "./excerpt";
 import { request, sessionPath } from "./http";
@@ -22,6 +23,7 @@ const EXCERPT_REACH = 60;
 
 /** One session, kept current by its event stream. Components subscribe to the parts they draw. */
 export class LiveSession {
+  readonly company = new Company();
   #state: LiveState;
   #listeners = new Set<() => void>();
   /** The server's time less `performance.now()`, which no change of the local clock moves. */
@@ -95,6 +97,7 @@ export class LiveSession {
   }
 
   #receive(event: LiveEvent): void {
+    this.company.receive(event);
     if (event.type === "update") this.#apply(event);
     if (event.type !== "snapshot") return;
     this.#clockOffset = event.now - performance.now();

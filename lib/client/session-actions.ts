@@ -1,4 +1,6 @@
 import { useMutation, type UseMutationResult } from "@tanstack/react-query";
+import { useRef } from "react";
+import { TYPING_MS } from "@/lib/domain/chats";
 import type { NewMessage } from "@/lib/domain/requests";
 import { request, sessionPath } from "./http";
 
@@ -26,4 +28,16 @@ export function useWithdraw(sessionId: string, messageId: string): Action {
     mutationFn: () =>
       request("DELETE", `${sessionPath(sessionId)}/messages/${encodeURIComponent(messageId)}`),
   });
+}
+
+/** Call it with the text at each keystroke. It tells the others just often enough. */
+export function useTypingSignal(sessionId: string): (text: string) => void {
+  const sentAt = useRef(-Infinity);
+  return (text) => {
+    if (text === "") sentAt.current = -Infinity;
+    if (text === "" || performance.now() - sentAt.current < TYPING_MS * 0.6) return;
+    sentAt.current = performance.now();
+    // Nothing is lost with it, and a message that cannot be sent says why.
+    request("POST", `${sessionPath(sessionId)}/typing`).catch(() => {});
+  };
 }

@@ -92,11 +92,6 @@ export function isShared(chat: Pick<Session, "visibility" | "memberIds">): boole
   return chat.visibility === "team" || chat.memberIds.length > 0;
 }
 
-export interface SessionPage {
-  sessions: Session[];
-  next: string | null;
-}
-
 /** An attempt that the server's death or shutdown cut short. Only a crash spends a retry. */
 export interface InterruptedAttempt {
   stopReason: "interrupted";

@@ -180,6 +180,10 @@ export class Sessions {
   withdraw(principal: Principal, id: string, messageId: string): Promise<void> {
     const { manager, store } = this.parts;
     return this.as(principal, "write", id, async (agent) => {
+      const author = agent.inbox.find((input) => input.id === messageId)?.message.author;
+      if (author?.kind === "person" && author.id !== principal.id) {
+        authorize(principal, { action: "own", chat: agent.tree.root.session });
+      }
       if (await manager.withdraw(agent, messageId)) return;
       throw (await wasAccepted(store.database, id, messageId))
         ? new Problem(409, "Only a person's message that is still pending can be removed.")

@@ -1,0 +1,99 @@
+import { CheckCheck, type LucideIcon, MessageSquare, Settings, SquarePen } from "lucide-react";
+import { useRouter } from "next/navigation";
+import type { ReactNode } from "react";
+import { settingsPagesFor } from "@/components/settings/frame";
+import { themeItems } from "@/components/shell/account-menu";
+import { shelfMoves } from "@/components/shell/shelf-moves";
+import { useWorkspace } from "@/components/shell/workspace";
+import { sessionHref } from "@/lib/client/addresses";
+import { markChat, useMatchingChats, useShelf } from "@/lib/client/chats";
+import type { ListedChat } from "@/lib/domain/chats";
+
+const MAX_CHATS = 7;
+
+export interface Command {
+  key: string;
+  icon: LucideIcon;
+  name: ReactNode;
+  /** A quiet word at the end of the row. */
+  note?: string;
+  /** The palette closes once this is done, and shows the reason if it fails. */
+  run: () => unknown;
+}
+
+export interface CommandGroup {
+  title: string;
+  commands: Command[];
+  isLoading?: boolean;
+  error?: Error | null;
+}
+
+/** All that the palette offers for a query, in order. A new source is one more hook in this list. */
+export function useCommandGroups(query: string, openChatId: string | null): CommandGroup[] {
+  return [useChatCommands(query), useActions(query, openChatId), useSettings(query)];
+}
+
+function useChatCommands(query: string): CommandGroup {
+  const router = useRouter();
+  const { chats = [], isLoading, error } = useMatchingChats(query);
+  const commands = chats
+    .filter(({ title }) => matches(title, query))
+    .slice(0, MAX_CHATS)
+    .map(({ id, title, shelf, unread }) => ({
+      key: id,
+      icon: MessageSquare,
+      name: title,
+      note: shelf === "archived" ? "Archived" : unread ? "Unread" : undefined,
+      run: () => router.push(sessionHref(id)),
+    }));
+  return { title: "Chats", commands, isLoading, error };
+}
+
+function useActions(query: string, openChatId: string | null): CommandGroup {
+  const { canWrite } = useWorkspace();
+  const router = useRouter();
+  const listed = [...(useShelf("pinned").chats ?? []), ...(useShelf("recent").chats ?? [])];
+  const archived = useShelf("archived").chats ?? [];
+  const open = [...listed, ...archived].find(({ id }) => id === openChatId);
+  const unread = listed.filter((chat) => chat.unread || chat.mentioned);
+  const readAll = (): unknown => Promise.all(unread.map(({ id }) => markChat(id, { read: true })));
+  const actions: Action[] = [];
+  if (canWrite) actions.push({ icon: SquarePen, name: "New chat", run: () => router.push("/") });
+  if (open) actions.push(...shelvingOf(open));
+  if (unread.length > 0) actions.push({ icon: CheckCheck, name: "Mark all as read", run: readAll });
+  return groupOf("Actions", actions, query);
+}
+
+function shelvingOf(chat: ListedChat): Action[] {
+  return shelfMoves(chat).map(({ icon, name, shelf }) => ({
+    icon,
+    name: `${name} this chat`,
+    run: () => markChat(chat.id, { shelf }),
+  }));
+}
+
+function useSettings(query: string): CommandGroup {
+  const { canManage } = useWorkspace();
+  const router = useRouter();
+  const pages = settingsPagesFor(canManage).map(({ name, href }) => ({
+    icon: Settings,
+    name,
+    run: () => router.push(href),
+  }));
+  const themes = themeItems().map(({ icon, name, onSelect }) => ({ icon, name, run: onSelect }));
+  return groupOf("Settings", [...pages, ...themes], query);
+}
+
+type Action = Pick<Command, "icon" | "run"> & { name: string };
+
+function groupOf(title: string, actions: Action[], query: string): CommandGroup {
+  const commands = actions
+    .filter(({ name }) => matches(`${title} ${name}`, query))
+    .map((action) => ({ ...action, key: action.name }));
+  return { title, commands };
+}
+
+function matches(name: string, query: string): boolean {
+  const words = query.toLowerCase().split(/\s+/);
+  return words.every((word) => name.toLowerCase().includes(word));
+}

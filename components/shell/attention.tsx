@@ -1,0 +1,74 @@
+import { useRouter } from "next/navigation";
+import { type ReactNode, useEffect } from "react";
+import { sessionHref } from "@/lib/client/addresses";
+import { type Call, callOf, CALLS, isWorthInterrupting } from "@/lib/client/attention";
+import { useShelf } from "@/lib/client/chats";
+import { liveList, useFollowedList } from "@/lib/client/live-list";
+import { notifies } from "@/lib/client/notifications";
+import { useWorkspace } from "./workspace";
+
+/** Long enough for another tab, in which the chat is open, to mark it as read. */
+const GRACE_MS = 1_000;
+
+/** Follows the list, and says what calls for the person where a hidden tab can: it draws nothing. */
+export function Attention(): ReactNode {
+  const { principal, canWrite } = useWorkspace();
+  useFollowedList(principal.id);
+  const chats = [...(useShelf("pinned").chats ?? []), ...(useShelf("recent").chats ?? [])];
+  const calling = chats.flatMap((chat) => {
+    const call = callOf(chat, canWrite);
+    return call ? [{ chat, call }] : [];
+  });
+  useCountInTitle(calling.length);
+  return calling
+    .filter(({ chat }) => isWorthInterrupting(chat, principal.id))
+    .map(({ chat, call }) => <Notice key={`${chat.id} ${call}`} id={chat.id} call={call} />);
+}
+
+/** Next and the pages write the title whenever they like, so the count is put back each time. */
+function useCountInTitle(count: number): void {
+  useEffect(() => {
+    if (count === 0) return;
+    const prefix = `(${count}) `;
+    let written = "";
+    const write = (): void => {
+      if (document.title === written || document.title === "") return;
+      document.title = prefix + document.title;
+      written = document.title;
+    };
+    const observer = new MutationObserver(write);
+    // A title that was streamed in lies outside the head.
+    for (const node of [document.head, ...document.querySelectorAll("title")]) {
+      observer.observe(node, { subtree: true, childList: true, characterData: true });
+    }
+    write();
+    return () => {
+      observer.disconnect();
+      if (document.title === written) document.title = written.slice(prefix.length);
+    };
+  }, [count]);
+}
+
+/** A desktop notification that lasts as long as its reason. */
+function Notice({ id, call }: { id: string; call: Call }): ReactNode {
+  const router = useRouter();
+  useEffect(() => {
+    // What was there when the page loaded is not news.
+    const chat = liveList.get().heard.get(id);
+    if (!chat || document.visibilityState === "visible" || !notifies()) return;
+    let shown: Notification | undefined;
+    const timer = setTimeout(() => {
+      // With one tag, the notifications of several tabs are one.
+      shown = new Notification(chat.title, { body: CALLS[call], tag: id });
+      shown.addEventListener("click", () => {
+        window.focus();
+        router.push(sessionHref(id));
+      });
+    }, GRACE_MS);
+    return () => {
+      clearTimeout(timer);
+      shown?.close();
+    };
+  }, [router, id, call]);
+  return null;
+}

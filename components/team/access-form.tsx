@@ -1,0 +1,85 @@
+import { type ReactNode, useState } from "react";
+import { type Choice, Choices } from "@/components/chat/choices";
+import { useWorkspace } from "@/components/shell/workspace";
+import { Avatar } from "@/components/ui/avatar";
+import { Refusal } from "@/components/ui/callout";
+import { Skeleton } from "@/components/ui/skeleton";
+import { useChangeChat } from "@/lib/client/chats";
+import { useTeamList } from "@/lib/client/team";
+import type { Session, Visibility } from "@/lib/domain/session";
+
+type Access = Pick<Session, "visibility" | "memberIds">;
+
+const AUDIENCES: Choice<Visibility>[] = [
+  { value: "private", name: "Only people you choose", meaning: "Not even admins, unless chosen." },
+  { value: "team", name: "The whole team", meaning: "Members can write, and viewers can read." },
+];
+
+export function AccessForm({ chat }: { chat: Session }): ReactNode {
+  const change = useChangeChat(chat.id);
+  // Each tick builds on the one before, though the server may not have answered it yet.
+  const [asked, setAsked] = useState<Access | null>(null);
+  const { visibility, memberIds } = asked && !change.isError ? asked : chat;
+  const ask = (changes: Partial<Access>): void => {
+    setAsked({ visibility, memberIds, ...changes });
+    change.mutate(changes);
+  };
+  return (
+    <>
+      <Choices
+        legend="Who can see this chat, with all its history and children"
+        choices={AUDIENCES}
+        chosen={visibility}
+        onChoose={(chosen) => ask({ visibility: chosen })}
+      />
+      {visibility === "private" && (
+        <Members memberIds={memberIds} onChange={(ids) => ask({ memberIds: ids })} />
+      )}
+      <Refusal error={change.error} className="px-2 pb-1" />
+    </>
+  );
+}
+
+function Members({
+  memberIds,
+  onChange,
+}: {
+  memberIds: string[];
+  onChange: (ids: string[]) => void;
+}): ReactNode {
+  const { principal } = useWorkspace();
+  const { data: team, error } = useTeamList("people");
+  if (!team && error) return <Refusal error={error} className="px-2 pb-1" />;
+  if (!team) return <Skeleton label="Loading people" bars={["mx-2 h-5 w-40", "mx-2 h-5 w-32"]} />;
+  const others = team.filter(({ id }) => id !== principal.id);
+  return (
+    <fieldset className="min-w-0">
+      <legend className="px-2 py-1 text-xs font-medium text-muted">People</legend>
+      {others.length === 0 && (
+        <p className="px-2 pb-1 text-muted">Nobody else has joined. An admin can invite people.</p>
+      )}
+      <div className="max-h-64 overflow-y-auto">
+        {others.map(({ id, name, role }) => (
+          <label
+            key={id}
+            className="flex cursor-pointer items-center gap-2.5 rounded-lg px-2 py-1 hover:bg-wash pointer-coarse:py-2"
+          >
+            <input
+              type="checkbox"
+              checked={memberIds.includes(id)}
+              onChange={({ target }) =>
+                onChange(
+                  target.checked ? [...memberIds, id] : memberIds.filter((one) => one !== id),
+                )
+              }
+              className="size-3.5 shrink-0"
+            />
+            <Avatar name={name} />
+            <span className="flex-1 truncate font-medium">{name}</span>
+            {role === "viewer" && <span className="text-xs text-muted">can only read</span>}
+          </label>
+        ))}
+      </div>
+    </fieldset>
+  );
+}

@@ -1,0 +1,103 @@
+import { Bot, EyeOff } from "lucide-react";
+import { type KeyboardEvent, type ReactNode, useEffect, useState } from "react";
+import { Avatar } from "@/components/ui/avatar";
+import { POPUP } from "@/components/ui/popups/surfaces";
+import { useOptions } from "@/components/ui/use-options";
+import { useWorkspace } from "@/components/shell/workspace";
+import { useTeamList } from "@/lib/client/team";
+import { AGENT_HANDLE, canBeginMention, mentionsIn, type Named } from "@/lib/domain/mentions";
+import { OPERATOR } from "@/lib/domain/principal";
+import type { Session } from "@/lib/domain/session";
+import type { Teammate } from "@/lib/domain/team";
+
+export type Audience = Pick<Session, "ownerId" | "visibility" | "memberIds">;
+
+const AGENT: Named = { id: "", name: AGENT_HANDLE };
+const MAX_OFFERED = 8;
+const NAMES = new Intl.ListFormat("en");
+
+interface Mentions {
+  field: ReturnType<typeof useOptions>["field"];
+  takeKey(event: KeyboardEvent): boolean;
+  /** The names on offer, and a warning about those who would never see the message. */
+  hints: ReactNode;
+}
+
+/** Completes the `@name` that ends at the caret. */
+export function useMentions(
+  audience: Audience,
+  text: string,
+  caret: number,
+  replace: (start: number, words: string) => void,
+): Mentions {
+  const { principal } = useWorkspace();
+  const { data: team = [], refetch } = useTeamList("people");
+  const [dismissedAt, dismiss] = useState(-1);
+  const start = caret > 0 ? text.lastIndexOf("@", caret - 1) : -1;
+  if (dismissedAt >= 0 && dismissedAt !== start) dismiss(-1);
+  const isBegun = start >= 0 && start !== dismissedAt && canBeginMention(text, start);
+  const typed = text.slice(start + 1, caret).toLowerCase();
+  useEffect(() => {
+    // Someone may have joined since the page was opened.
+    if (isBegun) void refetch({ cancelRefetch: false });
+  }, [isBegun, refetch]);
+
+  const outsiders = team.filter((person) => isOutside(person, audience));
+  const isOutsider = (person: Named): boolean => outsiders.some(({ id }) => id === person.id);
+  const matching = [AGENT, ...team.filter(({ id }) => id !== principal.id)]
+    .filter(({ name }) => isBegun && ` ${name.toLowerCase()}`.includes(` ${typed}`))
+    .toSorted((a, b) => Number(isOutsider(a)) - Number(isOutsider(b)));
+  // Once the only name is spelt out, Enter sends.
+  const isComplete = matching.length === 1 && matching[0]!.name.toLowerCase() === typed;
+  const offered = isComplete ? [] : matching.slice(0, MAX_OFFERED);
+  const options = useOptions(typed, offered.length, (index) => {
+    replace(start, `@${offered[index]!.name} `);
+  });
+  const mentioned = new Set(mentionsIn(text, team).flatMap(({ people }) => people));
+  const unreached = outsiders.filter((person) => mentioned.has(person)).map(({ name }) => name);
+
+  const hints = (
+    <>
+      {offered.length > 0 && (
+        <div
+          {...options.list}
+          aria-label="Mention"
+          className={`absolute start-2 bottom-full z-10 mb-0.5 w-80 max-w-[calc(100%-1rem)] p-1 ${POPUP}`}
+        >
+          {offered.map((person, index) => (
+            <div key={person.id} {...options.option(index)}>
+              {person === AGENT ? <Bot className="mx-1" /> : <Avatar name={person.name} />}
+              <span className="flex-1 truncate font-medium">{person.name}</span>
+              {isOutsider(person) && (
+                <span className="text-xs text-muted">cannot see this chat</span>
+              )}
+            </div>
+          ))}
+        </div>
+      )}
+      <output className="flex gap-1.5 px-4 text-xs text-warn wrap-anywhere not-empty:pt-1">
+        {unreached.length > 0 && (
+          <>
+            <EyeOff className="size-3.5" />
+            {NAMES.format(unreached)} cannot see this chat, and will not be told.
+          </>
+        )}
+      </output>
+    </>
+  );
+  const takeKey = (event: KeyboardEvent): boolean => {
+    if (offered.length === 0) return false;
+    if (event.key === "Escape") dismiss(start);
+    else if (event.key === "Tab" && !event.shiftKey) options.pickActive();
+    else return options.takeKey(event);
+    event.preventDefault();
+    return true;
+  };
+  return { field: options.field, takeKey, hints };
+}
+
+/** One admin sees the operator's chats, and a page is not told which. */
+function isOutside({ id, role }: Teammate, chat: Audience): boolean {
+  if (chat.visibility === "team" || chat.memberIds.includes(id)) return false;
+  return chat.ownerId === OPERATOR.id ? role !== "admin" : chat.ownerId !== id;
+}

@@ -1,0 +1,26 @@
+import { followList, type ListMessage } from "./list-stream";
+
+// A shared worker: one connection for all of a browser's tabs, hidden ones included. It ends with
+// the last of them, and unlike Web Locks it exists on plain HTTP.
+
+const tabs = new Set<MessagePort>();
+let isFollowing = false;
+let isReady = false;
+
+function relay(message: ListMessage): void {
+  isReady = message.type !== "down";
+  for (const tab of tabs) tab.postMessage(message);
+}
+
+addEventListener("connect", (event) => {
+  const tab = (event as MessageEvent).ports[0]!;
+  tabs.add(tab);
+  // All that a tab ever says is that it is leaving.
+  tab.addEventListener("message", () => tabs.delete(tab));
+  tab.start();
+  if (isReady) tab.postMessage({ type: "ready" } satisfies ListMessage);
+  if (isFollowing) return;
+  // Signing out ends the stream. The next tab to come has signed in again.
+  isFollowing = true;
+  void followList(relay, new AbortController().signal).then(() => (isFollowing = false));
+});

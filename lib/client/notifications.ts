@@ -1,0 +1,18 @@
+const CHOICE = "skein.notifications";
+
+/** Browsers offer them only over HTTPS or on this machine, and phones only to installed apps. */
+export function canNotify(): boolean {
+  return isSecureContext && "Notification" in window && matchMedia("(pointer: fine)").matches;
+}
+
+export function notifies(): boolean {
+  const isAllowed = canNotify() && Notification.permission === "granted";
+  return isAllowed && localStorage.getItem(CHOICE) === "on";
+}
+
+export async function setNotifying(wanted: boolean): Promise<void> {
+  if (wanted && (await Notification.requestPermission()) !== "granted") {
+    throw new Error("This browser blocks notifications from Skein. Allow them in its settings.");
+  }
+  localStorage.setItem(CHOICE, wanted ? "on" : "off");
+}
