@@ -1,9 +1,11 @@
-// Lets npm scripts work in a fresh clone: `node bin/prepare.js [browser] [build]`.
-import { buildApp, bundleCommand, installBrowser, installDependencies } from "./checkout/steps.js";
+// Lets npm scripts work in a fresh clone: `node bin/prepare.js [browser] [sandbox] [workers] [build]`.
+import * as steps from "./checkout/steps.js";
 
-await installDependencies();
-if (process.argv.includes("browser")) await installBrowser();
+await steps.installDependencies();
+if (process.argv.includes("browser")) await steps.installBrowser();
+if (process.argv.includes("sandbox")) await steps.installSandbox();
+if (process.argv.includes("workers")) await steps.bundleWorkers();
 if (process.argv.includes("build")) {
-  await bundleCommand();
-  await buildApp();
+  await steps.bundleCommand();
+  await steps.buildApp();
 }

@@ -1,9 +1,10 @@
 // What a checkout needs before it can run. Each step does nothing if its work is already done.
 import * as fs from "node:fs";
 import { join } from "node:path";
-import { buildIfStale, chromiumOnPath, ROOT, run } from "./tools.js";
+import { buildIfStale, chromiumOnPath, onPath, ROOT, run } from "./tools.js";
 
 const SHARED_SOURCES = ["lib", "bin", "package-lock.json", "tsconfig.json"];
+const WORKERS = "lib/host/node/workers";
 const APP_SOURCES = ["app", "components", "public", "next.config.js", "postcss.config.js"];
 
 /** @returns {Promise<void>} */
@@ -35,29 +36,52 @@ function packagesIn(lockFile) {
  * @returns {Promise<string>} Its path.
  */
 export async function bundleCommand() {
-  const bundle = join(ROOT, "dist", "skein.js");
-  await buildIfStale("dist/fingerprint", SHARED_SOURCES, async () => {
-    const esbuild = await import("esbuild");
-    // Another command may be reading the bundle, or making it too.
-    const outfile = `${bundle}.${process.pid}`;
-    await esbuild.build({
-      absWorkingDir: ROOT,
-      entryPoints: ["lib/host/cli/main.ts"],
-      outfile,
-      bundle: true,
-      platform: "node",
-      target: "node20",
-      format: "esm",
-      external: ["next", "@libsql/client", "@ai-sdk/*"],
-      // Bundled CommonJS packages still require Node's own modules.
-      banner: {
-        js: 'const require = process.getBuiltinModule("module").createRequire(import.meta.url);',
-      },
-    });
-    await esbuild.stop();
-    fs.renameSync(outfile, bundle);
+  await bundleWorkers();
+  await buildIfStale("dist/fingerprint", SHARED_SOURCES, () =>
+    bundle("lib/host/cli/main.ts", "skein.js"),
+  );
+  return join(ROOT, "dist", "skein.js");
+}
+
+/**
+ * A thread starts from a file of plain JavaScript, so each `*.worker.ts` is a bundle of its own.
+ *
+ * @returns {Promise<void>}
+ */
+export function bundleWorkers() {
+  return buildIfStale("dist/workers-fingerprint", SHARED_SOURCES, async () => {
+    for (const name of fs.readdirSync(join(ROOT, WORKERS))) {
+      if (name.endsWith(".worker.ts")) await bundle(join(WORKERS, name), name.replace(/ts$/, "js"));
+    }
   });
-  return bundle;
+}
+
+/**
+ * @param {string} entry
+ * @param {string} name Of the file in `dist`.
+ * @returns {Promise<void>}
+ */
+async function bundle(entry, name) {
+  const esbuild = await import("esbuild");
+  const file = join(ROOT, "dist", name);
+  // Another command may be reading the bundle, or making it too.
+  const outfile = `${file}.${process.pid}`;
+  await esbuild.build({
+    absWorkingDir: ROOT,
+    entryPoints: [entry],
+    outfile,
+    bundle: true,
+    platform: "node",
+    target: "node20",
+    format: "esm",
+    external: ["next", "@libsql/client", "@ai-sdk/*", "just-bash"],
+    // Bundled CommonJS packages still require Node's own modules.
+    banner: {
+      js: 'const require = process.getBuiltinModule("module").createRequire(import.meta.url);',
+    },
+  });
+  await esbuild.stop();
+  fs.renameSync(outfile, file);
 }
 
 /** @returns {Promise<void>} */
@@ -75,13 +99,32 @@ export function buildApp() {
 export async function installBrowser() {
   if (chromiumOnPath()) return;
   if (process.getuid?.() === 0 && isDebian()) {
-    await run("apt-get", ["update"]);
-    await run("apt-get", ["install", "--yes", "--no-install-recommends", "chromium"], {
-      DEBIAN_FRONTEND: "noninteractive",
-    });
+    await installPackage("chromium");
   } else {
     await run("npx", ["playwright", "install", "chromium"]);
   }
+}
+
+/**
+ * For the tests of the real shell, which are skipped where it cannot be had.
+ *
+ * @returns {Promise<void>}
+ */
+export async function installSandbox() {
+  if (!onPath("bwrap") && process.getuid?.() === 0 && onPath("apt-get")) {
+    await installPackage("bubblewrap");
+  }
+}
+
+/**
+ * @param {string} name
+ * @returns {Promise<void>}
+ */
+async function installPackage(name) {
+  await run("apt-get", ["update"]);
+  await run("apt-get", ["install", "--yes", "--no-install-recommends", name], {
+    DEBIAN_FRONTEND: "noninteractive",
+  });
 }
 
 /** @returns {boolean} False on Ubuntu, whose package of that name only points to a snap. */

@@ -78,8 +78,16 @@ function filesAt(path) {
 
 /** @returns {string | undefined} */
 export function chromiumOnPath() {
+  return onPath("chromium");
+}
+
+/**
+ * @param {string} program
+ * @returns {string | undefined}
+ */
+export function onPath(program) {
   return (process.env.PATH ?? "")
     .split(delimiter)
-    .map((folder) => join(folder, "chromium"))
+    .map((folder) => join(folder, program))
     .find((file) => fs.existsSync(file));
 }

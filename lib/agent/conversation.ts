@@ -1,4 +1,4 @@
-import { callsOf, type Notes, type ToolCallPart } from "@/lib/domain/message";
+import { callsOf, type ImagePart, type Notes, type ToolCallPart } from "@/lib/domain/message";
 import type { MessageRow } from "@/lib/store/schema/trees";
 import { ownsUnsettledChildren } from "@/lib/store/status";
 import type { MessageDraft, Transaction } from "@/lib/store/transaction";
@@ -21,6 +21,7 @@ export interface ToolAnswer {
   text: string;
   isError?: boolean;
   notes?: Notes;
+  images?: ImagePart[];
   /** The working directory from now on. */
   cwd?: string;
 }
@@ -57,12 +58,12 @@ export function appendAnswer(
   call: ToolCallPart,
   answer: ToolAnswer,
 ): void {
-  const { isError = false, notes, cwd } = answer;
+  const { isError = false, notes, images = [], cwd } = answer;
   const { text, output } = inlineAnswer(tx, agent, call.id, answer.text);
   tx.append(agent, {
     role: "tool",
     author: { kind: "system" },
-    parts: [{ type: "tool-result", callId: call.id, name: call.name, text, isError }],
+    parts: [{ type: "tool-result", callId: call.id, name: call.name, text, isError }, ...images],
     notes: output ? { ...notes, output } : notes,
   });
   if (cwd !== undefined) tx.updateSession(agent, { cwd });

@@ -1,3 +1,4 @@
+import { bytesToHex } from "@noble/hashes/utils.js";
 import { Problem } from "./problem";
 
 /** Ceilings of one workspace. Folders count as files. */
@@ -129,22 +130,21 @@ export function sizeText(bytes: number): string {
   return `${Number((bytes / 1000 ** step).toFixed(1))} ${["B", "kB", "MB", "GB"][step]}`;
 }
 
-const RASTER_TYPES: Record<string, string> = {
-  png: "image/png",
-  jpg: "image/jpeg",
-  jpeg: "image/jpeg",
-  gif: "image/gif",
-  webp: "image/webp",
-};
-
 export function extensionOf(path: string): string {
   return /\.([a-z0-9]+)$/.exec(nameOf(path).toLowerCase())?.[1] ?? "";
 }
 
-/** The media type of an image that can hold no script, going by the file's name. */
-export function rasterTypeOf(path: string): string | undefined {
-  const extension = extensionOf(path);
-  return Object.hasOwn(RASTER_TYPES, extension) ? RASTER_TYPES[extension] : undefined;
+/** How each kind of image that can hold no script begins, in hexadecimal. */
+const RASTER_OPENINGS = {
+  "image/png": /^89504e470d0a1a0a/,
+  "image/jpeg": /^ffd8ff/,
+  "image/gif": /^474946383[79]61/,
+  "image/webp": /^52494646.{8}57454250/,
+};
+
+export function rasterTypeOf(bytes: Uint8Array): string | undefined {
+  const opening = bytesToHex(bytes.subarray(0, 12));
+  return Object.entries(RASTER_OPENINGS).find(([, form]) => form.test(opening))?.[0];
 }
 
 /** As git and grep judge it. */

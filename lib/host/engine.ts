@@ -30,6 +30,7 @@ import { Streams } from "@/lib/live/streams";
 import type { Models } from "@/lib/models/model";
 import { Forest } from "@/lib/store/forest";
 import type { Store } from "@/lib/store/store";
+import type { Agent } from "@/lib/store/tree";
 import { askUser } from "@/lib/tools/ask-user";
 import { finalOutput } from "@/lib/tools/final-output";
 import { readOutputTool } from "@/lib/tools/read-output";
@@ -49,6 +50,8 @@ export interface EngineParts {
   log: Log;
   /** What the host offers agents besides delegation. */
   tools?: Tool[];
+  /** The bytes of an image part. */
+  readImage?: (agent: Agent, file: string) => Promise<Uint8Array>;
   /** Has a model name each chat that was given no title. */
   namesChats?: boolean;
 }
@@ -82,9 +85,14 @@ export async function startEngine(parts: EngineParts): Promise<Engine> {
   const feed = new ChatFeed(store, forest, projection, clock);
   const titles = parts.namesChats ? new Titles(store.writer, forest, models, clock) : undefined;
   const toolbox = new Toolbox(finalOutput);
-  const caller = new ModelCaller(models, new Profiles(toolbox), clock, (agent) => {
-    hub.noteProgress(agent);
-  });
+  const noteProgress = (agent: Agent): void => hub.noteProgress(agent);
+  const caller = new ModelCaller(
+    models,
+    new Profiles(toolbox),
+    clock,
+    noteProgress,
+    parts.readImage,
+  );
 
   const machine = new StepMachine([
     haltedCalls,

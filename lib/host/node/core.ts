@@ -3,7 +3,6 @@ import { isProblem, messageOf, Problem } from "@/lib/domain/problem";
 import { openModels } from "@/lib/models/models";
 import type { Database } from "@/lib/store/connection";
 import { openStore, type Store } from "@/lib/store/store";
-import { Workspaces } from "@/lib/tools/workspace/workspaces";
 import type { Skein } from "../current";
 import { startEngine } from "../engine";
 import { Files } from "../files";
@@ -16,7 +15,7 @@ import { log } from "./log";
 import { loadPriceList } from "./price-list";
 import type { Settings } from "./settings";
 import { createTransport } from "./transport";
-import { DiskFiles } from "./workspace/disk-files";
+import { openWorkspaces } from "./workspace/open";
 
 const CHECKPOINT = { sql: "pragma wal_checkpoint(truncate)", args: [] };
 
@@ -70,9 +69,18 @@ export async function openCore(settings: Settings, root: string): Promise<Core> 
     loadPriceList,
     clock,
   });
-  const disk = new DiskFiles(join(settings.dataFolder, "workspaces"));
-  const workspaces = new Workspaces(disk, store, log);
-  const engine = await startEngine({ store, clock, newId, models, limits, log, namesChats: true });
+  const { workspaces, tools } = openWorkspaces(settings, root, store);
+  const engine = await startEngine({
+    store,
+    clock,
+    newId,
+    models,
+    limits,
+    log,
+    namesChats: true,
+    tools,
+    readImage: (agent, file) => workspaces.of(agent.tree).readKept(file),
+  });
   const files = new Files(engine.forest, workspaces, database);
   const search = new Search(store, clock, log);
   const close = async (): Promise<void> => {

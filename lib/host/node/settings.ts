@@ -23,6 +23,7 @@ export interface Settings {
   /** Null if the database is remote. */
   databaseFile: string | null;
   apiKey: string | null;
+  shell: { isReal: boolean; network: boolean };
   oidc: OidcSettings | null;
   limits: Limits;
   /** Every variable that has a value. The models read their own from it. */
@@ -68,6 +69,8 @@ const variables = z.object({
     .string()
     .regex(/^[ -~]+$/, "must be printable ASCII, to fit in a header")
     .optional(),
+  SKEIN_SHELL: z.enum(["simulated", "real"], "must be simulated or real").default("simulated"),
+  SKEIN_SHELL_NETWORK: z.stringbool("must be true or false").default(false),
   SKEIN_MAX_RUNNING: wholeNumber(1).default(DEFAULT_LIMITS.maxRunning),
   SKEIN_MAX_RUNNING_TOTAL: wholeNumber(1).optional(),
   SKEIN_MAX_DEPTH: wholeNumber(0).default(DEFAULT_LIMITS.maxDepth),
@@ -116,6 +119,7 @@ export function settingsFrom(given: Environment): Settings {
     databaseFile: fileAt(url),
     apiKey: values.SKEIN_API_KEY ?? null,
     oidc: oidcSettingsFrom(environment),
+    shell: { isReal: values.SKEIN_SHELL === "real", network: values.SKEIN_SHELL_NETWORK },
     limits: {
       maxRunning: values.SKEIN_MAX_RUNNING,
       maxRunningTotal:

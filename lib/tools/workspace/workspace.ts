@@ -85,9 +85,14 @@ export class Workspace {
     return this.versions.get(path) ?? 0;
   }
 
-  /** Makes the folders above it. */
-  write(path: string, bytes: Uint8Array): Promise<void> {
-    return this.change(() => this.put(path, bytes));
+  /** Makes the folders above it. With a `version`, it refuses a file that has changed since. */
+  write(path: string, bytes: Uint8Array, version?: number): Promise<void> {
+    return this.change(async () => {
+      if (version !== undefined && version !== this.versionOf(path)) {
+        throw new FileProblem("ESTALE", path);
+      }
+      await this.put(path, bytes);
+    });
   }
 
   /** Reads and writes with no other change in between. `revise` gets null if there is no file. */
@@ -108,7 +113,7 @@ export class Workspace {
   move(from: string, to: string): Promise<void> {
     return this.change(async () => {
       if (from === "" || to === "") throw new FileProblem("EINVAL", "", "cannot be moved");
-      const replaced = await this.stat(to);
+      const replaced = from === to ? null : await this.stat(to);
       await this.at(from, (source) => this.store.move(source, this.placeOf(to)));
       if (replaced) await this.claim({ bytes: -replaced.size, files: -1 });
       this.versions.set(to, this.versionOf(to) + 1);
@@ -139,12 +144,16 @@ export class Workspace {
     return this.store.read(this.keptAt(id), this.limits.fileBytes).catch(explain(id));
   }
 
-  /** Counts afresh, for when a real program has been changing the files. */
-  recount(): Promise<Amount> {
-    return this.change(async () => {
-      this.used = undefined;
-      return { ...(await this.usage()) };
-    });
+  /** Makes it, for a real program to work in, and returns what it holds. */
+  open(): Promise<Amount> {
+    return this.change(() => this.usage());
+  }
+
+  /** For when a real program has been changing the files. */
+  async recount(): Promise<Amount> {
+    const { bytes, files } = await this.store.measure(this.id).catch(explain(""));
+    // Less the workspace's own two folders.
+    return (this.used = { bytes, files: files - 2 });
   }
 
   /** Names the limit that growing from one amount to another breaks, if any. */
@@ -169,7 +178,7 @@ export class Workspace {
         await this.store.makeFolder(this.location).catch(explain(""));
         this.state = "made";
       }
-      const before = this.used && { ...this.used };
+      const before = this.used;
       return work().catch((error: unknown) => {
         this.used = before;
         throw error;
@@ -205,10 +214,7 @@ export class Workspace {
   }
 
   private async usage(): Promise<Amount> {
-    if (this.used) return this.used;
-    const { bytes, files } = await this.store.measure(this.id).catch(explain(""));
-    // Less the workspace's own two folders.
-    return (this.used = { bytes, files: files - 2 });
+    return this.used ?? this.recount();
   }
 
   private checkSize(path: string, bytes: Uint8Array): void {

@@ -6,13 +6,13 @@ import type { Clock } from "@/lib/domain/clock";
 import { DEFAULT_LIMITS, type Limits } from "@/lib/domain/limits";
 import { OPERATOR, type Principal } from "@/lib/domain/principal";
 import type { NewChat } from "@/lib/domain/requests";
-import { startEngine } from "@/lib/host/engine";
+import { startEngine, type EngineParts } from "@/lib/host/engine";
 import { newId } from "@/lib/host/ids";
 import { nodeClock } from "@/lib/host/node/clock";
 import { loadPriceList } from "@/lib/host/node/price-list";
 import { createTransport } from "@/lib/host/node/transport";
 import { openModels } from "@/lib/models/models";
-import { openStore } from "@/lib/store/store";
+import { openStore, type Store } from "@/lib/store/store";
 import { openTestDatabase } from "./database";
 import { brief, startAgents, type Scripts } from "./model";
 import { sessionAt } from "./session";
@@ -27,6 +27,8 @@ export * from "./waiting";
 interface Options {
   limits?: Partial<Limits>;
   tools?: Tool[];
+  /** Parts that need the store, made anew at each start. */
+  parts?: (store: Store) => Partial<EngineParts>;
   clock?: Clock;
   /** Settings of the chat that every test starts with. */
   chat?: NewChat;
@@ -83,6 +85,7 @@ export async function startSkein(scripts: Scripts = {}, options: Options = {}) {
       log,
       tools,
       namesChats: !!titles,
+      ...options.parts?.(store),
     });
     return { connection, store, engine };
   }

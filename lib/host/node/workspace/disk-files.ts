@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { constants, fchmodSync, mkdirSync, realpathSync, rmSync, type Stats } from "node:fs";
+import { constants, mkdirSync, realpathSync, rmSync, type Stats } from "node:fs";
 import * as fs from "node:fs/promises";
 import { join } from "node:path";
 import { FileProblem, joinPath, type FileEntry } from "@/lib/domain/files";
@@ -8,6 +8,7 @@ import { Folder } from "./folder";
 
 // Opening a pipe would wait for a writer.
 const AS_FILE = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK;
+const OWNER_ALL = 0o700;
 
 /** Files in a folder on disk, safe against programs that change it at the same time. */
 export class DiskFiles implements FileStore {
@@ -18,7 +19,7 @@ export class DiskFiles implements FileStore {
   constructor(root: string) {
     this.staging = join(root, ".staging");
     rmSync(this.staging, { recursive: true, force: true });
-    mkdirSync(this.staging, { recursive: true, mode: 0o700 });
+    mkdirSync(this.staging, { recursive: true, mode: OWNER_ALL });
     this.root = realpathSync(root);
   }
 
@@ -126,29 +127,29 @@ function ifAbsent<Value>(value: Value): (error: NodeJS.ErrnoException) => Value 
 
 function forEachIn(
   path: Buffer,
-  visit: (entry: Buffer, folder: Folder) => Promise<void>,
+  { mode }: Stats,
+  visit: (entry: Buffer) => Promise<void>,
 ): Promise<void> {
   return new Folder(path).use(async (folder) => {
+    // A folder that shuts out its owner could be neither counted nor removed.
+    if ((mode & OWNER_ALL) !== OWNER_ALL) await fs.chmod(folder.path, mode | OWNER_ALL);
     for (const name of await fs.readdir(folder.path, "buffer")) {
-      await visit(folder.entry(name), folder).catch(ifAbsent(undefined));
+      await visit(folder.entry(name)).catch(ifAbsent(undefined));
     }
   });
 }
 
 /** Node's own recursive removal would follow a folder that became a link under it. */
 async function removeAll(entry: Buffer): Promise<void> {
-  if (!(await fs.lstat(entry)).isDirectory()) return fs.unlink(entry);
-  await forEachIn(entry, (inner, folder) => {
-    // Some programs leave folders that even their owner may not change.
-    fchmodSync(folder.descriptor, 0o700);
-    return removeAll(inner);
-  });
+  const stats = await fs.lstat(entry);
+  if (!stats.isDirectory()) return fs.unlink(entry);
+  await forEachIn(entry, stats, removeAll);
   await fs.rmdir(entry);
 }
 
 async function addUp(entry: Buffer, amount: Amount): Promise<void> {
   const stats = await fs.lstat(entry);
   amount.files++;
-  if (stats.isDirectory()) await forEachIn(entry, (inner) => addUp(inner, amount));
+  if (stats.isDirectory()) await forEachIn(entry, stats, (inner) => addUp(inner, amount));
   else amount.bytes += stats.size;
 }

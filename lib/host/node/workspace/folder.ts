@@ -1,6 +1,9 @@
 import { closeSync, constants, mkdirSync, openSync } from "node:fs";
 
-const AS_FOLDER = constants.O_RDONLY | constants.O_DIRECTORY | constants.O_NOFOLLOW;
+const IS_LINUX = process.platform === "linux";
+/** Holds a folder whatever its permissions. Node does not name this flag. */
+const O_PATH = IS_LINUX ? 0o10_000_000 : 0;
+const AS_FOLDER = O_PATH | constants.O_DIRECTORY | constants.O_NOFOLLOW;
 
 /**
  * A folder that is held open, so that a program which swaps it for a link meanwhile redirects
@@ -8,14 +11,13 @@ const AS_FOLDER = constants.O_RDONLY | constants.O_DIRECTORY | constants.O_NOFOL
  * the path, which is safe there because the real shell runs only on Linux.
  */
 export class Folder {
-  readonly descriptor: number;
+  private readonly descriptor: number;
   readonly path: Buffer;
 
   /** Refuses a link. */
   constructor(path: Buffer) {
     this.descriptor = openSync(path, AS_FOLDER);
-    const isNamed = process.platform === "linux";
-    this.path = isNamed ? Buffer.from(`/proc/self/fd/${this.descriptor}`) : path;
+    this.path = IS_LINUX ? Buffer.from(`/proc/self/fd/${this.descriptor}`) : path;
   }
 
   /** Goes down from `root` one name at a time. With `make`, it makes the folders that are missing. */

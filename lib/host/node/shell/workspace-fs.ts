@@ -1,0 +1,142 @@
+import { posix } from "node:path";
+import type * as bash from "just-bash";
+import { FileProblem, nameOf, type FileEntry, type FileFault } from "@/lib/domain/files";
+import type { FileCalls } from "@/lib/tools/shell/file-calls";
+
+type Encoding = bash.BufferEncoding | { encoding?: bash.BufferEncoding | null };
+
+/** The workspace as just-bash wants a file system. It has no links, owners or permissions. */
+export class WorkspaceFs implements bash.IFileSystem {
+  constructor(private readonly files: FileCalls) {}
+
+  async readFile(path: string, encoding?: Encoding): Promise<string> {
+    return Buffer.from(await this.readFileBuffer(path)).toString(nameOfEncoding(encoding));
+  }
+
+  readFileBuffer(path: string): Promise<Uint8Array> {
+    return this.files.read(inside(path)).catch(withCode);
+  }
+
+  writeFile(path: string, content: bash.FileContent, encoding?: Encoding): Promise<void> {
+    return this.files.write(inside(path), bytesOf(content, encoding)).catch(withCode);
+  }
+
+  appendFile(path: string, content: bash.FileContent, encoding?: Encoding): Promise<void> {
+    return this.files.append(inside(path), bytesOf(content, encoding)).catch(withCode);
+  }
+
+  async exists(path: string): Promise<boolean> {
+    return (await this.files.stat(inside(path))) !== null;
+  }
+
+  async stat(path: string): Promise<bash.FsStat> {
+    const { kind, size, modifiedAt } = await this.entry(path);
+    return {
+      isFile: kind === "file",
+      isDirectory: kind === "folder",
+      isSymbolicLink: false,
+      mode: 0o755,
+      size,
+      mtime: new Date(modifiedAt),
+      identity: `workspace:${path}`,
+    };
+  }
+
+  lstat(path: string): Promise<bash.FsStat> {
+    return this.stat(path);
+  }
+
+  async mkdir(path: string, options?: bash.MkdirOptions): Promise<void> {
+    if (!options?.recursive) {
+      if (await this.exists(path)) fail("EEXIST", path);
+      await this.entry(posix.dirname(path));
+    }
+    await this.files.makeFolder(inside(path)).catch(withCode);
+  }
+
+  async readdir(path: string): Promise<string[]> {
+    const entries = await this.files.list(inside(path)).catch(withCode);
+    return entries.map((entry) => nameOf(entry.path)).toSorted();
+  }
+
+  async rm(path: string, options?: bash.RmOptions): Promise<void> {
+    if (options?.force && !(await this.exists(path))) return;
+    const isFolder = (await this.entry(path)).kind === "folder";
+    if (isFolder && !options?.recursive && (await this.readdir(path)).length > 0) {
+      fail("ENOTEMPTY", path);
+    }
+    await this.files.remove(inside(path)).catch(withCode);
+  }
+
+  async cp(from: string, to: string, options?: bash.CpOptions): Promise<void> {
+    if ((await this.entry(from)).kind !== "folder") {
+      return this.writeFile(to, await this.readFileBuffer(from));
+    }
+    if (!options?.recursive) fail("EISDIR", from);
+    if (`${to}/`.startsWith(posix.join(from, "/"))) fail("EINVAL", from);
+    await this.mkdir(to, { recursive: true });
+    for (const name of await this.readdir(from)) {
+      await this.cp(posix.join(from, name), posix.join(to, name), options);
+    }
+  }
+
+  mv(from: string, to: string): Promise<void> {
+    return this.files.move(inside(from), inside(to)).catch(withCode);
+  }
+
+  resolvePath(base: string, path: string): string {
+    return posix.resolve("/", base, path);
+  }
+
+  /** It would have to answer at once. Globs read folders instead. */
+  getAllPaths(): string[] {
+    return [];
+  }
+
+  async realpath(path: string): Promise<string> {
+    return `/${(await this.entry(path)).path}`;
+  }
+
+  async chmod(path: string): Promise<void> {
+    await this.entry(path);
+  }
+
+  async utimes(path: string): Promise<void> {
+    await this.entry(path);
+  }
+
+  readonly symlink = noLinks;
+  readonly link = noLinks;
+  readonly readlink = noLinks;
+
+  private async entry(path: string): Promise<FileEntry> {
+    return (await this.files.stat(inside(path)).catch(withCode)) ?? fail("ENOENT", path);
+  }
+}
+
+function inside(path: string): string {
+  return path.slice(1);
+}
+
+function nameOfEncoding(encoding?: Encoding): bash.BufferEncoding {
+  return (typeof encoding === "string" ? encoding : encoding?.encoding) ?? "utf8";
+}
+
+/** A copy, since a small Buffer is a view of a pool that would cross to the server whole. */
+function bytesOf(content: bash.FileContent, encoding?: Encoding): Uint8Array {
+  const isText = typeof content === "string";
+  return new Uint8Array(isText ? Buffer.from(content, nameOfEncoding(encoding)) : content);
+}
+
+/** Commands tell one failure from another by the code at the start of its message. */
+function withCode({ code = "EIO", message }: NodeJS.ErrnoException): never {
+  throw Object.assign(new Error(`${code}: ${message}`), { code });
+}
+
+function fail(code: FileFault, path: string): never {
+  withCode(new FileProblem(code, inside(path)));
+}
+
+function noLinks(): Promise<never> {
+  return Promise.reject(new Error("EINVAL: the workspace has no links"));
+}

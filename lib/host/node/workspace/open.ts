@@ -1,0 +1,45 @@
+import { dirname, join } from "node:path";
+import type { Tool } from "@/lib/agent/tool";
+import { messageOf, Problem } from "@/lib/domain/problem";
+import type { Store } from "@/lib/store/store";
+import { Commands } from "@/lib/tools/shell/commands";
+import type { Shell } from "@/lib/tools/shell/shell";
+import { shellTool } from "@/lib/tools/shell/shell-tool";
+import { fileTools } from "@/lib/tools/workspace/file-tools";
+import { Workspaces } from "@/lib/tools/workspace/workspaces";
+import { nodeClock } from "../clock";
+import { log } from "../log";
+import type { Settings } from "../settings";
+import { realShell } from "../shell/real";
+import { Sandbox } from "../shell/sandbox";
+import { simulatedShell } from "../shell/simulated";
+import { DiskFiles } from "./disk-files";
+
+/** The workspaces in the data folder, and the tools over them. `root` is Skein's own folder. */
+export function openWorkspaces(
+  settings: Settings,
+  root: string,
+  store: Store,
+): { workspaces: Workspaces; tools: Tool[] } {
+  const disk = new DiskFiles(join(settings.dataFolder, "workspaces"));
+  const shell = shellFor(settings, root, disk);
+  const workspaces = new Workspaces(disk, store, log);
+  const commands = new Commands(shell, workspaces, nodeClock);
+  const tools = [...fileTools(workspaces, nodeClock), shellTool(commands, workspaces)];
+  return { workspaces, tools };
+}
+
+function shellFor(settings: Settings, root: string, disk: DiskFiles): Shell {
+  const { shell, dataFolder, databaseFile } = settings;
+  if (!shell.isReal) return simulatedShell(root);
+  // The working folder is where `.env` is read from.
+  const secretFolders = [dataFolder, root, process.cwd()];
+  if (databaseFile) secretFolders.push(dirname(databaseFile));
+  const sandbox = new Sandbox(secretFolders);
+  try {
+    sandbox.check();
+  } catch (error) {
+    throw new Problem(500, `SKEIN_SHELL: ${messageOf(error)}`);
+  }
+  return realShell(sandbox, disk.root, shell.network);
+}

@@ -1,0 +1,43 @@
+import type { Clock } from "@/lib/domain/clock";
+import type { Tree } from "@/lib/store/tree";
+import type { Workspaces } from "../workspace/workspaces";
+import { Gate } from "./gate";
+import type { Command, CommandResult, Shell } from "./shell";
+
+export const MAX_COMMANDS = 8;
+export const MAX_COMMANDS_PER_CHAT = 4;
+
+export interface CommandRequest extends Omit<Command, "readOnly"> {
+  /** Counted from its start, not while it waits its turn. */
+  timeoutSeconds: number;
+}
+
+/** The one way to run a command in a tree's workspace: in its turn, in time, and within its mode. */
+export class Commands {
+  private readonly gate = new Gate<Tree>(MAX_COMMANDS, MAX_COMMANDS_PER_CHAT);
+
+  constructor(
+    readonly shell: Shell,
+    private readonly workspaces: Workspaces,
+    private readonly clock: Clock,
+  ) {}
+
+  /** Rejects if the signal aborts, once the command has ended. */
+  run(tree: Tree, { script, cwd, signal, timeoutSeconds }: CommandRequest): Promise<CommandResult> {
+    return this.gate.pass(tree, signal, async () => {
+      const deadline = new AbortController();
+      const cancel = this.clock.after(timeoutSeconds * 1000, () => {
+        deadline.abort(`it ran past its ${timeoutSeconds} s`);
+      });
+      const command = {
+        script,
+        cwd,
+        readOnly: tree.root.session.approvals === "read-only",
+        signal: AbortSignal.any([signal, deadline.signal]),
+      };
+      const result = await this.shell.run(this.workspaces.of(tree), command).finally(cancel);
+      signal.throwIfAborted();
+      return result;
+    });
+  }
+}

@@ -1,0 +1,53 @@
+/** Lets so much work through at once, and less for any one key, so that none shuts out the rest. */
+export class Gate<Key> {
+  private readonly inside: Key[] = [];
+  private readonly waiting = new Map<() => void, Key>();
+
+  constructor(
+    private readonly limit: number,
+    private readonly limitPerKey: number,
+  ) {}
+
+  /** Rejects if the signal aborts while it waits. */
+  async pass<Result>(key: Key, signal: AbortSignal, work: () => Promise<Result>): Promise<Result> {
+    await this.enter(key, signal);
+    try {
+      signal.throwIfAborted();
+      return await work();
+    } finally {
+      this.inside.splice(this.inside.indexOf(key), 1);
+      this.admit();
+    }
+  }
+
+  private enter(key: Key, signal: AbortSignal): Promise<void> {
+    signal.throwIfAborted();
+    return new Promise((resolve, reject) => {
+      const leave = (): void => {
+        this.waiting.delete(go);
+        reject(signal.reason);
+      };
+      const go = (): void => {
+        signal.removeEventListener("abort", leave);
+        resolve();
+      };
+      signal.addEventListener("abort", leave);
+      this.waiting.set(go, key);
+      this.admit();
+    });
+  }
+
+  /** The key with the least inside goes first, and among equals the longest waiting. */
+  private admit(): void {
+    if (this.inside.length >= this.limit) return;
+    let next: { go: () => void; key: Key; count: number } | undefined;
+    for (const [go, key] of this.waiting) {
+      const count = this.inside.filter((other) => other === key).length;
+      if (count < (next?.count ?? this.limitPerKey)) next = { go, key, count };
+    }
+    if (!next) return;
+    this.waiting.delete(next.go);
+    this.inside.push(next.key);
+    next.go();
+  }
+}

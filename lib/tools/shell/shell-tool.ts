@@ -1,0 +1,70 @@
+import { z } from "zod";
+import type { ToolAnswer } from "@/lib/agent/conversation";
+import type { Needs, Tool } from "@/lib/agent/tool";
+import { absolutePath, resolvePath, WORKSPACE_MOUNT } from "@/lib/domain/files";
+import { filledText } from "@/lib/domain/requests";
+import { asTitle } from "@/lib/domain/text";
+import { defineTool } from "../define";
+import type { Workspaces } from "../workspace/workspaces";
+import type { Commands } from "./commands";
+import type { CommandResult } from "./shell";
+
+const MAX_COMMAND_CHARS = 100_000;
+const DEFAULT_SECONDS = 60;
+const MAX_SECONDS = 600;
+/** A standing answer is stored with its chat, and holds the command that it allows. */
+const MAX_REMEMBERED_CHARS = 1_000;
+
+export function shellTool(commands: Commands, workspaces: Workspaces): Tool {
+  const { isReal, description } = commands.shell;
+  return defineTool({
+    name: "shell",
+    description: `Run a bash script in the workspace. ${description} Only the files in ${WORKSPACE_MOUNT} and the working directory last between calls.`,
+    args: z.strictObject({
+      command: filledText(MAX_COMMAND_CHARS),
+      timeout: z
+        .int()
+        .min(1)
+        .max(MAX_SECONDS, `is in seconds, and must be at most ${MAX_SECONDS}`)
+        .optional()
+        .describe(`In seconds: ${DEFAULT_SECONDS} unless given, at most ${MAX_SECONDS}.`),
+    }),
+    repeatable: false,
+    // A read-only chat may use it too, since there the workspace refuses every change.
+    needs: ({ command }) => (isReal ? approvalOf(command) : {}),
+    async run({ command, timeout = DEFAULT_SECONDS }, { agent, signal }) {
+      const { cwd } = agent.session;
+      if ((await workspaces.of(agent.tree).stat(cwd))?.kind !== "folder") {
+        const text = `Nothing was run, because your working directory ${absolutePath(cwd)} is gone. It is now ${WORKSPACE_MOUNT}.`;
+        return { text, isError: true, cwd: "" };
+      }
+      const request = { script: command, cwd, signal, timeoutSeconds: timeout };
+      return answerFor(await commands.run(agent.tree, request), cwd);
+    },
+  });
+}
+
+function approvalOf(command: string): Needs {
+  const chat = { key: `shell:${command}`, label: `the command ${asTitle(command, 60)}` };
+  const alike = { key: "shell", label: "every shell command" };
+  const scopes = command.length <= MAX_REMEMBERED_CHARS ? { chat, alike } : { alike };
+  return { ask: { kind: "approval", title: "Run a shell command", detail: command, scopes } };
+}
+
+/** Remarks go first, where no length of output can hide them. */
+function answerFor({ output, ending, directory }: CommandResult, before: string): ToolAnswer {
+  const remarks: string[] = [];
+  if (typeof ending === "string") remarks.push(`[Ended because ${ending}.]`);
+  else if (ending !== 0) remarks.push(`[Exit code ${ending}]`);
+  let cwd: string | undefined;
+  if (directory !== undefined && directory !== absolutePath(before)) {
+    try {
+      cwd = resolvePath(directory);
+      remarks.push(`[The working directory is now ${absolutePath(cwd)}]`);
+    } catch {
+      remarks.push(`[The working directory stays ${absolutePath(before)}]`);
+    }
+  }
+  const text = [...remarks, output].join("\n").trimEnd() || "[No output]";
+  return { text, isError: ending !== 0, cwd };
+}

@@ -1,0 +1,180 @@
+import { z } from "zod";
+import type { ToolAnswer } from "@/lib/agent/conversation";
+import type { Needs, Tool } from "@/lib/agent/tool";
+import type { Clock } from "@/lib/domain/clock";
+import {
+  FileProblem,
+  isBinary,
+  nameOf,
+  rasterTypeOf,
+  resolvePath,
+  sizeText,
+} from "@/lib/domain/files";
+import { MAX_INLINE_OUTPUT_CHARS } from "@/lib/domain/limits";
+import { Problem } from "@/lib/domain/problem";
+import { countOf } from "@/lib/domain/text";
+import type { Agent } from "@/lib/store/tree";
+import { defineTool } from "../define";
+import { describeChange, linesOf } from "./change";
+import { compilePattern } from "./patterns";
+import { replaceOnce } from "./replace";
+import { Search } from "./search";
+import type { Workspace } from "./workspace";
+import type { Workspaces } from "./workspaces";
+
+/** Leaves room for the line that says how to read on. */
+const PAGE_CHARS = MAX_INLINE_OUTPUT_CHARS - 200;
+/** In base64 it is 5 MB, the most that every provider takes. */
+const MAX_IMAGE_BYTES = 3_750_000;
+const MAX_PATTERN_CHARS = 500;
+
+const glob = z.string().min(1).max(MAX_PATTERN_CHARS).optional();
+const changesThings = (): Needs => ({ changesThings: true });
+
+/** The tools over the tree's workspace. */
+export function fileTools(workspaces: Workspaces, clock: Clock): Tool[] {
+  function locate(agent: Agent, given = "."): { workspace: Workspace; path: string; cwd: string } {
+    const { cwd } = agent.session;
+    return { workspace: workspaces.of(agent.tree), path: resolvePath(given, cwd), cwd };
+  }
+
+  const listFiles = defineTool({
+    name: "list_files",
+    description:
+      "List a folder of the workspace, /workspace, which all agents of this chat share and people can download. Paths in every file tool start from your working directory.",
+    args: z.strictObject({
+      path: z.string().optional(),
+      glob: glob.describe('List all matches at any depth, such as "*.{md,txt}" or "src/**".'),
+    }),
+    repeatable: true,
+    run: (args, { agent, signal }) =>
+      new Search({ ...locate(agent, args.path), glob: args.glob }, clock, signal).list(),
+  });
+
+  const searchFiles = defineTool({
+    name: "search_files",
+    description: "Find lines in the workspace's text files. Skips .git and node_modules.",
+    args: z.strictObject({
+      query: z.string().min(1).max(MAX_PATTERN_CHARS).describe("A regular expression (RE2)."),
+      path: z.string().optional().describe("A folder or a file."),
+      glob: glob.describe('Only files that match, such as "*.ts".'),
+      ignore_case: z.boolean().optional(),
+    }),
+    repeatable: true,
+    run(args, { agent, signal }) {
+      const search = new Search({ ...locate(agent, args.path), glob: args.glob }, clock, signal);
+      return search.find(compilePattern("query", args.query, args.ignore_case));
+    },
+  });
+
+  const readFile = defineTool({
+    name: "read_file",
+    description: "Read a file of the workspace: text, with line numbers, or an image.",
+    args: z.strictObject({
+      path: z.string(),
+      offset: z.int().min(0).optional().describe("The first line, from 1."),
+      limit: z.int().min(1).optional().describe("How many lines."),
+    }),
+    repeatable: true,
+    async run({ path: given, offset, limit = Infinity }, { agent }) {
+      const { workspace, path } = locate(agent, given);
+      const bytes = await workspace.read(path);
+      const mediaType = rasterTypeOf(bytes);
+      if (mediaType) return imageAnswer(workspace, nameOf(path), mediaType, bytes);
+      if (isBinary(bytes)) return `This is a binary file of ${sizeText(bytes.length)}, not text.`;
+      return numberedPage(linesOf(new TextDecoder().decode(bytes)), offset || 1, limit);
+    },
+  });
+
+  const writeFile = defineTool({
+    name: "write_file",
+    description: "Create or replace a text file in the workspace, with its folders.",
+    args: z.strictObject({ path: z.string(), content: z.string() }),
+    repeatable: false,
+    needs: changesThings,
+    async run({ path: given, content }, { agent }) {
+      const { workspace, path } = locate(agent, given);
+      let before: string | null = null;
+      await workspace.update(path, (old) => {
+        before = old && (isBinary(old) ? "" : new TextDecoder().decode(old));
+        return new TextEncoder().encode(content);
+      });
+      return changed(path, before, content);
+    },
+  });
+
+  const editFile = defineTool({
+    name: "edit_file",
+    description:
+      "Replace one passage of a text file. Other agents' edits to the same file are kept, so prefer this to `write_file`.",
+    args: z.strictObject({
+      path: z.string(),
+      old_text: z.string().min(1).describe("Exactly as in the file, where it must occur once."),
+      new_text: z.string(),
+    }),
+    repeatable: false,
+    needs: changesThings,
+    async run(args, { agent }) {
+      const { workspace, path } = locate(agent, args.path);
+      let [before, after] = ["", ""];
+      await workspace.update(path, (old) => {
+        if (!old) throw new FileProblem("ENOENT", path);
+        before = exactText(path, old);
+        after = replaceOnce(before, args.old_text, args.new_text);
+        return new TextEncoder().encode(after);
+      });
+      return changed(path, before, after);
+    },
+  });
+
+  return [listFiles, searchFiles, readFile, writeFile, editFile];
+}
+
+/** The conversation gets a copy, so that a later change to the file alters no past request. */
+async function imageAnswer(
+  workspace: Workspace,
+  name: string,
+  mediaType: string,
+  bytes: Uint8Array,
+): Promise<ToolAnswer> {
+  const text = `This is an image (${mediaType}) of ${sizeText(bytes.length)}`;
+  if (bytes.length > MAX_IMAGE_BYTES) return { text: `${text}, which is too large to show you.` };
+  const file = await workspace.keep(bytes);
+  return { text: `${text}.`, images: [{ type: "image", file, name, mediaType }] };
+}
+
+/** At least one line, however long: `read_output` has the rest of it. */
+function numberedPage(lines: string[], first: number, limit: number): string {
+  if (lines.length === 0) return "The file is empty.";
+  if (first > lines.length) {
+    throw new Problem(400, `offset: the file has only ${countOf(lines.length, "line")}`);
+  }
+  const page: string[] = [];
+  let room = PAGE_CHARS;
+  for (let number = first; number <= lines.length && page.length < limit; number++) {
+    const line = `${number}\t${lines[number - 1]}`;
+    room -= line.length + 1;
+    if (room < 0 && page.length > 0) break;
+    page.push(line);
+  }
+  const next = first + page.length;
+  if (next <= lines.length) {
+    page.push(`[The file has ${lines.length} lines. Read on with offset ${next}.]`);
+  }
+  return page.join("\n");
+}
+
+/** Text that encodes back to the same bytes, byte-order mark included. */
+function exactText(path: string, bytes: Uint8Array): string {
+  try {
+    return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
+  } catch {
+    throw new Problem(409, `${JSON.stringify(path)} is not UTF-8, so an edit would damage it.`);
+  }
+}
+
+function changed(path: string, before: string | null, after: string): ToolAnswer {
+  const change = describeChange(path, before, after);
+  const lines = `${countOf(change.added, "line")} added, ${change.removed} removed`;
+  return { text: `${change.isNew ? "Created" : "Changed"} ${path}: ${lines}.`, notes: { change } };
+}

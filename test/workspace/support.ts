@@ -1,0 +1,75 @@
+import * as fs from "node:fs";
+import { dirname, join } from "node:path";
+import { expect } from "vitest";
+import { ROOT, tempFolder } from "@/e2e/support/process";
+import type { ToolResultPart } from "@/lib/domain/message";
+import { OPERATOR } from "@/lib/domain/principal";
+import { settingsFrom } from "@/lib/host/node/settings";
+import { openWorkspaces } from "@/lib/host/node/workspace/open";
+import { call, startSkein, type Scripts, type TestSession } from "../engine/harness";
+
+/** The engine with the workspace's tools, as the server opens them. */
+export async function startWorkspace(env: Record<string, string> = {}, scripts: Scripts = {}) {
+  const data = tempFolder();
+  const settings = settingsFrom({ SKEIN_DATA: data, ...env });
+  let opened: ReturnType<typeof openWorkspaces>;
+  const skein = await startSkein(scripts, {
+    parts(store) {
+      opened = openWorkspaces(settings, ROOT, store);
+      const { tools, workspaces } = opened;
+      return { tools, readImage: (agent, file) => workspaces.of(agent.tree).readKept(file) };
+    },
+  });
+  const { chat, model } = skein;
+  const folder = join(data, "workspaces", chat.id, "files");
+
+  async function lastResult(session: TestSession = chat) {
+    const { parts, notes } = (await session.messages()).findLast(({ role }) => role === "tool")!;
+    return { ...(parts[0] as ToolResultPart), notes };
+  }
+
+  /** Has the chat's agent call a tool, without waiting for its answer. */
+  async function begin(name: string, args: object) {
+    await chat.send("Go on.");
+    await model.answer("chat", call(name, args));
+  }
+
+  async function finish() {
+    const request = await model.answer("chat", "Done.");
+    await chat.rests();
+    const result = await lastResult();
+    expect(request.toolAnswers.at(-1)).toContain(result.text);
+    return result;
+  }
+
+  const use = (name: string, args: object = {}) => begin(name, args).then(finish);
+  return {
+    ...skein,
+    data,
+    folder,
+    begin,
+    finish,
+    use,
+    lastResult,
+    workspaces: () => opened.workspaces,
+    text: async (name: string, args: object = {}) => (await use(name, args)).text,
+    sh: async (command: string, timeout?: number) =>
+      (await use("shell", { command, timeout })).text,
+    setMode: (mode: "read-only" | "automatic") =>
+      skein.engine().approvals.change(OPERATOR, chat.id, { mode }),
+    async approve() {
+      await chat.reaches({ openAsks: 1 });
+      const [ask] = (await chat.state()).asks;
+      await skein
+        .engine()
+        .approvals.answer(OPERATOR, chat.id, ask!.id, { allow: true, reach: "once" });
+    },
+    onDisk: (path: string) => fs.readFileSync(join(folder, path), "utf8"),
+    put(files: Record<string, string | Uint8Array>) {
+      for (const [path, content] of Object.entries(files)) {
+        fs.mkdirSync(dirname(join(folder, path)), { recursive: true });
+        fs.writeFileSync(join(folder, path), content);
+      }
+    },
+  };
+}
