@@ -251,6 +251,7 @@ CREATE TABLE `sessions` (
 	`halted_seq` integer NOT NULL,
 	`begun_calls` text NOT NULL,
 	`asks` text NOT NULL,
+	`overflow` text,
 	`steps` integer NOT NULL,
 	`last_model` text,
 	`cwd` text NOT NULL,

@@ -4,6 +4,7 @@ import { ChildCard } from "@/components/children/child-card";
 import { Receipt } from "@/components/children/receipt";
 import { FinalResult } from "@/components/children/result";
 import type { Row } from "@/lib/client/transcript";
+import { CompactionMark } from "./compaction-mark";
 import { InputBubble } from "./input-bubble";
 import { NearView } from "./near-view";
 import { Reasoning, Reply } from "./reply";
@@ -18,6 +19,7 @@ const FRAMES: Record<Row["kind"], { className: string; estimatedHeight: number }
   card: { className: "py-1", estimatedHeight: 96 },
   result: { className: "py-2", estimatedHeight: 120 },
   notice: SLIM,
+  compaction: SLIM,
   reasoning: SLIM,
   call: SLIM,
   cut: SLIM,
@@ -75,6 +77,8 @@ function contentOf(row: Row): ReactNode {
       return <InputBubble message={row.message} />;
     case "notice":
       return <Receipt notice={row.message} />;
+    case "compaction":
+      return <CompactionMark message={row.message} />;
     case "reasoning":
       return <Reasoning text={row.text} />;
     case "reply":

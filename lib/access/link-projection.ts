@@ -129,10 +129,12 @@ export class LinkProjection implements Projection {
   }
 
   private narrow(message: Message): Message {
-    const { delivered, ending, task, talk, cut, synthetic } = message.notes;
-    const parts = isOnPage(message)
-      ? message.parts.flatMap((part) => this.part(part, message))
-      : [];
+    const { delivered, ending, task, talk, cut, synthetic, compaction } = message.notes;
+    // A summary retells tool output, and what a fork inherited.
+    const parts =
+      isOnPage(message) && !compaction
+        ? message.parts.flatMap((part) => this.part(part, message))
+        : [];
     return {
       // The id of input is its sender's choice, and an agent's holds its own.
       id: message.role === "user" ? digestOf(message.id) : message.id,
@@ -142,7 +144,7 @@ export class LinkProjection implements Projection {
       author: this.author(message.author),
       userVisible: message.userVisible,
       agentVisible: message.agentVisible,
-      notes: { delivered, ending, task, talk, cut, synthetic },
+      notes: { delivered, ending, task, talk, cut, synthetic, compaction },
       createdAt: message.createdAt,
       seq: message.seq,
       pending: message.pending,

@@ -8,6 +8,8 @@ import type { ModelMessage, ModelReply, ModelRequest } from "@/lib/models/model"
 import type { Agent } from "@/lib/store/tree";
 import { withAuthors } from "./authors";
 import { charge } from "./budget";
+import { roomFor } from "./context/room";
+import { windowOf, type Window } from "./context/window";
 import type { Step } from "./operation";
 import type { HashedProfile, Profiles } from "./profiles";
 import { Retries } from "./retries";
@@ -66,7 +68,7 @@ export class ModelCaller {
     const model = this.modelOf(agent);
     if (model === null) return store(NOT_CONNECTED);
     const hashed = this.profiles.of(agent, model);
-    const messages = withAuthors(agent.history!.filter((row) => row.agentVisible));
+    const messages = withAuthors(windowOf(agent.history!).messages);
     const startedAt = this.clock.now();
     const request = { profile: hashed.profile, messages };
     await this.inFlight(agent, true, async () => {
@@ -86,6 +88,14 @@ export class ModelCaller {
       if (usage) await commit((tx) => charge(tx, agent, usage));
       return outcome;
     });
+  }
+
+  /** How many characters of conversation the agent's next request may hold. */
+  roomFor(agent: Agent, window: Window): number {
+    const model = this.modelOf(agent);
+    if (model === null) return Infinity;
+    const { profile } = this.profiles.of(agent, model);
+    return roomFor(agent, profile, this.models.contextTokens(model), window);
   }
 
   modelOf({ session }: Agent): string | null {

@@ -4,7 +4,7 @@ import type { Placement } from "./family";
 
 /** One thing that the transcript draws. Its fields keep their identity, so rows can be memoised. */
 export type Row = { key: string } & (
-  | { kind: "input" | "notice"; message: Message }
+  | { kind: "input" | "notice" | "compaction"; message: Message }
   | { kind: "reasoning"; text: string }
   | { kind: "reply"; text: string; isCut: boolean }
   | { kind: "cut"; why: NonNullable<Notes["cut"]> }
@@ -20,8 +20,10 @@ export function wordsOf(message: Message, type: "text" | "reasoning" = "text"): 
 
 /** Input keeps its key when it leaves the inbox, so its row is not drawn afresh. */
 export function inputRow(message: Message): Row {
+  const { delivered, compaction } = message.notes;
+  const kind = compaction ? "compaction" : delivered ? "notice" : "input";
   // The sender chooses the id, so it is kept apart from the keys of other rows.
-  return { key: `in:${message.id}`, kind: message.notes.delivered ? "notice" : "input", message };
+  return { key: `in:${message.id}`, kind, message };
 }
 
 /**

@@ -65,6 +65,21 @@ export type Author = Actor | { kind: "system" };
 export const INPUT_MODES = ["steer", "queue", "quiet"] as const;
 export type InputMode = (typeof INPUT_MODES)[number];
 
+/** The rows from one `seq` through another go into requests shortened to about `chars`. */
+export interface Cut {
+  from: number;
+  through: number;
+  chars: number;
+}
+
+/** Which rows go into requests from here on. It replaces any compaction before it. */
+export interface Compaction {
+  keepFrom: number;
+  /** The row whose text stands for those before `keepFrom`. */
+  summarySeq: number | null;
+  cuts: Cut[];
+}
+
 /** What operations record about a message. */
 export interface Notes {
   /** This is a notice, and the record of its delivery. */
@@ -85,6 +100,8 @@ export interface Notes {
   output?: { chars: number };
   /** What the call that this answers did to a file. */
   change?: FileChange;
+  /** With text, this row is a summary. Without, it only marks where input was shortened. */
+  compaction?: Compaction;
   /** This refusal of `final_output` parks the child until its own children report. */
   parked?: true;
 }

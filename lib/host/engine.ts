@@ -10,6 +10,7 @@ import { Slots } from "@/lib/activations/slots";
 import { StepMachine } from "@/lib/agent/machine";
 import { ModelCaller } from "@/lib/agent/model-call";
 import { budgetLimit } from "@/lib/agent/operations/budget-limit";
+import { compaction } from "@/lib/agent/operations/compaction";
 import { endOfTurn } from "@/lib/agent/operations/end-of-turn";
 import { finalOutputGuard } from "@/lib/agent/operations/final-output-guard";
 import { haltedCalls } from "@/lib/agent/operations/halted-calls";
@@ -101,6 +102,7 @@ export async function startEngine(parts: EngineParts): Promise<Engine> {
     resumption,
     stepLimit(limits.maxSteps),
     budgetLimit(limits),
+    compaction(caller),
     inference(caller),
     foregroundSubagents,
     finalOutputGuard,

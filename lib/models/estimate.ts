@@ -6,7 +6,7 @@ const CHARS_PER_TOKEN = 4;
 /** About what the providers count for a picture that fills a screen. */
 const IMAGE_CHARS = 1_500 * CHARS_PER_TOKEN;
 
-function charsIn(part: Part): number {
+export function charsIn(part: Part): number {
   if (part.type === "image") return IMAGE_CHARS;
   return part.type === "tool-call" ? part.name.length + part.arguments.length : part.text.length;
 }

@@ -78,8 +78,8 @@ export interface Models {
   check(name: string): void;
   /** The model that an admin has chosen for children that are given none. */
   childModel(): string | undefined;
-  /** From an admin, else from the maintained list, else `DEFAULT_CONTEXT_TOKENS`. */
-  contextTokens(name: string): number;
+  /** From an admin, else from the maintained list. Unknown, it is learnt from overflow errors. */
+  contextTokens(name: string): number | undefined;
   /** Whether its provider can search the web itself, beside calling our tools. */
   hasWebSearch(name: string): boolean;
   /** In US dollars. Null if the price is unknown. */
@@ -87,8 +87,5 @@ export interface Models {
   /** One attempt. Rejects with a ModelError, or promptly once the signal aborts. */
   call(request: ModelRequest, listener: StreamListener, signal: AbortSignal): Promise<ModelReply>;
 }
-
-/** For a model that is in no list. Few that can use tools hold less. */
-export const DEFAULT_CONTEXT_TOKENS = 128_000;
 
 export const NO_MODEL = "No model is connected. An admin can connect one in Settings.";

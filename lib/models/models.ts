@@ -13,7 +13,7 @@ import { callChatCompletions, completionsUrl } from "./chat-completions/client";
 import { Connections } from "./connections";
 import { splitModelName, type Endpoint } from "./endpoint";
 import { readEnvironment, type Environment } from "./environment";
-import { DEFAULT_CONTEXT_TOKENS, ModelError, type Models } from "./model";
+import { ModelError, type Models } from "./model";
 import { costAt, PriceList, type Listing, type LoadPriceList } from "./price-list";
 import { probe } from "./probe";
 import { SavedConnections } from "./saved-connections";
@@ -95,7 +95,7 @@ export async function openModels(options: ModelsOptions): Promise<ManagedModels>
       if (name !== TOUR_MODEL) connections.serving(name);
     },
     childModel: () => undefined,
-    contextTokens: (name) => listingOf(name)?.contextTokens ?? DEFAULT_CONTEXT_TOKENS,
+    contextTokens: (name) => listingOf(name)?.contextTokens,
     hasWebSearch: () => false,
     costOf(name, tokens) {
       if (name === TOUR_MODEL) return 0;

@@ -31,6 +31,7 @@ export const updateSession = bulkUpdate(sessions, [
   "dueInput",
   "haltedSeq",
   "begunCalls",
+  "overflow",
   "asks",
   "approvals",
   "standingAnswers",

@@ -248,6 +248,7 @@ function newSession(settings: SessionSettings, now: number): SessionRow {
     dueInput: 0,
     haltedSeq: 0,
     begunCalls: [],
+    overflow: null,
     asks: [],
     approvals: "ask",
     standingAnswers: [],

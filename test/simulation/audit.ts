@@ -25,6 +25,7 @@ export function audit(world: World, people: People, rows: StoredRows) {
     const { id, childId, parentId, delivery, stopReason, settledAt } = activation;
     world.count(`ending: ${stopReason}`);
     world.count(`delivery to the ${delivery}`);
+    expect(!activation.error?.includes("overflow"), `${id} failed for want of compaction`);
     expect(settledAt !== null, `Activation ${id} never settled`);
     const notices = heldBy(parentId).filter(({ notes }) => notes.delivered?.activationId === id);
     expect(notices.length === Number(delivery === "parent"), `${id} has ${notices.length} notices`);
@@ -102,6 +103,22 @@ export function audit(world: World, people: People, rows: StoredRows) {
   const ofDays = rows.dailyUsage.reduce(addUsage, NO_USAGE);
   expect(isDeepStrictEqual(own, ofTrees), "The trees' usage is not the sum of their sessions'");
   expect(isDeepStrictEqual(own, ofDays), "The daily usage is not the sum of the sessions'");
+
+  for (const { sessionId, seq } of world.witness.breaks) {
+    const compacted = conversationOf(sessionId).some(
+      (row) => row.seq > seq && row.notes.compaction,
+    );
+    expect(compacted, `A request of ${sessionId} does not extend the last`);
+  }
+  for (const { sessionId, seq, notes } of rows.messages) {
+    if (!notes.compaction) continue;
+    world.count(notes.compaction.summarySeq === seq ? "summary" : "shortened input");
+    const before = conversationOf(sessionId).filter((row) => row.seq < seq);
+    const answeredThrough = before.findLast(({ role }) => role === "assistant")?.seq ?? 0;
+    const isLost = (row: (typeof before)[number]) =>
+      row.seq > answeredThrough && row.seq < notes.compaction!.keepFrom && !row.notes.compaction;
+    expect(!before.some(isLost), `Input that ${sessionId} had not answered was summarised`);
+  }
 
   for (const { sessionId, id, acknowledged, withdrawn } of people.sent) {
     const copies = heldBy(sessionId).filter((message) => message.id === id).length;

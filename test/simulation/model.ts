@@ -1,7 +1,8 @@
+import { sizeOf } from "@/lib/agent/context/shortening";
 import type { Tool } from "@/lib/agent/tool";
 import { sleep } from "@/lib/domain/clock";
 import { callsOf, textOf } from "@/lib/domain/message";
-import { DEFAULT_CONTEXT_TOKENS, ModelError } from "@/lib/models/model";
+import { ModelError } from "@/lib/models/model";
 import type { ModelReply, ModelRequest, Models } from "@/lib/models/model";
 import type { MessageRow } from "@/lib/store/schema/trees";
 import type { Process, World } from "./world";
@@ -50,15 +51,27 @@ export function randomModel(world: World, process: Process): Models {
     ])();
   }
 
+  async function summary(signal: AbortSignal): Promise<ModelReply> {
+    await sleep(process.clock, random.int(0, 25), signal);
+    signal.throwIfAborted();
+    const text = random.pick(["", "A summary.", "A long summary. ".repeat(500)]);
+    const usage = { inputTokens: 0, outputTokens: random.int(0, 300) };
+    return { text, reasoning: "", calls: [], finish: "stop", usage };
+  }
+
   return {
     defaultModel: () => "simulated/model",
     check() {},
     childModel: () => undefined,
-    contextTokens: () => DEFAULT_CONTEXT_TOKENS,
+    contextTokens: () => undefined,
     hasWebSearch: () => false,
     costOf: (_, { outputTokens }) => (outputTokens % 10 === 0 ? null : outputTokens * TOKEN_USD),
     async call(request, listener, signal) {
       const rows = request.messages as MessageRow[];
+      if (sizeOf(rows) > world.plan.contextChars) {
+        throw new ModelError(world.count("overflow"), undefined, { overflow: true });
+      }
+      if (request.profile.tools.length === 0) return summary(signal);
       const { sessionId } = rows.at(-1)!;
       const number = witness.modelCalled(rows);
       const chunks = [`Reply ${number}`, " goes on", " and ends."];
@@ -122,7 +135,7 @@ export function launchTool(world: World, process: Process): Tool {
       await runtime.use("pad", openResource);
       await witness.whileAtWork(process, agent.id, () => pause(signal));
       signal.throwIfAborted();
-      return "Launched.";
+      return "Launched. ".repeat(random.pick([1, 1, 100, 1_000]));
     },
   };
 }

@@ -19,6 +19,8 @@ const EVENTS = [
   "stop all",
   "disposal",
   "withdrawal",
+  "summary",
+  "shortened input",
   "answered approval",
   "answered question",
   "second tab",

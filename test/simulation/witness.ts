@@ -15,7 +15,9 @@ export class Witness {
   readonly unsafeRuns = new Set<string>();
   /** Sessions that were stopped, and that nobody has written to since. */
   readonly silenced = new Set<string>();
-  private readonly lastRequests = new Map<string, string>();
+  /** Requests, ending at row `seq`, that the next did not extend. Only a compaction excuses that. */
+  readonly breaks: { sessionId: string; seq: number }[] = [];
+  private readonly lastRequests = new Map<string, { request: string; seq: number }>();
 
   constructor(private readonly world: World) {}
 
@@ -26,9 +28,9 @@ export class Witness {
     const flaw = flawIn(rows);
     this.expect(!flaw, `The history of ${sessionId} is malformed: ${flaw}`);
     const request = rows.map((row) => `${row.id}/${row.parts.length} `).join("");
-    const before = this.lastRequests.get(sessionId) ?? "";
-    this.expect(request.startsWith(before), `A request of ${sessionId} does not extend the last`);
-    this.lastRequests.set(sessionId, request);
+    const before = this.lastRequests.get(sessionId);
+    if (before && !request.startsWith(before.request)) this.breaks.push({ sessionId, ...before });
+    this.lastRequests.set(sessionId, { request, seq });
     this.expect(!this.silenced.has(sessionId), `${sessionId} called the model after a stop`);
     return this.calls.push(`${sessionId}:${seq}`);
   }

@@ -25,6 +25,7 @@ function planFrom(random: Random) {
     crashRate: random.pick([0, 0.005, 0.02, 0.05]),
     failureRate: random.pick([0, 0, 0.02, 0.1]),
     modelFailureRate: random.pick([0, 0.01, 0.05]),
+    contextChars: random.pick([Infinity, 12_000, 4_500]),
     lagMs: random.pick([0, 0, 3, 15]),
     limits: {
       ...DEFAULT_LIMITS,

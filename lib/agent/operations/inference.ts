@@ -5,6 +5,8 @@ import { hasEnded } from "@/lib/store/status";
 import type { Transaction } from "@/lib/store/transaction";
 import { isChild, type Agent } from "@/lib/store/tree";
 import { charge } from "../budget";
+import { noteOverflow } from "../context/room";
+import { windowOf } from "../context/window";
 import { awaitsModel, newCallId } from "../conversation";
 import { abandon, fail } from "../endings";
 import type { CallOutcome, ModelCaller } from "../model-call";
@@ -18,12 +20,17 @@ const CUT_SHORT = {
 
 /** Calls the model, and stores its reply once, whole. */
 export function inference(caller: ModelCaller): Operation {
-  const infer = ({ agent, signal, commit }: Step): Promise<void> =>
-    caller.call(agent, signal, (outcome) =>
+  const infer = ({ agent, signal, commit }: Step): Promise<void> => {
+    const { chars } = windowOf(agent.history!);
+    return caller.call(agent, signal, (outcome) =>
       commit((tx) => {
         const isStopped = hasEnded(agent) || signal.reason === ("stopped" satisfies Interruption);
         if (outcome.kind === "failed") {
-          if (!isStopped) fail(tx, agent, "error", outcome.message);
+          if (isStopped) return;
+          const { message } = outcome;
+          if (outcome.overflow)
+            noteOverflow(tx, agent, { model: caller.modelOf(agent)!, chars, message });
+          else fail(tx, agent, "error", message);
         } else if (outcome.usage) {
           const spoken = { ...outcome, usage: outcome.usage };
           charge(tx, agent, spoken.usage);
@@ -32,6 +39,7 @@ export function inference(caller: ModelCaller): Operation {
         }
       }),
     );
+  };
   return { plan: (agent) => (awaitsModel(agent) ? infer : undefined) };
 }
 

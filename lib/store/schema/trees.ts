@@ -81,6 +81,8 @@ export const sessions = sqliteTable(
     /** Calls that are unsafe to repeat and may have begun. */
     begunCalls: text("begun_calls", AS_JSON).$type<string[]>().notNull(),
     asks: text("asks", AS_JSON).$type<AskRecord[]>().notNull(),
+    /** What a model's overflow errors have shown about how much conversation it can take. */
+    overflow: text("overflow", AS_JSON).$type<{ model: string; roomChars: number }>(),
     /** Model calls since the last input. */
     steps: integer("steps").notNull(),
     lastModel: text("last_model"),

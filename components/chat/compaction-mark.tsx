@@ -1,0 +1,26 @@
+import { FoldVertical } from "lucide-react";
+import type { ReactNode } from "react";
+import { Disclosure, Verbatim } from "@/components/ui/disclosure";
+import type { Message } from "@/lib/domain/message";
+
+/** Where the agent's view of the conversation began to differ from the transcript. */
+export function CompactionMark({ message: { notes, seq, text } }: { message: Message }): ReactNode {
+  const words =
+    notes.compaction?.summarySeq === seq
+      ? "Earlier turns were summarised to fit the model's context"
+      : "Long input was shortened to fit the model's context";
+  return (
+    <div data-testid="compaction">
+      {text ? (
+        <Disclosure icon={<FoldVertical />} summary={words}>
+          <Verbatim caption="What the agent reads in their place" text={text} />
+        </Disclosure>
+      ) : (
+        <p className="flex items-center gap-2 py-1 text-muted">
+          <FoldVertical />
+          {words}
+        </p>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,73 @@
+import type { Compaction } from "@/lib/domain/message";
+import type { MessageRow } from "@/lib/store/schema/trees";
+import { shorten, sizeOf } from "./shortening";
+
+const WHOLE: Compaction = { keepFrom: 1, summarySeq: null, cuts: [] };
+
+/** The part of a conversation that goes into a request. A pure function of its rows. */
+export interface Window {
+  compaction: Compaction;
+  /** A child's task, if it has been summarised, and the summary. */
+  lead: MessageRow[];
+  /** The lead, then every row from `compaction.keepFrom`. */
+  messages: MessageRow[];
+  chars: number;
+  /** What the latest request since the compaction held, and what the endpoint counted for it. */
+  measured?: { chars: number; inputTokens: number };
+}
+
+/** A step extends the window of the step before, so that its cost does not grow with the history. */
+const windows = new WeakMap<readonly MessageRow[], Window & { rowsRead: number }>();
+
+/** Not for use inside a decision, whose rows may yet be taken back. */
+export function windowOf(history: readonly MessageRow[]): Window {
+  let window = windows.get(history);
+  const unread = history.slice(window?.rowsRead ?? 0);
+  const compacted = unread.findLast((row) => row.notes.compaction);
+  if (compacted) window = windowAt(history, compacted);
+  window ??= { compaction: WHOLE, lead: [], messages: [], chars: 0, rowsRead: 0 };
+
+  for (const row of history.slice(window.rowsRead)) {
+    const usage = row.step?.usage;
+    if (usage?.inputTokens)
+      window.measured = { chars: window.chars, inputTokens: usage.inputTokens };
+    if (!row.agentVisible) continue;
+    window.messages.push(row);
+    window.chars += sizeOf([row]);
+  }
+  window.rowsRead = history.length;
+  windows.set(history, window);
+  return window;
+}
+
+/** The rows from `from` to `through` that a request can hold, before any cut. */
+export function spokenRows(
+  history: readonly MessageRow[],
+  from: number,
+  through: number,
+): MessageRow[] {
+  // A summary counts only when it is asked for by itself.
+  return history
+    .slice(from - 1, through)
+    .filter((row) => row.agentVisible && (from === through || !row.notes.compaction));
+}
+
+function windowAt(history: readonly MessageRow[], row: MessageRow): Window & { rowsRead: number } {
+  const compaction = row.notes.compaction!;
+  const { keepFrom, summarySeq, cuts } = compaction;
+  const shortened = new Map<number, MessageRow | undefined>();
+  for (const { from, through, chars } of cuts) {
+    const whole = spokenRows(history, from, through);
+    for (const { seq } of whole) shortened.set(seq, undefined);
+    for (const short of shorten(whole, chars)) shortened.set(short.seq, short);
+  }
+  const asSent = (rows: (MessageRow | undefined)[]): MessageRow[] =>
+    rows.flatMap((one) => (one && shortened.has(one.seq) ? shortened.get(one.seq) : one) ?? []);
+
+  const task = history.slice(0, row.seq).findLast(({ notes }) => notes.task);
+  const summary = summarySeq === null ? undefined : history[summarySeq - 1];
+  const lead = asSent([task && task.seq < keepFrom ? task : undefined, summary]);
+  const kept = spokenRows(history, keepFrom, row.seq).filter(({ notes }) => !notes.compaction);
+  const messages = [...lead, ...asSent(kept)];
+  return { compaction, lead, messages, chars: sizeOf(messages), rowsRead: row.seq };
+}
