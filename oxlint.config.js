@@ -3,6 +3,7 @@ import { defineConfig } from "oxlint";
 /** The folders of lib/ that run on the server. Each may import only from those before it. */
 const LAYERS = [
   "domain",
+  "net",
   "store",
   "access",
   "models",

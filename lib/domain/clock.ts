@@ -18,3 +18,13 @@ export function sleep(clock: Clock, ms: number, signal: AbortSignal): Promise<vo
     signal.addEventListener("abort", wake);
   });
 }
+
+/** Stops waiting for work that cannot itself be aborted. Rejects with the signal's reason. */
+export function unlessAborted<Result>(work: Promise<Result>, signal: AbortSignal): Promise<Result> {
+  return new Promise((resolve, reject) => {
+    const leave = (): void => reject(signal.reason as Error);
+    if (signal.aborted) leave();
+    signal.addEventListener("abort", leave);
+    void work.then(resolve, reject).finally(() => signal.removeEventListener("abort", leave));
+  });
+}

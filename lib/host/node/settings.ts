@@ -8,7 +8,9 @@ import { DEFAULT_LIMITS, type Limits } from "@/lib/domain/limits";
 import { parseInput } from "@/lib/domain/requests";
 import { readEnvironment, type Environment } from "@/lib/models/environment";
 import { oidcSettingsFrom } from "../oidc-settings";
+import { isException } from "@/lib/net/address-policy";
 import type { DatabaseAddress } from "./database";
+import { readOperatorFile, type OperatorFile } from "./operator-file";
 
 export interface Settings {
   host: string;
@@ -26,6 +28,9 @@ export interface Settings {
   shell: { isReal: boolean; network: boolean };
   oidc: OidcSettings | null;
   limits: Limits;
+  /** Host names, addresses and ranges that may be fetched although they are not public. */
+  allowedPrivate: string[];
+  operatorFile: OperatorFile;
   /** Every variable that has a value. The models read their own from it. */
   environment: Environment;
 }
@@ -71,6 +76,14 @@ const variables = z.object({
     .optional(),
   SKEIN_SHELL: z.enum(["simulated", "real"], "must be simulated or real").default("simulated"),
   SKEIN_SHELL_NETWORK: z.stringbool("must be true or false").default(false),
+  SKEIN_ALLOW_PRIVATE: z
+    .string()
+    .transform((text) => text.toLowerCase().match(/[^\s,]+/g) ?? [])
+    .refine(
+      (entries) => entries.every(isException),
+      "must list host names, addresses or ranges, such as wiki.internal,10.0.0.0/8",
+    )
+    .default([]),
   SKEIN_MAX_RUNNING: wholeNumber(1).default(DEFAULT_LIMITS.maxRunning),
   SKEIN_MAX_RUNNING_TOTAL: wholeNumber(1).optional(),
   SKEIN_MAX_DEPTH: wholeNumber(0).default(DEFAULT_LIMITS.maxDepth),
@@ -132,6 +145,8 @@ export function settingsFrom(given: Environment): Settings {
       budgetTokens: values.SKEIN_BUDGET_TOKENS,
       budgetUsd: values.SKEIN_BUDGET_USD,
     },
+    allowedPrivate: values.SKEIN_ALLOW_PRIVATE,
+    operatorFile: readOperatorFile(dataFolder),
     environment,
   };
 }

@@ -1,0 +1,109 @@
+import type { Clock } from "@/lib/domain/clock";
+import { isProblem, Problem } from "@/lib/domain/problem";
+import { countOf } from "@/lib/domain/text";
+import type { AddressPolicy } from "./address-policy";
+import { whyBroken, type Outgoing, type Send } from "./send";
+
+export const MAX_REDIRECTS = 5;
+const REDIRECTS = [301, 302, 303, 307, 308];
+
+export interface Fetching extends Outgoing {
+  /** Of the body, after decompression. */
+  maxBytes: number;
+  /** For all of it: lookups, redirects and the body. */
+  timeoutMs: number;
+  /** A redirect that this turns down is returned as `movedTo`. By default all are followed. */
+  follows?(to: URL): boolean;
+  /** A body that this turns down is left unread, and returned empty. */
+  wants?(headers: Headers): boolean;
+}
+
+export interface Fetched {
+  /** After redirects. */
+  url: URL;
+  status: number;
+  headers: Headers;
+  body: Uint8Array<ArrayBuffer>;
+  movedTo?: URL;
+}
+
+/**
+ * Fetches within limits. With a policy, and a `send` that holds resolved addresses to the same
+ * policy, it is the guarded client: the one for any address that a model or a member gives.
+ */
+export class HttpClient {
+  constructor(
+    private readonly send: Send,
+    private readonly clock: Clock,
+    private readonly policy?: AddressPolicy,
+  ) {}
+
+  /** Throws the Problem that `fetch` would, if it is plain from the address alone. */
+  check(url: URL): void {
+    this.policy?.checkUrl(url);
+  }
+
+  /** Any status is an answer. Rejects with a Problem, or with the reason of the caller's signal. */
+  async fetch(url: URL, fetching: Fetching): Promise<Fetched> {
+    const ending = new AbortController();
+    const signal = AbortSignal.any([ending.signal, fetching.signal ?? []].flat());
+    const cancel = this.clock.after(fetching.timeoutMs, () => {
+      const limit = countOf(fetching.timeoutMs / 1000, "second");
+      ending.abort(new Problem(422, `${url.host} did not finish answering within ${limit}.`));
+    });
+    try {
+      return await this.follow(url, { ...fetching, signal }, MAX_REDIRECTS);
+    } catch (error) {
+      signal.throwIfAborted();
+      if (isProblem(error)) throw error;
+      throw new Problem(422, `${url.host} could not be read: ${whyBroken(error)}.`);
+    } finally {
+      cancel();
+      // Hangs up on every body that was left unread.
+      ending.abort();
+    }
+  }
+
+  private async follow(url: URL, fetching: Fetching, redirectsLeft: number): Promise<Fetched> {
+    this.check(url);
+    const response = await this.send(url, fetching);
+    const { status, headers } = response;
+    const head = { url, status, headers, body: new Uint8Array() };
+    const location = REDIRECTS.includes(status) ? headers.get("location") : null;
+    if (location === null) {
+      if (fetching.wants?.(headers) === false) return head;
+      const body = response.body?.pipeThrough(capped(fetching.maxBytes, url.host));
+      return { ...head, body: new Uint8Array(await new Response(body).arrayBuffer()) };
+    }
+
+    if (!URL.canParse(location, url)) {
+      throw new Problem(422, `${url.host} redirected to something that is not an address.`);
+    }
+    const to = new URL(location, url);
+    this.check(to);
+    if (fetching.follows?.(to) === false) return { ...head, movedTo: to };
+    if (redirectsLeft === 0) {
+      throw new Problem(422, `${url.host} redirected more than ${MAX_REDIRECTS} times.`);
+    }
+    const next = { ...fetching, ...(status < 307 && { method: "GET", body: undefined }) };
+    if (to.origin !== url.origin) next.headers = withoutCredentials(next.headers);
+    return this.follow(to, next, redirectsLeft - 1);
+  }
+}
+
+function capped(maxBytes: number, host: string): TransformStream<Uint8Array, Uint8Array> {
+  let size = 0;
+  return new TransformStream({
+    transform(chunk, controller) {
+      size += chunk.length;
+      if (size <= maxBytes) return controller.enqueue(chunk);
+      throw new Problem(413, `The answer from ${host} is over ${countOf(maxBytes, "byte")}.`);
+    },
+  });
+}
+
+function withoutCredentials(headers: Outgoing["headers"] = {}): Outgoing["headers"] {
+  return Object.fromEntries(
+    Object.entries(headers).filter(([name]) => !/^(authorization|cookie)$/i.test(name)),
+  );
+}
