@@ -7,7 +7,8 @@ export const MAX_KEY_CHARS = 200;
 export const MAX_SCHEMA_CHARS = 50_000;
 export const MAX_SCHEMA_STEPS = 100_000;
 export const MAX_JSON_DEPTH = 64;
-export const MAX_REPLY_CHARS = 1_000_000;
+/** More than any model writes at once, and at three bytes each still within a row at the edge. */
+export const MAX_REPLY_CHARS = 600_000;
 export const MAX_INLINE_OUTPUT_CHARS = 30_000;
 export const OUTPUT_PAGE_CHARS = 20_000;
 export const MAX_OUTPUT_CHARS = 5_000_000;

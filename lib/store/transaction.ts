@@ -197,7 +197,7 @@ export class Transaction {
   }
 
   /** Takes every change out of the cache, and returns the statements that store them. */
-  withdraw(): Statement[] {
+  suspend(): Statement[] {
     const batch = new Batch();
     for (const change of this.changes) change.write(batch);
     for (const change of this.changes.toReversed()) change.undo();

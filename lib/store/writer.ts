@@ -22,7 +22,8 @@ export class Writer {
   private waiting: Waiting[] = [];
   private queue: Promise<unknown> = Promise.resolve();
   private listeners: ((changes: Changes) => void)[] = [];
-  private lastBatch = 0;
+  private lastSent = 0;
+  private lastStored = 0;
 
   private constructor(
     private readonly connection: Connection,
@@ -32,7 +33,10 @@ export class Writer {
     private readonly onDeposed: () => void,
   ) {}
 
-  /** Takes the database over. An earlier owner fails its next batch, and is told `onDeposed`. */
+  /**
+   * Takes the database over. `onDeposed` says that the cache can no longer be trusted: a newer owner
+   * has come, or a batch that was given up for lost has turned out to be stored.
+   */
   static async claim(
     connection: Connection,
     clock: Clock,
@@ -99,7 +103,7 @@ export class Writer {
         return () => waiting.reject(error);
       }
     });
-    const statements = tx.withdraw();
+    const statements = tx.suspend();
     try {
       if (statements.length > 0) await this.store(statements);
     } catch (error) {
@@ -113,21 +117,27 @@ export class Writer {
   }
 
   private async store(statements: Statement[]): Promise<Rows[]> {
-    const batch = ++this.lastBatch;
-    // `epoch` may not be null, so this raises if a newer owner has taken over.
+    const batch = ++this.lastSent;
+    // `epoch` may not be null, so this raises if the database is not as this writer left it.
     const guard = {
-      sql: "update owner set epoch = case epoch when ? then epoch end, last_batch = ?",
-      args: [this.epoch, batch],
+      sql: "update owner set epoch = case when epoch = ? and last_batch = ? then epoch end, last_batch = ?",
+      args: [this.epoch, this.lastStored, batch],
     };
     try {
-      return (await this.connection.write([guard, ...statements])).slice(1);
+      const [, ...answers] = await this.connection.write([guard, ...statements]);
+      this.lastStored = batch;
+      return answers;
     } catch (error) {
       const [owner] = await this.connection
         .read({ sql: "select epoch, last_batch from owner", args: [] })
         .catch(() => []);
-      if (owner && owner[0] !== this.epoch) this.onDeposed();
-      // Only the answer was lost, as can happen over a network.
-      else if (owner?.[1] === batch) return statements.map(() => []);
+      const [epoch, lastBatch] = owner ?? [this.epoch, this.lastStored];
+      if (epoch === this.epoch && lastBatch === batch) {
+        // Only the answer was lost, as can happen over a network.
+        this.lastStored = batch;
+        return statements.map(() => []);
+      }
+      if (epoch !== this.epoch || lastBatch !== this.lastStored) this.onDeposed();
       throw new StorageError(error);
     }
   }

@@ -124,8 +124,7 @@ test("the longest message fits in a row at the edge", async () => {
   expectEdgeLimits(skein);
 });
 
-// Known gap: a reply is limited in characters, and a row at the edge in bytes.
-test.fails("the longest reply fits in a row at the edge", async () => {
+test("the longest reply fits in a row at the edge", async () => {
   const longest = Array(100).fill("織".repeat(MAX_REPLY_CHARS / 100));
   const skein = await startSkein({ chat: longest });
   await skein.chat.send("Go");

@@ -7,6 +7,8 @@ import { done, gate, hurried, mentions, problem, startSkein } from "./harness";
 const FULL = () => Promise.reject(new Error("database or disk is full"));
 const LOST = () => Promise.reject(new Error("connection reset"));
 
+const setting = (name: string) => ({ sql: "insert into settings values (?, '1')", args: [name] });
+
 test("what waits in the same tick is committed as one batch, in order", async () => {
   const { chat, database } = await startSkein();
   database.batches.length = 0;
@@ -79,19 +81,17 @@ test("a batch whose acknowledgement is lost counts as stored, once", async () =>
   expect(await chat.texts("agent")).toEqual([expect.stringContaining("Found"), "Noted."]);
 });
 
-// Known gap: the writer asks only once whether the batch was stored. A local file always answers.
-test.fails("a lost acknowledgement is found out even if the database is then out of reach", async () => {
-  const { chat, database } = await startSkein({ chat: "Costly." }, { clock: hurried });
-  let outage: number | undefined;
-  database.onRead = (run) => (outage && outage-- ? LOST() : run());
-  database.onWrite = (run, sent) => {
-    if (outage !== undefined || !mentions(sent, "Costly")) return outage ? LOST() : run();
-    outage = 3;
-    return run().then(LOST);
-  };
-  await chat.send("Go");
-  await expect.poll(chat.state).toMatchObject({ busy: false });
-  expect(await chat.texts()).toEqual(["Go", "Costly."]);
+test("a writer that gave a stored batch up for lost stores nothing more, and is told to stop", async () => {
+  const { database } = await startSkein();
+  const onDeposed = vi.fn();
+  const { writer } = await openStore(database.connect(), nodeClock, newId, onDeposed);
+  database.onWrite = (run) => run().then(LOST);
+  database.onRead = LOST;
+  await expect(writer.execute(setting("doubtful"))).rejects.toMatchObject({ status: 503 });
+  database.onWrite = database.onRead = (run) => run();
+  await expect(writer.execute(setting("later"))).rejects.toMatchObject({ status: 503 });
+  expect(await database.select("select name from settings")).toEqual([["doubtful"]]);
+  expect(onDeposed).toHaveBeenCalledOnce();
 });
 
 test("a newer owner's epoch fails the older one's batches, which is told to stop", async () => {
@@ -100,7 +100,6 @@ test("a newer owner's epoch fails the older one's batches, which is told to stop
   const open = (onDeposed: () => void) =>
     openStore(database.connect(), nodeClock, newId, onDeposed);
   const [before, after] = [await open(older), await open(newer)];
-  const setting = (name: string) => ({ sql: "insert into settings values (?, '1')", args: [name] });
   await expect(before.writer.execute(setting("older"))).rejects.toMatchObject({ status: 503 });
   await after.writer.execute(setting("newer"));
   expect(await database.select("select name from settings")).toEqual([["newer"]]);

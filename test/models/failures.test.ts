@@ -157,7 +157,7 @@ test.each([
     await gate().pass();
   });
   const error = await failureOf(call(model.baseUrl));
-  expect(error.message).toContain("over 1,000,000 characters");
+  expect(error.message).toContain("over 600,000 characters");
   expect(error.retry).toBeUndefined();
   await model.requests[0]!.closed;
 });

@@ -32,7 +32,7 @@ const BUGS = [
   {
     name: "a commit whose acknowledgement was lost is made again",
     file: "lib/store/writer.ts",
-    plant: ["owner?.[1] === batch", "false"],
+    plant: ["lastBatch === batch", "false"],
   },
   {
     name: "a slot is never given back",

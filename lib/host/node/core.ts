@@ -94,7 +94,9 @@ export async function openCore(settings: Settings, root: string): Promise<Core> 
 
 /** Nothing more can be stored, so there is no shutting down cleanly. The new owner recovers. */
 function stopDeposed(): never {
-  console.error("skein: Another Skein process has taken over the database, so this one stops.");
+  console.error(
+    "skein: Another process has taken over the database, or a write's outcome was lost. Stopping.",
+  );
   process.exit(1);
 }
 
