@@ -139,6 +139,7 @@ CREATE TABLE `shares` (
 	`detail` text NOT NULL,
 	`frozen_at` integer,
 	`expires_at` integer,
+	`files` text NOT NULL,
 	`created_at` integer NOT NULL
 );
 --> statement-breakpoint

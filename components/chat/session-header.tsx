@@ -1,6 +1,7 @@
 import { ChevronRight, FlaskConical, WifiOff } from "lucide-react";
 import Link from "next/link";
 import { type ReactNode, useEffect } from "react";
+import { FilesButton } from "@/components/files/files-button";
 import { PageHeader } from "@/components/shell/page-header";
 import { useWorkspace } from "@/components/shell/workspace";
 import { ChatAccess } from "@/components/team/chat-access";
@@ -66,6 +67,7 @@ export function SessionHeader(): ReactNode {
           </span>
         )}
         <Present />
+        <FilesButton sessionId={session.id} />
         {parentId === null && <ChatAccess chat={session} />}
       </div>
     </PageHeader>

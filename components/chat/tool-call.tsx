@@ -1,17 +1,20 @@
 import { Wrench } from "lucide-react";
 import type { ReactNode } from "react";
+import { OutputButton } from "@/components/files/output-button";
 import { Disclosure, Verbatim } from "@/components/ui/disclosure";
 import { StatusIcon } from "@/components/ui/status";
 import { gistOf, indented } from "@/lib/client/json-text";
 import { useLive } from "@/lib/client/use-live";
-import type { ToolCallPart, ToolResultPart } from "@/lib/domain/message";
+import type { Notes, ToolCallPart, ToolResultPart } from "@/lib/domain/message";
 
 interface Props {
   call: ToolCallPart;
   answer: ToolResultPart | undefined;
+  /** Those of the answer's message. */
+  notes?: Notes;
 }
 
-export function ToolCall({ call, answer }: Props): ReactNode {
+export function ToolCall({ call, answer, notes }: Props): ReactNode {
   const summary = (
     <span className="truncate">
       <span className="font-medium text-soft">{call.name}</span> {gistOf(call.arguments)}
@@ -28,6 +31,7 @@ export function ToolCall({ call, answer }: Props): ReactNode {
       ) : (
         <p className="text-xs text-muted">No answer yet.</p>
       )}
+      {notes?.output && <OutputButton call={call} chars={notes.output.chars} />}
     </Disclosure>
   );
 }

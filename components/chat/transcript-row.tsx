@@ -3,6 +3,7 @@ import { memo, type ReactNode } from "react";
 import { ChildCard } from "@/components/children/child-card";
 import { Receipt } from "@/components/children/receipt";
 import { FinalResult } from "@/components/children/result";
+import { FileDiff } from "@/components/files/file-diff";
 import type { Row } from "@/lib/client/transcript";
 import { CompactionMark } from "./compaction-mark";
 import { InputBubble } from "./input-bubble";
@@ -84,7 +85,8 @@ function contentOf(row: Row): ReactNode {
     case "reply":
       return <Reply text={row.text} unfinished={row.isCut} />;
     case "call":
-      return <ToolCall call={row.call} answer={row.answer} />;
+      if (row.notes?.change) return <FileDiff change={row.notes.change} />;
+      return <ToolCall call={row.call} answer={row.answer} notes={row.notes} />;
     case "result":
       return <FinalResult json={row.json} />;
     case "card":

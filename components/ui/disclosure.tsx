@@ -6,13 +6,21 @@ interface Props {
   summary: ReactNode;
   /** What must be seen without opening it. */
   whileClosed?: ReactNode;
+  startsOpen?: boolean;
   /** Drawn only while open. */
   children: ReactNode;
 }
 
 /** A slim line that opens. */
-export function Disclosure({ icon, summary, whileClosed, children }: Props): ReactNode {
-  const [open, setOpen] = useState(false);
+export function Disclosure({
+  icon,
+  summary,
+  whileClosed,
+  startsOpen = false,
+  children,
+}: Props): ReactNode {
+  const [choice, setOpen] = useState<boolean>();
+  const open = choice ?? startsOpen;
   return (
     <>
       <button
@@ -26,7 +34,10 @@ export function Disclosure({ icon, summary, whileClosed, children }: Props): Rea
         <ChevronRight className="mt-0.75 -ms-1 size-3.5 opacity-60 transition-transform group-aria-expanded:rotate-90" />
       </button>
       {open ? (
-        <div ref={reveal} className="scroll-my-8 ms-2 mb-2 flex flex-col gap-2 border-s ps-4 pt-1">
+        <div
+          ref={choice ? reveal : undefined}
+          className="scroll-my-8 ms-2 mb-2 flex flex-col gap-2 border-s ps-4 pt-1"
+        >
           {children}
         </div>
       ) : (

@@ -71,6 +71,7 @@ export class Links {
       token,
       title: share.title,
       live: share.frozenAt === null,
+      files: share.files.map(({ path }) => path),
       createdAt: share.createdAt,
       lapse: await this.lapseOf(share),
     };

@@ -12,6 +12,18 @@ export async function request<Answer = void>(
   path: string,
   body?: object,
 ): Promise<Answer> {
+  const response = await send(method, path, body);
+  if (response.status === 204) return undefined as Answer;
+  return (await response.json().catch(() => unreadable(response))) as Answer;
+}
+
+/** The same, for an answer that is a file. */
+export async function requestBytes(path: string): Promise<Uint8Array> {
+  const response = await send("GET", path);
+  return new Uint8Array(await response.arrayBuffer().catch(() => unreadable(response)));
+}
+
+async function send(method: Method, path: string, body?: object): Promise<Response> {
   const response = await fetch(`/api${path}`, {
     method,
     signal: AbortSignal.timeout(TIMEOUT_MS),
@@ -19,15 +31,18 @@ export async function request<Answer = void>(
   }).catch((cause: unknown) => {
     throw new Problem(503, "Skein cannot be reached. Check your connection.", { cause });
   });
-  if (response.status === 204) return undefined as Answer;
+  if (response.ok) return response;
 
   // A proxy in front of the server may answer with a page of its own.
   const answer: unknown = await response.json().catch(() => undefined);
-  if (response.ok && answer !== undefined) return answer as Answer;
   if (isJsonObject(answer) && typeof answer.detail === "string") {
     throw new Problem(response.status, answer.detail);
   }
-  throw new Problem(502, `Skein's answer could not be read (status ${response.status}).`);
+  return unreadable(response);
+}
+
+function unreadable({ status }: Response): never {
+  throw new Problem(502, `Skein's answer could not be read (status ${status}).`);
 }
 
 export function sessionPath(id: string): string {

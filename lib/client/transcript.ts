@@ -8,7 +8,7 @@ export type Row = { key: string } & (
   | { kind: "reasoning"; text: string }
   | { kind: "reply"; text: string; isCut: boolean }
   | { kind: "cut"; why: NonNullable<Notes["cut"]> }
-  | { kind: "call"; call: ToolCallPart; answer: ToolResultPart | undefined }
+  | { kind: "call"; call: ToolCallPart; answer: ToolResultPart | undefined; notes?: Notes }
   | { kind: "result"; json: string }
   | { kind: "card"; childId: string }
 );
@@ -39,6 +39,11 @@ export function transcriptRows(
   const answers = new Map(
     parts.filter((part) => part.type === "tool-result").map((part) => [part.callId, part]),
   );
+  const notesByCall = new Map(
+    messages.flatMap(({ parts: [first], notes }) =>
+      first?.type === "tool-result" ? [[first.callId, notes]] : [],
+    ),
+  );
   const callIds = new Set(parts.flatMap((part) => (part.type === "tool-call" ? [part.id] : [])));
   const childOfCall = new Map(placements.map(({ callId, id }) => [callId, id]));
   const firstSeq = hasOlder ? (messages[0]?.seq ?? 0) : 0;
@@ -53,7 +58,7 @@ export function transcriptRows(
     // A chat has no result: if its agent makes this call, the summary follows as a reply.
     return isChild && call.name === "final_output" && answer?.isError === false
       ? { key: call.id, kind: "result", json: call.arguments }
-      : { key: call.id, kind: "call", call, answer };
+      : { key: call.id, kind: "call", call, answer, notes: notesByCall.get(call.id) };
   };
 
   const rows: Row[] = [];

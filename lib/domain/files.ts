@@ -15,6 +15,8 @@ export const WORKSPACE_LIMITS: WorkspaceLimits = {
 };
 export const MAX_PATH_CHARS = 1_000;
 export const MAX_PATH_DEPTH = 64;
+export const MAX_LISTED_FILES = 1_000;
+export const MAX_SHARED_FILES = 200;
 
 /** Where agents and shells find the workspace. */
 export const WORKSPACE_MOUNT = "/workspace";

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { MAX_SHARED_FILES } from "./files";
 import type { Principal } from "./principal";
 
 export const AUDIENCES = ["team", "public"] as const;
@@ -37,6 +38,8 @@ export interface Share extends LinkTerms {
   /** Of the session that it shares. */
   title: string;
   live: boolean;
+  /** The paths of the files that it serves. */
+  files: string[];
   createdAt: number;
   lapse: Lapse | null;
 }
@@ -60,6 +63,7 @@ export const newShare = z.strictObject({
   detail: z.enum(DETAILS).default("conversation"),
   live: z.boolean().default(true),
   expiresAt: moment.nullable().default(null),
+  files: z.array(z.string()).max(MAX_SHARED_FILES).optional(),
 });
 export type NewShare = z.output<typeof newShare>;
 

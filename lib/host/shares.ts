@@ -11,7 +11,7 @@ import { countOf } from "@/lib/domain/text";
 import type { Streams } from "@/lib/live/streams";
 import type { Forest } from "@/lib/store/forest";
 import { readMessages } from "@/lib/store/queries";
-import type { ShareRow } from "@/lib/store/schema/shares";
+import type { SharedFile, ShareRow } from "@/lib/store/schema/shares";
 import * as rows from "@/lib/store/shares";
 import type { Store } from "@/lib/store/store";
 import type { Agent } from "@/lib/store/tree";
@@ -32,7 +32,12 @@ type TitledShare = ShareRow & { title: string };
 export class Shares {
   constructor(private readonly parts: SharesParts) {}
 
-  create(principal: Principal, sessionId: string, terms: NewShare): Promise<TitledShare> {
+  create(
+    principal: Principal,
+    sessionId: string,
+    terms: NewShare,
+    files: SharedFile[] = [],
+  ): Promise<TitledShare> {
     const { database, writer } = this.parts.store;
     const { audience, detail, live, expiresAt } = terms;
     return this.asOwner(principal, sessionId, async (agent) => {
@@ -60,6 +65,7 @@ export class Shares {
           detail,
           frozenAt: live ? null : tx.now,
           expiresAt,
+          files,
           createdAt: tx.now,
         };
         rows.storeShare(tx, agent, share);

@@ -81,7 +81,7 @@ export async function openCore(settings: Settings, root: string): Promise<Core> 
     tools,
     readImage: (agent, file) => workspaces.of(agent.tree).readKept(file),
   });
-  const files = new Files(engine.forest, workspaces, database);
+  const files = new Files(engine, workspaces, database);
   const search = new Search(store, clock, log);
   const close = async (): Promise<void> => {
     search.close();

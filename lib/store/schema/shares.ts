@@ -2,6 +2,12 @@ import { index, integer, primaryKey, sqliteTable, text } from "drizzle-orm/sqlit
 import type { Audience, Detail } from "@/lib/domain/shares";
 import type { ActivationRow, CatalogRow, InputRow, SessionRow } from "./trees";
 
+/** A file that a link serves. A frozen link has a copy, which the workspace keeps. */
+export interface SharedFile {
+  path: string;
+  copy?: { id: string; size: number; modifiedAt: number };
+}
+
 /** Share links. Their tokens are derived from the server's secret, and are stored nowhere. */
 export const shares = sqliteTable(
   "shares",
@@ -14,6 +20,7 @@ export const shares = sqliteTable(
     detail: text("detail").$type<Detail>().notNull(),
     frozenAt: integer("frozen_at"),
     expiresAt: integer("expires_at"),
+    files: text("files", { mode: "json" }).$type<SharedFile[]>().notNull(),
     createdAt: integer("created_at").notNull(),
   },
   (table) => [index("shares_by_root").on(table.rootId)],

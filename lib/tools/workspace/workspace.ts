@@ -123,21 +123,22 @@ export class Workspace {
   remove(path: string): Promise<void> {
     return this.change(async () => {
       if (path === "") throw new FileProblem("EACCES", "", "cannot be removed");
-      const { bytes, files } = await this.at(path, (place) => this.store.measure(place));
-      await this.claim({ bytes: -bytes, files: -files });
-      await this.at(path, (place) => this.store.remove(place));
+      await this.at(path, (place) => this.clear(place));
     });
   }
 
   /** Stores bytes that must never change, such as an image that a model has seen. Returns their id. */
-  keep(bytes: Uint8Array): Promise<string> {
-    const id = bytesToHex(sha256(bytes));
+  keep(bytes: Uint8Array, id = bytesToHex(sha256(bytes))): Promise<string> {
     return this.change(async () => {
       if (await this.store.stat(this.keptAt(id))) return id;
       await this.claim({ bytes: bytes.length, files: 1 });
       await this.store.write(this.keptAt(id), bytes).catch(explain(id));
       return id;
     });
+  }
+
+  discard(id: string): Promise<void> {
+    return this.change(() => this.clear(this.keptAt(id)).catch(explain(id)));
   }
 
   async readKept(id: string): Promise<Bytes> {
@@ -199,6 +200,12 @@ export class Workspace {
     await this.claim({ bytes: bytes.length - (old?.size ?? 0), files });
     await this.at(path, (place) => this.store.write(place, bytes));
     this.versions.set(path, this.versionOf(path) + 1);
+  }
+
+  private async clear(place: string): Promise<void> {
+    const { bytes, files } = await this.store.measure(place);
+    await this.claim({ bytes: -bytes, files: -files });
+    await this.store.remove(place);
   }
 
   private async countMissing(folder: string): Promise<number> {

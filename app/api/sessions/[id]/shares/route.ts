@@ -12,7 +12,7 @@ export const GET = route<{ id: string }>(async ({ skein, principal, params }) =>
 
 export const POST = route<{ id: string }>(async ({ skein, principal, request, params }) => {
   const terms = await readBody(request, newShare);
-  const share = await skein.engine.shares.create(principal, params.id, terms);
+  const share = await skein.files.share(principal, params.id, terms);
   const detail = [terms.audience, terms.detail, terms.live ? "live" : "frozen"].join(", ");
   await skein.audit.record(principal, { action: "share.created", target: params.id, detail });
   return Response.json(await skein.links.describe(share), { status: 201 });

@@ -1,0 +1,46 @@
+import { Zip, ZipDeflate } from "fflate";
+
+/** Compressing this much holds the server for a few milliseconds. */
+const SLICE_BYTES = 64 * 1024;
+/** The dates that a zip can hold. */
+const [EARLIEST, LATEST] = [Date.UTC(1980, 0, 2), Date.UTC(2098, 0, 1)];
+
+export interface Zipped {
+  name: string;
+  modifiedAt: number;
+  bytes: Uint8Array;
+}
+
+/** Takes each file only when the reader is ready for it. */
+export function zipStream(files: AsyncIterable<Zipped>): ReadableStream<Uint8Array> {
+  const chunks = zipChunks(files);
+  return new ReadableStream({
+    async pull(controller) {
+      const { done, value } = await chunks.next();
+      if (done) controller.close();
+      else controller.enqueue(value);
+    },
+  });
+}
+
+async function* zipChunks(files: AsyncIterable<Zipped>): AsyncGenerator<Uint8Array, void> {
+  const made: Uint8Array[] = [];
+  const zip = new Zip((error, chunk) => {
+    if (error) throw error;
+    made.push(chunk);
+  });
+  for await (const { name, modifiedAt, bytes } of files) {
+    // Windows would take a backslash or a drive's colon as a way out of the folder.
+    const entry = new ZipDeflate(name.replace(/[\\:]/g, "_"), { level: 1 });
+    entry.mtime = Math.min(Math.max(modifiedAt, EARLIEST), LATEST);
+    zip.add(entry);
+    for (let at = 0; at < bytes.length; at += SLICE_BYTES) {
+      if (at > 0) await new Promise((resume) => setTimeout(resume));
+      entry.push(bytes.subarray(at, at + SLICE_BYTES));
+      yield* made.splice(0);
+    }
+    entry.push(new Uint8Array(), true);
+  }
+  zip.end();
+  yield* made;
+}

@@ -1,0 +1,24 @@
+import { Maximize2 } from "lucide-react";
+import dynamic from "next/dynamic";
+import type { ReactNode } from "react";
+import { Button } from "@/components/ui/button";
+import { usePopup } from "@/components/ui/popups";
+import type { ToolCallPart } from "@/lib/domain/message";
+import { countOf } from "@/lib/domain/text";
+
+const WholeOutput = dynamic(async () => (await import("./whole-output")).WholeOutput, {
+  ssr: false,
+});
+
+export function OutputButton({ call, chars }: { call: ToolCallPart; chars: number }): ReactNode {
+  const [trigger, popup] = usePopup("dialog");
+  return (
+    <>
+      <Button size="small" className="self-start" {...trigger}>
+        <Maximize2 />
+        Open all {countOf(chars, "character")}
+      </Button>
+      {popup && <WholeOutput call={call} onClose={popup.onClose} />}
+    </>
+  );
+}

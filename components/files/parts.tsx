@@ -1,0 +1,73 @@
+import {
+  ChevronRight,
+  File,
+  FileImage,
+  FileSpreadsheet,
+  FileText,
+  Folder,
+  Link2Off,
+} from "lucide-react";
+import type { ReactNode } from "react";
+import { extensionOf, type FileEntry, type FileListing, relativePath } from "@/lib/domain/files";
+
+const FORMATS = {
+  image: { icon: FileImage, extensions: ["png", "jpg", "jpeg", "gif", "webp"] },
+  table: { icon: FileSpreadsheet, extensions: ["csv", "tsv"] },
+  markdown: { icon: FileText, extensions: ["md", "markdown"] },
+};
+type Format = keyof typeof FORMATS;
+
+/** How a file is previewed, if not as plain text. */
+export function formatOf(path: string): Format | undefined {
+  const formats = Object.keys(FORMATS) as Format[];
+  return formats.find((format) => FORMATS[format].extensions.includes(extensionOf(path)));
+}
+
+export function FileIcon({ entry: { kind, path } }: { entry: FileEntry }): ReactNode {
+  const format = formatOf(path);
+  const Icon = { folder: Folder, other: Link2Off, file: format ? FORMATS[format].icon : File }[
+    kind
+  ];
+  return <Icon className={kind === "folder" ? "text-accent" : "text-muted"} />;
+}
+
+interface CrumbsProps {
+  folder: string;
+  file?: string;
+  onOpen: (folder: string) => void;
+}
+
+export function Crumbs({ folder, file, onOpen }: CrumbsProps): ReactNode {
+  const names = folder ? folder.split("/") : [];
+  const crumbs = ["Files", ...names, ...(file ? [relativePath(file, folder)] : [])];
+  return (
+    <nav aria-label="Folders" className="min-w-0 flex-1">
+      <ol className="flex items-center gap-1 overflow-hidden">
+        {crumbs.slice(0, -1).map((name, depth) => (
+          <li
+            key={depth}
+            className="flex min-w-9 shrink-10 items-center gap-1 text-muted first:shrink-0"
+          >
+            <button
+              type="button"
+              onClick={() => onOpen(names.slice(0, depth).join("/"))}
+              className="truncate rounded py-1 -outline-offset-2 hover:text-ink"
+            >
+              {name}
+            </button>
+            <ChevronRight className="size-3.5" />
+          </li>
+        ))}
+        <li aria-current="location" className="truncate py-1 font-semibold">
+          <bdi>{crumbs.at(-1)}</bdi>
+        </li>
+      </ol>
+    </nav>
+  );
+}
+
+export function MoreFiles({ listing: { entries, total } }: { listing: FileListing }): ReactNode {
+  if (total === entries.length) return null;
+  const [shown, all] = [entries.length, total].map((count) => count.toLocaleString("en-US"));
+  return <p className="p-2 text-xs text-muted">{`Showing the first ${shown} of ${all}.`}</p>;
+}

@@ -1,0 +1,34 @@
+import { Dialog } from "@base-ui/react/dialog";
+import { X } from "lucide-react";
+import type { ReactNode } from "react";
+import { IconButton } from "../button";
+import { BACKDROP } from "./surfaces";
+
+interface Props {
+  label: string;
+  /** The bar at its top, beside the button that closes it. */
+  header: ReactNode;
+  onClose: () => void;
+  children: ReactNode;
+}
+
+/** A wide pane at the page's end, which fills a phone. Import it only from what loads on demand. */
+export function Sheet({ label, header, onClose, children }: Props): ReactNode {
+  return (
+    <Dialog.Root open onOpenChange={onClose}>
+      <Dialog.Portal>
+        <Dialog.Backdrop className={BACKDROP} />
+        <Dialog.Popup
+          aria-label={label}
+          className="fixed inset-y-0 end-0 flex w-full max-w-2xl flex-col bg-canvas shadow-float transition-transform duration-200 outline-none motion-safe:starting:translate-x-full sm:border-s"
+        >
+          <div className="flex h-12 shrink-0 items-center gap-2 border-b ps-4 pe-2">
+            {header}
+            <Dialog.Close render={<IconButton icon={X} label="Close" />} />
+          </div>
+          {children}
+        </Dialog.Popup>
+      </Dialog.Portal>
+    </Dialog.Root>
+  );
+}
