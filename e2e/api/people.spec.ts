@@ -64,17 +64,21 @@ test("a key has its owner's rights of the moment, and cannot make another", asyn
   await expectProblem(createChat(), 403, /only read/);
 });
 
-test("revoking a key and removing a person end their streams, and what they wrote stays", async () => {
+test("revoking a key and removing a person end their streams and links, and what they wrote stays", async () => {
   const member = await addPerson(server, "member", "Leaver");
   const [revoked, kept] = [await newKey(member), await newKey(member)];
   const open = await member.json("/api/sessions", { body: { visibility: "team" } });
   const closed = await member.json("/api/sessions", { body: {} });
   await member.json(`/api/sessions/${open.id}/messages`, { body: { text: "Goodbye." } });
+  const link = await member.json(`/api/sessions/${open.id}/shares`, {
+    body: { audience: "public" },
+  });
   const events = `/api/sessions/${open.id}/events`;
   const streams = [
     await server.api(events, withKey(revoked.key)),
     await server.api(events, withKey(kept.key)),
     await member.api(events),
+    await server.api(events, withKey(link.token)),
   ];
 
   await member.api(`/api/keys/${revoked.id}`, DELETE);
@@ -93,6 +97,10 @@ test("revoking a key and removing a person end their streams, and what they wrot
 test("the audit log is paged, for admins only, and holds no secret or title", async () => {
   const member = await addPerson(server);
   const chat = await member.json("/api/sessions", { body: { title: "Hidden title" } });
+  await member.api(`/api/sessions/${chat.id}/approvals`, {
+    method: "PATCH",
+    body: { mode: "automatic" },
+  });
   await member.api(`/api/sessions/${chat.id}`, DELETE);
   const connection = {
     baseUrl: model.env.OPENAI_BASE_URL,
@@ -107,13 +115,14 @@ test("the audit log is paged, for admins only, and holds no secret or title", as
   ];
 
   const newest = await admin.json("/api/audit?limit=2");
-  const older = await admin.json(`/api/audit?limit=3&before=${newest.next}`);
+  const older = await admin.json(`/api/audit?limit=4&before=${newest.next}`);
   expect([...newest.entries, ...older.entries]).toMatchObject([
     { action: "password.reset-issued", actor: { id: admin.id }, target: member.email },
     { action: "key.created", actor: { id: member.id } },
     { action: "settings.changed", target: "models/spare", detail: "removed" },
     { action: "settings.changed", target: "models/spare", detail: "saved" },
     { action: "chat.deleted", actor: { name: "Member" }, target: chat.id },
+    { action: "approval.mode-changed", target: chat.id, detail: "automatic" },
   ]);
   const whole = await admin.json("/api/audit?limit=1000");
   expect(whole.next).toBeNull();

@@ -17,6 +17,7 @@ export const AUDIT_PHRASES = {
   "chat.access-changed": "changed who can see the chat",
   "chat.deleted": "deleted the chat",
   "approval.decided": "answered an approval in the session",
+  "approval.mode-changed": "set the approval mode of the chat",
   "settings.changed": "changed the setting",
 } as const;
 export type AuditAction = keyof typeof AUDIT_PHRASES;
