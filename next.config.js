@@ -2,20 +2,15 @@
 const config = {
   poweredByHeader: false,
   agentRules: false,
+  // Puts every page's title and preview in its head, for any program that unfurls a link.
+  htmlLimitedBots: /.*/,
   experimental: { agentUpgrade: false },
   turbopack: { root: import.meta.dirname },
   // `npm run typecheck` does this, so that a first start need not wait for it.
   typescript: { ignoreBuildErrors: true },
+  // Pages get more: see lib/host/page-headers.ts.
   headers: () => [
-    {
-      source: "/:path*",
-      headers: [
-        { key: "X-Content-Type-Options", value: "nosniff" },
-        { key: "X-Frame-Options", value: "DENY" },
-        // An address can hold a token.
-        { key: "Referrer-Policy", value: "same-origin" },
-      ],
-    },
+    { source: "/:path*", headers: [{ key: "X-Content-Type-Options", value: "nosniff" }] },
   ],
 };
 

@@ -4,10 +4,10 @@ import { useOwns, useWorkspace } from "@/components/shell/workspace";
 import { Mentioning } from "@/components/team/mentioning";
 import { Button } from "@/components/ui/button";
 import { Refusal } from "@/components/ui/callout";
-import { Markdown } from "@/components/ui/markdown";
+import { Prose } from "@/components/ui/prose";
 import { useWithdraw } from "@/lib/client/session-actions";
 import { wordsOf } from "@/lib/client/transcript";
-import { useLive } from "@/lib/client/use-live";
+import { useLive, useLiveSession } from "@/lib/client/use-live";
 import type { Message } from "@/lib/domain/message";
 import { isShared } from "@/lib/domain/session";
 import { MODE_WORDS } from "./input-mode";
@@ -41,6 +41,7 @@ function nameOf({ author }: Message): string {
 function PersonSays({ message }: { message: Message }): ReactNode {
   const isOwn = useIsOwn(message);
   const hasCompany = useLive((state) => isShared(state.session));
+  const knowsTeam = !useLiveSession().visit;
   const text = wordsOf(message);
   return (
     <>
@@ -53,7 +54,7 @@ function PersonSays({ message }: { message: Message }): ReactNode {
         dir="auto"
         className={`max-w-full rounded-2xl border px-4 py-2 text-base whitespace-pre-wrap transition-colors wrap-anywhere ${awaitsAgent(message) ? "border-dashed border-edge text-soft" : "border-transparent bg-wash"}`}
       >
-        {text.includes("@") ? <Mentioning text={text} /> : text}
+        {knowsTeam && text.includes("@") ? <Mentioning text={text} /> : text}
       </article>
     </>
   );
@@ -72,7 +73,7 @@ function Briefing({ message }: { message: Message }): ReactNode {
           {isTask ? "Task from" : "From"} {nameOf(message)}
         </span>
       </p>
-      <Markdown text={wordsOf(message)} className="text-base" />
+      <Prose text={wordsOf(message)} className="text-base" />
     </article>
   );
 }

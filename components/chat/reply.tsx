@@ -1,7 +1,7 @@
 import { Brain } from "lucide-react";
 import type { ReactNode } from "react";
 import { Disclosure } from "@/components/ui/disclosure";
-import { Markdown } from "@/components/ui/markdown";
+import { Prose } from "@/components/ui/prose";
 import { useLive } from "@/lib/client/use-live";
 import { isShared } from "@/lib/domain/session";
 
@@ -17,7 +17,7 @@ export function Reply({ text, unfinished }: Props): ReactNode {
     <>
       {hasCompany && <p className="mb-1 text-xs font-medium text-muted">Agent</p>}
       <article data-testid="message" aria-label="Agent">
-        <Markdown text={text} unfinished={unfinished} className="text-base" />
+        <Prose text={text} unfinished={unfinished} className="text-base" />
       </article>
     </>
   );
@@ -26,7 +26,7 @@ export function Reply({ text, unfinished }: Props): ReactNode {
 export function Reasoning({ text, unfinished }: Props): ReactNode {
   return (
     <Disclosure icon={<Brain />} summary="Reasoning">
-      <Markdown text={text} unfinished={unfinished} className="text-soft" />
+      <Prose text={text} unfinished={unfinished} className="text-soft" />
     </Disclosure>
   );
 }

@@ -9,11 +9,15 @@ const BOTTOM_SLACK_PX = 32;
  */
 export class Scroller {
   #frame: HTMLElement | null = null;
-  #following = true;
+  #following: boolean;
   #last = { top: 0, bottom: 0, toEnd: 0 };
   /** Set while the rows that are shown end before the conversation does. */
   #showNewest: (() => void) | null = null;
   #listeners = new Set<() => void>();
+
+  constructor(startsAtEnd = true) {
+    this.#following = startsAtEnd;
+  }
 
   /** The ref of the scrolling element, whose only child holds the content. */
   readonly attach = (frame: HTMLElement): (() => void) => {

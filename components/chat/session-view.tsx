@@ -4,6 +4,8 @@ import { type ReactNode, useEffect, useState } from "react";
 import { ChildSummary } from "@/components/children/child-summary";
 import { useWorkspace } from "@/components/shell/workspace";
 import { useReading } from "@/lib/client/chats";
+import { Markdown } from "@/components/ui/markdown";
+import { ProseContext } from "@/components/ui/prose";
 import { LiveContext, useFollowedSession, useLive } from "@/lib/client/use-live";
 import type { Session } from "@/lib/domain/session";
 import { Dock } from "./dock";
@@ -22,7 +24,9 @@ export function SessionView({ initial }: { initial: Session }): ReactNode {
 
   return (
     <LiveContext value={useFollowedSession(initial)}>
-      <Layout />
+      <ProseContext value={Markdown}>
+        <Layout />
+      </ProseContext>
     </LiveContext>
   );
 }

@@ -1,10 +1,10 @@
 import { Wrench } from "lucide-react";
 import type { ReactNode } from "react";
 import { OutputButton } from "@/components/files/output-button";
-import { Disclosure, Verbatim } from "@/components/ui/disclosure";
+import { ClosedLine, Disclosure, Verbatim } from "@/components/ui/disclosure";
 import { StatusIcon } from "@/components/ui/status";
 import { gistOf, indented } from "@/lib/client/json-text";
-import { useLive } from "@/lib/client/use-live";
+import { useLive, useLiveSession } from "@/lib/client/use-live";
 import type { Notes, ToolCallPart, ToolResultPart } from "@/lib/domain/message";
 
 interface Props {
@@ -15,11 +15,13 @@ interface Props {
 }
 
 export function ToolCall({ call, answer, notes }: Props): ReactNode {
+  const isWithheld = useLiveSession().visit?.link.detail === "conversation";
   const summary = (
     <span className="truncate">
       <span className="font-medium text-soft">{call.name}</span> {gistOf(call.arguments)}
     </span>
   );
+  if (isWithheld) return <ClosedLine icon={<CallIcon answer={answer} />} summary={summary} />;
   const error = answer?.isError && (
     <p className="ms-6 mb-1 line-clamp-3 text-bad wrap-anywhere">{answer.text}</p>
   );

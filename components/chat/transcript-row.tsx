@@ -4,6 +4,7 @@ import { ChildCard } from "@/components/children/child-card";
 import { Receipt } from "@/components/children/receipt";
 import { FinalResult } from "@/components/children/result";
 import { FileDiff } from "@/components/files/file-diff";
+import { MessageLink } from "@/components/sharing/message-link";
 import type { Row } from "@/lib/client/transcript";
 import { CompactionMark } from "./compaction-mark";
 import { InputBubble } from "./input-bubble";
@@ -15,8 +16,8 @@ const SLIM = { className: "", estimatedHeight: 28 };
 
 /** Space is padding, so that a row's measured height is all the room it takes. */
 const FRAMES: Record<Row["kind"], { className: string; estimatedHeight: number }> = {
-  input: { className: "py-3", estimatedHeight: 64 },
-  reply: { className: "py-2", estimatedHeight: 64 },
+  input: { className: "group/row relative py-3", estimatedHeight: 64 },
+  reply: { className: "group/row relative py-2", estimatedHeight: 64 },
   card: { className: "py-1", estimatedHeight: 96 },
   result: { className: "py-2", estimatedHeight: 120 },
   notice: SLIM,
@@ -46,6 +47,7 @@ export const TranscriptRow = memo(function TranscriptRow({
   eager,
   isLanding,
 }: Props): ReactNode {
+  const seq = row.kind === "input" ? row.message.seq : row.kind === "reply" ? row.seq : null;
   return (
     <NearView windowed={windowed && !isLanding} eager={eager} {...FRAMES[row.kind]}>
       {isLanding ? (
@@ -58,6 +60,7 @@ export const TranscriptRow = memo(function TranscriptRow({
       ) : (
         contentOf(row)
       )}
+      {seq !== null && <MessageLink seq={seq} />}
     </NearView>
   );
 }, drawsTheSame);

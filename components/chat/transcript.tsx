@@ -5,6 +5,8 @@ import { Button, IconButton } from "@/components/ui/button";
 import { Refusal } from "@/components/ui/callout";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Skeleton } from "@/components/ui/skeleton";
+import { useHydrated } from "@/components/ui/use-hydrated";
+import { showsChild } from "@/lib/client/session-state";
 import { inputRow, rowKeysAt, transcriptRows } from "@/lib/client/transcript";
 import { useLive, useLiveSession } from "@/lib/client/use-live";
 import { Draft } from "./draft";
@@ -61,7 +63,7 @@ function Rows({
   const pending = useLive((state) => state.pending);
   const placements = useLive((state) => state.family.placements);
   const next = useLive((state) => (state.excerpt ?? state).next);
-  const isChild = useLive((state) => state.session.parentId !== null);
+  const isChild = useLive(showsChild);
   const stored = useMemo(() => {
     const placed = placements.filter(({ afterSeq }) => afterSeq <= throughSeq);
     return transcriptRows(messages, placed, { hasOlder: next !== null, isChild });
@@ -75,7 +77,12 @@ function Rows({
     () => (isExcerpt ? scroller.stopShort(live.showNewest) : undefined),
     [scroller, live, isExcerpt],
   );
-  useLayoutEffect(() => scroller.reveal('[aria-current="location"]'), [scroller, landingSeq]);
+  // Rows that the server drew are there before their frame is attached.
+  const isHydrated = useHydrated();
+  useLayoutEffect(
+    () => scroller.reveal('[aria-current="location"]'),
+    [scroller, landingSeq, isHydrated],
+  );
 
   const count = stored.length + pending.length;
   if (count === 0 && next === null) {
@@ -84,7 +91,7 @@ function Rows({
         icon={MessageSquare}
         heading="h2"
         title="Nothing here yet"
-        text="Write below to begin."
+        text={live.visit ? "No message has been written." : "Write below to begin."}
       />
     );
   }

@@ -2,6 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { useSearchParams } from "next/navigation";
 import { useEffect } from "react";
 import { landingSeqIn } from "@/lib/client/addresses";
+import { reachesBackTo } from "@/lib/client/excerpt";
 import { useLive, useLiveSession } from "@/lib/client/use-live";
 
 export interface Landing {
@@ -16,6 +17,9 @@ export function useLanding(): Landing {
   const live = useLiveSession();
   const loaded = useLive((state) => state.loaded);
   const seq = landingSeqIn(useSearchParams().get("message"));
+  const isAtHand = useLive(
+    (state) => seq !== null && state.loaded && !state.excerpt && reachesBackTo(state, seq),
+  );
   const { mutate, variables, status, error } = useMutation({
     mutationFn: (place: number) => live.loadAround(place),
   });
@@ -23,6 +27,6 @@ export function useLanding(): Landing {
     if (loaded && seq !== null) mutate(seq);
   }, [loaded, seq, mutate]);
   if (seq === null) return { seq, isPending: false, error: null };
-  const isPending = variables !== seq || status === "pending";
+  const isPending = !isAtHand && (variables !== seq || status === "pending");
   return { seq: isPending || error ? null : seq, isPending, error };
 }

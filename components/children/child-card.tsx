@@ -5,10 +5,10 @@ import { useWorkspace } from "@/components/shell/workspace";
 import { Button } from "@/components/ui/button";
 import { Refusal } from "@/components/ui/callout";
 import { StatusIcon, StatusWord } from "@/components/ui/status";
-import { sessionHref } from "@/lib/client/addresses";
 import { hasEnded } from "@/lib/client/family";
 import { type Action, useResume, useStop } from "@/lib/client/session-actions";
-import { useLive } from "@/lib/client/use-live";
+import { showsChild } from "@/lib/client/session-state";
+import { useLive, useLiveSession } from "@/lib/client/use-live";
 import type { Card } from "@/lib/domain/session";
 import { Attempts, ChildFacts } from "./child-facts";
 import { ResultPreview } from "./result";
@@ -16,6 +16,7 @@ import { ResultPreview } from "./result";
 /** A child, live, where it was delegated. Each part watches only what it shows. */
 export function ChildCard({ id }: { id: string }): ReactNode {
   const { canWrite } = useWorkspace();
+  const live = useLiveSession();
   const card = useLive((state) => state.family.cards.get(id));
   if (!card) return null;
   const { label, status } = card;
@@ -36,7 +37,7 @@ export function ChildCard({ id }: { id: string }): ReactNode {
           {opens ? (
             <Link
               data-opens
-              href={sessionHref(id)}
+              href={live.hrefOf(id)}
               prefetch={false}
               className="truncate font-semibold outline-none after:absolute after:inset-0 after:z-1 after:rounded-xl after:outline-accent focus-visible:after:outline-2"
             >
@@ -77,9 +78,10 @@ function Outcome({ card: { preview, error, status } }: { card: Card }): ReactNod
 }
 
 function Activity({ card: { id } }: { card: Card }): ReactNode {
-  const activity = useLive(({ session, family }) => {
+  const activity = useLive((state) => {
+    const { family } = state;
     // A child's page knows only its own descendants, and the queue is the whole tree's.
-    const place = session.parentId === null && family.queue.get(id);
+    const place = !showsChild(state) && family.queue.get(id);
     return place ? `Number ${place} in the queue` : family.progress.get(id)?.activity;
   });
   if (!activity) return null;

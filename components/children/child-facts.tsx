@@ -68,7 +68,9 @@ export function Attempts({ card: { attempts } }: { card: Card }): ReactNode {
           <History className="mt-px size-3.5 text-warn" />
           <span>
             Attempt {index + 1} was interrupted by {CAUSES[cause]} ·{" "}
-            <span className="whitespace-nowrap">{formatTime(at)}</span>
+            <span suppressHydrationWarning className="whitespace-nowrap">
+              {formatTime(at)}
+            </span>
           </span>
         </li>
       ))}

@@ -1,6 +1,6 @@
 import { CheckCheck, Clock } from "lucide-react";
 import type { ReactNode } from "react";
-import { Disclosure, Verbatim } from "@/components/ui/disclosure";
+import { ClosedLine, Disclosure, Verbatim } from "@/components/ui/disclosure";
 import type { Message } from "@/lib/domain/message";
 import type { StopReason } from "@/lib/domain/session";
 
@@ -25,14 +25,19 @@ export function Receipt({ notice: { notes, pending, text } }: { notice: Message 
       {pending ? "waiting for the agent" : "delivered to the agent"}
     </span>
   );
+  const icon = pending ? <Clock /> : <CheckCheck />;
   return (
     <div data-testid="notice">
-      <Disclosure icon={pending ? <Clock /> : <CheckCheck />} summary={summary}>
-        <Verbatim
-          caption={pending ? "What the agent will read" : "Exactly what the agent read"}
-          text={text}
-        />
-      </Disclosure>
+      {text === "" ? (
+        <ClosedLine icon={icon} summary={summary} />
+      ) : (
+        <Disclosure icon={icon} summary={summary}>
+          <Verbatim
+            caption={pending ? "What the agent will read" : "Exactly what the agent read"}
+            text={text}
+          />
+        </Disclosure>
+      )}
     </div>
   );
 }

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { Markdown } from "@/components/ui/markdown";
+import { Prose } from "@/components/ui/prose";
 import { StatusIcon } from "@/components/ui/status";
 import { closedJson, readableJson } from "@/lib/client/json-text";
 import { isJsonObject, type Json } from "@/lib/domain/json";
@@ -13,7 +13,7 @@ export function ResultPreview({ preview }: { preview: NonNullable<Card["preview"
       {/* The fade begins below the height of a short result, so it marks only one that is clipped. */}
       <div className="max-h-36 overflow-clip mask-b-from-30 mask-b-to-36 text-soft">
         {format === "markdown" ? (
-          <Markdown text={shortened ? `${text}…` : text} unfinished={shortened} />
+          <Prose text={shortened ? `${text}…` : text} unfinished={shortened} />
         ) : (
           <JsonText text={shortened ? closedJson(text) : text} />
         )}
@@ -37,7 +37,7 @@ export function FinalResult({ json }: { json: string }): ReactNode {
         Result
       </p>
       {typeof summary === "string" ? (
-        <Markdown text={summary} className="text-base" />
+        <Prose text={summary} className="text-base" />
       ) : (
         <JsonText text={json} />
       )}

@@ -1,5 +1,6 @@
 import { Check, Copy } from "lucide-react";
 import { type ReactNode, useRef, useState } from "react";
+import { copyText } from "@/lib/client/clipboard";
 import { Button } from "./button";
 import { CONTROL } from "./field";
 
@@ -9,14 +10,8 @@ export function CopyField({ label, text }: { label: string; text: string }): Rea
   const [outcome, setOutcome] = useState<{ text: string; copied: boolean } | null>(null);
   const copied = outcome?.text === text ? outcome.copied : null;
   const copy = async (): Promise<void> => {
+    setOutcome({ text, copied: await copyText(text, input.current!) });
     input.current!.select();
-    try {
-      await navigator.clipboard.writeText(text);
-      setOutcome({ text, copied: true });
-    } catch {
-      // Over plain HTTP there is no clipboard API, but the older command still copies a selection.
-      setOutcome({ text, copied: document.execCommand("copy") });
-    }
   };
   return (
     <div className="flex items-center gap-2">

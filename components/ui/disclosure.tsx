@@ -47,6 +47,16 @@ export function Disclosure({
   );
 }
 
+/** The same line, where a share link withholds what it would open to. */
+export function ClosedLine({ icon, summary }: Pick<Props, "icon" | "summary">): ReactNode {
+  return (
+    <div className="flex min-h-7 items-start gap-2 py-1 text-muted">
+      <span className="flex h-5 items-center">{icon}</span>
+      {summary}
+    </div>
+  );
+}
+
 function reveal(opened: HTMLElement | null): void {
   opened?.scrollIntoView({ block: "nearest" });
 }

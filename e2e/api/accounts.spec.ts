@@ -1,20 +1,9 @@
-import { readdirSync } from "node:fs";
-import { dirname, join } from "node:path";
 import { expect, test } from "@playwright/test";
 import { cookieFrom } from "../support/people";
 import { expectProblem } from "../support/problem";
-import { endProcesses, ROOT } from "../support/process";
+import { endProcesses } from "../support/process";
 import { ADMIN, API_KEY, startServer, type TestServer } from "../support/server";
 
-const OPEN_ROUTES = [
-  "GET /api/auth/oidc",
-  "GET /api/auth/oidc/callback",
-  "GET /api/health",
-  "POST /api/auth/sign-in",
-  "POST /api/invites/some-id",
-  "POST /api/resets/some-id",
-  "POST /api/setup",
-];
 const CREDENTIALS = { email: ADMIN.email, password: ADMIN.password };
 
 test.afterEach(endProcesses);
@@ -24,25 +13,6 @@ async function setUp(server: TestServer) {
   expect(response.status).toBe(201);
   return cookieFrom(response);
 }
-
-test("every route but health and the ways in refuses a request with no credentials", async () => {
-  const server = await startServer();
-  await setUp(server);
-  const paths = readdirSync(join(ROOT, "app/api"), { recursive: true, encoding: "utf8" })
-    .filter((file) => /(^|\/)route\.\w+$/.test(file))
-    .map((file) => `/api/${dirname(file).replace(/\[+[^/]+/g, "some-id")}`);
-
-  const answered: string[] = [];
-  for (const path of paths) {
-    for (const method of ["GET", "POST", "PUT", "PATCH", "DELETE"]) {
-      const { status } = await server.request(path, { method });
-      // 405: the file has no handler for this method.
-      if (status !== 401 && status !== 405) answered.push(`${method} ${path}`);
-    }
-  }
-  expect(paths).toContain("/api/me");
-  expect(answered.toSorted()).toEqual(OPEN_ROUTES);
-});
 
 test("the operator's key works before any account exists, and nothing like it does", async () => {
   const server = await startServer();

@@ -1,5 +1,6 @@
 import { test as base, expect, type Page } from "@playwright/test";
 import { type Reply, type Script, type ScriptedRequest, startModel } from "./model";
+import { policyViolationsIn } from "./policy";
 import type { Env } from "./process";
 import { ADMIN, startServer } from "./server";
 
@@ -44,9 +45,11 @@ export const test = base.extend<object, { serverEnv: Env; skein: Skein }>({
   context: async ({ context, skein }, provide) => {
     const errors: Error[] = [];
     context.on("weberror", (error) => errors.push(error.error()));
+    const violations = await policyViolationsIn(context);
     await context.addCookies(skein.cookies);
     await provide(context);
     expect(errors).toEqual([]);
+    expect(violations).toEqual([]);
     expect(skein.model.faults.splice(0)).toEqual([]);
   },
 });

@@ -19,7 +19,8 @@ export function copiedHistory(shown: Message[], children: Child[]): MessageDraft
   let unanswered: ToolCallPart[] = [];
   const closeCalls = (): void => void history.push(...unanswered.splice(0).map(lateAnswer));
 
-  for (const message of shown) {
+  // A link withholds summaries, and their marks count rows that the copy numbers differently.
+  for (const message of shown.filter(({ notes }) => !notes.compaction)) {
     const { role, author, userVisible, agentVisible, notes, createdAt } = message;
     if (role !== "tool") closeCalls();
     let parts = message.parts.map(filledIn);

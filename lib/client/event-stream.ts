@@ -24,6 +24,7 @@ export async function followEvents<Event extends { type: string } = LiveEvent>(
   url: string,
   listener: StreamListener<Event>,
   signal: AbortSignal,
+  headers: HeadersInit = {},
 ): Promise<void> {
   let retryMs = FIRST_RETRY_MS;
   const onEvent = (event: Event): void => {
@@ -31,7 +32,7 @@ export async function followEvents<Event extends { type: string } = LiveEvent>(
     listener.onEvent(event);
   };
   while (!signal.aborted) {
-    const ending = await readOnce(url, onEvent, signal).catch(() => null);
+    const ending = await readOnce(url, headers, onEvent, signal).catch(() => null);
     if (signal.aborted) return;
     if (ending) return listener.onEnd(ending);
     listener.onDrop();
@@ -43,6 +44,7 @@ export async function followEvents<Event extends { type: string } = LiveEvent>(
 
 async function readOnce<Event extends { type: string }>(
   url: string,
+  headers: HeadersInit,
   onEvent: (event: Event) => void,
   signal: AbortSignal,
 ): Promise<Ending | null> {
@@ -51,6 +53,7 @@ async function readOnce<Event extends { type: string }>(
   let watchdog = setTimeout(hangUp, SILENCE_MS);
   try {
     const response = await fetch(url, {
+      headers,
       cache: "no-store",
       signal: AbortSignal.any([signal, connection.signal]),
     });

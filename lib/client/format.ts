@@ -23,3 +23,8 @@ export function formatTime(at: number): string {
     minute: "2-digit",
   });
 }
+
+/** To the minute. */
+export function formatMoment(at: number): string {
+  return new Date(at).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+}

@@ -11,8 +11,9 @@ export async function request<Answer = void>(
   method: Method,
   path: string,
   body?: object,
+  shareToken?: string,
 ): Promise<Answer> {
-  const response = await send(method, path, body);
+  const response = await send(method, path, body, shareToken);
   if (response.status === 204) return undefined as Answer;
   return (await response.json().catch(() => unreadable(response))) as Answer;
 }
@@ -23,11 +24,17 @@ export async function requestBytes(path: string): Promise<Uint8Array> {
   return new Uint8Array(await response.arrayBuffer().catch(() => unreadable(response)));
 }
 
-async function send(method: Method, path: string, body?: object): Promise<Response> {
+async function send(
+  method: Method,
+  path: string,
+  body?: object,
+  shareToken?: string,
+): Promise<Response> {
   const response = await fetch(`/api${path}`, {
     method,
     signal: AbortSignal.timeout(TIMEOUT_MS),
-    ...(body && { headers: { "content-type": "application/json" }, body: JSON.stringify(body) }),
+    headers: { ...bearer(shareToken), ...(body && { "content-type": "application/json" }) },
+    ...(body && { body: JSON.stringify(body) }),
   }).catch((cause: unknown) => {
     throw new Problem(503, "Skein cannot be reached. Check your connection.", { cause });
   });
@@ -47,4 +54,8 @@ function unreadable({ status }: Response): never {
 
 export function sessionPath(id: string): string {
   return `/sessions/${encodeURIComponent(id)}`;
+}
+
+export function bearer(shareToken: string | undefined): Record<string, string> {
+  return shareToken === undefined ? {} : { authorization: `Bearer ${shareToken}` };
 }

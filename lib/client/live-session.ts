@@ -1,11 +1,14 @@
-import type { LiveEvent } from "@/lib/domain/events";
+import type { LiveEvent, SnapshotEvent } from "@/lib/domain/events";
 import { MAX_PAGE_SIZE } from "@/lib/domain/limits";
 import type { MessagePage } from "@/lib/domain/message";
 import type { Session } from "@/lib/domain/session";
 import { Company } from "./company";
+import { sharePath } from "@/lib/domain/share-paths";
+import type { Link } from "@/lib/domain/shares";
+import { sessionHref } from "./addresses";
 import { type Ending, followEvents } from "./event-stream";
 import { reachesBackTo } from "./excerpt";
-import { request, sessionPath } from "./http";
+import { bearer, request, sessionPath } from "./http";
 import { initialState, reduce, type SessionChange, type SessionState } from "./session-state";
 
 export type Connection = "connecting" | "live" | "reconnecting" | Ending;
@@ -14,6 +17,13 @@ export interface LiveState extends SessionState {
   connection: Connection;
   /** The server's time. It stands still while the connection is not live. */
   now: number;
+}
+
+/** A session opened by a share link, and what the server drew its page from. */
+export interface Visit {
+  token: string;
+  link: Link;
+  snapshot: SnapshotEvent;
 }
 
 const TICK_MS = 500;
@@ -29,8 +39,19 @@ export class LiveSession {
   /** The server's time less `performance.now()`, which no change of the local clock moves. */
   #clockOffset = 0;
 
-  constructor(session: Session) {
-    this.#state = { ...initialState(session), connection: "connecting", now: 0 };
+  constructor(
+    session: Session,
+    readonly visit?: Visit,
+  ) {
+    const known = visit ? reduce(initialState(session), visit.snapshot) : initialState(session);
+    this.#state = { ...known, connection: "connecting", now: visit?.snapshot.now ?? 0 };
+  }
+
+  /** The page of a session in this tree. A visitor stays under their link. */
+  hrefOf(id: string, seq: number | null = null): string {
+    if (!this.visit) return sessionHref(id, seq);
+    const { token, link } = this.visit;
+    return sharePath(token, id === link.sessionId ? undefined : id, seq);
   }
 
   readonly getState = (): LiveState => this.#state;
@@ -54,6 +75,7 @@ export class LiveSession {
         onEnd: (connection) => this.#set({ connection }),
       },
       following.signal,
+      bearer(this.visit?.token),
     );
     return () => {
       following.abort();
@@ -93,7 +115,8 @@ export class LiveSession {
 
   #readPage(before: string, limit: number): Promise<MessagePage> {
     const query = new URLSearchParams({ view: "all", before, limit: String(limit) });
-    return request("GET", `${sessionPath(this.#state.session.id)}/messages?${query}`);
+    const path = `${sessionPath(this.#state.session.id)}/messages?${query}`;
+    return request("GET", path, undefined, this.visit?.token);
   }
 
   #receive(event: LiveEvent): void {

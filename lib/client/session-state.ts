@@ -65,6 +65,11 @@ export function ownCard(state: SessionState): Card | undefined {
   return state.family.cards.get(state.session.id);
 }
 
+/** A link gives the child that it shares no parent, but that child still has its card. */
+export function showsChild(state: SessionState): boolean {
+  return state.session.parentId !== null || ownCard(state) !== undefined;
+}
+
 function applySnapshot(state: SessionState, snapshot: SnapshotEvent): SessionState {
   // Messages never change, so those already read stay if the snapshot joins them without a gap.
   const lastKnownId = state.messages.at(-1)?.id;

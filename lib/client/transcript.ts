@@ -6,7 +6,7 @@ import type { Placement } from "./family";
 export type Row = { key: string } & (
   | { kind: "input" | "notice" | "compaction"; message: Message }
   | { kind: "reasoning"; text: string }
-  | { kind: "reply"; text: string; isCut: boolean }
+  | { kind: "reply"; text: string; isCut: boolean; seq: number | null }
   | { kind: "cut"; why: NonNullable<Notes["cut"]> }
   | { kind: "call"; call: ToolCallPart; answer: ToolResultPart | undefined; notes?: Notes }
   | { kind: "result"; json: string }
@@ -101,7 +101,8 @@ function replyRows(message: Message, callRow: (call: ToolCallPart) => Row): Row[
   const reasoning = wordsOf(message, "reasoning");
   const text = wordsOf(message);
   if (reasoning.trim()) rows.push({ key: `${id}:reasoning`, kind: "reasoning", text: reasoning });
-  if (text.trim()) rows.push({ key: id, kind: "reply", text, isCut: notes.cut !== undefined });
+  if (text.trim())
+    rows.push({ key: id, kind: "reply", text, isCut: notes.cut !== undefined, seq: message.seq });
   for (const part of parts) if (part.type === "tool-call") rows.push(callRow(part));
   if (notes.cut) rows.push({ key: `${id}:cut`, kind: "cut", why: notes.cut });
   return rows;

@@ -1,6 +1,6 @@
 import { createContext, use, useEffect, useState, useSyncExternalStore } from "react";
 import type { Session } from "@/lib/domain/session";
-import { LiveSession, type LiveState } from "./live-session";
+import { LiveSession, type LiveState, type Visit } from "./live-session";
 
 export const LiveContext = createContext<LiveSession | null>(null);
 
@@ -8,8 +8,8 @@ export const LiveContext = createContext<LiveSession | null>(null);
  * Follows a session while the tab is visible. Over HTTP/1.1 all tabs share six connections, so a
  * hidden tab gives up its stream, and catches up from a snapshot on return.
  */
-export function useFollowedSession(session: Session): LiveSession {
-  const [live] = useState(() => new LiveSession(session));
+export function useFollowedSession(session: Session, visit?: Visit): LiveSession {
+  const [live] = useState(() => new LiveSession(session, visit));
   const visible = useSyncExternalStore(
     onVisibilityChange,
     () => document.visibilityState === "visible",

@@ -1,9 +1,9 @@
 import type { Detail } from "./shares";
 
-/** The page of a link, or of a descendant of what it shares. */
-export function sharePath(token: string, childId?: string): string {
-  const path = `/share/${encodeURIComponent(token)}`;
-  return childId === undefined ? path : `${path}/${encodeURIComponent(childId)}`;
+/** The page of a link, or of a descendant of what it shares. With `seq`, it opens at that message. */
+export function sharePath(token: string, childId?: string, seq: number | null = null): string {
+  const child = childId === undefined ? "" : `/${encodeURIComponent(childId)}`;
+  return `/share/${encodeURIComponent(token)}${child}${seq === null ? "" : `?message=${seq}`}`;
 }
 
 /** Stands for a link that does not exist yet. It is no secret: it works only for the chat's owner. */

@@ -4,6 +4,7 @@ import { claimData } from "../node/core";
 import { ExplainingResponse } from "../node/explaining-response";
 import { hostSkein } from "../node/hosting";
 import { listen } from "../node/listen";
+import { securePage } from "../node/secure-page";
 import type { Settings } from "../node/settings";
 import type { Program } from "./program";
 import { stopSignal, unlessInsisted } from "./signals";
@@ -46,6 +47,7 @@ async function loadApp(root: string, address: URL, proxies: number): Promise<Req
   const handle = app.getRequestHandler();
   return (request, response) => {
     noteClientAddress(request, proxies);
+    securePage(request, response);
     void handle(request, response);
   };
 }

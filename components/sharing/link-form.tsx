@@ -1,0 +1,97 @@
+import { Link2 } from "lucide-react";
+import { type ReactNode, type SyntheticEvent, useState } from "react";
+import type { Choice } from "@/components/chat/choices";
+import { Button } from "@/components/ui/button";
+import { Refusal } from "@/components/ui/callout";
+import { useCreateShare } from "@/lib/client/shares";
+import type { Audience, Detail } from "@/lib/domain/shares";
+import { Segments } from "./segments";
+
+const HOUR_MS = 60 * 60 * 1000;
+
+const DETAILS: Choice<Detail>[] = [
+  {
+    value: "conversation",
+    name: "Conversation",
+    meaning: "Messages, tool names, children and results.",
+  },
+  { value: "full", name: "Full detail", meaning: "Also tool input and output, and reasoning." },
+];
+const UPDATES: Choice<"live" | "frozen">[] = [
+  { value: "live", name: "Live", meaning: "Also shows all that happens later." },
+  { value: "frozen", name: "Frozen", meaning: "Shows this moment and nothing later." },
+];
+const LIFETIME_HOURS = {
+  Never: null,
+  "1 hour": 1,
+  "1 day": 24,
+  "7 days": 7 * 24,
+  "30 days": 30 * 24,
+};
+type Lifetime = keyof typeof LIFETIME_HOURS;
+const LIFETIMES = Object.keys(LIFETIME_HOURS).map((name) => ({ value: name as Lifetime, name }));
+
+function audiences(allowsPublic: boolean): (Choice<Audience> & { disabled?: boolean })[] {
+  const forTeam = allowsPublic
+    ? "Teammates with the link, once signed in."
+    : "An admin has turned public links off.";
+  return [
+    { value: "team", name: "Team", meaning: forTeam },
+    {
+      value: "public",
+      name: "Anyone",
+      meaning: "Anyone with the link, with no account.",
+      disabled: !allowsPublic,
+    },
+  ];
+}
+
+interface Props {
+  sessionId: string;
+  allowsPublic: boolean;
+  detail: Detail;
+  onDetail: (detail: Detail) => void;
+  onCreated: (id: string) => void;
+}
+
+export function LinkForm({
+  sessionId,
+  allowsPublic,
+  detail,
+  onDetail,
+  onCreated,
+}: Props): ReactNode {
+  const [wanted, setWanted] = useState<Audience>("team");
+  const [updates, setUpdates] = useState<"live" | "frozen">("live");
+  const [lifetime, setLifetime] = useState<Lifetime>("Never");
+  const create = useCreateShare(sessionId);
+  const audience = allowsPublic ? wanted : "team";
+
+  const submit = (event: SyntheticEvent): void => {
+    event.preventDefault();
+    const hours = LIFETIME_HOURS[lifetime];
+    const expiresAt = hours === null ? null : Date.now() + hours * HOUR_MS;
+    create.mutate(
+      { audience, detail, live: updates === "live", expiresAt },
+      { onSuccess: ({ id }) => onCreated(id) },
+    );
+  };
+  return (
+    <form onSubmit={submit} className="flex flex-col gap-3">
+      <Segments
+        legend="For"
+        choices={audiences(allowsPublic)}
+        chosen={audience}
+        onChoose={setWanted}
+      />
+      <Segments legend="Shows" choices={DETAILS} chosen={detail} onChoose={onDetail} />
+      <Segments legend="Updates" choices={UPDATES} chosen={updates} onChoose={setUpdates} />
+      <Segments legend="Expires" choices={LIFETIMES} chosen={lifetime} onChoose={setLifetime} />
+      <Button type="submit" variant="primary" className="mt-1" disabled={create.isPending}>
+        <Link2 />
+        Create link
+      </Button>
+      <Refusal error={create.error} />
+    </form>
+  );
+}

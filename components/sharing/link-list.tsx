@@ -1,0 +1,104 @@
+import { Globe, Users } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { Button } from "@/components/ui/button";
+import { CopyField } from "@/components/ui/copy-field";
+import { Confirm } from "@/components/ui/popups";
+import { Skeleton } from "@/components/ui/skeleton";
+import { formatMoment } from "@/lib/client/format";
+import { useRevokeShare } from "@/lib/client/shares";
+import type { Lapse, Share } from "@/lib/domain/shares";
+
+const LAPSES: Record<Lapse, string> = {
+  expired: "This link has expired.",
+  "public-links-off": "It does not work while public links are turned off.",
+  "creator-lost-right": "It does not work, since its creator may no longer share this chat.",
+};
+
+interface Props {
+  sessionId: string;
+  /** Undefined while they load. */
+  shares: Share[] | undefined;
+  /** The one just made, whose address takes the focus. */
+  newestId: string | null;
+}
+
+export function LinkList({ sessionId, shares, newestId }: Props): ReactNode {
+  return (
+    <section aria-label="Links" className="flex flex-col gap-2">
+      <h3 className="text-xs font-medium text-muted">Links</h3>
+      {!shares && <Skeleton label="Loading links" bars={["h-16"]} />}
+      {shares?.length === 0 && <p className="text-muted">There is no link yet.</p>}
+      <ul className="flex flex-col gap-2">
+        {shares?.map((share) => (
+          <Item
+            key={share.id}
+            share={share}
+            isOfChild={share.sessionId !== sessionId}
+            isNew={share.id === newestId}
+          />
+        ))}
+      </ul>
+    </section>
+  );
+}
+
+function takeFocus(item: HTMLElement | null): void {
+  item?.querySelector("input")?.focus();
+}
+
+function Item({
+  share,
+  isOfChild,
+  isNew,
+}: {
+  share: Share;
+  isOfChild: boolean;
+  isNew: boolean;
+}): ReactNode {
+  const { audience, detail, frozenAt, expiresAt, lapse, url } = share;
+  const revoke = useRevokeShare(share.id);
+  const [isRevoking, setRevoking] = useState(false);
+  const terms = [
+    audience === "public" ? "Anyone" : "Team",
+    detail === "full" ? "Full detail" : "Conversation",
+    frozenAt === null ? "Live" : "Frozen",
+  ];
+  const facts = [
+    isOfChild && `Shares “${share.title}”`,
+    `${frozenAt === null ? "Made" : "As of"} ${formatMoment(share.createdAt)}`,
+    expiresAt !== null && !lapse && `Expires ${formatMoment(expiresAt)}`,
+  ];
+  return (
+    <li
+      ref={isNew ? takeFocus : undefined}
+      className={`flex flex-col gap-1.5 rounded-xl border p-2.5 pt-1.5 ${isNew ? "border-accent/50" : ""}`}
+    >
+      <div className="flex items-center gap-2">
+        {audience === "public" ? (
+          <Globe className="text-muted" />
+        ) : (
+          <Users className="text-muted" />
+        )}
+        <span className="flex-1 truncate font-medium">{terms.join(" · ")}</span>
+        <Button variant="ghost" size="small" onClick={() => setRevoking(true)}>
+          Revoke
+        </Button>
+      </div>
+      {lapse ? (
+        <p className="text-xs text-warn">{LAPSES[lapse]}</p>
+      ) : (
+        <CopyField label="Address of the link" text={url} />
+      )}
+      <p className="text-xs text-muted wrap-anywhere">{facts.filter(Boolean).join(" · ")}</p>
+      {isRevoking && (
+        <Confirm
+          title="Revoke this link?"
+          text="It stops working at once, also for those who have it open. This cannot be undone."
+          verb="Revoke"
+          action={revoke}
+          onClose={() => setRevoking(false)}
+        />
+      )}
+    </li>
+  );
+}

@@ -1,0 +1,26 @@
+import { Share2 } from "lucide-react";
+import dynamic from "next/dynamic";
+import type { ReactNode } from "react";
+import { useOwns } from "@/components/shell/workspace";
+import { Button } from "@/components/ui/button";
+import { usePopup } from "@/components/ui/popups";
+import type { Session } from "@/lib/domain/session";
+
+const ShareDialog = dynamic(async () => (await import("./share-dialog")).ShareDialog, {
+  ssr: false,
+});
+
+/** For the owner, on a chat or on any of its children. */
+export function ShareButton({ session }: { session: Session }): ReactNode {
+  const [trigger, dialog] = usePopup("dialog");
+  if (!useOwns(session)) return null;
+  return (
+    <>
+      <Button size="small" {...trigger}>
+        <Share2 />
+        <span className="max-sm:sr-only">Share</span>
+      </Button>
+      {dialog && <ShareDialog session={session} {...dialog} />}
+    </>
+  );
+}

@@ -1,0 +1,81 @@
+import { Dialog } from "@base-ui/react/dialog";
+import { MonitorOff, X } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { IconButton } from "@/components/ui/button";
+import { Callout, Refusal } from "@/components/ui/callout";
+import { BACKDROP, POPUP } from "@/components/ui/popups/surfaces";
+import type { Anchored } from "@/components/ui/popups/use-popup";
+import { isOwnMachine, useShares } from "@/lib/client/shares";
+import type { Session } from "@/lib/domain/session";
+import { previewToken, sharePath } from "@/lib/domain/share-paths";
+import type { Detail } from "@/lib/domain/shares";
+import { LinkForm } from "./link-form";
+import { LinkList } from "./link-list";
+
+export function ShareDialog({
+  session,
+  anchor,
+  onClose,
+}: { session: Session } & Anchored): ReactNode {
+  const { data: list, error } = useShares(session.id);
+  const [detail, setDetail] = useState<Detail>("conversation");
+  const [newestId, setNewestId] = useState<string | null>(null);
+  const isChat = session.parentId === null;
+  return (
+    <Dialog.Root open onOpenChange={onClose}>
+      <Dialog.Portal>
+        <Dialog.Backdrop className={BACKDROP} />
+        <Dialog.Popup
+          finalFocus={() => anchor}
+          className={`fixed inset-2 m-auto flex max-h-176 max-w-5xl flex-col overflow-clip sm:inset-6 ${POPUP}`}
+        >
+          <header className="flex items-start gap-3 border-b py-3 ps-5 pe-3">
+            <div className="min-w-0 flex-1">
+              <Dialog.Title className="truncate text-base font-semibold">
+                Share “{session.title}”
+              </Dialog.Title>
+              <Dialog.Description className="text-muted">
+                {isChat
+                  ? "A link shows this chat and all its children, read-only."
+                  : "A link shows this child and its own children, read-only, and nothing above it."}
+              </Dialog.Description>
+            </div>
+            <Dialog.Close render={<IconButton icon={X} label="Close" />} />
+          </header>
+          <div className="min-h-0 flex-1 overflow-y-auto md:grid md:grid-cols-[24rem_minmax(0,1fr)] md:grid-rows-1">
+            <div className="relative flex flex-col gap-4 p-5 md:overflow-y-auto">
+              <LinkForm
+                sessionId={session.id}
+                allowsPublic={list?.publicLinks ?? true}
+                detail={detail}
+                onDetail={setDetail}
+                onCreated={setNewestId}
+              />
+              {list && isOwnMachine(list.address) && (
+                <Callout tone="warn" icon={MonitorOff}>
+                  Links begin with {list.address}, which works on this machine only. For others to
+                  open them, set SKEIN_URL and SKEIN_HOST.
+                </Callout>
+              )}
+              <Refusal error={error} />
+              {!error && (
+                <LinkList sessionId={session.id} shares={list?.shares} newestId={newestId} />
+              )}
+            </div>
+            <figure className="flex flex-col gap-2 bg-panel p-5 max-md:h-128 max-md:border-t md:border-s">
+              <figcaption className="text-xs font-medium text-muted">
+                What a visitor sees
+              </figcaption>
+              <iframe
+                key={detail}
+                title="Preview of the shared page"
+                src={sharePath(previewToken(detail, session.id))}
+                className="min-h-0 w-full flex-1 rounded-xl border bg-canvas shadow-card"
+              />
+            </figure>
+          </div>
+        </Dialog.Popup>
+      </Dialog.Portal>
+    </Dialog.Root>
+  );
+}

@@ -1,0 +1,60 @@
+import { useMutation } from "@tanstack/react-query";
+import { MessageSquarePlus } from "lucide-react";
+import type { ReactNode } from "react";
+import { Button, ButtonLink } from "@/components/ui/button";
+import { Refusal } from "@/components/ui/callout";
+import { useHydrated } from "@/components/ui/use-hydrated";
+import { sessionHref, signInHref } from "@/lib/client/addresses";
+import { formatMoment } from "@/lib/client/format";
+import { request } from "@/lib/client/http";
+import type { Visit } from "@/lib/client/live-session";
+import { useLiveSession } from "@/lib/client/use-live";
+import type { TeamRole } from "@/lib/domain/principal";
+import type { Session } from "@/lib/domain/session";
+import { previewIn } from "@/lib/domain/share-paths";
+
+/** In the composer's place: what this link is, and how to take the conversation further. */
+export function SharedFooter({ visit, role }: { visit: Visit; role: TeamRole | null }): ReactNode {
+  const live = useLiveSession();
+  // Only the browser knows its time zone.
+  const knowsZone = useHydrated();
+  const { token, link, snapshot } = visit;
+  if (previewIn(token)) return null;
+  const { frozenAt, expiresAt } = link;
+  const facts = [
+    frozenAt === null
+      ? "A read-only view that follows the work as it happens."
+      : `A read-only snapshot${knowsZone ? ` from ${formatMoment(frozenAt)}` : ""}.`,
+    expiresAt !== null && knowsZone && `The link expires ${formatMoment(expiresAt)}.`,
+  ];
+  return (
+    <footer className="flex min-h-12 flex-wrap items-center gap-x-3 gap-y-2 rounded-xl border bg-panel py-2 ps-3 pe-2">
+      <p className="grow basis-48 text-muted">{facts.filter(Boolean).join(" ")}</p>
+      {role === null && (
+        <ButtonLink href={signInHref(live.hrefOf(snapshot.sessionId))} size="small">
+          Sign in to continue it
+        </ButtonLink>
+      )}
+      {role !== null && role !== "viewer" && (
+        <Continue token={token} sessionId={snapshot.sessionId} />
+      )}
+    </footer>
+  );
+}
+
+function Continue(shown: { token: string; sessionId: string }): ReactNode {
+  const isReady = useHydrated();
+  const { mutate, isPending, error } = useMutation({
+    mutationFn: () => request<Session>("POST", "/shares/continue", shown),
+    onSuccess: ({ id }) => window.location.assign(sessionHref(id)),
+  });
+  return (
+    <>
+      <Button variant="primary" disabled={!isReady || isPending} onClick={() => mutate()}>
+        <MessageSquarePlus />
+        Continue as my own chat
+      </Button>
+      <Refusal error={error} className="basis-full" />
+    </>
+  );
+}

@@ -1,0 +1,38 @@
+import { Radio, ScanEye, Snowflake, WifiOff } from "lucide-react";
+import { type ReactNode, useEffect } from "react";
+import { Breadcrumbs } from "@/components/chat/breadcrumbs";
+import { Badge } from "@/components/ui/badge";
+import { Mark } from "@/components/ui/mark";
+import type { Visit } from "@/lib/client/live-session";
+import { useLive } from "@/lib/client/use-live";
+import { previewIn } from "@/lib/domain/share-paths";
+
+export function SharedHeader({ visit }: { visit: Visit }): ReactNode {
+  const title = useLive((state) => state.session.title);
+  useEffect(() => {
+    document.title = `${title} · Skein`;
+  }, [title]);
+  return (
+    <header className="flex h-12 shrink-0 items-center gap-2 border-b px-4">
+      <span className="me-1">
+        <Mark size={20} />
+      </span>
+      <Breadcrumbs />
+      <h1 className="truncate font-semibold">{title}</h1>
+      <output className="ms-auto flex shrink-0">
+        <State visit={visit} />
+      </output>
+    </header>
+  );
+}
+
+function State({ visit: { token, link } }: { visit: Visit }): ReactNode {
+  const isReconnecting = useLive((state) => state.connection === "reconnecting");
+  if (previewIn(token)) return <Badge icon={ScanEye}>Preview</Badge>;
+  if (link.frozenAt !== null) return <Badge icon={Snowflake}>Frozen</Badge>;
+  return isReconnecting ? (
+    <Badge icon={WifiOff}>Reconnecting</Badge>
+  ) : (
+    <Badge icon={Radio}>Live</Badge>
+  );
+}

@@ -1,0 +1,73 @@
+"use client";
+
+import { type ReactNode, useState } from "react";
+import { PauseBanner } from "@/components/chat/pause-banner";
+import { Scroller } from "@/components/chat/scroller";
+import { Transcript } from "@/components/chat/transcript";
+import { ChildSummary } from "@/components/children/child-summary";
+import { ChildrenBar } from "@/components/children/children-bar";
+import { type Workspace, WorkspaceContext } from "@/components/shell/workspace";
+import type { Visit } from "@/lib/client/live-session";
+import { LiveContext, useFollowedSession, useLive } from "@/lib/client/use-live";
+import type { TeamRole } from "@/lib/domain/principal";
+import { DeadLink } from "./dead-link";
+import { SharedFooter } from "./shared-footer";
+import { SharedHeader } from "./shared-header";
+
+/** Whoever they are, the chat's components offer a visitor no control. */
+const READ_ONLY: Workspace = {
+  principal: {
+    kind: "person",
+    id: "visitor",
+    name: "Visitor",
+    role: "viewer",
+    isFirstAdmin: false,
+  },
+  canWrite: false,
+  canManage: false,
+  showDrawer() {},
+  setOpenChatId() {},
+};
+
+interface Props {
+  visit: Visit;
+  /** Null if the visitor is not signed in. */
+  role: TeamRole | null;
+}
+
+/** The page of a share link: the chat's own transcript and cards, fed by the link's events. */
+export function SharedView({ visit, role }: Props): ReactNode {
+  return (
+    <WorkspaceContext value={READ_ONLY}>
+      <LiveContext value={useFollowedSession(visit.snapshot.session, visit)}>
+        <Layout visit={visit} role={role} />
+      </LiveContext>
+    </WorkspaceContext>
+  );
+}
+
+function Layout({ visit, role }: Props): ReactNode {
+  const connection = useLive((state) => state.connection);
+  const session = useLive((state) => state.session);
+  const isFrozen = visit.link.frozenAt !== null;
+  // Work under way is watched at its end. Anything else is read from its start.
+  const [scroller] = useState(
+    () => new Scroller(visit.snapshot.next !== null || (session.busy && !isFrozen)),
+  );
+  if (["signed-out", "missing", "deleted"].includes(connection)) return <DeadLink />;
+  return (
+    <main
+      data-stale={isFrozen || connection === "reconnecting" || undefined}
+      className="isolate flex h-dvh flex-col overflow-clip"
+    >
+      <SharedHeader visit={visit} />
+      <ChildSummary />
+      <Transcript scroller={scroller} />
+      <div className="column flex shrink-0 flex-col gap-2 pb-3 md:pb-4">
+        <PauseBanner session={session} />
+        <ChildrenBar />
+        <SharedFooter visit={visit} role={role} />
+      </div>
+    </main>
+  );
+}

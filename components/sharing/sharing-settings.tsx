@@ -1,0 +1,39 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { Section } from "@/components/settings/section";
+import { useWorkspace } from "@/components/shell/workspace";
+import { Refusal } from "@/components/ui/callout";
+import { Skeleton } from "@/components/ui/skeleton";
+import { useChangeSharing, useSharing } from "@/lib/client/shares";
+
+export function SharingSettings(): ReactNode {
+  const { canManage } = useWorkspace();
+  const { data: settings, error } = useSharing();
+  const change = useChangeSharing();
+  return (
+    <Section
+      title="Share links"
+      text="A chat's owner can share it, or one of its children, by a read-only link."
+    >
+      {!settings && !error && <Skeleton label="Loading the setting" bars={["h-16"]} />}
+      {settings && (
+        <label className="grid cursor-pointer grid-cols-[auto_1fr] gap-x-3 rounded-xl border bg-raised px-4 py-3 font-medium shadow-card">
+          <input
+            type="checkbox"
+            checked={settings.publicLinks}
+            disabled={!canManage}
+            onChange={(event) => change.mutate({ publicLinks: event.target.checked })}
+            className="mt-0.5 size-4"
+          />
+          Allow public links
+          <span className="col-start-2 font-normal text-muted">
+            They open with no account. While this is off, none can be made, and those that exist do
+            not work. Links for the team are not affected.
+          </span>
+        </label>
+      )}
+      <Refusal error={error ?? change.error} />
+    </Section>
+  );
+}

@@ -1,0 +1,50 @@
+import {
+  type ComponentProps,
+  type ComponentType,
+  createContext,
+  createElement,
+  lazy,
+  type ReactNode,
+  Suspense,
+  use,
+  useState,
+} from "react";
+import type { Markdown } from "./markdown";
+import { useHydrated } from "./use-hydrated";
+
+type Props = ComponentProps<typeof Markdown>;
+
+const LazyMarkdown = lazy(async () => ({ default: (await import("./markdown")).Markdown }));
+
+/** React leaves the inside of such an element alone when it hydrates. */
+const AS_THE_SERVER_DREW_IT = {
+  dangerouslySetInnerHTML: { __html: "" },
+  suppressHydrationWarning: true,
+};
+
+/** The parser weighs a quarter of a shared page, which needs it only for text that comes later. */
+function MarkdownOnDemand(props: Props): ReactNode {
+  const [drawn] = useState(useHydrated() ? null : props);
+  const { text, unfinished, className = "" } = props;
+  if (drawn?.text === text && drawn.unfinished === unfinished) {
+    if (typeof window !== "undefined") return <div {...AS_THE_SERVER_DREW_IT} />;
+    return (
+      <div>
+        <LazyMarkdown {...props} />
+      </div>
+    );
+  }
+  return (
+    <Suspense fallback={<p className={`whitespace-pre-wrap wrap-anywhere ${className}`}>{text}</p>}>
+      <LazyMarkdown {...props} />
+    </Suspense>
+  );
+}
+
+/** A page that draws all its text in the browser gives `Markdown` itself, and so never waits. */
+export const ProseContext = createContext<ComponentType<Props>>(MarkdownOnDemand);
+
+/** Markdown in a transcript. */
+export function Prose(props: Props): ReactNode {
+  return createElement(use(ProseContext), props);
+}

@@ -1,0 +1,164 @@
+import { expect } from "@playwright/test";
+import { gate, startModel, type Reply, type ScriptedRequest } from "../support/model";
+import { addPerson } from "../support/people";
+import { startServer } from "../support/server";
+
+/**
+ * Which links may show a marker.
+ *
+ * - `every`: all of them. These show that the search can find what is there.
+ * - `full`: those at full detail.
+ * - `above`: those to the chat, but none to its child.
+ * - `later`: live ones, since it is stored after the others are frozen.
+ * - `later-full`: live ones at full detail.
+ * - `none`: no link. The owner sees it.
+ * - `model`: nobody. The model's endpoint is sent it.
+ */
+export type Reach = "every" | "full" | "above" | "later" | "later-full" | "none" | "model";
+
+/** A chat with a marker in every kind of field. To cover a new field, `mark` it in the story. */
+export async function startMarkedChat() {
+  const markers = new Map<string, { reach: Reach; text: string }>();
+  const mark = (reach: Reach, name: string, text = `marked-${name}-here`) => {
+    markers.set(name, { reach, text });
+    return text;
+  };
+  const gates = { start: gate(), draft: gate() };
+  const failure = (status: number, message: string) => ({
+    status,
+    body: { error: { message } },
+    headers: { "retry-after": "55" },
+  });
+  const delegate = (label: string): [string, unknown] => [
+    "delegate",
+    { label, task: `Be ${label}.` },
+  ];
+  const finish = (summary: string): Reply => ({ calls: [["final_output", { summary }]] });
+  const ids = { chat: "", shared: "" };
+
+  async function* slow() {
+    yield { reasoning: mark("later-full", "draft-reasoning"), text: mark("later", "draft") };
+    await gates.draft.pass();
+    yield {
+      calls: [["final_output", { summary: mark("later", "later-result") }] as [string, unknown]],
+    };
+  }
+
+  function quick({ called, userTexts }: ScriptedRequest): Reply {
+    if (userTexts.length === 1) return mark("every", "grandchild-text");
+    if (called.length > 0) return finish(mark("every", "result"));
+    mark("none", "reminder", "text alone does not deliver a result");
+    return { calls: [["final_output", { wrong: mark("full", "refused-result") }]] };
+  }
+
+  async function shared({ called, notices }: ScriptedRequest): Promise<Reply> {
+    await gates.start.pass();
+    if (called.length > 0) {
+      const broken = /Child: (\w+) "Broken"/.exec(notices.join())?.[1];
+      if (broken && !called.includes("agent_result"))
+        return { calls: [["agent_result", { id: broken }]] };
+      return "Waiting.";
+    }
+    const signed = {
+      index: 99,
+      id: "signed",
+      function: { name: "list_agents", arguments: "{}" },
+      extra_content: { signature: mark("model", "provider-data") },
+    };
+    return {
+      reasoning: mark("full", "reasoning"),
+      calls: [
+        [mark("every", "tool-name"), { query: mark("full", "arguments") }],
+        ["send_message", { to: ids.chat, text: "On it." }],
+        ["ask_user", { question: mark("full", "question") }],
+        ...["Quick", "Broken", "Retrying", "Slow"].map(delegate),
+      ],
+      raw: `data: ${JSON.stringify({ choices: [{ index: 0, delta: { tool_calls: [signed] } }] })}\n\n`,
+    };
+  }
+
+  const model = await startModel((request) => {
+    const role = /Be (\w+)\./.exec(request.userTexts.join())?.[1];
+    if (role === "Shared") return shared(request);
+    if (role === "Quick") return quick(request);
+    if (role === "Slow") return slow();
+    if (role === "Broken") return failure(400, mark("none", "error"));
+    if (role === "Retrying") return failure(503, mark("none", "retry-cause"));
+    if (role === "Sibling") return finish(mark("above", "sibling-result"));
+    if (role === "Late") return finish("Done.");
+    return mark("above", "inherited-reply");
+  });
+  const env = { ...model.env, OPENAI_API_KEY: mark("model", "model-key") };
+  const server = await startServer({ env });
+  const [owner, member, visitor] = [
+    await addPerson(server, "admin", "Owner"),
+    await addPerson(server, "member", `${mark("none", "email-as-name")}@example.com`),
+    await addPerson(server, "member", "Visitor"),
+  ];
+  mark("none", "owner-id", owner.id);
+  mark("none", "owner-email", owner.email);
+  mark("none", "member-id", member.id);
+  mark("none", "endpoint", new URL(model.baseUrl).host);
+  mark("none", "context", "Your parent agent gets your result");
+  mark("none", "fork-preface", "You are now a child agent");
+  mark("model", "system-prompt", "A child knows only the task that you write");
+  mark("full", "notice-text", "Children still at work");
+
+  const get = (id: string, rest = "") => owner.json(`/api/sessions/${id}${rest}`);
+  const post = (id: string, rest: string, body: object, by = owner) =>
+    by.json(`/api/sessions/${id}${rest}`, { body });
+  const grandchildren = async () => (await get(ids.shared, "/children")).children as any[];
+  const until = (read: () => Promise<unknown>, text: string) =>
+    expect.poll(async () => JSON.stringify(await read())).toContain(text);
+
+  const title = mark("above", "chat-title");
+  ids.chat = (await owner.json("/api/sessions", { body: { title, memberIds: [member.id] } })).id;
+  mark("above", "chat-id", ids.chat);
+  await post(ids.chat, "/messages", { text: mark("above", "inherited-message") });
+  await until(() => get(ids.chat), '"busy":false');
+  ids.shared = (await post(ids.chat, "/children", { task: "Be Shared.", provider: "fork" })).id;
+  await post(ids.chat, "/children", { task: "Be Sibling.", delivery: "caller" });
+
+  return {
+    server,
+    model,
+    owner,
+    visitor,
+    ids,
+    markers,
+
+    /** Ends with one child in mid-reply and one waiting to call again. */
+    async work() {
+      gates.start.open();
+      await until(() => get(ids.shared), "marked-question");
+      const [ask] = (await get(ids.shared)).asks;
+      const body = { allow: true, text: mark("full", "tool-output") };
+      await owner.api(`/api/sessions/${ids.shared}/asks/${ask.id}`, { body });
+      const message = { text: mark("every", "message"), id: mark("none", "message-id") };
+      await post(ids.shared, "/messages", message, member);
+      for (const name of ["result", "retry-cause", "draft"]) {
+        await until(grandchildren, `marked-${name}-here`);
+      }
+      await until(() => get(ids.shared, "/messages"), "finalText");
+      await post(ids.chat, "/messages", { text: mark("above", "pending"), mode: "quiet" });
+    },
+
+    async workOn() {
+      gates.draft.open();
+      await until(grandchildren, "marked-later-result");
+      await post(ids.shared, "/children", {
+        task: "Be Late.",
+        label: mark("later", "later-label"),
+      });
+      await post(ids.shared, "/messages", { text: mark("later", "later-message") });
+      await until(() => get(ids.shared, "/messages?limit=5"), "marked-later-message");
+    },
+
+    /** Of the whole tree. */
+    async sessionIds(id = ids.chat): Promise<string[]> {
+      const { children } = await get(id, "/children");
+      const below = await Promise.all(children.map((child: any) => this.sessionIds(child.id)));
+      return [id, ...below.flat()];
+    },
+  };
+}

@@ -1,0 +1,120 @@
+import { expect, test } from "@playwright/test";
+import { endProcesses } from "../support/process";
+import { appRoutes, fill } from "./app-routes";
+import { bearer } from "./cast";
+import { startMarkedChat, type Reach } from "./marked-chat";
+import { tap, type Tap } from "./tap";
+
+/** Tried on each route of a session, besides no query at all. */
+const QUERIES = ["view=all", "view=agent", "view=all&before=1000"];
+
+const NOT_FOUND = /NEXT_HTTP_ERROR_FALLBACK;404/;
+
+interface Reading {
+  name: string;
+  token?: string;
+  headers: Record<string, string>;
+  /** The markers that it must find. It must find no other. */
+  reaches: Reach[];
+  heard: { answer: Tap; asked: string }[];
+}
+
+test.afterEach(endProcesses);
+
+test("no byte that a link can reach holds anything that the link hides", async () => {
+  test.slow();
+  const chat = await startMarkedChat();
+  const { server, model, owner, visitor, ids, markers } = chat;
+  const reads = (await appRoutes(server))
+    .filter((route) => route.startsWith("GET /api/"))
+    .map((route) => route.slice("GET ".length));
+
+  async function share(live: boolean) {
+    const made: Reading[] = [];
+    for (const target of ["chat", "shared"] as const) {
+      for (const detail of ["conversation", "full"]) {
+        const body = { audience: "public", detail, live };
+        const { token } = await owner.json(`/api/sessions/${ids[target]}/shares`, { body });
+        const reaches: Reach[] = ["every"];
+        if (detail === "full") reaches.push("full");
+        if (target === "chat") reaches.push("above");
+        if (live) reaches.push("later");
+        if (live && detail === "full") reaches.push("later-full");
+        const name = `${live ? "live" : "frozen"} link to ${target}, ${detail}`;
+        made.push({ name, token, headers: bearer(token), reaches, heard: [] });
+      }
+    }
+    return made;
+  }
+
+  /** Streams go on listening, so that they hear all that happens afterwards. */
+  async function listen({ headers, heard }: Reading) {
+    for (const id of await chat.sessionIds()) {
+      heard.push({ answer: await tap(server, `/api/sessions/${id}/events`, headers), asked: "" });
+    }
+  }
+
+  /** Every read route and page, for each of these sessions. */
+  async function crawl({ token, headers, heard }: Reading, sessionIds: string[]) {
+    const hear = async (path: string, asked = "", sent = headers) =>
+      heard.push({ answer: await tap(server, path, sent), asked });
+    const paths = sessionIds.flatMap((id) => [
+      ...reads.map((pattern) => fill(pattern, { id })),
+      ...QUERIES.map((query) => `/api/sessions/${id}/messages?${query}`),
+    ]);
+    await Promise.all([...new Set(paths)].map((path) => hear(path)));
+    for (const id of token ? sessionIds : []) {
+      await hear(`/share/${token}/${id}`, id, {});
+      await hear(`/share/${token}/${id}`, id, { rsc: "1" });
+    }
+  }
+
+  /** What a member can make of it is within its reach too. */
+  async function continueFrom({ token, heard }: Reading) {
+    for (const sessionId of everyId) {
+      const response = await visitor.api("/api/shares/continue", { body: { token, sessionId } });
+      if (!response.ok) continue;
+      const path = `/api/sessions/${(await response.json()).id}/messages?view=agent`;
+      heard.push({ answer: await tap(server, path, { cookie: visitor.cookie }), asked: "" });
+    }
+  }
+
+  const control: Reading = {
+    name: "owner",
+    headers: { cookie: owner.cookie },
+    reaches: ["every", "full", "above", "later", "later-full", "none"],
+    heard: [],
+  };
+  const live = await share(true);
+  await Promise.all([control, ...live].map(listen));
+  await chat.work();
+  const frozen = await share(false);
+  await Promise.all([control, ...live].map(listen));
+  await chat.workOn();
+  const everyId = await chat.sessionIds();
+  await Promise.all([control, ...live, ...frozen].map((reading) => crawl(reading, everyId)));
+  await Promise.all([...live, ...frozen].map(continueFrom));
+
+  const named = (isWanted: (marker: { reach: Reach; text: string }) => boolean) =>
+    [...markers].filter(([, marker]) => isWanted(marker)).map(([name]) => name);
+  for (const { name, reaches, heard } of [control, ...live, ...frozen]) {
+    // A page that is not found repeats the address that was asked for.
+    const text = heard
+      .map(({ answer, asked }) =>
+        NOT_FOUND.test(answer.text) ? answer.text.replaceAll(asked, "") : answer.text,
+      )
+      .join();
+    expect
+      .soft(
+        named((marker) => text.includes(marker.text)),
+        name,
+      )
+      .toEqual(named((marker) => reaches.includes(marker.reach)));
+    expect.soft(text.includes(server.dataDir), `${name}: a storage path`).toBe(false);
+  }
+
+  const sentToModel = model.requests.map(({ raw, headers }) => raw + headers.authorization).join();
+  expect(named(({ reach, text }) => reach === "model" && !sentToModel.includes(text))).toEqual([]);
+  expect(model.faults).toEqual([]);
+  await model.close();
+});

@@ -1,0 +1,200 @@
+import type { Scene, Who } from "./cast";
+
+type Statuses = Record<Who, number>;
+
+interface Request {
+  /** For the pattern's segments. `id` is the scene's chat unless it is given. */
+  values?: Record<string, string>;
+  query?: string;
+  body?: object;
+}
+
+export interface Row {
+  /** What each kind of principal is answered. */
+  statuses: Statuses;
+  /** Made anew for each principal. */
+  request?: Request | ((scene: Scene) => Request | Promise<Request>);
+}
+
+const each = <Names extends Who>(status: number, ...names: Names[]) =>
+  Object.fromEntries(names.map((name) => [name, status])) as Record<Names, number>;
+const strangers = (status: number) =>
+  each(status, "nobody", "removedPerson", "revokedLink", "teamLinkSignedOut");
+const links = (status: number) => each(status, "teamLink", "publicLink", "linkToItsChild");
+const accounts = (status: number) =>
+  each(status, "viewer", "otherMember", "chosenMember", "admin", "ownersKey", "owner", "operator");
+
+// Who may, each narrower than the one that it builds on. `ok` is what those who may are answered.
+
+const anyone = (ok: number): Statuses => ({ ...strangers(ok), ...links(ok), ...accounts(ok) });
+const team = (ok: number): Statuses => ({ ...strangers(401), ...links(403), ...accounts(ok) });
+/** The operator's key is no person, and has no account to change. */
+const people = (ok: number): Statuses => ({ ...team(ok), operator: 403 });
+const members = (ok: number): Statuses => ({ ...team(ok), viewer: 403 });
+const admins = (ok: number): Statuses => ({ ...team(403), admin: ok, operator: ok });
+const readers = (ok: number): Statuses => ({
+  ...team(ok),
+  ...each(404, "otherMember", "admin", "linkToItsChild"),
+});
+const readersAndLinks = (ok: number): Statuses => ({
+  ...readers(ok),
+  teamLink: ok,
+  publicLink: ok,
+});
+const writers = (ok: number): Statuses => ({ ...readers(ok), viewer: 403 });
+const owners = (ok: number): Statuses => ({ ...writers(ok), chosenMember: 403 });
+
+/** A page sends whoever is not signed in to do so. A link opens only its own page. */
+const page = (statuses: Statuses): Statuses => ({ ...statuses, ...strangers(307), ...links(307) });
+
+const PASSWORD = "a long passphrase";
+const ACCOUNT = { name: "Member", email: "new@example.com", password: PASSWORD };
+const connection = ({ modelUrl }: Scene) => ({
+  values: { name: "spare" },
+  body: { baseUrl: modelUrl, model: "mock" },
+});
+const NO_ROUTE = { statuses: team(404), request: { values: { unknown: "nothing" } } };
+
+/**
+ * One row for each method of each route and page under app/, by its folder. Words after the path
+ * name a further row for the same route. Rows run in this order.
+ */
+export const ROUTE_TABLE: Record<string, Row> = {
+  "GET /": { statuses: page(team(200)) },
+  "GET /s/[id]": { statuses: page(readers(200)) },
+  "GET /settings": { statuses: page(team(200)) },
+  "GET /settings/sharing": { statuses: page(team(200)) },
+  "GET /settings/people": { statuses: page(team(200)) },
+  "GET /settings/audit": { statuses: page(team(200)) },
+  "GET /settings/account": { statuses: { ...page(team(200)), operator: 404 } },
+  "GET /invite/[token]": { statuses: anyone(200) },
+  "GET /reset/[token]": { statuses: anyone(200) },
+  "GET /setup": { statuses: anyone(307) },
+  "GET /sign-in": { statuses: { ...anyone(200), ...accounts(307) } },
+  "GET /share/[token]/[[...child]]": {
+    statuses: anyone(200),
+    request: ({ publicLink }) => ({ values: { token: publicLink.token } }),
+  },
+  "GET /share/[token]/[[...child]] for the team": {
+    statuses: page(team(200)),
+    request: ({ teamLink }) => ({ values: { token: teamLink.token } }),
+  },
+  "GET /share/[token]/[[...child]] as a preview": {
+    statuses: { ...anyone(404), ...each(200, "owner", "ownersKey", "operator") },
+    request: ({ chatId }) => ({ values: { token: `preview_full_${chatId}` } }),
+  },
+
+  "GET /api/health": { statuses: anyone(200) },
+  "GET /api/[[...unknown]]": NO_ROUTE,
+  "POST /api/[[...unknown]]": NO_ROUTE,
+  "PUT /api/[[...unknown]]": NO_ROUTE,
+  "PATCH /api/[[...unknown]]": NO_ROUTE,
+  "DELETE /api/[[...unknown]]": NO_ROUTE,
+
+  "GET /api/events": { statuses: team(200) },
+  "GET /api/search": { statuses: team(200), request: { query: "q=plans" } },
+  "GET /api/sessions": { statuses: team(200) },
+  "POST /api/sessions": { statuses: members(201) },
+  "POST /api/tour": { statuses: members(201) },
+  "GET /api/sessions/[id]": { statuses: readersAndLinks(200) },
+  "GET /api/sessions/[id]/children": { statuses: readersAndLinks(200) },
+  "GET /api/sessions/[id]/events": { statuses: readersAndLinks(200) },
+  "GET /api/sessions/[id]/messages": { statuses: readersAndLinks(200) },
+  "GET /api/sessions/[id]/messages as the agent saw them": {
+    statuses: readers(200),
+    request: { query: "view=agent" },
+  },
+  "PATCH /api/sessions/[id]": { statuses: writers(200), request: { body: { title: "Renamed" } } },
+  "PATCH /api/sessions/[id] to change who can see it": {
+    statuses: owners(200),
+    request: { body: { visibility: "private" } },
+  },
+  "POST /api/sessions/[id]/messages": { statuses: writers(202), request: { body: { text: "Hi" } } },
+  "POST /api/sessions/[id]/children": { statuses: writers(201), request: { body: { task: "Go" } } },
+  "POST /api/sessions/[id]/stop": { statuses: writers(200) },
+  // The message is the owner's, and a member can remove only their own.
+  "DELETE /api/sessions/[id]/messages/[messageId]": {
+    statuses: owners(204),
+    async request({ owner, chatId }) {
+      const body = { text: "For later", mode: "quiet" };
+      const { id } = await owner.json(`/api/sessions/${chatId}/messages`, { body });
+      return { values: { messageId: id } };
+    },
+  },
+  "POST /api/sessions/[id]/resume": { statuses: writers(200) },
+  "POST /api/sessions/[id]/typing": { statuses: writers(204) },
+  "PATCH /api/sessions/[id]/marks": { statuses: readers(200), request: { body: { read: true } } },
+  "PATCH /api/sessions/[id]/approvals": { statuses: writers(204) },
+  "POST /api/sessions/[id]/asks/[askId]": {
+    statuses: writers(409),
+    request: { body: { allow: true } },
+  },
+  "GET /api/sessions/[id]/files": { statuses: readersAndLinks(200) },
+  "GET /api/sessions/[id]/files/zip": { statuses: readersAndLinks(200) },
+  "GET /api/sessions/[id]/files/content": {
+    statuses: readersAndLinks(404),
+    request: { query: "path=unknown" },
+  },
+  "GET /api/sessions/[id]/outputs/[callId]": { statuses: readers(404) },
+  "GET /api/sessions/[id]/shares": { statuses: owners(200) },
+  "POST /api/sessions/[id]/shares": { statuses: owners(201) },
+  "POST /api/shares/continue": {
+    statuses: members(201),
+    request: ({ publicLink }) => ({ body: { token: publicLink.token } }),
+  },
+  "DELETE /api/shares/[id]": {
+    statuses: { ...owners(204), linkToItsChild: 403 },
+    request: async ({ owner, chatId }) => ({
+      values: { id: (await owner.json(`/api/sessions/${chatId}/shares`, { body: {} })).id },
+    }),
+  },
+  "DELETE /api/sessions/[id]": { statuses: owners(204) },
+
+  "GET /api/sharing": { statuses: team(200) },
+  "PUT /api/sharing": { statuses: admins(200), request: { body: { publicLinks: true } } },
+  "GET /api/models": { statuses: team(200) },
+  "POST /api/models/[name]/test": { statuses: admins(200), request: connection },
+  "PUT /api/models/[name]": { statuses: admins(200), request: connection },
+  "DELETE /api/models/[name]": {
+    statuses: admins(204),
+    async request(scene) {
+      const { values, body } = connection(scene);
+      await scene.server.json(`/api/models/${values.name}`, { method: "PUT", body });
+      return { values };
+    },
+  },
+
+  "GET /api/audit": { statuses: admins(200) },
+  "GET /api/people": { statuses: team(200) },
+  "PATCH /api/people/[id]": {
+    statuses: admins(200),
+    request: ({ bystander }) => ({ values: { id: bystander.id }, body: { role: "member" } }),
+  },
+  "DELETE /api/people/[id]": { statuses: admins(404), request: { values: { id: "unknown" } } },
+  "GET /api/invites": { statuses: admins(200) },
+  "POST /api/invites": { statuses: admins(201), request: { body: { role: "member" } } },
+  "POST /api/invites/[token]": { statuses: anyone(404), request: { body: ACCOUNT } },
+  "DELETE /api/invites/[token]": { statuses: admins(404) },
+  "POST /api/resets": {
+    statuses: admins(201),
+    request: ({ bystander }) => ({ body: { email: bystander.email } }),
+  },
+  "POST /api/resets/[token]": { statuses: anyone(404), request: { body: { password: PASSWORD } } },
+  "POST /api/setup": { statuses: anyone(403), request: { body: { ...ACCOUNT, token: "spent" } } },
+
+  "GET /api/me": { statuses: team(200) },
+  "PATCH /api/me": { statuses: people(200), request: { body: { name: "Renamed" } } },
+  "POST /api/me/password": { statuses: team(400) },
+  "GET /api/keys": { statuses: people(200) },
+  "POST /api/keys": {
+    statuses: { ...people(201), ownersKey: 403 },
+    request: { body: { name: "Spare" } },
+  },
+  "DELETE /api/keys/[id]": { statuses: people(404), request: { values: { id: "unknown" } } },
+  // This server has no single sign-on.
+  "GET /api/auth/oidc": { statuses: anyone(404) },
+  "GET /api/auth/oidc/callback": { statuses: anyone(404) },
+  "POST /api/auth/sign-in": { statuses: anyone(400) },
+  // Last, since it ends everyone's sign-in.
+  "POST /api/auth/sign-out": { statuses: team(204) },
+};

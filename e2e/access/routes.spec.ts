@@ -1,0 +1,52 @@
+import { expect, test } from "@playwright/test";
+import { startModel, type ScriptedModel } from "../support/model";
+import { endProcesses } from "../support/process";
+import { startServer, type TestServer } from "../support/server";
+import { appRoutes, fill } from "./app-routes";
+import { gatherTeam, setScene, type Who } from "./cast";
+import { ROUTE_TABLE } from "./route-table";
+
+let model: ScriptedModel;
+let server: TestServer;
+
+test.beforeAll(async () => {
+  model = await startModel(() => ({ calls: [["final_output", { summary: "Done." }]] }));
+  server = await startServer({ env: model.env });
+});
+
+test.afterAll(async () => {
+  await endProcesses();
+  await model.close();
+});
+
+test("every route and page has a row in e2e/access/route-table.ts, and every row a route", async () => {
+  const listed = new Set(Object.keys(ROUTE_TABLE).map((name) => name.split(" ", 2).join(" ")));
+  expect([...listed].toSorted()).toEqual(await appRoutes(server));
+});
+
+test("every route answers every kind of principal as its row says, and nothing is cacheable", async () => {
+  test.slow();
+  const team = await gatherTeam(server, model.baseUrl);
+  let scene = await setScene(team);
+
+  for (const [name, row] of Object.entries(ROUTE_TABLE)) {
+    const [method, pattern] = name.split(" ") as [string, string];
+    const statuses: Partial<Record<Who, number>> = {};
+    const cacheable: Who[] = [];
+    for (const who of Object.keys(scene.credentials) as Who[]) {
+      const request = typeof row.request === "function" ? await row.request(scene) : row.request;
+      const path = fill(pattern, { id: scene.chatId, ...request?.values });
+      const response = await server.request(request?.query ? `${path}?${request.query}` : path, {
+        method,
+        body: request?.body,
+        headers: scene.credentials[who],
+        redirect: "manual",
+      });
+      await response.body?.cancel();
+      statuses[who] = response.status;
+      if (!response.headers.get("cache-control")?.includes("no-store")) cacheable.push(who);
+      if (response.ok && name === "DELETE /api/sessions/[id]") scene = await setScene(team);
+    }
+    expect.soft({ ...statuses, cacheable }, name).toEqual({ ...row.statuses, cacheable: [] });
+  }
+});

@@ -1,0 +1,47 @@
+import { useMutation, useQuery, useQueryClient, type UseQueryResult } from "@tanstack/react-query";
+import type { NewShare, Share, ShareList, SharingSettings } from "@/lib/domain/shares";
+import { request, sessionPath } from "./http";
+import type { Action } from "./session-actions";
+
+const KEY = "sharing";
+
+export function useShares(sessionId: string): UseQueryResult<ShareList> {
+  return useQuery({
+    queryKey: [KEY, sessionId],
+    queryFn: () => request<ShareList>("GET", `${sessionPath(sessionId)}/shares`),
+  });
+}
+
+export function useSharing(): UseQueryResult<SharingSettings> {
+  return useQuery({ queryKey: [KEY], queryFn: () => request<SharingSettings>("GET", "/sharing") });
+}
+
+/** It is done once what is on screen has been fetched again. */
+function useChange<Input, Answer>(
+  mutationFn: (input: Input) => Promise<Answer>,
+): Action<Input, Answer> {
+  const client = useQueryClient();
+  return useMutation({
+    mutationFn,
+    onSettled: () => client.invalidateQueries({ queryKey: [KEY] }),
+  });
+}
+
+export function useCreateShare(sessionId: string): Action<NewShare, Share> {
+  return useChange((terms) => request("POST", `${sessionPath(sessionId)}/shares`, terms));
+}
+
+export function useRevokeShare(id: string): Action {
+  return useChange(() => request("DELETE", `/shares/${id}`));
+}
+
+export function useChangeSharing(): Action<SharingSettings> {
+  return useChange((settings) => request("PUT", "/sharing", settings));
+}
+
+/** Whether an address leads every reader to their own machine. */
+export function isOwnMachine(address: string): boolean {
+  return /^((.+\.)?localhost\.?|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/.test(
+    new URL(address).hostname,
+  );
+}

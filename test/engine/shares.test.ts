@@ -1,0 +1,118 @@
+import { expect, test } from "vitest";
+import { MAX_LINKS_PER_CHAT, MAX_STREAMS_PER_LINK } from "@/lib/domain/limits";
+import { OPERATOR } from "@/lib/domain/principal";
+import { Problem } from "@/lib/domain/problem";
+import { newShare, type Link } from "@/lib/domain/shares";
+import { nodeClock } from "@/lib/host/node/clock";
+import { Streams } from "@/lib/live/streams";
+import {
+  done,
+  eventually,
+  expectEdgeLimits,
+  inTurn,
+  problem,
+  startSkein,
+  type Skein,
+} from "./harness";
+import { listenTo } from "./harness/team";
+
+async function linkTo(skein: Skein, id: string, terms: object = {}): Promise<Link> {
+  return {
+    kind: "link",
+    ...(await skein.engine().shares.create(OPERATOR, id, newShare.parse(terms))),
+  };
+}
+
+test("viewers of links that show the same share each event's bytes, and no others do", async () => {
+  const skein = await startSkein({ chat: "Hello." });
+  const { chat } = skein;
+  const readers = [
+    await linkTo(skein, chat.id),
+    await linkTo(skein, chat.id),
+    await linkTo(skein, chat.id, { detail: "full" }),
+    OPERATOR,
+  ];
+  const streams = await Promise.all(
+    readers.map(async (reader) => (await skein.sessions().watch(reader, chat.id)).getReader()),
+  );
+  await Promise.all(streams.map((stream) => stream.read()));
+
+  await chat.send("Hi", "quiet");
+
+  const updates = await Promise.all(streams.map(async (stream) => (await stream.read()).value));
+  expect(updates.map((bytes) => bytes === updates[0])).toEqual([true, true, false, false]);
+  await Promise.all(streams.map((stream) => stream.cancel()));
+});
+
+test("a link shows the result of each of a child's runs, and not the attempt that was refused", async () => {
+  const refused = { calls: [["final_output", { wrong: "Secret" }]] as [string, unknown][] };
+  const skein = await startSkein({
+    chat: "Noted.",
+    A: inTurn(refused, done("First"), done("Second")),
+  });
+  const child = await skein.chat.start("A");
+  await child.rests();
+  await child.send("Again");
+  await child.reaches({ result: { summary: "Second" } });
+
+  for (const live of [true, false]) {
+    const link = await linkTo(skein, child.id, { live });
+    const { messages } = await skein.sessions().snapshot(link, child.id);
+    const shown = messages.flatMap(({ parts }) =>
+      parts.flatMap((part) => (part.type === "tool-call" ? part.arguments : [])),
+    );
+    expect(shown).toEqual(["", '{"summary":"First"}', '{"summary":"Second"}']);
+  }
+});
+
+test("watching a frozen link leaves the real chat alone, and deleting the chat takes the copy too", async () => {
+  const skein = await startSkein({ chat: "Noted.", "*": done("Done") });
+  const { chat, database } = skein;
+  await (await chat.start("A")).rests();
+  const frozen = listenTo(
+    await skein.sessions().watch(await linkTo(skein, chat.id, { live: false }), chat.id),
+  );
+  await (await chat.start("B")).rests();
+  await eventually(() => frozen.events).toMatchObject([
+    { type: "snapshot", cards: [{ label: "A" }] },
+  ]);
+  await frozen.leave();
+  expect(await chat.statuses()).toEqual(["completed", "completed"]);
+
+  const stored = async () =>
+    (await database.execute("select id from shares union all select share_id from frozen_rows"))[0];
+  expect(await stored()).not.toHaveLength(0);
+  await skein.sessions().remove(OPERATOR, chat.id);
+  expect(await stored()).toHaveLength(0);
+  expectEdgeLimits(skein);
+});
+
+test("a chat's links are limited", async () => {
+  const skein = await startSkein();
+  for (let made = 0; made < MAX_LINKS_PER_CHAT; made++) await linkTo(skein, skein.chat.id);
+  await expect(linkTo(skein, skein.chat.id)).rejects.toMatchObject(problem(409, /100 links/));
+});
+
+test("a right lost while a stream was being opened ends it before its first byte", async () => {
+  let isCancelled = false;
+  const events = new ReadableStream({ cancel: () => void (isCancelled = true) });
+  const check = () => Promise.reject(new Problem(404, "Gone."));
+
+  await expect(new Streams(nodeClock).guard(events, { check })).rejects.toThrow("Gone.");
+
+  expect(isCancelled).toBe(true);
+});
+
+test("a link's viewers are limited, and one who leaves makes room", async () => {
+  const streams = new Streams(nodeClock);
+  const open = (linkId: string) =>
+    streams.guard(new ReadableStream(), { linkId, check: async () => {} });
+  const [first] = await Promise.all(
+    Array.from({ length: MAX_STREAMS_PER_LINK }, () => open("one")),
+  );
+
+  await expect(open("one")).rejects.toMatchObject(problem(429, /500 viewers/));
+  await expect(open("other")).resolves.toBeDefined();
+  await first!.cancel();
+  await expect(open("one")).resolves.toBeDefined();
+});
