@@ -1,5 +1,6 @@
-import { and, eq, getTableColumns, isNotNull, sql } from "drizzle-orm";
+import { and, eq, isNotNull, sql } from "drizzle-orm";
 import { answerTo, type Database } from "./connection";
+import { packed, unpacked } from "./packed";
 import {
   activations,
   catalog,
@@ -24,29 +25,39 @@ export async function loadTree(db: Database, sessionId: string): Promise<Tree | 
   const { rootId } = found;
   const [sessionRows, entries, activationRows, inputs, citedRows, hashes] = await answerTo(
     Promise.all([
-      db.select().from(sessions).where(eq(sessions.rootId, rootId)),
-      db.select().from(catalog).where(eq(catalog.rootId, rootId)).orderBy(catalog.position),
-      db
-        .select()
-        .from(activations)
-        .where(eq(activations.rootId, rootId))
-        .orderBy(activations.number),
+      unpacked(db.select(packed(sessions)).from(sessions).where(eq(sessions.rootId, rootId))),
+      unpacked(
+        db
+          .select(packed(catalog))
+          .from(catalog)
+          .where(eq(catalog.rootId, rootId))
+          .orderBy(catalog.position),
+      ),
+      unpacked(
+        db
+          .select(packed(activations))
+          .from(activations)
+          .where(eq(activations.rootId, rootId))
+          .orderBy(activations.number),
+      ),
       db
         .select()
         .from(inbox)
         .where(and(eq(inbox.rootId, rootId), isNotNull(inbox.message)))
         .orderBy(inbox.position),
-      db
-        .select(getTableColumns(messages))
-        .from(activations)
-        .innerJoin(
-          messages,
-          and(
-            eq(messages.sessionId, activations.childId),
-            sql`${messages.seq} in (${activations.textSeq}, ${activations.resultSeq})`,
-          ),
-        )
-        .where(eq(activations.rootId, rootId)),
+      unpacked(
+        db
+          .select(packed(messages))
+          .from(activations)
+          .innerJoin(
+            messages,
+            and(
+              eq(messages.sessionId, activations.childId),
+              sql`${messages.seq} in (${activations.textSeq}, ${activations.resultSeq})`,
+            ),
+          )
+          .where(eq(activations.rootId, rootId)),
+      ),
       db.select({ hash: profiles.hash }).from(profiles).where(eq(profiles.rootId, rootId)),
     ]),
   );

@@ -2,6 +2,7 @@ import { and, desc, eq, inArray, isNull, lte, sql, type SQL } from "drizzle-orm"
 import type { MessageView } from "@/lib/domain/message";
 import type { ChatQuery } from "@/lib/domain/requests";
 import { answerTo, type Database } from "./connection";
+import { packed, unpacked } from "./packed";
 import { inbox, messages, sessions } from "./schema/trees";
 import type { ActivationRow, MessageRow, SessionRow } from "./schema/trees";
 import type { Agent } from "./tree";
@@ -31,12 +32,14 @@ export async function readChats(
     filters.push(sql`(${sessions.updatedAt}, ${sessions.id}) < (${Number(time)}, ${id})`);
   }
   const rows = await answerTo(
-    db
-      .select()
-      .from(sessions)
-      .where(and(...filters))
-      .orderBy(desc(sessions.updatedAt), desc(sessions.id))
-      .limit(limit + 1),
+    unpacked(
+      db
+        .select(packed(sessions))
+        .from(sessions)
+        .where(and(...filters))
+        .orderBy(desc(sessions.updatedAt), desc(sessions.id))
+        .limit(limit + 1),
+    ),
   );
   return pageOf(rows, limit, (row) => `${row.updatedAt}.${row.id}`);
 }
@@ -54,7 +57,9 @@ export async function readChatsById(
   ids: string[],
 ): Promise<SessionRow[]> {
   const isListed = sql`${sessions.id} in (select value from json_each(${JSON.stringify(ids)}))`;
-  const rows = await answerTo(db.select().from(sessions).where(and(isListed, condition)));
+  const rows = await answerTo(
+    unpacked(db.select(packed(sessions)).from(sessions).where(and(isListed, condition))),
+  );
   return rows.toSorted((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id));
 }
 
@@ -76,12 +81,14 @@ export async function readMessages(
   let source: Agent | undefined = agent;
   while (source && lastSeq > 0 && rows.length <= limit) {
     const older = await answerTo(
-      db
-        .select()
-        .from(messages)
-        .where(and(eq(messages.sessionId, source.id), lte(messages.seq, lastSeq), IN_VIEW[view]))
-        .orderBy(desc(messages.seq))
-        .limit(limit + 1 - rows.length),
+      unpacked(
+        db
+          .select(packed(messages))
+          .from(messages)
+          .where(and(eq(messages.sessionId, source.id), lte(messages.seq, lastSeq), IN_VIEW[view]))
+          .orderBy(desc(messages.seq))
+          .limit(limit + 1 - rows.length),
+      ),
     );
     rows = rows.concat(older);
     lastSeq = Math.min(lastSeq, source.session.inheritedSeq);
