@@ -1,0 +1,50 @@
+import { availableParallelism, cpus } from "node:os";
+import { parseArgs } from "node:util";
+import { z } from "zod";
+import { endProcesses } from "@/e2e/support/process";
+import { messageOf } from "@/lib/domain/problem";
+import { parseInput } from "@/lib/domain/requests";
+import { archive } from "./scenarios/archive/scenario";
+import { printResults } from "./support/results";
+import type { Options, Scenario } from "./support/scenario";
+
+const SCENARIOS: Record<string, Scenario> = { archive };
+
+const USAGE = `Usage: npm run bench -- [scenario…] [--scale 1] [--repeat 20]
+
+${Object.entries(SCENARIOS)
+  .map(([name, { about }]) => `  ${name}: ${about}`)
+  .join("\n")}`;
+
+const request = z.object({
+  scenarios: z.array(z.enum(Object.keys(SCENARIOS))),
+  scale: z.coerce.number().min(0.01).max(10).default(1),
+  repeat: z.coerce.number().int().min(1).max(1_000).default(20),
+});
+
+function readArguments(): Options & { scenarios: string[] } {
+  try {
+    const { values, positionals } = parseArgs({
+      allowPositionals: true,
+      options: { scale: { type: "string" }, repeat: { type: "string" } },
+    });
+    return parseInput(request, { ...values, scenarios: positionals });
+  } catch (error) {
+    console.error(`${messageOf(error)}\n\n${USAGE}`);
+    process.exit(2);
+  }
+}
+
+const { scenarios, ...options } = readArguments();
+// Servers lead their own process groups, so Ctrl-C reaches them only through the exit handler.
+process.once("SIGINT", () => process.exit(130));
+console.log(`Node ${process.version} on ${availableParallelism()} × ${cpus()[0]?.model}`);
+try {
+  for (const name of scenarios.length > 0 ? scenarios : Object.keys(SCENARIOS)) {
+    console.log(`\n${name}: ${SCENARIOS[name]!.about}`);
+    const missed = printResults(await SCENARIOS[name]!.run(options));
+    if (missed > 0) process.exitCode = 1;
+  }
+} finally {
+  await endProcesses();
+}

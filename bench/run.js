@@ -1,0 +1,23 @@
+// `npm run bench`: builds what is stale, then bundles the benchmarks' TypeScript and runs it.
+import { join } from "node:path";
+import { buildApp, bundleCommand, installDependencies } from "../bin/checkout/steps.js";
+import { ROOT } from "../bin/checkout/tools.js";
+
+await installDependencies();
+await bundleCommand();
+await buildApp();
+
+// As deep as e2e/support, whose helpers find the checkout from where they are.
+const outfile = join(ROOT, "dist", "bench", "main.js");
+const esbuild = await import("esbuild");
+await esbuild.build({
+  absWorkingDir: ROOT,
+  entryPoints: ["bench/main.ts"],
+  outfile,
+  bundle: true,
+  platform: "node",
+  format: "esm",
+  packages: "external",
+});
+await esbuild.stop();
+await import(outfile);
