@@ -1,6 +1,5 @@
-import { CheckCheck, type LucideIcon, MessageSquare, Settings, SquarePen } from "lucide-react";
+import { CheckCheck, MessageSquare, Settings, SquarePen } from "lucide-react";
 import { useRouter } from "next/navigation";
-import type { ReactNode } from "react";
 import { settingsPagesFor } from "@/components/settings/frame";
 import { themeItems } from "@/components/shell/account-menu";
 import { shelfMoves } from "@/components/shell/shelf-moves";
@@ -8,34 +7,24 @@ import { useWorkspace } from "@/components/shell/workspace";
 import { sessionHref } from "@/lib/client/addresses";
 import { markChat, useMatchingChats, useShelf } from "@/lib/client/chats";
 import type { ListedChat } from "@/lib/domain/chats";
+import type { Command, CommandGroup } from "./command";
+import { useMessageCommands } from "./message-commands";
 
 const MAX_CHATS = 7;
 
-export interface Command {
-  key: string;
-  icon: LucideIcon;
-  name: ReactNode;
-  /** A quiet word at the end of the row. */
-  note?: string;
-  /** The palette closes once this is done, and shows the reason if it fails. */
-  run: () => unknown;
-}
-
-export interface CommandGroup {
-  title: string;
-  commands: Command[];
-  isLoading?: boolean;
-  error?: Error | null;
-}
-
 /** All that the palette offers for a query, in order. A new source is one more hook in this list. */
 export function useCommandGroups(query: string, openChatId: string | null): CommandGroup[] {
-  return [useChatCommands(query), useActions(query, openChatId), useSettings(query)];
+  return [
+    useChatCommands(query),
+    useActions(query, openChatId),
+    useSettings(query),
+    useMessageCommands(query),
+  ];
 }
 
 function useChatCommands(query: string): CommandGroup {
   const router = useRouter();
-  const { chats = [], isLoading, error } = useMatchingChats(query);
+  const { chats = [], isLoading, error } = useMatchingChats(query, "titles");
   const commands = chats
     .filter(({ title }) => matches(title, query))
     .slice(0, MAX_CHATS)

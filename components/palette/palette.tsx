@@ -6,7 +6,8 @@ import { Refusal } from "@/components/ui/callout";
 import { BACKDROP, POPUP } from "@/components/ui/popups/surfaces";
 import { useOptions } from "@/components/ui/use-options";
 import { MAX_TITLE_CHARS } from "@/lib/domain/limits";
-import { type Command, useCommandGroups } from "./commands";
+import type { Command } from "./command";
+import { useCommandGroups } from "./commands";
 
 interface Props {
   openChatId: string | null;

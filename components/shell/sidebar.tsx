@@ -1,10 +1,11 @@
-import { Archive, ListFilter, Search, SquarePen } from "lucide-react";
+import { Archive, ListFilter, Search, SquarePen, TextSearch } from "lucide-react";
 import Link from "next/link";
 import { type ReactNode, useState } from "react";
 import { Button, IconButton } from "@/components/ui/button";
 import { Refusal } from "@/components/ui/callout";
 import { Mark } from "@/components/ui/mark";
 import { Skeleton } from "@/components/ui/skeleton";
+import { searchHref } from "@/lib/client/addresses";
 import { type Chats, useMatchingChats, useShelf } from "@/lib/client/chats";
 import { useLiveList } from "@/lib/client/live-list";
 import { MAX_TITLE_CHARS } from "@/lib/domain/limits";
@@ -46,6 +47,15 @@ export function Sidebar({ openChatId, onSearch }: Opened & { onSearch: () => voi
             New chat
           </Link>
         )}
+        <Link
+          href={searchHref(filter.trim())}
+          prefetch={false}
+          onClick={() => showDrawer(false)}
+          className="flex h-8 items-center gap-2 rounded-lg px-2 font-medium hover:bg-wash"
+        >
+          <TextSearch className="text-soft" />
+          Search messages
+        </Link>
         <div className="relative">
           <ListFilter className="pointer-events-none absolute start-2 top-2 text-muted" />
           <input

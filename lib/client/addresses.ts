@@ -10,6 +10,10 @@ export function landingSeqIn(parameter: unknown): number | null {
     : null;
 }
 
+export function searchHref(q = ""): string {
+  return q === "" ? "/search" : `/search?${new URLSearchParams({ q })}`;
+}
+
 export function signInHref(returnTo: string): string {
   return returnTo === "/" ? "/sign-in" : `/sign-in?${new URLSearchParams({ next: returnTo })}`;
 }

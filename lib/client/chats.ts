@@ -2,7 +2,13 @@ import { keepPreviousData, useInfiniteQuery, useMutation } from "@tanstack/react
 import { useEffect, useMemo, useRef } from "react";
 import type { ChatPage, ListedChat } from "@/lib/domain/chats";
 import { isProblem } from "@/lib/domain/problem";
-import type { ChatChanges, MarkChanges, NewChat, NewMessage } from "@/lib/domain/requests";
+import type {
+  ChatChanges,
+  ChatQuery,
+  MarkChanges,
+  NewChat,
+  NewMessage,
+} from "@/lib/domain/requests";
 import type { Session, Shelf } from "@/lib/domain/session";
 import { request, sessionPath } from "./http";
 import { CHATS, liveList, useLiveList } from "./live-list";
@@ -25,18 +31,19 @@ export function useShelf(shelf: Shelf): Chats {
 }
 
 /** The chats that match, wherever they are kept. */
-export function useMatchingChats(q: string): Chats {
-  return useChats({ q });
+export function useMatchingChats(q: string, where?: ChatQuery["in"]): Chats {
+  return useChats({ q, in: where });
 }
 
-function useChats({ shelf, q }: { shelf?: Shelf; q: string }): Chats {
+function useChats({ shelf, q = "", in: where }: Pick<ChatQuery, "shelf" | "q" | "in">): Chats {
   const { data, error, isFetching, hasNextPage, fetchNextPage } = useInfiniteQuery({
-    queryKey: [...CHATS.queryKey, shelf, q],
+    queryKey: [...CHATS.queryKey, shelf, q, where],
     queryFn: ({ pageParam: before }) => {
       const query = new URLSearchParams({
         limit: String(PAGE_SIZE),
         shelf: shelf ?? "",
         q,
+        in: where ?? "",
         before,
       });
       return request<ChatPage>("GET", `/sessions?${query}`);

@@ -128,6 +128,7 @@ export type HitQuery = z.infer<typeof hitQuery>;
 export const chatQuery = z.object({
   shelf: z.enum(SHELVES).optional(),
   q: searchText.optional(),
+  in: z.literal("titles").optional(),
   before: z
     .string()
     .regex(/^\d+\.\w+$/, "must be the `next` of an earlier page")

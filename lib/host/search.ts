@@ -56,7 +56,7 @@ export class Search {
       shelf && onShelf(principal.id, shelf, chats.id),
     )!;
     // Every page starts from the newest entry, so that it knows which chats were listed before.
-    const quest = await this.quest(listed, q, Infinity);
+    const quest = { ...(await this.quest(listed, q, Infinity)), onlyTitles: query.in === "titles" };
     const beforeId = before === undefined ? Infinity : Number.parseInt(before);
     const found = await this.finder.chats(quest, beforeId, limit + 1);
     const { rows, next } = pageOf(found, limit, ([chatId, entryId]) => `${entryId}.${chatId}`);

@@ -67,6 +67,15 @@ test("follows a title when it changes", async () => {
   expect(await find("name")).toEqual(["New [name]"]);
 });
 
+test("can leave out the chats that match only in their content", async () => {
+  const { chat, newChat, search } = await startSearch();
+  const named = await newChat({ title: "Budget" });
+  await chat.send("budget", "quiet");
+  const found = async (where?: "titles") =>
+    (await search().chatIds(OPERATOR, { q: "budget", in: where, limit: 10 })).rows;
+  expect([await found(), await found("titles")]).toEqual([[chat.id, named.id], [named.id]]);
+});
+
 test("shows a person only what they may read at that moment, children included", async () => {
   const { newChat, sessions, find, search } = await startSearch();
   const chat = await newChat({ title: "secret title" }, OWNER);
@@ -154,6 +163,9 @@ test("indexes many commits in one batch of its own, and then leaves no timer", a
   const { chat, database } = await startSearch({}, clock);
   const indexing = () => database.batches.filter((sent) => mentions(sent, "search_trigrams"));
   for (let count = 0; count < 20; count++) await chat.send("remark", "quiet");
+  expect([indexing().length, timers.length]).toEqual([0, 1]);
+  // The first wait saw commits, and the second sees none.
+  timers.pop()!();
   expect([indexing().length, timers.length]).toEqual([0, 1]);
   timers.pop()!();
   await eventually(() => database.select("select count(*) from search_trigrams('remark')")).toEqual(

@@ -5,16 +5,18 @@ import { sessions } from "../schema/trees";
 import type { Term } from "./folding";
 import { letOthersRun } from "./indexer";
 import { chats, IN_ITS_CHAT } from "./sources";
-import { entries, trigrams } from "./tables";
-import { sessionTag, SLICE_ENTRIES, sliceOf, sliceTag } from "./tags";
+import { entries } from "./tables";
+import { sessionTag, sliceOf, sliceTag, TITLE_TAG } from "./tags";
 
 /** Whoever reads few sessions would wait for all the matches in the others to be passed over. */
 const FEW_SESSIONS = 1_000;
-/** Past this many sessions in one slice, naming them costs more than it saves. */
-const MAX_SESSION_TAGS = 64;
+/** Past this many sessions in one statement, naming them costs more than it saves. */
+const MAX_SESSION_TAGS = 128;
+const MAX_SLICES_AT_ONCE = 4;
 
 export interface Quest {
   terms: Term[];
+  onlyTitles?: boolean;
   /** Which `chats` may be searched. */
   readable: SQL;
   /** The entry to begin at, going back. */
@@ -38,16 +40,15 @@ export class Finder {
   /** The ids of the first `count` entries that match. */
   async entries(quest: Quest, count: number): Promise<number[]> {
     const ids: number[] = [];
-    for await (const matches of this.slices(quest)) {
+    for await (const matches of this.stretches(quest)) {
       const rows = await answerTo(
         this.db
           .select({ id: entries.id })
-          .from(trigrams)
-          .crossJoin(entries)
+          .from(entries)
           .crossJoin(sessions)
           .crossJoin(chats)
           .where(and(matches, IN_ITS_CHAT, quest.readable))
-          .orderBy(desc(trigrams.id))
+          .orderBy(desc(entries.id))
           .limit(count - ids.length),
       );
       if (ids.push(...rows.map((row) => row.id)) === count) break;
@@ -59,7 +60,7 @@ export class Finder {
   async chats(quest: Quest, beforeId: number, count: number): Promise<[string, number][]> {
     const seen = new Set<string>();
     const found: [string, number][] = [];
-    for await (const matches of this.slices(quest)) {
+    for await (const matches of this.stretches(quest)) {
       for (const { rootId, newestId } of await this.chatsIn(matches, quest.readable)) {
         if (seen.has(rootId)) continue;
         seen.add(rootId);
@@ -72,8 +73,7 @@ export class Finder {
   private chatsIn(matches: SQL, readable: SQL): Promise<{ rootId: string; newestId: number }[]> {
     const bySession = this.db
       .select({ sessionId: entries.sessionId, id: sql`max(${entries.id})`.as("newest_id") })
-      .from(trigrams)
-      .crossJoin(entries)
+      .from(entries)
       .where(matches)
       .groupBy(sql`+${entries.sessionId}`)
       .as("by_session");
@@ -90,23 +90,26 @@ export class Finder {
     );
   }
 
-  /** For each slice, the condition that joins its matches to their entries. */
-  private async *slices({ terms, readable, fromId }: Quest): AsyncGenerator<SQL> {
+  /** For each stretch of slices, newest first, the condition that its matching entries meet. */
+  private async *stretches({ terms, onlyTitles, readable, fromId }: Quest): AsyncGenerator<SQL> {
     if (terms.length === 0) return;
+    const wanted = terms.map((term) => quoted(term.phrase));
+    if (onlyTitles) wanted.push(quoted(TITLE_TAG));
     const spans = await this.spansIfFew(readable);
-    for (let slice = sliceOf(fromId); slice >= 0; slice--) {
+    for (const slices of stretchesFrom(sliceOf(fromId))) {
+      const [oldest, newest] = [slices.at(-1)!, slices[0]!];
       const here = spans?.filter(
-        ({ firstId, lastId }) => sliceOf(firstId) <= slice && slice <= sliceOf(lastId),
+        ({ firstId, lastId }) => sliceOf(firstId) <= newest && oldest <= sliceOf(lastId),
       );
       if (here?.length === 0) continue;
       // A range of row ids would not do: FTS5 looks for a next match before it checks the range.
-      const parts = [sliceTag(slice), ...terms.map((term) => term.phrase)].map(quoted);
+      const parts = [anyOf(slices.map(sliceTag)), ...wanted];
       if (here && here.length <= MAX_SESSION_TAGS) {
-        parts.push(`(${here.map((span) => quoted(sessionTag(span.sessionId))).join(" OR ")})`);
+        parts.push(anyOf(here.map((span) => sessionTag(span.sessionId))));
       }
-      const lastId = Math.min(fromId, (slice + 1) * SLICE_ENTRIES - 1);
-      yield sql`${trigrams} match ${parts.join(" AND ")}
-        and ${trigrams.id} <= cast(${lastId} as integer) and ${entries.id} = +${trigrams.id}`;
+      // FTS5 reads forwards several times faster than backwards, so the order is left to the caller.
+      yield sql`${entries.id} in (select rowid from search_trigrams(${parts.join(" AND ")})
+        where +rowid <= ${fromId})`;
       await letOthersRun(this.clock);
     }
   }
@@ -129,6 +132,18 @@ export class Finder {
         .from(theirs),
     );
   }
+}
+
+/** A common word fills its page from the first slices. For a rare one, fewer statements cost less. */
+function* stretchesFrom(newest: number): Generator<number[]> {
+  for (let size = 1; newest >= 0; size = Math.min(2 * size, MAX_SLICES_AT_ONCE)) {
+    yield Array.from({ length: Math.min(size, newest + 1) }, (_, back) => newest - back);
+    newest -= size;
+  }
+}
+
+function anyOf(tags: string[]): string {
+  return `(${tags.map(quoted).join(" OR ")})`;
 }
 
 /** FTS5 reads no syntax inside a string. */

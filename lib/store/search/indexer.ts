@@ -8,10 +8,12 @@ import type { Store } from "../store";
 import { indexedForm } from "./folding";
 import { readSizes, readSources } from "./sources";
 import { entries, watermark } from "./tables";
-import { sessionTag, sliceOf, sliceTag } from "./tags";
+import { sessionTag, sliceOf, sliceTag, TITLE_TAG } from "./tags";
 
-/** Commits gather for this long, since one large batch costs far less than many small ones. */
-const DELAY_MS = 2_000;
+/** Indexing waits for a pause in the commits, so that it takes no time from a burst of work. */
+const PAUSE_MS = 2_000;
+/** But not for ever, since the next search would have to make up for it. */
+const MAX_WAITS = 5;
 
 /** A batch ends at whichever it reaches first. */
 export interface BatchSize {
@@ -31,13 +33,17 @@ const insertText: BulkWrite<{ id: number; text: string }> = {
 export class Indexer {
   private cancelTimer: (() => void) | undefined;
   private isClosed = false;
+  private commits = 0;
 
   constructor(
     private readonly store: Store,
     private readonly clock: Clock,
     private readonly log: Log,
   ) {
-    store.writer.onCommit(() => this.catchUpSoon());
+    store.writer.onCommit(() => {
+      this.commits++;
+      this.catchUpSoon();
+    });
     // The last process may have left some.
     this.catchUpSoon();
   }
@@ -59,10 +65,12 @@ export class Indexer {
     this.cancelTimer?.();
   }
 
-  private catchUpSoon(): void {
+  private catchUpSoon(waits = 1): void {
     if (this.isClosed) return;
-    this.cancelTimer ??= this.clock.after(DELAY_MS, () => {
+    const { commits } = this;
+    this.cancelTimer ??= this.clock.after(PAUSE_MS, () => {
       this.cancelTimer = undefined;
+      if (this.commits > commits && waits < MAX_WAITS) return this.catchUpSoon(waits + 1);
       this.catchUp().catch((error: unknown) => this.log("indexing.failed", faultFields(error)));
     });
   }
@@ -88,7 +96,9 @@ export async function nextBatch(db: Database, size: BatchSize): Promise<Statemen
   const batch = new Batch();
   for (const source of await readSources(db, between(entries.id, indexedId + 1, lastId))) {
     if (source.text === "") continue;
-    const tags = sliceTag(sliceOf(source.id)) + sessionTag(source.sessionId);
+    const isChatTitle = !source.author && source.sessionId === source.rootId;
+    const tags =
+      sliceTag(sliceOf(source.id)) + sessionTag(source.sessionId) + (isChatTitle ? TITLE_TAG : "");
     batch.add(insertText, { id: source.id, text: indexedForm(source.text) + tags });
   }
   batch.addStatements([{ sql: "update search_watermark set indexed_id = ?", args: [lastId] }]);

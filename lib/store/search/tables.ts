@@ -11,9 +11,6 @@ export const entries = sqliteTable("search_entries", {
   inputId: text("input_id"),
 });
 
-/** The FTS5 index. Its row ids are the entries', and it keeps no text. */
-export const trigrams = sqliteTable("search_trigrams", { id: integer("rowid").notNull() });
-
 /** One row: entries up to here are in the index. */
 export const watermark = sqliteTable("search_watermark", {
   indexedId: integer("indexed_id").notNull(),
@@ -33,6 +30,7 @@ export const SEARCH_SCHEMA = [
   "create index if not exists search_entries_by_session on search_entries (session_id)",
   `create index if not exists search_entries_unplaced on search_entries (session_id, input_id)
     where seq is null`,
+  // Its row ids are the entries', and it keeps no text.
   `create virtual table if not exists search_trigrams using fts5 (
     text, content = '', contentless_delete = 1, tokenize = 'trigram case_sensitive 1')`,
   "create table if not exists search_watermark (indexed_id integer not null)",

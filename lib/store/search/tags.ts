@@ -1,11 +1,13 @@
-// Each indexed text ends in two tags, which let FTS5 itself narrow a query. A tag is one trigram
+// Each indexed text ends in tags, which let FTS5 itself narrow a query. A tag is one trigram
 // that begins with a control character, and folding leaves none of those in a text or a query.
 
-/** A statement looks through this many entries at most. Tags depend on it, so it cannot change. */
+/** A statement looks through a few slices at most. Tags depend on it, so it cannot change. */
 export const SLICE_ENTRIES = 16_384;
 
 const FIRST_CODE = 0x4e00;
 const CODES = 16_384;
+
+export const TITLE_TAG = tag("\x03", 0);
 
 export function sliceOf(entryId: number): number {
   return Math.floor(entryId / SLICE_ENTRIES);

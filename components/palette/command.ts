@@ -1,0 +1,19 @@
+import type { LucideIcon } from "lucide-react";
+import type { ReactNode } from "react";
+
+export interface Command {
+  key: string;
+  icon: LucideIcon;
+  name: ReactNode;
+  /** A quiet word at the end of the row. */
+  note?: string;
+  /** The palette closes once this is done, and shows the reason if it fails. */
+  run: () => unknown;
+}
+
+export interface CommandGroup {
+  title: string;
+  commands: Command[];
+  isLoading?: boolean;
+  error?: Error | null;
+}

@@ -1,0 +1,34 @@
+import { TextQuote, TextSearch } from "lucide-react";
+import { useRouter } from "next/navigation";
+import { Snippet } from "@/components/search/snippet";
+import { searchHref, sessionHref } from "@/lib/client/addresses";
+import { useHits } from "@/lib/client/search";
+import { asTitle } from "@/lib/domain/text";
+import type { Command, CommandGroup } from "./command";
+
+const MAX_MESSAGES = 4;
+const NOTE_CHARS = 20;
+
+/** The newest messages that match, and the way to the page that has them all. */
+export function useMessageCommands(query: string): CommandGroup {
+  const router = useRouter();
+  const { data = [], isFetching, isPlaceholderData, error } = useHits(query);
+  const hits = isPlaceholderData ? [] : data.filter(({ kind }) => kind === "message");
+  const commands = hits.slice(0, MAX_MESSAGES).map((hit, at): Command => ({
+    key: String(at),
+    icon: TextQuote,
+    name: <Snippet fragments={hit.snippet} />,
+    note: asTitle(hit.childLabel ?? hit.chatTitle, NOTE_CHARS),
+    run: () => router.push(sessionHref(hit.sessionId, hit.seq)),
+  }));
+  if (query === "" || hits.length > 0) {
+    const name = query === "" ? "Search all messages" : "Show all results";
+    commands.push({
+      key: "all",
+      icon: TextSearch,
+      name,
+      run: () => router.push(searchHref(query)),
+    });
+  }
+  return { title: "Messages", commands, isLoading: isFetching, error };
+}

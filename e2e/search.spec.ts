@@ -1,0 +1,156 @@
+import { join } from "node:path";
+import { createClient } from "@libsql/client";
+import type { Page } from "@playwright/test";
+import {
+  bubbles,
+  button,
+  byAgent,
+  delegate,
+  expect,
+  finish,
+  opensWith,
+  say,
+  startChat,
+  test,
+  transcript,
+} from "./support/browser";
+import { addPerson } from "./support/people";
+import { expectProblem } from "./support/problem";
+import type { TestServer } from "./support/server";
+
+const field = (page: Page) => page.getByRole("searchbox", { name: "Search everything" });
+const results = (page: Page) => page.getByRole("list", { name: "Results" }).getByRole("link");
+const landing = (page: Page) => transcript(page).locator('[aria-current="location"]');
+
+/** A chat of "Remark 1." to "Remark <count>.", written while the server is down. */
+async function longChat(server: TestServer, count: number): Promise<string> {
+  const { id } = await server.json("/api/sessions", { body: { title: "Long" } });
+  await server.kill();
+  const database = createClient({ url: `file:${join(server.dataDir, "skein.db")}` });
+  await database.batch([
+    `with recursive places (seq) as (select 1 union all select seq + 1 from places limit ${count})
+      insert into messages (session_id, seq, id, role, user_visible, agent_visible, created_at, author, notes, parts)
+      select '${id}', seq, 'm' || seq, iif(seq % 2, 'user', 'assistant'), 1, 1, 0,
+        '{"kind":"person","id":"operator","name":"Operator"}', '{}',
+        json_array(json_object('type', 'text', 'text', 'Remark ' || seq || '.')) from places`,
+    `update sessions set last_seq = ${count} where id = '${id}'`,
+  ]);
+  database.close();
+  await server.restart();
+  return id;
+}
+
+test("a hit 10,000 messages back opens in view, without what lies between", async ({
+  page,
+  skein,
+}) => {
+  const id = await longChat(skein.server, 10_400);
+  const pages: string[] = [];
+  page.on(
+    "request",
+    (request) => request.url().includes("/messages?") && pages.push(request.url()),
+  );
+  await page.goto("/search");
+  await field(page).fill("remark 400.");
+  await expect(results(page).last().locator("mark")).toHaveText(["Remark", "400."]);
+  await results(page).last().click();
+
+  await expect(page).toHaveURL(`/s/${id}?message=400`);
+  await expect(landing(page)).toHaveText("Remark 400.");
+  await expect(landing(page)).toBeInViewport({ ratio: 1 });
+  expect(pages).toHaveLength(1);
+
+  await button(page, "Jump to latest").click();
+  await expect(page.getByText("Remark 10400.")).toBeInViewport();
+  await page.goBack();
+  await expect(field(page)).toHaveValue("remark 400.");
+});
+
+test("reading on from an old message reaches both ends with no gap, and then follows", async ({
+  page,
+  skein,
+}) => {
+  skein.play(() => "Heard.");
+  const id = await longChat(skein.server, 400);
+  await page.goto(`/s/${id}?message=150`);
+  await expect(landing(page)).toBeInViewport();
+  for (const [top, last] of [
+    [0, 1],
+    [1e6, 400],
+  ] as const) {
+    await expect(async () => {
+      await transcript(page).evaluate((frame, to) => frame.scrollTo(0, to), top);
+      await expect(page.getByText(`Remark ${last}.`)).toBeInViewport({ timeout: 300 });
+    }).toPass();
+  }
+  const remarks = (await bubbles(page).allTextContents()).map(
+    (text) => /Remark (\d+)/.exec(text)![1],
+  );
+  expect(remarks).toEqual(Array.from({ length: 400 }, (_, at) => String(at + 1)));
+
+  // Writing from far back leads to the end, and so does a link to no message.
+  await page.goto(`/s/${id}?message=3`);
+  await expect(landing(page)).toBeInViewport();
+  await say(page, "One more");
+  await expect(page.getByText("Heard.")).toBeInViewport();
+  for (const nowhere of ["9999", "-1", "x"]) {
+    await page.goto(`/s/${id}?message=${nowhere}`);
+    await expect(page.getByText("Heard.")).toBeInViewport();
+    await expect(landing(page)).toHaveCount(0);
+  }
+});
+
+test("the sidebar and the palette lead to hits, such as a child's result, which stays text", async ({
+  page,
+  skein,
+}) => {
+  skein.play(
+    byAgent({
+      chat: opensWith(delegate("Survey")),
+      Survey: () => finish("供应商报价 <img src=x> is lowest"),
+    }),
+  );
+  await startChat(page, "Compare vendors");
+  await expect(page.getByText("Reports read: 1.")).toBeVisible();
+  await page.getByRole("complementary").getByRole("link", { name: "Search messages" }).click();
+  await field(page).fill("nowhere");
+  await expect(page.getByRole("heading", { name: "Nothing found" })).toBeVisible();
+  await field(page).fill("报价");
+  await expect(results(page)).toHaveText([/Survey.*供应商报价 <img src=x> is lowest/]);
+  await page.keyboard.press("ArrowDown");
+  await page.keyboard.press("Enter");
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("Survey");
+  await expect(landing(page)).toContainText("供应商报价");
+
+  await page.keyboard.press("Control+k");
+  await page.getByRole("combobox").fill("reports read");
+  await page.getByRole("option", { name: /Reports read: 1/ }).click();
+  await expect(landing(page)).toHaveText("Reports read: 1.");
+});
+
+test("both routes search for a member, straight after a kill, and refuse a share link", async ({
+  skein: { server },
+}) => {
+  const [owner, other] = [await addPerson(server), await addPerson(server)];
+  const chat = await owner.json("/api/sessions", { body: { title: "Plans" } });
+  const { token } = await owner.json(`/api/sessions/${chat.id}/shares`, {
+    body: { audience: "public" },
+  });
+  await owner.json(`/api/sessions/${chat.id}/messages`, {
+    body: { text: "Überraschung", mode: "quiet" },
+  });
+  await server.kill("SIGKILL");
+  await server.restart();
+
+  const [chats, hits] = ["/api/sessions?q=uberraschung", "/api/search?q=uberraschung"];
+  expect(await owner.json(chats)).toMatchObject({ sessions: [{ id: chat.id }], next: null });
+  expect(await owner.json(`${chats}&shelf=archived`)).toEqual({ sessions: [], next: null });
+  expect(await owner.json(hits)).toMatchObject({ hits: [{ chatTitle: "Plans" }], next: null });
+  expect(await other.json(chats)).toEqual({ sessions: [], next: null });
+  expect(await other.json(hits)).toEqual({ hits: [], next: null });
+  const headers = { authorization: `Bearer ${token}` };
+  for (const path of [chats, hits])
+    await expectProblem(server.request(path, { headers }), 403, /share link/);
+  await expectProblem(owner.api("/api/search"), 400, /q: must say what/);
+  await expectProblem(owner.api(`/api/search?q=${"x".repeat(201)}`), 400, /at most 200/);
+});
