@@ -23,14 +23,17 @@ test.afterEach(() => model.close());
 
 test("a saved connection answers after a restart, and its key is in no answer, file or log", async () => {
   const server = await startServer();
-  expect(await server.json("/api/models")).toEqual({ defaultModel: null, connections: [] });
+  expect(await server.json("/api/models")).toMatchObject({ defaultModel: null, connections: [] });
 
   const body = { baseUrl: ` ${model.baseUrl}/chat/completions `, model: "org/small", apiKey: KEY };
   const settings = {
     defaultModel: "local/org/small",
+    isDefaultFixed: false,
+    childModel: null,
     connections: [
       {
         name: "local",
+        protocol: "chat-completions",
         baseUrl: model.baseUrl,
         model: "org/small",
         hasKey: true,
@@ -55,7 +58,7 @@ test("a saved connection answers after a restart, and its key is in no answer, f
   expect(model.requests).toMatchObject([{ model: "org/small" }]);
 
   expect((await server.api("/api/models/local", { method: "DELETE" })).status).toBe(204);
-  expect(await server.json("/api/models")).toEqual({ defaultModel: null, connections: [] });
+  expect(await server.json("/api/models")).toMatchObject({ defaultModel: null, connections: [] });
   await expectProblem(server.api("/api/models/local", { method: "DELETE" }), 404, /no connection/);
 });
 

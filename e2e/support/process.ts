@@ -9,7 +9,7 @@ export const ROOT = join(import.meta.dirname, "..", "..");
 export type Env = Record<string, string | number | undefined>;
 
 /** Whatever the person who runs the tests has set for their own Skein stays out of them. */
-const OWN_SETTING = /^(SKEIN_|OPENAI_|ANTHROPIC_|GEMINI_|PORT$|FORCE_COLOR$)/;
+const OWN_SETTING = /^(SKEIN_|OPENAI_|ANTHROPIC_|(GOOGLE_)?GEMINI_|PORT$|FORCE_COLOR$)/;
 
 const killers: (() => Promise<unknown>)[] = [];
 const folders: string[] = [];

@@ -41,7 +41,7 @@ export class Retries {
       signal.throwIfAborted();
       let round = throttle.tryEnter(isUrgent);
       if (round === undefined) {
-        if (rateLimits === 0) call.onWait("Waiting: the model endpoint is limiting requests");
+        if (rateLimits === 0) call.onWait("Waiting for the model's rate limit");
         round = await throttle.enter(isUrgent, signal);
       }
       try {

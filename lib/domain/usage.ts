@@ -81,3 +81,13 @@ export function roundDollars(amount: number): number {
 export function tokensOf(usage: Pick<Tokens, "inputTokens" | "outputTokens">): number {
   return usage.inputTokens + usage.outputTokens;
 }
+
+/** What the whole team has used. It tells nothing of any chat. */
+export interface UsageReport {
+  total: Usage;
+  /** Every day of the period, oldest first, as `YYYY-MM-DD` in UTC. */
+  days: { day: string; usage: Usage }[];
+  /** By the owner of the chat. The costliest come first. */
+  people: { id: string; name: string; usage: Usage }[];
+  models: { model: string; usage: Usage }[];
+}

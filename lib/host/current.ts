@@ -1,6 +1,7 @@
 import type { Accounts } from "@/lib/access/accounts";
 import type { Audit } from "@/lib/access/audit";
 import type { Links } from "@/lib/access/links";
+import type { UsageReports } from "@/lib/access/usage-reports";
 import type { Log } from "@/lib/domain/log";
 import { Problem } from "@/lib/domain/problem";
 import type { Streams } from "@/lib/live/streams";
@@ -16,6 +17,7 @@ export interface Skein {
   links: Links;
   audit: Audit;
   models: ManagedModels;
+  usage: UsageReports;
   files: Files;
   streams: Streams;
   search: Search;

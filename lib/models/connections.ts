@@ -1,4 +1,9 @@
-import { connectionName, TOUR_MODEL, type ConnectionInput } from "@/lib/domain/models";
+import {
+  connectionName,
+  TOUR_MODEL,
+  type ConnectionInput,
+  type Protocol,
+} from "@/lib/domain/models";
 import { Problem } from "@/lib/domain/problem";
 import { splitModelName } from "./endpoint";
 import type { EnvironmentModels } from "./environment";
@@ -6,13 +11,10 @@ import type { Connection, SavedConnections } from "./saved-connections";
 
 const MAX_CONNECTIONS = 50;
 
-const compatibleAddress = (address: string): string =>
-  `Skein speaks only the OpenAI Chat Completions protocol. Add a connection of this name in the model settings, at the OpenAI-compatible address ${address}.`;
-
-const ADVICE_BY_NAME = new Map([
-  ["openai", "Set OPENAI_API_KEY or OPENAI_BASE_URL, or add it in the model settings."],
-  ["anthropic", compatibleAddress("https://api.anthropic.com/v1")],
-  ["google", compatibleAddress("https://generativelanguage.googleapis.com/v1beta/openai")],
+const VARIABLES_BY_NAME = new Map([
+  ["openai", "OPENAI_API_KEY or OPENAI_BASE_URL"],
+  ["anthropic", "ANTHROPIC_API_KEY"],
+  ["google", "GEMINI_API_KEY"],
 ]);
 
 /** The connections from the environment and from the browser, as one list with one default. */
@@ -35,9 +37,14 @@ export class Connections {
     return [...merged, ...fixed.filter(({ name }) => !merged.some((one) => one.name === name))];
   }
 
-  defaultModel(): string | null {
+  get fixedModel(): string | undefined {
+    return this.environment.fixedModel;
+  }
+
+  /** The model of the connection that was saved last. */
+  latestModel(): string | null {
     const latest = this.all().find(({ model }) => model !== "");
-    return this.environment.fixedModel ?? (latest ? `${latest.name}/${latest.model}` : null);
+    return latest ? `${latest.name}/${latest.model}` : null;
   }
 
   /** The connection that serves a model, with its key. */
@@ -47,7 +54,10 @@ export class Connections {
     if (connection) return { ...connection, apiKey: readableKey(connection) };
 
     const examples = this.all().map((one) => `${one.name}/${one.model || "<model>"}`);
-    const advice = ADVICE_BY_NAME.get(name ?? "") ?? 'A model is named "connection/model".';
+    const variables = VARIABLES_BY_NAME.get(name ?? "");
+    const advice = variables
+      ? `Set ${variables}, or add it in the model settings.`
+      : 'A model is named "connection/model".';
     const available = examples.join(", ") || "none";
     throw new Problem(400, `No connection serves "${model}". ${advice} Connected: ${available}.`);
   }
@@ -60,17 +70,25 @@ export class Connections {
     return existing?.baseUrl === input.baseUrl ? readableKey(existing) : "";
   }
 
+  protocolFor(name: string, input: ConnectionInput): Protocol {
+    const existing = this.find(name);
+    return (
+      input.protocol ??
+      (existing?.baseUrl === input.baseUrl ? existing.protocol : "chat-completions")
+    );
+  }
+
   async save(name: string, input: ConnectionInput): Promise<void> {
     const apiKey = this.keyFor(name, input);
     const existing = this.find(name);
     if (!existing && this.all().length >= MAX_CONNECTIONS) {
       throw new Problem(409, `There are ${MAX_CONNECTIONS} connections already. Remove one first.`);
     }
-    if (existing?.source !== "environment") {
-      return this.saved.save(name, input.baseUrl, input.model, apiKey);
-    }
-    if (existing.baseUrl !== input.baseUrl || input.apiKey) throw setByEnvironment(name);
-    return this.saved.save(name, input.baseUrl, input.model, "");
+    const connection = { ...input, name, protocol: this.protocolFor(name, input) };
+    if (existing?.source !== "environment") return this.saved.save({ ...connection, apiKey });
+    const isSame = existing.baseUrl === input.baseUrl && existing.protocol === connection.protocol;
+    if (!isSame || input.apiKey) throw setByEnvironment(name);
+    return this.saved.save({ ...connection, apiKey: "" });
   }
 
   async remove(name: string): Promise<void> {
@@ -80,7 +98,7 @@ export class Connections {
     await this.saved.remove(name);
   }
 
-  private find(name: string | undefined): Connection | undefined {
+  find(name: string | undefined): Connection | undefined {
     return this.all().find((connection) => connection.name === name);
   }
 }
@@ -104,6 +122,6 @@ function readableKey({ name, apiKey }: Connection): string {
 function setByEnvironment(name: string): Problem {
   return new Problem(
     409,
-    `The address and key of "${name}" come from the server's environment. Change them there, or use another name.`,
+    `The protocol, address and key of "${name}" come from the server's environment. Change them there, or use another name.`,
   );
 }

@@ -1,10 +1,21 @@
+import type { Protocol } from "@/lib/domain/models";
+
 /** Where one call goes. */
 export interface Endpoint {
   /** The connection's name. */
   name: string;
+  protocol: Protocol;
+  /** The base address, which the protocol adds its path to. */
   url: URL;
   /** Empty if the endpoint needs none. */
   apiKey: string;
+}
+
+/** Keeps the base's query, which some gateways need. */
+export function withPath(base: URL, path: string): URL {
+  const url = new URL(base);
+  url.pathname = url.pathname.replace(/\/$/, "") + path;
+  return url;
 }
 
 /** `connection/model`, where the model's id may hold slashes of its own. */

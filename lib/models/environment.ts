@@ -1,12 +1,11 @@
 import { z } from "zod";
 import { apiKey, baseUrl, modelId, TOUR_MODEL } from "@/lib/domain/models";
+import { PRESETS } from "@/lib/domain/model-presets";
 import { parseInput } from "@/lib/domain/requests";
 import { splitModelName } from "./endpoint";
 import type { Connection } from "./saved-connections";
 
 export type Environment = Record<string, string | undefined>;
-
-const OPENAI_ADDRESS = "https://api.openai.com/v1";
 
 const variables = z.object({
   SKEIN_MODEL: modelId
@@ -15,6 +14,10 @@ const variables = z.object({
     .optional(),
   OPENAI_BASE_URL: baseUrl.optional(),
   OPENAI_API_KEY: apiKey.optional(),
+  ANTHROPIC_BASE_URL: baseUrl.optional(),
+  ANTHROPIC_API_KEY: apiKey.optional(),
+  GOOGLE_GEMINI_BASE_URL: baseUrl.optional(),
+  GEMINI_API_KEY: apiKey.optional(),
 });
 
 export interface EnvironmentModels {
@@ -26,19 +29,25 @@ export interface EnvironmentModels {
 /** Throws a Problem that names the variable if one is malformed. A blank one counts as unset. */
 export function readEnvironment(environment: Environment): EnvironmentModels {
   const filled = Object.entries(environment).filter(([, value]) => value?.trim());
-  const { SKEIN_MODEL, OPENAI_BASE_URL, OPENAI_API_KEY } = parseInput(
-    variables,
-    Object.fromEntries(filled),
-  );
-  if (!OPENAI_BASE_URL && !OPENAI_API_KEY) return { fixedModel: SKEIN_MODEL, connections: [] };
+  const values = parseInput(variables, Object.fromEntries(filled));
+  const fixed = splitModelName(values.SKEIN_MODEL ?? "");
 
-  const fixed = splitModelName(SKEIN_MODEL ?? "");
-  const openai: Connection = {
-    name: "openai",
-    baseUrl: OPENAI_BASE_URL ?? OPENAI_ADDRESS,
-    model: fixed?.connection === "openai" ? fixed.modelId : "",
-    apiKey: OPENAI_API_KEY ?? "",
-    source: "environment",
+  function connectionTo(name: keyof typeof PRESETS, address?: string, key?: string): Connection[] {
+    if (!address && !key) return [];
+    const preset = PRESETS[name];
+    // Most servers that OPENAI_BASE_URL points at know only the older protocol.
+    const protocol = name === "openai" && address ? "chat-completions" : preset.protocol;
+    const model = fixed?.connection === name ? fixed.modelId : "";
+    const access = { baseUrl: address ?? preset.baseUrl, apiKey: key ?? "" };
+    return [{ name, protocol, ...access, model, source: "environment" }];
+  }
+
+  return {
+    fixedModel: values.SKEIN_MODEL,
+    connections: [
+      ...connectionTo("openai", values.OPENAI_BASE_URL, values.OPENAI_API_KEY),
+      ...connectionTo("anthropic", values.ANTHROPIC_BASE_URL, values.ANTHROPIC_API_KEY),
+      ...connectionTo("google", values.GOOGLE_GEMINI_BASE_URL, values.GEMINI_API_KEY),
+    ],
   };
-  return { fixedModel: SKEIN_MODEL, connections: [openai] };
 }

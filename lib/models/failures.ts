@@ -1,4 +1,5 @@
 import { isJsonObject, parseJson, type Json } from "@/lib/domain/json";
+import { MAX_REPLY_CHARS } from "@/lib/domain/limits";
 import { withoutKey, type Endpoint } from "./endpoint";
 import { ModelError } from "./model";
 import { isOverflow } from "./overflow";
@@ -7,7 +8,7 @@ import type { ResponseHeaders } from "./transport";
 const MAX_QUOTE_CHARS = 500;
 
 const TOO_LONG = "found the conversation too long for this model";
-const PATH_ADVICE = "Check the address: most end in /v1.";
+const PATH_ADVICE = "Check the protocol, and the address: most end in /v1.";
 
 /** Names the host alone, since all members read these errors and a path may hold a secret. */
 export function failure(
@@ -30,7 +31,7 @@ function wordsOf(error: Json | undefined, depth = 0): string {
 }
 
 /** Outside text as one short line, without the key. */
-function excerpt(text: string, { apiKey }: Endpoint): string {
+export function excerpt(text: string, { apiKey }: Endpoint): string {
   const opening = withoutKey(text.slice(0, 4 * MAX_QUOTE_CHARS), apiKey);
   const line = opening.replace(/[\s\p{Cc}]+/gu, " ").trim();
   const short = line.length > MAX_QUOTE_CHARS ? `${line.slice(0, MAX_QUOTE_CHARS)}…` : line;
@@ -59,14 +60,18 @@ function waitAskedFor({ headers, body }: Refusal, now: number): { afterMs?: numb
 const isPassing = (status: number): boolean => status === 408 || status === 429 || status >= 500;
 
 /** OpenAI reports an empty account as 429, which no wait cures. */
-const isOutOfCredit = (body: string): boolean => body.includes("insufficient_quota");
+const isOutOfCredit = (body: string): boolean =>
+  /insufficient_quota|credit balance is too low/.test(body);
 
 const UNKNOWN_MODEL =
-  /model_not_found|(unknown|invalid|no such|not a valid) model|\bmodel\b.{0,200}(not found|not exist)/i;
+  /model_not_found|(unknown|invalid|no such|not a valid) model|\bmodel\b.{0,200}(not found|not exist)|models\/\S+ is not found|"message":\s*"model: /i;
 
 function diagnose(status: number, body: string, endpoint: Endpoint): [cause: string, fix: string] {
   const connection = `the connection "${endpoint.name}"`;
-  if (status === 401 || (status < 500 && /(invalid|incorrect|valid)[ _]api[ _]key/i.test(body))) {
+  if (
+    status === 401 ||
+    (status < 500 && /(invalid|incorrect|valid)[ _]api[ _]key|api key not valid/i.test(body))
+  ) {
     return endpoint.apiKey
       ? ["refused the API key", `Check the key of ${connection}.`]
       : ["needs an API key", `Add one to ${connection}.`];
@@ -131,8 +136,17 @@ export function reportedFailure(endpoint: Endpoint, body: string): ModelError {
 
 /** The endpoint answered with success, but in some other protocol. */
 export function foreignAnswer(endpoint: Endpoint, body: string): ModelError {
-  const what = isWebPage(body) ? "a web page" : "something other than a chat completion";
+  const what = isWebPage(body) ? "a web page" : "something other than a reply";
   return failure(endpoint, `answered with ${what}. ${PATH_ADVICE}${quote(body, endpoint)}`);
+}
+
+export function cutFailure(endpoint: Endpoint): ModelError {
+  return failure(endpoint, "broke off before the reply was complete.", {});
+}
+
+export function floodFailure(endpoint: Endpoint): ModelError {
+  const limit = MAX_REPLY_CHARS.toLocaleString("en-US");
+  return failure(endpoint, `sent a reply of over ${limit} characters, and was cut off.`);
 }
 
 /** There was no answer, or the connection broke during it. */

@@ -1,5 +1,6 @@
 import type { calcPrice, ModelPrice } from "@pydantic/genai-prices";
 import type { Clock } from "@/lib/domain/clock";
+import type { Price } from "@/lib/domain/models";
 import { roundDollars, type Tokens } from "@/lib/domain/usage";
 
 /** The host loads it on first use, since it is large. It never goes to the network. */
@@ -47,8 +48,26 @@ export class PriceList {
   }
 }
 
+export function ratesOf(price: Price): ModelPrice {
+  return {
+    input_mtok: price.input,
+    output_mtok: price.output,
+    cache_read_mtok: price.cachedInput,
+    cache_write_mtok: price.cacheWrite,
+  };
+}
+
+export function priceOf(rates: ModelPrice): Price {
+  return {
+    input: rateAt(rates.input_mtok, 0) ?? 0,
+    output: rateAt(rates.output_mtok, 0) ?? 0,
+    cachedInput: rateAt(rates.cache_read_mtok, 0),
+    cacheWrite: rateAt(rates.cache_write_mtok, 0),
+  };
+}
+
 /** Past a tier's start, its rate holds for the whole call. */
-export function rateAt(rate: ModelPrice[string], inputTokens: number): number | undefined {
+function rateAt(rate: ModelPrice[string], inputTokens: number): number | undefined {
   if (typeof rate !== "object") return rate;
   return rate.tiers.findLast(({ start }) => inputTokens > start)?.price ?? rate.base;
 }

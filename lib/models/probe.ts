@@ -1,11 +1,10 @@
-import type { Clock } from "@/lib/domain/clock";
 import type { ConnectionTest } from "@/lib/domain/models";
 import { Problem } from "@/lib/domain/problem";
-import { callChatCompletions } from "./chat-completions/client";
+import { Client } from "./client";
 import { withoutKey, type Endpoint } from "./endpoint";
+import type { Network } from "./exchange";
 import { failure } from "./failures";
 import { ModelError, type ModelRequest } from "./model";
-import type { Transport } from "./transport";
 
 export const PROBE_DEADLINE_MS = 30_000;
 const MAX_SHOWN_CHARS = 300;
@@ -25,7 +24,7 @@ function greeting(model: string): ModelRequest {
 
 /** Makes one small call, and throws a Problem that says what to fix if it fails. */
 export async function probe(
-  network: { transport: Transport; clock: Clock },
+  network: Network,
   endpoint: Endpoint,
   model: string,
 ): Promise<ConnectionTest> {
@@ -36,7 +35,7 @@ export async function probe(
   );
   try {
     const request = greeting(model);
-    const reply = await callChatCompletions(network, endpoint, request, () => {}, deadline.signal);
+    const reply = await new Client(network).call(endpoint, request, () => {}, deadline.signal);
     const text = withoutKey(reply.text.trim().slice(0, 2 * MAX_SHOWN_CHARS), endpoint.apiKey);
     return { reply: text.slice(0, MAX_SHOWN_CHARS) || "(The model answered without text.)" };
   } catch (error) {

@@ -1,5 +1,5 @@
 import { eq, like } from "drizzle-orm";
-import type { ModelConnection } from "@/lib/domain/models";
+import type { ModelConnection, Protocol } from "@/lib/domain/models";
 import type { Database } from "@/lib/store/connection";
 import { settings } from "@/lib/store/schema/server";
 import { createSealer, type Sealer } from "./sealing";
@@ -12,6 +12,7 @@ export interface Connection extends Required<Omit<ModelConnection, "hasKey">> {
 }
 
 interface StoredConnection {
+  protocol: Protocol;
   baseUrl: string;
   model: string;
   sealedKey: string | null;
@@ -46,22 +47,29 @@ export class SavedConnections {
     const saved = new SavedConnections(database, sealer);
     saved.lastOrder = stored[0]?.order ?? 0;
     saved.all = await Promise.all(
-      stored.map(async ({ name, baseUrl, model, sealedKey }): Promise<Connection> => {
+      stored.map(async ({ name, protocol, baseUrl, model, sealedKey }): Promise<Connection> => {
         const apiKey = sealedKey === null ? "" : await sealer.open(sealedKey, baseUrl);
-        return { name, baseUrl, model, apiKey, source: "browser" };
+        return { name, protocol, baseUrl, model, apiKey, source: "browser" };
       }),
     );
     return saved;
   }
 
-  async save(name: string, baseUrl: string, model: string, apiKey: string): Promise<void> {
+  async save(connection: Omit<Connection, "source">): Promise<void> {
+    const { name, protocol, baseUrl, model, apiKey } = connection;
     const sealedKey = apiKey ? await this.sealer.seal(apiKey, baseUrl) : null;
-    const value: StoredConnection = { baseUrl, model, sealedKey, order: ++this.lastOrder };
+    const value: StoredConnection = {
+      protocol,
+      baseUrl,
+      model,
+      sealedKey,
+      order: ++this.lastOrder,
+    };
     await this.database
       .insert(settings)
       .values({ name: SETTING_PREFIX + name, value })
       .onConflictDoUpdate({ target: settings.name, set: { value } });
-    this.all = [{ name, baseUrl, model, apiKey, source: "browser" }, ...this.except(name)];
+    this.all = [{ ...connection, source: "browser" }, ...this.except(name)];
   }
 
   async remove(name: string): Promise<void> {

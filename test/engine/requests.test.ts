@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { OPERATOR } from "@/lib/domain/principal";
 import { encodeRequest } from "@/lib/models/chat-completions/request";
+import { inWireOrder } from "@/lib/models/history";
 import {
   call,
   calls,
@@ -14,6 +15,17 @@ import {
   type Request,
   type Skein,
 } from "./harness";
+
+const PLAIN = {
+  endpoint: {
+    name: "openai",
+    protocol: "chat-completions",
+    url: new URL("http://localhost"),
+    apiKey: "",
+  },
+  images: new Map(),
+  quirks: new Set<never>(),
+} as const;
 
 const schema = { type: "object", properties: { price: { type: "number" } } };
 
@@ -47,19 +59,20 @@ async function eventfulChat() {
 /** The request behind each stored reply, made from nothing but the database. */
 async function rebuild({ database }: Skein, sessionId: string) {
   const stored = await database.select(
-    `select role, parts, agent_visible, profile from messages
+    `select role, parts, agent_visible, profile, step from messages
      left join profiles on hash = step ->> 'profile' where session_id = ? order by seq`,
     sessionId,
   );
-  const rows = stored.map(([role, parts, isVisible, profile]: any[]) => ({
+  const rows = stored.map(([role, parts, isVisible, profile, step]: any[]) => ({
     role,
     parts: JSON.parse(parts),
     isVisible,
+    step: JSON.parse(step),
     profile: JSON.parse(profile),
   }));
   return rows.flatMap(({ profile }, at) => {
     const messages = rows.slice(0, at).filter((row) => row.isVisible);
-    return profile ? encodeRequest({ profile, messages }) : [];
+    return profile ? encodeRequest({ ...PLAIN, profile, messages: inWireOrder(messages) }) : [];
   });
 }
 

@@ -127,8 +127,8 @@ describe("the environment", () => {
 });
 
 test.each([
-  ["anthropic/claude", "OpenAI-compatible address"],
-  ["google/gemini", "OpenAI-compatible address"],
+  ["anthropic/claude", "ANTHROPIC_API_KEY"],
+  ["google/gemini", "GEMINI_API_KEY"],
   ["openai/gpt", "OPENAI_API_KEY"],
   ["small", "Connected: local/small."],
 ])("the unserved model %s is refused with advice", async (name, words) => {
@@ -190,7 +190,13 @@ describe("a connection made in the browser", () => {
     const models = await open();
     await models.save(OPERATOR, "local", input);
     expect(models.settings(MEMBER).connections).toEqual([
-      { name: "local", model: "small", hasKey: false, source: "browser" },
+      {
+        name: "local",
+        protocol: "chat-completions",
+        model: "small",
+        hasKey: false,
+        source: "browser",
+      },
     ]);
     await expect(models.save(MEMBER, "local", input)).rejects.toMatchObject({ status: 403 });
     await expect(models.test(MEMBER, "local", input)).rejects.toMatchObject({ status: 403 });

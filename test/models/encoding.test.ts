@@ -1,5 +1,4 @@
 import { expect, test } from "vitest";
-import { encodeRequest } from "@/lib/models/chat-completions/request";
 import type { ModelMessage } from "@/lib/models/model";
 import { call, delta, DONE, exchangeOf, KEY, PROFILE, read, serve, user } from "./support";
 
@@ -41,13 +40,13 @@ test("a request holds the key, the model's id, the tools and the conversation", 
   });
 });
 
-test("each request extends the last byte for byte, also when rebuilt from storage", () => {
+test("each request extends the last byte for byte, also when rebuilt from storage", async () => {
   const messages = [user("One"), ...exchangeOf({ text: "Two", calls: [LOOK] })];
-  const first = encodeRequest({ profile: PROFILE, messages });
-  const longer = { profile: PROFILE, messages: [...messages, user("Three")] };
-  const second = encodeRequest(longer);
+  const first = (await sent(messages)).raw;
+  const longer = [...messages, user("Three")];
+  const second = (await sent(longer)).raw;
   expect(second).toBe(`${first.slice(0, -2)},{"role":"user","content":"Three"}]}`);
-  expect(encodeRequest(structuredClone(longer))).toBe(second);
+  expect((await sent(structuredClone(longer), structuredClone(PROFILE))).raw).toBe(second);
 });
 
 test("broken calls are replayed in a form that strict endpoints accept", async () => {
@@ -75,10 +74,10 @@ test("reasoning_content goes back with its calls, only to the model that sent it
   expect((await sent(history, OTHER_MODEL)).raw).not.toContain("Hm.");
 });
 
-test("reasoning that came under another name is kept, and not sent back", async () => {
+test("reasoning that came under another name goes back under that name", async () => {
   const reply = await read(delta({ reasoning: "Hm.", tool_calls: [{ function: LOOK }] }) + DONE);
   expect(reply.reasoning).toBe("Hm.");
-  expect((await sent([user("Go"), ...exchangeOf(reply)])).raw).not.toContain("Hm.");
+  expect((await sent([user("Go"), ...exchangeOf(reply)])).raw).toContain('"reasoning":"Hm."');
 });
 
 test("a thought signature goes back unchanged, only to the model that signed it", async () => {

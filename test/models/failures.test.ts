@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { gate, type HttpReply } from "@/e2e/support/model";
 import { MAX_REPLY_CHARS } from "@/lib/domain/limits";
-import { MAX_SILENCE_MS } from "@/lib/models/chat-completions/client";
+import { MAX_SILENCE_MS } from "@/lib/models/exchange";
 import type { Transport } from "@/lib/models/transport";
 import { call, delta, DONE, failureOf, frame, KEY, manualClock, read, serve } from "./support";
 
@@ -79,8 +79,8 @@ describe("a wrong address says what to fix", () => {
 
   test.each([
     ["\n<!doctype html><title>Sign in</title>", "a web page"],
-    ["The server is running", "something other than a chat completion"],
-    [{ status: "ok" }, "something other than a chat completion"],
+    ["The server is running", "something other than a reply"],
+    [{ status: "ok" }, "something other than a reply"],
   ])("when it serves %j", async (body, words) => {
     const error = await failureOf(read(body));
     expect(error.message).toContain(words);

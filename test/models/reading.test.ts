@@ -152,10 +152,10 @@ test.each([
   expect(await read(body + DONE)).toMatchObject({ text: "No.", finish: "refusal" });
 });
 
-test("token counts that are not counts are left out", async () => {
+test("token counts that are not counts are estimated, and marked so", async () => {
   const usage = { prompt_tokens: -1, completion_tokens: "many" };
   const reply = await read(delta({}) + frame({ usage }) + DONE);
-  expect(reply.usage).toEqual({ inputTokens: 0, outputTokens: 0 });
+  expect(reply.usage).toMatchObject({ inputTokens: 26, estimated: true });
 });
 
 test("the listener hears reasoning, text and tool names before the reply ends", async () => {

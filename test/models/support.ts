@@ -2,10 +2,12 @@ import { onTestFinished } from "vitest";
 import { startModel, type Script } from "@/e2e/support/model";
 import type { Clock } from "@/lib/domain/clock";
 import type { Part } from "@/lib/domain/message";
+import type { Protocol } from "@/lib/domain/models";
 import { nodeClock } from "@/lib/host/node/clock";
 import { createTransport } from "@/lib/host/node/transport";
-import { callChatCompletions, completionsUrl } from "@/lib/models/chat-completions/client";
-import { ModelError, type ModelMessage, type ModelReply } from "@/lib/models/model";
+import { Client } from "@/lib/models/client";
+import { ModelError } from "@/lib/models/model";
+import type { ModelMessage, ModelReply, ModelRequest, Profile } from "@/lib/models/model";
 import type { Transport } from "@/lib/models/transport";
 
 export const KEY = "sk-test-0123456789abcdefghij";
@@ -14,7 +16,7 @@ export const transport = createTransport();
 export const PROFILE = {
   model: "test/vendor/model",
   system: "Be brief.",
-  tools: [{ name: "look", description: "Looks.", parameters: { type: "object" } }],
+  tools: [{ name: "look", description: "Looks.", parameters: { type: "object", properties: {} } }],
 };
 
 export const user = (text: string): ModelMessage => ({
@@ -38,7 +40,9 @@ export function exchangeOf(reply: Partial<ModelReply>): ModelMessage[] {
     role: "tool",
     parts: [{ type: "tool-result", callId: id, name, text: "Done.", isError: false }],
   }));
-  return JSON.parse(JSON.stringify([{ role: "assistant", parts }, ...answers]));
+  return JSON.parse(
+    JSON.stringify([{ role: "assistant", parts, step: { replay: reply.replay } }, ...answers]),
+  );
 }
 
 export async function serve(script: Script) {
@@ -47,9 +51,13 @@ export async function serve(script: Script) {
   return model;
 }
 
-interface CallOptions {
+export interface CallOptions {
+  name?: string;
+  protocol?: Protocol;
+  client?: Client;
+  readImage?: ModelRequest["readImage"];
   messages?: ModelMessage[];
-  profile?: typeof PROFILE;
+  profile?: Profile;
   apiKey?: string;
   signal?: AbortSignal;
   clock?: Clock;
@@ -58,10 +66,12 @@ interface CallOptions {
 }
 
 export function call(baseUrl: string, options: CallOptions = {}) {
-  return callChatCompletions(
-    { transport: options.transport ?? transport, clock: options.clock ?? nodeClock },
-    { name: "test", url: completionsUrl(baseUrl), apiKey: options.apiKey ?? KEY },
-    { profile: options.profile ?? PROFILE, messages: options.messages ?? [user("Hello")] },
+  const { name = "test", protocol = "chat-completions", apiKey = KEY, clock = nodeClock } = options;
+  const { profile = PROFILE, messages = [user("Hello")], readImage } = options;
+  const client = options.client ?? new Client({ transport: options.transport ?? transport, clock });
+  return client.call(
+    { name, protocol, url: new URL(baseUrl), apiKey },
+    { profile, messages, readImage },
     options.listener ?? (() => {}),
     options.signal ?? new AbortController().signal,
   );

@@ -1,6 +1,7 @@
 import { Accounts } from "@/lib/access/accounts";
 import { Audit } from "@/lib/access/audit";
 import { Links } from "@/lib/access/links";
+import { UsageReports } from "@/lib/access/usage-reports";
 import { setCurrentSkein } from "../current";
 import { newId } from "../ids";
 import { nodeClock } from "./clock";
@@ -45,6 +46,7 @@ export async function hostSkein(
     streams: core.engine.streams,
     search: core.search,
     models: core.models,
+    usage: new UsageReports(core.database, nodeClock),
     files: core.files,
     accounts,
     links: new Links({

@@ -1,11 +1,6 @@
-import {
-  isJsonObject,
-  nestsDeeperThan,
-  parseJson,
-  type Json,
-  type JsonObject,
-} from "@/lib/domain/json";
+import { isJsonObject, nestsDeeperThan, type Json, type JsonObject } from "@/lib/domain/json";
 import { MAX_JSON_DEPTH } from "@/lib/domain/limits";
+import { isWhole } from "../replies";
 
 export interface Call {
   /** The endpoint's id, which serves only to tell one call's fragments from another's. */
@@ -21,10 +16,6 @@ const CALL_OVERHEAD_CHARS = 20;
 
 export const stringIn = (value: Json | undefined): string =>
   typeof value === "string" ? value : "";
-
-export function isWhole(call: Call): boolean {
-  return call.arguments.trimEnd().endsWith("}") && parseJson(call.arguments) !== undefined;
-}
 
 function readFragment({ id, function: part, extra_content }: JsonObject): Call {
   const { name, arguments: given }: JsonObject = isJsonObject(part) ? part : {};

@@ -1,90 +1,124 @@
-import { isJsonObject, parseJson, type JsonObject } from "@/lib/domain/json";
-import { callsOf, textOf, type Part, type ToolCallPart } from "@/lib/domain/message";
+import type { Json } from "@/lib/domain/json";
+import { callsOf, textOf, type ToolCallPart } from "@/lib/domain/message";
+import type { Attempt } from "../attempt";
 import { splitModelName } from "../endpoint";
-import type { ModelMessage, ModelRequest, Profile } from "../model";
+import { legalArguments, legalName, toJson } from "../history";
+import { contentOf } from "../images";
+import type { ModelMessage } from "../model";
+import { replayOf } from "../replies";
+import { portable } from "../tool-schemas";
+import type { ChatReplay } from "./reply";
 
-const MAX_TOOL_NAME_CHARS = 64;
+type Request = Omit<Attempt, "listener" | "signal">;
 
-const encodedProfiles = new WeakMap<Profile, string>();
-const encodedMessages = new WeakMap<ModelMessage, { model: string; json: string }>();
+/** Stands between two turns of the user's, for chat templates that demand strict turns. */
+const FILLER = `,${toJson({ role: "assistant", content: "…" })}`;
+
+/** What Google documents for a call that Gemini did not make. */
+const PLACEHOLDER_SIGNATURE = { google: { thought_signature: "skip_thought_signature_validator" } };
+
+const encoded = new WeakMap<object, { dialect: string; json: string }>();
 
 /** The body of a request. Only what is new since the last step is serialised. */
-export function encodeRequest({ profile, messages }: ModelRequest): string {
-  let body = encodedProfiles.get(profile);
-  if (body === undefined) encodedProfiles.set(profile, (body = encodeOpening(profile)));
+export function encodeRequest(request: Request): string {
+  const { endpoint, profile, messages, quirks } = request;
+  const dialect = [endpoint.url.host, profile.model, ...quirks].join();
+  function remembered(source: object, encode: () => string): string {
+    let known = encoded.get(source);
+    if (known?.dialect !== dialect) encoded.set(source, (known = { dialect, json: encode() }));
+    return known.json;
+  }
 
-  const { model } = profile;
+  const alternates = quirks.has("alternating-roles");
+  let body = remembered(profile, () => encodeOpening(request));
+  let lastRole = "assistant";
   for (const message of messages) {
-    let encoded = encodedMessages.get(message);
-    if (encoded?.model !== model) {
-      encoded = { model, json: `,${toJson(wireMessage(message, model))}` };
-      encodedMessages.set(message, encoded);
-    }
-    body += encoded.json;
+    if (alternates && message.role === "user" && lastRole !== "assistant") body += FILLER;
+    lastRole = message.role;
+    const encode = (): string => `,${toJson(wireMessage(message, request))}`;
+    // An image is large, and can drop out of later requests.
+    const hasImage = message.parts.some(({ type }) => type === "image");
+    body += hasImage ? encode() : remembered(message, encode);
   }
   return `${body}]}`;
 }
 
-/** Endpoints refuse half a surrogate pair, and one in a history would fail every later request. */
-function toJson(value: object): string {
-  return JSON.stringify(value, (_, inner: unknown) =>
-    typeof inner === "string" ? inner.toWellFormed() : inner,
-  );
-}
-
 /** The request up to the end of its system message, with the list of messages left open. */
-function encodeOpening({ model, system, tools }: Profile): string {
-  const offered = tools.map(({ name, description, parameters }) => ({
-    type: "function",
-    function: { name, description, parameters },
-  }));
+function encodeOpening({ endpoint, profile, quirks }: Request): string {
+  const { modelId } = splitModelName(profile.model)!;
+  const effort = quirks.has("no-effort") ? undefined : profile.effort;
+  const isOpenRouter = endpoint.name === "openrouter" || endpoint.url.host === "openrouter.ai";
+  const offered = profile.tools.map((tool) => ({ type: "function", function: portable(tool) }));
   return toJson({
-    model: splitModelName(model)?.modelId,
+    model: modelId,
     stream: true,
-    stream_options: { include_usage: true },
+    stream_options: quirks.has("no-usage-option") ? undefined : { include_usage: true },
+    ...(effort && (isOpenRouter ? { reasoning: { effort } } : { reasoning_effort: effort })),
+    // Of the models there, Anthropic's cache a prompt only when asked to.
+    ...(isOpenRouter && modelId.includes("anthropic/") && { cache_control: { type: "ephemeral" } }),
     tools: offered.length > 0 ? offered : undefined,
-    messages: [{ role: "system", content: system }],
+    messages: [{ role: "system", content: profile.system }],
   }).slice(0, -"]}".length);
 }
 
-function wireMessage({ role, parts }: ModelMessage, model: string): object {
-  if (role === "assistant") return wireReply(parts, model);
-  const result = parts.find((part) => part.type === "tool-result");
-  return { role, tool_call_id: result?.callId, content: textOf(parts) };
+function wireMessage(message: ModelMessage, request: Request): object {
+  const { role, parts } = message;
+  if (role === "assistant") return wireReply(message, request);
+  if (role === "tool") {
+    const result = parts.find((part) => part.type === "tool-result");
+    return { role, tool_call_id: result?.callId, content: textOf(parts) };
+  }
+  const content = contentOf(parts, request.images);
+  if (content.length === 1 && content[0]!.type === "text")
+    return { role, content: content[0]!.text };
+  return {
+    role,
+    content: content.map((part) =>
+      part.type === "text"
+        ? part
+        : { type: "image_url", image_url: { url: `data:${part.mediaType};base64,${part.data}` } },
+    ),
+  };
 }
 
-function wireReply(parts: readonly Part[], model: string): object {
-  const text = textOf(parts);
-  const calls = callsOf(parts);
-  if (calls.length === 0) return { role: "assistant", content: text };
-
-  const reasoning = parts.map((part) => (part.type === "reasoning" ? part.text : "")).join("");
-  const wantsReasoning = calls.some((call) => dataFrom(model, call).reasoning_content);
+function wireReply(message: ModelMessage, request: Request): object {
+  const text = textOf(message.parts);
+  const calls = callsOf(message.parts);
+  const reasoning = wireReasoning(message, calls.length > 0, request);
+  if (calls.length === 0) return { role: "assistant", content: text, ...reasoning };
   return {
     role: "assistant",
     content: text || null,
-    reasoning_content: wantsReasoning ? reasoning : undefined,
-    tool_calls: calls.map((call) => ({
+    ...reasoning,
+    tool_calls: calls.map((call, index) => ({
       id: call.id,
       type: "function",
       function: { name: legalName(call.name), arguments: legalArguments(call.arguments) },
-      extra_content: dataFrom(model, call).extra_content,
+      extra_content: extraContentOf(call, index, request),
     })),
   };
 }
 
+/** Plain reasoning matters only to a model in the middle of using tools, unless it insists. */
+function wireReasoning(message: ModelMessage, hasCalls: boolean, request: Request): object {
+  const { quirks, profile } = request;
+  if (quirks.has("no-reasoning-field")) return {};
+  const { field, details } = replayOf<ChatReplay>(message, profile.model);
+  if (details) return { reasoning_details: details };
+  const words = field ? (message.parts.find((part) => part.type === "reasoning")?.text ?? "") : "";
+  // Some take an empty one for a missing one.
+  if (quirks.has("reasoning-on-every-reply")) return { reasoning_content: words || " " };
+  return field && hasCalls ? { [field]: words } : {};
+}
+
 /** What one model left on a call is refused by others as an unknown field or a bad signature. */
-function dataFrom(model: string, { providerData }: ToolCallPart): JsonObject {
-  return providerData?.model === model ? providerData : {};
-}
-
-/** A model can write a name that its own endpoint refuses to read back. */
-function legalName(name: string): string {
-  return name.replace(/[^\w-]/g, "_").slice(0, MAX_TOOL_NAME_CHARS) || "unnamed";
-}
-
-/** Strict endpoints parse past arguments, so broken ones are shown inside a valid object. */
-function legalArguments(text: string): string {
-  if (isJsonObject(parseJson(text))) return text;
-  return text.trim() ? toJson({ invalid_arguments: text }) : "{}";
+function extraContentOf(
+  { providerData }: ToolCallPart,
+  index: number,
+  request: Request,
+): Json | undefined {
+  if (providerData?.model === request.profile.model) return providerData.extra_content;
+  return index === 0 && request.quirks.has("placeholder-signatures")
+    ? PLACEHOLDER_SIGNATURE
+    : undefined;
 }

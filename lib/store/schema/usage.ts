@@ -23,4 +23,7 @@ export const dailyUsage = sqliteTable(
 
 export type DailyUsageRow = typeof dailyUsage.$inferSelect;
 
-export const dayOf = (time: number): number => Math.floor(time / 86_400_000);
+const DAY_MS = 86_400_000;
+
+export const dayOf = (time: number): number => Math.floor(time / DAY_MS);
+export const dateOf = (day: number): string => new Date(day * DAY_MS).toISOString().slice(0, 10);

@@ -30,6 +30,8 @@ interface Options {
   /** Parts that need the store, made anew at each start. */
   parts?: (store: Store) => Partial<EngineParts>;
   clock?: Clock;
+  /** Connects further models. */
+  environment?: Record<string, string>;
   /** Settings of the chat that every test starts with. */
   chat?: NewChat;
   /** Has chats named by a model, which answers thus. */
@@ -71,7 +73,7 @@ export async function startSkein(scripts: Scripts = {}, options: Options = {}) {
     const models = await openModels({
       database: store.database,
       secret: "a secret for tests",
-      environment: model.connect(),
+      environment: { ...model.connect(), ...options.environment },
       transport,
       loadPriceList,
       clock: nodeClock,
@@ -87,7 +89,7 @@ export async function startSkein(scripts: Scripts = {}, options: Options = {}) {
       namesChats: !!titles,
       ...options.parts?.(store),
     });
-    return { connection, store, engine };
+    return { connection, store, models, engine };
   }
 
   function kill() {
@@ -114,8 +116,9 @@ export async function startSkein(scripts: Scripts = {}, options: Options = {}) {
     chat,
     session,
     newChat,
-    store: () => running.store,
     engine: () => running.engine,
+    models: () => running.models,
+    store: () => running.store,
     sessions: () => running.engine.sessions,
     /** Starts a child of the chat as a program would, and returns its handle. */
     activate: (label: string, request: Partial<ActivationRequest> = {}) =>

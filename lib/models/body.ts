@@ -1,10 +1,8 @@
 import { createParser, type EventSourceMessage } from "eventsource-parser";
 import { isJsonObject, parseJson, type JsonObject } from "@/lib/domain/json";
 import { MAX_REPLY_CHARS } from "@/lib/domain/limits";
-import type { Endpoint } from "../endpoint";
-import { failure, foreignAnswer, reportedFailure } from "../failures";
-import type { ModelError, ModelReply } from "../model";
-import type { ReplyBuilder } from "./reply";
+import type { Endpoint } from "./endpoint";
+import { cutFailure, floodFailure, foreignAnswer, reportedFailure } from "./failures";
 
 /** Room for the longest reply in one frame, with every character escaped as `\uXXXX`. */
 const MAX_FRAME_CHARS = 8 * MAX_REPLY_CHARS;
@@ -12,34 +10,50 @@ const MAX_FRAME_CHARS = 8 * MAX_REPLY_CHARS;
 const STREAM_OPENING = /^(data|event|id|retry)?:/;
 const LONGEST_OPENING = "event:".length;
 
-const FAILED_FINISHES = new Set(["error", "abort", "insufficient_system_resource"]);
+/** What one protocol makes of the frames of an answer. */
+export interface FrameSink {
+  /** Grows with the reply, and not with keep-alives. */
+  readonly chars: number;
+  /** The protocol's last frame has come. */
+  readonly isDone?: boolean;
+  /** Throws a ModelError at anything wrong. */
+  add(frame: JsonObject, text: string): void;
+  /** Whether a body that is one document, and no stream, can be added as a frame. */
+  takesDocument?(document: JsonObject): boolean;
+  /** Whether what has come is a whole reply. `isMarked` if the body said that it was complete. */
+  isWhole(isMarked: boolean): boolean;
+}
 
 /**
  * Reads the body of a successful answer, and throws a ModelError at anything wrong in it. Its
  * opening decides whether it is a stream or one document: endpoints mislabel both.
  */
 export class BodyReader {
-  /** The end marker has come, so nothing that follows matters. */
-  isDone = false;
+  private hasEndMarker = false;
   private isStream: boolean | undefined;
   private held = "";
   private readonly parser = createParser({
     maxBufferSize: MAX_FRAME_CHARS,
     onEvent: (event) => this.readEvent(event),
     onError: ({ type }) => {
-      if (type === "max-buffer-size-exceeded") throw this.tooLong();
+      if (type === "max-buffer-size-exceeded") throw floodFailure(this.endpoint);
     },
   });
 
   constructor(
     private readonly endpoint: Endpoint,
-    private readonly reply: ReplyBuilder,
+    private readonly sink: FrameSink,
   ) {}
+
+  /** Nothing that follows matters. */
+  get isDone(): boolean {
+    return this.hasEndMarker || this.sink.isDone === true;
+  }
 
   feed(text: string): void {
     if (this.isStream) return this.parser.feed(text);
     this.held += text;
-    if (this.held.length > MAX_FRAME_CHARS) throw this.tooLong();
+    if (this.held.length > MAX_FRAME_CHARS) throw floodFailure(this.endpoint);
     if (this.isStream === false) return;
 
     this.held = this.held.trimStart();
@@ -48,23 +62,24 @@ export class BodyReader {
     if (this.isStream) this.parser.feed(this.held);
   }
 
-  /** The reply, once the body has ended or `isDone`. */
-  finish(): ModelReply {
+  /** Once the body has ended or `isDone`. Throws unless the reply is whole. */
+  finish(): void {
     if (this.isStream === false) {
       this.readDocument(this.held);
     } else if (!this.isDone) {
       // The last event may lack its blank line.
       this.parser.feed("\n\n");
-      if (!this.isDone && !this.reply.finishReason) throw this.cut();
     }
-    if (!this.reply.hasChoice || FAILED_FINISHES.has(this.reply.finishReason)) throw this.cut();
-    return this.reply.build();
+    if (!this.sink.isWhole(this.isDone || this.isStream === false)) throw cutFailure(this.endpoint);
   }
 
   private readDocument(text: string): void {
     const document = parseJson(text);
-    if (document === undefined && text.startsWith("{")) throw this.cut();
-    if (!isJsonObject(document) || !(document.choices || isErrorReport(document))) {
+    if (document === undefined && text.startsWith("{")) throw cutFailure(this.endpoint);
+    if (
+      !isJsonObject(document) ||
+      !(this.sink.takesDocument?.(document) || isErrorReport(document))
+    ) {
       throw foreignAnswer(this.endpoint, text);
     }
     this.readFrame(document, text);
@@ -75,24 +90,14 @@ export class BodyReader {
     if (event === "error") throw reportedFailure(this.endpoint, data);
     const frame = parseJson(data);
     if (isJsonObject(frame)) this.readFrame(frame, data);
-    else if (data.trim() === "[DONE]") this.isDone = true;
+    else if (data.trim() === "[DONE]") this.hasEndMarker = true;
     // Other words are keep-alives, but to skip a broken frame would lose part of the reply.
-    else if (data.trimStart().startsWith("{")) throw this.cut();
+    else if (data.trimStart().startsWith("{")) throw cutFailure(this.endpoint);
   }
 
   private readFrame(frame: JsonObject, text: string): void {
     if (isErrorReport(frame)) throw reportedFailure(this.endpoint, text);
-    this.reply.add(frame);
-    if (this.reply.chars > MAX_REPLY_CHARS) throw this.tooLong();
-  }
-
-  private cut(): ModelError {
-    return failure(this.endpoint, "broke off before the reply was complete.", {});
-  }
-
-  private tooLong(): ModelError {
-    const limit = MAX_REPLY_CHARS.toLocaleString("en-US");
-    return failure(this.endpoint, `sent a reply of over ${limit} characters, and was cut off.`);
+    this.sink.add(frame, text);
   }
 }
 

@@ -1,11 +1,8 @@
 import type { Clock } from "@/lib/domain/clock";
-import type { Endpoint } from "../endpoint";
-import { failure, networkFailure, statusFailure, type Refusal } from "../failures";
-import type { ModelReply, ModelRequest, StreamListener } from "../model";
-import type { Transport } from "../transport";
-import { BodyReader } from "./body";
-import { ReplyBuilder } from "./reply";
-import { encodeRequest } from "./request";
+import { BodyReader, type FrameSink } from "./body";
+import type { Endpoint } from "./endpoint";
+import { failure, networkFailure, statusFailure, type Refusal } from "./failures";
+import type { Post, Transport } from "./transport";
 
 /** Some models think, or read a long prompt, for minutes before they send anything. */
 export const MAX_SILENCE_MS = 10 * 60_000;
@@ -15,25 +12,29 @@ const MAX_REFUSAL_CHARS = 64_000;
 /** How long a body may stay open after its outcome is known, or a refusal take to explain itself. */
 const LINGER_MS = 2_000;
 
-export function completionsUrl(baseUrl: string): URL {
-  const url = new URL(baseUrl);
-  url.pathname = `${url.pathname.replace(/\/$/, "")}/chat/completions`;
-  return url;
+const COMMON_HEADERS = {
+  "content-type": "application/json",
+  "accept-encoding": "identity",
+  "user-agent": "skein",
+};
+
+export interface Network {
+  transport: Transport;
+  clock: Clock;
 }
 
-/** One attempt at a Chat Completions call. */
-export function callChatCompletions(
-  { transport, clock }: { transport: Transport; clock: Clock },
+/** Sends one request in any protocol, and resolves once `sink` has been given a whole reply. */
+export function exchange(
+  { transport, clock }: Network,
   endpoint: Endpoint,
-  request: ModelRequest,
-  listener: StreamListener,
+  post: Post,
+  sink: FrameSink,
   signal: AbortSignal,
-): Promise<ModelReply> {
+): Promise<void> {
   return new Promise((resolve, reject) => {
     signal.throwIfAborted();
-    const post = { url: endpoint.url, headers: headersFor(endpoint), body: encodeRequest(request) };
-    const reply = new ReplyBuilder(request.profile.model, listener);
-    const body = new BodyReader(endpoint, reply);
+    const sent = { ...post, headers: { ...post.headers, ...COMMON_HEADERS } };
+    const body = new BodyReader(endpoint, sink);
     let refusal: Refusal | undefined;
     let isSettled = false;
     let grewAt = clock.now();
@@ -80,7 +81,8 @@ export function callChatCompletions(
       if (isSettled) return cancelTimer();
       if (refusal) return fail(statusFailure(endpoint, refusal, clock.now()));
       try {
-        resolve(body.finish());
+        body.finish();
+        resolve();
         settle();
       } catch (error) {
         fail(error);
@@ -88,14 +90,14 @@ export function callChatCompletions(
     }
 
     function read(text: string): void {
-      const charsBefore = reply.chars;
+      const charsBefore = sink.chars;
       try {
         body.feed(text);
       } catch (error) {
         return fail(error);
       }
       // Keep-alives do not count, or a stuck endpoint could hold a call for ever.
-      if (reply.chars > charsBefore) grewAt = clock.now();
+      if (sink.chars > charsBefore) grewAt = clock.now();
       if (!body.isDone) return;
       conclude();
       // To hang up at once would cost the connection, which the next step can use.
@@ -103,7 +105,7 @@ export function callChatCompletions(
     }
 
     signal.addEventListener("abort", onAbort);
-    const closeExchange = transport(post, {
+    const closeExchange = transport(sent, {
       onHead(status, headers) {
         if (status < 300 || isSettled) return;
         refusal = { status, headers, body: "" };
@@ -126,13 +128,4 @@ export function callChatCompletions(
       },
     });
   });
-}
-
-function headersFor({ apiKey }: Endpoint): Record<string, string> {
-  return {
-    "content-type": "application/json",
-    "accept-encoding": "identity",
-    "user-agent": "skein",
-    ...(apiKey && { authorization: `Bearer ${apiKey}` }),
-  };
 }

@@ -1,0 +1,58 @@
+import { isJsonObject, nestsDeeperThan, parseJson } from "@/lib/domain/json";
+import { MAX_JSON_DEPTH } from "@/lib/domain/limits";
+import { callsOf, type Part } from "@/lib/domain/message";
+import type { ModelMessage } from "./model";
+
+// What every protocol demands of a conversation.
+
+const MAX_TOOL_NAME_CHARS = 64;
+
+const IMAGES_FOLLOW: Part = { type: "context", text: "The tools above returned these images:" };
+
+/**
+ * Puts results in the order of their calls, which is how some models pair them. Their images follow
+ * as a user's message, the one place where every protocol takes one.
+ */
+export function inWireOrder(messages: readonly ModelMessage[]): ModelMessage[] {
+  const ordered: ModelMessage[] = [];
+  for (let at = 0; at < messages.length;) {
+    const message = messages[at++]!;
+    ordered.push(message);
+    const start = at;
+    while (messages[at]?.role === "tool") at++;
+    if (at === start) continue;
+
+    const results = messages.slice(start, at);
+    if (results.length > 1) sortByCall(results, message);
+    for (const result of results) ordered.push(result);
+    const images = results.flatMap(({ parts }) => parts.filter(({ type }) => type === "image"));
+    if (images.length > 0) ordered.push({ role: "user", parts: [IMAGES_FOLLOW, ...images] });
+  }
+  return ordered;
+}
+
+function sortByCall(results: ModelMessage[], reply: ModelMessage): void {
+  const places = new Map(callsOf(reply.parts).map(({ id }, place) => [id, place]));
+  const placeOf = ({ parts }: ModelMessage): number =>
+    places.get(parts.find((part) => part.type === "tool-result")?.callId ?? "") ?? 0;
+  results.sort((a, b) => placeOf(a) - placeOf(b));
+}
+
+/** Endpoints refuse half a surrogate pair, and one in a history would fail every later request. */
+export function toJson(value: unknown): string {
+  return JSON.stringify(value, (_, inner: unknown) =>
+    typeof inner === "string" ? inner.toWellFormed() : inner,
+  );
+}
+
+/** A model can write a name that its own endpoint refuses to read back. */
+export function legalName(name: string): string {
+  return name.replace(/[^\w-]/g, "_").slice(0, MAX_TOOL_NAME_CHARS) || "unnamed";
+}
+
+/** Strict endpoints parse past arguments, so broken ones are shown inside a valid object. */
+export function legalArguments(text: string): string {
+  const value = parseJson(text);
+  if (isJsonObject(value) && !nestsDeeperThan(value, MAX_JSON_DEPTH)) return text;
+  return text.trim() ? toJson({ invalid_arguments: text }) : "{}";
+}

@@ -1,0 +1,73 @@
+import { eq } from "drizzle-orm";
+import type { ModelDefaults, ModelOverride } from "@/lib/domain/models";
+import { Problem } from "@/lib/domain/problem";
+import type { Database } from "@/lib/store/connection";
+import { settings } from "@/lib/store/schema/server";
+
+const SETTING = "model-preferences";
+const MAX_OVERRIDES = 500;
+
+interface Stored {
+  defaultModel: string | null;
+  childModel: string | null;
+  overrides: ModelOverride[];
+}
+
+/** What admins have chosen about models: the defaults, and prices and sizes of their own. */
+export class Preferences {
+  private saving: Promise<unknown> = Promise.resolve();
+
+  private constructor(
+    private readonly database: Database,
+    private stored: Stored,
+  ) {}
+
+  static async load(database: Database): Promise<Preferences> {
+    const [row] = await database.select().from(settings).where(eq(settings.name, SETTING));
+    const none: Stored = { defaultModel: null, childModel: null, overrides: [] };
+    return new Preferences(database, (row?.value as Stored | undefined) ?? none);
+  }
+
+  get defaultModel(): string | null {
+    return this.stored.defaultModel;
+  }
+
+  get childModel(): string | null {
+    return this.stored.childModel;
+  }
+
+  get overrides(): readonly ModelOverride[] {
+    return this.stored.overrides;
+  }
+
+  overrideOf(model: string): ModelOverride | undefined {
+    return this.overrides.find((override) => override.model === model);
+  }
+
+  setDefaults(defaults: ModelDefaults): Promise<void> {
+    return this.change(() => defaults);
+  }
+
+  setOverride(override: ModelOverride): Promise<void> {
+    return this.change(() => {
+      const overrides = this.overrides.filter(({ model }) => model !== override.model);
+      if (override.price || override.contextTokens) overrides.push(override);
+      if (overrides.length <= MAX_OVERRIDES) return { overrides };
+      throw new Problem(409, `${MAX_OVERRIDES} models have an override already. Remove one first.`);
+    });
+  }
+
+  /** One at a time, since each change rewrites the whole row. */
+  private change(patch: () => Partial<Stored>): Promise<void> {
+    const saved = this.saving.then(async () => {
+      const value = { ...this.stored, ...patch() };
+      await this.database
+        .insert(settings)
+        .values({ name: SETTING, value })
+        .onConflictDoUpdate({ target: settings.name, set: { value } });
+      this.stored = value;
+    });
+    this.saving = saved.catch(() => {});
+    return saved;
+  }
+}

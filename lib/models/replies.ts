@@ -1,0 +1,28 @@
+import { isJsonObject, nestsDeeperThan, parseJson, type Json } from "@/lib/domain/json";
+import { MAX_JSON_DEPTH } from "@/lib/domain/limits";
+import type { ModelMessage } from "./model";
+
+// What the readers of every protocol have in common.
+
+/** Keeps a reply's row within what the edge can store. */
+const MAX_REPLAY_CHARS = 500_000;
+
+export const countIn = (value: unknown): number =>
+  typeof value === "number" && Number.isSafeInteger(value) && value > 0 ? value : 0;
+
+export function isWhole(call: { arguments: string }): boolean {
+  return call.arguments.trimEnd().endsWith("}") && parseJson(call.arguments) !== undefined;
+}
+
+/** Marks opaque data with its maker. Data too large or too deep to store is left out. */
+export function replayFor(model: string, data: object): Json | undefined {
+  if (nestsDeeperThan(data, MAX_JSON_DEPTH)) return undefined;
+  const json = JSON.stringify({ ...data, model });
+  return json.length > MAX_REPLAY_CHARS ? undefined : parseJson(json);
+}
+
+/** Any other model would refuse it as an unknown field or a bad signature. */
+export function replayOf<Data>({ step }: ModelMessage, model: string): Partial<Data> {
+  const replay = step?.replay;
+  return isJsonObject(replay) && replay.model === model ? (replay as Partial<Data>) : {};
+}

@@ -1,0 +1,61 @@
+import { createAnthropic, type AnthropicProviderOptions } from "@ai-sdk/anthropic";
+import type { LanguageModelV3Prompt } from "@ai-sdk/provider";
+import type { Dialect, Wishes } from "./dialect";
+
+const BUDGET_TOKENS = { low: 2_048, medium: 8_192, high: 24_576 };
+const MAX_SEARCHES_PER_CALL = 5;
+
+/** Claude up to 4.5, and other makers' models, think within a budget. Later ones take an effort. */
+const TAKES_BUDGET = /^(?!.*claude)|claude-3|claude-[a-z]+-4(-[015])?(-\d{8}|@|$)/;
+
+const CACHED = { anthropic: { cacheControl: { type: "ephemeral" } } };
+
+export const dialect: Dialect = {
+  versionPath: "/v1",
+  webSearch: {
+    type: "provider",
+    id: "anthropic.web_search_20250305",
+    name: "web_search",
+    args: { maxUses: MAX_SEARCHES_PER_CALL },
+  },
+  needsSourceList: true,
+  model: (access, modelId) => createAnthropic(access)(modelId),
+  options: (prompt, wishes) => ({
+    prompt: withBreakpoints(prompt),
+    providerOptions: { anthropic: thinkingFor(prompt, wishes) },
+  }),
+  ending: ({ type }) => (type === "message_stop" ? "last" : undefined),
+};
+
+/**
+ * Caches the tools and system prompt, which siblings share, and the whole request. The end of the
+ * last request is marked too, since a hit is looked for only twenty blocks back.
+ */
+function withBreakpoints(prompt: LanguageModelV3Prompt): LanguageModelV3Prompt {
+  const lastReply = prompt.findLastIndex(({ role }) => role === "assistant");
+  const marked = [0, lastReply - 1, prompt.length - 1];
+  return prompt.map((message, at) =>
+    marked.includes(at) ? { ...message, providerOptions: CACHED } : message,
+  );
+}
+
+function thinkingFor(
+  prompt: LanguageModelV3Prompt,
+  { modelId, effort }: Wishes,
+): Pick<AnthropicProviderOptions, "effort" | "thinking"> {
+  if (!effort) return {};
+  if (!TAKES_BUDGET.test(modelId))
+    return { effort, thinking: { type: "adaptive", display: "summarized" } };
+  if (isInUnsignedTurn(prompt)) return {};
+  return { thinking: { type: "enabled", budgetTokens: BUDGET_TOKENS[effort] } };
+}
+
+/** A run of tool calls that did not open with thinking, such as another model's, cannot go on with it. */
+function isInUnsignedTurn(prompt: LanguageModelV3Prompt): boolean {
+  let opening: string | undefined;
+  for (const [at, message] of prompt.entries()) {
+    if (message.role !== "assistant") continue;
+    opening = prompt[at + 1]?.role === "tool" ? (opening ?? message.content[0]?.type) : undefined;
+  }
+  return opening !== undefined && opening !== "reasoning";
+}

@@ -1,0 +1,35 @@
+import type { LanguageModelV3, LanguageModelV3CallOptions } from "@ai-sdk/provider";
+import type { LanguageModelV3Prompt, LanguageModelV3ProviderTool } from "@ai-sdk/provider";
+import type { JsonObject } from "@/lib/domain/json";
+import type { Effort } from "@/lib/domain/session";
+import type { Quirk } from "../concessions";
+import type { ToolDefinition } from "../model";
+
+export interface Access {
+  baseURL: string;
+  apiKey: string;
+  fetch: typeof fetch;
+}
+
+export interface Wishes {
+  modelId: string;
+  effort: Effort | undefined;
+  quirks: ReadonlySet<Quirk>;
+}
+
+/** What is particular to one protocol that an AI SDK provider package speaks. */
+export interface Dialect {
+  /** Added to an address that names no version, as the maker's own clients do. */
+  versionPath: string;
+  webSearch: LanguageModelV3ProviderTool;
+  /** Its text holds no links to what a search found. */
+  needsSourceList: boolean;
+  /** Absent for a protocol that is lenient unless told otherwise. */
+  strictTools?: false;
+  model(access: Access, modelId: string): LanguageModelV3;
+  options(prompt: LanguageModelV3Prompt, wishes: Wishes): LanguageModelV3CallOptions;
+  /** Whether a frame completes the reply, and if so, whether more may follow. */
+  ending(frame: JsonObject): "last" | "whole" | undefined;
+  /** For a package that would lose part of a tool's schema. It is then given none. */
+  declareTools?(body: JsonObject, tools: ToolDefinition[]): void;
+}

@@ -1,0 +1,41 @@
+import { createGoogleGenerativeAI, type GoogleGenerativeAIProviderOptions } from "@ai-sdk/google";
+import { isJsonObject } from "@/lib/domain/json";
+import type { Dialect, Wishes } from "./dialect";
+
+const BUDGET_TOKENS = { low: 1_024, medium: 8_192, high: 24_576 };
+
+export const dialect: Dialect = {
+  versionPath: "/v1beta",
+  webSearch: { type: "provider", id: "google.google_search", name: "web_search", args: {} },
+  needsSourceList: true,
+  model: (access, modelId) => createGoogleGenerativeAI(access)(modelId),
+  options: (prompt, wishes) => ({ prompt, providerOptions: { google: thinkingFor(wishes) } }),
+  ending({ candidates, promptFeedback }) {
+    const [candidate] = [candidates].flat();
+    const hasEnded = isJsonObject(candidate) && candidate.finishReason;
+    return hasEnded || (isJsonObject(promptFeedback) && promptFeedback.blockReason)
+      ? "whole"
+      : undefined;
+  },
+  // The package converts to OpenAPI's subset, which has no bounds and no object of any shape.
+  declareTools(body, tools) {
+    const declared = [body.tools]
+      .flat()
+      .filter(isJsonObject)
+      .find((tool) => tool.functionDeclarations);
+    if (!declared) return;
+    declared.functionDeclarations = tools.map(({ name, description, parameters }) => ({
+      name,
+      description,
+      parametersJsonSchema: parameters,
+    }));
+  },
+};
+
+function thinkingFor({ modelId, effort, quirks }: Wishes): GoogleGenerativeAIProviderOptions {
+  if (quirks.has("no-effort")) return {};
+  const depth = modelId.includes("gemini-2")
+    ? { thinkingBudget: effort && BUDGET_TOKENS[effort] }
+    : { thinkingLevel: effort };
+  return { thinkingConfig: { includeThoughts: true, ...depth } };
+}

@@ -1,0 +1,73 @@
+import type { LanguageModelV3Message, LanguageModelV3Prompt } from "@ai-sdk/provider";
+import type { LanguageModelV3ToolCallPart } from "@ai-sdk/provider";
+import { callsOf, textOf, type ToolCallPart } from "@/lib/domain/message";
+import type { Attempt } from "../attempt";
+import { legalArguments, legalName } from "../history";
+import { contentOf } from "../images";
+import type { ModelMessage } from "../model";
+import { replayOf } from "../replies";
+import type { ReplyPart, SdkReplay } from "./reply";
+
+type Turn = Exclude<LanguageModelV3Message, { role: "system" }>;
+
+/** Messages in a row with one role become one turn, so that all of a reply's results are together. */
+export function promptOf({ profile, messages, images }: Attempt): LanguageModelV3Prompt {
+  const turns: Turn[] = [];
+  function add(turn: Turn): void {
+    const last = turns.at(-1);
+    if (last?.role === turn.role) (last.content as unknown[]).push(...turn.content);
+    else if (turn.content.length > 0) turns.push(turn);
+  }
+
+  for (const message of messages) {
+    const { role, parts } = message;
+    if (role === "assistant") {
+      add({ role, content: replyContent(message, profile.model) });
+    } else if (role === "user") {
+      const content = contentOf(parts, images).map((part) =>
+        part.type === "text" ? part : { ...part, type: "file" as const },
+      );
+      add({ role, content });
+    } else {
+      const { callId, name, isError } = parts.find((part) => part.type === "tool-result")!;
+      const value = textOf(parts).trim() ? textOf(parts) : "(No output.)";
+      const output = { type: isError ? "error-text" : "text", value } as const;
+      add({
+        role,
+        content: [{ type: "tool-result", toolCallId: callId, toolName: legalName(name), output }],
+      });
+    }
+  }
+  return [{ role: "system", content: profile.system }, ...turns];
+}
+
+/** For its own model, as it was streamed. For any other, only its text and its calls. */
+function replyContent(message: ModelMessage, model: string): ReplyPart[] {
+  const calls = callsOf(message.parts).map(wireCall);
+  const unread = {
+    text: textOf(message.parts),
+    reasoning: message.parts.find((part) => part.type === "reasoning")?.text ?? "",
+  };
+  const { blocks = [{ type: "text", chars: unread.text.length }] } = replayOf<SdkReplay>(
+    message,
+    model,
+  );
+
+  const content = blocks.flatMap((block): ReplyPart[] => {
+    if (block.type === "provider") return [block.part];
+    const { providerOptions } = block;
+    if (block.type === "call")
+      return calls.splice(0, 1).map((call) => ({ ...call, providerOptions }));
+    const text = unread[block.type].slice(0, block.chars);
+    unread[block.type] = unread[block.type].slice(block.chars);
+    return block.type === "text" && !text.trim()
+      ? []
+      : [{ type: block.type, text, providerOptions }];
+  });
+  return [...content, ...calls];
+}
+
+function wireCall({ id, name, arguments: given }: ToolCallPart): LanguageModelV3ToolCallPart {
+  const input: unknown = JSON.parse(legalArguments(given));
+  return { type: "tool-call", toolCallId: id, toolName: legalName(name), input };
+}

@@ -1,0 +1,23 @@
+import { createOpenAI, type OpenAIResponsesProviderOptions } from "@ai-sdk/openai";
+import type { Dialect } from "./dialect";
+
+export const dialect: Dialect = {
+  versionPath: "",
+  webSearch: { type: "provider", id: "openai.web_search", name: "web_search", args: {} },
+  needsSourceList: false,
+  // Strict tools have no optional arguments.
+  strictTools: false,
+  model: (access, modelId) => createOpenAI(access).responses(modelId),
+  options(prompt, { effort, quirks }) {
+    const openai = {
+      // The conversation is ours to keep, so reasoning comes back encrypted and is sent again.
+      store: false,
+      reasoningEffort: effort,
+      // Only verified organisations may ask for a summary.
+      reasoningSummary: quirks.has("no-reasoning-summary") ? null : "auto",
+    } satisfies OpenAIResponsesProviderOptions;
+    return { prompt, providerOptions: { openai } };
+  },
+  ending: ({ type }) =>
+    type === "response.completed" || type === "response.incomplete" ? "last" : undefined,
+};

@@ -1,0 +1,152 @@
+import { calcPrice } from "@pydantic/genai-prices";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { UsageReports } from "@/lib/access/usage-reports";
+import { OPERATOR, type Person } from "@/lib/domain/principal";
+import { nodeClock } from "@/lib/host/node/clock";
+import { loadPriceList } from "@/lib/host/node/price-list";
+import { costAt, PriceList } from "@/lib/models/price-list";
+import { delegate, done, inTurn, problem, startSkein, type Skein } from "../engine/harness";
+
+const MEMBER: Person = {
+  kind: "person",
+  id: "member",
+  name: "Member",
+  role: "member",
+  isFirstAdmin: false,
+};
+const MILLION = { inputTokens: 1_000_000, outputTokens: 0 };
+
+const charge = (skein: Skein, model: string, input: number) =>
+  skein.models().override(OPERATOR, { model, price: { input, output: 0 } });
+const report = (skein: Skein, days = 7) =>
+  new UsageReports(skein.store().database, nodeClock).read(OPERATOR, days);
+
+test.each([
+  ["openai", "gpt-5"],
+  ["anthropic", "claude-sonnet-4-5"],
+  ["google", "gemini-2.5-pro"],
+])(
+  "%s/%s costs what the price list's own arithmetic says, tiers and caching included",
+  (name, id) => {
+    const { rates } = new PriceList(loadPriceList, nodeClock).find(
+      { name, baseUrl: "http://proxy" },
+      id,
+    )!;
+    const count = fc.nat(150_000);
+    const property = fc.property(
+      count,
+      count,
+      count,
+      count,
+      (fresh, cachedTokens, cacheWriteTokens, outputTokens) => {
+        const inputTokens = fresh + cachedTokens + cacheWriteTokens;
+        const usage = {
+          input_tokens: inputTokens,
+          cache_read_tokens: cachedTokens,
+          cache_write_tokens: cacheWriteTokens,
+          output_tokens: outputTokens,
+        };
+        const cost = costAt(rates, { inputTokens, cachedTokens, cacheWriteTokens, outputTokens });
+        expect(cost).toBeCloseTo(calcPrice(usage, id, { providerId: name })!.total_price, 8);
+      },
+    );
+    fc.assert(property, { seed: 1 });
+  },
+);
+
+test("a seller is known by its address, and a local model never borrows a hosted one's price", () => {
+  const list = new PriceList(loadPriceList, nodeClock);
+  expect(
+    list.find({ name: "mine", baseUrl: "https://api.deepseek.com/v1" }, "deepseek-chat"),
+  ).toBeDefined();
+  expect(
+    list.find({ name: "ollama", baseUrl: "http://localhost:11434/v1" }, "deepseek-r1:8b"),
+  ).toBeUndefined();
+});
+
+test("an admin's price and context win over the list, outlast a restart, and can be removed", async () => {
+  const skein = await startSkein();
+  const model = "openai/gpt-5";
+  const facts = () => [skein.models().costOf(model, MILLION), skein.models().contextTokens(model)];
+  const listed = facts();
+  expect(listed).toEqual([expect.any(Number), 400_000]);
+  await skein
+    .models()
+    .override(OPERATOR, { model, price: { input: 7, output: 9 }, contextTokens: 9_000 });
+  await skein.restart();
+  expect(facts()).toEqual([7, 9_000]);
+  await skein.models().override(OPERATOR, { model });
+  expect(facts()).toEqual(listed);
+  await expect(skein.models().override(MEMBER, { model })).rejects.toMatchObject(
+    problem(403, /admin/),
+  );
+});
+
+test("each child is priced by its own model, and one unknown price makes the total unknown", async () => {
+  const skein = await startSkein({ chat: "Noted.", "*": { ...done("Found"), usage: MILLION } });
+  await charge(skein, "openai/mock", 0);
+  await charge(skein, "openai/dear", 3);
+  const dear = await skein.chat.start("A", { model: "openai/dear" });
+  await skein.chat.rests();
+  expect(await skein.chat.state()).toMatchObject({ usage: { cost: 0 }, treeUsage: { cost: 3 } });
+  const reply = (await dear.messages()).find(({ role }) => role === "assistant");
+  expect(reply?.usage).toMatchObject({ model: "openai/dear", cost: 3 });
+
+  await skein.chat.start("B", { model: "openai/unlisted" });
+  await skein.chat.rests();
+  expect((await skein.chat.children()).map(({ usage }) => usage.cost)).toEqual([3, null]);
+  expect((await skein.chat.state()).treeUsage).toMatchObject({
+    cost: null,
+    knownCost: 3,
+    unpricedCalls: 1,
+  });
+});
+
+test("the money budget pauses the tree, says why, and is renewed by a person", async () => {
+  const chat = inTurn({ ...delegate("A"), usage: MILLION }, "Noted.");
+  const skein = await startSkein({ chat, A: done("Found") }, { limits: { budgetUsd: 0.5 } });
+  await charge(skein, "openai/mock", 0.6);
+  await skein.chat.send("Go");
+  await skein.chat.reaches({
+    busy: false,
+    pause: { reason: "budget", message: expect.stringContaining("$0.5") },
+  });
+  expect(skein.model.requests()).toHaveLength(1);
+  await skein.chat.resume();
+  await (await skein.chat.child("A")).reaches({ status: "completed" });
+});
+
+test("a call that is stopped part-way is charged by an estimate", async () => {
+  const { chat, model } = await startSkein();
+  await chat.send("Go");
+  (await model.next("chat")).stream("Twelve chars");
+  await chat.streams("Twelve chars");
+  expect((await chat.stop()).usage).toMatchObject({ calls: 1, estimatedCalls: 1, outputTokens: 3 });
+});
+
+test("the team's usage outlives a chat, tells nothing of it, and is only for admins", async () => {
+  const skein = await startSkein({ chat: { text: "Secret reply", usage: MILLION } });
+  await charge(skein, "openai/mock", 2);
+  for (const chat of [
+    skein.chat,
+    await skein.newChat({ title: "Secret title", model: "openai/unlisted" }, MEMBER),
+  ]) {
+    await chat.send("Secret message");
+    await chat.rests();
+    await skein.sessions().remove(OPERATOR, chat.id);
+  }
+  const usage = await report(skein);
+  expect(usage).toMatchObject({
+    total: { calls: 2, cost: null, knownCost: 2 },
+    people: [
+      { name: "Operator", usage: { cost: 2 } },
+      { id: "member", usage: { cost: null } },
+    ],
+    models: [{ model: "openai/mock" }, { model: "openai/unlisted" }],
+  });
+  expect(usage.days).toHaveLength(7);
+  expect(JSON.stringify(usage)).not.toMatch(new RegExp(`Secret|${skein.chat.id}`));
+  const reports = new UsageReports(skein.store().database, nodeClock);
+  await expect(reports.read(MEMBER, 7)).rejects.toMatchObject(problem(403, /admin/));
+});
