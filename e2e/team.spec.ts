@@ -1,6 +1,17 @@
 import type { Page } from "@playwright/test";
-import { bubbles, button, choose, composer, expect, heldAt, say } from "./support/browser";
-import { setVisibility, startChat, test, transcript } from "./support/browser";
+import {
+  bubbles,
+  button,
+  choose,
+  composer,
+  expect,
+  heldAt,
+  say,
+  setVisibility,
+  startChat,
+  test,
+  transcript,
+} from "./support/browser";
 import { gate } from "./support/model";
 import { addPerson } from "./support/people";
 

@@ -48,16 +48,16 @@ export function Composer({
   const isReady = useHydrated() && !disabled;
   const isEmpty = text.trim() === "";
   const [caret, setCaret] = useState(0);
-  const mentions = useMentions(audience, text, caret, (start, words) => {
-    const input = field.current!;
-    input.setRangeText(words, start, caret, "end");
-    edit(input);
-  });
   const edit = ({ value, selectionEnd }: HTMLTextAreaElement): void => {
     setText(value);
     setCaret(selectionEnd);
     onType?.(value);
   };
+  const mentions = useMentions(audience, text, caret, (start, words) => {
+    const input = field.current!;
+    input.setRangeText(words, start, caret, "end");
+    edit(input);
+  });
 
   useEffect(() => {
     // On a phone, focus would raise the keyboard over what the person came to read.

@@ -40,6 +40,7 @@ export function Palette({ openChatId, onClose }: Props): ReactNode {
             <input
               {...options.field}
               role="combobox"
+              aria-controls={options.list.id}
               aria-expanded={commands.length > 0}
               aria-label="Search chats and commands"
               placeholder="Search chats and commands"

@@ -8,7 +8,7 @@ interface Options {
   option(index: number): ComponentProps<"div">;
   pickActive(): void;
   /** Whether the key was meant for the list. */
-  takeKey(event: KeyboardEvent): boolean;
+  takeKey: (event: KeyboardEvent) => boolean;
 }
 
 /** A list of options that is steered from a text field. A new `query` starts at the top. */

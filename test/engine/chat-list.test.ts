@@ -2,8 +2,17 @@ import { describe, expect, test } from "vitest";
 import { mayRead } from "@/lib/access/policy";
 import { OPERATOR, type Principal } from "@/lib/domain/principal";
 import type { Shelf } from "@/lib/domain/session";
-import { BROKEN, delegateAll, done, eventually, gate, inTurn, labels } from "./harness";
-import { problem, startSkein } from "./harness";
+import {
+  BROKEN,
+  delegateAll,
+  done,
+  eventually,
+  gate,
+  inTurn,
+  labels,
+  problem,
+  startSkein,
+} from "./harness";
 import { addPerson, listenTo } from "./harness/team";
 
 async function startTeam(...settings: Parameters<typeof startSkein>) {
