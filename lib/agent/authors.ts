@@ -35,7 +35,7 @@ export function withAuthors(rows: readonly MessageRow[]): MessageRow[] {
   });
 }
 
-function authorPart({ id, name }: Actor, isTalk: boolean): ContextPart {
+export function authorPart({ id, name }: Actor, isTalk: boolean): ContextPart {
   const audience = isTalk ? ' to="people"' : "";
   return { type: "context", text: `${TAG} name=${quote(name)} id=${quote(id)}${audience} />` };
 }

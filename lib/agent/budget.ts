@@ -27,6 +27,14 @@ export function charge(tx: Transaction, agent: Agent, call: CallUsage): void {
   tx.writeBeside(tree, (batch) => batch.add(addDailyUsage, row));
 }
 
+/** The same, but the budget grows by as much. */
+export function chargeBesideBudget(tx: Transaction, agent: Agent, call: CallUsage): void {
+  const { root } = agent.tree;
+  charge(tx, agent, call);
+  const budgetFrom = addUsage(root.session.budgetFrom ?? NO_USAGE, countsOf(call));
+  tx.updateSession(root, { budgetFrom });
+}
+
 /** Why the tree may start no further model call, if it may not. Calls in flight count. */
 export function exhaustion(tree: Tree, limits: Limits): Pause | undefined {
   const { treeUsage, budgetFrom } = tree.root.session;

@@ -1,3 +1,4 @@
+import { authorPart } from "./authors";
 import { guidance } from "./conversation";
 import { quote } from "./quoting";
 import { callsOf, type Message, type Part, type ToolCallPart } from "@/lib/domain/message";
@@ -27,6 +28,8 @@ export function copiedHistory(shown: Message[], children: Child[]): MessageDraft
     if (notes.delivered && parts.length === 0) {
       parts = [receiptText(message, results.get(notes.delivered.activationId))];
     }
+    // Whoever continues the chat is not the one who wrote this.
+    if (author.kind === "person") parts.unshift(authorPart(author, notes.talk === true));
     history.push({ role, author, userVisible, agentVisible, notes, createdAt, parts });
     unanswered = [...unanswered, ...callsOf(parts)].filter(
       ({ id }) => !parts.some((part) => part.type === "tool-result" && part.callId === id),

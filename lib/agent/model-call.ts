@@ -3,11 +3,17 @@ import type { Draft } from "@/lib/domain/events";
 import { messageOf } from "@/lib/domain/problem";
 import type { CallUsage } from "@/lib/domain/usage";
 import { estimateTokens } from "@/lib/models/estimate";
-import { ModelError, NO_MODEL, type Models } from "@/lib/models/model";
-import type { ModelMessage, ModelReply, ModelRequest } from "@/lib/models/model";
+import {
+  ModelError,
+  NO_MODEL,
+  type ModelMessage,
+  type ModelReply,
+  type ModelRequest,
+  type Models,
+} from "@/lib/models/model";
 import type { Agent } from "@/lib/store/tree";
 import { withAuthors } from "./authors";
-import { charge } from "./budget";
+import { charge, chargeBesideBudget } from "./budget";
 import { roomFor } from "./context/room";
 import { windowOf, type Window } from "./context/window";
 import type { Step } from "./operation";
@@ -39,6 +45,8 @@ export interface PlainCall {
   model?: string;
   /** Shown, like any wait, as the session's draft. Only a call that is a step may have one. */
   activity?: string;
+  /** It is paid for, but takes nothing from what the tree's agents are allowed. */
+  isBesideBudget?: true;
 }
 
 export type PlainOutcome = FailedCall | Answer;
@@ -79,15 +87,17 @@ export class ModelCaller {
 
   /** Charges the session and its tree, and stores nothing else. The caller checks the budget. */
   async ask({ agent, signal, commit }: Step, call: PlainCall): Promise<PlainOutcome> {
-    const { system, messages, activity, model = this.modelOf(agent) } = call;
+    const { system, messages, activity, isBesideBudget, model = this.modelOf(agent) } = call;
     if (model === null) return NOT_CONNECTED;
     const request = { profile: { model, system, tools: [] }, messages };
-    return this.inFlight(agent, activity !== undefined, async () => {
+    const pay = isBesideBudget ? chargeBesideBudget : charge;
+    const work = async (): Promise<PlainOutcome> => {
       const outcome = await this.send(agent, request, signal, activity, false);
       const usage = outcome.kind !== "failed" && outcome.usage;
-      if (usage) await commit((tx) => charge(tx, agent, usage));
+      if (usage) await commit((tx) => pay(tx, agent, usage));
       return outcome;
-    });
+    };
+    return isBesideBudget ? work() : this.inFlight(agent, activity !== undefined, work);
   }
 
   /** How many characters of conversation the agent's next request may hold. */

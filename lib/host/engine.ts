@@ -84,7 +84,6 @@ export async function startEngine(parts: EngineParts): Promise<Engine> {
   const hub = new Hub(store, forest, clock);
   const streams = new Streams(clock);
   const feed = new ChatFeed(store, forest, projection, clock);
-  const titles = parts.namesChats ? new Titles(store.writer, forest, models, clock) : undefined;
   const toolbox = new Toolbox(finalOutput);
   const noteProgress = (agent: Agent): void => hub.noteProgress(agent);
   const caller = new ModelCaller(
@@ -94,6 +93,7 @@ export async function startEngine(parts: EngineParts): Promise<Engine> {
     noteProgress,
     parts.readImage,
   );
+  const titles = parts.namesChats ? new Titles(store.writer, forest, caller, clock) : undefined;
 
   const machine = new StepMachine([
     haltedCalls,

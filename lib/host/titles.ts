@@ -1,9 +1,8 @@
-import { charge } from "@/lib/agent/budget";
+import type { ModelCaller } from "@/lib/agent/model-call";
+import type { Step } from "@/lib/agent/operation";
 import type { Clock } from "@/lib/domain/clock";
 import { TOUR_MODEL } from "@/lib/domain/models";
 import { asTitle, openingOf } from "@/lib/domain/text";
-import { addUsage, countsOf } from "@/lib/domain/usage";
-import type { Models } from "@/lib/models/model";
 import type { Forest } from "@/lib/store/forest";
 import type { Agent } from "@/lib/store/tree";
 import type { Writer } from "@/lib/store/writer";
@@ -20,20 +19,19 @@ export class Titles {
   constructor(
     private readonly writer: Writer,
     private readonly forest: Forest,
-    private readonly models: Models,
+    private readonly caller: ModelCaller,
     private readonly clock: Clock,
   ) {}
 
   /** `text` has just been sent to the chat's agent. */
   offer(chat: Agent, text: string): void {
-    const { isNamed, usage, model: chosen } = chat.session;
-    const model = chosen ?? this.models.defaultModel();
+    const { isNamed, usage } = chat.session;
     if (isNamed || usage.calls > 0 || this.calls.has(chat)) return;
-    if (model === null || model === TOUR_MODEL) return;
+    if (this.caller.modelOf(chat) === TOUR_MODEL) return;
     const controller = new AbortController();
     const release = this.forest.hold(chat.tree);
     const cancelTimer = this.clock.after(TIMEOUT_MS, () => controller.abort());
-    const done = this.name(chat, model, text, controller.signal)
+    const done = this.name(chat, text, controller.signal)
       .catch(() => {})
       .finally(() => {
         this.calls.delete(chat);
@@ -48,23 +46,17 @@ export class Titles {
     await Promise.all([...this.calls.values()].map(({ done }) => done));
   }
 
-  private async name(chat: Agent, model: string, text: string, signal: AbortSignal): Promise<void> {
-    const reply = await this.models.call(
-      {
-        profile: { model, system: SYSTEM, tools: [] },
-        messages: [
-          { role: "user", parts: [{ type: "text", text: openingOf(text, OPENING_CHARS) }] },
-        ],
-      },
-      () => {},
-      signal,
-    );
-    const title = reply.finish === "stop" ? titleIn(reply.text) : undefined;
-    const usage = { ...reply.usage, model, cost: this.models.costOf(model, reply.usage) };
-    await this.writer.commit((tx) => {
-      charge(tx, chat, usage);
-      // It is paid for, but may not use up what the turn was allowed.
-      tx.updateSession(chat, { budgetFrom: addUsage(chat.session.budgetFrom!, countsOf(usage)) });
+  private async name(chat: Agent, message: string, signal: AbortSignal): Promise<void> {
+    const step: Step = { agent: chat, signal, commit: (decide) => this.writer.commit(decide) };
+    const text = openingOf(message, OPENING_CHARS);
+    const outcome = await this.caller.ask(step, {
+      system: SYSTEM,
+      messages: [{ role: "user", parts: [{ type: "text", text }] }],
+      isBesideBudget: true,
+    });
+    if (outcome.kind !== "replied" || outcome.reply.finish !== "stop") return;
+    const title = titleIn(outcome.reply.text);
+    await step.commit((tx) => {
       if (title && !chat.session.isNamed) tx.updateSession(chat, { title, isNamed: true });
     });
   }
