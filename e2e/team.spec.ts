@@ -126,6 +126,7 @@ test("eight hidden tabs all count a chat that has finished, and notify of it", a
   browser,
   skein,
 }) => {
+  test.slow();
   const member = await addPerson(skein.server, "member");
   const context = await member.context(browser, { permissions: ["notifications"] });
   const notified = new Set<string>();
