@@ -42,7 +42,8 @@ test.each([
 
   const listed = (await sessions.listChats(who, { limit: 10 })).sessions.map(({ id }) => id);
   expect(listed.includes(chat.id)).toBe(read === 200);
-  expect(await statusOf(sessions.withdraw(who, chat.id, pending.id))).toBe(write);
+  // Another's words are only the owner's to take back.
+  expect(await statusOf(sessions.withdraw(who, chat.id, pending.id))).toBe(remove);
   expect(await statusOf(sessions.update(who, chat.id, { title: "Mine" }))).toBe(write);
   for (const { id } of [chat, child]) {
     expect({
