@@ -9,6 +9,7 @@ import { useWorkspace } from "@/components/shell/workspace";
 /** A page of settings is a row here and a page that draws `Section`s. */
 const PAGES: { href: string; name: string; forAdmins?: true }[] = [
   { href: "/settings", name: "Models" },
+  { href: "/settings/tools", name: "Tools", forAdmins: true },
   { href: "/settings/sharing", name: "Sharing", forAdmins: true },
   { href: "/settings/people", name: "People" },
   { href: "/settings/account", name: "Account" },

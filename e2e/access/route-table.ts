@@ -53,6 +53,13 @@ const connection = ({ modelUrl }: Scene) => ({
   values: { name: "spare" },
   body: { baseUrl: modelUrl, model: "mock" },
 });
+/** Skein's own address, where no such service answers. */
+const service =
+  (more: object) =>
+  ({ server }: Scene) => ({
+    values: { name: "spare" },
+    body: { url: `${server.url}/api/health`, ...more },
+  });
 const NO_ROUTE = { statuses: team(404), request: { values: { unknown: "nothing" } } };
 
 /**
@@ -64,6 +71,7 @@ export const ROUTE_TABLE: Record<string, Row> = {
   "GET /s/[id]": { statuses: page(readers(200)) },
   "GET /settings": { statuses: page(team(200)) },
   "GET /settings/sharing": { statuses: page(team(200)) },
+  "GET /settings/tools": { statuses: page(team(200)) },
   "GET /settings/people": { statuses: page(team(200)) },
   "GET /settings/audit": { statuses: page(team(200)) },
   "GET /settings/account": { statuses: { ...page(team(200)), operator: 404 } },
@@ -163,6 +171,15 @@ export const ROUTE_TABLE: Record<string, Row> = {
       return { values };
     },
   },
+
+  "GET /api/tools": { statuses: admins(200) },
+  "POST /api/tools/search/test": { statuses: admins(422), request: service({ kind: "searxng" }) },
+  "PUT /api/tools/search": { statuses: admins(200), request: service({ kind: "searxng" }) },
+  "DELETE /api/tools/search": { statuses: admins(204) },
+  "POST /api/tools/mcp/[name]/test": { statuses: admins(422), request: service({}) },
+  "PUT /api/tools/mcp/[name]": { statuses: admins(200), request: service({}) },
+  "POST /api/tools/mcp/[name]/check": { statuses: admins(200), request: service({}) },
+  "DELETE /api/tools/mcp/[name]": { statuses: admins(404), request: { values: { name: "none" } } },
 
   "GET /api/audit": { statuses: admins(200) },
   "GET /api/people": { statuses: team(200) },

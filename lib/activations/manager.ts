@@ -1,6 +1,6 @@
 import { cancelSubtree } from "@/lib/agent/endings";
 import { checkResultSchema } from "@/lib/agent/result-schema";
-import type { Toolbox } from "@/lib/agent/tool";
+import { WEB_SEARCH, type Toolbox } from "@/lib/agent/tool";
 import { stopTurn } from "@/lib/agent/turns";
 import type { Limits } from "@/lib/domain/limits";
 import type { Actor, InputMode } from "@/lib/domain/message";
@@ -126,7 +126,10 @@ export class ActivationManager {
     const { providers, toolbox, models } = this.parts;
     const provider = providers.get(request.provider ?? "spawn");
     if (!provider) throw notAmong("provider", request.provider, [...providers.keys()]);
-    const unknownTool = request.tools?.find((name) => !toolbox.names().includes(name));
+    const model = request.model ?? parent.session.model ?? models.defaultModel() ?? "";
+    const isKnown = (name: string): boolean =>
+      toolbox.names().includes(name) || (name === WEB_SEARCH && models.hasWebSearch(model));
+    const unknownTool = request.tools?.find((name) => !isKnown(name));
     if (unknownTool !== undefined) throw notAmong("tool", unknownTool, toolbox.names());
     if (request.model !== undefined) models.check(request.model);
     this.requireModel(request.model ?? parent.session.model);

@@ -1,9 +1,9 @@
 import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
-import type { Profile } from "@/lib/models/model";
+import type { Models, Profile } from "@/lib/models/model";
 import type { Agent, Tree } from "@/lib/store/tree";
 import { SYSTEM_PROMPTS } from "./prompts";
-import type { Toolbox } from "./tool";
+import { WEB_SEARCH, type Tool, type Toolbox } from "./tool";
 
 export interface HashedProfile {
   hash: string;
@@ -12,14 +12,25 @@ export interface HashedProfile {
 
 /** Builds the part of a request that is not conversation. Agents that are alike share one. */
 export class Profiles {
-  private readonly built = new WeakMap<Tree, Map<string, HashedProfile>>();
+  private built = new WeakMap<Tree, Map<string, HashedProfile>>();
+  private builtFrom: readonly Tool[] = [];
 
-  constructor(private readonly toolbox: Toolbox) {}
+  constructor(
+    private readonly toolbox: Toolbox,
+    private readonly models: Pick<Models, "hasWebSearch">,
+  ) {}
 
   of(agent: Agent, model: string): HashedProfile {
+    if (this.builtFrom !== this.toolbox.tools) {
+      this.builtFrom = this.toolbox.tools;
+      this.built = new WeakMap();
+    }
     const { tree, session, activation } = agent;
     const schema = activation?.schema ?? null;
-    const key = JSON.stringify([model, session.effort, session.persona, session.tools, schema]);
+    const maySearch =
+      (session.tools?.includes(WEB_SEARCH) ?? true) && this.models.hasWebSearch(model);
+    const settings = [session.effort, session.persona, session.tools];
+    const key = JSON.stringify([model, settings, schema, maySearch]);
     const built = this.built.get(tree) ?? new Map<string, HashedProfile>();
     const known = built.get(key);
     if (known) return known;
@@ -30,7 +41,8 @@ export class Profiles {
       parameters: tool.parameters(schema),
     }));
     const effort = session.effort ?? undefined;
-    const profile = { model, effort, system: SYSTEM_PROMPTS[session.persona], tools };
+    const profile: Profile = { model, effort, system: SYSTEM_PROMPTS[session.persona], tools };
+    if (maySearch && !tools.some(({ name }) => name === WEB_SEARCH)) profile.webSearch = true;
     const hash = bytesToHex(sha256(utf8ToBytes(JSON.stringify(profile))).subarray(0, 12));
     const hashed = { hash, profile };
     this.built.set(tree, built.set(key, hashed));

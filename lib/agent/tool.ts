@@ -62,13 +62,33 @@ export interface ClosingTool extends Described {
   ): ToolAnswer & { reply?: string };
 }
 
-export class Toolbox {
-  private readonly tools: Tool[] = [];
+/** Tools that come and go. The list is replaced when it changes, and only then. */
+export interface ToolSource {
+  readonly tools: readonly Tool[];
+}
 
-  constructor(readonly closing: ClosingTool) {}
+/** Ours if an admin has set a search endpoint, and otherwise the provider's, if it has one. */
+export const WEB_SEARCH = "web_search";
+
+export class Toolbox {
+  private readonly fixed: Tool[] = [];
+  private drawn: (readonly Tool[])[] = [];
+  private current: readonly Tool[] = [];
+
+  constructor(
+    readonly closing: ClosingTool,
+    private readonly sources: readonly ToolSource[] = [],
+  ) {}
 
   add(...tools: Tool[]): void {
-    this.tools.push(...tools);
+    this.fixed.push(...tools);
+    this.gather();
+  }
+
+  /** The same list for as long as the tools are the same. */
+  get tools(): readonly Tool[] {
+    if (this.sources.some((source, at) => source.tools !== this.drawn[at])) this.gather();
+    return this.current;
   }
 
   names(): string[] {
@@ -80,5 +100,10 @@ export class Toolbox {
     return this.tools.filter(
       (tool) => tool.alwaysOffered ?? session.tools?.includes(tool.name) ?? true,
     );
+  }
+
+  private gather(): void {
+    this.drawn = this.sources.map((source) => source.tools);
+    this.current = [...this.fixed, ...this.drawn.flat()];
   }
 }

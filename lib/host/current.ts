@@ -3,12 +3,14 @@ import type { Audit } from "@/lib/access/audit";
 import type { Links } from "@/lib/access/links";
 import type { UsageReports } from "@/lib/access/usage-reports";
 import type { Log } from "@/lib/domain/log";
+import type { Principal } from "@/lib/domain/principal";
 import { Problem } from "@/lib/domain/problem";
 import type { Streams } from "@/lib/live/streams";
 import type { ManagedModels } from "@/lib/models/models";
 import type { Engine } from "./engine";
 import type { Files } from "./files";
 import type { Search } from "./search";
+import type { ToolAdmin } from "./tool-admin";
 
 /** All that pages and routes may use. They import only its type, which keeps their bundles small. */
 export interface Skein {
@@ -21,6 +23,8 @@ export interface Skein {
   files: Files;
   streams: Streams;
   search: Search;
+  /** Refuses anyone who may not manage settings. */
+  toolAdmin: (principal: Principal) => ToolAdmin;
   /** The public address: an origin, with no slash at its end. */
   url: string;
   log: Log;

@@ -20,7 +20,7 @@ import { resumption } from "@/lib/agent/operations/resumption";
 import { stepLimit } from "@/lib/agent/operations/step-limit";
 import { toolExecution } from "@/lib/agent/operations/tool-execution";
 import { Profiles } from "@/lib/agent/profiles";
-import { Toolbox, type Tool } from "@/lib/agent/tool";
+import { Toolbox, type Tool, type ToolSource } from "@/lib/agent/tool";
 import type { Clock } from "@/lib/domain/clock";
 import type { Limits } from "@/lib/domain/limits";
 import type { Log } from "@/lib/domain/log";
@@ -51,6 +51,8 @@ export interface EngineParts {
   log: Log;
   /** What the host offers agents besides delegation. */
   tools?: Tool[];
+  /** Tools that can change while the engine runs. They are offered after the others. */
+  toolSources?: ToolSource[];
   /** The bytes of an image part. */
   readImage?: (agent: Agent, file: string) => Promise<Uint8Array>;
   /** Has a model name each chat that was given no title. */
@@ -84,11 +86,11 @@ export async function startEngine(parts: EngineParts): Promise<Engine> {
   const hub = new Hub(store, forest, clock);
   const streams = new Streams(clock);
   const feed = new ChatFeed(store, forest, projection, clock);
-  const toolbox = new Toolbox(finalOutput);
+  const toolbox = new Toolbox(finalOutput, parts.toolSources);
   const noteProgress = (agent: Agent): void => hub.noteProgress(agent);
   const caller = new ModelCaller(
     models,
-    new Profiles(toolbox),
+    new Profiles(toolbox, models),
     clock,
     noteProgress,
     parts.readImage,

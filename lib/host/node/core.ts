@@ -8,6 +8,7 @@ import { startEngine } from "../engine";
 import { Files } from "../files";
 import { newId } from "../ids";
 import { Search } from "../search";
+import { toolAdminFor } from "../tool-admin";
 import { nodeClock } from "./clock";
 import { claimDatabaseFile, DataFolder } from "./data-folder";
 import { openDatabase } from "./database";
@@ -15,12 +16,14 @@ import { log } from "./log";
 import { loadPriceList } from "./price-list";
 import type { Settings } from "./settings";
 import { createTransport } from "./transport";
+import { openWeb, type Web } from "./web/open";
 import { openWorkspaces } from "./workspace/open";
 
 const CHECKPOINT = { sql: "pragma wal_checkpoint(truncate)", args: [] };
 
 /** What the server and `skein run` have in common. */
-export interface Core extends Pick<Skein, "engine" | "models" | "files" | "search"> {
+export interface Core extends Pick<Skein, "engine" | "models" | "files" | "search" | "toolAdmin"> {
+  web: Web;
   database: Database;
   secret: string;
   /** Rests all work. Resolves when everything is stored. */
@@ -70,6 +73,7 @@ export async function openCore(settings: Settings, root: string): Promise<Core> 
     clock,
   });
   const { workspaces, tools } = openWorkspaces(settings, root, store);
+  const web = await openWeb({ settings, root, database, secret, clock });
   const engine = await startEngine({
     store,
     clock,
@@ -78,7 +82,8 @@ export async function openCore(settings: Settings, root: string): Promise<Core> 
     limits,
     log,
     namesChats: true,
-    tools,
+    tools: [...tools, web.fetch],
+    toolSources: [web.search, web.mcp],
     readImage: (agent, file) => workspaces.of(agent.tree).readKept(file),
   });
   const files = new Files(engine, workspaces, database);
@@ -86,10 +91,12 @@ export async function openCore(settings: Settings, root: string): Promise<Core> 
   const close = async (): Promise<void> => {
     search.close();
     await engine.close();
+    await web.mcp.close();
     await workspaces.settled();
     await storage.close();
   };
-  return { engine, search, models, files, database, secret, close };
+  const toolAdmin = toolAdminFor(web, models);
+  return { engine, search, models, files, web, toolAdmin, database, secret, close };
 }
 
 /** Nothing more can be stored, so there is no shutting down cleanly. The new owner recovers. */

@@ -48,6 +48,7 @@ export async function hostSkein(
     models: core.models,
     usage: new UsageReports(core.database, nodeClock),
     files: core.files,
+    toolAdmin: core.toolAdmin,
     accounts,
     links: new Links({
       database: core.database,

@@ -28,7 +28,7 @@ interface Options {
   limits?: Partial<Limits>;
   tools?: Tool[];
   /** Parts that need the store, made anew at each start. */
-  parts?: (store: Store) => Partial<EngineParts>;
+  parts?: (store: Store) => Partial<EngineParts> | Promise<Partial<EngineParts>>;
   clock?: Clock;
   /** Connects further models. */
   environment?: Record<string, string>;
@@ -87,7 +87,7 @@ export async function startSkein(scripts: Scripts = {}, options: Options = {}) {
       log,
       tools,
       namesChats: !!titles,
-      ...options.parts?.(store),
+      ...(await options.parts?.(store)),
     });
     return { connection, store, models, engine };
   }

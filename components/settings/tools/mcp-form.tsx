@@ -1,0 +1,133 @@
+import { CircleCheck, Plus, X } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { Button, IconButton } from "@/components/ui/button";
+import { Callout } from "@/components/ui/callout";
+import { CONTROL, Field } from "@/components/ui/field";
+import { useSaveServer, useTestServer } from "@/lib/client/tools";
+import type { McpServerView } from "@/lib/domain/mcp";
+import { countOf } from "@/lib/domain/text";
+import { LITERAL, TestedForm } from "./tested-form";
+import { ToolList } from "./tool-list";
+
+type Header = [name: string, value: string];
+
+interface Props {
+  /** The server to change. Without it, the form adds one. */
+  existing: McpServerView | undefined;
+  takenNames: string[];
+  onClose: () => void;
+}
+
+export function McpForm({ existing, takenNames, onClose }: Props): ReactNode {
+  const [name, setName] = useState(existing?.name ?? "");
+  const [url, setUrl] = useState(existing?.url ?? "");
+  const [entered, setEntered] = useState<Header[]>();
+  const stored = existing?.headerNames ?? [];
+  const keepsHeaders = !entered && stored.length > 0 && url === existing?.url;
+  const headers = entered ?? stored.map((header): Header => [header, ""]);
+  const input = {
+    name: name.trim(),
+    url,
+    ...(!keepsHeaders && { headers: Object.fromEntries(headers) }),
+  };
+  const replaces = !existing && takenNames.includes(input.name);
+  return (
+    <TestedForm
+      title={existing ? `Edit ${name}` : "Add an MCP server"}
+      input={input}
+      save={useSaveServer()}
+      test={useTestServer()}
+      outcome={({ tools }) => (
+        <>
+          <Callout tone="good" icon={CircleCheck}>
+            It works, and offers {countOf(tools.length, "tool")}.
+          </Callout>
+          <div className="max-h-64 overflow-y-auto">
+            <ToolList tools={tools} />
+          </div>
+        </>
+      )}
+      onClose={onClose}
+    >
+      <div className="grid gap-4 md:grid-cols-[1fr_2fr]">
+        <Field
+          label="Name"
+          hint={
+            replaces ? "Saving replaces the server with this name." : "Part of its tools’ names."
+          }
+          required
+          disabled={existing !== undefined}
+          {...LITERAL}
+          value={name}
+          onChange={(event) => setName(event.target.value)}
+        />
+        <Field
+          label="Address"
+          hint="Its streamable HTTP endpoint."
+          placeholder="https://example.com/mcp"
+          type="url"
+          required
+          {...LITERAL}
+          value={url}
+          onChange={(event) => setUrl(event.target.value)}
+        />
+      </div>
+      <fieldset className="flex min-w-0 flex-col gap-2">
+        <legend className="font-medium">Headers</legend>
+        <p className="text-xs text-muted">
+          {keepsHeaders
+            ? `Stored and kept: ${stored.join(", ")}.`
+            : "Put keys here. They are encrypted on the server and never sent back to a browser."}
+        </p>
+        {keepsHeaders ? (
+          <Button size="small" className="self-start" onClick={() => setEntered(headers)}>
+            Replace headers
+          </Button>
+        ) : (
+          <HeaderRows headers={headers} onChange={setEntered} />
+        )}
+      </fieldset>
+    </TestedForm>
+  );
+}
+
+function HeaderRows(props: { headers: Header[]; onChange: (all: Header[]) => void }): ReactNode {
+  const { headers, onChange } = props;
+  const add = (): void => onChange([...headers, [headers.length > 0 ? "" : "Authorization", ""]]);
+  return (
+    <>
+      {headers.map(([name, value], at) => (
+        <div key={at} className="grid grid-cols-[1fr_1fr_auto] items-center gap-2">
+          <input
+            aria-label={`Name of header ${at + 1}`}
+            placeholder="Name"
+            required
+            {...LITERAL}
+            className={CONTROL}
+            value={name}
+            onChange={(event) => onChange(headers.with(at, [event.target.value.trim(), value]))}
+          />
+          <input
+            aria-label={`Value of header ${at + 1}`}
+            placeholder={name === "Authorization" ? "Bearer …" : "Value"}
+            type="password"
+            autoComplete="new-password"
+            required
+            className={CONTROL}
+            value={value}
+            onChange={(event) => onChange(headers.with(at, [name, event.target.value]))}
+          />
+          <IconButton
+            icon={X}
+            label={`Remove header ${at + 1}`}
+            onClick={() => onChange(headers.toSpliced(at, 1))}
+          />
+        </div>
+      ))}
+      <Button size="small" className="self-start" onClick={add}>
+        <Plus />
+        Add a header
+      </Button>
+    </>
+  );
+}

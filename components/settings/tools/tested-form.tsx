@@ -1,0 +1,67 @@
+import { CircleAlert } from "lucide-react";
+import type { FormEvent, MouseEvent, ReactNode } from "react";
+import { Button } from "@/components/ui/button";
+import { Callout } from "@/components/ui/callout";
+import { StatusIcon } from "@/components/ui/status";
+import type { Action } from "@/lib/client/session-actions";
+
+export const LITERAL = { autoComplete: "off", autoCapitalize: "off", spellCheck: false };
+
+interface Props<Input, Outcome> {
+  title: string;
+  input: Input;
+  save: Action<Input>;
+  test: Action<Input, Outcome>;
+  /** Draws a test that went well. */
+  outcome: (outcome: Outcome) => ReactNode;
+  onClose: () => void;
+  children: ReactNode;
+}
+
+/** A form for a service that can be tried before it is saved. */
+export function TestedForm<Input, Outcome>(props: Props<Input, Outcome>): ReactNode {
+  const { title, input, save, test, outcome, onClose, children } = props;
+  const error = save.error ?? test.error;
+  const forgetOutcome = (): void => {
+    test.reset();
+    save.reset();
+  };
+  const onTest = (event: MouseEvent<HTMLButtonElement>): void => {
+    forgetOutcome();
+    if (event.currentTarget.form?.reportValidity()) test.mutate(input);
+  };
+  const onSubmit = (event: FormEvent): void => {
+    event.preventDefault();
+    forgetOutcome();
+    save.mutate(input, { onSuccess: onClose });
+  };
+  return (
+    <form
+      aria-label={title}
+      onSubmit={onSubmit}
+      onChange={forgetOutcome}
+      className="flex flex-col gap-4 rounded-xl border bg-raised p-4 shadow-card md:p-5"
+    >
+      <h3 className="text-base font-semibold">{title}</h3>
+      {children}
+      {error && (
+        <Callout tone="bad" icon={CircleAlert}>
+          {error.message}
+        </Callout>
+      )}
+      {test.data && outcome(test.data)}
+      <div className="flex gap-2">
+        <Button type="submit" variant="primary" disabled={save.isPending}>
+          Save
+        </Button>
+        <Button disabled={test.isPending} onClick={onTest}>
+          {test.isPending && <StatusIcon status="running" />}
+          Test
+        </Button>
+        <Button variant="ghost" className="ms-auto" onClick={onClose}>
+          Cancel
+        </Button>
+      </div>
+    </form>
+  );
+}

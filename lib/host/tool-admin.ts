@@ -1,0 +1,47 @@
+import { authorize } from "@/lib/access/policy";
+import type { McpServerInput, McpToolSummary } from "@/lib/domain/mcp";
+import type { Principal } from "@/lib/domain/principal";
+import type { SearchEndpointInput, SearchResult, ToolSettings } from "@/lib/domain/web-search";
+import type { Models } from "@/lib/models/model";
+import type { McpServers } from "@/lib/tools/mcp/servers";
+import type { WebSearch } from "@/lib/tools/web/web-search";
+
+const TEST_QUERY = "wikipedia";
+
+/** What an admin can do about web search and MCP servers. */
+export interface ToolAdmin {
+  settings(): ToolSettings;
+  saveSearch(input: SearchEndpointInput): Promise<void>;
+  removeSearch(): Promise<void>;
+  testSearch(input: SearchEndpointInput): Promise<SearchResult[]>;
+  saveServer(name: string, input: McpServerInput): Promise<void>;
+  removeServer(name: string): Promise<void>;
+  testServer(name: string, input: McpServerInput): Promise<McpToolSummary[]>;
+  /** Lists a saved server's tools again. */
+  checkServer(name: string): Promise<void>;
+}
+
+/** The function that it returns refuses anyone who may not manage settings. */
+export function toolAdminFor(
+  { search, mcp }: { search: WebSearch; mcp: McpServers },
+  models: Models,
+): (principal: Principal) => ToolAdmin {
+  const admin: ToolAdmin = {
+    settings() {
+      const model = models.defaultModel();
+      const byProvider = model !== null && models.hasWebSearch(model);
+      return { search: { endpoint: search.view(), byProvider }, mcpServers: mcp.views() };
+    },
+    saveSearch: (input) => search.save(input),
+    removeSearch: () => search.remove(),
+    testSearch: (input) => search.search(input, TEST_QUERY),
+    saveServer: (name, input) => mcp.save(name, input),
+    removeServer: (name) => mcp.remove(name),
+    testServer: (name, input) => mcp.test(name, input),
+    checkServer: (name) => mcp.check(name),
+  };
+  return (principal) => {
+    authorize(principal, { action: "manage-settings" });
+    return admin;
+  };
+}

@@ -1,0 +1,24 @@
+import type { CallToolResult, ContentBlock } from "@modelcontextprotocol/sdk/types.js";
+import type { ToolAnswer } from "@/lib/agent/conversation";
+import type { ServerSpec } from "./link";
+import { quotable, withoutSecrets } from "./secrets";
+
+/** A server's result as text. What is not text is named. */
+export function answerOf(result: CallToolResult, spec: ServerSpec): ToolAnswer {
+  const { content, structuredContent, isError } = result;
+  const parts = content.map(textOf);
+  // A server is meant to repeat its structured result as text, but need not.
+  if (structuredContent && !content.some(({ type }) => type === "text")) {
+    parts.push(JSON.stringify(structuredContent));
+  }
+  const text = parts.join("\n\n") || "The tool answered with nothing.";
+  return { text: (isError ? quotable : withoutSecrets)(text, spec), isError };
+}
+
+function textOf(block: ContentBlock): string {
+  if (block.type === "text") return block.text;
+  if (block.type === "resource_link") return `[Resource ${block.name}: ${block.uri}]`;
+  if (block.type !== "resource") return `[${block.mimeType}, not shown]`;
+  const { resource } = block;
+  return "text" in resource ? resource.text : `[Binary resource ${resource.uri}, not shown]`;
+}

@@ -1,0 +1,69 @@
+import type { FetchLike } from "@modelcontextprotocol/sdk/shared/transport.js";
+import { sleep, type Clock } from "@/lib/domain/clock";
+import { whyBroken, type Send } from "@/lib/net/send";
+import type { Link, Wire } from "./link";
+
+const FAREWELL_MS = 1_000;
+/** What a request counts as, so that a server cannot have us ask again without end. */
+const REQUEST_BYTES = 10_000;
+
+/** Streamable HTTP. The SDK follows redirects only within the origin, so headers stay there. */
+export function httpLink(
+  url: string,
+  headers: Record<string, string>,
+  send: Send,
+  clock: Clock,
+): Link {
+  return async (wire) => {
+    const sdk = await import("@modelcontextprotocol/sdk/client/streamableHttp.js");
+    const transport = new sdk.StreamableHTTPClientTransport(new URL(url), {
+      requestInit: { headers },
+      fetch: metered(send, wire),
+    });
+    const hangUp = transport.close.bind(transport);
+    // Without a word from us, the server would keep the session's state.
+    transport.close = async () => {
+      const said = new AbortController();
+      const farewell = transport.terminateSession().catch(() => {});
+      await Promise.race([farewell, sleep(clock, FAREWELL_MS, said.signal)]);
+      said.abort();
+      await hangUp();
+    };
+    return transport;
+  };
+}
+
+function metered(send: Send, wire: Wire): FetchLike {
+  return async (url, { method, headers, body, signal } = {}) => {
+    // The SDK opens the stream of notifications again by itself, but would wait on for an answer.
+    const fail = (error: unknown): void => {
+      if (method === "POST") wire.broke(`could not be reached: ${whyBroken(error)}`);
+    };
+    if (method !== "DELETE" && !wire.admits(REQUEST_BYTES)) throw new Error("Ended");
+    const response = await send(new URL(url), {
+      method,
+      headers: Object.fromEntries(new Headers(headers)),
+      body: body as string | undefined,
+      signal: signal ?? undefined,
+    }).catch((error: unknown) => {
+      fail(error);
+      throw error;
+    });
+    if (!response.body) return response;
+
+    const reader = response.body.getReader();
+    const counted = new ReadableStream<Uint8Array>({
+      async pull(controller) {
+        const { done, value } = await reader.read().catch((error: unknown) => {
+          fail(error);
+          throw error;
+        });
+        if (done) return controller.close();
+        if (!wire.admits(value.length)) throw new Error("Ended");
+        controller.enqueue(value);
+      },
+      cancel: () => reader.cancel(),
+    });
+    return new Response(counted, response);
+  };
+}

@@ -1,0 +1,25 @@
+import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
+
+/** What a link tells its connection. */
+export interface Wire {
+  /** Counts what has arrived. False once that is too much, and the connection has ended. */
+  admits(bytes: number): boolean;
+  /** Ends the connection. `why` follows the server's name in a sentence, and holds no secret. */
+  broke(why: string): void;
+}
+
+/** Makes a transport to one server. The SDK is loaded only then. */
+export type Link = (wire: Wire) => Promise<Transport>;
+
+/** A server as an admin or the operator gave it. */
+export interface ServerSpec {
+  name: string;
+  source: "browser" | "operator";
+  transport: "http" | "stdio";
+  /** Its address or its command. A stored list of tools holds only for the same one. */
+  target: string;
+  /** Its headers, or its own environment. */
+  values: Record<string, string>;
+  trusted: boolean;
+  link: Link;
+}

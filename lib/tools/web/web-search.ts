@@ -1,0 +1,106 @@
+import { z } from "zod";
+import { WEB_SEARCH, type Tool, type ToolSource } from "@/lib/agent/tool";
+import { Problem } from "@/lib/domain/problem";
+import { filledText } from "@/lib/domain/requests";
+import type {
+  SearchEndpointInput,
+  SearchEndpointView,
+  SearchResult,
+} from "@/lib/domain/web-search";
+import type { Sealer } from "@/lib/models/sealing";
+import type { HttpClient } from "@/lib/net/http-client";
+import type { Database } from "@/lib/store/connection";
+import { SettingRows } from "@/lib/store/settings";
+import type { Tree } from "@/lib/store/tree";
+import { defineTool } from "../define";
+import { Gate } from "../shell/gate";
+import { searchAt } from "./search-endpoint";
+
+const ROW = "endpoint";
+const NONE: readonly Tool[] = [];
+/** Brave's limit. */
+const MAX_QUERY_CHARS = 400;
+
+interface Stored extends Omit<SearchEndpointInput, "apiKey"> {
+  sealedKey: string | null;
+}
+
+/** The search endpoint that an admin has set, and the tool that is offered while there is one. */
+export class WebSearch implements ToolSource {
+  private stored: Stored | undefined;
+  private readonly rows: SettingRows<Stored>;
+  private readonly searches = new Gate<Tree>(8, 4);
+  private readonly offered = [
+    defineTool({
+      name: WEB_SEARCH,
+      description:
+        "Search the web. Answers with titles, addresses and snippets: read a result with `web_fetch` before you rely on it.",
+      args: z.strictObject({ query: filledText(MAX_QUERY_CHARS) }),
+      repeatable: true,
+      run: ({ query }, { agent, signal }) =>
+        this.searches.pass(agent.tree, signal, async () => {
+          if (!this.stored) throw new Problem(409, "An admin has removed the search endpoint.");
+          const found = await this.search(this.stored, query, signal);
+          const entries = found.map(({ title, url, snippet }) => `${title}\n${url}\n${snippet}`);
+          return entries.map((entry) => entry.trim()).join("\n\n") || "Nothing was found.";
+        }),
+    }),
+  ];
+
+  constructor(
+    database: Database,
+    private readonly sealer: Sealer,
+    private readonly client: HttpClient,
+  ) {
+    this.rows = new SettingRows(database, "web-search:");
+  }
+
+  async load(): Promise<void> {
+    this.stored = (await this.rows.all()).get(ROW);
+  }
+
+  get tools(): readonly Tool[] {
+    return this.stored ? this.offered : NONE;
+  }
+
+  view(): SearchEndpointView | null {
+    if (!this.stored) return null;
+    const { kind, url, sealedKey } = this.stored;
+    return { kind, url, hasKey: sealedKey !== null };
+  }
+
+  async save(input: SearchEndpointInput): Promise<void> {
+    const { kind, url } = input;
+    const apiKey = await this.keyFor(input);
+    const stored = { kind, url, sealedKey: apiKey ? await this.sealer.seal(apiKey, url) : null };
+    await this.rows.put(ROW, stored);
+    this.stored = stored;
+  }
+
+  async remove(): Promise<void> {
+    await this.rows.remove(ROW);
+    this.stored = undefined;
+  }
+
+  async search(
+    input: SearchEndpointInput,
+    query: string,
+    signal?: AbortSignal,
+  ): Promise<SearchResult[]> {
+    return searchAt(this.client, { ...input, apiKey: await this.keyFor(input) }, query, signal);
+  }
+
+  /** A stored key never goes to a new address. */
+  private async keyFor({ kind, url, apiKey }: SearchEndpointInput): Promise<string> {
+    const sealed = apiKey === undefined && this.stored?.url === url && this.stored.sealedKey;
+    const key = sealed ? await this.sealer.open(sealed, url) : (apiKey ?? "");
+    if (key === null) {
+      throw new Problem(
+        409,
+        "The search endpoint's key cannot be decrypted, because the server's secret has changed. An admin must enter it again in the tool settings.",
+      );
+    }
+    if (kind === "brave" && !key) throw new Problem(400, "apiKey: Brave needs a key");
+    return key;
+  }
+}

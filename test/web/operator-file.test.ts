@@ -1,0 +1,40 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { tempFolder } from "@/e2e/support/process";
+import { settingsFrom } from "@/lib/host/node/settings";
+
+function read(text: string) {
+  const SKEIN_DATA = tempFolder();
+  writeFileSync(join(SKEIN_DATA, "skein.json"), text);
+  return settingsFrom({ SKEIN_DATA }).operatorFile;
+}
+
+test("skein.json is read as editors save it", () => {
+  const servers = { a: { command: "a" }, b: { url: "https://b.example/mcp", trusted: true } };
+  const text = JSON.stringify({ mcpServers: servers }, null, 2);
+  expect(read(text).mcpServers).toMatchObject({
+    a: { type: "stdio", args: [], trusted: false },
+    b: { type: "http", trusted: true },
+  });
+  expect(read(`\uFEFF\r\n${text.replaceAll("\n", "\r\n")}\r\n`)).toEqual(read(text));
+  expect(read("\n")).toEqual({ mcpServers: {} });
+});
+
+test.each([
+  ['{"mcpServer": {}}', /skein\.json: .*mcpServer/],
+  ['{"mcpServers": {"a": {"args": []}}}', /mcpServers\.a\.command: must name a program/],
+  ['{"mcpServers": {"a b": {"command": "a"}}}', /a b: a name must be/],
+  ['{"mcpServers": {"a": {"command": "a", "env": {"N": 1}}}}', /a\.env\.N: /],
+  ['{"mcpServers": {"a": {"env": {"KEY": secret}}}}', /skein\.json is not valid JSON[^s]*$/],
+])("%s stops the start, and names the fault", (text, cause) => {
+  expect(() => read(text)).toThrow(cause);
+});
+
+test("SKEIN_ALLOW_PRIVATE takes names, addresses and ranges", () => {
+  const allowed = (text: string) => settingsFrom({ SKEIN_ALLOW_PRIVATE: text }).allowedPrivate;
+  expect(allowed("Wiki.internal, 10.0.0.0/8 ::1")).toEqual(["wiki.internal", "10.0.0.0/8", "::1"]);
+  for (const wrong of ["10.0.0.0/33", "1", "http://wiki"]) {
+    expect(() => allowed(wrong)).toThrow("SKEIN_ALLOW_PRIVATE");
+  }
+});
