@@ -3,8 +3,9 @@ import { type ReactNode, useEffect } from "react";
 import { sessionHref } from "@/lib/client/addresses";
 import { type Call, callOf, CALLS, isWorthInterrupting } from "@/lib/client/attention";
 import { useShelf } from "@/lib/client/chats";
-import { liveList, useFollowedList } from "@/lib/client/live-list";
+import { liveList } from "@/lib/client/live-list";
 import { notifies } from "@/lib/client/notifications";
+import { useFollowedList } from "@/lib/client/use-followed-list";
 import { useWorkspace } from "./workspace";
 
 /** Long enough for another tab, in which the chat is open, to mark it as read. */

@@ -4,10 +4,10 @@ import dynamic from "next/dynamic";
 import { type ReactNode, useEffect, useMemo, useState } from "react";
 import { Drawer, usePreloadedPopups } from "@/components/ui/popups";
 import type { Principal } from "@/lib/domain/principal";
-import { Attention } from "./attention";
 import { Sidebar } from "./sidebar";
 import { type Workspace, WorkspaceContext } from "./workspace";
 
+const Attention = dynamic(async () => (await import("./attention")).Attention, { ssr: false });
 const Palette = dynamic(async () => (await import("@/components/palette/palette")).Palette, {
   ssr: false,
 });
