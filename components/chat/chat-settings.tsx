@@ -1,9 +1,10 @@
 import { SlidersHorizontal } from "lucide-react";
-import type { ReactNode } from "react";
+import type { KeyboardEvent, ReactNode } from "react";
 import { Refusal } from "@/components/ui/callout";
+import { CONTROL } from "@/components/ui/field";
 import { isScripted, modelChoices, shortModelName, useModels } from "@/lib/client/models";
 import type { ChatChanges } from "@/lib/domain/requests";
-import type { Answers, Execution } from "@/lib/domain/session";
+import type { Answers, Effort, Execution } from "@/lib/domain/session";
 import { Chip, type Choice, Choices } from "./choices";
 
 const DELEGATIONS: Choice<Execution>[] = [
@@ -28,8 +29,16 @@ const ANSWERING: Choice<Answers>[] = [
   },
 ];
 
+const EFFORTS: Choice<Effort | "default">[] = [
+  { value: "default", name: "Default" },
+  { value: "low", name: "Low" },
+  { value: "medium", name: "Medium" },
+  { value: "high", name: "High" },
+];
+
 interface Props {
   model: string | null;
+  effort: Effort | null;
   delegation: Execution;
   answers: Answers;
   error?: Error | null;
@@ -38,6 +47,7 @@ interface Props {
 
 export function ChatSettings({
   model,
+  effort,
   delegation,
   answers,
   error = null,
@@ -50,12 +60,14 @@ export function ChatSettings({
     meaning: isScripted(value) ? "Plays the tour from a script. It is not an AI." : undefined,
   }));
   const modelName = model ? shortModelName(model) : "No model";
+  const facts = [modelName, effort, delegation === "foreground" && delegation];
+  // No form of its own, since React would pass its submission on to the composer's.
+  const onOtherModel = (event: KeyboardEvent<HTMLInputElement>): void => {
+    const typed = event.currentTarget.value.trim();
+    if (event.key === "Enter" && typed) onChange({ model: typed });
+  };
   return (
-    <Chip
-      icon={SlidersHorizontal}
-      name="Chat settings"
-      value={delegation === "foreground" ? `${modelName} · foreground` : modelName}
-    >
+    <Chip icon={SlidersHorizontal} name="Chat settings" value={facts.filter(Boolean).join(" · ")}>
       {choices.length > 0 && (
         <Choices
           legend="Model"
@@ -64,6 +76,26 @@ export function ChatSettings({
           onChoose={(chosen) => onChange({ model: chosen })}
         />
       )}
+      {choices.length > 0 && (
+        <div className="px-2">
+          <input
+            aria-label="Another model"
+            placeholder="Or type connection/model, then Enter"
+            enterKeyHint="done"
+            autoCapitalize="off"
+            spellCheck={false}
+            className={CONTROL}
+            onKeyDown={onOtherModel}
+          />
+        </div>
+      )}
+      <Choices
+        legend="Reasoning effort"
+        inRow
+        choices={EFFORTS}
+        chosen={effort ?? "default"}
+        onChoose={(chosen) => onChange({ effort: chosen === "default" ? null : chosen })}
+      />
       <Choices
         legend="How new children run"
         choices={DELEGATIONS}

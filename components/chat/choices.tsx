@@ -45,6 +45,8 @@ export interface Choice<Value> {
 
 interface ChoicesProps<Value> {
   legend: string;
+  /** For short names that need no explanation. */
+  inRow?: boolean;
   choices: Choice<Value>[];
   chosen: Value | null;
   onChoose: (value: Value) => void;
@@ -52,13 +54,14 @@ interface ChoicesProps<Value> {
 
 export function Choices<Value extends string>({
   legend,
+  inRow,
   choices,
   chosen,
   onChoose,
 }: ChoicesProps<Value>): ReactNode {
   const group = useId();
   return (
-    <fieldset className="min-w-0">
+    <fieldset className={inRow ? "flex min-w-0 flex-wrap *:gap-1.5" : "min-w-0"}>
       <legend className="px-2 py-1 text-xs font-medium text-muted">{legend}</legend>
       {choices.map(({ value, name, meaning }) => (
         <label

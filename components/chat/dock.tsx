@@ -110,7 +110,7 @@ function SessionComposer({ session, onSend }: { session: Session; onSend: () => 
 function StoredSettings({ chat }: { chat: Session }): ReactNode {
   const change = useChangeChat(chat.id);
   const [asked, setAsked] = useState<{ changes: ChatChanges; of: Session } | null>(null);
-  const { model, delegation, answers } =
+  const { model, effort, delegation, answers } =
     asked?.of === chat && !change.isError ? { ...chat, ...asked.changes } : chat;
   const onChange = (changes: ChatChanges): void => {
     setAsked({ changes, of: chat });
@@ -119,6 +119,7 @@ function StoredSettings({ chat }: { chat: Session }): ReactNode {
   return (
     <ChatSettings
       model={model}
+      effort={effort}
       delegation={delegation}
       answers={answers}
       error={change.error}

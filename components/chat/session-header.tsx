@@ -8,10 +8,9 @@ import { ChatAccess } from "@/components/team/chat-access";
 import { Present } from "@/components/team/company";
 import { Badge } from "@/components/ui/badge";
 import { ButtonLink } from "@/components/ui/button";
-import { formatTokens } from "@/lib/client/format";
+import { ChatCost } from "@/components/usage/chat-cost";
 import { isScripted, useModels } from "@/lib/client/models";
 import { useLive } from "@/lib/client/use-live";
-import { tokensOf } from "@/lib/domain/usage";
 import { Breadcrumbs } from "./breadcrumbs";
 
 export function SessionHeader(): ReactNode {
@@ -37,14 +36,7 @@ export function SessionHeader(): ReactNode {
             </span>
           )}
         </output>
-        {parentId === null && tokensOf(treeUsage) > 0 && (
-          <span
-            title="Used by this chat and all its children"
-            className="tabular-nums max-sm:hidden"
-          >
-            {formatTokens(treeUsage)}
-          </span>
-        )}
+        <ChatCost usage={treeUsage} />
         <Present />
         <FilesButton sessionId={session.id} />
         {parentId === null && <ChatAccess chat={session} />}

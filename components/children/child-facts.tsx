@@ -1,7 +1,7 @@
 import { Anchor, GitFork, History, Network, Repeat, TriangleAlert, Undo2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
-import { formatDuration, formatTime, formatTokens } from "@/lib/client/format";
+import { formatCost, formatDuration, formatTime, formatTokens } from "@/lib/client/format";
 import { useLive } from "@/lib/client/use-live";
 import type { Card } from "@/lib/domain/session";
 import { countOf } from "@/lib/domain/text";
@@ -15,6 +15,7 @@ export function ChildFacts({ card }: { card: Card }): ReactNode {
       <span className="truncate">{card.model ?? card.provider}</span>
       <Elapsed card={card} />
       {tokensOf(card.usage) > 0 && <span>{formatTokens(card.usage)}</span>}
+      {tokensOf(card.usage) > 0 && <span className="empty:hidden">{formatCost(card.usage)}</span>}
       {card.provider === "fork" && (
         <Badge icon={GitFork} title="It started with its parent's conversation.">
           Fork

@@ -22,7 +22,7 @@ export function FirstRun(): ReactNode {
         <Way
           icon={Plug}
           title="Bring your own model"
-          text="Any OpenAI-compatible endpoint works, hosted or on your own machine."
+          text="OpenAI, Anthropic, Google, or a model on your own machine."
         >
           {canManage ? (
             <ButtonLink href="/settings" variant="primary">

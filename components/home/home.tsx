@@ -77,6 +77,7 @@ function NewChat({ defaultModel }: { defaultModel: string }): ReactNode {
         options={
           <ChatSettings
             model={settings.model ?? defaultModel}
+            effort={settings.effort ?? null}
             delegation={settings.delegation ?? "background"}
             answers={settings.answers ?? "always"}
             onChange={(changes) => setSettings({ ...settings, ...changes })}

@@ -13,6 +13,7 @@ const PAGES: { href: string; name: string; forAdmins?: true }[] = [
   { href: "/settings/sharing", name: "Sharing", forAdmins: true },
   { href: "/settings/people", name: "People" },
   { href: "/settings/account", name: "Account" },
+  { href: "/settings/usage", name: "Usage", forAdmins: true },
   { href: "/settings/audit", name: "Audit log", forAdmins: true },
 ];
 

@@ -8,21 +8,32 @@ import { Callout, Refusal } from "@/components/ui/callout";
 import { Skeleton } from "@/components/ui/skeleton";
 import { useModels } from "@/lib/client/models";
 import type { ModelConnection, ModelSettings } from "@/lib/domain/models";
-import { ConnectionForm } from "./connection-form";
-import { ConnectionItem } from "./connection-item";
+import { ConnectionForm } from "./models/connection-form";
+import { ConnectionItem } from "./models/connection-item";
+import { Defaults } from "./models/defaults";
+import { Prices } from "./models/prices";
 import { Section } from "./section";
 
 export function Settings(): ReactNode {
   const { data: settings, error } = useModels();
+  const { canManage } = useWorkspace();
   return (
-    <Section
-      title="Models"
-      text="Any OpenAI-compatible endpoint works. Keys are encrypted on the server and never sent back to a browser."
-    >
-      <Refusal error={error} />
-      {settings && <Connections settings={settings} />}
-      {!settings && !error && <Skeleton label="Loading models" bars={["h-16", "h-16"]} />}
-    </Section>
+    <>
+      <Section
+        title="Models"
+        text="Connect OpenAI, Anthropic, Google or any Chat Completions endpoint, as many as you like. Keys are encrypted on the server and never sent back to a browser."
+      >
+        <Refusal error={error} />
+        {settings && <Connections settings={settings} />}
+        {!settings && !error && <Skeleton label="Loading models" bars={["h-16", "h-16"]} />}
+      </Section>
+      {canManage && settings && settings.connections.length > 0 && (
+        <>
+          <Defaults settings={settings} />
+          <Prices />
+        </>
+      )}
+    </>
   );
 }
 

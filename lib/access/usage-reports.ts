@@ -2,7 +2,7 @@ import { gte, sql, type SQL } from "drizzle-orm";
 import type { SQLiteColumn } from "drizzle-orm/sqlite-core";
 import type { Clock } from "@/lib/domain/clock";
 import { OPERATOR, type Principal } from "@/lib/domain/principal";
-import { addUsage, NO_USAGE, tokensOf, USAGE_COUNTS } from "@/lib/domain/usage";
+import { addUsage, byCost, NO_USAGE, USAGE_COUNTS } from "@/lib/domain/usage";
 import type { Usage, UsageCounts, UsageReport } from "@/lib/domain/usage";
 import { answerTo, type Database } from "@/lib/store/connection";
 import { users } from "@/lib/store/schema/accounts";
@@ -59,7 +59,5 @@ export class UsageReports {
 }
 
 function ranked(totals: Map<string, Usage>): [string, Usage][] {
-  return [...totals].toSorted(
-    ([, a], [, b]) => b.knownCost - a.knownCost || tokensOf(b) - tokensOf(a),
-  );
+  return [...totals].toSorted(([, a], [, b]) => byCost(a, b));
 }

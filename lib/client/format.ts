@@ -1,6 +1,9 @@
 import { tokensOf, type Usage } from "@/lib/domain/usage";
 
 const compact = new Intl.NumberFormat("en-US", { notation: "compact", maximumFractionDigits: 1 });
+const USD = { style: "currency", currency: "USD" } as const;
+const dollars = new Intl.NumberFormat("en-US", USD);
+const smallDollars = new Intl.NumberFormat("en-US", { ...USD, maximumSignificantDigits: 2 });
 
 /** Such as "8s", "2m 05s" or "1h 12m". */
 export function formatDuration(ms: number): string {
@@ -11,8 +14,29 @@ export function formatDuration(ms: number): string {
   return `${Math.floor(minutes / 60)}h ${String(minutes % 60).padStart(2, "0")}m`;
 }
 
+export function formatCount(count: number): string {
+  return compact.format(count);
+}
+
 export function formatTokens(usage: Usage): string {
-  return `${compact.format(tokensOf(usage))} tokens`;
+  return `${usage.estimatedCalls > 0 ? "~" : ""}${formatCount(tokensOf(usage))} tokens`;
+}
+
+/** A small amount keeps the digits that tell it from nothing. */
+export function formatDollars(amount: number): string {
+  return (amount > 0 && amount < 0.1 ? smallDollars : dollars).format(amount);
+}
+
+/** Null if there is nothing to say, as before any call or through a share link. */
+export function formatCost({
+  cost,
+  knownCost,
+  unpricedCalls,
+  estimatedCalls,
+}: Usage): string | null {
+  const known = (estimatedCalls > 0 ? "~" : "") + formatDollars(knownCost);
+  if (unpricedCalls > 0) return knownCost > 0 ? `${known} + unknown` : "Price unknown";
+  return cost === null ? null : known;
 }
 
 export function formatTime(at: number): string {

@@ -2,6 +2,9 @@ import { useMutation, useQuery, useQueryClient, type UseQueryResult } from "@tan
 import type {
   ConnectionInput,
   ConnectionTest,
+  ModelDefaults,
+  ModelFacts,
+  ModelOverride,
   ModelSettings,
   TOUR_MODEL,
 } from "@/lib/domain/models";
@@ -11,6 +14,7 @@ import type { Action } from "./session-actions";
 export type NamedConnection = ConnectionInput & { name: string };
 
 const MODELS = { queryKey: ["models"] };
+const PRICES = { queryKey: ["models", "prices"] };
 
 /** Importing the constant itself would bring zod to the browser. Its type keeps this one true. */
 const SCRIPTED_MODEL: typeof TOUR_MODEL = "scripted/tour";
@@ -24,10 +28,10 @@ export function shortModelName(model: string): string {
   return isScripted(model) ? "Scripted model" : model.slice(model.indexOf("/") + 1);
 }
 
-/** The models on offer: the one in use, the default, and each connection's own. */
+/** The models on offer: the one in use, the defaults, and each connection's own. */
 export function modelChoices(settings: ModelSettings | undefined, inUse: string | null): string[] {
   const connected = settings?.connections.map(({ name, model }) => model && `${name}/${model}`);
-  const all = [settings?.defaultModel, ...(connected ?? []), inUse];
+  const all = [settings?.defaultModel, ...(connected ?? []), settings?.childModel, inUse];
   return [...new Set(all.flatMap((model) => model || []))];
 }
 
@@ -38,6 +42,10 @@ export function suggestName(address: string, taken: readonly string[]): string {
   const labels = host.split(".");
   const isLocal = host === "localhost" || /^[\d.]+$|^\[/.test(host);
   const base = isLocal ? "local" : (labels.at(-2) ?? host);
+  return freeName(base, taken);
+}
+
+export function freeName(base: string, taken: readonly string[]): string {
   let name = base;
   for (let count = 2; taken.includes(name); count++) name = `${base}-${count}`;
   return name;
@@ -51,11 +59,38 @@ function connectionPath(name: string): string {
   return `/models/${encodeURIComponent(name)}`;
 }
 
-export function useSaveConnection(): Action<NamedConnection, ModelSettings> {
+function useSettingsChange<Input>(
+  mutationFn: (input: Input) => Promise<ModelSettings>,
+): Action<Input, ModelSettings> {
   const client = useQueryClient();
   return useMutation({
-    mutationFn: ({ name, ...input }) => request<ModelSettings>("PUT", connectionPath(name), input),
-    onSuccess: (settings) => void client.setQueryData(MODELS.queryKey, settings),
+    mutationFn,
+    onSuccess(settings) {
+      client.setQueryData(MODELS.queryKey, settings);
+      void client.invalidateQueries(PRICES);
+    },
+  });
+}
+
+export function useSaveConnection(): Action<NamedConnection, ModelSettings> {
+  return useSettingsChange(({ name, ...input }) => request("PUT", connectionPath(name), input));
+}
+
+export function useSetDefaults(): Action<ModelDefaults, ModelSettings> {
+  return useSettingsChange((defaults) => request("PATCH", "/models", defaults));
+}
+
+export function useModelFacts(): UseQueryResult<ModelFacts[]> {
+  const queryFn = async (): Promise<ModelFacts[]> =>
+    (await request<{ models: ModelFacts[] }>("GET", "/prices")).models;
+  return useQuery({ ...PRICES, queryFn });
+}
+
+export function useOverride(): Action<ModelOverride> {
+  const client = useQueryClient();
+  return useMutation({
+    mutationFn: (override) => request("PUT", "/prices", override),
+    onSuccess: () => client.invalidateQueries(PRICES),
   });
 }
 

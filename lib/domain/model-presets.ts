@@ -1,5 +1,12 @@
 import type { Protocol } from "./models";
 
+export const PROTOCOL_NAMES: Record<Protocol, string> = {
+  "chat-completions": "Chat Completions",
+  responses: "OpenAI Responses",
+  anthropic: "Anthropic Messages",
+  google: "Google Gemini",
+};
+
 export interface Preset {
   label: string;
   protocol: Protocol;

@@ -91,3 +91,8 @@ export interface UsageReport {
   people: { id: string; name: string; usage: Usage }[];
   models: { model: string; usage: Usage }[];
 }
+
+/** Sorts the costliest first, and by tokens where money does not decide. */
+export function byCost(a: Usage, b: Usage): number {
+  return b.knownCost - a.knownCost || tokensOf(b) - tokensOf(a);
+}

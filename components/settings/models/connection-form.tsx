@@ -3,8 +3,10 @@ import { type FormEvent, type MouseEvent, type ReactNode, useState } from "react
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Field } from "@/components/ui/field";
+import { SelectField } from "@/components/ui/select-field";
 import { StatusIcon } from "@/components/ui/status";
-import { suggestName, useSaveConnection, useTestConnection } from "@/lib/client/models";
+import { freeName, suggestName, useSaveConnection, useTestConnection } from "@/lib/client/models";
+import { PRESETS, PROTOCOL_NAMES, type Preset } from "@/lib/domain/model-presets";
 import type { ModelConnection } from "@/lib/domain/models";
 
 interface Props {
@@ -15,15 +17,25 @@ interface Props {
   onCancel: (() => void) | undefined;
 }
 
+const PRESETS_BY_NAME: Record<string, Preset | undefined> = PRESETS;
+const SERVICES: Record<string, string> = {
+  ...Object.fromEntries(Object.entries(PRESETS).map(([name, { label }]) => [name, label])),
+  other: "Another endpoint",
+};
+
 const LITERAL = { autoComplete: "off", autoCapitalize: "off", spellCheck: false };
 
 export function ConnectionForm({ existing, takenNames, onSaved, onCancel }: Props): ReactNode {
+  const [service, setService] = useState("other");
+  const preset = PRESETS_BY_NAME[service];
+  const [protocol, setProtocol] = useState(existing?.protocol ?? "chat-completions");
   const [baseUrl, setBaseUrl] = useState(existing?.baseUrl ?? "");
   const [apiKey, setApiKey] = useState("");
   const [model, setModel] = useState(existing?.model ?? "");
   const [chosenName, setChosenName] = useState(existing?.name);
-  const name = chosenName ?? suggestName(baseUrl, takenNames);
-  const connection = { name: name.trim(), baseUrl, model, ...(apiKey && { apiKey }) };
+  const name =
+    chosenName ?? (preset ? freeName(service, takenNames) : suggestName(baseUrl, takenNames));
+  const connection = { name: name.trim(), protocol, baseUrl, model, ...(apiKey && { apiKey }) };
   const keepsKey = existing?.hasKey && baseUrl === existing.baseUrl;
   const replaces = !existing && takenNames.includes(connection.name);
 
@@ -33,6 +45,13 @@ export function ConnectionForm({ existing, takenNames, onSaved, onCancel }: Prop
   const forgetOutcome = (): void => {
     test.reset();
     save.reset();
+  };
+  const onService = (chosen: string): void => {
+    setService(chosen);
+    setProtocol(PRESETS_BY_NAME[chosen]?.protocol ?? "chat-completions");
+    setBaseUrl(PRESETS_BY_NAME[chosen]?.baseUrl ?? "");
+    // One service's key must not be sent to another by oversight.
+    setApiKey("");
   };
   const onTest = (event: MouseEvent<HTMLButtonElement>): void => {
     forgetOutcome();
@@ -55,10 +74,25 @@ export function ConnectionForm({ existing, takenNames, onSaved, onCancel }: Prop
       className="flex flex-col gap-4 rounded-xl border bg-raised p-4 shadow-card md:p-5"
     >
       <h3 className="text-base font-semibold">{existing ? `Edit ${name}` : "Connect a model"}</h3>
+      <div className="grid gap-4 md:grid-cols-2">
+        {!existing && (
+          <SelectField label="Service" options={SERVICES} value={service} onChange={onService} />
+        )}
+        <SelectField
+          label="Protocol"
+          options={PROTOCOL_NAMES}
+          value={protocol}
+          onChange={setProtocol}
+        />
+      </div>
       <Field
         label="Address"
-        hint="The base URL, which usually ends in /v1."
-        placeholder="https://api.openai.com/v1"
+        hint={
+          protocol === "chat-completions"
+            ? "The base URL, which usually ends in /v1."
+            : "The base URL."
+        }
+        placeholder="https://example.com/v1"
         type="url"
         required
         {...LITERAL}
@@ -73,6 +107,7 @@ export function ConnectionForm({ existing, takenNames, onSaved, onCancel }: Prop
             : "Leave it empty if the endpoint needs none."
         }
         type="password"
+        required={preset?.needsKey && baseUrl === preset.baseUrl}
         autoComplete="new-password"
         value={apiKey}
         onChange={(event) => setApiKey(event.target.value)}
@@ -81,6 +116,7 @@ export function ConnectionForm({ existing, takenNames, onSaved, onCancel }: Prop
         <Field
           label="Model"
           hint="Its id at the endpoint. It must be able to call tools."
+          placeholder={preset?.example}
           required
           {...LITERAL}
           value={model}

@@ -5,6 +5,7 @@ import { Badge } from "@/components/ui/badge";
 import { IconButton } from "@/components/ui/button";
 import { Confirm } from "@/components/ui/popups";
 import { useRemoveConnection } from "@/lib/client/models";
+import { PROTOCOL_NAMES } from "@/lib/domain/model-presets";
 import type { ModelConnection } from "@/lib/domain/models";
 
 interface Props {
@@ -31,6 +32,7 @@ export function ConnectionItem({ connection, isDefault, onEdit }: Props): ReactN
           )}
         </div>
         <p className="mt-1 text-xs text-muted wrap-anywhere">
+          {`${PROTOCOL_NAMES[connection.protocol]} · `}
           {baseUrl && `${baseUrl} · `}
           {hasKey ? "Key stored" : "No key"}
         </p>

@@ -1,0 +1,65 @@
+import { type ReactNode, useId } from "react";
+import { Button } from "@/components/ui/button";
+import { Refusal } from "@/components/ui/callout";
+import { Field } from "@/components/ui/field";
+import { Form } from "@/components/ui/form";
+import { modelChoices, useSetDefaults } from "@/lib/client/models";
+import type { ModelSettings } from "@/lib/domain/models";
+import { Section } from "../section";
+
+export function Defaults({ settings }: { settings: ModelSettings }): ReactNode {
+  const { defaultModel, childModel, isDefaultFixed } = settings;
+  const save = useSetDefaults();
+  const list = useId();
+  const onSubmit = (fields: { chats?: string; children?: string }): void => {
+    const chats = fields.chats?.trim();
+    const isChanged = chats !== undefined && chats !== defaultModel;
+    save.mutate({
+      ...(isChanged && { defaultModel: chats || null }),
+      childModel: fields.children?.trim() || null,
+    });
+  };
+  return (
+    <Section
+      title="Defaults"
+      text="Any model that a connection serves, written as connection/model."
+    >
+      <Form onSubmit={onSubmit} className="flex flex-col gap-4">
+        <div className="grid gap-4 md:grid-cols-2" onInput={save.reset}>
+          <Field
+            key={`chats ${defaultModel}`}
+            name="chats"
+            label="Default for chats"
+            hint={isDefaultFixed ? "Set by SKEIN_MODEL." : "For chats that have chosen none."}
+            disabled={isDefaultFixed}
+            defaultValue={defaultModel ?? ""}
+            list={list}
+            spellCheck={false}
+          />
+          <Field
+            key={`children ${childModel}`}
+            name="children"
+            label="Default for children"
+            hint="For new children that are given none. A fork keeps its parent's."
+            placeholder="Their parent's"
+            defaultValue={childModel ?? ""}
+            list={list}
+            spellCheck={false}
+          />
+        </div>
+        <datalist id={list}>
+          {modelChoices(settings, null).map((model) => (
+            <option key={model}>{model}</option>
+          ))}
+        </datalist>
+        <Refusal error={save.error} />
+        <div className="flex items-center gap-3">
+          <Button type="submit" disabled={save.isPending}>
+            Set defaults
+          </Button>
+          <output className="text-muted">{save.isSuccess && "The defaults are set."}</output>
+        </div>
+      </Form>
+    </Section>
+  );
+}

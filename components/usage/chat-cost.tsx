@@ -1,0 +1,33 @@
+import dynamic from "next/dynamic";
+import type { ReactNode } from "react";
+import { Button } from "@/components/ui/button";
+import { Panel, usePopup } from "@/components/ui/popups";
+import { formatCost, formatTokens } from "@/lib/client/format";
+import { tokensOf, type Usage } from "@/lib/domain/usage";
+
+const Breakdown = dynamic(async () => (await import("./breakdown")).Breakdown, { ssr: false });
+
+/** What a session and its descendants have used, which opens to each one's share. */
+export function ChatCost({ usage }: { usage: Usage }): ReactNode {
+  const [trigger, panel] = usePopup("dialog");
+  if (tokensOf(usage) === 0) return null;
+  const figure = usage.knownCost > 0 ? formatCost(usage) : formatTokens(usage);
+  return (
+    <>
+      <Button
+        variant="ghost"
+        size="small"
+        aria-label={`Usage: ${figure}`}
+        className="font-normal tabular-nums"
+        {...trigger}
+      >
+        {figure}
+      </Button>
+      {panel && (
+        <Panel {...panel} label="Usage">
+          <Breakdown />
+        </Panel>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,66 @@
+"use client";
+
+import { ChartColumn } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { Section } from "@/components/settings/section";
+import { Refusal } from "@/components/ui/callout";
+import { EmptyState } from "@/components/ui/empty-state";
+import { SelectField } from "@/components/ui/select-field";
+import { Skeleton } from "@/components/ui/skeleton";
+import { useUsageReport } from "@/lib/client/usage";
+import { Chart, type Measure } from "./chart";
+import { Shares, Totals } from "./totals";
+
+const PERIODS = { 7: "Last 7 days", 30: "Last 30 days", 90: "Last 90 days", 365: "Last 365 days" };
+const MEASURES = { cost: "Cost", tokens: "Tokens" };
+const BOX = "rounded-xl border bg-raised p-4 shadow-card md:p-5";
+
+export function TeamUsage(): ReactNode {
+  const [days, setDays] = useState("30");
+  const [chosen, setChosen] = useState<Measure | null>(null);
+  const { data: report, error } = useUsageReport(Number(days));
+  const measure = chosen ?? (report?.total.knownCost === 0 ? "tokens" : "cost");
+  return (
+    <Section
+      title="Usage"
+      text="Every model call, counted for the owner of its chat, by day in UTC. Deleted chats still count."
+    >
+      <Refusal error={error} />
+      {!report && !error && <Skeleton label="Loading usage" bars={["h-16", "h-64"]} />}
+      {report && (
+        <div className="grid max-w-sm grid-cols-2 gap-4">
+          <SelectField label="Period" options={PERIODS} value={days} onChange={setDays} />
+          <SelectField label="Chart" options={MEASURES} value={measure} onChange={setChosen} />
+        </div>
+      )}
+      {report?.total.calls === 0 && (
+        <EmptyState
+          icon={ChartColumn}
+          heading="h2"
+          title="No model calls"
+          text="Nobody has used a model in this period."
+        />
+      )}
+      {report && report.total.calls > 0 && (
+        <>
+          <div className={`flex flex-col gap-6 ${BOX}`}>
+            <Totals usage={report.total} />
+            <Chart days={report.days} measure={measure} />
+          </div>
+          <div className={BOX}>
+            <Shares
+              heading="Person"
+              shares={report.people.map(({ id, name, usage }) => ({ key: id, name, usage }))}
+            />
+          </div>
+          <div className={BOX}>
+            <Shares
+              heading="Model"
+              shares={report.models.map(({ model, usage }) => ({ key: model, name: model, usage }))}
+            />
+          </div>
+        </>
+      )}
+    </Section>
+  );
+}

@@ -1,0 +1,82 @@
+import type { ReactNode } from "react";
+import { formatCost, formatCount } from "@/lib/client/format";
+import { countOf } from "@/lib/domain/text";
+import { tokensOf, type Usage } from "@/lib/domain/usage";
+
+/** A total taken apart, with what is uncertain about it. */
+export function Totals({ usage }: { usage: Usage }): ReactNode {
+  const {
+    inputTokens,
+    cachedTokens,
+    outputTokens,
+    reasoningTokens,
+    unpricedCalls,
+    estimatedCalls,
+  } = usage;
+  const figures = [
+    ["Cost", formatCost(usage) ?? "None", countOf(usage.calls, "call")],
+    ["Input", formatCount(inputTokens), `${formatCount(cachedTokens)} cached`],
+    ["Output", formatCount(outputTokens), `${formatCount(reasoningTokens)} reasoning`],
+  ];
+  return (
+    <div className="flex flex-col gap-2">
+      <dl className="grid grid-cols-[1.5fr_1fr_1fr] gap-3 tabular-nums">
+        {figures.map(([name, value, detail]) => (
+          <div key={name}>
+            <dt className="text-xs text-muted">{name}</dt>
+            <dd className="text-base font-semibold">{value}</dd>
+            <dd className="text-xs text-muted">{detail}</dd>
+          </div>
+        ))}
+      </dl>
+      {unpricedCalls + estimatedCalls > 0 && (
+        <p className="text-xs text-muted">
+          {unpricedCalls > 0 &&
+            `The price of ${countOf(unpricedCalls, "call")} is unknown. An admin can set one for later calls in Settings. `}
+          {estimatedCalls > 0 &&
+            `The tokens of ${countOf(estimatedCalls, "call")} are estimated, as the endpoint gave no count.`}
+        </p>
+      )}
+    </div>
+  );
+}
+
+export interface Share {
+  key: string;
+  name: ReactNode;
+  usage: Usage;
+}
+
+/** Who or what a total is made of. */
+export function Shares({ heading, shares }: { heading: string; shares: Share[] }): ReactNode {
+  return (
+    <table className="w-full tabular-nums">
+      <thead className="text-xs text-muted">
+        <tr className="*:pb-1.5 *:font-medium">
+          <th scope="col" className="text-start">
+            {heading}
+          </th>
+          <th scope="col" className="ps-4 text-end">
+            Tokens
+          </th>
+          <th scope="col" className="ps-4 text-end">
+            Cost
+          </th>
+        </tr>
+      </thead>
+      <tbody>
+        {shares.map(({ key, name, usage }) => (
+          <tr key={key} className="border-t *:py-1.5">
+            <th scope="row" className="w-full text-start font-normal wrap-anywhere">
+              {name}
+            </th>
+            <td className="ps-4 text-end whitespace-nowrap text-soft">
+              {formatCount(tokensOf(usage))}
+            </td>
+            <td className="ps-4 text-end whitespace-nowrap">{formatCost(usage)}</td>
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
