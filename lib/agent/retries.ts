@@ -50,7 +50,7 @@ export class Retries {
         return result;
       } catch (error) {
         if (isRateLimit(error) && !signal.aborted) {
-          call.onWait(this.slowDown(throttle, round, error, ++rateLimits));
+          call.onWait(this.slowDown(throttle, round, error, ++rateLimits, isUrgent));
           continue;
         }
         throttle.leave("failed");
@@ -75,8 +75,16 @@ export class Retries {
   }
 
   /** Returns what to show while the call waits in the throttle. */
-  private slowDown(throttle: Throttle, round: number, error: ModelError, count: number): string {
-    const waitMs = this.waitAfter(error, throttle.fruitlessRounds);
+  private slowDown(
+    throttle: Throttle,
+    round: number,
+    error: ModelError,
+    count: number,
+    isUrgent: boolean,
+  ): string {
+    // No queue spaces out an urgent call's attempts, so its own backoff must.
+    const ownWaits = isUrgent ? Math.min(count, MAX_ATTEMPTS) - 1 : 0;
+    const waitMs = this.waitAfter(error, Math.max(ownWaits, throttle.fruitlessRounds));
     throttle.leaveRefused(round, waitMs);
     if (throttle.fruitlessRounds >= MAX_FRUITLESS_ROUNDS) {
       const reason = final(error, `Tried ${MAX_FRUITLESS_ROUNDS} times.`);

@@ -31,7 +31,10 @@ export class Throttle {
   /** The round, if a call may start now. An urgent call waits for a pause, never for other calls. */
   tryEnter(isUrgent: boolean): number | undefined {
     const sincePauseMs = this.clock.now() - this.pausedUntil;
-    if (sincePauseMs > FORGET_AFTER_MS && this.waiting.length === 0) this.width = Infinity;
+    if (sincePauseMs > FORGET_AFTER_MS && this.waiting.length === 0) {
+      this.width = Infinity;
+      this.fruitlessRounds = 0;
+    }
     if (sincePauseMs < 0) return undefined;
     if (!isUrgent && (this.waiting.length > 0 || this.running >= this.width)) return undefined;
     this.running++;

@@ -42,7 +42,8 @@ export function concessionFor(
   if (!refusal || retry?.isRateLimit) return undefined;
   const { status, words } = refusal;
   if (overflow && status !== 413) return undefined;
-  const quirks = Object.keys(QUIRKS) as Quirk[];
+  // Of these, only a chat template's complaint ever comes as a server error.
+  const quirks: Quirk[] = status < 500 ? (Object.keys(QUIRKS) as Quirk[]) : ["alternating-roles"];
   const quirk = quirks.find((one) => isUntried(one) && QUIRKS[one].test(words));
   if (quirk) return { quirk };
   if (replays.length > 0 && BAD_REPLAY.test(words)) return { omit: replays };

@@ -27,7 +27,7 @@ export function portable({ name, description, parameters }: ToolDefinition): Too
     parameters: {
       ...root,
       type: "object",
-      properties: Object.fromEntries(properties) as JsonObject,
+      properties: Object.fromEntries<Json>(properties),
     },
   };
 }

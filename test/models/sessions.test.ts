@@ -50,10 +50,10 @@ async function connect(
   const { baseUrl, model } = server;
   await skein.models().save(OPERATOR, protocol, { protocol, baseUrl, model, apiKey: "key" });
   const name = `${protocol}/${model}`;
-  const use = () =>
+  const choose = () =>
     skein.sessions().update(OPERATOR, skein.chat.id, { model: name, effort: "low" });
-  await use();
-  return { ...server, name, use };
+  await choose();
+  return { ...server, name, choose };
 }
 
 async function turn({ chat }: Skein, text = "Go") {
@@ -133,11 +133,11 @@ test("a chat can switch between all the protocols, also in the middle of using t
   const servers: Awaited<ReturnType<typeof connect>>[] = [];
   let steps = 0;
   const script = async () => {
-    await servers[++steps % servers.length]!.use();
+    await servers[++steps % servers.length]!.choose();
     return steps < 9 ? LIST : FINE;
   };
   for (const protocol of PROTOCOLS) servers.push(await connect(skein, protocol, script));
-  await servers[0]!.use();
+  await servers[0]!.choose();
   expect(await turn(skein)).toMatchObject({ status: "idle" });
   expect(servers.map(({ requests }) => requests.length)).toEqual([3, 2, 2, 2]);
   expect(servers.flatMap(({ faults }) => faults)).toEqual([]);

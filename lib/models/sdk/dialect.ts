@@ -1,5 +1,9 @@
-import type { LanguageModelV3, LanguageModelV3CallOptions } from "@ai-sdk/provider";
-import type { LanguageModelV3Prompt, LanguageModelV3ProviderTool } from "@ai-sdk/provider";
+import type {
+  LanguageModelV3,
+  LanguageModelV3CallOptions,
+  LanguageModelV3Prompt,
+  LanguageModelV3ProviderTool,
+} from "@ai-sdk/provider";
 import type { JsonObject } from "@/lib/domain/json";
 import type { Effort } from "@/lib/domain/session";
 import type { Quirk } from "../concessions";

@@ -1,5 +1,8 @@
-import type { LanguageModelV3Message, LanguageModelV3Prompt } from "@ai-sdk/provider";
-import type { LanguageModelV3ToolCallPart } from "@ai-sdk/provider";
+import type {
+  LanguageModelV3Message,
+  LanguageModelV3Prompt,
+  LanguageModelV3ToolCallPart,
+} from "@ai-sdk/provider";
 import { callsOf, textOf, type ToolCallPart } from "@/lib/domain/message";
 import type { Attempt } from "../attempt";
 import { legalArguments, legalName } from "../history";

@@ -68,7 +68,8 @@ export async function startVendor(
   function complaintAbout(request: Received) {
     try {
       if (/(?<!\\)\\ud[89a-f]/.test(request.raw)) throw new Error("no low surrogate in string");
-      return void vendor.check(request);
+      vendor.check(request);
+      return undefined;
     } catch (error) {
       faults.push((error as Error).message);
       return refusal((error as Error).message);
@@ -76,7 +77,7 @@ export async function startVendor(
   }
 
   await once(server.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => void server.close().closeAllConnections());
+  onTestFinished(() => server.close().closeAllConnections());
   const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
   // Anthropic and Google give their address without a version.
   const baseUrl = protocol === "anthropic" || protocol === "google" ? origin : `${origin}/v1`;
