@@ -100,15 +100,13 @@ export function hasWebSearch(protocol: Protocol, modelId: string): boolean {
   return protocol !== "chat-completions";
 }
 
+/** Every request has input, so none means that the endpoint has not counted. */
 function counted(request: ModelRequest, reply: ModelReply): Tokens {
-  const { usage, text, calls } = reply;
-  const lacksOutput = usage.outputTokens === 0 && (text !== "" || calls.length > 0);
-  if (usage.inputTokens > 0 && !lacksOutput) return usage;
-  const estimate = estimateTokens(request, reply);
+  const { inputTokens, outputTokens } = reply.usage;
+  if (inputTokens > 0) return reply.usage;
   return {
-    ...usage,
-    inputTokens: usage.inputTokens || estimate.inputTokens,
-    outputTokens: usage.outputTokens || estimate.outputTokens,
-    estimated: true,
+    ...reply.usage,
+    ...estimateTokens(request, reply),
+    ...(outputTokens > 0 && { outputTokens }),
   };
 }
