@@ -1,5 +1,8 @@
 import { button, card, choose, composer, expect, test } from "./support/browser";
 
+// A server of its own, since its defaults and prices would change other tests.
+test.use({ serverEnv: { SKEIN_BUDGET_USD: "5" } });
+
 const MILLION = { inputTokens: 1_000_000, outputTokens: 0 };
 
 test("an admin prices a model for children, and sees what a chat and the team spend", async ({

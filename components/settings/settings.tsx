@@ -21,7 +21,7 @@ export function Settings(): ReactNode {
     <>
       <Section
         title="Models"
-        text="Connect OpenAI, Anthropic, Google or any Chat Completions endpoint, as many as you like. Keys are encrypted on the server and never sent back to a browser."
+        text="Connect OpenAI, Anthropic, Google or any Chat Completions endpoint. Keys are encrypted on the server and never sent back to a browser."
       >
         <Refusal error={error} />
         {settings && <Connections settings={settings} />}

@@ -37,6 +37,7 @@ export function ConnectionForm({ existing, takenNames, onSaved, onCancel }: Prop
     chosenName ?? (preset ? freeName(service, takenNames) : suggestName(baseUrl, takenNames));
   const connection = { name: name.trim(), protocol, baseUrl, model, ...(apiKey && { apiKey }) };
   const keepsKey = existing?.hasKey && baseUrl === existing.baseUrl;
+  const needsKey = preset?.needsKey && baseUrl === preset.baseUrl;
   const replaces = !existing && takenNames.includes(connection.name);
 
   const test = useTestConnection();
@@ -104,10 +105,12 @@ export function ConnectionForm({ existing, takenNames, onSaved, onCancel }: Prop
         hint={
           keepsKey
             ? "Leave it empty to keep the stored key."
-            : "Leave it empty if the endpoint needs none."
+            : needsKey
+              ? undefined
+              : "Leave it empty if the endpoint needs none."
         }
         type="password"
-        required={preset?.needsKey && baseUrl === preset.baseUrl}
+        required={needsKey}
         autoComplete="new-password"
         value={apiKey}
         onChange={(event) => setApiKey(event.target.value)}

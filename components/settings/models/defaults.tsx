@@ -40,7 +40,7 @@ export function Defaults({ settings }: { settings: ModelSettings }): ReactNode {
             key={`children ${childModel}`}
             name="children"
             label="Default for children"
-            hint="For new children that are given none. A fork keeps its parent's."
+            hint="For those that are given none, forks aside."
             placeholder="Their parent's"
             defaultValue={childModel ?? ""}
             list={list}

@@ -5,7 +5,7 @@ import { Button, IconButton } from "@/components/ui/button";
 import { Refusal } from "@/components/ui/callout";
 import { Field } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
-import { formatCount, formatDollars } from "@/lib/client/format";
+import { formatCount } from "@/lib/client/format";
 import { useModelFacts, useOverride } from "@/lib/client/models";
 import type { ModelFacts } from "@/lib/domain/models";
 import { List, Row } from "../list";
@@ -18,6 +18,8 @@ const RATES = {
   cacheWrite: "Cache write",
 };
 const RATE_NAMES = Object.keys(RATES) as (keyof typeof RATES)[];
+
+const RATE_DIGITS = { minimumFractionDigits: 2, maximumFractionDigits: 6 };
 
 type Fields = Partial<Record<keyof typeof RATES | "model" | "contextTokens", string>>;
 
@@ -65,7 +67,9 @@ export function Prices(): ReactNode {
 
 function describe({ price, contextTokens }: ModelFacts): string {
   const rates = RATE_NAMES.flatMap((rate) =>
-    price?.[rate] === undefined ? [] : `${RATES[rate]} ${formatDollars(price[rate])}`,
+    price?.[rate] === undefined
+      ? []
+      : `${RATES[rate]} $${price[rate].toLocaleString("en-US", RATE_DIGITS)}`,
   );
   const context = `Context ${contextTokens === null ? "unknown" : formatCount(contextTokens)}`;
   return [...(price ? rates : ["Price unknown"]), context].join(" · ");
