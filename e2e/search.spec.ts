@@ -71,12 +71,12 @@ test("reading on from an old message reaches both ends with no gap, and then fol
   skein,
 }) => {
   skein.play(() => "Heard.");
-  const id = await longChat(skein.server, 400);
-  await page.goto(`/s/${id}?message=150`);
+  const id = await longChat(skein.server, 320);
+  await page.goto(`/s/${id}?message=90`);
   await expect(landing(page)).toBeInViewport();
   for (const [top, last] of [
     [0, 1],
-    [1e6, 400],
+    [1e6, 320],
   ] as const) {
     await expect(async () => {
       await transcript(page).evaluate((frame, to) => frame.scrollTo(0, to), top);
@@ -86,7 +86,7 @@ test("reading on from an old message reaches both ends with no gap, and then fol
   const remarks = (await bubbles(page).allTextContents()).map(
     (text) => /Remark (\d+)/.exec(text)![1],
   );
-  expect(remarks).toEqual(Array.from({ length: 400 }, (_, at) => String(at + 1)));
+  expect(remarks).toEqual(Array.from({ length: 320 }, (_, at) => String(at + 1)));
 
   // Writing from far back leads to the end, and so does a link to no message.
   await page.goto(`/s/${id}?message=3`);

@@ -3,11 +3,13 @@ import { useRouter } from "next/navigation";
 import { Snippet } from "@/components/search/snippet";
 import { searchHref, sessionHref } from "@/lib/client/addresses";
 import { useHits } from "@/lib/client/search";
-import { asTitle } from "@/lib/domain/text";
+import type { Fragment } from "@/lib/domain/search";
+import { asTitle, endingOf } from "@/lib/domain/text";
 import type { Command, CommandGroup } from "./command";
 
 const MAX_MESSAGES = 4;
 const NOTE_CHARS = 20;
+const LEAD_CHARS = 10;
 
 /** The newest messages that match, and the way to the page that has them all. */
 export function useMessageCommands(query: string): CommandGroup {
@@ -17,7 +19,7 @@ export function useMessageCommands(query: string): CommandGroup {
   const commands = hits.slice(0, MAX_MESSAGES).map((hit, at): Command => ({
     key: String(at),
     icon: TextQuote,
-    name: <Snippet fragments={hit.snippet} />,
+    name: <Snippet fragments={withShortLead(hit.snippet)} />,
     note: asTitle(hit.childLabel ?? hit.chatTitle, NOTE_CHARS),
     run: () => router.push(sessionHref(hit.sessionId, hit.seq)),
   }));
@@ -31,4 +33,11 @@ export function useMessageCommands(query: string): CommandGroup {
     });
   }
   return { title: "Messages", commands, isLoading: isFetching, error };
+}
+
+/** A row is one line, and on a phone the first mark must still be in it. */
+function withShortLead(snippet: Fragment[]): Fragment[] {
+  const [lead, ...rest] = snippet;
+  if (!lead || lead.marked || rest.length === 0 || lead.text.length <= LEAD_CHARS) return snippet;
+  return [{ ...lead, text: `…${endingOf(lead.text, LEAD_CHARS)}` }, ...rest];
 }
