@@ -82,9 +82,9 @@ export function audit(world: World, people: People, rows: StoredRows) {
     if (name === "launch") expectOnce(Number(world.witness.unsafeRuns.has(id)));
     if (name === "send_message") {
       const { text } = JSON.parse(args);
-      expectOnce(
-        everything.filter((message) => textOf(message.parts).includes(`\n${text}`)).length,
-      );
+      // A summary may quote it.
+      const delivered = everything.filter(({ notes }) => !notes.compaction);
+      expectOnce(delivered.filter(({ parts }) => textOf(parts).includes(`\n${text}`)).length);
     }
   }
 
