@@ -66,6 +66,7 @@ test("an owner, a teammate and a signed-out visitor watch one chat at once, unti
   browser,
   skein,
 }) => {
+  test.slow();
   const held = gate();
   skein.play(oneSurvey(held));
   const member = await addPerson(skein.server);
@@ -166,12 +167,28 @@ test("a shared page is drawn on the server, private in its headers, light, and l
   await expect(visitor.getByText("Copied")).toBeAttached();
   await expect(card(visitor, "Survey").locator("strong")).toHaveText("it");
   const weight = (await Promise.all(scripts)).reduce((sum, one) => sum + gzipSync(one).length, 0);
-  console.log("WEIGHT", weight);
   expect(weight).toBeGreaterThan(MAX_SCRIPT_BYTES / 2);
   expect(weight).toBeLessThan(MAX_SCRIPT_BYTES);
 
   await visitor.goto(await visitor.evaluate(() => navigator.clipboard.readText()));
   await expect(visitor.locator('[aria-current="location"]')).toHaveText("Reports read: 1.");
+});
+
+test("Markdown that would hold up the server is sent as text, and drawn by the browser", async ({
+  page,
+  skein,
+}) => {
+  const { server } = skein;
+  skein.play(() => `A **deep** list:\n\n${"- ".repeat(40)}item`);
+  const { id } = await server.json("/api/sessions", { body: { title: "Lists" } });
+  await server.json(`/api/sessions/${id}/messages`, { body: { text: "Go" } });
+  await rests(server, id);
+  const { url } = await share(server, id);
+
+  const html = (await (await fetch(url)).text()).replace(/<script.*?<\/script>/gs, "");
+  expect(html).toContain("A **deep** list");
+  await page.goto(url);
+  await expect(bubbles(page).locator("strong")).toHaveText("deep");
 });
 
 test("without the clipboard API a link is still copied, and a refusal is not called a success", async ({

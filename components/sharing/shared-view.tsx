@@ -7,10 +7,12 @@ import { Transcript } from "@/components/chat/transcript";
 import { ChildSummary } from "@/components/children/child-summary";
 import { ChildrenBar } from "@/components/children/children-bar";
 import { type Workspace, WorkspaceContext } from "@/components/shell/workspace";
+import { MarkdownInBrowser, MarkdownOnDemand, ProseContext } from "@/components/ui/prose";
 import type { Visit } from "@/lib/client/live-session";
 import { LiveContext, useFollowedSession, useLive } from "@/lib/client/use-live";
 import type { TeamRole } from "@/lib/domain/principal";
 import { DeadLink } from "./dead-link";
+import { hasHeavyText } from "./heavy-text";
 import { SharedFooter } from "./shared-footer";
 import { SharedHeader } from "./shared-header";
 
@@ -37,10 +39,13 @@ interface Props {
 
 /** The page of a share link: the chat's own transcript and cards, fed by the link's events. */
 export function SharedView({ visit, role }: Props): ReactNode {
+  const [isHeavy] = useState(() => hasHeavyText(visit.snapshot));
   return (
     <WorkspaceContext value={READ_ONLY}>
       <LiveContext value={useFollowedSession(visit.snapshot.session, visit)}>
-        <Layout visit={visit} role={role} />
+        <ProseContext value={isHeavy ? MarkdownInBrowser : MarkdownOnDemand}>
+          <Layout visit={visit} role={role} />
+        </ProseContext>
       </LiveContext>
     </WorkspaceContext>
   );

@@ -23,9 +23,9 @@ const AS_THE_SERVER_DREW_IT = {
 };
 
 /** The parser weighs a quarter of a shared page, which needs it only for text that comes later. */
-function MarkdownOnDemand(props: Props): ReactNode {
+export function MarkdownOnDemand(props: Props): ReactNode {
   const [drawn] = useState(useHydrated() ? null : props);
-  const { text, unfinished, className = "" } = props;
+  const { text, unfinished } = props;
   if (drawn?.text === text && drawn.unfinished === unfinished) {
     if (typeof window !== "undefined") return <div {...AS_THE_SERVER_DREW_IT} />;
     return (
@@ -34,8 +34,16 @@ function MarkdownOnDemand(props: Props): ReactNode {
       </div>
     );
   }
+  return <MarkdownInBrowser {...props} />;
+}
+
+/** Plain text from the server, and until the parser has arrived. */
+export function MarkdownInBrowser(props: Props): ReactNode {
+  const { text, className = "" } = props;
+  const plain = <p className={`whitespace-pre-wrap wrap-anywhere ${className}`}>{text}</p>;
+  if (!useHydrated()) return plain;
   return (
-    <Suspense fallback={<p className={`whitespace-pre-wrap wrap-anywhere ${className}`}>{text}</p>}>
+    <Suspense fallback={plain}>
       <LazyMarkdown {...props} />
     </Suspense>
   );
