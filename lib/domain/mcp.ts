@@ -52,6 +52,8 @@ export interface McpServerView {
   /** Only of those added in the browser. */
   url?: string;
   headerNames: string[];
+  /** Its tools need no approval. */
+  trusted: boolean;
   /** How the latest attempt to reach it went. */
   status: "connecting" | "ready" | "failed";
   error: string | null;

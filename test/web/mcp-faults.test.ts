@@ -9,6 +9,7 @@ const TOKEN = "token-0123456789abcdef";
 
 async function startUnruly(options: Parameters<typeof startWeb>[0] = {}) {
   const server = unrulyServer({ API_TOKEN: TOKEN, DATABASE: "db://app:hunter2@db/main" });
+  server.entry.args.push("--key=first-secret", "--password", "second-secret", "/srv/docs");
   const skein = await startWeb({ mcpServers: { odd: server.entry }, ...options });
   await skein.web().mcp.introduced;
   return { ...skein, server, odd: (name: string) => skein.run(`mcp__odd__${name}`) };
@@ -29,7 +30,9 @@ test("a server that dies, floods or hangs fails that call, and the next call rec
 
 test("an error quotes nothing that the server was given", async () => {
   const { odd, web } = await startUnruly();
-  expect(await odd("leak")).toMatchObject(failed(/Bad \[hidden\] for \S*\[hidden\]/));
+  const { text } = await odd("leak");
+  expect(text).toMatch(/Bad \[hidden\] for .*\/srv\/docs/);
+  expect(text).not.toMatch(/token-0|hunter2|secret/);
   expect(web().mcp.views()).toMatchObject([{ status: "ready", error: null }]);
 });
 

@@ -16,7 +16,12 @@ const tools = {
   die: () => process.exit(3),
   bytes: () => void flood("x".repeat(100_000)),
   lines: () => void flood("noise\n".repeat(10_000)),
-  leak: () => ({ error: { code: 1, message: `Bad ${API_TOKEN.slice(0, 14)}… for ${DATABASE}` } }),
+  leak: () => ({
+    error: {
+      code: 1,
+      message: `Bad ${API_TOKEN.slice(0, 14)}… for ${DATABASE} ${process.argv.slice(2)}`,
+    },
+  }),
   breed() {
     const { pid } = spawn("sh", ["-c", "trap '' TERM; exec sleep 60"], { stdio: "ignore" });
     note(pid);

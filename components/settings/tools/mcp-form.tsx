@@ -42,7 +42,7 @@ export function McpForm({ existing, takenNames, onClose }: Props): ReactNode {
           <Callout tone="good" icon={CircleCheck}>
             It works, and offers {countOf(tools.length, "tool")}.
           </Callout>
-          <div className="max-h-64 overflow-y-auto">
+          <div className="max-h-60 overflow-y-auto rounded-lg border bg-panel p-3">
             <ToolList tools={tools} />
           </div>
         </>

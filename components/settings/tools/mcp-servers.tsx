@@ -67,6 +67,7 @@ function Server({ server, onEdit }: { server: McpServerView; onEdit: () => void 
           skein.json
         </Badge>
       )}
+      {server.trusted && <Badge title="Its tools need no approval.">Trusted</Badge>}
       <output className="flex items-center gap-1 text-xs text-muted">
         <StatusIcon status={mark} className="size-3.5" />
         {word}

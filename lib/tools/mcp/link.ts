@@ -16,7 +16,7 @@ export interface ServerSpec {
   name: string;
   source: "browser" | "operator";
   transport: "http" | "stdio";
-  /** Its address or its command. A stored list of tools holds only for the same one. */
+  /** Its address, or its command as a JSON list. A stored list of tools holds only for the same one. */
   target: string;
   /** Its headers, or its own environment. */
   values: Record<string, string>;

@@ -11,6 +11,8 @@ import { withoutSecrets } from "./secrets";
 export const MAX_MCP_TOOLS = 100;
 /** The least that any provider allows. */
 const MAX_NAME_CHARS = 64;
+/** The protocol's own ceiling. */
+const MAX_OWN_NAME_CHARS = 128;
 const MAX_DESCRIPTION_CHARS = 2_000;
 const MAX_SCHEMA_CHARS = 20_000;
 const MAX_SCHEMA_DEPTH = 32;
@@ -45,8 +47,9 @@ export function listingOf(listed: ListedTool[], spec: ServerSpec): Listing {
   return { tools, leftOut: listed.length - tools.length };
 }
 
-function isUsable({ inputSchema, execution }: ListedTool): boolean {
+function isUsable({ name, inputSchema, execution }: ListedTool): boolean {
   return (
+    name.length <= MAX_OWN_NAME_CHARS &&
     execution?.taskSupport !== "required" &&
     !nestsDeeperThan(inputSchema, MAX_SCHEMA_DEPTH) &&
     JSON.stringify(inputSchema).length <= MAX_SCHEMA_CHARS

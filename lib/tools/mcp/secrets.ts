@@ -2,6 +2,8 @@ import { openingOf } from "@/lib/domain/text";
 import { withoutKey } from "@/lib/models/endpoint";
 import type { ServerSpec } from "./link";
 
+type Named = [name: string, value: string];
+
 const SECRET_NAME = /key|token|secret|pass|auth|credential|cookie/i;
 const MIN_SECRET_CHARS = 4;
 /** A shorter value under a harmless name is a word such as "true". */
@@ -25,15 +27,23 @@ export function withoutSecrets(answer: string, spec: ServerSpec): string {
     .reduce((text, [, value]) => text.replaceAll(value, "[hidden]"), answer);
 }
 
-function valuesOf({ values, transport, target }: ServerSpec): [name: string, value: string][] {
-  const inAddress = transport === "http" ? [...new URL(target).searchParams] : [];
-  return [...Object.entries(values), ...inAddress].flatMap(([name, value]) => {
+function valuesOf({ values, transport, target }: ServerSpec): Named[] {
+  const inTarget = transport === "http" ? [...new URL(target).searchParams] : inCommand(target);
+  return [...Object.entries(values), ...inTarget].flatMap(([name, value]): Named[] => {
     const token = value.replace(/^(bearer|basic|token) +/i, "");
-    const password = URL.parse(value)?.password ?? "";
-    return [
-      [name, token],
-      [name, JSON.stringify(token).slice(1, -1)],
-      ["password", password],
-    ];
+    return [[name, token], [name, JSON.stringify(token).slice(1, -1)], passwordIn(value)];
   });
+}
+
+/** Such as `--token x` and `--token=x`. Other arguments are often paths, which errors are about. */
+function inCommand(target: string): Named[] {
+  const words = (JSON.parse(target) as string[]).flatMap((word) => word.split(/(?<=^-[^=]+)=/));
+  return words.map((word, at) => {
+    const flag = words[at - 1] ?? "";
+    return flag.startsWith("-") && SECRET_NAME.test(flag) ? [flag, word] : passwordIn(word);
+  });
+}
+
+function passwordIn(value: string): Named {
+  return ["password", URL.parse(value)?.password ?? ""];
 }

@@ -139,7 +139,7 @@ export class McpServers implements ToolSource {
   }
 
   private viewOf({ spec, listing, health }: McpServer): McpServerView {
-    const { name, source, transport, target, values } = spec;
+    const { name, source, transport, target, values, trusted } = spec;
     const tools = listing.tools.filter((tool) => this.offered.has(tool));
     return {
       name,
@@ -147,6 +147,7 @@ export class McpServers implements ToolSource {
       transport,
       url: source === "browser" ? target : undefined,
       headerNames: source === "browser" ? Object.keys(values) : [],
+      trusted,
       ...health,
       tools: summariesOf(tools),
       leftOut: listing.leftOut + listing.tools.length - tools.length,
