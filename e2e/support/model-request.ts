@@ -20,13 +20,20 @@ export interface WireRequest {
   [field: string]: unknown;
 }
 
+/** A message with images has a list of parts. */
+function textOf({ content }: { content: string | { text?: string }[] | null }) {
+  return Array.isArray(content)
+    ? content.flatMap(({ text }) => text ?? []).join("\n")
+    : (content ?? "");
+}
+
 /** One request, with the answers to the questions that scripts ask of it. */
 export type ScriptedRequest = ReturnType<typeof describeRequest>;
 
 export function describeRequest(incoming: IncomingMessage, raw: string, closed: Promise<void>) {
   const body = JSON.parse(raw) as WireRequest;
   const textsOf = (role: WireMessage["role"]) =>
-    body.messages.filter((message) => message.role === role).map(({ content }) => content ?? "");
+    body.messages.filter((message) => message.role === role).map(textOf);
   const userTexts = textsOf("user");
   return {
     url: incoming.url,
@@ -65,7 +72,11 @@ export function checkRequest({ messages, tools }: WireRequest) {
   for (const { role, content, tool_calls, tool_call_id = "" } of messages) {
     if (role !== "tool") checkAnswered();
     else if (!unanswered.delete(tool_call_id)) throw new Error(`unknown tool call ${tool_call_id}`);
-    if (typeof content !== "string" && !tool_calls?.length) {
+    if (
+      typeof content !== "string" &&
+      !(role === "user" && Array.isArray(content)) &&
+      !tool_calls?.length
+    ) {
       throw new Error(`a ${role} message has no content`);
     }
     for (const call of tool_calls ?? []) {
