@@ -15,7 +15,7 @@ export function FilesButton(of: FilesOf): ReactNode {
         <FolderOpen />
         <span className="max-sm:sr-only">Files</span>
       </Button>
-      {popup && <FilesPanel of={of} onClose={popup.onClose} />}
+      {popup && <FilesPanel of={of} {...popup} />}
     </>
   );
 }

@@ -4,10 +4,11 @@ import { ButtonAnchor } from "@/components/ui/button";
 import { Refusal } from "@/components/ui/callout";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Sheet } from "@/components/ui/popups/sheet";
+import type { Anchored } from "@/components/ui/popups/use-popup";
 import { Skeleton } from "@/components/ui/skeleton";
 import { fileHref, type FilesOf, useFolder, zipHref } from "@/lib/client/files";
-import { type FileEntry, type FileListing, relativePath, sizeText } from "@/lib/domain/files";
 import { formatTime } from "@/lib/client/format";
+import { type FileEntry, type FileListing, relativePath, sizeText } from "@/lib/domain/files";
 import { Crumbs, FileIcon, MoreFiles } from "./parts";
 import { Preview } from "./preview";
 
@@ -17,7 +18,7 @@ interface Place {
 }
 
 /** One folder of the workspace, or one file in it. */
-export function FilesPanel({ of, onClose }: { of: FilesOf; onClose: () => void }): ReactNode {
+export function FilesPanel({ of, ...popup }: { of: FilesOf } & Anchored): ReactNode {
   const [{ folder, file }, setPlace] = useState<Place>({ folder: "" });
   const { data, error } = useFolder(of, folder);
   const opened = data?.entries.find(({ path }) => path === file);
@@ -55,7 +56,7 @@ export function FilesPanel({ of, onClose }: { of: FilesOf; onClose: () => void }
   }
 
   return (
-    <Sheet label="Files" header={header} onClose={onClose}>
+    <Sheet label="Files" header={header} {...popup}>
       <section
         key={file ?? folder}
         ref={takeFocus}

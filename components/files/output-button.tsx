@@ -18,7 +18,7 @@ export function OutputButton({ call, chars }: { call: ToolCallPart; chars: numbe
         <Maximize2 />
         Open all {countOf(chars, "character")}
       </Button>
-      {popup && <WholeOutput call={call} onClose={popup.onClose} />}
+      {popup && <WholeOutput call={call} {...popup} />}
     </>
   );
 }

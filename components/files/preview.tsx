@@ -74,7 +74,7 @@ function Table({ text }: { text: string }): ReactNode {
       {rows.some((row) => row.length > MAX_COLUMNS) && <Partly shown={`${MAX_COLUMNS} columns`} />}
       <div className="prose">
         <div className="table-frame">
-          <table>
+          <table className="w-max min-w-full **:[td]:max-w-96">
             <thead>
               <tr>
                 {head.map((cell, column) => (

@@ -4,6 +4,7 @@ import { type ReactNode, useMemo } from "react";
 import { ButtonAnchor } from "@/components/ui/button";
 import { Refusal } from "@/components/ui/callout";
 import { Sheet } from "@/components/ui/popups/sheet";
+import type { Anchored } from "@/components/ui/popups/use-popup";
 import { Skeleton } from "@/components/ui/skeleton";
 import { requestBytes, sessionPath } from "@/lib/client/http";
 import { useLive } from "@/lib/client/use-live";
@@ -13,13 +14,7 @@ import type { ToolCallPart } from "@/lib/domain/message";
 const BLOCK = /[^]{1,10000}$|[^]{1,10000}\n|[^]{1,10000}/gu;
 
 /** All of a tool's answer, of which the conversation holds only the opening. */
-export function WholeOutput({
-  call,
-  onClose,
-}: {
-  call: ToolCallPart;
-  onClose: () => void;
-}): ReactNode {
+export function WholeOutput({ call, ...popup }: { call: ToolCallPart } & Anchored): ReactNode {
   const sessionId = useLive((state) => state.session.id);
   const path = `${sessionPath(sessionId)}/outputs/${encodeURIComponent(call.id)}`;
   const { data, error } = useQuery({
@@ -40,7 +35,7 @@ export function WholeOutput({
     </>
   );
   return (
-    <Sheet label={title} header={header} onClose={onClose}>
+    <Sheet label={title} header={header} {...popup}>
       <div className="min-h-0 flex-1 overflow-y-auto p-4">
         <Refusal error={error} />
         {!data && !error && (

@@ -1,6 +1,7 @@
 import { Link2 } from "lucide-react";
 import { type ReactNode, type SyntheticEvent, useState } from "react";
 import type { Choice } from "@/components/chat/choices";
+import { FilePicker } from "@/components/files/file-picker";
 import { Button } from "@/components/ui/button";
 import { Refusal } from "@/components/ui/callout";
 import { useCreateShare } from "@/lib/client/shares";
@@ -64,6 +65,7 @@ export function LinkForm({
   const [wanted, setWanted] = useState<Audience>("team");
   const [updates, setUpdates] = useState<"live" | "frozen">("live");
   const [lifetime, setLifetime] = useState<Lifetime>("Never");
+  const [files, setFiles] = useState<string[]>([]);
   const create = useCreateShare(sessionId);
   const audience = allowsPublic ? wanted : "team";
 
@@ -72,7 +74,7 @@ export function LinkForm({
     const hours = LIFETIME_HOURS[lifetime];
     const expiresAt = hours === null ? null : Date.now() + hours * HOUR_MS;
     create.mutate(
-      { audience, detail, live: updates === "live", expiresAt },
+      { audience, detail, live: updates === "live", expiresAt, files },
       { onSuccess: ({ id }) => onCreated(id) },
     );
   };
@@ -87,6 +89,7 @@ export function LinkForm({
       <Segments legend="Shows" choices={DETAILS} chosen={detail} onChoose={onDetail} />
       <Segments legend="Updates" choices={UPDATES} chosen={updates} onChoose={setUpdates} />
       <Segments legend="Expires" choices={LIFETIMES} chosen={lifetime} onChoose={setLifetime} />
+      <FilePicker sessionId={sessionId} ticked={files} onChange={setFiles} />
       <Button type="submit" variant="primary" className="mt-1" disabled={create.isPending}>
         <Link2 />
         Create link

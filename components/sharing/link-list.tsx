@@ -7,6 +7,7 @@ import { Skeleton } from "@/components/ui/skeleton";
 import { formatMoment } from "@/lib/client/format";
 import { useRevokeShare } from "@/lib/client/shares";
 import type { Lapse, Share } from "@/lib/domain/shares";
+import { countOf } from "@/lib/domain/text";
 
 const LAPSES: Record<Lapse, string> = {
   expired: "This link has expired.",
@@ -64,6 +65,7 @@ function Item({
     frozenAt === null ? "Live" : "Frozen",
   ];
   const facts = [
+    share.files.length > 0 && countOf(share.files.length, "file"),
     isOfChild && `Shares “${share.title}”`,
     `${frozenAt === null ? "Made" : "As of"} ${formatMoment(share.createdAt)}`,
     expiresAt !== null && !lapse && `Expires ${formatMoment(expiresAt)}`,

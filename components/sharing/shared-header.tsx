@@ -1,6 +1,7 @@
 import { Radio, ScanEye, Snowflake, WifiOff } from "lucide-react";
 import { type ReactNode, useEffect } from "react";
 import { Breadcrumbs } from "@/components/chat/breadcrumbs";
+import { FilesButton } from "@/components/files/files-button";
 import { Badge } from "@/components/ui/badge";
 import { Mark } from "@/components/ui/mark";
 import type { Visit } from "@/lib/client/live-session";
@@ -8,6 +9,7 @@ import { useLive } from "@/lib/client/use-live";
 import { previewIn } from "@/lib/domain/share-paths";
 
 export function SharedHeader({ visit }: { visit: Visit }): ReactNode {
+  const { link, token } = visit;
   const title = useLive((state) => state.session.title);
   useEffect(() => {
     document.title = `${title} · Skein`;
@@ -22,6 +24,7 @@ export function SharedHeader({ visit }: { visit: Visit }): ReactNode {
       <output className="ms-auto flex shrink-0">
         <State visit={visit} />
       </output>
+      {link.files.length > 0 && <FilesButton sessionId={link.sessionId} share={token} />}
     </header>
   );
 }

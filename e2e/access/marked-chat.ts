@@ -1,3 +1,5 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect } from "@playwright/test";
 import { gate, startModel, type Reply, type ScriptedRequest } from "../support/model";
 import { addPerson } from "../support/people";
@@ -51,6 +53,16 @@ export async function startMarkedChat() {
     return { calls: [["final_output", { wrong: mark("full", "refused-result") }]] };
   }
 
+  function filer({ called }: ScriptedRequest): Reply {
+    if (called.length > 0) return finish("Filed.");
+    return {
+      calls: [
+        ["edit_file", { path: "private.txt", old_text: "old", new_text: "new" }],
+        ["read_file", { path: "long.txt" }],
+      ],
+    };
+  }
+
   async function shared({ called, notices }: ScriptedRequest): Promise<Reply> {
     await gates.start.pass();
     if (called.length > 0) {
@@ -71,7 +83,7 @@ export async function startMarkedChat() {
         [mark("every", "tool-name"), { query: mark("full", "arguments") }],
         ["send_message", { to: ids.chat, text: "On it." }],
         ["ask_user", { question: mark("full", "question") }],
-        ...["Quick", "Broken", "Retrying", "Slow"].map(delegate),
+        ...["Quick", "Broken", "Retrying", "Slow", "Filer"].map(delegate),
       ],
       raw: `data: ${JSON.stringify({ choices: [{ index: 0, delta: { tool_calls: [signed] } }] })}\n\n`,
     };
@@ -81,6 +93,7 @@ export async function startMarkedChat() {
     const role = /Be (\w+)\./.exec(request.userTexts.join())?.[1];
     if (role === "Shared") return shared(request);
     if (role === "Quick") return quick(request);
+    if (role === "Filer") return filer(request);
     if (role === "Slow") return slow();
     if (role === "Broken") return failure(400, mark("none", "error"));
     if (role === "Retrying") return failure(503, mark("none", "retry-cause"));
@@ -119,7 +132,17 @@ export async function startMarkedChat() {
   ids.shared = (await post(ids.chat, "/children", { task: "Be Shared.", provider: "fork" })).id;
   await post(ids.chat, "/children", { task: "Be Sibling.", delivery: "caller" });
 
+  const folder = join(server.dataDir, "workspaces", ids.chat, "files");
+  mkdirSync(folder, { recursive: true });
+  const put = (name: string, text: string) => writeFileSync(join(folder, name), text);
+  const ticked = mark("every", "ticked-file-name");
+  put(ticked, mark("every", "ticked-file"));
+  put(mark("none", "unticked-file-name"), "");
+  put("private.txt", `${mark("none", "unticked-file-and-its-diff")}\nold`);
+  put("long.txt", mark("full", "output-opening").padEnd(40_000) + mark("none", "output-rest"));
+
   return {
+    ticked,
     server,
     model,
     owner,
@@ -139,11 +162,13 @@ export async function startMarkedChat() {
       for (const name of ["result", "retry-cause", "draft"]) {
         await until(grandchildren, `marked-${name}-here`);
       }
+      await until(grandchildren, "Filed.");
       await until(() => get(ids.shared, "/messages"), "finalText");
       await post(ids.chat, "/messages", { text: mark("above", "pending"), mode: "quiet" });
     },
 
     async workOn() {
+      put(ticked, `${mark("every", "ticked-file")} ${mark("later", "later-file")}`);
       gates.draft.open();
       await until(grandchildren, "marked-later-result");
       await post(ids.shared, "/children", {
@@ -152,6 +177,18 @@ export async function startMarkedChat() {
       });
       await post(ids.shared, "/messages", { text: mark("later", "later-message") });
       await until(() => get(ids.shared, "/messages?limit=5"), "marked-later-message");
+    },
+
+    /** The addresses of a session's files and long answers. */
+    async filePaths(id: string) {
+      const { messages } = await get(id, "/messages");
+      const callIds = messages.flatMap(({ notes, parts }: any) =>
+        notes.output ? parts[0].callId : [],
+      );
+      return [
+        ...[ticked, "private.txt", "long.txt"].map((path) => `files/content?path=${path}`),
+        ...callIds.map((callId: string) => `outputs/${callId}`),
+      ].map((rest) => `/api/sessions/${id}/${rest}`);
     },
 
     /** Of the whole tree. */

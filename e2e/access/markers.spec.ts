@@ -33,7 +33,7 @@ test("no byte that a link can reach holds anything that the link hides", async (
     const made: Reading[] = [];
     for (const target of ["chat", "shared"] as const) {
       for (const detail of ["conversation", "full"]) {
-        const body = { audience: "public", detail, live };
+        const body = { audience: "public", detail, live, files: [chat.ticked] };
         const { token } = await owner.json(`/api/sessions/${ids[target]}/shares`, { body });
         const reaches: Reach[] = ["every"];
         if (detail === "full") reaches.push("full");
@@ -62,7 +62,7 @@ test("no byte that a link can reach holds anything that the link hides", async (
       ...reads.map((pattern) => fill(pattern, { id })),
       ...QUERIES.map((query) => `/api/sessions/${id}/messages?${query}`),
     ]);
-    await Promise.all([...new Set(paths)].map((path) => hear(path)));
+    await Promise.all([...new Set([...paths, ...filePaths])].map((path) => hear(path)));
     for (const id of token ? sessionIds : []) {
       await hear(`/share/${token}/${id}`, id, {});
       await hear(`/share/${token}/${id}`, id, { rsc: "1" });
@@ -92,6 +92,7 @@ test("no byte that a link can reach holds anything that the link hides", async (
   await Promise.all([control, ...live].map(listen));
   await chat.workOn();
   const everyId = await chat.sessionIds();
+  const filePaths = (await Promise.all(everyId.map((id) => chat.filePaths(id)))).flat();
   await Promise.all([control, ...live, ...frozen].map((reading) => crawl(reading, everyId)));
   await Promise.all([...live, ...frozen].map(continueFrom));
 

@@ -50,6 +50,7 @@ export class Links {
         audience: "team",
         frozenAt: null,
         expiresAt: null,
+        files: [],
         ...preview,
       };
     }
@@ -71,7 +72,6 @@ export class Links {
       token,
       title: share.title,
       live: share.frozenAt === null,
-      files: share.files.map(({ path }) => path),
       createdAt: share.createdAt,
       lapse: await this.lapseOf(share),
     };
@@ -101,6 +101,8 @@ export class Links {
   }
 }
 
-function termsOf({ id, sessionId, audience, detail, frozenAt, expiresAt }: ShareRow): LinkTerms {
-  return { id, sessionId, audience, detail, frozenAt, expiresAt };
+function termsOf(share: ShareRow): LinkTerms {
+  const { id, sessionId, audience, detail, frozenAt, expiresAt } = share;
+  const files = share.files.map(({ path }) => path);
+  return { id, sessionId, audience, detail, frozenAt, expiresAt, files };
 }

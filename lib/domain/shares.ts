@@ -18,6 +18,8 @@ export interface LinkTerms {
   /** Null for a live link. */
   frozenAt: number | null;
   expiresAt: number | null;
+  /** The paths of the files that it serves. */
+  files: string[];
 }
 
 /** Whoever holds a link that works. */
@@ -38,8 +40,6 @@ export interface Share extends LinkTerms {
   /** Of the session that it shares. */
   title: string;
   live: boolean;
-  /** The paths of the files that it serves. */
-  files: string[];
   createdAt: number;
   lapse: Lapse | null;
 }

@@ -10,12 +10,13 @@ import { call, done, labels, mentions } from "../engine/harness";
 import { startWorkspace } from "./support";
 
 test("a workspace is made by the first write, and goes with its chat", async () => {
-  const { use, text, folder, data, chat, sessions, workspaces, database } = await startWorkspace();
+  const { invoke, text, folder, data, chat, sessions, workspaces, database } =
+    await startWorkspace();
   expect(await text("list_files")).toBe("The folder is empty.");
   expect(await text("read_file", { path: "a.txt" })).toBe('"a.txt" does not exist.');
   expect(fs.existsSync(folder)).toBe(false);
 
-  await use("write_file", { path: "/workspace/notes/a.txt", content: "é\n" });
+  await invoke("write_file", { path: "/workspace/notes/a.txt", content: "é\n" });
   expect(await text("list_files", { path: "notes" })).toBe("notes/a.txt (3 B)");
   await sessions().remove(OPERATOR, chat.id);
   await workspaces().settled();
@@ -24,8 +25,8 @@ test("a workspace is made by the first write, and goes with its chat", async () 
 });
 
 test("the next start removes the files of a chat deleted just before a crash, and no others", async () => {
-  const { use, data, chat, crash, workspaces, database } = await startWorkspace();
-  await use("write_file", { path: "a.txt", content: "a" });
+  const { invoke, data, chat, crash, workspaces, database } = await startWorkspace();
+  await invoke("write_file", { path: "a.txt", content: "a" });
   for (const id of ["deleted", "unknown"]) fs.mkdirSync(join(data, "workspaces", id));
   await database.execute("insert into workspaces values ('deleted')");
   await crash();
@@ -35,7 +36,7 @@ test("the next start removes the files of a chat deleted just before a crash, an
 });
 
 test("a path that leads out of the workspace is refused by every tool", async () => {
-  const { use, data } = await startWorkspace();
+  const { invoke, data } = await startWorkspace();
   const outside = join(data, "outside.txt");
   fs.writeFileSync(outside, "private");
   for (const path of ["../../../outside.txt", outside, "/workspace/../kept"]) {
@@ -46,7 +47,7 @@ test("a path that leads out of the workspace is refused by every tool", async ()
       write_file: { content: "x" },
       edit_file: { old_text: "private", new_text: "x" },
     })) {
-      expect((await use(name, { path, ...args })).text).toMatch(/is outside the workspace/);
+      expect((await invoke(name, { path, ...args })).text).toMatch(/is outside the workspace/);
     }
   }
   expect(fs.readFileSync(outside, "utf8")).toBe("private");
@@ -72,18 +73,12 @@ test("read_file gives ranges and pages, and reads a file from Windows like any o
   expect(await text("read_file", { path: "program.bin" })).toMatch(/binary file of 3 B/);
 });
 
-test("an image is answered with a copy that a later change to the file leaves alone", async () => {
-  const { use, put, chat, engine, workspaces } = await startWorkspace();
+test("the model sees an image as it was when read, whatever becomes of the file", async () => {
+  const { invoke, put, model } = await startWorkspace();
   put({ "chart.jpg": PNG });
-  await use("read_file", { path: "chart.jpg" });
-  await use("write_file", { path: "chart.jpg", content: "gone" });
-  const parts = (await chat.messages()).flatMap((message) => message.parts);
-  const image = parts.find((part) => part.type === "image")!;
-  expect(image).toMatchObject({ name: "chart.jpg", mediaType: "image/png" });
-  const kept = await engine().forest.use(chat.id, ({ tree }) =>
-    workspaces().of(tree).readKept(image.file),
-  );
-  expect(Buffer.from(kept)).toEqual(PNG);
+  await invoke("read_file", { path: "chart.jpg" });
+  await invoke("write_file", { path: "chart.jpg", content: "gone" });
+  expect(model.requests().at(-1)!.raw).toContain(`data:image/png;base64,${PNG.toString("base64")}`);
 });
 
 test("files are found by glob and by pattern, and no pattern can hold the server", async () => {
@@ -107,9 +102,9 @@ test("files are found by glob and by pattern, and no pattern can hold the server
 });
 
 test("an edit keeps CRLF and the byte-order mark, and is shown as a diff", async () => {
-  const { use, put, onDisk } = await startWorkspace();
+  const { invoke, put, onDisk } = await startWorkspace();
   put({ "a.txt": "\uFEFFone\r\ntwo\r\nthree\r\n" });
-  const { notes } = await use("edit_file", {
+  const { notes } = await invoke("edit_file", {
     path: "a.txt",
     old_text: "two\nthree",
     new_text: "$&\n2\nthree",
@@ -134,6 +129,8 @@ test("an edit that cannot be made says why, and changes nothing", async () => {
   expect(await edit("if (x)\n  go()")).toMatch(/first line is at line 2, but the spacing/);
   expect(await edit("absent")).toMatch(/not in the file/);
   expect(await edit("caf", "old.txt")).toMatch(/not UTF-8/);
+  put({ "large.txt": "x".repeat(5_000_001) });
+  expect(await edit("x", "large.txt")).toMatch(/over 5 MB/);
   expect(await edit("x", "none.txt")).toMatch(/does not exist/);
   expect(onDisk("a.txt")).toBe("x = 1\n\tif (x)\n\t\tgo()\nx = 1\n");
 });

@@ -16,7 +16,8 @@ async function flooded(whole: string) {
 
 test("a model reads all of a long answer, whatever its tools, in a read-only chat", async () => {
   const whole = Array.from({ length: 30_000 }, (_, at) => `😀${at}\0`).join(" ");
-  let { asked, model } = await flooded(whole);
+  const { asked: first, model } = await flooded(whole);
+  let asked = first;
   const pages = [asked.last.content!];
   while (pointerIn(asked)) {
     asked.reply(call("read_output", pointerIn(asked)));

@@ -59,12 +59,12 @@ describe.runIf(onPath("bwrap"))("the real shell", () => {
   });
 
   test("a link that it makes takes the file tools nowhere", async () => {
-    const { sh, use, data } = await start();
+    const { sh, invoke, data } = await start();
     fs.writeFileSync(join(data, "secret"), "the-secret");
     await sh(`ln -s ${data} data; ln -s ${data}/secret soft`);
-    expect((await use("read_file", { path: "data/secret" })).text).toMatch(/link/);
-    expect((await use("read_file", { path: "soft" })).text).toMatch(/link/);
-    expect((await use("search_files", { query: "secret" })).text).toBe("No matches.");
+    expect((await invoke("read_file", { path: "data/secret" })).text).toMatch(/link/);
+    expect((await invoke("read_file", { path: "soft" })).text).toMatch(/link/);
+    expect((await invoke("search_files", { query: "secret" })).text).toBe("No matches.");
   });
 
   test("does not show a folder of the server's that lies among the system's", async () => {

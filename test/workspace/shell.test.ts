@@ -19,7 +19,7 @@ for (const kind of ["simulated", "real"]) {
     }
 
     test("works on the same files as the file tools", async () => {
-      const { sh, use, put, onDisk, folder } = await start();
+      const { sh, invoke, put, onDisk, folder } = await start();
       put({ "in/é.csv": "b,2\na,1\n", "raw.bin": new Uint8Array([0xff, 0, 0x80]) });
       const script = `mkdir -p out/deep && sort in/*.csv | sed 's/a/ä/' > out/deep/sorted.csv
         echo c,3 >> out/deep/sorted.csv; cp -r out copy; mv copy moved; rm -r out
@@ -27,12 +27,23 @@ for (const kind of ["simulated", "real"]) {
         cat > note.txt <<'END'\n  kept $as is\nEND
         grep -rl b,2 in moved; find moved -type f; ls; cat moved/deep/sorted.csv`;
       expect((await sh(script)).split("\n")).toEqual([
-        ...["in/é.csv", "moved/deep/sorted.csv", "moved/deep/sorted.csv"],
-        ...["again.bin", "in", "moved", "note.txt", "raw.bin", "ä,1", "b,2", "c,4"],
+        "in/é.csv",
+        "moved/deep/sorted.csv",
+        "moved/deep/sorted.csv",
+        "again.bin",
+        "in",
+        "moved",
+        "note.txt",
+        "raw.bin",
+        "ä,1",
+        "b,2",
+        "c,4",
       ]);
+      expect(await sh("echo lost > /dev/null; cat /dev/null")).toBe("[No output]");
+      expect(await sh("if then")).toMatch(/^\[Exit code 2\]\nbash: .*syntax error/);
       expect(onDisk("note.txt")).toBe("  kept $as is\n");
       expect([...fs.readFileSync(join(folder, "again.bin"))]).toEqual([0xff, 0, 0x80]);
-      expect(await use("shell", { command: "echo out; cat none; exit 3" })).toMatchObject({
+      expect(await invoke("shell", { command: "echo out; cat none; exit 3" })).toMatchObject({
         isError: true,
         text: expect.stringMatching(/^\[Exit code 3\]\nout\ncat: none: No such file/),
       });
@@ -97,9 +108,9 @@ for (const kind of ["simulated", "real"]) {
     });
 
     test("keeps only so much of a flood of output", async () => {
-      const { use, put } = await start();
+      const { invoke, put } = await start();
       put({ "big.txt": `${"x".repeat(99)}\n`.repeat(30_000) });
-      const { text, notes } = await use("shell", { command: "cat big.txt big.txt" });
+      const { text, notes } = await invoke("shell", { command: "cat big.txt big.txt" });
       expect(text).toMatch(/^\[Ended because it printed more than 4 MB\.\]\nxxx/);
       expect(notes.output!.chars).toBeLessThan(4_000_100);
     });
@@ -109,7 +120,7 @@ for (const kind of ["simulated", "real"]) {
 test("the simulated shell has no network, and running out of memory ends only its command", async () => {
   const { sh } = await startWorkspace();
   expect(await sh("type curl wget python3 node sqlite3")).toMatch(/(.*not found\n?){5}/);
-  const hoard = 'x=$(printf "%4000000s"); for i in $(seq 500); do declare "v$i=${x^^}$i"; done';
+  const hoard = 'x=$(printf "%9000000s"); for i in $(seq 500); do declare "v$i=${x^^}$i"; done';
   expect(await sh(hoard)).toBe("[Ended because it needed more than 256 MB of memory.]");
   expect(await sh("echo alive")).toBe("alive");
 });

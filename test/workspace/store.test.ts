@@ -59,7 +59,10 @@ test.runIf(process.platform === "linux")(
     const swap = `for (;;) for (const name of ["real", "link"]) {
       fs.renameSync(name, "spot"); fs.renameSync("spot", name) }`;
     const swapper = spawn(process.execPath, ["-e", swap], { cwd: folder });
-    onTestFinished(async () => void (swapper.kill() && (await once(swapper, "exit"))));
+    onTestFinished(async () => {
+      swapper.kill();
+      await once(swapper, "exit");
+    });
 
     const seen = { harmless: 0, refused: 0 };
     while (seen.harmless < 50 || seen.refused < 50) {

@@ -42,22 +42,22 @@ export async function startWorkspace(env: Record<string, string> = {}, scripts: 
     return result;
   }
 
-  const use = (name: string, args: object = {}) => begin(name, args).then(finish);
+  const invoke = (name: string, args: object = {}) => begin(name, args).then(finish);
   return {
     ...skein,
     data,
     folder,
     begin,
     finish,
-    use,
+    invoke,
     lastResult,
     workspaces: () => opened.workspaces,
-    text: async (name: string, args: object = {}) => (await use(name, args)).text,
+    text: async (name: string, args: object = {}) => (await invoke(name, args)).text,
     sh: async (command: string, timeout?: number) =>
-      (await use("shell", { command, timeout })).text,
+      (await invoke("shell", { command, timeout })).text,
     setMode: (mode: "read-only" | "automatic") =>
       skein.engine().approvals.change(OPERATOR, chat.id, { mode }),
-    async approve() {
+    approve: async () => {
       await chat.reaches({ openAsks: 1 });
       const [ask] = (await chat.state()).asks;
       await skein
@@ -65,7 +65,7 @@ export async function startWorkspace(env: Record<string, string> = {}, scripts: 
         .approvals.answer(OPERATOR, chat.id, ask!.id, { allow: true, reach: "once" });
     },
     onDisk: (path: string) => fs.readFileSync(join(folder, path), "utf8"),
-    put(files: Record<string, string | Uint8Array>) {
+    put: (files: Record<string, string | Uint8Array>) => {
       for (const [path, content] of Object.entries(files)) {
         fs.mkdirSync(dirname(join(folder, path)), { recursive: true });
         fs.writeFileSync(join(folder, path), content);

@@ -3,23 +3,24 @@ import { X } from "lucide-react";
 import type { ReactNode } from "react";
 import { IconButton } from "../button";
 import { BACKDROP } from "./surfaces";
+import type { Anchored } from "./use-popup";
 
-interface Props {
+interface Props extends Anchored {
   label: string;
   /** The bar at its top, beside the button that closes it. */
   header: ReactNode;
-  onClose: () => void;
   children: ReactNode;
 }
 
 /** A wide pane at the page's end, which fills a phone. Import it only from what loads on demand. */
-export function Sheet({ label, header, onClose, children }: Props): ReactNode {
+export function Sheet({ anchor, label, header, onClose, children }: Props): ReactNode {
   return (
     <Dialog.Root open onOpenChange={onClose}>
       <Dialog.Portal>
         <Dialog.Backdrop className={BACKDROP} />
         <Dialog.Popup
           aria-label={label}
+          finalFocus={() => anchor}
           className="fixed inset-y-0 end-0 flex w-full max-w-2xl flex-col bg-canvas shadow-float transition-transform duration-200 outline-none motion-safe:starting:translate-x-full sm:border-s"
         >
           <div className="flex h-12 shrink-0 items-center gap-2 border-b ps-4 pe-2">

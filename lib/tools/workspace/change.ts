@@ -1,6 +1,7 @@
 import { structuredPatch } from "diff";
 import type { FileChange } from "@/lib/domain/files";
 import { openingOf } from "@/lib/domain/text";
+import { linesOf } from "./lines";
 
 const CONTEXT_LINES = 3;
 /** Comparing takes quadratic time. Past these, the changed stretch shows as replaced whole. */
@@ -34,7 +35,7 @@ export function describeChange(path: string, before: string | null, after: strin
 }
 
 function hunksBetween(before: string, after: string): Hunk[] {
-  const [old, now] = [linesOf(before), linesOf(after)];
+  const [old, now] = [[...linesOf(before)], [...linesOf(after)]];
   let same = 0;
   while (same < old.length && old[same] === now[same]) same++;
   let sameAtEnd = 0;
@@ -60,10 +61,4 @@ function hunksBetween(before: string, after: string): Hunk[] {
     lines.slice(same, lines.length - sameAtEnd).map((line) => sign + line);
   const lines = signed("-", old).concat(signed("+", now));
   return [{ oldStart: same + 1, newStart: same + 1, lines }];
-}
-
-export function linesOf(text: string): string[] {
-  const lines = text.replace(/^\uFEFF/, "").split(/\r?\n/);
-  if (lines.at(-1) === "") lines.pop();
-  return lines;
 }

@@ -15,7 +15,8 @@ import { Problem } from "@/lib/domain/problem";
 import { countOf } from "@/lib/domain/text";
 import type { Agent } from "@/lib/store/tree";
 import { defineTool } from "../define";
-import { describeChange, linesOf } from "./change";
+import { describeChange } from "./change";
+import { linesOf } from "./lines";
 import { compilePattern } from "./patterns";
 import { replaceOnce } from "./replace";
 import { Search } from "./search";
@@ -26,6 +27,8 @@ import type { Workspaces } from "./workspaces";
 const PAGE_CHARS = MAX_INLINE_OUTPUT_CHARS - 200;
 /** In base64 it is 5 MB, the most that every provider takes. */
 const MAX_IMAGE_BYTES = 3_750_000;
+/** An edit and its diff are made in one go, which a larger file would make the server wait for. */
+const MAX_EDITED_BYTES = 5_000_000;
 const MAX_PATTERN_CHARS = 500;
 
 const glob = z.string().min(1).max(MAX_PATTERN_CHARS).optional();
@@ -94,12 +97,12 @@ export function fileTools(workspaces: Workspaces, clock: Clock): Tool[] {
     needs: changesThings,
     async run({ path: given, content }, { agent }) {
       const { workspace, path } = locate(agent, given);
-      let before: string | null = null;
+      let before: string | null | undefined;
       await workspace.update(path, (old) => {
-        before = old && (isBinary(old) ? "" : new TextDecoder().decode(old));
+        before = old && comparableText(old);
         return new TextEncoder().encode(content);
       });
-      return changed(path, before, content);
+      return before === undefined ? `Replaced ${path}.` : changed(path, before, content);
     },
   });
 
@@ -119,6 +122,10 @@ export function fileTools(workspaces: Workspaces, clock: Clock): Tool[] {
       let [before, after] = ["", ""];
       await workspace.update(path, (old) => {
         if (!old) throw new FileProblem("ENOENT", path);
+        if (old.length > MAX_EDITED_BYTES) {
+          const why = `is over ${sizeText(MAX_EDITED_BYTES)}, so use the shell to edit it`;
+          throw new FileProblem("EFBIG", path, why);
+        }
         before = exactText(path, old);
         after = replaceOnce(before, args.old_text, args.new_text);
         return new TextEncoder().encode(after);
@@ -144,24 +151,26 @@ async function imageAnswer(
 }
 
 /** At least one line, however long: `read_output` has the rest of it. */
-function numberedPage(lines: string[], first: number, limit: number): string {
-  if (lines.length === 0) return "The file is empty.";
-  if (first > lines.length) {
-    throw new Problem(400, `offset: the file has only ${countOf(lines.length, "line")}`);
-  }
+function numberedPage(lines: Iterable<string>, first: number, limit: number): string {
   const page: string[] = [];
   let room = PAGE_CHARS;
-  for (let number = first; number <= lines.length && page.length < limit; number++) {
-    const line = `${number}\t${lines[number - 1]}`;
-    room -= line.length + 1;
-    if (room < 0 && page.length > 0) break;
-    page.push(line);
+  let count = 0;
+  for (const line of lines) {
+    if (++count < first || room < 0 || page.length === limit) continue;
+    const numbered = `${count}\t${line}`;
+    room -= numbered.length + 1;
+    if (room >= 0 || page.length === 0) page.push(numbered);
   }
+  if (count === 0) return "The file is empty.";
+  if (first > count) throw new Problem(400, `offset: the file has only ${countOf(count, "line")}`);
   const next = first + page.length;
-  if (next <= lines.length) {
-    page.push(`[The file has ${lines.length} lines. Read on with offset ${next}.]`);
-  }
+  if (next <= count) page.push(`[The file has ${count} lines. Read on with offset ${next}.]`);
   return page.join("\n");
+}
+
+function comparableText(bytes: Uint8Array): string | undefined {
+  if (isBinary(bytes) || bytes.length > MAX_EDITED_BYTES) return undefined;
+  return new TextDecoder().decode(bytes);
 }
 
 /** Text that encodes back to the same bytes, byte-order mark included. */

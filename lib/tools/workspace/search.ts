@@ -10,6 +10,7 @@ import {
 } from "@/lib/domain/files";
 import { isProblem } from "@/lib/domain/problem";
 import { countOf, openingOf } from "@/lib/domain/text";
+import { linesOf } from "./lines";
 import { compileGlob } from "./patterns";
 import type { Workspace } from "./workspace";
 
@@ -73,13 +74,10 @@ export class Search {
       this.remarks.add(`Not searched: ${error.message}`);
     });
     if (!bytes || isBinary(bytes)) return true;
-    const text = new TextDecoder().decode(bytes);
     const maxChars = Math.floor(MAX_STEPS_PER_LINE / pattern.programSize());
-    for (let start = 0, number = 1; start < text.length; number++) {
-      const lineFeed = text.indexOf("\n", start);
-      const end = lineFeed < 0 ? text.length : lineFeed;
-      const line = text.slice(start, text[end - 1] === "\r" ? end - 1 : end);
-      start = end + 1;
+    let number = 0;
+    for (const line of linesOf(new TextDecoder().decode(bytes))) {
+      number++;
       if (line.length > maxChars) {
         this.remarks.add(`${name} has lines that were searched only to character ${maxChars}.`);
       }
@@ -93,7 +91,7 @@ export class Search {
     return true;
   }
 
-  private async *entries(isDeep: boolean): AsyncGenerator<FileEntry> {
+  private async *entries(isDeep: boolean): AsyncGenerator<FileEntry, void, void> {
     const { workspace, path, glob } = this.scope;
     const matches = glob === undefined ? undefined : compileGlob(glob);
     const top = await workspace.stat(path);

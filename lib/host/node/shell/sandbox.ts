@@ -70,7 +70,9 @@ export class Sandbox {
     // A session of its own keeps it from the server's terminal. Its group holds the sandbox's
     // first process, whose death the kernel passes on to all the others.
     const child = spawn("bwrap", args, { env: launchEnvironment(), stdio, detached: true });
-    const end = (): void => void (child.pid && process.kill(-child.pid, "SIGKILL"));
+    const end = (): void => {
+      if (child.pid) process.kill(-child.pid, "SIGKILL");
+    };
     signal.addEventListener("abort", end);
     return child.on("exit", () => signal.removeEventListener("abort", end));
   }

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import type * as bash from "just-bash";
+import * as bash from "just-bash";
 import { FileProblem, nameOf, type FileEntry, type FileFault } from "@/lib/domain/files";
 import type { FileCalls } from "@/lib/tools/shell/file-calls";
 
@@ -11,6 +11,11 @@ export class WorkspaceFs implements bash.IFileSystem {
 
   async readFile(path: string, encoding?: Encoding): Promise<string> {
     return Buffer.from(await this.readFileBuffer(path)).toString(nameOfEncoding(encoding));
+  }
+
+  /** Without it, just-bash builds this string a character at a time. */
+  async readFileBytes(path: string): Promise<bash.ByteString> {
+    return bash.unsafeBytesFromLatin1(await this.readFile(path, "latin1"));
   }
 
   readFileBuffer(path: string): Promise<Uint8Array> {

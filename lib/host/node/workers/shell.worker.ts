@@ -17,13 +17,24 @@ const MAX_TMP_BYTES = 64_000_000;
 // SQLite would run in a thread of its own, whose memory nothing caps.
 const commands = getCommandNames().filter((name) => name !== "sqlite3") as CommandName[];
 
+/** All outside the workspace. just-bash would keep what is written to /dev/null. */
+class ScratchFs extends InMemoryFs {
+  override async writeFile(...args: Parameters<InMemoryFs["writeFile"]>): Promise<void> {
+    if (args[0] !== "/dev/null") await super.writeFile(...args);
+  }
+
+  override async appendFile(...args: Parameters<InMemoryFs["appendFile"]>): Promise<void> {
+    if (args[0] !== "/dev/null") await super.appendFile(...args);
+  }
+}
+
 serveJobs(async ({ script, cwd }: ShellJob, files: FileCalls): Promise<CommandResult> => {
-  const base = new InMemoryFs({}, { maxTotalBytes: MAX_TMP_BYTES });
+  const base = new ScratchFs({}, { maxTotalBytes: MAX_TMP_BYTES });
   await base.mkdir("/tmp");
   const mounts = [{ mountPoint: WORKSPACE_MOUNT, filesystem: new WorkspaceFs(files) }];
   const bash = new Bash({
     fs: new MountableFs({ base, mounts }),
-    cwd: "/tmp",
+    cwd: absolutePath(cwd),
     env: { HOME: WORKSPACE_MOUNT },
     commands,
     executionLimits: {
@@ -32,7 +43,7 @@ serveJobs(async ({ script, cwd }: ShellJob, files: FileCalls): Promise<CommandRe
       maxArchiveBytes: MAX_BUFFER_BYTES,
     },
   });
-  const result = await bash.exec(script, { cwd: absolutePath(cwd), rawScript: true });
+  const result = await bash.exec(script, { rawScript: true });
   const output = Buffer.from(result.stdout + result.stderr);
   const isOver = output.length > MAX_COMMAND_OUTPUT_BYTES;
   return {
