@@ -19,7 +19,7 @@ const tools = {
   leak: () => ({
     error: {
       code: 1,
-      message: `Bad ${API_TOKEN.slice(0, 14)}… for ${DATABASE} ${process.argv.slice(2)}`,
+      message: `Bad ${API_TOKEN.slice(0, 14)}… for ${DATABASE} ${process.argv.slice(2).join(" ")}`,
     },
   }),
   breed() {
