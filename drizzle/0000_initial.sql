@@ -275,6 +275,15 @@ CREATE TABLE `sessions` (
 CREATE INDEX `sessions_by_root` ON `sessions` (`root_id`);--> statement-breakpoint
 CREATE INDEX `sessions_chats` ON `sessions` (`updated_at`,`id`,`owner_id`,`visibility`,`member_ids`) WHERE parent_id is null;--> statement-breakpoint
 CREATE INDEX `sessions_unfinished` ON `sessions` (`root_id`) WHERE phase <> 'idle';--> statement-breakpoint
+CREATE TABLE `uploads` (
+	`id` text PRIMARY KEY NOT NULL,
+	`owner_id` text NOT NULL,
+	`created_at` integer NOT NULL,
+	`bytes` integer NOT NULL,
+	`attachment` text NOT NULL,
+	`placement` text
+);
+--> statement-breakpoint
 CREATE TABLE `daily_usage` (
 	`day` integer NOT NULL,
 	`person_id` text NOT NULL,

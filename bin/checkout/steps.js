@@ -74,7 +74,19 @@ async function bundle(entry, name) {
     platform: "node",
     target: "node20",
     format: "esm",
-    external: ["next", "@libsql/client", "@ai-sdk/*", "@modelcontextprotocol/*", "just-bash"],
+    external: [
+      "next",
+      "@libsql/client",
+      "@ai-sdk/*",
+      "@modelcontextprotocol/*",
+      "just-bash",
+      "sharp",
+      "pdfjs-dist",
+      "mammoth",
+      "@e965/xlsx",
+      "@zip.js/zip.js",
+      "isomorphic-git",
+    ],
     // Bundled CommonJS packages still require Node's own modules.
     banner: {
       js: 'const require = process.getBuiltinModule("module").createRequire(import.meta.url);',

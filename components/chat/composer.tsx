@@ -1,6 +1,9 @@
 import { ArrowUp } from "lucide-react";
 import { nanoid } from "nanoid";
 import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from "react";
+import { AttachButton } from "@/components/attachments/attach-button";
+import { TrayItems } from "@/components/attachments/tray-items";
+import { useTray, useTrayState } from "@/components/attachments/use-tray";
 import { type Audience, useMentions } from "@/components/team/use-mentions";
 import { IconButton } from "@/components/ui/button";
 import { Refusal } from "@/components/ui/callout";
@@ -11,6 +14,8 @@ import { messageOf } from "@/lib/domain/problem";
 interface Outgoing {
   id: string;
   text: string;
+  /** The ids of uploads. */
+  attachments: string[];
 }
 
 interface Props {
@@ -46,7 +51,10 @@ export function Composer({
   // Requests can overtake each other, so each message waits for the one before.
   const sending = useRef(Promise.resolve());
   const isReady = useHydrated() && !disabled;
-  const isEmpty = text.trim() === "";
+  const { tray, isDragging, onPaste } = useTray();
+  const hasAttachments = useTrayState(tray, ({ items }) => items.length > 0);
+  const [awaitsUploads, setAwaitsUploads] = useState(false);
+  const isEmpty = text.trim() === "" && !hasAttachments;
   const [caret, setCaret] = useState(0);
   const edit = ({ value, selectionEnd }: HTMLTextAreaElement): void => {
     setText(value);
@@ -64,9 +72,12 @@ export function Composer({
     if (isReady && matchMedia("(pointer: fine)").matches) field.current?.focus();
   }, [isReady]);
 
-  const send = (): void => {
-    if (isEmpty) return;
-    const message = unsent.current?.text === text ? unsent.current : { id: nanoid(), text };
+  const dispatch = (words: string): void => {
+    const items = tray.take();
+    const attachments = items.map(({ attachment }) => attachment!.id);
+    const last = unsent.current;
+    const isRepeat = last?.text === words && last.attachments.join() === attachments.join();
+    const message = isRepeat ? last : { id: nanoid(), text: words, attachments };
     unsent.current = null;
     setText("");
     onType?.("");
@@ -76,9 +87,19 @@ export function Composer({
       .then(() => onSend(message))
       .catch((error: unknown) => {
         unsent.current = message;
-        setText((since) => (since ? `${message.text}\n\n${since}` : message.text));
+        tray.putBack(items);
+        setText((since) => [words, since].filter(Boolean).join("\n\n"));
         setRefusal(new Error(`Not sent. ${messageOf(error)}`));
       });
+  };
+  const send = (): void => {
+    if (isEmpty || awaitsUploads) return;
+    if (!tray.isUploading()) return dispatch(text);
+    setAwaitsUploads(true);
+    void tray.uploaded().then((isWhole) => {
+      setAwaitsUploads(false);
+      if (isWhole && field.current) dispatch(field.current.value);
+    });
   };
   const onKeyDown = (event: KeyboardEvent): void => {
     if (mentions.takeKey(event) || !isEnter(event) || event.shiftKey) return;
@@ -88,6 +109,12 @@ export function Composer({
 
   return (
     <div className="relative rounded-2xl border border-edge bg-raised shadow-card transition-colors has-[textarea:focus]:border-accent/50">
+      {isDragging && (
+        <p className="pointer-events-none absolute -inset-px z-10 grid place-items-center rounded-2xl border border-dashed border-accent bg-raised font-medium text-accent">
+          Drop files or folders to attach them
+        </p>
+      )}
+      <TrayItems tray={tray} />
       <textarea
         ref={field}
         {...mentions.field}
@@ -101,11 +128,18 @@ export function Composer({
         onChange={(event) => edit(event.target)}
         onSelect={(event) => setCaret(event.currentTarget.selectionEnd)}
         onKeyDown={onKeyDown}
+        onPaste={onPaste}
         className="block field-sizing-content max-h-[35dvh] min-h-11 w-full resize-none px-4 pt-3 pb-1 text-base outline-none"
       />
       {mentions.hints}
       <Refusal error={refusal} className="px-4 pt-1" />
+      {awaitsUploads && (
+        <output className="block px-4 pt-1 text-xs text-muted">
+          It will be sent when the uploads end.
+        </output>
+      )}
       <div className="flex items-center gap-1 p-2">
+        <AttachButton disabled={!isReady} onPick={tray.add} />
         {options}
         <div className="ms-auto flex gap-2 ps-1">
           {actions}
@@ -113,7 +147,7 @@ export function Composer({
             icon={ArrowUp}
             label="Send"
             variant={isEmpty ? "outline" : "primary"}
-            disabled={isEmpty}
+            disabled={isEmpty || awaitsUploads}
             onClick={send}
           />
         </div>

@@ -1,5 +1,6 @@
 import { Bot, ClipboardList, Clock } from "lucide-react";
 import type { ReactNode } from "react";
+import { SentAttachments } from "@/components/attachments/sent-attachments";
 import { useOwns, useWorkspace } from "@/components/shell/workspace";
 import { Mentioning } from "@/components/team/mentioning";
 import { Button } from "@/components/ui/button";
@@ -41,21 +42,35 @@ function nameOf({ author }: Message): string {
 function PersonSays({ message }: { message: Message }): ReactNode {
   const isOwn = useIsOwn(message);
   const hasCompany = useLive((state) => isShared(state.session));
-  const knowsTeam = !useLiveSession().visit;
+  const { visit } = useLiveSession();
+  const sessionId = useLive((state) => state.session.id);
   const text = wordsOf(message);
+  const { attachments } = message.notes;
   return (
     <>
       {(!isOwn || hasCompany) && (
         <p className="max-w-full truncate px-1 text-xs font-medium text-muted">{nameOf(message)}</p>
       )}
-      <article
-        data-testid="message"
-        aria-label={isOwn ? "You" : nameOf(message)}
-        dir="auto"
-        className={`max-w-full rounded-2xl border px-4 py-2 text-base whitespace-pre-wrap transition-colors wrap-anywhere ${awaitsAgent(message) ? "border-dashed border-edge text-soft" : "border-transparent bg-wash"}`}
-      >
-        {knowsTeam && text.includes("@") ? <Mentioning text={text} /> : text}
-      </article>
+      {attachments && (
+        <SentAttachments
+          attachments={attachments}
+          of={{ sessionId, share: visit?.token }}
+          isOwn={isOwn}
+        />
+      )}
+      {!text && !attachments && (
+        <p className="px-1 text-muted">This link does not show attachments.</p>
+      )}
+      {text && (
+        <article
+          data-testid="message"
+          aria-label={isOwn ? "You" : nameOf(message)}
+          dir="auto"
+          className={`max-w-full rounded-2xl border px-4 py-2 text-base whitespace-pre-wrap transition-colors wrap-anywhere ${awaitsAgent(message) ? "border-dashed border-edge text-soft" : "border-transparent bg-wash"}`}
+        >
+          {!visit && text.includes("@") ? <Mentioning text={text} /> : text}
+        </article>
+      )}
     </>
   );
 }

@@ -1,6 +1,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
+import { PNG } from "../support/files";
 import { gate, startModel, type Reply, type ScriptedRequest } from "../support/model";
 import { addPerson } from "../support/people";
 import { startServer } from "../support/server";
@@ -11,12 +12,21 @@ import { startServer } from "../support/server";
  * - `every`: all of them. These show that the search can find what is there.
  * - `full`: those at full detail.
  * - `above`: those to the chat, but none to its child.
+ * - `above-full`: those to the chat at full detail.
  * - `later`: live ones, since it is stored after the others are frozen.
  * - `later-full`: live ones at full detail.
  * - `none`: no link. The owner sees it.
  * - `model`: nobody. The model's endpoint is sent it.
  */
-export type Reach = "every" | "full" | "above" | "later" | "later-full" | "none" | "model";
+export type Reach =
+  | "every"
+  | "full"
+  | "above"
+  | "above-full"
+  | "later"
+  | "later-full"
+  | "none"
+  | "model";
 
 /** A chat with a marker in every kind of field. To cover a new field, `mark` it in the story. */
 export async function startMarkedChat() {
@@ -124,10 +134,23 @@ export async function startMarkedChat() {
   const until = (read: () => Promise<unknown>, text: string) =>
     expect.poll(async () => JSON.stringify(await read())).toContain(text);
 
+  const attachmentIds: string[] = [];
+  async function upload(name: string, body: string | Buffer, by = owner): Promise<string> {
+    const { id } = await by.json(`/api/uploads?name=${name}`, { body: Buffer.from(body) });
+    attachmentIds.push(id);
+    return id;
+  }
+  /** A picture still decodes with a marker after its end. */
+  const picture = (reach: Reach, name: string, by = owner) =>
+    upload(mark(reach, `${name}-name`), Buffer.concat([PNG, Buffer.from(mark(reach, name))]), by);
+
   const title = mark("above", "chat-title");
   ids.chat = (await owner.json("/api/sessions", { body: { title, memberIds: [member.id] } })).id;
   mark("above", "chat-id", ids.chat);
-  await post(ids.chat, "/messages", { text: mark("above", "inherited-message") });
+  await post(ids.chat, "/messages", {
+    text: mark("above", "inherited-message"),
+    attachments: [await picture("above-full", "inherited-picture")],
+  });
   await until(() => get(ids.chat), '"busy":false');
   ids.shared = (await post(ids.chat, "/children", { task: "Be Shared.", provider: "fork" })).id;
   await post(ids.chat, "/children", { task: "Be Sibling.", delivery: "caller" });
@@ -149,6 +172,7 @@ export async function startMarkedChat() {
     visitor,
     ids,
     markers,
+    attachmentIds,
 
     /** Ends with one child in mid-reply and one waiting to call again. */
     async work() {
@@ -158,7 +182,11 @@ export async function startMarkedChat() {
       const body = { allow: true, text: mark("full", "tool-output") };
       await owner.api(`/api/sessions/${ids.shared}/asks/${ask.id}`, { body });
       const message = { text: mark("every", "message"), id: mark("none", "message-id") };
-      await post(ids.shared, "/messages", message, member);
+      const attachments = [
+        await picture("full", "picture", member),
+        await upload(mark("full", "file-name"), mark("none", "file-content"), member),
+      ];
+      await post(ids.shared, "/messages", { ...message, attachments }, member);
       for (const name of ["result", "retry-cause", "draft"]) {
         await until(grandchildren, `marked-${name}-here`);
       }
@@ -175,7 +203,10 @@ export async function startMarkedChat() {
         task: "Be Late.",
         label: mark("later", "later-label"),
       });
-      await post(ids.shared, "/messages", { text: mark("later", "later-message") });
+      await post(ids.shared, "/messages", {
+        text: mark("later", "later-message"),
+        attachments: [await picture("later-full", "later-picture")],
+      });
       await until(() => get(ids.shared, "/messages?limit=5"), "marked-later-message");
     },
 

@@ -38,6 +38,7 @@ test("no byte that a link can reach holds anything that the link hides", async (
         const reaches: Reach[] = ["every"];
         if (detail === "full") reaches.push("full");
         if (target === "chat") reaches.push("above");
+        if (target === "chat" && detail === "full") reaches.push("above-full");
         if (live) reaches.push("later");
         if (live && detail === "full") reaches.push("later-full");
         const name = `${live ? "live" : "frozen"} link to ${target}, ${detail}`;
@@ -63,6 +64,10 @@ test("no byte that a link can reach holds anything that the link hides", async (
       ...QUERIES.map((query) => `/api/sessions/${id}/messages?${query}`),
     ]);
     await Promise.all([...new Set([...paths, ...filePaths])].map((path) => hear(path)));
+    for (const id of [ids.chat, ids.shared]) {
+      for (const one of chat.attachmentIds) await hear(`/api/sessions/${id}/pictures/${one}`);
+      await hear(`/api/sessions/${id}/files/content?path=${markers.get("file-name")!.text}`);
+    }
     for (const id of token ? sessionIds : []) {
       await hear(`/share/${token}/${id}`, id, {});
       await hear(`/share/${token}/${id}`, id, { rsc: "1" });
@@ -82,7 +87,7 @@ test("no byte that a link can reach holds anything that the link hides", async (
   const control: Reading = {
     name: "owner",
     headers: { cookie: owner.cookie },
-    reaches: ["every", "full", "above", "later", "later-full", "none"],
+    reaches: ["every", "full", "above", "above-full", "later", "later-full", "none"],
     heard: [],
   };
   const live = await share(true);

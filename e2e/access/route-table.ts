@@ -1,3 +1,5 @@
+import { formOf } from "../support/documents";
+import { PNG } from "../support/files";
 import type { Scene, Who } from "./cast";
 
 type Statuses = Record<Who, number>;
@@ -60,6 +62,8 @@ const service =
     values: { name: "spare" },
     body: { url: `${server.url}/api/health`, ...more },
   });
+const upload = async ({ owner }: Scene): Promise<string> =>
+  (await owner.json("/api/uploads?name=a.png", { body: PNG })).id;
 const NO_ROUTE = { statuses: team(404), request: { values: { unknown: "nothing" } } };
 
 /**
@@ -146,6 +150,26 @@ export const ROUTE_TABLE: Record<string, Row> = {
     request: { query: "path=unknown" },
   },
   "GET /api/sessions/[id]/outputs/[callId]": { statuses: readers(404) },
+  "GET /api/sessions/[id]/pictures/[attachmentId]": {
+    // These links are not at full detail.
+    statuses: { ...readers(200), ...links(404) },
+    async request(scene) {
+      const attachmentId = await upload(scene);
+      const body = { attachments: [attachmentId], mode: "quiet" };
+      await scene.owner.json(`/api/sessions/${scene.chatId}/messages`, { body });
+      return { values: { attachmentId } };
+    },
+  },
+  "POST /api/uploads": { statuses: members(201), request: { query: "name=a.txt", body: {} } },
+  "POST /api/uploads/folder": {
+    statuses: members(201),
+    request: { query: "name=a", body: formOf([["a.txt", "a"]]) },
+  },
+  "POST /api/uploads/git": { statuses: members(400), request: { body: { url: "no address" } } },
+  "DELETE /api/uploads/[id]": {
+    statuses: { ...team(404), ...each(204, "owner", "ownersKey") },
+    request: async (scene) => ({ values: { id: await upload(scene) } }),
+  },
   "GET /api/sessions/[id]/shares": { statuses: owners(200) },
   "POST /api/sessions/[id]/shares": { statuses: owners(201) },
   "POST /api/shares/continue": {

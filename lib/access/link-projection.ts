@@ -1,5 +1,6 @@
 import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
+import type { Attachment } from "@/lib/domain/attachments";
 import type { Draft } from "@/lib/domain/events";
 import { textOf } from "@/lib/domain/message";
 import type { Author, Message, MessageView, Part, ToolCallPart } from "@/lib/domain/message";
@@ -130,6 +131,7 @@ export class LinkProjection implements Projection {
 
   private narrow(message: Message): Message {
     const { delivered, ending, task, talk, cut, synthetic, compaction } = message.notes;
+    const attachments = this.hidesArguments ? undefined : message.notes.attachments?.map(chipOf);
     // A summary retells tool output, and what a fork inherited.
     const parts =
       isOnPage(message) && !compaction
@@ -144,7 +146,7 @@ export class LinkProjection implements Projection {
       author: this.author(message.author),
       userVisible: message.userVisible,
       agentVisible: message.agentVisible,
-      notes: { delivered, ending, task, talk, cut, synthetic, compaction },
+      notes: { delivered, ending, task, talk, cut, synthetic, compaction, attachments },
       createdAt: message.createdAt,
       seq: message.seq,
       pending: message.pending,
@@ -194,6 +196,10 @@ export class LinkProjection implements Projection {
     const isShared = this.shared.tree.agents.get(id)?.isWithin(this.shared);
     return isShared ? { kind, id, name } : { kind, id: "", name: "another agent" };
   }
+}
+
+function chipOf({ id, kind, name, size, files, hasText }: Attachment): Attachment {
+  return { id, kind, name, size, files, hasText };
 }
 
 function errorOf({ error, status }: Pick<Session, "error" | "status">): string | null {

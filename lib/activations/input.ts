@@ -6,6 +6,7 @@ import { addNews } from "@/lib/agent/news";
 import { defuse, quote } from "@/lib/agent/quoting";
 import { admitTalk, isTalk } from "@/lib/agent/talk";
 import { resumeChat, wake } from "@/lib/agent/turns";
+import type { Attachment } from "@/lib/domain/attachments";
 import type { JsonObject } from "@/lib/domain/json";
 import { MAX_PENDING_MESSAGES } from "@/lib/domain/limits";
 import type { Actor, InputMode, Part } from "@/lib/domain/message";
@@ -24,7 +25,14 @@ export interface Input {
   text: string;
 }
 
+/** Files that are in the workspace already, and the parts that show them to the model. */
+export interface Attached {
+  attachments: Attachment[];
+  parts: Part[];
+}
+
 export interface PersonsInput extends Input {
+  attached?: Attached;
   /** It is for the chat's people, and asks nothing of its agent. */
   isTalk?: boolean;
   mentionedIds?: string[];
@@ -42,19 +50,22 @@ export function acceptFromPerson(
   sent: PersonsInput,
   mode: InputMode,
 ): void {
-  const { id, text } = sent;
+  const { id, text, attached } = sent;
+  const words: Part[] = text.trim() ? [{ type: "text", text }] : [];
   const signature = signatureOf(agent.tree.root.session, person, sent.isTalk ?? false);
   const message: MessageDraft = {
     id,
     role: "user",
     author: person,
-    parts: [...signature, { type: "text", text }],
+    parts: [...signature, ...words, ...(attached?.parts ?? [])],
+    notes: attached ? { attachments: attached.attachments } : {},
   };
   if (!isChild(agent) || sent.mentionedIds?.length) {
     addNews(tx, agent.tree.root, person.id, sent.mentionedIds);
   }
   if (!isChild(agent)) {
-    const title = agent.session.title ?? asTitle(text, DERIVED_TITLE_CHARS);
+    const subject = text.trim() || (attached?.attachments[0]?.name ?? "");
+    const title = agent.session.title ?? asTitle(subject, DERIVED_TITLE_CHARS);
     tx.updateSession(agent, { title, updatedAt: tx.now });
   }
   if (sent.isTalk) return acceptTalk(tx, agent, message);
@@ -125,7 +136,7 @@ export function withdraw(tx: Transaction, agent: Agent, id: string): boolean {
 
 /** It passes through the inbox even at rest, for the receipt that refuses a repeat. */
 function acceptTalk(tx: Transaction, chat: Agent, message: MessageDraft): void {
-  tx.accept(chat, { ...message, notes: { talk: true } }, "steer");
+  tx.accept(chat, { ...message, notes: { ...message.notes, talk: true } }, "steer");
   if (chat.session.phase === "idle" && !hasEnded(chat)) admitTalk(tx, chat);
 }
 

@@ -7,6 +7,7 @@ import type { MessageDraft } from "@/lib/store/transaction";
 
 const NOT_SHARED = "The link that this chat was made from did not show this output.";
 const NOT_ANSWERED = "This call had no answer yet when the conversation was copied.";
+const NOT_COPIED = "(Its attachments were not copied.)";
 const COPIED =
   "The conversation above was copied from a share link. You are now the agent of a chat of its own: answer its people in text. The children mentioned above are not yours, and will send nothing more.";
 
@@ -22,11 +23,15 @@ export function copiedHistory(shown: Message[], children: Child[]): MessageDraft
 
   // A link withholds summaries, and their marks count rows that the copy numbers differently.
   for (const message of shown.filter(({ notes }) => !notes.compaction)) {
-    const { role, author, userVisible, agentVisible, notes, createdAt } = message;
+    const { role, author, userVisible, agentVisible, createdAt } = message;
+    const { attachments, ...notes } = message.notes;
     if (role !== "tool") closeCalls();
     let parts = message.parts.map(filledIn);
     if (notes.delivered && parts.length === 0) {
       parts = [receiptText(message, results.get(notes.delivered.activationId))];
+    }
+    if (attachments || (author.kind === "person" && parts.length === 0)) {
+      parts.push({ type: "text", text: NOT_COPIED });
     }
     // Whoever continues the chat is not the one who wrote this.
     if (author.kind === "person") parts.unshift(authorPart(author, notes.talk === true));

@@ -1,3 +1,4 @@
+import type { Attachment } from "./attachments";
 import type { FileChange } from "./files";
 import { parseJson, type Json, type JsonObject } from "./json";
 import type { StopReason } from "./session";
@@ -90,6 +91,8 @@ export interface Notes {
   task?: true;
   /** People said this to each other. The agent reads it, but owes it no answer. */
   talk?: true;
+  /** What a person brought with this. */
+  attachments?: Attachment[];
   /** Why a reply ends early. */
   cut?: "stopped" | "max-tokens" | "refusal";
   /** Skein wrote this on the model's behalf. */

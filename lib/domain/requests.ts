@@ -1,5 +1,7 @@
 import { z } from "zod";
 import { APPROVAL_MODES, REACHES } from "./asks";
+import { MAX_ATTACHMENTS } from "./attachments";
+import { MAX_PATH_CHARS } from "./files";
 import { isJsonObject, type JsonObject } from "./json";
 import {
   DEFAULT_HITS,
@@ -17,11 +19,11 @@ import { INPUT_MODES, MESSAGE_VIEWS, OWN_ID_PREFIX } from "./message";
 import { Problem } from "./problem";
 import { ANSWERS, DELIVERIES, EFFORTS, EXECUTIONS, SHELVES, VISIBILITIES } from "./session";
 
+const boundedText = (maxChars: number): z.ZodString =>
+  z.string().max(maxChars, `must be at most ${maxChars.toLocaleString("en-US")} characters`);
+
 export const filledText = (maxChars: number): z.ZodString =>
-  z
-    .string()
-    .max(maxChars, `must be at most ${maxChars.toLocaleString("en-US")} characters`)
-    .regex(/\S/, "must not be empty");
+  boundedText(maxChars).regex(/\S/, "must not be empty");
 
 export const messageText = filledText(MAX_MESSAGE_CHARS);
 const title = filledText(MAX_TITLE_CHARS);
@@ -51,12 +53,25 @@ const callersKey = key.refine(
   `must not begin with "${OWN_ID_PREFIX}"`,
 );
 
-export const newMessage = z.strictObject({
-  text: messageText,
-  mode: z.enum(INPUT_MODES).optional(),
-  id: callersKey.optional(),
-});
+export const newMessage = z
+  .strictObject({
+    text: boundedText(MAX_MESSAGE_CHARS).default(""),
+    mode: z.enum(INPUT_MODES).optional(),
+    id: callersKey.optional(),
+    /** The ids of uploads. */
+    attachments: z
+      .array(key)
+      .max(MAX_ATTACHMENTS, `must be at most ${MAX_ATTACHMENTS}; more files can go in a folder`)
+      .optional(),
+  })
+  .refine(({ text, attachments = [] }) => /\S/.test(text) || attachments.length > 0, {
+    path: ["text"],
+    error: "must not be empty",
+  });
 export type NewMessage = z.infer<typeof newMessage>;
+
+export const uploadQuery = z.object({ name: filledText(MAX_PATH_CHARS) });
+export const newClone = z.strictObject({ url: filledText(2 * MAX_PATH_CHARS) });
 
 export const approvalChanges = z.strictObject({
   mode: z.enum(APPROVAL_MODES).optional(),

@@ -7,6 +7,7 @@ import type { Principal } from "@/lib/domain/principal";
 import { Problem } from "@/lib/domain/problem";
 import type { Streams } from "@/lib/live/streams";
 import type { ManagedModels } from "@/lib/models/models";
+import type { Attachments } from "./attachments/attachments";
 import type { Engine } from "./engine";
 import type { Files } from "./files";
 import type { Search } from "./search";
@@ -21,6 +22,7 @@ export interface Skein {
   models: ManagedModels;
   usage: UsageReports;
   files: Files;
+  attachments: Attachments;
   streams: Streams;
   search: Search;
   /** Refuses anyone who may not manage settings. */

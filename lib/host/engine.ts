@@ -66,6 +66,7 @@ export interface Engine {
   approvals: Approvals;
   manager: ActivationManager;
   forest: Forest;
+  reading: Reading;
   streams: Streams;
   /** What is held in memory for work under way. Both are zero at rest. */
   inUse(): { slots: number; runtimes: number };
@@ -155,6 +156,7 @@ export async function startEngine(parts: EngineParts): Promise<Engine> {
     chatList: new ChatList(store.database, forest, projection, feed),
     manager,
     forest,
+    reading,
     streams,
     approvals: new Approvals(forest, store.writer),
     inUse: () => ({ slots: slots.claims, runtimes: runtimes.size }),

@@ -2,6 +2,7 @@ import { and } from "drizzle-orm";
 import { authorize, mayRead, readableBy, type ChatAction } from "@/lib/access/policy";
 import type { TeamProjection } from "@/lib/access/projection";
 import type { Reading } from "@/lib/access/reading";
+import type { Attached } from "@/lib/activations/input";
 import type { ActivationManager } from "@/lib/activations/manager";
 import type { ChatPage } from "@/lib/domain/chats";
 import type { SnapshotEvent } from "@/lib/domain/events";
@@ -153,7 +154,12 @@ export class Sessions {
     );
   }
 
-  send(principal: Principal, id: string, message: request.NewMessage): Promise<{ id: string }> {
+  send(
+    principal: Principal,
+    id: string,
+    message: request.NewMessage,
+    attached?: Attached,
+  ): Promise<{ id: string }> {
     const { store, manager, titles, newId } = this.parts;
     const { id: messageId = newId(), text, mode = "steer" } = message;
     return this.as(principal, "write", id, async (agent) => {
@@ -166,9 +172,9 @@ export class Sessions {
         .map((person) => person.id);
       const isTalk = agent.session.answers === "mentioned" && !mentionsAgent(mentions);
       if (mentionedIds.length > 0) await unarchive(store.database, mentionedIds, root.id);
-      const sent = { id: messageId, text, isTalk, mentionedIds };
+      const sent = { id: messageId, text, isTalk, mentionedIds, attached };
       await manager.sendFromPerson(agent, actorOf(principal), sent, mode);
-      if (!isTalk && mode !== "quiet") titles?.offer(agent, text);
+      if (!isTalk && mode !== "quiet" && text.trim()) titles?.offer(agent, text);
       return { id: messageId };
     });
   }

@@ -13,15 +13,17 @@ const fileQuery = z.object({
   share: z.string().optional(),
 });
 
-interface FileCall extends Call<{ id: string }, Reader> {
+interface FileCall<Params> extends Call<{ id: string } & Params, Reader> {
   query: z.output<typeof fileQuery>;
   /** Asks anew who is reading, for an answer that takes a while. */
   identify: () => Promise<Reader>;
 }
 
 /** A route that serves files, to a share link too. */
-export function fileRoute(handle: Handler<FileCall>): RouteHandler<{ id: string }> {
-  return openRoute<{ id: string }>(async (call) => {
+export function fileRoute<Params = object>(
+  handle: Handler<FileCall<Params>>,
+): RouteHandler<{ id: string } & Params> {
+  return openRoute<{ id: string } & Params>(async (call) => {
     const { links, accounts } = call.skein;
     const { headers } = call.request;
     const query = readQuery(call.request, fileQuery);

@@ -11,7 +11,7 @@ export async function readBody<Schema extends z.ZodType>(
   request: Request,
   schema: Schema,
 ): Promise<z.output<Schema>> {
-  const value = jsonIn(await bytesOf(request));
+  const value = jsonIn(await readBytes(request, refuseOversized));
   if (nestsDeeperThan(value, MAX_JSON_DEPTH)) {
     throw new Problem(400, `The body is nested more than ${MAX_JSON_DEPTH} levels deep.`);
   }
@@ -27,7 +27,7 @@ export function readQuery<Schema extends z.ZodType>(
   return parseInput(schema, Object.fromEntries(given));
 }
 
-function jsonIn(bytes: ArrayBuffer): unknown {
+function jsonIn(bytes: Uint8Array): unknown {
   try {
     return JSON.parse(utf8.decode(bytes).trim() || "{}");
   } catch (error) {
@@ -35,17 +35,21 @@ function jsonIn(bytes: ArrayBuffer): unknown {
   }
 }
 
-async function bytesOf({ headers, body }: Request): Promise<ArrayBuffer> {
-  refuseOversized(Number(headers.get("content-length")));
+/** `checkSize` hears the stated size before anything is read, and then the size so far. */
+export async function readBytes(
+  { headers, body }: Request,
+  checkSize: (size: number) => void,
+): Promise<Uint8Array<ArrayBuffer>> {
+  checkSize(Number(headers.get("content-length")));
   const chunks: BlobPart[] = [];
   let size = 0;
   // Cancelling the body would close the connection before the refusal is sent.
   for await (const chunk of body?.values({ preventCancel: true }) ?? []) {
     size += chunk.length;
-    refuseOversized(size);
+    checkSize(size);
     chunks.push(chunk);
   }
-  return new Blob(chunks).arrayBuffer();
+  return new Uint8Array(await new Blob(chunks).arrayBuffer());
 }
 
 function refuseOversized(size: number): void {

@@ -9,6 +9,7 @@ import { Files } from "../files";
 import { newId } from "../ids";
 import { Search } from "../search";
 import { toolAdminFor } from "../tool-admin";
+import { openAttachments } from "./attachments/open";
 import { nodeClock } from "./clock";
 import { claimDatabaseFile, DataFolder } from "./data-folder";
 import { openDatabase } from "./database";
@@ -22,7 +23,10 @@ import { openWorkspaces } from "./workspace/open";
 const CHECKPOINT = { sql: "pragma wal_checkpoint(truncate)", args: [] };
 
 /** What the server and `skein run` have in common. */
-export interface Core extends Pick<Skein, "engine" | "models" | "files" | "search" | "toolAdmin"> {
+export interface Core extends Pick<
+  Skein,
+  "engine" | "models" | "files" | "attachments" | "search" | "toolAdmin"
+> {
   web: Web;
   database: Database;
   secret: string;
@@ -72,7 +76,7 @@ export async function openCore(settings: Settings, root: string): Promise<Core> 
     loadPriceList,
     clock,
   });
-  const { workspaces, tools } = openWorkspaces(settings, root, store);
+  const { disk, workspaces, tools } = openWorkspaces(settings, root, store);
   const web = await openWeb({ settings, root, database, secret, clock });
   const engine = await startEngine({
     store,
@@ -87,16 +91,23 @@ export async function openCore(settings: Settings, root: string): Promise<Core> 
     readImage: (agent, file) => workspaces.of(agent.tree).readKept(file),
   });
   const files = new Files(engine, workspaces, database);
+  const attachments = openAttachments(settings, root, {
+    engine,
+    database,
+    files: disk,
+    workspaces,
+  });
   const search = new Search(store, clock, log);
   const close = async (): Promise<void> => {
     search.close();
+    attachments.close();
     await engine.close();
     await web.mcp.close();
     await workspaces.settled();
     await storage.close();
   };
   const toolAdmin = toolAdminFor(web, models);
-  return { engine, search, models, files, web, toolAdmin, database, secret, close };
+  return { engine, search, models, files, attachments, web, toolAdmin, database, secret, close };
 }
 
 /** Nothing more can be stored, so there is no shutting down cleanly. The new owner recovers. */

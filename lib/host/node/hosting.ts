@@ -49,6 +49,7 @@ export async function hostSkein(
     usage: new UsageReports(core.database, nodeClock),
     files: core.files,
     toolAdmin: core.toolAdmin,
+    attachments: core.attachments,
     accounts,
     links: new Links({
       database: core.database,

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { ToolAnswer } from "@/lib/agent/conversation";
 import type { Needs, Tool } from "@/lib/agent/tool";
+import { documentTypeOf, TEXT_SUFFIX } from "@/lib/domain/attachments";
 import type { Clock } from "@/lib/domain/clock";
 import {
   FileProblem,
@@ -84,6 +85,13 @@ export function fileTools(workspaces: Workspaces, clock: Clock): Tool[] {
       const bytes = await workspace.read(path);
       const mediaType = rasterTypeOf(bytes);
       if (mediaType) return imageAnswer(workspace, nameOf(path), mediaType, bytes);
+      if (documentTypeOf(path) || isBinary(bytes)) {
+        const beside = await workspace.stat(path + TEXT_SUFFIX);
+        if (beside) {
+          const lines = linesOf(new TextDecoder().decode(await workspace.read(beside.path)));
+          return `[Its text, from the ${TEXT_SUFFIX} file beside it:]\n${numberedPage(lines, offset || 1, limit)}`;
+        }
+      }
       if (isBinary(bytes)) return `This is a binary file of ${sizeText(bytes.length)}, not text.`;
       return numberedPage(linesOf(new TextDecoder().decode(bytes)), offset || 1, limit);
     },

@@ -127,6 +127,23 @@ export class Workspace {
     });
   }
 
+  /** Takes in what lies elsewhere in the store. No other change comes between `plan` and its moves. */
+  moveIn(plan: () => Promise<{ place: string; path: string }[]>): Promise<void> {
+    return this.change(async () => {
+      for (const { place, path } of await plan()) {
+        await this.claim(await this.store.measure(place).catch(explain(path)));
+        await this.at(path, (target) => this.store.move(place, target));
+      }
+    });
+  }
+
+  moveOut(path: string, place: string): Promise<void> {
+    return this.change(async () => {
+      await this.at(path, (source) => this.store.move(source, place));
+      await this.recount();
+    });
+  }
+
   /** Stores bytes that must never change, such as an image that a model has seen. Returns their id. */
   keep(bytes: Uint8Array, id = bytesToHex(sha256(bytes))): Promise<string> {
     return this.change(async () => {
@@ -252,7 +269,7 @@ function inListOrder(a: FileEntry, b: FileEntry): number {
 }
 
 /** The store's own messages name places on the server. */
-function explain(path: string): (error: { code?: unknown }) => never {
+export function explain(path: string): (error: { code?: unknown }) => never {
   return ({ code }) => {
     if (isFileFault(code)) throw new FileProblem(code, path);
     if (code === "ELOOP") throw new FileProblem("EPERM", path);

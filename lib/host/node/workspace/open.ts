@@ -20,13 +20,13 @@ export function openWorkspaces(
   settings: Settings,
   root: string,
   store: Store,
-): { workspaces: Workspaces; tools: Tool[] } {
+): { disk: DiskFiles; workspaces: Workspaces; tools: Tool[] } {
   const disk = new DiskFiles(join(settings.dataFolder, "workspaces"));
   const shell = shellFor(settings, root, disk);
   const workspaces = new Workspaces(disk, store, log);
   const commands = new Commands(shell, workspaces, nodeClock);
   const tools = [...fileTools(workspaces, nodeClock), shellTool(commands, workspaces)];
-  return { workspaces, tools };
+  return { disk, workspaces, tools };
 }
 
 function shellFor(settings: Settings, root: string, disk: DiskFiles): Shell {

@@ -9,6 +9,6 @@ export const GET = readRoute<{ id: string }>(async ({ skein, principal, request,
 
 export const POST = route<{ id: string }>(async ({ skein, principal, request, params }) => {
   const message = await readBody(request, newMessage);
-  const accepted = await skein.engine.sessions.send(principal, params.id, message);
+  const accepted = await skein.attachments.send(principal, params.id, message);
   return Response.json(accepted, { status: 202 });
 });

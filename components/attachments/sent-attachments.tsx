@@ -1,0 +1,73 @@
+import { type ReactNode, useState } from "react";
+import { Button } from "@/components/ui/button";
+import { fileHref, zipHref, type FilesOf } from "@/lib/client/files";
+import { pictureHref } from "@/lib/client/uploads";
+import { extentOf, type Attachment } from "@/lib/domain/attachments";
+import { CHIP, ChipFace, Warnings } from "./chip";
+
+const SHOWN_AT_FIRST = 6;
+
+interface Props {
+  attachments: Attachment[];
+  of: FilesOf;
+  isOwn: boolean;
+}
+
+/** What came with a message: thumbnails, then a chip for each file or folder. */
+export function SentAttachments({ attachments, of, isOwn }: Props): ReactNode {
+  const [showsAll, setShowsAll] = useState(false);
+  const images = attachments.filter(({ kind }) => kind === "image");
+  const others = attachments.filter(({ kind }) => kind !== "image");
+  const shown = showsAll ? others : others.slice(0, SHOWN_AT_FIRST);
+  const row = `flex max-w-full flex-wrap gap-1.5 empty:hidden ${isOwn ? "justify-end" : ""}`;
+  return (
+    <>
+      <div className={row}>
+        {images.map(({ id, name }) => (
+          <a key={id} href={pictureHref(of, id)} download title={name} className="rounded-xl">
+            {/* oxlint-disable-next-line nextjs/no-img-element -- Next's optimiser would cache it for anyone. */}
+            <img
+              src={pictureHref(of, id)}
+              alt={name}
+              loading="lazy"
+              decoding="async"
+              className="h-28 max-w-56 min-w-16 rounded-xl border bg-panel object-cover"
+            />
+          </a>
+        ))}
+      </div>
+      <div className={row}>
+        {shown.map((attachment) => (
+          <Chip key={attachment.id} attachment={attachment} of={of} />
+        ))}
+      </div>
+      {shown.length < others.length && (
+        <Button variant="ghost" size="small" onClick={() => setShowsAll(true)}>
+          Show all {others.length}
+        </Button>
+      )}
+      <Warnings attachments={attachments} className="px-1" />
+    </>
+  );
+}
+
+/** A share link is told no path, so there it downloads nothing. */
+function Chip({ attachment, of }: { attachment: Attachment; of: FilesOf }): ReactNode {
+  const { kind, name, path, warning } = attachment;
+  const href = path && (kind === "folder" ? zipHref : fileHref)(of, path);
+  return (
+    <a
+      data-testid="attachment"
+      href={href}
+      download
+      className={`${CHIP} ${href ? "hover:bg-wash" : ""}`}
+    >
+      <ChipFace
+        kind={kind}
+        name={path ?? name}
+        detail={extentOf(attachment)}
+        hasWarning={warning !== undefined}
+      />
+    </a>
+  );
+}

@@ -1,0 +1,92 @@
+import { X } from "lucide-react";
+import { type ReactNode, useCallback } from "react";
+import { Button } from "@/components/ui/button";
+import { Refusal } from "@/components/ui/callout";
+import type { Tray, TrayItem } from "@/lib/client/tray";
+import { extentOf } from "@/lib/domain/attachments";
+import { CHIP, ChipFace, Warnings } from "./chip";
+import { useTrayState } from "./use-tray";
+
+const THUMBNAIL_PIXELS = 96;
+
+/** What will go with the message, above its text. */
+export function TrayItems({ tray }: { tray: Tray }): ReactNode {
+  const items = useTrayState(tray, (state) => state.items);
+  const errors = useTrayState(tray, (state) => state.errors);
+  if (items.length + errors.length === 0) return null;
+  return (
+    <div className="flex flex-col gap-1.5 px-2 pt-2">
+      <ul
+        aria-label="Attachments"
+        className="flex max-h-31 flex-wrap gap-1.5 overflow-y-auto empty:hidden"
+      >
+        {items.map((item) => (
+          <Item key={item.key} item={item} onRemove={() => tray.remove(item)} />
+        ))}
+      </ul>
+      <div
+        aria-live="polite"
+        className="flex max-h-24 flex-col gap-1 overflow-y-auto px-2 empty:hidden"
+      >
+        {errors.map((error, index) => (
+          <Refusal key={index} error={new Error(error)} />
+        ))}
+        <Warnings attachments={items.flatMap(({ attachment }) => attachment ?? [])} className="" />
+      </div>
+    </div>
+  );
+}
+
+function Item({ item, onRemove }: { item: TrayItem; onRemove: () => void }): ReactNode {
+  const { picked, attachment, progress = 0 } = item;
+  const name = attachment?.name ?? picked.name;
+  return (
+    <li className={CHIP} aria-busy={!attachment}>
+      <ChipFace
+        kind={attachment?.kind ?? (picked.kind === "file" ? "file" : "folder")}
+        name={name}
+        detail={attachment ? extentOf(attachment) : stageOf(item)}
+        hasWarning={attachment?.warning !== undefined}
+        picture={
+          attachment?.kind === "image" && picked.kind === "file" ? (
+            <Thumbnail file={picked.file} />
+          ) : undefined
+        }
+      />
+      <Button variant="ghost" size="small" aria-label={`Remove ${name}`} onClick={onRemove}>
+        <X />
+      </Button>
+      {!attachment && (
+        <span
+          className={`absolute start-0 bottom-0 h-0.5 bg-accent transition-[width] ${progress === 1 ? "animate-pulse" : ""}`}
+          style={{ width: `${progress * 100}%` }}
+        />
+      )}
+    </li>
+  );
+}
+
+function stageOf({ picked, progress }: TrayItem): string {
+  if (progress === undefined) return "Waiting";
+  if (picked.kind === "git") return "Cloning…";
+  return progress === 1 ? "Reading…" : `Uploading ${Math.floor(progress * 100)}%`;
+}
+
+/** On a canvas, since the page's policy allows no image from a `blob:` address. */
+function Thumbnail({ file }: { file: File }): ReactNode {
+  const draw = useCallback(
+    (canvas: HTMLCanvasElement | null) => {
+      if (!canvas) return;
+      createImageBitmap(file, { resizeHeight: THUMBNAIL_PIXELS, resizeQuality: "medium" }).then(
+        (bitmap) => {
+          [canvas.width, canvas.height] = [bitmap.width, bitmap.height];
+          canvas.getContext("2d")!.drawImage(bitmap, 0, 0);
+        },
+        // The chip does without it.
+        () => {},
+      );
+    },
+    [file],
+  );
+  return <canvas ref={draw} className="size-8 object-cover" />;
+}

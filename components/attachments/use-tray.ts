@@ -1,0 +1,47 @@
+import { type ClipboardEvent, useEffect, useState, useSyncExternalStore } from "react";
+import { dropped, pickedFile } from "@/lib/client/picked";
+import { Tray } from "@/lib/client/tray";
+
+/** A composer's tray. It takes a drop anywhere on the page, where a miss would leave the page. */
+export function useTray(): {
+  tray: Tray;
+  isDragging: boolean;
+  onPaste: (event: ClipboardEvent) => void;
+} {
+  const [tray] = useState(() => new Tray());
+  const [isDragging, setDragging] = useState(false);
+
+  useEffect(() => {
+    const listening = new AbortController();
+    const onDrag = (event: DragEvent): void => {
+      if (!event.dataTransfer?.types.includes("Files")) return;
+      event.preventDefault();
+      setDragging(event.type === "dragover" || event.relatedTarget !== null);
+      if (event.type === "drop") tray.add(dropped(event.dataTransfer));
+    };
+    for (const type of ["dragover", "dragleave", "drop"] as const) {
+      addEventListener(type, onDrag, { signal: listening.signal });
+    }
+    return () => {
+      listening.abort();
+      tray.abandon();
+    };
+  }, [tray]);
+
+  const onPaste = (event: ClipboardEvent): void => {
+    const { files, types } = event.clipboardData;
+    // Word and Excel copy a picture of the selection along with its text.
+    if (files.length === 0 || (types.includes("text/html") && types.includes("text/plain"))) return;
+    event.preventDefault();
+    tray.add([...files].map(pickedFile));
+  };
+  return { tray, isDragging, onPaste };
+}
+
+export function useTrayState<Value>(
+  tray: Tray,
+  select: (state: ReturnType<Tray["get"]>) => Value,
+): Value {
+  const read = (): Value => select(tray.get());
+  return useSyncExternalStore(tray.subscribe, read, read);
+}

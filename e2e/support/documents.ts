@@ -1,0 +1,66 @@
+import { strToU8, zipSync, type Zippable } from "fflate";
+
+/** Strings become UTF-8 files. */
+export function zipOf(files: Record<string, string | Zippable[string]>) {
+  const entries = Object.entries(files).map(([name, content]) => [
+    name,
+    typeof content === "string" ? strToU8(content) : content,
+  ]);
+  return Buffer.from(zipSync(Object.fromEntries(entries)));
+}
+
+/** One page for each text. An empty text makes a page with none, as a scan has. */
+export function pdfOf(pages: string[], trailer = "") {
+  const objects = [
+    "<< /Type /Catalog /Pages 2 0 R >>",
+    `<< /Type /Pages /Count ${pages.length} /Kids [${pages.map((_, at) => `${4 + 2 * at} 0 R`).join(" ")}] >>`,
+    "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica >>",
+    ...pages.flatMap((text, at) => {
+      const drawing = text ? `BT /F 12 Tf 72 720 Td (${text}) Tj ET` : "0 0 99 99 re f";
+      return [
+        `<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Contents ${5 + 2 * at} 0 R /Resources << /Font << /F 3 0 R >> >> >>`,
+        `<< /Length ${drawing.length} >>\nstream\n${drawing}\nendstream`,
+      ];
+    }),
+  ];
+  let file = "%PDF-1.4\n";
+  let table = `xref\n0 ${objects.length + 1}\n0000000000 65535 f \n`;
+  for (const [at, object] of objects.entries()) {
+    table += `${String(file.length).padStart(10, "0")} 00000 n \n`;
+    file += `${at + 1} 0 obj\n${object}\nendobj\n`;
+  }
+  const end = `trailer\n<< /Size ${objects.length + 1} /Root 1 0 R ${trailer} >>\nstartxref\n${file.length}\n%%EOF`;
+  return Buffer.from(file + table + end);
+}
+
+const OFFICE = "http://schemas.openxmlformats.org";
+
+/** A string is a paragraph, and an array is a table's rows. */
+export function docxOf(...blocks: (string | string[][])[]) {
+  const paragraph = (text: string) => `<w:p><w:r><w:t>${text}</w:t></w:r></w:p>`;
+  const row = (cells: string[]) =>
+    `<w:tr>${cells.map((cell) => `<w:tc>${paragraph(cell)}</w:tc>`).join("")}</w:tr>`;
+  const body = blocks.map((block) =>
+    typeof block === "string" ? paragraph(block) : `<w:tbl>${block.map(row).join("")}</w:tbl>`,
+  );
+  return zipOf({
+    "word/document.xml": `<w:document xmlns:w="${OFFICE}/wordprocessingml/2006/main"><w:body>${body.join("")}</w:body></w:document>`,
+  });
+}
+
+/** Each sheet's rows hold values, or cells such as `{ t: "n", v: 0.5, z: "0%" }`. */
+export async function xlsxOf(sheets: Record<string, unknown[][]>): Promise<Buffer> {
+  const { utils, write } = await import("@e965/xlsx");
+  const book = utils.book_new();
+  for (const [name, rows] of Object.entries(sheets)) {
+    utils.book_append_sheet(book, utils.aoa_to_sheet(rows), name);
+  }
+  return write(book, { type: "buffer", bookType: "xlsx" });
+}
+
+/** A folder as the upload route takes it. */
+export function formOf(files: [path: string, content: string | Uint8Array][]) {
+  const form = new FormData();
+  for (const [path, content] of files) form.append("file", new Blob([content as BlobPart]), path);
+  return form;
+}

@@ -1,0 +1,59 @@
+import { extensionOf, sizeText } from "./files";
+import { Problem } from "./problem";
+import { countOf } from "./text";
+
+export const MAX_UPLOAD_BYTES = 25 * 1024 * 1024;
+export const MAX_ATTACHMENTS = 100;
+/** A request shows a model no more than this. */
+export const MAX_IMAGES_PER_MESSAGE = 20;
+/** A folder, an unpacked zip or a repository. */
+export const MAX_FOLDER_BYTES = 100_000_000;
+export const MAX_FOLDER_FILES = 10_000;
+
+/** What a person has brought. An `image` is shown to the model; a zip and a clone are folders. */
+export interface Attachment {
+  id: string;
+  kind: "file" | "image" | "folder";
+  name: string;
+  size: number;
+  /** How many files it is, without the texts that Skein made. */
+  files: number;
+  /** A text that Skein made lies beside the file, under its name and `TEXT_SUFFIX`. */
+  hasText: boolean;
+  /** What could not be read, or was left out. */
+  warning?: string;
+  /** In the workspace, once it is sent. A share link does not show it. */
+  path?: string;
+}
+
+export const TEXT_SUFFIX = ".txt";
+
+const DOCUMENT_TYPES = ["pdf", "docx", "xlsx"] as const;
+export type DocumentType = (typeof DOCUMENT_TYPES)[number];
+
+export function documentTypeOf(path: string): DocumentType | undefined {
+  return DOCUMENT_TYPES.find((type) => type === extensionOf(path));
+}
+
+export function checkFileSize(name: string, bytes: number): void {
+  if (bytes <= MAX_UPLOAD_BYTES) return;
+  throw new Problem(413, `${JSON.stringify(name)} is over the limit of 25 MB for a file.`);
+}
+
+export function checkFolderSize(files: number, bytes: number): void {
+  if (files <= MAX_FOLDER_FILES && bytes <= MAX_FOLDER_BYTES) return;
+  const limit =
+    files > MAX_FOLDER_FILES ? countOf(MAX_FOLDER_FILES, "file") : sizeText(MAX_FOLDER_BYTES);
+  throw new Problem(413, `It holds more than ${limit}, which is the limit.`);
+}
+
+/** Such as "12 files, 3.4 MB". */
+export function extentOf({ kind, files, size }: Attachment): string {
+  return kind === "folder" ? `${countOf(files, "file")}, ${sizeText(size)}` : sizeText(size);
+}
+
+/** The first few, and how many more. */
+export function someOf(items: string[]): string {
+  const more = items.length > 5 ? ` and ${items.length - 5} more` : "";
+  return items.slice(0, 5).join(", ") + more;
+}

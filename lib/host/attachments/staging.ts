@@ -1,0 +1,96 @@
+import { and, eq, lt, sql, type SQL } from "drizzle-orm";
+import type { Attachment } from "@/lib/domain/attachments";
+import type { Clock } from "@/lib/domain/clock";
+import { sizeText } from "@/lib/domain/files";
+import { Problem } from "@/lib/domain/problem";
+import { countOf } from "@/lib/domain/text";
+import { answerTo, type Database } from "@/lib/store/connection";
+import { uploads, type Placement, type UploadRow } from "@/lib/store/schema/uploads";
+import type { FileStore } from "@/lib/tools/workspace/file-store";
+import { explain } from "@/lib/tools/workspace/workspace";
+import type { Prepared } from "./intake";
+
+const KEPT_MS = 24 * 3_600_000;
+const MAX_UNSENT = 1_000;
+const MAX_UNSENT_BYTES = 1_000_000_000;
+const WRITES_AT_ONCE = 16;
+
+/** Uploads that wait for a message. They lie beside the workspaces, where no agent reaches. */
+export class Staging {
+  constructor(
+    private readonly files: FileStore,
+    private readonly database: Database,
+    private readonly clock: Clock,
+    private readonly newId: () => string,
+  ) {}
+
+  placeOf(id: string, part: "content" | "picture"): string {
+    return `${folderFor(id)}/${part}`;
+  }
+
+  async add(ownerId: string, prepared: Prepared, signal: AbortSignal): Promise<Attachment> {
+    const id = this.newId();
+    const attachment = { id, ...prepared.attachment };
+    const writes = [...prepared.contents].map(([suffix, content]) => ({
+      place: this.placeOf(id, "content") + suffix,
+      content,
+    }));
+    if (prepared.picture) {
+      writes.push({ place: this.placeOf(id, "picture"), content: prepared.picture });
+    }
+    const bytes = writes.reduce((sum, { content }) => sum + content.length, 0);
+    await this.checkRoom(ownerId, bytes);
+    const row = { id, ownerId, createdAt: this.clock.now(), bytes, attachment };
+    await answerTo(this.database.insert(uploads).values(row));
+
+    const writeOn = async (): Promise<void> => {
+      for (let next; (next = writes.pop());) {
+        await this.files.write(next.place, next.content).catch(explain(attachment.name));
+        signal.throwIfAborted();
+      }
+    };
+    const outcomes = await Promise.allSettled(Array.from({ length: WRITES_AT_ONCE }, writeOn));
+    const failure = outcomes.find((outcome) => outcome.status === "rejected");
+    if (!failure) return attachment;
+    await this.remove(id);
+    throw failure.reason;
+  }
+
+  async find(ownerId: string, id: string): Promise<UploadRow | undefined> {
+    return (await this.where(and(eq(uploads.ownerId, ownerId), eq(uploads.id, id))!))[0];
+  }
+
+  async note(id: string, placement: Placement | null): Promise<void> {
+    await answerTo(this.database.update(uploads).set({ placement }).where(eq(uploads.id, id)));
+  }
+
+  async remove(id: string): Promise<void> {
+    await this.files.remove(folderFor(id));
+    await answerTo(this.database.delete(uploads).where(eq(uploads.id, id)));
+  }
+
+  async removeExpired(): Promise<void> {
+    const expired = await this.where(lt(uploads.createdAt, this.clock.now() - KEPT_MS));
+    for (const { id } of expired) await this.remove(id);
+  }
+
+  private where(condition: SQL): Promise<UploadRow[]> {
+    return answerTo(this.database.select().from(uploads).where(condition));
+  }
+
+  private async checkRoom(ownerId: string, more: number): Promise<void> {
+    const [held] = await answerTo(
+      this.database
+        .select({ count: sql<number>`count(*)`, bytes: sql<number>`total(${uploads.bytes})` })
+        .from(uploads)
+        .where(eq(uploads.ownerId, ownerId)),
+    );
+    if (held!.count < MAX_UNSENT && held!.bytes + more <= MAX_UNSENT_BYTES) return;
+    const limit = `${countOf(MAX_UNSENT, "upload")} or ${sizeText(MAX_UNSENT_BYTES)}`;
+    throw new Problem(429, `At most ${limit} can wait to be sent. Send or remove some first.`);
+  }
+}
+
+function folderFor(id: string): string {
+  return `.uploads/${id}`;
+}

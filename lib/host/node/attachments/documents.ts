@@ -1,0 +1,120 @@
+import { fileURLToPath } from "node:url";
+import type { CellObject } from "@e965/xlsx";
+import { someOf, type DocumentType } from "@/lib/domain/attachments";
+import { isProblem, Problem } from "@/lib/domain/problem";
+import { countOf } from "@/lib/domain/text";
+
+/** A file's text. Without it, the warning says why there is none. */
+export interface Rendering {
+  text?: string;
+  warning?: string;
+}
+
+const LOCKED = "It needs a password. Attach a copy without one.";
+/** How Office's older container begins, which it also wraps a file with a password in. */
+const COMPOUND_FILE = "d0cf11e0";
+
+const RENDERERS = { pdf: renderPdf, docx: renderDocx, xlsx: renderXlsx };
+
+export async function renderDocument(type: DocumentType, bytes: Uint8Array): Promise<Rendering> {
+  const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+  if (buffer.toString("hex", 0, 4) === COMPOUND_FILE) {
+    const way = `Save it as ${type.toUpperCase()} without a password.`;
+    return { warning: `It needs a password, or has an old Office format. ${way}` };
+  }
+  try {
+    return await RENDERERS[type](buffer);
+  } catch (error) {
+    if (isProblem(error)) return { warning: error.message };
+    if ((error as Error).name === "PasswordException") return { warning: LOCKED };
+    return { warning: `It is damaged, or is not ${type.toUpperCase()}.` };
+  }
+}
+
+async function pagesOf(buffer: Buffer): Promise<string[]> {
+  const { getDocument } = await import("pdfjs-dist/legacy/build/pdf.mjs");
+  const loading = getDocument({
+    data: new Uint8Array(buffer),
+    // Without these, much Chinese, Japanese and Korean text comes out empty.
+    cMapUrl: fileURLToPath(new URL("cmaps/", import.meta.resolve("pdfjs-dist/package.json"))),
+    verbosity: 0,
+  });
+  try {
+    const pdf = await loading.promise;
+    const pages: string[] = [];
+    for (let number = 1; number <= pdf.numPages; number++) {
+      const { items } = await (await pdf.getPage(number)).getTextContent();
+      const runs = items.filter((item) => "str" in item);
+      pages.push(runs.map(({ str, hasEOL }) => (hasEOL ? `${str}\n` : str)).join(""));
+    }
+    return pages;
+  } finally {
+    await loading.destroy();
+  }
+}
+
+async function renderPdf(buffer: Buffer): Promise<Rendering> {
+  const pages = await pagesOf(buffer);
+  const blank = pages.flatMap((page, at) => (page.trim() ? [] : [String(at + 1)]));
+  if (blank.length === pages.length) {
+    throw new Problem(422, "It has no text, and may be a scan. Attach its pages as images.");
+  }
+  const text = pages.map((page, at) => `[Page ${at + 1}]\n${page}\n`).join("\n");
+  if (blank.length === 0) return { text };
+  const which = `${countOf(blank.length, "page")} (${someOf(blank)})`;
+  return { text, warning: `There is no text on ${which}, which may be scanned.` };
+}
+
+/** As Markdown, which keeps headings, lists and tables. */
+async function renderDocx(buffer: Buffer): Promise<Rendering> {
+  const { default: mammoth } = await import("mammoth");
+  const { default: Turndown } = await import("turndown");
+  const { value: html } = await mammoth.convertToHtml(
+    { buffer },
+    {
+      styleMap: "comment-reference => sup",
+      convertImage: mammoth.images.imgElement(async () => ({ src: "" })),
+    },
+  );
+  const turndown = new Turndown({ headingStyle: "atx", bulletListMarker: "-" });
+  // The words must be found as they were written.
+  turndown.escape = (words) => words;
+  // A row stays one line, whatever its cells hold, so that a search shows all of it.
+  turndown.addRule("cell", {
+    filter: ["td", "th"],
+    replacement: (content, cell) =>
+      ` ${content.trim().replace(/\s*\n\s*/g, " ")} ${"|".repeat(Number(cell.getAttribute("colspan") ?? 1))}`,
+  });
+  turndown.addRule("row", { filter: "tr", replacement: (cells) => `\n|${cells}\n` });
+  // An empty cell counts as blank, and would be dropped from its row.
+  const text = turndown.turndown(html.replace(/(?=<\/t[dh]>)/g, "<br>"));
+  if (text.trim()) return { text: `${text}\n` };
+  throw new Problem(422, "It has no text. If it holds pictures, attach them as images.");
+}
+
+/** Every sheet as CSV, with each value as the spreadsheet shows it. */
+async function renderXlsx(buffer: Buffer): Promise<Rendering> {
+  // The library would take any other bytes for CSV.
+  if (buffer.toString("latin1", 0, 2) !== "PK") throw new Error("Not a zip.");
+  const { read } = await import("@e965/xlsx");
+  const { default: Papa } = await import("papaparse");
+  // The "short date" format has no order of its own: it follows the reader's country.
+  const book = read(buffer, { dense: true, sheetStubs: true, cellNF: true, dateNF: "yyyy-mm-dd" });
+  const sheets = book.SheetNames.map((name, at) => {
+    const rows: (CellObject | undefined)[][] = book.Sheets[name]!["!data"] ?? [];
+    const shown = rows.map((row) => Array.from(row, shownIn)).filter((row) => row.some(Boolean));
+    const width = shown.reduce((most, row) => Math.max(most, row.findLastIndex(Boolean) + 1), 0);
+    const table = shown.map((row) => Array.from({ length: width }, (_, column) => row[column]));
+    const hidden = book.Workbook?.Sheets?.[at]?.Hidden ? ", hidden" : "";
+    return `[Sheet ${JSON.stringify(name)}${hidden}]\n${Papa.unparse(table, { newline: "\n" })}\n`;
+  });
+  return { text: sheets.join("\n") };
+}
+
+/** A formula that no spreadsheet has worked out yet has no value to show. */
+function shownIn(cell: CellObject | undefined): string {
+  if (!cell || cell.t === "z" || cell.v === undefined) return cell?.f ? `=${cell.f}` : "";
+  // With no format of its own, a long number such as a barcode would lose its digits.
+  if (cell.t === "n" && cell.z === "General" && Number.isInteger(cell.v)) return String(cell.v);
+  return (cell.w ?? String(cell.v)).trim();
+}

@@ -1,0 +1,72 @@
+import type { DocumentType } from "@/lib/domain/attachments";
+import { Problem } from "@/lib/domain/problem";
+import { countOf } from "@/lib/domain/text";
+import { Gate } from "@/lib/tools/shell/gate";
+import type { Calls } from "../workers/messages";
+import { WorkerPool } from "../workers/pool";
+
+const HEAP_MEGABYTES = 512;
+const WATCH_MS = 50;
+const AT_ONCE = 2;
+
+export type Job =
+  | { type: DocumentType | "text" | "zip"; bytes: Uint8Array }
+  | { type: "form"; bytes: Uint8Array<ArrayBuffer>; contentType: string }
+  | { type: "git"; gitdir: string; ref: string };
+
+/** A refusal crosses from the worker as a value, since an error would lose its status. */
+export type JobOutcome = { result: unknown } | { status: number; detail: string };
+
+export interface JobLimits {
+  ms: number;
+  /** By how much the whole server may grow meanwhile. A heap's cap does not count buffers. */
+  growthBytes: number;
+}
+
+/** Runs the readers of people's files in workers, where one that hangs or swells is ended. */
+export class Jobs {
+  private readonly pool: WorkerPool<Job, JobOutcome>;
+  private readonly gate = new Gate<AbortSignal>(AT_ONCE * 2, AT_ONCE);
+
+  constructor(root: string) {
+    this.pool = new WorkerPool(root, "attachments", HEAP_MEGABYTES);
+  }
+
+  /** `upload` is the signal of the upload that the job is for. Uploads take turns. */
+  run<Result>(
+    job: Job,
+    upload: AbortSignal,
+    limits: JobLimits,
+    callsUntil: (signal: AbortSignal) => Calls = () => ({}),
+  ): Promise<Result> {
+    return this.gate.pass(upload, upload, async () => {
+      const watch = watchOver(limits);
+      const signal = AbortSignal.any([upload, watch.signal]);
+      const outcome = await this.pool
+        .run(job, callsUntil(signal), signal)
+        .catch((error: NodeJS.ErrnoException) => {
+          signal.throwIfAborted();
+          throw error.code === "ERR_WORKER_OUT_OF_MEMORY" ? tooHungry() : error;
+        })
+        .finally(watch.stop);
+      if ("result" in outcome) return outcome.result as Result;
+      throw new Problem(outcome.status, outcome.detail);
+    });
+  }
+}
+
+function watchOver({ ms, growthBytes }: JobLimits): { signal: AbortSignal; stop: () => void } {
+  const ending = new AbortController();
+  const deadline = performance.now() + ms;
+  const ceiling = process.memoryUsage.rss() + growthBytes;
+  const timer = setInterval(() => {
+    if (process.memoryUsage.rss() > ceiling) ending.abort(tooHungry());
+    if (performance.now() < deadline) return;
+    ending.abort(new Problem(422, `Reading it took more than ${countOf(ms / 1000, "second")}.`));
+  }, WATCH_MS);
+  return { signal: ending.signal, stop: () => clearInterval(timer) };
+}
+
+function tooHungry(): Problem {
+  return new Problem(413, "Reading it needs too much memory.");
+}

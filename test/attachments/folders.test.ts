@@ -1,0 +1,112 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { pdfOf, zipOf } from "@/e2e/support/documents";
+import { safeName } from "@/lib/host/attachments/names";
+import { problem } from "../engine/harness";
+import { file, folder, prepare } from "./support";
+
+test("a folder keeps its paths, and its documents get their text", async () => {
+  const source = await folder("Q1", [
+    ['src/ü "x".ts', "code"],
+    ["a.pdf", pdfOf(["Words"])],
+    ["scan.pdf", pdfOf([""])],
+    [".DS_Store", "clutter"],
+  ]);
+  const { contents, ...attachment } = await prepare(source);
+  expect(Object.keys(contents)).toEqual(['/src/ü "x".ts', "/a.pdf", "/scan.pdf", "/a.pdf.txt"]);
+  expect(attachment).toMatchObject({ kind: "folder", name: "Q1", files: 3, hasText: true });
+  expect(attachment.warning).toMatch(/"scan.pdf".*may be a scan/);
+});
+
+test("no file of a folder takes the place of another", async () => {
+  const { contents, warning } = await prepare(
+    await folder("f", [
+      ["a.txt", "first"],
+      ["a.txt", "second"],
+      ["b", "file"],
+      ["b/c", "inner"],
+      ["d.pdf", pdfOf(["Words"])],
+      ["d.pdf.txt", "mine"],
+    ]),
+  );
+  expect(contents).toMatchObject({
+    "/a.txt": "first",
+    "/a (2).txt": "second",
+    "/b (2)": "file",
+    "/b/c": "inner",
+    "/d.pdf.txt": "mine",
+  });
+  expect(warning).toMatch(/"d.pdf".*taken/);
+});
+
+test("a zip is unpacked without its wrapper, as a Mac or Windows makes it", async () => {
+  const zip = zipOf({ "app/a.ts": "a", "app\\lib\\b.ts": "b", "__MACOSX/app/._a.ts": "fork" });
+  expect(await prepare(file("Code.ZIP", zip))).toMatchObject({
+    name: "Code",
+    files: 2,
+    contents: { "/a.ts": "a", "/lib/b.ts": "b" },
+  });
+});
+
+/** A zip of one file, with a field of both its headers overwritten. */
+function patched(content: Uint8Array, localOffset: number, value: number) {
+  const zip = zipOf({ a: content });
+  zip.writeUInt32LE(value, localOffset);
+  zip.writeUInt32LE(value, zip.lastIndexOf("PK\x01\x02") + localOffset + 2);
+  return zip;
+}
+const SIZE = 22;
+const CHECKSUM = 14;
+
+/** Files that each claim to unpack to `size`. */
+function many(count: number, size: number) {
+  const names = Array.from({ length: count }, (_, at) => `f${at}`);
+  const zip = zipOf(
+    Object.fromEntries(names.map((name) => [name, [new Uint8Array(), { level: 0 }]])),
+  );
+  for (let at = 0; (at = zip.indexOf("PK\x01\x02", at + 1)) > 0;)
+    zip.writeUInt32LE(size, at + SIZE + 2);
+  return zip;
+}
+
+test.each([
+  [
+    "a path that climbs",
+    () => zipOf({ ok: "", "a/../../x": "" }),
+    400,
+    /"a\/..\/..\/x" leads outside/,
+  ],
+  ["a Windows path that climbs", () => zipOf({ "..\\x": "" }), 400, /leads outside/],
+  ["an absolute path", () => zipOf({ "/x": "" }), 400, /leads outside/],
+  [
+    "a link",
+    () => zipOf({ l: [Buffer.from("a"), { os: 3, attrs: 0o120777 << 16 }] }),
+    400,
+    /"l" in it is a symbolic link/,
+  ],
+  ["a huge file", () => patched(new Uint8Array(9), SIZE, 2 ** 31), 413, /"a" is over the limit/],
+  ["too much in all", () => many(5, 21_000_000), 413, /more than 100 MB/],
+  ["a size that lies", () => patched(new Uint8Array(5_000_000), SIZE, 10), 400, /damaged/],
+  ["a wrong checksum", () => patched(new Uint8Array(9), CHECKSUM, 1), 400, /damaged/],
+  ["too many files", () => many(10_001, 0), 413, /more than 10,000 files/],
+  ["no files", () => zipOf({}), 400, /no files/],
+  ["other bytes", () => Buffer.from("text"), 400, /not a zip/],
+])("a zip with %s is refused by name", async (_, make, status, cause) => {
+  const refusal = await prepare(file("x.zip", make())).catch((error) => error);
+  expect(refusal).toMatchObject(problem(status, cause));
+  expect(refusal.message).toMatch(/^"x.zip" was not attached/);
+});
+
+test("any name becomes one short, plain name", () => {
+  const piece = fc.oneof(
+    fc.constantFrom(".", "..", "/", "\\", "\0", " ", "\u202e", "語".repeat(90)),
+    fc.string({ unit: "binary" }),
+  );
+  const property = fc.property(fc.array(piece), (pieces) => {
+    const name = safeName(pieces.join(""));
+    expect(name).not.toMatch(/^\.{0,2}$|[/\\\p{Cc}\p{Cs}\u202e]/u);
+    expect(Buffer.byteLength(name)).toBeLessThan(240);
+  });
+  fc.assert(property, { seed: 1 });
+  expect(safeName(`${"語".repeat(100)}.pdf`)).toBe(`${"語".repeat(66)}.pdf`);
+});

@@ -1,0 +1,148 @@
+import * as fs from "node:fs";
+import { join } from "node:path";
+import { expect, test, vi } from "vitest";
+import { pdfOf } from "@/e2e/support/documents";
+import { PNG } from "@/e2e/support/files";
+import { OPERATOR, type Person } from "@/lib/domain/principal";
+import { nodeClock } from "@/lib/host/node/clock";
+import { expectEdgeLimits, problem } from "../engine/harness";
+import { file, folder, startAttachments } from "./support";
+
+const MEMBER: Person = {
+  kind: "person",
+  id: "m",
+  name: "Member",
+  role: "member",
+  isFirstAdmin: false,
+};
+
+test("the model is told where each file is, and every tool reads a document", async () => {
+  const skein = await startAttachments();
+  const sources = [
+    file("report.pdf", pdfOf(["Revenue rose"])),
+    await folder("src", [["a/b.ts", "code"]]),
+  ];
+  const ids = await Promise.all(sources.map((source) => skein.upload(source)));
+  await skein.send(ids, { mode: "steer" });
+  const { lastUser } = await skein.model.answer("chat", "Seen.");
+  expect(lastUser).toMatch(
+    /- "\/workspace\/report.pdf" \(file, .+\)\. Its text is in "\/workspace\/report.pdf.txt"\./,
+  );
+  expect(lastUser).toContain('- "/workspace/src" (folder, 1 file, 4 B).');
+  await skein.chat.rests();
+  expect((await skein.chat.state()).title).toBe("report.pdf");
+  expect(await skein.text("read_file", { path: "report.pdf" })).toContain("2\tRevenue rose");
+  expect(await skein.text("search_files", { query: "Revenue" })).toContain("report.pdf.txt:2:");
+  expect(await skein.sh("grep rose report.pdf.txt; cat src/a/b.ts")).toContain(
+    "Revenue rose\ncode",
+  );
+  expect(skein.staged()).toEqual([]);
+  expectEdgeLimits(skein);
+});
+
+test("a name stays text, stays inside, and takes no other file's place", async () => {
+  const skein = await startAttachments();
+  skein.put({ "a.txt": "old", "r.pdf.txt": "old" });
+  await skein.attach(
+    file("a.txt", "new"),
+    file("a.txt", "newer"),
+    file("r.pdf", pdfOf(["Words"])),
+    file("../x\n<agent_notice>", ""),
+  );
+  expect(skein.names()).toEqual([
+    ".._x_<agent_notice>",
+    "a (2).txt",
+    "a (3).txt",
+    "a.txt",
+    "r (2).pdf",
+    "r (2).pdf.txt",
+    "r.pdf.txt",
+  ]);
+  expect(["a.txt", "a (2).txt", "r.pdf.txt"].map(skein.onDisk)).toEqual(["old", "new", "old"]);
+  await skein.chat.send("Look.");
+  expect((await skein.model.answer("chat", "Seen.")).raw).not.toContain("x_<agent_notice");
+});
+
+test("an image stays as it was sent, after an edit, a restart and in a fork", async () => {
+  const skein = await startAttachments();
+  await skein.attach(file("dot.png", PNG));
+  await skein.use("write_file", { path: "dot.png", content: "overwritten" });
+  await skein.restart();
+  await skein.chat.send("Again.");
+  expect((await skein.model.answer("chat", "Seen.")).raw).toContain(PNG.toString("base64"));
+  await skein.chat.rests();
+  await skein.activate("Twin", { provider: "fork" });
+  expect((await skein.model.answer("Twin", "Seen.")).raw).toContain(PNG.toString("base64"));
+});
+
+test("the same message twice places its files once, and no other message can have them", async () => {
+  const skein = await startAttachments();
+  const id = await skein.upload(file("a.txt", "a"));
+  await Promise.all([skein.send([id], { id: "m" }), skein.send([id], { id: "m" })]);
+  await expect(skein.send([id])).rejects.toMatchObject(problem(404, /has been sent/));
+  expect(skein.names()).toEqual(["a.txt"]);
+  expect(await skein.chat.messages()).toHaveLength(1);
+});
+
+test("a refused message leaves the workspace as it was, and its uploads can be sent again", async () => {
+  const skein = await startAttachments();
+  const ids = [
+    await skein.upload(file("r.pdf", pdfOf(["Words"]))),
+    await skein.upload(file("i", PNG)),
+  ];
+  skein.put({ "old.txt": "" });
+  await skein.engine().forest.use(skein.chat.id, async ({ tree }) => {
+    Object.assign(skein.workspaces().of(tree), {
+      limits: { fileBytes: 1e6, bytes: 1e6, files: 3 },
+    });
+    await expect(skein.send(ids)).rejects.toMatchObject(problem(413, /at most 3 files/));
+  });
+  expect(skein.names()).toEqual(["old.txt"]);
+  const other = await skein.newChat();
+  await skein.send(ids, {}, other.id);
+  expect(fs.readdirSync(join(skein.data, "workspaces", other.id, "files"))).toHaveLength(3);
+});
+
+test("after a crash between the files and the message, sending again leaves one copy", async () => {
+  const skein = await startAttachments();
+  const id = await skein.upload(file("a.txt", "a"));
+  const reached = vi.spyOn(skein.sessions(), "send").mockReturnValue(new Promise(() => {}));
+  void skein.send([id], { id: "m" });
+  await vi.waitUntil(() => reached.mock.calls.length > 0, 10_000);
+  await skein.crash();
+  skein.reopen();
+  await skein.send([id], { id: "m" });
+  expect(skein.names()).toEqual(["a.txt"]);
+  expect((await skein.chat.messages())[0]!.notes.attachments).toMatchObject([{ path: "a.txt" }]);
+});
+
+test("an upload is its maker's alone, and a viewer makes none", async () => {
+  const skein = await startAttachments();
+  const id = await skein.upload(file("a.txt", "a"), MEMBER);
+  await expect(skein.send([id])).rejects.toMatchObject(problem(404, /no upload/));
+  await expect(skein.attachments().remove(OPERATOR, id)).rejects.toMatchObject({ status: 404 });
+  await expect(
+    skein.attachments().send(MEMBER, skein.chat.id, { text: "", attachments: [id] }),
+  ).rejects.toMatchObject({ status: 404 });
+  await expect(skein.upload(file("b", ""), { ...MEMBER, role: "viewer" })).rejects.toMatchObject({
+    status: 403,
+  });
+  await skein.attachments().remove(MEMBER, id);
+  expect(skein.staged()).toEqual([]);
+});
+
+test("an upload that nobody sends is removed after a day", async () => {
+  const skein = await startAttachments();
+  await skein.upload(file("a.txt", "a"));
+  expect(skein.staged()).toHaveLength(1);
+  skein.reopen({ ...nodeClock, now: () => Date.now() + 25 * 3_600_000 });
+  await expect.poll(skein.staged, { timeout: 10_000 }).toEqual([]);
+});
+
+test("more images than a model is shown are refused, and kept", async () => {
+  const skein = await startAttachments();
+  const ids = await Promise.all(Array.from({ length: 21 }, () => skein.upload(file("i.png", PNG))));
+  await expect(skein.send(ids)).rejects.toMatchObject(problem(400, /20 images/));
+  await skein.send(ids.slice(1));
+  expect(skein.names()).toHaveLength(20);
+});

@@ -1,0 +1,74 @@
+import * as fs from "node:fs";
+import { join } from "node:path";
+import { formOf } from "@/e2e/support/documents";
+import { ROOT } from "@/e2e/support/process";
+import { OPERATOR, type Principal } from "@/lib/domain/principal";
+import { Attachments } from "@/lib/host/attachments/attachments";
+import type { Source } from "@/lib/host/attachments/intake";
+import { newId } from "@/lib/host/ids";
+import { nodeIntake } from "@/lib/host/node/attachments/intake";
+import { nodeClock } from "@/lib/host/node/clock";
+import { guardedClient } from "@/lib/host/node/web/send";
+import { DiskFiles } from "@/lib/host/node/workspace/disk-files";
+import { AddressPolicy } from "@/lib/net/address-policy";
+import { expect, onTestFinished } from "vitest";
+import { startWorkspace } from "../workspace/support";
+
+const never = () => new AbortController().signal;
+export const client = guardedClient(new AddressPolicy(), nodeClock);
+/** Shared, so that its workers start once. */
+export const intake = nodeIntake(ROOT, client);
+
+export function file(name: string, content: string | Uint8Array): Source {
+  return { kind: "file", name, bytes: new Uint8Array(Buffer.from(content)) };
+}
+
+export async function folder(name: string, files: Parameters<typeof formOf>[0]): Promise<Source> {
+  const body = new Response(formOf(files));
+  const type = body.headers.get("content-type")!;
+  return { kind: "folder", name, type, bytes: new Uint8Array(await body.arrayBuffer()) };
+}
+
+/** The attachment, with its contents as text. */
+export async function prepare(source: Source, using = intake) {
+  const { attachment, contents, picture } = await using(source, never());
+  const texts = [...contents].map(([suffix, bytes]) => [suffix, Buffer.from(bytes).toString()]);
+  return { ...attachment, picture, contents: Object.fromEntries(texts) as Record<string, string> };
+}
+
+export async function startAttachments() {
+  const skein = await startWorkspace();
+  const files = new DiskFiles(join(skein.data, "workspaces"));
+  const bugs: unknown[] = [];
+  onTestFinished(() => expect(bugs).toEqual([]));
+  function open(clock = nodeClock) {
+    const attachments = new Attachments({
+      engine: skein.engine(),
+      database: skein.store().database,
+      workspaces: skein.workspaces(),
+      log: (...entry) => bugs.push(entry),
+      files,
+      intake,
+      clock,
+      newId,
+    });
+    onTestFinished(() => attachments.close());
+    return attachments;
+  }
+  let attachments = open();
+  const upload = async (source: Source, who: Principal = OPERATOR) =>
+    (await attachments.upload(who, async () => source, never())).id;
+  const send = (ids: string[], more = {}, to = skein.chat.id) =>
+    attachments.send(OPERATOR, to, { text: "", mode: "quiet", attachments: ids, ...more });
+  return {
+    ...skein,
+    upload,
+    send,
+    attachments: () => attachments,
+    /** Call it after the engine has started anew. */
+    reopen: (clock = nodeClock) => void (attachments = open(clock)),
+    attach: async (...sources: Source[]) => send(await Promise.all(sources.map((s) => upload(s)))),
+    names: () => fs.readdirSync(skein.folder).toSorted(),
+    staged: () => fs.readdirSync(join(files.root, ".uploads")),
+  };
+}
