@@ -78,9 +78,10 @@ export const ChatItem = memo(function ChatItem({ chat, isOpen }: Props): ReactNo
 });
 
 /** A chat whose agent rests is still at work while its children are. */
-function listedStatus({ status, busy, pause }: Session): Status {
+function listedStatus({ status, busy, pause, openAsks }: Session): Status {
+  if (openAsks > 0) return "waiting";
   if (pause?.reason === "error") return "failed";
-  if (pause?.reason === "budget" || status === "waiting") return "waiting";
+  if (pause?.reason === "budget") return "waiting";
   return busy ? "running" : status;
 }
 

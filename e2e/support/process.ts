@@ -35,7 +35,8 @@ export interface ProcessOptions {
   env?: Env;
   /** By default an empty folder, so that no `.env` is found. */
   cwd?: string;
-  stdin?: string;
+  /** Null leaves it open, for `type`. */
+  stdin?: string | null;
 }
 
 /** The `skein` command with these arguments. */
@@ -49,7 +50,8 @@ export function startProcess([command, ...args]: string[], options: ProcessOptio
     env: { ...Object.fromEntries(inherited), ...options.env } as NodeJS.ProcessEnv,
     detached: true,
   });
-  child.stdin.on("error", () => {}).end(options.stdin);
+  child.stdin.on("error", () => {});
+  if (options.stdin !== null) child.stdin.end(options.stdin);
   const printed = { stdout: "", stderr: "", output: "" };
   for (const name of ["stdout", "stderr"] as const) {
     child[name].setEncoding("utf8").on("data", (text: string) => {
@@ -83,5 +85,5 @@ export function startProcess([command, ...args]: string[], options: ProcessOptio
     }
   }
 
-  return { printed, ended, kill, waitFor };
+  return { printed, ended, kill, waitFor, type: (keys: string) => void child.stdin.write(keys) };
 }

@@ -1,6 +1,7 @@
 import { fail } from "@/lib/agent/endings";
 import type { StepMachine } from "@/lib/agent/machine";
 import { admitStrandedTalk, hasStrandedTalk } from "@/lib/agent/talk";
+import type { Toolbox } from "@/lib/agent/tool";
 import { setPhase } from "@/lib/agent/turns";
 import { sleep, type Clock } from "@/lib/domain/clock";
 import { faultFields } from "@/lib/domain/fault";
@@ -22,6 +23,7 @@ export interface DriverParts {
   writer: Writer;
   forest: Forest;
   machine: StepMachine;
+  toolbox: Toolbox;
   slots: Slots;
   runtimes: RuntimeRegistry;
   clock: Clock;
@@ -108,7 +110,7 @@ export class Driver {
     }
     if (hasStrandedTalk(agent)) {
       await this.outlastStorageFaults(() => this.parts.forest.historyOf(agent));
-      await this.commit((tx) => admitStrandedTalk(tx, agent));
+      await this.commit((tx) => admitStrandedTalk(tx, agent, this.parts.toolbox));
     }
     // A chat never settles, so its runtime goes with its turn. The next turn need not wait for that.
     if (!isChild(agent) && agent.session.phase === "idle")

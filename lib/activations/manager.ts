@@ -1,3 +1,4 @@
+import { declineAtStop } from "@/lib/agent/asks";
 import { cancelSubtree } from "@/lib/agent/endings";
 import { checkResultSchema } from "@/lib/agent/result-schema";
 import { WEB_SEARCH, type Toolbox } from "@/lib/agent/tool";
@@ -106,6 +107,7 @@ export class ActivationManager {
   async stop(agent: Agent, person: Actor, scope: "turn" | "tree"): Promise<void> {
     const message = `Stopped by ${person.name}.`;
     await this.parts.store.writer.commit((tx) => {
+      if (!isChild(agent)) declineAtStop(tx, agent, person);
       if (!isChild(agent)) stopTurn(tx, agent, { reason: "stopped", message });
       if (isChild(agent) || scope === "tree") cancelSubtree(tx, agent, message);
     });

@@ -8,6 +8,7 @@ import type { Transaction } from "@/lib/store/transaction";
 import type { Agent, Tree } from "@/lib/store/tree";
 
 const WROTE_INSTEAD = "They wrote a message instead, which follows.";
+const STOPPED = "They pressed Stop.";
 
 /** The only way that an agent's asks change, so that its chat's count of them stays true. */
 export function setAsks(tx: Transaction, agent: Agent, asks: AskRecord[]): void {
@@ -51,7 +52,7 @@ export function answerAsk(
   if (!scope) throw new Problem(400, `reach: this cannot be answered with "${reach}"`);
   const others = tree.root.session.standingAnswers.filter(({ key }) => key !== scope.key);
   if (others.length >= MAX_STANDING_ANSWERS) {
-    throw new Problem(409, `A chat keeps at most ${MAX_STANDING_ANSWERS} standing answers.`);
+    throw new Problem(400, `reach: a chat keeps at most ${MAX_STANDING_ANSWERS} standing answers`);
   }
   tx.updateSession(tree.root, { standingAnswers: [...others, { ...scope, answer }] });
   answerEach(tx, askersIn(tree), (other) => standingAnswerTo(tree, other));
@@ -60,6 +61,7 @@ export function answerAsk(
 
 /** Approvals that are waiting follow the new mode. */
 export function setApprovalMode(tx: Transaction, tree: Tree, mode: ApprovalMode, by: Actor): void {
+  if (mode === tree.root.session.approvals) return;
   tx.updateSession(tree.root, { approvals: mode });
   if (mode === "ask") return;
   answerEach(tx, askersIn(tree), ({ kind }) => {
@@ -72,6 +74,15 @@ export function dismissQuestions(tx: Transaction, agent: Agent, by: Actor): void
   answerEach(tx, [agent], ({ kind }) => {
     return kind === "question" ? { allow: false, text: WROTE_INSTEAD, by } : undefined;
   });
+}
+
+/**
+ * Stop on a chat that waits for people declines what its descendants ask, and they go on without
+ * it. Stop in the middle of the chat's own work is aimed at that, and leaves their asks alone.
+ */
+export function declineAtStop(tx: Transaction, chat: Agent, by: Actor): void {
+  if (chat.session.phase === "running") return;
+  answerEach(tx, askersIn(chat.tree), () => ({ allow: false, text: STOPPED, by }));
 }
 
 function answerEach(

@@ -27,9 +27,10 @@ export function clearanceFor(agent: Agent, call: ToolCallPart, toolbox: Toolbox)
     verdict: "refuse",
     refusal: { text, isError: true, notes: notesOn(answer) },
   });
-  if (agent.session.begunCalls.includes(call.id)) return refuse(OUTCOME_UNKNOWN);
   const offered = toolbox.offeredTo(agent);
   const tool = offered.find(({ name }) => name === call.name);
+  if (!tool?.repeatable && agent.session.begunCalls.includes(call.id))
+    return refuse(OUTCOME_UNKNOWN);
   if (!tool) {
     const names = [...offered, toolbox.closing].map(({ name }) => name).join(", ");
     return refuse(`There is no tool named ${JSON.stringify(call.name)}. Your tools are: ${names}.`);

@@ -6,11 +6,6 @@ import type { Agent } from "@/lib/store/tree";
 import { setAsks } from "./asks";
 import { inlineAnswer } from "./long-output";
 
-const HALTED = {
-  text: "Interrupted: the work was stopped before this call returned, so its outcome is unknown.",
-  isError: true,
-};
-
 export interface OpenCalls {
   /** The reply that made them. */
   seq: number;
@@ -76,16 +71,6 @@ export function appendAnswer(
     agent,
     asks.filter(({ callId }) => callId !== call.id),
   );
-}
-
-/** The calls that a stop left open. They never run afterwards. */
-export function haltedCallsOf(agent: Agent): ToolCallPart[] {
-  const open = unansweredCalls(agent.history!);
-  return open && open.seq <= agent.session.haltedSeq ? open.calls : [];
-}
-
-export function answerHaltedCalls(tx: Transaction, agent: Agent): void {
-  for (const call of haltedCallsOf(agent)) appendAnswer(tx, agent, call, HALTED);
 }
 
 /** A word from Skein to the model, which people do not see. */

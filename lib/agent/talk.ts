@@ -2,7 +2,9 @@ import type { InputRow } from "@/lib/store/schema/trees";
 import { pauseOf } from "@/lib/store/status";
 import type { Transaction } from "@/lib/store/transaction";
 import type { Agent } from "@/lib/store/tree";
-import { answerHaltedCalls, unansweredCalls } from "./conversation";
+import { unansweredCalls } from "./conversation";
+import { answerHaltedCalls } from "./halted";
+import type { Toolbox } from "./tool";
 
 // Talk is what people say to each other. Nothing may come between a request and its reply, or a
 // call and its answer, so talk waits in the inbox for the step under way, and for no longer.
@@ -25,8 +27,8 @@ export function hasStrandedTalk(agent: Agent): boolean {
 }
 
 /** Only for whoever drives the chat, with its conversation loaded and no step under way. */
-export function admitStrandedTalk(tx: Transaction, chat: Agent): void {
+export function admitStrandedTalk(tx: Transaction, chat: Agent, toolbox: Toolbox): void {
   if (!hasStrandedTalk(chat)) return;
-  answerHaltedCalls(tx, chat);
+  answerHaltedCalls(tx, chat, toolbox);
   admitTalk(tx, chat);
 }

@@ -12,7 +12,7 @@ export type Call = keyof typeof CALLS;
 /** A chat that is still at work has nothing final to say, so it calls only if it needs someone. */
 export function callOf(chat: ListedChat, canAnswer: boolean): Call | null {
   if (chat.mentioned) return "mentioned";
-  if (canAnswer && chat.status === "waiting") return "waiting";
+  if (canAnswer && chat.openAsks > 0) return "waiting";
   if (!chat.unread || chat.busy) return null;
   if (chat.pause?.reason === "error") return "failed";
   return canAnswer && chat.pause?.reason === "budget" ? "waiting" : "unread";

@@ -4,6 +4,10 @@ import type { Actor } from "./message";
 export const APPROVAL_MODES = ["read-only", "ask", "automatic"] as const;
 export type ApprovalMode = (typeof APPROVAL_MODES)[number];
 
+export function isLooser(mode: ApprovalMode, than: ApprovalMode): boolean {
+  return APPROVAL_MODES.indexOf(mode) > APPROVAL_MODES.indexOf(than);
+}
+
 /** How far an answer goes: this call, all like it in the chat, or all of its whole kind. */
 export const REACHES = ["once", "chat", "alike"] as const;
 export type Reach = (typeof REACHES)[number];

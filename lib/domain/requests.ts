@@ -44,7 +44,7 @@ export const chatChanges = z.strictObject({
 });
 export type ChatChanges = z.infer<typeof chatChanges>;
 
-export const newChat = chatChanges;
+export const newChat = chatChanges.extend({ approvals: z.enum(APPROVAL_MODES).optional() });
 export type NewChat = z.infer<typeof newChat>;
 
 /** An id or key that the caller chooses. */

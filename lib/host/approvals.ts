@@ -1,6 +1,7 @@
+import type { Audit } from "@/lib/access/audit";
 import { authorize } from "@/lib/access/policy";
 import { answerAsk, setApprovalMode } from "@/lib/agent/asks";
-import { APPROVAL_MODES, type AskRequest } from "@/lib/domain/asks";
+import { isLooser, type Reach } from "@/lib/domain/asks";
 import type { Actor } from "@/lib/domain/message";
 import { actorOf, type Principal } from "@/lib/domain/principal";
 import { Problem } from "@/lib/domain/problem";
@@ -11,39 +12,60 @@ import type { Transaction } from "@/lib/store/transaction";
 import type { Agent } from "@/lib/store/tree";
 import type { Writer } from "@/lib/store/writer";
 
+const AUDITED_REACH: Record<Reach, string> = {
+  once: "",
+  chat: " for the whole chat",
+  alike: " with all alike",
+};
+
 /** How people answer agents, and set what a chat may do unasked. */
 export class Approvals {
   constructor(
     private readonly forest: Forest,
     private readonly writer: Writer,
+    private readonly audit: Audit,
   ) {}
 
-  /** The ask must come from the session or a descendant. Resolves to what was asked. */
-  answer(
+  /** The ask must come from the session or a descendant. */
+  async answer(
     principal: Principal,
     sessionId: string,
     askId: string,
     { reach, ...answer }: NewAnswer,
-  ): Promise<AskRequest> {
-    return this.decide(principal, sessionId, (tx, agent, by) => {
+  ): Promise<void> {
+    const { kind } = await this.decide(principal, sessionId, (tx, agent, by) => {
       const asker = askersIn(agent.tree).find(
         (one) => one.isWithin(agent) && one.session.asks.some(({ id }) => id === askId),
       );
       return answerAsk(tx, asker ?? agent, askId, { ...answer, by }, reach);
     });
+    if (kind !== "approval") return;
+    // Admins read the log but not private chats, so it does not say what was asked.
+    const detail = (answer.allow ? "allowed" : "refused") + AUDITED_REACH[reach];
+    await this.audit.record(principal, { action: "approval.decided", target: sessionId, detail });
   }
 
   /** Anyone who may write can make a chat stricter. Only its owner can make it looser. */
-  change(principal: Principal, chatId: string, { mode, forget }: ApprovalChanges): Promise<void> {
-    return this.decide(principal, chatId, (tx, agent, by) => {
+  async change(
+    principal: Principal,
+    chatId: string,
+    { mode, forget }: ApprovalChanges,
+  ): Promise<void> {
+    await this.decide(principal, chatId, (tx, agent, by) => {
       const { parent, session: chat, tree } = agent;
       if (parent) throw new Problem(409, "A child follows its chat. Change the chat instead.");
-      if (mode && APPROVAL_MODES.indexOf(mode) > APPROVAL_MODES.indexOf(chat.approvals)) {
+      if (mode && isLooser(mode, chat.approvals)) {
         authorize(principal, { action: "own", chat });
       }
       const standingAnswers = chat.standingAnswers.filter(({ key }) => key !== forget);
       tx.updateSession(agent, { standingAnswers });
       if (mode) setApprovalMode(tx, tree, mode, by);
+    });
+    if (!mode) return;
+    await this.audit.record(principal, {
+      action: "approval.mode-changed",
+      target: chatId,
+      detail: mode,
     });
   }
 

@@ -1,3 +1,4 @@
+import { Audit } from "@/lib/access/audit";
 import { TeamProjection } from "@/lib/access/projection";
 import { Reading } from "@/lib/access/reading";
 import { backgroundSubagents } from "@/lib/activations/background-subagents";
@@ -99,7 +100,7 @@ export async function startEngine(parts: EngineParts): Promise<Engine> {
   const titles = parts.namesChats ? new Titles(store.writer, forest, caller, clock) : undefined;
 
   const machine = new StepMachine([
-    haltedCalls,
+    haltedCalls(toolbox),
     toolExecution(toolbox, (agent) => runtimes.of(agent.id)),
     inbox,
     resumption,
@@ -158,7 +159,7 @@ export async function startEngine(parts: EngineParts): Promise<Engine> {
     forest,
     reading,
     streams,
-    approvals: new Approvals(forest, store.writer),
+    approvals: new Approvals(forest, store.writer, new Audit(store.database, clock)),
     inUse: () => ({ slots: slots.claims, runtimes: runtimes.size }),
     async close() {
       try {

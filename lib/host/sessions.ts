@@ -77,7 +77,7 @@ export class Sessions {
         model: null,
         delegation: "background",
       });
-      tx.updateSession(created, settings);
+      tx.updateSession(created, { ...settings, approvals: chat.approvals ?? "ask" });
       for (const message of history) tx.append(created, message);
       return created;
     });

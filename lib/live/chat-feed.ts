@@ -115,8 +115,8 @@ export class ChatFeed {
   /** Whether a list would draw the chat differently. Most of what children do changes nothing. */
   private takeChange(tree: Tree): boolean {
     const { root, deleted } = tree;
-    const { title, visibility, memberIds, news } = root.session;
-    const state = [statusOf(root), isBusy(root), pauseOf(root)?.reason, deleted];
+    const { title, visibility, memberIds, news, openAsks } = root.session;
+    const state = [statusOf(root), isBusy(root), pauseOf(root)?.reason, openAsks > 0, deleted];
     const drawn = JSON.stringify([title, visibility, memberIds, news?.count, state]);
     const isNew = this.sent.get(tree) !== drawn;
     this.sent.set(tree, drawn);

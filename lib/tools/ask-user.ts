@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { filledText } from "@/lib/domain/requests";
+import { asTitle } from "@/lib/domain/text";
 import { defineTool } from "./define";
 
 export const askUser = defineTool({
@@ -20,7 +21,9 @@ export const askUser = defineTool({
       kind: "question",
       title: question,
       options,
-      scopes: { chat: { key: `question:${question}`, label: "every agent that asks this" } },
+      scopes: {
+        chat: { key: `question:${question}`, label: `the question “${asTitle(question, 60)}”` },
+      },
     },
   }),
   run: (_, { answer }) => `${answer!.by.name} answered: ${answer!.text}`,

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { progressOn } from "@/lib/host/cli/progress";
-import { printable, printableJson } from "@/lib/host/cli/terminal";
+import { printable, printableJson } from "@/lib/domain/printable";
 import { drawTree } from "@/lib/host/cli/tree-lines";
 
 /** Each child is `[label, parent's label, status, more fields]`. */

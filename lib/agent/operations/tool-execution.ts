@@ -26,16 +26,25 @@ export function toolExecution(toolbox: Toolbox, runtimeOf: (agent: Agent) => Run
     setAsks(tx, agent, [...agent.session.asks, ...asks]);
   }
 
+  /** Records the calls that must not run twice, or that a person allowed. False if none may run. */
+  async function begin(step: Step, clearances: Clearance[]): Promise<boolean> {
+    const { agent, signal } = step;
+    const before = agent.session.begunCalls;
+    const ids = clearances
+      .filter((one) => one.verdict === "run" && (!one.tool.repeatable || one.answer))
+      .map(({ call }) => call.id)
+      .filter((id) => !before.includes(id));
+    if (ids.length === 0) return true;
+    await step.commit((tx) => tx.updateSession(agent, { begunCalls: [...before, ...ids] }));
+    if (!signal.aborted) return true;
+    // None of them began after all, and they must not be taken for calls of unknown outcome.
+    await step.commit((tx) => tx.updateSession(agent, { begunCalls: before }));
+    return false;
+  }
+
   async function runAll(step: Step, clearances: Clearance[]): Promise<void> {
     const { agent } = step;
-    const begunCalls = clearances
-      .filter((clearance) => clearance.verdict === "run" && !clearance.tool.repeatable)
-      .map(({ call }) => call.id);
-    if (begunCalls.length > 0) {
-      await step.commit((tx) => {
-        tx.updateSession(agent, { begunCalls: [...agent.session.begunCalls, ...begunCalls] });
-      });
-    }
+    if (!(await begin(step, clearances))) return;
     // Every call is awaited before a failure is passed on, or the retry would run one twice.
     const outcomes = await Promise.allSettled(
       clearances.map(async (clearance) => {

@@ -1,4 +1,5 @@
 import type { MessagePage } from "@/lib/domain/message";
+import type { NewAnswer } from "@/lib/domain/requests";
 import type { Child, Session } from "@/lib/domain/session";
 
 /** What `skein run` asks of an engine, whether in this process or behind a server. */
@@ -10,6 +11,7 @@ export interface Chats {
   /** The newest page of what people see. */
   messages(id: string): Promise<MessagePage>;
   children(id: string): Promise<{ children: Child[] }>;
+  answer(id: string, askId: string, answer: NewAnswer): Promise<unknown>;
   stopAll(id: string): Promise<Session>;
   remove(id: string): Promise<unknown>;
   /** Where a browser can open the chat, if anywhere. */

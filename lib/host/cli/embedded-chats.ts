@@ -4,13 +4,14 @@ import type { Core } from "../node/core";
 import type { Chats } from "./chats";
 
 export function embeddedChats(core: Core): Chats {
-  const { sessions } = core.engine;
+  const { sessions, approvals } = core.engine;
   return {
     create: () => sessions.createChat(OPERATOR, {}),
     send: (id, text) => sessions.send(OPERATOR, id, { text }),
     watch: (id) => sessions.watch(OPERATOR, id),
     messages: (id) => sessions.messages(OPERATOR, id, { view: "people", limit: DEFAULT_PAGE_SIZE }),
     children: (id) => sessions.children(OPERATOR, id),
+    answer: (id, askId, answer) => approvals.answer(OPERATOR, id, askId, answer),
     stopAll: (id) => sessions.stop(OPERATOR, id, "tree"),
     remove: (id) => sessions.remove(OPERATOR, id),
     linkTo: () => null,

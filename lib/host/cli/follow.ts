@@ -1,5 +1,6 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { EventSourceParserStream } from "eventsource-parser/stream";
+import type { Ask } from "@/lib/domain/asks";
 import { HEARTBEAT_MS, type LiveEvent } from "@/lib/domain/events";
 import { Problem } from "@/lib/domain/problem";
 import type { Card, Session } from "@/lib/domain/session";
@@ -9,11 +10,12 @@ import type { ProgressView } from "./progress";
 const SILENCE_MS = 3 * HEARTBEAT_MS;
 const RECONNECT_MS = 100;
 
-/** Shows the tree's progress, across broken streams, and returns the chat once it is not busy. */
+/** Follows the tree across broken streams, and returns the chat once nothing works or asks. */
 export async function followUntilRest(
   chats: Chats,
   id: string,
   progress: ProgressView,
+  onAsks: (open: Ask[]) => void,
 ): Promise<Session> {
   const cards = new Map<string, Card>();
   for (;;) {
@@ -25,7 +27,10 @@ export async function followUntilRest(
         cards.set(change.id, { ...cards.get(change.id)!, ...change });
       }
       progress.show(cards);
-      if (event.session && !event.session.busy) return event.session;
+      const { session } = event;
+      if (!session) continue;
+      onAsks(session.asks);
+      if (!session.busy && session.openAsks === 0) return session;
     }
     await delay(RECONNECT_MS);
   }

@@ -10,6 +10,8 @@ Usage:
 
 Options:
   --json       Print the whole tree as JSON, in place of the answer.
+  --approve    Allow every call that needs approval. Without it, \`run\` asks on a terminal,
+               and denies where there is none.
   -h, --help   Print this.
 
 \`run\` shows progress on stderr and prints the answer on stdout. If a server is running on the

@@ -6,12 +6,12 @@ import { EXIT, type Program } from "./program";
 import { resetPassword } from "./reset-password";
 import { run } from "./run";
 import { serve } from "./serve";
-import { printable } from "./terminal";
+import { printable } from "@/lib/domain/printable";
 
 type Command =
   | { name: "help" | "serve" }
   | { name: "reset-password"; email: string }
-  | { name: "run"; task: string | undefined; json: boolean };
+  | { name: "run"; task: string | undefined; json: boolean; approve: boolean };
 
 /** Carries out the command, and ends the process with its exit code. */
 export async function main(args: string[], program: Program): Promise<never> {
@@ -47,7 +47,7 @@ function commandIn(args: string[]): Command {
   if (values.help || name === "help") return { name: "help" };
   if (name === "run") {
     if (extra.length > 0) throw misuse("The task must be one argument: put it in quotes.");
-    return { name, task, json: values.json ?? false };
+    return { name, task, json: values.json ?? false, approve: values.approve ?? false };
   }
   if (name === "reset-password") {
     if (args.length !== 2 || !task) throw misuse("`reset-password` takes one argument: an email.");
@@ -59,10 +59,14 @@ function commandIn(args: string[]): Command {
 }
 
 function optionsIn(args: string[]): {
-  values: { help?: boolean; json?: boolean };
+  values: { help?: boolean; json?: boolean; approve?: boolean };
   positionals: string[];
 } {
-  const options = { help: { type: "boolean", short: "h" }, json: { type: "boolean" } } as const;
+  const options = {
+    help: { type: "boolean", short: "h" },
+    json: { type: "boolean" },
+    approve: { type: "boolean" },
+  } as const;
   try {
     return parseArgs({ args, options, allowPositionals: true });
   } catch (error) {

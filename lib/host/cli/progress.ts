@@ -1,6 +1,6 @@
 import type { WriteStream } from "node:tty";
 import type { Card } from "@/lib/domain/session";
-import { oneLine } from "./terminal";
+import { oneLine } from "@/lib/domain/printable";
 import { drawTree, lineageOf, tally, type Cards } from "./tree-lines";
 
 const FRAME_MS = 100;
@@ -13,15 +13,40 @@ export interface ProgressView {
   show(cards: Cards): void;
   /** A line of Skein's own, which stays. */
   note(text: string): void;
+  /** Leaves the terminal to a dialogue, and catches up afterwards. */
+  aside<Result>(dialogue: () => Promise<Result>): Promise<Result>;
   end(): void;
 }
 
+/** `lift` takes what is redrawn off the screen, until the next `show`. */
+type Drawing = Omit<ProgressView, "aside"> & { lift?(): void };
+
 export function progressOn(stream: WriteStream): ProgressView {
-  return stream.isTTY && process.env.TERM !== "dumb" ? redrawn(stream) : lineByLine(stream);
+  const drawing =
+    stream.isTTY && process.env.TERM !== "dumb" ? redrawn(stream) : lineByLine(stream);
+  let latest: Cards = new Map();
+  let isAside = false;
+  return {
+    ...drawing,
+    show(cards) {
+      latest = cards;
+      if (!isAside) drawing.show(cards);
+    },
+    async aside(dialogue) {
+      isAside = true;
+      drawing.lift?.();
+      try {
+        return await dialogue();
+      } finally {
+        isAside = false;
+        drawing.show(latest);
+      }
+    },
+  };
 }
 
 /** For a log: one line each time a child's status changes. */
-function lineByLine(stream: WriteStream): ProgressView {
+function lineByLine(stream: WriteStream): Drawing {
   const reported = new Map<string, Card>();
   const note = (text: string): void => void stream.write(`${text}\n`);
   return {
@@ -43,7 +68,7 @@ function lineByLine(stream: WriteStream): ProgressView {
 }
 
 /** For a terminal: the tree, drawn over itself. */
-function redrawn(stream: WriteStream): ProgressView {
+function redrawn(stream: WriteStream): Drawing {
   let cards: Cards = new Map();
   let rowsDrawn = 0;
   let frames: NodeJS.Timeout | undefined;
@@ -67,6 +92,12 @@ function redrawn(stream: WriteStream): ProgressView {
       frames ??= setInterval(() => draw("", true), FRAME_MS);
     },
     note: (text) => draw(`${text}\n`, frames !== undefined),
+    lift() {
+      clearInterval(frames);
+      frames = undefined;
+      cards = new Map();
+      draw("", false);
+    },
     end() {
       clearInterval(frames);
       draw("", false);

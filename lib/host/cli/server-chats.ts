@@ -53,6 +53,7 @@ export function serverChats(folder: DataFolder, onWaiting: () => void): Chats {
     watch: async (id) => (await request("GET", `/${id}/events`)).body!,
     messages: (id) => json("GET", `/${id}/messages`),
     children: (id) => json("GET", `/${id}/children`),
+    answer: (id, askId, answer) => request("POST", `/${id}/asks/${askId}`, answer),
     stopAll: (id) => json("POST", `/${id}/stop`, { scope: "tree" }),
     remove: (id) => request("DELETE", `/${id}`),
     linkTo: (id) => `${publicUrl}/s/${id}`,

@@ -1,5 +1,5 @@
 import type { Card, Status } from "@/lib/domain/session";
-import { oneLine } from "./terminal";
+import { oneLine } from "@/lib/domain/printable";
 
 /** Every descendant of a chat, by id, in order of creation. */
 export type Cards = ReadonlyMap<string, Card>;

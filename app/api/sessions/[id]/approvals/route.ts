@@ -5,12 +5,5 @@ import { approvalChanges } from "@/lib/domain/requests";
 export const PATCH = route<{ id: string }>(async ({ skein, principal, request, params }) => {
   const changes = await readBody(request, approvalChanges);
   await skein.engine.approvals.change(principal, params.id, changes);
-  if (changes.mode) {
-    await skein.audit.record(principal, {
-      action: "approval.mode-changed",
-      target: params.id,
-      detail: changes.mode,
-    });
-  }
   return new Response(null, { status: 204 });
 });

@@ -1,0 +1,30 @@
+import type { ToolCallPart } from "@/lib/domain/message";
+import type { Transaction } from "@/lib/store/transaction";
+import type { Agent } from "@/lib/store/tree";
+import { clearanceFor } from "./clearance";
+import { appendAnswer, unansweredCalls } from "./conversation";
+import type { Toolbox } from "./tool";
+
+const INTERRUPTED =
+  "Interrupted: the work was stopped before this call returned, so its outcome is unknown.";
+const NOT_RUN = "Not run: the work was stopped before this call began.";
+
+/** The calls that a stop left open. They never run afterwards. */
+export function haltedCallsOf(agent: Agent): ToolCallPart[] {
+  const open = unansweredCalls(agent.history!);
+  return open && open.seq <= agent.session.haltedSeq ? open.calls : [];
+}
+
+export function answerHaltedCalls(tx: Transaction, agent: Agent, toolbox: Toolbox): void {
+  for (const call of haltedCallsOf(agent)) {
+    const text = mayHaveBegun(agent, call, toolbox) ? INTERRUPTED : NOT_RUN;
+    appendAnswer(tx, agent, call, { text, isError: true });
+  }
+}
+
+/** A repeatable call that needs nobody's leave begins without a record, which spares a commit. */
+function mayHaveBegun(agent: Agent, call: ToolCallPart, toolbox: Toolbox): boolean {
+  if (agent.session.begunCalls.includes(call.id)) return true;
+  const clearance = clearanceFor(agent, call, toolbox);
+  return clearance.verdict === "run" && clearance.tool.repeatable;
+}
