@@ -3,6 +3,7 @@ import type { KeyboardEvent, ReactNode } from "react";
 import { Refusal } from "@/components/ui/callout";
 import { CONTROL } from "@/components/ui/field";
 import { isScripted, modelChoices, shortModelName, useModels } from "@/lib/client/models";
+import type { ApprovalMode } from "@/lib/domain/asks";
 import type { ChatChanges } from "@/lib/domain/requests";
 import type { Answers, Effort, Execution } from "@/lib/domain/session";
 import { Chip, type Choice, Choices } from "./choices";
@@ -41,6 +42,9 @@ interface Props {
   effort: Effort | null;
   delegation: Execution;
   answers: Answers;
+  approvals: ApprovalMode;
+  /** The choice of `approvals`, which a stored chat changes by a request of its own. */
+  children: ReactNode;
   error?: Error | null;
   onChange: (changes: ChatChanges) => void;
 }
@@ -50,6 +54,8 @@ export function ChatSettings({
   effort,
   delegation,
   answers,
+  approvals,
+  children,
   error = null,
   onChange,
 }: Props): ReactNode {
@@ -60,7 +66,12 @@ export function ChatSettings({
     meaning: isScripted(value) ? "Plays the tour from a script. It is not an AI." : undefined,
   }));
   const modelName = model ? shortModelName(model) : "No model";
-  const facts = [modelName, effort, delegation === "foreground" && delegation];
+  const facts = [
+    modelName,
+    approvals !== "ask" && approvals,
+    effort,
+    delegation === "foreground" && delegation,
+  ];
   // No form of its own, since React would pass its submission on to the composer's.
   const onOtherModel = (event: KeyboardEvent<HTMLInputElement>): void => {
     const typed = event.currentTarget.value.trim();
@@ -96,6 +107,7 @@ export function ChatSettings({
         chosen={effort ?? "default"}
         onChoose={(chosen) => onChange({ effort: chosen === "default" ? null : chosen })}
       />
+      {children}
       <Choices
         legend="How new children run"
         choices={DELEGATIONS}

@@ -41,6 +41,7 @@ export interface Choice<Value> {
   value: Value;
   name: string;
   meaning?: string;
+  disabled?: boolean;
 }
 
 interface ChoicesProps<Value> {
@@ -63,14 +64,15 @@ export function Choices<Value extends string>({
   return (
     <fieldset className={inRow ? "flex min-w-0 flex-wrap *:gap-1.5" : "min-w-0"}>
       <legend className="px-2 py-1 text-xs font-medium text-muted">{legend}</legend>
-      {choices.map(({ value, name, meaning }) => (
+      {choices.map(({ value, name, meaning, disabled }) => (
         <label
           key={value}
-          className="flex cursor-pointer gap-2.5 rounded-lg px-2 py-1.5 hover:bg-wash"
+          className="flex cursor-pointer gap-2.5 rounded-lg px-2 py-1.5 hover:bg-wash has-disabled:pointer-events-none has-disabled:text-muted"
         >
           <input
             type="radio"
             name={group}
+            disabled={disabled}
             checked={value === chosen}
             onChange={() => onChoose(value)}
             className="mt-0.75 size-3.5 shrink-0"

@@ -1,5 +1,7 @@
 import { Eye, LogIn, Square } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { ApprovalSettings } from "@/components/asks/approval-settings";
+import { Asks } from "@/components/asks/asks";
 import { ChildrenBar } from "@/components/children/children-bar";
 import { useWorkspace } from "@/components/shell/workspace";
 import { Typing } from "@/components/team/company";
@@ -31,6 +33,7 @@ export function Dock({ onSend }: { onSend: () => void }): ReactNode {
       <Typing />
       {isSignedOut && <SignedOut returnTo={sessionHref(session.id)} />}
       <PauseBanner session={session} />
+      <Asks />
       <ChildrenBar />
       {canWrite ? (
         <SessionComposer session={session} onSend={onSend} />
@@ -123,7 +126,10 @@ function StoredSettings({ chat }: { chat: Session }): ReactNode {
       delegation={delegation}
       answers={answers}
       error={change.error}
+      approvals={chat.approvals}
       onChange={onChange}
-    />
+    >
+      <ApprovalSettings chat={chat} />
+    </ChatSettings>
   );
 }

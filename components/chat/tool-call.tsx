@@ -2,7 +2,7 @@ import { Wrench } from "lucide-react";
 import type { ReactNode } from "react";
 import { OutputButton } from "@/components/files/output-button";
 import { ClosedLine, Disclosure, Verbatim } from "@/components/ui/disclosure";
-import { StatusIcon } from "@/components/ui/status";
+import { StatusIcon, StatusWord } from "@/components/ui/status";
 import { gistOf, indented } from "@/lib/client/json-text";
 import { useLive, useLiveSession } from "@/lib/client/use-live";
 import type { Notes, ToolCallPart, ToolResultPart } from "@/lib/domain/message";
@@ -16,17 +16,24 @@ interface Props {
 
 export function ToolCall({ call, answer, notes }: Props): ReactNode {
   const isWithheld = useLiveSession().visit?.link.detail === "conversation";
+  const isAsking = useLive(({ session }) => session.asks.some(({ callId }) => callId === call.id));
   const summary = (
-    <span className="truncate">
-      <span className="font-medium text-soft">{call.name}</span> {gistOf(call.arguments)}
-    </span>
+    <>
+      <span className="truncate">
+        <span className="font-medium text-soft">{call.name}</span> {gistOf(call.arguments)}
+      </span>
+      {isAsking && <StatusWord status="waiting" className="shrink-0 py-0.5" />}
+      {notes?.answered && <Verdict call={call} {...notes.answered} />}
+    </>
   );
   if (isWithheld) return <ClosedLine icon={<CallIcon answer={answer} />} summary={summary} />;
-  const error = answer?.isError && (
+  // What a refusal says is meant for the model.
+  const error = answer?.isError && notes?.answered?.allow !== false && (
     <p className="ms-6 mb-1 line-clamp-3 text-bad wrap-anywhere">{answer.text}</p>
   );
+  const icon = isAsking ? <StatusIcon status="waiting" /> : <CallIcon answer={answer} />;
   return (
-    <Disclosure icon={<CallIcon answer={answer} />} summary={summary} whileClosed={error}>
+    <Disclosure icon={icon} summary={summary} whileClosed={error}>
       <Verbatim caption="Arguments" text={indented(call.arguments)} />
       {answer ? (
         <Verbatim caption={answer.isError ? "Error" : "Answer"} text={indented(answer.text)} />
@@ -35,6 +42,19 @@ export function ToolCall({ call, answer, notes }: Props): ReactNode {
       )}
       {notes?.output && <OutputButton call={call} chars={notes.output.chars} />}
     </Disclosure>
+  );
+}
+
+function Verdict({
+  call,
+  allow,
+  by,
+}: Pick<Props, "call"> & NonNullable<Notes["answered"]>): ReactNode {
+  const [yes, no] = call.name === "ask_user" ? ["Answered", "Declined"] : ["Allowed", "Refused"];
+  return (
+    <span className="max-w-1/2 shrink-0 truncate py-0.5 text-xs font-medium text-soft">
+      {allow ? yes : no} by {by}
+    </span>
   );
 }
 

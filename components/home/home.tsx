@@ -3,6 +3,7 @@
 import { CircleAlert, Eye, Play } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
+import { ApprovalModes } from "@/components/asks/approval-settings";
 import { ChatSettings } from "@/components/chat/chat-settings";
 import { Composer } from "@/components/chat/composer";
 import { PageHeader } from "@/components/shell/page-header";
@@ -14,7 +15,7 @@ import { Skeleton } from "@/components/ui/skeleton";
 import { sessionHref } from "@/lib/client/addresses";
 import { useStartChat } from "@/lib/client/chats";
 import { useModels } from "@/lib/client/models";
-import type { ChatChanges } from "@/lib/domain/requests";
+import type { NewChat as Settings } from "@/lib/domain/requests";
 import { FirstRun } from "./first-run";
 import { useTour } from "./use-tour";
 
@@ -60,7 +61,8 @@ function Start(): ReactNode {
 function NewChat({ defaultModel }: { defaultModel: string }): ReactNode {
   const { principal } = useWorkspace();
   const router = useRouter();
-  const [settings, setSettings] = useState<ChatChanges>({});
+  const [settings, setSettings] = useState<Settings>({});
+  const { approvals = "ask" } = settings;
   const start = useStartChat(settings);
   const tour = useTour();
   return (
@@ -81,7 +83,13 @@ function NewChat({ defaultModel }: { defaultModel: string }): ReactNode {
             delegation={settings.delegation ?? "background"}
             answers={settings.answers ?? "always"}
             onChange={(changes) => setSettings({ ...settings, ...changes })}
-          />
+            approvals={approvals}
+          >
+            <ApprovalModes
+              chosen={approvals}
+              onChoose={(mode) => setSettings({ ...settings, approvals: mode })}
+            />
+          </ChatSettings>
         }
       />
       <div className="mt-4 flex flex-col items-center gap-2">

@@ -20,17 +20,17 @@ export function Attention(): ReactNode {
     const call = callOf(chat, canWrite);
     return call ? [{ chat, call }] : [];
   });
-  useCountInTitle(calling.length);
+  useCountInTitle(calling.length, canWrite && chats.some(({ openAsks }) => openAsks > 0));
   return calling
     .filter(({ chat }) => isWorthInterrupting(chat, principal.id))
     .map(({ chat, call }) => <Notice key={`${chat.id} ${call}`} id={chat.id} call={call} />);
 }
 
 /** Next and the pages write the title whenever they like, so the count is put back each time. */
-function useCountInTitle(count: number): void {
+function useCountInTitle(count: number, isAsked: boolean): void {
   useEffect(() => {
     if (count === 0) return;
-    const prefix = `(${count}) `;
+    const prefix = `(${count}) ${isAsked ? "Waiting for you · " : ""}`;
     let written = "";
     const write = (): void => {
       if (document.title === written || document.title === "") return;
@@ -47,7 +47,7 @@ function useCountInTitle(count: number): void {
       observer.disconnect();
       if (document.title === written) document.title = written.slice(prefix.length);
     };
-  }, [count]);
+  }, [count, isAsked]);
 }
 
 /** A desktop notification that lasts as long as its reason. */

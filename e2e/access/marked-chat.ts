@@ -179,7 +179,8 @@ export async function startMarkedChat() {
       gates.start.open();
       await until(() => get(ids.shared), "marked-question");
       const [ask] = (await get(ids.shared)).asks;
-      const body = { allow: true, text: mark("full", "tool-output") };
+      mark("none", "standing-answer", ask.scopes.chat.key);
+      const body = { allow: true, reach: "chat", text: mark("full", "tool-output") };
       await owner.api(`/api/sessions/${ids.shared}/asks/${ask.id}`, { body });
       const message = { text: mark("every", "message"), id: mark("none", "message-id") };
       const attachments = [

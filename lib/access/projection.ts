@@ -142,7 +142,9 @@ export class TeamProjection {
     if (stopReason) return stopReason === "completed" ? "Finishing" : "Stopping";
     const pause = pauseOf(child);
     if (pause) return pause.reason === "budget" ? "Out of budget" : "Resting with its parent";
-    if (waitsForPerson(child)) return "Waiting for a person";
+    if (waitsForPerson(child)) {
+      return child.session.asks[0]!.kind === "question" ? "Has a question" : "Needs approval";
+    }
     if (child.session.phase === "queued") return "Waiting for a free slot";
     if (child.session.phase === "parked") return "Waiting for its children";
     const lastPart = child.history?.at(-1)?.parts.at(-1);

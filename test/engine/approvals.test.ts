@@ -6,8 +6,20 @@ import { OPERATOR, type Principal } from "@/lib/domain/principal";
 import type { ApprovalChanges, NewAnswer } from "@/lib/domain/requests";
 import { newShare, type Link } from "@/lib/domain/shares";
 import { nodeClock } from "@/lib/host/node/clock";
-import { call, calls, done, eventually, gate, labels, problem } from "./harness";
-import { slowTool, startSkein, tool, type Scripts, type TestSession } from "./harness";
+import {
+  call,
+  calls,
+  done,
+  eventually,
+  gate,
+  labels,
+  problem,
+  slowTool,
+  startSkein,
+  tool,
+  type Scripts,
+  type TestSession,
+} from "./harness";
 import { addPerson, listenTo } from "./harness/team";
 
 const deploy = (host: string) => call("deploy", { host });
@@ -221,7 +233,7 @@ describe("waiting", () => {
 
   test("the list of chats hears of an ask while the chat's agent is still at work", async () => {
     const skein = await start();
-    const list = listenTo(await skein.engine().chatList.watch(OPERATOR));
+    const list = listenTo(skein.engine().chatList.watch(OPERATOR));
     const listed = () => list.ofType("chats").at(-1)?.changed[0];
     await skein.chat.send("Go on.");
     await skein.chat.start("A");

@@ -1,0 +1,111 @@
+import { type ReactNode, useEffect, useState } from "react";
+import { Button } from "@/components/ui/button";
+import { Refusal } from "@/components/ui/callout";
+import { isEnter } from "@/components/ui/keys";
+import { useAnswer } from "@/lib/client/asks";
+import type { Ask, Reach } from "@/lib/domain/asks";
+import { MAX_ANSWER_CHARS } from "@/lib/domain/limits";
+import { printable } from "@/lib/domain/printable";
+
+/** An ask can take another's place under the pointer, and must not get the click meant for that. */
+const READING_MS = 400;
+
+interface Props {
+  ask: Ask;
+  /** All that are shown, this one included. */
+  waiting: Ask[];
+}
+
+export function AnswerForm({ ask, waiting }: Props): ReactNode {
+  const answer = useAnswer(ask);
+  const [reach, setReach] = useState<Reach>("once");
+  const [typed, setTyped] = useState("");
+  const [isNew, setNew] = useState(true);
+  useEffect(() => {
+    const timer = setTimeout(() => setNew(false), READING_MS);
+    return () => clearTimeout(timer);
+  }, []);
+  const isQuestion = ask.kind === "question";
+  const isLocked = isNew || answer.isPending || answer.isSuccess;
+  const text = typed.trim() || undefined;
+  const accept = (reply?: string): void => answer.mutate({ allow: true, reach, text: reply });
+  const refuse = (): void => answer.mutate({ allow: false, reach, text });
+  const textName = isQuestion ? "Your answer" : "Reason, if you refuse";
+
+  return (
+    <>
+      {ask.options && ask.options.length > 0 && (
+        <div className="flex flex-wrap gap-2">
+          {[...new Set(ask.options)].map((option) => (
+            <Button
+              key={option}
+              disabled={isLocked}
+              onClick={() => accept(option)}
+              className="h-auto! min-h-8 max-w-full py-1 text-start whitespace-normal! wrap-anywhere"
+            >
+              {printable(option)}
+            </Button>
+          ))}
+        </div>
+      )}
+      <input
+        aria-label={textName}
+        placeholder={textName}
+        value={typed}
+        maxLength={MAX_ANSWER_CHARS}
+        onChange={(event) => setTyped(event.target.value)}
+        onKeyDown={(event) => {
+          if (!isEnter(event) || !text || isLocked) return;
+          if (isQuestion) accept(text);
+          else refuse();
+        }}
+        className="h-8 shrink-0 rounded-lg border bg-raised px-3 outline-offset-0"
+      />
+      <div className="flex flex-wrap items-center gap-2">
+        <ReachSelect ask={ask} waiting={waiting} reach={reach} onChange={setReach} />
+        <Button disabled={isLocked} onClick={refuse} className="ms-auto">
+          {isQuestion ? "Decline" : "Refuse"}
+        </Button>
+        <Button
+          variant="primary"
+          disabled={isLocked || (isQuestion && !text)}
+          onClick={() => accept(isQuestion ? text : undefined)}
+        >
+          {isQuestion ? "Answer" : "Allow"}
+        </Button>
+      </div>
+      <Refusal error={answer.error} />
+    </>
+  );
+}
+
+function ReachSelect({
+  ask: { kind, scopes },
+  waiting,
+  reach,
+  onChange,
+}: Props & { reach: Reach; onChange: (reach: Reach) => void }): ReactNode {
+  const wider = (["chat", "alike"] as const).flatMap((value) => {
+    const scope = scopes[value];
+    if (!scope) return [];
+    const { length } = waiting.filter((other) => other.scopes[value]?.key === scope.key);
+    const covers = kind === "question" ? "whoever asks the same" : printable(scope.label);
+    return { value, name: `In this chat: ${covers}${length > 1 ? ` (${length} waiting)` : ""}` };
+  });
+  if (wider.length === 0) return null;
+  return (
+    <select
+      aria-label="Applies to"
+      value={reach}
+      onChange={(event) => onChange(event.target.value as Reach)}
+      className="h-8 min-w-0 flex-1 basis-32 truncate rounded-lg border border-edge bg-raised px-2 shadow-card sm:max-w-sm"
+    >
+      <option value="once">Just this once</option>
+      {wider.map(({ value, name }) => (
+        <option key={value} value={value}>
+          {name}
+        </option>
+      ))}
+    </select>
+  );
+}

@@ -1,0 +1,16 @@
+import dynamic from "next/dynamic";
+import type { ReactNode } from "react";
+import { useLive } from "@/lib/client/use-live";
+
+const AskTray = dynamic(async () => (await import("./ask-tray")).AskTray, { ssr: false });
+
+/** What this session and its descendants need from a person. Most pages never load the rest. */
+export function Asks(): ReactNode {
+  const oldest = useLive((state) => state.session.asks[0]);
+  return (
+    <>
+      <output className="sr-only">{oldest && `${oldest.asker.name} is waiting for you.`}</output>
+      {oldest && <AskTray />}
+    </>
+  );
+}
