@@ -159,3 +159,14 @@ test("an overflow that no compaction can cure stops the turn, and the chat stays
   await chat.resume();
   await chat.reaches({ status: "idle", busy: false });
 });
+
+test("what people said among themselves is summarised, and the question after it is kept", async () => {
+  const script = limitedTo(9_000, () => "Noted.");
+  const { chat, model } = await startSkein({ "*": script }, { chat: { answers: "mentioned" } });
+  for (let turn = 0; turn < 20; turn++) await chat.send("Small talk. ".repeat(100));
+  await chat.send("@agent what was that about?");
+  await chat.reaches({ status: "idle", busy: false });
+  const { firstUser, lastUser } = model.requests().at(-1)!;
+  expect(firstUser).toContain("THE SUMMARY");
+  expect(lastUser).toBe("@agent what was that about?");
+});

@@ -29,6 +29,7 @@ test("each limit follows its own variable", () => {
     SKEIN_RESUME_ATTEMPTS: "0",
     SKEIN_BUDGET_CALLS: "7",
     SKEIN_BUDGET_TOKENS: "8",
+    SKEIN_BUDGET_USD: "9.5",
   });
   expect(limits).toEqual({
     maxRunning: 1,
@@ -39,6 +40,7 @@ test("each limit follows its own variable", () => {
     resumeAttempts: 0,
     budgetCalls: 7,
     budgetTokens: 8,
+    budgetUsd: 9.5,
   });
 });
 

@@ -69,11 +69,11 @@ export function audit(world: World, people: People, rows: StoredRows) {
   for (const { notes } of rows.messages) if (notes.talk) world.count("talk in a conversation");
 
   const everything = rows.sessions.flatMap(({ id }) => heldBy(id));
-  const parts = rows.messages.flatMap((row) => row.parts);
+  const storedParts = rows.messages.flatMap((row) => row.parts);
   const answers = new Map(
-    parts.flatMap((part) => (part.type === "tool-result" ? [[part.callId, part]] : [])),
+    storedParts.flatMap((part) => (part.type === "tool-result" ? [[part.callId, part]] : [])),
   );
-  for (const { id, name, arguments: args } of callsOf(parts)) {
+  for (const { id, name, arguments: args } of callsOf(storedParts)) {
     const succeeded = answers.get(id)?.isError === false;
     // An interrupted call may have taken effect, but never more than once.
     const expectOnce = (effects: number) =>
@@ -116,7 +116,10 @@ export function audit(world: World, people: People, rows: StoredRows) {
     const before = conversationOf(sessionId).filter((row) => row.seq < seq);
     const answeredThrough = before.findLast(({ role }) => role === "assistant")?.seq ?? 0;
     const isLost = (row: (typeof before)[number]) =>
-      row.seq > answeredThrough && row.seq < notes.compaction!.keepFrom && !row.notes.compaction;
+      row.seq > answeredThrough &&
+      row.seq < notes.compaction!.keepFrom &&
+      !row.notes.compaction &&
+      !row.notes.talk;
     expect(!before.some(isLost), `Input that ${sessionId} had not answered was summarised`);
   }
 

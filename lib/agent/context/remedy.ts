@@ -52,8 +52,10 @@ export function remedyFor(
 /** Answers to calls count as unanswered input, and cannot be parted from the reply that made them. */
 function firstUnansweredSeq(history: readonly MessageRow[]): number {
   const reply = history.findLast(({ role }) => role === "assistant");
-  if (!reply) return 1;
-  return callsOf(reply.parts).length > 0 ? reply.seq : reply.seq + 1;
+  if (reply && callsOf(reply.parts).length > 0) return reply.seq;
+  // What people said among themselves calls for no answer.
+  const since = history.slice(reply?.seq ?? 0);
+  return since.find(({ notes }) => !notes.talk && !notes.compaction)?.seq ?? history.length + 1;
 }
 
 /** Whole steps from the start: as many as fit, and at least one. */
