@@ -6,8 +6,8 @@ import type {
   ModelFacts,
   ModelOverride,
   ModelSettings,
-  TOUR_MODEL,
 } from "@/lib/domain/models";
+import { TOUR_MODEL } from "@/lib/domain/tour";
 import { request } from "./http";
 import type { Action } from "./session-actions";
 
@@ -16,11 +16,8 @@ export type NamedConnection = ConnectionInput & { name: string };
 const MODELS = { queryKey: ["models"] };
 const PRICES = { queryKey: ["models", "prices"] };
 
-/** Importing the constant itself would bring zod to the browser. Its type keeps this one true. */
-const SCRIPTED_MODEL: typeof TOUR_MODEL = "scripted/tour";
-
 export function isScripted(model: string | null): boolean {
-  return model === SCRIPTED_MODEL;
+  return model === TOUR_MODEL;
 }
 
 /** A model's own id, without the name of its connection. */

@@ -1,8 +1,5 @@
 import { z } from "zod";
 
-/** The scripted model behind the tour. It needs no connection, and is never the default. */
-export const TOUR_MODEL = "scripted/tour";
-
 const MAX_CONNECTION_NAME_CHARS = 40;
 const MAX_MODEL_ID_CHARS = 150;
 const MAX_ADDRESS_CHARS = 2_000;

@@ -1,7 +1,7 @@
 import type { ModelCaller } from "@/lib/agent/model-call";
 import type { Step } from "@/lib/agent/operation";
 import type { Clock } from "@/lib/domain/clock";
-import { TOUR_MODEL } from "@/lib/domain/models";
+import { TOUR_MODEL } from "@/lib/domain/tour";
 import { asTitle, openingOf } from "@/lib/domain/text";
 import type { Forest } from "@/lib/store/forest";
 import type { Agent } from "@/lib/store/tree";

@@ -1,9 +1,5 @@
-import {
-  connectionName,
-  TOUR_MODEL,
-  type ConnectionInput,
-  type Protocol,
-} from "@/lib/domain/models";
+import { connectionName, type ConnectionInput, type Protocol } from "@/lib/domain/models";
+import { TOUR_MODEL } from "@/lib/domain/tour";
 import { Problem } from "@/lib/domain/problem";
 import { splitModelName } from "./endpoint";
 import type { EnvironmentModels } from "./environment";

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { apiKey, baseUrl, modelId, TOUR_MODEL } from "@/lib/domain/models";
+import { apiKey, baseUrl, modelId } from "@/lib/domain/models";
+import { TOUR_MODEL } from "@/lib/domain/tour";
 import { PRESETS } from "@/lib/domain/model-presets";
 import { parseInput } from "@/lib/domain/requests";
 import { splitModelName } from "./endpoint";

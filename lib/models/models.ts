@@ -1,7 +1,6 @@
 import { authorize } from "@/lib/access/policy";
 import type { Clock } from "@/lib/domain/clock";
 import {
-  TOUR_MODEL,
   type ConnectionInput,
   type ConnectionTest,
   type ModelDefaults,
@@ -9,6 +8,7 @@ import {
   type ModelOverride,
   type ModelSettings,
 } from "@/lib/domain/models";
+import { TOUR_MODEL } from "@/lib/domain/tour";
 import type { Principal } from "@/lib/domain/principal";
 import { messageOf, Problem } from "@/lib/domain/problem";
 import type { Database } from "@/lib/store/connection";

@@ -1,5 +1,5 @@
 import { route } from "@/app/api/_http/handler";
-import { TOUR_MODEL } from "@/lib/domain/models";
+import { TOUR_MODEL } from "@/lib/domain/tour";
 
 export const POST = route(async ({ skein, principal }) => {
   const { sessions } = skein.engine;
