@@ -1,5 +1,6 @@
 import { isJsonObject } from "@/lib/domain/json";
 import { Problem } from "@/lib/domain/problem";
+import { inSentences } from "./refusal";
 
 type Method = "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
 
@@ -43,7 +44,7 @@ async function send(
   // A proxy in front of the server may answer with a page of its own.
   const answer: unknown = await response.json().catch(() => undefined);
   if (isJsonObject(answer) && typeof answer.detail === "string") {
-    throw new Problem(response.status, answer.detail);
+    throw new Problem(response.status, inSentences(answer.detail));
   }
   return unreadable(response);
 }

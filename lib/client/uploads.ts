@@ -10,6 +10,7 @@ import { messageOf, Problem } from "@/lib/domain/problem";
 import type { FilesOf } from "./files";
 import { request, sessionPath } from "./http";
 import type { Picked } from "./picked";
+import { inSentences } from "./refusal";
 
 interface Watch {
   signal: AbortSignal;
@@ -73,7 +74,7 @@ function post(path: string, body: XMLHttpRequestBodyInit, watch: Watch): Promise
       const answer: unknown = xhr.response;
       if (status === 201 && answer) return resolve(answer as Attachment);
       if (isJsonObject(answer) && typeof answer.detail === "string") {
-        return reject(new Problem(status, answer.detail));
+        return reject(new Problem(status, inSentences(answer.detail)));
       }
       const why = status
         ? `The server, or a proxy before it, answered with status ${status}.`
