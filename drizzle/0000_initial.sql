@@ -156,6 +156,7 @@ CREATE TABLE `activations` (
 	`quiet` integer NOT NULL,
 	`schema` text,
 	`created_at` integer NOT NULL,
+	`queued_at` integer NOT NULL,
 	`worked_ms` integer NOT NULL,
 	`working_since` integer,
 	`attempts` text NOT NULL,

@@ -98,6 +98,7 @@ export class LinkProjection implements Projection {
       preview: card.preview,
       rejectedResults: card.rejectedResults,
       attempts: card.attempts,
+      queuedAt: card.queuedAt,
       workedMs: card.workedMs,
       workingSince: card.workingSince,
       usage: usageOf(card.usage),

@@ -97,6 +97,7 @@ export class TeamProjection {
       preview: previewOf(settledResultOf(child)),
       rejectedResults: activation.rejectedResults,
       attempts: activation.attempts,
+      queuedAt: activation.queuedAt,
       workedMs: activation.workedMs,
       workingSince: activation.workingSince,
       usage: session.usage,

@@ -96,6 +96,7 @@ export function openActivation(tx: Transaction, agent: Agent, terms: Terms): Chi
     rootId: agent.session.rootId,
     number: (agent.activation?.number ?? 0) + 1,
     createdAt: tx.now,
+    queuedAt: tx.now,
     workedMs: 0,
     workingSince: null,
     attempts: [],

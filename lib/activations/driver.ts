@@ -69,7 +69,10 @@ export class Driver {
   ): Promise<(() => void) | undefined> {
     const { slots } = this.parts;
     if (child.session.phase === "parked" && !slots.isFreeFor(child.tree)) {
-      await this.commit((tx) => setPhase(tx, child, "queued"));
+      await this.commit((tx) => {
+        setPhase(tx, child, "queued");
+        tx.updateActivation(child, { queuedAt: tx.now });
+      });
     }
     return slots.take(child.tree, signal);
   }

@@ -96,7 +96,7 @@ export class Supervisor implements ChildControl {
   private attendAll(tree: Tree): void {
     const inOrder = [...tree.unsettled].toSorted(
       (a, b) =>
-        a.activation.createdAt - b.activation.createdAt || a.entry.position - b.entry.position,
+        a.activation.queuedAt - b.activation.queuedAt || a.entry.position - b.entry.position,
     );
     for (const agent of [tree.root, ...inOrder]) this.attend(agent);
   }

@@ -65,12 +65,10 @@ function count(descendants: Card[]): Pick<Family, "tally" | "childrenAtWork"> {
   return { tally, childrenAtWork };
 }
 
-/** First come, first served. Of those that are seen to come together, a second run came later. */
+/** First come, first served. */
 function queueAfter(before: Family["queue"], changed: readonly Card[]): Family["queue"] {
   const line = new Set(before.keys());
-  const inOrder = changed.toSorted(
-    (a, b) => a.activationNumber - b.activationNumber || a.position - b.position,
-  );
+  const inOrder = changed.toSorted((a, b) => a.queuedAt - b.queuedAt || a.position - b.position);
   for (const { id, status } of inOrder) {
     if (status === "queued") line.add(id);
     else line.delete(id);

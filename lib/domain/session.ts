@@ -136,6 +136,8 @@ export interface Card extends Progress {
   rejectedResults: number;
   /** Earlier attempts at this activation, oldest first. */
   attempts: InterruptedAttempt[];
+  /** When it last joined the queue, which is served in this order and then by `position`. */
+  queuedAt: number;
   /** Time at work is `workedMs`, plus the time from `workingSince` while that is set. */
   workedMs: number;
   workingSince: number | null;

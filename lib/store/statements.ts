@@ -49,6 +49,7 @@ export const updateSession = bulkUpdate(sessions, [
 ]);
 
 export const updateActivation = bulkUpdate(activations, [
+  "queuedAt",
   "workedMs",
   "workingSince",
   "attempts",

@@ -67,6 +67,7 @@ export function card(id: string, changes: Partial<Card> = {}): Card {
     preview: null,
     rejectedResults: 0,
     attempts: [],
+    queuedAt: 0,
     workedMs: 0,
     workingSince: null,
     usage,

@@ -113,6 +113,16 @@ describe("cards", () => {
     expect(Object.fromEntries(family.queue)).toEqual({ c: 1, a: 2 });
   });
 
+  test("a reload shows the queue in the order in which it was joined", () => {
+    const cards = [
+      card("woken", { status: "queued", position: 1, queuedAt: 30 }),
+      card("retried", { status: "queued", position: 2, queuedAt: 10, activationNumber: 2 }),
+      card("new", { status: "queued", position: 3, queuedAt: 20 }),
+    ];
+    const { family } = after(snapshot({ cards }));
+    expect(Object.fromEntries(family.queue)).toEqual({ retried: 1, new: 2, woken: 3 });
+  });
+
   test("every descendant is counted, and only the session's own children are placed", () => {
     const cards = [
       card("chat", { parentId: "above" }),

@@ -32,6 +32,24 @@ test("past the running limit children queue visibly, first come first served", a
   expect(model.requests("C3")).toEqual([]);
 });
 
+test("a woken child joins the queue at the back, and stays there across a restart", async () => {
+  const { chat, model, restart } = await startSkein(
+    { chat: "", A: inTurn(delegate("A1"), "") },
+    { limits: { maxRunning: 1 } },
+  );
+  const woken = await chat.start("A");
+  await model.next("A1");
+  await chat.start("B");
+  await woken.send("How is it going?");
+  await woken.reaches({ status: "queued" });
+  const [a, b] = await chat.children();
+  expect(a!.queuedAt).toBeGreaterThan(b!.queuedAt);
+  await restart();
+  await model.answer("A1", done("Found"));
+  await model.next("B");
+  expect(await chat.statuses()).toEqual(["queued", "running"]);
+});
+
 test("a chat's own agent never queues behind children", async () => {
   const limits = { maxRunning: 1, maxRunningTotal: 1 };
   const { chat, model } = await startSkein({ chat: "Here I am." }, { limits });

@@ -157,6 +157,8 @@ export const activations = sqliteTable(
     schema: text("schema", AS_JSON).$type<JsonObject>(),
     createdAt: integer("created_at").notNull(),
 
+    /** When it last joined the queue: at creation, or on waking with no slot free. */
+    queuedAt: integer("queued_at").notNull(),
     workedMs: integer("worked_ms").notNull(),
     workingSince: integer("working_since"),
     attempts: text("attempts", AS_JSON).$type<InterruptedAttempt[]>().notNull(),
