@@ -5,7 +5,7 @@ import type { Attachment } from "@/lib/domain/attachments";
 const ICONS = { file: FileText, image: Image, folder: Folder };
 
 export const CHIP =
-  "relative flex h-11 w-52 max-w-full items-center gap-2 overflow-hidden rounded-xl border bg-panel ps-1.5 pe-1 text-start max-sm:w-40";
+  "relative flex h-11 w-52 max-w-full items-center gap-2 overflow-hidden rounded-xl border bg-panel ps-1.5 pe-1 text-start max-sm:w-[calc(50%-3px)]";
 
 interface Props {
   kind: Attachment["kind"];

@@ -19,7 +19,7 @@ export function SentAttachments({ attachments, of, isOwn }: Props): ReactNode {
   const images = attachments.filter(({ kind }) => kind === "image");
   const others = attachments.filter(({ kind }) => kind !== "image");
   const shown = showsAll ? others : others.slice(0, SHOWN_AT_FIRST);
-  const row = `flex max-w-full flex-wrap gap-1.5 empty:hidden ${isOwn ? "justify-end" : ""}`;
+  const row = `flex w-full flex-wrap gap-1.5 empty:hidden ${isOwn ? "justify-end" : ""}`;
   return (
     <>
       <div className={row}>

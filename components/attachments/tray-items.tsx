@@ -5,7 +5,7 @@ import { Refusal } from "@/components/ui/callout";
 import type { Tray, TrayItem } from "@/lib/client/tray";
 import { extentOf } from "@/lib/domain/attachments";
 import { CHIP, ChipFace, Warnings } from "./chip";
-import { useTrayState } from "./use-tray";
+import { useTrayState } from "./use-tray-state";
 
 const THUMBNAIL_PIXELS = 96;
 
@@ -13,9 +13,8 @@ const THUMBNAIL_PIXELS = 96;
 export function TrayItems({ tray }: { tray: Tray }): ReactNode {
   const items = useTrayState(tray, (state) => state.items);
   const errors = useTrayState(tray, (state) => state.errors);
-  if (items.length + errors.length === 0) return null;
   return (
-    <div className="flex flex-col gap-1.5 px-2 pt-2">
+    <div className="flex flex-col gap-2 px-2 pt-2">
       <ul
         aria-label="Attachments"
         className="flex max-h-31 flex-wrap gap-1.5 overflow-y-auto empty:hidden"
@@ -53,7 +52,13 @@ function Item({ item, onRemove }: { item: TrayItem; onRemove: () => void }): Rea
           ) : undefined
         }
       />
-      <Button variant="ghost" size="small" aria-label={`Remove ${name}`} onClick={onRemove}>
+      <Button
+        variant="ghost"
+        size="small"
+        className="max-sm:-ms-2 max-sm:px-1"
+        aria-label={`Remove ${name}`}
+        onClick={onRemove}
+      >
         <X />
       </Button>
       {!attachment && (

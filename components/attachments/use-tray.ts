@@ -1,6 +1,8 @@
-import { type ClipboardEvent, useEffect, useState, useSyncExternalStore } from "react";
+import { type ClipboardEvent, useEffect, useState } from "react";
+import { usePreloaded } from "@/components/ui/use-preloaded";
 import { dropped, pickedFile } from "@/lib/client/picked";
 import { Tray } from "@/lib/client/tray";
+import { loadTrayItems } from ".";
 
 /** A composer's tray. It takes a drop anywhere on the page, where a miss would leave the page. */
 export function useTray(): {
@@ -10,6 +12,7 @@ export function useTray(): {
 } {
   const [tray] = useState(() => new Tray());
   const [isDragging, setDragging] = useState(false);
+  usePreloaded(loadTrayItems);
 
   useEffect(() => {
     const listening = new AbortController();
@@ -36,12 +39,4 @@ export function useTray(): {
     tray.add([...files].map(pickedFile));
   };
   return { tray, isDragging, onPaste };
-}
-
-export function useTrayState<Value>(
-  tray: Tray,
-  select: (state: ReturnType<Tray["get"]>) => Value,
-): Value {
-  const read = (): Value => select(tray.get());
-  return useSyncExternalStore(tray.subscribe, read, read);
 }

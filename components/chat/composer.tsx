@@ -1,9 +1,10 @@
 import { ArrowUp } from "lucide-react";
 import { nanoid } from "nanoid";
 import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from "react";
+import { TrayItems } from "@/components/attachments";
 import { AttachButton } from "@/components/attachments/attach-button";
-import { TrayItems } from "@/components/attachments/tray-items";
-import { useTray, useTrayState } from "@/components/attachments/use-tray";
+import { useTray } from "@/components/attachments/use-tray";
+import { useTrayState } from "@/components/attachments/use-tray-state";
 import { type Audience, useMentions } from "@/components/team/use-mentions";
 import { IconButton } from "@/components/ui/button";
 import { Refusal } from "@/components/ui/callout";
@@ -53,6 +54,7 @@ export function Composer({
   const isReady = useHydrated() && !disabled;
   const { tray, isDragging, onPaste } = useTray();
   const hasAttachments = useTrayState(tray, ({ items }) => items.length > 0);
+  const hasErrors = useTrayState(tray, ({ errors }) => errors.length > 0);
   const [awaitsUploads, setAwaitsUploads] = useState(false);
   const isEmpty = text.trim() === "" && !hasAttachments;
   const [caret, setCaret] = useState(0);
@@ -114,7 +116,7 @@ export function Composer({
           Drop files or folders to attach them
         </p>
       )}
-      <TrayItems tray={tray} />
+      {(hasAttachments || hasErrors) && <TrayItems tray={tray} />}
       <textarea
         ref={field}
         {...mentions.field}

@@ -1,6 +1,6 @@
 import { Bot, ClipboardList, Clock } from "lucide-react";
 import type { ReactNode } from "react";
-import { SentAttachments } from "@/components/attachments/sent-attachments";
+import { SentAttachments } from "@/components/attachments";
 import { useOwns, useWorkspace } from "@/components/shell/workspace";
 import { Mentioning } from "@/components/team/mentioning";
 import { Button } from "@/components/ui/button";
