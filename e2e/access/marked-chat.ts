@@ -185,7 +185,8 @@ export async function startMarkedChat() {
       const message = { text: mark("every", "message"), id: mark("none", "message-id") };
       const attachments = [
         await picture("full", "picture", member),
-        await upload(mark("full", "file-name"), mark("none", "file-content"), member),
+        await upload(mark("full", "file-name"), "", member),
+        await upload("attached.txt", mark("none", "file-content"), member),
       ];
       await post(ids.shared, "/messages", { ...message, attachments }, member);
       for (const name of ["result", "retry-cause", "draft"]) {

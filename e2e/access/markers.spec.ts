@@ -63,10 +63,11 @@ test("no byte that a link can reach holds anything that the link hides", async (
       ...reads.map((pattern) => fill(pattern, { id })),
       ...QUERIES.map((query) => `/api/sessions/${id}/messages?${query}`),
     ]);
-    await Promise.all([...new Set([...paths, ...filePaths])].map((path) => hear(path)));
+    // All at once, they would overflow the server's queue of connections.
+    for (const path of new Set([...paths, ...filePaths])) await hear(path);
     for (const id of [ids.chat, ids.shared]) {
       for (const one of chat.attachmentIds) await hear(`/api/sessions/${id}/pictures/${one}`);
-      await hear(`/api/sessions/${id}/files/content?path=${markers.get("file-name")!.text}`);
+      await hear(`/api/sessions/${id}/files/content?path=attached.txt`);
     }
     for (const id of token ? sessionIds : []) {
       await hear(`/share/${token}/${id}`, id, {});
