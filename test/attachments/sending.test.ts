@@ -66,7 +66,7 @@ test("a name stays text, stays inside, and takes no other file's place", async (
 test("an image stays as it was sent, after an edit, a restart and in a fork", async () => {
   const skein = await startAttachments();
   await skein.attach(file("dot.png", PNG));
-  await skein.use("write_file", { path: "dot.png", content: "overwritten" });
+  await skein.text("write_file", { path: "dot.png", content: "overwritten" });
   await skein.restart();
   await skein.chat.send("Again.");
   expect((await skein.model.answer("chat", "Seen.")).raw).toContain(PNG.toString("base64"));
