@@ -137,6 +137,7 @@ CREATE TABLE `shares` (
 	`creator_id` text NOT NULL,
 	`audience` text NOT NULL,
 	`detail` text NOT NULL,
+	`child_transcripts` integer NOT NULL,
 	`frozen_at` integer,
 	`expires_at` integer,
 	`files` text NOT NULL,

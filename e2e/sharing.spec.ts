@@ -1,6 +1,8 @@
 import { once } from "node:events";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
+import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import type { Browser, BrowserContext, Page } from "@playwright/test";
 import {
@@ -122,6 +124,31 @@ test("an owner, a teammate and a signed-out visitor watch one chat at once, unti
     "Go on",
     "You said: Go on",
   ]);
+});
+
+test("the preview and the link both follow the choice of children and files", async ({
+  page,
+  skein,
+}) => {
+  skein.play(byAgent({ chat: opensWith(delegate("Survey")), Survey: () => finish("Found it.") }));
+  const id = await startChat(page, "Go");
+  await rests(skein.server, id);
+  const folder = join(skein.server.dataDir, "workspaces", id, "files");
+  mkdirSync(folder, { recursive: true });
+  for (const name of ["résumé & 预算.txt", "private.txt"])
+    writeFileSync(join(folder, name), "Text");
+
+  await button(page, "Share").click();
+  await dialog(page).getByRole("checkbox", { name: "résumé" }).check();
+  const url = await createLink(page, "Cards only");
+  for (const view of [dialog(page).frameLocator("iframe"), page]) {
+    if (view === page) await page.goto(url);
+    await expect(view.getByTestId("child-card")).toContainText("Found it.");
+    await expect(view.getByTestId("child-card").getByRole("link")).toHaveCount(0);
+    await view.getByRole("button", { name: "Files" }).click();
+    await expect(view.getByRole("dialog")).toContainText("résumé & 预算.txt");
+    await expect(view.getByRole("dialog")).not.toContainText("private.txt");
+  }
 });
 
 test("a shared page is drawn on the server, private in its headers, light, and links to one message", async ({

@@ -20,7 +20,7 @@ export function ChildCard({ id }: { id: string }): ReactNode {
   const card = useLive((state) => state.family.cards.get(id));
   if (!card) return null;
   const { label, status } = card;
-  const opens = card.mode === "local";
+  const opens = card.mode === "local" && (live.visit?.link.childTranscripts ?? true);
 
   return (
     <article

@@ -5,6 +5,7 @@ import { FilePicker } from "@/components/files/file-picker";
 import { Button } from "@/components/ui/button";
 import { Refusal } from "@/components/ui/callout";
 import { useCreateShare } from "@/lib/client/shares";
+import type { Shown } from "@/lib/domain/share-paths";
 import type { Audience, Detail } from "@/lib/domain/shares";
 import { Segments } from "./segments";
 
@@ -16,7 +17,15 @@ const DETAILS: Choice<Detail>[] = [
     name: "Conversation",
     meaning: "Messages, tool names, children and results.",
   },
-  { value: "full", name: "Full detail", meaning: "Also tool input and output, and reasoning." },
+  {
+    value: "full",
+    name: "Full detail",
+    meaning: "Also tool input and output, reasoning and attachments.",
+  },
+];
+const CHILDREN: Choice<"transcripts" | "cards">[] = [
+  { value: "transcripts", name: "Transcripts", meaning: "Each child opens, at the same detail." },
+  { value: "cards", name: "Cards only", meaning: "Only each child's name, status and result." },
 ];
 const UPDATES: Choice<"live" | "frozen">[] = [
   { value: "live", name: "Live", meaning: "Also shows all that happens later." },
@@ -50,22 +59,15 @@ function audiences(allowsPublic: boolean): (Choice<Audience> & { disabled?: bool
 interface Props {
   sessionId: string;
   allowsPublic: boolean;
-  detail: Detail;
-  onDetail: (detail: Detail) => void;
+  shown: Shown;
+  onShown: (shown: Shown) => void;
   onCreated: (id: string) => void;
 }
 
-export function LinkForm({
-  sessionId,
-  allowsPublic,
-  detail,
-  onDetail,
-  onCreated,
-}: Props): ReactNode {
+export function LinkForm({ sessionId, allowsPublic, shown, onShown, onCreated }: Props): ReactNode {
   const [wanted, setWanted] = useState<Audience>("team");
   const [updates, setUpdates] = useState<"live" | "frozen">("live");
   const [lifetime, setLifetime] = useState<Lifetime>("Never");
-  const [files, setFiles] = useState<string[]>([]);
   const create = useCreateShare(sessionId);
   const audience = allowsPublic ? wanted : "team";
 
@@ -74,7 +76,7 @@ export function LinkForm({
     const hours = LIFETIME_HOURS[lifetime];
     const expiresAt = hours === null ? null : Date.now() + hours * HOUR_MS;
     create.mutate(
-      { audience, detail, live: updates === "live", expiresAt, files },
+      { ...shown, audience, live: updates === "live", expiresAt },
       { onSuccess: ({ id }) => onCreated(id) },
     );
   };
@@ -86,10 +88,25 @@ export function LinkForm({
         chosen={audience}
         onChoose={setWanted}
       />
-      <Segments legend="Shows" choices={DETAILS} chosen={detail} onChoose={onDetail} />
+      <Segments
+        legend="Shows"
+        choices={DETAILS}
+        chosen={shown.detail}
+        onChoose={(detail) => onShown({ ...shown, detail })}
+      />
+      <Segments
+        legend="Children"
+        choices={CHILDREN}
+        chosen={shown.childTranscripts ? "transcripts" : "cards"}
+        onChoose={(value) => onShown({ ...shown, childTranscripts: value === "transcripts" })}
+      />
       <Segments legend="Updates" choices={UPDATES} chosen={updates} onChoose={setUpdates} />
       <Segments legend="Expires" choices={LIFETIMES} chosen={lifetime} onChoose={setLifetime} />
-      <FilePicker sessionId={sessionId} ticked={files} onChange={setFiles} />
+      <FilePicker
+        sessionId={sessionId}
+        ticked={shown.files}
+        onChange={(files) => onShown({ ...shown, files })}
+      />
       <Button type="submit" variant="primary" className="mt-1" disabled={create.isPending}>
         <Link2 />
         Create link

@@ -65,6 +65,7 @@ function Item({
     frozenAt === null ? "Live" : "Frozen",
   ];
   const facts = [
+    !share.childTranscripts && "Children as cards only",
     share.files.length > 0 && countOf(share.files.length, "file"),
     isOfChild && `Shares “${share.title}”`,
     `${frozenAt === null ? "Made" : "As of"} ${formatMoment(share.createdAt)}`,

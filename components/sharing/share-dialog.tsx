@@ -7,8 +7,8 @@ import { BACKDROP, POPUP } from "@/components/ui/popups/surfaces";
 import type { Anchored } from "@/components/ui/popups/use-popup";
 import { isOwnMachine, useShares } from "@/lib/client/shares";
 import type { Session } from "@/lib/domain/session";
-import { previewToken, sharePath } from "@/lib/domain/share-paths";
-import type { Detail } from "@/lib/domain/shares";
+import { previewIn, previewToken, sharePath, type Shown } from "@/lib/domain/share-paths";
+import { countOf } from "@/lib/domain/text";
 import { LinkForm } from "./link-form";
 import { LinkList } from "./link-list";
 
@@ -18,9 +18,15 @@ export function ShareDialog({
   onClose,
 }: { session: Session } & Anchored): ReactNode {
   const { data: list, error } = useShares(session.id);
-  const [detail, setDetail] = useState<Detail>("conversation");
+  const [shown, setShown] = useState<Shown>({
+    detail: "conversation",
+    childTranscripts: true,
+    files: [],
+  });
   const [newestId, setNewestId] = useState<string | null>(null);
   const isChat = session.parentId === null;
+  const token = previewToken(session.id, shown);
+  const unpreviewed = shown.files.length - previewIn(token)!.files.length;
   return (
     <Dialog.Root open onOpenChange={onClose}>
       <Dialog.Portal>
@@ -36,7 +42,7 @@ export function ShareDialog({
               </Dialog.Title>
               <Dialog.Description className="text-muted">
                 {isChat
-                  ? "A link shows this chat and all its children, read-only."
+                  ? "A link shows this chat and its children, read-only."
                   : "A link shows this child and its own children, read-only, and nothing above it."}
               </Dialog.Description>
             </div>
@@ -47,8 +53,8 @@ export function ShareDialog({
               <LinkForm
                 sessionId={session.id}
                 allowsPublic={list?.publicLinks ?? true}
-                detail={detail}
-                onDetail={setDetail}
+                shown={shown}
+                onShown={setShown}
                 onCreated={setNewestId}
               />
               {list && isOwnMachine(list.address) && (
@@ -65,11 +71,12 @@ export function ShareDialog({
             <figure className="flex flex-col gap-2 bg-panel p-5 max-md:h-128 max-md:border-t md:border-s">
               <figcaption className="text-xs font-medium text-muted">
                 What a visitor sees
+                {unpreviewed > 0 && `, but for ${countOf(unpreviewed, "more file")}`}
               </figcaption>
               <iframe
-                key={detail}
+                key={token}
                 title="Preview of the shared page"
-                src={sharePath(previewToken(detail, session.id))}
+                src={sharePath(token)}
                 className="min-h-0 w-full flex-1 rounded-xl border bg-canvas shadow-card"
               />
             </figure>

@@ -5,7 +5,7 @@ import type { Draft } from "@/lib/domain/events";
 import { textOf } from "@/lib/domain/message";
 import type { Author, Message, MessageView, Part, ToolCallPart } from "@/lib/domain/message";
 import type { Card, Child, Pause, Progress, Session } from "@/lib/domain/session";
-import type { Detail } from "@/lib/domain/shares";
+import type { LinkTerms } from "@/lib/domain/shares";
 import { NO_USAGE, type Usage } from "@/lib/domain/usage";
 import type { InputRow, MessageRow } from "@/lib/store/schema/trees";
 import type { Agent, ChildAgent } from "@/lib/store/tree";
@@ -29,14 +29,16 @@ const ERROR_IN_AGENT_RESULT = /(?<="error":)"(?:[^"\\]|\\.)*"/;
 export class LinkProjection implements Projection {
   readonly key: string;
   readonly hidesArguments: boolean;
+  private readonly hidesChildTranscripts: boolean;
 
   constructor(
     private readonly team: Projection,
     private readonly shared: Agent,
-    detail: Detail,
+    { detail, childTranscripts }: LinkTerms,
   ) {
-    this.key = `${shared.id}/${detail}`;
+    this.key = `${shared.id}/${detail}/${childTranscripts}`;
     this.hidesArguments = detail === "conversation";
+    this.hidesChildTranscripts = !childTranscripts;
   }
 
   session(agent: Agent): Session {
@@ -73,8 +75,14 @@ export class LinkProjection implements Projection {
     return this.team.ancestors(agent).slice(this.shared.depth);
   }
 
+  /** A grandchild's card is part of a child's transcript. */
+  hasCard(child: ChildAgent): boolean {
+    return !this.hidesChildTranscripts || child.depth <= this.shared.depth + 1;
+  }
+
   card(child: ChildAgent): Card {
     const card = this.team.card(child);
+    const { activity, tail } = this.progress(child);
     const isTop = child === this.shared;
     return {
       id: card.id,
@@ -93,8 +101,8 @@ export class LinkProjection implements Projection {
       status: card.status,
       stopReason: card.stopReason,
       error: errorOf(card),
-      activity: card.activity && withoutCause(card.activity),
-      tail: card.tail,
+      activity,
+      tail,
       preview: card.preview,
       rejectedResults: card.rejectedResults,
       attempts: card.attempts,
@@ -111,6 +119,9 @@ export class LinkProjection implements Projection {
   }
 
   progress(child: ChildAgent): Progress {
+    if (this.hidesChildTranscripts && child !== this.shared) {
+      return { id: child.id, activity: null, tail: "" };
+    }
     const { id, activity, tail } = this.team.progress(child);
     return { id, activity: activity && withoutCause(activity), tail };
   }

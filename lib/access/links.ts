@@ -50,7 +50,6 @@ export class Links {
         audience: "team",
         frozenAt: null,
         expiresAt: null,
-        files: [],
         ...preview,
       };
     }
@@ -102,7 +101,7 @@ export class Links {
 }
 
 function termsOf(share: ShareRow): LinkTerms {
-  const { id, sessionId, audience, detail, frozenAt, expiresAt } = share;
+  const { id, sessionId, audience, detail, childTranscripts, frozenAt, expiresAt } = share;
   const files = share.files.map(({ path }) => path);
-  return { id, sessionId, audience, detail, frozenAt, expiresAt, files };
+  return { id, sessionId, audience, detail, childTranscripts, frozenAt, expiresAt, files };
 }

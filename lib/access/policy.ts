@@ -39,10 +39,11 @@ export function authorize(principal: Reader, attempt: Attempt): void {
 }
 
 /** A link reaches part of a tree, so it is refused unless the attempt names the session. */
-function authorizeLink({ sessionId }: Link, attempt: Attempt): void {
+function authorizeLink({ sessionId, childTranscripts }: Link, attempt: Attempt): void {
   if ("chat" in attempt) {
     const shared = attempt.agent?.tree.agents.get(sessionId);
     if (!shared || !attempt.agent?.isWithin(shared)) throw noSuchSession();
+    if (!childTranscripts && attempt.agent !== shared) throw noSuchSession();
   }
   if (attempt.action !== "read") throw beyondLink();
 }

@@ -71,6 +71,11 @@ export class TeamProjection {
     return parent ? [...this.ancestors(parent), { id: parent.id, title: titleOf(parent) }] : [];
   }
 
+  /** Whether a descendant of the open session is shown at all. */
+  hasCard(_child: ChildAgent): boolean {
+    return true;
+  }
+
   card(child: ChildAgent): Card {
     const { session, entry, activation } = child;
     const { stopReason, error } = settledEndingOf(child);

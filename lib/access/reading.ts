@@ -34,7 +34,7 @@ export class Reading {
       const { root, agents } = agent.tree;
       authorize(reader, { action, chat: root.session, agent });
       if (reader.kind !== "link") return work(agent, team);
-      return work(agent, new LinkProjection(team, agents.get(reader.sessionId)!, reader.detail));
+      return work(agent, new LinkProjection(team, agents.get(reader.sessionId)!, reader));
     };
     if (reader.kind === "link" && reader.frozenAt !== null) {
       return read((await this.frozenTree(reader)).agents.get(sessionId), FROZEN_TEAM);

@@ -1,4 +1,11 @@
-import type { Detail } from "./shares";
+import type { Detail, LinkTerms } from "./shares";
+
+/** A token travels in addresses and headers, whose size is limited. */
+const MAX_PREVIEW_QUERY_CHARS = 3_000;
+const PREVIEW = /^preview_(conversation|full)_(\w+)(?:-((?:[A-Za-z\d]{4})*(?:[A-Za-z\d]{2,3})?))?$/;
+
+/** The terms that change what a link shows. */
+export type Shown = Pick<LinkTerms, "detail" | "childTranscripts" | "files">;
 
 /** The page of a link, or of a descendant of what it shares. With `seq`, it opens at that message. */
 export function sharePath(token: string, childId?: string, seq: number | null = null): string {
@@ -6,12 +13,28 @@ export function sharePath(token: string, childId?: string, seq: number | null = 
   return `/share/${encodeURIComponent(token)}${child}${seq === null ? "" : `?message=${seq}`}`;
 }
 
-/** Stands for a link that does not exist yet. It is no secret: it works only for the chat's owner. */
-export function previewToken(detail: Detail, sessionId: string): string {
-  return `preview_${detail}_${sessionId}`;
+/**
+ * Stands for a link that does not exist yet, with as many of its files as fit. It is no secret: it
+ * works only for the chat's owner.
+ */
+export function previewToken(sessionId: string, shown: Shown): string {
+  const query = new URLSearchParams({ children: String(shown.childTranscripts) });
+  for (const path of shown.files) {
+    query.append("file", path);
+    if (String(query).length > MAX_PREVIEW_QUERY_CHARS) query.delete("file", path);
+  }
+  // No character of a query becomes a "+" or a "/" in base64.
+  return `preview_${shown.detail}_${sessionId}-${btoa(String(query)).replaceAll("=", "")}`;
 }
 
-export function previewIn(token: string): { detail: Detail; sessionId: string } | undefined {
-  const [, detail, sessionId] = /^preview_(conversation|full)_(\w+)$/.exec(token) ?? [];
-  return sessionId === undefined ? undefined : { detail: detail as Detail, sessionId };
+export function previewIn(token: string): (Shown & { sessionId: string }) | undefined {
+  const [, detail, sessionId, encoded = ""] = PREVIEW.exec(token) ?? [];
+  if (sessionId === undefined) return undefined;
+  const query = new URLSearchParams(atob(encoded));
+  return {
+    sessionId,
+    detail: detail as Detail,
+    childTranscripts: query.get("children") !== "false",
+    files: query.getAll("file"),
+  };
 }

@@ -15,6 +15,8 @@ export interface LinkTerms {
   sessionId: string;
   audience: Audience;
   detail: Detail;
+  /** Without them, it reaches that session alone, and its children are cards that do not open. */
+  childTranscripts: boolean;
   /** Null for a live link. */
   frozenAt: number | null;
   expiresAt: number | null;
@@ -61,6 +63,7 @@ const moment = z.union(
 export const newShare = z.strictObject({
   audience: z.enum(AUDIENCES).default("team"),
   detail: z.enum(DETAILS).default("conversation"),
+  childTranscripts: z.boolean().default(true),
   live: z.boolean().default(true),
   expiresAt: moment.nullable().default(null),
   files: z.array(z.string()).max(MAX_SHARED_FILES).optional(),

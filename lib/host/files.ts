@@ -3,6 +3,7 @@ import type { FileEntry, FileListing } from "@/lib/domain/files";
 import { FileProblem, MAX_LISTED_FILES, resolvePath } from "@/lib/domain/files";
 import type { Principal } from "@/lib/domain/principal";
 import { Problem } from "@/lib/domain/problem";
+import { previewIn } from "@/lib/domain/share-paths";
 import type { NewShare, Reader } from "@/lib/domain/shares";
 import type { Database } from "@/lib/store/connection";
 import { readOutput } from "@/lib/store/outputs";
@@ -100,7 +101,9 @@ export class Files {
     if (reader.kind !== "link") return this.use(reader, "read", id, work);
     // Refuses a session that is out of the link's reach.
     await this.engine.sessions.get(reader, id);
-    const ticked = (await readShare(this.database, reader.id))?.files ?? [];
+    const ticked = previewIn(reader.id)
+      ? reader.files.map((path) => ({ path: resolvePath(path) }))
+      : ((await readShare(this.database, reader.id))?.files ?? []);
     return this.engine.forest.use(id, ({ tree }) =>
       work(new LinkFiles(this.workspaces.of(tree), ticked)),
     );

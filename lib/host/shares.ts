@@ -39,7 +39,7 @@ export class Shares {
     files: SharedFile[] = [],
   ): Promise<TitledShare> {
     const { database, writer } = this.parts.store;
-    const { audience, detail, live, expiresAt } = terms;
+    const { audience, detail, childTranscripts, live, expiresAt } = terms;
     return this.asOwner(principal, sessionId, async (agent) => {
       const { rootId } = agent.session;
       if (audience === "public" && !(await this.settings()).publicLinks) {
@@ -63,6 +63,7 @@ export class Shares {
           creatorId: principal.id,
           audience,
           detail,
+          childTranscripts,
           frozenAt: live ? null : tx.now,
           expiresAt,
           files,

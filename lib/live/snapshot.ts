@@ -21,6 +21,9 @@ export function snapshotOf(
     next: newest.next,
     pending: projection.pending(agent.inbox, "all"),
     draft: projection.draft(agent),
-    cards: subtree.filter(isChild).map((child) => projection.card(child)),
+    cards: subtree
+      .filter(isChild)
+      .filter((child) => projection.hasCard(child))
+      .map((child) => projection.card(child)),
   };
 }

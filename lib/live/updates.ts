@@ -71,7 +71,7 @@ export class Updates {
   }
 
   private hasCard(agent: Agent): agent is ChildAgent {
-    return isChild(agent) && agent.isWithin(this.agent);
+    return isChild(agent) && agent.isWithin(this.agent) && this.projection.hasCard(agent);
   }
 
   private takeSession(): Fields {

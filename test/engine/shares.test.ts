@@ -116,3 +116,34 @@ test("a link's viewers are limited, and one who leaves makes room", async () => 
   await first!.cancel();
   await expect(open("one")).resolves.toBeDefined();
 });
+
+test.for([true, false])(
+  "without children's transcripts a link shows their cards and results, and no more (live: %s)",
+  async (live) => {
+    const skein = await startSkein({
+      chat: "Noted.",
+      A: { text: "Hidden words", ...done("Shown result") },
+      B: done("Hidden result"),
+    });
+    const { chat } = skein;
+    const terms = { childTranscripts: false, live };
+    const watch = async (link: Link) => listenTo(await skein.sessions().watch(link, chat.id));
+    // A link that shows more must not share its events with this one.
+    const whole = await watch(await linkTo(skein, chat.id));
+    const early = await watch(await linkTo(skein, chat.id, terms));
+    const child = await chat.start("A");
+    await child.rests();
+    const grandchild = await child.start("B", { delivery: "caller" });
+    await grandchild.rests();
+    await eventually(() => JSON.stringify(whole.events)).toMatch(/Hidden words.*Hidden result/);
+
+    const link = await linkTo(skein, chat.id, terms);
+    const snapshot = await skein.sessions().snapshot(link, chat.id);
+    const { children } = await skein.sessions().children(link, chat.id);
+    expect(children).toMatchObject([{ label: "A", result: { summary: "Shown result" } }]);
+    expect(JSON.stringify([early.events, snapshot, children])).not.toContain("Hidden");
+    for (const { id } of [child, grandchild]) {
+      await expect(skein.sessions().get(link, id)).rejects.toMatchObject({ status: 404 });
+    }
+  },
+);

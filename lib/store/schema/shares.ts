@@ -18,6 +18,7 @@ export const shares = sqliteTable(
     creatorId: text("creator_id").notNull(),
     audience: text("audience").$type<Audience>().notNull(),
     detail: text("detail").$type<Detail>().notNull(),
+    childTranscripts: integer("child_transcripts", { mode: "boolean" }).notNull(),
     frozenAt: integer("frozen_at"),
     expiresAt: integer("expires_at"),
     files: text("files", { mode: "json" }).$type<SharedFile[]>().notNull(),
