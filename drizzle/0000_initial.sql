@@ -166,6 +166,7 @@ CREATE TABLE `activations` (
 	`text_seq` integer,
 	`result_seq` integer,
 	`result_call_id` text,
+	`external` text,
 	`stop_reason` text,
 	`error` text,
 	`cleanup_error` text,

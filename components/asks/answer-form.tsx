@@ -3,6 +3,7 @@ import { Button } from "@/components/ui/button";
 import { Refusal } from "@/components/ui/callout";
 import { isEnter } from "@/components/ui/keys";
 import { useAnswer } from "@/lib/client/asks";
+import { useLive } from "@/lib/client/use-live";
 import type { Ask, Reach } from "@/lib/domain/asks";
 import { MAX_ANSWER_CHARS } from "@/lib/domain/limits";
 import { printable } from "@/lib/domain/printable";
@@ -17,7 +18,10 @@ interface Props {
 }
 
 export function AnswerForm({ ask, waiting }: Props): ReactNode {
-  const answer = useAnswer(ask);
+  const answer = useAnswer(
+    useLive((state) => state.session.id),
+    ask,
+  );
   const [reach, setReach] = useState<Reach>("once");
   const [typed, setTyped] = useState("");
   const [isNew, setNew] = useState(true);

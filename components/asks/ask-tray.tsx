@@ -53,14 +53,15 @@ export function AskTray(): ReactNode {
 /** Marks that would hide or reorder what is being approved are made visible. */
 function Request({ ask, isOwn }: { ask: Ask; isOwn: boolean }): ReactNode {
   const { kind, asker, title, detail } = ask;
+  const hasNoPage = useLive((state) => state.family.cards.get(asker.id)?.mode === "external");
   return (
     <>
       <div className="flex gap-2.5">
         <StatusIcon status="waiting" className="mt-0.5" />
         <div className="min-w-0 wrap-anywhere">
           <p className="text-muted">
-            {isOwn ? (
-              asker.name
+            {isOwn || hasNoPage ? (
+              printable(asker.name)
             ) : (
               <Link
                 href={sessionHref(asker.id)}

@@ -62,7 +62,13 @@ export function ChildCard({ id }: { id: string }): ReactNode {
   );
 }
 
-function Outcome({ card: { preview, error, status } }: { card: Card }): ReactNode {
+/** Where to find it, for an external child, which has no page. */
+const WHOLE_RESULT = {
+  parent: "Its receipt has the whole result.",
+  caller: "Its caller has the whole result.",
+};
+
+function Outcome({ card: { preview, error, status, mode, delivery } }: { card: Card }): ReactNode {
   return (
     <>
       {error && (
@@ -73,6 +79,11 @@ function Outcome({ card: { preview, error, status } }: { card: Card }): ReactNod
         </p>
       )}
       {preview && <ResultPreview preview={preview} />}
+      {preview?.shortened && (
+        <p className="text-xs text-muted">
+          {mode === "local" ? "Open it for the whole result." : WHOLE_RESULT[delivery]}
+        </p>
+      )}
     </>
   );
 }

@@ -1,4 +1,13 @@
-import { Anchor, GitFork, History, Network, Repeat, TriangleAlert, Undo2 } from "lucide-react";
+import {
+  Anchor,
+  GitFork,
+  History,
+  Network,
+  Repeat,
+  SquareTerminal,
+  TriangleAlert,
+  Undo2,
+} from "lucide-react";
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import { formatCost, formatDuration, formatTime, formatTokens } from "@/lib/client/format";
@@ -12,7 +21,12 @@ export function ChildFacts({ card }: { card: Card }): ReactNode {
   const atWork = useLive((state) => state.family.childrenAtWork.get(card.id));
   return (
     <div className="flex min-h-5 min-w-0 flex-wrap items-center gap-x-3 gap-y-1 text-xs text-muted tabular-nums">
-      <span className="truncate">{card.model ?? card.provider}</span>
+      {card.mode === "external" && (
+        <Badge icon={SquareTerminal} title="An external agent: a program that runs once.">
+          {card.provider}
+        </Badge>
+      )}
+      {card.model && <span className="truncate">{card.model}</span>}
       <Elapsed card={card} />
       {tokensOf(card.usage) > 0 && <span>{formatTokens(card.usage)}</span>}
       {tokensOf(card.usage) > 0 && <span className="empty:hidden">{formatCost(card.usage)}</span>}

@@ -9,17 +9,14 @@ import type { Card } from "@/lib/domain/session";
 export function ResultPreview({ preview }: { preview: NonNullable<Card["preview"]> }): ReactNode {
   const { format, text, shortened } = preview;
   return (
-    <>
-      {/* The fade begins below the height of a short result, so it marks only one that is clipped. */}
-      <div className="max-h-36 overflow-clip mask-b-from-30 mask-b-to-36 text-soft">
-        {format === "markdown" ? (
-          <Prose text={shortened ? `${text}…` : text} unfinished={shortened} />
-        ) : (
-          <JsonText text={shortened ? closedJson(text) : text} />
-        )}
-      </div>
-      {shortened && <p className="text-xs text-muted">Open it for the whole result.</p>}
-    </>
+    // The fade begins below the height of a short result, so it marks only one that is clipped.
+    <div className="max-h-36 overflow-clip mask-b-from-30 mask-b-to-36 text-soft">
+      {format === "markdown" ? (
+        <Prose text={shortened ? `${text}…` : text} unfinished={shortened} />
+      ) : (
+        <JsonText text={shortened ? closedJson(text) : text} />
+      )}
+    </div>
   );
 }
 

@@ -17,13 +17,21 @@ export function Breakdown(): ReactNode {
   const rest = children.slice(MAX_NAMED_CHILDREN);
 
   const shares: Share[] = [{ key: session.id, name: "This agent", usage: session.usage }];
-  for (const { id, label, model, usage } of children.slice(0, MAX_NAMED_CHILDREN)) {
-    const name = (
-      <Link href={sessionHref(id)} prefetch={false} className="block rounded hover:underline">
+  for (const { id, label, model, mode, provider, usage } of children.slice(0, MAX_NAMED_CHILDREN)) {
+    const lines = (
+      <>
         <span className="line-clamp-1">{label}</span>
-        <span className="line-clamp-1 text-xs text-muted">{model}</span>
-      </Link>
+        <span className="line-clamp-1 text-xs text-muted">{model ?? provider}</span>
+      </>
     );
+    const name =
+      mode === "external" ? (
+        lines
+      ) : (
+        <Link href={sessionHref(id)} prefetch={false} className="block rounded hover:underline">
+          {lines}
+        </Link>
+      );
     shares.push({ key: id, name, usage });
   }
   if (rest.length > 0) {

@@ -17,7 +17,7 @@ import {
   statusOf,
   waitsForPerson,
 } from "@/lib/store/status";
-import { isChild, type Agent, type ChildAgent } from "@/lib/store/tree";
+import { isChild, isExternal, type Agent, type ChildAgent } from "@/lib/store/tree";
 
 const UNTITLED = "New chat";
 const TAIL_CHARS = 240;
@@ -48,7 +48,7 @@ export class TeamProjection {
       busy: isBusy(agent),
       pause: pauseOf(agent),
       error: isChild(agent) ? settledEndingOf(agent).error : turnError,
-      model: session.model ?? this.defaultModel(),
+      model: this.modelOf(agent),
       effort: session.effort,
       delegation: session.delegation,
       ownerId: chat.ownerId,
@@ -93,7 +93,7 @@ export class TeamProjection {
       mode: entry.mode,
       execution: session.execution!,
       delivery: activation.delivery,
-      model: session.lastModel ?? session.model ?? this.defaultModel(),
+      model: session.lastModel ?? this.modelOf(child),
       status: statusOf(child),
       stopReason,
       error,
@@ -140,6 +140,10 @@ export class TeamProjection {
         pending: true,
         mode,
       }));
+  }
+
+  private modelOf(agent: Agent): string | null {
+    return isExternal(agent) ? null : (agent.session.model ?? this.defaultModel());
   }
 
   private activity(child: ChildAgent): string | null {
@@ -194,8 +198,8 @@ export function hitFrom(source: Source, snippet: Fragment[]): Hit {
   };
 }
 
-function titleOf({ session }: Agent): string {
-  return session.title ?? UNTITLED;
+function titleOf({ session, entry }: Agent): string {
+  return session.title ?? entry?.label ?? UNTITLED;
 }
 
 function settledEndingOf({ activation }: ChildAgent): Pick<Card, "stopReason" | "error"> {

@@ -2,7 +2,7 @@ import type { Link, Reader } from "@/lib/domain/shares";
 import type { Database } from "@/lib/store/connection";
 import { noSuchSession, type Forest } from "@/lib/store/forest";
 import { loadFrozenTree } from "@/lib/store/shares";
-import type { Agent, Tree } from "@/lib/store/tree";
+import { isExternal, type Agent, type Tree } from "@/lib/store/tree";
 import { LinkProjection } from "./link-projection";
 import { authorize } from "./policy";
 import { TeamProjection, type Projection } from "./projection";
@@ -30,7 +30,7 @@ export class Reading {
     work: (agent: Agent, projection: Projection) => Result | Promise<Result>,
   ): Promise<Result> {
     const read = (agent: Agent | undefined, team: Projection): Result | Promise<Result> => {
-      if (!agent) throw noSuchSession();
+      if (!agent || isExternal(agent)) throw noSuchSession();
       const { root, agents } = agent.tree;
       authorize(reader, { action, chat: root.session, agent });
       if (reader.kind !== "link") return work(agent, team);

@@ -6,7 +6,7 @@ import type { Actor, Part } from "@/lib/domain/message";
 import { Problem } from "@/lib/domain/problem";
 import type { NewChild } from "@/lib/domain/requests";
 import { asTitle, countOf } from "@/lib/domain/text";
-import type { ActivationRow } from "@/lib/store/schema/trees";
+import type { ActivationRow, Entry, SessionRow } from "@/lib/store/schema/trees";
 import { hasEnded, isForeground } from "@/lib/store/status";
 import type { Transaction } from "@/lib/store/transaction";
 import { isChild, type Agent, type ChildAgent } from "@/lib/store/tree";
@@ -20,11 +20,22 @@ export interface ActivationRequest extends NewChild {
   person?: Actor;
   /** The parent's tool call that asks. */
   callId?: string;
+  /** A person has allowed that call, so an external agent need not ask again before it starts. */
+  isApproved?: boolean;
   /** Cancels creation only. Once the handle exists it does nothing. */
   signal?: AbortSignal;
 }
 
-type Terms = Pick<ActivationRow, "key" | "delivery" | "ownedBy" | "quiet" | "schema">;
+type Terms = Pick<ActivationRow, "key" | "delivery" | "ownedBy" | "quiet" | "schema"> &
+  Partial<Pick<ActivationRow, "external">>;
+
+interface Place {
+  settings: Pick<
+    SessionRow,
+    "id" | "rootId" | "parentId" | "ownerId" | "visibility" | "delegation"
+  >;
+  entry: Entry;
+}
 
 /** Commits a child's session, its catalog entry, its activation and its task together. */
 export function createChild(
@@ -34,47 +45,24 @@ export function createChild(
   start: Continuable,
   limits: Limits,
 ): ChildAgent {
-  if (!request.person) refuseIfStopped(parent);
-  checkRoom(parent, limits);
-  const { rootId, ownerId, visibility, delegation, lastSeq } = parent.session;
-  const { delivery = "parent", provider = "spawn" } = request;
-  const id = tx.newId();
-  const label = request.label
-    ? asTitle(request.label, MAX_TITLE_CHARS)
-    : asTitle(request.task, DERIVED_LABEL_CHARS);
-  const lineage = { rootId, parentId: parent.id };
+  const { settings, entry } = admit(tx, parent, request, limits);
+  const { delivery, execution = parent.session.delegation } = request;
   const agent = tx.createChild(
     parent,
     {
-      id,
-      ...lineage,
-      ownerId,
-      visibility,
-      delegation,
-      title: label,
+      ...settings,
+      title: entry.label,
       persona: start.persona,
       inheritedSeq: start.inheritedSeq,
       model: request.model ?? parent.session.model,
       effort: request.effort ?? parent.session.effort,
       tools: request.tools ?? parent.session.tools,
-      execution: delivery === "caller" ? "background" : (request.execution ?? delegation),
+      execution: delivery === "caller" ? "background" : execution,
     },
-    {
-      childId: id,
-      ...lineage,
-      position: parent.tree.agents.size,
-      label,
-      provider,
-      mode: "local",
-      callId: request.callId ?? null,
-      afterSeq: lastSeq,
-    },
+    entry,
   );
   const child = openActivation(tx, agent, {
-    key: request.key ?? null,
-    delivery,
-    ownedBy: isChild(parent) && hasEnded(parent) ? "root" : "parent",
-    quiet: false,
+    ...firstTerms(parent, request),
     schema: request.schema ?? start.schema,
   });
   tx.append(child, {
@@ -86,9 +74,49 @@ export function createChild(
   return child;
 }
 
+/** Checks that the parent may have another child, of any provider, and gives it its place. */
+export function admit(
+  tx: Transaction,
+  parent: Agent,
+  request: ActivationRequest,
+  limits: Limits,
+): Place {
+  if (!request.person) refuseIfStopped(parent);
+  checkRoom(parent, limits);
+  const { rootId, ownerId, visibility, delegation, lastSeq } = parent.session;
+  const id = tx.newId();
+  const label = request.label
+    ? asTitle(request.label, MAX_TITLE_CHARS)
+    : asTitle(request.task, DERIVED_LABEL_CHARS);
+  const lineage = { rootId, parentId: parent.id };
+  return {
+    settings: { id, ...lineage, ownerId, visibility, delegation },
+    entry: {
+      childId: id,
+      ...lineage,
+      position: parent.tree.agents.size,
+      label,
+      provider: request.provider ?? "spawn",
+      mode: "local",
+      callId: request.callId ?? null,
+      afterSeq: lastSeq,
+    },
+  };
+}
+
+export function firstTerms(parent: Agent, request: ActivationRequest): Omit<Terms, "schema"> {
+  return {
+    key: request.key ?? null,
+    delivery: request.delivery ?? "parent",
+    ownedBy: isChild(parent) && hasEnded(parent) ? "root" : "parent",
+    quiet: false,
+  };
+}
+
 /** Begins a period of work for a child that has none, and queues it. */
 export function openActivation(tx: Transaction, agent: Agent, terms: Terms): ChildAgent {
   const child = tx.openActivation(agent, {
+    external: null,
     ...terms,
     id: tx.newId(),
     childId: agent.id,

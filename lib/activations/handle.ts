@@ -3,11 +3,11 @@ import { isProblem } from "@/lib/domain/problem";
 import type { StopReason } from "@/lib/domain/session";
 import type { Forest } from "@/lib/store/forest";
 import { readCitedRows } from "@/lib/store/queries";
-import { reportFrom, type Report } from "@/lib/store/report";
+import { reportFrom, reportOf, type Report } from "@/lib/store/report";
 import type { ActivationRow } from "@/lib/store/schema/trees";
 import type { Store } from "@/lib/store/store";
 import type { Changes } from "@/lib/store/transaction";
-import type { Agent, ChildAgent } from "@/lib/store/tree";
+import { isExternal, type Agent, type ChildAgent } from "@/lib/store/tree";
 
 export interface Outcome extends Report {
   stopReason: StopReason;
@@ -74,19 +74,21 @@ export class Handles {
   }
 
   private outcome(childId: string, id: string): Promise<Outcome> {
-    return this.forest.use(childId, async (child) => {
+    return this.forest.useAny(childId, async (child) => {
       await this.settled(child, id);
       const activation = child.tree.activations.get(id)!;
       const rows = await readCitedRows(this.store.database, activation);
       if (child.tree.deleted) return DELETED;
       const { stopReason, error, rejectedResults } = activation;
-      const report = reportFrom(activation, (seq) => rows.find((row) => row.seq === seq));
+      const report = isExternal(child)
+        ? reportOf(child)
+        : reportFrom(activation, (seq) => rows.find((row) => row.seq === seq));
       return { stopReason: stopReason!, error, rejectedResults, ...report };
     });
   }
 
   private dispose(childId: string, id: string): Promise<void> {
-    return this.forest.use(childId, async (child) => {
+    return this.forest.useAny(childId, async (child) => {
       await this.store.writer.commit((tx) => {
         if (child.activation?.id !== id) return;
         abandon(tx, child as ChildAgent, "cancelled", "Cancelled by its caller.");

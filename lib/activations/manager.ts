@@ -15,6 +15,8 @@ import type { Store } from "@/lib/store/store";
 import { isChild, type Agent, type ChildAgent, type Tree } from "@/lib/store/tree";
 import type { Decision } from "@/lib/store/writer";
 import { createChild, refuseIfStopped, type ActivationRequest } from "./creation";
+import type { ExternalAgent } from "./external/agent";
+import { checkExternalRequest, createExternalChild, refuseFollowUp } from "./external/creation";
 import { Handles, type ActivationHandle } from "./handle";
 import * as input from "./input";
 import type { Provider } from "./providers/provider";
@@ -23,6 +25,7 @@ import { Supervisor, type SupervisorParts } from "./supervisor";
 export interface ManagerParts extends Omit<SupervisorParts, "writer"> {
   store: Store;
   providers: ReadonlyMap<string, Provider>;
+  externalAgents: readonly ExternalAgent[];
   toolbox: Toolbox;
   models: Models;
   limits: Limits;
@@ -57,21 +60,20 @@ export class ActivationManager {
   }
 
   startActivation(request: ActivationRequest): Promise<ActivationHandle> {
-    const { forest, store, limits, models } = this.parts;
+    const { forest, store } = this.parts;
     const { parentId, key, signal } = request;
     return forest.use(parentId, async (parent) => {
       const earlier = (): ActivationRow | undefined =>
         key === undefined ? undefined : parent.tree.activationByKey(parentId, key);
       const known = earlier();
       if (known) return this.handles.for(known);
-      // On another model, a fork would lose its parent's cached prefix.
-      const model =
-        request.model ?? (request.provider === "fork" ? undefined : models.childModel());
-      const terms = { ...request, model };
-      const start = await this.check(parent, terms).prepareContinuable(parent);
+      const isExternal = this.parts.externalAgents.some(({ name }) => name === request.provider);
+      const create = isExternal
+        ? this.prepareExternal(parent, request)
+        : await this.prepareLocal(parent, request);
       const activation = await store.writer.commit((tx) => {
         signal?.throwIfAborted();
-        return earlier() ?? createChild(tx, parent, terms, start, limits).activation;
+        return earlier() ?? create(tx).activation;
       });
       return this.handles.for(activation);
     });
@@ -124,10 +126,30 @@ export class ActivationManager {
     });
   }
 
+  private async prepareLocal(
+    parent: Agent,
+    request: ActivationRequest,
+  ): Promise<Decision<ChildAgent>> {
+    const { limits, models } = this.parts;
+    // On another model, a fork would lose its parent's cached prefix.
+    const model = request.model ?? (request.provider === "fork" ? undefined : models.childModel());
+    const terms = { ...request, model };
+    const start = await this.check(parent, terms).prepareContinuable(parent);
+    return (tx) => createChild(tx, parent, terms, start, limits);
+  }
+
+  private prepareExternal(parent: Agent, request: ActivationRequest): Decision<ChildAgent> {
+    checkExternalRequest(request);
+    return (tx) => createExternalChild(tx, parent, request, this.parts.limits);
+  }
+
   private check(parent: Agent, request: ActivationRequest): Provider {
-    const { providers, toolbox, models } = this.parts;
+    const { providers, externalAgents, toolbox, models } = this.parts;
     const provider = providers.get(request.provider ?? "spawn");
-    if (!provider) throw notAmong("provider", request.provider, [...providers.keys()]);
+    if (!provider) {
+      const names = [...providers.keys(), ...externalAgents.map(({ name }) => name)];
+      throw notAmong("provider", request.provider, names);
+    }
     const model = request.model ?? parent.session.model ?? models.defaultModel() ?? "";
     const isKnown = (name: string): boolean =>
       toolbox.names().includes(name) || (name === WEB_SEARCH && models.hasWebSearch(model));
@@ -168,6 +190,7 @@ export class ActivationManager {
     decide: Decision<void>,
     signal?: AbortSignal,
   ): Promise<void> {
+    refuseFollowUp(agent);
     const { root } = agent.tree;
     const storedStop = root.session.stop;
     const obstacle = await this.parts.store.writer.commit((tx): { closingId?: string } | null => {

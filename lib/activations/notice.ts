@@ -1,5 +1,6 @@
 import { OWN_ID_PREFIX } from "@/lib/domain/message";
 import { countOf } from "@/lib/domain/text";
+import { RESULT_LINE, TEXT_LINE } from "@/lib/store/delivered-reports";
 import { reportOf } from "@/lib/store/report";
 import type { MessageDraft } from "@/lib/store/transaction";
 import type { ChildAgent } from "@/lib/store/tree";
@@ -16,9 +17,9 @@ export function noticeFor(child: ChildAgent): MessageDraft {
     `Child: ${child.id} ${quote(label)}${number > 1 ? `, in its run number ${number}` : ""}`,
     `Outcome: ${stopReason}`,
     error !== null && `Reason: ${quote(error)}`,
-    result !== null && `Result: ${quote(result)}`,
+    result !== null && RESULT_LINE + quote(result),
     rejectedResults > 0 && `Its schema refused ${countOf(rejectedResults, "attempt")} at a result.`,
-    text !== "" && `Final text: ${quote(text)}`,
+    text !== "" && TEXT_LINE + quote(text),
     `Children still at work: ${child.parent.awaitedChildren.size}`,
     "</agent_notice>",
   ];

@@ -4,7 +4,8 @@ import { MAX_TURN_CRASHES } from "@/lib/domain/limits";
 import type { InterruptedAttempt } from "@/lib/domain/session";
 import { hasEnded, pauseOf, waitsForPerson } from "@/lib/store/status";
 import type { Transaction } from "@/lib/store/transaction";
-import { isChild, type Agent, type ChildAgent, type Tree } from "@/lib/store/tree";
+import { isChild, isExternal, type Agent, type ChildAgent, type Tree } from "@/lib/store/tree";
+import { failStartedPrograms } from "./external/endings";
 import type { SubagentOperation } from "./subagent-operation";
 
 const CRASHED_TOO_OFTEN = `The server crashed ${MAX_TURN_CRASHES} times during this turn, so it was stopped.`;
@@ -19,6 +20,7 @@ export function recordInterruption(
   cause: InterruptedAttempt["cause"],
   operationFor: (child: ChildAgent) => SubagentOperation,
 ): void {
+  failStartedPrograms(tx, tree);
   const wasAtWork = (agent: Agent): boolean =>
     ["running", "parked"].includes(agent.session.phase) && !waitsForPerson(agent);
   for (const agent of [...tree.unsettled, tree.root].filter(wasAtWork)) {
@@ -29,7 +31,7 @@ export function recordInterruption(
     if (!wasUnfinished) continue;
     if (!isChild(agent)) {
       if (cause === "crash") countCrash(tx, agent);
-    } else if (phase === "running") {
+    } else if (phase === "running" && !isExternal(agent)) {
       const attempt = { stopReason: "interrupted", cause, at: tx.now } as const;
       operationFor(agent).interrupted?.(tx, agent, attempt);
     }

@@ -1,6 +1,7 @@
 import { setPhase, wake } from "@/lib/agent/turns";
 import type { Transaction } from "@/lib/store/transaction";
-import type { ChildAgent } from "@/lib/store/tree";
+import { isExternal, type ChildAgent } from "@/lib/store/tree";
+import { handOverReport } from "./external/endings";
 import { noticeFor } from "./notice";
 
 /** Commits an ended activation's outcome, its notice and its parent's waking together. */
@@ -10,5 +11,6 @@ export function settle(tx: Transaction, child: ChildAgent, cleanupError: string 
   tx.updateActivation(child, { settledAt: tx.now, cleanupError });
   if (activation.delivery === "caller") return;
   tx.accept(parent, noticeFor(child), activation.quiet ? "quiet" : "steer");
+  if (isExternal(child)) handOverReport(tx, child);
   if (!activation.quiet) wake(tx, parent);
 }

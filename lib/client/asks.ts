@@ -4,8 +4,9 @@ import type { ApprovalChanges, NewAnswer } from "@/lib/domain/requests";
 import { request, sessionPath } from "./http";
 import type { Action } from "./session-actions";
 
-export function useAnswer({ id, asker }: Ask): Action<NewAnswer> {
-  const path = `${sessionPath(asker.id)}/asks/${encodeURIComponent(id)}`;
+/** The session is the asker or is above it. */
+export function useAnswer(sessionId: string, { id }: Ask): Action<NewAnswer> {
+  const path = `${sessionPath(sessionId)}/asks/${encodeURIComponent(id)}`;
   return useMutation({ mutationFn: (answer) => request("POST", path, answer) });
 }
 

@@ -24,6 +24,8 @@ export const MAX_HITS = 100;
 export const DEFAULT_HITS = 20;
 export const MAX_REJECTED_RESULTS = 5;
 export const MAX_STANDING_ANSWERS = 200;
+/** Permission requests of one external agent that wait at once. */
+export const MAX_EXTERNAL_ASKS = 20;
 export const MAX_REMINDERS = 2;
 export const MAX_TURN_CRASHES = 5;
 

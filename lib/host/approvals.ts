@@ -1,5 +1,6 @@
 import type { Audit } from "@/lib/access/audit";
 import { authorize } from "@/lib/access/policy";
+import { cancelForReadOnly } from "@/lib/activations/external/endings";
 import { answerAsk, setApprovalMode } from "@/lib/agent/asks";
 import { isLooser, type Reach } from "@/lib/domain/asks";
 import type { Actor } from "@/lib/domain/message";
@@ -59,6 +60,7 @@ export class Approvals {
       }
       const standingAnswers = chat.standingAnswers.filter(({ key }) => key !== forget);
       tx.updateSession(agent, { standingAnswers });
+      if (mode === "read-only") cancelForReadOnly(tx, tree);
       if (mode) setApprovalMode(tx, tree, mode, by);
     });
     if (!mode) return;

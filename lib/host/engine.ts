@@ -2,6 +2,8 @@ import { Audit } from "@/lib/access/audit";
 import { TeamProjection } from "@/lib/access/projection";
 import { Reading } from "@/lib/access/reading";
 import { backgroundSubagents } from "@/lib/activations/background-subagents";
+import type { ExternalAgent } from "@/lib/activations/external/agent";
+import { ExternalExecution } from "@/lib/activations/external/execution";
 import { foregroundSubagents } from "@/lib/activations/foreground-subagents";
 import { ActivationManager } from "@/lib/activations/manager";
 import { fork } from "@/lib/activations/providers/fork";
@@ -54,6 +56,7 @@ export interface EngineParts {
   tools?: Tool[];
   /** Tools that can change while the engine runs. They are offered after the others. */
   toolSources?: ToolSource[];
+  externalAgents?: ExternalAgent[];
   /** The bytes of an image part. */
   readImage?: (agent: Agent, file: string) => Promise<Uint8Array>;
   /** Has a model name each chat that was given no title. */
@@ -77,7 +80,7 @@ export interface Engine {
 
 /** Puts the engine together, and resolves once it has picked up all unfinished work. */
 export async function startEngine(parts: EngineParts): Promise<Engine> {
-  const { store, clock, newId, models, limits, log } = parts;
+  const { store, clock, newId, models, limits, log, externalAgents = [] } = parts;
   const runtimes = new RuntimeRegistry(clock);
   const slots = new Slots(limits);
   const forest = new Forest(store, (tree) => {
@@ -100,6 +103,14 @@ export async function startEngine(parts: EngineParts): Promise<Engine> {
   const titles = parts.namesChats ? new Titles(store.writer, forest, caller, clock) : undefined;
 
   const machine = new StepMachine([
+    new ExternalExecution({
+      programs: externalAgents,
+      writer: store.writer,
+      forest,
+      runtimes,
+      limits,
+      onProgress: noteProgress,
+    }),
     haltedCalls(toolbox),
     toolExecution(toolbox, (agent) => runtimes.of(agent.id)),
     inbox,
@@ -124,13 +135,14 @@ export async function startEngine(parts: EngineParts): Promise<Engine> {
     clock,
     log,
     providers: new Map(Object.entries({ spawn, fork: fork(forest) })),
+    externalAgents,
     subagents: {
       background: backgroundSubagents(limits.resumeAttempts),
       foreground: foregroundSubagents,
     },
   });
   toolbox.add(
-    ...summonTools(manager),
+    ...summonTools(manager, externalAgents),
     askUser,
     readOutputTool(store.database),
     ...(parts.tools ?? []),

@@ -162,7 +162,7 @@ export class Sessions {
   ): Promise<{ id: string }> {
     const { store, manager, titles, newId } = this.parts;
     const { id: messageId = newId(), text, mode = "steer" } = message;
-    return this.as(principal, "write", id, async (agent) => {
+    return this.asWriterOfAny(principal, id, async (agent) => {
       const { root } = agent.tree;
       const team = text.includes("@") ? await readTeam(store.database) : [];
       const mentions = mentionsIn(text, team);
@@ -246,12 +246,24 @@ export class Sessions {
     });
   }
 
+  /** It also finds an external child, which can be stopped, and says why it takes nothing else. */
+  private asWriterOfAny<Result>(
+    principal: Principal,
+    id: string,
+    work: (agent: Agent) => Promise<Result>,
+  ): Promise<Result> {
+    return this.parts.forest.useAny(id, (agent) => {
+      authorize(principal, { action: "write", chat: agent.tree.root.session });
+      return work(agent);
+    });
+  }
+
   private change(
     principal: Principal,
     id: string,
     work: (agent: Agent) => Promise<void>,
   ): Promise<Session> {
-    return this.as(principal, "write", id, async (agent) => {
+    return this.asWriterOfAny(principal, id, async (agent) => {
       await work(agent);
       return this.parts.projection.session(agent);
     });

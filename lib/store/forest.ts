@@ -3,7 +3,7 @@ import { loadHistory, loadTree } from "./load";
 import type { MessageRow } from "./schema/trees";
 import type { Store } from "./store";
 import type { Changes } from "./transaction";
-import type { Agent, Tree } from "./tree";
+import { isExternal, type Agent, type Tree } from "./tree";
 
 /** Trees that nobody holds stay cached, most recently used first, up to this many. */
 const MAX_IDLE_TREES = 32;
@@ -26,7 +26,18 @@ export class Forest {
   }
 
   /** Runs `work` on a session, with its tree loaded and held. */
-  async use<Result>(
+  use<Result>(
+    sessionId: string,
+    work: (agent: Agent) => Result | Promise<Result>,
+  ): Promise<Result> {
+    return this.useAny(sessionId, (agent) => {
+      if (isExternal(agent)) throw noSuchSession();
+      return work(agent);
+    });
+  }
+
+  /** The same, but it also finds an external child, which to everyone else is not a session. */
+  async useAny<Result>(
     sessionId: string,
     work: (agent: Agent) => Result | Promise<Result>,
   ): Promise<Result> {

@@ -1,5 +1,6 @@
 import { and, eq, isNotNull, sql } from "drizzle-orm";
 import { answerTo, type Database } from "./connection";
+import { withDeliveredReports } from "./delivered-reports";
 import { packed, unpacked } from "./packed";
 import {
   activations,
@@ -62,15 +63,16 @@ export async function loadTree(db: Database, sessionId: string): Promise<Tree | 
     ]),
   );
 
+  const unlisted = activationRows.flatMap(({ external }) => external?.entry ?? []);
   const tree = treeFrom({
     sessionRows,
-    entries,
+    entries: [...entries, ...unlisted].toSorted((a, b) => a.position - b.position),
     activationRows,
     inputs: inputs as InputRow[],
     citedRows,
   });
   for (const { hash } of hashes) tree.storedProfiles.add(hash);
-  return tree;
+  return withDeliveredReports(db, tree);
 }
 
 /** Each list is in order of creation. */

@@ -1,7 +1,7 @@
 import type { Json } from "@/lib/domain/json";
 import { argumentsOf, callsOf } from "@/lib/domain/message";
 import type { ActivationRow, MessageRow } from "./schema/trees";
-import type { ChildAgent } from "./tree";
+import { isExternal, type ChildAgent } from "./tree";
 
 /** What an activation has to show, read from its own rows in the child's conversation. */
 export interface Report {
@@ -22,5 +22,8 @@ export function reportFrom(activation: ActivationRow, rowAt: RowAt): Report {
 
 /** The report of a child's latest activation. */
 export function reportOf(child: ChildAgent): Report {
+  if (isExternal(child)) {
+    return child.activation.external.report ?? child.deliveredReport ?? { result: null, text: "" };
+  }
   return reportFrom(child.activation, (seq) => child.row(seq));
 }

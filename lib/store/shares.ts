@@ -2,6 +2,7 @@ import { and, desc, eq, getTableColumns, sql } from "drizzle-orm";
 import type { SharingSettings } from "@/lib/domain/shares";
 import { bulkInsert } from "./batch";
 import { answerTo, type Database } from "./connection";
+import { withDeliveredReports } from "./delivered-reports";
 import { treeFrom } from "./load";
 import { settings } from "./schema/server";
 import { frozenRows, shares, type Copy, type ShareRow } from "./schema/shares";
@@ -78,13 +79,14 @@ export async function loadFrozenTree(db: Database, shareId: string): Promise<Tre
   );
   const copies = rows.map((row) => row.copy);
   if (copies.length === 0) return undefined;
-  return treeFrom({
+  const tree = treeFrom({
     sessionRows: copies.flatMap(({ session }) => session ?? []),
     entries: copies.flatMap(({ entry }) => entry ?? []),
     activationRows: copies.flatMap(({ activation }) => activation ?? []),
     inputs: copies.flatMap(({ input }) => input ?? []),
     citedRows,
   });
+  return withDeliveredReports(db, tree);
 }
 
 export async function readShare(db: Database, id: string): Promise<ShareRow | undefined> {

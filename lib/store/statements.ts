@@ -58,6 +58,7 @@ export const updateActivation = bulkUpdate(activations, [
   "textSeq",
   "resultSeq",
   "resultCallId",
+  "external",
   "stopReason",
   "error",
   "cleanupError",

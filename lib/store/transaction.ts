@@ -5,7 +5,7 @@ import { Batch } from "./batch";
 import type { Statement } from "./connection";
 import type {
   ActivationRow,
-  CatalogRow,
+  Entry,
   InputRow,
   MessageRow,
   SessionRow,
@@ -62,7 +62,7 @@ export class Transaction {
     return root;
   }
 
-  createChild(parent: Agent, settings: SessionSettings, entry: CatalogRow): Agent {
+  createChild(parent: Agent, settings: SessionSettings, entry: Entry): Agent {
     const session = { ...newSession(settings, this.now), cwd: parent.session.cwd };
     const agent = new Agent(parent.tree, session, parent, entry);
     if (session.inheritedSeq === 0) agent.history = [];
@@ -72,7 +72,7 @@ export class Transaction {
       undo: () => parent.tree.removeNewest(agent),
       write(batch) {
         batch.add(statements.insertSession, session);
-        batch.add(statements.insertEntry, entry);
+        if (!entry.unlisted) batch.add(statements.insertEntry, entry);
       },
     });
     return agent;

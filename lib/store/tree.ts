@@ -1,7 +1,14 @@
 import type { Draft } from "@/lib/domain/events";
 import type { Actor } from "@/lib/domain/message";
 import type { Delivery } from "@/lib/domain/session";
-import type { ActivationRow, CatalogRow, InputRow, MessageRow, SessionRow } from "./schema/trees";
+import type {
+  ActivationRow,
+  Entry,
+  ExternalState,
+  InputRow,
+  MessageRow,
+  SessionRow,
+} from "./schema/trees";
 
 /** One session's cached rows. Only a Transaction changes them. */
 export class Agent {
@@ -13,6 +20,9 @@ export class Agent {
   history: MessageRow[] | undefined;
   /** While the history is not loaded, the rows that the activation points to. */
   citedRows: MessageRow[] = [];
+  /** What the notice of a settled external child says. */
+  deliveredReport: ExternalState["report"] = null;
+  /** Its catalog. */
   readonly children: ChildAgent[] = [];
   readonly unsettledChildren = new Set<ChildAgent>();
   /** Those of them whose notice will wake this agent. */
@@ -25,7 +35,7 @@ export class Agent {
     public session: SessionRow,
     /** A chat has neither a parent nor an entry in a catalog. */
     readonly parent?: Agent,
-    readonly entry?: CatalogRow,
+    readonly entry?: Entry,
   ) {}
 
   get id(): string {
@@ -71,10 +81,16 @@ export class Agent {
 }
 
 /** An agent that is not a chat. */
-export type ChildAgent = Agent & { parent: Agent; entry: CatalogRow; activation: ActivationRow };
+export type ChildAgent = Agent & { parent: Agent; entry: Entry; activation: ActivationRow };
 
 export function isChild(agent: Agent): agent is ChildAgent {
   return agent.parent !== undefined;
+}
+
+export type ExternalChild = ChildAgent & { activation: { external: ExternalState } };
+
+export function isExternal(agent: Agent): agent is ExternalChild {
+  return agent.entry?.mode === "external";
 }
 
 /** The cached rows of a chat and its descendants. It can be dropped and rebuilt at any rest. */
@@ -97,12 +113,12 @@ export class Tree {
   add(child: Agent): void {
     if (this.agents.has(child.id)) throw new Error(`Child ${child.id} is in the catalog twice`);
     this.agents.set(child.id, child);
-    child.parent?.children.push(child as ChildAgent);
+    if (!child.entry?.unlisted) child.parent?.children.push(child as ChildAgent);
   }
 
   removeNewest(child: Agent): void {
     this.agents.delete(child.id);
-    child.parent?.children.pop();
+    if (!child.entry?.unlisted) child.parent?.children.pop();
   }
 
   remember(activation: ActivationRow): void {

@@ -1,4 +1,6 @@
 import { z } from "zod";
+import type { ExternalAgent } from "@/lib/activations/external/agent";
+import { needsToStart } from "@/lib/activations/external/asks";
 import type { ActivationManager } from "@/lib/activations/manager";
 import { quote } from "@/lib/agent/quoting";
 import type { Tool } from "@/lib/agent/tool";
@@ -16,16 +18,31 @@ const RESULT_PAGE_CHARS = 20_000;
 const childId = z.string().describe("The id that `delegate` answered with.");
 
 /** The tools with which an agent starts, reads, steers and ends its children. */
-export function summonTools(manager: ActivationManager): Tool[] {
+export function summonTools(
+  manager: ActivationManager,
+  externalAgents: readonly ExternalAgent[],
+): Tool[] {
   const delegate = defineTool({
     name: "delegate",
     description:
-      "Start a child agent on a task. Answers at once with the child's id, not its result. When the child ends you get one notice with the whole result, so do not poll. Call it several times in one reply to run children side by side.",
+      "Start a child agent on a task. Answers at once with the child's id, not its result. When the child ends you get one notice with the whole result, so do not poll. Call it several times in one reply to run children side by side." +
+      noteOn(externalAgents),
     args: delegation,
     repeatable: true,
-    async run(args, { agent, callId, signal }) {
+    needs({ provider, task }) {
+      const external = externalAgents.find(({ name }) => name === provider);
+      return external ? needsToStart(external, task) : {};
+    },
+    async run(args, { agent, callId, signal, answer }) {
       const key = `${OWN_ID_PREFIX}${callId}`;
-      const request = { ...args, parentId: agent.id, key, callId, signal };
+      const request = {
+        ...args,
+        parentId: agent.id,
+        key,
+        callId,
+        signal,
+        isApproved: answer?.allow,
+      };
       const handle = await manager.startActivation(request);
       return quote({ id: handle.childId, note: "A notice will bring its result." });
     },
@@ -60,6 +77,12 @@ export function summonTools(manager: ActivationManager): Tool[] {
   });
 
   return [delegate, listAgents, agentResult, sendMessage, cancelAgent];
+}
+
+function noteOn(externalAgents: readonly ExternalAgent[]): string {
+  if (externalAgents.length === 0) return "";
+  const list = externalAgents.map(({ name, description }) => `\n- ${name}: ${description}`);
+  return `\n\n\`provider\` can also name one of these external agents. Each is a separate program with its own model and tools, which works once in this workspace and takes no messages. Give it only \`task\`, \`label\` and \`schema\`.${list.join("")}`;
 }
 
 const listAgents = defineTool({

@@ -139,6 +139,20 @@ export const catalog = sqliteTable(
   (table) => [unique("catalog_order").on(table.rootId, table.position)],
 );
 
+/** A child's place in its tree. An external child under caller delivery is in no catalog. */
+export type Entry = CatalogRow & { unlisted?: true };
+
+/** What an external child has in place of a conversation. */
+export interface ExternalState {
+  /** Null once its program has been started. */
+  task: string | null;
+  isApproved: boolean;
+  /** From its ending until a notice holds it. Under caller delivery it stays, for the handle. */
+  report: { result: Json; text: string } | null;
+  /** Only if the catalog does not hold it. */
+  entry?: Entry;
+}
+
 export const activations = sqliteTable(
   "activations",
   {
@@ -169,6 +183,8 @@ export const activations = sqliteTable(
     /** The row and the call whose arguments are its result. */
     resultSeq: integer("result_seq"),
     resultCallId: text("result_call_id"),
+    /** Null for a local child. */
+    external: text("external", AS_JSON).$type<ExternalState>(),
     /** Set once, by the first of capture, failure and cancellation. Admission closes with it. */
     stopReason: text("stop_reason").$type<StopReason>(),
     error: text("error", AS_JSON).$type<string>(),

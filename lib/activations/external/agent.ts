@@ -1,0 +1,53 @@
+import type { Tree } from "@/lib/store/tree";
+import type { StopReason } from "@/lib/domain/session";
+import type { Tokens } from "@/lib/domain/usage";
+
+export interface ExternalUsage extends Tokens {
+  model?: string;
+  /** In US dollars, by its own reckoning. */
+  cost?: number;
+}
+
+export interface ExternalEnding {
+  stopReason: Exclude<StopReason, "cancelled" | "interrupted">;
+  /** Its last message. */
+  text: string;
+  error?: string;
+  usage?: ExternalUsage;
+}
+
+export interface ExternalProgress {
+  /** What follows a colon is hidden from share links. */
+  activity: string;
+  /** The end of its latest message. */
+  text: string;
+}
+
+export interface PermissionRequest {
+  /** The kind of action, which one answer can allow for the rest of the chat. */
+  tool: string;
+  title: string;
+  detail?: string;
+}
+
+export interface ExternalJob {
+  prompt: string;
+  /** It works in this tree's workspace, in the folder `cwd`. */
+  tree: Tree;
+  cwd: string;
+  signal: AbortSignal;
+  onProgress(this: void, progress: ExternalProgress): void;
+  /** The program waits for the answer. */
+  permit(this: void, request: PermissionRequest): Promise<boolean>;
+}
+
+/** A program that the operator has named, which carries out one task and ends. */
+export interface ExternalAgent {
+  name: string;
+  /** What the model is told that it is for. */
+  description: string;
+  /** It starts without approval. */
+  trusted: boolean;
+  /** Settles only when its processes have ended, and promptly once the signal aborts. */
+  run(job: ExternalJob): Promise<ExternalEnding>;
+}

@@ -1,0 +1,27 @@
+import { standingAnswerTo } from "@/lib/agent/asks";
+import type { Needs } from "@/lib/agent/tool";
+import type { AskRequest } from "@/lib/domain/asks";
+import type { Tree } from "@/lib/store/tree";
+import type { ExternalAgent, PermissionRequest } from "./agent";
+
+export function needsToStart({ name, trusted }: ExternalAgent, task: string): Needs {
+  if (trusted) return { changesThings: true };
+  const ask: AskRequest = {
+    kind: "approval",
+    title: `Start the external agent ${name}`,
+    detail: task,
+    scopes: { chat: { key: `external:${name}`, label: `starting ${name}` } },
+  };
+  return { changesThings: true, ask };
+}
+
+export function askFor(name: string, { tool, title, detail }: PermissionRequest): AskRequest {
+  const chat = { key: `external:${name}:${tool}`, label: `${tool} by ${name}` };
+  return { kind: "approval", title, detail, scopes: { chat } };
+}
+
+/** What the chat's mode or a standing answer says. Undefined if a person must be asked. */
+export function verdictOn(tree: Tree, ask: AskRequest): boolean | undefined {
+  const { approvals } = tree.root.session;
+  return approvals === "ask" ? standingAnswerTo(tree, ask)?.allow : approvals === "automatic";
+}

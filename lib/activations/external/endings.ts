@@ -1,0 +1,27 @@
+import { abandon } from "@/lib/agent/endings";
+import { reportOf } from "@/lib/store/report";
+import type { Transaction } from "@/lib/store/transaction";
+import { isExternal, type ExternalChild, type Tree } from "@/lib/store/tree";
+
+const INTERRUPTED =
+  "The server stopped while it was running. It may have done part of its task, and was not run again.";
+
+/** A program cannot be resumed, and is not safe to repeat. One that has not started can wait. */
+export function failStartedPrograms(tx: Transaction, tree: Tree): void {
+  for (const child of [...tree.unsettled].filter(isExternal)) {
+    if (child.activation.external.task === null) abandon(tx, child, "interrupted", INTERRUPTED);
+  }
+}
+
+/** Nothing can keep a program that is running from writing. */
+export function cancelForReadOnly(tx: Transaction, tree: Tree): void {
+  for (const child of [...tree.unsettled].filter(isExternal)) {
+    abandon(tx, child, "cancelled", "Cancelled because the chat was made read-only.");
+  }
+}
+
+/** From now on its notice is the one place that holds its report. */
+export function handOverReport(tx: Transaction, child: ExternalChild): void {
+  child.deliveredReport = reportOf(child);
+  tx.updateActivation(child, { external: { ...child.activation.external, report: null } });
+}

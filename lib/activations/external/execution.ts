@@ -1,0 +1,123 @@
+import { setAsks } from "@/lib/agent/asks";
+import { exhaustion } from "@/lib/agent/budget";
+import { abandon } from "@/lib/agent/endings";
+import type { Operation, Step, Work } from "@/lib/agent/operation";
+import type { Limits } from "@/lib/domain/limits";
+import type { Forest } from "@/lib/store/forest";
+import { hasEnded } from "@/lib/store/status";
+import type { Transaction } from "@/lib/store/transaction";
+import { isExternal, type Agent, type ExternalChild } from "@/lib/store/tree";
+import type { Writer } from "@/lib/store/writer";
+import type { RuntimeRegistry } from "../runtimes";
+import type { ExternalAgent } from "./agent";
+import { needsToStart, verdictOn } from "./asks";
+import { promptFor } from "./result";
+import { ExternalRun } from "./run";
+
+interface ExecutionParts {
+  programs: readonly ExternalAgent[];
+  writer: Writer;
+  forest: Forest;
+  runtimes: RuntimeRegistry;
+  limits: Limits;
+  onProgress: (agent: Agent) => void;
+}
+
+/** The only operation of an external child: it gets approval, starts the program, and waits. */
+export class ExternalExecution implements Operation {
+  private readonly runs = new Map<Agent, ExternalRun>();
+  /** The steps that wait for their program, each until its child's rows change. */
+  private readonly sleepers = new Map<Agent, () => void>();
+
+  constructor(private readonly parts: ExecutionParts) {
+    parts.writer.onCommit((changes) => {
+      for (const [child, wake] of this.sleepers) if (changes.has(child)) wake();
+      for (const [child, run] of this.runs) if (child.tree.deleted) void run.close();
+    });
+  }
+
+  plan(child: Agent): Work | "park" | undefined {
+    if (!isExternal(child)) return undefined;
+    const { asks } = child.session;
+    if (hasEnded(child) || (asks.length > 0 && asks.every(({ answer }) => !answer))) return "park";
+    if (child.activation.external.task !== null) {
+      return child.tree.root.session.budgetPause ? "park" : (step) => this.start(child, step);
+    }
+    if (asks.length > 0) return (step) => this.passOnAnswers(child, step);
+    return ({ signal }) => this.sleep(child, signal);
+  }
+
+  private async start(child: ExternalChild, { commit, signal }: Step): Promise<void> {
+    const { programs, forest, runtimes, onProgress } = this.parts;
+    const { provider } = child.entry;
+    const { external, schema } = child.activation;
+    const program = programs.find(({ name }) => name === provider);
+    if (!program) {
+      const error = `The server no longer has an external agent named "${provider}".`;
+      return commit((tx) => abandon(tx, child, "error", error));
+    }
+    const begins = await commit((tx) => !signal.aborted && this.begin(tx, child, program));
+    if (!begins || signal.aborted) return;
+    const run = new ExternalRun(
+      child,
+      program,
+      promptFor(external.task!, schema),
+      commit,
+      onProgress,
+    );
+    // A tree whose children only wait for people would be dropped from the cache.
+    const release = forest.hold(child.tree);
+    this.runs.set(child, run);
+    void run.ended.finally(() => this.runs.delete(child)).finally(release);
+    await runtimes.of(child.id).use("external agent", () => Promise.resolve(run));
+  }
+
+  /** Takes the task out of the rows before the program gets it, so that none can get it twice. */
+  private begin(tx: Transaction, child: ExternalChild, program: ExternalAgent): boolean {
+    if (hasEnded(child) || !isCleared(tx, child, program)) return false;
+    const budgetPause = exhaustion(child.tree, this.parts.limits);
+    if (budgetPause) tx.updateSession(child.tree.root, { budgetPause });
+    else tx.updateActivation(child, { external: { ...child.activation.external, task: null } });
+    return !budgetPause;
+  }
+
+  private async passOnAnswers(child: ExternalChild, { commit }: Step): Promise<void> {
+    const answered = await commit((tx) => {
+      const { asks } = child.session;
+      const open = asks.filter(({ answer }) => !answer);
+      setAsks(tx, child, open);
+      return asks.filter(({ answer }) => answer);
+    });
+    for (const { id, answer } of answered) this.runs.get(child)?.reply(id, answer!.allow);
+  }
+
+  private sleep(child: Agent, signal: AbortSignal): Promise<void> {
+    return new Promise((resolve) => {
+      const wake = (): void => {
+        this.sleepers.delete(child);
+        signal.removeEventListener("abort", wake);
+        resolve();
+      };
+      this.sleepers.set(child, wake);
+      signal.addEventListener("abort", wake);
+    });
+  }
+}
+
+/** Whether it may start. If not, a person has now been asked, or it has been cancelled. */
+function isCleared(tx: Transaction, child: ExternalChild, program: ExternalAgent): boolean {
+  const { external } = child.activation;
+  const { ask } = needsToStart(program, external.task!);
+  const answer = child.session.asks[0]?.answer;
+  const verdict = answer?.allow ?? (external.isApproved || !ask || verdictOn(child.tree, ask));
+  if (verdict === undefined) {
+    const id = tx.newId();
+    setAsks(tx, child, [{ ...ask!, id, callId: id, createdAt: tx.now }]);
+  } else if (verdict) {
+    setAsks(tx, child, []);
+    tx.updateActivation(child, { external: { ...external, isApproved: true } });
+  } else {
+    abandon(tx, child, "cancelled", `A person refused to start it. ${answer?.text ?? ""}`.trim());
+  }
+  return verdict === true;
+}

@@ -1,0 +1,115 @@
+import { setAsks } from "@/lib/agent/asks";
+import { charge } from "@/lib/agent/budget";
+import { abandon } from "@/lib/agent/endings";
+import type { Step } from "@/lib/agent/operation";
+import type { Resource } from "@/lib/agent/tool";
+import { MAX_EXTERNAL_ASKS } from "@/lib/domain/limits";
+import { messageOf } from "@/lib/domain/problem";
+import { hasEnded, openAsksOf } from "@/lib/store/status";
+import type { Transaction } from "@/lib/store/transaction";
+import type { ExternalChild } from "@/lib/store/tree";
+import type { ExternalAgent, ExternalEnding, ExternalProgress, PermissionRequest } from "./agent";
+import { askFor, verdictOn } from "./asks";
+import { conclude } from "./result";
+
+/**
+ * A program at work. It is its child's runtime, so it lives on while the child waits for a person
+ * and holds no slot, and it commits its own asks and ending, so that an exit shows even then.
+ */
+export class ExternalRun implements Resource {
+  /** Resolves when its processes have ended, and that is stored. */
+  readonly ended: Promise<void>;
+  private readonly closing = new AbortController();
+  private readonly replies = new Map<string, (allow: boolean) => void>();
+  private text = "";
+
+  constructor(
+    private readonly child: ExternalChild,
+    private readonly program: ExternalAgent,
+    prompt: string,
+    private readonly commit: Step["commit"],
+    private readonly onProgress: (child: ExternalChild) => void,
+  ) {
+    this.ended = this.runOnce(prompt);
+  }
+
+  reply(askId: string, allow: boolean): void {
+    this.replies.get(askId)?.(allow);
+    this.replies.delete(askId);
+  }
+
+  close(): Promise<void> {
+    this.closing.abort();
+    return this.ended;
+  }
+
+  private async runOnce(prompt: string): Promise<void> {
+    const { child } = this;
+    const { tree, session } = child;
+    tree.callsInFlight++;
+    this.show({ activity: "Starting", text: "" });
+    const ending = await this.program
+      .run({
+        prompt,
+        tree,
+        cwd: session.cwd,
+        signal: this.closing.signal,
+        onProgress: (progress) => this.show(progress),
+        permit: (request) => this.permit(request),
+      })
+      .catch((error: unknown): ExternalEnding => {
+        return { stopReason: "error", error: messageOf(error), text: this.text };
+      });
+    // This fails only if the chat is gone or the server is closing, which ends the child anyway.
+    await this.commit((tx) => this.store(tx, ending)).catch(() => {});
+    tree.callsInFlight--;
+    child.draft = null;
+    this.onProgress(child);
+  }
+
+  private show({ activity, text }: ExternalProgress): void {
+    this.text = text;
+    this.child.draft = { activity, text, reasoning: "", seq: 1 };
+    this.onProgress(this.child);
+  }
+
+  private permit(request: PermissionRequest): Promise<boolean> {
+    const { child } = this;
+    const ask = askFor(this.program.name, request);
+    return new Promise((resolve) => {
+      this.commit((tx): boolean | undefined => {
+        if (hasEnded(child) || openAsksOf(child).length >= MAX_EXTERNAL_ASKS) return false;
+        const verdict = verdictOn(child.tree, ask);
+        if (verdict !== undefined) return verdict;
+        const id = tx.newId();
+        this.replies.set(id, resolve);
+        setAsks(tx, child, [...child.session.asks, { ...ask, id, callId: id, createdAt: tx.now }]);
+        return undefined;
+      }).then(
+        (verdict) => verdict !== undefined && resolve(verdict),
+        () => resolve(false),
+      );
+    });
+  }
+
+  private store(tx: Transaction, ending: ExternalEnding): void {
+    const { child } = this;
+    const { external, schema, settledAt } = child.activation;
+    if (ending.usage) {
+      const { model, cost = null, ...tokens } = ending.usage;
+      charge(tx, child, { ...tokens, cost, model: model ?? this.program.name });
+      tx.updateSession(child, { lastModel: model ?? null });
+    }
+    if (settledAt !== null) return;
+    // Cut short, it keeps what it had written, and the ending is that of whoever cut it.
+    if (hasEnded(child) || this.closing.signal.aborted) {
+      const report = { result: null, text: ending.text };
+      return tx.updateActivation(child, { external: { ...external, report } });
+    }
+    const { stopReason, error = "It failed.", report } = conclude(ending, schema);
+    tx.updateActivation(child, { external: { ...external, report } });
+    if (stopReason !== "completed") return abandon(tx, child, stopReason, error);
+    tx.updateActivation(child, { stopReason });
+    setAsks(tx, child, []);
+  }
+}
