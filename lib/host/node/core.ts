@@ -13,6 +13,7 @@ import { openAttachments } from "./attachments/open";
 import { nodeClock } from "./clock";
 import { claimDatabaseFile, DataFolder } from "./data-folder";
 import { openDatabase } from "./database";
+import { openExternalAgents } from "./external/open";
 import { log } from "./log";
 import { loadPriceList } from "./price-list";
 import type { Settings } from "./settings";
@@ -88,6 +89,7 @@ export async function openCore(settings: Settings, root: string): Promise<Core> 
     namesChats: true,
     tools: [...tools, web.fetch],
     toolSources: [web.search, web.mcp],
+    externalAgents: openExternalAgents(settings, root, workspaces),
     readImage: (agent, file) => workspaces.of(agent.tree).readKept(file),
   });
   const files = new Files(engine, workspaces, database);

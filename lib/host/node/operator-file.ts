@@ -4,6 +4,7 @@ import { z } from "zod";
 import { MAX_MCP_SERVERS, mcpHeaders, mcpServerName, serviceUrl } from "@/lib/domain/mcp";
 import { messageOf, Problem } from "@/lib/domain/problem";
 import { parseInput } from "@/lib/domain/requests";
+import { externalEntries } from "./external/entry";
 
 const entry = {
   /** Needs no approval. */
@@ -43,6 +44,7 @@ const operatorFile = z.strictObject({
     })
     .refine((all) => Object.keys(all).length <= MAX_MCP_SERVERS, `at most ${MAX_MCP_SERVERS}`)
     .default({}),
+  externalAgents: externalEntries,
 });
 export type OperatorFile = z.infer<typeof operatorFile>;
 

@@ -2,6 +2,7 @@ import { openingOf } from "@/lib/domain/text";
 import { withoutKey } from "@/lib/models/endpoint";
 import type { ServerSpec } from "./link";
 
+type Given = Pick<ServerSpec, "values" | "transport" | "target">;
 type Named = [name: string, value: string];
 
 const SECRET_NAME = /key|token|secret|pass|auth|credential|cookie/i;
@@ -21,13 +22,13 @@ export function quotable(error: string, spec: ServerSpec): string {
 }
 
 /** An answer keeps values under harmless names, such as a folder, which it may well be about. */
-export function withoutSecrets(answer: string, spec: ServerSpec): string {
+export function withoutSecrets(answer: string, spec: Given): string {
   return valuesOf(spec)
     .filter(([name, value]) => SECRET_NAME.test(name) && value.length >= MIN_SECRET_CHARS)
     .reduce((text, [, value]) => text.replaceAll(value, "[hidden]"), answer);
 }
 
-function valuesOf({ values, transport, target }: ServerSpec): Named[] {
+function valuesOf({ values, transport, target }: Given): Named[] {
   const inTarget = transport === "http" ? [...new URL(target).searchParams] : inCommand(target);
   return [...Object.entries(values), ...inTarget].flatMap(([name, value]): Named[] => {
     const token = value.replace(/^(bearer|basic|token) +/i, "");

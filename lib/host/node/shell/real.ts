@@ -63,7 +63,7 @@ export function realShell(sandbox: Sandbox, root: string, network: boolean): She
 }
 
 /** Real programs write past the workspace's own checks, so what they have made is counted. */
-async function watchLimits(
+export async function watchLimits(
   workspace: Workspace,
   early: AbortController,
 ): Promise<{ isFull: boolean; check: () => Promise<void> }> {

@@ -1,5 +1,6 @@
 import { spawn, spawnSync, type ChildProcess, type StdioOptions } from "node:child_process";
 import { existsSync, lstatSync, readlinkSync, realpathSync } from "node:fs";
+import { join, relative } from "node:path";
 import { absolutePath, WORKSPACE_MOUNT } from "@/lib/domain/files";
 import { Problem } from "@/lib/domain/problem";
 
@@ -18,6 +19,8 @@ export interface Confinement {
   cwd: string;
   readOnly: boolean;
   network: boolean;
+  /** Further files and folders of the host, which it sees where they are and cannot change. */
+  readable?: string[];
   stdio: StdioOptions;
   /** Ends the program and every process that it started. */
   signal: AbortSignal;
@@ -26,18 +29,18 @@ export interface Confinement {
 /** Starts real programs inside bubblewrap, where they see the system's programs and one workspace. */
 export class Sandbox {
   private readonly walls: string[];
+  private readonly secrets: string[];
 
   /** `secretFolders` are hidden even if they lie among the system's, such as in /usr/src. */
   constructor(secretFolders: string[]) {
-    const hidden = secretFolders
-      .map((folder) => realpathSync(folder))
-      .filter((folder) => SYSTEM.some((shown) => `${folder}/`.startsWith(`${shown}/`)));
+    this.secrets = secretFolders.map((folder) => realpathSync(folder));
+    const hidden = this.secrets.filter((folder) => isWithinAny(folder, SYSTEM));
     this.walls = [
       ["--unshare-all", "--unshare-user", "--disable-userns", "--cap-drop", "ALL"],
       ["--die-with-parent", "--hostname", "skein", "--proc", "/proc", "--dev", "/dev"],
       ...Object.entries(ENVIRONMENT).map((variable) => ["--setenv", ...variable]),
       ...SYSTEM.filter((path) => existsSync(path)).map(mountFor),
-      ...hidden.map((folder) => ["--size", "4096", "--tmpfs", folder]),
+      ...hidden.map(coverFor),
       ...["/tmp", "/dev/shm"].map((folder) => ["--size", String(TMP_BYTES), "--tmpfs", folder]),
     ].flat();
   }
@@ -57,11 +60,12 @@ export class Sandbox {
 
   /** Its processes also end when the program exits, and when the server dies. */
   start(program: string[], confinement: Confinement): ChildProcess {
-    const { folder, cwd, readOnly, network, stdio, signal } = confinement;
+    const { folder, cwd, readOnly, network, readable = [], stdio, signal } = confinement;
     signal.throwIfAborted();
     const args = [
       this.walls,
       network ? ["--share-net"] : [],
+      this.mountsFor(readable),
       [readOnly ? "--ro-bind" : "--bind", folder, WORKSPACE_MOUNT],
       // Both are in memory, with no limit of size.
       ["--remount-ro", "/", "--remount-ro", "/dev"],
@@ -76,6 +80,29 @@ export class Sandbox {
     signal.addEventListener("abort", end);
     return child.on("exit", () => signal.removeEventListener("abort", end));
   }
+
+  /** Outermost first, so that a secret folder stays hidden inside a folder that is shown. */
+  private mountsFor(readable: string[]): string[] {
+    const shown = [...new Set(readable)]
+      .filter((path) => !isWithinAny(path, SYSTEM) || isWithinAny(path, this.secrets))
+      .filter((path) => existsSync(path));
+    const mounts = shown.flatMap((path) => {
+      const real = realpathSync(path);
+      const covers = this.secrets
+        .filter((folder) => isWithinAny(folder, [real]))
+        .map((folder) => coverFor(join(path, relative(real, folder))));
+      return [["--ro-bind", real, path], ...covers];
+    });
+    return mounts.toSorted((a, b) => a.at(-1)!.length - b.at(-1)!.length).flat();
+  }
+}
+
+function isWithinAny(path: string, folders: string[]): boolean {
+  return folders.some((folder) => join(path, "/").startsWith(join(folder, "/")));
+}
+
+function coverFor(folder: string): string[] {
+  return ["--size", "4096", "--tmpfs", folder];
 }
 
 /** Only what finds bubblewrap, since the sandbox can read its first process's environment. */

@@ -21,7 +21,7 @@ export function openWorkspaces(
   root: string,
   store: Store,
 ): { disk: DiskFiles; workspaces: Workspaces; tools: Tool[] } {
-  const disk = new DiskFiles(join(settings.dataFolder, "workspaces"));
+  const disk = new DiskFiles(workspacesFolder(settings));
   const shell = shellFor(settings, root, disk);
   const workspaces = new Workspaces(disk, store, log);
   const commands = new Commands(shell, workspaces, nodeClock);
@@ -29,17 +29,26 @@ export function openWorkspaces(
   return { disk, workspaces, tools };
 }
 
-function shellFor(settings: Settings, root: string, disk: DiskFiles): Shell {
-  const { shell, dataFolder, databaseFile } = settings;
-  if (!shell.isReal) return simulatedShell(root);
+export function workspacesFolder({ dataFolder }: Settings): string {
+  return join(dataFolder, "workspaces");
+}
+
+/** A sandbox that hides the server's own files. Throws a Problem if there can be none here. */
+export function sandboxFor({ dataFolder, databaseFile }: Settings, root: string): Sandbox {
   // The working folder is where `.env` is read from.
   const secretFolders = [dataFolder, root, process.cwd()];
   if (databaseFile) secretFolders.push(dirname(databaseFile));
   const sandbox = new Sandbox(secretFolders);
+  sandbox.check();
+  return sandbox;
+}
+
+function shellFor(settings: Settings, root: string, disk: DiskFiles): Shell {
+  const { shell } = settings;
+  if (!shell.isReal) return simulatedShell(root);
   try {
-    sandbox.check();
+    return realShell(sandboxFor(settings, root), disk.root, shell.network);
   } catch (error) {
     throw new Problem(500, `SKEIN_SHELL: ${messageOf(error)}`);
   }
-  return realShell(sandbox, disk.root, shell.network);
 }

@@ -1,0 +1,106 @@
+import type {
+  ExternalEnding,
+  ExternalUsage,
+  PermissionRequest,
+} from "@/lib/activations/external/agent";
+import { MAX_REPLY_CHARS } from "@/lib/domain/limits";
+import { asTitle, countOf, endingOf, openingOf } from "@/lib/domain/text";
+import type { BridgeMessage, PermissionAnswer } from "./messages";
+
+const PROGRESS_EVERY_MS = 100;
+const TAIL_CHARS = 4_000;
+const TITLE_CHARS = 200;
+const ERROR_CHARS = 2_000;
+const MAX_DETAIL_CHARS = 50_000;
+const MAX_REQUESTS = 10_000;
+
+/** What an adapter tells the server through. It bounds all that a program says, and hides secrets. */
+export class Reporter {
+  private usage: ExternalUsage | undefined;
+  private text = "";
+  private isTextOver = false;
+  private activity = "Working";
+  private timer: NodeJS.Timeout | undefined;
+  private hasEnded = false;
+  private requests = 0;
+  private readonly waiting = new Map<number, (allow: boolean) => void>();
+
+  constructor(
+    private readonly send: (message: BridgeMessage) => void,
+    readonly hide: (text: string) => string,
+  ) {}
+
+  /** The program has answered, and so has met its deadline. */
+  ready(): void {
+    this.send({ type: "ready" });
+    this.doing("Thinking");
+  }
+
+  doing(activity: string): void {
+    this.activity = activity;
+    this.timer ??= setTimeout(() => this.flush(), PROGRESS_EVERY_MS);
+  }
+
+  /** What it writes after this is a new message. */
+  usesTool(title: string): void {
+    this.isTextOver = true;
+    this.doing(`Using a tool: ${title}`);
+  }
+
+  writes(more: string): void {
+    if (more) this.says(this.isTextOver ? more : this.text + more);
+  }
+
+  /** A whole message. The last one is the answer. */
+  says(text: string): void {
+    this.text = openingOf(text, MAX_REPLY_CHARS);
+    this.isTextOver = false;
+    this.doing("Writing");
+    if (text.length <= MAX_REPLY_CHARS) return;
+    this.end("max-tokens", `Its answer went past ${countOf(MAX_REPLY_CHARS, "character")}.`);
+  }
+
+  /** Adds tokens to what is reported, however it ends. The cost is the total so far. */
+  count(more: ExternalUsage): void {
+    const sum = (field: "inputTokens" | "outputTokens" | "cachedTokens"): number =>
+      (this.usage?.[field] ?? 0) + (more[field] ?? 0);
+    const tokens = { inputTokens: sum("inputTokens"), outputTokens: sum("outputTokens") };
+    this.usage = { ...more, ...tokens, cachedTokens: sum("cachedTokens") };
+  }
+
+  /** `input` is shown whole. What is too long for a person to check is denied. */
+  permit({ tool, title }: Omit<PermissionRequest, "detail">, input: unknown): Promise<boolean> {
+    const id = ++this.requests;
+    if (id > MAX_REQUESTS) this.end("error", `It made over ${countOf(MAX_REQUESTS, "request")}.`);
+    const detail = input === undefined ? undefined : this.hide(JSON.stringify(input, null, 2));
+    if (this.hasEnded || (detail?.length ?? 0) > MAX_DETAIL_CHARS) return Promise.resolve(false);
+    this.flush();
+    this.send({ type: "permission", id, tool: this.line(tool), title: this.line(title), detail });
+    return new Promise((resolve) => this.waiting.set(id, resolve));
+  }
+
+  answer({ id, allow }: PermissionAnswer): void {
+    this.waiting.get(id)?.(allow);
+    this.waiting.delete(id);
+  }
+
+  /** The first ending counts. */
+  end(stopReason: ExternalEnding["stopReason"], why?: string): void {
+    if (this.hasEnded) return;
+    this.hasEnded = true;
+    const error = why && openingOf(this.hide(why), ERROR_CHARS);
+    this.send({ type: "ending", stopReason, error, text: this.hide(this.text), usage: this.usage });
+  }
+
+  private flush(): void {
+    clearTimeout(this.timer);
+    this.timer = undefined;
+    if (this.hasEnded) return;
+    const text = endingOf(this.hide(this.text), TAIL_CHARS);
+    this.send({ type: "progress", activity: this.line(this.activity), text });
+  }
+
+  private line(text: string): string {
+    return asTitle(this.hide(text), TITLE_CHARS);
+  }
+}
