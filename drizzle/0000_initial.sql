@@ -301,3 +301,34 @@ CREATE TABLE `daily_usage` (
 	`known_cost` real NOT NULL,
 	PRIMARY KEY(`day`, `person_id`, `model`)
 );
+--> statement-breakpoint
+CREATE TABLE `journal` (
+	`session_id` text NOT NULL,
+	`call_id` text NOT NULL,
+	`position` integer NOT NULL,
+	`ending` text NOT NULL,
+	PRIMARY KEY(`session_id`, `call_id`, `position`)
+);
+--> statement-breakpoint
+CREATE TABLE `saved_workflows` (
+	`id` text PRIMARY KEY NOT NULL,
+	`name` text NOT NULL,
+	`creator_id` text NOT NULL,
+	`created_at` integer NOT NULL,
+	`call` text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `workflows` (
+	`session_id` text NOT NULL,
+	`call_id` text NOT NULL,
+	`root_id` text NOT NULL,
+	`seq` integer NOT NULL,
+	`seed` text NOT NULL,
+	`created_at` integer NOT NULL,
+	`status` text NOT NULL,
+	`progress` text NOT NULL,
+	`answer` text,
+	PRIMARY KEY(`session_id`, `call_id`)
+);
+--> statement-breakpoint
+CREATE INDEX `workflows_by_root` ON `workflows` (`root_id`);

@@ -79,6 +79,7 @@ async function bundle(entry, name) {
       "@libsql/client",
       "@ai-sdk/*",
       "@modelcontextprotocol/*",
+      "@jitl/*",
       "just-bash",
       "sharp",
       "pdfjs-dist",

@@ -97,6 +97,10 @@ function PendingNote({ message }: { message: Message }): ReactNode {
   const { canWrite } = useWorkspace();
   const isOwn = useIsOwn(message);
   const ownsChat = useOwns({ ownerId: useLive((state) => state.session.ownerId) });
+  const hasWorkflow = useLive((state) =>
+    [...state.workflows.values()].some(({ status }) => status === "running"),
+  );
+  const { mode = "steer" } = message;
   const withdraw = useWithdraw(
     useLive((state) => state.session.id),
     message.id,
@@ -105,7 +109,10 @@ function PendingNote({ message }: { message: Message }): ReactNode {
     <>
       <div className="flex min-h-7 animate-late items-center gap-1.5 text-xs text-muted">
         <Clock className="size-3.5" />
-        Pending · {MODE_WORDS[message.mode ?? "steer"].pending}
+        Pending ·{" "}
+        {hasWorkflow && mode === "steer"
+          ? "waiting for the workflow to end"
+          : MODE_WORDS[mode].pending}
         {canWrite &&
           (isOwn || ownsChat) &&
           message.author.kind === "person" &&

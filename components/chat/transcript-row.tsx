@@ -5,7 +5,9 @@ import { Receipt } from "@/components/children/receipt";
 import { FinalResult } from "@/components/children/result";
 import { FileDiff } from "@/components/files/file-diff";
 import { MessageLink } from "@/components/sharing/message-link";
+import { WorkflowCall } from "@/components/workflows/workflow-call";
 import type { Row } from "@/lib/client/transcript";
+import { WORKFLOW_TOOL } from "@/lib/domain/workflows";
 import { CompactionMark } from "./compaction-mark";
 import { InputBubble } from "./input-bubble";
 import { NearView } from "./near-view";
@@ -89,6 +91,8 @@ function contentOf(row: Row): ReactNode {
       return <Reply text={row.text} unfinished={row.isCut} />;
     case "call":
       if (row.notes?.change) return <FileDiff change={row.notes.change} />;
+      if (row.call.name === WORKFLOW_TOOL)
+        return <WorkflowCall call={row.call} answer={row.answer} notes={row.notes} />;
       return <ToolCall call={row.call} answer={row.answer} notes={row.notes} />;
     case "result":
       return <FinalResult json={row.json} />;

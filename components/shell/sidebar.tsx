@@ -1,4 +1,12 @@
-import { Archive, ListFilter, Search, SquarePen, TextSearch } from "lucide-react";
+import {
+  Archive,
+  ListFilter,
+  type LucideIcon,
+  Search,
+  SquarePen,
+  TextSearch,
+  Workflow,
+} from "lucide-react";
 import Link from "next/link";
 import { type ReactNode, useState } from "react";
 import { Button, IconButton } from "@/components/ui/button";
@@ -18,7 +26,7 @@ interface Opened {
 }
 
 export function Sidebar({ openChatId, onSearch }: Opened & { onSearch: () => void }): ReactNode {
-  const { canWrite, showDrawer } = useWorkspace();
+  const { canWrite } = useWorkspace();
   const isDown = useLiveList((list) => list.isDown);
   const [filter, setFilter] = useState("");
   return (
@@ -36,26 +44,9 @@ export function Sidebar({ openChatId, onSearch }: Opened & { onSearch: () => voi
         />
       </div>
       <div className="flex flex-col gap-0.5 px-2">
-        {canWrite && (
-          <Link
-            href="/"
-            prefetch={false}
-            onClick={() => showDrawer(false)}
-            className="flex h-8 items-center gap-2 rounded-lg px-2 font-medium hover:bg-wash"
-          >
-            <SquarePen className="text-soft" />
-            New chat
-          </Link>
-        )}
-        <Link
-          href={searchHref(filter.trim())}
-          prefetch={false}
-          onClick={() => showDrawer(false)}
-          className="flex h-8 items-center gap-2 rounded-lg px-2 font-medium hover:bg-wash"
-        >
-          <TextSearch className="text-soft" />
-          Search messages
-        </Link>
+        {canWrite && <PageLink href="/" icon={SquarePen} name="New chat" />}
+        <PageLink href={searchHref(filter.trim())} icon={TextSearch} name="Search messages" />
+        <PageLink href="/workflows" icon={Workflow} name="Workflows" />
         <div className="relative">
           <ListFilter className="pointer-events-none absolute start-2 top-2 text-muted" />
           <input
@@ -84,6 +75,29 @@ export function Sidebar({ openChatId, onSearch }: Opened & { onSearch: () => voi
         <AccountMenu />
       </div>
     </div>
+  );
+}
+
+function PageLink({
+  href,
+  icon: Icon,
+  name,
+}: {
+  href: string;
+  icon: LucideIcon;
+  name: string;
+}): ReactNode {
+  const { showDrawer } = useWorkspace();
+  return (
+    <Link
+      href={href}
+      prefetch={false}
+      onClick={() => showDrawer(false)}
+      className="flex h-8 items-center gap-2 rounded-lg px-2 font-medium hover:bg-wash"
+    >
+      <Icon className="text-soft" />
+      {name}
+    </Link>
   );
 }
 

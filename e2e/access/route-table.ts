@@ -64,6 +64,10 @@ const service =
   });
 const upload = async ({ owner }: Scene): Promise<string> =>
   (await owner.json("/api/uploads?name=a.png", { body: PNG })).id;
+const WORKFLOW = { name: "Nothing", script: "return 1;" };
+const savedWorkflow = async ({ owner }: Scene) => ({
+  values: { id: (await owner.json("/api/workflows", { body: WORKFLOW })).id },
+});
 const NO_ROUTE = { statuses: team(404), request: { values: { unknown: "nothing" } } };
 
 /**
@@ -77,6 +81,7 @@ export const ROUTE_TABLE: Record<string, Row> = {
   "GET /settings/sharing": { statuses: page(team(200)) },
   "GET /settings/tools": { statuses: page(team(200)) },
   "GET /search": { statuses: page(team(200)) },
+  "GET /workflows": { statuses: page(team(200)) },
   "GET /settings/usage": { statuses: page(team(200)) },
   "GET /settings/people": { statuses: page(team(200)) },
   "GET /settings/audit": { statuses: page(team(200)) },
@@ -183,6 +188,14 @@ export const ROUTE_TABLE: Record<string, Row> = {
     }),
   },
   "DELETE /api/sessions/[id]": { statuses: owners(204) },
+
+  "GET /api/workflows": { statuses: team(200) },
+  "POST /api/workflows": { statuses: members(201), request: { body: WORKFLOW } },
+  "POST /api/workflows/[id]/runs": { statuses: members(202), request: savedWorkflow },
+  "DELETE /api/workflows/[id]": {
+    statuses: { ...admins(204), ...each(204, "owner", "ownersKey") },
+    request: savedWorkflow,
+  },
 
   "GET /api/sharing": { statuses: team(200) },
   "PUT /api/sharing": { statuses: admins(200), request: { body: { publicLinks: true } } },

@@ -7,7 +7,9 @@ import type { Author, Message, MessageView, Part, ToolCallPart } from "@/lib/dom
 import type { Card, Child, Pause, Progress, Session } from "@/lib/domain/session";
 import type { LinkTerms } from "@/lib/domain/shares";
 import { NO_USAGE, type Usage } from "@/lib/domain/usage";
+import { WORKFLOW_TOOL, type WorkflowCard } from "@/lib/domain/workflows";
 import type { InputRow, MessageRow } from "@/lib/store/schema/trees";
+import type { WorkflowRow } from "@/lib/store/schema/workflows";
 import type { Agent, ChildAgent } from "@/lib/store/tree";
 import { isOnPage, type Projection } from "./projection";
 
@@ -19,6 +21,7 @@ const PAUSES: Record<Pause["reason"], string> = {
 
 /** An error can name the model's endpoint and quote whatever it said, so no link shows one. */
 const FAILED = "It failed. A link does not show why.";
+const ERROR_OPENING_CHARS = 24;
 const ERROR_IN_NOTICE = /^Reason: .*\n/m;
 const ERROR_IN_AGENT_RESULT = /(?<="error":)"(?:[^"\\]|\\.)*"/;
 
@@ -126,6 +129,25 @@ export class LinkProjection implements Projection {
     return { id, activity: activity && withoutCause(activity), tail };
   }
 
+  /** Phases are names for people, as labels are. The log is a tool's output. */
+  workflow(row: WorkflowRow): WorkflowCard {
+    const card = this.team.workflow(row);
+    const shown = this.withoutErrors(row.callId);
+    return {
+      callId: card.callId,
+      status: card.status,
+      error: errorOf(card),
+      calls: card.calls,
+      completed: card.completed,
+      failed: card.failed,
+      phases: card.phases.map(({ name, calls, completed, failed }) => {
+        return { name: shown(name), calls, completed, failed };
+      }),
+      log: this.hidesArguments ? [] : card.log.map((line) => this.payload(shown(line))),
+      logged: this.hidesArguments ? 0 : card.logged,
+    };
+  }
+
   draft(agent: Agent): Draft | null {
     const draft = this.team.draft(agent);
     if (!draft) return null;
@@ -180,7 +202,9 @@ export class LinkProjection implements Projection {
       }
       case "tool-result": {
         const { type, callId, name, text, isError } = part;
-        const output = name === "agent_result" ? text.replace(ERROR_IN_AGENT_RESULT, "null") : text;
+        let output = text;
+        if (name === "agent_result") output = text.replace(ERROR_IN_AGENT_RESULT, "null");
+        if (name === WORKFLOW_TOOL) output = this.withoutErrors(callId)(text);
         return { type, callId, name, text: this.payload(output), isError };
       }
       default:
@@ -193,6 +217,15 @@ export class LinkProjection implements Projection {
     if (this.hidesArguments) return "";
     const above = this.team.ancestors(this.shared);
     return above.reduce((rest, { id }) => rest.replaceAll(id, "parent"), text);
+  }
+
+  /** A script is told why its children failed, and may pass that on, as it is or in JSON. */
+  private withoutErrors(callId: string): (text: string) => string {
+    const errors = new Set<string>();
+    for (const { key, error } of this.shared.tree.activations.values()) {
+      if (error && key?.includes(callId)) errors.add(error).add(JSON.stringify(error).slice(1, -1));
+    }
+    return (text) => withoutEach([...errors], text);
   }
 
   private isResult({ id, name }: ToolCallPart): boolean {
@@ -217,6 +250,14 @@ function chipOf({ id, kind, name, size, files, hasText }: Attachment): Attachmen
 function errorOf({ error, status }: Pick<Session, "error" | "status">): string | null {
   if (error === null) return null;
   return status === "cancelled" ? "It was cancelled." : FAILED;
+}
+
+/** A text that was shortened may hold only an error's opening, and then loses all from there. */
+function withoutEach(errors: string[], text: string): string {
+  const rest = errors.reduce((left, error) => left.replaceAll(error, FAILED), text);
+  const openings = errors.map((error) => rest.indexOf(error.slice(0, ERROR_OPENING_CHARS)));
+  const cutAt = Math.min(...openings.filter((at) => at >= 0));
+  return cutAt === Infinity ? rest : rest.slice(0, cutAt) + FAILED;
 }
 
 /** The error behind a retry follows a colon. */

@@ -18,6 +18,8 @@ export type ChatAction = "read" | "inspect" | "write" | "own";
 
 export type Attempt =
   | { action: "create-chat" | "manage-settings" | "see-people" | "manage-people" }
+  | { action: "see-workflows" | "save-workflow" }
+  | { action: "remove-workflow"; creatorId: string }
   | { action: ChatAction; chat: Chat; agent?: Agent };
 
 /** The one place that decides who may do what. Throws 404 for the unseen, 403 for the rest. */
@@ -25,13 +27,16 @@ export function authorize(principal: Reader, attempt: Attempt): void {
   if (principal.kind === "link") return authorizeLink(principal, attempt);
   if (principal.kind === "operator") return;
   if ("chat" in attempt && !mayRead(principal, attempt.chat)) throw noSuchSession();
-  if (["read", "inspect", "see-people"].includes(attempt.action)) return;
+  if (["read", "inspect", "see-people", "see-workflows"].includes(attempt.action)) return;
   if (attempt.action === "manage-people" && principal.role !== "admin") {
     throw new Problem(403, "Only an admin can manage people or read the audit log.");
   }
   if (principal.role === "viewer") throw new Problem(403, "Viewers can only read.");
   if (attempt.action === "manage-settings" && principal.role !== "admin") {
     throw new Problem(403, "Only an admin can change settings.");
+  }
+  if ("creatorId" in attempt && attempt.creatorId !== principal.id && principal.role !== "admin") {
+    throw new Problem(403, "Only whoever saved it, or an admin, can delete it.");
   }
   if (attempt.action === "own" && !ownerIdsOf(principal).includes(attempt.chat.ownerId)) {
     throw new Problem(403, "Only the chat's owner can do this.");

@@ -6,9 +6,11 @@ import type { Message, MessageContent, MessageView, Part } from "@/lib/domain/me
 import type { Fragment, Hit } from "@/lib/domain/search";
 import type { Card, Child, Progress, Session } from "@/lib/domain/session";
 import { endingOf, openingOf } from "@/lib/domain/text";
+import type { WorkflowCard } from "@/lib/domain/workflows";
 import { reportOf } from "@/lib/store/report";
 import type { Source } from "@/lib/store/search/sources";
 import type { InputRow, MessageRow } from "@/lib/store/schema/trees";
+import type { WorkflowRow } from "@/lib/store/schema/workflows";
 import {
   askersIn,
   isBusy,
@@ -18,6 +20,7 @@ import {
   waitsForPerson,
 } from "@/lib/store/status";
 import { isChild, isExternal, type Agent, type ChildAgent } from "@/lib/store/tree";
+import { runningWorkflowsOf } from "@/lib/store/workflows";
 
 const UNTITLED = "New chat";
 const TAIL_CHARS = 240;
@@ -119,6 +122,12 @@ export class TeamProjection {
     return { id: child.id, activity: this.activity(child), tail: endingOf(text, TAIL_CHARS) };
   }
 
+  workflow({ callId, status, progress, answer }: WorkflowRow): WorkflowCard {
+    const { calls, completed, failed, phases, log, logged } = progress;
+    const error = status === "completed" ? null : (answer?.text ?? null);
+    return { callId, status, error, calls, completed, failed, phases, log, logged };
+  }
+
   /** Null from the moment that the reply is stored. */
   draft({ draft, session }: Agent): Draft | null {
     if (!draft || draft.seq <= session.lastSeq) return null;
@@ -156,7 +165,9 @@ export class TeamProjection {
       return child.session.asks[0]!.kind === "question" ? "Has a question" : "Needs approval";
     }
     if (child.session.phase === "queued") return "Waiting for a free slot";
-    if (child.session.phase === "parked") return "Waiting for its children";
+    if (child.session.phase === "parked") {
+      return `Waiting for its ${runningWorkflowsOf(child).length > 0 ? "workflow" : "children"}`;
+    }
     const lastPart = child.history?.at(-1)?.parts.at(-1);
     const betweenCalls = lastPart?.type === "tool-call" ? `Running ${lastPart.name}` : "Working";
     return this.draft(child)?.activity ?? betweenCalls;

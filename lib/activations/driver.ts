@@ -3,11 +3,10 @@ import type { StepMachine } from "@/lib/agent/machine";
 import { admitStrandedTalk, hasStrandedTalk } from "@/lib/agent/talk";
 import type { Toolbox } from "@/lib/agent/tool";
 import { setPhase } from "@/lib/agent/turns";
-import { sleep, type Clock } from "@/lib/domain/clock";
+import type { Clock } from "@/lib/domain/clock";
 import { faultFields } from "@/lib/domain/fault";
 import type { Log } from "@/lib/domain/log";
 import { messageOf } from "@/lib/domain/problem";
-import { StorageError } from "@/lib/store/connection";
 import type { Forest } from "@/lib/store/forest";
 import { hasEnded, ownsUnsettledChildren, pauseOf, waitsForPerson } from "@/lib/store/status";
 import { isChild, type Agent, type ChildAgent } from "@/lib/store/tree";
@@ -15,9 +14,7 @@ import type { Decision, Writer } from "@/lib/store/writer";
 import type { RuntimeRegistry } from "./runtimes";
 import { settle } from "./settlement";
 import type { Slots } from "./slots";
-
-const FIRST_STORAGE_RETRY_MS = 100;
-const LONGEST_STORAGE_RETRY_MS = 5_000;
+import { outlastStorageFaults } from "./storage-faults";
 
 export interface DriverParts {
   writer: Writer;
@@ -124,18 +121,7 @@ export class Driver {
     return this.outlastStorageFaults(() => this.parts.writer.commit(decide));
   }
 
-  /** Nobody is waiting to be told of a full disk here, so the work waits for it to clear. */
-  private async outlastStorageFaults<Result>(work: () => Promise<Result>): Promise<Result> {
-    for (let waitMs = FIRST_STORAGE_RETRY_MS; ; waitMs *= 2) {
-      try {
-        return await work();
-      } catch (error) {
-        if (!(error instanceof StorageError) || this.closing.aborted) throw error;
-        if (waitMs === FIRST_STORAGE_RETRY_MS) {
-          this.parts.log("storage.failed", { error: error.message });
-        }
-        await sleep(this.parts.clock, Math.min(waitMs, LONGEST_STORAGE_RETRY_MS), this.closing);
-      }
-    }
+  private outlastStorageFaults<Result>(work: () => Promise<Result>): Promise<Result> {
+    return outlastStorageFaults(this.parts, this.closing, work);
   }
 }

@@ -36,6 +36,8 @@ export interface PersonsInput extends Input {
   /** It is for the chat's people, and asks nothing of its agent. */
   isTalk?: boolean;
   mentionedIds?: string[];
+  /** See `Notes`. */
+  workflowCall?: string;
 }
 
 /** Input to a child that has ended, but is not yet settled, belongs to its next activation. */
@@ -50,7 +52,7 @@ export function acceptFromPerson(
   sent: PersonsInput,
   mode: InputMode,
 ): void {
-  const { id, text, attached } = sent;
+  const { id, text, attached, workflowCall } = sent;
   const words: Part[] = text.trim() ? [{ type: "text", text }] : [];
   const signature = signatureOf(agent.tree.root.session, person, sent.isTalk ?? false);
   const message: MessageDraft = {
@@ -58,7 +60,10 @@ export function acceptFromPerson(
     role: "user",
     author: person,
     parts: [...signature, ...words, ...(attached?.parts ?? [])],
-    notes: attached ? { attachments: attached.attachments } : {},
+    notes: {
+      ...(attached && { attachments: attached.attachments }),
+      ...(workflowCall && { workflowCall }),
+    },
   };
   if (!isChild(agent) || sent.mentionedIds?.length) {
     addNews(tx, agent.tree.root, person.id, sent.mentionedIds);

@@ -1,8 +1,7 @@
 import { declineAtStop } from "@/lib/agent/asks";
-import { cancelSubtree } from "@/lib/agent/endings";
+import { cancelSubtree, stopChat } from "@/lib/agent/endings";
 import { checkResultSchema } from "@/lib/agent/result-schema";
 import { WEB_SEARCH, type Toolbox } from "@/lib/agent/tool";
-import { stopTurn } from "@/lib/agent/turns";
 import type { Limits } from "@/lib/domain/limits";
 import type { Actor, InputMode } from "@/lib/domain/message";
 import { Problem } from "@/lib/domain/problem";
@@ -44,15 +43,18 @@ export class ActivationManager {
     this.handles = new Handles(parts.store, parts.forest);
   }
 
-  /** Picks up everything that the last process left unfinished. */
-  async recover(): Promise<void> {
+  /** Picks up everything that the last process left unfinished, and passes each tree on. */
+  async recover(then: (tree: Tree) => void): Promise<void> {
     const { store, forest } = this.parts;
     const held = new Map<Tree, () => void>();
     for (const rootId of await readUnfinishedRoots(store.database)) {
       await forest.use(rootId, ({ tree }) => held.set(tree, forest.hold(tree)));
     }
     await this.supervisor.recover([...held.keys()]);
-    for (const release of held.values()) release();
+    for (const [tree, release] of held) {
+      then(tree);
+      release();
+    }
   }
 
   close(): Promise<void> {
@@ -110,7 +112,7 @@ export class ActivationManager {
     const message = `Stopped by ${person.name}.`;
     await this.parts.store.writer.commit((tx) => {
       if (!isChild(agent)) declineAtStop(tx, agent, person);
-      if (!isChild(agent)) stopTurn(tx, agent, { reason: "stopped", message });
+      if (!isChild(agent)) stopChat(tx, agent, { reason: "stopped", message });
       if (isChild(agent) || scope === "tree") cancelSubtree(tx, agent, message);
     });
     await this.supervisor.woundDown(agent);

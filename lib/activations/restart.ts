@@ -5,6 +5,7 @@ import type { InterruptedAttempt } from "@/lib/domain/session";
 import { hasEnded, pauseOf, waitsForPerson } from "@/lib/store/status";
 import type { Transaction } from "@/lib/store/transaction";
 import { isChild, isExternal, type Agent, type ChildAgent, type Tree } from "@/lib/store/tree";
+import { runningWorkflowsOf } from "@/lib/store/workflows";
 import { failStartedPrograms } from "./external/endings";
 import type { SubagentOperation } from "./subagent-operation";
 
@@ -30,7 +31,8 @@ export function recordInterruption(
     setPhase(tx, agent, "queued", cause === "crash" ? updatedAt : tx.now);
     if (!wasUnfinished) continue;
     if (!isChild(agent)) {
-      if (cause === "crash") countCrash(tx, agent);
+      const awaitedWorkflow = phase === "parked" && runningWorkflowsOf(agent).length > 0;
+      if (cause === "crash" && !awaitedWorkflow) countCrash(tx, agent);
     } else if (phase === "running" && !isExternal(agent)) {
       const attempt = { stopReason: "interrupted", cause, at: tx.now } as const;
       operationFor(agent).interrupted?.(tx, agent, attempt);

@@ -5,7 +5,7 @@ import { messageOf } from "@/lib/domain/problem";
 import type { Agent } from "@/lib/store/tree";
 import { standingAnswerTo } from "./asks";
 import type { ToolAnswer } from "./conversation";
-import type { Needs, Tool, Toolbox } from "./tool";
+import type { Detached, Needs, Tool, Toolbox } from "./tool";
 
 const OUTCOME_UNKNOWN =
   "Interrupted, outcome unknown: this call may or may not have taken effect, and was not run again. Check before you repeat it.";
@@ -15,6 +15,7 @@ const READ_ONLY =
 /** What is to happen to an unanswered call. */
 export type Clearance = { call: ToolCallPart } & (
   | { verdict: "run"; tool: Tool; args: Json; answer?: Answer }
+  | { verdict: "begin"; detached: Detached }
   | { verdict: "refuse"; refusal: ToolAnswer }
   | { verdict: "ask"; request: AskRequest }
   | { verdict: "wait" }
@@ -35,6 +36,9 @@ export function clearanceFor(agent: Agent, call: ToolCallPart, toolbox: Toolbox)
     const names = [...offered, toolbox.closing].map(({ name }) => name).join(", ");
     return refuse(`There is no tool named ${JSON.stringify(call.name)}. Your tools are: ${names}.`);
   }
+  const { detached } = tool;
+  const stage = detached?.stageOf(agent, call.id);
+  if (stage === "under-way") return { call, verdict: "wait" };
   const args = argumentsOf(call);
   if (args === undefined) return refuse("The arguments are not valid JSON.");
 
@@ -52,7 +56,10 @@ export function clearanceFor(agent: Agent, call: ToolCallPart, toolbox: Toolbox)
   const request = needs.ask?.kind === "approval" && mode === "automatic" ? undefined : needs.ask;
   const answer = asked?.answer ?? (request && standingAnswerTo(agent.tree, request));
   if (request && !answer) return { call, verdict: "ask", request };
-  if (!answer || answer.allow) return { call, verdict: "run", tool, args, answer };
+  if (!answer || answer.allow) {
+    if (detached && stage === "new") return { call, verdict: "begin", detached };
+    return { call, verdict: "run", tool, args, answer };
+  }
   const refused =
     (asked ?? request)!.kind === "question"
       ? "The person did not answer."

@@ -1,8 +1,11 @@
-import type { StopReason } from "@/lib/domain/session";
+import type { Pause, StopReason } from "@/lib/domain/session";
+import type { WorkflowStatus } from "@/lib/domain/workflows";
 import { hasEnded } from "@/lib/store/status";
 import type { Transaction } from "@/lib/store/transaction";
 import { isChild, type Agent, type ChildAgent } from "@/lib/store/tree";
+import { runningWorkflowsOf, unsettledChildrenOf, workflowOf } from "@/lib/store/workflows";
 import { setAsks } from "./asks";
+import { inlineAnswer } from "./long-output";
 import { addNews } from "./news";
 import { stopTurn } from "./turns";
 
@@ -24,10 +27,10 @@ export function abandon(
   tx.updateActivation(child, { stopReason, error });
   tx.updateSession(child, { haltedSeq: child.session.lastSeq });
   setAsks(tx, child, []);
+  const cause = stopReason === "cancelled" ? error : "Cancelled because its parent failed.";
+  cancelWorkflows(tx, child, cause);
   for (const owned of child.unsettledChildren) {
-    if (owned.activation.ownedBy !== "parent") continue;
-    const cause = stopReason === "cancelled" ? error : "Cancelled because its parent failed.";
-    abandon(tx, owned, "cancelled", cause);
+    if (owned.activation.ownedBy === "parent") abandon(tx, owned, "cancelled", cause);
   }
 }
 
@@ -47,5 +50,31 @@ export function fail(
 ): void {
   if (isChild(agent)) return abandon(tx, agent, stopReason, message);
   addNews(tx, agent, agent.id);
-  stopTurn(tx, agent, { reason: "error", message });
+  stopChat(tx, agent, { reason: "error", message });
+}
+
+/** Its background children go on, but its workflows are calls of the turn, and end with it. */
+export function stopChat(tx: Transaction, chat: Agent, stop: Pause): void {
+  stopTurn(tx, chat, stop);
+  cancelWorkflows(tx, chat, stop.message);
+}
+
+/** Stores its answer, and cancels the children that it leaves, so that no crash parts the two. */
+export function endWorkflow(
+  tx: Transaction,
+  agent: Agent,
+  callId: string,
+  status: Exclude<WorkflowStatus, "running">,
+  text: string,
+): void {
+  const workflow = workflowOf(agent, callId)!;
+  if (workflow.status !== "running") return;
+  tx.putWorkflow(agent, { ...workflow, status, answer: inlineAnswer(tx, agent, callId, text) });
+  const cause = status === "cancelled" ? text : "Cancelled because its workflow had ended.";
+  for (const child of unsettledChildrenOf(agent, callId)) abandon(tx, child, "cancelled", cause);
+}
+
+function cancelWorkflows(tx: Transaction, agent: Agent, why: string): void {
+  for (const { callId } of runningWorkflowsOf(agent))
+    endWorkflow(tx, agent, callId, "cancelled", why);
 }

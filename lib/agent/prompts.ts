@@ -10,6 +10,10 @@ const DELEGATING = `# Delegating
 - Give every child of one fan-out the same \`schema\`, so that their results can be compared field by field.
 - Give each a short \`label\`. People see it on the child's card.
 
+# Workflows
+
+If you have the \`workflow\` tool, use it in place of \`delegate\` when there are more than about ten parts, or when one stage's results decide the next stage's tasks. Its script does the bookkeeping, and you read only what it returns. You can read and answer nothing while it runs, so if it will take more than a minute or two and people are talking with you, \`delegate\` one child to run it and report.
+
 # Waiting for children
 
 When a child ends, for whatever reason, you get exactly one <agent_notice> with its whole result, and it wakes you. So never poll: do not call \`list_agents\` or \`agent_result\` to see whether a child is done. To wait, end your reply without a tool call.

@@ -40,11 +40,20 @@ interface Described {
   parameters(resultSchema: JsonObject | null): JsonObject;
 }
 
+/** Work that goes on beside its agent, which is parked meanwhile and so holds no slot. */
+export interface Detached {
+  /** A function of stored rows. The tool's `run` is called only once the work is `over`. */
+  stageOf(agent: Agent, callId: string): "new" | "under-way" | "over";
+  /** Stores the rows that set it going. The call is in row `seq`. */
+  begin(tx: Transaction, agent: Agent, callId: string, seq: number): void;
+}
+
 export interface Tool extends Described {
   /** Running the same call again after a crash does no harm: it reads, or is keyed by its id. */
   repeatable: boolean;
   /** Offered whatever a session's list says. */
   alwaysOffered?: true;
+  detached?: Detached;
   /** A function of the arguments and stored rows. What it throws refuses the call. */
   needs?(args: Json, agent: Agent): Needs;
   /** What it throws goes to the model as an error. */

@@ -1,6 +1,7 @@
 import type { Draft, SnapshotEvent, UpdateEvent } from "@/lib/domain/events";
 import { callsOf, type Message, type MessagePage } from "@/lib/domain/message";
 import type { Card, Session } from "@/lib/domain/session";
+import type { WorkflowCard } from "@/lib/domain/workflows";
 import { type Excerpt, type ExcerptPage, type History, withExcerptPage } from "./excerpt";
 import { type Family, NO_FAMILY, withCards, withProgress } from "./family";
 
@@ -15,6 +16,8 @@ export interface SessionState extends History {
   pending: Message[];
   draft: Draft | null;
   family: Family;
+  /** By the id of their call. */
+  workflows: ReadonlyMap<string, WorkflowCard>;
 }
 
 export interface OlderPage extends MessagePage {
@@ -36,6 +39,7 @@ export function initialState(session: Session): SessionState {
     pending: [],
     draft: null,
     family: NO_FAMILY,
+    workflows: new Map(),
   };
 }
 
@@ -94,6 +98,7 @@ function applySnapshot(state: SessionState, snapshot: SnapshotEvent): SessionSta
     pending: snapshot.pending,
     draft: snapshot.draft,
     family: withCards(NO_FAMILY, snapshot.cards, snapshot.sessionId),
+    workflows: byCall(snapshot.workflows),
   };
 }
 
@@ -117,7 +122,13 @@ function applyUpdate(state: SessionState, update: UpdateEvent): SessionState {
   }
   if (update.cards) after.family = withCards(after.family, update.cards, update.sessionId);
   if (update.progress) after.family = withProgress(after.family, update.progress);
+  if (update.workflows)
+    after.workflows = byCall([...state.workflows.values(), ...update.workflows]);
   return after;
+}
+
+function byCall(workflows: WorkflowCard[]): SessionState["workflows"] {
+  return new Map(workflows.map((workflow) => [workflow.callId, workflow]));
 }
 
 function withRevised(messages: Message[], revised: Message[]): Message[] {

@@ -1,5 +1,6 @@
 import type { Message, Notes, ToolCallPart, ToolResultPart } from "@/lib/domain/message";
 import { callsOf } from "@/lib/domain/message";
+import { WORKFLOW_TOOL } from "@/lib/domain/workflows";
 import type { Placement } from "./family";
 
 /** One thing that the transcript draws. Its fields keep their identity, so rows can be memoised. */
@@ -53,7 +54,8 @@ export function transcriptRows(
 
   const callRow = (call: ToolCallPart): Row => {
     const childId = childOfCall.get(call.id);
-    if (childId) return cardRow(childId);
+    // A workflow's children are drawn within its own card.
+    if (childId && call.name !== WORKFLOW_TOOL) return cardRow(childId);
     const answer = answers.get(call.id);
     // A chat has no result: if its agent makes this call, the summary follows as a reply.
     return isChild && call.name === "final_output" && answer?.isError === false

@@ -1,6 +1,7 @@
 import type { PresenceEvent, TypingEvent } from "./chats";
 import type { Message } from "./message";
 import type { Card, Progress, Session } from "./session";
+import type { WorkflowCard } from "./workflows";
 
 /** The model call in flight. It is never stored: the whole reply replaces it. */
 export interface Draft {
@@ -27,6 +28,8 @@ export interface SnapshotEvent {
   draft: Draft | null;
   /** Every descendant, and the session itself if it is a child, in order of creation. */
   cards: Card[];
+  /** The session's own, oldest first. */
+  workflows: WorkflowCard[];
 }
 
 /** All that changed since the event before. Applied as a whole, in the order of these fields. */
@@ -48,6 +51,8 @@ export interface UpdateEvent {
   /** New or replaced. */
   cards?: Card[];
   progress?: Progress[];
+  /** New or replaced. */
+  workflows?: WorkflowCard[];
 }
 
 /** The chat was deleted. The stream ends after it. */

@@ -93,6 +93,8 @@ export interface Notes {
   talk?: true;
   /** What a person brought with this. */
   attachments?: Attachment[];
+  /** A person asks for a call of `workflow` with these arguments. */
+  workflowCall?: string;
   /** Why a reply ends early. */
   cut?: "stopped" | "max-tokens" | "refusal";
   /** Skein wrote this on the model's behalf. */

@@ -39,8 +39,13 @@ import { askUser } from "@/lib/tools/ask-user";
 import { finalOutput } from "@/lib/tools/final-output";
 import { readOutputTool } from "@/lib/tools/read-output";
 import { summonTools } from "@/lib/tools/summon";
+import { workflowTool } from "@/lib/tools/workflow";
+import { requestedRuns } from "@/lib/workflows/requested-runs";
+import { WorkflowRunner } from "@/lib/workflows/runner";
+import type { Sandbox } from "@/lib/workflows/sandbox";
 import { Approvals } from "./approvals";
 import { ChatList } from "./chat-list";
+import { SavedWorkflows } from "./saved-workflows";
 import { Sessions } from "./sessions";
 import { Shares } from "./shares";
 import { Titles } from "./titles";
@@ -57,6 +62,8 @@ export interface EngineParts {
   /** Tools that can change while the engine runs. They are offered after the others. */
   toolSources?: ToolSource[];
   externalAgents?: ExternalAgent[];
+  /** Where scripts run. Without one, no agent is offered `workflow`. */
+  sandbox?: Sandbox;
   /** The bytes of an image part. */
   readImage?: (agent: Agent, file: string) => Promise<Uint8Array>;
   /** Has a model name each chat that was given no title. */
@@ -68,6 +75,7 @@ export interface Engine {
   chatList: ChatList;
   shares: Shares;
   approvals: Approvals;
+  savedWorkflows: SavedWorkflows;
   manager: ActivationManager;
   forest: Forest;
   reading: Reading;
@@ -80,7 +88,7 @@ export interface Engine {
 
 /** Puts the engine together, and resolves once it has picked up all unfinished work. */
 export async function startEngine(parts: EngineParts): Promise<Engine> {
-  const { store, clock, newId, models, limits, log, externalAgents = [] } = parts;
+  const { store, clock, newId, models, limits, log, sandbox, externalAgents = [] } = parts;
   const runtimes = new RuntimeRegistry(clock);
   const slots = new Slots(limits);
   const forest = new Forest(store, (tree) => {
@@ -114,6 +122,7 @@ export async function startEngine(parts: EngineParts): Promise<Engine> {
     haltedCalls(toolbox),
     toolExecution(toolbox, (agent) => runtimes.of(agent.id)),
     inbox,
+    requestedRuns,
     resumption,
     stepLimit(limits.maxSteps),
     budgetLimit(limits),
@@ -141,13 +150,15 @@ export async function startEngine(parts: EngineParts): Promise<Engine> {
       foreground: foregroundSubagents,
     },
   });
+  const workflows = sandbox && new WorkflowRunner({ store, forest, manager, sandbox, clock, log });
   toolbox.add(
     ...summonTools(manager, externalAgents),
+    ...(workflows ? [workflowTool] : []),
     askUser,
     readOutputTool(store.database),
     ...(parts.tools ?? []),
   );
-  await manager.recover();
+  await manager.recover((tree) => workflows?.pickUp(tree));
 
   const sessions = new Sessions({
     store,
@@ -172,10 +183,19 @@ export async function startEngine(parts: EngineParts): Promise<Engine> {
     reading,
     streams,
     approvals: new Approvals(forest, store.writer, new Audit(store.database, clock)),
+    savedWorkflows: new SavedWorkflows({
+      database: store.database,
+      forest,
+      manager,
+      sessions,
+      models,
+      clock,
+      newId,
+    }),
     inUse: () => ({ slots: slots.claims, runtimes: runtimes.size }),
     async close() {
       try {
-        await Promise.all([manager.close(), titles?.close()]);
+        await Promise.all([workflows?.close(), manager.close(), titles?.close()]);
       } finally {
         hub.close();
         feed.close();

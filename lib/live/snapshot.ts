@@ -25,5 +25,6 @@ export function snapshotOf(
       .filter(isChild)
       .filter((child) => projection.hasCard(child))
       .map((child) => projection.card(child)),
+    workflows: agent.workflows.map((row) => projection.workflow(row)),
   };
 }

@@ -18,6 +18,7 @@ export class Updates {
   private sessionJson: string;
   private chat: SessionRow;
   private inbox: InputRow[];
+  private workflows: Agent["workflows"];
   private resultSeq: number | null;
   private draft: Draft | null;
   private draftSource: Agent["draft"];
@@ -29,6 +30,7 @@ export class Updates {
     this.sessionJson = JSON.stringify(projection.session(agent));
     this.chat = agent.tree.root.session;
     this.inbox = [...agent.inbox];
+    this.workflows = agent.workflows;
     this.resultSeq = agent.activation?.resultSeq ?? null;
     this.draft = projection.draft(agent);
     this.draftSource = agent.draft;
@@ -56,6 +58,7 @@ export class Updates {
       ...this.takeDraft(),
       ...this.takeCards(),
       ...(withProgress && this.takeProgress()),
+      ...this.takeWorkflows(),
     };
     if (Object.keys(fields).length === 0) return undefined;
     return { type: "update", sessionId: this.agent.id, ...fields };
@@ -128,6 +131,13 @@ export class Updates {
     for (const child of this.changedCards) this.streamingCards.delete(child);
     this.changedCards.clear();
     return cards.length > 0 ? { cards } : {};
+  }
+
+  private takeWorkflows(): Fields {
+    const changed = this.agent.workflows.filter((row, at) => row !== this.workflows[at]);
+    this.workflows = this.agent.workflows;
+    if (changed.length === 0) return {};
+    return { workflows: changed.map((row) => this.projection.workflow(row)) };
   }
 
   private takeProgress(): Fields {

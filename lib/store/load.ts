@@ -15,6 +15,7 @@ import {
   type MessageRow,
   type SessionRow,
 } from "./schema/trees";
+import { workflows, type WorkflowRow } from "./schema/workflows";
 import { Agent, Tree } from "./tree";
 
 /** Rebuilds the cache of the tree that holds a session, without its conversations. */
@@ -24,44 +25,50 @@ export async function loadTree(db: Database, sessionId: string): Promise<Tree | 
   );
   if (!found) return undefined;
   const { rootId } = found;
-  const [sessionRows, entries, activationRows, inputs, citedRows, hashes] = await answerTo(
-    Promise.all([
-      unpacked(db.select(packed(sessions)).from(sessions).where(eq(sessions.rootId, rootId))),
-      unpacked(
+  const [sessionRows, entries, activationRows, inputs, citedRows, hashes, workflowRows] =
+    await answerTo(
+      Promise.all([
+        unpacked(db.select(packed(sessions)).from(sessions).where(eq(sessions.rootId, rootId))),
+        unpacked(
+          db
+            .select(packed(catalog))
+            .from(catalog)
+            .where(eq(catalog.rootId, rootId))
+            .orderBy(catalog.position),
+        ),
+        unpacked(
+          db
+            .select(packed(activations))
+            .from(activations)
+            .where(eq(activations.rootId, rootId))
+            .orderBy(activations.number),
+        ),
         db
-          .select(packed(catalog))
-          .from(catalog)
-          .where(eq(catalog.rootId, rootId))
-          .orderBy(catalog.position),
-      ),
-      unpacked(
+          .select()
+          .from(inbox)
+          .where(and(eq(inbox.rootId, rootId), isNotNull(inbox.message)))
+          .orderBy(inbox.position),
+        unpacked(
+          db
+            .select(packed(messages))
+            .from(activations)
+            .innerJoin(
+              messages,
+              and(
+                eq(messages.sessionId, activations.childId),
+                sql`${messages.seq} in (${activations.textSeq}, ${activations.resultSeq})`,
+              ),
+            )
+            .where(eq(activations.rootId, rootId)),
+        ),
+        db.select({ hash: profiles.hash }).from(profiles).where(eq(profiles.rootId, rootId)),
         db
-          .select(packed(activations))
-          .from(activations)
-          .where(eq(activations.rootId, rootId))
-          .orderBy(activations.number),
-      ),
-      db
-        .select()
-        .from(inbox)
-        .where(and(eq(inbox.rootId, rootId), isNotNull(inbox.message)))
-        .orderBy(inbox.position),
-      unpacked(
-        db
-          .select(packed(messages))
-          .from(activations)
-          .innerJoin(
-            messages,
-            and(
-              eq(messages.sessionId, activations.childId),
-              sql`${messages.seq} in (${activations.textSeq}, ${activations.resultSeq})`,
-            ),
-          )
-          .where(eq(activations.rootId, rootId)),
-      ),
-      db.select({ hash: profiles.hash }).from(profiles).where(eq(profiles.rootId, rootId)),
-    ]),
-  );
+          .select()
+          .from(workflows)
+          .where(eq(workflows.rootId, rootId))
+          .orderBy(sql`rowid`),
+      ]),
+    );
 
   const unlisted = activationRows.flatMap(({ external }) => external?.entry ?? []);
   const tree = treeFrom({
@@ -70,6 +77,7 @@ export async function loadTree(db: Database, sessionId: string): Promise<Tree | 
     activationRows,
     inputs: inputs as InputRow[],
     citedRows,
+    workflowRows,
   });
   for (const { hash } of hashes) tree.storedProfiles.add(hash);
   return withDeliveredReports(db, tree);
@@ -82,6 +90,7 @@ interface TreeRows {
   activationRows: ActivationRow[];
   inputs: InputRow[];
   citedRows: MessageRow[];
+  workflowRows: WorkflowRow[];
 }
 
 export function treeFrom(rows: TreeRows): Tree {
@@ -95,6 +104,9 @@ export function treeFrom(rows: TreeRows): Tree {
   for (const row of activationRows) agent(row.childId).setActivation(row);
   for (const row of inputs) agent(row.sessionId).inbox.push(row);
   for (const row of citedRows) agent(row.sessionId).citedRows.push(row);
+  for (const row of rows.workflowRows) {
+    agent(row.sessionId).workflows = [...agent(row.sessionId).workflows, row];
+  }
   return tree;
 }
 

@@ -49,6 +49,7 @@ function copiesOf(shared: Agent, at: number): Copy[] {
       .toSorted((a, b) => a.number - b.number)
       .map((activation) => ({ activation: withClockStopped(activation, at) })),
     ...kept.flatMap((agent) => agent.inbox.map((input) => ({ input }))),
+    ...kept.flatMap((agent) => agent.workflows.map((workflow) => ({ workflow }))),
   ];
 }
 
@@ -84,6 +85,7 @@ export async function loadFrozenTree(db: Database, shareId: string): Promise<Tre
     entries: copies.flatMap(({ entry }) => entry ?? []),
     activationRows: copies.flatMap(({ activation }) => activation ?? []),
     inputs: copies.flatMap(({ input }) => input ?? []),
+    workflowRows: copies.flatMap(({ workflow }) => workflow ?? []),
     citedRows,
   });
   return withDeliveredReports(db, tree);

@@ -3,6 +3,7 @@ import type { Statement } from "./connection";
 import { outputs } from "./schema/files";
 import { activations, catalog, inbox, messages, profiles, sessions } from "./schema/trees";
 import { dailyUsage } from "./schema/usage";
+import { workflows } from "./schema/workflows";
 
 // The catalog and the messages have no update: they are written once.
 export const insertSession = bulkInsert(sessions);
@@ -12,6 +13,7 @@ export const insertMessage = bulkInsert(messages);
 export const insertInput = bulkInsert(inbox);
 export const insertOutput = bulkInsert(outputs);
 export const insertProfile = bulkInsert(profiles);
+export const insertWorkflow = bulkInsert(workflows);
 export const addDailyUsage = bulkAdd(dailyUsage);
 
 export const updateSession = bulkUpdate(sessions, [
@@ -65,6 +67,8 @@ export const updateActivation = bulkUpdate(activations, [
   "settledAt",
 ]);
 
+export const updateWorkflow = bulkUpdate(workflows, ["status", "progress", "answer"]);
+
 export const updateInput = bulkUpdate(inbox, ["message"]);
 
 /** The fields that an update stores. */
@@ -76,9 +80,10 @@ export function deleteTree(rootId: string): Statement[] {
   return [
     `delete from messages where ${inTree}`,
     `delete from outputs where ${inTree}`,
+    `delete from journal where ${inTree}`,
     `delete from inbox where ${inTree}`,
     "delete from frozen_rows where share_id in (select id from shares where root_id = ?)",
-    ...["marks", "shares", "profiles", "activations", "catalog", "sessions"].map(
+    ...["marks", "shares", "profiles", "workflows", "activations", "catalog", "sessions"].map(
       (table) => `delete from ${table} where root_id = ?`,
     ),
   ].map((sql) => ({ sql, args: [rootId] }));

@@ -1,6 +1,7 @@
 import type { Pause, Status } from "@/lib/domain/session";
 import type { AskRecord, SessionRow } from "./schema/trees";
 import { isChild, type Agent, type ChildAgent, type Tree } from "./tree";
+import { awaitsOnlyChildren, runningWorkflowsOf } from "./workflows";
 
 const HELD: Pause = {
   reason: "stopped",
@@ -71,6 +72,8 @@ function isAtWork(agent: Agent): boolean {
   if (phase === "idle" || pauseOf(agent) || waitsForPerson(agent)) return false;
   if (phase !== "parked" || agent.tree.root.session.openAsks === 0) return true;
   // If it only waits for its children, then they say whether work goes on.
+  const workflows = runningWorkflowsOf(agent);
+  if (workflows.length > 0) return !workflows.every((one) => awaitsOnlyChildren(agent, one));
   const hasInput = asks.length > 0 || agent.inbox.some(({ mode }) => mode === "steer");
   const waits = isChild(agent)
     ? ownsUnsettledChildren(agent)

@@ -12,6 +12,7 @@ import type {
   SessionSettings,
   StepRecord,
 } from "./schema/trees";
+import type { WorkflowRow } from "./schema/workflows";
 import * as statements from "./statements";
 import { Agent, Tree, type ChildAgent } from "./tree";
 
@@ -159,6 +160,20 @@ export class Transaction {
       write(batch) {
         for (const input of inputs) batch.add(statements.updateInput, { ...input, message: null });
       },
+    });
+  }
+
+  /** Adds the workflow, or replaces the one of the same call. */
+  putWorkflow(agent: Agent, row: WorkflowRow): void {
+    const before = agent.workflows;
+    const at = before.findLastIndex(({ callId }) => callId === row.callId);
+    const after = at < 0 ? [...before, row] : before.with(at, row);
+    const statement = at < 0 ? statements.insertWorkflow : statements.updateWorkflow;
+    this.record({
+      agent,
+      apply: () => (agent.workflows = after),
+      undo: () => (agent.workflows = before),
+      write: (batch) => batch.add(statement, row),
     });
   }
 

@@ -9,6 +9,7 @@ import type {
   MessageRow,
   SessionRow,
 } from "./schema/trees";
+import type { WorkflowRow } from "./schema/workflows";
 
 /** One session's cached rows. Only a Transaction changes them. */
 export class Agent {
@@ -27,6 +28,8 @@ export class Agent {
   readonly unsettledChildren = new Set<ChildAgent>();
   /** Those of them whose notice will wake this agent. */
   readonly awaitedChildren = new Set<ChildAgent>();
+  /** Oldest first. The list is replaced whenever one changes. */
+  workflows: readonly WorkflowRow[] = [];
   /** The model call in flight, which will become row `seq`: the one thing that no row holds. */
   draft: (Draft & { seq: number }) | null = null;
 

@@ -79,7 +79,15 @@ export function card(id: string, changes: Partial<Card> = {}): Card {
 }
 
 export function snapshot(fields: Partial<SnapshotEvent> = {}): SnapshotEvent {
-  const empty = { ancestors: [], messages: [], next: null, pending: [], draft: null, cards: [] };
+  const empty = {
+    ancestors: [],
+    messages: [],
+    next: null,
+    pending: [],
+    draft: null,
+    cards: [],
+    workflows: [],
+  };
   return { type: "snapshot", sessionId: "chat", now: 0, session: chat, ...empty, ...fields };
 }
 

@@ -4,6 +4,7 @@ import { addUsage, NO_USAGE } from "@/lib/domain/usage";
 import type { ActivationRow } from "@/lib/store/schema/trees";
 import type { StoredRows } from "./database";
 import type { People } from "./people";
+import { auditWorkflows } from "./workflows";
 import type { World } from "./world";
 
 /** Compares what is stored, once everything is at rest, with what was promised on the way. */
@@ -20,6 +21,8 @@ export function audit(world: World, people: People, rows: StoredRows) {
     const calls = conversationOf(childId).flatMap((row) => callsOf(row.parts));
     return JSON.parse(calls.find((call) => call.id === resultCallId)?.arguments ?? "null");
   };
+
+  auditWorkflows(world, rows, resultOf);
 
   for (const activation of rows.activations) {
     const { id, childId, parentId, delivery, stopReason, settledAt } = activation;

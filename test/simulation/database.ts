@@ -6,6 +6,7 @@ import { rowsOf } from "@/lib/host/node/database";
 import type { Connection } from "@/lib/store/connection";
 import * as tables from "@/lib/store/schema/trees";
 import { dailyUsage } from "@/lib/store/schema/usage";
+import { journal, workflows } from "@/lib/store/schema/workflows";
 import type { Process, World } from "./world";
 
 const client = createClient({ url: ":memory:" });
@@ -16,7 +17,9 @@ const NEVER = new Promise<never>(() => {});
 
 export async function emptyDatabase() {
   const names = ["owner", "sessions", "catalog", "activations", "messages", "inbox", "profiles"];
-  await client.batch([...names, "daily_usage"].map((name) => `delete from ${name}`));
+  await client.batch(
+    [...names, "daily_usage", "workflows", "journal"].map((name) => `delete from ${name}`),
+  );
 }
 
 export const readSessions = () => db.select().from(tables.sessions);
@@ -29,6 +32,8 @@ export async function readAllRows() {
     activations: await db.select().from(tables.activations),
     messages: await db.select().from(tables.messages).orderBy(tables.messages.seq),
     dailyUsage: await db.select().from(dailyUsage),
+    workflows: await db.select().from(workflows),
+    journal: await db.select().from(journal).orderBy(journal.position),
     inbox: await db.select().from(tables.inbox),
   };
 }

@@ -5,6 +5,7 @@ import { callsOf, textOf } from "@/lib/domain/message";
 import { ModelError } from "@/lib/models/model";
 import type { ModelReply, ModelRequest, Models } from "@/lib/models/model";
 import type { MessageRow } from "@/lib/store/schema/trees";
+import { randomWorkflow } from "./workflows";
 import type { Process, World } from "./world";
 
 export const SCORE_SCHEMA = {
@@ -31,6 +32,7 @@ export function randomModel(world: World, process: Process): Models {
     const someone = () => world.relativeOf(sessionId);
     const someCall = random.weighted.bind(null, [
       [isChild ? 4 : 8, () => call("delegate", world.randomDelegation())],
+      [2, () => call("workflow", randomWorkflow(world))],
       [3, () => call("send_message", { to: someone(), text: world.newText() })],
       [1, () => call("send_message", { to: "parent", text: world.newText() })],
       [1, () => call("cancel_agent", { id: someone() })],

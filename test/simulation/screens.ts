@@ -27,13 +27,13 @@ async function open(process: Process, sessionId: string) {
 }
 
 function shownOn({ state }: Screen) {
-  const { session, messages, pending, draft, family } = state;
+  const { session, messages, pending, draft, family, workflows } = state;
   const cards = [...family.cards.values()].map((card) => {
     const { activity, tail } = family.progress.get(card.id)!;
     return { ...card, activity, tail };
   });
   // A snapshot has only the newest page.
-  return { session, messages: messages.slice(-100), pending, draft, cards };
+  return { session, messages: messages.slice(-100), pending, draft, cards, workflows };
 }
 
 /** A page that has followed the events must show just what a page that opens now would show. */

@@ -67,6 +67,7 @@ async function live(world: World, people: People) {
   const left = {
     ...process.engine!.inUse(),
     resources: process.openResources,
+    scripts: process.scripts.size,
     timers: time.timersLeft,
     calls: [...people.waiting.values()].filter((callee) => callee === process).length,
   };

@@ -26,6 +26,8 @@ const EVENTS = [
   "second tab",
   "talk in a conversation",
   "nested child",
+  "replayed workflow",
+  ...["completed", "failed", "cancelled"].map((status) => `workflow: ${status}`),
   "foreground child",
   "background child",
   "delivery to the parent",

@@ -3,11 +3,13 @@ import type { Clock } from "@/lib/domain/clock";
 import { DEFAULT_LIMITS } from "@/lib/domain/limits";
 import { startEngine, type Engine } from "@/lib/host/engine";
 import { openStore } from "@/lib/store/store";
+import type { Interpreter } from "@/lib/workflows/interpreter";
 import { faultyConnection, isInjected, readSessions } from "./database";
 import { launchTool, randomModel, SCORE_SCHEMA } from "./model";
 import { seeded, type Random } from "./random";
 import { Time } from "./time";
 import { Witness } from "./witness";
+import { threadSandbox } from "./workflows";
 
 /** One life of the server. */
 export interface Process {
@@ -17,6 +19,7 @@ export interface Process {
   engine?: Engine;
   atWork: string[];
   openResources: number;
+  scripts: Set<Interpreter>;
 }
 
 /** Each seed gets its own mix, so that some runs are calm enough to grow deep trees. */
@@ -67,7 +70,7 @@ export class World {
   }
 
   async boot() {
-    const life = { dead: false, atWork: [], openResources: 0 };
+    const life = { dead: false, atWork: [], openResources: 0, scripts: new Set<Interpreter>() };
     const process: Process = Object.assign(life, { clock: this.time.clockOf(life) });
     this.process = process;
     const { clock } = process;
@@ -88,6 +91,7 @@ export class World {
         models: randomModel(this, process),
         limits: this.plan.limits,
         tools: [launchTool(this, process)],
+        sandbox: threadSandbox(this, process),
         log: (event, fields) => {
           if (event !== "storage.failed") this.violation(`${event} ${JSON.stringify(fields)}`);
         },
@@ -104,6 +108,8 @@ export class World {
     this.process.dead = true;
     this.process.engine = undefined;
     this.time.dropTimersOf(this.process);
+    for (const script of this.process.scripts) script.dispose();
+    this.process.scripts.clear();
     this.time.clockOf({ dead: false }).after(this.random.int(1, 30), () => void this.boot());
   }
 

@@ -42,6 +42,14 @@ export function toolExecution(toolbox: Toolbox, runtimeOf: (agent: Agent) => Run
     return false;
   }
 
+  function beginAll(tx: Transaction, agent: Agent, seq: number, clearances: Clearance[]): void {
+    if (seq <= agent.session.haltedSeq) return;
+    for (const clearance of clearances) {
+      if (clearance.verdict === "begin")
+        clearance.detached.begin(tx, agent, clearance.call.id, seq);
+    }
+  }
+
   async function runAll(step: Step, clearances: Clearance[]): Promise<void> {
     const { agent } = step;
     if (!(await begin(step, clearances))) return;
@@ -102,6 +110,9 @@ export function toolExecution(toolbox: Toolbox, runtimeOf: (agent: Agent) => Run
         return (step) => step.commit((tx) => concludeAll(tx, agent, open));
       if (clearances.some(({ verdict }) => verdict === "ask")) {
         return (step) => step.commit((tx) => askAll(tx, agent, clearances));
+      }
+      if (clearances.some(({ verdict }) => verdict === "begin")) {
+        return (step) => step.commit((tx) => beginAll(tx, agent, open.seq, clearances));
       }
       if (clearances.every(({ verdict }) => verdict === "wait")) return "park";
       return (step) => runAll(step, clearances);

@@ -19,6 +19,7 @@ import { loadPriceList } from "./price-list";
 import type { Settings } from "./settings";
 import { createTransport } from "./transport";
 import { openWeb, type Web } from "./web/open";
+import { workerSandbox } from "./workflow-sandbox";
 import { openWorkspaces } from "./workspace/open";
 
 const CHECKPOINT = { sql: "pragma wal_checkpoint(truncate)", args: [] };
@@ -90,6 +91,7 @@ export async function openCore(settings: Settings, root: string): Promise<Core> 
     tools: [...tools, web.fetch],
     toolSources: [web.search, web.mcp],
     externalAgents: openExternalAgents(settings, root, workspaces),
+    sandbox: workerSandbox(root),
     readImage: (agent, file) => workspaces.of(agent.tree).readKept(file),
   });
   const files = new Files(engine, workspaces, database);

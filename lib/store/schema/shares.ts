@@ -1,6 +1,7 @@
 import { index, integer, primaryKey, sqliteTable, text } from "drizzle-orm/sqlite-core";
 import type { Audience, Detail } from "@/lib/domain/shares";
 import type { ActivationRow, CatalogRow, InputRow, SessionRow } from "./trees";
+import type { WorkflowRow } from "./workflows";
 
 /** A file that a link serves. A frozen link has a copy, which the workspace keeps. */
 export interface SharedFile {
@@ -33,6 +34,7 @@ export interface Copy {
   entry?: CatalogRow;
   activation?: ActivationRow;
   input?: InputRow;
+  workflow?: WorkflowRow;
 }
 
 /** What a frozen link shows. */

@@ -1,0 +1,18 @@
+import type { ReactNode } from "react";
+import { CONTROL } from "@/components/ui/field";
+import type { Json } from "@/lib/domain/json";
+
+export function ArgumentsField({ args }: { args: Json | undefined }): ReactNode {
+  return (
+    <label className="flex flex-col gap-1.5 font-medium">
+      Arguments, as JSON
+      <textarea
+        name="args"
+        rows={6}
+        spellCheck={false}
+        defaultValue={JSON.stringify(args ?? {}, null, 2)}
+        className={`${CONTROL} h-auto py-2 font-mono text-xs/5 font-normal`}
+      />
+    </label>
+  );
+}

@@ -1,0 +1,112 @@
+"use client";
+
+import { Code, Play, Trash2, Workflow } from "lucide-react";
+import { useRouter } from "next/navigation";
+import { type ReactNode, useState } from "react";
+import { List, Row } from "@/components/settings/list";
+import { PageHeader } from "@/components/shell/page-header";
+import { useWorkspace } from "@/components/shell/workspace";
+import { Button, IconButton } from "@/components/ui/button";
+import { Refusal } from "@/components/ui/callout";
+import { Disclosure, Verbatim } from "@/components/ui/disclosure";
+import { EmptyState } from "@/components/ui/empty-state";
+import { Form } from "@/components/ui/form";
+import { Confirm } from "@/components/ui/popups";
+import { sessionHref } from "@/lib/client/addresses";
+import { formatTime } from "@/lib/client/format";
+import { useRemoveWorkflow, useRunWorkflow, useSavedWorkflows } from "@/lib/client/workflows";
+import type { SavedWorkflow } from "@/lib/domain/workflows";
+import { ArgumentsField } from "./arguments-field";
+
+export function SavedWorkflows(): ReactNode {
+  const workflows = useSavedWorkflows();
+  return (
+    <>
+      <PageHeader>
+        <h1 className="font-medium">Workflows</h1>
+      </PageHeader>
+      <div className="min-h-0 flex-1 overflow-y-auto">
+        <div className="column flex min-h-full flex-col gap-3 py-5">
+          {workflows.data?.length === 0 ? (
+            <EmptyState
+              icon={Workflow}
+              heading="h2"
+              title="No saved workflows"
+              text="Ask an agent to run a workflow for a job with many parts. Save it from its card, and anyone can run it again here."
+            />
+          ) : (
+            <List label="Saved workflows" query={workflows}>
+              {(workflow) => <Saved key={workflow.id} {...workflow} />}
+            </List>
+          )}
+        </div>
+      </div>
+    </>
+  );
+}
+
+function Saved(workflow: SavedWorkflow): ReactNode {
+  const { id, name, script, creatorId, createdAt } = workflow;
+  const { principal, canWrite, canManage } = useWorkspace();
+  const [isOpen, setOpen] = useState(false);
+  const [removing, setRemoving] = useState(false);
+  const remove = useRemoveWorkflow(id);
+  const below = (
+    <div>
+      <Disclosure icon={<Code />} summary="Script">
+        <Verbatim caption="JavaScript" text={script} />
+      </Disclosure>
+      {isOpen && <RunForm {...workflow} />}
+    </div>
+  );
+  return (
+    <Row title={name} facts={`Saved ${formatTime(createdAt)}`} below={below}>
+      {canWrite && (
+        <Button
+          size="small"
+          aria-label={`Run ${name}`}
+          aria-expanded={isOpen}
+          onClick={() => setOpen(!isOpen)}
+        >
+          <Play />
+          Run
+        </Button>
+      )}
+      {(canManage || (canWrite && creatorId === principal.id)) && (
+        <IconButton icon={Trash2} label={`Delete ${name}`} onClick={() => setRemoving(true)} />
+      )}
+      {removing && (
+        <Confirm
+          title="Delete this workflow?"
+          text={`“${name}” leaves the team's list. Chats that ran it keep their copy.`}
+          verb="Delete"
+          action={remove}
+          onClose={() => setRemoving(false)}
+        />
+      )}
+    </Row>
+  );
+}
+
+function RunForm({ id, args }: SavedWorkflow): ReactNode {
+  const router = useRouter();
+  const run = useRunWorkflow(id);
+  const submit = (fields: object): void =>
+    run.mutate(fields as { args: string }, {
+      onSuccess: ({ sessionId }) => router.push(sessionHref(sessionId)),
+    });
+  return (
+    <Form className="flex flex-col gap-3 py-1" onSubmit={submit}>
+      <ArgumentsField args={args} />
+      <Refusal error={run.error} />
+      <Button
+        type="submit"
+        variant="primary"
+        className="self-end"
+        disabled={run.isPending || run.isSuccess}
+      >
+        Run in a new chat
+      </Button>
+    </Form>
+  );
+}

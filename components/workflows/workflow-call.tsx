@@ -1,0 +1,15 @@
+import dynamic from "next/dynamic";
+import type { ComponentProps, ReactNode } from "react";
+import { ToolCall } from "@/components/chat/tool-call";
+import { Skeleton } from "@/components/ui/skeleton";
+import { useLive } from "@/lib/client/use-live";
+
+const WorkflowCard = dynamic(async () => (await import("./workflow-card")).WorkflowCard, {
+  loading: () => <Skeleton label="Loading the workflow" bars={["my-1 h-24"]} />,
+});
+
+/** A call that was refused, or that a fork inherited, has no workflow behind it. */
+export function WorkflowCall(props: ComponentProps<typeof ToolCall>): ReactNode {
+  const hasBegun = useLive((state) => state.workflows.has(props.call.id));
+  return hasBegun ? <WorkflowCard {...props} /> : <ToolCall {...props} />;
+}

@@ -1,0 +1,125 @@
+import { Bookmark, Code, CornerDownRight, ScrollText } from "lucide-react";
+import dynamic from "next/dynamic";
+import type { ReactNode } from "react";
+import { OutputButton } from "@/components/files/output-button";
+import { useWorkspace } from "@/components/shell/workspace";
+import { Button } from "@/components/ui/button";
+import { Disclosure, Verbatim } from "@/components/ui/disclosure";
+import { Panel, usePopup } from "@/components/ui/popups";
+import { StatusIcon, StatusWord } from "@/components/ui/status";
+import { indented } from "@/lib/client/json-text";
+import type { Row } from "@/lib/client/transcript";
+import { useLive } from "@/lib/client/use-live";
+import { argumentsOf } from "@/lib/domain/message";
+import type { Status } from "@/lib/domain/session";
+import { countOf } from "@/lib/domain/text";
+import type { WorkflowCall } from "@/lib/domain/workflow-requests";
+import { openCallsIn, type WorkflowCard as Workflow } from "@/lib/domain/workflows";
+import { Phases, ProgressBar } from "./progress";
+import { WorkflowChildren } from "./workflow-children";
+
+const SaveForm = dynamic(async () => (await import("./save-form")).SaveForm, { ssr: false });
+
+type Props = Pick<Extract<Row, { kind: "call" }>, "call" | "answer" | "notes">;
+
+/** A call of `workflow`, live. A link that withholds arguments leaves it no script and no result. */
+export function WorkflowCard({ call, answer, notes }: Props): ReactNode {
+  const { canWrite } = useWorkspace();
+  const workflow = useLive((state) => state.workflows.get(call.id)!);
+  const status = useStatus(workflow);
+  const { script, args } = (argumentsOf(call) ?? {}) as Partial<WorkflowCall>;
+
+  return (
+    <article
+      data-testid="workflow-card"
+      data-status={status}
+      aria-label="Workflow"
+      className="my-1 rounded-xl border bg-raised px-3 py-1.5 shadow-card"
+    >
+      <div className="flex min-h-7 items-center gap-2">
+        <StatusIcon status={status} />
+        <span className="font-semibold">Workflow</span>
+        <StatusWord status={status} />
+        {canWrite && script && <Save script={script} args={args} />}
+      </div>
+      <div className="flex flex-col gap-2 py-1.5 empty:hidden">
+        {workflow.calls > 0 && <ProgressBar tally={workflow} />}
+        <Phases workflow={workflow} status={status} />
+        {workflow.error && (
+          <p
+            className={`line-clamp-6 whitespace-pre-wrap wrap-anywhere ${status === "failed" ? "text-bad" : "text-muted"}`}
+          >
+            {workflow.error}
+          </p>
+        )}
+      </div>
+      <Log workflow={workflow} />
+      <WorkflowChildren callId={call.id} />
+      {script && (
+        <Disclosure icon={<Code />} summary="Script">
+          <Verbatim caption="Script" text={script} />
+          {args && <Verbatim caption="Arguments" text={JSON.stringify(args, null, 2)} />}
+        </Disclosure>
+      )}
+      {answer?.text && !answer.isError && (
+        <Disclosure icon={<CornerDownRight />} summary="Result">
+          <Verbatim caption="What the agent was given" text={indented(answer.text)} />
+          {notes?.output && <OutputButton call={call} chars={notes.output.chars} />}
+        </Disclosure>
+      )}
+    </article>
+  );
+}
+
+/** A script that waits only for children who cannot go on is not running. */
+function useStatus(workflow: Workflow): Status {
+  const cards = useLive((state) => (workflow.status === "running" ? state.family.cards : null));
+  if (!cards) return workflow.status;
+  const held = [...cards.values()].filter(
+    ({ callId, delivery, status }) =>
+      callId === workflow.callId &&
+      delivery === "caller" &&
+      (status === "paused" || status === "waiting"),
+  );
+  return held[0] && held.length >= openCallsIn(workflow) ? held[0].status : "running";
+}
+
+function Log({ workflow: { log, logged, status } }: { workflow: Workflow }): ReactNode {
+  if (log.length === 0) return null;
+  const newest = status === "running" && (
+    <p className="ms-6 mb-1 truncate font-mono text-xs text-soft">{log.at(-1)}</p>
+  );
+  const caption = logged > log.length ? `The last ${log.length} lines` : "Oldest first";
+  return (
+    <Disclosure
+      icon={<ScrollText />}
+      summary={`Log · ${countOf(logged, "line")}`}
+      whileClosed={newest}
+    >
+      <Verbatim caption={caption} text={log.join("\n")} />
+    </Disclosure>
+  );
+}
+
+function Save(call: WorkflowCall): ReactNode {
+  const [trigger, panel] = usePopup("dialog");
+  return (
+    <>
+      <Button
+        variant="ghost"
+        size="small"
+        aria-label="Save workflow"
+        className="ms-auto -me-1.5"
+        {...trigger}
+      >
+        <Bookmark />
+        Save
+      </Button>
+      {panel && (
+        <Panel label="Save workflow" {...panel}>
+          <SaveForm {...call} />
+        </Panel>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,23 @@
+import { sleep, type Clock } from "@/lib/domain/clock";
+import type { Log } from "@/lib/domain/log";
+import { StorageError } from "@/lib/store/connection";
+
+const FIRST_RETRY_MS = 100;
+const LONGEST_RETRY_MS = 5_000;
+
+/** For work with nobody waiting to be told of a full disk: it waits for that to clear. */
+export async function outlastStorageFaults<Result>(
+  { clock, log }: { clock: Clock; log: Log },
+  signal: AbortSignal,
+  work: () => Promise<Result>,
+): Promise<Result> {
+  for (let waitMs = FIRST_RETRY_MS; ; waitMs *= 2) {
+    try {
+      return await work();
+    } catch (error) {
+      if (!(error instanceof StorageError) || signal.aborted) throw error;
+      if (waitMs === FIRST_RETRY_MS) log("storage.failed", { error: error.message });
+      await sleep(clock, Math.min(waitMs, LONGEST_RETRY_MS), signal);
+    }
+  }
+}

@@ -1,0 +1,62 @@
+import type { Json } from "./json";
+
+export const WORKFLOW_TOOL = "workflow";
+
+/** docs/limits.md says what happens at each. */
+export const MAX_SCRIPT_CHARS = 50_000;
+export const MAX_SCRIPT_STEPS = 100_000_000;
+export const MAX_SCRIPT_MEGABYTES = 64;
+export const MAX_SCRIPTS_IN_MEMORY = 8;
+export const MAX_AGENT_CALLS = 10_000;
+export const MAX_AGENT_CALLS_CHARS = 20_000_000;
+export const MAX_PHASES = 50;
+export const MAX_PHASE_CHARS = 100;
+export const MAX_LOG_LINES = 100;
+export const MAX_LOG_LINE_CHARS = 300;
+export const MAX_SAVED_WORKFLOWS = 200;
+
+export type WorkflowStatus = "running" | "completed" | "failed" | "cancelled";
+
+/** Calls of `agent()`, and how many of them the script has had an answer to. */
+export interface Tally {
+  calls: number;
+  completed: number;
+  failed: number;
+}
+
+export interface WorkflowPhase extends Tally {
+  name: string;
+}
+
+export interface WorkflowProgress extends Tally {
+  phases: WorkflowPhase[];
+  /** The newest lines, of `logged` in all. */
+  log: string[];
+  logged: number;
+}
+
+export function noProgress(): WorkflowProgress {
+  return { calls: 0, completed: 0, failed: 0, phases: [], log: [], logged: 0 };
+}
+
+export function openCallsIn({ calls, completed, failed }: Tally): number {
+  return calls - completed - failed;
+}
+
+/** One call of the `workflow` tool. Its children are those whose card has the same `callId`. */
+export interface WorkflowCard extends WorkflowProgress {
+  callId: string;
+  status: WorkflowStatus;
+  /** Why it failed, or who stopped it. */
+  error: string | null;
+}
+
+export interface SavedWorkflow {
+  id: string;
+  name: string;
+  script: string;
+  /** What a run gets unless it is given its own. */
+  args: Json;
+  creatorId: string;
+  createdAt: number;
+}

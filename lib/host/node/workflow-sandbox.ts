@@ -1,0 +1,52 @@
+import type { CallEnding } from "@/lib/store/schema/workflows";
+import { Mailbox } from "@/lib/workflows/mailbox";
+import type { Program, Sandbox, Standing } from "@/lib/workflows/sandbox";
+import { WorkerPool } from "./workers/pool";
+
+const HEAP_MEGABYTES = 256;
+/** For what the count of steps misses, such as a loop in which each step takes long. */
+const ADVANCE_SECONDS = 30;
+
+export type ScriptCalls = {
+  /** Says where the script stands, and waits for its next endings. Null ends the job. */
+  exchange(standing?: Standing): Promise<CallEnding[] | null>;
+};
+
+/** Each script has a worker to itself for as long as it is open. */
+export function workerSandbox(root: string): Sandbox {
+  const pool = new WorkerPool<Program, void>(root, "workflow", HEAP_MEGABYTES);
+  return (program, signal) => {
+    const inputs = new Mailbox<CallEnding[] | null>();
+    const termination = new AbortController();
+    let pending: { resolve(standing: Standing): void; reject(error: unknown): void } | undefined;
+    const calls: ScriptCalls = {
+      async exchange(standing) {
+        if (standing) pending!.resolve(standing);
+        return (await inputs.take(1))[0] ?? null;
+      },
+    };
+    const job = pool.run(program, calls, termination.signal);
+    job.catch((error: unknown) => pending?.reject(termination.signal.reason ?? error));
+
+    return {
+      advance(endings) {
+        const terminate = (why: string): void => termination.abort(new Error(why));
+        const onAbort = (): void => terminate("it was stopped.");
+        const tooLong = `it computed for more than ${ADVANCE_SECONDS} seconds at a stretch.`;
+        const deadline = setTimeout(terminate, ADVANCE_SECONDS * 1_000, tooLong);
+        signal.addEventListener("abort", onAbort);
+        return new Promise<Standing>((resolve, reject) => {
+          pending = { resolve, reject };
+          inputs.put(endings);
+        }).finally(() => {
+          clearTimeout(deadline);
+          signal.removeEventListener("abort", onAbort);
+        });
+      },
+      async close() {
+        inputs.put(null);
+        await job.catch(() => {});
+      },
+    };
+  };
+}

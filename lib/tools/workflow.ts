@@ -1,0 +1,56 @@
+import type { Tool } from "@/lib/agent/tool";
+import { workflowCall } from "@/lib/domain/workflow-requests";
+import { noProgress, WORKFLOW_TOOL } from "@/lib/domain/workflows";
+import { unsettledChildrenOf, workflowOf } from "@/lib/store/workflows";
+import { defineTool } from "./define";
+
+const DESCRIPTION = `Run a script that starts child agents and combines their results. You wait for it, and what it returns is your answer: its children send you no notices. Use it for many children, or for stages that feed each other.
+
+The script has \`args\` and these, and no files, network, timers or imports:
+- \`agent(task, options?)\`, with the options of \`delegate\`, resolves to the child's result ({summary}, or what its \`schema\` describes), and rejects unless the child completed. \`result.rejectedResults\` counts the attempts that its schema refused: distrust a result that needed several.
+- \`parallel(functions)\` runs them side by side. \`pipeline(items, ...stages)\` takes each item through the stages on its own, calling each with (previous, item, index). Both resolve to an array in order, with {failed: true, label, error} wherever a child failed.
+- \`phase(name)\` and \`log(text)\` show people the progress.
+
+Example:
+phase("Review");
+return await parallel(args.files.map((file) => () => agent("Review " + file, { label: file })));`;
+
+/** It only stores that the workflow is to run, and later reads how it ended. */
+export const workflowTool: Tool = {
+  ...defineTool({
+    name: WORKFLOW_TOOL,
+    description: DESCRIPTION,
+    args: workflowCall,
+    repeatable: true,
+    // Its children ask for what they need. Declaring this has the arguments checked first.
+    needs: () => ({}),
+    async run(_, { agent, callId }) {
+      const { status, answer } = workflowOf(agent, callId)!;
+      const { text, output } = answer!;
+      return { text, isError: status !== "completed", notes: output && { output } };
+    },
+  }),
+
+  detached: {
+    stageOf(agent, callId) {
+      const workflow = workflowOf(agent, callId);
+      if (!workflow) return "new";
+      if (workflow.status === "running") return "under-way";
+      return unsettledChildrenOf(agent, callId).length > 0 ? "under-way" : "over";
+    },
+
+    begin(tx, agent, callId, seq) {
+      tx.putWorkflow(agent, {
+        sessionId: agent.id,
+        callId,
+        rootId: agent.session.rootId,
+        seq,
+        seed: tx.newId(),
+        createdAt: tx.now,
+        status: "running",
+        progress: noProgress(),
+        answer: null,
+      });
+    },
+  },
+};

@@ -1,0 +1,86 @@
+import { sha256 } from "@noble/hashes/sha2.js";
+import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
+import { asTitle, countOf, openingOf } from "@/lib/domain/text";
+import {
+  MAX_AGENT_CALLS,
+  MAX_AGENT_CALLS_CHARS,
+  MAX_LOG_LINE_CHARS,
+  MAX_LOG_LINES,
+  MAX_PHASE_CHARS,
+  MAX_PHASES,
+  noProgress,
+  type Tally,
+  type WorkflowPhase,
+} from "@/lib/domain/workflows";
+import type { CallEnding } from "@/lib/store/schema/workflows";
+import type { AgentCall } from "./sandbox";
+
+/** Sixteen hexadecimal digits. */
+export function digestOf(text: string): string {
+  return bytesToHex(sha256(utf8ToBytes(text)).subarray(0, 8));
+}
+
+/**
+ * What a script has done so far, kept where it cannot reach. A replay builds it anew, so nothing
+ * in it repeats. A method throws if the script is past a limit.
+ */
+export class Ledger {
+  readonly progress = noProgress();
+  private readonly occurrences = new Map<string, number>();
+  /** By open call, the tallies that it counts in. */
+  private readonly open = new Map<string, Tally[]>();
+  private readonly fresh: AgentCall[] = [];
+  private phase: WorkflowPhase | undefined;
+  private requestedChars = 0;
+
+  /** Returns its key. */
+  noteCall(request: string): string {
+    if (this.progress.calls >= MAX_AGENT_CALLS) {
+      throw pastLimit(`${countOf(MAX_AGENT_CALLS, "call")} of agent()`);
+    }
+    if ((this.requestedChars += request.length) > MAX_AGENT_CALLS_CHARS) {
+      throw pastLimit(`${countOf(MAX_AGENT_CALLS_CHARS, "character")} of tasks and options`);
+    }
+    const hash = digestOf(request);
+    const occurrence = (this.occurrences.get(hash) ?? 0) + 1;
+    this.occurrences.set(hash, occurrence);
+    const key = `${hash}:${occurrence}`;
+    const tallies = this.phase ? [this.progress, this.phase] : [this.progress];
+    for (const tally of tallies) tally.calls++;
+    this.open.set(key, tallies);
+    this.fresh.push({ key, request });
+    return key;
+  }
+
+  noteEnding({ key, stopReason }: CallEnding): void {
+    const tallies = this.open.get(key);
+    if (!tallies) throw new Error("The script took another course when it was replayed.");
+    for (const tally of tallies) tally[stopReason === "completed" ? "completed" : "failed"]++;
+    this.open.delete(key);
+  }
+
+  /** A name that has come before leads back to its phase, as the stages of a pipeline need. */
+  notePhase(given: string): void {
+    const { phases } = this.progress;
+    const name = asTitle(given, MAX_PHASE_CHARS);
+    this.phase = phases.find((phase) => phase.name === name);
+    if (this.phase) return;
+    if (phases.length >= MAX_PHASES) throw pastLimit(countOf(MAX_PHASES, "phase"));
+    phases.push((this.phase = { name, calls: 0, completed: 0, failed: 0 }));
+  }
+
+  noteLine(text: string): void {
+    const { log } = this.progress;
+    const line = openingOf(text, MAX_LOG_LINE_CHARS);
+    if (log.push(line === text ? line : `${line}…`) > MAX_LOG_LINES) log.shift();
+    this.progress.logged++;
+  }
+
+  takeOpenCalls(): AgentCall[] {
+    return this.fresh.splice(0).filter(({ key }) => this.open.has(key));
+  }
+}
+
+export function pastLimit(limit: string): Error {
+  return new Error(`The script went past its limit of ${limit}.`);
+}

@@ -1,0 +1,42 @@
+import type { Json } from "@/lib/domain/json";
+import type { WorkflowProgress } from "@/lib/domain/workflows";
+import type { CallEnding } from "@/lib/store/schema/workflows";
+
+export interface Program {
+  script: string;
+  args: Json;
+  seed: string;
+  /** The script's time until it hears of an ending. */
+  startedAt: number;
+}
+
+export interface AgentCall {
+  /** A hash of its arguments and their occurrence, so a replay makes the same one. */
+  key: string;
+  /** The task and the options, as JSON that nothing has checked. */
+  request: string;
+}
+
+export interface ScriptEnd {
+  status: "completed" | "failed";
+  /** What it returned, or what went wrong. */
+  text: string;
+}
+
+/** Where a script stands once it can go no further. */
+export interface Standing {
+  /** Those that it has made since it last stood, and that are still open. */
+  calls: AgentCall[];
+  progress: WorkflowProgress;
+  end?: ScriptEnd;
+}
+
+/** What a script does is a function of its program and of the endings that it is given, in order. */
+export interface Script {
+  /** The first call also starts it. Rejects if the sandbox itself had to be ended. */
+  advance(endings: CallEnding[]): Promise<Standing>;
+  close(): Promise<void>;
+}
+
+/** The host's part: somewhere to run an `Interpreter`. An abort cuts `advance` short. */
+export type Sandbox = (program: Program, signal: AbortSignal) => Script;
