@@ -36,3 +36,9 @@ test("the size limit is exact, whether or not the body's length is declared", as
 test("an unknown route answers a problem, not a page", async () => {
   await expectProblem(server.api("/api/no/such/thing"), 404, /no route \/api\/no\/such\/thing/);
 });
+
+test("a path that cannot be decoded is refused with the cause", async () => {
+  for (const path of ["/api/sessions/%E0", "/api/sessions/50%/messages", "/s/%E0"]) {
+    await expectProblem(server.api(path), 400, /percent-encoding/);
+  }
+});

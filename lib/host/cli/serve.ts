@@ -1,4 +1,5 @@
 import { createServer, type RequestListener, type ServerResponse } from "node:http";
+import { refusesBrokenPath } from "../node/broken-path";
 import { noteClientAddress } from "../node/client-address";
 import { claimData } from "../node/core";
 import { ExplainingResponse } from "../node/explaining-response";
@@ -46,6 +47,7 @@ async function loadApp(root: string, address: URL, proxies: number): Promise<Req
   await app.prepare();
   const handle = app.getRequestHandler();
   return (request, response) => {
+    if (refusesBrokenPath(request, response)) return;
     noteClientAddress(request, proxies);
     securePage(request, response);
     void handle(request, response);
