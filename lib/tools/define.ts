@@ -16,7 +16,7 @@ export function defineTool<Args extends z.ZodObject>(definition: Definition<Args
   const { name, description, repeatable, args, needs } = definition;
   const parameters = z.toJSONSchema(args, { io: "input", override: dropChecks }) as JsonObject;
   delete parameters.$schema;
-  const parse = (given: Json): z.output<Args> => parseInput(args, withoutNulls(given));
+  const parse = (given: Json): z.output<Args> => parseInput(args, withoutBlanks(given, args));
   return {
     name,
     description,
@@ -34,8 +34,10 @@ function dropChecks({ jsonSchema }: { jsonSchema: z.core.JSONSchema.BaseSchema }
   delete jsonSchema.maximum;
 }
 
-/** Models often write null for an argument that they mean to leave out. */
-function withoutNulls(args: Json): Json {
-  if (!isJsonObject(args)) return args;
-  return Object.fromEntries(Object.entries(args).filter(([, value]) => value !== null));
+/** Models often write null, or an empty text, for an argument that they mean to leave out. */
+function withoutBlanks(given: Json, { shape }: z.ZodObject): Json {
+  if (!isJsonObject(given)) return given;
+  const isBlank = (name: string, value: Json): boolean =>
+    value === null || (value === "" && shape[name] instanceof z.ZodOptional);
+  return Object.fromEntries(Object.entries(given).filter(([name, value]) => !isBlank(name, value)));
 }

@@ -23,6 +23,15 @@ test.each([
   expect(await chat.children()).toEqual([]);
 });
 
+test("an optional argument that is null or empty counts as left out", async () => {
+  const blanks = { label: "", provider: "", model: "", effort: "", schema: null };
+  const { chat, model } = await startSkein();
+  await chat.send("Go");
+  await model.answer("chat", call("delegate", { task: "Survey prices", ...blanks }));
+  await model.next("chat");
+  expect(await chat.children()).toMatchObject([{ label: "Survey prices", provider: "spawn" }]);
+});
+
 test("a cut stream is tried again: its half call never runs, and no text is doubled", async () => {
   const cut = [{ text: "Hel", ...delegate("A") }, { cut: true as const }];
   const { chat, model } = await startSkein({ chat: inTurn(cut, "Hello.") }, { clock: hurried });
