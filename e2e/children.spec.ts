@@ -108,7 +108,7 @@ test("a failed child shows its error and its refused results, and can be retried
   skein.play(byAgent({ chat, Survey: () => finish("Found it.") }));
   await button(page, "Retry Survey").click();
   await expect(card(page, "Survey")).toContainText(/Completed.*Found it\./);
-  await expect(receipts(page)).toContainText(["Survey failed", "Survey finished"]);
+  await expect(receipts(page)).toContainText(["Survey failed ·", "Survey finished in run 2 ·"]);
 });
 
 test("one child is stopped alone, Stop spares the rest, and Stop all ends them", async ({

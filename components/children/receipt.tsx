@@ -16,12 +16,13 @@ const ENDINGS: Record<StopReason, string> = {
 
 /** The proof that a child's ending reached the agent, and the words in which it did. */
 export function Receipt({ notice: { notes, pending, text } }: { notice: Message }): ReactNode {
-  const { label = "A child", stopReason = "completed" } = notes.ending ?? {};
+  const { label = "A child", stopReason = "completed", activationNumber = 1 } = notes.ending ?? {};
   const hasFailed = stopReason !== "completed" && stopReason !== "cancelled";
   const summary = (
     <span className="min-w-0 wrap-anywhere">
       <span className="font-medium text-soft">{label}</span>{" "}
-      <span className={hasFailed ? "text-bad" : ""}>{ENDINGS[stopReason]}</span> ·{" "}
+      <span className={hasFailed ? "text-bad" : ""}>{ENDINGS[stopReason]}</span>
+      {activationNumber > 1 && ` in run ${activationNumber}`} ·{" "}
       {pending ? "waiting for the agent" : "delivered to the agent"}
     </span>
   );

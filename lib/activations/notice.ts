@@ -31,7 +31,7 @@ export function noticeFor(child: ChildAgent): MessageDraft {
     userVisible: false,
     notes: {
       delivered: { childId: child.id, activationId: id },
-      ending: { label, stopReason: stopReason! },
+      ending: { label, stopReason: stopReason!, activationNumber: number },
     },
   };
 }

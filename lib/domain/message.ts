@@ -86,7 +86,7 @@ export interface Notes {
   /** This is a notice, and the record of its delivery. */
   delivered?: { childId: string; activationId: string };
   /** What a notice's receipt says. */
-  ending?: { label: string; stopReason: StopReason };
+  ending?: { label: string; stopReason: StopReason; activationNumber?: number };
   /** This is a child's task. */
   task?: true;
   /** People said this to each other. The agent reads it, but owes it no answer. */
