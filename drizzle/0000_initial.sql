@@ -112,6 +112,22 @@ CREATE TABLE `workspaces` (
 	`root_id` text PRIMARY KEY NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE `recipe_versions` (
+	`root_id` text NOT NULL,
+	`version` text NOT NULL,
+	`content` text NOT NULL,
+	PRIMARY KEY(`root_id`, `version`)
+);
+--> statement-breakpoint
+CREATE TABLE `recipes` (
+	`id` text PRIMARY KEY NOT NULL,
+	`name` text NOT NULL,
+	`owner_id` text NOT NULL,
+	`updated_at` integer NOT NULL,
+	`content` text NOT NULL
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `recipes_name_unique` ON `recipes` (`name`);--> statement-breakpoint
 CREATE TABLE `owner` (
 	`id` integer PRIMARY KEY NOT NULL,
 	`epoch` integer NOT NULL,
@@ -239,6 +255,7 @@ CREATE TABLE `sessions` (
 	`owner_id` text NOT NULL,
 	`persona` text NOT NULL,
 	`tools` text,
+	`setup` text,
 	`inherited_seq` integer NOT NULL,
 	`execution` text,
 	`created_at` integer NOT NULL,

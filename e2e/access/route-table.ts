@@ -68,6 +68,12 @@ const WORKFLOW = { name: "Nothing", script: "return 1;" };
 const savedWorkflow = async ({ owner }: Scene) => ({
   values: { id: (await owner.json("/api/workflows", { body: WORKFLOW })).id },
 });
+const RECIPE = { title: "Spare", description: "A spare.", instructions: "Help." };
+const ownersRecipe = async ({ owner }: Scene) => ({
+  values: { id: (await owner.json("/api/recipes", { body: RECIPE })).id },
+  body: RECIPE,
+});
+const recipeOwners = (ok: number): Statuses => ({ ...admins(ok), owner: ok, ownersKey: ok });
 const NO_ROUTE = { statuses: team(404), request: { values: { unknown: "nothing" } } };
 
 /**
@@ -214,6 +220,16 @@ export const ROUTE_TABLE: Record<string, Row> = {
       return { values };
     },
   },
+
+  "GET /api/recipes": { statuses: team(200) },
+  "POST /api/recipes": { statuses: members(201), request: { body: RECIPE } },
+  "POST /api/recipes/check": { statuses: members(200), request: { body: RECIPE } },
+  "GET /api/recipes/[id]": { statuses: team(200), request: ownersRecipe },
+  "GET /api/recipes/[id]/export": { statuses: team(200), request: ownersRecipe },
+  "PUT /api/recipes/[id]": { statuses: recipeOwners(200), request: ownersRecipe },
+  "DELETE /api/recipes/[id]": { statuses: recipeOwners(204), request: ownersRecipe },
+  // The scene's chat runs no recipe, which only its readers are told.
+  "GET /api/sessions/[id]/recipe": { statuses: readers(404) },
 
   "GET /api/tools": { statuses: admins(200) },
   "POST /api/tools/search/test": { statuses: admins(422), request: service({ kind: "searxng" }) },

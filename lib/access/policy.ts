@@ -20,6 +20,8 @@ export type Attempt =
   | { action: "create-chat" | "manage-settings" | "see-people" | "manage-people" }
   | { action: "see-workflows" | "save-workflow" }
   | { action: "remove-workflow"; creatorId: string }
+  | { action: "see-recipes" | "add-recipe" }
+  | { action: "change-recipe"; recipe: { ownerId: string } }
   | { action: ChatAction; chat: Chat; agent?: Agent };
 
 /** The one place that decides who may do what. Throws 404 for the unseen, 403 for the rest. */
@@ -27,7 +29,8 @@ export function authorize(principal: Reader, attempt: Attempt): void {
   if (principal.kind === "link") return authorizeLink(principal, attempt);
   if (principal.kind === "operator") return;
   if ("chat" in attempt && !mayRead(principal, attempt.chat)) throw noSuchSession();
-  if (["read", "inspect", "see-people", "see-workflows"].includes(attempt.action)) return;
+  if (["read", "inspect", "see-people", "see-workflows", "see-recipes"].includes(attempt.action))
+    return;
   if (attempt.action === "manage-people" && principal.role !== "admin") {
     throw new Problem(403, "Only an admin can manage people or read the audit log.");
   }
@@ -37,6 +40,10 @@ export function authorize(principal: Reader, attempt: Attempt): void {
   }
   if ("creatorId" in attempt && attempt.creatorId !== principal.id && principal.role !== "admin") {
     throw new Problem(403, "Only whoever saved it, or an admin, can delete it.");
+  }
+  if (attempt.action === "change-recipe" && principal.role !== "admin") {
+    if (attempt.recipe.ownerId === principal.id) return;
+    throw new Problem(403, "Only an admin, or whoever added a recipe, can change it.");
   }
   if (attempt.action === "own" && !ownerIdsOf(principal).includes(attempt.chat.ownerId)) {
     throw new Problem(403, "Only the chat's owner can do this.");

@@ -53,6 +53,7 @@ export class TeamProjection {
       error: isChild(agent) ? settledEndingOf(agent).error : turnError,
       model: this.modelOf(agent),
       effort: session.effort,
+      recipe: session.setup?.recipe?.title,
       delegation: session.delegation,
       ownerId: chat.ownerId,
       visibility: chat.visibility,

@@ -6,6 +6,8 @@ import type { Actor, Part } from "@/lib/domain/message";
 import { Problem } from "@/lib/domain/problem";
 import type { NewChild } from "@/lib/domain/requests";
 import { asTitle, countOf } from "@/lib/domain/text";
+import type { Launch } from "@/lib/recipes/launch";
+import { keepVersions } from "@/lib/recipes/versions";
 import type { ActivationRow, Entry, SessionRow } from "@/lib/store/schema/trees";
 import { hasEnded, isForeground } from "@/lib/store/status";
 import type { Transaction } from "@/lib/store/transaction";
@@ -22,6 +24,8 @@ export interface ActivationRequest extends NewChild {
   callId?: string;
   /** A person has allowed that call, so an external agent need not ask again before it starts. */
   isApproved?: boolean;
+  /** What the manager has made of `recipe`. */
+  launch?: Launch;
   /** Cancels creation only. Once the handle exists it does nothing. */
   signal?: AbortSignal;
 }
@@ -53,6 +57,7 @@ export function createChild(
       ...settings,
       title: entry.label,
       persona: start.persona,
+      setup: request.launch?.setup ?? start.setup,
       inheritedSeq: start.inheritedSeq,
       model: request.model ?? parent.session.model,
       effort: request.effort ?? parent.session.effort,
@@ -61,6 +66,7 @@ export function createChild(
     },
     entry,
   );
+  if (request.launch) keepVersions(tx, parent.tree, request.launch.versions);
   const child = openActivation(tx, agent, {
     ...firstTerms(parent, request),
     schema: request.schema ?? start.schema,

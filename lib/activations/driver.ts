@@ -11,6 +11,7 @@ import type { Forest } from "@/lib/store/forest";
 import { hasEnded, ownsUnsettledChildren, pauseOf, waitsForPerson } from "@/lib/store/status";
 import { isChild, type Agent, type ChildAgent } from "@/lib/store/tree";
 import type { Decision, Writer } from "@/lib/store/writer";
+import { waitsInLane } from "./lanes";
 import type { RuntimeRegistry } from "./runtimes";
 import { settle } from "./settlement";
 import type { Slots } from "./slots";
@@ -41,7 +42,7 @@ export class Driver {
     if (phase === "idle") return false;
     if (hasEnded(agent)) return !ownsUnsettledChildren(agent);
     if (pauseOf(agent)) return phase !== "queued";
-    if (waitsForPerson(agent)) return false;
+    if (waitsForPerson(agent) || (isChild(agent) && waitsInLane(agent))) return false;
     return phase !== "parked" || !agent.history || this.parts.machine.hasWork(agent);
   }
 

@@ -6,6 +6,7 @@ import type { Limits } from "@/lib/domain/limits";
 import type { Actor, InputMode } from "@/lib/domain/message";
 import { Problem } from "@/lib/domain/problem";
 import { NO_MODEL, type Models } from "@/lib/models/model";
+import type { Launcher } from "@/lib/recipes/launch";
 import { noSuchSession } from "@/lib/store/forest";
 import { readUnfinishedRoots, wasAccepted } from "@/lib/store/queries";
 import type { ActivationRow } from "@/lib/store/schema/trees";
@@ -19,6 +20,7 @@ import { checkExternalRequest, createExternalChild, refuseFollowUp } from "./ext
 import { Handles, type ActivationHandle } from "./handle";
 import * as input from "./input";
 import type { Provider } from "./providers/provider";
+import { asExternalTask, withRecipe } from "./recipe-terms";
 import { Supervisor, type SupervisorParts } from "./supervisor";
 
 export interface ManagerParts extends Omit<SupervisorParts, "writer"> {
@@ -27,6 +29,7 @@ export interface ManagerParts extends Omit<SupervisorParts, "writer"> {
   externalAgents: readonly ExternalAgent[];
   toolbox: Toolbox;
   models: Models;
+  launcher: Launcher;
   limits: Limits;
 }
 
@@ -61,15 +64,16 @@ export class ActivationManager {
     return this.supervisor.close();
   }
 
-  startActivation(request: ActivationRequest): Promise<ActivationHandle> {
+  startActivation(asked: ActivationRequest): Promise<ActivationHandle> {
     const { forest, store } = this.parts;
-    const { parentId, key, signal } = request;
+    const { parentId, key, signal } = asked;
     return forest.use(parentId, async (parent) => {
       const earlier = (): ActivationRow | undefined =>
         key === undefined ? undefined : parent.tree.activationByKey(parentId, key);
       const known = earlier();
       if (known) return this.handles.for(known);
-      const isExternal = this.parts.externalAgents.some(({ name }) => name === request.provider);
+      const isExternal = this.parts.externalAgents.some(({ name }) => name === asked.provider);
+      const request = await this.withItsRecipe(parent, asked, isExternal);
       const create = isExternal
         ? this.prepareExternal(parent, request)
         : await this.prepareLocal(parent, request);
@@ -143,6 +147,19 @@ export class ActivationManager {
   private prepareExternal(parent: Agent, request: ActivationRequest): Decision<ChildAgent> {
     checkExternalRequest(request);
     return (tx) => createExternalChild(tx, parent, request, this.parts.limits);
+  }
+
+  private async withItsRecipe(
+    parent: Agent,
+    request: ActivationRequest,
+    isExternal: boolean,
+  ): Promise<ActivationRequest> {
+    if (request.recipe !== undefined || Object.keys(request.parameters ?? {}).length > 0) {
+      const launch = await this.parts.launcher.forChild(parent, request);
+      return isExternal ? asExternalTask(request, launch) : withRecipe(request, launch);
+    }
+    if (!request.task) throw new Problem(400, "task: must not be empty, unless a recipe is named");
+    return request;
   }
 
   private check(parent: Agent, request: ActivationRequest): Provider {

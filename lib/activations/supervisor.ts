@@ -6,6 +6,7 @@ import { hasEnded, isForeground, pauseDiffers } from "@/lib/store/status";
 import type { Changes } from "@/lib/store/transaction";
 import { isChild, type Agent, type ChildAgent, type Tree } from "@/lib/store/tree";
 import { Driver, type DriverParts } from "./driver";
+import { firstInLane } from "./lanes";
 import { recordInterruption } from "./restart";
 import type { ChildControl, SubagentOperation } from "./subagent-operation";
 
@@ -82,6 +83,8 @@ export class Supervisor implements ChildControl {
       if (isChild(agent)) parents.add(agent.parent);
       if (isChild(agent) || !this.pauseChanged(agent.tree)) this.attend(agent);
       else this.attendAll(agent.tree);
+      const next = isChild(agent) && hasEnded(agent) && firstInLane(agent);
+      if (next) this.attend(next);
     }
     // A parent can be waiting for a child whose ending writes nothing to it.
     for (const parent of parents) this.attend(parent);

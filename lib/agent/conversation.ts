@@ -35,9 +35,9 @@ export function unansweredCalls(history: readonly MessageRow[]): OpenCalls | und
   return undefined;
 }
 
-/** The last row that is not people's talk, which calls for nothing and cancels nothing. */
+/** The last row that is not people's talk or a recipe's check, which call for no answer. */
 export function lastOfExchange({ history }: Agent): MessageRow | undefined {
-  return history!.findLast(({ notes }) => !notes.talk);
+  return history!.findLast(({ notes }) => !notes.talk && notes.check === undefined);
 }
 
 /** The conversation ends in something that the model has not answered, and should. */
@@ -55,13 +55,15 @@ export function appendAnswer(
 ): void {
   const { isError = false, notes, images = [], cwd } = answer;
   const { text, output } = inlineAnswer(tx, agent, call.id, answer.text);
+  const check = agent.history?.findLast(({ role }) => role === "assistant")?.notes.check;
   tx.append(agent, {
     role: "tool",
+    agentVisible: check === undefined,
     author: { kind: "system" },
     parts: [{ type: "tool-result", callId: call.id, name: call.name, text, isError }, ...images],
-    notes: output ? { ...notes, output } : notes,
+    notes: { ...notes, ...(output && { output }), ...(check !== undefined && { check }) },
   });
-  if (cwd !== undefined) tx.updateSession(agent, { cwd });
+  if (cwd !== undefined && check === undefined) tx.updateSession(agent, { cwd });
   const { begunCalls, asks } = agent.session;
   if (begunCalls.includes(call.id)) {
     tx.updateSession(agent, { begunCalls: begunCalls.filter((id) => id !== call.id) });

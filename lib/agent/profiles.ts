@@ -3,6 +3,7 @@ import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
 import type { Models, Profile } from "@/lib/models/model";
 import type { Agent, Tree } from "@/lib/store/tree";
 import { SYSTEM_PROMPTS } from "./prompts";
+import { resultSchemaOf } from "./recipe-result";
 import { WEB_SEARCH, type Tool, type Toolbox } from "./tool";
 
 export interface HashedProfile {
@@ -25,11 +26,12 @@ export class Profiles {
       this.builtFrom = this.toolbox.tools;
       this.built = new WeakMap();
     }
-    const { tree, session, activation } = agent;
-    const schema = activation?.schema ?? null;
+    const { tree, session } = agent;
+    const schema = resultSchemaOf(agent);
+    const { instructions, temperature } = session.setup ?? {};
     const maySearch =
       (session.tools?.includes(WEB_SEARCH) ?? true) && this.models.hasWebSearch(model);
-    const settings = [session.effort, session.persona, session.tools];
+    const settings = [session.effort, session.persona, session.tools, instructions, temperature];
     const key = JSON.stringify([model, settings, schema, maySearch]);
     const built = this.built.get(tree) ?? new Map<string, HashedProfile>();
     const known = built.get(key);
@@ -41,7 +43,8 @@ export class Profiles {
       parameters: tool.parameters(schema),
     }));
     const effort = session.effort ?? undefined;
-    const profile: Profile = { model, effort, system: SYSTEM_PROMPTS[session.persona], tools };
+    const system = [SYSTEM_PROMPTS[session.persona], instructions].filter(Boolean).join("\n\n");
+    const profile: Profile = { model, effort, temperature, system, tools };
     if (maySearch && !tools.some(({ name }) => name === WEB_SEARCH)) profile.webSearch = true;
     const hash = bytesToHex(sha256(utf8ToBytes(JSON.stringify(profile))).subarray(0, 12));
     const hashed = { hash, profile };

@@ -18,6 +18,9 @@ export const AUDIT_PHRASES = {
   "chat.deleted": "deleted the chat",
   "approval.decided": "answered an approval in the session",
   "approval.mode-changed": "set the approval mode of the chat",
+  "recipe.added": "added the recipe",
+  "recipe.changed": "changed the recipe",
+  "recipe.deleted": "deleted the recipe",
   "settings.changed": "changed the setting",
 } as const;
 export type AuditAction = keyof typeof AUDIT_PHRASES;

@@ -109,6 +109,15 @@ export interface Notes {
   compaction?: Compaction;
   /** This refusal of `final_output` parks the child until its own children report. */
   parked?: true;
+  /** This answers a `final_output` call whose result stands once the recipe's checks pass. */
+  submitted?: true;
+  /** Which of a recipe's commands this runs or answers. The model does not see it. */
+  check?: number | "on_failure";
+  /** This tells the model that a check failed, or that none will be tried again. */
+  retried?: true;
+  gaveUp?: true;
+  /** This reminds a chat of the result that its recipe asks for. */
+  reminded?: true;
 }
 
 /** What a message says and who may see it, whether in an inbox or in a conversation. */

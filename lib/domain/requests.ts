@@ -17,6 +17,7 @@ import {
 } from "./limits";
 import { INPUT_MODES, MESSAGE_VIEWS, OWN_ID_PREFIX } from "./message";
 import { Problem } from "./problem";
+import { MAX_LINKED_RECIPES, MAX_RECIPE_BYTES } from "./recipes";
 import { ANSWERS, DELIVERIES, EFFORTS, EXECUTIONS, SHELVES, VISIBILITIES } from "./session";
 
 const boundedText = (maxChars: number): z.ZodString =>
@@ -44,7 +45,31 @@ export const chatChanges = z.strictObject({
 });
 export type ChatChanges = z.infer<typeof chatChanges>;
 
-export const newChat = chatChanges.extend({ approvals: z.enum(APPROVAL_MODES).optional() });
+const recipeChoice = {
+  recipe: key.optional().describe("The name of a recipe to run. The task follows its prompt."),
+  parameters: z
+    .unknown()
+    .refine((value): value is JsonObject => isJsonObject(value), "must be an object of values")
+    .meta({ type: "object" })
+    .optional()
+    .describe("Values for the recipe's parameters."),
+};
+
+export const recipeQuery = z.object({ name: filledText(MAX_PATH_CHARS).default("recipe.yaml") });
+
+/** A recipe and then its sub-recipes, which run without joining the library. */
+const recipeFiles = z
+  .array(
+    z.strictObject({ name: filledText(MAX_PATH_CHARS), source: boundedText(MAX_RECIPE_BYTES) }),
+  )
+  .min(1)
+  .max(MAX_LINKED_RECIPES);
+
+export const newChat = chatChanges.extend({
+  ...recipeChoice,
+  recipeFiles: recipeFiles.optional(),
+  approvals: z.enum(APPROVAL_MODES).optional(),
+});
 export type NewChat = z.infer<typeof newChat>;
 
 /** An id or key that the caller chooses. */
@@ -91,9 +116,12 @@ export const stopRequest = z.strictObject({ scope: z.enum(["turn", "tree"]).defa
 
 /** The descriptions are what a model reads in the `delegate` tool. */
 export const delegation = z.strictObject({
-  task: messageText.describe(
-    "The whole brief: the goal, the facts and constraints it needs, and what to hand back.",
-  ),
+  // Only a recipe can stand in for it, which the manager checks.
+  task: messageText
+    .default("")
+    .describe(
+      "The whole brief: the goal, the facts and constraints it needs, and what to hand back.",
+    ),
   label: title.optional().describe("Two to five words that name the task for people."),
   provider: key
     .optional()
@@ -112,6 +140,7 @@ export const delegation = z.strictObject({
     .meta({ type: "object" })
     .optional()
     .describe('JSON Schema of its result, with "type": "object". The default is {summary}.'),
+  ...recipeChoice,
 });
 export type Delegation = z.infer<typeof delegation>;
 

@@ -65,6 +65,8 @@ export interface Session {
   /** Null until a model is connected. */
   model: string | null;
   effort: Effort | null;
+  /** The title of the recipe that it runs, if it runs one. */
+  recipe?: string;
   /** How the children that this session's agent starts are run. */
   delegation: Execution;
   /** The chat's, which binds its whole tree. */

@@ -13,12 +13,14 @@ import { Slots } from "@/lib/activations/slots";
 import { StepMachine } from "@/lib/agent/machine";
 import { ModelCaller } from "@/lib/agent/model-call";
 import { budgetLimit } from "@/lib/agent/operations/budget-limit";
+import { chatResultGuard } from "@/lib/agent/operations/chat-result-guard";
 import { compaction } from "@/lib/agent/operations/compaction";
 import { endOfTurn } from "@/lib/agent/operations/end-of-turn";
 import { finalOutputGuard } from "@/lib/agent/operations/final-output-guard";
 import { haltedCalls } from "@/lib/agent/operations/halted-calls";
 import { inbox } from "@/lib/agent/operations/inbox";
 import { inference } from "@/lib/agent/operations/inference";
+import { recipeChecks } from "@/lib/agent/operations/recipe-checks";
 import { resumption } from "@/lib/agent/operations/resumption";
 import { stepLimit } from "@/lib/agent/operations/step-limit";
 import { toolExecution } from "@/lib/agent/operations/tool-execution";
@@ -32,6 +34,7 @@ import { Hub } from "@/lib/live/hub";
 import { Presence } from "@/lib/live/presence";
 import { Streams } from "@/lib/live/streams";
 import type { Models } from "@/lib/models/model";
+import type { RecipeReader } from "@/lib/recipes/definition";
 import { Forest } from "@/lib/store/forest";
 import type { Store } from "@/lib/store/store";
 import type { Agent } from "@/lib/store/tree";
@@ -46,6 +49,8 @@ import type { Sandbox } from "@/lib/workflows/sandbox";
 import { Approvals } from "./approvals";
 import { ChatList } from "./chat-list";
 import { SavedWorkflows } from "./saved-workflows";
+import type { Library } from "./recipes/library";
+import { openRecipes } from "./recipes/open";
 import { Sessions } from "./sessions";
 import { Shares } from "./shares";
 import { Titles } from "./titles";
@@ -66,6 +71,8 @@ export interface EngineParts {
   sandbox?: Sandbox;
   /** The bytes of an image part. */
   readImage?: (agent: Agent, file: string) => Promise<Uint8Array>;
+  /** Without one, every recipe is refused. */
+  recipeReader?: RecipeReader;
   /** Has a model name each chat that was given no title. */
   namesChats?: boolean;
 }
@@ -76,6 +83,7 @@ export interface Engine {
   shares: Shares;
   approvals: Approvals;
   savedWorkflows: SavedWorkflows;
+  recipes: Library;
   manager: ActivationManager;
   forest: Forest;
   reading: Reading;
@@ -110,6 +118,8 @@ export async function startEngine(parts: EngineParts): Promise<Engine> {
   );
   const titles = parts.namesChats ? new Titles(store.writer, forest, caller, clock) : undefined;
 
+  const { library, launcher } = openRecipes({ ...parts, toolbox });
+
   const machine = new StepMachine([
     new ExternalExecution({
       programs: externalAgents,
@@ -124,12 +134,14 @@ export async function startEngine(parts: EngineParts): Promise<Engine> {
     inbox,
     requestedRuns,
     resumption,
+    recipeChecks,
     stepLimit(limits.maxSteps),
     budgetLimit(limits),
     compaction(caller),
     inference(caller),
     foregroundSubagents,
     finalOutputGuard,
+    chatResultGuard,
     endOfTurn,
   ]);
   const manager = new ActivationManager({
@@ -140,6 +152,7 @@ export async function startEngine(parts: EngineParts): Promise<Engine> {
     runtimes,
     toolbox,
     models,
+    launcher,
     limits,
     clock,
     log,
@@ -172,6 +185,7 @@ export async function startEngine(parts: EngineParts): Promise<Engine> {
     projection,
     reading,
     models,
+    launcher,
     newId,
   });
   return {
@@ -192,6 +206,7 @@ export async function startEngine(parts: EngineParts): Promise<Engine> {
       clock,
       newId,
     }),
+    recipes: library,
     inUse: () => ({ slots: slots.claims, runtimes: runtimes.size }),
     async close() {
       try {

@@ -2,7 +2,7 @@ import { and } from "drizzle-orm";
 import { authorize, mayRead, readableBy, type ChatAction } from "@/lib/access/policy";
 import type { TeamProjection } from "@/lib/access/projection";
 import type { Reading } from "@/lib/access/reading";
-import type { Attached } from "@/lib/activations/input";
+import { acceptFromPerson, type Attached } from "@/lib/activations/input";
 import type { ActivationManager } from "@/lib/activations/manager";
 import type { ChatPage } from "@/lib/domain/chats";
 import type { SnapshotEvent } from "@/lib/domain/events";
@@ -11,6 +11,7 @@ import { mentionsAgent, mentionsIn } from "@/lib/domain/mentions";
 import type { MessagePage } from "@/lib/domain/message";
 import { actorOf, type Principal } from "@/lib/domain/principal";
 import { Problem } from "@/lib/domain/problem";
+import type { UsedRecipe } from "@/lib/domain/recipes";
 import type * as request from "@/lib/domain/requests";
 import type { Child, Session } from "@/lib/domain/session";
 import type { Reader } from "@/lib/domain/shares";
@@ -19,7 +20,9 @@ import type { ChatFeed } from "@/lib/live/chat-feed";
 import type { Hub } from "@/lib/live/hub";
 import type { Presence } from "@/lib/live/presence";
 import type { Streams } from "@/lib/live/streams";
-import type { Models } from "@/lib/models/model";
+import { NO_MODEL, type Models } from "@/lib/models/model";
+import type { Launcher } from "@/lib/recipes/launch";
+import { keepVersions, keptVersion } from "@/lib/recipes/versions";
 import type { Forest } from "@/lib/store/forest";
 import { onShelf, readMarks, unarchive } from "@/lib/store/marks";
 import { readTeam } from "@/lib/store/people";
@@ -47,6 +50,7 @@ interface SessionsParts {
   projection: TeamProjection;
   reading: Reading;
   models: Models;
+  launcher: Launcher;
   newId: () => string;
 }
 
@@ -61,6 +65,10 @@ export class Sessions {
   ): Promise<Session> {
     authorize(principal, { action: "create-chat" });
     const settings = await this.checked(chat, []);
+    const { launcher, models } = this.parts;
+    const { title, prompt, model, tools, setup, versions = [] } = await launcher.forChat(chat);
+    if (prompt && !(settings.model ?? model ?? models.defaultModel()))
+      throw new Problem(409, NO_MODEL);
     const agent = await this.parts.store.writer.commit((tx) => {
       const id = tx.newId();
       const created = tx.createChat({
@@ -69,16 +77,27 @@ export class Sessions {
         parentId: null,
         ownerId: principal.id,
         persona: "chat",
-        tools: null,
+        tools: tools ?? null,
+        setup,
         inheritedSeq: 0,
         execution: null,
         visibility: "private",
-        title: null,
-        model: null,
+        title: title ?? null,
+        model: model ?? null,
         delegation: "background",
       });
       tx.updateSession(created, { ...settings, approvals: chat.approvals ?? "ask" });
       for (const message of history) tx.append(created, message);
+      keepVersions(tx, created.tree, versions);
+      if (prompt) {
+        acceptFromPerson(
+          tx,
+          created,
+          actorOf(principal),
+          { id: tx.newId(), text: prompt },
+          "steer",
+        );
+      }
       return created;
     });
     return this.parts.projection.session(agent);
@@ -107,6 +126,15 @@ export class Sessions {
     return this.parts.reading.use(reader, "read", id, (agent, projection) =>
       projection.session(agent),
     );
+  }
+
+  recipe(principal: Principal, id: string): Promise<UsedRecipe> {
+    return this.as(principal, "inspect", id, async ({ session, tree }) => {
+      if (!session.setup?.recipe) throw new Problem(404, "This session runs no recipe.");
+      const { title, version, values, activities } = session.setup.recipe;
+      const { fileName, source } = await keptVersion(this.parts.store.database, tree, version);
+      return { title, fileName, source, values, activities };
+    });
   }
 
   update(principal: Principal, id: string, changes: request.ChatChanges): Promise<Session> {

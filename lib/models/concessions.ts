@@ -13,6 +13,7 @@ const QUIRKS = {
   "placeholder-signatures": /missing.{0,20}thought_signature/i,
   "alternating-roles": /must alternate|role .{1,2}user.{1,2} after|successive user/i,
   "no-reasoning-summary": /reasoning\.summary|reasoning summaries/i,
+  "no-temperature": /temperature/i,
   "no-effort":
     /effort|support.{0,20}(thinking|reasoning)|thinking.{0,40}(not supported|not available)/i,
   "no-web-search": /web[_ ]search|google_?search|search grounding/i,

@@ -16,6 +16,7 @@ export interface Profile {
   system: string;
   tools: ToolDefinition[];
   effort?: Effort;
+  temperature?: number;
   /** Lets the provider search the web itself, where `Models.hasWebSearch`. */
   webSearch?: boolean;
 }

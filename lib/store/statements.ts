@@ -83,8 +83,15 @@ export function deleteTree(rootId: string): Statement[] {
     `delete from journal where ${inTree}`,
     `delete from inbox where ${inTree}`,
     "delete from frozen_rows where share_id in (select id from shares where root_id = ?)",
-    ...["marks", "shares", "profiles", "workflows", "activations", "catalog", "sessions"].map(
-      (table) => `delete from ${table} where root_id = ?`,
-    ),
+    ...[
+      "marks",
+      "shares",
+      "profiles",
+      "workflows",
+      "recipe_versions",
+      "activations",
+      "catalog",
+      "sessions",
+    ].map((table) => `delete from ${table} where root_id = ?`),
   ].map((sql) => ({ sql, args: [rootId] }));
 }

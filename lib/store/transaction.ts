@@ -255,6 +255,7 @@ function newSession(settings: SessionSettings, now: number): SessionRow {
   return {
     ...settings,
     effort: settings.effort ?? null,
+    setup: settings.setup ?? null,
     createdAt: now,
     updatedAt: now,
     phase: "idle",

@@ -32,6 +32,7 @@ function dropChecks({ jsonSchema }: { jsonSchema: z.core.JSONSchema.BaseSchema }
   delete jsonSchema.pattern;
   delete jsonSchema.maxLength;
   delete jsonSchema.maximum;
+  if (jsonSchema.default === "") delete jsonSchema.default;
 }
 
 /** Models often write null, or an empty text, for an argument that they mean to leave out. */

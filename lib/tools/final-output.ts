@@ -1,13 +1,15 @@
 import type { ToolAnswer } from "@/lib/agent/conversation";
-import { abandon, capture } from "@/lib/agent/endings";
+import { abandon } from "@/lib/agent/endings";
+import { resultSchemaOf, submit } from "@/lib/agent/recipe-result";
 import { faultsIn, SUMMARY_SCHEMA } from "@/lib/agent/result-schema";
 import type { ClosingTool } from "@/lib/agent/tool";
 import { hasDueInput } from "@/lib/agent/turns";
+import type { Json } from "@/lib/domain/json";
 import { MAX_REJECTED_RESULTS } from "@/lib/domain/limits";
 import { argumentsOf } from "@/lib/domain/message";
 import { hasEnded, ownsUnsettledChildren } from "@/lib/store/status";
 import type { Transaction } from "@/lib/store/transaction";
-import { isChild, type ChildAgent } from "@/lib/store/tree";
+import { isChild, type Agent, type ChildAgent } from "@/lib/store/tree";
 
 export const finalOutput: ClosingTool = {
   name: "final_output",
@@ -18,7 +20,8 @@ export const finalOutput: ClosingTool = {
   conclude(tx, agent, call, seq) {
     if (hasEnded(agent)) return refusal("Your task had already ended.");
     const args = argumentsOf(call);
-    const faults = faultsIn(args, agent.activation?.schema ?? null).join(" ");
+    const faults = faultsIn(args, resultSchemaOf(agent)).join(" ");
+    if (!isChild(agent) && resultSchemaOf(agent)) return handIn(agent, args, faults);
     if (!isChild(agent)) {
       if (faults) return refusal(`${faults} You are not a child agent: answer in text.`);
       const { summary } = args as { summary: string };
@@ -32,10 +35,25 @@ export const finalOutput: ClosingTool = {
       const reason = "Children of yours are still at work. Call again when they have all ended.";
       return { ...refusal(reason), notes: { parked: true } };
     }
-    capture(tx, agent, seq, call.id);
-    return { text: "Accepted." };
+    return { text: "Accepted.", notes: submit(tx, agent, seq, call.id) };
   },
 };
+
+/** The result of a chat whose recipe has a schema is shown as its answer. */
+function handIn(
+  chat: Agent,
+  args: Json | undefined,
+  faults: string,
+): ToolAnswer & { reply?: string } {
+  if (faults) return refusal(`The arguments break the schema. ${faults}`);
+  if (ownsUnsettledChildren(chat)) {
+    return refusal(
+      "Children of yours are still at work. End your reply to wait for their notices.",
+    );
+  }
+  const reply = ["```json", JSON.stringify(args, null, 2), "```"].join("\n");
+  return { text: "Accepted.", notes: { submitted: true }, reply };
+}
 
 function refusal(reason: string): ToolAnswer {
   return { text: `Refused. ${reason}`, isError: true };

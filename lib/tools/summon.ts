@@ -27,7 +27,7 @@ export function summonTools(
     description:
       "Start a child agent on a task. Answers at once with the child's id, not its result. When the child ends you get one notice with the whole result, so do not poll. Call it several times in one reply to run children side by side." +
       noteOn(externalAgents),
-    args: delegation,
+    args: delegation.meta({ required: ["task"] }),
     repeatable: true,
     needs({ provider, task }) {
       const external = externalAgents.find(({ name }) => name === provider);

@@ -1,4 +1,5 @@
 import { unansweredCalls } from "@/lib/agent/conversation";
+import { resultSchemaOf } from "@/lib/agent/recipe-result";
 import type { Forest } from "@/lib/store/forest";
 import type { Provider } from "./provider";
 
@@ -14,10 +15,13 @@ export function fork(forest: Forest): Provider {
     async prepareContinuable(parent) {
       const history = await forest.historyOf(parent);
       const open = unansweredCalls(history);
+      const { setup } = parent.session;
+      const { temperature, subRecipes, links } = setup ?? {};
       return {
+        setup: setup && { instructions: setup.instructions, temperature, subRecipes, links },
         persona: parent.session.persona,
         inheritedSeq: open ? open.seq - 1 : history.length,
-        schema: parent.activation?.schema ?? null,
+        schema: resultSchemaOf(parent),
         preface: PREFACE,
       };
     },

@@ -6,8 +6,9 @@ import { hasEnded, ownsUnsettledChildren } from "@/lib/store/status";
 import type { Transaction } from "@/lib/store/transaction";
 import { isChild, type ChildAgent } from "@/lib/store/tree";
 import { appendAnswer, guidance, newCallId } from "../conversation";
-import { abandon, capture } from "../endings";
+import { abandon } from "../endings";
 import type { Operation } from "../operation";
+import { submit } from "../recipe-result";
 import { hasDueInput } from "../turns";
 
 const REMINDER = guidance(
@@ -58,6 +59,6 @@ function captureProse(tx: Transaction, child: ChildAgent, summary: string): void
     parts: [call],
     notes,
   });
-  appendAnswer(tx, child, call, { text: "Accepted.", notes });
-  capture(tx, child, seq, call.id);
+  const submitted = submit(tx, child, seq, call.id);
+  appendAnswer(tx, child, call, { text: "Accepted.", notes: { ...notes, ...submitted } });
 }

@@ -4,11 +4,12 @@ import { fail } from "../endings";
 import type { Operation } from "../operation";
 
 /** Ends an agent that goes round in circles. New input starts the count again. */
-export function stepLimit(maxSteps: number): Operation {
-  const message = `It made ${countOf(maxSteps, "model call")} in a row without finishing, which is the limit of steps.`;
+export function stepLimit(serverMaxSteps: number): Operation {
   return {
     plan(agent) {
+      const maxSteps = Math.min(serverMaxSteps, agent.session.setup?.maxSteps ?? Infinity);
       if (agent.session.steps < maxSteps || !awaitsModel(agent)) return undefined;
+      const message = `It made ${countOf(maxSteps, "model call")} in a row without finishing, which is the limit of steps.`;
       return (step) => step.commit((tx) => fail(tx, agent, "max-steps", message));
     },
   };

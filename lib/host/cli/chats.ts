@@ -1,10 +1,13 @@
 import type { MessagePage } from "@/lib/domain/message";
-import type { NewAnswer } from "@/lib/domain/requests";
+import type { RecipeCheck, RecipeFile } from "@/lib/domain/recipes";
+import type { NewAnswer, NewChat } from "@/lib/domain/requests";
 import type { Child, Session } from "@/lib/domain/session";
 
 /** What `skein run` asks of an engine, whether in this process or behind a server. */
 export interface Chats {
-  create(): Promise<Session>;
+  create(chat: NewChat): Promise<Session>;
+  /** What will not work on this server as the file says. */
+  check(file: RecipeFile): Promise<RecipeCheck>;
   send(id: string, text: string): Promise<unknown>;
   /** The bytes of server-sent events. They end, or fail, if the server goes away. */
   watch(id: string): Promise<ReadableStream<Uint8Array>>;

@@ -4,9 +4,10 @@ import type { Core } from "../node/core";
 import type { Chats } from "./chats";
 
 export function embeddedChats(core: Core): Chats {
-  const { sessions, approvals } = core.engine;
+  const { sessions, approvals, recipes } = core.engine;
   return {
-    create: () => sessions.createChat(OPERATOR, {}),
+    create: (chat) => sessions.createChat(OPERATOR, chat),
+    check: (file) => recipes.check(OPERATOR, file),
     send: (id, text) => sessions.send(OPERATOR, id, { text }),
     watch: (id) => sessions.watch(OPERATOR, id),
     messages: (id) => sessions.messages(OPERATOR, id, { view: "people", limit: DEFAULT_PAGE_SIZE }),

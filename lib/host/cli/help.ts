@@ -6,12 +6,14 @@ Usage:
   skein serve                  Serve the app and its API.
   skein run [--json] "task"    Give an agent a task, and wait for it and all its children.
   skein run [--json] < file    The same, with the task on stdin.
+  skein run --recipe FILE      Run a recipe, and print its result.
   skein reset-password EMAIL   Print a one-time link that sets a new password.
 
 Options:
   --json       Print the whole tree as JSON, in place of the answer.
   --approve    Allow every call that needs approval. Without it, \`run\` asks on a terminal,
                and denies where there is none.
+  --param K=V  Give a recipe's parameter a value. A file parameter takes a path.
   -h, --help   Print this.
 
 \`run\` shows progress on stderr and prints the answer on stdout. If a server is running on the

@@ -4,14 +4,14 @@ import { loadSettings } from "../node/settings";
 import { HELP, misuse } from "./help";
 import { EXIT, type Program } from "./program";
 import { resetPassword } from "./reset-password";
-import { run } from "./run";
+import { run, type RunCommand } from "./run";
 import { serve } from "./serve";
 import { printable } from "@/lib/domain/printable";
 
 type Command =
   | { name: "help" | "serve" }
   | { name: "reset-password"; email: string }
-  | { name: "run"; task: string | undefined; json: boolean; approve: boolean };
+  | ({ name: "run" } & RunCommand);
 
 /** Carries out the command, and ends the process with its exit code. */
 export async function main(args: string[], program: Program): Promise<never> {
@@ -47,7 +47,9 @@ function commandIn(args: string[]): Command {
   if (values.help || name === "help") return { name: "help" };
   if (name === "run") {
     if (extra.length > 0) throw misuse("The task must be one argument: put it in quotes.");
-    return { name, task, json: values.json ?? false, approve: values.approve ?? false };
+    const { json = false, approve = false, recipe, param: params = [] } = values;
+    if (params.length > 0 && recipe === undefined) throw misuse("--param needs --recipe.");
+    return { name, task, json, approve, recipe, params };
   }
   if (name === "reset-password") {
     if (args.length !== 2 || !task) throw misuse("`reset-password` takes one argument: an email.");
@@ -59,13 +61,15 @@ function commandIn(args: string[]): Command {
 }
 
 function optionsIn(args: string[]): {
-  values: { help?: boolean; json?: boolean; approve?: boolean };
+  values: { help?: boolean; json?: boolean; approve?: boolean; recipe?: string; param?: string[] };
   positionals: string[];
 } {
   const options = {
     help: { type: "boolean", short: "h" },
     json: { type: "boolean" },
     approve: { type: "boolean" },
+    recipe: { type: "string" },
+    param: { type: "string", multiple: true },
   } as const;
   try {
     return parseArgs({ args, options, allowPositionals: true });

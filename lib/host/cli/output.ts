@@ -1,4 +1,5 @@
-import type { MessagePage } from "@/lib/domain/message";
+import type { Json } from "@/lib/domain/json";
+import { argumentsOf, callsOf, type MessagePage } from "@/lib/domain/message";
 import type { Child, Session } from "@/lib/domain/session";
 import type { Chats } from "./chats";
 
@@ -9,6 +10,8 @@ interface Branch extends Child {
 interface WholeTree extends Session {
   url: string | null;
   answer: string | null;
+  /** What a recipe's schema asked for. */
+  result: Json;
   children: Branch[];
 }
 
@@ -17,13 +20,28 @@ export function answerIn({ messages }: MessagePage): string | null {
   return messages.findLast(({ role, text }) => role === "assistant" && text !== "")?.text ?? null;
 }
 
+/** The last result that a chat handed in under its recipe's schema. */
+export function resultIn({ messages }: MessagePage): Json {
+  const [accepted] = messages.findLast(({ notes }) => notes.submitted)?.parts ?? [];
+  if (accepted?.type !== "tool-result") return null;
+  const call = messages
+    .flatMap(({ parts }) => callsOf(parts))
+    .find(({ id }) => id === accepted.callId);
+  return (call && argumentsOf(call)) ?? null;
+}
+
 /** What `--json` prints. */
 export async function wholeTree(
   chats: Chats,
   chat: Session,
-  answer: string | null,
+  outcome: Pick<WholeTree, "answer" | "result">,
 ): Promise<WholeTree> {
-  return { ...chat, url: chats.linkTo(chat.id), answer, children: await branches(chats, chat.id) };
+  return {
+    ...chat,
+    url: chats.linkTo(chat.id),
+    ...outcome,
+    children: await branches(chats, chat.id),
+  };
 }
 
 async function branches(chats: Chats, parentId: string): Promise<Branch[]> {

@@ -9,17 +9,21 @@ export function serverChats(folder: DataFolder, onWaiting: () => void): Chats {
   let publicUrl: string | null = null;
 
   /** Null if no server answers, or one that is stopping, or not the one that left the note. */
-  async function attempt(method: string, path: string, body?: object): Promise<Response | null> {
+  async function attempt(
+    method: string,
+    path: string,
+    body?: object | string,
+  ): Promise<Response | null> {
     const note = await folder.readServerNote();
     if (!note) return null;
     publicUrl = note.publicUrl;
     const hung = new AbortController();
     const timer = setTimeout(() => hung.abort(), PATIENCE_SECONDS * 1000);
     try {
-      const response = await fetch(`${note.localUrl}/api/sessions${path}`, {
+      const response = await fetch(`${note.localUrl}/api${path}`, {
         method,
         headers: { authorization: `Bearer ${note.token}`, "content-type": "application/json" },
-        body: JSON.stringify(body),
+        body: typeof body === "string" ? body : JSON.stringify(body),
         signal: hung.signal,
       });
       // An answer that breaks off is no answer. Only a stream is handed on unread.
@@ -47,15 +51,16 @@ export function serverChats(folder: DataFolder, onWaiting: () => void): Chats {
   }
 
   return {
-    create: () => json("POST", "", {}),
+    create: (chat) => json("POST", "/sessions", chat),
+    check: ({ source }) => json("POST", "/recipes/check", source),
     // The id makes it harmless to send again when only the answer was lost.
-    send: (id, text) => json("POST", `/${id}/messages`, { text, id: newId() }),
-    watch: async (id) => (await request("GET", `/${id}/events`)).body!,
-    messages: (id) => json("GET", `/${id}/messages`),
-    children: (id) => json("GET", `/${id}/children`),
-    answer: (id, askId, answer) => request("POST", `/${id}/asks/${askId}`, answer),
-    stopAll: (id) => json("POST", `/${id}/stop`, { scope: "tree" }),
-    remove: (id) => request("DELETE", `/${id}`),
+    send: (id, text) => json("POST", `/sessions/${id}/messages`, { text, id: newId() }),
+    watch: async (id) => (await request("GET", `/sessions/${id}/events`)).body!,
+    messages: (id) => json("GET", `/sessions/${id}/messages`),
+    children: (id) => json("GET", `/sessions/${id}/children`),
+    answer: (id, askId, answer) => request("POST", `/sessions/${id}/asks/${askId}`, answer),
+    stopAll: (id) => json("POST", `/sessions/${id}/stop`, { scope: "tree" }),
+    remove: (id) => request("DELETE", `/sessions/${id}`),
     linkTo: (id) => `${publicUrl}/s/${id}`,
     close: async () => {},
   };

@@ -16,6 +16,7 @@ import { openDatabase } from "./database";
 import { openExternalAgents } from "./external/open";
 import { log } from "./log";
 import { loadPriceList } from "./price-list";
+import { threadedReader } from "./recipe-reader";
 import type { Settings } from "./settings";
 import { createTransport } from "./transport";
 import { openWeb, type Web } from "./web/open";
@@ -88,6 +89,7 @@ export async function openCore(settings: Settings, root: string): Promise<Core> 
     limits,
     log,
     namesChats: true,
+    recipeReader: threadedReader(root),
     tools: [...tools, web.fetch],
     toolSources: [web.search, web.mcp],
     externalAgents: openExternalAgents(settings, root, workspaces),

@@ -53,6 +53,7 @@ function encodeOpening({ endpoint, profile, quirks }: Request): string {
     model: modelId,
     stream: true,
     stream_options: quirks.has("no-usage-option") ? undefined : { include_usage: true },
+    temperature: quirks.has("no-temperature") ? undefined : profile.temperature,
     ...(effort && (isOpenRouter ? { reasoning: { effort } } : { reasoning_effort: effort })),
     // Of the models there, Anthropic's cache a prompt only when asked to.
     ...(isOpenRouter && modelId.includes("anthropic/") && { cache_control: { type: "ephemeral" } }),

@@ -56,6 +56,7 @@ export async function callThroughSdk(
     const access = { baseURL: baseOf(endpoint.url, dialect), apiKey: endpoint.apiKey, fetch: send };
     const { stream } = await dialect.model(access, modelId).doStream({
       ...dialect.options(promptOf(attempt), { modelId, effort, quirks }),
+      temperature: quirks.has("no-temperature") ? undefined : profile.temperature,
       tools: [...offered(tools, dialect), ...(searches ? [dialect.webSearch] : [])],
     });
     const reply = new SdkReply(attempt);

@@ -3,6 +3,7 @@ import { index, integer, primaryKey, sqliteTable, text, unique } from "drizzle-o
 import type { Answer, ApprovalMode, AskRequest, StandingAnswer } from "@/lib/domain/asks";
 import type { Json, JsonObject } from "@/lib/domain/json";
 import type { Author, InputMode, MessageContent, Notes, Part, Role } from "@/lib/domain/message";
+import type { Setup } from "@/lib/domain/recipes";
 import type {
   Answers,
   Delivery,
@@ -55,6 +56,7 @@ export const sessions = sqliteTable(
     persona: text("persona").$type<"chat" | "child">().notNull(),
     /** Null offers every tool. */
     tools: text("tools", AS_JSON).$type<string[]>(),
+    setup: text("setup", AS_JSON).$type<Setup>(),
     /** A fork's conversation starts with this many of its parent's rows, by reference. */
     inheritedSeq: integer("inherited_seq").notNull(),
     /** Null for a chat. */
@@ -300,4 +302,4 @@ export type SessionSettings = Pick<
   | "model"
   | "delegation"
 > &
-  Partial<Pick<SessionRow, "effort">>;
+  Partial<Pick<SessionRow, "setup" | "effort">>;

@@ -1,0 +1,7 @@
+import { download } from "@/app/api/_http/download";
+import { route } from "@/app/api/_http/handler";
+
+export const GET = route<{ id: string }>(async ({ skein, principal, params }) => {
+  const { source, fileName } = await skein.engine.recipes.get(principal, params.id);
+  return download(source, fileName.split(/[\\/]/).at(-1)!);
+});

@@ -1,0 +1,27 @@
+import { MAX_REMINDERS } from "@/lib/domain/limits";
+import { hasEnded } from "@/lib/store/status";
+import { guidance } from "../conversation";
+import { fail } from "../endings";
+import type { Operation } from "../operation";
+import { isResting, owesResult } from "../recipe-result";
+import { hasDueInput } from "../turns";
+
+const REMINDER = guidance(
+  "You have not finished: this recipe ends in a structured result. Call `final_output` now, or carry on with the work.",
+);
+const NO_RESULT = `The agent gave no result in the recipe's schema, after ${MAX_REMINDERS} reminders.`;
+
+/** Deals with a chat that has stopped in prose, where its recipe asks for a result. */
+export const chatResultGuard: Operation = {
+  plan(agent) {
+    if (!owesResult(agent) || !isResting(agent)) return undefined;
+    return (step) =>
+      step.commit((tx) => {
+        if (hasEnded(agent) || hasDueInput(agent) || !isResting(agent)) return;
+        const reminders = agent.history!.filter(({ notes }) => notes.reminded).length;
+        // The one that is left unanswered is what a person's Retry begins with.
+        tx.append(agent, { ...REMINDER, notes: { reminded: true } });
+        if (reminders % (MAX_REMINDERS + 1) === MAX_REMINDERS) fail(tx, agent, "error", NO_RESULT);
+      });
+  },
+};

@@ -1,0 +1,35 @@
+import type { JsonObject } from "@/lib/domain/json";
+import type { Notes, ToolResultPart } from "@/lib/domain/message";
+import type { MessageRow } from "@/lib/store/schema/trees";
+import { ownsUnsettledChildren } from "@/lib/store/status";
+import type { Transaction } from "@/lib/store/transaction";
+import type { Agent, ChildAgent } from "@/lib/store/tree";
+import { lastOfExchange } from "./conversation";
+import { capture } from "./endings";
+
+/** Null asks for a summary. A chat has a schema only from its recipe. */
+export function resultSchemaOf({ activation, session }: Agent): JsonObject | null {
+  return activation ? activation.schema : (session.setup?.schema ?? null);
+}
+
+export function resultOf({ parts }: MessageRow): ToolResultPart {
+  return parts[0] as ToolResultPart;
+}
+
+/** A chat whose recipe has a schema, and that has yet to hand in a result. */
+export function owesResult({ session, history }: Agent): boolean {
+  return session.setup?.schema !== undefined && !history!.some(({ notes }) => notes.submitted);
+}
+
+/** A chat that has had its say, with no child left to hear from. */
+export function isResting(chat: Agent): boolean {
+  if (chat.session.phase === "idle" || ownsUnsettledChildren(chat)) return false;
+  return lastOfExchange(chat)?.role === "assistant";
+}
+
+/** Captures a result, unless a recipe's checks come first. Returns the notes of the call's answer. */
+export function submit(tx: Transaction, child: ChildAgent, seq: number, callId: string): Notes {
+  if (child.session.setup?.retry) return { submitted: true };
+  capture(tx, child, seq, callId);
+  return {};
+}

@@ -1,0 +1,118 @@
+import type { Json, JsonObject } from "./json";
+import { Problem } from "./problem";
+
+export const MAX_RECIPE_BYTES = 200_000;
+export const MAX_RECIPES = 300;
+export const MAX_PARAMETERS = 32;
+export const MAX_OPTIONS = 200;
+/** A recipe and all the sub-recipes beneath it. */
+export const MAX_LINKED_RECIPES = 50;
+/** For all the values of one run, and again for all that they render. */
+export const MAX_RENDERED_CHARS = 250_000;
+
+export const INPUT_TYPES = [
+  "string",
+  "number",
+  "boolean",
+  "date",
+  "file",
+  "select",
+  "object",
+  "array",
+] as const;
+
+export interface Parameter {
+  key: string;
+  description: string;
+  type: (typeof INPUT_TYPES)[number];
+  /** A run is refused without a value for it. */
+  required: boolean;
+  default?: string;
+  options?: string[];
+}
+
+/** Each parameter's value, as text. */
+export type Values = Record<string, string>;
+
+/** A recipe as the API serves it. */
+export interface Recipe {
+  id: string;
+  /** What follows `@`, and what `delegate` takes. */
+  name: string;
+  fileName: string;
+  title: string;
+  description: string;
+  parameters: Parameter[];
+  /** It starts at once, where any other waits for a message. */
+  hasPrompt: boolean;
+  /** Whatever will not work as the file says, each with its field and its consequence. */
+  warnings: string[];
+  /** The paths of sub-recipes that have yet to be imported. It cannot run without them. */
+  missing: string[];
+  canChange: boolean;
+}
+
+export type RecipeCheck = Pick<Recipe, "title" | "parameters" | "warnings" | "missing">;
+
+/** The version of a recipe that a session runs, and the values that it was given. */
+export interface UsedRecipe {
+  title: string;
+  fileName: string;
+  source: string;
+  values: Values;
+  activities: string[];
+}
+
+/** Shell commands that must succeed before an agent's work counts as done. */
+export interface Retry {
+  maxRetries: number;
+  checks: string[];
+  timeoutSeconds: number;
+  onFailure?: string;
+  onFailureTimeoutSeconds: number;
+}
+
+/** By a recipe's version, the version of each of its sub-recipes in order. */
+export type Links = Record<string, string[]>;
+
+/** What recipes add to a session. It is written once, so no later edit reaches it. */
+export interface Setup {
+  /** Follows the system prompt. */
+  instructions: string;
+  temperature?: number;
+  subRecipes?: { name: string; version: string; values: Values; sequential: boolean }[];
+  links?: Links;
+  /** The rest belongs to the session that runs the recipe, and a fork has none of it. */
+  recipe?: { title: string; version: string; values: Values; activities: string[] };
+  maxSteps?: number;
+  /** Of a chat's result. A child's is on its activation. */
+  schema?: JsonObject;
+  retry?: Retry;
+  /** Siblings with the same lane run one after another. */
+  lane?: string;
+}
+
+export interface RecipeFile {
+  name: string;
+  source: string;
+}
+
+/** Asks for a recipe by its id or name. */
+export interface RecipeChoice {
+  recipe?: string;
+  parameters?: Record<string, Json>;
+}
+
+export function refuseOversizedRecipe(bytes: number): void {
+  if (bytes <= MAX_RECIPE_BYTES) return;
+  throw new Problem(413, `The file is over the limit of ${MAX_RECIPE_BYTES / 1000} kB.`);
+}
+
+export function recipeText(bytes: Uint8Array): string {
+  refuseOversizedRecipe(bytes.length);
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    throw new Problem(400, "The file is not UTF-8 text. Save it with the encoding UTF-8.");
+  }
+}

@@ -1,0 +1,52 @@
+import { WEB_SEARCH, type Toolbox } from "@/lib/agent/tool";
+import type { Models } from "@/lib/models/model";
+import type { Definition } from "@/lib/recipes/definition";
+import { toolsFor, toolWarnings } from "@/lib/recipes/tools";
+
+/** Fits what a recipe asks for to the models and tools that this server has now. */
+export class Fittings {
+  constructor(
+    private readonly models: Models,
+    private readonly toolbox: Toolbox,
+  ) {}
+
+  /** Undefined if it pins none, or one that is not connected. */
+  modelFor({ model }: Definition): string | undefined {
+    if (!model) return undefined;
+    const { provider, name } = model;
+    const usualProvider = this.models.defaultModel()?.split("/")[0];
+    const meanings = provider ? [`${provider}/${name}`] : [name, `${usualProvider}/${name}`];
+    return meanings.find((meaning) => this.isConnected(meaning));
+  }
+
+  toolsFor(definition: Definition, inherited: string[] | null): string[] | undefined {
+    return toolsFor(definition, this.toolsOn(definition), inherited);
+  }
+
+  warningsAbout(definition: Definition): string[] {
+    const { model } = definition;
+    const warnings = toolWarnings(definition, this.toolsOn(definition));
+    if (!model || this.modelFor(definition)) return warnings;
+    const pinned = [model.provider, model.name].filter(Boolean).join("/");
+    const usual = this.models.defaultModel() ?? "none is connected yet";
+    return [
+      ...warnings,
+      `${model.field}: ${pinned} is not connected, so the usual model runs (${usual}).`,
+    ];
+  }
+
+  private toolsOn(definition: Definition): string[] {
+    const model = this.modelFor(definition) ?? this.models.defaultModel() ?? "";
+    const searches = this.models.hasWebSearch(model) ? [WEB_SEARCH] : [];
+    return [...new Set([...this.toolbox.names(), ...searches])];
+  }
+
+  private isConnected(model: string): boolean {
+    try {
+      this.models.check(model);
+      return true;
+    } catch {
+      return false;
+    }
+  }
+}

@@ -1,0 +1,214 @@
+import { sha256 } from "@noble/hashes/sha2.js";
+import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
+import { eq } from "drizzle-orm";
+import type { Audit } from "@/lib/access/audit";
+import { authorize, may } from "@/lib/access/policy";
+import { checkResultSchema } from "@/lib/agent/result-schema";
+import type { Clock } from "@/lib/domain/clock";
+import { AGENT_HANDLE } from "@/lib/domain/mentions";
+import type { Principal } from "@/lib/domain/principal";
+import { messageOf, Problem } from "@/lib/domain/problem";
+import { MAX_RECIPES, refuseOversizedRecipe } from "@/lib/domain/recipes";
+import type { Recipe, RecipeCheck, RecipeFile } from "@/lib/domain/recipes";
+import type { RecipeReader, Version } from "@/lib/recipes/definition";
+import { faultAt } from "@/lib/recipes/fields";
+import { link, type Linked } from "@/lib/recipes/linking";
+import { answerTo, type Database } from "@/lib/store/connection";
+import { recipes } from "@/lib/store/schema/recipes";
+import type { Fittings } from "./fittings";
+
+const MAX_NAME_CHARS = 48;
+
+export type Entry = Omit<typeof recipes.$inferSelect, "content"> & { content: Version };
+
+interface LibraryParts {
+  database: Database;
+  audit: Audit;
+  clock: Clock;
+  newId: () => string;
+  reader: RecipeReader;
+  fittings: Fittings;
+}
+
+/** The team's recipes. They are read from the database on first use, and changed one at a time. */
+export class Library {
+  private loaded: Entry[] | undefined;
+  private changing: Promise<unknown> = Promise.resolve();
+
+  constructor(private readonly parts: LibraryParts) {}
+
+  /** By name. */
+  async entries(): Promise<Entry[]> {
+    if (this.loaded) return this.loaded;
+    const rows = await answerTo(this.parts.database.select().from(recipes).orderBy(recipes.name));
+    return (this.loaded ??= rows as Entry[]);
+  }
+
+  /** Every way in reads a file here. */
+  async read({ name: fileName, source }: RecipeFile): Promise<Version> {
+    refuseOversizedRecipe(utf8ToBytes(source).length);
+    const definition = await this.parts.reader.read(source);
+    try {
+      if (definition.schema) checkResultSchema(definition.schema);
+    } catch (error) {
+      throw faultAt("response.json_schema", messageOf(error));
+    }
+    const hash = sha256(utf8ToBytes(JSON.stringify([fileName, source])));
+    return { version: bytesToHex(hash.subarray(0, 12)), fileName, source, definition };
+  }
+
+  async list(principal: Principal): Promise<{ recipes: Recipe[] }> {
+    authorize(principal, { action: "see-recipes" });
+    const entries = await this.entries();
+    return { recipes: entries.map((entry) => this.viewOf(principal, entry, entries)) };
+  }
+
+  async get(principal: Principal, id: string): Promise<Recipe & { source: string }> {
+    authorize(principal, { action: "see-recipes" });
+    const entries = await this.entries();
+    const entry = entryIn(entries, id);
+    return { ...this.viewOf(principal, entry, entries), source: entry.content.source };
+  }
+
+  /** Says what importing would, and stores nothing. */
+  async check(principal: Principal, file: RecipeFile): Promise<RecipeCheck> {
+    authorize(principal, { action: "add-recipe" });
+    const content = await this.read(file);
+    return this.checkOf({ content, ownerId: principal.id }, await this.entries());
+  }
+
+  /** The same person's file of the same name and title is replaced. Any other is a new recipe. */
+  async add(principal: Principal, file: RecipeFile): Promise<Recipe> {
+    authorize(principal, { action: "add-recipe" });
+    const content = await this.read(file);
+    const { title } = content.definition;
+    return this.change(async (entries) => {
+      const earlier = entries.find(
+        ({ ownerId, content: { fileName, definition } }) =>
+          ownerId === principal.id && fileName === file.name && definition.title === title,
+      );
+      if (earlier) return this.store(principal, { ...earlier, content }, entries);
+      if (entries.length >= MAX_RECIPES) {
+        throw new Problem(409, `The library holds ${MAX_RECIPES} recipes. Delete one first.`);
+      }
+      const entry = { id: this.parts.newId(), name: freeName(title, entries), content };
+      return this.store(principal, { ...entry, ownerId: principal.id }, entries);
+    });
+  }
+
+  replace(principal: Principal, id: string, source: string): Promise<Recipe> {
+    return this.change(async (entries) => {
+      const entry = changeable(principal, entries, id);
+      const content = await this.read({ name: entry.content.fileName, source });
+      return this.store(principal, { ...entry, content }, entries);
+    });
+  }
+
+  remove(principal: Principal, id: string): Promise<void> {
+    const { database, audit } = this.parts;
+    return this.change(async (entries) => {
+      const entry = changeable(principal, entries, id);
+      const logged = audit.entry(principal, { action: "recipe.deleted", target: entry.name });
+      await answerTo(
+        database.batch([database.delete(recipes).where(eq(recipes.id, entry.id)), logged]),
+      );
+      this.loaded = entries.filter((other) => other !== entry);
+    });
+  }
+
+  private async store(
+    principal: Principal,
+    changed: Omit<Entry, "updatedAt">,
+    entries: Entry[],
+  ): Promise<Recipe> {
+    const { database, audit, clock } = this.parts;
+    const entry = { ...changed, updatedAt: clock.now() };
+    const others = entries.filter(({ id }) => id !== entry.id);
+    const action = others.length < entries.length ? "recipe.changed" : "recipe.added";
+    await answerTo(
+      database.batch([
+        database
+          .insert(recipes)
+          .values(entry)
+          .onConflictDoUpdate({ target: recipes.id, set: entry }),
+        audit.entry(principal, { action, target: entry.name }),
+      ]),
+    );
+    this.loaded = [...others, entry].toSorted((a, b) => (a.name < b.name ? -1 : 1));
+    return this.viewOf(principal, entry, this.loaded);
+  }
+
+  private change<Result>(work: (entries: Entry[]) => Promise<Result>): Promise<Result> {
+    const done = this.changing.then(async () => work(await this.entries()));
+    this.changing = done.catch(() => {});
+    return done;
+  }
+
+  private checkOf(entry: Pick<Entry, "content" | "ownerId">, entries: Entry[]): RecipeCheck {
+    const { definition } = entry.content;
+    const { missing } = linkIn(entries, entry);
+    const warnings = [
+      ...missing.map(
+        (path) => `sub_recipes: ${path} is missing, so this cannot run until it is imported.`,
+      ),
+      ...this.parts.fittings.warningsAbout(definition),
+      ...definition.warnings,
+    ];
+    return { title: definition.title, parameters: definition.parameters, warnings, missing };
+  }
+
+  private viewOf(principal: Principal, entry: Entry, entries: Entry[]): Recipe {
+    const { id, name, content } = entry;
+    return {
+      id,
+      name,
+      ...this.checkOf(entry, entries),
+      fileName: content.fileName,
+      description: content.definition.description,
+      hasPrompt: content.definition.prompt.trim() !== "",
+      canChange: may(principal, { action: "change-recipe", recipe: entry }),
+    };
+  }
+}
+
+/** Among namesakes its owner's files come first, so that nobody else's import displaces one. */
+export function linkIn(
+  entries: Entry[],
+  { content, ownerId }: Pick<Entry, "content" | "ownerId">,
+): Linked {
+  if (content.definition.subRecipes.length === 0) return link(content, []);
+  const rank = (entry: Entry): number => Number(entry.ownerId === ownerId);
+  const inOrder = entries.toSorted((a, b) => rank(b) - rank(a) || b.updatedAt - a.updatedAt);
+  return link(
+    content,
+    inOrder.map((entry) => entry.content),
+  );
+}
+
+export function findEntry(entries: Entry[], wanted: string): Entry | undefined {
+  return (
+    entries.find(({ id, name }) => id === wanted || name === wanted) ??
+    entries.find(({ content }) => content.definition.title === wanted)
+  );
+}
+
+function entryIn(entries: Entry[], id: string): Entry {
+  const entry = findEntry(entries, id);
+  if (!entry) throw new Problem(404, "There is no recipe with this id.");
+  return entry;
+}
+
+function changeable(principal: Principal, entries: Entry[], id: string): Entry {
+  const entry = entryIn(entries, id);
+  authorize(principal, { action: "change-recipe", recipe: entry });
+  return entry;
+}
+
+function freeName(title: string, entries: Entry[]): string {
+  const words = title.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? ["recipe"];
+  const stem = Array.from(words.join("-")).slice(0, MAX_NAME_CHARS).join("").replace(/-$/, "");
+  const taken = new Set([AGENT_HANDLE, ...entries.map(({ name }) => name)]);
+  let name = stem;
+  for (let number = 2; taken.has(name); number++) name = `${stem}-${number}`;
+  return name;
+}

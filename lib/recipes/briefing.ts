@@ -1,0 +1,49 @@
+import type { Parameter, Values } from "@/lib/domain/recipes";
+import { asTitle } from "@/lib/domain/text";
+import type { Definition } from "./definition";
+
+const MAX_DESCRIPTION_CHARS = 240;
+const MAX_LIBRARY_CHARS = 6_000;
+
+export interface Offer {
+  name: string;
+  definition: Definition;
+  description?: string;
+  /** Preset, so the model is not asked for them. */
+  values?: Values;
+}
+
+export const ASKS_FOR_RESULT =
+  "# Your result\n\nThis chat runs a recipe that ends in a structured result. Whatever is said above, hand it in by calling `final_output` once the work is done and your children have reported. If you must ask something first, use `ask_user`.";
+
+export function subRecipeBriefing(offers: Offer[]): string {
+  return briefing("Your sub-recipes", offers.map(lineFor));
+}
+
+/** As many as fit in full, and then only names. */
+export function libraryBriefing(offers: Offer[]): string {
+  let chars = 0;
+  const lines = offers.map(lineFor).filter((line) => (chars += line.length) <= MAX_LIBRARY_CHARS);
+  const others = offers.slice(lines.length).map(({ name }) => name);
+  if (others.length > 0) lines.push(`- Also: ${others.join(", ")}`);
+  return briefing("The team's recipes", lines);
+}
+
+function briefing(heading: string, lines: string[]): string {
+  if (lines.length === 0) return "";
+  return `# ${heading}\n\nEach is a ready-made agent. Where one fits, call \`delegate\` with its name as \`recipe\`, and its \`parameters\`.\n\n${lines.join("\n")}`;
+}
+
+function lineFor({ name, definition, description, values = {} }: Offer): string {
+  const open = definition.parameters.filter(({ key }) => !Object.hasOwn(values, key));
+  const takes = open.length > 0 ? ` Parameters: ${open.map(describe).join("; ")}` : "";
+  return `- ${name}: ${asTitle(description ?? definition.description, MAX_DESCRIPTION_CHARS)}${takes}`;
+}
+
+function describe({ key, type, required, options, description }: Parameter): string {
+  const kind = type === "select" ? options!.join("|") : type === "file" ? "a file's text" : type;
+  return asTitle(
+    `${key} (${kind}${required ? ", required" : ""}) ${description}`,
+    MAX_DESCRIPTION_CHARS,
+  );
+}

@@ -1,0 +1,60 @@
+import type { JsonObject } from "@/lib/domain/json";
+import type { Parameter, Retry, Values } from "@/lib/domain/recipes";
+
+/** Something that a file asks for, and the tools here that would provide it. */
+export interface ToolNeed {
+  field: string;
+  name: string;
+  /** A final `*` stands for any ending. */
+  tools: string[];
+}
+
+export interface SubRecipe {
+  name: string;
+  path: string;
+  description?: string;
+  values: Values;
+  sequential: boolean;
+}
+
+/** The fields that are templates. */
+export interface Texts {
+  instructions: string;
+  prompt: string;
+  activities: string[];
+  subRecipes: SubRecipe[];
+  retry?: Retry;
+}
+
+/** A recipe that has been read and checked, whichever format it came in. */
+export interface Definition extends Texts {
+  title: string;
+  description: string;
+  parameters: Parameter[];
+  model?: { field: string; provider?: string; name: string };
+  temperature?: number;
+  maxTurns?: number;
+  schema?: JsonObject;
+  /** Without a list, it has the tools of whoever starts it. */
+  needs?: ToolNeed[];
+  withheldTools: string[];
+  /** Its texts are no templates, so braces in them mean nothing. */
+  isLiteral: boolean;
+  /** Those that hold on any server. */
+  warnings: string[];
+}
+
+/** One file, as it was when it was read. */
+export interface Version {
+  /** A hash of the name and the source. */
+  version: string;
+  fileName: string;
+  source: string;
+  definition: Definition;
+}
+
+/** Reads and renders within limits of time and memory. The host supplies it. */
+export interface RecipeReader {
+  read(source: string): Promise<Definition>;
+  render(definition: Definition, values: Values): Promise<Texts>;
+}

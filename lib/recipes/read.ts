@@ -1,0 +1,79 @@
+import { parseDocument, Scalar, visit } from "yaml";
+import { isJsonObject, nestsDeeperThan, type JsonObject } from "@/lib/domain/json";
+import { MAX_JSON_DEPTH } from "@/lib/domain/limits";
+import { messageOf, Problem } from "@/lib/domain/problem";
+import { MAX_RECIPE_BYTES } from "@/lib/domain/recipes";
+import type { Definition } from "./definition";
+import { fromGoose } from "./goose";
+import { fromSubagent } from "./subagent";
+import { checkTemplates, type Jinja } from "./templates";
+
+const FRONT_MATTER = /^(\s*---[ \t]*\n[^]*?)^---[ \t]*$([^]*)/m;
+const TEXT_FIELDS = new Set(["default", "options", "values", "title", "goose_model"]);
+
+/** The one validator. The content decides the format, and JSON is read as the YAML that it is. */
+export function readRecipe(source: string, jinja: Jinja): Definition {
+  const text = source.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
+  const [, head, body = ""] = (/^\s*---/.test(text) && FRONT_MATTER.exec(text)) || [];
+  if (head !== undefined && (body.trim() || /^name:/m.test(head))) {
+    return fromSubagent(fieldsIn(withDescriptionQuoted(head)), body);
+  }
+  const definition = fromGoose(fieldsIn(head ?? text));
+  return {
+    ...definition,
+    warnings: [...definition.warnings, ...checkTemplates(definition, jinja)],
+  };
+}
+
+/** Claude Code writes and accepts a description with colons in it and no quotes, which YAML does not. */
+function withDescriptionQuoted(head: string): string {
+  return head.replace(
+    /^description:[ \t]+([^\s"'|>].*: .*)$/m,
+    (_, words: string) => `description: ${JSON.stringify(words.trim())}`,
+  );
+}
+
+function fieldsIn(text: string): JsonObject {
+  let value: unknown;
+  try {
+    value = parse(text);
+  } catch (error) {
+    const [reason] = messageOf(error).split(/:?\n/);
+    const hint = /: +\{[{%]/.test(text) ? " A value that begins with a template needs quotes." : "";
+    throw new Problem(400, `The file is not valid YAML or JSON: ${reason}.${hint}`);
+  }
+  if (!isJsonObject(value)) {
+    throw new Problem(
+      400,
+      "The file holds no recipe: it needs the fields title, description, and instructions or prompt.",
+    );
+  }
+  if (nestsDeeperThan(value, MAX_JSON_DEPTH)) {
+    throw new Problem(400, `The file is nested more than ${MAX_JSON_DEPTH} levels deep.`);
+  }
+  if (JSON.stringify(value).length > 2 * MAX_RECIPE_BYTES) {
+    throw new Problem(400, "The file's aliases expand to more than twice the size of a recipe.");
+  }
+  return value;
+}
+
+function parse(text: string): unknown {
+  const document = parseDocument(text, { merge: true, logLevel: "error" });
+  if (document.errors[0]) throw document.errors[0];
+  visit(document, {
+    // goose renders before it parses, so its recipes can hold `key: {{ value }}` without quotes.
+    Map(_, { range }) {
+      const written = text.slice(range![0], range![1]);
+      return /^\{\{[^]*\}\}$/.test(written) ? new Scalar(written) : undefined;
+    },
+    // Where a number stands for text, 3.10 must not become 3.1.
+    Scalar(_, node, path) {
+      if (typeof node.value !== "number") return;
+      const keys = path.flatMap((step) => ("key" in step ? String(step.key) : []));
+      if (!keys.includes("response") && keys.some((key) => TEXT_FIELDS.has(key))) {
+        if (String(node.value) !== node.source) node.value = node.source;
+      }
+    },
+  });
+  return document.toJS();
+}

@@ -1,0 +1,184 @@
+import type { Environment } from "minijinja-js";
+import { WORKSPACE_MOUNT } from "@/lib/domain/files";
+import { messageOf } from "@/lib/domain/problem";
+import { MAX_RENDERED_CHARS, type Parameter, type Values } from "@/lib/domain/recipes";
+import { asTitle, countOf } from "@/lib/domain/text";
+import type { Definition, Texts } from "./definition";
+import { faultAt } from "./fields";
+import { typed } from "./values";
+
+/** MiniJinja, which goose uses too. It is WebAssembly, and is given nothing of the host's. */
+export type Jinja = Environment;
+
+const MAX_STEPS = 200_000;
+const MAX_QUOTED_CHARS = 80;
+
+const RAW_OR_TAG = /\{%-?\s*raw\s*-?%\}[^]*?\{%-?\s*endraw\s*-?%\}|\{%[^]*?%\}|\{\{[^]*?\}\}/g;
+/** The line at fault in MiniJinja's report, and the marks beneath the words at fault. */
+const MARKED = /^ *\d+ > (.*)\n +i ( *)(\^+)/m;
+
+const SAMPLES: Record<Parameter["type"], string> = {
+  string: "text",
+  file: "text",
+  select: "",
+  number: "1",
+  boolean: "true",
+  date: "2030-12-31",
+  object: "{}",
+  array: "[]",
+};
+
+/** Renders each field by itself and once, so that no value can change a structure or be run. */
+export function renderTexts(definition: Definition, values: Values, jinja: Jinja): Texts {
+  let room = MAX_RENDERED_CHARS;
+  return mapTexts(definition, (template, field) => {
+    let text: string;
+    try {
+      text = render(template, definition.parameters, values, jinja);
+    } catch (error) {
+      throw faultFrom(error, field);
+    }
+    room -= text.length;
+    if (room >= 0) return text;
+    throw faultAt(
+      field,
+      `the recipe renders more than ${countOf(MAX_RENDERED_CHARS, "character")}`,
+    );
+  });
+}
+
+/** Throws at what no values could put right, and returns warnings. It tries each way of an `if`. */
+export function checkTemplates(definition: Definition, jinja: Jinja): string[] {
+  const { parameters } = definition;
+  const keys = parameters.map(({ key }) => key);
+  const valuesBy = (pick: (parameter: Parameter) => string): Values =>
+    Object.fromEntries(parameters.map((one) => [one.key, pick(one)]));
+  const mostOptions = Math.max(1, ...parameters.map(({ options }) => options?.length ?? 0));
+  const trials = [
+    valuesBy((one) => one.default ?? ""),
+    valuesBy(() => ""),
+    ...Array.from({ length: mostOptions }, (_, at) =>
+      valuesBy((one) => one.options?.[at] ?? SAMPLES[one.type]),
+    ),
+  ];
+  const used = new Set<string>();
+  mapTexts(definition, (template, field) => {
+    for (const word of tagsIn(template).match(/[\p{L}\p{N}_]+/gu) ?? []) used.add(word);
+    const probe = withFilteredNamesUsed(template);
+    for (const values of trials) {
+      try {
+        render(probe, parameters, values, jinja);
+      } catch (error) {
+        if (!dependsOnValues(error, keys)) throw faultFrom(error, field);
+      }
+    }
+    return template;
+  });
+  return keys.flatMap((key, at) =>
+    used.has(key) ? [] : `parameters.${at}: no template uses "${key}", so its value has no effect.`,
+  );
+}
+
+/** MiniJinja lets a filter turn an undefined variable into nothing, which would hide a misspelling. */
+function withFilteredNamesUsed(template: string): string {
+  return template.replace(RAW_OR_TAG, (tag) => {
+    const name = /^\{\{-?\s*([a-z_]\w*)\s*\|(?!\s*d(efault)?\b)/i.exec(tag)?.[1];
+    return name ? `{{ ${name} }}${tag}` : tag;
+  });
+}
+
+function mapTexts(texts: Texts, change: (text: string, field: string) => string): Texts {
+  const { instructions, prompt, activities, subRecipes, retry } = texts;
+  return {
+    instructions: change(instructions, "instructions"),
+    prompt: change(prompt, "prompt"),
+    activities: activities.map((activity, at) => change(activity, `activities.${at}`)),
+    subRecipes: subRecipes.map((sub, at) => ({
+      ...sub,
+      values: Object.fromEntries(
+        Object.entries(sub.values).map(([key, value]) => [
+          key,
+          change(value, `sub_recipes.${at}.values.${key}`),
+        ]),
+      ),
+    })),
+    retry: retry && {
+      ...retry,
+      checks: retry.checks.map((command, at) => change(command, `retry.checks.${at}.command`)),
+      onFailure: retry.onFailure && change(retry.onFailure, "retry.on_failure"),
+    },
+  };
+}
+
+function render(template: string, parameters: Parameter[], values: Values, jinja: Jinja): string {
+  if (!template.includes("{")) return template;
+  jinja.undefinedBehavior = "strict";
+  jinja.keepTrailingNewline = true;
+  jinja.debug = true;
+  jinja.fuel = MAX_STEPS;
+  const context = Object.fromEntries(
+    parameters.map((one) => [one.key, typed(one, values[one.key]!)]),
+  );
+  const source = template.replace(RAW_OR_TAG, (tag) => asGooseReadsIt(tag, parameters, jinja));
+  return jinja.renderStr(source, { recipe_dir: WORKSPACE_MOUNT, ...context });
+}
+
+function asGooseReadsIt(tag: string, parameters: Parameter[], jinja: Jinja): string {
+  if (/^\{%-?\s*raw/.test(tag)) return tag;
+  if (isProse(tag, jinja)) return `{% raw %}${tag}{% endraw %}`;
+  // There every value is text, so recipes compare with "true" and "3".
+  return tag.replace(/(?<![\w.|])\w+(?=\s*[=!]=\s*["'])/g, (name) =>
+    parameters.some(({ key }) => key === name) ? `(${name}|string)` : name,
+  );
+}
+
+/** Braces such as {{two words}}, which hold no expression. A quoted `}}` ends no tag. */
+function isProse(tag: string, jinja: Jinja): boolean {
+  if (!tag.startsWith("{{") || /^\{\{-?\s*["']/.test(tag)) return false;
+  try {
+    jinja.addTemplate("tag", tag);
+    return false;
+  } catch {
+    return true;
+  }
+}
+
+function tagsIn(template: string): string {
+  return template.match(RAW_OR_TAG)?.join() ?? "";
+}
+
+function markedIn(report: string): { line: string; words: string } {
+  const [, line = "", before = "", marks = ""] = MARKED.exec(report) ?? [];
+  return {
+    line,
+    words: Array.from(line)
+      .slice(before.length, before.length + marks.length)
+      .join(""),
+  };
+}
+
+/** Such as a sum with an empty sample, or a field that a sample object lacks. */
+function dependsOnValues(error: unknown, keys: string[]): boolean {
+  const report = messageOf(error);
+  if (!report.startsWith("undefined value")) return report.startsWith("invalid operation");
+  const tags = tagsIn(markedIn(report).line);
+  return keys.some((key) => tags.includes(`${key}.`) || tags.includes(`${key}[`));
+}
+
+function faultFrom(error: unknown, field: string): unknown {
+  // A trap leaves MiniJinja unusable, which its host must hear of.
+  if (error instanceof WebAssembly.RuntimeError || error instanceof RangeError) return error;
+  const report = messageOf(error);
+  const { line, words } = markedIn(report);
+  const where = line && `, in ${JSON.stringify(asTitle(line, MAX_QUOTED_CHARS))}`;
+  if (report.includes("ran out of fuel")) {
+    return faultAt(field, `the template takes more than ${countOf(MAX_STEPS, "step")}`);
+  }
+  if (report.startsWith("template not found")) {
+    return faultAt(field, `include and extends cannot read other files${where}`);
+  }
+  if (report.startsWith("undefined value")) {
+    return faultAt(field, `"${words}" is undefined${where}. Declare it under parameters.`);
+  }
+  return faultAt(field, `${report.split(/ \(in <string>|\n/)[0]}${where}`);
+}

@@ -1,0 +1,44 @@
+import type { Definition } from "./definition";
+
+export const READING_TOOLS = ["list_files", "search_files", "read_file"];
+export const WORKSPACE_TOOLS = [...READING_TOOLS, "write_file", "edit_file", "shell"];
+export const WEB_TOOLS = ["web_fetch", "web_search"];
+export const DELEGATING_TOOLS = ["delegate", "workflow"];
+
+/** What an agent has only if its recipe's list names it. All else is part of being an agent. */
+const ON_REQUEST = [...WORKSPACE_TOOLS, ...WEB_TOOLS, "mcp__*"];
+
+export function isAmong(tool: string, patterns: string[]): boolean {
+  const name = tool.toLowerCase();
+  return patterns
+    .map((pattern) => pattern.toLowerCase())
+    .some((one) => (one.endsWith("*") ? name.startsWith(one.slice(0, -1)) : name === one));
+}
+
+/** Undefined leaves the agent with `inherited`, where null means every tool. */
+export function toolsFor(
+  { needs, withheldTools, retry }: Definition,
+  available: string[],
+  inherited: string[] | null,
+): string[] | undefined {
+  if (!needs && withheldTools.length === 0 && !(retry && inherited)) return undefined;
+  const wanted = needs?.flatMap(({ tools }) => tools);
+  const isGiven = (tool: string): boolean =>
+    wanted
+      ? !isAmong(tool, ON_REQUEST) || isAmong(tool, wanted)
+      : (inherited?.includes(tool) ?? true);
+  return available.filter(
+    (tool) => (retry && tool === "shell") || (isGiven(tool) && !isAmong(tool, withheldTools)),
+  );
+}
+
+export function toolWarnings({ needs = [] }: Definition, available: string[]): string[] {
+  return needs
+    .filter(({ tools }) => !available.some((tool) => isAmong(tool, tools)))
+    .map(({ field, name, tools }) => {
+      const remedy = tools[0]?.startsWith("mcp__")
+        ? " A recipe starts no program and reaches no host: an admin or the operator can add an MCP server of that name."
+        : "";
+      return `${field}: "${name}" is not available here, so the agent runs without its tools.${remedy}`;
+    });
+}

@@ -1,0 +1,76 @@
+import { z } from "zod";
+import { isJsonObject, parseJson, type Json } from "@/lib/domain/json";
+import { MAX_RENDERED_CHARS, type Parameter, type Values } from "@/lib/domain/recipes";
+import { countOf } from "@/lib/domain/text";
+import { faultAt } from "./fields";
+
+const NUMBER = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
+const DATE = z.union([z.iso.date(), z.iso.datetime({ offset: true, local: true })]);
+
+export function faultInValue({ type, options = [] }: Parameter, value: string): string | undefined {
+  const unless = (isRight: boolean, what: string): string | undefined =>
+    isRight ? undefined : `must be ${what}`;
+  switch (type) {
+    case "number":
+      return unless(NUMBER.test(value), "a number, such as 12 or 0.5");
+    case "boolean":
+      return unless(/^(true|false)$/i.test(value), "true or false");
+    case "date":
+      return unless(DATE.safeParse(value).success, "a date, such as 2030-12-31");
+    case "select":
+      return unless(options.includes(value), `one of ${options.join(", ")}`);
+    case "object":
+      return unless(isJsonObject(parseJson(value)), "a JSON object");
+    case "array":
+      return unless(Array.isArray(parseJson(value)), "a JSON list");
+    default:
+      return undefined;
+  }
+}
+
+/** A value for every parameter: the recipe's preset, else the one given, else the default. */
+export function valuesFor(
+  parameters: Parameter[],
+  given: Record<string, Json>,
+  presets: Values = {},
+): Values {
+  const keys = parameters.map(({ key }) => key);
+  const stranger = Object.keys(given).find(
+    (key) => !keys.includes(key) && !Object.hasOwn(presets, key),
+  );
+  if (stranger !== undefined) {
+    const known = keys.length > 0 ? `Its parameters are: ${keys.join(", ")}.` : "It takes none.";
+    throw faultAt(`parameters.${stranger}`, `the recipe has no such parameter. ${known}`);
+  }
+  const chosen = new Map(Object.entries({ ...given, ...presets }));
+  const entries = parameters.map((one) => [one.key, valueFor(one, chosen.get(one.key))] as const);
+  if (entries.reduce((chars, [, value]) => chars + value.length, 0) > MAX_RENDERED_CHARS) {
+    throw faultAt(
+      "parameters",
+      `must be at most ${countOf(MAX_RENDERED_CHARS, "character")} in all`,
+    );
+  }
+  return Object.fromEntries(entries);
+}
+
+function valueFor(parameter: Parameter, given: Json | undefined): string {
+  const { key, type, required, description } = parameter;
+  const written = typeof given === "string" ? given : JSON.stringify(given ?? undefined);
+  const isFreeText = type === "string" || type === "file";
+  // Only free text can be meant to be empty.
+  const value = isFreeText ? written : written?.trim() || undefined;
+  if (required && !value) throw faultAt(`parameters.${key}`, `is required (${description})`);
+  if (value === undefined) return parameter.default ?? "";
+  const fault = faultInValue(parameter, value);
+  if (fault) throw faultAt(`parameters.${key}`, fault);
+  return value;
+}
+
+/** What a template sees. Unlike in goose, false is false in an `if`. */
+export function typed({ type }: Parameter, value: string): Json {
+  if (type === "boolean") return value.toLowerCase() === "true";
+  if (type === "object" || type === "array")
+    return parseJson(value) ?? (type === "array" ? [] : {});
+  // A number that would print differently stays as it was written.
+  return type === "number" && String(Number(value)) === value ? Number(value) : value;
+}

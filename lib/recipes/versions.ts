@@ -1,0 +1,36 @@
+import { and, eq } from "drizzle-orm";
+import { bulkInsert } from "@/lib/store/batch";
+import { answerTo, type Database } from "@/lib/store/connection";
+import { recipeVersions } from "@/lib/store/schema/recipes";
+import type { Transaction } from "@/lib/store/transaction";
+import type { Tree } from "@/lib/store/tree";
+import type { Version } from "./definition";
+
+const insert = bulkInsert(recipeVersions);
+const insertOnce: typeof insert = {
+  fields: insert.fields,
+  sql: `${insert.sql} where true on conflict do nothing`,
+  identify: ({ rootId, version }) => `${rootId}/${version}`,
+};
+
+/** Gives the tree its own copies, which no edit or deletion in the library reaches. */
+export function keepVersions(tx: Transaction, tree: Tree, versions: Version[]): void {
+  for (const content of versions) {
+    const row = { rootId: tree.root.id, version: content.version, content };
+    tx.writeBeside(tree, (batch) => batch.add(insertOnce, row));
+  }
+}
+
+export async function keptVersion(
+  database: Database,
+  tree: Tree,
+  version: string,
+): Promise<Version> {
+  const [row] = await answerTo(
+    database
+      .select({ content: recipeVersions.content })
+      .from(recipeVersions)
+      .where(and(eq(recipeVersions.rootId, tree.root.id), eq(recipeVersions.version, version))),
+  );
+  return row!.content as Version;
+}

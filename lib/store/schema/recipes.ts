@@ -1,0 +1,21 @@
+import { integer, primaryKey, sqliteTable, text } from "drizzle-orm/sqlite-core";
+
+/** The team's library. Not cached by the forest. */
+export const recipes = sqliteTable("recipes", {
+  id: text("id").primaryKey(),
+  name: text("name").notNull().unique(),
+  ownerId: text("owner_id").notNull(),
+  updatedAt: integer("updated_at").notNull(),
+  content: text("content", { mode: "json" }).$type<object>().notNull(),
+});
+
+/** The files that a tree's sessions run, unrendered, once per tree. */
+export const recipeVersions = sqliteTable(
+  "recipe_versions",
+  {
+    rootId: text("root_id").notNull(),
+    version: text("version").notNull(),
+    content: text("content", { mode: "json" }).$type<object>().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.rootId, table.version] })],
+);
