@@ -53,7 +53,11 @@ export function summonTools(
     description:
       "Write to your parent, one of your children, or a sibling that is still at work. It reads the message at its next step. A finished child of yours takes it as a follow-up, remembers its earlier work, and ends with a new notice. This does not wait for an answer, and does not replace `final_output`.",
     args: z.strictObject({
-      to: z.string().describe('"parent", or the id of a child or a sibling.'),
+      to: z
+        .string()
+        .describe(
+          '"parent", or the id of a child or a sibling. Children know a sibling only if their parent sends them its id.',
+        ),
       text: messageText,
     }),
     repeatable: true,
