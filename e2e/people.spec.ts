@@ -38,9 +38,9 @@ test("an admin invites someone, changes their role and removes them, and the log
   await page.getByLabel("Role of Admin").selectOption("Member");
   await expect(alert(page)).toContainText("The team needs an admin");
   await expect(page.getByLabel("Role of Admin")).toHaveValue("admin");
-  const changed = page.waitForResponse(/api\/people\/\w+/);
   await page.getByLabel("Role of Newcomer").selectOption("Viewer");
-  await changed;
+  await expect(guest.getByRole("heading", { name: "Choose a chat" })).toBeVisible();
+  await expect(guest.getByRole("link", { name: "New chat" })).toHaveCount(0);
   await guest.goto(new URL("/settings/people", link).href);
   await expect(row(guest, "Newcomer")).toContainText("Viewer");
   await expect(guest.getByRole("main")).not.toContainText(/@|Audit log|Invitations/);
@@ -48,7 +48,8 @@ test("an admin invites someone, changes their role and removes them, and the log
   await pick(page, "Newcomer", "Remove from team");
   await button(page, "Remove").click();
   await expect(row(page, "Newcomer")).toHaveCount(0);
-  await guest.reload();
+  await expect(guest.getByRole("list", { name: "Chats" })).toHaveCount(0);
+  await guest.getByRole("link", { name: "Sign in again" }).click();
   await expect(guest).toHaveURL(/sign-in/);
   await guest.context().close();
 

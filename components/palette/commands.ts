@@ -5,7 +5,7 @@ import { themeItems } from "@/components/shell/account-menu";
 import { shelfMoves } from "@/components/shell/shelf-moves";
 import { useWorkspace } from "@/components/shell/workspace";
 import { sessionHref } from "@/lib/client/addresses";
-import { markChat, useMatchingChats, useShelf } from "@/lib/client/chats";
+import { markChat, useListedChats, useMatchingChats, useShelf } from "@/lib/client/chats";
 import type { ListedChat } from "@/lib/domain/chats";
 import type { Command, CommandGroup } from "./command";
 import { useMessageCommands } from "./message-commands";
@@ -41,7 +41,7 @@ function useChatCommands(query: string): CommandGroup {
 function useActions(query: string, openChatId: string | null): CommandGroup {
   const { canWrite } = useWorkspace();
   const router = useRouter();
-  const listed = [...(useShelf("pinned").chats ?? []), ...(useShelf("recent").chats ?? [])];
+  const listed = useListedChats();
   const archived = useShelf("archived").chats ?? [];
   const open = [...listed, ...archived].find(({ id }) => id === openChatId);
   const unread = listed.filter((chat) => chat.unread || chat.mentioned);

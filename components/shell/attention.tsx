@@ -2,10 +2,11 @@ import { useRouter } from "next/navigation";
 import { type ReactNode, useEffect } from "react";
 import { sessionHref } from "@/lib/client/addresses";
 import { type Call, callOf, CALLS, isWorthInterrupting } from "@/lib/client/attention";
-import { useShelf } from "@/lib/client/chats";
-import { liveList } from "@/lib/client/live-list";
+import { useListedChats } from "@/lib/client/chats";
+import { liveList, useLiveList } from "@/lib/client/live-list";
 import { notifies } from "@/lib/client/notifications";
 import { useFollowedList } from "@/lib/client/use-followed-list";
+import { roleOf, type TeamRole } from "@/lib/domain/principal";
 import { useWorkspace } from "./workspace";
 
 /** Long enough for another tab, in which the chat is open, to mark it as read. */
@@ -15,7 +16,10 @@ const GRACE_MS = 1_000;
 export function Attention(): ReactNode {
   const { principal, canWrite } = useWorkspace();
   useFollowedList(principal.id);
-  const chats = [...(useShelf("pinned").chats ?? []), ...(useShelf("recent").chats ?? [])];
+  useCurrentRole(roleOf(principal));
+  const isSignedOut = useLiveList((list) => list.isSignedOut);
+  const listed = useListedChats();
+  const chats = isSignedOut ? [] : listed;
   const calling = chats.flatMap((chat) => {
     const call = callOf(chat, canWrite);
     return call ? [{ chat, call }] : [];
@@ -24,6 +28,15 @@ export function Attention(): ReactNode {
   return calling
     .filter(({ chat }) => isWorthInterrupting(chat, principal.id))
     .map(({ chat, call }) => <Notice key={`${chat.id} ${call}`} id={chat.id} call={call} />);
+}
+
+/** The page's controls follow from the role that the server drew it for. */
+function useCurrentRole(drawnFor: TeamRole): void {
+  const router = useRouter();
+  const role = useLiveList((list) => list.role);
+  useEffect(() => {
+    if (role !== null && role !== drawnFor) router.refresh();
+  }, [router, role, drawnFor]);
 }
 
 /** Next and the pages write the title whenever they like, so the count is put back each time. */

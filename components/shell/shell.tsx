@@ -3,7 +3,7 @@
 import dynamic from "next/dynamic";
 import { type ReactNode, useEffect, useMemo, useState } from "react";
 import { Drawer, usePreloadedPopups } from "@/components/ui/popups";
-import type { Principal } from "@/lib/domain/principal";
+import { roleOf, type Principal } from "@/lib/domain/principal";
 import { Sidebar } from "./sidebar";
 import { type Workspace, WorkspaceContext } from "./workspace";
 
@@ -23,7 +23,7 @@ export function Shell({
   const [drawerShown, showDrawer] = useState(false);
   const [openChatId, setOpenChatId] = useState<string | null>(null);
   const workspace = useMemo((): Workspace => {
-    const role = principal.kind === "person" ? principal.role : "admin";
+    const role = roleOf(principal);
     const rights = { canWrite: role !== "viewer", canManage: role === "admin" };
     return { principal, ...rights, showDrawer, setOpenChatId };
   }, [principal]);

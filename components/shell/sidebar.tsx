@@ -8,12 +8,13 @@ import {
   Workflow,
 } from "lucide-react";
 import Link from "next/link";
+import { usePathname } from "next/navigation";
 import { type ReactNode, useState } from "react";
-import { Button, IconButton } from "@/components/ui/button";
+import { Button, ButtonLink, IconButton } from "@/components/ui/button";
 import { Refusal } from "@/components/ui/callout";
 import { Mark } from "@/components/ui/mark";
 import { Skeleton } from "@/components/ui/skeleton";
-import { searchHref } from "@/lib/client/addresses";
+import { searchHref, signInHref } from "@/lib/client/addresses";
 import { type Chats, useMatchingChats, useShelf } from "@/lib/client/chats";
 import { useLiveList } from "@/lib/client/live-list";
 import { MAX_TITLE_CHARS } from "@/lib/domain/limits";
@@ -28,6 +29,7 @@ interface Opened {
 export function Sidebar({ openChatId, onSearch }: Opened & { onSearch: () => void }): ReactNode {
   const { canWrite } = useWorkspace();
   const isDown = useLiveList((list) => list.isDown);
+  const isSignedOut = useLiveList((list) => list.isSignedOut);
   const [filter, setFilter] = useState("");
   return (
     <div className="flex h-full flex-col">
@@ -65,7 +67,9 @@ export function Sidebar({ openChatId, onSearch }: Opened & { onSearch: () => voi
         data-stale={isDown || undefined}
         className="relative mt-4 flex min-h-0 flex-1 flex-col gap-4 overflow-y-auto px-2 pb-2"
       >
-        {filter.trim() ? (
+        {isSignedOut ? (
+          <SignedOut />
+        ) : filter.trim() ? (
           <Matches filter={filter.trim()} openChatId={openChatId} />
         ) : (
           <Shelves openChatId={openChatId} />
@@ -98,6 +102,17 @@ function PageLink({
       <Icon className="text-soft" />
       {name}
     </Link>
+  );
+}
+
+function SignedOut(): ReactNode {
+  return (
+    <div className="flex flex-col items-start gap-2 px-2">
+      <p className="text-muted">Your sign-in has ended.</p>
+      <ButtonLink href={signInHref(usePathname())} size="small">
+        Sign in again
+      </ButtonLink>
+    </div>
   );
 }
 

@@ -30,6 +30,11 @@ export function useShelf(shelf: Shelf): Chats {
   return useChats({ shelf, q: "" });
 }
 
+/** The pinned and the recent chats, as far as they are loaded. */
+export function useListedChats(): ListedChat[] {
+  return [...(useShelf("pinned").chats ?? []), ...(useShelf("recent").chats ?? [])];
+}
+
 /** The chats that match, wherever they are kept. */
 export function useMatchingChats(q: string, where?: ChatQuery["in"]): Chats {
   return useChats({ q, in: where });

@@ -5,10 +5,11 @@ import { followList, type ListMessage } from "./list-stream";
 
 const tabs = new Set<MessagePort>();
 let isFollowing = false;
-let isReady = false;
+/** What a tab that joins an open stream has missed. */
+let ready: ListMessage | undefined;
 
 function relay(message: ListMessage): void {
-  isReady = message.type !== "down";
+  if (message.type !== "chats") ready = message.type === "ready" ? message : undefined;
   for (const tab of tabs) tab.postMessage(message);
 }
 
@@ -18,7 +19,7 @@ addEventListener("connect", (event) => {
   // All that a tab ever says is that it is leaving.
   tab.addEventListener("message", () => tabs.delete(tab));
   tab.start();
-  if (isReady) tab.postMessage({ type: "ready" } satisfies ListMessage);
+  if (ready) tab.postMessage(ready);
   if (isFollowing) return;
   // Signing out ends the stream. The next tab to come has signed in again.
   isFollowing = true;

@@ -1,5 +1,6 @@
 import { useSyncExternalStore } from "react";
 import type { ListedChat } from "@/lib/domain/chats";
+import type { TeamRole } from "@/lib/domain/principal";
 import { Observed } from "./observed";
 
 export const CHATS = { queryKey: ["chats"] };
@@ -11,11 +12,20 @@ interface LiveList {
    */
   heard: ReadonlyMap<string, ListedChat | null>;
   isDown: boolean;
+  isSignedOut: boolean;
+  /** As the server last said. Null until it has. */
+  role: TeamRole | null;
   /** The chat in front of the person, which is read as fast as it is written. */
   readingId: string | null;
 }
 
-const AT_FIRST: LiveList = { heard: new Map(), isDown: false, readingId: null };
+const AT_FIRST: LiveList = {
+  heard: new Map(),
+  isDown: false,
+  isSignedOut: false,
+  role: null,
+  readingId: null,
+};
 export const liveList = new Observed(AT_FIRST);
 
 export function useLiveList<Value>(select: (list: LiveList) => Value): Value {

@@ -9,7 +9,6 @@ export function useFollowedList(personId: string): void {
   useEffect(() => {
     async function catchUp(): Promise<void> {
       const { heard: before } = liveList.get();
-      liveList.set({ isDown: false });
       // A first fetch that is under way may predate the stream, and would not be started again.
       await client.cancelQueries(CHATS);
       await client.invalidateQueries(CHATS);
@@ -17,7 +16,11 @@ export function useFollowedList(personId: string): void {
       liveList.set({ heard: new Map(since) });
     }
     return listen(personId, (message) => {
-      if (message.type === "ready") void catchUp();
+      if (message.type === "ready") {
+        liveList.set({ isDown: false, isSignedOut: false, role: message.role });
+        void catchUp();
+      }
+      if (message.type === "signed-out") liveList.set({ isSignedOut: true });
       if (message.type === "down") liveList.set({ isDown: true });
       if (message.type !== "chats") return;
       const heard = new Map(liveList.get().heard);

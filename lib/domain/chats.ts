@@ -1,4 +1,5 @@
 import type { Named } from "./mentions";
+import type { TeamRole } from "./principal";
 import type { Session, Shelf } from "./session";
 
 /** What is one person's own about a chat. */
@@ -19,7 +20,9 @@ export interface ChatPage {
 
 /** What a person's list of chats hears. After `ready`, a list that is read stays current. */
 export type ListEvent =
-  | { type: "ready" | "heartbeat" }
+  /** A change of role ends the stream, so the next one brings the new role. */
+  | { type: "ready"; role: TeamRole }
+  | { type: "heartbeat" }
   | { type: "chats"; changed: ListedChat[]; removed: string[] };
 
 /** Everyone who has the session open. It is sent only while, or just after, there are several. */

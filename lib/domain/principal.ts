@@ -17,6 +17,11 @@ export const OPERATOR = { kind: "operator", id: "operator", name: "Operator" } a
 
 export type Principal = Person | typeof OPERATOR;
 
+/** The operator can do all that an admin can. */
+export function roleOf(principal: Principal): TeamRole {
+  return principal.kind === "person" ? principal.role : "admin";
+}
+
 /** The owners of the chats that a person has the owner's rights in. */
 export function ownerIdsOf({ id, isFirstAdmin }: Person): string[] {
   return isFirstAdmin ? [id, OPERATOR.id] : [id];

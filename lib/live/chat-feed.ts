@@ -3,7 +3,7 @@ import type { TeamProjection } from "@/lib/access/projection";
 import type { ListEvent } from "@/lib/domain/chats";
 import type { Clock } from "@/lib/domain/clock";
 import { HEARTBEAT_MS } from "@/lib/domain/events";
-import type { Principal } from "@/lib/domain/principal";
+import { roleOf, type Principal } from "@/lib/domain/principal";
 import type { Forest } from "@/lib/store/forest";
 import { readMarks } from "@/lib/store/marks";
 import { isBusy, pauseOf, statusOf } from "@/lib/store/status";
@@ -44,7 +44,7 @@ export class ChatFeed {
     // The newcomer may read a state that is over before the next flush, and must hear of its end.
     this.sent = new WeakMap();
     this.cancelHeartbeat ??= this.scheduleHeartbeat();
-    send(viewer, { type: "ready" });
+    send(viewer, { type: "ready", role: roleOf(principal) });
     return viewer.stream;
   }
 
