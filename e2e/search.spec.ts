@@ -128,6 +128,26 @@ test("the sidebar and the palette lead to hits, such as a child's result, which 
   await expect(landing(page)).toHaveText("Reports read: 1.");
 });
 
+test("the palette finds a title whatever its accents, and a listed one from its first letter", async ({
+  page,
+  skein: { server },
+}) => {
+  const create = (title: string) => server.json("/api/sessions", { body: { title } });
+  await create("Zürich office");
+  const { id } = await create("Café résumé");
+  await page.request.patch(`/api/sessions/${id}/marks`, { data: { shelf: "archived" } });
+  await page.goto("/");
+  await expect(page.getByRole("link", { name: "Zürich office" })).toBeVisible();
+  await page.keyboard.press("Control+k");
+  for (const [query, title] of [
+    ["cafe resume", "Café résuméArchived"],
+    ["z", "Zürich office"],
+  ]) {
+    await page.getByRole("combobox").fill(query!);
+    await expect(page.getByRole("option").first()).toHaveText(title!);
+  }
+});
+
 test("both routes search for a member, straight after a kill, and refuse a share link", async ({
   skein: { server },
 }) => {

@@ -7,6 +7,7 @@ import { useWorkspace } from "@/components/shell/workspace";
 import { sessionHref } from "@/lib/client/addresses";
 import { markChat, useListedChats, useMatchingChats, useShelf } from "@/lib/client/chats";
 import type { ListedChat } from "@/lib/domain/chats";
+import { holdsWords } from "@/lib/domain/fold";
 import type { Command, CommandGroup } from "./command";
 import { useMessageCommands } from "./message-commands";
 
@@ -26,7 +27,8 @@ function useChatCommands(query: string): CommandGroup {
   const router = useRouter();
   const { chats = [], isLoading, error } = useMatchingChats(query, "titles");
   const commands = chats
-    .filter(({ title }) => matches(title, query))
+    // Until the answer comes, the last query's chats are still among them.
+    .filter(({ title }) => !isLoading || holdsWords(title, query))
     .slice(0, MAX_CHATS)
     .map(({ id, title, shelf, unread }) => ({
       key: id,
@@ -77,12 +79,7 @@ type Action = Pick<Command, "icon" | "run"> & { name: string };
 
 function groupOf(title: string, actions: Action[], query: string): CommandGroup {
   const commands = actions
-    .filter(({ name }) => matches(`${title} ${name}`, query))
+    .filter(({ name }) => holdsWords(`${title} ${name}`, query))
     .map((action) => ({ ...action, key: action.name }));
   return { title, commands };
-}
-
-function matches(name: string, query: string): boolean {
-  const words = query.toLowerCase().split(/\s+/);
-  return words.every((word) => name.toLowerCase().includes(word));
 }

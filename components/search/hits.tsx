@@ -38,7 +38,7 @@ export function Hits({ q, onKeyDown }: Props): ReactNode {
           icon={SearchX}
           heading="h2"
           title="Nothing found"
-          text="No title or message has all of these words. Try fewer, or a part of one."
+          text="No title or message has all of these words. Try fewer, or a part of one that has three letters or more."
         />
       )}
       <ul aria-label="Results" aria-busy={isPlaceholderData} className="aria-busy:opacity-60">

@@ -1,6 +1,7 @@
 import { keepPreviousData, useInfiniteQuery, useMutation } from "@tanstack/react-query";
 import { useEffect, useMemo, useRef } from "react";
 import type { ChatPage, ListedChat } from "@/lib/domain/chats";
+import { holdsWords } from "@/lib/domain/fold";
 import { isProblem } from "@/lib/domain/problem";
 import type {
   ChatChanges,
@@ -35,9 +36,16 @@ export function useListedChats(): ListedChat[] {
   return [...(useShelf("pinned").chats ?? []), ...(useShelf("recent").chats ?? [])];
 }
 
-/** The chats that match, wherever they are kept. */
+/**
+ * The chats that match, wherever they are kept. Listed ones whose title matches come first: they
+ * need no answer, and are found from the first letter, which the server's index cannot do.
+ */
 export function useMatchingChats(q: string, where?: ChatQuery["in"]): Chats {
-  return useChats({ q, in: where });
+  const atHand = useListedChats().filter(({ title }) => holdsWords(title, q));
+  const found = useChats({ q, in: where });
+  if (atHand.length === 0) return found;
+  const ids = new Set(atHand.map(({ id }) => id));
+  return { ...found, chats: [...atHand, ...(found.chats ?? []).filter(({ id }) => !ids.has(id))] };
 }
 
 function useChats({ shelf, q = "", in: where }: Pick<ChatQuery, "shelf" | "q" | "in">): Chats {

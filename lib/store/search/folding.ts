@@ -1,19 +1,7 @@
 // Text and queries are folded alike before the index sees them. It holds trigrams, so it finds any
 // stretch of three characters or more. Spaces put around a character make a trigram of it.
 
-/** Accents, the optional vowel points of Hebrew and Arabic, and characters that draw nothing. */
-const IGNORED = /[\u0300-\u036f]|[\u0591-\u05bd]|[\u064b-\u065f]|\p{DI}/gu;
-/** Letters that Unicode does not take apart, and Greek's second form of sigma. */
-const VARIANTS: Record<string, string> = {
-  ς: "σ",
-  ß: "ss",
-  ø: "o",
-  ł: "l",
-  đ: "d",
-  æ: "ae",
-  œ: "oe",
-};
-const VARIANT = new RegExp(`[${Object.keys(VARIANTS).join("")}]`, "g");
+import { fold } from "@/lib/domain/fold";
 
 /** In these scripts one or two characters make a word, and no space need come before it. */
 const UNSPACED = ["Han", "Hira", "Kana", "Hang", "Thai", "Laoo", "Khmr", "Mymr"]
@@ -24,18 +12,6 @@ export const LETTER = `[[\\p{L}\\p{N}\\p{M}]--[${UNSPACED}]]`;
 /** Such a word, or else any one character that shows. */
 const UNIT = new RegExp(`${LETTER}+|[^\\s\\p{Cc}]`, "gv");
 const SHORT_WORD = new RegExp(`^${LETTER}{1,2}$`, "v");
-
-/** Without letter case, accents or differences of width. */
-export function fold(text: string): string {
-  return text
-    .toWellFormed()
-    .normalize("NFKD")
-    .replace(IGNORED, "")
-    .toUpperCase()
-    .toLowerCase()
-    .replace(VARIANT, (letter) => VARIANTS[letter]!)
-    .normalize("NFC");
-}
 
 /** What the index is given for a text: its units, each between spaces. */
 export function indexedForm(text: string): string {

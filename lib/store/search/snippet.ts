@@ -1,6 +1,7 @@
+import { fold } from "@/lib/domain/fold";
 import type { Fragment } from "@/lib/domain/search";
 import { endingOf, openingOf } from "@/lib/domain/text";
-import { fold, LETTER, type Term } from "./folding";
+import { LETTER, type Term } from "./folding";
 
 const SNIPPET_CHARS = 200;
 const LEAD_CHARS = 40;

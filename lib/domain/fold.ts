@@ -1,0 +1,33 @@
+/** Accents, the optional vowel points of Hebrew and Arabic, and characters that draw nothing. */
+const IGNORED = /[\u0300-\u036f]|[\u0591-\u05bd]|[\u064b-\u065f]|\p{DI}/gu;
+/** Letters that Unicode does not take apart, and Greek's second form of sigma. */
+const VARIANTS: Record<string, string> = {
+  ς: "σ",
+  ß: "ss",
+  ø: "o",
+  ł: "l",
+  đ: "d",
+  æ: "ae",
+  œ: "oe",
+};
+const VARIANT = new RegExp(`[${Object.keys(VARIANTS).join("")}]`, "g");
+
+/** Without letter case, accents or differences of width. */
+export function fold(text: string): string {
+  return text
+    .toWellFormed()
+    .normalize("NFKD")
+    .replace(IGNORED, "")
+    .toUpperCase()
+    .toLowerCase()
+    .replace(VARIANT, (letter) => VARIANTS[letter]!)
+    .normalize("NFC");
+}
+
+/** Whether each word of a query is some part of a text. */
+export function holdsWords(text: string, query: string): boolean {
+  const folded = fold(text);
+  return fold(query)
+    .split(/\s+/)
+    .every((word) => folded.includes(word));
+}
