@@ -110,6 +110,7 @@ test("an owner, a teammate and a signed-out visitor watch one chat at once, unti
   await dialog(page).getByRole("button", { name: "Revoke" }).first().click();
   await page.getByRole("alertdialog").getByRole("button", { name: "Revoke" }).click();
   await expect(visitor.getByRole("heading")).toHaveText("This link does not work");
+  await expect(visitor).toHaveTitle("Skein");
   await expect(dialog(page).getByRole("listitem")).toHaveCount(2);
   await visitor.goto(frozenUrl);
   await expect(visitor.getByRole("status").filter({ hasText: /^Frozen$/ })).toBeVisible();
@@ -253,7 +254,7 @@ test("an admin turns public links off, and the dialog offers none", async ({ pag
   await button(page, "Share").click();
   await expect(dialog(page).getByRole("radio", { name: "Anyone" })).toBeDisabled();
   await expect(dialog(page).getByRole("listitem")).toContainText(
-    "while public links are turned off",
+    "Suspended while public links are turned off",
   );
   await skein.server.json("/api/sharing", { method: "PUT", body: { publicLinks: true } });
 });

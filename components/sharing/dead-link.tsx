@@ -9,7 +9,7 @@ export function DeadLink(): ReactNode {
       <EmptyState
         icon={Unlink}
         title="This link does not work"
-        text="It may have expired or been revoked. Ask whoever sent it for a new one."
+        text="It may have expired, or been revoked or suspended. Ask whoever sent it for a new one."
       />
     </main>
   );

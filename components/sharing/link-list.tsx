@@ -1,4 +1,4 @@
-import { Globe, Users } from "lucide-react";
+import { Globe, Unlink, Users } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Button } from "@/components/ui/button";
 import { CopyField } from "@/components/ui/copy-field";
@@ -11,8 +11,10 @@ import { countOf } from "@/lib/domain/text";
 
 const LAPSES: Record<Lapse, string> = {
   expired: "This link has expired.",
-  "public-links-off": "It does not work while public links are turned off.",
-  "creator-lost-right": "It does not work, since its creator may no longer share this chat.",
+  "public-links-off":
+    "Suspended while public links are turned off. It will work again once they are on, unless you revoke it.",
+  "creator-lost-right":
+    "Suspended while its creator may not share this chat. Revoke it to end it for good.",
 };
 
 interface Props {
@@ -59,6 +61,7 @@ function Item({
   const { audience, detail, frozenAt, expiresAt, lapse, url } = share;
   const revoke = useRevokeShare(share.id);
   const [isRevoking, setRevoking] = useState(false);
+  const AudienceIcon = audience === "public" ? Globe : Users;
   const terms = [
     audience === "public" ? "Anyone" : "Team",
     detail === "full" ? "Full detail" : "Conversation",
@@ -69,7 +72,7 @@ function Item({
     share.files.length > 0 && countOf(share.files.length, "file"),
     isOfChild && `Shares “${share.title}”`,
     `${frozenAt === null ? "Made" : "As of"} ${formatMoment(share.createdAt)}`,
-    expiresAt !== null && !lapse && `Expires ${formatMoment(expiresAt)}`,
+    expiresAt !== null && lapse !== "expired" && `Expires ${formatMoment(expiresAt)}`,
   ];
   return (
     <li
@@ -77,11 +80,7 @@ function Item({
       className={`flex flex-col gap-1.5 rounded-xl border p-2.5 pt-1.5 ${isNew ? "border-accent/50" : ""}`}
     >
       <div className="flex items-center gap-2">
-        {audience === "public" ? (
-          <Globe className="text-muted" />
-        ) : (
-          <Users className="text-muted" />
-        )}
+        {lapse ? <Unlink className="text-warn" /> : <AudienceIcon className="text-muted" />}
         <span className="flex-1 truncate font-medium">{terms.join(" · ")}</span>
         <Button variant="ghost" size="small" onClick={() => setRevoking(true)}>
           Revoke

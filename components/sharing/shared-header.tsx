@@ -13,6 +13,8 @@ export function SharedHeader({ visit }: { visit: Visit }): ReactNode {
   const title = useLive((state) => state.session.title);
   useEffect(() => {
     document.title = `${title} · Skein`;
+    // The page of a link that has stopped working keeps nothing of the chat.
+    return () => void (document.title = "Skein");
   }, [title]);
   return (
     <header className="flex h-12 shrink-0 items-center gap-2 border-b px-4">

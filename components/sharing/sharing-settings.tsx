@@ -28,8 +28,8 @@ export function SharingSettings(): ReactNode {
           />
           Allow public links
           <span className="col-start-2 font-normal text-muted">
-            They open with no account. While this is off, none can be made, and those that exist do
-            not work. Links for the team are not affected.
+            They open with no account. While this is off, none can be made, and those that exist are
+            suspended until it is on again. Links for the team are not affected.
           </span>
         </label>
       )}

@@ -70,7 +70,7 @@ async function watch(id: string, token: string) {
 async function expectClosed(id: string, token: string, stream: { open: boolean }) {
   await expect.poll(() => stream.open).toBe(false);
   for (const rest of ["", "/messages", "/children", "/events"]) {
-    await expectProblem(server.request(at(id, rest), { headers: bearer(token) }), 401, /token/);
+    await expectProblem(server.request(at(id, rest), { headers: bearer(token) }), 401, /revoked/);
   }
   const page = await tap(server, `/share/${token}`);
   expect(page.status).toBe(404);

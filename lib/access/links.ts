@@ -5,7 +5,14 @@ import type { Clock } from "@/lib/domain/clock";
 import { OPERATOR, type Principal } from "@/lib/domain/principal";
 import { Problem } from "@/lib/domain/problem";
 import { previewIn, sharePath } from "@/lib/domain/share-paths";
-import type { Lapse, Link, LinkTerms, Reader, Share } from "@/lib/domain/shares";
+import {
+  DEAD_LINK,
+  type Lapse,
+  type Link,
+  type LinkTerms,
+  type Reader,
+  type Share,
+} from "@/lib/domain/shares";
 import type { Database } from "@/lib/store/connection";
 import { readPerson } from "@/lib/store/people";
 import { readChatOf } from "@/lib/store/queries";
@@ -30,13 +37,17 @@ interface LinksParts {
 export class Links {
   constructor(private readonly parts: LinksParts) {}
 
-  /** Who is asking: the holder of a link, or else whoever `Accounts` knows. */
+  /** Who is asking: the holder of a link, or else whoever `Accounts` knows. A dead link is 401. */
   async identify(headers: Headers): Promise<Reader | null> {
     const { accounts } = this.parts;
     const token = bearerTokenIn(headers) ?? "";
     if (!TOKEN.test(token) && !previewIn(token)) return accounts.identify(headers);
     const cookie = headers.get("cookie");
-    return this.open(token, () => accounts.identify(new Headers(cookie ? { cookie } : {})));
+    const link = await this.open(token, () =>
+      accounts.identify(new Headers(cookie ? { cookie } : {})),
+    );
+    if (!link) throw new Problem(401, DEAD_LINK);
+    return link;
   }
 
   /** Null if the link does not work. Throws 401 if it is for the team and nobody is signed in. */

@@ -35,6 +35,10 @@ export type Reader = Principal | Link;
 /** Why a link that has not been revoked does not work. */
 export type Lapse = "expired" | "public-links-off" | "creator-lost-right";
 
+/** The same for every cause, so that it tells a stranger nothing. */
+export const DEAD_LINK =
+  "This link does not work. Its token may have expired, or been revoked or suspended.";
+
 /** A link as its chat's owner sees it. */
 export interface Share extends LinkTerms {
   url: string;

@@ -1,13 +1,12 @@
 import { route } from "@/app/api/_http/handler";
 import { readBody } from "@/app/api/_http/input";
 import { Problem } from "@/lib/domain/problem";
-import { continuation } from "@/lib/domain/shares";
+import { continuation, DEAD_LINK } from "@/lib/domain/shares";
 
 export const POST = route(async ({ skein, principal, request }) => {
   const { token, sessionId } = await readBody(request, continuation);
   const link = await skein.links.open(token, () => Promise.resolve(principal));
-  if (!link)
-    throw new Problem(404, "This link does not work. It may have expired or been revoked.");
+  if (!link) throw new Problem(404, DEAD_LINK);
   const chat = await skein.engine.shares.continueAs(principal, link, sessionId ?? link.sessionId);
   return Response.json(chat, { status: 201 });
 });
