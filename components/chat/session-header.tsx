@@ -27,7 +27,7 @@ export function SessionHeader(): ReactNode {
       <Breadcrumbs />
       <h1 className="truncate font-semibold">{title}</h1>
       {isScripted(session.model) && <Scripted />}
-      <div className="ms-auto flex shrink-0 items-center gap-3 text-xs text-muted">
+      <div className="ms-auto flex shrink-0 items-center gap-0.5 text-xs sm:gap-3 text-muted">
         <output>
           {isReconnecting && (
             <span className="flex animate-late items-center gap-1.5 font-medium text-warn">

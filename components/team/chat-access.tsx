@@ -24,7 +24,7 @@ export function ChatAccess({ chat }: { chat: Session }): ReactNode {
   if (!useOwns(chat)) {
     return (
       <Badge icon={Icon} title="Who can see this chat">
-        {audience}
+        <span className="max-sm:sr-only">{audience}</span>
       </Badge>
     );
   }
