@@ -221,16 +221,13 @@ export async function startMarkedChat() {
       await until(() => get(ids.shared, "/messages?limit=5"), "marked-later-message");
     },
 
-    /** The addresses of a session's files and long answers. */
-    async filePaths(id: string) {
+    /** The addresses of a session's long answers. */
+    async outputPaths(id: string) {
       const { messages } = await get(id, "/messages");
       const callIds = messages.flatMap(({ notes, parts }: any) =>
         notes.output ? parts[0].callId : [],
       );
-      return [
-        ...[ticked, "private.txt", "long.txt"].map((path) => `files/content?path=${path}`),
-        ...callIds.map((callId: string) => `outputs/${callId}`),
-      ].map((rest) => `/api/sessions/${id}/${rest}`);
+      return callIds.map((callId: string) => `/api/sessions/${id}/outputs/${callId}`);
     },
 
     /** Of the whole tree. */

@@ -5,8 +5,8 @@ import { bearer } from "./cast";
 import { startMarkedChat, type Reach } from "./marked-chat";
 import { tap, type Tap } from "./tap";
 
-/** Tried on each route of a session, besides no query at all. */
-const QUERIES = ["view=all", "view=agent", "view=all&before=1000"];
+/** These answer alike for every session of a tree, or need an id that the story gives elsewhere. */
+const OF_THE_TREE = /\/(files|outputs|pictures)\b/;
 
 const NOT_FOUND = /NEXT_HTTP_ERROR_FALLBACK;404/;
 
@@ -16,6 +16,8 @@ interface Reading {
   headers: Record<string, string>;
   /** The markers that it must find. It must find no other. */
   reaches: Reach[];
+  /** Those among them that it leaves out by choice. */
+  omits?: string[];
   heard: { answer: Tap; asked: string }[];
 }
 
@@ -28,6 +30,7 @@ test("no byte that a link can reach holds anything that the link hides", async (
   const reads = (await appRoutes(server))
     .filter((route) => route.startsWith("GET /api/"))
     .map((route) => route.slice("GET ".length));
+  const isTop = (id: string) => id === ids.chat || id === ids.shared;
 
   async function share(live: boolean) {
     const made: Reading[] = [];
@@ -48,6 +51,14 @@ test("no byte that a link can reach holds anything that the link hides", async (
     return made;
   }
 
+  async function shareCardsOnly(): Promise<Reading> {
+    const body = { audience: "public", childTranscripts: false, files: [chat.ticked] };
+    const { token } = await owner.json(`/api/sessions/${ids.shared}/shares`, { body });
+    const name = "link without children's transcripts";
+    const omits = ["grandchild-text", "draft"];
+    return { name, token, headers: bearer(token), reaches: ["every", "later"], omits, heard: [] };
+  }
+
   /** Streams go on listening, so that they hear all that happens afterwards. */
   async function listen({ headers, heard }: Reading) {
     for (const id of await chat.sessionIds()) {
@@ -60,19 +71,23 @@ test("no byte that a link can reach holds anything that the link hides", async (
     const hear = async (path: string, asked = "", sent = headers) =>
       heard.push({ answer: await tap(server, path, sent), asked });
     const paths = sessionIds.flatMap((id) => [
-      ...reads.map((pattern) => fill(pattern, { id })),
-      ...QUERIES.map((query) => `/api/sessions/${id}/messages?${query}`),
+      ...reads
+        .filter((pattern) => isTop(id) || !OF_THE_TREE.test(pattern))
+        .map((pattern) => fill(pattern, { id })),
+      ...["all", "agent"].map((view) => `/api/sessions/${id}/messages?view=${view}`),
     ]);
     // All at once, they would overflow the server's queue of connections.
-    for (const path of new Set([...paths, ...filePaths])) await hear(path);
+    for (const path of new Set([...paths, ...outputPaths])) await hear(path);
     for (const id of [ids.chat, ids.shared]) {
+      await hear(`/api/sessions/${id}/messages?view=all&before=1000`);
+      if (token) await hear(`/share/${token}/${id}`, id, { rsc: "1" });
       for (const one of chat.attachmentIds) await hear(`/api/sessions/${id}/pictures/${one}`);
-      await hear(`/api/sessions/${id}/files/content?path=attached.txt`);
+      for (const path of [chat.ticked, "private.txt", "long.txt", "attached.txt"]) {
+        await hear(`/api/sessions/${id}/files/content?path=${path}`);
+      }
     }
-    for (const id of token ? sessionIds : []) {
-      await hear(`/share/${token}/${id}`, id, {});
-      await hear(`/share/${token}/${id}`, id, { rsc: "1" });
-    }
+    // A page's HTML holds its React payload too.
+    for (const id of token ? sessionIds : []) await hear(`/share/${token}/${id}`, id, {});
   }
 
   /** What a member can make of it is within its reach too. */
@@ -91,20 +106,20 @@ test("no byte that a link can reach holds anything that the link hides", async (
     reaches: ["every", "full", "above", "above-full", "later", "later-full", "none"],
     heard: [],
   };
-  const live = await share(true);
+  const live = [...(await share(true)), await shareCardsOnly()];
   await Promise.all([control, ...live].map(listen));
   await chat.work();
   const frozen = await share(false);
   await Promise.all([control, ...live].map(listen));
   await chat.workOn();
   const everyId = await chat.sessionIds();
-  const filePaths = (await Promise.all(everyId.map((id) => chat.filePaths(id)))).flat();
+  const outputPaths = (await Promise.all(everyId.map((id) => chat.outputPaths(id)))).flat();
   await Promise.all([control, ...live, ...frozen].map((reading) => crawl(reading, everyId)));
   await Promise.all([...live, ...frozen].map(continueFrom));
 
   const named = (isWanted: (marker: { reach: Reach; text: string }) => boolean) =>
     [...markers].filter(([, marker]) => isWanted(marker)).map(([name]) => name);
-  for (const { name, reaches, heard } of [control, ...live, ...frozen]) {
+  for (const { name, reaches, omits = [], heard } of [control, ...live, ...frozen]) {
     // A page that is not found repeats the address that was asked for.
     const text = heard
       .map(({ answer, asked }) =>
@@ -116,7 +131,9 @@ test("no byte that a link can reach holds anything that the link hides", async (
         named((marker) => text.includes(marker.text)),
         name,
       )
-      .toEqual(named((marker) => reaches.includes(marker.reach)));
+      .toEqual(
+        named((marker) => reaches.includes(marker.reach)).filter((one) => !omits.includes(one)),
+      );
     expect.soft(text.includes(server.dataDir), `${name}: a storage path`).toBe(false);
   }
 

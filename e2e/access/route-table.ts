@@ -4,7 +4,7 @@ import type { Scene, Who } from "./cast";
 
 type Statuses = Record<Who, number>;
 
-interface Request {
+export interface Request {
   /** For the pattern's segments. `id` is the scene's chat unless it is given. */
   values?: Record<string, string>;
   query?: string;
@@ -14,7 +14,7 @@ interface Request {
 export interface Row {
   /** What each kind of principal is answered. */
   statuses: Statuses;
-  /** Made anew for each principal. */
+  /** Made anew for each principal, unless the route only reads. */
   request?: Request | ((scene: Scene) => Request | Promise<Request>);
 }
 

@@ -4,7 +4,7 @@ import { endProcesses } from "../support/process";
 import { startServer, type TestServer } from "../support/server";
 import { appRoutes, fill } from "./app-routes";
 import { gatherTeam, setScene, type Who } from "./cast";
-import { ROUTE_TABLE } from "./route-table";
+import { ROUTE_TABLE, type Request } from "./route-table";
 
 let model: ScriptedModel;
 let server: TestServer;
@@ -33,8 +33,9 @@ test("every route answers every kind of principal as its row says, and nothing i
     const [method, pattern] = name.split(" ") as [string, string];
     const statuses: Partial<Record<Who, number>> = {};
     const cacheable: Who[] = [];
-    for (const who of Object.keys(scene.credentials) as Who[]) {
-      const request = typeof row.request === "function" ? await row.request(scene) : row.request;
+    const prepare = async () =>
+      typeof row.request === "function" ? row.request(scene) : row.request;
+    const ask = async (who: Who, request: Request | undefined) => {
       const path = fill(pattern, { id: scene.chatId, ...request?.values });
       const response = await server.request(request?.query ? `${path}?${request.query}` : path, {
         method,
@@ -46,6 +47,13 @@ test("every route answers every kind of principal as its row says, and nothing i
       statuses[who] = response.status;
       if (!response.headers.get("cache-control")?.includes("no-store")) cacheable.push(who);
       if (response.ok && name === "DELETE /api/sessions/[id]") scene = await setScene(team);
+    };
+    const everyone = Object.keys(scene.credentials) as Who[];
+    if (method === "GET") {
+      const request = await prepare();
+      await Promise.all(everyone.map((who) => ask(who, request)));
+    } else {
+      for (const who of everyone) await ask(who, await prepare());
     }
     expect.soft({ ...statuses, cacheable }, name).toEqual({ ...row.statuses, cacheable: [] });
   }
