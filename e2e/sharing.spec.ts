@@ -123,7 +123,7 @@ test("an owner, a teammate and a signed-out visitor watch one chat at once, unti
     "Survey the market",
     "Reports read: 1.",
     "Go on",
-    "You said: Go on",
+    /^You said: .*name="Member".*Go on$/s,
   ]);
 });
 

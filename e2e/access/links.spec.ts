@@ -223,7 +223,7 @@ for (const detail of ["conversation", "full"]) {
   test(`a chat continued from a ${detail} link goes on alone, and runs no call that it copied`, async () => {
     script = byAgent({
       chat: (request) => {
-        if (request.lastUser === "And now?") return "Now this.";
+        if (request.lastUser.endsWith("And now?")) return "Now this.";
         if (request.notices.length === 0) return opensWith(delegate("Survey"))(request);
         return { reasoning: "Unsure.", calls: [["ask_user", { question: "Which one?" }]] };
       },
