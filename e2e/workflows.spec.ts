@@ -86,7 +86,7 @@ test("a workflow is saved from its card, and run again with other arguments", as
   play(byAgent({ chat: runsOn(...parts), "Part 8": broken, child: () => finish("Fine.") }));
   await startChat(page, "Check each part.");
   await expect(page.getByText("7 of 8 completed, 1 failed")).toBeVisible();
-  await expect(cards(page)).toHaveCount(6);
+  await expect(cards(page)).toHaveCount(3);
   await button(page, "Failed 1").click();
   await expect(cards(page)).toHaveText([/Part 8.*The model is broken/]);
 

@@ -40,7 +40,7 @@ export function ChildFacts({ card }: { card: Card }): ReactNode {
           Foreground
         </Badge>
       )}
-      {card.delivery === "caller" && (
+      {card.delivery === "caller" && card.callId === null && (
         <Badge icon={Undo2} title="Its result goes to whoever started it, not to the agent.">
           Reports to its caller
         </Badge>

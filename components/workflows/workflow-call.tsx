@@ -2,6 +2,7 @@ import dynamic from "next/dynamic";
 import type { ComponentProps, ReactNode } from "react";
 import { ToolCall } from "@/components/chat/tool-call";
 import { Skeleton } from "@/components/ui/skeleton";
+import { useHydrated } from "@/components/ui/use-hydrated";
 import { useLive } from "@/lib/client/use-live";
 
 const WorkflowCard = dynamic(async () => (await import("./workflow-card")).WorkflowCard, {
@@ -11,5 +12,7 @@ const WorkflowCard = dynamic(async () => (await import("./workflow-card")).Workf
 /** A call that was refused, or that a fork inherited, has no workflow behind it. */
 export function WorkflowCall(props: ComponentProps<typeof ToolCall>): ReactNode {
   const hasBegun = useLive((state) => state.workflows.has(props.call.id));
-  return hasBegun ? <WorkflowCard {...props} /> : <ToolCall {...props} />;
+  // Loaded on demand, a card would be hydrated late, against a state that has moved on.
+  const isHydrated = useHydrated();
+  return hasBegun && isHydrated ? <WorkflowCard {...props} /> : <ToolCall {...props} />;
 }

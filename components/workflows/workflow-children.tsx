@@ -7,7 +7,7 @@ import { useLive } from "@/lib/client/use-live";
 import type { Card } from "@/lib/domain/session";
 import { countOf } from "@/lib/domain/text";
 
-const FIRST_SHOWN = 6;
+const FIRST_SHOWN = 3;
 const MORE_SHOWN = 30;
 
 const FILTERS = {

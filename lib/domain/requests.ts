@@ -2,7 +2,7 @@ import { z } from "zod";
 import { APPROVAL_MODES, REACHES } from "./asks";
 import { MAX_ATTACHMENTS } from "./attachments";
 import { MAX_PATH_CHARS } from "./files";
-import { isJsonObject, type JsonObject } from "./json";
+import { isJsonObject, type Json, type JsonObject } from "./json";
 import {
   DEFAULT_HITS,
   DEFAULT_PAGE_SIZE,
@@ -199,4 +199,17 @@ export function parseInput<Schema extends z.ZodType>(
     .slice(0, 5)
     .map(({ path, message }) => (path.length > 0 ? `${path.join(".")}: ${message}` : message));
   throw new Problem(400, faults.join("; "));
+}
+
+/** The same for what a model passes to a tool, or to `agent()` in a workflow. */
+export function parseArguments<Args extends z.ZodObject>(args: Args, given: Json): z.output<Args> {
+  return parseInput(args, withoutBlanks(given, args));
+}
+
+/** Models often write null, or an empty text, for an argument that they mean to leave out. */
+function withoutBlanks(given: Json, { shape }: z.ZodObject): Json {
+  if (!isJsonObject(given)) return given;
+  const isBlank = (name: string, value: Json): boolean =>
+    value === null || (value === "" && shape[name] instanceof z.ZodOptional);
+  return Object.fromEntries(Object.entries(given).filter(([name, value]) => !isBlank(name, value)));
 }

@@ -4,13 +4,14 @@ import { textOf, type MessageContent } from "@/lib/domain/message";
 import { answerTo, type Database } from "./connection";
 import type { Report } from "./report";
 import { messages } from "./schema/trees";
-import { isExternal, type Tree } from "./tree";
+import { journal } from "./schema/workflows";
+import { isExternal, type ChildAgent, type Tree } from "./tree";
 
 /** How the lines of a notice that hold a report begin. The rest of each is JSON. */
 export const RESULT_LINE = "Result: ";
 export const TEXT_LINE = "Final text: ";
 
-/** An external child's report is stored only in its notice, so its card reads it from there. */
+/** An external child's report is stored only with its recipient, so its card reads it from there. */
 export async function withDeliveredReports(db: Database, tree: Tree): Promise<Tree> {
   const children = [...tree.agents.values()].filter(isExternal);
   if (children.length === 0) return tree;
@@ -28,6 +29,22 @@ export async function withDeliveredReports(db: Database, tree: Tree): Promise<Tr
         ),
       ),
   );
+  const journalled = await answerTo(
+    db
+      .select({ ending: journal.ending })
+      .from(journal)
+      .where(
+        and(
+          sql`${journal.sessionId} in ${listOf(parents)}`,
+          sql`${journal.ending} ->> '$.childId' in ${listOf(children)}`,
+        ),
+      ),
+  );
+  for (const { ending } of journalled) {
+    const child = tree.agents.get(ending.childId!) as ChildAgent;
+    if (child.activation.settledAt !== null)
+      child.deliveredReport = { result: ending.result, text: "" };
+  }
   const unread = parents.flatMap(({ inbox }) => inbox.map(({ message }) => message));
   for (const notice of [...read, ...unread]) {
     const child = tree.agents.get(notice.notes.delivered?.childId ?? "");

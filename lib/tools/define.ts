@@ -1,8 +1,8 @@
 import { z } from "zod";
 import type { ToolAnswer } from "@/lib/agent/conversation";
 import type { Needs, Tool, ToolContext } from "@/lib/agent/tool";
-import { isJsonObject, type Json, type JsonObject } from "@/lib/domain/json";
-import { parseInput } from "@/lib/domain/requests";
+import type { Json, JsonObject } from "@/lib/domain/json";
+import { parseArguments } from "@/lib/domain/requests";
 import type { Agent } from "@/lib/store/tree";
 
 interface Definition<Args extends z.ZodObject> extends Omit<Tool, "parameters" | "needs" | "run"> {
@@ -16,7 +16,7 @@ export function defineTool<Args extends z.ZodObject>(definition: Definition<Args
   const { name, description, repeatable, args, needs } = definition;
   const parameters = z.toJSONSchema(args, { io: "input", override: dropChecks }) as JsonObject;
   delete parameters.$schema;
-  const parse = (given: Json): z.output<Args> => parseInput(args, withoutBlanks(given, args));
+  const parse = (given: Json): z.output<Args> => parseArguments(args, given);
   return {
     name,
     description,
@@ -33,12 +33,4 @@ function dropChecks({ jsonSchema }: { jsonSchema: z.core.JSONSchema.BaseSchema }
   delete jsonSchema.maxLength;
   delete jsonSchema.maximum;
   if (jsonSchema.default === "") delete jsonSchema.default;
-}
-
-/** Models often write null, or an empty text, for an argument that they mean to leave out. */
-function withoutBlanks(given: Json, { shape }: z.ZodObject): Json {
-  if (!isJsonObject(given)) return given;
-  const isBlank = (name: string, value: Json): boolean =>
-    value === null || (value === "" && shape[name] instanceof z.ZodOptional);
-  return Object.fromEntries(Object.entries(given).filter(([name, value]) => !isBlank(name, value)));
 }

@@ -4,7 +4,7 @@ import type { Clock } from "@/lib/domain/clock";
 import { parseJson } from "@/lib/domain/json";
 import { OWN_ID_PREFIX } from "@/lib/domain/message";
 import { isProblem } from "@/lib/domain/problem";
-import { delegation, parseInput } from "@/lib/domain/requests";
+import { delegation, parseArguments } from "@/lib/domain/requests";
 import { StorageError } from "@/lib/store/connection";
 import type { CallEnding, WorkflowRow } from "@/lib/store/schema/workflows";
 import { Mailbox } from "./mailbox";
@@ -66,7 +66,7 @@ export class Calls {
     let handle: ActivationHandle;
     try {
       handle = await this.manager.startActivation({
-        ...parseInput(delegation, parseJson(request)),
+        ...parseArguments(delegation, parseJson(request) ?? null),
         parentId,
         callId,
         delivery: "caller",

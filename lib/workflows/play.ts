@@ -1,3 +1,4 @@
+import { handOverReport } from "@/lib/activations/external/endings";
 import type { ActivationManager } from "@/lib/activations/manager";
 import { endWorkflow } from "@/lib/agent/endings";
 import { unlessAborted, type Clock } from "@/lib/domain/clock";
@@ -6,7 +7,7 @@ import type { WorkflowCall } from "@/lib/domain/workflow-requests";
 import type { Forest } from "@/lib/store/forest";
 import type { CallEnding, WorkflowRow } from "@/lib/store/schema/workflows";
 import type { Store } from "@/lib/store/store";
-import type { Agent } from "@/lib/store/tree";
+import { isExternal, type Agent } from "@/lib/store/tree";
 import { appendToJournal, readJournal, workflowOf } from "@/lib/store/workflows";
 import { Calls } from "./calls";
 import type { Program, Sandbox, Standing } from "./sandbox";
@@ -59,6 +60,10 @@ export async function play(
         const row = stillRunning();
         if (!row) return;
         appendToJournal(tx, agent, callId, journalled, endings);
+        for (const { childId } of endings) {
+          const child = agent.tree.agents.get(childId ?? "");
+          if (child && isExternal(child)) handOverReport(tx, child);
+        }
         tx.putWorkflow(agent, { ...row, progress });
         if (end) endWorkflow(tx, agent, callId, end.status, end.text);
       });

@@ -16,8 +16,9 @@ export const PRELUDE = `(host) => {
     if (typeof task !== "string") throw new TypeError("agent() takes its task as a string");
     // Made here, so that it points to the line of the call.
     const error = new Error();
-    const key = host.call(stringify(stringify({ ...options, task })));
-    const label = options?.label ?? task.slice(0, 60);
+    // A recipe can stand in for an empty task.
+    const key = host.call(stringify(stringify({ ...options, task: task || undefined })));
+    const label = options?.label || task.slice(0, 60) || options?.recipe;
     return new Promise((resolve, reject) => waiting.set(key, { resolve, reject, error, label }));
   }
 

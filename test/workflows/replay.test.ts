@@ -1,6 +1,6 @@
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { MAX_TURN_CRASHES } from "@/lib/domain/limits";
-import { done, eventually, mentions } from "../engine/harness";
+import { done, eventually, mentions, type Skein } from "../engine/harness";
 import { answerIn, cardOf, echoes, runs, startWithWorkflows } from "./support";
 
 const RACE = `phase("Race");
@@ -10,6 +10,9 @@ const RACE = `phase("Race");
     log(label, Date.now(), Math.random());
   }));
   return order;`;
+
+const refuseJournal: Skein["database"]["onWrite"] = (write, sent) =>
+  mentions(sent, "into journal") ? Promise.reject(new Error("The disk is full")) : write();
 
 test.each(["crash", "restart"] as const)(
   "after a %s the script takes the same course, and only the unfinished child runs again",
@@ -39,8 +42,7 @@ test.each(["crash", "restart"] as const)(
 test("a child that a person continued before it was journalled still gives its first result", async () => {
   const skein = await startWithWorkflows({ chat: runs('return ask("A");') });
   const { chat, model, database } = skein;
-  database.onWrite = (run, sent) =>
-    mentions(sent, "into journal") ? Promise.reject(new Error("Full")) : run();
+  database.onWrite = refuseJournal;
   await chat.send("Go.");
   await model.answer("A", done("First."));
   const child = await chat.child("A");
@@ -87,4 +89,27 @@ test("a foreground parent that rests disposes nothing, and reads the answer when
 
   await skein.chat.resume();
   await parent.reaches({ status: "completed", result: { summary: "B" } });
+});
+
+test("an external child's result outlives a crash before the journal, and is then stored only there", async () => {
+  const run = vi.fn(async () => ({ stopReason: "completed", text: "From outside." }) as const);
+  const skein = await startWithWorkflows(
+    { chat: runs('return (await ask("A", { provider: "outside", model: null })).summary.length;') },
+    {},
+    [{ name: "outside", description: "", trusted: true, run }],
+  );
+  const { chat, database } = skein;
+  database.onWrite = refuseJournal;
+  await chat.send("Go.");
+  await eventually(chat.snapshot).toMatchObject({ cards: [{ status: "completed" }] });
+  await skein.crash();
+  database.onWrite = (write) => write();
+
+  expect((await answerIn(chat)).text).toBe("13");
+  expect(run).toHaveBeenCalledOnce();
+  expect(
+    await database.select("select 1 from activations where instr(external, 'outside.')"),
+  ).toEqual([]);
+  await skein.restart();
+  expect((await chat.snapshot()).cards).toMatchObject([{ preview: { text: "From outside." } }]);
 });

@@ -1,4 +1,5 @@
 import { ROOT } from "@/e2e/support/process";
+import type { ExternalAgent } from "@/lib/activations/external/agent";
 import { workerSandbox } from "@/lib/host/node/workflow-sandbox";
 import {
   call,
@@ -30,8 +31,9 @@ export const echoes = ({ agent }: Request) => done(agent);
 export function startWithWorkflows(
   scripts: Scripts,
   options: Parameters<typeof startSkein>[1] = {},
+  externalAgents: ExternalAgent[] = [],
 ) {
-  return startSkein(scripts, { ...options, parts: () => ({ sandbox }) });
+  return startSkein(scripts, { ...options, parts: () => ({ sandbox, externalAgents }) });
 }
 
 export const cardOf = async (session: TestSession) => (await session.snapshot()).workflows.at(-1);

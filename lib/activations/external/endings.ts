@@ -20,7 +20,7 @@ export function cancelForReadOnly(tx: Transaction, tree: Tree): void {
   }
 }
 
-/** From now on its notice is the one place that holds its report. */
+/** From now on its notice, or its workflow's journal, is the one place that holds its report. */
 export function handOverReport(tx: Transaction, child: ExternalChild): void {
   child.deliveredReport = reportOf(child);
   tx.updateActivation(child, { external: { ...child.activation.external, report: null } });
