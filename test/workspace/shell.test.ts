@@ -4,7 +4,7 @@ import { beforeAll, describe, expect, test, vi } from "vitest";
 import { bundleWorkers } from "@/bin/checkout/steps.js";
 import { onPath } from "@/bin/checkout/tools.js";
 import { ROOT } from "@/e2e/support/process";
-import { Gate } from "@/lib/tools/shell/gate";
+import { Gate } from "@/lib/domain/gate";
 import { call, done, eventually, gate, labels } from "../engine/harness";
 import { startWorkspace } from "./support";
 

@@ -13,7 +13,7 @@ import type { Database } from "@/lib/store/connection";
 import { wasAccepted } from "@/lib/store/queries";
 import type { UploadRow } from "@/lib/store/schema/uploads";
 import type { Tree } from "@/lib/store/tree";
-import { Gate } from "@/lib/tools/shell/gate";
+import { Gate } from "@/lib/domain/gate";
 import type { Bytes, FileStore } from "@/lib/tools/workspace/file-store";
 import type { Workspaces } from "@/lib/tools/workspace/workspaces";
 import type { Engine } from "../engine";

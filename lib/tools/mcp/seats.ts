@@ -4,7 +4,7 @@ import { unlessAborted, type Clock } from "@/lib/domain/clock";
 import type { JsonObject } from "@/lib/domain/json";
 import { Problem } from "@/lib/domain/problem";
 import type { Tree } from "@/lib/store/tree";
-import { Gate } from "../shell/gate";
+import { Gate } from "@/lib/domain/gate";
 import { Connection, SessionLost } from "./connection";
 import type { ServerSpec } from "./link";
 

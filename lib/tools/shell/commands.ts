@@ -1,7 +1,7 @@
 import type { Clock } from "@/lib/domain/clock";
 import type { Tree } from "@/lib/store/tree";
 import type { Workspaces } from "../workspace/workspaces";
-import { Gate } from "./gate";
+import { Gate } from "@/lib/domain/gate";
 import type { Command, CommandResult, Shell } from "./shell";
 
 export const MAX_COMMANDS = 8;

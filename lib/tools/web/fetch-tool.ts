@@ -10,7 +10,7 @@ import { hostOf, isPublic } from "@/lib/net/address-policy";
 import type { Fetched, HttpClient } from "@/lib/net/http-client";
 import type { Tree } from "@/lib/store/tree";
 import { defineTool } from "../define";
-import { Gate } from "../shell/gate";
+import { Gate } from "@/lib/domain/gate";
 
 export const MAX_PAGE_BYTES = 5_000_000;
 const MAX_URL_CHARS = 8_000;

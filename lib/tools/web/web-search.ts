@@ -13,7 +13,7 @@ import type { Database } from "@/lib/store/connection";
 import { SettingRows } from "@/lib/store/settings";
 import type { Tree } from "@/lib/store/tree";
 import { defineTool } from "../define";
-import { Gate } from "../shell/gate";
+import { Gate } from "@/lib/domain/gate";
 import { searchAt } from "./search-endpoint";
 
 const ROW = "endpoint";

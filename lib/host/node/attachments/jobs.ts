@@ -1,7 +1,7 @@
 import type { DocumentType } from "@/lib/domain/attachments";
 import { Problem } from "@/lib/domain/problem";
 import { countOf } from "@/lib/domain/text";
-import { Gate } from "@/lib/tools/shell/gate";
+import { Gate } from "@/lib/domain/gate";
 import type { Calls } from "../workers/messages";
 import { WorkerPool } from "../workers/pool";
 
