@@ -1,10 +1,7 @@
-import { eq, like } from "drizzle-orm";
 import type { ModelConnection, Protocol } from "@/lib/domain/models";
 import type { Database } from "@/lib/store/connection";
-import { settings } from "@/lib/store/schema/server";
+import { SettingRows } from "@/lib/store/settings";
 import { createSealer, type Sealer } from "./sealing";
-
-const SETTING_PREFIX = "model-connection:";
 
 export interface Connection extends Required<Omit<ModelConnection, "hasKey">> {
   /** Empty if there is none. Null if there is one, but it no longer decrypts. */
@@ -27,24 +24,18 @@ export class SavedConnections {
   private lastOrder = 0;
 
   private constructor(
-    private readonly database: Database,
+    private readonly rows: SettingRows<StoredConnection>,
     private readonly sealer: Sealer,
   ) {}
 
   static async load(database: Database, secret: string): Promise<SavedConnections> {
     const sealer = await createSealer(secret);
-    const rows = await database
-      .select()
-      .from(settings)
-      .where(like(settings.name, `${SETTING_PREFIX}%`));
-    const stored = rows
-      .map((row) => ({
-        name: row.name.slice(SETTING_PREFIX.length),
-        ...(row.value as StoredConnection),
-      }))
+    const rows = new SettingRows<StoredConnection>(database, "model-connection:");
+    const stored = [...(await rows.all())]
+      .map(([name, value]) => ({ name, ...value }))
       .toSorted((a, b) => b.order - a.order);
 
-    const saved = new SavedConnections(database, sealer);
+    const saved = new SavedConnections(rows, sealer);
     saved.lastOrder = stored[0]?.order ?? 0;
     saved.all = await Promise.all(
       stored.map(async ({ name, protocol, baseUrl, model, sealedKey }): Promise<Connection> => {
@@ -58,22 +49,12 @@ export class SavedConnections {
   async save(connection: Omit<Connection, "source">): Promise<void> {
     const { name, protocol, baseUrl, model, apiKey } = connection;
     const sealedKey = apiKey ? await this.sealer.seal(apiKey, baseUrl) : null;
-    const value: StoredConnection = {
-      protocol,
-      baseUrl,
-      model,
-      sealedKey,
-      order: ++this.lastOrder,
-    };
-    await this.database
-      .insert(settings)
-      .values({ name: SETTING_PREFIX + name, value })
-      .onConflictDoUpdate({ target: settings.name, set: { value } });
+    await this.rows.put(name, { protocol, baseUrl, model, sealedKey, order: ++this.lastOrder });
     this.all = [{ ...connection, source: "browser" }, ...this.except(name)];
   }
 
   async remove(name: string): Promise<void> {
-    await this.database.delete(settings).where(eq(settings.name, SETTING_PREFIX + name));
+    await this.rows.remove(name);
     this.all = this.except(name);
   }
 

@@ -1,13 +1,12 @@
-import { CircleAlert, CircleCheck } from "lucide-react";
-import { type FormEvent, type MouseEvent, type ReactNode, useState } from "react";
-import { Button } from "@/components/ui/button";
+import { CircleCheck } from "lucide-react";
+import { type ReactNode, useState } from "react";
 import { Callout } from "@/components/ui/callout";
 import { Field } from "@/components/ui/field";
 import { SelectField } from "@/components/ui/select-field";
-import { StatusIcon } from "@/components/ui/status";
 import { freeName, suggestName, useSaveConnection, useTestConnection } from "@/lib/client/models";
 import { PRESETS, PROTOCOL_NAMES, type Preset } from "@/lib/domain/model-presets";
 import type { ModelConnection } from "@/lib/domain/models";
+import { LITERAL, TestedForm } from "../tested-form";
 
 interface Props {
   /** The connection to change. Without it, the form makes a new one. */
@@ -22,8 +21,6 @@ const SERVICES: Record<string, string> = {
   ...Object.fromEntries(Object.entries(PRESETS).map(([name, { label }]) => [name, label])),
   other: "Another endpoint",
 };
-
-const LITERAL = { autoComplete: "off", autoCapitalize: "off", spellCheck: false };
 
 export function ConnectionForm({ existing, takenNames, onSaved, onCancel }: Props): ReactNode {
   const [service, setService] = useState("other");
@@ -42,11 +39,6 @@ export function ConnectionForm({ existing, takenNames, onSaved, onCancel }: Prop
 
   const test = useTestConnection();
   const save = useSaveConnection();
-  const error = save.error ?? test.error;
-  const forgetOutcome = (): void => {
-    test.reset();
-    save.reset();
-  };
   const onService = (chosen: string): void => {
     setService(chosen);
     setProtocol(PRESETS_BY_NAME[chosen]?.protocol ?? "chat-completions");
@@ -54,27 +46,21 @@ export function ConnectionForm({ existing, takenNames, onSaved, onCancel }: Prop
     // One service's key must not be sent to another by oversight.
     setApiKey("");
   };
-  const onTest = (event: MouseEvent<HTMLButtonElement>): void => {
-    forgetOutcome();
-    if (event.currentTarget.form?.reportValidity()) test.mutate(connection);
-  };
-  const onSubmit = (event: FormEvent): void => {
-    event.preventDefault();
-    forgetOutcome();
-    // Saving the first connection takes this form away, and `mutate` would then call nothing back.
-    save.mutateAsync(connection).then(
-      () => onSaved(connection.name),
-      () => {},
-    );
-  };
 
   return (
-    <form
-      onSubmit={onSubmit}
-      onChange={forgetOutcome}
-      className="flex flex-col gap-4 rounded-xl border bg-raised p-4 shadow-card md:p-5"
+    <TestedForm
+      title={existing ? `Edit ${name}` : "Connect a model"}
+      input={connection}
+      save={save}
+      test={test}
+      outcome={({ reply }) => (
+        <Callout tone="good" icon={CircleCheck}>
+          It works. The model answered: “{reply}”
+        </Callout>
+      )}
+      onSaved={() => onSaved(connection.name)}
+      onCancel={onCancel}
     >
-      <h3 className="text-base font-semibold">{existing ? `Edit ${name}` : "Connect a model"}</h3>
       <div className="grid gap-4 md:grid-cols-2">
         {!existing && (
           <SelectField label="Service" options={SERVICES} value={service} onChange={onService} />
@@ -139,30 +125,6 @@ export function ConnectionForm({ existing, takenNames, onSaved, onCancel }: Prop
           onChange={(event) => setChosenName(event.target.value)}
         />
       </div>
-      {error && (
-        <Callout tone="bad" icon={CircleAlert}>
-          {error.message}
-        </Callout>
-      )}
-      {test.data && (
-        <Callout tone="good" icon={CircleCheck}>
-          It works. The model answered: “{test.data.reply}”
-        </Callout>
-      )}
-      <div className="flex gap-2">
-        <Button type="submit" variant="primary" disabled={save.isPending}>
-          Save
-        </Button>
-        <Button disabled={test.isPending} onClick={onTest}>
-          {test.isPending && <StatusIcon status="running" />}
-          Test
-        </Button>
-        {onCancel && (
-          <Button variant="ghost" className="ms-auto" onClick={onCancel}>
-            Cancel
-          </Button>
-        )}
-      </div>
-    </form>
+    </TestedForm>
   );
 }

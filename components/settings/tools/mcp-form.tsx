@@ -6,7 +6,7 @@ import { CONTROL, Field } from "@/components/ui/field";
 import { useSaveServer, useTestServer } from "@/lib/client/tools";
 import type { McpServerView } from "@/lib/domain/mcp";
 import { countOf } from "@/lib/domain/text";
-import { LITERAL, TestedForm } from "./tested-form";
+import { LITERAL, TestedForm } from "../tested-form";
 import { ToolList } from "./tool-list";
 
 type Header = [name: string, value: string];
@@ -47,7 +47,8 @@ export function McpForm({ existing, takenNames, onClose }: Props): ReactNode {
           </div>
         </>
       )}
-      onClose={onClose}
+      onSaved={onClose}
+      onCancel={onClose}
     >
       <div className="grid gap-4 md:grid-cols-[1fr_2fr]">
         <Field

@@ -4,7 +4,7 @@ import { Callout } from "@/components/ui/callout";
 import { Field } from "@/components/ui/field";
 import { useSaveSearch, useTestSearch } from "@/lib/client/tools";
 import type { SearchEndpointView, SearchResult } from "@/lib/domain/web-search";
-import { LITERAL, TestedForm } from "./tested-form";
+import { LITERAL, TestedForm } from "../tested-form";
 
 type Kind = SearchEndpointView["kind"];
 
@@ -44,7 +44,8 @@ export function SearchForm({ existing, onClose }: Props): ReactNode {
       save={useSaveSearch()}
       test={useTestSearch()}
       outcome={({ results }) => <Found first={results[0]} />}
-      onClose={onClose}
+      onSaved={onClose}
+      onCancel={onClose}
     >
       <div role="radiogroup" aria-label="Service" className="flex gap-5">
         {(["searxng", "brave"] as const).map((one) => (

@@ -7,20 +7,21 @@ import type { Action } from "@/lib/client/session-actions";
 
 export const LITERAL = { autoComplete: "off", autoCapitalize: "off", spellCheck: false };
 
-interface Props<Input, Outcome> {
+interface Props<Input, Saved, Outcome> {
   title: string;
   input: Input;
-  save: Action<Input>;
+  save: Action<Input, Saved>;
   test: Action<Input, Outcome>;
   /** Draws a test that went well. */
   outcome: (outcome: Outcome) => ReactNode;
-  onClose: () => void;
+  onSaved: () => void;
+  onCancel: (() => void) | undefined;
   children: ReactNode;
 }
 
 /** A form for a service that can be tried before it is saved. */
-export function TestedForm<Input, Outcome>(props: Props<Input, Outcome>): ReactNode {
-  const { title, input, save, test, outcome, onClose, children } = props;
+export function TestedForm<Input, Saved, Outcome>(props: Props<Input, Saved, Outcome>): ReactNode {
+  const { title, input, save, test, outcome, onSaved, onCancel, children } = props;
   const error = save.error ?? test.error;
   const forgetOutcome = (): void => {
     test.reset();
@@ -33,7 +34,8 @@ export function TestedForm<Input, Outcome>(props: Props<Input, Outcome>): ReactN
   const onSubmit = (event: FormEvent): void => {
     event.preventDefault();
     forgetOutcome();
-    save.mutate(input, { onSuccess: onClose });
+    // Saving can take this form away, and `mutate` would then call nothing back.
+    save.mutateAsync(input).then(onSaved, () => {});
   };
   return (
     <form
@@ -58,9 +60,11 @@ export function TestedForm<Input, Outcome>(props: Props<Input, Outcome>): ReactN
           {test.isPending && <StatusIcon status="running" />}
           Test
         </Button>
-        <Button variant="ghost" className="ms-auto" onClick={onClose}>
-          Cancel
-        </Button>
+        {onCancel && (
+          <Button variant="ghost" className="ms-auto" onClick={onCancel}>
+            Cancel
+          </Button>
+        )}
       </div>
     </form>
   );
