@@ -69,8 +69,8 @@ export function acceptFromPerson(
     addNews(tx, agent.tree.root, person.id, sent.mentionedIds);
   }
   if (!isChild(agent)) {
-    const subject = text.trim() || (attached?.attachments[0]?.name ?? "");
-    const title = agent.session.title ?? asTitle(subject, DERIVED_TITLE_CHARS);
+    // Never a file's name: a link that hides attachments still shows the title.
+    const title = agent.session.title ?? (text.trim() ? asTitle(text, DERIVED_TITLE_CHARS) : null);
     tx.updateSession(agent, { title, updatedAt: tx.now });
   }
   if (sent.isTalk) return acceptTalk(tx, agent, message);

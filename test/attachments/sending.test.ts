@@ -30,7 +30,6 @@ test("the model is told where each file is, and every tool reads a document", as
   );
   expect(lastUser).toContain('- "/workspace/src" (folder, 1 file, 4 B).');
   await skein.chat.rests();
-  expect((await skein.chat.state()).title).toBe("report.pdf");
   expect(await skein.text("read_file", { path: "report.pdf" })).toContain("2\tRevenue rose");
   expect(await skein.text("search_files", { query: "Revenue" })).toContain("report.pdf.txt:2:");
   expect(await skein.sh("grep rose report.pdf.txt; cat src/a/b.ts")).toContain(
@@ -38,6 +37,14 @@ test("the model is told where each file is, and every tool reads a document", as
   );
   expect(skein.staged()).toEqual([]);
   expectEdgeLimits(skein);
+});
+
+test("a chat that begins with a file alone is named by its first words, not by the file", async () => {
+  const skein = await startAttachments();
+  await skein.attach(file("redundancies.csv", "a,b"));
+  expect((await skein.chat.state()).title).toBe("New chat");
+  await skein.chat.send("Sum the columns");
+  expect((await skein.chat.state()).title).toBe("Sum the columns");
 });
 
 test("a name stays text, stays inside, and takes no other file's place", async () => {
