@@ -1,8 +1,8 @@
 import type { Pause } from "@/lib/domain/session";
 import type { InputRow, Phase } from "@/lib/store/schema/trees";
-import { hasEnded, waitsForPerson } from "@/lib/store/status";
+import { dependsOnPerson, hasEnded } from "@/lib/store/status";
 import type { Transaction } from "@/lib/store/transaction";
-import { isChild, type Agent } from "@/lib/store/tree";
+import { isChild, type Agent, type ChildAgent } from "@/lib/store/tree";
 import { setAsks } from "./asks";
 
 function isDue({ session }: Agent, input: InputRow): boolean {
@@ -17,12 +17,18 @@ export function hasDueInput(agent: Agent): boolean {
   return agent.inbox.some((input) => isDue(agent, input));
 }
 
-/** A child's clock runs only while it works or waits for its own children. */
 export function setPhase(tx: Transaction, agent: Agent, phase: Phase, at = tx.now): void {
   tx.updateSession(agent, { phase });
   if (!isChild(agent)) return;
+  keepClock(tx, agent, at);
+  for (let above = agent.parent; isChild(above); above = above.parent) keepClock(tx, above, tx.now);
+}
+
+/** A child's clock runs only while it works, or waits for children who wait for no person. */
+function keepClock(tx: Transaction, agent: ChildAgent, at: number): void {
+  const { phase } = agent.session;
   const { workedMs, workingSince } = agent.activation;
-  const isWorking = phase === "running" || (phase === "parked" && !waitsForPerson(agent));
+  const isWorking = phase === "running" || (phase === "parked" && !dependsOnPerson(agent));
   if (isWorking && workingSince === null) tx.updateActivation(agent, { workingSince: at });
   if (!isWorking && workingSince !== null) {
     const stretchMs = Math.max(0, at - workingSince);

@@ -33,6 +33,18 @@ export function waitsForPerson({ session: { phase, asks } }: Agent): boolean {
   return phase === "parked" && asks.length > 0 && asks.every(({ answer }) => !answer);
 }
 
+/** It waits for a person, or for children of whom the same holds. */
+export function dependsOnPerson(agent: Agent): boolean {
+  if (agent.session.phase !== "parked" || agent.tree.root.session.openAsks === 0) return false;
+  if (agent.session.asks.length > 0) return waitsForPerson(agent);
+  // A child is idle from the moment that it begins to settle.
+  const isAwaited = ({ session }: Agent): boolean => session.phase !== "idle";
+  return (
+    hasUnsettledChild(agent, isAwaited) &&
+    !hasUnsettledChild(agent, (child) => isAwaited(child) && !dependsOnPerson(child))
+  );
+}
+
 /** It runs in the foreground of an agent that has yielded: was stopped, or has asked a person. */
 export function isHeld(child: ChildAgent): boolean {
   const { parent } = child;

@@ -156,6 +156,22 @@ describe("waiting", () => {
     expect(answered!.notes.answered).toEqual({ allow: true, by: OPERATOR.name });
   });
 
+  test("a child's clock stops while it waits only for a grandchild that asks", async () => {
+    const skein = await start({ chat: "" });
+    const { chat, model } = skein;
+    const child = await chat.start("P");
+    await model.answer("P", call("delegate", { label: "B", task: "Task B." }));
+    await model.answer("P", "Waiting.");
+    const ticking = { workingSince: expect.any(Number) };
+    await child.reaches(ticking);
+
+    await model.answer("B", deploy("b"));
+    await child.reaches({ status: "running", workingSince: null });
+    await skein.answer((await skein.asks())[0]!);
+    await model.next("B");
+    await child.reaches(ticking);
+  });
+
   test.for(["crash", "restart"] as const)("it outlives a %s, and then runs once", async (end) => {
     const skein = await start({ chat: "", A: reports(deploy("a")) });
     const child = await skein.chat.start("A");
