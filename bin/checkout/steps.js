@@ -84,7 +84,7 @@ async function bundle(entry, name) {
       "sharp",
       "pdfjs-dist",
       "mammoth",
-      "@e965/xlsx",
+      "hucre",
       "@zip.js/zip.js",
       "isomorphic-git",
     ],

@@ -1,4 +1,5 @@
 import { strToU8, zipSync, type Zippable } from "fflate";
+import { writeXlsx, type CellValue } from "hucre/xlsx";
 
 /** Strings become UTF-8 files. */
 export function zipOf(files: Record<string, string | Zippable[string]>) {
@@ -48,14 +49,33 @@ export function docxOf(...blocks: (string | string[][])[]) {
   });
 }
 
+interface RawCell {
+  t: string;
+  v?: unknown;
+  /** Its number format. */
+  z?: string;
+  /** Its formula. */
+  f?: string;
+}
+
+const CELL_ERRORS: Record<number, string> = { 7: "#DIV/0!" };
+
+function cellOf(given: unknown) {
+  const { t, v = null, z, f } = (typeof given === "object" ? given : { v: given }) as RawCell;
+  const value = (t === "e" ? CELL_ERRORS[v as number] : v) as CellValue;
+  return { value, formula: f, style: { numFmt: z } };
+}
+
 /** Each sheet's rows hold values, or cells such as `{ t: "n", v: 0.5, z: "0%" }`. */
-export async function xlsxOf(sheets: Record<string, unknown[][]>): Promise<Buffer> {
-  const { utils, write } = await import("@e965/xlsx");
-  const book = utils.book_new();
-  for (const [name, rows] of Object.entries(sheets)) {
-    utils.book_append_sheet(book, utils.aoa_to_sheet(rows), name);
-  }
-  return write(book, { type: "buffer", bookType: "xlsx" });
+export async function xlsxOf(book: Record<string, unknown[][]>): Promise<Buffer> {
+  const sheets = Object.entries(book).map(([name, rows]) => ({
+    name,
+    rows: rows.map((row) => row.map(() => null)),
+    cells: new Map(
+      rows.flatMap((row, y) => row.map((one, x) => [`${y},${x}`, cellOf(one)] as const)),
+    ),
+  }));
+  return Buffer.from(await writeXlsx({ sheets }));
 }
 
 /** A folder as the upload route takes it. */

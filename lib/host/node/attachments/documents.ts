@@ -1,5 +1,4 @@
 import { fileURLToPath } from "node:url";
-import type { CellObject } from "@e965/xlsx";
 import { someOf, type DocumentType } from "@/lib/domain/attachments";
 import { isProblem, Problem } from "@/lib/domain/problem";
 import { countOf } from "@/lib/domain/text";
@@ -92,29 +91,7 @@ async function renderDocx(buffer: Buffer): Promise<Rendering> {
   throw new Problem(422, "It has no text. If it holds pictures, attach them as images.");
 }
 
-/** Every sheet as CSV, with each value as the spreadsheet shows it. */
 async function renderXlsx(buffer: Buffer): Promise<Rendering> {
-  // The library would take any other bytes for CSV.
-  if (buffer.toString("latin1", 0, 2) !== "PK") throw new Error("Not a zip.");
-  const { read } = await import("@e965/xlsx");
-  const { default: Papa } = await import("papaparse");
-  // The "short date" format has no order of its own: it follows the reader's country.
-  const book = read(buffer, { dense: true, sheetStubs: true, cellNF: true, dateNF: "yyyy-mm-dd" });
-  const sheets = book.SheetNames.map((name, at) => {
-    const rows: (CellObject | undefined)[][] = book.Sheets[name]!["!data"] ?? [];
-    const shown = rows.map((row) => Array.from(row, shownIn)).filter((row) => row.some(Boolean));
-    const width = shown.reduce((most, row) => Math.max(most, row.findLastIndex(Boolean) + 1), 0);
-    const table = shown.map((row) => Array.from({ length: width }, (_, column) => row[column]));
-    const hidden = book.Workbook?.Sheets?.[at]?.Hidden ? ", hidden" : "";
-    return `[Sheet ${JSON.stringify(name)}${hidden}]\n${Papa.unparse(table, { newline: "\n" })}\n`;
-  });
-  return { text: sheets.join("\n") };
-}
-
-/** A formula that no spreadsheet has worked out yet has no value to show. */
-function shownIn(cell: CellObject | undefined): string {
-  if (!cell || cell.t === "z" || cell.v === undefined) return cell?.f ? `=${cell.f}` : "";
-  // With no format of its own, a long number such as a barcode would lose its digits.
-  if (cell.t === "n" && cell.z === "General" && Number.isInteger(cell.v)) return String(cell.v);
-  return (cell.w ?? String(cell.v)).trim();
+  const { textOfWorkbook } = await import("./workbook");
+  return { text: await textOfWorkbook(buffer) };
 }
