@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "@playwright/test";
+import { serveVendor } from "../../test/models/vendors/server";
 import { startModel, type ScriptedModel } from "../support/model";
 import { expectProblem } from "../support/problem";
 import { endProcesses } from "../support/process";
@@ -87,4 +88,38 @@ test("a key that the endpoint echoes reaches neither the chat nor the log", asyn
   await expect.poll(chat).toContain("refused the API key");
   const settings = await (await server.api("/api/models")).text();
   expect((await chat()) + settings + server.output).not.toContain(WRONG_KEY);
+});
+
+test("the built server takes one chat through Anthropic, Google and Responses, and prices it", async () => {
+  const [anthropic, google, responses] = await Promise.all(
+    (["anthropic", "google", "responses"] as const).map((protocol) =>
+      serveVendor(protocol, ({ raw }) =>
+        raw.includes(`Created ${protocol}.txt`)
+          ? { text: `Done by ${protocol}.` }
+          : {
+              reasoning: "Hm.",
+              calls: [["write_file", { path: `${protocol}.txt`, content: "a" }]],
+            },
+      ),
+    ),
+  );
+  const server = await startServer({
+    env: { ANTHROPIC_BASE_URL: anthropic!.baseUrl, GOOGLE_GEMINI_BASE_URL: google!.baseUrl },
+  });
+  const { protocol, baseUrl, model: modelId } = responses!;
+  const body = { protocol, baseUrl, model: modelId };
+  await server.json("/api/models/openai", { method: "PUT", body });
+  const chat = `/api/sessions/${(await server.json("/api/sessions", { body: { title: "Three" } })).id}`;
+
+  for (const [name, vendor] of Object.entries({ anthropic, google, openai: responses })) {
+    const chosen = `${name}/${vendor!.model}`;
+    await server.json(chat, { method: "PATCH", body: { model: chosen } });
+    await server.json(`${chat}/messages`, { body: { text: "Write a file" } });
+    await expect.poll(async () => (await server.json(chat)).busy).toBe(false);
+    vendor!.close();
+    expect(vendor!.faults).toEqual([]);
+    const { text, usage } = (await server.json(`${chat}/messages`)).messages.at(-1);
+    expect([text, usage.model]).toEqual([`Done by ${vendor!.protocol}.`, chosen]);
+    expect(usage.cost).toBeGreaterThan(0);
+  }
 });
