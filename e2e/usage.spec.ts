@@ -1,4 +1,4 @@
-import { button, card, choose, composer, expect, test } from "./support/browser";
+import { bubbles, button, card, choose, composer, expect, test } from "./support/browser";
 
 // A server of its own, since its defaults and prices would change other tests.
 test.use({ serverEnv: { SKEIN_BUDGET_USD: "5" } });
@@ -39,6 +39,12 @@ test("an admin prices a model for children, and sees what a chat and the team sp
   await composer(page).press("Enter");
   await expect(card(page, "Survey")).toContainText(/openai\/small.*1M tokens\$1\.50/);
   expect(skein.model.requests[0]!.body.reasoning_effort).toBe("high");
+
+  const reply = bubbles(page).filter({ hasText: "Noted." }).first();
+  await reply.hover();
+  const callCost = reply.locator("+ p");
+  await expect(callCost).toHaveText(/openai\/mock.*110 tokens.*Price unknown/);
+  await expect(callCost).toHaveCSS("opacity", "1");
 
   await button(page, "Usage: $1.50 + unknown").click();
   await expect(page.getByRole("row", { name: /Survey/ })).toContainText("$1.50");

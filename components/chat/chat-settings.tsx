@@ -67,8 +67,9 @@ export function ChatSettings({
   }));
   const modelName = model ? shortModelName(model) : "No model";
   const facts = [
-    modelName,
+    // First, since a phone cuts off the end.
     approvals !== "ask" && approvals,
+    modelName,
     effort,
     delegation === "foreground" && delegation,
   ];

@@ -6,6 +6,7 @@ import { FinalResult } from "@/components/children/result";
 import { FileDiff } from "@/components/files/file-diff";
 import { MessageLink } from "@/components/sharing/message-link";
 import { WorkflowCall } from "@/components/workflows/workflow-call";
+import { CallCost } from "@/components/usage/call-cost";
 import type { Row } from "@/lib/client/transcript";
 import { WORKFLOW_TOOL } from "@/lib/domain/workflows";
 import { CompactionMark } from "./compaction-mark";
@@ -62,6 +63,7 @@ export const TranscriptRow = memo(function TranscriptRow({
       ) : (
         contentOf(row)
       )}
+      {row.kind === "reply" && row.usage && <CallCost call={row.usage} />}
       {seq !== null && <MessageLink seq={seq} />}
     </NearView>
   );

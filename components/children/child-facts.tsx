@@ -26,7 +26,7 @@ export function ChildFacts({ card }: { card: Card }): ReactNode {
           {card.provider}
         </Badge>
       )}
-      {card.model && <span className="truncate">{card.model}</span>}
+      {card.model && <span className="truncate normal-nums">{card.model}</span>}
       <Elapsed card={card} />
       {tokensOf(card.usage) > 0 && <span>{formatTokens(card.usage)}</span>}
       {tokensOf(card.usage) > 0 && <span className="empty:hidden">{formatCost(card.usage)}</span>}

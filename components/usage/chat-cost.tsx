@@ -1,3 +1,4 @@
+import { Coins } from "lucide-react";
 import dynamic from "next/dynamic";
 import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
@@ -21,7 +22,8 @@ export function ChatCost({ usage }: { usage: Usage }): ReactNode {
         className="font-normal tabular-nums"
         {...trigger}
       >
-        {figure}
+        <Coins className="sm:hidden" />
+        <span className="max-sm:hidden">{figure}</span>
       </Button>
       {panel && (
         <Panel {...panel} label="Usage">

@@ -23,7 +23,7 @@ export function TeamUsage(): ReactNode {
   return (
     <Section
       title="Usage"
-      text="Every model call, counted for the owner of its chat, by day in UTC. Deleted chats still count."
+      text="Every model call, by day in UTC. A call counts for the owner of its chat, whoever wrote the message. Deleted chats still count."
     >
       <Refusal error={error} />
       {!report && !error && <Skeleton label="Loading usage" bars={["h-16", "h-64"]} />}
@@ -49,7 +49,7 @@ export function TeamUsage(): ReactNode {
           </div>
           <div className={BOX}>
             <Shares
-              heading="Person"
+              heading="Chat owner"
               shares={report.people.map(({ id, name, usage }) => ({ key: id, name, usage }))}
             />
           </div>

@@ -20,7 +20,7 @@ export function Totals({ usage }: { usage: Usage }): ReactNode {
   ];
   return (
     <div className="flex flex-col gap-2">
-      <dl className="grid grid-cols-[1.5fr_1fr_1fr] gap-3 tabular-nums">
+      <dl className="grid grid-cols-[repeat(3,auto)] gap-3 tabular-nums">
         {figures.map(([name, value, detail]) => (
           <div key={name}>
             <dt className="text-xs text-muted">{name}</dt>
@@ -67,7 +67,7 @@ export function Shares({ heading, shares }: { heading: string; shares: Share[] }
       <tbody>
         {shares.map(({ key, name, usage }) => (
           <tr key={key} className="border-t *:py-1.5">
-            <th scope="row" className="w-full text-start font-normal wrap-anywhere">
+            <th scope="row" className="w-full text-start font-normal wrap-anywhere normal-nums">
               {name}
             </th>
             <td className="ps-4 text-end whitespace-nowrap text-soft">

@@ -1,13 +1,14 @@
 import type { Message, Notes, ToolCallPart, ToolResultPart } from "@/lib/domain/message";
 import { callsOf } from "@/lib/domain/message";
 import { WORKFLOW_TOOL } from "@/lib/domain/workflows";
+import type { CallUsage } from "@/lib/domain/usage";
 import type { Placement } from "./family";
 
 /** One thing that the transcript draws. Its fields keep their identity, so rows can be memoised. */
 export type Row = { key: string } & (
   | { kind: "input" | "notice" | "compaction"; message: Message }
   | { kind: "reasoning"; text: string }
-  | { kind: "reply"; text: string; isCut: boolean; seq: number | null }
+  | { kind: "reply"; text: string; isCut: boolean; seq: number | null; usage?: CallUsage }
   | { kind: "cut"; why: NonNullable<Notes["cut"]> }
   | { kind: "call"; call: ToolCallPart; answer: ToolResultPart | undefined; notes?: Notes }
   | { kind: "result"; json: string }
@@ -98,13 +99,13 @@ function cardRow(childId: string): Row {
 }
 
 function replyRows(message: Message, callRow: (call: ToolCallPart) => Row): Row[] {
-  const { id, parts, notes } = message;
+  const { id, parts, notes, seq, usage } = message;
   const rows: Row[] = [];
   const reasoning = wordsOf(message, "reasoning");
   const text = wordsOf(message);
   if (reasoning.trim()) rows.push({ key: `${id}:reasoning`, kind: "reasoning", text: reasoning });
   if (text.trim())
-    rows.push({ key: id, kind: "reply", text, isCut: notes.cut !== undefined, seq: message.seq });
+    rows.push({ key: id, kind: "reply", text, isCut: notes.cut !== undefined, seq, usage });
   for (const part of parts) if (part.type === "tool-call") rows.push(callRow(part));
   if (notes.cut) rows.push({ key: `${id}:cut`, kind: "cut", why: notes.cut });
   return rows;
