@@ -1,7 +1,7 @@
 import { messageOf, Problem } from "@/lib/domain/problem";
 import type { Values } from "@/lib/domain/recipes";
 import type { Definition, RecipeReader } from "@/lib/recipes/definition";
-import { Gate } from "@/lib/tools/shell/gate";
+import { Gate } from "@/lib/domain/gate";
 import { WorkerPool } from "./workers/pool";
 
 const HEAP_MEGABYTES = 128;
