@@ -24,6 +24,8 @@ interface Props {
   disabled?: boolean;
   /** Who will be able to read what is sent. */
   audience: Audience;
+  /** A recipe's `@name` at the start of the text means something to `onSend`. */
+  callsRecipes?: boolean;
   /** Hears the text at each change, and nothing once it is sent. */
   onType?: (text: string) => void;
   /** Rejects with the reason if the message was not stored. */
@@ -39,6 +41,7 @@ export function Composer({
   placeholder,
   disabled = false,
   audience,
+  callsRecipes = false,
   onType,
   onSend,
   options,
@@ -63,7 +66,7 @@ export function Composer({
     setCaret(selectionEnd);
     onType?.(value);
   };
-  const mentions = useMentions(audience, text, caret, (start, words) => {
+  const mentions = useMentions(audience, callsRecipes, text, caret, (start, words) => {
     const input = field.current!;
     input.setRangeText(words, start, caret, "end");
     edit(input);

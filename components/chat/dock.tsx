@@ -3,6 +3,8 @@ import { type ReactNode, useState } from "react";
 import { ApprovalSettings } from "@/components/asks/approval-settings";
 import { Asks } from "@/components/asks/asks";
 import { ChildrenBar } from "@/components/children/children-bar";
+import { RecipeBar } from "@/components/recipes";
+import { useRecipeCalls } from "@/components/recipes/use-recipe-calls";
 import { useWorkspace } from "@/components/shell/workspace";
 import { Typing } from "@/components/team/company";
 import { Button, ButtonLink } from "@/components/ui/button";
@@ -35,6 +37,7 @@ export function Dock({ onSend }: { onSend: () => void }): ReactNode {
       <PauseBanner session={session} />
       <Asks />
       <ChildrenBar />
+      {session.recipe !== undefined && <RecipeBar session={session} />}
       {canWrite ? (
         <SessionComposer session={session} onSend={onSend} />
       ) : (
@@ -66,6 +69,7 @@ function SessionComposer({ session, onSend }: { session: Session; onSend: () => 
   const [mode, setMode] = useState<InputMode>("steer");
   const stop = useStop(id, "turn");
   const canStop = isChat ? status === "running" || status === "waiting" : !hasEnded(status);
+  const recipeCalls = useRecipeCalls(id);
   const signalTyping = useTypingSignal(id);
   const chatPrompt =
     session.answers === "always" ? "Write to the agent" : "Write to everyone, or ask @agent";
@@ -76,13 +80,15 @@ function SessionComposer({ session, onSend }: { session: Session; onSend: () => 
   return (
     <>
       {canStop && <Refusal error={stop.error} className="px-3" />}
+      {recipeCalls.form}
       <Composer
+        callsRecipes
         placeholder={isChat ? chatPrompt : childPrompt}
         audience={session}
         onType={isShared(session) ? signalTyping : undefined}
-        onSend={(message) => {
+        onSend={async (message) => {
           onSend();
-          return sendMessage(id, { ...message, mode });
+          if (!(await recipeCalls.start(message))) await sendMessage(id, { ...message, mode });
         }}
         options={
           isChat ? (

@@ -1,5 +1,6 @@
 import {
   Archive,
+  BookOpen,
   ListFilter,
   type LucideIcon,
   Search,
@@ -48,6 +49,7 @@ export function Sidebar({ openChatId, onSearch }: Opened & { onSearch: () => voi
       <div className="flex flex-col gap-0.5 px-2">
         {canWrite && <PageLink href="/" icon={SquarePen} name="New chat" />}
         <PageLink href={searchHref(filter.trim())} icon={TextSearch} name="Search messages" />
+        <PageLink href="/recipes" icon={BookOpen} name="Recipes" />
         <PageLink href="/workflows" icon={Workflow} name="Workflows" />
         <div className="relative">
           <ListFilter className="pointer-events-none absolute start-2 top-2 text-muted" />

@@ -1,9 +1,10 @@
-import { Bot, EyeOff } from "lucide-react";
+import { BookOpen, Bot, EyeOff } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useEffect, useState } from "react";
 import { Avatar } from "@/components/ui/avatar";
 import { POPUP } from "@/components/ui/popups/surfaces";
 import { useOptions } from "@/components/ui/use-options";
 import { useWorkspace } from "@/components/shell/workspace";
+import { recipeCalledIn, useRecipes } from "@/lib/client/recipes";
 import { useTeamList } from "@/lib/client/team";
 import { AGENT_HANDLE, canBeginMention, mentionsIn, type Named } from "@/lib/domain/mentions";
 import { OPERATOR } from "@/lib/domain/principal";
@@ -26,6 +27,7 @@ interface Mentions {
 /** Completes the `@name` that ends at the caret. */
 export function useMentions(
   audience: Audience,
+  callsRecipes: boolean,
   text: string,
   caret: number,
   replace: (start: number, words: string) => void,
@@ -42,10 +44,18 @@ export function useMentions(
     if (isBegun) void refetch({ cancelRefetch: false });
   }, [isBegun, refetch]);
 
+  const opensWithName = callsRecipes && /^\s*@/.test(text);
+  const { data: library = [] } = useRecipes(opensWithName);
+  const recipes = opensWithName && text.slice(0, start).trim() === "" ? library : [];
+  const called = opensWithName && recipeCalledIn(text, library);
+
   const outsiders = team.filter((person) => isOutside(person, audience));
   const isOutsider = (person: Named): boolean => outsiders.some(({ id }) => id === person.id);
-  const matching = [AGENT, ...team.filter(({ id }) => id !== principal.id)]
-    .filter(({ name }) => isBegun && ` ${name.toLowerCase()}`.includes(` ${typed}`))
+  const matching = [AGENT, ...team.filter(({ id }) => id !== principal.id), ...recipes]
+    .filter(
+      ({ name }) =>
+        isBegun && [" ", "-"].some((gap) => `${gap}${name.toLowerCase()}`.includes(gap + typed)),
+    )
     .toSorted((a, b) => Number(isOutsider(a)) - Number(isOutsider(b)));
   // Once the only name is spelt out, Enter sends.
   const isComplete = matching.length === 1 && matching[0]!.name.toLowerCase() === typed;
@@ -66,7 +76,13 @@ export function useMentions(
         >
           {offered.map((person, index) => (
             <div key={person.id} {...options.option(index)}>
-              {person === AGENT ? <Bot className="mx-1" /> : <Avatar name={person.name} />}
+              {person === AGENT ? (
+                <Bot className="mx-1" />
+              ) : "fileName" in person ? (
+                <BookOpen className="mx-1" />
+              ) : (
+                <Avatar name={person.name} />
+              )}
               <span className="flex-1 truncate font-medium">{person.name}</span>
               {isOutsider(person) && (
                 <span className="text-xs text-muted">cannot see this chat</span>
@@ -74,6 +90,11 @@ export function useMentions(
             </div>
           ))}
         </div>
+      )}
+      {called && (
+        <output className="block px-4 pt-1 text-xs text-muted wrap-anywhere">
+          This starts the recipe “{called.recipe.title}” as a child.
+        </output>
       )}
       <output className="flex gap-1.5 px-4 text-xs text-warn wrap-anywhere not-empty:pt-1">
         {unreached.length > 0 && (

@@ -154,7 +154,19 @@ export async function startMarkedChat() {
     upload(mark(reach, `${name}-name`), Buffer.concat([PNG, Buffer.from(mark(reach, name))]), by);
 
   const title = mark("above", "chat-title");
-  ids.chat = (await owner.json("/api/sessions", { body: { title, memberIds: [member.id] } })).id;
+  const { id: recipe } = await owner.json("/api/recipes", {
+    body: {
+      title: mark("none", "recipe-title"),
+      description: "Marked.",
+      instructions: `${mark("none", "recipe-instructions")} {{ value }}`,
+      parameters: [
+        { key: "value", description: "", input_type: "string", requirement: "required" },
+      ],
+    },
+  });
+  const parameters = { value: mark("none", "recipe-value") };
+  const settings = { title, recipe, parameters, memberIds: [member.id] };
+  ids.chat = (await owner.json("/api/sessions", { body: settings })).id;
   mark("above", "chat-id", ids.chat);
   await post(ids.chat, "/messages", {
     text: mark("above", "inherited-message"),

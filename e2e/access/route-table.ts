@@ -221,6 +221,7 @@ export const ROUTE_TABLE: Record<string, Row> = {
     },
   },
 
+  "GET /recipes": { statuses: page(team(200)) },
   "GET /api/recipes": { statuses: team(200) },
   "POST /api/recipes": { statuses: members(201), request: { body: RECIPE } },
   "POST /api/recipes/check": { statuses: members(200), request: { body: RECIPE } },

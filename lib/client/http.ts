@@ -31,11 +31,15 @@ async function send(
   body?: object,
   shareToken?: string,
 ): Promise<Response> {
+  const isFile = body instanceof Blob;
   const response = await fetch(`/api${path}`, {
     method,
     signal: AbortSignal.timeout(TIMEOUT_MS),
-    headers: { ...bearer(shareToken), ...(body && { "content-type": "application/json" }) },
-    ...(body && { body: JSON.stringify(body) }),
+    headers: {
+      ...bearer(shareToken),
+      ...(body && !isFile && { "content-type": "application/json" }),
+    },
+    ...(body && { body: isFile ? body : JSON.stringify(body) }),
   }).catch((cause: unknown) => {
     throw new Problem(503, "Skein cannot be reached. Check your connection.", { cause });
   });
@@ -44,7 +48,8 @@ async function send(
   // A proxy in front of the server may answer with a page of its own.
   const answer: unknown = await response.json().catch(() => undefined);
   if (isJsonObject(answer) && typeof answer.detail === "string") {
-    throw new Problem(response.status, inSentences(answer.detail));
+    // The fields of a file go by the names that are written in it.
+    throw new Problem(response.status, isFile ? answer.detail : inSentences(answer.detail));
   }
   return unreadable(response);
 }

@@ -18,7 +18,8 @@ export function inSentences(detail: string): string {
 }
 
 function sentenceOf(fault: string): string {
-  const [, field = "input", why = fault] = FIELD_FAULT.exec(fault) ?? [];
+  const [, field = "input", why = fault] =
+    FIELD_FAULT.exec(fault.replace(/^parameters\./, "")) ?? [];
   const words = FIELD_WORDS.get(field) ?? field.replaceAll(/[A-Z]/g, " $&").toLowerCase();
   const sentence = why.startsWith("must ") ? `The ${words} ${why}` : `Check the ${words}: ${why}`;
   return sentence.endsWith(".") ? sentence : `${sentence}.`;

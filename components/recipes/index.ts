@@ -1,0 +1,11 @@
+import dynamic from "next/dynamic";
+
+// No page needs these to start, so each loads when it is first drawn.
+
+export const Editor = dynamic(async () => (await import("./editor")).Editor, { ssr: false });
+export const RecipeBar = dynamic(async () => (await import("./recipe-bar")).RecipeBar, {
+  ssr: false,
+});
+export const StartForm = dynamic(async () => (await import("./start-form")).StartForm, {
+  ssr: false,
+});

@@ -1,0 +1,87 @@
+import { useMutation } from "@tanstack/react-query";
+import { BookOpen, Info } from "lucide-react";
+import { nanoid } from "nanoid";
+import { Fragment, type ReactNode } from "react";
+import { useWorkspace } from "@/components/shell/workspace";
+import { Button } from "@/components/ui/button";
+import { Callout, Refusal } from "@/components/ui/callout";
+import { Sheet } from "@/components/ui/popups/sheet";
+import { usePopup } from "@/components/ui/popups/use-popup";
+import { useUsedRecipe } from "@/lib/client/recipes";
+import { sendMessage } from "@/lib/client/session-actions";
+import type { UsedRecipe } from "@/lib/domain/recipes";
+import type { Session } from "@/lib/domain/session";
+import { SOURCE } from "./editor";
+
+const BANNER = /^message:\s*/i;
+
+/** The recipe that a session runs, and its activities while the chat waits for a request. */
+export function RecipeBar({ session }: { session: Session }): ReactNode {
+  const { canWrite } = useWorkspace();
+  const { data: recipe, error } = useUsedRecipe(session.id);
+  const [button, sheet] = usePopup("dialog");
+  const send = useMutation({
+    mutationFn: (text: string) => sendMessage(session.id, { id: nanoid(), text }),
+  });
+  if (!recipe) return <Refusal error={error} className="px-3" />;
+  const activities = canWrite && session.status === "idle" ? recipe.activities : [];
+  const banner = activities.find((activity) => BANNER.test(activity));
+  const starters = activities.filter((activity) => activity.trim() && !BANNER.test(activity));
+  return (
+    <>
+      {banner && session.usage.inputTokens === 0 && (
+        <Callout tone="plain" icon={Info}>
+          {banner.replace(BANNER, "")}
+        </Callout>
+      )}
+      <div className="-m-1 flex gap-1.5 overflow-x-auto p-1 [scrollbar-width:thin]">
+        <Button
+          variant="ghost"
+          size="small"
+          title="See the version and the values that it runs"
+          {...button}
+        >
+          <BookOpen />
+          Recipe
+        </Button>
+        {starters.map((text, at) => (
+          <Button
+            key={at}
+            size="small"
+            title={text}
+            disabled={send.isPending}
+            onClick={() => send.mutate(text)}
+          >
+            <span className="max-w-72 truncate">{text}</span>
+          </Button>
+        ))}
+      </div>
+      <Refusal error={send.error} className="px-3" />
+      {sheet && (
+        <Sheet
+          {...sheet}
+          label={recipe.title}
+          header={<h2 className="flex-1 truncate font-medium">{recipe.title}, as it ran</h2>}
+        >
+          <AsItRan recipe={recipe} />
+        </Sheet>
+      )}
+    </>
+  );
+}
+
+function AsItRan({ recipe: { values, source } }: { recipe: UsedRecipe }): ReactNode {
+  return (
+    <div className="overflow-y-auto">
+      <dl className="grid grid-cols-[auto_1fr] gap-x-4 gap-y-1 border-b p-4 empty:hidden">
+        {Object.entries(values).map(([key, value]) => (
+          <Fragment key={key}>
+            <dt className="text-muted">{key}</dt>
+            <dd className="max-h-40 overflow-y-auto whitespace-pre-wrap wrap-anywhere">{value}</dd>
+          </Fragment>
+        ))}
+      </dl>
+      <pre className={SOURCE}>{source}</pre>
+    </div>
+  );
+}

@@ -1,0 +1,56 @@
+import { useMutation } from "@tanstack/react-query";
+import { type ReactNode, useState } from "react";
+import { Button } from "@/components/ui/button";
+import { Refusal } from "@/components/ui/callout";
+import { Form } from "@/components/ui/form";
+import { Sheet } from "@/components/ui/popups/sheet";
+import type { Anchored } from "@/components/ui/popups/use-popup";
+import type { Recipe, Values } from "@/lib/domain/recipes";
+import { ParameterField } from "./parameter-field";
+import { Warnings } from "./warnings";
+
+interface Props extends Anchored {
+  recipe: Recipe;
+  verb: string;
+  onStart: (values: Values) => Promise<void>;
+}
+
+/** A recipe's parameters as a form. The server checks the values. */
+export function StartForm({ recipe, verb, onStart, ...anchored }: Props): ReactNode {
+  const { title, description, parameters, warnings } = recipe;
+  const [values, setValues] = useState<Values>(() =>
+    Object.fromEntries(
+      parameters.map((one) => [one.key, one.default ?? (one.type === "boolean" ? "false" : "")]),
+    ),
+  );
+  const start = useMutation({ mutationFn: () => onStart(values) });
+  return (
+    <Sheet
+      {...anchored}
+      label={title}
+      header={<h2 className="flex-1 truncate font-medium">{title}</h2>}
+    >
+      <Form className="flex flex-col gap-4 overflow-y-auto p-4" onSubmit={() => start.mutate()}>
+        <p className="text-soft wrap-anywhere">{description}</p>
+        <Warnings warnings={warnings} />
+        {parameters.map((parameter) => (
+          <ParameterField
+            key={parameter.key}
+            parameter={parameter}
+            value={values[parameter.key] ?? ""}
+            onChange={(value) => setValues((others) => ({ ...others, [parameter.key]: value }))}
+          />
+        ))}
+        <Refusal error={start.error} />
+        <Button
+          type="submit"
+          variant="primary"
+          className="self-end"
+          disabled={start.isPending || start.isSuccess}
+        >
+          {verb}
+        </Button>
+      </Form>
+    </Sheet>
+  );
+}

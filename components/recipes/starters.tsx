@@ -1,0 +1,49 @@
+import type { ReactNode } from "react";
+import { List, Row } from "@/components/settings/list";
+import { Button } from "@/components/ui/button";
+import { Refusal } from "@/components/ui/callout";
+import { useAddStarter } from "@/lib/client/recipes";
+import type { Recipe } from "@/lib/domain/recipes";
+
+/** The files in public/recipes. No model hears of one until someone adds it. */
+const STARTERS = [
+  {
+    file: "research-brief.yaml",
+    title: "Research brief",
+    gives: "One page with sources, from several researchers",
+  },
+  {
+    file: "code-review.yaml",
+    title: "Code review",
+    gives: "Real faults in the workspace's code, by severity",
+  },
+  {
+    file: "meeting-actions.yaml",
+    title: "Meeting actions",
+    gives: "Decisions, owners and open questions, from notes",
+  },
+];
+
+export function Starters({ recipes }: { recipes: Recipe[] }): ReactNode {
+  const data = STARTERS.filter(({ file }) => !recipes.some(({ fileName }) => fileName === file));
+  if (data.length === 0) return null;
+  return (
+    <section className="mt-2 flex flex-col gap-2">
+      <h2 className="font-medium">Included with Skein</h2>
+      <List label="Included with Skein" query={{ data, error: null }}>
+        {(starter) => <Starter key={starter.file} {...starter} />}
+      </List>
+    </section>
+  );
+}
+
+function Starter({ file, title, gives }: (typeof STARTERS)[number]): ReactNode {
+  const add = useAddStarter(file);
+  return (
+    <Row title={title} facts={gives} below={<Refusal error={add.error} />}>
+      <Button aria-label={`Add ${title}`} disabled={add.isPending} onClick={() => add.mutate()}>
+        Add
+      </Button>
+    </Row>
+  );
+}
