@@ -55,7 +55,7 @@ test("no byte that a link can reach holds anything that the link hides", async (
     const body = { audience: "public", childTranscripts: false, files: [chat.ticked] };
     const { token } = await owner.json(`/api/sessions/${ids.shared}/shares`, { body });
     const name = "link without children's transcripts";
-    const omits = ["grandchild-text", "draft"];
+    const omits = ["grandchild-text", "draft", "workflow-phase"];
     return { name, token, headers: bearer(token), reaches: ["every", "later"], omits, heard: [] };
   }
 
