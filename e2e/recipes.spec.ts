@@ -35,7 +35,7 @@ const file = (name: string, text: string) => ({
 });
 
 test("recipes are imported, edited, exported, started and deleted", async ({ page, skein }) => {
-  skein.play(({ system, lastUser }) => `${system.match(/Plan for \w+/)} / ${lastUser}`);
+  skein.play(({ system, lastUser }) => `${system.match(/Plan for \w+/)?.[0]} / ${lastUser}`);
   await page.goto("/recipes");
   await expect(page.getByText("No recipes yet")).toBeVisible();
   const picker = page.getByLabel("Recipe files");

@@ -7,6 +7,7 @@ import type { Fragment, Hit } from "@/lib/domain/search";
 import type { Card, Child, Progress, Session } from "@/lib/domain/session";
 import { endingOf, openingOf } from "@/lib/domain/text";
 import type { WorkflowCard } from "@/lib/domain/workflows";
+import { waitsInLane } from "@/lib/store/lanes";
 import { reportOf } from "@/lib/store/report";
 import type { Source } from "@/lib/store/search/sources";
 import type { InputRow, MessageRow } from "@/lib/store/schema/trees";
@@ -165,6 +166,7 @@ export class TeamProjection {
     if (waitsForPerson(child)) {
       return child.session.asks[0]!.kind === "question" ? "Has a question" : "Needs approval";
     }
+    if (waitsInLane(child)) return "Waiting for the run before it";
     if (child.session.phase === "queued") return "Waiting for a free slot";
     if (child.session.phase === "parked") {
       return `Waiting for its ${runningWorkflowsOf(child).length > 0 ? "workflow" : "children"}`;

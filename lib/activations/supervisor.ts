@@ -1,12 +1,12 @@
 import type { Interruption } from "@/lib/agent/operation";
 import { faultFields } from "@/lib/domain/fault";
 import type { Execution } from "@/lib/domain/session";
+import { firstInLane } from "@/lib/store/lanes";
 import type { SessionRow } from "@/lib/store/schema/trees";
 import { hasEnded, isForeground, pauseDiffers } from "@/lib/store/status";
 import type { Changes } from "@/lib/store/transaction";
 import { isChild, type Agent, type ChildAgent, type Tree } from "@/lib/store/tree";
 import { Driver, type DriverParts } from "./driver";
-import { firstInLane } from "./lanes";
 import { recordInterruption } from "./restart";
 import type { ChildControl, SubagentOperation } from "./subagent-operation";
 

@@ -118,6 +118,8 @@ export interface Notes {
   gaveUp?: true;
   /** This reminds a chat of the result that its recipe asks for. */
   reminded?: true;
+  /** This refuses a chat's result, which broke its recipe's schema. */
+  rejected?: true;
 }
 
 /** What a message says and who may see it, whether in an inbox or in a conversation. */

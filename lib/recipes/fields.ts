@@ -38,3 +38,17 @@ export function list<Item extends z.ZodType>(item: Item, max: number): z.ZodArra
 export function faultAt(field: string, what: string): Problem {
   return new Problem(400, `${field}: ${what}`);
 }
+
+/** A keyword means the same in any case or width, and with stray spaces or a full stop. */
+export function keyword(word: string): string {
+  return word.normalize("NFKC").trim().toLowerCase().replace(/\.$/, "");
+}
+
+export function oneOf<const Options extends readonly string[]>(
+  options: Options,
+): z.ZodType<Options[number]> {
+  return z.preprocess(
+    (value) => (typeof value === "string" ? keyword(value) : value),
+    z.enum(options, `must be one of ${options.join(", ")}`),
+  );
+}

@@ -9,17 +9,13 @@ import {
 } from "@/lib/domain/recipes";
 import { parseInput } from "@/lib/domain/requests";
 import type { Definition, ToolNeed } from "./definition";
-import { count, faultAt, fields, filled, list, text, valueText } from "./fields";
+import { count, faultAt, fields, filled, keyword, list, oneOf, text, valueText } from "./fields";
 import { DELEGATING_TOOLS, READING_TOOLS, WEB_TOOLS, WORKSPACE_TOOLS } from "./tools";
 import { faultInValue } from "./values";
 
 const MAX_ENTRIES = 50;
 const MAX_RETRIES = 20;
 const MAX_CHECK_SECONDS = 600;
-
-const oneOf = <const Options extends readonly string[]>(
-  options: Options,
-): z.ZodType<Options[number]> => z.enum(options, `must be one of ${options.join(", ")}`);
 
 const parameter = fields({
   key: filled.refine(
@@ -79,7 +75,7 @@ const recipe = fields({
   }).default({}),
   retry: fields({
     max_retries: count.max(MAX_RETRIES, `must be at most ${MAX_RETRIES}`),
-    checks: list(fields({ type: oneOf(["shell", "Shell"]), command: filled }), MAX_ENTRIES),
+    checks: list(fields({ type: oneOf(["shell"]), command: filled }), MAX_ENTRIES),
     on_failure: filled.optional(),
     timeout_seconds: count.default(300),
     on_failure_timeout_seconds: count.default(MAX_CHECK_SECONDS),
@@ -169,7 +165,7 @@ function parameterFrom(read: z.output<typeof parameter>, at: number): Parameter 
 function needFrom(read: z.output<typeof extension>, at: number): ToolNeed {
   const { type, name, available_tools: chosen } = read;
   const need = { field: `extensions.${at}`, name };
-  const own = ["builtin", "platform"].includes(type) && BUILT_IN.get(name.toLowerCase());
+  const own = ["builtin", "platform"].includes(type) && BUILT_IN.get(keyword(name));
   if (!own) {
     const prefix = `mcp__${name.replace(/[^\w-]/g, "_")}__`;
     return { ...need, tools: (chosen.length > 0 ? chosen : ["*"]).map((tool) => prefix + tool) };

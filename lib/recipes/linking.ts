@@ -38,10 +38,13 @@ export function link(root: Version, candidates: Version[]): Linked {
   return { versions: [...versions], links, missing: [...missing] };
 }
 
+export function refuseTooMany(recipes: number): void {
+  if (recipes <= MAX_LINKED_RECIPES) return;
+  throw new Problem(400, `sub_recipes: at most ${MAX_LINKED_RECIPES} recipes can run together`);
+}
+
 export function refuseIncomplete({ versions, missing }: Linked): void {
-  if (versions.length > MAX_LINKED_RECIPES) {
-    throw new Problem(400, `sub_recipes: at most ${MAX_LINKED_RECIPES} recipes can run together`);
-  }
+  refuseTooMany(versions.length);
   if (missing.length === 0) return;
   throw new Problem(
     400,

@@ -1,4 +1,4 @@
-import { parseDocument, Scalar, visit } from "yaml";
+import { parseDocument, Scalar, visit, YAMLError } from "yaml";
 import { isJsonObject, nestsDeeperThan, type JsonObject } from "@/lib/domain/json";
 import { MAX_JSON_DEPTH } from "@/lib/domain/limits";
 import { messageOf, Problem } from "@/lib/domain/problem";
@@ -9,11 +9,21 @@ import { fromSubagent } from "./subagent";
 import { checkTemplates, type Jinja } from "./templates";
 
 const FRONT_MATTER = /^(\s*---[ \t]*\n[^]*?)^---[ \t]*$([^]*)/m;
+const CODE_FENCE = /^\s*(`{3,})\w*[ \t]*\n([^]*\n)\1\s*$/;
+/** What is likely to be wrong with a line that does not parse. */
+const HINTS: [RegExp, string][] = [
+  [/\u00A0/, "It has a no-break space where a plain one belongs."],
+  [/^\s*\/[/*]/, "Only # begins a comment."],
+  [/^[\s-]*\w+: +\{[{%]/, "A value that begins with a template needs quotes."],
+];
 const TEXT_FIELDS = new Set(["default", "options", "values", "title", "goose_model"]);
 
 /** The one validator. The content decides the format, and JSON is read as the YAML that it is. */
 export function readRecipe(source: string, jinja: Jinja): Definition {
-  const text = source.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
+  const text = source
+    .replace(/^\uFEFF/, "")
+    .replace(/\r\n?/g, "\n")
+    .replace(CODE_FENCE, "\n$2");
   const [, head, body = ""] = (/^\s*---/.test(text) && FRONT_MATTER.exec(text)) || [];
   if (head !== undefined && (body.trim() || /^name:/m.test(head))) {
     return fromSubagent(fieldsIn(withDescriptionQuoted(head)), body);
@@ -38,11 +48,11 @@ function fieldsIn(text: string): JsonObject {
   try {
     value = parse(text);
   } catch (error) {
-    const [reason] = messageOf(error).split(/:?\n/);
-    const hint = /: +\{[{%]/.test(text) ? " A value that begins with a template needs quotes." : "";
-    throw new Problem(400, `The file is not valid YAML or JSON: ${reason}.${hint}`);
+    throw new Problem(400, `The file is not valid YAML or JSON: ${reasonFor(error, text)}`);
   }
   if (!isJsonObject(value)) {
+    if (/^\s*\/[/*]/.test(text))
+      throw new Problem(400, "The file begins with a comment. Only # begins one.");
     throw new Problem(
       400,
       "The file holds no recipe: it needs the fields title, description, and instructions or prompt.",
@@ -55,6 +65,15 @@ function fieldsIn(text: string): JsonObject {
     throw new Problem(400, "The file's aliases expand to more than twice the size of a recipe.");
   }
   return value;
+}
+
+function reasonFor(error: unknown, text: string): string {
+  const [reason] = messageOf(error).split(/:?\n/);
+  const number = error instanceof YAMLError ? error.linePos?.[0].line : undefined;
+  const line = text.split("\n")[(number ?? 0) - 1] ?? "";
+  return [`${reason}.`, ...HINTS.filter(([sign]) => sign.test(line)).map(([, hint]) => hint)].join(
+    " ",
+  );
 }
 
 function parse(text: string): unknown {

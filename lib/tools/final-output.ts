@@ -1,5 +1,5 @@
 import type { ToolAnswer } from "@/lib/agent/conversation";
-import { abandon } from "@/lib/agent/endings";
+import { abandon, fail } from "@/lib/agent/endings";
 import { resultSchemaOf, submit } from "@/lib/agent/recipe-result";
 import { faultsIn, SUMMARY_SCHEMA } from "@/lib/agent/result-schema";
 import type { ClosingTool } from "@/lib/agent/tool";
@@ -21,7 +21,7 @@ export const finalOutput: ClosingTool = {
     if (hasEnded(agent)) return refusal("Your task had already ended.");
     const args = argumentsOf(call);
     const faults = faultsIn(args, resultSchemaOf(agent)).join(" ");
-    if (!isChild(agent) && resultSchemaOf(agent)) return handIn(agent, args, faults);
+    if (!isChild(agent) && resultSchemaOf(agent)) return handIn(tx, agent, args, faults);
     if (!isChild(agent)) {
       if (faults) return refusal(`${faults} You are not a child agent: answer in text.`);
       const { summary } = args as { summary: string };
@@ -41,11 +41,12 @@ export const finalOutput: ClosingTool = {
 
 /** The result of a chat whose recipe has a schema is shown as its answer. */
 function handIn(
+  tx: Transaction,
   chat: Agent,
   args: Json | undefined,
   faults: string,
 ): ToolAnswer & { reply?: string } {
-  if (faults) return refusal(`The arguments break the schema. ${faults}`);
+  if (faults) return rejectChat(tx, chat, faults);
   if (ownsUnsettledChildren(chat)) {
     return refusal(
       "Children of yours are still at work. End your reply to wait for their notices.",
@@ -53,6 +54,14 @@ function handIn(
   }
   const reply = ["```json", JSON.stringify(args, null, 2), "```"].join("\n");
   return { text: "Accepted.", notes: { submitted: true }, reply };
+}
+
+function rejectChat(tx: Transaction, chat: Agent, faults: string): ToolAnswer {
+  const earlier = chat.history!.filter(({ notes }) => notes.rejected).length;
+  if ((earlier + 1) % MAX_REJECTED_RESULTS === 0) {
+    fail(tx, chat, "error", `The result broke the schema ${MAX_REJECTED_RESULTS} times. ${faults}`);
+  }
+  return { ...refusal(`The arguments break the schema. ${faults}`), notes: { rejected: true } };
 }
 
 function refusal(reason: string): ToolAnswer {

@@ -16,6 +16,7 @@ describe("reading", () => {
     ["JSON with tabs", JSON.stringify(fields, null, "\t")],
     ["a desktop export", JSON.stringify({ name: "Saved", recipe: fields })],
     ["a byte-order mark and CRLF", `\uFEFF\n${yamlOf(fields)}\n\n`.replaceAll("\n", "\r\n")],
+    ["a code fence", `\`\`\`yaml\n${yamlOf(fields)}\`\`\`\n`],
     ["document markers", `---\n${yamlOf(fields)}---\n`],
   ])("takes %s", async (_, source) => {
     expect(await reader.read(source)).toMatchObject(fields);
@@ -25,6 +26,8 @@ describe("reading", () => {
     [{ title: undefined }, /^title: is required$/],
     [{ instructions: " " }, /^instructions: .*prompt/],
     ["title: [", /not valid YAML or JSON.*line 1/],
+    ["title:\u00A0T\ndescription: D", /line 1.*no-break space/],
+    ["title: T\nprompt: {{ a }} and more", /line 2.*needs quotes/],
     ["", /holds no recipe/],
     [{ parameters: [parameter("a", "colour")] }, /^parameters.0.input_type: must be one of/],
     [{ parameters: [parameter("a"), parameter("a")] }, /^parameters.1.key: .*twice/],
@@ -53,6 +56,17 @@ describe("reading", () => {
       instructions: "Mind {{ braces }}.\n\n---\nMore.",
       needs: [{ tools: ["read_file"] }, { tools: ["search_files"] }],
       warnings: [expect.stringMatching(/^hooks: /), expect.stringMatching(/^model: "sonnet"/)],
+    });
+  });
+
+  test("takes a keyword in any case or width", async () => {
+    const source = yamlOf({
+      parameters: [parameter("a", "Number.")],
+      extensions: [" Ｄeveloper "],
+    });
+    expect(await reader.read(source)).toMatchObject({
+      parameters: [{ type: "number" }],
+      needs: [{ tools: expect.arrayContaining(["shell"]) }],
     });
   });
 

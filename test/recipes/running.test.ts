@@ -89,10 +89,16 @@ describe("a chat", () => {
     expect(model.requests()).toHaveLength(4);
   });
 
-  test("fails after two reminders, or at max_turns", async () => {
-    const { start, model } = await startLibrary({ chat: "Prose.", Loop: call("list_agents") });
+  test("fails after two reminders, after five wrong results, or at max_turns", async () => {
+    const { start, model } = await startLibrary({
+      chat: "Prose.",
+      Loop: call("list_agents"),
+      Wrong: done("No score."),
+    });
     const chat = await start({ prompt: "Rate.", response: { json_schema: SCHEMA } });
     await chat.reaches({ error: expect.stringMatching(/after 2 reminders/) });
+    const wrong = await start({ prompt: "Task Wrong.", response: { json_schema: SCHEMA } });
+    await wrong.reaches({ error: expect.stringMatching(/broke the schema 5 times/) });
     const loop = await start({ prompt: "Task Loop.", settings: { max_turns: 2 } });
     await loop.reaches({ error: expect.stringMatching(/2 model calls/) });
     expect([model.requests("chat").length, model.requests("Loop").length]).toEqual([3, 2]);
@@ -147,6 +153,31 @@ describe("a child", () => {
       asked.reply(done("Done."));
     }
     await chat.rests();
+  });
+
+  test("is told its recipe's instructions, and gets only the tools that a subagent lists", async () => {
+    const { add, chat, model } = await startLibrary({ A: done("Done."), chat: "Noted." });
+    await add(
+      "---\nname: reader\ndescription: Reads.\ntools: Read\n---\nMind {{ braces }}.",
+      "reader.md",
+    );
+    await (await chat.start("A", { recipe: "reader" })).rests();
+    const { system, tools } = model.requests("A")[0]!;
+    expect(system).toContain("Mind {{ braces }}.");
+    expect(tools.filter((name) => /file|shell|delegate/.test(name))).toEqual(["read_file"]);
+  });
+
+  test("can be started by a workflow's script", async () => {
+    const script = 'return agent("More.", { recipe: "part", parameters: { who: "A", size: 2 } });';
+    const { add, chat, model } = await startLibrary({
+      chat: inTurn(call("workflow", { script }), "Noted."),
+      A: done("Sized."),
+    });
+    await add(SUB, "part.yaml");
+    await chat.send("Go.");
+    await chat.rests();
+    expect(model.requests("A")[0]!.firstUser).toBe("Task A. Size 2\n\nMore.");
+    expect(model.requests("chat")[1]!.toolAnswers[0]).toContain("Sized.");
   });
 
   test("is refused with the field for a wrong recipe or value, and a file parameter is only text", async () => {

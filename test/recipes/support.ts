@@ -6,6 +6,7 @@ import { threadedReader } from "@/lib/host/node/recipe-reader";
 import { settingsFrom } from "@/lib/host/node/settings";
 import { openWorkspaces } from "@/lib/host/node/workspace/open";
 import { startSkein, type Scripts } from "../engine/harness";
+import { sandbox } from "../workflows/support";
 
 export const reader = threadedReader(ROOT);
 
@@ -32,6 +33,7 @@ export async function startLibrary(
     parts: (store) => ({
       tools: [...openWorkspaces(settings, ROOT, store).tools, ...(options.tools ?? [])],
       recipeReader: reader,
+      sandbox,
     }),
   });
   const library = () => skein.engine().recipes;

@@ -2,10 +2,10 @@ import { open } from "node:fs/promises";
 import { resolve, sep } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { messageOf, Problem } from "@/lib/domain/problem";
-import { MAX_LINKED_RECIPES, MAX_RECIPE_BYTES, recipeText } from "@/lib/domain/recipes";
+import { MAX_RECIPE_BYTES, recipeText } from "@/lib/domain/recipes";
 import type { RecipeFile, Values } from "@/lib/domain/recipes";
 import type { Definition } from "@/lib/recipes/definition";
-import { pathFrom } from "@/lib/recipes/linking";
+import { pathFrom, refuseTooMany } from "@/lib/recipes/linking";
 import { threadedReader } from "../node/recipe-reader";
 import { misuse } from "./help";
 
@@ -26,9 +26,7 @@ export async function recipeRunFrom(
   const recipeFiles: RecipeFile[] = [];
   const definitions: Definition[] = [];
   for (const name of names) {
-    if (names.size > MAX_LINKED_RECIPES) {
-      throw new Problem(400, `sub_recipes: at most ${MAX_LINKED_RECIPES} recipes can run together`);
-    }
+    refuseTooMany(names.size);
     const source = await textAt(name, recipeFiles.length > 0 ? "sub_recipes" : "--recipe");
     const definition = await reader.read(source).catch(blame(name));
     recipeFiles.push({ name, source });

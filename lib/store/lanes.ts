@@ -1,4 +1,4 @@
-import type { ChildAgent } from "@/lib/store/tree";
+import type { ChildAgent } from "./tree";
 
 /** The oldest unsettled sibling in this child's lane, which alone may begin. */
 export function firstInLane({ parent, session }: ChildAgent): ChildAgent | undefined {
