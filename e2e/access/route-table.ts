@@ -71,7 +71,6 @@ const savedWorkflow = async ({ owner }: Scene) => ({
 const RECIPE = { title: "Spare", description: "A spare.", instructions: "Help." };
 const ownersRecipe = async ({ owner }: Scene) => ({
   values: { id: (await owner.json("/api/recipes", { body: RECIPE })).id },
-  body: RECIPE,
 });
 const recipeOwners = (ok: number): Statuses => ({ ...admins(ok), owner: ok, ownersKey: ok });
 const NO_ROUTE = { statuses: team(404), request: { values: { unknown: "nothing" } } };
@@ -227,7 +226,10 @@ export const ROUTE_TABLE: Record<string, Row> = {
   "POST /api/recipes/check": { statuses: members(200), request: { body: RECIPE } },
   "GET /api/recipes/[id]": { statuses: team(200), request: ownersRecipe },
   "GET /api/recipes/[id]/export": { statuses: team(200), request: ownersRecipe },
-  "PUT /api/recipes/[id]": { statuses: recipeOwners(200), request: ownersRecipe },
+  "PUT /api/recipes/[id]": {
+    statuses: recipeOwners(200),
+    request: async (scene) => ({ ...(await ownersRecipe(scene)), body: RECIPE }),
+  },
   "DELETE /api/recipes/[id]": { statuses: recipeOwners(204), request: ownersRecipe },
   // The scene's chat runs no recipe, which only its readers are told.
   "GET /api/sessions/[id]/recipe": { statuses: readers(404) },
