@@ -1,63 +1,57 @@
-import { and, sql } from "drizzle-orm";
+// An external child has no conversation to keep its report in. It is stored once, with its
+// recipient: in its notice, or in a workflow's journal. Its card reads it back from there.
+import { and, sql, type SQL, type SQLWrapper } from "drizzle-orm";
 import type { Json } from "@/lib/domain/json";
-import { textOf, type MessageContent } from "@/lib/domain/message";
+import { textOf, type Part } from "@/lib/domain/message";
 import { answerTo, type Database } from "./connection";
 import type { Report } from "./report";
 import { messages } from "./schema/trees";
 import { journal } from "./schema/workflows";
-import { isExternal, type ChildAgent, type Tree } from "./tree";
+import { isExternal, type Agent, type Tree } from "./tree";
 
 /** How the lines of a notice that hold a report begin. The rest of each is JSON. */
 export const RESULT_LINE = "Result: ";
 export const TEXT_LINE = "Final text: ";
 
-/** An external child's report is stored only with its recipient, so its card reads it from there. */
 export async function withDeliveredReports(db: Database, tree: Tree): Promise<Tree> {
-  const children = [...tree.agents.values()].filter(isExternal);
+  // A frozen tree can be older than a delivery.
+  const children = [...tree.agents.values()]
+    .filter(isExternal)
+    .filter(({ activation }) => activation.settledAt !== null);
   if (children.length === 0) return tree;
   const parents = [...new Set(children.map(({ parent }) => parent))];
-  const listOf = (agents: { id: string }[]): ReturnType<typeof sql> =>
-    sql`(select value from json_each(${JSON.stringify(agents.map(({ id }) => id))}))`;
-  const read = await answerTo(
-    db
-      .select({ notes: messages.notes, parts: messages.parts })
-      .from(messages)
-      .where(
-        and(
-          sql`${messages.sessionId} in ${listOf(parents)}`,
-          sql`${messages.notes} ->> '$.delivered.childId' in ${listOf(children)}`,
-        ),
-      ),
+  const isOfOne = (sessionId: SQLWrapper, childId: SQL): SQL | undefined =>
+    and(isAmong(sessionId, parents), isAmong(childId, children));
+  const [read, journalled] = await answerTo(
+    Promise.all([
+      db
+        .select({ notes: messages.notes, parts: messages.parts })
+        .from(messages)
+        .where(isOfOne(messages.sessionId, sql`${messages.notes} ->> '$.delivered.childId'`)),
+      db
+        .select({ ending: journal.ending })
+        .from(journal)
+        .where(isOfOne(journal.sessionId, sql`${journal.ending} ->> '$.childId'`)),
+    ]),
   );
-  const journalled = await answerTo(
-    db
-      .select({ ending: journal.ending })
-      .from(journal)
-      .where(
-        and(
-          sql`${journal.sessionId} in ${listOf(parents)}`,
-          sql`${journal.ending} ->> '$.childId' in ${listOf(children)}`,
-        ),
-      ),
-  );
-  for (const { ending } of journalled) {
-    const child = tree.agents.get(ending.childId!) as ChildAgent;
-    if (child.activation.settledAt !== null)
-      child.deliveredReport = { result: ending.result, text: "" };
-  }
   const unread = parents.flatMap(({ inbox }) => inbox.map(({ message }) => message));
-  for (const notice of [...read, ...unread]) {
-    const child = tree.agents.get(notice.notes.delivered?.childId ?? "");
-    // A frozen tree can be older than the notice.
-    if (child && isExternal(child) && child.activation.settledAt !== null) {
-      child.deliveredReport = reportIn(notice);
-    }
+  for (const { notes, parts } of [...read, ...unread]) {
+    const child = tree.agents.get(notes.delivered?.childId ?? "");
+    if (child && isExternal(child)) child.deliveredReport = reportIn(parts);
+  }
+  for (const { ending } of journalled) {
+    tree.agents.get(ending.childId!)!.deliveredReport = { result: ending.result, text: "" };
   }
   return tree;
 }
 
-function reportIn({ parts }: Pick<MessageContent, "parts">): Report {
-  const lines = textOf(parts).split("\n");
+function isAmong(id: SQLWrapper, agents: Agent[]): SQL {
+  const ids = JSON.stringify(agents.map((agent) => agent.id));
+  return sql`${id} in (select value from json_each(${ids}))`;
+}
+
+function reportIn(notice: Part[]): Report {
+  const lines = textOf(notice).split("\n");
   const valueAfter = (opening: string): Json => {
     const line = lines.find((one) => one.startsWith(opening));
     return line ? (JSON.parse(line.slice(opening.length)) as Json) : null;

@@ -21,7 +21,7 @@ export class Agent {
   history: MessageRow[] | undefined;
   /** While the history is not loaded, the rows that the activation points to. */
   citedRows: MessageRow[] = [];
-  /** What the notice of a settled external child says. */
+  /** An external child's report, once it is stored with its recipient. */
   deliveredReport: ExternalState["report"] = null;
   /** Its catalog. */
   readonly children: ChildAgent[] = [];

@@ -10,7 +10,7 @@ const SCORE = { type: "object", properties: { score: { type: "integer" } }, requ
 
 async function tablesHolding({ store }: Awaited<ReturnType<typeof start>>, text: string) {
   const holding = await Promise.all(
-    ["sessions", "catalog", "activations", "messages", "inbox"].map(async (table) => {
+    ["sessions", "catalog", "activations", "messages", "inbox", "journal"].map(async (table) => {
       const rows = await store().database.all(sql.raw(`select * from ${table}`));
       return rows.filter((row) => JSON.stringify(row).includes(text)).map(() => table);
     }),
@@ -65,6 +65,19 @@ describe("delivery", () => {
     await child.ends();
     await skein.restart();
     expect(await child.state()).toMatchObject({ result: { summary } });
+  });
+
+  test("a workflow's journal takes the result over, and the card still shows it", async () => {
+    const skein = await start();
+    const task = script(["sh", "echo 7 x 6 | tr -d ' \n'"]);
+    const body = 'return (await agent(args.task, { provider: "coder" })).summary.length;';
+    await skein.chat.send("Go.");
+    await skein.model.answer("chat", call("workflow", { script: body, args: { task } }));
+    expect((await skein.model.answer("chat", "Done.")).toolAnswers).toEqual(["3"]);
+    await skein.chat.rests();
+    expect(await tablesHolding(skein, "7x6")).toEqual(["journal"]);
+    await skein.restart();
+    expect((await skein.chat.snapshot()).cards).toMatchObject([{ preview: { text: "7x6" } }]);
   });
 
   test("under caller delivery it is in no catalog, and its handle outlives a crash", async () => {

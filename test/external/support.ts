@@ -11,18 +11,9 @@ import { settingsFrom } from "@/lib/host/node/settings";
 import { openWorkspaces } from "@/lib/host/node/workspace/open";
 import type { Workspaces } from "@/lib/tools/workspace/workspaces";
 import { eventually, startSkein } from "../engine/harness";
+import { sandbox } from "../workflows/support";
 
-/** The entry of an agent that does what `script` says. */
-export const SCRIPTED = {
-  type: "acp",
-  command: process.execPath,
-  args: [join(import.meta.dirname, "acp-agent.js")],
-  readable: [join(ROOT, "node_modules")],
-};
-
-export type ScriptStep = [name: string, value?: unknown];
-export const script = (...steps: ScriptStep[]) => JSON.stringify(steps);
-export const FOR_EVER: ScriptStep = ["waitFor", "never"];
+export * from "@/e2e/support/scripted-agent";
 
 /** The engine with these `externalAgents`, opened as the server opens them. */
 export async function startExternal(externalAgents: object, limits: Partial<Limits> = {}) {
@@ -36,7 +27,7 @@ export async function startExternal(externalAgents: object, limits: Partial<Limi
       limits,
       parts(store) {
         ({ workspaces } = openWorkspaces(settings, ROOT, store));
-        return { externalAgents: openExternalAgents(settings, ROOT, workspaces) };
+        return { externalAgents: openExternalAgents(settings, ROOT, workspaces), sandbox };
       },
     },
   );

@@ -3,6 +3,7 @@ import { callsOf, textOf, type MessageContent } from "@/lib/domain/message";
 import { addUsage, NO_USAGE } from "@/lib/domain/usage";
 import type { ActivationRow } from "@/lib/store/schema/trees";
 import type { StoredRows } from "./database";
+import { externalResultOf } from "./external";
 import type { People } from "./people";
 import { auditWorkflows } from "./workflows";
 import type { World } from "./world";
@@ -17,7 +18,9 @@ export function audit(world: World, people: People, rows: StoredRows) {
     ...conversationOf(id),
     ...pendingOf(id).map((input) => input.message!),
   ];
-  const resultOf = ({ childId, resultCallId }: ActivationRow) => {
+  const resultOf = (activation: ActivationRow) => {
+    if (activation.external) return externalResultOf(world, rows, activation);
+    const { childId, resultCallId } = activation;
     const calls = conversationOf(childId).flatMap((row) => callsOf(row.parts));
     return JSON.parse(calls.find((call) => call.id === resultCallId)?.arguments ?? "null");
   };
@@ -27,6 +30,7 @@ export function audit(world: World, people: People, rows: StoredRows) {
   for (const activation of rows.activations) {
     const { id, childId, parentId, delivery, stopReason, settledAt } = activation;
     world.count(`ending: ${stopReason}`);
+    if (activation.external) world.count(`external ending: ${stopReason}`);
     world.count(`delivery to the ${delivery}`);
     expect(!activation.error?.includes("overflow"), `${id} failed for want of compaction`);
     expect(settledAt !== null, `Activation ${id} never settled`);
@@ -65,7 +69,12 @@ export function audit(world: World, people: People, rows: StoredRows) {
       world.count(`${execution} child`);
       if (world.parentOf.has(parentId)) world.count("nested child");
       const entries = rows.catalog.filter((entry) => entry.childId === id);
-      expect(entries.length === 1, `Child ${id} has ${entries.length} entries in the catalog`);
+      const { external, delivery } = rows.activations.find(({ childId }) => childId === id)!;
+      expect(!external || lastSeq === 0, `External child ${id} has a conversation`);
+      expect(
+        entries.length === Number(!external || delivery === "parent"),
+        `Child ${id} has ${entries.length} entries in the catalog`,
+      );
     }
   }
 

@@ -133,7 +133,7 @@ export class People {
         key,
         person: PERSON,
         delivery: random.pick(DELIVERIES),
-        execution: random.pick(EXECUTIONS),
+        execution: random.pick([...EXECUTIONS, undefined]),
         signal: controller.signal,
       }),
     );

@@ -5,6 +5,7 @@ import { startEngine, type Engine } from "@/lib/host/engine";
 import { openStore } from "@/lib/store/store";
 import type { Interpreter } from "@/lib/workflows/interpreter";
 import { faultyConnection, isInjected, readSessions } from "./database";
+import { EXTERNAL_NAMES, externalAgents } from "./external";
 import { launchTool, randomModel, SCORE_SCHEMA } from "./model";
 import { seeded, type Random } from "./random";
 import { Time } from "./time";
@@ -57,6 +58,8 @@ export class World {
   readonly counts: Record<string, number> = {};
   readonly sessionIds: string[] = [];
   readonly parentOf = new Map<string, string>();
+  /** By child, what its program answered. */
+  readonly externalResults = new Map<string, object>();
   hasFaults = false;
   /** Some chat has at some time skipped approvals. */
   wasAutomatic = false;
@@ -91,6 +94,7 @@ export class World {
         models: randomModel(this, process),
         limits: this.plan.limits,
         tools: [launchTool(this, process)],
+        externalAgents: externalAgents(this, process),
         sandbox: threadSandbox(this, process),
         log: (event, fields) => {
           if (event !== "storage.failed") this.violation(`${event} ${JSON.stringify(fields)}`);
@@ -147,7 +151,13 @@ export class World {
   randomDelegation() {
     return {
       task: this.newText(),
-      provider: this.random.pick(["spawn", "spawn", "fork"]),
+      provider: this.random.pick([
+        "spawn",
+        "spawn",
+        "spawn",
+        "fork",
+        this.random.pick(EXTERNAL_NAMES),
+      ]),
       schema: this.random.chance(0.3) ? SCORE_SCHEMA : undefined,
     };
   }

@@ -149,7 +149,7 @@ export interface ExternalState {
   /** Null once its program has been started. */
   task: string | null;
   isApproved: boolean;
-  /** From its ending until a notice holds it. Under caller delivery it stays, for the handle. */
+  /** From its ending until a notice or a workflow's journal holds it. */
   report: { result: Json; text: string } | null;
   /** Only if the catalog does not hold it. */
   entry?: Entry;

@@ -1,0 +1,14 @@
+import { join } from "node:path";
+import { ROOT } from "./process";
+
+/** The entry in skein.json of an external agent that does what `script` says. */
+export const SCRIPTED = {
+  type: "acp",
+  command: process.execPath,
+  args: [join(import.meta.dirname, "acp-agent.js")],
+  readable: [join(ROOT, "node_modules")],
+};
+
+type ScriptStep = [name: string, value?: unknown];
+export const script = (...steps: ScriptStep[]) => JSON.stringify(steps);
+export const FOR_EVER: ScriptStep = ["waitFor", "never"];
