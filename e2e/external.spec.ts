@@ -49,7 +49,6 @@ test("an external agent is approved, asks from its card's chat, and leaves a rec
   await expect(child).toContainText(/Waiting.*I will run the tests first\..*coder/);
   await expect(ask.getByRole("link").or(child.getByRole("link"))).toHaveCount(0);
   await expect(button(page, "Stop Fix the build")).toBeVisible();
-  //SHOT1
   await ask
     .getByRole("button", { name: /^Allow/ })
     .first()
@@ -57,7 +56,6 @@ test("an external agent is approved, asks from its card's chat, and leaves a rec
 
   await expect(child).toContainText(/Completed.*All twelve pass\..*42 tokens/);
   await expect(receipts(page)).toHaveText(["Fix the build finished · delivered to the agent"]);
-  //SHOT2
 });
 
 test("the server's death ends every program, and each child fails as interrupted", async ({

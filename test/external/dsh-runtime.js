@@ -15,6 +15,7 @@ function prompt(id, { sessionId, contentBlocks: [{ text: kind }] }) {
   });
   status("idle");
   send({ id, result: { messageId: "first" } });
+  event("agent/inbox/spliced", { inserted: [{ id: "first" }] });
   status("running");
   event("tool/call", { name: "bash", arguments: "{}" });
   event("assistant/chunk", { chunk: { type: "text-delta", index: 0, text: "Ran" } });
