@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { ExternalAgent } from "@/lib/activations/external/agent";
 import { needsToStart } from "@/lib/activations/external/asks";
+import { checkExternalRequest } from "@/lib/activations/external/creation";
 import type { ActivationManager } from "@/lib/activations/manager";
 import { quote } from "@/lib/agent/quoting";
 import type { Tool } from "@/lib/agent/tool";
@@ -29,9 +30,12 @@ export function summonTools(
       noteOn(externalAgents),
     args: delegation.meta({ required: ["task"] }),
     repeatable: true,
-    needs({ provider, task }) {
-      const external = externalAgents.find(({ name }) => name === provider);
-      return external ? needsToStart(external, task) : {};
+    needs(args) {
+      const external = externalAgents.find(({ name }) => name === args.provider);
+      if (!external) return {};
+      checkExternalRequest(args);
+      // A recipe's task is not known yet, so that child asks for itself, with all of it to show.
+      return args.recipe ? { changesThings: true } : needsToStart(external, args.task);
     },
     async run(args, { agent, callId, signal, answer }) {
       const key = `${OWN_ID_PREFIX}${callId}`;
@@ -86,7 +90,7 @@ export function summonTools(
 function noteOn(externalAgents: readonly ExternalAgent[]): string {
   if (externalAgents.length === 0) return "";
   const list = externalAgents.map(({ name, description }) => `\n- ${name}: ${description}`);
-  return `\n\n\`provider\` can also name one of these external agents. Each is a separate program with its own model and tools, which works once in this workspace and takes no messages. Give it only \`task\`, \`label\` and \`schema\`.${list.join("")}`;
+  return `\n\n\`provider\` can also name one of these external agents. Each is a separate program with its own model and tools, which works once in this workspace and takes no messages. Give it no \`model\`, \`effort\` or \`tools\`.${list.join("")}`;
 }
 
 const listAgents = defineTool({

@@ -1,6 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { onPath } from "@/bin/checkout/tools.js";
+import { OPERATOR } from "@/lib/domain/principal";
 import { call, problem } from "../engine/harness";
+import { yamlOf } from "../recipes/support";
 import { FOR_EVER, script, SCRIPTED, startExternal } from "./support";
 
 const HELLO = script(["say", "Hello."]);
@@ -25,6 +27,31 @@ describe.runIf(onPath("bwrap"))("starting one", () => {
     await model.answer("chat", "Started.");
     await chat.rests();
     expect(await chat.statuses()).toEqual(["completed"]);
+  });
+
+  test("with a recipe shows its whole task, and its response schema is met", async () => {
+    const { chat, model, engine, asked, answer } = await start();
+    const instructions = script(["say", '{"score":4}']);
+    const response = { json_schema: { type: "object", required: ["score"] } };
+    const add = (name: string, fields: object) =>
+      engine().recipes.add(OPERATOR, {
+        name,
+        source: yamlOf({ title: name, prompt: "Rate it.", ...fields }),
+      });
+    const { id } = await add("rate.yaml", { instructions, response });
+    await chat.send("Go.");
+    await model.answer("chat", call("delegate", { recipe: id, provider: "coder" }));
+    await model.answer("chat", "Started.");
+    expect((await asked()).detail).toBe(`${instructions}\n\nRate it.`);
+    await answer({ allow: true });
+    await chat.rests();
+    expect(await chat.children()).toMatchObject([{ mode: "external", result: { score: 4 } }]);
+
+    const retry = { max_retries: 1, checks: [{ type: "shell", command: "true" }] };
+    const checked = await add("checked.yaml", { retry });
+    await expect(chat.start("Checked", { provider: "coder", recipe: checked.id })).rejects.toThrow(
+      /^recipe: .*retry/,
+    );
   });
 
   test("from a program waits for a person, with no slot, and through a crash", async () => {

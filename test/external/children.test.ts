@@ -128,7 +128,6 @@ test("what it cannot be given is refused by name, and an unknown name gets the l
   const { activate } = await start();
   const options = {
     tools: ["shell"],
-    recipe: "review",
     model: "openai/mock",
     execution: "foreground",
   };

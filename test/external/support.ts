@@ -11,6 +11,7 @@ import { settingsFrom } from "@/lib/host/node/settings";
 import { openWorkspaces } from "@/lib/host/node/workspace/open";
 import type { Workspaces } from "@/lib/tools/workspace/workspaces";
 import { eventually, startSkein } from "../engine/harness";
+import { reader } from "../recipes/support";
 import { sandbox } from "../workflows/support";
 
 export * from "@/e2e/support/scripted-agent";
@@ -27,7 +28,11 @@ export async function startExternal(externalAgents: object, limits: Partial<Limi
       limits,
       parts(store) {
         ({ workspaces } = openWorkspaces(settings, ROOT, store));
-        return { externalAgents: openExternalAgents(settings, ROOT, workspaces), sandbox };
+        return {
+          externalAgents: openExternalAgents(settings, ROOT, workspaces),
+          sandbox,
+          recipeReader: reader,
+        };
       },
     },
   );
@@ -65,7 +70,7 @@ export async function startExternal(externalAgents: object, limits: Partial<Limi
     async start(task: string, options: Partial<NewChild> = {}) {
       return childAt((await chat.start("Outside", { provider, task, ...options })).id);
     },
-    async answer(answer: Partial<NewAnswer>) {
+    answer: async (answer: Partial<NewAnswer>) => {
       const whole = { allow: true, reach: "once" as const, ...answer };
       await skein.engine().approvals.answer(OPERATOR, chat.id, (await asked()).id, whole);
     },

@@ -1,20 +1,21 @@
 import { checkResultSchema } from "@/lib/agent/result-schema";
 import type { Limits } from "@/lib/domain/limits";
 import { Problem } from "@/lib/domain/problem";
+import type { NewChild } from "@/lib/domain/requests";
 import type { Transaction } from "@/lib/store/transaction";
 import { isExternal, type Agent, type ChildAgent } from "@/lib/store/tree";
 import { admit, firstTerms, openActivation, type ActivationRequest } from "../creation";
 
-const UNSUPPORTED = ["tools", "recipe", "parameters", "model", "effort"];
+const UNSUPPORTED = ["tools", "model", "effort"];
 
 /** Throws a Problem that names what an external agent cannot be given. */
-export function checkExternalRequest(request: ActivationRequest): void {
+export function checkExternalRequest(request: NewChild): void {
   const refuse = (option: string, why: string): never => {
     throw new Problem(400, `${option}: "${request.provider}" is an external agent, which ${why}.`);
   };
   for (const [option, value] of Object.entries(request)) {
     if (value === undefined || !UNSUPPORTED.includes(option)) continue;
-    refuse(option, "brings its own model, instructions and tools. Leave this out");
+    refuse(option, "brings its own model and tools. Leave this out");
   }
   if (request.execution === "foreground") refuse("execution", "cannot pause with its parent");
   if (request.schema) checkResultSchema(request.schema);
