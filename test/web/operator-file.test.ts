@@ -18,7 +18,7 @@ test("skein.json is read as editors save it", () => {
     b: { type: "http", trusted: true },
   });
   expect(read(`\uFEFF\r\n${text.replaceAll("\n", "\r\n")}\r\n`)).toEqual(read(text));
-  expect(read("\n")).toEqual({ mcpServers: {} });
+  expect(read("\n")).toEqual({ mcpServers: {}, externalAgents: {} });
 });
 
 test.each([
