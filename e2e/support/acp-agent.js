@@ -1,4 +1,4 @@
-// An ACP agent whose task is its script: the first line is a JSON list of steps.
+// An ACP agent whose task is its script: a line with a JSON list of steps.
 import { execSync, spawn } from "node:child_process";
 import { existsSync } from "node:fs";
 import { Readable, Writable } from "node:stream";
@@ -40,7 +40,7 @@ async function perform({ params: { sessionId, prompt }, client }) {
     },
   };
   let stopReason = "end_turn";
-  for (const [name, value] of JSON.parse(prompt[0].text.split("\n")[0])) {
+  for (const [name, value] of JSON.parse(/^\[.*/m.exec(prompt[0].text)[0])) {
     if (name === "stop") stopReason = value;
     else await steps[name](value);
   }

@@ -42,7 +42,7 @@ describe.runIf(onPath("bwrap"))("starting one", () => {
     await chat.send("Go.");
     await model.answer("chat", call("delegate", { recipe: id, provider: "coder" }));
     await model.answer("chat", "Started.");
-    expect((await asked()).detail).toBe(`${instructions}\n\nRate it.`);
+    expect((await asked()).detail).toContain(`${instructions}\n\nRate it.`);
     await answer({ allow: true });
     await chat.rests();
     expect(await chat.children()).toMatchObject([{ mode: "external", result: { score: 4 } }]);

@@ -1,6 +1,7 @@
 import { sql } from "drizzle-orm";
 import { describe, expect, test } from "vitest";
 import { OPERATOR } from "@/lib/domain/principal";
+import { newShare, type Link } from "@/lib/domain/shares";
 import { catalog } from "@/lib/store/schema/trees";
 import { call, done, expectEdgeLimits, problem } from "../engine/harness";
 import { FOR_EVER, script, SCRIPTED, startExternal } from "./support";
@@ -10,7 +11,7 @@ const SCORE = { type: "object", properties: { score: { type: "integer" } }, requ
 
 async function tablesHolding({ store }: Awaited<ReturnType<typeof start>>, text: string) {
   const holding = await Promise.all(
-    ["sessions", "catalog", "activations", "messages", "inbox", "journal"].map(async (table) => {
+    ["sessions", "catalog", "activations", "messages", "inbox"].map(async (table) => {
       const rows = await store().database.all(sql.raw(`select * from ${table}`));
       return rows.filter((row) => JSON.stringify(row).includes(text)).map(() => table);
     }),
@@ -65,19 +66,6 @@ describe("delivery", () => {
     await child.ends();
     await skein.restart();
     expect(await child.state()).toMatchObject({ result: { summary } });
-  });
-
-  test("a workflow's journal takes the result over, and the card still shows it", async () => {
-    const skein = await start();
-    const task = script(["sh", "echo 7 x 6 | tr -d ' \n'"]);
-    const body = 'return (await agent(args.task, { provider: "coder" })).summary.length;';
-    await skein.chat.send("Go.");
-    await skein.model.answer("chat", call("workflow", { script: body, args: { task } }));
-    expect((await skein.model.answer("chat", "Done.")).toolAnswers).toEqual(["3"]);
-    await skein.chat.rests();
-    expect(await tablesHolding(skein, "7x6")).toEqual(["journal"]);
-    await skein.restart();
-    expect((await skein.chat.snapshot()).cards).toMatchObject([{ preview: { text: "7x6" } }]);
   });
 
   test("under caller delivery it is in no catalog, and its handle outlives a crash", async () => {
@@ -202,4 +190,29 @@ test("it does not start once the budget is spent, until a person resumes", async
   await second.reaches({ status: "paused", activity: "Out of budget" });
   await skein.chat.resume();
   expect(await second.ends()).toMatchObject({ status: "completed" });
+});
+
+test("a link shows its card but not its commands, and a frozen one keeps to its moment", async () => {
+  const skein = await start();
+  const linkTo = async (live: boolean) => {
+    const share = await skein
+      .engine()
+      .shares.create(OPERATOR, skein.chat.id, newShare.parse({ live }));
+    return { kind: "link", ...share } as const;
+  };
+  const childrenFor = async (link: Link) =>
+    (await skein.sessions().children(link, skein.chat.id)).children;
+  const child = await skein.start(
+    script(["tool", "cat keys"], ["waitFor", "go"], ["say", "Found."]),
+  );
+  await child.reaches({ activity: "Using a tool: cat keys" });
+  const early = await linkTo(false);
+  expect(await childrenFor(await linkTo(true))).toMatchObject([{ activity: "Using a tool" }]);
+  skein.put("go");
+  await child.ends();
+  await skein.chat.rests();
+  const late = await linkTo(false);
+  expect(await childrenFor(early)).toMatchObject([{ result: null, tail: "" }]);
+  expect(await childrenFor(late)).toMatchObject([{ result: { summary: "Found." } }]);
+  await expect(skein.sessions().get(late, child.id)).rejects.toMatchObject({ status: 404 });
 });

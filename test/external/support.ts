@@ -12,7 +12,6 @@ import { openWorkspaces } from "@/lib/host/node/workspace/open";
 import type { Workspaces } from "@/lib/tools/workspace/workspaces";
 import { eventually, startSkein } from "../engine/harness";
 import { reader } from "../recipes/support";
-import { sandbox } from "../workflows/support";
 
 export * from "@/e2e/support/scripted-agent";
 
@@ -30,7 +29,7 @@ export async function startExternal(externalAgents: object, limits: Partial<Limi
         ({ workspaces } = openWorkspaces(settings, ROOT, store));
         return {
           externalAgents: openExternalAgents(settings, ROOT, workspaces),
-          sandbox,
+
           recipeReader: reader,
         };
       },
