@@ -39,14 +39,8 @@ export function summonTools(
     },
     async run(args, { agent, callId, signal, answer }) {
       const key = `${OWN_ID_PREFIX}${callId}`;
-      const request = {
-        ...args,
-        parentId: agent.id,
-        key,
-        callId,
-        signal,
-        isApproved: answer?.allow,
-      };
+      const isApproved = answer?.allow;
+      const request = { ...args, parentId: agent.id, key, callId, signal, isApproved };
       const handle = await manager.startActivation(request);
       return quote({ id: handle.childId, note: "A notice will bring its result." });
     },
