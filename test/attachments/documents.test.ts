@@ -88,6 +88,12 @@ describe("a file that cannot be read is kept, with the cause", () => {
     expect(warning).toMatch(cause);
   });
 
+  test("a sheet that reaches too far is not called damaged", async () => {
+    const rows = [Array<number>(5_000).fill(1), ...Array.from({ length: 5_000 }, () => [1])];
+    const { warning } = await prepare(file("a.xlsx", await xlsxOf({ Far: rows })));
+    expect(warning).toMatch(/more than 20 million cells/);
+  });
+
   test.each([
     [{ ms: 0, growthBytes: Infinity }, /took more than/],
     [{ ms: 60_000, growthBytes: -Infinity }, /too much memory/],

@@ -2,14 +2,22 @@ import { dateToSerial } from "hucre";
 import { readXlsx, type Cell, type CellValue, type Sheet } from "hucre/xlsx";
 import { format } from "numfmt";
 import Papa from "papaparse";
+import { Problem } from "@/lib/domain/problem";
 
 /** This built-in format has no order of its own: it follows the reader's country. */
 const SHORT_DATE = /^m\/d\/(yy){1,2}\b/;
 
 /** Every sheet as CSV, with each value as the spreadsheet shows it. */
 export async function textOfWorkbook(bytes: Uint8Array): Promise<string> {
-  const { sheets } = await readXlsx(bytes, { readStyles: true });
+  const { sheets } = await readXlsx(bytes, { readStyles: true }).catch(explainSpan);
   return sheets.map(textOfSheet).join("\n");
+}
+
+/** One formatted cell in a far corner is enough to pass the reader's limit. */
+function explainSpan(error: Error): never {
+  if (!/ spans \d+ rows /.test(error.message)) throw error;
+  const way = "Delete its unused rows and columns, or save it as CSV.";
+  throw new Problem(422, `A sheet spans more than 20 million cells. ${way}`);
 }
 
 function textOfSheet({ name, rows, cells, hidden, veryHidden }: Sheet): string {
