@@ -1,4 +1,4 @@
-import { Coins } from "lucide-react";
+import { CircleDollarSign } from "lucide-react";
 import dynamic from "next/dynamic";
 import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
@@ -22,7 +22,7 @@ export function ChatCost({ usage }: { usage: Usage }): ReactNode {
         className="font-normal tabular-nums"
         {...trigger}
       >
-        <Coins className="sm:hidden" />
+        <CircleDollarSign className="sm:hidden" />
         <span className="max-sm:hidden">{figure}</span>
       </Button>
       {panel && (
