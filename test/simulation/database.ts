@@ -18,7 +18,9 @@ const NEVER = new Promise<never>(() => {});
 export async function emptyDatabase() {
   const names = ["owner", "sessions", "catalog", "activations", "messages", "inbox", "profiles"];
   await client.batch(
-    [...names, "daily_usage", "workflows", "journal"].map((name) => `delete from ${name}`),
+    [...names, "daily_usage", "workflows", "journal", "saved_workflows"].map(
+      (name) => `delete from ${name}`,
+    ),
   );
 }
 

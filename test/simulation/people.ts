@@ -6,6 +6,7 @@ import { isProblem } from "@/lib/domain/problem";
 import { DELIVERIES, EXECUTIONS, VISIBILITIES } from "@/lib/domain/session";
 import type { Engine } from "@/lib/host/engine";
 import { Screens } from "./screens";
+import { randomWorkflow } from "./workflows";
 import type { Process, World } from "./world";
 
 const PERSON = { kind: "person", id: OPERATOR.id, name: OPERATOR.name } as const;
@@ -51,6 +52,7 @@ export class People {
       [2, ["stop all", () => this.stop(engine, anyone, "tree")]],
       [4, ["resume", () => this.waking(() => engine.sessions.resume(OPERATOR, anyone))]],
       [5, ["start", () => this.start(engine, random.pick([chat, anyone]))]],
+      [1, ["saved workflow", () => this.runSaved(engine, chat)]],
       [2, ["disposal", () => this.dispose()]],
       [1, ["change of mode", () => this.changeMode(engine, chat)]],
       [6, ["visit", () => this.screens.openOn(random.pick([chat, anyone]))]],
@@ -100,6 +102,14 @@ export class People {
     const { answers } = await engine.sessions.get(OPERATOR, sent.sessionId);
     await (sent.isAside && answers === "mentioned" ? send() : this.waking(send));
     sent.acknowledged = true;
+  }
+
+  private async runSaved({ savedWorkflows }: Engine, sessionId: string) {
+    const { id } = await savedWorkflows.save(OPERATOR, {
+      name: "Saved",
+      ...randomWorkflow(this.world),
+    });
+    await this.waking(() => savedWorkflows.run(OPERATOR, id, { sessionId }));
   }
 
   private async withdraw(engine: Engine) {

@@ -52,6 +52,11 @@ const BUGS = [
     file: "lib/live/updates.ts",
     plant: ["if (pauseDiffers(this.chat, root.session))", "if (false)"],
   },
+  {
+    name: "a replayed workflow draws other random numbers",
+    file: "lib/workflows/play.ts",
+    plant: ["seed, startedAt", "seed: String(Math.random()), startedAt"],
+  },
 ];
 
 /** The first violation that the simulation reports with the bug in place, if any. */

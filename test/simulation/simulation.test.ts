@@ -29,6 +29,7 @@ const EVENTS = [
   "permission given",
   "exit of a program",
   ...["completed", "cancelled", "error", "interrupted"].map((how) => `external ending: ${how}`),
+  "saved workflow",
   "replayed workflow",
   ...["completed", "failed", "cancelled"].map((status) => `workflow: ${status}`),
   "foreground child",

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import variant from "@jitl/quickjs-wasmfile-release-sync";
 import { newQuickJSWASMModuleFromVariant } from "quickjs-emscripten-core";
 import { sleep } from "@/lib/domain/clock";
+import { callsOf } from "@/lib/domain/message";
 import type { ActivationRow } from "@/lib/store/schema/trees";
 import { Interpreter } from "@/lib/workflows/interpreter";
 import type { Sandbox } from "@/lib/workflows/sandbox";
@@ -56,6 +57,13 @@ export function auditWorkflows(
   resultOf: (activation: ActivationRow) => unknown,
 ) {
   const expect = (holds: unknown, violation: string) => holds || world.violation(violation);
+  const asked = rows.messages.filter(({ notes }) => notes.workflowCall);
+  const made = rows.messages
+    .filter(({ notes }) => notes.synthetic)
+    .flatMap(({ parts }) => callsOf(parts))
+    .filter(({ name }) => name === "workflow");
+  expect(made.length === asked.length, `${asked.length} saved runs led to ${made.length} calls`);
+
   for (const { callId, status, progress, answer } of rows.workflows) {
     world.count(`workflow: ${status}`);
     expect(status !== "running", `Workflow ${callId} never ended`);

@@ -96,7 +96,7 @@ test("an external child's result outlives a crash before the journal, and is the
   const skein = await startWithWorkflows(
     { chat: runs('return (await ask("A", { provider: "outside", model: null })).summary.length;') },
     {},
-    [{ name: "outside", description: "", trusted: true, run }],
+    { externalAgents: [{ name: "outside", description: "", trusted: true, run }] },
   );
   const { chat, database } = skein;
   database.onWrite = refuseJournal;

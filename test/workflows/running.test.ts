@@ -11,6 +11,7 @@ import {
   labels,
   problem,
 } from "../engine/harness";
+import { parameter, reader, yamlOf } from "../recipes/support";
 import { answerIn, cardOf, echoes, runs, startWithWorkflows } from "./support";
 
 const PARALLEL = "return parallel(args.labels.map((label) => () => ask(label)));";
@@ -97,6 +98,19 @@ test.each([
   expect((await answerIn(skein.chat)).text).toMatch(answer);
   expect((await skein.chat.statuses())[0]).toBe("cancelled");
   expect(skein.engine().inUse()).toEqual({ slots: 0, runtimes: 0 });
+});
+
+test("agent() can run a recipe, which stands in for the task", async () => {
+  const script = 'return agent("", { recipe: "Helper", parameters: { who: "A" } });';
+  const skein = await startWithWorkflows(
+    { chat: runs(script), A: echoes },
+    {},
+    { recipeReader: reader },
+  );
+  const source = yamlOf({ prompt: "Task {{ who }}.", parameters: [parameter("who")] });
+  await skein.engine().recipes.add(OPERATOR, { name: "helper.yaml", source });
+  await skein.chat.send("Go.");
+  expect((await answerIn(skein.chat)).text).toBe('{"summary":"A"}');
 });
 
 test("a long answer is stored whole, and the model gets its opening", async () => {

@@ -1,5 +1,5 @@
 import { ROOT } from "@/e2e/support/process";
-import type { ExternalAgent } from "@/lib/activations/external/agent";
+import type { EngineParts } from "@/lib/host/engine";
 import { workerSandbox } from "@/lib/host/node/workflow-sandbox";
 import {
   call,
@@ -31,9 +31,9 @@ export const echoes = ({ agent }: Request) => done(agent);
 export function startWithWorkflows(
   scripts: Scripts,
   options: Parameters<typeof startSkein>[1] = {},
-  externalAgents: ExternalAgent[] = [],
+  parts: Partial<EngineParts> = {},
 ) {
-  return startSkein(scripts, { ...options, parts: () => ({ sandbox, externalAgents }) });
+  return startSkein(scripts, { ...options, parts: () => ({ sandbox, ...parts }) });
 }
 
 export const cardOf = async (session: TestSession) => (await session.snapshot()).workflows.at(-1);
