@@ -17,12 +17,12 @@ const BUGS = [
   {
     name: "delegate has no key, so a restart starts its child again",
     file: "lib/tools/summon.ts",
-    plant: ["parentId: agent.id, key,", "parentId: agent.id,"],
+    plant: ["const key = `${OWN_ID_PREFIX}${callId}`;", "const key = undefined;"],
   },
   {
     name: "an unsafe tool runs again after a crash",
-    file: "lib/agent/operations/tool-execution.ts",
-    plant: ["if (begunEarlier.has(call.id))", "if (false)"],
+    file: "lib/agent/clearance.ts",
+    plant: ["agent.session.begunCalls.includes(call.id)", "false"],
   },
   {
     name: "a result is captured while input is unread",
