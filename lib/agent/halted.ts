@@ -25,6 +25,8 @@ export function answerHaltedCalls(tx: Transaction, agent: Agent, toolbox: Toolbo
 /** A repeatable call that needs nobody's leave begins without a record, which spares a commit. */
 function mayHaveBegun(agent: Agent, call: ToolCallPart, toolbox: Toolbox): boolean {
   if (agent.session.begunCalls.includes(call.id)) return true;
+  const detached = toolbox.tools.find(({ name }) => name === call.name)?.detached;
+  if (detached) return detached.stageOf(agent, call.id) !== "new";
   const clearance = clearanceFor(agent, call, toolbox);
   return clearance.verdict === "run" && clearance.tool.repeatable;
 }

@@ -4,9 +4,11 @@ import { MAX_SCRIPTS_IN_MEMORY } from "@/lib/domain/workflows";
 import {
   BROKEN,
   call,
+  connector,
   done,
   eventually,
   expectEdgeLimits,
+  gate,
   inTurn,
   labels,
   problem,
@@ -139,6 +141,21 @@ test("messages wait for the workflow, and Stop cancels its children but no other
   await chat.resume();
   await eventually(chat.texts).toContain("Done.");
   expect(await chat.children()).toHaveLength(3);
+});
+
+test("a stopped workflow is called interrupted, even while its children are still stopping", async () => {
+  const closing = gate();
+  const skein = await startWithWorkflows(
+    { chat: runs('return ask("A");'), A: inTurn(call("connect"), undefined) },
+    { tools: [connector(() => closing.pass()).tool] },
+  );
+  await skein.chat.send("Go.");
+  await skein.model.next("A");
+  await skein.chat.stop();
+  await skein.chat.resume();
+  await eventually(skein.chat.texts).toContain("Done.");
+  closing.open();
+  expect((await answerIn(skein.chat)).text).toMatch(/^Interrupted/);
 });
 
 test("workflows nest with one slot, and with more scripts than fit in memory", async () => {
