@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import type { ExternalAgent } from "@/lib/activations/external/agent";
 import { OPERATOR, type Person } from "@/lib/domain/principal";
 import { call, calls, done, expectEdgeLimits, inTurn, problem } from "../engine/harness";
 import { parameter, startLibrary, yamlOf } from "./support";
@@ -178,6 +179,32 @@ describe("a child", () => {
     await chat.rests();
     expect(model.requests("A")[0]!.firstUser).toBe("Task A. Size 2\n\nMore.");
     expect(model.requests("chat")[1]!.toolAnswers[0]).toContain("Sized.");
+  });
+
+  test("that is external gets the instructions and the schema, and is refused checks", async () => {
+    const prompts: string[] = [];
+    const outsider: ExternalAgent = {
+      name: "outsider",
+      description: "Rates things.",
+      trusted: true,
+      async run({ prompt }) {
+        prompts.push(prompt);
+        return { stopReason: "completed", text: '{"score": 4}' };
+      },
+    };
+    const { add, activate, chat } = await startLibrary(
+      { chat: "Noted." },
+      { parts: () => ({ externalAgents: [outsider] }) },
+    );
+    const request = { provider: "outsider", recipe: "helper" };
+    await add({ extensions: [], response: { json_schema: SCHEMA } });
+    await (
+      await activate("A", request)
+    ).result;
+    expect(await chat.children()).toMatchObject([{ result: { score: 4 } }]);
+    expect(prompts[0]).toMatch(/Be of help[^]*Task A[^]*score/);
+    await add({ retry: { max_retries: 1, checks: [] } });
+    await expect(activate("B", request)).rejects.toMatchObject(problem(400, /retry checks/));
   });
 
   test("is refused with the field for a wrong recipe or value, and a file parameter is only text", async () => {

@@ -30,10 +30,11 @@ export async function startLibrary(
   const settings = settingsFrom({ SKEIN_DATA: tempFolder(), ...env });
   const skein = await startSkein(scripts, {
     ...options,
-    parts: (store) => ({
+    parts: async (store) => ({
       tools: [...openWorkspaces(settings, ROOT, store).tools, ...(options.tools ?? [])],
       recipeReader: reader,
       sandbox,
+      ...(await options.parts?.(store)),
     }),
   });
   const library = () => skein.engine().recipes;
