@@ -77,6 +77,8 @@ export class Driver {
 
   private async step(agent: Agent, signal: AbortSignal): Promise<void> {
     const { forest, machine, log } = this.parts;
+    // Before it shows as running, since a card reads its activity from the conversation.
+    await this.outlastStorageFaults(() => forest.historyOf(agent));
     if (agent.session.phase !== "running") {
       const isAdmitted = await this.commit((tx) => {
         if (signal.aborted || hasEnded(agent) || pauseOf(agent)) return false;
@@ -86,10 +88,9 @@ export class Driver {
       if (!isAdmitted) return;
     }
     try {
-      await this.outlastStorageFaults(async () => {
-        await forest.historyOf(agent);
-        await machine.run({ agent, signal, commit: (decide) => this.commit(decide) });
-      });
+      await this.outlastStorageFaults(() =>
+        machine.run({ agent, signal, commit: (decide) => this.commit(decide) }),
+      );
     } catch (error) {
       if (this.closing.aborted || agent.tree.deleted) throw error;
       log("step.failed", { sessionId: agent.id, ...faultFields(error) });

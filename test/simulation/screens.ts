@@ -1,3 +1,4 @@
+import { nextTick } from "node:process";
 import { isDeepStrictEqual } from "node:util";
 import { initialState, reduce } from "@/lib/client/session-state";
 import type { LiveEvent, SnapshotEvent } from "@/lib/domain/events";
@@ -48,6 +49,8 @@ export class Screens {
     const fresh = await open(process, sessionId);
     const old = this.screens.find((one) => one.process === process && one.sessionId === sessionId);
     this.screens.push(fresh);
+    // Both pages read all that has been sent to them, with no time passing.
+    await new Promise(nextTick);
     if (!old || !process.engine) return;
     this.world.count("second tab");
     for (const [part, shown] of Object.entries(shownOn(old))) {
