@@ -1,12 +1,13 @@
 import { z } from "zod";
 
 export const MAX_MCP_SERVERS = 20;
+export const MAX_MCP_NAME_CHARS = 24;
 const MAX_HEADERS = 20;
 
 /** It begins the names of the server's tools, so it is short and holds no underscore pair. */
 export const mcpServerName = z
   .string()
-  .max(24, "must be at most 24 characters")
+  .max(MAX_MCP_NAME_CHARS, `must be at most ${MAX_MCP_NAME_CHARS} characters`)
   .regex(/^[a-z\d]+([_-][a-z\d]+)*$/i, "must be letters and digits, joined by single - or _");
 
 export const serviceUrl = z

@@ -21,10 +21,22 @@ test("skein.json is read as editors save it", () => {
   expect(read("\n")).toEqual({ mcpServers: {}, externalAgents: {} });
 });
 
+test("servers can be pasted from other clients, whose approvals do not carry over", () => {
+  const mcpServers = {
+    "docs.example": { command: "a", autoApprove: ["read"], timeout: 60, trust: true },
+    "example.com/acme/servers/team-wiki": { type: "streamableHttp", url: "https://b.example/mcp" },
+  };
+  const servers = read(JSON.stringify({ mcpServers })).mcpServers;
+  expect(Object.keys(servers)).toEqual(["docs_example", "acme_servers_team-wiki"]);
+  expect(servers.docs_example).toMatchObject({ command: "a", trusted: false });
+});
+
 test.each([
   ['{"mcpServer": {}}', /skein\.json: .*mcpServer/],
   ['{"mcpServers": {"a": {"args": []}}}', /mcpServers\.a\.command: must name a program/],
-  ['{"mcpServers": {"a b": {"command": "a"}}}', /a b: a name must be/],
+  ['{"mcpServers": {"…": {"command": "a"}}}', /…: a name must hold/],
+  ['{"mcpServers": {"a_b": {"command": "a"}, "a.b": {"command": "a"}}}', /a\.b: another .*"a_b"/],
+  ['{"mcpServers": {"a": {"command": "a", "disabledTools": ["rm"]}}}', /disabledTools/],
   ['{"mcpServers": {"a": {"command": "a", "env": {"N": 1}}}}', /a\.env\.N: /],
   ['{"mcpServers": {"a": {"env": {"KEY": secret}}}}', /skein\.json is not valid JSON[^s]*$/],
 ])("%s stops the start, and names the fault", (text, cause) => {

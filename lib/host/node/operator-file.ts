@@ -1,7 +1,13 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
-import { MAX_MCP_SERVERS, mcpHeaders, mcpServerName, serviceUrl } from "@/lib/domain/mcp";
+import {
+  MAX_MCP_NAME_CHARS,
+  MAX_MCP_SERVERS,
+  mcpHeaders,
+  mcpServerName,
+  serviceUrl,
+} from "@/lib/domain/mcp";
 import { messageOf, Problem } from "@/lib/domain/problem";
 import { parseInput } from "@/lib/domain/requests";
 import { externalEntries } from "./external/entry";
@@ -19,13 +25,54 @@ const program = {
   cwd: z.string().optional(),
 };
 
+/** Other clients' keys. None of them withholds anything, so it is safe to pass over them. */
+const IGNORED_KEYS = new Set([
+  "alwaysAllow",
+  "autoApprove",
+  "description",
+  "timeout",
+  "transportType",
+  "trust",
+]);
+
+/** The usual form leaves the type out. */
+function ownFormOf(given: unknown): object {
+  const fields = Object.entries(Object(given) as object).filter(([key]) => !IGNORED_KEYS.has(key));
+  return { type: "url" in Object(given) ? "http" : "stdio", ...Object.fromEntries(fields) };
+}
+
+/** Other clients take any name, such as `github.com/acme/wiki`. Ours go into the names of tools. */
+function respelt(name: string): string {
+  if (mcpServerName.safeParse(name).success) return name;
+  const words: string[] = name.match(/[a-z\d]+(-[a-z\d]+)*/gi) ?? [];
+  while (words.length > 1 && words.join("_").length > MAX_MCP_NAME_CHARS) words.shift();
+  return words.join("_").slice(0, MAX_MCP_NAME_CHARS).replace(/-$/, "");
+}
+
+function byOwnName<Server>(
+  given: Record<string, Server>,
+  context: z.RefinementCtx,
+): Record<string, Server> {
+  const servers = new Map<string, Server>();
+  for (const [name, server] of Object.entries(given)) {
+    const own = respelt(name);
+    if (own === "" || servers.has(own)) {
+      const message = own
+        ? `another server is also called "${own}" here`
+        : "a name must hold a letter or digit";
+      context.addIssue({ code: "custom", path: [name], message });
+    }
+    servers.set(own, server);
+  }
+  return Object.fromEntries(servers);
+}
+
 const mcpServer = z.preprocess(
-  // The usual form leaves the type out.
-  (given) => ({ type: "url" in Object(given) ? "http" : "stdio", ...(Object(given) as object) }),
+  ownFormOf,
   z.discriminatedUnion("type", [
     z.strictObject({ type: z.literal("stdio"), ...entry, ...program }),
     z.strictObject({
-      type: z.literal(["http", "streamable-http"]),
+      type: z.literal(["http", "streamable-http", "streamableHttp"]),
       ...entry,
       url: serviceUrl,
       headers: mcpHeaders.default({}),
@@ -36,13 +83,9 @@ const mcpServer = z.preprocess(
 /** A new section of the file is a new field here. */
 const operatorFile = z.strictObject({
   mcpServers: z
-    .record(mcpServerName, mcpServer, {
-      error: ({ code }) =>
-        code === "invalid_key"
-          ? "a name must be at most 24 letters and digits, joined by single - or _"
-          : undefined,
-    })
+    .record(z.string(), mcpServer)
     .refine((all) => Object.keys(all).length <= MAX_MCP_SERVERS, `at most ${MAX_MCP_SERVERS}`)
+    .transform(byOwnName)
     .default({}),
   externalAgents: externalEntries,
 });
