@@ -65,18 +65,20 @@ const recipeFiles = z
   .min(1)
   .max(MAX_LINKED_RECIPES);
 
-export const newChat = chatChanges.extend({
-  ...recipeChoice,
-  recipeFiles: recipeFiles.optional(),
-  approvals: z.enum(APPROVAL_MODES).optional(),
-});
-export type NewChat = z.infer<typeof newChat>;
-
 /** An id or key that the caller chooses. */
 const callersKey = key.refine(
   (id) => !id.startsWith(OWN_ID_PREFIX),
   `must not begin with "${OWN_ID_PREFIX}"`,
 );
+
+export const newChat = chatChanges.extend({
+  ...recipeChoice,
+  recipeFiles: recipeFiles.optional(),
+  /** The id of the recipe's prompt, as a message. The same id twice starts one chat. */
+  promptId: callersKey.optional(),
+  approvals: z.enum(APPROVAL_MODES).optional(),
+});
+export type NewChat = z.infer<typeof newChat>;
 
 export const newMessage = z
   .strictObject({

@@ -27,6 +27,7 @@ import type { Forest } from "@/lib/store/forest";
 import { onShelf, readMarks, unarchive } from "@/lib/store/marks";
 import { readTeam } from "@/lib/store/people";
 import {
+  chatThatAccepted,
   readChats,
   readChatsById,
   readMessages,
@@ -56,6 +57,9 @@ interface SessionsParts {
 
 /** All that a principal can do with sessions: the policy on the way in, the projection on the way out. */
 export class Sessions {
+  /** By owner and `promptId`, for a repeat that arrives before the first is stored. */
+  private readonly starting = new Map<string, Promise<Session>>();
+
   constructor(private readonly parts: SessionsParts) {}
 
   async createChat(
@@ -64,6 +68,23 @@ export class Sessions {
     history: MessageDraft[] = [],
   ): Promise<Session> {
     authorize(principal, { action: "create-chat" });
+    const { promptId } = chat;
+    if (promptId === undefined) return this.storeChat(principal, chat, history);
+    const key = `${principal.id}/${promptId}`;
+    const started =
+      this.starting.get(key) ??
+      chatThatAccepted(this.parts.store.database, principal.id, promptId)
+        .then((id) => (id ? this.get(principal, id) : this.storeChat(principal, chat, history)))
+        .finally(() => this.starting.delete(key));
+    this.starting.set(key, started);
+    return started;
+  }
+
+  private async storeChat(
+    principal: Principal,
+    chat: request.NewChat,
+    history: MessageDraft[],
+  ): Promise<Session> {
     const settings = await this.checked(chat, []);
     const { launcher, models } = this.parts;
     const { title, prompt, model, tools, setup, versions = [] } = await launcher.forChat(chat);
@@ -94,7 +115,7 @@ export class Sessions {
           tx,
           created,
           actorOf(principal),
-          { id: tx.newId(), text: prompt },
+          { id: chat.promptId ?? tx.newId(), text: prompt },
           "steer",
         );
       }

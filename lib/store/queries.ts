@@ -119,6 +119,30 @@ export async function wasAccepted(db: Database, sessionId: string, id: string): 
   return receipts.length > 0;
 }
 
+export async function chatThatAccepted(
+  db: Database,
+  ownerId: string,
+  inputId: string,
+): Promise<string | undefined> {
+  // A cross join fixes the order: one look-up for each chat, not a scan of all input.
+  const [chat] = await answerTo(
+    db
+      .select({ id: sessions.id })
+      .from(sessions)
+      .crossJoin(inbox)
+      .where(
+        and(
+          isNull(sessions.parentId),
+          eq(sessions.ownerId, ownerId),
+          eq(inbox.sessionId, sessions.id),
+          eq(inbox.id, inputId),
+        ),
+      )
+      .limit(1),
+  );
+  return chat?.id;
+}
+
 /** The chats in whose tree some session has a turn open, or talk that a stop left in its inbox. */
 export async function readUnfinishedRoots(db: Database): Promise<string[]> {
   const rows = await answerTo(

@@ -30,6 +30,20 @@ const member = (id: string): Person => ({
 });
 
 describe("a chat", () => {
+  test("that is asked for again with the same prompt id starts once, also across a restart", async () => {
+    const skein = await startLibrary({ chat: "Hello." });
+    const asked = { recipe: (await skein.add({ prompt: "Greet." })).id, promptId: "once" };
+    const [first, racing] = await Promise.all([skein.newChat(asked), skein.newChat(asked)]);
+    await first.rests();
+    await skein.restart();
+    const later = await skein.newChat(asked);
+
+    expect([racing.id, later.id]).toEqual([first.id, first.id]);
+    expect(skein.model.requests()).toHaveLength(1);
+    const anothers = await skein.engine().sessions.createChat(member("other"), asked);
+    expect(anothers.id).not.toBe(first.id);
+  });
+
   test("starts at once with the recipe's prompt, instructions and settings, which a fork keeps", async () => {
     const { start, model } = await startLibrary({ chat: "Hello.", F: done("Forked.") });
     const settings = { goose_provider: "openai", goose_model: "pinned", temperature: 0.2 };

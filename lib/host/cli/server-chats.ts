@@ -51,9 +51,9 @@ export function serverChats(folder: DataFolder, onWaiting: () => void): Chats {
   }
 
   return {
-    create: (chat) => json("POST", "/sessions", chat),
+    // The ids here and in `send` make it harmless to ask again when only the answer was lost.
+    create: (chat) => json("POST", "/sessions", { ...chat, promptId: newId() }),
     check: ({ source }) => json("POST", "/recipes/check", source),
-    // The id makes it harmless to send again when only the answer was lost.
     send: (id, text) => json("POST", `/sessions/${id}/messages`, { text, id: newId() }),
     watch: async (id) => (await request("GET", `/sessions/${id}/events`)).body!,
     messages: (id) => json("GET", `/sessions/${id}/messages`),
