@@ -63,13 +63,15 @@ export async function startMarkedChat() {
     return { calls: [["final_output", { wrong: mark("full", "refused-result") }]] };
   }
 
-  /** It passes on its child's error, which no link may show. Each marker is joined as it runs. */
+  /** Each marker is joined as the script runs. */
   const joined = (text: string) => `${JSON.stringify(text.split("-"))}.join("-")`;
   const workflow = `phase(${joined(mark("every", "workflow-phase"))}); // ${mark("full", "workflow-script")}
     log(${joined(mark("full", "workflow-log"))});
-    const [failure] = await parallel([() => agent("Be Broken.")]);
+    return ${joined(mark("full", "workflow-result"))};`;
+  /** It passes on its child's error, which no link may show. */
+  const telltale = `const [failure] = await parallel([() => agent("Be Broken.")]);
     log(failure.error);
-    return [failure, ${joined(mark("full", "workflow-result"))}];`;
+    return failure;`;
 
   function filer({ called }: ScriptedRequest): Reply {
     if (called.length > 0) return finish("Filed.");
@@ -78,6 +80,7 @@ export async function startMarkedChat() {
         ["edit_file", { path: "private.txt", old_text: "old", new_text: "new" }],
         ["read_file", { path: "long.txt" }],
         ["workflow", { script: workflow }],
+        ["workflow", { script: telltale }],
       ],
     };
   }

@@ -11,6 +11,7 @@ import { WORKFLOW_TOOL, type WorkflowCard } from "@/lib/domain/workflows";
 import type { InputRow, MessageRow } from "@/lib/store/schema/trees";
 import type { WorkflowRow } from "@/lib/store/schema/workflows";
 import type { Agent, ChildAgent } from "@/lib/store/tree";
+import { workflowOf } from "@/lib/store/workflows";
 import { isOnPage, type Projection } from "./projection";
 
 const PAUSES: Record<Pause["reason"], string> = {
@@ -21,7 +22,7 @@ const PAUSES: Record<Pause["reason"], string> = {
 
 /** An error can name the model's endpoint and quote whatever it said, so no link shows one. */
 const FAILED = "It failed. A link does not show why.";
-const ERROR_OPENING_CHARS = 24;
+const WITHHELD = "A child failed, and this may say why, so a link does not show it.";
 const ERROR_IN_NOTICE = /^Reason: .*\n/m;
 const ERROR_IN_AGENT_RESULT = /(?<="error":)"(?:[^"\\]|\\.)*"/;
 
@@ -129,10 +130,13 @@ export class LinkProjection implements Projection {
     return { id, activity: activity && withoutCause(activity), tail };
   }
 
-  /** Phases are names for people, as labels are. The log is a tool's output. */
+  /**
+   * Phases are names for people, as labels are. The log is a tool's output. A script is told why
+   * its children failed and can reword that at will, so after a failure its text is withheld.
+   */
   workflow(row: WorkflowRow): WorkflowCard {
     const card = this.team.workflow(row);
-    const shown = this.withoutErrors(row.callId);
+    const hidesLog = this.hidesArguments || card.failed > 0;
     return {
       callId: card.callId,
       status: card.status,
@@ -140,11 +144,11 @@ export class LinkProjection implements Projection {
       calls: card.calls,
       completed: card.completed,
       failed: card.failed,
-      phases: card.phases.map(({ name, calls, completed, failed }) => {
-        return { name: shown(name), calls, completed, failed };
+      phases: card.phases.map(({ name, mayQuoteError, calls, completed, failed }, at) => {
+        return { name: mayQuoteError ? `Phase ${at + 1}` : name, calls, completed, failed };
       }),
-      log: this.hidesArguments ? [] : card.log.map((line) => this.payload(shown(line))),
-      logged: this.hidesArguments ? 0 : card.logged,
+      log: hidesLog ? [] : card.log.map((line) => this.payload(line)),
+      logged: hidesLog ? 0 : card.logged,
     };
   }
 
@@ -204,7 +208,7 @@ export class LinkProjection implements Projection {
         const { type, callId, name, text, isError } = part;
         let output = text;
         if (name === "agent_result") output = text.replace(ERROR_IN_AGENT_RESULT, "null");
-        if (name === WORKFLOW_TOOL) output = this.withoutErrors(callId)(text);
+        if (name === WORKFLOW_TOOL && this.heardOfFailure(callId)) output = WITHHELD;
         return { type, callId, name, text: this.payload(output), isError };
       }
       default:
@@ -219,13 +223,10 @@ export class LinkProjection implements Projection {
     return above.reduce((rest, { id }) => rest.replaceAll(id, "parent"), text);
   }
 
-  /** A script is told why its children failed, and may pass that on, as it is or in JSON. */
-  private withoutErrors(callId: string): (text: string) => string {
-    const errors = new Set<string>();
-    for (const { key, error } of this.shared.tree.activations.values()) {
-      if (error && key?.includes(callId)) errors.add(error).add(JSON.stringify(error).slice(1, -1));
-    }
-    return (text) => withoutEach([...errors], text);
+  private heardOfFailure(callId: string): boolean {
+    return [...this.shared.tree.agents.values()].some(
+      (agent) => (workflowOf(agent, callId)?.progress.failed ?? 0) > 0,
+    );
   }
 
   private isResult({ id, name }: ToolCallPart): boolean {
@@ -250,14 +251,6 @@ function chipOf({ id, kind, name, size, files, hasText }: Attachment): Attachmen
 function errorOf({ error, status }: Pick<Session, "error" | "status">): string | null {
   if (error === null) return null;
   return status === "cancelled" ? "It was cancelled." : FAILED;
-}
-
-/** A text that was shortened may hold only an error's opening, and then loses all from there. */
-function withoutEach(errors: string[], text: string): string {
-  const rest = errors.reduce((left, error) => left.replaceAll(error, FAILED), text);
-  const openings = errors.map((error) => rest.indexOf(error.slice(0, ERROR_OPENING_CHARS)));
-  const cutAt = Math.min(...openings.filter((at) => at >= 0));
-  return cutAt === Infinity ? rest : rest.slice(0, cutAt) + FAILED;
 }
 
 /** The error behind a retry follows a colon. */

@@ -26,6 +26,8 @@ export interface Tally {
 
 export interface WorkflowPhase extends Tally {
   name: string;
+  /** The script made the name up after it had heard of a failure. */
+  mayQuoteError?: true;
 }
 
 export interface WorkflowProgress extends Tally {

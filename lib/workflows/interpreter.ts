@@ -103,7 +103,7 @@ export class Interpreter {
     const { context, ledger } = this;
     const functions: Record<string, (...texts: string[]) => string | void> = {
       call: (request) => ledger.noteCall(request),
-      phase: (name) => ledger.notePhase(name),
+      phase: (name) => ledger.notePhase(name, this.program.script),
       log: (text) => ledger.noteLine(text),
       complete: (text) => void (this.end ??= { status: "completed", text }),
       fail: (message, stack) => this.fail(message, stack),

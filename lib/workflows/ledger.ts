@@ -60,13 +60,14 @@ export class Ledger {
   }
 
   /** A name that has come before leads back to its phase, as the stages of a pipeline need. */
-  notePhase(given: string): void {
+  notePhase(given: string, script: string): void {
     const { phases } = this.progress;
     const name = asTitle(given, MAX_PHASE_CHARS);
     this.phase = phases.find((phase) => phase.name === name);
     if (this.phase) return;
     if (phases.length >= MAX_PHASES) throw pastLimit(countOf(MAX_PHASES, "phase"));
     phases.push((this.phase = { name, calls: 0, completed: 0, failed: 0 }));
+    if (this.progress.failed > 0 && !script.includes(given)) this.phase.mayQuoteError = true;
   }
 
   noteLine(text: string): void {
