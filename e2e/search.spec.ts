@@ -124,7 +124,8 @@ test("the sidebar and the palette lead to hits, such as a child's result, which 
 
   await page.keyboard.press("Control+k");
   await page.getByRole("combobox").fill("reports read");
-  await page.getByRole("option", { name: /Reports read: 1/ }).click();
+  // Other tests' chats say the same, but this one is the newest.
+  await page.getByRole("option", { name: "Reports read: 1. Compare vendors" }).first().click();
   await expect(landing(page)).toHaveText("Reports read: 1.");
 });
 

@@ -86,10 +86,11 @@ test("menus and settings work by keyboard, and give the focus back", async ({ pa
   await page.goto("/");
   await expect(composer(page)).toBeFocused();
   await page.keyboard.press("Tab");
+  await expect(button(page, "Attach")).toBeFocused();
+  await page.keyboard.press("Tab");
   await page.keyboard.press("Enter");
   await expect(page.getByRole("radio", { name: "openai/mock" })).toBeFocused();
-  await page.keyboard.press("Tab");
-  await page.keyboard.press("ArrowDown");
+  await page.getByRole("radio", { name: /^Background/ }).press("ArrowDown");
   await page.keyboard.press("Escape");
   await expect(button(page, "Chat settings: mock · foreground")).toBeFocused();
 

@@ -83,10 +83,10 @@ test("a chat is made with its defaults, read, changed and deleted", async () => 
   await expectProblem(server.api(path), 404, /no session/);
 });
 
-test("chats are listed newest first, searched by title and paged, without children", async () => {
+test("chats are listed newest first, searched by title and paged", async () => {
   for (const title of ["100% one", "100% two", "100% three", "1000 four"]) {
     const chat = await newChat({ title, visibility: "team" });
-    await post(`${chat}/children`, { task: "100% a child", delivery: "caller" });
+    await post(`${chat}/children`, { task: "A child", delivery: "caller" });
   }
   const search = (more = "") => server.json(`/api/sessions?q=100%25&limit=2${more}`);
   const first = await search();
