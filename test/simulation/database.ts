@@ -13,7 +13,8 @@ const client = createClient({ url: ":memory:" });
 const db = drizzle(client);
 await migrate(db, { migrationsFolder: "drizzle" });
 
-const NEVER = new Promise<never>(() => {});
+// A new one each time: a shared promise would keep every dead process in memory.
+const never = () => new Promise<never>(() => {});
 
 export async function emptyDatabase() {
   const names = ["owner", "sessions", "catalog", "activations", "messages", "inbox", "profiles"];
@@ -54,12 +55,12 @@ export function faultyConnection(world: World, process: Process): Connection {
   };
   const maybeCrash = (when: string) => {
     if (!process.dead && strikes(plan.crashRate)) world.crash(when);
-    return process.dead ? NEVER : undefined;
+    return process.dead ? never() : undefined;
   };
 
   return {
     async read(statement) {
-      if (process.dead) return NEVER;
+      if (process.dead) return never();
       const rows = rowsOf(await client.execute(statement));
       await lag();
       return rows;
