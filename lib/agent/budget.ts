@@ -51,6 +51,11 @@ export function exhaustion(tree: Tree, limits: Limits): Pause | undefined {
   return undefined;
 }
 
+export function pauseIfExhausted(tx: Transaction, tree: Tree, limits: Limits): void {
+  const budgetPause = exhaustion(tree, limits);
+  if (budgetPause) tx.updateSession(tree.root, { budgetPause });
+}
+
 /** Only a person may do this, by writing or resuming. */
 export function renewBudget(tx: Transaction, { root }: Tree): void {
   tx.updateSession(root, { budgetFrom: root.session.treeUsage, budgetPause: null });

@@ -1,5 +1,5 @@
 import { setAsks } from "@/lib/agent/asks";
-import { exhaustion } from "@/lib/agent/budget";
+import { exhaustion, pauseIfExhausted } from "@/lib/agent/budget";
 import { abandon } from "@/lib/agent/endings";
 import type { Operation, Step, Work } from "@/lib/agent/operation";
 import type { Limits } from "@/lib/domain/limits";
@@ -48,7 +48,7 @@ export class ExternalExecution implements Operation {
   }
 
   private async start(child: ExternalChild, { commit, signal }: Step): Promise<void> {
-    const { programs, forest, runtimes, onProgress } = this.parts;
+    const { programs, forest, runtimes, limits, onProgress } = this.parts;
     const { provider } = child.entry;
     const { external, schema } = child.activation;
     const program = programs.find(({ name }) => name === provider);
@@ -56,8 +56,16 @@ export class ExternalExecution implements Operation {
       const error = `The server no longer has an external agent named "${provider}".`;
       return commit((tx) => abandon(tx, child, "error", error));
     }
-    const begins = await commit((tx) => !signal.aborted && this.begin(tx, child, program));
-    if (!begins || signal.aborted) return;
+    const { tree } = child;
+    if (exhaustion(tree, limits)) return commit((tx) => pauseIfExhausted(tx, tree, limits));
+    // Counted from the check on, or another could be given the same call while this is stored.
+    tree.callsInFlight++;
+    try {
+      const begins = await commit((tx) => !signal.aborted && begin(tx, child, program));
+      if (!begins || signal.aborted) return;
+    } finally {
+      tree.callsInFlight--;
+    }
     const run = new ExternalRun(
       child,
       program,
@@ -66,19 +74,10 @@ export class ExternalExecution implements Operation {
       onProgress,
     );
     // A tree whose children only wait for people would be dropped from the cache.
-    const release = forest.hold(child.tree);
+    const release = forest.hold(tree);
     this.runs.set(child, run);
     void run.ended.finally(() => this.runs.delete(child)).finally(release);
     await runtimes.of(child.id).use("external agent", () => Promise.resolve(run));
-  }
-
-  /** Takes the task out of the rows before the program gets it, so that none can get it twice. */
-  private begin(tx: Transaction, child: ExternalChild, program: ExternalAgent): boolean {
-    if (hasEnded(child) || !isCleared(tx, child, program)) return false;
-    const budgetPause = exhaustion(child.tree, this.parts.limits);
-    if (budgetPause) tx.updateSession(child.tree.root, { budgetPause });
-    else tx.updateActivation(child, { external: { ...child.activation.external, task: null } });
-    return !budgetPause;
   }
 
   private async passOnAnswers(child: ExternalChild, { commit }: Step): Promise<void> {
@@ -102,6 +101,13 @@ export class ExternalExecution implements Operation {
       signal.addEventListener("abort", wake);
     });
   }
+}
+
+/** Takes the task out of the rows before the program gets it, so that none can get it twice. */
+function begin(tx: Transaction, child: ExternalChild, program: ExternalAgent): boolean {
+  if (hasEnded(child) || !isCleared(tx, child, program)) return false;
+  tx.updateActivation(child, { external: { ...child.activation.external, task: null } });
+  return true;
 }
 
 /** Whether it may start. If not, a person has now been asked, or it has been cancelled. */

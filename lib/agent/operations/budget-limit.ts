@@ -1,5 +1,5 @@
 import type { Limits } from "@/lib/domain/limits";
-import { exhaustion } from "../budget";
+import { exhaustion, pauseIfExhausted } from "../budget";
 import { awaitsModel } from "../conversation";
 import type { Operation } from "../operation";
 
@@ -11,11 +11,7 @@ export function budgetLimit(limits: Limits): Operation {
       if (!awaitsModel(agent)) return undefined;
       if (tree.root.session.budgetPause) return "park";
       if (!exhaustion(tree, limits)) return undefined;
-      return (step) =>
-        step.commit((tx) => {
-          const budgetPause = exhaustion(tree, limits);
-          if (budgetPause) tx.updateSession(tree.root, { budgetPause });
-        });
+      return (step) => step.commit((tx) => pauseIfExhausted(tx, tree, limits));
     },
   };
 }
