@@ -30,17 +30,33 @@ async function startSkein(env: Env) {
 
 type Skein = Awaited<ReturnType<typeof startSkein>>;
 
-/** Tests share a server for as long as `serverEnv` is the same. Their pages are signed in. */
-export const test = base.extend<object, { serverEnv: Env; skein: Skein }>({
+/** The server that a worker has running, and the file that it is for. */
+interface Running {
+  file?: string;
+  skein?: Skein;
+}
+
+/**
+ * The tests of one file share a server for as long as `serverEnv` is the same. Files never do,
+ * since which of them follow each other in a worker differs from run to run. Pages are signed in.
+ */
+export const test = base.extend<{ skein: Skein }, { serverEnv: Env; running: Running }>({
   serverEnv: [{}, { scope: "worker", option: true }],
-  skein: [
-    async ({ serverEnv }, provide) => {
-      const skein = await startSkein(serverEnv);
-      await provide(skein);
-      await skein.close();
+  running: [
+    async ({ serverEnv: _restartsWithIt }, provide) => {
+      const running: Running = {};
+      await provide(running);
+      await running.skein?.close();
     },
     { scope: "worker" },
   ],
+  skein: async ({ running, serverEnv }, provide, { file }) => {
+    if (running.file !== file) {
+      await running.skein?.close();
+      Object.assign(running, { file, skein: await startSkein(serverEnv) });
+    }
+    await provide(running.skein!);
+  },
   baseURL: ({ skein }, provide) => provide(skein.server.url),
   context: async ({ context, skein }, provide) => {
     const errors: Error[] = [];
