@@ -1,6 +1,7 @@
 import { FlaskConical, WifiOff } from "lucide-react";
 import { type ReactNode, useEffect } from "react";
 import { FilesButton } from "@/components/files/files-button";
+import { InspectButton } from "@/components/inspector/inspector";
 import { ShareButton } from "@/components/sharing/share-button";
 import { PageHeader } from "@/components/shell/page-header";
 import { useWorkspace } from "@/components/shell/workspace";
@@ -38,6 +39,7 @@ export function SessionHeader(): ReactNode {
         </output>
         <ChatCost usage={treeUsage} />
         <Present />
+        <InspectButton />
         <FilesButton sessionId={session.id} />
         {parentId === null && <ChatAccess chat={session} />}
         <ShareButton session={session} />

@@ -2,6 +2,7 @@
 
 import { type ReactNode, useEffect, useState } from "react";
 import { ChildSummary } from "@/components/children/child-summary";
+import { WithInspector } from "@/components/inspector/inspector";
 import { useWorkspace } from "@/components/shell/workspace";
 import { useReading } from "@/lib/client/chats";
 import { Markdown } from "@/components/ui/markdown";
@@ -43,9 +44,11 @@ function Layout(): ReactNode {
   return (
     <div data-stale={isStale || undefined} className="flex min-h-0 flex-1 flex-col">
       <SessionHeader />
-      <ChildSummary />
-      <Transcript scroller={scroller} />
-      <Dock onSend={scroller.follow} />
+      <WithInspector>
+        <ChildSummary />
+        <Transcript scroller={scroller} />
+        <Dock onSend={scroller.follow} />
+      </WithInspector>
     </div>
   );
 }

@@ -2,6 +2,7 @@ import { Radio, ScanEye, Snowflake, WifiOff } from "lucide-react";
 import { type ReactNode, useEffect } from "react";
 import { Breadcrumbs } from "@/components/chat/breadcrumbs";
 import { FilesButton } from "@/components/files/files-button";
+import { InspectButton } from "@/components/inspector/inspector";
 import { Badge } from "@/components/ui/badge";
 import { Mark } from "@/components/ui/mark";
 import type { Visit } from "@/lib/client/live-session";
@@ -26,6 +27,7 @@ export function SharedHeader({ visit }: { visit: Visit }): ReactNode {
       <output className="ms-auto flex shrink-0">
         <State visit={visit} />
       </output>
+      <InspectButton />
       {link.files.length > 0 && <FilesButton sessionId={link.sessionId} share={token} />}
     </header>
   );

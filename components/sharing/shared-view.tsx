@@ -6,6 +6,7 @@ import { Scroller } from "@/components/chat/scroller";
 import { Transcript } from "@/components/chat/transcript";
 import { ChildSummary } from "@/components/children/child-summary";
 import { ChildrenBar } from "@/components/children/children-bar";
+import { WithInspector } from "@/components/inspector/inspector";
 import { type Workspace, WorkspaceContext } from "@/components/shell/workspace";
 import { MarkdownInBrowser, MarkdownOnDemand, ProseContext } from "@/components/ui/prose";
 import type { Visit } from "@/lib/client/live-session";
@@ -66,13 +67,15 @@ function Layout({ visit, role }: Props): ReactNode {
       className="isolate flex h-dvh flex-col overflow-clip"
     >
       <SharedHeader visit={visit} />
-      <ChildSummary />
-      <Transcript scroller={scroller} />
-      <div className="column flex shrink-0 flex-col gap-2 pb-3 md:pb-4">
-        <PauseBanner session={session} />
-        <ChildrenBar />
-        <SharedFooter visit={visit} role={role} />
-      </div>
+      <WithInspector>
+        <ChildSummary />
+        <Transcript scroller={scroller} />
+        <div className="column flex shrink-0 flex-col gap-2 pb-3 md:pb-4">
+          <PauseBanner session={session} />
+          <ChildrenBar />
+          <SharedFooter visit={visit} role={role} />
+        </div>
+      </WithInspector>
     </main>
   );
 }

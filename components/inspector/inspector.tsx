@@ -1,0 +1,37 @@
+import { ListTree } from "lucide-react";
+import dynamic from "next/dynamic";
+import type { ReactNode } from "react";
+import { Button } from "@/components/ui/button";
+import { moveInspector, useInspectorAddress } from "@/lib/client/inspector-address";
+
+// This file is all of the inspector that a page loads before it is opened.
+const Panel = dynamic(async () => (await import("./panel")).Panel, { ssr: false });
+
+export const INSPECT_BUTTON_ID = "inspect-button";
+
+export function InspectButton(): ReactNode {
+  const isOpen = useInspectorAddress().tab !== null;
+  return (
+    <Button
+      id={INSPECT_BUTTON_ID}
+      variant="ghost"
+      size="small"
+      aria-expanded={isOpen}
+      onClick={() => moveInspector({ inspect: isOpen ? null : "tree" })}
+    >
+      <ListTree />
+      <span className="max-sm:sr-only">Inspect</span>
+    </Button>
+  );
+}
+
+/** A conversation, with the inspector beside it while the address asks for one. */
+export function WithInspector({ children }: { children: ReactNode }): ReactNode {
+  const { tab } = useInspectorAddress();
+  return (
+    <div className="relative flex min-h-0 flex-1">
+      <div className="flex min-w-0 flex-1 flex-col">{children}</div>
+      {tab && <Panel />}
+    </div>
+  );
+}

@@ -1,0 +1,23 @@
+import { ListTree, type LucideIcon } from "lucide-react";
+import { type ComponentType, lazy } from "react";
+import type { InspectorTab } from "@/lib/client/inspector-address";
+
+export interface Tab {
+  id: InspectorTab;
+  name: string;
+  icon: LucideIcon;
+  /** Fills a flex column that is a CSS container, and scrolls by itself. */
+  View: ComponentType;
+  /** Never offered through a share link. */
+  teamOnly?: true;
+}
+
+/** In the order shown. Each loads when it is first opened. */
+export const TABS: Tab[] = [
+  {
+    id: "tree",
+    name: "Tree",
+    icon: ListTree,
+    View: lazy(async () => ({ default: (await import("./tree/tree-tab")).TreeTab })),
+  },
+];

@@ -1,0 +1,55 @@
+import { useSearchParams } from "next/navigation";
+
+export const INSPECTOR_TABS = ["tree", "timeline", "results", "model", "receipts"] as const;
+export type InspectorTab = (typeof INSPECTOR_TABS)[number];
+
+/** Null removes a parameter. Any name but `inspect` and `child` belongs to the open tab. */
+export interface Move extends Record<string, string | null | undefined> {
+  inspect?: InspectorTab | null;
+  child?: string | null;
+}
+
+export interface InspectorAddress {
+  /** Null while the inspector is closed. */
+  tab: InspectorTab | null;
+  /** The selected child, which stays selected from tab to tab. */
+  childId: string | null;
+  /** One of the tab's own parameters. */
+  get: (name: string) => string | null;
+}
+
+/** The chat beside the inspector has this parameter. */
+const CHATS_OWN = "message";
+
+export function useInspectorAddress(): InspectorAddress {
+  const query = useSearchParams();
+  return {
+    tab: INSPECTOR_TABS.find((tab) => tab === query.get("inspect")) ?? null,
+    childId: query.get("child"),
+    get: (name) => query.get(name),
+  };
+}
+
+/** The query after a move. Leaving a tab drops its parameters, and closing drops the child too. */
+export function queryAfter(query: string, move: Move): string {
+  const before = new URLSearchParams(query);
+  const staysOnTab = move.inspect === undefined || move.inspect === before.get("inspect");
+  const lasting = move.inspect === null ? [CHATS_OWN] : [CHATS_OWN, "inspect", "child"];
+  const after = new URLSearchParams(
+    [...before].filter(([name]) => staysOnTab || lasting.includes(name)),
+  );
+  for (const [name, value] of Object.entries(move)) {
+    if (value) after.set(name, value);
+    else if (value !== undefined) after.delete(name);
+  }
+  return after.size === 0 ? "" : `?${after}`;
+}
+
+/**
+ * Changes the address without asking the server for the page. `replace` is for what Back should
+ * skip, such as typing; browsers refuse more than about ten changes a second.
+ */
+export function moveInspector(move: Move, how: "push" | "replace" = "push"): void {
+  const query = queryAfter(location.search, move);
+  if (query !== location.search) history[`${how}State`](null, "", location.pathname + query);
+}
