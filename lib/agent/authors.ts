@@ -12,14 +12,14 @@ export function signatureOf(chat: SessionRow, person: Actor, isTalk: boolean): P
 }
 
 /**
- * The rows as the model reads them: nobody's words can pass for a signature, and from the first
- * signed message on, every person's is signed. Each depends only on the rows before it, so a
- * request still extends the last.
+ * Takes the rows of a conversation in order, and gives each as the model reads it: nobody's words
+ * can pass for a signature, and from the first signed message on, every person's is signed. Each
+ * depends only on the rows before it, so a request still extends the last.
  */
-export function withAuthors(rows: readonly MessageRow[]): MessageRow[] {
+export function signer(): (row: MessageRow) => MessageRow {
   let hasSigned = false;
   let owner: Actor | undefined;
-  return rows.map((row) => {
+  return (row) => {
     const { author, notes } = row;
     if (author.kind !== "person") return row;
     const isSigned = row.parts[0]?.type === "context" && row.parts[0].text.startsWith(TAG);
@@ -32,7 +32,7 @@ export function withAuthors(rows: readonly MessageRow[]): MessageRow[] {
     // An unchanged row stays the same object, whose encoding is remembered.
     const isSame = added.length === 0 && parts.every((part, at) => part === row.parts[at]);
     return isSame ? row : { ...row, parts: [...added, ...parts] };
-  });
+  };
 }
 
 export function authorPart({ id, name }: Actor, isTalk: boolean): ContextPart {

@@ -12,7 +12,6 @@ import {
   type Models,
 } from "@/lib/models/model";
 import type { Agent } from "@/lib/store/tree";
-import { withAuthors } from "./authors";
 import { charge, chargeBesideBudget } from "./budget";
 import { roomFor } from "./context/room";
 import { windowOf, type Window } from "./context/window";
@@ -76,7 +75,7 @@ export class ModelCaller {
     const model = this.modelOf(agent);
     if (model === null) return store(NOT_CONNECTED);
     const hashed = this.profiles.of(agent, model);
-    const messages = withAuthors(windowOf(agent.history!).messages);
+    const messages = windowOf(agent.history!).signed;
     const startedAt = this.clock.now();
     const request = { profile: hashed.profile, messages };
     await this.inFlight(agent, true, async () => {

@@ -1,5 +1,6 @@
 import type { Compaction } from "@/lib/domain/message";
 import type { MessageRow } from "@/lib/store/schema/trees";
+import { signer } from "../authors";
 import { shorten, sizeOf } from "./shortening";
 
 const WHOLE: Compaction = { keepFrom: 1, summarySeq: null, cuts: [] };
@@ -11,13 +12,20 @@ export interface Window {
   lead: MessageRow[];
   /** The lead, then every row from `compaction.keepFrom`. */
   messages: MessageRow[];
+  /** The same with their authors' tags, which is what a request holds. */
+  signed: MessageRow[];
   chars: number;
   /** What the latest request since the compaction held, and what the endpoint counted for it. */
   measured?: { chars: number; inputTokens: number };
 }
 
+interface GrowingWindow extends Window {
+  rowsRead: number;
+  sign: (row: MessageRow) => MessageRow;
+}
+
 /** A step extends the window of the step before, so that its cost does not grow with the history. */
-const windows = new WeakMap<readonly MessageRow[], Window & { rowsRead: number }>();
+const windows = new WeakMap<readonly MessageRow[], GrowingWindow>();
 
 /** Not for use inside a decision, whose rows may yet be taken back. */
 export function windowOf(history: readonly MessageRow[]): Window {
@@ -25,7 +33,7 @@ export function windowOf(history: readonly MessageRow[]): Window {
   const unread = history.slice(window?.rowsRead ?? 0);
   const compacted = unread.findLast((row) => row.notes.compaction);
   if (compacted) window = windowAt(history, compacted);
-  window ??= { compaction: WHOLE, lead: [], messages: [], chars: 0, rowsRead: 0 };
+  window ??= opened(WHOLE, [], [], 0);
 
   for (const row of history.slice(window.rowsRead)) {
     const usage = row.step?.usage;
@@ -33,6 +41,7 @@ export function windowOf(history: readonly MessageRow[]): Window {
       window.measured = { chars: window.chars, inputTokens: usage.inputTokens };
     if (!row.agentVisible) continue;
     window.messages.push(row);
+    window.signed.push(window.sign(row));
     window.chars += sizeOf([row]);
   }
   window.rowsRead = history.length;
@@ -52,7 +61,7 @@ export function spokenRows(
     .filter((row) => row.agentVisible && (from === through || !row.notes.compaction));
 }
 
-function windowAt(history: readonly MessageRow[], row: MessageRow): Window & { rowsRead: number } {
+function windowAt(history: readonly MessageRow[], row: MessageRow): GrowingWindow {
   const compaction = row.notes.compaction!;
   const { keepFrom, summarySeq, cuts } = compaction;
   const shortened = new Map<number, MessageRow | undefined>();
@@ -68,6 +77,17 @@ function windowAt(history: readonly MessageRow[], row: MessageRow): Window & { r
   const summary = summarySeq === null ? undefined : history[summarySeq - 1];
   const lead = asSent([task && task.seq < keepFrom ? task : undefined, summary]);
   const kept = spokenRows(history, keepFrom, row.seq).filter(({ notes }) => !notes.compaction);
-  const messages = [...lead, ...asSent(kept)];
-  return { compaction, lead, messages, chars: sizeOf(messages), rowsRead: row.seq };
+  return opened(compaction, lead, asSent(kept), row.seq);
+}
+
+function opened(
+  compaction: Compaction,
+  lead: MessageRow[],
+  kept: MessageRow[],
+  rowsRead: number,
+): GrowingWindow {
+  const messages = [...lead, ...kept];
+  const sign = signer();
+  const signed = messages.map(sign);
+  return { compaction, lead, messages, signed, chars: sizeOf(messages), rowsRead, sign };
 }

@@ -4,7 +4,7 @@ import type { MessageRow } from "@/lib/store/schema/trees";
 import { hasEnded } from "@/lib/store/status";
 import type { Transaction } from "@/lib/store/transaction";
 import type { Agent } from "@/lib/store/tree";
-import { withAuthors } from "../authors";
+import { signer } from "../authors";
 import { READING_SHARE, remedyFor, LEAD_SHARE } from "../context/remedy";
 import { noteOverflow } from "../context/room";
 import { shorten, transcriptOf } from "../context/shortening";
@@ -33,7 +33,7 @@ export function compaction(caller: ModelCaller): Operation {
     const { summarySeq, cuts } = window.compaction;
     const earlier = window.lead.filter(({ seq }) => seq === summarySeq);
     const read = [...earlier, ...shorten(rows, Math.floor(room * READING_SHARE))];
-    const transcript = withAuthors(read).map(transcriptOf).join("\n\n");
+    const transcript = read.map(signer()).map(transcriptOf).join("\n\n");
     const summaryChars = Math.floor(room * LEAD_SHARE) - SUMMARY_HEADING.length;
     const ask = `Summarise this in at most ${Math.floor(summaryChars / 8)} words.`;
     const text = `${ask}\n\n<transcript>\n${transcript}\n</transcript>`;
