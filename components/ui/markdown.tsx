@@ -1,33 +1,8 @@
-import { Component, createContext, memo, type ReactNode, use } from "react";
-import ReactMarkdown, { type Components } from "react-markdown";
-import remarkGfm from "remark-gfm";
-import remend from "remend";
-import { isSafeLink } from "@/lib/client/addresses";
+import { Lexer } from "marked";
+import { Component, memo, type ReactNode } from "react";
 import { isSlowToParse, markdownBlocks } from "@/lib/client/markdown-blocks";
-
-const PLUGINS = [remarkGfm];
-
-const InsideLink = createContext(false);
-
-function SafeLink({ href, children }: { href: unknown; children: ReactNode }): ReactNode {
-  if (use(InsideLink) || typeof href !== "string" || !isSafeLink(href)) return children;
-  return (
-    <a href={href} title={href} target="_blank" rel="noopener noreferrer nofollow">
-      <InsideLink value>{children}</InsideLink>
-    </a>
-  );
-}
-
-const COMPONENTS: Components = {
-  a: ({ href, children }) => <SafeLink href={href}>{children}</SafeLink>,
-  // Fetching an image would send whatever a model put in its address to another host.
-  img: ({ src, alt }) => <SafeLink href={src}>{alt ? `Image: ${alt}` : "Image"}</SafeLink>,
-  table: ({ children }) => (
-    <div className="table-frame">
-      <table>{children}</table>
-    </div>
-  ),
-};
+import { withEnding } from "@/lib/client/markdown-ending";
+import { drawTokens } from "./markdown-tokens";
 
 /** Text that is too slow to parse, or nested deeply enough to overflow the parser, stays text. */
 class PlainIfUnparsable extends Component<{ text: string; children: ReactNode }> {
@@ -45,11 +20,7 @@ class PlainIfUnparsable extends Component<{ text: string; children: ReactNode }>
 }
 
 function Parsed({ text, unfinished }: { text: string; unfinished: boolean }): ReactNode {
-  return (
-    <ReactMarkdown remarkPlugins={PLUGINS} components={COMPONENTS}>
-      {unfinished ? remend(text, { linkMode: "text-only", katex: false, htmlTags: false }) : text}
-    </ReactMarkdown>
-  );
+  return drawTokens(new Lexer().lex(unfinished ? withEnding(text) : text));
 }
 
 const Block = memo(function Block(props: { text: string; unfinished: boolean }): ReactNode {

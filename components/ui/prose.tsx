@@ -22,7 +22,7 @@ const AS_THE_SERVER_DREW_IT = {
   suppressHydrationWarning: true,
 };
 
-/** The parser weighs a quarter of a shared page, which needs it only for text that comes later. */
+/** A shared page needs the parser only for text that comes later. */
 export function MarkdownOnDemand(props: Props): ReactNode {
   const [drawn] = useState(useHydrated() ? null : props);
   const { text, unfinished } = props;
