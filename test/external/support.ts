@@ -8,10 +8,10 @@ import { OPERATOR } from "@/lib/domain/principal";
 import type { NewAnswer, NewChild } from "@/lib/domain/requests";
 import { openExternalAgents } from "@/lib/host/node/external/open";
 import { settingsFrom } from "@/lib/host/node/settings";
-import { openWorkspaces } from "@/lib/host/node/workspace/open";
 import type { Workspaces } from "@/lib/tools/workspace/workspaces";
 import { eventually, startSkein } from "../engine/harness";
 import { reader } from "../recipes/support";
+import { workspacesIn } from "../workspace/open";
 
 export * from "@/e2e/support/scripted-agent";
 
@@ -26,7 +26,7 @@ export async function startExternal(externalAgents: object, limits: Partial<Limi
     {
       limits,
       parts(store) {
-        ({ workspaces } = openWorkspaces(settings, ROOT, store));
+        ({ workspaces } = workspacesIn(settings, store));
         return {
           externalAgents: openExternalAgents(settings, ROOT, workspaces),
 

@@ -4,8 +4,8 @@ import { OPERATOR, type Principal } from "@/lib/domain/principal";
 import type { NewChat } from "@/lib/domain/requests";
 import { threadedReader } from "@/lib/host/node/recipe-reader";
 import { settingsFrom } from "@/lib/host/node/settings";
-import { openWorkspaces } from "@/lib/host/node/workspace/open";
 import { startSkein, type Scripts } from "../engine/harness";
+import { workspacesIn } from "../workspace/open";
 import { sandbox } from "../workflows/support";
 
 export const reader = threadedReader(ROOT);
@@ -31,7 +31,7 @@ export async function startLibrary(
   const skein = await startSkein(scripts, {
     ...options,
     parts: async (store) => ({
-      tools: [...openWorkspaces(settings, ROOT, store).tools, ...(options.tools ?? [])],
+      tools: [...workspacesIn(settings, store).tools, ...(options.tools ?? [])],
       recipeReader: reader,
       sandbox,
       ...(await options.parts?.(store)),

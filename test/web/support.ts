@@ -10,9 +10,11 @@ import type { Clock } from "@/lib/domain/clock";
 import type { ToolResultPart } from "@/lib/domain/message";
 import { OPERATOR } from "@/lib/domain/principal";
 import { nodeClock } from "@/lib/host/node/clock";
+import { log } from "@/lib/host/node/log";
 import { settingsFrom } from "@/lib/host/node/settings";
-import { openWeb, type Web } from "@/lib/host/node/web/open";
+import { webAccess } from "@/lib/host/node/web/open";
 import type { Network } from "@/lib/host/node/web/send";
+import { openWeb, type Web } from "@/lib/host/tools";
 import { call, eventually, startSkein } from "../engine/harness";
 
 export const PUBLIC = "93.184.216.34";
@@ -86,8 +88,8 @@ export async function startWeb({ env, mcpServers, network, mode, scripts, harnes
     ...harness,
     async parts(store) {
       await web?.mcp.close();
-      const { database } = store;
-      web = await openWeb({ settings, root: ROOT, database, clock, network, ...sealing });
+      const access = webAccess(settings, ROOT, clock, network);
+      web = await openWeb({ web: access, store, clock, log, ...sealing });
       const more = await harness?.parts?.(store);
       return { tools: [web.fetch], toolSources: [web.search, web.mcp], ...more };
     },

@@ -1,10 +1,10 @@
 import { DEFAULT_PAGE_SIZE } from "@/lib/domain/limits";
 import { OPERATOR } from "@/lib/domain/principal";
-import type { Core } from "../node/core";
+import type { Core } from "../assembly";
 import type { Chats } from "./chats";
 
 export function embeddedChats(core: Core): Chats {
-  const { sessions, approvals, recipes } = core.engine;
+  const { sessions, approvals, recipes } = core.services.engine;
   return {
     create: (chat) => sessions.createChat(OPERATOR, chat),
     check: (file) => recipes.check(OPERATOR, file),

@@ -1,13 +1,7 @@
-import { Accounts } from "@/lib/access/accounts";
-import { Audit } from "@/lib/access/audit";
-import { Links } from "@/lib/access/links";
-import { UsageReports } from "@/lib/access/usage-reports";
+import { assembleSkein, setupNotice } from "../assembly";
 import { setCurrentSkein } from "../current";
-import { newId } from "../ids";
-import { nodeClock } from "./clock";
 import { openCore } from "./core";
 import { DataFolder, newToken } from "./data-folder";
-import { log } from "./log";
 import type { Settings } from "./settings";
 
 export interface Hosting {
@@ -26,42 +20,10 @@ export async function hostSkein(
   const folder = new DataFolder(settings.dataFolder);
   const core = await openCore(settings, root);
   const localToken = newToken();
-  const setupToken = newToken();
-  const audit = new Audit(core.database, nodeClock);
-  const accounts = new Accounts({
-    database: core.database,
-    secret: core.secret,
-    url,
-    clock: nodeClock,
-    newId,
-    audit,
-    onRightsLost: () => core.engine.streams.recheck(),
-    operatorKeys: settings.apiKey ? [localToken, settings.apiKey] : [localToken],
-    setupToken,
-    oidc: settings.oidc,
-    log,
-  });
-  setCurrentSkein({
-    engine: core.engine,
-    streams: core.engine.streams,
-    search: core.search,
-    models: core.models,
-    usage: new UsageReports(core.database, nodeClock),
-    files: core.files,
-    toolAdmin: core.toolAdmin,
-    attachments: core.attachments,
-    accounts,
-    links: new Links({
-      database: core.database,
-      secret: core.secret,
-      clock: nodeClock,
-      accounts,
-      url,
-    }),
-    audit,
-    url,
-    log,
-  });
+  const operatorKeys = settings.apiKey ? [localToken, settings.apiKey] : [localToken];
+  const entrance = { url, operatorKeys, setupToken: newToken() };
+  const skein = assembleSkein(settings, core, entrance);
+  setCurrentSkein(skein);
 
   return {
     async announce() {
@@ -69,11 +31,7 @@ export async function hostSkein(
       const lines = [
         `Skein is ready at ${url}${url === localUrl ? "" : ` (listening at ${localUrl})`}`,
       ];
-      if (await accounts.needsSetup()) {
-        lines.push(
-          `Create the first admin with this one-time link: ${url}/setup?token=${setupToken}`,
-        );
-      }
+      if (await skein.accounts.needsSetup()) lines.push(setupNotice(entrance));
       console.log(lines.join("\n"));
     },
     async close() {

@@ -1,32 +1,17 @@
 import { dirname, join } from "node:path";
-import type { Tool } from "@/lib/agent/tool";
 import { messageOf, Problem } from "@/lib/domain/problem";
-import type { Store } from "@/lib/store/store";
-import { Commands } from "@/lib/tools/shell/commands";
 import type { Shell } from "@/lib/tools/shell/shell";
-import { shellTool } from "@/lib/tools/shell/shell-tool";
-import { fileTools } from "@/lib/tools/workspace/file-tools";
-import { Workspaces } from "@/lib/tools/workspace/workspaces";
-import { nodeClock } from "../clock";
-import { log } from "../log";
+import type { WorkspaceAccess } from "../../runtime";
 import type { Settings } from "../settings";
 import { realShell } from "../shell/real";
 import { Sandbox } from "../shell/sandbox";
 import { simulatedShell } from "../shell/simulated";
 import { DiskFiles } from "./disk-files";
 
-/** The workspaces in the data folder, and the tools over them. `root` is Skein's own folder. */
-export function openWorkspaces(
-  settings: Settings,
-  root: string,
-  store: Store,
-): { disk: DiskFiles; workspaces: Workspaces; tools: Tool[] } {
-  const disk = new DiskFiles(workspacesFolder(settings));
-  const shell = shellFor(settings, root, disk);
-  const workspaces = new Workspaces(disk, store, log);
-  const commands = new Commands(shell, workspaces, nodeClock);
-  const tools = [...fileTools(workspaces, nodeClock), shellTool(commands, workspaces)];
-  return { disk, workspaces, tools };
+/** The workspaces in the data folder, and the shell over them. `root` is Skein's own folder. */
+export function workspaceAccess(settings: Settings, root: string): WorkspaceAccess {
+  const files = new DiskFiles(workspacesFolder(settings));
+  return { files, shell: shellFor(settings, root, files) };
 }
 
 export function workspacesFolder({ dataFolder }: Settings): string {

@@ -1,0 +1,126 @@
+import { Accounts } from "@/lib/access/accounts";
+import { Audit } from "@/lib/access/audit";
+import { Links } from "@/lib/access/links";
+import { UsageReports } from "@/lib/access/usage-reports";
+import { openModels } from "@/lib/models/models";
+import { Attachments } from "./attachments/attachments";
+import type { Skein } from "./current";
+import { startEngine } from "./engine";
+import { Files } from "./files";
+import { newId } from "./ids";
+import type { Runtime } from "./runtime";
+import { Search } from "./search";
+import type { TeamSettings } from "./settings";
+import { toolAdminFor } from "./tool-admin";
+import { openWeb, openWorkspaces, type Web } from "./tools";
+
+/** All of Skein that needs no address, which is all that `skein run` needs. */
+export interface Core {
+  runtime: Runtime;
+  web: Web;
+  services: Pick<Skein, "engine" | "models" | "files" | "attachments" | "search" | "toolAdmin">;
+  /** Rests all work. Resolves when everything is stored. */
+  close(): Promise<void>;
+}
+
+/** Picks up the unfinished work in the runtime's store. */
+export async function assembleCore(settings: TeamSettings, runtime: Runtime): Promise<Core> {
+  const { clock, log, store, secret, transport, loadPriceList } = runtime;
+  const { environment, limits } = settings;
+  const { database } = store;
+  const models = await openModels({
+    database,
+    secret,
+    environment,
+    transport,
+    loadPriceList,
+    clock,
+  });
+  const { workspaces, tools } = openWorkspaces(runtime);
+  const web = await openWeb(runtime);
+  const engine = await startEngine({
+    store,
+    clock,
+    newId,
+    models,
+    limits,
+    log,
+    namesChats: true,
+    recipeReader: runtime.recipeReader,
+    tools: [...tools, web.fetch],
+    toolSources: [web.search, web.mcp],
+    externalAgents: runtime.externalAgents?.(workspaces),
+    sandbox: runtime.sandbox,
+    readImage: (agent, file) => workspaces.of(agent.tree).readKept(file),
+  });
+  const files = new Files(engine, workspaces, database);
+  const attachments = new Attachments({
+    engine,
+    database,
+    files: runtime.workspace.files,
+    workspaces,
+    intake: runtime.intake,
+    clock,
+    newId,
+    log,
+  });
+  const search = new Search(store, clock, log);
+  const toolAdmin = toolAdminFor(web, models);
+  return {
+    runtime,
+    web,
+    services: { engine, models, files, attachments, search, toolAdmin },
+    async close() {
+      search.close();
+      attachments.close();
+      await engine.close();
+      await web.mcp.close();
+      await workspaces.settled();
+    },
+  };
+}
+
+/** How people and programs get in. */
+export interface Entrance {
+  /** The public address. */
+  url: string;
+  /** Each has every right. */
+  operatorKeys: string[];
+  /** Lets whoever has it create the first admin. */
+  setupToken: string;
+}
+
+/** Adds what pages and routes need besides the core. */
+export function assembleSkein(settings: TeamSettings, core: Core, entrance: Entrance): Skein {
+  const { clock, log, secret, store } = core.runtime;
+  const { database } = store;
+  const { streams } = core.services.engine;
+  const { url } = entrance;
+  const audit = new Audit(database, clock);
+  const accounts = new Accounts({
+    ...entrance,
+    database,
+    secret,
+    clock,
+    newId,
+    audit,
+    onRightsLost: () => streams.recheck(),
+    oidc: settings.oidc,
+    log,
+  });
+  return {
+    ...core.services,
+    streams,
+    usage: new UsageReports(database, clock),
+    accounts,
+    links: new Links({ database, secret, clock, accounts, url }),
+    audit,
+    url,
+    log,
+  };
+}
+
+/** What the operator is told of a team that has no admin yet. */
+export function setupNotice({ url, setupToken }: Entrance): string {
+  return `Create the first admin with this one-time link: ${url}/setup?token=${setupToken}`;
+}
