@@ -122,6 +122,10 @@ export const ROUTE_TABLE: Record<string, Row> = {
   "POST /api/tour": { statuses: members(201) },
   "GET /api/sessions/[id]": { statuses: readersAndLinks(200) },
   "GET /api/sessions/[id]/children": { statuses: readersAndLinks(200) },
+  "GET /api/sessions/[id]/results": { statuses: readersAndLinks(200) },
+  "GET /api/sessions/[id]/receipts": { statuses: readersAndLinks(200) },
+  "POST /api/sessions/[id]/retry-failed": { statuses: writers(200) },
+  "POST /api/sessions/[id]/cancel-queued": { statuses: writers(200) },
   "GET /api/sessions/[id]/events": { statuses: readersAndLinks(200) },
   "GET /api/sessions/[id]/messages": { statuses: readersAndLinks(200) },
   "GET /api/sessions/[id]/messages as the agent saw them": {

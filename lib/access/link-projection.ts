@@ -4,10 +4,12 @@ import type { Attachment } from "@/lib/domain/attachments";
 import type { Draft } from "@/lib/domain/events";
 import { textOf } from "@/lib/domain/message";
 import type { Author, Message, MessageView, Part, ToolCallPart } from "@/lib/domain/message";
+import type { ChildResult, Receipt } from "@/lib/domain/outcomes";
 import type { Card, Child, Pause, Progress, Session } from "@/lib/domain/session";
 import type { LinkTerms } from "@/lib/domain/shares";
 import { NO_USAGE, type Usage } from "@/lib/domain/usage";
 import { WORKFLOW_TOOL, type WorkflowCard } from "@/lib/domain/workflows";
+import type { StoredResult } from "@/lib/store/results";
 import type { InputRow, MessageRow } from "@/lib/store/schema/trees";
 import type { WorkflowRow } from "@/lib/store/schema/workflows";
 import type { Agent, ChildAgent } from "@/lib/store/tree";
@@ -120,6 +122,18 @@ export class LinkProjection implements Projection {
 
   child(child: ChildAgent): Child {
     return { ...this.card(child), result: this.team.child(child).result };
+  }
+
+  /** A schema is a call's argument, so a field that the result does not have stays unnamed. */
+  result(stored: StoredResult): ChildResult {
+    const { childId, activationNumber, fields, result } = this.team.result(stored);
+    const shown = fields.filter((field) => Object.hasOwn(result, field));
+    return { childId, activationNumber, fields: shown, result };
+  }
+
+  /** It holds no text: only ids from within the link, places and times. */
+  receipt(receipt: Receipt): Receipt {
+    return this.team.receipt(receipt);
   }
 
   progress(child: ChildAgent): Progress {

@@ -3,12 +3,14 @@ import type { Draft } from "@/lib/domain/events";
 import { isJsonObject, type Json } from "@/lib/domain/json";
 import { textOf } from "@/lib/domain/message";
 import type { Message, MessageContent, MessageView, Part } from "@/lib/domain/message";
+import type { ChildResult, Receipt } from "@/lib/domain/outcomes";
 import type { Fragment, Hit } from "@/lib/domain/search";
 import type { Card, Child, Progress, Session } from "@/lib/domain/session";
 import { endingOf, openingOf } from "@/lib/domain/text";
 import type { WorkflowCard } from "@/lib/domain/workflows";
 import { waitsInLane } from "@/lib/store/lanes";
 import { reportOf } from "@/lib/store/report";
+import type { StoredResult } from "@/lib/store/results";
 import type { Source } from "@/lib/store/search/sources";
 import type { InputRow, MessageRow } from "@/lib/store/schema/trees";
 import type { WorkflowRow } from "@/lib/store/schema/workflows";
@@ -117,6 +119,29 @@ export class TeamProjection {
 
   child(child: ChildAgent): Child {
     return { ...this.card(child), result: settledResultOf(child) };
+  }
+
+  result({ activation: { childId, number, schema }, result }: StoredResult): ChildResult {
+    const declared = isJsonObject(schema?.properties) ? Object.keys(schema.properties) : [];
+    const fields = [...new Set([...declared, ...Object.keys(result)])];
+    return { childId, activationNumber: number, fields, result };
+  }
+
+  receipt(receipt: Receipt): Receipt {
+    return {
+      activationId: receipt.activationId,
+      activationNumber: receipt.activationNumber,
+      childId: receipt.childId,
+      parentId: receipt.parentId,
+      stopReason: receipt.stopReason,
+      delivery: receipt.delivery,
+      finishedAt: receipt.finishedAt,
+      resultSeq: receipt.resultSeq,
+      deliveredAt: receipt.deliveredAt,
+      noticeSeq: receipt.noticeSeq,
+      readAt: receipt.readAt,
+      readSeq: receipt.readSeq,
+    };
   }
 
   progress(child: ChildAgent): Progress {

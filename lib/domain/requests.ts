@@ -116,6 +116,8 @@ export type NewAnswer = z.infer<typeof newAnswer>;
 
 export const stopRequest = z.strictObject({ scope: z.enum(["turn", "tree"]).default("turn") });
 
+export const strokeRequest = z.strictObject({ activationIds: z.array(z.string()).optional() });
+
 /** The descriptions are what a model reads in the `delegate` tool. */
 export const delegation = z.strictObject({
   // Only a recipe can stand in for it, which the manager checks.

@@ -48,6 +48,7 @@ import { WorkflowRunner } from "@/lib/workflows/runner";
 import type { Sandbox } from "@/lib/workflows/sandbox";
 import { Approvals } from "./approvals";
 import { ChatList } from "./chat-list";
+import { Outcomes } from "./outcomes";
 import { SavedWorkflows } from "./saved-workflows";
 import type { Library } from "./recipes/library";
 import { openRecipes } from "./recipes/open";
@@ -80,6 +81,7 @@ export interface EngineParts {
 export interface Engine {
   sessions: Sessions;
   chatList: ChatList;
+  outcomes: Outcomes;
   shares: Shares;
   approvals: Approvals;
   savedWorkflows: SavedWorkflows;
@@ -190,6 +192,7 @@ export async function startEngine(parts: EngineParts): Promise<Engine> {
   });
   return {
     sessions,
+    outcomes: new Outcomes(store, forest, reading),
     shares: new Shares({ store, forest, sessions, reading, projection, streams }),
     chatList: new ChatList(store.database, forest, projection, feed),
     manager,

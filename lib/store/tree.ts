@@ -90,6 +90,13 @@ export function isChild(agent: Agent): agent is ChildAgent {
   return agent.parent !== undefined;
 }
 
+/** In order of creation, so each comes after its parent. */
+export function descendantsOf(agent: Agent): ChildAgent[] {
+  return [...agent.tree.agents.values()]
+    .filter(isChild)
+    .filter(({ parent }) => parent.isWithin(agent));
+}
+
 export type ExternalChild = ChildAgent & { activation: { external: ExternalState } };
 
 export function isExternal(agent: Agent): agent is ExternalChild {

@@ -1,0 +1,3 @@
+import { strokeRoute } from "../stroke";
+
+export const POST = strokeRoute("cancel-queued");

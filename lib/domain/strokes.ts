@@ -1,0 +1,59 @@
+import type { Card, Status } from "./session";
+
+/** What can be done to many of a session's descendants at once. */
+export type Stroke = "retry-failed" | "cancel-queued";
+
+/** Why a stroke leaves a child alone. */
+export type Exemption = "external" | "workflow" | "beneath-stopped" | "has-children";
+
+export type Candidate = Pick<
+  Card,
+  "id" | "parentId" | "activationId" | "status" | "mode" | "delivery" | "callId"
+>;
+
+export interface StrokePlan<Child> {
+  taken: Child[];
+  left: { child: Child; why: Exemption }[];
+}
+
+export interface StrokeOutcome {
+  /** The ids of the children that were retried or cancelled. */
+  changed: string[];
+  left: { id: string; why: Exemption }[];
+}
+
+const AIMS: Record<Stroke, Status> = { "retry-failed": "failed", "cancel-queued": "queued" };
+
+/**
+ * Which descendants a stroke takes. A page counts with this and the server decides with it. No
+ * exemption is lifted by the stroke itself, so a repeat takes nothing that the first one left.
+ */
+export function planStroke<Child extends Candidate>(
+  stroke: Stroke,
+  descendants: readonly Child[],
+): StrokePlan<Child> {
+  const byId = new Map(descendants.map((child) => [child.id, child]));
+  const parentIds = new Set(descendants.map(({ parentId }) => parentId));
+
+  function isBeneathStopped({ parentId }: Child): boolean {
+    const parent = byId.get(parentId);
+    return parent !== undefined && (parent.status === "cancelled" || isBeneathStopped(parent));
+  }
+
+  function exemptionOf(child: Child): Exemption | null {
+    // It has begun, and is queued to hear from its children, who would be cancelled with it.
+    if (stroke === "cancel-queued") return parentIds.has(child.id) ? "has-children" : null;
+    if (child.mode === "external") return "external";
+    // Its script has been told of the failure, and would never hear of a second run.
+    if (child.delivery === "caller" && child.callId !== null) return "workflow";
+    return isBeneathStopped(child) ? "beneath-stopped" : null;
+  }
+
+  const plan: StrokePlan<Child> = { taken: [], left: [] };
+  for (const child of descendants.filter(({ status }) => status === AIMS[stroke])) {
+    const why = exemptionOf(child);
+    if (why) plan.left.push({ child, why });
+    else plan.taken.push(child);
+  }
+  return plan;
+}
