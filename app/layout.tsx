@@ -1,7 +1,6 @@
 import type { Metadata, Viewport } from "next";
 import { cookies } from "next/headers";
 import type { ReactNode } from "react";
-import { QueryProvider } from "@/components/shell/query-provider";
 import { THEME_COOKIE, themeFrom } from "@/lib/client/theme";
 import "./globals.css";
 
@@ -21,9 +20,7 @@ export default async function RootLayout({
   const theme = themeFrom((await cookies()).get(THEME_COOKIE)?.value);
   return (
     <html lang="en" data-theme={theme}>
-      <body>
-        <QueryProvider>{children}</QueryProvider>
-      </body>
+      <body>{children}</body>
     </html>
   );
 }

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { findPrincipal } from "@/app/_pages/principal";
+import { QueryProvider } from "@/components/shell/query-provider";
 import { Shell } from "@/components/shell/shell";
 
 export default async function WorkspaceLayout({
@@ -9,5 +10,10 @@ export default async function WorkspaceLayout({
 }): Promise<ReactNode> {
   const principal = await findPrincipal();
   // Only the page knows the address to come back to, so it is the page that redirects.
-  return principal ? <Shell principal={principal}>{children}</Shell> : children;
+  if (!principal) return children;
+  return (
+    <QueryProvider>
+      <Shell principal={principal}>{children}</Shell>
+    </QueryProvider>
+  );
 }

@@ -8,7 +8,7 @@ import { Form } from "@/components/ui/form";
 import { Mark } from "@/components/ui/mark";
 import { useHydrated } from "@/components/ui/use-hydrated";
 import { useAccountChange } from "@/lib/client/account";
-import type { Action } from "@/lib/client/session-actions";
+import type { Task } from "@/lib/client/use-task";
 import { SSO_REFUSALS, ssoHref, type SsoRefusal } from "@/lib/domain/single-sign-on";
 import type { Invite } from "@/lib/domain/team";
 import { EmailField, NameField, NewPasswordField, PasswordField, Username } from "./fields";
@@ -154,7 +154,7 @@ function Entry({
 }
 
 interface FormProps {
-  action: Action<object | undefined>;
+  action: Task<object | undefined>;
   verb: string;
   children: ReactNode;
 }

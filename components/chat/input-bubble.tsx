@@ -1,8 +1,7 @@
 import { Bot, ClipboardList, Clock } from "lucide-react";
-import type { ReactNode } from "react";
+import { lazy, type ReactNode, Suspense } from "react";
 import { SentAttachments } from "@/components/attachments";
 import { useOwns, useWorkspace } from "@/components/shell/workspace";
-import { Mentioning } from "@/components/team/mentioning";
 import { Button } from "@/components/ui/button";
 import { Refusal } from "@/components/ui/callout";
 import { Prose } from "@/components/ui/prose";
@@ -12,6 +11,11 @@ import { useLive, useLiveSession } from "@/lib/client/use-live";
 import type { Message } from "@/lib/domain/message";
 import { isShared } from "@/lib/domain/session";
 import { MODE_WORDS } from "./input-mode";
+
+// It asks who is in the team, which a shared page never does.
+const Mentioning = lazy(async () => ({
+  default: (await import("@/components/team/mentioning")).Mentioning,
+}));
 
 /** Something said in this session by a person, or to its agent by another agent. */
 export function InputBubble({ message }: { message: Message }): ReactNode {
@@ -68,7 +72,13 @@ function PersonSays({ message }: { message: Message }): ReactNode {
           dir="auto"
           className={`max-w-full rounded-2xl border px-4 py-2 text-base whitespace-pre-wrap transition-colors wrap-anywhere ${awaitsAgent(message) ? "border-dashed border-edge text-soft" : "border-transparent bg-wash"}`}
         >
-          {!visit && text.includes("@") ? <Mentioning text={text} /> : text}
+          {!visit && text.includes("@") ? (
+            <Suspense fallback={text}>
+              <Mentioning text={text} />
+            </Suspense>
+          ) : (
+            text
+          )}
         </article>
       )}
     </>

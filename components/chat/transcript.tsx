@@ -1,4 +1,3 @@
-import { useMutation } from "@tanstack/react-query";
 import { ArrowDown, MessageSquare } from "lucide-react";
 import { type ReactNode, useCallback, useLayoutEffect, useMemo, useSyncExternalStore } from "react";
 import { Button, IconButton } from "@/components/ui/button";
@@ -9,6 +8,7 @@ import { useHydrated } from "@/components/ui/use-hydrated";
 import { showsChild } from "@/lib/client/session-state";
 import { inputRow, rowKeysAt, transcriptRows } from "@/lib/client/transcript";
 import { useLive, useLiveSession } from "@/lib/client/use-live";
+import { useTask } from "@/lib/client/use-task";
 import { Draft } from "./draft";
 import { watchNearness } from "./near-view";
 import { TranscriptRow } from "./transcript-row";
@@ -119,9 +119,9 @@ function Rows({
 /** Loads the next page on its side when the reader nears it. */
 function MoreMessages({ side }: { side: "earlier" | "later" }): ReactNode {
   const live = useLiveSession();
-  const { mutate, isPending, error } = useMutation({
-    mutationFn: () => (side === "earlier" ? live.loadOlder() : live.loadNewer()),
-  });
+  const { mutate, isPending, error } = useTask(() =>
+    side === "earlier" ? live.loadOlder() : live.loadNewer(),
+  );
   const watch = useCallback(
     (element: HTMLDivElement) =>
       watchNearness(element, ({ isIntersecting }) => isIntersecting && mutate()),

@@ -1,9 +1,9 @@
-import { useMutation } from "@tanstack/react-query";
 import { useSearchParams } from "next/navigation";
 import { useEffect } from "react";
 import { landingSeqIn } from "@/lib/client/addresses";
 import { reachesBackTo } from "@/lib/client/excerpt";
 import { useLive, useLiveSession } from "@/lib/client/use-live";
+import { useTask } from "@/lib/client/use-task";
 
 export interface Landing {
   /** The message that the address names, once it is loaded. */
@@ -20,13 +20,16 @@ export function useLanding(): Landing {
   const isAtHand = useLive(
     (state) => seq !== null && state.loaded && !state.excerpt && reachesBackTo(state, seq),
   );
-  const { mutate, variables, status, error } = useMutation({
-    mutationFn: (place: number) => live.loadAround(place),
-  });
+  const {
+    mutate,
+    variables,
+    isPending: isLoading,
+    error,
+  } = useTask((place: number) => live.loadAround(place));
   useEffect(() => {
     if (loaded && seq !== null) mutate(seq);
   }, [loaded, seq, mutate]);
   if (seq === null) return { seq, isPending: false, error: null };
-  const isPending = !isAtHand && (variables !== seq || status === "pending");
+  const isPending = !isAtHand && (variables !== seq || isLoading);
   return { seq: isPending || error ? null : seq, isPending, error };
 }

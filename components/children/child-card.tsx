@@ -6,9 +6,10 @@ import { Button } from "@/components/ui/button";
 import { Refusal } from "@/components/ui/callout";
 import { StatusIcon, StatusWord } from "@/components/ui/status";
 import { hasEnded } from "@/lib/client/family";
-import { type Action, useResume, useStop } from "@/lib/client/session-actions";
+import { useResume, useStop } from "@/lib/client/session-actions";
 import { showsChild } from "@/lib/client/session-state";
 import { useLive, useLiveSession } from "@/lib/client/use-live";
+import type { Task } from "@/lib/client/use-task";
 import type { Card } from "@/lib/domain/session";
 import { Attempts, ChildFacts } from "./child-facts";
 import { ResultPreview } from "./result";
@@ -143,7 +144,7 @@ function RetryChild({ card }: { card: Card }): ReactNode {
 interface ActionProps {
   verb: string;
   card: Card;
-  action: Action;
+  action: Task;
   children: ReactNode;
 }
 

@@ -1,5 +1,6 @@
 import { Download, FileX, FolderOpen } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { withQueries } from "@/components/shell/query-provider";
 import { ButtonAnchor } from "@/components/ui/button";
 import { Refusal } from "@/components/ui/callout";
 import { EmptyState } from "@/components/ui/empty-state";
@@ -18,7 +19,10 @@ interface Place {
 }
 
 /** One folder of the workspace, or one file in it. */
-export function FilesPanel({ of, ...popup }: { of: FilesOf } & Anchored): ReactNode {
+export const FilesPanel = withQueries(function FilesPanel({
+  of,
+  ...popup
+}: { of: FilesOf } & Anchored): ReactNode {
   const [{ folder, file }, setPlace] = useState<Place>({ folder: "" });
   const { data, error } = useFolder(of, folder);
   const opened = data?.entries.find(({ path }) => path === file);
@@ -69,7 +73,7 @@ export function FilesPanel({ of, ...popup }: { of: FilesOf } & Anchored): ReactN
       </section>
     </Sheet>
   );
-}
+});
 
 /** The button that led here has gone with the place that it was in. */
 function takeFocus(place: HTMLElement | null): void {

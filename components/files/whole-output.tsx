@@ -1,6 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { Download } from "lucide-react";
 import { type ReactNode, useMemo } from "react";
+import { withQueries } from "@/components/shell/query-provider";
 import { ButtonAnchor } from "@/components/ui/button";
 import { Refusal } from "@/components/ui/callout";
 import { Sheet } from "@/components/ui/popups/sheet";
@@ -14,7 +15,10 @@ import type { ToolCallPart } from "@/lib/domain/message";
 const BLOCK = /[^]{1,10000}$|[^]{1,10000}\n|[^]{1,10000}/gu;
 
 /** All of a tool's answer, of which the conversation holds only the opening. */
-export function WholeOutput({ call, ...popup }: { call: ToolCallPart } & Anchored): ReactNode {
+export const WholeOutput = withQueries(function WholeOutput({
+  call,
+  ...popup
+}: { call: ToolCallPart } & Anchored): ReactNode {
   const sessionId = useLive((state) => state.session.id);
   const path = `${sessionPath(sessionId)}/outputs/${encodeURIComponent(call.id)}`;
   const { data, error } = useQuery({
@@ -52,4 +56,4 @@ export function WholeOutput({ call, ...popup }: { call: ToolCallPart } & Anchore
       </div>
     </Sheet>
   );
-}
+});

@@ -1,6 +1,7 @@
 import { Tabs } from "@base-ui/react/tabs";
 import { X } from "lucide-react";
 import { type ReactNode, Suspense } from "react";
+import { withQueries } from "@/components/shell/query-provider";
 import { IconButton } from "@/components/ui/button";
 import { Skeleton } from "@/components/ui/skeleton";
 import {
@@ -14,7 +15,7 @@ import { TABS } from "./tabs";
 
 const close = (): void => moveInspector({ inspect: null });
 
-export function Panel(): ReactNode {
+export const Panel = withQueries(function Panel(): ReactNode {
   const { visit } = useLiveSession();
   const loaded = useLive((state) => state.loaded);
   const { tab } = useInspectorAddress();
@@ -54,7 +55,7 @@ export function Panel(): ReactNode {
       </Tabs.Root>
     </Frame>
   );
-}
+});
 
 function Loading(): ReactNode {
   return (

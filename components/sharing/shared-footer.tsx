@@ -1,4 +1,3 @@
-import { useMutation } from "@tanstack/react-query";
 import { MessageSquarePlus } from "lucide-react";
 import type { ReactNode } from "react";
 import { Button, ButtonLink } from "@/components/ui/button";
@@ -9,6 +8,7 @@ import { formatMoment } from "@/lib/client/format";
 import { request } from "@/lib/client/http";
 import type { Visit } from "@/lib/client/live-session";
 import { useLiveSession } from "@/lib/client/use-live";
+import { useTask } from "@/lib/client/use-task";
 import type { TeamRole } from "@/lib/domain/principal";
 import type { Session } from "@/lib/domain/session";
 import { previewIn } from "@/lib/domain/share-paths";
@@ -44,9 +44,9 @@ export function SharedFooter({ visit, role }: { visit: Visit; role: TeamRole | n
 
 function Continue(shown: { token: string; sessionId: string }): ReactNode {
   const isReady = useHydrated();
-  const { mutate, isPending, error } = useMutation({
-    mutationFn: () => request<Session>("POST", "/shares/continue", shown),
-    onSuccess: ({ id }) => window.location.assign(sessionHref(id)),
+  const { mutate, isPending, error } = useTask(async () => {
+    const { id } = await request<Session>("POST", "/shares/continue", shown);
+    window.location.assign(sessionHref(id));
   });
   return (
     <>

@@ -1,7 +1,7 @@
 "use client";
 
-import { QueryClient, QueryClientProvider } from "@tanstack/react-query";
-import { type ReactNode, useState } from "react";
+import { QueryClient, QueryClientContext, QueryClientProvider } from "@tanstack/react-query";
+import { type ComponentType, type ReactNode, use, useState } from "react";
 import { isProblem } from "@/lib/domain/problem";
 
 function newClient(): QueryClient {
@@ -18,4 +18,14 @@ function newClient(): QueryClient {
 export function QueryProvider({ children }: { children: ReactNode }): ReactNode {
   const [client] = useState(newClient);
   return <QueryClientProvider client={client}>{children}</QueryClientProvider>;
+}
+
+/** A shared page starts without React Query, so a part that loads later brings its own client. */
+export function withQueries<Props extends object>(
+  Part: ComponentType<Props>,
+): ComponentType<Props> {
+  return function WithQueries(props) {
+    const part = <Part {...props} />;
+    return use(QueryClientContext) ? part : <QueryProvider>{part}</QueryProvider>;
+  };
 }

@@ -1,8 +1,9 @@
-import { useMutation, type UseMutationResult } from "@tanstack/react-query";
+import type { UseMutationResult } from "@tanstack/react-query";
 import { useRef } from "react";
 import { TYPING_MS } from "@/lib/domain/chats";
 import type { NewMessage } from "@/lib/domain/requests";
 import { request, sessionPath } from "./http";
+import { type Task, useTask } from "./use-task";
 
 // These change no state in the browser: the event stream reports what the server made of them.
 
@@ -12,22 +13,19 @@ export function sendMessage(sessionId: string, message: NewMessage): Promise<voi
   return request("POST", `${sessionPath(sessionId)}/messages`, message);
 }
 
-export function useStop(sessionId: string, scope: "turn" | "tree"): Action {
-  return useMutation({
-    mutationFn: () => request("POST", `${sessionPath(sessionId)}/stop`, { scope }),
-  });
+export function useStop(sessionId: string, scope: "turn" | "tree"): Task {
+  return useTask(() => request("POST", `${sessionPath(sessionId)}/stop`, { scope }));
 }
 
 /** Resume, Retry and Continue are one request. */
-export function useResume(sessionId: string): Action {
-  return useMutation({ mutationFn: () => request("POST", `${sessionPath(sessionId)}/resume`) });
+export function useResume(sessionId: string): Task {
+  return useTask(() => request("POST", `${sessionPath(sessionId)}/resume`));
 }
 
-export function useWithdraw(sessionId: string, messageId: string): Action {
-  return useMutation({
-    mutationFn: () =>
-      request("DELETE", `${sessionPath(sessionId)}/messages/${encodeURIComponent(messageId)}`),
-  });
+export function useWithdraw(sessionId: string, messageId: string): Task {
+  return useTask(() =>
+    request("DELETE", `${sessionPath(sessionId)}/messages/${encodeURIComponent(messageId)}`),
+  );
 }
 
 /** Call it with the text at each keystroke. It tells the others just often enough. */
