@@ -157,6 +157,7 @@ export const ROUTE_TABLE: Record<string, Row> = {
     statuses: writers(409),
     request: { body: { allow: true } },
   },
+  "GET /api/sessions/[id]/export": { statuses: readersAndLinks(200) },
   "GET /api/sessions/[id]/files": { statuses: readersAndLinks(200) },
   "GET /api/sessions/[id]/files/zip": { statuses: readersAndLinks(200) },
   "GET /api/sessions/[id]/files/content": {

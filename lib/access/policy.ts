@@ -65,7 +65,7 @@ export function beyondLink(): Problem {
 }
 
 /** For deciding what to show. Whatever is then done calls `authorize`. */
-export function may(principal: Principal, attempt: Attempt): boolean {
+export function may(principal: Reader, attempt: Attempt): boolean {
   try {
     authorize(principal, attempt);
     return true;

@@ -49,6 +49,7 @@ import type { Sandbox } from "@/lib/workflows/sandbox";
 import { Approvals } from "./approvals";
 import { ChatList } from "./chat-list";
 import { Outcomes } from "./outcomes";
+import { Exports } from "./export/exports";
 import { SavedWorkflows } from "./saved-workflows";
 import type { Library } from "./recipes/library";
 import { openRecipes } from "./recipes/open";
@@ -83,6 +84,7 @@ export interface Engine {
   chatList: ChatList;
   outcomes: Outcomes;
   shares: Shares;
+  exports: Exports;
   approvals: Approvals;
   savedWorkflows: SavedWorkflows;
   recipes: Library;
@@ -194,6 +196,7 @@ export async function startEngine(parts: EngineParts): Promise<Engine> {
     sessions,
     outcomes: new Outcomes(store, forest, reading),
     shares: new Shares({ store, forest, sessions, reading, projection, streams }),
+    exports: new Exports(store.database, reading, clock),
     chatList: new ChatList(store.database, forest, projection, feed),
     manager,
     forest,

@@ -1,4 +1,5 @@
 import { Zip, ZipDeflate } from "fflate";
+import { pulled } from "./pulled";
 
 /** Compressing this much holds the server for a few milliseconds. */
 const SLICE_BYTES = 64 * 1024;
@@ -13,14 +14,7 @@ export interface Zipped {
 
 /** Takes each file only when the reader is ready for it. */
 export function zipStream(files: AsyncIterable<Zipped>): ReadableStream<Uint8Array> {
-  const chunks = zipChunks(files);
-  return new ReadableStream({
-    async pull(controller) {
-      const { done, value } = await chunks.next();
-      if (done) controller.close();
-      else controller.enqueue(value);
-    },
-  });
+  return pulled(zipChunks(files));
 }
 
 async function* zipChunks(files: AsyncIterable<Zipped>): AsyncGenerator<Uint8Array, void> {
