@@ -214,7 +214,7 @@ test("a fork started over HTTP has its card where the conversation then ended", 
 
 const parts = (count: number) => Array.from({ length: count }, (_, at) => `Part ${at + 1}`);
 
-test("every card and receipt of a hundred children is in the page, also after a reload", async ({
+test("every card and receipt of a hundred children can be in the page, also after a reload", async ({
   page,
   skein,
 }) => {
@@ -222,9 +222,10 @@ test("every card and receipt of a hundred children is in the page, also after a 
   await startChat(page, "Fan out");
   await expect(bubbles(page).last()).toHaveText("Reports read: 100.");
   await page.reload();
+  await expect(page.getByText("Reports read: 100.")).toBeInViewport();
+  await button(page, "Show all 100").click();
   await expect(cards(page).filter({ hasText: "Completed" })).toHaveCount(100);
   await expect(receipts(page)).toHaveCount(100);
-  await expect(page.getByText("Reports read: 100.")).toBeInViewport();
 });
 
 test("of five hundred cards only those near the view are drawn, and scrolling finds the rest", async ({
@@ -235,7 +236,10 @@ test("of five hundred cards only those near the view are drawn, and scrolling fi
     byAgent({ chat: opensWith(delegate(...parts(500))), child: heldAt(gate(), "Busy", "") }),
   );
   await startChat(page, "Fan out wide");
-  await expect(card(page, "Part 500")).toBeInViewport();
+  await button(page, "Show all 500").click();
+  await expect(card(page, "Part 1")).toBeInViewport();
+  await transcript(page).evaluate((frame) => frame.scrollTo(0, frame.scrollHeight));
+  await expect(card(page, "Part 500")).toBeVisible();
   await expect.poll(() => cards(page).count()).toBeLessThan(100);
   await transcript(page).evaluate((frame) => frame.scrollTo(0, 0));
   await expect(card(page, "Part 1")).toContainText("Busy");

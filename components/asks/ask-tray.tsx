@@ -16,8 +16,7 @@ const MAX_LISTED_CHARS = 160;
 
 /** One ask in full, the oldest unless another was picked, and the rest in a list beneath it. */
 export function AskTray(): ReactNode {
-  const { canWrite } = useWorkspace();
-  const { id, parentId, asks, openAsks } = useLive((state) => state.session);
+  const { parentId, asks, openAsks } = useLive((state) => state.session);
   const [pickedId, pick] = useState<string>();
   const ask = asks.find((one) => one.id === pickedId) ?? asks[0];
   if (!ask) return null;
@@ -28,14 +27,7 @@ export function AskTray(): ReactNode {
       aria-label="Waiting for you"
       className="flex max-h-[55dvh] flex-col overflow-y-auto rounded-xl border border-warn/40 bg-raised shadow-card"
     >
-      <div key={ask.id} data-testid="ask" className="flex flex-col gap-2 p-3">
-        <Request ask={ask} isOwn={ask.asker.id === id} />
-        {canWrite ? (
-          <AnswerForm ask={ask} waiting={asks} />
-        ) : (
-          <p className="text-xs text-muted">As a viewer, you cannot answer this.</p>
-        )}
-      </div>
+      <OneAsk key={ask.id} ask={ask} />
       {more > 0 && (
         <div className="border-t px-3 py-0.5">
           <Disclosure icon={<ListTodo />} summary={`${more} more waiting`}>
@@ -47,6 +39,22 @@ export function AskTray(): ReactNode {
         </div>
       )}
     </section>
+  );
+}
+
+/** An ask of this session or a descendant, and the form that answers it. */
+export function OneAsk({ ask }: { ask: Ask }): ReactNode {
+  const { canWrite } = useWorkspace();
+  const { id, asks } = useLive((state) => state.session);
+  return (
+    <div data-testid="ask" className="flex flex-col gap-2 p-3">
+      <Request ask={ask} isOwn={ask.asker.id === id} />
+      {canWrite ? (
+        <AnswerForm ask={ask} waiting={asks} />
+      ) : (
+        <p className="text-xs text-muted">As a viewer, you cannot answer this.</p>
+      )}
+    </div>
   );
 }
 

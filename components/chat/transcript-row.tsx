@@ -1,6 +1,7 @@
 import { Scissors } from "lucide-react";
 import { memo, type ReactNode } from "react";
 import { ChildCard } from "@/components/children/child-card";
+import { ChildGroup } from "@/components/children/child-group";
 import { Receipt } from "@/components/children/receipt";
 import { FinalResult } from "@/components/children/result";
 import { FileDiff } from "@/components/files/file-diff";
@@ -22,6 +23,7 @@ const FRAMES: Record<Row["kind"], { className: string; estimatedHeight: number }
   input: { className: "group/row relative py-3", estimatedHeight: 64 },
   reply: { className: "group/row relative py-2", estimatedHeight: 64 },
   card: { className: "py-1", estimatedHeight: 96 },
+  group: { className: "py-1", estimatedHeight: 320 },
   result: { className: "py-2", estimatedHeight: 120 },
   notice: SLIM,
   compaction: SLIM,
@@ -100,6 +102,8 @@ function contentOf(row: Row): ReactNode {
       return <FinalResult json={row.json} />;
     case "card":
       return <ChildCard id={row.childId} />;
+    case "group":
+      return <ChildGroup ids={row.childIds} />;
     case "cut":
       return (
         <p className="flex items-center gap-2 py-1 text-muted">

@@ -1,5 +1,12 @@
 import { ArrowDown, MessageSquare } from "lucide-react";
-import { type ReactNode, useCallback, useLayoutEffect, useMemo, useSyncExternalStore } from "react";
+import {
+  type ReactNode,
+  use,
+  useCallback,
+  useLayoutEffect,
+  useMemo,
+  useSyncExternalStore,
+} from "react";
 import { Button, IconButton } from "@/components/ui/button";
 import { Refusal } from "@/components/ui/callout";
 import { EmptyState } from "@/components/ui/empty-state";
@@ -13,7 +20,7 @@ import { Draft } from "./draft";
 import { watchNearness } from "./near-view";
 import { TranscriptRow } from "./transcript-row";
 import type { Scroller } from "./scroller";
-import { useLanding } from "./use-landing";
+import { TranscriptPlace, useLanding } from "./use-landing";
 
 /** Up to these sizes every row is in the page, where find-in-page and screen readers reach it. */
 const MAX_DRAWN_ROWS = 450;
@@ -29,7 +36,7 @@ export function Transcript({ scroller }: { scroller: Scroller }): ReactNode {
       <section
         ref={scroller.attach}
         data-transcript
-        aria-label="Conversation"
+        aria-label={use(TranscriptPlace).label}
         className="relative h-full overflow-x-hidden overflow-y-auto -outline-offset-2 md:[scrollbar-gutter:stable_both-edges]"
       >
         <div className="column flex min-h-full flex-col py-4">

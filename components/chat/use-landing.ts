@@ -1,5 +1,5 @@
 import { useSearchParams } from "next/navigation";
-import { useEffect } from "react";
+import { createContext, use, useEffect } from "react";
 import { landingSeqIn } from "@/lib/client/addresses";
 import { reachesBackTo } from "@/lib/client/excerpt";
 import { useLive, useLiveSession } from "@/lib/client/use-live";
@@ -12,11 +12,14 @@ export interface Landing {
   error: Error | null;
 }
 
+/** A second transcript on a page has a name of its own, and its own parameter for landings. */
+export const TranscriptPlace = createContext({ label: "Conversation", parameter: "message" });
+
 /** Loads the surroundings of the message in `?message=`, on any page that draws a transcript. */
 export function useLanding(): Landing {
   const live = useLiveSession();
   const loaded = useLive((state) => state.loaded);
-  const seq = landingSeqIn(useSearchParams().get("message"));
+  const seq = landingSeqIn(useSearchParams().get(use(TranscriptPlace).parameter));
   const isAtHand = useLive(
     (state) => seq !== null && state.loaded && !state.excerpt && reachesBackTo(state, seq),
   );

@@ -1,5 +1,6 @@
 import {
   Anchor,
+  CircleQuestionMark,
   GitFork,
   History,
   Network,
@@ -10,6 +11,7 @@ import {
 } from "lucide-react";
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
+import { timeAtWork } from "@/lib/client/family";
 import { formatCost, formatDuration, formatTime, formatTokens } from "@/lib/client/format";
 import { useLive } from "@/lib/client/use-live";
 import type { Card } from "@/lib/domain/session";
@@ -19,6 +21,7 @@ import { tokensOf } from "@/lib/domain/usage";
 /** What a child runs on, what it has used, and whatever sets it apart. */
 export function ChildFacts({ card }: { card: Card }): ReactNode {
   const atWork = useLive((state) => state.family.childrenAtWork.get(card.id));
+  const waiting = useLive((state) => state.family.waitingBeneath.get(card.id));
   return (
     <div className="flex min-h-5 min-w-0 flex-wrap items-center gap-x-3 gap-y-1 text-xs text-muted tabular-nums">
       {card.mode === "external" && (
@@ -51,6 +54,11 @@ export function ChildFacts({ card }: { card: Card }): ReactNode {
         </Badge>
       )}
       {atWork && <Badge icon={Network}>{countOf(atWork, "child", "children")} at work</Badge>}
+      {waiting && (
+        <Badge icon={CircleQuestionMark}>
+          {countOf(waiting, "child", "children")} waiting for you
+        </Badge>
+      )}
       {card.rejectedResults > 0 && (
         <Badge icon={TriangleAlert} title="They did not fit its schema.">
           {countOf(card.rejectedResults, "result")} refused
@@ -60,11 +68,15 @@ export function ChildFacts({ card }: { card: Card }): ReactNode {
   );
 }
 
-function Elapsed({ card: { workedMs, workingSince } }: { card: Card }): ReactNode {
-  const elapsed = useLive(({ now }) =>
-    formatDuration(workedMs + (workingSince === null ? 0 : Math.max(0, now - workingSince))),
-  );
-  if (workedMs === 0 && workingSince === null) return null;
+/** Empty before it has begun. */
+export function useElapsed(card: Card): string {
+  const hasBegun = card.workedMs > 0 || card.workingSince !== null;
+  return useLive(({ now }) => (hasBegun ? formatDuration(timeAtWork(card, now)) : ""));
+}
+
+function Elapsed({ card }: { card: Card }): ReactNode {
+  const elapsed = useElapsed(card);
+  if (!elapsed) return null;
   return (
     <span role="timer" aria-label="Time at work">
       {elapsed}

@@ -3,6 +3,9 @@ import type { Card, Progress, Status } from "@/lib/domain/session";
 /** Where a child was delegated. It never changes, so the transcript need not watch the card. */
 export type Placement = Pick<Card, "id" | "callId" | "afterSeq">;
 
+/** How many children have each status. */
+export type Tally = Readonly<Partial<Record<Status, number>>>;
+
 /** A session's descendants, indexed so that each part of the page can watch only what it shows. */
 export interface Family {
   cards: ReadonlyMap<string, Card>;
@@ -10,10 +13,12 @@ export interface Family {
   progress: ReadonlyMap<string, Progress>;
   /** The session's own children, in order of creation. */
   placements: readonly Placement[];
-  /** How many descendants have each status. */
-  tally: Readonly<Partial<Record<Status, number>>>;
-  /** How many of each session's own children are neither finished nor paused. */
+  /** Of all descendants. */
+  tally: Tally;
+  /** How many of each session's own children are running or queued. */
   childrenAtWork: ReadonlyMap<string, number>;
+  /** How many of each child's descendants wait for a person. */
+  waitingBeneath: ReadonlyMap<string, number>;
   /** The place of each queued child, from 1. */
   queue: ReadonlyMap<string, number>;
 }
@@ -24,11 +29,16 @@ export const NO_FAMILY: Family = {
   placements: [],
   tally: {},
   childrenAtWork: new Map(),
+  waitingBeneath: new Map(),
   queue: new Map(),
 };
 
 export function hasEnded(status: Status): boolean {
   return status === "completed" || status === "failed" || status === "cancelled";
+}
+
+export function timeAtWork({ workedMs, workingSince }: Card, now: number): number {
+  return workedMs + (workingSince === null ? 0 : Math.max(0, now - workingSince));
 }
 
 export function withProgress(family: Family, changed: readonly Progress[]): Family {
@@ -47,22 +57,38 @@ export function withCards(family: Family, changed: readonly Card[], sessionId: s
 
   return {
     ...withProgress(family, changed),
-    ...count([...cards.values()].filter(({ id }) => id !== sessionId)),
+    ...count(cards, sessionId),
     queue: queueAfter(family.queue, changed),
     cards,
     placements: born.length > 0 ? [...family.placements, ...born] : family.placements,
   };
 }
 
-function count(descendants: Card[]): Pick<Family, "tally" | "childrenAtWork"> {
+export function tallyOf(cards: readonly Card[]): Tally {
   const tally: Partial<Record<Status, number>> = {};
+  for (const { status } of cards) tally[status] = (tally[status] ?? 0) + 1;
+  return tally;
+}
+
+function count(
+  cards: Family["cards"],
+  sessionId: string,
+): Pick<Family, "tally" | "childrenAtWork" | "waitingBeneath"> {
+  const descendants = [...cards.values()].filter(({ id }) => id !== sessionId);
   const childrenAtWork = new Map<string, number>();
+  const waitingBeneath = new Map<string, number>();
   for (const { status, parentId } of descendants) {
-    tally[status] = (tally[status] ?? 0) + 1;
-    if (hasEnded(status) || status === "paused") continue;
-    childrenAtWork.set(parentId, (childrenAtWork.get(parentId) ?? 0) + 1);
+    if (status === "running" || status === "queued") addOne(childrenAtWork, parentId);
+    if (status !== "waiting") continue;
+    for (let above = cards.get(parentId); above; above = cards.get(above.parentId)) {
+      addOne(waitingBeneath, above.id);
+    }
   }
-  return { tally, childrenAtWork };
+  return { tally: tallyOf(descendants), childrenAtWork, waitingBeneath };
+}
+
+function addOne(counts: Map<string, number>, id: string): void {
+  counts.set(id, (counts.get(id) ?? 0) + 1);
 }
 
 /** First come, first served. */

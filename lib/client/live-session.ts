@@ -43,7 +43,9 @@ export class LiveSession {
     session: Session,
     readonly visit?: Visit,
   ) {
-    const known = visit ? reduce(initialState(session), visit.snapshot) : initialState(session);
+    // The inspector follows a child under the visit of its parent's page.
+    const isVisited = visit?.snapshot.sessionId === session.id;
+    const known = isVisited ? reduce(initialState(session), visit.snapshot) : initialState(session);
     this.#state = { ...known, connection: "connecting", now: visit?.snapshot.now ?? 0 };
   }
 

@@ -13,6 +13,7 @@ export type Row = { key: string } & (
   | { kind: "call"; call: ToolCallPart; answer: ToolResultPart | undefined; notes?: Notes }
   | { kind: "result"; json: string }
   | { kind: "card"; childId: string }
+  | { kind: "group"; childIds: string[] }
 );
 
 /** The words of a message, without reasoning, calls or what Skein added for the model. */
@@ -67,14 +68,16 @@ export function transcriptRows(
   const rows: Row[] = [];
   let placed = 0;
   const placeCardsBefore = (seq: number): void => {
+    const cards: Row[] = [];
     for (let card; (card = loose[placed]) && card.afterSeq < seq; placed++) {
-      rows.push(cardRow(card.id));
+      cards.push(cardRow(card.id));
     }
+    rows.push(...grouped(cards));
   };
   for (const message of messages) {
     placeCardsBefore(message.seq ?? Infinity);
     if (message.role === "user") rows.push(inputRow(message));
-    if (message.role === "assistant") rows.push(...replyRows(message, callRow));
+    if (message.role === "assistant") rows.push(...grouped(replyRows(message, callRow)));
   }
   placeCardsBefore(Infinity);
   return rows;
@@ -91,11 +94,23 @@ export function rowKeysAt(
   if (message.role === "user") return new Set([inputRow(message).key]);
   const callIds = callsOf(message.parts).map((call) => call.id);
   const started = placements.filter(({ callId }) => callId !== null && callIds.includes(callId));
-  return new Set([message.id, ...callIds, ...started.map((card) => card.id)]);
+  return new Set([message.id, ...callIds, ...started.flatMap(({ id }) => [id, groupKey(id)])]);
 }
 
 function cardRow(childId: string): Row {
   return { key: childId, kind: "card", childId };
+}
+
+function groupKey(firstChildId: string): string {
+  return `group:${firstChildId}`;
+}
+
+/** Several cards become one group, in the place of the first. */
+function grouped(rows: Row[]): Row[] {
+  const childIds = rows.flatMap((row) => (row.kind === "card" ? [row.childId] : []));
+  if (childIds.length < 2) return rows;
+  const group: Row = { key: groupKey(childIds[0]!), kind: "group", childIds };
+  return rows.flatMap((row) => (row.kind !== "card" ? row : row.key === childIds[0] ? group : []));
 }
 
 function replyRows(message: Message, callRow: (call: ToolCallPart) => Row): Row[] {

@@ -129,11 +129,13 @@ describe("cards", () => {
       card("a"),
       card("a1", { parentId: "a", status: "queued", position: 3 }),
       card("a2", { parentId: "a", status: "failed" }),
+      card("a3", { parentId: "a", status: "waiting" }),
       card("b", { status: "queued", position: 2 }),
     ];
     const { family } = after(snapshot({ cards }));
+    expect(Object.fromEntries(family.waitingBeneath)).toEqual({ chat: 1, a: 1 });
     expect(family.placements.map(({ id }) => id)).toEqual(["a", "b"]);
-    expect(family.tally).toEqual({ running: 1, queued: 2, failed: 1 });
+    expect(family.tally).toEqual({ running: 1, queued: 2, failed: 1, waiting: 1 });
     expect(Object.fromEntries(family.childrenAtWork)).toEqual({ chat: 2, a: 1 });
     expect(Object.fromEntries(family.queue)).toEqual({ b: 1, a1: 2 });
   });

@@ -29,6 +29,18 @@ test("a card takes the place of its call, and a refused call stays a call", () =
   ]);
 });
 
+test("the children of one reply are one group, even around a refused call", () => {
+  const reply = message(
+    1,
+    ["c1", "c2", "c3"].map((id) => call(id, "delegate")),
+  );
+  const cards = [card("a", { callId: "c1" }), card("b", { callId: "c3" })];
+  expect(transcriptRows([reply], cards, { hasOlder: false, isChild: false })).toMatchObject([
+    { kind: "group", childIds: ["a", "b"] },
+    { kind: "call", key: "c2" },
+  ]);
+});
+
 test("a child that no call started follows the message that was last at the time", () => {
   const cards = [card("first"), card("middle", { afterSeq: 1 }), card("last", { afterSeq: 2 })];
   expect(outline([message(1), message(2)], cards)).toEqual([

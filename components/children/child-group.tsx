@@ -1,0 +1,91 @@
+import { ChevronDown, ListTree } from "lucide-react";
+import { memo, type ReactNode, useState } from "react";
+import { NearView } from "@/components/chat/near-view";
+import { Button } from "@/components/ui/button";
+import { MAX_UNFOLDED_CARDS, shownOf } from "@/lib/client/child-group";
+import { tallyOf } from "@/lib/client/family";
+import { moveInspector } from "@/lib/client/inspector-address";
+import { useLive } from "@/lib/client/use-live";
+import { countOf } from "@/lib/domain/text";
+import { ChildCard } from "./child-card";
+import { StatusCounts, TallyBar } from "./tally";
+
+/** Up to this many, every card of an open group is in the page, where find-in-page reaches it. */
+const MAX_DRAWN_CARDS = 120;
+const EAGER_CARDS = 12;
+
+/** By first child. A row far from the view is not drawn, and must come back as it was left. */
+const openGroups = new Set<string>();
+
+/** Children that were delegated together. */
+export function ChildGroup({ ids }: { ids: readonly string[] }): ReactNode {
+  const all = useLive((state) => state.family.cards);
+  const waiting = useLive((state) => state.family.waitingBeneath);
+  const [isOpen, setOpen] = useState(openGroups.has(ids[0]!));
+  const cards = ids.flatMap((id) => all.get(id) ?? []);
+  const tally = tallyOf(cards);
+  const isLarge = cards.length > MAX_UNFOLDED_CARDS;
+  const shown = shownOf(cards, waiting, isLarge && !isOpen);
+  const toggle = (): void => {
+    openGroups[isOpen ? "delete" : "add"](ids[0]!);
+    setOpen(!isOpen);
+  };
+
+  return (
+    <fieldset
+      data-testid="child-group"
+      aria-label="Delegated together"
+      className="min-w-0 rounded-2xl border bg-panel px-1.5 py-0.5"
+    >
+      <div className="flex flex-col gap-2 px-2 py-2">
+        <div className="flex flex-wrap items-center gap-x-3 gap-y-1 text-xs text-soft tabular-nums">
+          <span className="text-sm font-semibold text-ink">
+            {countOf(cards.length, "child", "children")}
+          </span>
+          <StatusCounts tally={tally} />
+        </div>
+        <TallyBar tally={tally} />
+        {isLarge && (
+          <div className="-mx-2 -mb-1 flex justify-between">
+            <Button
+              variant="ghost"
+              size="small"
+              aria-expanded={isOpen}
+              className="group"
+              onClick={toggle}
+            >
+              <ChevronDown className="transition-transform group-aria-expanded:rotate-180" />
+              Show all {cards.length}
+            </Button>
+            <Button variant="ghost" size="small" onClick={() => moveInspector({ inspect: "tree" })}>
+              <ListTree />
+              Open the tree
+            </Button>
+          </div>
+        )}
+      </div>
+      {shown.map(({ id }, at) => (
+        <Member
+          key={id}
+          id={id}
+          windowed={shown.length > MAX_DRAWN_CARDS}
+          eager={at < EAGER_CARDS}
+        />
+      ))}
+    </fieldset>
+  );
+}
+
+interface MemberProps {
+  id: string;
+  windowed: boolean;
+  eager: boolean;
+}
+
+const Member = memo(function Member({ id, ...drawing }: MemberProps): ReactNode {
+  return (
+    <NearView {...drawing} estimatedHeight={96} className="py-0.75">
+      <ChildCard id={id} />
+    </NearView>
+  );
+});

@@ -1,0 +1,71 @@
+import type { ReactNode } from "react";
+import { StatusIcon } from "@/components/ui/status";
+import { hasEnded, type Tally } from "@/lib/client/family";
+import type { Status } from "@/lib/domain/session";
+
+/** What needs a person comes first. */
+const ORDER: Status[] = [
+  "waiting",
+  "failed",
+  "running",
+  "queued",
+  "paused",
+  "completed",
+  "cancelled",
+];
+
+/** From what has ended to what has begun. The queue is what the bar leaves empty. */
+const FILLS: [Status, string][] = [
+  ["completed", "bg-good"],
+  ["failed", "bg-bad"],
+  ["cancelled", "bg-muted"],
+  ["waiting", "bg-warn"],
+  ["paused", "bg-warn/40"],
+  ["running", "bg-accent/45"],
+];
+
+export function countsIn(tally: Tally): { status: Status; count: number }[] {
+  return ORDER.map((status) => ({ status, count: tally[status] ?? 0 })).filter(
+    ({ count }) => count > 0,
+  );
+}
+
+export function totalOf(tally: Tally, isCounted: (status: Status) => boolean = () => true): number {
+  return countsIn(tally).reduce(
+    (sum, { status, count }) => sum + (isCounted(status) ? count : 0),
+    0,
+  );
+}
+
+export function StatusCounts({ tally }: { tally: Tally }): ReactNode {
+  return countsIn(tally).map(({ status, count }) => (
+    <span key={status} className="flex items-center gap-1">
+      <StatusIcon status={status} className="size-3.5" />
+      <span>
+        {count} <span className="max-sm:sr-only">{status}</span>
+      </span>
+    </span>
+  ));
+}
+
+/** Only ever shown beside the counts, which say in words what its colours do. */
+export function TallyBar({ tally }: { tally: Tally }): ReactNode {
+  const total = totalOf(tally);
+  return (
+    <div className="relative flex h-1.5 gap-px overflow-hidden rounded-full bg-wash">
+      <progress
+        aria-label="Children that have ended"
+        value={totalOf(tally, hasEnded)}
+        max={total}
+        className="absolute size-full opacity-0"
+      />
+      {FILLS.filter(([status]) => tally[status]).map(([status, fill]) => (
+        <div
+          key={status}
+          style={{ width: `${(100 * tally[status]!) / total}%` }}
+          className={`min-w-1 ${fill}`}
+        />
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,27 @@
+import type { Card } from "@/lib/domain/session";
+import type { Family } from "./family";
+
+/** A group of up to this many shows every card. */
+export const MAX_UNFOLDED_CARDS = 12;
+const SHOWN_URGENT = 8;
+const SHOWN_RUNNING = 3;
+
+/** The cards of a group that are shown: those that need a person, then failures, then the rest. */
+export function shownOf(
+  cards: Card[],
+  waiting: Family["waitingBeneath"],
+  isFolded: boolean,
+): Card[] {
+  const asks = ({ id, status }: Card): boolean => status === "waiting" || waiting.has(id);
+  const asking = cards.filter(asks);
+  const failed = cards.filter((card) => !asks(card) && card.status === "failed");
+  const others = cards.filter((card) => !asks(card) && card.status !== "failed");
+  if (!isFolded) return [...asking, ...failed, ...others];
+  // Neither kind may crowd the other out.
+  const shownAsking = asking.slice(0, Math.max(SHOWN_URGENT / 2, SHOWN_URGENT - failed.length));
+  return [
+    ...shownAsking,
+    ...failed.slice(0, SHOWN_URGENT - shownAsking.length),
+    ...others.filter(({ status }) => status === "running").slice(0, SHOWN_RUNNING),
+  ];
+}
