@@ -5,12 +5,15 @@ import { endProcesses } from "@/e2e/support/process";
 import { messageOf } from "@/lib/domain/problem";
 import { parseInput } from "@/lib/domain/requests";
 import { archive } from "./scenarios/archive/scenario";
+import { soak } from "./scenarios/soak/scenario";
+import { storage } from "./scenarios/storage/scenario";
 import { printResults } from "./support/results";
 import type { Options, Scenario } from "./support/scenario";
 
-const SCENARIOS: Record<string, Scenario> = { archive };
+const SCENARIOS: Record<string, Scenario> = { archive, soak, storage };
+const BY_DEFAULT = Object.keys(SCENARIOS).filter((name) => !SCENARIOS[name]!.isOptional);
 
-const USAGE = `Usage: npm run bench -- [scenario…] [--scale 1] [--repeat 20]
+const USAGE = `Usage: npm run bench -- [scenario…] [--scale 1] [--repeat 20] [--minutes 20]
 
 ${Object.entries(SCENARIOS)
   .map(([name, { about }]) => `  ${name}: ${about}`)
@@ -20,13 +23,18 @@ const request = z.object({
   scenarios: z.array(z.enum(Object.keys(SCENARIOS))),
   scale: z.coerce.number().min(0.01).max(10).default(1),
   repeat: z.coerce.number().int().min(1).max(1_000).default(20),
+  minutes: z.coerce.number().min(1).max(1_440).default(20),
 });
 
 function readArguments(): Options & { scenarios: string[] } {
   try {
     const { values, positionals } = parseArgs({
       allowPositionals: true,
-      options: { scale: { type: "string" }, repeat: { type: "string" } },
+      options: {
+        scale: { type: "string" },
+        repeat: { type: "string" },
+        minutes: { type: "string" },
+      },
     });
     return parseInput(request, { ...values, scenarios: positionals });
   } catch (error) {
@@ -40,7 +48,7 @@ const { scenarios, ...options } = readArguments();
 process.once("SIGINT", () => process.exit(130));
 console.log(`Node ${process.version} on ${availableParallelism()} × ${cpus()[0]?.model}`);
 try {
-  for (const name of scenarios.length > 0 ? scenarios : Object.keys(SCENARIOS)) {
+  for (const name of scenarios.length > 0 ? scenarios : BY_DEFAULT) {
     console.log(`\n${name}: ${SCENARIOS[name]!.about}`);
     const missed = printResults(await SCENARIOS[name]!.run(options));
     if (missed > 0) process.exitCode = 1;

@@ -5,10 +5,14 @@ export interface Options {
   scale: number;
   /** How often each thing is measured. */
   repeat: number;
+  /** How long the soak lasts. */
+  minutes: number;
 }
 
 /** One benchmark. It starts whatever it needs, so that it can run alone. */
 export interface Scenario {
   about: string;
+  /** It runs only when it is named. */
+  isOptional?: true;
   run(options: Options): Promise<Result[]>;
 }

@@ -1,0 +1,39 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { TestServer } from "@/e2e/support/server";
+import type { MessagePage } from "@/lib/domain/message";
+import type { Child, Session } from "@/lib/domain/session";
+import type { StoredSession } from "./checks";
+
+const PATIENCE_MS = 120_000;
+
+/** Resumes the chats that were left stopped, so that they read their notices, until all rest. */
+export async function finishWork(server: TestServer, chatIds: string[]): Promise<void> {
+  const deadline = Date.now() + PATIENCE_MS;
+  let unfinished = chatIds;
+  while (unfinished.length > 0 && Date.now() < deadline) {
+    const left: string[] = [];
+    for (const id of unfinished) {
+      const { status, busy } = await server.json<Session>(`/api/sessions/${id}`);
+      if (status === "paused") await server.json(`/api/sessions/${id}/resume`, { body: {} });
+      if (status === "paused" || busy) left.push(id);
+    }
+    unfinished = left;
+    await sleep(1_000);
+  }
+}
+
+/** A session and all its local descendants. */
+export async function readTree(
+  server: TestServer,
+  id: string,
+  canRead = true,
+): Promise<StoredSession[]> {
+  const path = `/api/sessions/${id}`;
+  const { messages } = await server.json<MessagePage>(`${path}/messages?view=all&limit=1000`);
+  const { children } = await server.json<{ children: Child[] }>(`${path}/children`);
+  const tree: StoredSession[] = [{ id, canRead, messages, children }];
+  for (const child of children.filter(({ mode }) => mode === "local")) {
+    tree.push(...(await readTree(server, child.id, child.stopReason === "completed")));
+  }
+  return tree;
+}
