@@ -2,6 +2,9 @@ import type { Metadata, Viewport } from "next";
 import { cookies } from "next/headers";
 import type { ReactNode } from "react";
 import { THEME_COOKIE, themeFrom } from "@/lib/client/theme";
+// Pages reuse what their layout has loaded. Without this, the error page, the not-found page and the
+// page itself would each bring a copy of the links, buttons and icons: 10 kB more on every page.
+import "./error";
 import "./globals.css";
 
 export const metadata: Metadata = {
