@@ -131,6 +131,7 @@ export function openActivation(tx: Transaction, agent: Agent, terms: Terms): Chi
     number: (agent.activation?.number ?? 0) + 1,
     createdAt: tx.now,
     queuedAt: tx.now,
+    startedAt: null,
     workedMs: 0,
     workingSince: null,
     attempts: [],

@@ -1,4 +1,5 @@
 import { fail } from "@/lib/agent/endings";
+import { noteMoment } from "@/lib/agent/moments";
 import { setPhase } from "@/lib/agent/turns";
 import { MAX_TURN_CRASHES } from "@/lib/domain/limits";
 import type { InterruptedAttempt } from "@/lib/domain/session";
@@ -27,6 +28,7 @@ export function recordInterruption(
   for (const agent of [...tree.unsettled, tree.root].filter(wasAtWork)) {
     const { phase, updatedAt } = agent.session;
     const wasUnfinished = !hasEnded(agent) && !pauseOf(agent);
+    if (phase === "running") noteMoment(tx, agent, { kind: cause });
     // The time of a crash is not known, so its clock stops at the last stored step.
     setPhase(tx, agent, "queued", cause === "crash" ? updatedAt : tx.now);
     if (!wasUnfinished) continue;

@@ -6,6 +6,7 @@ import type { AskRecord } from "@/lib/store/schema/trees";
 import { askersIn, openAsksOf } from "@/lib/store/status";
 import type { Transaction } from "@/lib/store/transaction";
 import type { Agent, Tree } from "@/lib/store/tree";
+import { noteAsks } from "./moments";
 
 const WROTE_INSTEAD = "They wrote a message instead, which follows.";
 const STOPPED = "They pressed Stop.";
@@ -13,10 +14,11 @@ const STOPPED = "They pressed Stop.";
 /** The only way that an agent's asks change, so that its chat's count of them stays true. */
 export function setAsks(tx: Transaction, agent: Agent, asks: AskRecord[]): void {
   const { root } = agent.tree;
-  const openBefore = openAsksOf(agent).length;
+  const openBefore = openAsksOf(agent);
   if (asks.length === 0 && agent.session.asks.length === 0) return;
   tx.updateSession(agent, { asks });
-  const added = openAsksOf(agent).length - openBefore;
+  noteAsks(tx, agent, openBefore);
+  const added = openAsksOf(agent).length - openBefore.length;
   if (added === 0) return;
   const { openAsks, askChanges } = root.session;
   tx.updateSession(root, { openAsks: openAsks + added, askChanges: askChanges + 1 });

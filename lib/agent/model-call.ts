@@ -10,13 +10,15 @@ import {
   type ModelReply,
   type ModelRequest,
   type Models,
+  type StreamListener,
 } from "@/lib/models/model";
 import type { Agent } from "@/lib/store/tree";
+import { AttemptLog } from "./attempt-log";
 import { charge, chargeBesideBudget } from "./budget";
 import { roomFor } from "./context/room";
 import { windowOf, type Window } from "./context/window";
 import type { Step } from "./operation";
-import type { HashedProfile, Profiles } from "./profiles";
+import { withHash, type HashedProfile, type Profiles } from "./profiles";
 import { Retries } from "./retries";
 
 export interface FailedCall {
@@ -48,8 +50,6 @@ export interface PlainCall {
   isBesideBudget?: true;
 }
 
-export type PlainOutcome = FailedCall | Answer;
-
 const NOT_CONNECTED: FailedCall = { kind: "failed", message: NO_MODEL, overflow: false };
 
 /** Makes model calls: builds the request, keeps the draft current, retries, and sets the price. */
@@ -67,34 +67,36 @@ export class ModelCaller {
   }
 
   /** One step's call. It counts as in flight, and its draft stays, until `store` is done. */
-  async call(
-    agent: Agent,
-    signal: AbortSignal,
-    store: (outcome: CallOutcome) => Promise<void>,
-  ): Promise<void> {
+  async call(step: Step, store: (outcome: CallOutcome) => Promise<void>): Promise<void> {
+    const { agent, signal } = step;
     const model = this.modelOf(agent);
     if (model === null) return store(NOT_CONNECTED);
     const hashed = this.profiles.of(agent, model);
     const messages = windowOf(agent.history!).signed;
-    const startedAt = this.clock.now();
+    const log = new AttemptLog(step, this.clock, hashed);
+    const { startedAt } = log;
     const request = { profile: hashed.profile, messages };
     await this.inFlight(agent, true, async () => {
-      const outcome = await this.send(agent, request, signal, "Thinking", true);
+      const outcome = await this.send(agent, request, signal, "Thinking", true, log);
       await store(outcome.kind === "failed" ? outcome : { ...outcome, hashed, startedAt });
     });
   }
 
   /** Charges the session and its tree, and stores nothing else. The caller checks the budget. */
-  async ask({ agent, signal, commit }: Step, call: PlainCall): Promise<PlainOutcome> {
+  async ask(step: Step, call: PlainCall): Promise<CallOutcome> {
+    const { agent, signal, commit } = step;
     const { system, messages, activity, isBesideBudget, model = this.modelOf(agent) } = call;
     if (model === null) return NOT_CONNECTED;
     const request = { profile: { model, system, tools: [] }, messages };
     const pay = isBesideBudget ? chargeBesideBudget : charge;
-    const work = async (): Promise<PlainOutcome> => {
-      const outcome = await this.send(agent, request, signal, activity, false);
-      const usage = outcome.kind !== "failed" && outcome.usage;
+    const log = activity === undefined ? undefined : new AttemptLog(step, this.clock);
+    const startedAt = this.clock.now();
+    const work = async (): Promise<CallOutcome> => {
+      const outcome = await this.send(agent, request, signal, activity, false, log);
+      if (outcome.kind === "failed") return outcome;
+      const { usage } = outcome;
       if (usage) await commit((tx) => pay(tx, agent, usage));
-      return outcome;
+      return { ...outcome, hashed: withHash(request.profile), startedAt };
     };
     return isBesideBudget ? work() : this.inFlight(agent, activity !== undefined, work);
   }
@@ -134,34 +136,47 @@ export class ModelCaller {
     signal: AbortSignal,
     activity: string | undefined,
     showsText: boolean,
-  ): Promise<PlainOutcome> {
+    log: AttemptLog | undefined,
+  ): Promise<FailedCall | Answer> {
     const { model } = request.profile;
     const readImage = this.readImage?.bind(null, agent);
     let streamed: Draft = emptyDraft("");
     const begin = (doing: string): void => {
-      const draft = { ...emptyDraft(doing), seq: agent.session.lastSeq + 1 };
+      const draft = {
+        ...emptyDraft(doing),
+        seq: agent.session.lastSeq + 1,
+        startedAt: log?.startedAt,
+      };
       streamed = showsText ? draft : emptyDraft(doing);
       if (activity === undefined) return;
       agent.draft = draft;
       this.onProgress(agent);
     };
+    const onWait = (why: string): void => {
+      log?.held();
+      begin(why);
+    };
+    const listener: StreamListener = (kind, text) => {
+      extend(streamed, kind, text);
+      if (showsText) this.onProgress(agent);
+    };
     const attempt = (): Promise<ModelReply> => {
+      log?.released();
       begin(activity ?? "");
-      return this.models.call(
-        { ...request, readImage },
-        (kind, text) => {
-          extend(streamed, kind, text);
-          if (showsText) this.onProgress(agent);
-        },
-        signal,
-      );
+      return this.models
+        .call({ ...request, readImage }, listener, signal)
+        .catch((error: unknown) => {
+          log?.lost(error);
+          throw error;
+        });
     };
 
     try {
       const isUrgent = !agent.parent;
-      const reply = await this.retries.run({ model, isUrgent, signal, attempt, onWait: begin });
+      const reply = await this.retries.run({ model, isUrgent, signal, attempt, onWait });
       return { kind: "replied", reply, usage: this.priced(model, reply) };
     } catch (error) {
+      log?.released();
       if (!signal.aborted) {
         const overflow = error instanceof ModelError && error.overflow;
         return { kind: "failed", message: messageOf(error), overflow };

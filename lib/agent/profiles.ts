@@ -11,6 +11,11 @@ export interface HashedProfile {
   profile: Profile;
 }
 
+export function withHash(profile: Profile): HashedProfile {
+  const hash = bytesToHex(sha256(utf8ToBytes(JSON.stringify(profile))).subarray(0, 12));
+  return { hash, profile };
+}
+
 /** Builds the part of a request that is not conversation. Agents that are alike share one. */
 export class Profiles {
   private built = new WeakMap<Tree, Map<string, HashedProfile>>();
@@ -46,8 +51,7 @@ export class Profiles {
     const system = [SYSTEM_PROMPTS[session.persona], instructions].filter(Boolean).join("\n\n");
     const profile: Profile = { model, effort, temperature, system, tools };
     if (maySearch && !tools.some(({ name }) => name === WEB_SEARCH)) profile.webSearch = true;
-    const hash = bytesToHex(sha256(utf8ToBytes(JSON.stringify(profile))).subarray(0, 12));
-    const hashed = { hash, profile };
+    const hashed = withHash(profile);
     this.built.set(tree, built.set(key, hashed));
     return hashed;
   }

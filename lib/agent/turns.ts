@@ -4,6 +4,7 @@ import { dependsOnPerson, hasEnded } from "@/lib/store/status";
 import type { Transaction } from "@/lib/store/transaction";
 import { isChild, type Agent, type ChildAgent } from "@/lib/store/tree";
 import { setAsks } from "./asks";
+import { notePhase } from "./moments";
 
 function isDue({ session }: Agent, input: InputRow): boolean {
   return input.mode === "steer" || input.position <= session.dueInput;
@@ -18,6 +19,7 @@ export function hasDueInput(agent: Agent): boolean {
 }
 
 export function setPhase(tx: Transaction, agent: Agent, phase: Phase, at = tx.now): void {
+  notePhase(tx, agent, phase);
   tx.updateSession(agent, { phase });
   if (!isChild(agent)) return;
   keepClock(tx, agent, at);
@@ -27,9 +29,11 @@ export function setPhase(tx: Transaction, agent: Agent, phase: Phase, at = tx.no
 /** A child's clock runs only while it works, or waits for children who wait for no person. */
 function keepClock(tx: Transaction, agent: ChildAgent, at: number): void {
   const { phase } = agent.session;
-  const { workedMs, workingSince } = agent.activation;
+  const { startedAt, workedMs, workingSince } = agent.activation;
   const isWorking = phase === "running" || (phase === "parked" && !dependsOnPerson(agent));
-  if (isWorking && workingSince === null) tx.updateActivation(agent, { workingSince: at });
+  if (isWorking && workingSince === null) {
+    tx.updateActivation(agent, { startedAt: startedAt ?? at, workingSince: at });
+  }
   if (!isWorking && workingSince !== null) {
     const stretchMs = Math.max(0, at - workingSince);
     tx.updateActivation(agent, { workedMs: workedMs + stretchMs, workingSince: null });
@@ -50,6 +54,7 @@ export function wake(tx: Transaction, agent: Agent): void {
 /** Ends a chat's turn. Input collects, and wakes nobody until `resumeChat`. */
 export function stopTurn(tx: Transaction, chat: Agent, stop: Pause): void {
   if (hasEnded(chat)) return;
+  notePhase(tx, chat, "idle");
   tx.updateSession(chat, { stop, phase: "idle", haltedSeq: chat.session.lastSeq });
   setAsks(tx, chat, []);
 }

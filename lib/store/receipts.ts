@@ -53,7 +53,7 @@ async function readPassages(db: Database, parents: Agent[]): Promise<Map<string,
         and(
           eq(messages.sessionId, sql`parent.key`),
           lte(messages.seq, sql`parent.value`),
-          or(isNotNull(messages.step), isNotNull(noticeOf)),
+          or(and(eq(messages.role, "assistant"), isNotNull(messages.step)), isNotNull(noticeOf)),
         ),
       )
       .orderBy(messages.sessionId, sql`${messages.seq} desc`),

@@ -1,6 +1,7 @@
 import { bulkAdd, bulkInsert, bulkUpdate, type BulkWrite } from "./batch";
 import type { Statement } from "./connection";
 import { outputs } from "./schema/files";
+import { moments } from "./schema/moments";
 import { activations, catalog, inbox, messages, profiles, sessions } from "./schema/trees";
 import { dailyUsage } from "./schema/usage";
 import { workflows } from "./schema/workflows";
@@ -11,6 +12,7 @@ export const insertEntry = bulkInsert(catalog);
 export const insertActivation = bulkInsert(activations);
 export const insertMessage = bulkInsert(messages);
 export const insertInput = bulkInsert(inbox);
+export const insertMoment = bulkInsert(moments);
 export const insertOutput = bulkInsert(outputs);
 export const insertProfile = bulkInsert(profiles);
 export const insertWorkflow = bulkInsert(workflows);
@@ -52,6 +54,7 @@ export const updateSession = bulkUpdate(sessions, [
 
 export const updateActivation = bulkUpdate(activations, [
   "queuedAt",
+  "startedAt",
   "workedMs",
   "workingSince",
   "attempts",
@@ -85,6 +88,7 @@ export function deleteTree(rootId: string): Statement[] {
     "delete from frozen_rows where share_id in (select id from shares where root_id = ?)",
     ...[
       "marks",
+      "moments",
       "shares",
       "profiles",
       "workflows",

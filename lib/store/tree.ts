@@ -31,7 +31,7 @@ export class Agent {
   /** Oldest first. The list is replaced whenever one changes. */
   workflows: readonly WorkflowRow[] = [];
   /** The model call in flight, which will become row `seq`: the one thing that no row holds. */
-  draft: (Draft & { seq: number }) | null = null;
+  draft: (Draft & { seq: number; startedAt?: number }) | null = null;
 
   constructor(
     readonly tree: Tree,

@@ -20,9 +20,10 @@ const CUT_SHORT = {
 
 /** Calls the model, and stores its reply once, whole. */
 export function inference(caller: ModelCaller): Operation {
-  const infer = ({ agent, signal, commit }: Step): Promise<void> => {
+  const infer = (step: Step): Promise<void> => {
+    const { agent, signal, commit } = step;
     const { chars } = windowOf(agent.history!);
-    return caller.call(agent, signal, (outcome) =>
+    return caller.call(step, (outcome) =>
       commit((tx) => {
         const isStopped = hasEnded(agent) || signal.reason === ("stopped" satisfies Interruption);
         if (outcome.kind === "failed") {

@@ -175,6 +175,8 @@ export const activations = sqliteTable(
 
     /** When it last joined the queue: at creation, or on waking with no slot free. */
     queuedAt: integer("queued_at").notNull(),
+    /** When it first got a slot. */
+    startedAt: integer("started_at"),
     workedMs: integer("worked_ms").notNull(),
     workingSince: integer("working_since"),
     attempts: text("attempts", AS_JSON).$type<InterruptedAttempt[]>().notNull(),
@@ -201,11 +203,13 @@ export const activations = sqliteTable(
   ],
 );
 
-/** How a reply was made: enough to rebuild its request from the rows before it. */
+/** How a reply or a summary was made: enough to rebuild its request from the rows before it. */
 export interface StepRecord {
   profile: string;
   usage: CallUsage;
   startedAt: number;
+  /** Only for a summary: the room, in characters, that decided what was summarised. */
+  room?: number;
   /** Opaque data that its model wants back, such as signed reasoning. It never leaves the server. */
   replay?: Json;
 }

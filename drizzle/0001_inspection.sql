@@ -1,0 +1,10 @@
+CREATE TABLE `moments` (
+	`root_id` text NOT NULL,
+	`session_id` text NOT NULL,
+	`seq` integer NOT NULL,
+	`at` integer NOT NULL,
+	`what` text NOT NULL
+);
+--> statement-breakpoint
+CREATE INDEX `moments_by_root` ON `moments` (`root_id`,`at`);--> statement-breakpoint
+ALTER TABLE `activations` ADD `started_at` integer;

@@ -1,0 +1,60 @@
+import type { Clock } from "@/lib/domain/clock";
+import { messageOf } from "@/lib/domain/problem";
+import { openingOf } from "@/lib/domain/text";
+import type { StoredHappening } from "@/lib/store/schema/moments";
+import { noteMoment } from "./moments";
+import type { Step } from "./operation";
+import type { HashedProfile } from "./profiles";
+
+const ERROR_CHARS = 500;
+
+/** Stores the waits and lost attempts of one model call as they happen, so that a crash keeps them. */
+export class AttemptLog {
+  readonly startedAt: number;
+  private readonly seq: number;
+  private sentAt = 0;
+  private isHeld = false;
+
+  constructor(
+    private readonly step: Step,
+    private readonly clock: Clock,
+    /** With it, the request of a lost attempt can be rebuilt. */
+    private readonly hashed?: HashedProfile,
+  ) {
+    this.startedAt = clock.now();
+    this.seq = step.agent.session.lastSeq + 1;
+  }
+
+  held(): void {
+    if (!this.isHeld) this.note({ kind: "held" });
+    this.isHeld = true;
+  }
+
+  /** An attempt begins, or the call is given up. */
+  released(): void {
+    if (this.isHeld) this.note({ kind: "released" });
+    this.isHeld = false;
+    this.sentAt = this.clock.now();
+  }
+
+  lost(error: unknown): void {
+    const { aborted } = this.step.signal;
+    this.note({
+      kind: aborted ? "call-stopped" : "call-failed",
+      from: this.sentAt,
+      error: aborted ? null : openingOf(messageOf(error), ERROR_CHARS),
+      profile: this.hashed?.hash,
+    });
+  }
+
+  /** The call does not wait for this, and does not fail if it is lost. */
+  private note(what: StoredHappening): void {
+    const { step, hashed, seq } = this;
+    step
+      .commit((tx) => {
+        noteMoment(tx, step.agent, what, seq);
+        if (hashed) tx.storeProfile(step.agent.tree, hashed.hash, hashed.profile);
+      })
+      .catch(() => {});
+  }
+}

@@ -1,0 +1,85 @@
+import type { StopReason } from "./session";
+
+/** What happened to an agent that none of its messages tells. An untroubled child has none. */
+export type Happening =
+  /** It left its slot with work still to do, and later went on. */
+  | { kind: "queued" | "paused" | "resumed" }
+  /** It began and ceased to wait for a person. */
+  | { kind: "asked" | "answered"; callId: string }
+  /** Its model call began and ceased to wait, for a rate limit or its next attempt. */
+  | { kind: "held" | "released" }
+  | LostCall
+  /** The server went away while it ran. Nothing is known of the time after `from`. */
+  | { kind: "crash"; from: number }
+  | { kind: "shutdown" };
+
+/** An attempt at a model call that ended with no whole reply. */
+export interface LostCall {
+  kind: "call-failed" | "call-stopped";
+  from: number;
+  /** Null if it was stopped, and through a link. */
+  error: string | null;
+  /** Whether its request can be rebuilt, as the step that `lostStepId` names. */
+  hasRequest: boolean;
+}
+
+/** `seq` is the place that the conversation's next message was to take. */
+export type Moment = Happening & { seq: number; at: number };
+
+/** The times of one activation. */
+export interface Run {
+  id: string;
+  number: number;
+  createdAt: number;
+  /** When it first got a slot. */
+  startedAt: number | null;
+  settledAt: number | null;
+  stopReason: StopReason | null;
+}
+
+/** A stored reply or summary. */
+export interface TimedStep {
+  seq: number;
+  /** Null if Skein wrote it, and no model. */
+  startedAt: number | null;
+  at: number;
+  isSummary: boolean;
+  inputTokens: number;
+  outputTokens: number;
+  /** Null if it is unknown, and through a link. */
+  cost: number | null;
+  calls: { id: string; name: string }[];
+  /** The activations whose notices its request was the first to hold. */
+  read: string[];
+}
+
+export interface TimedAnswer {
+  seq: number;
+  at: number;
+  callId: string;
+  isError: boolean;
+}
+
+/** All that is known of when one session did what. Each list is in order of time. */
+export interface Lane {
+  id: string;
+  /** It has no steps to show: it is an external agent, or a link does not open it. */
+  isOpaque: boolean;
+  /** A chat has none. */
+  runs: Run[];
+  steps: TimedStep[];
+  answers: TimedAnswer[];
+  moments: Moment[];
+  /** When the model call in flight began: the one time that no row holds. */
+  callingSince: number | null;
+}
+
+/**
+ * Asked with `since`, it has only the lanes that may have changed, and of their steps, answers and
+ * moments only those from that time on.
+ */
+export interface Timeline {
+  /** The time that it stands at, and the `since` of the next request. */
+  at: number;
+  lanes: Lane[];
+}

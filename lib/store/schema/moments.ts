@@ -1,0 +1,23 @@
+import { index, integer, sqliteTable, text } from "drizzle-orm/sqlite-core";
+import type { Happening, LostCall } from "@/lib/domain/timeline";
+
+export type StoredHappening =
+  | Exclude<Happening, LostCall | { kind: "crash" }>
+  | { kind: "crash" }
+  /** `profile` is the hash of its request's. A call for a summary has none. */
+  | (Omit<LostCall, "hasRequest"> & { profile?: string });
+
+/** The times that messages do not tell. Written once, in order, never cached, and read by no rule. */
+export const moments = sqliteTable(
+  "moments",
+  {
+    rootId: text("root_id").notNull(),
+    sessionId: text("session_id").notNull(),
+    seq: integer("seq").notNull(),
+    at: integer("at").notNull(),
+    what: text("what", { mode: "json" }).$type<StoredHappening>().notNull(),
+  },
+  (table) => [index("moments_by_root").on(table.rootId, table.at)],
+);
+
+export type MomentRow = typeof moments.$inferSelect;
