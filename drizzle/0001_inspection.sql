@@ -7,4 +7,7 @@ CREATE TABLE `moments` (
 );
 --> statement-breakpoint
 CREATE INDEX `moments_by_root` ON `moments` (`root_id`,`at`);--> statement-breakpoint
-ALTER TABLE `activations` ADD `started_at` integer;
+ALTER TABLE `activations` ADD `started_at` integer;--> statement-breakpoint
+ALTER TABLE `sessions` ADD `family_id` text;--> statement-breakpoint
+ALTER TABLE `sessions` ADD `branch` text;--> statement-breakpoint
+CREATE INDEX `sessions_by_family` ON `sessions` (`family_id`) WHERE family_id is not null;

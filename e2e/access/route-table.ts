@@ -149,6 +149,11 @@ export const ROUTE_TABLE: Record<string, Row> = {
       return { values: { messageId: id } };
     },
   },
+  "GET /api/sessions/[id]/branches": { statuses: readers(200) },
+  "POST /api/sessions/[id]/branches": {
+    statuses: writers(404),
+    request: { body: { id: "edit", seq: 9_999 } },
+  },
   "POST /api/sessions/[id]/resume": { statuses: writers(200) },
   "POST /api/sessions/[id]/typing": { statuses: writers(204) },
   "PATCH /api/sessions/[id]/marks": { statuses: readers(200), request: { body: { read: true } } },

@@ -25,6 +25,7 @@ const PAUSES: Record<Pause["reason"], string> = {
 /** An error can name the model's endpoint and quote whatever it said, so no link shows one. */
 const FAILED = "It failed. A link does not show why.";
 const WITHHELD = "A child failed, and this may say why, so a link does not show it.";
+const INHERITED = "This ran before the chat was branched, and a link does not show its answer.";
 const ERROR_IN_NOTICE = /^Reason: .*\n/m;
 const ERROR_IN_AGENT_RESULT = /(?<="error":)"(?:[^"\\]|\\.)*"/;
 
@@ -223,6 +224,7 @@ export class LinkProjection implements Projection {
         let output = text;
         if (name === "agent_result") output = text.replace(ERROR_IN_AGENT_RESULT, "null");
         if (name === WORKFLOW_TOOL && this.heardOfFailure(callId)) output = WITHHELD;
+        else if (name === WORKFLOW_TOOL && this.isInherited(callId)) output = INHERITED;
         return { type, callId, name, text: this.payload(output), isError };
       }
       default:
@@ -241,6 +243,12 @@ export class LinkProjection implements Projection {
     return [...this.shared.tree.agents.values()].some(
       (agent) => (workflowOf(agent, callId)?.progress.failed ?? 0) > 0,
     );
+  }
+
+  /** A branch has no record of whether its original's workflows heard of a failure. */
+  private isInherited(callId: string): boolean {
+    const { root, agents } = this.shared.tree;
+    return !!root.session.branch && ![...agents.values()].some((one) => workflowOf(one, callId));
   }
 
   private isResult({ id, name }: ToolCallPart): boolean {

@@ -25,7 +25,7 @@ import {
 import { isChild, isExternal, type Agent, type ChildAgent } from "@/lib/store/tree";
 import { runningWorkflowsOf } from "@/lib/store/workflows";
 
-const UNTITLED = "New chat";
+export const UNTITLED = "New chat";
 const TAIL_CHARS = 240;
 const SHOWN_ASKS = 50;
 const PREVIEW_CHARS = 1_200;

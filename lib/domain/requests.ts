@@ -97,6 +97,16 @@ export const newMessage = z
   });
 export type NewMessage = z.infer<typeof newMessage>;
 
+export const newBranch = z.strictObject({
+  /** The same id twice makes one branch. */
+  id: callersKey,
+  /** The place of the message to edit, or of the reply to regenerate. */
+  seq: z.int().min(1),
+  /** Given only for an edit. */
+  text: boundedText(MAX_MESSAGE_CHARS).optional(),
+});
+export type NewBranch = z.infer<typeof newBranch>;
+
 export const uploadQuery = z.object({ name: filledText(MAX_PATH_CHARS) });
 export const newClone = z.strictObject({ url: filledText(2 * MAX_PATH_CHARS) });
 

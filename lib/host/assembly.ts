@@ -4,6 +4,7 @@ import { Links } from "@/lib/access/links";
 import { UsageReports } from "@/lib/access/usage-reports";
 import { openModels } from "@/lib/models/models";
 import { Attachments } from "./attachments/attachments";
+import { Branches } from "./branches";
 import type { Skein } from "./current";
 import { startEngine } from "./engine";
 import { Files } from "./files";
@@ -18,7 +19,10 @@ import { openWeb, openWorkspaces, type Web } from "./tools";
 export interface Core {
   runtime: Runtime;
   web: Web;
-  services: Pick<Skein, "engine" | "models" | "files" | "attachments" | "search" | "toolAdmin">;
+  services: Pick<
+    Skein,
+    "engine" | "models" | "files" | "attachments" | "branches" | "search" | "toolAdmin"
+  >;
   /** Rests all work. Resolves when everything is stored. */
   close(): Promise<void>;
 }
@@ -64,12 +68,13 @@ export async function assembleCore(settings: TeamSettings, runtime: Runtime): Pr
     newId,
     log,
   });
+  const branches = new Branches(engine, store, workspaces);
   const search = new Search(store, clock, log);
   const toolAdmin = toolAdminFor(web, models);
   return {
     runtime,
     web,
-    services: { engine, models, files, attachments, search, toolAdmin },
+    services: { engine, models, files, attachments, branches, search, toolAdmin },
     async close() {
       search.close();
       attachments.close();

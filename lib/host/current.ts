@@ -8,6 +8,7 @@ import { Problem } from "@/lib/domain/problem";
 import type { Streams } from "@/lib/live/streams";
 import type { ManagedModels } from "@/lib/models/models";
 import type { Attachments } from "./attachments/attachments";
+import type { Branches } from "./branches";
 import type { Engine } from "./engine";
 import type { Files } from "./files";
 import type { Search } from "./search";
@@ -23,6 +24,7 @@ export interface Skein {
   usage: UsageReports;
   files: Files;
   attachments: Attachments;
+  branches: Branches;
   streams: Streams;
   search: Search;
   /** Refuses anyone who may not manage settings. */

@@ -6,6 +6,7 @@ import { Problem } from "@/lib/domain/problem";
 import { previewIn } from "@/lib/domain/share-paths";
 import type { NewShare, Reader } from "@/lib/domain/shares";
 import type { Database } from "@/lib/store/connection";
+import { stretchesOf } from "@/lib/store/lineage";
 import { readOutput } from "@/lib/store/outputs";
 import type { SharedFile, ShareRow } from "@/lib/store/schema/shares";
 import { readShare } from "@/lib/store/shares";
@@ -65,8 +66,8 @@ export class Files {
   }
 
   output(principal: Principal, id: string, callId: string): Promise<string> {
-    return this.use(principal, "read", id, async () => {
-      const found = await readOutput(this.database, [id], callId);
+    return this.use(principal, "read", id, async (_workspace, { session }) => {
+      const found = await readOutput(this.database, stretchesOf(session), callId);
       if (found) return found.text;
       throw new Problem(404, "This session has no long answer to a call with this id.");
     });

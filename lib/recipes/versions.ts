@@ -21,6 +21,14 @@ export function keepVersions(tx: Transaction, tree: Tree, versions: Version[]): 
   }
 }
 
+/** Gives a branch the copies that its original has. */
+export function inheritVersions(tx: Transaction, branch: Tree, original: Tree): void {
+  const sql = `insert into recipe_versions (root_id, version, content)
+    select ?, version, content from recipe_versions where root_id = ?`;
+  const args = [branch.root.id, original.root.id];
+  tx.writeBeside(branch, (batch) => batch.addStatements([{ sql, args }]));
+}
+
 export async function keptVersion(
   database: Database,
   tree: Tree,

@@ -1,10 +1,11 @@
-import { and, eq, lte, sql } from "drizzle-orm";
+import { and, sql } from "drizzle-orm";
 import type { Attachment } from "@/lib/domain/attachments";
 import { answerTo, type Database } from "./connection";
+import { isWithin, stretchesOf } from "./lineage";
 import { messages } from "./schema/trees";
 import type { Agent } from "./tree";
 
-/** An attachment of one of the agent's own messages, pending or not. */
+/** An attachment of one of the messages on the agent's page, pending or not. */
 export async function readAttachment(
   db: Database,
   { session, inbox }: Agent,
@@ -15,13 +16,7 @@ export async function readAttachment(
     db
       .select({ notes: messages.notes })
       .from(messages)
-      .where(
-        and(
-          eq(messages.sessionId, session.id),
-          lte(messages.seq, session.lastSeq),
-          sql`instr(${messages.notes}, ${id})`,
-        ),
-      ),
+      .where(and(isWithin(stretchesOf(session)), sql`instr(${messages.notes}, ${id})`)),
   );
   return [...pending, ...stored]
     .flatMap(({ notes }) => notes.attachments ?? [])

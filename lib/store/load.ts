@@ -1,6 +1,7 @@
 import { and, eq, isNotNull, sql } from "drizzle-orm";
 import { answerTo, type Database } from "./connection";
 import { withDeliveredReports } from "./delivered-reports";
+import { isWithin, stretchesOf } from "./lineage";
 import { packed, unpacked } from "./packed";
 import {
   activations,
@@ -115,9 +116,8 @@ export async function loadHistory(db: Database, agent: Agent): Promise<MessageRo
   if (agent.history) return agent.history;
   const { parent, session } = agent;
   const source = parent && session.inheritedSeq > 0 ? await loadHistory(db, parent) : [];
-  const own = await answerTo(
-    db.select().from(messages).where(eq(messages.sessionId, agent.id)).orderBy(messages.seq),
-  );
+  const isOwn = session.branch ? isWithin(stretchesOf(session)) : eq(messages.sessionId, agent.id);
+  const own = await answerTo(db.select().from(messages).where(isOwn).orderBy(messages.seq));
   agent.history = source.slice(0, session.inheritedSeq).concat(own);
   return agent.history;
 }

@@ -1,19 +1,23 @@
-import { and, desc, eq, gte, inArray, lt, lte } from "drizzle-orm";
+import { and, desc, eq, gte, lt, lte } from "drizzle-orm";
 import { answerTo, type Database } from "./connection";
+import { readCaller } from "./lineage";
 import { outputs } from "./schema/files";
+import type { Stretch } from "./schema/trees";
 
 /**
- * Characters `from` to `to` of a long answer that one of these sessions got, and its whole length.
+ * Characters `from` to `to` of a long answer within these stretches, and its whole length.
  * Null if there is none.
  */
 export async function readOutput(
   db: Database,
-  sessionIds: string[],
+  stretches: Stretch[],
   callId: string,
   from = 0,
   to = Number.MAX_SAFE_INTEGER,
 ): Promise<{ text: string; chars: number } | null> {
-  const ofCall = and(inArray(outputs.sessionId, sessionIds), eq(outputs.callId, callId));
+  const sessionId = await readCaller(db, stretches, callId);
+  if (sessionId === undefined) return null;
+  const ofCall = and(eq(outputs.sessionId, sessionId), eq(outputs.callId, callId));
   const pieceAt = (offset: number): Promise<(typeof outputs.$inferSelect)[]> =>
     answerTo(
       db

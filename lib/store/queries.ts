@@ -2,6 +2,7 @@ import { and, desc, eq, inArray, isNull, lte, sql, type SQL } from "drizzle-orm"
 import type { MessageView } from "@/lib/domain/message";
 import type { ChatQuery } from "@/lib/domain/requests";
 import { answerTo, type Database } from "./connection";
+import { agentStretchesOf, cutAt, stretchesOf } from "./lineage";
 import { packed, unpacked } from "./packed";
 import { inbox, messages, sessions } from "./schema/trees";
 import type { ActivationRow, MessageRow, SessionRow } from "./schema/trees";
@@ -69,7 +70,7 @@ const IN_VIEW: Record<MessageView, SQL> = {
   all: sql`(${messages.userVisible} or ${messages.notes} -> 'delivered' is not null)`,
 };
 
-/** The newest rows of a view up to `lastSeq`, oldest first. The agent's view has what it inherited. */
+/** The newest rows of a view up to `lastSeq`, oldest first. Only the agent's has what a fork inherited. */
 export async function readMessages(
   db: Database,
   agent: Agent,
@@ -78,21 +79,22 @@ export async function readMessages(
   limit: number,
 ): Promise<Page<MessageRow>> {
   let rows: MessageRow[] = [];
-  let source: Agent | undefined = agent;
-  while (source && lastSeq > 0 && rows.length <= limit) {
+  const stretches = view === "agent" ? agentStretchesOf(agent) : stretchesOf(agent.session);
+  for (const { sessionId, throughSeq } of cutAt(stretches, lastSeq).toReversed()) {
+    if (rows.length > limit) break;
     const older = await answerTo(
       unpacked(
         db
           .select(packed(messages))
           .from(messages)
-          .where(and(eq(messages.sessionId, source.id), lte(messages.seq, lastSeq), IN_VIEW[view]))
+          .where(
+            and(eq(messages.sessionId, sessionId), lte(messages.seq, throughSeq), IN_VIEW[view]),
+          )
           .orderBy(desc(messages.seq))
           .limit(limit + 1 - rows.length),
       ),
     );
     rows = rows.concat(older);
-    lastSeq = Math.min(lastSeq, source.session.inheritedSeq);
-    source = view === "agent" ? source.parent : undefined;
   }
   const page = pageOf(rows, limit, (row) => String(row.seq));
   return { ...page, rows: page.rows.toReversed() };

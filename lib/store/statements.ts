@@ -3,6 +3,7 @@ import type { Statement } from "./connection";
 import { outputs } from "./schema/files";
 import { moments } from "./schema/moments";
 import { activations, catalog, inbox, messages, profiles, sessions } from "./schema/trees";
+import type { SessionRow } from "./schema/trees";
 import { dailyUsage } from "./schema/usage";
 import { workflows } from "./schema/workflows";
 
@@ -78,11 +79,9 @@ export const updateInput = bulkUpdate(inbox, ["message"]);
 export type PatchFor<Write> =
   Write extends BulkWrite<infer Row, infer Field> ? Partial<Pick<Row, Field>> : never;
 
-export function deleteTree(rootId: string): Statement[] {
+export function deleteTree(chat: SessionRow): Statement[] {
   const inTree = "session_id in (select id from sessions where root_id = ?)";
-  return [
-    `delete from messages where ${inTree}`,
-    `delete from outputs where ${inTree}`,
+  const ofTree = [
     `delete from journal where ${inTree}`,
     `delete from inbox where ${inTree}`,
     "delete from frozen_rows where share_id in (select id from shares where root_id = ?)",
@@ -97,5 +96,25 @@ export function deleteTree(rootId: string): Statement[] {
       "catalog",
       "sessions",
     ].map((table) => `delete from ${table} where root_id = ?`),
-  ].map((sql) => ({ sql, args: [rootId] }));
+  ].map((sql) => ({ sql, args: [chat.id] }));
+  return [...deleteConversations(chat), ...ofTree];
+}
+
+/** Rows that a branch inherits stay, with their long answers, until the last such branch goes. */
+function deleteConversations({ id, familyId, branch }: SessionRow): Statement[] {
+  const isOwnerless = `session_id in (select id from sessions where root_id = ?
+    union select value from json_each(?) where value not in (select id from sessions))`;
+  const args = [id, JSON.stringify(branch?.sources.map(({ sessionId }) => sessionId) ?? [])];
+  const inheritedSeq = `select coalesce(max(source.value ->> 'throughSeq'), 0)
+    from sessions heir, json_each(heir.branch, '$.sources') source
+    where heir.family_id = ? and heir.id <> ? and source.value ->> 'sessionId' = messages.session_id`;
+  const answered = `select 1 from messages
+    where messages.session_id = outputs.session_id and parts ->> '$[0].callId' = call_id`;
+  return [
+    {
+      sql: `delete from messages where ${isOwnerless} and seq > (${inheritedSeq})`,
+      args: [...args, familyId ?? id, id],
+    },
+    { sql: `delete from outputs where ${isOwnerless} and not exists (${answered})`, args },
+  ];
 }

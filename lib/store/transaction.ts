@@ -197,7 +197,7 @@ export class Transaction {
       agent: tree.root,
       apply: () => (tree.deleted = true),
       undo: () => (tree.deleted = false),
-      write: (batch) => batch.addStatements(statements.deleteTree(tree.root.id)),
+      write: (batch) => batch.addStatements(statements.deleteTree(tree.root.session)),
     });
   }
 
@@ -256,6 +256,8 @@ function newSession(settings: SessionSettings, now: number): SessionRow {
     ...settings,
     effort: settings.effort ?? null,
     setup: settings.setup ?? null,
+    familyId: settings.familyId ?? null,
+    branch: settings.branch ?? null,
     createdAt: now,
     updatedAt: now,
     phase: "idle",

@@ -4,8 +4,8 @@ import type { Tool } from "@/lib/agent/tool";
 import { OUTPUT_PAGE_CHARS } from "@/lib/domain/limits";
 import { Problem } from "@/lib/domain/problem";
 import type { Database } from "@/lib/store/connection";
+import { agentStretchesOf } from "@/lib/store/lineage";
 import { readOutput } from "@/lib/store/outputs";
-import type { Agent } from "@/lib/store/tree";
 import { defineTool } from "./define";
 
 export function readOutputTool(database: Database): Tool {
@@ -17,16 +17,11 @@ export function readOutputTool(database: Database): Tool {
     async run({ id, offset }, { agent }) {
       // One more than a page, to see whether the page would end in half a character.
       const end = offset + OUTPUT_PAGE_CHARS + 1;
-      const found = await readOutput(database, sourcesOf(agent), id, offset, end);
+      const found = await readOutput(database, agentStretchesOf(agent), id, offset, end);
       if (!found) throw new Problem(404, "id: none of your answers was shortened under this id.");
       if (offset >= found.chars) throw new Problem(400, `offset: must be below ${found.chars}`);
       return pageOf(found.text, id, offset, found.chars);
     },
   });
   return { ...tool, alwaysOffered: true };
-}
-
-/** A fork's conversation holds answers that its parent got. */
-function sourcesOf({ id, session, parent }: Agent): string[] {
-  return parent && session.inheritedSeq > 0 ? [id, ...sourcesOf(parent)] : [id];
 }

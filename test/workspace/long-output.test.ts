@@ -31,7 +31,11 @@ test("a model reads all of a long answer, whatever its tools, in a read-only cha
 test("an answer past the ceiling says so, fits the edge's rows, and goes with its chat", async () => {
   const skein = await flooded("\u0001".repeat(5_000_007));
   const { child, asked, store, database, chat } = skein;
-  const stored = await readOutput(store().database, [child.id], pointerIn(asked).id);
+  const stored = await readOutput(
+    store().database,
+    [{ sessionId: child.id, throughSeq: 9 }],
+    pointerIn(asked).id,
+  );
   expect(stored!.text.slice(4_999_999)).toMatch(/^.\n\[7 more characters were over the limit/);
   expectEdgeLimits(skein);
   await skein.sessions().remove(OPERATOR, chat.id);

@@ -45,6 +45,23 @@ export interface AskRecord extends AskRequest {
   answer?: Answer;
 }
 
+/** One session's own rows, up to a place. */
+export interface Stretch {
+  sessionId: string;
+  throughSeq: number;
+}
+
+/** How a chat was branched from another. */
+export interface Branch {
+  /** The rows that it inherits, oldest first. They outlive the chats that wrote them. */
+  sources: Stretch[];
+  /** The chat that it was made from, and the message there that was edited or regenerated. */
+  chatId: string;
+  seq: number;
+  /** The chat that wrote the rows in whose place this one writes its own. */
+  replaces: string;
+}
+
 export const sessions = sqliteTable(
   "sessions",
   {
@@ -57,7 +74,7 @@ export const sessions = sqliteTable(
     /** Null offers every tool. */
     tools: text("tools", AS_JSON).$type<string[]>(),
     setup: text("setup", AS_JSON).$type<Setup>(),
-    /** A fork's conversation starts with this many of its parent's rows, by reference. */
+    /** This many rows are by reference: a fork's from its parent, a branch's from its sources. */
     inheritedSeq: integer("inherited_seq").notNull(),
     /** Null for a chat. */
     execution: text("execution").$type<Execution>(),
@@ -111,6 +128,11 @@ export const sessions = sqliteTable(
     /** What the tree had spent when a person last renewed its budget. */
     budgetFrom: text("budget_from", AS_JSON).$type<Usage>(),
     budgetPause: text("budget_pause", AS_JSON).$type<Pause>(),
+
+    // Only for a branch.
+    /** The first chat, from which it descends by one branch or several. */
+    familyId: text("family_id"),
+    branch: text("branch", AS_JSON).$type<Branch>(),
   },
   (table) => [
     index("sessions_by_root").on(table.rootId),
@@ -118,6 +140,9 @@ export const sessions = sqliteTable(
     index("sessions_chats")
       .on(table.updatedAt, table.id, table.ownerId, table.visibility, table.memberIds)
       .where(sql`parent_id is null`),
+    index("sessions_by_family")
+      .on(table.familyId)
+      .where(sql`family_id is not null`),
     index("sessions_unfinished")
       .on(table.rootId)
       .where(sql`phase <> 'idle'`),
@@ -306,4 +331,4 @@ export type SessionSettings = Pick<
   | "model"
   | "delegation"
 > &
-  Partial<Pick<SessionRow, "setup" | "effort">>;
+  Partial<Pick<SessionRow, "setup" | "effort" | "familyId" | "branch">>;

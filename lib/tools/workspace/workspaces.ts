@@ -7,6 +7,7 @@ import { workspaces } from "@/lib/store/schema/files";
 import { sessions } from "@/lib/store/schema/trees";
 import type { Store } from "@/lib/store/store";
 import type { Tree } from "@/lib/store/tree";
+import { copyWorkspace, type Wanted } from "./copy";
 import type { FileStore } from "./file-store";
 import { Workspace } from "./workspace";
 
@@ -37,6 +38,27 @@ export class Workspaces {
     const workspace = this.open.get(tree) ?? this.at(tree.root.id);
     this.open.set(tree, workspace);
     return workspace;
+  }
+
+  /**
+   * Gives the chat that `store` is about to make a copy of a tree's files, and removes the copy if
+   * that fails. After a crash in between, the sweep does.
+   */
+  async copy(
+    from: Tree,
+    rootId: string,
+    wanted: Wanted,
+    store: (hasFiles: boolean) => Promise<void>,
+  ): Promise<void> {
+    // What an earlier try left under this id must be gone first.
+    await this.removals;
+    const copy = this.at(rootId);
+    try {
+      await store(await copyWorkspace(this.files, this.of(from), copy, wanted));
+    } catch (error) {
+      await this.remove(rootId, copy).catch(this.report);
+      throw error;
+    }
   }
 
   /** Resolves when the files of every chat deleted so far are gone. */

@@ -1,0 +1,35 @@
+import type { Fork, Versions } from "@/lib/domain/branches";
+import { writerOf } from "@/lib/store/lineage";
+import type { SessionRow } from "@/lib/store/schema/trees";
+import { UNTITLED } from "./projection";
+
+/** `family` holds the relatives that the reader may open, oldest first. No other is named. */
+export function versionsOf(chat: SessionRow, family: SessionRow[]): Versions {
+  const { branch } = chat;
+  const origin = family.find(({ id }) => id === branch?.chatId);
+  // Branches that leave this chat's conversation somewhere, having had all of it until then.
+  const leaving = family.filter(
+    (other) =>
+      other.branch &&
+      (other.inheritedSeq === 0 ||
+        writerOf(other, other.inheritedSeq) === writerOf(chat, other.inheritedSeq)),
+  );
+  const places = [...new Set(leaving.map(({ inheritedSeq }) => inheritedSeq))];
+  const forks = places.map((afterSeq): Fork => {
+    const here = leaving.filter(({ inheritedSeq }) => inheritedSeq === afterSeq);
+    const own = writerOf(chat, afterSeq + 1);
+    const ways = new Set([own, ...here.flatMap((other) => [other.id, other.branch!.replaces])]);
+    const isOwnGone = !family.some(({ id }) => id === own);
+    // Where the chat that wrote this one's way is out of reach, this one stands for it.
+    const shown = isOwnGone ? chat.id : own;
+    const chatIds = family.map(({ id }) => id).filter((id) => ways.has(id) || id === shown);
+    return { afterSeq, chatIds, current: chatIds.indexOf(shown) };
+  });
+  return {
+    isBranch: branch !== null,
+    origin: origin ? { id: origin.id, title: origin.title ?? UNTITLED, seq: branch!.seq } : null,
+    forks: forks
+      .filter(({ chatIds }) => chatIds.length > 1)
+      .toSorted((a, b) => a.afterSeq - b.afterSeq),
+  };
+}

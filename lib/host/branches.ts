@@ -1,0 +1,167 @@
+import { sha256 } from "@noble/hashes/sha2.js";
+import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
+import { authorize, readableBy } from "@/lib/access/policy";
+import { versionsOf } from "@/lib/access/versions";
+import { acceptFromPerson, type Attached } from "@/lib/activations/input";
+import { branchNote, branchPoint } from "@/lib/agent/branch-point";
+import { wake } from "@/lib/agent/turns";
+import { TEXT_SUFFIX } from "@/lib/domain/attachments";
+import { MAX_BRANCH_DEPTH, type Versions } from "@/lib/domain/branches";
+import { MAX_TITLE_CHARS } from "@/lib/domain/limits";
+import { mentionsAgent, mentionsIn } from "@/lib/domain/mentions";
+import { callsOf, type MessageContent } from "@/lib/domain/message";
+import { actorOf, type Principal } from "@/lib/domain/principal";
+import { Problem } from "@/lib/domain/problem";
+import type { NewBranch } from "@/lib/domain/requests";
+import type { Session } from "@/lib/domain/session";
+import { asTitle } from "@/lib/domain/text";
+import { inheritVersions } from "@/lib/recipes/versions";
+import { noSuchSession } from "@/lib/store/forest";
+import { cutAt, readFamily, stretchesOf, writerOf } from "@/lib/store/lineage";
+import { readChatOf } from "@/lib/store/queries";
+import type { MessageRow, SessionSettings } from "@/lib/store/schema/trees";
+import type { Store } from "@/lib/store/store";
+import { isChild, type Agent } from "@/lib/store/tree";
+import type { Workspaces } from "@/lib/tools/workspace/workspaces";
+import type { Engine } from "./engine";
+import { listingOf } from "./attachments/listing";
+
+const ID_CHARS = 20;
+const TITLE_ENDING = " (branch)";
+
+/** Editing a message or regenerating a reply, in a new chat that leaves the original as it is. */
+export class Branches {
+  /** By the branch's id, for a repeat that arrives before the first is stored. */
+  private readonly starting = new Map<string, Promise<void>>();
+
+  constructor(
+    private readonly engine: Pick<Engine, "forest" | "sessions">,
+    private readonly store: Store,
+    private readonly workspaces: Workspaces,
+  ) {}
+
+  /** The branch's id follows from the request's, so a repeat finds what the first one made. */
+  async create(principal: Principal, chatId: string, request: NewBranch): Promise<Session> {
+    const seed = JSON.stringify([chatId, principal.id, request.id]);
+    const id = bytesToHex(sha256(utf8ToBytes(seed))).slice(0, ID_CHARS);
+    const started =
+      this.starting.get(id) ??
+      this.startOnce(principal, chatId, id, request).finally(() => this.starting.delete(id));
+    this.starting.set(id, started);
+    await started;
+    return this.engine.sessions.get(principal, id);
+  }
+
+  versions(principal: Principal, id: string): Promise<Versions> {
+    return this.engine.forest.use(id, async ({ session, tree }) => {
+      authorize(principal, { action: "read", chat: tree.root.session });
+      return versionsOf(
+        session,
+        await readFamily(this.store.database, session, readableBy(principal)),
+      );
+    });
+  }
+
+  private async startOnce(
+    principal: Principal,
+    chatId: string,
+    id: string,
+    request: NewBranch,
+  ): Promise<void> {
+    if (await readChatOf(this.store.database, id)) return;
+    await this.engine.forest.use(chatId, (original) => {
+      authorize(principal, { action: "write", chat: original.tree.root.session });
+      if (isChild(original)) throw new Problem(409, "Only a chat can branch, not a child.");
+      return this.start(principal, original, id, request);
+    });
+  }
+
+  private async start(
+    principal: Principal,
+    original: Agent,
+    id: string,
+    { seq, text }: NewBranch,
+  ): Promise<void> {
+    const history = [...(await this.engine.forest.historyOf(original))];
+    const inheritedSeq = branchPoint(history, seq, text !== undefined);
+    const attached = text === undefined ? undefined : attachedTo(history[seq - 1]!);
+    if (text?.trim() === "" && !attached) throw new Problem(400, "text: must not be empty");
+    const lineage = lineageOf(original, inheritedSeq, seq);
+    const carried = history.slice(0, text === undefined ? inheritedSeq : seq);
+    const later = [...history.slice(carried.length), ...original.inbox.map((one) => one.message)];
+    const wanted = { pictures: carried.flatMap(picturesIn), without: later.flatMap(attachedPaths) };
+
+    await this.workspaces.copy(original.tree, id, wanted, (hasFiles) =>
+      this.store.writer.commit((tx) => {
+        if (original.tree.deleted) throw noSuchSession();
+        // Access may have changed while the files were copied.
+        authorize(principal, { action: "write", chat: original.session });
+        const branch = tx.createChat({ ...settingsOf(original, id, inheritedSeq), ...lineage });
+        const { memberIds, answers, approvals, cwd, setup } = original.session;
+        tx.updateSession(branch, { memberIds, answers, approvals, cwd });
+        if (setup) inheritVersions(tx, branch.tree, original.tree);
+        const note = branchNote(history.slice(0, inheritedSeq), {
+          hasChildren: original.children.some(({ entry }) => entry.afterSeq < inheritedSeq),
+          hasChangedFiles: hasFiles && later.some(({ parts }) => callsOf(parts).length > 0),
+        });
+        if (note) tx.append(branch, note);
+        if (text === undefined) return wake(tx, branch);
+        const isTalk = answers === "mentioned" && !mentionsAgent(mentionsIn(text, []));
+        const edited = { id: tx.newId(), text, attached, isTalk };
+        acceptFromPerson(tx, branch, actorOf(principal), edited, "steer");
+      }),
+    );
+  }
+}
+
+/** It has the original's owner and readers, so that branching gives nobody a right they lacked. */
+function settingsOf({ session }: Agent, id: string, inheritedSeq: number): SessionSettings {
+  const { ownerId, visibility, persona, tools, setup, model, effort, delegation, title } = session;
+  const stem = title?.endsWith(TITLE_ENDING) ? title.slice(0, -TITLE_ENDING.length) : title;
+  const named = stem && asTitle(stem, MAX_TITLE_CHARS - TITLE_ENDING.length - 1) + TITLE_ENDING;
+  return {
+    id,
+    rootId: id,
+    parentId: null,
+    execution: null,
+    inheritedSeq,
+    // With nothing inherited, the old title is about words that the branch never had.
+    title: inheritedSeq > 0 ? named : null,
+    ownerId,
+    visibility,
+    persona,
+    tools,
+    setup,
+    model,
+    effort,
+    delegation,
+  };
+}
+
+function lineageOf(
+  { session }: Agent,
+  inheritedSeq: number,
+  seq: number,
+): Pick<SessionSettings, "familyId" | "branch"> {
+  const sources = cutAt(stretchesOf(session), inheritedSeq);
+  if (sources.length > MAX_BRANCH_DEPTH) {
+    throw new Problem(409, `A chat can be at most ${MAX_BRANCH_DEPTH} branches deep.`);
+  }
+  const from = { chatId: session.id, seq, replaces: writerOf(session, inheritedSeq + 1) };
+  return { familyId: session.familyId ?? session.id, branch: { sources, ...from } };
+}
+
+function attachedTo({ notes: { attachments }, parts }: MessageRow): Attached | undefined {
+  const pictures = parts.filter((part) => part.type === "image");
+  return attachments && { attachments, parts: [listingOf(attachments), ...pictures] };
+}
+
+function picturesIn({ parts }: MessageContent): string[] {
+  return parts.flatMap((part) => (part.type === "image" ? [part.file] : []));
+}
+
+function attachedPaths({ notes: { attachments = [] } }: MessageContent): string[] {
+  return attachments.flatMap(({ path, hasText }) =>
+    hasText ? [path!, path + TEXT_SUFFIX] : path!,
+  );
+}

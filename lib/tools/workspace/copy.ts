@@ -1,0 +1,45 @@
+import type { FileEntry } from "@/lib/domain/files";
+import type { FileStore } from "./file-store";
+import { explain, type Workspace } from "./workspace";
+
+export interface Wanted {
+  /** Of what is kept, only these. */
+  pictures: string[];
+  /** Paths to leave out, with all that is beneath them. */
+  without: string[];
+}
+
+/** Resolves to whether there was any file. What is removed meanwhile, and any link, is left out. */
+export async function copyWorkspace(
+  store: FileStore,
+  from: Workspace,
+  to: Workspace,
+  { pictures, without }: Wanted,
+): Promise<boolean> {
+  for (const id of pictures) await to.keep(await from.readKept(id), id);
+  const isWanted = ({ path, kind }: FileEntry): boolean =>
+    kind !== "other" && !without.includes(path);
+  const top = (await from.list("")).filter(isWanted);
+  if (top.length === 0) return false;
+  await to.open();
+
+  // Straight through the store: what one workspace holds needs no second check against the limits.
+  const copy = async ({ path, kind }: FileEntry): Promise<void> => {
+    const place = `${to.location}/${path}`;
+    if (kind === "file") {
+      const bytes = await from.readOpening(path, from.limits.bytes);
+      return store.write(place, bytes).catch(explain(path));
+    }
+    await store.makeFolder(place).catch(explain(path));
+    await copyAll((await from.list(path)).filter(isWanted));
+  };
+  const copyAll = async (entries: FileEntry[]): Promise<void> => {
+    for (const entry of entries) await copy(entry).catch(unlessGone);
+  };
+  await copyAll(top);
+  return true;
+}
+
+function unlessGone(error: { code?: unknown }): void {
+  if (error.code !== "ENOENT") throw error;
+}

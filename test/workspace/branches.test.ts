@@ -1,0 +1,168 @@
+import * as fs from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { PNG } from "@/e2e/support/files";
+import { OPERATOR, type Principal } from "@/lib/domain/principal";
+import { Branches } from "@/lib/host/branches";
+import { Files } from "@/lib/host/files";
+import { file, startAttachments } from "../attachments/support";
+import { call, delegate, done, expectEdgeLimits, problem } from "../engine/harness";
+import type { TestSession } from "../engine/harness";
+import { addPerson } from "../engine/harness/team";
+
+async function start() {
+  const skein = await startAttachments();
+  const branches = () => new Branches(skein.engine(), skein.store(), skein.workspaces());
+  const seqOf = async (of: TestSession, text: string) =>
+    (await of.messages()).find((message) => message.text === text)!.seq!;
+  async function answer(of: TestSession, reply: string) {
+    const request = await skein.model.answer("chat", reply);
+    await expect.poll(() => of.texts()).toContain(reply);
+    return request;
+  }
+  return {
+    ...skein,
+    branches,
+    answer,
+    async turn(of: TestSession, text: string, reply: string) {
+      await of.send(text);
+      return answer(of, reply);
+    },
+    /** Edits the message that says `at`, or without `text` regenerates it. */
+    async branch(of: TestSession, at: string, text?: string, who: Principal = OPERATOR) {
+      const request = { id: `${at} ${text}`, seq: await seqOf(of, at), text };
+      return skein.session((await branches().create(who, of.id, request)).id);
+    },
+    count: async (table: string) =>
+      (await skein.store().database.all<number[]>(`select count(*) from ${table}`))[0]![0],
+  };
+}
+
+test("branches share their history by reference, and lose none of it as relatives go", async () => {
+  const skein = await start();
+  const { chat } = skein;
+  await skein.turn(chat, "One", "1");
+  await skein.turn(chat, "Two", "2");
+  const edited = await skein.branch(chat, "Two", "Deux");
+  expect((await skein.answer(edited, "II")).userTexts).toEqual(["One", "Deux"]);
+  const again = await skein.branch(edited, "II");
+  expect((await skein.answer(again, "ii")).userTexts).toEqual(["One", "Deux"]);
+  const third = await skein.branch(again, "Deux", "Zwei");
+  await skein.answer(third, "Z");
+  expect(await chat.texts()).toEqual(["One", "1", "Two", "2"]);
+  expect(await skein.count("messages")).toBe(4 + 2 + 1 + 2);
+  expect(await skein.branches().versions(OPERATOR, again.id)).toEqual({
+    isBranch: true,
+    origin: { id: edited.id, title: "One (branch)", seq: 4 },
+    forks: [
+      { afterSeq: 2, chatIds: [chat.id, edited.id, third.id], current: 1 },
+      { afterSeq: 3, chatIds: [edited.id, again.id], current: 1 },
+    ],
+  });
+
+  for (const { id } of [chat, edited]) await skein.sessions().remove(OPERATOR, id);
+  await skein.crash();
+  expect(await skein.count("messages")).toBe(2 + 1 + 1 + 2);
+  expect((await skein.turn(again, "Three", "3")).userTexts).toEqual(["One", "Deux", "Three"]);
+  const page = await skein
+    .sessions()
+    .messages(OPERATOR, again.id, { view: "all", before: 4, limit: 2 });
+  expect([page.messages.map(({ text }) => text), page.next]).toEqual([["1", "Deux"], "2"]);
+  expect(await skein.branches().versions(OPERATOR, again.id)).toMatchObject({
+    origin: null,
+    forks: [{ afterSeq: 2, chatIds: [again.id, third.id], current: 0 }],
+  });
+  for (const { id } of [again, third]) await skein.sessions().remove(OPERATOR, id);
+  await skein.workspaces().settled();
+  expect(await skein.count("messages")).toBe(0);
+  expectEdgeLimits(skein);
+});
+
+test("a repeated request makes one branch, and a bad one says why", async () => {
+  const skein = await start();
+  const { chat } = skein;
+  await skein.turn(chat, "One", "1");
+  const branches = skein.branches();
+  const create = (request: object) =>
+    branches.create(OPERATOR, chat.id, { id: "a", seq: 2, ...request });
+  await expect(create({ seq: 9 })).rejects.toMatchObject(problem(404, /no message/));
+  await expect(create({ seq: 1 })).rejects.toMatchObject(problem(409, /Only a reply/));
+  await expect(create({ text: "x" })).rejects.toMatchObject(problem(409, /person's message/));
+  await expect(create({ seq: 1, text: " " })).rejects.toMatchObject(problem(400, /empty/));
+  const [first, second] = await Promise.all([create({}), create({})]);
+  await skein.answer(skein.session(first.id), "Again");
+  await skein.restart();
+  const third = await skein.branches().create(OPERATOR, chat.id, { id: "a", seq: 2 });
+  expect([second.id, third.id]).toEqual([first.id, first.id]);
+  expect(await skein.count("sessions")).toBe(2);
+});
+
+test("children stay with the original, and the branch's agent is told so", async () => {
+  const skein = await start();
+  const { chat, model } = skein;
+  await chat.send("One");
+  await model.answer("chat", delegate("Survey"));
+  await skein.answer(chat, "Started");
+  await skein.turn(chat, "Two", "2");
+  const branch = await skein.branch(chat, "Two", "Deux");
+  const { userTexts } = await skein.answer(branch, "II");
+  expect(userTexts.join("\n")).toMatch(/stayed with that chat.*no more will arrive.*\s+Deux$/);
+  await model.answer("Survey", done("Found it."));
+  await skein.answer(chat, "Read");
+  expect([await branch.children(), await branch.notices()]).toEqual([[], []]);
+
+  // A reply to a result is made again from that result, with no child run again.
+  const reread = await skein.branch(chat, "Read");
+  expect((await skein.answer(reread, "Reread")).notices.join()).toContain("Found it.");
+});
+
+test("a branch has its own copy of the files, pictures and long answers up to its point", async () => {
+  const skein = await start();
+  const { chat, model } = skein;
+  skein.put({ "notes/long.txt": "long line\n".repeat(20_000) });
+  const before = await skein.invoke("shell", { command: "cat notes/long.txt" });
+  const picture = await skein.upload(file("a.png", PNG));
+  await skein.send([picture], { text: "Look", mode: "steer" });
+  await skein.answer(chat, "Seen");
+  await skein.attach(file("later.txt", "later"));
+  const after = await skein.invoke("shell", { command: "cat notes/long.txt" });
+  const branch = await skein.branch(chat, "Look", "Look again");
+  const asked = await model.answer("chat", call("read_output", { id: before.callId, offset: 10 }));
+  expect(JSON.stringify(asked.body)).toMatch(/read a file again.*Look again.*data:image\/png/);
+  expect((await skein.answer(branch, "Read")).toolAnswers.at(-1)).toContain("long line");
+  const files = new Files(skein.engine(), skein.workspaces(), skein.store().database);
+  await expect(files.output(OPERATOR, branch.id, after.callId)).rejects.toMatchObject({
+    status: 404,
+  });
+
+  await skein.sessions().remove(OPERATOR, chat.id);
+  await skein.workspaces().settled();
+  const copied = fs.readdirSync(join(skein.data, "workspaces", branch.id, "files"), {
+    recursive: true,
+  });
+  expect(copied.map(String).toSorted()).toEqual(["a.png", "notes", "notes/long.txt"]);
+  expect(await files.output(OPERATOR, branch.id, before.callId)).toContain("long line");
+  expect((await skein.attachments().picture(OPERATOR, branch.id, picture)).name).toBe("a.png");
+  await skein.sessions().remove(OPERATOR, branch.id);
+  await skein.workspaces().settled();
+  expect(await skein.count("outputs")).toBe(0);
+});
+
+test("branching gives nobody a right, and names no chat that its reader cannot open", async () => {
+  const skein = await start();
+  const [owner, member] = [await addPerson(skein, "Owner"), await addPerson(skein, "Member")];
+  const chat = await skein.newChat({ memberIds: [member.id], approvals: "read-only" }, owner);
+  await skein.turn(chat, "One", "1");
+  const branch = await skein.branch(chat, "1", undefined, member);
+  await skein.answer(branch, "I");
+  expect(await branch.state()).toMatchObject({
+    ownerId: owner.id,
+    visibility: "private",
+    memberIds: [member.id],
+    approvals: "read-only",
+  });
+  await skein.sessions().update(owner, chat.id, { memberIds: [] });
+  const versions = await skein.branches().versions(member, branch.id);
+  expect(versions).toEqual({ isBranch: true, origin: null, forks: [] });
+  await expect(skein.branch(chat, "One", "Uno", member)).rejects.toMatchObject({ status: 404 });
+});
