@@ -1,10 +1,14 @@
 /** @type {import("next").NextConfig} */
 const config = {
+  // Lists the parts of Next that serving needs, which are all that the package holds of it.
+  output: "standalone",
   poweredByHeader: false,
   agentRules: false,
   // Puts every page's title and preview in its head, for any program that unfurls a link.
   htmlLimitedBots: /.*/,
-  experimental: { agentUpgrade: false },
+  // Neither pages nor images are cached on disk, so Skein's own folder can be read-only.
+  experimental: { agentUpgrade: false, isrFlushToDisk: false },
+  images: { unoptimized: true },
   turbopack: { root: import.meta.dirname },
   // `npm run typecheck` does this, so that a first start need not wait for it.
   typescript: { ignoreBuildErrors: true },

@@ -1,10 +1,27 @@
 #!/usr/bin/env node
 // Runs before anything is installed or compiled, so this folder is plain JavaScript.
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { buildApp, bundleCommand, installDependencies } from "./checkout/steps.js";
-import { ROOT } from "./checkout/tools.js";
 
-await installDependencies();
+const isCheckout = existsSync(join(import.meta.dirname, "checkout"));
+const program = isCheckout ? await checkout() : installedPackage();
 /** @type {typeof import("../lib/host/cli/main")} */
-const { main } = await import(pathToFileURL(await bundleCommand()).href);
-await main(process.argv.slice(2), { root: ROOT, buildApp });
+const { main } = await import(pathToFileURL(join(program.root, "dist", "skein.js")).href);
+await main(process.argv.slice(2), program);
+
+/** @returns {Promise<import("../lib/host/cli/program").Program>} */
+async function checkout() {
+  const { buildApp, bundleCommand, installDependencies } = await import("./checkout/steps.js");
+  await installDependencies();
+  await bundleCommand();
+  return { root: join(import.meta.dirname, ".."), buildApp };
+}
+
+/** @returns {import("../lib/host/cli/program").Program} */
+function installedPackage() {
+  const root = join(import.meta.dirname, "..", "dist", "release");
+  if (existsSync(root)) return { root, buildApp: async () => {} };
+  console.error("skein: This package was never built. Pack or install it without ignore-scripts.");
+  process.exit(1);
+}

@@ -1,7 +1,7 @@
 // What a checkout needs before it can run. Each step does nothing if its work is already done.
 import * as fs from "node:fs";
 import { join } from "node:path";
-import { buildIfStale, chromiumOnPath, onPath, ROOT, run } from "./tools.js";
+import { buildIfStale, chromiumOnPath, onPath, packagesIn, ROOT, run } from "./tools.js";
 
 const SHARED_SOURCES = ["lib", "bin", "package-lock.json", "tsconfig.json"];
 const WORKERS = "lib/host/node/workers";
@@ -17,30 +17,21 @@ export async function installDependencies() {
   );
   if (complete) return;
   console.error("Installing dependencies…");
-  // The build tools are development dependencies, which NODE_ENV=production would leave out.
-  await run("npm", ["ci", "--include=dev", "--no-audit", "--no-fund"]);
-}
-
-/**
- * @param {string} lockFile
- * @returns {Record<string, { version: string, optional?: true, peer?: true }>}
- */
-function packagesIn(lockFile) {
-  const file = join(ROOT, lockFile);
-  return fs.existsSync(file) ? JSON.parse(fs.readFileSync(file, "utf8")).packages : {};
+  // All that is bundled is a development dependency, which NODE_ENV=production would leave out.
+  // No dependency needs its install script, and two optional ones would spend minutes compiling.
+  await run("npm", ["ci", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"]);
 }
 
 /**
  * The command and the engine as one file, which loads far sooner than its many modules would.
  *
- * @returns {Promise<string>} Its path.
+ * @returns {Promise<void>}
  */
 export async function bundleCommand() {
   await bundleWorkers();
   await buildIfStale("dist/fingerprint", SHARED_SOURCES, () =>
     bundle("lib/host/cli/main.ts", "skein.js"),
   );
-  return join(ROOT, "dist", "skein.js");
 }
 
 /**

@@ -91,3 +91,12 @@ export function onPath(program) {
     .map((folder) => join(folder, program))
     .find((file) => fs.existsSync(file));
 }
+
+/**
+ * @param {string} lockFile
+ * @returns {Record<string, { version: string, license?: string, optional?: true, peer?: true }>}
+ */
+export function packagesIn(lockFile) {
+  const file = join(ROOT, lockFile);
+  return fs.existsSync(file) ? JSON.parse(fs.readFileSync(file, "utf8")).packages : {};
+}

@@ -1,4 +1,6 @@
+import { readFileSync } from "node:fs";
 import { createServer, type RequestListener, type ServerResponse } from "node:http";
+import { join } from "node:path";
 import { refusesBrokenPath } from "../node/broken-path";
 import { noteClientAddress } from "../node/client-address";
 import { claimData } from "../node/core";
@@ -40,8 +42,16 @@ export async function serve(settings: Settings, { root, buildApp }: Program): Pr
 }
 
 async function loadApp(root: string, address: URL, proxies: number): Promise<RequestListener> {
+  const built = readFileSync(join(root, ".next", "required-server-files.json"), "utf8");
   // Next and React read these as they load.
-  Object.assign(process.env, { NODE_ENV: "production", NEXT_TELEMETRY_DISABLED: "1" });
+  Object.assign(process.env, {
+    NODE_ENV: "production",
+    NEXT_TELEMETRY_DISABLED: "1",
+    // As Next's own standalone server does. It then loads none of its build tools.
+    __NEXT_PRIVATE_STANDALONE_CONFIG: JSON.stringify(
+      (JSON.parse(built) as { config: object }).config,
+    ),
+  });
   const { default: next } = await import("next");
   const app = next({ dir: root, hostname: address.hostname, port: Number(address.port) });
   await app.prepare();

@@ -1,0 +1,147 @@
+// Lays out what the package runs from: a checkout's build, without its sources and tools.
+import * as fs from "node:fs";
+import { dirname, join } from "node:path";
+import { LICENCE_FILE, thirdPartyNotices } from "./notices.js";
+import { ROOT } from "./tools.js";
+
+const RELEASE = join(ROOT, "dist", "release");
+const STANDALONE = ".next/standalone";
+
+/** Loaded in ways that tracing cannot follow. */
+const UNTRACEABLE = [
+  "node_modules/@pydantic/genai-prices",
+  "node_modules/pdfjs-dist/cmaps",
+  "node_modules/pdfjs-dist/legacy/build/pdf.worker.mjs",
+];
+
+/** Only commands that Skein's shell does not offer use these: Python, JavaScript, SQLite, xz and zstd. */
+const UNUSED =
+  /node_modules\/(just-bash\/vendor|(typescript|run|sql\.js|node-liblzma|@mongodb-js)\/)/;
+
+/** @returns {Promise<void>} */
+export async function assembleRelease() {
+  fs.rmSync(RELEASE, { recursive: true, force: true });
+  for (const path of ["drizzle", "public", ".next/static", ...UNTRACEABLE]) copy(path);
+  copy(`${STANDALONE}/.next`, ".next");
+  const files = [...partsOfNext(), ...(await partsOfCommand())];
+  for (const file of new Set([...files, ...licencesOf(files)])) copy(file);
+  addPdfGeometry();
+  forgetThisBuild();
+  write("package.json", JSON.stringify({ type: "module" }));
+  write("THIRD-PARTY-NOTICES.txt", thirdPartyNotices());
+}
+
+/** @returns {string[]} */
+function partsOfNext() {
+  const standalone = join(ROOT, STANDALONE);
+  return fs
+    .readdirSync(join(standalone, "node_modules"), { recursive: true, encoding: "utf8" })
+    .map((path) => join("node_modules", path))
+    .filter((path) => fs.statSync(join(standalone, path)).isFile() && !isNative(path));
+}
+
+/** @returns {Promise<string[]>} The bundles, and the files of the packages that they load. */
+async function partsOfCommand() {
+  const { nodeFileTrace } = await import("@vercel/nft");
+  const bundles = fs.readdirSync(join(ROOT, "dist")).filter((name) => name.endsWith(".js"));
+  const { fileList } = await nodeFileTrace(
+    bundles.map((name) => join(ROOT, "dist", name)),
+    {
+      base: ROOT,
+      analysis: { emitGlobs: false },
+      // The tracer takes anything that looks like a path for a file to ship, `.env` included.
+      ignore: (path) =>
+        !/^(node_modules\/|dist\/[^/]+\.js$)/.test(path) ||
+        path.startsWith("node_modules/next/") ||
+        isNative(path) ||
+        UNUSED.test(path),
+    },
+  );
+  return [...fileList];
+}
+
+/**
+ * npm installs these for the machine at hand, as `dependencies`. The canvas is left out.
+ *
+ * @param {string} path
+ * @returns {boolean}
+ */
+function isNative(path) {
+  return /node_modules\/(@libsql|libsql|@img|sharp|@napi-rs)\//.test(path);
+}
+
+/**
+ * @param {string[]} files
+ * @returns {string[]} The licences in every folder above them.
+ */
+function licencesOf(files) {
+  /** @type {Set<string>} */
+  const folders = new Set();
+  for (const file of files) {
+    for (let folder = dirname(file); folder !== "."; folder = dirname(folder)) folders.add(folder);
+  }
+  return [...folders].flatMap((folder) =>
+    fs
+      .readdirSync(join(ROOT, folder))
+      .filter((name) => LICENCE_FILE.test(name))
+      .map((name) => join(folder, name)),
+  );
+}
+
+/**
+ * PDF.js loads a native canvas of 30 MB. To read text, it needs only that package's matrices.
+ *
+ * @returns {void}
+ */
+function addPdfGeometry() {
+  const canvas = "node_modules/@napi-rs/canvas";
+  for (const name of ["geometry.js", "LICENSE"]) copy(`${canvas}/${name}`);
+  write(
+    `${canvas}/index.js`,
+    'module.exports = { ...require("./geometry.js"), ImageData: class {}, Path2D: class {} };\n',
+  );
+}
+
+/**
+ * Next notes where it built, and makes keys for draft mode and server actions. Skein uses neither,
+ * and a key that is handed out with the package is no key, so they get a value that no header holds.
+ *
+ * @returns {void}
+ */
+function forgetThisBuild() {
+  const keys = /^(previewMode\w+|encryptionKey)$/;
+  for (const name of [
+    "required-server-files",
+    "prerender-manifest",
+    "server/preview-props",
+    "server/server-reference-manifest",
+  ]) {
+    const file = `.next/${name}.json`;
+    const manifest = JSON.parse(fs.readFileSync(join(ROOT, file), "utf8"), (key, value) => {
+      if (keys.test(key)) return "\n";
+      return value === ROOT ? "." : value;
+    });
+    write(file, JSON.stringify(manifest));
+  }
+  // The same again, for Next's edge runtime.
+  fs.rmSync(join(RELEASE, ".next/server/server-reference-manifest.js"), { force: true });
+}
+
+/**
+ * @param {string} from In the checkout.
+ * @param {string} [to] In the release.
+ * @returns {void}
+ */
+function copy(from, to = from) {
+  // npm leaves links out of a package.
+  fs.cpSync(join(ROOT, from), join(RELEASE, to), { recursive: true, dereference: true });
+}
+
+/**
+ * @param {string} path In the release.
+ * @param {string} text
+ * @returns {void}
+ */
+function write(path, text) {
+  fs.writeFileSync(join(RELEASE, path), text);
+}
