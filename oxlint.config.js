@@ -25,8 +25,13 @@ const noFramework = {
   message: "The engine imports nothing from Next or React.",
 };
 const noNode = {
-  regex: "^(node:|undici$|@libsql/)|(^|/)(host/|\\./)(node|cli)/",
-  message: "Only lib/host/node and lib/host/cli may need Node: the rest must run at the edge too.",
+  regex: "^(node:|undici$|@libsql/)|(^|/)(host/|\\./)(node|cli|common|edge)/",
+  message: "Only the runtimes' own folders in lib/host may know which runtime this is.",
+};
+const onlyWorkerdModules = {
+  regex:
+    "^(node:(child_process|worker_threads|net|dns|http)|undici$|sharp$|@libsql/)|\\./(node|cli)/",
+  message: "This folder runs at the edge, which has no processes, threads or sockets.",
 };
 const noLaterLayer = (layer) =>
   from(
@@ -92,6 +97,13 @@ export default defineConfig({
     {
       files: ["lib/host/node/**", "lib/host/cli/**"],
       rules: { ...refuse(noLaterLayer("host")), "no-restricted-globals": "off" },
+    },
+    {
+      files: ["lib/host/common/**", "lib/host/edge/**"],
+      rules: {
+        ...refuse(noLaterLayer("host"), noFramework, onlyWorkerdModules),
+        "no-restricted-globals": ["error", "process", "require"],
+      },
     },
     {
       files: ["lib/client/**"],

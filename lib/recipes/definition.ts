@@ -53,6 +53,8 @@ export interface Version {
   definition: Definition;
 }
 
+export const TOO_HUNGRY = "The recipe or one of its templates needs more memory than it may have.";
+
 /** Reads and renders within limits of time and memory. The host supplies it. */
 export interface RecipeReader {
   read(source: string): Promise<Definition>;

@@ -165,9 +165,13 @@ function dependsOnValues(error: unknown, keys: string[]): boolean {
   return keys.some((key) => tags.includes(`${key}.`) || tags.includes(`${key}[`));
 }
 
+/** MiniJinja has run out of memory or stack, and cannot be used again. Its host must hear of it. */
+export function isTrap(error: unknown): boolean {
+  return error instanceof WebAssembly.RuntimeError || error instanceof RangeError;
+}
+
 function faultFrom(error: unknown, field: string): unknown {
-  // A trap leaves MiniJinja unusable, which its host must hear of.
-  if (error instanceof WebAssembly.RuntimeError || error instanceof RangeError) return error;
+  if (isTrap(error)) return error;
   const report = messageOf(error);
   const { line, words } = markedIn(report);
   const where = line && `, in ${JSON.stringify(asTitle(line, MAX_QUOTED_CHARS))}`;

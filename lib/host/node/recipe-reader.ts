@@ -1,6 +1,6 @@
 import { messageOf, Problem } from "@/lib/domain/problem";
 import type { Values } from "@/lib/domain/recipes";
-import type { Definition, RecipeReader } from "@/lib/recipes/definition";
+import { TOO_HUNGRY, type Definition, type RecipeReader } from "@/lib/recipes/definition";
 import { Gate } from "@/lib/domain/gate";
 import { WorkerPool } from "./workers/pool";
 
@@ -24,7 +24,7 @@ export function threadedReader(root: string): RecipeReader {
       if (deadline.aborted)
         return { refusal: `The recipe takes more than ${MAX_SECONDS} s to read or render.` };
       if (!/memory|ended before/.test(messageOf(error))) throw error;
-      return { refusal: "The recipe or one of its templates needs more memory than it may have." };
+      return { refusal: TOO_HUNGRY };
     }
   }
 

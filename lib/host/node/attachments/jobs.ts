@@ -1,18 +1,13 @@
-import type { DocumentType } from "@/lib/domain/attachments";
 import { Problem } from "@/lib/domain/problem";
 import { countOf } from "@/lib/domain/text";
 import { Gate } from "@/lib/domain/gate";
+import type { Job } from "../../common/attachments/job";
 import type { Calls } from "../workers/messages";
 import { WorkerPool } from "../workers/pool";
 
 const HEAP_MEGABYTES = 512;
 const WATCH_MS = 50;
 const AT_ONCE = 2;
-
-export type Job =
-  | { type: DocumentType | "text" | "zip"; bytes: Uint8Array }
-  | { type: "form"; bytes: Uint8Array<ArrayBuffer>; contentType: string }
-  | { type: "git"; gitdir: string; ref: string };
 
 /** A refusal crosses from the worker as a value, since an error would lose its status. */
 export type JobOutcome = { result: unknown } | { status: number; detail: string };

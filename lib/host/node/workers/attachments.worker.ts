@@ -1,29 +1,20 @@
+import { fileURLToPath } from "node:url";
 import { isProblem } from "@/lib/domain/problem";
-import { readForm } from "../attachments/bundle";
-import { renderDocument } from "../attachments/documents";
-import type { GitExchange } from "../attachments/git-remote";
-import type { Job, JobOutcome } from "../attachments/jobs";
-import { renderText } from "../attachments/text";
+import type { OpenPdf } from "../../common/attachments/documents";
+import type { GitExchange } from "../../common/attachments/git-remote";
+import { doJob, type Job } from "../../common/attachments/job";
+import type { JobOutcome } from "../attachments/jobs";
 import { serveJobs } from "./serve-jobs";
 
-async function run(job: Job, exchange: GitExchange): Promise<unknown> {
-  switch (job.type) {
-    case "form":
-      return readForm(job.bytes, job.contentType);
-    case "zip":
-      return (await import("../attachments/zip")).unzip(job.bytes);
-    case "git":
-      return (await import("../attachments/git")).clone(job.gitdir, job.ref, exchange);
-    case "text":
-      return renderText(job.bytes);
-    default:
-      return renderDocument(job.type, job.bytes);
-  }
-}
+const openPdf: OpenPdf = async (options) => {
+  const { getDocument } = await import("pdfjs-dist/legacy/build/pdf.mjs");
+  const cMapUrl = fileURLToPath(new URL("cmaps/", import.meta.resolve("pdfjs-dist/package.json")));
+  return getDocument({ ...options, cMapUrl });
+};
 
 serveJobs(async (job: Job, { exchange }: { exchange: GitExchange }): Promise<JobOutcome> => {
   try {
-    return { result: await run(job, exchange) };
+    return { result: await doJob(job, openPdf, exchange) };
   } catch (error) {
     if (isProblem(error)) return { status: error.status, detail: error.message };
     throw error;

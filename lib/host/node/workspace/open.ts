@@ -5,7 +5,7 @@ import type { WorkspaceAccess } from "../../runtime";
 import type { Settings } from "../settings";
 import { realShell } from "../shell/real";
 import { Sandbox } from "../shell/sandbox";
-import { simulatedShell } from "../shell/simulated";
+import { threadedShell } from "../shell/threaded";
 import { DiskFiles } from "./disk-files";
 
 /** The workspaces in the data folder, and the shell over them. `root` is Skein's own folder. */
@@ -30,7 +30,7 @@ export function sandboxFor({ dataFolder, databaseFile }: Settings, root: string)
 
 function shellFor(settings: Settings, root: string, disk: DiskFiles): Shell {
   const { shell } = settings;
-  if (!shell.isReal) return simulatedShell(root);
+  if (!shell.isReal) return threadedShell(root);
   try {
     return realShell(sandboxFor(settings, root), disk.root, shell.network);
   } catch (error) {

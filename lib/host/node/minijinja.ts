@@ -1,12 +1,21 @@
+import { readFileSync } from "node:fs";
+
+const TEMPLATE_MEGABYTES = 32;
 const HEADER_BYTES = 8;
 const MEMORY_SECTION = 5;
 const PAGES_PER_MEGABYTE = 16;
+
+/** MiniJinja's WebAssembly, with the memory that a template may have. */
+export function minijinjaModule(): Uint8Array<ArrayBuffer> {
+  const file = new URL(import.meta.resolve("minijinja-js/dist/web/minijinja_js_bg.wasm"));
+  return withMemoryCeiling(readFileSync(file), TEMPLATE_MEGABYTES);
+}
 
 /**
  * A thread's heap limit does not count WebAssembly's memory, and a module that declares no maximum
  * can grow to 4 GB. This writes one into the module's memory section.
  */
-export function withMemoryCeiling(module: Uint8Array, megabytes: number): Uint8Array<ArrayBuffer> {
+function withMemoryCeiling(module: Uint8Array, megabytes: number): Uint8Array<ArrayBuffer> {
   for (let start = HEADER_BYTES; start < module.length;) {
     const [size, body] = readNumber(module, start + 1);
     if (module[start] === MEMORY_SECTION) {

@@ -1,4 +1,4 @@
-import { fileURLToPath } from "node:url";
+import type { PDFDocumentLoadingTask } from "pdfjs-dist";
 import { someOf, type DocumentType } from "@/lib/domain/attachments";
 import { isProblem, Problem } from "@/lib/domain/problem";
 import { countOf } from "@/lib/domain/text";
@@ -9,20 +9,33 @@ export interface Rendering {
   warning?: string;
 }
 
+/**
+ * PDF.js's `getDocument`. The host tells it where its character maps are, without which much
+ * Chinese, Japanese and Korean text comes out empty.
+ */
+export type OpenPdf = (options: {
+  data: Uint8Array;
+  verbosity: number;
+}) => Promise<PDFDocumentLoadingTask>;
+
 const LOCKED = "It needs a password. Attach a copy without one.";
 /** How Office's older container begins, which it also wraps a file with a password in. */
 const COMPOUND_FILE = "d0cf11e0";
 
 const RENDERERS = { pdf: renderPdf, docx: renderDocx, xlsx: renderXlsx };
 
-export async function renderDocument(type: DocumentType, bytes: Uint8Array): Promise<Rendering> {
+export async function renderDocument(
+  type: DocumentType,
+  bytes: Uint8Array,
+  openPdf: OpenPdf,
+): Promise<Rendering> {
   const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
   if (buffer.toString("hex", 0, 4) === COMPOUND_FILE) {
     const way = `Save it as ${type.toUpperCase()} without a password.`;
     return { warning: `It needs a password, or has an old Office format. ${way}` };
   }
   try {
-    return await RENDERERS[type](buffer);
+    return await RENDERERS[type](buffer, openPdf);
   } catch (error) {
     if (isProblem(error)) return { warning: error.message };
     if ((error as Error).name === "PasswordException") return { warning: LOCKED };
@@ -30,14 +43,8 @@ export async function renderDocument(type: DocumentType, bytes: Uint8Array): Pro
   }
 }
 
-async function pagesOf(buffer: Buffer): Promise<string[]> {
-  const { getDocument } = await import("pdfjs-dist/legacy/build/pdf.mjs");
-  const loading = getDocument({
-    data: new Uint8Array(buffer),
-    // Without these, much Chinese, Japanese and Korean text comes out empty.
-    cMapUrl: fileURLToPath(new URL("cmaps/", import.meta.resolve("pdfjs-dist/package.json"))),
-    verbosity: 0,
-  });
+async function pagesOf(buffer: Buffer, openPdf: OpenPdf): Promise<string[]> {
+  const loading = await openPdf({ data: new Uint8Array(buffer), verbosity: 0 });
   try {
     const pdf = await loading.promise;
     const pages: string[] = [];
@@ -52,8 +59,8 @@ async function pagesOf(buffer: Buffer): Promise<string[]> {
   }
 }
 
-async function renderPdf(buffer: Buffer): Promise<Rendering> {
-  const pages = await pagesOf(buffer);
+async function renderPdf(buffer: Buffer, openPdf: OpenPdf): Promise<Rendering> {
+  const pages = await pagesOf(buffer, openPdf);
   const blank = pages.flatMap((page, at) => (page.trim() ? [] : [String(at + 1)]));
   if (blank.length === pages.length) {
     throw new Problem(422, "It has no text, and may be a scan. Attach its pages as images.");

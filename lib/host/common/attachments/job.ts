@@ -1,0 +1,27 @@
+import type { DocumentType } from "@/lib/domain/attachments";
+import { readForm } from "./bundle";
+import { renderDocument, type OpenPdf } from "./documents";
+import type { GitExchange } from "./git-remote";
+import { renderText } from "./text";
+
+/** Reading that a person's file can make take any time and memory. */
+export type Job =
+  | { type: DocumentType | "text" | "zip"; bytes: Uint8Array }
+  | { type: "form"; bytes: Uint8Array<ArrayBuffer>; contentType: string }
+  | { type: "git"; gitdir: string; ref: string };
+
+/** Only a clone has an `exchange`. */
+export async function doJob(job: Job, openPdf: OpenPdf, exchange?: GitExchange): Promise<unknown> {
+  switch (job.type) {
+    case "form":
+      return readForm(job.bytes, job.contentType);
+    case "zip":
+      return (await import("./zip")).unzip(job.bytes);
+    case "git":
+      return (await import("./git")).clone(job.gitdir, job.ref, exchange!);
+    case "text":
+      return renderText(job.bytes);
+    default:
+      return renderDocument(job.type, job.bytes, openPdf);
+  }
+}

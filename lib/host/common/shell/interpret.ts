@@ -1,0 +1,63 @@
+import { Bash, getCommandNames, InMemoryFs, MountableFs, type CommandName } from "just-bash";
+import { absolutePath, WORKSPACE_MOUNT } from "@/lib/domain/files";
+import type { FileCalls } from "@/lib/tools/shell/file-calls";
+import {
+  MAX_COMMAND_OUTPUT_BYTES,
+  TOO_MUCH_OUTPUT,
+  type Command,
+  type CommandResult,
+} from "@/lib/tools/shell/shell";
+import { WorkspaceFs } from "./workspace-fs";
+
+export type ShellJob = Pick<Command, "script" | "cwd">;
+
+/** What one command may hold in its pipes and variables, and in /tmp. */
+interface Room {
+  bufferBytes: number;
+  tmpBytes: number;
+}
+
+// SQLite would run in a thread of its own, whose memory nothing caps.
+const commands = getCommandNames().filter((name) => name !== "sqlite3") as CommandName[];
+
+/** All outside the workspace. just-bash would keep what is written to /dev/null. */
+class ScratchFs extends InMemoryFs {
+  override async writeFile(...args: Parameters<InMemoryFs["writeFile"]>): Promise<void> {
+    if (args[0] !== "/dev/null") await super.writeFile(...args);
+  }
+
+  override async appendFile(...args: Parameters<InMemoryFs["appendFile"]>): Promise<void> {
+    if (args[0] !== "/dev/null") await super.appendFile(...args);
+  }
+}
+
+/** The signal is heard only between statements. */
+export async function interpret(
+  { script, cwd }: ShellJob,
+  files: FileCalls,
+  room: Room,
+  signal?: AbortSignal,
+): Promise<CommandResult> {
+  const base = new ScratchFs({}, { maxTotalBytes: room.tmpBytes });
+  await base.mkdir("/tmp");
+  const mounts = [{ mountPoint: WORKSPACE_MOUNT, filesystem: new WorkspaceFs(files) }];
+  const bash = new Bash({
+    fs: new MountableFs({ base, mounts }),
+    cwd: absolutePath(cwd),
+    env: { HOME: WORKSPACE_MOUNT },
+    commands,
+    executionLimits: {
+      maxLiveBytes: room.bufferBytes,
+      maxOutputSize: room.bufferBytes,
+      maxArchiveBytes: room.bufferBytes,
+    },
+  });
+  const result = await bash.exec(script, { rawScript: true, signal });
+  const output = Buffer.from(result.stdout + result.stderr);
+  const isOver = output.length > MAX_COMMAND_OUTPUT_BYTES;
+  return {
+    output: output.toString("utf8", 0, MAX_COMMAND_OUTPUT_BYTES),
+    ending: isOver ? TOO_MUCH_OUTPUT : result.exitCode,
+    directory: result.env.PWD,
+  };
+}
