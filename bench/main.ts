@@ -5,12 +5,20 @@ import { endProcesses } from "@/e2e/support/process";
 import { messageOf } from "@/lib/domain/problem";
 import { parseInput } from "@/lib/domain/requests";
 import { archive } from "./scenarios/archive/scenario";
+import { browserMemory } from "./scenarios/browser/memory";
+import { browser } from "./scenarios/browser/scenario";
 import { soak } from "./scenarios/soak/scenario";
 import { storage } from "./scenarios/storage/scenario";
 import { printResults } from "./support/results";
 import type { Options, Scenario } from "./support/scenario";
 
-const SCENARIOS: Record<string, Scenario> = { archive, soak, storage };
+const SCENARIOS: Record<string, Scenario> = {
+  archive,
+  browser,
+  "browser-memory": browserMemory,
+  soak,
+  storage,
+};
 const BY_DEFAULT = Object.keys(SCENARIOS).filter((name) => !SCENARIOS[name]!.isOptional);
 
 const USAGE = `Usage: npm run bench -- [scenario…] [--scale 1] [--repeat 20] [--minutes 20]

@@ -3,7 +3,6 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
-import { gzipSync } from "node:zlib";
 import type { Browser, BrowserContext, Page } from "@playwright/test";
 import {
   bubbles,
@@ -26,8 +25,6 @@ import { gate } from "./support/model";
 import { addPerson } from "./support/people";
 import { policyViolationsIn } from "./support/policy";
 import type { TestServer } from "./support/server";
-
-const MAX_SCRIPT_BYTES = 200_000;
 
 const others: { context: BrowserContext; faults: () => unknown[] }[] = [];
 
@@ -152,7 +149,7 @@ test("the preview and the link both follow the choice of children and files", as
   }
 });
 
-test("a shared page is drawn on the server, private in its headers, light, and links to one message", async ({
+test("a shared page is drawn on the server, private in its headers, and links to one message", async ({
   page,
   browser,
   skein,
@@ -185,18 +182,10 @@ test("a shared page is drawn on the server, private in its headers, light, and l
     browser,
     await browser.newContext({ permissions: ["clipboard-read", "clipboard-write"] }),
   );
-  const scripts: Promise<Buffer>[] = [];
-  visitor.on(
-    "response",
-    (answer) => answer.request().resourceType() === "script" && scripts.push(answer.body()),
-  );
   await Promise.all([visitor.waitForResponse(/\/events$/), visitor.goto(url)]);
   await visitor.getByRole("link", { name: "Copy a link to this message" }).last().click();
   await expect(visitor.getByText("Copied")).toBeAttached();
   await expect(card(visitor, "Survey").locator("strong")).toHaveText("it");
-  const weight = (await Promise.all(scripts)).reduce((sum, one) => sum + gzipSync(one).length, 0);
-  expect(weight).toBeGreaterThan(MAX_SCRIPT_BYTES / 2);
-  expect(weight).toBeLessThan(MAX_SCRIPT_BYTES);
 
   await visitor.goto(await visitor.evaluate(() => navigator.clipboard.readText()));
   await expect(visitor.locator('[aria-current="location"]')).toHaveText("Reports read: 1.");

@@ -5,7 +5,7 @@ export interface Options {
   scale: number;
   /** How often each thing is measured. */
   repeat: number;
-  /** How long the soak lasts. */
+  /** How long the soak and the test of a tab's memory last. */
   minutes: number;
 }
 

@@ -1,0 +1,137 @@
+import type { Page } from "@playwright/test";
+import { gate } from "@/e2e/support/model";
+import { MAX_SCRIPT_KB, weighedChat, weighPages } from "@/e2e/support/script-weight";
+import type { Session } from "@/lib/domain/session";
+import { countOf } from "@/lib/domain/text";
+import type { Result } from "../../support/results";
+import type { Options, Scenario } from "../../support/scenario";
+import { printFigures } from "./figures";
+import * as probes from "./probes";
+import { onStage, type Stage, until, untilRunning } from "./stage";
+import { GROUP, MESSAGE, VIEWS } from "./views";
+import { endlessWork, fanOut, LAST_WORDS, STREAMING_CHILDREN, writeLongChat } from "./workloads";
+
+const MESSAGES = 10_000;
+const CHILDREN = 1_000;
+const OPEN_MS = 1_000;
+const KEY_MS = 50;
+const TASK_MS = 100;
+/** One dropped frame at 60 a second. */
+const FRAME_MS = 34;
+
+export const browser: Scenario = {
+  about: "script weight, opening large chats, scrolling, and typing beside 200 streaming children",
+
+  run: (options) =>
+    onStage(async (stage) => {
+      await weigh(stage);
+      return [
+        ...(await longChat(stage, options)),
+        ...(await wideTree(stage, options)),
+        ...(await typing(stage, options)),
+      ];
+    }),
+};
+
+async function weigh(stage: Stage): Promise<void> {
+  const id = await stage.startChat(weighedChat);
+  const pages: [Page, Page] = [await stage.newPage(), await stage.newPage()];
+  const weights = await weighPages(stage.member, id, pages);
+  for (const page of pages) await page.context().close();
+  printFigures(
+    (Object.keys(weights) as (keyof typeof weights)[]).map((name) => ({
+      name: `Gzipped script on a ${name}, kB`,
+      measured: weights[name],
+      atMost: MAX_SCRIPT_KB[name],
+    })),
+  );
+}
+
+/** The first round loads the route's code on the server, and is not counted. */
+async function opening(
+  stage: Stage,
+  { repeat }: Options,
+  name: string,
+  path: string,
+  sights: probes.Sight[],
+): Promise<Result> {
+  const samples: number[] = [];
+  while (samples.length <= repeat / 5 || samples.length < 2) {
+    const page = await stage.newPage();
+    samples.push(await probes.timeToOpen(page, path, sights));
+    await page.context().close();
+  }
+  return { name: `Open ${name}`, samples: samples.slice(1), targetMs: OPEN_MS };
+}
+
+function longestTask(name: string, ms: number): Result {
+  return { name: `${name}: longest task`, samples: [ms], targetMs: TASK_MS };
+}
+
+async function longChat(stage: Stage, options: Options): Promise<Result[]> {
+  const { server, member } = stage;
+  const length = Math.round(MESSAGES * options.scale);
+  await server.kill();
+  const owner = { kind: "person", id: member.id, name: member.name } as const;
+  const path = `/s/${await writeLongChat(server.dataDir, owner, length)}`;
+  await server.restart();
+  const sights: probes.Sight[] = [[MESSAGE, LAST_WORDS]];
+  const opened = await opening(stage, options, countOf(length, "message"), path, sights);
+
+  const page = await stage.newPage();
+  await probes.timeToOpen(page, path, sights);
+  let frames: number[] = [];
+  const taskMs = await probes.longestTaskDuring(page, async () => {
+    await probes.pageBackToStart(page);
+    frames = await probes.scrollingFrames(page, options.repeat * 15);
+  });
+  await page.context().close();
+  return [
+    opened,
+    { name: "Scroll far back: a frame", samples: frames, targetMs: FRAME_MS },
+    longestTask("Scroll far back", taskMs),
+  ];
+}
+
+async function wideTree(stage: Stage, options: Options): Promise<Result[]> {
+  const children = Math.round(CHILDREN * options.scale);
+  const held = gate();
+  const id = await stage.startChat(fanOut(children, held));
+  const results: Result[] = [];
+  async function openEach(state: string, sight: probes.Sight): Promise<void> {
+    for (const view of VIEWS) {
+      const name = `${countOf(children, "child", "children")} ${state}, ${view.name}`;
+      const sights = [sight, ...view.sights];
+      results.push(await opening(stage, options, name, `/s/${id}${view.query}`, sights));
+    }
+  }
+  await untilRunning(stage, id, Math.min(children, STREAMING_CHILDREN));
+  await openEach("at work", [GROUP]);
+  held.open();
+  const isAtRest = async (): Promise<boolean> =>
+    !(await stage.member.json<Session>(`/api/sessions/${id}`)).busy;
+  await until("the tree is at rest", isAtRest);
+  await openEach("finished", [MESSAGE]);
+  return results;
+}
+
+async function typing(stage: Stage, { scale, repeat }: Options): Promise<Result[]> {
+  const children = Math.min(Math.round(STREAMING_CHILDREN * scale), STREAMING_CHILDREN);
+  const id = await stage.startChat(endlessWork(children));
+  await untilRunning(stage, id, children);
+  const results: Result[] = [];
+  for (const view of VIEWS) {
+    const page = await stage.newPage();
+    await probes.timeToOpen(page, `/s/${id}${view.query}`, [[MESSAGE], ...view.sights]);
+    const name = `Type beside ${children} children, ${view.name}`;
+    let samples: number[] = [];
+    const taskMs = await probes.longestTaskDuring(page, async () => {
+      samples = await probes.typingDelays(page, repeat * 8);
+    });
+    results.push({ name: `${name}: a key`, samples, targetMs: KEY_MS }, longestTask(name, taskMs));
+    await page.context().close();
+  }
+  // They must have streamed throughout.
+  await untilRunning(stage, id, children);
+  return results;
+}

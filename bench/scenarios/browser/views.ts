@@ -1,0 +1,19 @@
+import type { Sight } from "./probes";
+
+/** One way to look at a chat. */
+export interface View {
+  name: string;
+  query: string;
+  /** What shows that its part beside the chat has been drawn. */
+  sights: Sight[];
+}
+
+export const MESSAGE = '[data-testid="message"]';
+export const GROUP = '[data-testid="child-group"]';
+const INSPECTOR = '[aria-label="Inspector"]';
+
+export const VIEWS: View[] = [
+  { name: "chat alone", query: "", sights: [] },
+  { name: "with the tree", query: "?inspect=tree", sights: [[INSPECTOR, "Part "]] },
+  { name: "with the timeline", query: "?inspect=timeline", sights: [[INSPECTOR, "Part "]] },
+];

@@ -1,0 +1,92 @@
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { byAgent, delegate, finish, heldAt, opensWith } from "@/e2e/support/browser";
+import type { ReplyPart, Script } from "@/e2e/support/model";
+import { ROOT } from "@/e2e/support/process";
+import type { Actor } from "@/lib/domain/message";
+import { newId } from "@/lib/host/ids";
+import { nodeClock } from "@/lib/host/node/clock";
+import { openDatabase } from "@/lib/host/node/database";
+import { nextBatch } from "@/lib/store/search/indexer";
+import { openStore } from "@/lib/store/store";
+import { History } from "../archive/history";
+import { below, LANGUAGES, passage, phrase } from "../archive/prose";
+
+export const STREAMING_CHILDREN = 200;
+export const LAST_WORDS = "That is all for today.";
+
+const CHILD_CHUNK_MS = 50;
+const CHAT_CHUNK_MS = 10;
+const ENGLISH = LANGUAGES[0]!;
+
+/** A reply as models write them: paragraphs and a list, and now and then code or a table. */
+function markdownReply(): string {
+  const words = (count: number): string => phrase(ENGLISH, count);
+  const extras = [
+    `\`\`\`js\nconst total = sum(${below(100)});\nconsole.log(total);\n\`\`\``,
+    `| Step | Owner |\n| - | - |\n| ${words(2)} | ${words(1)} |\n| ${words(3)} | ${words(1)} |`,
+  ];
+  return [
+    `**${words(3)}** ${passage(ENGLISH, 4)}`,
+    `- ${words(8)}\n- \`${words(1)}\` ${words(6)}`,
+    extras[below(6)] ?? passage(ENGLISH, 3),
+  ].join("\n\n");
+}
+
+/** Writes a chat into a stopped server's database, and answers with its id. */
+export async function writeLongChat(
+  dataDir: string,
+  owner: Actor,
+  length: number,
+): Promise<string> {
+  const url = `file:${join(dataDir, "skein.db")}`;
+  const connection = await openDatabase({ url }, join(ROOT, "drizzle"));
+  const { writer, database } = await openStore(connection, nodeClock, newId, () => {});
+  const id = await writer.commit((tx) => {
+    const { chat } = new History(tx, owner, "private");
+    for (let left = Math.ceil(length / 2); left > 0; left--) {
+      const [question, reply] = [passage(ENGLISH, 3), left > 1 ? markdownReply() : LAST_WORDS];
+      tx.append(chat, { role: "user", author: owner, parts: [{ type: "text", text: question }] });
+      tx.append(chat, {
+        role: "assistant",
+        author: chat.actor,
+        parts: [{ type: "text", text: reply }],
+      });
+    }
+    return chat.id;
+  });
+  // Otherwise the server would be indexing it while pages are timed.
+  await writer.derive(() => nextBatch(database, { entries: 2 * length, bytes: Infinity }));
+  connection.close();
+  return id;
+}
+
+function parts(count: number): string[] {
+  return Array.from({ length: count }, (_, at) => `Part ${at + 1}`);
+}
+
+/** A chat that delegates in one step, to children that finish once they may pass. */
+export function fanOut(children: number, held: { pass(): Promise<void> }): Script {
+  const open = opensWith(delegate(...parts(children)));
+  return byAgent({
+    // The one call that offers no tools asks for a summary.
+    chat: (request) => (request.tools.length === 0 ? "A summary." : open(request)),
+    child: () => heldAt(held, passage(ENGLISH, 2), finish(markdownReply()))(),
+  });
+}
+
+/** A chat and its children, which all stream a reply, call a tool, and so on without end. */
+export function endlessWork(children: number): Script {
+  let chatsPrompt: string | undefined;
+  return ({ tools, system }) => {
+    if (tools.length === 0) return "A summary.";
+    if (chatsPrompt) return step(system === chatsPrompt ? CHAT_CHUNK_MS : CHILD_CHUNK_MS);
+    chatsPrompt = system;
+    return delegate(...parts(children));
+  };
+}
+
+async function* step(chunkMs: number): AsyncIterable<ReplyPart> {
+  for (const word of markdownReply().split(/(?<= )/)) yield await sleep(chunkMs, word);
+  yield { calls: [["list_files", {}]] };
+}
