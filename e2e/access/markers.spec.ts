@@ -3,6 +3,7 @@ import { endProcesses } from "../support/process";
 import { appRoutes, fill } from "./app-routes";
 import { bearer } from "./cast";
 import { startMarkedChat, type Reach } from "./marked-chat";
+import { openApiCheck } from "./openapi";
 import { tap, type Tap } from "./tap";
 
 /** These answer alike for every session of a tree, or need an id that the story gives elsewhere. */
@@ -136,6 +137,11 @@ test("no byte that a link can reach holds anything that the link hides", async (
       );
     expect.soft(text.includes(server.dataDir), `${name}: a storage path`).toBe(false);
   }
+
+  // No other test has such varied answers to hold against the OpenAPI document.
+  const { faultsIn } = await openApiCheck(server);
+  const answers = [control, ...live].flatMap(({ heard }) => heard.map(({ answer }) => answer));
+  expect(answers.filter(({ path }) => path.startsWith("/api/")).flatMap(faultsIn)).toEqual([]);
 
   const sentToModel = model.requests.map(({ raw, headers }) => raw + headers.authorization).join();
   expect(named(({ reach, text }) => reach === "model" && !sentToModel.includes(text))).toEqual([]);

@@ -109,6 +109,7 @@ export const ROUTE_TABLE: Record<string, Row> = {
   },
 
   "GET /api/health": { statuses: anyone(200) },
+  "GET /api/openapi.json": { statuses: anyone(200) },
   "GET /api/[[...unknown]]": NO_ROUTE,
   "POST /api/[[...unknown]]": NO_ROUTE,
   "PUT /api/[[...unknown]]": NO_ROUTE,

@@ -4,6 +4,7 @@ import { endProcesses } from "../support/process";
 import { startServer, type TestServer } from "../support/server";
 import { appRoutes, fill } from "./app-routes";
 import { gatherTeam, setScene, type Who } from "./cast";
+import { openApiCheck } from "./openapi";
 import { ROUTE_TABLE, type Request } from "./route-table";
 
 let model: ScriptedModel;
@@ -24,10 +25,11 @@ test("every route and page has a row in e2e/access/route-table.ts, and every row
   expect([...listed].toSorted()).toEqual(await appRoutes(server));
 });
 
-test("every route answers every kind of principal as its row says, and nothing is cacheable", async () => {
+test("every route answers every kind of principal as its row and the OpenAPI document say, and nothing is cacheable", async () => {
   test.slow();
   const team = await gatherTeam(server, model.baseUrl);
   let scene = await setScene(team);
+  const openApi = await openApiCheck(server);
 
   for (const [name, row] of Object.entries(ROUTE_TABLE)) {
     const [method, pattern] = name.split(" ") as [string, string];
@@ -43,9 +45,15 @@ test("every route answers every kind of principal as its row says, and nothing i
         headers: scene.credentials[who],
         redirect: "manual",
       });
-      await response.body?.cancel();
-      statuses[who] = response.status;
-      if (!response.headers.get("cache-control")?.includes("no-store")) cacheable.push(who);
+      const { status, headers } = response;
+      const type = headers.get("content-type");
+      const body = type?.includes("json") ? await response.text() : "";
+      if (!response.bodyUsed) await response.body?.cancel();
+      if (path.startsWith("/api/")) {
+        expect.soft(openApi.faultsIn({ method, path, status, type, body })).toEqual([]);
+      }
+      statuses[who] = status;
+      if (!headers.get("cache-control")?.includes("no-store")) cacheable.push(who);
       if (response.ok && name === "DELETE /api/sessions/[id]") scene = await setScene(team);
     };
     const everyone = Object.keys(scene.credentials) as Who[];

@@ -6,15 +6,21 @@ export type Tap = Awaited<ReturnType<typeof tap>>;
 export async function tap(server: TestServer, path: string, headers: Record<string, string> = {}) {
   const response = await server.request(path, { headers });
   const heard = {
+    method: "GET",
+    path,
     status: response.status,
-    text: JSON.stringify([...response.headers]),
+    type: response.headers.get("content-type"),
+    body: "",
+    get text(): string {
+      return JSON.stringify([...response.headers]) + heard.body;
+    },
     open: true,
   };
-  const isStream = response.headers.get("content-type")?.startsWith("text/event-stream");
+  const isStream = heard.type?.startsWith("text/event-stream");
   const reader = response.body!.pipeThrough(new TextDecoderStream()).getReader();
   const readOn = async () => {
     const { done, value = "" } = await reader.read().catch(() => ({ done: true, value: "" }));
-    heard.text += value;
+    heard.body += value;
     heard.open = !done;
   };
   const readAll = async () => {
@@ -22,7 +28,7 @@ export async function tap(server: TestServer, path: string, headers: Record<stri
   };
   if (!isStream) await readAll();
   else {
-    while (heard.open && !heard.text.includes("\n\n")) await readOn();
+    while (heard.open && !heard.body.includes("\n\n")) await readOn();
     void readAll();
   }
   return heard;

@@ -5,18 +5,19 @@ import { setCurrentSkein, type Skein } from "@/lib/host/current";
 test("an unexpected error answers 500 and logs where it happened, but not what it quoted", async () => {
   const log = vi.fn();
   setCurrentSkein({ url: "http://localhost", log } as unknown as Skein);
-  const GET = openRoute(function brokenHandler() {
+  const GET = openRoute({ summary: "Break" }, function brokenHandler() {
     throw new TypeError("Failed query, params: private words\n    at more private words");
   });
 
-  const response = await GET(new Request("http://localhost/api/x"), {
+  const response = await GET(new Request("http://localhost/api/sessions/chat1"), {
     params: Promise.resolve({}),
   });
 
   expect(response.status).toBe(500);
   expect(response.headers.get("content-type")).toBe("application/problem+json");
   expect(log).toHaveBeenCalledExactlyOnceWith("request.failed", {
-    method: "GET",
+    route: "Break",
+    sessionId: "chat1",
     error: "TypeError",
     at: expect.stringMatching(/^brokenHandler /),
   });

@@ -1,7 +1,7 @@
 import { route } from "@/app/api/_http/handler";
 import { Problem } from "@/lib/domain/problem";
 
-const noSuchRoute = route(({ request }) => {
+const noSuchRoute = route({ summary: "Refuse an unknown path" }, ({ request }) => {
   throw new Problem(404, `There is no route ${new URL(request.url).pathname}.`);
 });
 

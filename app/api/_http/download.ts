@@ -2,48 +2,47 @@ import { z } from "zod";
 import { WORKSPACE_LIMITS } from "@/lib/domain/files";
 import { Problem } from "@/lib/domain/problem";
 import type { Reader } from "@/lib/domain/shares";
-import { openRoute, type Call, type Handler, type RouteHandler } from "./handler";
+import { BYTES, type Contract } from "./contract";
+import { defineRoute, readerOf, type Exchange, type Handler, type Route } from "./handler";
 import { readQuery } from "./input";
 
-const fileQuery = z.object({
-  path: z.string().default(""),
-  /** Only so many bytes from the start. */
-  bytes: z.coerce.number().int().min(1).max(WORKSPACE_LIMITS.fileBytes).optional(),
-  /** A share link's token, since neither an anchor nor an image can send a header. */
-  share: z.string().optional(),
+export const linkQuery = z.object({
+  share: z.string().optional().describe("A share token, for where no header can be sent."),
 });
 
-interface FileCall<Params> extends Call<{ id: string } & Params, Reader> {
-  query: z.output<typeof fileQuery>;
-  /** Asks anew who is reading, for an answer that takes a while. */
-  identify: () => Promise<Reader>;
+export const pathQuery = linkQuery.extend({
+  path: z.string().default("").describe("From the top of the workspace."),
+});
+
+export const contentQuery = pathQuery.extend({
+  bytes: z.coerce
+    .number()
+    .int()
+    .min(1)
+    .max(WORKSPACE_LIMITS.fileBytes)
+    .optional()
+    .describe("Only so many bytes from the start."),
+});
+
+/** A route that a link can reach from an anchor or an image. Its query extends `linkQuery`. */
+export function fileRoute<const Terms extends Contract>(
+  contract: Terms,
+  handle: Handler<Terms, Reader>,
+): Route {
+  return defineRoute(contract, "links", fileReaderOf, handle);
 }
 
-/** A route that serves files, to a share link too. */
-export function fileRoute<Params = object>(
-  handle: Handler<FileCall<Params>>,
-): RouteHandler<{ id: string } & Params> {
-  return openRoute<{ id: string } & Params>(async (call) => {
-    const { links, accounts } = call.skein;
-    const { headers } = call.request;
-    const query = readQuery(call.request, fileQuery);
-    async function identify(): Promise<Reader> {
-      const reader = query.share
-        ? await links.open(query.share, () => accounts.identify(headers))
-        : await links.identify(headers);
-      if (reader) return reader;
-      throw new Problem(401, "Sign in, or send a valid API key or share token.");
-    }
-    return handle({ ...call, query, identify, principal: await identify() });
-  });
+export async function fileReaderOf(exchange: Exchange): Promise<Reader> {
+  const { skein, request } = exchange;
+  const { share } = readQuery(request, linkQuery);
+  if (!share) return readerOf(exchange);
+  const link = await skein.links.open(share, () => skein.accounts.identify(request.headers));
+  if (link) return link;
+  throw new Problem(401, "Sign in, or send a valid API key or share token.");
 }
 
 /** Bytes that a browser saves, and never runs as a page of this site, whatever they hold. */
-export function download(
-  body: BodyInit,
-  name: string,
-  type = "application/octet-stream",
-): Response {
+export function download(body: BodyInit, name: string, type = BYTES): Response {
   // Direction marks can make "gpj.exe" read as "exe.jpg".
   const shown = name.toWellFormed().replace(/[\p{Cc}\p{Bidi_Control}\\/]/gu, "_");
   const plain = shown.replace(/[^\w. -]/g, "_");

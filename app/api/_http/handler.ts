@@ -4,68 +4,117 @@ import type { Principal } from "@/lib/domain/principal";
 import { isProblem, Problem } from "@/lib/domain/problem";
 import type { Reader } from "@/lib/domain/shares";
 import { currentSkein, type Skein } from "@/lib/host/current";
+import { successOf, type Admits, type Contract, type Input, type Output } from "./contract";
+import { readBody, readQuery } from "./input";
 import { refuseOtherOrigins } from "./origin";
 import { problemResponse } from "./problem-response";
 
-interface OpenCall<Params> {
+export interface Exchange {
   skein: Skein;
   request: Request;
-  params: Params;
 }
 
-export interface Call<Params, Who = Principal> extends OpenCall<Params> {
+export interface Call<Terms extends Contract, Who = Principal> extends Exchange, Input<Terms> {
   principal: Who;
+  /** Gives the answer these headers, such as cookies. */
+  answerWith(this: void, headers: Headers): void;
 }
 
-export type Handler<Input> = (call: Input) => Response | Promise<Response>;
+export type Handler<Terms extends Contract, Who = Principal> = (
+  call: Call<Terms, Who>,
+) => Output<Terms> | Promise<Output<Terms>>;
 
-export type RouteHandler<Params> = (
-  request: Request,
-  context: { params: Promise<Params> },
-) => Promise<Response>;
+export interface Route {
+  (request: Request, context: { params: Promise<object> }): Promise<Response>;
+  contract: Contract;
+  admits: Admits;
+}
 
 /** A route that needs an account or a key. A share link never gets as far as its handler. */
-export function route<Params = object>(handle: Handler<Call<Params>>): RouteHandler<Params> {
-  return readRoute<Params>(async ({ principal, ...call }) => {
-    if (principal.kind !== "link") return handle({ ...call, principal });
-    // A session out of the link's reach is not found, whatever was asked of it.
-    const sessionId = /^\/api\/sessions\/([^/]+)/.exec(new URL(call.request.url).pathname)?.[1];
-    if (sessionId) await call.skein.engine.sessions.get(principal, sessionId);
-    throw beyondLink();
-  });
+export function route<const Terms extends Contract>(
+  contract: Terms,
+  handle: Handler<Terms>,
+): Route {
+  return defineRoute(contract, "team", memberOf, handle);
 }
 
 /** A route that takes a share link too. All that it answers must come through `Reading`. */
-export function readRoute<Params = object>(
-  handle: Handler<Call<Params, Reader>>,
-): RouteHandler<Params> {
-  return openRoute<Params>(async (call) => {
-    const principal = await call.skein.links.identify(call.request.headers);
-    if (principal) return handle({ ...call, principal });
-    throw new Problem(
-      401,
-      "Sign in, or send a valid API key or share token as `Authorization: Bearer <key>`.",
-    );
-  });
+export function readRoute<const Terms extends Contract>(
+  contract: Terms,
+  handle: Handler<Terms, Reader>,
+): Route {
+  return defineRoute(contract, "links", readerOf, handle);
 }
 
-/** A route that anyone may call. Whatever it throws is answered as a problem document. */
-export function openRoute<Params = object>(
-  handle: Handler<OpenCall<Params>>,
-): RouteHandler<Params> {
-  return async (request, context) => {
+/** A route that anyone may call. */
+export function openRoute<const Terms extends Contract>(
+  contract: Terms,
+  handle: Handler<Terms, null>,
+): Route {
+  return defineRoute(contract, "anyone", () => Promise.resolve(null), handle);
+}
+
+/** Whatever is thrown is answered as a problem document. */
+export function defineRoute<Terms extends Contract, Who>(
+  contract: Terms,
+  admits: Admits,
+  identify: (exchange: Exchange) => Promise<Who>,
+  handle: Handler<Terms, Who>,
+): Route {
+  async function answer(exchange: Exchange, params: object): Promise<Response> {
+    const { skein, request } = exchange;
+    refuseOtherOrigins(request, skein.url);
+    const principal = await identify(exchange);
+    const input = {
+      params,
+      query: contract.query && readQuery(request, contract.query),
+      body: contract.body && (await readBody(request, contract.body)),
+    } as Input<Terms>;
+    const init: ResponseInit = { status: successOf(contract) };
+    const answerWith = (headers: Headers): void => void (init.headers = headers);
+    const output: unknown = await handle({ ...exchange, ...input, principal, answerWith });
+    if (contract.answer) return Response.json(output, init);
+    return init.status === 204 ? new Response(null, init) : (output as Response);
+  }
+
+  async function serve(request: Request, context: { params: Promise<object> }): Promise<Response> {
     let skein: Skein | undefined;
     try {
       skein = await currentSkein();
-      refuseOtherOrigins(request, skein.url);
-      return uncached(await handle({ skein, request, params: await context.params }));
+      return uncached(await answer({ skein, request }, await context.params));
     } catch (error) {
       if (isProblem(error)) return uncached(problemResponse(error));
-      skein?.log("request.failed", { method: request.method, ...faultFields(error) });
+      // The path is left out, since it may hold a token.
+      const sessionId = sessionIdIn(request);
+      const fields = { route: contract.summary, ...(sessionId && { sessionId }) };
+      skein?.log("request.failed", { ...fields, ...faultFields(error) });
       const fault = new Problem(500, "Something went wrong on the server. Its log says where.");
       return uncached(problemResponse(fault));
     }
-  };
+  }
+  return Object.assign(serve, { contract, admits });
+}
+
+export async function readerOf({ skein, request }: Exchange): Promise<Reader> {
+  const reader = await skein.links.identify(request.headers);
+  if (reader) return reader;
+  throw new Problem(
+    401,
+    "Sign in, or send a valid API key or share token as `Authorization: Bearer <key>`.",
+  );
+}
+
+async function memberOf(exchange: Exchange): Promise<Principal> {
+  const reader = await readerOf(exchange);
+  if (reader.kind !== "link") return reader;
+  // A session out of the link's reach is not found, whatever was asked of it.
+  const sessionId = sessionIdIn(exchange.request);
+  if (sessionId) await exchange.skein.engine.sessions.get(reader, sessionId);
+  throw beyondLink();
+}
+
+function sessionIdIn({ url }: Request): string | undefined {
+  return /^\/api\/sessions\/([^/]+)/.exec(new URL(url).pathname)?.[1];
 }
 
 function uncached(response: Response): Response {

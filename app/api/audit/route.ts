@@ -1,7 +1,7 @@
 import { route } from "@/app/api/_http/handler";
-import { readQuery } from "@/app/api/_http/input";
 import { auditQuery } from "@/lib/domain/accounts";
 
-export const GET = route(async ({ skein, principal, request }) =>
-  Response.json(await skein.audit.read(principal, readQuery(request, auditQuery))),
+export const GET = route(
+  { summary: "Read the audit log", query: auditQuery, answer: "auditPage" },
+  ({ skein, principal, query }) => skein.audit.read(principal, query),
 );

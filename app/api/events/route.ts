@@ -1,5 +1,6 @@
-import { eventStreamRoute } from "@/app/api/_http/event-stream";
+import { eventStream } from "@/app/api/_http/event-stream";
+import { route } from "@/app/api/_http/handler";
 
-export const GET = eventStreamRoute({
-  open: ({ skein, principal }) => skein.engine.chatList.watch(principal),
-});
+export const GET = route({ summary: "Follow your list of chats", events: "listEvent" }, (call) =>
+  eventStream(call, call.skein.engine.chatList.watch(call.principal)),
+);

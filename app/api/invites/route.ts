@@ -1,12 +1,12 @@
 import { route } from "@/app/api/_http/handler";
-import { readBody } from "@/app/api/_http/input";
 import { roleChoice } from "@/lib/domain/accounts";
 
-export const GET = route(async ({ skein, principal }) =>
-  Response.json({ invites: await skein.accounts.invites.list(principal) }),
+export const GET = route(
+  { summary: "List open invitations", answer: "invites" },
+  async ({ skein, principal }) => ({ invites: await skein.accounts.invites.list(principal) }),
 );
 
-export const POST = route(async ({ skein, principal, request }) => {
-  const { role } = await readBody(request, roleChoice);
-  return Response.json(await skein.accounts.invites.create(principal, role), { status: 201 });
-});
+export const POST = route(
+  { summary: "Invite someone", body: roleChoice, status: 201, answer: "oneTimeLink" },
+  ({ skein, principal, body }) => skein.accounts.invites.create(principal, body.role),
+);

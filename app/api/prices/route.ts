@@ -1,16 +1,20 @@
 import { route } from "@/app/api/_http/handler";
-import { readBody } from "@/app/api/_http/input";
 import { modelOverride } from "@/lib/domain/models";
 
-export const GET = route(({ skein, principal }) => Response.json(skein.models.facts(principal)));
+export const GET = route(
+  { summary: "List the models' prices and sizes", answer: "modelFacts" },
+  ({ skein, principal }) => skein.models.facts(principal),
+);
 
-export const PUT = route(async ({ skein, principal, request }) => {
-  const override = await readBody(request, modelOverride);
-  const facts = await skein.models.override(principal, override);
-  await skein.audit.record(principal, {
-    action: "settings.changed",
-    target: `prices/${override.model}`,
-    detail: "saved",
-  });
-  return Response.json(facts);
-});
+export const PUT = route(
+  { summary: "Set a model's price or size", body: modelOverride, answer: "modelFacts" },
+  async ({ skein, principal, body }) => {
+    const facts = await skein.models.override(principal, body);
+    await skein.audit.record(principal, {
+      action: "settings.changed",
+      target: `prices/${body.model}`,
+      detail: "saved",
+    });
+    return facts;
+  },
+);

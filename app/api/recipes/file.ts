@@ -1,9 +1,7 @@
-import { readBytes, readQuery } from "@/app/api/_http/input";
-import { recipeText, refuseOversizedRecipe, type RecipeFile } from "@/lib/domain/recipes";
-import { recipeQuery } from "@/lib/domain/requests";
+import { readBytes } from "@/app/api/_http/input";
+import { recipeText, refuseOversizedRecipe } from "@/lib/domain/recipes";
 
-/** The body is the file, and `?name=` its name. */
-export async function readRecipeFile(request: Request): Promise<RecipeFile> {
-  const { name } = readQuery(request, recipeQuery);
-  return { name, source: recipeText(await readBytes(request, refuseOversizedRecipe)) };
+/** The body is the file. */
+export async function readRecipe(request: Request): Promise<string> {
+  return recipeText(await readBytes(request, refuseOversizedRecipe));
 }

@@ -1,5 +1,6 @@
 import { route } from "@/app/api/_http/handler";
 
-export const GET = route(({ skein, principal }) =>
-  Response.json(skein.toolAdmin(principal).settings()),
+export const GET = route(
+  { summary: "Read the settings for web search and MCP", answer: "toolSettings" },
+  ({ skein, principal }) => skein.toolAdmin(principal).settings(),
 );

@@ -1,7 +1,7 @@
 import { route } from "@/app/api/_http/handler";
-import { readQuery } from "@/app/api/_http/input";
 import { usageQuery } from "@/lib/domain/models";
 
-export const GET = route(async ({ skein, principal, request }) =>
-  Response.json(await skein.usage.read(principal, readQuery(request, usageQuery).days)),
+export const GET = route(
+  { summary: "Read the team's usage", query: usageQuery, answer: "usageReport" },
+  ({ skein, principal, query }) => skein.usage.read(principal, query.days),
 );

@@ -1,14 +1,14 @@
 import { route } from "@/app/api/_http/handler";
-import { readBody } from "@/app/api/_http/input";
 import { newSavedWorkflow } from "@/lib/domain/workflow-requests";
 
-export const GET = route(async ({ skein, principal }) =>
-  Response.json({ workflows: await skein.engine.savedWorkflows.list(principal) }),
+export const GET = route(
+  { summary: "List the saved workflows", answer: "savedWorkflows" },
+  async ({ skein, principal }) => ({
+    workflows: await skein.engine.savedWorkflows.list(principal),
+  }),
 );
 
-export const POST = route(async ({ skein, principal, request }) => {
-  const workflow = await readBody(request, newSavedWorkflow);
-  return Response.json(await skein.engine.savedWorkflows.save(principal, workflow), {
-    status: 201,
-  });
-});
+export const POST = route(
+  { summary: "Save a workflow", body: newSavedWorkflow, status: 201, answer: "savedWorkflow" },
+  ({ skein, principal, body }) => skein.engine.savedWorkflows.save(principal, body),
+);

@@ -1,10 +1,10 @@
 import { openRoute } from "@/app/api/_http/handler";
-import { readQuery } from "@/app/api/_http/input";
+import { singleSignOn } from "@/app/api/auth/oidc/provider";
 import { localPath } from "@/lib/client/addresses";
 import { ssoQuery } from "@/lib/domain/accounts";
-import { singleSignOn } from "./provider";
 
-export const GET = openRoute(({ skein, request }) => {
-  const { next, invite } = readQuery(request, ssoQuery);
-  return singleSignOn(skein).start({ next: localPath(next), invite });
-});
+export const GET = openRoute(
+  { summary: "Begin single sign-on", query: ssoQuery, status: 303, serves: [] },
+  ({ skein, query }) =>
+    singleSignOn(skein).start({ next: localPath(query.next), invite: query.invite }),
+);

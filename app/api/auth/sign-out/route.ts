@@ -1,7 +1,6 @@
 import { route } from "@/app/api/_http/handler";
 
-export const POST = route(async ({ skein, request }) => {
-  const headers = await skein.accounts.signOut(request.headers);
+export const POST = route({ summary: "Sign out" }, async ({ skein, request, answerWith }) => {
+  answerWith(await skein.accounts.signOut(request.headers));
   await skein.streams.recheck();
-  return new Response(null, { status: 204, headers });
 });

@@ -1,6 +1,6 @@
 import { route } from "@/app/api/_http/handler";
 
-export const DELETE = route<{ id: string }>(async ({ skein, principal, params }) => {
-  await skein.accounts.keys.revoke(principal, params.id);
-  return new Response(null, { status: 204 });
-});
+export const DELETE = route(
+  { summary: "Revoke an API key", params: { id: "The key's id." } },
+  ({ skein, principal, params }) => skein.accounts.keys.revoke(principal, params.id),
+);

@@ -1,13 +1,15 @@
 import { route } from "@/app/api/_http/handler";
-import { readBody } from "@/app/api/_http/input";
 import { roleChoice } from "@/lib/domain/accounts";
 
-export const PATCH = route<{ id: string }>(async ({ skein, principal, request, params }) => {
-  const { role } = await readBody(request, roleChoice);
-  return Response.json(await skein.accounts.people.changeRole(principal, params.id, role));
-});
+const PERSON = { id: "The person's id." };
 
-export const DELETE = route<{ id: string }>(async ({ skein, principal, params }) => {
-  await skein.accounts.people.remove(principal, params.id);
-  return new Response(null, { status: 204 });
-});
+export const PATCH = route(
+  { summary: "Change a person's role", params: PERSON, body: roleChoice, answer: "teammate" },
+  ({ skein, principal, params, body }) =>
+    skein.accounts.people.changeRole(principal, params.id, body.role),
+);
+
+export const DELETE = route(
+  { summary: "Remove a person", params: PERSON },
+  ({ skein, principal, params }) => skein.accounts.people.remove(principal, params.id),
+);

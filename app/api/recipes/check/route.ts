@@ -1,6 +1,15 @@
+import { BYTES } from "@/app/api/_http/contract";
 import { route } from "@/app/api/_http/handler";
-import { readRecipeFile } from "../file";
+import { readRecipe } from "@/app/api/recipes/file";
+import { recipeQuery } from "@/lib/domain/requests";
 
-export const POST = route(async ({ skein, principal, request }) =>
-  Response.json(await skein.engine.recipes.check(principal, await readRecipeFile(request))),
+export const POST = route(
+  {
+    summary: "Check a recipe without saving it",
+    query: recipeQuery,
+    takes: BYTES,
+    answer: "recipeCheck",
+  },
+  async ({ skein, principal, request, query }) =>
+    skein.engine.recipes.check(principal, { name: query.name, source: await readRecipe(request) }),
 );

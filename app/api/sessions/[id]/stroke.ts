@@ -1,12 +1,12 @@
-import { route, type RouteHandler } from "@/app/api/_http/handler";
-import { readBody } from "@/app/api/_http/input";
+import { SESSION } from "@/app/api/_http/contract";
+import { route, type Route } from "@/app/api/_http/handler";
 import { strokeRequest } from "@/lib/domain/requests";
 import type { Stroke } from "@/lib/domain/strokes";
 
-export function strokeRoute(stroke: Stroke): RouteHandler<{ id: string }> {
-  return route<{ id: string }>(async ({ skein, principal, request, params }) => {
-    const { activationIds } = await readBody(request, strokeRequest);
-    const { outcomes } = skein.engine;
-    return Response.json(await outcomes.strike(principal, params.id, stroke, activationIds));
-  });
+export function strokeRoute(stroke: Stroke, summary: string): Route {
+  return route(
+    { summary, params: SESSION, body: strokeRequest, answer: "strokeOutcome" },
+    ({ skein, principal, params, body }) =>
+      skein.engine.outcomes.strike(principal, params.id, stroke, body.activationIds),
+  );
 }

@@ -1,6 +1,6 @@
 import { route } from "@/app/api/_http/handler";
 
-export const DELETE = route<{ id: string }>(async ({ skein, principal, params }) => {
-  await skein.attachments.remove(principal, params.id);
-  return new Response(null, { status: 204 });
-});
+export const DELETE = route(
+  { summary: "Discard an upload that has not been sent", params: { id: "The upload's id." } },
+  ({ skein, principal, params }) => skein.attachments.remove(principal, params.id),
+);

@@ -1,12 +1,12 @@
 import { route } from "@/app/api/_http/handler";
-import { readBody } from "@/app/api/_http/input";
 import { newClone } from "@/lib/domain/requests";
 
-export const POST = route(async ({ skein, principal, request }) => {
-  const upload = await skein.attachments.upload(
-    principal,
-    async () => ({ kind: "git", ...(await readBody(request, newClone)) }),
-    request.signal,
-  );
-  return Response.json(upload, { status: 201 });
-});
+export const POST = route(
+  { summary: "Clone a repository as an upload", body: newClone, status: 201, answer: "attachment" },
+  ({ skein, principal, request, body }) =>
+    skein.attachments.upload(
+      principal,
+      () => Promise.resolve({ kind: "git", ...body }),
+      request.signal,
+    ),
+);

@@ -1,6 +1,7 @@
+import { WORKFLOW } from "@/app/api/_http/contract";
 import { route } from "@/app/api/_http/handler";
 
-export const DELETE = route<{ id: string }>(async ({ skein, principal, params }) => {
-  await skein.engine.savedWorkflows.remove(principal, params.id);
-  return new Response(null, { status: 204 });
-});
+export const DELETE = route(
+  { summary: "Delete a saved workflow", params: WORKFLOW },
+  ({ skein, principal, params }) => skein.engine.savedWorkflows.remove(principal, params.id),
+);

@@ -1,7 +1,11 @@
+import { BYTES, RECIPE } from "@/app/api/_http/contract";
 import { download } from "@/app/api/_http/download";
 import { route } from "@/app/api/_http/handler";
 
-export const GET = route<{ id: string }>(async ({ skein, principal, params }) => {
-  const { source, fileName } = await skein.engine.recipes.get(principal, params.id);
-  return download(source, fileName.split(/[\\/]/).at(-1)!);
-});
+export const GET = route(
+  { summary: "Download a recipe's file", params: RECIPE, serves: [BYTES] },
+  async ({ skein, principal, params }) => {
+    const { source, fileName } = await skein.engine.recipes.get(principal, params.id);
+    return download(source, fileName.split(/[\\/]/).at(-1)!);
+  },
+);

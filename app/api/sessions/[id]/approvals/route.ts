@@ -1,9 +1,12 @@
+import { SESSION } from "@/app/api/_http/contract";
 import { route } from "@/app/api/_http/handler";
-import { readBody } from "@/app/api/_http/input";
 import { approvalChanges } from "@/lib/domain/requests";
 
-export const PATCH = route<{ id: string }>(async ({ skein, principal, request, params }) => {
-  const changes = await readBody(request, approvalChanges);
-  await skein.engine.approvals.change(principal, params.id, changes);
-  return new Response(null, { status: 204 });
-});
+export const PATCH = route(
+  {
+    summary: "Change the approval mode, or forget a standing answer",
+    params: SESSION,
+    body: approvalChanges,
+  },
+  ({ skein, principal, params, body }) => skein.engine.approvals.change(principal, params.id, body),
+);

@@ -1,16 +1,19 @@
+import { CHAT } from "@/app/api/_http/contract";
 import { route } from "@/app/api/_http/handler";
-import { readBody } from "@/app/api/_http/input";
 import { newBranch } from "@/lib/domain/requests";
 
-export const GET = route<{ id: string }>(async ({ skein, principal, params }) =>
-  Response.json(await skein.branches.versions(principal, params.id)),
+export const GET = route(
+  { summary: "List a chat's other versions", params: CHAT, answer: "versions" },
+  ({ skein, principal, params }) => skein.branches.versions(principal, params.id),
 );
 
-export const POST = route<{ id: string }>(async ({ skein, principal, request, params }) => {
-  const branch = await skein.branches.create(
-    principal,
-    params.id,
-    await readBody(request, newBranch),
-  );
-  return Response.json(branch, { status: 201 });
-});
+export const POST = route(
+  {
+    summary: "Edit or regenerate a message, as a branch",
+    params: CHAT,
+    body: newBranch,
+    status: 201,
+    answer: "session",
+  },
+  ({ skein, principal, params, body }) => skein.branches.create(principal, params.id, body),
+);

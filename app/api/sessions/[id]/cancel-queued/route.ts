@@ -1,3 +1,3 @@
 import { strokeRoute } from "../stroke";
 
-export const POST = strokeRoute("cancel-queued");
+export const POST = strokeRoute("cancel-queued", "Cancel every queued descendant");

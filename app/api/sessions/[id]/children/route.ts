@@ -1,13 +1,14 @@
+import { SESSION } from "@/app/api/_http/contract";
 import { readRoute, route } from "@/app/api/_http/handler";
-import { readBody } from "@/app/api/_http/input";
 import { newChild } from "@/lib/domain/requests";
 
-export const GET = readRoute<{ id: string }>(async ({ skein, principal, params }) =>
-  Response.json(await skein.engine.sessions.children(principal, params.id)),
+export const GET = readRoute(
+  { summary: "List a session's children", params: SESSION, answer: "children" },
+  ({ skein, principal, params }) => skein.engine.sessions.children(principal, params.id),
 );
 
-export const POST = route<{ id: string }>(async ({ skein, principal, request, params }) => {
-  const wanted = await readBody(request, newChild);
-  const child = await skein.engine.sessions.startChild(principal, params.id, wanted);
-  return Response.json(child, { status: 201 });
-});
+export const POST = route(
+  { summary: "Start a child", params: SESSION, body: newChild, status: 201, answer: "child" },
+  ({ skein, principal, params, body }) =>
+    skein.engine.sessions.startChild(principal, params.id, body),
+);

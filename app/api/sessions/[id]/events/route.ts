@@ -1,9 +1,13 @@
+import { SESSION } from "@/app/api/_http/contract";
 import { eventStream } from "@/app/api/_http/event-stream";
 import { readRoute } from "@/app/api/_http/handler";
 
-export const GET = readRoute<{ id: string }>(
-  eventStream({
-    open: ({ skein, principal, params }) => skein.engine.sessions.watch(principal, params.id),
-    check: ({ skein, principal, params }) => skein.engine.sessions.get(principal, params.id),
-  }),
+export const GET = readRoute(
+  { summary: "Follow a session and its tree", params: SESSION, events: "liveEvent" },
+  async (call) => {
+    const { skein, principal, params } = call;
+    const { sessions } = skein.engine;
+    const events = await sessions.watch(principal, params.id);
+    return eventStream(call, events, () => sessions.get(principal, params.id));
+  },
 );

@@ -1,5 +1,12 @@
-import { fileRoute } from "@/app/api/_http/download";
+import { SESSION } from "@/app/api/_http/contract";
+import { fileRoute, pathQuery } from "@/app/api/_http/download";
 
-export const GET = fileRoute(async ({ skein, principal, params, query }) =>
-  Response.json(await skein.files.list(principal, params.id, query.path)),
+export const GET = fileRoute(
+  {
+    summary: "List a folder of the workspace",
+    params: SESSION,
+    query: pathQuery,
+    answer: "fileListing",
+  },
+  ({ skein, principal, params, query }) => skein.files.list(principal, params.id, query.path),
 );

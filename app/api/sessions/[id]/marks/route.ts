@@ -1,8 +1,13 @@
+import { CHAT } from "@/app/api/_http/contract";
 import { route } from "@/app/api/_http/handler";
-import { readBody } from "@/app/api/_http/input";
 import { markChanges } from "@/lib/domain/requests";
 
-export const PATCH = route<{ id: string }>(async ({ skein, principal, request, params }) => {
-  const changes = await readBody(request, markChanges);
-  return Response.json(await skein.engine.chatList.mark(principal, params.id, changes));
-});
+export const PATCH = route(
+  {
+    summary: "Pin or archive a chat, or mark it read",
+    params: CHAT,
+    body: markChanges,
+    answer: "listedChat",
+  },
+  ({ skein, principal, params, body }) => skein.engine.chatList.mark(principal, params.id, body),
+);

@@ -1,5 +1,11 @@
+import { SESSION } from "@/app/api/_http/contract";
 import { readRoute } from "@/app/api/_http/handler";
 
-export const GET = readRoute<{ id: string }>(async ({ skein, principal, params }) =>
-  Response.json(await skein.engine.outcomes.receipts(principal, params.id)),
+export const GET = readRoute(
+  {
+    summary: "List when each result was finished, delivered and read",
+    params: SESSION,
+    answer: "receipts",
+  },
+  ({ skein, principal, params }) => skein.engine.outcomes.receipts(principal, params.id),
 );

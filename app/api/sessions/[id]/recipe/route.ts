@@ -1,5 +1,7 @@
+import { SESSION } from "@/app/api/_http/contract";
 import { route } from "@/app/api/_http/handler";
 
-export const GET = route<{ id: string }>(async ({ skein, principal, params }) =>
-  Response.json(await skein.engine.sessions.recipe(principal, params.id)),
+export const GET = route(
+  { summary: "Read the recipe that a session runs", params: SESSION, answer: "usedRecipe" },
+  ({ skein, principal, params }) => skein.engine.sessions.recipe(principal, params.id),
 );

@@ -1,5 +1,7 @@
+import { SESSION } from "@/app/api/_http/contract";
 import { readRoute } from "@/app/api/_http/handler";
 
-export const GET = readRoute<{ id: string }>(async ({ skein, principal, params }) =>
-  Response.json(await skein.engine.outcomes.results(principal, params.id)),
+export const GET = readRoute(
+  { summary: "List the descendants' latest results", params: SESSION, answer: "results" },
+  ({ skein, principal, params }) => skein.engine.outcomes.results(principal, params.id),
 );

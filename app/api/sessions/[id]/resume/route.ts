@@ -1,5 +1,7 @@
+import { SESSION } from "@/app/api/_http/contract";
 import { route } from "@/app/api/_http/handler";
 
-export const POST = route<{ id: string }>(async ({ skein, principal, params }) =>
-  Response.json(await skein.engine.sessions.resume(principal, params.id)),
+export const POST = route(
+  { summary: "Lift a pause, or retry a child", params: SESSION, answer: "session" },
+  ({ skein, principal, params }) => skein.engine.sessions.resume(principal, params.id),
 );

@@ -1,3 +1,3 @@
 import { strokeRoute } from "../stroke";
 
-export const POST = strokeRoute("retry-failed");
+export const POST = strokeRoute("retry-failed", "Retry every failed descendant");

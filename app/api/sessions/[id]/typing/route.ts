@@ -1,6 +1,7 @@
+import { SESSION } from "@/app/api/_http/contract";
 import { route } from "@/app/api/_http/handler";
 
-export const POST = route<{ id: string }>(async ({ skein, principal, params }) => {
-  await skein.engine.sessions.noteTyping(principal, params.id);
-  return new Response(null, { status: 204 });
-});
+export const POST = route(
+  { summary: "Say that you are typing", params: SESSION },
+  ({ skein, principal, params }) => skein.engine.sessions.noteTyping(principal, params.id),
+);

@@ -1,9 +1,15 @@
+import { WORKFLOW } from "@/app/api/_http/contract";
 import { route } from "@/app/api/_http/handler";
-import { readBody } from "@/app/api/_http/input";
 import { newWorkflowRun } from "@/lib/domain/workflow-requests";
 
-export const POST = route<{ id: string }>(async ({ skein, principal, params, request }) => {
-  const run = await readBody(request, newWorkflowRun);
-  const started = await skein.engine.savedWorkflows.run(principal, params.id, run);
-  return Response.json(started, { status: 202 });
-});
+export const POST = route(
+  {
+    summary: "Run a saved workflow",
+    params: WORKFLOW,
+    body: newWorkflowRun,
+    status: 202,
+    answer: "workflowRun",
+  },
+  ({ skein, principal, params, body }) =>
+    skein.engine.savedWorkflows.run(principal, params.id, body),
+);

@@ -1,11 +1,13 @@
+import { SESSION } from "@/app/api/_http/contract";
 import { route } from "@/app/api/_http/handler";
-import { readBody } from "@/app/api/_http/input";
 import { newAnswer } from "@/lib/domain/requests";
 
-export const POST = route<{ id: string; askId: string }>(
-  async ({ skein, principal, request, params }) => {
-    const answer = await readBody(request, newAnswer);
-    await skein.engine.approvals.answer(principal, params.id, params.askId, answer);
-    return new Response(null, { status: 204 });
+export const POST = route(
+  {
+    summary: "Answer an approval or a question",
+    params: { ...SESSION, askId: "The id of one of its `asks`." },
+    body: newAnswer,
   },
+  ({ skein, principal, params, body }) =>
+    skein.engine.approvals.answer(principal, params.id, params.askId, body),
 );

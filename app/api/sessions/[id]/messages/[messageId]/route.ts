@@ -1,8 +1,8 @@
+import { SESSION } from "@/app/api/_http/contract";
 import { route } from "@/app/api/_http/handler";
 
-export const DELETE = route<{ id: string; messageId: string }>(
-  async ({ skein, principal, params }) => {
-    await skein.engine.sessions.withdraw(principal, params.id, params.messageId);
-    return new Response(null, { status: 204 });
-  },
+export const DELETE = route(
+  { summary: "Withdraw a pending message", params: { ...SESSION, messageId: "The message's id." } },
+  ({ skein, principal, params }) =>
+    skein.engine.sessions.withdraw(principal, params.id, params.messageId),
 );

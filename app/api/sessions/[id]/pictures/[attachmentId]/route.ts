@@ -1,11 +1,17 @@
-import { download, fileRoute } from "@/app/api/_http/download";
+import { SESSION } from "@/app/api/_http/contract";
+import { download, fileRoute, linkQuery } from "@/app/api/_http/download";
 import { rasterTypeOf } from "@/lib/domain/files";
 
-export const GET = fileRoute<{ attachmentId: string }>(async ({ skein, principal, params }) => {
-  const { name, bytes } = await skein.attachments.picture(
-    principal,
-    params.id,
-    params.attachmentId,
-  );
-  return download(bytes, name, rasterTypeOf(bytes));
-});
+export const GET = fileRoute(
+  {
+    summary: "Download an attached picture",
+    params: { ...SESSION, attachmentId: "The attachment's id." },
+    query: linkQuery,
+    serves: ["image/*"],
+  },
+  async ({ skein, principal, params }) => {
+    const { id, attachmentId } = params;
+    const { name, bytes } = await skein.attachments.picture(principal, id, attachmentId);
+    return download(bytes, name, rasterTypeOf(bytes));
+  },
+);

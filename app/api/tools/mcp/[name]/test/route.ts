@@ -1,9 +1,15 @@
+import { MCP_SERVER } from "@/app/api/_http/contract";
 import { route } from "@/app/api/_http/handler";
-import { readBody } from "@/app/api/_http/input";
 import { mcpServerInput } from "@/lib/domain/mcp";
 
-export const POST = route<{ name: string }>(async ({ skein, principal, request, params }) => {
-  const admin = skein.toolAdmin(principal);
-  const input = await readBody(request, mcpServerInput);
-  return Response.json({ tools: await admin.testServer(params.name, input) });
-});
+export const POST = route(
+  {
+    summary: "Test an MCP server without saving it",
+    params: MCP_SERVER,
+    body: mcpServerInput,
+    answer: "mcpTools",
+  },
+  async ({ skein, principal, params, body }) => ({
+    tools: await skein.toolAdmin(principal).testServer(params.name, body),
+  }),
+);

@@ -1,0 +1,110 @@
+import { z } from "zod";
+import { successOf, type Contract } from "@/app/api/_http/contract";
+import type { Route } from "@/app/api/_http/handler";
+import { version } from "@/package.json";
+import { answerSchemas } from "./answer-schemas";
+
+const SECURITY = {
+  anyone: [],
+  team: [{ key: [] }, { cookie: [] }],
+  links: [{ key: [] }, { cookie: [] }, { shareToken: [] }],
+};
+
+const SECURITY_SCHEMES = {
+  key: { type: "http", scheme: "bearer", description: "A person's API key, or SKEIN_API_KEY." },
+  shareToken: { type: "http", scheme: "bearer", description: "The token of a share link." },
+  cookie: {
+    type: "apiKey",
+    in: "cookie",
+    name: "skein.session_token",
+    description: "Set by signing in. Over HTTPS its name begins with `__Secure-`.",
+  },
+};
+
+/** `files` has the exports of each route file, by its path from app/. */
+export function openApiDocument(files: Record<string, Record<string, Route>>) {
+  const { answers, named } = answerSchemas();
+
+  function contentOf({ answer, events, serves = [] }: Contract) {
+    if (answer) return { "application/json": { schema: answers[answer] } };
+    // OpenAPI 3.1 has no word for the type of a stream's items.
+    if (events) return { "text/event-stream": { "x-itemSchema": answers[events] } };
+    return serves.length > 0 ? Object.fromEntries(serves.map((type) => [type, {}])) : undefined;
+  }
+
+  function operation(path: string, { contract, admits }: Route) {
+    return {
+      operationId: camelCase(contract.summary),
+      summary: contract.summary,
+      tags: [path.split(/[/.]/)[2]],
+      security: SECURITY[admits],
+      parameters: parametersOf(contract),
+      requestBody: bodyOf(contract),
+      responses: {
+        [successOf(contract)]: { description: "Success", content: contentOf(contract) },
+        default: { $ref: "#/components/responses/Problem" },
+      },
+    };
+  }
+
+  const paths = Object.entries(files).map(([file, methods]) => {
+    const path = file.replace("/route.ts", "").replaceAll("[", "{").replaceAll("]", "}");
+    const operations = Object.entries(methods).map(([method, route]) => [
+      method.toLowerCase(),
+      operation(path, route),
+    ]);
+    return [path, Object.fromEntries(operations)];
+  });
+
+  return {
+    openapi: "3.1.0",
+    info: { title: "Skein", version, license: { name: "MIT", identifier: "MIT" } },
+    paths: Object.fromEntries(paths.toSorted(([a], [b]) => (a < b ? -1 : 1))),
+    components: {
+      securitySchemes: SECURITY_SCHEMES,
+      responses: {
+        Problem: {
+          description: "A refusal, whose `detail` names the cause",
+          content: { "application/problem+json": { schema: answers.problem } },
+        },
+      },
+      schemas: named,
+    },
+  };
+}
+
+function parametersOf({ params = {}, query }: Contract) {
+  const { properties = {}, required = [] } = query ? inputSchema(query) : {};
+  return [
+    ...Object.entries(params).map(([name, description]) => ({
+      name,
+      in: "path",
+      required: true,
+      description,
+      schema: { type: "string" },
+    })),
+    ...Object.entries(properties).map(([name, schema]) => ({
+      name,
+      in: "query",
+      required: required.includes(name),
+      schema,
+    })),
+  ];
+}
+
+function bodyOf({ body, takes }: Contract) {
+  if (takes) return { required: true, content: { [takes]: {} } };
+  if (!body) return undefined;
+  // An empty body counts as `{}`.
+  const required = !body.safeParse({}).success;
+  return { required, content: { "application/json": { schema: inputSchema(body) } } };
+}
+
+function inputSchema(schema: z.ZodType) {
+  return { ...z.toJSONSchema(schema, { io: "input" }), $schema: undefined };
+}
+
+function camelCase(words: string) {
+  const plain = words.toLowerCase().replace(/'s\b|\b(an?|the)\b/g, "");
+  return plain.replace(/\W+(\w?)/g, (_, letter) => letter.toUpperCase());
+}
