@@ -48,6 +48,8 @@ const noServerLayer = from(
 const refuse = (...patterns) => ({ "no-restricted-imports": ["error", { patterns }] });
 
 export default defineConfig({
+  // Their packages are installed only for the comparison.
+  ignorePatterns: ["bench/peers"],
   plugins: ["eslint", "typescript", "unicorn", "oxc", "import", "react", "jsx-a11y", "nextjs"],
   options: { typeAware: true, denyWarnings: true, reportUnusedDisableDirectives: "error" },
   categories: { correctness: "error" },

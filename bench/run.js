@@ -8,16 +8,17 @@ await bundleCommand();
 await buildApp();
 
 // As deep as e2e/support, whose helpers find the checkout from where they are.
-const outfile = join(ROOT, "dist", "bench", "main.js");
+const outdir = join(ROOT, "dist", "bench");
 const esbuild = await import("esbuild");
 await esbuild.build({
   absWorkingDir: ROOT,
-  entryPoints: ["bench/main.ts"],
-  outfile,
+  entryPoints: ["bench/main.ts", "bench/programs/*.ts"],
+  entryNames: "[name]",
+  outdir,
   bundle: true,
   platform: "node",
   format: "esm",
   packages: "external",
 });
 await esbuild.stop();
-await import(outfile);
+await import(join(outdir, "main.js"));

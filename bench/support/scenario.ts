@@ -1,10 +1,12 @@
-import type { Result } from "./results";
+import type { Figure, Result } from "./results";
 
 export interface Options {
   /** Multiplies the size of the workload. Targets are stated for 1. */
   scale: number;
-  /** How often each thing is measured. */
+  /** How often each request is timed. */
   repeat: number;
+  /** How many fresh processes a figure of CPU or memory is the median of. */
+  runs: number;
   /** How long the soak and the test of a tab's memory last. */
   minutes: number;
 }
@@ -14,5 +16,8 @@ export interface Scenario {
   about: string;
   /** It runs only when it is named. */
   isOptional?: true;
-  run(options: Options): Promise<Result[]>;
+  run(options: Options): Promise<(Result | Figure)[]>;
 }
+
+/** A size of the workload, at this scale. */
+export const scaled = (size: number, scale: number): number => Math.ceil(size * scale);

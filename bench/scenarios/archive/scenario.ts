@@ -9,8 +9,9 @@ import { countOf } from "@/lib/domain/text";
 import { endlessReply, watchLiveStream, type LiveStream } from "../../support/live-stream";
 import type { Result } from "../../support/results";
 import type { Scenario } from "../../support/scenario";
+import { copyOfArchive } from "./copy";
 import { RARE_WORD } from "./history";
-import { seeded, WIDE_CHAT_CHILDREN, type Member, type Seed } from "./seed";
+import { WIDE_CHAT_CHILDREN, type Member, type Seed } from "./seed";
 
 const PAGE_MS = 50;
 const SEARCH_MS = 200;
@@ -47,7 +48,7 @@ export const archive: Scenario = {
   about: "the sidebar, a chat's newest page and search, among 10,000 chats and 1,000,000 messages",
 
   async run({ scale, repeat }) {
-    const seed = await seeded(scale);
+    const seed = await copyOfArchive(scale);
     const megabytes = Math.round(statSync(join(seed.dataDir, "skein.db")).size / 1e6);
     console.log(
       `${countOf(seed.chats, "chat")}, ${countOf(seed.messages, "message")}, ${megabytes} MB`,
@@ -59,7 +60,7 @@ export const archive: Scenario = {
       // The first wait is for the model's call to begin.
       await live.longestGapDuring(() => sleep(1_000));
       const atRest = await live.longestGapDuring(() => sleep(2_000));
-      console.log(`With no requests, the live stream's longest gap is ${atRest.toFixed(0)} ms.\n`);
+      console.log(`With no requests, the live stream's longest gap is ${atRest.toFixed(0)} ms.`);
       const results: Result[] = [];
       for (const member of ["most", "few"] as const) {
         const get = await signIn(server, seed, member);

@@ -1,0 +1,12 @@
+import { constants, cpSync } from "node:fs";
+import { join } from "node:path";
+import { tempFolder } from "@/e2e/support/process";
+import { seeded, type Seed } from "./seed";
+
+/** A server migrates and writes to this copy, so the seed outlasts both. */
+export async function copyOfArchive(scale: number): Promise<Seed> {
+  const seed = await seeded(scale);
+  const dataDir = join(tempFolder(), "data");
+  cpSync(seed.dataDir, dataDir, { recursive: true, mode: constants.COPYFILE_FICLONE });
+  return { ...seed, dataDir };
+}
