@@ -15,6 +15,7 @@ import {
 import type { Agent } from "@/lib/store/tree";
 import { AttemptLog } from "./attempt-log";
 import { charge, chargeBesideBudget } from "./budget";
+import { failureOf, type CallObserver, type ModelAttempt } from "./call-observer";
 import { roomFor } from "./context/room";
 import { windowOf, type Window } from "./context/window";
 import type { Step } from "./operation";
@@ -61,6 +62,7 @@ export class ModelCaller {
     private readonly profiles: Profiles,
     private readonly clock: Clock,
     private readonly onProgress: (agent: Agent) => void,
+    private readonly onAttempt: CallObserver,
     private readonly readImage?: (agent: Agent, file: string) => Promise<Uint8Array>,
   ) {
     this.retries = new Retries(clock);
@@ -163,12 +165,20 @@ export class ModelCaller {
     const attempt = (): Promise<ModelReply> => {
       log?.released();
       begin(activity ?? "");
-      return this.models
-        .call({ ...request, readImage }, listener, signal)
-        .catch((error: unknown) => {
+      const startedAt = this.clock.now();
+      const report = (outcome: ModelAttempt["outcome"]): void =>
+        this.onAttempt(agent, { profile: request.profile, startedAt, outcome });
+      return this.models.call({ ...request, readImage }, listener, signal).then(
+        (reply) => {
+          report({ reply });
+          return reply;
+        },
+        (error: unknown) => {
+          report({ failure: failureOf(error, signal) });
           log?.lost(error);
           throw error;
-        });
+        },
+      );
     };
 
     try {

@@ -1,2 +1,5 @@
-/** Records a fault that no caller is waiting for. Fields hold ids, never content or secrets. */
+/**
+ * Records an event for the operator. A fault's name ends in "failed". Fields hold ids, never
+ * content or secrets.
+ */
 export type Log = (event: string, fields: Record<string, string | number>) => void;

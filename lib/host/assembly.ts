@@ -50,6 +50,7 @@ export async function assembleCore(settings: TeamSettings, runtime: Runtime): Pr
     limits,
     log,
     namesChats: true,
+    observers: runtime.observers,
     recipeReader: runtime.recipeReader,
     tools: [...tools, web.fetch],
     toolSources: [web.search, web.mcp],

@@ -48,6 +48,7 @@ import { WorkflowRunner } from "@/lib/workflows/runner";
 import type { Sandbox } from "@/lib/workflows/sandbox";
 import { Approvals } from "./approvals";
 import { ChatList } from "./chat-list";
+import { tellObservers, type Observer } from "./observing/observer";
 import { Outcomes } from "./outcomes";
 import { Exports } from "./export/exports";
 import { SavedWorkflows } from "./saved-workflows";
@@ -77,6 +78,7 @@ export interface EngineParts {
   recipeReader?: RecipeReader;
   /** Has a model name each chat that was given no title. */
   namesChats?: boolean;
+  observers?: Observer[];
 }
 
 export interface Engine {
@@ -101,6 +103,8 @@ export interface Engine {
 /** Puts the engine together, and resolves once it has picked up all unfinished work. */
 export async function startEngine(parts: EngineParts): Promise<Engine> {
   const { store, clock, newId, models, limits, log, sandbox, externalAgents = [] } = parts;
+  const { observers = [] } = parts;
+  tellObservers(observers, store.writer, clock);
   const runtimes = new RuntimeRegistry(clock);
   const slots = new Slots(limits);
   const forest = new Forest(store, (tree) => {
@@ -118,6 +122,7 @@ export async function startEngine(parts: EngineParts): Promise<Engine> {
     new Profiles(toolbox, models),
     clock,
     noteProgress,
+    (agent, attempt) => observers.forEach((observer) => observer.attempted(agent, attempt)),
     parts.readImage,
   );
   const titles = parts.namesChats ? new Titles(store.writer, forest, caller, clock) : undefined;

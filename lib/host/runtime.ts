@@ -14,11 +14,14 @@ import type { FileStore } from "@/lib/tools/workspace/file-store";
 import type { Workspaces } from "@/lib/tools/workspace/workspaces";
 import type { Sandbox } from "@/lib/workflows/sandbox";
 import type { Intake } from "./attachments/intake";
+import type { Observer } from "./observing/observer";
 
 /** All that differs between Node and the edge. */
 export interface Runtime {
   clock: Clock;
   log: Log;
+  /** A server has `workLog` among them. */
+  observers: Observer[];
   store: Store;
   /** Signs cookies and encrypts model keys. */
   secret: string;

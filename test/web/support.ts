@@ -10,7 +10,7 @@ import type { Clock } from "@/lib/domain/clock";
 import type { ToolResultPart } from "@/lib/domain/message";
 import { OPERATOR } from "@/lib/domain/principal";
 import { nodeClock } from "@/lib/host/node/clock";
-import { log } from "@/lib/host/node/log";
+import { log } from "@/lib/host/log";
 import { settingsFrom } from "@/lib/host/node/settings";
 import { webAccess } from "@/lib/host/node/web/open";
 import type { Network } from "@/lib/host/node/web/send";

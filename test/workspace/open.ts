@@ -1,6 +1,6 @@
 import { ROOT } from "@/e2e/support/process";
 import { nodeClock } from "@/lib/host/node/clock";
-import { log } from "@/lib/host/node/log";
+import { log } from "@/lib/host/log";
 import type { Settings } from "@/lib/host/node/settings";
 import { workspaceAccess } from "@/lib/host/node/workspace/open";
 import { openWorkspaces } from "@/lib/host/tools";

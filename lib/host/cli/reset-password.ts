@@ -12,7 +12,7 @@ import { nodeClock } from "../node/clock";
 import { openStorage } from "../node/core";
 import type { ServerNote } from "../node/data-folder";
 import { localUrlOf } from "../node/listen";
-import { log } from "../node/log";
+import { log } from "../log";
 import type { Settings } from "../node/settings";
 import { claimOrFindServer } from "./owner";
 import { PATIENCE_SECONDS } from "./patience";

@@ -3,12 +3,13 @@ import { isProblem, messageOf, Problem } from "@/lib/domain/problem";
 import { openStore, type Store } from "@/lib/store/store";
 import { assembleCore, type Core } from "../assembly";
 import { newId } from "../ids";
+import type { Observer } from "../observing/observer";
 import { nodeIntake } from "./attachments/intake";
 import { nodeClock } from "./clock";
 import { claimDatabaseFile, DataFolder } from "./data-folder";
 import { openDatabase } from "./database";
 import { openExternalAgents } from "./external/open";
-import { log } from "./log";
+import { log } from "../log";
 import { loadPriceList } from "./price-list";
 import { threadedReader } from "./recipe-reader";
 import type { Settings } from "./settings";
@@ -47,12 +48,18 @@ export async function openStorage(settings: Settings, root: string): Promise<Sto
 }
 
 /** Opens the claimed data and picks up its unfinished work. */
-export async function openCore(settings: Settings, root: string): Promise<Core> {
+export async function openCore(
+  settings: Settings,
+  root: string,
+  observers: Observer[] = [],
+): Promise<Core> {
+  const tracing = settings.traces && (await import("./tracing/open")).openTracing(settings.traces);
   const storage = await openStorage(settings, root);
   const web = webAccess(settings, root, nodeClock);
   const core = await assembleCore(settings, {
     clock: nodeClock,
     log,
+    observers: tracing ? [...observers, tracing.observer] : observers,
     store: storage.store,
     secret: storage.secret,
     transport: createTransport(),
@@ -64,7 +71,12 @@ export async function openCore(settings: Settings, root: string): Promise<Core> 
     sandbox: workerSandbox(root),
     externalAgents: (workspaces) => openExternalAgents(settings, root, workspaces),
   });
-  return { ...core, close: () => core.close().then(() => storage.close()) };
+  async function close(): Promise<void> {
+    await core.close();
+    await storage.close();
+    await tracing?.close();
+  }
+  return { ...core, close };
 }
 
 /** Nothing more can be stored, so there is no shutting down cleanly. The new owner recovers. */

@@ -1,7 +1,9 @@
 import { assembleSkein, setupNotice } from "../assembly";
 import { setCurrentSkein } from "../current";
+import { workLog } from "../observing/work-log";
 import { openCore } from "./core";
 import { DataFolder, newToken } from "./data-folder";
+import { log } from "../log";
 import type { Settings } from "./settings";
 
 export interface Hosting {
@@ -18,7 +20,7 @@ export async function hostSkein(
 ): Promise<Hosting> {
   const url = settings.publicUrl ?? localUrl;
   const folder = new DataFolder(settings.dataFolder);
-  const core = await openCore(settings, root);
+  const core = await openCore(settings, root, [workLog(log)]);
   const localToken = newToken();
   const operatorKeys = settings.apiKey ? [localToken, settings.apiKey] : [localToken];
   const entrance = { url, operatorKeys, setupToken: newToken() };

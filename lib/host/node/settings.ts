@@ -14,6 +14,7 @@ import {
 } from "../settings";
 import type { DatabaseAddress } from "./database";
 import { readOperatorFile, type OperatorFile } from "./operator-file";
+import { traceProtocolFrom, type TraceProtocol } from "./tracing/settings";
 
 export interface Settings extends TeamSettings {
   host: string;
@@ -25,6 +26,8 @@ export interface Settings extends TeamSettings {
   databaseFile: string | null;
   shell: { isReal: boolean; network: boolean };
   operatorFile: OperatorFile;
+  /** Null if no traces are sent. */
+  traces: TraceProtocol | null;
 }
 
 function isDatabaseUrl(text: string): boolean {
@@ -68,6 +71,7 @@ export function settingsFrom(given: Environment): Settings {
     database: { url, authToken: values.SKEIN_DATABASE_TOKEN },
     databaseFile: fileAt(url),
     shell: { isReal: values.SKEIN_SHELL === "real", network: values.SKEIN_SHELL_NETWORK },
+    traces: traceProtocolFrom(environment),
     operatorFile: readOperatorFile(dataFolder),
   };
 }
