@@ -28,7 +28,7 @@ export function ChildCard({ id }: { id: string }): ReactNode {
       data-testid="child-card"
       data-status={status}
       aria-label={label}
-      className="relative isolate grid grid-cols-[auto_minmax(0,1fr)] gap-x-2.5 rounded-xl border bg-raised px-3 pt-1.5 pb-2 shadow-card transition-colors has-[[data-opens]:hover]:border-edge"
+      className="@container relative isolate grid grid-cols-[auto_minmax(0,1fr)] gap-x-2.5 rounded-xl border bg-raised px-3 pt-1.5 pb-2 shadow-card transition-colors has-[[data-opens]:hover]:border-edge"
     >
       <div className="mt-1.5">
         <StatusIcon status={status} />
@@ -100,7 +100,7 @@ function Activity({ card: { id } }: { card: Card }): ReactNode {
   return (
     <p
       title={activity}
-      className="min-w-0 grow basis-16 truncate text-xs text-muted max-sm:basis-full sm:-ms-0.5 sm:before:me-1.5 sm:before:content-['·']"
+      className="min-w-0 grow basis-16 truncate text-xs text-muted @max-lg:basis-full @lg:-ms-0.5 @lg:before:me-1.5 @lg:before:content-['·']"
     >
       {activity}
     </p>

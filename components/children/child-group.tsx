@@ -37,7 +37,7 @@ export function ChildGroup({ ids }: { ids: readonly string[] }): ReactNode {
       aria-label="Delegated together"
       className="min-w-0 rounded-2xl border bg-panel px-1.5 py-0.5"
     >
-      <div className="flex flex-col gap-2 px-2 py-2">
+      <div className="@container flex flex-col gap-2 px-2 py-2">
         <div className="flex flex-wrap items-center gap-x-3 gap-y-1 text-xs text-soft tabular-nums">
           <span className="text-sm font-semibold text-ink">
             {countOf(cards.length, "child", "children")}

@@ -18,7 +18,7 @@ export function ChildrenBar(): ReactNode {
   return (
     <section
       aria-label="Children"
-      className="flex items-center gap-3 rounded-xl border bg-panel py-1.5 ps-3 pe-2"
+      className="@container flex items-center gap-3 rounded-xl border bg-panel py-1.5 ps-3 pe-2"
     >
       <div className="flex min-h-7 flex-1 flex-wrap items-center gap-x-3 text-xs text-soft tabular-nums">
         <span className="font-medium text-ink">{countOf(total, "child", "children")}</span>

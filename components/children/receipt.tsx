@@ -1,8 +1,13 @@
 import { CheckCheck, Clock } from "lucide-react";
+import dynamic from "next/dynamic";
 import type { ReactNode } from "react";
 import { ClosedLine, Disclosure, Verbatim } from "@/components/ui/disclosure";
 import type { Message } from "@/lib/domain/message";
 import type { StopReason } from "@/lib/domain/session";
+
+const Trail = dynamic(async () => (await import("@/components/inspector/receipts/trail")).Trail, {
+  ssr: false,
+});
 
 const ENDINGS: Record<StopReason, string> = {
   completed: "finished",
@@ -33,6 +38,7 @@ export function Receipt({ notice: { notes, pending, text } }: { notice: Message 
         <ClosedLine icon={icon} summary={summary} />
       ) : (
         <Disclosure icon={icon} summary={summary}>
+          {notes.delivered && <Trail activationId={notes.delivered.activationId} />}
           <Verbatim
             caption={pending ? "What the agent will read" : "Exactly what the agent read"}
             text={text}

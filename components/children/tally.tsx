@@ -1,18 +1,7 @@
 import type { ReactNode } from "react";
 import { StatusIcon } from "@/components/ui/status";
-import { hasEnded, type Tally } from "@/lib/client/family";
+import { BY_URGENCY, hasEnded, type Tally } from "@/lib/client/family";
 import type { Status } from "@/lib/domain/session";
-
-/** What needs a person comes first. */
-const ORDER: Status[] = [
-  "waiting",
-  "failed",
-  "running",
-  "queued",
-  "paused",
-  "completed",
-  "cancelled",
-];
 
 /** From what has ended to what has begun. The queue is what the bar leaves empty. */
 const FILLS: [Status, string][] = [
@@ -25,7 +14,7 @@ const FILLS: [Status, string][] = [
 ];
 
 export function countsIn(tally: Tally): { status: Status; count: number }[] {
-  return ORDER.map((status) => ({ status, count: tally[status] ?? 0 })).filter(
+  return BY_URGENCY.map((status) => ({ status, count: tally[status] ?? 0 })).filter(
     ({ count }) => count > 0,
   );
 }
@@ -37,12 +26,13 @@ export function totalOf(tally: Tally, isCounted: (status: Status) => boolean = (
   );
 }
 
+/** A narrow container leaves the words to the marks, and to screen readers. */
 export function StatusCounts({ tally }: { tally: Tally }): ReactNode {
   return countsIn(tally).map(({ status, count }) => (
     <span key={status} className="flex items-center gap-1">
       <StatusIcon status={status} className="size-3.5" />
       <span>
-        {count} <span className="max-sm:sr-only">{status}</span>
+        {count} <span className="@max-lg:sr-only">{status}</span>
       </span>
     </span>
   ));

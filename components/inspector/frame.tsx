@@ -1,19 +1,73 @@
-import type { ReactNode } from "react";
+import { Dialog } from "@base-ui/react/dialog";
+import { type ReactNode, useEffect, useRef, useState } from "react";
+import { INSPECT_BUTTON_ID } from "@/lib/client/inspector-address";
+import { useLive, useLiveSession } from "@/lib/client/use-live";
+import { Splitter, storedShare } from "./splitter";
+import { useCoversChat } from "./use-covers-chat";
 
 interface Props {
   onClose: () => void;
   children: ReactNode;
 }
 
-export function Frame({ onClose, children }: Props): ReactNode {
+export function Frame(props: Props): ReactNode {
+  return useCoversChat() ? <FullScreen {...props} /> : <BesideChat {...props} />;
+}
+
+const inspectButton = (): HTMLElement | null => document.getElementById(INSPECT_BUTTON_ID);
+
+function FullScreen({ onClose, children }: Props): ReactNode {
+  // It hides the page's header, so it must say for itself when it is not live.
+  const isFrozen = Boolean(useLiveSession().visit?.link.frozenAt);
+  const isCutOff = useLive(
+    ({ connection }) => connection === "reconnecting" || connection === "signed-out",
+  );
   return (
-    // oxlint-disable-next-line jsx-a11y/no-noninteractive-element-interactions
+    <Dialog.Root open onOpenChange={onClose}>
+      <Dialog.Portal>
+        <Dialog.Popup
+          aria-label="Inspector"
+          data-stale={isFrozen || isCutOff || undefined}
+          finalFocus={inspectButton}
+          className="@container fixed inset-0 flex flex-col bg-canvas outline-none"
+        >
+          {children}
+          <output className="shrink-0 border-t bg-panel px-3 py-1.5 text-xs font-medium text-warn empty:hidden">
+            {isCutOff && "Not connected, so this may be out of date."}
+          </output>
+        </Dialog.Popup>
+      </Dialog.Portal>
+    </Dialog.Root>
+  );
+}
+
+function BesideChat({ onClose, children }: Props): ReactNode {
+  const [share, setShare] = useState(storedShare);
+  const frame = useRef<HTMLElement>(null);
+  useEffect(() => {
+    const element = frame.current!;
+    if (document.activeElement === inspectButton()) element.focus();
+    // A popup is drawn outside the frame, and a field has its own use for Escape.
+    const onKeyDown = ({ key, target }: KeyboardEvent): void => {
+      if (key === "Escape" && !(target as Element).matches("input, textarea, select")) onClose();
+    };
+    element.addEventListener("keydown", onKeyDown);
+    return () => {
+      element.removeEventListener("keydown", onKeyDown);
+      if (document.activeElement === document.body) inspectButton()?.focus();
+    };
+  }, [onClose]);
+
+  return (
     <section
+      ref={frame}
       aria-label="Inspector"
-      onKeyDown={({ key }) => key === "Escape" && onClose()}
-      className="@container z-10 flex shrink-0 flex-col bg-canvas max-lg:fixed max-lg:inset-0 lg:w-3/5 lg:border-s"
+      tabIndex={-1}
+      style={{ width: `clamp(24rem, ${share}%, 100% - 24rem)` }}
+      className="@container relative flex shrink-0 flex-col border-s bg-canvas outline-none"
     >
       {children}
+      <Splitter share={share} onChange={setShare} />
     </section>
   );
 }

@@ -2,12 +2,14 @@ import { ListTree } from "lucide-react";
 import dynamic from "next/dynamic";
 import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
-import { moveInspector, useInspectorAddress } from "@/lib/client/inspector-address";
+import {
+  INSPECT_BUTTON_ID,
+  moveInspector,
+  useInspectorAddress,
+} from "@/lib/client/inspector-address";
 
 // This file is all of the inspector that a page loads before it is opened.
 const Panel = dynamic(async () => (await import("./panel")).Panel, { ssr: false });
-
-export const INSPECT_BUTTON_ID = "inspect-button";
 
 export function InspectButton(): ReactNode {
   const isOpen = useInspectorAddress().tab !== null;

@@ -1,16 +1,17 @@
 import { Tabs } from "@base-ui/react/tabs";
-import { X } from "lucide-react";
+import { Maximize2, Minimize2, X } from "lucide-react";
 import { type ReactNode, Suspense } from "react";
 import { withQueries } from "@/components/shell/query-provider";
 import { IconButton } from "@/components/ui/button";
-import { Skeleton } from "@/components/ui/skeleton";
 import {
   type InspectorTab,
   moveInspector,
   useInspectorAddress,
 } from "@/lib/client/inspector-address";
 import { useLive, useLiveSession } from "@/lib/client/use-live";
+import { Loading } from "./controls";
 import { Frame } from "./frame";
+import { Overview } from "./overview/overview";
 import { TABS } from "./tabs";
 
 const close = (): void => moveInspector({ inspect: null });
@@ -18,7 +19,8 @@ const close = (): void => moveInspector({ inspect: null });
 export const Panel = withQueries(function Panel(): ReactNode {
   const { visit } = useLiveSession();
   const loaded = useLive((state) => state.loaded);
-  const { tab } = useInspectorAddress();
+  const { tab, get } = useInspectorAddress();
+  const isFull = get("full") !== null;
   const tabs = TABS.filter(({ teamOnly }) => !(teamOnly && visit));
   const { id: openId, View } = tabs.find(({ id }) => id === tab) ?? tabs[0]!;
 
@@ -43,6 +45,12 @@ export const Panel = withQueries(function Panel(): ReactNode {
               </Tabs.Tab>
             ))}
           </Tabs.List>
+          <IconButton
+            icon={isFull ? Minimize2 : Maximize2}
+            label={isFull ? "Show the chat beside it" : "Fill the window"}
+            className="max-lg:hidden"
+            onClick={() => moveInspector({ full: isFull ? null : "1" })}
+          />
           <IconButton icon={X} label="Close the inspector" onClick={close} />
         </div>
         <Tabs.Panel
@@ -50,17 +58,10 @@ export const Panel = withQueries(function Panel(): ReactNode {
           tabIndex={-1}
           className="flex min-h-0 flex-1 flex-col outline-none"
         >
+          <Overview tab={openId} />
           <Suspense fallback={<Loading />}>{loaded ? <View /> : <Loading />}</Suspense>
         </Tabs.Panel>
       </Tabs.Root>
     </Frame>
   );
 });
-
-function Loading(): ReactNode {
-  return (
-    <div className="px-4 py-2">
-      <Skeleton label="Loading the inspector" bars={["h-5 w-2/3", "h-5", "h-5 w-1/2"]} />
-    </div>
-  );
-}

@@ -1,4 +1,4 @@
-import { ListTree, type LucideIcon } from "lucide-react";
+import { CheckCheck, ListTree, Table2, type LucideIcon } from "lucide-react";
 import { type ComponentType, lazy } from "react";
 import type { InspectorTab } from "@/lib/client/inspector-address";
 
@@ -19,5 +19,17 @@ export const TABS: Tab[] = [
     name: "Tree",
     icon: ListTree,
     View: lazy(async () => ({ default: (await import("./tree/tree-tab")).TreeTab })),
+  },
+  {
+    id: "results",
+    name: "Results",
+    icon: Table2,
+    View: lazy(async () => ({ default: (await import("./results/results-tab")).ResultsTab })),
+  },
+  {
+    id: "receipts",
+    name: "Receipts",
+    icon: CheckCheck,
+    View: lazy(async () => ({ default: (await import("./receipts/receipts-tab")).ReceiptsTab })),
   },
 ];

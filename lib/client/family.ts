@@ -33,6 +33,17 @@ export const NO_FAMILY: Family = {
   queue: new Map(),
 };
 
+/** What needs a person comes first. */
+export const BY_URGENCY: Status[] = [
+  "waiting",
+  "failed",
+  "running",
+  "queued",
+  "paused",
+  "completed",
+  "cancelled",
+];
+
 export function hasEnded(status: Status): boolean {
   return status === "completed" || status === "failed" || status === "cancelled";
 }

@@ -3,10 +3,12 @@ import { useSearchParams } from "next/navigation";
 export const INSPECTOR_TABS = ["tree", "timeline", "results", "model", "receipts"] as const;
 export type InspectorTab = (typeof INSPECTOR_TABS)[number];
 
-/** Null removes a parameter. Any name but `inspect` and `child` belongs to the open tab. */
+/** Null removes a parameter. Any name but these and `message` belongs to the open tab. */
 export interface Move extends Record<string, string | null | undefined> {
   inspect?: InspectorTab | null;
   child?: string | null;
+  /** Set while the inspector fills the window by choice. */
+  full?: "1" | null;
 }
 
 export interface InspectorAddress {
@@ -17,6 +19,9 @@ export interface InspectorAddress {
   /** One of the tab's own parameters. */
   get: (name: string) => string | null;
 }
+
+/** The inspector hands the focus back to this button when it closes. */
+export const INSPECT_BUTTON_ID = "inspect-button";
 
 /** The chat beside the inspector has this parameter. */
 const CHATS_OWN = "message";
@@ -34,7 +39,7 @@ export function useInspectorAddress(): InspectorAddress {
 export function queryAfter(query: string, move: Move): string {
   const before = new URLSearchParams(query);
   const staysOnTab = move.inspect === undefined || move.inspect === before.get("inspect");
-  const lasting = move.inspect === null ? [CHATS_OWN] : [CHATS_OWN, "inspect", "child"];
+  const lasting = move.inspect === null ? [CHATS_OWN] : [CHATS_OWN, "inspect", "child", "full"];
   const after = new URLSearchParams(
     [...before].filter(([name]) => staysOnTab || lasting.includes(name)),
   );

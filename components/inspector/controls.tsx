@@ -1,0 +1,154 @@
+import { ListTree, Search, SearchX } from "lucide-react";
+import { type ComponentProps, type ReactNode, useEffect, useState } from "react";
+import { Button } from "@/components/ui/button";
+import { Refusal } from "@/components/ui/callout";
+import { EmptyState } from "@/components/ui/empty-state";
+import { Skeleton } from "@/components/ui/skeleton";
+import { moveInspector, useInspectorAddress } from "@/lib/client/inspector-address";
+
+/** How long the keys must rest before the address follows them. */
+export const KEYS_REST_MS = 150;
+
+const SMALL_CONTROL = "h-7 rounded-md border border-edge bg-raised text-xs outline-offset-0";
+
+export function Toolbar({ children }: { children: ReactNode }): ReactNode {
+  return (
+    <div className="flex shrink-0 flex-wrap items-center gap-1.5 border-b px-3 py-2">
+      {children}
+    </div>
+  );
+}
+
+/** Edits the address's `q`. */
+export function SearchField({ label, hint = label }: { label: string; hint?: string }): ReactNode {
+  const stored = useInspectorAddress().get("q") ?? "";
+  const [text, setText] = useState(stored);
+  const [isTyping, setTyping] = useState(false);
+  // The field runs ahead of the address only until that has caught up.
+  if (isTyping && text === stored) setTyping(false);
+  useEffect(() => {
+    if (!isTyping) return undefined;
+    const timer = setTimeout(() => moveInspector({ q: text }, "replace"), KEYS_REST_MS);
+    return () => clearTimeout(timer);
+  }, [text, isTyping]);
+  return (
+    <div className="relative min-w-28 flex-1">
+      <Search className="pointer-events-none absolute start-2 top-1.75 size-3.5 text-muted" />
+      <input
+        type="search"
+        aria-label={label}
+        placeholder={hint}
+        maxLength={200}
+        value={isTyping ? text : stored}
+        onChange={({ target }) => {
+          setText(target.value);
+          setTyping(true);
+        }}
+        className={`w-full ps-7 pe-2 ${SMALL_CONTROL}`}
+      />
+    </div>
+  );
+}
+
+interface ChoiceProps {
+  label: string;
+  /** The address's parameter that it edits. */
+  parameter: string;
+  /** Each value with its name. The first is what an address without the parameter means. */
+  options: [value: string, name: string][];
+}
+
+export function Choice({ label, parameter, options }: ChoiceProps): ReactNode {
+  const usual = options[0]![0];
+  return (
+    <select
+      aria-label={label}
+      value={useInspectorAddress().get(parameter) ?? usual}
+      onChange={({ target: { value } }) =>
+        moveInspector({ [parameter]: value === usual ? null : value })
+      }
+      className={`max-w-32 px-1 ${SMALL_CONTROL}`}
+    >
+      {options.map(([value, name]) => (
+        <option key={value} value={value}>
+          {name}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+export function ClearFilter(look: ComponentProps<typeof Button>): ReactNode {
+  return (
+    <Button {...look} onClick={() => moveInspector({ q: null, status: null, cause: null })}>
+      Clear the filter
+    </Button>
+  );
+}
+
+/** Counts what the rows above it hold. */
+export function Footer({
+  action,
+  children,
+}: {
+  action?: ReactNode;
+  children: ReactNode;
+}): ReactNode {
+  return (
+    <div className="flex min-h-8 shrink-0 items-center justify-between gap-2 border-t ps-3 pe-1 text-xs text-muted tabular-nums">
+      <p>{children}</p>
+      {action}
+    </div>
+  );
+}
+
+export function NoChildren(): ReactNode {
+  return (
+    <EmptyState
+      icon={ListTree}
+      heading="h2"
+      title="No children yet"
+      text="When the agent delegates, each child appears here with its status, time and cost."
+    />
+  );
+}
+
+export function NoMatch(): ReactNode {
+  return (
+    <EmptyState
+      icon={SearchX}
+      heading="h2"
+      title="Nothing matches"
+      text="No child fits this search and filter."
+    >
+      <ClearFilter />
+    </EmptyState>
+  );
+}
+
+export function Loading(): ReactNode {
+  return (
+    <div className="px-4 py-2">
+      <Skeleton label="Loading the inspector" bars={["h-5 w-2/3", "h-5", "h-5 w-1/2"]} />
+    </div>
+  );
+}
+
+/** Why the latest reading failed. What was read before stays, and may be out of date. */
+export function ReadFailure({
+  error,
+  refetch,
+}: {
+  error: Error | null;
+  refetch: () => unknown;
+}): ReactNode {
+  if (!error) return null;
+  return (
+    <div className="flex shrink-0 items-center justify-between gap-2 px-3 py-2">
+      <Refusal error={error} />
+      <Button size="small" onClick={() => void refetch()}>
+        Try again
+      </Button>
+    </div>
+  );
+}

@@ -1,0 +1,88 @@
+import type { ReactNode } from "react";
+import { countsIn, TallyBar, totalOf } from "@/components/children/tally";
+import { Button } from "@/components/ui/button";
+import { StatusIcon } from "@/components/ui/status";
+import { hasEnded } from "@/lib/client/family";
+import { formatCost, formatTokens } from "@/lib/client/format";
+import {
+  type InspectorTab,
+  moveInspector,
+  useInspectorAddress,
+} from "@/lib/client/inspector-address";
+import { useLive } from "@/lib/client/use-live";
+import type { Status } from "@/lib/domain/session";
+import { countOf } from "@/lib/domain/text";
+import { Attention } from "./attention";
+
+/** How far the run is and what it has cost, and above the tree what a person should look at. */
+export function Overview({ tab }: { tab: InspectorTab }): ReactNode {
+  const tally = useLive((state) => state.family.tally);
+  const { childId, get } = useInspectorAddress();
+  // Its transcript needs the room.
+  const hasChildOpen = useLive(
+    ({ family, session }) =>
+      tab === "tree" && childId !== session.id && family.cards.has(childId ?? ""),
+  );
+  const total = totalOf(tally);
+  if (total === 0) return null;
+  const ended = totalOf(tally, hasEnded);
+  const children = countOf(total, "child", "children");
+  const filter = (status: Status): void =>
+    moveInspector({
+      inspect: tab === "results" ? tab : "tree",
+      status: get("status") === status && !get("cause") ? null : status,
+      cause: null,
+    });
+
+  return (
+    <section
+      aria-label="Overview"
+      className={`shrink-0 border-b bg-panel/60 ${hasChildOpen ? "@max-xl:hidden" : ""}`}
+    >
+      <div className="flex flex-col gap-2 px-3 pt-2.5 pb-1.5 tabular-nums">
+        <div className="flex flex-wrap items-baseline justify-between gap-x-3">
+          <h2 className="font-semibold">
+            {ended < total ? `${ended.toLocaleString("en-US")} of ${children} ended` : children}
+          </h2>
+          <Spending />
+        </div>
+        <TallyBar tally={tally} />
+        <div className="-mx-1.5 flex flex-wrap">
+          {countsIn(tally).map(({ status, count }) => (
+            <Button
+              key={status}
+              variant="ghost"
+              size="small"
+              aria-pressed={get("status") === status}
+              className="gap-1! px-1.5! aria-pressed:bg-wash aria-pressed:text-ink aria-pressed:inset-ring aria-pressed:inset-ring-edge"
+              onClick={() => filter(status)}
+            >
+              <StatusIcon status={status} className="size-3.5" />
+              {count} {status}
+            </Button>
+          ))}
+        </div>
+      </div>
+      {tab === "tree" && !hasChildOpen && <Attention />}
+    </section>
+  );
+}
+
+/** Of the session and all beneath it. A link shows tokens, and never money. */
+function Spending(): ReactNode {
+  const usage = useLive((state) => state.session.treeUsage);
+  const cost = formatCost(usage);
+  return (
+    <p className="text-xs text-muted">
+      {countOf(usage.calls, "call")} · {formatTokens(usage)}
+      {cost && (
+        <>
+          {" · "}
+          <span className={usage.knownCost > 0 ? "text-sm font-semibold text-ink" : ""}>
+            {cost}
+          </span>
+        </>
+      )}
+    </p>
+  );
+}

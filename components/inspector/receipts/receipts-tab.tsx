@@ -1,0 +1,102 @@
+import { CheckCheck } from "lucide-react";
+import type { ReactNode } from "react";
+import { EmptyState } from "@/components/ui/empty-state";
+import { searchBy } from "@/lib/client/inspector/search";
+import { useReceipts } from "@/lib/client/inspector/use-outcomes";
+import { useInspectorAddress } from "@/lib/client/inspector-address";
+import { useLive } from "@/lib/client/use-live";
+import type { Receipt } from "@/lib/domain/outcomes";
+import type { Card } from "@/lib/domain/session";
+import { countOf } from "@/lib/domain/text";
+import { Choice, Footer, Loading, NoMatch, ReadFailure, SearchField, Toolbar } from "../controls";
+import { ChildCell, childColumnWidth, Table, type TableColumn } from "../table";
+import { type Stage, STAGES, StageTime } from "./stages";
+
+type Row = Receipt & { card: Card };
+
+const isNamed = searchBy(({ label }: Card) => label);
+const isUnread = ({ delivery, readAt }: Receipt): boolean =>
+  delivery === "parent" && readAt === null;
+
+const STAGE_COLUMNS = (Object.keys(STAGES) as Stage[]).map((stage): TableColumn<Row> => ({
+  id: stage,
+  name: STAGES[stage],
+  width: stage === "read" ? 156 : 116,
+  draw: (row) => <StageTime receipt={row} stage={stage} />,
+}));
+
+export function ReceiptsTab(): ReactNode {
+  const { data, error, refetch } = useReceipts();
+  return (
+    <>
+      <ReadFailure error={error} refetch={refetch} />
+      {data ? <Receipts receipts={data.receipts} /> : !error && <Loading />}
+    </>
+  );
+}
+
+function Receipts({ receipts }: { receipts: Receipt[] }): ReactNode {
+  const cards = useLive((state) => state.family.cards);
+  const { get } = useInspectorAddress();
+  if (receipts.length === 0) {
+    return (
+      <EmptyState
+        icon={CheckCheck}
+        heading="h2"
+        title="No child has ended yet"
+        text="Each ending leaves a receipt: when it finished, was delivered and was read."
+      />
+    );
+  }
+  const width = childColumnWidth(cards.values());
+  const isFound = isNamed(get("q") ?? "");
+  const rows = receipts.flatMap((receipt) => {
+    const card = cards.get(receipt.childId);
+    const isShown = card && isFound(card) && (get("status") !== "unread" || isUnread(receipt));
+    return isShown ? { ...receipt, card } : [];
+  });
+  return (
+    <>
+      <Toolbar>
+        <SearchField label="Search receipts" hint="Search" />
+        <Choice
+          label="Which receipts"
+          parameter="status"
+          options={[
+            ["all", "All"],
+            ["unread", "Not yet read"],
+          ]}
+        />
+      </Toolbar>
+      {rows.length === 0 ? (
+        <NoMatch />
+      ) : (
+        <Table
+          label="Table of receipts"
+          columns={[
+            { id: "child", name: "Child", width, draw: (row) => <Ending {...row} /> },
+            ...STAGE_COLUMNS,
+          ]}
+          rows={rows}
+          keyOf={({ activationId }) => activationId}
+        />
+      )}
+      <Footer>
+        {countOf(rows.length, "ending")}, {rows.filter(isUnread).length} not yet read
+      </Footer>
+    </>
+  );
+}
+
+/** It shows how this run ended, whatever the child has done since. */
+function Ending({ card, stopReason, activationNumber }: Row): ReactNode {
+  const status = stopReason === "completed" || stopReason === "cancelled" ? stopReason : "failed";
+  return (
+    <ChildCell card={card} status={status}>
+      <span className="sr-only">{status}</span>
+      {card.activationNumber > 1 && (
+        <span className="shrink-0 font-normal text-muted">run {activationNumber}</span>
+      )}
+    </ChildCell>
+  );
+}

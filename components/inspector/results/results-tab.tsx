@@ -1,0 +1,167 @@
+import { Download } from "lucide-react";
+import { type ReactNode, useMemo } from "react";
+import { Button } from "@/components/ui/button";
+import { Refusal } from "@/components/ui/callout";
+import { StatusWord } from "@/components/ui/status";
+import {
+  cellText,
+  type Column,
+  columnsOf,
+  type ResultRow,
+  resultRows,
+} from "@/lib/client/inspector/result-table";
+import { useDescendants, useResults } from "@/lib/client/inspector/use-outcomes";
+import { moveInspector, useInspectorAddress } from "@/lib/client/inspector-address";
+import { useLive } from "@/lib/client/use-live";
+import { useTask } from "@/lib/client/use-task";
+import type { ChildResult } from "@/lib/domain/outcomes";
+import { countOf, openingOf } from "@/lib/domain/text";
+import {
+  Choice,
+  Footer,
+  Loading,
+  NoChildren,
+  NoMatch,
+  ReadFailure,
+  SearchField,
+  Toolbar,
+} from "../controls";
+import { ChildCell, childColumnWidth, Table, type TableColumn, widthFor } from "../table";
+
+const MAX_DRAWN_COLUMNS = 42;
+const MAX_DRAWN_CHARS = 600;
+
+export function ResultsTab(): ReactNode {
+  const { data, error, refetch } = useResults();
+  if (useLive((state) => Object.keys(state.family.tally).length === 0)) return <NoChildren />;
+  return (
+    <>
+      <ReadFailure error={error} refetch={refetch} />
+      {data ? <Results results={data.results} /> : !error && <Loading />}
+    </>
+  );
+}
+
+function Results({ results }: { results: ChildResult[] }): ReactNode {
+  const descendants = useDescendants();
+  const { get } = useInspectorAddress();
+  const [status, query, within, sort] = [get("status"), get("q") ?? "", get("in"), get("sort")];
+  const columns = useMemo(() => columnsOf(results), [results]);
+  const childWidth = childColumnWidth(descendants);
+  const drawn = useMemo(
+    () =>
+      columns.slice(0, MAX_DRAWN_COLUMNS).map((column) => drawingOf(column, results, childWidth)),
+    [columns, results, childWidth],
+  );
+  const rows = useMemo(
+    () => resultRows(descendants, results, columns, { status, query, within, sort }),
+    [descendants, results, columns, status, query, within, sort],
+  );
+  const hidden = columns.length - drawn.length;
+
+  return (
+    <>
+      <Toolbar>
+        <SearchField label="Filter results" hint={within ? "Text, or such as > 10" : "Filter"} />
+        <Choice
+          label="Column to filter"
+          parameter="in"
+          options={[
+            ["", "Any column"],
+            ...drawn.map(({ id, name }): [string, string] => [id, name]),
+          ]}
+        />
+        <Exports rows={rows} columns={columns} />
+      </Toolbar>
+      {rows.length === 0 ? (
+        <NoMatch />
+      ) : (
+        <Table
+          label="Table of results"
+          columns={drawn}
+          rows={rows}
+          keyOf={({ card }) => card.id}
+          sort={{ by: sort, onChange: (by) => moveInspector({ sort: by }) }}
+        />
+      )}
+      <Footer>
+        {countOf(rows.length, "child", "children")}, {rows.filter(({ found }) => found).length} with
+        a result
+        {hidden > 0 && `. The exports have ${countOf(hidden, "more column")}.`}
+      </Footer>
+    </>
+  );
+}
+
+function drawingOf(
+  column: Column,
+  results: ChildResult[],
+  childWidth: number,
+): TableColumn<ResultRow> {
+  const { id, name, valueOf } = column;
+  if (id === "child")
+    return { id, name, width: childWidth, draw: ({ card }) => <ChildCell card={card} /> };
+  if (id === "status") return { id, name, width: 116, draw: (row) => <StatusCell {...row} /> };
+  const values = results.flatMap(({ result }) =>
+    Object.hasOwn(result, name) ? [result[name]!] : [],
+  );
+  const chars = values.reduce<number>(
+    (most, value) => Math.max(most, cellText(value).length),
+    name.length + 2,
+  );
+  return {
+    id,
+    name,
+    width: widthFor(chars),
+    alignsEnd:
+      values.length > 0 && values.every((value) => typeof value === "number" || value === null),
+    draw(row) {
+      const text = openingOf(cellText(valueOf(row)), MAX_DRAWN_CHARS);
+      return <bdi title={text}>{text}</bdi>;
+    },
+  };
+}
+
+function StatusCell({ card, found }: ResultRow): ReactNode {
+  const run = found?.activationNumber ?? card.activationNumber;
+  return (
+    <>
+      <StatusWord status={card.status} />
+      {run < card.activationNumber && (
+        <span className="-mt-0.5 block h-3.5 text-muted">result of run {run}</span>
+      )}
+    </>
+  );
+}
+
+/** The rows as they are filtered and sorted, with every column. */
+function Exports({ rows, columns }: { rows: ResultRow[]; columns: Column[] }): ReactNode {
+  const title = useLive((state) => state.session.title);
+  const save = useTask(async (format: "csv" | "json") => {
+    const { resultsAsCsv, resultsAsJson } = await import("@/lib/client/inspector/result-files");
+    const file =
+      format === "csv"
+        ? new Blob([resultsAsCsv(rows, columns)], { type: "text/csv" })
+        : new Blob([resultsAsJson(rows)], { type: "application/json" });
+    const href = URL.createObjectURL(file);
+    const download = `${openingOf(title, 80)} results.${format}`;
+    Object.assign(document.createElement("a"), { href, download }).click();
+    URL.revokeObjectURL(href);
+  });
+  return (
+    <>
+      {(["csv", "json"] as const).map((format) => (
+        <Button
+          key={format}
+          size="small"
+          aria-label={`Export as ${format.toUpperCase()}`}
+          onClick={() => save.mutate(format)}
+        >
+          <Download className="@max-md:hidden" />
+          {format.toUpperCase()}
+        </Button>
+      ))}
+      <Refusal error={save.error} />
+    </>
+  );
+}

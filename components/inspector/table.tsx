@@ -1,0 +1,151 @@
+import { ArrowDown, ArrowUp } from "lucide-react";
+import { type ReactNode, useRef } from "react";
+import { StatusIcon } from "@/components/ui/status";
+import { moveInspector } from "@/lib/client/inspector-address";
+import type { Card } from "@/lib/domain/session";
+import { useRowWindow } from "./use-row-window";
+
+const ROW_PX = 32;
+const MAX_COLUMN_PX = 320;
+const MAX_CHILD_COLUMN_PX = 240;
+
+export interface TableColumn<Row> {
+  id: string;
+  name: string;
+  /** In pixels. Columns grow in proportion where there is room. */
+  width: number;
+  alignsEnd?: boolean;
+  draw: (row: Row) => ReactNode;
+}
+
+interface Props<Row> {
+  label: string;
+  /** The first names the row, and stays in view. */
+  columns: TableColumn<Row>[];
+  rows: Row[];
+  keyOf: (row: Row) => string;
+  /** `by` is a column's id, after a minus if it descends. */
+  sort?: { by: string | null; onChange: (by: string | null) => void };
+}
+
+/** About what a cell needs for this many characters. */
+export function widthFor(chars: number): number {
+  return Math.min(MAX_COLUMN_PX, 26 + 7 * chars);
+}
+
+/** It stays in view as the table scrolls, so it may take no more than half of a phone. */
+export function childColumnWidth(cards: Iterable<Card>): number {
+  const longest = [...cards].reduce((most, { label }) => Math.max(most, label.length), 8);
+  return Math.min(widthFor(longest + 2), MAX_CHILD_COLUMN_PX, innerWidth / 2);
+}
+
+/** A table of any length, of which only the rows in view are drawn. */
+export function Table<Row>({ label, columns, rows, keyOf, sort }: Props<Row>): ReactNode {
+  const frame = useRef<HTMLElement>(null);
+  const list = useRowWindow(frame, rows.length, ROW_PX);
+  const drawn = list.getVirtualItems();
+  const width = columns.reduce((sum, column) => sum + column.width, 0);
+  const classesOf = ({ alignsEnd }: TableColumn<Row>): string =>
+    `h-8 truncate border-b bg-canvas px-3 first:sticky first:start-0 ${alignsEnd ? "text-end" : "text-start"}`;
+
+  return (
+    <section
+      ref={frame}
+      aria-label={label}
+      className="min-h-0 flex-1 scroll-pt-8 overflow-auto -outline-offset-2 contain-strict"
+    >
+      <table
+        aria-rowcount={rows.length + 1}
+        style={{ minWidth: width }}
+        className="w-full table-fixed border-separate border-spacing-0 text-xs tabular-nums"
+      >
+        <thead className="sticky top-0 z-1">
+          <tr aria-rowindex={1}>
+            {columns.map((column) => (
+              <Heading key={column.id} {...column} sort={sort} className={classesOf(column)} />
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          <tr aria-hidden style={{ height: drawn[0]?.start ?? 0 }} />
+          {drawn.map(({ index }) => (
+            <tr key={keyOf(rows[index]!)} aria-rowindex={index + 2} className="hover:*:bg-panel">
+              {columns.map((column, at) => {
+                const Cell = at === 0 ? "th" : "td";
+                return (
+                  <Cell
+                    key={column.id}
+                    scope={at === 0 ? "row" : undefined}
+                    className={classesOf(column)}
+                  >
+                    {column.draw(rows[index]!)}
+                  </Cell>
+                );
+              })}
+            </tr>
+          ))}
+          <tr aria-hidden style={{ height: list.getTotalSize() - (drawn.at(-1)?.end ?? 0) }} />
+        </tbody>
+      </table>
+    </section>
+  );
+}
+
+interface HeadingProps
+  extends Pick<TableColumn<never>, "id" | "name" | "width">, Pick<Props<never>, "sort"> {
+  className: string;
+}
+
+function Heading({ id, name, width, sort, className }: HeadingProps): ReactNode {
+  const order = sort?.by === id ? "ascending" : sort?.by === `-${id}` ? "descending" : undefined;
+  const next = { none: id, ascending: `-${id}`, descending: null }[order ?? "none"];
+  const Arrow = order === "ascending" ? ArrowUp : ArrowDown;
+  return (
+    <th
+      scope="col"
+      aria-sort={order}
+      title={name}
+      style={{ width }}
+      className={`font-medium text-muted ${className}`}
+    >
+      {sort ? (
+        <button
+          type="button"
+          onClick={() => sort.onChange(next)}
+          className={`inline-flex h-6 max-w-full items-center gap-1 rounded align-middle hover:text-ink ${order ? "text-ink" : ""}`}
+        >
+          <span className="truncate">{name || "(no name)"}</span>
+          {order && <Arrow className="size-3" />}
+        </button>
+      ) : (
+        name
+      )}
+    </th>
+  );
+}
+
+/** Names a row's child, and leads to it in the tree. */
+export function ChildCell({
+  card,
+  status = card.status,
+  children,
+}: {
+  card: Card;
+  status?: Card["status"];
+  children?: ReactNode;
+}): ReactNode {
+  return (
+    <button
+      type="button"
+      title={card.label}
+      onClick={() => moveInspector({ inspect: "tree", child: card.id })}
+      className="group flex h-6 max-w-full items-center gap-2 rounded font-medium"
+    >
+      <StatusIcon status={status} className="size-3.5" />
+      <span dir="auto" className="truncate group-hover:underline">
+        {card.label}
+      </span>
+      {children}
+    </button>
+  );
+}

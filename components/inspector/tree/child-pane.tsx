@@ -1,0 +1,171 @@
+import { ArrowLeft, ArrowUpRight, RotateCcw, Square, X } from "lucide-react";
+import { type ReactNode, useEffect, useRef, useState } from "react";
+import { OneAsk } from "@/components/asks/ask-tray";
+import { Scroller } from "@/components/chat/scroller";
+import { Transcript } from "@/components/chat/transcript";
+import { TranscriptPlace } from "@/components/chat/use-landing";
+import { Attempts, ChildFacts } from "@/components/children/child-facts";
+import { ResultPreview } from "@/components/children/result";
+import { useWorkspace } from "@/components/shell/workspace";
+import { Button, ButtonLink, IconButton } from "@/components/ui/button";
+import { Refusal } from "@/components/ui/callout";
+import { StatusIcon, StatusWord } from "@/components/ui/status";
+import { hasEnded } from "@/lib/client/family";
+import { useChildSession } from "@/lib/client/inspector/use-child-session";
+import { moveInspector } from "@/lib/client/inspector-address";
+import { useResume, useStop } from "@/lib/client/session-actions";
+import { LiveContext, useLive, useLiveSession } from "@/lib/client/use-live";
+import type { Card } from "@/lib/domain/session";
+import { Trail } from "../receipts/trail";
+import { SteerForm } from "./steer-form";
+import { TREE_ID } from "./tree";
+
+const PLACE = { label: "Child's transcript", parameter: "at" };
+
+const close = (): void => moveInspector({ child: null, at: null });
+
+/** The selected child: how it stands, its transcript, and what a person can do about it. */
+export function ChildPane({ card }: { card: Card }): ReactNode {
+  const live = useLiveSession();
+  const { canWrite } = useWorkspace();
+  const opens = card.mode === "local" && (live.visit?.link.childTranscripts ?? true);
+  const pane = useRef<HTMLElement>(null);
+  // Where the pane takes the tree's place, the focus must follow it there and back.
+  useEffect(() => {
+    if (!document.activeElement?.checkVisibility() || document.activeElement === document.body) {
+      pane.current!.focus();
+    }
+    return () => {
+      if (document.activeElement === document.body) document.getElementById(TREE_ID)?.focus();
+    };
+  }, []);
+
+  return (
+    <section
+      ref={pane}
+      tabIndex={-1}
+      aria-label="Selected child"
+      className="flex min-w-0 flex-1 flex-col outline-none"
+    >
+      <div className="flex shrink-0 flex-col gap-1 border-b ps-3 pe-1 pt-1.5 pb-2">
+        <div className="flex items-center gap-2">
+          <IconButton
+            icon={ArrowLeft}
+            label="Back to the tree"
+            className="-ms-2 -me-1 @xl:hidden"
+            onClick={close}
+          />
+          <StatusIcon status={card.status} />
+          <h2 dir="auto" className="truncate font-semibold">
+            {card.label}
+          </h2>
+          <StatusWord status={card.status} className="shrink-0" />
+          <div className="ms-auto flex shrink-0 items-center">
+            {canWrite && <Controls card={card} />}
+            {opens && (
+              <ButtonLink
+                href={live.hrefOf(card.id)}
+                variant="ghost"
+                size="icon"
+                aria-label="Open its page"
+                title="Open its page"
+              >
+                <ArrowUpRight />
+              </ButtonLink>
+            )}
+            <IconButton
+              icon={X}
+              label="Close this child"
+              className="@max-xl:hidden"
+              onClick={close}
+            />
+          </div>
+        </div>
+        <ChildFacts card={card} />
+        <Attempts card={card} />
+        {hasEnded(card.status) && <Trail activationId={card.activationId} />}
+      </div>
+      {opens ? <Conversation card={card} /> : <WithoutTranscript card={card} />}
+      {card.error && (
+        <p
+          className={`shrink-0 border-t px-3 py-2 text-xs wrap-anywhere ${card.status === "failed" ? "bg-bad/6 text-bad" : "text-muted"}`}
+        >
+          {card.error}
+        </p>
+      )}
+      {canWrite && opens && <SteerForm card={card} />}
+    </section>
+  );
+}
+
+function Controls({ card: { id, label, status, mode } }: { card: Card }): ReactNode {
+  const stop = useStop(id, "tree");
+  const retry = useResume(id);
+  const [action, verb, Icon] = hasEnded(status)
+    ? [retry, "Retry", RotateCcw]
+    : [stop, "Stop", Square];
+  if (status === "completed" || (hasEnded(status) && mode === "external")) return null;
+  return (
+    <>
+      <Refusal error={action.error} className="me-1" />
+      <Button
+        size="small"
+        aria-label={`${verb} ${label}`}
+        className="me-1"
+        disabled={action.isPending}
+        onClick={() => action.mutate()}
+      >
+        <Icon className={Icon === Square ? "scale-75 fill-current" : ""} />
+        {verb}
+      </Button>
+    </>
+  );
+}
+
+function Conversation({ card }: { card: Card }): ReactNode {
+  const [scroller] = useState(() => new Scroller());
+  return (
+    <LiveContext value={useChildSession(card)}>
+      <TranscriptPlace value={PLACE}>
+        <div className="flex min-h-0 flex-1 flex-col [--text-base--line-height:1.25rem] [--text-base:var(--text-sm)] [&_.column]:px-3">
+          <Transcript scroller={scroller} />
+        </div>
+        <OwnAsk id={card.id} />
+      </TranscriptPlace>
+    </LiveContext>
+  );
+}
+
+/** An external agent keeps no transcript here, and a link may withhold one. */
+function WithoutTranscript({ card }: { card: Card }): ReactNode {
+  const tail = useLive((state) => state.family.progress.get(card.id)?.tail);
+  return (
+    <>
+      <div className="flex min-h-0 flex-1 flex-col gap-3 overflow-y-auto p-3">
+        {card.preview ? (
+          <ResultPreview preview={card.preview} />
+        ) : (
+          <p className="text-soft wrap-anywhere">{tail}</p>
+        )}
+        <p className="text-xs text-muted">
+          {card.mode === "external"
+            ? "An external agent runs once, and has no transcript here."
+            : "This link does not show children's transcripts."}
+        </p>
+      </div>
+      <OwnAsk id={card.id} />
+    </>
+  );
+}
+
+function OwnAsk({ id }: { id: string }): ReactNode {
+  const ask = useLive(
+    (state) => state.loaded && state.session.asks.find(({ asker }) => asker.id === id),
+  );
+  if (!ask) return null;
+  return (
+    <div className="mx-2 mb-2 max-h-3/5 shrink-0 overflow-y-auto rounded-xl border border-warn/40 bg-raised">
+      <OneAsk key={ask.id} ask={ask} />
+    </div>
+  );
+}

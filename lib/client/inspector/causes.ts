@@ -1,0 +1,43 @@
+import { sha256 } from "@noble/hashes/sha2.js";
+import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
+import type { Card } from "@/lib/domain/session";
+
+/** Children that failed for one reason. */
+export interface Cause {
+  /** It goes into the address, where an error's text does not belong. */
+  id: string;
+  /** The first of them speaks for all. */
+  cards: [Card, ...Card[]];
+}
+
+const ENDPOINT = /^The model endpoint at \S+/;
+/** What follows is about one child's attempt. */
+const SCHEMA_FAULTS = /(?<=broke the schema \d+ times\.).*/s;
+/** Counts, times and ids differ between failures that are alike. An HTTP status tells them apart. */
+const PARTICULARS = /(?<!HTTP |[\w-])[\w-]*\d[\w-]*/g;
+
+const ids = new WeakMap<Card, string>();
+
+/** A failure's error, without what would push its cause out of a line. */
+export function gistOfError({ error }: Card): string {
+  return (error ?? "").replace(ENDPOINT, "The endpoint").replace(SCHEMA_FAULTS, "");
+}
+
+export function causeIdOf(card: Card): string {
+  if (!ids.has(card)) {
+    const pattern = `${card.stopReason} ${gistOfError(card).replace(PARTICULARS, "#")}`;
+    ids.set(card, bytesToHex(sha256(utf8ToBytes(pattern))).slice(0, 8));
+  }
+  return ids.get(card)!;
+}
+
+/** The commonest first. */
+export function causesOf(cards: readonly Card[]): Cause[] {
+  const causes = new Map<string, Cause>();
+  for (const card of cards.filter(({ status }) => status === "failed")) {
+    const id = causeIdOf(card);
+    if (causes.has(id)) causes.get(id)!.cards.push(card);
+    else causes.set(id, { id, cards: [card] });
+  }
+  return [...causes.values()].toSorted((a, b) => b.cards.length - a.cards.length);
+}

@@ -1,0 +1,32 @@
+import Papa from "papaparse";
+import type { Json } from "@/lib/domain/json";
+import { openingOf } from "@/lib/domain/text";
+import { cellText, type Column, type ResultRow } from "./result-table";
+
+/** Excel holds 32,767 characters in a cell, and reads what is left over as further rows. */
+const MAX_CELL_CHARS = 32_000;
+/** Spreadsheets pass over space before a formula, and some take the full-width signs too. */
+const FORMULA = /^(?:[\t\r\n]|[\s\p{Cc}]*[=+\-@＝＋－＠])/u;
+/** Where semicolons or tabs part columns, a cell can begin after one, whatever the quotes say. */
+const FORMULA_AFTER_SEPARATOR = /(?<=[;\t])(?=[ "]*[=+\-@])/g;
+
+/** With the byte-order mark and the line ends that Excel needs. No cell can run as a formula. */
+export function resultsAsCsv(rows: ResultRow[], columns: Column[]): string {
+  const header = columns.map(({ name }) => csvCell(name));
+  const lines = rows.map((row) => columns.map(({ valueOf }) => csvCell(valueOf(row))));
+  const quotes = (cell: unknown): boolean => typeof cell === "string" && cell !== "";
+  return `\uFEFF${Papa.unparse([header, ...lines], { quotes, escapeFormulae: FORMULA })}\r\n`;
+}
+
+function csvCell(value: Json | undefined): string | number {
+  if (typeof value === "number") return value;
+  const text = cellText(value).replace(FORMULA_AFTER_SEPARATOR, "'");
+  return text.length > MAX_CELL_CHARS ? `${openingOf(text, MAX_CELL_CHARS)}…` : text;
+}
+
+export function resultsAsJson(rows: ResultRow[]): string {
+  const children = rows.map(({ card: { id, parentId, label, status, error }, found }) => {
+    return { id, parentId, label, status, error, result: found?.result ?? null };
+  });
+  return `${JSON.stringify(children, null, 2)}\n`;
+}

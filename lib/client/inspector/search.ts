@@ -1,0 +1,19 @@
+import { fold } from "@/lib/domain/fold";
+
+/**
+ * Makes tests of whether an item's text holds every word of a query. The same thousand items are
+ * searched again at each change of the tree, so each is folded once.
+ */
+export function searchBy<Item extends object>(
+  textOf: (item: Item) => string,
+): (query: string) => (item: Item) => boolean {
+  const texts = new WeakMap<Item, string>();
+  const folded = (item: Item): string => {
+    if (!texts.has(item)) texts.set(item, fold(textOf(item)));
+    return texts.get(item)!;
+  };
+  return (query) => {
+    const words = fold(query).split(/\s+/).filter(Boolean);
+    return (item) => words.every((word) => folded(item).includes(word));
+  };
+}

@@ -1,0 +1,95 @@
+import type { Card } from "@/lib/domain/session";
+import { byCost } from "@/lib/domain/usage";
+import { BY_URGENCY, timeAtWork } from "../family";
+import { causeIdOf } from "./causes";
+import { searchBy } from "./search";
+
+export const TREE_ORDERS = {
+  created: "Oldest first",
+  status: "Urgent first",
+  time: "Longest first",
+  cost: "Costliest first",
+};
+export type TreeOrder = keyof typeof TREE_ORDERS;
+
+export interface TreeFilter {
+  status: string | null;
+  cause: string | null;
+  query: string;
+}
+
+export interface TreeRow {
+  card: Card;
+  /** From 1, as are the next two. */
+  level: number;
+  place: number;
+  siblings: number;
+  /** Undefined for a row with none beneath it. */
+  isExpanded: boolean | undefined;
+  /** False for a row that only leads to a match. */
+  isMatch: boolean;
+}
+
+interface Arrangement {
+  rootId: string;
+  filter: TreeFilter;
+  order: TreeOrder;
+  collapsed: ReadonlySet<string>;
+  now: number;
+}
+
+const mentions = searchBy(({ id, label, model, provider, error, preview }: Card) =>
+  [id, label, model ?? provider, error, preview?.text].join("\n"),
+);
+
+/** The rows of the tree from top to bottom: every match, beneath the ancestors that lead to it. */
+export function treeRows(descendants: readonly Card[], arrangement: Arrangement): TreeRow[] {
+  const { rootId, filter, order, collapsed, now } = arrangement;
+  const matches = new Set(descendants.filter(matcherFor(filter)));
+  const byId = new Map(descendants.map((card) => [card.id, card]));
+  const childrenOf = new Map<string, Set<Card>>();
+  for (const match of matches) {
+    for (let card: Card | undefined = match; card; card = byId.get(card.parentId)) {
+      childrenOf.set(card.parentId, (childrenOf.get(card.parentId) ?? new Set<Card>()).add(card));
+    }
+  }
+
+  const compare = comparerFor(order, now);
+  const rowsBeneath = (parentId: string, level: number): TreeRow[] =>
+    [...(childrenOf.get(parentId) ?? [])]
+      .toSorted((a, b) => compare(a, b) || a.position - b.position)
+      .flatMap((card, at, { length: siblings }) => {
+        const isExpanded = childrenOf.has(card.id) ? !collapsed.has(card.id) : undefined;
+        const row = {
+          card,
+          level,
+          place: at + 1,
+          siblings,
+          isExpanded,
+          isMatch: matches.has(card),
+        };
+        return isExpanded ? [row, ...rowsBeneath(card.id, level + 1)] : row;
+      });
+  return rowsBeneath(rootId, 1);
+}
+
+function matcherFor({ status, cause, query }: TreeFilter): (card: Card) => boolean {
+  const isFound = mentions(query);
+  return (card) =>
+    (status === null || card.status === status) &&
+    (cause === null || (card.status === "failed" && causeIdOf(card) === cause)) &&
+    isFound(card);
+}
+
+function comparerFor(order: TreeOrder, now: number): (a: Card, b: Card) => number {
+  switch (order) {
+    case "created":
+      return () => 0;
+    case "status":
+      return (a, b) => BY_URGENCY.indexOf(a.status) - BY_URGENCY.indexOf(b.status);
+    case "time":
+      return (a, b) => timeAtWork(b, now) - timeAtWork(a, now);
+    case "cost":
+      return (a, b) => byCost(a.usage, b.usage);
+  }
+}

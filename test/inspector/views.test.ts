@@ -1,0 +1,117 @@
+import Papa from "papaparse";
+import { expect, test } from "vitest";
+import { shownOf } from "@/lib/client/child-group";
+import { causesOf } from "@/lib/client/inspector/causes";
+import { resultsAsCsv } from "@/lib/client/inspector/result-files";
+import { columnsOf, resultRows, type ResultView } from "@/lib/client/inspector/result-table";
+import { treeRows } from "@/lib/client/inspector/tree-rows";
+import { queryAfter } from "@/lib/client/inspector-address";
+import type { JsonObject } from "@/lib/domain/json";
+import type { Status } from "@/lib/domain/session";
+import { card } from "../client/samples";
+
+function tableOf(byLabel: Record<string, JsonObject | null>, view: Partial<ResultView> = {}) {
+  const cards = Object.keys(byLabel).map((label) => card(label, { label }));
+  const results = Object.entries(byLabel).flatMap(([childId, result]) =>
+    result ? { childId, activationNumber: 1, fields: Object.keys(result), result } : [],
+  );
+  const columns = columnsOf(results);
+  const plain = { status: null, query: "", within: null, sort: null };
+  return { columns, rows: resultRows(cards, results, columns, { ...plain, ...view }) };
+}
+
+test("no cell of the CSV can run as a formula, in a header or a label either, and other text survives", () => {
+  const attacks = ["=1+1", "+1", "-1+1", "@SUM(A1)", "\t=1", "\r=1", "  =1", "＝1", "=1\n+2"];
+  const { rows, columns } = tableOf({
+    "=label": Object.fromEntries(attacks.map((attack) => [attack, attack])),
+    plain: {
+      text: 'é, "漢"\nnext',
+      debt: -5,
+      split: "a;=1",
+      list: ["=1", 2],
+      long: "x".repeat(40_000),
+    },
+  });
+  const csv = resultsAsCsv(rows, columns);
+  const [header, hostile, plain] = Papa.parse<string[]>(csv).data;
+  const defused = attacks.map((attack) =>
+    expect.stringMatching(`^'${attack[0] === "+" ? "\\+" : attack[0]}`),
+  );
+
+  expect(csv).toMatch(/^\uFEFF"Child","Status",.*"long"\r\n/s);
+  expect(header!.slice(2, -5)).toEqual(defused);
+  expect(hostile!.slice(0, -5)).toEqual(["'=label", "running", ...defused]);
+  expect(plain!.slice(-5)).toEqual([
+    'é, "漢"\nnext',
+    "-5",
+    "a;'=1",
+    "'=1, 2",
+    `${"x".repeat(32_000)}…`,
+  ]);
+});
+
+test("results sort by value with empty cells last, and filter by words or by a comparison", () => {
+  const data = { a: { n: 10, constructor: "Café" }, none: null, b: { n: -2.5 }, c: { n: 9 } };
+  const shown = (view: Partial<ResultView>) => tableOf(data, view).rows.map((row) => row.card.id);
+  expect(shown({ sort: ".n" })).toEqual(["b", "c", "a", "none"]);
+  expect(shown({ sort: "-.n" })).toEqual(["a", "c", "b", "none"]);
+  expect(shown({ query: "cafe" })).toEqual(["a"]);
+  expect(shown({ within: ".n", query: ">= 9" })).toEqual(["a", "c"]);
+  expect(shown({ within: ".n", query: "<9" })).toEqual(["b"]);
+  expect(shown({ within: ".constructor", query: "function" })).toEqual([]);
+});
+
+test("failures that differ only in particulars share a cause, and the commonest comes first", () => {
+  const errors = [
+    "The model endpoint at a.test failed (HTTP 500). It said: request req_1a",
+    "Its result broke the schema 5 times. price: not a number",
+    "The model endpoint at a.test failed (HTTP 503). It said: request req_2b",
+    "The model endpoint at a.test failed (HTTP 503). It said: request req_77c",
+    "Its result broke the schema 5 times. name: missing",
+    "Its result broke the schema 5 times. name: too long",
+  ];
+  const cards = errors.map((error, at) =>
+    card(`${at}`, { status: "failed", stopReason: "error", error }),
+  );
+  expect(causesOf(cards).map((cause) => cause.cards.map(({ id }) => id).join())).toEqual([
+    "1,4,5",
+    "2,3",
+    "0",
+  ]);
+});
+
+test("a filtered tree keeps the ancestors that lead to a match", () => {
+  const cards = [
+    card("a"),
+    card("b"),
+    card("a1", { parentId: "a", status: "failed" }),
+    card("a2", { parentId: "a" }),
+  ];
+  const filter = { status: "failed", cause: null, query: "" };
+  const rows = treeRows(cards, {
+    rootId: "chat",
+    filter,
+    order: "created",
+    collapsed: new Set(),
+    now: 0,
+  });
+  expect(rows).toMatchObject([
+    { card: { id: "a" }, level: 1, isExpanded: true, isMatch: false },
+    { card: { id: "a1" }, level: 2, siblings: 1, isMatch: true },
+  ]);
+});
+
+test("a folded group shows questions, failures and a few at work, however many there are of each", () => {
+  const statuses: Status[] = ["completed", "running", "failed", "waiting"];
+  const cards = Array.from({ length: 100 }, (_, at) =>
+    card(`${at}`, { status: statuses[at % 4]! }),
+  );
+  const shown = shownOf(cards, new Map([["1", 1]]), true).map(({ id }) => Number(id));
+  expect(shown).toEqual([1, 3, 7, 11, 2, 6, 10, 14, 5, 9, 13]);
+});
+
+test("a tab's parameters go with it, and the child and the chat's landing stay", () => {
+  const query = "?message=3&inspect=tree&child=a&q=x";
+  expect(queryAfter(query, { inspect: "results" })).toBe("?message=3&inspect=results&child=a");
+  expect(queryAfter(query, { inspect: null })).toBe("?message=3");
+});
