@@ -138,7 +138,7 @@ export class Roster {
 
   async signIn(user: Omit<Person, "kind">): Promise<SignedIn> {
     const body = { userId: user.id };
-    const { headers } = await this.auth.api.startSignIn({ body, returnHeaders: true });
+    const { headers } = await answerTo(this.auth.api.startSignIn({ body, returnHeaders: true }));
     return { person: personOf(user), headers };
   }
 

@@ -68,7 +68,7 @@ export class Search {
   }
 
   private async quest(readable: SQL, query: string, beforeId: number): Promise<Quest> {
-    const newestId = await this.indexer.catchUp();
+    const newestId = await this.indexer.catchUpIfPossible();
     return { terms: termsOf(query), readable, fromId: Math.min(newestId, beforeId - 1) };
   }
 }

@@ -30,7 +30,8 @@ export async function answerTo<Result>(query: PromiseLike<Result>): Promise<Resu
   try {
     return await query;
   } catch (error) {
-    throw new StorageError(error instanceof DrizzleQueryError ? error.cause : error);
+    const cause = error instanceof DrizzleQueryError ? error.cause : error;
+    throw cause instanceof StorageError ? cause : new StorageError(cause);
   }
 }
 

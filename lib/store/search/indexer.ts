@@ -3,7 +3,7 @@ import type { Clock } from "@/lib/domain/clock";
 import { faultFields } from "@/lib/domain/fault";
 import type { Log } from "@/lib/domain/log";
 import { Batch, type BulkWrite } from "../batch";
-import { answerTo, type Database, type Statement } from "../connection";
+import { answerTo, StorageError, type Database, type Statement } from "../connection";
 import type { Store } from "../store";
 import { indexedForm } from "./folding";
 import { readSizes, readSources } from "./sources";
@@ -57,6 +57,16 @@ export class Indexer {
       await letOthersRun(this.clock);
     }
     return newestId;
+  }
+
+  /** The same for a search, which makes do with what is indexed while nothing can be stored. */
+  async catchUpIfPossible(): Promise<number> {
+    try {
+      return await this.catchUp();
+    } catch (error) {
+      if (!(error instanceof StorageError)) throw error;
+      return (await readProgress(this.store.database)).indexedId;
+    }
   }
 
   /** What is left waits for the next start. */
