@@ -2,10 +2,22 @@ import { createParser, type EventSourceMessage } from "eventsource-parser";
 import { isJsonObject, parseJson, type JsonObject } from "@/lib/domain/json";
 import { MAX_REPLY_CHARS } from "@/lib/domain/limits";
 import type { Endpoint } from "./endpoint";
-import { cutFailure, floodFailure, foreignAnswer, reportedFailure } from "./failures";
+import {
+  cutFailure,
+  endlessFailure,
+  floodFailure,
+  foreignAnswer,
+  reportedFailure,
+} from "./failures";
 
 /** Room for the longest reply in one frame, with every character escaped as `\uXXXX`. */
 const MAX_FRAME_CHARS = 8 * MAX_REPLY_CHARS;
+
+/** Empty frames and comments add nothing to a reply, but each of their lines takes time to read. */
+const MAX_SPARE_LINES = 50_000;
+/** Twice what a reply needs if each of its characters comes in a named event of its own. */
+const LINES_PER_CHAR = 6;
+const MAX_BODY_CHARS = 100_000_000;
 
 const STREAM_OPENING = /^(data|event|id|retry)?:/;
 const LONGEST_OPENING = "event:".length;
@@ -14,6 +26,8 @@ const LONGEST_OPENING = "event:".length;
 export interface FrameSink {
   /** Grows with the reply, and not with keep-alives. */
   readonly chars: number;
+  /** The length of the reply itself, where `chars` counts its frames. */
+  readonly replyChars?: number;
   /** The protocol's last frame has come. */
   readonly isDone?: boolean;
   /** Throws a ModelError at anything wrong. */
@@ -32,6 +46,8 @@ export class BodyReader {
   private hasEndMarker = false;
   private isStream: boolean | undefined;
   private held = "";
+  private chars = 0;
+  private lines = 0;
   private readonly parser = createParser({
     maxBufferSize: MAX_FRAME_CHARS,
     onEvent: (event) => this.readEvent(event),
@@ -51,7 +67,7 @@ export class BodyReader {
   }
 
   feed(text: string): void {
-    if (this.isStream) return this.parser.feed(text);
+    if (this.isStream) return this.feedStream(text);
     this.held += text;
     if (this.held.length > MAX_FRAME_CHARS) throw floodFailure(this.endpoint);
     if (this.isStream === false) return;
@@ -59,7 +75,7 @@ export class BodyReader {
     this.held = this.held.trimStart();
     if (this.held.length < LONGEST_OPENING) return;
     this.isStream = STREAM_OPENING.test(this.held);
-    if (this.isStream) this.parser.feed(this.held);
+    if (this.isStream) this.feedStream(this.held);
   }
 
   /** Once the body has ended or `isDone`. Throws unless the reply is whole. */
@@ -71,6 +87,17 @@ export class BodyReader {
       this.parser.feed("\n\n");
     }
     if (!this.sink.isWhole(this.isDone || this.isStream === false)) throw cutFailure(this.endpoint);
+  }
+
+  private feedStream(text: string): void {
+    const allowedLines =
+      MAX_SPARE_LINES + LINES_PER_CHAR * (this.sink.replyChars ?? this.sink.chars);
+    if (this.lines > allowedLines || this.chars > MAX_BODY_CHARS) {
+      throw endlessFailure(this.endpoint);
+    }
+    this.chars += text.length;
+    for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) this.lines++;
+    this.parser.feed(text);
   }
 
   private readDocument(text: string): void {

@@ -7,6 +7,9 @@ import type { Post, Transport } from "./transport";
 /** Some models think, or read a long prompt, for minutes before they send anything. */
 export const MAX_SILENCE_MS = 10 * 60_000;
 
+/** A reply that keeps growing, however slowly, is never silent. */
+export const MAX_CALL_MS = 2 * 3_600_000;
+
 const MAX_REFUSAL_CHARS = 64_000;
 
 /** How long a body may stay open after its outcome is known, or a refusal take to explain itself. */
@@ -37,7 +40,8 @@ export function exchange(
     const body = new BodyReader(endpoint, sink);
     let refusal: Refusal | undefined;
     let isSettled = false;
-    let grewAt = clock.now();
+    const startedAt = clock.now();
+    let grewAt = startedAt;
     let isOpen = true;
     let cancelTimer = clock.after(MAX_SILENCE_MS, checkSilence);
 
@@ -70,8 +74,12 @@ export function exchange(
 
     // One timer that looks back is cheaper than one that is reset for each chunk.
     function checkSilence(): void {
+      const timeLeft = startedAt + MAX_CALL_MS - clock.now();
+      if (timeLeft <= 0) {
+        return fail(failure(endpoint, `took over ${MAX_CALL_MS / 3_600_000} hours to reply.`));
+      }
       const left = grewAt + MAX_SILENCE_MS - clock.now();
-      if (left > 0) return setTimer(left, checkSilence);
+      if (left > 0) return setTimer(Math.min(left, timeLeft), checkSilence);
       fail(
         failure(endpoint, `sent no more of a reply for ${MAX_SILENCE_MS / 60_000} minutes.`, {}),
       );

@@ -149,6 +149,10 @@ export function floodFailure(endpoint: Endpoint): ModelError {
   return failure(endpoint, `sent a reply of over ${limit} characters, and was cut off.`);
 }
 
+export function endlessFailure(endpoint: Endpoint): ModelError {
+  return failure(endpoint, "sent a stream without end, and was cut off.");
+}
+
 /** There was no answer, or the connection broke during it. */
 export function networkFailure(endpoint: Endpoint, error: Error): ModelError {
   const code = "code" in error && typeof error.code === "string" ? error.code : "";

@@ -37,10 +37,11 @@ export async function callThroughSdk(
   const effort = quirks.has("no-effort") ? undefined : profile.effort;
   const hangUp = new AbortController();
   const onAbort = (): void => hangUp.abort(signal.reason);
+  const reply = new SdkReply(attempt);
   let broke: unknown;
 
   const send: typeof fetch = (address, init) => {
-    const relay = new Relay(endpoint, dialect);
+    const relay = new Relay(endpoint, dialect, reply);
     const post = postOf(address as string, init!, attempt, (body) =>
       dialect.declareTools?.(body, tools),
     );
@@ -59,7 +60,6 @@ export async function callThroughSdk(
       temperature: quirks.has("no-temperature") ? undefined : profile.temperature,
       tools: [...offered(tools, dialect), ...(searches ? [dialect.webSearch] : [])],
     });
-    const reply = new SdkReply(attempt);
     const reader = stream.getReader();
     for (let read = await reader.read(); !read.done; read = await reader.read()) {
       signal.throwIfAborted();

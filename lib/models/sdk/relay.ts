@@ -1,12 +1,8 @@
 import type { JsonObject } from "@/lib/domain/json";
-import { MAX_REPLY_CHARS } from "@/lib/domain/limits";
 import type { FrameSink } from "../body";
 import type { Endpoint } from "../endpoint";
-import { floodFailure, reportedFailure } from "../failures";
+import { reportedFailure } from "../failures";
 import type { Dialect } from "./dialect";
-
-/** Each token travels in a frame of its own, which is many times its size. */
-const MAX_WIRE_CHARS = 64 * MAX_REPLY_CHARS;
 
 const KEEP_ALIVES = new Set<unknown>(["ping", "keepalive", "response.in_progress"]);
 
@@ -32,7 +28,12 @@ export class Relay implements FrameSink {
   constructor(
     private readonly endpoint: Endpoint,
     private readonly dialect: Dialect,
+    private readonly reply: { chars: number },
   ) {}
+
+  get replyChars(): number {
+    return this.reply.chars;
+  }
 
   add(frame: JsonObject, text: string): void {
     if (KEEP_ALIVES.has(frame.type)) return;
@@ -44,7 +45,6 @@ export class Relay implements FrameSink {
       );
     }
     this.chars += text.length;
-    if (this.chars > MAX_WIRE_CHARS) throw floodFailure(this.endpoint);
     const ending = this.dialect.ending(frame);
     this.hasEnded ||= ending !== undefined;
     this.isDone = ending === "last";

@@ -44,7 +44,7 @@ export class SdkReply {
   private readonly sources = new Map<string, string>();
   private finish: Part<"finish"> | undefined;
   private webSearches = 0;
-  private chars = 0;
+  chars = 0;
 
   constructor(private readonly attempt: Attempt) {}
 
