@@ -6,6 +6,7 @@ import { MAX_JSON_DEPTH, MAX_SCHEMA_CHARS, MAX_SCHEMA_STEPS } from "@/lib/domain
 import { messageOf, Problem } from "@/lib/domain/problem";
 import { parseInput } from "@/lib/domain/requests";
 import { countOf } from "@/lib/domain/text";
+import { reworded, uniqueItemsCheck, watched } from "./unique-items";
 
 export const SUMMARY_SCHEMA: JsonObject = {
   type: "object",
@@ -14,6 +15,8 @@ export const SUMMARY_SCHEMA: JsonObject = {
 };
 
 const MAX_REPORTED_FAULTS = 10;
+/** Reading this much of a text, or of what a schema lists, counts as one more step. */
+const CHARS_PER_STEP = 100;
 
 const BOUNDS = ["minimum", "maximum", "minLength", "maxLength", "minItems", "maxItems"];
 const typeName = z.enum(["array", "boolean", "integer", "null", "number", "object", "string"]);
@@ -79,8 +82,9 @@ function compile(schema: Schema): Check {
   const lookup = dereference(schema);
   const patterns: Record<string, (text: string) => boolean> = {};
   let steps = 0;
-  function countStep<Value>(value: Value): Value {
-    if (++steps <= MAX_SCHEMA_STEPS) return value;
+  let asksForUniqueItems = false;
+  function countSteps<Value>(count: number, value: Value): Value {
+    if ((steps += count) <= MAX_SCHEMA_STEPS) return value;
     throw new Error(`checking takes more than ${countOf(MAX_SCHEMA_STEPS, "step")}`);
   }
   for (const part of new Set(Object.values(lookup))) {
@@ -93,13 +97,21 @@ function compile(schema: Schema): Check {
     if (part.format === "url") part.format = "uri";
     // References multiply: 2 kB of schema can ask for 2^40 steps. Each step reads `$ref` once.
     const { $ref } = part;
-    Object.defineProperty(part, "$ref", { get: () => countStep($ref) });
-    if (part.pattern === undefined) continue;
+    const listed = [part.enum, part.const, part.required, Object.keys(part.properties ?? {})];
+    const cost = 1 + Math.floor(JSON.stringify(listed).length / CHARS_PER_STEP);
+    Object.defineProperty(part, "$ref", { get: () => countSteps(cost, $ref) });
+    if (part.uniqueItems) {
+      asksForUniqueItems = true;
+      part.allOf = [...(part.allOf ?? []), ...uniqueItemsCheck()];
+      delete part.uniqueItems;
+    }
+    if ((part.pattern ?? part.format ?? part.minLength ?? part.maxLength) === undefined) continue;
     // A backtracking match can hold the whole server for hours. RE2 takes linear time, and the
     // validator can only be handed it as a custom format.
-    const expression = RE2JS.compile(RE2JS.translateRegExp(part.pattern));
-    const name = `/${part.pattern}/`;
-    patterns[name] = (text) => expression.matcher(text).find();
+    const expression = RE2JS.compile(RE2JS.translateRegExp(part.pattern ?? ""));
+    const name = `/${part.pattern ?? ""}/`;
+    patterns[name] = (text) =>
+      expression.matcher(countSteps(Math.floor(text.length / CHARS_PER_STEP), text)).find();
     part.allOf = [...(part.allOf ?? []), { format: name }];
     delete part.pattern;
   }
@@ -109,14 +121,14 @@ function compile(schema: Schema): Check {
     steps = 0;
     Object.assign(format, patterns);
     try {
-      const { errors } = validator.validate(value);
+      const { errors } = validator.validate(asksForUniqueItems ? watched(value) : value);
       return errors
         .filter(({ keywordLocation }, at) => {
           // The validator also reports each enclosing keyword, just before its causes.
           return !errors[at + 1]?.keywordLocation.startsWith(`${keywordLocation}/`);
         })
         .slice(0, MAX_REPORTED_FAULTS)
-        .map(({ instanceLocation, error }) => `At ${instanceLocation}: ${error}`);
+        .map(({ instanceLocation, error }) => `At ${instanceLocation}: ${reworded(error)}`);
     } finally {
       for (const name in patterns) delete format[name];
     }

@@ -1,6 +1,9 @@
+import { Validator } from "@cfworker/json-schema";
+import fc from "fast-check";
 import { expect, test } from "vitest";
-import type { JsonObject } from "@/lib/domain/json";
-import { call, delegate, eventually, problem, startSkein } from "./harness";
+import { faultsIn } from "@/lib/agent/result-schema";
+import type { Json, JsonObject } from "@/lib/domain/json";
+import { call, delegate, eventually, labels, problem, startSkein } from "./harness";
 
 const withField = (field: JsonObject, rest: JsonObject = {}) => ({
   type: "object",
@@ -91,6 +94,46 @@ test("a long list is checked to its end", async () => {
   const schema = withField({ type: "array", items: { type: "integer" } });
   const field = [...Array(50_000).fill(1), "last"];
   expect(await verdict(schema, { field })).toMatch(/field\/50000/);
+});
+
+test("a long list is checked for duplicates at once, and only where the schema asks", async () => {
+  const schema = withField({ uniqueItems: true });
+  const field = Array.from({ length: 80_000 }, (_, at) => at);
+  expect(faultsIn({ field, other: [1, 1] }, schema)).toEqual([]);
+  expect(await verdict(schema, { field: [...field, 79_999] })).toMatch(/field: .* duplicate items/);
+});
+
+test("uniqueItems means what the validator's own slow check does, wherever it stands", () => {
+  const unique = { uniqueItems: true };
+  const { value } = fc.letrec((tie) => ({
+    value: fc.oneof(
+      { maxDepth: 3 },
+      fc.constantFrom(0, "0", null),
+      fc.array(tie("value"), { maxLength: 3 }),
+      fc.dictionary(fc.constantFrom("a", "b"), tie("value"), { noNullPrototype: true }),
+    ),
+  }));
+  const rule = fc.constantFrom<JsonObject>(
+    unique,
+    { not: unique },
+    { items: unique, maxItems: 2 },
+    { ...unique, additionalProperties: unique, items: { not: unique } },
+    { oneOf: [unique, { contains: unique }] },
+  );
+  const property = fc.property(rule, value, (field, given) => {
+    const args = { field: given as Json };
+    const { valid } = new Validator(structuredClone(withField(field)) as object).validate(args);
+    expect(faultsIn(args, withField(field)).length === 0).toBe(valid);
+  });
+  fc.assert(property, { seed: 1, numRuns: 500 });
+});
+
+test.each([
+  ["a long enum", { items: { enum: labels(5_000) } }, Array(50_000).fill(0)],
+  ["many required fields", { items: { required: labels(5_000) } }, Array(50_000).fill({})],
+  ["many looks at a long text", { allOf: Array(2_000).fill({ minLength: 1 }) }, "x".repeat(5e5)],
+])("%s counts against the steps too", (_, rule, field) => {
+  expect(faultsIn({ field }, withField(rule))).toEqual([expect.stringMatching(/100,000 steps/)]);
 });
 
 test("a result that nests too deep is refused", async () => {
