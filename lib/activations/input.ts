@@ -8,8 +8,8 @@ import { admitTalk, isTalk } from "@/lib/agent/talk";
 import { resumeChat, wake } from "@/lib/agent/turns";
 import type { Attachment } from "@/lib/domain/attachments";
 import type { JsonObject } from "@/lib/domain/json";
-import { MAX_PENDING_MESSAGES } from "@/lib/domain/limits";
-import type { Actor, InputMode, Part } from "@/lib/domain/message";
+import { MAX_PENDING_CHARS, MAX_PENDING_MESSAGES } from "@/lib/domain/limits";
+import { textOf, type Actor, type InputMode, type Part } from "@/lib/domain/message";
 import { Problem } from "@/lib/domain/problem";
 import { asTitle, countOf } from "@/lib/domain/text";
 import { hasEnded, pauseOf, statusOf } from "@/lib/store/status";
@@ -150,6 +150,12 @@ function accept(tx: Transaction, agent: Agent, message: MessageDraft, mode: Inpu
   if (unread.length >= MAX_PENDING_MESSAGES) {
     const limit = countOf(MAX_PENDING_MESSAGES, "unread message");
     throw new Problem(429, `This agent already has ${limit}, which is the limit.`);
+  }
+  // Every snapshot holds all of them.
+  const chars = unread.reduce((sum, input) => sum + textOf(input.message.parts).length, 0);
+  if (chars >= MAX_PENDING_CHARS) {
+    const limit = countOf(MAX_PENDING_CHARS, "character");
+    throw new Problem(429, `This agent already has ${limit} to read, which is the limit.`);
   }
   tx.accept(agent, message, mode);
 }

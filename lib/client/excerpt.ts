@@ -34,7 +34,8 @@ export function withExcerptPage(
   if (after !== null) {
     // The reader may have left the excerpt while the page was on its way.
     if (excerpt?.throughSeq !== after) return { excerpt };
-    grown = joined(excerpt, after, messages);
+    // A page of very long messages is short, and must not be joined across a gap.
+    if (reachesBackTo(grown, after + 1)) grown = joined(excerpt, after, messages);
   }
   if (!reachesBackTo(newest, throughSeq + 1)) return { excerpt: { ...grown, throughSeq } };
   if (newest.next === null) return { excerpt: null };

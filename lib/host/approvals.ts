@@ -1,4 +1,4 @@
-import type { Audit } from "@/lib/access/audit";
+import { recordIn } from "@/lib/access/audit";
 import { authorize } from "@/lib/access/policy";
 import { cancelForReadOnly } from "@/lib/activations/external/endings";
 import { answerAsk, setApprovalMode } from "@/lib/agent/asks";
@@ -24,7 +24,6 @@ export class Approvals {
   constructor(
     private readonly forest: Forest,
     private readonly writer: Writer,
-    private readonly audit: Audit,
   ) {}
 
   /** The ask must come from the session or a descendant. */
@@ -34,16 +33,16 @@ export class Approvals {
     askId: string,
     { reach, ...answer }: NewAnswer,
   ): Promise<void> {
-    const { kind } = await this.decide(principal, sessionId, (tx, agent, by) => {
+    await this.decide(principal, sessionId, (tx, agent, by) => {
       const asker = askersIn(agent.tree).find(
         (one) => one.isWithin(agent) && one.session.asks.some(({ id }) => id === askId),
       );
-      return answerAsk(tx, asker ?? agent, askId, { ...answer, by }, reach);
+      const { kind } = answerAsk(tx, asker ?? agent, askId, { ...answer, by }, reach);
+      if (kind !== "approval") return;
+      // Admins read the log but not private chats, so it does not say what was asked.
+      const detail = (answer.allow ? "allowed" : "refused") + AUDITED_REACH[reach];
+      recordIn(tx, agent.tree, by, { action: "approval.decided", target: sessionId, detail });
     });
-    if (kind !== "approval") return;
-    // Admins read the log but not private chats, so it does not say what was asked.
-    const detail = (answer.allow ? "allowed" : "refused") + AUDITED_REACH[reach];
-    await this.audit.record(principal, { action: "approval.decided", target: sessionId, detail });
   }
 
   /** Anyone who may write can make a chat stricter. Only its owner can make it looser. */
@@ -61,13 +60,9 @@ export class Approvals {
       const standingAnswers = chat.standingAnswers.filter(({ key }) => key !== forget);
       tx.updateSession(agent, { standingAnswers });
       if (mode === "read-only") cancelForReadOnly(tx, tree);
-      if (mode) setApprovalMode(tx, tree, mode, by);
-    });
-    if (!mode) return;
-    await this.audit.record(principal, {
-      action: "approval.mode-changed",
-      target: chatId,
-      detail: mode,
+      if (!mode) return;
+      setApprovalMode(tx, tree, mode, by);
+      recordIn(tx, tree, by, { action: "approval.mode-changed", target: chatId, detail: mode });
     });
   }
 

@@ -1,4 +1,3 @@
-import { Audit } from "@/lib/access/audit";
 import { TeamProjection } from "@/lib/access/projection";
 import { Reading } from "@/lib/access/reading";
 import { backgroundSubagents } from "@/lib/activations/background-subagents";
@@ -207,7 +206,7 @@ export async function startEngine(parts: EngineParts): Promise<Engine> {
     forest,
     reading,
     streams,
-    approvals: new Approvals(forest, store.writer, new Audit(store.database, clock)),
+    approvals: new Approvals(forest, store.writer),
     savedWorkflows: new SavedWorkflows({
       database: store.database,
       forest,

@@ -1,3 +1,4 @@
+import { recordIn } from "@/lib/access/audit";
 import { and } from "drizzle-orm";
 import { authorize, mayRead, readableBy, type ChatAction } from "@/lib/access/policy";
 import type { TeamProjection } from "@/lib/access/projection";
@@ -15,7 +16,7 @@ import type { UsedRecipe } from "@/lib/domain/recipes";
 import type * as request from "@/lib/domain/requests";
 import type { Child, Session } from "@/lib/domain/session";
 import type { Reader } from "@/lib/domain/shares";
-import { asTitle } from "@/lib/domain/text";
+import { asTitle, countOf } from "@/lib/domain/text";
 import type { ChatFeed } from "@/lib/live/chat-feed";
 import type { Hub } from "@/lib/live/hub";
 import type { Presence } from "@/lib/live/presence";
@@ -165,7 +166,12 @@ export class Sessions {
       refuseChild(agent, "A child keeps the settings that it was started with.");
       const patch = await this.checked(changes, agent.session.memberIds);
       const before = agent.session;
-      await store.writer.commit((tx) => tx.updateSession(agent, patch));
+      await store.writer.commit((tx) => {
+        tx.updateSession(agent, patch);
+        if (!changesAccess) return;
+        const detail = audienceOf(agent.session);
+        recordIn(tx, agent.tree, principal, { action: "chat.access-changed", target: id, detail });
+      });
       if (changesAccess) {
         feed.noteAccess(agent, before);
         await streams.recheck();
@@ -177,7 +183,10 @@ export class Sessions {
   remove(principal: Principal, id: string): Promise<void> {
     return this.as(principal, "own", id, async (agent) => {
       refuseChild(agent, "A child is deleted only with its chat. It can be stopped on its own.");
-      await this.parts.store.writer.commit((tx) => tx.deleteTree(agent.tree));
+      await this.parts.store.writer.commit((tx) => {
+        recordIn(tx, agent.tree, principal, { action: "chat.deleted", target: id });
+        tx.deleteTree(agent.tree);
+      });
       // The streams of frozen links follow no commit.
       await this.parts.streams.recheck();
     });
@@ -344,4 +353,9 @@ export class Sessions {
 
 function refuseChild(agent: Agent, why: string): void {
   if (isChild(agent)) throw new Problem(409, why);
+}
+
+function audienceOf({ visibility, memberIds }: Agent["session"]): string {
+  if (visibility === "team") return "the whole team";
+  return `its owner and ${countOf(memberIds.length, "other person", "other people")}`;
 }

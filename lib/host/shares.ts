@@ -1,8 +1,10 @@
+import { recordIn } from "@/lib/access/audit";
 import { authorize } from "@/lib/access/policy";
 import type { Projection } from "@/lib/access/projection";
 import type { Reading } from "@/lib/access/reading";
 import { copiedHistory } from "@/lib/agent/copied-history";
-import { MAX_CONTINUED_MESSAGES, MAX_LINKS_PER_CHAT } from "@/lib/domain/limits";
+import { sizeText } from "@/lib/domain/files";
+import { MAX_CONTINUED_MESSAGES, MAX_LINKS_PER_CHAT, MAX_PAGE_BYTES } from "@/lib/domain/limits";
 import type { Principal } from "@/lib/domain/principal";
 import { isProblem, Problem } from "@/lib/domain/problem";
 import type { Session } from "@/lib/domain/session";
@@ -70,6 +72,11 @@ export class Shares {
           createdAt: tx.now,
         };
         rows.storeShare(tx, agent, share);
+        recordIn(tx, agent.tree, principal, {
+          action: "share.created",
+          target: sessionId,
+          detail: [audience, detail, live ? "live" : "frozen"].join(", "),
+        });
         return this.titled(share, agent);
       });
     });
@@ -92,7 +99,10 @@ export class Shares {
     const share = await rows.readShare(store.database, id);
     if (!share) throw unknown;
     await this.asOwner(principal, share.rootId, ({ tree }) =>
-      store.writer.commit((tx) => rows.removeShare(tx, tree, id)),
+      store.writer.commit((tx) => {
+        rows.removeShare(tx, tree, id);
+        recordIn(tx, tree, principal, { action: "share.revoked", target: share.sessionId });
+      }),
     ).catch((error: unknown) => {
       throw isProblem(error) && error.status === 404 ? unknown : error;
     });
@@ -118,7 +128,10 @@ export class Shares {
       );
       if (page.next !== null) {
         const limit = countOf(MAX_CONTINUED_MESSAGES, "message");
-        throw new Problem(409, `A conversation of more than ${limit} cannot be continued.`);
+        throw new Problem(
+          409,
+          `A conversation of more than ${limit}, or ${sizeText(MAX_PAGE_BYTES)}, cannot be continued.`,
+        );
       }
       const shown = [...page.rows.map((row) => projection.message(row, "all")), ...pending];
       return sessions.createChat(principal, { title }, copiedHistory(shown, children));

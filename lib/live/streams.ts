@@ -1,5 +1,5 @@
 import type { Clock } from "@/lib/domain/clock";
-import { MAX_STREAMS_PER_LINK } from "@/lib/domain/limits";
+import { MAX_STREAMS_PER_READER } from "@/lib/domain/limits";
 import { Problem } from "@/lib/domain/problem";
 
 /** Longer timers overflow, and fire at once. */
@@ -11,8 +11,8 @@ export interface Right {
   check(): Promise<unknown>;
   /** When it lapses by itself, if it does. */
   expiresAt?: number | null;
-  /** A link may be in anyone's hands, so its streams are counted. */
-  linkId?: string;
+  /** The person, key or link whose streams are counted together. */
+  readerId?: string;
 }
 
 interface OpenStream {
@@ -50,7 +50,10 @@ export class Streams {
 
     if (this.isFull(right)) {
       stream.close();
-      throw new Problem(429, `This link has ${MAX_STREAMS_PER_LINK} viewers, which is the limit.`);
+      throw new Problem(
+        429,
+        `${MAX_STREAMS_PER_READER} viewers already use this link or account, which is the limit.`,
+      );
     }
     this.open.add(stream);
     if (right.expiresAt) closeAt(right.expiresAt);
@@ -81,9 +84,9 @@ export class Streams {
     await Promise.all([...this.open].map((stream) => stream.right.check().catch(stream.close)));
   }
 
-  private isFull({ linkId }: Right): boolean {
-    if (linkId === undefined) return false;
-    const ofLink = [...this.open].filter(({ right }) => right.linkId === linkId);
-    return ofLink.length >= MAX_STREAMS_PER_LINK;
+  private isFull({ readerId }: Right): boolean {
+    if (readerId === undefined) return false;
+    const own = [...this.open].filter(({ right }) => right.readerId === readerId);
+    return own.length >= MAX_STREAMS_PER_READER;
   }
 }

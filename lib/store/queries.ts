@@ -1,4 +1,6 @@
 import { and, desc, eq, inArray, isNull, lte, sql, type SQL } from "drizzle-orm";
+import type { SQLiteSelect } from "drizzle-orm/sqlite-core";
+import { MAX_PAGE_BYTES } from "@/lib/domain/limits";
 import type { MessageView } from "@/lib/domain/message";
 import type { ChatQuery } from "@/lib/domain/requests";
 import { answerTo, type Database } from "./connection";
@@ -64,13 +66,18 @@ export async function readChatsById(
   return rows.toSorted((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id));
 }
 
+const BYTES = sql<number>`octet_length(${messages.parts})`;
+
 const IN_VIEW: Record<MessageView, SQL> = {
   people: sql`${messages.userVisible}`,
   agent: sql`${messages.agentVisible}`,
   all: sql`(${messages.userVisible} or ${messages.notes} -> 'delivered' is not null)`,
 };
 
-/** The newest rows of a view up to `lastSeq`, oldest first. Only the agent's has what a fork inherited. */
+/**
+ * The newest rows of a view up to `lastSeq`, oldest first, and fewer than `limit` if they are very
+ * long. Only the agent's view has what a fork inherited.
+ */
 export async function readMessages(
   db: Database,
   agent: Agent,
@@ -79,22 +86,20 @@ export async function readMessages(
   limit: number,
 ): Promise<Page<MessageRow>> {
   let rows: MessageRow[] = [];
+  let room = MAX_PAGE_BYTES;
   const stretches = view === "agent" ? agentStretchesOf(agent) : stretchesOf(agent.session);
   for (const { sessionId, throughSeq } of cutAt(stretches, lastSeq).toReversed()) {
     if (rows.length > limit) break;
-    const older = await answerTo(
-      unpacked(
-        db
-          .select(packed(messages))
-          .from(messages)
-          .where(
-            and(eq(messages.sessionId, sessionId), lte(messages.seq, throughSeq), IN_VIEW[view]),
-          )
-          .orderBy(desc(messages.seq))
-          .limit(limit + 1 - rows.length),
-      ),
-    );
-    rows = rows.concat(older);
+    const newest = <Query extends SQLiteSelect>(query: Query): Query =>
+      query
+        .where(and(eq(messages.sessionId, sessionId), lte(messages.seq, throughSeq), IN_VIEW[view]))
+        .orderBy(desc(messages.seq))
+        .limit(limit + 1 - rows.length);
+    const sizes = await answerTo(newest(db.select({ bytes: BYTES }).from(messages).$dynamic()));
+    const excess = sizes.findIndex(({ bytes }) => (room -= bytes) < 0);
+    if (excess >= 0) limit = Math.max(1, rows.length + excess);
+    const older = newest(db.select(packed(messages)).from(messages).$dynamic());
+    rows = rows.concat(await answerTo(unpacked(older)));
   }
   const page = pageOf(rows, limit, (row) => String(row.seq));
   return { ...page, rows: page.rows.toReversed() };

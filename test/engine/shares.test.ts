@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { MAX_LINKS_PER_CHAT, MAX_STREAMS_PER_LINK } from "@/lib/domain/limits";
+import { MAX_LINKS_PER_CHAT, MAX_STREAMS_PER_READER } from "@/lib/domain/limits";
 import { OPERATOR } from "@/lib/domain/principal";
 import { Problem } from "@/lib/domain/problem";
 import { newShare, type Link } from "@/lib/domain/shares";
@@ -105,10 +105,10 @@ test("a right lost while a stream was being opened ends it before its first byte
 
 test("a link's viewers are limited, and one who leaves makes room", async () => {
   const streams = new Streams(nodeClock);
-  const open = (linkId: string) =>
-    streams.guard(new ReadableStream(), { linkId, check: async () => {} });
+  const open = (readerId: string) =>
+    streams.guard(new ReadableStream(), { readerId, check: async () => {} });
   const [first] = await Promise.all(
-    Array.from({ length: MAX_STREAMS_PER_LINK }, () => open("one")),
+    Array.from({ length: MAX_STREAMS_PER_READER }, () => open("one")),
   );
 
   await expect(open("one")).rejects.toMatchObject(problem(429, /500 viewers/));

@@ -19,7 +19,8 @@ export async function eventStream(
   mayRead?: () => Promise<unknown>,
 ): Promise<Response> {
   const events = await skein.streams.guard(source, {
-    ...(principal.kind === "link" && { linkId: principal.id, expiresAt: principal.expiresAt }),
+    readerId: principal.id,
+    expiresAt: principal.kind === "link" ? principal.expiresAt : null,
     async check() {
       const now = await skein.links.identify(request.headers);
       if (JSON.stringify(now) !== JSON.stringify(principal)) {

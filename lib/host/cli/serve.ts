@@ -9,6 +9,7 @@ import { hostSkein } from "../node/hosting";
 import { listen } from "../node/listen";
 import { securePage } from "../node/secure-page";
 import type { Settings } from "../node/settings";
+import { dropIfStalled } from "../node/stalled-readers";
 import type { Program } from "./program";
 import { stopSignal, unlessInsisted } from "./signals";
 
@@ -60,6 +61,7 @@ async function loadApp(root: string, address: URL, proxies: number): Promise<Req
     if (refusesBrokenPath(request, response)) return;
     noteClientAddress(request, proxies);
     securePage(request, response);
+    dropIfStalled(response);
     void handle(request, response);
   };
 }

@@ -16,8 +16,6 @@ export const POST = route(
   { summary: "Create a share link", params: SESSION, body: newShare, status: 201, answer: "share" },
   async ({ skein, principal, params, body }) => {
     const share = await skein.files.share(principal, params.id, body);
-    const detail = [body.audience, body.detail, body.live ? "live" : "frozen"].join(", ");
-    await skein.audit.record(principal, { action: "share.created", target: params.id, detail });
     return skein.links.describe(share);
   },
 );
