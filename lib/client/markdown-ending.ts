@@ -2,7 +2,7 @@
 const MARK = /\\.|`+|\*+|_+|~+/g;
 /** Where a paragraph, a list item, a heading, a table row or a fence begins. */
 const LAST_BLOCK_START = /^[^]*(?:\n[ \t]*\n|\n(?=[ \t]*(?:[-*+] |\d+[.)] |#|\||```|~~~)))/;
-const FENCE = /^[ \t>]*(?:(?:[-*+]|\d+[.)]) +)?(`{3,}(?!.*`)|~{3,})(.*)$/gm;
+const FENCE = /^[ \t>]*(?:(?:[-*+]|\d+[.)]) +)?(`{3,}(?!.*?`)|~{3,})(.*)$/gm;
 const HALF_LINK = /!?\[([^[\]\n]*)(?:\]\([^)\s]*)?$/;
 const WORD = /[\p{L}\p{N}]/u;
 

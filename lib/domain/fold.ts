@@ -11,11 +11,14 @@ const VARIANTS: Record<string, string> = {
   œ: "oe",
 };
 const VARIANT = new RegExp(`[${Object.keys(VARIANTS).join("")}]`, "g");
+/** Normalising takes time with the square of the marks on one letter. No script needs 30. */
+const PILED_MARKS = /([\p{M}\p{DI}\uff9e\uff9f]{30})[\p{M}\p{DI}\uff9e\uff9f]+/gu;
 
 /** Without letter case, accents or differences of width. */
 export function fold(text: string): string {
   return text
     .toWellFormed()
+    .replace(PILED_MARKS, "$1")
     .normalize("NFKD")
     .replace(IGNORED, "")
     .toUpperCase()

@@ -18,7 +18,7 @@ export interface Mention {
 const IN_WORD = String.raw`(?![\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Thai}])[\p{L}\p{M}\p{N}_]`;
 const ENDS_IN_ADDRESS = new RegExp(String.raw`(?:${IN_WORD}[.+-]?|[/@\\])$`, "u");
 const GOES_ON = new RegExp(`^[./@-]?${IN_WORD}`, "u");
-const FENCED_CODE = /^ {0,3}(`{3,}(?!.*`)|~{3,})[^]*?(?:^ {0,3}\1|(?![^]))/gm;
+const FENCED_CODE = /^ {0,3}(`{3,}(?!.*?`)|~{3,})[^]*?(?:^ {0,3}\1|(?![^]))/gm;
 const INLINE_CODE = /(?<!`)(`{1,3})(?!`).*?(?<!`)\1(?!`)/g;
 
 /** Whether an `@` at this place can begin a mention, as it cannot inside an address. */
