@@ -1,4 +1,6 @@
-import { useSearchParams } from "next/navigation";
+import { usePathname, useSearchParams } from "next/navigation";
+import { useMemo, useSyncExternalStore } from "react";
+import { onWindowEvents } from "./window-events";
 
 export const INSPECTOR_TABS = ["tree", "timeline", "results", "model", "receipts"] as const;
 export type InspectorTab = (typeof INSPECTOR_TABS)[number];
@@ -26,8 +28,21 @@ export const INSPECT_BUTTON_ID = "inspect-button";
 /** The chat beside the inspector has this parameter. */
 const CHATS_OWN = "message";
 
+const MOVED = "inspector-moved";
+const onMove = onWindowEvents(MOVED, "popstate");
+
+/**
+ * The router reports a move in a transition, which streaming children keep interrupting. So the
+ * address is read from the window, except on the way to another page, where the router is ahead.
+ */
 export function useInspectorAddress(): InspectorAddress {
-  const query = useSearchParams();
+  const [path, routed] = [usePathname(), String(useSearchParams())];
+  const search = useSyncExternalStore(
+    onMove,
+    () => (location.pathname === path ? location.search : routed),
+    () => routed,
+  );
+  const query = useMemo(() => new URLSearchParams(search), [search]);
   return {
     tab: INSPECTOR_TABS.find((tab) => tab === query.get("inspect")) ?? null,
     childId: query.get("child"),
@@ -56,5 +71,7 @@ export function queryAfter(query: string, move: Move): string {
  */
 export function moveInspector(move: Move, how: "push" | "replace" = "push"): void {
   const query = queryAfter(location.search, move);
-  if (query !== location.search) history[`${how}State`](null, "", location.pathname + query);
+  if (query === location.search) return;
+  history[`${how}State`](null, "", location.pathname + query);
+  dispatchEvent(new Event(MOVED));
 }

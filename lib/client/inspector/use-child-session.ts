@@ -3,9 +3,11 @@ import type { Card } from "@/lib/domain/session";
 import { hasEnded, type Family } from "../family";
 import { LiveSession, type LiveState } from "../live-session";
 import { useLive, useLiveSession } from "../use-live";
+import { onWindowEvents } from "../window-events";
 import { endingsOf } from "./use-outcomes";
 
 const GLANCE_EVERY_MS = 2_000;
+const onFocusChange = onWindowEvents("focus", "blur");
 
 /**
  * Follows one child beside the page's own session. Over HTTP/1.1 all windows share six
@@ -44,10 +46,4 @@ function glanceAt(live: LiveSession): () => void {
     disconnect();
   }
   return hangUp;
-}
-
-function onFocusChange(listener: () => void): () => void {
-  const listening = new AbortController();
-  for (const type of ["focus", "blur"]) addEventListener(type, listener, listening);
-  return () => listening.abort();
 }

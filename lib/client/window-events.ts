@@ -1,0 +1,8 @@
+/** A `subscribe` for `useSyncExternalStore` that hears these events of the window. */
+export function onWindowEvents(...types: string[]): (listener: () => void) => () => void {
+  return (listener) => {
+    const listening = new AbortController();
+    for (const type of types) addEventListener(type, listener, listening);
+    return () => listening.abort();
+  };
+}
