@@ -1,5 +1,3 @@
-import { join } from "node:path";
-import { createClient } from "@libsql/client";
 import type { Page } from "@playwright/test";
 import {
   bubbles,
@@ -14,31 +12,13 @@ import {
   test,
   transcript,
 } from "./support/browser";
+import { longChat } from "./support/long-chat";
 import { addPerson } from "./support/people";
 import { expectProblem } from "./support/problem";
-import type { TestServer } from "./support/server";
 
 const field = (page: Page) => page.getByRole("searchbox", { name: "Search everything" });
 const results = (page: Page) => page.getByRole("list", { name: "Results" }).getByRole("link");
 const landing = (page: Page) => transcript(page).locator('[aria-current="location"]');
-
-/** A chat of "Remark 1." to "Remark <count>.", written while the server is down. */
-async function longChat(server: TestServer, count: number): Promise<string> {
-  const { id } = await server.json("/api/sessions", { body: { title: "Long" } });
-  await server.kill();
-  const database = createClient({ url: `file:${join(server.dataDir, "skein.db")}` });
-  await database.batch([
-    `with recursive places (seq) as (select 1 union all select seq + 1 from places limit ${count})
-      insert into messages (session_id, seq, id, role, user_visible, agent_visible, created_at, author, notes, parts)
-      select '${id}', seq, 'm' || seq, iif(seq % 2, 'user', 'assistant'), 1, 1, 0,
-        '{"kind":"person","id":"operator","name":"Operator"}', '{}',
-        json_array(json_object('type', 'text', 'text', 'Remark ' || seq || '.')) from places`,
-    `update sessions set last_seq = ${count} where id = '${id}'`,
-  ]);
-  database.close();
-  await server.restart();
-  return id;
-}
 
 test("a hit 10,000 messages back opens in view, without what lies between", async ({
   page,

@@ -29,8 +29,11 @@ interface Props {
   /** Whether to draw it before it is known to be near. */
   eager: boolean;
   estimatedHeight: number;
-  className: string;
-  children: ReactNode;
+  className?: string;
+  /** Hears the height that it holds from now on. It must keep its identity. */
+  onHold?: (height: number) => void;
+  /** A function is called only while the content is drawn. */
+  children: ReactNode | (() => ReactNode);
 }
 
 /**
@@ -42,6 +45,7 @@ export function NearView({
   eager,
   estimatedHeight,
   className,
+  onHold,
   children,
 }: Props): ReactNode {
   const [heldHeight, setHeldHeight] = useState(windowed && !eager ? estimatedHeight : null);
@@ -49,14 +53,15 @@ export function NearView({
     (element: HTMLDivElement) =>
       watchNearness(element, ({ isIntersecting, boundingClientRect }) => {
         element.toggleAttribute("data-far", !isIntersecting);
-        if (windowed) setHeldHeight(isIntersecting ? null : boundingClientRect.height);
+        if (windowed && !isIntersecting) onHold?.(boundingClientRect.height);
+        setHeldHeight(windowed && !isIntersecting ? boundingClientRect.height : null);
       }),
-    [windowed],
+    [windowed, onHold],
   );
   const isHeld = windowed && heldHeight !== null;
   return (
     <div ref={watch} className={className} style={isHeld ? { height: heldHeight } : undefined}>
-      {!isHeld && children}
+      {!isHeld && (typeof children === "function" ? children() : children)}
     </div>
   );
 }

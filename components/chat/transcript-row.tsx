@@ -1,5 +1,5 @@
 import { Scissors } from "lucide-react";
-import { memo, type ReactNode } from "react";
+import { memo, type ReactNode, useCallback } from "react";
 import { ChildCard } from "@/components/children/child-card";
 import { ChildGroup } from "@/components/children/child-group";
 import { Receipt } from "@/components/children/receipt";
@@ -32,6 +32,10 @@ const FRAMES: Record<Row["kind"], { className: string; estimatedHeight: number }
   cut: SLIM,
 };
 
+export function estimatedHeightOf(row: Row): number {
+  return FRAMES[row.kind].estimatedHeight;
+}
+
 const CUTS = {
   stopped: "This reply was stopped before its end.",
   "max-tokens": "This reply was cut at the model's length limit.",
@@ -40,6 +44,8 @@ const CUTS = {
 
 interface Props {
   row: Row;
+  /** Of rows that have left the view, by their keys. */
+  heights: Map<string, number>;
   windowed: boolean;
   eager: boolean;
   /** A link has led to it. */
@@ -48,13 +54,22 @@ interface Props {
 
 export const TranscriptRow = memo(function TranscriptRow({
   row,
+  heights,
   windowed,
   eager,
   isLanding,
 }: Props): ReactNode {
   const seq = row.kind === "input" ? row.message.seq : row.kind === "reply" ? row.seq : null;
+  const { key } = row;
+  const onHold = useCallback((height: number) => void heights.set(key, height), [heights, key]);
   return (
-    <NearView windowed={windowed && !isLanding} eager={eager} {...FRAMES[row.kind]}>
+    <NearView
+      windowed={windowed && !isLanding}
+      eager={eager}
+      className={FRAMES[row.kind].className}
+      estimatedHeight={heights.get(key) ?? estimatedHeightOf(row)}
+      onHold={onHold}
+    >
       {isLanding ? (
         <div
           aria-current="location"
@@ -73,11 +88,12 @@ export const TranscriptRow = memo(function TranscriptRow({
 
 /** Rows are laid out afresh for each new message. `eager` matters only when a row first appears. */
 function drawsTheSame(before: Props, after: Props): boolean {
-  const fields = new Map<string, unknown>(Object.entries(after.row));
+  const was: Record<string, unknown> = before.row;
+  const is: Record<string, unknown> = after.row;
   return (
     before.windowed === after.windowed &&
     before.isLanding === after.isLanding &&
-    Object.entries(before.row).every(([name, value]) => fields.get(name) === value)
+    Object.keys(was).every((name) => was[name] === is[name])
   );
 }
 

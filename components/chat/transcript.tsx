@@ -3,6 +3,7 @@ import {
   type ReactNode,
   use,
   useCallback,
+  useEffect,
   useLayoutEffect,
   useMemo,
   useSyncExternalStore,
@@ -13,20 +14,18 @@ import { EmptyState } from "@/components/ui/empty-state";
 import { Skeleton } from "@/components/ui/skeleton";
 import { useHydrated } from "@/components/ui/use-hydrated";
 import { showsChild } from "@/lib/client/session-state";
+import { firstPlaceToKeep, stretchesOf } from "@/lib/client/stretches";
 import { inputRow, rowKeysAt, transcriptRows } from "@/lib/client/transcript";
 import { useLive, useLiveSession } from "@/lib/client/use-live";
 import { useTask } from "@/lib/client/use-task";
-import { Draft } from "./draft";
 import { watchNearness } from "./near-view";
-import { TranscriptRow } from "./transcript-row";
 import type { Scroller } from "./scroller";
+import { Stretch } from "./stretch";
 import { TranscriptPlace, useLanding } from "./use-landing";
 
 /** Up to these sizes every row is in the page, where find-in-page and screen readers reach it. */
 const MAX_DRAWN_ROWS = 450;
 const MAX_DRAWN_CARDS = 120;
-/** The newest rows are what a reader sees first, or else those around a landing. */
-const EAGER_ROWS = 24;
 
 export function Transcript({ scroller }: { scroller: Scroller }): ReactNode {
   const loaded = useLive((state) => state.loaded);
@@ -84,6 +83,11 @@ function Rows({
     () => (isExcerpt ? scroller.stopShort(live.showNewest) : undefined),
     [scroller, live, isExcerpt],
   );
+  useEffect(() => {
+    // A tab that is left to watch would otherwise grow for as long as the work goes on.
+    const place = isExcerpt || !scroller.isFollowing() ? null : firstPlaceToKeep(stored);
+    if (place !== null) live.forgetBefore(place);
+  }, [scroller, live, stored, isExcerpt]);
   // Rows that the server drew are there before their frame is attached.
   const isHydrated = useHydrated();
   useLayoutEffect(
@@ -103,21 +107,23 @@ function Rows({
     );
   }
   const windowed = count > MAX_DRAWN_ROWS || placements.length > MAX_DRAWN_CARDS;
-  const landedAt = stored.findIndex((row) => landed?.has(row.key));
+  const landedAt = landed ? stored.findIndex(({ key }) => landed.has(key)) : -1;
   const firstSeen = landedAt === -1 ? count : landedAt;
-  const rows = (isExcerpt ? stored : [...stored, ...pending.map(inputRow)]).map((row, index) => (
-    <TranscriptRow
-      key={row.key}
-      row={row}
-      windowed={windowed}
-      eager={Math.abs(index - firstSeen) <= EAGER_ROWS}
-      isLanding={landed?.has(row.key) ?? false}
-    />
-  ));
+  const stretches = stretchesOf(stored, isExcerpt ? [] : pending.map(inputRow));
+  const last = isExcerpt ? undefined : stretches.at(-1);
   return (
     <div>
       {next !== null && <MoreMessages key={next} side="earlier" />}
-      {isExcerpt ? rows : rows.toSpliced(stored.length, 0, <Draft key="draft" />)}
+      {stretches.map(({ key, start, rows }) => (
+        <Stretch
+          key={key}
+          rows={rows}
+          firstSeen={firstSeen - start}
+          windowed={windowed}
+          landed={landed}
+          draftAt={key === last?.key ? stored.length - start : null}
+        />
+      ))}
       {isExcerpt && <MoreMessages key={`after ${throughSeq}`} side="later" />}
     </div>
   );

@@ -28,6 +28,8 @@ export interface Visit {
 
 const TICK_MS = 500;
 const OLDER_PAGE_SIZE = 200;
+/** A short history is drawn whole, so its pages are kept small enough not to hold up a scroll. */
+const SHORT_HISTORY = { messages: 500, pageSize: 100 };
 /** How many messages an excerpt has on either side at first, and gains at a time. */
 const EXCERPT_REACH = 60;
 
@@ -36,6 +38,8 @@ export class LiveSession {
   readonly company = new Company();
   #state: LiveState;
   #listeners = new Set<() => void>();
+  /** Those on their way, by their `before`. */
+  #olderPages = new Map<string, Promise<MessagePage>>();
   /** The server's time less `performance.now()`, which no change of the local clock moves. */
   #clockOffset = 0;
 
@@ -88,7 +92,9 @@ export class LiveSession {
 
   /** Adds the page before what is shown. */
   loadOlder(): Promise<void> {
-    return this.#loadBefore((this.#state.excerpt ?? this.#state).next, OLDER_PAGE_SIZE);
+    const { messages, next } = this.#state.excerpt ?? this.#state;
+    const isShort = messages.length < SHORT_HISTORY.messages;
+    return this.#loadBefore(next, isShort ? SHORT_HISTORY.pageSize : OLDER_PAGE_SIZE);
   }
 
   /** Shows the message at `seq` among its neighbours, however far back it is. */
@@ -105,9 +111,17 @@ export class LiveSession {
 
   readonly showNewest = (): void => this.#set({ excerpt: null });
 
+  forgetBefore(place: number): void {
+    this.#apply({ type: "forget", before: place });
+  }
+
+  /** Only the first answer for a place would be used, so a second request joins the first. */
   async #loadBefore(before: string | null, limit: number): Promise<void> {
     if (before === null) return;
-    this.#apply({ type: "older", before, ...(await this.#readPage(before, limit)) });
+    const page = this.#olderPages.get(before) ?? this.#readPage(before, limit);
+    this.#olderPages.set(before, page);
+    const loaded = await page.finally(() => this.#olderPages.delete(before));
+    this.#apply({ type: "older", before, ...loaded });
   }
 
   async #loadExcerpt(after: number | null, throughSeq: number, limit: number): Promise<void> {

@@ -26,7 +26,13 @@ export interface OlderPage extends MessagePage {
   before: string;
 }
 
-export type SessionChange = SnapshotEvent | UpdateEvent | OlderPage | ExcerptPage;
+/** Lets go of the messages before a place. They are then a page to load like any other. */
+export interface Forgetting {
+  type: "forget";
+  before: number;
+}
+
+export type SessionChange = SnapshotEvent | UpdateEvent | OlderPage | ExcerptPage | Forgetting;
 
 export function initialState(session: Session): SessionState {
   return {
@@ -55,6 +61,8 @@ export function reduce(state: SessionState, change: SessionChange): SessionState
         : withOlder(state, change);
     case "excerpt":
       return { ...state, ...withExcerptPage(state, change) };
+    case "forget":
+      return withoutBefore(state, change.before);
   }
 }
 
@@ -62,6 +70,12 @@ function withOlder<Read extends History>(history: Read, page: OlderPage): Read {
   // A snapshot may have replaced the messages while the page was on its way.
   if (page.before !== history.next) return history;
   return { ...history, messages: [...page.messages, ...history.messages], next: page.next };
+}
+
+function withoutBefore(state: SessionState, place: number): SessionState {
+  const first = state.messages.findIndex(({ seq }) => seq! >= place);
+  if (first < 1) return state;
+  return { ...state, messages: state.messages.slice(first), next: String(place) };
 }
 
 /** Set on a child's page only. */

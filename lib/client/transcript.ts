@@ -16,6 +16,9 @@ export type Row = { key: string } & (
   | { kind: "group"; childIds: string[] }
 );
 
+/** A row, and the place in the conversation of the message that it draws or follows. */
+export type PlacedRow = Row & { place: number };
+
 /** The words of a message, without reasoning, calls or what Skein added for the model. */
 export function wordsOf(message: Message, type: "text" | "reasoning" = "text"): string {
   return message.parts.flatMap((part) => (part.type === type ? [part.text] : [])).join("\n\n");
@@ -37,7 +40,7 @@ export function transcriptRows(
   messages: readonly Message[],
   placements: readonly Placement[],
   { hasOlder, isChild }: { hasOlder: boolean; isChild: boolean },
-): Row[] {
+): PlacedRow[] {
   const parts = messages.flatMap((message) => message.parts);
   const answers = new Map(
     parts.filter((part) => part.type === "tool-result").map((part) => [part.callId, part]),
@@ -65,19 +68,24 @@ export function transcriptRows(
       : { key: call.id, kind: "call", call, answer, notes: notesByCall.get(call.id) };
   };
 
-  const rows: Row[] = [];
+  const rows: PlacedRow[] = [];
+  let place = firstSeq;
+  const add = (added: Row[]): void => {
+    for (const row of grouped(added)) rows.push(Object.assign(row, { place }));
+  };
   let placed = 0;
   const placeCardsBefore = (seq: number): void => {
     const cards: Row[] = [];
     for (let card; (card = loose[placed]) && card.afterSeq < seq; placed++) {
       cards.push(cardRow(card.id));
     }
-    rows.push(...grouped(cards));
+    add(cards);
   };
   for (const message of messages) {
     placeCardsBefore(message.seq ?? Infinity);
-    if (message.role === "user") rows.push(inputRow(message));
-    if (message.role === "assistant") rows.push(...grouped(replyRows(message, callRow)));
+    place = message.seq ?? place;
+    if (message.role === "user") add([inputRow(message)]);
+    if (message.role === "assistant") add(replyRows(message, callRow));
   }
   placeCardsBefore(Infinity);
   return rows;

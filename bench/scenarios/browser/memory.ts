@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { CDPSession } from "@playwright/test";
 import type { Session } from "@/lib/domain/session";
+import type { Figure } from "../../support/results";
 import type { Scenario } from "../../support/scenario";
-import { type Figure, printFigures } from "./figures";
 import { timeToOpen } from "./probes";
 import { onStage, untilRunning } from "./stage";
 import { MESSAGE, VIEWS } from "./views";
@@ -38,8 +38,7 @@ export const browserMemory: Scenario = {
       await untilRunning(stage, id, STREAMING_CHILDREN);
       const { status } = await stage.member.json<Session>(`/api/sessions/${id}`);
       if (status !== "running") throw new Error(`The chat is ${status}, and no longer streams.`);
-      printFigures(tabs.flatMap(({ name, samples }) => risesOf(name, samples)));
-      return [];
+      return tabs.flatMap(({ name, samples }) => risesOf(name, samples));
     }),
 };
 
@@ -60,7 +59,7 @@ function risesOf(view: string, samples: Sample[]): Figure[] {
       values.slice(start, start + third).reduce((sum, value) => sum + value) / third;
     return {
       name: `${view}: rise in ${name}`,
-      measured: meanFrom(2 * third) - meanFrom(third),
+      value: meanFrom(2 * third) - meanFrom(third),
       atMost: ALLOWED_RISE[name],
     };
   });

@@ -3,9 +3,8 @@ import { gate } from "@/e2e/support/model";
 import { MAX_SCRIPT_KB, weighedChat, weighPages } from "@/e2e/support/script-weight";
 import type { Session } from "@/lib/domain/session";
 import { countOf } from "@/lib/domain/text";
-import type { Result } from "../../support/results";
+import type { Figure, Result } from "../../support/results";
 import type { Options, Scenario } from "../../support/scenario";
-import { printFigures } from "./figures";
 import * as probes from "./probes";
 import { onStage, type Stage, until, untilRunning } from "./stage";
 import { GROUP, MESSAGE, VIEWS } from "./views";
@@ -23,28 +22,25 @@ export const browser: Scenario = {
   about: "script weight, opening large chats, scrolling, and typing beside 200 streaming children",
 
   run: (options) =>
-    onStage(async (stage) => {
-      await weigh(stage);
-      return [
-        ...(await longChat(stage, options)),
-        ...(await wideTree(stage, options)),
-        ...(await typing(stage, options)),
-      ];
-    }),
+    onStage(async (stage) => [
+      ...(await weights(stage)),
+      ...(await longChat(stage, options)),
+      ...(await wideTree(stage, options)),
+      ...(await typing(stage, options)),
+    ]),
 };
 
-async function weigh(stage: Stage): Promise<void> {
+async function weights(stage: Stage): Promise<Figure[]> {
   const id = await stage.startChat(weighedChat);
   const pages: [Page, Page] = [await stage.newPage(), await stage.newPage()];
-  const weights = await weighPages(stage.member, id, pages);
-  for (const page of pages) await page.context().close();
-  printFigures(
-    (Object.keys(weights) as (keyof typeof weights)[]).map((name) => ({
-      name: `Gzipped script on a ${name}, kB`,
-      measured: weights[name],
-      atMost: MAX_SCRIPT_KB[name],
-    })),
-  );
+  const weighed = await weighPages(stage.member, id, pages);
+  for (const page of pages) await page.close();
+  return (Object.keys(weighed) as (keyof typeof weighed)[]).map((name) => ({
+    name: `Gzipped script on a ${name}`,
+    value: weighed[name],
+    unit: "kB",
+    atMost: MAX_SCRIPT_KB[name],
+  }));
 }
 
 /** The first round loads the route's code on the server, and is not counted. */
@@ -59,16 +55,16 @@ async function opening(
   while (samples.length <= repeat / 5 || samples.length < 2) {
     const page = await stage.newPage();
     samples.push(await probes.timeToOpen(page, path, sights));
-    await page.context().close();
+    await page.close();
   }
   return { name: `Open ${name}`, samples: samples.slice(1), targetMs: OPEN_MS };
 }
 
-function longestTask(name: string, ms: number): Result {
-  return { name: `${name}: longest task`, samples: [ms], targetMs: TASK_MS };
+function longestTask(name: string, ms: number): Figure {
+  return { name: `${name}: longest task`, value: ms, unit: "ms", atMost: TASK_MS };
 }
 
-async function longChat(stage: Stage, options: Options): Promise<Result[]> {
+async function longChat(stage: Stage, options: Options): Promise<(Result | Figure)[]> {
   const { server, member } = stage;
   const length = Math.round(MESSAGES * options.scale);
   await server.kill();
@@ -85,7 +81,7 @@ async function longChat(stage: Stage, options: Options): Promise<Result[]> {
     await probes.pageBackToStart(page);
     frames = await probes.scrollingFrames(page, options.repeat * 15);
   });
-  await page.context().close();
+  await page.close();
   return [
     opened,
     { name: "Scroll far back: a frame", samples: frames, targetMs: FRAME_MS },
@@ -115,11 +111,11 @@ async function wideTree(stage: Stage, options: Options): Promise<Result[]> {
   return results;
 }
 
-async function typing(stage: Stage, { scale, repeat }: Options): Promise<Result[]> {
+async function typing(stage: Stage, { scale, repeat }: Options): Promise<(Result | Figure)[]> {
   const children = Math.min(Math.round(STREAMING_CHILDREN * scale), STREAMING_CHILDREN);
   const id = await stage.startChat(endlessWork(children));
   await untilRunning(stage, id, children);
-  const results: Result[] = [];
+  const results: (Result | Figure)[] = [];
   for (const view of VIEWS) {
     const page = await stage.newPage();
     await probes.timeToOpen(page, `/s/${id}${view.query}`, [[MESSAGE], ...view.sights]);
@@ -129,7 +125,7 @@ async function typing(stage: Stage, { scale, repeat }: Options): Promise<Result[
       samples = await probes.typingDelays(page, repeat * 8);
     });
     results.push({ name: `${name}: a key`, samples, targetMs: KEY_MS }, longestTask(name, taskMs));
-    await page.context().close();
+    await page.close();
   }
   // They must have streamed throughout.
   await untilRunning(stage, id, children);

@@ -24,7 +24,7 @@ export interface Stage {
   member: TestPerson;
   /** Starts a chat whose model is `script` from now on, and answers with its id. */
   startChat(script: Script): Promise<string>;
-  /** A blank page of the member's, with an empty cache. */
+  /** A blank tab of the member's, with an empty cache. */
   newPage(): Promise<Page>;
 }
 
@@ -39,7 +39,11 @@ export async function onStage<Answer>(play: (stage: Stage) => Promise<Answer>): 
   console.log(`Chromium ${browser.version()}, ${WINDOW.width} × ${WINDOW.height}`);
   try {
     const member = await addPerson(server);
-    const faults = model.faults;
+    const { faults } = model;
+    // One window for all tabs: opening another costs Chromium more than any page measured here.
+    const context = await member.context(browser, { viewport: WINDOW });
+    context.on("weberror", (error) => faults.push(error.error().message));
+    const devtools = await context.newCDPSession(await context.newPage());
     const answer = await play({
       server,
       member,
@@ -50,9 +54,8 @@ export async function onStage<Answer>(play: (stage: Stage) => Promise<Answer>): 
         return id;
       },
       async newPage() {
-        const page = await (await member.context(browser, { viewport: WINDOW })).newPage();
-        page.on("pageerror", (error) => faults.push(error.message));
-        return page;
+        await devtools.send("Network.clearBrowserCache");
+        return context.newPage();
       },
     });
     if (faults.length > 0) throw new Error(`The model or a page failed:\n${faults.join("\n")}`);

@@ -14,6 +14,6 @@ const INSPECTOR = '[aria-label="Inspector"]';
 
 export const VIEWS: View[] = [
   { name: "chat alone", query: "", sights: [] },
-  { name: "with the tree", query: "?inspect=tree", sights: [[INSPECTOR, "Part "]] },
+  { name: "with the tree", query: "?inspect=tree", sights: [['[role="treeitem"]']] },
   { name: "with the timeline", query: "?inspect=timeline", sights: [[INSPECTOR, "Part "]] },
 ];

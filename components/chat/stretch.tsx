@@ -1,0 +1,51 @@
+import { type ReactNode, useState } from "react";
+import type { Row } from "@/lib/client/transcript";
+import { Draft } from "./draft";
+import { NearView } from "./near-view";
+import { estimatedHeightOf, TranscriptRow } from "./transcript-row";
+
+/** The newest rows are what a reader sees first, or else those around a landing. */
+const EAGER_ROWS = 24;
+
+interface Props {
+  rows: readonly Row[];
+  /** Where the row that a reader sees first is, counted from this stretch's start. */
+  firstSeen: number;
+  windowed: boolean;
+  /** The keys of the rows that a link has led to. */
+  landed: ReadonlySet<string> | null;
+  /** In the last stretch, how many rows precede the reply in flight. */
+  draftAt: number | null;
+}
+
+/**
+ * Some dozens of rows, which far from the view are a single empty box. With a box for each row, a
+ * browser would lay out and watch ten thousand of them in every frame of a long chat.
+ */
+export function Stretch({ rows, firstSeen, windowed, landed, draftAt }: Props): ReactNode {
+  // Kept here, so that rows which are drawn again take the room that they had.
+  const [heights] = useState(() => new Map<string, number>());
+  const drawRows = (): ReactNode => {
+    const drawn = rows.map((row, index) => (
+      <TranscriptRow
+        key={row.key}
+        row={row}
+        heights={heights}
+        windowed={windowed}
+        eager={Math.abs(index - firstSeen) <= EAGER_ROWS}
+        isLanding={landed?.has(row.key) ?? false}
+      />
+    ));
+    return draftAt === null ? drawn : drawn.toSpliced(draftAt, 0, <Draft key="draft" />);
+  };
+  const isNeeded = draftAt !== null || rows.some(({ key }) => landed?.has(key));
+  return (
+    <NearView
+      windowed={windowed && !isNeeded}
+      eager={firstSeen >= -EAGER_ROWS && firstSeen < rows.length + EAGER_ROWS}
+      estimatedHeight={rows.reduce((sum, row) => sum + estimatedHeightOf(row), 0)}
+    >
+      {drawRows}
+    </NearView>
+  );
+}
