@@ -19,7 +19,9 @@ export async function installDependencies() {
   console.error("Installing dependencies…");
   // All that is bundled is a development dependency, which NODE_ENV=production would leave out.
   // No dependency needs its install script, and two optional ones would spend minutes compiling.
-  await run("npm", ["ci", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"]);
+  const options = ["--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"];
+  // Under `npm install -g` or `npm pack --dry-run`, those options would be inherited.
+  await run("npm", ["ci", ...options, "--no-global", "--no-dry-run"]);
 }
 
 /**

@@ -94,7 +94,7 @@ export function onPath(program) {
 
 /**
  * @param {string} lockFile
- * @returns {Record<string, { version: string, license?: string, optional?: true, peer?: true }>}
+ * @returns {Record<string, { version: string, license?: string, dev?: true, optional?: true, peer?: true }>}
  */
 export function packagesIn(lockFile) {
   const file = join(ROOT, lockFile);
