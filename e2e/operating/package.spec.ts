@@ -6,7 +6,7 @@ import { docxOf, pdfOf, xlsxOf, zipOf } from "../support/documents";
 import { startFanOut } from "../support/fan-out";
 import { PNG } from "../support/files";
 import { startModel } from "../support/model";
-import { endProcesses, ROOT, startProcess, tempFolder, type Env } from "../support/process";
+import { endProcesses, ROOT, succeed, tempFolder } from "../support/process";
 import { ADMIN, startServer } from "../support/server";
 import { referenceServer } from "../support/web";
 import { obedient, shell, workingChat } from "../support/working-chat";
@@ -31,20 +31,16 @@ function filesIn(root: string) {
     }));
 }
 
-async function succeed(words: string[], cwd: string, env?: Env) {
-  const { code, stdout, output } = await startProcess(words, { cwd, env }).ended;
-  expect(code, output).toBe(0);
-  return stdout;
-}
-
 test.describe.configure({ mode: "serial" });
 
 test.beforeAll(async () => {
   test.setTimeout(300_000);
-  const packed = await succeed(["npm", "pack", "--pack-destination", folder], ROOT);
+  const packed = await succeed(["npm", "pack", "--pack-destination", folder], { cwd: ROOT });
   fs.writeFileSync(join(folder, "package.json"), "{}");
   const tarball = `./${packed.trim().split("\n").at(-1)}`;
-  await succeed(["npm", "install", "--prefer-offline", "--no-audit", "--no-fund", tarball], folder);
+  await succeed(["npm", "install", "--prefer-offline", "--no-audit", "--no-fund", tarball], {
+    cwd: folder,
+  });
   asInstalled = filesIn(join(folder, "node_modules"));
 });
 
@@ -85,7 +81,7 @@ test("the package is small, suits any machine, and holds nothing of this one", (
 test("installed, `skein run` and `skein serve` each carry out a delegation", async ({ page }) => {
   const model = await startFanOut(["north", "south"]);
   model.held.open();
-  const answer = await succeed([command, "run", "Survey both"], tempFolder(), model.env);
+  const answer = await succeed([command, "run", "Survey both"], { env: model.env });
   expect(answer).toBe("Results: found-north found-south\n");
 
   const server = await startServer({ command: [command, "serve"], env: model.env });

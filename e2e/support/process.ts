@@ -87,3 +87,10 @@ export function startProcess([command, ...args]: string[], options: ProcessOptio
 
   return { printed, ended, kill, waitFor, type: (keys: string) => void child.stdin.write(keys) };
 }
+
+/** The stdout of a command that must succeed. */
+export async function succeed(command: string[], options?: ProcessOptions) {
+  const { code, stdout, output } = await startProcess(command, options).ended;
+  if (code !== 0) throw new Error(`${command.join(" ")} exited with ${code}:\n${output}`);
+  return stdout;
+}

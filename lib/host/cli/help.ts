@@ -7,6 +7,8 @@ Usage:
   skein run [--json] "task"    Give an agent a task, and wait for it and all its children.
   skein run [--json] < file    The same, with the task on stdin.
   skein run --recipe FILE      Run a recipe, and print its result.
+  skein backup FILE            Save the database, files and secret, also while Skein is running.
+  skein restore FILE           Put a backup in place. What was there is kept in the data folder.
   skein reset-password EMAIL   Print a one-time link that sets a new password.
 
 Options:

@@ -1,6 +1,7 @@
 import { parseArgs } from "node:util";
 import { isProblem, messageOf } from "@/lib/domain/problem";
 import { loadSettings } from "../node/settings";
+import { backup, restore } from "./backup";
 import { HELP, misuse } from "./help";
 import { EXIT, type Program } from "./program";
 import { resetPassword } from "./reset-password";
@@ -11,6 +12,7 @@ import { printable } from "@/lib/domain/printable";
 type Command =
   | { name: "help" | "serve" }
   | { name: "reset-password"; email: string }
+  | { name: "backup" | "restore"; file: string }
   | ({ name: "run" } & RunCommand);
 
 /** Carries out the command, and ends the process with its exit code. */
@@ -32,6 +34,8 @@ async function exitCodeOf(args: string[], program: Program): Promise<number> {
     if (command.name === "serve") await serve(loadSettings(), program);
     else if (command.name === "reset-password")
       await resetPassword(command.email, loadSettings(), program);
+    else if (command.name === "backup") await backup(command.file, loadSettings());
+    else if (command.name === "restore") await restore(command.file, loadSettings(), program);
     else console.log(HELP);
     return EXIT.done;
   } catch (error) {
@@ -54,6 +58,11 @@ function commandIn(args: string[]): Command {
   if (name === "reset-password") {
     if (args.length !== 2 || !task) throw misuse("`reset-password` takes one argument: an email.");
     return { name, email: task };
+  }
+  if (name === "backup" || name === "restore") {
+    if (args.length !== 2 || !task || task === "-")
+      throw misuse(`\`${name}\` takes one argument: a file.`);
+    return { name, file: task };
   }
   if (name !== "serve") throw misuse(name ? `There is no command "${name}".` : "Name a command.");
   if (args.length > 1) throw misuse("`serve` takes no arguments: its settings are variables.");

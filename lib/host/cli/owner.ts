@@ -1,3 +1,5 @@
+import { statSync } from "node:fs";
+import { Problem } from "@/lib/domain/problem";
 import { claimData } from "../node/core";
 import { DataFolder, type ServerNote } from "../node/data-folder";
 import { InUse } from "../node/lock";
@@ -26,4 +28,13 @@ export async function claimOrFindServer(
   const owner = await keepTrying(attempt, () => say("Waiting for another Skein process…"));
   if (!owner) throw new InUse(settings.dataFolder);
   return owner;
+}
+
+/** For a command that means existing data, where a wrong folder must not pass for a new one. */
+export function refuseMissingDatabase({ databaseFile }: Settings): void {
+  if (!databaseFile || statSync(databaseFile, { throwIfNoEntry: false })?.size) return;
+  throw new Problem(
+    404,
+    `There is no database at ${databaseFile}. Set SKEIN_DATA as the server has it.`,
+  );
 }

@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import { Audit } from "@/lib/access/audit";
 import { Passwords } from "@/lib/access/passwords";
 import { Roster } from "@/lib/access/roster";
@@ -14,7 +13,7 @@ import type { ServerNote } from "../node/data-folder";
 import { localUrlOf } from "../node/listen";
 import { log } from "../log";
 import type { Settings } from "../node/settings";
-import { claimOrFindServer } from "./owner";
+import { claimOrFindServer, refuseMissingDatabase } from "./owner";
 import { PATIENCE_SECONDS } from "./patience";
 import type { Program } from "./program";
 
@@ -25,12 +24,7 @@ export async function resetPassword(
   { root }: Program,
 ): Promise<void> {
   const { email } = parseInput(resetRequest, { email: given });
-  if (settings.databaseFile && !existsSync(settings.databaseFile)) {
-    throw new Problem(
-      404,
-      `There is no database at ${settings.databaseFile}. Set SKEIN_DATA as the server has it.`,
-    );
-  }
+  refuseMissingDatabase(settings);
   const owner = await claimOrFindServer(settings, console.error);
   const link =
     owner === "claimed" ? await issue(email, settings, root) : await askServer(email, owner);

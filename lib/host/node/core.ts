@@ -10,6 +10,7 @@ import { claimDatabaseFile, DataFolder } from "./data-folder";
 import { openDatabase } from "./database";
 import { openExternalAgents } from "./external/open";
 import { log } from "../log";
+import { prepareToMigrate } from "./migrations";
 import { loadPriceList } from "./price-list";
 import { threadedReader } from "./recipe-reader";
 import type { Settings } from "./settings";
@@ -34,10 +35,15 @@ export interface Storage {
 
 /** Migrates the claimed data, and starts no work. `root` is Skein's own folder. */
 export async function openStorage(settings: Settings, root: string): Promise<Storage> {
-  const secret = new DataFolder(settings.dataFolder).secret();
-  const connection = await openDatabase(settings.database, join(root, "drizzle")).catch(
-    blame(settings.environment.SKEIN_DATABASE_URL ? "SKEIN_DATABASE_URL" : "SKEIN_DATA"),
+  const folder = new DataFolder(settings.dataFolder);
+  const migrations = join(root, "drizzle");
+  const explain = blame(
+    settings.environment.SKEIN_DATABASE_URL ? "SKEIN_DATABASE_URL" : "SKEIN_DATA",
   );
+  folder.refuseHalfRestored();
+  await prepareToMigrate(settings, migrations).catch(explain);
+  const secret = folder.secret();
+  const connection = await openDatabase(settings.database, migrations).catch(explain);
   const store = await openStore(connection, nodeClock, newId, stopDeposed);
   const close = async (): Promise<void> => {
     // Leaves the database whole in its one file, for whoever copies it.

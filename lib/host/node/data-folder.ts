@@ -21,10 +21,12 @@ export function newToken(): string {
 export class DataFolder {
   private readonly secretFile: string;
   private readonly serverNoteFile: string;
+  private readonly restoringFile: string;
 
   constructor(private readonly path: string) {
     this.secretFile = join(path, "secret");
     this.serverNoteFile = join(path, "server.json");
+    this.restoringFile = join(path, "restoring");
   }
 
   /** Throws InUse if another process has claimed it. */
@@ -44,6 +46,19 @@ export class DataFolder {
       500,
       `${this.secretFile} is damaged. Restore it, or delete it and enter the model keys again.`,
     );
+  }
+
+  /** If `swap` fails or the process dies in it, the folder stays marked as half restored. */
+  whileRestoring<Result>(swap: () => Result): Result {
+    writeWhole(this.restoringFile, "");
+    const result = swap();
+    fs.rmSync(this.restoringFile);
+    return result;
+  }
+
+  refuseHalfRestored(): void {
+    if (!fs.existsSync(this.restoringFile)) return;
+    throw new Problem(409, `A restore to ${this.path} was cut short. Run \`skein restore\` again.`);
   }
 
   writeServerNote(note: ServerNote): void {

@@ -1,0 +1,94 @@
+import * as fs from "node:fs";
+import { join } from "node:path";
+import { createClient } from "@libsql/client";
+import { expect, test } from "@playwright/test";
+import { readMigrationFiles } from "drizzle-orm/migrator";
+import { SEARCH_SCHEMA } from "../../lib/store/search/tables";
+import { endProcesses, ROOT, skein, startProcess, succeed, tempFolder } from "../support/process";
+import { startServer } from "../support/server";
+import { expectWhole, liveIn, startNewServer, startTeamModel, type Made } from "./lived-in";
+
+const RELEASES = join(import.meta.dirname, "releases");
+
+let model: Awaited<ReturnType<typeof startTeamModel>>;
+test.beforeEach(async () => void (model = await startTeamModel()));
+test.afterEach(async () => {
+  await endProcesses();
+  await model.close();
+});
+
+const on = (dataDir: string) => ({ env: { SKEIN_DATA: dataDir } });
+
+async function restored(file: string) {
+  const dataDir = join(tempFolder(), "data");
+  await succeed(skein("restore", file), on(dataDir));
+  return dataDir;
+}
+
+async function fixture(version: string) {
+  const made: Made = JSON.parse(fs.readFileSync(join(RELEASES, version, "made.json"), "utf8"));
+  return { made, dataDir: await restored(join(RELEASES, version, "backup.tar.gz")) };
+}
+
+test("a backup of a server at work restores elsewhere, but not under a running server", async () => {
+  const server = await startNewServer(model);
+  const made = await liveIn(server, model);
+  const file = join(tempFolder(), "backup.tar.gz");
+  await succeed(skein("backup", file), on(server.dataDir));
+
+  const [again, beneath] = await Promise.all(
+    ["backup", "restore"].map((name) => startProcess(skein(name, file), on(server.dataDir)).ended),
+  );
+  expect(again).toMatchObject({ code: 1, stderr: expect.stringContaining("exists already") });
+  expect(beneath).toMatchObject({ code: 1, stderr: expect.stringContaining("Stop it before") });
+  await server.json("/api/sessions", { body: { title: "Made after the backup" } });
+  await server.kill();
+
+  const copy = await startServer({ dataDir: await restored(file), env: model.env });
+  await expectWhole(copy, model, made);
+});
+
+for (const version of fs.readdirSync(RELEASES)) {
+  test(`data from release ${version} opens whole, and its work goes on`, async () => {
+    const { made, dataDir } = await fixture(version);
+    await expectWhole(await startServer({ dataDir, env: model.env }), model, made);
+  });
+}
+
+/** Replaces the database with one that has had only the first migration, and the same rows. */
+async function windBack(file: string) {
+  const [first] = readMigrationFiles({ migrationsFolder: join(ROOT, "drizzle") });
+  const old = createClient({ url: `file:${file}.old`, concurrency: 1 });
+  const names = async (sql: string) =>
+    (await old.execute(sql)).rows.map(({ name }) => name as string);
+  await old.executeMultiple(`${first!.sql.join("")};
+    create table __drizzle_migrations (id serial primary key, hash text not null, created_at numeric);
+    pragma foreign_keys = off; attach '${file}' as later`);
+  const tables = await names(
+    "select name from sqlite_master where type = 'table' and name <> 'sqlite_sequence'",
+  );
+  await old.executeMultiple(SEARCH_SCHEMA.join(";"));
+  for (const table of tables) {
+    const columns = await names(`select name from pragma_table_info('${table}', 'main')`);
+    const list = columns.map((column) => `"${column}"`).join();
+    await old.execute(`insert into main."${table}" (${list}) select ${list} from later."${table}"`);
+  }
+  await old.executeMultiple(`detach later;
+    delete from __drizzle_migrations where created_at > ${first!.folderMillis}`);
+  old.close();
+  fs.renameSync(`${file}.old`, file);
+}
+
+test("a database with only the first migration is backed up, and then upgrades whole", async () => {
+  const { made, dataDir } = await fixture("0.1.0");
+  await windBack(join(dataDir, "skein.db"));
+  await expectWhole(await startServer({ dataDir, env: model.env }), model, made);
+
+  const before = await restored(join(dataDir, "backups", "before-migration-2.tar.gz"));
+  const database = createClient({ url: `file:${join(before, "skein.db")}` });
+  expect((await database.execute("select * from __drizzle_migrations")).rows).toHaveLength(1);
+  expect((await database.execute("select id from sessions")).rows).toContainEqual({
+    id: made.survey,
+  });
+  database.close();
+});
