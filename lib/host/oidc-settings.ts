@@ -10,7 +10,7 @@ function isIssuer(text: string): boolean {
   return safe.test(text) && URL.canParse(text) && !/[?#]|\/\.well-known\//.test(text);
 }
 
-const variables = z.object({
+export const oidcVariables = z.object({
   SKEIN_OIDC_ISSUER: z
     .string(NEEDED)
     .refine(isIssuer, "must be the issuer's https address, such as https://id.example.com"),
@@ -34,8 +34,8 @@ const variables = z.object({
 
 /** Null if none of its variables is set. Throws a Problem that names any that is wrong. */
 export function oidcSettingsFrom(environment: Record<string, string>): OidcSettings | null {
-  if (!Object.keys(variables.shape).some((name) => name in environment)) return null;
-  const values = parseInput(variables, environment);
+  if (!Object.keys(oidcVariables.shape).some((name) => name in environment)) return null;
+  const values = parseInput(oidcVariables, environment);
   return {
     issuer: values.SKEIN_OIDC_ISSUER.replace(/\/$/, ""),
     clientId: values.SKEIN_OIDC_CLIENT_ID,

@@ -8,7 +8,7 @@ import type { Connection } from "./saved-connections";
 
 export type Environment = Record<string, string | undefined>;
 
-const variables = z.object({
+export const modelVariables = z.object({
   SKEIN_MODEL: modelId
     .refine(splitModelName, 'must be "connection/model", such as openai/gpt-5')
     .refine((name) => name !== TOUR_MODEL, "cannot be the tour, which is only a script")
@@ -30,7 +30,7 @@ export interface EnvironmentModels {
 /** Throws a Problem that names the variable if one is malformed. A blank one counts as unset. */
 export function readEnvironment(environment: Environment): EnvironmentModels {
   const filled = Object.entries(environment).filter(([, value]) => value?.trim());
-  const values = parseInput(variables, Object.fromEntries(filled));
+  const values = parseInput(modelVariables, Object.fromEntries(filled));
   const fixed = splitModelName(values.SKEIN_MODEL ?? "");
 
   function connectionTo(name: keyof typeof PRESETS, address?: string, key?: string): Connection[] {

@@ -1,7 +1,11 @@
-import { resolve } from "node:path";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
 import { expect, test } from "vitest";
+import { ROOT, tempFolder } from "@/e2e/support/process";
 import { DEFAULT_LIMITS } from "@/lib/domain/limits";
-import { settingsFrom } from "@/lib/host/node/settings";
+import { readEnvFile } from "@/lib/host/node/env-file";
+import { SETTING_NAMES, settingsFrom } from "@/lib/host/node/settings";
+import { unknownSettingsIn } from "@/lib/host/node/unknown-settings";
 
 test("with nothing set, Skein listens on this machine only and keeps its data in ./data", () => {
   expect(settingsFrom({})).toMatchObject({
@@ -89,4 +93,35 @@ test.each([
   ["SKEIN_OIDC_DOMAINS", "*"],
 ])("single sign-on refuses %s=%s", (name, value) => {
   expect(() => settingsFrom({ ...OIDC, [name]: value })).toThrow(name);
+});
+
+test("every setting is documented, and one that takes no free text refuses nonsense by name", () => {
+  const page = readFileSync(join(ROOT, "docs/settings.md"), "utf8");
+  expect(SETTING_NAMES.filter((name) => !page.includes(`\`${name}\``))).toEqual([]);
+  const freeText = /^SKEIN_(HOST|DATA|DATABASE_TOKEN|OIDC_(NAME|CLIENT_\w+))$/;
+  for (const name of SETTING_NAMES.filter((one) => !freeText.test(one))) {
+    expect(() => settingsFrom({ ...OIDC, [name]: "?? é" }), name).toThrow(`${name}: `);
+  }
+});
+
+test.each([
+  ["SKEIN_MAX_RUNING", "is ignored. Did you mean SKEIN_MAX_RUNNING?"],
+  ["SKEIN_PORT", "is ignored. Did you mean PORT?"],
+  ["skein_url", "is ignored. Did you mean SKEIN_URL?"],
+  ["SKEIN_SERVICE_HOST", "is ignored."],
+])("%s is not a setting, and %s", (name, ending) => {
+  const environment = { [name]: "1", SKEIN_MODEL: "a/b", HOME: "/" };
+  expect(unknownSettingsIn(environment, SETTING_NAMES)).toEqual([
+    `${name} is not a setting, and ${ending}`,
+  ]);
+});
+
+test("a .env that would be misread is refused, and a folder of that name is passed over", () => {
+  const file = join(tempFolder(), ".env");
+  writeFileSync(file, "SKEIN_URL https://skein.example.com");
+  expect(() => readEnvFile(file)).toThrow("SKEIN_URL must be written as SKEIN_URL=value");
+  writeFileSync(file, "PORT=1", "utf16le");
+  expect(() => readEnvFile(file)).toThrow("must be saved as UTF-8");
+  mkdirSync(`${file}.d`);
+  expect(readEnvFile(`${file}.d`)).toEqual({});
 });

@@ -38,7 +38,7 @@ test.each([
   ['{"mcpServers": {"a_b": {"command": "a"}, "a.b": {"command": "a"}}}', /a\.b: another .*"a_b"/],
   ['{"mcpServers": {"a": {"command": "a", "disabledTools": ["rm"]}}}', /disabledTools/],
   ['{"mcpServers": {"a": {"command": "a", "env": {"N": 1}}}}', /a\.env\.N: /],
-  ['{"mcpServers": {"a": {"env": {"KEY": secret}}}}', /skein\.json is not valid JSON[^s]*$/],
+  ['{"mcpServers": {"a": {"env": {"KEY": secret}}}}', /skein\.json is not valid JSON(?!.*secret)/],
 ])("%s stops the start, and names the fault", (text, cause) => {
   expect(() => read(text)).toThrow(cause);
 });

@@ -101,6 +101,9 @@ export function readOperatorFile(dataFolder: string): OperatorFile {
     if (!(error instanceof SyntaxError)) throw new Problem(400, `${file}: ${messageOf(error)}`);
     // The parser quotes the text, which holds secrets.
     const where = / at position \d+/.exec(error.message)?.[0] ?? "";
-    throw new Problem(400, `${file} is not valid JSON${where}.`);
+    throw new Problem(
+      400,
+      `${file} is not valid JSON${where}. JSON allows no comments and no trailing commas.`,
+    );
   }
 }

@@ -1,10 +1,10 @@
-import { existsSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { parse as parseEnv } from "dotenv";
 import { z } from "zod";
+import { printable } from "@/lib/domain/printable";
 import { parseInput } from "@/lib/domain/requests";
-import type { Environment } from "@/lib/models/environment";
+import { modelVariables, type Environment } from "@/lib/models/environment";
+import { oidcVariables } from "../oidc-settings";
 import {
   teamSettingsOf,
   teamVariables,
@@ -13,8 +13,10 @@ import {
   type TeamSettings,
 } from "../settings";
 import type { DatabaseAddress } from "./database";
+import { readEnvFile } from "./env-file";
 import { readOperatorFile, type OperatorFile } from "./operator-file";
 import { traceProtocolFrom, type TraceProtocol } from "./tracing/settings";
+import { unknownSettingsIn } from "./unknown-settings";
 
 export interface Settings extends TeamSettings {
   host: string;
@@ -47,12 +49,15 @@ const variables = teamVariables.extend({
   SKEIN_SHELL_NETWORK: z.stringbool("must be true or false").default(false),
 });
 
+export const SETTING_NAMES = [variables, modelVariables, oidcVariables].flatMap(({ shape }) =>
+  Object.keys(shape),
+);
+
 /** Adds the working folder's `.env` to the environment, where libraries find it too. */
 export function loadSettings(): Settings {
-  if (existsSync(".env")) {
-    // Node 20's own parser loses the variable that follows a line of spaces.
-    const saved = parseEnv(new TextDecoder().decode(readFileSync(".env")));
-    for (const [name, value] of Object.entries(saved)) process.env[name] ??= value;
+  for (const [name, value] of Object.entries(readEnvFile(".env"))) process.env[name] ??= value;
+  for (const warning of unknownSettingsIn(process.env, SETTING_NAMES)) {
+    console.error(`skein: ${printable(warning)}`);
   }
   return settingsFrom(process.env);
 }
