@@ -1,9 +1,11 @@
-// Lets npm scripts work in a fresh clone: `node bin/prepare.js [browser] [sandbox] [workers] [build]`.
+// Lets npm scripts work in a fresh clone:
+// `node bin/prepare.js [browser] [sandbox] [proxies] [workers] [build]`.
 import * as steps from "./checkout/steps.js";
 
 await steps.installDependencies();
 if (process.argv.includes("browser")) await steps.installBrowser();
 if (process.argv.includes("sandbox")) await steps.installSandbox();
+if (process.argv.includes("proxies")) await steps.installProxies();
 if (process.argv.includes("workers")) await steps.bundleWorkers();
 if (process.argv.includes("build")) {
   await steps.bundleCommand();

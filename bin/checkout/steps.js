@@ -105,7 +105,7 @@ export function buildApp() {
 export async function installBrowser() {
   if (chromiumOnPath()) return;
   if (process.getuid?.() === 0 && isDebian()) {
-    await installPackage("chromium");
+    await installPackages("chromium");
   } else {
     await run("npx", ["playwright", "install", "chromium"]);
   }
@@ -118,17 +118,27 @@ export async function installBrowser() {
  */
 export async function installSandbox() {
   if (!onPath("bwrap") && process.getuid?.() === 0 && onPath("apt-get")) {
-    await installPackage("bubblewrap");
+    await installPackages("bubblewrap");
   }
 }
 
 /**
- * @param {string} name
+ * Only for CI, since Debian starts both as services. Their tests are skipped where they are missing.
+ *
  * @returns {Promise<void>}
  */
-async function installPackage(name) {
+export async function installProxies() {
+  const missing = ["nginx", "caddy", "openssl"].filter((program) => !onPath(program));
+  if (missing.length > 0) await installPackages(...missing);
+}
+
+/**
+ * @param {string[]} names
+ * @returns {Promise<void>}
+ */
+async function installPackages(...names) {
   await run("apt-get", ["update"]);
-  await run("apt-get", ["install", "--yes", "--no-install-recommends", name], {
+  await run("apt-get", ["install", "--yes", "--no-install-recommends", ...names], {
     DEBIAN_FRONTEND: "noninteractive",
   });
 }
