@@ -61,11 +61,11 @@ const atRest = (server: TestServer, id: string) =>
     .poll(() => server.json(`/api/sessions/${id}`), { intervals: [50], timeout: 30_000 })
     .toMatchObject({ busy: false });
 
-async function conversationOf(server: TestServer, id: string) {
-  const { messages } = await server.json(`/api/sessions/${id}/messages?view=all`);
-  const { children } = await server.json(`/api/sessions/${id}/children`);
+async function conversationOf(server: TestServer, sessionId: string) {
+  const { messages } = await server.json(`/api/sessions/${sessionId}/messages?view=all`);
+  const { children } = await server.json(`/api/sessions/${sessionId}/children`);
   return {
-    id,
+    id: sessionId,
     messages: messages.map(({ id, role, text }) => ({ id, role, text })) as { text: string }[],
     children: children.map(({ id, status, result }) => ({ id, status, result })) as object[],
   };

@@ -55,6 +55,12 @@ test.afterEach(async () => {
 test("the package is small, suits any machine, and holds nothing of this one", () => {
   expect(asInstalled.reduce((sum, { bytes }) => sum + bytes, 0)).toBeLessThan(MAX_INSTALLED_BYTES);
 
+  const { dependencies } = JSON.parse(fs.readFileSync(join(installed, "package.json"), "utf8"));
+  expect(Object.keys(dependencies), "Anything else is bundled.").toEqual([
+    "@libsql/client",
+    "sharp",
+  ]);
+
   const own = filesIn(join(installed, "dist")).filter(({ isFile }) => isFile);
   const names = own.map(({ path }) => relative(installed, path));
   expect(names.filter((name) => /\.(node|so[.\d]*|db)$|\/(\.env[^/]*|secret)$/.test(name))).toEqual(
