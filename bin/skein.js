@@ -3,6 +3,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { limitYoungGeneration } from "./young-generation.js";
+
+if (process.argv[2] === "serve") limitYoungGeneration();
 
 const isCheckout = existsSync(join(import.meta.dirname, "checkout"));
 const program = isCheckout ? await checkout() : installedPackage();
