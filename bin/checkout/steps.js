@@ -70,6 +70,7 @@ async function bundle(entry, name) {
     external: [
       "next",
       "@libsql/client",
+      "libsql",
       "@ai-sdk/*",
       "@modelcontextprotocol/*",
       "@jitl/*",

@@ -1,8 +1,10 @@
-import { createClient, LibsqlError, type Client, type ResultSet } from "@libsql/client";
+import { createClient, type ResultSet } from "@libsql/client";
 import { migrate } from "drizzle-orm/libsql/migrator";
 import { drizzle } from "drizzle-orm/libsql/node";
-import type { Connection, Rows } from "@/lib/store/connection";
+import { codeOf } from "@/lib/net/send";
+import type { Rows } from "@/lib/store/connection";
 import { SEARCH_SCHEMA } from "@/lib/store/search/tables";
+import { connectToFile, type OpenDatabase } from "./database-file";
 
 /** A wait for another program's lock holds the whole thread, so only the start waits long. */
 const STARTING_WAIT_MS = 5_000;
@@ -15,10 +17,6 @@ export interface DatabaseAddress {
   authToken?: string;
 }
 
-export interface OpenDatabase extends Connection {
-  close(): void;
-}
-
 export const rowsOf = (result: ResultSet): Rows => result.rows.map((row) => Array.from(row));
 
 /** Opens a libSQL database with one writing connection, and brings its tables up to date. */
@@ -26,26 +24,22 @@ export async function openDatabase(
   address: DatabaseAddress,
   migrationsFolder: string,
 ): Promise<OpenDatabase> {
-  const connect = (timeout = LOCK_WAIT_MS): Client =>
-    createClient({ ...address, concurrency: 1, timeout });
-  const isFile = address.url.startsWith("file:");
-  let writer = connect(STARTING_WAIT_MS);
-  if (isFile) await writer.execute("pragma journal_mode = wal");
-  await migrate(drizzle(writer), { migrationsFolder });
-  await writer.batch(SEARCH_SCHEMA, "write");
+  const path = await migrated(address, migrationsFolder);
+  const connect = (): OpenDatabase =>
+    path ? connectToFile(path, LOCK_WAIT_MS) : connectToServer(address);
+  let writer = connect();
   const reader = connect();
-  if (isFile) await reader.execute("pragma query_only = on");
-  if (isFile) await writer.execute(`pragma busy_timeout = ${LOCK_WAIT_MS}`);
-  let lock: { error: LibsqlError; until: number } | undefined;
+  if (path) await reader.read({ sql: "pragma query_only = on", args: [] });
+  let lock: { error: unknown; until: number } | undefined;
 
   return {
-    read: async (statement) => rowsOf(await reader.execute(statement)),
+    read: (statement) => reader.read(statement),
     async write(statements) {
       if (lock && performance.now() < lock.until) throw lock.error;
       try {
-        return (await writer.batch(statements, "write")).map(rowsOf);
+        return await writer.write(statements);
       } catch (error) {
-        if (error instanceof LibsqlError && error.code === "SQLITE_BUSY") {
+        if (codeOf(error)?.startsWith("SQLITE_BUSY")) {
           lock = { error, until: performance.now() + LOCK_RETRY_MS };
         }
         // After SQLITE_BUSY, a connection can acknowledge later writes and then lose them.
@@ -59,5 +53,32 @@ export async function openDatabase(
       reader.close();
       writer.close();
     },
+  };
+}
+
+/** Resolves to the database's path, if it is a file. */
+async function migrated(
+  address: DatabaseAddress,
+  migrationsFolder: string,
+): Promise<string | undefined> {
+  const client = createClient({ ...address, concurrency: 1, timeout: STARTING_WAIT_MS });
+  const isFile = address.url.startsWith("file:");
+  try {
+    if (isFile) await client.execute("pragma journal_mode = wal");
+    await migrate(drizzle(client), { migrationsFolder });
+    await client.batch(SEARCH_SCHEMA, "write");
+    if (!isFile) return undefined;
+    return (await client.execute("pragma database_list")).rows[0]!.file as string;
+  } finally {
+    client.close();
+  }
+}
+
+function connectToServer(address: DatabaseAddress): OpenDatabase {
+  const client = createClient({ ...address, concurrency: 1 });
+  return {
+    read: async (statement) => rowsOf(await client.execute(statement)),
+    write: async (statements) => (await client.batch(statements, "write")).map(rowsOf),
+    close: () => client.close(),
   };
 }
