@@ -13,6 +13,8 @@ export interface BulkWrite<Shape, Field extends keyof Shape = keyof Shape> {
   fields: Field[];
   /** Rows with the same identity replace each other within a batch. Absent for inserts. */
   identify?: (row: Shape) => string;
+  /** The same update, of only these of its fields. Undefined if that leaves none. */
+  narrowedTo?: (changed: Set<string>) => BulkWrite<Shape, Field> | undefined;
 }
 
 function valueAt(column: SQLiteColumn, index: number): string {
@@ -53,28 +55,47 @@ export function bulkUpdate<
   const keys = Object.entries(columns)
     .filter(([, column]) => column.primary || compositeKey?.includes(column.name))
     .map(([field]) => field);
-  const fields = [...(keys as Field[]), ...changing];
-  const equations = fields.map((field, at) => {
-    const column = columns[field]!;
-    return `"${column.name}" = ${valueAt(column, at)}`;
-  });
-  const matches = equations.slice(0, keys.length).map((equation) => `${name}.${equation}`);
-  return {
-    sql: `update ${name} set ${equations.slice(keys.length).join()} from json_each(?) where ${matches.join(" and ")}`,
-    fields,
-    identify: (row: Row) => keys.map((key) => row[key]).join("/"),
-  };
+  const identify = (row: Row): string => keys.map((key) => row[key]).join("/");
+
+  function setting(set: Field[]): BulkWrite<Table["$inferSelect"], Field> {
+    const fields = [...(keys as Field[]), ...set];
+    const equations = fields.map((field, at) => {
+      const column = columns[field]!;
+      return `"${column.name}" = ${valueAt(column, at)}`;
+    });
+    const matches = equations.slice(0, keys.length).map((equation) => `${name}.${equation}`);
+    return {
+      sql: `update ${name} set ${equations.slice(keys.length).join()} from json_each(?) where ${matches.join(" and ")}`,
+      fields,
+      identify,
+      narrowedTo(changed) {
+        const left = set.filter((field) => changed.has(field));
+        return left.length > 0 ? setting(left) : undefined;
+      },
+    };
+  }
+  return setting(changing);
 }
 
 /** Gathers the writes of many decisions into few statements: inserts, updates, then the rest. */
 export class Batch {
   private readonly rows = new Map<BulkWrite<Row>, Map<string | number, Row>>();
+  private readonly patched = new Map<BulkWrite<Row>, Set<string>>();
   private readonly others: Statement[] = [];
 
   add<Shape extends Row>(write: BulkWrite<Shape>, row: Shape): void {
     const kind = write as unknown as BulkWrite<Row>;
     const rows = this.rows.get(kind) ?? new Map<string | number, Row>();
     this.rows.set(kind, rows.set(write.identify?.(row) ?? rows.size, row));
+  }
+
+  /** As `add`, but a field that no patch of the batch names is not written, nor are its indexes. */
+  patch<Shape extends Row>(write: BulkWrite<Shape>, row: Shape, patch: Partial<Shape>): void {
+    const kind = write as unknown as BulkWrite<Row>;
+    const fields = this.patched.get(kind) ?? new Set<string>();
+    for (const field in patch) fields.add(field);
+    this.patched.set(kind, fields);
+    this.add(write, row);
   }
 
   addStatements(statements: Statement[]): void {
@@ -84,7 +105,11 @@ export class Batch {
   statements(): Statement[] {
     const bulk = [...this.rows]
       .toSorted(([a], [b]) => Number(!!a.identify) - Number(!!b.identify))
-      .flatMap(([write, rows]) => statementsFor(write, rows.values()));
+      .flatMap(([write, rows]) => {
+        const patched = this.patched.get(write);
+        const needed = patched ? write.narrowedTo!(patched) : write;
+        return needed ? statementsFor(needed, rows.values()) : [];
+      });
     return [...bulk, ...this.others];
   }
 }

@@ -100,7 +100,7 @@ export class Transaction {
       agent,
       apply: () => agent.setActivation(after),
       undo: () => agent.setActivation(before),
-      write: (batch) => batch.add(statements.updateActivation, after),
+      write: (batch) => batch.patch(statements.updateActivation, after, patch),
     });
   }
 
@@ -111,7 +111,7 @@ export class Transaction {
       agent,
       apply: () => (agent.session = after),
       undo: () => (agent.session = before),
-      write: (batch) => batch.add(statements.updateSession, after),
+      write: (batch) => batch.patch(statements.updateSession, after, patch),
     });
   }
 
