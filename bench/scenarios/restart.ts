@@ -43,6 +43,7 @@ export const restart: Scenario = {
       millisecondsOf(() => attempt.held.reached),
       millisecondsOf(() => attempt.allCalling.pass()),
     ]);
+    const { cpuSeconds } = await server.usage();
     attempt.held.open();
     await server.untilQuiet(id);
     const completed = (await server.childrenOf(id)).filter(({ status }) => status === "completed");
@@ -52,6 +53,7 @@ export const restart: Scenario = {
       { name: "Until the first child calls its model", value: first / 1_000, unit: "s" },
       { name: "Until requests are answered", value: serving / 1_000, unit: "s", atMost: 3 },
       { name: `Until all ${children} have called`, value: all / 1_000, unit: "s", atMost: 3 },
+      { name: "CPU until then", value: cpuSeconds, unit: "s" },
     ];
   },
 };

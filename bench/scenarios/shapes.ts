@@ -28,7 +28,7 @@ interface Measured extends Cost {
 }
 
 const delegations = (length: number, args: object): Reply => ({
-  calls: Array.from({ length }, () => ["delegate", args]),
+  calls: Array.from({ length }, () => ["delegate", { label: "Job", ...args }]),
 });
 
 /** A child whose task names widths delegates as many as the first says, and passes the rest on. */

@@ -31,8 +31,12 @@ export class MeteredServer {
     return new MeteredServer(http, meter);
   }
 
+  usage(): Promise<Usage> {
+    return json(connect(this.meter)) as Promise<Usage>;
+  }
+
   costOf(work: () => Promise<unknown>): Promise<Cost> {
-    return costOf(() => json(connect(this.meter)) as Promise<Usage>, work);
+    return costOf(() => this.usage(), work);
   }
 
   /** It has a title, so that no model is asked for one. */
