@@ -14,7 +14,7 @@ const UNTRACEABLE = [
   "node_modules/pdfjs-dist/legacy/build/pdf.worker.mjs",
 ];
 
-/** Only commands that Skein's shell does not offer use these: Python, JavaScript, SQLite, xz and zstd. */
+/** The simulated shell's Python, JavaScript and SQLite, which are off, and its native xz and zstd. */
 const UNUSED =
   /node_modules\/(just-bash\/vendor|(typescript|run|sql\.js|node-liblzma|@mongodb-js)\/)/;
 
@@ -134,7 +134,11 @@ function forgetThisBuild() {
  */
 function copy(from, to = from) {
   // npm leaves links out of a package.
-  fs.cpSync(join(ROOT, from), join(RELEASE, to), { recursive: true, dereference: true });
+  fs.cpSync(join(ROOT, from), join(RELEASE, to), {
+    recursive: true,
+    dereference: true,
+    filter: (path) => !/\.(map|nft\.json|d\.[cm]?ts)$/.test(path),
+  });
 }
 
 /**

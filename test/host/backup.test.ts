@@ -3,7 +3,9 @@ import { randomBytes } from "node:crypto";
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
+import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
+import { createClient } from "@libsql/client";
 import { pack } from "tar-stream";
 import { beforeAll, expect, test, vi } from "vitest";
 import { ROOT, tempFolder } from "@/e2e/support/process";
@@ -35,7 +37,7 @@ type Data = Awaited<ReturnType<typeof crashedData>>;
 
 const noting = (text: string) => crashedData(`create table note as select '${text}' as text`);
 const noteIn = async (file: string) =>
-  (await readOnly(file, (query) => query("select text from note")))[0]!.text;
+  (await readOnly(file, "none", (query) => query("select text from note")))[0]!.text;
 
 /** Without SQLite's index of its log, which every reader writes to. */
 function contentsOf(folder: string) {
@@ -165,6 +167,19 @@ test("a database from a newer release is refused, and neither it nor its log cha
   const before = contentsOf(data.dataFolder);
   await expect(start(data)).rejects.toThrow("newer release");
   expect(contentsOf(data.dataFolder)).toEqual(before);
+});
+
+test("a database that a newer release closed cleanly is refused with no file added", async () => {
+  const data = await crashedData(FROM_THE_FUTURE);
+  const storage = createClient({ url: pathToFileURL(data.databaseFile).href });
+  await storage.execute("pragma wal_checkpoint(truncate)");
+  const dataFolder = tempFolder();
+  const databaseFile = join(dataFolder, "skein.db");
+  fs.copyFileSync(data.databaseFile, databaseFile);
+  storage.close();
+  const before = contentsOf(dataFolder);
+  await expect(start({ dataFolder, databaseFile })).rejects.toThrow("newer release");
+  expect(contentsOf(dataFolder)).toEqual(before);
 });
 
 test("nothing is migrated if the backup before it cannot be written", async () => {

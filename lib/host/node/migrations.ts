@@ -55,9 +55,9 @@ function knownIn(migrationsFolder: string): number[] {
   return readMigrationFiles({ migrationsFolder }).map(({ folderMillis }) => folderMillis);
 }
 
-/** The migrations that a database file has had. It only reads. */
+/** The migrations that a database file has had. No other process may be writing to it. */
 export function appliedIn(file: string): Promise<number[]> {
-  return readOnly(file, listApplied);
+  return readOnly(file, "none", listApplied);
 }
 
 function appliedAt(address: DatabaseAddress): Promise<number[]> {

@@ -1,3 +1,4 @@
+import { existsSync, realpathSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { createClient, type Row } from "@libsql/client";
 
@@ -11,12 +12,16 @@ export type Query = (sql: string, ...args: string[]) => Promise<Row[]>;
  */
 export async function readOnly<Result>(
   file: string,
+  writers: "none" | "possible",
   work: (query: Query) => Promise<Result>,
 ): Promise<Result> {
+  // With no log and no writer, SQLite need not make its side files either.
+  const mode =
+    writers === "none" && !existsSync(`${realpathSync(file)}-wal`) ? "immutable=1" : "mode=ro";
   const client = createClient({ url: ":memory:", concurrency: 1, timeout: BUSY_TIMEOUT_MS });
   const query: Query = async (sql, ...args) => (await client.execute({ sql, args })).rows;
   try {
-    await query("attach ? as stored", `${pathToFileURL(file).href}?mode=ro`);
+    await query("attach ? as stored", `${pathToFileURL(file).href}?${mode}`);
     return await work(query).finally(() => query("detach stored"));
   } finally {
     client.close();

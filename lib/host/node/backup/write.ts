@@ -31,7 +31,10 @@ export async function writeBackup(job: BackupJob): Promise<void> {
   try {
     // The database comes first: a file is written before any row names it.
     const snapshot = join(scratch, DATABASE);
-    await readOnly(job.databaseFile, (query) => query("vacuum stored into ?", snapshot));
+    await readOnly(job.databaseFile, "possible", (query) =>
+      query("vacuum stored into ?", snapshot),
+    );
+    await fs.chmod(snapshot, 0o600);
 
     const draft = join(scratch, "draft");
     const archive = pack();
