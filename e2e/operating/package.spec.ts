@@ -58,6 +58,7 @@ test("the package is small, suits any machine, and holds nothing of this one", (
   const { dependencies } = JSON.parse(fs.readFileSync(join(installed, "package.json"), "utf8"));
   expect(Object.keys(dependencies), "Anything else is bundled.").toEqual([
     "@libsql/client",
+    "libsql",
     "sharp",
   ]);
 
