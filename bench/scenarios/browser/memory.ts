@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { CDPSession } from "@playwright/test";
+import type { MessagePage } from "@/lib/domain/message";
 import type { Session } from "@/lib/domain/session";
 import type { Figure } from "../../support/results";
 import type { Scenario } from "../../support/scenario";
@@ -38,7 +39,13 @@ export const browserMemory: Scenario = {
       await untilRunning(stage, id, STREAMING_CHILDREN);
       const { status } = await stage.member.json<Session>(`/api/sessions/${id}`);
       if (status !== "running") throw new Error(`The chat is ${status}, and no longer streams.`);
-      return tabs.flatMap(({ name, samples }) => risesOf(name, samples));
+      const { messages } = await stage.member.json<MessagePage>(
+        `/api/sessions/${id}/messages?view=all&limit=1`,
+      );
+      return [
+        { name: "Messages in the chat at the end", value: messages[0]!.seq! },
+        ...tabs.flatMap(({ name, samples }) => risesOf(name, samples)),
+      ];
     }),
 };
 

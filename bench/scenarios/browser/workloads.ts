@@ -15,8 +15,9 @@ import { below, LANGUAGES, passage, phrase } from "../archive/prose";
 export const STREAMING_CHILDREN = 200;
 export const LAST_WORDS = "That is all for today.";
 
-const CHILD_CHUNK_MS = 50;
-const CHAT_CHUNK_MS = 10;
+const CHILD_PACE = { wordMs: 50, calls: 1 };
+/** Fast enough to fill the transcript to its limit within three minutes. */
+const CHAT_PACE = { wordMs: 10, calls: 8 };
 const ENGLISH = LANGUAGES[0]!;
 
 /** A reply as models write them: paragraphs and a list, and now and then code or a table. */
@@ -75,18 +76,18 @@ export function fanOut(children: number, held: { pass(): Promise<void> }): Scrip
   });
 }
 
-/** A chat and its children, which all stream a reply, call a tool, and so on without end. */
+/** A chat and its children, which all stream a reply, call tools, and so on without end. */
 export function endlessWork(children: number): Script {
   let chatsPrompt: string | undefined;
   return ({ tools, system }) => {
     if (tools.length === 0) return "A summary.";
-    if (chatsPrompt) return step(system === chatsPrompt ? CHAT_CHUNK_MS : CHILD_CHUNK_MS);
+    if (chatsPrompt) return step(system === chatsPrompt ? CHAT_PACE : CHILD_PACE);
     chatsPrompt = system;
     return delegate(...parts(children));
   };
 }
 
-async function* step(chunkMs: number): AsyncIterable<ReplyPart> {
-  for (const word of markdownReply().split(/(?<= )/)) yield await sleep(chunkMs, word);
-  yield { calls: [["list_files", {}]] };
+async function* step({ wordMs, calls }: typeof CHAT_PACE): AsyncIterable<ReplyPart> {
+  for (const word of markdownReply().split(/(?<= )/)) yield await sleep(wordMs, word);
+  yield { calls: Array.from({ length: calls }, () => ["list_files", {}]) };
 }
