@@ -136,7 +136,7 @@ export async function startMarkedChat() {
   mark("none", "endpoint", new URL(model.baseUrl).host);
   mark("none", "context", "Your parent agent gets your result");
   mark("none", "fork-preface", "You are now a child agent");
-  mark("model", "system-prompt", "A child knows only the task that you write");
+  mark("none", "system-prompt", "A child knows only the task that you write");
   mark("full", "notice-text", "Children still at work");
 
   const get = (id: string, rest = "") => owner.json(`/api/sessions/${id}${rest}`);

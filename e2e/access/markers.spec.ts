@@ -74,7 +74,8 @@ test("no byte that a link can reach holds anything that the link hides", async (
     const paths = sessionIds.flatMap((id) => [
       ...reads
         .filter((pattern) => isTop(id) || !OF_THE_TREE.test(pattern))
-        .map((pattern) => fill(pattern, { id })),
+        .map((pattern) => fill(pattern, { id, step: "latest" })),
+      `/api/sessions/${id}/export?format=json`,
       ...["all", "agent"].map((view) => `/api/sessions/${id}/messages?view=${view}`),
     ]);
     // All at once, they would overflow the server's queue of connections.

@@ -163,6 +163,11 @@ export const ROUTE_TABLE: Record<string, Row> = {
     statuses: writers(409),
     request: { body: { allow: true } },
   },
+  "GET /api/sessions/[id]/timeline": { statuses: readersAndLinks(200) },
+  "GET /api/sessions/[id]/steps/[step]": {
+    statuses: readers(200),
+    request: { values: { step: "latest" } },
+  },
   "GET /api/sessions/[id]/export": { statuses: readersAndLinks(200) },
   "GET /api/sessions/[id]/files": { statuses: readersAndLinks(200) },
   "GET /api/sessions/[id]/files/zip": { statuses: readersAndLinks(200) },

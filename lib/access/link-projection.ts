@@ -7,13 +7,16 @@ import type { Author, Message, MessageView, Part, ToolCallPart } from "@/lib/dom
 import type { ChildResult, Receipt } from "@/lib/domain/outcomes";
 import type { Card, Child, Pause, Progress, Session } from "@/lib/domain/session";
 import type { LinkTerms } from "@/lib/domain/shares";
+import type { Lane } from "@/lib/domain/timeline";
 import { NO_USAGE, type Usage } from "@/lib/domain/usage";
 import { WORKFLOW_TOOL, type WorkflowCard } from "@/lib/domain/workflows";
 import type { StoredResult } from "@/lib/store/results";
 import type { InputRow, MessageRow } from "@/lib/store/schema/trees";
 import type { WorkflowRow } from "@/lib/store/schema/workflows";
+import type { StoredLane } from "@/lib/store/timeline";
 import type { Agent, ChildAgent } from "@/lib/store/tree";
 import { workflowOf } from "@/lib/store/workflows";
+import { linkLane } from "./lane-projection";
 import { isOnPage, type Projection } from "./projection";
 
 const PAUSES: Record<Pause["reason"], string> = {
@@ -135,6 +138,11 @@ export class LinkProjection implements Projection {
   /** It holds no text: only ids from within the link, places and times. */
   receipt(receipt: Receipt): Receipt {
     return this.team.receipt(receipt);
+  }
+
+  lane(stored: StoredLane): Lane {
+    const isClosed = this.hidesChildTranscripts && stored.agent !== this.shared;
+    return linkLane(this.team.lane(stored), isClosed);
   }
 
   progress(child: ChildAgent): Progress {

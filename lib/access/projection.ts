@@ -7,6 +7,7 @@ import type { ChildResult, Receipt } from "@/lib/domain/outcomes";
 import type { Fragment, Hit } from "@/lib/domain/search";
 import type { Card, Child, Progress, Session } from "@/lib/domain/session";
 import { endingOf, openingOf } from "@/lib/domain/text";
+import type { Lane } from "@/lib/domain/timeline";
 import type { WorkflowCard } from "@/lib/domain/workflows";
 import { waitsInLane } from "@/lib/store/lanes";
 import { reportOf } from "@/lib/store/report";
@@ -22,8 +23,10 @@ import {
   statusOf,
   waitsForPerson,
 } from "@/lib/store/status";
+import type { StoredLane } from "@/lib/store/timeline";
 import { isChild, isExternal, type Agent, type ChildAgent } from "@/lib/store/tree";
 import { runningWorkflowsOf } from "@/lib/store/workflows";
+import { teamLane } from "./lane-projection";
 
 export const UNTITLED = "New chat";
 const TAIL_CHARS = 240;
@@ -142,6 +145,10 @@ export class TeamProjection {
       readAt: receipt.readAt,
       readSeq: receipt.readSeq,
     };
+  }
+
+  lane(stored: StoredLane): Lane {
+    return teamLane(stored);
   }
 
   progress(child: ChildAgent): Progress {
@@ -275,7 +282,7 @@ function contentOf(message: MessageContent, view: MessageView): Omit<Message, "s
   };
 }
 
-function withoutProviderData(part: Part): Part {
+export function withoutProviderData(part: Part): Part {
   if (part.type !== "tool-call") return part;
   return { type: part.type, id: part.id, name: part.name, arguments: part.arguments };
 }

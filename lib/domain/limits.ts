@@ -18,6 +18,7 @@ export const MAX_CHAT_MEMBERS = 200;
 export const MAX_LINKS_PER_CHAT = 100;
 export const MAX_STREAMS_PER_READER = 500;
 export const MAX_CONTINUED_MESSAGES = 5_000;
+export const MAX_TIMELINE_ROWS = 100_000;
 export const MAX_PAGE_SIZE = 1_000;
 export const MAX_PAGE_BYTES = 8_000_000;
 export const DEFAULT_PAGE_SIZE = 100;

@@ -55,6 +55,8 @@ import type { Library } from "./recipes/library";
 import { openRecipes } from "./recipes/open";
 import { Sessions } from "./sessions";
 import { Shares } from "./shares";
+import { Steps } from "./steps";
+import { Timelines } from "./timelines";
 import { Titles } from "./titles";
 
 export interface EngineParts {
@@ -86,6 +88,8 @@ export interface Engine {
   outcomes: Outcomes;
   shares: Shares;
   exports: Exports;
+  timelines: Timelines;
+  steps: Steps;
   approvals: Approvals;
   savedWorkflows: SavedWorkflows;
   recipes: Library;
@@ -201,6 +205,8 @@ export async function startEngine(parts: EngineParts): Promise<Engine> {
     outcomes: new Outcomes(store, forest, reading),
     shares: new Shares({ store, forest, sessions, reading, projection, streams }),
     exports: new Exports(store.database, reading, clock),
+    timelines: new Timelines(store, reading, clock),
+    steps: new Steps(store.database, forest, reading),
     chatList: new ChatList(store.database, forest, projection, feed),
     manager,
     forest,

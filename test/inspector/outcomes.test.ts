@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { OPERATOR } from "@/lib/domain/principal";
-import { newShare, type Link, type Reader } from "@/lib/domain/shares";
+import type { Reader } from "@/lib/domain/shares";
 import type { Stroke } from "@/lib/domain/strokes";
 import {
   BROKEN,
@@ -14,13 +14,9 @@ import {
 } from "../engine/harness";
 import { startExternal } from "../external/support";
 import { answerIn, runs, startWithWorkflows } from "../workflows/support";
+import { linkTo } from "./support";
 
 type Chatting = Pick<Skein, "engine" | "chat">;
-
-async function linkTo({ engine, chat }: Chatting, terms: object): Promise<Link> {
-  const share = await engine().shares.create(OPERATOR, chat.id, newShare.parse(terms));
-  return { kind: "link", ...share };
-}
 
 const receiptsOf = async ({ engine, chat }: Chatting, reader: Reader = OPERATOR) =>
   (await engine().outcomes.receipts(reader, chat.id)).receipts;

@@ -47,7 +47,7 @@ export class Exports {
     return this.reading.use(await identify(), "read", id, (top, projection) => {
       const session = projection.session(top);
       const opening = format.session(session, this.clock.now());
-      const childIds = descendantsOf(top, projection).toReversed();
+      const childIds = inReadingOrder(top, projection).toReversed();
       const rest = restOf(top, projection);
       return {
         fileName: `${session.title}.${format.extension}`,
@@ -116,10 +116,10 @@ export class Exports {
 }
 
 /** Each child comes before its own children, and they before its next sibling. */
-function descendantsOf(agent: Agent, projection: Projection): string[] {
+function inReadingOrder(agent: Agent, projection: Projection): string[] {
   return agent.children
     .filter((child) => projection.hasCard(child))
-    .flatMap((child) => [child.id, ...descendantsOf(child, projection)]);
+    .flatMap((child) => [child.id, ...inReadingOrder(child, projection)]);
 }
 
 function restOf({ session, inbox }: Agent, projection: Projection): Rest {

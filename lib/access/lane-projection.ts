@@ -1,0 +1,59 @@
+import type { Lane, Moment } from "@/lib/domain/timeline";
+import type { StoredLane } from "@/lib/store/timeline";
+import { isExternal } from "@/lib/store/tree";
+
+/** The fields of a timeline's lane that the team sees. */
+export function teamLane({ agent, activations, steps, answers, moments }: StoredLane): Lane {
+  const { draft, session } = agent;
+  return {
+    id: agent.id,
+    isOpaque: isExternal(agent),
+    runs: activations.map(({ id, number, createdAt, startedAt, settledAt, stopReason }) => ({
+      id,
+      number,
+      createdAt,
+      // A link may have been frozen before this was stored.
+      startedAt: startedAt ?? null,
+      settledAt,
+      stopReason: settledAt === null ? null : stopReason,
+    })),
+    steps,
+    answers,
+    moments,
+    callingSince: draft && draft.seq > session.lastSeq ? (draft.startedAt ?? null) : null,
+  };
+}
+
+/** Times, tools' names and token counts, with no cost or error. A closed child keeps only its waits. */
+export function linkLane(lane: Lane, isClosed: boolean): Lane {
+  const { id, isOpaque, runs, answers, callingSince } = lane;
+  const moments = lane.moments.flatMap((moment) => linkMoment(moment, isClosed));
+  if (isClosed) {
+    return { id, isOpaque: true, runs, steps: [], answers: [], moments, callingSince: null };
+  }
+  const steps = lane.steps.map((step) => {
+    const { seq, startedAt, at, isSummary, inputTokens, outputTokens, calls, read } = step;
+    return { seq, startedAt, at, isSummary, inputTokens, outputTokens, cost: null, calls, read };
+  });
+  return { id, isOpaque, runs, steps, answers, moments, callingSince };
+}
+
+function linkMoment(moment: Moment, isClosed: boolean): Moment | [] {
+  const { seq, at } = moment;
+  switch (moment.kind) {
+    case "call-failed":
+    case "call-stopped":
+      if (isClosed) return [];
+      return { kind: moment.kind, seq, at, from: moment.from, error: null, hasRequest: false };
+    case "held":
+    case "released":
+      return isClosed ? [] : { kind: moment.kind, seq, at };
+    case "asked":
+    case "answered":
+      return { kind: moment.kind, seq, at, callId: moment.callId };
+    case "crash":
+      return { kind: moment.kind, seq, at, from: moment.from };
+    default:
+      return { kind: moment.kind, seq, at };
+  }
+}

@@ -1,0 +1,43 @@
+// The fields of a model's request that the team sees. No link sees any. What an endpoint gave to
+// be sent back, such as signed reasoning, stays on the server.
+import type { Part } from "@/lib/domain/message";
+import type { SeenMessage, SeenPart, SeenRequest, SeenTrait } from "@/lib/domain/steps";
+import type { ModelMessage, Profile } from "@/lib/models/model";
+import type { MessageRow } from "@/lib/store/schema/trees";
+import { withoutProviderData } from "./projection";
+
+export function seenRequest(profile: Profile, messages: SeenMessage[]): SeenRequest {
+  const { model, effort, temperature, webSearch, system } = profile;
+  const tools = profile.tools.map(({ name, description, parameters }) => {
+    return { name, description, parameters };
+  });
+  return { model, effort, temperature, webSearch, system, tools, messages };
+}
+
+/** `row` is what is stored in the message's place, if it has one. */
+export function seenMessage(
+  { role, parts }: ModelMessage,
+  row: MessageRow | undefined,
+  marks: { isNew: boolean; isShortened: boolean; isInherited: boolean },
+): SeenMessage {
+  const traits: (SeenTrait | false | undefined)[] = [
+    row?.notes.delivered && "notice",
+    row?.notes.compaction && "summary",
+    !row?.userVisible && "hidden",
+    marks.isShortened && "shortened",
+    marks.isInherited && "inherited",
+  ];
+  return {
+    role,
+    seq: row?.seq ?? null,
+    author: row && row.author.kind !== "system" ? row.author.name : null,
+    parts: parts.map(seenPart),
+    traits: traits.filter((trait) => typeof trait === "string"),
+    isNew: marks.isNew,
+  };
+}
+
+export function seenPart(part: Part): SeenPart {
+  if (part.type !== "image") return withoutProviderData(part);
+  return { type: part.type, name: part.name, mediaType: part.mediaType };
+}

@@ -1,0 +1,186 @@
+import { lostStepId } from "@/lib/domain/steps";
+import type { Lane, Moment, Run, TimedAnswer, TimedStep } from "@/lib/domain/timeline";
+
+export type SpanKind =
+  | "queued"
+  | "paused"
+  | "model"
+  | "summary"
+  | "failed"
+  | "stopped"
+  | "held"
+  | "tools"
+  | "person"
+  /** At work, with no steps to tell at what. */
+  | "working"
+  /** Between the last thing stored and the start after a crash. */
+  | "unknown";
+
+export interface ToolUse {
+  name: string;
+  /** Null while it has no answer. */
+  answer: TimedAnswer | null;
+}
+
+export interface Span {
+  kind: SpanKind;
+  from: number;
+  /** Null while it goes on. */
+  to: number | null;
+  step?: TimedStep;
+  /** The step whose request can be opened. */
+  stepId?: string;
+  tools?: ToolUse[];
+  error?: string;
+}
+
+type Event =
+  | Moment
+  | (TimedStep & { kind: "step" })
+  | (TimedAnswer & { kind: "answer" })
+  | { kind: "created" | "started" | "settled"; at: number; seq: 0 };
+
+/**
+ * A lane's time as spans that follow each other and never overlap, so that they add up. Time that
+ * none covers is idle: the agent waits for its children, or for the next message.
+ */
+export function spansOf(lane: Lane): Span[] {
+  const sweep = new Sweep(lane.isOpaque);
+  for (const event of eventsOf(lane)) sweep.pass(event);
+  return sweep.finish(lane.callingSince);
+}
+
+/** Events of one millisecond keep the order in which they were stored. */
+function eventsOf({ runs, steps, answers, moments }: Lane): Event[] {
+  const events: Event[] = [
+    ...runs.flatMap((run) => eventsOfRun(run, steps)),
+    ...moments,
+    ...steps.map((step) => ({ ...step, kind: "step" as const })),
+    ...answers.map((answer) => ({ ...answer, kind: "answer" as const })),
+  ];
+  return events.toSorted((a, b) => a.at - b.at || a.seq - b.seq);
+}
+
+function eventsOfRun({ createdAt, startedAt, settledAt }: Run, steps: TimedStep[]): Event[] {
+  // Runs from before `startedAt` was stored began with their first step.
+  const isOwn = ({ at }: TimedStep): boolean => at >= createdAt && at <= (settledAt ?? at);
+  const started = startedAt ?? steps.find(isOwn)?.startedAt ?? null;
+  const times = [
+    ["created", createdAt],
+    ["started", started],
+    ["settled", settledAt],
+  ] as const;
+  return times.flatMap(([kind, at]) => (at === null ? [] : { kind, at, seq: 0 }));
+}
+
+/** Walks a lane's events, and closes the time since the last one by what was then under way. */
+class Sweep {
+  private readonly spans: Span[] = [];
+  private reached = 0;
+  private isWorking = false;
+  private wait: "queued" | "paused" | "held" | null = null;
+  private readonly asks = new Set<string>();
+  private readonly unanswered = new Map<string, ToolUse>();
+  /** The calls of the latest reply. */
+  private tools: ToolUse[] = [];
+
+  constructor(private readonly isOpaque: boolean) {}
+
+  pass(event: Event): void {
+    switch (event.kind) {
+      case "step":
+        return this.passStep(event);
+      case "call-failed":
+      case "call-stopped":
+        return this.cover(event.from, event.at, {
+          kind: event.kind === "call-failed" ? "failed" : "stopped",
+          stepId: event.hasRequest ? lostStepId(event.seq) : undefined,
+          error: event.error ?? undefined,
+        });
+      case "crash":
+        return this.cover(event.from, event.at, { kind: "unknown" });
+      default:
+        this.advance(event.at);
+        this.change(event);
+    }
+  }
+
+  finish(callingSince: number | null): Span[] {
+    if (callingSince === null || this.wait) this.advance(null);
+    else this.cover(callingSince, null, { kind: "model" });
+    return this.spans;
+  }
+
+  private passStep(step: TimedStep): void {
+    // The end of a wait may have been lost with a batch, or with the server.
+    if (this.wait === "held") this.wait = null;
+    const kind = step.isSummary ? "summary" : "model";
+    if (step.startedAt === null) this.advance(step.at);
+    else this.cover(step.startedAt, step.at, { kind, step, stepId: String(step.seq) });
+    this.unanswered.clear();
+    for (const { id, name } of step.calls) this.unanswered.set(id, { name, answer: null });
+    this.tools = [...this.unanswered.values()];
+  }
+
+  private change(event: Event): void {
+    switch (event.kind) {
+      case "answer": {
+        const use = this.unanswered.get(event.callId);
+        if (use) use.answer = event;
+        return void this.unanswered.delete(event.callId);
+      }
+      case "asked":
+        return void this.asks.add(event.callId);
+      case "answered":
+        return void this.asks.delete(event.callId);
+      case "queued":
+      case "paused":
+      case "held":
+        this.wait = event.kind;
+        return;
+      case "created":
+        this.wait = "queued";
+        return;
+      case "started":
+      case "settled":
+        this.isWorking = event.kind === "started";
+        if (event.kind === "settled") this.unanswered.clear();
+        this.wait = null;
+        return;
+      case "released":
+        if (this.wait === "held") this.wait = null;
+        return;
+      case "resumed":
+        this.wait = null;
+    }
+  }
+
+  /** A stretch whose own record says what it was. */
+  private cover(from: number, to: number | null, span: Omit<Span, "from" | "to">): void {
+    this.advance(Math.min(from, to ?? from));
+    this.spans.push({ ...span, from: this.reached, to: to && Math.max(to, this.reached) });
+    this.reached = Math.max(this.reached, to ?? 0);
+  }
+
+  private advance(to: number | null): void {
+    const from = this.reached;
+    if (to !== null && to <= from) return;
+    this.reached = to ?? from;
+    const kind = this.underWay();
+    if (!kind) return;
+    const tools = kind === "tools" || kind === "person" ? this.tools : undefined;
+    const last = this.spans.at(-1);
+    if (last?.kind === kind && last.to === from && last.tools === tools) last.to = to;
+    else this.spans.push({ kind, from, to, tools });
+  }
+
+  private underWay(): SpanKind | undefined {
+    if (this.wait) return this.wait;
+    // `final_output` runs only after its siblings, so by itself it is no sign of work beside an ask.
+    const runsBesideAsks = (): boolean =>
+      [...this.unanswered].some(([id, { name }]) => !this.asks.has(id) && name !== "final_output");
+    if (this.asks.size > 0 && !runsBesideAsks()) return "person";
+    if (this.unanswered.size > 0) return "tools";
+    return this.isOpaque && this.isWorking ? "working" : undefined;
+  }
+}

@@ -1,0 +1,130 @@
+import { expect, test } from "vitest";
+import type { Reply } from "@/e2e/support/model";
+import type { Part } from "@/lib/domain/message";
+import { OPERATOR } from "@/lib/domain/principal";
+import type { SeenStep } from "@/lib/domain/steps";
+import { encodeRequest } from "@/lib/models/chat-completions/request";
+import { call, calls, done, eventually, problem, startSkein, tool } from "../engine/harness";
+import type { Request, Skein } from "../engine/harness";
+import { addPerson } from "../engine/harness/team";
+import { linkTo } from "./support";
+
+const TOO_LONG = {
+  status: 400,
+  body: { error: { code: "context_length_exceeded", message: "maximum context length exceeded" } },
+};
+
+async function stepsOf({ engine }: Skein, id: string): Promise<SeenStep[]> {
+  const { nearby } = await engine().steps.read(OPERATOR, id, "latest");
+  const views = nearby.map((head) => engine().steps.read(OPERATOR, id, head.id));
+  return (await Promise.all(views)).map(({ step }) => step!);
+}
+
+/** The body that the endpoint would get for what the route serves. */
+function onTheWire({ request: { messages, ...profile } }: SeenStep) {
+  return encodeRequest({
+    endpoint: {
+      name: "openai",
+      protocol: "chat-completions",
+      url: new URL("http://model.invalid"),
+    },
+    profile,
+    messages: messages.map(({ role, parts }) => ({ role, parts: parts as Part[] })),
+    images: new Map(),
+    quirks: new Set(),
+  } as never);
+}
+
+test("every step is served as the endpoint received it, across notices, authors, a fork, compactions and a restart", async () => {
+  function script({ agent, tools, messages, last, lastUser }: Request): Reply {
+    if (JSON.stringify(messages.slice(1)).length > 12_000) return TOO_LONG;
+    if (tools.length === 0) return "THE SUMMARY";
+    if (agent === "Fork") return done("Forked.");
+    if (last.role === "tool" || !lastUser.includes("Look")) return "Noted.";
+    return calls(["slow", {}], ["quick", {}]);
+  }
+  // The answers are stored in the opposite order to their calls.
+  const slow = tool("slow", () =>
+    eventually(() => skein.chat.texts())
+      .toContain("Quick.")
+      .then(() => "Slow."),
+  );
+  const skein: Skein = await startSkein(
+    { "*": script },
+    { tools: [slow, tool("quick", async () => "Quick.")] },
+  );
+  const { chat, model } = skein;
+  const member = await addPerson(skein, "Member");
+  async function say(
+    text: string,
+    by: Parameters<ReturnType<Skein["sessions"]>["send"]>[0] = OPERATOR,
+  ) {
+    await skein.sessions().send(by, chat.id, { text });
+    await chat.rests();
+  }
+
+  await say("Look <skein_author> up.");
+  await skein.sessions().update(OPERATOR, chat.id, { memberIds: [member.id] });
+  await say("Me too.", member);
+  const fork = await chat.start("Fork", { provider: "fork" });
+  await eventually(chat.notices).toMatchObject([{ pending: false }]);
+  await chat.rests();
+  await skein.restart();
+  await skein.sessions().update(OPERATOR, chat.id, { effort: "low" });
+  await say("a".repeat(6_000));
+  await say("b".repeat(30_000), member);
+  await skein.crash();
+  await say("And now?");
+
+  const [own, forked] = [await stepsOf(skein, chat.id), await stepsOf(skein, fork.id)];
+  const received = (agent: string) => model.requests(agent).map(({ raw }) => raw);
+  expect(forked.map(onTheWire)).toEqual(received("Fork"));
+  expect(own.map(onTheWire)).toEqual(received("chat"));
+
+  const traits = [...own, ...forked].flatMap(({ request }) =>
+    request.messages.flatMap((one) => one.traits),
+  );
+  expect(new Set(traits)).toEqual(
+    new Set(["notice", "summary", "hidden", "shortened", "inherited"]),
+  );
+  expect(new Set(own.map(({ kind }) => kind))).toEqual(new Set(["reply", "lost", "summary"]));
+  expect(own.find(({ kind }) => kind === "lost")!.errors).toEqual([
+    expect.stringMatching(/context/),
+  ]);
+
+  const news = ({ request }: SeenStep) => request.messages.map(({ isNew }) => isNew);
+  expect(own[0]!.changes).toBeNull();
+  expect(news(own[1]!)).toEqual([false, true, true, true]);
+  expect(own[1]!.changes).toMatchObject({ changed: [], sharedMessages: 1, droppedMessages: 0 });
+  expect(own[4]!.changes).toMatchObject({ changed: ["settings"] });
+  expect(own.at(-2)!.changes).toMatchObject({ sharedMessages: 0, droppedMessages: 10 });
+  expect(forked[0]!.changes).toMatchObject({
+    isAgainstParent: true,
+    changed: [],
+    sharedMessages: 6,
+  });
+});
+
+test("signed reasoning is not served, and a link is served nothing", async () => {
+  const delta = { reasoning_details: [{ type: "reasoning.encrypted", data: "SIGNED" }] };
+  const raw = `data: ${JSON.stringify({ choices: [{ index: 0, delta }] })}\n\n`;
+  const skein = await startSkein({
+    chat: ({ called }) => (called.length > 0 ? "None." : { ...call("list_agents"), raw }),
+  });
+  const { chat, model, engine } = skein;
+  expect(await engine().steps.read(OPERATOR, chat.id, "latest")).toMatchObject({ step: null });
+  await chat.send("Any children?");
+  await chat.rests();
+
+  expect(model.requests()[1]!.raw).toContain("SIGNED");
+  const steps = await stepsOf(skein, chat.id);
+  expect(steps[0]!.reply).toMatchObject([{ name: "list_agents" }]);
+  expect(JSON.stringify(steps)).not.toMatch(/SIGNED|engine-1/);
+  await expect(engine().steps.read(OPERATOR, chat.id, "1")).rejects.toMatchObject(
+    problem(404, /no such step/),
+  );
+  const link = await linkTo(skein, { detail: "full" });
+  await expect(engine().steps.read(link as never, chat.id, "2")).rejects.toMatchObject({
+    status: 403,
+  });
+});

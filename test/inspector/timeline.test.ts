@@ -1,0 +1,102 @@
+import { expect, test } from "vitest";
+import { NO_TRACKS, withNews, type Tracks } from "@/lib/client/timeline/tracks";
+import { OPERATOR } from "@/lib/domain/principal";
+import type { Reader } from "@/lib/domain/shares";
+import { BROKEN, call, delegateAll, done, eventually, expectEdgeLimits } from "../engine/harness";
+import { hurried, startSkein, type Skein } from "../engine/harness";
+import { linkTo } from "./support";
+
+const BUSY = { status: 503, body: { error: { message: "The model is busy" } } };
+
+/** Follows the timeline as the page does, and checks each time that a fresh one is the same. */
+function follow(skein: Skein, reader: Reader = OPERATOR) {
+  let tracks: Tracks = NO_TRACKS;
+  const read = (since?: number) => skein.engine().timelines.read(reader, skein.chat.id, since);
+  async function look() {
+    await eventually(async () => {
+      tracks = withNews(tracks, await read(tracks.at));
+      expect(tracks.byId).toEqual(withNews(NO_TRACKS, await read()).byId);
+    }).toBeUndefined();
+    return tracks.byId;
+  }
+  /** Without stretches that can be too short for the clock. An open span ends in an ellipsis. */
+  const kinds = async (id: string) =>
+    (await look())
+      .get(id)!
+      .spans.filter(({ kind, to }) => to === null || !["queued", "tools", "held"].includes(kind))
+      .map(({ kind, to }) => (to === null ? `${kind}…` : kind));
+  return { look, kinds, news: () => read(tracks.at + 1) };
+}
+
+test("a timeline follows queues, retries, people and a crash, and joins each ending to its reader", async () => {
+  const skein = await startSkein({}, { limits: { maxRunning: 1 }, clock: hurried });
+  const { chat, model } = skein;
+  const { look, kinds, news } = follow(skein);
+  await chat.send("Go.");
+  await model.answer("chat", delegateAll(["First", "Second"]));
+  await model.answer("chat", "Waiting.");
+  const [first, second] = [await chat.child("First"), await chat.child("Second")];
+
+  await model.answer("First", BUSY);
+  const retried = await model.next("First");
+  await eventually(() => kinds(first.id)).toEqual(["failed", "model…"]);
+  expect(await kinds(second.id)).toEqual(["queued…"]);
+  expect((await news()).lanes.map(({ id }) => id)).toEqual([chat.id, first.id]);
+
+  retried.reply(call("ask_user", { question: "Which?" }));
+  await model.next("Second");
+  expect(await kinds(first.id)).toEqual(["failed", "model", "person…"]);
+  const frozen = follow(skein, await linkTo(skein, { live: false }));
+  const whenFrozen = await frozen.look();
+
+  await skein.crash();
+  const again = await model.next("Second");
+  expect(await kinds(second.id)).toEqual(["unknown", "model…"]);
+  expect(await kinds(first.id)).toEqual(["failed", "model", "person…"]);
+  again.reply(BROKEN);
+  await model.answer("chat", "One failed.");
+  await first.send("The blue one.");
+  await model.answer("First", done("Blue."));
+  await model.answer("chat", "One is done.");
+  await chat.rests();
+  await second.resume();
+  await model.answer("Second", done("Now it works."));
+  await model.answer("chat", "Both are done.");
+  await chat.rests();
+
+  expect(await kinds(first.id)).toEqual(["failed", "model", "person", "model"]);
+  expect(await kinds(second.id)).toEqual(["unknown", "failed", "model"]);
+  const tracks = await look();
+  const { spans } = tracks.get(first.id)!;
+  expect(spans.find(({ kind }) => kind === "failed")!.error).toMatch(/The model is busy/);
+  expect(spans.map(({ kind }) => kind).join()).toContain("failed,held,model");
+  for (const track of tracks.values()) {
+    const times = track.spans.flatMap(({ from, to }) => [from, to!]);
+    expect(times).toEqual(times.toSorted((a, b) => a - b));
+  }
+  const { receipts } = await skein.engine().outcomes.receipts(OPERATOR, chat.id);
+  expect(receipts).toHaveLength(3);
+  for (const { activationId, readSeq } of receipts) {
+    expect(tracks.get(chat.id)!.readers.get(activationId)!.step!.seq).toBe(readSeq);
+  }
+
+  expect(await frozen.look()).toEqual(whenFrozen);
+  expect(JSON.stringify([...whenFrozen.values()])).not.toContain("busy");
+  const cardsOnly = follow(skein, await linkTo(skein, { childTranscripts: false }));
+  expect((await cardsOnly.kinds(first.id)).slice(0, 3)).toEqual(["working", "person", "working"]);
+  expectEdgeLimits(skein);
+});
+
+test("children that meet no delay write nothing for the timeline", async () => {
+  const skein = await startSkein(
+    {
+      chat: ({ called }) => (called.length > 0 ? "Noted." : delegateAll(["A", "B", "C"])),
+      "*": done("Done."),
+    },
+    { limits: { maxRunning: 2 } },
+  );
+  await skein.chat.send("Go.");
+  await eventually(skein.chat.statuses).toEqual(["completed", "completed", "completed"]);
+  await skein.chat.rests();
+  expect(skein.database.batches.flat().filter(({ sql }) => sql.includes("moments"))).toEqual([]);
+});
