@@ -9,7 +9,7 @@ import { moveInspector, useInspectorAddress } from "@/lib/client/inspector-addre
 /** How long the keys must rest before the address follows them. */
 export const KEYS_REST_MS = 150;
 
-const SMALL_CONTROL = "h-7 rounded-md border border-edge bg-raised text-xs outline-offset-0";
+export const SMALL_CONTROL = "h-7 rounded-md border border-edge bg-raised text-xs outline-offset-0";
 
 export function Toolbar({ children }: { children: ReactNode }): ReactNode {
   return (

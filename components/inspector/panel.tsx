@@ -10,6 +10,7 @@ import {
 } from "@/lib/client/inspector-address";
 import { useLive, useLiveSession } from "@/lib/client/use-live";
 import { Loading } from "./controls";
+import { ExportMenu } from "./export-menu";
 import { Frame } from "./frame";
 import { Overview } from "./overview/overview";
 import { TABS } from "./tabs";
@@ -45,6 +46,7 @@ export const Panel = withQueries(function Panel(): ReactNode {
               </Tabs.Tab>
             ))}
           </Tabs.List>
+          <ExportMenu />
           <IconButton
             icon={isFull ? Minimize2 : Maximize2}
             label={isFull ? "Show the chat beside it" : "Fill the window"}

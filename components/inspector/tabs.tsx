@@ -1,4 +1,11 @@
-import { CheckCheck, ListTree, Table2, type LucideIcon } from "lucide-react";
+import {
+  ChartNoAxesGantt,
+  CheckCheck,
+  ListTree,
+  ScanText,
+  Table2,
+  type LucideIcon,
+} from "lucide-react";
 import { type ComponentType, lazy } from "react";
 import type { InspectorTab } from "@/lib/client/inspector-address";
 
@@ -21,10 +28,23 @@ export const TABS: Tab[] = [
     View: lazy(async () => ({ default: (await import("./tree/tree-tab")).TreeTab })),
   },
   {
+    id: "timeline",
+    name: "Timeline",
+    icon: ChartNoAxesGantt,
+    View: lazy(async () => ({ default: (await import("./timeline/timeline-tab")).TimelineTab })),
+  },
+  {
     id: "results",
     name: "Results",
     icon: Table2,
     View: lazy(async () => ({ default: (await import("./results/results-tab")).ResultsTab })),
+  },
+  {
+    id: "model",
+    name: "What the model saw",
+    icon: ScanText,
+    View: lazy(async () => ({ default: (await import("./model/model-tab")).ModelTab })),
+    teamOnly: true,
   },
   {
     id: "receipts",

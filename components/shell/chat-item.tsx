@@ -12,6 +12,7 @@ import { useChangeChat, useDeleteChat, useMarkChat } from "@/lib/client/chats";
 import type { ListedChat } from "@/lib/domain/chats";
 import { MAX_TITLE_CHARS } from "@/lib/domain/limits";
 import type { Session, Status } from "@/lib/domain/session";
+import { exportItems } from "./export-items";
 import { shelfMoves } from "./shelf-moves";
 import { useOwns, useWorkspace } from "./workspace";
 
@@ -70,7 +71,9 @@ export const ChatItem = memo(function ChatItem({ chat, isOpen }: Props): ReactNo
           <Ellipsis />
         </button>
       )}
-      {menu && <Menu {...menu} label={chat.title} side="bottom" groups={[items]} />}
+      {menu && (
+        <Menu {...menu} label={chat.title} side="bottom" groups={[items, exportItems(chat.id)]} />
+      )}
       <Refusal error={mark.error} className="p-2" />
       {task === "delete" && <Delete chat={chat} isOpen={isOpen} onClose={endTask} />}
     </li>

@@ -8,15 +8,18 @@ export function teamLane({ agent, activations, steps, answers, moments }: Stored
   return {
     id: agent.id,
     isOpaque: isExternal(agent),
-    runs: activations.map(({ id, number, createdAt, startedAt, settledAt, stopReason }) => ({
-      id,
-      number,
-      createdAt,
-      // A link may have been frozen before this was stored.
-      startedAt: startedAt ?? null,
-      settledAt,
-      stopReason: settledAt === null ? null : stopReason,
-    })),
+    runs: activations.map(
+      ({ id, number, delivery, createdAt, startedAt, settledAt, stopReason }) => ({
+        id,
+        number,
+        delivery,
+        createdAt,
+        // A link may have been frozen before this was stored.
+        startedAt: startedAt ?? null,
+        settledAt,
+        stopReason: settledAt === null ? null : stopReason,
+      }),
+    ),
     steps,
     answers,
     moments,

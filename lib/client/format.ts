@@ -14,6 +14,12 @@ export function formatDuration(ms: number): string {
   return `${Math.floor(minutes / 60)}h ${String(minutes % 60).padStart(2, "0")}m`;
 }
 
+/** The same, but precise enough for what is short: "840ms", "2.4s". */
+export function formatElapsed(ms: number): string {
+  if (ms < 1_000) return `${Math.floor(ms)}ms`;
+  return ms < 60_000 ? `${(Math.floor(ms / 100) / 10).toFixed(1)}s` : formatDuration(ms);
+}
+
 export function formatCount(count: number): string {
   return compact.format(count);
 }

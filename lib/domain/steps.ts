@@ -51,9 +51,9 @@ export interface SeenRequest {
 
 export type ProfilePart = "model" | "settings" | "system" | "tools";
 
-/** How a request differs from that of the reply before. A fork's first is held against its parent's. */
+/** How a request differs from that of the reply before. A fork or a branch inherits that reply. */
 export interface StepChanges {
-  isAgainstParent: boolean;
+  isAgainstInherited: boolean;
   changed: ProfilePart[];
   /** How many messages both begin with. */
   sharedMessages: number;

@@ -1,4 +1,4 @@
-import type { StopReason } from "./session";
+import type { Delivery, StopReason } from "./session";
 
 /** What happened to an agent that none of its messages tells. An untroubled child has none. */
 export type Happening =
@@ -30,6 +30,7 @@ export type Moment = Happening & { seq: number; at: number };
 export interface Run {
   id: string;
   number: number;
+  delivery: Delivery;
   createdAt: number;
   /** When it first got a slot. */
   startedAt: number | null;

@@ -57,7 +57,7 @@ export class Steps {
     history: MessageRow[],
     call: PastCall,
   ): Promise<Pick<SeenStep, "request" | "changes" | "reply">> {
-    const sent = await this.sentIn(session, history, call);
+    const sent = (await this.sentIn(session, history, call))!;
     const replyBefore = history.findLast(
       ({ seq, role, step }) => seq < call.seq && role === "assistant" && step,
     );
@@ -82,14 +82,19 @@ export class Steps {
     };
   }
 
-  private async sentIn(session: SessionRow, history: MessageRow[], call: PastCall): Promise<Sent> {
-    const profile = (await readProfile(this.database, session.rootId, call.profile)) as Profile;
+  private async sentIn(
+    session: SessionRow,
+    history: MessageRow[],
+    call: PastCall,
+  ): Promise<Sent | undefined> {
+    const profile = await readProfile(this.database, session.rootId, call.profile);
+    if (!profile) return undefined;
     const messages: Sent["messages"] = messagesSent(history, call);
     // Most messages are their stored row itself, and need not be spelt out.
     const keys = messages.map(({ seq = 0, parts }) =>
       parts === history[seq - 1]?.parts ? String(seq) : JSON.stringify([seq, parts]),
     );
-    return { profile, messages, keys };
+    return { profile: profile as Profile, messages, keys };
   }
 }
 
@@ -122,7 +127,7 @@ function replyIn({ parts }: MessageRow): SeenStep["reply"] {
   return parts.filter(({ type }) => type !== "context").map(seenPart);
 }
 
-function changesFrom(before: Sent, sent: Sent, isAgainstParent: boolean): StepChanges {
+function changesFrom(before: Sent, sent: Sent, isAgainstInherited: boolean): StepChanges {
   const [old, current] = [before, sent].map(({ profile }): Record<ProfilePart, string> => {
     const { model, system, tools, effort, temperature, webSearch } = profile;
     const settings = JSON.stringify([effort, temperature, webSearch]);
@@ -131,7 +136,7 @@ function changesFrom(before: Sent, sent: Sent, isAgainstParent: boolean): StepCh
   const firstToDiffer = before.keys.findIndex((key, at) => key !== sent.keys[at]);
   const kept = new Set(sent.keys);
   return {
-    isAgainstParent,
+    isAgainstInherited,
     changed: (Object.keys(old!) as ProfilePart[]).filter((part) => old![part] !== current![part]),
     sharedMessages: firstToDiffer < 0 ? before.keys.length : firstToDiffer,
     droppedMessages: before.keys.filter((key) => !kept.has(key)).length,

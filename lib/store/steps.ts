@@ -14,13 +14,17 @@ export function readMomentsOf(db: Database, { id, rootId }: SessionRow): Promise
   );
 }
 
-/** A profile is stored in the same batch as the first row that names it. */
-export async function readProfile(db: Database, rootId: string, hash: string): Promise<object> {
+/** A tree has the profile of each of its own steps, but perhaps not of those that a branch inherited. */
+export async function readProfile(
+  db: Database,
+  rootId: string,
+  hash: string,
+): Promise<object | undefined> {
   const [row] = await answerTo(
     db
       .select({ profile: profiles.profile })
       .from(profiles)
       .where(and(eq(profiles.rootId, rootId), eq(profiles.hash, hash))),
   );
-  return row!.profile;
+  return row?.profile;
 }

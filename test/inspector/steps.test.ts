@@ -99,7 +99,7 @@ test("every step is served as the endpoint received it, across notices, authors,
   expect(own[4]!.changes).toMatchObject({ changed: ["settings"] });
   expect(own.at(-2)!.changes).toMatchObject({ sharedMessages: 0, droppedMessages: 10 });
   expect(forked[0]!.changes).toMatchObject({
-    isAgainstParent: true,
+    isAgainstInherited: true,
     changed: [],
     sharedMessages: 6,
   });

@@ -1,4 +1,4 @@
-import { and, between, eq } from "drizzle-orm";
+import { and, between } from "drizzle-orm";
 import { may } from "@/lib/access/policy";
 import { isOnPage, type Projection } from "@/lib/access/projection";
 import type { Reading } from "@/lib/access/reading";
@@ -7,8 +7,9 @@ import type { ExportFormat } from "@/lib/domain/export";
 import type { Message } from "@/lib/domain/message";
 import type { Reader } from "@/lib/domain/shares";
 import { answerTo, type Database } from "@/lib/store/connection";
+import { isWithin, stretchesOf } from "@/lib/store/lineage";
 import { packed, unpacked } from "@/lib/store/packed";
-import { messages } from "@/lib/store/schema/trees";
+import { messages, type Stretch } from "@/lib/store/schema/trees";
 import { isExternal, type Agent, type ChildAgent } from "@/lib/store/tree";
 import type { Format } from "./format";
 import { jsonFormat } from "./json";
@@ -28,7 +29,7 @@ export interface Export {
 
 /** What is left to write of one conversation, as it stood when its turn came. */
 interface Rest {
-  sessionId: string;
+  stretches: Stretch[];
   fromSeq: number;
   lastSeq: number;
   pending: Message[];
@@ -52,7 +53,7 @@ export class Exports {
       return {
         fileName: `${session.title}.${format.extension}`,
         mediaType: format.mediaType,
-        portions: this.portions(identify, format, opening, rest, childIds),
+        portions: this.portions(identify, id, format, opening, rest, childIds),
       };
     });
   }
@@ -60,6 +61,7 @@ export class Exports {
   /** Takes `childIds` from the end. It holds no tree between portions, since a reader may stall. */
   private async *portions(
     identify: () => Promise<Reader>,
+    id: string,
     format: Format,
     opening: string,
     first: Rest,
@@ -89,7 +91,7 @@ export class Exports {
       // Local reads never wait, so nothing else would get a turn.
       await new Promise<void>((resume) => this.clock.after(0, resume));
       const reader = await identify();
-      yield await this.reading.use(reader, "read", first.sessionId, (top, projection) =>
+      yield await this.reading.use(reader, "read", id, (top, projection) =>
         portion(reader, top, projection),
       );
     }
@@ -98,14 +100,14 @@ export class Exports {
 
   /** The next few messages. The pending ones come with the last. */
   private async take(rest: Rest, projection: Projection): Promise<Message[]> {
-    const { sessionId, fromSeq, lastSeq, pending } = rest;
+    const { stretches, fromSeq, lastSeq, pending } = rest;
     const throughSeq = Math.min(lastSeq, fromSeq + ROWS_PER_READ - 1);
     const rows = await answerTo(
       unpacked(
         this.database
           .select(packed(messages))
           .from(messages)
-          .where(and(eq(messages.sessionId, sessionId), between(messages.seq, fromSeq, throughSeq)))
+          .where(and(isWithin(stretches), between(messages.seq, fromSeq, throughSeq)))
           .orderBy(messages.seq),
       ),
     );
@@ -123,9 +125,11 @@ function inReadingOrder(agent: Agent, projection: Projection): string[] {
 }
 
 function restOf({ session, inbox }: Agent, projection: Projection): Rest {
-  const { id: sessionId, inheritedSeq, lastSeq } = session;
+  const { branch, inheritedSeq, lastSeq } = session;
   const pending = projection.pending(inbox, "all");
-  return { sessionId, fromSeq: inheritedSeq + 1, lastSeq, pending };
+  // A branch shows the rows that it inherited, and a fork does not.
+  const fromSeq = branch ? 1 : inheritedSeq + 1;
+  return { stretches: stretchesOf(session), fromSeq, lastSeq, pending };
 }
 
 function pathTo(agent: Agent, top: Agent): string[] {

@@ -1,10 +1,16 @@
 import { z } from "zod";
+import { SESSION } from "@/app/api/_http/contract";
 import { readRoute } from "@/app/api/_http/handler";
-import { readQuery } from "@/app/api/_http/input";
 
-const timelineQuery = z.object({ since: z.coerce.number().int().min(0).default(0) });
+const since = z.coerce.number().int().min(0).default(0);
 
-export const GET = readRoute<{ id: string }>(async ({ skein, principal, request, params }) => {
-  const { since } = readQuery(request, timelineQuery);
-  return Response.json(await skein.engine.timelines.read(principal, params.id, since));
-});
+export const GET = readRoute(
+  {
+    summary: "Read when a session and its descendants did what",
+    params: SESSION,
+    query: z.object({ since: since.describe("The `at` of an earlier answer, to get only news.") }),
+    answer: "timeline",
+  },
+  ({ skein, principal, params, query }) =>
+    skein.engine.timelines.read(principal, params.id, query.since),
+);

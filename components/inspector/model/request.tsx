@@ -1,0 +1,108 @@
+import { Check, Copy, ScrollText, Wrench } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { Badge } from "@/components/ui/badge";
+import { Button } from "@/components/ui/button";
+import { Disclosure, Verbatim } from "@/components/ui/disclosure";
+import { copyText } from "@/lib/client/clipboard";
+import type { ProfilePart, SeenStep } from "@/lib/domain/steps";
+import { countOf } from "@/lib/domain/text";
+import { Messages, Parts } from "./messages";
+
+const PART_NAMES: Record<ProfilePart, string> = {
+  model: "model",
+  settings: "settings",
+  system: "system prompt",
+  tools: "tools",
+};
+const list = new Intl.ListFormat("en");
+
+/** The request in the order that it was sent, and what came back. */
+export function Request({ step }: { step: SeenStep }): ReactNode {
+  const { request, changes, reply } = step;
+  const { system, tools } = request;
+  const [isCopied, setCopied] = useState(false);
+  const summary = (name: string, size: string, part: ProfilePart): ReactNode => (
+    <span className="flex items-center gap-2">
+      <span className="font-medium text-ink">{name}</span> {size}
+      {changes?.changed.includes(part) && <Badge>Changed</Badge>}
+    </span>
+  );
+  return (
+    <>
+      <section className="border-t pt-3">
+        <div className="flex items-center">
+          <h2 className="me-auto font-semibold">Request</h2>
+          <Button
+            variant="ghost"
+            size="small"
+            onClick={({ currentTarget }) =>
+              void copyText(JSON.stringify(request, null, 2), currentTarget).then(setCopied)
+            }
+          >
+            {isCopied ? <Check /> : <Copy />}
+            {isCopied ? "Copied" : "Copy as JSON"}
+          </Button>
+        </div>
+        <p className="mb-2 text-muted">{whatChanged(step)}</p>
+        <Disclosure
+          icon={<ScrollText />}
+          summary={summary("System prompt", countOf(system.length, "character"), "system")}
+        >
+          <Parts parts={[{ type: "text", text: system }]} />
+        </Disclosure>
+        {tools.length > 0 && (
+          <Disclosure
+            icon={<Wrench />}
+            summary={summary("Tools", `${tools.length} offered`, "tools")}
+          >
+            <div>
+              {tools.map(({ name, description, parameters }) => (
+                <Disclosure
+                  key={name}
+                  icon={null}
+                  summary={<code className="text-xs/5 text-ink">{name}</code>}
+                >
+                  <p className="whitespace-pre-wrap text-soft wrap-anywhere">{description}</p>
+                  <Verbatim caption="Parameters" text={JSON.stringify(parameters, null, 2)} />
+                </Disclosure>
+              ))}
+            </div>
+          </Disclosure>
+        )}
+        <Messages
+          messages={request.messages}
+          shared={changes?.sharedMessages ?? 0}
+          marksNews={changes !== null}
+        />
+      </section>
+      {step.kind !== "lost" && (
+        <section className="flex flex-col gap-2 border-t pt-3">
+          <h2 className="font-semibold">Reply</h2>
+          {reply.length > 0 ? (
+            <Parts parts={reply} />
+          ) : (
+            <p className="text-muted">The model said nothing.</p>
+          )}
+        </section>
+      )}
+    </>
+  );
+}
+
+function whatChanged({ kind, changes, request }: SeenStep): string {
+  if (kind === "summary")
+    return "A request of its own, for a summary that stands for earlier turns from here on.";
+  if (!changes) return "There is no earlier request to compare it with.";
+  const { isAgainstInherited, changed, droppedMessages } = changes;
+  const added = request.messages.filter(({ isNew }) => isNew).length;
+  const news = [
+    countOf(added, "new message"),
+    ...(droppedMessages > 0 ? [`${droppedMessages} summarised or shortened`] : []),
+    ...changed.map((part) => `a change of ${PART_NAMES[part]}`),
+  ];
+  const extendsIt = droppedMessages === 0 && changed.length === 0;
+  const since = isAgainstInherited
+    ? "Since the last step that it inherited"
+    : "Since the step before";
+  return `${since}: ${list.format(news)}. ${extendsIt ? "All before is unchanged, so it can be cached." : "It begins differently, so less of it can be cached."}`;
+}

@@ -1,0 +1,217 @@
+import { defaultRangeExtractor, useVirtualizer } from "@tanstack/react-virtual";
+import { ArrowRight } from "lucide-react";
+import {
+  type KeyboardEvent,
+  type PointerEvent,
+  type ReactNode,
+  useEffect,
+  useMemo,
+  useRef,
+  useState,
+} from "react";
+import { Button } from "@/components/ui/button";
+import { moveInspector, useInspectorAddress } from "@/lib/client/inspector-address";
+import type { Row } from "@/lib/client/timeline/rows";
+import type { Period } from "@/lib/client/timeline/scale";
+import { isPin, type Tracks } from "@/lib/client/timeline/tracks";
+import type { View } from "@/lib/client/timeline/view";
+import { wordsForItem, wordsForTrack, type Words } from "@/lib/client/timeline/words";
+import { useLiveSession } from "@/lib/client/use-live";
+import { KEYS_REST_MS } from "../controls";
+import { cellAfter, cellAt, type Cell } from "./cursor";
+import { CURSOR_ID, LaneRow, NAME } from "./lane-row";
+import { ROW_PX } from "./looks";
+import { ReadLines } from "./read-lines";
+import { Readout } from "./readout";
+import { ZOOM_STEP } from "./toolbar";
+
+const KEYS =
+  "Arrows move between rows and along one. Enter opens. Plus and minus zoom, 0 shows the whole time, and Shift with an arrow pans.";
+const TOOLTIP_PX = 288;
+
+interface Props {
+  rows: Row[];
+  tracks: Tracks;
+  view: View;
+  now: number;
+  onZoom: (period: Period | null) => void;
+  /** Drawn behind the rows. */
+  children: ReactNode;
+}
+
+/** The rows, with one cursor for the pointer and the keys, and beneath them what it is on. */
+export function Grid({ rows, tracks, view, now, onZoom, children }: Props): ReactNode {
+  const { visit } = useLiveSession();
+  const { childId } = useInspectorAddress();
+  const scroller = useRef<HTMLDivElement>(null);
+  const [chosen, setChosen] = useState({ id: childId, item: NAME });
+  const [hover, setHover] = useState<Cell & { x: number; y: number }>();
+  const indexOf = useMemo(() => new Map(rows.map(({ id }, index) => [id, index])), [rows]);
+  const chosenRow = indexOf.get(chosen.id ?? "");
+  const isThere = chosenRow !== undefined && chosen.item < rows[chosenRow]!.track.items.length;
+  const cursor: Cell = { row: chosenRow ?? 0, item: isThere ? chosen.item : NAME };
+  const [firstRow] = useState(cursor.row);
+
+  const list = useVirtualizer({
+    count: rows.length,
+    getScrollElement: () => scroller.current,
+    estimateSize: () => ROW_PX,
+    overscan: 4,
+    scrollPaddingStart: ROW_PX,
+    initialOffset: Math.max(0, firstRow - 5) * ROW_PX,
+    rangeExtractor: (range) =>
+      [...new Set([0, cursor.row, ...defaultRangeExtractor(range)])].toSorted((a, b) => a - b),
+  });
+  const shown = list.getVirtualIndexes().filter((index) => index < rows.length);
+
+  // A held key moves faster than the address may change.
+  const cursorChild = cursor.row === 0 ? null : rows[cursor.row]!.id;
+  useEffect(() => {
+    if (chosenRow === undefined) return undefined;
+    const timer = setTimeout(() => moveInspector({ child: cursorChild }, "replace"), KEYS_REST_MS);
+    return () => clearTimeout(timer);
+  }, [cursorChild, chosenRow]);
+
+  function moveTo({ row, item }: Cell): void {
+    const { id, track } = rows[row]!;
+    setChosen({ id, item });
+    if (row > 0) list.scrollToIndex(row);
+    if (track.items[item]) onZoom(view.showing(track.items[item].from));
+  }
+
+  function wordsFor({ row, item }: Cell): Words {
+    const { label, track, parentId } = rows[row]!;
+    if (!track.items[item]) return wordsForTrack(label, track, now);
+    const words = wordsForItem(track.items[item], tracks.byId.get(parentId ?? ""), now);
+    return { ...words, title: `${words.title} · ${label}` };
+  }
+
+  /** Where a cell leads: a model call to its request, an ending to its reader, a name to its child. */
+  function actionOf(cell: Cell): { name: string; run: () => void } | undefined {
+    const { id, parentId, track } = rows[cell.row]!;
+    const item = track.items[cell.item];
+    const child = parentId === null ? null : id;
+    if (item && !isPin(item) && item.stepId && !visit) {
+      const move = { inspect: "model", child, step: item.stepId } as const;
+      return { name: "What the model saw", run: () => moveInspector(move) };
+    }
+    const parentRow = indexOf.get(parentId ?? "");
+    if (item?.kind === "ending" && parentRow !== undefined) {
+      const { items, readers } = rows[parentRow]!.track;
+      const reader = items.indexOf(readers.get(item.run.id)!);
+      if (reader >= 0)
+        return { name: "Step that read it", run: () => moveTo({ row: parentRow, item: reader }) };
+    }
+    return child === null
+      ? undefined
+      : { name: "Transcript", run: () => moveInspector({ inspect: "tree", child }) };
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    const { key, shiftKey, ctrlKey, metaKey, altKey } = event;
+    if (ctrlKey || metaKey || altKey) return;
+    const at = rows[cursor.row]!.track.items[cursor.item]?.from;
+    const factor = { "+": ZOOM_STEP, "=": ZOOM_STEP, "-": 1 / ZOOM_STEP, "0": 0 }[key];
+    const side = shiftKey ? { ArrowLeft: -1, ArrowRight: 1 }[key] : undefined;
+    const next = cellAfter(key, cursor, rows);
+    if (factor !== undefined) onZoom(view.zoomed(factor, at && view.xOf(at)));
+    else if (side) onZoom(view.panned((side * view.width) / 4));
+    else if (next) moveTo(next);
+    else if (key === "Enter") actionOf(cursor)?.run();
+    else return;
+    event.preventDefault();
+  }
+
+  function onClick({ target }: { target: EventTarget }): void {
+    const cell = cellAt(target);
+    if (!cell) return;
+    setChosen({ id: rows[cell.row]!.id, item: cell.item });
+    const item = rows[cell.row]!.track.items[cell.item];
+    if (item && !isPin(item) && item.stepId && !visit) actionOf(cell)!.run();
+  }
+
+  function onPointerMove({
+    target,
+    currentTarget,
+    pointerType,
+    buttons,
+    clientX,
+    clientY,
+  }: PointerEvent): void {
+    const cell = pointerType === "mouse" && buttons === 0 ? cellAt(target) : undefined;
+    if (!cell || cell.item === NAME) return setHover(undefined);
+    const { left, top, width } = currentTarget.getBoundingClientRect();
+    setHover({
+      ...cell,
+      x: Math.max(0, Math.min(clientX - left, width - TOOLTIP_PX - 8)),
+      y: clientY - top + 16,
+    });
+  }
+
+  const action = actionOf(cursor);
+  return (
+    <>
+      <div className="relative min-h-0 flex-1">
+        {children}
+        <div
+          ref={scroller}
+          role="grid"
+          tabIndex={0}
+          aria-label="Timeline"
+          aria-description={KEYS}
+          aria-rowcount={rows.length}
+          aria-activedescendant={shown.length > 0 ? CURSOR_ID : undefined}
+          onKeyDown={onKeyDown}
+          onClick={onClick}
+          onPointerMove={onPointerMove}
+          onPointerLeave={() => setHover(undefined)}
+          onScroll={() => setHover(undefined)}
+          className="group absolute inset-0 touch-pan-y overflow-x-hidden overflow-y-scroll outline-none select-none"
+        >
+          <div
+            role="rowgroup"
+            className="relative"
+            style={{ height: rows.length * ROW_PX + ROW_PX }}
+          >
+            <ReadLines
+              rows={rows}
+              shown={shown}
+              indexOf={indexOf}
+              cursorRow={cursor.row}
+              view={view}
+            />
+            {shown.map((index) => (
+              <LaneRow
+                key={rows[index]!.id}
+                row={rows[index]!}
+                index={index}
+                parent={tracks.byId.get(rows[index]!.parentId ?? "")}
+                view={view}
+                now={now}
+                cursor={index === cursor.row ? cursor.item : undefined}
+              />
+            ))}
+          </div>
+        </div>
+        {hover && hover.row < rows.length && (
+          <div
+            aria-hidden
+            style={{ left: hover.x, top: hover.y, maxWidth: TOOLTIP_PX }}
+            className="pointer-events-none absolute z-3 rounded-lg border bg-raised px-2.5 py-1.5 shadow-float **:line-clamp-none"
+          >
+            <Readout words={wordsFor(hover)} />
+          </div>
+        )}
+      </div>
+      <div className="flex h-16 shrink-0 items-center gap-3 border-t px-3">
+        <Readout words={wordsFor(cursor)} />
+        {action && (
+          <Button size="small" onClick={action.run}>
+            {action.name}
+            <ArrowRight />
+          </Button>
+        )}
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,159 @@
+import { Power, Repeat, RotateCcw, Zap } from "lucide-react";
+import { memo, type ReactNode } from "react";
+import { StatusIcon, StatusWord } from "@/components/ui/status";
+import { formatElapsed } from "@/lib/client/format";
+import { workedMs, type Row } from "@/lib/client/timeline/rows";
+import type { Span } from "@/lib/client/timeline/spans";
+import { isPin, lengthOf, type Item, type Pin, type Track } from "@/lib/client/timeline/tracks";
+import type { View } from "@/lib/client/timeline/view";
+import {
+  spoken,
+  statusAfter,
+  toolsIn,
+  wordsForItem,
+  wordsForTrack,
+} from "@/lib/client/timeline/words";
+import { NAMES, ROW_PX, SPAN_LOOKS } from "./looks";
+
+export const CURSOR_ID = "timeline-cursor";
+/** The place of a row's name, before its first item. */
+export const NAME = -1;
+
+const LEAST_BAR_PX = 2;
+const LEAST_CAPTIONED_PX = 44;
+const OUTLINED = "z-1 outline-2 outline-offset-1 outline-ink";
+
+interface Props {
+  row: Row;
+  index: number;
+  parent: Track | undefined;
+  view: View;
+  now: number;
+  /** The item that the cursor is on, if it is in this row. */
+  cursor: number | undefined;
+}
+
+/** One session. Its cells have no handlers: the grid finds them by their data attributes. */
+export const LaneRow = memo(function LaneRow(props: Props): ReactNode {
+  const { row, index, parent, view, now, cursor } = props;
+  const { label, status, depth, track } = row;
+  const place = index === 0 ? "sticky top-0 z-2 border-b bg-canvas font-medium" : "absolute";
+  const worked = workedMs(track, now);
+  return (
+    <div
+      role="row"
+      aria-rowindex={index + 1}
+      aria-selected={cursor !== undefined}
+      data-row={index}
+      style={{ top: index * ROW_PX, height: ROW_PX }}
+      className={`${place} flex w-full text-xs from-wash to-wash hover:bg-linear-to-r aria-selected:bg-linear-to-r`}
+    >
+      <div
+        role="rowheader"
+        id={cursor === NAME ? CURSOR_ID : undefined}
+        data-item={NAME}
+        style={{ paddingInlineStart: 12 + depth * 12 }}
+        className={`${NAMES} flex items-center gap-1.5 pe-2 -outline-offset-2 outline-accent ${cursor === NAME ? "group-focus-visible:outline-2" : ""}`}
+      >
+        <StatusIcon status={status} className="size-3.5" />
+        <span dir="auto" className="truncate">
+          {label}
+        </span>
+        <StatusWord status={status} className="sr-only" />
+        <span className="sr-only">{wordsForTrack(label, track, now).facts.join(", ")}</span>
+        <span
+          aria-hidden
+          className="ms-auto shrink-0 font-normal text-muted tabular-nums @max-lg:hidden"
+        >
+          {worked > 0 && formatElapsed(worked)}
+        </span>
+      </div>
+      <div className="relative flex flex-1 items-center overflow-hidden *:absolute">
+        {track.lane.runs.map(({ id, createdAt, startedAt, settledAt }) => (
+          <span
+            key={id}
+            style={extentOf(
+              view,
+              startedAt ?? settledAt ?? now,
+              settledAt ?? Math.max(now, createdAt),
+            )}
+            className="h-px bg-edge"
+          />
+        ))}
+        {inSight(track.items, view, now, cursor).map(([at, item]) => (
+          <div
+            key={at}
+            role="gridcell"
+            id={at === cursor ? CURSOR_ID : undefined}
+            aria-label={spoken(wordsForItem(item, parent, now))}
+            data-item={at}
+            data-kind={item.kind}
+            style={
+              isPin(item)
+                ? { left: view.xOf(item.from) }
+                : extentOf(view, item.from, item.to ?? now)
+            }
+            className={`flex h-4 items-center rounded-[3px] ${lookOf(item)} ${at === cursor ? OUTLINED : ""}`}
+          >
+            {isPin(item) ? <PinMark pin={item} /> : <Bar span={item} view={view} now={now} />}
+          </div>
+        ))}
+      </div>
+    </div>
+  );
+});
+
+function lookOf(item: Item): string {
+  if (!isPin(item)) return item.stepId ? "cursor-pointer hover:opacity-80" : "";
+  // An ending stands after its last span, and a new run before its first.
+  return (
+    { ending: "z-1", again: "z-1 -translate-x-full" }[item.kind as string] ?? "z-1 -translate-x-1/2"
+  );
+}
+
+function Bar({ span, view, now }: { span: Span; view: View; now: number }): ReactNode {
+  const { kind, from, to, tools } = span;
+  const isWide = extentOf(view, from, to ?? now).width >= LEAST_CAPTIONED_PX;
+  return (
+    <span
+      className={`me-px min-w-0.5 flex-1 overflow-hidden ${SPAN_LOOKS[kind]} ${to === null ? "rounded-e-none" : ""}`}
+    >
+      {isWide && (kind === "model" || kind === "tools") && (
+        <span className="block truncate px-1 font-normal tabular-nums">
+          {tools ? toolsIn(tools) : formatElapsed(lengthOf(span, now))}
+        </span>
+      )}
+    </span>
+  );
+}
+
+function PinMark({ pin }: { pin: Pin }): ReactNode {
+  const look = "size-3 rounded-full bg-canvas";
+  if (pin.kind === "ending")
+    return <StatusIcon status={statusAfter(pin.run.stopReason)} className={look} />;
+  if (pin.kind === "crash") return <Zap className={`${look} fill-current text-bad`} />;
+  const Icon = pin.kind === "again" ? (pin.isRetry ? RotateCcw : Repeat) : Power;
+  return <Icon className={`${look} text-soft`} />;
+}
+
+/** Cut to the view, so that a caption stays in sight and no box is miles wide. */
+function extentOf(view: View, from: number, to: number): { left: number; width: number } {
+  const left = Math.max(-4, view.xOf(from));
+  return { left, width: Math.max(LEAST_BAR_PX, Math.min(view.width + 4, view.xOf(to)) - left) };
+}
+
+/** Of spans that share their pixels only the first is drawn, so a row's cost is bound by its width. */
+function inSight(items: Item[], view: View, now: number, cursor?: number): [number, Item][] {
+  const shown: [number, Item][] = [];
+  const drawnTo = new Map<Item["kind"], number>();
+  for (const [at, item] of items.entries()) {
+    const [left, right] = [view.xOf(item.from), view.xOf(item.to ?? now)];
+    const isHidden =
+      right < 0 || left > view.width || right < (drawnTo.get(item.kind) ?? -Infinity);
+    const isSliver = right - left < 1 && (item.kind === "queued" || item.kind === "tools");
+    if ((isHidden || isSliver) && at !== cursor) continue;
+    drawnTo.set(item.kind, right + LEAST_BAR_PX);
+    shown.push([at, item]);
+  }
+  return shown;
+}

@@ -1,0 +1,31 @@
+import type { SpanKind } from "@/lib/client/timeline/spans";
+
+export const ROW_PX = 24;
+
+/** The column of names. The axis and the rows' backdrop begin where it ends. */
+export const NAMES = "w-32 shrink-0 @lg:w-44 @3xl:w-56";
+
+const BAR = "h-4 rounded-[3px]";
+const STRIPES = "bg-[repeating-linear-gradient(135deg,currentColor_0_1.5px,transparent_1.5px_5px)]";
+const GRID =
+  "bg-[repeating-linear-gradient(45deg,currentColor_0_1px,transparent_1px_4px),repeating-linear-gradient(135deg,currentColor_0_1px,transparent_1px_4px)]";
+const DOTS = "h-0.75 bg-[repeating-linear-gradient(90deg,currentColor_0_2px,transparent_2px_5px)]";
+const DASHES =
+  "h-0.75 bg-[repeating-linear-gradient(90deg,currentColor_0_7px,transparent_7px_10px)]";
+const UPRIGHTS =
+  "h-2.5 bg-[repeating-linear-gradient(90deg,currentColor_0_1px,transparent_1px_4px)]";
+
+/** Each kind has a fill or an outline of its own, so that none rests on colour. */
+export const SPAN_LOOKS: Record<SpanKind, string> = {
+  model: `${BAR} bg-accent text-canvas`,
+  tools: `${BAR} bg-good/12 text-ink inset-ring inset-ring-good`,
+  working: "h-2 rounded-full bg-soft",
+  summary: `${BAR} border-4 border-double border-accent`,
+  queued: `${DOTS} text-muted/70`,
+  person: `${BAR} ${STRIPES} text-warn`,
+  paused: `${DASHES} text-warn`,
+  held: `${UPRIGHTS} text-bad`,
+  failed: `${BAR} ${GRID} text-bad inset-ring inset-ring-bad`,
+  stopped: `${BAR} border border-dotted border-soft`,
+  unknown: `${BAR} border border-dashed border-bad`,
+};

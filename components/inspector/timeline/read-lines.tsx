@@ -1,0 +1,49 @@
+import type { ReactNode } from "react";
+import type { Row } from "@/lib/client/timeline/rows";
+import type { View } from "@/lib/client/timeline/view";
+import { NAMES, ROW_PX } from "./looks";
+
+/** The line leaves from the middle of an ending's mark, and meets its step just inside the bar. */
+const MARK_PX = 6;
+const INSET_PX = 1;
+
+interface Props {
+  rows: Row[];
+  /** The indexes of the rows in sight, in order. */
+  shown: number[];
+  indexOf: ReadonlyMap<string, number>;
+  cursorRow: number;
+  view: View;
+}
+
+/** From each ending along its row, and then to the step of its parent that read it. */
+export function ReadLines({ rows, shown, indexOf, cursorRow, view }: Props): ReactNode {
+  function pathOf(index: number): string {
+    const { parentId, track } = rows[index]!;
+    const parentIndex = indexOf.get(parentId ?? "");
+    if (parentIndex === undefined) return "";
+    const { readers } = rows[parentIndex]!.track;
+    const [y, parentY] = [index, parentIndex].map((at) => (at + 0.5) * ROW_PX);
+    const lines = track.lane.runs.map(({ id, settledAt }) => {
+      const reader = readers.get(id);
+      if (!reader || settledAt === null) return "";
+      const within = (x: number): number =>
+        Math.round(Math.max(-9, Math.min(view.width + 9, x))) + 0.5;
+      const end = within(view.xOf(reader.from) + INSET_PX);
+      return `M${Math.min(end, within(view.xOf(settledAt) + MARK_PX))} ${y! + 0.5}H${end}V${parentY}`;
+    });
+    return lines.join("");
+  }
+
+  const isLit = (index: number): boolean =>
+    cursorRow > 0 && (index === cursorRow || rows[index]!.parentId === rows[cursorRow]!.id);
+  return (
+    <div aria-hidden className="pointer-events-none absolute inset-0 flex">
+      <span className={NAMES} />
+      <svg className="h-full min-w-0 flex-1 fill-none">
+        <path data-testid="read-lines" d={shown.map(pathOf).join("")} className="stroke-muted/45" />
+        <path d={shown.filter(isLit).map(pathOf).join("")} className="stroke-ink" />
+      </svg>
+    </div>
+  );
+}

@@ -1,0 +1,59 @@
+import { UnfoldHorizontal, ZoomIn, ZoomOut } from "lucide-react";
+import type { ReactNode } from "react";
+import { IconButton } from "@/components/ui/button";
+import { formatElapsed } from "@/lib/client/format";
+import { ROW_CHOICES } from "@/lib/client/timeline/rows";
+import type { Period } from "@/lib/client/timeline/scale";
+import type { SpanKind } from "@/lib/client/timeline/spans";
+import { totalsOf, type Tracks } from "@/lib/client/timeline/tracks";
+import type { View } from "@/lib/client/timeline/view";
+import { SPAN_NAMES } from "@/lib/client/timeline/words";
+import { Choice } from "../controls";
+import { SPAN_LOOKS } from "./looks";
+
+export const ZOOM_STEP = 2;
+
+interface Props {
+  tracks: Tracks;
+  view: View;
+  now: number;
+  onZoom: (period: Period | null) => void;
+}
+
+/** The key to the bars doubles as the sum of where the time went. */
+export function Toolbar({ tracks, view, now, onZoom }: Props): ReactNode {
+  const totals = totalsOf(tracks.byId.values(), now);
+  const kinds = (Object.keys(SPAN_NAMES) as SpanKind[]).filter((kind) => totals.has(kind));
+  return (
+    <div className="shrink-0 border-b px-3 pt-1.5 pb-2">
+      <div className="-me-2 flex items-center">
+        <span className="me-auto *:max-w-none">
+          <Choice label="Rows" parameter="rows" options={Object.entries(ROW_CHOICES)} />
+        </span>
+        <IconButton
+          icon={ZoomOut}
+          label="Zoom out"
+          onClick={() => onZoom(view.zoomed(1 / ZOOM_STEP))}
+        />
+        <IconButton icon={ZoomIn} label="Zoom in" onClick={() => onZoom(view.zoomed(ZOOM_STEP))} />
+        <IconButton
+          icon={UnfoldHorizontal}
+          label="Show the whole time"
+          onClick={() => onZoom(null)}
+        />
+      </div>
+      <ul
+        aria-label="Time of all agents together"
+        className="mt-1.5 flex flex-wrap gap-x-4 gap-y-1 text-xs"
+      >
+        {kinds.map((kind) => (
+          <li key={kind} className="flex items-center gap-1.5 whitespace-nowrap text-muted">
+            <span className={`max-h-3 w-4 ${SPAN_LOOKS[kind]}`} />
+            {SPAN_NAMES[kind]}{" "}
+            <span className="text-ink tabular-nums">{formatElapsed(totals.get(kind)!)}</span>
+          </li>
+        ))}
+      </ul>
+    </div>
+  );
+}

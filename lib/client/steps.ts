@@ -1,0 +1,21 @@
+import { useQuery, type UseQueryResult } from "@tanstack/react-query";
+import type { StepView } from "@/lib/domain/steps";
+import { request, sessionPath } from "./http";
+import { useLive } from "./use-live";
+
+/** A step among its neighbours. It is asked for again whenever the session may have gained one. */
+export function useStep(sessionId: string, stepId: string): UseQueryResult<StepView> {
+  const progress = useLive(({ session, family }) => {
+    const { usage, status } = family.cards.get(sessionId) ?? session;
+    return `${usage.calls} ${status}`;
+  });
+  return useQuery({
+    queryKey: ["step", sessionId, stepId, progress],
+    queryFn: () =>
+      request<StepView>("GET", `${sessionPath(sessionId)}/steps/${encodeURIComponent(stepId)}`),
+    placeholderData: (before, query) => (query?.queryKey[1] === sessionId ? before : undefined),
+    refetchOnWindowFocus: false,
+    // A request can be as large as a model's context.
+    gcTime: 0,
+  });
+}

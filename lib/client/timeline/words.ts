@@ -1,0 +1,110 @@
+import type { Status, StopReason } from "@/lib/domain/session";
+import { countOf } from "@/lib/domain/text";
+import { formatCount, formatDollars, formatElapsed } from "../format";
+import type { Span, SpanKind, ToolUse } from "./spans";
+import { isPin, lengthOf, totalsOf, type Item, type Pin, type Track } from "./tracks";
+
+const NAMED_TOOLS = 4;
+
+export const SPAN_NAMES: Record<SpanKind, string> = {
+  model: "Model call",
+  tools: "Tools",
+  working: "At work",
+  summary: "Summary",
+  queued: "Queued",
+  person: "Waiting for a person",
+  paused: "Paused",
+  held: "Waiting to call",
+  failed: "Failed call",
+  stopped: "Stopped call",
+  unknown: "Lost to a crash",
+};
+
+const NOTES: Partial<Record<Item["kind"], string>> = {
+  held: "For its next attempt, or for the model's rate limit.",
+  unknown: "From the last thing stored until the server was back.",
+  crash: "It was running when the server crashed.",
+  shutdown: "It was running, and spent no attempt.",
+};
+
+/** What the tooltip, the foot of the tab and a screen reader say of something. */
+export interface Words {
+  title: string;
+  facts: string[];
+  note?: string;
+}
+
+export function statusAfter(stopReason: StopReason | null): Status {
+  return stopReason === "completed" || stopReason === "cancelled" ? stopReason : "failed";
+}
+
+export function spoken({ title, facts, note }: Words): string {
+  return [title, ...facts, note].filter(Boolean).join(", ");
+}
+
+export function wordsForTrack(label: string, track: Track, now: number): Words {
+  const totals = [...totalsOf([track], now)]
+    .filter(([, ms]) => ms > 0)
+    .toSorted((a, b) => b[1] - a[1]);
+  return {
+    title: label,
+    facts: totals.map(([kind, ms]) => `${SPAN_NAMES[kind]} ${formatElapsed(ms)}`),
+  };
+}
+
+/** `parent` is the track that may have read the item's notice. */
+export function wordsForItem(item: Item, parent: Track | undefined, now: number): Words {
+  const at = `at ${new Date(item.from).toLocaleTimeString()}`;
+  if (isPin(item)) return { title: titleOf(item), facts: [at], note: noteOn(item, parent) };
+  const length = formatElapsed(lengthOf(item, now)) + (item.to === null ? " so far" : "");
+  return {
+    title: SPAN_NAMES[item.kind],
+    facts: [length, at, ...stepFacts(item)],
+    note: item.error ?? NOTES[item.kind] ?? (item.tools && toolsIn(item.tools)),
+  };
+}
+
+function titleOf(pin: Pin): string {
+  if (pin.kind === "again")
+    return `${pin.isRetry ? "Retried" : "Continued"}: run ${pin.run.number}`;
+  if (pin.kind !== "ending") return pin.kind === "crash" ? "Restart after a crash" : "Shutdown";
+  const { stopReason } = pin.run;
+  if (stopReason === "completed") return "Completed";
+  if (stopReason === "cancelled") return "Cancelled";
+  return stopReason === "error" ? "Failed" : `Failed (${stopReason})`;
+}
+
+function noteOn(pin: Pin, parent: Track | undefined): string | undefined {
+  if (pin.kind !== "ending" || !parent) return NOTES[pin.kind];
+  const reader = parent.readers.get(pin.run.id);
+  if (reader)
+    return `Its parent read this ${formatElapsed(Math.max(0, reader.from - pin.from))} later.`;
+  return pin.run.delivery === "caller"
+    ? "Returned to its caller, with no notice."
+    : "No stored step of its parent has read this yet.";
+}
+
+function stepFacts({ step }: Span): string[] {
+  if (!step) return [];
+  const { inputTokens, outputTokens, cost, read } = step;
+  return [
+    `${formatCount(inputTokens)} tokens in, ${formatCount(outputTokens)} out`,
+    ...(cost === null ? [] : [formatDollars(cost)]),
+    ...(read.length > 0 ? [`read ${countOf(read.length, "notice")}`] : []),
+  ];
+}
+
+/** Such as "read_file ×3 (1 failed), shell". */
+export function toolsIn(tools: ToolUse[]): string {
+  const byName = new Map<string, { count: number; failed: number }>();
+  for (const { name, answer } of tools) {
+    const { count = 0, failed = 0 } = byName.get(name) ?? {};
+    byName.set(name, { count: count + 1, failed: failed + (answer?.isError ? 1 : 0) });
+  }
+  const named = [...byName].slice(0, NAMED_TOOLS).map(([name, { count, failed }]) => {
+    if (count === 1) return failed > 0 ? `${name} (failed)` : name;
+    return `${name} ×${count}${failed > 0 ? ` (${failed} failed)` : ""}`;
+  });
+  const more = byName.size - named.length;
+  return named.join(", ") + (more > 0 ? ` and ${more} more` : "");
+}
