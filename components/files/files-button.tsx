@@ -3,7 +3,7 @@ import dynamic from "next/dynamic";
 import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { usePopup } from "@/components/ui/popups";
-import type { FilesOf } from "@/lib/client/files";
+import type { FilesOf } from "@/lib/client/file-addresses";
 
 const FilesPanel = dynamic(async () => (await import("./files-panel")).FilesPanel, { ssr: false });
 

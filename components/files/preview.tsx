@@ -5,7 +5,8 @@ import { Refusal } from "@/components/ui/callout";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Markdown } from "@/components/ui/markdown";
 import { Skeleton } from "@/components/ui/skeleton";
-import { fileHref, type FilesOf, PREVIEW_BYTES, useFileText } from "@/lib/client/files";
+import { fileHref, type FilesOf } from "@/lib/client/file-addresses";
+import { PREVIEW_BYTES, useFileText } from "@/lib/client/files";
 import { type FileEntry, nameOf, sizeText } from "@/lib/domain/files";
 import { formatOf } from "./parts";
 

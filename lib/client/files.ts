@@ -1,29 +1,11 @@
 import { useQuery, type UseQueryResult } from "@tanstack/react-query";
 import { isBinary, type FileEntry, type FileListing } from "@/lib/domain/files";
-import { request, requestBytes, sessionPath } from "./http";
+import { type FilesOf, filesPath } from "./file-addresses";
+import { request, requestBytes } from "./http";
 
 /** A real shell changes files without telling anyone, so an open folder is simply asked again. */
 const REFRESH_MS = 2_000;
 export const PREVIEW_BYTES = 200_000;
-
-/** Whose files: a session's, and for a visitor only those of a share link. */
-export interface FilesOf {
-  sessionId: string;
-  share?: string;
-}
-
-function filesPath({ sessionId, share }: FilesOf, route: string, path: string): string {
-  const query = new URLSearchParams({ path, ...(share && { share }) });
-  return `${sessionPath(sessionId)}/files${route}?${query}`;
-}
-
-export function fileHref(of: FilesOf, path: string): string {
-  return `/api${filesPath(of, "/content", path)}`;
-}
-
-export function zipHref(of: FilesOf, folder: string): string {
-  return `/api${filesPath(of, "/zip", folder)}`;
-}
 
 export function useFolder(of: FilesOf, folder: string): UseQueryResult<FileListing> {
   return useQuery({

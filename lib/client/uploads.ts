@@ -7,7 +7,7 @@ import {
 } from "@/lib/domain/attachments";
 import { isJsonObject } from "@/lib/domain/json";
 import { messageOf, Problem } from "@/lib/domain/problem";
-import type { FilesOf } from "./files";
+import type { FilesOf } from "./file-addresses";
 import { request, sessionPath } from "./http";
 import type { Picked } from "./picked";
 import { inSentences } from "./refusal";

@@ -1,0 +1,20 @@
+import { sessionPath } from "./http";
+
+/** Whose files: a session's, and for a visitor only those of a share link. */
+export interface FilesOf {
+  sessionId: string;
+  share?: string;
+}
+
+export function filesPath({ sessionId, share }: FilesOf, route: string, path: string): string {
+  const query = new URLSearchParams({ path, ...(share && { share }) });
+  return `${sessionPath(sessionId)}/files${route}?${query}`;
+}
+
+export function fileHref(of: FilesOf, path: string): string {
+  return `/api${filesPath(of, "/content", path)}`;
+}
+
+export function zipHref(of: FilesOf, folder: string): string {
+  return `/api${filesPath(of, "/zip", folder)}`;
+}
