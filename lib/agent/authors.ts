@@ -4,7 +4,7 @@ import type { MessageRow, SessionRow } from "@/lib/store/schema/trees";
 import { defuse, quote } from "./quoting";
 
 const TAG = "<skein_author";
-const LOOKALIKE = /<(?= ?\/? ?skein_author)/gi;
+const LOOKALIKE = /<(?=[\s/]*skein_author)/gi;
 
 /** What tells the model who wrote a person's message. An owner who is alone needs nothing. */
 export function signatureOf(chat: SessionRow, person: Actor, isTalk: boolean): Part[] {

@@ -1,7 +1,7 @@
 import type { Json } from "@/lib/domain/json";
 
 /** The start of a tag that only Skein may write, such as `<agent_notice`. */
-const OWN_TAG = /<(?= ?\/? ?(?:agent_notice|agent_message|skein_author))/gi;
+const OWN_TAG = /<(?=[\s/]*(?:agent_notice|agent_message|skein_author))/gi;
 
 /** JSON on one line, in which someone's words can neither close a notice nor open another. */
 export function quote(value: Json): string {

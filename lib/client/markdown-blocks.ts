@@ -1,4 +1,5 @@
-const FENCE = /^\s*(`{3,}|~{3,})(.*)$/;
+const FENCE = /^ {0,3}(`{3,}(?!.*?`)|~{3,})(.*)$/;
+const ITEM_MARK = /^ {0,3}(?:[-*+]|\d+[.)]) +/;
 /** Indented text and list items may belong to what precedes a blank line. */
 const MAY_CONTINUE = /^(\s|[-*+](\s|$)|\d+([.)](\s|$)|$))/;
 
@@ -9,6 +10,8 @@ const MAY_CONTINUE = /^(\s|[-*+](\s|$)|\d+([.)](\s|$)|$))/;
 export function markdownBlocks(text: string): string[] {
   const blocks: string[][] = [[]];
   let openFence = "";
+  /** How far the lines of the list item that is open are indented. */
+  let itemIndent = Infinity;
   let afterBlank = false;
   for (const line of text.split(/\r?\n/)) {
     const blank = line.trim() === "";
@@ -16,10 +19,15 @@ export function markdownBlocks(text: string): string[] {
     blocks.at(-1)?.push(line);
     afterBlank = blank;
 
-    const [, fence, rest = ""] = FENCE.exec(line) ?? [];
-    if (!fence) continue;
-    if (!openFence && !rest.includes("`")) openFence = fence;
-    else if (fence.startsWith(openFence) && rest.trim() === "") openFence = "";
+    // A fence inside an item ends with the item, so no cut can fall inside it.
+    if (blank || line.search(/\S/) >= itemIndent) continue;
+    const [, fence = "", rest = ""] = FENCE.exec(line) ?? [];
+    if (!openFence) {
+      openFence = fence;
+      itemIndent = ITEM_MARK.exec(line)?.[0].length ?? Infinity;
+    } else if (fence.startsWith(openFence) && rest.trim() === "") {
+      openFence = "";
+    }
   }
   return blocks.map((lines) => lines.join("\n"));
 }

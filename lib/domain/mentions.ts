@@ -36,9 +36,14 @@ export function mentionsIn(text: string, team: readonly Named[]): Mention[] {
   const mentions: Mention[] = [];
   for (const { index: start } of prose.matchAll(/@(?=[^\s@])/g)) {
     if (start < (mentions.at(-1)?.end ?? 0) || !canBeginMention(prose, start)) continue;
-    const rest = prose.slice(start + 1, start + 4 + handles[0]!.length).toLowerCase();
+    const rest = prose.slice(start + 1, start + 4 + handles[0]!.length);
+    const lowered = rest.toLowerCase();
     const handle = handles.find(
-      ({ folded }) => rest.startsWith(folded) && !GOES_ON.test(rest.slice(folded.length)),
+      ({ folded, length }) =>
+        lowered.startsWith(folded) &&
+        // A letter can grow when it is lowered.
+        rest.slice(0, length).toLowerCase() === folded &&
+        !GOES_ON.test(rest.slice(length)),
     );
     if (!handle) continue;
     const isAgent = handle.folded === AGENT_HANDLE;

@@ -7,6 +7,8 @@ const SNIPPET_CHARS = 200;
 const LEAD_CHARS = 40;
 /** A long text is folded in overlapping windows, and only one of them character by character. */
 const WINDOW = /.{1,500}/gsu;
+/** With all that folding joins to it: accents, half-width voicing marks and the parts of a syllable. */
+const CHARACTER = /.(?:\p{M}|[\uff9e\uff9f]|[\u1160-\u11ff])*/gsu;
 
 /** Cuts the stretch around the first of the terms out of a text, and marks every term in it. */
 export function snippetMaker(terms: Term[]): (text: string) => Fragment[] {
@@ -59,7 +61,7 @@ function firstMarks(text: string, pattern: RegExp): Range[] {
 function marksIn(text: string, pattern: RegExp): Range[] {
   let folded = "";
   const sources: Range[] = [];
-  for (const { 0: character, index } of text.matchAll(/.\p{M}*/gsu)) {
+  for (const { 0: character, index } of text.matchAll(CHARACTER)) {
     folded +=
       character.length === 1 && character < "\x80" ? character.toLowerCase() : fold(character);
     while (sources.length < folded.length) sources.push([index, index + character.length]);
