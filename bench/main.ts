@@ -10,6 +10,7 @@ import { browser } from "./scenarios/browser/scenario";
 import { fanOut } from "./scenarios/fan-out";
 import { idle } from "./scenarios/idle";
 import { latency } from "./scenarios/latency";
+import { limits } from "./scenarios/limits/scenario";
 import { longSession } from "./scenarios/long-session";
 import { peers } from "./scenarios/peers";
 import { protocols } from "./scenarios/protocols";
@@ -36,6 +37,7 @@ const SCENARIOS: Record<string, Scenario> = {
   "browser-memory": browserMemory,
   soak,
   storage,
+  limits,
 };
 const BY_DEFAULT = Object.keys(SCENARIOS).filter((name) => !SCENARIOS[name]!.isOptional);
 

@@ -1,11 +1,19 @@
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Reply, ReplyPart, Script, ScriptedRequest } from "@/e2e/support/model";
-import { script } from "@/e2e/support/scripted-agent";
+import { ROOT } from "@/e2e/support/process";
+import { script, SCRIPTED } from "@/e2e/support/scripted-agent";
 import type { Random } from "@/test/simulation/random";
 
 type Call = [name: string, args: unknown];
 
-export const EXTERNAL_AGENT = "scripted";
+/** An entry of `skein.json`. The benchmarks are bundled, so its program is found from the checkout. */
+export const SCRIPTED_AGENT = {
+  ...SCRIPTED,
+  args: [join(ROOT, "e2e/support/acp-agent.js")],
+  trusted: true,
+};
+
 const CHUNK_MS = 100;
 const WORDS = "The figures agree with the earlier report , apart from two small items .".split(" ");
 
@@ -13,7 +21,7 @@ const WORDS = "The figures agree with the earlier report , apart from two small 
 const CALLS = {
   delegate: () => [delegate("finish"), delegate("write"), delegate("finish", "fork")],
   nest: () => [delegate("delegate"), delegate("finish")],
-  external: () => [["delegate", { task: script(["say", "Done."]), provider: EXTERNAL_AGENT }]],
+  external: () => [["delegate", { task: script(["say", "Done."]), provider: "scripted" }]],
   workflow: () => [
     ["workflow", { script: 'return parallel([1, 2].map(() => () => agent("Please finish")));' }],
   ],

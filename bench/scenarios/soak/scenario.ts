@@ -4,13 +4,13 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { startModel } from "@/e2e/support/model";
 import { addPerson } from "@/e2e/support/people";
 import { ROOT, skein, tempFolder } from "@/e2e/support/process";
-import { SCRIPTED } from "@/e2e/support/scripted-agent";
 import { startServer, type TestServer } from "@/e2e/support/server";
 import { seeded } from "@/test/simulation/random";
+import { printTable, rounded } from "../../support/results";
 import type { Scenario } from "../../support/scenario";
 import { ALLOWED_RISE, growthFaults, messageFaults, noticeFaults, trendsOf } from "./checks";
 import type { StoredSession, Vitals } from "./checks";
-import { EXTERNAL_AGENT, unreliableModel, type ModelRecord } from "./model";
+import { SCRIPTED_AGENT, unreliableModel, type ModelRecord } from "./model";
 import { Person, type Diary } from "./person";
 import { finishWork, readTree } from "./stored";
 
@@ -60,13 +60,12 @@ export const soak: Scenario = {
       for (const id of chatIds) stored.push(...(await readTree(server, id)));
       const trends = trendsOf(samples);
       printTotals(diary, record, stored);
-      console.table(
-        trends.map(({ name, early, late }) => ({
-          "Second half": name,
-          Early: Math.round(early),
-          Late: Math.round(late),
-          "May rise by": ALLOWED_RISE[name],
-        })),
+      printTable(
+        ["Second half", "First third", "Last third", "May rise by"],
+        trends.map(({ name, early, late }) => [
+          name,
+          ...[early, late, ALLOWED_RISE[name]].map(rounded),
+        ]),
       );
       const faults = [
         ...stored.flatMap((one) => messageFaults(one, diary.acknowledged.get(one.id) ?? [])),
@@ -77,7 +76,9 @@ export const soak: Scenario = {
         ...((log + server.output).match(BUG) ?? []),
       ];
       if (faults.length > 0) throw new Error(`The soak failed:\n${faults.join("\n")}`);
-      console.log("Each message is stored once, each notice was delivered once, and nothing grew.");
+      console.log(
+        "\nEach message is stored once, each notice was delivered once, and nothing grew.",
+      );
       return [];
     } finally {
       for (const person of people) person.leave();
@@ -89,13 +90,7 @@ export const soak: Scenario = {
 
 function startProbedServer(env: Record<string, string | number>): Promise<TestServer> {
   const dataDir = tempFolder();
-  const externalAgents = {
-    [EXTERNAL_AGENT]: {
-      ...SCRIPTED,
-      args: [join(ROOT, "e2e/support/acp-agent.js")],
-      trusted: true,
-    },
-  };
+  const externalAgents = { scripted: SCRIPTED_AGENT };
   writeFileSync(join(dataDir, "skein.json"), JSON.stringify({ externalAgents }));
   const [node, ...serve] = skein("serve");
   const probe = ["--expose-gc", "--import", join(ROOT, "bench/scenarios/soak/probe.js")];
@@ -126,7 +121,7 @@ function printTotals(diary: Diary, record: ModelRecord, stored: StoredSession[])
   const children = stored.flatMap((session) => session.children);
   const ended = (reason: string): number =>
     children.filter(({ stopReason }) => stopReason === reason).length;
-  console.table({
+  const totals = {
     Chats: diary.acknowledged.size,
     "Acknowledged messages": [...diary.acknowledged.values()].flat().length,
     Stops: diary.stops,
@@ -137,5 +132,9 @@ function printTotals(diary: Diary, record: ModelRecord, stored: StoredSession[])
     "Children that completed": ended("completed"),
     "Children that were cancelled": ended("cancelled"),
     "Children that owed a notice": children.filter(({ delivery }) => delivery === "parent").length,
-  });
+  };
+  printTable(
+    ["In all", "Count"],
+    Object.entries(totals).map(([name, count]) => [name, String(count)]),
+  );
 }
