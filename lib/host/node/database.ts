@@ -9,8 +9,9 @@ import { connectToFile, type OpenDatabase } from "./database-file";
 /** A wait for another program's lock holds the whole thread, so only the start waits long. */
 const STARTING_WAIT_MS = 5_000;
 const LOCK_WAIT_MS = 20;
-/** After such a wait has failed, writes are refused for this long without another. */
-const LOCK_RETRY_MS = 250;
+/** Every agent would meet these in turn, so after one of them writes are refused untried for a while. */
+const LASTING_FAULTS = /^SQLITE_(BUSY|FULL|IOERR)/;
+const FAULT_RETRY_MS = 250;
 
 export interface DatabaseAddress {
   url: string;
@@ -30,17 +31,17 @@ export async function openDatabase(
   let writer = connect();
   const reader = connect();
   if (path) await reader.read({ sql: "pragma query_only = on", args: [] });
-  let lock: { error: unknown; until: number } | undefined;
+  let fault: { error: unknown; until: number } | undefined;
 
   return {
     read: (statement) => reader.read(statement),
     async write(statements) {
-      if (lock && performance.now() < lock.until) throw lock.error;
+      if (fault && performance.now() < fault.until) throw fault.error;
       try {
         return await writer.write(statements);
       } catch (error) {
-        if (codeOf(error)?.startsWith("SQLITE_BUSY")) {
-          lock = { error, until: performance.now() + LOCK_RETRY_MS };
+        if (LASTING_FAULTS.test(codeOf(error) ?? "")) {
+          fault = { error, until: performance.now() + FAULT_RETRY_MS };
         }
         // After SQLITE_BUSY, a connection can acknowledge later writes and then lose them.
         const failed = writer;
