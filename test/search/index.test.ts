@@ -143,7 +143,7 @@ test("finds an acknowledged message once after a crash, wherever indexing had go
   await chat.send("needle two", "quiet");
   database.onWrite = (run, sent) =>
     mentions(sent, "search_trigrams") ? Promise.reject(new Error("disk full")) : run();
-  await expect(find("needle")).rejects.toMatchObject({ status: 503 });
+  expect(await find("needle")).toEqual([]);
   database.onWrite = (run) => run();
   await crash();
   const twice = await Promise.all([find("needle"), find("needle")]);
