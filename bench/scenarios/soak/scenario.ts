@@ -55,6 +55,7 @@ export const soak: Scenario = {
       ]);
 
       const chatIds = [...diary.acknowledged.keys()];
+      console.log("The time is up. Reading back all that was stored…");
       await finishWork(server, chatIds);
       const stored: StoredSession[] = [];
       for (const id of chatIds) stored.push(...(await readTree(server, id)));

@@ -31,9 +31,10 @@ export async function readTree(
   const path = `/api/sessions/${id}`;
   const { messages } = await server.json<MessagePage>(`${path}/messages?view=all&limit=1000`);
   const { children } = await server.json<{ children: Child[] }>(`${path}/children`);
-  const tree: StoredSession[] = [{ id, canRead, messages, children }];
-  for (const child of children.filter(({ mode }) => mode === "local")) {
-    tree.push(...(await readTree(server, child.id, child.stopReason === "completed")));
-  }
-  return tree;
+  const subtrees = await Promise.all(
+    children
+      .filter(({ mode }) => mode === "local")
+      .map((child) => readTree(server, child.id, child.stopReason === "completed")),
+  );
+  return [{ id, canRead, messages, children }, ...subtrees.flat()];
 }
