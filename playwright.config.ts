@@ -1,9 +1,35 @@
 import { defineConfig } from "@playwright/test";
 import { chromiumOnPath } from "./bin/checkout/tools.js";
+import { IS_EDGE } from "./e2e/support/process";
+
+/** What is of the `skein` command, or starts programs. Single tests are tagged `@process`. */
+const NODE_ONLY = ["api/run*", "api/tools", "operating/*", "external"];
+/** All that `npm run test:edge` has time for in CI. `EDGE_SPECS=all` runs the rest too. */
+const EDGE_CORE = [
+  "edge/*",
+  "access/*",
+  "api/*",
+  "attachments",
+  "crash",
+  "recipes",
+  "stream",
+  "usage",
+  "workflows",
+];
+
+const specs = (names: string[]): string[] => names.map((name) => `**/e2e/${name}.spec.ts`);
+const { EDGE_SPECS } = process.env;
+const selection = IS_EDGE
+  ? {
+      testMatch: specs(EDGE_SPECS ? ["**/*"] : EDGE_CORE),
+      testIgnore: specs(NODE_ONLY),
+      ...(EDGE_SPECS === "slow" ? { grep: /@slow/ } : { grepInvert: /@process|@slow/ }),
+    }
+  : { testMatch: specs(["**/*"]), testIgnore: specs(["edge/*"]) };
 
 export default defineConfig({
   testDir: "e2e",
-  testMatch: "**/*.spec.ts",
+  ...selection,
   globalSetup: "./e2e/support/build.ts",
   forbidOnly: Boolean(process.env.CI),
   // Each worker runs a server and a browser of its own.

@@ -15,8 +15,9 @@ import {
 } from "./support/browser";
 import type { Reply, Script } from "./support/model";
 import { addPerson } from "./support/people";
+import { IS_EDGE } from "./support/process";
 
-test.use({ serverEnv: { SKEIN_SHELL: "real" } });
+test.use({ serverEnv: IS_EDGE ? {} : { SKEIN_SHELL: "real" } });
 
 const shell = (command: string): Reply => ({ calls: [["shell", { command }]] });
 const tray = (page: Page) => page.getByRole("region", { name: "Waiting for you" });
@@ -29,80 +30,85 @@ const reports =
   ({ toolAnswers }) =>
     toolAnswers.length === 0 ? reply : finish(toolAnswers.at(-1)!);
 
-test("a grandchild's approval reaches everyone in the chat, and the first answer ends it", async ({
-  page,
-  browser,
-  skein,
-}) => {
-  skein.play(
-    byAgent({
-      chat: opensWith(delegate("Release")),
-      Release: opensWith(delegate("Builder")),
-      Builder: reports(shell("echo '<b>built</b>' # \u202e")),
-    }),
-  );
-  const id = await startChat(page, "Ship it");
-  await expect(ask(page)).toContainText("Builder needs your approval");
-  await expect(ask(page).locator("pre")).toHaveText("echo '<b>built</b>' # �");
-  await expect(page.getByRole("link", { name: "Ship it Waiting for you" })).toBeVisible();
-  await expect(page).toHaveTitle(/^\(\d+\) Waiting for you · Ship it/);
+test(
+  "a grandchild's approval reaches everyone in the chat, and the first answer ends it",
+  { tag: "@process" },
+  async ({ page, browser, skein }) => {
+    skein.play(
+      byAgent({
+        chat: opensWith(delegate("Release")),
+        Release: opensWith(delegate("Builder")),
+        Builder: reports(shell("echo '<b>built</b>' # \u202e")),
+      }),
+    );
+    const id = await startChat(page, "Ship it");
+    await expect(ask(page)).toContainText("Builder needs your approval");
+    await expect(ask(page).locator("pre")).toHaveText("echo '<b>built</b>' # �");
+    await expect(page.getByRole("link", { name: "Ship it Waiting for you" })).toBeVisible();
+    await expect(page).toHaveTitle(/^\(\d+\) Waiting for you · Ship it/);
 
-  await skein.server.json(`/api/sessions/${id}`, { method: "PATCH", body: { visibility: "team" } });
-  const viewer = await (await addPerson(skein.server, "viewer")).open(browser, `/s/${id}`);
-  await expect(ask(viewer)).toContainText("As a viewer, you cannot answer");
-  await expect(ask(viewer).getByRole("button")).toHaveCount(0);
-  const member = await (await addPerson(skein.server)).open(browser, `/s/${id}`);
-  await settings(member).click();
-  await expect(member.getByRole("radio", { name: "Automatic" })).toBeDisabled();
-  await expect(member.getByRole("radio", { name: "Read-only" })).toBeEnabled();
-  await member.keyboard.press("Escape");
+    await skein.server.json(`/api/sessions/${id}`, {
+      method: "PATCH",
+      body: { visibility: "team" },
+    });
+    const viewer = await (await addPerson(skein.server, "viewer")).open(browser, `/s/${id}`);
+    await expect(ask(viewer)).toContainText("As a viewer, you cannot answer");
+    await expect(ask(viewer).getByRole("button")).toHaveCount(0);
+    const member = await (await addPerson(skein.server)).open(browser, `/s/${id}`);
+    await settings(member).click();
+    await expect(member.getByRole("radio", { name: "Automatic" })).toBeDisabled();
+    await expect(member.getByRole("radio", { name: "Read-only" })).toBeEnabled();
+    await member.keyboard.press("Escape");
 
-  await ask(page).getByRole("link", { name: "Builder" }).click();
-  await expect(page.getByRole("heading", { name: "Builder" })).toBeVisible();
-  await expect(ask(page)).toBeVisible();
-  await expect(transcript(page).getByRole("button", { name: /shell.*Waiting/ })).toBeVisible();
-  await ask(member).getByLabel("Reason").fill("Not today.");
-  await button(member, "Refuse").click();
+    await ask(page).getByRole("link", { name: "Builder" }).click();
+    await expect(page.getByRole("heading", { name: "Builder" })).toBeVisible();
+    await expect(ask(page)).toBeVisible();
+    await expect(transcript(page).getByRole("button", { name: /shell.*Waiting/ })).toBeVisible();
+    await ask(member).getByLabel("Reason").fill("Not today.");
+    await button(member, "Refuse").click();
 
-  for (const one of [page, member, viewer]) await expect(tray(one)).toBeHidden();
-  await expect(transcript(page)).toContainText("Refused by Member");
-  await expect(transcript(page)).toContainText("Not today.");
-  await expect(page).not.toHaveTitle(/Waiting/);
-  for (const one of [member, viewer]) await one.context().close();
-});
+    for (const one of [page, member, viewer]) await expect(tray(one)).toBeHidden();
+    await expect(transcript(page)).toContainText("Refused by Member");
+    await expect(transcript(page)).toContainText("Not today.");
+    await expect(page).not.toHaveTitle(/Waiting/);
+    for (const one of [member, viewer]) await one.context().close();
+  },
+);
 
-test("fifty alike are one group and one stroke, which stands until it is forgotten", async ({
-  page,
-  skein,
-}) => {
-  const parts = Array.from({ length: 50 }, (_, at) => `Part ${at}`);
-  skein.play(
-    byAgent({
-      chat: opensWith(delegate(...parts)),
-      child: (request) => reports(shell(`echo ${/Part \d+/.exec(request.firstUser)![0]}`))(request),
-    }),
-  );
-  await startChat(page, "Check every part");
-  await expect(card(page, "Part 49")).toContainText("Waiting for you");
-  await button(page, "49 more waiting").click();
-  await expect(tray(page).getByRole("heading")).toHaveText(["every shell command · 49"]);
-  await button(page, "Part 40 echo Part 40").click();
-  await expect(ask(page).locator("pre")).toHaveText("echo Part 40");
-  await button(page, "Allow").click();
-  await expect(card(page, "Part 40")).toHaveAttribute("data-status", "completed");
+test(
+  "fifty alike are one group and one stroke, which stands until it is forgotten",
+  { tag: "@process" },
+  async ({ page, skein }) => {
+    const parts = Array.from({ length: 50 }, (_, at) => `Part ${at}`);
+    skein.play(
+      byAgent({
+        chat: opensWith(delegate(...parts)),
+        child: (request) =>
+          reports(shell(`echo ${/Part \d+/.exec(request.firstUser)![0]}`))(request),
+      }),
+    );
+    await startChat(page, "Check every part");
+    await expect(card(page, "Part 49")).toContainText("Waiting for you");
+    await button(page, "49 more waiting").click();
+    await expect(tray(page).getByRole("heading")).toHaveText(["every shell command · 49"]);
+    await button(page, "Part 40 echo Part 40").click();
+    await expect(ask(page).locator("pre")).toHaveText("echo Part 40");
+    await button(page, "Allow").click();
+    await expect(card(page, "Part 40")).toHaveAttribute("data-status", "completed");
 
-  const label = "In this chat: every shell command (49 waiting)";
-  await page.getByLabel("Applies to").selectOption({ label });
-  await button(page, "Refuse").click();
-  await expect(tray(page)).toBeHidden();
-  await settings(page).click();
-  const standing = page.getByRole("region", { name: "Standing answers" });
-  await expect(standing).toContainText("Refused by Admin");
-  await button(page, "Forget every shell command").click();
-  await expect(standing).toBeHidden();
-  await page.keyboard.press("Escape");
-  await expect(transcript(page)).toContainText("Reports read: 50.");
-});
+    const label = "In this chat: every shell command (49 waiting)";
+    await page.getByLabel("Applies to").selectOption({ label });
+    await button(page, "Refuse").click();
+    await expect(tray(page)).toBeHidden();
+    await settings(page).click();
+    const standing = page.getByRole("region", { name: "Standing answers" });
+    await expect(standing).toContainText("Refused by Admin");
+    await button(page, "Forget every shell command").click();
+    await expect(standing).toBeHidden();
+    await page.keyboard.press("Escape");
+    await expect(transcript(page)).toContainText("Reports read: 50.");
+  },
+);
 
 test("a chat starts in any mode, and its questions take a click or words", async ({
   page,

@@ -114,43 +114,45 @@ test("a mention starts a recipe as a child, and closing its form gives the text 
 });
 
 for (const way of ["by itself", "through a server"]) {
-  test(`skein run --recipe ${way} finds its sub-recipes and prints its result`, async ({
-    skein,
-  }) => {
-    const folder = tempFolder();
-    mkdirSync(join(folder, "subs"));
-    writeFileSync(join(folder, "subs/weather.yaml"), WEATHER.replace("Forecast", "Beside it"));
-    writeFileSync(join(folder, "city.txt"), "Oslo");
-    const asks =
-      "prompt: Go to {{ city }}.\nresponse: { json_schema: { type: object, required: [plan] } }";
-    writeFileSync(join(folder, "lead.yaml"), LEAD.replace("type: string", "type: file") + asks);
-    skein.play(({ firstUser, called, notices }) => {
-      if (firstUser.startsWith("Beside it")) return finish("Sunny");
-      if (called.length === 0) return { calls: [["delegate", { recipe: "weather" }]] };
-      return notices[0]?.includes("Sunny") ? finish({ plan: firstUser }) : "";
-    });
-    const env =
-      way === "by itself"
-        ? { ...skein.model.env, SKEIN_DATA: tempFolder() }
-        : { SKEIN_DATA: skein.server.dataDir };
-    const run = (...args: string[]) =>
-      startProcess(command("run", "--recipe", join(folder, "lead.yaml"), ...args), { env }).ended;
+  test(
+    `skein run --recipe ${way} finds its sub-recipes and prints its result`,
+    { tag: "@process" },
+    async ({ skein }) => {
+      const folder = tempFolder();
+      mkdirSync(join(folder, "subs"));
+      writeFileSync(join(folder, "subs/weather.yaml"), WEATHER.replace("Forecast", "Beside it"));
+      writeFileSync(join(folder, "city.txt"), "Oslo");
+      const asks =
+        "prompt: Go to {{ city }}.\nresponse: { json_schema: { type: object, required: [plan] } }";
+      writeFileSync(join(folder, "lead.yaml"), LEAD.replace("type: string", "type: file") + asks);
+      skein.play(({ firstUser, called, notices }) => {
+        if (firstUser.startsWith("Beside it")) return finish("Sunny");
+        if (called.length === 0) return { calls: [["delegate", { recipe: "weather" }]] };
+        return notices[0]?.includes("Sunny") ? finish({ plan: firstUser }) : "";
+      });
+      const env =
+        way === "by itself"
+          ? { ...skein.model.env, SKEIN_DATA: tempFolder() }
+          : { SKEIN_DATA: skein.server.dataDir };
+      const run = (...args: string[]) =>
+        startProcess(command("run", "--recipe", join(folder, "lead.yaml"), ...args), { env }).ended;
 
-    const asJson = way === "by itself" ? [] : ["--json"];
-    const { code, stdout, stderr } = await run(
-      "--param",
-      `city=${join(folder, "city.txt")}`,
-      ...asJson,
-    );
-    expect(code, stderr).toBe(0);
-    const result = { plan: "Go to Oslo." };
-    expect(JSON.parse(stdout)).toMatchObject(
-      way === "by itself" ? result : { result, children: [{ label: "Weather" }] },
-    );
-    expect(stderr).toContain('weather.yaml: extensions.0: "memory" is not available');
-    expect(await run()).toMatchObject({
-      code: 2,
-      stderr: expect.stringContaining("parameters.city: is required"),
-    });
-  });
+      const asJson = way === "by itself" ? [] : ["--json"];
+      const { code, stdout, stderr } = await run(
+        "--param",
+        `city=${join(folder, "city.txt")}`,
+        ...asJson,
+      );
+      expect(code, stderr).toBe(0);
+      const result = { plan: "Go to Oslo." };
+      expect(JSON.parse(stdout)).toMatchObject(
+        way === "by itself" ? result : { result, children: [{ label: "Weather" }] },
+      );
+      expect(stderr).toContain('weather.yaml: extensions.0: "memory" is not available');
+      expect(await run()).toMatchObject({
+        code: 2,
+        stderr: expect.stringContaining("parameters.city: is required"),
+      });
+    },
+  );
 }

@@ -1,8 +1,6 @@
 import { once } from "node:events";
-import { mkdirSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
-import { join } from "node:path";
 import type { Browser, BrowserContext, Page } from "@playwright/test";
 import {
   bubbles,
@@ -25,6 +23,7 @@ import { gate } from "./support/model";
 import { addPerson } from "./support/people";
 import { policyViolationsIn } from "./support/policy";
 import type { TestServer } from "./support/server";
+import { putFile } from "./support/storage";
 
 const others: { context: BrowserContext; faults: () => unknown[] }[] = [];
 
@@ -131,10 +130,8 @@ test("the preview and the link both follow the choice of children and files", as
   skein.play(byAgent({ chat: opensWith(delegate("Survey")), Survey: () => finish("Found it.") }));
   const id = await startChat(page, "Go");
   await rests(skein.server, id);
-  const folder = join(skein.server.dataDir, "workspaces", id, "files");
-  mkdirSync(folder, { recursive: true });
   for (const name of ["résumé & 预算.txt", "private.txt"])
-    writeFileSync(join(folder, name), "Text");
+    await putFile(skein.server, id, name, "Text");
 
   await button(page, "Share").click();
   await dialog(page).getByRole("checkbox", { name: "résumé" }).check();

@@ -3,15 +3,18 @@ import * as fs from "node:fs";
 import { join } from "node:path";
 import { buildIfStale, chromiumOnPath, onPath, packagesIn, ROOT, run } from "./tools.js";
 
-const SHARED_SOURCES = ["lib", "bin", "package-lock.json", "tsconfig.json"];
+export const SHARED_SOURCES = ["lib", "bin", "package-lock.json", "tsconfig.json"];
 const WORKERS = "lib/host/node/workers";
-const APP_SOURCES = ["app", "components", "public", "next.config.js", "postcss.config.js"];
+export const APP_SOURCES = ["app", "components", "public", "next.config.js", "postcss.config.js"];
 
-/** @returns {Promise<void>} */
-export async function installDependencies() {
+/**
+ * @param {string} folder That of the package.json.
+ * @returns {Promise<void>}
+ */
+export async function installDependencies(folder = ".") {
   // npm writes this list last, so an install that was cut short has none.
-  const installed = packagesIn("node_modules/.package-lock.json");
-  const complete = Object.entries(packagesIn("package-lock.json")).every(
+  const installed = packagesIn(join(folder, "node_modules/.package-lock.json"));
+  const complete = Object.entries(packagesIn(join(folder, "package-lock.json"))).every(
     ([path, { version, optional, peer }]) =>
       path === "" || installed[path]?.version === version || optional || peer,
   );
@@ -21,7 +24,7 @@ export async function installDependencies() {
   // No dependency needs its install script, and two optional ones would spend minutes compiling.
   const options = ["--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"];
   // Under `npm install -g` or `npm pack --dry-run`, those options would be inherited.
-  await run("npm", ["ci", ...options, "--no-global", "--no-dry-run"]);
+  await run("npm", ["ci", ...options, "--no-global", "--no-dry-run"], {}, join(ROOT, folder));
 }
 
 /**
@@ -54,7 +57,7 @@ export function bundleWorkers() {
  * @param {string} name Of the file in `dist`.
  * @returns {Promise<void>}
  */
-async function bundle(entry, name) {
+export async function bundle(entry, name) {
   const esbuild = await import("esbuild");
   const file = join(ROOT, "dist", name);
   // Another command may be reading the bundle, or making it too.

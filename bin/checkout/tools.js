@@ -14,11 +14,12 @@ export const ROOT = join(dirname(fileURLToPath(import.meta.url)), "..", "..");
  * @param {string} command
  * @param {string[]} args
  * @param {Record<string, string>} [env]
+ * @param {string} [cwd]
  * @returns {Promise<void>}
  */
-export async function run(command, args, env) {
+export async function run(command, args, env, cwd = ROOT) {
   const child = spawn(command, args, {
-    cwd: ROOT,
+    cwd,
     env: { ...process.env, ...env },
     stdio: ["ignore", process.stderr, process.stderr],
   });

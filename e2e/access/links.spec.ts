@@ -1,5 +1,3 @@
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
 import { expect, test } from "@playwright/test";
 import { byAgent, delegate, finish, heldAt, opensWith } from "../support/browser";
 import { gate, startModel, type Script, type ScriptedModel } from "../support/model";
@@ -7,6 +5,7 @@ import { addPerson, type TestPerson } from "../support/people";
 import { expectProblem } from "../support/problem";
 import { endProcesses } from "../support/process";
 import { startServer, type TestServer } from "../support/server";
+import { storedText } from "../support/storage";
 import { bearer } from "./cast";
 import { tap } from "./tap";
 
@@ -146,10 +145,7 @@ test("bad terms are refused with their cause, and a token can be neither altered
   const { token } = await share(id);
   const altered = token.slice(0, -1) + (token.endsWith("0") ? "1" : "0");
   await expectProblem(server.request(at(id), { headers: bearer(altered) }), 401, /token/);
-  const stored = readdirSync(server.dataDir)
-    .filter((name) => name.startsWith("skein.db"))
-    .map((name) => readFileSync(join(server.dataDir, name), "latin1"))
-    .join();
+  const stored = storedText(server);
   expect(stored).toContain(id);
   expect(stored + server.output).not.toContain(token);
 });

@@ -1,10 +1,9 @@
-import { mkdirSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { expect } from "@playwright/test";
 import { PNG } from "../support/files";
 import { gate, startModel, type Reply, type ScriptedRequest } from "../support/model";
 import { addPerson } from "../support/people";
 import { startServer } from "../support/server";
+import { putFile } from "../support/storage";
 
 /**
  * Which links may show a marker.
@@ -179,14 +178,15 @@ export async function startMarkedChat() {
   ids.shared = (await post(ids.chat, "/children", { task: "Be Shared.", provider: "fork" })).id;
   await post(ids.chat, "/children", { task: "Be Sibling.", delivery: "caller" });
 
-  const folder = join(server.dataDir, "workspaces", ids.chat, "files");
-  mkdirSync(folder, { recursive: true });
-  const put = (name: string, text: string) => writeFileSync(join(folder, name), text);
+  const put = (name: string, text: string) => putFile(server, ids.chat, name, text);
   const ticked = mark("every", "ticked-file-name");
-  put(ticked, mark("every", "ticked-file"));
-  put(mark("none", "unticked-file-name"), "");
-  put("private.txt", `${mark("none", "unticked-file-and-its-diff")}\nold`);
-  put("long.txt", mark("full", "output-opening").padEnd(40_000) + mark("none", "output-rest"));
+  await put(ticked, mark("every", "ticked-file"));
+  await put(mark("none", "unticked-file-name"), "");
+  await put("private.txt", `${mark("none", "unticked-file-and-its-diff")}\nold`);
+  await put(
+    "long.txt",
+    mark("full", "output-opening").padEnd(40_000) + mark("none", "output-rest"),
+  );
 
   return {
     ticked,
@@ -222,7 +222,7 @@ export async function startMarkedChat() {
     },
 
     async workOn() {
-      put(ticked, `${mark("every", "ticked-file")} ${mark("later", "later-file")}`);
+      await put(ticked, `${mark("every", "ticked-file")} ${mark("later", "later-file")}`);
       gates.draft.open();
       await until(grandchildren, "marked-later-result");
       await post(ids.shared, "/children", {

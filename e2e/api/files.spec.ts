@@ -1,5 +1,3 @@
-import * as fs from "node:fs";
-import { join } from "node:path";
 import { unzipSync } from "fflate";
 import { onPath } from "../../bin/checkout/tools.js";
 import { expect, test } from "../support/browser";
@@ -7,6 +5,7 @@ import { PNG, processesNamed } from "../support/files";
 import { addPerson } from "../support/people";
 import { expectProblem } from "../support/problem";
 import { startServer } from "../support/server";
+import { storedFiles } from "../support/storage";
 import { obedient, shell, workingChat, write, writePng } from "../support/working-chat";
 
 test.beforeEach(({ skein }) => skein.play(obedient));
@@ -70,10 +69,9 @@ test("a folder comes as a zip, to those who may read the chat, until it is delet
     await expectProblem(member.api(`${chat.path}/${route}`), 404, /no session/);
     await expectProblem(server.request(`${chat.path}/${route}`), 401, /Sign in/);
   }
-  const folder = join(server.dataDir, "workspaces", chat.id);
-  expect(fs.existsSync(folder)).toBe(true);
+  expect(await storedFiles(server, chat.id)).toContain("files/other.txt");
   await server.api(chat.path, { method: "DELETE" });
-  await expect.poll(() => fs.existsSync(folder)).toBe(false);
+  await expect.poll(() => storedFiles(server, chat.id)).toEqual([]);
 });
 
 test("a link serves just the ticked files, a frozen one as they were, until revoked", async ({
@@ -119,24 +117,28 @@ test("a link serves just the ticked files, a frozen one as they were, until revo
   }
   expect(await unzipped(get(none, "/zip"))).toEqual({});
   await expectProblem(get(team, "/content", "out/a.txt"), 401, /for the team/);
-  expect(fs.readdirSync(join(server.dataDir, "workspaces", chat.id, "kept"))).toEqual([]);
+  expect(await storedFiles(server, `${chat.id}/kept`)).toEqual([]);
 });
 
-test("the real shell's processes die with the server, and its call never runs again", async ({
-  skein,
-}) => {
-  test.skip(!onPath("bwrap"), "It needs bubblewrap.");
-  const server = await startServer({ env: { ...skein.model.env, SKEIN_SHELL: "real" } });
-  const chat = await workingChat(server);
-  await server.api(`${chat.path}/approvals`, { method: "PATCH", body: { mode: "automatic" } });
-  const name = `sleeper-${chat.id}`;
-  await chat.ask(shell(`echo run >> log; setsid bash -c 'exec -a ${name} sleep 300' & sleep 300`));
-  await expect.poll(() => processesNamed(name)).toBe(1);
-  await server.kill("SIGKILL", "process");
-  await expect.poll(() => processesNamed(name)).toBe(0);
+test(
+  "the real shell's processes die with the server, and its call never runs again",
+  { tag: "@process" },
+  async ({ skein }) => {
+    test.skip(!onPath("bwrap"), "It needs bubblewrap.");
+    const server = await startServer({ env: { ...skein.model.env, SKEIN_SHELL: "real" } });
+    const chat = await workingChat(server);
+    await server.api(`${chat.path}/approvals`, { method: "PATCH", body: { mode: "automatic" } });
+    const name = `sleeper-${chat.id}`;
+    await chat.ask(
+      shell(`echo run >> log; setsid bash -c 'exec -a ${name} sleep 300' & sleep 300`),
+    );
+    await expect.poll(() => processesNamed(name)).toBe(1);
+    await server.kill("SIGKILL", "process");
+    await expect.poll(() => processesNamed(name)).toBe(0);
 
-  await server.restart();
-  await expect.poll(() => server.json(chat.path)).toMatchObject({ busy: false });
-  expect(await (await server.api(`${chat.path}/files/content?path=log`)).text()).toBe("run\n");
-  await server.kill();
-});
+    await server.restart();
+    await expect.poll(() => server.json(chat.path)).toMatchObject({ busy: false });
+    expect(await (await server.api(`${chat.path}/files/content?path=log`)).text()).toBe("run\n");
+    await server.kill();
+  },
+);

@@ -1,11 +1,10 @@
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
 import { expect, test } from "@playwright/test";
 import { serveVendor } from "../../test/models/vendors/server";
 import { startModel, type ScriptedModel } from "../support/model";
 import { expectProblem } from "../support/problem";
 import { endProcesses } from "../support/process";
 import { startServer } from "../support/server";
+import { storedText } from "../support/storage";
 
 const KEY = "sk-test-0123456789abcdefghij";
 const WRONG_KEY = "sk-wrong-9876543210zyxwvutsrq";
@@ -44,8 +43,7 @@ test("a saved connection answers after a restart, and its key is in no answer, f
   };
   expect(await server.json("/api/models/local", { method: "PUT", body })).toEqual(settings);
 
-  const files = readdirSync(server.dataDir).filter((name) => name.startsWith("skein.db"));
-  const stored = files.map((name) => readFileSync(join(server.dataDir, name), "latin1")).join("");
+  const stored = storedText(server);
   expect(stored).toContain("org/small");
   expect(stored + server.output).not.toContain(KEY);
 

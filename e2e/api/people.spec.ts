@@ -156,28 +156,34 @@ test("a forwarded address is believed only behind a proxy, and only as the proxy
 });
 
 for (const state of ["running", "stopped"]) {
-  test(`reset-password lets an admin back in, with the server ${state}`, async () => {
-    const { email } = await addPerson(server, "admin");
-    if (state === "stopped") await server.kill();
-    const env = { SKEIN_DATA: server.dataDir, PORT: new URL(server.url).port };
-    const run = (given: string) => startProcess(skein("reset-password", given), { env }).ended;
-    expect(await run("nobody@example.com")).toMatchObject({
-      code: 1,
-      stderr: expect.stringContaining("No account"),
-    });
-    const { code, stdout } = await run(email.toUpperCase());
-    expect([code, stdout]).toEqual([0, expect.stringContaining(`${server.url}/reset/`)]);
-    if (state === "stopped") await server.restart();
+  test(
+    `reset-password lets an admin back in, with the server ${state}`,
+    { tag: "@process" },
+    async () => {
+      const { email } = await addPerson(server, "admin");
+      if (state === "stopped") await server.kill();
+      const env = { SKEIN_DATA: server.dataDir, PORT: new URL(server.url).port };
+      const run = (given: string) => startProcess(skein("reset-password", given), { env }).ended;
+      expect(await run("nobody@example.com")).toMatchObject({
+        code: 1,
+        stderr: expect.stringContaining("No account"),
+      });
+      const { code, stdout } = await run(email.toUpperCase());
+      expect([code, stdout]).toEqual([0, expect.stringContaining(`${server.url}/reset/`)]);
+      if (state === "stopped") await server.restart();
 
-    const password = "another long passphrase";
-    await server.request(`/api/resets/${stdout.trim().split("/").at(-1)}`, { body: { password } });
-    expect((await server.request("/api/auth/sign-in", { body: { email, password } })).status).toBe(
-      200,
-    );
-  });
+      const password = "another long passphrase";
+      await server.request(`/api/resets/${stdout.trim().split("/").at(-1)}`, {
+        body: { password },
+      });
+      expect(
+        (await server.request("/api/auth/sign-in", { body: { email, password } })).status,
+      ).toBe(200);
+    },
+  );
 }
 
-test("reset-password in the wrong folder says so", async () => {
+test("reset-password in the wrong folder says so", { tag: "@process" }, async () => {
   const command = startProcess(skein("reset-password", ADMIN.email), { cwd: tempFolder() });
   expect(await command.ended).toMatchObject({
     code: 1,

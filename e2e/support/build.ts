@@ -1,7 +1,10 @@
 import { buildApp, bundleCommand } from "../../bin/checkout/steps.js";
+import { buildEdge } from "../../edge/build.js";
+import { IS_EDGE } from "./process";
 
 /** Runs once before all specs, so that no two of their servers build at the same time. */
 export default async function build() {
+  if (IS_EDGE) return buildEdge();
   await bundleCommand();
   await buildApp();
 }

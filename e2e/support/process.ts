@@ -6,6 +6,9 @@ import { join } from "node:path";
 
 export const ROOT = join(import.meta.dirname, "..", "..");
 
+/** `npm run test:edge` sets this, and then every server is workerd. */
+export const IS_EDGE = process.env.E2E_RUNTIME === "edge";
+
 export type Env = Record<string, string | number | undefined>;
 
 /** Whatever the person who runs the tests has set for their own Skein stays out of them. */
@@ -41,6 +44,9 @@ export interface ProcessOptions {
 
 /** The `skein` command with these arguments. */
 export const skein = (...args: string[]) => [process.execPath, join(ROOT, "bin/skein.js"), ...args];
+
+/** What `npm start` or `npm run edge` runs. */
+export const SERVE = IS_EDGE ? [process.execPath, join(ROOT, "edge/start.js")] : skein("serve");
 
 /** A real process, leading a group of its own, which does not outlive the tests. */
 export function startProcess([command, ...args]: string[], options: ProcessOptions = {}) {

@@ -1,12 +1,12 @@
 import { join } from "node:path";
-import { skein, startProcess, tempFolder, type Env, type ProcessOptions } from "./process";
+import { SERVE, startProcess, tempFolder, type Env, type ProcessOptions } from "./process";
 
 export const API_KEY = "test-key-0123456789abcdef0123456789abcdef";
 export const ADMIN = { name: "Admin", email: "admin@example.com", password: "a long passphrase" };
 
 export interface ServerOptions extends ProcessOptions {
   dataDir?: string;
-  /** By default `skein serve`. */
+  /** By default `SERVE`. */
   command?: string[];
 }
 
@@ -15,9 +15,41 @@ export type ApiInit = Omit<RequestInit, "body"> & { body?: BodyInit | object };
 
 export type TestServer = Awaited<ReturnType<typeof startServer>>;
 
+/** Requests to the team at `url`. `common` goes into each. */
+export function clientAt(url: string, key: () => Env[string], common: RequestInit = {}) {
+  /** A request with no credentials but those in `init`. `path` starts with `/api/`. */
+  function request(path: string, { body, ...init }: ApiInit = {}) {
+    return fetch(url + path, {
+      method: body === undefined ? "GET" : "POST",
+      body: body?.constructor === Object ? JSON.stringify(body) : (body as BodyInit | undefined),
+      ...common,
+      ...init,
+    });
+  }
+
+  /** A request with the operator's key. */
+  function api(path: string, init: ApiInit = {}) {
+    const headers = new Headers(init.headers);
+    if (!headers.has("authorization")) headers.set("authorization", `Bearer ${key()}`);
+    return request(path, { ...init, headers });
+  }
+
+  return {
+    url,
+    request,
+    api,
+    /** The answer to `api`, which must be a success. */
+    async json<Answer = any>(path: string, init?: ApiInit): Promise<Answer> {
+      const response = await api(path, init);
+      if (!response.ok) throw new Error(`${path}: ${response.status} ${await response.text()}`);
+      return (await response.json()) as Answer;
+    },
+  };
+}
+
 /** The production server, on a free port and in a temporary folder. */
 export async function startServer(options: ServerOptions = {}) {
-  const { dataDir = join(tempFolder(), "data"), command = skein("serve") } = options;
+  const { dataDir = join(tempFolder(), "data"), command = SERVE } = options;
   const env: Env = { PORT: 0, SKEIN_DATA: dataDir, SKEIN_API_KEY: API_KEY, ...options.env };
   let running = startProcess(command, { ...options, env });
 
@@ -28,43 +60,19 @@ export async function startServer(options: ServerOptions = {}) {
   const url = await address();
   env.PORT = new URL(url).port;
 
-  /** A request with no credentials but those in `init`. `path` starts with `/api/`. */
-  function request(path: string, { body, ...init }: ApiInit = {}) {
-    return fetch(url + path, {
-      method: body === undefined ? "GET" : "POST",
-      body: body?.constructor === Object ? JSON.stringify(body) : (body as BodyInit | undefined),
-      ...init,
-    });
-  }
-
-  /** A request with the operator's key. */
-  function api(path: string, init: ApiInit = {}) {
-    const headers = new Headers(init.headers);
-    if (!headers.has("authorization")) headers.set("authorization", `Bearer ${env.SKEIN_API_KEY}`);
-    return request(path, { ...init, headers });
-  }
-
   const server = {
-    url,
+    ...clientAt(url, () => env.SKEIN_API_KEY),
     dataDir,
-    request,
-    api,
-    /** The answer to `api`, which must be a success. */
-    async json<Answer = any>(path: string, init?: ApiInit): Promise<Answer> {
-      const response = await api(path, init);
-      if (!response.ok) throw new Error(`${path}: ${response.status} ${await response.text()}`);
-      return (await response.json()) as Answer;
-    },
     /** All that it has printed since it last started. */
     get output() {
       return running.printed.output;
     },
     /** Empty if the server was already set up when it started. */
     get setupUrl() {
-      return /\S+\/setup\?token=\S+/.exec(server.output)?.[0] ?? "";
+      return /\S+\/setup\?token=\S+/.exec(running.printed.output)?.[0] ?? "";
     },
     /** The body of `POST /api/setup` that creates `ADMIN`. */
-    get setupBody() {
+    get setupBody(): typeof ADMIN & { token: string | null } {
       return { ...ADMIN, token: new URL(server.setupUrl).searchParams.get("token") };
     },
     /** Resolves to its exit code and output once it has ended. */

@@ -60,6 +60,11 @@ export class ActivationManager {
     }
   }
 
+  /** Some agent is taking a step, or waits for a slot. One that waits for a person is not. */
+  get isAtWork(): boolean {
+    return this.supervisor.isAtWork;
+  }
+
   close(): Promise<void> {
     return this.supervisor.close();
   }

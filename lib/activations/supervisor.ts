@@ -58,6 +58,10 @@ export class Supervisor implements ChildControl {
     for (const release of releases) release();
   }
 
+  get isAtWork(): boolean {
+    return this.tasks.size > 0;
+  }
+
   run(agent: Agent): void {
     if (this.closing.signal.aborted || this.tasks.has(agent)) return;
     if ((this.onlySettles && !hasEnded(agent)) || !this.driver.isNeededFor(agent)) return;

@@ -121,12 +121,8 @@ export function assembleSkein(settings: TeamSettings, core: Core, entrance: Entr
     accounts,
     links: new Links({ database, secret, clock, accounts, url }),
     audit,
+    startsPrograms: core.runtime.externalAgents !== undefined,
     url,
     log,
   };
-}
-
-/** What the operator is told of a team that has no admin yet. */
-export function setupNotice({ url, setupToken }: Entrance): string {
-  return `Create the first admin with this one-time link: ${url}/setup?token=${setupToken}`;
 }

@@ -29,6 +29,8 @@ export interface Skein {
   search: Search;
   /** Refuses anyone who may not manage settings. */
   toolAdmin: (principal: Principal) => ToolAdmin;
+  /** False at the edge, which has no processes. */
+  startsPrograms: boolean;
   /** The public address: an origin, with no slash at its end. */
   url: string;
   log: Log;
@@ -36,14 +38,15 @@ export interface Skein {
 
 // Next bundles a module more than once, so a variable of this module would not be shared.
 const CURRENT = Symbol.for("skein.current");
-const shared = globalThis as { [CURRENT]?: Skein };
+const shared = globalThis as { [CURRENT]?: () => Skein | undefined };
 
-export function setCurrentSkein(skein: Skein): void {
-  shared[CURRENT] = skein;
+/** On Node a process has one Skein. At the edge, it is that of the team whose request this is. */
+export function findSkeinWith(find: () => Skein | undefined): void {
+  shared[CURRENT] = find;
 }
 
 export async function currentSkein(): Promise<Skein> {
-  const skein = shared[CURRENT];
+  const skein = shared[CURRENT]?.();
   if (!skein) throw new Problem(503, "Skein's engine is not running. Start it with `npm start`.");
   return skein;
 }

@@ -55,10 +55,14 @@ export class AddressPolicy {
     throw notPublic(host);
   }
 
-  /** For each address that the host resolved to. Throws a Problem, which keeps the address quiet. */
+  /**
+   * For each address that the host resolved to, or for its name where there is no lookup to see.
+   * Throws a Problem, which keeps the address quiet.
+   */
   checkAddress(host: string, address: string): void {
     if (isPublic(address) || this.exceptions.includes(host)) return;
-    if (!this.ranges.some((range) => lies(ipaddr.process(address), range))) throw notPublic(host);
+    const isIn = (range: Range): boolean => lies(ipaddr.process(address), range);
+    if (!isLiteral(address) || !this.ranges.some(isIn)) throw notPublic(host);
   }
 }
 

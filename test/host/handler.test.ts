@@ -1,10 +1,10 @@
 import { expect, test, vi } from "vitest";
 import { openRoute } from "@/app/api/_http/handler";
-import { setCurrentSkein, type Skein } from "@/lib/host/current";
+import { findSkeinWith, type Skein } from "@/lib/host/current";
 
 test("an unexpected error answers 500 and logs where it happened, but not what it quoted", async () => {
   const log = vi.fn();
-  setCurrentSkein({ url: "http://localhost", log } as unknown as Skein);
+  findSkeinWith(() => ({ url: "http://localhost", log }) as unknown as Skein);
   const GET = openRoute({ summary: "Break" }, function brokenHandler() {
     throw new TypeError("Failed query, params: private words\n    at more private words");
   });

@@ -4,10 +4,10 @@ import type { Principal } from "@/lib/domain/principal";
 import { isProblem, Problem } from "@/lib/domain/problem";
 import type { Reader } from "@/lib/domain/shares";
 import { currentSkein, type Skein } from "@/lib/host/current";
+import { problemResponse } from "@/lib/host/problem-response";
 import { successOf, type Admits, type Contract, type Input, type Output } from "./contract";
 import { readBody, readQuery } from "./input";
 import { refuseOtherOrigins } from "./origin";
-import { problemResponse } from "./problem-response";
 
 export interface Exchange {
   skein: Skein;
@@ -83,13 +83,13 @@ export function defineRoute<Terms extends Contract, Who>(
       skein = await currentSkein();
       return uncached(await answer({ skein, request }, await context.params));
     } catch (error) {
-      if (isProblem(error)) return uncached(problemResponse(error));
+      if (isProblem(error)) return problemResponse(error);
       // The path is left out, since it may hold a token.
       const sessionId = sessionIdIn(request);
       const fields = { route: contract.summary, ...(sessionId && { sessionId }) };
       skein?.log("request.failed", { ...fields, ...faultFields(error) });
       const fault = new Problem(500, "Something went wrong on the server. Its log says where.");
-      return uncached(problemResponse(fault));
+      return problemResponse(fault);
     }
   }
   return Object.assign(serve, { contract, admits });

@@ -31,7 +31,7 @@ function jsonIn(bytes: Uint8Array): unknown {
   try {
     return JSON.parse(utf8.decode(bytes).trim() || "{}");
   } catch (error) {
-    throw new Problem(400, `The body is not valid JSON: ${messageOf(error)}`);
+    throw new Problem(400, `The body is not valid JSON in utf-8: ${messageOf(error)}`);
   }
 }
 

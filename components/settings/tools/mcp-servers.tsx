@@ -20,13 +20,19 @@ const STATES = {
   failed: { mark: "failed", word: "Failed" },
 } as const;
 
-export function McpServers({ servers }: { servers: McpServerView[] }): ReactNode {
+const ABOUT = "Their tools are offered to every agent, and a person approves their use.";
+const ABOUT_PROGRAMS = "Servers that run as programs are named by the operator, in skein.json.";
+
+export function McpServers({
+  servers,
+  startsPrograms,
+}: {
+  servers: McpServerView[];
+  startsPrograms: boolean;
+}): ReactNode {
   const [editing, setEditing] = useState<{ existing?: McpServerView } | null>(null);
   return (
-    <Section
-      title="MCP servers"
-      text="Their tools are offered to every agent, and a person approves their use. Servers that run as programs are named by the operator, in skein.json."
-    >
+    <Section title="MCP servers" text={startsPrograms ? `${ABOUT} ${ABOUT_PROGRAMS}` : ABOUT}>
       <List label="MCP servers" query={{ data: servers, error: null }} empty="No servers yet.">
         {(server) => (
           <Server

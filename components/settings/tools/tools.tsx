@@ -7,14 +7,14 @@ import { useToolSettings } from "@/lib/client/tools";
 import { McpServers } from "./mcp-servers";
 import { WebSearch } from "./web-search";
 
-export function Tools(): ReactNode {
+export function Tools({ startsPrograms }: { startsPrograms: boolean }): ReactNode {
   const { data: settings, error } = useToolSettings();
   return (
     <>
       <Refusal error={error} />
       {!settings && !error && <Skeleton label="Loading tools" bars={["h-16", "h-16"]} />}
       {settings && <WebSearch {...settings.search} />}
-      {settings && <McpServers servers={settings.mcpServers} />}
+      {settings && <McpServers servers={settings.mcpServers} startsPrograms={startsPrograms} />}
     </>
   );
 }

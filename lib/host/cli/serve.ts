@@ -10,6 +10,7 @@ import { listen } from "../node/listen";
 import { securePage } from "../node/secure-page";
 import type { Settings } from "../node/settings";
 import { dropIfStalled } from "../node/stalled-readers";
+import { STOPPED, STOPPED_AT_ONCE } from "../notices";
 import type { Program } from "./program";
 import { stopSignal, unlessInsisted } from "./signals";
 
@@ -38,8 +39,8 @@ export async function serve(settings: Settings, { root, buildApp }: Program): Pr
 
   await stopped;
   server.close();
-  await unlessInsisted(hosting.close(), "Stopped at once. The next start treats it as a crash.");
-  console.log("Skein has stopped. Unfinished work goes on at the next start.");
+  await unlessInsisted(hosting.close(), STOPPED_AT_ONCE);
+  console.log(STOPPED);
 }
 
 async function loadApp(root: string, address: URL, proxies: number): Promise<RequestListener> {

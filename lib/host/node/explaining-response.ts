@@ -1,5 +1,6 @@
 import { ServerResponse } from "node:http";
-import type { ProblemDocument } from "@/lib/domain/problem";
+import { wrongMethod } from "../arrival";
+import { documentOf } from "../problem-response";
 
 /** Next answers a wrong method with an empty 405, and has no hook for it. This adds the problem. */
 export class ExplainingResponse extends ServerResponse {
@@ -13,13 +14,7 @@ export class ExplainingResponse extends ServerResponse {
 
   override end(...given: unknown[]): this {
     if (!this.isWrongMethod(this.statusCode)) return super.end(...(given as []));
-    const problem: ProblemDocument = {
-      type: "about:blank",
-      title: "Method Not Allowed",
-      status: 405,
-      detail: `This route does not take ${this.req.method}.`,
-    };
-    return super.end(JSON.stringify(problem));
+    return super.end(JSON.stringify(documentOf(wrongMethod(this.req.method!))));
   }
 
   private isWrongMethod(status: number): boolean {

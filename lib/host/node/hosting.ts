@@ -1,5 +1,6 @@
-import { assembleSkein, setupNotice } from "../assembly";
-import { setCurrentSkein } from "../current";
+import { assembleSkein } from "../assembly";
+import { findSkeinWith } from "../current";
+import { readyNotice, setupNotice } from "../notices";
 import { workLog } from "../observing/work-log";
 import { openCore } from "./core";
 import { DataFolder, newToken } from "./data-folder";
@@ -25,15 +26,13 @@ export async function hostSkein(
   const operatorKeys = settings.apiKey ? [localToken, settings.apiKey] : [localToken];
   const entrance = { url, operatorKeys, setupToken: newToken() };
   const skein = assembleSkein(settings, core, entrance);
-  setCurrentSkein(skein);
+  findSkeinWith(() => skein);
 
   return {
     async announce() {
       folder.writeServerNote({ localUrl, publicUrl: url, token: localToken });
-      const lines = [
-        `Skein is ready at ${url}${url === localUrl ? "" : ` (listening at ${localUrl})`}`,
-      ];
-      if (await skein.accounts.needsSetup()) lines.push(setupNotice(entrance));
+      const lines = [readyNotice(url, localUrl)];
+      if (await skein.accounts.needsSetup()) lines.push(setupNotice(url, entrance.setupToken));
       console.log(lines.join("\n"));
     },
     async close() {

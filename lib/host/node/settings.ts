@@ -54,9 +54,9 @@ export const SETTING_NAMES = [variables, modelVariables, oidcVariables].flatMap(
 );
 
 /** Adds the working folder's `.env` to the environment, where libraries find it too. */
-export function loadSettings(): Settings {
+export function loadSettings(alsoKnown: string[] = []): Settings {
   for (const [name, value] of Object.entries(readEnvFile(".env"))) process.env[name] ??= value;
-  for (const warning of unknownSettingsIn(process.env, SETTING_NAMES)) {
+  for (const warning of unknownSettingsIn(process.env, [...SETTING_NAMES, ...alsoKnown])) {
     console.error(`skein: ${printable(warning)}`);
   }
   return settingsFrom(process.env);

@@ -52,17 +52,22 @@ function metered(send: Send, wire: Wire): FetchLike {
     if (!response.body) return response;
 
     const reader = response.body.getReader();
+    let isCancelled = false;
     const counted = new ReadableStream<Uint8Array>({
       async pull(controller) {
         const { done, value } = await reader.read().catch((error: unknown) => {
-          fail(error);
+          // Some runtimes reject the read that a cancel cuts short.
+          if (!isCancelled) fail(error);
           throw error;
         });
         if (done) return controller.close();
         if (!wire.admits(value.length)) throw new Error("Ended");
         controller.enqueue(value);
       },
-      cancel: () => reader.cancel(),
+      cancel() {
+        isCancelled = true;
+        return reader.cancel();
+      },
     });
     return new Response(counted, response);
   };

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import * as bash from "just-bash";
+import type * as bash from "just-bash";
 import { FileProblem, nameOf, type FileEntry, type FileFault } from "@/lib/domain/files";
 import type { FileCalls } from "@/lib/tools/shell/file-calls";
 
@@ -15,7 +15,7 @@ export class WorkspaceFs implements bash.IFileSystem {
 
   /** Without it, just-bash builds this string a character at a time. */
   async readFileBytes(path: string): Promise<bash.ByteString> {
-    return bash.unsafeBytesFromLatin1(await this.readFile(path, "latin1"));
+    return (await this.readFile(path, "latin1")) as unknown as bash.ByteString;
   }
 
   readFileBuffer(path: string): Promise<Uint8Array> {

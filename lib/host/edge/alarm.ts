@@ -1,0 +1,50 @@
+import type { Storage } from "cloudflare:workers";
+import type { Writer } from "@/lib/store/writer";
+
+/** Also how long work stands still after a crash. */
+const EVERY_MS = 5_000;
+
+/**
+ * Without requests, the runtime ends an object after about two minutes, whatever it is doing. An
+ * alarm counts as a request and outlives a crash, so one is pending for as long as there is work.
+ */
+export class Alarm {
+  private isSet = false;
+  private isKept = false;
+  /** Between two of a workflow's children no agent is at work, but the rows keep changing. */
+  private hasCommitted = false;
+
+  static set(storage: Storage): Promise<void> {
+    return storage.setAlarm(Date.now() + EVERY_MS);
+  }
+
+  constructor(
+    private readonly storage: Storage,
+    writer: Writer,
+    private readonly engine: { isAtWork: boolean },
+  ) {
+    // The runtime lets no answer out before the alarm is stored, so accepted work always has one.
+    writer.onCommit(() => this.noteChange());
+    this.noteChange();
+  }
+
+  /** The next alarm has been set already. This takes it back if the team has come to rest. */
+  async rang(): Promise<void> {
+    this.isSet = this.engine.isAtWork || this.hasCommitted || this.isKept;
+    this.hasCommitted = false;
+    if (!this.isSet) await this.storage.deleteAlarm();
+  }
+
+  /** Work that a clean stop has put to rest still needs its alarm. */
+  keep(): void {
+    this.isKept = this.isSet;
+  }
+
+  private noteChange(): void {
+    if (!this.isSet && !this.engine.isAtWork) return;
+    this.hasCommitted = true;
+    if (this.isSet) return;
+    this.isSet = true;
+    void Alarm.set(this.storage);
+  }
+}

@@ -1,0 +1,28 @@
+// The modules that edge/modules.js makes while it bundles the worker.
+declare module "built:routes" {
+  /** Each route.ts under app/, by its folder, such as `/api/sessions/[id]`. */
+  const routes: Record<string, () => Promise<Record<string, unknown>>>;
+  export default routes;
+}
+
+declare module "built:pages" {
+  const pages: { fetch(request: Request, env: object, context: object): Promise<Response> };
+  export default pages;
+}
+
+declare module "built:migrations" {
+  const migrations: import("drizzle-orm/migrator").MigrationMeta[];
+  export default migrations;
+}
+
+declare module "built:minijinja" {
+  /** MiniJinja's bindings hold one instance, so each call makes a new set of them. */
+  export default function bindings(): typeof import("minijinja-js/dist/web/minijinja_js.js");
+}
+
+declare module "built:*.wasm" {
+  const compiled: WebAssembly.Module;
+  export default compiled;
+}
+
+declare module "pdfjs-dist/legacy/build/pdf.worker.mjs";
