@@ -1,6 +1,7 @@
 import { CheckCheck, Clock } from "lucide-react";
 import dynamic from "next/dynamic";
 import type { ReactNode } from "react";
+import { Contained } from "@/components/ui/contained";
 import { ClosedLine, Disclosure, Verbatim } from "@/components/ui/disclosure";
 import type { Message } from "@/lib/domain/message";
 import type { StopReason } from "@/lib/domain/session";
@@ -38,7 +39,11 @@ export function Receipt({ notice: { notes, pending, text } }: { notice: Message 
         <ClosedLine icon={icon} summary={summary} />
       ) : (
         <Disclosure icon={icon} summary={summary}>
-          {notes.delivered && <Trail activationId={notes.delivered.activationId} />}
+          {notes.delivered && (
+            <Contained name="Its times">
+              <Trail activationId={notes.delivered.activationId} />
+            </Contained>
+          )}
           <Verbatim
             caption={pending ? "What the agent will read" : "Exactly what the agent read"}
             text={text}

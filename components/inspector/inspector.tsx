@@ -2,6 +2,7 @@ import { ListTree } from "lucide-react";
 import dynamic from "next/dynamic";
 import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
+import { Contained } from "@/components/ui/contained";
 import {
   INSPECT_BUTTON_ID,
   moveInspector,
@@ -33,7 +34,11 @@ export function WithInspector({ children }: { children: ReactNode }): ReactNode 
   return (
     <div className="relative flex min-h-0 flex-1">
       <div className="flex min-w-0 flex-1 flex-col">{children}</div>
-      {tab && <Panel />}
+      {tab && (
+        <Contained name="The inspector" className="w-2/5 border-s p-3">
+          <Panel />
+        </Contained>
+      )}
     </div>
   );
 }

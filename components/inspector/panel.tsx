@@ -3,6 +3,7 @@ import { Maximize2, Minimize2, X } from "lucide-react";
 import { type ReactNode, Suspense } from "react";
 import { withQueries } from "@/components/shell/query-provider";
 import { IconButton } from "@/components/ui/button";
+import { Contained } from "@/components/ui/contained";
 import {
   type InspectorTab,
   moveInspector,
@@ -61,7 +62,9 @@ export const Panel = withQueries(function Panel(): ReactNode {
           className="flex min-h-0 flex-1 flex-col outline-none"
         >
           <Overview tab={openId} />
-          <Suspense fallback={<Loading />}>{loaded ? <View /> : <Loading />}</Suspense>
+          <Contained key={openId} name="This view" className="p-3">
+            <Suspense fallback={<Loading />}>{loaded ? <View /> : <Loading />}</Suspense>
+          </Contained>
         </Tabs.Panel>
       </Tabs.Root>
     </Frame>

@@ -176,7 +176,11 @@ export async function startMarkedChat() {
   });
   await until(() => get(ids.chat), '"busy":false');
   ids.shared = (await post(ids.chat, "/children", { task: "Be Shared.", provider: "fork" })).id;
-  await post(ids.chat, "/children", { task: "Be Sibling.", delivery: "caller" });
+  const schema = {
+    type: "object",
+    properties: { summary: {}, [mark("none", "unused-field")]: {} },
+  };
+  await post(ids.chat, "/children", { task: "Be Sibling.", delivery: "caller", schema });
 
   const put = (name: string, text: string) => putFile(server, ids.chat, name, text);
   const ticked = mark("every", "ticked-file-name");

@@ -5,13 +5,14 @@ import { Scroller } from "@/components/chat/scroller";
 import { Transcript } from "@/components/chat/transcript";
 import { TranscriptPlace } from "@/components/chat/use-landing";
 import { Attempts, ChildFacts } from "@/components/children/child-facts";
-import { ResultPreview } from "@/components/children/result";
+import { FinalResult } from "@/components/children/result";
 import { useWorkspace } from "@/components/shell/workspace";
 import { Button, ButtonLink, IconButton } from "@/components/ui/button";
 import { Refusal } from "@/components/ui/callout";
 import { StatusIcon, StatusWord } from "@/components/ui/status";
 import { hasEnded } from "@/lib/client/family";
 import { useChildSession } from "@/lib/client/inspector/use-child-session";
+import { useResults } from "@/lib/client/inspector/use-outcomes";
 import { moveInspector } from "@/lib/client/inspector-address";
 import { useResume, useStop } from "@/lib/client/session-actions";
 import { LiveContext, useLive, useLiveSession } from "@/lib/client/use-live";
@@ -59,7 +60,6 @@ export function ChildPane({ card }: { card: Card }): ReactNode {
           <h2 dir="auto" className="truncate font-semibold">
             {card.label}
           </h2>
-          <StatusWord status={card.status} className="shrink-0" />
           <div className="ms-auto flex shrink-0 items-center">
             {canWrite && <Controls card={card} />}
             {opens && (
@@ -81,7 +81,10 @@ export function ChildPane({ card }: { card: Card }): ReactNode {
             />
           </div>
         </div>
-        <ChildFacts card={card} />
+        <div className="flex items-start gap-3">
+          <StatusWord status={card.status} className="shrink-0 py-0.5" />
+          <ChildFacts card={card} />
+        </div>
         <Attempts card={card} />
         {hasEnded(card.status) && <Trail activationId={card.activationId} />}
       </div>
@@ -139,11 +142,12 @@ function Conversation({ card }: { card: Card }): ReactNode {
 /** An external agent keeps no transcript here, and a link may withhold one. */
 function WithoutTranscript({ card }: { card: Card }): ReactNode {
   const tail = useLive((state) => state.family.progress.get(card.id)?.tail);
+  const found = useResults().data?.results.find(({ childId }) => childId === card.id);
   return (
     <>
       <div className="flex min-h-0 flex-1 flex-col gap-3 overflow-y-auto p-3">
-        {card.preview ? (
-          <ResultPreview preview={card.preview} />
+        {found ? (
+          <FinalResult json={JSON.stringify(found.result)} />
         ) : (
           <p className="text-soft wrap-anywhere">{tail}</p>
         )}

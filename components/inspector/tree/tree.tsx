@@ -47,11 +47,12 @@ export function Tree({ rows, selectedId, onExpand }: Props): ReactNode {
     list.scrollToIndex(index);
   }
 
-  // Back, a reload or a jump can select a child too.
-  const revealSelected = useEffectEvent(
-    () => indexOf(selectedId) >= 0 && moveTo(indexOf(selectedId)),
-  );
-  useEffect(() => void revealSelected(), [selectedId, rowPx]);
+  // Back, a reload or a jump can select a child too, and rows move when their height changes.
+  const reveal = useEffectEvent(() => {
+    const index = indexOf(selectedId ?? cursorId);
+    if (index >= 0) moveTo(index);
+  });
+  useEffect(() => reveal(), [selectedId, rowPx]);
   useEffect(() => () => clearTimeout(following.current), []);
 
   function onKeyDown(event: KeyboardEvent): void {

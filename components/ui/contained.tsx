@@ -1,0 +1,25 @@
+import { Component, type ReactNode } from "react";
+import { Refusal } from "./callout";
+
+interface Props {
+  /** Such as "The inspector". */
+  name: string;
+  className?: string;
+  children: ReactNode;
+}
+
+/** A part whose script cannot be fetched, as while the server is away, must not take the page with it. */
+export class Contained extends Component<Props, { hasFailed: boolean }> {
+  override state = { hasFailed: false };
+
+  static getDerivedStateFromError(): { hasFailed: boolean } {
+    return { hasFailed: true };
+  }
+
+  override render(): ReactNode {
+    const { name, className, children } = this.props;
+    if (!this.state.hasFailed) return children;
+    const error = new Error(`${name} could not be shown. Reload the page to try again.`);
+    return <Refusal error={error} className={className} />;
+  }
+}
