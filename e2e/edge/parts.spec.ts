@@ -1,6 +1,6 @@
 // The parts that the edge has in place of Node's threads, disk and sockets, through the API.
 import { randomBytes } from "node:crypto";
-import { MAX_STREAMS_PER_LINK } from "../../lib/domain/limits";
+import { MAX_STREAMS_PER_READER } from "../../lib/domain/limits";
 import { expect, test } from "../support/browser";
 import { docxOf, pdfOf, xlsxOf, zipOf } from "../support/documents";
 import { PNG } from "../support/files";
@@ -134,7 +134,7 @@ test("viewers who leave give their places back", async ({ skein: { server } }) =
       headers: { authorization: `Bearer ${token}` },
       signal,
     });
-  await Promise.all(Array.from({ length: MAX_STREAMS_PER_LINK }, () => watch(leaving.signal)));
+  await Promise.all(Array.from({ length: MAX_STREAMS_PER_READER }, () => watch(leaving.signal)));
   await expectProblem(watch(), 429, /viewers/);
   leaving.abort();
   await expect.poll(async () => (await watch(AbortSignal.timeout(5_000))).status).toBe(200);
