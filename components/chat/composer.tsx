@@ -5,12 +5,16 @@ import { TrayItems } from "@/components/attachments";
 import { AttachButton } from "@/components/attachments/attach-button";
 import { useTray } from "@/components/attachments/use-tray";
 import { useTrayState } from "@/components/attachments/use-tray-state";
+import { COMPOSER_ID } from "@/components/shell/workspace";
 import { type Audience, useMentions } from "@/components/team/use-mentions";
 import { IconButton } from "@/components/ui/button";
 import { Refusal } from "@/components/ui/callout";
 import { isEnter } from "@/components/ui/keys";
 import { useHydrated } from "@/components/ui/use-hydrated";
 import { messageOf } from "@/lib/domain/problem";
+import type { Session } from "@/lib/domain/session";
+import { useSavedText } from "./use-saved-text";
+import { useSlashCommands } from "./use-slash-commands";
 
 interface Outgoing {
   id: string;
@@ -20,6 +24,8 @@ interface Outgoing {
 }
 
 interface Props {
+  /** Absent before the chat exists. */
+  session?: Pick<Session, "id" | "rootId">;
   placeholder: string;
   disabled?: boolean;
   /** Who will be able to read what is sent. */
@@ -38,6 +44,7 @@ interface Props {
 
 /** What is typed lives here alone, so that typing redraws nothing else. */
 export function Composer({
+  session,
   placeholder,
   disabled = false,
   audience,
@@ -47,7 +54,7 @@ export function Composer({
   options,
   actions,
 }: Props): ReactNode {
-  const [text, setText] = useState("");
+  const [text, revise] = useSavedText(session?.id);
   const [refusal, setRefusal] = useState<Error | null>(null);
   const field = useRef<HTMLTextAreaElement>(null);
   // A message whose answer was lost may be stored. Under the same id, it is never stored twice.
@@ -62,7 +69,7 @@ export function Composer({
   const isEmpty = text.trim() === "" && !hasAttachments;
   const [caret, setCaret] = useState(0);
   const edit = ({ value, selectionEnd }: HTMLTextAreaElement): void => {
-    setText(value);
+    revise(() => value);
     setCaret(selectionEnd);
     onType?.(value);
   };
@@ -84,7 +91,7 @@ export function Composer({
     const isRepeat = last?.text === words && last.attachments.join() === attachments.join();
     const message = isRepeat ? last : { id: nanoid(), text: words, attachments };
     unsent.current = null;
-    setText("");
+    revise(() => "");
     onType?.("");
     setRefusal(null);
     field.current?.focus();
@@ -93,7 +100,7 @@ export function Composer({
       .catch((error: unknown) => {
         unsent.current = message;
         tray.putBack(items);
-        setText((since) => [words, since].filter(Boolean).join("\n\n"));
+        revise((since) => [words, since].filter(Boolean).join("\n\n"));
         setRefusal(new Error(`Not sent. ${messageOf(error)}`));
       });
   };
@@ -106,8 +113,11 @@ export function Composer({
       if (isWhole && field.current) dispatch(field.current.value);
     });
   };
+  const clear = (): void => revise(() => "");
+  const commands = useSlashCommands({ text, chatId: session?.rootId ?? null, clear, send });
   const onKeyDown = (event: KeyboardEvent): void => {
-    if (mentions.takeKey(event) || !isEnter(event) || event.shiftKey) return;
+    if (commands.takeKey(event) || mentions.takeKey(event)) return;
+    if (!isEnter(event) || event.shiftKey) return;
     event.preventDefault();
     send();
   };
@@ -122,7 +132,9 @@ export function Composer({
       {(hasAttachments || hasErrors) && <TrayItems tray={tray} />}
       <textarea
         ref={field}
+        id={COMPOSER_ID}
         {...mentions.field}
+        {...commands.field}
         aria-label="Message"
         aria-autocomplete="list"
         dir="auto"
@@ -136,6 +148,7 @@ export function Composer({
         onPaste={onPaste}
         className="block field-sizing-content max-h-[35dvh] min-h-11 w-full resize-none px-4 pt-3 pb-1 text-base outline-none"
       />
+      {commands.menu}
       {mentions.hints}
       <Refusal error={refusal} className="px-4 pt-1" />
       {awaitsUploads && (

@@ -17,6 +17,7 @@ import { useLive } from "@/lib/client/use-live";
 import type { InputMode } from "@/lib/domain/message";
 import type { ChatChanges } from "@/lib/domain/requests";
 import { isShared, type Session } from "@/lib/domain/session";
+import { Announcer } from "./announcer";
 import { ChatSettings } from "./chat-settings";
 import { Composer } from "./composer";
 import { ModeChoice } from "./input-mode";
@@ -26,12 +27,14 @@ import { PauseBanner } from "./pause-banner";
 export function Dock({ onSend }: { onSend: () => void }): ReactNode {
   const { canWrite } = useWorkspace();
   const session = useLive((state) => state.session);
+  const isLoaded = useLive((state) => state.loaded);
   const isSignedOut = useLive((state) => state.connection === "signed-out");
   return (
     <div className="column relative flex shrink-0 flex-col gap-2 pb-3 md:pb-4">
       <output className="sr-only">
         {session.status === "running" ? "The agent is at work." : "The agent is at rest."}
       </output>
+      {isLoaded && <Announcer />}
       <Typing />
       {isSignedOut && <SignedOut returnTo={sessionHref(session.id)} />}
       <PauseBanner session={session} />
@@ -82,6 +85,8 @@ function SessionComposer({ session, onSend }: { session: Session; onSend: () => 
       {canStop && <Refusal error={stop.error} className="px-3" />}
       {recipeCalls.form}
       <Composer
+        key={id}
+        session={session}
         callsRecipes
         placeholder={isChat ? chatPrompt : childPrompt}
         audience={session}

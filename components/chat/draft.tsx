@@ -9,10 +9,10 @@ export function Draft(): ReactNode {
   if (!draft) return null;
   return (
     <>
-      {draft.reasoning.trim() && <Reasoning text={draft.reasoning} unfinished />}
+      {draft.reasoning.trim() && <Reasoning text={draft.reasoning} streaming />}
       {draft.text.trim() && (
         <div className="py-2">
-          <Reply text={draft.text} unfinished />
+          <Reply text={draft.text} streaming />
         </div>
       )}
       <p className="flex gap-2 py-1 text-muted wrap-anywhere">

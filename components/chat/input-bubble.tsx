@@ -70,7 +70,7 @@ function PersonSays({ message }: { message: Message }): ReactNode {
           data-testid="message"
           aria-label={isOwn ? "You" : nameOf(message)}
           dir="auto"
-          className={`max-w-full rounded-2xl border px-4 py-2 text-base whitespace-pre-wrap transition-colors wrap-anywhere ${awaitsAgent(message) ? "border-dashed border-edge text-soft" : "border-transparent bg-wash"}`}
+          className={`max-w-full rounded-2xl group-has-data-editing/row:hidden border px-4 py-2 text-base whitespace-pre-wrap transition-colors wrap-anywhere ${awaitsAgent(message) ? "border-dashed border-edge text-soft" : "border-transparent bg-wash"}`}
         >
           {!visit && text.includes("@") ? (
             <Suspense fallback={text}>

@@ -8,25 +8,26 @@ import { isShared } from "@/lib/domain/session";
 interface Props {
   text: string;
   unfinished?: boolean;
+  streaming?: boolean;
 }
 
 /** What this session's agent says. */
-export function Reply({ text, unfinished }: Props): ReactNode {
+export function Reply(props: Props): ReactNode {
   const hasCompany = useLive((state) => isShared(state.session));
   return (
     <>
       {hasCompany && <p className="mb-1 text-xs font-medium text-muted">Agent</p>}
       <article data-testid="message" aria-label="Agent">
-        <Prose text={text} unfinished={unfinished} className="text-base" />
+        <Prose {...props} className="text-base" />
       </article>
     </>
   );
 }
 
-export function Reasoning({ text, unfinished }: Props): ReactNode {
+export function Reasoning(props: Props): ReactNode {
   return (
     <Disclosure icon={<Brain />} summary="Reasoning">
-      <Prose text={text} unfinished={unfinished} className="text-soft" />
+      <Prose {...props} className="text-soft" />
     </Disclosure>
   );
 }

@@ -1,5 +1,6 @@
 import { FlaskConical, WifiOff } from "lucide-react";
 import { type ReactNode, useEffect } from "react";
+import { Origin } from "@/components/branches";
 import { FilesButton } from "@/components/files/files-button";
 import { InspectButton } from "@/components/inspector/inspector";
 import { ShareButton } from "@/components/sharing/share-button";
@@ -27,6 +28,7 @@ export function SessionHeader(): ReactNode {
     <PageHeader>
       <Breadcrumbs />
       <h1 className="truncate font-semibold">{title}</h1>
+      {parentId === null && <Origin chatId={session.id} />}
       {isScripted(session.model) && <Scripted />}
       <div className="ms-auto flex shrink-0 items-center gap-0.5 text-xs sm:gap-3 text-muted">
         <output>

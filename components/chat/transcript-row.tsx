@@ -7,13 +7,13 @@ import { FinalResult } from "@/components/children/result";
 import { FileDiff } from "@/components/files/file-diff";
 import { MessageLink } from "@/components/sharing/message-link";
 import { WorkflowCall } from "@/components/workflows/workflow-call";
-import { CallCost } from "@/components/usage/call-cost";
 import type { Row } from "@/lib/client/transcript";
 import { WORKFLOW_TOOL } from "@/lib/domain/workflows";
 import { CompactionMark } from "./compaction-mark";
 import { InputBubble } from "./input-bubble";
 import { NearView } from "./near-view";
 import { Reasoning, Reply } from "./reply";
+import { RowFooter } from "./row-footer";
 import { ToolCall } from "./tool-call";
 
 const SLIM = { className: "", estimatedHeight: 28 };
@@ -80,7 +80,7 @@ export const TranscriptRow = memo(function TranscriptRow({
       ) : (
         contentOf(row)
       )}
-      {row.kind === "reply" && row.usage && <CallCost call={row.usage} />}
+      <RowFooter row={row} />
       {seq !== null && <MessageLink seq={seq} />}
     </NearView>
   );

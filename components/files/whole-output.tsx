@@ -3,6 +3,7 @@ import { Download } from "lucide-react";
 import { type ReactNode, useMemo } from "react";
 import { withQueries } from "@/components/shell/query-provider";
 import { ButtonAnchor } from "@/components/ui/button";
+import { SCROLLS_BY_KEYS } from "@/components/ui/keys";
 import { Refusal } from "@/components/ui/callout";
 import { Sheet } from "@/components/ui/popups/sheet";
 import type { Anchored } from "@/components/ui/popups/use-popup";
@@ -40,7 +41,7 @@ export const WholeOutput = withQueries(function WholeOutput({
   );
   return (
     <Sheet label={title} header={header} {...popup}>
-      <div className="min-h-0 flex-1 overflow-y-auto p-4">
+      <div className="min-h-0 flex-1 overflow-y-auto p-4" {...SCROLLS_BY_KEYS}>
         <Refusal error={error} />
         {!data && !error && (
           <Skeleton label="Loading the answer" bars={["h-4 w-2/3", "h-4 w-1/2"]} />

@@ -5,6 +5,8 @@ export interface Command {
   key: string;
   icon: LucideIcon;
   name: ReactNode;
+  /** Its name after a slash in the composer, if it is offered there. */
+  slash?: string;
   /** A quiet word at the end of the row. */
   note?: string;
   /** The palette closes once this is done, and shows the reason if it fails. */

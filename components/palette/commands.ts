@@ -1,4 +1,4 @@
-import { CheckCheck, MessageSquare, Settings, SquarePen } from "lucide-react";
+import { CheckCheck, Download, Keyboard, MessageSquare, Settings, SquarePen } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { settingsPagesFor } from "@/components/settings/frame";
 import { themeItems } from "@/components/shell/account-menu";
@@ -6,6 +6,7 @@ import { shelfMoves } from "@/components/shell/shelf-moves";
 import { useWorkspace } from "@/components/shell/workspace";
 import { sessionHref } from "@/lib/client/addresses";
 import { markChat, useListedChats, useMatchingChats, useShelf } from "@/lib/client/chats";
+import { saveExport } from "@/lib/client/export";
 import type { ListedChat } from "@/lib/domain/chats";
 import { holdsWords } from "@/lib/domain/fold";
 import type { Command, CommandGroup } from "./command";
@@ -21,6 +22,12 @@ export function useCommandGroups(query: string, openChatId: string | null): Comm
     useSettings(query),
     useMessageCommands(query),
   ];
+}
+
+/** Those of the same commands that the composer offers after a slash. */
+export function useSlashable(openChatId: string | null): Command[] {
+  const groups = [useActions("", openChatId), useSettings("")];
+  return groups.flatMap(({ commands }) => commands).filter(({ slash }) => slash !== undefined);
 }
 
 function useChatCommands(query: string): CommandGroup {
@@ -41,7 +48,7 @@ function useChatCommands(query: string): CommandGroup {
 }
 
 function useActions(query: string, openChatId: string | null): CommandGroup {
-  const { canWrite } = useWorkspace();
+  const { canWrite, showShortcuts } = useWorkspace();
   const router = useRouter();
   const listed = useListedChats();
   const archived = useShelf("archived").chats ?? [];
@@ -49,9 +56,17 @@ function useActions(query: string, openChatId: string | null): CommandGroup {
   const unread = listed.filter((chat) => chat.unread || chat.mentioned);
   const readAll = (): unknown => Promise.all(unread.map(({ id }) => markChat(id, { read: true })));
   const actions: Action[] = [];
-  if (canWrite) actions.push({ icon: SquarePen, name: "New chat", run: () => router.push("/") });
+  if (canWrite)
+    actions.push({ icon: SquarePen, name: "New chat", slash: "new", run: () => router.push("/") });
   if (open) actions.push(...shelvingOf(open));
+  if (openChatId) actions.push(...exportsOf(openChatId));
   if (unread.length > 0) actions.push({ icon: CheckCheck, name: "Mark all as read", run: readAll });
+  actions.push({
+    icon: Keyboard,
+    name: "Keyboard shortcuts",
+    slash: "shortcuts",
+    run: showShortcuts,
+  });
   return groupOf("Actions", actions, query);
 }
 
@@ -59,8 +74,26 @@ function shelvingOf(chat: ListedChat): Action[] {
   return shelfMoves(chat).map(({ icon, name, shelf }) => ({
     icon,
     name: `${name} this chat`,
+    slash: name.toLowerCase(),
     run: () => markChat(chat.id, { shelf }),
   }));
+}
+
+function exportsOf(chatId: string): Action[] {
+  return [
+    {
+      icon: Download,
+      name: "Export this chat as Markdown",
+      slash: "export",
+      run: () => saveExport(chatId, "markdown"),
+    },
+    {
+      icon: Download,
+      name: "Export this chat as JSON",
+      slash: "export-json",
+      run: () => saveExport(chatId, "json"),
+    },
+  ];
 }
 
 function useSettings(query: string): CommandGroup {
@@ -69,13 +102,19 @@ function useSettings(query: string): CommandGroup {
   const pages = settingsPagesFor(canManage).map(({ name, href }) => ({
     icon: Settings,
     name,
+    slash: href === "/settings" ? "models" : undefined,
     run: () => router.push(href),
   }));
-  const themes = themeItems().map(({ icon, name, onSelect }) => ({ icon, name, run: onSelect }));
+  const themes = themeItems().map(({ icon, name, theme, onSelect }) => ({
+    icon,
+    name,
+    slash: theme,
+    run: onSelect,
+  }));
   return groupOf("Settings", [...pages, ...themes], query);
 }
 
-type Action = Pick<Command, "icon" | "run"> & { name: string };
+type Action = Pick<Command, "icon" | "slash" | "run"> & { name: string };
 
 function groupOf(title: string, actions: Action[], query: string): CommandGroup {
   const commands = actions

@@ -2,6 +2,7 @@ import { Check } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
 import { Button } from "@/components/ui/button";
 import { Refusal } from "@/components/ui/callout";
+import { SCROLLS_BY_KEYS } from "@/components/ui/keys";
 import { Sheet } from "@/components/ui/popups/sheet";
 import type { Anchored } from "@/components/ui/popups/use-popup";
 import { Skeleton } from "@/components/ui/skeleton";
@@ -65,7 +66,11 @@ function Stored(props: DraftProps & { recipe: Recipe }): ReactNode {
     );
   }
   if (props.recipe.canChange) return <Draft {...props} initial={data} />;
-  return <pre className={`overflow-y-auto ${SOURCE}`}>{data}</pre>;
+  return (
+    <pre {...SCROLLS_BY_KEYS} className={`overflow-y-auto ${SOURCE}`}>
+      {data}
+    </pre>
+  );
 }
 
 function Draft({

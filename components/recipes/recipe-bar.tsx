@@ -4,6 +4,7 @@ import { nanoid } from "nanoid";
 import { Fragment, type ReactNode } from "react";
 import { useWorkspace } from "@/components/shell/workspace";
 import { Button } from "@/components/ui/button";
+import { SCROLLS_BY_KEYS } from "@/components/ui/keys";
 import { Callout, Refusal } from "@/components/ui/callout";
 import { Sheet } from "@/components/ui/popups/sheet";
 import { usePopup } from "@/components/ui/popups/use-popup";
@@ -72,12 +73,12 @@ export function RecipeBar({ session }: { session: Session }): ReactNode {
 
 function AsItRan({ recipe: { values, source } }: { recipe: UsedRecipe }): ReactNode {
   return (
-    <div className="overflow-y-auto">
+    <div className="overflow-y-auto" {...SCROLLS_BY_KEYS}>
       <dl className="grid grid-cols-[auto_1fr] gap-x-4 gap-y-1 border-b p-4 empty:hidden">
         {Object.entries(values).map(([key, value]) => (
           <Fragment key={key}>
             <dt className="text-muted">{key}</dt>
-            <dd className="max-h-40 overflow-y-auto whitespace-pre-wrap wrap-anywhere">{value}</dd>
+            <dd className="whitespace-pre-wrap wrap-anywhere">{value}</dd>
           </Fragment>
         ))}
       </dl>

@@ -10,11 +10,12 @@ import { request } from "@/lib/client/http";
 import { useDeleteRecipe } from "@/lib/client/recipes";
 import type { Recipe, Values } from "@/lib/domain/recipes";
 import type { Session } from "@/lib/domain/session";
+import { Description } from "./description";
 import { Editor, StartForm } from "./index";
 import { Warnings } from "./warnings";
 
 export function RecipeRow({ recipe }: { recipe: Recipe }): ReactNode {
-  const { id, name, title, description, warnings, missing, canChange } = recipe;
+  const { id, name, title, warnings, missing, canChange } = recipe;
   const { canWrite } = useWorkspace();
   const router = useRouter();
   const [startButton, form] = usePopup("dialog");
@@ -28,7 +29,9 @@ export function RecipeRow({ recipe }: { recipe: Recipe }): ReactNode {
 
   const below = (
     <>
-      <p className="line-clamp-3 text-soft wrap-anywhere">{description}</p>
+      <p className="line-clamp-3 text-soft wrap-anywhere">
+        <Description recipe={recipe} />
+      </p>
       <Warnings warnings={warnings} />
       {form && <StartForm {...form} recipe={recipe} verb="Start chat" onStart={startChat} />}
       {editor && <Editor {...editor} recipe={recipe} />}

@@ -6,6 +6,7 @@ import { Form } from "@/components/ui/form";
 import { Sheet } from "@/components/ui/popups/sheet";
 import type { Anchored } from "@/components/ui/popups/use-popup";
 import type { Recipe, Values } from "@/lib/domain/recipes";
+import { Description } from "./description";
 import { ParameterField } from "./parameter-field";
 import { Warnings } from "./warnings";
 
@@ -17,7 +18,7 @@ interface Props extends Anchored {
 
 /** A recipe's parameters as a form. The server checks the values. */
 export function StartForm({ recipe, verb, onStart, ...anchored }: Props): ReactNode {
-  const { title, description, parameters, warnings } = recipe;
+  const { title, parameters, warnings } = recipe;
   const [values, setValues] = useState<Values>(() =>
     Object.fromEntries(
       parameters.map((one) => [one.key, one.default ?? (one.type === "boolean" ? "false" : "")]),
@@ -31,7 +32,9 @@ export function StartForm({ recipe, verb, onStart, ...anchored }: Props): ReactN
       header={<h2 className="flex-1 truncate font-medium">{title}</h2>}
     >
       <Form className="flex flex-col gap-4 overflow-y-auto p-4" onSubmit={() => start.mutate()}>
-        <p className="text-soft wrap-anywhere">{description}</p>
+        <p className="text-soft wrap-anywhere">
+          <Description recipe={recipe} values={values} />
+        </p>
         <Warnings warnings={warnings} />
         {parameters.map((parameter) => (
           <ParameterField

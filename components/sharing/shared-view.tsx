@@ -29,6 +29,7 @@ const READ_ONLY: Workspace = {
   canWrite: false,
   canManage: false,
   showDrawer() {},
+  showShortcuts() {},
   setOpenChatId() {},
 };
 

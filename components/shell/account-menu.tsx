@@ -1,5 +1,15 @@
 import { useMutation } from "@tanstack/react-query";
-import { Bell, BellOff, ChevronsUpDown, LogOut, Monitor, Moon, Settings, Sun } from "lucide-react";
+import {
+  Bell,
+  BellOff,
+  ChevronsUpDown,
+  Keyboard,
+  LogOut,
+  Monitor,
+  Moon,
+  Settings,
+  Sun,
+} from "lucide-react";
 import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
 import { Avatar } from "@/components/ui/avatar";
@@ -8,7 +18,7 @@ import { Menu, usePopup } from "@/components/ui/popups";
 import type { MenuItem } from "@/components/ui/popups/menu";
 import { useAccountChange } from "@/lib/client/account";
 import { canNotify, notifies, setNotifying } from "@/lib/client/notifications";
-import { applyTheme, currentTheme, THEMES } from "@/lib/client/theme";
+import { applyTheme, currentTheme, type Theme, THEMES } from "@/lib/client/theme";
 import { useWorkspace } from "./workspace";
 
 const THEME_LOOKS = {
@@ -17,9 +27,10 @@ const THEME_LOOKS = {
   dark: { icon: Moon, name: "Dark theme" },
 };
 
-export function themeItems(): MenuItem[] {
+export function themeItems(): (MenuItem & { theme: Theme })[] {
   return THEMES.map((theme) => ({
     ...THEME_LOOKS[theme],
+    theme,
     checked: theme === currentTheme(),
     onSelect: () => applyTheme(theme),
   }));
@@ -33,7 +44,7 @@ function notificationItems(choose: (wanted: boolean) => void): MenuItem[] {
 }
 
 export function AccountMenu(): ReactNode {
-  const { principal, showDrawer } = useWorkspace();
+  const { principal, showDrawer, showShortcuts } = useWorkspace();
   const router = useRouter();
   const signOut = useAccountChange("/auth/sign-out", "/sign-in");
   const notifying = useMutation({ mutationFn: setNotifying });
@@ -63,6 +74,7 @@ export function AccountMenu(): ReactNode {
           groups={[
             [
               { icon: Settings, name: "Settings", onSelect: openSettings },
+              { icon: Keyboard, name: "Keyboard shortcuts", onSelect: showShortcuts },
               ...notificationItems(notifying.mutate),
             ],
             themeItems(),

@@ -24,6 +24,7 @@ export function Attention(): ReactNode {
     const call = callOf(chat, canWrite);
     return call ? [{ chat, call }] : [];
   });
+  useEffect(() => liveList.set({ calling: calling.length }), [calling.length]);
   useCountInTitle(calling.length, canWrite && chats.some(({ openAsks }) => openAsks > 0));
   return calling
     .filter(({ chat }) => isWorthInterrupting(chat, principal.id))

@@ -1,23 +1,37 @@
 "use client";
 
 import { PanelLeft } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useId } from "react";
 import { IconButton } from "@/components/ui/button";
+import { useLiveList } from "@/lib/client/live-list";
 import { useWorkspace } from "./workspace";
 
 /** The bar at the top of a page. With nothing to say, it is there only to open a phone's drawer. */
 export function PageHeader({ children }: { children?: ReactNode }): ReactNode {
   const { showDrawer } = useWorkspace();
+  const calling = useLiveList((list) => list.calling);
+  const countId = useId();
   return (
     <header
       className={`flex h-12 shrink-0 items-center gap-2 ps-2 pe-4 md:ps-4 ${children ? "border-b" : "md:hidden"}`}
     >
-      <IconButton
-        icon={PanelLeft}
-        label="Open sidebar"
-        className="md:hidden"
-        onClick={() => showDrawer(true)}
-      />
+      <div className="relative flex md:hidden">
+        <IconButton
+          icon={PanelLeft}
+          label="Open sidebar"
+          aria-describedby={calling > 0 ? countId : undefined}
+          onClick={() => showDrawer(true)}
+        />
+        {calling > 0 && (
+          <span
+            id={countId}
+            className="pointer-events-none absolute -end-1 -top-0.5 min-w-4 rounded-full bg-accent px-1 text-center text-xs font-medium text-canvas"
+          >
+            {calling}
+            <span className="sr-only"> with news for you</span>
+          </span>
+        )}
+      </div>
       {children}
     </header>
   );

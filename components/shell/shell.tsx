@@ -5,12 +5,13 @@ import { type ReactNode, useEffect, useMemo, useState } from "react";
 import { Drawer, usePreloadedPopups } from "@/components/ui/popups";
 import { roleOf, type Principal } from "@/lib/domain/principal";
 import { Sidebar } from "./sidebar";
-import { type Workspace, WorkspaceContext } from "./workspace";
+import { COMPOSER_ID, type Workspace, WorkspaceContext } from "./workspace";
 
 const Attention = dynamic(async () => (await import("./attention")).Attention, { ssr: false });
 const Palette = dynamic(async () => (await import("@/components/palette/palette")).Palette, {
   ssr: false,
 });
+const Shortcuts = dynamic(async () => (await import("./shortcuts")).Shortcuts, { ssr: false });
 
 /** The sidebar and the page beside it. On a phone the sidebar is a drawer. */
 export function Shell({
@@ -22,18 +23,24 @@ export function Shell({
 }): ReactNode {
   const [drawerShown, showDrawer] = useState(false);
   const [openChatId, setOpenChatId] = useState<string | null>(null);
+  const [shortcutsShown, setShortcutsShown] = useState(false);
   const workspace = useMemo((): Workspace => {
     const role = roleOf(principal);
     const rights = { canWrite: role !== "viewer", canManage: role === "admin" };
-    return { principal, ...rights, showDrawer, setOpenChatId };
+    const showShortcuts = (): void => setShortcutsShown(true);
+    return { principal, ...rights, showDrawer, showShortcuts, setOpenChatId };
   }, [principal]);
   usePreloadedPopups();
   const [paletteShown, showPalette] = useState(false);
   useEffect(() => {
     const onKeyDown = (event: KeyboardEvent): void => {
-      if (event.key.toLowerCase() !== "k" || !(event.metaKey || event.ctrlKey)) return;
+      const chord = event.metaKey || event.ctrlKey ? event.key.toLowerCase() : "";
+      if (chord === "k") showPalette((shown) => !shown);
+      else if (chord === "/") setShortcutsShown((shown) => !shown);
+      else if (event.shiftKey && event.key === "Escape")
+        document.getElementById(COMPOSER_ID)?.focus();
+      else return;
       event.preventDefault();
-      showPalette((shown) => !shown);
     };
     addEventListener("keydown", onKeyDown);
     return () => removeEventListener("keydown", onKeyDown);
@@ -64,6 +71,7 @@ export function Shell({
         </Drawer>
       )}
       {paletteShown && <Palette openChatId={openChatId} onClose={() => showPalette(false)} />}
+      {shortcutsShown && <Shortcuts onClose={() => setShortcutsShown(false)} />}
       <Attention />
     </WorkspaceContext>
   );

@@ -8,9 +8,13 @@ export interface Workspace {
   canWrite: boolean;
   canManage: boolean;
   showDrawer: (shown: boolean) => void;
+  showShortcuts: () => void;
   /** Tells the sidebar which chat the page belongs to: a child's address does not say. */
   setOpenChatId: (id: string | null) => void;
 }
+
+/** The id of the text field that a shortcut leads to, on a page that has one. */
+export const COMPOSER_ID = "composer";
 
 export const WorkspaceContext = createContext<Workspace | null>(null);
 

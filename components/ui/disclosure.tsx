@@ -1,5 +1,6 @@
 import { ChevronRight } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { SCROLLS_BY_KEYS } from "./keys";
 
 interface Props {
   icon: ReactNode;
@@ -66,7 +67,10 @@ export function Verbatim({ caption, text }: { caption: string; text: string }): 
   return (
     <figure>
       <figcaption className="mb-1 text-xs text-muted">{caption}</figcaption>
-      <pre className="max-h-80 overflow-y-auto rounded-lg border bg-panel px-3 py-2 text-xs/5 whitespace-pre-wrap text-soft wrap-anywhere">
+      <pre
+        {...SCROLLS_BY_KEYS}
+        className="max-h-80 overflow-y-auto rounded-lg border bg-panel px-3 py-2 text-xs/5 whitespace-pre-wrap text-soft wrap-anywhere"
+      >
         {text}
       </pre>
     </figure>

@@ -9,3 +9,6 @@ export function isEnter({ key, nativeEvent }: KeyboardEvent): boolean {
     key === "Enter" && !nativeEvent.isComposing && nativeEvent.keyCode !== COMPOSITION_KEY_CODE
   );
 }
+
+/** For a box that scrolls. Safari gives one no focus by itself, so keys could not reach its end. */
+export const SCROLLS_BY_KEYS = { tabIndex: 0 };

@@ -2,6 +2,12 @@ import type { MarkedToken, Token, Tokens } from "marked";
 import { parseEntities } from "parse-entities";
 import { createContext, createElement, Fragment, type ReactNode, use } from "react";
 import { isSafeLink } from "@/lib/client/addresses";
+import { endsInFence } from "@/lib/client/markdown-ending";
+import type { MathsToken } from "@/lib/client/markdown-maths";
+import { SCROLLS_BY_KEYS } from "./keys";
+import { CodeBlock } from "./rich/code-block";
+import { Diagram } from "./rich/diagram";
+import { Maths } from "./rich/maths";
 
 const InsideLink = createContext(false);
 
@@ -16,12 +22,12 @@ function SafeLink({ href, children }: { href: string; children: ReactNode }): Re
 
 /** The parser's tokens as elements. Whatever they hold is text to React, so none becomes HTML. */
 export function drawTokens(tokens: Token[]): ReactNode {
-  return (tokens as MarkedToken[]).map((token, index) => (
+  return (tokens as (MarkedToken | MathsToken)[]).map((token, index) => (
     <Fragment key={index}>{drawToken(token)}</Fragment>
   ));
 }
 
-function drawToken(token: MarkedToken): ReactNode {
+function drawToken(token: MarkedToken | MathsToken): ReactNode {
   switch (token.type) {
     case "text":
       return token.tokens ? drawTokens(token.tokens) : decoded(token.raw);
@@ -45,6 +51,8 @@ function drawToken(token: MarkedToken): ReactNode {
       return <code>{token.text}</code>;
     case "code":
       return drawCode(token);
+    case "maths":
+      return <Maths tex={token.tex} source={token.raw.trim()} isDisplay={token.isDisplay} />;
     case "link":
       return drawLink(token);
     case "image":
@@ -78,13 +86,12 @@ function decoded(text: string): string {
   return text.includes("&") ? parseEntities(text, { nonTerminated: false }) : text;
 }
 
-function drawCode({ lang, text }: Tokens.Code): ReactNode {
-  const language = lang?.split(/\s/, 1)[0];
-  return (
-    <pre>
-      <code className={language ? `language-${language}` : undefined}>{text}</code>
-    </pre>
-  );
+function drawCode({ lang = "", text, raw }: Tokens.Code): ReactNode {
+  const language = lang.split(/\s/, 1)[0]!.toLowerCase();
+  const isOpen = endsInFence(raw);
+  if (language === "mermaid") return <Diagram source={text} isOpen={isOpen} />;
+  if (language === "math" && !isOpen) return <Maths tex={text} source={text} isDisplay />;
+  return <CodeBlock code={text} language={language} isOpen={isOpen} />;
 }
 
 function drawLink({ raw, href, text, tokens }: Tokens.Link): ReactNode {
@@ -100,7 +107,7 @@ function drawList({ ordered, start, items }: Tokens.List): ReactNode {
 
 function drawTable({ header, rows }: Tokens.Table): ReactNode {
   return (
-    <div className="table-frame">
+    <div className="table-frame" {...SCROLLS_BY_KEYS}>
       <table>
         <thead>{drawRow(header)}</thead>
         <tbody>{rows.map(drawRow)}</tbody>

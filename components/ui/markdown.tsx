@@ -2,6 +2,8 @@ import { Lexer } from "marked";
 import { Component, memo, type ReactNode } from "react";
 import { isSlowToParse, markdownBlocks } from "@/lib/client/markdown-blocks";
 import { withEnding } from "@/lib/client/markdown-ending";
+import { MATHS } from "@/lib/client/markdown-maths";
+import { withoutHalfWritten } from "@/lib/client/markdown-stream";
 import { drawTokens } from "./markdown-tokens";
 
 /** Text that is too slow to parse, or nested deeply enough to overflow the parser, stays text. */
@@ -20,7 +22,9 @@ class PlainIfUnparsable extends Component<{ text: string; children: ReactNode }>
 }
 
 function Parsed({ text, unfinished }: { text: string; unfinished: boolean }): ReactNode {
-  return drawTokens(new Lexer().lex(unfinished ? withEnding(text) : text));
+  return drawTokens(
+    new Lexer({ gfm: true, extensions: MATHS }).lex(unfinished ? withEnding(text) : text),
+  );
 }
 
 const Block = memo(function Block(props: { text: string; unfinished: boolean }): ReactNode {
@@ -33,14 +37,19 @@ const Block = memo(function Block(props: { text: string; unfinished: boolean }):
 
 interface Props {
   text: string;
-  /** The text is still streaming, or was cut: marks left open at its end are closed. */
+  /** The text was cut: marks left open at its end are closed. */
   unfinished?: boolean;
+  /** More is coming, so besides that, what cannot be drawn rightly yet waits for it. */
+  streaming?: boolean;
   className?: string;
 }
 
 /** Model output. It never becomes HTML and never causes a request. */
-export function Markdown({ text, unfinished = false, className = "" }: Props): ReactNode {
+export function Markdown(props: Props): ReactNode {
+  const { text, streaming = false, unfinished = streaming, className = "" } = props;
   const blocks = unfinished || isSlowToParse(text) ? markdownBlocks(text) : [text];
+  const last = blocks.at(-1)!;
+  if (streaming && !isSlowToParse(last)) blocks[blocks.length - 1] = withoutHalfWritten(last);
   return (
     <div dir="auto" className={`prose ${className}`}>
       {blocks.map((block, index) => (

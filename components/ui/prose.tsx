@@ -7,6 +7,7 @@ import {
   type ReactNode,
   Suspense,
   use,
+  useEffect,
   useState,
 } from "react";
 import type { Markdown } from "./markdown";
@@ -22,10 +23,20 @@ const AS_THE_SERVER_DREW_IT = {
   suppressHydrationWarning: true,
 };
 
-/** A shared page needs the parser only for text that comes later. */
+/** Code has a button and colours, and maths and diagrams are drawn in the browser. */
+const MAY_NEED_SCRIPT = /```|~~~|\n\n {4}|\$.*\$|\\[([]/;
+
+/** A shared page needs the parser only for those, and for text that comes later. */
 export function MarkdownOnDemand(props: Props): ReactNode {
   const [drawn] = useState(useHydrated() ? null : props);
   const { text, unfinished } = props;
+  const [loaded, setLoaded] = useState<typeof import("./markdown")>();
+  const needsScript = MAY_NEED_SCRIPT.test(text);
+  useEffect(() => {
+    // Without it, what the server drew can still be read.
+    if (needsScript) import("./markdown").then(setLoaded, () => {});
+  }, [needsScript]);
+  if (loaded) return <loaded.Markdown {...props} />;
   if (drawn?.text === text && drawn.unfinished === unfinished) {
     if (typeof window !== "undefined") return <div {...AS_THE_SERVER_DREW_IT} />;
     return (

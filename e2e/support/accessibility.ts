@@ -3,7 +3,7 @@ import { expect, type Page } from "@playwright/test";
 
 /** What axe finds wrong with the page as it stands, one line for each element at fault. */
 async function violationsOn(page: Page, rules?: string[]) {
-  // The pages have no frames, so axe needs no second tab in which to join its results.
+  // No page frames another origin, so axe needs no second tab in which to join its results.
   const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ["violations"] });
   const { violations } = await (rules ? axe.withRules(rules) : axe).analyze();
   return violations.flatMap(({ id, nodes }) =>

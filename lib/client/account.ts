@@ -1,3 +1,4 @@
+import { clearDrafts } from "./drafts";
 import { request } from "./http";
 import { type Task, useTask } from "./use-task";
 
@@ -8,6 +9,7 @@ export function useAccountChange(
 ): Task<object | undefined> {
   return useTask(async (fields) => {
     await request("POST", path, fields);
+    if (path === "/auth/sign-out") clearDrafts();
     window.location.replace(destination);
   });
 }

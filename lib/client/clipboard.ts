@@ -7,7 +7,9 @@ export async function copyText(text: string, control: HTMLElement): Promise<bool
     // Over plain HTTP there is no clipboard API, but the older command still copies a selection.
     // The field goes beside the control, so that it is inside any dialog's focus trap.
     const field = document.createElement("textarea");
-    control.after(Object.assign(field, { value: text, readOnly: true, className: "sr-only" }));
+    // What is copied is what is laid out, and `sr-only` alone would collapse the indentation.
+    const className = "sr-only whitespace-pre!";
+    control.after(Object.assign(field, { value: text, readOnly: true, className }));
     field.focus({ preventScroll: true });
     field.select();
     const isCopied = document.execCommand("copy");

@@ -17,6 +17,8 @@ interface LiveList {
   role: TeamRole | null;
   /** The chat in front of the person, which is read as fast as it is written. */
   readingId: string | null;
+  /** How many chats call for the person. */
+  calling: number;
 }
 
 const AT_FIRST: LiveList = {
@@ -25,6 +27,7 @@ const AT_FIRST: LiveList = {
   isSignedOut: false,
   role: null,
   readingId: null,
+  calling: 0,
 };
 export const liveList = new Observed(AT_FIRST);
 

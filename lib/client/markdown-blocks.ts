@@ -33,12 +33,12 @@ export function markdownBlocks(text: string): string[] {
 }
 
 const MAX_PARSED_CHARS = 30_000;
-/** The parser's time grows with the square of the marks that it must pair. */
+/** The parser's time grows with the square of the marks that it must pair, and formulas are slow too. */
 const MAX_PARSED_MARKS = 2_000;
 
 /** Whether parsing this text in one piece could freeze the page. */
 export function isSlowToParse(text: string): boolean {
   if (text.length > MAX_PARSED_CHARS) return true;
   const outsideCode = text.replaceAll(/^```.*?(\n```|(?!.))/gms, "");
-  return (outsideCode.match(/[*_~[\]>]/g)?.length ?? 0) > MAX_PARSED_MARKS;
+  return (outsideCode.match(/[*_~[\]>$]|\\\(/g)?.length ?? 0) > MAX_PARSED_MARKS;
 }

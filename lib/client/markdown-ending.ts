@@ -1,9 +1,11 @@
-/** An escape, or a run of one kind of mark. */
-const MARK = /\\.|`+|\*+|_+|~+/g;
+import { FORMULA } from "./markdown-maths";
+
+/** A formula, an escape, or a run of one kind of mark. */
+const MARK = new RegExp(String.raw`${FORMULA}|\\.|\x60+|\*+|_+|~+`, "g");
 /** Where a paragraph, a list item, a heading, a table row or a fence begins. */
 const LAST_BLOCK_START = /^[^]*(?:\n[ \t]*\n|\n(?=[ \t]*(?:[-*+] |\d+[.)] |#|\||```|~~~)))/;
 const FENCE = /^[ \t>]*(?:(?:[-*+]|\d+[.)]) +)?(`{3,}(?!.*?`)|~{3,})(.*)$/gm;
-const HALF_LINK = /!?\[([^[\]\n]*)(?:\]\([^)\s]*)?$/;
+const HALF_LINK = /!?(?<!\\)\[([^[\]\n$\\]*)(?:\]\([^)\s]*)?$/;
 const WORD = /[\p{L}\p{N}]/u;
 
 /**
@@ -26,7 +28,7 @@ export function withEnding(text: string): string {
   return text.slice(0, start) + bare + closing;
 }
 
-function endsInFence(text: string): boolean {
+export function endsInFence(text: string): boolean {
   let open = "";
   for (const [, fence = "", rest = ""] of text.matchAll(FENCE)) {
     if (!open) open = fence;
@@ -47,7 +49,7 @@ function openMarks(text: string): string[] {
     const before = text[index - 1] ?? " ";
     const after = text[index + mark.length] ?? " ";
     if (mark.startsWith("`")) open.push(mark);
-    else if (mark.startsWith("\\") || mark === "~") continue;
+    else if (/^[\\$]/.test(mark) || mark === "~") continue;
     else if (mark.startsWith("_") && WORD.test(before) && WORD.test(after)) continue;
     else if (before.trim() && innermost && innermost[0] === mark[0]) close(open, mark);
     else if (after.trim() && !WORD.test(before)) open.push(mark);

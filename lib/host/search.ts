@@ -3,6 +3,7 @@ import { readableBy } from "@/lib/access/policy";
 import { hitFrom } from "@/lib/access/projection";
 import type { Clock } from "@/lib/domain/clock";
 import type { Log } from "@/lib/domain/log";
+import { withoutMarks } from "@/lib/domain/plain-text";
 import type { Principal } from "@/lib/domain/principal";
 import type { ChatQuery, HitQuery } from "@/lib/domain/requests";
 import type { Hit, HitPage } from "@/lib/domain/search";
@@ -12,7 +13,7 @@ import { Finder, type Quest } from "@/lib/store/search/finder";
 import { termsOf } from "@/lib/store/search/folding";
 import { Indexer, letOthersRun } from "@/lib/store/search/indexer";
 import { snippetMaker } from "@/lib/store/search/snippet";
-import { chats, readSources } from "@/lib/store/search/sources";
+import { chats, readSources, type Source } from "@/lib/store/search/sources";
 import { entries } from "@/lib/store/search/tables";
 import type { Store } from "@/lib/store/store";
 
@@ -42,7 +43,9 @@ export class Search {
       const some = inArray(entries.id, ids.splice(0, HITS_AT_ONCE));
       // Access is checked again, as it may have been taken away since the match.
       const sources = await readSources(this.store.database, and(some, quest.readable));
-      hits.push(...sources.toReversed().map((source) => hitFrom(source, snippetOf(source.text))));
+      hits.push(
+        ...sources.toReversed().map((source) => hitFrom(source, snippetOf(asDrawn(source)))),
+      );
       await letOthersRun(this.clock);
     }
     return { hits, next };
@@ -71,4 +74,9 @@ export class Search {
     const newestId = await this.indexer.catchUpIfPossible();
     return { terms: termsOf(query), readable, fromId: Math.min(newestId, beforeId - 1) };
   }
+}
+
+/** The page draws an agent's words as Markdown, and a person's as they were typed. */
+function asDrawn({ author, text }: Source): string {
+  return author?.kind === "agent" ? withoutMarks(text) : text;
 }

@@ -43,3 +43,45 @@ test.each([
   "```\n*a\n```",
   "a\n\n***",
 ])("%j needs no ending", (text) => expect(withEnding(text)).toBe(text));
+
+const formulasIn = (text: string) =>
+  [...html(text).matchAll(/<span class="maths[^>]*>([^<]*)/g)].map(([, source]) => source);
+
+test.each([
+  "It costs $5 and $10.",
+  "From $5-$10, or US$5/US$6",
+  "$HOME/$USER, $A${B} and `$x$`",
+  "\\$x\\$, \\[1\\] and $ 5 $",
+  "$$ is cheap\n\nand $$ is not",
+])("%j holds no maths", (text) => expect(formulasIn(text)).toEqual([]));
+
+test("maths is found in each of its four forms, and no Markdown is read inside it", () => {
+  const formulas = ["$a*b*c$", "\\(x_1\\)", "$$\n- a\n$$", "\\[\nb\n=\nc\n\\]"];
+  const text = `For $5, ${formulas[0]} and ${formulas[1]}:\n${formulas[2]}\n\n${formulas[3]}`;
+  expect(formulasIn(text)).toEqual(formulas);
+});
+
+test("a streaming reply only ever gains words, and never shows the marks of what is half-written", () => {
+  const reply = [
+    "Take **bold**, [a link](https://example.com), `code`, $x_{[0,1)}^2$ and \\({a}_b\\).",
+    "Steps:\n- one\n- two",
+    "| Name | Cost |\n| --- | --: |\n| a | $5 |\n| b | $10 |",
+    "$$\n\\frac{a}{b}\n$$",
+    "```python\ndef a():\n    return 1\n```",
+    "```mermaid\ngraph TD\nA-->B\n```",
+    "## End",
+  ].join("\n\n");
+  const drawn = (text: string) =>
+    renderToStaticMarkup(createElement(Markdown, { text, streaming: true }))
+      .replace(/<span class="maths[^>]*>[^<]*/g, "(formula)")
+      .replace(/<[^>]*>|\s/g, "");
+  let before = "";
+  for (let length = 1; length <= reply.length; length++) {
+    const now = drawn(reply.slice(0, length));
+    expect(now.slice(0, before.length), reply.slice(0, length)).toBe(before);
+    before = now;
+  }
+  expect(before).toMatch(
+    /^Takebold,alink,code,\(formula\)and\(formula\)\.Steps:onetwoNameCost.*End$/,
+  );
+});

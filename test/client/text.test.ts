@@ -4,6 +4,7 @@ import { formatDuration } from "@/lib/client/format";
 import { closedJson, indented } from "@/lib/client/json-text";
 import { isSlowToParse, markdownBlocks } from "@/lib/client/markdown-blocks";
 import { suggestName } from "@/lib/client/models";
+import { withoutMarks } from "@/lib/domain/plain-text";
 
 test("Markdown is cut between paragraphs", () => {
   expect(markdownBlocks("# One\r\n\r\nTwo\nmore\n\n```a```\n\nThree")).toEqual([
@@ -82,4 +83,16 @@ test("a flood of marks is too slow to parse, unless it is code", () => {
   const marks = "*a_ ".repeat(2_000);
   const texts = [marks, `\`\`\`\n${marks}\n\`\`\``, `\`\`\`\n${marks}`, `\`\`\`\n\`\`\`\n${marks}`];
   expect(texts.map(isSlowToParse)).toEqual([true, false, false, true]);
+});
+
+test("a snippet or an announcement has Markdown's words without its marks, and code as it is", () => {
+  const markdown = [
+    "## **Plan** for _now_",
+    "- [x] see [the docs](https://example.com), `__init__` and snake_case_name",
+    "| a | b |\n| - | - |\n| 2 * 3 * 4 | ~~c~~ |",
+    "```py\n# **kept**\n```",
+  ].join("\n");
+  expect(withoutMarks(markdown).replace(/\s+/g, " ").trim()).toBe(
+    "Plan for now see the docs, __init__ and snake_case_name a b 2 * 3 * 4 c # **kept**",
+  );
 });

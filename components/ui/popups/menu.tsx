@@ -21,7 +21,7 @@ interface Props extends Anchored {
 export function Menu({ anchor, onClose, label, side, groups }: Props): ReactNode {
   return (
     <Base.Root open onOpenChange={(open) => open || onClose()}>
-      <Base.Portal>
+      <Base.Portal render={<section aria-label="Open menu" />}>
         <Base.Positioner anchor={anchor} side={side} align="start" sideOffset={4}>
           <Base.Popup
             aria-label={label}

@@ -1,0 +1,2 @@
+export { MessageActions } from "./message-actions";
+export { Origin } from "./origin";

@@ -1,0 +1,42 @@
+import mermaid, { type InitializeConfig } from "@mermaid-js/mermaid-base";
+import { inert } from "./inert";
+
+const CONFIG: InitializeConfig = {
+  securityLevel: "strict",
+  // Layout holds the page's thread.
+  limits: { maxSourceLength: 10_000, maxNodes: 100, maxEdges: 150, maxLayoutWork: 100_000 },
+};
+/** A wide diagram shrinks this far, and then scrolls. */
+const MIN_SCALE = 0.7;
+const MAX_REMEMBERED = 50;
+
+const registered = mermaid.registerPlugins([
+  { id: "flowchart", loader: () => import("@mermaid-js/diagram-flowchart") },
+  { id: "sequence", loader: () => import("@mermaid-js/diagram-sequence") },
+  { id: "state", loader: () => import("@mermaid-js/diagram-state") },
+  { id: "class", loader: () => import("@mermaid-js/diagram-class") },
+  { id: "er", loader: () => import("@mermaid-js/diagram-er") },
+  { id: "pie", loader: () => import("@mermaid-js/diagram-pie") },
+  { id: "gantt", loader: () => import("@mermaid-js/diagram-gantt") },
+]);
+
+const drawings = new Map<string, Element>();
+let count = 0;
+
+/** So that a reply's diagram does not blink when its stored row takes the place of its draft. */
+export function remembered(source: string): Element | undefined {
+  return drawings.get(source);
+}
+
+/** Rejects if the source is not valid, is of another kind, or is over the limits. */
+export async function draw(source: string): Promise<Element> {
+  await registered;
+  const { svg, width } = await mermaid.render(`diagram-${++count}`, source, { config: CONFIG });
+  // A diagram can name classes, which here would be the page's own.
+  const drawing = inert(svg, "class") as SVGElement;
+  drawing.style.minWidth = `${width * MIN_SCALE}px`;
+  drawing.setAttribute("aria-label", "Diagram");
+  drawings.set(source, drawing);
+  if (drawings.size > MAX_REMEMBERED) drawings.delete(drawings.keys().next().value!);
+  return drawing;
+}

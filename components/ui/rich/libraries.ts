@@ -1,0 +1,36 @@
+import { useEffect, useSyncExternalStore } from "react";
+import { Observed } from "@/lib/client/observed";
+
+/** The bundler settles this test, and so leaves these libraries out of the server's code. */
+const IN_BROWSER =
+  typeof window === "undefined"
+    ? undefined
+    : {
+        highlighter: () => import("./highlighter"),
+        typesetter: () => import("./typesetter"),
+        diagrammer: () => import("./diagrammer"),
+      };
+
+/** A hook that gives nothing until the library has arrived, and from then on gives it at once. */
+function onDemand<Library>(load?: () => Promise<Library>): (isWanted: boolean) => Library | null {
+  const held = new Observed<{ library: Library | null }>({ library: null });
+  return function useLibrary(isWanted) {
+    useEffect(() => {
+      // Without the library the source is shown, and the next use asks again.
+      if (isWanted && !held.get().library)
+        load?.().then(
+          (library) => held.set({ library }),
+          () => {},
+        );
+    }, [isWanted]);
+    return useSyncExternalStore(
+      held.subscribe,
+      () => held.get().library,
+      () => null,
+    );
+  };
+}
+
+export const useHighlighter = onDemand(IN_BROWSER?.highlighter);
+export const useTypesetter = onDemand(IN_BROWSER?.typesetter);
+export const useDiagrammer = onDemand(IN_BROWSER?.diagrammer);

@@ -1,0 +1,49 @@
+import { useQuery } from "@tanstack/react-query";
+import { nanoid } from "nanoid";
+import { useState } from "react";
+import type { Fork, Versions } from "@/lib/domain/branches";
+import type { Message } from "@/lib/domain/message";
+import type { Session } from "@/lib/domain/session";
+import { request, sessionPath } from "./http";
+import { wordsOf } from "./transcript";
+import { type Task, useTask } from "./use-task";
+
+/** One part of a page `fetches` them, and its many rows only read what that part got. */
+export function useVersions(chatId: string, fetches: boolean): Versions | undefined {
+  return useQuery({
+    queryKey: ["versions", chatId],
+    queryFn: () => request<Versions>("GET", `${sessionPath(chatId)}/branches`),
+    enabled: fetches,
+    staleTime: 0,
+  }).data;
+}
+
+/** With a text it edits the message at `seq`, and without one it regenerates. */
+export function useBranch(
+  chatId: string,
+  seq: number,
+  open: (branchId: string) => void,
+): Task<string | undefined> {
+  // A request whose answer was lost may have made the branch, so the same words keep their id.
+  const [ids] = useState(() => new Map<string | undefined, string>());
+  return useTask(async (text) => {
+    const id = ids.get(text) ?? nanoid();
+    ids.set(text, id);
+    const path = `${sessionPath(chatId)}/branches`;
+    open((await request<Session>("POST", path, { id, seq, text })).id);
+  });
+}
+
+/** The forks of which the message at `seq` is the first that a person wrote or the agent said. */
+export function forksAt(seq: number, forks: Fork[], messages: readonly Message[]): Fork[] {
+  return forks.filter(({ afterSeq }) => {
+    const first = messages.find((message) => message.seq! > afterSeq && isSpoken(message));
+    // Rows that are not loaded yet could hold an earlier one. A hidden row may lie between.
+    return first?.seq === seq && messages[0]!.seq! <= afterSeq + 2;
+  });
+}
+
+function isSpoken(message: Message): boolean {
+  if (message.role === "assistant") return wordsOf(message).trim() !== "";
+  return message.author.kind === "person";
+}
