@@ -1,12 +1,14 @@
 // The fields of a model's request that the team sees. No link sees any. What an endpoint gave to
 // be sent back, such as signed reasoning, stays on the server.
-import type { Part } from "@/lib/domain/message";
+import type { Part, Role } from "@/lib/domain/message";
 import type { SeenMessage, SeenPart, SeenRequest, SeenTrait } from "@/lib/domain/steps";
-import type { ModelMessage, Profile } from "@/lib/models/model";
 import type { MessageRow } from "@/lib/store/schema/trees";
 import { withoutProviderData } from "./projection";
 
-export function seenRequest(profile: Profile, messages: SeenMessage[]): SeenRequest {
+export function seenRequest(
+  profile: Omit<SeenRequest, "messages">,
+  messages: SeenMessage[],
+): SeenRequest {
   const { model, effort, temperature, webSearch, system } = profile;
   const tools = profile.tools.map(({ name, description, parameters }) => {
     return { name, description, parameters };
@@ -16,7 +18,7 @@ export function seenRequest(profile: Profile, messages: SeenMessage[]): SeenRequ
 
 /** `row` is what is stored in the message's place, if it has one. */
 export function seenMessage(
-  { role, parts }: ModelMessage,
+  { role, parts }: { role: Role; parts: readonly Part[] },
   row: MessageRow | undefined,
   marks: { isNew: boolean; isShortened: boolean; isInherited: boolean },
 ): SeenMessage {

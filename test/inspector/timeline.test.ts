@@ -2,8 +2,17 @@ import { expect, test } from "vitest";
 import { NO_TRACKS, withNews, type Tracks } from "@/lib/client/timeline/tracks";
 import { OPERATOR } from "@/lib/domain/principal";
 import type { Reader } from "@/lib/domain/shares";
-import { BROKEN, call, delegateAll, done, eventually, expectEdgeLimits } from "../engine/harness";
-import { hurried, startSkein, type Skein } from "../engine/harness";
+import {
+  BROKEN,
+  call,
+  delegateAll,
+  done,
+  eventually,
+  expectEdgeLimits,
+  hurried,
+  startSkein,
+  type Skein,
+} from "../engine/harness";
 import { linkTo } from "./support";
 
 const BUSY = { status: 503, body: { error: { message: "The model is busy" } } };

@@ -2,6 +2,7 @@ import { Zap } from "lucide-react";
 import type { ReactNode } from "react";
 import { formatDuration, formatElapsed } from "@/lib/client/format";
 import type { View } from "@/lib/client/timeline/view";
+import { timeOfDay } from "@/lib/client/timeline/words";
 
 const LABEL_PX = 52;
 
@@ -26,7 +27,7 @@ export function Axis({ view, restarts }: Props): ReactNode {
             style={{ left: x }}
             className={`absolute ps-1 ${sinceMs === 0 ? "text-soft" : ""}`}
           >
-            {sinceMs === 0 ? new Date(time).toLocaleTimeString() : `+${tickName(sinceMs)}`}
+            {sinceMs === 0 ? timeOfDay.format(time) : `+${tickName(sinceMs)}`}
           </span>
         ))}
       {restarts.map((time) => (

@@ -1,10 +1,11 @@
-import { defaultRangeExtractor, useVirtualizer } from "@tanstack/react-virtual";
+/* oxlint-disable jsx-a11y/prefer-tag-over-role -- rows and cells are placed by time, which a table cannot do */
 import { ArrowRight } from "lucide-react";
 import {
   type KeyboardEvent,
   type PointerEvent,
   type ReactNode,
   useEffect,
+  useId,
   useMemo,
   useRef,
   useState,
@@ -18,6 +19,7 @@ import type { View } from "@/lib/client/timeline/view";
 import { wordsForItem, wordsForTrack, type Words } from "@/lib/client/timeline/words";
 import { useLiveSession } from "@/lib/client/use-live";
 import { KEYS_REST_MS } from "../controls";
+import { useRowWindow } from "../use-row-window";
 import { cellAfter, cellAt, type Cell } from "./cursor";
 import { CURSOR_ID, LaneRow, NAME } from "./lane-row";
 import { ROW_PX } from "./looks";
@@ -43,6 +45,7 @@ interface Props {
 export function Grid({ rows, tracks, view, now, onZoom, children }: Props): ReactNode {
   const { visit } = useLiveSession();
   const { childId } = useInspectorAddress();
+  const keysId = useId();
   const scroller = useRef<HTMLDivElement>(null);
   const [chosen, setChosen] = useState({ id: childId, item: NAME });
   const [hover, setHover] = useState<Cell & { x: number; y: number }>();
@@ -50,19 +53,17 @@ export function Grid({ rows, tracks, view, now, onZoom, children }: Props): Reac
   const chosenRow = indexOf.get(chosen.id ?? "");
   const isThere = chosenRow !== undefined && chosen.item < rows[chosenRow]!.track.items.length;
   const cursor: Cell = { row: chosenRow ?? 0, item: isThere ? chosen.item : NAME };
-  const [firstRow] = useState(cursor.row);
+  const list = useRowWindow(scroller, rows.length, ROW_PX, cursor.row);
+  const inSight = list.getVirtualIndexes().filter((index) => index > 0 && index < rows.length);
+  const shown = [0, ...inSight];
 
-  const list = useVirtualizer({
-    count: rows.length,
-    getScrollElement: () => scroller.current,
-    estimateSize: () => ROW_PX,
-    overscan: 4,
-    scrollPaddingStart: ROW_PX,
-    initialOffset: Math.max(0, firstRow - 5) * ROW_PX,
-    rangeExtractor: (range) =>
-      [...new Set([0, cursor.row, ...defaultRangeExtractor(range)])].toSorted((a, b) => a - b),
-  });
-  const shown = list.getVirtualIndexes().filter((index) => index < rows.length);
+  // Not whenever its index changes, or rows that arrive would pull the view back to the cursor.
+  const isDrawn = inSight.length > 0;
+  useEffect(() => {
+    if (!isDrawn || chosen.id === null) return;
+    const row = scroller.current!.querySelector('[aria-selected="true"]:not([data-row="0"])');
+    row?.scrollIntoView({ block: "nearest" });
+  }, [chosen, isDrawn]);
 
   // A held key moves faster than the address may change.
   const cursorChild = cursor.row === 0 ? null : rows[cursor.row]!.id;
@@ -75,7 +76,6 @@ export function Grid({ rows, tracks, view, now, onZoom, children }: Props): Reac
   function moveTo({ row, item }: Cell): void {
     const { id, track } = rows[row]!;
     setChosen({ id, item });
-    if (row > 0) list.scrollToIndex(row);
     if (track.items[item]) onZoom(view.showing(track.items[item].from));
   }
 
@@ -153,20 +153,23 @@ export function Grid({ rows, tracks, view, now, onZoom, children }: Props): Reac
     <>
       <div className="relative min-h-0 flex-1">
         {children}
+        <p id={keysId} hidden>
+          {KEYS}
+        </p>
         <div
           ref={scroller}
           role="grid"
           tabIndex={0}
           aria-label="Timeline"
-          aria-description={KEYS}
+          aria-describedby={keysId}
           aria-rowcount={rows.length}
-          aria-activedescendant={shown.length > 0 ? CURSOR_ID : undefined}
+          aria-activedescendant={CURSOR_ID}
           onKeyDown={onKeyDown}
           onClick={onClick}
           onPointerMove={onPointerMove}
           onPointerLeave={() => setHover(undefined)}
           onScroll={() => setHover(undefined)}
-          className="group absolute inset-0 touch-pan-y overflow-x-hidden overflow-y-scroll outline-none select-none"
+          className="group absolute inset-0 touch-pan-y scroll-pt-6 overflow-x-hidden overflow-y-scroll outline-none select-none"
         >
           <div
             role="rowgroup"

@@ -1,3 +1,4 @@
+/* oxlint-disable jsx-a11y/prefer-tag-over-role -- rows and cells are placed by time, which a table cannot do */
 import { Power, Repeat, RotateCcw, Zap } from "lucide-react";
 import { memo, type ReactNode } from "react";
 import { StatusIcon, StatusWord } from "@/components/ui/status";
@@ -19,8 +20,13 @@ export const CURSOR_ID = "timeline-cursor";
 /** The place of a row's name, before its first item. */
 export const NAME = -1;
 
+/** A screen reader would read a cell again at every tick, so its words leave running times out. */
+const NO_CLOCK = 0;
 const LEAST_BAR_PX = 2;
-const LEAST_CAPTIONED_PX = 44;
+const LEAST_CAPTIONED_PX = 52;
+/** Where the lines from endings arrive. */
+const ARROWHEAD =
+  "absolute -bottom-1 -left-px border-x-[3.5px] border-b-4 border-x-transparent border-b-muted";
 const OUTLINED = "z-1 outline-2 outline-offset-1 outline-ink";
 
 interface Props {
@@ -60,7 +66,7 @@ export const LaneRow = memo(function LaneRow(props: Props): ReactNode {
           {label}
         </span>
         <StatusWord status={status} className="sr-only" />
-        <span className="sr-only">{wordsForTrack(label, track, now).facts.join(", ")}</span>
+        <span className="sr-only">{wordsForTrack(label, track, NO_CLOCK).facts.join(", ")}</span>
         <span
           aria-hidden
           className="ms-auto shrink-0 font-normal text-muted tabular-nums @max-lg:hidden"
@@ -85,7 +91,7 @@ export const LaneRow = memo(function LaneRow(props: Props): ReactNode {
             key={at}
             role="gridcell"
             id={at === cursor ? CURSOR_ID : undefined}
-            aria-label={spoken(wordsForItem(item, parent, now))}
+            aria-label={spoken(wordsForItem(item, parent, NO_CLOCK))}
             data-item={at}
             data-kind={item.kind}
             style={
@@ -96,6 +102,7 @@ export const LaneRow = memo(function LaneRow(props: Props): ReactNode {
             className={`flex h-4 items-center rounded-[3px] ${lookOf(item)} ${at === cursor ? OUTLINED : ""}`}
           >
             {isPin(item) ? <PinMark pin={item} /> : <Bar span={item} view={view} now={now} />}
+            {!isPin(item) && !!item.step?.read.length && <span className={ARROWHEAD} />}
           </div>
         ))}
       </div>

@@ -5,7 +5,7 @@ import { NAMES, ROW_PX } from "./looks";
 
 /** The line leaves from the middle of an ending's mark, and meets its step just inside the bar. */
 const MARK_PX = 6;
-const INSET_PX = 1;
+const INSET_PX = 2;
 
 interface Props {
   rows: Row[];
@@ -40,8 +40,13 @@ export function ReadLines({ rows, shown, indexOf, cursorRow, view }: Props): Rea
   return (
     <div aria-hidden className="pointer-events-none absolute inset-0 flex">
       <span className={NAMES} />
-      <svg className="h-full min-w-0 flex-1 fill-none">
-        <path data-testid="read-lines" d={shown.map(pathOf).join("")} className="stroke-muted/45" />
+      <svg className="h-full min-w-0 flex-1 fill-none" shapeRendering="crispEdges">
+        <path
+          data-testid="read-lines"
+          d={shown.map(pathOf).join("")}
+          className="stroke-muted"
+          opacity={0.45}
+        />
         <path d={shown.filter(isLit).map(pathOf).join("")} className="stroke-ink" />
       </svg>
     </div>

@@ -1,5 +1,5 @@
 import { UnfoldHorizontal, ZoomIn, ZoomOut } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useMemo } from "react";
 import { IconButton } from "@/components/ui/button";
 import { formatElapsed } from "@/lib/client/format";
 import { ROW_CHOICES } from "@/lib/client/timeline/rows";
@@ -22,7 +22,7 @@ interface Props {
 
 /** The key to the bars doubles as the sum of where the time went. */
 export function Toolbar({ tracks, view, now, onZoom }: Props): ReactNode {
-  const totals = totalsOf(tracks.byId.values(), now);
+  const totals = useMemo(() => totalsOf(tracks.byId.values(), now), [tracks, now]);
   const kinds = (Object.keys(SPAN_NAMES) as SpanKind[]).filter((kind) => totals.has(kind));
   return (
     <div className="shrink-0 border-b px-3 pt-1.5 pb-2">

@@ -152,6 +152,9 @@ class Sweep {
         return;
       case "resumed":
         this.wait = null;
+        return;
+      default:
+      // A shutdown changes nothing by itself: the queue follows it.
     }
   }
 

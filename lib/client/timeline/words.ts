@@ -6,6 +6,9 @@ import { isPin, lengthOf, totalsOf, type Item, type Pin, type Track } from "./tr
 
 const NAMED_TOOLS = 4;
 
+/** Made once: making one for each bar would take longer than drawing it. */
+export const timeOfDay = new Intl.DateTimeFormat(undefined, { timeStyle: "medium" });
+
 export const SPAN_NAMES: Record<SpanKind, string> = {
   model: "Model call",
   tools: "Tools",
@@ -54,9 +57,11 @@ export function wordsForTrack(label: string, track: Track, now: number): Words {
 
 /** `parent` is the track that may have read the item's notice. */
 export function wordsForItem(item: Item, parent: Track | undefined, now: number): Words {
-  const at = `at ${new Date(item.from).toLocaleTimeString()}`;
+  const at = `at ${timeOfDay.format(item.from)}`;
   if (isPin(item)) return { title: titleOf(item), facts: [at], note: noteOn(item, parent) };
-  const length = formatElapsed(lengthOf(item, now)) + (item.to === null ? " so far" : "");
+  const ms = lengthOf(item, now);
+  const soFar = ms > 0 ? `${formatElapsed(ms)} so far` : "under way";
+  const length = item.to === null ? soFar : formatElapsed(ms);
   return {
     title: SPAN_NAMES[item.kind],
     facts: [length, at, ...stepFacts(item)],
