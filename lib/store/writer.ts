@@ -5,6 +5,9 @@ import { Transaction, type Changes, type Stamps } from "./transaction";
 /** Reads the cached rows, and records changes in the transaction. It may be run more than once. */
 export type Decision<Result> = (tx: Transaction) => Result;
 
+/** A batch and all that follows from it hold the thread. Between batches, streams get their turn. */
+const MAX_GROUP = 64;
+
 interface Waiting {
   decide: Decision<unknown>;
   resolve(result: unknown): void;
@@ -15,7 +18,7 @@ interface Waiting {
  * The only way to change the database.
  *
  * Decisions run one after another, each seeing the changes of those before it, so a check and its
- * write are atomic. Those that wait in the same tick are committed as one batch. Their changes are
+ * write are atomic. Those that wait in the same tick are committed in batches. Their changes are
  * taken back out of the cache until the batch is stored, so nothing else ever sees unstored state.
  */
 export class Writer {
@@ -58,10 +61,7 @@ export class Writer {
   /** Resolves once stored. A decision that throws changes nothing. */
   commit<Result>(decide: Decision<Result>): Promise<Result> {
     return new Promise((resolve, reject) => {
-      if (this.waiting.push({ decide, resolve, reject }) > 1) return;
-      this.clock.after(0, () => {
-        void this.betweenCommits(() => this.commitGroup(this.waiting.splice(0)));
-      });
+      if (this.waiting.push({ decide, resolve, reject }) === 1) this.scheduleGroup();
     });
   }
 
@@ -89,6 +89,16 @@ export class Writer {
     const done = this.queue.then(work);
     this.queue = done.catch(() => {});
     return done;
+  }
+
+  private scheduleGroup(): void {
+    this.clock.after(0, () => {
+      void this.betweenCommits(() => {
+        const group = this.waiting.splice(0, MAX_GROUP);
+        if (this.waiting.length > 0) this.scheduleGroup();
+        return this.commitGroup(group);
+      });
+    });
   }
 
   private async commitGroup(group: Waiting[]): Promise<void> {
