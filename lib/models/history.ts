@@ -40,6 +40,9 @@ function sortByCall(results: ModelMessage[], reply: ModelMessage): void {
 
 /** Endpoints refuse half a surrogate pair, and one in a history would fail every later request. */
 export function toJson(value: unknown): string {
+  const json = JSON.stringify(value);
+  // A half is written as an escape. The way that mends it is several times slower.
+  if (!json.includes("\\ud")) return json;
   return JSON.stringify(value, (_, inner: unknown) =>
     typeof inner === "string" ? inner.toWellFormed() : inner,
   );
