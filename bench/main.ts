@@ -18,6 +18,7 @@ import { restart } from "./scenarios/restart";
 import { shapes } from "./scenarios/shapes";
 import { soak } from "./scenarios/soak/scenario";
 import { storage } from "./scenarios/storage/scenario";
+import { sweep } from "./scenarios/sweep/scenario";
 import { viewers } from "./scenarios/viewers";
 import { printResults } from "./support/results";
 import type { Options, Scenario } from "./support/scenario";
@@ -32,6 +33,7 @@ const SCENARIOS: Record<string, Scenario> = {
   shapes,
   restart,
   idle,
+  sweep,
   archive,
   browser,
   "browser-memory": browserMemory,
