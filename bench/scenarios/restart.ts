@@ -35,7 +35,7 @@ export const restart: Scenario = {
     const id = await server.newChat();
     await server.send(id, "Go.");
     await attempt.allCalling.pass();
-    await server.crash();
+    await server.http.kill("SIGKILL");
 
     attempt = newAttempt();
     const [serving, first, all] = await Promise.all([

@@ -1,4 +1,3 @@
-import { rmSync } from "node:fs";
 import { connect } from "node:net";
 import { join } from "node:path";
 import { json } from "node:stream/consumers";
@@ -72,10 +71,5 @@ export class MeteredServer {
   async repliesOf(id: string): Promise<string[]> {
     const page = await this.http.json<{ messages: Message[] }>(`/api/sessions/${id}/messages`);
     return page.messages.filter(({ role }) => role === "assistant").map(({ text }) => text);
-  }
-
-  async crash(): Promise<void> {
-    await this.http.kill("SIGKILL");
-    rmSync(this.meter);
   }
 }
