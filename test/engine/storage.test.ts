@@ -103,7 +103,9 @@ test("a fan-out of 500 delivers each result once, within the edge's limits on st
   const { chat, model, sessions } = skein;
   await chat.send("Go");
   const waiting = await model.next("chat");
-  await eventually(chat.statuses).toEqual(names.map(() => "completed"));
+  const settled = "select count(settled_at) from activations";
+  await eventually(() => skein.database.select(settled)).toEqual([[names.length]]);
+  expect(await chat.statuses()).toEqual(names.map(() => "completed"));
   waiting.reply("");
   await chat.rests();
   const { notices } = model.requests("chat").at(-1)!;

@@ -28,7 +28,7 @@ export async function fileFeatures(setting: Setting, siteUrl: string): Promise<F
 
   const path = "ledger.txt";
   const edit = { path, old_text: "Entry 1 of", new_text: "Item 1 of" };
-  const command = "cat ledger.txt ledger.txt | sort | uniq -c | wc -l";
+  const command = "sort ledger.txt ledger.txt | uniq -c | wc -l";
   return [
     ["Upload text of 10n kB", upload("?name=a.txt", Buffer.from(lines.join("\n").repeat(100)))],
     ["Upload a PDF of n/10 pages", upload("?name=b.pdf", pdfOf(lines.slice(0, n / 10)))],
@@ -39,7 +39,7 @@ export async function fileFeatures(setting: Setting, siteUrl: string): Promise<F
     ["Send them all to the agent", attach],
     ["`write_file`, n lines", tool("write_file", { path, content: lines.join("\n") }, /ledger/)],
     ["`read_file`", tool("read_file", { path }, /Entry 1 of/)],
-    ["`edit_file`", tool("edit_file", edit, /Item 1 of/)],
+    ["`edit_file`", tool("edit_file", edit, /1 line added/)],
     ["`list_files`, 2n files", tool("list_files", { glob: "**/*.txt" }, /d1\/1\.txt/)],
     ["`search_files`", tool("search_files", { query: "Entry 3 of" }, /d3\/3\.txt/)],
     ["`shell`, sorting 2n lines", tool("shell", { command }, new RegExp(`\\b${n}\\b`))],
