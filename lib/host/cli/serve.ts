@@ -10,6 +10,7 @@ import { listen } from "../node/listen";
 import { securePage } from "../node/secure-page";
 import type { Settings } from "../node/settings";
 import { dropIfStalled } from "../node/stalled-readers";
+import { discardUnreadBody } from "../node/unread-body";
 import { STOPPED, STOPPED_AT_ONCE } from "../notices";
 import type { Program } from "./program";
 import { stopSignal, unlessInsisted } from "./signals";
@@ -63,6 +64,7 @@ async function loadApp(root: string, address: URL, proxies: number): Promise<Req
     noteClientAddress(request, proxies);
     securePage(request, response);
     dropIfStalled(response);
+    discardUnreadBody(request, response);
     void handle(request, response);
   };
 }
