@@ -4,13 +4,14 @@ import type { MessagePage } from "@/lib/domain/message";
 import type { Child, Session } from "@/lib/domain/session";
 import type { StoredSession } from "./checks";
 
-const PATIENCE_MS = 120_000;
+const PATIENCE_MS = 300_000;
 
 /** Resumes the chats that were left stopped, so that they read their notices, until all rest. */
 export async function finishWork(server: TestServer, chatIds: string[]): Promise<void> {
   const deadline = Date.now() + PATIENCE_MS;
   let unfinished = chatIds;
-  while (unfinished.length > 0 && Date.now() < deadline) {
+  while (unfinished.length > 0) {
+    if (Date.now() > deadline) throw new Error(`These chats never rest: ${unfinished.join(", ")}`);
     const left: string[] = [];
     for (const id of unfinished) {
       const { status, busy } = await server.json<Session>(`/api/sessions/${id}`);
