@@ -19,6 +19,11 @@ export function sleep(clock: Clock, ms: number, signal: AbortSignal): Promise<vo
   });
 }
 
+/** A local database answers on this thread, so awaiting it lets no stream or request through. */
+export function letOthersRun(clock: Clock): Promise<void> {
+  return new Promise((resolve) => clock.after(0, resolve));
+}
+
 /** Stops waiting for work that cannot itself be aborted. Rejects with the signal's reason. */
 export function unlessAborted<Result>(work: Promise<Result>, signal: AbortSignal): Promise<Result> {
   return new Promise((resolve, reject) => {

@@ -1,7 +1,7 @@
 import { and, inArray, type SQL } from "drizzle-orm";
 import { readableBy } from "@/lib/access/policy";
 import { hitFrom } from "@/lib/access/projection";
-import type { Clock } from "@/lib/domain/clock";
+import { letOthersRun, type Clock } from "@/lib/domain/clock";
 import type { Log } from "@/lib/domain/log";
 import { withoutMarks } from "@/lib/domain/plain-text";
 import type { Principal } from "@/lib/domain/principal";
@@ -11,7 +11,7 @@ import { onShelf } from "@/lib/store/marks";
 import { pageOf, type Page } from "@/lib/store/queries";
 import { Finder, type Quest } from "@/lib/store/search/finder";
 import { termsOf } from "@/lib/store/search/folding";
-import { Indexer, letOthersRun } from "@/lib/store/search/indexer";
+import { Indexer } from "@/lib/store/search/indexer";
 import { snippetMaker } from "@/lib/store/search/snippet";
 import { chats, readSources, type Source } from "@/lib/store/search/sources";
 import { entries } from "@/lib/store/search/tables";

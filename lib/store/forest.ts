@@ -83,7 +83,7 @@ export class Forest {
 
   private async load(sessionId: string): Promise<[Agent, () => void]> {
     if (!this.agents.has(sessionId)) {
-      const tree = await loadTree(this.store.database, sessionId);
+      const tree = await loadTree(this.store, sessionId);
       if (!tree) throw noSuchSession();
       for (const agent of tree.agents.values()) this.agents.set(agent.id, agent);
     }

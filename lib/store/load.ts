@@ -1,4 +1,5 @@
 import { and, eq, isNotNull, sql } from "drizzle-orm";
+import { letOthersRun } from "@/lib/domain/clock";
 import { answerTo, type Database } from "./connection";
 import { withDeliveredReports } from "./delivered-reports";
 import { isWithin, stretchesOf } from "./lineage";
@@ -17,59 +18,79 @@ import {
   type SessionRow,
 } from "./schema/trees";
 import { workflows, type WorkflowRow } from "./schema/workflows";
+import type { Store } from "./store";
 import { Agent, Tree } from "./tree";
 
-/** Rebuilds the cache of the tree that holds a session, without its conversations. */
-export async function loadTree(db: Database, sessionId: string): Promise<Tree | undefined> {
+/** After reading more than this, streams get a turn. */
+const MANY_ROWS = 200;
+
+/** Between commits, rebuilds the cache of the tree that holds a session, without conversations. */
+export async function loadTree(
+  { database: db, clock }: Store,
+  sessionId: string,
+): Promise<Tree | undefined> {
   const [found] = await answerTo(
     db.select({ rootId: sessions.rootId }).from(sessions).where(eq(sessions.id, sessionId)),
   );
   if (!found) return undefined;
   const { rootId } = found;
-  const [sessionRows, entries, activationRows, inputs, citedRows, hashes, workflowRows] =
-    await answerTo(
-      Promise.all([
-        unpacked(db.select(packed(sessions)).from(sessions).where(eq(sessions.rootId, rootId))),
-        unpacked(
-          db
-            .select(packed(catalog))
-            .from(catalog)
-            .where(eq(catalog.rootId, rootId))
-            .orderBy(catalog.position),
-        ),
-        unpacked(
-          db
-            .select(packed(activations))
-            .from(activations)
-            .where(eq(activations.rootId, rootId))
-            .orderBy(activations.number),
-        ),
-        db
-          .select()
-          .from(inbox)
-          .where(and(eq(inbox.rootId, rootId), isNotNull(inbox.message)))
-          .orderBy(inbox.position),
-        unpacked(
-          db
-            .select(packed(messages))
-            .from(activations)
-            .innerJoin(
-              messages,
-              and(
-                eq(messages.sessionId, activations.childId),
-                sql`${messages.seq} in (${activations.textSeq}, ${activations.resultSeq})`,
-              ),
-            )
-            .where(eq(activations.rootId, rootId)),
-        ),
-        db.select({ hash: profiles.hash }).from(profiles).where(eq(profiles.rootId, rootId)),
-        db
-          .select()
-          .from(workflows)
-          .where(eq(workflows.rootId, rootId))
-          .orderBy(sql`rowid`),
-      ]),
-    );
+  async function read<Row>(query: PromiseLike<Row[]>): Promise<Row[]> {
+    const rows = await answerTo(query);
+    if (rows.length > MANY_ROWS) await letOthersRun(clock);
+    return rows;
+  }
+
+  const sessionRows = await read(
+    unpacked(db.select(packed(sessions)).from(sessions).where(eq(sessions.rootId, rootId))),
+  );
+  const entries = await read(
+    unpacked(
+      db
+        .select(packed(catalog))
+        .from(catalog)
+        .where(eq(catalog.rootId, rootId))
+        .orderBy(catalog.position),
+    ),
+  );
+  const activationRows = await read(
+    unpacked(
+      db
+        .select(packed(activations))
+        .from(activations)
+        .where(eq(activations.rootId, rootId))
+        .orderBy(activations.number),
+    ),
+  );
+  const inputs = await read(
+    db
+      .select()
+      .from(inbox)
+      .where(and(eq(inbox.rootId, rootId), isNotNull(inbox.message)))
+      .orderBy(inbox.position),
+  );
+  const isCited = and(
+    eq(messages.sessionId, activations.childId),
+    sql`${messages.seq} in (${activations.textSeq}, ${activations.resultSeq})`,
+  );
+  const citedRows = await read(
+    unpacked(
+      db
+        .select(packed(messages))
+        .from(activations)
+        .innerJoin(messages, isCited)
+        .where(eq(activations.rootId, rootId)),
+    ),
+  );
+  const hashes = await read(
+    db.select({ hash: profiles.hash }).from(profiles).where(eq(profiles.rootId, rootId)),
+  );
+  const workflowRows = await read(
+    db
+      .select()
+      .from(workflows)
+      .where(eq(workflows.rootId, rootId))
+      .orderBy(sql`rowid`),
+  );
 
   const unlisted = activationRows.flatMap(({ external }) => external?.entry ?? []);
   const tree = treeFrom({

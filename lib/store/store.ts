@@ -6,6 +6,7 @@ export interface Store {
   /** Reads anything. Writes only tables that are not cached, and does so through the writer. */
   database: Database;
   writer: Writer;
+  clock: Clock;
 }
 
 export async function openStore(
@@ -20,5 +21,5 @@ export async function openStore(
       statement.sql.startsWith("select") ? connection.read(statement) : writer.execute(statement),
     (statements) => writer.executeAll(statements),
   );
-  return { database, writer };
+  return { database, writer, clock };
 }

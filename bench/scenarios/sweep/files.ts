@@ -27,6 +27,7 @@ export async function fileFeatures(setting: Setting, siteUrl: string): Promise<F
   }
 
   const path = "ledger.txt";
+  const content = lines.map((line) => `${line}\n`).join("");
   const edit = { path, old_text: "Entry 1 of", new_text: "Item 1 of" };
   const command = "sort ledger.txt ledger.txt | uniq -c | wc -l";
   return [
@@ -37,7 +38,7 @@ export async function fileFeatures(setting: Setting, siteUrl: string): Promise<F
     ["Upload a zip of n files", upload("?name=e.zip", zipOf(Object.fromEntries(files)))],
     ["Upload a folder of n files", upload("/folder?name=f", formOf(files))],
     ["Send them all to the agent", attach],
-    ["`write_file`, n lines", tool("write_file", { path, content: lines.join("\n") }, /ledger/)],
+    ["`write_file`, n lines", tool("write_file", { path, content }, /ledger/)],
     ["`read_file`", tool("read_file", { path }, /Entry 1 of/)],
     ["`edit_file`", tool("edit_file", edit, /1 line added/)],
     ["`list_files`, 2n files", tool("list_files", { glob: "**/*.txt" }, /d1\/1\.txt/)],

@@ -1,9 +1,8 @@
 import { and, desc, eq, isNull, sql, type SQL } from "drizzle-orm";
-import type { Clock } from "@/lib/domain/clock";
+import { letOthersRun, type Clock } from "@/lib/domain/clock";
 import { answerTo, type Database } from "../connection";
 import { sessions } from "../schema/trees";
 import type { Term } from "./folding";
-import { letOthersRun } from "./indexer";
 import { chats, IN_ITS_CHAT } from "./sources";
 import { entries } from "./tables";
 import { sessionTag, sliceOf, sliceTag, TITLE_TAG } from "./tags";

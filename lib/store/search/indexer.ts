@@ -1,5 +1,5 @@
 import { between, gt, sql } from "drizzle-orm";
-import type { Clock } from "@/lib/domain/clock";
+import { letOthersRun, type Clock } from "@/lib/domain/clock";
 import { faultFields } from "@/lib/domain/fault";
 import type { Log } from "@/lib/domain/log";
 import { Batch, type BulkWrite } from "../batch";
@@ -84,11 +84,6 @@ export class Indexer {
       this.catchUp().catch((error: unknown) => this.log("indexing.failed", faultFields(error)));
     });
   }
-}
-
-/** A local database answers on this thread, so awaiting it lets no stream or request through. */
-export function letOthersRun(clock: Clock): Promise<void> {
-  return new Promise((resolve) => clock.after(0, resolve));
 }
 
 /** Indexes the first entries above the watermark and moves it past them. Empty if there are none. */
