@@ -36,6 +36,12 @@ export function Tree({ rows, selectedId, onExpand }: Props): ReactNode {
   const frame = useRef<HTMLDivElement>(null);
   const following = useRef<ReturnType<typeof setTimeout>>(undefined);
   const [cursorId, setCursorId] = useState(selectedId);
+  // Back or a jump can select a child too, and the cursor goes there.
+  const [lastSelectedId, setLastSelectedId] = useState(selectedId);
+  if (selectedId !== lastSelectedId) {
+    setLastSelectedId(selectedId);
+    setCursorId(selectedId ?? cursorId);
+  }
   const indexOf = (id: string | undefined): number => rows.findIndex(({ card }) => card.id === id);
   const cursor = Math.max(0, indexOf(cursorId));
   const isNarrow = useIsNarrow(frame);
@@ -47,10 +53,10 @@ export function Tree({ rows, selectedId, onExpand }: Props): ReactNode {
     list.scrollToIndex(index);
   }
 
-  // Back, a reload or a jump can select a child too, and rows move when their height changes.
+  // Rows move when their height changes.
   const reveal = useEffectEvent(() => {
-    const index = indexOf(selectedId ?? cursorId);
-    if (index >= 0) moveTo(index);
+    const index = indexOf(cursorId);
+    if (index >= 0) list.scrollToIndex(index);
   });
   useEffect(() => reveal(), [selectedId, rowPx]);
   useEffect(() => () => clearTimeout(following.current), []);
