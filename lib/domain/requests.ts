@@ -19,6 +19,10 @@ import { INPUT_MODES, MESSAGE_VIEWS, OWN_ID_PREFIX } from "./message";
 import { Problem } from "./problem";
 import { MAX_LINKED_RECIPES, MAX_RECIPE_BYTES } from "./recipes";
 import { ANSWERS, DELIVERIES, EFFORTS, EXECUTIONS, SHELVES, VISIBILITIES } from "./session";
+import { asTitle } from "./text";
+
+/** A fault may quote the input, such as every unknown field of it. */
+const MAX_FAULT_CHARS = 1_000;
 
 const boundedText = (maxChars: number): z.ZodString =>
   z.string().max(maxChars, `must be at most ${maxChars.toLocaleString("en-US")} characters`);
@@ -211,7 +215,8 @@ export function parseInput<Schema extends z.ZodType>(
   if (parsed.success) return parsed.data;
   const faults = parsed.error.issues
     .slice(0, 5)
-    .map(({ path, message }) => (path.length > 0 ? `${path.join(".")}: ${message}` : message));
+    .map(({ path, message }) => (path.length > 0 ? `${path.join(".")}: ${message}` : message))
+    .map((fault) => (fault.length > MAX_FAULT_CHARS ? asTitle(fault, MAX_FAULT_CHARS) : fault));
   throw new Problem(400, faults.join("; "));
 }
 

@@ -138,7 +138,9 @@ function isProse(tag: string, jinja: Jinja): boolean {
   try {
     jinja.addTemplate("tag", tag);
     return false;
-  } catch {
+  } catch (error) {
+    // Compiling works out constants, which can use up the memory.
+    if (isTrap(error)) throw error;
     return true;
   }
 }

@@ -7,10 +7,11 @@ import { createClient } from "@libsql/client";
 import { expect, onTestFinished, test } from "vitest";
 import { MAX_MESSAGE_CHARS, MAX_PAGE_BYTES, MAX_PENDING_CHARS } from "@/lib/domain/limits";
 import { OPERATOR } from "@/lib/domain/principal";
+import { newMessage, parseInput } from "@/lib/domain/requests";
 import { newShare } from "@/lib/domain/shares";
 import { dropIfStalled } from "@/lib/host/node/stalled-readers";
 import { startSearch } from "../search/support";
-import { done, eventually, problem, startSkein } from "./harness";
+import { done, eventually, labels, problem, startSkein } from "./harness";
 
 test("while another program locks the database, writes are refused at once and reads go on", async () => {
   const { chat, model, database, find, crash } = await startSearch({ chat: "Noted." });
@@ -114,4 +115,9 @@ test("a connection that nobody reads is dropped, and one whose answer is slow is
   await ask("/unread");
   await eventually(() => responses[0]!.destroyed).toBe(true);
   expect(await readText(await ask("/slow"))).toBe("At last");
+});
+
+test("a refusal does not repeat all of a huge input", () => {
+  const fields = Object.fromEntries(labels(5_000).map((name) => [name, 0]));
+  expect(() => parseInput(newMessage, fields)).toThrow(/^Unrecognized keys: .{900,1100}$/);
 });

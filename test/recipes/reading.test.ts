@@ -137,6 +137,7 @@ describe("rendering", () => {
     ["{% for i in range(n) %}{% for j in range(n) %}{% endfor %}{% endfor %}", /^prompt: .*steps/],
     ['{{ "x" * n * 100 }}', /^prompt: .*250,000 characters/],
     ['{{ "x" * n * n * 5 }}', /more memory/],
+    ['{{ "x" * 9999 * 9999 }}', /more memory/],
   ])("ends %s, and renders the next", async (prompt, cause) => {
     const parameters = [parameter("n", "number")];
     await expect(render({ prompt, parameters }, { n: 9999 })).rejects.toMatchObject(

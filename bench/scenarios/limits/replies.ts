@@ -73,6 +73,6 @@ export function excessiveReplies(site: string): Excess[] {
     workflow("calls", "for (;;) agent('x');", /10,000 calls/),
     workflow("phases", "for (let n = 0; ; n++) phase('p' + n);", /50 phases/),
     workflow("log", "const line = 'x'.repeat(1e4); for (;;) log(line);", /100,000,000 steps|30 s/),
-    workflow("result", "return 'x'.repeat(6e6);", /5,000,0\d\d/),
+    workflow("result", "return 'x'.repeat(6e6);", /of 50000\d\d characters/),
   ];
 }

@@ -64,12 +64,6 @@ export const limits: Scenario = {
           ),
         );
         results.push({ name, samples, targetMs, gap: { longestMs, targetMs: GAP_MS } });
-        console.log(
-          name,
-          Math.round(samples[0]!),
-          Math.round(longestMs),
-          samples.length ? "" : faults.at(-1),
-        ); // DEBUG
       }
 
       const checkDropped = await stallViewers(server);
@@ -84,7 +78,7 @@ export const limits: Scenario = {
       if (faults.length > 0) throw new Error(faults.join("\n"));
       return results;
     } finally {
-      console.log((await server.kill("SIGKILL")).output.slice(-2500)); // DEBUG
+      await server.kill("SIGKILL");
       await model.close();
       site.close();
     }
