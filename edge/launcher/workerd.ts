@@ -42,7 +42,7 @@ export async function startWorkerd(launch: Launch): Promise<Workerd> {
   // Only its owner can enter this folder, and so reach the socket.
   const folder = mkdtempSync(join(tmpdir(), "skein-edge-"));
   const [config, socketPath] = [join(folder, "config.capnp"), join(folder, "launcher")];
-  writeFileSync(config, workerdConfig(dist, storage, Object.keys(variables)));
+  writeFileSync(config, workerdConfig(dist, storage, variables));
 
   const sockets = [
     "--socket-fd",
