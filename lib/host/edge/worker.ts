@@ -1,10 +1,14 @@
+import { faultFields } from "@/lib/domain/fault";
 import { isProblem, messageOf, Problem } from "@/lib/domain/problem";
+import { log } from "../log";
 import { problemResponse } from "../problem-response";
 import { assetAt } from "./assets";
 import { PEER_HEADER, type Env } from "./env";
 import { LOCAL_TEAM, Teams } from "./teams";
 
 export { Team } from "./team";
+
+type Incoming = Request & { cf?: { clientIp?: string } };
 
 /** Reading the list costs more than passing a request on does. */
 const lists = new WeakMap<Env, Teams>();
@@ -16,24 +20,27 @@ function teamsIn(env: Env): Teams {
 
 /** Passes each request to the object of its host's team. An unlisted host reaches no object. */
 export default {
-  async fetch(request: Request & { cf?: { clientIp?: string } }, env: Env): Promise<Response> {
-    let team: string;
+  async fetch(request: Incoming, env: Env): Promise<Response> {
     try {
-      team = teamsIn(env).at(new URL(request.url).hostname);
+      return await passOn(request, env);
     } catch (error) {
       if (isProblem(error)) return problemResponse(error);
-      throw error;
+      // Such as an object that was ended with this request in it.
+      log("team.failed", { host: new URL(request.url).hostname, ...faultFields(error) });
+      return problemResponse(new Problem(503, "The team's server did not answer. Try again."));
     }
-    const asset = await assetAt(request, env.ASSETS);
-    if (asset) return asset;
-    const headers = new Headers(request.headers);
-    // Local workerd tells of the peer in its own way.
-    if (request.cf?.clientIp) headers.set(PEER_HEADER, request.cf.clientIp);
-    return env.TEAMS.getByName(team).fetch(
-      new Request(request, { headers, signal: request.signal }),
-    );
   },
 };
+
+async function passOn(request: Incoming, env: Env): Promise<Response> {
+  const team = teamsIn(env).at(new URL(request.url).hostname);
+  const asset = await assetAt(request, env.ASSETS);
+  if (asset) return asset;
+  const headers = new Headers(request.headers);
+  // Local workerd tells of the peer in its own way.
+  if (request.cf?.clientIp) headers.set(PEER_HEADER, request.cf.clientIp);
+  return env.TEAMS.getByName(team).fetch(new Request(request, { headers, signal: request.signal }));
+}
 
 /** What `npm run edge` asks over a private socket. Nothing leads here in a deployment. */
 export const launcher = {
