@@ -6,7 +6,7 @@ import type { Figure } from "../../support/results";
 import type { Scenario } from "../../support/scenario";
 import { timeToOpen } from "./probes";
 import { onStage, untilRunning } from "./stage";
-import { MESSAGE, VIEWS } from "./views";
+import { MESSAGE, type View, VIEWS } from "./views";
 import { endlessWork, STREAMING_CHILDREN } from "./workloads";
 
 const SAMPLES = 30;
@@ -24,11 +24,11 @@ export const browserMemory: Scenario = {
       const id = await stage.startChat(endlessWork(STREAMING_CHILDREN));
       await untilRunning(stage, id, STREAMING_CHILDREN);
       const tabs = [];
-      for (const { name, query, sights } of VIEWS) {
+      for (const view of VIEWS) {
         const page = await stage.newPage();
-        await timeToOpen(page, `/s/${id}${query}`, [[MESSAGE], ...sights]);
+        await timeToOpen(page, `/s/${id}${view.query}`, [[MESSAGE], ...view.sights]);
         const devtools = await page.context().newCDPSession(page);
-        tabs.push({ name, devtools, samples: [] as Sample[] });
+        tabs.push({ view, devtools, samples: [] as Sample[] });
       }
       const start = performance.now();
       for (let taken = 1; taken <= SAMPLES; taken++) {
@@ -44,7 +44,7 @@ export const browserMemory: Scenario = {
       );
       return [
         { name: "Messages in the chat at the end", value: messages[0]!.seq! },
-        ...tabs.flatMap(({ name, samples }) => risesOf(name, samples)),
+        ...tabs.flatMap(({ view, samples }) => risesOf(view, samples)),
       ];
     }),
 };
@@ -57,7 +57,7 @@ async function sampleOf(devtools: CDPSession): Promise<Sample> {
 }
 
 /** Prints every sample. By means, because a transcript fills up and lets go in turns. */
-function risesOf(view: string, samples: Sample[]): Figure[] {
+function risesOf({ name: view, keepsSteps }: View, samples: Sample[]): Figure[] {
   const third = SAMPLES / 3;
   return (Object.keys(ALLOWED_RISE) as (keyof Sample)[]).map((name) => {
     const values = samples.map((sample) => sample[name]);
@@ -67,7 +67,7 @@ function risesOf(view: string, samples: Sample[]): Figure[] {
     return {
       name: `${view}: rise in ${name}`,
       value: meanFrom(2 * third) - meanFrom(third),
-      atMost: ALLOWED_RISE[name],
+      atMost: keepsSteps && name === "heap, MB" ? undefined : ALLOWED_RISE[name],
     };
   });
 }

@@ -25,7 +25,9 @@ export async function timeToOpen(page: Page, path: string, sights: Sight[]): Pro
           return bottom > 0 && top < innerHeight;
         });
       while (!wanted.every(isSeen)) {
-        if (performance.now() > patienceMs) throw new Error(`Never saw ${wanted.join(" and ")}.`);
+        if (performance.now() > patienceMs) {
+          throw new Error(`Never saw ${wanted.filter((one) => !isSeen(one)).join(" and ")}.`);
+        }
         await new Promise(requestAnimationFrame);
       }
       await new Promise((painted) => setTimeout(painted));

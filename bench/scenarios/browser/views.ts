@@ -6,14 +6,20 @@ export interface View {
   query: string;
   /** What shows that its part beside the chat has been drawn. */
   sights: Sight[];
+  /** It shows every step ever taken, so its heap grows with them by design. */
+  keepsSteps?: true;
 }
 
 export const MESSAGE = '[data-testid="message"]';
 export const GROUP = '[data-testid="child-group"]';
-const INSPECTOR = '[aria-label="Inspector"]';
 
 export const VIEWS: View[] = [
   { name: "chat alone", query: "", sights: [] },
   { name: "with the tree", query: "?inspect=tree", sights: [['[role="treeitem"]']] },
-  { name: "with the timeline", query: "?inspect=timeline", sights: [[INSPECTOR, "Part "]] },
+  {
+    name: "with the timeline",
+    query: "?inspect=timeline",
+    sights: [['[role="rowheader"]', "Part "]],
+    keepsSteps: true,
+  },
 ];
