@@ -1,7 +1,10 @@
 import { gzipSync } from "node:zlib";
-import { expect, type Page } from "@playwright/test";
+import { expect as impatiently, type Page } from "@playwright/test";
 import { bubbles, byAgent, cards, composer, delegate, finish, opensWith } from "./browser";
 import type { TestServer } from "./server";
+
+/** The benchmark runs this outside Playwright's runner, and so without its patience. */
+const expect = impatiently.configure({ timeout: 30_000 });
 
 /** Gzipped script, in kilobytes of 1,000 bytes. */
 export const MAX_SCRIPT_KB = { chat: 250, "live shared page": 200 };
