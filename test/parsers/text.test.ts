@@ -89,7 +89,7 @@ test("any word of a text finds it in the index, and is marked in a snippet that 
       fc.pre(terms.length > 0);
       for (const { phrase } of terms) {
         expect(indexedForm(text)).toContain(phrase);
-        expect([...phrase].length).toBeGreaterThanOrEqual(3);
+        expect(phrase).toMatch(/.{3}/su);
       }
       const snippet = snippetMaker(terms)(text);
       const shown = snippet.map((fragment) => fragment.text).join("");

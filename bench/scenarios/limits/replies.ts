@@ -47,7 +47,12 @@ export function excessiveReplies(site: string): Excess[] {
     ["Endless comments", () => endless({ raw: ": wait\n".repeat(500) }), /without end/],
     ["One endless line", () => endless({ raw: `data: ${x(50_000)}` }), /was cut off/],
     tool("A question", "ask_user", { question: x(4_001) }, /4,000/),
-    tool("A question's options", "ask_user", { question: "A", options: [...x(11)] }, /options.*10/),
+    tool(
+      "A question's options",
+      "ask_user",
+      { question: "A", options: x(11).split("") },
+      /options.*10/,
+    ),
     tool("A file's name", "write_file", { path: x(256), content: "" }, /255 bytes/),
     tool("A pattern", "search_files", { query: x(501) }, /500/),
     tool("A pattern's program", "search_files", { query: "a{999}b{999}c{999}" }, /too complex/),
