@@ -8,7 +8,7 @@ import { useLiveSession } from "@/lib/client/use-live";
 export function RowFooter({ row }: { row: Row }): ReactNode {
   const { visit } = useLiveSession();
   const actions = !visit && actionsOf(row);
-  return actions && <div className="-mb-3 min-h-7">{actions}</div>;
+  return actions && <div className="mt-0.5 -mb-3 min-h-7">{actions}</div>;
 }
 
 function actionsOf(row: Row): ReactNode {

@@ -8,8 +8,8 @@ export async function copyText(text: string, control: HTMLElement): Promise<bool
     // The field goes beside the control, so that it is inside any dialog's focus trap.
     const field = document.createElement("textarea");
     // What is copied is what is laid out, and `sr-only` alone would collapse the indentation.
-    const className = "sr-only whitespace-pre!";
-    control.after(Object.assign(field, { value: text, readOnly: true, className }));
+    field.style.whiteSpace = "pre";
+    control.after(Object.assign(field, { value: text, readOnly: true, className: "sr-only" }));
     field.focus({ preventScroll: true });
     field.select();
     const isCopied = document.execCommand("copy");

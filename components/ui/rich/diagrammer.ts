@@ -6,6 +6,9 @@ const CONFIG: InitializeConfig = {
   // Layout holds the page's thread.
   limits: { maxSourceLength: 10_000, maxNodes: 100, maxEdges: 150, maxLayoutWork: 100_000 },
 };
+/** Takes every colour from prose.css. The default gives each box a pastel, which only charts need. */
+const PLAIN: InitializeConfig = { ...CONFIG, theme: "redux", fontFamily: "Arial, sans-serif" };
+const CHARTS = ["pie", "gantt"];
 /** A wide diagram shrinks this far, and then scrolls. */
 const MIN_SCALE = 0.7;
 const MAX_REMEMBERED = 50;
@@ -31,7 +34,8 @@ export function remembered(source: string): Element | undefined {
 /** Rejects if the source is not valid, is of another kind, or is over the limits. */
 export async function draw(source: string): Promise<Element> {
   await registered;
-  const { svg, width } = await mermaid.render(`diagram-${++count}`, source, { config: CONFIG });
+  const config = CHARTS.includes(mermaid.detectType(source)) ? CONFIG : PLAIN;
+  const { svg, width } = await mermaid.render(`diagram-${++count}`, source, { config });
   // A diagram can name classes, which here would be the page's own.
   const drawing = inert(svg, "class") as SVGElement;
   drawing.style.minWidth = `${width * MIN_SCALE}px`;

@@ -9,7 +9,7 @@ const MAX_SIZE: [number, number] = [20, 300];
 export function typeset(tex: string, displayMode: boolean): Element | null {
   try {
     const options = { displayMode, throwOnError: true, trust: false, maxSize: MAX_SIZE };
-    return inert(temml.renderToString(tex, options), "id");
+    return inert(temml.renderToString(tex, { ...options, wrap: "tex" }), "id");
   } catch {
     return null;
   }
