@@ -11,7 +11,7 @@ const EMPHASIS = /(?<![\w*])(\*{1,3}|_{1,3}|~~)(?![\s*_])((?:(?!\1).){1,300})(?<
 export function withoutMarks(markdown: string): string {
   return markdown
     .split(CODE)
-    .map((piece = "", at) => (at % 3 === 0 ? wordsIn(piece) : piece))
+    .map((piece, at) => (at % 3 === 0 ? wordsIn(piece) : piece))
     .join("");
 }
 

@@ -1,4 +1,4 @@
-import type { FileEntry } from "@/lib/domain/files";
+import type { FileEntry, FileProblem } from "@/lib/domain/files";
 import type { FileStore } from "./file-store";
 import { explain, type Workspace } from "./workspace";
 
@@ -40,6 +40,6 @@ export async function copyWorkspace(
   return true;
 }
 
-function unlessGone(error: { code?: unknown }): void {
+function unlessGone(error: FileProblem): void {
   if (error.code !== "ENOENT") throw error;
 }
