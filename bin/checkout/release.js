@@ -14,9 +14,9 @@ const UNTRACEABLE = [
   "node_modules/pdfjs-dist/legacy/build/pdf.worker.mjs",
 ];
 
-/** The simulated shell's Python, JavaScript and SQLite, which are off, and its native xz and zstd. */
+/** Parts of the simulated shell that are off (network, Python, JavaScript, SQLite) or native. */
 const UNUSED =
-  /node_modules\/(just-bash\/vendor|(typescript|run|sql\.js|node-liblzma|@mongodb-js)\/)/;
+  /node_modules\/(just-bash\/vendor|(guarded-fetch|typescript|run|sql\.js|node-liblzma|@mongodb-js)\/)/;
 
 /** @returns {Promise<void>} */
 export async function assembleRelease() {
