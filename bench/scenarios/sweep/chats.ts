@@ -23,8 +23,10 @@ export function chatFeatures(setting: Setting): Feature[] {
   }
 
   async function sendMany(): Promise<void> {
-    for (const text of times(n, sentence))
+    for (const text of times(n - 1, sentence)) {
       await post(`${chat}/messages`, { text, mode: "quiet" })();
+    }
+    await server.ask(chatId, sentence(n));
   }
 
   const delegations = times(n, (): [string, object] => ["delegate", { task: "Work." }]);
