@@ -3,16 +3,16 @@ import { Audit } from "@/lib/access/audit";
 import { Links } from "@/lib/access/links";
 import { UsageReports } from "@/lib/access/usage-reports";
 import { openModels } from "@/lib/models/models";
-import { Attachments } from "./attachments/attachments";
-import { Branches } from "./branches";
+import { Attachments } from "./services/attachments/attachments";
+import { Branches } from "./services/branches";
 import type { Skein } from "./current";
 import { startEngine } from "./engine";
-import { Files } from "./files";
+import { Files } from "./services/files";
 import { newId } from "./ids";
 import type { Runtime } from "./runtime";
-import { Search } from "./search";
+import { Search } from "./services/search";
 import type { TeamSettings } from "./settings";
-import { toolAdminFor } from "./tool-admin";
+import { toolAdminFor } from "./services/tool-admin";
 import { openWeb, openWorkspaces, type Web } from "./tools";
 
 /** All of Skein that needs no address, which is all that `skein run` needs. */

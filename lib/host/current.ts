@@ -7,12 +7,12 @@ import type { Principal } from "@/lib/domain/principal";
 import { Problem } from "@/lib/domain/problem";
 import type { Streams } from "@/lib/live/streams";
 import type { ManagedModels } from "@/lib/models/models";
-import type { Attachments } from "./attachments/attachments";
-import type { Branches } from "./branches";
+import type { Attachments } from "./services/attachments/attachments";
+import type { Branches } from "./services/branches";
 import type { Engine } from "./engine";
-import type { Files } from "./files";
-import type { Search } from "./search";
-import type { ToolAdmin } from "./tool-admin";
+import type { Files } from "./services/files";
+import type { Search } from "./services/search";
+import type { ToolAdmin } from "./services/tool-admin";
 
 /** All that pages and routes may use. They import only its type, which keeps their bundles small. */
 export interface Skein {

@@ -13,7 +13,7 @@ import type { Page } from "@/lib/tools/web/fetch-tool";
 import type { FileStore } from "@/lib/tools/workspace/file-store";
 import type { Workspaces } from "@/lib/tools/workspace/workspaces";
 import type { Sandbox } from "@/lib/workflows/sandbox";
-import type { Intake } from "./attachments/intake";
+import type { Intake } from "./services/attachments/intake";
 import type { Observer } from "./observing/observer";
 
 /** All that differs between Node and the edge. */

@@ -8,7 +8,7 @@ import { CLIENT_ADDRESS_HEADER } from "@/lib/access/guess-limit";
 import { OPERATOR, type TeamRole } from "@/lib/domain/principal";
 import { newId } from "@/lib/host/ids";
 import { nodeClock } from "@/lib/host/node/clock";
-import { openDatabase } from "@/lib/host/node/database";
+import { openDatabase } from "@/lib/host/node/storage/database";
 import { openStore } from "@/lib/store/store";
 
 export const SETUP = { ...ADMIN, token: "the-set-up-token" };

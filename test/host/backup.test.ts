@@ -13,9 +13,9 @@ import { LABEL } from "@/lib/host/node/backup/layout";
 import { restoreBackup } from "@/lib/host/node/backup/restore";
 import { writeBackup } from "@/lib/host/node/backup/write";
 import { openStorage } from "@/lib/host/node/core";
-import { DataFolder } from "@/lib/host/node/data-folder";
-import { openDatabase } from "@/lib/host/node/database";
-import { readOnly } from "@/lib/host/node/read-only";
+import { DataFolder } from "@/lib/host/node/storage/data-folder";
+import { openDatabase } from "@/lib/host/node/storage/database";
+import { readOnly } from "@/lib/host/node/storage/read-only";
 import { settingsFrom } from "@/lib/host/node/settings";
 
 const migrationsFolder = join(ROOT, "drizzle");

@@ -23,7 +23,7 @@ const REFUSED = [
   ["lib/client", "@/components/ui/button"],
   ["components/chat", "@/lib/host/current"],
   ["components/chat", "../../lib/access/policy"],
-  ["app/api", "@/lib/host/node/database"],
+  ["app/api", "@/lib/host/node/storage/database"],
 ];
 const ALLOWED = [
   ["lib/agent", "@/lib/store/tree"],

@@ -9,7 +9,7 @@ import { OPERATOR, type Person } from "@/lib/domain/principal";
 import { parseInput } from "@/lib/domain/requests";
 import { newId } from "@/lib/host/ids";
 import { nodeClock } from "@/lib/host/node/clock";
-import { openDatabase } from "@/lib/host/node/database";
+import { openDatabase } from "@/lib/host/node/storage/database";
 import { loadPriceList } from "@/lib/host/node/price-list";
 import type { Models } from "@/lib/models/model";
 import { openModels, type ModelsOptions } from "@/lib/models/models";

@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { relativePath, resolvePath } from "@/lib/domain/files";
 import { previewIn, previewToken } from "@/lib/domain/share-paths";
-import { safePath } from "@/lib/host/attachments/names";
+import { safePath } from "@/lib/host/services/attachments/names";
 import { linesOf } from "@/lib/tools/workspace/lines";
 import { compileGlob } from "@/lib/tools/workspace/patterns";
 import { anyText, holds, madeOf } from "./support";

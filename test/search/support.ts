@@ -3,7 +3,7 @@ import type { Clock } from "@/lib/domain/clock";
 import { OPERATOR, type Principal } from "@/lib/domain/principal";
 import type { Hit } from "@/lib/domain/search";
 import { nodeClock } from "@/lib/host/node/clock";
-import { Search } from "@/lib/host/search";
+import { Search } from "@/lib/host/services/search";
 import { startSkein, type Scripts } from "../engine/harness";
 
 /** The snippet, with its marks in square brackets. */

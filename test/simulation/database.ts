@@ -2,7 +2,7 @@ import { createClient } from "@libsql/client";
 import { drizzle } from "drizzle-orm/libsql/node";
 import { migrate } from "drizzle-orm/libsql/migrator";
 import { sleep } from "@/lib/domain/clock";
-import { rowsOf } from "@/lib/host/node/database";
+import { rowsOf } from "@/lib/host/node/storage/database";
 import type { Connection } from "@/lib/store/connection";
 import * as tables from "@/lib/store/schema/trees";
 import { dailyUsage } from "@/lib/store/schema/usage";

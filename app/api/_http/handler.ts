@@ -4,7 +4,7 @@ import type { Principal } from "@/lib/domain/principal";
 import { isProblem, Problem } from "@/lib/domain/problem";
 import type { Reader } from "@/lib/domain/shares";
 import { currentSkein, type Skein } from "@/lib/host/current";
-import { problemResponse } from "@/lib/host/problem-response";
+import { problemResponse } from "@/lib/host/http/problem-response";
 import { successOf, type Admits, type Contract, type Input, type Output } from "./contract";
 import { readBody, readQuery } from "./input";
 import { refuseOtherOrigins } from "./origin";

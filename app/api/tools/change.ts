@@ -1,7 +1,7 @@
 import type { Principal } from "@/lib/domain/principal";
 import type { ToolSettings } from "@/lib/domain/web-search";
 import type { Skein } from "@/lib/host/current";
-import type { ToolAdmin } from "@/lib/host/tool-admin";
+import type { ToolAdmin } from "@/lib/host/services/tool-admin";
 
 /** Makes an admin's change, records it, and answers with the settings as they now are. */
 export async function change(

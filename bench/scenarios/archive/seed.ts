@@ -9,7 +9,7 @@ import type { Actor } from "@/lib/domain/message";
 import { countOf } from "@/lib/domain/text";
 import { newId } from "@/lib/host/ids";
 import { nodeClock } from "@/lib/host/node/clock";
-import { openDatabase } from "@/lib/host/node/database";
+import { openDatabase } from "@/lib/host/node/storage/database";
 import { nextBatch } from "@/lib/store/search/indexer";
 import { openStore, type Store } from "@/lib/store/store";
 import type { Transaction } from "@/lib/store/transaction";

@@ -6,7 +6,7 @@ import { ROOT } from "@/e2e/support/process";
 import type { Actor } from "@/lib/domain/message";
 import { newId } from "@/lib/host/ids";
 import { nodeClock } from "@/lib/host/node/clock";
-import { openDatabase } from "@/lib/host/node/database";
+import { openDatabase } from "@/lib/host/node/storage/database";
 import { nextBatch } from "@/lib/store/search/indexer";
 import { openStore } from "@/lib/store/store";
 import { History } from "../archive/history";

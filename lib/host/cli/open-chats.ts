@@ -1,6 +1,6 @@
 import { setTimeout } from "node:timers/promises";
 import { openCore } from "../node/core";
-import { DataFolder } from "../node/data-folder";
+import { DataFolder } from "../node/storage/data-folder";
 import type { Settings } from "../node/settings";
 import type { Chats } from "./chats";
 import { embeddedChats } from "./embedded-chats";

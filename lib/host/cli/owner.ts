@@ -1,8 +1,8 @@
 import { statSync } from "node:fs";
 import { Problem } from "@/lib/domain/problem";
 import { claimData } from "../node/core";
-import { DataFolder, type ServerNote } from "../node/data-folder";
-import { InUse } from "../node/lock";
+import { DataFolder, type ServerNote } from "../node/storage/data-folder";
+import { InUse } from "../node/storage/lock";
 import type { Settings } from "../node/settings";
 import { keepTrying } from "./patience";
 

@@ -1,6 +1,6 @@
 import { Problem, type ProblemDocument } from "@/lib/domain/problem";
 import { newId } from "../ids";
-import type { DataFolder } from "../node/data-folder";
+import type { DataFolder } from "../node/storage/data-folder";
 import type { Chats } from "./chats";
 import { keepTrying, PATIENCE_SECONDS } from "./patience";
 

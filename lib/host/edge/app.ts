@@ -1,10 +1,10 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import type { ObjectState } from "cloudflare:workers";
 import { CLIENT_ADDRESS_HEADER } from "@/lib/access/guess-limit";
-import { clientAddressOf, faultInPath } from "../arrival";
+import { clientAddressOf, faultInPath } from "../http/arrival";
 import { findSkeinWith, type Skein } from "../current";
-import { pageHeaders } from "../page-headers";
-import { problemResponse } from "../problem-response";
+import { pageHeaders } from "../http/page-headers";
+import { problemResponse } from "../http/problem-response";
 import { PEER_HEADER, type Assets } from "./env";
 import { callRoute, routeAt } from "./routes";
 

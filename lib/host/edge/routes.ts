@@ -1,8 +1,8 @@
 // The app's own route handlers are called directly. Through OpenNext, any request's body would be
 // read whole before its sender is known, and an answer would pile up for a reader who is slow.
 import modules from "built:routes";
-import { wrongMethod } from "../arrival";
-import { problemResponse } from "../problem-response";
+import { wrongMethod } from "../http/arrival";
+import { problemResponse } from "../http/problem-response";
 
 type Params = Record<string, string | string[] | undefined>;
 type Handler = (request: Request, context: { params: Promise<Params> }) => Promise<Response>;

@@ -2,7 +2,7 @@ import { DurableObject } from "cloudflare:workers";
 import { isProblem, Problem } from "@/lib/domain/problem";
 import { assembleCore, assembleSkein, type Core } from "../assembly";
 import type { Skein } from "../current";
-import { problemResponse } from "../problem-response";
+import { problemResponse } from "../http/problem-response";
 import { Alarm } from "./alarm";
 import { answer } from "./app";
 import type { Env, TeamCalls } from "./env";

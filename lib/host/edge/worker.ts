@@ -1,7 +1,7 @@
 import { faultFields } from "@/lib/domain/fault";
 import { isProblem, messageOf, Problem } from "@/lib/domain/problem";
 import { log } from "../log";
-import { problemResponse } from "../problem-response";
+import { problemResponse } from "../http/problem-response";
 import { assetAt } from "./assets";
 import { PEER_HEADER, type Env } from "./env";
 import { LOCAL_TEAM, Teams } from "./teams";

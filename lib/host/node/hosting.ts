@@ -3,7 +3,7 @@ import { findSkeinWith } from "../current";
 import { readyNotice, setupNotice } from "../notices";
 import { workLog } from "../observing/work-log";
 import { openCore } from "./core";
-import { DataFolder, newToken } from "./data-folder";
+import { DataFolder, newToken } from "./storage/data-folder";
 import { log } from "../log";
 import type { Settings } from "./settings";
 

@@ -12,7 +12,7 @@ import {
   withValues,
   type TeamSettings,
 } from "../settings";
-import type { DatabaseAddress } from "./database";
+import type { DatabaseAddress } from "./storage/database";
 import { readEnvFile } from "./env-file";
 import { readOperatorFile, type OperatorFile } from "./operator-file";
 import { traceProtocolFrom, type TraceProtocol } from "./tracing/settings";

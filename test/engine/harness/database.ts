@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
-import { openDatabase } from "@/lib/host/node/database";
+import { openDatabase } from "@/lib/host/node/storage/database";
 import type { Connection, Rows, SqlValue, Statement } from "@/lib/store/connection";
 
 const MIGRATIONS = join(import.meta.dirname, "../../../drizzle");

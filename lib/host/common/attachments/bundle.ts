@@ -1,7 +1,7 @@
 import { checkFileSize, checkFolderSize } from "@/lib/domain/attachments";
 import { folderOf } from "@/lib/domain/files";
 import { Problem } from "@/lib/domain/problem";
-import { numbered, safePath } from "../../attachments/names";
+import { numbered, safePath } from "../../services/attachments/names";
 
 /** The files of a folder, a zip or a repository, by their paths within it. */
 export interface Bundle {

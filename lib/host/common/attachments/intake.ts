@@ -13,8 +13,8 @@ import {
 import { extensionOf, folderOf, isBinary, rasterTypeOf } from "@/lib/domain/files";
 import { isProblem, Problem } from "@/lib/domain/problem";
 import type { HttpClient } from "@/lib/net/http-client";
-import type { Intake, Prepared, Source } from "../../attachments/intake";
-import { safeName } from "../../attachments/names";
+import type { Intake, Prepared, Source } from "../../services/attachments/intake";
+import { safeName } from "../../services/attachments/names";
 import type { Bundle } from "./bundle";
 import type { Rendering } from "./documents";
 import { GitRemote } from "./git-remote";

@@ -1,5 +1,5 @@
 import type { HttpClient } from "@/lib/net/http-client";
-import type { Intake } from "../../attachments/intake";
+import type { Intake } from "../../services/attachments/intake";
 import { CLONE_MS } from "../../common/attachments/git-remote";
 import { intakeWith } from "../../common/attachments/intake";
 import { Jobs, type JobLimits } from "./jobs";

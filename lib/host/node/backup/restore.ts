@@ -1,8 +1,8 @@
 import * as fs from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { Problem } from "@/lib/domain/problem";
-import { DataFolder } from "../data-folder";
-import { appliedIn, refuseIfNewer } from "../migrations";
+import { DataFolder } from "../storage/data-folder";
+import { appliedIn, refuseIfNewer } from "../storage/migrations";
 import { DATABASE, SMALL_FILES, WORKSPACES } from "./layout";
 import { unpack } from "./unpack";
 

@@ -6,7 +6,7 @@ import type { Writable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { createGzip } from "node:zlib";
 import { pack, type Header, type Pack } from "tar-stream";
-import { readOnly } from "../read-only";
+import { readOnly } from "../storage/read-only";
 import { Folder } from "../workspace/folder";
 import { DATABASE, LABEL, SMALL_FILES, WORKSPACES } from "./layout";
 

@@ -23,7 +23,7 @@ import type { MessageRow, SessionSettings } from "@/lib/store/schema/trees";
 import type { Store } from "@/lib/store/store";
 import { isChild, type Agent } from "@/lib/store/tree";
 import type { Workspaces } from "@/lib/tools/workspace/workspaces";
-import type { Engine } from "./engine";
+import type { Engine } from "../engine";
 import { listingOf } from "./attachments/listing";
 
 const ID_CHARS = 20;

@@ -1,6 +1,6 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
-import { faultInPath } from "../arrival";
-import { documentOf } from "../problem-response";
+import { faultInPath } from "../../http/arrival";
+import { documentOf } from "../../http/problem-response";
 
 export function refusesBrokenPath({ url }: IncomingMessage, response: ServerResponse): boolean {
   const fault = faultInPath(url!.split("?")[0]!);

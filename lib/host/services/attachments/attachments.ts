@@ -16,7 +16,7 @@ import type { Tree } from "@/lib/store/tree";
 import { Gate } from "@/lib/domain/gate";
 import type { Bytes, FileStore } from "@/lib/tools/workspace/file-store";
 import type { Workspaces } from "@/lib/tools/workspace/workspaces";
-import type { Engine } from "../engine";
+import type { Engine } from "../../engine";
 import { Delivery, keptIdOf } from "./delivery";
 import type { Intake, Source } from "./intake";
 import { listingOf } from "./listing";

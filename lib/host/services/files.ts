@@ -14,7 +14,7 @@ import type { Agent } from "@/lib/store/tree";
 import type { Bytes } from "@/lib/tools/workspace/file-store";
 import type { Workspace } from "@/lib/tools/workspace/workspace";
 import type { Workspaces } from "@/lib/tools/workspace/workspaces";
-import type { Engine } from "./engine";
+import type { Engine } from "../engine";
 import { discardCopies, LinkFiles, tickFiles, type FileSource } from "./link-files";
 
 /** What a reader can do with a tree's files, and with its tools' long answers. */

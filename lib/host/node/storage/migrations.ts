@@ -6,7 +6,7 @@ import { printable } from "@/lib/domain/printable";
 import { messageOf, Problem } from "@/lib/domain/problem";
 import type { DatabaseAddress } from "./database";
 import { readOnly, type Query } from "./read-only";
-import type { Settings } from "./settings";
+import type { Settings } from "../settings";
 
 /** Refuses a database from a newer release, and backs up one that is about to be migrated. */
 export async function prepareToMigrate(
@@ -26,7 +26,7 @@ export async function prepareToMigrate(
   const folder = join(dataFolder, "backups");
   const file = join(folder, `before-migration-${applied.length + 1}.tar.gz`);
   console.error(`Backing up to ${file} before migrating the database…`);
-  const { writeBackup } = await import("./backup/write");
+  const { writeBackup } = await import("../backup/write");
   try {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     await writeBackup({ dataFolder, databaseFile, file, warn: warnOfFile });

@@ -1,6 +1,6 @@
 import { ServerResponse } from "node:http";
-import { wrongMethod } from "../arrival";
-import { documentOf } from "../problem-response";
+import { wrongMethod } from "../../http/arrival";
+import { documentOf } from "../../http/problem-response";
 
 /** Next answers a wrong method with an empty 405, and has no hook for it. This adds the problem. */
 export class ExplainingResponse extends ServerResponse {

@@ -1,5 +1,5 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
-import { pageHeaders } from "../page-headers";
+import { pageHeaders } from "../../http/page-headers";
 
 /** Done here and not in a Next proxy, which every request would have to be matched against. */
 export function securePage(request: IncomingMessage, response: ServerResponse): void {

@@ -1,6 +1,6 @@
 import type { IncomingMessage } from "node:http";
 import { CLIENT_ADDRESS_HEADER } from "@/lib/access/guess-limit";
-import { clientAddressOf } from "../arrival";
+import { clientAddressOf } from "../../http/arrival";
 
 /** Tells routes who is connecting. */
 export function noteClientAddress({ headers, socket }: IncomingMessage, proxies: number): void {
