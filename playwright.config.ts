@@ -12,7 +12,8 @@ const EDGE_CORE = [
   "attachments",
   "crash",
   "recipes",
-  "stream",
+  "search",
+  "sharing",
   "usage",
   "workflows",
 ];
