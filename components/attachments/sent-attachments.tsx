@@ -1,7 +1,6 @@
 import { type ReactNode, useState } from "react";
 import { Button } from "@/components/ui/button";
-import { fileHref, zipHref, type FilesOf } from "@/lib/client/file-addresses";
-import { pictureHref } from "@/lib/client/uploads";
+import { fileHref, pictureHref, zipHref, type FilesOf } from "@/lib/client/file-addresses";
 import { extentOf, type Attachment } from "@/lib/domain/attachments";
 import { CHIP, ChipFace, Warnings } from "./chip";
 

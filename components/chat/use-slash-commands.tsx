@@ -2,10 +2,9 @@ import dynamic from "next/dynamic";
 import { type KeyboardEvent, type ReactNode, useRef, useState } from "react";
 import { isEnter } from "@/components/ui/keys";
 import { usePreloaded } from "@/components/ui/use-preloaded";
-import type { SlashMenu as Menu } from "./slash-menu";
 
-const load = async (): Promise<typeof Menu> => (await import("./slash-menu")).SlashMenu;
-const SlashMenu = dynamic(async () => (await import("./slash-menu")).SlashMenu, { ssr: false });
+const load = (): Promise<typeof import("./slash-menu")> => import("./slash-menu");
+const SlashMenu = dynamic(async () => (await load()).SlashMenu, { ssr: false });
 
 /** A space or a second slash makes it a message, and so does a word that no command begins with. */
 const MAY_BE_COMMAND = /^\/[a-z-]{0,20}$/i;

@@ -21,7 +21,7 @@ export function ChildCard({ id }: { id: string }): ReactNode {
   const card = useLive((state) => state.family.cards.get(id));
   if (!card) return null;
   const { label, status } = card;
-  const opens = card.mode === "local" && (live.visit?.link.childTranscripts ?? true);
+  const opens = live.opens(card);
 
   return (
     <article

@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import { Contained } from "@/components/ui/contained";
 import { ClosedLine, Disclosure, Verbatim } from "@/components/ui/disclosure";
 import type { Message } from "@/lib/domain/message";
-import type { StopReason } from "@/lib/domain/session";
+import { statusAfter, type StopReason } from "@/lib/domain/session";
 
 const Trail = dynamic(async () => (await import("@/components/inspector/receipts/trail")).Trail, {
   ssr: false,
@@ -23,7 +23,7 @@ const ENDINGS: Record<StopReason, string> = {
 /** The proof that a child's ending reached the agent, and the words in which it did. */
 export function Receipt({ notice: { notes, pending, text } }: { notice: Message }): ReactNode {
   const { label = "A child", stopReason = "completed", activationNumber = 1 } = notes.ending ?? {};
-  const hasFailed = stopReason !== "completed" && stopReason !== "cancelled";
+  const hasFailed = statusAfter(stopReason) === "failed";
   const summary = (
     <span className="min-w-0 wrap-anywhere">
       <span className="font-medium text-soft">{label}</span>{" "}

@@ -3,7 +3,7 @@ import type { FormEvent, MouseEvent, ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { StatusIcon } from "@/components/ui/status";
-import type { Action } from "@/lib/client/session-actions";
+import type { Action } from "@/lib/client/action";
 
 export const LITERAL = { autoComplete: "off", autoCapitalize: "off", spellCheck: false };
 

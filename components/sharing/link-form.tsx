@@ -41,7 +41,7 @@ const LIFETIME_HOURS = {
 type Lifetime = keyof typeof LIFETIME_HOURS;
 const LIFETIMES = Object.keys(LIFETIME_HOURS).map((name) => ({ value: name as Lifetime, name }));
 
-function audiences(allowsPublic: boolean): (Choice<Audience> & { disabled?: boolean })[] {
+function audiences(allowsPublic: boolean): Choice<Audience>[] {
   const forTeam = allowsPublic
     ? "Teammates with the link, once signed in."
     : "An admin has turned public links off.";

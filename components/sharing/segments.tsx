@@ -3,7 +3,7 @@ import type { Choice } from "@/components/chat/choices";
 
 interface Props<Value> {
   legend: string;
-  choices: (Choice<Value> & { disabled?: boolean })[];
+  choices: Choice<Value>[];
   chosen: Value;
   onChoose: (value: Value) => void;
 }

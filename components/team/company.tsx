@@ -1,6 +1,7 @@
 import { type ReactNode, useSyncExternalStore } from "react";
 import { useWorkspace } from "@/components/shell/workspace";
 import { Avatar } from "@/components/ui/avatar";
+import { formatList } from "@/lib/client/format";
 import { useLive, useLiveSession } from "@/lib/client/use-live";
 import type { Named } from "@/lib/domain/mentions";
 
@@ -17,7 +18,7 @@ function useOthers(who: "present" | "typing"): Named[] {
 }
 
 function namesOf(people: Named[]): string {
-  return new Intl.ListFormat("en").format(people.map(({ name }) => name));
+  return formatList(people.map(({ name }) => name));
 }
 
 export function Present(): ReactNode {

@@ -4,6 +4,7 @@ import { Avatar } from "@/components/ui/avatar";
 import { POPUP } from "@/components/ui/popups/surfaces";
 import { useOptions } from "@/components/ui/use-options";
 import { useWorkspace } from "@/components/shell/workspace";
+import { formatList } from "@/lib/client/format";
 import { recipeCalledIn, useRecipes } from "@/lib/client/recipes";
 import { useTeamList } from "@/lib/client/team";
 import { AGENT_HANDLE, canBeginMention, mentionsIn, type Named } from "@/lib/domain/mentions";
@@ -15,7 +16,6 @@ export type Audience = Pick<Session, "ownerId" | "visibility" | "memberIds">;
 
 const AGENT: Named = { id: "", name: AGENT_HANDLE };
 const MAX_OFFERED = 8;
-const NAMES = new Intl.ListFormat("en");
 
 interface Mentions {
   field: ReturnType<typeof useOptions>["field"];
@@ -100,7 +100,7 @@ export function useMentions(
         {unreached.length > 0 && (
           <>
             <EyeOff className="size-3.5" />
-            {NAMES.format(unreached)} cannot see this chat, and will not be told.
+            {formatList(unreached)} cannot see this chat, and will not be told.
           </>
         )}
       </output>

@@ -1,8 +1,8 @@
 import { useMutation } from "@tanstack/react-query";
 import type { Ask } from "@/lib/domain/asks";
 import type { ApprovalChanges, NewAnswer } from "@/lib/domain/requests";
+import type { Action } from "./action";
 import { request, sessionPath } from "./http";
-import type { Action } from "./session-actions";
 
 /** The session is the asker or is above it. */
 export function useAnswer(sessionId: string, { id }: Ask): Action<NewAnswer> {

@@ -11,9 +11,10 @@ import type {
   NewMessage,
 } from "@/lib/domain/requests";
 import type { Session, Shelf } from "@/lib/domain/session";
+import type { Action } from "./action";
 import { request, sessionPath } from "./http";
 import { CHATS, liveList, useLiveList } from "./live-list";
-import { type Action, sendMessage } from "./session-actions";
+import { sendMessage } from "./session-actions";
 
 const PAGE_SIZE = 50;
 

@@ -18,3 +18,8 @@ export function fileHref(of: FilesOf, path: string): string {
 export function zipHref(of: FilesOf, folder: string): string {
   return `/api${filesPath(of, "/zip", folder)}`;
 }
+
+export function pictureHref({ sessionId, share }: FilesOf, attachmentId: string): string {
+  const query = share ? `?${new URLSearchParams({ share })}` : "";
+  return `/api${sessionPath(sessionId)}/pictures/${attachmentId}${query}`;
+}

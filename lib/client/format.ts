@@ -58,3 +58,8 @@ export function formatTime(at: number): string {
 export function formatMoment(at: number): string {
   return new Date(at).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
 }
+
+/** Such as "A, B, and C". */
+export function formatList(items: string[]): string {
+  return new Intl.ListFormat("en").format(items);
+}

@@ -1,14 +1,15 @@
 import type { LiveEvent, SnapshotEvent } from "@/lib/domain/events";
 import { MAX_PAGE_SIZE } from "@/lib/domain/limits";
 import type { MessagePage } from "@/lib/domain/message";
-import type { Session } from "@/lib/domain/session";
-import { Company } from "./company";
+import type { Card, Session } from "@/lib/domain/session";
 import { sharePath } from "@/lib/domain/share-paths";
 import type { Link } from "@/lib/domain/shares";
 import { sessionHref } from "./addresses";
+import { Company } from "./company";
 import { type Ending, followEvents } from "./event-stream";
 import { reachesBackTo } from "./excerpt";
 import { bearer, request, sessionPath } from "./http";
+import { Observed } from "./observed";
 import { initialState, reduce, type SessionChange, type SessionState } from "./session-state";
 
 export type Connection = "connecting" | "live" | "reconnecting" | Ending;
@@ -34,10 +35,8 @@ const SHORT_HISTORY = { messages: 500, pageSize: 100 };
 const EXCERPT_REACH = 60;
 
 /** One session, kept current by its event stream. Components subscribe to the parts they draw. */
-export class LiveSession {
+export class LiveSession extends Observed<LiveState> {
   readonly company = new Company();
-  #state: LiveState;
-  #listeners = new Set<() => void>();
   /** Those on their way, by their `before`. */
   #olderPages = new Map<string, Promise<MessagePage>>();
   /** The server's time less `performance.now()`, which no change of the local clock moves. */
@@ -50,7 +49,7 @@ export class LiveSession {
     // The inspector follows a child under the visit of its parent's page.
     const isVisited = visit?.snapshot.sessionId === session.id;
     const known = isVisited ? reduce(initialState(session), visit.snapshot) : initialState(session);
-    this.#state = { ...known, connection: "connecting", now: visit?.snapshot.now ?? 0 };
+    super({ ...known, connection: "connecting", now: visit?.snapshot.now ?? 0 });
   }
 
   /** The page of a session in this tree. A visitor stays under their link. */
@@ -60,25 +59,23 @@ export class LiveSession {
     return sharePath(token, id === link.sessionId ? undefined : id, seq);
   }
 
-  readonly getState = (): LiveState => this.#state;
-
-  readonly subscribe = (listener: () => void): (() => void) => {
-    this.#listeners.add(listener);
-    return () => this.#listeners.delete(listener);
-  };
+  /** An external child has no transcript, and a link may withhold the others'. */
+  opens({ mode }: Card): boolean {
+    return mode === "local" && (this.visit?.link.childTranscripts ?? true);
+  }
 
   /** Follows the session until the returned function is called. */
   connect(): () => void {
     const following = new AbortController();
     const ticker = setInterval(() => {
-      if (this.#state.connection === "live") this.#set({ now: this.#serverTime() });
+      if (this.get().connection === "live") this.set({ now: this.#serverTime() });
     }, TICK_MS);
     void followEvents(
-      `/api${sessionPath(this.#state.session.id)}/events`,
+      `/api${sessionPath(this.get().session.id)}/events`,
       {
         onEvent: (event) => this.#receive(event),
-        onDrop: () => this.#set({ connection: "reconnecting" }),
-        onEnd: (connection) => this.#set({ connection }),
+        onDrop: () => this.set({ connection: "reconnecting" }),
+        onEnd: (connection) => this.set({ connection }),
       },
       following.signal,
       bearer(this.visit?.token),
@@ -86,30 +83,30 @@ export class LiveSession {
     return () => {
       following.abort();
       clearInterval(ticker);
-      if (this.#state.connection === "live") this.#set({ connection: "connecting" });
+      if (this.get().connection === "live") this.set({ connection: "connecting" });
     };
   }
 
   /** Adds the page before what is shown. */
   loadOlder(): Promise<void> {
-    const { messages, next } = this.#state.excerpt ?? this.#state;
+    const { messages, next } = this.get().excerpt ?? this.get();
     const isShort = messages.length < SHORT_HISTORY.messages;
     return this.#loadBefore(next, isShort ? SHORT_HISTORY.pageSize : OLDER_PAGE_SIZE);
   }
 
   /** Shows the message at `seq` among its neighbours, however far back it is. */
   async loadAround(seq: number): Promise<void> {
-    if (reachesBackTo(this.#state, seq)) this.showNewest();
+    if (reachesBackTo(this.get(), seq)) this.showNewest();
     else await this.#loadExcerpt(null, seq + EXCERPT_REACH, 2 * EXCERPT_REACH);
   }
 
   /** Adds the page after the excerpt. */
   async loadNewer(): Promise<void> {
-    const after = this.#state.excerpt?.throughSeq;
+    const after = this.get().excerpt?.throughSeq;
     if (after !== undefined) await this.#loadExcerpt(after, after + EXCERPT_REACH, EXCERPT_REACH);
   }
 
-  readonly showNewest = (): void => this.#set({ excerpt: null });
+  readonly showNewest = (): void => this.set({ excerpt: null });
 
   forgetBefore(place: number): void {
     this.#apply({ type: "forget", before: place });
@@ -131,7 +128,7 @@ export class LiveSession {
 
   #readPage(before: string, limit: number): Promise<MessagePage> {
     const query = new URLSearchParams({ view: "all", before, limit: String(limit) });
-    const path = `${sessionPath(this.#state.session.id)}/messages?${query}`;
+    const path = `${sessionPath(this.get().session.id)}/messages?${query}`;
     return request("GET", path, undefined, this.visit?.token);
   }
 
@@ -140,13 +137,13 @@ export class LiveSession {
     if (event.type === "update") this.#apply(event);
     if (event.type !== "snapshot") return;
     this.#clockOffset = event.now - performance.now();
-    this.#set({ ...reduce(this.#state, event), connection: "live", now: event.now });
+    this.set({ ...reduce(this.get(), event), connection: "live", now: event.now });
     this.#reachBackToCards();
   }
 
   /** A fan-out's answers and receipts can fill the newest page and leave its cards just off it. */
   #reachBackToCards(): void {
-    const { messages, next, family } = this.#state;
+    const { messages, next, family } = this.get();
     const firstSeq = messages[0]?.seq ?? 0;
     const reach = family.placements
       .map(({ afterSeq }) => firstSeq - afterSeq)
@@ -161,11 +158,6 @@ export class LiveSession {
   }
 
   #apply(change: SessionChange): void {
-    this.#set(reduce(this.#state, change));
-  }
-
-  #set(changes: Partial<LiveState>): void {
-    this.#state = { ...this.#state, ...changes };
-    for (const listener of this.#listeners) listener();
+    this.set(reduce(this.get(), change));
   }
 }

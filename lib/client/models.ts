@@ -8,8 +8,8 @@ import type {
   ModelSettings,
 } from "@/lib/domain/models";
 import { TOUR_MODEL } from "@/lib/domain/tour";
+import type { Action } from "./action";
 import { request } from "./http";
-import type { Action } from "./session-actions";
 
 export type NamedConnection = ConnectionInput & { name: string };
 

@@ -1,15 +1,13 @@
 import {
   keepPreviousData,
   queryOptions,
-  useMutation,
   useQuery,
-  useQueryClient,
   type UseQueryResult,
 } from "@tanstack/react-query";
 import { messageOf } from "@/lib/domain/problem";
 import type { Recipe, RecipeCheck, UsedRecipe } from "@/lib/domain/recipes";
+import { changeHookFor, type Action } from "./action";
 import { request, sessionPath } from "./http";
-import type { Action } from "./session-actions";
 
 export type Imported = { fileName: string } & ({ id: string } | { error: string });
 export type Verdict = RecipeCheck | { error: string };
@@ -64,15 +62,7 @@ export function useVerdict(name: string, source: string): UseQueryResult<Verdict
   });
 }
 
-function useChange<Input = void, Answer = void>(
-  mutationFn: (input: Input) => Promise<Answer>,
-): Action<Input, Answer> {
-  const client = useQueryClient();
-  return useMutation({
-    mutationFn,
-    onSuccess: () => client.invalidateQueries({ queryKey: RECIPES.queryKey }),
-  });
-}
+const useChange = changeHookFor(RECIPES.queryKey, "onSuccess");
 
 /** A file that is refused holds up none of the others. */
 export function useImport(): Action<File[], Imported[]> {

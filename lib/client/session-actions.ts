@@ -1,4 +1,3 @@
-import type { UseMutationResult } from "@tanstack/react-query";
 import { useRef } from "react";
 import { TYPING_MS } from "@/lib/domain/chats";
 import type { NewMessage } from "@/lib/domain/requests";
@@ -6,8 +5,6 @@ import { request, sessionPath } from "./http";
 import { type Task, useTask } from "./use-task";
 
 // These change no state in the browser: the event stream reports what the server made of them.
-
-export type Action<Input = void, Answer = void> = UseMutationResult<Answer, Error, Input>;
 
 export function sendMessage(sessionId: string, message: NewMessage): Promise<void> {
   return request("POST", `${sessionPath(sessionId)}/messages`, message);

@@ -1,7 +1,7 @@
-import { useMutation, useQuery, useQueryClient, type UseQueryResult } from "@tanstack/react-query";
+import { useQuery, type UseQueryResult } from "@tanstack/react-query";
 import type { NewShare, Share, ShareList, SharingSettings } from "@/lib/domain/shares";
+import { changeHookFor, type Action } from "./action";
 import { request, sessionPath } from "./http";
-import type { Action } from "./session-actions";
 
 const KEY = "sharing";
 
@@ -16,16 +16,7 @@ export function useSharing(): UseQueryResult<SharingSettings> {
   return useQuery({ queryKey: [KEY], queryFn: () => request<SharingSettings>("GET", "/sharing") });
 }
 
-/** It is done once what is on screen has been fetched again. */
-function useChange<Input, Answer>(
-  mutationFn: (input: Input) => Promise<Answer>,
-): Action<Input, Answer> {
-  const client = useQueryClient();
-  return useMutation({
-    mutationFn,
-    onSettled: () => client.invalidateQueries({ queryKey: [KEY] }),
-  });
-}
+const useChange = changeHookFor([KEY], "onSettled");
 
 export function useCreateShare(sessionId: string): Action<NewShare, Share> {
   return useChange((terms) => request("POST", `${sessionPath(sessionId)}/shares`, terms));

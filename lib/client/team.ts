@@ -2,15 +2,14 @@ import {
   useInfiniteQuery,
   useMutation,
   useQuery,
-  useQueryClient,
   type UseInfiniteQueryResult,
   type UseQueryResult,
 } from "@tanstack/react-query";
 import type { AuditEntry, AuditPage } from "@/lib/domain/audit";
 import type { TeamRole } from "@/lib/domain/principal";
 import type { ApiKey, Invite, NewApiKey, OneTimeLink, Teammate } from "@/lib/domain/team";
+import { changeHookFor, type Action } from "./action";
 import { request } from "./http";
-import type { Action } from "./session-actions";
 
 /** `GET /api/<name>` answers `{ <name>: [...] }`. */
 interface Lists {
@@ -29,15 +28,7 @@ export function useTeamList<Name extends keyof Lists>(name: Name): UseQueryResul
 }
 
 /** Refreshes every list, since one change can reach several: an admin's invitations go with them. */
-function useChange<Input = void, Answer = void>(
-  change: (input: Input) => Promise<Answer>,
-): Action<Input, Answer> {
-  const client = useQueryClient();
-  return useMutation({
-    mutationFn: change,
-    onSettled: () => client.invalidateQueries({ queryKey: [TEAM] }),
-  });
-}
+const useChange = changeHookFor([TEAM], "onSettled");
 
 export function useRemoval(list: keyof Lists, id: string): Action {
   return useChange(() => request("DELETE", `/${list}/${id}`));

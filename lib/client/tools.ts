@@ -1,8 +1,8 @@
-import { useMutation, useQuery, useQueryClient, type UseQueryResult } from "@tanstack/react-query";
+import { useMutation, useQuery, type UseQueryResult } from "@tanstack/react-query";
 import type { McpServerInput, McpToolSummary } from "@/lib/domain/mcp";
 import type { SearchEndpointInput, SearchResult, ToolSettings } from "@/lib/domain/web-search";
+import { changeHookFor, type Action } from "./action";
 import { request } from "./http";
-import type { Action } from "./session-actions";
 
 export type NamedServer = McpServerInput & { name: string };
 
@@ -23,10 +23,7 @@ export function useToolSettings(): UseQueryResult<ToolSettings> {
   });
 }
 
-function useChange<Input = void>(mutationFn: (input: Input) => Promise<void>): Action<Input> {
-  const client = useQueryClient();
-  return useMutation({ mutationFn, onSuccess: () => client.invalidateQueries(TOOLS) });
-}
+const useChange = changeHookFor(TOOLS.queryKey, "onSuccess");
 
 export function useSaveSearch(): Action<SearchEndpointInput> {
   return useChange((input) => request("PUT", "/tools/search", input));

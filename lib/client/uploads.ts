@@ -7,8 +7,7 @@ import {
 } from "@/lib/domain/attachments";
 import { isJsonObject } from "@/lib/domain/json";
 import { messageOf, Problem } from "@/lib/domain/problem";
-import type { FilesOf } from "./file-addresses";
-import { request, sessionPath } from "./http";
+import { request } from "./http";
 import type { Picked } from "./picked";
 import { inSentences } from "./refusal";
 
@@ -30,11 +29,6 @@ export function upload(picked: Picked, watch: Watch): Promise<Attachment> {
 /** If this fails, the upload expires by itself. */
 export function discardUpload(id: string): void {
   request("DELETE", `/uploads/${id}`).catch(() => {});
-}
-
-export function pictureHref({ sessionId, share }: FilesOf, attachmentId: string): string {
-  const query = share ? `?${new URLSearchParams({ share })}` : "";
-  return `/api${sessionPath(sessionId)}/pictures/${attachmentId}${query}`;
 }
 
 async function send(picked: Picked, watch: Watch): Promise<Attachment> {

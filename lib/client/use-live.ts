@@ -33,6 +33,6 @@ export function useLiveSession(): LiveSession {
 /** Redraws only when the selected value changes, so `select` must not build a new object. */
 export function useLive<Value>(select: (state: LiveState) => Value): Value {
   const live = useLiveSession();
-  const read = (): Value => select(live.getState());
+  const read = (): Value => select(live.get());
   return useSyncExternalStore(live.subscribe, read, read);
 }

@@ -1,11 +1,13 @@
-import { useMutation, useQuery, useQueryClient, type UseQueryResult } from "@tanstack/react-query";
+import { useMutation, useQuery, type UseQueryResult } from "@tanstack/react-query";
 import { parseJson, type Json } from "@/lib/domain/json";
 import { Problem } from "@/lib/domain/problem";
 import type { SavedWorkflow } from "@/lib/domain/workflows";
+import { changeHookFor, type Action } from "./action";
 import { request } from "./http";
-import type { Action } from "./session-actions";
 
 const KEY = ["workflows"];
+
+const useChange = changeHookFor(KEY, "onSettled");
 
 export function useSavedWorkflows(): UseQueryResult<SavedWorkflow[]> {
   return useQuery({
@@ -17,12 +19,9 @@ export function useSavedWorkflows(): UseQueryResult<SavedWorkflow[]> {
 
 /** `args` is the text of a field, here and below. */
 export function useSaveWorkflow(script: string): Action<{ name: string; args: string }> {
-  const client = useQueryClient();
-  return useMutation({
-    mutationFn: async ({ name, args }) =>
-      request("POST", "/workflows", { name, script, args: argumentsIn(args) }),
-    onSuccess: () => client.invalidateQueries({ queryKey: KEY }),
-  });
+  return useChange(async ({ name, args }) =>
+    request("POST", "/workflows", { name, script, args: argumentsIn(args) }),
+  );
 }
 
 export function useRunWorkflow(id: string): Action<{ args: string }, { sessionId: string }> {
@@ -33,11 +32,7 @@ export function useRunWorkflow(id: string): Action<{ args: string }, { sessionId
 }
 
 export function useRemoveWorkflow(id: string): Action {
-  const client = useQueryClient();
-  return useMutation({
-    mutationFn: () => request("DELETE", `/workflows/${id}`),
-    onSettled: () => client.invalidateQueries({ queryKey: KEY }),
-  });
+  return useChange(() => request("DELETE", `/workflows/${id}`));
 }
 
 function argumentsIn(text: string): Json {

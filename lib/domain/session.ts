@@ -21,6 +21,11 @@ export type StopReason =
   | "error"
   | "interrupted";
 
+/** The status in which an ending leaves a child. */
+export function statusAfter(stopReason: StopReason | null): Status {
+  return stopReason === "completed" || stopReason === "cancelled" ? stopReason : "failed";
+}
+
 export const EXECUTIONS = ["background", "foreground"] as const;
 export type Execution = (typeof EXECUTIONS)[number];
 

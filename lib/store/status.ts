@@ -1,4 +1,4 @@
-import type { Pause, Status } from "@/lib/domain/session";
+import { statusAfter, type Pause, type Status } from "@/lib/domain/session";
 import type { AskRecord, SessionRow } from "./schema/trees";
 import { isChild, type Agent, type ChildAgent, type Tree } from "./tree";
 import { awaitsOnlyChildren, runningWorkflowsOf } from "./workflows";
@@ -68,7 +68,7 @@ export function statusOf(agent: Agent): Status {
   // An ending shows only once it is settled, which is when its notice is stored.
   const { settledAt, stopReason } = agent.activation;
   if (settledAt === null) return phase === "queued" ? "queued" : "running";
-  return stopReason === "completed" || stopReason === "cancelled" ? stopReason : "failed";
+  return statusAfter(stopReason);
 }
 
 export function isBusy(agent: Agent): boolean {

@@ -83,7 +83,7 @@ function Bar({ sessionId, children }: { sessionId: string; children?: ReactNode 
   // A label never changes, so a thousand options are drawn again only when a child is born.
   const options = useMemo(
     () =>
-      [...live.getState().family.cards.values()]
+      [...live.get().family.cards.values()]
         .slice(0, count)
         .filter(({ id }) => id !== top)
         .map(({ id, label }) => (

@@ -4,6 +4,7 @@ import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Disclosure, Verbatim } from "@/components/ui/disclosure";
 import { copyText } from "@/lib/client/clipboard";
+import { formatList } from "@/lib/client/format";
 import type { ProfilePart, SeenStep } from "@/lib/domain/steps";
 import { countOf } from "@/lib/domain/text";
 import { Messages, Parts } from "./messages";
@@ -14,7 +15,6 @@ const PART_NAMES: Record<ProfilePart, string> = {
   system: "system prompt",
   tools: "tools",
 };
-const list = new Intl.ListFormat("en");
 
 /** The request in the order that it was sent, and what came back. */
 export function Request({ step }: { step: SeenStep }): ReactNode {
@@ -104,5 +104,5 @@ function whatChanged({ kind, changes, request }: SeenStep): string {
   const since = isAgainstInherited
     ? "Since the last step that it inherited"
     : "Since the step before";
-  return `${since}: ${list.format(news)}. ${extendsIt ? "All before is unchanged, so it can be cached." : "It begins differently, so less of it can be cached."}`;
+  return `${since}: ${formatList(news)}. ${extendsIt ? "All before is unchanged, so it can be cached." : "It begins differently, so less of it can be cached."}`;
 }

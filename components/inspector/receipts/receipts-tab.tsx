@@ -6,7 +6,7 @@ import { useReceipts } from "@/lib/client/inspector/use-outcomes";
 import { useInspectorAddress } from "@/lib/client/inspector-address";
 import { useLive } from "@/lib/client/use-live";
 import type { Receipt } from "@/lib/domain/outcomes";
-import type { Card } from "@/lib/domain/session";
+import { statusAfter, type Card } from "@/lib/domain/session";
 import { countOf } from "@/lib/domain/text";
 import { Choice, Footer, Loading, NoMatch, ReadFailure, SearchField, Toolbar } from "../controls";
 import { ChildCell, childColumnWidth, Table, type TableColumn } from "../table";
@@ -90,7 +90,7 @@ function Receipts({ receipts }: { receipts: Receipt[] }): ReactNode {
 
 /** It shows how this run ended, whatever the child has done since. */
 function Ending({ card, stopReason, activationNumber }: Row): ReactNode {
-  const status = stopReason === "completed" || stopReason === "cancelled" ? stopReason : "failed";
+  const status = statusAfter(stopReason);
   return (
     <ChildCell card={card} status={status}>
       <span className="sr-only">{status}</span>

@@ -2,14 +2,13 @@ import { type ReactNode, use } from "react";
 import { TranscriptPlace } from "@/components/chat/use-landing";
 import { formatDuration } from "@/lib/client/format";
 import { moveInspector } from "@/lib/client/inspector-address";
+import { timeOfDay } from "@/lib/client/inspector/time-of-day";
 import { useLive } from "@/lib/client/use-live";
 import type { Receipt } from "@/lib/domain/outcomes";
 import { useCoversChat } from "../use-covers-chat";
 
 export const STAGES = { finished: "Finished", delivered: "Delivered", read: "Read" };
 export type Stage = keyof typeof STAGES;
-
-const clock = new Intl.DateTimeFormat(undefined, { timeStyle: "medium" });
 
 /** When an ending reached a stage, as a jump to the place where it did, or else why it has not. */
 export function StageTime({ receipt, stage }: { receipt: Receipt; stage: Stage }): ReactNode {
@@ -41,7 +40,7 @@ export function StageTime({ receipt, stage }: { receipt: Receipt; stage: Stage }
         dateTime={time.toISOString()}
         className="underline decoration-edge underline-offset-3 group-hover:decoration-current"
       >
-        {clock.format(time)}
+        {timeOfDay.format(time)}
       </time>
       {stage === "read" && <span className="text-muted"> +{formatWait(at - deliveredAt!)}</span>}
       <span className="sr-only">, go to {place}</span>

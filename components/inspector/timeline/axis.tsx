@@ -1,8 +1,8 @@
 import { Zap } from "lucide-react";
 import type { ReactNode } from "react";
 import { formatDuration, formatElapsed } from "@/lib/client/format";
+import { timeOfDay } from "@/lib/client/inspector/time-of-day";
 import type { View } from "@/lib/client/timeline/view";
-import { timeOfDay } from "@/lib/client/timeline/words";
 
 const LABEL_PX = 52;
 

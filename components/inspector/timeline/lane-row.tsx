@@ -7,13 +7,8 @@ import { workedMs, type Row } from "@/lib/client/timeline/rows";
 import type { Span } from "@/lib/client/timeline/spans";
 import { isPin, lengthOf, type Item, type Pin, type Track } from "@/lib/client/timeline/tracks";
 import type { View } from "@/lib/client/timeline/view";
-import {
-  spoken,
-  statusAfter,
-  toolsIn,
-  wordsForItem,
-  wordsForTrack,
-} from "@/lib/client/timeline/words";
+import { spoken, toolsIn, wordsForItem, wordsForTrack } from "@/lib/client/timeline/words";
+import { statusAfter } from "@/lib/domain/session";
 import { NAMES, ROW_PX, SPAN_LOOKS } from "./looks";
 
 export const CURSOR_ID = "timeline-cursor";

@@ -22,7 +22,7 @@ export function Waterfall({ tracks }: { tracks: Tracks }): ReactNode {
   const choice = Object.hasOwn(ROW_CHOICES, asked) ? (asked as RowChoice) : "all";
   // Cards change many times a second. Rows take their names and statuses at the pace of the tracks.
   const rows = useMemo(() => {
-    const { session, family } = live.getState();
+    const { session, family } = live.get();
     return rowsOf(session, family.cards, tracks, choice);
   }, [live, tracks, choice]);
   const bursts = useMemo(() => burstsOf(tracks.byId.values()), [tracks]);

@@ -29,7 +29,7 @@ const close = (): void => moveInspector({ child: null, at: null });
 export function ChildPane({ card }: { card: Card }): ReactNode {
   const live = useLiveSession();
   const { canWrite } = useWorkspace();
-  const opens = card.mode === "local" && (live.visit?.link.childTranscripts ?? true);
+  const opens = live.opens(card);
   const pane = useRef<HTMLElement>(null);
   // Where the pane takes the tree's place, the focus must follow it there and back.
   useEffect(() => {

@@ -33,7 +33,7 @@ export function TreeTab(): ReactNode {
   const collapsed = folds.view === view ? folds.collapsed : NONE;
   const rows = useMemo(() => {
     const filter = { status, cause, query };
-    return treeRows(descendants, { rootId, filter, order, collapsed, now: live.getState().now });
+    return treeRows(descendants, { rootId, filter, order, collapsed, now: live.get().now });
   }, [descendants, rootId, status, cause, query, order, collapsed, live]);
   if (descendants.length === 0) return <NoChildren />;
 

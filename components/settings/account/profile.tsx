@@ -8,7 +8,7 @@ import { Button } from "@/components/ui/button";
 import { Refusal } from "@/components/ui/callout";
 import { Form } from "@/components/ui/form";
 import { useHydrated } from "@/components/ui/use-hydrated";
-import type { Action } from "@/lib/client/session-actions";
+import type { Action } from "@/lib/client/action";
 import { usePasswordChange, useRename } from "@/lib/client/team";
 import type { Person } from "@/lib/domain/principal";
 import type { OwnAccount } from "@/lib/domain/team";

@@ -1,6 +1,6 @@
 import { AlertDialog } from "@base-ui/react/alert-dialog";
 import type { ReactNode } from "react";
-import type { Action } from "@/lib/client/session-actions";
+import type { Action } from "@/lib/client/action";
 import { Button } from "../button";
 import { Refusal } from "../callout";
 import { BACKDROP, POPUP } from "./surfaces";

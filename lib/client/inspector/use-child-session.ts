@@ -17,7 +17,7 @@ const onFocusChange = onWindowEvents("focus", "blur");
 export function useChildSession({ id, parentId, label }: Card): LiveSession {
   const page = useLiveSession();
   const [live] = useState(
-    () => new LiveSession({ ...page.getState().session, id, parentId, title: label }, page.visit),
+    () => new LiveSession({ ...page.get().session, id, parentId, title: label }, page.visit),
   );
   const hasFocus = useSyncExternalStore(onFocusChange, () => document.hasFocus());
   const news = useLive((state) => newsOf(state, id, hasFocus));
@@ -40,7 +40,7 @@ function isWithin(card: Card | undefined, id: string, family: Family): boolean {
 
 function glanceAt(live: LiveSession): () => void {
   const disconnect = live.connect();
-  const unsubscribe = live.subscribe(() => live.getState().connection === "live" && hangUp());
+  const unsubscribe = live.subscribe(() => live.get().connection === "live" && hangUp());
   function hangUp(): void {
     unsubscribe();
     disconnect();

@@ -1,4 +1,4 @@
-import type { Card, Session, Status } from "@/lib/domain/session";
+import { statusAfter, type Card, type Session, type Status } from "@/lib/domain/session";
 import { isWork } from "./scale";
 import { lengthOf, type Item, type Track, type Tracks } from "./tracks";
 
@@ -63,5 +63,5 @@ function chosen(rows: Row[], choice: RowChoice, now: number): Row[] {
 
 function isTrouble(item: Item): boolean {
   if (item.kind !== "ending") return TROUBLE.has(item.kind);
-  return item.run.stopReason !== "completed" && item.run.stopReason !== "cancelled";
+  return statusAfter(item.run.stopReason) === "failed";
 }

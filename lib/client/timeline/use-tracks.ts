@@ -36,7 +36,7 @@ function follow(live: LiveSession, tell: (followed: Followed) => void): () => vo
   let isOver = false;
 
   async function fetchNews(): Promise<void> {
-    const state = live.getState();
+    const state = live.get();
     signs = signsOf(state);
     const known = tracks ?? NO_TRACKS;
     const path = `${sessionPath(state.session.id)}/timeline?since=${known.at}`;
@@ -54,7 +54,7 @@ function follow(live: LiveSession, tell: (followed: Followed) => void): () => vo
   }
 
   function check(): void {
-    const state = live.getState();
+    const state = live.get();
     if (timer !== undefined || state.connection !== "live") return;
     if (signsOf(state).some((sign, at) => sign !== signs[at])) {
       timer = setTimeout(() => void fetchNews(), PAUSE_MS);

@@ -1,13 +1,10 @@
-import type { Status, StopReason } from "@/lib/domain/session";
 import { countOf } from "@/lib/domain/text";
 import { formatCount, formatDollars, formatElapsed } from "../format";
+import { timeOfDay } from "../inspector/time-of-day";
 import type { Span, SpanKind, ToolUse } from "./spans";
 import { isPin, lengthOf, totalsOf, type Item, type Pin, type Track } from "./tracks";
 
 const NAMED_TOOLS = 4;
-
-/** Made once: making one for each bar would take longer than drawing it. */
-export const timeOfDay = new Intl.DateTimeFormat(undefined, { timeStyle: "medium" });
 
 export const SPAN_NAMES: Record<SpanKind, string> = {
   model: "Model call",
@@ -35,10 +32,6 @@ export interface Words {
   title: string;
   facts: string[];
   note?: string;
-}
-
-export function statusAfter(stopReason: StopReason | null): Status {
-  return stopReason === "completed" || stopReason === "cancelled" ? stopReason : "failed";
 }
 
 export function spoken({ title, facts, note }: Words): string {
