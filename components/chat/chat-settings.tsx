@@ -2,6 +2,7 @@ import { SlidersHorizontal } from "lucide-react";
 import type { KeyboardEvent, ReactNode } from "react";
 import { Refusal } from "@/components/ui/callout";
 import { CONTROL } from "@/components/ui/field";
+import { isEnter } from "@/components/ui/keys";
 import { isScripted, modelChoices, shortModelName, useModels } from "@/lib/client/models";
 import type { ApprovalMode } from "@/lib/domain/asks";
 import type { ChatChanges } from "@/lib/domain/requests";
@@ -76,7 +77,7 @@ export function ChatSettings({
   // No form of its own, since React would pass its submission on to the composer's.
   const onOtherModel = (event: KeyboardEvent<HTMLInputElement>): void => {
     const typed = event.currentTarget.value.trim();
-    if (event.key === "Enter" && typed) onChange({ model: typed });
+    if (isEnter(event) && typed) onChange({ model: typed });
   };
   return (
     <Chip icon={SlidersHorizontal} name="Chat settings" value={facts.filter(Boolean).join(" · ")}>

@@ -1,4 +1,5 @@
 import type { KeyboardEvent, PointerEvent, ReactNode } from "react";
+import { readStored, store } from "@/lib/client/storage";
 
 // Each is the inspector's share of the width, in percent.
 const LEAST = 25;
@@ -8,7 +9,7 @@ const STEP = 4;
 const STORAGE_KEY = "skein.inspector-width";
 
 export function storedShare(): number {
-  return Number(localStorage.getItem(STORAGE_KEY)) || USUAL;
+  return Number(readStored(STORAGE_KEY)) || USUAL;
 }
 
 interface Props {
@@ -20,7 +21,7 @@ interface Props {
 export function Splitter({ share, onChange }: Props): ReactNode {
   function resize(wanted: number): void {
     const next = Math.min(MOST, Math.max(LEAST, wanted));
-    localStorage.setItem(STORAGE_KEY, String(next));
+    store(STORAGE_KEY, String(next));
     onChange(next);
   }
 

@@ -1,28 +1,16 @@
+import { forgetAllUnder, readStored, store } from "./storage";
+
 const PREFIX = "skein-draft/";
 
-// A browser may have no storage, or no room in it. The text then lasts as long as its page.
-
 export function readDraft(key: string): string {
-  try {
-    return localStorage.getItem(PREFIX + key) ?? "";
-  } catch {
-    return "";
-  }
+  return readStored(PREFIX + key) ?? "";
 }
 
 export function saveDraft(key: string, text: string): void {
-  try {
-    // First, so that a text too long to keep does not leave an older one in its place.
-    localStorage.removeItem(PREFIX + key);
-    if (text !== "") localStorage.setItem(PREFIX + key, text);
-  } catch {}
+  store(PREFIX + key, text);
 }
 
 /** Everyone's, since whoever uses the browser next could read them. */
 export function clearDrafts(): void {
-  try {
-    for (const key of Object.keys(localStorage)) {
-      if (key.startsWith(PREFIX)) localStorage.removeItem(key);
-    }
-  } catch {}
+  forgetAllUnder(PREFIX);
 }

@@ -1,5 +1,6 @@
 import { isJsonObject, type Json, nestsDeeperThan, parseJson } from "@/lib/domain/json";
 import { MAX_JSON_DEPTH } from "@/lib/domain/limits";
+import { openingOf } from "@/lib/domain/text";
 
 const GIST_CHARS = 160;
 const MAX_LAID_OUT_CHARS = 100_000;
@@ -39,8 +40,5 @@ export function gistOf(callArguments: string): string {
   const value = parseJson(callArguments);
   if (!isJsonObject(value)) return "";
   const texts = typeof value.label === "string" ? [value.label] : Object.values(value);
-  return texts
-    .filter((text) => typeof text === "string")
-    .join(" · ")
-    .slice(0, GIST_CHARS);
+  return openingOf(texts.filter((text) => typeof text === "string").join(" · "), GIST_CHARS);
 }

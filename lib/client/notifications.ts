@@ -1,3 +1,5 @@
+import { readStored } from "./storage";
+
 const CHOICE = "skein.notifications";
 
 /** Browsers offer them only over HTTPS or on this machine, and phones only to installed apps. */
@@ -7,7 +9,7 @@ export function canNotify(): boolean {
 
 export function notifies(): boolean {
   const isAllowed = canNotify() && Notification.permission === "granted";
-  return isAllowed && localStorage.getItem(CHOICE) === "on";
+  return isAllowed && readStored(CHOICE) === "on";
 }
 
 export async function setNotifying(wanted: boolean): Promise<void> {

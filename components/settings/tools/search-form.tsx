@@ -36,6 +36,8 @@ export function SearchForm({ existing, onClose }: Props): ReactNode {
   const choose = (chosen: Kind): void => {
     setKind(chosen);
     setUrl(chosen === existing?.kind ? existing.url : SEARCH_SERVICES[chosen].url);
+    // One service's key must not be sent to another by oversight.
+    setApiKey("");
   };
   return (
     <TestedForm
