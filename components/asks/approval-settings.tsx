@@ -1,8 +1,8 @@
 import { type ReactNode, useState } from "react";
-import { type Choice, Choices } from "@/components/chat/choices";
 import { useOwns } from "@/components/shell/workspace";
 import { Button } from "@/components/ui/button";
 import { Refusal } from "@/components/ui/callout";
+import { type Choice, Choices } from "@/components/ui/choices";
 import { useChangeApprovals } from "@/lib/client/asks";
 import { type ApprovalMode, isLooser, type StandingAnswer } from "@/lib/domain/asks";
 import type { Session } from "@/lib/domain/session";

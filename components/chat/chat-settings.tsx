@@ -1,13 +1,14 @@
 import { SlidersHorizontal } from "lucide-react";
 import type { KeyboardEvent, ReactNode } from "react";
 import { Refusal } from "@/components/ui/callout";
+import { type Choice, Choices } from "@/components/ui/choices";
 import { CONTROL } from "@/components/ui/field";
 import { isEnter } from "@/components/ui/keys";
 import { isScripted, modelChoices, shortModelName, useModels } from "@/lib/client/models";
 import type { ApprovalMode } from "@/lib/domain/asks";
 import type { ChatChanges } from "@/lib/domain/requests";
 import type { Answers, Effort, Execution } from "@/lib/domain/session";
-import { Chip, type Choice, Choices } from "./choices";
+import { Chip } from "./chip";
 
 const DELEGATIONS: Choice<Execution>[] = [
   {

@@ -1,7 +1,8 @@
 import { Clock } from "lucide-react";
 import type { ReactNode } from "react";
+import { Choices } from "@/components/ui/choices";
 import { INPUT_MODES, type InputMode } from "@/lib/domain/message";
-import { Chip, Choices } from "./choices";
+import { Chip } from "./chip";
 
 /** Each mode in plain words: as a choice, and on a message that is still pending. */
 export const MODE_WORDS: Record<InputMode, { name: string; meaning: string; pending: string }> = {

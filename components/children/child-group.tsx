@@ -4,7 +4,7 @@ import { NearView } from "@/components/chat/near-view";
 import { Button } from "@/components/ui/button";
 import { MAX_UNFOLDED_CARDS, shownOf } from "@/lib/client/child-group";
 import { tallyOf } from "@/lib/client/family";
-import { moveInspector } from "@/lib/client/inspector-address";
+import { moveInspector } from "@/lib/client/inspector/address";
 import { useLive } from "@/lib/client/use-live";
 import { countOf } from "@/lib/domain/text";
 import { ChildCard } from "./child-card";

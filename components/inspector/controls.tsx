@@ -4,7 +4,7 @@ import { Button } from "@/components/ui/button";
 import { Refusal } from "@/components/ui/callout";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Skeleton } from "@/components/ui/skeleton";
-import { moveInspector, useInspectorAddress } from "@/lib/client/inspector-address";
+import { moveInspector, useInspectorAddress } from "@/lib/client/inspector/address";
 
 /** How long the keys must rest before the address follows them. */
 export const KEYS_REST_MS = 150;

@@ -1,6 +1,6 @@
 import { Dialog } from "@base-ui/react/dialog";
 import { type ReactNode, useEffect, useRef, useState } from "react";
-import { INSPECT_BUTTON_ID } from "@/lib/client/inspector-address";
+import { INSPECT_BUTTON_ID } from "@/lib/client/inspector/address";
 import { useLive, useLiveSession } from "@/lib/client/use-live";
 import { Splitter, storedShare } from "./splitter";
 import { useCoversChat } from "./use-covers-chat";

@@ -7,7 +7,7 @@ import {
   INSPECT_BUTTON_ID,
   moveInspector,
   useInspectorAddress,
-} from "@/lib/client/inspector-address";
+} from "@/lib/client/inspector/address";
 
 // This file is all of the inspector that a page loads before it is opened.
 const Panel = dynamic(async () => (await import("./panel")).Panel, { ssr: false });

@@ -8,7 +8,7 @@ import {
   type InspectorTab,
   moveInspector,
   useInspectorAddress,
-} from "@/lib/client/inspector-address";
+} from "@/lib/client/inspector/address";
 import { useLive, useLiveSession } from "@/lib/client/use-live";
 import { Loading } from "./controls";
 import { ExportMenu } from "./export-menu";

@@ -1,7 +1,7 @@
 import { ArrowDown, ArrowUp } from "lucide-react";
 import { type ReactNode, useRef } from "react";
 import { StatusIcon } from "@/components/ui/status";
-import { moveInspector } from "@/lib/client/inspector-address";
+import { moveInspector } from "@/lib/client/inspector/address";
 import type { Card } from "@/lib/domain/session";
 import { useRowWindow } from "./use-row-window";
 

@@ -7,7 +7,7 @@ import {
   type LucideIcon,
 } from "lucide-react";
 import { type ComponentType, lazy } from "react";
-import type { InspectorTab } from "@/lib/client/inspector-address";
+import type { InspectorTab } from "@/lib/client/inspector/address";
 
 export interface Tab {
   id: InspectorTab;

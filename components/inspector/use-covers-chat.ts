@@ -1,5 +1,5 @@
 import { useSyncExternalStore } from "react";
-import { useInspectorAddress } from "@/lib/client/inspector-address";
+import { useInspectorAddress } from "@/lib/client/inspector/address";
 import { onWindowEvents } from "@/lib/client/window-events";
 
 /** Below this width there is no room for the chat beside the inspector. */

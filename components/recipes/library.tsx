@@ -2,12 +2,12 @@
 
 import { BookOpen, Plus, Upload } from "lucide-react";
 import { type DragEvent, type ReactNode, useRef, useState } from "react";
-import { List } from "@/components/settings/list";
 import { PageHeader } from "@/components/shell/page-header";
 import { useWorkspace } from "@/components/shell/workspace";
 import { Button } from "@/components/ui/button";
 import { Refusal } from "@/components/ui/callout";
 import { EmptyState } from "@/components/ui/empty-state";
+import { List } from "@/components/ui/list";
 import { usePopup } from "@/components/ui/popups";
 import { type Imported, useImport, useRecipes } from "@/lib/client/recipes";
 import { countOf } from "@/lib/domain/text";

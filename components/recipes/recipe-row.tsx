@@ -1,9 +1,9 @@
 import { Download, Eye, Pencil, Trash2 } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
-import { Row } from "@/components/settings/list";
 import { useWorkspace } from "@/components/shell/workspace";
 import { Button, ButtonAnchor, IconButton } from "@/components/ui/button";
+import { Row } from "@/components/ui/list";
 import { Confirm, usePopup } from "@/components/ui/popups";
 import { sessionHref } from "@/lib/client/addresses";
 import { request } from "@/lib/client/http";

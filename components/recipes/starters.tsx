@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
-import { List, Row } from "@/components/settings/list";
 import { Button } from "@/components/ui/button";
 import { Refusal } from "@/components/ui/callout";
+import { List, Row } from "@/components/ui/list";
 import { useAddStarter } from "@/lib/client/recipes";
 import type { Recipe } from "@/lib/domain/recipes";
 

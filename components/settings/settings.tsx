@@ -5,6 +5,7 @@ import { type ReactNode, useState } from "react";
 import { useWorkspace } from "@/components/shell/workspace";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { Callout, Refusal } from "@/components/ui/callout";
+import { Section } from "@/components/ui/section";
 import { Skeleton } from "@/components/ui/skeleton";
 import { useModels } from "@/lib/client/models";
 import type { ModelConnection, ModelSettings } from "@/lib/domain/models";
@@ -12,7 +13,6 @@ import { ConnectionForm } from "./models/connection-form";
 import { ConnectionItem } from "./models/connection-item";
 import { Defaults } from "./models/defaults";
 import { Prices } from "./models/prices";
-import { Section } from "./section";
 
 export function Settings(): ReactNode {
   const { data: settings, error } = useModels();

@@ -1,13 +1,13 @@
 import { Link2 } from "lucide-react";
 import { type ReactNode, type SyntheticEvent, useState } from "react";
-import type { Choice } from "@/components/chat/choices";
 import { FilePicker } from "@/components/files/file-picker";
 import { Button } from "@/components/ui/button";
 import { Refusal } from "@/components/ui/callout";
+import type { Choice } from "@/components/ui/choices";
+import { Segments } from "@/components/ui/segments";
 import { useCreateShare } from "@/lib/client/shares";
 import type { Shown } from "@/lib/domain/share-paths";
 import type { Audience, Detail } from "@/lib/domain/shares";
-import { Segments } from "./segments";
 
 const HOUR_MS = 60 * 60 * 1000;
 

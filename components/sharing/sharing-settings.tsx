@@ -1,9 +1,9 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { Section } from "@/components/settings/section";
 import { useWorkspace } from "@/components/shell/workspace";
 import { Refusal } from "@/components/ui/callout";
+import { Section } from "@/components/ui/section";
 import { Skeleton } from "@/components/ui/skeleton";
 import { useChangeSharing, useSharing } from "@/lib/client/shares";
 

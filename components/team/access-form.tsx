@@ -1,8 +1,8 @@
 import { type ReactNode, useState } from "react";
-import { type Choice, Choices } from "@/components/chat/choices";
 import { useWorkspace } from "@/components/shell/workspace";
 import { Avatar } from "@/components/ui/avatar";
 import { Refusal } from "@/components/ui/callout";
+import { type Choice, Choices } from "@/components/ui/choices";
 import { Skeleton } from "@/components/ui/skeleton";
 import { useChangeChat } from "@/lib/client/chats";
 import { useTeamList } from "@/lib/client/team";

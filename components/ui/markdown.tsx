@@ -1,9 +1,9 @@
 import { Lexer } from "marked";
 import { Component, memo, type ReactNode } from "react";
-import { isSlowToParse, markdownBlocks } from "@/lib/client/markdown-blocks";
-import { withEnding } from "@/lib/client/markdown-ending";
-import { MATHS } from "@/lib/client/markdown-maths";
-import { withoutHalfWritten } from "@/lib/client/markdown-stream";
+import { isSlowToParse, markdownBlocks } from "@/lib/client/markdown/blocks";
+import { withEnding } from "@/lib/client/markdown/ending";
+import { MATHS } from "@/lib/client/markdown/maths";
+import { withoutHalfWritten } from "@/lib/client/markdown/stream";
 import { drawTokens } from "./markdown-tokens";
 
 /** Text that is too slow to parse, or nested deeply enough to overflow the parser, stays text. */

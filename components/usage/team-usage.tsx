@@ -2,9 +2,9 @@
 
 import { ChartColumn } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { Section } from "@/components/settings/section";
 import { Refusal } from "@/components/ui/callout";
 import { EmptyState } from "@/components/ui/empty-state";
+import { Section } from "@/components/ui/section";
 import { SelectField } from "@/components/ui/select-field";
 import { Skeleton } from "@/components/ui/skeleton";
 import { useUsageReport } from "@/lib/client/usage";

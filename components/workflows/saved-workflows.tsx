@@ -3,7 +3,6 @@
 import { Code, Play, Trash2, Workflow } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
-import { List, Row } from "@/components/settings/list";
 import { PageHeader } from "@/components/shell/page-header";
 import { useWorkspace } from "@/components/shell/workspace";
 import { Button, IconButton } from "@/components/ui/button";
@@ -11,6 +10,7 @@ import { Refusal } from "@/components/ui/callout";
 import { Disclosure, Verbatim } from "@/components/ui/disclosure";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Form } from "@/components/ui/form";
+import { List, Row } from "@/components/ui/list";
 import { Confirm } from "@/components/ui/popups";
 import { sessionHref } from "@/lib/client/addresses";
 import { formatTime } from "@/lib/client/format";

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { isSafeLink, localPath } from "@/lib/client/addresses";
 import { formatDuration } from "@/lib/client/format";
 import { closedJson, indented } from "@/lib/client/json-text";
-import { isSlowToParse, markdownBlocks } from "@/lib/client/markdown-blocks";
+import { isSlowToParse, markdownBlocks } from "@/lib/client/markdown/blocks";
 import { suggestName } from "@/lib/client/models";
 import { withoutMarks } from "@/lib/domain/plain-text";
 

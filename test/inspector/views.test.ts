@@ -1,11 +1,11 @@
 import Papa from "papaparse";
 import { expect, test } from "vitest";
 import { shownOf } from "@/lib/client/child-group";
+import { queryAfter } from "@/lib/client/inspector/address";
 import { causesOf } from "@/lib/client/inspector/causes";
 import { resultsAsCsv } from "@/lib/client/inspector/result-files";
 import { columnsOf, resultRows, type ResultView } from "@/lib/client/inspector/result-table";
 import { treeRows } from "@/lib/client/inspector/tree-rows";
-import { queryAfter } from "@/lib/client/inspector-address";
 import type { JsonObject } from "@/lib/domain/json";
 import type { Status } from "@/lib/domain/session";
 import { card } from "../client/samples";

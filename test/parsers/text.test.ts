@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { defuse, quote } from "@/lib/agent/quoting";
 import { authorPart } from "@/lib/agent/authors";
 import { closedJson } from "@/lib/client/json-text";
-import { markdownBlocks } from "@/lib/client/markdown-blocks";
+import { markdownBlocks } from "@/lib/client/markdown/blocks";
 import { parseJson, type Json } from "@/lib/domain/json";
 import { mentionsIn } from "@/lib/domain/mentions";
 import { printable, printableJson } from "@/lib/domain/printable";

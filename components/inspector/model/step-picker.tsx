@@ -2,7 +2,7 @@ import { ChevronLast, ChevronLeft, ChevronRight, type LucideIcon, Shrink, X } fr
 import type { ReactNode } from "react";
 import { IconButton } from "@/components/ui/button";
 import { formatCount } from "@/lib/client/format";
-import { moveInspector } from "@/lib/client/inspector-address";
+import { moveInspector } from "@/lib/client/inspector/address";
 import type { StepHead } from "@/lib/domain/steps";
 
 interface Props {

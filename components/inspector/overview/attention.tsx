@@ -1,8 +1,8 @@
 import { type ReactNode, useState } from "react";
 import { PauseBanner } from "@/components/chat/pause-banner";
+import { moveInspector, useInspectorAddress } from "@/lib/client/inspector/address";
 import { causesOf, gistOfError } from "@/lib/client/inspector/causes";
 import { useDescendants } from "@/lib/client/inspector/use-outcomes";
-import { moveInspector, useInspectorAddress } from "@/lib/client/inspector-address";
 import type { LiveState } from "@/lib/client/live-session";
 import { useLive, useLiveSession } from "@/lib/client/use-live";
 import { printable } from "@/lib/domain/printable";

@@ -8,7 +8,7 @@ import {
   type InspectorTab,
   moveInspector,
   useInspectorAddress,
-} from "@/lib/client/inspector-address";
+} from "@/lib/client/inspector/address";
 import { useLive } from "@/lib/client/use-live";
 import type { Status } from "@/lib/domain/session";
 import { countOf } from "@/lib/domain/text";

@@ -1,9 +1,9 @@
 import { CheckCheck } from "lucide-react";
 import type { ReactNode } from "react";
 import { EmptyState } from "@/components/ui/empty-state";
+import { useInspectorAddress } from "@/lib/client/inspector/address";
 import { searchBy } from "@/lib/client/inspector/search";
 import { useReceipts } from "@/lib/client/inspector/use-outcomes";
-import { useInspectorAddress } from "@/lib/client/inspector-address";
 import { useLive } from "@/lib/client/use-live";
 import type { Receipt } from "@/lib/domain/outcomes";
 import { statusAfter, type Card } from "@/lib/domain/session";

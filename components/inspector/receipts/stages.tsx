@@ -1,7 +1,7 @@
 import { type ReactNode, use } from "react";
 import { TranscriptPlace } from "@/components/chat/use-landing";
 import { formatDuration } from "@/lib/client/format";
-import { moveInspector } from "@/lib/client/inspector-address";
+import { moveInspector } from "@/lib/client/inspector/address";
 import { timeOfDay } from "@/lib/client/inspector/time-of-day";
 import { useLive } from "@/lib/client/use-live";
 import type { Receipt } from "@/lib/domain/outcomes";

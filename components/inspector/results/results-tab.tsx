@@ -3,6 +3,7 @@ import { type ReactNode, useMemo } from "react";
 import { Button } from "@/components/ui/button";
 import { Refusal } from "@/components/ui/callout";
 import { StatusWord } from "@/components/ui/status";
+import { moveInspector, useInspectorAddress } from "@/lib/client/inspector/address";
 import {
   cellText,
   type Column,
@@ -11,7 +12,6 @@ import {
   resultRows,
 } from "@/lib/client/inspector/result-table";
 import { useDescendants, useResults } from "@/lib/client/inspector/use-outcomes";
-import { moveInspector, useInspectorAddress } from "@/lib/client/inspector-address";
 import { useLive } from "@/lib/client/use-live";
 import { useTask } from "@/lib/client/use-task";
 import type { ChildResult } from "@/lib/domain/outcomes";

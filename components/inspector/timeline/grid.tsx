@@ -11,7 +11,7 @@ import {
   useState,
 } from "react";
 import { Button } from "@/components/ui/button";
-import { moveInspector, useInspectorAddress } from "@/lib/client/inspector-address";
+import { moveInspector, useInspectorAddress } from "@/lib/client/inspector/address";
 import type { Row } from "@/lib/client/timeline/rows";
 import type { Period } from "@/lib/client/timeline/scale";
 import { isPin, type Tracks } from "@/lib/client/timeline/tracks";

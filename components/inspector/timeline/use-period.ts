@@ -1,5 +1,5 @@
 import { type Dispatch, type SetStateAction, useEffect, useState } from "react";
-import { moveInspector, useInspectorAddress } from "@/lib/client/inspector-address";
+import { moveInspector, useInspectorAddress } from "@/lib/client/inspector/address";
 import type { Period } from "@/lib/client/timeline/scale";
 import { KEYS_REST_MS } from "../controls";
 

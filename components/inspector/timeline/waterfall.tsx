@@ -1,5 +1,5 @@
 import { type ReactNode, useEffect, useEffectEvent, useMemo, useRef, useState } from "react";
-import { useInspectorAddress } from "@/lib/client/inspector-address";
+import { useInspectorAddress } from "@/lib/client/inspector/address";
 import { ROW_CHOICES, rowsOf, type RowChoice } from "@/lib/client/timeline/rows";
 import { burstsOf, Scale } from "@/lib/client/timeline/scale";
 import type { Tracks } from "@/lib/client/timeline/tracks";

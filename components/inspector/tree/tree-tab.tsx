@@ -1,7 +1,7 @@
 import { type ReactNode, useMemo, useState } from "react";
+import { useInspectorAddress } from "@/lib/client/inspector/address";
 import { TREE_ORDERS, type TreeOrder, treeRows } from "@/lib/client/inspector/tree-rows";
 import { useDescendants } from "@/lib/client/inspector/use-outcomes";
-import { useInspectorAddress } from "@/lib/client/inspector-address";
 import { useLive, useLiveSession } from "@/lib/client/use-live";
 import { countOf } from "@/lib/domain/text";
 import {

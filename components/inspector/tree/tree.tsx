@@ -9,8 +9,8 @@ import {
   useRef,
   useState,
 } from "react";
+import { moveInspector } from "@/lib/client/inspector/address";
 import type { TreeRow } from "@/lib/client/inspector/tree-rows";
-import { moveInspector } from "@/lib/client/inspector-address";
 import { KEYS_REST_MS } from "../controls";
 import { useRowWindow } from "../use-row-window";
 import { TreeLine } from "./tree-line";

@@ -6,13 +6,13 @@ import { Button } from "@/components/ui/button";
 import { Refusal } from "@/components/ui/callout";
 import { CONTROL } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
+import { List, Row } from "@/components/ui/list";
 import { Confirm } from "@/components/ui/popups";
+import { Section } from "@/components/ui/section";
 import { useHydrated } from "@/components/ui/use-hydrated";
 import { formatTime } from "@/lib/client/format";
 import { useNewKey, useRemoval, useTeamList } from "@/lib/client/team";
 import { MAX_NAME_CHARS, type ApiKey } from "@/lib/domain/team";
-import { List, Row } from "../list";
-import { Section } from "../section";
 import { ShownOnce } from "../shown-once";
 
 export function Keys(): ReactNode {

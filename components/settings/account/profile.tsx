@@ -7,12 +7,12 @@ import { ROLES } from "@/components/account/roles";
 import { Button } from "@/components/ui/button";
 import { Refusal } from "@/components/ui/callout";
 import { Form } from "@/components/ui/form";
+import { Section } from "@/components/ui/section";
 import { useHydrated } from "@/components/ui/use-hydrated";
 import type { Action } from "@/lib/client/action";
 import { usePasswordChange, useRename } from "@/lib/client/team";
 import type { Person } from "@/lib/domain/principal";
 import type { OwnAccount } from "@/lib/domain/team";
-import { Section } from "../section";
 
 export function Profile({ person, email }: { person: Person; email: string }): ReactNode {
   const router = useRouter();

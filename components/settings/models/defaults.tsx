@@ -3,9 +3,9 @@ import { Button } from "@/components/ui/button";
 import { Refusal } from "@/components/ui/callout";
 import { Field } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
+import { Section } from "@/components/ui/section";
 import { modelChoices, useSetDefaults } from "@/lib/client/models";
 import type { ModelSettings } from "@/lib/domain/models";
-import { Section } from "../section";
 
 export function Defaults({ settings }: { settings: ModelSettings }): ReactNode {
   const { defaultModel, childModel, isDefaultFixed } = settings;

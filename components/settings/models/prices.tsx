@@ -5,11 +5,11 @@ import { Button, IconButton } from "@/components/ui/button";
 import { Refusal } from "@/components/ui/callout";
 import { Field } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
+import { List, Row } from "@/components/ui/list";
+import { Section } from "@/components/ui/section";
 import { formatCount } from "@/lib/client/format";
 import { useModelFacts, useOverride } from "@/lib/client/models";
 import type { ModelFacts } from "@/lib/domain/models";
-import { List, Row } from "../list";
-import { Section } from "../section";
 
 const RATES = {
   input: "Input",

@@ -2,11 +2,11 @@
 
 import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
+import { List } from "@/components/ui/list";
+import { Section } from "@/components/ui/section";
 import { formatTime } from "@/lib/client/format";
 import { useAuditLog } from "@/lib/client/team";
 import { AUDIT_PHRASES, type AuditEntry } from "@/lib/domain/audit";
-import { List } from "../list";
-import { Section } from "../section";
 
 export function AuditLog(): ReactNode {
   const log = useAuditLog();

@@ -5,12 +5,12 @@ import { type ReactNode, useState } from "react";
 import { ROLES } from "@/components/account/roles";
 import { Button } from "@/components/ui/button";
 import { Refusal } from "@/components/ui/callout";
+import { List, Row } from "@/components/ui/list";
+import { Section } from "@/components/ui/section";
 import { formatTime } from "@/lib/client/format";
 import { useInvite, useRemoval, useTeamList } from "@/lib/client/team";
 import type { TeamRole } from "@/lib/domain/principal";
 import { INVITE_DAYS, type Invite } from "@/lib/domain/team";
-import { List, Row } from "../list";
-import { Section } from "../section";
 import { ShownOnce } from "../shown-once";
 import { RoleSelect } from "./role-select";
 

@@ -8,12 +8,12 @@ import { useWorkspace } from "@/components/shell/workspace";
 import { Badge } from "@/components/ui/badge";
 import { IconButton } from "@/components/ui/button";
 import { Refusal } from "@/components/ui/callout";
+import { List, Row } from "@/components/ui/list";
 import { Confirm, Menu, usePopup } from "@/components/ui/popups";
+import { Section } from "@/components/ui/section";
 import { useRemoval, useResetLink, useRoleChange, useTeamList } from "@/lib/client/team";
 import type { TeamRole } from "@/lib/domain/principal";
 import { RESET_HOURS, type Teammate } from "@/lib/domain/team";
-import { List, Row } from "../list";
-import { Section } from "../section";
 import { ShownOnce } from "../shown-once";
 import { RoleSelect } from "./role-select";
 

@@ -4,13 +4,13 @@ import { Badge } from "@/components/ui/badge";
 import { Button, IconButton } from "@/components/ui/button";
 import { Refusal } from "@/components/ui/callout";
 import { Disclosure } from "@/components/ui/disclosure";
+import { List, Row } from "@/components/ui/list";
 import { Confirm } from "@/components/ui/popups";
+import { Section } from "@/components/ui/section";
 import { StatusIcon } from "@/components/ui/status";
 import { useCheckServer, useRemoveServer } from "@/lib/client/tools";
 import type { McpServerView } from "@/lib/domain/mcp";
 import { countOf } from "@/lib/domain/text";
-import { List, Row } from "../list";
-import { Section } from "../section";
 import { McpForm } from "./mcp-form";
 import { ToolList } from "./tool-list";
 

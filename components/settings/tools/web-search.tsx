@@ -2,11 +2,11 @@ import { Info, Pencil, Plus, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Button, IconButton } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
+import { List, Row } from "@/components/ui/list";
 import { Confirm } from "@/components/ui/popups";
+import { Section } from "@/components/ui/section";
 import { useRemoveSearch } from "@/lib/client/tools";
 import type { SearchEndpointView, ToolSettings } from "@/lib/domain/web-search";
-import { List, Row } from "../list";
-import { Section } from "../section";
 import { SEARCH_SERVICES, SearchForm } from "./search-form";
 
 export function WebSearch({ endpoint, byProvider }: ToolSettings["search"]): ReactNode {

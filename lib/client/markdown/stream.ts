@@ -1,5 +1,5 @@
-import { endsInFence } from "./markdown-ending";
-import { FORMULA } from "./markdown-maths";
+import { endsInFence } from "./ending";
+import { FORMULA } from "./maths";
 
 /** A last line that may be a fence, which could yet gain a language or turn out to be none. */
 const HALF_FENCE = /(?<=^|\n)[ \t]*(?:`{1,2}|~{1,2}|(?:```|~~~).*)$/;

@@ -1,6 +1,6 @@
 import { usePathname, useSearchParams } from "next/navigation";
 import { useMemo, useSyncExternalStore } from "react";
-import { onWindowEvents } from "./window-events";
+import { onWindowEvents } from "../window-events";
 
 export const INSPECTOR_TABS = ["tree", "timeline", "results", "model", "receipts"] as const;
 export type InspectorTab = (typeof INSPECTOR_TABS)[number];

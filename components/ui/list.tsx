@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import { Refusal } from "@/components/ui/callout";
-import { Skeleton } from "@/components/ui/skeleton";
+import { Refusal } from "./callout";
+import { Skeleton } from "./skeleton";
 
 interface Props<Item> {
   label: string;

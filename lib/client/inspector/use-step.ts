@@ -1,7 +1,7 @@
 import { useQuery, type UseQueryResult } from "@tanstack/react-query";
 import type { StepView } from "@/lib/domain/steps";
-import { request, sessionPath } from "./http";
-import { useLive } from "./use-live";
+import { request, sessionPath } from "../http";
+import { useLive } from "../use-live";
 
 /** A step among its neighbours. It is asked for again whenever the session may have gained one. */
 export function useStep(sessionId: string, stepId: string): UseQueryResult<StepView> {

@@ -1,4 +1,4 @@
-import { FORMULA } from "./markdown-maths";
+import { FORMULA } from "./maths";
 
 /** A formula, an escape, or a run of one kind of mark. */
 const MARK = new RegExp(String.raw`${FORMULA}|\\.|\x60+|\*+|_+|~+`, "g");

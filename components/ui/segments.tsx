@@ -1,5 +1,5 @@
 import { type ReactNode, useId } from "react";
-import type { Choice } from "@/components/chat/choices";
+import type { Choice } from "./choices";
 
 interface Props<Value> {
   legend: string;
