@@ -2,7 +2,7 @@ import { sleep, type Clock } from "@/lib/domain/clock";
 import { countOf } from "@/lib/domain/text";
 import { splitModelName } from "@/lib/models/endpoint";
 import { ModelError } from "@/lib/models/model";
-import { Throttle } from "./throttle";
+import { Throttle, type Pass } from "./throttle";
 
 const MAX_ATTEMPTS = 5;
 /** Rounds of rate limits with nothing served on the connection, before all that wait there fail. */
@@ -39,21 +39,21 @@ export class Retries {
     let rateLimits = 0;
     for (;;) {
       signal.throwIfAborted();
-      let round = throttle.tryEnter(isUrgent);
-      if (round === undefined) {
+      let pass = throttle.tryEnter(isUrgent);
+      if (!pass) {
         if (rateLimits === 0) call.onWait("Waiting for the model's rate limit");
-        round = await throttle.enter(isUrgent, signal);
+        pass = await throttle.enter(isUrgent, signal);
       }
       try {
         const result = await call.attempt();
-        throttle.leave("served");
+        throttle.leave(pass, "served");
         return result;
       } catch (error) {
         if (isRateLimit(error) && !signal.aborted) {
-          call.onWait(this.slowDown(throttle, round, error, ++rateLimits, isUrgent));
+          await this.slowDown(call, pass, error, ++rateLimits);
           continue;
         }
-        throttle.leave("failed");
+        throttle.leave(pass, "failed");
         signal.throwIfAborted();
         await this.backOff(call, error, ++failures);
       }
@@ -74,25 +74,25 @@ export class Retries {
     await sleep(this.clock, waitMs, call.signal);
   }
 
-  /** Returns what to show while the call waits in the throttle. */
-  private slowDown(
-    throttle: Throttle,
-    round: number,
+  private async slowDown(
+    call: Attempts<unknown>,
+    pass: Pass,
     error: ModelError,
     count: number,
-    isUrgent: boolean,
-  ): string {
+  ): Promise<void> {
+    const throttle = this.throttleOf(call.model);
     // No queue spaces out an urgent call's attempts, so its own backoff must.
-    const ownWaits = isUrgent ? Math.min(count, MAX_ATTEMPTS) - 1 : 0;
+    const ownWaits = call.isUrgent ? Math.min(count, MAX_ATTEMPTS) - 1 : 0;
     const waitMs = this.waitAfter(error, Math.max(ownWaits, throttle.fruitlessRounds));
-    throttle.leaveRefused(round, waitMs);
+    const { isExcused } = throttle.leaveRefused(pass, waitMs);
     if (throttle.fruitlessRounds >= MAX_FRUITLESS_ROUNDS) {
       const reason = final(error, `Tried ${MAX_FRUITLESS_ROUNDS} times.`);
       throttle.giveUp(reason);
       throw reason;
     }
     if (count === MAX_RATE_LIMITS) throw final(error, `Tried ${MAX_RATE_LIMITS} times.`);
-    return `Trying again in ${Math.ceil(waitMs / 1000)} s or more: ${error.message}`;
+    call.onWait(`Trying again in ${Math.ceil(waitMs / 1000)} s or more: ${error.message}`);
+    if (isExcused) await sleep(this.clock, waitMs, call.signal);
   }
 
   private waitAfter({ retry }: ModelError, earlierWaits: number): number {

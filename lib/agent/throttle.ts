@@ -4,23 +4,36 @@ import type { Clock } from "@/lib/domain/clock";
 const WIDEN_EVERY_MS = 10_000;
 /** A limit that has not been met for this long is forgotten. */
 const FORGET_AFTER_MS = 120_000;
+/** So many served calls excuse one refusal. A busy endpoint refuses a few however slowly we call. */
+const SERVED_PER_EXCUSE = 10;
+/** Served calls that are remembered for that, beyond as many as are running. */
+const MAX_CREDIT = 50;
+
+/** A call's leave to run. */
+export interface Pass {
+  isUrgent: boolean;
+  round: number;
+}
 
 interface Waiter {
   isUrgent: boolean;
-  /** With the round in which it may run, or with the reason why it never will. */
-  resolve(admission: number | Error): void;
+  /** With its pass, or with the reason why it will never run. */
+  resolve(admission: Pass | Error): void;
 }
 
 /**
- * Paces the calls on one connection once it has limited their rate. A refusal pauses them all and
- * halves how many run at once; successes widen that again. The calls that were sent together are
- * one round, and their refusals count as one.
+ * Paces the calls on one connection once it has limited their rate. A refusal among many successes
+ * is excused. Any other pauses all calls and halves how many run at once; successes widen that
+ * again. The calls that were sent together are one round, and their refusals count as one.
  */
 export class Throttle {
   /** Rounds in a row that were refused while no call at all was being served. */
   fruitlessRounds = 0;
   private round = 0;
   private running = 0;
+  private runningUrgent = 0;
+  /** Served calls that have not yet excused a refusal. */
+  private credit = 0;
   private width = Infinity;
   private pausedUntil = 0;
   private waiting: Waiter[] = [];
@@ -28,21 +41,20 @@ export class Throttle {
 
   constructor(private readonly clock: Clock) {}
 
-  /** The round, if a call may start now. An urgent call waits for a pause, never for other calls. */
-  tryEnter(isUrgent: boolean): number | undefined {
+  /** A pass, if a call may start now. An urgent call waits for a pause, never for other calls. */
+  tryEnter(isUrgent: boolean): Pass | undefined {
     const sincePauseMs = this.clock.now() - this.pausedUntil;
     if (sincePauseMs > FORGET_AFTER_MS && this.waiting.length === 0) {
       this.width = Infinity;
       this.fruitlessRounds = 0;
     }
     if (sincePauseMs < 0) return undefined;
-    if (!isUrgent && (this.waiting.length > 0 || this.running >= this.width)) return undefined;
-    this.running++;
-    return this.round;
+    if (!isUrgent && (this.waiting.length > 0 || this.isFull())) return undefined;
+    return this.start(isUrgent);
   }
 
-  /** Resolves with the round, or rejects if the signal aborts or `giveUp` is called. */
-  enter(isUrgent: boolean, signal: AbortSignal): Promise<number> {
+  /** Rejects if the signal aborts or `giveUp` is called. */
+  enter(isUrgent: boolean, signal: AbortSignal): Promise<Pass> {
     return new Promise((resolve, reject) => {
       const onAbort = (): void => {
         this.waiting = this.waiting.filter((other) => other !== waiter);
@@ -63,24 +75,28 @@ export class Throttle {
     });
   }
 
-  leave(outcome: "served" | "failed"): void {
+  leave({ isUrgent }: Pass, outcome: "served" | "failed"): void {
     this.running--;
+    if (isUrgent) this.runningUrgent--;
     if (outcome === "served") {
       this.fruitlessRounds = 0;
       this.width += 1 / this.width;
+      if (this.credit < MAX_CREDIT + this.running) this.credit++;
     }
     if (this.waiting.length > 0) this.admit();
   }
 
-  /** Leaves after a rate limit, and holds every call back for `waitMs`. */
-  leaveRefused(round: number, waitMs: number): void {
-    if (round === this.round) {
-      this.round++;
-      this.width = Math.max(1, Math.floor(Math.min(this.width, this.running) / 2));
-    }
-    this.pausedUntil = Math.max(this.pausedUntil, this.clock.now() + waitMs);
+  /**
+   * Leaves after a rate limit, and holds every call back for `waitMs`. If the refusal is excused it
+   * holds none back, and the caller must do its own waiting.
+   */
+  leaveRefused(pass: Pass, waitMs: number): { isExcused: boolean } {
+    const isExcused = this.credit >= SERVED_PER_EXCUSE;
+    if (isExcused) this.credit -= SERVED_PER_EXCUSE;
+    else this.pause(pass.round, waitMs);
     if (this.running === 1) this.fruitlessRounds++;
-    this.leave("failed");
+    this.leave(pass, "failed");
+    return { isExcused };
   }
 
   /** Fails every call that waits, and starts afresh. */
@@ -91,13 +107,33 @@ export class Throttle {
     this.admit();
   }
 
+  private pause(round: number, waitMs: number): void {
+    if (round === this.round) {
+      this.round++;
+      this.width = Math.max(1, Math.floor(Math.min(this.width, this.running) / 2));
+    }
+    this.pausedUntil = Math.max(this.pausedUntil, this.clock.now() + waitMs);
+  }
+
+  /** Urgent calls count for at most half of the width, or enough of them would starve the rest. */
+  private isFull(): boolean {
+    const others = this.running - this.runningUrgent;
+    return others + Math.min(this.runningUrgent, this.width / 2) >= this.width;
+  }
+
+  private start(isUrgent: boolean): Pass {
+    this.running++;
+    if (isUrgent) this.runningUrgent++;
+    return { isUrgent, round: this.round };
+  }
+
   private admit(): void {
     const pauseMs = this.pausedUntil - this.clock.now();
     let hasAdmitted = false;
     while (pauseMs <= 0 && this.waiting.length > 0) {
-      if (!this.waiting[0]!.isUrgent && this.running >= this.width) break;
-      this.running++;
-      this.waiting.shift()!.resolve(this.round);
+      if (!this.waiting[0]!.isUrgent && this.isFull()) break;
+      const waiter = this.waiting.shift()!;
+      waiter.resolve(this.start(waiter.isUrgent));
       hasAdmitted = true;
     }
     if (hasAdmitted || pauseMs > 0 || this.waiting.length === 0) {

@@ -59,12 +59,11 @@ export function unreliableModel(random: Random, record: ModelRecord): Script {
     if (!random.chance(0.1)) return speak({ calls: callsFor(request) });
     record.failures++;
     return random.weighted<Reply>([
-      [55, { status: 500, body: "The model has fallen over." }],
-      // Rare, since each one rightly slows all calls down, and work would then pile up.
-      [1, { status: 429, headers: { "retry-after": "1" } }],
-      [34, speak({ cut: true })],
+      [4, { status: 500, body: "The model has fallen over." }],
+      [2, { status: 429, headers: { "retry-after": "1" } }],
+      [3, speak({ cut: true })],
       // Not tried again: a chat's turn stops, and a child fails.
-      [10, { status: 403, body: "Not today." }],
+      [1, { status: 403, body: "Not today." }],
     ]);
   };
 }
