@@ -9,7 +9,7 @@ import { asTitle, countOf } from "@/lib/domain/text";
 import type { Launch } from "@/lib/recipes/launch";
 import { keepVersions } from "@/lib/recipes/versions";
 import type { ActivationRow, Entry, SessionRow } from "@/lib/store/schema/trees";
-import { hasEnded, isForeground } from "@/lib/store/status";
+import { hasEnded, isForeground, isHalted } from "@/lib/store/status";
 import type { Transaction } from "@/lib/store/transaction";
 import { isChild, type Agent, type ChildAgent } from "@/lib/store/tree";
 import type { Continuable } from "./providers/provider";
@@ -87,7 +87,7 @@ export function admit(
   request: ActivationRequest,
   limits: Limits,
 ): Place {
-  if (!request.person) refuseIfStopped(parent);
+  if (!request.person) refuseIfHalted(parent);
   checkRoom(parent, limits);
   const { rootId, ownerId, visibility, delegation, lastSeq } = parent.session;
   const id = tx.newId();
@@ -151,8 +151,8 @@ export function openActivation(tx: Transaction, agent: Agent, terms: Terms): Chi
 }
 
 /** A tool can still be running when its agent is stopped. It must start nothing under the mark. */
-export function refuseIfStopped(agent: Agent): void {
-  if (hasEnded(agent)) throw new Problem(409, "This agent has been stopped, so nothing was done.");
+export function refuseIfHalted(agent: Agent): void {
+  if (isHalted(agent)) throw new Problem(409, "This agent has been stopped, so nothing was done.");
 }
 
 function checkRoom(parent: Agent, { maxDepth, maxChildren }: Limits): void {

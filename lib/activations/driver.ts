@@ -9,7 +9,13 @@ import type { Log } from "@/lib/domain/log";
 import { messageOf } from "@/lib/domain/problem";
 import type { Forest } from "@/lib/store/forest";
 import { waitsInLane } from "@/lib/store/lanes";
-import { hasEnded, ownsUnsettledChildren, pauseOf, waitsForPerson } from "@/lib/store/status";
+import {
+  hasEnded,
+  isHalted,
+  ownsUnsettledChildren,
+  pauseOf,
+  waitsForPerson,
+} from "@/lib/store/status";
 import { isChild, type Agent, type ChildAgent } from "@/lib/store/tree";
 import type { Decision, Writer } from "@/lib/store/writer";
 import type { RuntimeRegistry } from "./runtimes";
@@ -40,7 +46,7 @@ export class Driver {
     const { phase } = agent.session;
     if (hasStrandedTalk(agent)) return true;
     if (phase === "idle") return false;
-    if (hasEnded(agent)) return !ownsUnsettledChildren(agent);
+    if (isHalted(agent)) return !ownsUnsettledChildren(agent);
     if (pauseOf(agent)) return phase !== "queued";
     if (waitsForPerson(agent) || (isChild(agent) && waitsInLane(agent))) return false;
     return phase !== "parked" || !agent.history || this.parts.machine.hasWork(agent);
@@ -49,7 +55,7 @@ export class Driver {
   async drive(agent: Agent, signal: AbortSignal): Promise<void> {
     let giveSlotBack: (() => void) | undefined;
     try {
-      if (!hasEnded(agent) && !pauseOf(agent)) {
+      if (!isHalted(agent) && !pauseOf(agent)) {
         if (isChild(agent)) giveSlotBack = await this.takeSlot(agent, signal);
         if (!signal.aborted) await this.step(agent, signal);
       }
@@ -81,7 +87,7 @@ export class Driver {
     await this.outlastStorageFaults(() => forest.historyOf(agent));
     if (agent.session.phase !== "running") {
       const isAdmitted = await this.commit((tx) => {
-        if (signal.aborted || hasEnded(agent) || pauseOf(agent)) return false;
+        if (signal.aborted || isHalted(agent) || pauseOf(agent)) return false;
         setPhase(tx, agent, "running");
         return true;
       });

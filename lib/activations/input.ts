@@ -12,10 +12,10 @@ import { MAX_PENDING_CHARS, MAX_PENDING_MESSAGES } from "@/lib/domain/limits";
 import { textOf, type Actor, type InputMode, type Part } from "@/lib/domain/message";
 import { Problem } from "@/lib/domain/problem";
 import { asTitle, countOf } from "@/lib/domain/text";
-import { hasEnded, pauseOf, statusOf } from "@/lib/store/status";
+import { hasEnded, isStopped, pauseOf, statusOf } from "@/lib/store/status";
 import type { MessageDraft, Transaction } from "@/lib/store/transaction";
 import { isChild, type Agent, type ChildAgent } from "@/lib/store/tree";
-import { openActivation, refuseIfStopped } from "./creation";
+import { openActivation, refuseIfHalted } from "./creation";
 
 const DERIVED_TITLE_CHARS = 60;
 
@@ -94,7 +94,7 @@ export function acceptFromAgent(
   sender: Agent,
   { id, text }: Input,
 ): void {
-  refuseIfStopped(sender);
+  refuseIfHalted(sender);
   const isFromParent = recipient.parent === sender;
   const hasFinished = isChild(recipient) && hasEnded(recipient);
   if (hasFinished && !isFromParent) {
@@ -142,7 +142,7 @@ export function withdraw(tx: Transaction, agent: Agent, id: string): boolean {
 /** It passes through the inbox even at rest, for the receipt that refuses a repeat. */
 function acceptTalk(tx: Transaction, chat: Agent, message: MessageDraft): void {
   tx.accept(chat, { ...message, notes: { ...message.notes, talk: true } }, "steer");
-  if (chat.session.phase === "idle" && !hasEnded(chat)) admitTalk(tx, chat);
+  if (chat.session.phase === "idle" && !isStopped(chat)) admitTalk(tx, chat);
 }
 
 function accept(tx: Transaction, agent: Agent, message: MessageDraft, mode: InputMode): void {

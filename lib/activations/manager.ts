@@ -14,7 +14,7 @@ import { hasEnded } from "@/lib/store/status";
 import type { Store } from "@/lib/store/store";
 import { isChild, type Agent, type ChildAgent, type Tree } from "@/lib/store/tree";
 import type { Decision } from "@/lib/store/writer";
-import { createChild, refuseIfStopped, type ActivationRequest } from "./creation";
+import { createChild, refuseIfHalted, type ActivationRequest } from "./creation";
 import type { ExternalAgent } from "./external/agent";
 import { checkExternalRequest, createExternalChild, refuseFollowUp } from "./external/creation";
 import { Handles, type ActivationHandle } from "./handle";
@@ -130,7 +130,7 @@ export class ActivationManager {
   /** False if the child had already ended. */
   cancelForParent(child: ChildAgent): Promise<boolean> {
     return this.parts.store.writer.commit((tx) => {
-      refuseIfStopped(child.parent);
+      refuseIfHalted(child.parent);
       if (hasEnded(child)) return false;
       cancelSubtree(tx, child, "Cancelled by its parent agent.");
       return true;

@@ -3,7 +3,7 @@ import { noteMoment } from "@/lib/agent/moments";
 import { setPhase } from "@/lib/agent/turns";
 import { MAX_TURN_CRASHES } from "@/lib/domain/limits";
 import type { InterruptedAttempt } from "@/lib/domain/session";
-import { hasEnded, pauseOf, waitsForPerson } from "@/lib/store/status";
+import { isHalted, pauseOf, waitsForPerson } from "@/lib/store/status";
 import type { Transaction } from "@/lib/store/transaction";
 import { isChild, isExternal, type Agent, type ChildAgent, type Tree } from "@/lib/store/tree";
 import { runningWorkflowsOf } from "@/lib/store/workflows";
@@ -27,7 +27,7 @@ export function recordInterruption(
     ["running", "parked"].includes(agent.session.phase) && !waitsForPerson(agent);
   for (const agent of [...tree.unsettled, tree.root].filter(wasAtWork)) {
     const { phase, updatedAt } = agent.session;
-    const wasUnfinished = !hasEnded(agent) && !pauseOf(agent);
+    const wasUnfinished = !isHalted(agent) && !pauseOf(agent);
     if (phase === "running") noteMoment(tx, agent, { kind: cause });
     // The time of a crash is not known, so its clock stops at the last stored step.
     setPhase(tx, agent, "queued", cause === "crash" ? updatedAt : tx.now);

@@ -3,7 +3,7 @@ import { faultFields } from "@/lib/domain/fault";
 import type { Execution } from "@/lib/domain/session";
 import { firstInLane } from "@/lib/store/lanes";
 import type { SessionRow } from "@/lib/store/schema/trees";
-import { hasEnded, isForeground, pauseDiffers } from "@/lib/store/status";
+import { hasEnded, isForeground, isHalted, pauseDiffers } from "@/lib/store/status";
 import type { Changes } from "@/lib/store/transaction";
 import { isChild, type Agent, type ChildAgent, type Tree } from "@/lib/store/tree";
 import { Driver, type DriverParts } from "./driver";
@@ -64,7 +64,7 @@ export class Supervisor implements ChildControl {
 
   run(agent: Agent): void {
     if (this.closing.signal.aborted || this.tasks.has(agent)) return;
-    if ((this.onlySettles && !hasEnded(agent)) || !this.driver.isNeededFor(agent)) return;
+    if ((this.onlySettles && !isHalted(agent)) || !this.driver.isNeededFor(agent)) return;
     const controller = new AbortController();
     this.tasks.set(agent, { controller, done: this.driveAndAttend(agent, controller.signal) });
   }
@@ -109,7 +109,7 @@ export class Supervisor implements ChildControl {
   }
 
   private attend(agent: Agent): void {
-    if (agent.tree.deleted || hasEnded(agent)) this.abort(agent, "stopped");
+    if (agent.tree.deleted || isHalted(agent)) this.abort(agent, "stopped");
     if (agent.tree.deleted) return;
     if (isChild(agent) && !hasEnded(agent)) this.operationFor(agent).supervise(agent, this);
     else this.run(agent);

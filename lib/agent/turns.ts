@@ -1,6 +1,6 @@
 import type { Pause } from "@/lib/domain/session";
 import type { InputRow, Phase } from "@/lib/store/schema/trees";
-import { dependsOnPerson, hasEnded } from "@/lib/store/status";
+import { dependsOnPerson, isStopped } from "@/lib/store/status";
 import type { Transaction } from "@/lib/store/transaction";
 import { isChild, type Agent, type ChildAgent } from "@/lib/store/tree";
 import { setAsks } from "./asks";
@@ -48,19 +48,19 @@ export function beginTurn(tx: Transaction, agent: Agent): void {
 
 /** Starts a turn in a chat that has none, unless it is stopped. */
 export function wake(tx: Transaction, agent: Agent): void {
-  if (!isChild(agent) && agent.session.phase === "idle" && !hasEnded(agent)) beginTurn(tx, agent);
+  if (!isChild(agent) && agent.session.phase === "idle" && !isStopped(agent)) beginTurn(tx, agent);
 }
 
 /** Ends a chat's turn. Input collects, and wakes nobody until `resumeChat`. */
 export function stopTurn(tx: Transaction, chat: Agent, stop: Pause): void {
-  if (hasEnded(chat)) return;
+  if (isStopped(chat)) return;
   notePhase(tx, chat, "idle");
   tx.updateSession(chat, { stop, phase: "idle", haltedSeq: chat.session.lastSeq });
   setAsks(tx, chat, []);
 }
 
 export function resumeChat(tx: Transaction, chat: Agent): void {
-  if (!hasEnded(chat)) return;
+  if (!isStopped(chat)) return;
   tx.updateSession(chat, { stop: null });
   beginTurn(tx, chat);
 }

@@ -8,9 +8,19 @@ const HELD: Pause = {
   message: "This child runs in the foreground, so it rests until its parent goes on.",
 };
 
-/** Its turn was stopped, or its activation has ended: it may start nothing more. */
-export function hasEnded(agent: Agent): boolean {
-  return isChild(agent) ? agent.activation.stopReason !== null : agent.session.stop !== null;
+/** Its outcome is decided for good, though it may not be settled yet. */
+export function hasEnded({ activation }: ChildAgent): boolean {
+  return activation.stopReason !== null;
+}
+
+/** A person or an error has stopped the chat's turn. It goes on when a person resumes it. */
+export function isStopped({ session }: Agent): boolean {
+  return session.stop !== null;
+}
+
+/** Either of those: for now, it may start nothing more. */
+export function isHalted(agent: Agent): boolean {
+  return isChild(agent) ? hasEnded(agent) : isStopped(agent);
 }
 
 /** A child holds its parent's turn open only if that parent owns it and hears of its ending. */
@@ -49,11 +59,11 @@ export function dependsOnPerson(agent: Agent): boolean {
 export function isHeld(child: ChildAgent): boolean {
   const { parent } = child;
   if (!isForeground(child)) return false;
-  return openAsksOf(parent).length > 0 || (isChild(parent) ? isHeld(parent) : hasEnded(parent));
+  return openAsksOf(parent).length > 0 || (isChild(parent) ? isHeld(parent) : isStopped(parent));
 }
 
 export function pauseOf(agent: Agent): Pause | null {
-  if (hasEnded(agent)) return agent.session.stop;
+  if (isHalted(agent)) return agent.session.stop;
   if (isChild(agent) && isHeld(agent)) return HELD;
   // A step that is already paid for is allowed to finish.
   return agent.session.phase === "running" ? null : agent.tree.root.session.budgetPause;

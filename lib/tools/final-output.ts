@@ -7,7 +7,7 @@ import { hasDueInput } from "@/lib/agent/turns";
 import type { Json } from "@/lib/domain/json";
 import { MAX_REJECTED_RESULTS } from "@/lib/domain/limits";
 import { argumentsOf } from "@/lib/domain/message";
-import { hasEnded, ownsUnsettledChildren } from "@/lib/store/status";
+import { isHalted, ownsUnsettledChildren } from "@/lib/store/status";
 import type { Transaction } from "@/lib/store/transaction";
 import { isChild, type Agent, type ChildAgent } from "@/lib/store/tree";
 
@@ -18,7 +18,7 @@ export const finalOutput: ClosingTool = {
   parameters: (resultSchema) => resultSchema ?? SUMMARY_SCHEMA,
 
   conclude(tx, agent, call, seq) {
-    if (hasEnded(agent)) return refusal("Your task had already ended.");
+    if (isHalted(agent)) return refusal("Your task had already ended.");
     const args = argumentsOf(call);
     const faults = faultsIn(args, resultSchemaOf(agent)).join(" ");
     if (!isChild(agent) && resultSchemaOf(agent)) return handIn(tx, agent, args, faults);

@@ -2,7 +2,7 @@ import { newCallId } from "@/lib/agent/conversation";
 import type { Operation } from "@/lib/agent/operation";
 import type { ToolCallPart } from "@/lib/domain/message";
 import { WORKFLOW_TOOL } from "@/lib/domain/workflows";
-import { hasEnded } from "@/lib/store/status";
+import { isStopped } from "@/lib/store/status";
 import type { Agent } from "@/lib/store/tree";
 
 /**
@@ -14,7 +14,7 @@ export const requestedRuns: Operation = {
     if (agent.parent || requestsTo(agent).length === 0) return undefined;
     return (step) =>
       step.commit((tx) => {
-        if (hasEnded(agent)) return;
+        if (isStopped(agent)) return;
         const parts = requestsTo(agent).map((call): ToolCallPart => {
           return { type: "tool-call", id: newCallId(tx), name: WORKFLOW_TOOL, arguments: call };
         });

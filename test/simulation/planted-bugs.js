@@ -43,7 +43,7 @@ const BUGS = [
     name: "a notice wakes a stopped chat",
     file: "lib/agent/turns.ts",
     plant: [
-      "&& !hasEnded(agent)) beginTurn(tx, agent);",
+      "&& !isStopped(agent)) beginTurn(tx, agent);",
       ") resumeChat(tx, agent), beginTurn(tx, agent);",
     ],
   },

@@ -1,5 +1,5 @@
 import { MAX_REMINDERS } from "@/lib/domain/limits";
-import { hasEnded } from "@/lib/store/status";
+import { isStopped } from "@/lib/store/status";
 import { guidance } from "../conversation";
 import { fail } from "../endings";
 import type { Operation } from "../operation";
@@ -17,7 +17,7 @@ export const chatResultGuard: Operation = {
     if (!owesResult(agent) || !isResting(agent)) return undefined;
     return (step) =>
       step.commit((tx) => {
-        if (hasEnded(agent) || hasDueInput(agent) || !isResting(agent)) return;
+        if (isStopped(agent) || hasDueInput(agent) || !isResting(agent)) return;
         const reminders = agent.history!.filter(({ notes }) => notes.reminded).length;
         // The one that is left unanswered is what a person's Retry begins with.
         tx.append(agent, { ...REMINDER, notes: { reminded: true } });

@@ -1,7 +1,7 @@
 import type { Compaction, Cut, Part } from "@/lib/domain/message";
 import { endingOf, openingOf } from "@/lib/domain/text";
 import type { MessageRow, StepRecord } from "@/lib/store/schema/trees";
-import { hasEnded } from "@/lib/store/status";
+import { isHalted } from "@/lib/store/status";
 import type { Transaction } from "@/lib/store/transaction";
 import type { Agent } from "@/lib/store/tree";
 import { remedyFor } from "../context/remedy";
@@ -36,7 +36,7 @@ export function compaction(caller: ModelCaller): Operation {
     if (outcome.kind === "interrupted") return;
 
     await commit((tx) => {
-      if (step.signal.aborted || hasEnded(agent)) return;
+      if (step.signal.aborted || isHalted(agent)) return;
       if (outcome.kind === "failed") {
         const message = `The conversation could not be summarised. ${outcome.message}`;
         if (!outcome.overflow) return fail(tx, agent, "error", message);
@@ -69,7 +69,7 @@ export function compaction(caller: ModelCaller): Operation {
       const next = { ...window.compaction, cuts: remedy.cuts };
       return (step) =>
         step.commit((tx) => {
-          if (!hasEnded(agent)) append(tx, agent, next, []);
+          if (!isHalted(agent)) append(tx, agent, next, []);
         });
     },
   };

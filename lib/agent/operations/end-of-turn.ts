@@ -1,4 +1,4 @@
-import { hasEnded, hasUnsettledChild, isForeground } from "@/lib/store/status";
+import { hasUnsettledChild, isForeground, isHalted } from "@/lib/store/status";
 import type { Operation } from "../operation";
 import { beginTurn, hasDueInput, setPhase } from "../turns";
 
@@ -8,7 +8,7 @@ export const endOfTurn: Operation = {
     if (agent.session.phase === "idle") return undefined;
     return (step) =>
       step.commit((tx) => {
-        if (hasEnded(agent) || hasDueInput(agent) || hasUnsettledChild(agent, isForeground)) return;
+        if (isHalted(agent) || hasDueInput(agent) || hasUnsettledChild(agent, isForeground)) return;
         if (agent.inbox.some((input) => input.mode === "queue")) beginTurn(tx, agent);
         else setPhase(tx, agent, "idle");
       });

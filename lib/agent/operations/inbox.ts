@@ -1,4 +1,4 @@
-import { hasEnded } from "@/lib/store/status";
+import { isHalted } from "@/lib/store/status";
 import type { Operation } from "../operation";
 import { isTalk } from "../talk";
 import { dueInput, hasDueInput } from "../turns";
@@ -9,7 +9,7 @@ export const inbox: Operation = {
     if (!hasDueInput(agent)) return undefined;
     return (step) =>
       step.commit((tx) => {
-        if (hasEnded(agent)) return;
+        if (isHalted(agent)) return;
         const due = dueInput(agent);
         for (const { message } of due) tx.append(agent, message);
         tx.removeInput(agent, due);

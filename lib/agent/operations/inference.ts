@@ -1,7 +1,7 @@
 import type { Part } from "@/lib/domain/message";
 import type { CallUsage } from "@/lib/domain/usage";
 import type { ModelReply } from "@/lib/models/model";
-import { hasEnded } from "@/lib/store/status";
+import { isHalted } from "@/lib/store/status";
 import type { Transaction } from "@/lib/store/transaction";
 import { isChild, type Agent } from "@/lib/store/tree";
 import { charge } from "../budget";
@@ -25,9 +25,9 @@ export function inference(caller: ModelCaller): Operation {
     const { chars } = windowOf(agent.history!);
     return caller.call(step, (outcome) =>
       commit((tx) => {
-        const isStopped = hasEnded(agent) || signal.reason === ("stopped" satisfies Interruption);
+        const wasStopped = isHalted(agent) || signal.reason === ("stopped" satisfies Interruption);
         if (outcome.kind === "failed") {
-          if (isStopped) return;
+          if (wasStopped) return;
           const { message } = outcome;
           if (outcome.overflow)
             noteOverflow(tx, agent, { model: caller.modelOf(agent)!, chars, message });
@@ -35,7 +35,7 @@ export function inference(caller: ModelCaller): Operation {
         } else if (outcome.usage) {
           const spoken = { ...outcome, usage: outcome.usage };
           charge(tx, agent, spoken.usage);
-          if (isStopped) storeText(tx, agent, spoken);
+          if (wasStopped) storeText(tx, agent, spoken);
           else if (spoken.kind === "replied") storeWhole(tx, agent, spoken);
         }
       }),

@@ -3,7 +3,7 @@ import type { ToolResultPart } from "@/lib/domain/message";
 import type { Retry } from "@/lib/domain/recipes";
 import { asTitle, countOf, endingOf } from "@/lib/domain/text";
 import type { MessageRow } from "@/lib/store/schema/trees";
-import { hasEnded, ownsUnsettledChildren } from "@/lib/store/status";
+import { isHalted, ownsUnsettledChildren } from "@/lib/store/status";
 import type { Transaction } from "@/lib/store/transaction";
 import { isChild, type Agent } from "@/lib/store/tree";
 import { guidance, lastOfExchange, newCallId } from "../conversation";
@@ -29,7 +29,7 @@ export const recipeChecks: Operation = {
     if (!retry || !nextMove(agent, retry)) return undefined;
     return (step) =>
       step.commit((tx) => {
-        if (!hasEnded(agent) && !hasDueInput(agent)) nextMove(agent, retry)?.(tx);
+        if (!isHalted(agent) && !hasDueInput(agent)) nextMove(agent, retry)?.(tx);
       });
   },
 };

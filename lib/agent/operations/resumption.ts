@@ -1,4 +1,4 @@
-import { hasEnded } from "@/lib/store/status";
+import { isHalted } from "@/lib/store/status";
 import { guidance, lastOfExchange } from "../conversation";
 import type { Operation } from "../operation";
 
@@ -12,7 +12,7 @@ export const resumption: Operation = {
     if (lastOfExchange(agent)?.notes.cut !== "stopped") return undefined;
     return (step) =>
       step.commit((tx) => {
-        if (!hasEnded(agent)) tx.append(agent, GO_ON);
+        if (!isHalted(agent)) tx.append(agent, GO_ON);
       });
   },
 };

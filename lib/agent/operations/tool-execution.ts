@@ -1,6 +1,6 @@
 import { messageOf } from "@/lib/domain/problem";
 import { StorageError } from "@/lib/store/connection";
-import { hasEnded } from "@/lib/store/status";
+import { isHalted } from "@/lib/store/status";
 import type { Transaction } from "@/lib/store/transaction";
 import type { Agent } from "@/lib/store/tree";
 import { setAsks } from "../asks";
@@ -16,7 +16,7 @@ import type { Runtime, Toolbox } from "../tool";
 export function toolExecution(toolbox: Toolbox, runtimeOf: (agent: Agent) => Runtime): Operation {
   /** People are asked first, so that they can think while the other calls run. */
   function askAll(tx: Transaction, agent: Agent, clearances: Clearance[]): void {
-    if (hasEnded(agent)) return;
+    if (isHalted(agent)) return;
     const asks = clearances.flatMap(({ call }) => {
       // A standing answer may have been given since.
       const current = clearanceFor(agent, call, toolbox);
@@ -84,7 +84,7 @@ export function toolExecution(toolbox: Toolbox, runtimeOf: (agent: Agent) => Run
   }
 
   function concludeAll(tx: Transaction, agent: Agent, { seq, calls }: OpenCalls): void {
-    if (hasEnded(agent)) return;
+    if (isHalted(agent)) return;
     const replies = calls.flatMap((call) => {
       const answer = toolbox.closing.conclude(tx, agent, call, seq);
       appendAnswer(tx, agent, call, answer);
