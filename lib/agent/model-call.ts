@@ -40,15 +40,17 @@ interface Answer {
 export type CallOutcome = FailedCall | (Answer & { hashed: HashedProfile; startedAt: number });
 
 /** A call with no tools, such as for a title or a summary. */
-export interface PlainCall {
+interface PlainCall {
   system: string;
   messages: readonly ModelMessage[];
-  /** By default, the session's. */
-  model?: string;
-  /** Shown, like any wait, as the session's draft. Only a call that is a step may have one. */
-  activity?: string;
-  /** It is paid for, but takes nothing from what the tree's agents are allowed. */
-  isBesideBudget?: true;
+}
+
+/** How a call that is a step shows while it is under way, as its session's draft. */
+interface Showing {
+  activity: string;
+  /** The draft has the reply as it streams, and not just the activity. */
+  withText: boolean;
+  log: AttemptLog;
 }
 
 const NOT_CONNECTED: FailedCall = { kind: "failed", message: NO_MODEL, overflow: false };
@@ -70,7 +72,7 @@ export class ModelCaller {
 
   /** One step's call. It counts as in flight, and its draft stays, until `store` is done. */
   async call(step: Step, store: (outcome: CallOutcome) => Promise<void>): Promise<void> {
-    const { agent, signal } = step;
+    const { agent } = step;
     const model = this.modelOf(agent);
     if (model === null) return store(NOT_CONNECTED);
     const hashed = this.profiles.of(agent, model);
@@ -78,29 +80,21 @@ export class ModelCaller {
     const log = new AttemptLog(step, this.clock, hashed);
     const { startedAt } = log;
     const request = { profile: hashed.profile, messages };
-    await this.inFlight(agent, true, async () => {
-      const outcome = await this.send(agent, request, signal, "Thinking", true, log);
+    await this.inFlight(agent, async () => {
+      const outcome = await this.send(step, request, { activity: "Thinking", withText: true, log });
       await store(outcome.kind === "failed" ? outcome : { ...outcome, hashed, startedAt });
     });
   }
 
-  /** Charges the session and its tree, and stores nothing else. The caller checks the budget. */
-  async ask(step: Step, call: PlainCall): Promise<CallOutcome> {
-    const { agent, signal, commit } = step;
-    const { system, messages, activity, isBesideBudget, model = this.modelOf(agent) } = call;
-    if (model === null) return NOT_CONNECTED;
-    const request = { profile: { model, system, tools: [] }, messages };
-    const pay = isBesideBudget ? chargeBesideBudget : charge;
-    const log = activity === undefined ? undefined : new AttemptLog(step, this.clock);
-    const startedAt = this.clock.now();
-    const work = async (): Promise<CallOutcome> => {
-      const outcome = await this.send(agent, request, signal, activity, false, log);
-      if (outcome.kind === "failed") return outcome;
-      const { usage } = outcome;
-      if (usage) await commit((tx) => pay(tx, agent, usage));
-      return { ...outcome, hashed: withHash(request.profile), startedAt };
-    };
-    return isBesideBudget ? work() : this.inFlight(agent, activity !== undefined, work);
+  /** A step that shows only as `activity`. It stores its charge alone. The caller checks the budget. */
+  ask(step: Step, call: PlainCall, activity: string): Promise<CallOutcome> {
+    const showing = { activity, withText: false, log: new AttemptLog(step, this.clock) };
+    return this.inFlight(step.agent, () => this.sendPlain(step, call, charge, showing));
+  }
+
+  /** Beside the agent's steps, and unseen. It is paid for, but takes nothing from the budget. */
+  askAside(step: Step, call: PlainCall): Promise<CallOutcome> {
+    return this.sendPlain(step, call, chargeBesideBudget);
   }
 
   /** How many characters of conversation the agent's next request may hold. */
@@ -115,31 +109,40 @@ export class ModelCaller {
     return session.model ?? this.models.defaultModel();
   }
 
-  private async inFlight<Result>(
-    agent: Agent,
-    hasDraft: boolean,
-    work: () => Promise<Result>,
-  ): Promise<Result> {
+  private async inFlight<Result>(agent: Agent, work: () => Promise<Result>): Promise<Result> {
     agent.tree.callsInFlight++;
     try {
       return await work();
     } finally {
       agent.tree.callsInFlight--;
-      if (hasDraft) {
-        agent.draft = null;
-        this.onProgress(agent);
-      }
+      agent.draft = null;
+      this.onProgress(agent);
     }
   }
 
+  private async sendPlain(
+    step: Step,
+    { system, messages }: PlainCall,
+    pay: typeof charge,
+    showing?: Showing,
+  ): Promise<CallOutcome> {
+    const model = this.modelOf(step.agent);
+    if (model === null) return NOT_CONNECTED;
+    const profile = { model, system, tools: [] };
+    const startedAt = this.clock.now();
+    const outcome = await this.send(step, { profile, messages }, showing);
+    if (outcome.kind === "failed") return outcome;
+    const { usage } = outcome;
+    if (usage) await step.commit((tx) => pay(tx, step.agent, usage));
+    return { ...outcome, hashed: withHash(profile), startedAt };
+  }
+
   private async send(
-    agent: Agent,
+    { agent, signal }: Step,
     request: ModelRequest,
-    signal: AbortSignal,
-    activity: string | undefined,
-    showsText: boolean,
-    log: AttemptLog | undefined,
+    showing: Showing | undefined,
   ): Promise<FailedCall | Answer> {
+    const { activity = "", withText, log } = showing ?? {};
     const { model } = request.profile;
     const readImage = this.readImage?.bind(null, agent);
     let streamed: Draft = emptyDraft("");
@@ -149,8 +152,8 @@ export class ModelCaller {
         seq: agent.session.lastSeq + 1,
         startedAt: log?.startedAt,
       };
-      streamed = showsText ? draft : emptyDraft(doing);
-      if (activity === undefined) return;
+      streamed = withText ? draft : emptyDraft(doing);
+      if (!showing) return;
       agent.draft = draft;
       this.onProgress(agent);
     };
@@ -160,11 +163,11 @@ export class ModelCaller {
     };
     const listener: StreamListener = (kind, text) => {
       extend(streamed, kind, text);
-      if (showsText) this.onProgress(agent);
+      if (withText) this.onProgress(agent);
     };
     const attempt = (): Promise<ModelReply> => {
       log?.released();
-      begin(activity ?? "");
+      begin(activity);
       const startedAt = this.clock.now();
       const report = (outcome: ModelAttempt["outcome"]): void =>
         this.onAttempt(agent, { profile: request.profile, startedAt, outcome });

@@ -28,11 +28,8 @@ export function compaction(caller: ModelCaller): Operation {
     const { agent, commit } = step;
     const { cuts } = window.compaction;
     const { messages, transcript, summaryChars } = summaryRequest(window, rows, room);
-    const outcome = await caller.ask(step, {
-      system: SUMMARISER,
-      messages,
-      activity: "Summarising earlier turns",
-    });
+    const call = { system: SUMMARISER, messages };
+    const outcome = await caller.ask(step, call, "Summarising earlier turns");
     if (outcome.kind === "interrupted") return;
 
     await commit((tx) => {

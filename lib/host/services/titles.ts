@@ -49,10 +49,9 @@ export class Titles {
   private async name(chat: Agent, message: string, signal: AbortSignal): Promise<void> {
     const step: Step = { agent: chat, signal, commit: (decide) => this.writer.commit(decide) };
     const text = openingOf(message, OPENING_CHARS);
-    const outcome = await this.caller.ask(step, {
+    const outcome = await this.caller.askAside(step, {
       system: SYSTEM,
       messages: [{ role: "user", parts: [{ type: "text", text }] }],
-      isBesideBudget: true,
     });
     if (outcome.kind !== "replied" || outcome.reply.finish !== "stop") return;
     const title = titleIn(outcome.reply.text);
