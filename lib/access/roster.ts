@@ -3,6 +3,7 @@ import type { Clock } from "@/lib/domain/clock";
 import type { Log } from "@/lib/domain/log";
 import type { Person, Principal, TeamRole } from "@/lib/domain/principal";
 import { Problem } from "@/lib/domain/problem";
+import { Queue } from "@/lib/domain/queue";
 import { answerTo, type Database, type Write } from "@/lib/store/connection";
 import { identities, users } from "@/lib/store/schema/accounts";
 import type { Audit } from "./audit";
@@ -55,7 +56,7 @@ export class Roster {
   readonly clock: Clock;
   readonly passwordGuesses: GuessLimit;
   readonly tokenGuesses: GuessLimit;
-  private lastTurn: Promise<unknown> = Promise.resolve();
+  private readonly turns = new Queue();
 
   constructor(readonly settings: RosterSettings) {
     this.auth = createAuth(settings);
@@ -68,9 +69,7 @@ export class Roster {
 
   /** One process owns the database, so taking turns here makes a check and its write atomic. */
   inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
-    const done = this.lastTurn.then(work);
-    this.lastTurn = done.catch(() => {});
-    return done;
+    return this.turns.run(work);
   }
 
   /** A turn for someone who is still an admin when it comes: two cannot remove each other. */

@@ -1,6 +1,7 @@
 import { eq } from "drizzle-orm";
 import type { ModelDefaults, ModelOverride } from "@/lib/domain/models";
 import { Problem } from "@/lib/domain/problem";
+import { Queue } from "@/lib/domain/queue";
 import type { Database } from "@/lib/store/connection";
 import { settings } from "@/lib/store/schema/server";
 
@@ -15,7 +16,7 @@ interface Stored {
 
 /** What admins have chosen about models: the defaults, and prices and sizes of their own. */
 export class Preferences {
-  private saving: Promise<unknown> = Promise.resolve();
+  private readonly changes = new Queue();
 
   private constructor(
     private readonly database: Database,
@@ -59,7 +60,7 @@ export class Preferences {
 
   /** One at a time, since each change rewrites the whole row. */
   private change(patch: () => Partial<Stored>): Promise<void> {
-    const saved = this.saving.then(async () => {
+    return this.changes.run(async () => {
       const value = { ...this.stored, ...patch() };
       await this.database
         .insert(settings)
@@ -67,7 +68,5 @@ export class Preferences {
         .onConflictDoUpdate({ target: settings.name, set: { value } });
       this.stored = value;
     });
-    this.saving = saved.catch(() => {});
-    return saved;
   }
 }

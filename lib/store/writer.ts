@@ -1,4 +1,5 @@
 import type { Clock } from "@/lib/domain/clock";
+import { Queue } from "@/lib/domain/queue";
 import { StorageError, type Connection, type Rows, type Statement } from "./connection";
 import { Transaction, type Changes, type Stamps } from "./transaction";
 
@@ -23,7 +24,7 @@ interface Waiting {
  */
 export class Writer {
   private waiting: Waiting[] = [];
-  private queue: Promise<unknown> = Promise.resolve();
+  private readonly queue = new Queue();
   private listeners: ((changes: Changes) => void)[] = [];
   private lastSent = 0;
   private lastStored = 0;
@@ -86,9 +87,7 @@ export class Writer {
 
   /** While `work` runs, the cache and the database agree and stand still. */
   betweenCommits<Result>(work: () => Promise<Result>): Promise<Result> {
-    const done = this.queue.then(work);
-    this.queue = done.catch(() => {});
-    return done;
+    return this.queue.run(work);
   }
 
   private scheduleGroup(): void {

@@ -11,6 +11,7 @@ import {
   type WorkspaceLimits,
 } from "@/lib/domain/files";
 import { Problem } from "@/lib/domain/problem";
+import { Queue } from "@/lib/domain/queue";
 import { countOf } from "@/lib/domain/text";
 import type { Amount, Bytes, FileStore } from "./file-store";
 
@@ -31,7 +32,7 @@ export class Workspace {
   /** Where in the store the files are. What is kept lies beside it, out of any agent's reach. */
   readonly location: string;
   private readonly versions = new Map<string, number>();
-  private queue: Promise<unknown> = Promise.resolve();
+  private readonly changes = new Queue();
   private used: Amount | undefined;
   private state: "unmade" | "made" | "deleted" = "unmade";
 
@@ -184,12 +185,12 @@ export class Workspace {
 
   /** Removes everything, after the changes under way, and refuses later ones. */
   async destroy(): Promise<void> {
-    await this.inTurn(async () => void (this.state = "deleted"));
+    await this.changes.run(async () => void (this.state = "deleted"));
     await this.store.remove(this.id);
   }
 
   private change<Result>(work: () => Promise<Result>): Promise<Result> {
-    return this.inTurn(async () => {
+    return this.changes.run(async () => {
       if (this.state === "deleted") throw new Problem(404, "This chat has been deleted.");
       if (this.state === "unmade") {
         await this.parts.register();
@@ -202,12 +203,6 @@ export class Workspace {
         throw error;
       });
     });
-  }
-
-  private inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
-    const done = this.queue.then(work);
-    this.queue = done.catch(() => {});
-    return done;
   }
 
   private async put(path: string, bytes: Uint8Array): Promise<void> {

@@ -1,5 +1,6 @@
 import { MAX_TITLE_CHARS } from "@/lib/domain/limits";
 import { Problem } from "@/lib/domain/problem";
+import { Queue } from "@/lib/domain/queue";
 import type { Links, RecipeChoice, RecipeFile, Values } from "@/lib/domain/recipes";
 import { asTitle } from "@/lib/domain/text";
 import { ASKS_FOR_RESULT, libraryBriefing, subRecipeBriefing } from "@/lib/recipes/briefing";
@@ -29,7 +30,7 @@ interface Source {
 }
 
 export class RecipeLauncher implements Launcher {
-  private readonly latestLaunches = new WeakMap<Agent, Promise<unknown>>();
+  private readonly queues = new WeakMap<Agent, Queue>();
 
   constructor(private readonly parts: LauncherParts) {}
 
@@ -48,13 +49,9 @@ export class RecipeLauncher implements Launcher {
 
   /** One at a time for a parent, so that its children are created in the order of its calls. */
   forChild(parent: Agent, choice: RecipeChoice): Promise<Launch> {
-    const earlier = this.latestLaunches.get(parent) ?? Promise.resolve();
-    const launch = earlier.then(() => this.launchChild(parent, choice));
-    this.latestLaunches.set(
-      parent,
-      launch.catch(() => {}),
-    );
-    return launch;
+    const queue = this.queues.get(parent) ?? new Queue();
+    this.queues.set(parent, queue);
+    return queue.run(() => this.launchChild(parent, choice));
   }
 
   private async launchChild(parent: Agent, choice: RecipeChoice): Promise<Launch> {

@@ -8,6 +8,7 @@ import type { Clock } from "@/lib/domain/clock";
 import { AGENT_HANDLE } from "@/lib/domain/mentions";
 import type { Principal } from "@/lib/domain/principal";
 import { messageOf, Problem } from "@/lib/domain/problem";
+import { Queue } from "@/lib/domain/queue";
 import { MAX_RECIPES, refuseOversizedRecipe } from "@/lib/domain/recipes";
 import type { Recipe, RecipeCheck, RecipeFile } from "@/lib/domain/recipes";
 import type { RecipeReader, Version } from "@/lib/recipes/definition";
@@ -33,7 +34,7 @@ interface LibraryParts {
 /** The team's recipes. They are read from the database on first use, and changed one at a time. */
 export class Library {
   private loaded: Entry[] | undefined;
-  private changing: Promise<unknown> = Promise.resolve();
+  private readonly changes = new Queue();
 
   constructor(private readonly parts: LibraryParts) {}
 
@@ -139,9 +140,7 @@ export class Library {
   }
 
   private change<Result>(work: (entries: Entry[]) => Promise<Result>): Promise<Result> {
-    const done = this.changing.then(async () => work(await this.entries()));
-    this.changing = done.catch(() => {});
-    return done;
+    return this.changes.run(async () => work(await this.entries()));
   }
 
   private checkOf(entry: Pick<Entry, "content" | "ownerId">, entries: Entry[]): RecipeCheck {
