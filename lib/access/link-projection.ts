@@ -1,6 +1,5 @@
-import { sha256 } from "@noble/hashes/sha2.js";
-import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
 import type { Attachment } from "@/lib/domain/attachments";
+import { digestOf } from "@/lib/domain/digest";
 import type { Draft } from "@/lib/domain/events";
 import { textOf } from "@/lib/domain/message";
 import type { Author, Message, MessageView, Part, ToolCallPart } from "@/lib/domain/message";
@@ -200,7 +199,7 @@ export class LinkProjection implements Projection {
         : [];
     return {
       // The id of input is its sender's choice, and an agent's holds its own.
-      id: message.role === "user" ? digestOf(message.id) : message.id,
+      id: message.role === "user" ? digestOf(message.id, 20) : message.id,
       role: message.role,
       text: textOf(parts),
       parts,
@@ -290,8 +289,4 @@ function withoutCause(activity: string): string {
 
 function usageOf({ calls, inputTokens, outputTokens }: Usage): Usage {
   return { ...NO_USAGE, calls, inputTokens, outputTokens, cost: null };
-}
-
-function digestOf(id: string): string {
-  return bytesToHex(sha256(utf8ToBytes(id))).slice(0, 20);
 }

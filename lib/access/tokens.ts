@@ -1,5 +1,6 @@
 import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex, randomBytes, utf8ToBytes } from "@noble/hashes/utils.js";
+import { digestOf } from "@/lib/domain/digest";
 
 /** Null if there is none. Other schemes, such as a proxy's Basic, are not meant for us. */
 export function bearerTokenIn(headers: Headers): string | null {
@@ -8,9 +9,10 @@ export function bearerTokenIn(headers: Headers): string | null {
 
 /** A test for these secrets whose time says nothing about their content or their length. */
 export function matcherOf(secrets: string[]): (candidate: string) => boolean {
-  const digests = secrets.map(digestOf);
+  const bytesOf = (text: string): Uint8Array => sha256(utf8ToBytes(text));
+  const digests = secrets.map(bytesOf);
   return (candidate) => {
-    const given = digestOf(candidate);
+    const given = bytesOf(candidate);
     return digests.some(
       (digest) => digest.reduce((differing, byte, at) => differing | (byte ^ given[at]!), 0) === 0,
     );
@@ -24,9 +26,5 @@ export function randomToken(): string {
 
 /** What is stored in place of a token. Tokens are random, so a fast hash is enough. */
 export function hashOf(token: string): string {
-  return bytesToHex(digestOf(token));
-}
-
-function digestOf(text: string): Uint8Array {
-  return sha256(utf8ToBytes(text));
+  return digestOf(token);
 }

@@ -1,5 +1,4 @@
-import { sha256 } from "@noble/hashes/sha2.js";
-import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
+import { digestOf } from "@/lib/domain/digest";
 import type { Models, Profile } from "@/lib/models/model";
 import type { Agent, Tree } from "@/lib/store/tree";
 import { SYSTEM_PROMPTS } from "./prompts";
@@ -12,8 +11,7 @@ export interface HashedProfile {
 }
 
 export function withHash(profile: Profile): HashedProfile {
-  const hash = bytesToHex(sha256(utf8ToBytes(JSON.stringify(profile))).subarray(0, 12));
-  return { hash, profile };
+  return { hash: digestOf(JSON.stringify(profile), 24), profile };
 }
 
 /** Builds the part of a request that is not conversation. Agents that are alike share one. */

@@ -4,11 +4,12 @@ import type {
   QuickJSHandle,
   QuickJSWASMModule,
 } from "quickjs-emscripten-core";
+import { digestOf } from "@/lib/domain/digest";
 import { messageOf } from "@/lib/domain/problem";
 import { countOf, openingOf } from "@/lib/domain/text";
 import { MAX_SCRIPT_MEGABYTES, MAX_SCRIPT_STEPS, openCallsIn } from "@/lib/domain/workflows";
 import type { CallEnding } from "@/lib/store/schema/workflows";
-import { digestOf, Ledger, pastLimit } from "./ledger";
+import { Ledger, pastLimit } from "./ledger";
 import { PRELUDE } from "./prelude";
 import type { Program, ScriptEnd, Standing } from "./sandbox";
 
@@ -77,7 +78,7 @@ export class Interpreter {
     // It begins on the wrapper's line, so that lines are numbered as its author sees them.
     const source = `(async function () {${script}\n})`;
     this.valueOf(this.context.evalCode(source, "script.js", { type: "global" }))?.consume((body) =>
-      this.drive("start", { args, startedAt, seed: `0x${digestOf(seed)}` }, body),
+      this.drive("start", { args, startedAt, seed: `0x${digestOf(seed, 16)}` }, body),
     );
   }
 

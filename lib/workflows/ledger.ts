@@ -1,5 +1,4 @@
-import { sha256 } from "@noble/hashes/sha2.js";
-import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
+import { digestOf } from "@/lib/domain/digest";
 import { asTitle, countOf, openingOf } from "@/lib/domain/text";
 import {
   MAX_AGENT_CALLS,
@@ -14,11 +13,6 @@ import {
 } from "@/lib/domain/workflows";
 import type { CallEnding } from "@/lib/store/schema/workflows";
 import type { AgentCall } from "./sandbox";
-
-/** Sixteen hexadecimal digits. */
-export function digestOf(text: string): string {
-  return bytesToHex(sha256(utf8ToBytes(text)).subarray(0, 8));
-}
 
 /**
  * What a script has done so far, kept where it cannot reach. A replay builds it anew, so nothing
@@ -41,7 +35,7 @@ export class Ledger {
     if ((this.requestedChars += request.length) > MAX_AGENT_CALLS_CHARS) {
       throw pastLimit(`${countOf(MAX_AGENT_CALLS_CHARS, "character")} of tasks and options`);
     }
-    const hash = digestOf(request);
+    const hash = digestOf(request, 16);
     const occurrence = (this.occurrences.get(hash) ?? 0) + 1;
     this.occurrences.set(hash, occurrence);
     const key = `${hash}:${occurrence}`;

@@ -1,5 +1,3 @@
-import { sha256 } from "@noble/hashes/sha2.js";
-import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
 import { authorize, readableBy } from "@/lib/access/policy";
 import { versionsOf } from "@/lib/access/versions";
 import { acceptFromPerson, type Attached } from "@/lib/activations/input";
@@ -7,6 +5,7 @@ import { branchNote, branchPoint } from "@/lib/agent/branch-point";
 import { wake } from "@/lib/agent/turns";
 import { TEXT_SUFFIX } from "@/lib/domain/attachments";
 import { MAX_BRANCH_DEPTH, type Versions } from "@/lib/domain/branches";
+import { digestOf } from "@/lib/domain/digest";
 import { MAX_TITLE_CHARS } from "@/lib/domain/limits";
 import { mentionsAgent, mentionsIn } from "@/lib/domain/mentions";
 import { callsOf, type MessageContent } from "@/lib/domain/message";
@@ -42,8 +41,7 @@ export class Branches {
 
   /** The branch's id follows from the request's, so a repeat finds what the first one made. */
   async create(principal: Principal, chatId: string, request: NewBranch): Promise<Session> {
-    const seed = JSON.stringify([chatId, principal.id, request.id]);
-    const id = bytesToHex(sha256(utf8ToBytes(seed))).slice(0, ID_CHARS);
+    const id = digestOf(JSON.stringify([chatId, principal.id, request.id]), ID_CHARS);
     const started =
       this.starting.get(id) ??
       this.startOnce(principal, chatId, id, request).finally(() => this.starting.delete(id));

@@ -1,6 +1,5 @@
 import type { Tool as ListedTool } from "@modelcontextprotocol/sdk/types.js";
-import { sha256 } from "@noble/hashes/sha2.js";
-import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
+import { digestOf } from "@/lib/domain/digest";
 import { nestsDeeperThan, type JsonObject } from "@/lib/domain/json";
 import type { McpToolSummary } from "@/lib/domain/mcp";
 import { openingOf } from "@/lib/domain/text";
@@ -31,8 +30,8 @@ export interface Listing {
 
 export const NO_LISTING: Listing = { tools: [], leftOut: 0 };
 
-export function digestOf(text: string): string {
-  return bytesToHex(sha256(utf8ToBytes(text)).subarray(0, 5));
+export function shortDigestOf(text: string): string {
+  return digestOf(text, 10);
 }
 
 /** The same tools give the same listing, in whatever order the server names them. */
@@ -74,7 +73,7 @@ function nameFor(server: string, tool: string): string {
   const whole = `mcp__${server}__${tool}`;
   const valid = whole.replace(/[^\w-]/g, "_");
   if (valid === whole && whole.length <= MAX_NAME_CHARS) return whole;
-  const suffix = `_${digestOf(tool)}`;
+  const suffix = `_${shortDigestOf(tool)}`;
   return valid.slice(0, MAX_NAME_CHARS - suffix.length) + suffix;
 }
 

@@ -12,7 +12,7 @@ import { SettingRows } from "@/lib/store/settings";
 import { Connection } from "./connection";
 import { httpLink } from "./http-link";
 import type { Link, ServerSpec } from "./link";
-import { digestOf, MAX_MCP_TOOLS, NO_LISTING, summariesOf } from "./listing";
+import { shortDigestOf, MAX_MCP_TOOLS, NO_LISTING, summariesOf } from "./listing";
 import type { Listing, McpTool } from "./listing";
 import { listAt, McpServer } from "./server";
 
@@ -59,7 +59,7 @@ export class McpServers implements ToolSource {
 
     const strangers = [...specs.values()].flatMap((spec) => {
       const stored = listings.get(spec.name);
-      const listing = stored?.digest === digestOf(spec.target) ? stored.listing : undefined;
+      const listing = stored?.digest === shortDigestOf(spec.target) ? stored.listing : undefined;
       const checked = this.add(spec, listing).check();
       return listing ? [] : [checked];
     });
@@ -122,7 +122,7 @@ export class McpServers implements ToolSource {
 
   private store({ spec, listing }: McpServer): void {
     this.listings
-      .put(spec.name, { digest: digestOf(spec.target), listing })
+      .put(spec.name, { digest: shortDigestOf(spec.target), listing })
       .catch((error: unknown) => this.parts.log("storage.failed", faultFields(error)));
   }
 

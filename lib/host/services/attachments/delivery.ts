@@ -1,6 +1,5 @@
-import { sha256 } from "@noble/hashes/sha2.js";
-import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
 import { MAX_UPLOAD_BYTES, TEXT_SUFFIX, type Attachment } from "@/lib/domain/attachments";
+import { digestOf } from "@/lib/domain/digest";
 import { rasterTypeOf } from "@/lib/domain/files";
 import type { ImagePart } from "@/lib/domain/message";
 import type { Placement } from "@/lib/store/schema/uploads";
@@ -11,7 +10,7 @@ import type { Staging } from "./staging";
 
 /** Where a workspace keeps an attachment's picture. It is never the id that a reader is shown. */
 export function keptIdOf(attachmentId: string): string {
-  return bytesToHex(sha256(utf8ToBytes(attachmentId)));
+  return digestOf(attachmentId);
 }
 
 /** Moves uploads into a workspace, and back. It renames, so a large folder takes no longer. */

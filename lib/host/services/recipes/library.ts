@@ -1,10 +1,10 @@
-import { sha256 } from "@noble/hashes/sha2.js";
-import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
+import { utf8ToBytes } from "@noble/hashes/utils.js";
 import { eq } from "drizzle-orm";
 import type { Audit } from "@/lib/access/audit";
 import { authorize, may } from "@/lib/access/policy";
 import { checkResultSchema } from "@/lib/agent/result-schema";
 import type { Clock } from "@/lib/domain/clock";
+import { digestOf } from "@/lib/domain/digest";
 import { AGENT_HANDLE } from "@/lib/domain/mentions";
 import type { Principal } from "@/lib/domain/principal";
 import { messageOf, Problem } from "@/lib/domain/problem";
@@ -54,8 +54,8 @@ export class Library {
     } catch (error) {
       throw faultAt("response.json_schema", messageOf(error));
     }
-    const hash = sha256(utf8ToBytes(JSON.stringify([fileName, source])));
-    return { version: bytesToHex(hash.subarray(0, 12)), fileName, source, definition };
+    const version = digestOf(JSON.stringify([fileName, source]), 24);
+    return { version, fileName, source, definition };
   }
 
   async list(principal: Principal): Promise<{ recipes: Recipe[] }> {
