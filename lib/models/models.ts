@@ -1,4 +1,4 @@
-import { authorize } from "@/lib/access/policy";
+import { authorize, may } from "@/lib/access/policy";
 import type { Clock } from "@/lib/domain/clock";
 import {
   type ConnectionInput,
@@ -57,15 +57,6 @@ export interface ManagedModels extends Models {
 }
 
 const MANAGE = { action: "manage-settings" } as const;
-
-function mayManage(principal: Principal): boolean {
-  try {
-    authorize(principal, MANAGE);
-    return true;
-  } catch {
-    return false;
-  }
-}
 
 /** Rejects with a Problem that names the variable if the environment is malformed. */
 export async function openModels(options: ModelsOptions): Promise<ManagedModels> {
@@ -132,7 +123,7 @@ export async function openModels(options: ModelsOptions): Promise<ManagedModels>
   }
 
   function settings(principal: Principal): ModelSettings {
-    const showsAddresses = mayManage(principal);
+    const showsAddresses = may(principal, MANAGE);
     return {
       defaultModel: defaultModel(),
       isDefaultFixed: connections.fixedModel !== undefined,

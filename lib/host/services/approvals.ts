@@ -1,5 +1,6 @@
 import { recordIn } from "@/lib/access/audit";
 import { authorize } from "@/lib/access/policy";
+import { withRight } from "@/lib/access/with-right";
 import { cancelForReadOnly } from "@/lib/activations/external/endings";
 import { answerAsk, setApprovalMode } from "@/lib/agent/asks";
 import { isLooser, type Reach } from "@/lib/domain/asks";
@@ -71,9 +72,8 @@ export class Approvals {
     sessionId: string,
     decide: (tx: Transaction, agent: Agent, by: Actor) => Result,
   ): Promise<Result> {
-    return this.forest.use(sessionId, (agent) => {
-      authorize(principal, { action: "write", chat: agent.tree.root.session });
-      return this.writer.commit((tx) => decide(tx, agent, actorOf(principal)));
-    });
+    return withRight(this.forest, principal, "write", sessionId, (agent) =>
+      this.writer.commit((tx) => decide(tx, agent, actorOf(principal))),
+    );
   }
 }

@@ -1,5 +1,6 @@
 import { authorize, readableBy } from "@/lib/access/policy";
 import { versionsOf } from "@/lib/access/versions";
+import { withRight } from "@/lib/access/with-right";
 import { acceptFromPerson, type Attached } from "@/lib/activations/input";
 import { branchNote, branchPoint } from "@/lib/agent/branch-point";
 import { wake } from "@/lib/agent/turns";
@@ -51,8 +52,7 @@ export class Branches {
   }
 
   versions(principal: Principal, id: string): Promise<Versions> {
-    return this.engine.forest.use(id, async ({ session, tree }) => {
-      authorize(principal, { action: "read", chat: tree.root.session });
+    return withRight(this.engine.forest, principal, "read", id, async ({ session }) => {
       return versionsOf(
         session,
         await readFamily(this.store.database, session, readableBy(principal)),
@@ -67,8 +67,7 @@ export class Branches {
     request: NewBranch,
   ): Promise<void> {
     if (await readChatOf(this.store.database, id)) return;
-    await this.engine.forest.use(chatId, (original) => {
-      authorize(principal, { action: "write", chat: original.tree.root.session });
+    await withRight(this.engine.forest, principal, "write", chatId, (original) => {
       if (isChild(original)) throw new Problem(409, "Only a chat can branch, not a child.");
       return this.start(principal, original, id, request);
     });

@@ -1,5 +1,5 @@
-import { authorize } from "@/lib/access/policy";
 import type { TeamProjection } from "@/lib/access/projection";
+import { withRight } from "@/lib/access/with-right";
 import type { ListedChat } from "@/lib/domain/chats";
 import type { Principal } from "@/lib/domain/principal";
 import type { MarkChanges } from "@/lib/domain/requests";
@@ -24,9 +24,8 @@ export class ChatList {
   /** Marks are the reader's own, so a viewer has them too. A child's id stands for its chat. */
   mark(principal: Principal, id: string, { shelf, read }: MarkChanges): Promise<ListedChat> {
     const { database, forest, projection, feed } = this;
-    return forest.use(id, async ({ tree }) => {
+    return withRight(forest, principal, "read", id, async ({ tree }) => {
       const { root } = tree;
-      authorize(principal, { action: "read", chat: root.session });
       const readCount = read && root.session.news?.count;
       await writeMarks(database, { personId: principal.id, rootId: root.id }, { shelf, readCount });
       feed.noteMarks(tree, [principal.id]);

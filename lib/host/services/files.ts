@@ -1,4 +1,5 @@
-import { authorize, type ChatAction } from "@/lib/access/policy";
+import type { ChatAction } from "@/lib/access/policy";
+import { withRight } from "@/lib/access/with-right";
 import type { FileEntry, FileListing } from "@/lib/domain/files";
 import { FileProblem, MAX_LISTED_FILES, resolvePath } from "@/lib/domain/files";
 import type { Principal } from "@/lib/domain/principal";
@@ -32,10 +33,9 @@ export class Files {
     id: string,
     work: (workspace: Workspace, agent: Agent) => Promise<Result>,
   ): Promise<Result> {
-    return this.engine.forest.use(id, (agent) => {
-      authorize(principal, { action, chat: agent.tree.root.session });
-      return work(this.workspaces.of(agent.tree), agent);
-    });
+    return withRight(this.engine.forest, principal, action, id, (agent) =>
+      work(this.workspaces.of(agent.tree), agent),
+    );
   }
 
   list(reader: Reader, id: string, folder: string): Promise<FileListing> {

@@ -1,6 +1,6 @@
-import { authorize } from "@/lib/access/policy";
 import type { Projection } from "@/lib/access/projection";
 import type { Reading } from "@/lib/access/reading";
+import { withRight } from "@/lib/access/with-right";
 import { strike } from "@/lib/activations/strokes";
 import type { ChildResult, Receipt } from "@/lib/domain/outcomes";
 import { actorOf, type Principal } from "@/lib/domain/principal";
@@ -40,8 +40,7 @@ export class Outcomes {
     stroke: Stroke,
     activationIds?: string[],
   ): Promise<StrokeOutcome> {
-    return this.forest.use(id, (agent) => {
-      authorize(principal, { action: "write", chat: agent.tree.root.session });
+    return withRight(this.forest, principal, "write", id, (agent) => {
       const person = actorOf(principal);
       return this.store.writer.commit((tx) => strike(tx, agent, person, stroke, activationIds));
     });

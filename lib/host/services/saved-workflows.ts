@@ -1,5 +1,6 @@
 import { count, desc, eq } from "drizzle-orm";
 import { authorize } from "@/lib/access/policy";
+import { withRight } from "@/lib/access/with-right";
 import type { ActivationManager } from "@/lib/activations/manager";
 import type { Clock } from "@/lib/domain/clock";
 import { MAX_TITLE_CHARS } from "@/lib/domain/limits";
@@ -69,8 +70,7 @@ export class SavedWorkflows {
     const { name, script, args } = await this.find(id);
     const sessionId = run.sessionId ?? (await this.newChat(principal, name));
     const workflowCall = JSON.stringify({ script, args: run.args ?? args });
-    await forest.use(sessionId, (agent) => {
-      authorize(principal, { action: "write", chat: agent.tree.root.session });
+    await withRight(forest, principal, "write", sessionId, (agent) => {
       if (agent.parent) throw new Problem(409, "A saved workflow runs in a chat, not in a child.");
       const sent = { id: newId(), text: `Run the saved workflow “${name}”.`, workflowCall };
       return manager.sendFromPerson(agent, actorOf(principal), sent, "queue");

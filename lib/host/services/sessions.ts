@@ -3,6 +3,7 @@ import { and } from "drizzle-orm";
 import { authorize, mayRead, readableBy, type ChatAction } from "@/lib/access/policy";
 import type { TeamProjection } from "@/lib/access/projection";
 import type { Reading } from "@/lib/access/reading";
+import { withRight } from "@/lib/access/with-right";
 import { acceptFromPerson, type Attached } from "@/lib/activations/input";
 import type { ActivationManager } from "@/lib/activations/manager";
 import type { ChatPage } from "@/lib/domain/chats";
@@ -298,10 +299,7 @@ export class Sessions {
     id: string,
     work: (agent: Agent) => Result | Promise<Result>,
   ): Promise<Result> {
-    return this.parts.forest.use(id, (agent) => {
-      authorize(principal, { action, chat: agent.tree.root.session });
-      return work(agent);
-    });
+    return withRight(this.parts.forest, principal, action, id, work);
   }
 
   /** It also finds an external child, which can be stopped, and says why it takes nothing else. */

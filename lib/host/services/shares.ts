@@ -2,6 +2,7 @@ import { recordIn } from "@/lib/access/audit";
 import { authorize } from "@/lib/access/policy";
 import type { Projection } from "@/lib/access/projection";
 import type { Reading } from "@/lib/access/reading";
+import { withRight } from "@/lib/access/with-right";
 import { copiedHistory } from "@/lib/agent/copied-history";
 import { sizeText } from "@/lib/domain/files";
 import { MAX_CONTINUED_MESSAGES, MAX_LINKS_PER_CHAT, MAX_PAGE_BYTES } from "@/lib/domain/limits";
@@ -157,9 +158,6 @@ export class Shares {
     sessionId: string,
     work: (agent: Agent) => Promise<Result>,
   ): Promise<Result> {
-    return this.parts.forest.use(sessionId, (agent) => {
-      authorize(principal, { action: "own", chat: agent.tree.root.session });
-      return work(agent);
-    });
+    return withRight(this.parts.forest, principal, "own", sessionId, work);
   }
 }

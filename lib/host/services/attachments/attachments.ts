@@ -1,4 +1,5 @@
 import { authorize } from "@/lib/access/policy";
+import { withRight } from "@/lib/access/with-right";
 import type { Attached } from "@/lib/activations/input";
 import { MAX_IMAGES_PER_MESSAGE, type Attachment } from "@/lib/domain/attachments";
 import type { Clock } from "@/lib/domain/clock";
@@ -76,8 +77,7 @@ export class Attachments {
     if (!message.attachments?.length) return engine.sessions.send(principal, sessionId, message);
     const { id = newId() } = message;
     const ids = [...new Set(message.attachments)];
-    return engine.forest.use(sessionId, ({ tree }) => {
-      authorize(principal, { action: "write", chat: tree.root.session });
+    return withRight(engine.forest, principal, "write", sessionId, ({ tree }) => {
       return this.inTurn(principal.id, async () => {
         if (await wasAccepted(database, sessionId, id)) return { id };
         const rows: UploadRow[] = [];
