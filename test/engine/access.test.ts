@@ -40,7 +40,9 @@ test.each([
   const pending = await chat.send("Pending", "quiet");
   const child = await chat.start("A");
 
-  const listed = (await sessions.listChats(who, { limit: 10 })).sessions.map(({ id }) => id);
+  const listed = (await skein.engine().chatList.list(who, { limit: 10 })).sessions.map(
+    ({ id }) => id,
+  );
   expect(listed.includes(chat.id)).toBe(read === 200);
   // Another's words are only the owner's to take back.
   expect(await statusOf(sessions.withdraw(who, chat.id, pending.id))).toBe(remove);

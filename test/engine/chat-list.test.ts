@@ -21,7 +21,7 @@ async function startTeam(...settings: Parameters<typeof startSkein>) {
   const guest = await addPerson(skein, "Guest");
   const viewer = await addPerson(skein, "Viewer", "viewer");
   const list = async (who: Principal, shelf?: Shelf) =>
-    (await skein.sessions().listChats(who, { limit: 10, shelf })).sessions;
+    (await skein.engine().chatList.list(who, { limit: 10, shelf })).sessions;
   const follow = (who: Principal) => listenTo(skein.engine().chatList.watch(who));
   return { ...skein, owner, guest, viewer, list, follow };
 }

@@ -113,7 +113,7 @@ test("a fan-out of 500 delivers each result once, within the edge's limits on st
 
   await skein.restart();
   await chat.snapshot();
-  await sessions().listChats(OPERATOR, { limit: 100 });
+  await skein.engine().chatList.list(OPERATOR, { limit: 100 });
   await sessions().remove(OPERATOR, chat.id);
   expectEdgeLimits(skein);
 });

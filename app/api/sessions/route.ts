@@ -5,7 +5,7 @@ export const GET = route(
   { summary: "List or search chats", query: chatQuery, answer: "chatPage" },
   async ({ skein, principal, query }) => {
     const found = query.q ? await skein.search.chatIds(principal, query) : undefined;
-    return skein.engine.sessions.listChats(principal, query, found);
+    return skein.engine.chatList.list(principal, query, found);
   },
 );
 

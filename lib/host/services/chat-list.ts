@@ -1,14 +1,18 @@
+import { and } from "drizzle-orm";
+import { readableBy } from "@/lib/access/policy";
 import type { TeamProjection } from "@/lib/access/projection";
 import { withRight } from "@/lib/access/with-right";
-import type { ListedChat } from "@/lib/domain/chats";
+import type { ChatPage, ListedChat } from "@/lib/domain/chats";
 import type { Principal } from "@/lib/domain/principal";
-import type { MarkChanges } from "@/lib/domain/requests";
+import type { ChatQuery, MarkChanges } from "@/lib/domain/requests";
 import type { ChatFeed } from "@/lib/live/chat-feed";
 import type { Database } from "@/lib/store/connection";
 import type { Forest } from "@/lib/store/forest";
-import { readMarks, writeMarks } from "@/lib/store/marks";
+import { onShelf, readMarks, writeMarks } from "@/lib/store/marks";
+import { readChats, readChatsById, type Page } from "@/lib/store/queries";
+import { Tree } from "@/lib/store/tree";
 
-/** How a principal follows and arranges their own list of chats. */
+/** How a principal reads, follows and arranges their own list of chats. */
 export class ChatList {
   constructor(
     private readonly database: Database,
@@ -16,6 +20,21 @@ export class ChatList {
     private readonly projection: TeamProjection,
     private readonly feed: ChatFeed,
   ) {}
+
+  /** With `found`, lists that page of a search instead. */
+  async list(principal: Principal, query: ChatQuery, found?: Page<string>): Promise<ChatPage> {
+    const { database, forest, projection } = this;
+    const listed = and(readableBy(principal), query.shelf && onShelf(principal.id, query.shelf))!;
+    const { rows, next } = found
+      ? { ...found, rows: await readChatsById(database, listed, found.rows) }
+      : await readChats(database, listed, query);
+    const ids = rows.map(({ id }) => id);
+    const marksOf = await readMarks(database, [principal.id], ids);
+    const sessions = rows
+      .map((row) => forest.cached(row.id) ?? new Tree(row).root)
+      .map((chat) => projection.listed(chat, marksOf(principal.id, chat.session)));
+    return { sessions, next };
+  }
 
   watch(principal: Principal): ReadableStream<Uint8Array> {
     return this.feed.watch(principal);

@@ -1,12 +1,11 @@
 import { recordIn } from "@/lib/access/audit";
 import { and } from "drizzle-orm";
-import { authorize, mayRead, readableBy, type ChatAction } from "@/lib/access/policy";
+import { authorize, mayRead, type ChatAction } from "@/lib/access/policy";
 import type { TeamProjection } from "@/lib/access/projection";
 import type { Reading } from "@/lib/access/reading";
 import { withRight } from "@/lib/access/with-right";
 import { acceptFromPerson, type Attached } from "@/lib/activations/input";
 import type { ActivationManager } from "@/lib/activations/manager";
-import type { ChatPage } from "@/lib/domain/chats";
 import type { SnapshotEvent } from "@/lib/domain/events";
 import { MAX_TITLE_CHARS } from "@/lib/domain/limits";
 import { mentionsAgent, mentionsIn } from "@/lib/domain/mentions";
@@ -26,19 +25,12 @@ import { NO_MODEL, type Models } from "@/lib/models/model";
 import type { Launcher } from "@/lib/recipes/launch";
 import { keepVersions, keptVersion } from "@/lib/recipes/versions";
 import type { Forest } from "@/lib/store/forest";
-import { onShelf, readMarks, unarchive } from "@/lib/store/marks";
+import { unarchive } from "@/lib/store/marks";
 import { readTeam } from "@/lib/store/people";
-import {
-  chatThatAccepted,
-  readChats,
-  readChatsById,
-  readMessages,
-  wasAccepted,
-  type Page,
-} from "@/lib/store/queries";
+import { chatThatAccepted, readMessages, wasAccepted } from "@/lib/store/queries";
 import type { Store } from "@/lib/store/store";
 import type { MessageDraft, SessionPatch } from "@/lib/store/transaction";
-import { isChild, Tree, type Agent, type ChildAgent } from "@/lib/store/tree";
+import { isChild, type Agent, type ChildAgent } from "@/lib/store/tree";
 import type { Titles } from "./titles";
 
 interface SessionsParts {
@@ -124,25 +116,6 @@ export class Sessions {
       return created;
     });
     return this.parts.projection.session(agent);
-  }
-
-  /** With `found`, lists that page of a search instead. */
-  async listChats(
-    principal: Principal,
-    query: request.ChatQuery,
-    found?: Page<string>,
-  ): Promise<ChatPage> {
-    const { store, forest, projection } = this.parts;
-    const listed = and(readableBy(principal), query.shelf && onShelf(principal.id, query.shelf))!;
-    const { rows, next } = found
-      ? { ...found, rows: await readChatsById(store.database, listed, found.rows) }
-      : await readChats(store.database, listed, query);
-    const ids = rows.map(({ id }) => id);
-    const marksOf = await readMarks(store.database, [principal.id], ids);
-    const sessions = rows
-      .map((row) => forest.cached(row.id) ?? new Tree(row).root)
-      .map((chat) => projection.listed(chat, marksOf(principal.id, chat.session)));
-    return { sessions, next };
   }
 
   get(reader: Reader, id: string): Promise<Session> {
