@@ -6,6 +6,8 @@ export const MAX_UPLOAD_BYTES = 25 * 1024 * 1024;
 export const MAX_ATTACHMENTS = 100;
 /** A request shows a model no more than this. */
 export const MAX_IMAGES_PER_MESSAGE = 20;
+/** In base64 it is 5 MB, the most that every provider takes. */
+export const MAX_IMAGE_BYTES = 3_750_000;
 /** A folder, an unpacked zip or a repository. */
 export const MAX_FOLDER_BYTES = 100_000_000;
 export const MAX_FOLDER_FILES = 10_000;

@@ -160,7 +160,6 @@ export const delegation = z.strictObject({
     .describe('JSON Schema of its result, with "type": "object". The default is {summary}.'),
   ...recipeChoice,
 });
-export type Delegation = z.infer<typeof delegation>;
 
 export const newChild = delegation.extend({
   execution: z.enum(EXECUTIONS).optional(),

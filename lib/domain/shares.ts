@@ -76,4 +76,3 @@ export type NewShare = z.output<typeof newShare>;
 
 /** Without `sessionId`, it is the shared session that is continued. */
 export const continuation = z.strictObject({ token: z.string(), sessionId: z.string().optional() });
-export type Continuation = z.infer<typeof continuation>;

@@ -1,3 +1,4 @@
+import { MAX_IMAGE_BYTES } from "@/lib/domain/attachments";
 import type { Protocol } from "@/lib/domain/models";
 import type { ImagePart, Part } from "@/lib/domain/message";
 import type { ModelRequest } from "./model";
@@ -6,8 +7,6 @@ import type { ModelRequest } from "./model";
 const MAX_IMAGES = 20;
 /** As base64 they stay under the 20 MB that Google allows a request. */
 const MAX_TOTAL_BYTES = 13_000_000;
-/** As base64, 5 MB. */
-const MAX_ANTHROPIC_BYTES = 3_750_000;
 const MEDIA_TYPES = new Set(["image/png", "image/jpeg", "image/webp", "image/gif"]);
 const CHUNK_BYTES = 8_192;
 
@@ -25,7 +24,7 @@ export async function loadImages(
   readImage: ModelRequest["readImage"],
 ): Promise<Images> {
   const images = new Map<Part, string>();
-  const maxBytes = protocol === "anthropic" ? MAX_ANTHROPIC_BYTES : MAX_TOTAL_BYTES;
+  const maxBytes = protocol === "anthropic" ? MAX_IMAGE_BYTES : MAX_TOTAL_BYTES;
   let room = MAX_TOTAL_BYTES;
   for (const part of parts.slice(-MAX_IMAGES).toReversed()) {
     if (!MEDIA_TYPES.has(part.mediaType)) continue;

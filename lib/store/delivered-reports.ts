@@ -4,6 +4,7 @@ import { and, sql, type SQL, type SQLWrapper } from "drizzle-orm";
 import type { Json } from "@/lib/domain/json";
 import { textOf, type Part } from "@/lib/domain/message";
 import { answerTo, type Database } from "./connection";
+import { among } from "./packed";
 import type { Report } from "./report";
 import { messages } from "./schema/trees";
 import { journal } from "./schema/workflows";
@@ -46,8 +47,7 @@ export async function withDeliveredReports(db: Database, tree: Tree): Promise<Tr
 }
 
 function isAmong(id: SQLWrapper, agents: Agent[]): SQL {
-  const ids = JSON.stringify(agents.map((agent) => agent.id));
-  return sql`${id} in (select value from json_each(${ids}))`;
+  return sql`${id} in ${among(agents.map((agent) => agent.id))}`;
 }
 
 function reportIn(notice: Part[]): Report {

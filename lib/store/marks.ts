@@ -2,13 +2,10 @@ import { and, eq, inArray, sql, type SQL, type SQLWrapper } from "drizzle-orm";
 import type { Marks } from "@/lib/domain/chats";
 import type { Shelf } from "@/lib/domain/session";
 import { answerTo, type Database } from "./connection";
+import { among } from "./packed";
 import { marks, sessions, type MarkRow, type SessionRow } from "./schema/trees";
 
 export type MarksOf = (personId: string, chat: SessionRow) => Marks;
-
-function among(values: readonly string[]): SQL {
-  return sql`(select value from json_each(${JSON.stringify(values)}))`;
-}
 
 /** What these people have done with these chats. */
 export async function readMarks(

@@ -29,6 +29,11 @@ export async function unpacked<Row>(query: PromiseLike<{ row: Row }[]>): Promise
   return (await query).map(({ row }) => row);
 }
 
+/** A list for `in`, as one parameter however long it is. */
+export function among(values: readonly string[]): SQL {
+  return sql`(select value from json_each(${JSON.stringify(values)}))`;
+}
+
 function isJson(column: SQLiteColumn): boolean {
   return column.dataType === "json";
 }

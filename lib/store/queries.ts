@@ -5,7 +5,7 @@ import type { MessageView } from "@/lib/domain/message";
 import type { ChatQuery } from "@/lib/domain/requests";
 import { answerTo, type Database } from "./connection";
 import { agentStretchesOf, cutAt, stretchesOf } from "./lineage";
-import { packed, unpacked } from "./packed";
+import { among, packed, unpacked } from "./packed";
 import { inbox, messages, sessions } from "./schema/trees";
 import type { ActivationRow, MessageRow, SessionRow } from "./schema/trees";
 import type { Agent } from "./tree";
@@ -59,7 +59,7 @@ export async function readChatsById(
   condition: SQL,
   ids: string[],
 ): Promise<SessionRow[]> {
-  const isListed = sql`${sessions.id} in (select value from json_each(${JSON.stringify(ids)}))`;
+  const isListed = inArray(sessions.id, among(ids));
   const rows = await answerTo(
     unpacked(db.select(packed(sessions)).from(sessions).where(and(isListed, condition))),
   );

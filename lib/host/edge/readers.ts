@@ -1,3 +1,4 @@
+import { MAX_IMAGE_BYTES } from "@/lib/domain/attachments";
 import { sizeText } from "@/lib/domain/files";
 import type { OpenPdf } from "../common/attachments/documents";
 import { CLONE_MS } from "../common/attachments/git-remote";
@@ -5,8 +6,6 @@ import type { Readers } from "../common/attachments/intake";
 import { doJob } from "../common/attachments/job";
 import type { Assets } from "./env";
 
-/** The most that every provider takes. Nothing here can shrink an image. */
-const MAX_PICTURE_BYTES = 3_750_000;
 /** Where edge/build.js puts PDF.js's character maps among the assets. */
 const CMAPS = "https://assets.invalid/_cmaps/";
 
@@ -19,8 +18,9 @@ export function readersWith(assets: Assets): Readers {
       );
       return doJob(job, openPdf, exchange) as Promise<Result>;
     },
-    pictureOf: async (bytes) => (bytes.length <= MAX_PICTURE_BYTES ? bytes : null),
-    whyNoPicture: `The image is over ${sizeText(MAX_PICTURE_BYTES)}`,
+    // Nothing here can shrink an image.
+    pictureOf: async (bytes) => (bytes.length <= MAX_IMAGE_BYTES ? bytes : null),
+    whyNoPicture: `The image is over ${sizeText(MAX_IMAGE_BYTES)}`,
   };
 }
 

@@ -24,7 +24,7 @@ const turndown = new Turndown({
     replacement: (content) => `\n\n${content}\n\n`,
   });
 
-/** A page can make this take any time and memory, so the host runs it where it can be stopped. */
+/** A page can make this take any time and memory, so the host decides where it runs. */
 export function readablePage({ bytes, charset, url, isHtml }: Page): string {
   const encoding = sniffEncoding(isHtml ? bytes : bytes.subarray(0, BYTE_ORDER_MARK_BYTES), {
     transportLayerEncodingLabel: charset,

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { ToolAnswer } from "@/lib/agent/conversation";
 import type { Needs, Tool } from "@/lib/agent/tool";
-import { documentTypeOf, TEXT_SUFFIX } from "@/lib/domain/attachments";
+import { documentTypeOf, MAX_IMAGE_BYTES, TEXT_SUFFIX } from "@/lib/domain/attachments";
 import type { Clock } from "@/lib/domain/clock";
 import {
   FileProblem,
@@ -26,8 +26,6 @@ import type { Workspaces } from "./workspaces";
 
 /** Leaves room for the line that says how to read on. */
 const PAGE_CHARS = MAX_INLINE_OUTPUT_CHARS - 200;
-/** In base64 it is 5 MB, the most that every provider takes. */
-const MAX_IMAGE_BYTES = 3_750_000;
 /** An edit and its diff are made in one go, which a larger file would make the server wait for. */
 const MAX_EDITED_BYTES = 5_000_000;
 const MAX_PATTERN_CHARS = 500;

@@ -2,5 +2,4 @@ import { route } from "@/app/api/_http/handler";
 
 export const POST = route({ summary: "Sign out" }, async ({ skein, request, answerWith }) => {
   answerWith(await skein.accounts.signOut(request.headers));
-  await skein.streams.recheck();
 });

@@ -1,5 +1,5 @@
 import { isUtf8 } from "node:buffer";
-import { constants, createWriteStream, existsSync, type Stats } from "node:fs";
+import { createWriteStream, existsSync, type Stats } from "node:fs";
 import * as fs from "node:fs/promises";
 import { dirname, join } from "node:path";
 import type { Writable } from "node:stream";
@@ -7,12 +7,10 @@ import { pipeline } from "node:stream/promises";
 import { createGzip } from "node:zlib";
 import { pack, type Header, type Pack } from "tar-stream";
 import { readOnly } from "../storage/read-only";
-import { Folder } from "../workspace/folder";
+import { AS_FILE, Folder } from "../workspace/folder";
 import { DATABASE, LABEL, SMALL_FILES, WORKSPACES } from "./layout";
 
 const CHUNK_BYTES = 256 * 1024;
-// Opening a pipe would wait for a writer.
-const AS_FILE = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK;
 const HALF_WRITTEN = `${WORKSPACES}/.staging`;
 
 export interface BackupJob {

@@ -1,13 +1,11 @@
 import { randomUUID } from "node:crypto";
-import { constants, mkdirSync, realpathSync, rmSync, type Stats } from "node:fs";
+import { mkdirSync, realpathSync, rmSync, type Stats } from "node:fs";
 import * as fs from "node:fs/promises";
 import { join } from "node:path";
 import { FileProblem, joinPath, type FileEntry } from "@/lib/domain/files";
 import type { Amount, Bytes, FileStore } from "@/lib/tools/workspace/file-store";
-import { Folder } from "./folder";
+import { AS_FILE, Folder } from "./folder";
 
-// Opening a pipe would wait for a writer.
-const AS_FILE = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK;
 const OWNER_ALL = 0o700;
 
 /** Files in a folder on disk, safe against programs that change it at the same time. */

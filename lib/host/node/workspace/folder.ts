@@ -4,6 +4,8 @@ const IS_LINUX = process.platform === "linux";
 /** Holds a folder whatever its permissions. Node does not name this flag. */
 const O_PATH = IS_LINUX ? 0o10_000_000 : 0;
 const AS_FOLDER = O_PATH | constants.O_DIRECTORY | constants.O_NOFOLLOW;
+/** Follows no link, and does not wait for a writer as opening a pipe would. */
+export const AS_FILE = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK;
 
 /**
  * A folder that is held open, so that a program which swaps it for a link meanwhile redirects

@@ -2,7 +2,7 @@ import { and, between } from "drizzle-orm";
 import { may } from "@/lib/access/policy";
 import { isOnPage, type Projection } from "@/lib/access/projection";
 import type { Reading } from "@/lib/access/reading";
-import type { Clock } from "@/lib/domain/clock";
+import { letOthersRun, type Clock } from "@/lib/domain/clock";
 import type { ExportFormat } from "@/lib/domain/export";
 import type { Message } from "@/lib/domain/message";
 import type { Reader } from "@/lib/domain/shares";
@@ -88,8 +88,7 @@ export class Exports {
 
     yield opening;
     while (!isDone()) {
-      // Local reads never wait, so nothing else would get a turn.
-      await new Promise<void>((resume) => this.clock.after(0, resume));
+      await letOthersRun(this.clock);
       const reader = await identify();
       yield await this.reading.use(reader, "read", id, (top, projection) =>
         portion(reader, top, projection),
