@@ -296,6 +296,12 @@ describe.each(["responses", "anthropic", "google"] as const)("the search of %s",
   });
 });
 
+test("a source without a title is named by its host", async () => {
+  const { ask } = await setUp("google", () => ({ ...WORK, found: "https://example.com/page" }));
+  const { text } = await ask({}, { webSearch: true });
+  expect(text).toContain("- [example.org](<https://example.org/>)");
+});
+
 test("Anthropic gets its blocks back in their order, with the prompt marked for caching", async () => {
   const { ask, server } = await setUp("anthropic", () => WORK);
   await ask({ messages: [user("Go"), ...exchangeOf(await ask())] }, { effort: "medium" });

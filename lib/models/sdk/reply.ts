@@ -202,7 +202,10 @@ export class SdkReply {
   private sourceList(): string {
     const items = [...this.sources].map(([address, title]) => {
       const { href, host } = new URL(address);
-      const name = (asTitle(title, SOURCE_TITLE_CHARS) || host).replace(/[\\[\]`<*_]/g, "\\$&");
+      const name = asTitle(title.trim() || host, SOURCE_TITLE_CHARS).replace(
+        /[\\[\]`<*_]/g,
+        "\\$&",
+      );
       return `\n- [${name}](<${href.replace(/[<>]/g, encodeURIComponent)}>)`;
     });
     return items.length > 0 ? `\n\nSources:\n${items.join("")}` : "";

@@ -67,7 +67,10 @@ export const google: Vendor = {
       parts.unshift(...halves(reasoning).map((half) => ({ text: half, thought: true })));
     const finishReason = finish ? { length: "MAX_TOKENS", refusal: "SAFETY" }[finish] : "STOP";
     const groundingMetadata = found && {
-      groundingChunks: [{ web: { uri: found, title: "A [page]" } }],
+      groundingChunks: [
+        { web: { uri: found, title: "A [page]" } },
+        { web: { uri: "https://example.org/" } },
+      ],
     };
     const usageMetadata = {
       promptTokenCount: 1_000,
