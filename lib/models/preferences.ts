@@ -1,9 +1,8 @@
-import { eq } from "drizzle-orm";
 import type { ModelDefaults, ModelOverride } from "@/lib/domain/models";
 import { Problem } from "@/lib/domain/problem";
 import { Queue } from "@/lib/domain/queue";
 import type { Database } from "@/lib/store/connection";
-import { settings } from "@/lib/store/schema/server";
+import { readSetting, writeSetting } from "@/lib/store/settings";
 
 const SETTING = "model-preferences";
 const MAX_OVERRIDES = 500;
@@ -24,9 +23,8 @@ export class Preferences {
   ) {}
 
   static async load(database: Database): Promise<Preferences> {
-    const [row] = await database.select().from(settings).where(eq(settings.name, SETTING));
     const none: Stored = { defaultModel: null, childModel: null, overrides: [] };
-    return new Preferences(database, (row?.value as Stored | undefined) ?? none);
+    return new Preferences(database, (await readSetting<Stored>(database, SETTING)) ?? none);
   }
 
   get defaultModel(): string | null {
@@ -62,10 +60,7 @@ export class Preferences {
   private change(patch: () => Partial<Stored>): Promise<void> {
     return this.changes.run(async () => {
       const value = { ...this.stored, ...patch() };
-      await this.database
-        .insert(settings)
-        .values({ name: SETTING, value })
-        .onConflictDoUpdate({ target: settings.name, set: { value } });
+      await writeSetting(this.database, SETTING, value);
       this.stored = value;
     });
   }

@@ -4,9 +4,9 @@ import { bulkInsert } from "./batch";
 import { answerTo, type Database } from "./connection";
 import { withDeliveredReports } from "./delivered-reports";
 import { treeFrom } from "./load";
-import { settings } from "./schema/server";
 import { frozenRows, shares, type Copy, type ShareRow } from "./schema/shares";
 import { messages, type ActivationRow } from "./schema/trees";
+import { readSetting, writeSetting } from "./settings";
 import type { Transaction } from "./transaction";
 import type { Agent, Tree } from "./tree";
 
@@ -103,15 +103,9 @@ export function readShares(db: Database, rootId: string): Promise<ShareRow[]> {
 }
 
 export async function readSharingSettings(db: Database): Promise<SharingSettings> {
-  const [row] = await answerTo(db.select().from(settings).where(eq(settings.name, SETTING)));
-  return (row?.value as SharingSettings | undefined) ?? { publicLinks: true };
+  return (await readSetting<SharingSettings>(db, SETTING)) ?? { publicLinks: true };
 }
 
-export async function saveSharingSettings(db: Database, value: SharingSettings): Promise<void> {
-  await answerTo(
-    db
-      .insert(settings)
-      .values({ name: SETTING, value })
-      .onConflictDoUpdate({ target: settings.name, set: { value } }),
-  );
+export function saveSharingSettings(db: Database, value: SharingSettings): Promise<void> {
+  return writeSetting(db, SETTING, value);
 }

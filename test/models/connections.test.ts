@@ -39,6 +39,7 @@ async function setUp() {
   const defaults = { database, secret: "secret", environment: {}, ...host };
   return {
     server,
+    connection,
     input: { baseUrl: server.baseUrl, model: "small" },
     open: (options: Partial<ModelsOptions> = {}) => openModels({ ...defaults, ...options }),
     lastKey: () => server.requests.at(-1)!.headers.authorization?.replace("Bearer ", ""),
@@ -220,4 +221,14 @@ test("a test of a connection gives up at its deadline", async () => {
   await held.reached;
   clock.advance(PROBE_DEADLINE_MS);
   await expect(outcome).rejects.toThrow("did not answer within 30 seconds");
+});
+
+test("a setting that cannot be stored is refused as a fault of the database", async () => {
+  const { connection, input, open } = await setUp();
+  const models = await open();
+  const sql =
+    "create trigger full before insert on settings begin select raise(abort, 'full'); end";
+  await connection.write([{ sql, args: [] }]);
+  await expect(models.save(OPERATOR, "local", input)).rejects.toMatchObject({ status: 503 });
+  await expect(models.setDefaults(OPERATOR, {})).rejects.toMatchObject({ status: 503 });
 });
