@@ -5,21 +5,14 @@ import { expect, test } from "../support/browser";
 import { docxOf, pdfOf, xlsxOf, zipOf } from "../support/documents";
 import { PNG } from "../support/files";
 import { expectProblem } from "../support/problem";
-import type { TestServer } from "../support/server";
 import { startEverything, startSite } from "../support/web";
 import { obedient, shell, workingChat } from "../support/working-chat";
 
 test.use({ serverEnv: { SKEIN_ALLOW_PRIVATE: "127.0.0.1" } });
 test.beforeEach(({ skein }) => skein.play(obedient));
 
-async function automaticChat(server: TestServer) {
-  const chat = await workingChat(server);
-  await server.json(`${chat.path}/approvals`, { method: "PATCH", body: { mode: "automatic" } });
-  return chat;
-}
-
 test("documents, archives, images and a file of many rows are read and kept", async ({
-  skein: { server },
+  skein: { server, play },
 }) => {
   const big = randomBytes(4_500_000);
   const files = {
@@ -36,10 +29,12 @@ test("documents, archives, images and a file of many rows are read and kept", as
   );
   expect(uploads[5]).toMatchObject({ kind: "image" });
   const chat = await workingChat(server);
-  const text = JSON.stringify([shell("mkdir kept; mv ?.* e kept")]);
   const attachments = uploads.map(({ id }) => id);
-  await server.json(`${chat.path}/messages`, { body: { text, attachments } });
+  play(() => "Thanks.");
+  await server.json(`${chat.path}/messages`, { body: { text: "Here.", attachments } });
   await expect.poll(() => server.json(chat.path)).toMatchObject({ busy: false });
+  play(obedient);
+  await chat.run(shell("mkdir kept; mv ?.* e kept"));
 
   const read = async (path: string, more = "") =>
     Buffer.from(
@@ -105,7 +100,8 @@ test("pages are fetched and MCP tools called, but not at a local name", async ({
     .poll(() => server.json("/api/tools"))
     .toMatchObject({ mcpServers: [{ status: "ready" }] });
 
-  const chat = await automaticChat(server);
+  const chat = await workingChat(server);
+  await server.api(`${chat.path}/approvals`, { method: "PATCH", body: { mode: "automatic" } });
   await chat.run(
     ["web_fetch", { url: site.url }],
     ["web_fetch", { url: `http://localhost:${site.port}` }],

@@ -2,7 +2,6 @@ import type { DocumentType } from "@/lib/domain/attachments";
 import { readForm } from "./bundle";
 import { renderDocument, type OpenPdf } from "./documents";
 import type { GitExchange } from "./git-remote";
-import { renderText } from "./text";
 
 /** Reading that a person's file can make take any time and memory. */
 export type Job =
@@ -20,7 +19,7 @@ export async function doJob(job: Job, openPdf: OpenPdf, exchange?: GitExchange):
     case "git":
       return (await import("./git")).clone(job.gitdir, job.ref, exchange!);
     case "text":
-      return renderText(job.bytes);
+      return (await import("./text")).renderText(job.bytes);
     default:
       return renderDocument(job.type, job.bytes, openPdf);
   }

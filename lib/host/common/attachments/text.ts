@@ -1,11 +1,9 @@
+import { detect } from "chardet";
+import iconv from "iconv-lite";
 import type { Rendering } from "./documents";
 
 /** Text that is not plain UTF-8, which is all that the tools read. Its encoding can only be guessed. */
-export async function renderText(bytes: Uint8Array): Promise<Rendering> {
-  const [{ detect }, { default: iconv }] = await Promise.all([
-    import("chardet"),
-    import("iconv-lite"),
-  ]);
+export function renderText(bytes: Uint8Array): Rendering {
   const encoding = detect(bytes) ?? "";
   if (!iconv.encodingExists(encoding)) return { warning: "It is not UTF-8. Save it as that." };
   const warning = `It is not plain UTF-8, and was read as ${encoding}. If letters are wrong, save it as UTF-8.`;
