@@ -66,7 +66,7 @@ export class Interpreter {
     return { calls: ledger.takeOpenCalls(), progress, end: this.end };
   }
 
-  /** Needless if the module is dropped too. */
+  /** For a module that is shared, as the simulation's is. The hosts drop the whole module instead. */
   dispose(): void {
     this.driver.dispose();
     this.context.dispose();

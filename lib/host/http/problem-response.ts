@@ -13,9 +13,8 @@ const TITLES: Record<number, string> = {
   422: "Unprocessable Content",
   429: "Too Many Requests",
   500: "Internal Server Error",
-  502: "Bad Gateway",
   503: "Service Unavailable",
-  504: "Gateway Timeout",
+  507: "Insufficient Storage",
 };
 
 export function documentOf({ status, message }: Problem): ProblemDocument {
