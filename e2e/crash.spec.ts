@@ -63,6 +63,7 @@ test("50 children outlive four SIGKILLs: each result arrives once, and the page 
   const chat = `/api/sessions/${id}`;
   await page.goto(`/s/${id}`);
   await server.json(`${chat}/messages`, { body: { text: "Split the work." } });
+  await page.getByRole("button", { name: "Show all 50" }).click();
   let reloads = 0;
   page.on("load", () => reloads++);
 

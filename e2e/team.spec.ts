@@ -16,6 +16,8 @@ import { gate } from "./support/model";
 import { addPerson } from "./support/people";
 
 // A server of their own, since a team chat that another test left would count as unread.
+const EXPORTS = ["Export as Markdown", "Export as JSON"];
+
 test.use({ serverEnv: { SKEIN_MAX_DEPTH: 2 } });
 
 const listed = (page: Page, title: string, shelf = "Chats") =>
@@ -58,7 +60,12 @@ test("an owner opens a chat to someone, they talk, and closing it shuts them out
   await expect(guest).toHaveTitle("Launch plan · Skein");
   await expect(page.getByText("Here now: Lead Editor")).toBeAttached();
   await expect(guest.getByRole("button", { name: "People" })).toHaveCount(0);
-  await expect(await optionsOf(guest, "Launch plan")).toHaveText(["Pin", "Archive", "Rename"]);
+  await expect(await optionsOf(guest, "Launch plan")).toHaveText([
+    "Pin",
+    "Archive",
+    "Rename",
+    ...EXPORTS,
+  ]);
   await guest.keyboard.press("Escape");
 
   await composer(guest).fill("Friday?");
@@ -102,7 +109,7 @@ test("a viewer reads a team's chat, and has only controls that work", async ({
   await expect(composer(page)).toHaveCount(0);
   await expect(page.getByRole("link", { name: "New chat" })).toHaveCount(0);
 
-  await expect(await optionsOf(page, "Minutes")).toHaveText(["Pin", "Archive"]);
+  await expect(await optionsOf(page, "Minutes")).toHaveText(["Pin", "Archive", ...EXPORTS]);
   await page.getByRole("menuitem", { name: "Pin" }).click();
   await expect(listed(page, "Minutes", "Pinned")).toBeVisible();
   await page.keyboard.press("Control+k");
