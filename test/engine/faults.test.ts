@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { readdirSync } from "node:fs";
 import { createServer, get, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { text as readText } from "node:stream/consumers";
@@ -11,7 +12,7 @@ import { newMessage, parseInput } from "@/lib/domain/requests";
 import { newShare } from "@/lib/domain/shares";
 import { dropIfStalled } from "@/lib/host/node/http/stalled-readers";
 import { startSearch } from "../search/support";
-import { done, eventually, labels, problem, startSkein } from "./harness";
+import { done, eventually, labels, openTestDatabase, problem, startSkein } from "./harness";
 
 test("while another program locks the database, writes are refused at once and reads go on", async () => {
   const { chat, model, database, find, crash } = await startSearch({ chat: "Noted." });
@@ -41,6 +42,23 @@ test("while another program locks the database, writes are refused at once and r
   expect(await chat.notices()).toHaveLength(1);
   expect(await find("found")).toEqual(["[Found]"]);
   expect(model.requests("A")).toHaveLength(1);
+});
+
+test("refused writes use up no descriptors, and their statements work again afterwards", async () => {
+  const { execute, select } = await openTestDatabase();
+  const insert = (id: number, bytes = 0) =>
+    execute("insert into notes values (?, zeroblob(?))", id, bytes);
+  await execute("create table notes (id primary key, body)");
+  await insert(1);
+  const open = readdirSync("/dev/fd").length;
+  for (let count = 0; count < 50; count++) await expect(insert(1)).rejects.toThrow(/UNIQUE/);
+  expect(readdirSync("/dev/fd").length).toBeLessThan(open + 10);
+
+  await execute("pragma max_page_count = 1");
+  await expect(insert(2, 1e6)).rejects.toThrow(/disk is full/);
+  await eventually(() => execute("pragma max_page_count = 1000000").catch(() => {})).toBeDefined();
+  await insert(3, 1e6);
+  expect(await select("select id from notes")).toEqual([[1], [3]]);
 });
 
 test("a change to a chat is stored with its audit entry, or not at all", async () => {

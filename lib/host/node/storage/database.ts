@@ -12,6 +12,8 @@ const LOCK_WAIT_MS = 20;
 /** Every agent would meet these in turn, so after one of them writes are refused untried for a while. */
 const LASTING_FAULTS = /^SQLITE_(BUSY|FULL|IOERR)/;
 const FAULT_RETRY_MS = 250;
+/** These leave a connection sound. One that is replaced keeps its files open until it is collected. */
+const CLEAN_REFUSALS = /^SQLITE_(CONSTRAINT|FULL)/;
 
 export interface DatabaseAddress {
   url: string;
@@ -40,9 +42,9 @@ export async function openDatabase(
       try {
         return await writer.write(statements);
       } catch (error) {
-        if (LASTING_FAULTS.test(codeOf(error) ?? "")) {
-          fault = { error, until: performance.now() + FAULT_RETRY_MS };
-        }
+        const code = codeOf(error) ?? "";
+        if (LASTING_FAULTS.test(code)) fault = { error, until: performance.now() + FAULT_RETRY_MS };
+        if (CLEAN_REFUSALS.test(code)) throw error;
         // After SQLITE_BUSY, a connection can acknowledge later writes and then lose them.
         const failed = writer;
         writer = connect();
