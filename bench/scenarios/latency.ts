@@ -1,6 +1,7 @@
 import { EventEmitter, once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import { startModel, type Script } from "@/e2e/support/model";
+import { gate, startModel, type Script } from "@/e2e/support/model";
+import { unlessAborted } from "@/lib/domain/clock";
 import { MeteredServer } from "../support/metered-server";
 import { median, percentile, type Figure } from "../support/results";
 import { scaled, type Scenario } from "../support/scenario";
@@ -9,6 +10,7 @@ import { connectModel, withPacedModel } from "../workload/paced-model";
 import { CHUNK_GAP_MS, promptFor } from "../workload/script";
 
 const CHUNKS = 10;
+const PATIENCE_MS = 30_000;
 /** Long enough for the parent's turn to end first. */
 const CHILD_WORK_MS = 150;
 
@@ -85,6 +87,7 @@ class Probe {
   private async playRound(server: MeteredServer): Promise<void> {
     const id = await server.newChat();
     const seen = new Set<string>();
+    const allSeen = gate();
     const viewer = await watch(server.http, id, (event) => {
       if (event.type !== "update") return;
       // The last chunks may first show in the stored reply.
@@ -93,9 +96,12 @@ class Probe {
         if (!seen.has(stamp)) this.delays.chunk.push(performance.now() - Number(stamp));
         seen.add(stamp);
       }
+      if (seen.size === CHUNKS) allSeen.open();
     });
     this.sentAt = performance.now();
     await Promise.all([once(this.parent, "woken"), server.send(id, "Go.")]);
+    // To leave now would drop the slowest chunks from the figure.
+    await unlessAborted(allSeen.pass(), AbortSignal.timeout(PATIENCE_MS));
     viewer.close();
   }
 }
