@@ -18,7 +18,8 @@ export function zipStream(files: AsyncIterable<Zipped>): ReadableStream<Uint8Arr
 }
 
 async function* zipChunks(files: AsyncIterable<Zipped>): AsyncGenerator<Uint8Array, void> {
-  const made: Uint8Array[] = [];
+  const made: BlobPart[] = [];
+  let unsent = 0;
   const zip = new Zip((error, chunk) => {
     if (error) throw error;
     made.push(chunk);
@@ -29,12 +30,21 @@ async function* zipChunks(files: AsyncIterable<Zipped>): AsyncGenerator<Uint8Arr
     entry.mtime = Math.min(Math.max(modifiedAt, EARLIEST), LATEST);
     zip.add(entry);
     for (let at = 0; at < bytes.length; at += SLICE_BYTES) {
-      if (at > 0) await new Promise((resume) => setTimeout(resume));
-      entry.push(bytes.subarray(at, at + SLICE_BYTES));
-      yield* made.splice(0);
+      const slice = bytes.subarray(at, at + SLICE_BYTES);
+      entry.push(slice);
+      unsent += slice.length;
+      // A write costs as much for a few bytes as for many.
+      if (unsent < SLICE_BYTES) continue;
+      unsent = 0;
+      yield await joined(made.splice(0));
+      await new Promise((resume) => setTimeout(resume));
     }
     entry.push(new Uint8Array(), true);
   }
   zip.end();
-  yield* made;
+  yield await joined(made);
+}
+
+async function joined(parts: BlobPart[]): Promise<Uint8Array> {
+  return new Uint8Array(await new Blob(parts).arrayBuffer());
 }

@@ -18,6 +18,9 @@ import type { Workspaces } from "@/lib/tools/workspace/workspaces";
 import type { Engine } from "../engine";
 import { discardCopies, LinkFiles, tickFiles, type FileSource } from "./link-files";
 
+/** A download of many files checks its reader's rights once for so much. */
+const PORTION = { files: 64, bytes: 1_000_000 };
+
 /** What a reader can do with a tree's files, and with its tools' long answers. */
 export class Files {
   constructor(
@@ -54,6 +57,20 @@ export class Files {
       }
       return files;
     });
+  }
+
+  /** Passes over a file that has been removed since. A right that is lost meanwhile ends it. */
+  async *readEach(
+    identify: () => Promise<Reader>,
+    id: string,
+    entries: FileEntry[],
+  ): AsyncGenerator<FileEntry & { bytes: Bytes }> {
+    for (const portion of portionsOf(entries)) {
+      const contents = await this.reading(await identify(), id, (source) =>
+        Promise.all(portion.map(({ path }) => source.read(path).catch(unlessRemoved))),
+      );
+      for (const [at, bytes] of contents.entries()) if (bytes) yield { ...portion[at]!, bytes };
+    }
   }
 
   /** With `maxBytes`, only its opening. */
@@ -109,4 +126,21 @@ export class Files {
       work(new LinkFiles(this.workspaces.of(tree), ticked)),
     );
   }
+}
+
+function* portionsOf(entries: FileEntry[]): Generator<FileEntry[]> {
+  let portion: FileEntry[] = [];
+  let bytes = 0;
+  for (const entry of entries) {
+    bytes += entry.size;
+    if (portion.push(entry) < PORTION.files && bytes < PORTION.bytes) continue;
+    yield portion;
+    [portion, bytes] = [[], 0];
+  }
+  if (portion.length > 0) yield portion;
+}
+
+function unlessRemoved(error: unknown): undefined {
+  if (error instanceof FileProblem && error.code === "ENOENT") return undefined;
+  throw error;
 }

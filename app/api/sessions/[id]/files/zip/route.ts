@@ -2,7 +2,7 @@ import { SESSION } from "@/app/api/_http/contract";
 import { download, fileReaderOf, fileRoute, pathQuery } from "@/app/api/_http/download";
 import { type Zipped, zipStream } from "@/app/api/_http/zip";
 import { nameOf, relativePath, resolvePath } from "@/lib/domain/files";
-import { isProblem } from "@/lib/domain/problem";
+import type { Reader } from "@/lib/domain/shares";
 
 export const GET = fileRoute(
   {
@@ -16,19 +16,9 @@ export const GET = fileRoute(
     const entries = await skein.files.beneath(principal, params.id, folder);
 
     async function* files(): AsyncGenerator<Zipped> {
-      for (const { path, modifiedAt } of entries) {
-        try {
-          // A right that is lost meanwhile ends the download.
-          const bytes = await skein.files.read(
-            await fileReaderOf({ skein, request }),
-            params.id,
-            path,
-          );
-          yield { name: relativePath(path, folder), modifiedAt, bytes };
-        } catch (error) {
-          const wasRemoved = isProblem(error) && "code" in error && error.code === "ENOENT";
-          if (!wasRemoved) throw error;
-        }
+      const identify = (): Promise<Reader> => fileReaderOf({ skein, request });
+      for await (const file of skein.files.readEach(identify, params.id, entries)) {
+        yield { ...file, name: relativePath(file.path, folder) };
       }
     }
     return download(zipStream(files()), `${nameOf(folder) || "files"}.zip`, "application/zip");
