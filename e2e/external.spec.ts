@@ -12,8 +12,7 @@ import {
   startChat,
   test,
 } from "./support/browser";
-import { processesNamed } from "./support/files";
-import { tempFolder } from "./support/process";
+import { processesNamed, tempFolder } from "./support/process";
 import { script, SCRIPTED } from "./support/scripted-agent";
 
 const data = join(tempFolder(), "data");

@@ -1,7 +1,7 @@
 import type { Page } from "@playwright/test";
 import { alert, button, composer, expect, test } from "./support/browser";
 import { addPerson } from "./support/people";
-import { ADMIN } from "./support/server";
+import { ADMIN, bearer } from "./support/server";
 
 const NEW_PASSWORD = "another long passphrase";
 
@@ -112,7 +112,7 @@ test("people change their name and password, and make and revoke a key", async (
   await page.getByLabel("What the key is for").fill("Nightly report");
   await button(page, "Create key").click();
   const key = await page.getByLabel("New API key").inputValue();
-  const asScript = { headers: { authorization: `Bearer ${key}` } };
+  const asScript = { headers: bearer(key) };
   await expect(row(page, "Nightly report")).toContainText("Never used");
   expect(await server.json("/api/me", asScript)).toMatchObject({ name: "Reviewer" });
   await page.reload();

@@ -15,6 +15,7 @@ import {
 import { longChat } from "./support/long-chat";
 import { addPerson } from "./support/people";
 import { expectProblem } from "./support/problem";
+import { bearer } from "./support/server";
 
 const field = (page: Page) => page.getByRole("searchbox", { name: "Search everything" });
 const results = (page: Page) => page.getByRole("list", { name: "Results" }).getByRole("link");
@@ -149,7 +150,7 @@ test("both routes search for a member, straight after a kill, and refuse a share
   expect(await owner.json(hits)).toMatchObject({ hits: [{ chatTitle: "Plans" }], next: null });
   expect(await other.json(chats)).toEqual({ sessions: [], next: null });
   expect(await other.json(hits)).toEqual({ hits: [], next: null });
-  const headers = { authorization: `Bearer ${token}` };
+  const headers = bearer(token);
   for (const path of [chats, hits])
     await expectProblem(server.request(path, { headers }), 403, /share link/);
   await expectProblem(owner.api("/api/search"), 400, /q: must say what/);

@@ -1,6 +1,3 @@
-import { once } from "node:events";
-import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
 import type { Browser, BrowserContext, Page } from "@playwright/test";
 import {
   bubbles,
@@ -24,6 +21,8 @@ import { addPerson } from "./support/people";
 import { policyViolationsIn } from "./support/policy";
 import type { TestServer } from "./support/server";
 import { putFile } from "./support/storage";
+import { rests } from "./support/waiting";
+import { startSite } from "./support/web";
 
 const others: { context: BrowserContext; faults: () => unknown[] }[] = [];
 
@@ -47,8 +46,6 @@ test.afterEach(async () => {
 const dialog = (page: Page) => page.getByRole("dialog", { name: /^Share/ });
 const share = (server: TestServer, id: string, terms: object = {}) =>
   server.json(`/api/sessions/${id}/shares`, { body: { audience: "public", ...terms } });
-const rests = (server: TestServer, id: string) =>
-  expect.poll(async () => (await server.json(`/api/sessions/${id}`)).busy).toBe(false);
 
 async function createLink(page: Page, ...choices: string[]) {
   const addresses = dialog(page).getByLabel("Address of the link");
@@ -251,9 +248,10 @@ test("model output causes no request to another host, and the policy would stop 
   skein,
 }) => {
   const asked: unknown[] = [];
-  const elsewhere = createServer((request, response) => response.end(void asked.push(request.url)));
-  await once(elsewhere.listen(0, "127.0.0.1"), "listening");
-  const host = `http://127.0.0.1:${(elsewhere.address() as AddressInfo).port}`;
+  const elsewhere = await startSite((request, response) =>
+    response.end(void asked.push(request.url)),
+  );
+  const host = elsewhere.url;
   const bait = [
     `![chart](${host}/image?secret) [link](${host}/link) ![ref][1]`,
     `[1]: ${host}/reference`,

@@ -1,7 +1,5 @@
 import { addPerson } from "../support/people";
-import { API_KEY, type TestServer } from "../support/server";
-
-export const bearer = (token: string) => ({ authorization: `Bearer ${token}` });
+import { API_KEY, bearer, type TestServer } from "../support/server";
 
 export type Team = Awaited<ReturnType<typeof gatherTeam>>;
 export type Scene = Awaited<ReturnType<typeof setScene>>;

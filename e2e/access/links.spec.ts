@@ -1,12 +1,12 @@
 import { expect, test } from "@playwright/test";
-import { byAgent, delegate, finish, heldAt, opensWith } from "../support/browser";
+import { byAgent, delegate, finish, heldAt, opensWith } from "../support/agents";
 import { gate, startModel, type Script, type ScriptedModel } from "../support/model";
 import { addPerson, type TestPerson } from "../support/people";
 import { expectProblem } from "../support/problem";
 import { endProcesses } from "../support/process";
-import { startServer, type TestServer } from "../support/server";
+import { bearer, startServer, type TestServer } from "../support/server";
 import { storedText } from "../support/storage";
-import { bearer } from "./cast";
+import { rests } from "../support/waiting";
 import { tap } from "./tap";
 
 let script: Script;
@@ -32,7 +32,6 @@ const share = (id: string, terms: object = {}, by = owner) =>
   by.json(at(id, "/shares"), { body: { audience: "public", ...terms } });
 const read = async (token: string, path: string) =>
   (await server.request(path, { headers: bearer(token) })).json();
-const rests = (id: string) => expect.poll(async () => (await server.json(at(id))).busy).toBe(false);
 
 async function startChat(by = owner) {
   const { id } = await by.json("/api/sessions", { body: { title: "Plans" } });
@@ -152,7 +151,7 @@ test("bad terms are refused with their cause, and a token can be neither altered
 
 test("a message id from another chat is not found in one's own", async () => {
   const [theirs, own] = [await startChat(), await startChat(member)];
-  await rests(theirs);
+  await rests(server, theirs);
   const quiet = await owner.json(at(theirs, "/messages"), {
     body: { text: "Later", mode: "quiet" },
   });
@@ -200,7 +199,7 @@ test("a frozen link answers the same for ever, also after a restart, while a liv
   held.open();
   await owner.json(at(id), { method: "PATCH", body: { title: "Renamed" } });
   const later = await owner.json(at(id, "/children"), { body: { task: "Your job: Quick." } });
-  await rests(id);
+  await rests(server, id);
   await owner.json(at(id, "/messages"), { body: { text: "Unread", mode: "quiet" } });
   expect(await everything(frozen.token)).toEqual(before);
   await server.restart();
@@ -233,7 +232,7 @@ for (const detail of ["conversation", "full"]) {
     const copy = await member.json("/api/shares/continue", { body: { token } });
     await owner.api(at(id), { method: "DELETE" });
     await member.json(at(copy.id, "/messages"), { body: { text: "And now?" } });
-    await rests(copy.id);
+    await rests(server, copy.id);
 
     expect(copy).toMatchObject({
       title: "Plans",

@@ -1,4 +1,5 @@
 import { expect } from "@playwright/test";
+import { finish } from "../support/agents";
 import { PNG } from "../support/files";
 import { gate, startModel, type Reply, type ScriptedRequest } from "../support/model";
 import { addPerson } from "../support/people";
@@ -44,7 +45,6 @@ export async function startMarkedChat() {
     "delegate",
     { label, task: `Be ${label}.` },
   ];
-  const finish = (summary: string): Reply => ({ calls: [["final_output", { summary }]] });
   const ids = { chat: "", shared: "" };
 
   async function* slow() {

@@ -1,7 +1,7 @@
 import { expect, test } from "@playwright/test";
 import { endProcesses } from "../support/process";
+import { bearer } from "../support/server";
 import { appRoutes, fill } from "./app-routes";
-import { bearer } from "./cast";
 import { startMarkedChat, type Reach } from "./marked-chat";
 import { openApiCheck } from "./openapi";
 import { tap, type Tap } from "./tap";

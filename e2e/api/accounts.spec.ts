@@ -2,7 +2,7 @@ import { expect, test } from "@playwright/test";
 import { cookieFrom } from "../support/people";
 import { expectProblem } from "../support/problem";
 import { endProcesses } from "../support/process";
-import { ADMIN, API_KEY, startServer, type TestServer } from "../support/server";
+import { ADMIN, API_KEY, bearer, startServer, type TestServer } from "../support/server";
 
 const CREDENTIALS = { email: ADMIN.email, password: ADMIN.password };
 
@@ -18,7 +18,7 @@ test("the operator's key works before any account exists, and nothing like it do
   const server = await startServer();
   expect(await server.json("/api/me")).toMatchObject({ kind: "operator" });
   for (const wrong of ["", API_KEY.slice(0, -1), `${API_KEY}0`, server.setupBody.token]) {
-    const headers = { authorization: `Bearer ${wrong}` };
+    const headers = bearer(wrong!);
     await expectProblem(server.request("/api/me", { headers }), 401, /API key/);
   }
 });

@@ -1,11 +1,13 @@
 import { unzipSync } from "fflate";
 import { onPath } from "../../bin/checkout/tools.js";
 import { expect, test } from "../support/browser";
-import { PNG, processesNamed } from "../support/files";
+import { PNG } from "../support/files";
 import { addPerson } from "../support/people";
 import { expectProblem } from "../support/problem";
+import { processesNamed } from "../support/process";
 import { startServer } from "../support/server";
 import { storedFiles } from "../support/storage";
+import { rests } from "../support/waiting";
 import { obedient, shell, workingChat, write, writePng } from "../support/working-chat";
 
 test.beforeEach(({ skein }) => skein.play(obedient));
@@ -137,7 +139,7 @@ test(
     await expect.poll(() => processesNamed(name)).toBe(0);
 
     await server.restart();
-    await expect.poll(() => server.json(chat.path)).toMatchObject({ busy: false });
+    await rests(server, chat.id);
     expect(await (await server.api(`${chat.path}/files/content?path=log`)).text()).toBe("run\n");
     await server.kill();
   },

@@ -3,7 +3,7 @@ import { startModel } from "../support/model";
 import { addPerson, cookieFrom, type TestPerson } from "../support/people";
 import { expectProblem } from "../support/problem";
 import { endProcesses, skein, startProcess, tempFolder } from "../support/process";
-import { ADMIN, startServer, type TestServer } from "../support/server";
+import { ADMIN, bearer, startServer, type TestServer } from "../support/server";
 
 let model: Awaited<ReturnType<typeof startModel>>;
 let server: TestServer;
@@ -21,7 +21,7 @@ test.afterAll(async () => {
 });
 
 const DELETE = { method: "DELETE" };
-const withKey = (key: string) => ({ headers: { authorization: `Bearer ${key}` } });
+const withKey = (key: string) => ({ headers: bearer(key) });
 const newKey = (person: TestPerson) => person.json("/api/keys", { body: { name: "Script" } });
 
 test("an invitation answers a link, and joining by it signs in", async () => {

@@ -1,5 +1,5 @@
 import { expect, test } from "@playwright/test";
-import { byAgent, delegate, finish } from "../support/browser";
+import { byAgent, delegate, finish } from "../support/agents";
 import { gate, startModel, type Reply, type Script, type ScriptedModel } from "../support/model";
 import { endProcesses, skein, startProcess, tempFolder, type Env } from "../support/process";
 import { startServer, type TestServer } from "../support/server";

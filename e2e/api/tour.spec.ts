@@ -3,6 +3,7 @@ import type { MessagePage } from "@/lib/domain/message";
 import type { Child } from "@/lib/domain/session";
 import { endProcesses } from "../support/process";
 import { startServer, type TestServer } from "../support/server";
+import { rests } from "../support/waiting";
 
 test.afterEach(endProcesses);
 
@@ -25,8 +26,7 @@ async function startTour(server: TestServer) {
       (await messagesOf(id)).filter(({ role }) => role === "assistant").map(({ text }) => text),
     noticed: async () =>
       (await messagesOf(chat.id, "agent")).flatMap(({ notes }) => notes.delivered?.childId ?? []),
-    rest: () =>
-      expect.poll(() => server.json(path), { timeout: 45_000 }).toMatchObject({ busy: false }),
+    rest: () => rests(server, chat.id),
   };
 }
 

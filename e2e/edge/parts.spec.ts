@@ -5,6 +5,8 @@ import { expect, test } from "../support/browser";
 import { docxOf, pdfOf, xlsxOf, zipOf } from "../support/documents";
 import { PNG } from "../support/files";
 import { expectProblem } from "../support/problem";
+import { bearer } from "../support/server";
+import { rests } from "../support/waiting";
 import { startEverything, startSite } from "../support/web";
 import { obedient, shell, workingChat } from "../support/working-chat";
 
@@ -32,7 +34,7 @@ test("documents, archives, images and a file of many rows are read and kept", as
   const attachments = uploads.map(({ id }) => id);
   play(() => "Thanks.");
   await server.json(`${chat.path}/messages`, { body: { text: "Here.", attachments } });
-  await expect.poll(() => server.json(chat.path)).toMatchObject({ busy: false });
+  await rests(server, chat.id);
   play(obedient);
   await chat.run(shell("mkdir kept; mv ?.* e kept"));
 
@@ -127,7 +129,7 @@ test("viewers who leave give their places back", async ({ skein: { server } }) =
   const leaving = new AbortController();
   const watch = (signal?: AbortSignal) =>
     server.request(`${chat.path}/events`, {
-      headers: { authorization: `Bearer ${token}` },
+      headers: bearer(token),
       signal,
     });
   await Promise.all(Array.from({ length: MAX_STREAMS_PER_READER }, () => watch(leaving.signal)));

@@ -3,7 +3,7 @@ import { startModel, type ScriptedModel } from "../support/model";
 import { addPerson, cookieFrom } from "../support/people";
 import { expectProblem } from "../support/problem";
 import { endProcesses, SERVE, startProcess, tempFolder } from "../support/process";
-import { ADMIN, API_KEY, startServer, type TestServer } from "../support/server";
+import { ADMIN, API_KEY, bearer, startServer, type TestServer } from "../support/server";
 import { databaseFiles } from "../support/storage";
 import { keyOf, setupTokenOf, teamAt, teamsEnv } from "../support/teams";
 import { obedient, workingChat, write } from "../support/working-chat";
@@ -19,8 +19,6 @@ test.beforeAll(async () => {
   });
 });
 test.afterAll(() => Promise.all([endProcesses(), model.close()]));
-
-const bearer = (key: string) => ({ headers: { authorization: `Bearer ${key}` } });
 
 test("a host that is not listed is refused, and nothing is made for it", async () => {
   const before = databaseFiles(server);
@@ -46,13 +44,13 @@ test("two teams share no admin, cookie, key, link, chat, file or model", async (
     await addPerson(acme, "admin")
   ).json("/api/keys", { body: { name: "CI" } });
 
-  for (const credentials of [{ headers: { cookie } }, ...[keyOf("acme"), key, token].map(bearer)]) {
-    expect((await acme.request(chat.path, credentials)).status).not.toBe(401);
+  for (const headers of [{ cookie }, ...[keyOf("acme"), key, token].map(bearer)]) {
+    expect((await acme.request(chat.path, { headers })).status).not.toBe(401);
     for (const other of [beta, server]) {
-      await expectProblem(other.request(chat.path, credentials), 401, /./);
+      await expectProblem(other.request(chat.path, { headers }), 401, /./);
     }
   }
-  await expectProblem(acme.request(chat.path, bearer(API_KEY)), 401, /./);
+  await expectProblem(acme.request(chat.path, { headers: bearer(API_KEY) }), 401, /./);
   expect((await acme.json("/api/search?q=Marmalade")).hits).toHaveLength(1);
   for (const other of [beta, server]) {
     await expectProblem(other.api(chat.path), 404, /no session/);

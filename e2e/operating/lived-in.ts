@@ -2,10 +2,12 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
+import { finish } from "../support/agents";
 import { gate, startModel, type Reply, type ScriptedRequest } from "../support/model";
 import { addPerson, cookieFrom } from "../support/people";
 import { tempFolder } from "../support/process";
-import { ADMIN, startServer, type TestServer } from "../support/server";
+import { ADMIN, bearer, startServer, type TestServer } from "../support/server";
+import { rests } from "../support/waiting";
 
 const MODEL_KEY = "not-a-real-model-key";
 const SECRET = "not-a-real-secret-and-only-for-tests";
@@ -22,7 +24,7 @@ export async function startTeamModel() {
   async function script({ firstUser, called, userTexts }: ScriptedRequest): Promise<Reply> {
     const place = /Look into (\w+)\./.exec(firstUser)?.[1];
     if (place === "west") await held.pass();
-    if (place) return { calls: [["final_output", { summary: `found-${place}` }]] };
+    if (place) return finish(`found-${place}`);
     const places = /Survey ([a-z ]+)/.exec(firstUser)?.[1]!.split(" ") ?? [];
     if (called.length > 0 || places.length === 0) {
       return `Heard: ${
@@ -56,11 +58,6 @@ export function startNewServer(model: TeamModel) {
   return startServer({ dataDir, env: model.env });
 }
 
-const atRest = (server: TestServer, id: string) =>
-  expect
-    .poll(() => server.json(`/api/sessions/${id}`), { intervals: [50], timeout: 30_000 })
-    .toMatchObject({ busy: false });
-
 async function conversationOf(server: TestServer, sessionId: string) {
   const { messages } = await server.json(`/api/sessions/${sessionId}/messages?view=all`);
   const { children } = await server.json(`/api/sessions/${sessionId}/children`);
@@ -92,7 +89,7 @@ export async function liveIn(server: TestServer, model: TeamModel) {
   const workflow = await post("workflows", { name: "East", script: SCRIPT });
   const run = await post(`workflows/${workflow.id}/runs`, {});
   const finished = [survey, greeting.id, run.sessionId];
-  for (const id of finished) await atRest(server, id);
+  for (const id of finished) await rests(server, id);
   const share = await post(`sessions/${survey}/shares`, { audience: "public" });
 
   const unfinished = await chat("Survey west");
@@ -108,7 +105,6 @@ export async function liveIn(server: TestServer, model: TeamModel) {
 
 /** The server must have been started with this model. */
 export async function expectWhole(server: TestServer, model: TeamModel, made: Made) {
-  const as = (token: string) => ({ headers: { authorization: `Bearer ${token}` } });
   const survey = `/api/sessions/${made.survey}`;
 
   for (const earlier of made.conversations) {
@@ -126,13 +122,13 @@ export async function expectWhole(server: TestServer, model: TeamModel, made: Ma
     await server.request("/api/auth/sign-in", { body: { email, password } }),
   );
   expect((await server.request(survey, { headers: { cookie } })).status).toBe(200);
-  expect((await server.request(survey, as(made.memberKey))).status).toBe(200);
-  expect((await server.request(survey, as(made.shareToken))).status).toBe(200);
+  expect((await server.request(survey, { headers: bearer(made.memberKey) })).status).toBe(200);
+  expect((await server.request(survey, { headers: bearer(made.shareToken) })).status).toBe(200);
   // The link's address can only be worked out again with the secret.
   expect((await server.json(`${survey}/shares`)).shares[0].url).toContain(made.shareToken);
 
   model.held.open();
-  await atRest(server, made.unfinished);
+  await rests(server, made.unfinished);
   const { messages } = await conversationOf(server, made.unfinished);
   expect(messages.at(-1)!.text).toBe("Heard: found-west");
 }

@@ -1,11 +1,9 @@
-import { once } from "node:events";
-import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
 import { buffer } from "node:stream/consumers";
 import { expect, test } from "@playwright/test";
 import { startModel } from "../support/model";
 import { endProcesses, skein, startProcess } from "../support/process";
 import { API_KEY, startServer } from "../support/server";
+import { startSite } from "../support/web";
 
 const MODEL_KEY = "sk-model-key";
 const PRIVATE = new RegExp(`private|${MODEL_KEY}|${API_KEY}`);
@@ -14,14 +12,14 @@ test.afterEach(endProcesses);
 
 async function startCollector() {
   const posts: { url?: string; headers: Record<string, unknown>; body: Buffer }[] = [];
-  const server = createServer((request, response) => {
+  const { server, url } = await startSite((request, response) => {
     void buffer(request).then((body) => {
       posts.push({ url: request.url, headers: request.headers, body });
       response.end();
     });
-  }).unref();
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  return { posts, url: `http://127.0.0.1:${(server.address() as AddressInfo).port}` };
+  });
+  server.unref();
+  return { posts, url };
 }
 
 /** A chat delegates to a lead, which delegates to a worker, whose model refuses it. */

@@ -1,10 +1,11 @@
 import { test as base, expect, type Page } from "@playwright/test";
-import { type Reply, type Script, type ScriptedRequest, startModel } from "./model";
+import { type Script, startModel } from "./model";
 import { policyViolationsIn } from "./policy";
 import type { Env } from "./process";
 import { ADMIN, startServer } from "./server";
 
 export { expect };
+export * from "./agents";
 
 /** A server with its admin, and a model whose script each test replaces. */
 async function startSkein(env: Env) {
@@ -104,61 +105,6 @@ export async function signIn(page: Page, password = ADMIN.password) {
   await page.getByLabel("Email").fill(ADMIN.email);
   await page.getByLabel("Password").fill(password);
   await button(page, "Sign in").click();
-}
-
-/** Delegates one child for each label. `byAgent` knows a child by the task that this gives it. */
-export const delegate = (
-  ...labels: (string | { label: string; [argument: string]: unknown })[]
-) => ({
-  calls: labels.map((entry): [string, unknown] => {
-    const options = typeof entry === "string" ? { label: entry } : entry;
-    return ["delegate", { task: `Your job: ${options.label}.`, ...options }];
-  }),
-});
-
-export const finish = (result: string | object) => ({
-  calls: [["final_output", typeof result === "string" ? { summary: result } : result]] as [
-    string,
-    unknown,
-  ][],
-});
-
-/** One script for each child by its label, `child` for any other, and `chat` for the chat's agent. */
-export function byAgent(scripts: Record<string, Script>): Script {
-  return (request) => {
-    const label = request.userTexts
-      .map((text) => /^Your job: (.+?)\./m.exec(text)?.[1])
-      .findLast(Boolean);
-    return (label ? (scripts[label] ?? scripts.child) : scripts.chat)!(request);
-  };
-}
-
-/** An agent that opens with `first`, then answers people and reports and is otherwise silent. */
-export function opensWith(first: Reply) {
-  return ({ called, last, lastUser, notices }: ScriptedRequest): Reply => {
-    if (called.length === 0) return first;
-    if (last.role === "tool") return "";
-    return notices.includes(lastUser)
-      ? `Reports read: ${notices.length}.`
-      : `You said: ${lastUser}`;
-  };
-}
-
-/** Streams `start`, waits at the gate, then ends with `end`. */
-export function heldAt(held: { pass(): Promise<void> }, start: string, end: string | object) {
-  return async function* () {
-    yield start;
-    await held.pass();
-    yield end;
-  };
-}
-
-/** A chat that delegates one child, "Survey", which says "Looking" and waits at the gate. */
-export function oneSurvey(held: { pass(): Promise<void> }) {
-  return byAgent({
-    chat: opensWith(delegate("Survey")),
-    Survey: heldAt(held, "Looking", finish("Found it.")),
-  });
 }
 
 /** A headless browser never hides a tab by itself. */

@@ -1,3 +1,4 @@
+import { finish } from "./agents";
 import { gate, startModel } from "./model";
 
 /**
@@ -10,7 +11,7 @@ export async function startFanOut(labels: string[]) {
     const label = labels.find((name) => firstUser.includes(`Look into ${name}.`));
     if (label) {
       await held.pass();
-      return { calls: [["final_output", { summary: `found-${label}` }]] };
+      return finish(`found-${label}`);
     }
     if (called.length === 0) {
       return {

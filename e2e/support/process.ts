@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 
@@ -99,4 +99,15 @@ export async function succeed(command: string[], options?: ProcessOptions) {
   const { code, stdout, output } = await startProcess(command, options).ended;
   if (code !== 0) throw new Error(`${command.join(" ")} exited with ${code}:\n${output}`);
   return stdout;
+}
+
+/** How many processes run under this name, as `exec -a` gives it. Linux only. */
+export function processesNamed(name: string) {
+  return readdirSync("/proc").filter((id) => {
+    try {
+      return /^\d+$/.test(id) && readFileSync(`/proc/${id}/cmdline`, "utf8").startsWith(name);
+    } catch {
+      return false;
+    }
+  }).length;
 }

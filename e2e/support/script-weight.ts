@@ -1,6 +1,7 @@
 import { gzipSync } from "node:zlib";
 import { expect as impatiently, type Page } from "@playwright/test";
-import { bubbles, byAgent, cards, composer, delegate, finish, opensWith } from "./browser";
+import { byAgent, delegate, finish, opensWith } from "./agents";
+import { bubbles, cards, composer } from "./browser";
 import type { TestServer } from "./server";
 
 /** The benchmark runs this outside Playwright's runner, and so without its patience. */

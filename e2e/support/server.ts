@@ -4,6 +4,8 @@ import { SERVE, startProcess, tempFolder, type Env, type ProcessOptions } from "
 export const API_KEY = "test-key-0123456789abcdef0123456789abcdef";
 export const ADMIN = { name: "Admin", email: "admin@example.com", password: "a long passphrase" };
 
+export const bearer = (token: string) => ({ authorization: `Bearer ${token}` });
+
 export interface ServerOptions extends ProcessOptions {
   dataDir?: string;
   /** By default `SERVE`. */

@@ -1,7 +1,7 @@
-import { expect } from "@playwright/test";
 import { PNG } from "./files";
 import type { Script } from "./model";
 import type { TestServer } from "./server";
+import { rests } from "./waiting";
 
 type Call = [name: string, args: object];
 
@@ -30,9 +30,7 @@ export async function workingChat(server: TestServer) {
     ask,
     async run(...calls: Call[]) {
       await ask(...calls);
-      await expect
-        .poll(() => server.json(path), { timeout: 30_000 })
-        .toMatchObject({ busy: false });
+      await rests(server, id);
     },
   };
 }

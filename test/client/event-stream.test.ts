@@ -1,8 +1,7 @@
-import { once } from "node:events";
-import { createServer, type ServerResponse } from "node:http";
-import type { AddressInfo } from "node:net";
+import type { ServerResponse } from "node:http";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { followEvents, SILENCE_MS } from "@/lib/client/event-stream";
+import { site } from "../site";
 
 type Answer = (response: ServerResponse) => void;
 
@@ -14,16 +13,14 @@ const status =
 
 /** Gives each connection the next answer, and reports all that the listener heard. */
 async function follow(answers: Answer[], onHeard = (_what: string) => {}) {
-  const server = createServer((_request, response) => answers.shift()!(response));
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => server.close().closeAllConnections());
+  const { url } = await site((_request, response) => answers.shift()!(response));
   const heard: string[] = [];
   const hear = (what: string) => {
     heard.push(what);
     onHeard(what);
   };
   await followEvents(
-    `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    url,
     { onEvent: ({ type }) => hear(type), onDrop: () => hear("drop"), onEnd: hear },
     new AbortController().signal,
   );

@@ -4,7 +4,6 @@ import type { Tool } from "@/lib/agent/tool";
 import type { Ask } from "@/lib/domain/asks";
 import { OPERATOR, type Principal } from "@/lib/domain/principal";
 import type { ApprovalChanges, NewAnswer } from "@/lib/domain/requests";
-import { newShare, type Link } from "@/lib/domain/shares";
 import { nodeClock } from "@/lib/host/node/clock";
 import {
   call,
@@ -13,6 +12,7 @@ import {
   eventually,
   gate,
   labels,
+  listenTo,
   problem,
   slowTool,
   startSkein,
@@ -20,7 +20,7 @@ import {
   type Scripts,
   type TestSession,
 } from "./harness";
-import { addPerson, listenTo } from "./harness/team";
+import { addPerson, linkTo } from "./harness/team";
 
 const deploy = (host: string) => call("deploy", { host });
 const REGION = call("ask_user", { question: "Which region?", options: ["North", "South"] });
@@ -369,9 +369,7 @@ describe("answering", () => {
   test.for(["conversation", "full"])("a link to the %s shows nothing of an ask", async (detail) => {
     const skein = await start({ chat: "", "*": reports(deploy("MARK-host")) });
     const sessions = skein.sessions();
-    const terms = newShare.parse({ detail });
-    const made = await skein.engine().shares.create(OPERATOR, skein.chat.id, terms);
-    const link: Link = { kind: "link", ...made };
+    const link = await linkTo(skein, { detail });
     const stream = listenTo(await sessions.watch(link, skein.chat.id));
     const child = await skein.chat.start("A");
     const [ask] = await skein.asks();

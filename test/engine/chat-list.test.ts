@@ -10,10 +10,11 @@ import {
   gate,
   inTurn,
   labels,
+  listenTo,
   problem,
   startSkein,
 } from "./harness";
-import { addPerson, listenTo } from "./harness/team";
+import { addPerson } from "./harness/team";
 
 async function startTeam(...settings: Parameters<typeof startSkein>) {
   const skein = await startSkein(...settings);

@@ -1,7 +1,6 @@
 import { once } from "node:events";
 import { readdirSync } from "node:fs";
-import { createServer, get, type IncomingMessage, type ServerResponse } from "node:http";
-import type { AddressInfo } from "node:net";
+import { get, type IncomingMessage, type ServerResponse } from "node:http";
 import { text as readText } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { createClient } from "@libsql/client";
@@ -12,6 +11,7 @@ import { newMessage, parseInput } from "@/lib/domain/requests";
 import { newShare } from "@/lib/domain/shares";
 import { dropIfStalled } from "@/lib/host/node/http/stalled-readers";
 import { startSearch } from "../search/support";
+import { site } from "../site";
 import { done, eventually, labels, openTestDatabase, problem, startSkein } from "./harness";
 
 test("while another program locks the database, writes are refused at once and reads go on", async () => {
@@ -116,17 +116,14 @@ test("very long messages are limited in an inbox, and come in shorter pages with
 test("a connection that nobody reads is dropped, and one whose answer is slow is not", async () => {
   const STALL_MS = 20;
   const responses: ServerResponse[] = [];
-  const server = createServer((request, response) => {
+  const { url } = await site((request, response) => {
     responses.push(response);
     dropIfStalled(response, STALL_MS);
     if (request.url === "/slow") void sleep(5 * STALL_MS).then(() => response.end("At last"));
     else response.write(Buffer.alloc(30_000_000));
   });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => server.close().closeAllConnections());
   async function ask(path: string) {
-    const { port } = server.address() as AddressInfo;
-    const [answer] = await once(get({ host: "127.0.0.1", port, path }), "response");
+    const [answer] = await once(get(url + path), "response");
     return (answer as IncomingMessage).on("error", () => {});
   }
 

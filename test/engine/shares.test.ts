@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { MAX_LINKS_PER_CHAT, MAX_STREAMS_PER_READER } from "@/lib/domain/limits";
 import { OPERATOR } from "@/lib/domain/principal";
 import { Problem } from "@/lib/domain/problem";
-import { newShare, type Link } from "@/lib/domain/shares";
+import type { Link } from "@/lib/domain/shares";
 import { nodeClock } from "@/lib/host/node/clock";
 import { Streams } from "@/lib/live/streams";
 import {
@@ -10,26 +10,19 @@ import {
   eventually,
   expectEdgeLimits,
   inTurn,
+  listenTo,
   problem,
   startSkein,
-  type Skein,
 } from "./harness";
-import { listenTo } from "./harness/team";
-
-async function linkTo(skein: Skein, id: string, terms: object = {}): Promise<Link> {
-  return {
-    kind: "link",
-    ...(await skein.engine().shares.create(OPERATOR, id, newShare.parse(terms))),
-  };
-}
+import { linkTo } from "./harness/team";
 
 test("viewers of links that show the same share each event's bytes, and no others do", async () => {
   const skein = await startSkein({ chat: "Hello." });
   const { chat } = skein;
   const readers = [
-    await linkTo(skein, chat.id),
-    await linkTo(skein, chat.id),
-    await linkTo(skein, chat.id, { detail: "full" }),
+    await linkTo(skein),
+    await linkTo(skein),
+    await linkTo(skein, { detail: "full" }),
     OPERATOR,
   ];
   const streams = await Promise.all(
@@ -56,7 +49,7 @@ test("a link shows the result of each of a child's runs, and not the attempt tha
   await child.reaches({ result: { summary: "Second" } });
 
   for (const live of [true, false]) {
-    const link = await linkTo(skein, child.id, { live });
+    const link = await linkTo(skein, { live }, child.id);
     const { messages } = await skein.sessions().snapshot(link, child.id);
     const shown = messages.flatMap(({ parts }) =>
       parts.flatMap((part) => (part.type === "tool-call" ? part.arguments : [])),
@@ -70,7 +63,7 @@ test("watching a frozen link leaves the real chat alone, and deleting the chat t
   const { chat, database } = skein;
   await (await chat.start("A")).rests();
   const frozen = listenTo(
-    await skein.sessions().watch(await linkTo(skein, chat.id, { live: false }), chat.id),
+    await skein.sessions().watch(await linkTo(skein, { live: false }), chat.id),
   );
   await (await chat.start("B")).rests();
   await eventually(() => frozen.events).toMatchObject([
@@ -89,8 +82,8 @@ test("watching a frozen link leaves the real chat alone, and deleting the chat t
 
 test("a chat's links are limited", async () => {
   const skein = await startSkein();
-  for (let made = 0; made < MAX_LINKS_PER_CHAT; made++) await linkTo(skein, skein.chat.id);
-  await expect(linkTo(skein, skein.chat.id)).rejects.toMatchObject(problem(409, /100 links/));
+  for (let made = 0; made < MAX_LINKS_PER_CHAT; made++) await linkTo(skein);
+  await expect(linkTo(skein)).rejects.toMatchObject(problem(409, /100 links/));
 });
 
 test("a right lost while a stream was being opened ends it before its first byte", async () => {
@@ -129,15 +122,15 @@ test.for([true, false])(
     const terms = { childTranscripts: false, live };
     const watch = async (link: Link) => listenTo(await skein.sessions().watch(link, chat.id));
     // A link that shows more must not share its events with this one.
-    const whole = await watch(await linkTo(skein, chat.id));
-    const early = await watch(await linkTo(skein, chat.id, terms));
+    const whole = await watch(await linkTo(skein));
+    const early = await watch(await linkTo(skein, terms));
     const child = await chat.start("A");
     await child.rests();
     const grandchild = await child.start("B", { delivery: "caller" });
     await grandchild.rests();
     await eventually(() => JSON.stringify(whole.events)).toMatch(/Hidden words.*Hidden result/);
 
-    const link = await linkTo(skein, chat.id, terms);
+    const link = await linkTo(skein, terms);
     const snapshot = await skein.sessions().snapshot(link, chat.id);
     const { children } = await skein.sessions().children(link, chat.id);
     expect(children).toMatchObject([{ label: "A", result: { summary: "Shown result" } }]);

@@ -1,9 +1,10 @@
 import { sql } from "drizzle-orm";
 import { describe, expect, test } from "vitest";
 import { OPERATOR } from "@/lib/domain/principal";
-import { newShare, type Link } from "@/lib/domain/shares";
+import type { Link } from "@/lib/domain/shares";
 import { catalog } from "@/lib/store/schema/trees";
 import { call, done, expectEdgeLimits, problem } from "../engine/harness";
+import { linkTo } from "../engine/harness/team";
 import { FOR_EVER, script, SCRIPTED, startExternal } from "./support";
 
 const start = (limits = {}) => startExternal({ coder: { ...SCRIPTED, trusted: true } }, limits);
@@ -194,24 +195,20 @@ test("it does not start once the budget is spent, until a person resumes", async
 
 test("a link shows its card but not its commands, and a frozen one keeps to its moment", async () => {
   const skein = await start();
-  const linkTo = async (live: boolean) => {
-    const share = await skein
-      .engine()
-      .shares.create(OPERATOR, skein.chat.id, newShare.parse({ live }));
-    return { kind: "link", ...share } as const;
-  };
   const childrenFor = async (link: Link) =>
     (await skein.sessions().children(link, skein.chat.id)).children;
   const child = await skein.start(
     script(["tool", "cat keys"], ["waitFor", "go"], ["say", "Found."]),
   );
   await child.reaches({ activity: "Using a tool: cat keys" });
-  const early = await linkTo(false);
-  expect(await childrenFor(await linkTo(true))).toMatchObject([{ activity: "Using a tool" }]);
+  const early = await linkTo(skein, { live: false });
+  expect(await childrenFor(await linkTo(skein, { live: true }))).toMatchObject([
+    { activity: "Using a tool" },
+  ]);
   skein.put("go");
   await child.ends();
   await skein.chat.rests();
-  const late = await linkTo(false);
+  const late = await linkTo(skein, { live: false });
   expect(await childrenFor(early)).toMatchObject([{ result: null, tail: "" }]);
   expect(await childrenFor(late)).toMatchObject([{ result: { summary: "Found." } }]);
   await expect(skein.sessions().get(late, child.id)).rejects.toMatchObject({ status: 404 });

@@ -12,7 +12,7 @@ import {
   startSkein,
   type Skein,
 } from "../engine/harness";
-import { linkTo } from "./support";
+import { linkTo } from "../engine/harness/team";
 
 async function exported({ engine, chat }: Skein, format: ExportFormat, reader: Reader = OPERATOR) {
   const { portions } = await engine().exports.open(async () => reader, chat.id, format);

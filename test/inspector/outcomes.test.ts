@@ -12,9 +12,9 @@ import {
   startSkein,
   type Skein,
 } from "../engine/harness";
+import { linkTo } from "../engine/harness/team";
 import { startExternal } from "../external/support";
 import { answerIn, runs, startWithWorkflows } from "../workflows/support";
-import { linkTo } from "./support";
 
 type Chatting = Pick<Skein, "engine" | "chat">;
 

@@ -6,8 +6,7 @@ import type { SeenStep } from "@/lib/domain/steps";
 import { encodeRequest } from "@/lib/models/chat-completions/request";
 import { call, calls, done, eventually, problem, startSkein, tool } from "../engine/harness";
 import type { Request, Skein } from "../engine/harness";
-import { addPerson } from "../engine/harness/team";
-import { linkTo } from "./support";
+import { addPerson, linkTo } from "../engine/harness/team";
 
 const TOO_LONG = {
   status: 400,

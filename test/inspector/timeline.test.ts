@@ -13,7 +13,7 @@ import {
   startSkein,
   type Skein,
 } from "../engine/harness";
-import { linkTo } from "./support";
+import { linkTo } from "../engine/harness/team";
 
 const BUSY = { status: 503, body: { error: { message: "The model is busy" } } };
 

@@ -1,11 +1,10 @@
 import { once } from "node:events";
-import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
 import { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import type { Protocol } from "@/lib/domain/models";
 import { MAX_CALL_MS, MAX_SILENCE_MS } from "@/lib/models/exchange";
+import { site } from "../site";
 import { call, failureOf, manualClock, PROFILE, serve } from "./support";
 import { sse, VENDORS, type Speech } from "./vendors";
 
@@ -13,7 +12,7 @@ const LONG = "x".repeat(50_000);
 
 /** Sends `opening`, and then `again` for as long as anyone reads. */
 async function callEndless(protocol: Protocol, opening: string, again: string) {
-  const server = createServer((_, response) => {
+  const { server, url } = await site((_, response) => {
     response.write(opening);
     const chunk = again.repeat(Math.ceil(LONG.length / again.length));
     new Readable({
@@ -22,10 +21,7 @@ async function callEndless(protocol: Protocol, opening: string, again: string) {
       },
     }).pipe(response);
   });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => server.close().closeAllConnections());
   const hungUp = once(server, "request").then(([, response]) => once(response, "close"));
-  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
   const profile = { ...PROFILE, model: `test/${VENDORS[protocol].modelId}` };
   const failure = await failureOf(call(url, { protocol, profile }));
   await hungUp;

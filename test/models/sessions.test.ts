@@ -6,6 +6,7 @@ import { nodeClock } from "@/lib/host/node/clock";
 import {
   done,
   eventually,
+  gate,
   hurried,
   labels,
   slowTool,
@@ -198,9 +199,12 @@ describe("a rate limit", () => {
     );
     let serving = 0;
     let refused = 0;
+    const firstRefusal = gate();
     const server = await connect(skein, "chat-completions", async () => {
-      if (serving === 2) return (refused++, limited(1));
+      if (serving === 2) return (refused++, firstRefusal.open(), limited(1));
       serving++;
+      // However slowly the calls arrive, a third finds the first two still there.
+      await firstRefusal.pass();
       await new Promise((resolve) => setTimeout(resolve, 10));
       serving--;
       return { calls: [["final_output", { summary: "Found" }]] };

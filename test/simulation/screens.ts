@@ -1,8 +1,9 @@
 import { nextTick } from "node:process";
 import { isDeepStrictEqual } from "node:util";
 import { initialState, reduce } from "@/lib/client/session-state";
-import type { LiveEvent, SnapshotEvent } from "@/lib/domain/events";
+import type { SnapshotEvent } from "@/lib/domain/events";
 import { OPERATOR } from "@/lib/domain/principal";
+import { eventIn } from "../engine/harness/events";
 import type { Process, World } from "./world";
 
 type Screen = Awaited<ReturnType<typeof open>>;
@@ -12,9 +13,7 @@ async function open(process: Process, sessionId: string) {
   const reader = (await process.engine!.sessions.watch(OPERATOR, sessionId)).getReader();
   const next = async () => {
     const { value } = await reader.read();
-    return (
-      value && (JSON.parse(new TextDecoder().decode(value).slice("data:".length)) as LiveEvent)
-    );
+    return value && eventIn(value);
   };
   const snapshot = (await next()) as SnapshotEvent;
   const state = reduce(initialState(snapshot.session), snapshot);

@@ -6,7 +6,8 @@ import { guardedClient } from "@/lib/host/node/web/send";
 import { AddressPolicy } from "@/lib/net/address-policy";
 import type { Fetching } from "@/lib/net/http-client";
 import { eventually, problem } from "../engine/harness";
-import { controlledClock, fakeNetwork, PUBLIC, site } from "./support";
+import { site } from "../site";
+import { controlledClock, fakeNetwork, PUBLIC } from "./support";
 
 const NOT_PUBLIC = problem(403, /not a public address.*SKEIN_ALLOW_PRIVATE/);
 

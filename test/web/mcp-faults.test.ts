@@ -3,7 +3,8 @@ import { expect, test } from "vitest";
 import { unrulyServer } from "@/e2e/support/web";
 import { MAX_CONNECTIONS } from "@/lib/tools/mcp/seats";
 import { call, done, eventually, gate, labels } from "../engine/harness";
-import { failed, site, startWeb } from "./support";
+import { site } from "../site";
+import { failed, startWeb } from "./support";
 
 const TOKEN = "token-0123456789abcdef";
 

@@ -2,7 +2,8 @@ import type { IncomingMessage } from "node:http";
 import { expect, test, vi } from "vitest";
 import type { Models } from "@/lib/models/model";
 import { call } from "../engine/harness";
-import { failed, site, startWeb } from "./support";
+import { site } from "../site";
+import { failed, startWeb } from "./support";
 
 const KEY = "search-key-0123456789";
 const FOUND = { title: "Tides", url: "https://a.example/tides" };

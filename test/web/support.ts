@@ -4,7 +4,6 @@ import { connect } from "node:net";
 import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
 import { ROOT, tempFolder } from "@/e2e/support/process";
-import { startSite } from "@/e2e/support/web";
 import type { ApprovalMode, Reach } from "@/lib/domain/asks";
 import type { Clock } from "@/lib/domain/clock";
 import type { ToolResultPart } from "@/lib/domain/message";
@@ -16,14 +15,9 @@ import { webAccess } from "@/lib/host/node/web/open";
 import type { Network } from "@/lib/host/node/web/send";
 import { openWeb, type Web } from "@/lib/host/tools";
 import { call, eventually, startSkein } from "../engine/harness";
+import { site } from "../site";
 
 export const PUBLIC = "93.184.216.34";
-
-export async function site(listener: RequestListener) {
-  const started = await startSite(listener);
-  onTestFinished(started.close);
-  return started;
-}
 
 /**
  * A network in which names resolve by table, and every connection, whatever its address, goes to

@@ -1,7 +1,6 @@
 import { expect, test } from "vitest";
-import { OPERATOR } from "@/lib/domain/principal";
-import { newShare } from "@/lib/domain/shares";
 import { BROKEN } from "../engine/harness";
+import { linkTo } from "../engine/harness/team";
 import { answerIn, runs, startWithWorkflows } from "./support";
 
 const REWORDS = `phase(args.first);
@@ -20,8 +19,7 @@ test.each([{ detail: "conversation" }, { detail: "full" }, { detail: "full", liv
     await chat.send("Go.");
     expect((await answerIn(chat)).text).toContain("BROKEN");
 
-    const share = await skein.engine().shares.create(OPERATOR, chat.id, newShare.parse(terms));
-    const shown = await skein.sessions().snapshot({ kind: "link", ...share }, chat.id);
+    const shown = await skein.sessions().snapshot(await linkTo(skein, terms), chat.id);
     expect(JSON.stringify(shown)).not.toContain("BROKEN");
     expect(shown.workflows[0]!.phases.map(({ name }) => name)).toEqual([
       "Ask",

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { byAgent, delegate, finish, heldAt, opensWith } from "@/e2e/support/browser";
+import { byAgent, delegate, finish, heldAt, opensWith } from "@/e2e/support/agents";
 import type { ReplyPart, Script } from "@/e2e/support/model";
 import { ROOT } from "@/e2e/support/process";
 import type { Actor } from "@/lib/domain/message";

@@ -19,6 +19,7 @@ import { sessionAt } from "./session";
 
 export { gate } from "@/e2e/support/model";
 export * from "./database";
+export * from "./events";
 export * from "./model";
 export * from "./session";
 export * from "./tools";

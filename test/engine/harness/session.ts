@@ -1,23 +1,15 @@
 import { vi } from "vitest";
-import type { LiveEvent, SnapshotEvent } from "@/lib/domain/events";
+import type { SnapshotEvent } from "@/lib/domain/events";
 import { MAX_PAGE_SIZE } from "@/lib/domain/limits";
 import type { InputMode, MessageView } from "@/lib/domain/message";
 import { OPERATOR } from "@/lib/domain/principal";
 import type { NewChild } from "@/lib/domain/requests";
 import type { Sessions } from "@/lib/host/services/sessions";
+import { eventsOf } from "./events";
 import { brief } from "./model";
 import { eventually, PATIENCE } from "./waiting";
 
 export type TestSession = ReturnType<typeof sessionAt>;
-
-/** Without heartbeats, whose place among the others depends on the speed of the machine. */
-export async function* eventsOf(stream: ReadableStream<Uint8Array>) {
-  const decoder = new TextDecoder();
-  for await (const frame of stream) {
-    const event = JSON.parse(decoder.decode(frame).replace(/^data: /, "")) as LiveEvent;
-    if (event.type !== "heartbeat") yield event;
-  }
-}
 
 /** One session as the operator uses it, through whichever engine is running. */
 export function sessionAt(sessions: () => Sessions, id: string) {

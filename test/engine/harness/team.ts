@@ -1,6 +1,6 @@
-import { onTestFinished } from "vitest";
-import type { Person, TeamRole } from "@/lib/domain/principal";
+import { OPERATOR, type Person, type TeamRole } from "@/lib/domain/principal";
 import type { Skein } from ".";
+import { newShare, type Link } from "@/lib/domain/shares";
 
 /** Someone with an account, whose id is their name in lower case. */
 export async function addPerson({ database }: Skein, name: string, role: TeamRole = "member") {
@@ -16,16 +16,12 @@ export async function addPerson({ database }: Skein, name: string, role: TeamRol
   return { kind: "person", id, name, role, isFirstAdmin: false } satisfies Person;
 }
 
-/** Collects a stream's events until the test ends, or `leave` is called. */
-export function listenTo(stream: ReadableStream<Uint8Array>) {
-  const events: any[] = [];
-  const reader = stream.getReader();
-  void (async () => {
-    for (let frame = await reader.read(); !frame.done; frame = await reader.read()) {
-      events.push(JSON.parse(new TextDecoder().decode(frame.value).slice("data:".length)));
-    }
-  })();
-  const leave = () => reader.cancel();
-  onTestFinished(leave);
-  return { events, leave, ofType: (type: string) => events.filter((one) => one.type === type) };
+/** A link to a session, by default the chat, as a reader. */
+export async function linkTo(
+  { engine, chat }: Pick<Skein, "engine" | "chat">,
+  terms: object = {},
+  sessionId = chat.id,
+): Promise<Link> {
+  const share = await engine().shares.create(OPERATOR, sessionId, newShare.parse(terms));
+  return { kind: "link", ...share, files: [] };
 }

@@ -1,9 +1,6 @@
-import { once } from "node:events";
-import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
 import { text as readText } from "node:stream/consumers";
-import { onTestFinished } from "vitest";
 import { VENDORS, type Speech } from "../../models/vendors";
+import { site } from "../../site";
 
 /** Codex reads only whole items. */
 function responsesFrames({ text, calls = [] }: Speech) {
@@ -38,7 +35,7 @@ const FRAMES: Record<string, (speech: Speech) => any[]> = {
  */
 export async function startEndpoints(script: (body: string) => Speech) {
   const strays: string[] = [];
-  const server = createServer((incoming, response) => {
+  const { server, url: origin } = await site((incoming, response) => {
     void readText(incoming).then(
       (body) => {
         const frames = FRAMES[incoming.url!.split("?")[0]!];
@@ -53,13 +50,11 @@ export async function startEndpoints(script: (body: string) => Speech) {
       },
       () => {},
     );
-  }).on("connect", ({ url }, socket) => {
+  });
+  server.on("connect", ({ url }, socket) => {
     strays.push(url!);
     socket.destroy();
   });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => server.close().closeAllConnections());
-  const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
   const env = { HTTP_PROXY: origin, HTTPS_PROXY: origin, NO_PROXY: "127.0.0.1" };
   return { origin, env, strays };
 }

@@ -2,8 +2,7 @@
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { processesNamed } from "@/e2e/support/files";
-import { ROOT, tempFolder } from "@/e2e/support/process";
+import { processesNamed, ROOT, tempFolder } from "@/e2e/support/process";
 import { eventually } from "../../engine/harness";
 import type { Speech } from "../../models/vendors";
 import { startExternal } from "../support";

@@ -1,8 +1,6 @@
-import { once } from "node:events";
-import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
 import { text as readText } from "node:stream/consumers";
 import type { HttpReply } from "@/e2e/support/model";
+import { startSite } from "@/e2e/support/web";
 import type { Protocol } from "@/lib/domain/models";
 import { anthropic } from "./anthropic";
 import { chatCompletions } from "./chat-completions";
@@ -38,7 +36,7 @@ export async function serveVendor(
   const vendor = VENDORS[protocol];
   const requests: Received[] = [];
   const faults: string[] = [];
-  const server = createServer((incoming, response) => {
+  const { url: origin, close } = await startSite((incoming, response) => {
     void readText(incoming).then(
       async (raw) => {
         const request = {
@@ -73,8 +71,6 @@ export async function serveVendor(
     }
   }
 
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
   // Anthropic and Google give their address without a version.
   const baseUrl = protocol === "anthropic" || protocol === "google" ? origin : `${origin}/v1`;
   return {
@@ -84,6 +80,6 @@ export async function serveVendor(
     requests,
     faults,
     last: () => requests.at(-1)!,
-    close: () => server.close().closeAllConnections(),
+    close,
   };
 }
