@@ -109,7 +109,7 @@ export function buildApp() {
 export async function installBrowser() {
   if (chromiumOnPath()) return;
   if (process.getuid?.() === 0 && isDebian()) {
-    await installPackages("chromium");
+    await installPackages("chromium-headless-shell", "fonts-liberation");
   } else {
     await run("npx", ["playwright", "install", "chromium"]);
   }

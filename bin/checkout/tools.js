@@ -77,9 +77,9 @@ function filesAt(path) {
     .flatMap((name) => filesAt(join(path, name)));
 }
 
-/** @returns {string | undefined} */
+/** @returns {string | undefined} The headless build if there is one: it needs far less CPU. */
 export function chromiumOnPath() {
-  return onPath("chromium");
+  return onPath("chromium-headless-shell") ?? onPath("chromium");
 }
 
 /**
