@@ -1,7 +1,7 @@
 import type { FanOut, Entry } from "./compete";
 import { promptFor } from "./script";
 
-export interface Call {
+interface Call {
   id: string;
   name: string;
   /** As JSON. */

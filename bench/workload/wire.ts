@@ -1,7 +1,7 @@
 import type { Heard, Reply } from "./script";
 
 /** The frames of one reply: those before its text, one for each chunk, and the rest. */
-export interface Frames {
+interface Frames {
   opening: object[];
   chunk(text: string): object;
   closing: (object | "[DONE]")[];

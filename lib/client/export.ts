@@ -2,7 +2,7 @@ import type { ExportFormat } from "@/lib/domain/export";
 import { sessionPath } from "./http";
 
 /** Where a session and its descendants are downloaded. A visitor gives their link's token. */
-export function exportHref(sessionId: string, format: ExportFormat, share?: string): string {
+function exportHref(sessionId: string, format: ExportFormat, share?: string): string {
   const query = new URLSearchParams({ format, ...(share && { share }) });
   return `/api${sessionPath(sessionId)}/export?${query}`;
 }

@@ -12,7 +12,7 @@ import { bearer, request, sessionPath } from "./http";
 import { Observed } from "./observed";
 import { initialState, reduce, type SessionChange, type SessionState } from "./session-state";
 
-export type Connection = "connecting" | "live" | "reconnecting" | Ending;
+type Connection = "connecting" | "live" | "reconnecting" | Ending;
 
 export interface LiveState extends SessionState {
   connection: Connection;

@@ -6,7 +6,7 @@ export type Picked =
   | { kind: "folder"; name: string; list: () => Promise<Listing> }
   | { kind: "git"; name: string; url: string };
 
-export interface Listing {
+interface Listing {
   /** By their paths within the folder. */
   files: Map<string, File>;
   passedOver: Set<string>;

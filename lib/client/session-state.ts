@@ -20,14 +20,14 @@ export interface SessionState extends History {
   workflows: ReadonlyMap<string, WorkflowCard>;
 }
 
-export interface OlderPage extends MessagePage {
+interface OlderPage extends MessagePage {
   type: "older";
   /** What it was asked for with. */
   before: string;
 }
 
 /** Lets go of the messages before a place. They are then a page to load like any other. */
-export interface Forgetting {
+interface Forgetting {
   type: "forget";
   before: number;
 }

@@ -12,7 +12,10 @@ export function isLooser(mode: ApprovalMode, than: ApprovalMode): boolean {
 export const REACHES = ["once", "chat", "alike"] as const;
 export type Reach = (typeof REACHES)[number];
 
-/** A set of calls that one answer can cover. */
+/**
+ * A set of calls that one answer can cover.
+ * @public
+ */
 export interface Scope {
   key: string;
   /** Such as "example.com" or "every public host". */

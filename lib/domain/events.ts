@@ -55,13 +55,19 @@ export interface UpdateEvent {
   workflows?: WorkflowCard[];
 }
 
-/** The chat was deleted. The stream ends after it. */
+/**
+ * The chat was deleted. The stream ends after it.
+ * @public
+ */
 export interface DeletedEvent {
   type: "deleted";
   sessionId: string;
 }
 
-/** Sent every `HEARTBEAT_MS`, so that proxies keep the stream and viewers notice a dead one. */
+/**
+ * Sent every `HEARTBEAT_MS`, so that proxies keep the stream and viewers notice a dead one.
+ * @public
+ */
 export interface HeartbeatEvent {
   type: "heartbeat";
   sessionId: string;

@@ -14,7 +14,7 @@ export const WORKSPACE_LIMITS: WorkspaceLimits = {
   files: 50_000,
 };
 export const MAX_PATH_CHARS = 1_000;
-export const MAX_PATH_DEPTH = 64;
+const MAX_PATH_DEPTH = 64;
 export const MAX_LISTED_FILES = 1_000;
 export const MAX_SHARED_FILES = 200;
 

@@ -4,6 +4,7 @@ import { parseJson, type Json, type JsonObject } from "./json";
 import type { StopReason } from "./session";
 import type { CallUsage } from "./usage";
 
+/** @public */
 export interface TextPart {
   type: "text";
   text: string;
@@ -15,6 +16,7 @@ export interface ContextPart {
   text: string;
 }
 
+/** @public */
 export interface ReasoningPart {
   type: "reasoning";
   text: string;

@@ -94,7 +94,7 @@ export type ConnectionInput = z.infer<typeof connectionInput>;
 
 const MAX_MODEL_NAME_CHARS = MAX_CONNECTION_NAME_CHARS + 1 + MAX_MODEL_ID_CHARS;
 
-export const modelName = z
+const modelName = z
   .string()
   .trim()
   .max(MAX_MODEL_NAME_CHARS, `must be at most ${MAX_MODEL_NAME_CHARS} characters`)

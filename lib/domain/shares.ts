@@ -2,10 +2,10 @@ import { z } from "zod";
 import { MAX_SHARED_FILES } from "./files";
 import type { Principal } from "./principal";
 
-export const AUDIENCES = ["team", "public"] as const;
+const AUDIENCES = ["team", "public"] as const;
 export type Audience = (typeof AUDIENCES)[number];
 
-export const DETAILS = ["conversation", "full"] as const;
+const DETAILS = ["conversation", "full"] as const;
 export type Detail = (typeof DETAILS)[number];
 
 /** What a link shows, to whom, and for how long. None of it ever changes. */

@@ -33,7 +33,7 @@ export function wholeNumber(min: number, max = Infinity): z.ZodType<number, stri
     .transform(Number);
 }
 
-export function isOrigin(text: string): boolean {
+function isOrigin(text: string): boolean {
   return /^https?:\/\/[^/?#@]+\/?$/i.test(text) && URL.canParse(text);
 }
 

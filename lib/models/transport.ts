@@ -7,7 +7,7 @@ export interface Post {
 export type ResponseHeaders = Record<string, string | string[] | undefined>;
 
 /** Callbacks, since a promise or a stream for each chunk costs more than reading it does. */
-export interface Receiver {
+interface Receiver {
   onHead(status: number, headers: ResponseHeaders): void;
   /** The next part of the body, decoded as UTF-8. */
   onText(text: string): void;

@@ -4,7 +4,7 @@ import { countOf } from "@/lib/domain/text";
 import type { AddressPolicy } from "./address-policy";
 import { whyBroken, type Outgoing, type Send } from "./send";
 
-export const MAX_REDIRECTS = 5;
+const MAX_REDIRECTS = 5;
 const REDIRECTS = [301, 302, 303, 307, 308];
 
 export interface Fetching extends Outgoing {

@@ -9,7 +9,7 @@ export interface ToolNeed {
   tools: string[];
 }
 
-export interface SubRecipe {
+interface SubRecipe {
   name: string;
   path: string;
   description?: string;

@@ -8,7 +8,7 @@ export const DELEGATING_TOOLS = ["delegate", "workflow"];
 /** What an agent has only if its recipe's list names it. All else is part of being an agent. */
 const ON_REQUEST = [...WORKSPACE_TOOLS, ...WEB_TOOLS, "mcp__*"];
 
-export function isAmong(tool: string, patterns: string[]): boolean {
+function isAmong(tool: string, patterns: string[]): boolean {
   const name = tool.toLowerCase();
   return patterns
     .map((pattern) => pattern.toLowerCase())

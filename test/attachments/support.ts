@@ -17,7 +17,7 @@ import { startWorkspace } from "../workspace/support";
 const never = () => new AbortController().signal;
 export const client = guardedClient(new AddressPolicy(), nodeClock);
 /** Shared, so that its workers start once. */
-export const intake = nodeIntake(ROOT, client);
+const intake = nodeIntake(ROOT, client);
 
 export function file(name: string, content: string | Uint8Array): Source {
   return { kind: "file", name, bytes: new Uint8Array(Buffer.from(content)) };

@@ -1,4 +1,3 @@
-/// <reference types="vite/client" />
 import { expect, test } from "vitest";
 import type { Route } from "@/app/api/_http/handler";
 import { openApiDocument } from "./document";

@@ -15,7 +15,7 @@ export const sandbox = workerSandbox(ROOT);
 /** In a script, `ask("A")` starts the child that the harness knows as A. */
 const ASK = 'const ask = (label, more) => agent("Task " + label + ".", { label, ...more }); ';
 
-export const workflow = (script: string, args?: object) =>
+const workflow = (script: string, args?: object) =>
   call("workflow", { script: ASK + script, args });
 
 /** An agent that runs one workflow, and then finishes with its answer. */

@@ -14,7 +14,7 @@ export interface Exchange {
   request: Request;
 }
 
-export interface Call<Terms extends Contract, Who = Principal> extends Exchange, Input<Terms> {
+interface Call<Terms extends Contract, Who = Principal> extends Exchange, Input<Terms> {
   principal: Who;
   /** Gives the answer these headers, such as cookies. */
   answerWith(this: void, headers: Headers): void;

@@ -37,7 +37,7 @@ export function pick<Item>(items: readonly Item[]): Item {
 }
 
 /** From 1 up to `limit`, each number as likely as its inverse: Zipf's law. */
-export function skewed(limit: number): number {
+function skewed(limit: number): number {
   return Math.floor(limit ** (below(2 ** 24) / 2 ** 24));
 }
 

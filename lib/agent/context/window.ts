@@ -50,11 +50,7 @@ export function windowOf(history: readonly MessageRow[]): Window {
 }
 
 /** The rows from `from` to `through` that a request can hold, before any cut. */
-export function spokenRows(
-  history: readonly MessageRow[],
-  from: number,
-  through: number,
-): MessageRow[] {
+function spokenRows(history: readonly MessageRow[], from: number, through: number): MessageRow[] {
   // A summary counts only when it is asked for by itself.
   return history
     .slice(from - 1, through)

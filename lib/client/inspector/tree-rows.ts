@@ -12,7 +12,7 @@ export const TREE_ORDERS = {
 };
 export type TreeOrder = keyof typeof TREE_ORDERS;
 
-export interface TreeFilter {
+interface TreeFilter {
   status: string | null;
   cause: string | null;
   query: string;

@@ -30,7 +30,7 @@ export class Files {
   ) {}
 
   /** Runs `work` on the workspace of a session's tree, if the principal has the right. */
-  use<Result>(
+  private use<Result>(
     principal: Principal,
     action: ChatAction,
     id: string,

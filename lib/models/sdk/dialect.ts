@@ -9,7 +9,7 @@ import type { Effort } from "@/lib/domain/session";
 import type { Quirk } from "../concessions";
 import type { ToolDefinition } from "../model";
 
-export interface Access {
+interface Access {
   baseURL: string;
   apiKey: string;
   fetch: typeof fetch;

@@ -11,7 +11,7 @@ import type { ServerSpec } from "./link";
 /** To one server. Calls have the same ceiling, so a call that needs room always finds one idle. */
 export const MAX_CONNECTIONS = 20;
 const MAX_CALLS_PER_TREE = 16;
-export const MAX_STARTING = 4;
+const MAX_STARTING = 4;
 
 /** A session's place at a server, kept in its runtime. Its connection comes and goes. */
 interface Seat extends Resource {

@@ -4,8 +4,8 @@ import type { Workspaces } from "../workspace/workspaces";
 import { Gate } from "@/lib/domain/gate";
 import type { Command, CommandResult, Shell } from "./shell";
 
-export const MAX_COMMANDS = 8;
-export const MAX_COMMANDS_PER_CHAT = 4;
+const MAX_COMMANDS = 8;
+const MAX_COMMANDS_PER_CHAT = 4;
 
 export interface CommandRequest extends Omit<Command, "readOnly"> {
   /** Counted from its start, not while it waits its turn. */

@@ -12,7 +12,7 @@ import type { Tree } from "@/lib/store/tree";
 import { defineTool } from "../define";
 import { Gate } from "@/lib/domain/gate";
 
-export const MAX_PAGE_BYTES = 5_000_000;
+const MAX_PAGE_BYTES = 5_000_000;
 const MAX_URL_CHARS = 8_000;
 const MAX_ERROR_PAGE_CHARS = 2_000;
 const FETCH_DEADLINE_MS = 30_000;

@@ -18,7 +18,7 @@ export type Request = ScriptedRequest & { agent: string };
 export type Scripts = Record<string, Reply | ((request: Request) => Reply | undefined)>;
 
 /** A model call that stays in flight until the test ends it. */
-export interface HeldCall extends Request {
+interface HeldCall extends Request {
   stream(part: ReplyPart): void;
   reply(reply: Reply): void;
 }
