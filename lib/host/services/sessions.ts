@@ -1,5 +1,4 @@
 import { recordIn } from "@/lib/access/audit";
-import { and } from "drizzle-orm";
 import { authorize, mayRead, type ChatAction } from "@/lib/access/policy";
 import type { TeamProjection } from "@/lib/access/projection";
 import type { Reading } from "@/lib/access/reading";
