@@ -52,20 +52,21 @@ export function AnswerForm({ ask, waiting }: Props): ReactNode {
           ))}
         </div>
       )}
-      <input
-        aria-label={textName}
-        placeholder={textName}
-        value={typed}
-        maxLength={MAX_ANSWER_CHARS}
-        onChange={(event) => setTyped(event.target.value)}
-        onKeyDown={(event) => {
-          if (!isEnter(event) || !text || isLocked) return;
-          if (isQuestion) accept(text);
-          else refuse();
-        }}
-        className="h-8 shrink-0 rounded-lg border bg-raised px-3 outline-offset-0"
-      />
       <div className="flex flex-wrap items-center gap-2">
+        <input
+          aria-label={textName}
+          placeholder={textName}
+          value={typed}
+          maxLength={MAX_ANSWER_CHARS}
+          onChange={(event) => setTyped(event.target.value)}
+          onKeyDown={(event) => {
+            if (!isEnter(event) || !text || isLocked) return;
+            if (isQuestion) accept(text);
+            else refuse();
+          }}
+          // An approval leaves a whole row to say how far it reaches.
+          className={`h-8 min-w-0 grow rounded-lg border border-edge bg-raised px-3 shadow-card outline-offset-0 ${isQuestion ? "basis-72" : "basis-full"}`}
+        />
         <ReachSelect ask={ask} waiting={waiting} reach={reach} onChange={setReach} />
         <Button disabled={isLocked} onClick={refuse} className="ms-auto">
           {isQuestion ? "Decline" : "Refuse"}
@@ -102,7 +103,7 @@ function ReachSelect({
       aria-label="Applies to"
       value={reach}
       onChange={(event) => onChange(event.target.value as Reach)}
-      className="h-8 min-w-0 flex-1 basis-32 truncate rounded-lg border border-edge bg-raised px-2 shadow-card sm:max-w-sm"
+      className="h-8 min-w-0 flex-1 basis-32 truncate rounded-lg border border-edge bg-raised px-3 shadow-card sm:max-w-sm"
     >
       <option value="once">Just this once</option>
       {wider.map(({ value, name }) => (

@@ -9,14 +9,16 @@ interface ChipProps {
   name: string;
   /** What is chosen now. */
   value: string;
+  /** A narrow composer then shows only the icon. */
+  isUsual?: boolean;
   children: ReactNode;
 }
 
 /** A setting in the composer's lower row. */
-export function Chip({ icon: Icon, name, value, children }: ChipProps): ReactNode {
+export function Chip({ icon: Icon, name, value, isUsual, children }: ChipProps): ReactNode {
   const [trigger, panel] = usePopup("dialog");
   return (
-    <div className="flex min-w-0">
+    <div className={`flex ${isUsual ? "shrink-0" : "min-w-0"}`}>
       <Button
         variant="ghost"
         size="small"
@@ -25,8 +27,8 @@ export function Chip({ icon: Icon, name, value, children }: ChipProps): ReactNod
         {...trigger}
       >
         <Icon />
-        <span className="truncate">{value}</span>
-        <ChevronDown className="-ms-0.5 opacity-60 max-sm:hidden" />
+        <span className={`truncate ${isUsual ? "@max-md:hidden" : ""}`}>{value}</span>
+        <ChevronDown className="-ms-0.5 opacity-60 @max-md:hidden" />
       </Button>
       {panel && (
         <Panel {...panel} label={name}>

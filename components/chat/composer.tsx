@@ -156,7 +156,7 @@ export function Composer({
           It will be sent when the uploads end.
         </output>
       )}
-      <div className="flex items-center gap-1 p-2">
+      <div className="@container flex items-center gap-1 p-2">
         <AttachButton disabled={!isReady} onPick={tray.add} />
         {options}
         <div className="ms-auto flex gap-2 ps-1">

@@ -33,7 +33,7 @@ export function ModeChoice({
   onChoose: (mode: InputMode) => void;
 }): ReactNode {
   return (
-    <Chip icon={Clock} name="Timing" value={MODE_WORDS[mode].name}>
+    <Chip icon={Clock} name="Timing" value={MODE_WORDS[mode].name} isUsual={mode === "steer"}>
       <Choices
         legend="When the agent reads what you send"
         choices={CHOICES}

@@ -28,7 +28,7 @@ export function ChildCard({ id }: { id: string }): ReactNode {
       data-testid="child-card"
       data-status={status}
       aria-label={label}
-      className="@container relative isolate grid grid-cols-[auto_minmax(0,1fr)] gap-x-2.5 rounded-xl border bg-raised px-3 pt-1.5 pb-2 shadow-card transition-colors has-[[data-opens]:hover]:border-edge"
+      className="@container relative isolate grid grid-cols-[auto_minmax(0,1fr)] gap-x-2.5 card px-3 pt-1.5 pb-2 transition-colors has-[[data-opens]:hover]:border-edge"
     >
       <div className="mt-1.5">
         <StatusIcon status={status} />
@@ -69,16 +69,10 @@ const WHOLE_RESULT = {
   caller: "Its caller has the whole result.",
 };
 
-function Outcome({ card: { preview, error, status, mode, delivery } }: { card: Card }): ReactNode {
+function Outcome({ card: { preview, error, mode, delivery } }: { card: Card }): ReactNode {
   return (
     <>
-      {error && (
-        <p
-          className={`line-clamp-4 wrap-anywhere ${status === "failed" ? "text-bad" : "text-muted"}`}
-        >
-          {error}
-        </p>
-      )}
+      {error && <p className="line-clamp-4 text-soft wrap-anywhere">{error}</p>}
       {preview && <ResultPreview preview={preview} />}
       {preview?.shortened && (
         <p className="text-xs text-muted">

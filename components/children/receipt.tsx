@@ -20,6 +20,12 @@ const ENDINGS: Record<StopReason, string> = {
   interrupted: "failed after an interruption",
 };
 
+const DELIVERED = (
+  <>
+    delivered<span className="@max-sm:sr-only"> to the agent</span>
+  </>
+);
+
 /** The proof that a child's ending reached the agent, and the words in which it did. */
 export function Receipt({ notice: { notes, pending, text } }: { notice: Message }): ReactNode {
   const { label = "A child", stopReason = "completed", activationNumber = 1 } = notes.ending ?? {};
@@ -29,12 +35,12 @@ export function Receipt({ notice: { notes, pending, text } }: { notice: Message 
       <span className="font-medium text-soft">{label}</span>{" "}
       <span className={hasFailed ? "text-bad" : ""}>{ENDINGS[stopReason]}</span>
       {activationNumber > 1 && ` in run ${activationNumber}`} ·{" "}
-      {pending ? "waiting for the agent" : "delivered to the agent"}
+      {pending ? "waiting for the agent" : DELIVERED}
     </span>
   );
   const icon = pending ? <Clock /> : <CheckCheck />;
   return (
-    <div data-testid="notice">
+    <div data-testid="notice" className="@container">
       {text === "" ? (
         <ClosedLine icon={icon} summary={summary} />
       ) : (

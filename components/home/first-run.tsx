@@ -56,7 +56,7 @@ interface WayProps {
 
 function Way({ icon: Icon, title, text, children }: WayProps): ReactNode {
   return (
-    <section className="flex flex-col rounded-xl border bg-raised p-5 shadow-card">
+    <section className="flex flex-col card p-4">
       <h2 className="flex items-center gap-2 text-base font-semibold">
         <Icon className="text-accent" />
         {title}

@@ -67,7 +67,7 @@ export function Choice({ label, parameter, options }: ChoiceProps): ReactNode {
       onChange={({ target: { value } }) =>
         moveInspector({ [parameter]: value === usual ? null : value })
       }
-      className={`max-w-32 px-1 ${SMALL_CONTROL}`}
+      className={`max-w-36 px-2 ${SMALL_CONTROL}`}
     >
       {options.map(([value, name]) => (
         <option key={value} value={value}>

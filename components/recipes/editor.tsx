@@ -33,12 +33,7 @@ export function Editor({ recipe, anchor, onClose }: Anchored & { recipe?: Recipe
   const title = recipe?.title ?? "New recipe";
   const draft = { recipe, isLeaving, onChange: () => setIsChanged(true), onClose };
   return (
-    <Sheet
-      anchor={anchor}
-      label={title}
-      header={<h2 className="flex-1 truncate font-medium">{title}</h2>}
-      onClose={isChanged ? () => setIsLeaving(true) : onClose}
-    >
+    <Sheet anchor={anchor} label={title} onClose={isChanged ? () => setIsLeaving(true) : onClose}>
       {recipe ? <Stored {...draft} recipe={recipe} /> : <Draft {...draft} initial={BLANK} />}
     </Sheet>
   );

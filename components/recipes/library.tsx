@@ -2,13 +2,14 @@
 
 import { BookOpen, Plus, Upload } from "lucide-react";
 import { type DragEvent, type ReactNode, useRef, useState } from "react";
-import { PageHeader } from "@/components/shell/page-header";
+import { Page } from "@/components/shell/page";
 import { useWorkspace } from "@/components/shell/workspace";
 import { Button } from "@/components/ui/button";
 import { Refusal } from "@/components/ui/callout";
 import { EmptyState } from "@/components/ui/empty-state";
 import { List } from "@/components/ui/list";
 import { usePopup } from "@/components/ui/popups";
+import { Section } from "@/components/ui/section";
 import { type Imported, useImport, useRecipes } from "@/lib/client/recipes";
 import { countOf } from "@/lib/domain/text";
 import { Editor } from "./index";
@@ -34,68 +35,67 @@ export function Library(): ReactNode {
     importing.mutate([...event.dataTransfer.files]);
   };
 
+  const actions = (
+    <>
+      <Button {...newButton}>
+        <Plus />
+        New
+      </Button>
+      <Button
+        variant="primary"
+        disabled={importing.isPending}
+        onClick={() => picker.current?.click()}
+      >
+        <Upload />
+        {importing.isPending ? "Importing…" : "Import"}
+      </Button>
+      <input
+        ref={picker}
+        hidden
+        multiple
+        type="file"
+        aria-label="Recipe files"
+        accept=".yaml,.yml,.json,.md"
+        onChange={({ target }) => {
+          importing.mutate([...(target.files ?? [])]);
+          target.value = "";
+        }}
+      />
+    </>
+  );
+
   return (
     <>
-      <PageHeader>
-        <h1 className="me-auto font-medium">Recipes</h1>
-        {canWrite && (
-          <>
-            <Button {...newButton}>
-              <Plus />
-              New
-            </Button>
-            <Button
-              variant="primary"
-              disabled={importing.isPending}
-              onClick={() => picker.current?.click()}
-            >
-              <Upload />
-              {importing.isPending ? "Importing…" : "Import"}
-            </Button>
-            <input
-              ref={picker}
-              hidden
-              multiple
-              type="file"
-              aria-label="Recipe files"
-              accept=".yaml,.yml,.json,.md"
-              onChange={({ target }) => {
-                importing.mutate([...(target.files ?? [])]);
-                target.value = "";
-              }}
-            />
-          </>
-        )}
-      </PageHeader>
-      <div
-        className={`min-h-0 flex-1 overflow-y-auto ${isDragging ? "bg-accent/5 outline-1 -outline-offset-8 outline-accent outline-dashed" : ""}`}
+      <Page
+        title="Recipes"
+        actions={canWrite && actions}
+        className={
+          isDragging ? "bg-accent/5 outline-1 -outline-offset-8 outline-accent outline-dashed" : ""
+        }
         onDragOver={onDragOver}
         onDragLeave={() => setIsDragging(false)}
         onDrop={onDrop}
       >
-        <div className="column flex flex-col gap-4 py-6">
-          <Outcomes outcomes={importing.data ?? []} />
-          {recipes.data?.length === 0 ? (
-            <EmptyState
-              icon={BookOpen}
-              heading="h2"
-              title="No recipes yet"
-              text={`A recipe is a named agent that the whole team can use.${canWrite ? " Drop goose recipes or Claude Code subagents here." : ""}`}
-            />
-          ) : (
-            <>
-              <p className="text-muted">
-                Named agents for the whole team. Start a chat from one, or begin a message with its
-                @name to run it as a child.
-              </p>
-              <List label="Recipes" query={recipes}>
-                {(recipe) => <RecipeRow key={recipe.id} recipe={recipe} />}
-              </List>
-            </>
-          )}
-          {canWrite && recipes.data && <Starters recipes={recipes.data} />}
-        </div>
-      </div>
+        <Outcomes outcomes={importing.data ?? []} />
+        {recipes.data?.length === 0 ? (
+          <EmptyState
+            icon={BookOpen}
+            heading="h2"
+            title="No recipes yet"
+            text={`A recipe is a named agent that the whole team can use.${canWrite ? " Drop goose recipes or Claude Code subagents here." : ""}`}
+          />
+        ) : (
+          <Section
+            title="Named agents for the team"
+            text="Start a chat from one, or begin a message with its @name to run it as a child."
+          >
+            <List label="Recipes" query={recipes}>
+              {(recipe) => <RecipeRow key={recipe.id} recipe={recipe} />}
+            </List>
+          </Section>
+        )}
+        {canWrite && recipes.data && <Starters recipes={recipes.data} />}
+      </Page>
       {editor && <Editor {...editor} />}
     </>
   );
@@ -104,7 +104,7 @@ export function Library(): ReactNode {
 function Outcomes({ outcomes }: { outcomes: Imported[] }): ReactNode {
   const imported = outcomes.filter((outcome) => "id" in outcome).length;
   return (
-    <>
+    <div className="flex flex-col gap-2 not-has-[:not(:empty)]:hidden">
       <output className="font-medium empty:hidden">
         {imported > 0 && `Imported ${countOf(imported, "recipe")}.`}
       </output>
@@ -117,6 +117,6 @@ function Outcomes({ outcomes }: { outcomes: Imported[] }): ReactNode {
             />
           ),
       )}
-    </>
+    </div>
   );
 }

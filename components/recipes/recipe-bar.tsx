@@ -62,7 +62,7 @@ export function RecipeBar({ session }: { session: Session }): ReactNode {
         <Sheet
           {...sheet}
           label={recipe.title}
-          header={<h2 className="flex-1 truncate font-medium">{recipe.title}, as it ran</h2>}
+          header={<h2 className="flex-1 truncate font-semibold">{recipe.title}, as it ran</h2>}
         >
           <AsItRan recipe={recipe} />
         </Sheet>

@@ -26,11 +26,7 @@ export function StartForm({ recipe, verb, onStart, ...anchored }: Props): ReactN
   );
   const start = useMutation({ mutationFn: () => onStart(values) });
   return (
-    <Sheet
-      {...anchored}
-      label={title}
-      header={<h2 className="flex-1 truncate font-medium">{title}</h2>}
-    >
+    <Sheet {...anchored} label={title}>
       <Form className="flex flex-col gap-4 overflow-y-auto p-4" onSubmit={() => start.mutate()}>
         <p className="text-soft wrap-anywhere">
           <Description recipe={recipe} values={values} />

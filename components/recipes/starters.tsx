@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { Refusal } from "@/components/ui/callout";
 import { List, Row } from "@/components/ui/list";
+import { Section } from "@/components/ui/section";
 import { useAddStarter } from "@/lib/client/recipes";
 import type { Recipe } from "@/lib/domain/recipes";
 
@@ -28,12 +29,11 @@ export function Starters({ recipes }: { recipes: Recipe[] }): ReactNode {
   const data = STARTERS.filter(({ file }) => !recipes.some(({ fileName }) => fileName === file));
   if (data.length === 0) return null;
   return (
-    <section className="mt-2 flex flex-col gap-2">
-      <h2 className="font-medium">Included with Skein</h2>
+    <Section title="Included with Skein" text="No agent hears of one until you add it.">
       <List label="Included with Skein" query={{ data, error: null }}>
         {(starter) => <Starter key={starter.file} {...starter} />}
       </List>
-    </section>
+    </Section>
   );
 }
 

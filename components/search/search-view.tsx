@@ -37,10 +37,10 @@ export function SearchView(): ReactNode {
   return (
     <>
       <PageHeader>
-        <h1 className="font-medium">Search</h1>
+        <h1 className="font-semibold">Search</h1>
       </PageHeader>
       <search className="flex min-h-0 flex-1 flex-col">
-        <div className="column pt-5 pb-2">
+        <div className="column pt-6 pb-2">
           <div className="relative">
             <Search className="pointer-events-none absolute start-3 top-3 text-muted" />
             <input

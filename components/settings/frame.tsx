@@ -3,7 +3,7 @@
 import Link from "next/link";
 import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
-import { PageHeader } from "@/components/shell/page-header";
+import { Page } from "@/components/shell/page";
 import { useWorkspace } from "@/components/shell/workspace";
 
 /** A page of settings is a row here and a page that draws `Section`s. */
@@ -25,28 +25,21 @@ export function SettingsFrame({ children }: { children: ReactNode }): ReactNode 
   const { canManage } = useWorkspace();
   const path = usePathname();
   return (
-    <>
-      <PageHeader>
-        <h1 className="font-semibold">Settings</h1>
-      </PageHeader>
-      <div className="relative overflow-y-auto [scrollbar-gutter:stable]">
-        <div className="column flex flex-col gap-8 pt-5 pb-12">
-          <nav aria-label="Settings" className="-mx-2.5 flex flex-wrap gap-0.5">
-            {settingsPagesFor(canManage).map(({ href, name }) => (
-              <Link
-                key={href}
-                href={href}
-                prefetch={false}
-                aria-current={href === path ? "page" : undefined}
-                className="flex h-8 items-center rounded-lg px-2.5 font-medium text-muted hover:text-ink aria-[current]:bg-wash aria-[current]:text-ink pointer-coarse:h-10"
-              >
-                {name}
-              </Link>
-            ))}
-          </nav>
-          {children}
-        </div>
-      </div>
-    </>
+    <Page title="Settings">
+      <nav aria-label="Settings" className="-mx-2.5 flex flex-wrap gap-0.5">
+        {settingsPagesFor(canManage).map(({ href, name }) => (
+          <Link
+            key={href}
+            href={href}
+            prefetch={false}
+            aria-current={href === path ? "page" : undefined}
+            className="flex h-8 items-center rounded-lg px-2.5 font-medium text-muted hover:text-ink aria-[current]:bg-wash aria-[current]:text-ink pointer-coarse:h-10"
+          >
+            {name}
+          </Link>
+        ))}
+      </nav>
+      {children}
+    </Page>
   );
 }

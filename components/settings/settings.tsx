@@ -51,7 +51,7 @@ function Connections({ settings }: { settings: ModelSettings }): ReactNode {
   return (
     <>
       {connections.length > 0 && (
-        <ul aria-label="Connections" className="divide-y rounded-xl border bg-raised shadow-card">
+        <ul aria-label="Connections" className="divide-y card">
           {connections.map((connection) => (
             <ConnectionItem
               key={connection.name}

@@ -42,7 +42,7 @@ export function TestedForm<Input, Saved, Outcome>(props: Props<Input, Saved, Out
       aria-label={title}
       onSubmit={onSubmit}
       onChange={forgetOutcome}
-      className="flex flex-col gap-4 rounded-xl border bg-raised p-4 shadow-card md:p-5"
+      className="flex flex-col gap-4 card p-4"
     >
       <h3 className="text-base font-semibold">{title}</h3>
       {children}

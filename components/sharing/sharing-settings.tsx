@@ -18,7 +18,7 @@ export function SharingSettings(): ReactNode {
     >
       {!settings && !error && <Skeleton label="Loading the setting" bars={["h-16"]} />}
       {settings && (
-        <label className="grid cursor-pointer grid-cols-[auto_1fr] gap-x-3 rounded-xl border bg-raised px-4 py-3 font-medium shadow-card">
+        <label className="grid cursor-pointer grid-cols-[auto_1fr] gap-x-3 card px-4 py-3 font-medium">
           <input
             type="checkbox"
             checked={settings.publicLinks}

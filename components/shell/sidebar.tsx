@@ -94,12 +94,14 @@ function PageLink({
   name: string;
 }): ReactNode {
   const { showDrawer } = useWorkspace();
+  const isHere = usePathname() === href.split("?")[0];
   return (
     <Link
       href={href}
       prefetch={false}
+      aria-current={isHere ? "page" : undefined}
       onClick={() => showDrawer(false)}
-      className="flex h-8 items-center gap-2 rounded-lg px-2 font-medium hover:bg-wash"
+      className="flex h-8 items-center gap-2 rounded-lg px-2 font-medium hover:bg-wash aria-[current]:bg-wash"
     >
       <Icon className="text-soft" />
       {name}

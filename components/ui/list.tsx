@@ -24,7 +24,7 @@ export function List<Item>({
       {!data && !error && <Skeleton label={`${label}: loading`} bars={["h-12"]} />}
       {data?.length === 0 && <p className="text-muted">{empty}</p>}
       {data && data.length > 0 && (
-        <ul aria-label={label} className="divide-y rounded-xl border bg-raised shadow-card">
+        <ul aria-label={label} className="divide-y card">
           {data.map(children)}
         </ul>
       )}

@@ -6,7 +6,7 @@ interface Props {
   children: ReactNode;
 }
 
-/** One topic on a page of settings. */
+/** One topic on a page. */
 export function Section({ title, text, children }: Props): ReactNode {
   return (
     <section className="flex flex-col gap-4">

@@ -42,5 +42,7 @@ export function StatusIcon({ status, className = "" }: Props): ReactNode {
 
 export function StatusWord({ status, className = "" }: Props): ReactNode {
   const { word, colour } = MARKS[status];
-  return <span className={`text-xs font-medium ${colour} ${className}`}>{word}</span>;
+  // Most children complete, and a column of green words would drown the few that need a look.
+  const tone = status === "completed" ? "text-muted" : colour;
+  return <span className={`text-xs font-medium ${tone} ${className}`}>{word}</span>;
 }

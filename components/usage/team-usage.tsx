@@ -13,7 +13,7 @@ import { Shares, Totals } from "./totals";
 
 const PERIODS = { 7: "Last 7 days", 30: "Last 30 days", 90: "Last 90 days", 365: "Last 365 days" };
 const MEASURES = { cost: "Cost", tokens: "Tokens" };
-const BOX = "rounded-xl border bg-raised p-4 shadow-card md:p-5";
+const BOX = "card p-4";
 
 export function TeamUsage(): ReactNode {
   const [days, setDays] = useState("30");

@@ -3,7 +3,7 @@
 import { Code, Play, Trash2, Workflow } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
-import { PageHeader } from "@/components/shell/page-header";
+import { Page } from "@/components/shell/page";
 import { useWorkspace } from "@/components/shell/workspace";
 import { Button, IconButton } from "@/components/ui/button";
 import { Refusal } from "@/components/ui/callout";
@@ -12,6 +12,7 @@ import { EmptyState } from "@/components/ui/empty-state";
 import { Form } from "@/components/ui/form";
 import { List, Row } from "@/components/ui/list";
 import { Confirm } from "@/components/ui/popups";
+import { Section } from "@/components/ui/section";
 import { sessionHref } from "@/lib/client/addresses";
 import { formatTime } from "@/lib/client/format";
 import { useRemoveWorkflow, useRunWorkflow, useSavedWorkflows } from "@/lib/client/workflows";
@@ -21,27 +22,25 @@ import { ArgumentsField } from "./arguments-field";
 export function SavedWorkflows(): ReactNode {
   const workflows = useSavedWorkflows();
   return (
-    <>
-      <PageHeader>
-        <h1 className="font-medium">Workflows</h1>
-      </PageHeader>
-      <div className="min-h-0 flex-1 overflow-y-auto">
-        <div className="column flex min-h-full flex-col gap-3 py-5">
-          {workflows.data?.length === 0 ? (
-            <EmptyState
-              icon={Workflow}
-              heading="h2"
-              title="No saved workflows"
-              text="Ask an agent to run a workflow for a job with many parts. Save it from its card, and anyone can run it again here."
-            />
-          ) : (
-            <List label="Saved workflows" query={workflows}>
-              {(workflow) => <Saved key={workflow.id} {...workflow} />}
-            </List>
-          )}
-        </div>
-      </div>
-    </>
+    <Page title="Workflows">
+      {workflows.data?.length === 0 ? (
+        <EmptyState
+          icon={Workflow}
+          heading="h2"
+          title="No saved workflows"
+          text="Ask an agent to run a workflow for a job with many parts. Save it from its card, and anyone can run it again here."
+        />
+      ) : (
+        <Section
+          title="Saved by the team"
+          text="Scripts that run many children. Each run gets a new chat."
+        >
+          <List label="Saved workflows" query={workflows}>
+            {(workflow) => <Saved key={workflow.id} {...workflow} />}
+          </List>
+        </Section>
+      )}
+    </Page>
   );
 }
 
@@ -62,12 +61,7 @@ function Saved(workflow: SavedWorkflow): ReactNode {
   return (
     <Row title={name} facts={`Saved ${formatTime(createdAt)}`} below={below}>
       {canWrite && (
-        <Button
-          size="small"
-          aria-label={`Run ${name}`}
-          aria-expanded={isOpen}
-          onClick={() => setOpen(!isOpen)}
-        >
+        <Button aria-label={`Run ${name}`} aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
           <Play />
           Run
         </Button>

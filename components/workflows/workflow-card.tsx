@@ -34,7 +34,7 @@ export function WorkflowCard({ call, answer, notes }: Props): ReactNode {
       data-testid="workflow-card"
       data-status={status}
       aria-label="Workflow"
-      className="my-1 rounded-xl border bg-raised px-3 py-1.5 shadow-card"
+      className="my-1 card px-3 py-1.5"
     >
       <div className="flex min-h-7 items-center gap-2">
         <StatusIcon status={status} />

@@ -29,6 +29,9 @@ export function WorkflowChildren({ callId }: { callId: string }): ReactNode {
   if (children.length === 0) return null;
   const matching = children.filter(FILTERS[filter]);
   const hidden = matching.length - shown;
+  const offered = (Object.keys(FILTERS) as Filter[]).filter(
+    (name) => name === filter || children.some(FILTERS[name]),
+  );
 
   return (
     <Disclosure
@@ -36,24 +39,20 @@ export function WorkflowChildren({ callId }: { callId: string }): ReactNode {
       icon={<Network />}
       summary={countOf(children.length, "child", "children")}
     >
-      {children.length > FIRST_SHOWN && (
+      {children.length > FIRST_SHOWN && offered.length > 1 && (
         <div className="flex flex-wrap gap-1">
-          {(Object.keys(FILTERS) as Filter[]).map((name) => {
-            const count = children.filter(FILTERS[name]).length;
-            if (count === 0 && name !== filter) return null;
-            return (
-              <Button
-                key={name}
-                variant="ghost"
-                size="small"
-                aria-pressed={name === filter}
-                className="tabular-nums aria-pressed:bg-wash aria-pressed:text-ink"
-                onClick={() => setFilter(name)}
-              >
-                {name} {count}
-              </Button>
-            );
-          })}
+          {offered.map((name) => (
+            <Button
+              key={name}
+              variant="ghost"
+              size="small"
+              aria-pressed={name === filter}
+              className="tabular-nums aria-pressed:bg-wash aria-pressed:text-ink"
+              onClick={() => setFilter(name)}
+            >
+              {name} {children.filter(FILTERS[name]).length}
+            </Button>
+          ))}
         </div>
       )}
       {matching.slice(0, shown).map(({ id }) => (

@@ -101,7 +101,7 @@ function Bar({ sessionId, children }: { sessionId: string; children?: ReactNode 
         onChange={({ target: { value } }) =>
           moveInspector({ child: value === top ? null : value, step: null })
         }
-        className={`me-auto max-w-64 min-w-0 truncate px-1 ${SMALL_CONTROL}`}
+        className={`me-auto max-w-64 min-w-0 truncate px-2 ${SMALL_CONTROL}`}
       >
         <option value={top}>{title}</option>
         {options}

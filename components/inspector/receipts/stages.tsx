@@ -1,6 +1,6 @@
 import { type ReactNode, use } from "react";
 import { TranscriptPlace } from "@/components/chat/use-landing";
-import { formatDuration } from "@/lib/client/format";
+import { formatElapsed } from "@/lib/client/format";
 import { moveInspector } from "@/lib/client/inspector/address";
 import { timeOfDay } from "@/lib/client/inspector/time-of-day";
 import { useLive } from "@/lib/client/use-live";
@@ -42,14 +42,12 @@ export function StageTime({ receipt, stage }: { receipt: Receipt; stage: Stage }
       >
         {timeOfDay.format(time)}
       </time>
-      {stage === "read" && <span className="text-muted"> +{formatWait(at - deliveredAt!)}</span>}
+      {stage === "read" && (
+        <span className="text-muted"> +{formatElapsed(Math.max(0, at - deliveredAt!))}</span>
+      )}
       <span className="sr-only">, go to {place}</span>
     </button>
   );
-}
-
-function formatWait(ms: number): string {
-  return ms < 1_000 ? `${Math.max(0, ms)}ms` : formatDuration(ms);
 }
 
 /** The page's own session is in the chat, and every other is in the tree. */

@@ -3,7 +3,7 @@ import type { SpanKind } from "@/lib/client/timeline/spans";
 export const ROW_PX = 24;
 
 /** The column of names. The axis and the rows' backdrop begin where it ends. */
-export const NAMES = "w-32 shrink-0 @lg:w-44 @3xl:w-56";
+export const NAMES = "w-32 shrink-0 @lg:w-48 @2xl:w-56";
 
 const BAR = "h-4 rounded-[3px]";
 const STRIPES =

@@ -31,7 +31,7 @@ export const TreeLine = memo(function TreeLine({
   const indent = (level - 1) * INDENT_PX;
   return (
     <div
-      className={`grid h-full content-center items-center gap-x-2 ps-1 pe-3 whitespace-nowrap ${isNarrow ? "grid-flow-col grid-cols-[minmax(0,1fr)_auto] grid-rows-[auto_auto]" : "grid-cols-[min(34%,20rem)_minmax(0,1fr)_3.25rem_4rem]"}`}
+      className={`grid h-full content-center items-center gap-x-2 ps-1 pe-3 whitespace-nowrap ${isNarrow ? "grid-flow-col grid-cols-[minmax(0,1fr)_auto] grid-rows-[auto_auto]" : "grid-cols-[min(30%,20rem)_minmax(0,1fr)_3.25rem_4rem]"}`}
     >
       <div className="flex items-center" style={{ paddingInlineStart: indent }}>
         <span

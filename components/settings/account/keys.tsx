@@ -61,7 +61,7 @@ function Key({ id, name, ending, createdAt, lastUsedAt }: ApiKey): ReactNode {
   const use = lastUsedAt === null ? "Never used" : `Last used ${formatTime(lastUsedAt)}`;
   return (
     <Row title={name} facts={`Ends in ${ending} · Created ${formatTime(createdAt)} · ${use}`}>
-      <Button size="small" aria-label={`Revoke ${name}`} onClick={() => setRevoking(true)}>
+      <Button aria-label={`Revoke ${name}`} onClick={() => setRevoking(true)}>
         Revoke
       </Button>
       {revoking && (

@@ -66,7 +66,7 @@ function ChangeForm({ action, verb, done, onDone, children }: FormProps): ReactN
   return (
     <Form
       onSubmit={(fields, form) => action.mutate(fields, { onSuccess: () => onDone(form) })}
-      className="flex flex-col gap-4 rounded-xl border bg-raised p-4 shadow-card"
+      className="flex flex-col gap-4 card p-4"
     >
       <div className="grid gap-4 sm:grid-cols-2" onInput={() => action.isSuccess && action.reset()}>
         {children}

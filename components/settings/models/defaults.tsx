@@ -24,7 +24,7 @@ export function Defaults({ settings }: { settings: ModelSettings }): ReactNode {
       title="Defaults"
       text="Any model that a connection serves, written as connection/model."
     >
-      <Form onSubmit={onSubmit} className="flex flex-col gap-4">
+      <Form onSubmit={onSubmit} className="card flex flex-col gap-4 p-4">
         <div className="grid gap-4 md:grid-cols-2" onInput={save.reset}>
           <Field
             key={`chats ${defaultModel}`}

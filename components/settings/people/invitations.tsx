@@ -56,7 +56,7 @@ function Invitation({ id, role, invitedBy, expiresAt }: Invite): ReactNode {
       facts={`From ${invitedBy} · Expires ${formatTime(expiresAt)}`}
       below={<Refusal error={revoke.error} />}
     >
-      <Button size="small" disabled={revoke.isPending} onClick={() => revoke.mutate()}>
+      <Button disabled={revoke.isPending} onClick={() => revoke.mutate()}>
         Revoke
       </Button>
     </Row>

@@ -10,7 +10,7 @@ interface Props extends Omit<ComponentProps<"select">, "onChange"> {
 export function RoleSelect({ onChange, ...select }: Props): ReactNode {
   return (
     <select
-      className="h-8 shrink-0 rounded-lg border border-edge bg-raised px-2 shadow-card"
+      className="h-8 shrink-0 rounded-lg border border-edge bg-raised px-3 shadow-card"
       onChange={(event) => onChange(event.target.value as TeamRole)}
       {...select}
     >

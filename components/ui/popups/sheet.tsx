@@ -7,8 +7,8 @@ import type { Anchored } from "./use-popup";
 
 interface Props extends Anchored {
   label: string;
-  /** The bar at its top, beside the button that closes it. */
-  header: ReactNode;
+  /** The bar at its top, beside the button that closes it. By default its label. */
+  header?: ReactNode;
   children: ReactNode;
 }
 
@@ -24,7 +24,7 @@ export function Sheet({ anchor, label, header, onClose, children }: Props): Reac
           className="fixed inset-y-0 end-0 flex w-full max-w-2xl flex-col bg-canvas shadow-float transition-transform duration-200 outline-none motion-safe:starting:translate-x-full sm:border-s"
         >
           <div className="flex h-12 shrink-0 items-center gap-2 border-b ps-4 pe-2">
-            {header}
+            {header ?? <h2 className="flex-1 truncate font-semibold">{label}</h2>}
             <Dialog.Close render={<IconButton icon={X} label="Close" />} />
           </div>
           {children}
