@@ -28,13 +28,15 @@ export function converse(
   const { command, type, startSeconds } = bridgeJob.entry;
   const lines = createInterface({ input: output });
   let deadline: NodeJS.Timeout;
+  let onAbort: () => void;
 
   return new Promise<ExternalEnding>((resolve, reject) => {
     const fail = (why: string): void => reject(new Error(why));
     deadline = setTimeout(() => {
       fail(`"${command ?? type}" did not answer within ${startSeconds} s of its start.`);
     }, startSeconds * 1000);
-    signal.addEventListener("abort", () => fail(`It was ended because ${String(signal.reason)}.`));
+    onAbort = () => fail(`It was ended because ${String(signal.reason)}.`);
+    signal.addEventListener("abort", onAbort);
 
     let lineBytes = 0;
     output.on("data", (chunk: Buffer) => {
@@ -54,6 +56,8 @@ export function converse(
     send(bridgeJob);
   }).finally(() => {
     clearTimeout(deadline);
+    // Node keeps a combined signal for as long as it has a listener, and with it the whole tree.
+    signal.removeEventListener("abort", onAbort);
     lines.close();
     output.destroy();
   });
