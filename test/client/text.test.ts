@@ -3,6 +3,7 @@ import { isSafeLink, localPath } from "@/lib/client/addresses";
 import { formatDuration } from "@/lib/client/format";
 import { closedJson, indented } from "@/lib/client/json-text";
 import { isSlowToParse, markdownBlocks } from "@/lib/client/markdown/blocks";
+import { isSlowToTypeset } from "@/lib/client/markdown/maths-limits";
 import { suggestName } from "@/lib/client/models";
 import { withoutMarks } from "@/lib/domain/plain-text";
 
@@ -84,6 +85,25 @@ test("a flood of marks is too slow to parse, unless it is code", () => {
   const texts = [marks, `\`\`\`\n${marks}\n\`\`\``, `\`\`\`\n${marks}`, `\`\`\`\n\`\`\`\n${marks}`];
   expect(texts.map(isSlowToParse)).toEqual([true, false, false, true]);
 });
+
+test("a table whose short rows would be filled out with countless cells is too slow to parse", () => {
+  const table = (row: string, end: string) =>
+    ["a|".repeat(50), "-|".repeat(50), ...Array(100).fill(row)].join(end);
+  const texts = [table("a", "\n"), table("a", "\r"), table("a|".repeat(50), "\n")];
+  expect(texts.map(isSlowToParse)).toEqual([true, true, false]);
+});
+
+test.each([
+  [String.raw`\def\a#1{#1#1}\a{\a{x}}`, true],
+  [String.raw`\newcommand{\a}{x}`, true],
+  [`${String.raw`\cancelto{0}{`.repeat(5)}x}}}}}`, true],
+  [String.raw`\begin{alignat}{999999999}a\end{alignat}`, true],
+  [String.raw`\begin{align at}{9 9 9}a\end{alignat}`, true],
+  [String.raw`\begin{alignat*}{2}\left(\cancelto{0}{x}\right)\end{alignat*}`, false],
+  [String.raw`\begin{aligned}a &= \definecolor{b}{rgb}{0,0,0}\end{aligned}`, false],
+])("the formula %s is too slow to typeset: %s", (tex, isSlow) =>
+  expect(isSlowToTypeset(tex)).toBe(isSlow),
+);
 
 test("a snippet or an announcement has Markdown's words without its marks, and code as it is", () => {
   const markdown = [

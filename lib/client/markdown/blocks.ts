@@ -32,13 +32,25 @@ export function markdownBlocks(text: string): string[] {
   return blocks.map((lines) => lines.join("\n"));
 }
 
+const MAY_DELIMIT_TABLE = /^[\s>|:-]+$/;
 const MAX_PARSED_CHARS = 30_000;
 /** The parser's time grows with the square of the marks that it must pair, and formulas are slow too. */
 const MAX_PARSED_MARKS = 2_000;
 
 /** Whether parsing this text in one piece could freeze the page. */
 export function isSlowToParse(text: string): boolean {
-  if (text.length > MAX_PARSED_CHARS) return true;
+  if (text.length > MAX_PARSED_CHARS || tableCellsIn(text) > 2 * text.length) return true;
   const outsideCode = text.replaceAll(/^```.*?(\n```|(?!.))/gms, "");
   return (outsideCode.match(/[*_~[\]>$]|\\\(/g)?.length ?? 0) > MAX_PARSED_MARKS;
+}
+
+/** At most. The parser fills out every short row, so a small text can make millions of cells. */
+function tableCellsIn(text: string): number {
+  let [cells, columns] = [0, 0];
+  for (const line of text.split(/\r\n?|\n/)) {
+    if (line === "") columns = 0;
+    else if (MAY_DELIMIT_TABLE.test(line)) columns = Math.max(columns, line.split(/-+/).length - 1);
+    cells += columns;
+  }
+  return cells;
 }
