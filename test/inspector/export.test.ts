@@ -1,4 +1,4 @@
-import { lexer } from "marked";
+import { lexer, marked } from "marked";
 import { expect, test } from "vitest";
 import type { ExportFormat } from "@/lib/domain/export";
 import { OPERATOR } from "@/lib/domain/principal";
@@ -54,6 +54,15 @@ test("an export holds the tree as its pages show it, and no text breaks its fram
   expect(shown).toContain("For later.");
   expect(shown).not.toMatch(/Afterwards|Task A|From B/);
   expectEdgeLimits(skein);
+});
+
+test("a drawn Markdown export has no element and no picture that anyone wrote", async () => {
+  const skein = await startSkein();
+  const hostile = ["</blockquote><h2>Forged</h2>", "<!--", "![a](https://example.com/a.png)"];
+  for (const text of [...hostile, "**Plain**"]) await skein.chat.send(text, "quiet");
+  const drawn = marked(await exported(skein, "markdown"), { async: false });
+  expect(drawn).not.toMatch(/<h2|<!--|<img/);
+  expect(drawn).toMatch(/Forged.*a\.png.*<strong>Plain/s);
 });
 
 test("an export is read as it is taken, and ends when the right to read does", async () => {

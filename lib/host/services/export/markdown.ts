@@ -90,8 +90,12 @@ function inline(text: string): string {
   return text.replace(/\s+/g, " ").replace(/[\\`*_[\]<>#&~|$]/g, "\\$&");
 }
 
+/** HTML reaches past a quotation, a picture is fetched, and a definition holds for every link. */
+const MAY_ESCAPE = /<[a-z!/?]|!\[|\]:/i;
+
 /** Its own Markdown still works inside, and whatever it leaves open ends with the quotation. */
 function quoted(text: string): string {
+  if (MAY_ESCAPE.test(text)) return fenced(text, "markdown");
   return `> ${text.replace(/\r\n?|\n/g, "\n> ")}`;
 }
 
