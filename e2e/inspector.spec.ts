@@ -51,6 +51,7 @@ test("a mixed run is understood, walked by keyboard, answered, steered and retri
   await startChat(page, "Fan out");
   await expect(cards(page)).toContainText(["Asker", "Bad 1", "Bad 2", "Slow 1", "Slow 2"]);
   await expect(cards(page)).toHaveCount(5);
+  await expect(page.getByTestId("child-group")).toContainText("9 children not shown");
 
   await button(page, "Inspect").press("Enter");
   await expect(overview(page)).toContainText(
@@ -68,11 +69,13 @@ test("a mixed run is understood, walked by keyboard, answered, steered and retri
   await page.getByRole("searchbox", { name: "Search children" }).fill("slow 1");
   await expect(page).toHaveURL(/q=slow\+1/);
   await page.getByRole("tree").press("Enter");
+  const steering = pane(page).getByRole("textbox", { name: "Steer" });
+  await steering.fill("Be brief");
   await page.reload();
   await expect(items(page).first()).toHaveAttribute("aria-selected", "true");
   await expect(pane(page)).toContainText(/Slow 1.*Looking/);
-  await pane(page).getByRole("textbox", { name: "Steer" }).fill("Be brief");
-  await page.keyboard.press("Enter");
+  await expect(steering).toHaveValue("Be brief");
+  await steering.press("Enter");
   await expect(pane(page)).toContainText(/Be brief.*Pending/);
 
   await button(page, "Clear the filter").click();

@@ -2,7 +2,7 @@ import { ChevronDown, ListTree } from "lucide-react";
 import { memo, type ReactNode, useState } from "react";
 import { NearView } from "@/components/chat/near-view";
 import { Button } from "@/components/ui/button";
-import { MAX_UNFOLDED_CARDS, shownOf } from "@/lib/client/child-group";
+import { MAX_UNFOLDED_CARDS, shownOf, wordsForHidden } from "@/lib/client/child-group";
 import { tallyOf } from "@/lib/client/family";
 import { moveInspector } from "@/lib/client/inspector/address";
 import { useLive } from "@/lib/client/use-live";
@@ -26,6 +26,7 @@ export function ChildGroup({ ids }: { ids: readonly string[] }): ReactNode {
   const tally = tallyOf(cards);
   const isLarge = cards.length > MAX_UNFOLDED_CARDS;
   const shown = shownOf(cards, waiting, isLarge && !isOpen);
+  const hidden = isOpen ? [] : cards.filter((card) => !shown.includes(card));
   const toggle = (): void => {
     openGroups[isOpen ? "delete" : "add"](ids[0]!);
     setOpen(!isOpen);
@@ -72,6 +73,11 @@ export function ChildGroup({ ids }: { ids: readonly string[] }): ReactNode {
           eager={at < EAGER_CARDS}
         />
       ))}
+      {hidden.length > 0 && shown.length > 0 && (
+        <p className="px-2 py-1.5 text-xs text-muted tabular-nums">
+          {wordsForHidden(hidden, waiting)}
+        </p>
+      )}
     </fieldset>
   );
 }

@@ -1,4 +1,5 @@
 import type { Card } from "@/lib/domain/session";
+import { countOf } from "@/lib/domain/text";
 import type { Family } from "./family";
 
 /** A group of up to this many shows every card. */
@@ -12,7 +13,7 @@ export function shownOf(
   waiting: Family["waitingBeneath"],
   isFolded: boolean,
 ): Card[] {
-  const asks = ({ id, status }: Card): boolean => status === "waiting" || waiting.has(id);
+  const asks = (card: Card): boolean => needsPerson(card, waiting);
   const asking = cards.filter(asks);
   const failed = cards.filter((card) => !asks(card) && card.status === "failed");
   const others = cards.filter((card) => !asks(card) && card.status !== "failed");
@@ -24,4 +25,21 @@ export function shownOf(
     ...failed.slice(0, SHOWN_URGENT - shownAsking.length),
     ...others.filter(({ status }) => status === "running").slice(0, SHOWN_RUNNING),
   ];
+}
+
+/** Says what a folded group leaves out, so that no question or failure goes unnoticed. */
+export function wordsForHidden(hidden: Card[], waiting: Family["waitingBeneath"]): string {
+  const asking = hidden.filter((card) => needsPerson(card, waiting)).length;
+  const failed = hidden.filter(({ status }) => status === "failed").length;
+  return [
+    `${countOf(hidden.length, "child", "children")} not shown`,
+    asking > 0 && `${asking} waiting for you`,
+    failed > 0 && `${failed} failed`,
+  ]
+    .filter(Boolean)
+    .join(" · ");
+}
+
+function needsPerson({ id, status }: Card, waiting: Family["waitingBeneath"]): boolean {
+  return status === "waiting" || waiting.has(id);
 }

@@ -1,6 +1,7 @@
 import { ArrowUp } from "lucide-react";
 import { nanoid } from "nanoid";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
+import { useSavedText } from "@/components/chat/use-saved-text";
 import { IconButton } from "@/components/ui/button";
 import { Refusal } from "@/components/ui/callout";
 import { isEnter } from "@/components/ui/keys";
@@ -9,31 +10,23 @@ import { sendMessage } from "@/lib/client/session-actions";
 import { useTask } from "@/lib/client/use-task";
 import type { Card } from "@/lib/domain/session";
 
-/** Under the same id, a message whose answer was lost is never stored twice. */
-interface Unsent {
-  id: string;
-  text: string;
-}
+/** By child. Under the same id, a message whose answer was lost is never stored twice. */
+const unanswered = new Map<string, { id: string; text: string }>();
 
-/** By child, so that looking at another loses nothing. */
-const unsent = new Map<string, Unsent>();
-
-/** Steers a child at work, or continues one that has ended. */
+/** Steers a child at work, or continues one that has ended. It shares its text with the child's page. */
 export function SteerForm({ card }: { card: Card }): ReactNode {
-  const [draft, setDraft] = useState(unsent.get(card.id));
-  const write = (text: string): void => {
-    if (text === "") unsent.delete(card.id);
-    else unsent.set(card.id, { id: nanoid(), text });
-    setDraft(unsent.get(card.id));
-  };
-  const send = useTask(async (message: Unsent) => {
-    await sendMessage(card.id, message);
-    if (unsent.get(card.id) === message) write("");
+  const [text, revise] = useSavedText(card.id);
+  const send = useTask(async (sent: string) => {
+    if (unanswered.get(card.id)?.text !== sent)
+      unanswered.set(card.id, { id: nanoid(), text: sent });
+    await sendMessage(card.id, unanswered.get(card.id)!);
+    unanswered.delete(card.id);
+    revise((now) => (now === sent ? "" : now));
   });
-  const isReady = Boolean(draft?.text.trim()) && !send.isPending;
+  const isReady = text.trim() !== "" && !send.isPending;
   const submit = (event: { preventDefault(): void }): void => {
     event.preventDefault();
-    if (isReady) send.mutate(draft!);
+    if (isReady) send.mutate(text);
   };
   const verb = hasEnded(card.status) ? "Continue" : "Steer";
 
@@ -46,8 +39,8 @@ export function SteerForm({ card }: { card: Card }): ReactNode {
           placeholder={`${verb} this child`}
           rows={1}
           dir="auto"
-          value={draft?.text ?? ""}
-          onChange={({ target }) => write(target.value)}
+          value={text}
+          onChange={({ target }) => revise(() => target.value)}
           onKeyDown={(event) => isEnter(event) && !event.shiftKey && submit(event)}
           className="field-sizing-content max-h-32 min-w-0 flex-1 resize-none rounded-lg border border-edge bg-raised px-2.5 py-1.25 outline-offset-0"
         />
