@@ -3,6 +3,7 @@ import dynamic from "next/dynamic";
 import type { ReactNode } from "react";
 import { Contained } from "@/components/ui/contained";
 import { ClosedLine, Disclosure, Verbatim } from "@/components/ui/disclosure";
+import { useLive } from "@/lib/client/use-live";
 import type { Message } from "@/lib/domain/message";
 import { statusAfter, type StopReason } from "@/lib/domain/session";
 
@@ -30,6 +31,8 @@ const DELIVERED = (
 export function Receipt({ notice: { notes, pending, text } }: { notice: Message }): ReactNode {
   const { label = "A child", stopReason = "completed", activationNumber = 1 } = notes.ending ?? {};
   const hasFailed = statusAfter(stopReason) === "failed";
+  // A branch inherits notices, but their children and their times stay with the original.
+  const hasTimes = useLive(({ family }) => family.cards.has(notes.delivered?.childId ?? ""));
   const summary = (
     <span className="min-w-0 wrap-anywhere">
       <span className="font-medium text-soft">{label}</span>{" "}
@@ -45,7 +48,7 @@ export function Receipt({ notice: { notes, pending, text } }: { notice: Message 
         <ClosedLine icon={icon} summary={summary} />
       ) : (
         <Disclosure icon={icon} summary={summary}>
-          {notes.delivered && (
+          {notes.delivered && hasTimes && (
             <Contained name="Its times">
               <Trail activationId={notes.delivered.activationId} />
             </Contained>

@@ -8,10 +8,12 @@ import { Confirm, Menu, usePopup } from "@/components/ui/popups";
 import type { MenuItem } from "@/components/ui/popups/menu";
 import { StatusIcon, StatusWord } from "@/components/ui/status";
 import { sessionHref } from "@/lib/client/addresses";
+import { useVersions } from "@/lib/client/branches";
 import { useChangeChat, useDeleteChat, useMarkChat } from "@/lib/client/chats";
 import type { ListedChat } from "@/lib/domain/chats";
 import { MAX_TITLE_CHARS } from "@/lib/domain/limits";
 import type { Session, Status } from "@/lib/domain/session";
+import { countOf } from "@/lib/domain/text";
 import { exportItems } from "./export-items";
 import { shelfMoves } from "./shelf-moves";
 import { useOwns, useWorkspace } from "./workspace";
@@ -140,10 +142,15 @@ function selectAll(input: HTMLInputElement | null): void {
 
 function Delete({ chat, isOpen, onClose }: Props & { onClose: () => void }): ReactNode {
   const router = useRouter();
+  const others = useVersions(chat.id, true)?.relatives.length ?? 0;
+  const staying =
+    others > 0
+      ? ` What it has in common with ${countOf(others, "other version")} stays there.`
+      : "";
   return (
     <Confirm
       title="Delete this chat?"
-      text={`“${chat.title}” and all its children will be stopped and deleted. This cannot be undone.`}
+      text={`“${chat.title}” and all its children will be stopped and deleted. This cannot be undone.${staying}`}
       verb="Delete"
       action={useDeleteChat(chat.id)}
       onDone={() => isOpen && router.replace("/")}

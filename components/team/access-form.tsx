@@ -4,11 +4,11 @@ import { Avatar } from "@/components/ui/avatar";
 import { Refusal } from "@/components/ui/callout";
 import { type Choice, Choices } from "@/components/ui/choices";
 import { Skeleton } from "@/components/ui/skeleton";
+import type { Access } from "@/lib/client/branches";
 import { useChangeChat } from "@/lib/client/chats";
 import { useTeamList } from "@/lib/client/team";
 import type { Session, Visibility } from "@/lib/domain/session";
-
-type Access = Pick<Session, "visibility" | "memberIds">;
+import { WiderVersions } from "./wider-versions";
 
 const AUDIENCES: Choice<Visibility>[] = [
   { value: "private", name: "Only people you choose", meaning: "Not even admins, unless chosen." },
@@ -35,6 +35,7 @@ export function AccessForm({ chat }: { chat: Session }): ReactNode {
       {visibility === "private" && (
         <Members memberIds={memberIds} onChange={(ids) => ask({ memberIds: ids })} />
       )}
+      <WiderVersions chatId={chat.id} access={{ visibility, memberIds }} />
       <Refusal error={change.error} className="px-2 pb-1" />
     </>
   );

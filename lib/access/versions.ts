@@ -31,5 +31,10 @@ export function versionsOf(chat: SessionRow, family: SessionRow[]): Versions {
     forks: forks
       .filter(({ chatIds }) => chatIds.length > 1)
       .toSorted((a, b) => a.afterSeq - b.afterSeq),
+    relatives: family
+      .filter(({ id }) => id !== chat.id)
+      .map(({ id, title, visibility, memberIds }) => {
+        return { id, title: title ?? UNTITLED, visibility, memberIds };
+      }),
   };
 }

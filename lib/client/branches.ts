@@ -18,6 +18,16 @@ export function useVersions(chatId: string, fetches: boolean): Versions | undefi
   }).data;
 }
 
+export type Access = Pick<Session, "visibility" | "memberIds">;
+
+/** A relative's access without those whom `limit` keeps out. Null if it lets none of them in. */
+export function narrowedTo({ visibility, memberIds }: Access, limit: Access): Access | null {
+  if (limit.visibility === "team") return null;
+  if (visibility === "team") return limit;
+  const kept = memberIds.filter((id) => limit.memberIds.includes(id));
+  return kept.length < memberIds.length ? { visibility, memberIds: kept } : null;
+}
+
 /** With a text it edits the message at `seq`, and without one it regenerates. */
 export function useBranch(
   chatId: string,

@@ -1,3 +1,5 @@
+import type { Session } from "./session";
+
 /** How many chats one conversation can be pieced together from. */
 export const MAX_BRANCH_DEPTH = 200;
 
@@ -17,4 +19,6 @@ export interface Versions {
   /** The chat that it was made from, and the message that was edited or regenerated. */
   origin: { id: string; title: string; seq: number } | null;
   forks: Fork[];
+  /** The other chats of its family, each of which is opened, closed and deleted by itself. */
+  relatives: Pick<Session, "id" | "title" | "visibility" | "memberIds">[];
 }

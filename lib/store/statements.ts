@@ -6,6 +6,7 @@ import { activations, catalog, inbox, messages, profiles, sessions } from "./sch
 import type { SessionRow } from "./schema/trees";
 import { dailyUsage } from "./schema/usage";
 import { workflows } from "./schema/workflows";
+import { handOverEntries } from "./search/tables";
 
 // The catalog and the messages have no update: they are written once.
 export const insertSession = bulkInsert(sessions);
@@ -97,7 +98,7 @@ export function deleteTree(chat: SessionRow): Statement[] {
       "sessions",
     ].map((table) => `delete from ${table} where root_id = ?`),
   ].map((sql) => ({ sql, args: [chat.id] }));
-  return [...deleteConversations(chat), ...ofTree];
+  return [...deleteConversations(chat), ...ofTree, handOverEntries(chat.familyId ?? chat.id)];
 }
 
 /** Rows that a branch inherits stay, with their long answers, until the last such branch goes. */

@@ -3,10 +3,12 @@ import type { Reply } from "@/e2e/support/model";
 import type { Part } from "@/lib/domain/message";
 import { OPERATOR } from "@/lib/domain/principal";
 import type { SeenStep } from "@/lib/domain/steps";
+import { Branches } from "@/lib/host/services/branches";
 import { encodeRequest } from "@/lib/models/chat-completions/request";
 import { call, calls, done, eventually, problem, startSkein, tool } from "../engine/harness";
 import type { Request, Skein } from "../engine/harness";
 import { addPerson, linkTo } from "../engine/harness/team";
+import { startWorkspace } from "../workspace/support";
 
 const TOO_LONG = {
   status: 400,
@@ -102,6 +104,54 @@ test("every step is served as the endpoint received it, across notices, authors,
     changed: [],
     sharedMessages: 6,
   });
+});
+
+test("a branch from before or after a summary, and its fork, are served as received once the original is gone", async () => {
+  function script({ agent, tools, messages }: Request): Reply {
+    if (JSON.stringify(messages.slice(1)).length > 12_000) return TOO_LONG;
+    if (tools.length === 0) return "THE SUMMARY";
+    return agent === "Fork" ? done("Forked.") : "Noted.";
+  }
+  const skein = await startWorkspace({}, { "*": script });
+  const { chat, model, engine } = skein;
+  for (const text of ["a".repeat(7_000), "b".repeat(7_000), "Last"]) {
+    await chat.send(text);
+    await chat.rests();
+  }
+  const seqs = (await chat.messages()).flatMap(({ author, seq }) =>
+    author.kind === "person" ? seq! : [],
+  );
+  const branches = new Branches(engine(), skein.store(), skein.workspaces());
+  const made = [];
+  for (const seq of seqs) {
+    const before = model.requests().length;
+    const { id } = await branches.create(OPERATOR, chat.id, { id: `${seq}`, seq, text: "Edited" });
+    await skein.session(id).rests();
+    const fork = await skein.session(id).start("Fork", { provider: "fork" });
+    await eventually(skein.session(id).notices).toMatchObject([{ pending: false }]);
+    await skein.session(id).rests();
+    made.push({ id, forkId: fork.id, received: model.requests().slice(before) });
+  }
+  await skein.sessions().remove(OPERATOR, chat.id);
+  await skein.crash();
+
+  expect(made.map(({ received }) => received[0].raw.includes("THE SUMMARY"))).toEqual([
+    false,
+    false,
+    true,
+  ]);
+  for (const { id, forkId, received } of made) {
+    const [first, ...rest] = await stepsOf(skein, id);
+    const steps = [first!, ...(await stepsOf(skein, forkId)), ...rest];
+    expect(steps.map(onTheWire)).toEqual(received.map(({ raw }) => raw));
+
+    const { portions } = await skein.engine().exports.open(async () => OPERATOR, id, "json");
+    let text = "";
+    for await (const portion of portions) text += portion;
+    const { messages, children } = JSON.parse(text);
+    expect(messages).toEqual(JSON.parse(JSON.stringify(await skein.session(id).messages("all"))));
+    expect(children[0].messages[0].text).toBe("Task Fork.");
+  }
 });
 
 test("signed reasoning is not served, and a link is served nothing", async () => {

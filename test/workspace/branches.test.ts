@@ -1,10 +1,12 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { PNG } from "@/e2e/support/files";
 import { OPERATOR, type Principal } from "@/lib/domain/principal";
 import { Branches } from "@/lib/host/services/branches";
 import { Files } from "@/lib/host/services/files";
+import { nodeClock } from "@/lib/host/node/clock";
+import { Search } from "@/lib/host/services/search";
 import { file, startAttachments } from "../attachments/support";
 import { call, delegate, done, expectEdgeLimits, problem } from "../engine/harness";
 import type { TestSession } from "../engine/harness";
@@ -51,7 +53,7 @@ test("branches share their history by reference, and lose none of it as relative
   await skein.answer(third, "Z");
   expect(await chat.texts()).toEqual(["One", "1", "Two", "2"]);
   expect(await skein.count("messages")).toBe(4 + 2 + 1 + 2);
-  expect(await skein.branches().versions(OPERATOR, again.id)).toEqual({
+  expect(await skein.branches().versions(OPERATOR, again.id)).toMatchObject({
     isBranch: true,
     origin: { id: edited.id, title: "One (branch)", seq: 4 },
     forks: [
@@ -75,6 +77,46 @@ test("branches share their history by reference, and lose none of it as relative
   for (const { id } of [again, third]) await skein.sessions().remove(OPERATOR, id);
   await skein.workspaces().settled();
   expect(await skein.count("messages")).toBe(0);
+  expectEdgeLimits(skein);
+});
+
+test("what a branch inherits is found after its original is deleted, and the rest is in no table", async () => {
+  const skein = await start();
+  const { chat, model } = skein;
+  const search = new Search(skein.store(), nodeClock, () => {});
+  onTestFinished(() => search.close());
+  const found = async (q: string) =>
+    (await search.hits(OPERATOR, { q, limit: 9 })).hits.flatMap(({ sessionId, seq }) =>
+      seq === null ? [] : [[sessionId, seq]],
+    );
+  async function tablesWith(word: string) {
+    const { database } = skein.store();
+    const tables = await database.all<string[]>(
+      "select name from sqlite_master where type = 'table'",
+    );
+    const rows = await Promise.all(tables.map((row) => database.all(`select * from "${row[0]}"`)));
+    return tables.filter((_, at) => JSON.stringify(rows[at]).includes(word)).map((row) => row[0]);
+  }
+  await skein.turn(chat, "One", "Shared");
+  await chat.send("Doomed words");
+  await model.answer("chat", delegate("Doomed"));
+  await skein.answer(chat, "Doomed reply");
+  await model.answer("Doomed", done("Doomed result"));
+  await skein.answer(chat, "Doomed too");
+  const first = await skein.branch(chat, "Doomed words", "Two");
+  await skein.answer(first, "2");
+  expect(await found("shared")).toEqual([[chat.id, 2]]);
+  expect(await tablesWith("Doomed")).toContain("messages");
+
+  await skein.sessions().remove(OPERATOR, chat.id);
+  expect([await found("shared"), await found("doomed")]).toEqual([[[first.id, 2]], []]);
+  expect(await tablesWith("Doomed")).toEqual([]);
+  const second = await skein.branch(first, "Two", "Deux");
+  await skein.answer(second, "II");
+  await skein.sessions().remove(OPERATOR, first.id);
+  expect(await found("shared")).toEqual([[second.id, 2]]);
+  await skein.sessions().remove(OPERATOR, second.id);
+  expect(await tablesWith("Shared")).toEqual([]);
   expectEdgeLimits(skein);
 });
 
@@ -126,6 +168,9 @@ test("a branch has its own copy of the files, pictures and long answers up to it
   await skein.answer(chat, "Seen");
   await skein.attach(file("later.txt", "later"));
   const after = await skein.invoke("shell", { command: "cat notes/long.txt" });
+  const folderOf = ({ id }: TestSession) => join(skein.data, "workspaces", id, "files");
+  fs.writeFileSync(join(folderOf(chat), "run"), "", { mode: 0o700 });
+  fs.symlinkSync("notes/long.txt", join(folderOf(chat), "link"));
   const branch = await skein.branch(chat, "Look", "Look again");
   const asked = await model.answer("chat", call("read_output", { id: before.callId, offset: 10 }));
   expect(JSON.stringify(asked.body)).toMatch(/read a file again.*Look again.*data:image\/png/);
@@ -137,10 +182,16 @@ test("a branch has its own copy of the files, pictures and long answers up to it
 
   await skein.sessions().remove(OPERATOR, chat.id);
   await skein.workspaces().settled();
-  const copied = fs.readdirSync(join(skein.data, "workspaces", branch.id, "files"), {
-    recursive: true,
-  });
-  expect(copied.map(String).toSorted()).toEqual(["a.png", "notes", "notes/long.txt"]);
+  const copied = fs.readdirSync(folderOf(branch), { recursive: true });
+  expect(copied.map(String).toSorted()).toEqual([
+    "a.png",
+    "link",
+    "notes",
+    "notes/long.txt",
+    "run",
+  ]);
+  expect(fs.readlinkSync(join(folderOf(branch), "link"))).toBe("notes/long.txt");
+  expect(fs.statSync(join(folderOf(branch), "run")).mode & 0o777).toBe(0o700);
   expect(await files.output(OPERATOR, branch.id, before.callId)).toContain("long line");
   expect((await skein.attachments().picture(OPERATOR, branch.id, picture)).name).toBe("a.png");
   await skein.sessions().remove(OPERATOR, branch.id);
@@ -163,6 +214,6 @@ test("branching gives nobody a right, and names no chat that its reader cannot o
   });
   await skein.sessions().update(owner, chat.id, { memberIds: [] });
   const versions = await skein.branches().versions(member, branch.id);
-  expect(versions).toEqual({ isBranch: true, origin: null, forks: [] });
+  expect(versions).toEqual({ isBranch: true, origin: null, forks: [], relatives: [] });
   await expect(skein.branch(chat, "One", "Uno", member)).rejects.toMatchObject({ status: 404 });
 });

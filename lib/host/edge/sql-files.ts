@@ -65,6 +65,10 @@ export class SqlFiles implements FileStore {
     this.storage.transactionSync(() => this.makeFolders(path));
   }
 
+  async copy(from: string, to: string): Promise<void> {
+    await this.write(to, await this.read(from, Infinity));
+  }
+
   /** Like `rename`, it takes the place of a file or of an empty folder. */
   async move(from: string, to: string): Promise<void> {
     const source = this.entryAt(from);

@@ -9,7 +9,12 @@ import { entries } from "./tables";
 /** The root of the tree that an entry is in. */
 export const chats = alias(sessions, "chats");
 
-const ITS_MESSAGE = and(eq(messages.sessionId, entries.sessionId), eq(messages.seq, entries.seq));
+/** An entry of a branch may be for a message that it inherits. */
+const ITS_WRITER = sql`coalesce((select source.value ->> 'sessionId'
+  from sessions heir, json_each(heir.branch, '$.sources') source
+  where heir.id = ${entries.sessionId} and source.value ->> 'throughSeq' >= ${entries.seq}
+  order by source.key limit 1), ${entries.sessionId})`;
+const ITS_MESSAGE = and(eq(messages.sessionId, ITS_WRITER), eq(messages.seq, entries.seq));
 const ITS_INPUT = and(eq(inbox.sessionId, entries.sessionId), eq(inbox.id, entries.inputId));
 
 /** What an entry points to. */

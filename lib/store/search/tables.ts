@@ -1,4 +1,5 @@
 import { integer, sqliteTable, text } from "drizzle-orm/sqlite-core";
+import type { Statement } from "../connection";
 
 /**
  * One row for each thing that can be found, in order of arrival. It points to a message (`seq`),
@@ -67,3 +68,22 @@ export const SEARCH_SCHEMA = [
       delete from search_trigrams where rowid = old.id;
     end`,
 ];
+
+/**
+ * A branch's inherited messages are found in the chat that wrote them. Once that is deleted, this
+ * gives each branch in the family entries of its own for them.
+ */
+export function handOverEntries(familyId: string): Statement {
+  return {
+    sql: `insert into search_entries (session_id, seq)
+      select heir.id, messages.seq
+        from sessions heir cross join json_each(heir.branch, '$.sources') source cross join messages
+        where heir.family_id = ? and source.value ->> 'sessionId' not in (select id from sessions)
+          and messages.session_id = source.value ->> 'sessionId'
+          and messages.seq <= source.value ->> 'throughSeq' and user_visible and role <> 'tool'
+      except select session_id, seq from search_entries
+        where session_id in (select id from sessions where family_id = ?)
+      order by 2`,
+    args: [familyId, familyId],
+  };
+}

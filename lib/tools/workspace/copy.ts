@@ -9,7 +9,7 @@ export interface Wanted {
   without: string[];
 }
 
-/** Resolves to whether there was any file. What is removed meanwhile, and any link, is left out. */
+/** Resolves to whether there was any file. What is removed meanwhile is left out. */
 export async function copyWorkspace(
   store: FileStore,
   from: Workspace,
@@ -17,8 +17,7 @@ export async function copyWorkspace(
   { pictures, without }: Wanted,
 ): Promise<boolean> {
   for (const id of pictures) await to.keep(await from.readKept(id), id);
-  const isWanted = ({ path, kind }: FileEntry): boolean =>
-    kind !== "other" && !without.includes(path);
+  const isWanted = ({ path }: FileEntry): boolean => !without.includes(path);
   const top = (await from.list("")).filter(isWanted);
   if (top.length === 0) return false;
   await to.open();
@@ -26,10 +25,8 @@ export async function copyWorkspace(
   // Straight through the store: what one workspace holds needs no second check against the limits.
   const copy = async ({ path, kind }: FileEntry): Promise<void> => {
     const place = `${to.location}/${path}`;
-    if (kind === "file") {
-      const bytes = await from.readOpening(path, from.limits.bytes);
-      return store.write(place, bytes).catch(explain(path));
-    }
+    if (kind !== "folder")
+      return store.copy(`${from.location}/${path}`, place).catch(explain(path));
     await store.makeFolder(place).catch(explain(path));
     await copyAll((await from.list(path)).filter(isWanted));
   };

@@ -23,6 +23,8 @@ export interface FileStore {
   write(path: string, bytes: Uint8Array): Promise<void>;
   /** Makes the folders above it too. It may exist already. */
   makeFolder(path: string): Promise<void>;
+  /** A file with its mode, or a link as it reads, to a free name in a folder. It skips all else. */
+  copy(from: string, to: string): Promise<void>;
   move(from: string, to: string): Promise<void>;
   /** With all that it holds. It need not exist. */
   remove(path: string): Promise<void>;

@@ -54,13 +54,13 @@ export class DiskFiles implements FileStore {
     });
   }
 
-  write(path: string, bytes: Uint8Array): Promise<void> {
+  write(path: string, bytes: Uint8Array, mode = 0o644): Promise<void> {
     const replace = async (entry: Buffer): Promise<void> => {
       const old = await fs.lstat(entry).catch(ifAbsent(null));
       if (old) refuseUnlessFile(old);
       const draft = join(this.staging, randomUUID());
       try {
-        await fs.writeFile(draft, bytes, { mode: (old?.mode ?? 0o644) & 0o777, flush: true });
+        await fs.writeFile(draft, bytes, { mode: (old?.mode ?? mode) & 0o777, flush: true });
         await fs.rename(draft, entry);
       } catch (error) {
         await fs.rm(draft, { force: true });
@@ -72,6 +72,16 @@ export class DiskFiles implements FileStore {
 
   async makeFolder(path: string): Promise<void> {
     await Folder.at(this.root, path.split("/"), true).use(() => {});
+  }
+
+  async copy(from: string, to: string): Promise<void> {
+    const stats = await this.at(from, (entry) => fs.lstat(entry));
+    if (stats.isSymbolicLink()) {
+      const target = await this.at(from, (entry) => fs.readlink(entry, "buffer"));
+      await this.at(to, (entry) => fs.symlink(target, entry));
+    } else if (kindOf(stats) === "file") {
+      await this.write(to, await this.read(from, stats.size), stats.mode);
+    }
   }
 
   move(from: string, to: string): Promise<void> {

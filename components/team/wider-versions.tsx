@@ -1,0 +1,34 @@
+import { useMutation, useQueryClient } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import { Button } from "@/components/ui/button";
+import { Refusal } from "@/components/ui/callout";
+import { type Access, narrowedTo, useVersions } from "@/lib/client/branches";
+import { request, sessionPath } from "@/lib/client/http";
+import { countOf } from "@/lib/domain/text";
+
+/** Closing a chat leaves its branches and its original open, and they hold the same messages. */
+export function WiderVersions({ chatId, access }: { chatId: string; access: Access }): ReactNode {
+  const queries = useQueryClient();
+  const wider = (useVersions(chatId, true)?.relatives ?? []).flatMap((relative) => {
+    const changes = narrowedTo(relative, access);
+    return changes ? { id: relative.id, changes } : [];
+  });
+  const close = useMutation({
+    async mutationFn() {
+      for (const { id, changes } of wider) await request("PATCH", sessionPath(id), changes);
+    },
+    onSettled: () => queries.invalidateQueries({ queryKey: ["versions"] }),
+  });
+  if (wider.length === 0) return null;
+  return (
+    <div className="flex flex-col items-start gap-1.5 px-2 py-1.5">
+      <output className="text-xs text-warn">
+        Others can still read {countOf(wider.length, "other version")} of this chat.
+      </output>
+      <Button size="small" disabled={close.isPending} onClick={() => close.mutate()}>
+        Close {wider.length === 1 ? "it" : "them"} too
+      </Button>
+      <Refusal error={close.error} />
+    </div>
+  );
+}
