@@ -13,10 +13,10 @@ import {
   test,
 } from "./support/browser";
 import { processesNamed, tempFolder } from "./support/process";
-import { script, SCRIPTED } from "./support/scripted-agent";
+import { script, SCRIPTED, TRUSTED } from "./support/scripted-agent";
 
 const data = join(tempFolder(), "data");
-const externalAgents = { coder: SCRIPTED, trusted: { ...SCRIPTED, trusted: true } };
+const externalAgents = { coder: SCRIPTED, trusted: TRUSTED };
 mkdirSync(data);
 writeFileSync(join(data, "skein.json"), JSON.stringify({ externalAgents }));
 test.use({ serverEnv: { SKEIN_DATA: data } });

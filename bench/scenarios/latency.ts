@@ -1,5 +1,6 @@
 import { EventEmitter, once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
+import { finish } from "@/e2e/support/agents";
 import { gate, startModel, type Script } from "@/e2e/support/model";
 import { unlessAborted } from "@/lib/domain/clock";
 import { MeteredServer } from "../support/metered-server";
@@ -66,7 +67,7 @@ class Probe {
     if (firstUser !== "Go.") {
       await sleep(CHILD_WORK_MS);
       this.resultAt = performance.now();
-      return { calls: [["final_output", { summary: "Done." }]] };
+      return finish("Done.");
     }
     if (called.length === 0) {
       this.delays.send.push(performance.now() - this.sentAt);

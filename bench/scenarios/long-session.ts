@@ -1,5 +1,5 @@
-import { startModel } from "@/e2e/support/model";
 import { check } from "../support/check";
+import { startForgetfulModel } from "../support/forgetful-model";
 import { LARGE_BUDGET, MeteredServer } from "../support/metered-server";
 import { scaled, type Scenario } from "../support/scenario";
 
@@ -15,9 +15,8 @@ export const longSession: Scenario = {
     const lateStep = scaled(2_000, scale);
     let stepsLeft = 0;
     let requestChars = 0;
-    const model = await startModel(({ raw }) => {
+    const model = await startForgetfulModel(({ raw }) => {
       requestChars = raw.length;
-      model.requests.length = 0;
       return --stepsLeft > 0 ? { text: "Looking.", calls: [["list_agents", {}]] } : "Done.";
     });
     const env = { ...model.env, ...LARGE_BUDGET, SKEIN_MAX_STEPS: lateStep + TIMED_STEPS };

@@ -1,9 +1,13 @@
-import { gate, startModel } from "@/e2e/support/model";
+import { finish } from "@/e2e/support/agents";
+import { gate } from "@/e2e/support/model";
 import { check } from "../support/check";
+import { startForgetfulModel } from "../support/forgetful-model";
 import { MeteredServer } from "../support/metered-server";
 import { scaled, type Scenario } from "../support/scenario";
 import { millisecondsOf } from "../support/usage";
 import { copyOfArchive } from "./archive/copy";
+
+type Gate = ReturnType<typeof gate>;
 
 export const restart: Scenario = {
   about: "a start after SIGKILL, with 1,000 children running in the archive of 1,000,000 messages",
@@ -15,8 +19,7 @@ export const restart: Scenario = {
       return { calls: 0, allCalling: gate(), held: gate() };
     };
     let attempt = newAttempt();
-    const model = await startModel(async ({ firstUser, called }) => {
-      model.requests.length = 0;
+    const model = await startForgetfulModel(async ({ firstUser, called }) => {
       if (firstUser === "Go.") {
         const delegation = (): [string, object] => ["delegate", { task: "Work." }];
         return called.length > 0
@@ -25,7 +28,7 @@ export const restart: Scenario = {
       }
       if (++attempt.calls === children) attempt.allCalling.open();
       await attempt.held.pass();
-      return { calls: [["final_output", { summary: "Done." }]] };
+      return finish("Done.");
     });
     const { dataDir } = await copyOfArchive(scale);
     const server = await MeteredServer.start(
@@ -57,5 +60,3 @@ export const restart: Scenario = {
     ];
   },
 };
-
-type Gate = ReturnType<typeof gate>;

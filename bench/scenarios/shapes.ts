@@ -1,7 +1,9 @@
 import { join } from "node:path";
-import { startModel, type Reply, type Script } from "@/e2e/support/model";
+import { finish } from "@/e2e/support/agents";
+import type { Reply, Script } from "@/e2e/support/model";
 import { check } from "../support/check";
 import { databaseBytes } from "../support/database-size";
+import { startForgetfulModel } from "../support/forgetful-model";
 import { LARGE_BUDGET, MeteredServer } from "../support/metered-server";
 import { printTable, rounded } from "../support/results";
 import { scaled, type Scenario } from "../support/scenario";
@@ -10,7 +12,6 @@ import { watch } from "../support/viewer";
 
 /** About 100,000 tokens, in messages of a length that people write. */
 const LONG_CHAT = Array.from({ length: 100 }, () => "word ".repeat(800));
-const FINISH: Reply = { calls: [["final_output", { summary: "Done." }]] };
 
 /** A tree of one shape, under the default limit of running children, with a model that is instant. */
 interface Shape {
@@ -87,16 +88,15 @@ export const shapes: Scenario = {
 async function measure({ name, children, history = [], opening }: Shape): Promise<Measured> {
   let finished = 0;
   const script: Script = ({ userTexts, called, notices }) => {
-    model.requests.length = 0;
     const task = userTexts.map((text) => /Widths: ([\d,]*)\./.exec(text)?.[1]).find(isDefined);
     if (task === undefined) return called.length === 0 ? opening : "Noted.";
     const widths = task.split(",").filter(Boolean).map(Number);
     if (widths.length > 0 && called.length === 0) return branching(widths);
     if (notices.length < (widths[0] ?? 0)) return "Waiting.";
     finished++;
-    return FINISH;
+    return finish("Done.");
   };
-  const model = await startModel(script);
+  const model = await startForgetfulModel(script);
   const server = await MeteredServer.start({ ...model.env, ...LARGE_BUDGET });
   const id = await server.newChat();
   for (const text of history) {

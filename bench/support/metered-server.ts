@@ -1,7 +1,6 @@
 import { connect } from "node:net";
 import { join } from "node:path";
 import { json } from "node:stream/consumers";
-import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { tempFolder, type Env } from "@/e2e/support/process";
 import { startServer, type TestServer } from "@/e2e/support/server";
@@ -9,9 +8,7 @@ import type { Message } from "@/lib/domain/message";
 import type { Child, Session } from "@/lib/domain/session";
 import { programFile } from "./programs";
 import { costOf, type Cost, type Usage } from "./usage";
-
-const POLL_MS = 100;
-const PATIENCE_MS = 300_000;
+import { until } from "./waiting";
 
 /** For work that would use up the default budget. */
 export const LARGE_BUDGET: Env = { SKEIN_BUDGET_CALLS: 1_000_000, SKEIN_BUDGET_TOKENS: 1e10 };
@@ -54,13 +51,12 @@ export class MeteredServer {
     await this.untilQuiet(id);
   }
 
-  async untilQuiet(id: string): Promise<void> {
-    for (const end = Date.now() + PATIENCE_MS; Date.now() < end; await sleep(POLL_MS)) {
+  untilQuiet(id: string): Promise<void> {
+    return until("the chat is quiet", async () => {
       const { busy, status } = await this.http.json<Session>(`/api/sessions/${id}`);
       if (status === "paused") throw new Error("The chat paused before it had finished.");
-      if (!busy) return;
-    }
-    throw new Error(`The chat was still busy after ${PATIENCE_MS / 1_000} s.`);
+      return !busy;
+    });
   }
 
   async childrenOf(id: string): Promise<Child[]> {

@@ -21,3 +21,6 @@ export interface Scenario {
 
 /** A size of the workload, at this scale. */
 export const scaled = (size: number, scale: number): number => Math.ceil(size * scale);
+
+export const times = <Item>(length: number, make: (at: number) => Item): Item[] =>
+  Array.from({ length }, (_, at) => make(at));

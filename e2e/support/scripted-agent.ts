@@ -5,9 +5,11 @@ import { ROOT } from "./process";
 export const SCRIPTED = {
   type: "acp",
   command: process.execPath,
-  args: [join(import.meta.dirname, "acp-agent.js")],
+  args: [join(ROOT, "e2e/support/acp-agent.js")],
   readable: [join(ROOT, "node_modules")],
 };
+
+export const TRUSTED = { ...SCRIPTED, trusted: true };
 
 type ScriptStep = [name: string, value?: unknown];
 export const script = (...steps: ScriptStep[]) => JSON.stringify(steps);

@@ -3,7 +3,7 @@ import { onPath } from "@/bin/checkout/tools.js";
 import { OPERATOR } from "@/lib/domain/principal";
 import { call, problem } from "../engine/harness";
 import { yamlOf } from "../recipes/support";
-import { FOR_EVER, script, SCRIPTED, startExternal } from "./support";
+import { FOR_EVER, script, SCRIPTED, startExternal, TRUSTED } from "./support";
 
 const HELLO = script(["say", "Hello."]);
 
@@ -76,7 +76,7 @@ describe.runIf(onPath("bwrap"))("starting one", () => {
 });
 
 describe("a trusted one", () => {
-  const start = () => startExternal({ coder: { ...SCRIPTED, trusted: true } });
+  const start = () => startExternal({ coder: TRUSTED });
 
   test("is refused in a read-only chat, and ends when its chat becomes one", async () => {
     const skein = await start();

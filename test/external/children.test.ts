@@ -5,9 +5,9 @@ import type { Link } from "@/lib/domain/shares";
 import { catalog } from "@/lib/store/schema/trees";
 import { call, done, expectEdgeLimits, problem } from "../engine/harness";
 import { linkTo } from "../engine/harness/team";
-import { FOR_EVER, script, SCRIPTED, startExternal } from "./support";
+import { FOR_EVER, script, startExternal, TRUSTED } from "./support";
 
-const start = (limits = {}) => startExternal({ coder: { ...SCRIPTED, trusted: true } }, limits);
+const start = (limits = {}) => startExternal({ coder: TRUSTED }, limits);
 const SCORE = { type: "object", properties: { score: { type: "integer" } }, required: ["score"] };
 
 async function tablesHolding({ store }: Awaited<ReturnType<typeof start>>, text: string) {

@@ -6,9 +6,8 @@ import { processesNamed, ROOT, tempFolder } from "@/e2e/support/process";
 import { OPERATOR } from "@/lib/domain/principal";
 import { readOperatorFile } from "@/lib/host/node/operator-file";
 import { eventually } from "../engine/harness";
-import { FOR_EVER, script, SCRIPTED, startExternal } from "./support";
+import { FOR_EVER, script, SCRIPTED, startExternal, TRUSTED } from "./support";
 
-const TRUSTED = { ...SCRIPTED, trusted: true };
 const canConfine = Boolean(onPath("bwrap"));
 const newName = () => `external-${crypto.randomUUID()}`;
 

@@ -7,12 +7,10 @@ import { ROOT } from "@/e2e/support/process";
 import { startServer } from "@/e2e/support/server";
 import type { Actor } from "@/lib/domain/message";
 import { countOf } from "@/lib/domain/text";
-import { newId } from "@/lib/host/ids";
-import { nodeClock } from "@/lib/host/node/clock";
-import { openDatabase } from "@/lib/host/node/storage/database";
 import { nextBatch } from "@/lib/store/search/indexer";
-import { openStore, type Store } from "@/lib/store/store";
+import type { Store } from "@/lib/store/store";
 import type { Transaction } from "@/lib/store/transaction";
+import { withStore } from "../../support/stopped-store";
 import { History } from "./history";
 import { below } from "./prose";
 
@@ -68,17 +66,12 @@ async function seed(dataDir: string, chats: number): Promise<Seed> {
   };
   await server.kill();
 
-  const connection = await openDatabase(
-    { url: `file:${join(dataDir, "skein.db")}` },
-    join(ROOT, "drizzle"),
+  const written = await withStore(dataDir, (store) =>
+    writeChats(store, chats, (member) => {
+      const { id, name } = people[member];
+      return { kind: "person", id, name };
+    }),
   );
-  const store = await openStore(connection, nodeClock, newId, () => {});
-  const written = await writeChats(store, chats, (member) => {
-    const { id, name } = people[member];
-    return { kind: "person", id, name };
-  });
-  await connection.read({ sql: "pragma wal_checkpoint(truncate)", args: [] });
-  connection.close();
   return { dataDir, logins: people, chats, ...written };
 }
 

@@ -5,8 +5,9 @@ import type { Session } from "@/lib/domain/session";
 import { countOf } from "@/lib/domain/text";
 import type { Figure, Result } from "../../support/results";
 import type { Options, Scenario } from "../../support/scenario";
+import { until } from "../../support/waiting";
 import * as probes from "./probes";
-import { onStage, type Stage, until, untilRunning } from "./stage";
+import { onStage, type Stage, untilRunning } from "./stage";
 import { GROUP, MESSAGE, VIEWS } from "./views";
 import { endlessWork, fanOut, LAST_WORDS, STREAMING_CHILDREN, writeLongChat } from "./workloads";
 

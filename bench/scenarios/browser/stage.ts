@@ -1,15 +1,14 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { chromium, type Page } from "@playwright/test";
 import { chromiumOnPath } from "@/bin/checkout/tools.js";
-import { type Script, startModel } from "@/e2e/support/model";
+import type { Script } from "@/e2e/support/model";
 import { addPerson, type TestPerson } from "@/e2e/support/people";
 import { startServer, type TestServer } from "@/e2e/support/server";
 import type { Session } from "@/lib/domain/session";
+import { startForgetfulModel } from "../../support/forgetful-model";
+import { until } from "../../support/waiting";
 import { STREAMING_CHILDREN } from "./workloads";
 
 const WINDOW = { width: 1440, height: 900 };
-const POLL_MS = 200;
-const PATIENCE_MS = 120_000;
 /** No limit may end the work before the benchmark does. */
 const SETTINGS = {
   SKEIN_MAX_RUNNING: STREAMING_CHILDREN,
@@ -30,10 +29,7 @@ export interface Stage {
 
 export async function onStage<Answer>(play: (stage: Stage) => Promise<Answer>): Promise<Answer> {
   let script: Script = () => "";
-  const model = await startModel((request) => {
-    model.requests.length = 0;
-    return script(request);
-  });
+  const model = await startForgetfulModel((request) => script(request));
   const server = await startServer({ env: { ...model.env, ...SETTINGS } });
   const browser = await chromium.launch({ executablePath: chromiumOnPath() });
   console.log(`Chromium ${browser.version()}, ${WINDOW.width} × ${WINDOW.height}`);
@@ -64,14 +60,6 @@ export async function onStage<Answer>(play: (stage: Stage) => Promise<Answer>): 
     await browser.close();
     await server.kill("SIGKILL");
     await model.close();
-  }
-}
-
-export async function until(what: string, holds: () => Promise<boolean>): Promise<void> {
-  const deadline = performance.now() + PATIENCE_MS;
-  while (!(await holds())) {
-    if (performance.now() > deadline) throw new Error(`Gave up waiting until ${what}.`);
-    await sleep(POLL_MS);
   }
 }
 

@@ -1,14 +1,9 @@
-import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { byAgent, delegate, finish, heldAt, opensWith } from "@/e2e/support/agents";
 import type { ReplyPart, Script } from "@/e2e/support/model";
-import { ROOT } from "@/e2e/support/process";
 import type { Actor } from "@/lib/domain/message";
-import { newId } from "@/lib/host/ids";
-import { nodeClock } from "@/lib/host/node/clock";
-import { openDatabase } from "@/lib/host/node/storage/database";
 import { nextBatch } from "@/lib/store/search/indexer";
-import { openStore } from "@/lib/store/store";
+import { withStore } from "../../support/stopped-store";
 import { History } from "../archive/history";
 import { below, LANGUAGES, passage, phrase } from "../archive/prose";
 
@@ -35,31 +30,25 @@ function markdownReply(): string {
 }
 
 /** Writes a chat into a stopped server's database, and answers with its id. */
-export async function writeLongChat(
-  dataDir: string,
-  owner: Actor,
-  length: number,
-): Promise<string> {
-  const url = `file:${join(dataDir, "skein.db")}`;
-  const connection = await openDatabase({ url }, join(ROOT, "drizzle"));
-  const { writer, database } = await openStore(connection, nodeClock, newId, () => {});
-  const id = await writer.commit((tx) => {
-    const { chat } = new History(tx, owner, "private");
-    for (let left = Math.ceil(length / 2); left > 0; left--) {
-      const [question, reply] = [passage(ENGLISH, 3), left > 1 ? markdownReply() : LAST_WORDS];
-      tx.append(chat, { role: "user", author: owner, parts: [{ type: "text", text: question }] });
-      tx.append(chat, {
-        role: "assistant",
-        author: chat.actor,
-        parts: [{ type: "text", text: reply }],
-      });
-    }
-    return chat.id;
+export function writeLongChat(dataDir: string, owner: Actor, length: number): Promise<string> {
+  return withStore(dataDir, async ({ writer, database }) => {
+    const id = await writer.commit((tx) => {
+      const { chat } = new History(tx, owner, "private");
+      for (let left = Math.ceil(length / 2); left > 0; left--) {
+        const [question, reply] = [passage(ENGLISH, 3), left > 1 ? markdownReply() : LAST_WORDS];
+        tx.append(chat, { role: "user", author: owner, parts: [{ type: "text", text: question }] });
+        tx.append(chat, {
+          role: "assistant",
+          author: chat.actor,
+          parts: [{ type: "text", text: reply }],
+        });
+      }
+      return chat.id;
+    });
+    // Otherwise the server would be indexing it while pages are timed.
+    await writer.derive(() => nextBatch(database, { entries: 2 * length, bytes: Infinity }));
+    return id;
   });
-  // Otherwise the server would be indexing it while pages are timed.
-  await writer.derive(() => nextBatch(database, { entries: 2 * length, bytes: Infinity }));
-  connection.close();
-  return id;
 }
 
 function parts(count: number): string[] {

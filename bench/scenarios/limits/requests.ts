@@ -1,5 +1,6 @@
 import { zipSync } from "fflate";
 import type { ApiInit } from "@/e2e/support/server";
+import { times } from "../../support/scenario";
 
 /** A request that is past a limit, or that is once `allowed` like it have been made. */
 export interface Refused {
@@ -11,8 +12,6 @@ export interface Refused {
 }
 
 const x = (length: number): string => "x".repeat(length);
-const times = <Item>(length: number, make: (at: number) => Item): Item[] =>
-  Array.from({ length }, (_, at) => make(at));
 const named = <Value>(count: number, value: Value): Record<string, Value> =>
   Object.fromEntries(times(count, (at) => [`n${at}`, value]));
 const recipe = (fields: object): string =>

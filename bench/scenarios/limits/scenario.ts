@@ -1,9 +1,9 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { startModel } from "@/e2e/support/model";
 import { addPerson, type TestPerson } from "@/e2e/support/people";
 import { tempFolder } from "@/e2e/support/process";
+import { TRUSTED } from "@/e2e/support/scripted-agent";
 import { startServer, type TestServer } from "@/e2e/support/server";
 import { startSite, unrulyServer } from "@/e2e/support/web";
 import type { MessagePage } from "@/lib/domain/message";
@@ -12,7 +12,7 @@ import { endlessReply, watchLiveStream } from "../../support/live-stream";
 import type { Result } from "../../support/results";
 import type { Scenario } from "../../support/scenario";
 import { millisecondsOf } from "../../support/usage";
-import { SCRIPTED_AGENT } from "../soak/model";
+import { until } from "../../support/waiting";
 import { excessiveReplies, floodingSite, type Excess } from "./replies";
 import { refusedRequests, type Refused } from "./requests";
 import { stallViewers } from "./stalled";
@@ -38,7 +38,7 @@ export const limits: Scenario = {
     });
     const dataDir = tempFolder();
     const programs = {
-      externalAgents: { scripted: SCRIPTED_AGENT },
+      externalAgents: { scripted: TRUSTED },
       mcpServers: { unruly: unrulyServer().entry },
     };
     writeFileSync(join(dataDir, "skein.json"), JSON.stringify(programs));
@@ -108,7 +108,7 @@ async function provoke(server: TestServer, [text, , outcome]: Excess): Promise<n
   const path = `/api/sessions/${(await server.json<Session>("/api/sessions", { body })).id}`;
   const ms = await millisecondsOf(async () => {
     await server.json(`${path}/messages`, { body: { text } });
-    while ((await server.json<Session>(path)).busy) await sleep(100);
+    await until("the chat is quiet", async () => !(await server.json<Session>(path)).busy);
   });
   const { error } = await server.json<Session>(path);
   const { messages } = await server.json<MessagePage>(`${path}/messages?view=agent`);

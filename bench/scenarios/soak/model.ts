@@ -1,18 +1,9 @@
-import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Reply, ReplyPart, Script, ScriptedRequest } from "@/e2e/support/model";
-import { ROOT } from "@/e2e/support/process";
-import { script, SCRIPTED } from "@/e2e/support/scripted-agent";
+import { script } from "@/e2e/support/scripted-agent";
 import type { Random } from "@/test/simulation/random";
 
 type Call = [name: string, args: unknown];
-
-/** An entry of `skein.json`. The benchmarks are bundled, so its program is found from the checkout. */
-export const SCRIPTED_AGENT = {
-  ...SCRIPTED,
-  args: [join(ROOT, "e2e/support/acp-agent.js")],
-  trusted: true,
-};
 
 const CHUNK_MS = 100;
 const WORDS = "The figures agree with the earlier report , apart from two small items .".split(" ");

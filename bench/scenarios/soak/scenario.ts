@@ -1,16 +1,17 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { startModel } from "@/e2e/support/model";
 import { addPerson } from "@/e2e/support/people";
 import { ROOT, skein, tempFolder } from "@/e2e/support/process";
+import { TRUSTED } from "@/e2e/support/scripted-agent";
 import { startServer, type TestServer } from "@/e2e/support/server";
 import { seeded } from "@/test/simulation/random";
+import { startForgetfulModel } from "../../support/forgetful-model";
 import { printTable, rounded } from "../../support/results";
 import type { Scenario } from "../../support/scenario";
 import { ALLOWED_RISE, growthFaults, messageFaults, noticeFaults, trendsOf } from "./checks";
 import type { StoredSession, Vitals } from "./checks";
-import { SCRIPTED_AGENT, unreliableModel, type ModelRecord } from "./model";
+import { unreliableModel, type ModelRecord } from "./model";
 import { Person, type Diary } from "./person";
 import { finishWork, readTree } from "./stored";
 
@@ -18,7 +19,7 @@ const PEOPLE = 50;
 const KILLS = 4;
 const SAMPLES = 120;
 /** What the server logs when it meets a bug of its own. */
-const BUG = /^.*\b(request|step|drive|indexing)\.failed\b.*$/gm;
+const BUG = /^.*\b(request|step|drive|workflow|indexing)\.failed\b.*$/gm;
 
 export const soak: Scenario = {
   about: "50 people for 20 minutes, a model that fails one call in ten, and four SIGKILLs",
@@ -28,13 +29,7 @@ export const soak: Scenario = {
     const durationMs = minutes * 60_000;
     const record: ModelRecord = { calls: 0, failures: 0, noticesRead: new Map() };
     const answer = unreliableModel(seeded(0), record);
-    const model = await startModel(
-      (request) => {
-        model.requests.length = 0;
-        return answer(request);
-      },
-      () => "A title",
-    );
+    const model = await startForgetfulModel(answer, () => "A title");
     const server = await startProbedServer({ ...model.env, SOAK_SAMPLE_MS: durationMs / SAMPLES });
     const diary: Diary = {
       acknowledged: new Map(),
@@ -91,7 +86,7 @@ export const soak: Scenario = {
 
 function startProbedServer(env: Record<string, string | number>): Promise<TestServer> {
   const dataDir = tempFolder();
-  const externalAgents = { scripted: SCRIPTED_AGENT };
+  const externalAgents = { scripted: TRUSTED };
   writeFileSync(join(dataDir, "skein.json"), JSON.stringify({ externalAgents }));
   const [node, ...serve] = skein("serve");
   const probe = ["--expose-gc", "--import", join(ROOT, "bench/scenarios/soak/probe.js")];

@@ -9,6 +9,7 @@ import type { Session } from "@/lib/domain/session";
 import { endlessReply, watchLiveStream } from "../../support/live-stream";
 import type { Result } from "../../support/results";
 import type { Scenario } from "../../support/scenario";
+import { until } from "../../support/waiting";
 import { messageFaults, noticeFaults } from "../soak/checks";
 import { noteNotices } from "../soak/model";
 import { finishWork, readTree } from "../soak/stored";
@@ -49,7 +50,7 @@ async function outlast(name: string, place: FaultyStorage): Promise<Result[]> {
     // Each route loads its code, which is not what is being timed.
     for (const call of [...writesFor(path, admin), ...readsFor(path)]) await admin.api(...call);
     await admin.json(`${path}/messages`, { body: { text: "Begin." } });
-    while (model.requests.length < CHILDREN + 4) await sleep(100);
+    await until("every agent has called", () => model.requests.length >= CHILDREN + 4);
 
     const end = await place.begin();
     // The database's own files may still have room, and what fits there must be kept.

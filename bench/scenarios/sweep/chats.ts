@@ -1,6 +1,7 @@
 import { EventEmitter, once } from "node:events";
+import { times } from "../../support/scenario";
 import { watch } from "../../support/viewer";
-import { asOrder, fetchAll, sentence, times, type Feature, type Setting } from "./setting";
+import { asOrder, fetchAll, sentence, type Feature, type Setting } from "./setting";
 
 /** A chat of n messages and n children, and all that reads it. */
 export function chatFeatures(setting: Setting): Feature[] {

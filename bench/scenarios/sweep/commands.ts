@@ -1,7 +1,8 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { skein, startProcess, tempFolder, type Env } from "@/e2e/support/process";
-import { asOrder, fetchAll, sentence, times, type Feature, type Setting } from "./setting";
+import { times } from "../../support/scenario";
+import { asOrder, fetchAll, sentence, type Feature, type Setting } from "./setting";
 
 /** Recipes, and the command line: through the running server, or on data of its own. */
 export function commandFeatures(setting: Setting): Feature[] {

@@ -1,6 +1,7 @@
 import { docxOf, formOf, pdfOf, xlsxOf, zipOf } from "@/e2e/support/documents";
 import type { ApiInit } from "@/e2e/support/server";
-import { callTool, fetchAll, sentence, times, type Feature, type Setting } from "./setting";
+import { times } from "../../support/scenario";
+import { callTool, fetchAll, sentence, type Feature, type Setting } from "./setting";
 
 /** Attachments, the workspace and the tools that work in it. The inputs are made beforehand. */
 export async function fileFeatures(setting: Setting, siteUrl: string): Promise<Feature[]> {

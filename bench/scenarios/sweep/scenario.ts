@@ -1,6 +1,6 @@
-import { startModel } from "@/e2e/support/model";
 import type { Env } from "@/e2e/support/process";
 import { startSite } from "@/e2e/support/web";
+import { startForgetfulModel } from "../../support/forgetful-model";
 import { LARGE_BUDGET, MeteredServer } from "../../support/metered-server";
 import { printTable, rounded } from "../../support/results";
 import { scaled, type Scenario } from "../../support/scenario";
@@ -17,10 +17,7 @@ export const sweep: Scenario = {
 
   async run({ scale }) {
     const large = SMALL * scaled(100, scale);
-    const model = await startModel((request) => {
-      model.requests.length = 0;
-      return obedientModel(request);
-    });
+    const model = await startForgetfulModel(obedientModel);
     const site = await startSite((request, response) => {
       response.writeHead(200, { "content-type": "text/html" }).end(articleAt(request.url!));
     });

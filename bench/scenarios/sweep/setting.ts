@@ -1,4 +1,5 @@
 import { EventEmitter, once } from "node:events";
+import { finish } from "@/e2e/support/agents";
 import type { Script } from "@/e2e/support/model";
 import type { Env } from "@/e2e/support/process";
 import type { ApiInit } from "@/e2e/support/server";
@@ -23,9 +24,6 @@ export async function fetchAll({ server }: Setting, path: string, init?: ApiInit
   await response.arrayBuffer();
 }
 
-export const times = <Item>(length: number, make: (at: number) => Item): Item[] =>
-  Array.from({ length }, (_, at) => make(at));
-
 /** About 100 characters, which differ for each number. */
 export const sentence = (at: number): string =>
   `Entry ${at} of the ledger records a delivery of ${at * 7} crates to warehouse ${at % 13}, signed for at noon. `;
@@ -37,7 +35,7 @@ export const asOrder = (calls: [name: string, args: object][]): string =>
   `CALL ${JSON.stringify(calls)}`;
 
 export const obedientModel: Script = ({ last, lastUser, firstUser }) => {
-  if (firstUser.includes("Work.")) return { calls: [["final_output", { summary: sentence(1) }]] };
+  if (firstUser.includes("Work.")) return finish(sentence(1));
   if (last.role === "tool") toolAnswers.emit("answer", last.content);
   else if (lastUser.startsWith("CALL ")) {
     return { calls: JSON.parse(lastUser.slice("CALL ".length)) as [string, object][] };

@@ -1,0 +1,19 @@
+import { join } from "node:path";
+import { ROOT } from "@/e2e/support/process";
+import { newId } from "@/lib/host/ids";
+import { nodeClock } from "@/lib/host/node/clock";
+import { openDatabase } from "@/lib/host/node/storage/database";
+import { openStore, type Store } from "@/lib/store/store";
+
+/** Opens the database of a server that is not running, for `work` to write to. */
+export async function withStore<Result>(
+  dataDir: string,
+  work: (store: Store) => Promise<Result>,
+): Promise<Result> {
+  const url = `file:${join(dataDir, "skein.db")}`;
+  const connection = await openDatabase({ url }, join(ROOT, "drizzle"));
+  const result = await work(await openStore(connection, nodeClock, newId, () => {}));
+  await connection.read({ sql: "pragma wal_checkpoint(truncate)", args: [] });
+  connection.close();
+  return result;
+}
