@@ -3,16 +3,16 @@ import { type ReactNode, useCallback } from "react";
 import { Button } from "@/components/ui/button";
 import { Refusal } from "@/components/ui/callout";
 import type { Tray, TrayItem } from "@/lib/client/tray";
+import { useObserved } from "@/lib/client/use-observed";
 import { extentOf } from "@/lib/domain/attachments";
 import { CHIP, ChipFace, Warnings } from "./chip";
-import { useTrayState } from "./use-tray-state";
 
 const THUMBNAIL_PIXELS = 96;
 
 /** What will go with the message, above its text. */
 export function TrayItems({ tray }: { tray: Tray }): ReactNode {
-  const items = useTrayState(tray, (state) => state.items);
-  const errors = useTrayState(tray, (state) => state.errors);
+  const items = useObserved(tray, (state) => state.items);
+  const errors = useObserved(tray, (state) => state.errors);
   return (
     <div className="flex flex-col gap-2 px-2 pt-2">
       <ul

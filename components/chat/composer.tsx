@@ -4,13 +4,13 @@ import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from 
 import { TrayItems } from "@/components/attachments";
 import { AttachButton } from "@/components/attachments/attach-button";
 import { useTray } from "@/components/attachments/use-tray";
-import { useTrayState } from "@/components/attachments/use-tray-state";
 import { COMPOSER_ID } from "@/components/shell/workspace";
 import { type Audience, useMentions } from "@/components/team/use-mentions";
 import { IconButton } from "@/components/ui/button";
 import { Refusal } from "@/components/ui/callout";
 import { isEnter } from "@/components/ui/keys";
 import { useHydrated } from "@/components/ui/use-hydrated";
+import { useObserved } from "@/lib/client/use-observed";
 import { messageOf } from "@/lib/domain/problem";
 import type { Session } from "@/lib/domain/session";
 import { useSavedText } from "./use-saved-text";
@@ -63,8 +63,8 @@ export function Composer({
   const sending = useRef(Promise.resolve());
   const isReady = useHydrated() && !disabled;
   const { tray, isDragging, onPaste } = useTray();
-  const hasAttachments = useTrayState(tray, ({ items }) => items.length > 0);
-  const hasErrors = useTrayState(tray, ({ errors }) => errors.length > 0);
+  const hasAttachments = useObserved(tray, ({ items }) => items.length > 0);
+  const hasErrors = useObserved(tray, ({ errors }) => errors.length > 0);
   const [awaitsUploads, setAwaitsUploads] = useState(false);
   const isEmpty = text.trim() === "" && !hasAttachments;
   const [caret, setCaret] = useState(0);

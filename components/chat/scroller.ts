@@ -1,3 +1,5 @@
+import { Observed } from "@/lib/client/observed";
+
 /** How far from the end a reader who scrolls down counts as having reached it. */
 const BOTTOM_SLACK_PX = 32;
 
@@ -7,16 +9,14 @@ const BOTTOM_SLACK_PX = 32;
  * It takes any move upwards for the reader's. A browser also moves a view by itself, when content
  * shrinks or to anchor it, so both are prevented while the end is followed.
  */
-export class Scroller {
+export class Scroller extends Observed<{ isFollowing: boolean }> {
   #frame: HTMLElement | null = null;
-  #following: boolean;
   #last = { top: 0, bottom: 0, toEnd: 0 };
   /** Set while the rows that are shown end before the conversation does. */
   #showNewest: (() => void) | null = null;
-  #listeners = new Set<() => void>();
 
   constructor(startsAtEnd = true) {
-    this.#following = startsAtEnd;
+    super({ isFollowing: startsAtEnd });
   }
 
   /** The ref of the scrolling element, whose only child holds the content. */
@@ -29,7 +29,7 @@ export class Scroller {
       // The reader may have scrolled in this very frame, with the event still to come.
       this.#onScroll();
       strut.style.height = `${content.offsetHeight}px`;
-      if (this.#following) frame.scrollTop = frame.scrollHeight;
+      if (this.isFollowing()) frame.scrollTop = frame.scrollHeight;
       this.#remember(frame);
     });
     this.#frame = frame;
@@ -47,12 +47,7 @@ export class Scroller {
     };
   };
 
-  readonly isFollowing = (): boolean => this.#following;
-
-  readonly subscribe = (listener: () => void): (() => void) => {
-    this.#listeners.add(listener);
-    return () => this.#listeners.delete(listener);
-  };
+  readonly isFollowing = (): boolean => this.get().isFollowing;
 
   readonly follow = (): void => {
     this.#showNewest?.();
@@ -80,7 +75,7 @@ export class Scroller {
 
   /** Call when rows were added at the top, before they are painted. */
   keepPlace(): void {
-    if (!this.#following) this.#scrollShortOfEnd(this.#last.toEnd);
+    if (!this.isFollowing()) this.#scrollShortOfEnd(this.#last.toEnd);
   }
 
   readonly #onScroll = (): void => {
@@ -114,9 +109,8 @@ export class Scroller {
   }
 
   #setFollowing(following: boolean): void {
-    if (following === this.#following) return;
-    this.#following = following;
+    if (following === this.isFollowing()) return;
     this.#frame?.style.setProperty("overflow-anchor", following ? "none" : "auto");
-    for (const listener of this.#listeners) listener();
+    this.set({ isFollowing: following });
   }
 }

@@ -5,6 +5,7 @@ import { type ReactNode, useState } from "react";
 import { useWorkspace } from "@/components/shell/workspace";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { Callout, Refusal } from "@/components/ui/callout";
+import { List } from "@/components/ui/list";
 import { Section } from "@/components/ui/section";
 import { Skeleton } from "@/components/ui/skeleton";
 import { useModels } from "@/lib/client/models";
@@ -51,16 +52,16 @@ function Connections({ settings }: { settings: ModelSettings }): ReactNode {
   return (
     <>
       {connections.length > 0 && (
-        <ul aria-label="Connections" className="divide-y card">
-          {connections.map((connection) => (
+        <List label="Connections" query={{ data: connections, error: null }}>
+          {(connection) => (
             <ConnectionItem
               key={connection.name}
               connection={connection}
               isDefault={defaultModel?.startsWith(`${connection.name}/`) ?? false}
               onEdit={() => setEditing(connection)}
             />
-          ))}
-        </ul>
+          )}
+        </List>
       )}
       {!canManage && <p className="text-muted">Only an admin can connect a model.</p>}
       {!showsForm && savedName !== null && takenNames.includes(savedName) && (

@@ -1,8 +1,9 @@
-import { type ReactNode, useSyncExternalStore } from "react";
+import type { ReactNode } from "react";
 import { useWorkspace } from "@/components/shell/workspace";
 import { Avatar } from "@/components/ui/avatar";
 import { formatList } from "@/lib/client/format";
 import { useLive, useLiveSession } from "@/lib/client/use-live";
+import { useObserved } from "@/lib/client/use-observed";
 import type { Named } from "@/lib/domain/mentions";
 
 const MAX_FACES = 3;
@@ -11,8 +12,7 @@ const MAX_TYPISTS_NAMED = 2;
 /** A page that is not live does not know who is there. */
 function useOthers(who: "present" | "typing"): Named[] {
   const { principal } = useWorkspace();
-  const { company } = useLiveSession();
-  const people = useSyncExternalStore(company.subscribe, company.get, company.get)[who];
+  const people = useObserved(useLiveSession().company, (company) => company[who]);
   const isLive = useLive((state) => state.connection === "live");
   return isLive ? people.filter(({ id }) => id !== principal.id) : [];
 }

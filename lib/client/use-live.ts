@@ -1,6 +1,7 @@
 import { createContext, use, useEffect, useState, useSyncExternalStore } from "react";
 import type { Session } from "@/lib/domain/session";
 import { LiveSession, type LiveState, type Visit } from "./live-session";
+import { useObserved } from "./use-observed";
 
 export const LiveContext = createContext<LiveSession | null>(null);
 
@@ -30,9 +31,6 @@ export function useLiveSession(): LiveSession {
   return live;
 }
 
-/** Redraws only when the selected value changes, so `select` must not build a new object. */
 export function useLive<Value>(select: (state: LiveState) => Value): Value {
-  const live = useLiveSession();
-  const read = (): Value => select(live.get());
-  return useSyncExternalStore(live.subscribe, read, read);
+  return useObserved(useLiveSession(), select);
 }

@@ -3,6 +3,7 @@ import { type ReactNode, useState } from "react";
 import { useWorkspace } from "@/components/shell/workspace";
 import { Badge } from "@/components/ui/badge";
 import { IconButton } from "@/components/ui/button";
+import { Row } from "@/components/ui/list";
 import { Confirm } from "@/components/ui/popups";
 import { useRemoveConnection } from "@/lib/client/models";
 import { PROTOCOL_NAMES } from "@/lib/domain/model-presets";
@@ -19,24 +20,20 @@ export function ConnectionItem({ connection, isDefault, onEdit }: Props): ReactN
   const { canManage } = useWorkspace();
   const [removing, setRemoving] = useState(false);
   const remove = useRemoveConnection(name);
+  const title = (
+    <>
+      <span>{model ? `${name}/${model}` : name}</span>
+      {isDefault && <Badge>Default</Badge>}
+      {source === "environment" && (
+        <Badge icon={Lock} title="Change it where the server is started.">
+          Set by the environment
+        </Badge>
+      )}
+    </>
+  );
+  const facts = [PROTOCOL_NAMES[connection.protocol], baseUrl, hasKey ? "Key stored" : "No key"];
   return (
-    <li className="flex items-center gap-1 py-3 ps-4 pe-3">
-      <div className="min-w-0 flex-1">
-        <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
-          <span className="font-medium wrap-anywhere">{model ? `${name}/${model}` : name}</span>
-          {isDefault && <Badge>Default</Badge>}
-          {source === "environment" && (
-            <Badge icon={Lock} title="Change it where the server is started.">
-              Set by the environment
-            </Badge>
-          )}
-        </div>
-        <p className="mt-1 text-xs text-muted wrap-anywhere">
-          {`${PROTOCOL_NAMES[connection.protocol]} · `}
-          {baseUrl && `${baseUrl} · `}
-          {hasKey ? "Key stored" : "No key"}
-        </p>
-      </div>
+    <Row title={title} facts={facts.filter(Boolean).join(" · ")}>
       {canManage && source === "browser" && (
         <>
           <IconButton icon={Pencil} label={`Edit ${name}`} onClick={onEdit} />
@@ -52,6 +49,6 @@ export function ConnectionItem({ connection, isDefault, onEdit }: Props): ReactN
           onClose={() => setRemoving(false)}
         />
       )}
-    </li>
+    </Row>
   );
 }
