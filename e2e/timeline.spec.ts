@@ -52,6 +52,12 @@ test("the timeline follows a run, leads by keyboard to what the model saw, and o
   await page.keyboard.press("+");
   await expect.poll(width).toBeGreaterThan(whole * 1.2);
   await expect(page).toHaveURL(/period=/);
+  await page.getByRole("combobox", { name: "Rows" }).selectOption("Slowest first");
+  await page.getByRole("button", { name: "Show the whole time" }).click();
+  await expect(page).not.toHaveURL(/period=/);
+  await page.goBack();
+  await expect.poll(width).toBeGreaterThan(whole * 1.2);
+  await cell("Flaky", /^Waiting to call/).click();
   await page.keyboard.press("0");
   await expect(page).not.toHaveURL(/period=/);
   await page.keyboard.down("Control");

@@ -24,6 +24,7 @@ test("editing and regenerating make branches, between which one can move", async
   await page.getByRole("textbox", { name: "Edited text" }).fill("Other");
   await page.keyboard.press("Enter");
   await expect(bubbles(page)).toHaveText(["First", "Answer 1.", "Other", "Answer 3."]);
+  const branchId = page.url().split("/").at(-1)!;
 
   // The first answer is lost on its way, and asking again finds the same branch.
   await page.route("**/branches", async (route) => {
@@ -42,6 +43,13 @@ test("editing and regenerating make branches, between which one can move", async
   await page.getByRole("link", { name: "Previous version" }).first().click();
   await expect(bubbles(page)).toHaveText(["First", "Answer 1.", "Second", "Answer 2."]);
   await expect(page.getByText("1 of 2")).toBeVisible();
+
+  const branchPath = `/api/sessions/${branchId}`;
+  await skein.server.json(branchPath, { method: "PATCH", body: { visibility: "team" } });
+  await button(page, "People: Private").click();
+  await button(page, "Close it too").click();
+  await expect(button(page, "Close it too")).toBeHidden();
+  expect(await skein.server.json(branchPath)).toMatchObject({ visibility: "private" });
 });
 
 test("a slash offers the palette's commands, and other text with a slash is sent", async ({
