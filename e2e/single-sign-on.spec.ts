@@ -1,4 +1,5 @@
 import { expect, test, type Page } from "@playwright/test";
+import { checkAnswersTo } from "./access/other-successes";
 import { alert, button } from "./support/browser";
 import { startIdentityProvider } from "./support/identity-provider";
 import { addPerson } from "./support/people";
@@ -15,6 +16,8 @@ test.beforeAll(async () => {
   provider.register(server.url);
   await addPerson(server, "admin");
 });
+
+test.beforeEach(({ context }) => checkAnswersTo(context));
 
 test.afterAll(async () => {
   await server.kill();

@@ -3,7 +3,7 @@ import { endProcesses } from "../support/process";
 import { bearer } from "../support/server";
 import { appRoutes, fill } from "./app-routes";
 import { startMarkedChat, type Reach } from "./marked-chat";
-import { openApiCheck } from "./openapi";
+import { faultsIn } from "./openapi";
 import { tap, type Tap } from "./tap";
 
 /** These answer alike for every session of a tree, or need an id that the story gives elsewhere. */
@@ -140,7 +140,6 @@ test("no byte that a link can reach holds anything that the link hides", async (
   }
 
   // No other test has such varied answers to hold against the OpenAPI document.
-  const { faultsIn } = await openApiCheck(server);
   const answers = [control, ...live].flatMap(({ heard }) => heard.map(({ answer }) => answer));
   expect(answers.filter(({ path }) => path.startsWith("/api/")).flatMap(faultsIn)).toEqual([]);
 

@@ -4,7 +4,7 @@ import { endProcesses } from "../support/process";
 import { startServer, type TestServer } from "../support/server";
 import { appRoutes, fill } from "./app-routes";
 import { gatherTeam, setScene, type Who } from "./cast";
-import { openApiCheck } from "./openapi";
+import { DOCUMENT, faultsIn } from "./openapi";
 import { ROUTE_TABLE, type Request } from "./route-table";
 
 let model: ScriptedModel;
@@ -29,7 +29,7 @@ test("every route answers every kind of principal as its row and the OpenAPI doc
   test.slow();
   const team = await gatherTeam(server, model.baseUrl);
   let scene = await setScene(team);
-  const openApi = await openApiCheck(server);
+  expect(await server.json("/api/openapi.json")).toEqual(DOCUMENT);
 
   for (const [name, row] of Object.entries(ROUTE_TABLE)) {
     const [method, pattern] = name.split(" ") as [string, string];
@@ -50,7 +50,7 @@ test("every route answers every kind of principal as its row and the OpenAPI doc
       const body = type?.includes("json") ? await response.text() : "";
       if (!response.bodyUsed) await response.body?.cancel();
       if (path.startsWith("/api/")) {
-        expect.soft(openApi.faultsIn({ method, path, status, type, body })).toEqual([]);
+        expect.soft(faultsIn({ method, path, status, type, body })).toEqual([]);
       }
       statuses[who] = status;
       if (!headers.get("cache-control")?.includes("no-store")) cacheable.push(who);

@@ -63,6 +63,8 @@ export const test = base.extend<{ skein: Skein }, { serverEnv: Env; running: Run
     const errors: Error[] = [];
     context.on("weberror", (error) => errors.push(error.error()));
     const violations = await policyViolationsIn(context);
+    // Loaded here, since the benchmarks import this file too.
+    (await import("../access/other-successes")).checkAnswersTo(context);
     await context.addCookies(skein.cookies);
     await provide(context);
     expect(errors).toEqual([]);

@@ -6,6 +6,9 @@ export const ADMIN = { name: "Admin", email: "admin@example.com", password: "a l
 
 export const bearer = (token: string) => ({ authorization: `Bearer ${token}` });
 
+/** Only a worker of Playwright has that variable. The benchmarks use this client too. */
+const checker = process.env.TEST_WORKER_INDEX ? import("../access/other-successes") : undefined;
+
 export interface ServerOptions extends ProcessOptions {
   dataDir?: string;
   /** By default `SERVE`. */
@@ -20,13 +23,16 @@ export type TestServer = Awaited<ReturnType<typeof startServer>>;
 /** Requests to the team at `url`. `common` goes into each. */
 export function clientAt(url: string, key: () => Env[string], common: RequestInit = {}) {
   /** A request with no credentials but those in `init`. `path` starts with `/api/`. */
-  function request(path: string, { body, ...init }: ApiInit = {}) {
-    return fetch(url + path, {
-      method: body === undefined ? "GET" : "POST",
+  async function request(path: string, { body, ...init }: ApiInit = {}) {
+    const { method = body === undefined ? "GET" : "POST" } = init;
+    const response = await fetch(url + path, {
+      method,
       body: body?.constructor === Object ? JSON.stringify(body) : (body as BodyInit | undefined),
       ...common,
       ...init,
     });
+    if (checker) await (await checker).checkFetched(method, path, response);
+    return response;
   }
 
   /** A request with the operator's key. */
