@@ -35,7 +35,9 @@ export function answerSchemas() {
   const { properties, definitions } = JSON.parse(
     schema.replaceAll("#/definitions/", "#/components/schemas/"),
   );
-  return { answers: properties, named: definitions };
+  // Spelt out, it refers to itself, and the types that openapi-typescript makes do not compile.
+  const Json = { description: "Any JSON value." };
+  return { answers: properties, named: { ...definitions, Json } };
 }
 
 function isZodName(name: ts.EntityName) {

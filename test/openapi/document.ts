@@ -21,6 +21,19 @@ const SECURITY_SCHEMES = {
   },
 };
 
+/** The one form that a route takes, which is a folder. */
+const FORM = {
+  type: "object",
+  properties: {
+    file: {
+      description: "A part for each file, whose `filename` is its path in the folder.",
+      type: "array",
+      items: { type: "string", format: "binary" },
+    },
+  },
+  required: ["file"],
+};
+
 /** `files` has the exports of each route file, by its path from app/. */
 export function openApiDocument(files: Record<string, Record<string, Route>>) {
   const { answers, named } = answerSchemas();
@@ -93,7 +106,10 @@ function parametersOf({ params = {}, query }: Contract) {
 }
 
 function bodyOf({ body, takes }: Contract) {
-  if (takes) return { required: true, content: { [takes]: {} } };
+  if (takes) {
+    const media = takes === "multipart/form-data" ? { schema: FORM } : {};
+    return { required: true, content: { [takes]: media } };
+  }
   if (!body) return undefined;
   // An empty body counts as `{}`.
   const required = !body.safeParse({}).success;
