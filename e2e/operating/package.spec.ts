@@ -1,10 +1,12 @@
 import * as fs from "node:fs";
 import { join, relative } from "node:path";
 import { expect, test } from "@playwright/test";
+import { serveVendor } from "../../test/models/vendors/server";
 import { composer } from "../support/browser";
 import { docxOf, pdfOf, xlsxOf, zipOf } from "../support/documents";
 import { startFanOut } from "../support/fan-out";
 import { PNG } from "../support/files";
+import { startGitHost } from "../support/git-host";
 import { startModel } from "../support/model";
 import { endProcesses, ROOT, succeed, tempFolder } from "../support/process";
 import { ADMIN, startServer } from "../support/server";
@@ -112,7 +114,9 @@ test("installed, it finds every worker and every package that it loads on first 
     trusted: true,
   };
   fs.writeFileSync(join(dataDir, "skein.json"), JSON.stringify({ mcpServers: { everything } }));
-  const server = await startServer({ command: [command, "serve"], dataDir, env: model.env });
+  const git = await startGitHost();
+  const env = { ...model.env, SKEIN_ALLOW_PRIVATE: "127.0.0.1", NODE_EXTRA_CA_CERTS: git.certFile };
+  const server = await startServer({ command: [command, "serve"], dataDir, env });
 
   const upload = (name: string, body: Uint8Array) =>
     server.json(`/api/uploads?name=${name}`, { body: new Uint8Array(body) });
@@ -121,6 +125,16 @@ test("installed, it finds every worker and every package that it loads on first 
   expect(await upload("a.xlsx", await xlsxOf({ Sheet: [[1]] }))).toMatchObject({ hasText: true });
   expect(await upload("a.zip", zipOf({ "a.txt": "a" }))).toMatchObject({ files: 1 });
   expect(await upload("a.png", PNG)).toMatchObject({ kind: "image" });
+  const url = `https://127.0.0.1:${git.port}/tool.git`;
+  expect(await server.json("/api/uploads/git", { body: { url } })).toMatchObject({ files: 1 });
+  git.close();
+  for (const protocol of ["responses", "anthropic", "google"] as const) {
+    const vendor = await serveVendor(protocol, () => ({ text: "Hello." }));
+    const body = { protocol, baseUrl: vendor.baseUrl, model: vendor.model, apiKey: "a-key" };
+    await server.json("/api/models/other/test", { body });
+    expect(vendor.requests, protocol).not.toEqual([]);
+    vendor.close();
+  }
   const recipe = "title: Greeting\ndescription: Greets\nprompt: Greet {{ 6 * 7 }} people";
   expect(await server.json("/api/recipes", { body: recipe })).toMatchObject({ title: "Greeting" });
 
