@@ -190,4 +190,6 @@ test("wrong use exits with 2 and touches no data, and --help with 0", async () =
   expect(existsSync(dataDir)).toBe(false);
   const help = await startProcess(skein("run", "--help")).ended;
   expect(help).toMatchObject({ code: 0, stdout: expect.stringContaining("Exit codes") });
+  const version = await startProcess(skein("--version")).ended;
+  expect(version).toMatchObject({ code: 0, stdout: expect.stringMatching(/^\d+\.\d+\.\d+\n$/) });
 });

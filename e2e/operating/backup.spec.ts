@@ -46,6 +46,13 @@ test("a backup of a server at work restores elsewhere, but not under a running s
 
   const copy = await startServer({ dataDir: await restored(file), env: model.env });
   await expectWhole(copy, model, made);
+
+  // A damaged skein.json stops a start, but neither a backup nor the restore that mends it.
+  const operatorFile = join(server.dataDir, "skein.json");
+  fs.writeFileSync(operatorFile, "{ cut");
+  await succeed(skein("backup", `${file}.later`), on(server.dataDir));
+  await succeed(skein("restore", file), on(server.dataDir));
+  expect(fs.readFileSync(operatorFile, "utf8")).toContain("wiki-server");
 });
 
 for (const version of fs.readdirSync(RELEASES)) {

@@ -6,16 +6,16 @@ import { claimData } from "../node/core";
 import { DataFolder } from "../node/storage/data-folder";
 import { InUse } from "../node/storage/lock";
 import { warnOfFile } from "../node/storage/migrations";
-import type { Settings } from "../node/settings";
+import type { DataPlace } from "../node/settings";
 import { refuseMissingDatabase } from "./owner";
 import type { Program } from "./program";
 import { stopSignal } from "./signals";
 
-export async function backup(given: string, settings: Settings): Promise<void> {
+export async function backup(given: string, place: DataPlace): Promise<void> {
   const file = resolve(given);
-  const { dataFolder } = settings;
-  const databaseFile = localDatabase(settings);
-  refuseMissingDatabase(settings);
+  const { dataFolder } = place;
+  const databaseFile = localDatabase(place);
+  refuseMissingDatabase(place);
   new DataFolder(dataFolder).refuseHalfRestored();
   if (existsSync(file)) throw new Problem(409, `${file} exists already. Name a new file.`);
   if (!existsSync(dirname(file))) throw new Problem(404, `There is no folder ${dirname(file)}.`);
@@ -28,12 +28,12 @@ export async function backup(given: string, settings: Settings): Promise<void> {
   console.log(`Backed up to ${file} (${size}). It holds the secret, so keep it private.`);
 }
 
-export async function restore(given: string, settings: Settings, { root }: Program): Promise<void> {
+export async function restore(given: string, place: DataPlace, { root }: Program): Promise<void> {
   const file = resolve(given);
-  const { dataFolder } = settings;
-  const databaseFile = localDatabase(settings);
+  const { dataFolder } = place;
+  const databaseFile = localDatabase(place);
   if (!existsSync(file)) throw new Problem(404, `There is no file ${file}.`);
-  await claimData(settings).catch((error: unknown) => {
+  await claimData(place).catch((error: unknown) => {
     if (!(error instanceof InUse)) throw error;
     throw new Problem(409, `Skein is running on ${error.path}. Stop it before you restore.`);
   });
@@ -47,7 +47,7 @@ export async function restore(given: string, settings: Settings, { root }: Progr
   if (keptIn.length > 0) console.log(`What was there before is now in ${keptIn.join(" and ")}.`);
 }
 
-function localDatabase({ databaseFile }: Settings): string {
+function localDatabase({ databaseFile }: DataPlace): string {
   if (databaseFile) return databaseFile;
   throw new Problem(
     400,

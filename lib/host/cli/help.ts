@@ -16,6 +16,7 @@ Options:
   --approve    Allow every call that needs approval. Without it, \`run\` asks on a terminal,
                and denies where there is none.
   --param K=V  Give a recipe's parameter a value. A file parameter takes a path.
+  --version    Print the release's number.
   -h, --help   Print this.
 
 \`run\` shows progress on stderr and prints the answer on stdout. If a server is running on the

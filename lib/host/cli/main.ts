@@ -1,6 +1,7 @@
 import { parseArgs } from "node:util";
 import { isProblem, messageOf } from "@/lib/domain/problem";
-import { loadSettings } from "../node/settings";
+import { version } from "@/package.json";
+import { loadDataPlace, loadSettings } from "../node/settings";
 import { backup, restore } from "./backup";
 import { HELP, misuse } from "./help";
 import { EXIT, type Program } from "./program";
@@ -10,7 +11,7 @@ import { serve } from "./serve";
 import { printable } from "@/lib/domain/printable";
 
 type Command =
-  | { name: "help" | "serve" }
+  | { name: "help" | "version" | "serve" }
   | { name: "reset-password"; email: string }
   | { name: "backup" | "restore"; file: string }
   | ({ name: "run" } & RunCommand);
@@ -34,9 +35,9 @@ async function exitCodeOf(args: string[], program: Program): Promise<number> {
     if (command.name === "serve") await serve(loadSettings(), program);
     else if (command.name === "reset-password")
       await resetPassword(command.email, loadSettings(), program);
-    else if (command.name === "backup") await backup(command.file, loadSettings());
-    else if (command.name === "restore") await restore(command.file, loadSettings(), program);
-    else console.log(HELP);
+    else if (command.name === "backup") await backup(command.file, loadDataPlace());
+    else if (command.name === "restore") await restore(command.file, loadDataPlace(), program);
+    else console.log(command.name === "version" ? version : HELP);
     return EXIT.done;
   } catch (error) {
     if (!isProblem(error)) throw error;
@@ -49,6 +50,7 @@ function commandIn(args: string[]): Command {
   const { values, positionals } = optionsIn(args);
   const [name, task, ...extra] = positionals;
   if (values.help || name === "help") return { name: "help" };
+  if (values.version) return { name: "version" };
   if (name === "run") {
     if (extra.length > 0) throw misuse("The task must be one argument: put it in quotes.");
     const { json = false, approve = false, recipe, param: params = [] } = values;
@@ -70,11 +72,15 @@ function commandIn(args: string[]): Command {
 }
 
 function optionsIn(args: string[]): {
-  values: { help?: boolean; json?: boolean; approve?: boolean; recipe?: string; param?: string[] };
+  values: { [Flag in "help" | "version" | "json" | "approve"]?: boolean } & {
+    recipe?: string;
+    param?: string[];
+  };
   positionals: string[];
 } {
   const options = {
     help: { type: "boolean", short: "h" },
+    version: { type: "boolean" },
     json: { type: "boolean" },
     approve: { type: "boolean" },
     recipe: { type: "string" },

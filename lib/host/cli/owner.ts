@@ -3,7 +3,7 @@ import { Problem } from "@/lib/domain/problem";
 import { claimData } from "../node/core";
 import { DataFolder, type ServerNote } from "../node/storage/data-folder";
 import { InUse } from "../node/storage/lock";
-import type { Settings } from "../node/settings";
+import type { DataPlace, Settings } from "../node/settings";
 import { keepTrying } from "./patience";
 
 type Owner = "claimed" | ServerNote;
@@ -31,7 +31,7 @@ export async function claimOrFindServer(
 }
 
 /** For a command that means existing data, where a wrong folder must not pass for a new one. */
-export function refuseMissingDatabase({ databaseFile }: Settings): void {
+export function refuseMissingDatabase({ databaseFile }: DataPlace): void {
   if (!databaseFile || statSync(databaseFile, { throwIfNoEntry: false })?.size) return;
   throw new Problem(
     404,

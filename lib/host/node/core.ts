@@ -13,7 +13,7 @@ import { log } from "../log";
 import { prepareToMigrate } from "./storage/migrations";
 import { loadPriceList } from "./price-list";
 import { threadedReader } from "./recipe-reader";
-import type { Settings } from "./settings";
+import type { DataPlace, Settings } from "./settings";
 import { createTransport } from "./transport";
 import { webAccess } from "./web/open";
 import { workerSandbox } from "./workflow-sandbox";
@@ -22,7 +22,7 @@ import { workspaceAccess } from "./workspace/open";
 const CHECKPOINT = { sql: "pragma wal_checkpoint(truncate)", args: [] };
 
 /** Makes this process the only owner of its data, or throws InUse having changed none of it. */
-export async function claimData({ dataFolder, databaseFile }: Settings): Promise<void> {
+export async function claimData({ dataFolder, databaseFile }: DataPlace): Promise<void> {
   await new DataFolder(dataFolder).claim().catch(blame("SKEIN_DATA"));
   if (databaseFile) await claimDatabaseFile(databaseFile).catch(blame("SKEIN_DATABASE_URL"));
 }

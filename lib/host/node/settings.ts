@@ -18,14 +18,17 @@ import { readOperatorFile, type OperatorFile } from "./operator-file";
 import { traceProtocolFrom, type TraceProtocol } from "./tracing/settings";
 import { unknownSettingsIn } from "./unknown-settings";
 
-export interface Settings extends TeamSettings {
-  host: string;
-  /** With 0, the system picks a free one. */
-  port: number;
+export interface DataPlace {
   dataFolder: string;
   database: DatabaseAddress;
   /** Null if the database is remote. */
   databaseFile: string | null;
+}
+
+export interface Settings extends TeamSettings, DataPlace {
+  host: string;
+  /** With 0, the system picks a free one. */
+  port: number;
   shell: { isReal: boolean; network: boolean };
   operatorFile: OperatorFile;
   /** Null if no traces are sent. */
@@ -36,15 +39,19 @@ function isDatabaseUrl(text: string): boolean {
   return /^(file:(?!:|\/\/[^/]|$)|(libsql|https?|wss?):\/\/)/.test(text) && URL.canParse(text);
 }
 
-const variables = teamVariables.extend({
-  PORT: wholeNumber(0, 65_535).default(3000),
-  SKEIN_HOST: z.string().default("127.0.0.1"),
+const dataVariables = z.object({
   SKEIN_DATA: z.string().default("data"),
   SKEIN_DATABASE_URL: z
     .string()
     .refine(isDatabaseUrl, "must be a libSQL address, such as file:skein.db or libsql://host")
     .optional(),
   SKEIN_DATABASE_TOKEN: z.string().optional(),
+});
+
+const variables = teamVariables.extend({
+  PORT: wholeNumber(0, 65_535).default(3000),
+  SKEIN_HOST: z.string().default("127.0.0.1"),
+  ...dataVariables.shape,
   SKEIN_SHELL: z.enum(["simulated", "real"], "must be simulated or real").default("simulated"),
   SKEIN_SHELL_NETWORK: z.stringbool("must be true or false").default(false),
 });
@@ -53,32 +60,45 @@ export const SETTING_NAMES = [variables, modelVariables, oidcVariables].flatMap(
   Object.keys(shape),
 );
 
-/** Adds the working folder's `.env` to the environment, where libraries find it too. */
 export function loadSettings(alsoKnown: string[] = []): Settings {
+  return settingsFrom(loadEnvironment(alsoKnown));
+}
+
+/** For a backup or a restore, which no other mistake, such as a damaged `skein.json`, may stop. */
+export function loadDataPlace(): DataPlace {
+  return dataPlaceOf(parseInput(dataVariables, withValues(loadEnvironment([]))));
+}
+
+/** Adds the working folder's `.env` to the environment, where libraries find it too. */
+function loadEnvironment(alsoKnown: string[]): Environment {
   for (const [name, value] of Object.entries(readEnvFile(".env"))) process.env[name] ??= value;
   for (const warning of unknownSettingsIn(process.env, [...SETTING_NAMES, ...alsoKnown])) {
     console.error(`skein: ${printable(warning)}`);
   }
-  return settingsFrom(process.env);
+  return process.env;
 }
 
 /** Throws a Problem that names each variable that is wrong. An empty one counts as unset. */
 export function settingsFrom(given: Environment): Settings {
   const environment = withValues(given);
   const values = parseInput(variables, environment);
-  const dataFolder = resolve(values.SKEIN_DATA);
-  const url = values.SKEIN_DATABASE_URL ?? pathToFileURL(join(dataFolder, "skein.db")).href;
+  const place = dataPlaceOf(values);
   return {
     ...teamSettingsOf(values, environment),
     host: values.SKEIN_HOST,
     port: values.PORT,
-    dataFolder,
-    database: { url, authToken: values.SKEIN_DATABASE_TOKEN },
-    databaseFile: fileAt(url),
+    ...place,
     shell: { isReal: values.SKEIN_SHELL === "real", network: values.SKEIN_SHELL_NETWORK },
     traces: traceProtocolFrom(environment),
-    operatorFile: readOperatorFile(dataFolder),
+    operatorFile: readOperatorFile(place.dataFolder),
   };
+}
+
+function dataPlaceOf(values: z.infer<typeof dataVariables>): DataPlace {
+  const dataFolder = resolve(values.SKEIN_DATA);
+  const url = values.SKEIN_DATABASE_URL ?? pathToFileURL(join(dataFolder, "skein.db")).href;
+  const database = { url, authToken: values.SKEIN_DATABASE_TOKEN };
+  return { dataFolder, database, databaseFile: fileAt(url) };
 }
 
 /** libSQL takes `file:skein.db` to be in the working folder. */
