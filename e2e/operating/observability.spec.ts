@@ -1,6 +1,9 @@
+import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
+import { createClient } from "@libsql/client";
 import { expect, test } from "@playwright/test";
 import { startModel } from "../support/model";
+import { addPerson } from "../support/people";
 import { endProcesses, skein, startProcess } from "../support/process";
 import { API_KEY, startServer } from "../support/server";
 import { startSite } from "../support/web";
@@ -122,4 +125,20 @@ test("`skein run` sends protobuf by default, and nothing once traces are turned 
   const [{ headers, body }] = collector.posts as [any];
   expect(headers["content-type"]).toBe("application/x-protobuf");
   expect(body.toString()).toMatch(/team-chat.*invoke_agent chat/s);
+});
+
+test("a page whose query fails logs the cause, and not the sign-in's token", async () => {
+  const server = await startServer();
+  const admin = await addPerson(server, "admin");
+  const url = `file:${join(server.dataDir, "skein.db")}`;
+  const database = createClient({ url, timeout: 5_000 });
+  await database.execute("alter table sign_ins rename to lost").finally(() => database.close());
+  expect((await admin.api("/")).status).toBe(500);
+
+  const { stderr } = await server.kill();
+  expect(stderr).not.toContain(admin.cookie.split(/[=.]/)[2]);
+  const lines = stderr.trim().split("\n");
+  expect(lines.map((line) => JSON.parse(line))).toContainEqual(
+    expect.objectContaining({ event: "page.failed", error: expect.stringMatching(/SQLITE_ERROR/) }),
+  );
 });

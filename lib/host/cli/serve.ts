@@ -11,6 +11,7 @@ import { securePage } from "../node/http/secure-page";
 import type { Settings } from "../node/settings";
 import { dropIfStalled } from "../node/http/stalled-readers";
 import { discardUnreadBody } from "../node/http/unread-body";
+import { log, logPrintedErrors } from "../log";
 import { STOPPED, STOPPED_AT_ONCE } from "../notices";
 import type { Program } from "./program";
 import { stopSignal, unlessInsisted } from "./signals";
@@ -55,6 +56,7 @@ async function loadApp(root: string, address: URL, proxies: number): Promise<Req
       (JSON.parse(built) as { config: object }).config,
     ),
   });
+  logPrintedErrors(log);
   const { default: next } = await import("next");
   const app = next({ dir: root, hostname: address.hostname, port: Number(address.port) });
   await app.prepare();

@@ -5,12 +5,14 @@ import { clientAddressOf, faultInPath } from "../http/arrival";
 import { findSkeinWith, type Skein } from "../current";
 import { pageHeaders } from "../http/page-headers";
 import { problemResponse } from "../http/problem-response";
+import { log, logPrintedErrors } from "../log";
 import { PEER_HEADER, type Assets } from "./env";
 import { callRoute, routeAt } from "./routes";
 
 /** Teams can share an isolate, and with it every module. */
 const current = new AsyncLocalStorage<Skein>();
 findSkeinWith(() => current.getStore());
+logPrintedErrors((event, fields) => (current.getStore()?.log ?? log)(event, fields));
 
 export interface AppParts {
   skein: Skein;
