@@ -1,4 +1,5 @@
 import type { Page } from "@playwright/test";
+import { checkAnswersTo } from "./access/other-successes";
 import { alert, button, composer, expect, test } from "./support/browser";
 import { addPerson } from "./support/people";
 import { ADMIN, bearer } from "./support/server";
@@ -99,6 +100,7 @@ test("people change their name and password, and make and revoke a key", async (
 }) => {
   const member = await addPerson(server);
   const page = await member.open(browser, "/settings/account");
+  checkAnswersTo(page.context());
   await expect(page.getByText("You have no keys.")).toBeVisible();
   await page.getByLabel("Name", { exact: true }).fill("Reviewer");
   await button(page, "Save name").click();

@@ -29,7 +29,8 @@ test("every route answers every kind of principal as its row and the OpenAPI doc
   test.slow();
   const team = await gatherTeam(server, model.baseUrl);
   let scene = await setScene(team);
-  expect(await server.json("/api/openapi.json")).toEqual(DOCUMENT);
+  const servers = [{ url: server.url }];
+  expect(await server.json("/api/openapi.json")).toEqual({ ...DOCUMENT, servers });
 
   for (const [name, row] of Object.entries(ROUTE_TABLE)) {
     const [method, pattern] = name.split(" ") as [string, string];
