@@ -16,7 +16,7 @@ export function Reply(props: Props): ReactNode {
   const hasCompany = useLive((state) => isShared(state.session));
   return (
     <>
-      {hasCompany && <p className="mb-1 text-xs font-medium text-muted">Agent</p>}
+      {hasCompany && <p className="my-1 text-xs font-medium text-muted">Agent</p>}
       <article data-testid="message" aria-label="Agent">
         <Prose {...props} className="text-base" />
       </article>

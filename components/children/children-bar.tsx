@@ -11,7 +11,7 @@ import { useLive } from "@/lib/client/use-live";
 import { countOf } from "@/lib/domain/text";
 import { countsIn, StatusCounts, totalOf } from "./tally";
 
-/** A phone has room for the total beside this many counts. */
+/** A phone has room for the total beside Stop all and this many counts. */
 const FEW_COUNTS = 3;
 
 /**
@@ -24,7 +24,8 @@ export function ChildrenBar(): ReactNode {
   const total = totalOf(tally);
   const isOver = totalOf(tally, hasEnded) === total;
   if (isOver && !(tally.failed && total > MAX_UNFOLDED_CARDS)) return null;
-  const isCrowded = countsIn(tally).length > FEW_COUNTS;
+  const canStop = canWrite && !isOver;
+  const isCrowded = canStop && countsIn(tally).length > FEW_COUNTS;
 
   return (
     <section
@@ -41,9 +42,9 @@ export function ChildrenBar(): ReactNode {
           {countOf(total, "child", "children")}
         </span>
         <StatusCounts tally={tally} />
-        <ChevronRight className="-ms-1 size-3.5 text-muted @max-sm:hidden" />
+        <ChevronRight className="-ms-1 size-3.5 text-muted" />
       </button>
-      {canWrite && !isOver && <StopAll />}
+      {canStop && <StopAll />}
     </section>
   );
 }

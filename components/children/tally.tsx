@@ -32,7 +32,7 @@ export function StatusCounts({ tally }: { tally: Tally }): ReactNode {
     <span key={status} className="flex items-center gap-1">
       <StatusIcon status={status} className="size-3.5" />
       <span>
-        {count} <span className="@max-lg:sr-only">{status}</span>
+        {count} <span className="@max-xl:sr-only">{status}</span>
       </span>
     </span>
   ));

@@ -22,12 +22,15 @@ function FullScreen({ onClose, children }: Props): ReactNode {
   const isCutOff = useLive(
     ({ connection }) => connection === "reconnecting" || connection === "signed-out",
   );
+  const popup = useRef<HTMLDivElement>(null);
   return (
     <Dialog.Root open onOpenChange={onClose}>
       <Dialog.Portal>
         <Dialog.Popup
+          ref={popup}
           aria-label="Inspector"
           data-stale={isFrozen || isCutOff || undefined}
+          initialFocus={popup}
           finalFocus={inspectButton}
           className="@container fixed inset-0 flex flex-col bg-canvas outline-none"
         >

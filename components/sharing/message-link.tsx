@@ -20,7 +20,7 @@ export function MessageLink({ seq }: { seq: number }): ReactNode {
       aria-label="Copy a link to this message"
       title="Copy a link to this message"
       data-copied={isCopied || undefined}
-      className="absolute -end-3.5 top-1.5 grid h-7 w-3.5 place-items-center rounded-md text-muted opacity-0 group-hover/row:opacity-100 hover:text-ink focus-visible:opacity-100 data-copied:text-good data-copied:opacity-100 md:-end-7 md:w-7 pointer-coarse:opacity-50"
+      className="absolute -end-3.5 top-1.5 grid h-7 w-3.5 place-items-center rounded-md text-muted opacity-0 group-hover/row:opacity-100 hover:text-ink focus-visible:opacity-100 data-copied:text-good data-copied:opacity-100 md:-end-6 md:w-6 pointer-coarse:opacity-50"
       onBlur={() => setCopied(false)}
       onClick={(event) => {
         event.preventDefault();

@@ -42,8 +42,8 @@ export function ShareDialog({
               </Dialog.Title>
               <Dialog.Description className="text-muted">
                 {isChat
-                  ? "A link shows this chat and its children, read-only."
-                  : "A link shows this child and its own children, read-only, and nothing above it."}
+                  ? "A read-only link to this chat and its children."
+                  : "A read-only link to this child and its own children, and to nothing above it."}
               </Dialog.Description>
             </div>
             <Dialog.Close render={<IconButton icon={X} label="Close" />} />

@@ -24,11 +24,11 @@ export function Segments<Value extends string>({
         <span aria-hidden className="w-14 shrink-0 font-medium">
           {legend}
         </span>
-        <div className="flex flex-1 gap-0.5 rounded-lg bg-wash p-0.5">
+        <div className="flex flex-1 gap-0.5 rounded-lg bg-panel p-0.5 inset-ring inset-ring-line">
           {choices.map(({ value, name, disabled }) => (
             <label
               key={value}
-              className="relative flex h-7 flex-1 items-center justify-center rounded-md text-xs font-medium whitespace-nowrap text-soft outline-accent has-checked:bg-raised has-checked:text-ink has-checked:ring-1 has-checked:ring-edge has-focus-visible:outline-2 has-disabled:opacity-45 pointer-coarse:h-9"
+              className="relative flex h-7 flex-auto items-center justify-center rounded-md text-xs font-medium whitespace-nowrap text-soft outline-accent has-checked:bg-raised has-checked:text-ink has-checked:ring-1 has-checked:ring-edge has-focus-visible:outline-2 has-disabled:opacity-45 pointer-coarse:h-9"
             >
               <input
                 type="radio"

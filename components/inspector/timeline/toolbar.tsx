@@ -25,11 +25,11 @@ export function Toolbar({ tracks, view, now, onZoom }: Props): ReactNode {
   const totals = useMemo(() => totalsOf(tracks.byId.values(), now), [tracks, now]);
   const kinds = (Object.keys(SPAN_NAMES) as SpanKind[]).filter((kind) => totals.has(kind));
   return (
-    <div className="shrink-0 border-b px-3 pt-1.5 pb-2">
-      <div className="-me-2 flex items-center">
-        <span className="me-auto *:max-w-none">
-          <Choice label="Rows" parameter="rows" options={Object.entries(ROW_CHOICES)} />
-        </span>
+    <div className="flex shrink-0 flex-wrap items-center gap-x-4 gap-y-1.5 border-b px-3 py-1.5">
+      <span className="*:max-w-none">
+        <Choice label="Rows" parameter="rows" options={Object.entries(ROW_CHOICES)} />
+      </span>
+      <div className="ms-auto -me-2 flex @5xl:order-last">
         <IconButton
           icon={ZoomOut}
           label="Zoom out"
@@ -44,7 +44,7 @@ export function Toolbar({ tracks, view, now, onZoom }: Props): ReactNode {
       </div>
       <ul
         aria-label="Time of all agents together"
-        className="mt-1.5 flex flex-wrap gap-x-4 gap-y-1 text-xs"
+        className="flex basis-full flex-wrap gap-x-4 gap-y-1 py-0.5 text-xs @5xl:flex-1"
       >
         {kinds.map((kind) => (
           <li key={kind} className="flex items-center gap-1.5 whitespace-nowrap text-muted">
