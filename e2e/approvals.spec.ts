@@ -88,6 +88,7 @@ test(
       }),
     );
     await startChat(page, "Check every part");
+    await button(page, "Show all 50").click();
     await expect(card(page, "Part 49")).toContainText("Waiting for you");
     await button(page, "49 more waiting").click();
     await expect(tray(page).getByRole("heading")).toHaveText(["every shell command · 49"]);
