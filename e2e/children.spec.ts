@@ -228,6 +228,24 @@ test("every card and receipt of a hundred children can be in the page, also afte
   await expect(receipts(page)).toHaveCount(100);
 });
 
+test("the counts of a large run with a failure outlast it, and open the tree", async ({
+  page,
+  skein,
+}) => {
+  skein.play(
+    byAgent({
+      chat: opensWith(delegate(...parts(13))),
+      child: () => finish("Done."),
+      "Part 13": () => ({ status: 400 }),
+    }),
+  );
+  await startChat(page, "Fan out");
+  await expect(bubbles(page).last()).toHaveText("Reports read: 13.");
+  await expect(button(page, "Stop all")).toHaveCount(0);
+  await button(page, "13 children 1 failed 12 completed").click();
+  await expect(page.getByRole("tree")).toBeVisible();
+});
+
 test("of five hundred cards only those near the view are drawn, and scrolling finds the rest", async ({
   page,
   skein,
