@@ -139,7 +139,7 @@ export function ChildCell({
       type="button"
       title={card.label}
       onClick={() => moveInspector({ inspect: "tree", child: card.id })}
-      className="group flex h-6 max-w-full items-center gap-2 rounded font-medium"
+      className="group flex h-6 max-w-full items-center gap-2 rounded font-medium normal-nums"
     >
       <StatusIcon status={status} className="size-3.5" />
       <span dir="auto" className="truncate group-hover:underline">
