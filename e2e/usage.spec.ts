@@ -42,9 +42,9 @@ test("an admin prices a model for children, and sees what a chat and the team sp
 
   const reply = bubbles(page).filter({ hasText: "Noted." }).first();
   await reply.hover();
-  const callCost = reply.locator("+ p");
+  const callCost = reply.locator("+ div").getByRole("paragraph");
   await expect(callCost).toHaveText(/openai\/mock.*110 tokens.*Price unknown/);
-  await expect(callCost).toHaveCSS("opacity", "1");
+  await expect(callCost.locator("..")).toHaveCSS("opacity", "1");
 
   await button(page, "Usage: $1.50 + unknown").click();
   await expect(page.getByRole("row", { name: /Survey/ })).toContainText("$1.50");
