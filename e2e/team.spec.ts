@@ -140,6 +140,8 @@ test("eight hidden tabs all count a chat that has finished, and notify of it", a
   await context.exposeFunction("record", (words: string) => notified.add(words));
   await context.addInitScript(() => {
     window.Notification = class extends Notification {
+      // Chromium's headless build says "denied" here, whatever was granted.
+      static override permission = "granted" as const;
       constructor(title: string, options: NotificationOptions) {
         super(title, options);
         (window as any).record(`${title}: ${options.body}`);
