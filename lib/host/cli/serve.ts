@@ -24,6 +24,9 @@ export async function serve(settings: Settings, { root, buildApp }: Program): Pr
   // The port and the data are taken first, so that a refusal is quick and disturbs nobody.
   const server = createServer({
     keepAliveTimeout: KEEP_ALIVE_MS,
+    // Node says 408 on a connection that is unused for this long, which a client's pool would
+    // take for the answer to its next request.
+    headersTimeout: 2 * KEEP_ALIVE_MS,
     ServerResponse: ExplainingResponse as typeof ServerResponse,
   });
   const address = await listen(server, settings.host, settings.port);
