@@ -10,8 +10,6 @@ import { encodeEvent, Viewer } from "./viewer";
 
 /** Changes within this time travel as one event. */
 const COALESCE_MS = 25;
-/** Each event costs a write for each viewer, so a crowd gets fewer and longer events. */
-const COALESCE_MS_PER_VIEWER = 1;
 /** The tails of cards are glanced at, not read, and there can be hundreds. */
 const PROGRESS_MS = 250;
 
@@ -62,8 +60,7 @@ export class Channel {
 
   private scheduleFlush(): void {
     if (this.cancelFlush) return;
-    const forCrowd = Math.min(this.viewers.size * COALESCE_MS_PER_VIEWER, PROGRESS_MS);
-    this.cancelFlush = this.clock.after(Math.max(COALESCE_MS, forCrowd), () => {
+    this.cancelFlush = this.clock.after(COALESCE_MS, () => {
       this.cancelFlush = undefined;
       this.flush(this.clock.now() - this.progressSentAt >= PROGRESS_MS);
       if (this.updates.hasProgress && this.viewers.size > 0) this.scheduleFlush();

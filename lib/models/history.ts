@@ -41,11 +41,15 @@ function sortByCall(results: ModelMessage[], reply: ModelMessage): void {
 /** Endpoints refuse half a surrogate pair, and one in a history would fail every later request. */
 export function toJson(value: unknown): string {
   const json = JSON.stringify(value);
-  // A half is written as an escape. The way that mends it is several times slower.
-  if (!json.includes("\\ud")) return json;
+  if (!mayNeedMending(json)) return json;
   return JSON.stringify(value, (_, inner: unknown) =>
     typeof inner === "string" ? inner.toWellFormed() : inner,
   );
+}
+
+/** Half a pair is written as an escape. The way that mends it is several times slower. */
+export function mayNeedMending(json: string): boolean {
+  return json.includes("\\ud");
 }
 
 /** A model can write a name that its own endpoint refuses to read back. */

@@ -16,6 +16,9 @@ import { usePeriod } from "./use-period";
 /** The rows have a scroll bar. What lies above and behind them keeps room for one, so as to line up. */
 const BESIDE_SCROLL_BAR = "overflow-hidden [scrollbar-gutter:stable]";
 
+/** Each drawing moves every bar, so the clock causes one only when no news has for this long. */
+const QUIET_MS = 1_500;
+
 export function Waterfall({ tracks }: { tracks: Tracks }): ReactNode {
   const live = useLiveSession();
   const asked = useInspectorAddress().get("rows") ?? "";
@@ -28,7 +31,9 @@ export function Waterfall({ tracks }: { tracks: Tracks }): ReactNode {
   const bursts = useMemo(() => burstsOf(tracks.byId.values()), [tracks]);
   const restarts = useMemo(() => restartsIn(tracks), [tracks]);
   const isMoving = bursts.isOpen && !live.visit?.link.frozenAt;
-  const now = useLive((state) => (isMoving ? Math.max(state.now, tracks.at) : tracks.at));
+  const now = useLive((state) =>
+    isMoving && state.now > tracks.at + QUIET_MS ? state.now : tracks.at,
+  );
   const scale = useMemo(() => new Scale(bursts, now), [bursts, now]);
 
   const area = useRef<HTMLDivElement>(null);

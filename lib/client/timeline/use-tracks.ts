@@ -8,6 +8,8 @@ import { NO_TRACKS, withNews, type Tracks } from "./tracks";
 
 /** However many events arrive, the news is asked for no more often than this. */
 const PAUSE_MS = 400;
+/** A wide tree takes longer to draw, and typing must get its turn. */
+const WIDE = { lanes: 100, pauseMs: 1_000 };
 const PAUSE_AFTER_ERROR_MS = 5_000;
 
 interface Followed {
@@ -57,7 +59,8 @@ function follow(live: LiveSession, tell: (followed: Followed) => void): () => vo
     const state = live.get();
     if (timer !== undefined || state.connection !== "live") return;
     if (signsOf(state).some((sign, at) => sign !== signs[at])) {
-      timer = setTimeout(() => void fetchNews(), PAUSE_MS);
+      const isWide = (tracks?.byId.size ?? 0) > WIDE.lanes;
+      timer = setTimeout(() => void fetchNews(), isWide ? WIDE.pauseMs : PAUSE_MS);
     }
   }
 

@@ -6,8 +6,8 @@ import type { Attempt } from "../attempt";
 import { splitModelName, withPath } from "../endpoint";
 import { exchange, type Network } from "../exchange";
 import { excerpt, failure } from "../failures";
-import { toJson } from "../history";
-import { ModelError, type ModelReply, type ToolDefinition } from "../model";
+import { mayNeedMending, toJson } from "../history";
+import { ModelError, type ModelReply, type Profile, type ToolDefinition } from "../model";
 import { portable } from "../tool-schemas";
 import type { Post } from "../transport";
 import type { Dialect } from "./dialect";
@@ -21,6 +21,8 @@ const DIALECTS = {
   google: () => import("./google"),
 };
 
+const portableTools = new WeakMap<Profile, ToolDefinition[]>();
+
 /** One request, which a provider package writes and reads, and our own transport carries. */
 export async function callThroughSdk(
   network: Network,
@@ -31,9 +33,7 @@ export async function callThroughSdk(
   const { endpoint, profile, quirks, signal } = attempt;
   const { modelId } = splitModelName(profile.model)!;
   const searches = profile.webSearch === true && !quirks.has("no-web-search");
-  const tools = profile.tools
-    .filter(({ name }) => !searches || name !== "web_search")
-    .map(portable);
+  const tools = portableToolsOf(profile).filter(({ name }) => !searches || name !== "web_search");
   const effort = quirks.has("no-effort") ? undefined : profile.effort;
   const hangUp = new AbortController();
   const onAbort = (): void => hangUp.abort(signal.reason);
@@ -42,8 +42,11 @@ export async function callThroughSdk(
 
   const send: typeof fetch = (address, init) => {
     const relay = new Relay(endpoint, dialect, reply);
-    const post = postOf(address as string, init!, attempt, (body) =>
-      dialect.declareTools?.(body, tools),
+    const post = postOf(
+      address as string,
+      init!,
+      attempt,
+      bodyOf(init!.body as string, dialect, tools),
     );
     void exchange(network, endpoint, post, relay, hangUp.signal)
       .catch((error: unknown) => (broke ??= error))
@@ -75,6 +78,11 @@ export async function callThroughSdk(
   throw broke;
 }
 
+function portableToolsOf(profile: Profile): ToolDefinition[] {
+  if (!portableTools.has(profile)) portableTools.set(profile, profile.tools.map(portable));
+  return portableTools.get(profile)!;
+}
+
 function offered(
   tools: ToolDefinition[],
   dialect: Dialect,
@@ -94,18 +102,18 @@ function baseOf(url: URL, { versionPath }: Dialect): string {
   return origin + pathname;
 }
 
-function postOf(
-  address: string,
-  init: RequestInit,
-  { endpoint }: Attempt,
-  amend: (body: JsonObject) => void,
-): Post {
+function postOf(address: string, init: RequestInit, { endpoint }: Attempt, body: string): Post {
   const url = new URL(address);
   for (const [name, value] of endpoint.url.searchParams) url.searchParams.set(name, value);
-  const body = JSON.parse(init.body as string) as JsonObject;
-  amend(body);
   const headers = [...new Headers(init.headers)].filter(([, value]) => !/^(Bearer)?$/.test(value));
-  return { url, headers: Object.fromEntries(headers), body: toJson(body) };
+  return { url, headers: Object.fromEntries(headers), body };
+}
+
+function bodyOf(written: string, dialect: Dialect, tools: ToolDefinition[]): string {
+  if (!dialect.declareTools && !mayNeedMending(written)) return written;
+  const body = JSON.parse(written) as JsonObject;
+  dialect.declareTools?.(body, tools);
+  return toJson(body);
 }
 
 function unreadable({ endpoint }: Attempt, error: unknown): ModelError {

@@ -16,6 +16,7 @@ export class Relay implements FrameSink {
   chars = 0;
   isDone = false;
   private hasEnded = false;
+  private unsent = "";
   private controller: ReadableStreamDefaultController<Uint8Array> | undefined;
   readonly response = new Response(
     new ReadableStream<Uint8Array>({
@@ -48,7 +49,9 @@ export class Relay implements FrameSink {
     const ending = this.dialect.ending(frame);
     this.hasEnded ||= ending !== undefined;
     this.isDone = ending === "last";
-    this.controller?.enqueue(encoder.encode(`data: ${text.replaceAll("\n", " ")}\n\n`));
+    // Frames that arrived together go on together, since each chunk passes several web streams.
+    if (this.unsent === "") queueMicrotask(() => this.flush());
+    this.unsent += `data: ${text.replaceAll("\n", " ")}\n\n`;
   }
 
   isWhole(): boolean {
@@ -56,6 +59,12 @@ export class Relay implements FrameSink {
   }
 
   close(): void {
+    this.flush();
     this.controller?.close();
+  }
+
+  private flush(): void {
+    if (this.unsent !== "") this.controller?.enqueue(encoder.encode(this.unsent));
+    this.unsent = "";
   }
 }
