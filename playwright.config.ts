@@ -8,7 +8,7 @@ const NODE_ONLY = ["api/run*", "api/tools", "operating/*", "external"];
 const EDGE_CORE = [
   "edge/*",
   "access/*",
-  "api/*",
+  "api/{accounts,bad-requests,files,models,people,serve,sessions}",
   "attachments",
   "crash",
   "recipes",
