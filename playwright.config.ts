@@ -33,8 +33,8 @@ export default defineConfig({
   ...selection,
   globalSetup: "./e2e/support/build.ts",
   forbidOnly: Boolean(process.env.CI),
-  // Each worker runs a server and a browser of its own.
-  workers: 2,
+  // Each worker runs a server and a browser of its own, and spends much of its time waiting.
+  workers: 3,
   timeout: 90_000,
   expect: { timeout: 15_000 },
   reporter: "list",
