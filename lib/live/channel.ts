@@ -59,8 +59,7 @@ export class Channel {
   }
 
   private scheduleFlush(): void {
-    if (this.cancelFlush) return;
-    this.cancelFlush = this.clock.after(COALESCE_MS, () => {
+    this.cancelFlush ??= this.clock.after(COALESCE_MS, () => {
       this.cancelFlush = undefined;
       this.flush(this.clock.now() - this.progressSentAt >= PROGRESS_MS);
       if (this.updates.hasProgress && this.viewers.size > 0) this.scheduleFlush();

@@ -1,5 +1,6 @@
 import { INTERRUPTED } from "@/lib/agent/call-observer";
 import type { Log } from "@/lib/domain/log";
+import { statusAfter } from "@/lib/domain/session";
 import type { Observer } from "./observer";
 
 /** Logs every turn and every failure. Children that end well would bury those lines. */
@@ -12,7 +13,7 @@ export function workLog(log: Log): Observer {
     },
     ended({ agent, activationId, startedAt }, { stopReason, at }) {
       const fields = { sessionId: agent.id, chatId: agent.tree.root.id, stopReason };
-      const hasFailed = stopReason !== "completed" && stopReason !== "cancelled";
+      const hasFailed = statusAfter(stopReason) === "failed";
       const ms = at - startedAt;
       if (!activationId) log(hasFailed ? "turn.failed" : "turn.ended", { ...fields, ms });
       else if (hasFailed) log("child.failed", { ...fields, activationId, ms });

@@ -9,7 +9,7 @@ import {
   type Tracer,
 } from "@opentelemetry/api";
 import { INTERRUPTED, type ModelAttempt } from "@/lib/agent/call-observer";
-import type { StopReason } from "@/lib/domain/session";
+import { statusAfter, type StopReason } from "@/lib/domain/session";
 import type { Observer, Work } from "@/lib/host/observing/observer";
 import type { ModelReply } from "@/lib/models/model";
 import type { MessageRow } from "@/lib/store/schema/trees";
@@ -34,8 +34,8 @@ export class Spans implements Observer {
   ended({ agent }: Work, { stopReason, at }: { stopReason: StopReason; at: number }): void {
     const span = this.open.get(agent)?.setAttribute("skein.stop_reason", stopReason);
     this.open.delete(agent);
-    const wentWell = stopReason === "completed" || stopReason === "cancelled";
-    if (span) end(span, at, wentWell ? undefined : stopReason);
+    const hasFailed = statusAfter(stopReason) === "failed";
+    if (span) end(span, at, hasFailed ? stopReason : undefined);
   }
 
   attempted(agent: Agent, { profile, startedAt, outcome }: ModelAttempt): void {
