@@ -1,5 +1,6 @@
 import { createAnthropic, type AnthropicProviderOptions } from "@ai-sdk/anthropic";
 import type { LanguageModelV3Prompt } from "@ai-sdk/provider";
+import { isJsonObject } from "@/lib/domain/json";
 import type { Dialect, Wishes } from "./dialect";
 
 const BUDGET_TOKENS = { low: 2_048, medium: 8_192, high: 24_576 };
@@ -7,6 +8,11 @@ const MAX_SEARCHES_PER_CALL = 5;
 
 /** Claude up to 4.5, and other makers' models, think within a budget. Later ones take an effort. */
 const TAKES_BUDGET = /^(?!.*claude)|claude-3|claude-[a-z]+-4(-[015])?(-\d{8}|@|$)/;
+
+const PIECE_FIELDS = new Map<unknown, string>([
+  ["text_delta", "text"],
+  ["thinking_delta", "thinking"],
+]);
 
 const CACHED = { anthropic: { cacheControl: { type: "ephemeral" } } };
 
@@ -25,6 +31,11 @@ export const dialect: Dialect = {
     providerOptions: { anthropic: thinkingFor(prompt, wishes) },
   }),
   ending: ({ type }) => (type === "message_stop" ? "last" : undefined),
+  pieceIn({ type, index, delta }) {
+    if (type !== "content_block_delta" || !isJsonObject(delta)) return undefined;
+    const field = PIECE_FIELDS.get(delta.type);
+    return field ? { block: JSON.stringify([field, index]), holder: delta, field } : undefined;
+  },
 };
 
 /**

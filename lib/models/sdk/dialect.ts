@@ -21,6 +21,14 @@ export interface Wishes {
   quirks: ReadonlySet<Quirk>;
 }
 
+/** Where a frame has its piece of the reply's text or reasoning. */
+export interface Piece {
+  /** The same for pieces that continue one another. */
+  block: string;
+  holder: JsonObject;
+  field: string;
+}
+
 /** What is particular to one protocol that an AI SDK provider package speaks. */
 export interface Dialect {
   /** Added to an address that names no version, as the maker's own clients do. */
@@ -34,6 +42,8 @@ export interface Dialect {
   options(prompt: LanguageModelV3Prompt, wishes: Wishes): LanguageModelV3CallOptions;
   /** Whether a frame completes the reply, and if so, whether more may follow. */
   ending(frame: JsonObject): "last" | "whole" | undefined;
+  /** Only for a frame that says nothing else that the next one of its block will not say again. */
+  pieceIn(frame: JsonObject): Piece | undefined;
   /** For a package that would lose part of a tool's schema. It is then given none. */
   declareTools?(body: JsonObject, tools: ToolDefinition[]): void;
 }

@@ -1,5 +1,5 @@
 import { createGoogleGenerativeAI, type GoogleGenerativeAIProviderOptions } from "@ai-sdk/google";
-import { isJsonObject } from "@/lib/domain/json";
+import { isJsonObject, type Json, type JsonObject } from "@/lib/domain/json";
 import type { Dialect, Wishes } from "./dialect";
 
 const BUDGET_TOKENS = { low: 1_024, medium: 8_192, high: 24_576 };
@@ -17,6 +17,13 @@ export const dialect: Dialect = {
       ? "whole"
       : undefined;
   },
+  pieceIn({ candidates, promptFeedback, usageMetadata }) {
+    const content = soleObjectIn(candidates, ["content", "index"])?.content;
+    const part = isJsonObject(content) && soleObjectIn(content.parts, ["text", "thought"]);
+    if (!part || promptFeedback) return undefined;
+    // Usage is a running total, so a later one replaces it.
+    return { block: `${part.thought === true} ${!usageMetadata}`, holder: part, field: "text" };
+  },
   // The package converts to OpenAPI's subset, which has no bounds and no object of any shape.
   declareTools(body, tools) {
     const declared = [body.tools]
@@ -31,6 +38,13 @@ export const dialect: Dialect = {
     }));
   },
 };
+
+/** The one object of a list, unless it has more than these fields, such as a signature or sources. */
+function soleObjectIn(list: Json | undefined, fields: string[]): JsonObject | undefined {
+  const sole = Array.isArray(list) && list.length === 1 ? list[0] : undefined;
+  const isPlain = isJsonObject(sole) && Object.keys(sole).every((key) => fields.includes(key));
+  return isPlain ? sole : undefined;
+}
 
 function thinkingFor({ modelId, effort, quirks }: Wishes): GoogleGenerativeAIProviderOptions {
   if (quirks.has("no-effort")) return {};

@@ -1,10 +1,18 @@
-import type { JsonObject } from "@/lib/domain/json";
+import { nestsDeeperThan, type JsonObject } from "@/lib/domain/json";
+import { MAX_JSON_DEPTH } from "@/lib/domain/limits";
 import type { FrameSink } from "../body";
 import type { Endpoint } from "../endpoint";
 import { reportedFailure } from "../failures";
 import type { Dialect } from "./dialect";
 
 const KEEP_ALIVES = new Set<unknown>(["ping", "keepalive", "response.in_progress"]);
+
+/** Pieces of one block that arrived together, and the last of their frames, which says them all. */
+interface Run {
+  block: string;
+  words: string;
+  frame: JsonObject;
+}
 
 const encoder = new TextEncoder();
 
@@ -16,7 +24,7 @@ export class Relay implements FrameSink {
   chars = 0;
   isDone = false;
   private hasEnded = false;
-  private unsent = "";
+  private readonly unsent: (string | Run)[] = [];
   private controller: ReadableStreamDefaultController<Uint8Array> | undefined;
   readonly response = new Response(
     new ReadableStream<Uint8Array>({
@@ -50,8 +58,8 @@ export class Relay implements FrameSink {
     this.hasEnded ||= ending !== undefined;
     this.isDone = ending === "last";
     // Frames that arrived together go on together, since each chunk passes several web streams.
-    if (this.unsent === "") queueMicrotask(() => this.flush());
-    this.unsent += `data: ${text.replaceAll("\n", " ")}\n\n`;
+    if (this.unsent.length === 0) queueMicrotask(() => this.flush());
+    this.unsent.push(this.runUpTo(frame) ?? text.replaceAll("\n", " "));
   }
 
   isWhole(): boolean {
@@ -63,8 +71,24 @@ export class Relay implements FrameSink {
     this.controller?.close();
   }
 
+  /** A package's work is by the frame, so a server that falls behind joins them to catch up. */
+  private runUpTo(frame: JsonObject): Run | undefined {
+    if (nestsDeeperThan(frame, MAX_JSON_DEPTH)) return undefined;
+    const piece = this.dialect.pieceIn(frame);
+    let words = piece?.holder[piece.field];
+    if (!piece || typeof words !== "string") return undefined;
+    const last = this.unsent.at(-1);
+    if (typeof last === "object" && last.block === piece.block) {
+      piece.holder[piece.field] = words = last.words + words;
+      this.unsent.pop();
+    }
+    return { block: piece.block, words, frame };
+  }
+
   private flush(): void {
-    if (this.unsent !== "") this.controller?.enqueue(encoder.encode(this.unsent));
-    this.unsent = "";
+    const events = this.unsent
+      .splice(0)
+      .map((one) => `data: ${typeof one === "string" ? one : JSON.stringify(one.frame)}\n\n`);
+    if (events.length > 0) this.controller?.enqueue(encoder.encode(events.join("")));
   }
 }

@@ -1,6 +1,11 @@
 import { createOpenAI, type OpenAIResponsesProviderOptions } from "@ai-sdk/openai";
 import type { Dialect } from "./dialect";
 
+const PIECES = new Set<unknown>([
+  "response.output_text.delta",
+  "response.reasoning_summary_text.delta",
+]);
+
 export const dialect: Dialect = {
   versionPath: "",
   webSearch: { type: "provider", id: "openai.web_search", name: "web_search", args: {} },
@@ -20,4 +25,10 @@ export const dialect: Dialect = {
   },
   ending: ({ type }) =>
     type === "response.completed" || type === "response.incomplete" ? "last" : undefined,
+  pieceIn(frame) {
+    const { type, item_id, output_index, summary_index } = frame;
+    if (!PIECES.has(type)) return undefined;
+    const block = JSON.stringify([type, item_id, output_index, summary_index]);
+    return { block, holder: frame, field: "delta" };
+  },
 };
