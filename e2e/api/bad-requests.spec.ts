@@ -33,6 +33,11 @@ test("the size limit is exact, whether or not the body's length is declared", as
   }
 });
 
+test("a stranger cannot have a large body parsed", async () => {
+  const body = "[".repeat(16_001);
+  await expectProblem(server.api("/api/auth/sign-in", { body }), 413, /over 16,000 bytes/);
+});
+
 test("an unknown route answers a problem, not a page", async () => {
   await expectProblem(server.api("/api/no/such/thing"), 404, /no route \/api\/no\/such\/thing/);
 });

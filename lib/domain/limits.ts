@@ -1,5 +1,7 @@
 /** Fixed ceilings. docs/limits.md says what happens at each. */
 export const MAX_BODY_BYTES = 2_000_000;
+/** For a route that anyone may call, since the worst JSON of 2 MB holds the thread for 0.25 s. */
+export const MAX_OPEN_BODY_BYTES = 16_000;
 export const MAX_MESSAGE_CHARS = 250_000;
 export const MAX_ANSWER_CHARS = 8_000;
 export const MAX_TITLE_CHARS = 200;

@@ -1,9 +1,15 @@
 import { z } from "zod";
 import { WORKSPACE_LIMITS } from "@/lib/domain/files";
-import { Problem } from "@/lib/domain/problem";
 import type { Reader } from "@/lib/domain/shares";
 import { BYTES, type Contract } from "./contract";
-import { defineRoute, readerOf, type Exchange, type Handler, type Route } from "./handler";
+import {
+  defineRoute,
+  readerOf,
+  unidentified,
+  type Exchange,
+  type Handler,
+  type Route,
+} from "./handler";
 import { readQuery } from "./input";
 
 export const linkQuery = z.object({
@@ -38,7 +44,7 @@ export async function fileReaderOf(exchange: Exchange): Promise<Reader> {
   if (!share) return readerOf(exchange);
   const link = await skein.links.open(share, () => skein.accounts.identify(request.headers));
   if (link) return link;
-  throw new Problem(401, "Sign in, or send a valid API key or share token.");
+  throw unidentified();
 }
 
 /** Bytes that a browser saves, and never runs as a page of this site, whatever they hold. */

@@ -1,5 +1,6 @@
 import { beyondLink } from "@/lib/access/policy";
 import { faultFields } from "@/lib/domain/fault";
+import { MAX_BODY_BYTES, MAX_OPEN_BODY_BYTES } from "@/lib/domain/limits";
 import type { Principal } from "@/lib/domain/principal";
 import { isProblem, Problem } from "@/lib/domain/problem";
 import type { Reader } from "@/lib/domain/shares";
@@ -61,6 +62,8 @@ export function defineRoute<Terms extends Contract, Who>(
   identify: (exchange: Exchange) => Promise<Who>,
   handle: Handler<Terms, Who>,
 ): Route {
+  const maxBodyBytes = admits === "anyone" ? MAX_OPEN_BODY_BYTES : MAX_BODY_BYTES;
+
   async function answer(exchange: Exchange, params: object): Promise<Response> {
     const { skein, request } = exchange;
     refuseOtherOrigins(request, skein.url);
@@ -68,7 +71,7 @@ export function defineRoute<Terms extends Contract, Who>(
     const input = {
       params,
       query: contract.query && readQuery(request, contract.query),
-      body: contract.body && (await readBody(request, contract.body)),
+      body: contract.body && (await readBody(request, contract.body, maxBodyBytes)),
     } as Input<Terms>;
     const init: ResponseInit = { status: successOf(contract) };
     const answerWith = (headers: Headers): void => void (init.headers = headers);
@@ -98,7 +101,11 @@ export function defineRoute<Terms extends Contract, Who>(
 export async function readerOf({ skein, request }: Exchange): Promise<Reader> {
   const reader = await skein.links.identify(request.headers);
   if (reader) return reader;
-  throw new Problem(
+  throw unidentified();
+}
+
+export function unidentified(): Problem {
+  return new Problem(
     401,
     "Sign in, or send a valid API key or share token as `Authorization: Bearer <key>`.",
   );

@@ -1,6 +1,6 @@
 import type { z } from "zod";
 import { nestsDeeperThan } from "@/lib/domain/json";
-import { MAX_BODY_BYTES, MAX_JSON_DEPTH } from "@/lib/domain/limits";
+import { MAX_JSON_DEPTH } from "@/lib/domain/limits";
 import { messageOf, Problem } from "@/lib/domain/problem";
 import { parseInput } from "@/lib/domain/requests";
 
@@ -10,8 +10,9 @@ const utf8 = new TextDecoder("utf-8", { fatal: true });
 export async function readBody<Schema extends z.ZodType>(
   request: Request,
   schema: Schema,
+  maxBytes: number,
 ): Promise<z.output<Schema>> {
-  const value = jsonIn(await readBytes(request, refuseOversized));
+  const value = jsonIn(await readBytes(request, (size) => refuseOversized(size, maxBytes)));
   if (nestsDeeperThan(value, MAX_JSON_DEPTH)) {
     throw new Problem(400, `The body is nested more than ${MAX_JSON_DEPTH} levels deep.`);
   }
@@ -52,7 +53,7 @@ export async function readBytes(
   return new Uint8Array(await new Blob(chunks).arrayBuffer());
 }
 
-function refuseOversized(size: number): void {
-  if (size <= MAX_BODY_BYTES) return;
-  throw new Problem(413, `The body is over ${MAX_BODY_BYTES.toLocaleString("en-US")} bytes.`);
+function refuseOversized(size: number, maxBytes: number): void {
+  if (size <= maxBytes) return;
+  throw new Problem(413, `The body is over ${maxBytes.toLocaleString("en-US")} bytes.`);
 }

@@ -56,6 +56,7 @@ export function refusedRequests(chat: string, mcpUrl: string): Refused[] {
   return [
     once("A body", 413, /2,000,000/, messages, { body: x(2_000_001) }),
     once("A body of no stated length", 413, /2,000,000/, messages, streamed(20)),
+    once("A stranger's body", 413, /16,000/, "/api/auth/sign-in", { body: x(16_001) }),
     bad("A body's nesting", /64 levels/, messages, "[".repeat(900_000) + "]".repeat(900_000)),
     bad("A body of many wrong values", /attachments/, messages, {
       attachments: times(900_000, () => 0),
