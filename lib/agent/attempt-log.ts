@@ -1,4 +1,3 @@
-import type { Clock } from "@/lib/domain/clock";
 import { messageOf } from "@/lib/domain/problem";
 import { openingOf } from "@/lib/domain/text";
 import type { StoredHappening } from "@/lib/store/schema/moments";
@@ -10,18 +9,15 @@ const ERROR_CHARS = 500;
 
 /** Stores the waits and lost attempts of one model call as they happen, so that a crash keeps them. */
 export class AttemptLog {
-  readonly startedAt: number;
   private readonly seq: number;
-  private sentAt = 0;
   private isHeld = false;
 
   constructor(
     private readonly step: Step,
-    private readonly clock: Clock,
+    readonly startedAt: number,
     /** With it, the request of a lost attempt can be rebuilt. */
     private readonly hashed?: HashedProfile,
   ) {
-    this.startedAt = clock.now();
     this.seq = step.agent.session.lastSeq + 1;
   }
 
@@ -34,14 +30,13 @@ export class AttemptLog {
   released(): void {
     if (this.isHeld) this.note({ kind: "released" });
     this.isHeld = false;
-    this.sentAt = this.clock.now();
   }
 
-  lost(error: unknown): void {
+  lost(error: unknown, sentAt: number): void {
     const { aborted } = this.step.signal;
     this.note({
       kind: aborted ? "call-stopped" : "call-failed",
-      from: this.sentAt,
+      from: sentAt,
       error: aborted ? null : openingOf(messageOf(error), ERROR_CHARS),
       profile: this.hashed?.hash,
     });

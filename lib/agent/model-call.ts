@@ -77,7 +77,7 @@ export class ModelCaller {
     if (model === null) return store(NOT_CONNECTED);
     const hashed = this.profiles.of(agent, model);
     const messages = windowOf(agent.history!).signed;
-    const log = new AttemptLog(step, this.clock, hashed);
+    const log = new AttemptLog(step, this.clock.now(), hashed);
     const { startedAt } = log;
     const request = { profile: hashed.profile, messages };
     await this.inFlight(agent, async () => {
@@ -88,7 +88,7 @@ export class ModelCaller {
 
   /** A step that shows only as `activity`. It stores its charge alone. The caller checks the budget. */
   ask(step: Step, call: PlainCall, activity: string): Promise<CallOutcome> {
-    const showing = { activity, withText: false, log: new AttemptLog(step, this.clock) };
+    const showing = { activity, withText: false, log: new AttemptLog(step, this.clock.now()) };
     return this.inFlight(step.agent, () => this.sendPlain(step, call, charge, showing));
   }
 
@@ -178,7 +178,7 @@ export class ModelCaller {
         },
         (error: unknown) => {
           report({ failure: failureOf(error, signal) });
-          log?.lost(error);
+          log?.lost(error, startedAt);
           throw error;
         },
       );

@@ -1,16 +1,23 @@
 import { isJsonObject, type Json, type JsonObject } from "@/lib/domain/json";
-import type { ToolDefinition } from "./model";
+import type { Profile, ToolDefinition } from "./model";
 
 const COMBINATORS = ["anyOf", "oneOf", "allOf"];
 const REFUSED_AT_ROOT = [...COMBINATORS, "not", "enum"];
 const HOLDS_SCHEMAS = [...COMBINATORS, "items", "prefixItems", "additionalProperties"];
 const NAMES_SCHEMAS = ["properties", "$defs", "definitions"];
 
+const portableTools = new WeakMap<Profile, ToolDefinition[]>();
+
+export function portableToolsOf(profile: Profile): ToolDefinition[] {
+  if (!portableTools.has(profile)) portableTools.set(profile, profile.tools.map(portable));
+  return portableTools.get(profile)!;
+}
+
 /**
  * A tool as every provider accepts it: the root is a plain object with properties, and each array
  * has items. Arguments are still checked against the tool's own schema.
  */
-export function portable({ name, description, parameters }: ToolDefinition): ToolDefinition {
+function portable({ name, description, parameters }: ToolDefinition): ToolDefinition {
   const entries = Object.entries(withItems(parameters) as JsonObject);
   const rules = Object.fromEntries(entries.filter(([key]) => REFUSED_AT_ROOT.includes(key)));
   const root = Object.fromEntries(entries.filter(([key]) => !(key in rules)));

@@ -6,7 +6,7 @@ import { legalArguments, legalName, toJson } from "../history";
 import { contentOf } from "../images";
 import type { ModelMessage } from "../model";
 import { replayOf } from "../replies";
-import { portable } from "../tool-schemas";
+import { portableToolsOf } from "../tool-schemas";
 import type { ChatReplay } from "./reply";
 
 type Request = Omit<Attempt, "listener" | "signal">;
@@ -48,7 +48,7 @@ function encodeOpening({ endpoint, profile, quirks }: Request): string {
   const { modelId } = splitModelName(profile.model)!;
   const effort = quirks.has("no-effort") ? undefined : profile.effort;
   const isOpenRouter = endpoint.name === "openrouter" || endpoint.url.host === "openrouter.ai";
-  const offered = profile.tools.map((tool) => ({ type: "function", function: portable(tool) }));
+  const offered = portableToolsOf(profile).map((tool) => ({ type: "function", function: tool }));
   return toJson({
     model: modelId,
     stream: true,

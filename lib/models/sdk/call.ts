@@ -7,8 +7,8 @@ import { splitModelName, withPath } from "../endpoint";
 import { exchange, type Network } from "../exchange";
 import { excerpt, failure } from "../failures";
 import { mayNeedMending, toJson } from "../history";
-import { ModelError, type ModelReply, type Profile, type ToolDefinition } from "../model";
-import { portable } from "../tool-schemas";
+import { ModelError, type ModelReply, type ToolDefinition } from "../model";
+import { portableToolsOf } from "../tool-schemas";
 import type { Post } from "../transport";
 import type { Dialect } from "./dialect";
 import { promptOf } from "./prompt";
@@ -20,8 +20,6 @@ const DIALECTS = {
   anthropic: () => import("./anthropic"),
   google: () => import("./google"),
 };
-
-const portableTools = new WeakMap<Profile, ToolDefinition[]>();
 
 /** One request, which a provider package writes and reads, and our own transport carries. */
 export async function callThroughSdk(
@@ -76,11 +74,6 @@ export async function callThroughSdk(
     signal.removeEventListener("abort", onAbort);
   }
   throw broke;
-}
-
-function portableToolsOf(profile: Profile): ToolDefinition[] {
-  if (!portableTools.has(profile)) portableTools.set(profile, profile.tools.map(portable));
-  return portableTools.get(profile)!;
 }
 
 function offered(
