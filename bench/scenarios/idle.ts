@@ -2,12 +2,11 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { startModel } from "@/e2e/support/model";
 import { MeteredServer } from "../support/metered-server";
 import type { Scenario } from "../support/scenario";
-import type { Cost } from "../support/usage";
 import { watch } from "../support/viewer";
 
-/** The index catches up in one stretch, and V8 tidies the heap in another. Polling shows in all. */
-const STRETCHES = 3;
-const STRETCH_MS = 7_000;
+/** The index catches up, and V8 tidies the heap. */
+const SETTLING_MS = 30_000;
+const IDLE_MS = 60_000;
 
 export const idle: Scenario = {
   about: "a server that has finished its work, with one viewer still on the chat",
@@ -18,10 +17,10 @@ export const idle: Scenario = {
     const id = await server.newChat();
     await watch(server.http, id);
     await server.ask(id, "Hello.");
-    const costs: Cost[] = [];
-    while (costs.length < STRETCHES) costs.push(await server.costOf(() => sleep(STRETCH_MS)));
-    const [quietest] = costs.toSorted((a, b) => a.cpuSeconds - b.cpuSeconds);
-    const { cpuSeconds, wallSeconds, wakings, peakBytes } = quietest!;
+    await sleep(SETTLING_MS);
+    const { cpuSeconds, wallSeconds, wakings, peakBytes } = await server.costOf(() =>
+      sleep(IDLE_MS),
+    );
     await model.close();
     return [
       { name: "CPU", value: (cpuSeconds / wallSeconds) * 100, unit: "% of a core", atMost: 0.1 },
@@ -29,7 +28,7 @@ export const idle: Scenario = {
         name: "Wakings of any thread",
         value: wakings / wallSeconds,
         unit: "per second",
-        atMost: 1,
+        atMost: 0.5,
       },
       { name: "Peak memory", value: peakBytes / 1e6, unit: "MB" },
     ];

@@ -8,6 +8,8 @@ import { check } from "./check";
 export interface Viewer {
   /** Whether the server has not ended its stream. */
   isConnected(): boolean;
+  /** Returns whether these words have arrived since. */
+  lookFor(words: string): () => boolean;
   close(): void;
 }
 
@@ -21,10 +23,20 @@ export async function watch(
   const request = get(`${server.url}/api/sessions/${id}/events`, { headers });
   const [response] = (await once(request, "response")) as [IncomingMessage];
   check("The status of the event stream", response.statusCode, 200);
+  response.setEncoding("utf8").resume();
   if (onEvent) {
     const parser = createParser({ onEvent: ({ data }) => onEvent(JSON.parse(data) as LiveEvent) });
-    response.setEncoding("utf8").on("data", (text: string) => parser.feed(text));
+    response.on("data", (text: string) => parser.feed(text));
   }
-  response.resume();
-  return { isConnected: () => !response.closed, close: () => request.destroy() };
+  return {
+    isConnected: () => !response.closed,
+    lookFor(words) {
+      let latest = "";
+      response.on("data", (text: string) => {
+        if (!latest.includes(words)) latest = latest.slice(-words.length) + text;
+      });
+      return () => latest.includes(words);
+    },
+    close: () => request.destroy(),
+  };
 }

@@ -1,12 +1,12 @@
 import { dirname } from "node:path";
 import { startProcess, type Env } from "@/e2e/support/process";
-import { check } from "../support/check";
 import { MeteredServer } from "../support/metered-server";
 import { programFile } from "../support/programs";
 import { watch } from "../support/viewer";
+import { until } from "../support/waiting";
 import type { Entry, Outcome } from "./compete";
 import { connectModel } from "./paced-model";
-import { promptFor } from "./script";
+import { LAST_WORDS, promptFor } from "./script";
 
 /** No contender may report to its maker, or look anything up. */
 const OFFLINE: Env = {
@@ -40,7 +40,7 @@ export function program(name: string, file: string): Contender {
 
 export const floor = program("Floor", programFile("floor"));
 
-/** The production server with viewers on the chat, from the message until the tree is quiet. */
+/** The production server with viewers on the chat, from the message until all have the answer. */
 export function skein(viewerCount = 1): Contender {
   return {
     name: viewerCount === 1 ? "Skein" : `Skein, ${viewerCount} viewers`,
@@ -51,8 +51,11 @@ export function skein(viewerCount = 1): Contender {
       const viewers = await Promise.all(
         Array.from({ length: viewerCount }, () => watch(server.http, id)),
       );
-      const cost = await server.costOf(() => server.ask(id, promptFor(children)));
-      check("Viewers", viewers.filter((viewer) => viewer.isConnected()).length, viewerCount);
+      const sightings = viewers.map((viewer) => viewer.lookFor(LAST_WORDS));
+      const cost = await server.costOf(async () => {
+        await server.ask(id, promptFor(children));
+        await until("every viewer has the answer", () => sightings.every((hasSeen) => hasSeen()));
+      });
       // Indexing waits for a pause in the work, but a search makes it catch up at once.
       const indexing = await server.costOf(() => server.http.json("/api/search?q=lorem"));
 

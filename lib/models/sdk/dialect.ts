@@ -22,7 +22,7 @@ export interface Wishes {
 }
 
 /** Where a frame has its piece of the reply's text or reasoning. */
-export interface Piece {
+interface Piece {
   /** The same for pieces that continue one another. */
   block: string;
   holder: JsonObject;
