@@ -32,6 +32,21 @@ test("code, maths and diagrams are drawn, also through a link, and are announced
   await expectDrawn(page);
 });
 
+test("code is coloured line by line as it is written, and is whole meanwhile", async ({
+  page,
+  skein,
+}) => {
+  const held = gate();
+  skein.play(heldAt(held, "```js\nconst a = 1;\nlet b", " = 2;\n```"));
+  await startChat(page, "Code");
+  const code = page.locator("pre");
+  await expect(code.locator(".hljs-keyword")).toHaveText(["const"]);
+  await expect(code).toHaveText("const a = 1;\nlet b");
+  held.open();
+  await expect(code.locator(".hljs-keyword")).toHaveText(["const", "let"]);
+  await expect(code).toHaveText("const a = 1;\nlet b = 2;");
+});
+
 test("bad maths and diagrams show their source, and none can link, load or style the page", async ({
   page,
   skein,

@@ -9,7 +9,14 @@ import { until } from "../../support/waiting";
 import * as probes from "./probes";
 import { onStage, type Stage, untilRunning } from "./stage";
 import { GROUP, MESSAGE, VIEWS } from "./views";
-import { endlessWork, fanOut, LAST_WORDS, STREAMING_CHILDREN, writeLongChat } from "./workloads";
+import {
+  endlessCode,
+  endlessWork,
+  fanOut,
+  LAST_WORDS,
+  STREAMING_CHILDREN,
+  writeLongChat,
+} from "./workloads";
 
 const MESSAGES = 10_000;
 const CHILDREN = 1_000;
@@ -20,13 +27,14 @@ const TASK_MS = 100;
 const FRAME_MS = 34;
 
 export const browser: Scenario = {
-  about: "script weight, opening large chats, scrolling, and typing beside 200 streaming children",
+  about: "script weight, opening large chats, scrolling, and typing beside streaming work",
 
   run: (options) =>
     onStage(async (stage) => [
       ...(await weights(stage)),
       ...(await longChat(stage, options)),
       ...(await wideTree(stage, options)),
+      ...(await longCode(stage, options)),
       ...(await typing(stage, options)),
     ]),
 };
@@ -112,21 +120,39 @@ async function wideTree(stage: Stage, options: Options): Promise<Result[]> {
   return results;
 }
 
-async function typing(stage: Stage, { scale, repeat }: Options): Promise<(Result | Figure)[]> {
-  const children = Math.min(Math.round(STREAMING_CHILDREN * scale), STREAMING_CHILDREN);
+async function typeBeside(
+  stage: Stage,
+  { repeat }: Options,
+  what: string,
+  path: string,
+  sights: probes.Sight[],
+): Promise<(Result | Figure)[]> {
+  const page = await stage.newPage();
+  await probes.timeToOpen(page, path, sights);
+  const name = `Type beside ${what}`;
+  let samples: number[] = [];
+  const taskMs = await probes.longestTaskDuring(page, async () => {
+    samples = await probes.typingDelays(page, repeat * 8);
+  });
+  await page.close();
+  return [{ name: `${name}: a key`, samples, targetMs: KEY_MS }, longestTask(name, taskMs)];
+}
+
+async function longCode(stage: Stage, options: Options): Promise<(Result | Figure)[]> {
+  const id = await stage.startChat(endlessCode);
+  const results = await typeBeside(stage, options, "long code", `/s/${id}`, [[".hljs-keyword"]]);
+  await stage.member.json(`/api/sessions/${id}/stop`, { body: {} });
+  return results;
+}
+
+async function typing(stage: Stage, options: Options): Promise<(Result | Figure)[]> {
+  const children = Math.min(Math.round(STREAMING_CHILDREN * options.scale), STREAMING_CHILDREN);
   const id = await stage.startChat(endlessWork(children));
   await untilRunning(stage, id, children);
   const results: (Result | Figure)[] = [];
-  for (const view of VIEWS) {
-    const page = await stage.newPage();
-    await probes.timeToOpen(page, `/s/${id}${view.query}`, [[MESSAGE], ...view.sights]);
-    const name = `Type beside ${children} children, ${view.name}`;
-    let samples: number[] = [];
-    const taskMs = await probes.longestTaskDuring(page, async () => {
-      samples = await probes.typingDelays(page, repeat * 8);
-    });
-    results.push({ name: `${name}: a key`, samples, targetMs: KEY_MS }, longestTask(name, taskMs));
-    await page.close();
+  for (const { name, query, sights } of VIEWS) {
+    const [what, path] = [`${children} children, ${name}`, `/s/${id}${query}`];
+    results.push(...(await typeBeside(stage, options, what, path, [[MESSAGE], ...sights])));
   }
   // They must have streamed throughout.
   await untilRunning(stage, id, children);

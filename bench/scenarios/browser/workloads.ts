@@ -80,3 +80,16 @@ async function* step({ wordMs, calls }: typeof CHAT_PACE): AsyncIterable<ReplyPa
   for (const word of markdownReply().split(/(?<= )/)) yield await sleep(wordMs, word);
   yield { calls: Array.from({ length: calls }, () => ["list_files", {}]) };
 }
+
+/** One block of code after another, each nearly as long as is coloured, at 1,000 lines a minute. */
+export async function* endlessCode(): AsyncIterable<ReplyPart> {
+  for (;;) {
+    yield "\n```cpp\n";
+    // Plain words are what its grammar is slowest at.
+    yield `${phrase(ENGLISH, 1_500)}\n`;
+    for (let line = 0; line < 150; line++) {
+      yield await sleep(60, `  if (rows[${line}] > 0) total += price("${phrase(ENGLISH, 2)}");\n`);
+    }
+    yield "```\n";
+  }
+}

@@ -1,9 +1,11 @@
-import { type ReactNode, useMemo } from "react";
+import { type ReactNode, useEffect, useState } from "react";
 import { CopyButton } from "../copy-button";
 import { SCROLLS_BY_KEYS } from "../keys";
+import type { Coloured } from "./highlighter";
 import { useHighlighter } from "./libraries";
 
 const MAX_HIGHLIGHTED_CHARS = 20_000;
+const NEVER_COLOURED = ["", "mermaid", "math"];
 
 interface Props {
   code: string;
@@ -32,18 +34,30 @@ export function CodeBlock({ code, language, isOpen, controls, children }: Props)
 function Code({ code, language, isOpen }: Props): ReactNode {
   // Colouring again at each line, not at each chunk.
   const whole = isOpen ? code.slice(0, code.lastIndexOf("\n") + 1) : code;
-  const isWanted = language !== "" && whole.length <= MAX_HIGHLIGHTED_CHARS;
-  const highlighter = useHighlighter(isWanted && language !== "mermaid" && language !== "math");
-  const coloured = useMemo(
-    () => (isWanted && highlighter ? highlighter.highlight(whole, language) : whole),
-    [highlighter, isWanted, whole, language],
-  );
+  const coloured = useColoured(whole, language);
   return (
     <pre dir="ltr" {...SCROLLS_BY_KEYS}>
       <code className={language ? `language-${language}` : undefined}>
-        {coloured}
-        {code.slice(whole.length)}
+        {coloured?.drawn}
+        {code.slice(coloured?.code.length)}
       </code>
     </pre>
   );
+}
+
+/** As much of the code as has been coloured, which lags while it is being written. */
+function useColoured(code: string, language: string): Coloured | undefined {
+  const isWanted = !NEVER_COLOURED.includes(language) && code.length <= MAX_HIGHLIGHTED_CHARS;
+  const highlighter = useHighlighter(isWanted);
+  const [latest, setLatest] = useState<Coloured>();
+  useEffect(() => {
+    const wanted = new AbortController();
+    if (isWanted) {
+      void highlighter
+        ?.colour({ code, language }, wanted.signal)
+        .then((one) => one && setLatest(one));
+    }
+    return () => wanted.abort();
+  }, [highlighter, isWanted, code, language]);
+  return isWanted ? highlighter?.colouredSoFar({ code, language }, latest) : undefined;
 }

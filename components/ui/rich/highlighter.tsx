@@ -1,22 +1,61 @@
-import { common, createLowlight } from "lowlight";
 import type { ReactNode } from "react";
+import { Queue } from "@/lib/domain/queue";
+import type { Piece, Source } from "./highlighter.worker";
 
-const lowlight = createLowlight(common);
+const REMEMBERED = 50;
 
-type Piece = ReturnType<typeof lowlight.highlight>["children"][number];
+export interface Coloured extends Source {
+  drawn: ReactNode;
+}
 
-/** A language is never guessed: code in one that is unknown stays as it is. */
-export function highlight(code: string, language: string): ReactNode {
-  if (!lowlight.registered(language)) return code;
-  return lowlight.highlight(language, code).children.map(draw);
+const queue = new Queue();
+let worker: Worker | undefined;
+/** So that a block which is drawn anew, as when its draft is stored, does not flash plain. */
+let recent: Coloured[] = [];
+
+/** Resolves to nothing if it is no longer wanted by its turn, or the worker fails. */
+export function colour(source: Source, signal: AbortSignal): Promise<Coloured | undefined> {
+  return queue.run(async () => {
+    const pieces = signal.aborted ? undefined : await askWorker(source);
+    if (!pieces) return undefined;
+    const coloured = { ...source, drawn: pieces.map(draw) };
+    recent = [coloured, ...recent.filter((one) => !opens(one, source))].slice(0, REMEMBERED);
+    return coloured;
+  });
+}
+
+/** The opening of the source that is coloured already. */
+export function colouredSoFar(source: Source, latest: Coloured | undefined): Coloured | undefined {
+  return [latest, ...recent].find((one) => one && opens(one, source));
+}
+
+function opens(opening: Source, { code, language }: Source): boolean {
+  return opening.language === language && code.startsWith(opening.code);
+}
+
+function askWorker(source: Source): Promise<Piece[] | undefined> {
+  const asked = (worker ??= new Worker(new URL("./highlighter.worker.ts", import.meta.url)));
+  const waiting = new AbortController();
+  const { signal } = waiting;
+  return new Promise<Piece[] | undefined>((resolve) => {
+    // It may not have loaded, so the next block starts another.
+    const giveUp = (): void => {
+      asked.terminate();
+      worker = undefined;
+      resolve(undefined);
+    };
+    asked.addEventListener("message", ({ data }) => resolve(data as Piece[]), { signal });
+    asked.addEventListener("error", giveUp, { signal });
+    asked.addEventListener("messageerror", giveUp, { signal });
+    asked.postMessage(source, {});
+  }).finally(() => waiting.abort());
 }
 
 function draw(piece: Piece, key: number): ReactNode {
-  if (piece.type !== "element") return piece.type === "text" && piece.value;
-  const [name] = piece.properties.className as string[];
+  if (typeof piece === "string") return piece;
   return (
-    <span key={key} className={name}>
-      {piece.children.map(draw)}
+    <span key={key} className={piece.name}>
+      {piece.pieces.map(draw)}
     </span>
   );
 }
