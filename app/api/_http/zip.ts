@@ -3,6 +3,8 @@ import { pulled } from "./pulled";
 
 /** Compressing this much holds the server for a few milliseconds. */
 const SLICE_BYTES = 64 * 1024;
+/** The default `mem` clears a table of 2 MB for each file, and compresses under 1% better. */
+const DEFLATE = { level: 1, mem: 3 } as const;
 /** The dates that a zip can hold. */
 const [EARLIEST, LATEST] = [Date.UTC(1980, 0, 2), Date.UTC(2098, 0, 1)];
 
@@ -26,7 +28,7 @@ async function* zipChunks(files: AsyncIterable<Zipped>): AsyncGenerator<Uint8Arr
   });
   for await (const { name, modifiedAt, bytes } of files) {
     // Windows would take a backslash or a drive's colon as a way out of the folder.
-    const entry = new ZipDeflate(name.replace(/[\\:]/g, "_"), { level: 1 });
+    const entry = new ZipDeflate(name.replace(/[\\:]/g, "_"), DEFLATE);
     entry.mtime = Math.min(Math.max(modifiedAt, EARLIEST), LATEST);
     zip.add(entry);
     for (let at = 0; at < bytes.length; at += SLICE_BYTES) {
