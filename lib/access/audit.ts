@@ -4,7 +4,7 @@ import type { AuditEvent, AuditPage } from "@/lib/domain/audit";
 import type { Clock } from "@/lib/domain/clock";
 import type { Principal } from "@/lib/domain/principal";
 import { bulkInsert, type BulkWrite } from "@/lib/store/batch";
-import { answerTo, type Database, type Write } from "@/lib/store/connection";
+import type { Database, Write } from "@/lib/store/connection";
 import { auditLog } from "@/lib/store/schema/accounts";
 import type { Transaction } from "@/lib/store/transaction";
 import type { Tree } from "@/lib/store/tree";
@@ -34,13 +34,13 @@ export class Audit {
     private readonly clock: Clock,
   ) {}
 
-  async record(actor: Actor, event: AuditEvent): Promise<void> {
-    await answerTo(this.database.batch([this.entry(actor, event)]));
-  }
-
   /** For a batch, so that a change and its entry are stored together. */
   entry(actor: Actor, event: AuditEvent): Write {
     return this.database.insert(auditLog).values(rowFor(actor, event, this.clock.now()));
+  }
+
+  settingEntry(actor: Actor, target: string, detail = "saved"): Write {
+    return this.entry(actor, { action: "settings.changed", target, detail });
   }
 
   async read(principal: Principal, { before, limit }: AuditQuery): Promise<AuditPage> {

@@ -71,7 +71,7 @@ export async function assembleCore(settings: TeamSettings, runtime: Runtime): Pr
   });
   const branches = new Branches(engine, store, workspaces);
   const search = new Search(store, clock, log);
-  const toolAdmin = toolAdminFor(web, models);
+  const toolAdmin = toolAdminFor(web, models, new Audit(database, clock));
   return {
     runtime,
     web,

@@ -1,3 +1,4 @@
+import { Audit } from "@/lib/access/audit";
 import { TeamProjection } from "@/lib/access/projection";
 import { Reading } from "@/lib/access/reading";
 import { backgroundSubagents } from "@/lib/activations/background-subagents";
@@ -203,7 +204,15 @@ export async function startEngine(parts: EngineParts): Promise<Engine> {
   return {
     sessions,
     outcomes: new Outcomes(store, forest, reading),
-    shares: new Shares({ store, forest, sessions, reading, projection, streams }),
+    shares: new Shares({
+      store,
+      forest,
+      sessions,
+      reading,
+      projection,
+      streams,
+      audit: new Audit(store.database, clock),
+    }),
     exports: new Exports(store.database, reading, clock),
     timelines: new Timelines(store, reading, clock),
     steps: new Steps(store.database, forest, reading),

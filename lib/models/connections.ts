@@ -1,6 +1,7 @@
 import { connectionName, type ConnectionInput, type Protocol } from "@/lib/domain/models";
 import { TOUR_MODEL } from "@/lib/domain/tour";
 import { Problem } from "@/lib/domain/problem";
+import type { Write } from "@/lib/store/connection";
 import { splitModelName } from "./endpoint";
 import type { EnvironmentModels } from "./environment";
 import type { Connection, SavedConnections } from "./saved-connections";
@@ -74,24 +75,25 @@ export class Connections {
     );
   }
 
-  async save(name: string, input: ConnectionInput): Promise<void> {
+  async save(name: string, input: ConnectionInput, entry: Write): Promise<void> {
     const apiKey = this.keyFor(name, input);
     const existing = this.find(name);
     if (!existing && this.all().length >= MAX_CONNECTIONS) {
       throw new Problem(409, `There are ${MAX_CONNECTIONS} connections already. Remove one first.`);
     }
     const connection = { ...input, name, protocol: this.protocolFor(name, input) };
-    if (existing?.source !== "environment") return this.saved.save({ ...connection, apiKey });
+    if (existing?.source !== "environment")
+      return this.saved.save({ ...connection, apiKey }, entry);
     const isSame = existing.baseUrl === input.baseUrl && existing.protocol === connection.protocol;
     if (!isSame || input.apiKey) throw setByEnvironment(name);
-    return this.saved.save({ ...connection, apiKey: "" });
+    return this.saved.save({ ...connection, apiKey: "" }, entry);
   }
 
-  async remove(name: string): Promise<void> {
+  async remove(name: string, entry: Write): Promise<void> {
     const existing = this.find(name);
     if (!existing) throw new Problem(404, "There is no connection with this name.");
     if (existing.source === "environment") throw setByEnvironment(name);
-    await this.saved.remove(name);
+    await this.saved.remove(name, entry);
   }
 
   find(name: string | undefined): Connection | undefined {

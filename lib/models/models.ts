@@ -1,3 +1,4 @@
+import { Audit } from "@/lib/access/audit";
 import { authorize, may } from "@/lib/access/policy";
 import type { Clock } from "@/lib/domain/clock";
 import {
@@ -68,6 +69,7 @@ export async function openModels(options: ModelsOptions): Promise<ManagedModels>
   const preferences = await Preferences.load(options.database);
   const priceList = new PriceList(options.loadPriceList, options.clock);
   const client = new Client(options);
+  const audit = new Audit(options.database, options.clock);
 
   const connectionOf = (model: string): Connection | undefined =>
     connections.find(splitModelName(model)?.connection);
@@ -163,12 +165,12 @@ export async function openModels(options: ModelsOptions): Promise<ManagedModels>
     settings,
     async save(principal, name, input) {
       authorize(principal, MANAGE);
-      await connections.save(name, input);
+      await connections.save(name, input, audit.settingEntry(principal, `models/${name}`));
       return settings(principal);
     },
     async remove(principal, name) {
       authorize(principal, MANAGE);
-      await connections.remove(name);
+      await connections.remove(name, audit.settingEntry(principal, `models/${name}`, "removed"));
     },
     async test(principal, name, input) {
       authorize(principal, MANAGE);
@@ -183,7 +185,7 @@ export async function openModels(options: ModelsOptions): Promise<ManagedModels>
         throw new Problem(409, "SKEIN_MODEL sets the default model. Change it there.");
       }
       for (const model of Object.values(defaults)) if (model) connections.serving(model);
-      await preferences.setDefaults(defaults);
+      await preferences.setDefaults(defaults, audit.settingEntry(principal, "default models"));
       return settings(principal);
     },
     facts(principal) {
@@ -193,7 +195,8 @@ export async function openModels(options: ModelsOptions): Promise<ManagedModels>
     async override(principal, override) {
       authorize(principal, MANAGE);
       if (!preferences.overrideOf(override.model)) connections.serving(override.model);
-      await preferences.setOverride(override);
+      const entry = audit.settingEntry(principal, `prices/${override.model}`);
+      await preferences.setOverride(override, entry);
       return facts();
     },
   };

@@ -1,7 +1,7 @@
 import type { ModelDefaults, ModelOverride } from "@/lib/domain/models";
 import { Problem } from "@/lib/domain/problem";
 import { Queue } from "@/lib/domain/queue";
-import type { Database } from "@/lib/store/connection";
+import type { Database, Write } from "@/lib/store/connection";
 import { readSetting, writeSetting } from "@/lib/store/settings";
 
 const SETTING = "model-preferences";
@@ -43,12 +43,12 @@ export class Preferences {
     return this.overrides.find((override) => override.model === model);
   }
 
-  setDefaults(defaults: ModelDefaults): Promise<void> {
-    return this.change(() => defaults);
+  setDefaults(defaults: ModelDefaults, entry: Write): Promise<void> {
+    return this.change(entry, () => defaults);
   }
 
-  setOverride(override: ModelOverride): Promise<void> {
-    return this.change(() => {
+  setOverride(override: ModelOverride, entry: Write): Promise<void> {
+    return this.change(entry, () => {
       const overrides = this.overrides.filter(({ model }) => model !== override.model);
       if (override.price || override.contextTokens) overrides.push(override);
       if (overrides.length <= MAX_OVERRIDES) return { overrides };
@@ -57,10 +57,10 @@ export class Preferences {
   }
 
   /** One at a time, since each change rewrites the whole row. */
-  private change(patch: () => Partial<Stored>): Promise<void> {
+  private change(entry: Write, patch: () => Partial<Stored>): Promise<void> {
     return this.changes.run(async () => {
       const value = { ...this.stored, ...patch() };
-      await writeSetting(this.database, SETTING, value);
+      await writeSetting(this.database, SETTING, value, entry);
       this.stored = value;
     });
   }

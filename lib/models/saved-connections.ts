@@ -1,5 +1,5 @@
 import type { ModelConnection, Protocol } from "@/lib/domain/models";
-import type { Database } from "@/lib/store/connection";
+import type { Database, Write } from "@/lib/store/connection";
 import { SettingRows } from "@/lib/store/settings";
 import { createSealer, type Sealer } from "./sealing";
 
@@ -46,15 +46,16 @@ export class SavedConnections {
     return saved;
   }
 
-  async save(connection: Omit<Connection, "source">): Promise<void> {
+  async save(connection: Omit<Connection, "source">, entry: Write): Promise<void> {
     const { name, protocol, baseUrl, model, apiKey } = connection;
     const sealedKey = apiKey ? await this.sealer.seal(apiKey, baseUrl) : null;
-    await this.rows.put(name, { protocol, baseUrl, model, sealedKey, order: ++this.lastOrder });
+    const stored = { protocol, baseUrl, model, sealedKey, order: ++this.lastOrder };
+    await this.rows.put(name, stored, entry);
     this.all = [{ ...connection, source: "browser" }, ...this.except(name)];
   }
 
-  async remove(name: string): Promise<void> {
-    await this.rows.remove(name);
+  async remove(name: string, entry: Write): Promise<void> {
+    await this.rows.remove(name, entry);
     this.all = this.except(name);
   }
 

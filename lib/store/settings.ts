@@ -1,5 +1,5 @@
 import { eq, sql } from "drizzle-orm";
-import { answerTo, type Database } from "./connection";
+import { answerTo, type Database, type Write } from "./connection";
 import { settings } from "./schema/server";
 
 export async function readSetting<Value>(db: Database, name: string): Promise<Value | undefined> {
@@ -7,13 +7,22 @@ export async function readSetting<Value>(db: Database, name: string): Promise<Va
   return row?.value as Value | undefined;
 }
 
-export async function writeSetting(db: Database, name: string, value: object): Promise<void> {
-  await answerTo(
-    db
-      .insert(settings)
-      .values({ name, value })
-      .onConflictDoUpdate({ target: settings.name, set: { value } }),
-  );
+/** `entry`, of the audit log, is stored with the change or not at all. */
+export function writeSetting(
+  db: Database,
+  name: string,
+  value: object,
+  entry?: Write,
+): Promise<void> {
+  const put = db
+    .insert(settings)
+    .values({ name, value })
+    .onConflictDoUpdate({ target: settings.name, set: { value } });
+  return store(db, put, entry);
+}
+
+async function store(db: Database, change: Write, entry: Write | undefined): Promise<void> {
+  await answerTo(db.batch(entry ? [change, entry] : [change]));
 }
 
 /** The rows of `settings` whose names share a prefix, and whose values share a shape. */
@@ -34,11 +43,16 @@ export class SettingRows<Value extends object> {
     return new Map(rows.map(({ name, value }) => [name.slice(prefix.length), value as Value]));
   }
 
-  put(name: string, value: Value): Promise<void> {
-    return writeSetting(this.database, this.prefix + name, value);
+  put(name: string, value: Value, entry?: Write): Promise<void> {
+    return writeSetting(this.database, this.prefix + name, value, entry);
   }
 
-  async remove(name: string): Promise<void> {
-    await answerTo(this.database.delete(settings).where(eq(settings.name, this.prefix + name)));
+  remove(name: string, entry?: Write): Promise<void> {
+    const { database, prefix } = this;
+    return store(
+      database,
+      database.delete(settings).where(eq(settings.name, prefix + name)),
+      entry,
+    );
   }
 }

@@ -1,7 +1,7 @@
 import { and, desc, eq, getTableColumns, sql } from "drizzle-orm";
 import type { SharingSettings } from "@/lib/domain/shares";
 import { bulkInsert } from "./batch";
-import { answerTo, type Database } from "./connection";
+import { answerTo, type Database, type Write } from "./connection";
 import { withDeliveredReports } from "./delivered-reports";
 import { treeFrom } from "./load";
 import { frozenRows, shares, type Copy, type ShareRow } from "./schema/shares";
@@ -106,6 +106,10 @@ export async function readSharingSettings(db: Database): Promise<SharingSettings
   return (await readSetting<SharingSettings>(db, SETTING)) ?? { publicLinks: true };
 }
 
-export function saveSharingSettings(db: Database, value: SharingSettings): Promise<void> {
-  return writeSetting(db, SETTING, value);
+export function saveSharingSettings(
+  db: Database,
+  value: SharingSettings,
+  entry: Write,
+): Promise<void> {
+  return writeSetting(db, SETTING, value, entry);
 }

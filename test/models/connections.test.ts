@@ -232,3 +232,13 @@ test("a setting that cannot be stored is refused as a fault of the database", as
   await expect(models.save(OPERATOR, "local", input)).rejects.toMatchObject({ status: 503 });
   await expect(models.setDefaults(OPERATOR, {})).rejects.toMatchObject({ status: 503 });
 });
+
+test("a setting is not changed unless its entry in the audit log is stored", async () => {
+  const { connection, input, open } = await setUp();
+  const models = await open();
+  const sql =
+    "create trigger full before insert on audit_log begin select raise(abort, 'full'); end";
+  await connection.write([{ sql, args: [] }]);
+  await expect(models.save(OPERATOR, "local", input)).rejects.toMatchObject({ status: 503 });
+  expect((await open()).settings(OPERATOR).connections).toEqual([]);
+});

@@ -8,13 +8,5 @@ export const GET = route(
 
 export const PATCH = route(
   { summary: "Choose the default models", body: modelDefaults, answer: "modelSettings" },
-  async ({ skein, principal, body }) => {
-    const settings = await skein.models.setDefaults(principal, body);
-    await skein.audit.record(principal, {
-      action: "settings.changed",
-      target: "default models",
-      detail: "saved",
-    });
-    return settings;
-  },
+  ({ skein, principal, body }) => skein.models.setDefaults(principal, body),
 );

@@ -8,13 +8,5 @@ export const GET = route(
 
 export const PUT = route(
   { summary: "Set a model's price or size", body: modelOverride, answer: "modelFacts" },
-  async ({ skein, principal, body }) => {
-    const facts = await skein.models.override(principal, body);
-    await skein.audit.record(principal, {
-      action: "settings.changed",
-      target: `prices/${body.model}`,
-      detail: "saved",
-    });
-    return facts;
-  },
+  ({ skein, principal, body }) => skein.models.override(principal, body),
 );

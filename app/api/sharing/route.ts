@@ -14,12 +14,6 @@ export const PUT = route(
   },
   async ({ skein, principal, body }) => {
     await skein.engine.shares.changeSettings(principal, body);
-    const detail = body.publicLinks ? "on" : "off";
-    await skein.audit.record(principal, {
-      action: "settings.changed",
-      target: "public links",
-      detail,
-    });
     return body;
   },
 );

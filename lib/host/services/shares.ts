@@ -1,4 +1,4 @@
-import { recordIn } from "@/lib/access/audit";
+import { recordIn, type Audit } from "@/lib/access/audit";
 import { authorize } from "@/lib/access/policy";
 import type { Projection } from "@/lib/access/projection";
 import type { Reading } from "@/lib/access/reading";
@@ -27,6 +27,7 @@ interface SharesParts {
   reading: Reading;
   projection: Projection;
   streams: Streams;
+  audit: Audit;
 }
 
 type TitledShare = ShareRow & { title: string };
@@ -145,7 +146,10 @@ export class Shares {
 
   async changeSettings(principal: Principal, settings: SharingSettings): Promise<void> {
     authorize(principal, { action: "manage-settings" });
-    await rows.saveSharingSettings(this.parts.store.database, settings);
+    const { store, audit } = this.parts;
+    const detail = settings.publicLinks ? "on" : "off";
+    const entry = audit.settingEntry(principal, "public links", detail);
+    await rows.saveSharingSettings(store.database, settings, entry);
     await this.parts.streams.recheck();
   }
 

@@ -1,8 +1,10 @@
+import type { Audit } from "@/lib/access/audit";
 import { authorize } from "@/lib/access/policy";
 import type { McpServerInput, McpToolSummary } from "@/lib/domain/mcp";
 import type { Principal } from "@/lib/domain/principal";
 import type { SearchEndpointInput, SearchResult, ToolSettings } from "@/lib/domain/web-search";
 import type { Models } from "@/lib/models/model";
+import type { Write } from "@/lib/store/connection";
 import type { McpServers } from "@/lib/tools/mcp/servers";
 import type { WebSearch } from "@/lib/tools/web/web-search";
 
@@ -11,10 +13,10 @@ const TEST_QUERY = "wikipedia";
 /** What an admin can do about web search and MCP servers. */
 export interface ToolAdmin {
   settings(): ToolSettings;
-  saveSearch(input: SearchEndpointInput): Promise<void>;
+  saveSearch(input: SearchEndpointInput): Promise<ToolSettings>;
   removeSearch(): Promise<void>;
   testSearch(input: SearchEndpointInput): Promise<SearchResult[]>;
-  saveServer(name: string, input: McpServerInput): Promise<void>;
+  saveServer(name: string, input: McpServerInput): Promise<ToolSettings>;
   removeServer(name: string): Promise<void>;
   testServer(name: string, input: McpServerInput): Promise<McpToolSummary[]>;
   /** Lists a saved server's tools again. */
@@ -25,23 +27,27 @@ export interface ToolAdmin {
 export function toolAdminFor(
   { search, mcp }: { search: WebSearch; mcp: McpServers },
   models: Models,
+  audit: Audit,
 ): (principal: Principal) => ToolAdmin {
-  const admin: ToolAdmin = {
-    settings() {
-      const model = models.defaultModel();
-      const byProvider = model !== null && models.hasWebSearch(model);
-      return { search: { endpoint: search.view(), byProvider }, mcpServers: mcp.views() };
-    },
-    saveSearch: (input) => search.save(input),
-    removeSearch: () => search.remove(),
-    testSearch: (input) => search.search(input, TEST_QUERY),
-    saveServer: (name, input) => mcp.save(name, input),
-    removeServer: (name) => mcp.remove(name),
-    testServer: (name, input) => mcp.test(name, input),
-    checkServer: (name) => mcp.check(name),
-  };
+  function settings(): ToolSettings {
+    const model = models.defaultModel();
+    const byProvider = model !== null && models.hasWebSearch(model);
+    return { search: { endpoint: search.view(), byProvider }, mcpServers: mcp.views() };
+  }
+
   return (principal) => {
     authorize(principal, { action: "manage-settings" });
-    return admin;
+    const entry = (target: string, detail?: string): Write =>
+      audit.settingEntry(principal, `tools/${target}`, detail);
+    return {
+      settings,
+      saveSearch: (input) => search.save(input, entry("search")).then(settings),
+      removeSearch: () => search.remove(entry("search", "removed")),
+      testSearch: (input) => search.search(input, TEST_QUERY),
+      saveServer: (name, input) => mcp.save(name, input, entry(`mcp/${name}`)).then(settings),
+      removeServer: (name) => mcp.remove(name, entry(`mcp/${name}`, "removed")),
+      testServer: (name, input) => mcp.test(name, input),
+      checkServer: (name) => mcp.check(name),
+    };
   };
 }

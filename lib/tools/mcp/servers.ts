@@ -7,7 +7,7 @@ import type { McpServerInput, McpServerView, McpToolSummary } from "@/lib/domain
 import { Problem } from "@/lib/domain/problem";
 import type { Sealer } from "@/lib/models/sealing";
 import type { Send } from "@/lib/net/send";
-import type { Database } from "@/lib/store/connection";
+import type { Database, Write } from "@/lib/store/connection";
 import { SettingRows } from "@/lib/store/settings";
 import { Connection } from "./connection";
 import { httpLink } from "./http-link";
@@ -71,22 +71,22 @@ export class McpServers implements ToolSource {
   }
 
   /** Resolves once it is stored. Its tools follow when it has listed them. */
-  async save(name: string, input: McpServerInput): Promise<void> {
+  async save(name: string, input: McpServerInput, entry?: Write): Promise<void> {
     const spec = this.specFor(name, input);
     const existing = this.changeable(name);
     if (!existing && this.servers.size >= MAX_MCP_SERVERS) {
       throw new Problem(409, `There are ${MAX_MCP_SERVERS} MCP servers already. Remove one first.`);
     }
     const sealedHeaders = await this.parts.sealer.seal(JSON.stringify(spec.values), input.url);
-    await this.saved.put(name, { url: input.url, sealedHeaders });
+    await this.saved.put(name, { url: input.url, sealedHeaders }, entry);
     const replaced = this.servers.get(name);
     void this.add(spec, replaced?.spec.target === input.url ? replaced.listing : undefined).check();
     await replaced?.close();
   }
 
-  async remove(name: string): Promise<void> {
+  async remove(name: string, entry?: Write): Promise<void> {
     if (!this.changeable(name)) throw noSuchServer();
-    await Promise.all([this.saved.remove(name), this.listings.remove(name)]);
+    await Promise.all([this.saved.remove(name, entry), this.listings.remove(name)]);
     const removed = this.servers.get(name);
     this.servers.delete(name);
     this.offer();

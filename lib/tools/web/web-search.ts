@@ -9,7 +9,7 @@ import type {
 } from "@/lib/domain/web-search";
 import type { Sealer } from "@/lib/models/sealing";
 import type { HttpClient } from "@/lib/net/http-client";
-import type { Database } from "@/lib/store/connection";
+import type { Database, Write } from "@/lib/store/connection";
 import { SettingRows } from "@/lib/store/settings";
 import type { Tree } from "@/lib/store/tree";
 import { defineTool } from "../define";
@@ -69,16 +69,16 @@ export class WebSearch implements ToolSource {
     return { kind, url, hasKey: sealedKey !== null };
   }
 
-  async save(input: SearchEndpointInput): Promise<void> {
+  async save(input: SearchEndpointInput, entry?: Write): Promise<void> {
     const { kind, url } = input;
     const apiKey = await this.keyFor(input);
     const stored = { kind, url, sealedKey: apiKey ? await this.sealer.seal(apiKey, url) : null };
-    await this.rows.put(ROW, stored);
+    await this.rows.put(ROW, stored, entry);
     this.stored = stored;
   }
 
-  async remove(): Promise<void> {
-    await this.rows.remove(ROW);
+  async remove(entry?: Write): Promise<void> {
+    await this.rows.remove(ROW, entry);
     this.stored = undefined;
   }
 

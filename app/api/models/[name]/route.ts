@@ -9,25 +9,10 @@ export const PUT = route(
     body: connectionInput,
     answer: "modelSettings",
   },
-  async ({ skein, principal, params, body }) => {
-    const settings = await skein.models.save(principal, params.name, body);
-    await skein.audit.record(principal, {
-      action: "settings.changed",
-      target: `models/${params.name}`,
-      detail: "saved",
-    });
-    return settings;
-  },
+  ({ skein, principal, params, body }) => skein.models.save(principal, params.name, body),
 );
 
 export const DELETE = route(
   { summary: "Remove a model connection", params: CONNECTION },
-  async ({ skein, principal, params }) => {
-    await skein.models.remove(principal, params.name);
-    await skein.audit.record(principal, {
-      action: "settings.changed",
-      target: `models/${params.name}`,
-      detail: "removed",
-    });
-  },
+  ({ skein, principal, params }) => skein.models.remove(principal, params.name),
 );
