@@ -23,6 +23,8 @@ export const MAX_CONTINUED_MESSAGES = 5_000;
 export const MAX_TIMELINE_ROWS = 100_000;
 export const MAX_PAGE_SIZE = 1_000;
 export const MAX_PAGE_BYTES = 8_000_000;
+/** A snapshot is held for as long as its viewer leaves it unread. */
+export const MAX_SNAPSHOT_PAGE_BYTES = 1_000_000;
 export const DEFAULT_PAGE_SIZE = 100;
 export const MAX_QUERY_CHARS = 200;
 export const MAX_HITS = 100;

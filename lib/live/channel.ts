@@ -13,6 +13,11 @@ const COALESCE_MS = 25;
 /** The tails of cards are glanced at, not read, and there can be hundreds. */
 const PROGRESS_MS = 250;
 
+export interface Joined {
+  streams: ReadableStream<Uint8Array>[];
+  snapshotBytes: number;
+}
+
 /** Everyone who watches one session through one projection. Each event is serialised once. */
 export class Channel {
   private readonly viewers = new Set<Viewer>();
@@ -32,14 +37,15 @@ export class Channel {
   }
 
   /** `newest` must be as fresh as the cache, or the viewer would miss a message. */
-  join(newest: Page<MessageRow>): ReadableStream<Uint8Array> {
+  join(newest: Page<MessageRow>, count: number): Joined {
     // What is still unsent is in the snapshot, so only the others get it.
     const others = [...this.viewers];
-    const viewer = new Viewer((leaving) => this.leave(leaving));
-    this.viewers.add(viewer);
+    const joining = Array.from({ length: count }, () => new Viewer((one) => this.leave(one)));
+    for (const viewer of joining) this.viewers.add(viewer);
     this.flush(true, others);
-    viewer.send(encodeEvent(snapshotOf(this.agent, this.projection, newest, this.clock.now())));
-    return viewer.stream;
+    const bytes = encodeEvent(snapshotOf(this.agent, this.projection, newest, this.clock.now()));
+    for (const viewer of joining) viewer.send(bytes);
+    return { streams: joining.map(({ stream }) => stream), snapshotBytes: bytes.length };
   }
 
   noteCommit(changed: Agent, appended: MessageRow[]): void {

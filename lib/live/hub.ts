@@ -1,19 +1,21 @@
 import type { Projection } from "@/lib/access/projection";
 import type { Clock } from "@/lib/domain/clock";
 import type { SnapshotEvent } from "@/lib/domain/events";
-import { DEFAULT_PAGE_SIZE } from "@/lib/domain/limits";
+import { DEFAULT_PAGE_SIZE, MAX_SNAPSHOT_PAGE_BYTES } from "@/lib/domain/limits";
 import { noSuchSession, type Forest } from "@/lib/store/forest";
 import { readMessages, type Page } from "@/lib/store/queries";
 import type { MessageRow } from "@/lib/store/schema/trees";
 import type { Store } from "@/lib/store/store";
 import type { Changes } from "@/lib/store/transaction";
 import type { Agent, Tree } from "@/lib/store/tree";
-import { Channel } from "./channel";
+import { Arrivals } from "./arrivals";
+import { Channel, type Joined } from "./channel";
 import { snapshotOf } from "./snapshot";
 
 /** Passes commits and streamed text to whoever watches. It never starts or stops work. */
 export class Hub {
   private readonly channels = new Map<Tree, Map<string, Channel>>();
+  private readonly arrivals = new WeakMap<Agent, Map<string, Arrivals>>();
 
   constructor(
     private readonly store: Store,
@@ -25,7 +27,13 @@ export class Hub {
 
   /** A snapshot and then every change, as server-sent events. Cancel the stream to leave. */
   watch(agent: Agent, projection: Projection): Promise<ReadableStream<Uint8Array>> {
-    return this.withNewest(agent, (newest) => this.channelOf(agent, projection).join(newest));
+    const { key } = projection;
+    const ofAgent = this.arrivals.get(agent) ?? new Map<string, Arrivals>();
+    const admit = (count: number): Promise<Joined> =>
+      this.withNewest(agent, (newest) => this.channelOf(agent, projection).join(newest, count));
+    const arrivals = ofAgent.get(key) ?? new Arrivals(this.clock, admit, () => ofAgent.delete(key));
+    this.arrivals.set(agent, ofAgent.set(key, arrivals));
+    return arrivals.enter();
   }
 
   /** What `watch` would begin with, for a page that is drawn on the server. */
@@ -64,7 +72,16 @@ export class Hub {
     return writer.betweenCommits(async () => {
       if (agent.tree.deleted) throw noSuchSession();
       const { lastSeq } = agent.session;
-      return then(await readMessages(database, agent, "all", lastSeq, DEFAULT_PAGE_SIZE));
+      return then(
+        await readMessages(
+          database,
+          agent,
+          "all",
+          lastSeq,
+          DEFAULT_PAGE_SIZE,
+          MAX_SNAPSHOT_PAGE_BYTES,
+        ),
+      );
     });
   }
 

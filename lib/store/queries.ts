@@ -84,9 +84,10 @@ export async function readMessages(
   view: MessageView,
   lastSeq: number,
   limit: number,
+  maxBytes = MAX_PAGE_BYTES,
 ): Promise<Page<MessageRow>> {
   let rows: MessageRow[] = [];
-  let room = MAX_PAGE_BYTES;
+  let room = maxBytes;
   const stretches = view === "agent" ? agentStretchesOf(agent) : stretchesOf(agent.session);
   for (const { sessionId, throughSeq } of cutAt(stretches, lastSeq).toReversed()) {
     if (rows.length > limit) break;

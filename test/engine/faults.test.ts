@@ -111,6 +111,10 @@ test("very long messages are limited in an inbox, and come in shorter pages with
     Array.from({ length: 12 }, (_, at) => at + 1),
   );
   expect(oldest.next).toBeNull();
+  expect(await sessions().snapshot(OPERATOR, id)).toMatchObject({
+    messages: [{ seq: 12 }],
+    next: "12",
+  });
 });
 
 test("a connection that nobody reads is dropped, and one whose answer is slow is not", async () => {

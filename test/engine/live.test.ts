@@ -193,3 +193,16 @@ test("a shutdown ends every stream, and so does deleting the chat, which says so
     expect(events.at(-1)!.type).toBe("deleted");
   }
 });
+
+test("a crowd shares its snapshots, and each of them misses nothing", async () => {
+  const { chat } = await startSkein({ chat: () => "Hello." });
+  const streams = await Promise.all(Array.from({ length: 20 }, () => chat.watch()));
+  const firstFrames = await Promise.all(streams.map((stream) => stream.getReader().read()));
+  expect(new Set(firstFrames.map(({ value }) => value)).size).toBe(2);
+
+  const [viewers] = await Promise.all([
+    Promise.all(Array.from({ length: 5 }, () => watch(chat))),
+    chat.send("Go"),
+  ]);
+  for (const viewer of viewers) await viewer.catchesUp();
+});
