@@ -6,7 +6,7 @@ import { concessionFor, type Quirk } from "./concessions";
 import type { Endpoint } from "./endpoint";
 import { estimateTokens } from "./estimate";
 import type { Network } from "./exchange";
-import { inWireOrder } from "./history";
+import { hasImage, imagesIn, inWireOrder } from "./history";
 import { loadImages } from "./images";
 import { ModelError, type ModelReply, type ModelRequest, type StreamListener } from "./model";
 
@@ -46,9 +46,10 @@ export class Client {
       const messages = history.map((one) =>
         !one.step || isKept(one.step) ? one : { ...one, step: null },
       );
-      const pictures = messages.flatMap(({ role, parts }) =>
-        role === "user" ? parts.filter((part) => part.type === "image").filter(isKept) : [],
-      );
+      const pictures = messages
+        .filter((one) => one.role === "user" && hasImage(one))
+        .flatMap(imagesIn)
+        .filter(isKept);
       const images = await loadImages(pictures, endpoint.protocol, request.readImage);
       const { profile } = request;
       try {

@@ -1,6 +1,6 @@
 import { isJsonObject, nestsDeeperThan, parseJson } from "@/lib/domain/json";
 import { MAX_JSON_DEPTH } from "@/lib/domain/limits";
-import { callsOf, type Part } from "@/lib/domain/message";
+import { callsOf, type ImagePart, type Part } from "@/lib/domain/message";
 import type { ModelMessage } from "./model";
 
 // What every protocol demands of a conversation.
@@ -25,11 +25,17 @@ export function inWireOrder(messages: readonly ModelMessage[]): ModelMessage[] {
     const results = messages.slice(start, at);
     if (results.length > 1) sortByCall(results, message);
     for (const result of results) ordered.push(result);
-    const images = results.flatMap(({ parts }) => parts.filter(({ type }) => type === "image"));
-    if (images.length > 0) ordered.push({ role: "user", parts: [IMAGES_FOLLOW, ...images] });
+    if (!results.some(hasImage)) continue;
+    ordered.push({ role: "user", parts: [IMAGES_FOLLOW, ...results.flatMap(imagesIn)] });
   }
   return ordered;
 }
+
+const isImage = (part: Part): part is ImagePart => part.type === "image";
+
+export const hasImage = ({ parts }: ModelMessage): boolean => parts.some(isImage);
+
+export const imagesIn = ({ parts }: ModelMessage): ImagePart[] => parts.filter(isImage);
 
 function sortByCall(results: ModelMessage[], reply: ModelMessage): void {
   const places = new Map(callsOf(reply.parts).map(({ id }, place) => [id, place]));

@@ -137,6 +137,15 @@ describe.each(PROTOCOLS)("%s", (protocol) => {
     expect(server.last().raw).toContain("invalid_arguments");
   });
 
+  test("a history is sent the same way again, whatever its calls' arguments are named", async () => {
+    const { ask, server } = await setUp(protocol, () => FINE);
+    const calls = [1, 2].map((at) => ({ name: "look", arguments: `{"tools":[${at}]}` }));
+    const messages = [user("One"), user("Two"), ...exchangeOf({ calls })];
+    for (const tools of [PROFILE.tools, PROFILE.tools, []]) await ask({ messages }, { tools });
+    expect(server.faults).toEqual([]);
+    expect(server.requests[1]!.raw).toBe(server.requests[0]!.raw);
+  });
+
   test("a schema that the vendor would refuse is offered with its rules intact", async () => {
     const { ask, server } = await setUp(protocol, () => FINE);
     const list = { properties: { list: { type: "array", maxItems: 7 } }, required: ["list"] };

@@ -7,6 +7,7 @@ import { contentOf } from "../images";
 import type { ModelMessage } from "../model";
 import { replayOf } from "../replies";
 import { portableToolsOf } from "../tool-schemas";
+import { WireMemory } from "../wire-memory";
 import type { ChatReplay } from "./reply";
 
 type Request = Omit<Attempt, "listener" | "signal">;
@@ -17,28 +18,19 @@ const FILLER = `,${toJson({ role: "assistant", content: "…" })}`;
 /** What Google documents for a call that Gemini did not make. */
 const PLACEHOLDER_SIGNATURE = { google: { thought_signature: "skip_thought_signature_validator" } };
 
-const encoded = new WeakMap<object, { dialect: string; json: string }>();
+const encoded = new WireMemory<string>();
 
 /** The body of a request. Only what is new since the last step is serialised. */
 export function encodeRequest(request: Request): string {
   const { endpoint, profile, messages, quirks } = request;
   const dialect = [endpoint.url.host, profile.model, ...quirks].join();
-  function remembered(source: object, encode: () => string): string {
-    let known = encoded.get(source);
-    if (known?.dialect !== dialect) encoded.set(source, (known = { dialect, json: encode() }));
-    return known.json;
-  }
-
   const alternates = quirks.has("alternating-roles");
-  let body = remembered(profile, () => encodeOpening(request));
+  let body = encoded.of(profile, dialect, () => encodeOpening(request));
   let lastRole = "assistant";
   for (const message of messages) {
     if (alternates && message.role === "user" && lastRole !== "assistant") body += FILLER;
     lastRole = message.role;
-    const encode = (): string => `,${toJson(wireMessage(message, request))}`;
-    // An image is large, and can drop out of later requests.
-    const hasImage = message.parts.some(({ type }) => type === "image");
-    body += hasImage ? encode() : remembered(message, encode);
+    body += encoded.of(message, dialect, () => `,${toJson(wireMessage(message, request))}`);
   }
   return `${body}]}`;
 }

@@ -1,5 +1,4 @@
 import type { LanguageModelV3CallOptions } from "@ai-sdk/provider";
-import type { JsonObject } from "@/lib/domain/json";
 import type { Protocol } from "@/lib/domain/models";
 import { messageOf } from "@/lib/domain/problem";
 import type { Attempt } from "../attempt";
@@ -103,10 +102,8 @@ function postOf(address: string, init: RequestInit, { endpoint }: Attempt, body:
 }
 
 function bodyOf(written: string, dialect: Dialect, tools: ToolDefinition[]): string {
-  if (!dialect.declareTools && !mayNeedMending(written)) return written;
-  const body = JSON.parse(written) as JsonObject;
-  dialect.declareTools?.(body, tools);
-  return toJson(body);
+  const body = dialect.declareTools?.(written, tools) ?? written;
+  return mayNeedMending(body) ? toJson(JSON.parse(body)) : body;
 }
 
 function unreadable({ endpoint }: Attempt, error: unknown): ModelError {

@@ -45,5 +45,5 @@ export interface Dialect {
   /** Only for a frame that says nothing else that the next one of its block will not say again. */
   pieceIn(frame: JsonObject): Piece | undefined;
   /** For a package that would lose part of a tool's schema. It is then given none. */
-  declareTools?(body: JsonObject, tools: ToolDefinition[]): void;
+  declareTools?(body: string, tools: ToolDefinition[]): string;
 }

@@ -26,16 +26,18 @@ export const dialect: Dialect = {
   },
   // The package converts to OpenAPI's subset, which has no bounds and no object of any shape.
   declareTools(body, tools) {
-    const declared = [body.tools]
-      .flat()
-      .filter(isJsonObject)
-      .find((tool) => tool.functionDeclarations);
-    if (!declared) return;
+    if (tools.length === 0) return body;
+    // It writes the tools after the conversation, which need not be parsed again.
+    const at = body.lastIndexOf('"tools":[');
+    const rest = JSON.parse(`{${body.slice(at)}`) as { tools: JsonObject[] };
+    const declared = rest.tools.find((tool) => tool.functionDeclarations);
+    if (!declared) return body;
     declared.functionDeclarations = tools.map(({ name, description, parameters }) => ({
       name,
       description,
       parametersJsonSchema: parameters,
     }));
+    return body.slice(0, at) + JSON.stringify(rest).slice("{".length);
   },
 };
 

@@ -9,39 +9,43 @@ import { legalArguments, legalName } from "../history";
 import { contentOf } from "../images";
 import type { ModelMessage } from "../model";
 import { replayOf } from "../replies";
+import { WireMemory } from "../wire-memory";
 import type { ReplyPart, SdkReplay } from "./reply";
 
 type Turn = Exclude<LanguageModelV3Message, { role: "system" }>;
 
-/** Messages in a row with one role become one turn, so that all of a reply's results are together. */
-export function promptOf({ profile, messages, images }: Attempt): LanguageModelV3Prompt {
-  const turns: Turn[] = [];
-  function add(turn: Turn): void {
-    const last = turns.at(-1);
-    if (last?.role === turn.role) (last.content as unknown[]).push(...turn.content);
-    else if (turn.content.length > 0) turns.push(turn);
-  }
+const converted = new WireMemory<Turn>();
 
+/** Messages in a row with one role become one turn, so that all of a reply's results are together. */
+export function promptOf(attempt: Attempt): LanguageModelV3Prompt {
+  const { profile, messages } = attempt;
+  const turns: Turn[] = [];
   for (const message of messages) {
-    const { role, parts } = message;
-    if (role === "assistant") {
-      add({ role, content: replyContent(message, profile.model) });
-    } else if (role === "user") {
-      const content = contentOf(parts, images).map((part) =>
-        part.type === "text" ? part : { ...part, type: "file" as const },
-      );
-      add({ role, content });
-    } else {
-      const { callId, name, isError } = parts.find((part) => part.type === "tool-result")!;
-      const value = textOf(parts).trim() ? textOf(parts) : "(No output.)";
-      const output = { type: isError ? "error-text" : "text", value } as const;
-      add({
-        role,
-        content: [{ type: "tool-result", toolCallId: callId, toolName: legalName(name), output }],
-      });
-    }
+    const { role, content } = converted.of(message, profile.model, () => turnOf(message, attempt));
+    const last = turns.at(-1);
+    if (last?.role === role) (last.content as unknown[]).push(...content);
+    // A copy, since later messages may be added to it.
+    else if (content.length > 0) turns.push({ role, content: content.slice() } as Turn);
   }
   return [{ role: "system", content: profile.system }, ...turns];
+}
+
+function turnOf(message: ModelMessage, { profile, images }: Attempt): Turn {
+  const { role, parts } = message;
+  if (role === "assistant") return { role, content: replyContent(message, profile.model) };
+  if (role === "user") {
+    const content = contentOf(parts, images).map((part) =>
+      part.type === "text" ? part : { ...part, type: "file" as const },
+    );
+    return { role, content };
+  }
+  const { callId, name, isError } = parts.find((part) => part.type === "tool-result")!;
+  const value = textOf(parts).trim() ? textOf(parts) : "(No output.)";
+  const output = { type: isError ? "error-text" : "text", value } as const;
+  return {
+    role,
+    content: [{ type: "tool-result", toolCallId: callId, toolName: legalName(name), output }],
+  };
 }
 
 /** For its own model, as it was streamed. For any other, only its text and its calls. */

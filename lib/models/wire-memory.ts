@@ -1,0 +1,17 @@
+import { hasImage } from "./history";
+import type { ModelMessage, Profile } from "./model";
+
+/** Keeps what a protocol has made of each message or profile, so that a step converts only news. */
+export class WireMemory<Wire> {
+  private readonly known = new WeakMap<object, { dialect: string; wire: Wire }>();
+
+  /** `dialect` names all else that `convert` depends on. */
+  of(source: ModelMessage | Profile, dialect: string, convert: () => Wire): Wire {
+    const known = this.known.get(source);
+    if (known?.dialect === dialect) return known.wire;
+    const wire = convert();
+    // An image is large, and can drop out of later requests.
+    if (!("parts" in source && hasImage(source))) this.known.set(source, { dialect, wire });
+    return wire;
+  }
+}
