@@ -1,8 +1,11 @@
 import { PROTOCOLS, type Protocol } from "@/lib/domain/models";
+import type { StepsEntry } from "../programs/provider-steps";
 import { check } from "../support/check";
 import { LARGE_BUDGET, MeteredServer } from "../support/metered-server";
+import { programFile } from "../support/programs";
 import { printTable, rounded, type Figure } from "../support/results";
 import { scaled, type Scenario } from "../support/scenario";
+import { runProgram } from "../workload/contenders";
 import { connectModel } from "../workload/paced-model";
 import { serveWires } from "../workload/wire-server";
 
@@ -27,7 +30,12 @@ export const longSession: Scenario = {
       const name = `The late step against the early, equally long, ${protocol}`;
       figures.push({ name, value: late / equallyLong, atMost: 2 });
     }
-    const columns = [`Step ${EARLY_STEP}`, "Padded", `Step ${lateStep}`, "Its request, kB"];
+    const columns = [
+      `Step ${EARLY_STEP}`,
+      "With the long request",
+      `Step ${lateStep}`,
+      "Its request, kB",
+    ];
     printTable(["CPU, ms", ...columns], rows);
     return figures;
   },
@@ -66,13 +74,27 @@ async function measure(protocol: Protocol, lateStep: number): Promise<Steps> {
   await millisecondsPerStep(short, EARLY_STEP);
   const early = await millisecondsPerStep(short, TIMED_STEPS);
 
-  const padded = await server.newChat(settings);
-  await millisecondsPerStep(padded, EARLY_STEP);
-  while (requestChars < lateChars) {
-    const chars = Math.min(lateChars - requestChars, MAX_PADDING_CHARS);
-    await millisecondsPerStep(padded, 1, "x".repeat(chars));
+  /** An early step whose request is as long as the late one. */
+  async function padded(): Promise<number> {
+    const id = await server.newChat(settings);
+    await millisecondsPerStep(id, EARLY_STEP);
+    while (requestChars < lateChars) {
+      const chars = Math.min(lateChars - requestChars, MAX_PADDING_CHARS);
+      await millisecondsPerStep(id, 1, "x".repeat(chars));
+    }
+    return millisecondsPerStep(id, TIMED_STEPS);
   }
-  const equallyLong = await millisecondsPerStep(padded, TIMED_STEPS);
+
+  /** A package converts every message for each request, so padding would not cost it the same. */
+  async function withPackage(): Promise<number> {
+    stepsLeft = Infinity;
+    const lengths = [lateStep, EARLY_STEP];
+    const entry: StepsEntry = { protocol, baseUrl: mock.baseUrl, lengths, timed: TIMED_STEPS };
+    const [longer, shorter] = await runProgram<number[]>(programFile("provider-steps"), entry);
+    return early + ((longer! - shorter!) / TIMED_STEPS) * 1_000;
+  }
+
+  const equallyLong = await (protocol === "chat-completions" ? padded() : withPackage());
   await server.http.kill();
   mock.server.close();
   return { early, equallyLong, late, lateChars };

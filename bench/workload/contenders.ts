@@ -1,4 +1,4 @@
-import { dirname } from "node:path";
+import { basename, dirname } from "node:path";
 import { startProcess, type Env } from "@/e2e/support/process";
 import { MeteredServer } from "../support/metered-server";
 import { programFile } from "../support/programs";
@@ -25,17 +25,17 @@ export interface Contender {
   run(entry: Entry): Promise<Outcome & { indexSeconds?: number }>;
 }
 
+/** Gives a program its entry as JSON, and reads the same from the last line that it prints. */
+export async function runProgram<Answer>(file: string, entry: object): Promise<Answer> {
+  const command = [process.execPath, file, JSON.stringify(entry)];
+  const { code, stdout, stderr } = await startProcess(command, { env: OFFLINE }).ended;
+  if (code !== 0) throw new Error(`${basename(file)} failed:\n${stderr}`);
+  return JSON.parse(stdout.split("\n").at(-1)!) as Answer;
+}
+
 /** A contender that is a program of its own, whose main function is `compete`. */
 export function program(name: string, file: string): Contender {
-  return {
-    name,
-    async run(entry) {
-      const command = [process.execPath, file, JSON.stringify(entry)];
-      const { code, stdout, stderr } = await startProcess(command, { env: OFFLINE }).ended;
-      if (code !== 0) throw new Error(`${name} failed:\n${stderr}`);
-      return JSON.parse(stdout.split("\n").at(-1)!) as Outcome;
-    },
-  };
+  return { name, run: (entry) => runProgram<Outcome>(file, entry) };
 }
 
 export const floor = program("Floor", programFile("floor"));
