@@ -1,11 +1,12 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { PNG } from "@/e2e/support/files";
 import { OPERATOR } from "@/lib/domain/principal";
 import { describeChange } from "@/lib/tools/workspace/change";
 import { replaceOnce } from "@/lib/tools/workspace/replace";
+import { Workspace } from "@/lib/tools/workspace/workspace";
 import { call, done, labels, mentions } from "../engine/harness";
 import { startWorkspace } from "./support";
 
@@ -71,6 +72,25 @@ test("read_file gives ranges and pages, and reads a file from Windows like any o
   expect(await text("read_file", { path: "clean.txt", offset: 9 })).toMatch(/only 3 lines/);
   expect(await text("read_file", { path: "long.txt" })).toMatch(/287\tx+\n.*offset 288\.\]$/);
   expect(await text("read_file", { path: "program.bin" })).toMatch(/binary file of 3 B/);
+});
+
+test.each([
+  ["read_file", { path: "big.log", offset: 200_001 }, "200001\tneedle"],
+  ["search_files", { query: "needle" }, "big.log:200001: needle"],
+])("many calls of %s at once hold two copies of a large file", async (name, args, answer) => {
+  const { chat, model, put } = await startWorkspace();
+  put({ "big.log": `${"a line\n".repeat(200_000)}needle` });
+  let [reading, most] = [0, 0];
+  const spy = vi.spyOn(Workspace.prototype, "read");
+  onTestFinished(() => spy.mockRestore());
+  spy.mockImplementation(function (this: Workspace, path) {
+    most = Math.max(most, ++reading);
+    return this.readOpening(path, this.limits.fileBytes).finally(() => reading--);
+  });
+  await chat.send("Go on.");
+  await model.answer("chat", { calls: Array.from({ length: 5 }, () => [name, args]) });
+  const { toolAnswers } = await model.answer("chat", "Done.");
+  expect([toolAnswers, most]).toEqual([Array(5).fill(answer), 2]);
 });
 
 test("the model sees an image as it was when read, whatever becomes of the file", async () => {

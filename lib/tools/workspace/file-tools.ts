@@ -11,30 +11,34 @@ import {
   resolvePath,
   sizeText,
 } from "@/lib/domain/files";
-import { MAX_INLINE_OUTPUT_CHARS } from "@/lib/domain/limits";
+import { Gate } from "@/lib/domain/gate";
 import { Problem } from "@/lib/domain/problem";
 import { countOf } from "@/lib/domain/text";
 import type { Agent } from "@/lib/store/tree";
 import { defineTool } from "../define";
 import { describeChange } from "./change";
-import { linesOf } from "./lines";
+import { numberedPage } from "./page";
 import { compilePattern } from "./patterns";
 import { replaceOnce } from "./replace";
 import { Search } from "./search";
 import type { Workspace } from "./workspace";
 import type { Workspaces } from "./workspaces";
 
-/** Leaves room for the line that says how to read on. */
-const PAGE_CHARS = MAX_INLINE_OUTPUT_CHARS - 200;
 /** An edit and its diff are made in one go, which a larger file would make the server wait for. */
 const MAX_EDITED_BYTES = 5_000_000;
 const MAX_PATTERN_CHARS = 500;
+/** A file is held whole while it is read or searched, so each of the two takes only so many at once. */
+const MAX_HELD_FILES = 4;
+const MAX_HELD_FILES_PER_CHAT = 2;
 
 const glob = z.string().min(1).max(MAX_PATTERN_CHARS).optional();
 const changesThings = (): Needs => ({ changesThings: true });
 
 /** The tools over the tree's workspace. */
 export function fileTools(workspaces: Workspaces, clock: Clock): Tool[] {
+  const reads = new Gate<Workspace>(MAX_HELD_FILES, MAX_HELD_FILES_PER_CHAT);
+  const searches = new Gate<Workspace>(MAX_HELD_FILES, MAX_HELD_FILES_PER_CHAT);
+
   function locate(agent: Agent, given = "."): { workspace: Workspace; path: string; cwd: string } {
     const { cwd } = agent.session;
     return { workspace: workspaces.of(agent.tree), path: resolvePath(given, cwd), cwd };
@@ -65,7 +69,7 @@ export function fileTools(workspaces: Workspaces, clock: Clock): Tool[] {
     repeatable: true,
     run(args, { agent, signal }) {
       const search = new Search({ ...locate(agent, args.path), glob: args.glob }, clock, signal);
-      return search.find(compilePattern("query", args.query, args.ignore_case));
+      return search.find(compilePattern("query", args.query, args.ignore_case), searches);
     },
   });
 
@@ -78,20 +82,24 @@ export function fileTools(workspaces: Workspaces, clock: Clock): Tool[] {
       limit: z.int().min(1).optional().describe("How many lines."),
     }),
     repeatable: true,
-    async run({ path: given, offset, limit = Infinity }, { agent }) {
+    run({ path: given, offset, limit = Infinity }, { agent, signal }) {
       const { workspace, path } = locate(agent, given);
-      const bytes = await workspace.read(path);
-      const mediaType = rasterTypeOf(bytes);
-      if (mediaType) return imageAnswer(workspace, nameOf(path), mediaType, bytes);
-      if (documentTypeOf(path) || isBinary(bytes)) {
-        const beside = await workspace.stat(path + TEXT_SUFFIX);
-        if (beside) {
-          const lines = linesOf(new TextDecoder().decode(await workspace.read(beside.path)));
-          return `[Its text, from the ${TEXT_SUFFIX} file beside it:]\n${numberedPage(lines, offset || 1, limit)}`;
+      const pageOf = (bytes: Uint8Array): Promise<string> =>
+        numberedPage(bytes, offset || 1, limit, clock);
+      return reads.pass(workspace, signal, async () => {
+        const bytes = await workspace.read(path);
+        const mediaType = rasterTypeOf(bytes);
+        if (mediaType) return imageAnswer(workspace, nameOf(path), mediaType, bytes);
+        if (documentTypeOf(path) || isBinary(bytes)) {
+          const beside = await workspace.stat(path + TEXT_SUFFIX);
+          if (beside) {
+            const page = await pageOf(await workspace.read(beside.path));
+            return `[Its text, from the ${TEXT_SUFFIX} file beside it:]\n${page}`;
+          }
         }
-      }
-      if (isBinary(bytes)) return `This is a binary file of ${sizeText(bytes.length)}, not text.`;
-      return numberedPage(linesOf(new TextDecoder().decode(bytes)), offset || 1, limit);
+        if (isBinary(bytes)) return `This is a binary file of ${sizeText(bytes.length)}, not text.`;
+        return pageOf(bytes);
+      });
     },
   });
 
@@ -154,24 +162,6 @@ async function imageAnswer(
   if (bytes.length > MAX_IMAGE_BYTES) return { text: `${text}, which is too large to show you.` };
   const file = await workspace.keep(bytes);
   return { text: `${text}.`, images: [{ type: "image", file, name, mediaType }] };
-}
-
-/** At least one line, however long: `read_output` has the rest of it. */
-function numberedPage(lines: Iterable<string>, first: number, limit: number): string {
-  const page: string[] = [];
-  let room = PAGE_CHARS;
-  let count = 0;
-  for (const line of lines) {
-    if (++count < first || room < 0 || page.length === limit) continue;
-    const numbered = `${count}\t${line}`;
-    room -= numbered.length + 1;
-    if (room >= 0 || page.length === 0) page.push(numbered);
-  }
-  if (count === 0) return "The file is empty.";
-  if (first > count) throw new Problem(400, `offset: the file has only ${countOf(count, "line")}`);
-  const next = first + page.length;
-  if (next <= count) page.push(`[The file has ${count} lines. Read on with offset ${next}.]`);
-  return page.join("\n");
 }
 
 function comparableText(bytes: Uint8Array): string | undefined {

@@ -1,6 +1,66 @@
+import { letOthersRun, type Clock } from "@/lib/domain/clock";
+
+const LINE_FEED = 0x0a;
+/** So much is decoded or counted at once. */
+const PIECE_BYTES = 65_536;
+const PIECES_PER_TURN = 64;
+
 /** Lines without their LF or CRLF, one at a time, since a large file can have too many to hold. */
-export function* linesOf(text: string): Generator<string> {
-  for (let start = text.startsWith("\uFEFF") ? 1 : 0; start < text.length;) {
+export function linesOf(text: string): Generator<string> {
+  return split(text.startsWith("\uFEFF") ? text.slice(1) : text);
+}
+
+/** The same of UTF-8, from the line that begins at `start`. It decodes little more than is taken. */
+export function* linesIn(bytes: Uint8Array, start = 0): Generator<string> {
+  while (start < bytes.length) {
+    const end = bytes.indexOf(LINE_FEED, start + PIECE_BYTES) + 1 || bytes.length;
+    const text = new TextDecoder("utf-8", { ignoreBOM: start > 0 }).decode(
+      bytes.subarray(start, end),
+    );
+    yield* start > 0 ? split(text) : linesOf(text);
+    start = end;
+  }
+}
+
+/** How many lines there are, and where line `number` begins, or else the end. It decodes nothing. */
+export async function findLine(
+  bytes: Uint8Array,
+  number: number,
+  clock: Clock,
+): Promise<{ start: number; count: number }> {
+  let start = bytes.length;
+  let passed = 0;
+  for (let at = 0, pieces = 1; at < bytes.length; at += PIECE_BYTES, pieces++) {
+    const here = countLineFeeds(bytes.subarray(at, at + PIECE_BYTES));
+    if (start === bytes.length && passed + here >= number - 1) {
+      start = at;
+      for (let line = passed + 1; line < number; line++)
+        start = bytes.indexOf(LINE_FEED, start) + 1;
+    }
+    passed += here;
+    if (pieces % PIECES_PER_TURN === 0) await letOthersRun(clock);
+  }
+  const endsInLine = bytes.length > 0 && bytes.at(-1) !== LINE_FEED;
+  return { start, count: passed + Number(endsInLine) };
+}
+
+/** Four bytes at a time, which is several times faster than one. */
+function countLineFeeds(bytes: Uint8Array): number {
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  let count = 0;
+  let at = 0;
+  for (const last = bytes.length - 4; at <= last; at += 4) {
+    // A line feed becomes a zero byte, each zero byte a 1 and all others 0, and the product sums them.
+    const word = view.getInt32(at, true) ^ 0x0a0a0a0a;
+    const ones = (~(((word & 0x7f7f7f7f) + 0x7f7f7f7f) | word) >>> 7) & 0x01010101;
+    count += Math.imul(ones, 0x01010101) >>> 24;
+  }
+  for (; at < bytes.length; at++) if (bytes[at] === LINE_FEED) count++;
+  return count;
+}
+
+function* split(text: string): Generator<string> {
+  for (let start = 0; start < text.length;) {
     const lineFeed = text.indexOf("\n", start);
     const end = lineFeed < 0 ? text.length : lineFeed;
     yield text.slice(start, text[end - 1] === "\r" ? end - 1 : end);

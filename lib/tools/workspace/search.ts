@@ -8,9 +8,10 @@ import {
   sizeText,
   type FileEntry,
 } from "@/lib/domain/files";
+import type { Gate } from "@/lib/domain/gate";
 import { isProblem } from "@/lib/domain/problem";
 import { countOf, openingOf } from "@/lib/domain/text";
-import { linesOf } from "./lines";
+import { linesIn } from "./lines";
 import { compileGlob } from "./patterns";
 import type { Workspace } from "./workspace";
 
@@ -20,6 +21,7 @@ const SHOWN_LINE_CHARS = 300;
 const MAX_STEPS_PER_LINE = 2_000_000;
 const DEADLINE_MS = 30_000;
 const SLICE_MS = 10;
+const LARGE_FILE_BYTES = 1_000_000;
 const PASSED_OVER = [".git", "node_modules"];
 
 export interface Scope {
@@ -59,9 +61,13 @@ export class Search {
     return this.report(glob ? "No files match." : "The folder is empty.");
   }
 
-  async find(pattern: RE2JS): Promise<string> {
-    for await (const { kind, path } of this.entries(true)) {
-      if (kind === "file" && !(await this.findIn(path, pattern))) break;
+  /** A large file waits for its turn at `gate`. */
+  async find(pattern: RE2JS, gate: Gate<Workspace>): Promise<string> {
+    for await (const { kind, path, size } of this.entries(true)) {
+      if (kind !== "file") continue;
+      const look = (): Promise<boolean> => this.findIn(path, pattern);
+      const isLarge = size > LARGE_FILE_BYTES;
+      if (!(await (isLarge ? gate.pass(this.scope.workspace, this.signal, look) : look()))) break;
     }
     return this.report("No matches.");
   }
@@ -76,7 +82,7 @@ export class Search {
     if (!bytes || isBinary(bytes)) return true;
     const maxChars = Math.floor(MAX_STEPS_PER_LINE / pattern.programSize());
     let number = 0;
-    for (const line of linesOf(new TextDecoder().decode(bytes))) {
+    for (const line of linesIn(bytes)) {
       number++;
       if (line.length > maxChars) {
         this.remarks.add(`${name} has lines that were searched only to character ${maxChars}.`);
