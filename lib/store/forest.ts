@@ -71,8 +71,9 @@ export class Forest {
   }
 
   async historyOf(agent: Agent): Promise<MessageRow[]> {
-    const { writer, database } = this.store;
-    return agent.history ?? writer.betweenCommits(() => loadHistory(database, agent));
+    const load = (): Promise<MessageRow[]> =>
+      loadHistory(this.store, agent, (id) => this.cached(id));
+    return agent.history ?? this.store.writer.betweenCommits(load);
   }
 
   private find(sessionId: string): [Agent, () => void] | undefined {

@@ -1,8 +1,8 @@
-import { and, eq, isNotNull, sql } from "drizzle-orm";
+import { and, between, eq, isNotNull, sql } from "drizzle-orm";
 import { letOthersRun } from "@/lib/domain/clock";
-import { answerTo, type Database } from "./connection";
+import { answerTo } from "./connection";
 import { withDeliveredReports } from "./delivered-reports";
-import { isWithin, stretchesOf } from "./lineage";
+import { stretchesOf, writerOf } from "./lineage";
 import { packed, unpacked } from "./packed";
 import {
   activations,
@@ -23,6 +23,8 @@ import { Agent, Tree } from "./tree";
 
 /** After reading more than this, streams get a turn. */
 const MANY_ROWS = 200;
+/** A conversation is read so many rows at a time. */
+const HISTORY_PAGE_ROWS = 500;
 
 /** Between commits, rebuilds the cache of the tree that holds a session, without conversations. */
 export async function loadTree(
@@ -132,13 +134,46 @@ export function treeFrom(rows: TreeRows): Tree {
   return tree;
 }
 
-/** A fork shares the row objects that it inherits with its parent. */
-export async function loadHistory(db: Database, agent: Agent): Promise<MessageRow[]> {
+/**
+ * Between commits. A fork shares the row objects that it inherits with its parent, and a branch with
+ * its original, if that is `cached` with its conversation.
+ */
+export async function loadHistory(
+  store: Store,
+  agent: Agent,
+  cached: (sessionId: string) => Agent | undefined,
+): Promise<MessageRow[]> {
   if (agent.history) return agent.history;
   const { parent, session } = agent;
-  const source = parent && session.inheritedSeq > 0 ? await loadHistory(db, parent) : [];
-  const isOwn = session.branch ? isWithin(stretchesOf(session)) : eq(messages.sessionId, agent.id);
-  const own = await answerTo(db.select().from(messages).where(isOwn).orderBy(messages.seq));
-  agent.history = source.slice(0, session.inheritedSeq).concat(own);
-  return agent.history;
+  const source =
+    parent && session.inheritedSeq > 0
+      ? await loadHistory(store, parent, cached)
+      : originalHistory(session, cached);
+  const history = source.slice(0, session.inheritedSeq);
+  for (const { sessionId, throughSeq } of stretchesOf(session)) {
+    for (let from = history.length + 1; from <= throughSeq; from += HISTORY_PAGE_ROWS) {
+      const to = Math.min(from + HISTORY_PAGE_ROWS - 1, throughSeq);
+      const rows = await answerTo(
+        store.database
+          .select()
+          .from(messages)
+          .where(and(eq(messages.sessionId, sessionId), between(messages.seq, from, to)))
+          .orderBy(messages.seq),
+      );
+      history.push(...rows);
+      if (rows.length > MANY_ROWS) await letOthersRun(store.clock);
+    }
+  }
+  agent.history = history;
+  return history;
+}
+
+/** Empty unless it holds all that the branch inherits: a deleted branch's id can be used again. */
+function originalHistory(
+  session: SessionRow,
+  cached: (sessionId: string) => Agent | undefined,
+): MessageRow[] {
+  const { branch, inheritedSeq } = session;
+  const history = branch && cached(branch.chatId)?.history;
+  return history?.[inheritedSeq - 1]?.sessionId === writerOf(session, inheritedSeq) ? history : [];
 }
