@@ -44,18 +44,9 @@ export async function findLine(
   return { start, count: passed + Number(endsInLine) };
 }
 
-/** Four bytes at a time, which is several times faster than one. */
 function countLineFeeds(bytes: Uint8Array): number {
-  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   let count = 0;
-  let at = 0;
-  for (const last = bytes.length - 4; at <= last; at += 4) {
-    // A line feed becomes a zero byte, each zero byte a 1 and all others 0, and the product sums them.
-    const word = view.getInt32(at, true) ^ 0x0a0a0a0a;
-    const ones = (~(((word & 0x7f7f7f7f) + 0x7f7f7f7f) | word) >>> 7) & 0x01010101;
-    count += Math.imul(ones, 0x01010101) >>> 24;
-  }
-  for (; at < bytes.length; at++) if (bytes[at] === LINE_FEED) count++;
+  for (let at = 0; at < bytes.length; at++) if (bytes[at] === LINE_FEED) count++;
   return count;
 }
 
