@@ -4,6 +4,7 @@ import { isSlowToParse, markdownBlocks } from "@/lib/client/markdown/blocks";
 import { withEnding } from "@/lib/client/markdown/ending";
 import { MATHS } from "@/lib/client/markdown/maths";
 import { withoutHalfWritten } from "@/lib/client/markdown/stream";
+import { Lines } from "./lines";
 import { drawTokens } from "./markdown-tokens";
 
 /** Text that is too slow to parse, or nested deeply enough to overflow the parser, stays text. */
@@ -16,8 +17,12 @@ class PlainIfUnparsable extends Component<{ text: string; children: ReactNode }>
 
   override render(): ReactNode {
     const { text, children } = this.props;
-    const isPlain = this.state.failed || isSlowToParse(text);
-    return isPlain ? <p className="whitespace-pre-wrap">{text}</p> : children;
+    if (!this.state.failed && !isSlowToParse(text)) return children;
+    return (
+      <p className="whitespace-pre-wrap">
+        <Lines pieces={[text]} />
+      </p>
+    );
   }
 }
 

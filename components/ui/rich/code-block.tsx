@@ -1,6 +1,7 @@
 import { type ReactNode, useEffect, useState } from "react";
 import { CopyButton } from "../copy-button";
 import { SCROLLS_BY_KEYS } from "../keys";
+import { Lines } from "../lines";
 import type { Coloured } from "./highlighter";
 import { useHighlighter } from "./libraries";
 
@@ -37,9 +38,8 @@ function Code({ code, language, isOpen }: Props): ReactNode {
   const coloured = useColoured(whole, language);
   return (
     <pre dir="ltr" {...SCROLLS_BY_KEYS}>
-      <code className={language ? `language-${language}` : undefined}>
-        {coloured?.drawn}
-        {code.slice(coloured?.code.length)}
+      <code className={`block *:w-max ${language && `language-${language}`}`}>
+        <Lines pieces={[...(coloured?.drawn ?? []), code.slice(coloured?.code.length)]} />
       </code>
     </pre>
   );

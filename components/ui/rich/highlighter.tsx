@@ -5,7 +5,7 @@ import type { Piece, Source } from "./highlighter.worker";
 const REMEMBERED = 50;
 
 export interface Coloured extends Source {
-  drawn: ReactNode;
+  drawn: ReactNode[];
 }
 
 const queue = new Queue();

@@ -1,0 +1,22 @@
+const LINES_PER_RUN = 40;
+
+/** The same pieces in runs of whole lines. Only strings are cut: anything else stays in one piece. */
+export function lineRuns<Other>(pieces: readonly (string | Other)[]): (string | Other)[][] {
+  const runs: (string | Other)[][] = [[]];
+  let lines = 0;
+  for (const piece of pieces) {
+    if (typeof piece !== "string") {
+      runs.at(-1)!.push(piece);
+      continue;
+    }
+    let start = 0;
+    for (let end = piece.indexOf("\n") + 1; end > 0; end = piece.indexOf("\n", end) + 1) {
+      if (++lines % LINES_PER_RUN > 0) continue;
+      runs.at(-1)!.push(piece.slice(start, end));
+      runs.push([]);
+      start = end;
+    }
+    if (start < piece.length) runs.at(-1)!.push(piece.slice(start));
+  }
+  return runs;
+}
