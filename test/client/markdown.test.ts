@@ -37,6 +37,7 @@ test.each([
 
 test.each([
   "**a** and `b`",
+  "Type `[` first",
   "2 * 3, 4*5 and snake_case",
   "\\*a [b](https://example.com)",
   "```js\na **b\n\n[c",

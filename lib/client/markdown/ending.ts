@@ -6,6 +6,11 @@ const MARK = new RegExp(String.raw`${FORMULA}|\\.|\x60+|\*+|_+|~+`, "g");
 const LAST_BLOCK_START = /^[^]*(?:\n[ \t]*\n|\n(?=[ \t]*(?:[-*+] |\d+[.)] |#|\||```|~~~)))/;
 const FENCE = /^[ \t>]*(?:(?:[-*+]|\d+[.)]) +)?(`{3,}(?!.*?`)|~{3,})(.*)$/gm;
 const HALF_LINK = /!?(?<!\\)\[([^[\]\n$\\]*)(?:\]\([^)\s]*)?$/;
+/** A formula, code whether or not it has closed, or an escape. */
+const LITERAL = new RegExp(
+  String.raw`${FORMULA}|(\x60+).*?(?:(?<!\x60)\1(?!\x60)|$)|\\[^([]`,
+  "gm",
+);
 const WORD = /[\p{L}\p{N}]/u;
 
 /**
@@ -18,14 +23,27 @@ export function withEnding(text: string): string {
   const last = text.slice(start).replace(FENCE, (fence) => " ".repeat(fence.length));
   const open = openMarks(last);
   const code = open.at(-1);
-  if (code?.startsWith("`") && !text.endsWith(code)) return text + open.toReversed().join("");
-  const words = text.slice(start).replace(HALF_LINK, "$1");
-  if (last.trim() === "" || /^\s*[*_]{3,}\s*$/.test(words)) return text;
+  const words = withoutHalfLink(text.slice(start));
+  if (code?.startsWith("`") && !text.endsWith(code))
+    return text.slice(0, start) + words + open.toReversed().join("");
+  if (last.trim() === "" || /^\s*([*_])\1{2,}\s*$/.test(words)) return text;
   // Marks at the very end may be half of a closing run, or open what has no words yet.
   const kept = code?.startsWith("`") ? words.slice(0, -code.length) : words;
   const bare = kept.slice(0, kept.search(/(?<![\s*_~])[\s*_~]*$/));
   const closing = openMarks(bare.replace(FENCE, "")).toReversed().join("");
   return text.slice(0, start) + bare + closing;
+}
+
+/** As long as the text, with zeros wherever a mark would not be one. */
+export function withLiteralsMasked(text: string): string {
+  return text.replace(LITERAL, (literal) => "0".repeat(literal.length));
+}
+
+function withoutHalfLink(text: string): string {
+  const link = HALF_LINK.exec(withLiteralsMasked(text));
+  if (!link) return text;
+  const start = text.indexOf("[", link.index) + 1;
+  return text.slice(0, link.index) + text.slice(start, start + link[1]!.length);
 }
 
 export function endsInFence(text: string): boolean {

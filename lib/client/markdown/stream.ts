@@ -1,5 +1,4 @@
-import { endsInFence } from "./ending";
-import { FORMULA } from "./maths";
+import { endsInFence, withLiteralsMasked } from "./ending";
 
 /** A last line that may be a fence, which could yet gain a language or turn out to be none. */
 const HALF_FENCE = /(?<=^|\n)[ \t]*(?:`{1,2}|~{1,2}|(?:```|~~~).*)$/;
@@ -8,7 +7,6 @@ const BARE_MARKS = /(?<=^|\n)[ \t]*(?:[-=#>*+]+|\d+[.)]?) ?$/;
 const HALF_ROW = /(?<=^|\n)[ \t]*\|.*$/;
 /** A table's first row is a paragraph until the rule beneath it has come. */
 const LONE_ROW = /(?<=^|(?:^|\n)(?![ \t]*\|).*\n)[ \t]*\|.*\n$/;
-const SETTLED = new RegExp(`${FORMULA}|\`[^\`\n]*\`?|\\\\[^([]`, "g");
 /** A dollar before a digit is taken for a price, and any other for a formula, but not for long. */
 const HALF_FORMULA =
   /(?<=^|\n)[ \t]*(?:\$\$|\\\[)(?:.|\n(?![ \t]*\n)){0,2000}$|(?:\$(?![\s\d])|\\\().{0,80}$|\\$/;
@@ -18,7 +16,7 @@ export function withoutHalfWritten(text: string): string {
   const lines = text.replace(HALF_FENCE, "");
   if (endsInFence(lines)) return lines.replace(/\n$/, "");
   const rows = lines.replace(BARE_MARKS, "").replace(HALF_ROW, "").replace(LONE_ROW, "");
-  const open = rows.replace(SETTLED, (whole) => "0".repeat(whole.length)).search(HALF_FORMULA);
+  const open = withLiteralsMasked(rows).search(HALF_FORMULA);
   // A closing bracket at the very end may be the middle of a link.
   return open < 0 ? rows.replace(/(?<!\\)\]$/, "") : rows.slice(0, open);
 }
