@@ -4,22 +4,32 @@ const CODE =
 const RULE = /^[ \t|:]*[-=*_][-=*_ \t|:]{2,}$/gm;
 const LINE_MARKS = /^[ \t]*(?:(?:#{1,6}|>|[-*+]|\[[ x]\])[ \t]+){1,8}/gm;
 const TABLE_ROW = /^[ \t]*\|.*/gm;
-const LINK = /!?\[([^[\]\n]{0,500})\]\([^()\s]{0,2000}\)/g;
-const EMPHASIS = /(?<![\w*])(\*{1,3}|_{1,3}|~~)(?![\s*_])((?:(?!\1).){1,300})(?<!\s)\1(?!\w)/g;
+const LINK = /!?\[([^[\]\n]{0,500})\]\([^()\s\uFFFC]{0,2000}\)/g;
+const EMPHASIS =
+  /(?<![\w*])(\*{1,3}(?!\*)|_{1,3}(?!_)|~~)(?!\s)((?:(?!\1(?!(?<=\w\1)\w)).){1,300})(?<!\s)\1(?!\w)/g;
+/** Holds the place of code meanwhile, since emphasis and links reach across it. */
+const STAND_IN = "\uFFFC";
 
 /** Markdown's words, for where it cannot be drawn. It is close, not exact, and quick on any text. */
 export function withoutMarks(markdown: string): string {
-  return markdown
-    .split(CODE)
-    .map((piece, at) => (at % 3 === 0 ? wordsIn(piece) : piece))
-    .join("");
+  const code: string[] = [];
+  const prose = markdown
+    .replaceAll(STAND_IN, "")
+    .replace(CODE, (_, fenced: string | undefined, inline: string) => {
+      code.push(fenced ?? inline);
+      return STAND_IN;
+    });
+  let next = 0;
+  return wordsIn(prose).replaceAll(STAND_IN, () => code[next++]!);
 }
 
 function wordsIn(prose: string): string {
+  // Emphasis goes twice, since one may hold another.
   return prose
     .replace(RULE, "")
     .replace(LINE_MARKS, "")
     .replace(TABLE_ROW, (row) => row.replaceAll("|", " "))
     .replace(LINK, "$1")
+    .replace(EMPHASIS, "$2")
     .replace(EMPHASIS, "$2");
 }
