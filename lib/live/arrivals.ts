@@ -16,11 +16,12 @@ interface Waiting {
 export class Arrivals {
   private readonly waiting: Waiting[] = [];
   private isAdmitting = false;
+  private admittedAt = 0;
+  private pauseMs = 0;
 
   constructor(
     private readonly clock: Clock,
     private readonly admit: (count: number) => Promise<Joined>,
-    private readonly onEmpty: () => void,
   ) {}
 
   enter(): Promise<ReadableStream<Uint8Array>> {
@@ -31,17 +32,24 @@ export class Arrivals {
   }
 
   private async admitWaiting(): Promise<void> {
-    const group = this.waiting.splice(0);
-    this.isAdmitting = group.length > 0;
-    if (!this.isAdmitting) return this.onEmpty();
-    let pauseMs = 0;
+    this.isAdmitting = true;
+    while (this.waiting.length > 0) {
+      // The clock may have been set back.
+      const leftMs = this.pauseMs - Math.abs(this.clock.now() - this.admittedAt);
+      if (leftMs > 0) await new Promise<void>((resume) => this.clock.after(leftMs, resume));
+      await this.admitTogether(this.waiting.splice(0));
+    }
+    this.isAdmitting = false;
+  }
+
+  private async admitTogether(group: Waiting[]): Promise<void> {
     try {
       const { streams, snapshotBytes } = await this.admit(group.length);
+      this.admittedAt = this.clock.now();
+      this.pauseMs = Math.floor(snapshotBytes / BYTES_PER_MS);
       for (const [at, one] of group.entries()) one.resolve(streams[at]!);
-      pauseMs = Math.floor(snapshotBytes / BYTES_PER_MS);
     } catch (error) {
       for (const one of group) one.reject(error);
     }
-    this.clock.after(pauseMs, () => void this.admitWaiting());
   }
 }

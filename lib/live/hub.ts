@@ -31,7 +31,7 @@ export class Hub {
     const ofAgent = this.arrivals.get(agent) ?? new Map<string, Arrivals>();
     const admit = (count: number): Promise<Joined> =>
       this.withNewest(agent, (newest) => this.channelOf(agent, projection).join(newest, count));
-    const arrivals = ofAgent.get(key) ?? new Arrivals(this.clock, admit, () => ofAgent.delete(key));
+    const arrivals = ofAgent.get(key) ?? new Arrivals(this.clock, admit);
     this.arrivals.set(agent, ofAgent.set(key, arrivals));
     return arrivals.enter();
   }
