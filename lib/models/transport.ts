@@ -1,7 +1,8 @@
 export interface Post {
   url: URL;
   headers: Record<string, string>;
-  body: string;
+  /** As bytes, since a text that is held for the whole call burdens the collector. */
+  body: Uint8Array<ArrayBuffer>;
 }
 
 export type ResponseHeaders = Record<string, string | string[] | undefined>;

@@ -11,7 +11,7 @@ export async function callChatCompletions(network: Network, attempt: Attempt): P
   const post = {
     url: withPath(endpoint.url, "/chat/completions"),
     headers: { ...(apiKey && { authorization: `Bearer ${apiKey}` }) },
-    body: encodeRequest(attempt),
+    body: new TextEncoder().encode(encodeRequest(attempt)),
   };
   const reply = new ReplyBuilder(endpoint, profile.model, listener);
   await exchange(network, endpoint, post, reply, signal);

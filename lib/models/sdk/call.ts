@@ -98,7 +98,7 @@ function postOf(address: string, init: RequestInit, { endpoint }: Attempt, body:
   const url = new URL(address);
   for (const [name, value] of endpoint.url.searchParams) url.searchParams.set(name, value);
   const headers = [...new Headers(init.headers)].filter(([, value]) => !/^(Bearer)?$/.test(value));
-  return { url, headers: Object.fromEntries(headers), body };
+  return { url, headers: Object.fromEntries(headers), body: new TextEncoder().encode(body) };
 }
 
 function bodyOf(written: string, dialect: Dialect, tools: ToolDefinition[]): string {
