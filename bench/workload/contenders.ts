@@ -53,8 +53,9 @@ export function skein(viewerCount = 1): Contender {
       );
       const sightings = viewers.map((viewer) => viewer.lookFor(LAST_WORDS));
       const cost = await server.costOf(async () => {
-        await server.ask(id, promptFor(children));
+        await server.send(id, promptFor(children));
         await until("every viewer has the answer", () => sightings.every((hasSeen) => hasSeen()));
+        await server.untilQuiet(id);
       });
       // Indexing waits for a pause in the work, but a search makes it catch up at once.
       const indexing = await server.costOf(() => server.http.json("/api/search?q=lorem"));
