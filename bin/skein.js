@@ -3,9 +3,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { limitYoungGeneration } from "./young-generation.js";
+import { sizeHeap } from "./heap.js";
 
-if (process.argv[2] === "serve") limitYoungGeneration();
+if (process.argv[2] === "serve") sizeHeap();
 
 const isCheckout = existsSync(join(import.meta.dirname, "checkout"));
 const program = isCheckout ? await checkout() : installedPackage();

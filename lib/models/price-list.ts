@@ -3,7 +3,7 @@ import type { Clock } from "@/lib/domain/clock";
 import type { Price } from "@/lib/domain/models";
 import { roundDollars, type Tokens } from "@/lib/domain/usage";
 
-/** The host loads it on first use, since it is large. It never goes to the network. */
+/** The host chooses when to load it, since it is large. It never goes to the network. */
 export type LoadPriceList = () => { calcPrice: typeof calcPrice };
 
 /** Some prices change with the hour of the day. */

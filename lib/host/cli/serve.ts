@@ -8,6 +8,7 @@ import { ExplainingResponse } from "../node/http/explaining-response";
 import { hostSkein } from "../node/hosting";
 import { listen } from "../node/http/listen";
 import { securePage } from "../node/http/secure-page";
+import { loadPriceList } from "../node/price-list";
 import type { Settings } from "../node/settings";
 import { dropIfStalled } from "../node/http/stalled-readers";
 import { discardUnreadBody } from "../node/http/unread-body";
@@ -37,6 +38,8 @@ export async function serve(settings: Settings, { root, buildApp }: Program): Pr
   const answer = await loadApp(root, address, settings.proxies);
 
   const stopped = stopSignal();
+  // So that the first message does not wait for it.
+  loadPriceList();
   const hosting = await hostSkein(settings, root, address.origin);
   server.removeAllListeners("request").on("request", answer);
   for (const exchange of early.splice(0)) answer(...exchange);
