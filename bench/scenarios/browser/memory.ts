@@ -67,7 +67,7 @@ function risesOf({ name: view, keepsSteps }: View, samples: Sample[]): Figure[] 
     return {
       name: `${view}: rise in ${name}`,
       value: meanFrom(2 * third) - meanFrom(third),
-      atMost: keepsSteps && name === "heap, MB" ? undefined : ALLOWED_RISE[name],
+      atMost: keepsSteps && name !== "listeners" ? undefined : ALLOWED_RISE[name],
     };
   });
 }

@@ -6,7 +6,7 @@ export interface View {
   query: string;
   /** What shows that its part beside the chat has been drawn. */
   sights: Sight[];
-  /** It shows every step ever taken, so its heap grows with them by design. */
+  /** It shows every step ever taken, so its heap grows, and its nodes until the bars touch. */
   keepsSteps?: true;
 }
 
