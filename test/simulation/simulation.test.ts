@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { simulate } from "./simulate";
 
 /** `SEEDS=1234` replays one run, and `SEEDS=1-20000` makes many. */
-const [first = 1, last = first] = (process.env.SEEDS ?? "1-300").split("-").map(Number);
+const [first = 1, last = first] = (process.env.SEEDS ?? "1-400").split("-").map(Number);
 
 const EVENTS = [
   "crash before a commit",
