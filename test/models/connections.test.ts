@@ -223,22 +223,22 @@ test("a test of a connection gives up at its deadline", async () => {
   await expect(outcome).rejects.toThrow("did not answer within 30 seconds");
 });
 
-test("a setting that cannot be stored is refused as a fault of the database", async () => {
+async function withFullTable(table: string) {
   const { connection, input, open } = await setUp();
   const models = await open();
-  const sql =
-    "create trigger full before insert on settings begin select raise(abort, 'full'); end";
+  const sql = `create trigger full before insert on ${table} begin select raise(abort, 'full'); end`;
   await connection.write([{ sql, args: [] }]);
+  return { models, input, open };
+}
+
+test("a setting that cannot be stored is refused as a fault of the database", async () => {
+  const { models, input } = await withFullTable("settings");
   await expect(models.save(OPERATOR, "local", input)).rejects.toMatchObject({ status: 503 });
   await expect(models.setDefaults(OPERATOR, {})).rejects.toMatchObject({ status: 503 });
 });
 
 test("a setting is not changed unless its entry in the audit log is stored", async () => {
-  const { connection, input, open } = await setUp();
-  const models = await open();
-  const sql =
-    "create trigger full before insert on audit_log begin select raise(abort, 'full'); end";
-  await connection.write([{ sql, args: [] }]);
+  const { models, input, open } = await withFullTable("audit_log");
   await expect(models.save(OPERATOR, "local", input)).rejects.toMatchObject({ status: 503 });
   expect((await open()).settings(OPERATOR).connections).toEqual([]);
 });

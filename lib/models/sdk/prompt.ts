@@ -40,7 +40,8 @@ function turnOf(message: ModelMessage, { profile, images }: Attempt): Turn {
     return { role, content };
   }
   const { callId, name, isError } = parts.find((part) => part.type === "tool-result")!;
-  const value = textOf(parts).trim() ? textOf(parts) : "(No output.)";
+  const text = textOf(parts);
+  const value = text.trim() ? text : "(No output.)";
   const output = { type: isError ? "error-text" : "text", value } as const;
   return {
     role,
