@@ -8,12 +8,12 @@ import type { Ask, Reach } from "@/lib/domain/asks";
 import { MAX_ANSWER_CHARS } from "@/lib/domain/limits";
 import { printable } from "@/lib/domain/printable";
 
-/** An ask can take another's place under the pointer, and must not get the click meant for that. */
+/** A new ask ignores clicks for this long, since they were meant for the one it replaced. */
 const READING_MS = 400;
 
 interface Props {
   ask: Ask;
-  /** All that are shown, this one included. */
+  /** All the asks that are shown, including this one. */
   waiting: Ask[];
 }
 

@@ -16,7 +16,7 @@ interface Props {
   picture?: ReactNode;
 }
 
-/** What goes inside an element with the `CHIP` classes. */
+/** What goes inside an element styled with `CHIP_CLASSES`. */
 export function ChipFace({ kind, name, detail, hasWarning, picture }: Props): ReactNode {
   const Icon = hasWarning ? TriangleAlert : ICONS[kind];
   return (
@@ -36,7 +36,7 @@ export function ChipFace({ kind, name, detail, hasWarning, picture }: Props): Re
   );
 }
 
-/** What could not be read of each, in full, since a chip has no room for it. */
+/** Lists what could not be read from each attachment, since a chip has no room for that. */
 export function Warnings({
   attachments,
   className,

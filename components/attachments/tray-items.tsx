@@ -87,7 +87,7 @@ function Thumbnail({ file }: { file: File }): ReactNode {
           [canvas.width, canvas.height] = [bitmap.width, bitmap.height];
           canvas.getContext("2d")!.drawImage(bitmap, 0, 0);
         },
-        // The chip does without it.
+        // The chip is shown without a thumbnail.
         () => {},
       );
     },

@@ -4,7 +4,7 @@ import { dropped, pickedFile } from "@/lib/client/picked";
 import { Tray } from "@/lib/client/tray";
 import { loadTrayItems } from ".";
 
-/** A composer's tray. It takes a drop anywhere on the page, where a miss would leave the page. */
+/** A composer's attachments. Drops are accepted anywhere, since a miss would navigate away. */
 export function useTray(): {
   tray: Tray;
   isDragging: boolean;

@@ -32,7 +32,7 @@ interface Props {
   audience: Audience;
   /** A recipe's `@name` at the start of the text means something to `onSend`. */
   callsRecipes?: boolean;
-  /** Hears the text at each change, and nothing once it is sent. */
+  /** Called with the text on each change, and with an empty string once it is sent. */
   onType?: (text: string) => void;
   /** Rejects with the reason if the message was not stored. */
   onSend: (message: Outgoing) => Promise<void>;

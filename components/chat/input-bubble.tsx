@@ -29,7 +29,7 @@ export function InputBubble({ message }: { message: Message }): ReactNode {
   );
 }
 
-/** People's talk has reached its readers, even while a step keeps it in the inbox. */
+/** A message between people is not shown as pending, even while it waits in the inbox. */
 function awaitsAgent({ pending, notes }: Message): boolean {
   return pending && !notes.talk;
 }

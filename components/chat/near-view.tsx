@@ -30,7 +30,7 @@ interface Props {
   eager: boolean;
   estimatedHeight: number;
   className?: string;
-  /** Hears the height that it holds from now on. It must keep its identity. */
+  /** Called with the height that the placeholder will hold. Must be a stable function. */
   onHold?: (height: number) => void;
   /** A function is called only while the content is drawn. */
   children: ReactNode | (() => ReactNode);

@@ -24,7 +24,7 @@ function haltOf({ pause, status, error }: Session): Halt | null {
   return pause;
 }
 
-/** Why a paused session rests, or why a child did not complete, and the way to go on. */
+/** Says why a session is paused or a child did not complete, with a button to continue. */
 export function PauseBanner({ session }: { session: Session }): ReactNode {
   const halt = haltOf(session);
   return halt && <Banner sessionId={session.id} {...halt} />;

@@ -6,8 +6,8 @@ const BOTTOM_SLACK_PX = 32;
 /**
  * Keeps a transcript at its end while the reader is there, and keeps their place otherwise.
  *
- * It takes any move upwards for the reader's. A browser also moves a view by itself, when content
- * shrinks or to anchor it, so both are prevented while the end is followed.
+ * Any upward scroll is assumed to come from the reader. Browsers also scroll by themselves, when
+ * content shrinks or for scroll anchoring, so both are prevented while the end is followed.
  */
 export class Scroller extends Observed<{ isFollowing: boolean }> {
   #frame: HTMLElement | null = null;
@@ -55,7 +55,7 @@ export class Scroller extends Observed<{ isFollowing: boolean }> {
     this.#scrollShortOfEnd(0);
   };
 
-  /** Until the returned function is called, the last row is not the end, and only `follow` follows. */
+  /** For when newer rows are not shown: scrolling to the bottom does not resume following. */
   stopShort(showNewest: () => void): () => void {
     this.#showNewest = showNewest;
     this.#setFollowing(false);
@@ -90,7 +90,7 @@ export class Scroller extends Observed<{ isFollowing: boolean }> {
     else if (movedUp) this.#setFollowing(false);
   };
 
-  /** Whoever opens a fold wants to read it, not to be carried past it. */
+  /** Expanding a section stops following, so that the reader is not scrolled past it. */
   readonly #onClick = ({ target }: MouseEvent): void => {
     const opensFold = target instanceof Element && target.closest('[aria-expanded="false"]');
     if (opensFold) this.#setFollowing(false);

@@ -50,7 +50,7 @@ export function SessionHeader(): ReactNode {
   );
 }
 
-/** Marks the tour, and leads on from it while the server has no real model. */
+/** Marks a tour chat, and offers the next step while the server has no real model. */
 function Scripted(): ReactNode {
   const { canManage } = useWorkspace();
   const hasNoModel = useModels().data?.defaultModel === null;

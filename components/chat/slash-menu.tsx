@@ -21,7 +21,7 @@ interface Props {
   /** Enter was pressed before the menu was there. */
   isEntered: boolean;
   keys: Ref<(event: KeyboardEvent) => boolean>;
-  /** Hears the attributes by which the text field names the active option. */
+  /** Called with the attributes by which the text field names the active option. */
   onActive: (field: object) => void;
   clear: () => void;
   send: () => void;

@@ -4,17 +4,17 @@ import { Draft } from "./draft";
 import { NearView } from "./near-view";
 import { estimatedHeightOf, TranscriptRow } from "./transcript-row";
 
-/** The newest rows are what a reader sees first, or else those around a landing. */
+/** The newest rows are what a reader sees first, or else those around a linked message. */
 const EAGER_ROWS = 24;
 
 interface Props {
   rows: readonly Row[];
-  /** Where the row that a reader sees first is, counted from this stretch's start. */
+  /** Where the row that a reader sees first is, counted from this chunk's start. */
   firstSeen: number;
   windowed: boolean;
   /** The keys of the rows that a link has led to. */
   landed: ReadonlySet<string> | null;
-  /** In the last stretch, how many rows precede the reply in flight. */
+  /** In the last chunk, how many rows precede the reply in flight. */
   draftAt: number | null;
 }
 

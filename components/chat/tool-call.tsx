@@ -10,7 +10,7 @@ import type { Notes, ToolCallPart, ToolResultPart } from "@/lib/domain/message";
 interface Props {
   call: ToolCallPart;
   answer: ToolResultPart | undefined;
-  /** Those of the answer's message. */
+  /** The notes of the message that holds the answer. */
   notes?: Notes;
 }
 

@@ -44,7 +44,7 @@ const CUTS = {
 
 interface Props {
   row: Row;
-  /** Of rows that have left the view, by their keys. */
+  /** The measured heights of rows that have left the view, by row key. */
   heights: Map<string, number>;
   windowed: boolean;
   eager: boolean;

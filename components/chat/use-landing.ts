@@ -12,7 +12,7 @@ export interface Landing {
   error: Error | null;
 }
 
-/** A second transcript on a page has a name of its own, and its own parameter for landings. */
+/** Gives a second transcript on a page its own label, and its own URL parameter for links. */
 export const TranscriptPlace = createContext({ label: "Conversation", parameter: "message" });
 
 /** Loads the surroundings of the message in `?message=`, on any page that draws a transcript. */

@@ -14,7 +14,7 @@ import { StatusCounts, TallyBar } from "./tally";
 const MAX_DRAWN_CARDS = 120;
 const EAGER_CARDS = 12;
 
-/** By first child. A row far from the view is not drawn, and must come back as it was left. */
+/** Keyed by first child. Kept outside React because rows far from the view are unmounted. */
 const openGroups = new Set<string>();
 
 /** Children that were delegated together. */

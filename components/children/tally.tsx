@@ -3,7 +3,7 @@ import { StatusIcon } from "@/components/ui/status";
 import { BY_URGENCY, hasEnded, type Tally } from "@/lib/client/family";
 import type { Status } from "@/lib/domain/session";
 
-/** From what has ended to what has begun. The queue is what the bar leaves empty. */
+/** The bar's segments, ended statuses first. Queued children are the part left empty. */
 const FILLS: [Status, string][] = [
   ["completed", "bg-good"],
   ["failed", "bg-bad"],
@@ -26,7 +26,7 @@ export function totalOf(tally: Tally, isCounted: (status: Status) => boolean = (
   );
 }
 
-/** A narrow container leaves the words to the marks, and to screen readers. */
+/** A narrow container shows only the icons and counts. Screen readers still get the words. */
 export function StatusCounts({ tally }: { tally: Tally }): ReactNode {
   return countsIn(tally).map(({ status, count }) => (
     <span key={status} className="flex items-center gap-1">

@@ -76,7 +76,7 @@ export const FilesPanel = withQueries(function FilesPanel({
   );
 });
 
-/** The button that led here has gone with the place that it was in. */
+/** Navigating unmounts the button that was pressed, so the new view takes the focus. */
 function takeFocus(place: HTMLElement | null): void {
   place?.focus();
 }

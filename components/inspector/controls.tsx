@@ -6,7 +6,7 @@ import { EmptyState } from "@/components/ui/empty-state";
 import { Skeleton } from "@/components/ui/skeleton";
 import { moveInspector, useInspectorAddress } from "@/lib/client/inspector/address";
 
-/** How long the keys must rest before the address follows them. */
+/** How long after the last key press the URL is updated. */
 export const KEYS_REST_MS = 150;
 
 export const SMALL_CONTROL = "h-7 rounded-md border border-edge bg-raised text-xs outline-offset-0";
@@ -134,7 +134,7 @@ export function Loading(): ReactNode {
   );
 }
 
-/** Why the latest reading failed. What was read before stays, and may be out of date. */
+/** Why the latest load failed. Earlier data stays on screen, and may be out of date. */
 export function ReadFailure({
   error,
   refetch,

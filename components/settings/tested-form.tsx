@@ -12,7 +12,7 @@ interface Props<Input, Saved, Outcome> {
   input: Input;
   save: Action<Input, Saved>;
   test: Action<Input, Outcome>;
-  /** Draws a test that went well. */
+  /** Renders the outcome of a successful test. */
   outcome: (outcome: Outcome) => ReactNode;
   onSaved: () => void;
   onCancel: (() => void) | undefined;

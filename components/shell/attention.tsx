@@ -12,7 +12,7 @@ import { useWorkspace } from "./workspace";
 /** Long enough for another tab, in which the chat is open, to mark it as read. */
 const GRACE_MS = 1_000;
 
-/** Follows the list, and says what calls for the person where a hidden tab can: it draws nothing. */
+/** Follows the chat list, and flags chats that need attention in the title and notifications. */
 export function Attention(): ReactNode {
   const { principal, canWrite } = useWorkspace();
   useFollowedList(principal.id);

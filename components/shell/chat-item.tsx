@@ -82,7 +82,7 @@ export const ChatItem = memo(function ChatItem({ chat, isOpen }: Props): ReactNo
   );
 });
 
-/** A chat whose agent rests is still at work while its children are. */
+/** A chat whose agent is idle still shows as running while its children run. */
 function listedStatus({ status, busy, pause, openAsks }: Session): Status {
   if (openAsks > 0) return "waiting";
   if (pause?.reason === "error") return "failed";

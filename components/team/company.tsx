@@ -42,7 +42,7 @@ export function Present(): ReactNode {
   );
 }
 
-/** It lies in the gap above the composer, so that nothing moves when someone begins. */
+/** Sits in the gap above the composer, so that nothing moves when someone starts typing. */
 export function Typing(): ReactNode {
   const typists = useOthers("typing");
   if (typists.length === 0) return null;

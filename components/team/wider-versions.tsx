@@ -6,7 +6,7 @@ import { type Access, narrowedTo, useVersions } from "@/lib/client/branches";
 import { request, sessionPath } from "@/lib/client/http";
 import { countOf } from "@/lib/domain/text";
 
-/** Closing a chat leaves its branches and its original open, and they hold the same messages. */
+/** Restricting a chat does not restrict its branches or original, which share its messages. */
 export function WiderVersions({ chatId, access }: { chatId: string; access: Access }): ReactNode {
   const queries = useQueryClient();
   const wider = (useVersions(chatId, true)?.relatives ?? []).flatMap((relative) => {

@@ -29,7 +29,7 @@ export function Callout({ tone, icon: Icon, action, children }: Props): ReactNod
   );
 }
 
-/** Why a request was refused. Draws nothing without an error. */
+/** Shows why a request failed. Renders nothing without an error. */
 export function Refusal({
   error,
   className = "",

@@ -8,7 +8,7 @@ interface Props {
   children: ReactNode;
 }
 
-/** A part whose script cannot be fetched, as while the server is away, must not take the page with it. */
+/** Keeps the page working when a lazy component cannot load, as when the server is down. */
 export class Contained extends Component<Props, { hasFailed: boolean }> {
   override state = { hasFailed: false };
 

@@ -12,7 +12,7 @@ interface Props {
   children: ReactNode;
 }
 
-/** A slim line that opens. */
+/** A one-line summary that expands to show its children. */
 export function Disclosure({
   icon,
   summary,
@@ -48,7 +48,7 @@ export function Disclosure({
   );
 }
 
-/** The same line, where a share link withholds what it would open to. */
+/** A `Disclosure` that cannot expand, for when a share link withholds its content. */
 export function ClosedLine({ icon, summary }: Pick<Props, "icon" | "summary">): ReactNode {
   return (
     <div className="flex min-h-7 items-start gap-2 py-1 text-muted">

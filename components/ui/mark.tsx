@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 
-/** Skein's mark, which is also the favicon. */
+/** Skein's logo, which is also the favicon. */
 export function Mark({ size }: { size: number }): ReactNode {
   return (
     <span

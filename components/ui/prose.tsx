@@ -26,7 +26,7 @@ const AS_THE_SERVER_DREW_IT = {
 /** Code has a button and colours, and maths and diagrams are drawn in the browser. */
 const MAY_NEED_SCRIPT = /```|~~~|\n\n {4}|\$.*\$|\\[([]/;
 
-/** A shared page needs the parser only for those, and for text that comes later. */
+/** A shared page loads the parser only for `MAY_NEED_SCRIPT` text, or text that arrives later. */
 export function MarkdownOnDemand(props: Props): ReactNode {
   const [drawn] = useState(useHydrated() ? null : props);
   const { text, unfinished } = props;

@@ -32,7 +32,7 @@ interface Props {
 /** The shape alone, for where words beside it say the same. */
 export function StatusIcon({ status, className = "" }: Props): ReactNode {
   const { icon: Icon, colour } = MARKS[status];
-  // Browsers turn a box off the main thread, but not an SVG.
+  // The wrapper spins because browsers can animate it off the main thread, unlike an SVG.
   return (
     <span className={`flex size-fit shrink-0 ${status === "running" ? "animate-spin" : ""}`}>
       <Icon className={`${colour} ${className}`} />

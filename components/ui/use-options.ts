@@ -11,7 +11,7 @@ interface Options {
   takeKey: (event: KeyboardEvent) => boolean;
 }
 
-/** A list of options that is steered from a text field. A new `query` starts at the top. */
+/** A list of options that is controlled from a text field. A new `query` starts at the top. */
 export function useOptions(query: string, count: number, pick: (index: number) => void): Options {
   const id = useId();
   const [chosen, choose] = useState({ query, index: 0 });

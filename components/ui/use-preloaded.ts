@@ -2,7 +2,7 @@ import { useEffect } from "react";
 
 const SETTLED_MS = 2_000;
 
-/** Fetches a script once the page has settled, so that it is there even while the server is away. */
+/** Fetches a script shortly after the page loads, so it is available if the server goes down. */
 export function usePreloaded(load: () => Promise<unknown>): void {
   useEffect(() => {
     // A failure is reported when the script is wanted.

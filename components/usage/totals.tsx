@@ -3,7 +3,7 @@ import { formatCost, formatCount } from "@/lib/client/format";
 import { countOf } from "@/lib/domain/text";
 import { tokensOf, type Usage } from "@/lib/domain/usage";
 
-/** A total taken apart, with what is uncertain about it. */
+/** Breaks a usage total into its parts, and notes what is uncertain about it. */
 export function Totals({ usage }: { usage: Usage }): ReactNode {
   const {
     inputTokens,

@@ -3,7 +3,7 @@ import { StatusIcon } from "@/components/ui/status";
 import type { Status } from "@/lib/domain/session";
 import { openCallsIn, type Tally, type WorkflowCard } from "@/lib/domain/workflows";
 
-/** Of the children that the script has asked for so far. */
+/** Progress among the children that the script has asked for so far. */
 export function ProgressBar({ tally: { calls, completed, failed } }: { tally: Tally }): ReactNode {
   const words = `${completed} of ${calls} completed${failed > 0 ? `, ${failed} failed` : ""}`;
   const share = (count: number): { width: string } => ({ width: `${(100 * count) / calls}%` });

@@ -15,12 +15,12 @@ import { bearerTokenIn, matcherOf } from "./tokens";
 export interface AccountSettings extends RosterSettings {
   /** Bearer keys that have every right. */
   operatorKeys: string[];
-  /** What the set-up link carries. It is good for nothing once an admin exists. */
+  /** The token in the set-up link. It stops working once an admin exists. */
   setupToken: string;
   oidc: OidcSettings | null;
 }
 
-/** Who is asking, and how a person comes to be known. */
+/** Identifies who made a request, and holds every way to create an account or sign in. */
 export class Accounts {
   readonly people: People;
   readonly invites: Invites;
@@ -43,7 +43,7 @@ export class Accounts {
     this.isSetupToken = matcherOf([settings.setupToken]);
   }
 
-  /** A wrong key is nobody, whatever cookie comes with it. */
+  /** A request with a wrong key is anonymous, even if it also has a valid cookie. */
   async identify(headers: Headers): Promise<Principal | null> {
     const key = bearerTokenIn(headers);
     if (key !== null) return this.isOperatorKey(key) ? OPERATOR : this.keys.ownerOf(key);

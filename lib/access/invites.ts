@@ -54,7 +54,7 @@ export class Invites {
     });
   }
 
-  /** What the token invites to, without using it. */
+  /** Looks up the invitation without using it up. */
   async preview(token: string, headers: Headers): Promise<Invite> {
     return (await this.roster.tokenGuesses.atToken(headers, () => this.find(token))) ?? refuse();
   }
@@ -70,7 +70,7 @@ export class Invites {
     return this.roster.inTurn(() => this.redeem(token, { name, email, identity }));
   }
 
-  /** Within a turn. The link is used up only if the account is stored. */
+  /** Call this inside `withLock`. The link is used up only if the account is stored. */
   async redeem(token: string, newcomer: Omit<Newcomer, "role" | "by">): Promise<SignedIn> {
     const { id, role, invitedBy } = (await this.find(token)) ?? refuse();
     return this.roster.admit(

@@ -27,7 +27,10 @@ export function teamLane({ agent, activations, steps, answers, moments }: Stored
   };
 }
 
-/** Times, tools' names and token counts, with no cost or error. A closed child keeps only its waits. */
+/**
+ * A link sees times, tool names and token counts, but no cost or error. Of a child whose transcript
+ * is hidden (`isClosed`), it sees only runs and waits.
+ */
 export function linkLane(lane: Lane, isClosed: boolean): Lane {
   const { id, isOpaque, runs, answers, callingSince } = lane;
   const moments = lane.moments.flatMap((moment) => linkMoment(moment, isClosed));

@@ -198,7 +198,7 @@ export class LinkProjection implements Projection {
         ? message.parts.flatMap((part) => this.part(part, message))
         : [];
     return {
-      // The id of input is its sender's choice, and an agent's holds its own.
+      // A sender chooses its message's id, and an agent puts its own id in it, so it is hashed.
       id: message.role === "user" ? digestOf(message.id, 20) : message.id,
       role: message.role,
       text: textOf(parts),
@@ -239,7 +239,10 @@ export class LinkProjection implements Projection {
     }
   }
 
-  /** What only `full` shows. An agent is told its parent's id, and may pass it to a tool. */
+  /**
+   * Text that only a `full` link shows. The ids of unshared ancestors are masked, because an agent
+   * knows its parent's id and may pass it to a tool.
+   */
   private payload(text: string): string {
     if (this.hidesArguments) return "";
     const above = this.team.ancestors(this.shared);
@@ -252,7 +255,7 @@ export class LinkProjection implements Projection {
     );
   }
 
-  /** A branch has no record of whether its original's workflows heard of a failure. */
+  /** A branch does not record whether a child failed in the workflows that it inherited. */
   private isInherited(callId: string): boolean {
     const { root, agents } = this.shared.tree;
     return !!root.session.branch && ![...agents.values()].some((one) => workflowOf(one, callId));

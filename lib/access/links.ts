@@ -33,11 +33,11 @@ interface LinksParts {
   clock: Clock;
 }
 
-/** The tokens of share links, and whether each works. That is looked up anew for every request. */
+/** Issues and checks the tokens of share links. Every request is checked against the database. */
 export class Links {
   constructor(private readonly parts: LinksParts) {}
 
-  /** Who is asking: the holder of a link, or else whoever `Accounts` knows. A dead link is 401. */
+  /** Identifies a request by its share token, or else through `Accounts`. A dead link is 401. */
   async identify(headers: Headers): Promise<Reader | null> {
     const { accounts } = this.parts;
     const token = bearerTokenIn(headers) ?? "";

@@ -65,7 +65,7 @@ export class OidcClient {
     return { subject: String(subject), email, emailVerified, name };
   }
 
-  /** Found at first use, and again after a failure, so that no start waits for the provider. */
+  /** Discovery runs on first use and after a failure, so startup never waits for the provider. */
   private provider(): Promise<OAuthProvider> {
     return (this.discovered ??= this.inTime(this.discover()).catch((error: unknown) => {
       this.discovered = null;

@@ -7,7 +7,7 @@ import { hashOf, randomToken } from "./tokens";
 
 type LinkTable = typeof invites | typeof resetLinks;
 
-/** A link to `/<page>/<token>`, and the columns that remember it. */
+/** Makes a link to `/<page>/<token>`, and the row to store for it. */
 export function newLink(
   { clock, settings }: Roster,
   creator: Principal,

@@ -70,7 +70,10 @@ export class Passwords {
     );
   }
 
-  /** Hashing is slow, so it happens before the turn, in which the password must still stand. */
+  /**
+   * Hashing is slow, so it runs before the lock is taken. Under the lock, the stored hash is
+   * checked to be unchanged.
+   */
   private async ifRight(
     { email, password }: Credentials,
     headers: Headers,

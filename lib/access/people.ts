@@ -8,7 +8,7 @@ import { PASSWORD_PROVIDER } from "./passwords";
 import { authorize, may } from "./policy";
 import { personOf, type Identity, type Roster, type User } from "./roster";
 
-/** An identity's name in `barred`, where emails stand for themselves. */
+/** The key of an identity in the table of removed people. An email is its own key there. */
 export function barredName({
   providerId,
   accountId,

@@ -24,7 +24,10 @@ export type Attempt =
   | { action: "change-recipe"; recipe: { ownerId: string } }
   | { action: ChatAction; chat: Chat; agent?: Agent };
 
-/** The one place that decides who may do what. Throws 404 for the unseen, 403 for the rest. */
+/**
+ * The one place that decides who may do what. It throws 404 for a chat that the principal may not
+ * see, and 403 for any other refusal.
+ */
 export function authorize(principal: Reader, attempt: Attempt): void {
   if (principal.kind === "link") return authorizeLink(principal, attempt);
   if (principal.kind === "operator") return;

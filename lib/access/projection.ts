@@ -209,7 +209,7 @@ export class TeamProjection {
   }
 }
 
-/** Whether the `all` view has it: as a bubble, a tool's answer or a receipt. */
+/** Whether the `all` view shows the message: as a bubble, a tool's result or a receipt. */
 export function isOnPage(message: MessageContent): boolean {
   return message.userVisible || message.notes.delivered !== undefined;
 }

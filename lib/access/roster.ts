@@ -40,7 +40,7 @@ export interface Newcomer {
 
 export interface SignedIn {
   person: Person;
-  /** To send with the answer: they set the cookie. */
+  /** Response headers that set the cookie. */
   headers: Headers;
 }
 
@@ -48,7 +48,7 @@ export function personOf({ id, name, role, isFirstAdmin }: Omit<Person, "kind">)
   return { kind: "person", id, name, role, isFirstAdmin };
 }
 
-/** The team's accounts, and what every change to them has in common. */
+/** Stores the team's accounts, and provides the lock under which they are changed. */
 export class Roster {
   readonly auth: Auth;
   readonly database: Database;
@@ -67,12 +67,12 @@ export class Roster {
     this.tokenGuesses = new GuessLimit(settings.clock);
   }
 
-  /** One process owns the database, so taking turns here makes a check and its write atomic. */
+  /** One process owns the database, so an in-memory lock makes a check and its write atomic. */
   inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
     return this.turns.run(work);
   }
 
-  /** A turn for someone who is still an admin when it comes: two cannot remove each other. */
+  /** Checks the role again under the lock, so that two admins cannot remove each other. */
   asAdmin<Result>(principal: Principal, work: () => Promise<Result>): Promise<Result> {
     return this.inTurn(async () => {
       const current =
@@ -103,12 +103,12 @@ export class Roster {
     return (await this.database.select().from(identities).where(own))[0];
   }
 
-  /** All of them, or none. */
+  /** Stores the writes atomically. */
   async store(first: Write, ...rest: Write[]): Promise<void> {
     await answerTo(this.database.batch([first, ...rest]));
   }
 
-  /** Within a turn: stores the account together with `alongside`, and signs it in. */
+  /** Call this inside `withLock`. It stores the account with `alongside`, and signs it in. */
   async admit(
     { name, email, role, identity, by }: Newcomer,
     ...alongside: Write[]

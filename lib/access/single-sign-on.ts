@@ -19,12 +19,12 @@ export interface Errand {
   invite: string | undefined;
 }
 
-/** Kept, encrypted, in the browser while it is at the provider: a stranger causes no write. */
+/** Kept in an encrypted cookie, so that an anonymous visitor causes no database write. */
 interface Trip extends Errand, Challenge {
   expiresAt: number;
 }
 
-/** A browser's trip to the OIDC provider and back. Both ends answer with a redirect. */
+/** The OIDC sign-in flow. Both its start and its callback respond with a redirect. */
 export class SingleSignOn {
   readonly name: string;
   private readonly client: OidcClient;
@@ -73,7 +73,7 @@ export class SingleSignOn {
       const { oidc, roster, invites } = this;
       const outcome = await admitByClaims({ oidc, roster, invites }, claims, trip.invite, headers);
       if (typeof outcome !== "string") return this.redirect(trip.next, "", outcome.headers);
-      // Once they have given the password, a second trip links the accounts.
+      // Once they have given the password, a second single sign-on links the accounts.
       return this.refuse(
         outcome,
         outcome === "needs-password" ? ssoHref({ next: trip.next }) : trip.next,
@@ -93,7 +93,7 @@ export class SingleSignOn {
     return trip && trip.expiresAt > this.roster.clock.now() ? trip : null;
   }
 
-  /** A provider's refusal is its JSON, of which only the code is sure to hold no secret. */
+  /** Of a provider's JSON error only the code is logged, because the rest may hold a secret. */
   private report(error: unknown): undefined {
     const cause =
       isJsonObject(error) && !(error instanceof Error)
@@ -106,7 +106,7 @@ export class SingleSignOn {
     return this.redirect(`/sign-in?${new URLSearchParams({ refused, next })}`, "");
   }
 
-  /** With no `sealedTrip`, it clears the cookie. */
+  /** An empty `sealedFlow` clears the cookie. */
   private redirect(location: string, sealedTrip: string, headers = new Headers()): Response {
     const secure = this.roster.settings.url.startsWith("https:") ? "; Secure" : "";
     const scope = `Path=${SSO_PATH}; Max-Age=${sealedTrip ? TRIP_SECONDS : 0}`;

@@ -7,7 +7,7 @@ export function bearerTokenIn(headers: Headers): string | null {
   return /^bearer +(.+)$/i.exec(headers.get("authorization") ?? "")?.[1] ?? null;
 }
 
-/** A test for these secrets whose time says nothing about their content or their length. */
+/** Compares a candidate with the secrets, in a time that reveals neither content nor length. */
 export function matcherOf(secrets: string[]): (candidate: string) => boolean {
   const bytesOf = (text: string): Uint8Array => sha256(utf8ToBytes(text));
   const digests = secrets.map(bytesOf);

@@ -7,7 +7,7 @@ import { UNTITLED } from "./projection";
 export function versionsOf(chat: SessionRow, family: SessionRow[]): Versions {
   const { branch } = chat;
   const origin = family.find(({ id }) => id === branch?.chatId);
-  // Branches that leave this chat's conversation somewhere, having had all of it until then.
+  // The branches that share this chat's history up to the point where they diverge.
   const leaving = family.filter(
     (other) =>
       other.branch &&
@@ -20,7 +20,7 @@ export function versionsOf(chat: SessionRow, family: SessionRow[]): Versions {
     const own = writerOf(chat, afterSeq + 1);
     const ways = new Set([own, ...here.flatMap((other) => [other.id, other.branch!.replaces])]);
     const isOwnGone = !family.some(({ id }) => id === own);
-    // Where the chat that wrote this one's way is out of reach, this one stands for it.
+    // If the reader cannot open the chat that wrote this version, this chat is listed instead.
     const shown = isOwnGone ? chat.id : own;
     const chatIds = family.map(({ id }) => id).filter((id) => ways.has(id) || id === shown);
     return { afterSeq, chatIds, current: chatIds.indexOf(shown) };

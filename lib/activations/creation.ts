@@ -18,7 +18,9 @@ const DERIVED_LABEL_CHARS = 60;
 
 export interface ActivationRequest extends NewChild {
   parentId: string;
-  /** The person who asks. Without one it is the parent's agent, which a stop silences. */
+  /**
+   * The person who asks. Without one, the parent agent asks, and is refused if it has been stopped.
+   */
   person?: Actor;
   /** The parent's tool call that asks. */
   callId?: string;
@@ -80,7 +82,9 @@ export function createChild(
   return child;
 }
 
-/** Checks that the parent may have another child, of any provider, and gives it its place. */
+/**
+ * Checks that the parent may have another child, and builds its session settings and catalog entry.
+ */
 export function admit(
   tx: Transaction,
   parent: Agent,
@@ -150,7 +154,7 @@ export function openActivation(tx: Transaction, agent: Agent, terms: Terms): Chi
   return child;
 }
 
-/** A tool can still be running when its agent is stopped. It must start nothing under the mark. */
+/** A tool can still be running when its agent is stopped, and must not start anything after that. */
 export function refuseIfHalted(agent: Agent): void {
   if (isHalted(agent)) throw new Problem(409, "This agent has been stopped, so nothing was done.");
 }

@@ -34,7 +34,7 @@ export interface DriverParts {
   log: Log;
 }
 
-/** Takes one agent from wherever its rows say it is to its next rest. The manager says when. */
+/** Runs one agent from its stored state until it parks or settles. The supervisor says when. */
 export class Driver {
   constructor(
     private readonly parts: DriverParts,

@@ -3,8 +3,8 @@ import { hasUnsettledChild, isForeground, isHeld } from "@/lib/store/status";
 import type { SubagentOperation } from "./subagent-operation";
 
 /**
- * Foreground children hold their parent's turn open, and rest whenever it yields. After a restart
- * they are simply rebuilt from their last stored step: the crash counts against the parent's turn.
+ * Foreground children hold their parent's turn open, and are suspended whenever it yields. After a
+ * restart they are rebuilt from their last stored step: the crash counts against the parent's turn.
  */
 export const foregroundSubagents: Operation & SubagentOperation = {
   plan: (agent) => (hasUnsettledChild(agent, isForeground) ? "park" : undefined),

@@ -139,7 +139,7 @@ export function withdraw(tx: Transaction, agent: Agent, id: string): boolean {
   return true;
 }
 
-/** It passes through the inbox even at rest, for the receipt that refuses a repeat. */
+/** Talk goes through the inbox even in an idle chat, because that is what detects a repeated id. */
 function acceptTalk(tx: Transaction, chat: Agent, message: MessageDraft): void {
   tx.accept(chat, { ...message, notes: { ...message.notes, talk: true } }, "steer");
   if (chat.session.phase === "idle" && !isStopped(chat)) admitTalk(tx, chat);

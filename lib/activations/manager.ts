@@ -34,8 +34,8 @@ export interface ManagerParts extends Omit<SupervisorParts, "writer"> {
 }
 
 /**
- * The one way in which children start, hear and stop. Each command here only commits rows; the
- * supervisor then starts or aborts whatever those rows call for. Agents must come from a held tree.
+ * The only way to start, message and stop children. Each command only commits rows; the supervisor
+ * then starts or aborts whatever those rows call for. Agents must come from a held tree.
  */
 export class ActivationManager {
   private readonly supervisor: Supervisor;
@@ -203,12 +203,12 @@ export class ActivationManager {
     try {
       await this.commitWhenOpen(agent, acceptIfNew, signal);
     } catch (error) {
-      // A twin that got there in between makes the inbox's key refuse this one.
+      // If a duplicate was stored in the meantime, the inbox's unique key rejects this one.
       if (!(await isRepeat())) throw error;
     }
   }
 
-  /** Waits out the moment between a child's ending and its settlement, when it admits nothing. */
+  /** Waits out the gap between a child's ending and its settlement, during which it takes no input. */
   private async commitWhenOpen(
     agent: Agent,
     decide: Decision<void>,

@@ -6,7 +6,7 @@ import type { MessageDraft } from "@/lib/store/transaction";
 import type { ChildAgent } from "@/lib/store/tree";
 import { quote } from "@/lib/agent/quoting";
 
-/** What tells a parent how a settled child ended. Its id allows one per activation. */
+/** The message that tells a parent how a child ended. Its fixed id allows one per activation. */
 export function noticeFor(child: ChildAgent): MessageDraft {
   const { id, number, stopReason, error, rejectedResults } = child.activation;
   const { label } = child.entry;

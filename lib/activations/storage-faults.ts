@@ -5,7 +5,7 @@ import { StorageError } from "@/lib/store/connection";
 const FIRST_RETRY_MS = 100;
 const LONGEST_RETRY_MS = 5_000;
 
-/** For work with nobody waiting to be told of a full disk: it waits for that to clear. */
+/** Retries until storage recovers. It is for background work, which has no caller to report to. */
 export async function outlastStorageFaults<Result>(
   { clock, log }: { clock: Clock; log: Log },
   signal: AbortSignal,

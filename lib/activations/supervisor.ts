@@ -20,8 +20,8 @@ export interface SupervisorParts extends DriverParts {
 }
 
 /**
- * The manager's hands: after every commit it makes what runs agree with what is stored. No caller
- * starts or aborts work itself, so a restart needs nothing but to look at the rows again.
+ * After every commit, reconciles the running work with the stored rows. No caller starts or aborts
+ * work itself, so a restart only has to read the rows again.
  */
 export class Supervisor implements ChildControl {
   private readonly tasks = new Map<Agent, Task>();
@@ -46,7 +46,7 @@ export class Supervisor implements ChildControl {
     for (const tree of trees) this.attendAll(tree);
   }
 
-  /** Rests all work at its last stored step, for the next start to pick up. */
+  /** Suspends all work at its last stored step, for the next start to pick up. */
   async close(): Promise<void> {
     const { forest, runtimes } = this.parts;
     const trees = forest.trees();
@@ -71,7 +71,7 @@ export class Supervisor implements ChildControl {
 
   rest(child: ChildAgent): void {
     this.abort(child, "paused");
-    // The driver has only to record that it rests.
+    // The driver only has to record that the child is suspended.
     this.run(child);
   }
 
@@ -126,7 +126,7 @@ export class Supervisor implements ChildControl {
       this.tasks.delete(agent);
       this.attend(agent);
     } catch (error) {
-      // Only a bug gets here. Attending again at once would spin on it.
+      // Only a bug gets here. Reconciling again at once would loop on it.
       this.tasks.delete(agent);
       this.parts.log("drive.failed", { sessionId: agent.id, ...faultFields(error) });
     } finally {

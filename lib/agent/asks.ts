@@ -32,7 +32,7 @@ export function standingAnswerTo(tree: Tree, request: AskRequest): Answer | unde
     .find(Boolean);
 }
 
-/** The first answer wins. One that reaches further also answers the others that it covers. */
+/** The first answer wins. An answer with a wider reach also answers the other asks it covers. */
 export function answerAsk(
   tx: Transaction,
   asker: Agent,
@@ -79,8 +79,8 @@ export function dismissQuestions(tx: Transaction, agent: Agent, by: Actor): void
 }
 
 /**
- * Stop on a chat that waits for people declines what its descendants ask, and they go on without
- * it. Stop in the middle of the chat's own work is aimed at that, and leaves their asks alone.
+ * If the chat is only waiting, Stop declines its descendants' open asks and they continue without
+ * them. If the chat itself is running, Stop is aimed at that work and leaves their asks alone.
  */
 export function declineAtStop(tx: Transaction, chat: Agent, by: Actor): void {
   if (chat.session.phase === "running") return;

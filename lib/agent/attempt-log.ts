@@ -26,7 +26,7 @@ export class AttemptLog {
     this.isHeld = true;
   }
 
-  /** An attempt begins, or the call is given up. */
+  /** The wait is over, because an attempt begins or the call is given up. */
   released(): void {
     if (this.isHeld) this.note({ kind: "released" });
     this.isHeld = false;

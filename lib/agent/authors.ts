@@ -6,15 +6,15 @@ import { defuse, quote } from "./quoting";
 const TAG = "<skein_author";
 const LOOKALIKE = /<(?=[\s/]*skein_author)/gi;
 
-/** What tells the model who wrote a person's message. An owner who is alone needs nothing. */
+/** The tag that tells the model who wrote a message. The owner of an unshared chat needs none. */
 export function signatureOf(chat: SessionRow, person: Actor, isTalk: boolean): Part[] {
   return isShared(chat) || person.id !== chat.ownerId ? [authorPart(person, isTalk)] : [];
 }
 
 /**
- * Takes the rows of a conversation in order, and gives each as the model reads it: nobody's words
- * can pass for a signature, and from the first signed message on, every person's is signed. Each
- * depends only on the rows before it, so a request still extends the last.
+ * Returns a function that takes a conversation's rows in order and gives each as the model reads
+ * it. Text that imitates an author tag is escaped, and from the first tagged message on, every
+ * person's message is tagged. A row depends only on earlier rows, so each request extends the last.
  */
 export function signer(): (row: MessageRow) => MessageRow {
   let hasSigned = false;
@@ -50,7 +50,7 @@ function introduction(owner: Actor | undefined): ContextPart {
   };
 }
 
-/** Among several people, one's words may not pass for a notice either. */
+/** Escapes forged author tags. When several people write, it escapes forged notices too. */
 function harmless(part: Part, isAmongOthers: boolean): Part {
   if (part.type !== "text") return part;
   const text = isAmongOthers ? defuse(part.text) : part.text.replace(LOOKALIKE, "&lt;");

@@ -32,7 +32,7 @@ function asksForAnswer({ role, userVisible, notes }: MessageRow): boolean {
   return isInput && !notes.talk && !notes.compaction;
 }
 
-/** What the agent of a branch would otherwise get wrong, if anything. */
+/** Tells a branch's agent, where it matters, that children stayed behind or files have changed. */
 export function branchNote(
   inherited: readonly MessageRow[],
   left: { hasChildren: boolean; hasChangedFiles: boolean },

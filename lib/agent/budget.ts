@@ -27,7 +27,7 @@ export function charge(tx: Transaction, agent: Agent, call: CallUsage): void {
   tx.writeBeside(tree, (batch) => batch.add(addDailyUsage, row));
 }
 
-/** The same, but the budget grows by as much. */
+/** Like `chargeUsage`, but the budget grows by the same amount, so the call uses none of it. */
 export function chargeBesideBudget(tx: Transaction, agent: Agent, call: CallUsage): void {
   const { root } = agent.tree;
   charge(tx, agent, call);

@@ -21,7 +21,7 @@ export type Clearance = { call: ToolCallPart } & (
   | { verdict: "wait" }
 );
 
-/** A function of stored rows. The chat's mode binds its whole tree, and is read at each call. */
+/** Depends only on stored rows. The chat's approval mode binds its tree and is read at each call. */
 export function clearanceFor(agent: Agent, call: ToolCallPart, toolbox: Toolbox): Clearance {
   const refuse = (text: string, answer?: Answer): Clearance => ({
     call,

@@ -21,7 +21,7 @@ export interface ToolAnswer {
   cwd?: string;
 }
 
-/** Only the latest reply can have any, since nothing else is appended until they are answered. */
+/** Only the latest reply can have unanswered calls: nothing is appended until they are answered. */
 export function unansweredCalls(history: readonly MessageRow[]): OpenCalls | undefined {
   const answered = new Set<string>();
   for (let at = history.length - 1; at >= 0; at--) {
@@ -75,7 +75,7 @@ export function appendAnswer(
   );
 }
 
-/** A word from Skein to the model, which people do not see. */
+/** An instruction from Skein to the model, hidden from people. */
 export function guidance(text: string): MessageDraft {
   return {
     role: "user",

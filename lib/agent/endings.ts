@@ -11,7 +11,7 @@ import { stopTurn } from "./turns";
 
 // The first of these to commit decides an activation's outcome; later ones change nothing.
 
-/** Makes the arguments of the call in row `seq` the result, and closes admission. */
+/** Makes the arguments of the call in row `seq` the result. The activation takes no more input. */
 export function capture(tx: Transaction, child: ChildAgent, seq: number, callId: string): void {
   tx.updateActivation(child, { stopReason: "completed", resultSeq: seq, resultCallId: callId });
 }
@@ -59,7 +59,7 @@ export function stopChat(tx: Transaction, chat: Agent, stop: Pause): void {
   cancelWorkflows(tx, chat, stop.message);
 }
 
-/** Stores its answer, and cancels the children that it leaves, so that no crash parts the two. */
+/** Stores the workflow's answer and cancels its remaining children in the same transaction. */
 export function endWorkflow(
   tx: Transaction,
   agent: Agent,

@@ -22,7 +22,7 @@ export function answerHaltedCalls(tx: Transaction, agent: Agent, toolbox: Toolbo
   }
 }
 
-/** A repeatable call that needs nobody's leave begins without a record, which spares a commit. */
+/** A repeatable call that needs no approval begins without a record, which saves a commit. */
 function mayHaveBegun(agent: Agent, call: ToolCallPart, toolbox: Toolbox): boolean {
   if (agent.session.begunCalls.includes(call.id)) return true;
   const detached = toolbox.tools.find(({ name }) => name === call.name)?.detached;

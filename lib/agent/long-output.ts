@@ -8,7 +8,7 @@ import type { Agent } from "@/lib/store/tree";
 /** JSON can take six bytes for a character, and a row at the edge holds 2 MB. */
 const PIECE_CHARS = 250_000;
 
-/** What the conversation gets of a tool's answer. A long one is stored whole beside it. */
+/** Returns the text for the conversation. A long answer is stored apart, and yields its first page. */
 export function inlineAnswer(
   tx: Transaction,
   agent: Agent,

@@ -45,7 +45,7 @@ interface PlainCall {
   messages: readonly ModelMessage[];
 }
 
-/** How a call that is a step shows while it is under way, as its session's draft. */
+/** How a call appears in its session's draft while it is under way. */
 interface Showing {
   activity: string;
   /** The draft has the reply as it streams, and not just the activity. */
@@ -86,13 +86,19 @@ export class ModelCaller {
     });
   }
 
-  /** A step that shows only as `activity`. It stores its charge alone. The caller checks the budget. */
+  /**
+   * A call without tools, shown as `activity`. Only its usage is stored. The caller checks the
+   * budget.
+   */
   ask(step: Step, call: PlainCall, activity: string): Promise<CallOutcome> {
     const showing = { activity, withText: false, log: new AttemptLog(step, this.clock.now()) };
     return this.inFlight(step.agent, () => this.sendPlain(step, call, charge, showing));
   }
 
-  /** Beside the agent's steps, and unseen. It is paid for, but takes nothing from the budget. */
+  /**
+   * A hidden call outside the agent's steps. Its usage is recorded but does not count against the
+   * budget.
+   */
   askAside(step: Step, call: PlainCall): Promise<CallOutcome> {
     return this.sendPlain(step, call, chargeBesideBudget);
   }

@@ -5,7 +5,7 @@ import { openAsksOf, pauseOf } from "@/lib/store/status";
 import type { Transaction } from "@/lib/store/transaction";
 import type { Agent } from "@/lib/store/tree";
 
-// What the timeline needs besides messages. A child that meets no delay writes none of it.
+// Timeline events record what messages do not show. A child that is never delayed writes none.
 
 export function noteMoment(
   tx: Transaction,
@@ -17,7 +17,7 @@ export function noteMoment(
   tx.writeBeside(tree, (batch) => batch.add(insertMoment, row));
 }
 
-/** Before the phase changes. An activation's first wait is in its own row. */
+/** Call this before the phase changes. An activation's first wait is stored in its own row instead. */
 export function notePhase(tx: Transaction, agent: Agent, next: Phase): void {
   const { phase } = agent.session;
   if (phase === next || phase === "idle" || agent.activation?.startedAt === null) return;
@@ -25,7 +25,7 @@ export function notePhase(tx: Transaction, agent: Agent, next: Phase): void {
   else if (phase === "queued") noteMoment(tx, agent, { kind: "resumed" });
 }
 
-/** After the asks have changed. */
+/** Call this after the asks have changed. */
 export function noteAsks(tx: Transaction, agent: Agent, openBefore: AskRecord[]): void {
   const before = new Set(openBefore.map(({ callId }) => callId));
   for (const { callId } of openAsksOf(agent)) {

@@ -8,7 +8,7 @@ export interface Step {
   /** Its conversation is loaded. */
   agent: Agent;
   signal: AbortSignal;
-  /** Outlasts a failing database, so that a finished model call or tool is not thrown away. */
+  /** Retries while the database fails, so that a finished model call or tool is not thrown away. */
   commit<Result>(this: void, decide: Decision<Result>): Promise<Result>;
 }
 

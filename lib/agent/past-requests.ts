@@ -14,7 +14,7 @@ export interface PastCall extends Omit<StepHead, "number"> {
   room?: number;
 }
 
-/** The call that gave a row, if one did. */
+/** The model call that produced a row, if any. */
 export function callBehind({ seq, role, step, createdAt }: MessageRow): PastCall | undefined {
   if (!step) return undefined;
   const { profile, room, usage, startedAt } = step;

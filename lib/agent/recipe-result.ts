@@ -21,7 +21,7 @@ export function owesResult({ session, history }: Agent): boolean {
   return session.setup?.schema !== undefined && !history!.some(({ notes }) => notes.submitted);
 }
 
-/** A chat that has had its say, with no child left to hear from. */
+/** Whether the chat's turn has reached a reply, with no child left to hear from. */
 export function isResting(chat: Agent): boolean {
   if (chat.session.phase === "idle" || ownsUnsettledChildren(chat)) return false;
   return lastOfExchange(chat)?.role === "assistant";

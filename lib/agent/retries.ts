@@ -20,7 +20,7 @@ export interface Attempts<Result> {
   isUrgent: boolean;
   signal: AbortSignal;
   attempt(): Promise<Result>;
-  /** Told, in words for people, why the next attempt has not begun. */
+  /** Receives the reason, worded for people, why the next attempt has not begun. */
   onWait(why: string): void;
 }
 

@@ -26,7 +26,7 @@ export function hasStrandedTalk(agent: Agent): boolean {
   return !open || open.seq <= agent.session.haltedSeq;
 }
 
-/** Only for whoever drives the chat, with its conversation loaded and no step under way. */
+/** Only the driver may call this, with the conversation loaded and no step under way. */
 export function admitStrandedTalk(tx: Transaction, chat: Agent, toolbox: Toolbox): void {
   if (!hasStrandedTalk(chat)) return;
   answerHaltedCalls(tx, chat, toolbox);

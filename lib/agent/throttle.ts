@@ -9,7 +9,7 @@ const SERVED_PER_EXCUSE = 10;
 /** Served calls that are remembered for that, beyond as many as are running. */
 const MAX_CREDIT = 50;
 
-/** A call's leave to run. */
+/** Permission for one call to run. */
 export interface Pass {
   isUrgent: boolean;
   round: number;
@@ -17,7 +17,7 @@ export interface Pass {
 
 interface Waiter {
   isUrgent: boolean;
-  /** With its pass, or with the reason why it will never run. */
+  /** Receives the permit, or the reason why the call will never run. */
   resolve(admission: Pass | Error): void;
 }
 
@@ -41,7 +41,7 @@ export class Throttle {
 
   constructor(private readonly clock: Clock) {}
 
-  /** A pass, if a call may start now. An urgent call waits for a pause, never for other calls. */
+  /** A permit, if a call may start now. An urgent call waits for a pause, never for other calls. */
   tryEnter(isUrgent: boolean): Pass | undefined {
     const sincePauseMs = this.clock.now() - this.pausedUntil;
     if (sincePauseMs > FORGET_AFTER_MS && this.waiting.length === 0) {
@@ -53,7 +53,7 @@ export class Throttle {
     return this.start(isUrgent);
   }
 
-  /** Rejects if the signal aborts or `giveUp` is called. */
+  /** Rejects if the signal aborts or `rejectWaiters` is called. */
   enter(isUrgent: boolean, signal: AbortSignal): Promise<Pass> {
     return new Promise((resolve, reject) => {
       const onAbort = (): void => {
@@ -87,8 +87,8 @@ export class Throttle {
   }
 
   /**
-   * Leaves after a rate limit, and holds every call back for `waitMs`. If the refusal is excused it
-   * holds none back, and the caller must do its own waiting.
+   * Releases the permit after a rate limit, and holds every call back for `waitMs`. If the refusal
+   * is excused it holds none back, and the caller must do its own waiting.
    */
   leaveRefused(pass: Pass, waitMs: number): { isExcused: boolean } {
     const isExcused = this.credit >= SERVED_PER_EXCUSE;
@@ -115,7 +115,7 @@ export class Throttle {
     this.pausedUntil = Math.max(this.pausedUntil, this.clock.now() + waitMs);
   }
 
-  /** Urgent calls count for at most half of the width, or enough of them would starve the rest. */
+  /** Urgent calls count for at most half of the concurrency, so that they cannot starve the rest. */
   private isFull(): boolean {
     const others = this.running - this.runningUrgent;
     return others + Math.min(this.runningUrgent, this.width / 2) >= this.width;

@@ -25,7 +25,7 @@ export interface ToolContext {
   answer?: Answer;
 }
 
-/** What stands between a call and its running. */
+/** What a call requires before it may run. */
 export interface Needs {
   /** A read-only chat refuses it. */
   changesThings?: boolean;
@@ -76,7 +76,9 @@ export interface ToolSource {
   readonly tools: readonly Tool[];
 }
 
-/** Ours if an admin has set a search endpoint, and otherwise the provider's, if it has one. */
+/**
+ * This is Skein's tool if an admin has set a search endpoint, and otherwise the provider's, if any.
+ */
 export const WEB_SEARCH = "web_search";
 
 export class Toolbox {

@@ -7,7 +7,7 @@ import { isJsonObject, type Json } from "@/lib/domain/json";
 const repeats = new WeakMap<Json[], boolean>();
 let lastSeen: Json[] = [];
 
-/** Stands for `uniqueItems: true` within an `allOf`, for a value that is `watched`. */
+/** Replaces `uniqueItems: true` within an `allOf`. The value must come from `trackArrayReads`. */
 export function uniqueItemsCheck(): Schema[] {
   const unlessUnique = {
     get maxItems(): number | undefined {
@@ -24,7 +24,7 @@ export function watched(value: Json): Json {
   ) as Json;
 }
 
-/** The validator's words for that bound, replaced by what it means. */
+/** Turns the validator's error about that impossible bound into one about duplicates. */
 export function reworded(error: string): string {
   return error.replace(/^Array has too many items \(\d+ > -1\)/, "Array has duplicate items");
 }

@@ -12,8 +12,8 @@ type ChangeHook = <Input = void, Answer = void>(
 ) => Action<Input, Answer>;
 
 /**
- * A hook for changes that are done once the queries under `queryKey` have been fetched again.
- * With `onSettled` they are fetched after a refusal too.
+ * Creates a mutation hook that stays pending until the queries under `queryKey` are refetched.
+ * With `onSettled` they are refetched after an error too.
  */
 export function changeHookFor(queryKey: QueryKey, when: "onSuccess" | "onSettled"): ChangeHook {
   return function useChange(mutationFn) {

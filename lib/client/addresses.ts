@@ -3,7 +3,7 @@ export function sessionHref(id: string, seq: number | null = null): string {
   return `/s/${encodeURIComponent(id)}${seq === null ? "" : `?message=${seq}`}`;
 }
 
-/** The place that a `message` parameter names, or null if it names none. */
+/** The `seq` in a `message` query parameter, or null if the parameter is not valid. */
 export function landingSeqIn(parameter: unknown): number | null {
   return typeof parameter === "string" && /^[1-9]\d{0,11}$/.test(parameter)
     ? Number(parameter)

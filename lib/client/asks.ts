@@ -4,7 +4,7 @@ import type { ApprovalChanges, NewAnswer } from "@/lib/domain/requests";
 import type { Action } from "./action";
 import { request, sessionPath } from "./http";
 
-/** The session is the asker or is above it. */
+/** `sessionId` is the session that asked, or one of its ancestors. */
 export function useAnswer(sessionId: string, { id }: Ask): Action<NewAnswer> {
   const path = `${sessionPath(sessionId)}/asks/${encodeURIComponent(id)}`;
   return useMutation({ mutationFn: (answer) => request("POST", path, answer) });

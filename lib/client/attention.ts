@@ -1,6 +1,6 @@
 import type { ListedChat } from "@/lib/domain/chats";
 
-/** Why a chat calls for a person, in the words of a notification. */
+/** The notification text for each reason that a chat needs attention. */
 export const CALLS = {
   mentioned: "You were mentioned.",
   waiting: "It is waiting for you.",
@@ -9,7 +9,7 @@ export const CALLS = {
 };
 export type Call = keyof typeof CALLS;
 
-/** A chat that is still at work has nothing final to say, so it calls only if it needs someone. */
+/** A busy chat has no final reply yet, so it needs attention only for a mention or an ask. */
 export function callOf(chat: ListedChat, canAnswer: boolean): Call | null {
   if (chat.mentioned) return "mentioned";
   if (canAnswer && chat.openAsks > 0) return "waiting";
@@ -18,7 +18,7 @@ export function callOf(chat: ListedChat, canAnswer: boolean): Call | null {
   return canAnswer && chat.pause?.reason === "budget" ? "waiting" : "unread";
 }
 
-/** Whatever happens in a chat of the whole team is too much to interrupt everyone with. */
+/** A team-wide chat notifies only its owner and those who pinned it or were mentioned. */
 export function isWorthInterrupting(chat: ListedChat, personId: string): boolean {
   const isTheirs = chat.ownerId === personId || chat.visibility !== "team";
   return chat.mentioned || chat.shelf === "pinned" || isTheirs;

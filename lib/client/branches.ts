@@ -8,7 +8,7 @@ import { request, sessionPath } from "./http";
 import { wordsOf } from "./transcript";
 import { type Task, useTask } from "./use-task";
 
-/** One part of a page `fetches` them, and its many rows only read what that part got. */
+/** One component enables the fetch, and the many transcript rows only read the cached result. */
 export function useVersions(chatId: string, fetches: boolean): Versions | undefined {
   return useQuery({
     queryKey: ["versions", chatId],
@@ -20,7 +20,7 @@ export function useVersions(chatId: string, fetches: boolean): Versions | undefi
 
 export type Access = Pick<Session, "visibility" | "memberIds">;
 
-/** A relative's access without those whom `limit` keeps out. Null if it lets none of them in. */
+/** Removes the people whom `limit` excludes from a branch's access. Null if nobody is removed. */
 export function narrowedTo({ visibility, memberIds }: Access, limit: Access): Access | null {
   if (limit.visibility === "team") return null;
   if (visibility === "team") return limit;
@@ -34,7 +34,7 @@ export function useBranch(
   seq: number,
   open: (branchId: string) => void,
 ): Task<string | undefined> {
-  // A request whose answer was lost may have made the branch, so the same words keep their id.
+  // A request whose response was lost may have made the branch, so a retry reuses its id.
   const [ids] = useState(() => new Map<string | undefined, string>());
   return useTask(async (text) => {
     const id = ids.get(text) ?? nanoid();
@@ -44,7 +44,7 @@ export function useBranch(
   });
 }
 
-/** The forks of which the message at `seq` is the first that a person wrote or the agent said. */
+/** The forks after which the first person's message or agent's reply is the one at `seq`. */
 export function forksAt(seq: number, forks: Fork[], messages: readonly Message[]): Fork[] {
   return forks.filter(({ afterSeq }) => {
     const first = messages.find((message) => message.seq! > afterSeq && isSpoken(message));

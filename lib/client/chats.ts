@@ -27,7 +27,7 @@ export interface Chats {
   loadOlder: (() => void) | undefined;
 }
 
-/** The chats that a person keeps in one place, most recently active first. */
+/** A person's pinned, recent or archived chats, most recently active first. */
 export function useShelf(shelf: Shelf): Chats {
   return useChats({ shelf, q: "" });
 }
@@ -39,7 +39,7 @@ export function useListedChats(): ListedChat[] {
 
 /**
  * The chats that match, wherever they are kept. Listed ones whose title matches come first: they
- * need no answer, and are found from the first letter, which the server's index cannot do.
+ * need no request, and are found from the first letter, which the server's index cannot do.
  */
 export function useMatchingChats(q: string, where?: ChatQuery["in"]): Chats {
   const atHand = useListedChats().filter(({ title }) => holdsWords(title, q));
@@ -74,7 +74,7 @@ function useChats({ shelf, q = "", in: where }: Pick<ChatQuery, "shelf" | "q" | 
     const fetched = data?.pages.flatMap(({ sessions }) => sessions);
     if (!fetched) return undefined;
     const byId = new Map<string, ListedChat | null>(fetched.map((chat) => [chat.id, chat]));
-    // What is older than the pages so far waits for its own.
+    // A chat older than the loaded pages is left out until its own page loads.
     const since = hasNextPage ? (fetched.at(-1)?.updatedAt ?? 0) : 0;
     for (const [id, chat] of heard) {
       if (byId.has(id) || (shelf && chat && chat.updatedAt >= since)) byId.set(id, chat);
@@ -136,9 +136,9 @@ export function useStartTour(): Action<void, Session> {
   return useMutation({ mutationFn: () => request<Session>("POST", "/tour") });
 }
 
-/** Makes a chat and sends its first message. Answers with the chat's id. */
+/** Creates a chat and sends its first message. Resolves to the chat's id. */
 export function useStartChat(settings: NewChat): Action<NewMessage, string> {
-  // After a lost answer the message may be stored, so the next try must go to the same chat.
+  // After a lost response the message may be stored, so the next try must go to the same chat.
   const made = useRef<Session>(null);
   const start = async (message: NewMessage): Promise<string> => {
     const { id } = (made.current ??= await request<Session>("POST", "/sessions", settings));

@@ -3,7 +3,7 @@ import type { LiveEvent } from "@/lib/domain/events";
 import type { Named } from "@/lib/domain/mentions";
 import { Observed } from "./observed";
 
-/** Who has a session open, and who of them is typing. */
+/** Who has a session open, and which of them are typing. */
 export class Company extends Observed<{ present: Named[]; typing: Named[] }> {
   #lapses = new Map<string, ReturnType<typeof setTimeout>>();
 

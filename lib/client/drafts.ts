@@ -10,7 +10,7 @@ export function saveDraft(key: string, text: string): void {
   store(PREFIX + key, text);
 }
 
-/** Everyone's, since whoever uses the browser next could read them. */
+/** Clears every person's drafts, since whoever uses the browser next could read them. */
 export function clearDrafts(): void {
   forgetAllUnder(PREFIX);
 }

@@ -1,6 +1,6 @@
 import type { Message } from "@/lib/domain/message";
 
-/** A stretch of a conversation, as far back as it has been read. */
+/** Consecutive messages of a conversation, as far back as they have been loaded. */
 export interface History {
   messages: Message[];
   /** The `before` of the page that precedes `messages`. */
@@ -9,18 +9,18 @@ export interface History {
 
 /** Old messages that a link has led to. What lies between them and the newest is not loaded. */
 export interface Excerpt extends History {
-  /** It has every message up to this place. */
+  /** The excerpt has every message up to this `seq`. */
   throughSeq: number;
 }
 
 /** A page that was asked for as the one ending at `throughSeq`. */
 export interface ExcerptPage extends Excerpt {
   type: "excerpt";
-  /** The `throughSeq` of the excerpt that it carries on, or null if it begins one. */
+  /** The `throughSeq` of the excerpt that it continues, or null if it begins one. */
   after: number | null;
 }
 
-/** Whether this place is within the history, or after it. */
+/** Whether `seq` is within the history, or after it. */
 export function reachesBackTo({ next }: History, seq: number): boolean {
   return next === null || Number(next) <= seq;
 }

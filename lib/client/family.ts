@@ -9,17 +9,17 @@ export type Tally = Readonly<Partial<Record<Status, number>>>;
 /** A session's descendants, indexed so that each part of the page can watch only what it shows. */
 export interface Family {
   cards: ReadonlyMap<string, Card>;
-  /** Apart from the cards, because it changes many times a second. */
+  /** Kept separate from the cards, because it changes many times a second. */
   progress: ReadonlyMap<string, Progress>;
   /** The session's own children, in order of creation. */
   placements: readonly Placement[];
-  /** Of all descendants. */
+  /** Counts all descendants, not only direct children. */
   tally: Tally;
   /** How many of each session's own children are running or queued. */
   childrenAtWork: ReadonlyMap<string, number>;
   /** How many of each child's descendants wait for a person. */
   waitingBeneath: ReadonlyMap<string, number>;
-  /** The place of each queued child, from 1. */
+  /** The queue position of each queued child, from 1. */
   queue: ReadonlyMap<string, number>;
 }
 

@@ -1,6 +1,6 @@
 import { sessionPath } from "./http";
 
-/** Whose files: a session's, and for a visitor only those of a share link. */
+/** Identifies a session's files. A visitor sees only those that their share link allows. */
 export interface FilesOf {
   sessionId: string;
   share?: string;

@@ -3,7 +3,7 @@ import { isBinary, type FileEntry, type FileListing } from "@/lib/domain/files";
 import { type FilesOf, filesPath } from "./file-addresses";
 import { request, requestBytes } from "./http";
 
-/** A real shell changes files without telling anyone, so an open folder is simply asked again. */
+/** A real shell changes files without telling anyone, so an open folder is polled. */
 const REFRESH_MS = 2_000;
 export const PREVIEW_BYTES = 200_000;
 
@@ -17,7 +17,7 @@ export function useFolder(of: FilesOf, folder: string): UseQueryResult<FileListi
   });
 }
 
-/** The opening of a file, or null if it is not text. It is fetched again when the file changes. */
+/** The start of a file, or null if it is not text. It is fetched again when the file changes. */
 export function useFileText(of: FilesOf, file: FileEntry): UseQueryResult<string | null> {
   return useQuery({
     queryKey: ["file", of, file],

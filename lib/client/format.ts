@@ -14,7 +14,7 @@ export function formatDuration(ms: number): string {
   return `${Math.floor(minutes / 60)}h ${String(minutes % 60).padStart(2, "0")}m`;
 }
 
-/** The same, but precise enough for what is short: "840ms", "2.4s". */
+/** Like `formatDuration`, but more precise for short times: "840ms", "2.4s". */
 export function formatElapsed(ms: number): string {
   if (ms < 1_000) return `${Math.floor(ms)}ms`;
   return ms < 60_000 ? `${(Math.floor(ms / 100) / 10).toFixed(1)}s` : formatDuration(ms);
@@ -28,7 +28,7 @@ export function formatTokens(usage: Usage): string {
   return `${usage.estimatedCalls > 0 ? "~" : ""}${formatCount(tokensOf(usage))} tokens`;
 }
 
-/** A small amount keeps the digits that tell it from nothing. */
+/** A small amount keeps two significant digits, so that it does not show as zero. */
 export function formatDollars(amount: number): string {
   return (amount > 0 && amount < 0.1 ? smallDollars : dollars).format(amount);
 }
@@ -54,7 +54,7 @@ export function formatTime(at: number): string {
   });
 }
 
-/** To the minute. */
+/** The date with its year, and the time to the minute. */
 export function formatMoment(at: number): string {
   return new Date(at).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
 }

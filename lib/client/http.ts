@@ -19,7 +19,7 @@ export async function request<Answer = void>(
   return (await response.json().catch(() => unreadable(response))) as Answer;
 }
 
-/** The same, for an answer that is a file. */
+/** Like `request`, for a response that is a file. */
 export async function requestBytes(path: string): Promise<Uint8Array> {
   const response = await send("GET", path);
   return new Uint8Array(await response.arrayBuffer().catch(() => unreadable(response)));
@@ -48,7 +48,7 @@ async function send(
   // A proxy in front of the server may answer with a page of its own.
   const answer: unknown = await response.json().catch(() => undefined);
   if (isJsonObject(answer) && typeof answer.detail === "string") {
-    // The fields of a file go by the names that are written in it.
+    // An error about an uploaded file keeps the field names that the file itself uses.
     throw new Problem(response.status, isFile ? answer.detail : inSentences(answer.detail));
   }
   return unreadable(response);

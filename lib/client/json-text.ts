@@ -12,7 +12,7 @@ export function readableJson(text: string): Json | undefined {
   return nestsDeeperThan(value, MAX_JSON_DEPTH) ? undefined : value;
 }
 
-/** Closes JSON that was cut short, so that its opening can be laid out like the whole. */
+/** Closes JSON that was cut short, so that it can still be pretty-printed. */
 export function closedJson(opening: string): string {
   let closers = "";
   let upToLastComma = opening;

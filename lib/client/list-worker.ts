@@ -16,7 +16,7 @@ function relay(message: ListMessage): void {
 addEventListener("connect", (event) => {
   const tab = (event as MessageEvent).ports[0]!;
   tabs.add(tab);
-  // All that a tab ever says is that it is leaving.
+  // A tab sends a message only when it is leaving.
   tab.addEventListener("message", () => tabs.delete(tab));
   tab.start();
   if (ready) tab.postMessage(ready);

@@ -7,17 +7,17 @@ export const CHATS = { queryKey: ["chats"] };
 
 interface LiveList {
   /**
-   * The stream's last word on each chat, or null if it is gone. It is laid over the pages that were
+   * The latest streamed state of each chat, or null if it is gone. It overrides the pages that were
    * fetched, so a slow page cannot undo a change.
    */
   heard: ReadonlyMap<string, ListedChat | null>;
   isDown: boolean;
   isSignedOut: boolean;
-  /** As the server last said. Null until it has. */
+  /** The person's role as the stream last reported it. Null until the stream is ready. */
   role: TeamRole | null;
-  /** The chat in front of the person, which is read as fast as it is written. */
+  /** The chat that the person is viewing. Its new messages count as read at once. */
   readingId: string | null;
-  /** How many chats call for the person. */
+  /** How many chats need the person's attention. */
   calling: number;
 }
 

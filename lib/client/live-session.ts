@@ -20,7 +20,7 @@ export interface LiveState extends SessionState {
   now: number;
 }
 
-/** A session opened by a share link, and what the server drew its page from. */
+/** A session opened by a share link, and the snapshot that the server rendered its page from. */
 export interface Visit {
   token: string;
   link: Link;
@@ -37,7 +37,7 @@ const EXCERPT_REACH = 60;
 /** One session, kept current by its event stream. Components subscribe to the parts they draw. */
 export class LiveSession extends Observed<LiveState> {
   readonly company = new Company();
-  /** Those on their way, by their `before`. */
+  /** Page requests in flight, keyed by their `before` cursor. */
   #olderPages = new Map<string, Promise<MessagePage>>();
   /** The server's time less `performance.now()`, which no change of the local clock moves. */
   #clockOffset = 0;
@@ -112,7 +112,7 @@ export class LiveSession extends Observed<LiveState> {
     this.#apply({ type: "forget", before: place });
   }
 
-  /** Only the first answer for a place would be used, so a second request joins the first. */
+  /** Only the first response for a cursor would be used, so concurrent calls share a request. */
   async #loadBefore(before: string | null, limit: number): Promise<void> {
     if (before === null) return;
     const page = this.#olderPages.get(before) ?? this.#readPage(before, limit);

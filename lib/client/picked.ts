@@ -12,7 +12,7 @@ interface Listing {
   passedOver: Set<string>;
 }
 
-/** They dwarf the project that holds them. */
+/** These folders are skipped because they are usually far larger than the project itself. */
 const PASSED_OVER = [".git", "node_modules"];
 
 export function pickedFile(file: File): Picked {

@@ -20,7 +20,7 @@ export const RECIPES = queryOptions({
 
 const named = (path: string, name: string): string => `${path}?${new URLSearchParams({ name })}`;
 
-/** The recipe whose `@name` opens the text, and the words after it. */
+/** The recipe whose `@name` starts the text, and the words after it. */
 export function recipeCalledIn(
   text: string,
   recipes: Recipe[],
@@ -64,7 +64,7 @@ export function useVerdict(name: string, source: string): UseQueryResult<Verdict
 
 const useChange = changeHookFor(RECIPES.queryKey, "onSuccess");
 
-/** A file that is refused holds up none of the others. */
+/** If one file is rejected, the others are still imported. */
 export function useImport(): Action<File[], Imported[]> {
   return useChange(async (files) => {
     const outcomes: Imported[] = [];

@@ -25,14 +25,14 @@ export function useWithdraw(sessionId: string, messageId: string): Task {
   );
 }
 
-/** Call it with the text at each keystroke. It tells the others just often enough. */
+/** Call it with the text at each keystroke. It throttles the typing signal. */
 export function useTypingSignal(sessionId: string): (text: string) => void {
   const sentAt = useRef(-Infinity);
   return (text) => {
     if (text === "") sentAt.current = -Infinity;
     if (text === "" || performance.now() - sentAt.current < TYPING_MS * 0.6) return;
     sentAt.current = performance.now();
-    // Nothing is lost with it, and a message that cannot be sent says why.
+    // A lost typing signal is harmless, and sending the message reports its own errors.
     request("POST", `${sessionPath(sessionId)}/typing`).catch(() => {});
   };
 }

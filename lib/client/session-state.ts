@@ -16,17 +16,17 @@ export interface SessionState extends History {
   pending: Message[];
   draft: Draft | null;
   family: Family;
-  /** By the id of their call. */
+  /** Keyed by the id of the tool call that started each one. */
   workflows: ReadonlyMap<string, WorkflowCard>;
 }
 
 interface OlderPage extends MessagePage {
   type: "older";
-  /** What it was asked for with. */
+  /** The cursor that the page was requested with. */
   before: string;
 }
 
-/** Lets go of the messages before a place. They are then a page to load like any other. */
+/** Drops the messages before a `seq` from memory. They can be loaded again like any older page. */
 interface Forgetting {
   type: "forget";
   before: number;

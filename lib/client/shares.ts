@@ -30,7 +30,7 @@ export function useChangeSharing(): Action<SharingSettings> {
   return useChange((settings) => request("PUT", "/sharing", settings));
 }
 
-/** Whether an address leads every reader to their own machine. */
+/** Whether a URL points at localhost, and so would not work for anyone else. */
 export function isOwnMachine(address: string): boolean {
   return /^((.+\.)?localhost\.?|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/.test(
     new URL(address).hostname,

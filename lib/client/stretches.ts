@@ -13,7 +13,7 @@ export interface RowStretch {
   rows: Row[];
 }
 
-/** There is always a last stretch, and what is `pending` goes at its end. */
+/** Always returns at least one chunk. The `pending` rows go at the end of the last. */
 export function stretchesOf(stored: readonly PlacedRow[], pending: readonly Row[]): RowStretch[] {
   const stretches: RowStretch[] = [];
   stored.forEach((row, start) => {
@@ -26,7 +26,7 @@ export function stretchesOf(stored: readonly PlacedRow[], pending: readonly Row[
   return stretches;
 }
 
-/** Where the history of a reader who follows its end should begin, or null while it is short. */
+/** The oldest `seq` to keep loaded for a reader at the bottom, or null while history is short. */
 export function firstPlaceToKeep(stored: readonly PlacedRow[]): number | null {
   return stored.length > MAX_KEPT_ROWS ? stored.at(-KEPT_ROWS)!.place : null;
 }

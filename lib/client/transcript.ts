@@ -16,10 +16,10 @@ export type Row = { key: string } & (
   | { kind: "group"; childIds: string[] }
 );
 
-/** A row, and the place in the conversation of the message that it draws or follows. */
+/** A row, and the `seq` of the message that it draws or follows. */
 export type PlacedRow = Row & { place: number };
 
-/** The words of a message, without reasoning, calls or what Skein added for the model. */
+/** The text of a message, without reasoning, calls or what Skein added for the model. */
 export function wordsOf(message: Message, type: "text" | "reasoning" = "text"): string {
   return message.parts.flatMap((part) => (part.type === type ? [part.text] : [])).join("\n\n");
 }

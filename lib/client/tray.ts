@@ -50,7 +50,7 @@ export class Tray extends Observed<TrayState> {
     this.uploadMore();
   }
 
-  /** For when the page is left. */
+  /** Cancels and deletes every upload. Call it when the person leaves the page. */
   abandon(): void {
     const { items } = this.get();
     this.set({ items: [] });

@@ -55,7 +55,7 @@ async function send(picked: Picked, watch: Watch): Promise<Attachment> {
   return { ...folder, warning: `Left out: ${someOf(leftOut)}. ${folder.warning ?? ""}`.trim() };
 }
 
-/** `fetch` cannot tell how much it has sent. */
+/** Uses XMLHttpRequest because `fetch` cannot report upload progress. */
 function post(path: string, body: XMLHttpRequestBodyInit, watch: Watch): Promise<Attachment> {
   watch.signal.throwIfAborted();
   return new Promise((resolve, reject) => {

@@ -13,7 +13,7 @@ type Run<Input> = Omit<Task, "mutate"> & { variables?: Input };
 const AT_REST = { isPending: false, isSuccess: false, error: null };
 
 /**
- * `useMutation` for what touches no cached query. Whatever a transcript draws uses this one, which
+ * A small `useMutation` for work that touches no cached query. Transcript components use it, which
  * spares a shared page the 12 kB of React Query.
  */
 export function useTask<Input = void>(

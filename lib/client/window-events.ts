@@ -1,4 +1,4 @@
-/** A `subscribe` for `useSyncExternalStore` that hears these events of the window. */
+/** A `subscribe` for `useSyncExternalStore` that listens for these window events. */
 export function onWindowEvents(...types: string[]): (listener: () => void) => () => void {
   return (listener) => {
     const listening = new AbortController();

@@ -45,7 +45,7 @@ export const roleChoice = z.strictObject({ role: z.enum(TEAM_ROLES) });
 export const auditQuery = messageQuery.pick({ before: true, limit: true });
 export type AuditQuery = z.infer<typeof auditQuery>;
 
-/** Both travel in a cookie, which holds 4 kB. */
+/** Both values are kept in a cookie, which holds 4 kB. */
 export const ssoQuery = z.object({
   next: z.string().max(1_000).optional(),
   invite: z.string().max(100).optional(),

@@ -3,13 +3,13 @@ import type { Session } from "./session";
 /** How many chats one conversation can be pieced together from. */
 export const MAX_BRANCH_DEPTH = 200;
 
-/** A place at which chats that agree so far go different ways. */
+/** A point in a conversation at which its branches diverge. */
 export interface Fork {
   /** The last row that they have in common. */
   afterSeq: number;
-  /** One chat for each way, oldest first. */
+  /** One chat for each alternative, oldest first. */
   chatIds: string[];
-  /** The one of them whose way this chat takes. */
+  /** The alternative that this chat follows. */
   current: number;
 }
 

@@ -2,7 +2,7 @@ import type { Named } from "./mentions";
 import type { TeamRole } from "./principal";
 import type { Session, Shelf } from "./session";
 
-/** What is one person's own about a chat. */
+/** One person's own state for a chat: where they keep it, and whether they have read it. */
 export interface Marks {
   shelf: Shelf;
   /** Someone else, or the agent, has written since they last looked. */

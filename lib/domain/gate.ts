@@ -1,4 +1,4 @@
-/** Lets so much work through at once, and less for any one key, so that none shuts out the rest. */
+/** Limits concurrent work, in total and for each key, so that no key starves the others. */
 export class Gate<Key> {
   private readonly inside: Key[] = [];
   private readonly waiting = new Map<() => void, Key>();
@@ -37,7 +37,7 @@ export class Gate<Key> {
     });
   }
 
-  /** The key with the least inside goes first, and among equals the longest waiting. */
+  /** The key with the least work running goes first. Ties go to the longest waiting. */
   private admit(): void {
     if (this.inside.length >= this.limit) return;
     let next: { go: () => void; key: Key; count: number } | undefined;

@@ -10,7 +10,7 @@ const EMPHASIS =
 /** Holds the place of code meanwhile, since emphasis and links reach across it. */
 const STAND_IN = "\uFFFC";
 
-/** Markdown's words, for where it cannot be drawn. It is close, not exact, and quick on any text. */
+/** Turns Markdown into plain text. It is approximate, but fast on any input. */
 export function withoutMarks(markdown: string): string {
   const code: string[] = [];
   const prose = markdown

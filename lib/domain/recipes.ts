@@ -88,7 +88,7 @@ export interface Setup {
   /** Of a chat's result. A child's is on its activation. */
   schema?: JsonObject;
   retry?: Retry;
-  /** Siblings with the same lane run one after another. */
+  /** Names a sequence: siblings with the same value run one at a time. */
   lane?: string;
 }
 

@@ -21,7 +21,7 @@ import { MAX_LINKED_RECIPES, MAX_RECIPE_BYTES } from "./recipes";
 import { ANSWERS, DELIVERIES, EFFORTS, EXECUTIONS, SHELVES, VISIBILITIES } from "./session";
 import { asTitle } from "./text";
 
-/** A fault may quote the input, such as every unknown field of it. */
+/** A validation issue may quote the input, such as all of its unknown fields. */
 const MAX_FAULT_CHARS = 1_000;
 
 const boundedText = (maxChars: number): z.ZodString =>

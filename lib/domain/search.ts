@@ -1,6 +1,6 @@
 import type { Author } from "./message";
 
-/** A stretch of a snippet, marked if it is one of the words that were asked for. */
+/** A piece of a snippet, marked if it matches a search term. */
 export interface Fragment {
   text: string;
   marked: boolean;

@@ -3,7 +3,7 @@ import type { Card, Status } from "./session";
 /** What can be done to many of a session's descendants at once. */
 export type Stroke = "retry-failed" | "cancel-queued";
 
-/** Why a stroke leaves a child alone. */
+/** Why a bulk action skips a child. */
 export type Exemption = "external" | "workflow" | "beneath-stopped" | "has-children";
 
 export type Candidate = Pick<
@@ -25,8 +25,8 @@ export interface StrokeOutcome {
 const AIMS: Record<Stroke, Status> = { "retry-failed": "failed", "cancel-queued": "queued" };
 
 /**
- * Which descendants a stroke takes. A page counts with this and the server decides with it. No
- * exemption is lifted by the stroke itself, so a repeat takes nothing that the first one left.
+ * Picks the descendants that a bulk action applies to. The page uses it for its counts, and the
+ * server to act. The action never removes a reason to skip, so a repeat skips the same children.
  */
 export function planStroke<Child extends Candidate>(
   stroke: Stroke,

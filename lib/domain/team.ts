@@ -31,7 +31,7 @@ export interface Invite {
   expiresAt: number;
 }
 
-/** Answered once: only the token's hash is kept. */
+/** Returned only once, because only the token's hash is kept. */
 export interface OneTimeLink {
   id: string;
   url: string;
@@ -47,7 +47,7 @@ export interface ApiKey {
   lastUsedAt: number | null;
 }
 
-/** Answered once: only the key's hash is kept. */
+/** Returned only once, because only the key's hash is kept. */
 export interface NewApiKey extends ApiKey {
   key: string;
 }

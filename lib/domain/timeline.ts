@@ -1,12 +1,12 @@
 import type { Delivery, StopReason } from "./session";
 
-/** What happened to an agent that none of its messages tells. An untroubled child has none. */
+/** An event that an agent's messages do not record, such as a wait or a failed model call. */
 export type Happening =
   /** It left its slot with work still to do, and later went on. */
   | { kind: "queued" | "paused" | "resumed" }
-  /** It began and ceased to wait for a person. */
+  /** It started or stopped waiting for a person. */
   | { kind: "asked" | "answered"; callId: string }
-  /** Its model call began and ceased to wait, for a rate limit or its next attempt. */
+  /** Its model call started or stopped waiting for a rate limit or its next attempt. */
   | { kind: "held" | "released" }
   | LostCall
   /** The server went away while it ran. Nothing is known of the time after `from`. */
@@ -17,7 +17,7 @@ export type Happening =
 export interface LostCall {
   kind: "call-failed" | "call-stopped";
   from: number;
-  /** Null if it was stopped, and through a link. */
+  /** Null if the call was stopped, or if this is read through a share link. */
   error: string | null;
   /** Whether its request can be rebuilt, as the step that `lostStepId` names. */
   hasRequest: boolean;
@@ -47,7 +47,7 @@ export interface TimedStep {
   isSummary: boolean;
   inputTokens: number;
   outputTokens: number;
-  /** Null if it is unknown, and through a link. */
+  /** Null if the price is unknown, or if this is read through a share link. */
   cost: number | null;
   calls: { id: string; name: string }[];
   /** The activations whose notices its request was the first to hold. */
@@ -71,13 +71,13 @@ export interface Lane {
   steps: TimedStep[];
   answers: TimedAnswer[];
   moments: Moment[];
-  /** When the model call in flight began: the one time that no row holds. */
+  /** When the model call in flight began: the only time here that is not stored. */
   callingSince: number | null;
 }
 
 /**
  * Asked with `since`, it has only the lanes that may have changed, and of their steps, answers and
- * moments only those from that time on.
+ * events only those from that time on.
  */
 export interface Timeline {
   /** The time that it stands at, and the `since` of the next request. */

@@ -15,7 +15,7 @@ import type { TeamSettings } from "./settings";
 import { toolAdminFor } from "./services/tool-admin";
 import { openWeb, openWorkspaces, type Web } from "./tools";
 
-/** All of Skein that needs no address, which is all that `skein run` needs. */
+/** The parts of Skein that work without an HTTP server. `skein run` needs only these. */
 export interface Core {
   runtime: Runtime;
   web: Web;
@@ -23,11 +23,11 @@ export interface Core {
     Skein,
     "engine" | "models" | "files" | "attachments" | "branches" | "search" | "toolAdmin"
   >;
-  /** Rests all work. Resolves when everything is stored. */
+  /** Suspends all work until the next start. Resolves when everything is stored. */
   close(): Promise<void>;
 }
 
-/** Picks up the unfinished work in the runtime's store. */
+/** Builds the core, and resumes the unfinished work in the platform's store. */
 export async function assembleCore(settings: TeamSettings, runtime: Runtime): Promise<Core> {
   const { clock, log, store, secret, transport, loadPriceList } = runtime;
   const { environment, limits } = settings;
@@ -86,7 +86,7 @@ export async function assembleCore(settings: TeamSettings, runtime: Runtime): Pr
   };
 }
 
-/** How people and programs get in. */
+/** The address and the credentials by which the server is reached. */
 export interface Entrance {
   /** The public address. */
   url: string;

@@ -100,7 +100,7 @@ export interface Engine {
   streams: Streams;
   /** What is held in memory for work under way. Both are zero at rest. */
   inUse(): { slots: number; runtimes: number };
-  /** Rests all work for the next start, and ends the live streams. */
+  /** Suspends all work until the next start, and ends the live streams. */
   close(): Promise<void>;
 }
 

@@ -20,7 +20,7 @@ import type { Observer } from "./observing/observer";
 export interface Runtime {
   clock: Clock;
   log: Log;
-  /** A server has `workLog` among them. */
+  /** A server includes the observer that logs work. */
   observers: Observer[];
   store: Store;
   /** Signs cookies and encrypts model keys. */
@@ -41,7 +41,7 @@ export interface WebAccess {
   /** For addresses that an admin or the operator has set, which are often private. */
   send: Send;
   readPage: (page: Page, signal: AbortSignal) => Promise<string>;
-  /** The MCP servers that the operator has named. */
+  /** The MCP servers that the operator has configured. */
   namedServers: ServerSpec[];
 }
 

@@ -5,11 +5,11 @@ import { readEnvironment, type Environment } from "@/lib/models/environment";
 import { isException } from "@/lib/net/address-policy";
 import { oidcSettingsFrom } from "./oidc-settings";
 
-/** The settings that mean the same in every runtime. */
+/** The settings that mean the same on every platform. */
 export interface TeamSettings {
   /** Null if it is the listening address. */
   publicUrl: string | null;
-  /** How many proxies stand in front, whose X-Forwarded-For is believed. */
+  /** The number of reverse proxies whose X-Forwarded-For is trusted. */
   proxies: number;
   apiKey: string | null;
   oidc: OidcSettings | null;

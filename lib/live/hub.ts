@@ -91,7 +91,7 @@ export class Hub {
     const channels = this.channels.get(tree) ?? new Map<string, Channel>();
     const existing = channels.get(key);
     if (existing) return existing;
-    // A frozen link's tree is a copy, which the forest must not take for the real one.
+    // A frozen link's tree is a copy, which the cache must not mistake for the real one.
     const release = this.forest.cached(agent.id) === agent ? this.forest.hold(tree) : undefined;
     const channel = new Channel(agent, projection, this.clock, () => {
       channels.delete(key);

@@ -11,13 +11,13 @@ interface Seat {
 }
 
 /**
- * Who has which session open. It lives in memory, keeps no timer, and speaks only into the streams
- * of the people whom it has seated, so a link or a key hears none of it.
+ * Who has which session open. It lives in memory, keeps no timer, and writes only to the streams
+ * of the people it tracks, so a share link or an API key receives no presence events.
  */
 export class Presence {
   private readonly rooms = new Map<string, Set<Seat>>();
 
-  /** Passes a session's events on, with presence among them, and seats the person meanwhile. */
+  /** Adds presence events to a session's stream, and lists the person while it stays open. */
   seat(
     sessionId: string,
     { id, name }: Named,
@@ -77,7 +77,7 @@ export class Presence {
   }
 }
 
-/** One person's own tabs are no news to each other. */
+/** Sends nothing if only one person is present, however many tabs they have open. */
 function announce(sessionId: string, room: Set<Seat>, moved: Seat): void {
   const people = [...new Map([...room].map(({ person }) => [person.id, person])).values()];
   if (people.some(({ id }) => id !== moved.person.id)) {

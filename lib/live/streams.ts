@@ -5,7 +5,7 @@ import { Problem } from "@/lib/domain/problem";
 /** Longer timers overflow, and fire at once. */
 const MAX_TIMER_MS = 24 * 60 * 60 * 1000;
 
-/** The right under which a stream is read. */
+/** The permission under which a stream is read. */
 export interface Right {
   /** Throws once the right is gone. */
   check(): Promise<unknown>;

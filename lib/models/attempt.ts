@@ -3,11 +3,11 @@ import type { Endpoint } from "./endpoint";
 import type { Images } from "./images";
 import type { ModelMessage, Profile, StreamListener } from "./model";
 
-/** One request, as each protocol is given it. */
+/** One try at a model request, in the form that every protocol adapter receives. */
 export interface Attempt {
   endpoint: Endpoint;
   profile: Profile;
-  /** In the order of `inWireOrder`. */
+  /** Already ordered by `toWireOrder`. */
   messages: readonly ModelMessage[];
   images: Images;
   quirks: ReadonlySet<Quirk>;

@@ -22,7 +22,7 @@ const MAX_BODY_CHARS = 100_000_000;
 const STREAM_OPENING = /^(data|event|id|retry)?:/;
 const LONGEST_OPENING = "event:".length;
 
-/** What one protocol makes of the frames of an answer. */
+/** Receives the JSON frames of a response body. Each protocol has its own implementation. */
 export interface FrameSink {
   /** Grows with the reply, and not with keep-alives. */
   readonly chars: number;
@@ -34,13 +34,13 @@ export interface FrameSink {
   add(frame: JsonObject, text: string): void;
   /** Whether a body that is one document, and no stream, can be added as a frame. */
   takesDocument?(document: JsonObject): boolean;
-  /** Whether what has come is a whole reply. `isMarked` if the body said that it was complete. */
+  /** Whether the reply is complete. `isMarked` is true if the body itself marked its end. */
   isWhole(isMarked: boolean): boolean;
 }
 
 /**
  * Reads the body of a successful answer, and throws a ModelError at anything wrong in it. Its
- * opening decides whether it is a stream or one document: endpoints mislabel both.
+ * first characters decide whether it is a stream or one document: endpoints mislabel both.
  */
 export class BodyReader {
   private hasEndMarker = false;
@@ -61,7 +61,7 @@ export class BodyReader {
     private readonly sink: FrameSink,
   ) {}
 
-  /** Nothing that follows matters. */
+  /** The reply has ended, so the rest of the body can be ignored. */
   get isDone(): boolean {
     return this.hasEndMarker || this.sink.isDone === true;
   }
@@ -118,7 +118,7 @@ export class BodyReader {
     const frame = parseJson(data);
     if (isJsonObject(frame)) this.readFrame(frame, data);
     else if (data.trim() === "[DONE]") this.hasEndMarker = true;
-    // Other words are keep-alives, but to skip a broken frame would lose part of the reply.
+    // Other text is a keep-alive, but skipping a broken frame would lose part of the reply.
     else if (data.trimStart().startsWith("{")) throw cutFailure(this.endpoint);
   }
 

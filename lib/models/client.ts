@@ -12,14 +12,14 @@ import { ModelError, type ModelReply, type ModelRequest, type StreamListener } f
 
 const MAX_REMEMBERED_MODELS = 1_000;
 
-/** What one model has refused since the server started. */
+/** The options and content that one model has rejected since the server started. */
 interface Learned {
   quirks: ReadonlySet<Quirk>;
   /** Images, and the steps of replies whose signed reasoning it will not take back. */
   omitted: WeakSet<object>;
 }
 
-/** Calls a model in any protocol, and asks for less at once where an endpoint refuses a detail. */
+/** Calls a model in any protocol. If the endpoint rejects an option, it retries without it. */
 export class Client {
   private readonly learned = new Map<string, Learned>();
 
@@ -62,7 +62,7 @@ export class Client {
           listener: tell,
           signal,
         });
-        // Only what has helped is remembered.
+        // Workarounds are remembered only once a request has succeeded with them.
         if (quirks.size > known.quirks.size) known.quirks = quirks;
         for (const extra of omitted) known.omitted.add(extra);
         return { ...reply, usage: counted(request, reply) };
@@ -101,7 +101,7 @@ export function hasWebSearch(protocol: Protocol, modelId: string): boolean {
   return protocol !== "chat-completions";
 }
 
-/** Every request has input, so none means that the endpoint has not counted. */
+/** Every request has input tokens, so zero means that the endpoint did not report usage. */
 function counted(request: ModelRequest, reply: ModelReply): Tokens {
   const { inputTokens, outputTokens } = reply.usage;
   if (inputTokens > 0) return reply.usage;

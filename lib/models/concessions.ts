@@ -1,8 +1,8 @@
 import type { ModelError } from "./model";
 
 /**
- * Ways to ask for less, each with the words of a refusal that calls for it. No list says which
- * endpoint needs which, so they are learned. The first that matches is tried first.
+ * Adjustments to a request, each with the error text that calls for it. No list says which
+ * endpoint needs which, so they are learned from errors. The first match is tried first.
  */
 const QUIRKS = {
   "no-usage-option": /stream_options|include_usage/i,
@@ -34,7 +34,7 @@ export interface Extras {
 
 export type Concession = { quirk: Quirk } | { omit: readonly object[] };
 
-/** What to give up after a refusal, if anything might help that has not been tried. */
+/** Picks an untried change that might make a rejected request succeed, if there is one. */
 export function concessionFor(
   { refusal, retry, overflow }: ModelError,
   isUntried: (quirk: Quirk) => boolean,

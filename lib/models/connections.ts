@@ -21,7 +21,7 @@ export class Connections {
     private readonly saved: SavedConnections,
   ) {}
 
-  /** The environment wins a name, but the browser may choose the model that it leaves open. */
+  /** On a name clash the environment wins, but a saved connection may supply a missing model. */
   all(): Connection[] {
     const fixed = this.environment.connections;
     const merged = this.saved.all.map((saved) => {

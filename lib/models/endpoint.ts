@@ -29,7 +29,7 @@ export function splitModelName(name: string): { connection: string; modelId: str
 const MIN_SECRET_CHARS = 4;
 const TELLING_CHARS = 12;
 
-/** Hides each word that holds the key or a telling part of it, as an endpoint may echo either. */
+/** Hides each word that holds the key or a long fragment of it, as an endpoint may echo either. */
 export function withoutKey(text: string, apiKey: string): string {
   if (apiKey.length < MIN_SECRET_CHARS) return text;
   const size = Math.min(TELLING_CHARS, apiKey.length);

@@ -12,7 +12,7 @@ export const MAX_CALL_MS = 2 * 3_600_000;
 
 const MAX_REFUSAL_CHARS = 64_000;
 
-/** How long a body may stay open after its outcome is known, or a refusal take to explain itself. */
+/** How long a body may stay open after its outcome is known, or an error body take to arrive. */
 const LINGER_MS = 2_000;
 
 const COMMON_HEADERS = {
@@ -72,7 +72,7 @@ export function exchange(
       fail(signal.reason);
     }
 
-    // One timer that looks back is cheaper than one that is reset for each chunk.
+    // Checking the last activity when a timer fires is cheaper than resetting it for each chunk.
     function checkSilence(): void {
       const timeLeft = startedAt + MAX_CALL_MS - clock.now();
       if (timeLeft <= 0) {
@@ -108,7 +108,7 @@ export function exchange(
       if (sink.chars > charsBefore) grewAt = clock.now();
       if (!body.isDone) return;
       conclude();
-      // To hang up at once would cost the connection, which the next step can use.
+      // Hanging up at once would close a keep-alive connection that the next step can reuse.
       if (isOpen) setTimer(LINGER_MS, hangUp);
     }
 

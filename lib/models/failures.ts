@@ -20,7 +20,7 @@ export function failure(
   return new ModelError(`The model endpoint at ${endpoint.url.host} ${what}`, retry, details);
 }
 
-/** The words in any of the shapes that endpoints give to an error. */
+/** Finds the message in any of the shapes that endpoints give to an error. */
 function wordsOf(error: Json | undefined, depth = 0): string {
   if (typeof error === "string") return error;
   if (typeof error !== "object" || error === null || depth > 4) return "";
@@ -30,7 +30,7 @@ function wordsOf(error: Json | undefined, depth = 0): string {
   return found.find((words) => words !== "") ?? "";
 }
 
-/** Outside text as one short line, without the key. */
+/** Shortens an endpoint's text to one line, and hides the API key in it. */
 export function excerpt(text: string, { apiKey }: Endpoint): string {
   const opening = withoutKey(text.slice(0, 4 * MAX_QUOTE_CHARS), apiKey);
   const line = opening.replace(/[\s\p{Cc}]+/gu, " ").trim();

@@ -3,7 +3,7 @@ import { MAX_JSON_DEPTH } from "@/lib/domain/limits";
 import { callsOf, type ImagePart, type Part } from "@/lib/domain/message";
 import type { ModelMessage } from "./model";
 
-// What every protocol demands of a conversation.
+// Repairs that a conversation needs before any protocol will accept it.
 
 const MAX_TOOL_NAME_CHARS = 64;
 
@@ -53,7 +53,7 @@ export function toJson(value: unknown): string {
   );
 }
 
-/** Half a pair is written as an escape. The way that mends it is several times slower. */
+/** A lone surrogate is serialised as an escape. Checking first avoids the much slower repair. */
 export function mayNeedMending(json: string): boolean {
   return json.includes("\\ud");
 }

@@ -36,7 +36,7 @@ export async function loadImages(
   return images;
 }
 
-/** A user's message, with each run of words as one text and none that is blank. */
+/** Converts a user message's parts, merging adjacent text and dropping blank text. */
 export function contentOf(parts: readonly Part[], images: Images): Content[] {
   const content: Content[] = [];
   for (const part of parts) {

@@ -56,7 +56,7 @@ export interface ModelReply {
 export class ModelError extends Error {
   /** The request was too long for the model, so a shorter one may succeed. */
   readonly overflow: boolean;
-  /** The status and the words with which the endpoint refused, if it did. */
+  /** The HTTP status and error text, if the endpoint rejected the request. */
   readonly refusal?: { status: number; words: string };
 
   constructor(
@@ -79,7 +79,7 @@ export interface Models {
   check(name: string): void;
   /** The model that an admin has chosen for children that are given none. */
   childModel(): string | undefined;
-  /** From an admin, else from the maintained list. Unknown, it is learnt from overflow errors. */
+  /** An admin's override, else the price list's. If unknown, it is learnt from overflow errors. */
   contextTokens(name: string): number | undefined;
   /** Whether its provider can search the web itself, beside calling our tools. */
   hasWebSearch(name: string): boolean;

@@ -42,7 +42,7 @@ export interface ModelsOptions {
   loadPriceList: LoadPriceList;
 }
 
-/** What the engine calls, and what people can do about it. */
+/** The models that the engine calls, plus the operations that configure them. */
 export interface ManagedModels extends Models {
   settings(principal: Principal): ModelSettings;
   /** Also makes its model the default, unless one has been chosen. */
@@ -51,7 +51,7 @@ export interface ManagedModels extends Models {
   /** Tries what `save` would store, and stores nothing. */
   test(principal: Principal, name: string, input: ConnectionInput): Promise<ConnectionTest>;
   setDefaults(principal: Principal, defaults: ModelDefaults): Promise<ModelSettings>;
-  /** Of each model that the settings name. */
+  /** The price and context size of each model that the settings name. */
   facts(principal: Principal): { models: ModelFacts[] };
   /** Replaces the model's override. One that sets nothing removes it. */
   override(principal: Principal, override: ModelOverride): Promise<{ models: ModelFacts[] }>;
@@ -74,7 +74,7 @@ export async function openModels(options: ModelsOptions): Promise<ManagedModels>
   const connectionOf = (model: string): Connection | undefined =>
     connections.find(splitModelName(model)?.connection);
 
-  /** A choice lapses while its connection is gone. */
+  /** A chosen model is ignored while its connection does not exist. */
   const ifServed = (model: string | null): string | undefined =>
     model !== null && connectionOf(model) ? model : undefined;
 

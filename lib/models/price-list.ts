@@ -15,7 +15,7 @@ export interface Listing {
   contextTokens: number | undefined;
 }
 
-/** The maintained list of models. A search of it costs more than a step does, so it is remembered. */
+/** Published prices and context sizes. A look-up costs more than a step, so results are cached. */
 export class PriceList {
   private readonly found = new Map<string, Listing | undefined>();
   private freshUntil = 0;
@@ -25,7 +25,7 @@ export class PriceList {
     private readonly clock: Clock,
   ) {}
 
-  /** The seller is known by its address, or else by the name that the connection was given. */
+  /** The provider is identified by its address, or else by the connection's name. */
   find(seller: { name: string; baseUrl: string }, modelId: string): Listing | undefined {
     const now = this.clock.now();
     if (now >= this.freshUntil || this.found.size >= MAX_REMEMBERED) {

@@ -14,14 +14,14 @@ export function isWhole(call: { arguments: string }): boolean {
   return call.arguments.trimEnd().endsWith("}") && parseJson(call.arguments) !== undefined;
 }
 
-/** Marks opaque data with its maker. Data too large or too deep to store is left out. */
+/** Tags replay data with the model that produced it. Data too large or deep to store is dropped. */
 export function replayFor(model: string, data: object): Json | undefined {
   if (nestsDeeperThan(data, MAX_JSON_DEPTH)) return undefined;
   const json = JSON.stringify({ ...data, model });
   return json.length > MAX_REPLAY_CHARS ? undefined : parseJson(json);
 }
 
-/** Any other model would refuse it as an unknown field or a bad signature. */
+/** Returns replay data only for the model that produced it, since any other would reject it. */
 export function replayOf<Data>({ step }: ModelMessage, model: string): Partial<Data> {
   const replay = step?.replay;
   return isJsonObject(replay) && replay.model === model ? (replay as Partial<Data>) : {};

@@ -1,7 +1,7 @@
 export interface Post {
   url: URL;
   headers: Record<string, string>;
-  /** As bytes, since a text that is held for the whole call burdens the collector. */
+  /** Bytes, because a string held for the whole call burdens the garbage collector. */
   body: Uint8Array<ArrayBuffer>;
 }
 

@@ -1,11 +1,11 @@
 import { hasImage } from "./history";
 import type { ModelMessage, Profile } from "./model";
 
-/** Keeps what a protocol has made of each message or profile, so that a step converts only news. */
+/** Caches the encoding of each message or profile, so that a step encodes only new messages. */
 export class WireMemory<Wire> {
   private readonly known = new WeakMap<object, { dialect: string; wire: Wire }>();
 
-  /** `dialect` names all else that `convert` depends on. */
+  /** `dialect` is part of the cache key, and must cover everything else that `convert` reads. */
   of(source: ModelMessage | Profile, dialect: string, convert: () => Wire): Wire {
     const known = this.known.get(source);
     if (known?.dialect === dialect) return known.wire;

@@ -5,7 +5,7 @@ export interface Outgoing {
   signal?: AbortSignal;
 }
 
-/** One exchange, as the host makes it. It follows no redirect, and decompresses the body. */
+/** Sends one request through the platform. It follows no redirect, and decompresses the body. */
 export type Send = (url: URL, outgoing: Outgoing) => Promise<Response>;
 
 const CAUSES: Record<string, string> = {

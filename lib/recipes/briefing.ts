@@ -20,7 +20,7 @@ export function subRecipeBriefing(offers: Offer[]): string {
   return briefing("Your sub-recipes", offers.map(lineFor));
 }
 
-/** As many as fit in full, and then only names. */
+/** Describes as many recipes as fit, and only names the rest. */
 export function libraryBriefing(offers: Offer[]): string {
   let chars = 0;
   const lines = offers.map(lineFor).filter((line) => (chars += line.length) <= MAX_LIBRARY_CHARS);

@@ -38,9 +38,9 @@ export interface Definition extends Texts {
   /** Without a list, it has the tools of whoever starts it. */
   needs?: ToolNeed[];
   withheldTools: string[];
-  /** Its texts are no templates, so braces in them mean nothing. */
+  /** Its texts are not templates, so braces in them are ordinary characters. */
   isLiteral: boolean;
-  /** Those that hold on any server. */
+  /** The warnings that apply on any server, whatever its tools and models. */
   warnings: string[];
 }
 

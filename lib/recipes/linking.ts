@@ -9,7 +9,7 @@ export interface Linked {
   missing: string[];
 }
 
-/** The steps of a sub-recipe's path, from where its parent's name starts. No disk is looked at. */
+/** Resolves a sub-recipe's path against its parent's, and returns the segments. It reads no disk. */
 export function pathFrom(parentName: string, path: string): string[] {
   const given = path.replace(/^\{\{\s*recipe_dir\s*\}\}/, ".");
   const steps: string[] = [];

@@ -47,7 +47,9 @@ export function renderTexts(definition: Definition, values: Values, jinja: Jinja
   });
 }
 
-/** Throws at what no values could put right, and returns warnings. It tries each way of an `if`. */
+/**
+ * Throws on errors that no values could fix, and returns warnings. It tries each branch of an `if`.
+ */
 export function checkTemplates(definition: Definition, jinja: Jinja): string[] {
   const { parameters } = definition;
   const keys = parameters.map(({ key }) => key);

@@ -1,6 +1,6 @@
 import type { ChildAgent } from "./tree";
 
-/** The oldest unsettled sibling in this child's lane, which alone may begin. */
+/** The oldest unsettled sibling in this child's sequence, which is the only one that may start. */
 export function firstInLane({ parent, session }: ChildAgent): ChildAgent | undefined {
   const lane = session.setup?.lane;
   if (lane === undefined) return undefined;

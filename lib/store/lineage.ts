@@ -16,7 +16,7 @@ export function agentStretchesOf({ session, parent }: Agent): Stretch[] {
   return [...cutAt(above, session.inheritedSeq), ...stretchesOf(session)];
 }
 
-/** As many of the stretches as hold the rows up to `seq`. */
+/** Shortens the ranges so that they end at row `seq`. */
 export function cutAt(stretches: Stretch[], seq: number): Stretch[] {
   return stretches
     .map(({ sessionId, throughSeq }) => ({ sessionId, throughSeq: Math.min(throughSeq, seq) }))
@@ -29,7 +29,7 @@ export function writerOf(session: SessionRow, seq: number): string {
   return source?.sessionId ?? session.id;
 }
 
-/** Holds for the messages in these stretches. */
+/** A SQL condition that matches the messages in these ranges. */
 export function isWithin(stretches: Stretch[]): SQL {
   const ends = JSON.stringify(
     Object.fromEntries(stretches.map(({ sessionId, throughSeq }) => [sessionId, throughSeq])),
@@ -38,7 +38,7 @@ export function isWithin(stretches: Stretch[]): SQL {
     and ${messages.seq} <= (select value from json_each(${ends}) where key = ${messages.sessionId})`;
 }
 
-/** The session whose call this is, if its answer lies in these stretches. */
+/** The session whose call this is, if its answer lies in these ranges. */
 export async function readCaller(
   db: Database,
   stretches: Stretch[],

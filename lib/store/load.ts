@@ -21,7 +21,7 @@ import { workflows, type WorkflowRow } from "./schema/workflows";
 import type { Store } from "./store";
 import { Agent, Tree } from "./tree";
 
-/** After reading more than this, streams get a turn. */
+/** After reading more rows than this, yield so that streams keep flowing. */
 const MANY_ROWS = 200;
 /** A conversation is read so many rows at a time. */
 const HISTORY_PAGE_ROWS = 500;

@@ -5,7 +5,7 @@ import { outputs } from "./schema/files";
 import type { Stretch } from "./schema/trees";
 
 /**
- * Characters `from` to `to` of a long answer within these stretches, and its whole length.
+ * Characters `from` to `to` of a long answer within these history ranges, and its whole length.
  * Null if there is none.
  */
 export async function readOutput(

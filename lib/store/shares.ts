@@ -14,7 +14,7 @@ const insertShare = bulkInsert(shares);
 const insertFrozenRow = bulkInsert(frozenRows);
 const SETTING = "sharing";
 
-/** A frozen link is stored in one batch with the rows of its moment. */
+/** A frozen link is stored in one batch with a copy of the rows as they are now. */
 export function storeShare(tx: Transaction, shared: Agent, share: ShareRow): void {
   const copies = share.frozenAt === null ? [] : copiesOf(shared, share.frozenAt);
   tx.writeBeside(shared.tree, (batch) => {
@@ -35,7 +35,7 @@ export function removeShare(tx: Transaction, tree: Tree, id: string): void {
   );
 }
 
-/** The subtree, and the line above it: no link shows that, but a status depends on it. */
+/** Copies the subtree and its ancestors. No link shows those, but statuses depend on them. */
 function copiesOf(shared: Agent, at: number): Copy[] {
   const { agents, activations } = shared.tree;
   const kept = [...agents.values()].filter(
@@ -58,7 +58,7 @@ function withClockStopped(activation: ActivationRow, at: number): ActivationRow 
   return { ...activation, workedMs: activation.workedMs + stretchMs, workingSince: null };
 }
 
-/** A tree that no forest holds and no commit reaches. Undefined once its link is gone. */
+/** The tree is outside the cache, so no commit changes it. Undefined once its link is gone. */
 export async function loadFrozenTree(db: Database, shareId: string): Promise<Tree | undefined> {
   const ofShare = eq(frozenRows.shareId, shareId);
   const { copy } = frozenRows;

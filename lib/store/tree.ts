@@ -30,7 +30,7 @@ export class Agent {
   readonly awaitedChildren = new Set<ChildAgent>();
   /** Oldest first. The list is replaced whenever one changes. */
   workflows: readonly WorkflowRow[] = [];
-  /** The model call in flight, which will become row `seq`: the one thing that no row holds. */
+  /** The model call in flight, which will become row `seq`: the only state that is not stored. */
   draft: (Draft & { seq: number; startedAt?: number }) | null = null;
 
   constructor(
@@ -103,7 +103,7 @@ export function isExternal(agent: Agent): agent is ExternalChild {
   return agent.entry?.mode === "external";
 }
 
-/** The cached rows of a chat and its descendants. It can be dropped and rebuilt at any rest. */
+/** The cached rows of a chat and its descendants. It can be dropped and rebuilt when idle. */
 export class Tree {
   readonly root: Agent;
   /** In order of creation. */

@@ -15,7 +15,7 @@ Example:
 phase("Review");
 return await parallel(args.files.map((file) => () => agent("Review " + file, { label: file })));`;
 
-/** It only stores that the workflow is to run, and later reads how it ended. */
+/** This tool does not run the script. It stores the workflow, and later reads its outcome. */
 export const workflowTool: Tool = {
   ...defineTool({
     name: WORKFLOW_TOOL,

@@ -25,7 +25,7 @@ export class Calls {
     private readonly workflow: WorkflowRow,
   ) {}
 
-  /** A replay names calls again that are under way. */
+  /** Skips calls that are already under way, since a replay makes them again. */
   begin(calls: AgentCall[]): void {
     for (const call of calls.filter(({ key }) => !this.begun.has(key))) {
       this.begun.add(call.key);

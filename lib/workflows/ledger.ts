@@ -15,8 +15,8 @@ import type { CallEnding } from "@/lib/store/schema/workflows";
 import type { AgentCall } from "./sandbox";
 
 /**
- * What a script has done so far, kept where it cannot reach. A replay builds it anew, so nothing
- * in it repeats. A method throws if the script is past a limit.
+ * Tracks a script's calls, phases and log outside the sandbox. A replay rebuilds it from nothing,
+ * so nothing is counted twice. A method throws if the script is past a limit.
  */
 export class Ledger {
   readonly progress = noProgress();

@@ -23,9 +23,9 @@ export interface PlayParts {
 }
 
 /**
- * Takes a workflow from its journal to its end. Each round gives the script the endings that have
- * come, stores them with what the script made of them, and only then starts the children that it
- * asked for. So whatever cuts a round short, playing again leads to the same calls.
+ * Runs a workflow from its journal to its end. Each round gives the script the endings that have
+ * arrived, stores them with the script's progress, and only then starts the children that it asked
+ * for. So whatever cuts a round short, a replay leads to the same calls.
  */
 export async function play(
   { store, forest, manager, sandbox, seats, clock }: PlayParts,
@@ -75,7 +75,7 @@ export async function play(
     }
   } finally {
     calls.stopCreating();
-    // After a shutdown or a storage fault, the next play takes the children over as they are.
+    // After a shutdown or a storage error, the next run takes the children over as they are.
     if (!stillRunning()) calls.dispose();
     await seats.vacate(seat);
   }

@@ -18,7 +18,7 @@ interface Task {
 }
 
 /**
- * Does for workflows what the supervisor does for agents: after every commit, it plays those whose
+ * Does for workflows what the supervisor does for agents: after every commit, it runs those whose
  * rows say `running`, and no others. Their agents are parked meanwhile, and take no part.
  */
 export class WorkflowRunner {
@@ -30,7 +30,7 @@ export class WorkflowRunner {
     parts.store.writer.onCommit((changes) => this.noteCommit(changes));
   }
 
-  /** For a tree that the last process left unfinished. */
+  /** Restarts the workflows of a tree that the last process left unfinished. */
   pickUp({ root, unsettled }: Tree): void {
     for (const agent of [root, ...unsettled]) this.attend(agent);
   }

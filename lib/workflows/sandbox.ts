@@ -6,7 +6,7 @@ export interface Program {
   script: string;
   args: Json;
   seed: string;
-  /** The script's time until it hears of an ending. */
+  /** What the script's clock shows until its first call ends. */
   startedAt: number;
 }
 
@@ -23,9 +23,9 @@ export interface ScriptEnd {
   text: string;
 }
 
-/** Where a script stands once it can go no further. */
+/** A script's state once it has ended or must wait for children. */
 export interface Standing {
-  /** Those that it has made since it last stood, and that are still open. */
+  /** The calls made since the previous `advance` that are still open. */
   calls: AgentCall[];
   progress: WorkflowProgress;
   end?: ScriptEnd;

@@ -1,7 +1,7 @@
 import { MAX_SCRIPTS_IN_MEMORY } from "@/lib/domain/workflows";
 import type { Script } from "./sandbox";
 
-/** Where one workflow keeps its script. It is empty until then, and after an eviction. */
+/** Holds one workflow's script. It is empty before the first run and after an eviction. */
 export interface Seat {
   script?: Script;
 }
@@ -16,7 +16,7 @@ export class Seats {
   /** Least recently used first. */
   private readonly resting = new Set<Seat>();
 
-  /** `work` may fill the seat. */
+  /** `work` may put a script in the holder. */
   async use<Result>(seat: Seat, work: () => Promise<Result>): Promise<Result> {
     if (this.computing < MAX_SCRIPTS_IN_MEMORY) this.computing++;
     else await new Promise<void>((resolve) => this.queue.push(resolve));

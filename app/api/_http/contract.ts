@@ -21,7 +21,7 @@ export interface Contract {
   status?: 201 | 202 | 303;
 }
 
-/** Who gets as far as the handler. Beyond that, the policy decides. */
+/** Who may reach the handler. The access policy decides the rest. */
 export type Admits = "anyone" | "team" | "links";
 
 type Parsed<Schema> = Schema extends z.ZodType ? z.output<Schema> : undefined;

@@ -17,7 +17,7 @@ export interface Exchange {
 
 interface Call<Terms extends Contract, Who = Principal> extends Exchange, Input<Terms> {
   principal: Who;
-  /** Gives the answer these headers, such as cookies. */
+  /** Sets headers, such as cookies, on the response. */
   answerWith(this: void, headers: Headers): void;
 }
 
@@ -39,7 +39,7 @@ export function route<const Terms extends Contract>(
   return defineRoute(contract, "team", memberOf, handle);
 }
 
-/** A route that takes a share link too. All that it answers must come through `Reading`. */
+/** A route that also accepts a share link. It must read everything through `SessionReader`. */
 export function readRoute<const Terms extends Contract>(
   contract: Terms,
   handle: Handler<Terms, Reader>,

@@ -36,7 +36,7 @@ function jsonIn(bytes: Uint8Array): unknown {
   }
 }
 
-/** `checkSize` hears the stated size before anything is read, and then the size so far. */
+/** `checkSize` is called with the stated size before reading, then with the size read so far. */
 export async function readBytes(
   { headers, body }: Request,
   checkSize: (size: number) => void,

@@ -17,7 +17,7 @@ const FIRST_CAUSES = 3;
 const SHOWN_ACTIVITIES = 3;
 const MAX_LINE_CHARS = 200;
 
-/** All that a link tells of a failure. */
+/** All that a share link reveals about a failure. */
 const PUBLIC_CAUSES: Partial<Record<StopReason, string>> = {
   "max-tokens": "Reached the model's length limit.",
   "max-steps": "Reached the limit of steps.",

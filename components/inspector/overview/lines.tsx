@@ -9,7 +9,7 @@ interface TopicProps {
   children: ReactNode;
 }
 
-/** One answer of the overview: its name at the side, or above it where there is no room. */
+/** A section of the overview. Its name is at the side, or above it where there is no room. */
 export function Topic({ status, name, action, children }: TopicProps): ReactNode {
   return (
     <div className="grid grid-cols-[1fr_auto] items-start gap-x-2 border-t px-3 py-1 @xl:grid-cols-[5.5rem_minmax(0,1fr)_auto]">
@@ -23,7 +23,7 @@ export function Topic({ status, name, action, children }: TopicProps): ReactNode
   );
 }
 
-/** A line of a topic that leads to the children of whom it speaks. */
+/** A line of a topic that, when clicked, shows the children it describes. */
 export function Lead(props: ComponentProps<"button">): ReactNode {
   return (
     <button

@@ -31,7 +31,7 @@ interface Offer {
   note?: ReactNode;
 }
 
-/** The two strokes, and what came of the last. A chosen cause narrows the retry to its children. */
+/** Bulk retry and cancel, with the last outcome. Selecting a failure cause narrows the retry. */
 export function useStrokes(descendants: Card[]): {
   retry: Offer;
   cancel: Offer;
@@ -46,7 +46,7 @@ export function useStrokes(descendants: Card[]): {
       request<StrokeOutcome>("POST", `${path}/${stroke}`, {
         activationIds: cards.map(({ activationId }) => activationId),
       }),
-    // The button goes with the children that it took, and must not take the focus with it.
+    // The button disappears once no child is left to act on, so the focus must move elsewhere.
     onSuccess: () => output.current?.focus(),
   });
 

@@ -4,7 +4,7 @@ import { Refusal } from "@/components/ui/callout";
 import { useReceipts } from "@/lib/client/inspector/use-outcomes";
 import { type Stage, STAGES, StageTime } from "./stages";
 
-/** One ending's three times. It keeps its height while they load. */
+/** When a result was finished, delivered and read. It keeps its height while the times load. */
 export const Trail = withQueries(function Trail({
   activationId,
 }: {

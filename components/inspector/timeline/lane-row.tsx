@@ -12,7 +12,7 @@ import { statusAfter } from "@/lib/domain/session";
 import { NAMES, ROW_PX, SPAN_LOOKS } from "./looks";
 
 export const CURSOR_ID = "timeline-cursor";
-/** The place of a row's name, before its first item. */
+/** The item index that stands for a row's name, which comes before its first item. */
 export const NAME = -1;
 
 /** A screen reader would read a cell again at every tick, so its words leave running times out. */

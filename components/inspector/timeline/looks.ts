@@ -16,7 +16,7 @@ const DASHES =
 const UPRIGHTS =
   "h-2.5 bg-[repeating-linear-gradient(90deg,currentColor_0_1px,transparent_1px_4px)]";
 
-/** Each kind has a fill or an outline of its own, so that none rests on colour. */
+/** Each kind has a fill or an outline of its own, so that none depends on colour alone. */
 export const SPAN_LOOKS: Record<SpanKind, string> = {
   model: `${BAR} bg-accent text-canvas`,
   tools: `${BAR} bg-[color-mix(in_srgb,var(--color-good)_14%,var(--color-canvas))] text-ink inset-ring inset-ring-good`,

@@ -16,7 +16,7 @@ interface Props {
   view: View;
 }
 
-/** From each ending along its row, and then to the step of its parent that read it. */
+/** Draws a line from the end of each child's run to the parent's step that read the result. */
 export function ReadLines({ rows, shown, indexOf, cursorRow, view }: Props): ReactNode {
   function pathOf(index: number): string {
     const { parentId, track } = rows[index]!;

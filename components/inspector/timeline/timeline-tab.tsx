@@ -9,7 +9,7 @@ import { Waterfall } from "./waterfall";
 
 export function TimelineTab(): ReactNode {
   const { tracks, error } = useTracks();
-  // A lost connection is told of elsewhere.
+  // A lost connection is reported elsewhere.
   const isReconnecting = useLive((state) => state.connection === "reconnecting");
   const failure = error && !(tracks && isReconnecting) && (
     <div className="p-3">

@@ -20,7 +20,7 @@ interface Props {
   onZoom: (period: Period | null) => void;
 }
 
-/** The key to the bars doubles as the sum of where the time went. */
+/** The legend also shows the total time spent in each kind of span. */
 export function Toolbar({ tracks, view, now, onZoom }: Props): ReactNode {
   const totals = useMemo(() => totalsOf(tracks.byId.values(), now), [tracks, now]);
   const kinds = (Object.keys(SPAN_NAMES) as SpanKind[]).filter((kind) => totals.has(kind));

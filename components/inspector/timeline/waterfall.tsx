@@ -16,7 +16,7 @@ import { usePeriod } from "./use-period";
 /** The rows have a scroll bar. What lies above and behind them keeps room for one, so as to line up. */
 const BESIDE_SCROLL_BAR = "overflow-hidden [scrollbar-gutter:stable]";
 
-/** Each drawing moves every bar, so the clock causes one only when no news has for this long. */
+/** Each render moves every bar, so the clock forces one only after this long with no update. */
 const QUIET_MS = 1_500;
 
 export function Waterfall({ tracks }: { tracks: Tracks }): ReactNode {

@@ -18,7 +18,7 @@ import { Tree } from "./tree";
 
 const NONE: ReadonlySet<string> = new Set();
 
-/** The tree, and next to it the selected child. Where only one fits, the child has the place. */
+/** The tree, and next to it the selected child. Where only one fits, the child is shown. */
 export function TreeTab(): ReactNode {
   const live = useLiveSession();
   const descendants = useDescendants();

@@ -24,7 +24,7 @@ export function colour(source: Source, signal: AbortSignal): Promise<Coloured | 
   });
 }
 
-/** The opening of the source that is coloured already. */
+/** The start of the code that has already been highlighted. */
 export function colouredSoFar(source: Source, latest: Coloured | undefined): Coloured | undefined {
   return [latest, ...recent].find((one) => one && opens(one, source));
 }

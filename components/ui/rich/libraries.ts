@@ -1,7 +1,7 @@
 import { useEffect, useSyncExternalStore } from "react";
 import { Observed } from "@/lib/client/observed";
 
-/** The bundler settles this test, and so leaves these libraries out of the server's code. */
+/** The bundler evaluates this test, and so leaves these libraries out of the server's code. */
 const IN_BROWSER =
   typeof window === "undefined"
     ? undefined

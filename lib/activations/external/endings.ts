@@ -13,7 +13,7 @@ export function failStartedPrograms(tx: Transaction, tree: Tree): void {
   }
 }
 
-/** Nothing can keep a program that is running from writing. */
+/** Used when a chat becomes read-only, because a running program cannot be kept from writing. */
 export function cancelForReadOnly(tx: Transaction, tree: Tree): void {
   for (const child of [...tree.unsettled].filter(isExternal)) {
     abandon(tx, child, "cancelled", "Cancelled because the chat was made read-only.");

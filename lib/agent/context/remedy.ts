@@ -3,7 +3,7 @@ import type { MessageRow } from "@/lib/store/schema/trees";
 import { sizeOf } from "./shortening";
 import type { Window } from "./window";
 
-// Shares of the room.
+// These are fractions of the context budget.
 /** The most for the summary, and again for a child's task. */
 export const LEAD_SHARE = 0.15;
 const UNANSWERED_SHARE = 0.6;

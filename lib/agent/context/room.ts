@@ -32,7 +32,7 @@ export function roomFor(
   return Math.min(learnt, Math.max(LEAST_ROOM_CHARS, listed));
 }
 
-/** Leaves less room for the next request. If there is no less to give, the work fails. */
+/** Lowers the context budget for the next request. If it cannot go lower, the agent fails. */
 export function noteOverflow(
   tx: Transaction,
   agent: Agent,

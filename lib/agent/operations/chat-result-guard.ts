@@ -11,7 +11,7 @@ const REMINDER = guidance(
 );
 const NO_RESULT = `The agent gave no result in the recipe's schema, after ${MAX_REMINDERS} reminders.`;
 
-/** Deals with a chat that has stopped in prose, where its recipe asks for a result. */
+/** Handles a chat that ends its turn with plain text although its recipe asks for a result. */
 export const chatResultGuard: Operation = {
   plan(agent) {
     if (!owesResult(agent) || !isResting(agent)) return undefined;
@@ -19,7 +19,7 @@ export const chatResultGuard: Operation = {
       step.commit((tx) => {
         if (isStopped(agent) || hasDueInput(agent) || !isResting(agent)) return;
         const reminders = agent.history!.filter(({ notes }) => notes.reminded).length;
-        // The one that is left unanswered is what a person's Retry begins with.
+        // The last reminder stays unanswered, so that a person's Retry has something to begin with.
         tx.append(agent, { ...REMINDER, notes: { reminded: true } });
         if (reminders % (MAX_REMINDERS + 1) === MAX_REMINDERS) fail(tx, agent, "error", NO_RESULT);
       });

@@ -17,7 +17,7 @@ const REMINDER = guidance(
 const TAKEN_AS_RESULT = guidance("You made no `final_output` call, so Skein made it for you.");
 const NO_RESULT = `It stopped without calling final_output, after ${MAX_REMINDERS} reminders.`;
 
-/** Deals with a child that has stopped in prose. */
+/** Handles a child that has replied with plain text instead of calling `final_output`. */
 export const finalOutputGuard: Operation = {
   plan(agent) {
     if (!isChild(agent)) return undefined;

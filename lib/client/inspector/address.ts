@@ -32,7 +32,7 @@ const MOVED = "inspector-moved";
 const onMove = onWindowEvents(MOVED, "popstate");
 
 /**
- * The router reports a move in a transition, which streaming children keep interrupting. So the
+ * The router reports navigation in a transition, which streaming children keep interrupting. So the
  * address is read from the window, except on the way to another page, where the router is ahead.
  */
 export function useInspectorAddress(): InspectorAddress {
@@ -50,7 +50,7 @@ export function useInspectorAddress(): InspectorAddress {
   };
 }
 
-/** The query after a move. Leaving a tab drops its parameters, and closing drops the child too. */
+/** The next query string. Leaving a tab drops its parameters, and closing drops the child too. */
 export function queryAfter(query: string, move: Move): string {
   const before = new URLSearchParams(query);
   const staysOnTab = move.inspect === undefined || move.inspect === before.get("inspect");

@@ -4,9 +4,9 @@ import type { Card } from "@/lib/domain/session";
 
 /** Children that failed for one reason. */
 export interface Cause {
-  /** It goes into the address, where an error's text does not belong. */
+  /** A hash, because it goes into the URL, where an error's text does not belong. */
   id: string;
-  /** The first of them speaks for all. */
+  /** The first card's error is shown for the whole group. */
   cards: [Card, ...Card[]];
 }
 
@@ -18,7 +18,7 @@ const PARTICULARS = /(?<!HTTP |[\w-])[\w-]*\d[\w-]*/g;
 
 const ids = new WeakMap<Card, string>();
 
-/** A failure's error, without what would push its cause out of a line. */
+/** A failure's error, shortened so that its cause fits on one line. */
 export function gistOfError({ error }: Card): string {
   return (error ?? "").replace(ENDPOINT, "The endpoint").replace(SCHEMA_FAULTS, "");
 }

@@ -5,9 +5,9 @@ import { cellText, type Column, type ResultRow } from "./result-table";
 
 /** Excel holds 32,767 characters in a cell, and reads what is left over as further rows. */
 const MAX_CELL_CHARS = 32_000;
-/** Spreadsheets pass over space before a formula, and some take the full-width signs too. */
+/** Spreadsheets skip whitespace before a formula, and some take the full-width signs too. */
 const FORMULA = /^(?:[\t\r\n]|[\s\p{Cc}]*[=+\-@＝＋－＠])/u;
-/** Where semicolons or tabs part columns, a cell can begin after one, whatever the quotes say. */
+/** If semicolons or tabs separate columns, a cell can begin after one, even inside quotes. */
 const FORMULA_AFTER_SEPARATOR = /(?<=[;\t])(?=[ "]*[=+\-@])/g;
 
 /** With the byte-order mark and the line ends that Excel needs. No cell can run as a formula. */

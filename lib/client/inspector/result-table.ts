@@ -10,7 +10,7 @@ export interface ResultRow {
 }
 
 export interface Column {
-  /** A field's begins with a dot, so that none can be taken for the child's label or status. */
+  /** A result field's id starts with a dot, so it cannot clash with `child` or `status`. */
   id: string;
   name: string;
   valueOf: (row: ResultRow) => Json | undefined;
@@ -78,7 +78,7 @@ function rowMatcher(query: string): (row: ResultRow) => boolean {
   return ({ card, found }) => inLabel(card) || (found !== undefined && inResult(found));
 }
 
-/** Such as "> 10" compares numbers. Anything else is looked for as text. */
+/** A query such as "> 10" compares numbers. Anything else is matched as text. */
 function cellMatcher({ valueOf }: Column, query: string): (row: ResultRow) => boolean {
   const [, signs, bound] = COMPARISON.exec(query) ?? [];
   if (signs === undefined) return searchBy((row: ResultRow) => cellText(valueOf(row)))(query);

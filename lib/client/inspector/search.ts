@@ -1,8 +1,8 @@
 import { fold } from "@/lib/domain/fold";
 
 /**
- * Makes tests of whether an item's text holds every word of a query. The same thousand items are
- * searched again at each change of the tree, so each is folded once.
+ * Creates tests of whether an item's text has every word of a query. The same thousand items are
+ * searched again at each change of the tree, so each text is normalised only once.
  */
 export function searchBy<Item extends object>(
   textOf: (item: Item) => string,

@@ -11,8 +11,8 @@ const onFocusChange = onWindowEvents("focus", "blur");
 
 /**
  * Follows one child beside the page's own session. Over HTTP/1.1 all windows share six
- * connections, so this holds one only in the focused window and while the child's branch is at
- * work. Otherwise it takes a snapshot whenever there may be news, and hangs up.
+ * connections, so this holds one only in the focused window and while the child's subtree is
+ * active. Otherwise it takes a snapshot whenever something may have changed, and disconnects.
  */
 export function useChildSession({ id, parentId, label }: Card): LiveSession {
   const page = useLiveSession();
@@ -25,7 +25,7 @@ export function useChildSession({ id, parentId, label }: Card): LiveSession {
   return live;
 }
 
-/** It changes whenever the child must be read anew. */
+/** A key that changes whenever the child must be fetched again. */
 function newsOf({ family, now, connection }: LiveState, id: string, hasFocus: boolean): string {
   const branch = [...family.cards.values()].filter((card) => isWithin(card, id, family));
   if (branch.every(({ status }) => hasEnded(status))) return `ended ${endingsOf(branch)}`;

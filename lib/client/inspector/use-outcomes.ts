@@ -22,7 +22,7 @@ export function useDescendants(): Card[] {
   );
 }
 
-/** It grows with every ending of one of these children, even one that was reopened at once. */
+/** The count grows whenever one of these children ends, even if it is reopened at once. */
 export function endingsOf(cards: Iterable<Card>): number {
   let endings = 0;
   for (const { activationNumber, status } of cards) {

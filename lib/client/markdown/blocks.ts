@@ -44,7 +44,7 @@ export function isSlowToParse(text: string): boolean {
   return (outsideCode.match(/[*_~[\]>$]|\\\(/g)?.length ?? 0) > MAX_PARSED_MARKS;
 }
 
-/** At most. The parser fills out every short row, so a small text can make millions of cells. */
+/** An upper bound. The parser pads short rows, so a small text can make millions of cells. */
 function tableCellsIn(text: string): number {
   let [cells, columns] = [0, 0];
   for (const line of text.split(/\r\n?|\n/)) {

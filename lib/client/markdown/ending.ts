@@ -34,7 +34,7 @@ export function withEnding(text: string): string {
   return text.slice(0, start) + bare + closing;
 }
 
-/** As long as the text, with zeros wherever a mark would not be one. */
+/** Replaces formulas, code and escapes with as many zeros, so marks inside them are ignored. */
 export function withLiteralsMasked(text: string): string {
   return text.replace(LITERAL, (literal) => "0".repeat(literal.length));
 }

@@ -19,7 +19,7 @@ export function isWork(kind: SpanKind): boolean {
   return AT_WORK.has(kind);
 }
 
-/** When anything happened, with short lulls bridged. What goes on ends at infinity. */
+/** When anything happened, with short lulls bridged. Ongoing work ends at infinity. */
 export interface Bursts {
   periods: Period[];
   isOpen: boolean;
@@ -48,12 +48,12 @@ function extend(periods: Period[], { from, to }: Period): void {
 }
 
 /**
- * Gives each time a place from 0 to 1. Within a burst places are in proportion to time. The lulls
+ * Maps each time to a position from 0 to 1. Within a burst the mapping is linear. The lulls
  * between bursts are folded, so that a night's wait for a person does not squeeze out the work.
  */
 export class Scale {
   readonly bursts: Period[];
-  /** The times at which bursts begin and end, and their places. */
+  /** The times at which bursts begin and end, and their positions. */
   private readonly times: number[];
   private readonly places: number[];
 

@@ -11,7 +11,7 @@ export type SpanKind =
   | "held"
   | "tools"
   | "person"
-  /** At work, with no steps to tell at what. */
+  /** Working, but with no stored steps that say on what. */
   | "working"
   /** Between the last thing stored and the start after a crash. */
   | "unknown";
@@ -73,7 +73,7 @@ function eventsOfRun({ createdAt, startedAt, settledAt }: Run, steps: TimedStep[
   return times.flatMap(([kind, at]) => (at === null ? [] : { kind, at, seq: 0 }));
 }
 
-/** Walks a lane's events, and closes the time since the last one by what was then under way. */
+/** Walks a lane's events, and labels the time between them with what was then under way. */
 class Sweep {
   private readonly spans: Span[] = [];
   private reached = 0;
@@ -158,7 +158,7 @@ class Sweep {
     }
   }
 
-  /** A stretch whose own record says what it was. */
+  /** Adds a span whose kind and bounds come from a stored record. */
   private cover(from: number, to: number | null, span: Omit<Span, "from" | "to">): void {
     this.advance(Math.min(from, to ?? from));
     this.spans.push({ ...span, from: this.reached, to: to && Math.max(to, this.reached) });

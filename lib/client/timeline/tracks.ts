@@ -14,9 +14,9 @@ export type Item = Span | Pin;
 export interface Track {
   lane: Lane;
   spans: Span[];
-  /** Its spans and pins, in order of time. */
+  /** Its spans and markers, in order of time. */
   items: Item[];
-  /** By activation of a child, the span of the step that read its notice. */
+  /** Maps a child's activation id to the span of the step that read its notice. */
   readers: ReadonlyMap<string, Span>;
 }
 
@@ -27,7 +27,7 @@ export interface Tracks {
 
 export const NO_TRACKS: Tracks = { at: 0, byId: new Map() };
 
-/** Adds the answer to a request with `since: known.at`. */
+/** Merges the response to a request with `since: known.at`. */
 export function withNews(known: Tracks, { at, lanes }: Timeline): Tracks {
   const byId = new Map(known.byId);
   const older = <Entry extends { at: number }>(entries: Entry[] = []): Entry[] =>

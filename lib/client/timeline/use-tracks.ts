@@ -6,7 +6,7 @@ import type { LiveSession, LiveState } from "../live-session";
 import { useLiveSession } from "../use-live";
 import { NO_TRACKS, withNews, type Tracks } from "./tracks";
 
-/** However many events arrive, the news is asked for no more often than this. */
+/** However many events arrive, updates are fetched no more often than this. */
 const PAUSE_MS = 400;
 /** A wide tree takes longer to draw, and typing must get its turn. */
 const WIDE = { lanes: 100, pauseMs: 1_000 };

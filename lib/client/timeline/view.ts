@@ -7,7 +7,7 @@ const ROUND_MS = [1, 2, 5, 10, 20, 50, 100, 200, 500].concat(
     (s) => s * 1_000,
   ),
 );
-/** Room at both ends for the pins that lie there. */
+/** Room at both ends for the markers that lie there. */
 const MARGIN_PX = 10;
 
 /** `sinceMs` counts from the start of its burst, where it is 0. */
@@ -19,7 +19,7 @@ export interface Tick {
 
 /** A part of the scale across so many pixels. A null period is all of it, however it grows. */
 export class View {
-  /** Places on the scale. */
+  /** `start` and `length` are in the scale's units, from 0 to 1. */
   readonly start: number;
   readonly length: number;
   private readonly innerPx: number;

@@ -20,7 +20,7 @@ interface AnswererParts {
   approve: boolean;
 }
 
-/** Sees that each of a run's approvals and questions gets an answer, one at a time. */
+/** Answers a run's approvals and questions one at a time, by prompting or automatically. */
 export class Answerer {
   /** Rejects if an answer could not be given, since the run would then wait for ever. */
   readonly failed: Promise<never>;
@@ -34,7 +34,7 @@ export class Answerer {
     this.failed = new Promise((_, reject) => (this.fail = reject));
   }
 
-  /** Takes the asks that are open now. One that was answered elsewhere leaves the terminal. */
+  /** Takes the asks that are open now. A prompt for one answered elsewhere is cancelled. */
   follow(open: Ask[]): void {
     this.open = open;
     const { current } = this;

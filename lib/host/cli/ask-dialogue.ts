@@ -10,7 +10,7 @@ const LETTERS = {
   alike: { allow: "a", refuse: "na" },
 };
 
-/** Each line of a model's text stands behind a bar, so that none can pass for Skein's own. */
+/** Prefixes each line of a model's text with a bar, so that it cannot be mistaken for Skein's. */
 function quoted(text: string): string {
   return printable(text).replace(/^/gm, "  │ ");
 }

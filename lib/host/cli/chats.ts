@@ -3,7 +3,7 @@ import type { RecipeCheck, RecipeFile } from "@/lib/domain/recipes";
 import type { NewAnswer, NewChat } from "@/lib/domain/requests";
 import type { Child, Session } from "@/lib/domain/session";
 
-/** What `skein run` asks of an engine, whether in this process or behind a server. */
+/** The operations that `skein run` needs, from an engine in this process or from a server. */
 export interface Chats {
   create(chat: NewChat): Promise<Session>;
   /** What will not work on this server as the file says. */

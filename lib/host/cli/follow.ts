@@ -10,7 +10,7 @@ import type { ProgressView } from "./progress";
 const SILENCE_MS = 3 * HEARTBEAT_MS;
 const RECONNECT_MS = 100;
 
-/** Follows the tree across broken streams, and returns the chat once nothing works or asks. */
+/** Follows the tree across broken streams, and returns the chat once it is idle with no asks. */
 export async function followUntilRest(
   chats: Chats,
   id: string,

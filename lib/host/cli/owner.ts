@@ -16,7 +16,7 @@ export async function claimOrFindServer(
   /** Null while the owner is another command, or a server that is still starting. */
   async function attempt(): Promise<Owner | null> {
     try {
-      // Only the lock tells whether there is an owner: a crashed server leaves its note behind.
+      // Only the lock tells whether there is an owner: a crashed server leaves server.json behind.
       await claimData(settings);
       return "claimed";
     } catch (error) {
@@ -30,7 +30,7 @@ export async function claimOrFindServer(
   return owner;
 }
 
-/** For a command that means existing data, where a wrong folder must not pass for a new one. */
+/** For commands that need existing data, so that a wrong folder is not taken for a new one. */
 export function refuseMissingDatabase({ databaseFile }: DataPlace): void {
   if (!databaseFile || statSync(databaseFile, { throwIfNoEntry: false })?.size) return;
   throw new Problem(

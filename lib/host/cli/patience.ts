@@ -4,7 +4,7 @@ import { setTimeout as delay } from "node:timers/promises";
 export const PATIENCE_SECONDS = 30;
 const RETRY_MS = 250;
 
-/** The first result that is not null, or null once patience has run out. */
+/** Returns the first result that is not null, or null once the deadline has passed. */
 export async function keepTrying<Result>(
   attempt: () => Promise<Result | null>,
   onWaiting: () => void,

@@ -11,9 +11,9 @@ const WRAP = { off: "\u001b[?7l", on: "\u001b[?7h" };
 export interface ProgressView {
   /** Called whenever a card may have changed. */
   show(cards: Cards): void;
-  /** A line of Skein's own, which stays. */
+  /** Prints a line that is not redrawn. */
   note(text: string): void;
-  /** Leaves the terminal to a dialogue, and catches up afterwards. */
+  /** Stops drawing while a prompt uses the terminal, and catches up afterwards. */
   aside<Result>(dialogue: () => Promise<Result>): Promise<Result>;
   end(): void;
 }

@@ -8,7 +8,7 @@ import { keepTrying, PATIENCE_SECONDS } from "./patience";
 export function serverChats(folder: DataFolder, onWaiting: () => void): Chats {
   let publicUrl: string | null = null;
 
-  /** Null if no server answers, or one that is stopping, or not the one that left the note. */
+  /** Null if no server answers, or one that is stopping, or not the one that wrote server.json. */
   async function attempt(
     method: string,
     path: string,

@@ -13,7 +13,7 @@ export function stopSignal(): Promise<StopSignal> {
   });
 }
 
-/** Waits for the work that a signal started, unless the person insists with another. */
+/** Waits for the work that a signal started, and rejects if a second signal arrives. */
 export function unlessInsisted<Result>(
   work: Promise<Result>,
   consequence: string,

@@ -5,7 +5,7 @@ import type { Writer } from "@/lib/store/writer";
 const EVERY_MS = 5_000;
 
 /**
- * Without requests, the runtime ends an object after about two minutes, whatever it is doing. An
+ * Without requests, workerd ends an object after about two minutes, whatever it is doing. An
  * alarm counts as a request and outlives a crash, so one is pending for as long as there is work.
  */
 export class Alarm {
@@ -23,19 +23,19 @@ export class Alarm {
     writer: Writer,
     private readonly engine: { isAtWork: boolean },
   ) {
-    // The runtime lets no answer out before the alarm is stored, so accepted work always has one.
+    // workerd sends no response before the alarm is stored, so accepted work always has one.
     writer.onCommit(() => this.noteChange());
     this.noteChange();
   }
 
-  /** The next alarm has been set already. This takes it back if the team has come to rest. */
+  /** The next alarm has been set already. This deletes it if the team has no more work. */
   async rang(): Promise<void> {
     this.isSet = this.engine.isAtWork || this.hasCommitted || this.isKept;
     this.hasCommitted = false;
     if (!this.isSet) await this.storage.deleteAlarm();
   }
 
-  /** Work that a clean stop has put to rest still needs its alarm. */
+  /** Work that a clean stop has suspended still needs its alarm. */
   keep(): void {
     this.isKept = this.isSet;
   }

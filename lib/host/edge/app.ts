@@ -51,7 +51,7 @@ export async function answer(request: Request, parts: AppParts): Promise<Respons
 }
 
 /**
- * Sends a refusal at once, but ends the exchange only when the request has ended. The runtime
+ * Sends a refusal at once, but ends the exchange only when the request has ended. workerd
  * would hang up on a client that is still sending, who would then never read why.
  */
 async function hearOut(unread: ReadableStream, refusal: Response): Promise<Response> {

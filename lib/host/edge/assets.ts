@@ -16,7 +16,7 @@ export async function assetAt(request: Request, assets: Assets): Promise<Respons
   if (pathname.startsWith(HASHED))
     headers.set("cache-control", "public, max-age=31536000, immutable");
   const takesGzip = request.headers.get("accept-encoding")?.includes("gzip");
-  // The runtime compresses whatever is marked as compressed.
+  // workerd compresses whatever is marked as compressed.
   if (takesGzip && COMPRESSIBLE.test(headers.get("content-type") ?? "")) {
     headers.set("content-encoding", "gzip");
     headers.append("vary", "accept-encoding");

@@ -4,7 +4,7 @@ import { Problem } from "@/lib/domain/problem";
 import type { Connection, Rows, Statement } from "@/lib/store/connection";
 import { SEARCH_SCHEMA } from "@/lib/store/search/tables";
 
-/** The table in which Drizzle keeps count on Node. Its migrator for this runtime hides errors. */
+/** The table in which Drizzle records migrations on Node. Its migrator for workerd hides errors. */
 const LEDGER = `create table if not exists __drizzle_migrations (
   id serial primary key, hash text not null, created_at numeric)`;
 

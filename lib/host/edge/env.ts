@@ -9,7 +9,7 @@ export interface TeamCalls {
   fetch(request: Request): Promise<Response>;
   /** Picks up unfinished work, and says whether the team still needs its first admin. */
   start(): Promise<{ needsSetup: boolean }>;
-  /** Rests all work for the next start. */
+  /** Suspends all work until the next start. */
   stop(): Promise<void>;
 }
 

@@ -1,5 +1,5 @@
-// What Node runs in threads runs here on the object's own, held in by counters and by the
-// runtime's limits. Each library is loaded on first use.
+// What Node runs in threads runs here on the Durable Object's only thread, bounded by counters and
+// by workerd's limits. Each library is loaded on first use.
 import { Problem } from "@/lib/domain/problem";
 import { TOO_HUNGRY, type RecipeReader } from "@/lib/recipes/definition";
 import { isTrap, renderTexts, type Jinja } from "@/lib/recipes/templates";

@@ -4,7 +4,7 @@ import { hostOf, type AddressPolicy } from "@/lib/net/address-policy";
 import { HttpClient } from "@/lib/net/http-client";
 import type { Send } from "@/lib/net/send";
 
-/** The runtime's own, taken before Next wraps it in a cache. */
+/** The native `fetch`, taken before Next wraps it in a cache. */
 const plainFetch = fetch.bind(globalThis);
 
 export const send: Send = (url, { method, headers, body, signal }) =>

@@ -28,7 +28,7 @@ const clock: Clock = {
   },
 };
 
-/** One team's runtime, over the storage of its object. */
+/** One team's platform, over the storage of its Durable Object. */
 export async function openRuntime(
   team: string,
   settings: TeamSettings,

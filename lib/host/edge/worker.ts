@@ -37,7 +37,7 @@ async function passOn(request: Incoming, env: Env): Promise<Response> {
   const asset = await assetAt(request, env.ASSETS);
   if (asset) return asset;
   const headers = new Headers(request.headers);
-  // Local workerd tells of the peer in its own way.
+  // Local workerd reports the client's address here, not in the header.
   if (request.cf?.clientIp) headers.set(PEER_HEADER, request.cf.clientIp);
   return env.TEAMS.getByName(team).fetch(new Request(request, { headers, signal: request.signal }));
 }

@@ -1,4 +1,4 @@
-// The little of Cloudflare's runtime that Skein uses. Its published types replace the DOM's, which
+// The parts of Cloudflare's runtime that Skein uses. Its published types replace the DOM's, which
 // the rest of the code is checked against.
 declare module "cloudflare:workers" {
   type SqlValue = string | number | null | ArrayBuffer | Uint8Array;

@@ -1,4 +1,4 @@
-// What every runtime does with a request before a page or a route sees it.
+// Checks that every platform applies to a request before a page or a route sees it.
 import { Problem } from "@/lib/domain/problem";
 
 /** Next fails with a bare 500 on a path that it cannot decode, before any route can refuse it. */

@@ -7,7 +7,7 @@ const PREVIEW_PAGE = /^\/share\/preview_/;
 
 /**
  * The security headers of one answer, or undefined if `path` is no page. Next takes its scripts'
- * nonce from the request's `content-security-policy`, so the host sets that on both.
+ * nonce from the request's `content-security-policy`, so the platform sets that on both.
  */
 export function pageHeaders(path: string): Record<string, string> | undefined {
   if (NOT_A_PAGE.test(path)) return undefined;

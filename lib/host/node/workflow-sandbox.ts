@@ -8,7 +8,7 @@ const HEAP_MEGABYTES = 256;
 const ADVANCE_SECONDS = 30;
 
 export type ScriptCalls = {
-  /** Says where the script stands, and waits for its next endings. Null ends the job. */
+  /** Reports the script's state, and waits for more of its calls to end. Null ends the job. */
   exchange(standing?: Standing): Promise<CallEnding[] | null>;
 };
 

@@ -13,7 +13,7 @@ export interface Work {
   startedAt: number;
 }
 
-/** Hears what the engine does, for the operator. It passes on ids, never content. */
+/** Receives engine events for logs and traces. It passes on ids, never content. */
 export interface Observer {
   began?(work: Work): void;
   stored?(agent: Agent, row: MessageRow): void;
@@ -21,7 +21,7 @@ export interface Observer {
   ended(work: Work, ending: { stopReason: StopReason; at: number }): void;
 }
 
-/** Follows the commits, so that nothing is told of work that is not stored. */
+/** Listens to commits, so that observers hear only of work that has been stored. */
 export function tellObservers(observers: Observer[], writer: Writer, clock: Clock): void {
   const underWay = new WeakMap<Agent, Work>();
 

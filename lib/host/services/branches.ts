@@ -122,7 +122,7 @@ function settingsOf({ session }: Agent, id: string, inheritedSeq: number): Sessi
     parentId: null,
     execution: null,
     inheritedSeq,
-    // With nothing inherited, the old title is about words that the branch never had.
+    // A branch that inherits nothing has none of the messages that the old title describes.
     title: inheritedSeq > 0 ? named : null,
     ownerId,
     visibility,

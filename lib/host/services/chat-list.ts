@@ -40,7 +40,7 @@ export class ChatList {
     return this.feed.watch(principal);
   }
 
-  /** Marks are the reader's own, so a viewer has them too. A child's id stands for its chat. */
+  /** Pins and read marks are personal, so a viewer may set them. A child's id means its chat. */
   mark(principal: Principal, id: string, { shelf, read }: MarkChanges): Promise<ListedChat> {
     const { database, forest, projection, feed } = this;
     return withRight(forest, principal, "read", id, async ({ tree }) => {

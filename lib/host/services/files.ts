@@ -18,7 +18,7 @@ import type { Workspaces } from "@/lib/tools/workspace/workspaces";
 import type { Engine } from "../engine";
 import { discardCopies, LinkFiles, tickFiles, type FileSource } from "./link-files";
 
-/** A download of many files checks its reader's rights once for so much. */
+/** A download of many files checks its reader's access once for each batch of this size. */
 const PORTION = { files: 64, bytes: 1_000_000 };
 
 /** What a reader can do with a tree's files, and with its tools' long answers. */
@@ -59,7 +59,7 @@ export class Files {
     });
   }
 
-  /** Passes over a file that has been removed since. A right that is lost meanwhile ends it. */
+  /** Skips a file that has since been removed, and throws if the reader loses access. */
   async *readEach(
     identify: () => Promise<Reader>,
     id: string,
@@ -73,7 +73,7 @@ export class Files {
     }
   }
 
-  /** With `maxBytes`, only its opening. */
+  /** With `maxBytes`, reads only the start of the file. */
   read(reader: Reader, id: string, given: string, maxBytes?: number): Promise<Bytes> {
     return this.reading(reader, id, (source) => {
       const path = resolvePath(given);
@@ -90,7 +90,7 @@ export class Files {
     });
   }
 
-  /** Makes a share link with the files that `terms` tick. */
+  /** Creates a share link with the files that `terms` selects. */
   share(principal: Principal, id: string, terms: NewShare): Promise<ShareRow & { title: string }> {
     return this.use(principal, "own", id, async (workspace) => {
       const files: SharedFile[] = [];

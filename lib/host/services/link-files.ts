@@ -7,7 +7,7 @@ import type { Workspace } from "@/lib/tools/workspace/workspace";
 
 export type FileSource = Pick<Workspace, "list" | "walk" | "read" | "readOpening">;
 
-/** The files that a link's creator ticked, as one flat list. Any other does not exist for it. */
+/** The files that a link's creator selected, as one flat list. The link can see no others. */
 export class LinkFiles implements FileSource {
   constructor(
     private readonly workspace: Workspace,

@@ -12,7 +12,7 @@ import { readResults } from "@/lib/store/results";
 import type { Store } from "@/lib/store/store";
 import { descendantsOf, type Agent, type ChildAgent } from "@/lib/store/tree";
 
-/** What came of all a session's descendants, and what can be done to them at a stroke. */
+/** The receipts and results of a session's descendants, and bulk actions on them. */
 export class Outcomes {
   constructor(
     private readonly store: Store,

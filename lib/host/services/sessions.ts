@@ -160,7 +160,7 @@ export class Sessions {
         recordIn(tx, agent.tree, principal, { action: "chat.deleted", target: id });
         tx.deleteTree(agent.tree);
       });
-      // The streams of frozen links follow no commit.
+      // A frozen link's stream is not told of commits, so it has to be rechecked.
       await this.parts.streams.recheck();
     });
   }
@@ -173,7 +173,7 @@ export class Sessions {
       view === "agent" ? "inspect" : "read",
       id,
       async (agent, projection) => {
-        // Taken at one moment, so that input on its way into the conversation shows exactly once.
+        // Both are read together, so a message that is leaving the inbox shows exactly once.
         const pending = before === undefined ? projection.pending(agent.inbox, view) : [];
         const lastSeq = Math.min(agent.session.lastSeq, (before ?? Infinity) - 1);
         const { rows, next } = await readMessages(store.database, agent, view, lastSeq, limit);
@@ -274,7 +274,7 @@ export class Sessions {
     return withRight(this.parts.forest, principal, action, id, work);
   }
 
-  /** It also finds an external child, which can be stopped, and says why it takes nothing else. */
+  /** This also finds an external child, so that it can be stopped or can explain a refusal. */
   private asWriterOfAny<Result>(
     principal: Principal,
     id: string,

@@ -32,7 +32,7 @@ interface SharesParts {
 
 type TitledShare = ShareRow & { title: string };
 
-/** Making, listing and ending share links, and taking up what one shows. */
+/** Creates, lists and revokes share links, and continues a shared session as a new chat. */
 export class Shares {
   constructor(private readonly parts: SharesParts) {}
 

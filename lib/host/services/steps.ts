@@ -14,7 +14,7 @@ import { readMomentsOf, readProfile } from "@/lib/store/steps";
 
 const NEARBY_STEPS = 60;
 
-/** A request, with a key for each message that is equal where the words are. */
+/** A past request. Two messages have the same key if they have the same content. */
 interface Sent {
   profile: Profile;
   messages: (ModelMessage & Partial<Pick<MessageRow, "id" | "seq">>)[];
@@ -67,7 +67,7 @@ export class Steps {
 
     const messages = sent.messages.map((message, at) => {
       const stored = message.seq === undefined ? undefined : history[message.seq - 1];
-      // A list of openings takes the place of several rows, and is none of them.
+      // A message that lists the starts of several rows replaces them, and matches none.
       const row = stored?.id === message.id ? stored : undefined;
       return seenMessage(message, row, {
         isNew: !known.has(sent.keys[at]!),
@@ -115,7 +115,7 @@ function attemptsOf(call: PastCall, moments: MomentRow[]): Pick<SeenStep, "laten
   };
 }
 
-/** Signing adds parts and escapes text, so a request's words are only ever fewer by shortening. */
+/** Naming a message's author only adds text, so a message that is smaller was shortened. */
 function isShortened({ parts }: ModelMessage, stored: MessageRow): boolean {
   return (
     parts !== stored.parts && JSON.stringify(parts).length < JSON.stringify(stored.parts).length

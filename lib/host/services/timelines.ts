@@ -17,7 +17,7 @@ export class Timelines {
   read(reader: Reader, id: string, since = 0): Promise<Timeline> {
     const { writer, database } = this.store;
     return this.reading.use(reader, "read", id, (top, projection) =>
-      // No batch is on its way, so whatever is stored later is stamped `at` or after.
+      // No commit is in flight, so whatever is stored later has a time of `at` or after.
       writer.betweenCommits(async () => {
         const at = (reader.kind === "link" ? reader.frozenAt : null) ?? this.clock.now();
         const shown = descendantsOf(top).filter((child) => projection.hasCard(child));

@@ -12,7 +12,10 @@ const OPENING_CHARS = 2_000;
 const TITLE_CHARS = 80;
 const TIMEOUT_MS = 60_000;
 
-/** Names a chat by one model call beside its first turn. If that fails, the opening stays. */
+/**
+ * Titles a chat with one model call, in parallel with its first turn. If that fails, the start of
+ * the first message stays as the title.
+ */
 export class Titles {
   private readonly calls = new Map<Agent, { controller: AbortController; done: Promise<void> }>();
 

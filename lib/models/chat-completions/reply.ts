@@ -18,7 +18,7 @@ const FINISHES = new Map<string, ModelReply["finish"]>([
 
 const FAILED_FINISHES = new Set(["error", "abort", "insufficient_system_resource"]);
 
-/** What a reply's endpoint may want back. */
+/** Data from a reply that its endpoint may require in later requests. */
 export type ChatReplay = {
   /** The field that its reasoning came in. */
   field?: "reasoning_content" | "reasoning";

@@ -20,7 +20,7 @@ const DIALECTS = {
   google: () => import("./google"),
 };
 
-/** One request, which a provider package writes and reads, and our own transport carries. */
+/** Makes one request. An AI SDK provider package encodes and decodes it, over our own transport. */
 export async function callThroughSdk(
   network: Network,
   protocol: Exclude<Protocol, "chat-completions">,

@@ -21,9 +21,9 @@ export interface Wishes {
   quirks: ReadonlySet<Quirk>;
 }
 
-/** Where a frame has its piece of the reply's text or reasoning. */
+/** Locates a frame's text or reasoning delta, which is `holder[field]`. */
 interface Piece {
-  /** The same for pieces that continue one another. */
+  /** Equal for deltas that continue one another. */
   block: string;
   holder: JsonObject;
   field: string;
@@ -42,8 +42,8 @@ export interface Dialect {
   options(prompt: LanguageModelV3Prompt, wishes: Wishes): LanguageModelV3CallOptions;
   /** Whether a frame completes the reply, and if so, whether more may follow. */
   ending(frame: JsonObject): "last" | "whole" | undefined;
-  /** Only for a frame that says nothing else that the next one of its block will not say again. */
+  /** Returns a delta only if merging this frame into the next one of its block loses nothing. */
   pieceIn(frame: JsonObject): Piece | undefined;
-  /** For a package that would lose part of a tool's schema. It is then given none. */
+  /** Writes tool schemas into the body directly, for a package that would drop parts of them. */
   declareTools?(body: string, tools: ToolDefinition[]): string;
 }

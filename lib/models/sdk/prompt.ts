@@ -49,7 +49,7 @@ function turnOf(message: ModelMessage, { profile, images }: Attempt): Turn {
   };
 }
 
-/** For its own model, as it was streamed. For any other, only its text and its calls. */
+/** The model that wrote a reply gets it back as streamed. Others get only its text and calls. */
 function replyContent(message: ModelMessage, model: string): ReplyPart[] {
   const calls = callsOf(message.parts).map(wireCall);
   const unread = {

@@ -7,7 +7,7 @@ import type { Dialect } from "./dialect";
 
 const KEEP_ALIVES = new Set<unknown>(["ping", "keepalive", "response.in_progress"]);
 
-/** Pieces of one block that arrived together, and the last of their frames, which says them all. */
+/** Deltas of one block that arrived together. `frame` is the last, rewritten to hold them all. */
 interface Run {
   block: string;
   words: string;
@@ -17,7 +17,7 @@ interface Run {
 const encoder = new TextEncoder();
 
 /**
- * Passes sound frames on to a provider package. Refusals, error frames, cuts and silence never
+ * Passes valid frames on to a provider package. Errors, truncated streams and timeouts never
  * reach it, so that every protocol fails in the same words and is retried by the same rules.
  */
 export class Relay implements FrameSink {
@@ -71,7 +71,7 @@ export class Relay implements FrameSink {
     this.controller?.close();
   }
 
-  /** A package's work is by the frame, so a server that falls behind joins them to catch up. */
+  /** A provider package's cost is per frame, so a server that is behind merges queued deltas. */
   private runUpTo(frame: JsonObject): Run | undefined {
     if (nestsDeeperThan(frame, MAX_JSON_DEPTH)) return undefined;
     const piece = this.dialect.pieceIn(frame);

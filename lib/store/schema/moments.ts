@@ -7,7 +7,7 @@ export type StoredHappening =
   /** `profile` is the hash of its request's. A call for a summary has none. */
   | (Omit<LostCall, "hasRequest"> & { profile?: string });
 
-/** The times that messages do not tell. Written once, in order, never cached, and read by no rule. */
+/** Events that messages do not record. Rows are append-only and uncached, and decide nothing. */
 export const moments = sqliteTable(
   "moments",
   {

@@ -27,7 +27,7 @@ const AS_FLAG = { mode: "boolean" } as const;
  */
 export type Phase = "idle" | "queued" | "running" | "parked";
 
-/** What has been said in a chat, for the marks of those who have not read it. */
+/** Counts what has been said in a chat, to work out who has unread messages and mentions. */
 export interface News {
   /** People's messages and the agent's answers so far. */
   count: number;
@@ -45,7 +45,7 @@ export interface AskRecord extends AskRequest {
   answer?: Answer;
 }
 
-/** One session's own rows, up to a place. */
+/** The messages that one session wrote itself, up to and including `throughSeq`. */
 export interface Stretch {
   sessionId: string;
   throughSeq: number;

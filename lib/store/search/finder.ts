@@ -7,7 +7,7 @@ import { chats, IN_ITS_CHAT } from "./sources";
 import { entries } from "./tables";
 import { sessionTag, sliceOf, sliceTag, TITLE_TAG } from "./tags";
 
-/** Whoever reads few sessions would wait for all the matches in the others to be passed over. */
+/** Up to this many readable sessions, a search is narrowed to them, to skip others' matches. */
 const FEW_SESSIONS = 1_000;
 /** Past this many sessions in one statement, naming them costs more than it saves. */
 const MAX_SESSION_TAGS = 128;
@@ -89,7 +89,7 @@ export class Finder {
     );
   }
 
-  /** For each stretch of slices, newest first, the condition that its matching entries meet. */
+  /** For each group of slices, newest first, the condition that its matching entries meet. */
   private async *stretches({ terms, onlyTitles, readable, fromId }: Quest): AsyncGenerator<SQL> {
     if (terms.length === 0) return;
     const wanted = terms.map((term) => quoted(term.phrase));

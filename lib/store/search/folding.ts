@@ -1,5 +1,5 @@
 // Text and queries are folded alike before the index sees them. It holds trigrams, so it finds any
-// stretch of three characters or more. Spaces put around a character make a trigram of it.
+// substring of three characters or more. Spaces put around a character make a trigram of it.
 
 import { fold } from "@/lib/domain/fold";
 
@@ -23,11 +23,11 @@ export interface Term {
   text: string;
   /** Two letters would be found nearly everywhere, so they must begin a word. One must be a word. */
   place: "anywhere" | "start" | "whole";
-  /** The stretch of indexed form that stands for it: three characters or more. */
+  /** The term as it appears in the index: three characters or more. */
   phrase: string;
 }
 
-/** Only spaces have a meaning in a query: they part its terms. */
+/** Splits a query into terms at spaces. No other character has a special meaning. */
 export function termsOf(query: string): Term[] {
   const words = new Set(fold(query).match(/[^\s\p{Cc}]+/gu));
   return [...words].map((text) => {

@@ -10,7 +10,7 @@ const WINDOW = /.{1,500}/gsu;
 /** With all that folding joins to it: accents, half-width voicing marks and the parts of a syllable. */
 const CHARACTER = /.(?:\p{M}|[\uff9e\uff9f]|[\u1160-\u11ff])*/gsu;
 
-/** Cuts the stretch around the first of the terms out of a text, and marks every term in it. */
+/** Cuts the excerpt around the first of the terms out of a text, and marks every term in it. */
 export function snippetMaker(terms: Term[]): (text: string) => Fragment[] {
   const longestFirst = terms.toSorted((a, b) => b.text.length - a.text.length);
   const pattern = new RegExp(longestFirst.map(patternOf).join("|"), "gv");

@@ -17,7 +17,7 @@ export function sliceTag(slice: number): string {
   return tag("\x01", slice);
 }
 
-/** Two sessions may share one, so it saves work and decides nothing. */
+/** Two sessions may share a tag, so it only narrows a search and never decides access. */
 export function sessionTag(sessionId: string): string {
   let hash = 0;
   for (const character of sessionId) hash = (hash * 131 + character.charCodeAt(0)) % CODES ** 2;

@@ -18,7 +18,7 @@ const MAX_LIST_PAGES = 20;
 /** The server turned the request away unread, as it does a session that it no longer knows. */
 export class SessionLost extends Problem {}
 
-/** The server works, and has said no. */
+/** The server is healthy, but answered this request with a protocol error. */
 export class Refused extends Problem {}
 
 /** One conversation with a server. Every failure is a Problem that holds no secret. */

@@ -21,7 +21,7 @@ export function httpLink(
       fetch: metered(send, wire),
     });
     const hangUp = transport.close.bind(transport);
-    // Without a word from us, the server would keep the session's state.
+    // Unless we terminate the session, the server would keep the session's state.
     transport.close = async () => {
       const said = new AbortController();
       const farewell = transport.terminateSession().catch(() => {});

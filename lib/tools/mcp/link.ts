@@ -1,6 +1,6 @@
 import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
 
-/** What a link tells its connection. */
+/** Callbacks through which a transport reports to its connection. */
 export interface Wire {
   /** Counts what has arrived. False once that is too much, and the connection has ended. */
   admits(bytes: number): boolean;

@@ -8,17 +8,17 @@ import { Gate } from "@/lib/domain/gate";
 import { Connection, SessionLost } from "./connection";
 import type { ServerSpec } from "./link";
 
-/** To one server. Calls have the same ceiling, so a call that needs room always finds one idle. */
+/** Per server. Calls have the same limit, so a full pool always has an idle connection to close. */
 export const MAX_CONNECTIONS = 20;
 const MAX_CALLS_PER_TREE = 16;
 const MAX_STARTING = 4;
 
-/** A session's place at a server, kept in its runtime. Its connection comes and goes. */
+/** One session's entry in the pool, kept in its runtime. It outlives any one connection. */
 interface Seat extends Resource {
   connection?: Connection;
   opened?: Promise<void>;
   calls: number;
-  /** An earlier call has been answered on this connection, or on one before it. */
+  /** The connection on which this session's last call was answered. */
   answeredOn?: Connection;
 }
 
@@ -29,7 +29,7 @@ export interface SeatEvents {
 
 /** Gives each session that calls a server a connection of its own, within bounds. */
 export class Seats {
-  /** Those with a connection, the least recently used first. */
+  /** The entries that have a connection, the least recently used first. */
   private readonly taken = new Set<Seat>();
   private readonly calls = new Gate<Tree>(MAX_CONNECTIONS, MAX_CALLS_PER_TREE);
   private readonly starts = new Gate<Tree>(MAX_STARTING, MAX_STARTING);

@@ -38,7 +38,7 @@ export class McpServer {
 
   constructor(
     readonly spec: ServerSpec,
-    /** It stands while the server is down, so that a fault changes nobody's request. */
+    /** Kept while the server is down, so that an outage does not change the tools on offer. */
     public listing: Listing,
     private readonly clock: Clock,
     private readonly onListing: () => void,

@@ -27,14 +27,14 @@ export interface McpParts {
   send: Send;
   clock: Clock;
   log: Log;
-  /** The operator's servers. They win a name. */
+  /** The operator's servers. Each overrides a saved server of the same name. */
   named: ServerSpec[];
 }
 
 /** Every MCP server. Their lists are stored, so that offering their tools needs no connection. */
 export class McpServers implements ToolSource {
   tools: readonly Tool[] = [];
-  /** Resolves when the servers that had never been tried before this start have been. */
+  /** Resolves once every server without a stored tool list has been checked for the first time. */
   introduced: Promise<unknown> = Promise.resolve();
   private readonly servers = new Map<string, McpServer>();
   private readonly unreadable = new WeakSet<ServerSpec>();

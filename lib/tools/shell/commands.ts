@@ -12,7 +12,7 @@ export interface CommandRequest extends Omit<Command, "readOnly"> {
   timeoutSeconds: number;
 }
 
-/** The one way to run a command in a tree's workspace: in its turn, in time, and within its mode. */
+/** Runs every command in a workspace, applying concurrency limits, timeouts and read-only mode. */
 export class Commands {
   private readonly gate = new Gate<Tree>(MAX_COMMANDS, MAX_COMMANDS_PER_CHAT);
 

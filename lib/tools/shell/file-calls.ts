@@ -1,7 +1,7 @@
 import { FileProblem, type FileEntry } from "@/lib/domain/files";
 import type { Workspace } from "../workspace/workspace";
 
-/** All that the simulated shell can ask of the world. */
+/** The file operations that are the simulated shell's only access to anything outside it. */
 export type FileCalls = {
   stat(path: string): Promise<FileEntry | null>;
   list(path: string): Promise<FileEntry[]>;

@@ -24,7 +24,7 @@ export interface CommandResult {
 
 /** Runs bash scripts over a workspace. The host supplies it. */
 export interface Shell {
-  /** It starts real programs. */
+  /** Whether it starts operating-system processes, as opposed to simulating them. */
   isReal: boolean;
   /** What a model should know of it. */
   description: string;

@@ -33,7 +33,7 @@ export interface Page {
   isHtml: boolean;
 }
 
-/** Runs `readablePage` wherever the host can best contain it. On Node, the signal stops it. */
+/** Runs `extractPageText` wherever the host can best contain it. On Node, the signal stops it. */
 export type ReadPage = (page: Page, signal: AbortSignal) => Promise<string>;
 
 export function fetchTool(client: HttpClient, readPage: ReadPage, clock: Clock): Tool {

@@ -4,7 +4,7 @@ import { openingOf } from "@/lib/domain/text";
 import { linesOf } from "./lines";
 
 const CONTEXT_LINES = 3;
-/** Comparing takes quadratic time. Past these, the changed stretch shows as replaced whole. */
+/** Comparing takes quadratic time. Past these, the changed range shows as replaced whole. */
 const MAX_COMPARED_CHARS = 500_000;
 const MAX_EDITS = 300;
 const MAX_SHOWN_LINES = 400;

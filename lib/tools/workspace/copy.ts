@@ -3,7 +3,7 @@ import type { FileStore } from "./file-store";
 import { explain, type Workspace } from "./workspace";
 
 export interface Wanted {
-  /** Of what is kept, only these. */
+  /** The blobs to copy. All others are left behind. */
   pictures: string[];
   /** Paths to leave out, with all that is beneath them. */
   without: string[];

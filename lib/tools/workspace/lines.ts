@@ -1,7 +1,7 @@
 import { letOthersRun, type Clock } from "@/lib/domain/clock";
 
 const LINE_FEED = 0x0a;
-/** So much is decoded or counted at once. */
+/** How many bytes are decoded or counted at once. */
 const PIECE_BYTES = 65_536;
 const PIECES_PER_TURN = 64;
 
@@ -10,7 +10,7 @@ export function linesOf(text: string): Generator<string> {
   return split(text.startsWith("\uFEFF") ? text.slice(1) : text);
 }
 
-/** The same of UTF-8, from the line that begins at `start`. It decodes little more than is taken. */
+/** Like `splitLines`, for UTF-8 bytes from the line that begins at `start`. It decodes lazily. */
 export function* linesIn(bytes: Uint8Array, start = 0): Generator<string> {
   while (start < bytes.length) {
     const end = bytes.indexOf(LINE_FEED, start + PIECE_BYTES) + 1 || bytes.length;

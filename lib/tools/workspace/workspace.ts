@@ -29,7 +29,7 @@ interface WorkspaceParts {
 export class Workspace {
   private readonly store: FileStore;
   readonly limits: WorkspaceLimits;
-  /** Where in the store the files are. What is kept lies beside it, out of any agent's reach. */
+  /** Where in the store the files are. Blobs are stored beside it, out of any agent's reach. */
   readonly location: string;
   private readonly versions = new Map<string, number>();
   private readonly changes = new Queue();
@@ -128,7 +128,7 @@ export class Workspace {
     });
   }
 
-  /** Takes in what lies elsewhere in the store. No other change comes between `plan` and its moves. */
+  /** Moves files in from elsewhere in the store, with no other change after `plan` has run. */
   moveIn(plan: () => Promise<{ place: string; path: string }[]>): Promise<void> {
     return this.change(async () => {
       for (const { place, path } of await plan()) {
@@ -163,12 +163,12 @@ export class Workspace {
     return this.store.read(this.keptAt(id), this.limits.fileBytes).catch(explain(id));
   }
 
-  /** Makes it, for a real program to work in, and returns what it holds. */
+  /** Creates the folder if needed, so that a real program can work in it, and returns its usage. */
   open(): Promise<Amount> {
     return this.change(() => this.usage());
   }
 
-  /** For when a real program has been changing the files. */
+  /** Measures usage again, which is needed after a real program has changed the files. */
   async recount(): Promise<Amount> {
     const { bytes, files } = await this.store.measure(this.id).catch(explain(""));
     // Less the workspace's own two folders.
@@ -263,7 +263,7 @@ function inListOrder(a: FileEntry, b: FileEntry): number {
   return Number(b.kind === "folder") - Number(a.kind === "folder") || (a.path < b.path ? -1 : 1);
 }
 
-/** The store's own messages name places on the server. */
+/** Replaces a file store's error, because its message would reveal paths on the server. */
 export function explain(path: string): (error: { code?: unknown }) => never {
   return ({ code }) => {
     if (isFileFault(code)) throw new FileProblem(code, path);

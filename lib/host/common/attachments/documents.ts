@@ -10,7 +10,7 @@ export interface Rendering {
 }
 
 /**
- * PDF.js's `getDocument`. The host tells it where its character maps are, without which much
+ * PDF.js's `getDocument`. The platform tells it where its character maps are, without which much
  * Chinese, Japanese and Korean text comes out empty.
  */
 export type OpenPdf = (options: {

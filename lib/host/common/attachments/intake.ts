@@ -26,11 +26,11 @@ const FOLDER_READING_MS = 180_000;
 /** Fixed-width exports pad these with NULs, for which the tools would take them as binary. */
 const EXPORTS = ["csv", "tsv", "txt", "log"];
 
-/** What the host lends to the reading of uploads. */
+/** The parts of reading an upload that differ between platforms. */
 export interface Readers {
-  /** Calls `doJob` wherever it can best be contained. `remote` is that of a clone. */
+  /** Calls `runReadJob` with the best isolation available. Only a clone has a `remote`. */
   run<Result>(job: Job, upload: AbortSignal, remote?: GitRemote): Promise<Result>;
-  /** An image as a model is shown it, or null. */
+  /** Returns the image in a form that models accept, or null if there is none. */
   pictureOf(bytes: Uint8Array): Promise<Uint8Array | null>;
   whyNoPicture: string;
 }
@@ -40,7 +40,7 @@ export function intakeWith(client: HttpClient, readers: Readers): Intake {
   return (source, signal) => new Preparation(readers, client, signal).of(source);
 }
 
-/** The making ready of one upload. */
+/** Turns one upload into the files to store: unpacks it, and extracts the text of documents. */
 class Preparation {
   constructor(
     private readonly readers: Readers,

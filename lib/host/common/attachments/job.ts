@@ -3,7 +3,7 @@ import { readForm } from "./bundle";
 import { renderDocument, type OpenPdf } from "./documents";
 import type { GitExchange } from "./git-remote";
 
-/** Reading that a person's file can make take any time and memory. */
+/** Parsing of an uploaded file, which can take unbounded time and memory. */
 export type Job =
   | { type: DocumentType | "text" | "zip"; bytes: Uint8Array }
   | { type: "form"; bytes: Uint8Array<ArrayBuffer>; contentType: string }

@@ -22,7 +22,7 @@ async function filesIn(bytes: Uint8Array): Promise<FileEntry[]> {
   const reader = new ZipReader(new Uint8ArrayReader(bytes), {
     useWebWorkers: false,
     checkCrc32: true,
-    // `bundleOf` refuses the same paths, and names them.
+    // `readBundle` refuses the same paths, and names them.
     filenameValidation: "tolerant",
   });
   const files: FileEntry[] = [];

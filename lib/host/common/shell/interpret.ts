@@ -20,7 +20,7 @@ interface Room {
 // SQLite would run in a thread of its own, whose memory nothing caps.
 const commands = getCommandNames().filter((name) => name !== "sqlite3") as CommandName[];
 
-/** All outside the workspace. just-bash would keep what is written to /dev/null. */
+/** Holds every path outside the workspace. just-bash would keep what is written to /dev/null. */
 class ScratchFs extends InMemoryFs {
   override async writeFile(...args: Parameters<InMemoryFs["writeFile"]>): Promise<void> {
     if (args[0] !== "/dev/null") await super.writeFile(...args);
@@ -31,7 +31,7 @@ class ScratchFs extends InMemoryFs {
   }
 }
 
-/** The signal is heard only between statements. */
+/** The signal is checked only between statements. */
 export async function interpret(
   { script, cwd }: ShellJob,
   files: FileCalls,

@@ -4,8 +4,8 @@ import type { CommandResult, Shell } from "@/lib/tools/shell/shell";
 import type { ShellJob } from "./interpret";
 
 /**
- * Bash as an interpreter. All that it can reach is the workspace, by asking. `commands` are the
- * ones worth naming to a model, and `run` calls `interpret` wherever the host can best contain it.
+ * Bash as an interpreter. It can reach only the workspace, through `FileCalls`. `commands` are the
+ * ones worth naming to a model, and `run` calls `interpretShell` with the best isolation available.
  */
 export function simulatedShell(
   commands: string,

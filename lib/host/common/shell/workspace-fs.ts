@@ -93,7 +93,7 @@ export class WorkspaceFs implements bash.IFileSystem {
     return posix.resolve("/", base, path);
   }
 
-  /** It would have to answer at once. Globs read folders instead. */
+  /** This would have to be synchronous. Globs read folders instead. */
   getAllPaths(): string[] {
     return [];
   }

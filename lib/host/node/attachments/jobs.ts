@@ -18,7 +18,7 @@ export interface JobLimits {
   growthBytes: number;
 }
 
-/** Runs the readers of people's files in workers, where one that hangs or swells is ended. */
+/** Reads uploaded files in workers, and ends a worker that hangs or uses too much memory. */
 export class Jobs {
   private readonly pool: WorkerPool<Job, JobOutcome>;
   private readonly gate = new Gate<AbortSignal>(AT_ONCE * 2, AT_ONCE);

@@ -24,7 +24,7 @@ export interface Installation {
   files: string[];
 }
 
-/** Finds an entry's SDK and program, in `folder` first. Throws how to install what is missing. */
+/** Finds an agent's SDK and program, in `folder` first. Throws how to install what is missing. */
 export function locate(entry: ExternalEntry, folder: string): Installation {
   const modules = join(folder, "node_modules");
   const sdkName = SDKS[entry.type];

@@ -3,7 +3,7 @@ import type { ExternalEntry } from "./entry";
 
 // What the server and its bridge say to each other, as one JSON value to a line.
 
-/** The server's first line. It holds the entry's secrets, which is why it is not an argument. */
+/** The server's first line. It holds the agent's secrets, which is why it is not an argument. */
 export interface BridgeJob {
   entry: ExternalEntry;
   prompt: string;

@@ -14,7 +14,7 @@ const ERROR_CHARS = 2_000;
 const MAX_DETAIL_CHARS = 50_000;
 const MAX_REQUESTS = 10_000;
 
-/** What an adapter tells the server through. It bounds all that a program says, and hides secrets. */
+/** Sends an adapter's reports to the server. It bounds a program's output, and redacts secrets. */
 export class Reporter {
   private usage: ExternalUsage | undefined;
   private text = "";

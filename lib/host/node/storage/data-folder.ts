@@ -33,7 +33,7 @@ export class DataFolder {
   async claim(): Promise<void> {
     fs.mkdirSync(this.path, { recursive: true, mode: OWNER_ONLY.folder });
     await lockForLife(join(this.path, "skein.lock"), this.path);
-    // Any note here was left by a server that crashed.
+    // Any server.json here was left by a server that crashed.
     this.removeServerNote();
   }
 

@@ -107,7 +107,7 @@ export class Spans implements Observer {
     return this.tracer.startSpan(`${operation} ${target}`, { ...options, attributes }, context);
   }
 
-  /** For an agent at rest that has had no span since the server started. */
+  /** For an idle agent that has had no span since the server started. */
   private standIn(agent: Agent, at: number): Span {
     const span = this.invoke(agent, at);
     span.end(at);

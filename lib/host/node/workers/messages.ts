@@ -1,7 +1,7 @@
 /** What a job in a worker may call on the server. Arguments and results are copied across. */
 export type Calls = Record<string, (...args: never[]) => Promise<unknown>>;
 
-/** An error's own fields do not survive the crossing. */
+/** An error's own fields are lost when it is copied between threads. */
 export type Outcome = { value: unknown } | { error: { message: string; code?: unknown } };
 
 export type ToWorker = { job: unknown } | { answered: number; outcome: Outcome };

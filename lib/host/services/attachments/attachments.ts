@@ -50,7 +50,7 @@ export class Attachments {
     this.sweep();
   }
 
-  /** `receive` reads the request, which waits until there is room for it. */
+  /** `receive` reads the request body. It is called only once an upload slot is free. */
   async upload(
     principal: Principal,
     receive: () => Promise<Source>,

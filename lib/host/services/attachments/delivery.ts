@@ -38,7 +38,7 @@ export class Delivery {
     return { type: "image", file, name, mediaType: rasterTypeOf(bytes)! };
   }
 
-  /** Undoes as much as was done of the two above. */
+  /** Undoes `moveIn` and `keepPicture`, even if they only partly ran. */
   async moveBack(attachment: Attachment, from: string): Promise<void> {
     for (const { place, path } of this.movesOf(attachment, from)) {
       if (!(await this.files.stat(place))) await this.workspace.moveOut(path, place);

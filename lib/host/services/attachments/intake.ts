@@ -9,11 +9,11 @@ export type Source =
 
 export interface Prepared {
   attachment: Omit<Attachment, "id">;
-  /** By what follows the attachment's own path: nothing, `TEXT_SUFFIX`, or a slash and a path. */
+  /** Keyed by the suffix to the attachment's path: empty, `TEXT_SUFFIX`, or a slash and a path. */
   contents: Map<string, Uint8Array>;
   /** An image as a model is shown it. */
   picture?: Uint8Array;
 }
 
-/** Unpacks and reads what people bring, and stores nothing. The host supplies it. */
+/** Unpacks an upload and extracts its text, and stores nothing. The platform supplies it. */
 export type Intake = (source: Source, signal: AbortSignal) => Promise<Prepared>;

@@ -5,7 +5,7 @@ import { Problem } from "@/lib/domain/problem";
 const MAX_STEM_BYTES = 200;
 const ENDING = /(?<=[^/])(\.tar)?\.[a-z\d]{1,10}$|$/i;
 
-/** One name that any disk takes, that a model can type back, and that reads as what it is. */
+/** Makes a file name that is valid on any disk, that a model can type, and that hides nothing. */
 export function safeName(given: string): string {
   const name = given.toWellFormed().normalize().trim();
   const plain = name.replace(/[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}/\\]/gu, "_");

@@ -17,17 +17,17 @@ import { markdownFormat } from "./markdown";
 
 const FORMATS: Record<ExportFormat, () => Format> = { markdown: markdownFormat, json: jsonFormat };
 const ROWS_PER_READ = 50;
-/** A portion ends once it holds this much. No more than one is in memory. */
+/** A piece ends once it holds this much. Only one piece is in memory at a time. */
 const PORTION_CHARS = 128_000;
 
 export interface Export {
   fileName: string;
   mediaType: string;
-  /** Each is read only when it is asked for, and only if the reader still may. */
+  /** Each piece is read on demand, after access has been checked again. */
   portions: AsyncGenerator<string, void>;
 }
 
-/** What is left to write of one conversation, as it stood when its turn came. */
+/** What is left to write of one conversation, as it stood when the export reached it. */
 interface Rest {
   stretches: Stretch[];
   fromSeq: number;
@@ -58,7 +58,7 @@ export class Exports {
     });
   }
 
-  /** Takes `childIds` from the end. It holds no tree between portions, since a reader may stall. */
+  /** Takes `childIds` from the end. It holds no tree between pieces, since a reader may stall. */
   private async *portions(
     identify: () => Promise<Reader>,
     id: string,

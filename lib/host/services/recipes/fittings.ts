@@ -3,7 +3,7 @@ import type { Models } from "@/lib/models/model";
 import type { Definition } from "@/lib/recipes/definition";
 import { toolsFor, toolWarnings } from "@/lib/recipes/tools";
 
-/** Fits what a recipe asks for to the models and tools that this server has now. */
+/** Resolves the model and tools that a recipe asks for against those that this server has now. */
 export class Fittings {
   constructor(
     private readonly models: Models,

@@ -72,7 +72,7 @@ export class RecipeLauncher implements Launcher {
     return { ...launch, versions: [], setup: { ...launch.setup, lane } };
   }
 
-  /** The list is fixed at a chat's start, so that no later change costs it its cached prefix. */
+  /** The recipe list is fixed when a chat starts, so later changes keep its prompt cache valid. */
   private async briefed(): Promise<Partial<Launch>> {
     const entries = await this.parts.library.entries();
     const offers = entries

@@ -45,7 +45,7 @@ export class Library {
     return (this.loaded ??= rows as Entry[]);
   }
 
-  /** Every way in reads a file here. */
+  /** Parses and checks a recipe file. Every source of recipes goes through here. */
   async read({ name: fileName, source }: RecipeFile): Promise<Version> {
     refuseOversizedRecipe(utf8ToBytes(source).length);
     const definition = await this.parts.reader.read(source);
@@ -71,7 +71,7 @@ export class Library {
     return { ...this.viewOf(principal, entry, entries), source: entry.content.source };
   }
 
-  /** Says what importing would, and stores nothing. */
+  /** Reports what an import would report, and stores nothing. */
   async check(principal: Principal, file: RecipeFile): Promise<RecipeCheck> {
     authorize(principal, { action: "add-recipe" });
     const content = await this.read(file);
@@ -170,7 +170,7 @@ export class Library {
   }
 }
 
-/** Among namesakes its owner's files come first, so that nobody else's import displaces one. */
+/** Among files of one name the owner's come first, so nobody else's import can displace them. */
 export function linkIn(
   entries: Entry[],
   { content, ownerId }: Pick<Entry, "content" | "ownerId">,

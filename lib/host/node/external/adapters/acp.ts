@@ -80,7 +80,7 @@ function tokensIn(usage: Acp.Usage | null | undefined): Tokens {
   return { inputTokens, outputTokens, cachedTokens: cachedReadTokens ?? 0 };
 }
 
-/** It never picks "always": what stands is for the chat to remember, not the agent. */
+/** It never picks "always": the chat remembers standing approvals, not the agent. */
 async function choose(
   { toolCall, options }: Acp.RequestPermissionRequest,
   reporter: Reporter,
