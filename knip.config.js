@@ -8,9 +8,9 @@ export default {
   workspaces: {
     ".": {
       entry: [
-        "lib/host/cli/main.ts",
-        "lib/host/edge/worker.ts",
-        "lib/host/node/workers/*.worker.ts",
+        "cli/main.ts",
+        "lib/platform/edge/worker.ts",
+        "lib/platform/node/workers/*.worker.ts",
         "e2e/**/*.spec.ts",
         "e2e/support/acp-agent.js",
         "test/external/dsh-runtime.js",

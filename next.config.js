@@ -12,7 +12,7 @@ const config = {
   turbopack: { root: import.meta.dirname },
   // `npm run typecheck` does this, so that a first start need not wait for it.
   typescript: { ignoreBuildErrors: true },
-  // Pages get more: see lib/host/http/page-headers.ts.
+  // Pages get more: see lib/net/server/page-headers.ts.
   headers: () => [
     { source: "/:path*", headers: [{ key: "X-Content-Type-Options", value: "nosniff" }] },
   ],

@@ -2,10 +2,13 @@ import { defineConfig } from "oxlint";
 
 /** The folders of lib/ that run on the server. Each may import only from those before it. */
 const LAYERS = [
+  "util",
   "domain",
   "net",
+  "db",
   "store",
   "access",
+  "accounts",
   "models",
   "recipes",
   "live",
@@ -13,8 +16,14 @@ const LAYERS = [
   "activations",
   "workflows",
   "tools",
+  "observability",
+  "services",
   "host",
+  "platform",
 ];
+/** The layers that a browser gets too. */
+const SHARED_LAYERS = ["util", "domain"];
+const SERVER_LAYERS = LAYERS.filter((layer) => !SHARED_LAYERS.includes(layer));
 const TESTS = ["**/*.test.ts", "**/*.test.tsx", "test/**", "e2e/**"];
 
 /** Matches an import from one of these folders, whether by `@/` or by a relative path. */
@@ -25,24 +34,24 @@ const noFramework = {
   message: "The engine imports nothing from Next or React.",
 };
 const noNode = {
-  regex: "^(node:|undici$|@libsql/)|(^|/)(host/|\\./)(node|cli|common|edge)/",
-  message: "Only the runtimes' own folders in lib/host may know which runtime this is.",
+  regex: "^(node:|undici$|@libsql/|@/(lib/platform|cli)/)",
+  message: "Only lib/platform and cli may know which platform this is.",
 };
 const onlyWorkerdModules = {
   regex:
-    "^(node:(child_process|worker_threads|net|dns|http)|undici$|sharp$|@libsql/)|\\./(node|cli)/",
+    "^(node:(child_process|worker_threads|net|dns|http)|undici$|sharp$|@libsql/)|(\\.|platform)/node/",
   message: "This folder runs at the edge, which has no processes, threads or sockets.",
 };
 const noLaterLayer = (layer) =>
   from(
     [...LAYERS.slice(LAYERS.indexOf(layer) + 1), "client"]
       .flatMap((later) => [later, `lib/${later}`])
-      .concat("components", "app"),
+      .concat("cli", "components", "app"),
     `lib/${layer} may import only from the layers before it.`,
   );
 const noServerLayer = from(
-  LAYERS.slice(1).map((layer) => `lib/${layer}`),
-  "Of the server's layers, a browser gets only lib/domain.",
+  SERVER_LAYERS.map((layer) => `lib/${layer}`),
+  "Of the server's layers, a browser gets only lib/util and lib/domain.",
 );
 
 const refuse = (...patterns) => ({ "no-restricted-imports": ["error", { patterns }] });
@@ -60,7 +69,7 @@ export default defineConfig({
     "no-shadow": "error",
     "no-var": "error",
     "prefer-const": "error",
-    "import/no-cycle": "error",
+    "import/no-cycle": ["error", { ignoreTypes: false }],
     "import/no-duplicates": "error",
     "react/no-danger": "error",
     "react/rules-of-hooks": "error",
@@ -97,23 +106,27 @@ export default defineConfig({
       },
     })),
     {
-      files: ["lib/host/node/**", "lib/host/cli/**"],
-      rules: { ...refuse(noLaterLayer("host")), "no-restricted-globals": "off" },
+      files: ["lib/platform/node/**"],
+      rules: { ...refuse(noLaterLayer("platform")), "no-restricted-globals": "off" },
     },
     {
-      files: ["lib/host/common/**", "lib/host/edge/**"],
+      files: ["cli/**"],
+      rules: refuse(from(["lib/client", "components", "app"], "The command has no pages.")),
+    },
+    {
+      files: ["lib/platform/common/**", "lib/platform/edge/**"],
       rules: {
-        ...refuse(noLaterLayer("host"), noFramework, onlyWorkerdModules),
+        ...refuse(noLaterLayer("platform"), noFramework, onlyWorkerdModules),
         "no-restricted-globals": ["error", "process", "require"],
       },
     },
     {
       files: ["lib/client/**"],
-      rules: refuse(
-        noServerLayer,
-        noNode,
-        from([...LAYERS.slice(1), "components", "app"], "lib/client imports only from lib/domain."),
-      ),
+      rules: refuse(noServerLayer, noNode, {
+        // Its files lie one folder deep, so `../live` is its own.
+        regex: `^(@/|(\\.\\./){2,})(${[...SERVER_LAYERS, "components", "app"].join("|")})/`,
+        message: "lib/client imports only from lib/util and lib/domain.",
+      }),
     },
     {
       files: ["components/**"],
@@ -122,7 +135,12 @@ export default defineConfig({
     { files: ["app/**"], rules: refuse(noNode) },
     {
       files: TESTS,
-      rules: { "max-lines": "off", "no-restricted-imports": "off", "no-restricted-globals": "off" },
+      rules: {
+        "import/no-cycle": "error",
+        "max-lines": "off",
+        "no-restricted-imports": "off",
+        "no-restricted-globals": "off",
+      },
     },
   ],
 });

@@ -1,6 +1,6 @@
 import { defineConfig } from "@playwright/test";
-import { chromiumOnPath } from "./bin/checkout/tools.js";
 import { IS_EDGE } from "./e2e/support/process";
+import { chromiumOnPath } from "./scripts/tools.js";
 
 /** What is of the `skein` command, or starts programs. Single tests are tagged `@process`. */
 const NODE_ONLY = ["api/run*", "api/tools", "operating/*", "external"];

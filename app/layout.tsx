@@ -1,7 +1,7 @@
 import type { Metadata, Viewport } from "next";
 import { cookies } from "next/headers";
 import type { ReactNode } from "react";
-import { THEME_COOKIE, themeFrom } from "@/lib/client/theme";
+import { THEME_COOKIE, parseTheme } from "@/lib/client/browser/theme";
 // Pages reuse what their layout has loaded. Without this, the error page, the not-found page and the
 // page itself would each bring a copy of the links, buttons and icons: 10 kB more on every page.
 import "./error";
@@ -20,7 +20,7 @@ export default async function RootLayout({
 }: {
   children: ReactNode;
 }): Promise<ReactNode> {
-  const theme = themeFrom((await cookies()).get(THEME_COOKIE)?.value);
+  const theme = parseTheme((await cookies()).get(THEME_COOKIE)?.value);
   return (
     <html lang="en" data-theme={theme}>
       <body>{children}</body>

@@ -2,8 +2,8 @@ import { availableParallelism, cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { z } from "zod";
 import { endProcesses } from "@/e2e/support/process";
-import { messageOf } from "@/lib/domain/problem";
 import { parseInput } from "@/lib/domain/requests";
+import { errorMessage } from "@/lib/util/problem";
 import { archive } from "./scenarios/archive/scenario";
 import { browserMemory } from "./scenarios/browser/memory";
 import { browser } from "./scenarios/browser/scenario";
@@ -70,7 +70,7 @@ function readArguments(): Options & { scenarios: string[] } {
     });
     return parseInput(request, { ...values, scenarios: positionals });
   } catch (error) {
-    console.error(`${messageOf(error)}\n\n${USAGE}`);
+    console.error(`${errorMessage(error)}\n\n${USAGE}`);
     process.exit(2);
   }
 }
@@ -84,7 +84,7 @@ for (const name of scenarios.length > 0 ? scenarios : BY_DEFAULT) {
   try {
     if (printResults(await SCENARIOS[name]!.run(options)) > 0) process.exitCode = 1;
   } catch (error) {
-    console.error(`FAILED: ${messageOf(error)}`);
+    console.error(`FAILED: ${errorMessage(error)}`);
     process.exitCode = 1;
   } finally {
     await endProcesses();

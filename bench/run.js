@@ -1,7 +1,7 @@
 // `npm run bench`: builds what is stale, then bundles the benchmarks' TypeScript and runs it.
 import { join } from "node:path";
-import { buildApp, bundleCommand, installDependencies } from "../bin/checkout/steps.js";
-import { ROOT } from "../bin/checkout/tools.js";
+import { buildApp, bundleCommand, installDependencies } from "../scripts/steps.js";
+import { ROOT } from "../scripts/tools.js";
 
 await installDependencies();
 await bundleCommand();

@@ -7,21 +7,21 @@ import { sizeHeap } from "./heap.js";
 
 if (process.argv[2] === "serve") sizeHeap();
 
-const isCheckout = existsSync(join(import.meta.dirname, "checkout"));
+const isCheckout = existsSync(join(import.meta.dirname, "..", "scripts"));
 const program = isCheckout ? await checkout() : installedPackage();
-/** @type {typeof import("../lib/host/cli/main")} */
+/** @type {typeof import("../cli/main")} */
 const { main } = await import(pathToFileURL(join(program.root, "dist", "skein.js")).href);
 await main(process.argv.slice(2), program);
 
-/** @returns {Promise<import("../lib/host/cli/program").Program>} */
+/** @returns {Promise<import("../cli/program").CliProgram>} */
 async function checkout() {
-  const { buildApp, bundleCommand, installDependencies } = await import("./checkout/steps.js");
+  const { buildApp, bundleCommand, installDependencies } = await import("../scripts/steps.js");
   await installDependencies();
   await bundleCommand();
   return { root: join(import.meta.dirname, ".."), buildApp };
 }
 
-/** @returns {import("../lib/host/cli/program").Program} */
+/** @returns {import("../cli/program").CliProgram} */
 function installedPackage() {
   const root = join(import.meta.dirname, "..", "dist", "release");
   if (existsSync(root)) return { root, buildApp: async () => {} };

@@ -1,6 +1,6 @@
 import type { Page } from "@playwright/test";
-import { checkAnswersTo } from "./access/other-successes";
 import { alert, button, composer, expect, test } from "./support/browser";
+import { checkAnswersTo } from "./support/check-responses";
 import { addPerson } from "./support/people";
 import { ADMIN, bearer } from "./support/server";
 

@@ -1,6 +1,6 @@
 import { expect, test, type Page } from "@playwright/test";
-import { checkAnswersTo } from "./access/other-successes";
 import { alert, button } from "./support/browser";
+import { checkAnswersTo } from "./support/check-responses";
 import { startIdentityProvider } from "./support/identity-provider";
 import { addPerson } from "./support/people";
 import { startServer, type TestServer } from "./support/server";

@@ -1,7 +1,7 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
-import { APP_SOURCES, bundle, installDependencies, SHARED_SOURCES } from "../bin/checkout/steps.js";
-import { buildIfStale, ROOT } from "../bin/checkout/tools.js";
+import { APP_SOURCES, bundle, installDependencies, SHARED_SOURCES } from "../scripts/steps.js";
+import { buildIfStale, ROOT } from "../scripts/tools.js";
 import { buildPages, PAGES_OUTPUT } from "./pages.js";
 
 const OLDEST_NODE = "22.19";

@@ -1,11 +1,11 @@
-// The `built:` modules, which lib/host/edge/built.d.ts describes.
+// The `built:` modules, which lib/platform/edge/built.d.ts describes.
 import * as fs from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { readMigrationFiles } from "drizzle-orm/migrator";
 import { transformSync } from "esbuild";
-import { ROOT } from "../bin/checkout/tools.js";
-import { minijinjaModule } from "../lib/host/node/minijinja.ts";
+import { minijinjaModule } from "../lib/platform/node/minijinja.ts";
+import { ROOT } from "../scripts/tools.js";
 
 /** @type {Record<string, () => string>} */
 const SOURCES = {

@@ -1,12 +1,12 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
 import * as esbuild from "esbuild";
-import { ROOT } from "../bin/checkout/tools.js";
+import { ROOT } from "../scripts/tools.js";
 import { builtModules, wasmModules } from "./modules.js";
 import { PAGES_OUTPUT } from "./pages.js";
 
 /**
- * Bundles lib/host/edge/worker.ts. What it imports on first use goes into files of its own.
+ * Bundles lib/platform/edge/worker.ts. What it imports on first use goes into files of its own.
  *
  * @param {string} outdir
  * @returns {Promise<void>}
@@ -14,7 +14,7 @@ import { PAGES_OUTPUT } from "./pages.js";
 export async function bundleWorker(outdir) {
   await esbuild.build({
     absWorkingDir: ROOT,
-    entryPoints: ["lib/host/edge/worker.ts"],
+    entryPoints: ["lib/platform/edge/worker.ts"],
     outdir,
     bundle: true,
     splitting: true,

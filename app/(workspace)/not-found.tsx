@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import { Gone } from "@/components/chat/gone";
+import { SessionUnavailable } from "@/components/chat/session-unavailable";
 
 export default function SessionNotFound(): ReactNode {
-  return <Gone why="missing" />;
+  return <SessionUnavailable why="missing" />;
 }

@@ -1,21 +1,21 @@
 import { headers } from "next/headers";
 import type { ReactNode } from "react";
-import { DeadLink } from "@/components/account/entry";
-import type { Accounts } from "@/lib/access/accounts";
-import { isProblem } from "@/lib/domain/problem";
-import { currentSkein } from "@/lib/host/current";
+import { InvalidAccountLink } from "@/components/account/auth-forms";
+import type { Accounts } from "@/lib/accounts/accounts";
+import { currentSkein } from "@/lib/host/current-skein";
+import { isProblem } from "@/lib/util/problem";
 
-export interface LinkPageProps {
+export interface OneTimeLinkPageProps {
   params: Promise<{ token: string }>;
 }
 
 /** The page behind a one-time link, or why there is none. Looking does not use the link up. */
-export async function linkPage(
+export async function renderOneTimeLinkPage(
   draw: (accounts: Accounts, requestHeaders: Headers) => Promise<ReactNode>,
 ): Promise<ReactNode> {
   const requestHeaders = await headers();
   return draw((await currentSkein()).accounts, requestHeaders).catch((error: unknown) => {
     if (!isProblem(error) || error.status >= 500) throw error;
-    return <DeadLink why={error.message} />;
+    return <InvalidAccountLink why={error.message} />;
   });
 }

@@ -1,9 +1,9 @@
 import { headers } from "next/headers";
 import { redirect } from "next/navigation";
 import { cache } from "react";
-import { signInHref } from "@/lib/client/addresses";
+import { signInHref } from "@/lib/client/browser/hrefs";
 import type { Principal } from "@/lib/domain/principal";
-import { currentSkein } from "@/lib/host/current";
+import { currentSkein } from "@/lib/host/current-skein";
 
 /** Looked up once for a request, however many layouts and pages ask. */
 export const findPrincipal = cache(async (): Promise<Principal | null> => {

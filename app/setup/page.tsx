@@ -1,8 +1,8 @@
 import type { Metadata } from "next";
 import { redirect } from "next/navigation";
 import type { ReactNode } from "react";
-import { SetupForm, Unclaimed } from "@/components/account/entry";
-import { currentSkein } from "@/lib/host/current";
+import { SetupForm, SetupRequired } from "@/components/account/auth-forms";
+import { currentSkein } from "@/lib/host/current-skein";
 
 export const metadata: Metadata = { title: "Set up" };
 
@@ -14,5 +14,5 @@ export default async function SetupPage({ searchParams }: Props): Promise<ReactN
   const { token } = await searchParams;
   const { accounts } = await currentSkein();
   if (!(await accounts.needsSetup())) redirect("/sign-in");
-  return typeof token === "string" ? <SetupForm token={token} /> : <Unclaimed />;
+  return typeof token === "string" ? <SetupForm token={token} /> : <SetupRequired />;
 }

@@ -1,1 +1,1 @@
-export { DeadLink as default } from "@/components/sharing/dead-link";
+export { InvalidShareLink as default } from "@/components/sharing/invalid-share-link";

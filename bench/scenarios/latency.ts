@@ -2,7 +2,7 @@ import { EventEmitter, once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { finish } from "@/e2e/support/agents";
 import { gate, startModel, type Script } from "@/e2e/support/model";
-import { unlessAborted } from "@/lib/domain/clock";
+import { unlessAborted } from "@/lib/util/clock";
 import { MeteredServer } from "../support/metered-server";
 import { median, percentile, type Figure } from "../support/results";
 import { scaled, type Scenario } from "../support/scenario";

@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { ROOT } from "@/e2e/support/process";
-import { newId } from "@/lib/host/ids";
-import { nodeClock } from "@/lib/host/node/clock";
-import { openDatabase } from "@/lib/host/node/storage/database";
+import { nodeClock } from "@/lib/platform/node/clock";
+import { openDatabase } from "@/lib/platform/node/storage/database";
 import { openStore, type Store } from "@/lib/store/store";
+import { newId } from "@/lib/util/ids";
 
 /** Opens the database of a server that is not running, for `work` to write to. */
 export async function withStore<Result>(

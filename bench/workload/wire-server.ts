@@ -4,7 +4,7 @@ import { createServer, type IncomingMessage, type Server, type ServerResponse } 
 import type { AddressInfo } from "node:net";
 import { text as readText } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
-import { messageOf } from "@/lib/domain/problem";
+import { errorMessage } from "@/lib/util/problem";
 import type { Heard, Reply } from "./script";
 import type { Wire } from "./wire";
 import { anthropic } from "./wires/anthropic";
@@ -25,7 +25,7 @@ interface MockModel {
 export async function serveWires(model: MockModel): Promise<{ baseUrl: string; server: Server }> {
   const server = createServer({ keepAliveTimeout: 300_000 }, (request, response) => {
     answer(model, request, response).catch((error: unknown) => {
-      response.writeHead(400).end(JSON.stringify({ error: { message: messageOf(error) } }));
+      response.writeHead(400).end(JSON.stringify({ error: { message: errorMessage(error) } }));
     });
   });
   await once(server.listen({ host: "127.0.0.1", port: 0, backlog: 4_096 }), "listening");

@@ -40,6 +40,6 @@ export function NewPasswordField({ label }: { label: string }): ReactNode {
 }
 
 /** Tells a password manager whose password this is. It is not sent. */
-export function Username({ email }: { email: string }): ReactNode {
+export function HiddenUsername({ email }: { email: string }): ReactNode {
   return <input hidden readOnly autoComplete="username" value={email} />;
 }

@@ -1,15 +1,15 @@
 import { type ReactNode, useEffect, useState } from "react";
 import { Button } from "@/components/ui/button";
-import { Refusal } from "@/components/ui/callout";
-import { isEnter } from "@/components/ui/keys";
-import { useAnswer } from "@/lib/client/asks";
-import { useLive } from "@/lib/client/use-live";
-import type { Ask, Reach } from "@/lib/domain/asks";
+import { ErrorMessage } from "@/components/ui/callout";
+import { isEnter } from "@/components/ui/keyboard";
+import { useAnswerAsk } from "@/lib/client/api/asks";
+import { useLive } from "@/lib/client/live/use-live";
+import type { Ask, AnswerReach } from "@/lib/domain/asks";
 import { MAX_ANSWER_CHARS } from "@/lib/domain/limits";
-import { printable } from "@/lib/domain/printable";
+import { printable } from "@/lib/util/printable";
 
 /** A new ask ignores clicks for this long, since they were meant for the one it replaced. */
-const READING_MS = 400;
+const CLICK_GUARD_MS = 400;
 
 interface Props {
   ask: Ask;
@@ -18,15 +18,15 @@ interface Props {
 }
 
 export function AnswerForm({ ask, waiting }: Props): ReactNode {
-  const answer = useAnswer(
+  const answer = useAnswerAsk(
     useLive((state) => state.session.id),
     ask,
   );
-  const [reach, setReach] = useState<Reach>("once");
+  const [reach, setReach] = useState<AnswerReach>("once");
   const [typed, setTyped] = useState("");
   const [isNew, setNew] = useState(true);
   useEffect(() => {
-    const timer = setTimeout(() => setNew(false), READING_MS);
+    const timer = setTimeout(() => setNew(false), CLICK_GUARD_MS);
     return () => clearTimeout(timer);
   }, []);
   const isQuestion = ask.kind === "question";
@@ -79,7 +79,7 @@ export function AnswerForm({ ask, waiting }: Props): ReactNode {
           {isQuestion ? "Answer" : "Allow"}
         </Button>
       </div>
-      <Refusal error={answer.error} />
+      <ErrorMessage error={answer.error} />
     </>
   );
 }
@@ -89,7 +89,7 @@ function ReachSelect({
   waiting,
   reach,
   onChange,
-}: Props & { reach: Reach; onChange: (reach: Reach) => void }): ReactNode {
+}: Props & { reach: AnswerReach; onChange: (reach: AnswerReach) => void }): ReactNode {
   const wider = (["chat", "alike"] as const).flatMap((value) => {
     const scope = scopes[value];
     if (!scope) return [];
@@ -102,7 +102,7 @@ function ReachSelect({
     <select
       aria-label="Applies to"
       value={reach}
-      onChange={(event) => onChange(event.target.value as Reach)}
+      onChange={(event) => onChange(event.target.value as AnswerReach)}
       className="h-8 min-w-0 flex-1 basis-32 truncate rounded-lg border border-edge bg-raised px-3 shadow-card sm:max-w-sm"
     >
       <option value="once">Just this once</option>

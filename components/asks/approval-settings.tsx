@@ -1,9 +1,9 @@
 import { type ReactNode, useState } from "react";
-import { useOwns } from "@/components/shell/workspace";
+import { useIsOwner } from "@/components/shell/shell-context";
 import { Button } from "@/components/ui/button";
-import { Refusal } from "@/components/ui/callout";
-import { type Choice, Choices } from "@/components/ui/choices";
-import { useChangeApprovals } from "@/lib/client/asks";
+import { ErrorMessage } from "@/components/ui/callout";
+import { type Choice, RadioGroup } from "@/components/ui/radio-group";
+import { useChangeApprovals } from "@/lib/client/api/asks";
 import { type ApprovalMode, isLooser, type StandingAnswer } from "@/lib/domain/asks";
 import type { Session } from "@/lib/domain/session";
 
@@ -31,7 +31,7 @@ export function ApprovalModes({ chosen, loosest = "automatic", onChoose }: ModeP
       : mode,
   );
   return (
-    <Choices
+    <RadioGroup
       legend="What the agent and its children may do"
       choices={choices}
       chosen={chosen}
@@ -43,7 +43,7 @@ export function ApprovalModes({ chosen, loosest = "automatic", onChoose }: ModeP
 /** Shows a choice at once, and takes it back if the server refuses. */
 export function ApprovalSettings({ chat }: { chat: Session }): ReactNode {
   const change = useChangeApprovals(chat.id);
-  const owns = useOwns(chat);
+  const owns = useIsOwner(chat);
   const [asked, setAsked] = useState<{ mode: ApprovalMode; of: Session } | null>(null);
   return (
     <>
@@ -60,7 +60,7 @@ export function ApprovalSettings({ chat }: { chat: Session }): ReactNode {
           <h2 className="px-2 py-1 text-xs font-medium text-muted">Standing answers</h2>
           <ul>
             {chat.standingAnswers.map((standing) => (
-              <Standing
+              <StandingAnswerRow
                 key={standing.key}
                 standing={standing}
                 onForget={() => change.mutate({ forget: standing.key })}
@@ -69,12 +69,12 @@ export function ApprovalSettings({ chat }: { chat: Session }): ReactNode {
           </ul>
         </section>
       )}
-      <Refusal error={change.error} className="px-2" />
+      <ErrorMessage error={change.error} className="px-2" />
     </>
   );
 }
 
-function Standing({
+function StandingAnswerRow({
   standing: { label, answer },
   onForget,
 }: {

@@ -1,15 +1,15 @@
 import { ListTodo } from "lucide-react";
 import Link from "next/link";
 import { type ReactNode, useState } from "react";
-import { useWorkspace } from "@/components/shell/workspace";
+import { useShell } from "@/components/shell/shell-context";
 import { Disclosure } from "@/components/ui/disclosure";
 import { StatusIcon } from "@/components/ui/status";
-import { sessionHref } from "@/lib/client/addresses";
-import { groupAlike } from "@/lib/client/asks";
-import { useLive } from "@/lib/client/use-live";
+import { groupSimilarAsks } from "@/lib/client/api/asks";
+import { sessionHref } from "@/lib/client/browser/hrefs";
+import { useLive } from "@/lib/client/live/use-live";
 import type { Ask } from "@/lib/domain/asks";
-import { printable } from "@/lib/domain/printable";
-import { asTitle } from "@/lib/domain/text";
+import { printable } from "@/lib/util/printable";
+import { asTitle } from "@/lib/util/text";
 import { AnswerForm } from "./answer-form";
 
 const MAX_LISTED_CHARS = 160;
@@ -27,11 +27,11 @@ export function AskTray(): ReactNode {
       aria-label="Waiting for you"
       className="flex max-h-[55dvh] flex-col overflow-y-auto rounded-xl border border-warn/40 bg-raised shadow-card"
     >
-      <OneAsk key={ask.id} ask={ask} />
+      <AskWithForm key={ask.id} ask={ask} />
       {more > 0 && (
         <div className="border-t px-3 py-0.5">
           <Disclosure icon={<ListTodo />} summary={`${more} more waiting`}>
-            <Others asks={asks.filter((one) => one !== ask)} onPick={pick} />
+            <OtherAsks asks={asks.filter((one) => one !== ask)} onPick={pick} />
             {more >= asks.length && (
               <p className="text-xs text-muted">The newest appear as these are answered.</p>
             )}
@@ -43,12 +43,12 @@ export function AskTray(): ReactNode {
 }
 
 /** An ask of this session or a descendant, and the form that answers it. */
-export function OneAsk({ ask }: { ask: Ask }): ReactNode {
-  const { canWrite } = useWorkspace();
+export function AskWithForm({ ask }: { ask: Ask }): ReactNode {
+  const { canWrite } = useShell();
   const { id, asks } = useLive((state) => state.session);
   return (
     <div data-testid="ask" className="flex flex-col gap-2 p-3">
-      <Request ask={ask} isOwn={ask.asker.id === id} />
+      <AskDetails ask={ask} isOwn={ask.asker.id === id} />
       {canWrite ? (
         <AnswerForm ask={ask} waiting={asks} />
       ) : (
@@ -59,9 +59,9 @@ export function OneAsk({ ask }: { ask: Ask }): ReactNode {
 }
 
 /** Marks that would hide or reorder what is being approved are made visible. */
-function Request({ ask, isOwn }: { ask: Ask; isOwn: boolean }): ReactNode {
+function AskDetails({ ask, isOwn }: { ask: Ask; isOwn: boolean }): ReactNode {
   const { kind, asker, title, detail } = ask;
-  const hasNoPage = useLive((state) => state.family.cards.get(asker.id)?.mode === "external");
+  const hasNoPage = useLive((state) => state.subtree.cards.get(asker.id)?.mode === "external");
   return (
     <>
       <div className="flex gap-2.5">
@@ -93,10 +93,10 @@ function Request({ ask, isOwn }: { ask: Ask; isOwn: boolean }): ReactNode {
   );
 }
 
-function Others({ asks, onPick }: { asks: Ask[]; onPick: (id: string) => void }): ReactNode {
+function OtherAsks({ asks, onPick }: { asks: Ask[]; onPick: (id: string) => void }): ReactNode {
   return (
     <div className="max-h-40 overflow-y-auto">
-      {groupAlike(asks).map(({ key, label, asks: alike }) => (
+      {groupSimilarAsks(asks).map(({ key, label, asks: alike }) => (
         <section key={key} aria-label={label}>
           <h2 className="py-1 text-xs font-medium text-muted first-letter:uppercase">
             {label} · {alike.length}

@@ -1,6 +1,6 @@
 import dynamic from "next/dynamic";
 import type { ReactNode } from "react";
-import { useLive } from "@/lib/client/use-live";
+import { useLive } from "@/lib/client/live/use-live";
 
 const AskTray = dynamic(async () => (await import("./ask-tray")).AskTray, { ssr: false });
 

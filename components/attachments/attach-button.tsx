@@ -4,11 +4,16 @@ import { Button, IconButton } from "@/components/ui/button";
 import { Field } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
 import { Menu, Panel, usePopup } from "@/components/ui/popups";
-import { pickedFile, pickedFolder, pickedRepository, type Picked } from "@/lib/client/picked";
+import {
+  pickedFile,
+  pickedFolder,
+  pickedRepository,
+  type PickedItem,
+} from "@/lib/client/attachments/picked-item";
 
 interface Props {
   disabled: boolean;
-  onPick: (picks: Picked[]) => void;
+  onPick: (picks: PickedItem[]) => void;
 }
 
 export function AttachButton({ disabled, onPick }: Props): ReactNode {

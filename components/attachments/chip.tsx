@@ -4,7 +4,7 @@ import type { Attachment } from "@/lib/domain/attachments";
 
 const ICONS = { file: FileText, image: Image, folder: Folder };
 
-export const CHIP =
+export const CHIP_CLASSES =
   "relative flex h-11 w-52 max-w-full items-center gap-2 overflow-hidden rounded-xl border bg-panel ps-1.5 pe-1 text-start max-sm:w-[calc(50%-3px)]";
 
 interface Props {
@@ -17,7 +17,7 @@ interface Props {
 }
 
 /** What goes inside an element styled with `CHIP_CLASSES`. */
-export function ChipFace({ kind, name, detail, hasWarning, picture }: Props): ReactNode {
+export function ChipContent({ kind, name, detail, hasWarning, picture }: Props): ReactNode {
   const Icon = hasWarning ? TriangleAlert : ICONS[kind];
   return (
     <>
@@ -37,7 +37,7 @@ export function ChipFace({ kind, name, detail, hasWarning, picture }: Props): Re
 }
 
 /** Lists what could not be read from each attachment, since a chip has no room for that. */
-export function Warnings({
+export function AttachmentWarnings({
   attachments,
   className,
 }: {

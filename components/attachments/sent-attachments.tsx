@@ -1,14 +1,14 @@
 import { type ReactNode, useState } from "react";
 import { Button } from "@/components/ui/button";
-import { fileHref, pictureHref, zipHref, type FilesOf } from "@/lib/client/file-addresses";
-import { extentOf, type Attachment } from "@/lib/domain/attachments";
-import { CHIP, ChipFace, Warnings } from "./chip";
+import { fileHref, pictureHref, zipHref, type FileScope } from "@/lib/client/api/file-urls";
+import { formatAttachmentSize, type Attachment } from "@/lib/domain/attachments";
+import { CHIP_CLASSES, ChipContent, AttachmentWarnings } from "./chip";
 
 const SHOWN_AT_FIRST = 6;
 
 interface Props {
   attachments: Attachment[];
-  of: FilesOf;
+  of: FileScope;
   isOwn: boolean;
 }
 
@@ -45,13 +45,13 @@ export function SentAttachments({ attachments, of, isOwn }: Props): ReactNode {
           Show all {others.length}
         </Button>
       )}
-      <Warnings attachments={attachments} className="px-1" />
+      <AttachmentWarnings attachments={attachments} className="px-1" />
     </>
   );
 }
 
 /** A share link is told no path, so there it downloads nothing. */
-function Chip({ attachment, of }: { attachment: Attachment; of: FilesOf }): ReactNode {
+function Chip({ attachment, of }: { attachment: Attachment; of: FileScope }): ReactNode {
   const { kind, name, path, warning } = attachment;
   const href = path && (kind === "folder" ? zipHref : fileHref)(of, path);
   return (
@@ -59,12 +59,12 @@ function Chip({ attachment, of }: { attachment: Attachment; of: FilesOf }): Reac
       data-testid="attachment"
       href={href}
       download
-      className={`${CHIP} ${href ? "hover:bg-wash" : ""}`}
+      className={`${CHIP_CLASSES} ${href ? "hover:bg-wash" : ""}`}
     >
-      <ChipFace
+      <ChipContent
         kind={kind}
         name={path ?? name}
-        detail={extentOf(attachment)}
+        detail={formatAttachmentSize(attachment)}
         hasWarning={warning !== undefined}
       />
     </a>

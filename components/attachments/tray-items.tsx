@@ -1,18 +1,18 @@
 import { X } from "lucide-react";
 import { type ReactNode, useCallback } from "react";
 import { Button } from "@/components/ui/button";
-import { Refusal } from "@/components/ui/callout";
-import type { Tray, TrayItem } from "@/lib/client/tray";
-import { useObserved } from "@/lib/client/use-observed";
-import { extentOf } from "@/lib/domain/attachments";
-import { CHIP, ChipFace, Warnings } from "./chip";
+import { ErrorMessage } from "@/components/ui/callout";
+import type { AttachmentTray, TrayItem } from "@/lib/client/attachments/attachment-tray";
+import { useExternalStore } from "@/lib/client/state/use-external-store";
+import { formatAttachmentSize } from "@/lib/domain/attachments";
+import { CHIP_CLASSES, ChipContent, AttachmentWarnings } from "./chip";
 
 const THUMBNAIL_PIXELS = 96;
 
 /** What will go with the message, above its text. */
-export function TrayItems({ tray }: { tray: Tray }): ReactNode {
-  const items = useObserved(tray, (state) => state.items);
-  const errors = useObserved(tray, (state) => state.errors);
+export function TrayItems({ tray }: { tray: AttachmentTray }): ReactNode {
+  const items = useExternalStore(tray, (state) => state.items);
+  const errors = useExternalStore(tray, (state) => state.errors);
   return (
     <div className="flex flex-col gap-2 px-2 pt-2">
       <ul
@@ -28,9 +28,12 @@ export function TrayItems({ tray }: { tray: Tray }): ReactNode {
         className="flex max-h-24 flex-col gap-1 overflow-y-auto px-2 empty:hidden"
       >
         {errors.map((error, index) => (
-          <Refusal key={index} error={new Error(error)} />
+          <ErrorMessage key={index} error={new Error(error)} />
         ))}
-        <Warnings attachments={items.flatMap(({ attachment }) => attachment ?? [])} className="" />
+        <AttachmentWarnings
+          attachments={items.flatMap(({ attachment }) => attachment ?? [])}
+          className=""
+        />
       </div>
     </div>
   );
@@ -40,11 +43,11 @@ function Item({ item, onRemove }: { item: TrayItem; onRemove: () => void }): Rea
   const { picked, attachment, progress = 0 } = item;
   const name = attachment?.name ?? picked.name;
   return (
-    <li className={CHIP} aria-busy={!attachment}>
-      <ChipFace
+    <li className={CHIP_CLASSES} aria-busy={!attachment}>
+      <ChipContent
         kind={attachment?.kind ?? (picked.kind === "file" ? "file" : "folder")}
         name={name}
-        detail={attachment ? extentOf(attachment) : stageOf(item)}
+        detail={attachment ? formatAttachmentSize(attachment) : progressLabel(item)}
         hasWarning={attachment?.warning !== undefined}
         picture={
           attachment?.kind === "image" && picked.kind === "file" ? (
@@ -71,7 +74,7 @@ function Item({ item, onRemove }: { item: TrayItem; onRemove: () => void }): Rea
   );
 }
 
-function stageOf({ picked, progress }: TrayItem): string {
+function progressLabel({ picked, progress }: TrayItem): string {
   if (progress === undefined) return "Waiting";
   if (picked.kind === "git") return "Cloning…";
   return progress === 1 ? "Reading…" : `Uploading ${Math.floor(progress * 100)}%`;

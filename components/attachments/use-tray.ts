@@ -1,16 +1,16 @@
 import { type ClipboardEvent, useEffect, useState } from "react";
 import { usePreloaded } from "@/components/ui/use-preloaded";
-import { dropped, pickedFile } from "@/lib/client/picked";
-import { Tray } from "@/lib/client/tray";
+import { AttachmentTray } from "@/lib/client/attachments/attachment-tray";
+import { pickedFromDrop, pickedFile } from "@/lib/client/attachments/picked-item";
 import { loadTrayItems } from ".";
 
 /** A composer's attachments. Drops are accepted anywhere, since a miss would navigate away. */
 export function useTray(): {
-  tray: Tray;
+  tray: AttachmentTray;
   isDragging: boolean;
   onPaste: (event: ClipboardEvent) => void;
 } {
-  const [tray] = useState(() => new Tray());
+  const [tray] = useState(() => new AttachmentTray());
   const [isDragging, setDragging] = useState(false);
   usePreloaded(loadTrayItems);
 
@@ -20,14 +20,14 @@ export function useTray(): {
       if (!event.dataTransfer?.types.includes("Files")) return;
       event.preventDefault();
       setDragging(event.type === "dragover" || event.relatedTarget !== null);
-      if (event.type === "drop") tray.add(dropped(event.dataTransfer));
+      if (event.type === "drop") tray.add(pickedFromDrop(event.dataTransfer));
     };
     for (const type of ["dragover", "dragleave", "drop"] as const) {
       addEventListener(type, onDrag, { signal: listening.signal });
     }
     return () => {
       listening.abort();
-      tray.abandon();
+      tray.discardAll();
     };
   }, [tray]);
 

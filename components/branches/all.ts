@@ -1,2 +1,2 @@
 export { MessageActions } from "./message-actions";
-export { Origin } from "./origin";
+export { BranchOriginLink } from "./branch-origin-link";

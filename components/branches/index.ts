@@ -5,4 +5,6 @@ import dynamic from "next/dynamic";
 const load = (): Promise<typeof import("./all")> => import("./all");
 
 export const MessageActions = dynamic(async () => (await load()).MessageActions, { ssr: false });
-export const Origin = dynamic(async () => (await load()).Origin, { ssr: false });
+export const BranchOriginLink = dynamic(async () => (await load()).BranchOriginLink, {
+  ssr: false,
+});

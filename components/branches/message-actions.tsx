@@ -1,16 +1,16 @@
 import { Pencil, RefreshCw } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useRef, useState } from "react";
-import { useWorkspace } from "@/components/shell/workspace";
+import { useShell } from "@/components/shell/shell-context";
 import { Button } from "@/components/ui/button";
-import { Refusal } from "@/components/ui/callout";
+import { ErrorMessage } from "@/components/ui/callout";
 import { CopyButton } from "@/components/ui/copy-button";
-import { sessionHref } from "@/lib/client/addresses";
-import { useBranch } from "@/lib/client/branches";
-import { useLive } from "@/lib/client/use-live";
+import { useCreateBranch } from "@/lib/client/api/branches";
+import { sessionHref } from "@/lib/client/browser/hrefs";
+import { useLive } from "@/lib/client/live/use-live";
 import type { Message } from "@/lib/domain/message";
 import { MessageEditor } from "./message-editor";
-import { Steppers } from "./stepper";
+import { VersionSteppers } from "./version-steppers";
 
 interface Props {
   seq: number;
@@ -23,11 +23,11 @@ interface Props {
 
 /** Beneath a message: its versions, and the buttons that copy it and branch from it. */
 export function MessageActions({ seq, text, input, children }: Props): ReactNode {
-  const { canWrite, principal } = useWorkspace();
+  const { canWrite, principal } = useShell();
   const router = useRouter();
   const chatId = useLive((state) => state.session.id);
   const isChat = useLive((state) => state.session.parentId === null);
-  const branch = useBranch(chatId, seq, (id) => router.push(sessionHref(id)));
+  const branch = useCreateBranch(chatId, seq, (id) => router.push(sessionHref(id)));
   const [isEditing, setEditing] = useState(false);
   const button = useRef<HTMLButtonElement>(null);
   const isOwn = input?.author.kind === "person" && input.author.id === principal.id;
@@ -49,7 +49,7 @@ export function MessageActions({ seq, text, input, children }: Props): ReactNode
         />
       )}
       <div className={`flex h-7 items-center ${isOwn ? "flex-row-reverse" : "-ms-2"}`}>
-        {isChat && <Steppers chatId={chatId} seq={seq} />}
+        {isChat && <VersionSteppers chatId={chatId} seq={seq} />}
         <div className="flex min-w-0 items-center group-hover/row:opacity-100 focus-within:opacity-100 pointer-fine:opacity-0">
           {text && <CopyButton label={input ? "Copy this text" : "Copy this reply"} text={text} />}
           {isChat && canWrite && (isOwn || !input) && (
@@ -68,7 +68,7 @@ export function MessageActions({ seq, text, input, children }: Props): ReactNode
           {children}
         </div>
       </div>
-      <Refusal error={branch.error} className="pb-2" />
+      <ErrorMessage error={branch.error} className="pb-2" />
     </>
   );
 }

@@ -1,6 +1,6 @@
 import { type KeyboardEvent, type ReactNode, useState } from "react";
 import { Button } from "@/components/ui/button";
-import { isEnter } from "@/components/ui/keys";
+import { isEnter } from "@/components/ui/keyboard";
 
 interface Props {
   original: string;

@@ -1,7 +1,7 @@
 import { ChevronRight } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
-import { useLive, useLiveSession } from "@/lib/client/use-live";
+import { useLive, useLiveSession } from "@/lib/client/live/use-live";
 
 /** The way back up from a child. */
 export function Breadcrumbs(): ReactNode {

@@ -1,14 +1,14 @@
 import { SlidersHorizontal } from "lucide-react";
 import type { KeyboardEvent, ReactNode } from "react";
-import { Refusal } from "@/components/ui/callout";
-import { type Choice, Choices } from "@/components/ui/choices";
-import { CONTROL } from "@/components/ui/field";
-import { isEnter } from "@/components/ui/keys";
-import { isScripted, modelChoices, shortModelName, useModels } from "@/lib/client/models";
+import { ErrorMessage } from "@/components/ui/callout";
+import { INPUT_CLASSES } from "@/components/ui/field";
+import { isEnter } from "@/components/ui/keyboard";
+import { type Choice, RadioGroup } from "@/components/ui/radio-group";
+import { isScriptedModel, modelChoices, shortModelName, useModels } from "@/lib/client/api/models";
 import type { ApprovalMode } from "@/lib/domain/asks";
 import type { ChatChanges } from "@/lib/domain/requests";
-import type { Answers, Effort, Execution } from "@/lib/domain/session";
-import { Chip } from "./chip";
+import type { AnswerMode, Effort, Execution } from "@/lib/domain/session";
+import { SettingChip } from "./setting-chip";
 
 const DELEGATIONS: Choice<Execution>[] = [
   {
@@ -23,7 +23,7 @@ const DELEGATIONS: Choice<Execution>[] = [
   },
 ];
 
-const ANSWERING: Choice<Answers>[] = [
+const ANSWERING: Choice<AnswerMode>[] = [
   { value: "always", name: "Always", meaning: "Every message is for the agent." },
   {
     value: "mentioned",
@@ -43,7 +43,7 @@ interface Props {
   model: string | null;
   effort: Effort | null;
   delegation: Execution;
-  answers: Answers;
+  answers: AnswerMode;
   approvals: ApprovalMode;
   /** The choice of `approvals`, which a stored chat changes by a request of its own. */
   children: ReactNode;
@@ -65,7 +65,7 @@ export function ChatSettings({
   const choices = modelChoices(models.data, model).map((value) => ({
     value,
     name: value,
-    meaning: isScripted(value) ? "Plays the tour from a script. It is not an AI." : undefined,
+    meaning: isScriptedModel(value) ? "Plays the tour from a script. It is not an AI." : undefined,
   }));
   const modelName = model ? shortModelName(model) : "No model";
   const facts = [
@@ -81,9 +81,13 @@ export function ChatSettings({
     if (isEnter(event) && typed) onChange({ model: typed });
   };
   return (
-    <Chip icon={SlidersHorizontal} name="Chat settings" value={facts.filter(Boolean).join(" · ")}>
+    <SettingChip
+      icon={SlidersHorizontal}
+      name="Chat settings"
+      value={facts.filter(Boolean).join(" · ")}
+    >
       {choices.length > 0 && (
-        <Choices
+        <RadioGroup
           legend="Model"
           choices={choices}
           chosen={model}
@@ -98,12 +102,12 @@ export function ChatSettings({
             enterKeyHint="done"
             autoCapitalize="off"
             spellCheck={false}
-            className={CONTROL}
+            className={INPUT_CLASSES}
             onKeyDown={onOtherModel}
           />
         </div>
       )}
-      <Choices
+      <RadioGroup
         legend="Reasoning effort"
         inRow
         choices={EFFORTS}
@@ -111,19 +115,19 @@ export function ChatSettings({
         onChoose={(chosen) => onChange({ effort: chosen === "default" ? null : chosen })}
       />
       {children}
-      <Choices
+      <RadioGroup
         legend="How new children run"
         choices={DELEGATIONS}
         chosen={delegation}
         onChoose={(chosen) => onChange({ delegation: chosen })}
       />
-      <Choices
+      <RadioGroup
         legend="When the agent answers"
         choices={ANSWERING}
         chosen={answers}
         onChoose={(chosen) => onChange({ answers: chosen })}
       />
-      <Refusal error={error ?? models.error} className="px-2 pb-1" />
-    </Chip>
+      <ErrorMessage error={error ?? models.error} className="px-2 pb-1" />
+    </SettingChip>
   );
 }

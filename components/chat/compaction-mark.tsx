@@ -1,6 +1,6 @@
 import { FoldVertical } from "lucide-react";
 import type { ReactNode } from "react";
-import { Disclosure, Verbatim } from "@/components/ui/disclosure";
+import { Disclosure, VerbatimText } from "@/components/ui/disclosure";
 import type { Message } from "@/lib/domain/message";
 
 /** Where the agent's view of the conversation began to differ from the transcript. */
@@ -13,7 +13,7 @@ export function CompactionMark({ message: { notes, seq, text } }: { message: Mes
     <div data-testid="compaction">
       {text ? (
         <Disclosure icon={<FoldVertical />} summary={words}>
-          <Verbatim caption="What the agent reads in their place" text={text} />
+          <VerbatimText caption="What the agent reads in their place" text={text} />
         </Disclosure>
       ) : (
         <p className="flex items-center gap-2 py-1 text-muted">

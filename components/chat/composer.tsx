@@ -4,15 +4,15 @@ import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from 
 import { TrayItems } from "@/components/attachments";
 import { AttachButton } from "@/components/attachments/attach-button";
 import { useTray } from "@/components/attachments/use-tray";
-import { COMPOSER_ID } from "@/components/shell/workspace";
-import { type Audience, useMentions } from "@/components/team/use-mentions";
+import { COMPOSER_ID } from "@/components/shell/shell-context";
+import { type ChatAudience, useMentions } from "@/components/team/use-mentions";
 import { IconButton } from "@/components/ui/button";
-import { Refusal } from "@/components/ui/callout";
-import { isEnter } from "@/components/ui/keys";
+import { ErrorMessage } from "@/components/ui/callout";
+import { isEnter } from "@/components/ui/keyboard";
 import { useHydrated } from "@/components/ui/use-hydrated";
-import { useObserved } from "@/lib/client/use-observed";
-import { messageOf } from "@/lib/domain/problem";
+import { useExternalStore } from "@/lib/client/state/use-external-store";
 import type { Session } from "@/lib/domain/session";
+import { errorMessage } from "@/lib/util/problem";
 import { useSavedText } from "./use-saved-text";
 import { useSlashCommands } from "./use-slash-commands";
 
@@ -29,7 +29,7 @@ interface Props {
   placeholder: string;
   disabled?: boolean;
   /** Who will be able to read what is sent. */
-  audience: Audience;
+  audience: ChatAudience;
   /** A recipe's `@name` at the start of the text means something to `onSend`. */
   callsRecipes?: boolean;
   /** Called with the text on each change, and with an empty string once it is sent. */
@@ -63,8 +63,8 @@ export function Composer({
   const sending = useRef(Promise.resolve());
   const isReady = useHydrated() && !disabled;
   const { tray, isDragging, onPaste } = useTray();
-  const hasAttachments = useObserved(tray, ({ items }) => items.length > 0);
-  const hasErrors = useObserved(tray, ({ errors }) => errors.length > 0);
+  const hasAttachments = useExternalStore(tray, ({ items }) => items.length > 0);
+  const hasErrors = useExternalStore(tray, ({ errors }) => errors.length > 0);
   const [awaitsUploads, setAwaitsUploads] = useState(false);
   const isEmpty = text.trim() === "" && !hasAttachments;
   const [caret, setCaret] = useState(0);
@@ -101,14 +101,14 @@ export function Composer({
         unsent.current = message;
         tray.putBack(items);
         revise((since) => [words, since].filter(Boolean).join("\n\n"));
-        setRefusal(new Error(`Not sent. ${messageOf(error)}`));
+        setRefusal(new Error(`Not sent. ${errorMessage(error)}`));
       });
   };
   const send = (): void => {
     if (isEmpty || awaitsUploads) return;
     if (!tray.isUploading()) return dispatch(text);
     setAwaitsUploads(true);
-    void tray.uploaded().then((isWhole) => {
+    void tray.waitForUploads().then((isWhole) => {
       setAwaitsUploads(false);
       if (isWhole && field.current) dispatch(field.current.value);
     });
@@ -150,7 +150,7 @@ export function Composer({
       />
       {commands.menu}
       {mentions.hints}
-      <Refusal error={refusal} className="px-4 pt-1" />
+      <ErrorMessage error={refusal} className="px-4 pt-1" />
       {awaitsUploads && (
         <output className="block px-4 pt-1 text-xs text-muted">
           It will be sent when the uploads end.

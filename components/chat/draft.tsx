@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { StatusIcon } from "@/components/ui/status";
-import { useLive } from "@/lib/client/use-live";
+import { useLive } from "@/lib/client/live/use-live";
 import { Reasoning, Reply } from "./reply";
 
 /** The reply in flight, spaced like the stored rows that replace it so that nothing moves. */

@@ -1,20 +1,20 @@
 import { Bot, ClipboardList, Clock } from "lucide-react";
 import { lazy, type ReactNode, Suspense } from "react";
 import { SentAttachments } from "@/components/attachments";
-import { useOwns, useWorkspace } from "@/components/shell/workspace";
+import { useIsOwner, useShell } from "@/components/shell/shell-context";
 import { Button } from "@/components/ui/button";
-import { Refusal } from "@/components/ui/callout";
+import { ErrorMessage } from "@/components/ui/callout";
 import { Prose } from "@/components/ui/prose";
-import { useWithdraw } from "@/lib/client/session-actions";
-import { wordsOf } from "@/lib/client/transcript";
-import { useLive, useLiveSession } from "@/lib/client/use-live";
+import { useWithdrawMessage } from "@/lib/client/api/session-actions";
+import { textOfMessage } from "@/lib/client/chat/transcript-rows";
+import { useLive, useLiveSession } from "@/lib/client/live/use-live";
 import type { Message } from "@/lib/domain/message";
 import { isShared } from "@/lib/domain/session";
-import { MODE_WORDS } from "./input-mode";
+import { INPUT_MODE_LABELS } from "./input-mode";
 
 // It asks who is in the team, which a shared page never does.
-const Mentioning = lazy(async () => ({
-  default: (await import("@/components/team/mentioning")).Mentioning,
+const TextWithMentions = lazy(async () => ({
+  default: (await import("@/components/team/text-with-mentions")).TextWithMentions,
 }));
 
 /** Something said in this session by a person, or to its agent by another agent. */
@@ -23,7 +23,7 @@ export function InputBubble({ message }: { message: Message }): ReactNode {
   const side = useIsOwn(message) ? "items-end ps-8" : "items-start pe-8";
   return (
     <div className={`flex flex-col gap-1 ${isChat ? side : ""}`}>
-      {isChat ? <PersonSays message={message} /> : <Briefing message={message} />}
+      {isChat ? <PersonMessage message={message} /> : <AgentMessage message={message} />}
       {awaitsAgent(message) && <PendingNote message={message} />}
     </div>
   );
@@ -35,7 +35,7 @@ function awaitsAgent({ pending, notes }: Message): boolean {
 }
 
 function useIsOwn({ author }: Message): boolean {
-  const { principal } = useWorkspace();
+  const { principal } = useShell();
   return author.kind === "person" && author.id === principal.id;
 }
 
@@ -43,12 +43,12 @@ function nameOf({ author }: Message): string {
   return author.kind === "system" ? "Skein" : author.name;
 }
 
-function PersonSays({ message }: { message: Message }): ReactNode {
+function PersonMessage({ message }: { message: Message }): ReactNode {
   const isOwn = useIsOwn(message);
   const hasCompany = useLive((state) => isShared(state.session));
   const { visit } = useLiveSession();
   const sessionId = useLive((state) => state.session.id);
-  const text = wordsOf(message);
+  const text = textOfMessage(message);
   const { attachments } = message.notes;
   return (
     <>
@@ -74,7 +74,7 @@ function PersonSays({ message }: { message: Message }): ReactNode {
         >
           {!visit && text.includes("@") ? (
             <Suspense fallback={text}>
-              <Mentioning text={text} />
+              <TextWithMentions text={text} />
             </Suspense>
           ) : (
             text
@@ -85,7 +85,7 @@ function PersonSays({ message }: { message: Message }): ReactNode {
   );
 }
 
-function Briefing({ message }: { message: Message }): ReactNode {
+function AgentMessage({ message }: { message: Message }): ReactNode {
   const isTask = message.notes.task;
   return (
     <article
@@ -98,20 +98,20 @@ function Briefing({ message }: { message: Message }): ReactNode {
           {isTask ? "Task from" : "From"} {nameOf(message)}
         </span>
       </p>
-      <Prose text={wordsOf(message)} className="text-base" />
+      <Prose text={textOfMessage(message)} className="text-base" />
     </article>
   );
 }
 
 function PendingNote({ message }: { message: Message }): ReactNode {
-  const { canWrite } = useWorkspace();
+  const { canWrite } = useShell();
   const isOwn = useIsOwn(message);
-  const ownsChat = useOwns({ ownerId: useLive((state) => state.session.ownerId) });
+  const ownsChat = useIsOwner({ ownerId: useLive((state) => state.session.ownerId) });
   const hasWorkflow = useLive((state) =>
     [...state.workflows.values()].some(({ status }) => status === "running"),
   );
   const { mode = "steer" } = message;
-  const withdraw = useWithdraw(
+  const withdraw = useWithdrawMessage(
     useLive((state) => state.session.id),
     message.id,
   );
@@ -122,7 +122,7 @@ function PendingNote({ message }: { message: Message }): ReactNode {
         Pending ·{" "}
         {hasWorkflow && mode === "steer"
           ? "waiting for the workflow to end"
-          : MODE_WORDS[mode].pending}
+          : INPUT_MODE_LABELS[mode].pending}
         {canWrite &&
           (isOwn || ownsChat) &&
           message.author.kind === "person" &&
@@ -137,7 +137,7 @@ function PendingNote({ message }: { message: Message }): ReactNode {
             </Button>
           )}
       </div>
-      <Refusal error={withdraw.error} />
+      <ErrorMessage error={withdraw.error} />
     </>
   );
 }

@@ -1,11 +1,14 @@
 import { Clock } from "lucide-react";
 import type { ReactNode } from "react";
-import { Choices } from "@/components/ui/choices";
+import { RadioGroup } from "@/components/ui/radio-group";
 import { INPUT_MODES, type InputMode } from "@/lib/domain/message";
-import { Chip } from "./chip";
+import { SettingChip } from "./setting-chip";
 
 /** Each mode in plain words: as a choice, and on a message that is still pending. */
-export const MODE_WORDS: Record<InputMode, { name: string; meaning: string; pending: string }> = {
+export const INPUT_MODE_LABELS: Record<
+  InputMode,
+  { name: string; meaning: string; pending: string }
+> = {
   steer: {
     name: "Right away",
     meaning: "At its next step, even in the middle of a turn.",
@@ -23,9 +26,9 @@ export const MODE_WORDS: Record<InputMode, { name: string; meaning: string; pend
   },
 };
 
-const CHOICES = INPUT_MODES.map((value) => ({ value, ...MODE_WORDS[value] }));
+const CHOICES = INPUT_MODES.map((value) => ({ value, ...INPUT_MODE_LABELS[value] }));
 
-export function ModeChoice({
+export function InputModePicker({
   mode,
   onChoose,
 }: {
@@ -33,13 +36,18 @@ export function ModeChoice({
   onChoose: (mode: InputMode) => void;
 }): ReactNode {
   return (
-    <Chip icon={Clock} name="Timing" value={MODE_WORDS[mode].name} isUsual={mode === "steer"}>
-      <Choices
+    <SettingChip
+      icon={Clock}
+      name="Timing"
+      value={INPUT_MODE_LABELS[mode].name}
+      isDefault={mode === "steer"}
+    >
+      <RadioGroup
         legend="When the agent reads what you send"
         choices={CHOICES}
         chosen={mode}
         onChoose={onChoose}
       />
-    </Chip>
+    </SettingChip>
   );
 }

@@ -1,12 +1,12 @@
 import { CirclePause, CircleSlash, CircleX, Gauge } from "lucide-react";
 import type { ReactNode } from "react";
-import { useWorkspace } from "@/components/shell/workspace";
+import { useShell } from "@/components/shell/shell-context";
 import { Button } from "@/components/ui/button";
-import { Callout, Refusal } from "@/components/ui/callout";
-import { useResume } from "@/lib/client/session-actions";
+import { Callout, ErrorMessage } from "@/components/ui/callout";
+import { useResume } from "@/lib/client/api/session-actions";
 import type { Session } from "@/lib/domain/session";
 
-const LOOKS = {
+const BANNERS = {
   stopped: { tone: "plain", icon: CirclePause, verb: "Resume" },
   error: { tone: "bad", icon: CircleX, verb: "Retry" },
   budget: { tone: "warn", icon: Gauge, verb: "Continue" },
@@ -14,7 +14,7 @@ const LOOKS = {
 } as const;
 
 interface Halt {
-  reason: keyof typeof LOOKS;
+  reason: keyof typeof BANNERS;
   message: string | null;
 }
 
@@ -31,9 +31,9 @@ export function PauseBanner({ session }: { session: Session }): ReactNode {
 }
 
 function Banner({ sessionId, reason, message }: Halt & { sessionId: string }): ReactNode {
-  const { canWrite } = useWorkspace();
+  const { canWrite } = useShell();
   const resume = useResume(sessionId);
-  const { tone, icon, verb } = LOOKS[reason];
+  const { tone, icon, verb } = BANNERS[reason];
   const goOn = canWrite && (
     <Button size="small" disabled={resume.isPending} onClick={() => resume.mutate()}>
       {verb}
@@ -42,7 +42,7 @@ function Banner({ sessionId, reason, message }: Halt & { sessionId: string }): R
   return (
     <Callout tone={tone} icon={icon} action={goOn}>
       {message ?? "This child did not complete."}
-      <Refusal error={resume.error} className="mt-1" />
+      <ErrorMessage error={resume.error} className="mt-1" />
     </Callout>
   );
 }

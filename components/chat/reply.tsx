@@ -2,7 +2,7 @@ import { Brain } from "lucide-react";
 import type { ReactNode } from "react";
 import { Disclosure } from "@/components/ui/disclosure";
 import { Prose } from "@/components/ui/prose";
-import { useLive } from "@/lib/client/use-live";
+import { useLive } from "@/lib/client/live/use-live";
 import { isShared } from "@/lib/domain/session";
 
 interface Props {

@@ -1,17 +1,17 @@
 import type { ReactNode } from "react";
 import { MessageActions } from "@/components/branches";
 import { CallCost } from "@/components/usage/call-cost";
-import { type Row, wordsOf } from "@/lib/client/transcript";
-import { useLiveSession } from "@/lib/client/use-live";
+import { type TranscriptRowData, textOfMessage } from "@/lib/client/chat/transcript-rows";
+import { useLiveSession } from "@/lib/client/live/use-live";
 
 /** What can be done with a message. Its room is kept from the start, so that nothing moves. */
-export function RowFooter({ row }: { row: Row }): ReactNode {
+export function RowFooter({ row }: { row: TranscriptRowData }): ReactNode {
   const { visit } = useLiveSession();
   const actions = !visit && actionsOf(row);
   return actions && <div className="mt-0.5 -mb-3 min-h-7">{actions}</div>;
 }
 
-function actionsOf(row: Row): ReactNode {
+function actionsOf(row: TranscriptRowData): ReactNode {
   if (row.kind === "reply" && row.seq !== null) {
     return (
       <MessageActions seq={row.seq} text={row.text}>
@@ -22,5 +22,5 @@ function actionsOf(row: Row): ReactNode {
   if (row.kind !== "input") return null;
   const { seq, author } = row.message;
   if (seq === null || author.kind !== "person") return null;
-  return <MessageActions seq={seq} text={wordsOf(row.message)} input={row.message} />;
+  return <MessageActions seq={seq} text={textOfMessage(row.message)} input={row.message} />;
 }

@@ -1,18 +1,18 @@
 import { FlaskConical, WifiOff } from "lucide-react";
 import { type ReactNode, useEffect } from "react";
-import { Origin } from "@/components/branches";
+import { BranchOriginLink } from "@/components/branches";
 import { FilesButton } from "@/components/files/files-button";
 import { InspectButton } from "@/components/inspector/inspector";
 import { ShareButton } from "@/components/sharing/share-button";
 import { PageHeader } from "@/components/shell/page-header";
-import { useWorkspace } from "@/components/shell/workspace";
+import { useShell } from "@/components/shell/shell-context";
 import { ChatAccess } from "@/components/team/chat-access";
-import { Present } from "@/components/team/company";
+import { PresenceAvatars } from "@/components/team/presence";
 import { Badge } from "@/components/ui/badge";
 import { ButtonLink } from "@/components/ui/button";
 import { ChatCost } from "@/components/usage/chat-cost";
-import { isScripted, useModels } from "@/lib/client/models";
-import { useLive } from "@/lib/client/use-live";
+import { isScriptedModel, useModels } from "@/lib/client/api/models";
+import { useLive } from "@/lib/client/live/use-live";
 import { Breadcrumbs } from "./breadcrumbs";
 
 export function SessionHeader(): ReactNode {
@@ -28,8 +28,8 @@ export function SessionHeader(): ReactNode {
     <PageHeader>
       <Breadcrumbs />
       <h1 className="truncate font-semibold">{title}</h1>
-      {parentId === null && <Origin chatId={session.id} />}
-      {isScripted(session.model) && <Scripted />}
+      {parentId === null && <BranchOriginLink chatId={session.id} />}
+      {isScriptedModel(session.model) && <TourBadge />}
       <div className="ms-auto flex shrink-0 items-center gap-0.5 text-xs sm:gap-3 text-muted">
         <output>
           {isReconnecting && (
@@ -40,7 +40,7 @@ export function SessionHeader(): ReactNode {
           )}
         </output>
         <ChatCost usage={treeUsage} />
-        <Present />
+        <PresenceAvatars />
         <InspectButton />
         <FilesButton sessionId={session.id} />
         {parentId === null && <ChatAccess chat={session} />}
@@ -51,8 +51,8 @@ export function SessionHeader(): ReactNode {
 }
 
 /** Marks a tour chat, and offers the next step while the server has no real model. */
-function Scripted(): ReactNode {
-  const { canManage } = useWorkspace();
+function TourBadge(): ReactNode {
+  const { canManage } = useShell();
   const hasNoModel = useModels().data?.defaultModel === null;
   return (
     <>

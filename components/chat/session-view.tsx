@@ -3,21 +3,21 @@
 import { type ReactNode, useEffect, useState } from "react";
 import { ChildSummary } from "@/components/children/child-summary";
 import { WithInspector } from "@/components/inspector/inspector";
-import { useWorkspace } from "@/components/shell/workspace";
-import { useReading } from "@/lib/client/chats";
+import { useShell } from "@/components/shell/shell-context";
 import { Markdown } from "@/components/ui/markdown";
 import { ProseContext } from "@/components/ui/prose";
-import { LiveContext, useFollowedSession, useLive } from "@/lib/client/use-live";
+import { useAutoMarkRead } from "@/lib/client/api/chats";
+import { LiveContext, useFollowedSession, useLive } from "@/lib/client/live/use-live";
 import type { Session } from "@/lib/domain/session";
-import { Dock } from "./dock";
-import { Gone } from "./gone";
-import { Scroller } from "./scroller";
+import { ComposerDock } from "./composer-dock";
+import { ScrollController } from "./scroll-controller";
 import { SessionHeader } from "./session-header";
+import { SessionUnavailable } from "./session-unavailable";
 import { Transcript } from "./transcript";
 
 /** The page of a chat or of a child. */
 export function SessionView({ initial }: { initial: Session }): ReactNode {
-  const { setOpenChatId } = useWorkspace();
+  const { setOpenChatId } = useShell();
   useEffect(() => {
     setOpenChatId(initial.rootId);
     return () => setOpenChatId(null);
@@ -37,9 +37,10 @@ function Layout(): ReactNode {
   const id = useLive((state) => state.session.id);
   const isChat = useLive((state) => state.session.parentId === null);
   // A page is live only while it is shown.
-  useReading(id, isChat && connection === "live");
-  const [scroller] = useState(() => new Scroller());
-  if (connection === "missing" || connection === "deleted") return <Gone why={connection} />;
+  useAutoMarkRead(id, isChat && connection === "live");
+  const [scroller] = useState(() => new ScrollController());
+  if (connection === "missing" || connection === "deleted")
+    return <SessionUnavailable why={connection} />;
   const isStale = connection === "reconnecting" || connection === "signed-out";
   return (
     <div data-stale={isStale || undefined} className="flex min-h-0 flex-1 flex-col">
@@ -47,7 +48,7 @@ function Layout(): ReactNode {
       <WithInspector>
         <ChildSummary />
         <Transcript scroller={scroller} />
-        <Dock onSend={scroller.follow} />
+        <ComposerDock onSend={scroller.follow} />
       </WithInspector>
     </div>
   );

@@ -6,13 +6,13 @@ import {
   useEffectEvent,
   useImperativeHandle,
 } from "react";
-import type { Command } from "@/components/palette/command";
-import { useSlashable } from "@/components/palette/commands";
-import { Refusal } from "@/components/ui/callout";
-import { SCROLLS_BY_KEYS } from "@/components/ui/keys";
-import { POPUP } from "@/components/ui/popups/surfaces";
-import { useOptions } from "@/components/ui/use-options";
-import { useTask } from "@/lib/client/use-task";
+import type { PaletteCommand } from "@/components/palette/command";
+import { useCommandsWithSlash } from "@/components/palette/commands";
+import { ErrorMessage } from "@/components/ui/callout";
+import { KEYBOARD_SCROLL_PROPS } from "@/components/ui/keyboard";
+import { POPUP_CLASSES } from "@/components/ui/popups/classes";
+import { useListbox } from "@/components/ui/use-listbox";
+import { useAsyncTask } from "@/lib/client/state/use-async-task";
 
 interface Props {
   /** What follows the slash. */
@@ -30,13 +30,13 @@ interface Props {
 /** The palette's commands that have a short name, above the composer. */
 export function SlashMenu(props: Props): ReactNode {
   const { typed, chatId, isEntered, keys, onActive, clear, send } = props;
-  const commands = useSlashable(chatId).filter(({ slash }) => slash!.startsWith(typed));
-  const running = useTask(async (command: Command) => {
+  const commands = useCommandsWithSlash(chatId).filter(({ slash }) => slash!.startsWith(typed));
+  const running = useAsyncTask(async (command: PaletteCommand) => {
     await command.run();
     clear();
   });
-  const options = useOptions(typed, commands.length, (index) => running.mutate(commands[index]!));
-  useImperativeHandle(keys, () => options.takeKey);
+  const options = useListbox(typed, commands.length, (index) => running.mutate(commands[index]!));
+  useImperativeHandle(keys, () => options.handleKey);
   const { "aria-controls": list, "aria-activedescendant": option } = options.field;
   useEffect(
     () => onActive(option ? { "aria-controls": list, "aria-activedescendant": option } : {}),
@@ -52,9 +52,9 @@ export function SlashMenu(props: Props): ReactNode {
     <>
       <div
         {...options.list}
-        {...SCROLLS_BY_KEYS}
+        {...KEYBOARD_SCROLL_PROPS}
         aria-label="Commands"
-        className={`absolute start-2 bottom-full z-10 mb-0.5 max-h-[min(20rem,30dvh)] w-96 max-w-[calc(100%-1rem)] overflow-y-auto p-1 ${POPUP}`}
+        className={`absolute start-2 bottom-full z-10 mb-0.5 max-h-[min(20rem,30dvh)] w-96 max-w-[calc(100%-1rem)] overflow-y-auto p-1 ${POPUP_CLASSES}`}
       >
         {commands.map((command, index) => (
           <div key={command.key} {...options.option(index)}>
@@ -64,7 +64,7 @@ export function SlashMenu(props: Props): ReactNode {
           </div>
         ))}
       </div>
-      <Refusal error={running.error} className="px-4 pt-1" />
+      <ErrorMessage error={running.error} className="px-4 pt-1" />
     </>
   );
 }

@@ -1,17 +1,17 @@
 import { Wrench } from "lucide-react";
 import type { ReactNode } from "react";
 import { OutputButton } from "@/components/files/output-button";
-import { ClosedLine, Disclosure, Verbatim } from "@/components/ui/disclosure";
-import { StatusIcon, StatusWord } from "@/components/ui/status";
-import { gistOf, indented } from "@/lib/client/json-text";
-import { useLive, useLiveSession } from "@/lib/client/use-live";
-import type { Notes, ToolCallPart, ToolResultPart } from "@/lib/domain/message";
+import { LockedDisclosure, Disclosure, VerbatimText } from "@/components/ui/disclosure";
+import { StatusIcon, StatusLabel } from "@/components/ui/status";
+import { useLive, useLiveSession } from "@/lib/client/live/use-live";
+import { summarizeToolArguments, prettyPrintJson } from "@/lib/client/text/json-text";
+import type { MessageNotes, ToolCallPart, ToolResultPart } from "@/lib/domain/message";
 
 interface Props {
   call: ToolCallPart;
   answer: ToolResultPart | undefined;
   /** The notes of the message that holds the answer. */
-  notes?: Notes;
+  notes?: MessageNotes;
 }
 
 export function ToolCall({ call, answer, notes }: Props): ReactNode {
@@ -20,13 +20,14 @@ export function ToolCall({ call, answer, notes }: Props): ReactNode {
   const summary = (
     <>
       <span className="truncate">
-        <span className="font-medium text-soft">{call.name}</span> {gistOf(call.arguments)}
+        <span className="font-medium text-soft">{call.name}</span>{" "}
+        {summarizeToolArguments(call.arguments)}
       </span>
-      {isAsking && <StatusWord status="waiting" className="shrink-0 py-0.5" />}
-      {notes?.answered && <Verdict call={call} {...notes.answered} />}
+      {isAsking && <StatusLabel status="waiting" className="shrink-0 py-0.5" />}
+      {notes?.answered && <AnsweredBy call={call} {...notes.answered} />}
     </>
   );
-  if (isWithheld) return <ClosedLine icon={<CallIcon answer={answer} />} summary={summary} />;
+  if (isWithheld) return <LockedDisclosure icon={<CallIcon answer={answer} />} summary={summary} />;
   // What a refusal says is meant for the model.
   const error = answer?.isError && notes?.answered?.allow !== false && (
     <p className="ms-6 mb-1 line-clamp-3 text-bad wrap-anywhere">{answer.text}</p>
@@ -34,9 +35,12 @@ export function ToolCall({ call, answer, notes }: Props): ReactNode {
   const icon = isAsking ? <StatusIcon status="waiting" /> : <CallIcon answer={answer} />;
   return (
     <Disclosure icon={icon} summary={summary} whileClosed={error}>
-      <Verbatim caption="Arguments" text={indented(call.arguments)} />
+      <VerbatimText caption="Arguments" text={prettyPrintJson(call.arguments)} />
       {answer ? (
-        <Verbatim caption={answer.isError ? "Error" : "Answer"} text={indented(answer.text)} />
+        <VerbatimText
+          caption={answer.isError ? "Error" : "Answer"}
+          text={prettyPrintJson(answer.text)}
+        />
       ) : (
         <p className="text-xs text-muted">No answer yet.</p>
       )}
@@ -45,11 +49,11 @@ export function ToolCall({ call, answer, notes }: Props): ReactNode {
   );
 }
 
-function Verdict({
+function AnsweredBy({
   call,
   allow,
   by,
-}: Pick<Props, "call"> & NonNullable<Notes["answered"]>): ReactNode {
+}: Pick<Props, "call"> & NonNullable<MessageNotes["answered"]>): ReactNode {
   const [yes, no] = call.name === "ask_user" ? ["Answered", "Declined"] : ["Allowed", "Refused"];
   return (
     <span className="max-w-1/2 shrink-0 truncate py-0.5 text-xs font-medium text-soft">

@@ -7,11 +7,11 @@ import { FinalResult } from "@/components/children/result";
 import { FileDiff } from "@/components/files/file-diff";
 import { MessageLink } from "@/components/sharing/message-link";
 import { WorkflowCall } from "@/components/workflows/workflow-call";
-import type { Row } from "@/lib/client/transcript";
+import type { TranscriptRowData } from "@/lib/client/chat/transcript-rows";
 import { WORKFLOW_TOOL } from "@/lib/domain/workflows";
 import { CompactionMark } from "./compaction-mark";
 import { InputBubble } from "./input-bubble";
-import { NearView } from "./near-view";
+import { NearViewport } from "./near-viewport";
 import { Reasoning, Reply } from "./reply";
 import { RowFooter } from "./row-footer";
 import { ToolCall } from "./tool-call";
@@ -19,7 +19,10 @@ import { ToolCall } from "./tool-call";
 const SLIM = { className: "", estimatedHeight: 28 };
 
 /** Space is padding, so that a row's measured height is all the room it takes. */
-const FRAMES: Record<Row["kind"], { className: string; estimatedHeight: number }> = {
+const ROW_LAYOUTS: Record<
+  TranscriptRowData["kind"],
+  { className: string; estimatedHeight: number }
+> = {
   input: { className: "group/row relative py-3", estimatedHeight: 64 },
   reply: { className: "group/row relative py-2", estimatedHeight: 64 },
   card: { className: "py-1", estimatedHeight: 96 },
@@ -32,18 +35,18 @@ const FRAMES: Record<Row["kind"], { className: string; estimatedHeight: number }
   cut: SLIM,
 };
 
-export function estimatedHeightOf(row: Row): number {
-  return FRAMES[row.kind].estimatedHeight;
+export function estimatedHeightOf(row: TranscriptRowData): number {
+  return ROW_LAYOUTS[row.kind].estimatedHeight;
 }
 
-const CUTS = {
+const CUT_OFF_NOTES = {
   stopped: "This reply was stopped before its end.",
   "max-tokens": "This reply was cut at the model's length limit.",
   refusal: "The model refused to go on.",
 };
 
 interface Props {
-  row: Row;
+  row: TranscriptRowData;
   /** The measured heights of rows that have left the view, by row key. */
   heights: Map<string, number>;
   windowed: boolean;
@@ -63,10 +66,10 @@ export const TranscriptRow = memo(function TranscriptRow({
   const { key } = row;
   const onHold = useCallback((height: number) => void heights.set(key, height), [heights, key]);
   return (
-    <NearView
+    <NearViewport
       windowed={windowed && !isLanding}
       eager={eager}
-      className={FRAMES[row.kind].className}
+      className={ROW_LAYOUTS[row.kind].className}
       estimatedHeight={heights.get(key) ?? estimatedHeightOf(row)}
       onHold={onHold}
     >
@@ -82,12 +85,12 @@ export const TranscriptRow = memo(function TranscriptRow({
       )}
       <RowFooter row={row} />
       {seq !== null && <MessageLink seq={seq} />}
-    </NearView>
+    </NearViewport>
   );
-}, drawsTheSame);
+}, arePropsEqual);
 
 /** Rows are laid out afresh for each new message. `eager` matters only when a row first appears. */
-function drawsTheSame(before: Props, after: Props): boolean {
+function arePropsEqual(before: Props, after: Props): boolean {
   const was: Record<string, unknown> = before.row;
   const is: Record<string, unknown> = after.row;
   return (
@@ -97,7 +100,7 @@ function drawsTheSame(before: Props, after: Props): boolean {
   );
 }
 
-function contentOf(row: Row): ReactNode {
+function contentOf(row: TranscriptRowData): ReactNode {
   switch (row.kind) {
     case "input":
       return <InputBubble message={row.message} />;
@@ -124,7 +127,7 @@ function contentOf(row: Row): ReactNode {
       return (
         <p className="flex items-center gap-2 py-1 text-muted">
           <Scissors />
-          {CUTS[row.why]}
+          {CUT_OFF_NOTES[row.why]}
         </p>
       );
   }

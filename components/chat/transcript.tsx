@@ -9,33 +9,33 @@ import {
   useSyncExternalStore,
 } from "react";
 import { Button, IconButton } from "@/components/ui/button";
-import { Refusal } from "@/components/ui/callout";
+import { ErrorMessage } from "@/components/ui/callout";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Skeleton } from "@/components/ui/skeleton";
 import { useHydrated } from "@/components/ui/use-hydrated";
-import { showsChild } from "@/lib/client/session-state";
-import { firstPlaceToKeep, stretchesOf } from "@/lib/client/stretches";
-import { inputRow, rowKeysAt, transcriptRows } from "@/lib/client/transcript";
-import { useLive, useLiveSession } from "@/lib/client/use-live";
-import { useTask } from "@/lib/client/use-task";
-import { watchNearness } from "./near-view";
-import type { Scroller } from "./scroller";
-import { Stretch } from "./stretch";
-import { TranscriptPlace, useLanding } from "./use-landing";
+import { firstSeqToKeep, chunkRows } from "@/lib/client/chat/row-chunks";
+import { inputRow, rowKeysAt, transcriptRows } from "@/lib/client/chat/transcript-rows";
+import { isChildSession } from "@/lib/client/live/session-state";
+import { useLive, useLiveSession } from "@/lib/client/live/use-live";
+import { useAsyncTask } from "@/lib/client/state/use-async-task";
+import { observeNearViewport } from "./near-viewport";
+import type { ScrollController } from "./scroll-controller";
+import { TranscriptChunk } from "./transcript-chunk";
+import { TranscriptContext, useLinkedMessage } from "./use-linked-message";
 
 /** Up to these sizes every row is in the page, where find-in-page and screen readers reach it. */
 const MAX_DRAWN_ROWS = 450;
 const MAX_DRAWN_CARDS = 120;
 
-export function Transcript({ scroller }: { scroller: Scroller }): ReactNode {
+export function Transcript({ scroller }: { scroller: ScrollController }): ReactNode {
   const loaded = useLive((state) => state.loaded);
-  const landing = useLanding();
+  const landing = useLinkedMessage();
   return (
     <div className="relative min-h-0 flex-1 after:pointer-events-none after:absolute after:inset-x-3 after:bottom-0 after:h-4 after:bg-linear-to-t after:from-canvas">
       <section
         ref={scroller.attach}
         data-transcript
-        aria-label={use(TranscriptPlace).label}
+        aria-label={use(TranscriptContext).label}
         className="relative h-full overflow-x-hidden overflow-y-auto -outline-offset-2 md:[scrollbar-gutter:stable_both-edges]"
       >
         <div className="column flex min-h-full flex-col py-4">
@@ -47,7 +47,7 @@ export function Transcript({ scroller }: { scroller: Scroller }): ReactNode {
               bars={["mb-3 h-10 w-1/2 self-end", "h-4", "h-4 w-2/3", "mt-3 h-24"]}
             />
           )}
-          <Refusal error={landing.error} />
+          <ErrorMessage error={landing.error} />
         </div>
       </section>
       <JumpToLatest scroller={scroller} />
@@ -59,7 +59,7 @@ function Rows({
   scroller,
   landingSeq,
 }: {
-  scroller: Scroller;
+  scroller: ScrollController;
   landingSeq: number | null;
 }): ReactNode {
   const live = useLiveSession();
@@ -67,9 +67,9 @@ function Rows({
   const isExcerpt = throughSeq < Infinity;
   const messages = useLive((state) => (state.excerpt ?? state).messages);
   const pending = useLive((state) => state.pending);
-  const placements = useLive((state) => state.family.placements);
+  const placements = useLive((state) => state.subtree.placements);
   const next = useLive((state) => (state.excerpt ?? state).next);
-  const isChild = useLive(showsChild);
+  const isChild = useLive(isChildSession);
   const stored = useMemo(() => {
     const placed = placements.filter(({ afterSeq }) => afterSeq <= throughSeq);
     return transcriptRows(messages, placed, { hasOlder: next !== null, isChild });
@@ -78,15 +78,15 @@ function Rows({
     () => (landingSeq === null ? null : rowKeysAt(landingSeq, messages, placements)),
     [landingSeq, messages, placements],
   );
-  useLayoutEffect(() => scroller.keepPlace(), [scroller, next]);
+  useLayoutEffect(() => scroller.preserveScrollPosition(), [scroller, next]);
   useLayoutEffect(
-    () => (isExcerpt ? scroller.stopShort(live.showNewest) : undefined),
+    () => (isExcerpt ? scroller.suspendFollowing(live.showNewest) : undefined),
     [scroller, live, isExcerpt],
   );
   useEffect(() => {
     // A tab that is left to watch would otherwise grow for as long as the work goes on.
-    const place = isExcerpt || !scroller.isFollowing() ? null : firstPlaceToKeep(stored);
-    if (place !== null) live.forgetBefore(place);
+    const place = isExcerpt || !scroller.isFollowing() ? null : firstSeqToKeep(stored);
+    if (place !== null) live.unloadBefore(place);
   }, [scroller, live, stored, isExcerpt]);
   // Rows that the server drew are there before their frame is attached.
   const isHydrated = useHydrated();
@@ -107,15 +107,15 @@ function Rows({
     );
   }
   const windowed = count > MAX_DRAWN_ROWS || placements.length > MAX_DRAWN_CARDS;
-  const landedAt = landed ? stored.findIndex(({ key }) => landed.has(key)) : -1;
-  const firstSeen = landedAt === -1 ? count : landedAt;
-  const stretches = stretchesOf(stored, isExcerpt ? [] : pending.map(inputRow));
-  const last = isExcerpt ? undefined : stretches.at(-1);
+  const linkedIndex = landed ? stored.findIndex(({ key }) => landed.has(key)) : -1;
+  const firstSeen = linkedIndex === -1 ? count : linkedIndex;
+  const chunks = chunkRows(stored, isExcerpt ? [] : pending.map(inputRow));
+  const last = isExcerpt ? undefined : chunks.at(-1);
   return (
     <div>
       {next !== null && <MoreMessages key={next} side="earlier" />}
-      {stretches.map(({ key, start, rows }) => (
-        <Stretch
+      {chunks.map(({ key, start, rows }) => (
+        <TranscriptChunk
           key={key}
           rows={rows}
           firstSeen={firstSeen - start}
@@ -132,12 +132,12 @@ function Rows({
 /** Loads the next page on its side when the reader nears it. */
 function MoreMessages({ side }: { side: "earlier" | "later" }): ReactNode {
   const live = useLiveSession();
-  const { mutate, isPending, error } = useTask(() =>
+  const { mutate, isPending, error } = useAsyncTask(() =>
     side === "earlier" ? live.loadOlder() : live.loadNewer(),
   );
   const watch = useCallback(
     (element: HTMLDivElement) =>
-      watchNearness(element, ({ isIntersecting }) => isIntersecting && mutate()),
+      observeNearViewport(element, ({ isIntersecting }) => isIntersecting && mutate()),
     [mutate],
   );
   return (
@@ -145,12 +145,12 @@ function MoreMessages({ side }: { side: "earlier" | "later" }): ReactNode {
       <Button variant="ghost" size="small" disabled={isPending} onClick={() => mutate()}>
         Load {side} history
       </Button>
-      <Refusal error={error} />
+      <ErrorMessage error={error} />
     </div>
   );
 }
 
-function JumpToLatest({ scroller }: { scroller: Scroller }): ReactNode {
+function JumpToLatest({ scroller }: { scroller: ScrollController }): ReactNode {
   const following = useSyncExternalStore(scroller.subscribe, scroller.isFollowing, () => true);
   if (following) return null;
   return (

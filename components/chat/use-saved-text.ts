@@ -1,18 +1,18 @@
 import { useRef, useState } from "react";
-import { useWorkspace } from "@/components/shell/workspace";
+import { useShell } from "@/components/shell/shell-context";
 import { useHydrated } from "@/components/ui/use-hydrated";
-import { readDraft, saveDraft } from "@/lib/client/drafts";
+import { readDraft, saveDraft } from "@/lib/client/browser/drafts";
 
-type Revise = (change: (text: string) => string) => void;
+type UpdateText = (change: (text: string) => string) => void;
 
 /** What this person has typed for a session, kept in their browser until it is sent. */
-export function useSavedText(sessionId: string | undefined): [string, Revise] {
-  const key = `${useWorkspace().principal.id}/${sessionId ?? "new"}`;
+export function useSavedText(sessionId: string | undefined): [string, UpdateText] {
+  const key = `${useShell().principal.id}/${sessionId ?? "new"}`;
   const [text, setText] = useState<string>();
   if (useHydrated() && text === undefined) setText(readDraft(key));
   // A send can fail after its page has been left, when there is no state to put the text back in.
   const latest = useRef<string>(null);
-  const revise: Revise = (change) => {
+  const revise: UpdateText = (change) => {
     latest.current = change(latest.current ?? text ?? "");
     saveDraft(key, latest.current);
     setText(latest.current);

@@ -1,6 +1,6 @@
 import dynamic from "next/dynamic";
 import { type KeyboardEvent, type ReactNode, useRef, useState } from "react";
-import { isEnter } from "@/components/ui/keys";
+import { isEnter } from "@/components/ui/keyboard";
 import { usePreloaded } from "@/components/ui/use-preloaded";
 
 const load = (): Promise<typeof import("./slash-menu")> => import("./slash-menu");

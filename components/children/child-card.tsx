@@ -1,27 +1,27 @@
 import { ChevronRight, RotateCcw, Square } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
-import { useWorkspace } from "@/components/shell/workspace";
+import { useShell } from "@/components/shell/shell-context";
 import { Button } from "@/components/ui/button";
-import { Refusal } from "@/components/ui/callout";
-import { StatusIcon, StatusWord } from "@/components/ui/status";
-import { hasEnded } from "@/lib/client/family";
-import { useResume, useStop } from "@/lib/client/session-actions";
-import { showsChild } from "@/lib/client/session-state";
-import { useLive, useLiveSession } from "@/lib/client/use-live";
-import type { Task } from "@/lib/client/use-task";
+import { ErrorMessage } from "@/components/ui/callout";
+import { StatusIcon, StatusLabel } from "@/components/ui/status";
+import { useResume, useStop } from "@/lib/client/api/session-actions";
+import { isChildSession } from "@/lib/client/live/session-state";
+import { hasEnded } from "@/lib/client/live/subtree";
+import { useLive, useLiveSession } from "@/lib/client/live/use-live";
+import type { AsyncTask } from "@/lib/client/state/use-async-task";
 import type { Card } from "@/lib/domain/session";
-import { Attempts, ChildFacts } from "./child-facts";
+import { InterruptedAttempts, ChildFacts } from "./child-facts";
 import { ResultPreview } from "./result";
 
 /** A child, live, where it was delegated. Each part watches only what it shows. */
 export function ChildCard({ id }: { id: string }): ReactNode {
-  const { canWrite } = useWorkspace();
+  const { canWrite } = useShell();
   const live = useLiveSession();
-  const card = useLive((state) => state.family.cards.get(id));
+  const card = useLive((state) => state.subtree.cards.get(id));
   if (!card) return null;
   const { label, status } = card;
-  const opens = live.opens(card);
+  const opens = live.canOpen(card);
 
   return (
     <article
@@ -47,7 +47,7 @@ export function ChildCard({ id }: { id: string }): ReactNode {
           ) : (
             <span className="truncate font-semibold">{label}</span>
           )}
-          <StatusWord status={status} />
+          <StatusLabel status={status} />
           <Activity card={card} />
         </div>
         {canWrite && !hasEnded(status) && <StopChild card={card} />}
@@ -55,8 +55,8 @@ export function ChildCard({ id }: { id: string }): ReactNode {
         {opens && <ChevronRight className="mt-1.5 text-muted" />}
       </div>
       <div className="col-start-2 flex flex-col gap-1">
-        {hasEnded(status) ? <Outcome card={card} /> : <Tail id={id} />}
-        <Attempts card={card} />
+        {hasEnded(status) ? <Outcome card={card} /> : <DraftTail id={id} />}
+        <InterruptedAttempts card={card} />
         <ChildFacts card={card} />
       </div>
     </article>
@@ -85,10 +85,10 @@ function Outcome({ card: { preview, error, mode, delivery } }: { card: Card }): 
 
 function Activity({ card: { id } }: { card: Card }): ReactNode {
   const activity = useLive((state) => {
-    const { family } = state;
+    const { subtree } = state;
     // A child's page knows only its own descendants, and the queue is the whole tree's.
-    const place = !showsChild(state) && family.queue.get(id);
-    return place ? `Number ${place} in the queue` : family.progress.get(id)?.activity;
+    const place = !isChildSession(state) && subtree.queue.get(id);
+    return place ? `Number ${place} in the queue` : subtree.progress.get(id)?.activity;
   });
   if (!activity) return null;
   return (
@@ -104,8 +104,8 @@ function Activity({ card: { id } }: { card: Card }): ReactNode {
 const MARKDOWN_MARKS = /\*\*|`|^(#+|[-*]) /gm;
 
 /** Two lines, whatever the text, so that a streaming card moves nothing below it. */
-function Tail({ id }: { id: string }): ReactNode {
-  const tail = useLive((state) => state.family.progress.get(id)?.tail);
+function DraftTail({ id }: { id: string }): ReactNode {
+  const tail = useLive((state) => state.subtree.progress.get(id)?.tail);
   if (!tail) return null;
   return (
     // What overflows is the start, so that the newest words stay in view.
@@ -138,14 +138,14 @@ function RetryChild({ card }: { card: Card }): ReactNode {
 interface ActionProps {
   verb: string;
   card: Card;
-  action: Task;
+  action: AsyncTask;
   children: ReactNode;
 }
 
 function ChildAction({ verb, card, action, children }: ActionProps): ReactNode {
   return (
     <>
-      <Refusal error={action.error} className="py-1" />
+      <ErrorMessage error={action.error} className="py-1" />
       <Button
         variant="ghost"
         size="small"

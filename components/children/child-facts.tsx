@@ -11,17 +11,17 @@ import {
 } from "lucide-react";
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
-import { timeAtWork } from "@/lib/client/family";
-import { formatCost, formatDuration, formatTime, formatTokens } from "@/lib/client/format";
-import { useLive } from "@/lib/client/use-live";
+import { workingTimeMs } from "@/lib/client/live/subtree";
+import { useLive } from "@/lib/client/live/use-live";
+import { formatCost, formatDuration, formatTime, formatTokens } from "@/lib/client/text/format";
 import type { Card } from "@/lib/domain/session";
-import { countOf } from "@/lib/domain/text";
-import { tokensOf } from "@/lib/domain/usage";
+import { totalTokens } from "@/lib/domain/usage";
+import { pluralize } from "@/lib/util/text";
 
 /** What a child runs on, what it has used, and whatever sets it apart. */
 export function ChildFacts({ card }: { card: Card }): ReactNode {
-  const atWork = useLive((state) => state.family.childrenAtWork.get(card.id));
-  const waiting = useLive((state) => state.family.waitingBeneath.get(card.id));
+  const atWork = useLive((state) => state.subtree.activeChildren.get(card.id));
+  const waiting = useLive((state) => state.subtree.waitingDescendants.get(card.id));
   return (
     <div className="flex min-h-5 min-w-0 flex-wrap items-center gap-x-3 gap-y-1 text-xs text-muted tabular-nums">
       {card.mode === "external" && (
@@ -31,8 +31,10 @@ export function ChildFacts({ card }: { card: Card }): ReactNode {
       )}
       {card.model && <span className="truncate normal-nums">{card.model}</span>}
       <Elapsed card={card} />
-      {tokensOf(card.usage) > 0 && <span>{formatTokens(card.usage)}</span>}
-      {tokensOf(card.usage) > 0 && <span className="empty:hidden">{formatCost(card.usage)}</span>}
+      {totalTokens(card.usage) > 0 && <span>{formatTokens(card.usage)}</span>}
+      {totalTokens(card.usage) > 0 && (
+        <span className="empty:hidden">{formatCost(card.usage)}</span>
+      )}
       {card.provider === "fork" && (
         <Badge icon={GitFork} title="It started with its parent's conversation.">
           Fork
@@ -53,15 +55,15 @@ export function ChildFacts({ card }: { card: Card }): ReactNode {
           Run {card.activationNumber}
         </Badge>
       )}
-      {atWork && <Badge icon={Network}>{countOf(atWork, "child", "children")} at work</Badge>}
+      {atWork && <Badge icon={Network}>{pluralize(atWork, "child", "children")} at work</Badge>}
       {waiting && (
         <Badge icon={CircleQuestionMark}>
-          {countOf(waiting, "child", "children")} waiting for you
+          {pluralize(waiting, "child", "children")} waiting for you
         </Badge>
       )}
       {card.rejectedResults > 0 && (
         <Badge icon={TriangleAlert} title="They did not fit its schema.">
-          {countOf(card.rejectedResults, "result")} refused
+          {pluralize(card.rejectedResults, "result")} refused
         </Badge>
       )}
     </div>
@@ -71,7 +73,7 @@ export function ChildFacts({ card }: { card: Card }): ReactNode {
 /** Empty before it has begun. */
 export function useElapsed(card: Card): string {
   const hasBegun = card.workedMs > 0 || card.workingSince !== null;
-  return useLive(({ now }) => (hasBegun ? formatDuration(timeAtWork(card, now)) : ""));
+  return useLive(({ now }) => (hasBegun ? formatDuration(workingTimeMs(card, now)) : ""));
 }
 
 function Elapsed({ card }: { card: Card }): ReactNode {
@@ -86,7 +88,7 @@ function Elapsed({ card }: { card: Card }): ReactNode {
 
 const CAUSES = { crash: "a server crash", shutdown: "a server restart" };
 
-export function Attempts({ card: { attempts } }: { card: Card }): ReactNode {
+export function InterruptedAttempts({ card: { attempts } }: { card: Card }): ReactNode {
   if (attempts.length === 0) return null;
   return (
     <ol aria-label="Earlier attempts" className="max-h-24 overflow-y-auto text-xs text-muted">

@@ -1,12 +1,16 @@
 import { ChevronDown, ListTree } from "lucide-react";
 import { memo, type ReactNode, useState } from "react";
-import { NearView } from "@/components/chat/near-view";
+import { NearViewport } from "@/components/chat/near-viewport";
 import { Button } from "@/components/ui/button";
-import { MAX_UNFOLDED_CARDS, shownOf, wordsForHidden } from "@/lib/client/child-group";
-import { tallyOf } from "@/lib/client/family";
-import { moveInspector } from "@/lib/client/inspector/address";
-import { useLive } from "@/lib/client/use-live";
-import { countOf } from "@/lib/domain/text";
+import {
+  MAX_UNFOLDED_CARDS,
+  visibleCards,
+  describeHiddenCards,
+} from "@/lib/client/chat/child-group";
+import { navigateInspector } from "@/lib/client/inspector/location";
+import { tallyOf } from "@/lib/client/live/subtree";
+import { useLive } from "@/lib/client/live/use-live";
+import { pluralize } from "@/lib/util/text";
 import { ChildCard } from "./child-card";
 import { StatusCounts, TallyBar } from "./tally";
 
@@ -19,13 +23,13 @@ const openGroups = new Set<string>();
 
 /** Children that were delegated together. */
 export function ChildGroup({ ids }: { ids: readonly string[] }): ReactNode {
-  const all = useLive((state) => state.family.cards);
-  const waiting = useLive((state) => state.family.waitingBeneath);
+  const all = useLive((state) => state.subtree.cards);
+  const waiting = useLive((state) => state.subtree.waitingDescendants);
   const [isOpen, setOpen] = useState(openGroups.has(ids[0]!));
   const cards = ids.flatMap((id) => all.get(id) ?? []);
   const tally = tallyOf(cards);
   const isLarge = cards.length > MAX_UNFOLDED_CARDS;
-  const shown = shownOf(cards, waiting, isLarge && !isOpen);
+  const shown = visibleCards(cards, waiting, isLarge && !isOpen);
   const hidden = isOpen ? [] : cards.filter((card) => !shown.includes(card));
   const toggle = (): void => {
     openGroups[isOpen ? "delete" : "add"](ids[0]!);
@@ -41,7 +45,7 @@ export function ChildGroup({ ids }: { ids: readonly string[] }): ReactNode {
       <div className="@container flex flex-col gap-2 px-2 py-2">
         <div className="flex flex-wrap items-center gap-x-3 gap-y-1 text-xs text-soft tabular-nums">
           <span className="text-sm font-semibold text-ink">
-            {countOf(cards.length, "child", "children")}
+            {pluralize(cards.length, "child", "children")}
           </span>
           <StatusCounts tally={tally} />
         </div>
@@ -58,7 +62,11 @@ export function ChildGroup({ ids }: { ids: readonly string[] }): ReactNode {
               <ChevronDown className="transition-transform group-aria-expanded:rotate-180" />
               Show all {cards.length}
             </Button>
-            <Button variant="ghost" size="small" onClick={() => moveInspector({ inspect: "tree" })}>
+            <Button
+              variant="ghost"
+              size="small"
+              onClick={() => navigateInspector({ inspect: "tree" })}
+            >
               <ListTree />
               Open the tree
             </Button>
@@ -75,7 +83,7 @@ export function ChildGroup({ ids }: { ids: readonly string[] }): ReactNode {
       ))}
       {hidden.length > 0 && shown.length > 0 && (
         <p className="px-2 py-1.5 text-xs text-muted tabular-nums">
-          {wordsForHidden(hidden, waiting)}
+          {describeHiddenCards(hidden, waiting)}
         </p>
       )}
     </fieldset>
@@ -90,8 +98,8 @@ interface MemberProps {
 
 const Member = memo(function Member({ id, ...drawing }: MemberProps): ReactNode {
   return (
-    <NearView {...drawing} estimatedHeight={96} className="py-0.75">
+    <NearViewport {...drawing} estimatedHeight={96} className="py-0.75">
       <ChildCard id={id} />
-    </NearView>
+    </NearViewport>
   );
 });

@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
-import { StatusIcon, StatusWord } from "@/components/ui/status";
-import { ownCard } from "@/lib/client/session-state";
-import { useLive } from "@/lib/client/use-live";
-import { Attempts, ChildFacts } from "./child-facts";
+import { StatusIcon, StatusLabel } from "@/components/ui/status";
+import { ownCard } from "@/lib/client/live/session-state";
+import { useLive } from "@/lib/client/live/use-live";
+import { InterruptedAttempts, ChildFacts } from "./child-facts";
 
 /** On a child's page, what its card says in its parent's. */
 export function ChildSummary(): ReactNode {
@@ -13,11 +13,11 @@ export function ChildSummary(): ReactNode {
       <div className="flex items-start gap-3">
         <span className="flex h-5 items-center gap-1.5">
           <StatusIcon status={card.status} className="size-3.5" />
-          <StatusWord status={card.status} />
+          <StatusLabel status={card.status} />
         </span>
         <ChildFacts card={card} />
       </div>
-      <Attempts card={card} />
+      <InterruptedAttempts card={card} />
     </section>
   );
 }

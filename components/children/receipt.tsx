@@ -1,15 +1,18 @@
 import { CheckCheck, Clock } from "lucide-react";
 import dynamic from "next/dynamic";
 import type { ReactNode } from "react";
-import { Contained } from "@/components/ui/contained";
-import { ClosedLine, Disclosure, Verbatim } from "@/components/ui/disclosure";
-import { useLive } from "@/lib/client/use-live";
+import { LockedDisclosure, Disclosure, VerbatimText } from "@/components/ui/disclosure";
+import { ErrorBoundary } from "@/components/ui/error-boundary";
+import { useLive } from "@/lib/client/live/use-live";
 import type { Message } from "@/lib/domain/message";
 import { statusAfter, type StopReason } from "@/lib/domain/session";
 
-const Trail = dynamic(async () => (await import("@/components/inspector/receipts/trail")).Trail, {
-  ssr: false,
-});
+const ReceiptTimes = dynamic(
+  async () => (await import("@/components/inspector/receipts/receipt-times")).ReceiptTimes,
+  {
+    ssr: false,
+  },
+);
 
 const ENDINGS: Record<StopReason, string> = {
   completed: "finished",
@@ -32,7 +35,7 @@ export function Receipt({ notice: { notes, pending, text } }: { notice: Message 
   const { label = "A child", stopReason = "completed", activationNumber = 1 } = notes.ending ?? {};
   const hasFailed = statusAfter(stopReason) === "failed";
   // A branch inherits notices, but their children and their times stay with the original.
-  const hasTimes = useLive(({ family }) => family.cards.has(notes.delivered?.childId ?? ""));
+  const hasTimes = useLive(({ subtree }) => subtree.cards.has(notes.delivered?.childId ?? ""));
   const summary = (
     <span className="min-w-0 wrap-anywhere">
       <span className="font-medium text-soft">{label}</span>{" "}
@@ -45,15 +48,15 @@ export function Receipt({ notice: { notes, pending, text } }: { notice: Message 
   return (
     <div data-testid="notice" className="@container">
       {text === "" ? (
-        <ClosedLine icon={icon} summary={summary} />
+        <LockedDisclosure icon={icon} summary={summary} />
       ) : (
         <Disclosure icon={icon} summary={summary}>
           {notes.delivered && hasTimes && (
-            <Contained name="Its times">
-              <Trail activationId={notes.delivered.activationId} />
-            </Contained>
+            <ErrorBoundary name="Its times">
+              <ReceiptTimes activationId={notes.delivered.activationId} />
+            </ErrorBoundary>
           )}
-          <Verbatim
+          <VerbatimText
             caption={pending ? "What the agent will read" : "Exactly what the agent read"}
             text={text}
           />

@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
 import { Prose } from "@/components/ui/prose";
 import { StatusIcon } from "@/components/ui/status";
-import { closedJson, readableJson } from "@/lib/client/json-text";
-import { isJsonObject, type Json } from "@/lib/domain/json";
+import { closeTruncatedJson, parseDisplayableJson } from "@/lib/client/text/json-text";
 import type { Card } from "@/lib/domain/session";
+import { isJsonObject, type Json } from "@/lib/util/json";
 
 /** The opening of a result, on a card. */
 export function ResultPreview({ preview }: { preview: NonNullable<Card["preview"]> }): ReactNode {
@@ -14,7 +14,7 @@ export function ResultPreview({ preview }: { preview: NonNullable<Card["preview"
       {format === "markdown" ? (
         <Prose text={shortened ? `${text}…` : text} unfinished={shortened} />
       ) : (
-        <JsonText text={shortened ? closedJson(text) : text} />
+        <JsonText text={shortened ? closeTruncatedJson(text) : text} />
       )}
     </div>
   );
@@ -22,7 +22,7 @@ export function ResultPreview({ preview }: { preview: NonNullable<Card["preview"
 
 /** A whole result, from the arguments of a `final_output` call that was accepted. */
 export function FinalResult({ json }: { json: string }): ReactNode {
-  const value = readableJson(json);
+  const value = parseDisplayableJson(json);
   const summary = isJsonObject(value) && Object.keys(value).length === 1 && value.summary;
   return (
     <section
@@ -43,7 +43,7 @@ export function FinalResult({ json }: { json: string }): ReactNode {
 }
 
 function JsonText({ text }: { text: string }): ReactNode {
-  const value = readableJson(text);
+  const value = parseDisplayableJson(text);
   if (value === undefined) return <p className="font-mono text-xs/5 wrap-anywhere">{text}</p>;
   return <JsonValue value={value} />;
 }

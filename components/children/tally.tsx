@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { StatusIcon } from "@/components/ui/status";
-import { BY_URGENCY, hasEnded, type Tally } from "@/lib/client/family";
+import { STATUSES_BY_URGENCY, hasEnded, type StatusTally } from "@/lib/client/live/subtree";
 import type { Status } from "@/lib/domain/session";
 
 /** The bar's segments, ended statuses first. Queued children are the part left empty. */
@@ -13,22 +13,25 @@ const FILLS: [Status, string][] = [
   ["running", "bg-accent/45"],
 ];
 
-export function countsIn(tally: Tally): { status: Status; count: number }[] {
-  return BY_URGENCY.map((status) => ({ status, count: tally[status] ?? 0 })).filter(
+export function countsByStatus(tally: StatusTally): { status: Status; count: number }[] {
+  return STATUSES_BY_URGENCY.map((status) => ({ status, count: tally[status] ?? 0 })).filter(
     ({ count }) => count > 0,
   );
 }
 
-export function totalOf(tally: Tally, isCounted: (status: Status) => boolean = () => true): number {
-  return countsIn(tally).reduce(
+export function totalOf(
+  tally: StatusTally,
+  isCounted: (status: Status) => boolean = () => true,
+): number {
+  return countsByStatus(tally).reduce(
     (sum, { status, count }) => sum + (isCounted(status) ? count : 0),
     0,
   );
 }
 
 /** A narrow container shows only the icons and counts. Screen readers still get the words. */
-export function StatusCounts({ tally }: { tally: Tally }): ReactNode {
-  return countsIn(tally).map(({ status, count }) => (
+export function StatusCounts({ tally }: { tally: StatusTally }): ReactNode {
+  return countsByStatus(tally).map(({ status, count }) => (
     <span key={status} className="flex items-center gap-1">
       <StatusIcon status={status} className="size-3.5" />
       <span>
@@ -39,7 +42,7 @@ export function StatusCounts({ tally }: { tally: Tally }): ReactNode {
 }
 
 /** Only ever shown beside the counts, which say in words what its colours do. */
-export function TallyBar({ tally }: { tally: Tally }): ReactNode {
+export function TallyBar({ tally }: { tally: StatusTally }): ReactNode {
   const total = totalOf(tally);
   return (
     <div className="relative flex h-1.5 gap-px overflow-hidden rounded-full bg-wash">

@@ -1,7 +1,7 @@
 import { FilePen, FilePlus } from "lucide-react";
 import type { ReactNode } from "react";
 import { Disclosure } from "@/components/ui/disclosure";
-import { SCROLLS_BY_KEYS } from "@/components/ui/keys";
+import { KEYBOARD_SCROLL_PROPS } from "@/components/ui/keyboard";
 import type { FileChange } from "@/lib/domain/files";
 
 /** An edit of up to this many lines shows without a click. */
@@ -32,7 +32,7 @@ export function FileDiff({ change }: { change: FileChange }): ReactNode {
       ) : (
         <figure
           aria-label={`Changes to ${path}`}
-          {...SCROLLS_BY_KEYS}
+          {...KEYBOARD_SCROLL_PROPS}
           className="max-h-80 divide-y overflow-y-auto rounded-lg border bg-panel font-mono text-xs/5 text-soft"
         >
           {lines.map((hunk, at) => (

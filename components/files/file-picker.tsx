@@ -1,10 +1,10 @@
 import { ChevronRight } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { Refusal } from "@/components/ui/callout";
-import { useFolder } from "@/lib/client/files";
-import { MAX_SHARED_FILES, nameOf, sizeText } from "@/lib/domain/files";
-import { countOf } from "@/lib/domain/text";
-import { Crumbs, FileIcon, MoreFiles } from "./parts";
+import { ErrorMessage } from "@/components/ui/callout";
+import { useFolder } from "@/lib/client/api/files";
+import { MAX_SHARED_FILES, baseName, formatBytes } from "@/lib/domain/files";
+import { pluralize } from "@/lib/util/text";
+import { FolderBreadcrumbs, FileIcon, MoreFiles } from "./parts";
 
 const ROW = "flex h-8 w-full items-center gap-2 rounded-md px-2 hover:bg-wash pointer-coarse:h-10";
 
@@ -25,16 +25,16 @@ export function FilePicker({ sessionId, ticked, onChange }: Props): ReactNode {
   return (
     <fieldset aria-label="Files to share" className="min-w-0 rounded-lg border">
       <div className="flex items-center gap-2 border-b px-3 py-1">
-        <Crumbs folder={folder} onOpen={setFolder} />
+        <FolderBreadcrumbs folder={folder} onOpen={setFolder} />
         <output className="text-xs text-muted">
-          {ticked.length === 0 ? "None is shared" : `${countOf(ticked.length, "file")} shared`}
+          {ticked.length === 0 ? "None is shared" : `${pluralize(ticked.length, "file")} shared`}
         </output>
       </div>
       <div className="max-h-36 overflow-y-auto p-1">
-        <Refusal error={error} className="p-2" />
+        <ErrorMessage error={error} className="p-2" />
         {data?.entries.map((entry) => {
           const { path, kind, size } = entry;
-          const name = <bdi className="me-auto truncate">{nameOf(path)}</bdi>;
+          const name = <bdi className="me-auto truncate">{baseName(path)}</bdi>;
           if (kind === "other") return null;
           return kind === "folder" ? (
             <button key={path} type="button" onClick={() => setFolder(path)} className={ROW}>
@@ -52,7 +52,7 @@ export function FilePicker({ sessionId, ticked, onChange }: Props): ReactNode {
                 className="size-4 shrink-0"
               />
               {name}
-              <span className="shrink-0 text-xs text-muted tabular-nums">{sizeText(size)}</span>
+              <span className="shrink-0 text-xs text-muted tabular-nums">{formatBytes(size)}</span>
             </label>
           );
         })}

@@ -3,11 +3,11 @@ import dynamic from "next/dynamic";
 import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { usePopup } from "@/components/ui/popups";
-import type { FilesOf } from "@/lib/client/file-addresses";
+import type { FileScope } from "@/lib/client/api/file-urls";
 
 const FilesPanel = dynamic(async () => (await import("./files-panel")).FilesPanel, { ssr: false });
 
-export function FilesButton(of: FilesOf): ReactNode {
+export function FilesButton(of: FileScope): ReactNode {
   const [trigger, popup] = usePopup("dialog");
   return (
     <>

@@ -1,37 +1,41 @@
 import { Download, FileX, FolderOpen } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { withQueries } from "@/components/shell/query-provider";
+import { withQueryClient } from "@/components/shell/query-provider";
 import { ButtonAnchor } from "@/components/ui/button";
-import { Refusal } from "@/components/ui/callout";
+import { ErrorMessage } from "@/components/ui/callout";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Sheet } from "@/components/ui/popups/sheet";
-import type { Anchored } from "@/components/ui/popups/use-popup";
+import type { AnchorProps } from "@/components/ui/popups/use-popup";
 import { Skeleton } from "@/components/ui/skeleton";
-import { fileHref, type FilesOf, zipHref } from "@/lib/client/file-addresses";
-import { useFolder } from "@/lib/client/files";
-import { formatTime } from "@/lib/client/format";
-import { type FileEntry, type FileListing, relativePath, sizeText } from "@/lib/domain/files";
-import { Crumbs, FileIcon, MoreFiles } from "./parts";
-import { Preview } from "./preview";
+import { fileHref, type FileScope, zipHref } from "@/lib/client/api/file-urls";
+import { useFolder } from "@/lib/client/api/files";
+import { formatTime } from "@/lib/client/text/format";
+import { type FileEntry, type FileListing, relativePath, formatBytes } from "@/lib/domain/files";
+import { FilePreview } from "./file-preview";
+import { FolderBreadcrumbs, FileIcon, MoreFiles } from "./parts";
 
-interface Place {
+interface FilesLocation {
   folder: string;
   file?: string;
 }
 
 /** One folder of the workspace, or one file in it. */
-export const FilesPanel = withQueries(function FilesPanel({
+export const FilesPanel = withQueryClient(function FilesPanel({
   of,
   ...popup
-}: { of: FilesOf } & Anchored): ReactNode {
-  const [{ folder, file }, setPlace] = useState<Place>({ folder: "" });
+}: { of: FileScope } & AnchorProps): ReactNode {
+  const [{ folder, file }, setPlace] = useState<FilesLocation>({ folder: "" });
   const { data, error } = useFolder(of, folder);
   const opened = data?.entries.find(({ path }) => path === file);
   const canDownload = file === undefined ? data && data.total > 0 : opened;
 
   const header = (
     <>
-      <Crumbs folder={folder} file={file} onOpen={(path) => setPlace({ folder: path })} />
+      <FolderBreadcrumbs
+        folder={folder}
+        file={file}
+        onOpen={(path) => setPlace({ folder: path })}
+      />
       {canDownload && (
         <ButtonAnchor size="small" href={file ? fileHref(of, file) : zipHref(of, folder)} download>
           <Download />
@@ -42,7 +46,7 @@ export const FilesPanel = withQueries(function FilesPanel({
   );
 
   function content(): ReactNode {
-    if (error) return <Refusal error={error} className="p-4" />;
+    if (error) return <ErrorMessage error={error} className="p-4" />;
     if (!data) {
       return (
         <div className="px-4 py-2">
@@ -50,7 +54,7 @@ export const FilesPanel = withQueries(function FilesPanel({
         </div>
       );
     }
-    if (opened) return <Preview of={of} file={opened} />;
+    if (opened) return <FilePreview of={of} file={opened} />;
     if (file) {
       const text = "It has been moved or removed.";
       return <EmptyState heading="h2" icon={FileX} title="This file is gone" text={text} />;
@@ -82,7 +86,7 @@ function takeFocus(place: HTMLElement | null): void {
 }
 
 interface FolderProps {
-  of: FilesOf;
+  of: FileScope;
   folder: string;
   listing: FileListing;
   onOpen: (entry: FileEntry) => void;
@@ -117,7 +121,7 @@ function Folder({ of, folder, listing, onOpen }: FolderProps): ReactNode {
                   {kind === "file" && (
                     <>
                       <span className="max-sm:hidden">{formatTime(modifiedAt)}</span>
-                      <span className="w-14">{sizeText(size)}</span>
+                      <span className="w-14">{formatBytes(size)}</span>
                     </>
                   )}
                 </span>

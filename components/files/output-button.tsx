@@ -4,9 +4,9 @@ import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { usePopup } from "@/components/ui/popups";
 import type { ToolCallPart } from "@/lib/domain/message";
-import { countOf } from "@/lib/domain/text";
+import { pluralize } from "@/lib/util/text";
 
-const WholeOutput = dynamic(async () => (await import("./whole-output")).WholeOutput, {
+const FullOutput = dynamic(async () => (await import("./full-output")).FullOutput, {
   ssr: false,
 });
 
@@ -16,9 +16,9 @@ export function OutputButton({ call, chars }: { call: ToolCallPart; chars: numbe
     <>
       <Button size="small" className="self-start" {...trigger}>
         <Maximize2 />
-        Open all {countOf(chars, "character")}
+        Open all {pluralize(chars, "character")}
       </Button>
-      {popup && <WholeOutput call={call} {...popup} />}
+      {popup && <FullOutput call={call} {...popup} />}
     </>
   );
 }

@@ -18,26 +18,26 @@ const FORMATS = {
 type Format = keyof typeof FORMATS;
 
 /** How a file is previewed, if not as plain text. */
-export function formatOf(path: string): Format | undefined {
+export function previewFormatOf(path: string): Format | undefined {
   const formats = Object.keys(FORMATS) as Format[];
   return formats.find((format) => FORMATS[format].extensions.includes(extensionOf(path)));
 }
 
 export function FileIcon({ entry: { kind, path } }: { entry: FileEntry }): ReactNode {
-  const format = formatOf(path);
+  const format = previewFormatOf(path);
   const Icon = { folder: Folder, other: Link2Off, file: format ? FORMATS[format].icon : File }[
     kind
   ];
   return <Icon className={kind === "folder" ? "text-accent" : "text-muted"} />;
 }
 
-interface CrumbsProps {
+interface FolderBreadcrumbsProps {
   folder: string;
   file?: string;
   onOpen: (folder: string) => void;
 }
 
-export function Crumbs({ folder, file, onOpen }: CrumbsProps): ReactNode {
+export function FolderBreadcrumbs({ folder, file, onOpen }: FolderBreadcrumbsProps): ReactNode {
   const names = folder ? folder.split("/") : [];
   const crumbs = ["Files", ...names, ...(file ? [relativePath(file, folder)] : [])];
   return (

@@ -7,14 +7,14 @@ import { ApprovalModes } from "@/components/asks/approval-settings";
 import { ChatSettings } from "@/components/chat/chat-settings";
 import { Composer } from "@/components/chat/composer";
 import { PageHeader } from "@/components/shell/page-header";
-import { useWorkspace } from "@/components/shell/workspace";
+import { useShell } from "@/components/shell/shell-context";
 import { Button } from "@/components/ui/button";
-import { Refusal } from "@/components/ui/callout";
+import { ErrorMessage } from "@/components/ui/callout";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Skeleton } from "@/components/ui/skeleton";
-import { sessionHref } from "@/lib/client/addresses";
-import { useStartChat } from "@/lib/client/chats";
-import { useModels } from "@/lib/client/models";
+import { useStartChat } from "@/lib/client/api/chats";
+import { useModels } from "@/lib/client/api/models";
+import { sessionHref } from "@/lib/client/browser/hrefs";
 import type { NewChat as Settings } from "@/lib/domain/requests";
 import { FirstRun } from "./first-run";
 import { useTour } from "./use-tour";
@@ -33,7 +33,7 @@ export function Home(): ReactNode {
 }
 
 function Start(): ReactNode {
-  const { canWrite } = useWorkspace();
+  const { canWrite } = useShell();
   const { data: models, error, refetch } = useModels();
   if (!canWrite) {
     return (
@@ -59,7 +59,7 @@ function Start(): ReactNode {
 }
 
 function NewChat({ defaultModel }: { defaultModel: string }): ReactNode {
-  const { principal } = useWorkspace();
+  const { principal } = useShell();
   const router = useRouter();
   const [settings, setSettings] = useState<Settings>({});
   const { approvals = "ask" } = settings;
@@ -97,7 +97,7 @@ function NewChat({ defaultModel }: { defaultModel: string }): ReactNode {
           <Play />
           Take the tour
         </Button>
-        <Refusal error={tour.error} />
+        <ErrorMessage error={tour.error} />
       </div>
     </>
   );

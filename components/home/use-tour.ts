@@ -1,6 +1,6 @@
 import { useRouter } from "next/navigation";
-import { sessionHref } from "@/lib/client/addresses";
-import { useStartTour } from "@/lib/client/chats";
+import { useStartTour } from "@/lib/client/api/chats";
+import { sessionHref } from "@/lib/client/browser/hrefs";
 
 /** Starts the tour and opens it. */
 export function useTour(): { start: () => void; isStarting: boolean; error: Error | null } {

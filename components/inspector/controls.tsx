@@ -1,15 +1,16 @@
 import { ListTree, Search, SearchX } from "lucide-react";
 import { type ComponentProps, type ReactNode, useEffect, useState } from "react";
 import { Button } from "@/components/ui/button";
-import { Refusal } from "@/components/ui/callout";
+import { ErrorMessage } from "@/components/ui/callout";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Skeleton } from "@/components/ui/skeleton";
-import { moveInspector, useInspectorAddress } from "@/lib/client/inspector/address";
+import { navigateInspector, useInspectorLocation } from "@/lib/client/inspector/location";
 
 /** How long after the last key press the URL is updated. */
-export const KEYS_REST_MS = 150;
+export const URL_DEBOUNCE_MS = 150;
 
-export const SMALL_CONTROL = "h-7 rounded-md border border-edge bg-raised text-xs outline-offset-0";
+export const SMALL_CONTROL_CLASSES =
+  "h-7 rounded-md border border-edge bg-raised text-xs outline-offset-0";
 
 export function Toolbar({ children }: { children: ReactNode }): ReactNode {
   return (
@@ -21,14 +22,14 @@ export function Toolbar({ children }: { children: ReactNode }): ReactNode {
 
 /** Edits the address's `q`. */
 export function SearchField({ label, hint = label }: { label: string; hint?: string }): ReactNode {
-  const stored = useInspectorAddress().get("q") ?? "";
+  const stored = useInspectorLocation().get("q") ?? "";
   const [text, setText] = useState(stored);
   const [isTyping, setTyping] = useState(false);
   // The field runs ahead of the address only until that has caught up.
   if (isTyping && text === stored) setTyping(false);
   useEffect(() => {
     if (!isTyping) return undefined;
-    const timer = setTimeout(() => moveInspector({ q: text }, "replace"), KEYS_REST_MS);
+    const timer = setTimeout(() => navigateInspector({ q: text }, "replace"), URL_DEBOUNCE_MS);
     return () => clearTimeout(timer);
   }, [text, isTyping]);
   return (
@@ -44,13 +45,13 @@ export function SearchField({ label, hint = label }: { label: string; hint?: str
           setText(target.value);
           setTyping(true);
         }}
-        className={`w-full ps-7 pe-2 ${SMALL_CONTROL}`}
+        className={`w-full ps-7 pe-2 ${SMALL_CONTROL_CLASSES}`}
       />
     </div>
   );
 }
 
-interface ChoiceProps {
+interface ParameterSelectProps {
   label: string;
   /** The address's parameter that it edits. */
   parameter: string;
@@ -58,16 +59,16 @@ interface ChoiceProps {
   options: [value: string, name: string][];
 }
 
-export function Choice({ label, parameter, options }: ChoiceProps): ReactNode {
+export function ParameterSelect({ label, parameter, options }: ParameterSelectProps): ReactNode {
   const usual = options[0]![0];
   return (
     <select
       aria-label={label}
-      value={useInspectorAddress().get(parameter) ?? usual}
+      value={useInspectorLocation().get(parameter) ?? usual}
       onChange={({ target: { value } }) =>
-        moveInspector({ [parameter]: value === usual ? null : value })
+        navigateInspector({ [parameter]: value === usual ? null : value })
       }
-      className={`max-w-36 px-2 ${SMALL_CONTROL}`}
+      className={`max-w-36 px-2 ${SMALL_CONTROL_CLASSES}`}
     >
       {options.map(([value, name]) => (
         <option key={value} value={value}>
@@ -80,7 +81,7 @@ export function Choice({ label, parameter, options }: ChoiceProps): ReactNode {
 
 export function ClearFilter(look: ComponentProps<typeof Button>): ReactNode {
   return (
-    <Button {...look} onClick={() => moveInspector({ q: null, status: null, cause: null })}>
+    <Button {...look} onClick={() => navigateInspector({ q: null, status: null, cause: null })}>
       Clear the filter
     </Button>
   );
@@ -135,7 +136,7 @@ export function Loading(): ReactNode {
 }
 
 /** Why the latest load failed. Earlier data stays on screen, and may be out of date. */
-export function ReadFailure({
+export function LoadError({
   error,
   refetch,
 }: {
@@ -145,7 +146,7 @@ export function ReadFailure({
   if (!error) return null;
   return (
     <div className="flex shrink-0 items-center justify-between gap-2 px-3 py-2">
-      <Refusal error={error} />
+      <ErrorMessage error={error} />
       <Button size="small" onClick={() => void refetch()}>
         Try again
       </Button>

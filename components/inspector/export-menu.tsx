@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { exportItems } from "@/components/shell/export-items";
 import { IconButton } from "@/components/ui/button";
 import { Menu, usePopup } from "@/components/ui/popups";
-import { useLive, useLiveSession } from "@/lib/client/use-live";
+import { useLive, useLiveSession } from "@/lib/client/live/use-live";
 
 export function ExportMenu(): ReactNode {
   const { visit } = useLiveSession();

@@ -1,8 +1,8 @@
 import { Dialog } from "@base-ui/react/dialog";
 import { type ReactNode, useEffect, useRef, useState } from "react";
-import { INSPECT_BUTTON_ID } from "@/lib/client/inspector/address";
-import { useLive, useLiveSession } from "@/lib/client/use-live";
-import { Splitter, storedShare } from "./splitter";
+import { INSPECT_BUTTON_ID } from "@/lib/client/inspector/location";
+import { useLive, useLiveSession } from "@/lib/client/live/use-live";
+import { Splitter, storedWidthPercent } from "./splitter";
 import { useCoversChat } from "./use-covers-chat";
 
 interface Props {
@@ -10,7 +10,7 @@ interface Props {
   children: ReactNode;
 }
 
-export function Frame(props: Props): ReactNode {
+export function InspectorFrame(props: Props): ReactNode {
   return useCoversChat() ? <FullScreen {...props} /> : <BesideChat {...props} />;
 }
 
@@ -45,7 +45,7 @@ function FullScreen({ onClose, children }: Props): ReactNode {
 }
 
 function BesideChat({ onClose, children }: Props): ReactNode {
-  const [share, setShare] = useState(storedShare);
+  const [share, setShare] = useState(storedWidthPercent);
   const frame = useRef<HTMLElement>(null);
   useEffect(() => {
     const element = frame.current!;

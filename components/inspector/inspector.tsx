@@ -2,25 +2,27 @@ import { ListTree } from "lucide-react";
 import dynamic from "next/dynamic";
 import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
-import { Contained } from "@/components/ui/contained";
+import { ErrorBoundary } from "@/components/ui/error-boundary";
 import {
   INSPECT_BUTTON_ID,
-  moveInspector,
-  useInspectorAddress,
-} from "@/lib/client/inspector/address";
+  navigateInspector,
+  useInspectorLocation,
+} from "@/lib/client/inspector/location";
 
 // This file is all of the inspector that a page loads before it is opened.
-const Panel = dynamic(async () => (await import("./panel")).Panel, { ssr: false });
+const InspectorPanel = dynamic(async () => (await import("./panel")).InspectorPanel, {
+  ssr: false,
+});
 
 export function InspectButton(): ReactNode {
-  const isOpen = useInspectorAddress().tab !== null;
+  const isOpen = useInspectorLocation().tab !== null;
   return (
     <Button
       id={INSPECT_BUTTON_ID}
       variant="ghost"
       size="small"
       aria-expanded={isOpen}
-      onClick={() => moveInspector({ inspect: isOpen ? null : "tree" })}
+      onClick={() => navigateInspector({ inspect: isOpen ? null : "tree" })}
     >
       <ListTree />
       <span className="max-sm:sr-only">Inspect</span>
@@ -30,14 +32,14 @@ export function InspectButton(): ReactNode {
 
 /** A conversation, with the inspector beside it while the address asks for one. */
 export function WithInspector({ children }: { children: ReactNode }): ReactNode {
-  const { tab } = useInspectorAddress();
+  const { tab } = useInspectorLocation();
   return (
     <div className="relative flex min-h-0 flex-1">
       <div className="flex min-w-0 flex-1 flex-col">{children}</div>
       {tab && (
-        <Contained name="The inspector" className="w-2/5 border-s p-3">
-          <Panel />
-        </Contained>
+        <ErrorBoundary name="The inspector" className="w-2/5 border-s p-3">
+          <InspectorPanel />
+        </ErrorBoundary>
       )}
     </div>
   );

@@ -1,36 +1,36 @@
 import { Tabs } from "@base-ui/react/tabs";
 import { Maximize2, Minimize2, X } from "lucide-react";
 import { type ReactNode, Suspense } from "react";
-import { withQueries } from "@/components/shell/query-provider";
+import { withQueryClient } from "@/components/shell/query-provider";
 import { IconButton } from "@/components/ui/button";
-import { Contained } from "@/components/ui/contained";
+import { ErrorBoundary } from "@/components/ui/error-boundary";
 import {
   type InspectorTab,
-  moveInspector,
-  useInspectorAddress,
-} from "@/lib/client/inspector/address";
-import { useLive, useLiveSession } from "@/lib/client/use-live";
+  navigateInspector,
+  useInspectorLocation,
+} from "@/lib/client/inspector/location";
+import { useLive, useLiveSession } from "@/lib/client/live/use-live";
 import { Loading } from "./controls";
 import { ExportMenu } from "./export-menu";
-import { Frame } from "./frame";
+import { InspectorFrame } from "./frame";
 import { Overview } from "./overview/overview";
 import { TABS } from "./tabs";
 
-const close = (): void => moveInspector({ inspect: null });
+const close = (): void => navigateInspector({ inspect: null });
 
-export const Panel = withQueries(function Panel(): ReactNode {
+export const InspectorPanel = withQueryClient(function InspectorPanel(): ReactNode {
   const { visit } = useLiveSession();
   const loaded = useLive((state) => state.loaded);
-  const { tab, get } = useInspectorAddress();
+  const { tab, get } = useInspectorLocation();
   const isFull = get("full") !== null;
   const tabs = TABS.filter(({ teamOnly }) => !(teamOnly && visit));
   const { id: openId, View } = tabs.find(({ id }) => id === tab) ?? tabs[0]!;
 
   return (
-    <Frame onClose={close}>
+    <InspectorFrame onClose={close}>
       <Tabs.Root
         value={openId}
-        onValueChange={(inspect: InspectorTab) => moveInspector({ inspect })}
+        onValueChange={(inspect: InspectorTab) => navigateInspector({ inspect })}
         className="flex min-h-0 flex-1 flex-col"
       >
         <div className="flex h-10 shrink-0 items-center gap-1 border-b ps-2 pe-1">
@@ -52,7 +52,7 @@ export const Panel = withQueries(function Panel(): ReactNode {
             icon={isFull ? Minimize2 : Maximize2}
             label={isFull ? "Show the chat beside it" : "Fill the window"}
             className="max-lg:hidden"
-            onClick={() => moveInspector({ full: isFull ? null : "1" })}
+            onClick={() => navigateInspector({ full: isFull ? null : "1" })}
           />
           <IconButton icon={X} label="Close the inspector" onClick={close} />
         </div>
@@ -62,11 +62,11 @@ export const Panel = withQueries(function Panel(): ReactNode {
           className="flex min-h-0 flex-1 flex-col outline-none"
         >
           <Overview tab={openId} />
-          <Contained key={openId} name="This view" className="p-3">
+          <ErrorBoundary key={openId} name="This view" className="p-3">
             <Suspense fallback={<Loading />}>{loaded ? <View /> : <Loading />}</Suspense>
-          </Contained>
+          </ErrorBoundary>
         </Tabs.Panel>
       </Tabs.Root>
-    </Frame>
+    </InspectorFrame>
   );
 });

@@ -1,9 +1,9 @@
 import { ArrowDown, ArrowUp } from "lucide-react";
 import { type ReactNode, useRef } from "react";
 import { StatusIcon } from "@/components/ui/status";
-import { moveInspector } from "@/lib/client/inspector/address";
+import { navigateInspector } from "@/lib/client/inspector/location";
 import type { Card } from "@/lib/domain/session";
-import { useRowWindow } from "./use-row-window";
+import { useVirtualRows } from "./use-virtual-rows";
 
 const ROW_PX = 32;
 const MAX_COLUMN_PX = 320;
@@ -29,20 +29,20 @@ interface Props<Row> {
 }
 
 /** About what a cell needs for this many characters. */
-export function widthFor(chars: number): number {
+export function columnWidthFor(chars: number): number {
   return Math.min(MAX_COLUMN_PX, 26 + 7 * chars);
 }
 
 /** It stays in view as the table scrolls, so it may take no more than half of a phone. */
 export function childColumnWidth(cards: Iterable<Card>): number {
   const longest = [...cards].reduce((most, { label }) => Math.max(most, label.length), 8);
-  return Math.min(widthFor(longest + 2), MAX_CHILD_COLUMN_PX, innerWidth / 2);
+  return Math.min(columnWidthFor(longest + 2), MAX_CHILD_COLUMN_PX, innerWidth / 2);
 }
 
 /** A table of any length, of which only the rows in view are drawn. */
 export function Table<Row>({ label, columns, rows, keyOf, sort }: Props<Row>): ReactNode {
   const frame = useRef<HTMLElement>(null);
-  const list = useRowWindow(frame, rows.length, ROW_PX);
+  const list = useVirtualRows(frame, rows.length, ROW_PX);
   const drawn = list.getVirtualItems();
   const width = columns.reduce((sum, column) => sum + column.width, 0);
   const classesOf = ({ alignsEnd }: TableColumn<Row>): string =>
@@ -138,7 +138,7 @@ export function ChildCell({
     <button
       type="button"
       title={card.label}
-      onClick={() => moveInspector({ inspect: "tree", child: card.id })}
+      onClick={() => navigateInspector({ inspect: "tree", child: card.id })}
       className="group flex h-6 max-w-full items-center gap-2 rounded font-medium normal-nums"
     >
       <StatusIcon status={status} className="size-3.5" />

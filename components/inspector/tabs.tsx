@@ -7,9 +7,9 @@ import {
   type LucideIcon,
 } from "lucide-react";
 import { type ComponentType, lazy } from "react";
-import type { InspectorTab } from "@/lib/client/inspector/address";
+import type { InspectorTab } from "@/lib/client/inspector/location";
 
-export interface Tab {
+export interface TabDefinition {
   id: InspectorTab;
   name: string;
   icon: LucideIcon;
@@ -20,7 +20,7 @@ export interface Tab {
 }
 
 /** In the order shown. Each loads when it is first opened. */
-export const TABS: Tab[] = [
+export const TABS: TabDefinition[] = [
   {
     id: "tree",
     name: "Tree",

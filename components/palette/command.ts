@@ -1,7 +1,7 @@
 import type { LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
 
-export interface Command {
+export interface PaletteCommand {
   key: string;
   icon: LucideIcon;
   name: ReactNode;
@@ -15,7 +15,7 @@ export interface Command {
 
 export interface CommandGroup {
   title: string;
-  commands: Command[];
+  commands: PaletteCommand[];
   isLoading?: boolean;
   error?: Error | null;
 }

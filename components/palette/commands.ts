@@ -2,14 +2,14 @@ import { CheckCheck, Download, Keyboard, MessageSquare, Settings, SquarePen } fr
 import { useRouter } from "next/navigation";
 import { settingsPagesFor } from "@/components/settings/frame";
 import { themeItems } from "@/components/shell/account-menu";
-import { shelfMoves } from "@/components/shell/shelf-moves";
-import { useWorkspace } from "@/components/shell/workspace";
-import { sessionHref } from "@/lib/client/addresses";
-import { markChat, useListedChats, useMatchingChats, useShelf } from "@/lib/client/chats";
-import { saveExport } from "@/lib/client/export";
+import { shelfOptions } from "@/components/shell/shelf-options";
+import { useShell } from "@/components/shell/shell-context";
+import { markChat, useListedChats, useMatchingChats, useShelf } from "@/lib/client/api/chats";
+import { downloadExport } from "@/lib/client/api/export";
+import { sessionHref } from "@/lib/client/browser/hrefs";
 import type { ListedChat } from "@/lib/domain/chats";
-import { holdsWords } from "@/lib/domain/fold";
-import type { Command, CommandGroup } from "./command";
+import { containsAllWords } from "@/lib/util/fold-text";
+import type { PaletteCommand, CommandGroup } from "./command";
 import { useMessageCommands } from "./message-commands";
 
 const MAX_CHATS = 7;
@@ -25,7 +25,7 @@ export function useCommandGroups(query: string, openChatId: string | null): Comm
 }
 
 /** Those of the same commands that the composer offers after a slash. */
-export function useSlashable(openChatId: string | null): Command[] {
+export function useCommandsWithSlash(openChatId: string | null): PaletteCommand[] {
   const groups = [useActions("", openChatId), useSettings("")];
   return groups.flatMap(({ commands }) => commands).filter(({ slash }) => slash !== undefined);
 }
@@ -35,7 +35,7 @@ function useChatCommands(query: string): CommandGroup {
   const { chats = [], isLoading, error } = useMatchingChats(query, "titles");
   const commands = chats
     // Until the answer comes, the last query's chats are still among them.
-    .filter(({ title }) => !isLoading || holdsWords(title, query))
+    .filter(({ title }) => !isLoading || containsAllWords(title, query))
     .slice(0, MAX_CHATS)
     .map(({ id, title, shelf, unread }) => ({
       key: id,
@@ -48,7 +48,7 @@ function useChatCommands(query: string): CommandGroup {
 }
 
 function useActions(query: string, openChatId: string | null): CommandGroup {
-  const { canWrite, showShortcuts } = useWorkspace();
+  const { canWrite, showShortcuts } = useShell();
   const router = useRouter();
   const listed = useListedChats();
   const archived = useShelf("archived").chats ?? [];
@@ -58,8 +58,8 @@ function useActions(query: string, openChatId: string | null): CommandGroup {
   const actions: Action[] = [];
   if (canWrite)
     actions.push({ icon: SquarePen, name: "New chat", slash: "new", run: () => router.push("/") });
-  if (open) actions.push(...shelvingOf(open));
-  if (openChatId) actions.push(...exportsOf(openChatId));
+  if (open) actions.push(...shelfActions(open));
+  if (openChatId) actions.push(...exportActions(openChatId));
   if (unread.length > 0) actions.push({ icon: CheckCheck, name: "Mark all as read", run: readAll });
   actions.push({
     icon: Keyboard,
@@ -70,8 +70,8 @@ function useActions(query: string, openChatId: string | null): CommandGroup {
   return groupOf("Actions", actions, query);
 }
 
-function shelvingOf(chat: ListedChat): Action[] {
-  return shelfMoves(chat).map(({ icon, name, shelf }) => ({
+function shelfActions(chat: ListedChat): Action[] {
+  return shelfOptions(chat).map(({ icon, name, shelf }) => ({
     icon,
     name: `${name} this chat`,
     slash: name.toLowerCase(),
@@ -79,25 +79,25 @@ function shelvingOf(chat: ListedChat): Action[] {
   }));
 }
 
-function exportsOf(chatId: string): Action[] {
+function exportActions(chatId: string): Action[] {
   return [
     {
       icon: Download,
       name: "Export this chat as Markdown",
       slash: "export",
-      run: () => saveExport(chatId, "markdown"),
+      run: () => downloadExport(chatId, "markdown"),
     },
     {
       icon: Download,
       name: "Export this chat as JSON",
       slash: "export-json",
-      run: () => saveExport(chatId, "json"),
+      run: () => downloadExport(chatId, "json"),
     },
   ];
 }
 
 function useSettings(query: string): CommandGroup {
-  const { canManage } = useWorkspace();
+  const { canManage } = useShell();
   const router = useRouter();
   const pages = settingsPagesFor(canManage).map(({ name, href }) => ({
     icon: Settings,
@@ -114,11 +114,11 @@ function useSettings(query: string): CommandGroup {
   return groupOf("Settings", [...pages, ...themes], query);
 }
 
-type Action = Pick<Command, "icon" | "slash" | "run"> & { name: string };
+type Action = Pick<PaletteCommand, "icon" | "slash" | "run"> & { name: string };
 
 function groupOf(title: string, actions: Action[], query: string): CommandGroup {
   const commands = actions
-    .filter(({ name }) => holdsWords(`${title} ${name}`, query))
+    .filter(({ name }) => containsAllWords(`${title} ${name}`, query))
     .map((action) => ({ ...action, key: action.name }));
   return { title, commands };
 }

@@ -1,11 +1,11 @@
 import { TextQuote, TextSearch } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { Snippet } from "@/components/search/snippet";
-import { searchHref, sessionHref } from "@/lib/client/addresses";
-import { useHits } from "@/lib/client/search";
-import type { Fragment } from "@/lib/domain/search";
-import { asTitle, endingOf } from "@/lib/domain/text";
-import type { Command, CommandGroup } from "./command";
+import { useSearchHits } from "@/lib/client/api/search";
+import { searchHref, sessionHref } from "@/lib/client/browser/hrefs";
+import type { SnippetFragment } from "@/lib/domain/search";
+import { asTitle, lastChars } from "@/lib/util/text";
+import type { PaletteCommand, CommandGroup } from "./command";
 
 const MAX_MESSAGES = 4;
 const NOTE_CHARS = 20;
@@ -14,9 +14,9 @@ const LEAD_CHARS = 10;
 /** The newest messages that match, and the way to the page that has them all. */
 export function useMessageCommands(query: string): CommandGroup {
   const router = useRouter();
-  const { data = [], isFetching, isPlaceholderData, error } = useHits(query);
+  const { data = [], isFetching, isPlaceholderData, error } = useSearchHits(query);
   const hits = isPlaceholderData ? [] : data.filter(({ kind }) => kind === "message");
-  const commands = hits.slice(0, MAX_MESSAGES).map((hit, at): Command => ({
+  const commands = hits.slice(0, MAX_MESSAGES).map((hit, at): PaletteCommand => ({
     key: String(at),
     icon: TextQuote,
     name: <Snippet fragments={withShortLead(hit.snippet)} />,
@@ -36,8 +36,8 @@ export function useMessageCommands(query: string): CommandGroup {
 }
 
 /** A row is one line, and on a phone the first mark must still be in it. */
-function withShortLead(snippet: Fragment[]): Fragment[] {
+function withShortLead(snippet: SnippetFragment[]): SnippetFragment[] {
   const [lead, ...rest] = snippet;
   if (!lead || lead.marked || rest.length === 0 || lead.text.length <= LEAD_CHARS) return snippet;
-  return [{ ...lead, text: `…${endingOf(lead.text, LEAD_CHARS)}` }, ...rest];
+  return [{ ...lead, text: `…${lastChars(lead.text, LEAD_CHARS)}` }, ...rest];
 }

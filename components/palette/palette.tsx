@@ -2,11 +2,11 @@ import { Dialog } from "@base-ui/react/dialog";
 import { useMutation } from "@tanstack/react-query";
 import { Search } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { Refusal } from "@/components/ui/callout";
-import { BACKDROP, POPUP } from "@/components/ui/popups/surfaces";
-import { useOptions } from "@/components/ui/use-options";
+import { ErrorMessage } from "@/components/ui/callout";
+import { BACKDROP_CLASSES, POPUP_CLASSES } from "@/components/ui/popups/classes";
+import { useListbox } from "@/components/ui/use-listbox";
 import { MAX_TITLE_CHARS } from "@/lib/domain/limits";
-import type { Command } from "./command";
+import type { PaletteCommand } from "./command";
 import { useCommandGroups } from "./commands";
 
 interface Props {
@@ -20,20 +20,20 @@ export function Palette({ openChatId, onClose }: Props): ReactNode {
   const groups = useCommandGroups(query, openChatId);
   const commands = groups.flatMap((group) => group.commands);
   const running = useMutation({
-    mutationFn: async (command: Command) => command.run(),
+    mutationFn: async (command: PaletteCommand) => command.run(),
     onSuccess: onClose,
   });
-  const options = useOptions(query, commands.length, (index) => running.mutate(commands[index]!));
+  const options = useListbox(query, commands.length, (index) => running.mutate(commands[index]!));
   const error = running.error ?? groups.find((group) => group.error)?.error ?? null;
   const isLoading = groups.some((group) => group.isLoading);
 
   return (
     <Dialog.Root open onOpenChange={onClose}>
       <Dialog.Portal>
-        <Dialog.Backdrop className={BACKDROP} />
+        <Dialog.Backdrop className={BACKDROP_CLASSES} />
         <Dialog.Popup
           aria-label="Command palette"
-          className={`fixed inset-x-3 top-3 mx-auto flex max-h-[min(32rem,80dvh)] max-w-xl flex-col md:top-[12dvh] ${POPUP}`}
+          className={`fixed inset-x-3 top-3 mx-auto flex max-h-[min(32rem,80dvh)] max-w-xl flex-col md:top-[12dvh] ${POPUP_CLASSES}`}
         >
           <div className="flex shrink-0 items-center gap-2 border-b px-4">
             <Search className="text-muted" />
@@ -47,7 +47,7 @@ export function Palette({ openChatId, onClose }: Props): ReactNode {
               maxLength={MAX_TITLE_CHARS}
               value={typed}
               onChange={(event) => setTyped(event.target.value)}
-              onKeyDown={options.takeKey}
+              onKeyDown={options.handleKey}
               className="h-12 min-w-0 flex-1 text-base outline-none"
             />
           </div>
@@ -72,7 +72,7 @@ export function Palette({ openChatId, onClose }: Props): ReactNode {
           <output className="text-center text-muted not-empty:p-6">
             {commands.length === 0 && !error && (isLoading ? "Searching…" : "Nothing matches.")}
           </output>
-          <Refusal error={error} className="p-4" />
+          <ErrorMessage error={error} className="p-4" />
           <Dialog.Close className="sr-only">Close</Dialog.Close>
         </Dialog.Popup>
       </Dialog.Portal>

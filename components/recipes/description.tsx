@@ -1,11 +1,17 @@
 import type { ReactNode } from "react";
-import type { Recipe, Values } from "@/lib/domain/recipes";
+import type { Recipe, ParameterValues } from "@/lib/domain/recipes";
 
 const EXPRESSION = /\{\{-?\s*([\w.]*)[^{}]*\}\}/;
 const STATEMENT = /\{[%#][^{}]*\}/g;
 
 /** A description is a template. A parameter shows its value so far, or its name as a blank to fill. */
-export function Description({ recipe, values }: { recipe: Recipe; values?: Values }): ReactNode {
+export function RecipeDescription({
+  recipe,
+  values,
+}: {
+  recipe: Recipe;
+  values?: ParameterValues;
+}): ReactNode {
   const pieces = recipe.description.replace(STATEMENT, "").split(EXPRESSION);
   return pieces.map((piece, at) => {
     if (at % 2 === 0) return piece;

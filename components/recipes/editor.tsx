@@ -1,17 +1,17 @@
 import { Check } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
 import { Button } from "@/components/ui/button";
-import { Refusal } from "@/components/ui/callout";
-import { SCROLLS_BY_KEYS } from "@/components/ui/keys";
+import { ErrorMessage } from "@/components/ui/callout";
+import { KEYBOARD_SCROLL_PROPS } from "@/components/ui/keyboard";
 import { Sheet } from "@/components/ui/popups/sheet";
-import type { Anchored } from "@/components/ui/popups/use-popup";
+import type { AnchorProps } from "@/components/ui/popups/use-popup";
 import { Skeleton } from "@/components/ui/skeleton";
-import { useRecipeSource, useSaveRecipe, useVerdict } from "@/lib/client/recipes";
+import { useRecipeSource, useSaveRecipe, useRecipeCheck } from "@/lib/client/api/recipes";
 import type { Recipe } from "@/lib/domain/recipes";
-import { countOf } from "@/lib/domain/text";
-import { Warnings } from "./warnings";
+import { pluralize } from "@/lib/util/text";
+import { RecipeWarnings } from "./warnings";
 
-export const SOURCE = "p-4 font-mono text-xs leading-5 whitespace-pre-wrap wrap-anywhere";
+export const SOURCE_CLASSES = "p-4 font-mono text-xs leading-5 whitespace-pre-wrap wrap-anywhere";
 
 const TYPING_PAUSE_MS = 300;
 const BLANK = `title: Explainer
@@ -27,19 +27,27 @@ prompt: Explain {{ subject }}.
 `;
 
 /** Without a recipe, it makes a new one. */
-export function Editor({ recipe, anchor, onClose }: Anchored & { recipe?: Recipe }): ReactNode {
+export function RecipeEditor({
+  recipe,
+  anchor,
+  onClose,
+}: AnchorProps & { recipe?: Recipe }): ReactNode {
   const [isChanged, setIsChanged] = useState(false);
   const [isLeaving, setIsLeaving] = useState(false);
   const title = recipe?.title ?? "New recipe";
   const draft = { recipe, isLeaving, onChange: () => setIsChanged(true), onClose };
   return (
     <Sheet anchor={anchor} label={title} onClose={isChanged ? () => setIsLeaving(true) : onClose}>
-      {recipe ? <Stored {...draft} recipe={recipe} /> : <Draft {...draft} initial={BLANK} />}
+      {recipe ? (
+        <StoredRecipeForm {...draft} recipe={recipe} />
+      ) : (
+        <RecipeForm {...draft} initial={BLANK} />
+      )}
     </Sheet>
   );
 }
 
-interface DraftProps {
+interface RecipeFormProps {
   recipe?: Recipe;
   /** They tried to close it with changes unsaved. */
   isLeaving: boolean;
@@ -47,41 +55,41 @@ interface DraftProps {
   onClose: () => void;
 }
 
-function Stored(props: DraftProps & { recipe: Recipe }): ReactNode {
+function StoredRecipeForm(props: RecipeFormProps & { recipe: Recipe }): ReactNode {
   const { data, error } = useRecipeSource(props.recipe.id);
   if (data === undefined) {
     return (
       <div className="p-4">
         {error ? (
-          <Refusal error={error} />
+          <ErrorMessage error={error} />
         ) : (
           <Skeleton label="Loading the recipe" bars={["h-40"]} />
         )}
       </div>
     );
   }
-  if (props.recipe.canChange) return <Draft {...props} initial={data} />;
+  if (props.recipe.canChange) return <RecipeForm {...props} initial={data} />;
   return (
-    <pre {...SCROLLS_BY_KEYS} className={`overflow-y-auto ${SOURCE}`}>
+    <pre {...KEYBOARD_SCROLL_PROPS} className={`overflow-y-auto ${SOURCE_CLASSES}`}>
       {data}
     </pre>
   );
 }
 
-function Draft({
+function RecipeForm({
   recipe,
   initial,
   isLeaving,
   onChange,
   onClose,
-}: DraftProps & { initial: string }): ReactNode {
+}: RecipeFormProps & { initial: string }): ReactNode {
   const [source, setSource] = useState(initial);
   const [checked, setChecked] = useState(initial);
   useEffect(() => {
     const pause = setTimeout(() => setChecked(source), TYPING_PAUSE_MS);
     return () => clearTimeout(pause);
   }, [source]);
-  const { data: verdict, isPlaceholderData } = useVerdict(recipe?.fileName ?? "", checked);
+  const { data: verdict, isPlaceholderData } = useRecipeCheck(recipe?.fileName ?? "", checked);
   const isCurrent = checked === source && !isPlaceholderData;
   const valid = verdict && !("error" in verdict) ? verdict : undefined;
   const save = useSaveRecipe(recipe?.id);
@@ -100,7 +108,7 @@ function Draft({
           save.reset();
           onChange();
         }}
-        className={`min-h-0 flex-1 resize-none outline-none ${SOURCE}`}
+        className={`min-h-0 flex-1 resize-none outline-none ${SOURCE_CLASSES}`}
       />
       <div className="flex flex-col gap-3 border-t p-4">
         <div
@@ -109,11 +117,13 @@ function Draft({
           {valid && (
             <output className="flex gap-1.5">
               <Check className="mt-0.5 text-good" />
-              Valid, with {countOf(valid.parameters.length, "parameter")}.
+              Valid, with {pluralize(valid.parameters.length, "parameter")}.
             </output>
           )}
-          <Refusal error={verdict && "error" in verdict ? new Error(verdict.error) : save.error} />
-          <Warnings warnings={valid?.warnings ?? []} />
+          <ErrorMessage
+            error={verdict && "error" in verdict ? new Error(verdict.error) : save.error}
+          />
+          <RecipeWarnings warnings={valid?.warnings ?? []} />
         </div>
         <div className="flex items-center justify-end gap-2">
           <output className="me-auto text-warn">

@@ -2,7 +2,9 @@ import dynamic from "next/dynamic";
 
 // No page needs these to start, so each loads when it is first drawn.
 
-export const Editor = dynamic(async () => (await import("./editor")).Editor, { ssr: false });
+export const RecipeEditor = dynamic(async () => (await import("./editor")).RecipeEditor, {
+  ssr: false,
+});
 export const RecipeBar = dynamic(async () => (await import("./recipe-bar")).RecipeBar, {
   ssr: false,
 });

@@ -3,23 +3,23 @@
 import { BookOpen, Plus, Upload } from "lucide-react";
 import { type DragEvent, type ReactNode, useRef, useState } from "react";
 import { Page } from "@/components/shell/page";
-import { useWorkspace } from "@/components/shell/workspace";
+import { useShell } from "@/components/shell/shell-context";
 import { Button } from "@/components/ui/button";
-import { Refusal } from "@/components/ui/callout";
+import { ErrorMessage } from "@/components/ui/callout";
 import { EmptyState } from "@/components/ui/empty-state";
-import { List } from "@/components/ui/list";
 import { usePopup } from "@/components/ui/popups";
+import { QueryList } from "@/components/ui/query-list";
 import { Section } from "@/components/ui/section";
-import { type Imported, useImport, useRecipes } from "@/lib/client/recipes";
-import { countOf } from "@/lib/domain/text";
-import { Editor } from "./index";
+import { type RecipeImportResult, useImportRecipes, useRecipes } from "@/lib/client/api/recipes";
+import { pluralize } from "@/lib/util/text";
+import { RecipeEditor } from "./index";
 import { RecipeRow } from "./recipe-row";
-import { Starters } from "./starters";
+import { StarterRecipes } from "./starters";
 
-export function Library(): ReactNode {
-  const { canWrite } = useWorkspace();
+export function RecipeLibraryView(): ReactNode {
+  const { canWrite } = useShell();
   const recipes = useRecipes();
-  const importing = useImport();
+  const importing = useImportRecipes();
   const picker = useRef<HTMLInputElement>(null);
   const [newButton, editor] = usePopup("dialog");
   const [isDragging, setIsDragging] = useState(false);
@@ -76,7 +76,7 @@ export function Library(): ReactNode {
         onDragLeave={() => setIsDragging(false)}
         onDrop={onDrop}
       >
-        <Outcomes outcomes={importing.data ?? []} />
+        <ImportResults outcomes={importing.data ?? []} />
         {recipes.data?.length === 0 ? (
           <EmptyState
             icon={BookOpen}
@@ -89,29 +89,29 @@ export function Library(): ReactNode {
             title="Named agents for the team"
             text="Start a chat from one, or begin a message with its @name to run it as a child."
           >
-            <List label="Recipes" query={recipes}>
+            <QueryList label="Recipes" query={recipes}>
               {(recipe) => <RecipeRow key={recipe.id} recipe={recipe} />}
-            </List>
+            </QueryList>
           </Section>
         )}
-        {canWrite && recipes.data && <Starters recipes={recipes.data} />}
+        {canWrite && recipes.data && <StarterRecipes recipes={recipes.data} />}
       </Page>
-      {editor && <Editor {...editor} />}
+      {editor && <RecipeEditor {...editor} />}
     </>
   );
 }
 
-function Outcomes({ outcomes }: { outcomes: Imported[] }): ReactNode {
+function ImportResults({ outcomes }: { outcomes: RecipeImportResult[] }): ReactNode {
   const imported = outcomes.filter((outcome) => "id" in outcome).length;
   return (
     <div className="flex flex-col gap-2 not-has-[:not(:empty)]:hidden">
       <output className="font-medium empty:hidden">
-        {imported > 0 && `Imported ${countOf(imported, "recipe")}.`}
+        {imported > 0 && `Imported ${pluralize(imported, "recipe")}.`}
       </output>
       {outcomes.map(
         (outcome, at) =>
           "error" in outcome && (
-            <Refusal
+            <ErrorMessage
               key={at}
               error={new Error(`${outcome.fileName} was not imported. ${outcome.error}`)}
             />

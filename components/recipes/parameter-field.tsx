@@ -1,11 +1,11 @@
 import { useMutation } from "@tanstack/react-query";
 import { type ChangeEvent, type ReactNode, useId } from "react";
-import { Refusal } from "@/components/ui/callout";
-import { CONTROL } from "@/components/ui/field";
-import { recipeText, refuseOversizedRecipe, type Parameter } from "@/lib/domain/recipes";
+import { ErrorMessage } from "@/components/ui/callout";
+import { INPUT_CLASSES } from "@/components/ui/field";
+import { decodeRecipeText, checkRecipeSize, type RecipeParameter } from "@/lib/domain/recipes";
 
 interface Props {
-  parameter: Parameter;
+  parameter: RecipeParameter;
   value: string;
   onChange: (value: string) => void;
 }
@@ -36,7 +36,7 @@ function Control({ id, parameter, value, onChange }: Props & { id: string }): Re
     required,
     value: type === "boolean" ? value.toLowerCase() : value,
     "aria-describedby": `${id}-hint`,
-    className: CONTROL,
+    className: INPUT_CLASSES,
     onChange: (event: ChangeEvent<{ value: string }>) => onChange(event.target.value),
   };
   if (type === "number" || type === "date") return <input {...common} type={type} step="any" />;
@@ -72,7 +72,7 @@ function Control({ id, parameter, value, onChange }: Props & { id: string }): Re
       dir="auto"
       rows={1}
       placeholder={placeholder}
-      className={`${CONTROL} field-sizing-content h-auto! max-h-48 min-h-9 resize-none py-1.75`}
+      className={`${INPUT_CLASSES} field-sizing-content h-auto! max-h-48 min-h-9 resize-none py-1.75`}
     />
   );
 }
@@ -81,8 +81,8 @@ function Control({ id, parameter, value, onChange }: Props & { id: string }): Re
 function FilePick({ label, onRead }: { label: string; onRead: (text: string) => void }): ReactNode {
   const read = useMutation({
     async mutationFn(file: File) {
-      refuseOversizedRecipe(file.size);
-      onRead(recipeText(new Uint8Array(await file.arrayBuffer())));
+      checkRecipeSize(file.size);
+      onRead(decodeRecipeText(new Uint8Array(await file.arrayBuffer())));
     },
   });
   return (
@@ -93,7 +93,7 @@ function FilePick({ label, onRead }: { label: string; onRead: (text: string) => 
         className="text-xs text-muted file:me-2 file:h-7 file:rounded-md file:border file:border-edge file:bg-raised file:px-2 file:font-medium file:text-ink"
         onChange={({ target }) => target.files?.[0] && read.mutate(target.files[0])}
       />
-      <Refusal error={read.error} />
+      <ErrorMessage error={read.error} />
     </>
   );
 }

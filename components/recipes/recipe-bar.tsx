@@ -2,29 +2,29 @@ import { useMutation } from "@tanstack/react-query";
 import { BookOpen, Info } from "lucide-react";
 import { nanoid } from "nanoid";
 import { Fragment, type ReactNode } from "react";
-import { useWorkspace } from "@/components/shell/workspace";
+import { useShell } from "@/components/shell/shell-context";
 import { Button } from "@/components/ui/button";
-import { SCROLLS_BY_KEYS } from "@/components/ui/keys";
-import { Callout, Refusal } from "@/components/ui/callout";
+import { Callout, ErrorMessage } from "@/components/ui/callout";
+import { KEYBOARD_SCROLL_PROPS } from "@/components/ui/keyboard";
 import { Sheet } from "@/components/ui/popups/sheet";
 import { usePopup } from "@/components/ui/popups/use-popup";
-import { useUsedRecipe } from "@/lib/client/recipes";
-import { sendMessage } from "@/lib/client/session-actions";
+import { useUsedRecipe } from "@/lib/client/api/recipes";
+import { sendMessage } from "@/lib/client/api/session-actions";
 import type { UsedRecipe } from "@/lib/domain/recipes";
 import type { Session } from "@/lib/domain/session";
-import { SOURCE } from "./editor";
+import { SOURCE_CLASSES } from "./editor";
 
 const BANNER = /^message:\s*/i;
 
 /** The recipe that a session runs, and its activities while the chat waits for a request. */
 export function RecipeBar({ session }: { session: Session }): ReactNode {
-  const { canWrite } = useWorkspace();
+  const { canWrite } = useShell();
   const { data: recipe, error } = useUsedRecipe(session.id);
   const [button, sheet] = usePopup("dialog");
   const send = useMutation({
     mutationFn: (text: string) => sendMessage(session.id, { id: nanoid(), text }),
   });
-  if (!recipe) return <Refusal error={error} className="px-3" />;
+  if (!recipe) return <ErrorMessage error={error} className="px-3" />;
   const activities = canWrite && session.status === "idle" ? recipe.activities : [];
   const banner = activities.find((activity) => BANNER.test(activity));
   const starters = activities.filter((activity) => activity.trim() && !BANNER.test(activity));
@@ -57,23 +57,23 @@ export function RecipeBar({ session }: { session: Session }): ReactNode {
           </Button>
         ))}
       </div>
-      <Refusal error={send.error} className="px-3" />
+      <ErrorMessage error={send.error} className="px-3" />
       {sheet && (
         <Sheet
           {...sheet}
           label={recipe.title}
           header={<h2 className="flex-1 truncate font-semibold">{recipe.title}, as it ran</h2>}
         >
-          <AsItRan recipe={recipe} />
+          <UsedRecipeDetails recipe={recipe} />
         </Sheet>
       )}
     </>
   );
 }
 
-function AsItRan({ recipe: { values, source } }: { recipe: UsedRecipe }): ReactNode {
+function UsedRecipeDetails({ recipe: { values, source } }: { recipe: UsedRecipe }): ReactNode {
   return (
-    <div className="overflow-y-auto" {...SCROLLS_BY_KEYS}>
+    <div className="overflow-y-auto" {...KEYBOARD_SCROLL_PROPS}>
       <dl className="grid grid-cols-[auto_1fr] gap-x-4 gap-y-1 border-b p-4 empty:hidden">
         {Object.entries(values).map(([key, value]) => (
           <Fragment key={key}>
@@ -82,7 +82,7 @@ function AsItRan({ recipe: { values, source } }: { recipe: UsedRecipe }): ReactN
           </Fragment>
         ))}
       </dl>
-      <pre className={SOURCE}>{source}</pre>
+      <pre className={SOURCE_CLASSES}>{source}</pre>
     </div>
   );
 }

@@ -1,28 +1,28 @@
 import { Download, Eye, Pencil, Trash2 } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
-import { useWorkspace } from "@/components/shell/workspace";
+import { useShell } from "@/components/shell/shell-context";
 import { Button, ButtonAnchor, IconButton } from "@/components/ui/button";
-import { Row } from "@/components/ui/list";
 import { Confirm, usePopup } from "@/components/ui/popups";
-import { sessionHref } from "@/lib/client/addresses";
-import { request } from "@/lib/client/http";
-import { useDeleteRecipe } from "@/lib/client/recipes";
-import type { Recipe, Values } from "@/lib/domain/recipes";
+import { ListRow } from "@/components/ui/query-list";
+import { request } from "@/lib/client/api/http";
+import { useDeleteRecipe } from "@/lib/client/api/recipes";
+import { sessionHref } from "@/lib/client/browser/hrefs";
+import type { Recipe, ParameterValues } from "@/lib/domain/recipes";
 import type { Session } from "@/lib/domain/session";
-import { Description } from "./description";
-import { Editor, StartForm } from "./index";
-import { Warnings } from "./warnings";
+import { RecipeDescription } from "./description";
+import { RecipeEditor, StartForm } from "./index";
+import { RecipeWarnings } from "./warnings";
 
 export function RecipeRow({ recipe }: { recipe: Recipe }): ReactNode {
   const { id, name, title, warnings, missing, canChange } = recipe;
-  const { canWrite } = useWorkspace();
+  const { canWrite } = useShell();
   const router = useRouter();
   const [startButton, form] = usePopup("dialog");
   const [editButton, editor] = usePopup("dialog");
   const [isDeleting, setIsDeleting] = useState(false);
   const remove = useDeleteRecipe(id);
-  const startChat = async (parameters: Values): Promise<void> => {
+  const startChat = async (parameters: ParameterValues): Promise<void> => {
     const chat = await request<Session>("POST", "/sessions", { recipe: id, parameters });
     router.push(sessionHref(chat.id));
   };
@@ -30,11 +30,11 @@ export function RecipeRow({ recipe }: { recipe: Recipe }): ReactNode {
   const below = (
     <>
       <p className="line-clamp-3 text-soft wrap-anywhere">
-        <Description recipe={recipe} />
+        <RecipeDescription recipe={recipe} />
       </p>
-      <Warnings warnings={warnings} />
+      <RecipeWarnings warnings={warnings} />
       {form && <StartForm {...form} recipe={recipe} verb="Start chat" onStart={startChat} />}
-      {editor && <Editor {...editor} recipe={recipe} />}
+      {editor && <RecipeEditor {...editor} recipe={recipe} />}
       {isDeleting && (
         <Confirm
           title="Delete this recipe?"
@@ -47,7 +47,7 @@ export function RecipeRow({ recipe }: { recipe: Recipe }): ReactNode {
     </>
   );
   return (
-    <Row title={title} facts={`@${name}`} below={below}>
+    <ListRow title={title} facts={`@${name}`} below={below}>
       <div className="flex">
         <IconButton
           icon={canChange ? Pencil : Eye}
@@ -73,6 +73,6 @@ export function RecipeRow({ recipe }: { recipe: Recipe }): ReactNode {
           Start
         </Button>
       )}
-    </Row>
+    </ListRow>
   );
 }

@@ -1,25 +1,25 @@
 import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { Button } from "@/components/ui/button";
-import { Refusal } from "@/components/ui/callout";
+import { ErrorMessage } from "@/components/ui/callout";
 import { Form } from "@/components/ui/form";
 import { Sheet } from "@/components/ui/popups/sheet";
-import type { Anchored } from "@/components/ui/popups/use-popup";
-import type { Recipe, Values } from "@/lib/domain/recipes";
-import { Description } from "./description";
+import type { AnchorProps } from "@/components/ui/popups/use-popup";
+import type { Recipe, ParameterValues } from "@/lib/domain/recipes";
+import { RecipeDescription } from "./description";
 import { ParameterField } from "./parameter-field";
-import { Warnings } from "./warnings";
+import { RecipeWarnings } from "./warnings";
 
-interface Props extends Anchored {
+interface Props extends AnchorProps {
   recipe: Recipe;
   verb: string;
-  onStart: (values: Values) => Promise<void>;
+  onStart: (values: ParameterValues) => Promise<void>;
 }
 
 /** A recipe's parameters as a form. The server checks the values. */
 export function StartForm({ recipe, verb, onStart, ...anchored }: Props): ReactNode {
   const { title, parameters, warnings } = recipe;
-  const [values, setValues] = useState<Values>(() =>
+  const [values, setValues] = useState<ParameterValues>(() =>
     Object.fromEntries(
       parameters.map((one) => [one.key, one.default ?? (one.type === "boolean" ? "false" : "")]),
     ),
@@ -29,9 +29,9 @@ export function StartForm({ recipe, verb, onStart, ...anchored }: Props): ReactN
     <Sheet {...anchored} label={title}>
       <Form className="flex flex-col gap-4 overflow-y-auto p-4" onSubmit={() => start.mutate()}>
         <p className="text-soft wrap-anywhere">
-          <Description recipe={recipe} values={values} />
+          <RecipeDescription recipe={recipe} values={values} />
         </p>
-        <Warnings warnings={warnings} />
+        <RecipeWarnings warnings={warnings} />
         {parameters.map((parameter) => (
           <ParameterField
             key={parameter.key}
@@ -40,7 +40,7 @@ export function StartForm({ recipe, verb, onStart, ...anchored }: Props): ReactN
             onChange={(value) => setValues((others) => ({ ...others, [parameter.key]: value }))}
           />
         ))}
-        <Refusal error={start.error} />
+        <ErrorMessage error={start.error} />
         <Button
           type="submit"
           variant="primary"

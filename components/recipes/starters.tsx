@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
-import { Refusal } from "@/components/ui/callout";
-import { List, Row } from "@/components/ui/list";
+import { ErrorMessage } from "@/components/ui/callout";
+import { QueryList, ListRow } from "@/components/ui/query-list";
 import { Section } from "@/components/ui/section";
-import { useAddStarter } from "@/lib/client/recipes";
+import { useAddStarterRecipe } from "@/lib/client/api/recipes";
 import type { Recipe } from "@/lib/domain/recipes";
 
 /** The files in public/recipes. No model hears of one until someone adds it. */
@@ -25,25 +25,25 @@ const STARTERS = [
   },
 ];
 
-export function Starters({ recipes }: { recipes: Recipe[] }): ReactNode {
+export function StarterRecipes({ recipes }: { recipes: Recipe[] }): ReactNode {
   const data = STARTERS.filter(({ file }) => !recipes.some(({ fileName }) => fileName === file));
   if (data.length === 0) return null;
   return (
     <Section title="Included with Skein" text="No agent hears of one until you add it.">
-      <List label="Included with Skein" query={{ data, error: null }}>
+      <QueryList label="Included with Skein" query={{ data, error: null }}>
         {(starter) => <Starter key={starter.file} {...starter} />}
-      </List>
+      </QueryList>
     </Section>
   );
 }
 
 function Starter({ file, title, gives }: (typeof STARTERS)[number]): ReactNode {
-  const add = useAddStarter(file);
+  const add = useAddStarterRecipe(file);
   return (
-    <Row title={title} facts={gives} below={<Refusal error={add.error} />}>
+    <ListRow title={title} facts={gives} below={<ErrorMessage error={add.error} />}>
       <Button aria-label={`Add ${title}`} disabled={add.isPending} onClick={() => add.mutate()}>
         Add
       </Button>
-    </Row>
+    </ListRow>
   );
 }

@@ -1,9 +1,9 @@
 import { useQueryClient } from "@tanstack/react-query";
 import { type ComponentProps, type ReactNode, useState } from "react";
-import { request, sessionPath } from "@/lib/client/http";
-import { recipeCalledIn, RECIPES } from "@/lib/client/recipes";
-import { sendMessage } from "@/lib/client/session-actions";
-import type { Values } from "@/lib/domain/recipes";
+import { request, sessionPath } from "@/lib/client/api/http";
+import { parseRecipeMention, RECIPES_QUERY } from "@/lib/client/api/recipes";
+import { sendMessage } from "@/lib/client/api/session-actions";
+import type { ParameterValues } from "@/lib/domain/recipes";
 import type { NewMessage } from "@/lib/domain/requests";
 import { StartForm } from "./index";
 
@@ -18,10 +18,11 @@ export function useRecipeCalls(sessionId: string): RecipeCalls {
   const [form, setForm] = useState<ComponentProps<typeof StartForm> | null>(null);
 
   async function start({ id, text, attachments = [] }: NewMessage): Promise<boolean> {
-    const called = /^\s*@/.test(text) && recipeCalledIn(text, await client.fetchQuery(RECIPES));
+    const called =
+      /^\s*@/.test(text) && parseRecipeMention(text, await client.fetchQuery(RECIPES_QUERY));
     if (!called) return false;
     const { recipe, task } = called;
-    const startChild = async (parameters: Values): Promise<void> => {
+    const startChild = async (parameters: ParameterValues): Promise<void> => {
       // A message puts its files in the workspace, where the child finds them.
       if (attachments.length > 0)
         await sendMessage(sessionId, { id, text: "", attachments, mode: "quiet" });

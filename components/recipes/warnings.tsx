@@ -2,7 +2,7 @@ import { TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 
 /** What will not work here as the recipe's file says. */
-export function Warnings({ warnings }: { warnings: string[] }): ReactNode {
+export function RecipeWarnings({ warnings }: { warnings: string[] }): ReactNode {
   if (warnings.length === 0) return null;
   return (
     <ul aria-label="Warnings" className="flex flex-col gap-1 text-xs text-soft">

@@ -2,14 +2,14 @@ import { ChevronRight, Search, SearchX } from "lucide-react";
 import Link from "next/link";
 import type { KeyboardEventHandler, ReactNode } from "react";
 import { Button } from "@/components/ui/button";
-import { Refusal } from "@/components/ui/callout";
+import { ErrorMessage } from "@/components/ui/callout";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Skeleton } from "@/components/ui/skeleton";
-import { sessionHref } from "@/lib/client/addresses";
-import { formatTime } from "@/lib/client/format";
-import { useHits } from "@/lib/client/search";
-import type { Hit } from "@/lib/domain/search";
-import { countOf } from "@/lib/domain/text";
+import { useSearchHits } from "@/lib/client/api/search";
+import { sessionHref } from "@/lib/client/browser/hrefs";
+import { formatTime } from "@/lib/client/text/format";
+import type { SearchHit } from "@/lib/domain/search";
+import { pluralize } from "@/lib/util/text";
 import { Snippet } from "./snippet";
 
 interface Props {
@@ -17,8 +17,8 @@ interface Props {
   onKeyDown: KeyboardEventHandler<HTMLElement>;
 }
 
-export function Hits({ q, onKeyDown }: Props): ReactNode {
-  const { data: hits, error, isPlaceholderData, isFetching, ...pages } = useHits(q);
+export function SearchHits({ q, onKeyDown }: Props): ReactNode {
+  const { data: hits, error, isPlaceholderData, isFetching, ...pages } = useSearchHits(q);
   if (q === "") {
     const text =
       "Titles, messages, and children's tasks and results, in every chat that you can read.";
@@ -29,7 +29,7 @@ export function Hits({ q, onKeyDown }: Props): ReactNode {
   if (!error && (!hits || (isPlaceholderData && hits.length === 0))) {
     return <Skeleton label="Searching" bars={["mt-2 h-14", "h-14", "h-14"]} />;
   }
-  const count = `${countOf(hits?.length ?? 0, "result")}${pages.hasNextPage ? " so far" : ""}`;
+  const count = `${pluralize(hits?.length ?? 0, "result")}${pages.hasNextPage ? " so far" : ""}`;
   return (
     <>
       <output className="sr-only">{!isPlaceholderData && !error && count}</output>
@@ -55,7 +55,7 @@ export function Hits({ q, onKeyDown }: Props): ReactNode {
           </li>
         ))}
       </ul>
-      <Refusal error={error} className="px-3 py-2" />
+      <ErrorMessage error={error} className="px-3 py-2" />
       {(error || pages.hasNextPage) && (
         <Button
           variant="ghost"
@@ -71,7 +71,7 @@ export function Hits({ q, onKeyDown }: Props): ReactNode {
   );
 }
 
-function HitSummary({ hit }: { hit: Hit }): ReactNode {
+function HitSummary({ hit }: { hit: SearchHit }): ReactNode {
   const { chatTitle, childLabel, author, createdAt, snippet } = hit;
   const titleKind = childLabel === null ? "Chat title" : "Child's label";
   return (

@@ -4,9 +4,9 @@ import { Search } from "lucide-react";
 import { useSearchParams } from "next/navigation";
 import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from "react";
 import { PageHeader } from "@/components/shell/page-header";
-import { searchHref } from "@/lib/client/addresses";
+import { searchHref } from "@/lib/client/browser/hrefs";
 import { MAX_QUERY_CHARS } from "@/lib/domain/limits";
-import { Hits } from "./hits";
+import { SearchHits } from "./hits";
 
 const TYPING_PAUSE_MS = 200;
 
@@ -59,7 +59,7 @@ export function SearchView(): ReactNode {
         </div>
         <div className="min-h-0 flex-1 overflow-y-auto md:[scrollbar-gutter:stable_both-edges]">
           <div className="column flex min-h-full flex-col pt-1 pb-6">
-            <Hits q={q} onKeyDown={moveFocus} />
+            <SearchHits q={q} onKeyDown={moveFocus} />
           </div>
         </div>
       </search>

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
-import type { Fragment } from "@/lib/domain/search";
+import type { SnippetFragment } from "@/lib/domain/search";
 
-export function Snippet({ fragments }: { fragments: Fragment[] }): ReactNode {
+export function Snippet({ fragments }: { fragments: SnippetFragment[] }): ReactNode {
   return (
     <bdi>
       {fragments.map(({ text, marked }, at) =>

@@ -4,7 +4,7 @@ import Link from "next/link";
 import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
 import { Page } from "@/components/shell/page";
-import { useWorkspace } from "@/components/shell/workspace";
+import { useShell } from "@/components/shell/shell-context";
 
 /** A page of settings is a row here and a page that draws `Section`s. */
 const PAGES: { href: string; name: string; forAdmins?: true }[] = [
@@ -22,7 +22,7 @@ export function settingsPagesFor(canManage: boolean): typeof PAGES {
 }
 
 export function SettingsFrame({ children }: { children: ReactNode }): ReactNode {
-  const { canManage } = useWorkspace();
+  const { canManage } = useShell();
   const path = usePathname();
   return (
     <Page title="Settings">

@@ -1,6 +1,6 @@
-import { wordsOf } from "@/lib/client/transcript";
+import { textOfMessage } from "@/lib/client/chat/transcript-rows";
 import type { SnapshotEvent } from "@/lib/domain/events";
-import { callsOf } from "@/lib/domain/message";
+import { toolCallsOf } from "@/lib/domain/message";
 
 const MAX_CHARS_PARSED_ON_SERVER = 60_000;
 /** The parser's time grows with the square of this depth. */
@@ -10,10 +10,10 @@ const DEEP_NESTING = /^[ \t]*(?:(?:>|[-*+] |\d+[.)] )[ \t]*){30}/m;
 export function hasHeavyText({ messages, pending, draft, cards }: SnapshotEvent): boolean {
   const said = [...messages, ...pending].filter(({ notes }) => !notes.delivered);
   const results = said
-    .flatMap(({ parts }) => callsOf(parts))
+    .flatMap(({ parts }) => toolCallsOf(parts))
     .filter(({ name }) => name === "final_output");
   const text = [
-    ...said.map((message) => wordsOf(message)),
+    ...said.map((message) => textOfMessage(message)),
     ...results.map((call) => call.arguments.replace(/^\{\s*"summary":\s*"|\\n/g, "\n")),
     ...cards.map(({ preview }) => preview?.text),
     draft?.text,

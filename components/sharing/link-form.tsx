@@ -2,16 +2,16 @@ import { Link2 } from "lucide-react";
 import { type ReactNode, type SyntheticEvent, useState } from "react";
 import { FilePicker } from "@/components/files/file-picker";
 import { Button } from "@/components/ui/button";
-import { Refusal } from "@/components/ui/callout";
-import type { Choice } from "@/components/ui/choices";
-import { Segments } from "@/components/ui/segments";
-import { useCreateShare } from "@/lib/client/shares";
-import type { Shown } from "@/lib/domain/share-paths";
-import type { Audience, Detail } from "@/lib/domain/shares";
+import { ErrorMessage } from "@/components/ui/callout";
+import type { Choice } from "@/components/ui/radio-group";
+import { SegmentedControl } from "@/components/ui/segmented-control";
+import { useCreateShare } from "@/lib/client/api/shares";
+import type { LinkContentTerms } from "@/lib/domain/share-paths";
+import type { Audience, ShareDetail } from "@/lib/domain/shares";
 
 const HOUR_MS = 60 * 60 * 1000;
 
-const DETAILS: Choice<Detail>[] = [
+const DETAILS: Choice<ShareDetail>[] = [
   {
     value: "conversation",
     name: "Conversation",
@@ -59,8 +59,8 @@ function audiences(allowsPublic: boolean): Choice<Audience>[] {
 interface Props {
   sessionId: string;
   allowsPublic: boolean;
-  shown: Shown;
-  onShown: (shown: Shown) => void;
+  shown: LinkContentTerms;
+  onShown: (shown: LinkContentTerms) => void;
   onCreated: (id: string) => void;
 }
 
@@ -82,26 +82,31 @@ export function LinkForm({ sessionId, allowsPublic, shown, onShown, onCreated }:
   };
   return (
     <form onSubmit={submit} className="flex flex-col gap-3">
-      <Segments
+      <SegmentedControl
         legend="For"
         choices={audiences(allowsPublic)}
         chosen={audience}
         onChoose={setWanted}
       />
-      <Segments
+      <SegmentedControl
         legend="Shows"
         choices={DETAILS}
         chosen={shown.detail}
         onChoose={(detail) => onShown({ ...shown, detail })}
       />
-      <Segments
+      <SegmentedControl
         legend="Children"
         choices={CHILDREN}
         chosen={shown.childTranscripts ? "transcripts" : "cards"}
         onChoose={(value) => onShown({ ...shown, childTranscripts: value === "transcripts" })}
       />
-      <Segments legend="Updates" choices={UPDATES} chosen={updates} onChoose={setUpdates} />
-      <Segments legend="Expires" choices={LIFETIMES} chosen={lifetime} onChoose={setLifetime} />
+      <SegmentedControl legend="Updates" choices={UPDATES} chosen={updates} onChoose={setUpdates} />
+      <SegmentedControl
+        legend="Expires"
+        choices={LIFETIMES}
+        chosen={lifetime}
+        onChoose={setLifetime}
+      />
       <FilePicker
         sessionId={sessionId}
         ticked={shown.files}
@@ -111,7 +116,7 @@ export function LinkForm({ sessionId, allowsPublic, shown, onShown, onCreated }:
         <Link2 />
         Create link
       </Button>
-      <Refusal error={create.error} />
+      <ErrorMessage error={create.error} />
     </form>
   );
 }

@@ -4,12 +4,12 @@ import { Button } from "@/components/ui/button";
 import { CopyField } from "@/components/ui/copy-field";
 import { Confirm } from "@/components/ui/popups";
 import { Skeleton } from "@/components/ui/skeleton";
-import { formatMoment } from "@/lib/client/format";
-import { useRevokeShare } from "@/lib/client/shares";
-import type { Lapse, Share } from "@/lib/domain/shares";
-import { countOf } from "@/lib/domain/text";
+import { useRevokeShare } from "@/lib/client/api/shares";
+import { formatDateTime } from "@/lib/client/text/format";
+import type { LinkLapseReason, Share } from "@/lib/domain/shares";
+import { pluralize } from "@/lib/util/text";
 
-const LAPSES: Record<Lapse, string> = {
+const LAPSES: Record<LinkLapseReason, string> = {
   expired: "This link has expired.",
   "public-links-off":
     "Suspended while public links are turned off. It will work again once they are on, unless you revoke it.",
@@ -69,10 +69,10 @@ function Item({
   ];
   const facts = [
     !share.childTranscripts && "Children as cards only",
-    share.files.length > 0 && countOf(share.files.length, "file"),
+    share.files.length > 0 && pluralize(share.files.length, "file"),
     isOfChild && `Shares “${share.title}”`,
-    `${frozenAt === null ? "Made" : "As of"} ${formatMoment(share.createdAt)}`,
-    expiresAt !== null && lapse !== "expired" && `Expires ${formatMoment(expiresAt)}`,
+    `${frozenAt === null ? "Made" : "As of"} ${formatDateTime(share.createdAt)}`,
+    expiresAt !== null && lapse !== "expired" && `Expires ${formatDateTime(expiresAt)}`,
   ];
   return (
     <li

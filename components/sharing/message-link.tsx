@@ -1,15 +1,15 @@
 import { Check, Link2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { copyText } from "@/lib/client/clipboard";
-import { useLive, useLiveSession } from "@/lib/client/use-live";
-import { previewIn } from "@/lib/domain/share-paths";
+import { copyText } from "@/lib/client/browser/clipboard";
+import { useLive, useLiveSession } from "@/lib/client/live/use-live";
+import { parsePreviewToken } from "@/lib/domain/share-paths";
 
 /** On a shared page, the address of one message. Where it cannot be copied, it is followed. */
 export function MessageLink({ seq }: { seq: number }): ReactNode {
   const live = useLiveSession();
   const sessionId = useLive((state) => state.session.id);
   const [isCopied, setCopied] = useState(false);
-  if (!live.visit || previewIn(live.visit.token)) return null;
+  if (!live.visit || parsePreviewToken(live.visit.token)) return null;
   const copy = async (anchor: HTMLAnchorElement): Promise<void> => {
     if (await copyText(anchor.href, anchor)) setCopied(true);
     else window.location.assign(anchor.href);

@@ -1,7 +1,7 @@
 import { Share2 } from "lucide-react";
 import dynamic from "next/dynamic";
 import type { ReactNode } from "react";
-import { useOwns } from "@/components/shell/workspace";
+import { useIsOwner } from "@/components/shell/shell-context";
 import { Button } from "@/components/ui/button";
 import { usePopup } from "@/components/ui/popups";
 import type { Session } from "@/lib/domain/session";
@@ -13,7 +13,7 @@ const ShareDialog = dynamic(async () => (await import("./share-dialog")).ShareDi
 /** For the owner, on a chat or on any of its children. */
 export function ShareButton({ session }: { session: Session }): ReactNode {
   const [trigger, dialog] = usePopup("dialog");
-  if (!useOwns(session)) return null;
+  if (!useIsOwner(session)) return null;
   return (
     <>
       <Button size="small" {...trigger}>

@@ -2,13 +2,18 @@ import { Dialog } from "@base-ui/react/dialog";
 import { MonitorOff, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { IconButton } from "@/components/ui/button";
-import { Callout, Refusal } from "@/components/ui/callout";
-import { BACKDROP, POPUP } from "@/components/ui/popups/surfaces";
-import type { Anchored } from "@/components/ui/popups/use-popup";
-import { isOwnMachine, useShares } from "@/lib/client/shares";
+import { Callout, ErrorMessage } from "@/components/ui/callout";
+import { BACKDROP_CLASSES, POPUP_CLASSES } from "@/components/ui/popups/classes";
+import type { AnchorProps } from "@/components/ui/popups/use-popup";
+import { isLoopbackUrl, useShares } from "@/lib/client/api/shares";
 import type { Session } from "@/lib/domain/session";
-import { previewIn, previewToken, sharePath, type Shown } from "@/lib/domain/share-paths";
-import { countOf } from "@/lib/domain/text";
+import {
+  parsePreviewToken,
+  previewToken,
+  sharePath,
+  type LinkContentTerms,
+} from "@/lib/domain/share-paths";
+import { pluralize } from "@/lib/util/text";
 import { LinkForm } from "./link-form";
 import { LinkList } from "./link-list";
 
@@ -16,9 +21,9 @@ export function ShareDialog({
   session,
   anchor,
   onClose,
-}: { session: Session } & Anchored): ReactNode {
+}: { session: Session } & AnchorProps): ReactNode {
   const { data: list, error } = useShares(session.id);
-  const [shown, setShown] = useState<Shown>({
+  const [shown, setShown] = useState<LinkContentTerms>({
     detail: "conversation",
     childTranscripts: true,
     files: [],
@@ -26,14 +31,14 @@ export function ShareDialog({
   const [newestId, setNewestId] = useState<string | null>(null);
   const isChat = session.parentId === null;
   const token = previewToken(session.id, shown);
-  const unpreviewed = shown.files.length - previewIn(token)!.files.length;
+  const unpreviewed = shown.files.length - parsePreviewToken(token)!.files.length;
   return (
     <Dialog.Root open onOpenChange={onClose}>
       <Dialog.Portal>
-        <Dialog.Backdrop className={BACKDROP} />
+        <Dialog.Backdrop className={BACKDROP_CLASSES} />
         <Dialog.Popup
           finalFocus={() => anchor}
-          className={`fixed inset-2 m-auto flex max-h-176 max-w-5xl flex-col overflow-clip sm:inset-6 ${POPUP}`}
+          className={`fixed inset-2 m-auto flex max-h-176 max-w-5xl flex-col overflow-clip sm:inset-6 ${POPUP_CLASSES}`}
         >
           <header className="flex items-start gap-3 border-b py-3 ps-5 pe-3">
             <div className="min-w-0 flex-1">
@@ -57,13 +62,13 @@ export function ShareDialog({
                 onShown={setShown}
                 onCreated={setNewestId}
               />
-              {list && isOwnMachine(list.address) && (
+              {list && isLoopbackUrl(list.address) && (
                 <Callout tone="warn" icon={MonitorOff}>
                   Links begin with {list.address}, which works on this machine only. For others to
                   open them, set SKEIN_URL and SKEIN_HOST.
                 </Callout>
               )}
-              <Refusal error={error} />
+              <ErrorMessage error={error} />
               {!error && (
                 <LinkList sessionId={session.id} shares={list?.shares} newestId={newestId} />
               )}
@@ -71,7 +76,7 @@ export function ShareDialog({
             <figure className="flex flex-col gap-2 bg-panel p-5 max-md:h-128 max-md:border-t md:border-s">
               <figcaption className="text-xs font-medium text-muted">
                 What a visitor sees
-                {unpreviewed > 0 && `, but for ${countOf(unpreviewed, "more file")}`}
+                {unpreviewed > 0 && `, but for ${pluralize(unpreviewed, "more file")}`}
               </figcaption>
               <iframe
                 key={token}

@@ -1,31 +1,37 @@
 import { MessageSquarePlus } from "lucide-react";
 import type { ReactNode } from "react";
 import { Button, ButtonLink } from "@/components/ui/button";
-import { Refusal } from "@/components/ui/callout";
+import { ErrorMessage } from "@/components/ui/callout";
 import { useHydrated } from "@/components/ui/use-hydrated";
-import { sessionHref, signInHref } from "@/lib/client/addresses";
-import { formatMoment } from "@/lib/client/format";
-import { request } from "@/lib/client/http";
-import type { Visit } from "@/lib/client/live-session";
-import { useLiveSession } from "@/lib/client/use-live";
-import { useTask } from "@/lib/client/use-task";
+import { request } from "@/lib/client/api/http";
+import { sessionHref, signInHref } from "@/lib/client/browser/hrefs";
+import type { ShareVisit } from "@/lib/client/live/live-session";
+import { useLiveSession } from "@/lib/client/live/use-live";
+import { useAsyncTask } from "@/lib/client/state/use-async-task";
+import { formatDateTime } from "@/lib/client/text/format";
 import type { TeamRole } from "@/lib/domain/principal";
 import type { Session } from "@/lib/domain/session";
-import { previewIn } from "@/lib/domain/share-paths";
+import { parsePreviewToken } from "@/lib/domain/share-paths";
 
 /** In the composer's place: what this link is, and how to take the conversation further. */
-export function SharedFooter({ visit, role }: { visit: Visit; role: TeamRole | null }): ReactNode {
+export function SharedFooter({
+  visit,
+  role,
+}: {
+  visit: ShareVisit;
+  role: TeamRole | null;
+}): ReactNode {
   const live = useLiveSession();
   // Only the browser knows its time zone.
   const knowsZone = useHydrated();
   const { token, link, snapshot } = visit;
-  if (previewIn(token)) return null;
+  if (parsePreviewToken(token)) return null;
   const { frozenAt, expiresAt } = link;
   const facts = [
     frozenAt === null
       ? "A read-only view that follows the work as it happens."
-      : `A read-only snapshot${knowsZone ? ` from ${formatMoment(frozenAt)}` : ""}.`,
-    expiresAt !== null && knowsZone && `The link expires ${formatMoment(expiresAt)}.`,
+      : `A read-only snapshot${knowsZone ? ` from ${formatDateTime(frozenAt)}` : ""}.`,
+    expiresAt !== null && knowsZone && `The link expires ${formatDateTime(expiresAt)}.`,
   ];
   return (
     <footer className="flex min-h-12 flex-wrap items-center gap-x-3 gap-y-2 rounded-xl border bg-panel py-2 ps-3 pe-2">
@@ -44,7 +50,7 @@ export function SharedFooter({ visit, role }: { visit: Visit; role: TeamRole | n
 
 function Continue(shown: { token: string; sessionId: string }): ReactNode {
   const isReady = useHydrated();
-  const { mutate, isPending, error } = useTask(async () => {
+  const { mutate, isPending, error } = useAsyncTask(async () => {
     const { id } = await request<Session>("POST", "/shares/continue", shown);
     window.location.assign(sessionHref(id));
   });
@@ -54,7 +60,7 @@ function Continue(shown: { token: string; sessionId: string }): ReactNode {
         <MessageSquarePlus />
         Continue as my own chat
       </Button>
-      <Refusal error={error} className="basis-full" />
+      <ErrorMessage error={error} className="basis-full" />
     </>
   );
 }

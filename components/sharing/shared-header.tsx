@@ -4,12 +4,12 @@ import { Breadcrumbs } from "@/components/chat/breadcrumbs";
 import { FilesButton } from "@/components/files/files-button";
 import { InspectButton } from "@/components/inspector/inspector";
 import { Badge } from "@/components/ui/badge";
-import { Mark } from "@/components/ui/mark";
-import type { Visit } from "@/lib/client/live-session";
-import { useLive } from "@/lib/client/use-live";
-import { previewIn } from "@/lib/domain/share-paths";
+import { Logo } from "@/components/ui/logo";
+import type { ShareVisit } from "@/lib/client/live/live-session";
+import { useLive } from "@/lib/client/live/use-live";
+import { parsePreviewToken } from "@/lib/domain/share-paths";
 
-export function SharedHeader({ visit }: { visit: Visit }): ReactNode {
+export function SharedHeader({ visit }: { visit: ShareVisit }): ReactNode {
   const { link, token } = visit;
   const title = useLive((state) => state.session.title);
   useEffect(() => {
@@ -20,12 +20,12 @@ export function SharedHeader({ visit }: { visit: Visit }): ReactNode {
   return (
     <header className="flex h-12 shrink-0 items-center gap-2 border-b px-4">
       <span className="me-1">
-        <Mark size={20} />
+        <Logo size={20} />
       </span>
       <Breadcrumbs />
       <h1 className="truncate font-semibold">{title}</h1>
       <output className="ms-auto flex shrink-0">
-        <State visit={visit} />
+        <LinkStatusBadge visit={visit} />
       </output>
       <InspectButton />
       {link.files.length > 0 && <FilesButton sessionId={link.sessionId} share={token} />}
@@ -33,9 +33,9 @@ export function SharedHeader({ visit }: { visit: Visit }): ReactNode {
   );
 }
 
-function State({ visit: { token, link } }: { visit: Visit }): ReactNode {
+function LinkStatusBadge({ visit: { token, link } }: { visit: ShareVisit }): ReactNode {
   const isReconnecting = useLive((state) => state.connection === "reconnecting");
-  if (previewIn(token)) return <Badge icon={ScanEye}>Preview</Badge>;
+  if (parsePreviewToken(token)) return <Badge icon={ScanEye}>Preview</Badge>;
   if (link.frozenAt !== null) return <Badge icon={Snowflake}>Frozen</Badge>;
   return isReconnecting ? (
     <Badge icon={WifiOff}>Reconnecting</Badge>

@@ -2,23 +2,23 @@
 
 import { type ReactNode, useState } from "react";
 import { PauseBanner } from "@/components/chat/pause-banner";
-import { Scroller } from "@/components/chat/scroller";
+import { ScrollController } from "@/components/chat/scroll-controller";
 import { Transcript } from "@/components/chat/transcript";
 import { ChildSummary } from "@/components/children/child-summary";
 import { ChildrenBar } from "@/components/children/children-bar";
 import { WithInspector } from "@/components/inspector/inspector";
-import { type Workspace, WorkspaceContext } from "@/components/shell/workspace";
+import { type ShellContextValue, ShellContext } from "@/components/shell/shell-context";
 import { MarkdownInBrowser, MarkdownOnDemand, ProseContext } from "@/components/ui/prose";
-import type { Visit } from "@/lib/client/live-session";
-import { LiveContext, useFollowedSession, useLive } from "@/lib/client/use-live";
+import type { ShareVisit } from "@/lib/client/live/live-session";
+import { LiveContext, useFollowedSession, useLive } from "@/lib/client/live/use-live";
 import type { TeamRole } from "@/lib/domain/principal";
-import { DeadLink } from "./dead-link";
 import { hasHeavyText } from "./heavy-text";
+import { InvalidShareLink } from "./invalid-share-link";
 import { SharedFooter } from "./shared-footer";
 import { SharedHeader } from "./shared-header";
 
 /** Whoever they are, the chat's components offer a visitor no control. */
-const READ_ONLY: Workspace = {
+const READ_ONLY: ShellContextValue = {
   principal: {
     kind: "person",
     id: "visitor",
@@ -34,7 +34,7 @@ const READ_ONLY: Workspace = {
 };
 
 interface Props {
-  visit: Visit;
+  visit: ShareVisit;
   /** Null if the visitor is not signed in. */
   role: TeamRole | null;
 }
@@ -43,13 +43,13 @@ interface Props {
 export function SharedView({ visit, role }: Props): ReactNode {
   const [isHeavy] = useState(() => hasHeavyText(visit.snapshot));
   return (
-    <WorkspaceContext value={READ_ONLY}>
+    <ShellContext value={READ_ONLY}>
       <LiveContext value={useFollowedSession(visit.snapshot.session, visit)}>
         <ProseContext value={isHeavy ? MarkdownInBrowser : MarkdownOnDemand}>
           <Layout visit={visit} role={role} />
         </ProseContext>
       </LiveContext>
-    </WorkspaceContext>
+    </ShellContext>
   );
 }
 
@@ -59,9 +59,9 @@ function Layout({ visit, role }: Props): ReactNode {
   const isFrozen = visit.link.frozenAt !== null;
   // Work under way is watched at its end. Anything else is read from its start.
   const [scroller] = useState(
-    () => new Scroller(visit.snapshot.next !== null || (session.busy && !isFrozen)),
+    () => new ScrollController(visit.snapshot.next !== null || (session.busy && !isFrozen)),
   );
-  if (["signed-out", "missing", "deleted"].includes(connection)) return <DeadLink />;
+  if (["signed-out", "missing", "deleted"].includes(connection)) return <InvalidShareLink />;
   return (
     <main
       data-stale={isFrozen || connection === "reconnecting" || undefined}

@@ -1,16 +1,16 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { useWorkspace } from "@/components/shell/workspace";
-import { Refusal } from "@/components/ui/callout";
+import { useShell } from "@/components/shell/shell-context";
+import { ErrorMessage } from "@/components/ui/callout";
 import { Section } from "@/components/ui/section";
 import { Skeleton } from "@/components/ui/skeleton";
-import { useChangeSharing, useSharing } from "@/lib/client/shares";
+import { useChangeSharingSettings, useSharingSettings } from "@/lib/client/api/shares";
 
 export function SharingSettings(): ReactNode {
-  const { canManage } = useWorkspace();
-  const { data: settings, error } = useSharing();
-  const change = useChangeSharing();
+  const { canManage } = useShell();
+  const { data: settings, error } = useSharingSettings();
+  const change = useChangeSharingSettings();
   return (
     <Section
       title="Share links"
@@ -33,7 +33,7 @@ export function SharingSettings(): ReactNode {
           </span>
         </label>
       )}
-      <Refusal error={error ?? change.error} />
+      <ErrorMessage error={error ?? change.error} />
     </Section>
   );
 }

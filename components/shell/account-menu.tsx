@@ -13,15 +13,19 @@ import {
 import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
 import { Avatar } from "@/components/ui/avatar";
-import { Refusal } from "@/components/ui/callout";
+import { ErrorMessage } from "@/components/ui/callout";
 import { Menu, usePopup } from "@/components/ui/popups";
 import type { MenuItem } from "@/components/ui/popups/menu";
-import { useAccountChange } from "@/lib/client/account";
-import { canNotify, notifies, setNotifying } from "@/lib/client/notifications";
-import { applyTheme, currentTheme, type Theme, THEMES } from "@/lib/client/theme";
-import { useWorkspace } from "./workspace";
+import { useAccountChange } from "@/lib/client/api/account";
+import {
+  canNotify,
+  areNotificationsEnabled,
+  setNotificationsEnabled,
+} from "@/lib/client/browser/notifications";
+import { applyTheme, currentTheme, type Theme, THEMES } from "@/lib/client/browser/theme";
+import { useShell } from "./shell-context";
 
-const THEME_LOOKS = {
+const THEME_OPTIONS = {
   system: { icon: Monitor, name: "System theme" },
   light: { icon: Sun, name: "Light theme" },
   dark: { icon: Moon, name: "Dark theme" },
@@ -29,7 +33,7 @@ const THEME_LOOKS = {
 
 export function themeItems(): (MenuItem & { theme: Theme })[] {
   return THEMES.map((theme) => ({
-    ...THEME_LOOKS[theme],
+    ...THEME_OPTIONS[theme],
     theme,
     checked: theme === currentTheme(),
     onSelect: () => applyTheme(theme),
@@ -38,16 +42,16 @@ export function themeItems(): (MenuItem & { theme: Theme })[] {
 
 function notificationItems(choose: (wanted: boolean) => void): MenuItem[] {
   if (!canNotify()) return [];
-  return notifies()
+  return areNotificationsEnabled()
     ? [{ icon: BellOff, name: "Turn off notifications", onSelect: () => choose(false) }]
     : [{ icon: Bell, name: "Turn on notifications", onSelect: () => choose(true) }];
 }
 
 export function AccountMenu(): ReactNode {
-  const { principal, showDrawer, showShortcuts } = useWorkspace();
+  const { principal, showDrawer, showShortcuts } = useShell();
   const router = useRouter();
   const signOut = useAccountChange("/auth/sign-out", "/sign-in");
-  const notifying = useMutation({ mutationFn: setNotifying });
+  const notifying = useMutation({ mutationFn: setNotificationsEnabled });
   const [trigger, menu] = usePopup("menu");
   const openSettings = (): void => {
     showDrawer(false);
@@ -55,7 +59,7 @@ export function AccountMenu(): ReactNode {
   };
   return (
     <>
-      <Refusal error={signOut.error ?? notifying.error} className="p-2" />
+      <ErrorMessage error={signOut.error ?? notifying.error} className="p-2" />
       <button
         type="button"
         aria-label={`Account: ${principal.name}`}

@@ -1,40 +1,50 @@
 import { useRouter } from "next/navigation";
 import { type ReactNode, useEffect } from "react";
-import { sessionHref } from "@/lib/client/addresses";
-import { type Call, callOf, CALLS, isWorthInterrupting } from "@/lib/client/attention";
-import { useListedChats } from "@/lib/client/chats";
-import { liveList, useLiveList } from "@/lib/client/live-list";
-import { notifies } from "@/lib/client/notifications";
-import { useFollowedList } from "@/lib/client/use-followed-list";
+import { useListedChats } from "@/lib/client/api/chats";
+import { sessionHref } from "@/lib/client/browser/hrefs";
+import { areNotificationsEnabled } from "@/lib/client/browser/notifications";
+import {
+  type AttentionReason,
+  attentionReasonOf,
+  ATTENTION_MESSAGES,
+  shouldNotify,
+} from "@/lib/client/chat/attention";
+import { chatListStore, useChatListStore } from "@/lib/client/live/chat-list-store";
+import { useChatListStream } from "@/lib/client/live/use-chat-list-stream";
 import { roleOf, type TeamRole } from "@/lib/domain/principal";
-import { useWorkspace } from "./workspace";
+import { useShell } from "./shell-context";
 
 /** Long enough for another tab, in which the chat is open, to mark it as read. */
 const GRACE_MS = 1_000;
 
 /** Follows the chat list, and flags chats that need attention in the title and notifications. */
 export function Attention(): ReactNode {
-  const { principal, canWrite } = useWorkspace();
-  useFollowedList(principal.id);
+  const { principal, canWrite } = useShell();
+  useChatListStream(principal.id);
   useCurrentRole(roleOf(principal));
-  const isSignedOut = useLiveList((list) => list.isSignedOut);
+  const isSignedOut = useChatListStore((list) => list.isSignedOut);
   const listed = useListedChats();
   const chats = isSignedOut ? [] : listed;
-  const calling = chats.flatMap((chat) => {
-    const call = callOf(chat, canWrite);
+  const needingAttention = chats.flatMap((chat) => {
+    const call = attentionReasonOf(chat, canWrite);
     return call ? [{ chat, call }] : [];
   });
-  useEffect(() => liveList.set({ calling: calling.length }), [calling.length]);
-  useCountInTitle(calling.length, canWrite && chats.some(({ openAsks }) => openAsks > 0));
-  return calling
-    .filter(({ chat }) => isWorthInterrupting(chat, principal.id))
-    .map(({ chat, call }) => <Notice key={`${chat.id} ${call}`} id={chat.id} call={call} />);
+  useEffect(
+    () => chatListStore.set({ attentionCount: needingAttention.length }),
+    [needingAttention.length],
+  );
+  useCountInTitle(needingAttention.length, canWrite && chats.some(({ openAsks }) => openAsks > 0));
+  return needingAttention
+    .filter(({ chat }) => shouldNotify(chat, principal.id))
+    .map(({ chat, call }) => (
+      <DesktopNotification key={`${chat.id} ${call}`} id={chat.id} call={call} />
+    ));
 }
 
 /** The page's controls follow from the role that the server drew it for. */
 function useCurrentRole(drawnFor: TeamRole): void {
   const router = useRouter();
-  const role = useLiveList((list) => list.role);
+  const role = useChatListStore((list) => list.role);
   useEffect(() => {
     if (role !== null && role !== drawnFor) router.refresh();
   }, [router, role, drawnFor]);
@@ -65,16 +75,16 @@ function useCountInTitle(count: number, isAsked: boolean): void {
 }
 
 /** A desktop notification that lasts as long as its reason. */
-function Notice({ id, call }: { id: string; call: Call }): ReactNode {
+function DesktopNotification({ id, call }: { id: string; call: AttentionReason }): ReactNode {
   const router = useRouter();
   useEffect(() => {
     // What was there when the page loaded is not news.
-    const chat = liveList.get().heard.get(id);
-    if (!chat || document.visibilityState === "visible" || !notifies()) return;
+    const chat = chatListStore.get().updates.get(id);
+    if (!chat || document.visibilityState === "visible" || !areNotificationsEnabled()) return;
     let shown: Notification | undefined;
     const timer = setTimeout(() => {
       // With one tag, the notifications of several tabs are one.
-      shown = new Notification(chat.title, { body: CALLS[call], tag: id });
+      shown = new Notification(chat.title, { body: ATTENTION_MESSAGES[call], tag: id });
       shown.addEventListener("click", () => {
         window.focus();
         router.push(sessionHref(id));

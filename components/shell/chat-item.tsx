@@ -2,21 +2,21 @@ import { AtSign, Ellipsis, Pencil, Trash2 } from "lucide-react";
 import Link from "next/link";
 import { useRouter } from "next/navigation";
 import { type KeyboardEvent, memo, type ReactNode, useRef, useState } from "react";
-import { Refusal } from "@/components/ui/callout";
-import { isEnter } from "@/components/ui/keys";
+import { ErrorMessage } from "@/components/ui/callout";
+import { isEnter } from "@/components/ui/keyboard";
 import { Confirm, Menu, usePopup } from "@/components/ui/popups";
 import type { MenuItem } from "@/components/ui/popups/menu";
-import { StatusIcon, StatusWord } from "@/components/ui/status";
-import { sessionHref } from "@/lib/client/addresses";
-import { useVersions } from "@/lib/client/branches";
-import { useChangeChat, useDeleteChat, useMarkChat } from "@/lib/client/chats";
+import { StatusIcon, StatusLabel } from "@/components/ui/status";
+import { useVersions } from "@/lib/client/api/branches";
+import { useChangeChat, useDeleteChat, useMarkChat } from "@/lib/client/api/chats";
+import { sessionHref } from "@/lib/client/browser/hrefs";
 import type { ListedChat } from "@/lib/domain/chats";
 import { MAX_TITLE_CHARS } from "@/lib/domain/limits";
 import type { Session, Status } from "@/lib/domain/session";
-import { countOf } from "@/lib/domain/text";
+import { pluralize } from "@/lib/util/text";
 import { exportItems } from "./export-items";
-import { shelfMoves } from "./shelf-moves";
-import { useOwns, useWorkspace } from "./workspace";
+import { shelfOptions } from "./shelf-options";
+import { useIsOwner, useShell } from "./shell-context";
 
 interface Props {
   chat: ListedChat;
@@ -24,19 +24,19 @@ interface Props {
 }
 
 export const ChatItem = memo(function ChatItem({ chat, isOpen }: Props): ReactNode {
-  const { canWrite, showDrawer } = useWorkspace();
+  const { canWrite, showDrawer } = useShell();
   const [task, setTask] = useState<"rename" | "delete" | null>(null);
   const [trigger, menu] = usePopup("menu");
   const endTask = (): void => setTask(null);
   const status = listedStatus(chat);
   const mark = useMarkChat(chat.id);
-  const items: MenuItem[] = shelfMoves(chat).map(({ icon, name, shelf }) => ({
+  const items: MenuItem[] = shelfOptions(chat).map(({ icon, name, shelf }) => ({
     icon,
     name,
     onSelect: () => mark.mutate({ shelf }),
   }));
   if (canWrite) items.push({ icon: Pencil, name: "Rename", onSelect: () => setTask("rename") });
-  if (useOwns(chat))
+  if (useIsOwner(chat))
     items.push({ icon: Trash2, name: "Delete", onSelect: () => setTask("delete") });
 
   return (
@@ -57,10 +57,10 @@ export const ChatItem = memo(function ChatItem({ chat, isOpen }: Props): ReactNo
           {status !== "idle" && (
             <>
               <StatusIcon status={status} className="size-3.5" />
-              <StatusWord status={status} className="sr-only" />
+              <StatusLabel status={status} className="sr-only" />
             </>
           )}
-          <NewsMark chat={chat} />
+          <UnreadIndicator chat={chat} />
         </Link>
       )}
       {task !== "rename" && (
@@ -76,7 +76,7 @@ export const ChatItem = memo(function ChatItem({ chat, isOpen }: Props): ReactNo
       {menu && (
         <Menu {...menu} label={chat.title} side="bottom" groups={[items, exportItems(chat.id)]} />
       )}
-      <Refusal error={mark.error} className="p-2" />
+      <ErrorMessage error={mark.error} className="p-2" />
       {task === "delete" && <Delete chat={chat} isOpen={isOpen} onClose={endTask} />}
     </li>
   );
@@ -90,7 +90,7 @@ function listedStatus({ status, busy, pause, openAsks }: Session): Status {
   return busy ? "running" : status;
 }
 
-function NewsMark({ chat }: { chat: ListedChat }): ReactNode {
+function UnreadIndicator({ chat }: { chat: ListedChat }): ReactNode {
   if (!chat.unread && !chat.mentioned) return null;
   return (
     <span className="grid size-3.5 shrink-0 place-items-center text-accent">
@@ -130,7 +130,7 @@ function Rename({ chat, onDone }: { chat: Session; onDone: () => void }): ReactN
         onBlur={(event) => save(event.target.value)}
         className="h-8 w-full rounded-lg bg-raised px-2 -outline-offset-2"
       />
-      <Refusal error={change.error} className="p-2" />
+      <ErrorMessage error={change.error} className="p-2" />
     </>
   );
 }
@@ -145,7 +145,7 @@ function Delete({ chat, isOpen, onClose }: Props & { onClose: () => void }): Rea
   const others = useVersions(chat.id, true)?.relatives.length ?? 0;
   const staying =
     others > 0
-      ? ` What it has in common with ${countOf(others, "other version")} stays there.`
+      ? ` What it has in common with ${pluralize(others, "other version")} stays there.`
       : "";
   return (
     <Confirm

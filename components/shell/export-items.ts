@@ -1,6 +1,6 @@
 import { Braces, FileText } from "lucide-react";
 import type { MenuItem } from "@/components/ui/popups/menu";
-import { saveExport } from "@/lib/client/export";
+import { downloadExport } from "@/lib/client/api/export";
 
 /** Each saves the session with all its descendants. */
 export function exportItems(sessionId: string, share?: string): MenuItem[] {
@@ -8,8 +8,12 @@ export function exportItems(sessionId: string, share?: string): MenuItem[] {
     {
       icon: FileText,
       name: "Export as Markdown",
-      onSelect: () => saveExport(sessionId, "markdown", share),
+      onSelect: () => downloadExport(sessionId, "markdown", share),
     },
-    { icon: Braces, name: "Export as JSON", onSelect: () => saveExport(sessionId, "json", share) },
+    {
+      icon: Braces,
+      name: "Export as JSON",
+      onSelect: () => downloadExport(sessionId, "json", share),
+    },
   ];
 }

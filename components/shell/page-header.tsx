@@ -3,13 +3,13 @@
 import { PanelLeft } from "lucide-react";
 import { type ReactNode, useId } from "react";
 import { IconButton } from "@/components/ui/button";
-import { useLiveList } from "@/lib/client/live-list";
-import { useWorkspace } from "./workspace";
+import { useChatListStore } from "@/lib/client/live/chat-list-store";
+import { useShell } from "./shell-context";
 
 /** The bar at the top of a page. With nothing to say, it is there only to open a phone's drawer. */
 export function PageHeader({ children }: { children?: ReactNode }): ReactNode {
-  const { showDrawer } = useWorkspace();
-  const calling = useLiveList((list) => list.calling);
+  const { showDrawer } = useShell();
+  const attentionCount = useChatListStore((list) => list.attentionCount);
   const countId = useId();
   return (
     <header
@@ -19,15 +19,15 @@ export function PageHeader({ children }: { children?: ReactNode }): ReactNode {
         <IconButton
           icon={PanelLeft}
           label="Open sidebar"
-          aria-describedby={calling > 0 ? countId : undefined}
+          aria-describedby={attentionCount > 0 ? countId : undefined}
           onClick={() => showDrawer(true)}
         />
-        {calling > 0 && (
+        {attentionCount > 0 && (
           <span
             id={countId}
             className="pointer-events-none absolute -end-1 -top-0.5 min-w-4 rounded-full bg-accent px-1 text-center text-xs font-medium text-canvas"
           >
-            {calling}
+            {attentionCount}
             <span className="sr-only"> with news for you</span>
           </span>
         )}

@@ -2,7 +2,7 @@
 
 import { QueryClient, QueryClientContext, QueryClientProvider } from "@tanstack/react-query";
 import { type ComponentType, type ReactNode, use, useState } from "react";
-import { isProblem } from "@/lib/domain/problem";
+import { isProblem } from "@/lib/util/problem";
 
 function newClient(): QueryClient {
   // A server on this machine answers with no network, and a request held back for later would
@@ -21,7 +21,7 @@ export function QueryProvider({ children }: { children: ReactNode }): ReactNode 
 }
 
 /** A shared page starts without React Query, so a part that loads later brings its own client. */
-export function withQueries<Props extends object>(
+export function withQueryClient<Props extends object>(
   Part: ComponentType<Props>,
 ): ComponentType<Props> {
   return function WithQueries(props) {

@@ -4,8 +4,8 @@ import dynamic from "next/dynamic";
 import { type ReactNode, useEffect, useMemo, useState } from "react";
 import { Drawer, usePreloadedPopups } from "@/components/ui/popups";
 import { roleOf, type Principal } from "@/lib/domain/principal";
+import { COMPOSER_ID, type ShellContextValue, ShellContext } from "./shell-context";
 import { Sidebar } from "./sidebar";
-import { COMPOSER_ID, type Workspace, WorkspaceContext } from "./workspace";
 
 const Attention = dynamic(async () => (await import("./attention")).Attention, { ssr: false });
 const Palette = dynamic(async () => (await import("@/components/palette/palette")).Palette, {
@@ -24,7 +24,7 @@ export function Shell({
   const [drawerShown, showDrawer] = useState(false);
   const [openChatId, setOpenChatId] = useState<string | null>(null);
   const [shortcutsShown, setShortcutsShown] = useState(false);
-  const workspace = useMemo((): Workspace => {
+  const shell = useMemo((): ShellContextValue => {
     const role = roleOf(principal);
     const rights = { canWrite: role !== "viewer", canManage: role === "admin" };
     const showShortcuts = (): void => setShortcutsShown(true);
@@ -52,7 +52,7 @@ export function Shell({
   const sidebar = <Sidebar openChatId={openChatId} onSearch={openPalette} />;
 
   return (
-    <WorkspaceContext value={workspace}>
+    <ShellContext value={shell}>
       <div className="isolate flex h-dvh overflow-clip">
         <a
           href="#content"
@@ -73,6 +73,6 @@ export function Shell({
       {paletteShown && <Palette openChatId={openChatId} onClose={() => showPalette(false)} />}
       {shortcutsShown && <Shortcuts onClose={() => setShortcutsShown(false)} />}
       <Attention />
-    </WorkspaceContext>
+    </ShellContext>
   );
 }

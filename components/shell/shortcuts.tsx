@@ -2,8 +2,8 @@ import { Dialog } from "@base-ui/react/dialog";
 import { X } from "lucide-react";
 import type { ReactNode } from "react";
 import { IconButton } from "@/components/ui/button";
-import { SCROLLS_BY_KEYS } from "@/components/ui/keys";
-import { BACKDROP, POPUP } from "@/components/ui/popups/surfaces";
+import { KEYBOARD_SCROLL_PROPS } from "@/components/ui/keyboard";
+import { BACKDROP_CLASSES, POPUP_CLASSES } from "@/components/ui/popups/classes";
 
 /** `Mod` is ⌘ on Apple's keyboards, and Ctrl on the others. */
 const GROUPS: Record<string, [does: string, ...keys: string[]][]> = {
@@ -31,15 +31,15 @@ export function Shortcuts({ onClose }: { onClose: () => void }): ReactNode {
   return (
     <Dialog.Root open onOpenChange={onClose}>
       <Dialog.Portal>
-        <Dialog.Backdrop className={BACKDROP} />
+        <Dialog.Backdrop className={BACKDROP_CLASSES} />
         <Dialog.Popup
-          className={`fixed inset-x-3 top-[8dvh] mx-auto flex max-h-[84dvh] max-w-md flex-col ${POPUP}`}
+          className={`fixed inset-x-3 top-[8dvh] mx-auto flex max-h-[84dvh] max-w-md flex-col ${POPUP_CLASSES}`}
         >
           <div className="flex h-12 shrink-0 items-center justify-between border-b ps-5 pe-2">
             <Dialog.Title className="text-base font-semibold">Keyboard shortcuts</Dialog.Title>
             <Dialog.Close render={<IconButton icon={X} label="Close" />} />
           </div>
-          <div className="overflow-y-auto px-5 pb-4 -outline-offset-2" {...SCROLLS_BY_KEYS}>
+          <div className="overflow-y-auto px-5 pb-4 -outline-offset-2" {...KEYBOARD_SCROLL_PROPS}>
             {Object.entries(GROUPS).map(([title, shortcuts]) => (
               <section key={title}>
                 <h3 className="mt-4 mb-1 text-xs font-medium text-muted">{title}</h3>

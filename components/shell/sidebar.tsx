@@ -12,30 +12,33 @@ import Link from "next/link";
 import { usePathname } from "next/navigation";
 import { type ReactNode, useState } from "react";
 import { Button, ButtonLink, IconButton } from "@/components/ui/button";
-import { Refusal } from "@/components/ui/callout";
-import { Mark } from "@/components/ui/mark";
+import { ErrorMessage } from "@/components/ui/callout";
+import { Logo } from "@/components/ui/logo";
 import { Skeleton } from "@/components/ui/skeleton";
-import { searchHref, signInHref } from "@/lib/client/addresses";
-import { type Chats, useMatchingChats, useShelf } from "@/lib/client/chats";
-import { useLiveList } from "@/lib/client/live-list";
+import { type ChatListResult, useMatchingChats, useShelf } from "@/lib/client/api/chats";
+import { searchHref, signInHref } from "@/lib/client/browser/hrefs";
+import { useChatListStore } from "@/lib/client/live/chat-list-store";
 import { MAX_TITLE_CHARS } from "@/lib/domain/limits";
 import { AccountMenu } from "./account-menu";
 import { ChatItem } from "./chat-item";
-import { useWorkspace } from "./workspace";
+import { useShell } from "./shell-context";
 
-interface Opened {
+interface OpenChatProps {
   openChatId: string | null;
 }
 
-export function Sidebar({ openChatId, onSearch }: Opened & { onSearch: () => void }): ReactNode {
-  const { canWrite } = useWorkspace();
-  const isDown = useLiveList((list) => list.isDown);
-  const isSignedOut = useLiveList((list) => list.isSignedOut);
+export function Sidebar({
+  openChatId,
+  onSearch,
+}: OpenChatProps & { onSearch: () => void }): ReactNode {
+  const { canWrite } = useShell();
+  const isDown = useChatListStore((list) => list.isDown);
+  const isSignedOut = useChatListStore((list) => list.isSignedOut);
   const [filter, setFilter] = useState("");
   return (
     <div className="flex h-full flex-col">
       <div className="flex h-12 shrink-0 items-center gap-2 ps-4 pe-2 text-base font-semibold tracking-tight">
-        <Mark size={20} />
+        <Logo size={20} />
         Skein
         <IconButton
           icon={Search}
@@ -93,7 +96,7 @@ function PageLink({
   icon: LucideIcon;
   name: string;
 }): ReactNode {
-  const { showDrawer } = useWorkspace();
+  const { showDrawer } = useShell();
   const isHere = usePathname() === href.split("?")[0];
   return (
     <Link
@@ -120,12 +123,12 @@ function SignedOut(): ReactNode {
   );
 }
 
-function Matches({ filter, openChatId }: Opened & { filter: string }): ReactNode {
+function Matches({ filter, openChatId }: OpenChatProps & { filter: string }): ReactNode {
   const list = useMatchingChats(filter);
   return <ChatList title="Chats" list={list} empty="No chat matches." openChatId={openChatId} />;
 }
 
-function Shelves({ openChatId }: Opened): ReactNode {
+function Shelves({ openChatId }: OpenChatProps): ReactNode {
   const pinned = useShelf("pinned");
   const recent = useShelf("recent");
   const [archiveShown, showArchive] = useState(false);
@@ -153,16 +156,16 @@ function Shelves({ openChatId }: Opened): ReactNode {
   );
 }
 
-function Archived({ openChatId }: Opened): ReactNode {
+function Archived({ openChatId }: OpenChatProps): ReactNode {
   const list = useShelf("archived");
   return (
     <ChatList title="Archived" list={list} empty="Nothing is archived." openChatId={openChatId} />
   );
 }
 
-interface ListProps extends Opened {
+interface ListProps extends OpenChatProps {
   title: string;
-  list: Chats;
+  list: ChatListResult;
   empty?: string;
 }
 
@@ -194,7 +197,7 @@ function ChatList({ title, list, empty, openChatId }: ListProps): ReactNode {
           Show older chats
         </Button>
       )}
-      {!chats && <Refusal error={error} className="px-2 py-1" />}
+      {!chats && <ErrorMessage error={error} className="px-2 py-1" />}
     </div>
   );
 }

@@ -1,14 +1,14 @@
 import { type ReactNode, useState } from "react";
-import { useWorkspace } from "@/components/shell/workspace";
+import { useShell } from "@/components/shell/shell-context";
 import { Avatar } from "@/components/ui/avatar";
-import { Refusal } from "@/components/ui/callout";
-import { type Choice, Choices } from "@/components/ui/choices";
+import { ErrorMessage } from "@/components/ui/callout";
+import { type Choice, RadioGroup } from "@/components/ui/radio-group";
 import { Skeleton } from "@/components/ui/skeleton";
-import type { Access } from "@/lib/client/branches";
-import { useChangeChat } from "@/lib/client/chats";
-import { useTeamList } from "@/lib/client/team";
+import type { ChatAccessSettings } from "@/lib/client/api/branches";
+import { useChangeChat } from "@/lib/client/api/chats";
+import { useTeamList } from "@/lib/client/api/team";
 import type { Session, Visibility } from "@/lib/domain/session";
-import { WiderVersions } from "./wider-versions";
+import { BranchAccessWarning } from "./branch-access-warning";
 
 const AUDIENCES: Choice<Visibility>[] = [
   { value: "private", name: "Only people you choose", meaning: "Not even admins, unless chosen." },
@@ -18,15 +18,15 @@ const AUDIENCES: Choice<Visibility>[] = [
 export function AccessForm({ chat }: { chat: Session }): ReactNode {
   const change = useChangeChat(chat.id);
   // Each tick builds on the one before, though the server may not have answered it yet.
-  const [asked, setAsked] = useState<Access | null>(null);
+  const [asked, setAsked] = useState<ChatAccessSettings | null>(null);
   const { visibility, memberIds } = asked && !change.isError ? asked : chat;
-  const ask = (changes: Partial<Access>): void => {
+  const ask = (changes: Partial<ChatAccessSettings>): void => {
     setAsked({ visibility, memberIds, ...changes });
     change.mutate(changes);
   };
   return (
     <>
-      <Choices
+      <RadioGroup
         legend="Who can see this chat, with all its history and children"
         choices={AUDIENCES}
         chosen={visibility}
@@ -35,8 +35,8 @@ export function AccessForm({ chat }: { chat: Session }): ReactNode {
       {visibility === "private" && (
         <Members memberIds={memberIds} onChange={(ids) => ask({ memberIds: ids })} />
       )}
-      <WiderVersions chatId={chat.id} access={{ visibility, memberIds }} />
-      <Refusal error={change.error} className="px-2 pb-1" />
+      <BranchAccessWarning chatId={chat.id} access={{ visibility, memberIds }} />
+      <ErrorMessage error={change.error} className="px-2 pb-1" />
     </>
   );
 }
@@ -48,9 +48,9 @@ function Members({
   memberIds: string[];
   onChange: (ids: string[]) => void;
 }): ReactNode {
-  const { principal } = useWorkspace();
+  const { principal } = useShell();
   const { data: team, error } = useTeamList("people");
-  if (!team && error) return <Refusal error={error} className="px-2 pb-1" />;
+  if (!team && error) return <ErrorMessage error={error} className="px-2 pb-1" />;
   if (!team) return <Skeleton label="Loading people" bars={["mx-2 h-5 w-40", "mx-2 h-5 w-32"]} />;
   const others = team.filter(({ id }) => id !== principal.id);
   return (

@@ -1,19 +1,19 @@
 import { Lock, Users } from "lucide-react";
 import dynamic from "next/dynamic";
 import type { ReactNode } from "react";
-import { useOwns } from "@/components/shell/workspace";
+import { useIsOwner } from "@/components/shell/shell-context";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Panel, usePopup } from "@/components/ui/popups";
 import { isShared, type Session } from "@/lib/domain/session";
-import { countOf } from "@/lib/domain/text";
+import { pluralize } from "@/lib/util/text";
 
 const AccessForm = dynamic(async () => (await import("./access-form")).AccessForm, { ssr: false });
 
 function audienceOf({ visibility, memberIds, ownerId }: Session): string {
   if (visibility === "team") return "Whole team";
   const { size } = new Set([ownerId, ...memberIds]);
-  return size === 1 ? "Private" : countOf(size, "person", "people");
+  return size === 1 ? "Private" : pluralize(size, "person", "people");
 }
 
 /** Says who can see a chat. For its owner it is also the way to change that. */
@@ -21,7 +21,7 @@ export function ChatAccess({ chat }: { chat: Session }): ReactNode {
   const [trigger, panel] = usePopup("dialog");
   const audience = audienceOf(chat);
   const Icon = isShared(chat) ? Users : Lock;
-  if (!useOwns(chat)) {
+  if (!useIsOwner(chat)) {
     return (
       <Badge icon={Icon} title="Who can see this chat">
         <span className="max-sm:sr-only">{audience}</span>

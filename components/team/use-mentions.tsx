@@ -1,24 +1,29 @@
 import { BookOpen, Bot, EyeOff } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useEffect, useState } from "react";
+import { useShell } from "@/components/shell/shell-context";
 import { Avatar } from "@/components/ui/avatar";
-import { POPUP } from "@/components/ui/popups/surfaces";
-import { useOptions } from "@/components/ui/use-options";
-import { useWorkspace } from "@/components/shell/workspace";
-import { formatList } from "@/lib/client/format";
-import { recipeCalledIn, useRecipes } from "@/lib/client/recipes";
-import { useTeamList } from "@/lib/client/team";
-import { AGENT_HANDLE, canBeginMention, mentionsIn, type Named } from "@/lib/domain/mentions";
+import { POPUP_CLASSES } from "@/components/ui/popups/classes";
+import { useListbox } from "@/components/ui/use-listbox";
+import { parseRecipeMention, useRecipes } from "@/lib/client/api/recipes";
+import { useTeamList } from "@/lib/client/api/team";
+import { formatList } from "@/lib/client/text/format";
+import {
+  AGENT_HANDLE,
+  canBeginMention,
+  findMentions,
+  type NamedPerson,
+} from "@/lib/domain/mentions";
 import { OPERATOR } from "@/lib/domain/principal";
 import type { Session } from "@/lib/domain/session";
 import type { Teammate } from "@/lib/domain/team";
 
-export type Audience = Pick<Session, "ownerId" | "visibility" | "memberIds">;
+export type ChatAudience = Pick<Session, "ownerId" | "visibility" | "memberIds">;
 
-const AGENT: Named = { id: "", name: AGENT_HANDLE };
+const AGENT: NamedPerson = { id: "", name: AGENT_HANDLE };
 const MAX_OFFERED = 8;
 
 interface Mentions {
-  field: ReturnType<typeof useOptions>["field"];
+  field: ReturnType<typeof useListbox>["field"];
   takeKey(event: KeyboardEvent): boolean;
   /** The names on offer, and a warning about those who would never see the message. */
   hints: ReactNode;
@@ -26,13 +31,13 @@ interface Mentions {
 
 /** Completes the `@name` that ends at the caret. */
 export function useMentions(
-  audience: Audience,
+  audience: ChatAudience,
   callsRecipes: boolean,
   text: string,
   caret: number,
   replace: (start: number, words: string) => void,
 ): Mentions {
-  const { principal } = useWorkspace();
+  const { principal } = useShell();
   const { data: team = [], refetch } = useTeamList("people");
   const [dismissedAt, dismiss] = useState(-1);
   const start = caret > 0 ? text.lastIndexOf("@", caret - 1) : -1;
@@ -47,10 +52,10 @@ export function useMentions(
   const opensWithName = callsRecipes && /^\s*@/.test(text);
   const { data: library = [] } = useRecipes(opensWithName);
   const recipes = opensWithName && text.slice(0, start).trim() === "" ? library : [];
-  const called = opensWithName && recipeCalledIn(text, library);
+  const called = opensWithName && parseRecipeMention(text, library);
 
   const outsiders = team.filter((person) => isOutside(person, audience));
-  const isOutsider = (person: Named): boolean => outsiders.some(({ id }) => id === person.id);
+  const isOutsider = (person: NamedPerson): boolean => outsiders.some(({ id }) => id === person.id);
   const matching = [AGENT, ...team.filter(({ id }) => id !== principal.id), ...recipes]
     .filter(
       ({ name }) =>
@@ -60,10 +65,10 @@ export function useMentions(
   // Once the only name is spelt out, Enter sends.
   const isComplete = matching.length === 1 && matching[0]!.name.toLowerCase() === typed;
   const offered = isComplete ? [] : matching.slice(0, MAX_OFFERED);
-  const options = useOptions(typed, offered.length, (index) => {
+  const options = useListbox(typed, offered.length, (index) => {
     replace(start, `@${offered[index]!.name} `);
   });
-  const mentioned = new Set(mentionsIn(text, team).flatMap(({ people }) => people));
+  const mentioned = new Set(findMentions(text, team).flatMap(({ people }) => people));
   const unreached = outsiders.filter((person) => mentioned.has(person)).map(({ name }) => name);
 
   const hints = (
@@ -72,7 +77,7 @@ export function useMentions(
         <div
           {...options.list}
           aria-label="Mention"
-          className={`absolute start-2 bottom-full z-10 mb-0.5 w-80 max-w-[calc(100%-1rem)] p-1 ${POPUP}`}
+          className={`absolute start-2 bottom-full z-10 mb-0.5 w-80 max-w-[calc(100%-1rem)] p-1 ${POPUP_CLASSES}`}
         >
           {offered.map((person, index) => (
             <div key={person.id} {...options.option(index)}>
@@ -110,7 +115,7 @@ export function useMentions(
     if (offered.length === 0) return false;
     if (event.key === "Escape") dismiss(start);
     else if (event.key === "Tab" && !event.shiftKey) options.pickActive();
-    else return options.takeKey(event);
+    else return options.handleKey(event);
     event.preventDefault();
     return true;
   };
@@ -118,7 +123,7 @@ export function useMentions(
 }
 
 /** One admin sees the operator's chats, and a page is not told which. */
-function isOutside({ id, role }: Teammate, chat: Audience): boolean {
+function isOutside({ id, role }: Teammate, chat: ChatAudience): boolean {
   if (chat.visibility === "team" || chat.memberIds.includes(id)) return false;
   return chat.ownerId === OPERATOR.id ? role !== "admin" : chat.ownerId !== id;
 }

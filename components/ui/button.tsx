@@ -16,17 +16,17 @@ const SIZES = {
   icon: "size-8 rounded-lg",
 };
 
-interface Look {
+interface StyleProps {
   variant?: keyof typeof VARIANTS;
   size?: keyof typeof SIZES;
   className?: string;
 }
 
-function classesOf({ variant = "outline", size = "medium", className = "" }: Look): string {
+function classesOf({ variant = "outline", size = "medium", className = "" }: StyleProps): string {
   return `inline-flex shrink-0 items-center justify-center font-medium whitespace-nowrap transition-colors disabled:opacity-45 ${VARIANTS[variant]} ${SIZES[size]} ${className}`;
 }
 
-type ButtonProps = Look & ComponentProps<"button">;
+type ButtonProps = StyleProps & ComponentProps<"button">;
 
 export function Button({ variant, size, className, ...props }: ButtonProps): ReactNode {
   return <button type="button" className={classesOf({ variant, size, className })} {...props} />;
@@ -49,7 +49,7 @@ export function ButtonLink({
   size,
   className,
   ...props
-}: Look & ComponentProps<typeof Link>): ReactNode {
+}: StyleProps & ComponentProps<typeof Link>): ReactNode {
   return <Link prefetch={false} className={classesOf({ variant, size, className })} {...props} />;
 }
 
@@ -60,7 +60,7 @@ export function ButtonAnchor({
   className,
   children,
   ...props
-}: Look & ComponentProps<"a">): ReactNode {
+}: StyleProps & ComponentProps<"a">): ReactNode {
   return (
     <a className={classesOf({ variant, size, className })} {...props}>
       {children}

@@ -30,7 +30,7 @@ export function Callout({ tone, icon: Icon, action, children }: Props): ReactNod
 }
 
 /** Shows why a request failed. Renders nothing without an error. */
-export function Refusal({
+export function ErrorMessage({
   error,
   className = "",
 }: {

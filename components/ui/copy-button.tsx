@@ -1,16 +1,16 @@
 import { Check, Copy } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
-import { copyText } from "@/lib/client/clipboard";
+import { copyText } from "@/lib/client/browser/clipboard";
 import { Button } from "./button";
 
-const SAID_MS = 2_500;
+const FEEDBACK_MS = 2_500;
 
 /** Says "Copied" only if the text reached the clipboard. */
 export function CopyButton({ label, text }: { label: string; text: string }): ReactNode {
   const [isCopied, setCopied] = useState<boolean | null>(null);
   useEffect(() => {
     if (isCopied === null) return;
-    const timer = setTimeout(() => setCopied(null), SAID_MS);
+    const timer = setTimeout(() => setCopied(null), FEEDBACK_MS);
     return () => clearTimeout(timer);
   }, [isCopied]);
   const outcome = isCopied !== null && (isCopied ? "Copied" : "Not copied: select it by hand");

@@ -1,8 +1,8 @@
 import { Check, Copy } from "lucide-react";
 import { type ReactNode, useRef, useState } from "react";
-import { copyText } from "@/lib/client/clipboard";
+import { copyText } from "@/lib/client/browser/clipboard";
 import { Button } from "./button";
-import { CONTROL } from "./field";
+import { INPUT_CLASSES } from "./field";
 
 /** Text to take elsewhere. If it cannot be copied, it is left selected and the button says so. */
 export function CopyField({ label, text }: { label: string; text: string }): ReactNode {
@@ -21,7 +21,7 @@ export function CopyField({ label, text }: { label: string; text: string }): Rea
         aria-label={label}
         value={text}
         onFocus={(event) => event.target.select()}
-        className={`${CONTROL} min-w-0 truncate font-mono text-xs`}
+        className={`${INPUT_CLASSES} min-w-0 truncate font-mono text-xs`}
       />
       <Button aria-live="polite" className="h-9" onClick={() => void copy()}>
         {copied ? <Check /> : <Copy />}

@@ -1,6 +1,6 @@
 import { ChevronRight } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { SCROLLS_BY_KEYS } from "./keys";
+import { KEYBOARD_SCROLL_PROPS } from "./keyboard";
 
 interface Props {
   icon: ReactNode;
@@ -49,7 +49,7 @@ export function Disclosure({
 }
 
 /** A `Disclosure` that cannot expand, for when a share link withholds its content. */
-export function ClosedLine({ icon, summary }: Pick<Props, "icon" | "summary">): ReactNode {
+export function LockedDisclosure({ icon, summary }: Pick<Props, "icon" | "summary">): ReactNode {
   return (
     <div className="flex min-h-7 items-start gap-2 py-1 text-muted">
       <span className="flex h-5 items-center">{icon}</span>
@@ -63,12 +63,12 @@ function reveal(opened: HTMLElement | null): void {
 }
 
 /** Text exactly as a model wrote or read it. */
-export function Verbatim({ caption, text }: { caption: string; text: string }): ReactNode {
+export function VerbatimText({ caption, text }: { caption: string; text: string }): ReactNode {
   return (
     <figure>
       <figcaption className="mb-1 text-xs text-muted">{caption}</figcaption>
       <pre
-        {...SCROLLS_BY_KEYS}
+        {...KEYBOARD_SCROLL_PROPS}
         className="max-h-80 overflow-y-auto rounded-lg border bg-panel px-3 py-2 text-xs/5 whitespace-pre-wrap text-soft wrap-anywhere"
       >
         {text}

@@ -1,6 +1,6 @@
 import { type ComponentProps, type ReactNode, useId } from "react";
 
-export const CONTROL =
+export const INPUT_CLASSES =
   "h-9 w-full rounded-lg border border-edge bg-raised px-3 shadow-card outline-offset-0 disabled:opacity-60";
 
 export function Field({
@@ -14,7 +14,7 @@ export function Field({
       <label htmlFor={id} className="font-medium">
         {label}
       </label>
-      <input id={id} aria-describedby={hint && `${id}-hint`} className={CONTROL} {...input} />
+      <input id={id} aria-describedby={hint && `${id}-hint`} className={INPUT_CLASSES} {...input} />
       {hint && (
         <p id={`${id}-hint`} className="text-xs text-muted">
           {hint}

@@ -1,11 +1,11 @@
 import { Lexer } from "marked";
 import { Component, memo, type ReactNode } from "react";
-import { isSlowToParse, markdownBlocks } from "@/lib/client/markdown/blocks";
-import { withEnding } from "@/lib/client/markdown/ending";
-import { MATHS } from "@/lib/client/markdown/maths";
-import { withoutHalfWritten } from "@/lib/client/markdown/stream";
-import { Lines } from "./lines";
-import { drawTokens } from "./markdown-tokens";
+import { isSlowToParse, splitMarkdownBlocks } from "@/lib/client/markdown/blocks";
+import { MATHS_EXTENSIONS } from "@/lib/client/markdown/maths";
+import { closeOpenMarks } from "@/lib/client/markdown/open-marks";
+import { trimIncompleteSyntax } from "@/lib/client/markdown/stream";
+import { LongText } from "./long-text";
+import { renderTokens } from "./markdown-tokens";
 
 /** Text that is too slow to parse, or nested deeply enough to overflow the parser, stays text. */
 class PlainIfUnparsable extends Component<{ text: string; children: ReactNode }> {
@@ -20,15 +20,17 @@ class PlainIfUnparsable extends Component<{ text: string; children: ReactNode }>
     if (!this.state.failed && !isSlowToParse(text)) return children;
     return (
       <p className="whitespace-pre-wrap">
-        <Lines pieces={[text]} />
+        <LongText pieces={[text]} />
       </p>
     );
   }
 }
 
 function Parsed({ text, unfinished }: { text: string; unfinished: boolean }): ReactNode {
-  return drawTokens(
-    new Lexer({ gfm: true, extensions: MATHS }).lex(unfinished ? withEnding(text) : text),
+  return renderTokens(
+    new Lexer({ gfm: true, extensions: MATHS_EXTENSIONS }).lex(
+      unfinished ? closeOpenMarks(text) : text,
+    ),
   );
 }
 
@@ -52,9 +54,9 @@ interface Props {
 /** Model output. It never becomes HTML and never causes a request. */
 export function Markdown(props: Props): ReactNode {
   const { text, streaming = false, unfinished = streaming, className = "" } = props;
-  const blocks = unfinished || isSlowToParse(text) ? markdownBlocks(text) : [text];
+  const blocks = unfinished || isSlowToParse(text) ? splitMarkdownBlocks(text) : [text];
   const last = blocks.at(-1)!;
-  if (streaming && !isSlowToParse(last)) blocks[blocks.length - 1] = withoutHalfWritten(last);
+  if (streaming && !isSlowToParse(last)) blocks[blocks.length - 1] = trimIncompleteSyntax(last);
   return (
     <div dir="auto" className={`prose ${className}`}>
       {blocks.map((block, index) => (

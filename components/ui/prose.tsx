@@ -18,7 +18,7 @@ type Props = ComponentProps<typeof Markdown>;
 const LazyMarkdown = lazy(async () => ({ default: (await import("./markdown")).Markdown }));
 
 /** React leaves the inside of such an element alone when it hydrates. */
-const AS_THE_SERVER_DREW_IT = {
+const KEEP_SERVER_HTML = {
   dangerouslySetInnerHTML: { __html: "" },
   suppressHydrationWarning: true,
 };
@@ -38,7 +38,7 @@ export function MarkdownOnDemand(props: Props): ReactNode {
   }, [needsScript]);
   if (loaded) return <loaded.Markdown {...props} />;
   if (drawn?.text === text && drawn.unfinished === unfinished) {
-    if (typeof window !== "undefined") return <div {...AS_THE_SERVER_DREW_IT} />;
+    if (typeof window !== "undefined") return <div {...KEEP_SERVER_HTML} />;
     return (
       <div>
         <LazyMarkdown {...props} />

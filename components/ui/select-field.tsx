@@ -1,5 +1,5 @@
 import { type ReactNode, useId } from "react";
-import { CONTROL } from "./field";
+import { INPUT_CLASSES } from "./field";
 
 interface Props<Value extends string> {
   label: string;
@@ -23,7 +23,7 @@ export function SelectField<Value extends string>({
       </label>
       <select
         id={id}
-        className={CONTROL}
+        className={INPUT_CLASSES}
         value={value}
         onChange={(event) => onChange(event.target.value as Value)}
       >

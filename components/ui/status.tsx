@@ -13,7 +13,7 @@ import type { ReactNode } from "react";
 import type { Status } from "@/lib/domain/session";
 
 /** The one set of status marks. Each has its own shape and word, so none rests on colour. */
-const MARKS: Record<Status, { icon: LucideIcon; word: string; colour: string }> = {
+const STATUS_STYLES: Record<Status, { icon: LucideIcon; word: string; colour: string }> = {
   idle: { icon: Circle, word: "Idle", colour: "text-muted" },
   queued: { icon: CircleDashed, word: "Queued", colour: "text-muted" },
   running: { icon: LoaderCircle, word: "Running", colour: "text-accent" },
@@ -31,7 +31,7 @@ interface Props {
 
 /** The shape alone, for where words beside it say the same. */
 export function StatusIcon({ status, className = "" }: Props): ReactNode {
-  const { icon: Icon, colour } = MARKS[status];
+  const { icon: Icon, colour } = STATUS_STYLES[status];
   // The wrapper spins because browsers can animate it off the main thread, unlike an SVG.
   return (
     <span className={`flex size-fit shrink-0 ${status === "running" ? "animate-spin" : ""}`}>
@@ -40,8 +40,8 @@ export function StatusIcon({ status, className = "" }: Props): ReactNode {
   );
 }
 
-export function StatusWord({ status, className = "" }: Props): ReactNode {
-  const { word, colour } = MARKS[status];
+export function StatusLabel({ status, className = "" }: Props): ReactNode {
+  const { word, colour } = STATUS_STYLES[status];
   // Most children complete, and a column of green words would drown the few that need a look.
   const tone = status === "completed" ? "text-muted" : colour;
   return <span className={`text-xs font-medium ${tone} ${className}`}>{word}</span>;

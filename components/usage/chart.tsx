@@ -1,12 +1,12 @@
 import { type ReactNode, useState } from "react";
-import { formatCost, formatCount, formatDollars, formatTokens } from "@/lib/client/format";
-import { tokensOf, type Usage, type UsageReport } from "@/lib/domain/usage";
+import { formatCost, formatCount, formatDollars, formatTokens } from "@/lib/client/text/format";
+import { totalTokens, type Usage, type UsageReport } from "@/lib/domain/usage";
 
-export type Measure = "cost" | "tokens";
+export type UsageMeasure = "cost" | "tokens";
 
 const MEASURES = {
   cost: { of: (usage: Usage) => usage.knownCost, format: formatDollars },
-  tokens: { of: tokensOf, format: formatCount },
+  tokens: { of: totalTokens, format: formatCount },
 };
 
 const dayName = new Intl.DateTimeFormat(undefined, {
@@ -21,12 +21,12 @@ function describe({ day, usage }: UsageReport["days"][number]): string {
 }
 
 /** A bar for each day. A screen reader gets the same figures as a list. */
-export function Chart({
+export function UsageChart({
   days,
   measure,
 }: {
   days: UsageReport["days"];
-  measure: Measure;
+  measure: UsageMeasure;
 }): ReactNode {
   const [pointed, setPointed] = useState<string | null>(null);
   const { of, format } = MEASURES[measure];

@@ -3,15 +3,17 @@ import dynamic from "next/dynamic";
 import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { Panel, usePopup } from "@/components/ui/popups";
-import { formatCost, formatTokens } from "@/lib/client/format";
-import { tokensOf, type Usage } from "@/lib/domain/usage";
+import { formatCost, formatTokens } from "@/lib/client/text/format";
+import { totalTokens, type Usage } from "@/lib/domain/usage";
 
-const Breakdown = dynamic(async () => (await import("./breakdown")).Breakdown, { ssr: false });
+const UsageBreakdown = dynamic(async () => (await import("./breakdown")).UsageBreakdown, {
+  ssr: false,
+});
 
 /** What a session and its descendants have used, which opens to each one's share. */
 export function ChatCost({ usage }: { usage: Usage }): ReactNode {
   const [trigger, panel] = usePopup("dialog");
-  if (tokensOf(usage) === 0) return null;
+  if (totalTokens(usage) === 0) return null;
   const figure = usage.knownCost > 0 ? formatCost(usage) : formatTokens(usage);
   return (
     <>
@@ -27,7 +29,7 @@ export function ChatCost({ usage }: { usage: Usage }): ReactNode {
       </Button>
       {panel && (
         <Panel {...panel} label="Usage">
-          <Breakdown />
+          <UsageBreakdown />
         </Panel>
       )}
     </>

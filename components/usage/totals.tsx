@@ -1,10 +1,10 @@
 import type { ReactNode } from "react";
-import { formatCost, formatCount } from "@/lib/client/format";
-import { countOf } from "@/lib/domain/text";
-import { tokensOf, type Usage } from "@/lib/domain/usage";
+import { formatCost, formatCount } from "@/lib/client/text/format";
+import { totalTokens, type Usage } from "@/lib/domain/usage";
+import { pluralize } from "@/lib/util/text";
 
 /** Breaks a usage total into its parts, and notes what is uncertain about it. */
-export function Totals({ usage }: { usage: Usage }): ReactNode {
+export function UsageTotals({ usage }: { usage: Usage }): ReactNode {
   const {
     inputTokens,
     cachedTokens,
@@ -14,7 +14,7 @@ export function Totals({ usage }: { usage: Usage }): ReactNode {
     estimatedCalls,
   } = usage;
   const figures = [
-    ["Cost", formatCost(usage) ?? "None", countOf(usage.calls, "call")],
+    ["Cost", formatCost(usage) ?? "None", pluralize(usage.calls, "call")],
     ["Input", formatCount(inputTokens), `${formatCount(cachedTokens)} cached`],
     ["Output", formatCount(outputTokens), `${formatCount(reasoningTokens)} reasoning`],
   ];
@@ -32,23 +32,29 @@ export function Totals({ usage }: { usage: Usage }): ReactNode {
       {unpricedCalls + estimatedCalls > 0 && (
         <p className="text-xs text-muted">
           {unpricedCalls > 0 &&
-            `The price of ${countOf(unpricedCalls, "call")} is unknown. An admin can set one for later calls in Settings. `}
+            `The price of ${pluralize(unpricedCalls, "call")} is unknown. An admin can set one for later calls in Settings. `}
           {estimatedCalls > 0 &&
-            `The tokens of ${countOf(estimatedCalls, "call")} are estimated, as the endpoint gave no count.`}
+            `The tokens of ${pluralize(estimatedCalls, "call")} are estimated, as the endpoint gave no count.`}
         </p>
       )}
     </div>
   );
 }
 
-export interface Share {
+export interface UsageShare {
   key: string;
   name: ReactNode;
   usage: Usage;
 }
 
 /** Who or what a total is made of. */
-export function Shares({ heading, shares }: { heading: string; shares: Share[] }): ReactNode {
+export function UsageShares({
+  heading,
+  shares,
+}: {
+  heading: string;
+  shares: UsageShare[];
+}): ReactNode {
   return (
     <table className="w-full tabular-nums">
       <thead className="text-xs text-muted">
@@ -71,7 +77,7 @@ export function Shares({ heading, shares }: { heading: string; shares: Share[] }
               {name}
             </th>
             <td className="ps-4 text-end whitespace-nowrap text-soft">
-              {formatCount(tokensOf(usage))}
+              {formatCount(totalTokens(usage))}
             </td>
             <td className="ps-4 text-end whitespace-nowrap">{formatCost(usage)}</td>
           </tr>

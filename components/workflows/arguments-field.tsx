@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import { CONTROL } from "@/components/ui/field";
-import type { Json } from "@/lib/domain/json";
+import { INPUT_CLASSES } from "@/components/ui/field";
+import type { Json } from "@/lib/util/json";
 
 export function ArgumentsField({ args }: { args: Json | undefined }): ReactNode {
   return (
@@ -11,7 +11,7 @@ export function ArgumentsField({ args }: { args: Json | undefined }): ReactNode 
         rows={6}
         spellCheck={false}
         defaultValue={JSON.stringify(args ?? {}, null, 2)}
-        className={`${CONTROL} h-auto py-2 font-mono text-xs/5 font-normal`}
+        className={`${INPUT_CLASSES} h-auto py-2 font-mono text-xs/5 font-normal`}
       />
     </label>
   );

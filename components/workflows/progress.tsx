@@ -1,10 +1,14 @@
 import type { ReactNode } from "react";
 import { StatusIcon } from "@/components/ui/status";
 import type { Status } from "@/lib/domain/session";
-import { openCallsIn, type Tally, type WorkflowCard } from "@/lib/domain/workflows";
+import { countOpenCalls, type AgentCallCounts, type WorkflowCard } from "@/lib/domain/workflows";
 
 /** Progress among the children that the script has asked for so far. */
-export function ProgressBar({ tally: { calls, completed, failed } }: { tally: Tally }): ReactNode {
+export function ProgressBar({
+  tally: { calls, completed, failed },
+}: {
+  tally: AgentCallCounts;
+}): ReactNode {
   const words = `${completed} of ${calls} completed${failed > 0 ? `, ${failed} failed` : ""}`;
   const share = (count: number): { width: string } => ({ width: `${(100 * count) / calls}%` });
   return (
@@ -33,8 +37,8 @@ export function Phases({
   status: Status;
 }): ReactNode {
   if (phases.length === 0) return null;
-  const statusOf = (phase: Tally): Status => {
-    if (openCallsIn(phase) > 0) return status === "completed" ? "cancelled" : status;
+  const statusOf = (phase: AgentCallCounts): Status => {
+    if (countOpenCalls(phase) > 0) return status === "completed" ? "cancelled" : status;
     if (phase.failed > 0 && phase.completed === 0) return "failed";
     return phase === phases.at(-1) ? status : "completed";
   };

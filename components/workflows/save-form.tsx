@@ -1,15 +1,15 @@
 import { CircleCheck } from "lucide-react";
 import type { ReactNode } from "react";
 import { Button, ButtonLink } from "@/components/ui/button";
-import { Callout, Refusal } from "@/components/ui/callout";
+import { Callout, ErrorMessage } from "@/components/ui/callout";
 import { Field } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
-import { useSaveWorkflow } from "@/lib/client/workflows";
+import { useSaveWorkflow } from "@/lib/client/api/workflows";
 import { MAX_TITLE_CHARS } from "@/lib/domain/limits";
 import type { WorkflowCall } from "@/lib/domain/workflow-requests";
 import { ArgumentsField } from "./arguments-field";
 
-export function SaveForm({ script, args }: WorkflowCall): ReactNode {
+export function SaveWorkflowForm({ script, args }: WorkflowCall): ReactNode {
   const save = useSaveWorkflow(script);
   if (save.isSuccess) {
     const open = (
@@ -33,7 +33,7 @@ export function SaveForm({ script, args }: WorkflowCall): ReactNode {
       <p className="text-xs text-muted">
         Everyone in the team will see the script and these arguments.
       </p>
-      <Refusal error={save.error} />
+      <ErrorMessage error={save.error} />
       <Button type="submit" variant="primary" className="self-end" disabled={save.isPending}>
         Save
       </Button>

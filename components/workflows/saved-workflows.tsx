@@ -4,18 +4,18 @@ import { Code, Play, Trash2, Workflow } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
 import { Page } from "@/components/shell/page";
-import { useWorkspace } from "@/components/shell/workspace";
+import { useShell } from "@/components/shell/shell-context";
 import { Button, IconButton } from "@/components/ui/button";
-import { Refusal } from "@/components/ui/callout";
-import { Disclosure, Verbatim } from "@/components/ui/disclosure";
+import { ErrorMessage } from "@/components/ui/callout";
+import { Disclosure, VerbatimText } from "@/components/ui/disclosure";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Form } from "@/components/ui/form";
-import { List, Row } from "@/components/ui/list";
 import { Confirm } from "@/components/ui/popups";
+import { QueryList, ListRow } from "@/components/ui/query-list";
 import { Section } from "@/components/ui/section";
-import { sessionHref } from "@/lib/client/addresses";
-import { formatTime } from "@/lib/client/format";
-import { useRemoveWorkflow, useRunWorkflow, useSavedWorkflows } from "@/lib/client/workflows";
+import { useRemoveWorkflow, useRunWorkflow, useSavedWorkflows } from "@/lib/client/api/workflows";
+import { sessionHref } from "@/lib/client/browser/hrefs";
+import { formatTime } from "@/lib/client/text/format";
 import type { SavedWorkflow } from "@/lib/domain/workflows";
 import { ArgumentsField } from "./arguments-field";
 
@@ -35,9 +35,9 @@ export function SavedWorkflows(): ReactNode {
           title="Saved by the team"
           text="Scripts that run many children. Each run gets a new chat."
         >
-          <List label="Saved workflows" query={workflows}>
+          <QueryList label="Saved workflows" query={workflows}>
             {(workflow) => <Saved key={workflow.id} {...workflow} />}
-          </List>
+          </QueryList>
         </Section>
       )}
     </Page>
@@ -46,20 +46,20 @@ export function SavedWorkflows(): ReactNode {
 
 function Saved(workflow: SavedWorkflow): ReactNode {
   const { id, name, script, creatorId, createdAt } = workflow;
-  const { principal, canWrite, canManage } = useWorkspace();
+  const { principal, canWrite, canManage } = useShell();
   const [isOpen, setOpen] = useState(false);
   const [removing, setRemoving] = useState(false);
   const remove = useRemoveWorkflow(id);
   const below = (
     <div>
       <Disclosure icon={<Code />} summary="Script">
-        <Verbatim caption="JavaScript" text={script} />
+        <VerbatimText caption="JavaScript" text={script} />
       </Disclosure>
       {isOpen && <RunForm {...workflow} />}
     </div>
   );
   return (
-    <Row title={name} facts={`Saved ${formatTime(createdAt)}`} below={below}>
+    <ListRow title={name} facts={`Saved ${formatTime(createdAt)}`} below={below}>
       {canWrite && (
         <Button aria-label={`Run ${name}`} aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
           <Play />
@@ -78,7 +78,7 @@ function Saved(workflow: SavedWorkflow): ReactNode {
           onClose={() => setRemoving(false)}
         />
       )}
-    </Row>
+    </ListRow>
   );
 }
 
@@ -92,7 +92,7 @@ function RunForm({ id, args }: SavedWorkflow): ReactNode {
   return (
     <Form className="flex flex-col gap-3 py-1" onSubmit={submit}>
       <ArgumentsField args={args} />
-      <Refusal error={run.error} />
+      <ErrorMessage error={run.error} />
       <Button
         type="submit"
         variant="primary"

@@ -3,7 +3,7 @@ import type { ComponentProps, ReactNode } from "react";
 import { ToolCall } from "@/components/chat/tool-call";
 import { Skeleton } from "@/components/ui/skeleton";
 import { useHydrated } from "@/components/ui/use-hydrated";
-import { useLive } from "@/lib/client/use-live";
+import { useLive } from "@/lib/client/live/use-live";
 
 const WorkflowCard = dynamic(async () => (await import("./workflow-card")).WorkflowCard, {
   loading: () => <Skeleton label="Loading the workflow" bars={["my-1 h-24"]} />,

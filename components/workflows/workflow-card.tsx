@@ -2,29 +2,31 @@ import { Bookmark, Code, CornerDownRight, ScrollText } from "lucide-react";
 import dynamic from "next/dynamic";
 import type { ReactNode } from "react";
 import { OutputButton } from "@/components/files/output-button";
-import { useWorkspace } from "@/components/shell/workspace";
+import { useShell } from "@/components/shell/shell-context";
 import { Button } from "@/components/ui/button";
-import { Disclosure, Verbatim } from "@/components/ui/disclosure";
+import { Disclosure, VerbatimText } from "@/components/ui/disclosure";
 import { Panel, usePopup } from "@/components/ui/popups";
-import { StatusIcon, StatusWord } from "@/components/ui/status";
-import { indented } from "@/lib/client/json-text";
-import type { Row } from "@/lib/client/transcript";
-import { useLive } from "@/lib/client/use-live";
+import { StatusIcon, StatusLabel } from "@/components/ui/status";
+import type { TranscriptRowData } from "@/lib/client/chat/transcript-rows";
+import { useLive } from "@/lib/client/live/use-live";
+import { prettyPrintJson } from "@/lib/client/text/json-text";
 import { argumentsOf } from "@/lib/domain/message";
 import type { Status } from "@/lib/domain/session";
-import { countOf } from "@/lib/domain/text";
 import type { WorkflowCall } from "@/lib/domain/workflow-requests";
-import { openCallsIn, type WorkflowCard as Workflow } from "@/lib/domain/workflows";
+import { countOpenCalls, type WorkflowCard as Workflow } from "@/lib/domain/workflows";
+import { pluralize } from "@/lib/util/text";
 import { Phases, ProgressBar } from "./progress";
 import { WorkflowChildren } from "./workflow-children";
 
-const SaveForm = dynamic(async () => (await import("./save-form")).SaveForm, { ssr: false });
+const SaveWorkflowForm = dynamic(async () => (await import("./save-form")).SaveWorkflowForm, {
+  ssr: false,
+});
 
-type Props = Pick<Extract<Row, { kind: "call" }>, "call" | "answer" | "notes">;
+type Props = Pick<Extract<TranscriptRowData, { kind: "call" }>, "call" | "answer" | "notes">;
 
 /** A call of `workflow`, live. A link that withholds arguments leaves it no script and no result. */
 export function WorkflowCard({ call, answer, notes }: Props): ReactNode {
-  const { canWrite } = useWorkspace();
+  const { canWrite } = useShell();
   const workflow = useLive((state) => state.workflows.get(call.id)!);
   const status = useStatus(workflow);
   const { script, args } = (argumentsOf(call) ?? {}) as Partial<WorkflowCall>;
@@ -39,7 +41,7 @@ export function WorkflowCard({ call, answer, notes }: Props): ReactNode {
       <div className="flex min-h-7 items-center gap-2">
         <StatusIcon status={status} />
         <span className="font-semibold">Workflow</span>
-        <StatusWord status={status} />
+        <StatusLabel status={status} />
         {canWrite && script && <Save script={script} args={args} />}
       </div>
       <div className="flex flex-col gap-2 py-1.5 empty:hidden">
@@ -57,13 +59,13 @@ export function WorkflowCard({ call, answer, notes }: Props): ReactNode {
       <WorkflowChildren callId={call.id} />
       {script && (
         <Disclosure icon={<Code />} summary="Script">
-          <Verbatim caption="Script" text={script} />
-          {args && <Verbatim caption="Arguments" text={JSON.stringify(args, null, 2)} />}
+          <VerbatimText caption="Script" text={script} />
+          {args && <VerbatimText caption="Arguments" text={JSON.stringify(args, null, 2)} />}
         </Disclosure>
       )}
       {answer?.text && !answer.isError && (
         <Disclosure icon={<CornerDownRight />} summary="Result">
-          <Verbatim caption="What the agent was given" text={indented(answer.text)} />
+          <VerbatimText caption="What the agent was given" text={prettyPrintJson(answer.text)} />
           {notes?.output && <OutputButton call={call} chars={notes.output.chars} />}
         </Disclosure>
       )}
@@ -73,7 +75,7 @@ export function WorkflowCard({ call, answer, notes }: Props): ReactNode {
 
 /** A script that waits only for children who cannot go on is not running. */
 function useStatus(workflow: Workflow): Status {
-  const cards = useLive((state) => (workflow.status === "running" ? state.family.cards : null));
+  const cards = useLive((state) => (workflow.status === "running" ? state.subtree.cards : null));
   if (!cards) return workflow.status;
   const held = [...cards.values()].filter(
     ({ callId, delivery, status }) =>
@@ -81,7 +83,7 @@ function useStatus(workflow: Workflow): Status {
       delivery === "caller" &&
       (status === "paused" || status === "waiting"),
   );
-  return held[0] && held.length >= openCallsIn(workflow) ? held[0].status : "running";
+  return held[0] && held.length >= countOpenCalls(workflow) ? held[0].status : "running";
 }
 
 function Log({ workflow: { log, logged, status } }: { workflow: Workflow }): ReactNode {
@@ -93,10 +95,10 @@ function Log({ workflow: { log, logged, status } }: { workflow: Workflow }): Rea
   return (
     <Disclosure
       icon={<ScrollText />}
-      summary={`Log · ${countOf(logged, "line")}`}
+      summary={`Log · ${pluralize(logged, "line")}`}
       whileClosed={newest}
     >
-      <Verbatim caption={caption} text={log.join("\n")} />
+      <VerbatimText caption={caption} text={log.join("\n")} />
     </Disclosure>
   );
 }
@@ -117,7 +119,7 @@ function Save(call: WorkflowCall): ReactNode {
       </Button>
       {panel && (
         <Panel label="Save workflow" {...panel}>
-          <SaveForm {...call} />
+          <SaveWorkflowForm {...call} />
         </Panel>
       )}
     </>

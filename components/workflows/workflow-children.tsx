@@ -3,9 +3,9 @@ import { memo, type ReactNode, useState } from "react";
 import { ChildCard } from "@/components/children/child-card";
 import { Button } from "@/components/ui/button";
 import { Disclosure } from "@/components/ui/disclosure";
-import { useLive } from "@/lib/client/use-live";
+import { useLive } from "@/lib/client/live/use-live";
 import type { Card } from "@/lib/domain/session";
-import { countOf } from "@/lib/domain/text";
+import { pluralize } from "@/lib/util/text";
 
 const FIRST_SHOWN = 3;
 const MORE_SHOWN = 30;
@@ -18,11 +18,11 @@ const FILTERS = {
 };
 type Filter = keyof typeof FILTERS;
 
-const StillCard = memo(ChildCard);
+const MemoizedChildCard = memo(ChildCard);
 
 /** There can be thousands, so they come a few at a time, and those that need a look can be picked. */
 export function WorkflowChildren({ callId }: { callId: string }): ReactNode {
-  const cards = useLive((state) => state.family.cards);
+  const cards = useLive((state) => state.subtree.cards);
   const [filter, setFilter] = useState<Filter>("All");
   const [shown, setShown] = useState(FIRST_SHOWN);
   const children = [...cards.values()].filter((card) => card.callId === callId);
@@ -37,7 +37,7 @@ export function WorkflowChildren({ callId }: { callId: string }): ReactNode {
     <Disclosure
       startsOpen
       icon={<Network />}
-      summary={countOf(children.length, "child", "children")}
+      summary={pluralize(children.length, "child", "children")}
     >
       {children.length > FIRST_SHOWN && offered.length > 1 && (
         <div className="flex flex-wrap gap-1">
@@ -56,7 +56,7 @@ export function WorkflowChildren({ callId }: { callId: string }): ReactNode {
         </div>
       )}
       {matching.slice(0, shown).map(({ id }) => (
-        <StillCard key={id} id={id} />
+        <MemoizedChildCard key={id} id={id} />
       ))}
       {hidden > 0 && (
         <Button size="small" className="self-start" onClick={() => setShown(shown + MORE_SHOWN)}>

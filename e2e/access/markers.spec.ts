@@ -1,9 +1,9 @@
 import { expect, test } from "@playwright/test";
+import { faultsIn } from "../support/openapi";
 import { endProcesses } from "../support/process";
 import { bearer } from "../support/server";
 import { appRoutes, fill } from "./app-routes";
 import { startMarkedChat, type Reach } from "./marked-chat";
-import { faultsIn } from "./openapi";
 import { tap, type Tap } from "./tap";
 
 /** These answer alike for every session of a tree, or need an id that the story gives elsewhere. */

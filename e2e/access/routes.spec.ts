@@ -1,10 +1,10 @@
 import { expect, test } from "@playwright/test";
 import { startModel, type ScriptedModel } from "../support/model";
+import { DOCUMENT, faultsIn } from "../support/openapi";
 import { endProcesses } from "../support/process";
 import { startServer, type TestServer } from "../support/server";
 import { appRoutes, fill } from "./app-routes";
 import { gatherTeam, setScene, type Who } from "./cast";
-import { DOCUMENT, faultsIn } from "./openapi";
 import { ROUTE_TABLE, type Request } from "./route-table";
 
 let model: ScriptedModel;

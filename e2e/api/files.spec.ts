@@ -1,5 +1,5 @@
 import { unzipSync } from "fflate";
-import { onPath } from "../../bin/checkout/tools.js";
+import { onPath } from "../../scripts/tools.js";
 import { expect, test } from "../support/browser";
 import { PNG } from "../support/files";
 import { addPerson } from "../support/people";

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { createClient } from "@libsql/client";
 import { expect, test } from "@playwright/test";
 import { readMigrationFiles } from "drizzle-orm/migrator";
-import { SEARCH_SCHEMA } from "../../lib/store/search/tables";
+import { SEARCH_SCHEMA } from "../../lib/db/search-tables";
 import { endProcesses, ROOT, skein, startProcess, succeed, tempFolder } from "../support/process";
 import { startServer } from "../support/server";
 import { expectWhole, liveIn, startNewServer, startTeamModel, type Made } from "./lived-in";

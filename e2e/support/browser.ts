@@ -64,7 +64,7 @@ export const test = base.extend<{ skein: Skein }, { serverEnv: Env; running: Run
     context.on("weberror", (error) => errors.push(error.error()));
     const violations = await policyViolationsIn(context);
     // Loaded here, since the benchmarks import this file too.
-    (await import("../access/other-successes")).checkAnswersTo(context);
+    (await import("./check-responses")).checkAnswersTo(context);
     await context.addCookies(skein.cookies);
     await provide(context);
     expect(errors).toEqual([]);

@@ -1,5 +1,5 @@
-import { buildApp, bundleCommand } from "../../bin/checkout/steps.js";
 import { buildEdge } from "../../edge/build.js";
+import { buildApp, bundleCommand } from "../../scripts/steps.js";
 import { IS_EDGE } from "./process";
 
 /** Runs once before all specs, so that no two of their servers build at the same time. */

@@ -7,7 +7,7 @@ export const ADMIN = { name: "Admin", email: "admin@example.com", password: "a l
 export const bearer = (token: string) => ({ authorization: `Bearer ${token}` });
 
 /** Only a worker of Playwright has that variable. The benchmarks use this client too. */
-const checker = process.env.TEST_WORKER_INDEX ? import("../access/other-successes") : undefined;
+const checker = process.env.TEST_WORKER_INDEX ? import("./check-responses") : undefined;
 
 export interface ServerOptions extends ProcessOptions {
   dataDir?: string;

@@ -1,15 +1,20 @@
 import { createServer } from "node:net";
 import { join } from "node:path";
-import { printable } from "@/lib/domain/printable";
-import { isProblem } from "@/lib/domain/problem";
-import { EXIT } from "@/lib/host/cli/program";
-import { stopSignal, unlessInsisted } from "@/lib/host/cli/signals";
-import { LOCAL_TEAM, Teams } from "@/lib/host/edge/teams";
-import { DataFolder, newToken } from "@/lib/host/node/storage/data-folder";
-import { listen } from "@/lib/host/node/http/listen";
-import { loadSettings, type Settings } from "@/lib/host/node/settings";
-import { readyNotice, setupNotice, STOPPED, STOPPED_AT_ONCE } from "@/lib/host/notices";
-import { withValues } from "@/lib/host/settings";
+import { EXIT } from "@/cli/program";
+import { waitForStopSignal, unlessSignalledAgain } from "@/cli/signals";
+import {
+  readyMessage,
+  setupMessage,
+  STOPPED_MESSAGE,
+  FORCED_STOP_MESSAGE,
+} from "@/lib/host/operator-messages";
+import { withoutEmptyVariables } from "@/lib/host/settings";
+import { LOCAL_TEAM, TeamRegistry } from "@/lib/platform/edge/team-registry";
+import { listen } from "@/lib/platform/node/http/listen";
+import { loadSettings, type Settings } from "@/lib/platform/node/settings";
+import { DataFolder, newToken } from "@/lib/platform/node/storage/data-folder";
+import { printable } from "@/lib/util/printable";
+import { isProblem } from "@/lib/util/problem";
 import { startWorkerd } from "./workerd";
 
 /** `npm run edge`. `root` is Skein's own folder. */
@@ -37,22 +42,22 @@ async function serve(settings: Settings, root: string): Promise<void> {
   const localUrl = (await listen(server, settings.host, settings.port)).origin;
   const variables = {
     SKEIN_SETUP_TOKEN: newToken(),
-    ...withValues(settings.environment),
+    ...withoutEmptyVariables(settings.environment),
     SKEIN_LISTENING_URL: localUrl,
   };
-  const teams = new Teams(variables);
+  const teams = new TeamRegistry(variables);
   for (const name of teams.names) teams.settingsOf(name);
-  const stopped = stopSignal();
+  const stopped = waitForStopSignal();
   const workerd = await startWorkerd({ root, storage, server, variables });
 
-  const { needsSetup } = (await workerd.ask("/start")) as { needsSetup: boolean };
+  const { needsSetup } = (await workerd.call("/start")) as { needsSetup: boolean };
   const { url } = teams.settingsOf(LOCAL_TEAM);
-  const lines = [readyNotice(url, localUrl)];
-  if (needsSetup) lines.push(setupNotice(url, variables.SKEIN_SETUP_TOKEN));
+  const lines = [readyMessage(url, localUrl)];
+  if (needsSetup) lines.push(setupMessage(url, variables.SKEIN_SETUP_TOKEN));
   console.log(lines.join("\n"));
 
-  await Promise.race([stopped, workerd.lost]);
-  await unlessInsisted(workerd.ask("/stop"), STOPPED_AT_ONCE);
+  await Promise.race([stopped, workerd.crashed]);
+  await unlessSignalledAgain(workerd.call("/stop"), FORCED_STOP_MESSAGE);
   await workerd.end();
-  console.log(STOPPED);
+  console.log(STOPPED_MESSAGE);
 }

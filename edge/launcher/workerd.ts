@@ -7,17 +7,17 @@ import type { Server } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { json } from "node:stream/consumers";
-import { Problem, type ProblemDocument } from "@/lib/domain/problem";
+import { Problem, type ProblemDocument } from "@/lib/util/problem";
 import { workerdConfig } from "./config";
 
 /**
  * Leaves a watcher, which removes the folder `$0` and kills workerd when descriptor 3 closes. The
  * kernel closes it however this process ends, so no workerd is left holding the port and the data.
  */
-const WATCHED = `(read -r _ <&3; kill -KILL $$; rm -r "$0") 4<&- 5<&- >/dev/null 2>&1 &
+const WATCHDOG_SCRIPT = `(read -r _ <&3; kill -KILL $$; rm -r "$0") 4<&- 5<&- >/dev/null 2>&1 &
 exec "$@" 3<&-`;
 
-export interface Launch {
+export interface WorkerdOptions {
   /** Skein's own folder. */
   root: string;
   storage: string;
@@ -28,13 +28,13 @@ export interface Launch {
 
 export interface Workerd {
   /** Calls the worker's `launcher`. */
-  ask(path: "/start" | "/stop"): Promise<unknown>;
+  call(path: "/start" | "/stop"): Promise<unknown>;
   /** Rejects when it ends. */
-  lost: Promise<never>;
+  crashed: Promise<never>;
   end(): Promise<void>;
 }
 
-export async function startWorkerd(launch: Launch): Promise<Workerd> {
+export async function startWorkerd(launch: WorkerdOptions): Promise<Workerd> {
   const { root, storage, server, variables } = launch;
   const dist = join(root, "edge", "dist");
   const tools = createRequire(join(root, "edge", "package.json"));
@@ -54,7 +54,7 @@ export async function startWorkerd(launch: Launch): Promise<Workerd> {
   ];
   // Its service for assets is still experimental.
   const args = ["serve", config, "--experimental", "--import-path", dist, ...sockets];
-  const child = spawn("/bin/sh", ["-c", WATCHED, folder, program, ...args], {
+  const child = spawn("/bin/sh", ["-c", WATCHDOG_SCRIPT, folder, program, ...args], {
     env: variables as NodeJS.ProcessEnv,
     stdio: ["ignore", "inherit", "inherit", "pipe", descriptorOf(server), "pipe"],
     detached: true,
@@ -65,12 +65,12 @@ export async function startWorkerd(launch: Launch): Promise<Workerd> {
   // It reports here once it listens.
   await Promise.race([once(child.stdio.at(5)!, "data"), lost]);
   return {
-    async ask(path) {
+    async call(path) {
       const [response] = (await once(get({ socketPath, path }), "response")) as [IncomingMessage];
       if (response.statusCode === 200) return json(response);
       throw new Problem(500, ((await json(response)) as ProblemDocument).detail);
     },
-    lost,
+    crashed: lost,
     async end() {
       child.stdio[3]!.destroy();
       await ended;

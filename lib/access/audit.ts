@@ -1,29 +1,38 @@
 import { desc, lt } from "drizzle-orm";
+import { bulkInsert, type BulkWrite } from "@/lib/db/batch";
+import type { Database, BatchQuery } from "@/lib/db/connection";
+import { auditLog } from "@/lib/db/schema/accounts";
 import type { AuditQuery } from "@/lib/domain/accounts";
 import type { AuditEvent, AuditPage } from "@/lib/domain/audit";
-import type { Clock } from "@/lib/domain/clock";
 import type { Principal } from "@/lib/domain/principal";
-import { bulkInsert, type BulkWrite } from "@/lib/store/batch";
-import type { Database, Write } from "@/lib/store/connection";
-import { auditLog } from "@/lib/store/schema/accounts";
 import type { Transaction } from "@/lib/store/transaction";
 import type { Tree } from "@/lib/store/tree";
+import type { Clock } from "@/lib/util/clock";
 import { authorize } from "./policy";
 
-interface Actor {
+interface AuditActor {
   id: string;
   name: string;
 }
 
 /** An entry with no `seq` is given the next. */
-const insertEntry = bulkInsert(auditLog) as BulkWrite<typeof auditLog.$inferInsert>;
+const insertAuditRows = bulkInsert(auditLog) as BulkWrite<typeof auditLog.$inferInsert>;
 
 /** For a decision about a tree, so that the change and its entry are stored together. */
-export function recordIn(tx: Transaction, tree: Tree, actor: Actor, event: AuditEvent): void {
-  tx.writeBeside(tree, (batch) => batch.add(insertEntry, rowFor(actor, event, tx.now)));
+export function recordAuditEvent(
+  tx: Transaction,
+  tree: Tree,
+  actor: AuditActor,
+  event: AuditEvent,
+): void {
+  tx.writeUncached(tree, (batch) => batch.add(insertAuditRows, rowFor(actor, event, tx.now)));
 }
 
-function rowFor({ id, name }: Actor, event: AuditEvent, at: number): typeof auditLog.$inferInsert {
+function rowFor(
+  { id, name }: AuditActor,
+  event: AuditEvent,
+  at: number,
+): typeof auditLog.$inferInsert {
   return { ...event, at, actorId: id, actorName: name };
 }
 
@@ -35,12 +44,12 @@ export class Audit {
   ) {}
 
   /** For a batch, so that a change and its entry are stored together. */
-  entry(actor: Actor, event: AuditEvent): Write {
+  insertEntry(actor: AuditActor, event: AuditEvent): BatchQuery {
     return this.database.insert(auditLog).values(rowFor(actor, event, this.clock.now()));
   }
 
-  settingEntry(actor: Actor, target: string, detail = "saved"): Write {
-    return this.entry(actor, { action: "settings.changed", target, detail });
+  insertSettingEntry(actor: AuditActor, target: string, detail = "saved"): BatchQuery {
+    return this.insertEntry(actor, { action: "settings.changed", target, detail });
   }
 
   async read(principal: Principal, { before, limit }: AuditQuery): Promise<AuditPage> {

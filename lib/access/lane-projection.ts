@@ -1,4 +1,4 @@
-import type { Lane, Moment } from "@/lib/domain/timeline";
+import type { Lane, TimedEvent } from "@/lib/domain/timeline";
 import type { StoredLane } from "@/lib/store/timeline";
 import { isExternal } from "@/lib/store/tree";
 
@@ -33,7 +33,7 @@ export function teamLane({ agent, activations, steps, answers, moments }: Stored
  */
 export function linkLane(lane: Lane, isClosed: boolean): Lane {
   const { id, isOpaque, runs, answers, callingSince } = lane;
-  const moments = lane.moments.flatMap((moment) => linkMoment(moment, isClosed));
+  const moments = lane.moments.flatMap((event) => linkEvent(event, isClosed));
   if (isClosed) {
     return { id, isOpaque: true, runs, steps: [], answers: [], moments, callingSince: null };
   }
@@ -44,22 +44,22 @@ export function linkLane(lane: Lane, isClosed: boolean): Lane {
   return { id, isOpaque, runs, steps, answers, moments, callingSince };
 }
 
-function linkMoment(moment: Moment, isClosed: boolean): Moment | [] {
-  const { seq, at } = moment;
-  switch (moment.kind) {
+function linkEvent(event: TimedEvent, isClosed: boolean): TimedEvent | [] {
+  const { seq, at } = event;
+  switch (event.kind) {
     case "call-failed":
     case "call-stopped":
       if (isClosed) return [];
-      return { kind: moment.kind, seq, at, from: moment.from, error: null, hasRequest: false };
+      return { kind: event.kind, seq, at, from: event.from, error: null, hasRequest: false };
     case "held":
     case "released":
-      return isClosed ? [] : { kind: moment.kind, seq, at };
+      return isClosed ? [] : { kind: event.kind, seq, at };
     case "asked":
     case "answered":
-      return { kind: moment.kind, seq, at, callId: moment.callId };
+      return { kind: event.kind, seq, at, callId: event.callId };
     case "crash":
-      return { kind: moment.kind, seq, at, from: moment.from };
+      return { kind: event.kind, seq, at, from: event.from };
     default:
-      return { kind: moment.kind, seq, at };
+      return { kind: event.kind, seq, at };
   }
 }

@@ -1,22 +1,23 @@
+import type { InputRow, MessageRow } from "@/lib/db/schema/trees";
+import type { WorkflowRow } from "@/lib/db/schema/workflows";
 import type { Attachment } from "@/lib/domain/attachments";
-import { digestOf } from "@/lib/domain/digest";
 import type { Draft } from "@/lib/domain/events";
 import { textOf } from "@/lib/domain/message";
-import type { Author, Message, MessageView, Part, ToolCallPart } from "@/lib/domain/message";
-import type { ChildResult, Receipt } from "@/lib/domain/outcomes";
-import type { Card, Child, Pause, Progress, Session } from "@/lib/domain/session";
+import type { Message, MessageView, Part, ToolCallPart } from "@/lib/domain/message";
+import type { Author } from "@/lib/domain/principal";
+import type { ChildResult, Receipt } from "@/lib/domain/receipts";
+import type { Card, Child, Pause, CardProgress, Session } from "@/lib/domain/session";
 import type { LinkTerms } from "@/lib/domain/shares";
 import type { Lane } from "@/lib/domain/timeline";
 import { NO_USAGE, type Usage } from "@/lib/domain/usage";
 import { WORKFLOW_TOOL, type WorkflowCard } from "@/lib/domain/workflows";
 import type { StoredResult } from "@/lib/store/results";
-import type { InputRow, MessageRow } from "@/lib/store/schema/trees";
-import type { WorkflowRow } from "@/lib/store/schema/workflows";
 import type { StoredLane } from "@/lib/store/timeline";
 import type { Agent, ChildAgent } from "@/lib/store/tree";
 import { workflowOf } from "@/lib/store/workflows";
+import { sha256Hex } from "@/lib/util/digest";
 import { linkLane } from "./lane-projection";
-import { isOnPage, type Projection } from "./projection";
+import { isShownInTranscript, type Projection } from "./projection";
 
 const PAUSES: Record<Pause["reason"], string> = {
   stopped: "A person has stopped this work.",
@@ -61,7 +62,7 @@ export class LinkProjection implements Projection {
       status: session.status,
       busy: session.busy,
       pause: pause && { reason: pause.reason, message: PAUSES[pause.reason] },
-      error: errorOf(session),
+      error: redactedErrorOf(session),
       model: session.model,
       effort: session.effort,
       delegation: session.delegation,
@@ -73,8 +74,8 @@ export class LinkProjection implements Projection {
       visibility: "private",
       memberIds: [],
       answers: "always",
-      usage: usageOf(session.usage),
-      treeUsage: usageOf(session.treeUsage),
+      usage: usageWithoutCost(session.usage),
+      treeUsage: usageWithoutCost(session.treeUsage),
       createdAt: session.createdAt,
       updatedAt: session.updatedAt,
     };
@@ -109,7 +110,7 @@ export class LinkProjection implements Projection {
       model: card.model,
       status: card.status,
       stopReason: card.stopReason,
-      error: errorOf(card),
+      error: redactedErrorOf(card),
       activity,
       tail,
       preview: card.preview,
@@ -118,7 +119,7 @@ export class LinkProjection implements Projection {
       queuedAt: card.queuedAt,
       workedMs: card.workedMs,
       workingSince: card.workingSince,
-      usage: usageOf(card.usage),
+      usage: usageWithoutCost(card.usage),
       createdAt: card.createdAt,
     };
   }
@@ -144,7 +145,7 @@ export class LinkProjection implements Projection {
     return linkLane(this.team.lane(stored), isClosed);
   }
 
-  progress(child: ChildAgent): Progress {
+  progress(child: ChildAgent): CardProgress {
     if (this.hidesChildTranscripts && child !== this.shared) {
       return { id: child.id, activity: null, tail: "" };
     }
@@ -162,7 +163,7 @@ export class LinkProjection implements Projection {
     return {
       callId: card.callId,
       status: card.status,
-      error: errorOf(card),
+      error: redactedErrorOf(card),
       calls: card.calls,
       completed: card.completed,
       failed: card.failed,
@@ -191,15 +192,17 @@ export class LinkProjection implements Projection {
 
   private narrow(message: Message): Message {
     const { delivered, ending, task, talk, cut, synthetic, compaction } = message.notes;
-    const attachments = this.hidesArguments ? undefined : message.notes.attachments?.map(chipOf);
+    const attachments = this.hidesArguments
+      ? undefined
+      : message.notes.attachments?.map(linkAttachment);
     // A summary retells tool output, and what a fork inherited.
     const parts =
-      isOnPage(message) && !compaction
+      isShownInTranscript(message) && !compaction
         ? message.parts.flatMap((part) => this.part(part, message))
         : [];
     return {
       // A sender chooses its message's id, and an agent puts its own id in it, so it is hashed.
-      id: message.role === "user" ? digestOf(message.id, 20) : message.id,
+      id: message.role === "user" ? sha256Hex(message.id, 20) : message.id,
       role: message.role,
       text: textOf(parts),
       parts,
@@ -230,7 +233,7 @@ export class LinkProjection implements Projection {
         const { type, callId, name, text, isError } = part;
         let output = text;
         if (name === "agent_result") output = text.replace(ERROR_IN_AGENT_RESULT, "null");
-        if (name === WORKFLOW_TOOL && this.heardOfFailure(callId)) output = WITHHELD;
+        if (name === WORKFLOW_TOOL && this.workflowHadFailure(callId)) output = WITHHELD;
         else if (name === WORKFLOW_TOOL && this.isInherited(callId)) output = INHERITED;
         return { type, callId, name, text: this.payload(output), isError };
       }
@@ -249,7 +252,7 @@ export class LinkProjection implements Projection {
     return above.reduce((rest, { id }) => rest.replaceAll(id, "parent"), text);
   }
 
-  private heardOfFailure(callId: string): boolean {
+  private workflowHadFailure(callId: string): boolean {
     return [...this.shared.tree.agents.values()].some(
       (agent) => (workflowOf(agent, callId)?.progress.failed ?? 0) > 0,
     );
@@ -276,11 +279,11 @@ export class LinkProjection implements Projection {
   }
 }
 
-function chipOf({ id, kind, name, size, files, hasText }: Attachment): Attachment {
+function linkAttachment({ id, kind, name, size, files, hasText }: Attachment): Attachment {
   return { id, kind, name, size, files, hasText };
 }
 
-function errorOf({ error, status }: Pick<Session, "error" | "status">): string | null {
+function redactedErrorOf({ error, status }: Pick<Session, "error" | "status">): string | null {
   if (error === null) return null;
   return status === "cancelled" ? "It was cancelled." : FAILED;
 }
@@ -290,6 +293,6 @@ function withoutCause(activity: string): string {
   return activity.split(":", 1)[0]!;
 }
 
-function usageOf({ calls, inputTokens, outputTokens }: Usage): Usage {
+function usageWithoutCost({ calls, inputTokens, outputTokens }: Usage): Usage {
   return { ...NO_USAGE, calls, inputTokens, outputTokens, cost: null };
 }

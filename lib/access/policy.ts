@@ -1,14 +1,14 @@
 import { eq, inArray, or, sql, type SQL } from "drizzle-orm";
 import type { AnySQLiteColumn } from "drizzle-orm/sqlite-core";
+import { sessions, type SessionRow } from "@/lib/db/schema/trees";
 import { ownerIdsOf, type Principal } from "@/lib/domain/principal";
-import { Problem } from "@/lib/domain/problem";
-import type { Link, Reader } from "@/lib/domain/shares";
-import { noSuchSession } from "@/lib/store/forest";
-import { sessions, type SessionRow } from "@/lib/store/schema/trees";
+import type { LinkHolder, Reader } from "@/lib/domain/shares";
 import type { Agent } from "@/lib/store/tree";
+import { noSuchSession } from "@/lib/store/tree-cache";
+import { Problem } from "@/lib/util/problem";
 
 /** Children follow their root's access, so a decision only ever needs the chat. */
-export type Chat = Pick<SessionRow, "ownerId" | "visibility" | "memberIds">;
+export type ChatAccessFields = Pick<SessionRow, "ownerId" | "visibility" | "memberIds">;
 
 /**
  * `inspect` is reading what the model was given. `own` is what only the owner may do: delete the
@@ -16,19 +16,19 @@ export type Chat = Pick<SessionRow, "ownerId" | "visibility" | "memberIds">;
  */
 export type ChatAction = "read" | "inspect" | "write" | "own";
 
-export type Attempt =
+export type AccessRequest =
   | { action: "create-chat" | "manage-settings" | "see-people" | "manage-people" }
   | { action: "see-workflows" | "save-workflow" }
   | { action: "remove-workflow"; creatorId: string }
   | { action: "see-recipes" | "add-recipe" }
   | { action: "change-recipe"; recipe: { ownerId: string } }
-  | { action: ChatAction; chat: Chat; agent?: Agent };
+  | { action: ChatAction; chat: ChatAccessFields; agent?: Agent };
 
 /**
  * The one place that decides who may do what. It throws 404 for a chat that the principal may not
  * see, and 403 for any other refusal.
  */
-export function authorize(principal: Reader, attempt: Attempt): void {
+export function authorize(principal: Reader, attempt: AccessRequest): void {
   if (principal.kind === "link") return authorizeLink(principal, attempt);
   if (principal.kind === "operator") return;
   if ("chat" in attempt && !mayRead(principal, attempt.chat)) throw noSuchSession();
@@ -54,21 +54,21 @@ export function authorize(principal: Reader, attempt: Attempt): void {
 }
 
 /** A link reaches part of a tree, so it is refused unless the attempt names the session. */
-function authorizeLink({ sessionId, childTranscripts }: Link, attempt: Attempt): void {
+function authorizeLink({ sessionId, childTranscripts }: LinkHolder, attempt: AccessRequest): void {
   if ("chat" in attempt) {
     const shared = attempt.agent?.tree.agents.get(sessionId);
     if (!shared || !attempt.agent?.isWithin(shared)) throw noSuchSession();
     if (!childTranscripts && attempt.agent !== shared) throw noSuchSession();
   }
-  if (attempt.action !== "read") throw beyondLink();
+  if (attempt.action !== "read") throw forbiddenForLink();
 }
 
-export function beyondLink(): Problem {
+export function forbiddenForLink(): Problem {
   return new Problem(403, "A share link can only read the conversation that it shares.");
 }
 
 /** For deciding what to show. Whatever is then done calls `authorize`. */
-export function may(principal: Reader, attempt: Attempt): boolean {
+export function may(principal: Reader, attempt: AccessRequest): boolean {
   try {
     authorize(principal, attempt);
     return true;
@@ -77,7 +77,7 @@ export function may(principal: Reader, attempt: Attempt): boolean {
   }
 }
 
-export function mayRead(principal: Principal, chat: Chat): boolean {
+export function mayRead(principal: Principal, chat: ChatAccessFields): boolean {
   if (principal.kind === "operator") return true;
   return (
     chat.visibility === "team" ||
@@ -89,7 +89,7 @@ export function mayRead(principal: Principal, chat: Chat): boolean {
 /** `mayRead` in SQL. `chat` is `sessions` or an alias of it, and must be a root's row. */
 export function readableBy(
   principal: Principal,
-  chat: Record<keyof Chat, AnySQLiteColumn> = sessions,
+  chat: Record<keyof ChatAccessFields, AnySQLiteColumn> = sessions,
 ): SQL {
   if (principal.kind === "operator") return sql`1`;
   return or(

@@ -1,22 +1,20 @@
-import type { ListedChat, Marks } from "@/lib/domain/chats";
+import type { InputRow, MessageRow } from "@/lib/db/schema/trees";
+import type { WorkflowRow } from "@/lib/db/schema/workflows";
+import type { ListedChat, ChatMarks } from "@/lib/domain/chats";
 import type { Draft } from "@/lib/domain/events";
-import { isJsonObject, type Json } from "@/lib/domain/json";
 import { textOf } from "@/lib/domain/message";
 import type { Message, MessageContent, MessageView, Part } from "@/lib/domain/message";
-import type { ChildResult, Receipt } from "@/lib/domain/outcomes";
-import type { Fragment, Hit } from "@/lib/domain/search";
-import type { Card, Child, Progress, Session } from "@/lib/domain/session";
-import { endingOf, openingOf } from "@/lib/domain/text";
+import type { ChildResult, Receipt } from "@/lib/domain/receipts";
+import type { SnippetFragment, SearchHit } from "@/lib/domain/search";
+import type { Card, Child, CardProgress, Session } from "@/lib/domain/session";
 import type { Lane } from "@/lib/domain/timeline";
 import type { WorkflowCard } from "@/lib/domain/workflows";
-import { waitsInLane } from "@/lib/store/lanes";
 import { reportOf } from "@/lib/store/report";
 import type { StoredResult } from "@/lib/store/results";
-import type { Source } from "@/lib/store/search/sources";
-import type { InputRow, MessageRow } from "@/lib/store/schema/trees";
-import type { WorkflowRow } from "@/lib/store/schema/workflows";
+import type { SearchDocument } from "@/lib/store/search/documents";
+import { waitsInSequence } from "@/lib/store/sequences";
 import {
-  askersIn,
+  agentsWithAsks,
   isBusy,
   openAsksOf,
   pauseOf,
@@ -26,6 +24,8 @@ import {
 import type { StoredLane } from "@/lib/store/timeline";
 import { isChild, isExternal, type Agent, type ChildAgent } from "@/lib/store/tree";
 import { runningWorkflowsOf } from "@/lib/store/workflows";
+import { isJsonObject, type Json } from "@/lib/util/json";
+import { lastChars, firstChars } from "@/lib/util/text";
 import { teamLane } from "./lane-projection";
 
 export const UNTITLED = "New chat";
@@ -34,7 +34,7 @@ const SHOWN_ASKS = 50;
 const PREVIEW_CHARS = 1_200;
 
 /** What one audience sees. Each lists every field that it lets out, so a new one stays private. */
-export type Projection = Omit<TeamProjection, "listed">;
+export type Projection = Omit<TeamProjection, "listedChat">;
 
 /** For those who have access to the chat. `LinkProjection` narrows it for a share link. */
 export class TeamProjection {
@@ -73,7 +73,7 @@ export class TeamProjection {
     };
   }
 
-  listed(chat: Agent, { shelf, unread, mentioned }: Marks): ListedChat {
+  listedChat(chat: Agent, { shelf, unread, mentioned }: ChatMarks): ListedChat {
     return { ...this.session(chat), shelf, unread, mentioned };
   }
 
@@ -151,9 +151,9 @@ export class TeamProjection {
     return teamLane(stored);
   }
 
-  progress(child: ChildAgent): Progress {
+  progress(child: ChildAgent): CardProgress {
     const text = this.draft(child)?.text || reportOf(child).text;
-    return { id: child.id, activity: this.activity(child), tail: endingOf(text, TAIL_CHARS) };
+    return { id: child.id, activity: this.activity(child), tail: lastChars(text, TAIL_CHARS) };
   }
 
   workflow({ callId, status, progress, answer }: WorkflowRow): WorkflowCard {
@@ -176,7 +176,9 @@ export class TeamProjection {
   pending(inputs: readonly InputRow[], view: MessageView): Message[] {
     if (view === "agent") return [];
     return inputs
-      .filter(({ message }) => (view === "all" ? isOnPage(message) : message.userVisible))
+      .filter(({ message }) =>
+        view === "all" ? isShownInTranscript(message) : message.userVisible,
+      )
       .map(({ message, mode }) => ({
         ...contentOf(message, view),
         seq: null,
@@ -198,7 +200,7 @@ export class TeamProjection {
     if (waitsForPerson(child)) {
       return child.session.asks[0]!.kind === "question" ? "Has a question" : "Needs approval";
     }
-    if (waitsInLane(child)) return "Waiting for the run before it";
+    if (waitsInSequence(child)) return "Waiting for the run before it";
     if (child.session.phase === "queued") return "Waiting for a free slot";
     if (child.session.phase === "parked") {
       return `Waiting for its ${runningWorkflowsOf(child).length > 0 ? "workflow" : "children"}`;
@@ -210,7 +212,7 @@ export class TeamProjection {
 }
 
 /** Whether the `all` view shows the message: as a bubble, a tool's result or a receipt. */
-export function isOnPage(message: MessageContent): boolean {
+export function isShownInTranscript(message: MessageContent): boolean {
   return message.userVisible || message.notes.delivered !== undefined;
 }
 
@@ -219,7 +221,7 @@ function askFieldsOf(
   agent: Agent,
 ): Pick<Session, "approvals" | "standingAnswers" | "openAsks" | "asks"> {
   const { approvals, standingAnswers, openAsks } = agent.tree.root.session;
-  const asks = askersIn(agent.tree)
+  const asks = agentsWithAsks(agent.tree)
     .filter((asker) => asker.isWithin(agent))
     .flatMap((asker) => openAsksOf(asker).map((ask) => ({ ask, asker: asker.actor })))
     .toSorted((a, b) => a.ask.createdAt - b.ask.createdAt)
@@ -230,7 +232,7 @@ function askFieldsOf(
   return { approvals, standingAnswers, openAsks, asks };
 }
 
-export function hitFrom(source: Source, snippet: Fragment[]): Hit {
+export function toSearchHit(source: SearchDocument, snippet: SnippetFragment[]): SearchHit {
   return {
     kind: source.author ? "message" : "title",
     sessionId: source.sessionId,
@@ -261,7 +263,7 @@ function previewOf(result: Json): Card["preview"] {
   const { summary } = result;
   const isSummary = typeof summary === "string" && Object.keys(result).length === 1;
   const whole = isSummary ? summary : JSON.stringify(result);
-  const text = openingOf(whole, PREVIEW_CHARS);
+  const text = firstChars(whole, PREVIEW_CHARS);
   return { format: isSummary ? "markdown" : "json", text, shortened: text.length < whole.length };
 }
 

@@ -1,14 +1,19 @@
+import type { MessageRow } from "@/lib/db/schema/trees";
 // The fields of a model's request that the team sees. No link sees any. What an endpoint gave to
 // be sent back, such as signed reasoning, stays on the server.
 import type { Part, Role } from "@/lib/domain/message";
-import type { SeenMessage, SeenPart, SeenRequest, SeenTrait } from "@/lib/domain/steps";
-import type { MessageRow } from "@/lib/store/schema/trees";
+import type {
+  InspectedMessage,
+  InspectedPart,
+  InspectedRequest,
+  MessageTrait,
+} from "@/lib/domain/steps";
 import { withoutProviderData } from "./projection";
 
-export function seenRequest(
-  profile: Omit<SeenRequest, "messages">,
-  messages: SeenMessage[],
-): SeenRequest {
+export function projectRequest(
+  profile: Omit<InspectedRequest, "messages">,
+  messages: InspectedMessage[],
+): InspectedRequest {
   const { model, effort, temperature, webSearch, system } = profile;
   const tools = profile.tools.map(({ name, description, parameters }) => {
     return { name, description, parameters };
@@ -17,12 +22,12 @@ export function seenRequest(
 }
 
 /** `row` is what is stored in the message's place, if it has one. */
-export function seenMessage(
+export function projectRequestMessage(
   { role, parts }: { role: Role; parts: readonly Part[] },
   row: MessageRow | undefined,
   marks: { isNew: boolean; isShortened: boolean; isInherited: boolean },
-): SeenMessage {
-  const traits: (SeenTrait | false | undefined)[] = [
+): InspectedMessage {
+  const traits: (MessageTrait | false | undefined)[] = [
     row?.notes.delivered && "notice",
     row?.notes.compaction && "summary",
     !row?.userVisible && "hidden",
@@ -33,13 +38,13 @@ export function seenMessage(
     role,
     seq: row?.seq ?? null,
     author: row && row.author.kind !== "system" ? row.author.name : null,
-    parts: parts.map(seenPart),
+    parts: parts.map(projectRequestPart),
     traits: traits.filter((trait) => typeof trait === "string"),
     isNew: marks.isNew,
   };
 }
 
-export function seenPart(part: Part): SeenPart {
+export function projectRequestPart(part: Part): InspectedPart {
   if (part.type !== "image") return withoutProviderData(part);
   return { type: part.type, name: part.name, mediaType: part.mediaType };
 }

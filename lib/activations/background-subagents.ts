@@ -1,4 +1,4 @@
-import { abandon } from "@/lib/agent/endings";
+import { endWithoutResult } from "@/lib/agent/endings";
 import type { SubagentOperation } from "./subagent-operation";
 
 /** Background children go on whatever their parent does. A restart costs them an attempt. */
@@ -12,7 +12,7 @@ export function backgroundSubagents(resumeAttempts: number): SubagentOperation {
       const crashes = attempts.filter(({ cause }) => cause === "crash").length;
       if (attempt.cause === "shutdown" || crashes <= resumeAttempts) return;
       const error = `The server crashed ${crashes === 1 ? "once" : `${crashes} times`} while it was running, and it has no attempts left.`;
-      abandon(tx, child, "interrupted", error);
+      endWithoutResult(tx, child, "interrupted", error);
     },
   };
 }

@@ -1,18 +1,19 @@
-import { signatureOf } from "@/lib/agent/authors";
-import { defuse } from "@/lib/agent/quoting";
-import { beginTurn, wake } from "@/lib/agent/turns";
+import { authorTagsFor } from "@/lib/agent/context/author-tags";
+import { escapeReservedTags } from "@/lib/agent/context/quoting";
+import { beginTurn, wakeChat } from "@/lib/agent/turns";
+import type { ActivationRow, ChildEntry, SessionRow } from "@/lib/db/schema/trees";
 import { MAX_TITLE_CHARS, type Limits } from "@/lib/domain/limits";
-import type { Actor, Part } from "@/lib/domain/message";
-import { Problem } from "@/lib/domain/problem";
+import type { Part } from "@/lib/domain/message";
+import type { Actor } from "@/lib/domain/principal";
 import type { NewChild } from "@/lib/domain/requests";
-import { asTitle, countOf } from "@/lib/domain/text";
-import type { Launch } from "@/lib/recipes/launch";
-import { keepVersions } from "@/lib/recipes/versions";
-import type { ActivationRow, Entry, SessionRow } from "@/lib/store/schema/trees";
+import type { RecipeLaunch } from "@/lib/recipes/launch";
+import { storeVersions } from "@/lib/recipes/versions";
 import { hasEnded, isForeground, isHalted } from "@/lib/store/status";
 import type { Transaction } from "@/lib/store/transaction";
 import { isChild, type Agent, type ChildAgent } from "@/lib/store/tree";
-import type { Continuable } from "./providers/provider";
+import { Problem } from "@/lib/util/problem";
+import { asTitle, pluralize } from "@/lib/util/text";
+import type { ChildStart } from "./providers/provider";
 
 const DERIVED_LABEL_CHARS = 60;
 
@@ -27,20 +28,20 @@ export interface ActivationRequest extends NewChild {
   /** A person has allowed that call, so an external agent need not ask again before it starts. */
   isApproved?: boolean;
   /** What the manager has made of `recipe`. */
-  launch?: Launch;
+  launch?: RecipeLaunch;
   /** Cancels creation only. Once the handle exists it does nothing. */
   signal?: AbortSignal;
 }
 
-type Terms = Pick<ActivationRow, "key" | "delivery" | "ownedBy" | "quiet" | "schema"> &
+type ActivationOptions = Pick<ActivationRow, "key" | "delivery" | "ownedBy" | "quiet" | "schema"> &
   Partial<Pick<ActivationRow, "external">>;
 
-interface Place {
+interface AdmittedChild {
   settings: Pick<
     SessionRow,
     "id" | "rootId" | "parentId" | "ownerId" | "visibility" | "delegation"
   >;
-  entry: Entry;
+  entry: ChildEntry;
 }
 
 /** Commits a child's session, its catalog entry, its activation and its task together. */
@@ -48,10 +49,10 @@ export function createChild(
   tx: Transaction,
   parent: Agent,
   request: ActivationRequest,
-  start: Continuable,
+  start: ChildStart,
   limits: Limits,
 ): ChildAgent {
-  const { settings, entry } = admit(tx, parent, request, limits);
+  const { settings, entry } = admitChild(tx, parent, request, limits);
   const { delivery, execution = parent.session.delegation } = request;
   const agent = tx.createChild(
     parent,
@@ -68,9 +69,9 @@ export function createChild(
     },
     entry,
   );
-  if (request.launch) keepVersions(tx, parent.tree, request.launch.versions);
+  if (request.launch) storeVersions(tx, parent.tree, request.launch.versions);
   const child = openActivation(tx, agent, {
-    ...firstTerms(parent, request),
+    ...firstActivationOptions(parent, request),
     schema: request.schema ?? start.schema,
   });
   tx.append(child, {
@@ -85,14 +86,14 @@ export function createChild(
 /**
  * Checks that the parent may have another child, and builds its session settings and catalog entry.
  */
-export function admit(
+export function admitChild(
   tx: Transaction,
   parent: Agent,
   request: ActivationRequest,
   limits: Limits,
-): Place {
+): AdmittedChild {
   if (!request.person) refuseIfHalted(parent);
-  checkRoom(parent, limits);
+  checkTreeLimits(parent, limits);
   const { rootId, ownerId, visibility, delegation, lastSeq } = parent.session;
   const id = tx.newId();
   const label = request.label
@@ -114,7 +115,10 @@ export function admit(
   };
 }
 
-export function firstTerms(parent: Agent, request: ActivationRequest): Omit<Terms, "schema"> {
+export function firstActivationOptions(
+  parent: Agent,
+  request: ActivationRequest,
+): Omit<ActivationOptions, "schema"> {
   return {
     key: request.key ?? null,
     delivery: request.delivery ?? "parent",
@@ -124,10 +128,14 @@ export function firstTerms(parent: Agent, request: ActivationRequest): Omit<Term
 }
 
 /** Begins a period of work for a child that has none, and queues it. */
-export function openActivation(tx: Transaction, agent: Agent, terms: Terms): ChildAgent {
+export function openActivation(
+  tx: Transaction,
+  agent: Agent,
+  options: ActivationOptions,
+): ChildAgent {
   const child = tx.openActivation(agent, {
     external: null,
-    ...terms,
+    ...options,
     id: tx.newId(),
     childId: agent.id,
     parentId: agent.parent!.id,
@@ -150,7 +158,7 @@ export function openActivation(tx: Transaction, agent: Agent, terms: Terms): Chi
     settledAt: null,
   });
   beginTurn(tx, child);
-  if (isForeground(child)) wake(tx, child.parent);
+  if (isForeground(child)) wakeChat(tx, child.parent);
   return child;
 }
 
@@ -159,21 +167,24 @@ export function refuseIfHalted(agent: Agent): void {
   if (isHalted(agent)) throw new Problem(409, "This agent has been stopped, so nothing was done.");
 }
 
-function checkRoom(parent: Agent, { maxDepth, maxChildren }: Limits): void {
+function checkTreeLimits(parent: Agent, { maxDepth, maxChildren }: Limits): void {
   if (parent.depth >= maxDepth) {
-    const limit = `the depth limit of ${countOf(maxDepth, "level")} of children`;
+    const limit = `the depth limit of ${pluralize(maxDepth, "level")} of children`;
     throw new Problem(409, `This agent is at ${limit}, and must do the work itself.`);
   }
   if (parent.tree.agents.size > maxChildren) {
-    const limit = `its limit of ${countOf(maxChildren, "child", "children")}`;
+    const limit = `its limit of ${pluralize(maxChildren, "child", "children")}`;
     throw new Problem(409, `This chat has reached ${limit}. A finished one can be continued.`);
   }
 }
 
-function taskParts(child: ChildAgent, request: ActivationRequest, start: Continuable): Part[] {
-  const parts = request.person ? signatureOf(child.tree.root.session, request.person, false) : [];
+function taskParts(child: ChildAgent, request: ActivationRequest, start: ChildStart): Part[] {
+  const parts = request.person ? authorTagsFor(child.tree.root.session, request.person, false) : [];
   if (start.preface) parts.push({ type: "context", text: start.preface });
-  parts.push({ type: "text", text: request.person ? request.task : defuse(request.task) });
+  parts.push({
+    type: "text",
+    text: request.person ? request.task : escapeReservedTags(request.task),
+  });
   if (child.activation.delivery === "parent") {
     const canSend = child.session.tools?.includes("send_message") ?? true;
     const sooner = ' If it must know something sooner, use `send_message` with `to: "parent"`.';

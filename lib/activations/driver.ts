@@ -1,14 +1,9 @@
-import { fail } from "@/lib/agent/endings";
+import { appendStrandedTalk, hasStrandedTalk } from "@/lib/agent/chat/talk";
+import { failAgent } from "@/lib/agent/endings";
 import type { StepMachine } from "@/lib/agent/machine";
-import { admitStrandedTalk, hasStrandedTalk } from "@/lib/agent/talk";
-import type { Toolbox } from "@/lib/agent/tool";
+import type { Toolbox } from "@/lib/agent/tool-calls/tool";
 import { setPhase } from "@/lib/agent/turns";
-import type { Clock } from "@/lib/domain/clock";
-import { faultFields } from "@/lib/domain/fault";
-import type { Log } from "@/lib/domain/log";
-import { messageOf } from "@/lib/domain/problem";
-import type { Forest } from "@/lib/store/forest";
-import { waitsInLane } from "@/lib/store/lanes";
+import { waitsInSequence } from "@/lib/store/sequences";
 import {
   hasEnded,
   isHalted,
@@ -17,15 +12,20 @@ import {
   waitsForPerson,
 } from "@/lib/store/status";
 import { isChild, type Agent, type ChildAgent } from "@/lib/store/tree";
+import type { TreeCache } from "@/lib/store/tree-cache";
 import type { Decision, Writer } from "@/lib/store/writer";
-import type { RuntimeRegistry } from "./runtimes";
+import type { Clock } from "@/lib/util/clock";
+import { errorLogFields } from "@/lib/util/error-log-fields";
+import type { Log } from "@/lib/util/log";
+import { errorMessage } from "@/lib/util/problem";
+import type { RuntimeRegistry } from "./runtime-registry";
 import { settle } from "./settlement";
 import type { Slots } from "./slots";
-import { outlastStorageFaults } from "./storage-faults";
+import { retryOnStorageError } from "./storage-retry";
 
-export interface DriverParts {
+export interface DriverDeps {
   writer: Writer;
-  forest: Forest;
+  trees: TreeCache;
   machine: StepMachine;
   toolbox: Toolbox;
   slots: Slots;
@@ -37,7 +37,7 @@ export interface DriverParts {
 /** Runs one agent from its stored state until it parks or settles. The supervisor says when. */
 export class Driver {
   constructor(
-    private readonly parts: DriverParts,
+    private readonly deps: DriverDeps,
     private readonly closing: AbortSignal,
   ) {}
 
@@ -48,8 +48,8 @@ export class Driver {
     if (phase === "idle") return false;
     if (isHalted(agent)) return !ownsUnsettledChildren(agent);
     if (pauseOf(agent)) return phase !== "queued";
-    if (waitsForPerson(agent) || (isChild(agent) && waitsInLane(agent))) return false;
-    return phase !== "parked" || !agent.history || this.parts.machine.hasWork(agent);
+    if (waitsForPerson(agent) || (isChild(agent) && waitsInSequence(agent))) return false;
+    return phase !== "parked" || !agent.history || this.deps.machine.hasWork(agent);
   }
 
   async drive(agent: Agent, signal: AbortSignal): Promise<void> {
@@ -59,7 +59,7 @@ export class Driver {
         if (isChild(agent)) giveSlotBack = await this.takeSlot(agent, signal);
         if (!signal.aborted) await this.step(agent, signal);
       }
-      if (!this.closing.aborted) await this.comeToRest(agent);
+      if (!this.closing.aborted) await this.settleOrPark(agent);
     } catch (error) {
       if (!this.closing.aborted && !agent.tree.deleted) throw error;
     } finally {
@@ -71,7 +71,7 @@ export class Driver {
     child: ChildAgent,
     signal: AbortSignal,
   ): Promise<(() => void) | undefined> {
-    const { slots } = this.parts;
+    const { slots } = this.deps;
     if (child.session.phase === "parked" && !slots.isFreeFor(child.tree)) {
       await this.commit((tx) => {
         setPhase(tx, child, "queued");
@@ -82,9 +82,9 @@ export class Driver {
   }
 
   private async step(agent: Agent, signal: AbortSignal): Promise<void> {
-    const { forest, machine, log } = this.parts;
+    const { trees, machine, log } = this.deps;
     // Before it shows as running, since a card reads its activity from the conversation.
-    await this.outlastStorageFaults(() => forest.historyOf(agent));
+    await this.retryOnStorageError(() => trees.historyOf(agent));
     if (agent.session.phase !== "running") {
       const isAdmitted = await this.commit((tx) => {
         if (signal.aborted || isHalted(agent) || pauseOf(agent)) return false;
@@ -94,19 +94,21 @@ export class Driver {
       if (!isAdmitted) return;
     }
     try {
-      await this.outlastStorageFaults(() =>
+      await this.retryOnStorageError(() =>
         machine.run({ agent, signal, commit: (decide) => this.commit(decide) }),
       );
     } catch (error) {
       if (this.closing.aborted || agent.tree.deleted) throw error;
-      log("step.failed", { sessionId: agent.id, ...faultFields(error) });
-      await this.commit((tx) => fail(tx, agent, "error", `Internal error: ${messageOf(error)}`));
+      log("step.failed", { sessionId: agent.id, ...errorLogFields(error) });
+      await this.commit((tx) =>
+        failAgent(tx, agent, "error", `Internal error: ${errorMessage(error)}`),
+      );
     }
   }
 
-  private async comeToRest(agent: Agent): Promise<void> {
+  private async settleOrPark(agent: Agent): Promise<void> {
     if (isChild(agent) && hasEnded(agent) && !ownsUnsettledChildren(agent)) {
-      const cleanupError = await this.parts.runtimes.release(agent.id);
+      const cleanupError = await this.deps.runtimes.release(agent.id);
       await this.commit((tx) => settle(tx, agent, cleanupError));
       agent.dropHistory();
     } else if (agent.session.phase === "running" || agent.session.phase === "parked") {
@@ -117,19 +119,19 @@ export class Driver {
       });
     }
     if (hasStrandedTalk(agent)) {
-      await this.outlastStorageFaults(() => this.parts.forest.historyOf(agent));
-      await this.commit((tx) => admitStrandedTalk(tx, agent, this.parts.toolbox));
+      await this.retryOnStorageError(() => this.deps.trees.historyOf(agent));
+      await this.commit((tx) => appendStrandedTalk(tx, agent, this.deps.toolbox));
     }
     // A chat never settles, so its runtime goes with its turn. The next turn need not wait for that.
     if (!isChild(agent) && agent.session.phase === "idle")
-      void this.parts.runtimes.release(agent.id);
+      void this.deps.runtimes.release(agent.id);
   }
 
   private commit<Result>(decide: Decision<Result>): Promise<Result> {
-    return this.outlastStorageFaults(() => this.parts.writer.commit(decide));
+    return this.retryOnStorageError(() => this.deps.writer.commit(decide));
   }
 
-  private outlastStorageFaults<Result>(work: () => Promise<Result>): Promise<Result> {
-    return outlastStorageFaults(this.parts, this.closing, work);
+  private retryOnStorageError<Result>(work: () => Promise<Result>): Promise<Result> {
+    return retryOnStorageError(this.deps, this.closing, work);
   }
 }

@@ -1,5 +1,5 @@
 import type { Operation } from "@/lib/agent/operation";
-import { hasUnsettledChild, isForeground, isHeld } from "@/lib/store/status";
+import { hasUnsettledChild, isForeground, isPausedByParent } from "@/lib/store/status";
 import type { SubagentOperation } from "./subagent-operation";
 
 /**
@@ -10,7 +10,7 @@ export const foregroundSubagents: Operation & SubagentOperation = {
   plan: (agent) => (hasUnsettledChild(agent, isForeground) ? "park" : undefined),
 
   supervise(child, manager) {
-    if (isHeld(child)) manager.rest(child);
+    if (isPausedByParent(child)) manager.suspend(child);
     else manager.run(child);
   },
 };

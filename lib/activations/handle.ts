@@ -1,15 +1,15 @@
-import { abandon } from "@/lib/agent/endings";
-import { isProblem } from "@/lib/domain/problem";
+import { endWithoutResult } from "@/lib/agent/endings";
+import type { ActivationRow } from "@/lib/db/schema/trees";
 import type { StopReason } from "@/lib/domain/session";
-import type { Forest } from "@/lib/store/forest";
 import { readCitedRows } from "@/lib/store/queries";
-import { reportFrom, reportOf, type Report } from "@/lib/store/report";
-import type { ActivationRow } from "@/lib/store/schema/trees";
+import { buildReport, reportOf, type ActivationReport } from "@/lib/store/report";
 import type { Store } from "@/lib/store/store";
-import type { Changes } from "@/lib/store/transaction";
+import type { CommittedChanges } from "@/lib/store/transaction";
 import { isExternal, type Agent, type ChildAgent } from "@/lib/store/tree";
+import type { TreeCache } from "@/lib/store/tree-cache";
+import { isProblem } from "@/lib/util/problem";
 
-export interface Outcome extends Report {
+export interface ActivationOutcome extends ActivationReport {
   stopReason: StopReason;
   error: string | null;
   rejectedResults: number;
@@ -20,7 +20,7 @@ export interface ActivationHandle {
   childId: string;
   activationId: string;
   /** Resolves once it is settled, however it ended: after cleanup, and after any notice. */
-  readonly result: Promise<Outcome>;
+  readonly result: Promise<ActivationOutcome>;
   /** Cancels it if it has not ended, and waits for it to settle. Rejects if cleanup failed. */
   dispose(this: void): Promise<void>;
 }
@@ -30,7 +30,7 @@ interface Waiter {
   resolve(): void;
 }
 
-const DELETED: Outcome = {
+const DELETED: ActivationOutcome = {
   stopReason: "cancelled",
   error: "The chat was deleted.",
   result: null,
@@ -39,19 +39,20 @@ const DELETED: Outcome = {
 };
 
 /** Makes handles, and tells those who wait when an activation settles. */
-export class Handles {
+export class ActivationHandles {
   private readonly waiters = new Map<Agent, Set<Waiter>>();
 
   constructor(
     private readonly store: Store,
-    private readonly forest: Forest,
+    private readonly trees: TreeCache,
   ) {
-    store.writer.onCommit((changes) => this.noteCommit(changes));
+    store.writer.onCommit((changes) => this.onCommit(changes));
   }
 
   for({ id, childId }: ActivationRow): ActivationHandle {
-    const read = (): Promise<Outcome> => this.unlessDeleted(this.outcome(childId, id), DELETED);
-    let result: Promise<Outcome> | undefined;
+    const read = (): Promise<ActivationOutcome> =>
+      this.unlessDeleted(this.outcome(childId, id), DELETED);
+    let result: Promise<ActivationOutcome> | undefined;
     return {
       childId,
       activationId: id,
@@ -64,7 +65,7 @@ export class Handles {
   }
 
   /** Also resolves if the chat is deleted or the signal aborts. The tree must be held. */
-  settled(child: Agent, activationId: string, signal?: AbortSignal): Promise<void> {
+  waitUntilSettled(child: Agent, activationId: string, signal?: AbortSignal): Promise<void> {
     if (signal?.aborted || isOver(child, activationId)) return Promise.resolve();
     return new Promise((resolve) => {
       signal?.addEventListener("abort", () => resolve());
@@ -73,27 +74,27 @@ export class Handles {
     });
   }
 
-  private outcome(childId: string, id: string): Promise<Outcome> {
-    return this.forest.useAny(childId, async (child) => {
-      await this.settled(child, id);
+  private outcome(childId: string, id: string): Promise<ActivationOutcome> {
+    return this.trees.withAgent(childId, async (child) => {
+      await this.waitUntilSettled(child, id);
       const activation = child.tree.activations.get(id)!;
       const rows = await readCitedRows(this.store.database, activation);
       if (child.tree.deleted) return DELETED;
       const { stopReason, error, rejectedResults } = activation;
       const report = isExternal(child)
         ? reportOf(child)
-        : reportFrom(activation, (seq) => rows.find((row) => row.seq === seq));
+        : buildReport(activation, (seq) => rows.find((row) => row.seq === seq));
       return { stopReason: stopReason!, error, rejectedResults, ...report };
     });
   }
 
   private dispose(childId: string, id: string): Promise<void> {
-    return this.forest.useAny(childId, async (child) => {
+    return this.trees.withAgent(childId, async (child) => {
       await this.store.writer.commit((tx) => {
         if (child.activation?.id !== id) return;
-        abandon(tx, child as ChildAgent, "cancelled", "Cancelled by its caller.");
+        endWithoutResult(tx, child as ChildAgent, "cancelled", "Cancelled by its caller.");
       });
-      await this.settled(child, id);
+      await this.waitUntilSettled(child, id);
       const { cleanupError } = child.tree.activations.get(id)!;
       if (cleanupError !== null) throw new Error(`Cleanup failed: ${cleanupError}`);
     });
@@ -108,7 +109,7 @@ export class Handles {
     }
   }
 
-  private noteCommit(changes: Changes): void {
+  private onCommit(changes: CommittedChanges): void {
     for (const changed of changes.keys()) {
       const { deleted, agents } = changed.tree;
       for (const child of deleted ? agents.values() : [changed]) this.wakeWaitersOf(child);

@@ -1,38 +1,39 @@
 import { dismissQuestions } from "@/lib/agent/asks";
-import { signatureOf } from "@/lib/agent/authors";
 import { renewBudget } from "@/lib/agent/budget";
-import { guidance } from "@/lib/agent/conversation";
-import { addNews } from "@/lib/agent/news";
-import { defuse, quote } from "@/lib/agent/quoting";
-import { admitTalk, isTalk } from "@/lib/agent/talk";
-import { resumeChat, wake } from "@/lib/agent/turns";
+import { appendPendingTalk, isTalk } from "@/lib/agent/chat/talk";
+import { markUnread } from "@/lib/agent/chat/unread";
+import { authorTagsFor } from "@/lib/agent/context/author-tags";
+import { escapeReservedTags, quote } from "@/lib/agent/context/quoting";
+import { guidanceMessage } from "@/lib/agent/conversation";
+import { resumeChat, wakeChat } from "@/lib/agent/turns";
 import type { Attachment } from "@/lib/domain/attachments";
-import type { JsonObject } from "@/lib/domain/json";
 import { MAX_PENDING_CHARS, MAX_PENDING_MESSAGES } from "@/lib/domain/limits";
-import { textOf, type Actor, type InputMode, type Part } from "@/lib/domain/message";
-import { Problem } from "@/lib/domain/problem";
-import { asTitle, countOf } from "@/lib/domain/text";
+import { textOf, type InputMode, type Part } from "@/lib/domain/message";
+import type { Actor } from "@/lib/domain/principal";
 import { hasEnded, isStopped, pauseOf, statusOf } from "@/lib/store/status";
-import type { MessageDraft, Transaction } from "@/lib/store/transaction";
+import type { MessageInit, Transaction } from "@/lib/store/transaction";
 import { isChild, type Agent, type ChildAgent } from "@/lib/store/tree";
+import type { JsonObject } from "@/lib/util/json";
+import { Problem } from "@/lib/util/problem";
+import { asTitle, pluralize } from "@/lib/util/text";
 import { openActivation, refuseIfHalted } from "./creation";
 
 const DERIVED_TITLE_CHARS = 60;
 
-export interface Input {
+export interface MessageInput {
   /** The same id twice stores one message. */
   id: string;
   text: string;
 }
 
 /** Files that are in the workspace already, and the parts that show them to the model. */
-export interface Attached {
+export interface AttachedFiles {
   attachments: Attachment[];
   parts: Part[];
 }
 
-export interface PersonsInput extends Input {
-  attached?: Attached;
+export interface PersonMessageInput extends MessageInput {
+  attached?: AttachedFiles;
   /** It is for the chat's people, and asks nothing of its agent. */
   isTalk?: boolean;
   mentionedIds?: string[];
@@ -49,13 +50,13 @@ export function acceptFromPerson(
   tx: Transaction,
   agent: Agent,
   person: Actor,
-  sent: PersonsInput,
+  sent: PersonMessageInput,
   mode: InputMode,
 ): void {
   const { id, text, attached, workflowCall } = sent;
   const words: Part[] = text.trim() ? [{ type: "text", text }] : [];
-  const signature = signatureOf(agent.tree.root.session, person, sent.isTalk ?? false);
-  const message: MessageDraft = {
+  const signature = authorTagsFor(agent.tree.root.session, person, sent.isTalk ?? false);
+  const message: MessageInit = {
     id,
     role: "user",
     author: person,
@@ -66,7 +67,7 @@ export function acceptFromPerson(
     },
   };
   if (!isChild(agent) || sent.mentionedIds?.length) {
-    addNews(tx, agent.tree.root, person.id, sent.mentionedIds);
+    markUnread(tx, agent.tree.root, person.id, sent.mentionedIds);
   }
   if (!isChild(agent)) {
     // Never a file's name: a link that hides attachments still shows the title.
@@ -84,7 +85,7 @@ export function acceptFromPerson(
   if (mode === "quiet") return;
   renewBudget(tx, agent.tree);
   resumeChat(tx, agent);
-  wake(tx, agent);
+  wakeChat(tx, agent);
 }
 
 /** The recipient is the sender's parent, child or sibling. */
@@ -92,7 +93,7 @@ export function acceptFromAgent(
   tx: Transaction,
   recipient: Agent,
   sender: Agent,
-  { id, text }: Input,
+  { id, text }: MessageInput,
 ): void {
   refuseIfHalted(sender);
   const isFromParent = recipient.parent === sender;
@@ -104,18 +105,18 @@ export function acceptFromAgent(
   const who = `your ${relation} agent ${sender.id} ${quote(sender.actor.name)}`;
   const parts: Part[] = [
     { type: "context", text: `<agent_message>\nFrom ${who}. No person wrote this.` },
-    { type: "text", text: defuse(text) },
+    { type: "text", text: escapeReservedTags(text) },
     { type: "context", text: "</agent_message>" },
   ];
   accept(tx, recipient, { id, role: "user", author: sender.actor, parts }, "steer");
-  wake(tx, recipient);
+  wakeChat(tx, recipient);
   if (!hasFinished) return;
   const terms = { key: null, delivery: "parent", quiet: false, schema: null } as const;
   openActivation(tx, recipient, { ...terms, ownedBy: "parent" });
 }
 
 /** A person's Resume, Continue or Retry, whichever the session's state calls for. */
-export function resume(tx: Transaction, agent: Agent): void {
+export function resumeAgent(tx: Transaction, agent: Agent): void {
   const status = statusOf(agent);
   if (status === "completed") {
     throw new Problem(409, "This child has completed. Send it a message to continue it.");
@@ -124,7 +125,7 @@ export function resume(tx: Transaction, agent: Agent): void {
   if (isChild(agent) && (status === "failed" || status === "cancelled")) {
     const reason = quote(agent.activation.error);
     const text = `Your last run ended without a result: ${reason}. A person has asked you to try again. Carry on with the task, and finish by calling \`final_output\`.`;
-    tx.accept(agent, guidance(text), "steer");
+    tx.acceptInput(agent, guidanceMessage(text), "steer");
     reopenForPerson(tx, agent, agent.activation.schema);
   } else if (pauseOf(agent)?.reason !== "budget" && status === "paused") {
     resumeChat(tx, root);
@@ -132,7 +133,7 @@ export function resume(tx: Transaction, agent: Agent): void {
   renewBudget(tx, agent.tree);
 }
 
-export function withdraw(tx: Transaction, agent: Agent, id: string): boolean {
+export function withdrawMessage(tx: Transaction, agent: Agent, id: string): boolean {
   const input = agent.inbox.find((pending) => pending.id === id);
   if (input?.message.author.kind !== "person") return false;
   tx.removeInput(agent, [input]);
@@ -140,24 +141,24 @@ export function withdraw(tx: Transaction, agent: Agent, id: string): boolean {
 }
 
 /** Talk goes through the inbox even in an idle chat, because that is what detects a repeated id. */
-function acceptTalk(tx: Transaction, chat: Agent, message: MessageDraft): void {
-  tx.accept(chat, { ...message, notes: { ...message.notes, talk: true } }, "steer");
-  if (chat.session.phase === "idle" && !isStopped(chat)) admitTalk(tx, chat);
+function acceptTalk(tx: Transaction, chat: Agent, message: MessageInit): void {
+  tx.acceptInput(chat, { ...message, notes: { ...message.notes, talk: true } }, "steer");
+  if (chat.session.phase === "idle" && !isStopped(chat)) appendPendingTalk(tx, chat);
 }
 
-function accept(tx: Transaction, agent: Agent, message: MessageDraft, mode: InputMode): void {
+function accept(tx: Transaction, agent: Agent, message: MessageInit, mode: InputMode): void {
   const unread = agent.inbox.filter((input) => input.message.userVisible && !isTalk(input));
   if (unread.length >= MAX_PENDING_MESSAGES) {
-    const limit = countOf(MAX_PENDING_MESSAGES, "unread message");
+    const limit = pluralize(MAX_PENDING_MESSAGES, "unread message");
     throw new Problem(429, `This agent already has ${limit}, which is the limit.`);
   }
   // Every snapshot holds all of them.
   const chars = unread.reduce((sum, input) => sum + textOf(input.message.parts).length, 0);
   if (chars >= MAX_PENDING_CHARS) {
-    const limit = countOf(MAX_PENDING_CHARS, "character");
+    const limit = pluralize(MAX_PENDING_CHARS, "character");
     throw new Problem(429, `This agent already has ${limit} to read, which is the limit.`);
   }
-  tx.accept(agent, message, mode);
+  tx.acceptInput(agent, message, mode);
 }
 
 /** Its parent did not ask for this, so does not wait for it, and may not expect to hear of it. */

@@ -1,31 +1,32 @@
-import { declineAtStop } from "@/lib/agent/asks";
+import { declineAsksOnStop } from "@/lib/agent/asks";
 import { cancelSubtree, stopChat } from "@/lib/agent/endings";
-import { checkResultSchema } from "@/lib/agent/result-schema";
-import { WEB_SEARCH, type Toolbox } from "@/lib/agent/tool";
+import { checkResultSchema } from "@/lib/agent/result/schema";
+import { WEB_SEARCH, type Toolbox } from "@/lib/agent/tool-calls/tool";
+import type { ActivationRow } from "@/lib/db/schema/trees";
 import type { Limits } from "@/lib/domain/limits";
-import type { Actor, InputMode } from "@/lib/domain/message";
-import { Problem } from "@/lib/domain/problem";
-import { NO_MODEL, type Models } from "@/lib/models/model";
+import type { InputMode } from "@/lib/domain/message";
+import type { Actor } from "@/lib/domain/principal";
+import { NO_MODEL_MESSAGE, type Models } from "@/lib/models/model";
 import type { Launcher } from "@/lib/recipes/launch";
-import { noSuchSession } from "@/lib/store/forest";
-import { readUnfinishedRoots, wasAccepted } from "@/lib/store/queries";
-import type { ActivationRow } from "@/lib/store/schema/trees";
+import { readUnfinishedRoots, wasInputAccepted } from "@/lib/store/queries";
 import { hasEnded } from "@/lib/store/status";
 import type { Store } from "@/lib/store/store";
 import { isChild, type Agent, type ChildAgent, type Tree } from "@/lib/store/tree";
+import { noSuchSession } from "@/lib/store/tree-cache";
 import type { Decision } from "@/lib/store/writer";
+import { Problem } from "@/lib/util/problem";
 import { createChild, refuseIfHalted, type ActivationRequest } from "./creation";
 import type { ExternalAgent } from "./external/agent";
 import { checkExternalRequest, createExternalChild, refuseFollowUp } from "./external/creation";
-import { Handles, type ActivationHandle } from "./handle";
+import { ActivationHandles, type ActivationHandle } from "./handle";
 import * as input from "./input";
-import type { Provider } from "./providers/provider";
-import { asExternalTask, withRecipe } from "./recipe-terms";
-import { Supervisor, type SupervisorParts } from "./supervisor";
+import type { ChildProvider } from "./providers/provider";
+import { applyRecipeToExternal, applyRecipe } from "./recipe-request";
+import { Supervisor, type SupervisorDeps } from "./supervisor";
 
-export interface ManagerParts extends Omit<SupervisorParts, "writer"> {
+export interface ManagerDeps extends Omit<SupervisorDeps, "writer"> {
   store: Store;
-  providers: ReadonlyMap<string, Provider>;
+  providers: ReadonlyMap<string, ChildProvider>;
   externalAgents: readonly ExternalAgent[];
   toolbox: Toolbox;
   models: Models;
@@ -39,19 +40,19 @@ export interface ManagerParts extends Omit<SupervisorParts, "writer"> {
  */
 export class ActivationManager {
   private readonly supervisor: Supervisor;
-  private readonly handles: Handles;
+  private readonly handles: ActivationHandles;
 
-  constructor(private readonly parts: ManagerParts) {
-    this.supervisor = new Supervisor({ ...parts, writer: parts.store.writer });
-    this.handles = new Handles(parts.store, parts.forest);
+  constructor(private readonly deps: ManagerDeps) {
+    this.supervisor = new Supervisor({ ...deps, writer: deps.store.writer });
+    this.handles = new ActivationHandles(deps.store, deps.trees);
   }
 
   /** Picks up everything that the last process left unfinished, and passes each tree on. */
   async recover(then: (tree: Tree) => void): Promise<void> {
-    const { store, forest } = this.parts;
+    const { store, trees } = this.deps;
     const held = new Map<Tree, () => void>();
     for (const rootId of await readUnfinishedRoots(store.database)) {
-      await forest.use(rootId, ({ tree }) => held.set(tree, forest.hold(tree)));
+      await trees.withSession(rootId, ({ tree }) => held.set(tree, trees.hold(tree)));
     }
     await this.supervisor.recover([...held.keys()]);
     for (const [tree, release] of held) {
@@ -61,8 +62,8 @@ export class ActivationManager {
   }
 
   /** Some agent is taking a step, or waits for a slot. One that waits for a person is not. */
-  get isAtWork(): boolean {
-    return this.supervisor.isAtWork;
+  get isBusy(): boolean {
+    return this.supervisor.isBusy;
   }
 
   close(): Promise<void> {
@@ -70,15 +71,15 @@ export class ActivationManager {
   }
 
   startActivation(asked: ActivationRequest): Promise<ActivationHandle> {
-    const { forest, store } = this.parts;
+    const { trees, store } = this.deps;
     const { parentId, key, signal } = asked;
-    return forest.use(parentId, async (parent) => {
+    return trees.withSession(parentId, async (parent) => {
       const earlier = (): ActivationRow | undefined =>
         key === undefined ? undefined : parent.tree.activationByKey(parentId, key);
       const known = earlier();
       if (known) return this.handles.for(known);
-      const isExternal = this.parts.externalAgents.some(({ name }) => name === asked.provider);
-      const request = await this.withItsRecipe(parent, asked, isExternal);
+      const isExternal = this.deps.externalAgents.some(({ name }) => name === asked.provider);
+      const request = await this.resolveRecipe(parent, asked, isExternal);
       const create = isExternal
         ? this.prepareExternal(parent, request)
         : await this.prepareLocal(parent, request);
@@ -94,7 +95,7 @@ export class ActivationManager {
   sendFromPerson(
     agent: Agent,
     person: Actor,
-    sent: input.PersonsInput,
+    sent: input.PersonMessageInput,
     mode: InputMode,
   ): Promise<void> {
     return this.sendOnce(agent, sent.id, (tx) => {
@@ -103,33 +104,38 @@ export class ActivationManager {
     });
   }
 
-  sendFromAgent(to: Agent, from: Agent, sent: input.Input, signal: AbortSignal): Promise<void> {
+  sendFromAgent(
+    to: Agent,
+    from: Agent,
+    sent: input.MessageInput,
+    signal: AbortSignal,
+  ): Promise<void> {
     return this.sendOnce(to, sent.id, (tx) => input.acceptFromAgent(tx, to, from, sent), signal);
   }
 
   /** False if the message is not a person's, or is no longer pending. */
   withdraw(agent: Agent, messageId: string): Promise<boolean> {
-    return this.parts.store.writer.commit((tx) => input.withdraw(tx, agent, messageId));
+    return this.deps.store.writer.commit((tx) => input.withdrawMessage(tx, agent, messageId));
   }
 
   resume(agent: Agent): Promise<void> {
-    return this.commitWhenOpen(agent, (tx) => input.resume(tx, agent));
+    return this.commitWhenOpen(agent, (tx) => input.resumeAgent(tx, agent));
   }
 
   /** A child always stops as a tree. Resolves once the agent's partial text is stored too. */
   async stop(agent: Agent, person: Actor, scope: "turn" | "tree"): Promise<void> {
     const message = `Stopped by ${person.name}.`;
-    await this.parts.store.writer.commit((tx) => {
-      if (!isChild(agent)) declineAtStop(tx, agent, person);
+    await this.deps.store.writer.commit((tx) => {
+      if (!isChild(agent)) declineAsksOnStop(tx, agent, person);
       if (!isChild(agent)) stopChat(tx, agent, { reason: "stopped", message });
       if (isChild(agent) || scope === "tree") cancelSubtree(tx, agent, message);
     });
-    await this.supervisor.woundDown(agent);
+    await this.supervisor.waitUntilStopped(agent);
   }
 
   /** False if the child had already ended. */
   cancelForParent(child: ChildAgent): Promise<boolean> {
-    return this.parts.store.writer.commit((tx) => {
+    return this.deps.store.writer.commit((tx) => {
       refuseIfHalted(child.parent);
       if (hasEnded(child)) return false;
       cancelSubtree(tx, child, "Cancelled by its parent agent.");
@@ -141,44 +147,44 @@ export class ActivationManager {
     parent: Agent,
     request: ActivationRequest,
   ): Promise<Decision<ChildAgent>> {
-    const { limits, models } = this.parts;
+    const { limits, models } = this.deps;
     // On another model, a fork would lose its parent's cached prefix.
     const model = request.model ?? (request.provider === "fork" ? undefined : models.childModel());
-    const terms = { ...request, model };
-    const start = await this.check(parent, terms).prepareContinuable(parent);
-    return (tx) => createChild(tx, parent, terms, start, limits);
+    const localRequest = { ...request, model };
+    const start = await this.validateRequest(parent, localRequest).prepareContinuable(parent);
+    return (tx) => createChild(tx, parent, localRequest, start, limits);
   }
 
   private prepareExternal(parent: Agent, request: ActivationRequest): Decision<ChildAgent> {
     checkExternalRequest(request);
-    return (tx) => createExternalChild(tx, parent, request, this.parts.limits);
+    return (tx) => createExternalChild(tx, parent, request, this.deps.limits);
   }
 
-  private async withItsRecipe(
+  private async resolveRecipe(
     parent: Agent,
     request: ActivationRequest,
     isExternal: boolean,
   ): Promise<ActivationRequest> {
     if (request.recipe !== undefined || Object.keys(request.parameters ?? {}).length > 0) {
-      const launch = await this.parts.launcher.forChild(parent, request);
-      return isExternal ? asExternalTask(request, launch) : withRecipe(request, launch);
+      const launch = await this.deps.launcher.forChild(parent, request);
+      return isExternal ? applyRecipeToExternal(request, launch) : applyRecipe(request, launch);
     }
     if (!request.task) throw new Problem(400, "task: must not be empty, unless a recipe is named");
     return request;
   }
 
-  private check(parent: Agent, request: ActivationRequest): Provider {
-    const { providers, externalAgents, toolbox, models } = this.parts;
+  private validateRequest(parent: Agent, request: ActivationRequest): ChildProvider {
+    const { providers, externalAgents, toolbox, models } = this.deps;
     const provider = providers.get(request.provider ?? "spawn");
     if (!provider) {
       const names = [...providers.keys(), ...externalAgents.map(({ name }) => name)];
-      throw notAmong("provider", request.provider, names);
+      throw unknownNameProblem("provider", request.provider, names);
     }
     const model = request.model ?? parent.session.model ?? models.defaultModel() ?? "";
     const isKnown = (name: string): boolean =>
       toolbox.names().includes(name) || (name === WEB_SEARCH && models.hasWebSearch(model));
     const unknownTool = request.tools?.find((name) => !isKnown(name));
-    if (unknownTool !== undefined) throw notAmong("tool", unknownTool, toolbox.names());
+    if (unknownTool !== undefined) throw unknownNameProblem("tool", unknownTool, toolbox.names());
     if (request.model !== undefined) models.check(request.model);
     this.requireModel(request.model ?? parent.session.model);
     if (request.schema) checkResultSchema(request.schema);
@@ -186,7 +192,8 @@ export class ActivationManager {
   }
 
   private requireModel(chosen: string | null): void {
-    if ((chosen ?? this.parts.models.defaultModel()) === null) throw new Problem(409, NO_MODEL);
+    if ((chosen ?? this.deps.models.defaultModel()) === null)
+      throw new Problem(409, NO_MODEL_MESSAGE);
   }
 
   private async sendOnce(
@@ -195,7 +202,8 @@ export class ActivationManager {
     accept: Decision<void>,
     signal?: AbortSignal,
   ): Promise<void> {
-    const isRepeat = (): Promise<boolean> => wasAccepted(this.parts.store.database, agent.id, id);
+    const isRepeat = (): Promise<boolean> =>
+      wasInputAccepted(this.deps.store.database, agent.id, id);
     if (await isRepeat()) return;
     const acceptIfNew: Decision<void> = (tx) => {
       if (!agent.inbox.some((pending) => pending.id === id)) accept(tx);
@@ -217,7 +225,7 @@ export class ActivationManager {
     refuseFollowUp(agent);
     const { root } = agent.tree;
     const storedStop = root.session.stop;
-    const obstacle = await this.parts.store.writer.commit((tx): { closingId?: string } | null => {
+    const obstacle = await this.deps.store.writer.commit((tx): { closingId?: string } | null => {
       signal?.throwIfAborted();
       if (agent.tree.deleted) throw noSuchSession();
       if (input.isClosing(agent)) return { closingId: agent.activation.id };
@@ -227,11 +235,11 @@ export class ActivationManager {
       return null;
     });
     if (!obstacle) return;
-    if (obstacle.closingId) await this.handles.settled(agent, obstacle.closingId, signal);
+    if (obstacle.closingId) await this.handles.waitUntilSettled(agent, obstacle.closingId, signal);
     await this.commitWhenOpen(agent, decide, signal);
   }
 }
 
-function notAmong(kind: string, name: string | undefined, known: string[]): Problem {
+function unknownNameProblem(kind: string, name: string | undefined, known: string[]): Problem {
   return new Problem(400, `There is no ${kind} named "${name}". Choose from: ${known.join(", ")}.`);
 }

@@ -1,13 +1,13 @@
-import { OWN_ID_PREFIX } from "@/lib/domain/message";
-import { countOf } from "@/lib/domain/text";
-import { RESULT_LINE, TEXT_LINE } from "@/lib/store/delivered-reports";
+import { quote } from "@/lib/agent/context/quoting";
+import { RESERVED_ID_PREFIX } from "@/lib/domain/message";
+import { RESULT_LINE_PREFIX, TEXT_LINE_PREFIX } from "@/lib/store/delivered-reports";
 import { reportOf } from "@/lib/store/report";
-import type { MessageDraft } from "@/lib/store/transaction";
+import type { MessageInit } from "@/lib/store/transaction";
 import type { ChildAgent } from "@/lib/store/tree";
-import { quote } from "@/lib/agent/quoting";
+import { pluralize } from "@/lib/util/text";
 
 /** The message that tells a parent how a child ended. Its fixed id allows one per activation. */
-export function noticeFor(child: ChildAgent): MessageDraft {
+export function noticeFor(child: ChildAgent): MessageInit {
   const { id, number, stopReason, error, rejectedResults } = child.activation;
   const { label } = child.entry;
   const { result, text } = reportOf(child);
@@ -17,14 +17,15 @@ export function noticeFor(child: ChildAgent): MessageDraft {
     `Child: ${child.id} ${quote(label)}${number > 1 ? `, in its run number ${number}` : ""}`,
     `Outcome: ${stopReason}`,
     error !== null && `Reason: ${quote(error)}`,
-    result !== null && RESULT_LINE + quote(result),
-    rejectedResults > 0 && `Its schema refused ${countOf(rejectedResults, "attempt")} at a result.`,
-    text !== "" && TEXT_LINE + quote(text),
+    result !== null && RESULT_LINE_PREFIX + quote(result),
+    rejectedResults > 0 &&
+      `Its schema refused ${pluralize(rejectedResults, "attempt")} at a result.`,
+    text !== "" && TEXT_LINE_PREFIX + quote(text),
     `Children still at work: ${child.parent.awaitedChildren.size}`,
     "</agent_notice>",
   ];
   return {
-    id: `${OWN_ID_PREFIX}notice:${id}`,
+    id: `${RESERVED_ID_PREFIX}notice:${id}`,
     role: "user",
     author: { kind: "system" },
     parts: [{ type: "text", text: lines.filter(Boolean).join("\n") }],

@@ -1,5 +1,5 @@
-import { fail } from "@/lib/agent/endings";
-import { noteMoment } from "@/lib/agent/moments";
+import { failAgent } from "@/lib/agent/endings";
+import { recordTimelineEvent } from "@/lib/agent/timeline-events";
 import { setPhase } from "@/lib/agent/turns";
 import { MAX_TURN_CRASHES } from "@/lib/domain/limits";
 import type { InterruptedAttempt } from "@/lib/domain/session";
@@ -7,7 +7,7 @@ import { isHalted, pauseOf, waitsForPerson } from "@/lib/store/status";
 import type { Transaction } from "@/lib/store/transaction";
 import { isChild, isExternal, type Agent, type ChildAgent, type Tree } from "@/lib/store/tree";
 import { runningWorkflowsOf } from "@/lib/store/workflows";
-import { failStartedPrograms } from "./external/endings";
+import { failStartedExternalChildren } from "./external/endings";
 import type { SubagentOperation } from "./subagent-operation";
 
 const CRASHED_TOO_OFTEN = `The server crashed ${MAX_TURN_CRASHES} times during this turn, so it was stopped.`;
@@ -22,13 +22,13 @@ export function recordInterruption(
   cause: InterruptedAttempt["cause"],
   operationFor: (child: ChildAgent) => SubagentOperation,
 ): void {
-  failStartedPrograms(tx, tree);
+  failStartedExternalChildren(tx, tree);
   const wasAtWork = (agent: Agent): boolean =>
     ["running", "parked"].includes(agent.session.phase) && !waitsForPerson(agent);
   for (const agent of [...tree.unsettled, tree.root].filter(wasAtWork)) {
     const { phase, updatedAt } = agent.session;
     const wasUnfinished = !isHalted(agent) && !pauseOf(agent);
-    if (phase === "running") noteMoment(tx, agent, { kind: cause });
+    if (phase === "running") recordTimelineEvent(tx, agent, { kind: cause });
     // The time of a crash is not known, so its clock stops at the last stored step.
     setPhase(tx, agent, "queued", cause === "crash" ? updatedAt : tx.now);
     if (!wasUnfinished) continue;
@@ -45,5 +45,5 @@ export function recordInterruption(
 function countCrash(tx: Transaction, chat: Agent): void {
   const crashes = chat.session.crashes + 1;
   tx.updateSession(chat, { crashes });
-  if (crashes >= MAX_TURN_CRASHES) fail(tx, chat, "interrupted", CRASHED_TOO_OFTEN);
+  if (crashes >= MAX_TURN_CRASHES) failAgent(tx, chat, "interrupted", CRASHED_TOO_OFTEN);
 }

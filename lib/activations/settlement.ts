@@ -1,4 +1,4 @@
-import { setPhase, wake } from "@/lib/agent/turns";
+import { setPhase, wakeChat } from "@/lib/agent/turns";
 import type { Transaction } from "@/lib/store/transaction";
 import { isExternal, type ChildAgent } from "@/lib/store/tree";
 import { handOverReport } from "./external/endings";
@@ -10,7 +10,7 @@ export function settle(tx: Transaction, child: ChildAgent, cleanupError: string 
   setPhase(tx, child, "idle");
   tx.updateActivation(child, { settledAt: tx.now, cleanupError });
   if (activation.delivery === "caller") return;
-  tx.accept(parent, noticeFor(child), activation.quiet ? "quiet" : "steer");
+  tx.acceptInput(parent, noticeFor(child), activation.quiet ? "quiet" : "steer");
   if (isExternal(child)) handOverReport(tx, child);
-  if (!activation.quiet) wake(tx, parent);
+  if (!activation.quiet) wakeChat(tx, parent);
 }

@@ -1,68 +1,68 @@
 import type { Limits } from "@/lib/domain/limits";
 import type { Tree } from "@/lib/store/tree";
 
-interface Line {
+interface TreeQueue {
   running: number;
   waiting: Set<() => void>;
 }
 
 /** Admission: first come first served within a tree, and the tree with fewest first between them. */
 export class Slots {
-  private readonly lines = new Map<Tree, Line>();
+  private readonly queues = new Map<Tree, TreeQueue>();
   private running = 0;
 
   constructor(private readonly limits: Pick<Limits, "maxRunning" | "maxRunningTotal">) {}
 
   /** Slots that are taken or waited for. */
   get claims(): number {
-    return [...this.lines.values()].reduce((sum, line) => sum + line.waiting.size, this.running);
+    return [...this.queues.values()].reduce((sum, queue) => sum + queue.waiting.size, this.running);
   }
 
   isFreeFor(tree: Tree): boolean {
     const { maxRunning, maxRunningTotal } = this.limits;
-    return this.running < maxRunningTotal && (this.lines.get(tree)?.running ?? 0) < maxRunning;
+    return this.running < maxRunningTotal && (this.queues.get(tree)?.running ?? 0) < maxRunning;
   }
 
   /** Resolves to the function that gives the slot back, or to nothing if the signal aborts first. */
   take(tree: Tree, signal: AbortSignal): Promise<(() => void) | undefined> {
     if (signal.aborted) return Promise.resolve(undefined);
-    const line = this.lines.get(tree) ?? { running: 0, waiting: new Set() };
-    this.lines.set(tree, line);
+    const queue = this.queues.get(tree) ?? { running: 0, waiting: new Set() };
+    this.queues.set(tree, queue);
     return new Promise((resolve) => {
       const leave = (): void => {
-        line.waiting.delete(admit);
-        this.tidy(tree, line);
+        queue.waiting.delete(admit);
+        this.dropIfEmpty(tree, queue);
         resolve(undefined);
       };
       const admit = (): void => {
-        line.waiting.delete(admit);
-        line.running++;
+        queue.waiting.delete(admit);
+        queue.running++;
         this.running++;
         signal.removeEventListener("abort", leave);
-        resolve(() => this.giveBack(tree, line));
+        resolve(() => this.giveBack(tree, queue));
       };
       if (this.isFreeFor(tree)) return admit();
-      line.waiting.add(admit);
+      queue.waiting.add(admit);
       signal.addEventListener("abort", leave);
     });
   }
 
-  private giveBack(tree: Tree, line: Line): void {
-    line.running--;
+  private giveBack(tree: Tree, queue: TreeQueue): void {
+    queue.running--;
     this.running--;
     // To the back, so that trees with equal shares take turns.
-    this.lines.delete(tree);
-    this.lines.set(tree, line);
-    let next: Line | undefined;
-    for (const [other, candidate] of this.lines) {
+    this.queues.delete(tree);
+    this.queues.set(tree, queue);
+    let next: TreeQueue | undefined;
+    for (const [other, candidate] of this.queues) {
       if (candidate.waiting.size === 0 || !this.isFreeFor(other)) continue;
       if (!next || candidate.running < next.running) next = candidate;
     }
     next?.waiting.values().next().value!();
-    this.tidy(tree, line);
+    this.dropIfEmpty(tree, queue);
   }
 
-  private tidy(tree: Tree, line: Line): void {
-    if (line.running === 0 && line.waiting.size === 0) this.lines.delete(tree);
+  private dropIfEmpty(tree: Tree, queue: TreeQueue): void {
+    if (queue.running === 0 && queue.waiting.size === 0) this.queues.delete(tree);
   }
 }

@@ -7,7 +7,7 @@ export interface ChildControl {
   /** Starts the child if it has work and is not running already. */
   run(child: ChildAgent): void;
   /** Drops its step in flight. Its runtime is kept. */
-  rest(child: ChildAgent): void;
+  suspend(child: ChildAgent): void;
 }
 
 /** All that differs between the execution modes. Driver, step and settlement are shared. */

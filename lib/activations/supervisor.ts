@@ -1,12 +1,12 @@
 import type { Interruption } from "@/lib/agent/operation";
-import { faultFields } from "@/lib/domain/fault";
+import type { SessionRow } from "@/lib/db/schema/trees";
 import type { Execution } from "@/lib/domain/session";
-import { firstInLane } from "@/lib/store/lanes";
-import type { SessionRow } from "@/lib/store/schema/trees";
+import { firstInSequence } from "@/lib/store/sequences";
 import { hasEnded, isForeground, isHalted, pauseDiffers } from "@/lib/store/status";
-import type { Changes } from "@/lib/store/transaction";
+import type { CommittedChanges } from "@/lib/store/transaction";
 import { isChild, type Agent, type ChildAgent, type Tree } from "@/lib/store/tree";
-import { Driver, type DriverParts } from "./driver";
+import { errorLogFields } from "@/lib/util/error-log-fields";
+import { Driver, type DriverDeps } from "./driver";
 import { recordInterruption } from "./restart";
 import type { ChildControl, SubagentOperation } from "./subagent-operation";
 
@@ -15,7 +15,7 @@ interface Task {
   done: Promise<void>;
 }
 
-export interface SupervisorParts extends DriverParts {
+export interface SupervisorDeps extends DriverDeps {
   subagents: Record<Execution, SubagentOperation>;
 }
 
@@ -30,9 +30,9 @@ export class Supervisor implements ChildControl {
   private readonly driver: Driver;
   private onlySettles = false;
 
-  constructor(private readonly parts: SupervisorParts) {
-    this.driver = new Driver(parts, this.closing.signal);
-    parts.writer.onCommit((changes) => this.noteCommit(changes));
+  constructor(private readonly deps: SupervisorDeps) {
+    this.driver = new Driver(deps, this.closing.signal);
+    deps.writer.onCommit((changes) => this.onCommit(changes));
   }
 
   /** Picks up trees that the last process left unfinished. They must be held meanwhile. */
@@ -40,25 +40,25 @@ export class Supervisor implements ChildControl {
     // Endings are settled first, so that a parent's next call sees all of them.
     this.onlySettles = true;
     await this.interrupt(trees, "crash");
-    for (const tree of trees) this.attendAll(tree);
+    for (const tree of trees) this.reconcileTree(tree);
     await this.allDone();
     this.onlySettles = false;
-    for (const tree of trees) this.attendAll(tree);
+    for (const tree of trees) this.reconcileTree(tree);
   }
 
   /** Suspends all work at its last stored step, for the next start to pick up. */
   async close(): Promise<void> {
-    const { forest, runtimes } = this.parts;
-    const trees = forest.trees();
-    const releases = trees.map((tree) => forest.hold(tree));
+    const { trees, runtimes } = this.deps;
+    const cached = trees.all();
+    const releases = cached.map((tree) => trees.hold(tree));
     this.closing.abort();
     for (const agent of this.tasks.keys()) this.abort(agent, "paused");
     await this.allDone();
-    await Promise.all([this.interrupt(trees, "shutdown"), runtimes.releaseAll()]);
+    await Promise.all([this.interrupt(cached, "shutdown"), runtimes.releaseAll()]);
     for (const release of releases) release();
   }
 
-  get isAtWork(): boolean {
+  get isBusy(): boolean {
     return this.tasks.size > 0;
   }
 
@@ -66,32 +66,32 @@ export class Supervisor implements ChildControl {
     if (this.closing.signal.aborted || this.tasks.has(agent)) return;
     if ((this.onlySettles && !isHalted(agent)) || !this.driver.isNeededFor(agent)) return;
     const controller = new AbortController();
-    this.tasks.set(agent, { controller, done: this.driveAndAttend(agent, controller.signal) });
+    this.tasks.set(agent, { controller, done: this.driveAndReconcile(agent, controller.signal) });
   }
 
-  rest(child: ChildAgent): void {
+  suspend(child: ChildAgent): void {
     this.abort(child, "paused");
     // The driver only has to record that the child is suspended.
     this.run(child);
   }
 
   /** Resolves once the agent has stored what it had when it was interrupted. */
-  async woundDown(agent: Agent): Promise<void> {
+  async waitUntilStopped(agent: Agent): Promise<void> {
     const task = this.tasks.get(agent);
     if (task?.controller.signal.aborted) await task.done;
   }
 
-  private noteCommit(changes: Changes): void {
+  private onCommit(changes: CommittedChanges): void {
     const parents = new Set<Agent>();
     for (const agent of changes.keys()) {
       if (isChild(agent)) parents.add(agent.parent);
-      if (isChild(agent) || !this.pauseChanged(agent.tree)) this.attend(agent);
-      else this.attendAll(agent.tree);
-      const next = isChild(agent) && hasEnded(agent) && firstInLane(agent);
-      if (next) this.attend(next);
+      if (isChild(agent) || !this.pauseChanged(agent.tree)) this.reconcile(agent);
+      else this.reconcileTree(agent.tree);
+      const next = isChild(agent) && hasEnded(agent) && firstInSequence(agent);
+      if (next) this.reconcile(next);
     }
     // A parent can be waiting for a child whose ending writes nothing to it.
-    for (const parent of parents) this.attend(parent);
+    for (const parent of parents) this.reconcile(parent);
   }
 
   private pauseChanged(tree: Tree): boolean {
@@ -100,15 +100,15 @@ export class Supervisor implements ChildControl {
     return !before || tree.deleted || pauseDiffers(before, tree.root.session);
   }
 
-  private attendAll(tree: Tree): void {
+  private reconcileTree(tree: Tree): void {
     const inOrder = [...tree.unsettled].toSorted(
       (a, b) =>
         a.activation.queuedAt - b.activation.queuedAt || a.entry.position - b.entry.position,
     );
-    for (const agent of [tree.root, ...inOrder]) this.attend(agent);
+    for (const agent of [tree.root, ...inOrder]) this.reconcile(agent);
   }
 
-  private attend(agent: Agent): void {
+  private reconcile(agent: Agent): void {
     if (agent.tree.deleted || isHalted(agent)) this.abort(agent, "stopped");
     if (agent.tree.deleted) return;
     if (isChild(agent) && !hasEnded(agent)) this.operationFor(agent).supervise(agent, this);
@@ -119,23 +119,23 @@ export class Supervisor implements ChildControl {
     this.tasks.get(agent)?.controller.abort(reason);
   }
 
-  private async driveAndAttend(agent: Agent, signal: AbortSignal): Promise<void> {
-    const release = this.parts.forest.hold(agent.tree);
+  private async driveAndReconcile(agent: Agent, signal: AbortSignal): Promise<void> {
+    const release = this.deps.trees.hold(agent.tree);
     try {
       await this.driver.drive(agent, signal);
       this.tasks.delete(agent);
-      this.attend(agent);
+      this.reconcile(agent);
     } catch (error) {
       // Only a bug gets here. Reconciling again at once would loop on it.
       this.tasks.delete(agent);
-      this.parts.log("drive.failed", { sessionId: agent.id, ...faultFields(error) });
+      this.deps.log("drive.failed", { sessionId: agent.id, ...errorLogFields(error) });
     } finally {
       release();
     }
   }
 
   private async interrupt(trees: Tree[], cause: "crash" | "shutdown"): Promise<void> {
-    await this.parts.writer.commit((tx) => {
+    await this.deps.writer.commit((tx) => {
       for (const tree of trees.filter(({ deleted }) => !deleted)) {
         recordInterruption(tx, tree, cause, (child) => this.operationFor(child));
       }
@@ -147,6 +147,6 @@ export class Supervisor implements ChildControl {
   }
 
   private operationFor(child: ChildAgent): SubagentOperation {
-    return this.parts.subagents[isForeground(child) ? "foreground" : "background"];
+    return this.deps.subagents[isForeground(child) ? "foreground" : "background"];
   }
 }

@@ -1,12 +1,12 @@
-import type { Answer, ApprovalMode, AskRequest, Reach } from "@/lib/domain/asks";
+import type { AskRecord } from "@/lib/db/schema/trees";
+import type { AskAnswer, ApprovalMode, AskRequest, AnswerReach } from "@/lib/domain/asks";
 import { MAX_STANDING_ANSWERS } from "@/lib/domain/limits";
-import type { Actor } from "@/lib/domain/message";
-import { Problem } from "@/lib/domain/problem";
-import type { AskRecord } from "@/lib/store/schema/trees";
-import { askersIn, openAsksOf } from "@/lib/store/status";
+import type { Actor } from "@/lib/domain/principal";
+import { agentsWithAsks, openAsksOf } from "@/lib/store/status";
 import type { Transaction } from "@/lib/store/transaction";
 import type { Agent, Tree } from "@/lib/store/tree";
-import { noteAsks } from "./moments";
+import { Problem } from "@/lib/util/problem";
+import { recordAskChanges } from "./timeline-events";
 
 const WROTE_INSTEAD = "They wrote a message instead, which follows.";
 const STOPPED = "They pressed Stop.";
@@ -17,14 +17,14 @@ export function setAsks(tx: Transaction, agent: Agent, asks: AskRecord[]): void 
   const openBefore = openAsksOf(agent);
   if (asks.length === 0 && agent.session.asks.length === 0) return;
   tx.updateSession(agent, { asks });
-  noteAsks(tx, agent, openBefore);
+  recordAskChanges(tx, agent, openBefore);
   const added = openAsksOf(agent).length - openBefore.length;
   if (added === 0) return;
   const { openAsks, askChanges } = root.session;
   tx.updateSession(root, { openAsks: openAsks + added, askChanges: askChanges + 1 });
 }
 
-export function standingAnswerTo(tree: Tree, request: AskRequest): Answer | undefined {
+export function standingAnswerTo(tree: Tree, request: AskRequest): AskAnswer | undefined {
   const { standingAnswers } = tree.root.session;
   // The narrower one counts first: one host can be refused while all others are allowed.
   return [request.scopes.chat, request.scopes.alike]
@@ -37,8 +37,8 @@ export function answerAsk(
   tx: Transaction,
   asker: Agent,
   askId: string,
-  answer: Answer,
-  reach: Reach,
+  answer: AskAnswer,
+  reach: AnswerReach,
 ): AskRecord {
   const { tree } = asker;
   const ask = openAsksOf(asker).find(({ id }) => id === askId);
@@ -57,7 +57,7 @@ export function answerAsk(
     throw new Problem(400, `reach: a chat keeps at most ${MAX_STANDING_ANSWERS} standing answers`);
   }
   tx.updateSession(tree.root, { standingAnswers: [...others, { ...scope, answer }] });
-  answerEach(tx, askersIn(tree), (other) => standingAnswerTo(tree, other));
+  answerEach(tx, agentsWithAsks(tree), (other) => standingAnswerTo(tree, other));
   return ask;
 }
 
@@ -66,7 +66,7 @@ export function setApprovalMode(tx: Transaction, tree: Tree, mode: ApprovalMode,
   if (mode === tree.root.session.approvals) return;
   tx.updateSession(tree.root, { approvals: mode });
   if (mode === "ask") return;
-  answerEach(tx, askersIn(tree), ({ kind }) => {
+  answerEach(tx, agentsWithAsks(tree), ({ kind }) => {
     return kind === "approval" ? { allow: mode === "automatic", by } : undefined;
   });
 }
@@ -82,18 +82,21 @@ export function dismissQuestions(tx: Transaction, agent: Agent, by: Actor): void
  * If the chat is only waiting, Stop declines its descendants' open asks and they continue without
  * them. If the chat itself is running, Stop is aimed at that work and leaves their asks alone.
  */
-export function declineAtStop(tx: Transaction, chat: Agent, by: Actor): void {
+export function declineAsksOnStop(tx: Transaction, chat: Agent, by: Actor): void {
   if (chat.session.phase === "running") return;
-  answerEach(tx, askersIn(chat.tree), () => ({ allow: false, text: STOPPED, by }));
+  answerEach(tx, agentsWithAsks(chat.tree), () => ({ allow: false, text: STOPPED, by }));
 }
 
 function answerEach(
   tx: Transaction,
   askers: Agent[],
-  answerTo: (ask: AskRecord) => Answer | undefined,
+  pickAnswer: (ask: AskRecord) => AskAnswer | undefined,
 ): void {
   for (const asker of askers) {
-    const asks = asker.session.asks.map((ask) => ({ ...ask, answer: ask.answer ?? answerTo(ask) }));
+    const asks = asker.session.asks.map((ask) => ({
+      ...ask,
+      answer: ask.answer ?? pickAnswer(ask),
+    }));
     setAsks(tx, asker, asks);
   }
 }

@@ -1,10 +1,15 @@
-import { callsOf, type ImagePart, type Notes, type ToolCallPart } from "@/lib/domain/message";
-import type { MessageRow } from "@/lib/store/schema/trees";
+import type { MessageRow } from "@/lib/db/schema/trees";
+import {
+  toolCallsOf,
+  type ImagePart,
+  type MessageNotes,
+  type ToolCallPart,
+} from "@/lib/domain/message";
 import { ownsUnsettledChildren } from "@/lib/store/status";
-import type { MessageDraft, Transaction } from "@/lib/store/transaction";
+import type { MessageInit, Transaction } from "@/lib/store/transaction";
 import type { Agent } from "@/lib/store/tree";
 import { setAsks } from "./asks";
-import { inlineAnswer } from "./long-output";
+import { spillLongOutput } from "./tool-calls/long-output";
 
 export interface OpenCalls {
   /** The reply that made them. */
@@ -15,7 +20,7 @@ export interface OpenCalls {
 export interface ToolAnswer {
   text: string;
   isError?: boolean;
-  notes?: Notes;
+  notes?: MessageNotes;
   images?: ImagePart[];
   /** The working directory from now on. */
   cwd?: string;
@@ -27,7 +32,7 @@ export function unansweredCalls(history: readonly MessageRow[]): OpenCalls | und
   for (let at = history.length - 1; at >= 0; at--) {
     const { role, parts, seq } = history[at]!;
     if (role !== "tool") {
-      const calls = callsOf(parts).filter((call) => !answered.has(call.id));
+      const calls = toolCallsOf(parts).filter((call) => !answered.has(call.id));
       return calls.length > 0 ? { seq, calls } : undefined;
     }
     for (const part of parts) if (part.type === "tool-result") answered.add(part.callId);
@@ -36,25 +41,25 @@ export function unansweredCalls(history: readonly MessageRow[]): OpenCalls | und
 }
 
 /** The last row that is not people's talk or a recipe's check, which call for no answer. */
-export function lastOfExchange({ history }: Agent): MessageRow | undefined {
+export function lastExchangeRow({ history }: Agent): MessageRow | undefined {
   return history!.findLast(({ notes }) => !notes.talk && notes.check === undefined);
 }
 
 /** The conversation ends in something that the model has not answered, and should. */
 export function awaitsModel(agent: Agent): boolean {
-  const last = lastOfExchange(agent);
+  const last = lastExchangeRow(agent);
   if (!last || last.role === "assistant") return false;
   return !(last.notes.parked && ownsUnsettledChildren(agent));
 }
 
-export function appendAnswer(
+export function appendToolAnswer(
   tx: Transaction,
   agent: Agent,
   call: ToolCallPart,
   answer: ToolAnswer,
 ): void {
   const { isError = false, notes, images = [], cwd } = answer;
-  const { text, output } = inlineAnswer(tx, agent, call.id, answer.text);
+  const { text, output } = spillLongOutput(tx, agent, call.id, answer.text);
   const check = agent.history?.findLast(({ role }) => role === "assistant")?.notes.check;
   tx.append(agent, {
     role: "tool",
@@ -76,7 +81,7 @@ export function appendAnswer(
 }
 
 /** An instruction from Skein to the model, hidden from people. */
-export function guidance(text: string): MessageDraft {
+export function guidanceMessage(text: string): MessageInit {
   return {
     role: "user",
     author: { kind: "system" },

@@ -3,21 +3,26 @@ import type { WorkflowStatus } from "@/lib/domain/workflows";
 import { hasEnded } from "@/lib/store/status";
 import type { Transaction } from "@/lib/store/transaction";
 import { isChild, type Agent, type ChildAgent } from "@/lib/store/tree";
-import { runningWorkflowsOf, unsettledChildrenOf, workflowOf } from "@/lib/store/workflows";
+import { runningWorkflowsOf, unsettledWorkflowChildren, workflowOf } from "@/lib/store/workflows";
 import { setAsks } from "./asks";
-import { inlineAnswer } from "./long-output";
-import { addNews } from "./news";
+import { markUnread } from "./chat/unread";
+import { spillLongOutput } from "./tool-calls/long-output";
 import { stopTurn } from "./turns";
 
 // The first of these to commit decides an activation's outcome; later ones change nothing.
 
 /** Makes the arguments of the call in row `seq` the result. The activation takes no more input. */
-export function capture(tx: Transaction, child: ChildAgent, seq: number, callId: string): void {
+export function captureResult(
+  tx: Transaction,
+  child: ChildAgent,
+  seq: number,
+  callId: string,
+): void {
   tx.updateActivation(child, { stopReason: "completed", resultSeq: seq, resultCallId: callId });
 }
 
 /** Ends an activation without a result, and cancels everything that it owns. */
-export function abandon(
+export function endWithoutResult(
   tx: Transaction,
   child: ChildAgent,
   stopReason: Exclude<StopReason, "completed">,
@@ -30,26 +35,26 @@ export function abandon(
   const cause = stopReason === "cancelled" ? error : "Cancelled because its parent failed.";
   cancelWorkflows(tx, child, cause);
   for (const owned of child.unsettledChildren) {
-    if (owned.activation.ownedBy === "parent") abandon(tx, owned, "cancelled", cause);
+    if (owned.activation.ownedBy === "parent") endWithoutResult(tx, owned, "cancelled", cause);
   }
 }
 
 /** Cancels the agent, if it is a child, and all its descendants, whoever owns them. */
 export function cancelSubtree(tx: Transaction, agent: Agent, byWhom: string): void {
   for (const child of agent.tree.unsettled) {
-    if (child.isWithin(agent)) abandon(tx, child, "cancelled", byWhom);
+    if (child.isWithin(agent)) endWithoutResult(tx, child, "cancelled", byWhom);
   }
 }
 
 /** A child's failure goes to its recipient. A chat's stops the turn, and waits for a person. */
-export function fail(
+export function failAgent(
   tx: Transaction,
   agent: Agent,
   stopReason: Exclude<StopReason, "completed" | "cancelled">,
   message: string,
 ): void {
-  if (isChild(agent)) return abandon(tx, agent, stopReason, message);
-  addNews(tx, agent, agent.id);
+  if (isChild(agent)) return endWithoutResult(tx, agent, stopReason, message);
+  markUnread(tx, agent, agent.id);
   stopChat(tx, agent, { reason: "error", message });
 }
 
@@ -69,9 +74,10 @@ export function endWorkflow(
 ): void {
   const workflow = workflowOf(agent, callId)!;
   if (workflow.status !== "running") return;
-  tx.putWorkflow(agent, { ...workflow, status, answer: inlineAnswer(tx, agent, callId, text) });
+  tx.putWorkflow(agent, { ...workflow, status, answer: spillLongOutput(tx, agent, callId, text) });
   const cause = status === "cancelled" ? text : "Cancelled because its workflow had ended.";
-  for (const child of unsettledChildrenOf(agent, callId)) abandon(tx, child, "cancelled", cause);
+  for (const child of unsettledWorkflowChildren(agent, callId))
+    endWithoutResult(tx, child, "cancelled", cause);
 }
 
 function cancelWorkflows(tx: Transaction, agent: Agent, why: string): void {

@@ -1,5 +1,5 @@
 import type { Agent } from "@/lib/store/tree";
-import type { Operation, Step, Work } from "./operation";
+import type { Operation, Step, StepWork } from "./operation";
 
 /** The one loop, for chats and children alike: each step runs the first operation that applies. */
 export class StepMachine {
@@ -17,12 +17,12 @@ export class StepMachine {
       await work(step);
     }
     for (const operation of this.operations) {
-      const work = operation.tidies && operation.plan(step.agent);
+      const work = operation.runsAfterStop && operation.plan(step.agent);
       if (typeof work === "function") await work(step);
     }
   }
 
-  private next(agent: Agent): Work | undefined {
+  private next(agent: Agent): StepWork | undefined {
     for (const operation of this.operations) {
       const plan = operation.plan(agent);
       if (plan) return plan === "park" ? undefined : plan;

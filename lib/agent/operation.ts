@@ -12,7 +12,7 @@ export interface Step {
   commit<Result>(this: void, decide: Decision<Result>): Promise<Result>;
 }
 
-export type Work = (step: Step) => Promise<void>;
+export type StepWork = (step: Step) => Promise<void>;
 
 /** One thing that an agent can do next. An operation knows no other operation. */
 export interface Operation {
@@ -20,7 +20,7 @@ export interface Operation {
    * A function of stored rows: the work to do, `park` to wait until those rows change, or nothing
    * if it does not apply. Rows can change before the work commits, so its decision checks again.
    */
-  plan(agent: Agent): Work | "park" | undefined;
+  plan(agent: Agent): StepWork | "park" | undefined;
   /** It also runs once after a stop, to leave the conversation in order. */
-  tidies?: true;
+  runsAfterStop?: true;
 }

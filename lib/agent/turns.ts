@@ -1,10 +1,10 @@
+import type { InputRow, Phase } from "@/lib/db/schema/trees";
 import type { Pause } from "@/lib/domain/session";
-import type { InputRow, Phase } from "@/lib/store/schema/trees";
 import { dependsOnPerson, isStopped } from "@/lib/store/status";
 import type { Transaction } from "@/lib/store/transaction";
 import { isChild, type Agent, type ChildAgent } from "@/lib/store/tree";
 import { setAsks } from "./asks";
-import { notePhase } from "./moments";
+import { recordPhaseChange } from "./timeline-events";
 
 function isDue({ session }: Agent, input: InputRow): boolean {
   return input.mode === "steer" || input.position <= session.dueInput;
@@ -19,15 +19,16 @@ export function hasDueInput(agent: Agent): boolean {
 }
 
 export function setPhase(tx: Transaction, agent: Agent, phase: Phase, at = tx.now): void {
-  notePhase(tx, agent, phase);
+  recordPhaseChange(tx, agent, phase);
   tx.updateSession(agent, { phase });
   if (!isChild(agent)) return;
-  keepClock(tx, agent, at);
-  for (let above = agent.parent; isChild(above); above = above.parent) keepClock(tx, above, tx.now);
+  updateWorkClock(tx, agent, at);
+  for (let above = agent.parent; isChild(above); above = above.parent)
+    updateWorkClock(tx, above, tx.now);
 }
 
 /** A child's clock runs only while it works, or waits for children who wait for no person. */
-function keepClock(tx: Transaction, agent: ChildAgent, at: number): void {
+function updateWorkClock(tx: Transaction, agent: ChildAgent, at: number): void {
   const { phase } = agent.session;
   const { startedAt, workedMs, workingSince } = agent.activation;
   const isWorking = phase === "running" || (phase === "parked" && !dependsOnPerson(agent));
@@ -35,8 +36,8 @@ function keepClock(tx: Transaction, agent: ChildAgent, at: number): void {
     tx.updateActivation(agent, { startedAt: startedAt ?? at, workingSince: at });
   }
   if (!isWorking && workingSince !== null) {
-    const stretchMs = Math.max(0, at - workingSince);
-    tx.updateActivation(agent, { workedMs: workedMs + stretchMs, workingSince: null });
+    const elapsedMs = Math.max(0, at - workingSince);
+    tx.updateActivation(agent, { workedMs: workedMs + elapsedMs, workingSince: null });
   }
 }
 
@@ -47,14 +48,14 @@ export function beginTurn(tx: Transaction, agent: Agent): void {
 }
 
 /** Starts a turn in a chat that has none, unless it is stopped. */
-export function wake(tx: Transaction, agent: Agent): void {
+export function wakeChat(tx: Transaction, agent: Agent): void {
   if (!isChild(agent) && agent.session.phase === "idle" && !isStopped(agent)) beginTurn(tx, agent);
 }
 
 /** Ends a chat's turn. Input collects, and wakes nobody until `resumeChat`. */
 export function stopTurn(tx: Transaction, chat: Agent, stop: Pause): void {
   if (isStopped(chat)) return;
-  notePhase(tx, chat, "idle");
+  recordPhaseChange(tx, chat, "idle");
   tx.updateSession(chat, { stop, phase: "idle", haltedSeq: chat.session.lastSeq });
   setAsks(tx, chat, []);
 }

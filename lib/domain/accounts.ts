@@ -39,8 +39,8 @@ export type PasswordChange = z.infer<typeof passwordChange>;
 
 export const passwordReset = z.strictObject({ password: newPassword });
 export const resetRequest = z.strictObject({ email: emailAddress });
-export const naming = z.strictObject({ name });
-export const roleChoice = z.strictObject({ role: z.enum(TEAM_ROLES) });
+export const nameInput = z.strictObject({ name });
+export const roleInput = z.strictObject({ role: z.enum(TEAM_ROLES) });
 
 export const auditQuery = messageQuery.pick({ before: true, limit: true });
 export type AuditQuery = z.infer<typeof auditQuery>;

@@ -1,4 +1,4 @@
-import type { Actor } from "./message";
+import type { Actor } from "./principal";
 
 /** What a chat lets its whole tree do, from the strictest to the loosest. */
 export const APPROVAL_MODES = ["read-only", "ask", "automatic"] as const;
@@ -9,14 +9,14 @@ export function isLooser(mode: ApprovalMode, than: ApprovalMode): boolean {
 }
 
 /** How far an answer goes: this call, all like it in the chat, or all of its whole kind. */
-export const REACHES = ["once", "chat", "alike"] as const;
-export type Reach = (typeof REACHES)[number];
+export const ANSWER_REACHES = ["once", "chat", "alike"] as const;
+export type AnswerReach = (typeof ANSWER_REACHES)[number];
 
 /**
  * A set of calls that one answer can cover.
  * @public
  */
-export interface Scope {
+export interface AskScope {
   key: string;
   /** Such as "example.com" or "every public host". */
   label: string;
@@ -31,11 +31,11 @@ export interface AskRequest {
   detail?: string;
   /** Answers to a question that need only a click. */
   options?: string[];
-  scopes: Partial<Record<Exclude<Reach, "once">, Scope>>;
+  scopes: Partial<Record<Exclude<AnswerReach, "once">, AskScope>>;
 }
 
 /** `allow` is false for a refused approval or an unanswered question. */
-export interface Answer {
+export interface AskAnswer {
   allow: boolean;
   /** The answer to a question, or a word on why an approval was refused. */
   text?: string;
@@ -51,6 +51,6 @@ export interface Ask extends AskRequest {
 }
 
 /** An answer that stands for the rest of the chat. */
-export interface StandingAnswer extends Scope {
-  answer: Answer;
+export interface StandingAnswer extends AskScope {
+  answer: AskAnswer;
 }

@@ -1,6 +1,6 @@
-import { extensionOf, sizeText } from "./files";
-import { Problem } from "./problem";
-import { countOf } from "./text";
+import { Problem } from "@/lib/util/problem";
+import { pluralize } from "@/lib/util/text";
+import { extensionOf, formatBytes } from "./files";
 
 export const MAX_UPLOAD_BYTES = 25 * 1024 * 1024;
 export const MAX_ATTACHMENTS = 100;
@@ -45,17 +45,19 @@ export function checkFileSize(name: string, bytes: number): void {
 export function checkFolderSize(files: number, bytes: number): void {
   if (files <= MAX_FOLDER_FILES && bytes <= MAX_FOLDER_BYTES) return;
   const limit =
-    files > MAX_FOLDER_FILES ? countOf(MAX_FOLDER_FILES, "file") : sizeText(MAX_FOLDER_BYTES);
+    files > MAX_FOLDER_FILES ? pluralize(MAX_FOLDER_FILES, "file") : formatBytes(MAX_FOLDER_BYTES);
   throw new Problem(413, `It holds more than ${limit}, which is the limit.`);
 }
 
 /** Such as "12 files, 3.4 MB". */
-export function extentOf({ kind, files, size }: Attachment): string {
-  return kind === "folder" ? `${countOf(files, "file")}, ${sizeText(size)}` : sizeText(size);
+export function formatAttachmentSize({ kind, files, size }: Attachment): string {
+  return kind === "folder"
+    ? `${pluralize(files, "file")}, ${formatBytes(size)}`
+    : formatBytes(size);
 }
 
 /** The first few, and how many more. */
-export function someOf(items: string[]): string {
+export function formatShortList(items: string[]): string {
   const more = items.length > 5 ? ` and ${items.length - 5} more` : "";
   return items.slice(0, 5).join(", ") + more;
 }

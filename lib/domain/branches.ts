@@ -4,7 +4,7 @@ import type { Session } from "./session";
 export const MAX_BRANCH_DEPTH = 200;
 
 /** A point in a conversation at which its branches diverge. */
-export interface Fork {
+export interface BranchPoint {
   /** The last row that they have in common. */
   afterSeq: number;
   /** One chat for each alternative, oldest first. */
@@ -14,11 +14,11 @@ export interface Fork {
 }
 
 /** A chat's place among its relatives, of which a reader is told only those that they can open. */
-export interface Versions {
+export interface ChatVersions {
   isBranch: boolean;
   /** The chat that it was made from, and the message that was edited or regenerated. */
   origin: { id: string; title: string; seq: number } | null;
-  forks: Fork[];
+  forks: BranchPoint[];
   /** The other chats of its family, each of which is opened, closed and deleted by itself. */
   relatives: Pick<Session, "id" | "title" | "visibility" | "memberIds">[];
 }

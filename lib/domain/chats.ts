@@ -1,9 +1,9 @@
-import type { Named } from "./mentions";
+import type { NamedPerson } from "./mentions";
 import type { TeamRole } from "./principal";
 import type { Session, Shelf } from "./session";
 
 /** One person's own state for a chat: where they keep it, and whether they have read it. */
-export interface Marks {
+export interface ChatMarks {
   shelf: Shelf;
   /** Someone else, or the agent, has written since they last looked. */
   unread: boolean;
@@ -11,7 +11,7 @@ export interface Marks {
   mentioned: boolean;
 }
 
-export type ListedChat = Session & Marks;
+export type ListedChat = Session & ChatMarks;
 
 export interface ChatPage {
   sessions: ListedChat[];
@@ -19,7 +19,7 @@ export interface ChatPage {
 }
 
 /** What a person's list of chats hears. After `ready`, a list that is read stays current. */
-export type ListEvent =
+export type ChatListEvent =
   /** A change of role ends the stream, so the next one brings the new role. */
   | { type: "ready"; role: TeamRole }
   | { type: "heartbeat" }
@@ -29,14 +29,14 @@ export type ListEvent =
 export interface PresenceEvent {
   type: "presence";
   sessionId: string;
-  people: Named[];
+  people: NamedPerson[];
 }
 
 /** It holds for `TYPING_MS`, or until that person's message arrives. */
 export interface TypingEvent {
   type: "typing";
   sessionId: string;
-  person: Named;
+  person: NamedPerson;
 }
 
 export const TYPING_MS = 5_000;

@@ -1,6 +1,6 @@
 import type { PresenceEvent, TypingEvent } from "./chats";
 import type { Message } from "./message";
-import type { Card, Progress, Session } from "./session";
+import type { Card, CardProgress, Session } from "./session";
 import type { WorkflowCard } from "./workflows";
 
 /** The model call in flight. It is never stored: the whole reply replaces it. */
@@ -50,7 +50,7 @@ export interface UpdateEvent {
   delta?: Draft;
   /** New or replaced. */
   cards?: Card[];
-  progress?: Progress[];
+  progress?: CardProgress[];
   /** New or replaced. */
   workflows?: WorkflowCard[];
 }

@@ -1,5 +1,5 @@
 import { bytesToHex } from "@noble/hashes/utils.js";
-import { Problem } from "./problem";
+import { Problem } from "@/lib/util/problem";
 
 /** Ceilings of one workspace. Folders count as files. */
 export interface WorkspaceLimits {
@@ -49,7 +49,7 @@ export interface FileChange {
 }
 
 /** By their POSIX names, which a shell needs. */
-const FAULTS = {
+const FILE_ERRORS = {
   ENOENT: [404, "does not exist"],
   EISDIR: [409, "is a folder"],
   ENOTDIR: [409, "needs a folder where there is a file or a link"],
@@ -63,19 +63,19 @@ const FAULTS = {
   ENOSPC: [507, "cannot be stored, because the server's disk is full"],
   ESTALE: [409, "was changed by someone else meanwhile, so it was not overwritten"],
 } as const;
-export type FileFault = keyof typeof FAULTS;
+export type FileErrorCode = keyof typeof FILE_ERRORS;
 
-export function isFileFault(code: unknown): code is FileFault {
-  return typeof code === "string" && Object.hasOwn(FAULTS, code);
+export function isFileErrorCode(code: unknown): code is FileErrorCode {
+  return typeof code === "string" && Object.hasOwn(FILE_ERRORS, code);
 }
 
 export class FileProblem extends Problem {
   constructor(
-    readonly code: FileFault,
+    readonly code: FileErrorCode,
     path: string,
-    why: string = FAULTS[code][1],
+    why: string = FILE_ERRORS[code][1],
   ) {
-    super(FAULTS[code][0], `${JSON.stringify(path || ".")} ${why}.`);
+    super(FILE_ERRORS[code][0], `${JSON.stringify(path || ".")} ${why}.`);
   }
 }
 
@@ -109,11 +109,11 @@ export function joinPath(folder: string, name: string): string {
   return folder && name ? `${folder}/${name}` : folder || name;
 }
 
-export function nameOf(path: string): string {
+export function baseName(path: string): string {
   return path.slice(path.lastIndexOf("/") + 1);
 }
 
-export function folderOf(path: string): string {
+export function parentFolder(path: string): string {
   return path.slice(0, Math.max(0, path.lastIndexOf("/")));
 }
 
@@ -127,17 +127,17 @@ export function absolutePath(path: string): string {
   return joinPath(WORKSPACE_MOUNT, path);
 }
 
-export function sizeText(bytes: number): string {
+export function formatBytes(bytes: number): string {
   const step = Math.min(3, Math.floor(Math.log10(Math.max(1, bytes)) / 3));
   return `${Number((bytes / 1000 ** step).toFixed(1))} ${["B", "kB", "MB", "GB"][step]}`;
 }
 
 export function extensionOf(path: string): string {
-  return /\.([a-z0-9]+)$/.exec(nameOf(path).toLowerCase())?.[1] ?? "";
+  return /\.([a-z0-9]+)$/.exec(baseName(path).toLowerCase())?.[1] ?? "";
 }
 
 /** How each kind of image that can hold no script begins, in hexadecimal. */
-const RASTER_OPENINGS = {
+const RASTER_SIGNATURES = {
   "image/png": /^89504e470d0a1a0a/,
   "image/jpeg": /^ffd8ff/,
   "image/gif": /^474946383[79]61/,
@@ -146,7 +146,7 @@ const RASTER_OPENINGS = {
 
 export function rasterTypeOf(bytes: Uint8Array): string | undefined {
   const opening = bytesToHex(bytes.subarray(0, 12));
-  return Object.entries(RASTER_OPENINGS).find(([, form]) => form.test(opening))?.[0];
+  return Object.entries(RASTER_SIGNATURES).find(([, form]) => form.test(opening))?.[0];
 }
 
 /** As git and grep judge it. */

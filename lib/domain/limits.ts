@@ -1,7 +1,7 @@
 /** Fixed ceilings. docs/limits.md says what happens at each. */
 export const MAX_BODY_BYTES = 2_000_000;
 /** For a route that anyone may call, since the worst JSON of 2 MB holds the thread for 0.25 s. */
-export const MAX_OPEN_BODY_BYTES = 16_000;
+export const MAX_ANONYMOUS_BODY_BYTES = 16_000;
 export const MAX_MESSAGE_CHARS = 250_000;
 export const MAX_ANSWER_CHARS = 8_000;
 export const MAX_TITLE_CHARS = 200;
@@ -27,8 +27,8 @@ export const MAX_PAGE_BYTES = 8_000_000;
 export const MAX_SNAPSHOT_PAGE_BYTES = 1_000_000;
 export const DEFAULT_PAGE_SIZE = 100;
 export const MAX_QUERY_CHARS = 200;
-export const MAX_HITS = 100;
-export const DEFAULT_HITS = 20;
+export const MAX_SEARCH_HITS = 100;
+export const DEFAULT_SEARCH_HITS = 20;
 export const MAX_REJECTED_RESULTS = 5;
 export const MAX_STANDING_ANSWERS = 200;
 /** Permission requests of one external agent that wait at once. */

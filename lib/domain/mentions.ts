@@ -1,7 +1,7 @@
 /** What follows `@` to address a chat's agent. */
 export const AGENT_HANDLE = "agent";
 
-export interface Named {
+export interface NamedPerson {
   id: string;
   name: string;
 }
@@ -11,13 +11,13 @@ export interface Mention {
   start: number;
   end: number;
   /** Everyone of that name. Empty for the agent. */
-  people: Named[];
+  people: NamedPerson[];
 }
 
 /** Scripts that are written without spaces have no word for a mention to be inside of. */
 const IN_WORD = String.raw`(?![\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Thai}])[\p{L}\p{M}\p{N}_]`;
 const ENDS_IN_ADDRESS = new RegExp(String.raw`(?:${IN_WORD}[.+-]?|[/@\\])$`, "u");
-const GOES_ON = new RegExp(`^[./@-]?${IN_WORD}`, "u");
+const CONTINUES_WORD = new RegExp(`^[./@-]?${IN_WORD}`, "u");
 const FENCED_CODE = /^ {0,3}(`{3,}(?!.*?`)|~{3,})[^]*?(?:^ {0,3}\1|(?![^]))/gm;
 const INLINE_CODE = /(?<!`)(`{1,3})(?!`).*?(?<!`)\1(?!`)/g;
 
@@ -27,7 +27,7 @@ export function canBeginMention(text: string, at: number): boolean {
 }
 
 /** Each `@agent` and `@Full Name` outside code and addresses, in any case. The longest name wins. */
-export function mentionsIn(text: string, team: readonly Named[]): Mention[] {
+export function findMentions(text: string, team: readonly NamedPerson[]): Mention[] {
   if (!text.includes("@")) return [];
   const prose = text.replace(FENCED_CODE, blank).replace(INLINE_CODE, blank);
   const handles = [AGENT_HANDLE, ...team.map(({ name }) => name)]
@@ -43,7 +43,7 @@ export function mentionsIn(text: string, team: readonly Named[]): Mention[] {
         lowered.startsWith(folded) &&
         // A letter can grow when it is lowered.
         rest.slice(0, length).toLowerCase() === folded &&
-        !GOES_ON.test(rest.slice(length)),
+        !CONTINUES_WORD.test(rest.slice(length)),
     );
     if (!handle) continue;
     const isAgent = handle.folded === AGENT_HANDLE;

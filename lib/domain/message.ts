@@ -1,6 +1,7 @@
+import { parseJson, type Json, type JsonObject } from "@/lib/util/json";
 import type { Attachment } from "./attachments";
 import type { FileChange } from "./files";
-import { parseJson, type Json, type JsonObject } from "./json";
+import type { Author } from "./principal";
 import type { StopReason } from "./session";
 import type { CallUsage } from "./usage";
 
@@ -60,16 +61,12 @@ export type Part =
 
 export type Role = "user" | "assistant" | "tool";
 
-/** An agent's id is its session's. */
-export type Actor = { kind: "person" | "agent"; id: string; name: string };
-export type Author = Actor | { kind: "system" };
-
 /** `steer` is seen at the next step, `queue` after this turn, `quiet` with the next turn. */
 export const INPUT_MODES = ["steer", "queue", "quiet"] as const;
 export type InputMode = (typeof INPUT_MODES)[number];
 
 /** The rows from one `seq` through another go into requests shortened to about `chars`. */
-export interface Cut {
+export interface Truncation {
   from: number;
   through: number;
   chars: number;
@@ -80,11 +77,11 @@ export interface Compaction {
   keepFrom: number;
   /** The row whose text stands for those before `keepFrom`. */
   summarySeq: number | null;
-  cuts: Cut[];
+  cuts: Truncation[];
 }
 
 /** What operations record about a message. */
-export interface Notes {
+export interface MessageNotes {
   /** This is a notice, and the record of its delivery. */
   delivered?: { childId: string; activationId: string };
   /** What a notice's receipt says. */
@@ -132,7 +129,7 @@ export interface MessageContent {
   author: Author;
   userVisible: boolean;
   agentVisible: boolean;
-  notes: Notes;
+  notes: MessageNotes;
   createdAt: number;
 }
 
@@ -165,7 +162,7 @@ export function textOf(parts: readonly Part[]): string {
     .join("\n\n");
 }
 
-export function callsOf(parts: readonly Part[]): ToolCallPart[] {
+export function toolCallsOf(parts: readonly Part[]): ToolCallPart[] {
   return parts.filter((part) => part.type === "tool-call");
 }
 
@@ -175,4 +172,4 @@ export function argumentsOf(call: ToolCallPart): Json | undefined {
 }
 
 /** The ids and keys that Skein chooses begin with this, and no caller's may. */
-export const OWN_ID_PREFIX = "skein:";
+export const RESERVED_ID_PREFIX = "skein:";

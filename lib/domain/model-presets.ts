@@ -7,7 +7,7 @@ export const PROTOCOL_NAMES: Record<Protocol, string> = {
   google: "Google Gemini",
 };
 
-export interface Preset {
+export interface ConnectionPreset {
   label: string;
   protocol: Protocol;
   baseUrl: string;
@@ -16,7 +16,12 @@ export interface Preset {
   needsKey: boolean;
 }
 
-const hosted = (label: string, protocol: Protocol, baseUrl: string, example: string): Preset => ({
+const hosted = (
+  label: string,
+  protocol: Protocol,
+  baseUrl: string,
+  example: string,
+): ConnectionPreset => ({
   label,
   protocol,
   baseUrl,
@@ -24,13 +29,13 @@ const hosted = (label: string, protocol: Protocol, baseUrl: string, example: str
   needsKey: true,
 });
 
-const local = (label: string, port: number, example: string): Preset => ({
+const local = (label: string, port: number, example: string): ConnectionPreset => ({
   ...hosted(label, "chat-completions", `http://localhost:${port}/v1`, example),
   needsKey: false,
 });
 
 /** Well-known services, by the name that their connection gets. */
-export const PRESETS = {
+export const CONNECTION_PRESETS = {
   openai: hosted("OpenAI", "responses", "https://api.openai.com/v1", "gpt-5.5"),
   anthropic: hosted("Anthropic", "anthropic", "https://api.anthropic.com", "claude-sonnet-5"),
   google: hosted(

@@ -31,7 +31,7 @@ export interface ModelSettings {
 }
 
 /** What Skein takes to be true of a model. */
-export interface ModelFacts {
+export interface ModelInfo {
   model: string;
   /** For a short request. Null if it is unknown. */
   price: Price | null;

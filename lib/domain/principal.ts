@@ -1,5 +1,3 @@
-import type { Actor } from "./message";
-
 export const TEAM_ROLES = ["admin", "member", "viewer"] as const;
 export type TeamRole = (typeof TEAM_ROLES)[number];
 
@@ -26,6 +24,10 @@ export function roleOf(principal: Principal): TeamRole {
 export function ownerIdsOf({ id, isFirstAdmin }: Person): string[] {
   return isFirstAdmin ? [id, OPERATOR.id] : [id];
 }
+
+/** An agent's id is its session's. */
+export type Actor = { kind: "person" | "agent"; id: string; name: string };
+export type Author = Actor | { kind: "system" };
 
 /** How a principal signs what it writes and answers. */
 export function actorOf({ id, name }: Principal): Actor {

@@ -1,5 +1,5 @@
-import type { Json, JsonObject } from "./json";
-import { Problem } from "./problem";
+import type { Json, JsonObject } from "@/lib/util/json";
+import { Problem } from "@/lib/util/problem";
 
 export const MAX_RECIPE_BYTES = 200_000;
 export const MAX_RECIPES = 300;
@@ -10,7 +10,7 @@ export const MAX_LINKED_RECIPES = 50;
 /** For all the values of one run, and again for all that they render. */
 export const MAX_RENDERED_CHARS = 250_000;
 
-export const INPUT_TYPES = [
+export const PARAMETER_TYPES = [
   "string",
   "number",
   "boolean",
@@ -21,10 +21,10 @@ export const INPUT_TYPES = [
   "array",
 ] as const;
 
-export interface Parameter {
+export interface RecipeParameter {
   key: string;
   description: string;
-  type: (typeof INPUT_TYPES)[number];
+  type: (typeof PARAMETER_TYPES)[number];
   /** A run is refused without a value for it. */
   required: boolean;
   default?: string;
@@ -32,7 +32,7 @@ export interface Parameter {
 }
 
 /** Each parameter's value, as text. */
-export type Values = Record<string, string>;
+export type ParameterValues = Record<string, string>;
 
 /** A recipe as the API serves it. */
 export interface Recipe {
@@ -42,7 +42,7 @@ export interface Recipe {
   fileName: string;
   title: string;
   description: string;
-  parameters: Parameter[];
+  parameters: RecipeParameter[];
   /** It starts at once, where any other waits for a message. */
   hasPrompt: boolean;
   /** Whatever will not work as the file says, each with its field and its consequence. */
@@ -59,12 +59,12 @@ export interface UsedRecipe {
   title: string;
   fileName: string;
   source: string;
-  values: Values;
+  values: ParameterValues;
   activities: string[];
 }
 
 /** Shell commands that must succeed before an agent's work counts as done. */
-export interface Retry {
+export interface RecipeRetry {
   maxRetries: number;
   checks: string[];
   timeoutSeconds: number;
@@ -73,21 +73,21 @@ export interface Retry {
 }
 
 /** By a recipe's version, the version of each of its sub-recipes in order. */
-export type Links = Record<string, string[]>;
+export type SubRecipeVersions = Record<string, string[]>;
 
 /** What recipes add to a session. It is written once, so no later edit reaches it. */
-export interface Setup {
+export interface RecipeSetup {
   /** Follows the system prompt. */
   instructions: string;
   temperature?: number;
-  subRecipes?: { name: string; version: string; values: Values; sequential: boolean }[];
-  links?: Links;
+  subRecipes?: { name: string; version: string; values: ParameterValues; sequential: boolean }[];
+  links?: SubRecipeVersions;
   /** The rest belongs to the session that runs the recipe, and a fork has none of it. */
-  recipe?: { title: string; version: string; values: Values; activities: string[] };
+  recipe?: { title: string; version: string; values: ParameterValues; activities: string[] };
   maxSteps?: number;
   /** Of a chat's result. A child's is on its activation. */
   schema?: JsonObject;
-  retry?: Retry;
+  retry?: RecipeRetry;
   /** Names a sequence: siblings with the same value run one at a time. */
   lane?: string;
 }
@@ -103,13 +103,13 @@ export interface RecipeChoice {
   parameters?: Record<string, Json>;
 }
 
-export function refuseOversizedRecipe(bytes: number): void {
+export function checkRecipeSize(bytes: number): void {
   if (bytes <= MAX_RECIPE_BYTES) return;
   throw new Problem(413, `The file is over the limit of ${MAX_RECIPE_BYTES / 1000} kB.`);
 }
 
-export function recipeText(bytes: Uint8Array): string {
-  refuseOversizedRecipe(bytes.length);
+export function decodeRecipeText(bytes: Uint8Array): string {
+  checkRecipeSize(bytes.length);
   try {
     return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
   } catch {

@@ -1,12 +1,14 @@
 import { z } from "zod";
-import { APPROVAL_MODES, REACHES } from "./asks";
+import { isJsonObject, type Json, type JsonObject } from "@/lib/util/json";
+import { Problem } from "@/lib/util/problem";
+import { asTitle } from "@/lib/util/text";
+import { APPROVAL_MODES, ANSWER_REACHES } from "./asks";
 import { MAX_ATTACHMENTS } from "./attachments";
 import { MAX_PATH_CHARS } from "./files";
-import { isJsonObject, type Json, type JsonObject } from "./json";
 import {
-  DEFAULT_HITS,
+  DEFAULT_SEARCH_HITS,
   DEFAULT_PAGE_SIZE,
-  MAX_HITS,
+  MAX_SEARCH_HITS,
   MAX_CHAT_MEMBERS,
   MAX_ANSWER_CHARS,
   MAX_KEY_CHARS,
@@ -15,24 +17,22 @@ import {
   MAX_QUERY_CHARS,
   MAX_TITLE_CHARS,
 } from "./limits";
-import { INPUT_MODES, MESSAGE_VIEWS, OWN_ID_PREFIX } from "./message";
-import { Problem } from "./problem";
+import { INPUT_MODES, MESSAGE_VIEWS, RESERVED_ID_PREFIX } from "./message";
 import { MAX_LINKED_RECIPES, MAX_RECIPE_BYTES } from "./recipes";
-import { ANSWERS, DELIVERIES, EFFORTS, EXECUTIONS, SHELVES, VISIBILITIES } from "./session";
-import { asTitle } from "./text";
+import { ANSWER_MODES, DELIVERIES, EFFORTS, EXECUTIONS, SHELVES, VISIBILITIES } from "./session";
 
 /** A validation issue may quote the input, such as all of its unknown fields. */
-const MAX_FAULT_CHARS = 1_000;
+const MAX_ISSUE_CHARS = 1_000;
 
 const boundedText = (maxChars: number): z.ZodString =>
   z.string().max(maxChars, `must be at most ${maxChars.toLocaleString("en-US")} characters`);
 
-export const filledText = (maxChars: number): z.ZodString =>
+export const nonBlankText = (maxChars: number): z.ZodString =>
   boundedText(maxChars).regex(/\S/, "must not be empty");
 
-export const messageText = filledText(MAX_MESSAGE_CHARS);
-const title = filledText(MAX_TITLE_CHARS);
-const key = filledText(MAX_KEY_CHARS).refine(
+export const messageText = nonBlankText(MAX_MESSAGE_CHARS);
+const title = nonBlankText(MAX_TITLE_CHARS);
+const key = nonBlankText(MAX_KEY_CHARS).refine(
   (text) => !/[\p{Cc}\p{Cs}]/u.test(text),
   "must not hold control characters",
 );
@@ -43,7 +43,7 @@ export const chatChanges = z.strictObject({
   model: key.optional(),
   effort: z.enum(EFFORTS).nullable().optional(),
   delegation: z.enum(EXECUTIONS).optional(),
-  answers: z.enum(ANSWERS).optional(),
+  answers: z.enum(ANSWER_MODES).optional(),
   visibility: z.enum(VISIBILITIES).optional(),
   memberIds: z.array(key).max(MAX_CHAT_MEMBERS).optional(),
 });
@@ -59,27 +59,27 @@ const recipeChoice = {
     .describe("Values for the recipe's parameters."),
 };
 
-export const recipeQuery = z.object({ name: filledText(MAX_PATH_CHARS).default("recipe.yaml") });
+export const recipeQuery = z.object({ name: nonBlankText(MAX_PATH_CHARS).default("recipe.yaml") });
 
 /** A recipe and then its sub-recipes, which run without joining the library. */
 const recipeFiles = z
   .array(
-    z.strictObject({ name: filledText(MAX_PATH_CHARS), source: boundedText(MAX_RECIPE_BYTES) }),
+    z.strictObject({ name: nonBlankText(MAX_PATH_CHARS), source: boundedText(MAX_RECIPE_BYTES) }),
   )
   .min(1)
   .max(MAX_LINKED_RECIPES);
 
 /** An id or key that the caller chooses. */
-const callersKey = key.refine(
-  (id) => !id.startsWith(OWN_ID_PREFIX),
-  `must not begin with "${OWN_ID_PREFIX}"`,
+const callerChosenKey = key.refine(
+  (id) => !id.startsWith(RESERVED_ID_PREFIX),
+  `must not begin with "${RESERVED_ID_PREFIX}"`,
 );
 
 export const newChat = chatChanges.extend({
   ...recipeChoice,
   recipeFiles: recipeFiles.optional(),
   /** The id of the recipe's prompt, as a message. The same id twice starts one chat. */
-  promptId: callersKey.optional(),
+  promptId: callerChosenKey.optional(),
   approvals: z.enum(APPROVAL_MODES).optional(),
 });
 export type NewChat = z.infer<typeof newChat>;
@@ -88,7 +88,7 @@ export const newMessage = z
   .strictObject({
     text: boundedText(MAX_MESSAGE_CHARS).default(""),
     mode: z.enum(INPUT_MODES).optional(),
-    id: callersKey.optional(),
+    id: callerChosenKey.optional(),
     /** The ids of uploads. */
     attachments: z
       .array(key)
@@ -103,7 +103,7 @@ export type NewMessage = z.infer<typeof newMessage>;
 
 export const newBranch = z.strictObject({
   /** The same id twice makes one branch. */
-  id: callersKey,
+  id: callerChosenKey,
   /** The place of the message to edit, or of the reply to regenerate. */
   seq: z.int().min(1),
   /** Given only for an edit. */
@@ -111,8 +111,8 @@ export const newBranch = z.strictObject({
 });
 export type NewBranch = z.infer<typeof newBranch>;
 
-export const uploadQuery = z.object({ name: filledText(MAX_PATH_CHARS) });
-export const newClone = z.strictObject({ url: filledText(2 * MAX_PATH_CHARS) });
+export const uploadQuery = z.object({ name: nonBlankText(MAX_PATH_CHARS) });
+export const newClone = z.strictObject({ url: nonBlankText(2 * MAX_PATH_CHARS) });
 
 export const approvalChanges = z.strictObject({
   mode: z.enum(APPROVAL_MODES).optional(),
@@ -123,17 +123,17 @@ export type ApprovalChanges = z.infer<typeof approvalChanges>;
 
 export const newAnswer = z.strictObject({
   allow: z.boolean(),
-  text: filledText(MAX_ANSWER_CHARS).optional(),
-  reach: z.enum(REACHES).default("once"),
+  text: nonBlankText(MAX_ANSWER_CHARS).optional(),
+  reach: z.enum(ANSWER_REACHES).default("once"),
 });
 export type NewAnswer = z.infer<typeof newAnswer>;
 
 export const stopRequest = z.strictObject({ scope: z.enum(["turn", "tree"]).default("turn") });
 
-export const strokeRequest = z.strictObject({ activationIds: z.array(z.string()).optional() });
+export const bulkActionRequest = z.strictObject({ activationIds: z.array(z.string()).optional() });
 
 /** The descriptions are what a model reads in the `delegate` tool. */
-export const delegation = z.strictObject({
+export const delegateArguments = z.strictObject({
   // Only a recipe can stand in for it, which the manager checks.
   task: messageText
     .default("")
@@ -161,10 +161,10 @@ export const delegation = z.strictObject({
   ...recipeChoice,
 });
 
-export const newChild = delegation.extend({
+export const newChild = delegateArguments.extend({
   execution: z.enum(EXECUTIONS).optional(),
   delivery: z.enum(DELIVERIES).optional(),
-  key: callersKey.optional(),
+  key: callerChosenKey.optional(),
 });
 export type NewChild = z.infer<typeof newChild>;
 
@@ -179,12 +179,12 @@ const searchText = z
   .max(MAX_QUERY_CHARS, `must be at most ${MAX_QUERY_CHARS} characters`)
   .trim();
 
-export const hitQuery = z.object({
+export const searchRequest = z.object({
   q: searchText,
   before: z.coerce.number("must be the `next` of an earlier page").int().min(1).optional(),
-  limit: z.coerce.number().int().min(1).max(MAX_HITS).default(DEFAULT_HITS),
+  limit: z.coerce.number().int().min(1).max(MAX_SEARCH_HITS).default(DEFAULT_SEARCH_HITS),
 });
-export type HitQuery = z.infer<typeof hitQuery>;
+export type SearchRequest = z.infer<typeof searchRequest>;
 
 export const chatQuery = z.object({
   shelf: z.enum(SHELVES).optional(),
@@ -215,7 +215,7 @@ export function parseInput<Schema extends z.ZodType>(
   const faults = parsed.error.issues
     .slice(0, 5)
     .map(({ path, message }) => (path.length > 0 ? `${path.join(".")}: ${message}` : message))
-    .map((fault) => (fault.length > MAX_FAULT_CHARS ? asTitle(fault, MAX_FAULT_CHARS) : fault));
+    .map((fault) => (fault.length > MAX_ISSUE_CHARS ? asTitle(fault, MAX_ISSUE_CHARS) : fault));
   throw new Problem(400, faults.join("; "));
 }
 

@@ -1,13 +1,13 @@
-import type { Author } from "./message";
+import type { Author } from "./principal";
 
 /** A piece of a snippet, marked if it matches a search term. */
-export interface Fragment {
+export interface SnippetFragment {
   text: string;
   marked: boolean;
 }
 
 /** A title or a message that holds every word of a query. */
-export interface Hit {
+export interface SearchHit {
   kind: "title" | "message";
   sessionId: string;
   rootId: string;
@@ -19,10 +19,10 @@ export interface Hit {
   /** Null for a title. */
   author: Author | null;
   createdAt: number;
-  snippet: Fragment[];
+  snippet: SnippetFragment[];
 }
 
-export interface HitPage {
-  hits: Hit[];
+export interface SearchHitPage {
+  hits: SearchHit[];
   next: string | null;
 }

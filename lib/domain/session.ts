@@ -1,5 +1,5 @@
+import type { Json } from "@/lib/util/json";
 import type { ApprovalMode, Ask, StandingAnswer } from "./asks";
-import type { Json } from "./json";
 import type { Usage } from "./usage";
 
 export type Status =
@@ -36,8 +36,8 @@ export const VISIBILITIES = ["private", "team"] as const;
 export type Visibility = (typeof VISIBILITIES)[number];
 
 /** When a chat's agent answers: to every message, or only to those that hold `@agent`. */
-export const ANSWERS = ["always", "mentioned"] as const;
-export type Answers = (typeof ANSWERS)[number];
+export const ANSWER_MODES = ["always", "mentioned"] as const;
+export type AnswerMode = (typeof ANSWER_MODES)[number];
 
 /** Where one person keeps a chat in their list. */
 export const SHELVES = ["pinned", "recent", "archived"] as const;
@@ -86,7 +86,7 @@ export interface Session {
   visibility: Visibility;
   /** The people who may read it besides its owner, even while it is `private`. */
   memberIds: string[];
-  answers: Answers;
+  answers: AnswerMode;
   usage: Usage;
   /** Its own usage and that of every descendant. */
   treeUsage: Usage;
@@ -107,7 +107,7 @@ export interface InterruptedAttempt {
 }
 
 /** What changes on a card while its child streams. */
-export interface Progress {
+export interface CardProgress {
   id: string;
   /** What it is doing now, such as "Calling list_agents"; null once it has ended. */
   activity: string | null;
@@ -116,7 +116,7 @@ export interface Progress {
 }
 
 /** A child's latest activation, with its result shortened for display. */
-export interface Card extends Progress {
+export interface Card extends CardProgress {
   parentId: string;
   activationId: string;
   /** 1 for the first activation; each continuation or retry adds one. */

@@ -1,11 +1,11 @@
-import type { Detail, LinkTerms } from "./shares";
+import type { ShareDetail, LinkTerms } from "./shares";
 
 /** A token travels in addresses and headers, whose size is limited. */
 const MAX_PREVIEW_QUERY_CHARS = 3_000;
 const PREVIEW = /^preview_(conversation|full)_(\w+)(?:-((?:[A-Za-z\d]{4})*(?:[A-Za-z\d]{2,3})?))?$/;
 
 /** The terms that change what a link shows. */
-export type Shown = Pick<LinkTerms, "detail" | "childTranscripts" | "files">;
+export type LinkContentTerms = Pick<LinkTerms, "detail" | "childTranscripts" | "files">;
 
 /** The page of a link, or of a descendant of what it shares. With `seq`, it opens at that message. */
 export function sharePath(token: string, childId?: string, seq: number | null = null): string {
@@ -17,7 +17,7 @@ export function sharePath(token: string, childId?: string, seq: number | null = 
  * Stands for a link that does not exist yet, with as many of its files as fit. It is no secret: it
  * works only for the chat's owner.
  */
-export function previewToken(sessionId: string, shown: Shown): string {
+export function previewToken(sessionId: string, shown: LinkContentTerms): string {
   const query = new URLSearchParams({ children: String(shown.childTranscripts) });
   for (const path of shown.files) {
     query.append("file", path);
@@ -27,13 +27,15 @@ export function previewToken(sessionId: string, shown: Shown): string {
   return `preview_${shown.detail}_${sessionId}-${btoa(String(query)).replaceAll("=", "")}`;
 }
 
-export function previewIn(token: string): (Shown & { sessionId: string }) | undefined {
+export function parsePreviewToken(
+  token: string,
+): (LinkContentTerms & { sessionId: string }) | undefined {
   const [, detail, sessionId, encoded = ""] = PREVIEW.exec(token) ?? [];
   if (sessionId === undefined) return undefined;
   const query = new URLSearchParams(atob(encoded));
   return {
     sessionId,
-    detail: detail as Detail,
+    detail: detail as ShareDetail,
     childTranscripts: query.get("children") !== "false",
     files: query.getAll("file"),
   };

@@ -6,7 +6,7 @@ const AUDIENCES = ["team", "public"] as const;
 export type Audience = (typeof AUDIENCES)[number];
 
 const DETAILS = ["conversation", "full"] as const;
-export type Detail = (typeof DETAILS)[number];
+export type ShareDetail = (typeof DETAILS)[number];
 
 /** What a link shows, to whom, and for how long. None of it ever changes. */
 export interface LinkTerms {
@@ -14,7 +14,7 @@ export interface LinkTerms {
   /** The link reaches this session and its descendants. */
   sessionId: string;
   audience: Audience;
-  detail: Detail;
+  detail: ShareDetail;
   /** Without them, it reaches that session alone, and its children are cards that do not open. */
   childTranscripts: boolean;
   /** Null for a live link. */
@@ -25,18 +25,18 @@ export interface LinkTerms {
 }
 
 /** Whoever holds a link that works. */
-export interface Link extends LinkTerms {
+export interface LinkHolder extends LinkTerms {
   kind: "link";
 }
 
 /** Anyone who may ask to read a session. */
-export type Reader = Principal | Link;
+export type Reader = Principal | LinkHolder;
 
 /** Why a link that has not been revoked does not work. */
-export type Lapse = "expired" | "public-links-off" | "creator-lost-right";
+export type LinkLapseReason = "expired" | "public-links-off" | "creator-lost-right";
 
 /** The same for every cause, so that it tells a stranger nothing. */
-export const DEAD_LINK =
+export const DEAD_LINK_MESSAGE =
   "This link does not work. Its token may have expired, or been revoked or suspended.";
 
 /** A link as its chat's owner sees it. */
@@ -47,7 +47,7 @@ export interface Share extends LinkTerms {
   title: string;
   live: boolean;
   createdAt: number;
-  lapse: Lapse | null;
+  lapse: LinkLapseReason | null;
 }
 
 export const sharingSettings = z.strictObject({ publicLinks: z.boolean() });
@@ -59,7 +59,7 @@ export interface ShareList extends SharingSettings {
   address: string;
 }
 
-const moment = z.union(
+const timestamp = z.union(
   [z.int().max(8e15), z.iso.datetime({ offset: true }).transform(Date.parse)],
   "must be an ISO 8601 time with a zone, or milliseconds since 1970",
 );
@@ -69,10 +69,13 @@ export const newShare = z.strictObject({
   detail: z.enum(DETAILS).default("conversation"),
   childTranscripts: z.boolean().default(true),
   live: z.boolean().default(true),
-  expiresAt: moment.nullable().default(null),
+  expiresAt: timestamp.nullable().default(null),
   files: z.array(z.string()).max(MAX_SHARED_FILES).optional(),
 });
 export type NewShare = z.output<typeof newShare>;
 
 /** Without `sessionId`, it is the shared session that is continued. */
-export const continuation = z.strictObject({ token: z.string(), sessionId: z.string().optional() });
+export const continueShareRequest = z.strictObject({
+  token: z.string(),
+  sessionId: z.string().optional(),
+});

@@ -1,4 +1,4 @@
-import type { JsonObject } from "./json";
+import type { JsonObject } from "@/lib/util/json";
 import type { ImagePart, Part, Role } from "./message";
 import type { Effort } from "./session";
 import type { CallUsage } from "./usage";
@@ -12,7 +12,7 @@ export function lostStepId(seq: number): string {
 }
 
 /** One model call. A `lost` one failed or was stopped, perhaps several times, and stored no reply. */
-export interface StepHead {
+export interface StepHeader {
   id: string;
   /** Among its session's steps, from 1. */
   number: number;
@@ -22,31 +22,31 @@ export interface StepHead {
   usage: CallUsage | null;
 }
 
-export type SeenPart = Exclude<Part, ImagePart> | Omit<ImagePart, "file">;
+export type InspectedPart = Exclude<Part, ImagePart> | Omit<ImagePart, "file">;
 
 /** What sets a message apart. `hidden` is one that the conversation on the page does not show. */
-export type SeenTrait = "notice" | "summary" | "hidden" | "shortened" | "inherited";
+export type MessageTrait = "notice" | "summary" | "hidden" | "shortened" | "inherited";
 
-export interface SeenMessage {
+export interface InspectedMessage {
   role: Role;
   /** Null for one that was made up for the request alone. */
   seq: number | null;
   /** The person or agent who wrote it. */
   author: string | null;
-  parts: SeenPart[];
-  traits: SeenTrait[];
+  parts: InspectedPart[];
+  traits: MessageTrait[];
   /** The request before did not hold it, or not in these words. */
   isNew: boolean;
 }
 
-export interface SeenRequest {
+export interface InspectedRequest {
   model: string;
   effort?: Effort;
   temperature?: number;
   webSearch?: boolean;
   system: string;
   tools: { name: string; description: string; parameters: JsonObject }[];
-  messages: SeenMessage[];
+  messages: InspectedMessage[];
 }
 
 export type ProfilePart = "model" | "settings" | "system" | "tools";
@@ -62,11 +62,11 @@ export interface StepChanges {
 }
 
 /** A step, with its request as it was sent. */
-export interface SeenStep extends StepHead {
-  request: SeenRequest;
+export interface InspectedStep extends StepHeader {
+  request: InspectedRequest;
   /** Null for a first step, and for a summary, whose request stands alone. */
   changes: StepChanges | null;
-  reply: SeenPart[];
+  reply: InspectedPart[];
   /** Of the last attempt alone, without waits for a rate limit or a retry. */
   latencyMs: number;
   /** Why attempts failed, oldest first. */
@@ -75,8 +75,8 @@ export interface SeenStep extends StepHead {
 
 export interface StepView {
   /** Null if the session has made no model call. */
-  step: SeenStep | null;
+  step: InspectedStep | null;
   /** The step among its neighbours, oldest first. */
-  nearby: StepHead[];
+  nearby: StepHeader[];
   count: number;
 }

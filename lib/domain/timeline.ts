@@ -1,7 +1,7 @@
 import type { Delivery, StopReason } from "./session";
 
 /** An event that an agent's messages do not record, such as a wait or a failed model call. */
-export type Happening =
+export type TimedEventData =
   /** It left its slot with work still to do, and later went on. */
   | { kind: "queued" | "paused" | "resumed" }
   /** It started or stopped waiting for a person. */
@@ -24,10 +24,10 @@ export interface LostCall {
 }
 
 /** `seq` is the place that the conversation's next message was to take. */
-export type Moment = Happening & { seq: number; at: number };
+export type TimedEvent = TimedEventData & { seq: number; at: number };
 
 /** The times of one activation. */
-export interface Run {
+export interface TimedActivation {
   id: string;
   number: number;
   delivery: Delivery;
@@ -54,7 +54,7 @@ export interface TimedStep {
   read: string[];
 }
 
-export interface TimedAnswer {
+export interface TimedToolResult {
   seq: number;
   at: number;
   callId: string;
@@ -67,10 +67,10 @@ export interface Lane {
   /** It has no steps to show: it is an external agent, or a link does not open it. */
   isOpaque: boolean;
   /** A chat has none. */
-  runs: Run[];
+  runs: TimedActivation[];
   steps: TimedStep[];
-  answers: TimedAnswer[];
-  moments: Moment[];
+  answers: TimedToolResult[];
+  moments: TimedEvent[];
   /** When the model call in flight began: the only time here that is not stored. */
   callingSince: number | null;
 }

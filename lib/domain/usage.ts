@@ -1,5 +1,5 @@
 /** What one model call used. A count that is absent is zero. */
-export interface Tokens {
+export interface TokenCounts {
   /** The whole request, cached or not. */
   inputTokens: number;
   /** The whole reply, reasoning included. */
@@ -15,7 +15,7 @@ export interface Tokens {
   estimated?: true;
 }
 
-export interface CallUsage extends Tokens {
+export interface CallUsage extends TokenCounts {
   model: string;
   /** In US dollars. Null if the model's price is unknown. */
   cost: number | null;
@@ -52,7 +52,7 @@ export const NO_USAGE: Usage = {
   cost: null,
 };
 
-export function countsOf(call: CallUsage): UsageCounts {
+export function usageCountsOf(call: CallUsage): UsageCounts {
   return {
     calls: 1,
     inputTokens: call.inputTokens,
@@ -78,7 +78,7 @@ export function roundDollars(amount: number): number {
   return Math.round(amount * 1e9) / 1e9;
 }
 
-export function tokensOf(usage: Pick<Tokens, "inputTokens" | "outputTokens">): number {
+export function totalTokens(usage: Pick<TokenCounts, "inputTokens" | "outputTokens">): number {
   return usage.inputTokens + usage.outputTokens;
 }
 
@@ -94,5 +94,5 @@ export interface UsageReport {
 
 /** Sorts the costliest first, and by tokens where money does not decide. */
 export function byCost(a: Usage, b: Usage): number {
-  return b.knownCost - a.knownCost || tokensOf(b) - tokensOf(a);
+  return b.knownCost - a.knownCost || totalTokens(b) - totalTokens(a);
 }

@@ -14,7 +14,7 @@ export interface SearchEndpointView extends Omit<SearchEndpointInput, "apiKey"> 
   hasKey: boolean;
 }
 
-export interface SearchResult {
+export interface WebSearchResult {
   title: string;
   url: string;
   snippet: string;

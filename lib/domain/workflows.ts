@@ -1,4 +1,4 @@
-import type { Json } from "./json";
+import type { Json } from "@/lib/util/json";
 
 export const WORKFLOW_TOOL = "workflow";
 
@@ -18,30 +18,30 @@ export const MAX_SAVED_WORKFLOWS = 200;
 export type WorkflowStatus = "running" | "completed" | "failed" | "cancelled";
 
 /** Calls of `agent()`, and how many of them the script has had an answer to. */
-export interface Tally {
+export interface AgentCallCounts {
   calls: number;
   completed: number;
   failed: number;
 }
 
-export interface WorkflowPhase extends Tally {
+export interface WorkflowPhase extends AgentCallCounts {
   name: string;
   /** The script made the name up after it had heard of a failure. */
   mayQuoteError?: true;
 }
 
-export interface WorkflowProgress extends Tally {
+export interface WorkflowProgress extends AgentCallCounts {
   phases: WorkflowPhase[];
   /** The newest lines, of `logged` in all. */
   log: string[];
   logged: number;
 }
 
-export function noProgress(): WorkflowProgress {
+export function emptyWorkflowProgress(): WorkflowProgress {
   return { calls: 0, completed: 0, failed: 0, phases: [], log: [], logged: 0 };
 }
 
-export function openCallsIn({ calls, completed, failed }: Tally): number {
+export function countOpenCalls({ calls, completed, failed }: AgentCallCounts): number {
   return calls - completed - failed;
 }
 

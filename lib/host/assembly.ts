@@ -1,24 +1,24 @@
-import { Accounts } from "@/lib/access/accounts";
 import { Audit } from "@/lib/access/audit";
-import { Links } from "@/lib/access/links";
-import { UsageReports } from "@/lib/access/usage-reports";
-import { openModels } from "@/lib/models/models";
-import { Attachments } from "./services/attachments/attachments";
-import { Branches } from "./services/branches";
-import type { Skein } from "./current";
+import { Accounts } from "@/lib/accounts/accounts";
+import { openModels } from "@/lib/models/managed-models";
+import { Attachments } from "@/lib/services/attachments";
+import { Branches } from "@/lib/services/branches";
+import { ChatSearch } from "@/lib/services/chat-search";
+import { Files } from "@/lib/services/files";
+import { ShareTokens } from "@/lib/services/share-tokens";
+import { createToolAdmin } from "@/lib/services/tool-admin";
+import { UsageReports } from "@/lib/services/usage-reports";
+import { newId } from "@/lib/util/ids";
+import type { Skein } from "./current-skein";
 import { startEngine } from "./engine";
-import { Files } from "./services/files";
-import { newId } from "./ids";
-import type { Runtime } from "./runtime";
-import { Search } from "./services/search";
+import type { Platform } from "./platform";
 import type { TeamSettings } from "./settings";
-import { toolAdminFor } from "./services/tool-admin";
-import { openWeb, openWorkspaces, type Web } from "./tools";
+import { openWebTools, openWorkspaces, type WebTools } from "./tools";
 
 /** The parts of Skein that work without an HTTP server. `skein run` needs only these. */
 export interface Core {
-  runtime: Runtime;
-  web: Web;
+  platform: Platform;
+  web: WebTools;
   services: Pick<
     Skein,
     "engine" | "models" | "files" | "attachments" | "branches" | "search" | "toolAdmin"
@@ -28,8 +28,8 @@ export interface Core {
 }
 
 /** Builds the core, and resumes the unfinished work in the platform's store. */
-export async function assembleCore(settings: TeamSettings, runtime: Runtime): Promise<Core> {
-  const { clock, log, store, secret, transport, loadPriceList } = runtime;
+export async function assembleCore(settings: TeamSettings, platform: Platform): Promise<Core> {
+  const { clock, log, store, secret, transport, loadPriceList } = platform;
   const { environment, limits } = settings;
   const { database } = store;
   const models = await openModels({
@@ -40,8 +40,8 @@ export async function assembleCore(settings: TeamSettings, runtime: Runtime): Pr
     loadPriceList,
     clock,
   });
-  const { workspaces, tools } = openWorkspaces(runtime);
-  const web = await openWeb(runtime);
+  const { workspaces, tools } = openWorkspaces(platform);
+  const web = await openWebTools(platform);
   const engine = await startEngine({
     store,
     clock,
@@ -49,31 +49,31 @@ export async function assembleCore(settings: TeamSettings, runtime: Runtime): Pr
     models,
     limits,
     log,
-    namesChats: true,
-    observers: runtime.observers,
-    recipeReader: runtime.recipeReader,
+    generatesTitles: true,
+    observers: platform.observers,
+    recipeReader: platform.recipeReader,
     tools: [...tools, web.fetch],
     toolSources: [web.search, web.mcp],
-    externalAgents: runtime.externalAgents?.(workspaces),
-    sandbox: runtime.sandbox,
-    readImage: (agent, file) => workspaces.of(agent.tree).readKept(file),
+    externalAgents: platform.externalAgents?.(workspaces),
+    sandbox: platform.sandbox,
+    readImage: (agent, file) => workspaces.of(agent.tree).readBlob(file),
   });
   const files = new Files(engine, workspaces, database);
   const attachments = new Attachments({
     engine,
     database,
-    files: runtime.workspace.files,
+    files: platform.workspace.files,
     workspaces,
-    intake: runtime.intake,
+    prepareUpload: platform.prepareUpload,
     clock,
     newId,
     log,
   });
   const branches = new Branches(engine, store, workspaces);
-  const search = new Search(store, clock, log);
-  const toolAdmin = toolAdminFor(web, models, new Audit(database, clock));
+  const search = new ChatSearch(store, clock, log);
+  const toolAdmin = createToolAdmin(web, models, new Audit(database, clock));
   return {
-    runtime,
+    platform,
     web,
     services: { engine, models, files, attachments, branches, search, toolAdmin },
     async close() {
@@ -81,13 +81,13 @@ export async function assembleCore(settings: TeamSettings, runtime: Runtime): Pr
       attachments.close();
       await engine.close();
       await web.mcp.close();
-      await workspaces.settled();
+      await workspaces.whenRemovalsDone();
     },
   };
 }
 
 /** The address and the credentials by which the server is reached. */
-export interface Entrance {
+export interface ServerAccess {
   /** The public address. */
   url: string;
   /** Each has every right. */
@@ -97,14 +97,18 @@ export interface Entrance {
 }
 
 /** Adds what pages and routes need besides the core. */
-export function assembleSkein(settings: TeamSettings, core: Core, entrance: Entrance): Skein {
-  const { clock, log, secret, store } = core.runtime;
+export function assembleSkein(
+  settings: TeamSettings,
+  core: Core,
+  serverAccess: ServerAccess,
+): Skein {
+  const { clock, log, secret, store } = core.platform;
   const { database } = store;
   const { streams } = core.services.engine;
-  const { url } = entrance;
+  const { url } = serverAccess;
   const audit = new Audit(database, clock);
   const accounts = new Accounts({
-    ...entrance,
+    ...serverAccess,
     database,
     secret,
     clock,
@@ -119,9 +123,9 @@ export function assembleSkein(settings: TeamSettings, core: Core, entrance: Entr
     streams,
     usage: new UsageReports(database, clock),
     accounts,
-    links: new Links({ database, secret, clock, accounts, url }),
+    shareTokens: new ShareTokens({ database, secret, clock, accounts, url }),
     audit,
-    startsPrograms: core.runtime.externalAgents !== undefined,
+    canStartProcesses: core.platform.externalAgents !== undefined,
     url,
     log,
   };

@@ -1,6 +1,6 @@
 import { Audit } from "@/lib/access/audit";
 import { TeamProjection } from "@/lib/access/projection";
-import { Reading } from "@/lib/access/reading";
+import { SessionReader } from "@/lib/access/session-reader";
 import { backgroundSubagents } from "@/lib/activations/background-subagents";
 import type { ExternalAgent } from "@/lib/activations/external/agent";
 import { ExternalExecution } from "@/lib/activations/external/execution";
@@ -8,10 +8,11 @@ import { foregroundSubagents } from "@/lib/activations/foreground-subagents";
 import { ActivationManager } from "@/lib/activations/manager";
 import { fork } from "@/lib/activations/providers/fork";
 import { spawn } from "@/lib/activations/providers/spawn";
-import { RuntimeRegistry } from "@/lib/activations/runtimes";
+import { RuntimeRegistry } from "@/lib/activations/runtime-registry";
 import { Slots } from "@/lib/activations/slots";
 import { StepMachine } from "@/lib/agent/machine";
-import { ModelCaller } from "@/lib/agent/model-call";
+import { ModelCaller } from "@/lib/agent/model/model-caller";
+import { ProfileBuilder } from "@/lib/agent/model/profile-builder";
 import { budgetLimit } from "@/lib/agent/operations/budget-limit";
 import { chatResultGuard } from "@/lib/agent/operations/chat-result-guard";
 import { compaction } from "@/lib/agent/operations/compaction";
@@ -24,43 +25,42 @@ import { recipeChecks } from "@/lib/agent/operations/recipe-checks";
 import { resumption } from "@/lib/agent/operations/resumption";
 import { stepLimit } from "@/lib/agent/operations/step-limit";
 import { toolExecution } from "@/lib/agent/operations/tool-execution";
-import { Profiles } from "@/lib/agent/profiles";
-import { Toolbox, type Tool, type ToolSource } from "@/lib/agent/tool";
-import type { Clock } from "@/lib/domain/clock";
+import { Toolbox, type Tool, type ToolSource } from "@/lib/agent/tool-calls/tool";
 import type { Limits } from "@/lib/domain/limits";
-import type { Log } from "@/lib/domain/log";
-import { ChatFeed } from "@/lib/live/chat-feed";
-import { Hub } from "@/lib/live/hub";
-import { Presence } from "@/lib/live/presence";
-import { Streams } from "@/lib/live/streams";
+import { ChatListFeed } from "@/lib/live/chat-list-feed";
+import { LiveHub } from "@/lib/live/hub";
+import { PresenceTracker } from "@/lib/live/presence";
+import { StreamRegistry } from "@/lib/live/stream-registry";
 import type { Models } from "@/lib/models/model";
+import { attachObservers, type Observer } from "@/lib/observability/observer";
 import type { RecipeReader } from "@/lib/recipes/definition";
-import { Forest } from "@/lib/store/forest";
+import { Approvals } from "@/lib/services/approvals";
+import { ChatList } from "@/lib/services/chat-list";
+import { DescendantOutcomes } from "@/lib/services/descendant-outcomes";
+import { Exports } from "@/lib/services/exports";
+import type { RecipeLibrary } from "@/lib/services/recipe-library";
+import { SavedWorkflows } from "@/lib/services/saved-workflows";
+import { Sessions } from "@/lib/services/sessions";
+import { TitleGenerator } from "@/lib/services/sessions/title-generator";
+import { Shares } from "@/lib/services/shares";
+import { Steps } from "@/lib/services/steps";
+import { Timelines } from "@/lib/services/timelines";
 import type { Store } from "@/lib/store/store";
 import type { Agent } from "@/lib/store/tree";
-import { askUser } from "@/lib/tools/ask-user";
-import { finalOutput } from "@/lib/tools/final-output";
+import { TreeCache } from "@/lib/store/tree-cache";
+import { askUserTool } from "@/lib/tools/ask-user";
+import { delegationTools } from "@/lib/tools/delegation-tools";
+import { finalOutputTool } from "@/lib/tools/final-output";
 import { readOutputTool } from "@/lib/tools/read-output";
-import { summonTools } from "@/lib/tools/summon";
 import { workflowTool } from "@/lib/tools/workflow";
+import type { Clock } from "@/lib/util/clock";
+import type { Log } from "@/lib/util/log";
 import { requestedRuns } from "@/lib/workflows/requested-runs";
 import { WorkflowRunner } from "@/lib/workflows/runner";
-import type { Sandbox } from "@/lib/workflows/sandbox";
-import { Approvals } from "./services/approvals";
-import { ChatList } from "./services/chat-list";
-import { tellObservers, type Observer } from "./observing/observer";
-import { Outcomes } from "./services/outcomes";
-import { Exports } from "./services/export/exports";
-import { SavedWorkflows } from "./services/saved-workflows";
-import type { Library } from "./services/recipes/library";
-import { openRecipes } from "./services/recipes/open";
-import { Sessions } from "./services/sessions";
-import { Shares } from "./services/shares";
-import { Steps } from "./services/steps";
-import { Timelines } from "./services/timelines";
-import { Titles } from "./services/titles";
+import type { WorkflowSandbox } from "@/lib/workflows/sandbox";
+import { openRecipes } from "./recipes";
 
-export interface EngineParts {
+export interface EngineDeps {
   store: Store;
   clock: Clock;
   newId: () => string;
@@ -73,31 +73,31 @@ export interface EngineParts {
   toolSources?: ToolSource[];
   externalAgents?: ExternalAgent[];
   /** Where scripts run. Without one, no agent is offered `workflow`. */
-  sandbox?: Sandbox;
+  sandbox?: WorkflowSandbox;
   /** The bytes of an image part. */
   readImage?: (agent: Agent, file: string) => Promise<Uint8Array>;
   /** Without one, every recipe is refused. */
   recipeReader?: RecipeReader;
   /** Has a model name each chat that was given no title. */
-  namesChats?: boolean;
+  generatesTitles?: boolean;
   observers?: Observer[];
 }
 
 export interface Engine {
   sessions: Sessions;
   chatList: ChatList;
-  outcomes: Outcomes;
+  outcomes: DescendantOutcomes;
   shares: Shares;
   exports: Exports;
   timelines: Timelines;
   steps: Steps;
   approvals: Approvals;
   savedWorkflows: SavedWorkflows;
-  recipes: Library;
+  recipes: RecipeLibrary;
   manager: ActivationManager;
-  forest: Forest;
-  reading: Reading;
-  streams: Streams;
+  trees: TreeCache;
+  sessionReader: SessionReader;
+  streams: StreamRegistry;
   /** What is held in memory for work under way. Both are zero at rest. */
   inUse(): { slots: number; runtimes: number };
   /** Suspends all work until the next start, and ends the live streams. */
@@ -105,39 +105,41 @@ export interface Engine {
 }
 
 /** Puts the engine together, and resolves once it has picked up all unfinished work. */
-export async function startEngine(parts: EngineParts): Promise<Engine> {
-  const { store, clock, newId, models, limits, log, sandbox, externalAgents = [] } = parts;
-  const { observers = [] } = parts;
-  tellObservers(observers, store.writer, clock);
+export async function startEngine(deps: EngineDeps): Promise<Engine> {
+  const { store, clock, newId, models, limits, log, sandbox, externalAgents = [] } = deps;
+  const { observers = [] } = deps;
+  attachObservers(observers, store.writer, clock);
   const runtimes = new RuntimeRegistry(clock);
   const slots = new Slots(limits);
-  const forest = new Forest(store, (tree) => {
+  const trees = new TreeCache(store, (tree) => {
     for (const sessionId of tree.agents.keys()) void runtimes.release(sessionId);
   });
   const projection = new TeamProjection(() => models.defaultModel());
-  const reading = new Reading(store.database, forest, projection);
-  const hub = new Hub(store, forest, clock);
-  const streams = new Streams(clock);
-  const feed = new ChatFeed(store, forest, projection, clock);
-  const toolbox = new Toolbox(finalOutput, parts.toolSources);
+  const sessionReader = new SessionReader(store.database, trees, projection);
+  const hub = new LiveHub(store, trees, clock);
+  const streams = new StreamRegistry(clock);
+  const feed = new ChatListFeed(store, trees, projection, clock);
+  const toolbox = new Toolbox(finalOutputTool, deps.toolSources);
   const noteProgress = (agent: Agent): void => hub.noteProgress(agent);
   const caller = new ModelCaller(
     models,
-    new Profiles(toolbox, models),
+    new ProfileBuilder(toolbox, models),
     clock,
     noteProgress,
-    (agent, attempt) => observers.forEach((observer) => observer.attempted(agent, attempt)),
-    parts.readImage,
+    (agent, attempt) => observers.forEach((observer) => observer.onModelAttempt(agent, attempt)),
+    deps.readImage,
   );
-  const titles = parts.namesChats ? new Titles(store.writer, forest, caller, clock) : undefined;
+  const titles = deps.generatesTitles
+    ? new TitleGenerator(store.writer, trees, caller, clock)
+    : undefined;
 
-  const { library, launcher } = openRecipes({ ...parts, toolbox });
+  const { library, launcher } = openRecipes({ ...deps, toolbox });
 
   const machine = new StepMachine([
     new ExternalExecution({
-      programs: externalAgents,
+      externalAgents,
       writer: store.writer,
-      forest,
+      trees,
       runtimes,
       limits,
       onProgress: noteProgress,
@@ -159,7 +161,7 @@ export async function startEngine(parts: EngineParts): Promise<Engine> {
   ]);
   const manager = new ActivationManager({
     store,
-    forest,
+    trees,
     machine,
     slots,
     runtimes,
@@ -169,62 +171,62 @@ export async function startEngine(parts: EngineParts): Promise<Engine> {
     limits,
     clock,
     log,
-    providers: new Map(Object.entries({ spawn, fork: fork(forest) })),
+    providers: new Map(Object.entries({ spawn, fork: fork(trees) })),
     externalAgents,
     subagents: {
       background: backgroundSubagents(limits.resumeAttempts),
       foreground: foregroundSubagents,
     },
   });
-  const workflows = sandbox && new WorkflowRunner({ store, forest, manager, sandbox, clock, log });
+  const workflows = sandbox && new WorkflowRunner({ store, trees, manager, sandbox, clock, log });
   toolbox.add(
-    ...summonTools(manager, externalAgents),
+    ...delegationTools(manager, externalAgents),
     ...(workflows ? [workflowTool] : []),
-    askUser,
+    askUserTool,
     readOutputTool(store.database),
-    ...(parts.tools ?? []),
+    ...(deps.tools ?? []),
   );
-  await manager.recover((tree) => workflows?.pickUp(tree));
+  await manager.recover((tree) => workflows?.recover(tree));
 
   const sessions = new Sessions({
     store,
-    forest,
+    trees,
     manager,
     hub,
     streams,
     feed,
-    presence: new Presence(),
+    presence: new PresenceTracker(),
     titles,
     projection,
-    reading,
+    sessionReader,
     models,
     launcher,
     newId,
   });
   return {
     sessions,
-    outcomes: new Outcomes(store, forest, reading),
+    outcomes: new DescendantOutcomes(store, trees, sessionReader),
     shares: new Shares({
       store,
-      forest,
+      trees,
       sessions,
-      reading,
+      sessionReader,
       projection,
       streams,
       audit: new Audit(store.database, clock),
     }),
-    exports: new Exports(store.database, reading, clock),
-    timelines: new Timelines(store, reading, clock),
-    steps: new Steps(store.database, forest, reading),
-    chatList: new ChatList(store.database, forest, projection, feed),
+    exports: new Exports(store.database, sessionReader, clock),
+    timelines: new Timelines(store, sessionReader, clock),
+    steps: new Steps(store.database, trees, sessionReader),
+    chatList: new ChatList(store.database, trees, projection, feed),
     manager,
-    forest,
-    reading,
+    trees,
+    sessionReader,
     streams,
-    approvals: new Approvals(forest, store.writer),
+    approvals: new Approvals(trees, store.writer),
     savedWorkflows: new SavedWorkflows({
       database: store.database,
-      forest,
+      trees,
       manager,
       sessions,
       models,

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { OidcSettings } from "@/lib/access/oidc-client";
+import type { OidcSettings } from "@/lib/accounts/oidc-client";
 import { parseInput } from "@/lib/domain/requests";
 
 const NEEDED = "must be set for single sign-on";

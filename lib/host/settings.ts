@@ -1,8 +1,8 @@
 import { z } from "zod";
-import type { OidcSettings } from "@/lib/access/oidc-client";
+import type { OidcSettings } from "@/lib/accounts/oidc-client";
 import { DEFAULT_LIMITS, type Limits } from "@/lib/domain/limits";
-import { readEnvironment, type Environment } from "@/lib/models/environment";
-import { isException } from "@/lib/net/address-policy";
+import { readModelEnvironment, type Environment } from "@/lib/models/environment";
+import { isValidException } from "@/lib/net/address-policy";
 import { oidcSettingsFrom } from "./oidc-settings";
 
 /** The settings that mean the same on every platform. */
@@ -51,7 +51,7 @@ export const teamVariables = z.object({
     .string()
     .transform((text) => text.toLowerCase().match(/[^\s,]+/g) ?? [])
     .refine(
-      (entries) => entries.every(isException),
+      (entries) => entries.every(isValidException),
       "must list host names, addresses or ranges, such as wiki.internal,10.0.0.0/8",
     )
     .default([]),
@@ -74,7 +74,7 @@ export const teamVariables = z.object({
 });
 
 /** An empty variable counts as unset. */
-export function withValues(given: Environment): Record<string, string> {
+export function withoutEmptyVariables(given: Environment): Record<string, string> {
   return Object.fromEntries(
     Object.entries(given).flatMap(([name, value]) => (value?.trim() ? [[name, value.trim()]] : [])),
   );
@@ -86,7 +86,7 @@ export function teamSettingsOf(
   environment: Record<string, string>,
 ): TeamSettings {
   // A wrong model setting should stop a start before it builds anything or takes a database over.
-  readEnvironment(environment);
+  readModelEnvironment(environment);
   return {
     publicUrl: values.SKEIN_URL ? new URL(values.SKEIN_URL).origin : null,
     proxies: values.SKEIN_PROXIES,

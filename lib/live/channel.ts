@@ -1,11 +1,11 @@
 import type { Projection } from "@/lib/access/projection";
-import type { Clock } from "@/lib/domain/clock";
+import type { MessageRow } from "@/lib/db/schema/trees";
 import { HEARTBEAT_MS, type LiveEvent } from "@/lib/domain/events";
 import type { Page } from "@/lib/store/queries";
-import type { MessageRow } from "@/lib/store/schema/trees";
 import type { Agent } from "@/lib/store/tree";
+import type { Clock } from "@/lib/util/clock";
 import { snapshotOf } from "./snapshot";
-import { Updates } from "./updates";
+import { UpdateCollector } from "./update-collector";
 import { encodeEvent, Viewer } from "./viewer";
 
 /** Changes within this time travel as one event. */
@@ -13,7 +13,7 @@ const COALESCE_MS = 25;
 /** The tails of cards are glanced at, not read, and there can be hundreds. */
 const PROGRESS_MS = 250;
 
-export interface Joined {
+export interface JoinResult {
   streams: ReadableStream<Uint8Array>[];
   snapshotBytes: number;
 }
@@ -21,7 +21,7 @@ export interface Joined {
 /** Everyone who watches one session through one projection. Each event is serialised once. */
 export class Channel {
   private readonly viewers = new Set<Viewer>();
-  private readonly updates: Updates;
+  private readonly updates: UpdateCollector;
   private cancelFlush: (() => void) | undefined;
   private cancelHeartbeat: () => void;
   private progressSentAt = 0;
@@ -32,12 +32,12 @@ export class Channel {
     private readonly clock: Clock,
     private readonly onEmpty: () => void,
   ) {
-    this.updates = new Updates(agent, projection);
+    this.updates = new UpdateCollector(agent, projection);
     this.cancelHeartbeat = this.scheduleHeartbeat();
   }
 
   /** `newest` must be as fresh as the cache, or the viewer would miss a message. */
-  join(newest: Page<MessageRow>, count: number): Joined {
+  join(newest: Page<MessageRow>, count: number): JoinResult {
     // What is still unsent is in the snapshot, so only the others get it.
     const others = [...this.viewers];
     const joining = Array.from({ length: count }, () => new Viewer((one) => this.leave(one)));

@@ -1,25 +1,25 @@
 import type { Projection } from "@/lib/access/projection";
-import type { Clock } from "@/lib/domain/clock";
+import type { MessageRow } from "@/lib/db/schema/trees";
 import type { SnapshotEvent } from "@/lib/domain/events";
 import { DEFAULT_PAGE_SIZE, MAX_SNAPSHOT_PAGE_BYTES } from "@/lib/domain/limits";
-import { noSuchSession, type Forest } from "@/lib/store/forest";
 import { readMessages, type Page } from "@/lib/store/queries";
-import type { MessageRow } from "@/lib/store/schema/trees";
 import type { Store } from "@/lib/store/store";
-import type { Changes } from "@/lib/store/transaction";
+import type { CommittedChanges } from "@/lib/store/transaction";
 import type { Agent, Tree } from "@/lib/store/tree";
-import { Arrivals } from "./arrivals";
-import { Channel, type Joined } from "./channel";
+import { noSuchSession, type TreeCache } from "@/lib/store/tree-cache";
+import type { Clock } from "@/lib/util/clock";
+import { Channel, type JoinResult } from "./channel";
+import { JoinBatcher } from "./join-batcher";
 import { snapshotOf } from "./snapshot";
 
 /** Passes commits and streamed text to whoever watches. It never starts or stops work. */
-export class Hub {
+export class LiveHub {
   private readonly channels = new Map<Tree, Map<string, Channel>>();
-  private readonly arrivals = new WeakMap<Agent, Map<string, Arrivals>>();
+  private readonly arrivals = new WeakMap<Agent, Map<string, JoinBatcher>>();
 
   constructor(
     private readonly store: Store,
-    private readonly forest: Forest,
+    private readonly trees: TreeCache,
     private readonly clock: Clock,
   ) {
     store.writer.onCommit((changes) => this.noteCommit(changes));
@@ -28,12 +28,12 @@ export class Hub {
   /** A snapshot and then every change, as server-sent events. Cancel the stream to leave. */
   watch(agent: Agent, projection: Projection): Promise<ReadableStream<Uint8Array>> {
     const { key } = projection;
-    const ofAgent = this.arrivals.get(agent) ?? new Map<string, Arrivals>();
-    const admit = (count: number): Promise<Joined> =>
+    const ofAgent = this.arrivals.get(agent) ?? new Map<string, JoinBatcher>();
+    const admit = (count: number): Promise<JoinResult> =>
       this.withNewest(agent, (newest) => this.channelOf(agent, projection).join(newest, count));
-    const arrivals = ofAgent.get(key) ?? new Arrivals(this.clock, admit);
+    const arrivals = ofAgent.get(key) ?? new JoinBatcher(this.clock, admit);
     this.arrivals.set(agent, ofAgent.set(key, arrivals));
-    return arrivals.enter();
+    return arrivals.join();
   }
 
   /** What `watch` would begin with, for a page that is drawn on the server. */
@@ -55,7 +55,7 @@ export class Hub {
     }
   }
 
-  private noteCommit(changes: Changes): void {
+  private noteCommit(changes: CommittedChanges): void {
     for (const [agent, appended] of changes) {
       for (const channel of this.channels.get(agent.tree)?.values() ?? []) {
         if (agent.tree.deleted) channel.close();
@@ -92,7 +92,7 @@ export class Hub {
     const existing = channels.get(key);
     if (existing) return existing;
     // A frozen link's tree is a copy, which the cache must not mistake for the real one.
-    const release = this.forest.cached(agent.id) === agent ? this.forest.hold(tree) : undefined;
+    const release = this.trees.cached(agent.id) === agent ? this.trees.hold(tree) : undefined;
     const channel = new Channel(agent, projection, this.clock, () => {
       channels.delete(key);
       if (channels.size === 0) this.channels.delete(tree);

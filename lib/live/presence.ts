@@ -1,12 +1,12 @@
 import type { PresenceEvent, TypingEvent } from "@/lib/domain/chats";
-import type { Named } from "@/lib/domain/mentions";
+import type { NamedPerson } from "@/lib/domain/mentions";
 import { encodeEvent } from "./viewer";
 
 /** A reader with this many of these events unread is cut off, and starts again. */
 const MAX_BACKLOG_EVENTS = 1_000;
 
-interface Seat {
-  person: Named;
+interface Attendee {
+  person: NamedPerson;
   send(bytes: Uint8Array): void;
 }
 
@@ -14,19 +14,19 @@ interface Seat {
  * Who has which session open. It lives in memory, keeps no timer, and writes only to the streams
  * of the people it tracks, so a share link or an API key receives no presence events.
  */
-export class Presence {
-  private readonly rooms = new Map<string, Set<Seat>>();
+export class PresenceTracker {
+  private readonly rooms = new Map<string, Set<Attendee>>();
 
   /** Adds presence events to a session's stream, and lists the person while it stays open. */
-  seat(
+  track(
     sessionId: string,
-    { id, name }: Named,
+    { id, name }: NamedPerson,
     events: ReadableStream<Uint8Array>,
   ): ReadableStream<Uint8Array> {
     const reader = events.getReader();
-    let seat: Seat | undefined;
+    let attendee: Attendee | undefined;
     let isCancelled = false;
-    const leave = (): void => seat && this.leave(sessionId, seat);
+    const leave = (): void => attendee && this.leave(sessionId, attendee);
     return new ReadableStream<Uint8Array>(
       {
         pull: async (controller) => {
@@ -37,16 +37,16 @@ export class Presence {
             return controller.close();
           }
           controller.enqueue(value);
-          if (seat) return;
+          if (attendee) return;
           // Only now, because the snapshot comes first.
-          seat = {
+          attendee = {
             person: { id, name },
             send(bytes) {
               if (controller.desiredSize! > -MAX_BACKLOG_EVENTS) controller.enqueue(bytes);
               else void reader.cancel();
             },
           };
-          this.enter(sessionId, seat);
+          this.enter(sessionId, attendee);
         },
         cancel() {
           isCancelled = true;
@@ -58,34 +58,34 @@ export class Presence {
     );
   }
 
-  noteTyping(sessionId: string, { id, name }: Named): void {
+  noteTyping(sessionId: string, { id, name }: NamedPerson): void {
     const others = [...(this.rooms.get(sessionId) ?? [])].filter(({ person }) => person.id !== id);
-    tell(others, { type: "typing", sessionId, person: { id, name } });
+    broadcast(others, { type: "typing", sessionId, person: { id, name } });
   }
 
-  private enter(sessionId: string, seat: Seat): void {
-    const room = this.rooms.get(sessionId) ?? new Set<Seat>();
-    this.rooms.set(sessionId, room.add(seat));
-    announce(sessionId, room, seat);
+  private enter(sessionId: string, attendee: Attendee): void {
+    const room = this.rooms.get(sessionId) ?? new Set<Attendee>();
+    this.rooms.set(sessionId, room.add(attendee));
+    announce(sessionId, room, attendee);
   }
 
-  private leave(sessionId: string, seat: Seat): void {
+  private leave(sessionId: string, attendee: Attendee): void {
     const room = this.rooms.get(sessionId);
-    if (!room?.delete(seat)) return;
+    if (!room?.delete(attendee)) return;
     if (room.size === 0) this.rooms.delete(sessionId);
-    announce(sessionId, room, seat);
+    announce(sessionId, room, attendee);
   }
 }
 
 /** Sends nothing if only one person is present, however many tabs they have open. */
-function announce(sessionId: string, room: Set<Seat>, moved: Seat): void {
+function announce(sessionId: string, room: Set<Attendee>, moved: Attendee): void {
   const people = [...new Map([...room].map(({ person }) => [person.id, person])).values()];
   if (people.some(({ id }) => id !== moved.person.id)) {
-    tell(room, { type: "presence", sessionId, people });
+    broadcast(room, { type: "presence", sessionId, people });
   }
 }
 
-function tell(seats: Iterable<Seat>, event: PresenceEvent | TypingEvent): void {
+function broadcast(attendees: Iterable<Attendee>, event: PresenceEvent | TypingEvent): void {
   const bytes = encodeEvent(event);
-  for (const seat of seats) seat.send(bytes);
+  for (const attendee of attendees) attendee.send(bytes);
 }

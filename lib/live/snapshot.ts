@@ -1,7 +1,7 @@
 import type { Projection } from "@/lib/access/projection";
+import type { MessageRow } from "@/lib/db/schema/trees";
 import type { SnapshotEvent } from "@/lib/domain/events";
 import type { Page } from "@/lib/store/queries";
-import type { MessageRow } from "@/lib/store/schema/trees";
 import { isChild, type Agent } from "@/lib/store/tree";
 
 export function snapshotOf(

@@ -1,4 +1,4 @@
-import type { ListEvent } from "@/lib/domain/chats";
+import type { ChatListEvent } from "@/lib/domain/chats";
 import type { LiveEvent } from "@/lib/domain/events";
 
 /** A viewer with more than this unread is cut off, and starts again from a snapshot. */
@@ -6,7 +6,7 @@ export const MAX_BACKLOG_BYTES = 4_000_000;
 
 const encoder = new TextEncoder();
 
-export function encodeEvent(event: LiveEvent | ListEvent): Uint8Array {
+export function encodeEvent(event: LiveEvent | ChatListEvent): Uint8Array {
   return encoder.encode(`data: ${JSON.stringify(event)}\n\n`);
 }
 

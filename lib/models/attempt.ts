@@ -1,16 +1,16 @@
-import type { Quirk } from "./concessions";
-import type { Endpoint } from "./endpoint";
-import type { Images } from "./images";
-import type { ModelMessage, Profile, StreamListener } from "./model";
+import type { ModelEndpoint } from "./endpoint";
+import type { LoadedImages } from "./images";
+import type { ModelMessage, RequestProfile, ModelStreamListener } from "./model";
+import type { Quirk } from "./quirks";
 
 /** One try at a model request, in the form that every protocol adapter receives. */
-export interface Attempt {
-  endpoint: Endpoint;
-  profile: Profile;
+export interface ProtocolRequest {
+  endpoint: ModelEndpoint;
+  profile: RequestProfile;
   /** Already ordered by `toWireOrder`. */
   messages: readonly ModelMessage[];
-  images: Images;
+  images: LoadedImages;
   quirks: ReadonlySet<Quirk>;
-  listener: StreamListener;
+  listener: ModelStreamListener;
   signal: AbortSignal;
 }

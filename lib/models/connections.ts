@@ -1,10 +1,10 @@
+import type { BatchQuery } from "@/lib/db/connection";
 import { connectionName, type ConnectionInput, type Protocol } from "@/lib/domain/models";
 import { TOUR_MODEL } from "@/lib/domain/tour";
-import { Problem } from "@/lib/domain/problem";
-import type { Write } from "@/lib/store/connection";
+import { Problem } from "@/lib/util/problem";
 import { splitModelName } from "./endpoint";
 import type { EnvironmentModels } from "./environment";
-import type { Connection, SavedConnections } from "./saved-connections";
+import type { ConnectionWithKey, SavedConnections } from "./saved-connections";
 
 const MAX_CONNECTIONS = 50;
 
@@ -15,21 +15,21 @@ const VARIABLES_BY_NAME = new Map([
 ]);
 
 /** The connections from the environment and from the browser, as one list with one default. */
-export class Connections {
+export class ModelConnections {
   constructor(
     private readonly environment: EnvironmentModels,
     private readonly saved: SavedConnections,
   ) {}
 
   /** On a name clash the environment wins, but a saved connection may supply a missing model. */
-  all(): Connection[] {
+  all(): ConnectionWithKey[] {
     const fixed = this.environment.connections;
     const merged = this.saved.all.map((saved) => {
-      const rival = fixed.find(({ name }) => name === saved.name);
-      if (!rival) return saved;
-      return rival.model || rival.baseUrl !== saved.baseUrl
-        ? rival
-        : { ...rival, model: saved.model };
+      const fromEnvironment = fixed.find(({ name }) => name === saved.name);
+      if (!fromEnvironment) return saved;
+      return fromEnvironment.model || fromEnvironment.baseUrl !== saved.baseUrl
+        ? fromEnvironment
+        : { ...fromEnvironment, model: saved.model };
     });
     return [...merged, ...fixed.filter(({ name }) => !merged.some((one) => one.name === name))];
   }
@@ -45,10 +45,10 @@ export class Connections {
   }
 
   /** The connection that serves a model, with its key. */
-  serving(model: string): Connection & { apiKey: string } {
+  resolve(model: string): ConnectionWithKey & { apiKey: string } {
     const name = splitModelName(model)?.connection;
     const connection = this.find(name);
-    if (connection) return { ...connection, apiKey: readableKey(connection) };
+    if (connection) return { ...connection, apiKey: requireKey(connection) };
 
     const examples = this.all().map((one) => `${one.name}/${one.model || "<model>"}`);
     const variables = VARIABLES_BY_NAME.get(name ?? "");
@@ -64,7 +64,7 @@ export class Connections {
     checkName(name);
     if (input.apiKey !== undefined) return input.apiKey;
     const existing = this.find(name);
-    return existing?.baseUrl === input.baseUrl ? readableKey(existing) : "";
+    return existing?.baseUrl === input.baseUrl ? requireKey(existing) : "";
   }
 
   protocolFor(name: string, input: ConnectionInput): Protocol {
@@ -75,7 +75,7 @@ export class Connections {
     );
   }
 
-  async save(name: string, input: ConnectionInput, entry: Write): Promise<void> {
+  async save(name: string, input: ConnectionInput, entry: BatchQuery): Promise<void> {
     const apiKey = this.keyFor(name, input);
     const existing = this.find(name);
     if (!existing && this.all().length >= MAX_CONNECTIONS) {
@@ -85,18 +85,18 @@ export class Connections {
     if (existing?.source !== "environment")
       return this.saved.save({ ...connection, apiKey }, entry);
     const isSame = existing.baseUrl === input.baseUrl && existing.protocol === connection.protocol;
-    if (!isSame || input.apiKey) throw setByEnvironment(name);
+    if (!isSame || input.apiKey) throw setByEnvironmentError(name);
     return this.saved.save({ ...connection, apiKey: "" }, entry);
   }
 
-  async remove(name: string, entry: Write): Promise<void> {
+  async remove(name: string, entry: BatchQuery): Promise<void> {
     const existing = this.find(name);
     if (!existing) throw new Problem(404, "There is no connection with this name.");
-    if (existing.source === "environment") throw setByEnvironment(name);
+    if (existing.source === "environment") throw setByEnvironmentError(name);
     await this.saved.remove(name, entry);
   }
 
-  find(name: string | undefined): Connection | undefined {
+  find(name: string | undefined): ConnectionWithKey | undefined {
     return this.all().find((connection) => connection.name === name);
   }
 }
@@ -109,7 +109,7 @@ function checkName(name: string): void {
   }
 }
 
-function readableKey({ name, apiKey }: Connection): string {
+function requireKey({ name, apiKey }: ConnectionWithKey): string {
   if (apiKey !== null) return apiKey;
   throw new Problem(
     409,
@@ -117,7 +117,7 @@ function readableKey({ name, apiKey }: Connection): string {
   );
 }
 
-function setByEnvironment(name: string): Problem {
+function setByEnvironmentError(name: string): Problem {
   return new Problem(
     409,
     `The protocol, address and key of "${name}" come from the server's environment. Change them there, or use another name.`,

@@ -1,7 +1,7 @@
 import type { Protocol } from "@/lib/domain/models";
 
 /** Where one call goes. */
-export interface Endpoint {
+export interface ModelEndpoint {
   /** The connection's name. */
   name: string;
   protocol: Protocol;
@@ -27,12 +27,12 @@ export function splitModelName(name: string): { connection: string; modelId: str
 
 /** A shorter key is a placeholder, and hiding it would garble ordinary words. */
 const MIN_SECRET_CHARS = 4;
-const TELLING_CHARS = 12;
+const KEY_FRAGMENT_CHARS = 12;
 
 /** Hides each word that holds the key or a long fragment of it, as an endpoint may echo either. */
-export function withoutKey(text: string, apiKey: string): string {
+export function redactKey(text: string, apiKey: string): string {
   if (apiKey.length < MIN_SECRET_CHARS) return text;
-  const size = Math.min(TELLING_CHARS, apiKey.length);
+  const size = Math.min(KEY_FRAGMENT_CHARS, apiKey.length);
   const parts = Array.from({ length: apiKey.length - size + 1 }, (_, at) =>
     apiKey.slice(at, at + size),
   );

@@ -1,14 +1,14 @@
 import { z } from "zod";
+import { CONNECTION_PRESETS } from "@/lib/domain/model-presets";
 import { apiKey, baseUrl, modelId } from "@/lib/domain/models";
-import { TOUR_MODEL } from "@/lib/domain/tour";
-import { PRESETS } from "@/lib/domain/model-presets";
 import { parseInput } from "@/lib/domain/requests";
+import { TOUR_MODEL } from "@/lib/domain/tour";
 import { splitModelName } from "./endpoint";
-import type { Connection } from "./saved-connections";
+import type { ConnectionWithKey } from "./saved-connections";
 
 export type Environment = Record<string, string | undefined>;
 
-export const modelVariables = z.object({
+export const modelEnvSchema = z.object({
   SKEIN_MODEL: modelId
     .refine(splitModelName, 'must be "connection/model", such as openai/gpt-5')
     .refine((name) => name !== TOUR_MODEL, "cannot be the tour, which is only a script")
@@ -24,18 +24,22 @@ export const modelVariables = z.object({
 export interface EnvironmentModels {
   /** The default model, which the browser then cannot change. */
   fixedModel: string | undefined;
-  connections: Connection[];
+  connections: ConnectionWithKey[];
 }
 
 /** Throws a Problem that names the variable if one is malformed. A blank one counts as unset. */
-export function readEnvironment(environment: Environment): EnvironmentModels {
+export function readModelEnvironment(environment: Environment): EnvironmentModels {
   const filled = Object.entries(environment).filter(([, value]) => value?.trim());
-  const values = parseInput(modelVariables, Object.fromEntries(filled));
+  const values = parseInput(modelEnvSchema, Object.fromEntries(filled));
   const fixed = splitModelName(values.SKEIN_MODEL ?? "");
 
-  function connectionTo(name: keyof typeof PRESETS, address?: string, key?: string): Connection[] {
+  function connectionTo(
+    name: keyof typeof CONNECTION_PRESETS,
+    address?: string,
+    key?: string,
+  ): ConnectionWithKey[] {
     if (!address && !key) return [];
-    const preset = PRESETS[name];
+    const preset = CONNECTION_PRESETS[name];
     // Most servers that OPENAI_BASE_URL points at know only the older protocol.
     const protocol = name === "openai" && address ? "chat-completions" : preset.protocol;
     const model = fixed?.connection === name ? fixed.modelId : "";

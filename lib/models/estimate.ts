@@ -1,12 +1,12 @@
 import type { Part } from "@/lib/domain/message";
-import type { Tokens } from "@/lib/domain/usage";
+import type { TokenCounts } from "@/lib/domain/usage";
 import type { ModelReply, ModelRequest } from "./model";
 
 const CHARS_PER_TOKEN = 4;
 /** About what the providers count for a picture that fills a screen. */
 const IMAGE_CHARS = 1_500 * CHARS_PER_TOKEN;
 
-export function charsIn(part: Part): number {
+export function estimatePartChars(part: Part): number {
   if (part.type === "image") return IMAGE_CHARS;
   return part.type === "tool-call" ? part.name.length + part.arguments.length : part.text.length;
 }
@@ -15,9 +15,9 @@ export function charsIn(part: Part): number {
 export function estimateTokens(
   { profile, messages }: ModelRequest,
   { text, reasoning, calls }: Pick<ModelReply, "text" | "reasoning" | "calls">,
-): Tokens {
+): TokenCounts {
   let read = profile.system.length + JSON.stringify(profile.tools).length;
-  for (const { parts } of messages) for (const part of parts) read += charsIn(part);
+  for (const { parts } of messages) for (const part of parts) read += estimatePartChars(part);
   let written = text.length + reasoning.length;
   for (const call of calls) written += call.name.length + call.arguments.length;
   return {

@@ -1,8 +1,8 @@
-import type { Clock } from "@/lib/domain/clock";
-import { BodyReader, type FrameSink } from "./body";
-import type { Endpoint } from "./endpoint";
-import { failure, networkFailure, statusFailure, type Refusal } from "./failures";
-import type { Post, Transport } from "./transport";
+import type { Clock } from "@/lib/util/clock";
+import { BodyReader, type FrameSink } from "./body-reader";
+import type { ModelEndpoint } from "./endpoint";
+import { endpointFailure, networkFailure, statusFailure, type ErrorResponse } from "./failures";
+import type { PostRequest, ModelTransport } from "./transport";
 
 /** Some models think, or read a long prompt, for minutes before they send anything. */
 export const MAX_SILENCE_MS = 10 * 60_000;
@@ -10,7 +10,7 @@ export const MAX_SILENCE_MS = 10 * 60_000;
 /** A reply that keeps growing, however slowly, is never silent. */
 export const MAX_CALL_MS = 2 * 3_600_000;
 
-const MAX_REFUSAL_CHARS = 64_000;
+const MAX_ERROR_BODY_CHARS = 64_000;
 
 /** How long a body may stay open after its outcome is known, or an error body take to arrive. */
 const LINGER_MS = 2_000;
@@ -21,16 +21,16 @@ const COMMON_HEADERS = {
   "user-agent": "skein",
 };
 
-export interface Network {
-  transport: Transport;
+export interface ModelNetwork {
+  transport: ModelTransport;
   clock: Clock;
 }
 
 /** Sends one request in any protocol, and resolves once `sink` has been given a whole reply. */
-export function exchange(
-  { transport, clock }: Network,
-  endpoint: Endpoint,
-  post: Post,
+export function sendModelRequest(
+  { transport, clock }: ModelNetwork,
+  endpoint: ModelEndpoint,
+  post: PostRequest,
   sink: FrameSink,
   signal: AbortSignal,
 ): Promise<void> {
@@ -38,7 +38,7 @@ export function exchange(
     signal.throwIfAborted();
     const sent = { ...post, headers: { ...post.headers, ...COMMON_HEADERS } };
     const body = new BodyReader(endpoint, sink);
-    let refusal: Refusal | undefined;
+    let errorResponse: ErrorResponse | undefined;
     let isSettled = false;
     const startedAt = clock.now();
     let grewAt = startedAt;
@@ -76,18 +76,24 @@ export function exchange(
     function checkSilence(): void {
       const timeLeft = startedAt + MAX_CALL_MS - clock.now();
       if (timeLeft <= 0) {
-        return fail(failure(endpoint, `took over ${MAX_CALL_MS / 3_600_000} hours to reply.`));
+        return fail(
+          endpointFailure(endpoint, `took over ${MAX_CALL_MS / 3_600_000} hours to reply.`),
+        );
       }
       const left = grewAt + MAX_SILENCE_MS - clock.now();
       if (left > 0) return setTimer(Math.min(left, timeLeft), checkSilence);
       fail(
-        failure(endpoint, `sent no more of a reply for ${MAX_SILENCE_MS / 60_000} minutes.`, {}),
+        endpointFailure(
+          endpoint,
+          `sent no more of a reply for ${MAX_SILENCE_MS / 60_000} minutes.`,
+          {},
+        ),
       );
     }
 
     function conclude(): void {
       if (isSettled) return cancelTimer();
-      if (refusal) return fail(statusFailure(endpoint, refusal, clock.now()));
+      if (errorResponse) return fail(statusFailure(endpoint, errorResponse, clock.now()));
       try {
         body.finish();
         resolve();
@@ -116,14 +122,14 @@ export function exchange(
     const closeExchange = transport(sent, {
       onHead(status, headers) {
         if (status < 300 || isSettled) return;
-        refusal = { status, headers, body: "" };
+        errorResponse = { status, headers, body: "" };
         setTimer(LINGER_MS, conclude);
       },
       onText(text) {
         if (isSettled) return;
-        if (!refusal) return read(text);
-        refusal.body += text;
-        if (refusal.body.length > MAX_REFUSAL_CHARS) conclude();
+        if (!errorResponse) return read(text);
+        errorResponse.body += text;
+        if (errorResponse.body.length > MAX_ERROR_BODY_CHARS) conclude();
       },
       onEnd() {
         isOpen = false;
@@ -131,7 +137,7 @@ export function exchange(
       },
       onFailure(error) {
         isOpen = false;
-        if (isSettled || refusal) conclude();
+        if (isSettled || errorResponse) conclude();
         else fail(networkFailure(endpoint, error));
       },
     });

@@ -1,8 +1,8 @@
-import { isJsonObject, parseJson, type Json } from "@/lib/domain/json";
 import { MAX_REPLY_CHARS } from "@/lib/domain/limits";
-import { withoutKey, type Endpoint } from "./endpoint";
+import { isJsonObject, parseJson, type Json } from "@/lib/util/json";
+import { redactKey, type ModelEndpoint } from "./endpoint";
 import { ModelError } from "./model";
-import { isOverflow } from "./overflow";
+import { isContextOverflow } from "./overflow";
 import type { ResponseHeaders } from "./transport";
 
 const MAX_QUOTE_CHARS = 500;
@@ -11,8 +11,8 @@ const TOO_LONG = "found the conversation too long for this model";
 const PATH_ADVICE = "Check the protocol, and the address: most end in /v1.";
 
 /** Names the host alone, since all members read these errors and a path may hold a secret. */
-export function failure(
-  endpoint: Endpoint,
+export function endpointFailure(
+  endpoint: ModelEndpoint,
   what: string,
   retry?: ModelError["retry"],
   details?: ConstructorParameters<typeof ModelError>[2],
@@ -21,18 +21,18 @@ export function failure(
 }
 
 /** Finds the message in any of the shapes that endpoints give to an error. */
-function wordsOf(error: Json | undefined, depth = 0): string {
+function errorTextOf(error: Json | undefined, depth = 0): string {
   if (typeof error === "string") return error;
   if (typeof error !== "object" || error === null || depth > 4) return "";
-  if (Array.isArray(error)) return wordsOf(error[0], depth + 1);
+  if (Array.isArray(error)) return errorTextOf(error[0], depth + 1);
   const places = [error.error, error.message, error.detail, error.msg, error.type];
-  const found = places.map((place) => wordsOf(place, depth + 1));
+  const found = places.map((place) => errorTextOf(place, depth + 1));
   return found.find((words) => words !== "") ?? "";
 }
 
 /** Shortens an endpoint's text to one line, and hides the API key in it. */
-export function excerpt(text: string, { apiKey }: Endpoint): string {
-  const opening = withoutKey(text.slice(0, 4 * MAX_QUOTE_CHARS), apiKey);
+export function redactedExcerpt(text: string, { apiKey }: ModelEndpoint): string {
+  const opening = redactKey(text.slice(0, 4 * MAX_QUOTE_CHARS), apiKey);
   const line = opening.replace(/[\s\p{Cc}]+/gu, " ").trim();
   const short = line.length > MAX_QUOTE_CHARS ? `${line.slice(0, MAX_QUOTE_CHARS)}…` : line;
   return short.toWellFormed();
@@ -40,12 +40,14 @@ export function excerpt(text: string, { apiKey }: Endpoint): string {
 
 const isWebPage = (body: string): boolean => body.trimStart().startsWith("<");
 
-function quote(body: string, endpoint: Endpoint): string {
-  const words = isWebPage(body) ? "" : excerpt(wordsOf(parseJson(body)) || body, endpoint);
+function quote(body: string, endpoint: ModelEndpoint): string {
+  const words = isWebPage(body)
+    ? ""
+    : redactedExcerpt(errorTextOf(parseJson(body)) || body, endpoint);
   return words && ` It said: ${words}`;
 }
 
-function waitAskedFor({ headers, body }: Refusal, now: number): { afterMs?: number } {
+function parseRetryAfter({ headers, body }: ErrorResponse, now: number): { afterMs?: number } {
   const retryAfter = String(headers["retry-after"]);
   const afterMs = [
     Number.parseFloat(String(headers["retry-after-ms"])),
@@ -57,7 +59,7 @@ function waitAskedFor({ headers, body }: Refusal, now: number): { afterMs?: numb
   return afterMs === undefined ? {} : { afterMs: Math.max(0, Math.ceil(afterMs)) };
 }
 
-const isPassing = (status: number): boolean => status === 408 || status === 429 || status >= 500;
+const isTransient = (status: number): boolean => status === 408 || status === 429 || status >= 500;
 
 /** OpenAI reports an empty account as 429, which no wait cures. */
 const isOutOfCredit = (body: string): boolean =>
@@ -66,7 +68,11 @@ const isOutOfCredit = (body: string): boolean =>
 const UNKNOWN_MODEL =
   /model_not_found|(unknown|invalid|no such|not a valid) model|\bmodel\b.{0,200}(not found|not exist)|models\/\S+ is not found|"message":\s*"model: /i;
 
-function diagnose(status: number, body: string, endpoint: Endpoint): [cause: string, fix: string] {
+function diagnose(
+  status: number,
+  body: string,
+  endpoint: ModelEndpoint,
+): [cause: string, fix: string] {
   const connection = `the connection "${endpoint.name}"`;
   if (
     status === 401 ||
@@ -80,7 +86,7 @@ function diagnose(status: number, body: string, endpoint: Endpoint): [cause: str
     return ["says that the account has no credit", "Check its billing."];
   }
   if (status === 429) return ["is limiting requests", "Wait, or run fewer agents at once."];
-  if (isPassing(status)) return ["failed", "Try again later."];
+  if (isTransient(status)) return ["failed", "Try again later."];
   if (status < 400) {
     return ["redirects to another address", `Give ${connection} the final one, such as https.`];
   }
@@ -92,23 +98,27 @@ function diagnose(status: number, body: string, endpoint: Endpoint): [cause: str
   return ["refused the request", ""];
 }
 
-export interface Refusal {
+export interface ErrorResponse {
   status: number;
   headers: ResponseHeaders;
   body: string;
 }
 
 /** The endpoint answered with a status other than success. */
-export function statusFailure(endpoint: Endpoint, refusal: Refusal, now: number): ModelError {
+export function statusFailure(
+  endpoint: ModelEndpoint,
+  refusal: ErrorResponse,
+  now: number,
+): ModelError {
   const { status, body } = refusal;
-  const overflow = status === 413 || isOverflow(body);
+  const overflow = status === 413 || isContextOverflow(body);
   const [cause, fix] = overflow ? [TOO_LONG, ""] : diagnose(status, body, endpoint);
-  const mayPass = isPassing(status) && !overflow && !isOutOfCredit(body);
-  return failure(
+  const isRetryable = isTransient(status) && !overflow && !isOutOfCredit(body);
+  return endpointFailure(
     endpoint,
     `${cause} (HTTP ${status}). ${fix}`.trim() + quote(body, endpoint),
-    mayPass ? retryOf(status === 429, waitAskedFor(refusal, now)) : undefined,
-    { overflow, refusal: { status, words: excerpt(body, endpoint) } },
+    isRetryable ? retryOf(status === 429, parseRetryAfter(refusal, now)) : undefined,
+    { overflow, refusal: { status, words: redactedExcerpt(body, endpoint) } },
   );
 }
 
@@ -116,48 +126,55 @@ function retryOf(isRateLimit: boolean, wait: { afterMs?: number } = {}): ModelEr
   return isRateLimit ? { ...wait, isRateLimit } : wait;
 }
 
-const LASTING_ERROR = /invalid_request|authentication|permission|not_found|context_length/;
+const PERMANENT_ERROR = /invalid_request|authentication|permission|not_found|context_length/;
 
 /** The endpoint answered with success, and then sent an error in place of the reply. */
-export function reportedFailure(endpoint: Endpoint, body: string): ModelError {
+export function inStreamFailure(endpoint: ModelEndpoint, body: string): ModelError {
   const report = parseJson(body);
   const error = isJsonObject(report) && isJsonObject(report.error) ? report.error : report;
   const status = isJsonObject(error) ? Number(error.code) : Number.NaN;
-  const lasts = status >= 400 ? !isPassing(status) : LASTING_ERROR.test(body);
-  const overflow = isOverflow(body);
+  const isPermanent = status >= 400 ? !isTransient(status) : PERMANENT_ERROR.test(body);
+  const overflow = isContextOverflow(body);
   const isRateLimit = status === 429 || body.includes("rate_limit");
-  return failure(
+  return endpointFailure(
     endpoint,
     `${overflow ? TOO_LONG : "reported an error"}.${quote(body, endpoint)}`,
-    lasts || overflow || isOutOfCredit(body) ? undefined : retryOf(isRateLimit),
-    { overflow, refusal: { status: lasts ? 400 : 500, words: excerpt(body, endpoint) } },
+    isPermanent || overflow || isOutOfCredit(body) ? undefined : retryOf(isRateLimit),
+    {
+      overflow,
+      refusal: { status: isPermanent ? 400 : 500, words: redactedExcerpt(body, endpoint) },
+    },
   );
 }
 
 /** The endpoint answered with success, but in some other protocol. */
-export function foreignAnswer(endpoint: Endpoint, body: string): ModelError {
+export function wrongProtocolFailure(endpoint: ModelEndpoint, body: string): ModelError {
   const what = isWebPage(body) ? "a web page" : "something other than a reply";
-  return failure(endpoint, `answered with ${what}. ${PATH_ADVICE}${quote(body, endpoint)}`);
+  return endpointFailure(endpoint, `answered with ${what}. ${PATH_ADVICE}${quote(body, endpoint)}`);
 }
 
-export function cutFailure(endpoint: Endpoint): ModelError {
-  return failure(endpoint, "broke off before the reply was complete.", {});
+export function truncatedReplyFailure(endpoint: ModelEndpoint): ModelError {
+  return endpointFailure(endpoint, "broke off before the reply was complete.", {});
 }
 
-export function floodFailure(endpoint: Endpoint): ModelError {
+export function oversizedReplyFailure(endpoint: ModelEndpoint): ModelError {
   const limit = MAX_REPLY_CHARS.toLocaleString("en-US");
-  return failure(endpoint, `sent a reply of over ${limit} characters, and was cut off.`);
+  return endpointFailure(endpoint, `sent a reply of over ${limit} characters, and was cut off.`);
 }
 
-export function endlessFailure(endpoint: Endpoint): ModelError {
-  return failure(endpoint, "sent a stream without end, and was cut off.");
+export function endlessStreamFailure(endpoint: ModelEndpoint): ModelError {
+  return endpointFailure(endpoint, "sent a stream without end, and was cut off.");
 }
 
 /** There was no answer, or the connection broke during it. */
-export function networkFailure(endpoint: Endpoint, error: Error): ModelError {
+export function networkFailure(endpoint: ModelEndpoint, error: Error): ModelError {
   const code = "code" in error && typeof error.code === "string" ? error.code : "";
   const broke = (what: string, retry?: ModelError["retry"]): ModelError =>
-    failure(endpoint, `${what} (${excerpt(code || error.message, endpoint)})`, retry);
+    endpointFailure(
+      endpoint,
+      `${what} (${redactedExcerpt(code || error.message, endpoint)})`,
+      retry,
+    );
 
   if (code === "ECONNREFUSED") {
     return broke("refused the connection. Check that it is running, and on this port.", {});
@@ -175,7 +192,7 @@ export function networkFailure(endpoint: Endpoint, error: Error): ModelError {
   }
   if (/\bproxy\b/i.test(error.message)) {
     const advice = "could not be reached through the proxy. Check HTTPS_PROXY and NO_PROXY.";
-    return failure(endpoint, `${advice} (${excerpt(error.message, endpoint)})`, {});
+    return endpointFailure(endpoint, `${advice} (${redactedExcerpt(error.message, endpoint)})`, {});
   }
   if (/TIMEOUT|TIMEDOUT|UNREACH/.test(code)) {
     return broke("could not be reached. Check the address, and any firewall or proxy.", {});

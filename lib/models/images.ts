@@ -1,6 +1,6 @@
 import { MAX_IMAGE_BYTES } from "@/lib/domain/attachments";
-import type { Protocol } from "@/lib/domain/models";
 import type { ImagePart, Part } from "@/lib/domain/message";
+import type { Protocol } from "@/lib/domain/models";
 import type { ModelRequest } from "./model";
 
 /** Past twenty, Anthropic also demands that each is small. */
@@ -11,9 +11,9 @@ const MEDIA_TYPES = new Set(["image/png", "image/jpeg", "image/webp", "image/gif
 const CHUNK_BYTES = 8_192;
 
 /** The base64 of each image that a request shows. */
-export type Images = ReadonlyMap<Part, string>;
+export type LoadedImages = ReadonlyMap<Part, string>;
 
-export type Content =
+export type UserContent =
   | { type: "text"; text: string }
   | { type: "image"; mediaType: string; data: string };
 
@@ -22,7 +22,7 @@ export async function loadImages(
   parts: readonly ImagePart[],
   protocol: Protocol,
   readImage: ModelRequest["readImage"],
-): Promise<Images> {
+): Promise<LoadedImages> {
   const images = new Map<Part, string>();
   const maxBytes = protocol === "anthropic" ? MAX_IMAGE_BYTES : MAX_TOTAL_BYTES;
   let room = MAX_TOTAL_BYTES;
@@ -37,11 +37,11 @@ export async function loadImages(
 }
 
 /** Converts a user message's parts, merging adjacent text and dropping blank text. */
-export function contentOf(parts: readonly Part[], images: Images): Content[] {
-  const content: Content[] = [];
+export function toUserContent(parts: readonly Part[], images: LoadedImages): UserContent[] {
+  const content: UserContent[] = [];
   for (const part of parts) {
     const data = images.get(part);
-    const text = wordsIn(part);
+    const text = textOrPlaceholder(part);
     const last = content.at(-1);
     if (data && part.type === "image")
       content.push({ type: "image", mediaType: part.mediaType, data });
@@ -52,7 +52,7 @@ export function contentOf(parts: readonly Part[], images: Images): Content[] {
   return content.length > 0 ? content : [{ type: "text", text: "(Empty.)" }];
 }
 
-function wordsIn(part: Part): string {
+function textOrPlaceholder(part: Part): string {
   if (part.type !== "image") return "text" in part ? part.text : "";
   return `[The image ${JSON.stringify(part.name)} cannot be shown to you. Say so if it matters.]`;
 }

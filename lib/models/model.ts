@@ -1,7 +1,7 @@
-import type { Json, JsonObject } from "@/lib/domain/json";
 import type { Part, Role } from "@/lib/domain/message";
 import type { Effort } from "@/lib/domain/session";
-import type { Tokens } from "@/lib/domain/usage";
+import type { TokenCounts } from "@/lib/domain/usage";
+import type { Json, JsonObject } from "@/lib/util/json";
 
 export interface ToolDefinition {
   name: string;
@@ -10,7 +10,7 @@ export interface ToolDefinition {
 }
 
 /** Everything in a request but the conversation. */
-export interface Profile {
+export interface RequestProfile {
   /** `provider/model`. */
   model: string;
   system: string;
@@ -33,21 +33,21 @@ export interface ModelMessage {
  * so a provider can remember how it encoded them.
  */
 export interface ModelRequest {
-  profile: Profile;
+  profile: RequestProfile;
   messages: readonly ModelMessage[];
   /** The bytes of an image part. Without them, the model is told that it cannot see the image. */
   readImage?: (file: string) => Promise<Uint8Array>;
 }
 
 /** For display only: nothing is acted on until the stream has ended well. */
-export type StreamListener = (kind: "text" | "reasoning" | "tool-name", text: string) => void;
+export type ModelStreamListener = (kind: "text" | "reasoning" | "tool-name", text: string) => void;
 
 export interface ModelReply {
   text: string;
   reasoning: string;
   calls: { name: string; arguments: string; providerData?: JsonObject }[];
   finish: "stop" | "max-tokens" | "refusal";
-  usage: Tokens;
+  usage: TokenCounts;
   /** What this model must be sent again with the reply, such as signed reasoning. */
   replay?: Json;
 }
@@ -84,9 +84,13 @@ export interface Models {
   /** Whether its provider can search the web itself, beside calling our tools. */
   hasWebSearch(name: string): boolean;
   /** In US dollars. Null if the price is unknown. */
-  costOf(name: string, tokens: Tokens): number | null;
+  costOf(name: string, tokens: TokenCounts): number | null;
   /** One attempt. Rejects with a ModelError, or promptly once the signal aborts. */
-  call(request: ModelRequest, listener: StreamListener, signal: AbortSignal): Promise<ModelReply>;
+  call(
+    request: ModelRequest,
+    listener: ModelStreamListener,
+    signal: AbortSignal,
+  ): Promise<ModelReply>;
 }
 
-export const NO_MODEL = "No model is connected. An admin can connect one in Settings.";
+export const NO_MODEL_MESSAGE = "No model is connected. An admin can connect one in Settings.";

@@ -19,4 +19,4 @@ const WORDINGS = [
 
 const OVERFLOW = new RegExp(WORDINGS.map(({ source }) => source).join("|"), "i");
 
-export const isOverflow = (body: string): boolean => OVERFLOW.test(body);
+export const isContextOverflow = (body: string): boolean => OVERFLOW.test(body);

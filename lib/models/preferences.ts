@@ -1,30 +1,33 @@
+import type { Database, BatchQuery } from "@/lib/db/connection";
 import type { ModelDefaults, ModelOverride } from "@/lib/domain/models";
-import { Problem } from "@/lib/domain/problem";
-import { Queue } from "@/lib/domain/queue";
-import type { Database, Write } from "@/lib/store/connection";
 import { readSetting, writeSetting } from "@/lib/store/settings";
+import { Problem } from "@/lib/util/problem";
+import { SerialQueue } from "@/lib/util/serial-queue";
 
 const SETTING = "model-preferences";
 const MAX_OVERRIDES = 500;
 
-interface Stored {
+interface StoredPreferences {
   defaultModel: string | null;
   childModel: string | null;
   overrides: ModelOverride[];
 }
 
 /** What admins have chosen about models: the defaults, and prices and sizes of their own. */
-export class Preferences {
-  private readonly changes = new Queue();
+export class ModelPreferences {
+  private readonly changes = new SerialQueue();
 
   private constructor(
     private readonly database: Database,
-    private stored: Stored,
+    private stored: StoredPreferences,
   ) {}
 
-  static async load(database: Database): Promise<Preferences> {
-    const none: Stored = { defaultModel: null, childModel: null, overrides: [] };
-    return new Preferences(database, (await readSetting<Stored>(database, SETTING)) ?? none);
+  static async load(database: Database): Promise<ModelPreferences> {
+    const none: StoredPreferences = { defaultModel: null, childModel: null, overrides: [] };
+    return new ModelPreferences(
+      database,
+      (await readSetting<StoredPreferences>(database, SETTING)) ?? none,
+    );
   }
 
   get defaultModel(): string | null {
@@ -43,11 +46,11 @@ export class Preferences {
     return this.overrides.find((override) => override.model === model);
   }
 
-  setDefaults(defaults: ModelDefaults, entry: Write): Promise<void> {
+  setDefaults(defaults: ModelDefaults, entry: BatchQuery): Promise<void> {
     return this.change(entry, () => defaults);
   }
 
-  setOverride(override: ModelOverride, entry: Write): Promise<void> {
+  setOverride(override: ModelOverride, entry: BatchQuery): Promise<void> {
     return this.change(entry, () => {
       const overrides = this.overrides.filter(({ model }) => model !== override.model);
       if (override.price || override.contextTokens) overrides.push(override);
@@ -57,7 +60,7 @@ export class Preferences {
   }
 
   /** One at a time, since each change rewrites the whole row. */
-  private change(entry: Write, patch: () => Partial<Stored>): Promise<void> {
+  private change(entry: BatchQuery, patch: () => Partial<StoredPreferences>): Promise<void> {
     return this.changes.run(async () => {
       const value = { ...this.stored, ...patch() };
       await writeSetting(this.database, SETTING, value, entry);

@@ -1,7 +1,7 @@
 import type { calcPrice, ModelPrice } from "@pydantic/genai-prices";
-import type { Clock } from "@/lib/domain/clock";
 import type { Price } from "@/lib/domain/models";
-import { roundDollars, type Tokens } from "@/lib/domain/usage";
+import { roundDollars, type TokenCounts } from "@/lib/domain/usage";
+import type { Clock } from "@/lib/util/clock";
 
 /** The host chooses when to load it, since it is large. It never goes to the network. */
 export type LoadPriceList = () => { calcPrice: typeof calcPrice };
@@ -10,14 +10,14 @@ export type LoadPriceList = () => { calcPrice: typeof calcPrice };
 const FRESH_FOR_MS = 60_000;
 const MAX_REMEMBERED = 1_000;
 
-export interface Listing {
+export interface PriceListEntry {
   rates: ModelPrice;
   contextTokens: number | undefined;
 }
 
 /** Published prices and context sizes. A look-up costs more than a step, so results are cached. */
 export class PriceList {
-  private readonly found = new Map<string, Listing | undefined>();
+  private readonly found = new Map<string, PriceListEntry | undefined>();
   private freshUntil = 0;
 
   constructor(
@@ -26,20 +26,20 @@ export class PriceList {
   ) {}
 
   /** The provider is identified by its address, or else by the connection's name. */
-  find(seller: { name: string; baseUrl: string }, modelId: string): Listing | undefined {
+  find(provider: { name: string; baseUrl: string }, modelId: string): PriceListEntry | undefined {
     const now = this.clock.now();
     if (now >= this.freshUntil || this.found.size >= MAX_REMEMBERED) {
       this.found.clear();
       this.freshUntil = now + FRESH_FOR_MS;
     }
-    const key = `${seller.name} ${seller.baseUrl} ${modelId}`;
+    const key = `${provider.name} ${provider.baseUrl} ${modelId}`;
     if (this.found.has(key)) return this.found.get(key);
 
     const list = this.load();
     const timestamp = new Date(now);
     const match =
-      list.calcPrice({}, modelId, { providerApiUrl: seller.baseUrl, timestamp }) ??
-      list.calcPrice({}, modelId, { providerId: seller.name, timestamp });
+      list.calcPrice({}, modelId, { providerApiUrl: provider.baseUrl, timestamp }) ??
+      list.calcPrice({}, modelId, { providerId: provider.name, timestamp });
     const listing = match
       ? { rates: match.model_price, contextTokens: match.model.context_window }
       : undefined;
@@ -72,7 +72,7 @@ function rateAt(rate: ModelPrice[string], inputTokens: number): number | undefin
   return rate.tiers.findLast(({ start }) => inputTokens > start)?.price ?? rate.base;
 }
 
-export function costAt(rates: ModelPrice, tokens: Tokens): number {
+export function computeCost(rates: ModelPrice, tokens: TokenCounts): number {
   const { inputTokens, outputTokens, cachedTokens = 0, cacheWriteTokens = 0 } = tokens;
   const rate = (name: string): number | undefined => rateAt(rates[name], inputTokens);
   const input = rate("input_mtok") ?? 0;

@@ -1,16 +1,16 @@
 import type { ConnectionTest } from "@/lib/domain/models";
-import { Problem } from "@/lib/domain/problem";
-import { Client } from "./client";
-import { withoutKey, type Endpoint } from "./endpoint";
-import type { Network } from "./exchange";
-import { failure } from "./failures";
+import { Problem } from "@/lib/util/problem";
+import { redactKey, type ModelEndpoint } from "./endpoint";
+import type { ModelNetwork } from "./exchange";
+import { endpointFailure } from "./failures";
 import { ModelError, type ModelRequest } from "./model";
+import { ModelClient } from "./model-client";
 
 export const PROBE_DEADLINE_MS = 30_000;
 const MAX_SHOWN_CHARS = 300;
 
 /** A tool is on offer, since agents need tools and some models refuse any request with one. */
-function greeting(model: string): ModelRequest {
+function probeRequest(model: string): ModelRequest {
   const tool = {
     name: "get_time",
     description: "Tells the time.",
@@ -23,20 +23,20 @@ function greeting(model: string): ModelRequest {
 }
 
 /** Makes one small call, and throws a Problem that says what to fix if it fails. */
-export async function probe(
-  network: Network,
-  endpoint: Endpoint,
+export async function probeEndpoint(
+  network: ModelNetwork,
+  endpoint: ModelEndpoint,
   model: string,
 ): Promise<ConnectionTest> {
   const deadline = new AbortController();
   const late = `did not answer within ${PROBE_DEADLINE_MS / 1000} seconds. If it is loading the model, test again.`;
   const cancelDeadline = network.clock.after(PROBE_DEADLINE_MS, () =>
-    deadline.abort(failure(endpoint, late)),
+    deadline.abort(endpointFailure(endpoint, late)),
   );
   try {
-    const request = greeting(model);
-    const reply = await new Client(network).call(endpoint, request, () => {}, deadline.signal);
-    const text = withoutKey(reply.text.trim().slice(0, 2 * MAX_SHOWN_CHARS), endpoint.apiKey);
+    const request = probeRequest(model);
+    const reply = await new ModelClient(network).call(endpoint, request, () => {}, deadline.signal);
+    const text = redactKey(reply.text.trim().slice(0, 2 * MAX_SHOWN_CHARS), endpoint.apiKey);
     return { reply: text.slice(0, MAX_SHOWN_CHARS) || "(The model answered without text.)" };
   } catch (error) {
     // Not 502, whose body a proxy in front of Skein may replace with its own page.

@@ -1,14 +1,14 @@
-import { isJsonObject, type Json, type JsonObject } from "@/lib/domain/json";
-import type { Profile, ToolDefinition } from "./model";
+import { isJsonObject, type Json, type JsonObject } from "@/lib/util/json";
+import type { RequestProfile, ToolDefinition } from "./model";
 
 const COMBINATORS = ["anyOf", "oneOf", "allOf"];
 const REFUSED_AT_ROOT = [...COMBINATORS, "not", "enum"];
 const HOLDS_SCHEMAS = [...COMBINATORS, "items", "prefixItems", "additionalProperties"];
 const NAMES_SCHEMAS = ["properties", "$defs", "definitions"];
 
-const portableTools = new WeakMap<Profile, ToolDefinition[]>();
+const portableTools = new WeakMap<RequestProfile, ToolDefinition[]>();
 
-export function portableToolsOf(profile: Profile): ToolDefinition[] {
+export function portableToolsOf(profile: RequestProfile): ToolDefinition[] {
   if (!portableTools.has(profile)) portableTools.set(profile, profile.tools.map(portable));
   return portableTools.get(profile)!;
 }

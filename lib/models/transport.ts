@@ -1,4 +1,4 @@
-export interface Post {
+export interface PostRequest {
   url: URL;
   headers: Record<string, string>;
   /** Bytes, because a string held for the whole call burdens the garbage collector. */
@@ -22,4 +22,4 @@ interface Receiver {
  * follows no redirect, which would take the key to another address. Only `onFailure` may be called
  * before it returns.
  */
-export type Transport = (post: Post, receiver: Receiver) => () => void;
+export type ModelTransport = (post: PostRequest, receiver: Receiver) => () => void;

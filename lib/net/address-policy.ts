@@ -1,5 +1,5 @@
 import ipaddr from "ipaddr.js";
-import { Problem } from "@/lib/domain/problem";
+import { Problem } from "@/lib/util/problem";
 
 type Address = ipaddr.IPv4 | ipaddr.IPv6;
 type Range = [Address, number];
@@ -15,19 +15,21 @@ export function hostOf(url: URL): string {
   return url.hostname.replace(/^\[|\]$|\.+$/g, "");
 }
 
-export function isLiteral(host: string): boolean {
+export function isIpLiteral(host: string): boolean {
   return ipaddr.isValid(host);
 }
 
 /** For a name, this is only what its spelling says. */
-export function isPublic(host: string): boolean {
-  if (!isLiteral(host)) return !LOCAL_NAME.test(host);
+export function isPublicHost(host: string): boolean {
+  if (!isIpLiteral(host)) return !LOCAL_NAME.test(host);
   const address = ipaddr.process(host);
-  return address.range() === "unicast" && (address.kind() === "ipv4" || lies(address, GLOBAL_IPV6));
+  return (
+    address.range() === "unicast" && (address.kind() === "ipv4" || isInRange(address, GLOBAL_IPV6))
+  );
 }
 
 /** Whether the operator may list this as an exception: a host name, an address or a range. */
-export function isException(entry: string): boolean {
+export function isValidException(entry: string): boolean {
   return HOST_NAME.test(entry) || rangeOf(entry) !== undefined;
 }
 
@@ -49,9 +51,9 @@ export class AddressPolicy {
       throw new Problem(400, "An address must not hold a user name or password.");
     }
     const host = hostOf(url);
-    if (isLiteral(host)) return this.checkAddress(host, host);
+    if (isIpLiteral(host)) return this.checkAddress(host, host);
     // Only a lookup can tell whether a local name lies in an allowed range.
-    if (isPublic(host) || this.exceptions.includes(host) || this.ranges.length > 0) return;
+    if (isPublicHost(host) || this.exceptions.includes(host) || this.ranges.length > 0) return;
     throw notPublic(host);
   }
 
@@ -60,9 +62,9 @@ export class AddressPolicy {
    * Throws a Problem, which keeps the address quiet.
    */
   checkAddress(host: string, address: string): void {
-    if (isPublic(address) || this.exceptions.includes(host)) return;
-    const isIn = (range: Range): boolean => lies(ipaddr.process(address), range);
-    if (!isLiteral(address) || !this.ranges.some(isIn)) throw notPublic(host);
+    if (isPublicHost(address) || this.exceptions.includes(host)) return;
+    const isIn = (range: Range): boolean => isInRange(ipaddr.process(address), range);
+    if (!isIpLiteral(address) || !this.ranges.some(isIn)) throw notPublic(host);
   }
 }
 
@@ -73,7 +75,7 @@ function rangeOf(entry: string): Range | undefined {
   return ipaddr.isValidCIDR(range) ? ipaddr.parseCIDR(range) : undefined;
 }
 
-function lies(address: Address, range: Range): boolean {
+function isInRange(address: Address, range: Range): boolean {
   return address.kind() === range[0].kind() && address.match(range);
 }
 

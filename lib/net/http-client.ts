@@ -1,24 +1,24 @@
-import type { Clock } from "@/lib/domain/clock";
-import { isProblem, Problem } from "@/lib/domain/problem";
-import { countOf } from "@/lib/domain/text";
+import type { Clock } from "@/lib/util/clock";
+import { isProblem, Problem } from "@/lib/util/problem";
+import { pluralize } from "@/lib/util/text";
 import type { AddressPolicy } from "./address-policy";
-import { whyBroken, type Outgoing, type Send } from "./send";
+import { describeNetworkError, type OutgoingRequest, type SendRequest } from "./send";
 
 const MAX_REDIRECTS = 5;
 const REDIRECTS = [301, 302, 303, 307, 308];
 
-export interface Fetching extends Outgoing {
+export interface FetchOptions extends OutgoingRequest {
   /** Of the body, after decompression. */
   maxBytes: number;
   /** For all of it: lookups, redirects and the body. */
   timeoutMs: number;
   /** A redirect that this turns down is returned as `movedTo`. By default all are followed. */
-  follows?(to: URL): boolean;
+  shouldFollow?(to: URL): boolean;
   /** A body that this turns down is left unread, and returned empty. */
-  wants?(headers: Headers): boolean;
+  shouldReadBody?(headers: Headers): boolean;
 }
 
-export interface Fetched {
+export interface FetchResult {
   /** After redirects. */
   url: URL;
   status: number;
@@ -33,7 +33,7 @@ export interface Fetched {
  */
 export class HttpClient {
   constructor(
-    private readonly send: Send,
+    private readonly send: SendRequest,
     private readonly clock: Clock,
     private readonly policy?: AddressPolicy,
   ) {}
@@ -44,19 +44,19 @@ export class HttpClient {
   }
 
   /** Any status is an answer. Rejects with a Problem, or with the reason of the caller's signal. */
-  async fetch(url: URL, fetching: Fetching): Promise<Fetched> {
+  async fetch(url: URL, options: FetchOptions): Promise<FetchResult> {
     const ending = new AbortController();
-    const signal = AbortSignal.any([ending.signal, fetching.signal ?? []].flat());
-    const cancel = this.clock.after(fetching.timeoutMs, () => {
-      const limit = countOf(fetching.timeoutMs / 1000, "second");
+    const signal = AbortSignal.any([ending.signal, options.signal ?? []].flat());
+    const cancel = this.clock.after(options.timeoutMs, () => {
+      const limit = pluralize(options.timeoutMs / 1000, "second");
       ending.abort(new Problem(422, `${url.host} did not finish answering within ${limit}.`));
     });
     try {
-      return await this.follow(url, { ...fetching, signal }, MAX_REDIRECTS);
+      return await this.follow(url, { ...options, signal }, MAX_REDIRECTS);
     } catch (error) {
       signal.throwIfAborted();
       if (isProblem(error)) throw error;
-      throw new Problem(422, `${url.host} could not be read: ${whyBroken(error)}.`);
+      throw new Problem(422, `${url.host} could not be read: ${describeNetworkError(error)}.`);
     } finally {
       cancel();
       // Hangs up on every body that was left unread.
@@ -64,15 +64,19 @@ export class HttpClient {
     }
   }
 
-  private async follow(url: URL, fetching: Fetching, redirectsLeft: number): Promise<Fetched> {
+  private async follow(
+    url: URL,
+    options: FetchOptions,
+    redirectsLeft: number,
+  ): Promise<FetchResult> {
     this.check(url);
-    const response = await this.send(url, fetching);
+    const response = await this.send(url, options);
     const { status, headers } = response;
     const head = { url, status, headers, body: new Uint8Array() };
     const location = REDIRECTS.includes(status) ? headers.get("location") : null;
     if (location === null) {
-      if (fetching.wants?.(headers) === false) return head;
-      const body = response.body?.pipeThrough(capped(fetching.maxBytes, url.host));
+      if (options.shouldReadBody?.(headers) === false) return head;
+      const body = response.body?.pipeThrough(capped(options.maxBytes, url.host));
       return { ...head, body: new Uint8Array(await new Response(body).arrayBuffer()) };
     }
 
@@ -81,11 +85,11 @@ export class HttpClient {
     }
     const to = new URL(location, url);
     this.check(to);
-    if (fetching.follows?.(to) === false) return { ...head, movedTo: to };
+    if (options.shouldFollow?.(to) === false) return { ...head, movedTo: to };
     if (redirectsLeft === 0) {
       throw new Problem(422, `${url.host} redirected more than ${MAX_REDIRECTS} times.`);
     }
-    const next = { ...fetching, ...(status < 307 && { method: "GET", body: undefined }) };
+    const next = { ...options, ...(status < 307 && { method: "GET", body: undefined }) };
     if (to.origin !== url.origin) next.headers = withoutCredentials(next.headers);
     return this.follow(to, next, redirectsLeft - 1);
   }
@@ -97,12 +101,12 @@ function capped(maxBytes: number, host: string): TransformStream<Uint8Array, Uin
     transform(chunk, controller) {
       size += chunk.length;
       if (size <= maxBytes) return controller.enqueue(chunk);
-      throw new Problem(413, `The answer from ${host} is over ${countOf(maxBytes, "byte")}.`);
+      throw new Problem(413, `The answer from ${host} is over ${pluralize(maxBytes, "byte")}.`);
     },
   });
 }
 
-function withoutCredentials(headers: Outgoing["headers"] = {}): Outgoing["headers"] {
+function withoutCredentials(headers: OutgoingRequest["headers"] = {}): OutgoingRequest["headers"] {
   return Object.fromEntries(
     Object.entries(headers).filter(([name]) => !/^(authorization|cookie)$/i.test(name)),
   );

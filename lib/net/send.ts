@@ -1,4 +1,4 @@
-export interface Outgoing {
+export interface OutgoingRequest {
   method?: string;
   headers?: Record<string, string>;
   body?: string | Uint8Array<ArrayBuffer>;
@@ -6,7 +6,7 @@ export interface Outgoing {
 }
 
 /** Sends one request through the platform. It follows no redirect, and decompresses the body. */
-export type Send = (url: URL, outgoing: Outgoing) => Promise<Response>;
+export type SendRequest = (url: URL, request: OutgoingRequest) => Promise<Response>;
 
 const CAUSES: Record<string, string> = {
   ENOTFOUND: "its name was not found",
@@ -18,13 +18,15 @@ const CAUSES: Record<string, string> = {
 };
 
 /** The system's code for a broken exchange, which `fetch` hides among causes. */
-export function codeOf(error: unknown): string | undefined {
+export function networkErrorCode(error: unknown): string | undefined {
   if (!(error instanceof Error)) return undefined;
-  return "code" in error && typeof error.code === "string" ? error.code : codeOf(error.cause);
+  return "code" in error && typeof error.code === "string"
+    ? error.code
+    : networkErrorCode(error.cause);
 }
 
 /** In our own words, since a library's may quote a header or a proxy's password. */
-export function whyBroken(error: unknown): string {
-  const code = codeOf(error);
+export function describeNetworkError(error: unknown): string {
+  const code = networkErrorCode(error);
   return code ? (CAUSES[code] ?? `the connection failed (${code})`) : "the connection failed";
 }

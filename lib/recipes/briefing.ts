@@ -1,27 +1,27 @@
-import type { Parameter, Values } from "@/lib/domain/recipes";
-import { asTitle } from "@/lib/domain/text";
-import type { Definition } from "./definition";
+import type { RecipeParameter, ParameterValues } from "@/lib/domain/recipes";
+import { asTitle } from "@/lib/util/text";
+import type { RecipeDefinition } from "./definition";
 
 const MAX_DESCRIPTION_CHARS = 240;
 const MAX_LIBRARY_CHARS = 6_000;
 
-export interface Offer {
+export interface OfferedRecipe {
   name: string;
-  definition: Definition;
+  definition: RecipeDefinition;
   description?: string;
   /** Preset, so the model is not asked for them. */
-  values?: Values;
+  values?: ParameterValues;
 }
 
-export const ASKS_FOR_RESULT =
+export const RESULT_BRIEFING =
   "# Your result\n\nThis chat runs a recipe that ends in a structured result. Whatever is said above, hand it in by calling `final_output` once the work is done and your children have reported. If you must ask something first, use `ask_user`.";
 
-export function subRecipeBriefing(offers: Offer[]): string {
+export function subRecipeBriefing(offers: OfferedRecipe[]): string {
   return briefing("Your sub-recipes", offers.map(lineFor));
 }
 
 /** Describes as many recipes as fit, and only names the rest. */
-export function libraryBriefing(offers: Offer[]): string {
+export function libraryBriefing(offers: OfferedRecipe[]): string {
   let chars = 0;
   const lines = offers.map(lineFor).filter((line) => (chars += line.length) <= MAX_LIBRARY_CHARS);
   const others = offers.slice(lines.length).map(({ name }) => name);
@@ -34,13 +34,13 @@ function briefing(heading: string, lines: string[]): string {
   return `# ${heading}\n\nEach is a ready-made agent. Where one fits, call \`delegate\` with its name as \`recipe\`, and its \`parameters\`.\n\n${lines.join("\n")}`;
 }
 
-function lineFor({ name, definition, description, values = {} }: Offer): string {
+function lineFor({ name, definition, description, values = {} }: OfferedRecipe): string {
   const open = definition.parameters.filter(({ key }) => !Object.hasOwn(values, key));
   const takes = open.length > 0 ? ` Parameters: ${open.map(describe).join("; ")}` : "";
   return `- ${name}: ${asTitle(description ?? definition.description, MAX_DESCRIPTION_CHARS)}${takes}`;
 }
 
-function describe({ key, type, required, options, description }: Parameter): string {
+function describe({ key, type, required, options, description }: RecipeParameter): string {
   const kind = type === "select" ? options!.join("|") : type === "file" ? "a file's text" : type;
   return asTitle(
     `${key} (${kind}${required ? ", required" : ""}) ${description}`,

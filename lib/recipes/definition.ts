@@ -1,5 +1,5 @@
-import type { JsonObject } from "@/lib/domain/json";
-import type { Parameter, Retry, Values } from "@/lib/domain/recipes";
+import type { RecipeParameter, RecipeRetry, ParameterValues } from "@/lib/domain/recipes";
+import type { JsonObject } from "@/lib/util/json";
 
 /** Something that a file asks for, and the tools here that would provide it. */
 export interface ToolNeed {
@@ -13,24 +13,24 @@ interface SubRecipe {
   name: string;
   path: string;
   description?: string;
-  values: Values;
+  values: ParameterValues;
   sequential: boolean;
 }
 
 /** The fields that are templates. */
-export interface Texts {
+export interface RecipeTexts {
   instructions: string;
   prompt: string;
   activities: string[];
   subRecipes: SubRecipe[];
-  retry?: Retry;
+  retry?: RecipeRetry;
 }
 
 /** A recipe that has been read and checked, whichever format it came in. */
-export interface Definition extends Texts {
+export interface RecipeDefinition extends RecipeTexts {
   title: string;
   description: string;
-  parameters: Parameter[];
+  parameters: RecipeParameter[];
   model?: { field: string; provider?: string; name: string };
   temperature?: number;
   maxTurns?: number;
@@ -45,18 +45,19 @@ export interface Definition extends Texts {
 }
 
 /** One file, as it was when it was read. */
-export interface Version {
+export interface RecipeVersion {
   /** A hash of the name and the source. */
   version: string;
   fileName: string;
   source: string;
-  definition: Definition;
+  definition: RecipeDefinition;
 }
 
-export const TOO_HUNGRY = "The recipe or one of its templates needs more memory than it may have.";
+export const RECIPE_OUT_OF_MEMORY =
+  "The recipe or one of its templates needs more memory than it may have.";
 
 /** Reads and renders within limits of time and memory. The host supplies it. */
 export interface RecipeReader {
-  read(source: string): Promise<Definition>;
-  render(definition: Definition, values: Values): Promise<Texts>;
+  read(source: string): Promise<RecipeDefinition>;
+  render(definition: RecipeDefinition, values: ParameterValues): Promise<RecipeTexts>;
 }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { Problem } from "@/lib/domain/problem";
+import { Problem } from "@/lib/util/problem";
 
 /** YAML reads an unquoted 10 or true as what it looks like, where a recipe means text. */
 export const text = z.preprocess(
@@ -7,7 +7,7 @@ export const text = z.preprocess(
   z.string({ error: ({ input }) => (input === undefined ? "is required" : "must be text") }),
 );
 
-export const filled = text.refine((value) => value.trim() !== "", "must not be empty");
+export const nonEmptyText = text.refine((value) => value.trim() !== "", "must not be empty");
 
 /** An unquoted default or preset value can also be a list or a map. */
 export const valueText = z.preprocess(
@@ -35,12 +35,12 @@ export function list<Item extends z.ZodType>(item: Item, max: number): z.ZodArra
   return z.array(item, "must be a list").max(max, `must have at most ${max} entries`);
 }
 
-export function faultAt(field: string, what: string): Problem {
+export function fieldProblem(field: string, what: string): Problem {
   return new Problem(400, `${field}: ${what}`);
 }
 
 /** A keyword means the same in any case or width, and with stray spaces or a full stop. */
-export function keyword(word: string): string {
+export function normalizeKeyword(word: string): string {
   return word.normalize("NFKC").trim().toLowerCase().replace(/\.$/, "");
 }
 
@@ -48,7 +48,7 @@ export function oneOf<const Options extends readonly string[]>(
   options: Options,
 ): z.ZodType<Options[number]> {
   return z.preprocess(
-    (value) => (typeof value === "string" ? keyword(value) : value),
+    (value) => (typeof value === "string" ? normalizeKeyword(value) : value),
     z.enum(options, `must be one of ${options.join(", ")}`),
   );
 }

@@ -1,29 +1,39 @@
 import { z } from "zod";
-import { isJsonObject, type JsonObject } from "@/lib/domain/json";
 import {
-  INPUT_TYPES,
+  PARAMETER_TYPES,
   MAX_LINKED_RECIPES,
   MAX_OPTIONS,
   MAX_PARAMETERS,
-  type Parameter,
+  type RecipeParameter,
 } from "@/lib/domain/recipes";
 import { parseInput } from "@/lib/domain/requests";
-import type { Definition, ToolNeed } from "./definition";
-import { count, faultAt, fields, filled, keyword, list, oneOf, text, valueText } from "./fields";
+import { isJsonObject, type JsonObject } from "@/lib/util/json";
+import type { RecipeDefinition, ToolNeed } from "./definition";
+import {
+  count,
+  fieldProblem,
+  fields,
+  nonEmptyText,
+  normalizeKeyword,
+  list,
+  oneOf,
+  text,
+  valueText,
+} from "./fields";
 import { DELEGATING_TOOLS, READING_TOOLS, WEB_TOOLS, WORKSPACE_TOOLS } from "./tools";
-import { faultInValue } from "./values";
+import { validateValue } from "./values";
 
 const MAX_ENTRIES = 50;
 const MAX_RETRIES = 20;
 const MAX_CHECK_SECONDS = 600;
 
 const parameter = fields({
-  key: filled.refine(
+  key: nonEmptyText.refine(
     (key) => /^(?!__proto__$)[\p{L}_][\p{L}\p{N}_-]*$/u.test(key),
     "must be one word",
   ),
   description: text,
-  input_type: oneOf(INPUT_TYPES),
+  input_type: oneOf(PARAMETER_TYPES),
   requirement: oneOf(["required", "optional", "user_prompt"]),
   default: valueText.optional(),
   options: list(text, MAX_OPTIONS).optional(),
@@ -42,22 +52,22 @@ const extension = z.preprocess(
       "frontend",
       "inline_python",
     ]),
-    name: filled,
+    name: nonEmptyText,
     available_tools: list(text, MAX_OPTIONS).default([]),
   }),
 );
 
 const subRecipe = fields({
-  name: filled,
-  path: filled,
+  name: nonEmptyText,
+  path: nonEmptyText,
   description: text.optional(),
   values: z.record(z.string(), valueText, "must be a map of values").default({}),
   sequential_when_repeated: z.boolean("must be true or false").default(false),
 });
 
 const recipe = fields({
-  title: filled,
-  description: filled,
+  title: nonEmptyText,
+  description: nonEmptyText,
   instructions: text.default(""),
   prompt: text.default(""),
   activities: list(text, MAX_ENTRIES).default([]),
@@ -65,8 +75,8 @@ const recipe = fields({
   extensions: list(extension, MAX_ENTRIES).optional(),
   sub_recipes: list(subRecipe, MAX_LINKED_RECIPES).default([]),
   settings: fields({
-    goose_provider: filled.optional(),
-    goose_model: filled.optional(),
+    goose_provider: nonEmptyText.optional(),
+    goose_model: nonEmptyText.optional(),
     temperature: z.coerce.number("must be a number").min(0).max(2).optional(),
     max_turns: count.optional(),
   }).default({}),
@@ -75,8 +85,8 @@ const recipe = fields({
   }).default({}),
   retry: fields({
     max_retries: count.max(MAX_RETRIES, `must be at most ${MAX_RETRIES}`),
-    checks: list(fields({ type: oneOf(["shell"]), command: filled }), MAX_ENTRIES),
-    on_failure: filled.optional(),
+    checks: list(fields({ type: oneOf(["shell"]), command: nonEmptyText }), MAX_ENTRIES),
+    on_failure: nonEmptyText.optional(),
     timeout_seconds: count.default(300),
     on_failure_timeout_seconds: count.default(MAX_CHECK_SECONDS),
   }).optional(),
@@ -98,12 +108,12 @@ const DEVELOPER_TOOLS = new Map([
   ["edit", ["edit_file"]],
 ]);
 
-export function fromGoose(document: JsonObject): Definition {
+export function parseGooseRecipe(document: JsonObject): RecipeDefinition {
   const isDesktopExport = isJsonObject(document.recipe);
   const read = parseInput(recipe, isDesktopExport ? document.recipe : document);
   const { title, description, instructions, prompt, activities, settings, retry } = read;
   if (!instructions.trim() && !prompt.trim()) {
-    throw faultAt("instructions", "a recipe needs instructions, a prompt or both");
+    throw fieldProblem("instructions", "a recipe needs instructions, a prompt or both");
   }
   refuseRepeats("parameters", "key", read.parameters);
   refuseRepeats("sub_recipes", "name", read.sub_recipes);
@@ -144,28 +154,31 @@ function refuseRepeats<Key extends string>(
 ): void {
   const names = entries.map((entry) => entry[key]);
   const at = names.findIndex((name, place) => names.indexOf(name) < place);
-  if (at >= 0) throw faultAt(`${field}.${at}.${key}`, `"${names[at]}" is declared twice`);
+  if (at >= 0) throw fieldProblem(`${field}.${at}.${key}`, `"${names[at]}" is declared twice`);
 }
 
-function parameterFrom(read: z.output<typeof parameter>, at: number): Parameter {
+function parameterFrom(read: z.output<typeof parameter>, at: number): RecipeParameter {
   const { key, description, input_type: type, requirement, options } = read;
   if (type === "select" && !options?.length) {
-    throw faultAt(`parameters.${at}.options`, `"${key}" is a select, so it needs options`);
+    throw fieldProblem(`parameters.${at}.options`, `"${key}" is a select, so it needs options`);
   }
   if (type === "file" && read.default !== undefined) {
-    throw faultAt(`parameters.${at}.default`, `"${key}" is a file, so it cannot have a default`);
+    throw fieldProblem(
+      `parameters.${at}.default`,
+      `"${key}" is a file, so it cannot have a default`,
+    );
   }
   const required = requirement !== "optional" && read.default === undefined;
   const declared = { key, description, type, required, default: read.default, options };
-  const fault = read.default && faultInValue(declared, read.default);
-  if (fault) throw faultAt(`parameters.${at}.default`, `"${key}" ${fault}`);
+  const fault = read.default && validateValue(declared, read.default);
+  if (fault) throw fieldProblem(`parameters.${at}.default`, `"${key}" ${fault}`);
   return declared;
 }
 
 function needFrom(read: z.output<typeof extension>, at: number): ToolNeed {
   const { type, name, available_tools: chosen } = read;
   const need = { field: `extensions.${at}`, name };
-  const own = ["builtin", "platform"].includes(type) && BUILT_IN.get(keyword(name));
+  const own = ["builtin", "platform"].includes(type) && BUILT_IN.get(normalizeKeyword(name));
   if (!own) {
     const prefix = `mcp__${name.replace(/[^\w-]/g, "_")}__`;
     return { ...need, tools: (chosen.length > 0 ? chosen : ["*"]).map((tool) => prefix + tool) };

@@ -1,16 +1,16 @@
-import { Problem } from "@/lib/domain/problem";
-import { MAX_LINKED_RECIPES, type Links } from "@/lib/domain/recipes";
-import type { Version } from "./definition";
+import { MAX_LINKED_RECIPES, type SubRecipeVersions } from "@/lib/domain/recipes";
+import { Problem } from "@/lib/util/problem";
+import type { RecipeVersion } from "./definition";
 
-export interface Linked {
+export interface LinkedRecipes {
   /** The recipe first, then every sub-recipe beneath it. */
-  versions: Version[];
-  links: Links;
+  versions: RecipeVersion[];
+  links: SubRecipeVersions;
   missing: string[];
 }
 
 /** Resolves a sub-recipe's path against its parent's, and returns the segments. It reads no disk. */
-export function pathFrom(parentName: string, path: string): string[] {
+export function resolveSubRecipePath(parentName: string, path: string): string[] {
   const given = path.replace(/^\{\{\s*recipe_dir\s*\}\}/, ".");
   const steps: string[] = [];
   const whole = /^(\/|[a-z]:)/i.test(given) ? given : `${parentName}/../${given}`;
@@ -22,13 +22,13 @@ export function pathFrom(parentName: string, path: string): string[] {
 }
 
 /** Finds sub-recipes by file name. Of namesakes, the longest shared path wins, then the first. */
-export function link(root: Version, candidates: Version[]): Linked {
+export function linkSubRecipes(root: RecipeVersion, candidates: RecipeVersion[]): LinkedRecipes {
   const versions = new Set([root]);
-  const links: Links = {};
+  const links: SubRecipeVersions = {};
   const missing = new Set<string>();
   for (const parent of versions) {
     links[parent.version] = parent.definition.subRecipes.flatMap(({ path }) => {
-      const found = bestMatch(pathFrom(parent.fileName, path), parent, candidates);
+      const found = bestMatch(resolveSubRecipePath(parent.fileName, path), parent, candidates);
       if (found) versions.add(found);
       else missing.add(path);
       return found?.version ?? [];
@@ -38,13 +38,13 @@ export function link(root: Version, candidates: Version[]): Linked {
   return { versions: [...versions], links, missing: [...missing] };
 }
 
-export function refuseTooMany(recipes: number): void {
+export function checkRecipeCount(recipes: number): void {
   if (recipes <= MAX_LINKED_RECIPES) return;
   throw new Problem(400, `sub_recipes: at most ${MAX_LINKED_RECIPES} recipes can run together`);
 }
 
-export function refuseIncomplete({ versions, missing }: Linked): void {
-  refuseTooMany(versions.length);
+export function checkLinksComplete({ versions, missing }: LinkedRecipes): void {
+  checkRecipeCount(versions.length);
   if (missing.length === 0) return;
   throw new Problem(
     400,
@@ -52,11 +52,15 @@ export function refuseIncomplete({ versions, missing }: Linked): void {
   );
 }
 
-function bestMatch(wanted: string[], parent: Version, candidates: Version[]): Version | undefined {
-  let best: Version | undefined;
+function bestMatch(
+  wanted: string[],
+  parent: RecipeVersion,
+  candidates: RecipeVersion[],
+): RecipeVersion | undefined {
+  let best: RecipeVersion | undefined;
   let bestScore = 0;
   for (const candidate of candidates) {
-    const steps = pathFrom("", candidate.fileName);
+    const steps = resolveSubRecipePath("", candidate.fileName);
     const isExact = steps.join("/") === wanted.join("/");
     // `sub/recipe.yaml` in `recipe.yaml` means another file.
     if (candidate.fileName === parent.fileName && !isExact) continue;

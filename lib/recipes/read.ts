@@ -1,11 +1,11 @@
 import { parseDocument, Scalar, visit, YAMLError } from "yaml";
-import { isJsonObject, nestsDeeperThan, type JsonObject } from "@/lib/domain/json";
 import { MAX_JSON_DEPTH } from "@/lib/domain/limits";
-import { messageOf, Problem } from "@/lib/domain/problem";
 import { MAX_RECIPE_BYTES } from "@/lib/domain/recipes";
-import type { Definition } from "./definition";
-import { fromGoose } from "./goose";
-import { fromSubagent } from "./subagent";
+import { isJsonObject, nestsDeeperThan, type JsonObject } from "@/lib/util/json";
+import { errorMessage, Problem } from "@/lib/util/problem";
+import type { RecipeDefinition } from "./definition";
+import { parseGooseRecipe } from "./goose";
+import { parseSubagentRecipe } from "./subagent";
 import { checkTemplates, type Jinja } from "./templates";
 
 const FRONT_MATTER = /^(\s*---[ \t]*\n[^]*?)^---[ \t]*$([^]*)/m;
@@ -19,16 +19,16 @@ const HINTS: [RegExp, string][] = [
 const TEXT_FIELDS = new Set(["default", "options", "values", "title", "goose_model"]);
 
 /** The one validator. The content decides the format, and JSON is read as the YAML that it is. */
-export function readRecipe(source: string, jinja: Jinja): Definition {
+export function readRecipe(source: string, jinja: Jinja): RecipeDefinition {
   const text = source
     .replace(/^\uFEFF/, "")
     .replace(/\r\n?/g, "\n")
     .replace(CODE_FENCE, "\n$2");
   const [, head, body = ""] = (/^\s*---/.test(text) && FRONT_MATTER.exec(text)) || [];
   if (head !== undefined && (body.trim() || /^name:/m.test(head))) {
-    return fromSubagent(fieldsIn(withDescriptionQuoted(head)), body);
+    return parseSubagentRecipe(fieldsIn(withDescriptionQuoted(head)), body);
   }
-  const definition = fromGoose(fieldsIn(head ?? text));
+  const definition = parseGooseRecipe(fieldsIn(head ?? text));
   return {
     ...definition,
     warnings: [...definition.warnings, ...checkTemplates(definition, jinja)],
@@ -68,7 +68,7 @@ function fieldsIn(text: string): JsonObject {
 }
 
 function reasonFor(error: unknown, text: string): string {
-  const [reason] = messageOf(error).split(/:?\n/);
+  const [reason] = errorMessage(error).split(/:?\n/);
   const number = error instanceof YAMLError ? error.linePos?.[0].line : undefined;
   const line = text.split("\n")[(number ?? 0) - 1] ?? "";
   return [`${reason}.`, ...HINTS.filter(([sign]) => sign.test(line)).map(([, hint]) => hint)].join(

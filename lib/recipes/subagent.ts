@@ -1,9 +1,9 @@
 import { z } from "zod";
-import type { JsonObject } from "@/lib/domain/json";
 import { MAX_OPTIONS } from "@/lib/domain/recipes";
 import { parseInput } from "@/lib/domain/requests";
-import type { Definition } from "./definition";
-import { count, faultAt, fields, filled, list, text } from "./fields";
+import type { JsonObject } from "@/lib/util/json";
+import type { RecipeDefinition } from "./definition";
+import { count, fieldProblem, fields, nonEmptyText, list, text } from "./fields";
 import { DELEGATING_TOOLS } from "./tools";
 
 const TOOLS = new Map([
@@ -38,8 +38,8 @@ const names = z.preprocess(
 );
 
 const frontMatter = fields({
-  name: filled,
-  description: filled,
+  name: nonEmptyText,
+  description: nonEmptyText,
   tools: names.optional(),
   disallowedTools: names.optional(),
   model: text.default("inherit"),
@@ -47,7 +47,7 @@ const frontMatter = fields({
 });
 
 /** A Claude Code subagent: its front matter, and the body that is its system prompt. */
-export function fromSubagent(head: JsonObject, body: string): Definition {
+export function parseSubagentRecipe(head: JsonObject, body: string): RecipeDefinition {
   const {
     name,
     description,
@@ -56,7 +56,8 @@ export function fromSubagent(head: JsonObject, body: string): Definition {
     model,
     maxTurns,
   } = parseInput(frontMatter, head);
-  if (!body.trim()) throw faultAt("body", "the instructions after the front matter are missing");
+  if (!body.trim())
+    throw fieldProblem("body", "the instructions after the front matter are missing");
   const needs = tools?.map((tool) => ({ field: "tools", name: tool, tools: toolsNamed(tool) }));
   const mayDelegate = needs?.some((need) => need.tools === DELEGATING_TOOLS) ?? true;
   // A pattern such as Bash(rm:*) cannot be held to, so it never gives a tool, and always withholds one.

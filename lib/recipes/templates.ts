@@ -1,11 +1,15 @@
 import type { Environment } from "minijinja-js";
 import { WORKSPACE_MOUNT } from "@/lib/domain/files";
-import { messageOf } from "@/lib/domain/problem";
-import { MAX_RENDERED_CHARS, type Parameter, type Values } from "@/lib/domain/recipes";
-import { asTitle, countOf } from "@/lib/domain/text";
-import type { Definition, Texts } from "./definition";
-import { faultAt } from "./fields";
-import { typed } from "./values";
+import {
+  MAX_RENDERED_CHARS,
+  type RecipeParameter,
+  type ParameterValues,
+} from "@/lib/domain/recipes";
+import { errorMessage } from "@/lib/util/problem";
+import { asTitle, pluralize } from "@/lib/util/text";
+import type { RecipeDefinition, RecipeTexts } from "./definition";
+import { fieldProblem } from "./fields";
+import { toTemplateValue } from "./values";
 
 /** MiniJinja, which goose uses too. It is WebAssembly, and is given nothing of the host's. */
 export type Jinja = Environment;
@@ -17,7 +21,7 @@ const RAW_OR_TAG = /\{%-?\s*raw\s*-?%\}[^]*?\{%-?\s*endraw\s*-?%\}|\{%[^]*?%\}|\
 /** The line at fault in MiniJinja's report, and the marks beneath the words at fault. */
 const MARKED = /^ *\d+ > (.*)\n +i ( *)(\^+)/m;
 
-const SAMPLES: Record<Parameter["type"], string> = {
+const SAMPLES: Record<RecipeParameter["type"], string> = {
   string: "text",
   file: "text",
   select: "",
@@ -29,20 +33,24 @@ const SAMPLES: Record<Parameter["type"], string> = {
 };
 
 /** Renders each field by itself and once, so that no value can change a structure or be run. */
-export function renderTexts(definition: Definition, values: Values, jinja: Jinja): Texts {
+export function renderTexts(
+  definition: RecipeDefinition,
+  values: ParameterValues,
+  jinja: Jinja,
+): RecipeTexts {
   let room = MAX_RENDERED_CHARS;
   return mapTexts(definition, (template, field) => {
     let text: string;
     try {
       text = render(template, definition.parameters, values, jinja);
     } catch (error) {
-      throw faultFrom(error, field);
+      throw toFieldProblem(error, field);
     }
     room -= text.length;
     if (room >= 0) return text;
-    throw faultAt(
+    throw fieldProblem(
       field,
-      `the recipe renders more than ${countOf(MAX_RENDERED_CHARS, "character")}`,
+      `the recipe renders more than ${pluralize(MAX_RENDERED_CHARS, "character")}`,
     );
   });
 }
@@ -50,10 +58,10 @@ export function renderTexts(definition: Definition, values: Values, jinja: Jinja
 /**
  * Throws on errors that no values could fix, and returns warnings. It tries each branch of an `if`.
  */
-export function checkTemplates(definition: Definition, jinja: Jinja): string[] {
+export function checkTemplates(definition: RecipeDefinition, jinja: Jinja): string[] {
   const { parameters } = definition;
   const keys = parameters.map(({ key }) => key);
-  const valuesBy = (pick: (parameter: Parameter) => string): Values =>
+  const valuesBy = (pick: (parameter: RecipeParameter) => string): ParameterValues =>
     Object.fromEntries(parameters.map((one) => [one.key, pick(one)]));
   const mostOptions = Math.max(1, ...parameters.map(({ options }) => options?.length ?? 0));
   const trials = [
@@ -71,7 +79,7 @@ export function checkTemplates(definition: Definition, jinja: Jinja): string[] {
       try {
         render(probe, parameters, values, jinja);
       } catch (error) {
-        if (!dependsOnValues(error, keys)) throw faultFrom(error, field);
+        if (!dependsOnValues(error, keys)) throw toFieldProblem(error, field);
       }
     }
     return template;
@@ -89,7 +97,10 @@ function withFilteredNamesUsed(template: string): string {
   });
 }
 
-function mapTexts(texts: Texts, change: (text: string, field: string) => string): Texts {
+function mapTexts(
+  texts: RecipeTexts,
+  change: (text: string, field: string) => string,
+): RecipeTexts {
   const { instructions, prompt, activities, subRecipes, retry } = texts;
   return {
     instructions: change(instructions, "instructions"),
@@ -112,20 +123,27 @@ function mapTexts(texts: Texts, change: (text: string, field: string) => string)
   };
 }
 
-function render(template: string, parameters: Parameter[], values: Values, jinja: Jinja): string {
+function render(
+  template: string,
+  parameters: RecipeParameter[],
+  values: ParameterValues,
+  jinja: Jinja,
+): string {
   if (!template.includes("{")) return template;
   jinja.undefinedBehavior = "strict";
   jinja.keepTrailingNewline = true;
   jinja.debug = true;
   jinja.fuel = MAX_STEPS;
   const context = Object.fromEntries(
-    parameters.map((one) => [one.key, typed(one, values[one.key]!)]),
+    parameters.map((one) => [one.key, toTemplateValue(one, values[one.key]!)]),
   );
-  const source = template.replace(RAW_OR_TAG, (tag) => asGooseReadsIt(tag, parameters, jinja));
+  const source = template.replace(RAW_OR_TAG, (tag) =>
+    toGooseCompatibleTag(tag, parameters, jinja),
+  );
   return jinja.renderStr(source, { recipe_dir: WORKSPACE_MOUNT, ...context });
 }
 
-function asGooseReadsIt(tag: string, parameters: Parameter[], jinja: Jinja): string {
+function toGooseCompatibleTag(tag: string, parameters: RecipeParameter[], jinja: Jinja): string {
   if (/^\{%-?\s*raw/.test(tag)) return tag;
   if (isProse(tag, jinja)) return `{% raw %}${tag}{% endraw %}`;
   // There every value is text, so recipes compare with "true" and "3".
@@ -142,7 +160,7 @@ function isProse(tag: string, jinja: Jinja): boolean {
     return false;
   } catch (error) {
     // Compiling works out constants, which can use up the memory.
-    if (isTrap(error)) throw error;
+    if (isWasmTrap(error)) throw error;
     return true;
   }
 }
@@ -163,30 +181,30 @@ function markedIn(report: string): { line: string; words: string } {
 
 /** Such as a sum with an empty sample, or a field that a sample object lacks. */
 function dependsOnValues(error: unknown, keys: string[]): boolean {
-  const report = messageOf(error);
+  const report = errorMessage(error);
   if (!report.startsWith("undefined value")) return report.startsWith("invalid operation");
   const tags = tagsIn(markedIn(report).line);
   return keys.some((key) => tags.includes(`${key}.`) || tags.includes(`${key}[`));
 }
 
 /** MiniJinja has run out of memory or stack, and cannot be used again. Its host must hear of it. */
-export function isTrap(error: unknown): boolean {
+export function isWasmTrap(error: unknown): boolean {
   return error instanceof WebAssembly.RuntimeError || error instanceof RangeError;
 }
 
-function faultFrom(error: unknown, field: string): unknown {
-  if (isTrap(error)) return error;
-  const report = messageOf(error);
+function toFieldProblem(error: unknown, field: string): unknown {
+  if (isWasmTrap(error)) return error;
+  const report = errorMessage(error);
   const { line, words } = markedIn(report);
   const where = line && `, in ${JSON.stringify(asTitle(line, MAX_QUOTED_CHARS))}`;
   if (report.includes("ran out of fuel")) {
-    return faultAt(field, `the template takes more than ${countOf(MAX_STEPS, "step")}`);
+    return fieldProblem(field, `the template takes more than ${pluralize(MAX_STEPS, "step")}`);
   }
   if (report.startsWith("template not found")) {
-    return faultAt(field, `include and extends cannot read other files${where}`);
+    return fieldProblem(field, `include and extends cannot read other files${where}`);
   }
   if (report.startsWith("undefined value")) {
-    return faultAt(field, `"${words}" is undefined${where}. Declare it under parameters.`);
+    return fieldProblem(field, `"${words}" is undefined${where}. Declare it under parameters.`);
   }
-  return faultAt(field, `${report.split(/ \(in <string>|\n/)[0]}${where}`);
+  return fieldProblem(field, `${report.split(/ \(in <string>|\n/)[0]}${where}`);
 }

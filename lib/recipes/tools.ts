@@ -1,4 +1,4 @@
-import type { Definition } from "./definition";
+import type { RecipeDefinition } from "./definition";
 
 export const READING_TOOLS = ["list_files", "search_files", "read_file"];
 export const WORKSPACE_TOOLS = [...READING_TOOLS, "write_file", "edit_file", "shell"];
@@ -6,9 +6,9 @@ export const WEB_TOOLS = ["web_fetch", "web_search"];
 export const DELEGATING_TOOLS = ["delegate", "workflow"];
 
 /** What an agent has only if its recipe's list names it. All else is part of being an agent. */
-const ON_REQUEST = [...WORKSPACE_TOOLS, ...WEB_TOOLS, "mcp__*"];
+const OPT_IN_TOOLS = [...WORKSPACE_TOOLS, ...WEB_TOOLS, "mcp__*"];
 
-function isAmong(tool: string, patterns: string[]): boolean {
+function matchesAny(tool: string, patterns: string[]): boolean {
   const name = tool.toLowerCase();
   return patterns
     .map((pattern) => pattern.toLowerCase())
@@ -16,8 +16,8 @@ function isAmong(tool: string, patterns: string[]): boolean {
 }
 
 /** Undefined leaves the agent with `inherited`, where null means every tool. */
-export function toolsFor(
-  { needs, withheldTools, retry }: Definition,
+export function selectRecipeTools(
+  { needs, withheldTools, retry }: RecipeDefinition,
   available: string[],
   inherited: string[] | null,
 ): string[] | undefined {
@@ -25,20 +25,20 @@ export function toolsFor(
   const wanted = needs?.flatMap(({ tools }) => tools);
   const isGiven = (tool: string): boolean =>
     wanted
-      ? !isAmong(tool, ON_REQUEST) || isAmong(tool, wanted)
+      ? !matchesAny(tool, OPT_IN_TOOLS) || matchesAny(tool, wanted)
       : (inherited?.includes(tool) ?? true);
   return available.filter(
-    (tool) => (retry && tool === "shell") || (isGiven(tool) && !isAmong(tool, withheldTools)),
+    (tool) => (retry && tool === "shell") || (isGiven(tool) && !matchesAny(tool, withheldTools)),
   );
 }
 
-export function toolWarnings({ needs = [] }: Definition, available: string[]): string[] {
+export function toolWarnings({ needs = [] }: RecipeDefinition, available: string[]): string[] {
   return needs
-    .filter(({ tools }) => !available.some((tool) => isAmong(tool, tools)))
+    .filter(({ tools }) => !available.some((tool) => matchesAny(tool, tools)))
     .map(({ field, name, tools }) => {
-      const remedy = tools[0]?.startsWith("mcp__")
+      const hint = tools[0]?.startsWith("mcp__")
         ? " A recipe starts no program and reaches no host: an admin or the operator can add an MCP server of that name."
         : "";
-      return `${field}: "${name}" is not available here, so the agent runs without its tools.${remedy}`;
+      return `${field}: "${name}" is not available here, so the agent runs without its tools.${hint}`;
     });
 }

@@ -1,13 +1,20 @@
 import { z } from "zod";
-import { isJsonObject, parseJson, type Json } from "@/lib/domain/json";
-import { MAX_RENDERED_CHARS, type Parameter, type Values } from "@/lib/domain/recipes";
-import { countOf } from "@/lib/domain/text";
-import { faultAt } from "./fields";
+import {
+  MAX_RENDERED_CHARS,
+  type RecipeParameter,
+  type ParameterValues,
+} from "@/lib/domain/recipes";
+import { isJsonObject, parseJson, type Json } from "@/lib/util/json";
+import { pluralize } from "@/lib/util/text";
+import { fieldProblem } from "./fields";
 
 const NUMBER = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 const DATE = z.union([z.iso.date(), z.iso.datetime({ offset: true, local: true })]);
 
-export function faultInValue({ type, options = [] }: Parameter, value: string): string | undefined {
+export function validateValue(
+  { type, options = [] }: RecipeParameter,
+  value: string,
+): string | undefined {
   const unless = (isRight: boolean, what: string): string | undefined =>
     isRight ? undefined : `must be ${what}`;
   switch (type) {
@@ -29,45 +36,47 @@ export function faultInValue({ type, options = [] }: Parameter, value: string): 
 }
 
 /** A value for every parameter: the recipe's preset, else the one given, else the default. */
-export function valuesFor(
-  parameters: Parameter[],
+export function resolveValues(
+  parameters: RecipeParameter[],
   given: Record<string, Json>,
-  presets: Values = {},
-): Values {
+  presets: ParameterValues = {},
+): ParameterValues {
   const keys = parameters.map(({ key }) => key);
-  const stranger = Object.keys(given).find(
+  const unknownKey = Object.keys(given).find(
     (key) => !keys.includes(key) && !Object.hasOwn(presets, key),
   );
-  if (stranger !== undefined) {
+  if (unknownKey !== undefined) {
     const known = keys.length > 0 ? `Its parameters are: ${keys.join(", ")}.` : "It takes none.";
-    throw faultAt(`parameters.${stranger}`, `the recipe has no such parameter. ${known}`);
+    throw fieldProblem(`parameters.${unknownKey}`, `the recipe has no such parameter. ${known}`);
   }
   const chosen = new Map(Object.entries({ ...given, ...presets }));
-  const entries = parameters.map((one) => [one.key, valueFor(one, chosen.get(one.key))] as const);
+  const entries = parameters.map(
+    (one) => [one.key, resolveValue(one, chosen.get(one.key))] as const,
+  );
   if (entries.reduce((chars, [, value]) => chars + value.length, 0) > MAX_RENDERED_CHARS) {
-    throw faultAt(
+    throw fieldProblem(
       "parameters",
-      `must be at most ${countOf(MAX_RENDERED_CHARS, "character")} in all`,
+      `must be at most ${pluralize(MAX_RENDERED_CHARS, "character")} in all`,
     );
   }
   return Object.fromEntries(entries);
 }
 
-function valueFor(parameter: Parameter, given: Json | undefined): string {
+function resolveValue(parameter: RecipeParameter, given: Json | undefined): string {
   const { key, type, required, description } = parameter;
   const written = typeof given === "string" ? given : JSON.stringify(given ?? undefined);
   const isFreeText = type === "string" || type === "file";
   // Only free text can be meant to be empty.
   const value = isFreeText ? written : written?.trim() || undefined;
-  if (required && !value) throw faultAt(`parameters.${key}`, `is required (${description})`);
+  if (required && !value) throw fieldProblem(`parameters.${key}`, `is required (${description})`);
   if (value === undefined) return parameter.default ?? "";
-  const fault = faultInValue(parameter, value);
-  if (fault) throw faultAt(`parameters.${key}`, fault);
+  const fault = validateValue(parameter, value);
+  if (fault) throw fieldProblem(`parameters.${key}`, fault);
   return value;
 }
 
 /** What a template sees. Unlike in goose, false is false in an `if`. */
-export function typed({ type }: Parameter, value: string): Json {
+export function toTemplateValue({ type }: RecipeParameter, value: string): Json {
   if (type === "boolean") return value.toLowerCase() === "true";
   if (type === "object" || type === "array")
     return parseJson(value) ?? (type === "array" ? [] : {});

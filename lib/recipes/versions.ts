@@ -1,10 +1,10 @@
 import { and, eq } from "drizzle-orm";
-import { bulkInsert } from "@/lib/store/batch";
-import { answerTo, type Database } from "@/lib/store/connection";
-import { recipeVersions } from "@/lib/store/schema/recipes";
+import { bulkInsert } from "@/lib/db/batch";
+import { runQuery, type Database } from "@/lib/db/connection";
+import { recipeVersions } from "@/lib/db/schema/recipes";
 import type { Transaction } from "@/lib/store/transaction";
 import type { Tree } from "@/lib/store/tree";
-import type { Version } from "./definition";
+import type { RecipeVersion } from "./definition";
 
 const insert = bulkInsert(recipeVersions);
 const insertOnce: typeof insert = {
@@ -14,10 +14,10 @@ const insertOnce: typeof insert = {
 };
 
 /** Gives the tree its own copies, which no edit or deletion in the library reaches. */
-export function keepVersions(tx: Transaction, tree: Tree, versions: Version[]): void {
+export function storeVersions(tx: Transaction, tree: Tree, versions: RecipeVersion[]): void {
   for (const content of versions) {
     const row = { rootId: tree.root.id, version: content.version, content };
-    tx.writeBeside(tree, (batch) => batch.add(insertOnce, row));
+    tx.writeUncached(tree, (batch) => batch.add(insertOnce, row));
   }
 }
 
@@ -26,19 +26,19 @@ export function inheritVersions(tx: Transaction, branch: Tree, original: Tree): 
   const sql = `insert into recipe_versions (root_id, version, content)
     select ?, version, content from recipe_versions where root_id = ?`;
   const args = [branch.root.id, original.root.id];
-  tx.writeBeside(branch, (batch) => batch.addStatements([{ sql, args }]));
+  tx.writeUncached(branch, (batch) => batch.addStatements([{ sql, args }]));
 }
 
-export async function keptVersion(
+export async function readStoredVersion(
   database: Database,
   tree: Tree,
   version: string,
-): Promise<Version> {
-  const [row] = await answerTo(
+): Promise<RecipeVersion> {
+  const [row] = await runQuery(
     database
       .select({ content: recipeVersions.content })
       .from(recipeVersions)
       .where(and(eq(recipeVersions.rootId, tree.root.id), eq(recipeVersions.version, version))),
   );
-  return row!.content as Version;
+  return row!.content as RecipeVersion;
 }

@@ -1,8 +1,8 @@
 import { and, sql } from "drizzle-orm";
+import { runQuery, type Database } from "@/lib/db/connection";
+import { messages } from "@/lib/db/schema/trees";
 import type { Attachment } from "@/lib/domain/attachments";
-import { answerTo, type Database } from "./connection";
-import { isWithin, stretchesOf } from "./lineage";
-import { messages } from "./schema/trees";
+import { inHistoryRanges, historyRangesOf } from "./history-ranges";
 import type { Agent } from "./tree";
 
 /** An attachment of one of the messages on the agent's page, pending or not. */
@@ -12,11 +12,11 @@ export async function readAttachment(
   id: string,
 ): Promise<Attachment | undefined> {
   const pending = inbox.map(({ message }) => message);
-  const stored = await answerTo(
+  const stored = await runQuery(
     db
       .select({ notes: messages.notes })
       .from(messages)
-      .where(and(isWithin(stretchesOf(session)), sql`instr(${messages.notes}, ${id})`)),
+      .where(and(inHistoryRanges(historyRangesOf(session)), sql`instr(${messages.notes}, ${id})`)),
   );
   return [...pending, ...stored]
     .flatMap(({ notes }) => notes.attachments ?? [])

@@ -1,9 +1,6 @@
 import { and, between, eq, isNotNull, sql } from "drizzle-orm";
-import { letOthersRun } from "@/lib/domain/clock";
-import { answerTo } from "./connection";
-import { withDeliveredReports } from "./delivered-reports";
-import { stretchesOf, writerOf } from "./lineage";
-import { packed, unpacked } from "./packed";
+import { runQuery } from "@/lib/db/connection";
+import { packedRow, unpackRows } from "@/lib/db/packed-rows";
 import {
   activations,
   catalog,
@@ -16,8 +13,11 @@ import {
   type InputRow,
   type MessageRow,
   type SessionRow,
-} from "./schema/trees";
-import { workflows, type WorkflowRow } from "./schema/workflows";
+} from "@/lib/db/schema/trees";
+import { workflows, type WorkflowRow } from "@/lib/db/schema/workflows";
+import { yieldToEventLoop } from "@/lib/util/clock";
+import { withDeliveredReports } from "./delivered-reports";
+import { historyRangesOf, owningSessionId } from "./history-ranges";
 import type { Store } from "./store";
 import { Agent, Tree } from "./tree";
 
@@ -31,33 +31,33 @@ export async function loadTree(
   { database: db, clock }: Store,
   sessionId: string,
 ): Promise<Tree | undefined> {
-  const [found] = await answerTo(
+  const [found] = await runQuery(
     db.select({ rootId: sessions.rootId }).from(sessions).where(eq(sessions.id, sessionId)),
   );
   if (!found) return undefined;
   const { rootId } = found;
   async function read<Row>(query: PromiseLike<Row[]>): Promise<Row[]> {
-    const rows = await answerTo(query);
-    if (rows.length > MANY_ROWS) await letOthersRun(clock);
+    const rows = await runQuery(query);
+    if (rows.length > MANY_ROWS) await yieldToEventLoop(clock);
     return rows;
   }
 
   const sessionRows = await read(
-    unpacked(db.select(packed(sessions)).from(sessions).where(eq(sessions.rootId, rootId))),
+    unpackRows(db.select(packedRow(sessions)).from(sessions).where(eq(sessions.rootId, rootId))),
   );
   const entries = await read(
-    unpacked(
+    unpackRows(
       db
-        .select(packed(catalog))
+        .select(packedRow(catalog))
         .from(catalog)
         .where(eq(catalog.rootId, rootId))
         .orderBy(catalog.position),
     ),
   );
   const activationRows = await read(
-    unpacked(
+    unpackRows(
       db
-        .select(packed(activations))
+        .select(packedRow(activations))
         .from(activations)
         .where(eq(activations.rootId, rootId))
         .orderBy(activations.number),
@@ -75,9 +75,9 @@ export async function loadTree(
     sql`${messages.seq} in (${activations.textSeq}, ${activations.resultSeq})`,
   );
   const citedRows = await read(
-    unpacked(
+    unpackRows(
       db
-        .select(packed(messages))
+        .select(packedRow(messages))
         .from(activations)
         .innerJoin(messages, isCited)
         .where(eq(activations.rootId, rootId)),
@@ -95,7 +95,7 @@ export async function loadTree(
   );
 
   const unlisted = activationRows.flatMap(({ external }) => external?.entry ?? []);
-  const tree = treeFrom({
+  const tree = buildTree({
     sessionRows,
     entries: [...entries, ...unlisted].toSorted((a, b) => a.position - b.position),
     activationRows,
@@ -117,7 +117,7 @@ interface TreeRows {
   workflowRows: WorkflowRow[];
 }
 
-export function treeFrom(rows: TreeRows): Tree {
+export function buildTree(rows: TreeRows): Tree {
   const { sessionRows, entries, activationRows, inputs, citedRows } = rows;
   const sessionsById = new Map(sessionRows.map((row) => [row.id, row]));
   const tree = new Tree(sessionRows.find((row) => row.parentId === null)!);
@@ -150,10 +150,10 @@ export async function loadHistory(
       ? await loadHistory(store, parent, cached)
       : originalHistory(session, cached);
   const history = source.slice(0, session.inheritedSeq);
-  for (const { sessionId, throughSeq } of stretchesOf(session)) {
+  for (const { sessionId, throughSeq } of historyRangesOf(session)) {
     for (let from = history.length + 1; from <= throughSeq; from += HISTORY_PAGE_ROWS) {
       const to = Math.min(from + HISTORY_PAGE_ROWS - 1, throughSeq);
-      const rows = await answerTo(
+      const rows = await runQuery(
         store.database
           .select()
           .from(messages)
@@ -161,7 +161,7 @@ export async function loadHistory(
           .orderBy(messages.seq),
       );
       history.push(...rows);
-      if (rows.length > MANY_ROWS) await letOthersRun(store.clock);
+      if (rows.length > MANY_ROWS) await yieldToEventLoop(store.clock);
     }
   }
   agent.history = history;
@@ -175,5 +175,7 @@ function originalHistory(
 ): MessageRow[] {
   const { branch, inheritedSeq } = session;
   const history = branch && cached(branch.chatId)?.history;
-  return history?.[inheritedSeq - 1]?.sessionId === writerOf(session, inheritedSeq) ? history : [];
+  return history?.[inheritedSeq - 1]?.sessionId === owningSessionId(session, inheritedSeq)
+    ? history
+    : [];
 }

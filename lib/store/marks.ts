@@ -1,24 +1,26 @@
 import { and, eq, inArray, sql, type SQL, type SQLWrapper } from "drizzle-orm";
-import type { Marks } from "@/lib/domain/chats";
+import { runQuery, type Database } from "@/lib/db/connection";
+import { sqlList } from "@/lib/db/packed-rows";
+import { marks, sessions, type MarkRow, type SessionRow } from "@/lib/db/schema/trees";
+import type { ChatMarks } from "@/lib/domain/chats";
 import type { Shelf } from "@/lib/domain/session";
-import { answerTo, type Database } from "./connection";
-import { among } from "./packed";
-import { marks, sessions, type MarkRow, type SessionRow } from "./schema/trees";
 
-export type MarksOf = (personId: string, chat: SessionRow) => Marks;
+export type MarksLookup = (personId: string, chat: SessionRow) => ChatMarks;
 
 /** What these people have done with these chats. */
 export async function readMarks(
   db: Database,
   personIds: readonly string[],
   rootIds: readonly string[],
-): Promise<MarksOf> {
-  const rows = await answerTo(
+): Promise<MarksLookup> {
+  const rows = await runQuery(
     db
       .select()
       .from(marks)
       // The plus keeps SQLite from walking all of a person's marks instead.
-      .where(and(inArray(marks.rootId, among(rootIds)), sql`+person_id in ${among(personIds)}`)),
+      .where(
+        and(inArray(marks.rootId, sqlList(rootIds)), sql`+person_id in ${sqlList(personIds)}`),
+      ),
   );
   const byKey = new Map(rows.map((row) => [`${row.personId}/${row.rootId}`, row]));
   return (personId, { id, news }) => {
@@ -45,7 +47,7 @@ export async function writeMarks(
   key: Pick<MarkRow, "personId" | "rootId">,
   changes: Partial<Pick<MarkRow, "shelf" | "readCount">>,
 ): Promise<void> {
-  await answerTo(
+  await runQuery(
     db
       .insert(marks)
       .values({ ...key, ...changes })
@@ -57,8 +59,8 @@ export async function writeMarks(
 }
 
 export async function unarchive(db: Database, personIds: string[], rootId: string): Promise<void> {
-  const theirs = and(eq(marks.rootId, rootId), inArray(marks.personId, among(personIds)));
-  await answerTo(
+  const theirs = and(eq(marks.rootId, rootId), inArray(marks.personId, sqlList(personIds)));
+  await runQuery(
     db
       .update(marks)
       .set({ shelf: "recent" })

@@ -1,12 +1,12 @@
 import { eq, type SQL } from "drizzle-orm";
+import { runQuery, type Database } from "@/lib/db/connection";
+import { users } from "@/lib/db/schema/accounts";
 import type { Person } from "@/lib/domain/principal";
-import { answerTo, type Database } from "./connection";
-import { users } from "./schema/accounts";
 
 /** Everyone in the team, as the policy sees them. */
 export async function readTeam(db: Database, only?: SQL): Promise<Person[]> {
   const { id, name, role, isFirstAdmin } = users;
-  const rows = await answerTo(db.select({ id, name, role, isFirstAdmin }).from(users).where(only));
+  const rows = await runQuery(db.select({ id, name, role, isFirstAdmin }).from(users).where(only));
   return rows.map((row) => ({ kind: "person", ...row }));
 }
 

@@ -1,13 +1,13 @@
 import { and, desc, eq, inArray, isNull, lte, sql, type SQL } from "drizzle-orm";
 import type { SQLiteSelect } from "drizzle-orm/sqlite-core";
+import { runQuery, type Database } from "@/lib/db/connection";
+import { sqlList, packedRow, unpackRows } from "@/lib/db/packed-rows";
+import { inbox, messages, sessions } from "@/lib/db/schema/trees";
+import type { ActivationRow, MessageRow, SessionRow } from "@/lib/db/schema/trees";
 import { MAX_PAGE_BYTES } from "@/lib/domain/limits";
 import type { MessageView } from "@/lib/domain/message";
 import type { ChatQuery } from "@/lib/domain/requests";
-import { answerTo, type Database } from "./connection";
-import { agentStretchesOf, cutAt, stretchesOf } from "./lineage";
-import { among, packed, unpacked } from "./packed";
-import { inbox, messages, sessions } from "./schema/trees";
-import type { ActivationRow, MessageRow, SessionRow } from "./schema/trees";
+import { modelHistoryRangesOf, clipRanges, historyRangesOf } from "./history-ranges";
 import type { Agent } from "./tree";
 
 export interface Page<Row> {
@@ -34,10 +34,10 @@ export async function readChats(
     const [time, id] = before.split(".");
     filters.push(sql`(${sessions.updatedAt}, ${sessions.id}) < (${Number(time)}, ${id})`);
   }
-  const rows = await answerTo(
-    unpacked(
+  const rows = await runQuery(
+    unpackRows(
       db
-        .select(packed(sessions))
+        .select(packedRow(sessions))
         .from(sessions)
         .where(and(...filters))
         .orderBy(desc(sessions.updatedAt), desc(sessions.id))
@@ -50,7 +50,7 @@ export async function readChats(
 /** The chat at the root of a session's tree. */
 export async function readChatOf(db: Database, sessionId: string): Promise<SessionRow | undefined> {
   const root = db.select({ id: sessions.rootId }).from(sessions).where(eq(sessions.id, sessionId));
-  return (await answerTo(db.select().from(sessions).where(inArray(sessions.id, root))))[0];
+  return (await runQuery(db.select().from(sessions).where(inArray(sessions.id, root))))[0];
 }
 
 /** Those of these chats that meet `condition`, in the order given. */
@@ -59,9 +59,9 @@ export async function readChatsById(
   condition: SQL,
   ids: string[],
 ): Promise<SessionRow[]> {
-  const isListed = inArray(sessions.id, among(ids));
-  const rows = await answerTo(
-    unpacked(db.select(packed(sessions)).from(sessions).where(and(isListed, condition))),
+  const isListed = inArray(sessions.id, sqlList(ids));
+  const rows = await runQuery(
+    unpackRows(db.select(packedRow(sessions)).from(sessions).where(and(isListed, condition))),
   );
   return rows.toSorted((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id));
 }
@@ -88,19 +88,19 @@ export async function readMessages(
 ): Promise<Page<MessageRow>> {
   let rows: MessageRow[] = [];
   let room = maxBytes;
-  const stretches = view === "agent" ? agentStretchesOf(agent) : stretchesOf(agent.session);
-  for (const { sessionId, throughSeq } of cutAt(stretches, lastSeq).toReversed()) {
+  const ranges = view === "agent" ? modelHistoryRangesOf(agent) : historyRangesOf(agent.session);
+  for (const { sessionId, throughSeq } of clipRanges(ranges, lastSeq).toReversed()) {
     if (rows.length > limit) break;
     const newest = <Query extends SQLiteSelect>(query: Query): Query =>
       query
         .where(and(eq(messages.sessionId, sessionId), lte(messages.seq, throughSeq), IN_VIEW[view]))
         .orderBy(desc(messages.seq))
         .limit(limit + 1 - rows.length);
-    const sizes = await answerTo(newest(db.select({ bytes: BYTES }).from(messages).$dynamic()));
+    const sizes = await runQuery(newest(db.select({ bytes: BYTES }).from(messages).$dynamic()));
     const excess = sizes.findIndex(({ bytes }) => (room -= bytes) < 0);
     if (excess >= 0) limit = Math.max(1, rows.length + excess);
-    const older = newest(db.select(packed(messages)).from(messages).$dynamic());
-    rows = rows.concat(await answerTo(unpacked(older)));
+    const older = newest(db.select(packedRow(messages)).from(messages).$dynamic());
+    rows = rows.concat(await runQuery(unpackRows(older)));
   }
   const page = pageOf(rows, limit, (row) => String(row.seq));
   return { ...page, rows: page.rows.toReversed() };
@@ -109,7 +109,7 @@ export async function readMessages(
 /** The rows that hold an activation's result and final text. */
 export function readCitedRows(db: Database, activation: ActivationRow): Promise<MessageRow[]> {
   const cited = [activation.textSeq, activation.resultSeq].filter((seq) => seq !== null);
-  return answerTo(
+  return runQuery(
     db
       .select()
       .from(messages)
@@ -117,8 +117,12 @@ export function readCitedRows(db: Database, activation: ActivationRow): Promise<
   );
 }
 
-export async function wasAccepted(db: Database, sessionId: string, id: string): Promise<boolean> {
-  const receipts = await answerTo(
+export async function wasInputAccepted(
+  db: Database,
+  sessionId: string,
+  id: string,
+): Promise<boolean> {
+  const receipts = await runQuery(
     db
       .select({ id: inbox.id })
       .from(inbox)
@@ -127,13 +131,13 @@ export async function wasAccepted(db: Database, sessionId: string, id: string): 
   return receipts.length > 0;
 }
 
-export async function chatThatAccepted(
+export async function findChatByInputId(
   db: Database,
   ownerId: string,
   inputId: string,
 ): Promise<string | undefined> {
   // A cross join fixes the order: one look-up for each chat, not a scan of all input.
-  const [chat] = await answerTo(
+  const [chat] = await runQuery(
     db
       .select({ id: sessions.id })
       .from(sessions)
@@ -153,7 +157,7 @@ export async function chatThatAccepted(
 
 /** The chats in whose tree some session has a turn open, or talk that a stop left in its inbox. */
 export async function readUnfinishedRoots(db: Database): Promise<string[]> {
-  const rows = await answerTo(
+  const rows = await runQuery(
     db
       .selectDistinct({ rootId: sessions.rootId })
       .from(sessions)

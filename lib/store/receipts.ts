@@ -1,12 +1,17 @@
 import { and, eq, isNotNull, lte, or, sql } from "drizzle-orm";
-import type { Receipt } from "@/lib/domain/outcomes";
-import { answerTo, type Database } from "./connection";
-import { messages } from "./schema/trees";
+import { runQuery, type Database } from "@/lib/db/connection";
+import { messages } from "@/lib/db/schema/trees";
+import type { Receipt } from "@/lib/domain/receipts";
 import type { Agent, ChildAgent } from "./tree";
 
-type Passage = Pick<Receipt, "deliveredAt" | "noticeSeq" | "readAt" | "readSeq">;
+type NoticeProgress = Pick<Receipt, "deliveredAt" | "noticeSeq" | "readAt" | "readSeq">;
 
-const NOWHERE: Passage = { deliveredAt: null, noticeSeq: null, readAt: null, readSeq: null };
+const NOT_DELIVERED: NoticeProgress = {
+  deliveredAt: null,
+  noticeSeq: null,
+  readAt: null,
+  readSeq: null,
+};
 
 /** One for each settled activation of these children of one tree, in the order of their endings. */
 export async function readReceipts(db: Database, children: ChildAgent[]): Promise<Receipt[]> {
@@ -14,7 +19,7 @@ export async function readReceipts(db: Database, children: ChildAgent[]): Promis
   const settled = [...(children[0]?.tree.activations.values() ?? [])]
     .filter(({ childId, settledAt }) => ids.has(childId) && settledAt !== null)
     .toSorted((a, b) => a.settledAt! - b.settledAt!);
-  const passages = await readPassages(db, [...new Set(children.map(({ parent }) => parent))]);
+  const progress = await readNoticeProgress(db, [...new Set(children.map(({ parent }) => parent))]);
   return settled.map((activation) => ({
     activationId: activation.id,
     activationNumber: activation.number,
@@ -24,22 +29,26 @@ export async function readReceipts(db: Database, children: ChildAgent[]): Promis
     delivery: activation.delivery,
     finishedAt: activation.settledAt!,
     resultSeq: activation.resultSeq,
-    ...(passages.get(activation.id) ?? NOWHERE),
+    ...(progress.get(activation.id) ?? NOT_DELIVERED),
   }));
 }
 
 /** By activation. A notice keeps the time at which the inbox accepted it. */
-async function readPassages(db: Database, parents: Agent[]): Promise<Map<string, Passage>> {
-  const passages = new Map<string, Passage>();
+async function readNoticeProgress(
+  db: Database,
+  parents: Agent[],
+): Promise<Map<string, NoticeProgress>> {
+  const progress = new Map<string, NoticeProgress>();
   for (const { message, acceptedAt } of parents.flatMap(({ inbox }) => inbox)) {
     const { delivered } = message.notes;
-    if (delivered) passages.set(delivered.activationId, { ...NOWHERE, deliveredAt: acceptedAt });
+    if (delivered)
+      progress.set(delivered.activationId, { ...NOT_DELIVERED, deliveredAt: acceptedAt });
   }
 
   // Rows stored after this moment are left out, which is what keeps a frozen tree frozen.
   const ends = JSON.stringify(Object.fromEntries(parents.map((p) => [p.id, p.session.lastSeq])));
   const noticeOf = sql<string | null>`${messages.notes} ->> '$.delivered.activationId'`;
-  const rows = await answerTo(
+  const rows = await runQuery(
     db
       .select({
         parentId: messages.sessionId,
@@ -66,8 +75,8 @@ async function readPassages(db: Database, parents: Agent[]): Promise<Map<string,
     if (row.noticeOf === null) step = row;
     else {
       const read = { readAt: step?.at ?? null, readSeq: step?.seq ?? null };
-      passages.set(row.noticeOf, { deliveredAt: row.at, noticeSeq: row.seq, ...read });
+      progress.set(row.noticeOf, { deliveredAt: row.at, noticeSeq: row.seq, ...read });
     }
   }
-  return passages;
+  return progress;
 }

@@ -1,8 +1,8 @@
-import type { JsonObject } from "@/lib/domain/json";
-import type { Database } from "./connection";
+import type { Database } from "@/lib/db/connection";
+import type { ActivationRow } from "@/lib/db/schema/trees";
+import type { JsonObject } from "@/lib/util/json";
 import { readCitedRows } from "./queries";
-import { reportFrom, reportOf } from "./report";
-import type { ActivationRow } from "./schema/trees";
+import { buildReport, reportOf } from "./report";
 import type { ChildAgent } from "./tree";
 
 export interface StoredResult {
@@ -40,6 +40,6 @@ async function resultOf(
     return { activation, result: reportOf(child).result as JsonObject };
   }
   const rows = await readCitedRows(db, activation);
-  const { result } = reportFrom(activation, (seq) => rows.find((row) => row.seq === seq));
+  const { result } = buildReport(activation, (seq) => rows.find((row) => row.seq === seq));
   return { activation, result: result as JsonObject };
 }

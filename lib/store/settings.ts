@@ -1,9 +1,9 @@
 import { eq, sql } from "drizzle-orm";
-import { answerTo, type Database, type Write } from "./connection";
-import { settings } from "./schema/server";
+import { runQuery, type Database, type BatchQuery } from "@/lib/db/connection";
+import { settings } from "@/lib/db/schema/server";
 
 export async function readSetting<Value>(db: Database, name: string): Promise<Value | undefined> {
-  const [row] = await answerTo(db.select().from(settings).where(eq(settings.name, name)));
+  const [row] = await runQuery(db.select().from(settings).where(eq(settings.name, name)));
   return row?.value as Value | undefined;
 }
 
@@ -12,7 +12,7 @@ export function writeSetting(
   db: Database,
   name: string,
   value: object,
-  entry?: Write,
+  entry?: BatchQuery,
 ): Promise<void> {
   const put = db
     .insert(settings)
@@ -21,12 +21,16 @@ export function writeSetting(
   return store(db, put, entry);
 }
 
-async function store(db: Database, change: Write, entry: Write | undefined): Promise<void> {
-  await answerTo(db.batch(entry ? [change, entry] : [change]));
+async function store(
+  db: Database,
+  change: BatchQuery,
+  entry: BatchQuery | undefined,
+): Promise<void> {
+  await runQuery(db.batch(entry ? [change, entry] : [change]));
 }
 
 /** The rows of `settings` whose names share a prefix, and whose values share a shape. */
-export class SettingRows<Value extends object> {
+export class SettingsGroup<Value extends object> {
   constructor(
     private readonly database: Database,
     private readonly prefix: string,
@@ -34,7 +38,7 @@ export class SettingRows<Value extends object> {
 
   async all(): Promise<Map<string, Value>> {
     const { database, prefix } = this;
-    const rows = await answerTo(
+    const rows = await runQuery(
       database
         .select()
         .from(settings)
@@ -43,11 +47,11 @@ export class SettingRows<Value extends object> {
     return new Map(rows.map(({ name, value }) => [name.slice(prefix.length), value as Value]));
   }
 
-  put(name: string, value: Value, entry?: Write): Promise<void> {
+  put(name: string, value: Value, entry?: BatchQuery): Promise<void> {
     return writeSetting(this.database, this.prefix + name, value, entry);
   }
 
-  remove(name: string, entry?: Write): Promise<void> {
+  remove(name: string, entry?: BatchQuery): Promise<void> {
     const { database, prefix } = this;
     return store(
       database,

@@ -1,11 +1,11 @@
 import { and, desc, eq, getTableColumns, sql } from "drizzle-orm";
+import { bulkInsert } from "@/lib/db/batch";
+import { runQuery, type Database, type BatchQuery } from "@/lib/db/connection";
+import { frozenRows, shares, type FrozenRow, type ShareRow } from "@/lib/db/schema/shares";
+import { messages, type ActivationRow } from "@/lib/db/schema/trees";
 import type { SharingSettings } from "@/lib/domain/shares";
-import { bulkInsert } from "./batch";
-import { answerTo, type Database, type Write } from "./connection";
 import { withDeliveredReports } from "./delivered-reports";
-import { treeFrom } from "./load";
-import { frozenRows, shares, type Copy, type ShareRow } from "./schema/shares";
-import { messages, type ActivationRow } from "./schema/trees";
+import { buildTree } from "./load";
 import { readSetting, writeSetting } from "./settings";
 import type { Transaction } from "./transaction";
 import type { Agent, Tree } from "./tree";
@@ -16,8 +16,8 @@ const SETTING = "sharing";
 
 /** A frozen link is stored in one batch with a copy of the rows as they are now. */
 export function storeShare(tx: Transaction, shared: Agent, share: ShareRow): void {
-  const copies = share.frozenAt === null ? [] : copiesOf(shared, share.frozenAt);
-  tx.writeBeside(shared.tree, (batch) => {
+  const copies = share.frozenAt === null ? [] : freezeRows(shared, share.frozenAt);
+  tx.writeUncached(shared.tree, (batch) => {
     batch.add(insertShare, share);
     for (const [position, copy] of copies.entries()) {
       batch.add(insertFrozenRow, { shareId: share.id, position, copy });
@@ -30,13 +30,13 @@ export function removeShare(tx: Transaction, tree: Tree, id: string): void {
     "delete from frozen_rows where share_id = ?",
     "delete from shares where id = ?",
   ];
-  tx.writeBeside(tree, (batch) =>
+  tx.writeUncached(tree, (batch) =>
     batch.addStatements(deletions.map((deletion) => ({ sql: deletion, args: [id] }))),
   );
 }
 
 /** Copies the subtree and its ancestors. No link shows those, but statuses depend on them. */
-function copiesOf(shared: Agent, at: number): Copy[] {
+function freezeRows(shared: Agent, at: number): FrozenRow[] {
   const { agents, activations } = shared.tree;
   const kept = [...agents.values()].filter(
     (agent) => agent.isWithin(shared) || shared.isWithin(agent),
@@ -54,15 +54,15 @@ function copiesOf(shared: Agent, at: number): Copy[] {
 }
 
 function withClockStopped(activation: ActivationRow, at: number): ActivationRow {
-  const stretchMs = Math.max(0, at - (activation.workingSince ?? at));
-  return { ...activation, workedMs: activation.workedMs + stretchMs, workingSince: null };
+  const elapsedMs = Math.max(0, at - (activation.workingSince ?? at));
+  return { ...activation, workedMs: activation.workedMs + elapsedMs, workingSince: null };
 }
 
 /** The tree is outside the cache, so no commit changes it. Undefined once its link is gone. */
 export async function loadFrozenTree(db: Database, shareId: string): Promise<Tree | undefined> {
   const ofShare = eq(frozenRows.shareId, shareId);
   const { copy } = frozenRows;
-  const [rows, citedRows] = await answerTo(
+  const [rows, citedRows] = await runQuery(
     Promise.all([
       db.select({ copy }).from(frozenRows).where(ofShare).orderBy(frozenRows.position),
       db
@@ -80,7 +80,7 @@ export async function loadFrozenTree(db: Database, shareId: string): Promise<Tre
   );
   const copies = rows.map((row) => row.copy);
   if (copies.length === 0) return undefined;
-  const tree = treeFrom({
+  const tree = buildTree({
     sessionRows: copies.flatMap(({ session }) => session ?? []),
     entries: copies.flatMap(({ entry }) => entry ?? []),
     activationRows: copies.flatMap(({ activation }) => activation ?? []),
@@ -92,12 +92,12 @@ export async function loadFrozenTree(db: Database, shareId: string): Promise<Tre
 }
 
 export async function readShare(db: Database, id: string): Promise<ShareRow | undefined> {
-  return (await answerTo(db.select().from(shares).where(eq(shares.id, id))))[0];
+  return (await runQuery(db.select().from(shares).where(eq(shares.id, id))))[0];
 }
 
 /** The links into one chat's tree, newest first. */
 export function readShares(db: Database, rootId: string): Promise<ShareRow[]> {
-  return answerTo(
+  return runQuery(
     db.select().from(shares).where(eq(shares.rootId, rootId)).orderBy(desc(shares.createdAt)),
   );
 }
@@ -109,7 +109,7 @@ export async function readSharingSettings(db: Database): Promise<SharingSettings
 export function saveSharingSettings(
   db: Database,
   value: SharingSettings,
-  entry: Write,
+  entry: BatchQuery,
 ): Promise<void> {
   return writeSetting(db, SETTING, value, entry);
 }

@@ -1,9 +1,9 @@
+import type { AskRecord, SessionRow } from "@/lib/db/schema/trees";
 import { statusAfter, type Pause, type Status } from "@/lib/domain/session";
-import type { AskRecord, SessionRow } from "./schema/trees";
 import { isChild, type Agent, type ChildAgent, type Tree } from "./tree";
 import { awaitsOnlyChildren, runningWorkflowsOf } from "./workflows";
 
-const HELD: Pause = {
+const PAUSED_BY_PARENT: Pause = {
   reason: "stopped",
   message: "This child runs in the foreground, so it rests until its parent goes on.",
 };
@@ -33,7 +33,7 @@ export function openAsksOf({ session }: Agent): AskRecord[] {
   return session.asks.filter(({ answer }) => !answer);
 }
 
-export function askersIn({ root, unsettled }: Tree): Agent[] {
+export function agentsWithAsks({ root, unsettled }: Tree): Agent[] {
   if (root.session.openAsks === 0) return [];
   return [root, ...unsettled].filter(({ session }) => session.asks.length > 0);
 }
@@ -56,15 +56,18 @@ export function dependsOnPerson(agent: Agent): boolean {
 }
 
 /** It runs in the foreground of an agent that has yielded: was stopped, or has asked a person. */
-export function isHeld(child: ChildAgent): boolean {
+export function isPausedByParent(child: ChildAgent): boolean {
   const { parent } = child;
   if (!isForeground(child)) return false;
-  return openAsksOf(parent).length > 0 || (isChild(parent) ? isHeld(parent) : isStopped(parent));
+  return (
+    openAsksOf(parent).length > 0 ||
+    (isChild(parent) ? isPausedByParent(parent) : isStopped(parent))
+  );
 }
 
 export function pauseOf(agent: Agent): Pause | null {
   if (isHalted(agent)) return agent.session.stop;
-  if (isChild(agent) && isHeld(agent)) return HELD;
+  if (isChild(agent) && isPausedByParent(agent)) return PAUSED_BY_PARENT;
   // A step that is already paid for is allowed to finish.
   return agent.session.phase === "running" ? null : agent.tree.root.session.budgetPause;
 }

@@ -1,16 +1,19 @@
 import { and, eq, sql } from "drizzle-orm";
-import { answerTo, type Database } from "./connection";
-import { moments, type MomentRow } from "./schema/moments";
-import { profiles, type SessionRow } from "./schema/trees";
+import { runQuery, type Database } from "@/lib/db/connection";
+import { timelineEvents, type TimelineEventRow } from "@/lib/db/schema/timeline-events";
+import { profiles, type SessionRow } from "@/lib/db/schema/trees";
 
 /** Oldest first. */
-export function readMomentsOf(db: Database, { id, rootId }: SessionRow): Promise<MomentRow[]> {
-  return answerTo(
+export function readSessionTimelineEvents(
+  db: Database,
+  { id, rootId }: SessionRow,
+): Promise<TimelineEventRow[]> {
+  return runQuery(
     db
       .select()
-      .from(moments)
-      .where(and(eq(moments.rootId, rootId), eq(moments.sessionId, id)))
-      .orderBy(moments.at, sql`rowid`),
+      .from(timelineEvents)
+      .where(and(eq(timelineEvents.rootId, rootId), eq(timelineEvents.sessionId, id)))
+      .orderBy(timelineEvents.at, sql`rowid`),
   );
 }
 
@@ -20,7 +23,7 @@ export async function readProfile(
   rootId: string,
   hash: string,
 ): Promise<object | undefined> {
-  const [row] = await answerTo(
+  const [row] = await runQuery(
     db
       .select({ profile: profiles.profile })
       .from(profiles)

@@ -1,5 +1,5 @@
-import type { Clock } from "@/lib/domain/clock";
-import { databaseOver, type Connection, type Database } from "./connection";
+import { createDatabase, type DbConnection, type Database } from "@/lib/db/connection";
+import type { Clock } from "@/lib/util/clock";
 import { Writer } from "./writer";
 
 export interface Store {
@@ -10,13 +10,13 @@ export interface Store {
 }
 
 export async function openStore(
-  connection: Connection,
+  connection: DbConnection,
   clock: Clock,
   newId: () => string,
   onDeposed: () => void,
 ): Promise<Store> {
   const writer = await Writer.claim(connection, clock, newId, onDeposed);
-  const database = databaseOver(
+  const database = createDatabase(
     (statement) =>
       statement.sql.startsWith("select") ? connection.read(statement) : writer.execute(statement),
     (statements) => writer.executeAll(statements),

@@ -1,21 +1,21 @@
 import { and, between, eq, gte, lte, sql } from "drizzle-orm";
+import { runQuery, type Database } from "@/lib/db/connection";
+import { timelineEvents, type TimelineEvent } from "@/lib/db/schema/timeline-events";
+import { messages, type ActivationRow } from "@/lib/db/schema/trees";
 import { MAX_TIMELINE_ROWS } from "@/lib/domain/limits";
 import type { Role } from "@/lib/domain/message";
-import { Problem } from "@/lib/domain/problem";
-import { countOf } from "@/lib/domain/text";
-import type { Moment, TimedAnswer, TimedStep } from "@/lib/domain/timeline";
+import type { TimedEvent, TimedToolResult, TimedStep } from "@/lib/domain/timeline";
 import type { CallUsage } from "@/lib/domain/usage";
-import { answerTo, type Database } from "./connection";
-import { moments, type StoredHappening } from "./schema/moments";
-import { messages, type ActivationRow } from "./schema/trees";
+import { Problem } from "@/lib/util/problem";
+import { pluralize } from "@/lib/util/text";
 import type { Agent } from "./tree";
 
 export interface StoredLane {
   agent: Agent;
   activations: ActivationRow[];
   steps: TimedStep[];
-  answers: TimedAnswer[];
-  moments: Moment[];
+  answers: TimedToolResult[];
+  moments: TimedEvent[];
 }
 
 /** A message without its words. */
@@ -51,11 +51,11 @@ export async function readLanes(
   since: number,
   until: number,
 ): Promise<StoredLane[]> {
-  const momentsOf = await readMoments(db, top.session.rootId, since, until);
+  const eventsBySession = await readTimedEvents(db, top.session.rootId, since, until);
   const lanes = new Map<string, StoredLane>();
   for (const agent of [top, ...descendants]) {
-    const own = momentsOf.get(agent.id) ?? [];
-    if (agent !== top && own.length === 0 && hasRested(agent, since)) continue;
+    const own = eventsBySession.get(agent.id) ?? [];
+    if (agent !== top && own.length === 0 && isUnchangedSince(agent, since)) continue;
     lanes.set(agent.id, { agent, activations: [], steps: [], answers: [], moments: own });
   }
   for (const row of top.tree.activations.values()) lanes.get(row.childId)?.activations.push(row);
@@ -91,7 +91,7 @@ export async function readLanes(
   return [...lanes.values()];
 }
 
-function hasRested({ session, activation }: Agent, since: number): boolean {
+function isUnchangedSince({ session, activation }: Agent, since: number): boolean {
   if (session.phase === "running" || session.phase === "parked") return false;
   return (activation!.settledAt ?? activation!.createdAt) < since;
 }
@@ -108,7 +108,7 @@ async function readOutlines(db: Database, agents: Agent[], since: number): Promi
       : sql`coalesce((select seq + 1 from messages as reply
     where reply.session_id = lane.key and role = 'assistant' and step is not null and created_at < ${since}
     order by seq desc limit 1), 1)`;
-  const rows = await answerTo(
+  const rows = await runQuery(
     db
       .select({ outline: OUTLINE })
       .from(sql`json_each(${ends}) as lane`)
@@ -124,39 +124,39 @@ async function readOutlines(db: Database, agents: Agent[], since: number): Promi
       .limit(MAX_TIMELINE_ROWS + 1),
   );
   if (rows.length <= MAX_TIMELINE_ROWS) return rows.map(({ outline }) => outline);
-  const limit = countOf(MAX_TIMELINE_ROWS, "message");
+  const limit = pluralize(MAX_TIMELINE_ROWS, "message");
   throw new Problem(409, `A timeline shows at most ${limit}. Open a child to see its own.`);
 }
 
-async function readMoments(
+async function readTimedEvents(
   db: Database,
   rootId: string,
   since: number,
   until: number,
-): Promise<Map<string, Moment[]>> {
-  const { sessionId, seq, at, what } = moments;
+): Promise<Map<string, TimedEvent[]>> {
+  const { sessionId, seq, at, what } = timelineEvents;
   const lastRowAt = sql<number | null>`(select created_at from messages
     where messages.session_id = moments.session_id and messages.seq = moments.seq - 1)`;
-  const rows = await answerTo(
+  const rows = await runQuery(
     db
       .select({ sessionId, seq, at, what, lastRowAt })
-      .from(moments)
-      .where(and(eq(moments.rootId, rootId), between(at, since, until)))
+      .from(timelineEvents)
+      .where(and(eq(timelineEvents.rootId, rootId), between(at, since, until)))
       .orderBy(at, sql`rowid`),
   );
-  const bySession = new Map<string, Moment[]>();
+  const bySession = new Map<string, TimedEvent[]>();
   for (const row of rows) {
     if (!bySession.has(row.sessionId)) bySession.set(row.sessionId, []);
-    bySession.get(row.sessionId)!.push(momentOf(row.what, row, row.lastRowAt ?? 0));
+    bySession.get(row.sessionId)!.push(toTimedEvent(row.what, row, row.lastRowAt ?? 0));
   }
   return bySession;
 }
 
-function momentOf(
-  what: StoredHappening,
-  { seq, at }: Pick<Moment, "seq" | "at">,
+function toTimedEvent(
+  what: TimelineEvent,
+  { seq, at }: Pick<TimedEvent, "seq" | "at">,
   lastRowAt: number,
-): Moment {
+): TimedEvent {
   if (what.kind === "crash") return { kind: what.kind, seq, at, from: lastRowAt };
   if (!("from" in what)) return { ...what, seq, at };
   const { kind, from, error, profile } = what;

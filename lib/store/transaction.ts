@@ -1,34 +1,34 @@
-import type { InputMode, MessageContent } from "@/lib/domain/message";
-import { Problem } from "@/lib/domain/problem";
-import { NO_USAGE } from "@/lib/domain/usage";
-import { Batch } from "./batch";
-import type { Statement } from "./connection";
+import { Batch } from "@/lib/db/batch";
+import type { Statement } from "@/lib/db/connection";
 import type {
   ActivationRow,
-  Entry,
+  ChildEntry,
   InputRow,
   MessageRow,
   SessionRow,
   SessionSettings,
   StepRecord,
-} from "./schema/trees";
-import type { WorkflowRow } from "./schema/workflows";
-import * as statements from "./statements";
+} from "@/lib/db/schema/trees";
+import type { WorkflowRow } from "@/lib/db/schema/workflows";
+import * as statements from "@/lib/db/statements";
+import type { InputMode, MessageContent } from "@/lib/domain/message";
+import { NO_USAGE } from "@/lib/domain/usage";
+import { Problem } from "@/lib/util/problem";
 import { Agent, Tree, type ChildAgent } from "./tree";
 
-export interface Stamps {
+export interface TimeAndIdSource {
   now(): number;
   newId(): string;
 }
 
 /** What a stored batch did: each agent it changed, with the rows appended to its conversation. */
-export type Changes = Map<Agent, MessageRow[]>;
+export type CommittedChanges = Map<Agent, MessageRow[]>;
 
 export type SessionPatch = statements.PatchFor<typeof statements.updateSession>;
 export type ActivationPatch = statements.PatchFor<typeof statements.updateActivation>;
 
 /** A message before it is stamped. Unless it says otherwise, everyone can see it. */
-export type MessageDraft = Pick<MessageContent, "role" | "parts" | "author"> &
+export type MessageInit = Pick<MessageContent, "role" | "parts" | "author"> &
   Partial<MessageContent>;
 
 /** A change to the cache, which can be taken back, and the write that stores it. */
@@ -46,7 +46,7 @@ export class Transaction {
   readonly newId: () => string;
   private readonly changes: Change[] = [];
 
-  constructor(stamps: Stamps) {
+  constructor(stamps: TimeAndIdSource) {
     this.now = stamps.now();
     this.newId = () => stamps.newId();
   }
@@ -63,7 +63,7 @@ export class Transaction {
     return root;
   }
 
-  createChild(parent: Agent, settings: SessionSettings, entry: Entry): Agent {
+  createChild(parent: Agent, settings: SessionSettings, entry: ChildEntry): Agent {
     const session = { ...newSession(settings, this.now), cwd: parent.session.cwd };
     const agent = new Agent(parent.tree, session, parent, entry);
     if (session.inheritedSeq === 0) agent.history = [];
@@ -73,7 +73,7 @@ export class Transaction {
       undo: () => parent.tree.removeNewest(agent),
       write(batch) {
         batch.add(statements.insertSession, session);
-        if (!entry.unlisted) batch.add(statements.insertEntry, entry);
+        if (!entry.unlisted) batch.add(statements.insertCatalogEntry, entry);
       },
     });
     return agent;
@@ -85,7 +85,7 @@ export class Transaction {
       agent,
       apply: () => agent.setActivation(activation),
       undo() {
-        agent.tree.forget(activation);
+        agent.tree.unindexActivation(activation);
         agent.setActivation(before);
       },
       write: (batch) => batch.add(statements.insertActivation, activation),
@@ -115,7 +115,7 @@ export class Transaction {
     });
   }
 
-  append(agent: Agent, draft: MessageDraft, step: StepRecord | null = null): MessageRow {
+  append(agent: Agent, draft: MessageInit, step: StepRecord | null = null): MessageRow {
     const row = { ...this.stamp(draft), sessionId: agent.id, seq: agent.session.lastSeq + 1, step };
     this.updateSession(agent, { lastSeq: row.seq });
     this.record({
@@ -129,7 +129,7 @@ export class Transaction {
   }
 
   /** Puts input in the inbox. The batch fails if this session ever accepted the same id. */
-  accept(agent: Agent, draft: MessageDraft, mode: InputMode): void {
+  acceptInput(agent: Agent, draft: MessageInit, mode: InputMode): void {
     const message = this.stamp(draft);
     const input: InputRow = {
       sessionId: agent.id,
@@ -188,7 +188,7 @@ export class Transaction {
   }
 
   /** Writes rows that are not cached but belong to a tree, and so must not outlive it. */
-  writeBeside({ root }: Tree, write: (batch: Batch) => void): void {
+  writeUncached({ root }: Tree, write: (batch: Batch) => void): void {
     this.record({ agent: root, apply() {}, undo() {}, write });
   }
 
@@ -220,8 +220,8 @@ export class Transaction {
   }
 
   /** Puts the changes back, now that they are stored. */
-  reapply(): Changes {
-    const changed: Changes = new Map();
+  reapply(): CommittedChanges {
+    const changed: CommittedChanges = new Map();
     for (const change of this.changes) {
       change.apply();
       const appended = changed.get(change.agent) ?? [];
@@ -237,7 +237,7 @@ export class Transaction {
     this.changes.push(change);
   }
 
-  private stamp(draft: MessageDraft): MessageContent {
+  private stamp(draft: MessageInit): MessageContent {
     return {
       id: draft.id ?? this.newId(),
       role: draft.role,

@@ -1,15 +1,15 @@
-import type { Draft } from "@/lib/domain/events";
-import type { Actor } from "@/lib/domain/message";
-import type { Delivery } from "@/lib/domain/session";
 import type {
   ActivationRow,
-  Entry,
+  ChildEntry,
   ExternalState,
   InputRow,
   MessageRow,
   SessionRow,
-} from "./schema/trees";
-import type { WorkflowRow } from "./schema/workflows";
+} from "@/lib/db/schema/trees";
+import type { WorkflowRow } from "@/lib/db/schema/workflows";
+import type { Draft } from "@/lib/domain/events";
+import type { Actor } from "@/lib/domain/principal";
+import type { Delivery } from "@/lib/domain/session";
 
 /** One session's cached rows. Only a Transaction changes them. */
 export class Agent {
@@ -38,7 +38,7 @@ export class Agent {
     public session: SessionRow,
     /** A chat has neither a parent nor an entry in a catalog. */
     readonly parent?: Agent,
-    readonly entry?: Entry,
+    readonly entry?: ChildEntry,
   ) {}
 
   get id(): string {
@@ -60,7 +60,7 @@ export class Agent {
 
   setActivation(activation: ActivationRow | undefined): void {
     this.activation = activation;
-    if (activation) this.tree.remember(activation);
+    if (activation) this.tree.indexActivation(activation);
     if (activation?.number === 1) this.firstDelivery = activation.delivery;
     if (!isChild(this)) return;
     const unsettled = activation?.settledAt === null;
@@ -84,7 +84,7 @@ export class Agent {
 }
 
 /** An agent that is not a chat. */
-export type ChildAgent = Agent & { parent: Agent; entry: Entry; activation: ActivationRow };
+export type ChildAgent = Agent & { parent: Agent; entry: ChildEntry; activation: ActivationRow };
 
 export function isChild(agent: Agent): agent is ChildAgent {
   return agent.parent !== undefined;
@@ -131,13 +131,13 @@ export class Tree {
     if (!child.entry?.unlisted) child.parent?.children.pop();
   }
 
-  remember(activation: ActivationRow): void {
+  indexActivation(activation: ActivationRow): void {
     const { id, parentId, key } = activation;
     this.activations.set(id, activation);
     if (key !== null) this.activationIdsByKey.set(`${parentId}/${key}`, id);
   }
 
-  forget({ id, parentId, key }: ActivationRow): void {
+  unindexActivation({ id, parentId, key }: ActivationRow): void {
     this.activations.delete(id);
     if (key !== null) this.activationIdsByKey.delete(`${parentId}/${key}`);
   }

@@ -1,12 +1,16 @@
 import { and, eq } from "drizzle-orm";
-import { openCallsIn } from "@/lib/domain/workflows";
-import { bulkInsert } from "./batch";
-import { answerTo, type Database } from "./connection";
-import { journal, type CallEnding, type WorkflowRow } from "./schema/workflows";
+import { bulkInsert } from "@/lib/db/batch";
+import { runQuery, type Database } from "@/lib/db/connection";
+import {
+  workflowJournal,
+  type AgentCallOutcome,
+  type WorkflowRow,
+} from "@/lib/db/schema/workflows";
+import { countOpenCalls } from "@/lib/domain/workflows";
 import type { Transaction } from "./transaction";
 import type { Agent, ChildAgent } from "./tree";
 
-const insertEnding = bulkInsert(journal);
+const insertJournalRow = bulkInsert(workflowJournal);
 
 export function workflowOf({ workflows }: Agent, callId: string): WorkflowRow | undefined {
   return workflows.findLast((workflow) => workflow.callId === callId);
@@ -17,7 +21,7 @@ export function runningWorkflowsOf({ workflows }: Agent): WorkflowRow[] {
 }
 
 /** A child that a person has continued no longer works for the workflow that started it. */
-export function unsettledChildrenOf(agent: Agent, callId: string): ChildAgent[] {
+export function unsettledWorkflowChildren(agent: Agent, callId: string): ChildAgent[] {
   return [...agent.unsettledChildren].filter(
     ({ entry, activation }) => entry.callId === callId && activation.delivery === "caller",
   );
@@ -25,8 +29,8 @@ export function unsettledChildrenOf(agent: Agent, callId: string): ChildAgent[] 
 
 /** Its script has nothing to do until a child that is unsettled now has settled. */
 export function awaitsOnlyChildren(agent: Agent, { callId, progress }: WorkflowRow): boolean {
-  const open = openCallsIn(progress);
-  return open > 0 && open === unsettledChildrenOf(agent, callId).length;
+  const open = countOpenCalls(progress);
+  return open > 0 && open === unsettledWorkflowChildren(agent, callId).length;
 }
 
 /** The batch fails if the journal does not end just before position `from`. */
@@ -35,22 +39,30 @@ export function appendToJournal(
   agent: Agent,
   callId: string,
   from: number,
-  endings: CallEnding[],
+  endings: AgentCallOutcome[],
 ): void {
-  tx.writeBeside(agent.tree, (batch) => {
+  tx.writeUncached(agent.tree, (batch) => {
     for (const [at, ending] of endings.entries()) {
-      batch.add(insertEnding, { sessionId: agent.id, callId, position: from + at, ending });
+      batch.add(insertJournalRow, { sessionId: agent.id, callId, position: from + at, ending });
     }
   });
 }
 
-export async function readJournal(db: Database, workflow: WorkflowRow): Promise<CallEnding[]> {
-  const rows = await answerTo(
+export async function readJournal(
+  db: Database,
+  workflow: WorkflowRow,
+): Promise<AgentCallOutcome[]> {
+  const rows = await runQuery(
     db
-      .select({ ending: journal.ending })
-      .from(journal)
-      .where(and(eq(journal.sessionId, workflow.sessionId), eq(journal.callId, workflow.callId)))
-      .orderBy(journal.position),
+      .select({ ending: workflowJournal.ending })
+      .from(workflowJournal)
+      .where(
+        and(
+          eq(workflowJournal.sessionId, workflow.sessionId),
+          eq(workflowJournal.callId, workflow.callId),
+        ),
+      )
+      .orderBy(workflowJournal.position),
   );
   return rows.map(({ ending }) => ending);
 }

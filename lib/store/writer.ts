@@ -1,7 +1,7 @@
-import type { Clock } from "@/lib/domain/clock";
-import { Queue } from "@/lib/domain/queue";
-import { StorageError, type Connection, type Rows, type Statement } from "./connection";
-import { Transaction, type Changes, type Stamps } from "./transaction";
+import { StorageError, type DbConnection, type SqlRows, type Statement } from "@/lib/db/connection";
+import type { Clock } from "@/lib/util/clock";
+import { SerialQueue } from "@/lib/util/serial-queue";
+import { Transaction, type CommittedChanges, type TimeAndIdSource } from "./transaction";
 
 /** Reads the cached rows, and records changes in the transaction. It may be run more than once. */
 export type Decision<Result> = (tx: Transaction) => Result;
@@ -9,7 +9,7 @@ export type Decision<Result> = (tx: Transaction) => Result;
 /** A batch and all that follows from it hold the thread. Between batches, streams get their turn. */
 const MAX_GROUP = 64;
 
-interface Waiting {
+interface PendingDecision {
   decide: Decision<unknown>;
   resolve(result: unknown): void;
   reject(error: unknown): void;
@@ -23,16 +23,16 @@ interface Waiting {
  * taken back out of the cache until the batch is stored, so nothing else ever sees unstored state.
  */
 export class Writer {
-  private waiting: Waiting[] = [];
-  private readonly queue = new Queue();
-  private listeners: ((changes: Changes) => void)[] = [];
+  private waiting: PendingDecision[] = [];
+  private readonly queue = new SerialQueue();
+  private listeners: ((changes: CommittedChanges) => void)[] = [];
   private lastSent = 0;
   private lastStored = 0;
 
   private constructor(
-    private readonly connection: Connection,
+    private readonly connection: DbConnection,
     private readonly clock: Clock,
-    private readonly stamps: Stamps,
+    private readonly stamps: TimeAndIdSource,
     private readonly epoch: number,
     private readonly onDeposed: () => void,
   ) {}
@@ -42,7 +42,7 @@ export class Writer {
    * has come, or a batch that was given up for lost has turned out to be stored.
    */
   static async claim(
-    connection: Connection,
+    connection: DbConnection,
     clock: Clock,
     newId: () => string,
     onDeposed: () => void,
@@ -55,7 +55,7 @@ export class Writer {
   }
 
   /** Listeners hear of each batch once it is stored, before its decisions resolve. */
-  onCommit(listener: (changes: Changes) => void): void {
+  onCommit(listener: (changes: CommittedChanges) => void): void {
     this.listeners.push(listener);
   }
 
@@ -67,18 +67,18 @@ export class Writer {
   }
 
   /** For tables that are not cached, such as accounts. */
-  async execute(statement: Statement): Promise<Rows> {
+  async execute(statement: Statement): Promise<SqlRows> {
     const [rows] = await this.executeAll([statement]);
     return rows!;
   }
 
   /** The same for several statements: all take effect, or none. */
-  executeAll(statements: Statement[]): Promise<Rows[]> {
+  executeAll(statements: Statement[]): Promise<SqlRows[]> {
     return this.betweenCommits(() => this.store(statements));
   }
 
   /** The same for statements made from what is stored, with no commit between the two. */
-  derive(prepare: () => Promise<Statement[]>): Promise<void> {
+  readThenWrite(prepare: () => Promise<Statement[]>): Promise<void> {
     return this.betweenCommits(async () => {
       const statements = await prepare();
       if (statements.length > 0) await this.store(statements);
@@ -100,7 +100,7 @@ export class Writer {
     });
   }
 
-  private async commitGroup(group: Waiting[]): Promise<void> {
+  private async commitGroup(group: PendingDecision[]): Promise<void> {
     const tx = new Transaction(this.stamps);
     const answers = group.map((waiting) => {
       const savepoint = tx.savepoint();
@@ -125,7 +125,7 @@ export class Writer {
     for (const listener of this.listeners) listener(changes);
   }
 
-  private async store(statements: Statement[]): Promise<Rows[]> {
+  private async store(statements: Statement[]): Promise<SqlRows[]> {
     const batch = ++this.lastSent;
     // `epoch` may not be null, so this raises if the database is not as this writer left it.
     const guard = {

@@ -1,16 +1,16 @@
 import { z } from "zod";
-import { filledText } from "@/lib/domain/requests";
-import { asTitle } from "@/lib/domain/text";
-import { defineTool } from "./define";
+import { nonBlankText } from "@/lib/domain/requests";
+import { asTitle } from "@/lib/util/text";
+import { defineTool } from "./define-tool";
 
-export const askUser = defineTool({
+export const askUserTool = defineTool({
   name: "ask_user",
   description:
     "Ask the people in the chat a question, and wait for the answer. Use it only when you cannot go on without a decision or a fact that only they have, and a wrong guess would waste real work. They may not have seen your work, so the question must stand on its own.",
   args: z.strictObject({
-    question: filledText(4_000),
+    question: nonBlankText(4_000),
     options: z
-      .array(filledText(200))
+      .array(nonBlankText(200))
       .max(10)
       .optional()
       .describe("Likely answers, shown as buttons. They can still write another."),

@@ -1,12 +1,12 @@
 import { z } from "zod";
-import { pageOf } from "@/lib/agent/long-output";
-import type { Tool } from "@/lib/agent/tool";
+import { formatOutputPage } from "@/lib/agent/tool-calls/long-output";
+import type { Tool } from "@/lib/agent/tool-calls/tool";
+import type { Database } from "@/lib/db/connection";
 import { OUTPUT_PAGE_CHARS } from "@/lib/domain/limits";
-import { Problem } from "@/lib/domain/problem";
-import type { Database } from "@/lib/store/connection";
-import { agentStretchesOf } from "@/lib/store/lineage";
-import { readOutput } from "@/lib/store/outputs";
-import { defineTool } from "./define";
+import { modelHistoryRangesOf } from "@/lib/store/history-ranges";
+import { readOutput } from "@/lib/store/tool-outputs";
+import { Problem } from "@/lib/util/problem";
+import { defineTool } from "./define-tool";
 
 export function readOutputTool(database: Database): Tool {
   const tool = defineTool({
@@ -17,10 +17,10 @@ export function readOutputTool(database: Database): Tool {
     async run({ id, offset }, { agent }) {
       // One more than a page, to see whether the page would end in half a character.
       const end = offset + OUTPUT_PAGE_CHARS + 1;
-      const found = await readOutput(database, agentStretchesOf(agent), id, offset, end);
+      const found = await readOutput(database, modelHistoryRangesOf(agent), id, offset, end);
       if (!found) throw new Problem(404, "id: none of your answers was shortened under this id.");
       if (offset >= found.chars) throw new Problem(400, `offset: must be below ${found.chars}`);
-      return pageOf(found.text, id, offset, found.chars);
+      return formatOutputPage(found.text, id, offset, found.chars);
     },
   });
   return { ...tool, alwaysOffered: true };

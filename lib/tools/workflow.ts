@@ -1,8 +1,8 @@
-import type { Tool } from "@/lib/agent/tool";
+import type { Tool } from "@/lib/agent/tool-calls/tool";
 import { workflowCall } from "@/lib/domain/workflow-requests";
-import { noProgress, WORKFLOW_TOOL } from "@/lib/domain/workflows";
-import { unsettledChildrenOf, workflowOf } from "@/lib/store/workflows";
-import { defineTool } from "./define";
+import { emptyWorkflowProgress, WORKFLOW_TOOL } from "@/lib/domain/workflows";
+import { unsettledWorkflowChildren, workflowOf } from "@/lib/store/workflows";
+import { defineTool } from "./define-tool";
 
 const DESCRIPTION = `Run a script that starts child agents and combines their results. You wait for it, and what it returns is your answer: its children send you no notices. Use it for many children, or for stages that feed each other.
 
@@ -36,7 +36,7 @@ export const workflowTool: Tool = {
       const workflow = workflowOf(agent, callId);
       if (!workflow) return "new";
       if (workflow.status === "running") return "under-way";
-      return unsettledChildrenOf(agent, callId).length > 0 ? "under-way" : "over";
+      return unsettledWorkflowChildren(agent, callId).length > 0 ? "under-way" : "over";
     },
 
     begin(tx, agent, callId, seq) {
@@ -48,7 +48,7 @@ export const workflowTool: Tool = {
         seed: tx.newId(),
         createdAt: tx.now,
         status: "running",
-        progress: noProgress(),
+        progress: emptyWorkflowProgress(),
         answer: null,
       });
     },

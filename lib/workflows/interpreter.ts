@@ -4,14 +4,14 @@ import type {
   QuickJSHandle,
   QuickJSWASMModule,
 } from "quickjs-emscripten-core";
-import { digestOf } from "@/lib/domain/digest";
-import { messageOf } from "@/lib/domain/problem";
-import { countOf, openingOf } from "@/lib/domain/text";
-import { MAX_SCRIPT_MEGABYTES, MAX_SCRIPT_STEPS, openCallsIn } from "@/lib/domain/workflows";
-import type { CallEnding } from "@/lib/store/schema/workflows";
-import { Ledger, pastLimit } from "./ledger";
+import type { AgentCallOutcome } from "@/lib/db/schema/workflows";
+import { MAX_SCRIPT_MEGABYTES, MAX_SCRIPT_STEPS, countOpenCalls } from "@/lib/domain/workflows";
+import { sha256Hex } from "@/lib/util/digest";
+import { errorMessage } from "@/lib/util/problem";
+import { pluralize, firstChars } from "@/lib/util/text";
 import { PRELUDE } from "./prelude";
-import type { Program, ScriptEnd, Standing } from "./sandbox";
+import { ProgressTracker, scriptLimitError } from "./progress-tracker";
+import type { WorkflowProgram, ScriptEnd, ScriptState } from "./sandbox";
 
 /** QuickJS asks whether to go on after this many calls and turns of loops. */
 const STEPS_PER_INTERRUPT = 10_000;
@@ -27,7 +27,7 @@ const STUCK = "The script waits for a promise that nothing will settle. It has n
  * memory is capped by that of the module, since QuickJS cannot count its own in WebAssembly.
  */
 export class Interpreter {
-  private readonly ledger = new Ledger();
+  private readonly tracker = new ProgressTracker();
   private readonly context: QuickJSContext;
   private readonly driver: QuickJSHandle;
   private steps = 0;
@@ -36,7 +36,7 @@ export class Interpreter {
 
   constructor(
     quickJs: QuickJSWASMModule,
-    private readonly program: Program,
+    private readonly program: WorkflowProgram,
   ) {
     const context = (this.context = quickJs.newContext());
     context.runtime.setMaxStackSize(STACK_BYTES);
@@ -48,22 +48,22 @@ export class Interpreter {
     host.dispose();
   }
 
-  advance(endings: CallEnding[]): Standing {
-    const { ledger } = this;
+  advance(endings: AgentCallOutcome[]): ScriptState {
+    const { tracker } = this;
     try {
       if (!this.hasStarted) this.start();
       // One at a time, so that it does not matter which of them came together.
       for (const ending of endings) {
         if (this.end) break;
-        ledger.noteEnding(ending);
+        tracker.recordEnding(ending);
         this.drive("settle", ending);
       }
     } catch (error) {
-      this.fail(messageOf(error));
+      this.fail(errorMessage(error));
     }
-    if (openCallsIn(ledger.progress) === 0) this.fail(STUCK);
-    const progress = structuredClone(ledger.progress);
-    return { calls: ledger.takeOpenCalls(), progress, end: this.end };
+    if (countOpenCalls(tracker.progress) === 0) this.fail(STUCK);
+    const progress = structuredClone(tracker.progress);
+    return { calls: tracker.takeOpenCalls(), progress, end: this.end };
   }
 
   /** For a module that is shared, as the simulation's is. The hosts drop the whole module instead. */
@@ -78,7 +78,7 @@ export class Interpreter {
     // It begins on the wrapper's line, so that lines are numbered as its author sees them.
     const source = `(async function () {${script}\n})`;
     this.valueOf(this.context.evalCode(source, "script.js", { type: "global" }))?.consume((body) =>
-      this.drive("start", { args, startedAt, seed: `0x${digestOf(seed, 16)}` }, body),
+      this.drive("start", { args, startedAt, seed: `0x${sha256Hex(seed, 16)}` }, body),
     );
   }
 
@@ -101,11 +101,11 @@ export class Interpreter {
   }
 
   private hostFunctions(): QuickJSHandle {
-    const { context, ledger } = this;
+    const { context, tracker } = this;
     const functions: Record<string, (...texts: string[]) => string | void> = {
-      call: (request) => ledger.noteCall(request),
-      phase: (name) => ledger.notePhase(name, this.program.script),
-      log: (text) => ledger.noteLine(text),
+      call: (request) => tracker.recordCall(request),
+      phase: (name) => tracker.recordPhase(name, this.program.script),
+      log: (text) => tracker.recordLogLine(text),
       complete: (text) => void (this.end ??= { status: "completed", text }),
       fail: (message, stack) => this.fail(message, stack),
     };
@@ -118,7 +118,7 @@ export class Interpreter {
           return typeof answer === "string" ? context.newString(answer) : undefined;
         } catch (error) {
           // Thrown into the script, a limit could be caught and ignored.
-          this.fail(messageOf(error));
+          this.fail(errorMessage(error));
           return undefined;
         }
       };
@@ -130,7 +130,7 @@ export class Interpreter {
   private mustStop(): boolean {
     this.steps += STEPS_PER_INTERRUPT;
     if (this.steps > MAX_SCRIPT_STEPS) {
-      this.fail(pastLimit(`${countOf(MAX_SCRIPT_STEPS, "step")} of computing`).message);
+      this.fail(scriptLimitError(`${pluralize(MAX_SCRIPT_STEPS, "step")} of computing`).message);
     }
     return this.end !== undefined;
   }
@@ -139,20 +139,20 @@ export class Interpreter {
     if (this.end) return;
     // With no memory left for an error, QuickJS throws null.
     const text = /^(null|InternalError: out of memory)$/.test(message)
-      ? pastLimit(`${MAX_SCRIPT_MEGABYTES} MB of memory`).message
-      : openingOf(message, ERROR_CHARS);
-    this.end = { status: "failed", text: text + this.placeIn(stack) };
+      ? scriptLimitError(`${MAX_SCRIPT_MEGABYTES} MB of memory`).message
+      : firstChars(message, ERROR_CHARS);
+    this.end = { status: "failed", text: text + this.formatErrorLocation(stack) };
   }
 
   /** The line itself, and those that led there if it is within a function. */
-  private placeIn(stack: string): string {
+  private formatErrorLocation(stack: string): string {
     const lines = this.program.script.split("\n");
     // An unclosed bracket is noticed on the wrapper's last line.
     const numbers = [...stack.matchAll(SCRIPT_LINE)].map(([, found]) =>
       Math.min(Number(found), lines.length),
     );
     const quoted = [...new Set(numbers)].slice(0, QUOTED_LINES).map((number, depth) => {
-      const line = openingOf(lines[number - 1]?.trim() ?? "", QUOTED_LINE_CHARS);
+      const line = firstChars(lines[number - 1]?.trim() ?? "", QUOTED_LINE_CHARS);
       return `\n${depth === 0 ? "At" : "Called from"} line ${number}: ${line}`;
     });
     return quoted.join("");

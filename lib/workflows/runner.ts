@@ -1,14 +1,14 @@
-import { outlastStorageFaults } from "@/lib/activations/storage-faults";
+import { retryOnStorageError } from "@/lib/activations/storage-retry";
 import { endWorkflow } from "@/lib/agent/endings";
-import { faultFields } from "@/lib/domain/fault";
-import type { Log } from "@/lib/domain/log";
-import { messageOf } from "@/lib/domain/problem";
-import type { WorkflowRow } from "@/lib/store/schema/workflows";
-import type { Changes } from "@/lib/store/transaction";
+import type { WorkflowRow } from "@/lib/db/schema/workflows";
+import type { CommittedChanges } from "@/lib/store/transaction";
 import type { Agent, Tree } from "@/lib/store/tree";
 import { runningWorkflowsOf, workflowOf } from "@/lib/store/workflows";
-import { play, type PlayParts } from "./play";
-import { Seats } from "./seats";
+import { errorLogFields } from "@/lib/util/error-log-fields";
+import type { Log } from "@/lib/util/log";
+import { errorMessage } from "@/lib/util/problem";
+import { runWorkflow, type WorkflowRunDeps } from "./run-workflow";
+import { ScriptPool } from "./script-pool";
 
 interface Task {
   agent: Agent;
@@ -23,16 +23,16 @@ interface Task {
  */
 export class WorkflowRunner {
   private readonly tasks = new Map<string, Task>();
-  private readonly seats = new Seats();
+  private readonly scripts = new ScriptPool();
   private isClosed = false;
 
-  constructor(private readonly parts: Omit<PlayParts, "seats"> & { log: Log }) {
-    parts.store.writer.onCommit((changes) => this.noteCommit(changes));
+  constructor(private readonly deps: Omit<WorkflowRunDeps, "scripts"> & { log: Log }) {
+    deps.store.writer.onCommit((changes) => this.onCommit(changes));
   }
 
   /** Restarts the workflows of a tree that the last process left unfinished. */
-  pickUp({ root, unsettled }: Tree): void {
-    for (const agent of [root, ...unsettled]) this.attend(agent);
+  recover({ root, unsettled }: Tree): void {
+    for (const agent of [root, ...unsettled]) this.reconcile(agent);
   }
 
   /** Stores nothing and cancels nothing: the next start replays. */
@@ -43,14 +43,14 @@ export class WorkflowRunner {
     await Promise.all(tasks.map(({ done }) => done));
   }
 
-  private noteCommit(changes: Changes): void {
+  private onCommit(changes: CommittedChanges): void {
     for (const { agent, callId, controller } of this.tasks.values()) {
       if (agent.tree.deleted || workflowOf(agent, callId)!.status !== "running") controller.abort();
     }
-    for (const agent of changes.keys()) this.attend(agent);
+    for (const agent of changes.keys()) this.reconcile(agent);
   }
 
-  private attend(agent: Agent): void {
+  private reconcile(agent: Agent): void {
     if (agent.workflows.length === 0 || agent.tree.deleted || this.isClosed) return;
     for (const workflow of runningWorkflowsOf(agent)) {
       const { callId } = workflow;
@@ -65,17 +65,17 @@ export class WorkflowRunner {
   }
 
   private async run(agent: Agent, workflow: WorkflowRow, signal: AbortSignal): Promise<void> {
-    const { parts, seats } = this;
-    const release = parts.forest.hold(agent.tree);
+    const { deps, scripts } = this;
+    const release = deps.trees.hold(agent.tree);
     const persist = (work: () => Promise<void>): Promise<void> =>
-      outlastStorageFaults(parts, signal, work);
+      retryOnStorageError(deps, signal, work);
     try {
-      await persist(() => play({ ...parts, seats }, agent, workflow, signal)).catch(
+      await persist(() => runWorkflow({ ...deps, scripts }, agent, workflow, signal)).catch(
         (error: unknown) => {
           signal.throwIfAborted();
-          const why = `The workflow could not go on: ${messageOf(error)}`;
+          const why = `The workflow could not go on: ${errorMessage(error)}`;
           return persist(() =>
-            parts.store.writer.commit((tx) =>
+            deps.store.writer.commit((tx) =>
               endWorkflow(tx, agent, workflow.callId, "failed", why),
             ),
           );
@@ -83,7 +83,7 @@ export class WorkflowRunner {
       );
     } catch (error) {
       if (!signal.aborted)
-        parts.log("workflow.failed", { sessionId: agent.id, ...faultFields(error) });
+        deps.log("workflow.failed", { sessionId: agent.id, ...errorLogFields(error) });
     } finally {
       release();
     }

@@ -1,8 +1,8 @@
-import type { Json } from "@/lib/domain/json";
+import type { AgentCallOutcome } from "@/lib/db/schema/workflows";
 import type { WorkflowProgress } from "@/lib/domain/workflows";
-import type { CallEnding } from "@/lib/store/schema/workflows";
+import type { Json } from "@/lib/util/json";
 
-export interface Program {
+export interface WorkflowProgram {
   script: string;
   args: Json;
   seed: string;
@@ -24,7 +24,7 @@ export interface ScriptEnd {
 }
 
 /** A script's state once it has ended or must wait for children. */
-export interface Standing {
+export interface ScriptState {
   /** The calls made since the previous `advance` that are still open. */
   calls: AgentCall[];
   progress: WorkflowProgress;
@@ -32,11 +32,11 @@ export interface Standing {
 }
 
 /** What a script does is a function of its program and of the endings that it is given, in order. */
-export interface Script {
+export interface RunningScript {
   /** The first call also starts it. Rejects if the sandbox itself had to be ended. */
-  advance(endings: CallEnding[]): Promise<Standing>;
+  advance(endings: AgentCallOutcome[]): Promise<ScriptState>;
   close(): Promise<void>;
 }
 
 /** The host's part: somewhere to run an `Interpreter`. An abort cuts `advance` short. */
-export type Sandbox = (program: Program, signal: AbortSignal) => Script;
+export type WorkflowSandbox = (program: WorkflowProgram, signal: AbortSignal) => RunningScript;

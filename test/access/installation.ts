@@ -2,14 +2,14 @@ import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import { ROOT, tempFolder } from "@/e2e/support/process";
 import { ADMIN } from "@/e2e/support/server";
-import { Accounts } from "@/lib/access/accounts";
 import { Audit } from "@/lib/access/audit";
-import { CLIENT_ADDRESS_HEADER } from "@/lib/access/guess-limit";
+import { Accounts } from "@/lib/accounts/accounts";
+import { CLIENT_ADDRESS_HEADER } from "@/lib/accounts/guess-limiter";
 import { OPERATOR, type TeamRole } from "@/lib/domain/principal";
-import { newId } from "@/lib/host/ids";
-import { nodeClock } from "@/lib/host/node/clock";
-import { openDatabase } from "@/lib/host/node/storage/database";
+import { nodeClock } from "@/lib/platform/node/clock";
+import { openDatabase } from "@/lib/platform/node/storage/database";
 import { openStore } from "@/lib/store/store";
+import { newId } from "@/lib/util/ids";
 
 export const SETUP = { ...ADMIN, token: "the-set-up-token" };
 

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import { ADMIN } from "@/e2e/support/server";
-import { LAST_USE_STEP_MS } from "@/lib/access/api-keys";
+import { LAST_USED_RESOLUTION_MS } from "@/lib/accounts/api-keys";
+import * as tables from "@/lib/db/schema/accounts";
 import { OPERATOR } from "@/lib/domain/principal";
 import { INVITE_DAYS, MAX_KEYS_PER_PERSON, RESET_HOURS } from "@/lib/domain/team";
-import * as tables from "@/lib/store/schema/accounts";
 import { bearer, cookieOf, HERE, installation, outcomesOf } from "./installation";
 
 const HOUR_MS = 3_600_000;
@@ -162,9 +162,11 @@ test("a key's last use is stored once in a while, however often it is used", asy
     expect(uses.every((person) => person?.id === member.id)).toBe(true);
     return before - world.writesLeft;
   };
-  expect([await writesFor(0), await writesFor(LAST_USE_STEP_MS - 1), await writesFor(1)]).toEqual([
-    1, 0, 1,
-  ]);
+  expect([
+    await writesFor(0),
+    await writesFor(LAST_USED_RESOLUTION_MS - 1),
+    await writesFor(1),
+  ]).toEqual([1, 0, 1]);
   expect(await accounts.keys.list(member)).toMatchObject([{ lastUsedAt: world.now }]);
 });
 

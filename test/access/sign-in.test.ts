@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { ADMIN } from "@/e2e/support/server";
-import * as limits from "@/lib/access/guess-limit";
+import * as limits from "@/lib/accounts/guess-limiter";
 import { OPERATOR } from "@/lib/domain/principal";
-import { nodeClock } from "@/lib/host/node/clock";
+import { nodeClock } from "@/lib/platform/node/clock";
 import { cookieOf, from, HERE, installation, outcomesOf, SETUP } from "./installation";
 
 test.each([0, 1])(
@@ -62,9 +62,9 @@ test("guesses sent together stop their sender for a minute, and nobody else", as
 });
 
 function guessing() {
-  const limit = new limits.GuessLimit({ ...nodeClock, now: () => 0 });
+  const limit = new limits.GuessLimiter({ ...nodeClock, now: () => 0 });
   return (address: string, account: string, isRight = false) =>
-    limit.atPassword(from(address), account, async () => isRight).catch((error) => error.status);
+    limit.tryPassword(from(address), account, async () => isRight).catch((error) => error.status);
 }
 
 test("signing in often is not limited", async () => {
@@ -86,7 +86,7 @@ test.each([
 
 test("many clients that guess at one account each get few guesses, and its owner gets in", async () => {
   const guess = guessing();
-  for (let n = 1; n <= limits.GUESSES_OF_AN_ATTACK; n++) await guess(`192.0.2.${n}`, ADMIN.email);
+  for (let n = 1; n <= limits.ATTACK_THRESHOLD; n++) await guess(`192.0.2.${n}`, ADMIN.email);
   for (let n = 0; n < limits.MAX_GUESSES_UNDER_ATTACK; n++) {
     expect(await guess("198.51.100.1", ADMIN.email)).toBe(false);
   }

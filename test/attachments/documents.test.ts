@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { docxOf, pdfOf, xlsxOf, zipOf } from "@/e2e/support/documents";
 import { PNG } from "@/e2e/support/files";
 import { ROOT } from "@/e2e/support/process";
-import { nodeIntake } from "@/lib/host/node/attachments/intake";
+import { nodeIntake } from "@/lib/platform/node/attachments/intake";
 import { client, file, prepare } from "./support";
 
 const textOf = async (name: string, content: Uint8Array) =>

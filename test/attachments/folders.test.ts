@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { pdfOf, zipOf } from "@/e2e/support/documents";
-import { safeName } from "@/lib/host/services/attachments/names";
+import { safeName } from "@/lib/services/attachments/file-names";
 import { problem } from "../engine/harness";
 import { file, folder, prepare } from "./support";
 

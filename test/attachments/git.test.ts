@@ -2,10 +2,10 @@ import { buildConnector } from "undici";
 import { afterAll, beforeEach, expect, test } from "vitest";
 import { startGitHost } from "@/e2e/support/git-host";
 import { ROOT } from "@/e2e/support/process";
-import { nodeIntake } from "@/lib/host/node/attachments/intake";
-import { nodeClock } from "@/lib/host/node/clock";
-import { guardedClient } from "@/lib/host/node/web/send";
 import { AddressPolicy } from "@/lib/net/address-policy";
+import { nodeIntake } from "@/lib/platform/node/attachments/intake";
+import { nodeClock } from "@/lib/platform/node/clock";
+import { guardedClient } from "@/lib/platform/node/web/send";
 import { problem } from "../engine/harness";
 import { prepare } from "./support";
 

@@ -4,7 +4,7 @@ import { expect, test, vi } from "vitest";
 import { pdfOf } from "@/e2e/support/documents";
 import { PNG } from "@/e2e/support/files";
 import { OPERATOR, type Person } from "@/lib/domain/principal";
-import { nodeClock } from "@/lib/host/node/clock";
+import { nodeClock } from "@/lib/platform/node/clock";
 import { expectEdgeLimits, problem } from "../engine/harness";
 import { file, folder, startAttachments } from "./support";
 
@@ -98,7 +98,7 @@ test("a refused message leaves the workspace as it was, and its uploads can be s
     await skein.upload(file("i", PNG)),
   ];
   skein.put({ "old.txt": "" });
-  await skein.engine().forest.use(skein.chat.id, async ({ tree }) => {
+  await skein.engine().trees.withSession(skein.chat.id, async ({ tree }) => {
     Object.assign(skein.workspaces().of(tree), {
       limits: { fileBytes: 1e6, bytes: 1e6, files: 3 },
     });

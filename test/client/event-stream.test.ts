@@ -1,6 +1,6 @@
 import type { ServerResponse } from "node:http";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { followEvents, SILENCE_MS } from "@/lib/client/event-stream";
+import { followEvents, STREAM_IDLE_TIMEOUT_MS } from "@/lib/client/live/event-stream";
 import { site } from "../site";
 
 type Answer = (response: ServerResponse) => void;
@@ -48,7 +48,7 @@ test("it gives up a stream that has gone silent", async () => {
   const heard = await follow(
     [(response) => response.write(frame("snapshot")), status(404)],
     (what) => {
-      if (what === "snapshot") vi.advanceTimersByTime(SILENCE_MS);
+      if (what === "snapshot") vi.advanceTimersByTime(STREAM_IDLE_TIMEOUT_MS);
       if (what === "drop") vi.useRealTimers();
     },
   );

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { withExcerptPage, type ExcerptPage } from "@/lib/client/excerpt";
+import { withExcerptPage, type ExcerptPage } from "@/lib/client/live/excerpt";
 import type { Message } from "@/lib/domain/message";
 
 const stretch = (from: number, to: number) => ({

@@ -2,7 +2,7 @@ import { createElement } from "react";
 import { renderToStaticMarkup } from "react-dom/server";
 import { expect, test } from "vitest";
 import { Markdown } from "@/components/ui/markdown";
-import { withEnding } from "@/lib/client/markdown/ending";
+import { closeOpenMarks } from "@/lib/client/markdown/open-marks";
 
 const html = (text: string) =>
   renderToStaticMarkup(createElement(Markdown, { text })).replace(/^<div.*?>|<\/div>$/g, "");
@@ -33,7 +33,7 @@ test.each([
   ["See [the docs](https://exa", "See the docs"],
   ["See [the do", "See the do"],
   ["*a\n\n- b\n* _c", "*a\n\n- b\n* _c_"],
-])("half-written %j is drawn as %j", (text, ended) => expect(withEnding(text)).toBe(ended));
+])("half-written %j is drawn as %j", (text, ended) => expect(closeOpenMarks(text)).toBe(ended));
 
 test.each([
   "**a** and `b`",
@@ -43,7 +43,7 @@ test.each([
   "```js\na **b\n\n[c",
   "```\n*a\n```",
   "a\n\n***",
-])("%j needs no ending", (text) => expect(withEnding(text)).toBe(text));
+])("%j needs no ending", (text) => expect(closeOpenMarks(text)).toBe(text));
 
 const formulasIn = (text: string) =>
   [...html(text).matchAll(/<span class="maths[^>]*>([^<]*)/g)].map(([, source]) => source);

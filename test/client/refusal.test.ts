@@ -1,14 +1,14 @@
 import { expect, test } from "vitest";
-import { inSentences } from "@/lib/client/refusal";
+import { humanizeValidationError } from "@/lib/client/api/validation-error";
 import { connectionInput } from "@/lib/domain/models";
-import { messageOf } from "@/lib/domain/problem";
 import { newMessage, parseInput } from "@/lib/domain/requests";
+import { errorMessage } from "@/lib/util/problem";
 
 function shownFor(...[schema, input]: Parameters<typeof parseInput>) {
   try {
     return parseInput(schema, input);
   } catch (error) {
-    return inSentences(messageOf(error));
+    return humanizeValidationError(errorMessage(error));
   }
 }
 
@@ -22,10 +22,12 @@ test("a person reads a sentence for each field that is wrong", () => {
   expect(shownFor(newMessage, { attachments: Array(101).fill("a") })).toBe(
     "The attachments must be at most 100; more files can go in a folder.",
   );
-  expect(inSentences("apiKey: Brave needs a key")).toBe("Check the API key: Brave needs a key.");
+  expect(humanizeValidationError("apiKey: Brave needs a key")).toBe(
+    "Check the API key: Brave needs a key.",
+  );
 });
 
 test("a refusal that is already a sentence stays as it is", () => {
   const detail = "The model answered: no; reason: unknown";
-  expect(inSentences(detail)).toBe(detail);
+  expect(humanizeValidationError(detail)).toBe(detail);
 });

@@ -1,9 +1,14 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { initialState, reduce, type SessionChange } from "@/lib/client/session-state";
+import {
+  initialSessionState,
+  reduceSession,
+  type SessionChange,
+} from "@/lib/client/live/session-state";
 import { card, chat, message, snapshot, update } from "./samples";
 
-const after = (...changes: SessionChange[]) => changes.reduce(reduce, initialState(chat));
+const after = (...changes: SessionChange[]) =>
+  changes.reduce(reduceSession, initialSessionState(chat));
 const delta = (text: string) => update({ delta: { text, reasoning: "", activity: "Writing" } });
 const range = (from: number, to: number) =>
   Array.from({ length: to - from + 1 }, (_, at) => message(from + at));
@@ -58,7 +63,7 @@ describe("a new snapshot", () => {
       delta("Lost"),
       snapshot(),
     );
-    expect(state).toMatchObject({ draft: null, pending: [], family: { placements: [] } });
+    expect(state).toMatchObject({ draft: null, pending: [], subtree: { placements: [] } });
   });
 
   test("leaves no gap and no repeat, however it falls among updates and late pages", () => {
@@ -71,11 +76,19 @@ describe("a new snapshot", () => {
         let state = after(snapshot(pageTo(stored)));
         for (const [kind, added] of steps) {
           if (kind === "ask") asked = state.next;
-          else if (kind === "snapshot") state = reduce(state, snapshot(pageTo((stored += added))));
+          else if (kind === "snapshot")
+            state = reduceSession(state, snapshot(pageTo((stored += added))));
           else if (kind === "update")
-            state = reduce(state, update({ messages: range(stored + 1, (stored += added)) }));
+            state = reduceSession(
+              state,
+              update({ messages: range(stored + 1, (stored += added)) }),
+            );
           else if (asked)
-            state = reduce(state, { type: "older", before: asked, ...pageTo(Number(asked) - 1) });
+            state = reduceSession(state, {
+              type: "older",
+              before: asked,
+              ...pageTo(Number(asked) - 1),
+            });
           expect(state.messages).toEqual(range(Number(state.next ?? 1), stored));
         }
       }),
@@ -87,30 +100,33 @@ describe("a new snapshot", () => {
 describe("cards", () => {
   test("progress touches neither the cards nor the transcript", () => {
     const before = after(snapshot({ messages: range(1, 2), cards: [card("a"), card("b")] }));
-    const state = reduce(
+    const state = reduceSession(
       before,
       update({ progress: [{ id: "a", activity: "Writing", tail: "x" }] }),
     );
-    expect(state.family.progress.get("a")?.tail).toBe("x");
-    expect(state.family.progress.get("b")).toBe(before.family.progress.get("b"));
-    expect(state.family.cards).toBe(before.family.cards);
+    expect(state.subtree.progress.get("a")?.tail).toBe("x");
+    expect(state.subtree.progress.get("b")).toBe(before.subtree.progress.get("b"));
+    expect(state.subtree.cards).toBe(before.subtree.cards);
     expect(state.messages).toBe(before.messages);
   });
 
   test("a changed card replaces its progress and keeps its place", () => {
     const before = after(snapshot({ cards: [card("a", { activity: "Writing" })] }));
-    const { family } = reduce(before, update({ cards: [card("a", { status: "completed" })] }));
-    expect(family.progress.get("a")?.activity).toBeNull();
-    expect(family.placements).toBe(before.family.placements);
+    const { subtree } = reduceSession(
+      before,
+      update({ cards: [card("a", { status: "completed" })] }),
+    );
+    expect(subtree.progress.get("a")?.activity).toBeNull();
+    expect(subtree.placements).toBe(before.subtree.placements);
   });
 
   test("a retried child joins the queue at the back", () => {
     const queued = (id: string, position: number) => card(id, { status: "queued", position });
-    const { family } = after(
+    const { subtree } = after(
       snapshot({ cards: [card("a", { status: "failed" }), queued("b", 1), queued("c", 2)] }),
       update({ cards: [queued("a", 0), card("b")] }),
     );
-    expect(Object.fromEntries(family.queue)).toEqual({ c: 1, a: 2 });
+    expect(Object.fromEntries(subtree.queue)).toEqual({ c: 1, a: 2 });
   });
 
   test("a reload shows the queue in the order in which it was joined", () => {
@@ -119,8 +135,8 @@ describe("cards", () => {
       card("retried", { status: "queued", position: 2, queuedAt: 10, activationNumber: 2 }),
       card("new", { status: "queued", position: 3, queuedAt: 20 }),
     ];
-    const { family } = after(snapshot({ cards }));
-    expect(Object.fromEntries(family.queue)).toEqual({ retried: 1, new: 2, woken: 3 });
+    const { subtree } = after(snapshot({ cards }));
+    expect(Object.fromEntries(subtree.queue)).toEqual({ retried: 1, new: 2, woken: 3 });
   });
 
   test("every descendant is counted, and only the session's own children are placed", () => {
@@ -132,11 +148,11 @@ describe("cards", () => {
       card("a3", { parentId: "a", status: "waiting" }),
       card("b", { status: "queued", position: 2 }),
     ];
-    const { family } = after(snapshot({ cards }));
-    expect(Object.fromEntries(family.waitingBeneath)).toEqual({ chat: 1, a: 1 });
-    expect(family.placements.map(({ id }) => id)).toEqual(["a", "b"]);
-    expect(family.tally).toEqual({ running: 1, queued: 2, failed: 1, waiting: 1 });
-    expect(Object.fromEntries(family.childrenAtWork)).toEqual({ chat: 2, a: 1 });
-    expect(Object.fromEntries(family.queue)).toEqual({ b: 1, a1: 2 });
+    const { subtree } = after(snapshot({ cards }));
+    expect(Object.fromEntries(subtree.waitingDescendants)).toEqual({ chat: 1, a: 1 });
+    expect(subtree.placements.map(({ id }) => id)).toEqual(["a", "b"]);
+    expect(subtree.tally).toEqual({ running: 1, queued: 2, failed: 1, waiting: 1 });
+    expect(Object.fromEntries(subtree.activeChildren)).toEqual({ chat: 2, a: 1 });
+    expect(Object.fromEntries(subtree.queue)).toEqual({ b: 1, a1: 2 });
   });
 });

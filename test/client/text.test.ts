@@ -1,14 +1,14 @@
 import { expect, test } from "vitest";
-import { isSafeLink, localPath } from "@/lib/client/addresses";
-import { formatDuration } from "@/lib/client/format";
-import { closedJson, indented } from "@/lib/client/json-text";
-import { isSlowToParse, markdownBlocks } from "@/lib/client/markdown/blocks";
+import { suggestConnectionName } from "@/lib/client/api/models";
+import { isSafeLink, safeRedirectPath } from "@/lib/client/browser/hrefs";
+import { isSlowToParse, splitMarkdownBlocks } from "@/lib/client/markdown/blocks";
 import { isSlowToTypeset } from "@/lib/client/markdown/maths-limits";
-import { suggestName } from "@/lib/client/models";
-import { withoutMarks } from "@/lib/domain/plain-text";
+import { formatDuration } from "@/lib/client/text/format";
+import { closeTruncatedJson, prettyPrintJson } from "@/lib/client/text/json-text";
+import { stripMarkdown } from "@/lib/util/strip-markdown";
 
 test("Markdown is cut between paragraphs", () => {
-  expect(markdownBlocks("# One\r\n\r\nTwo\nmore\n\n```a```\n\nThree")).toEqual([
+  expect(splitMarkdownBlocks("# One\r\n\r\nTwo\nmore\n\n```a```\n\nThree")).toEqual([
     "# One\n",
     "Two\nmore\n",
     "```a```\n",
@@ -23,7 +23,7 @@ test.each([
   "1. one\n\n   more\n\n2. two\n\n3",
   "- one\n\n- two",
 ])("Markdown is not cut inside %j", (text) => {
-  expect(markdownBlocks(text)).toEqual([text]);
+  expect(splitMarkdownBlocks(text)).toEqual([text]);
 });
 
 test.each([
@@ -33,10 +33,10 @@ test.each([
   "https://example.com",
   "javascript:1",
   undefined,
-])("signing in never leads to %j", (next) => expect(localPath(next)).toBe("/"));
+])("signing in never leads to %j", (next) => expect(safeRedirectPath(next)).toBe("/"));
 
 test("signing in leads back to a page of this site", () => {
-  expect(localPath("/s/abc?x=1")).toBe("/s/abc?x=1");
+  expect(safeRedirectPath("/s/abc?x=1")).toBe("/s/abc?x=1");
 });
 
 test("only web and mail links are followed", () => {
@@ -59,7 +59,7 @@ test.each([
   ["http://gpu-box:8000/v1", "gpu-box"],
   ["not yet an address", ""],
 ])("a connection to %s is named %j", (address, name) => {
-  expect(suggestName(address, ["openai"])).toBe(name);
+  expect(suggestConnectionName(address, ["openai"])).toBe(name);
 });
 
 test("durations round down", () => {
@@ -68,7 +68,11 @@ test("durations round down", () => {
 
 test("JSON that is malformed or too deep to lay out stays as it was written", () => {
   const deep = "[".repeat(20_000) + "]".repeat(20_000);
-  expect(['{"a":1}', '{"a":', deep].map(indented)).toEqual(['{\n  "a": 1\n}', '{"a":', deep]);
+  expect(['{"a":1}', '{"a":', deep].map(prettyPrintJson)).toEqual([
+    '{\n  "a": 1\n}',
+    '{"a":',
+    deep,
+  ]);
 });
 
 test.each([
@@ -77,7 +81,7 @@ test.each([
   ['{"a":[1,23', { a: [1] }],
   ['{"a":1,"b":"\\u00', { a: 1 }],
 ])("the opening %s is closed without inventing a value", (opening, value) => {
-  expect(JSON.parse(closedJson(opening))).toEqual(value);
+  expect(JSON.parse(closeTruncatedJson(opening))).toEqual(value);
 });
 
 test("a flood of marks is too slow to parse, unless it is code", () => {
@@ -112,7 +116,7 @@ test("a snippet or an announcement has Markdown's words without its marks, and c
     "| a | b |\n| - | - |\n| 2 * 3 * 4 | ~~c~~ |",
     "```py\n# **kept**\n```",
   ].join("\n");
-  expect(withoutMarks(markdown).replace(/\s+/g, " ").trim()).toBe(
+  expect(stripMarkdown(markdown).replace(/\s+/g, " ").trim()).toBe(
     "Plan for now see the docs, __init__ and snake_case_name a b 2 * 3 * 4 c # **kept**",
   );
 });

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { transcriptRows } from "@/lib/client/transcript";
+import { transcriptRows } from "@/lib/client/chat/transcript-rows";
 import type { Message, Part } from "@/lib/domain/message";
 import type { Card } from "@/lib/domain/session";
 import { card, message } from "./samples";

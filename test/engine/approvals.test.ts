@@ -1,10 +1,10 @@
 import { describe, expect, test } from "vitest";
 import { Audit } from "@/lib/access/audit";
-import type { Tool } from "@/lib/agent/tool";
+import type { Tool } from "@/lib/agent/tool-calls/tool";
 import type { Ask } from "@/lib/domain/asks";
 import { OPERATOR, type Principal } from "@/lib/domain/principal";
 import type { ApprovalChanges, NewAnswer } from "@/lib/domain/requests";
-import { nodeClock } from "@/lib/host/node/clock";
+import { nodeClock } from "@/lib/platform/node/clock";
 import {
   call,
   calls,

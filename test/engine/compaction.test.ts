@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import type { Reply } from "@/e2e/support/model";
-import type { Tool } from "@/lib/agent/tool";
+import type { Tool } from "@/lib/agent/tool-calls/tool";
 import { call, done, labels, startSkein, type Request } from "./harness";
 
 const TOO_LONG = {

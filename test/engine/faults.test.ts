@@ -9,7 +9,7 @@ import { MAX_MESSAGE_CHARS, MAX_PAGE_BYTES, MAX_PENDING_CHARS } from "@/lib/doma
 import { OPERATOR } from "@/lib/domain/principal";
 import { newMessage, parseInput } from "@/lib/domain/requests";
 import { newShare } from "@/lib/domain/shares";
-import { dropIfStalled } from "@/lib/host/node/http/stalled-readers";
+import { dropIfStalled } from "@/lib/platform/node/http/stalled-readers";
 import { startSearch } from "../search/support";
 import { site } from "../site";
 import { done, eventually, labels, openTestDatabase, problem, startSkein } from "./harness";

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { Retries } from "@/lib/agent/retries";
-import { sleep } from "@/lib/domain/clock";
 import { ModelError } from "@/lib/models/model";
+import { Retrier } from "@/lib/models/retrier";
+import { sleep } from "@/lib/util/clock";
 import { seeded } from "../simulation/random";
 import { Time } from "../simulation/time";
 
@@ -16,7 +16,7 @@ interface Load {
 async function run({ chats, children, seconds, refuses }: Load) {
   const time = new Time();
   const clock = time.clockOf({ dead: false });
-  const retries = new Retries(clock);
+  const retries = new Retrier(clock);
   const random = seeded(1);
   const counts = { chats: 0, children: 0, refused: 0, failed: 0, early: 0 };
   let serving = 0;

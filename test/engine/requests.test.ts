@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { OPERATOR } from "@/lib/domain/principal";
 import { encodeRequest } from "@/lib/models/chat-completions/request";
-import { inWireOrder } from "@/lib/models/history";
+import { toWireOrder } from "@/lib/models/wire-history";
 import {
   call,
   calls,
@@ -72,7 +72,7 @@ async function rebuild({ database }: Skein, sessionId: string) {
   }));
   return rows.flatMap(({ profile }, at) => {
     const messages = rows.slice(0, at).filter((row) => row.isVisible);
-    return profile ? encodeRequest({ ...PLAIN, profile, messages: inWireOrder(messages) }) : [];
+    return profile ? encodeRequest({ ...PLAIN, profile, messages: toWireOrder(messages) }) : [];
   });
 }
 

@@ -1,8 +1,8 @@
 import { Validator } from "@cfworker/json-schema";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { faultsIn } from "@/lib/agent/result-schema";
-import type { Json, JsonObject } from "@/lib/domain/json";
+import { validateResult } from "@/lib/agent/result/schema";
+import type { Json, JsonObject } from "@/lib/util/json";
 import { call, delegate, eventually, labels, problem, startSkein } from "./harness";
 
 const withField = (field: JsonObject, rest: JsonObject = {}) => ({
@@ -99,7 +99,7 @@ test("a long list is checked to its end", async () => {
 test("a long list is checked for duplicates at once, and only where the schema asks", async () => {
   const schema = withField({ uniqueItems: true });
   const field = Array.from({ length: 80_000 }, (_, at) => at);
-  expect(faultsIn({ field, other: [1, 1] }, schema)).toEqual([]);
+  expect(validateResult({ field, other: [1, 1] }, schema)).toEqual([]);
   expect(await verdict(schema, { field: [...field, 79_999] })).toMatch(/field: .* duplicate items/);
 });
 
@@ -123,7 +123,7 @@ test("uniqueItems means what the validator's own slow check does, wherever it st
   const property = fc.property(rule, value, (field, given) => {
     const args = { field: given as Json };
     const { valid } = new Validator(structuredClone(withField(field)) as object).validate(args);
-    expect(faultsIn(args, withField(field)).length === 0).toBe(valid);
+    expect(validateResult(args, withField(field)).length === 0).toBe(valid);
   });
   fc.assert(property, { seed: 1, numRuns: 500 });
 });
@@ -133,7 +133,9 @@ test.each([
   ["many required fields", { items: { required: labels(5_000) } }, Array(50_000).fill({})],
   ["many looks at a long text", { allOf: Array(2_000).fill({ minLength: 1 }) }, "x".repeat(5e5)],
 ])("%s counts against the steps too", (_, rule, field) => {
-  expect(faultsIn({ field }, withField(rule))).toEqual([expect.stringMatching(/100,000 steps/)]);
+  expect(validateResult({ field }, withField(rule))).toEqual([
+    expect.stringMatching(/100,000 steps/),
+  ]);
 });
 
 test("a result that nests too deep is refused", async () => {

@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
 import { MAX_LINKS_PER_CHAT, MAX_STREAMS_PER_READER } from "@/lib/domain/limits";
 import { OPERATOR } from "@/lib/domain/principal";
-import { Problem } from "@/lib/domain/problem";
-import type { Link } from "@/lib/domain/shares";
-import { nodeClock } from "@/lib/host/node/clock";
-import { Streams } from "@/lib/live/streams";
+import type { LinkHolder } from "@/lib/domain/shares";
+import { StreamRegistry } from "@/lib/live/stream-registry";
+import { nodeClock } from "@/lib/platform/node/clock";
+import { Problem } from "@/lib/util/problem";
 import {
   done,
   eventually,
@@ -91,13 +91,13 @@ test("a right lost while a stream was being opened ends it before its first byte
   const events = new ReadableStream({ cancel: () => void (isCancelled = true) });
   const check = () => Promise.reject(new Problem(404, "Gone."));
 
-  await expect(new Streams(nodeClock).guard(events, { check })).rejects.toThrow("Gone.");
+  await expect(new StreamRegistry(nodeClock).guard(events, { check })).rejects.toThrow("Gone.");
 
   expect(isCancelled).toBe(true);
 });
 
 test("a link's viewers are limited, and one who leaves makes room", async () => {
-  const streams = new Streams(nodeClock);
+  const streams = new StreamRegistry(nodeClock);
   const open = (readerId: string) =>
     streams.guard(new ReadableStream(), { readerId, check: async () => {} });
   const [first] = await Promise.all(
@@ -120,7 +120,7 @@ test.for([true, false])(
     });
     const { chat } = skein;
     const terms = { childTranscripts: false, live };
-    const watch = async (link: Link) => listenTo(await skein.sessions().watch(link, chat.id));
+    const watch = async (link: LinkHolder) => listenTo(await skein.sessions().watch(link, chat.id));
     // A link that shows more must not share its events with this one.
     const whole = await watch(await linkTo(skein));
     const early = await watch(await linkTo(skein, terms));

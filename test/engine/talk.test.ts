@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { MAX_PENDING_MESSAGES } from "@/lib/domain/limits";
-import { mentionsAgent, mentionsIn } from "@/lib/domain/mentions";
+import { mentionsAgent, findMentions } from "@/lib/domain/mentions";
 import { OPERATOR } from "@/lib/domain/principal";
 import { call, eventually, slowTool, startSkein } from "./harness";
 import { addPerson } from "./harness/team";
@@ -15,7 +15,7 @@ describe("mentions", () => {
     "**@agent**, go",
     "请@agent总结",
     "```\r\ncode\r\n```\r\n@agent explain",
-  ])("%j addresses the agent", (text) => expect(mentionsAgent(mentionsIn(text, []))).toBe(true));
+  ])("%j addresses the agent", (text) => expect(mentionsAgent(findMentions(text, []))).toBe(true));
 
   test.each([
     "write to help@agent.example",
@@ -27,11 +27,11 @@ describe("mentions", () => {
     "type `@agent` or ``a ` @agent``",
     "```java\n@agent\n```",
     "~~~\n@agent",
-  ])("%j does not", (text) => expect(mentionsIn(text, [])).toEqual([]));
+  ])("%j does not", (text) => expect(findMentions(text, [])).toEqual([]));
 
   test("the longest name wins", () => {
     const team = ["Lead", "Lead Editor", "Agent Tester"].map((name) => ({ id: name, name }));
-    const found = mentionsIn("@lead editor, @Lead, @Leader and @Agent Tester", team);
+    const found = findMentions("@lead editor, @Lead, @Leader and @Agent Tester", team);
     expect(found.map(({ people }) => people[0]?.id)).toEqual([
       "Lead Editor",
       "Lead",

@@ -1,7 +1,7 @@
 import { expect, test, vi } from "vitest";
-import { newId } from "@/lib/host/ids";
-import { nodeClock } from "@/lib/host/node/clock";
+import { nodeClock } from "@/lib/platform/node/clock";
 import { openStore } from "@/lib/store/store";
+import { newId } from "@/lib/util/ids";
 import { done, gate, hurried, mentions, problem, startSkein } from "./harness";
 
 const FULL = () => Promise.reject(new Error("database or disk is full"));

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { onPath } from "@/bin/checkout/tools.js";
 import { OPERATOR } from "@/lib/domain/principal";
+import { onPath } from "@/scripts/tools.js";
 import { call, problem } from "../engine/harness";
 import { yamlOf } from "../recipes/support";
 import { FOR_EVER, script, SCRIPTED, startExternal, TRUSTED } from "./support";

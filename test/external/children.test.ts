@@ -1,8 +1,8 @@
 import { sql } from "drizzle-orm";
 import { describe, expect, test } from "vitest";
+import { catalog } from "@/lib/db/schema/trees";
 import { OPERATOR } from "@/lib/domain/principal";
-import type { Link } from "@/lib/domain/shares";
-import { catalog } from "@/lib/store/schema/trees";
+import type { LinkHolder } from "@/lib/domain/shares";
 import { call, done, expectEdgeLimits, problem } from "../engine/harness";
 import { linkTo } from "../engine/harness/team";
 import { FOR_EVER, script, startExternal, TRUSTED } from "./support";
@@ -195,7 +195,7 @@ test("it does not start once the budget is spent, until a person resumes", async
 
 test("a link shows its card but not its commands, and a frozen one keeps to its moment", async () => {
   const skein = await start();
-  const childrenFor = async (link: Link) =>
+  const childrenFor = async (link: LinkHolder) =>
     (await skein.sessions().children(link, skein.chat.id)).children;
   const child = await skein.start(
     script(["tool", "cat keys"], ["waitFor", "go"], ["say", "Found."]),

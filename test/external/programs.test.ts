@@ -1,10 +1,10 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { onPath } from "@/bin/checkout/tools.js";
 import { processesNamed, ROOT, tempFolder } from "@/e2e/support/process";
 import { OPERATOR } from "@/lib/domain/principal";
-import { readOperatorFile } from "@/lib/host/node/operator-file";
+import { readOperatorFile } from "@/lib/platform/node/operator-file";
+import { onPath } from "@/scripts/tools.js";
 import { eventually } from "../engine/harness";
 import { FOR_EVER, script, SCRIPTED, startExternal, TRUSTED } from "./support";
 

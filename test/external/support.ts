@@ -6,8 +6,8 @@ import type { ApprovalMode } from "@/lib/domain/asks";
 import type { Limits } from "@/lib/domain/limits";
 import { OPERATOR } from "@/lib/domain/principal";
 import type { NewAnswer, NewChild } from "@/lib/domain/requests";
-import { openExternalAgents } from "@/lib/host/node/external/open";
-import { settingsFrom } from "@/lib/host/node/settings";
+import { openExternalAgents } from "@/lib/platform/node/external/open";
+import { parseSettings } from "@/lib/platform/node/settings";
 import type { Workspaces } from "@/lib/tools/workspace/workspaces";
 import { eventually, startSkein } from "../engine/harness";
 import { reader } from "../recipes/support";
@@ -19,13 +19,13 @@ export * from "@/e2e/support/scripted-agent";
 export async function startExternal(externalAgents: object, limits: Partial<Limits> = {}) {
   const data = tempFolder();
   fs.writeFileSync(join(data, "skein.json"), JSON.stringify({ externalAgents }));
-  const settings = settingsFrom({ SKEIN_DATA: data });
+  const settings = parseSettings({ SKEIN_DATA: data });
   let workspaces: Workspaces;
   const skein = await startSkein(
     { chat: ({ notices }) => (notices.length > 0 ? "Noted." : undefined) },
     {
       limits,
-      parts(store) {
+      deps(store) {
         ({ workspaces } = workspacesIn(settings, store));
         return {
           externalAgents: openExternalAgents(settings, ROOT, workspaces),
@@ -35,7 +35,7 @@ export async function startExternal(externalAgents: object, limits: Partial<Limi
       },
     },
   );
-  onTestFinished(() => workspaces.settled());
+  onTestFinished(() => workspaces.whenRemovalsDone());
   const { chat } = skein;
   const folder = join(data, "workspaces", chat.id, "files");
   const provider = Object.keys(externalAgents)[0];

@@ -9,14 +9,14 @@ import { createClient } from "@libsql/client";
 import { pack } from "tar-stream";
 import { beforeAll, expect, test, vi } from "vitest";
 import { ROOT, tempFolder } from "@/e2e/support/process";
-import { LABEL } from "@/lib/host/node/backup/layout";
-import { restoreBackup } from "@/lib/host/node/backup/restore";
-import { writeBackup } from "@/lib/host/node/backup/write";
-import { openStorage } from "@/lib/host/node/core";
-import { DataFolder } from "@/lib/host/node/storage/data-folder";
-import { openDatabase } from "@/lib/host/node/storage/database";
-import { readOnly } from "@/lib/host/node/storage/read-only";
-import { settingsFrom } from "@/lib/host/node/settings";
+import { MANIFEST } from "@/lib/platform/node/backup/layout";
+import { restoreBackup } from "@/lib/platform/node/backup/restore";
+import { writeBackup } from "@/lib/platform/node/backup/write";
+import { openStorage } from "@/lib/platform/node/core";
+import { parseSettings } from "@/lib/platform/node/settings";
+import { DataFolder } from "@/lib/platform/node/storage/data-folder";
+import { openDatabase } from "@/lib/platform/node/storage/database";
+import { withReadOnlyDatabase } from "@/lib/platform/node/storage/read-only";
 
 const migrationsFolder = join(ROOT, "drizzle");
 const FROM_THE_FUTURE = "insert into __drizzle_migrations (hash, created_at) values ('', 9e12)";
@@ -37,7 +37,7 @@ type Data = Awaited<ReturnType<typeof crashedData>>;
 
 const noting = (text: string) => crashedData(`create table note as select '${text}' as text`);
 const noteIn = async (file: string) =>
-  (await readOnly(file, "none", (query) => query("select text from note")))[0]!.text;
+  (await withReadOnlyDatabase(file, "none", (query) => query("select text from note")))[0]!.text;
 
 /** Without SQLite's index of its log, which every reader writes to. */
 function contentsOf(folder: string) {
@@ -56,7 +56,8 @@ async function backUp(data: Data, warn = vi.fn()) {
 const restore = (file: string, data: Data) =>
   restoreBackup({ ...data, file, migrationsFolder, signal: new AbortController().signal });
 
-const start = ({ dataFolder }: Data) => openStorage(settingsFrom({ SKEIN_DATA: dataFolder }), ROOT);
+const start = ({ dataFolder }: Data) =>
+  openStorage(parseSettings({ SKEIN_DATA: dataFolder }), ROOT);
 
 test("files come back as they were, links are not followed, and what is left out is named", async () => {
   const data = await noting("saved");
@@ -109,7 +110,7 @@ async function archiveOf(...entries: [header: { name: string } & object, content
 }
 const labelled = (...entries: Parameters<typeof archiveOf>) =>
   archiveOf(
-    [{ name: LABEL.name }, LABEL.text],
+    [{ name: MANIFEST.name }, MANIFEST.text],
     [{ name: "workspaces", type: "directory" } as never],
     ...entries,
   );
@@ -140,7 +141,11 @@ test.each<[string, () => any, RegExp]>([
       ),
     /ENOTDIR|ELOOP/,
   ],
-  ["a later format", () => archiveOf([{ name: LABEL.name }, '{ "format": 2 }']), /newer release/],
+  [
+    "a later format",
+    () => archiveOf([{ name: MANIFEST.name }, '{ "format": 2 }']),
+    /newer release/,
+  ],
   [
     "a newer release's backup",
     async () => fs.readFileSync(await backUp(await crashedData(FROM_THE_FUTURE))),

@@ -1,8 +1,8 @@
 import * as fs from "node:fs";
 import { join, relative } from "node:path";
 import { expect, test, vi } from "vitest";
-import { buildIfStale } from "@/bin/checkout/tools.js";
 import { ROOT, tempFolder } from "@/e2e/support/process";
+import { buildIfStale } from "@/scripts/tools.js";
 
 function project() {
   const folder = tempFolder();

@@ -1,11 +1,11 @@
 import { expect, test, vi } from "vitest";
-import { openRoute } from "@/app/api/_http/handler";
-import { findSkeinWith, type Skein } from "@/lib/host/current";
+import { publicRoute } from "@/app/api/_http/handler";
+import { setSkeinResolver, type Skein } from "@/lib/host/current-skein";
 
 test("an unexpected error answers 500 and logs where it happened, but not what it quoted", async () => {
   const log = vi.fn();
-  findSkeinWith(() => ({ url: "http://localhost", log }) as unknown as Skein);
-  const GET = openRoute({ summary: "Break" }, function brokenHandler() {
+  setSkeinResolver(() => ({ url: "http://localhost", log }) as unknown as Skein);
+  const GET = publicRoute({ summary: "Break" }, function brokenHandler() {
     throw new TypeError("Failed query, params: private words\n    at more private words");
   });
 

@@ -5,30 +5,39 @@ import { beforeAll, expect, test } from "vitest";
 import { ROOT, tempFolder } from "@/e2e/support/process";
 
 const REFUSED = [
+  ["lib/util", "@/lib/domain/session"],
+  ["lib/db", "../store/tree"],
+  ["lib/access", "@/lib/accounts/people"],
+  ["lib/services", "@/lib/host/engine"],
+  ["lib/platform/node", "@/cli/program"],
+  ["lib/platform/edge", "@/lib/platform/node/clock"],
+  ["cli", "@/components/ui/button"],
   ["lib/domain", "@/lib/store/writer"],
   ["lib/store", "../agent/step"],
   ["lib/agent/operations", "../../activations/manager"],
   ["lib/tools", "@/lib/host/engine"],
   ["lib/host", "@/lib/client/api"],
-  ["lib/host/node", "@/app/layout"],
+  ["lib/platform/node", "@/app/layout"],
   ["lib/agent", "next/headers"],
   ["lib/live", "react"],
   ["lib/models", "node:http"],
   ["lib/store", "@libsql/client"],
-  ["lib/host", "./node/clock"],
-  ["lib/host/edge", "../node/clock"],
-  ["lib/host/common", "node:worker_threads"],
-  ["app/api", "@/lib/host/edge/teams"],
+  ["lib/host", "../platform/node/clock"],
+  ["lib/platform/edge", "../node/clock"],
+  ["lib/platform/common", "node:worker_threads"],
+  ["app/api", "@/lib/platform/edge/teams"],
   ["lib/client", "@/lib/store/tree"],
+  ["lib/client/api", "../../live/hub"],
   ["lib/client", "@/components/ui/button"],
   ["components/chat", "@/lib/host/current"],
   ["components/chat", "../../lib/access/policy"],
-  ["app/api", "@/lib/host/node/storage/database"],
+  ["app/api", "@/lib/platform/node/storage/database"],
 ];
 const ALLOWED = [
+  ["components/chat", "@/lib/util/text"],
   ["lib/agent", "@/lib/store/tree"],
-  ["lib/host/node", "node:fs"],
-  ["lib/host/cli", "../node/settings"],
+  ["lib/platform/node", "node:fs"],
+  ["cli", "@/lib/platform/node/settings"],
   ["lib/client", "@/lib/domain/session"],
   ["components/chat", "@/lib/client/api"],
   ["components/chat", "../models/form"],
@@ -48,7 +57,16 @@ beforeAll(() => {
     fs.mkdirSync(dirname(file), { recursive: true });
     fs.writeFileSync(file, `import type { Thing } from "${source}";\nexport type Same = Thing;\n`);
   }
-  const args = ["--config", "oxlint.config.mjs", "--format", "json", "lib", "components", "app"];
+  const args = [
+    "--config",
+    "oxlint.config.mjs",
+    "--format",
+    "json",
+    "lib",
+    "cli",
+    "components",
+    "app",
+  ];
   const lint = spawnSync("node_modules/.bin/oxlint", args, { cwd: project, encoding: "utf8" });
   status = lint.status;
   refusedFiles = JSON.parse(lint.stdout)

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { progressOn } from "@/lib/host/cli/progress";
-import { printable, printableJson } from "@/lib/domain/printable";
-import { drawTree } from "@/lib/host/cli/tree-lines";
+import { createProgressView } from "@/cli/progress";
+import { drawTree } from "@/cli/tree-lines";
+import { printable, printableJson } from "@/lib/util/printable";
 
 /** Each child is `[label, parent's label, status, more fields]`. */
 function cardsOf(...children): any {
@@ -53,7 +53,7 @@ test("on a terminal, each frame is drawn over the one before, and a note stays a
     const lines = text.replaceAll("\u001b[?7l", "").split("\n").slice(0, -1);
     screen = [...screen.slice(0, screen.length - rowsUp), ...lines];
   }
-  const progress = progressOn({ isTTY: true, rows: 24, write } as any);
+  const progress = createProgressView({ isTTY: true, rows: 24, write } as any);
 
   progress.show(cardsOf(["Survey", "chat", "running"], ["Prices", "chat", "queued"]));
   vi.advanceTimersByTime(2000);

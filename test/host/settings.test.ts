@@ -3,12 +3,12 @@ import { join, resolve } from "node:path";
 import { expect, test } from "vitest";
 import { ROOT, tempFolder } from "@/e2e/support/process";
 import { DEFAULT_LIMITS } from "@/lib/domain/limits";
-import { readEnvFile } from "@/lib/host/node/env-file";
-import { SETTING_NAMES, settingsFrom } from "@/lib/host/node/settings";
-import { unknownSettingsIn } from "@/lib/host/node/unknown-settings";
+import { readEnvFile } from "@/lib/platform/node/env-file";
+import { SETTING_NAMES, parseSettings } from "@/lib/platform/node/settings";
+import { unknownSettingWarnings } from "@/lib/platform/node/unknown-settings";
 
 test("with nothing set, Skein listens on this machine only and keeps its data in ./data", () => {
-  expect(settingsFrom({})).toMatchObject({
+  expect(parseSettings({})).toMatchObject({
     host: "127.0.0.1",
     port: 3000,
     publicUrl: null,
@@ -20,11 +20,11 @@ test("with nothing set, Skein listens on this machine only and keeps its data in
 });
 
 test("a blank variable counts as unset, so a blank key lets nobody in", () => {
-  expect(settingsFrom({ PORT: "", SKEIN_API_KEY: "  " })).toEqual(settingsFrom({}));
+  expect(parseSettings({ PORT: "", SKEIN_API_KEY: "  " })).toEqual(parseSettings({}));
 });
 
 test("each limit follows its own variable", () => {
-  const { limits } = settingsFrom({
+  const { limits } = parseSettings({
     SKEIN_MAX_RUNNING: "1",
     SKEIN_MAX_RUNNING_TOTAL: "2",
     SKEIN_MAX_DEPTH: "4",
@@ -49,7 +49,7 @@ test("each limit follows its own variable", () => {
 });
 
 test("the server-wide limit is 16 times a tree's unless it is set", () => {
-  expect(settingsFrom({ SKEIN_MAX_RUNNING: "500" }).limits.maxRunningTotal).toBe(8000);
+  expect(parseSettings({ SKEIN_MAX_RUNNING: "500" }).limits.maxRunningTotal).toBe(8000);
 });
 
 test.each([
@@ -57,7 +57,7 @@ test.each([
   ["file:///srv/my%20data/skein.db", "/srv/my data/skein.db"],
   ["libsql://db.example.com", null],
 ])("the database at %s has the file %s", (url, file) => {
-  expect(settingsFrom({ SKEIN_DATABASE_URL: url }).databaseFile).toBe(file);
+  expect(parseSettings({ SKEIN_DATABASE_URL: url }).databaseFile).toBe(file);
 });
 
 test.each([
@@ -75,14 +75,14 @@ test.each([
   ["SKEIN_RESUME_ATTEMPTS", "-1"],
   ["SKEIN_BUDGET_TOKENS", "20M"],
 ])("%s=%s is refused by name", (name, value) => {
-  expect(() => settingsFrom({ [name]: value })).toThrow(new RegExp(`^${name}: must`));
+  expect(() => parseSettings({ [name]: value })).toThrow(new RegExp(`^${name}: must`));
 });
 
 const OIDC = { SKEIN_OIDC_ISSUER: "https://id.example.com/", SKEIN_OIDC_CLIENT_ID: "skein" };
 
 test("single sign-on is off until it is set, and then allows no domain", () => {
-  expect(settingsFrom({}).oidc).toBeNull();
-  expect(settingsFrom(OIDC).oidc).toMatchObject({ issuer: "https://id.example.com", domains: [] });
+  expect(parseSettings({}).oidc).toBeNull();
+  expect(parseSettings(OIDC).oidc).toMatchObject({ issuer: "https://id.example.com", domains: [] });
 });
 
 test.each([
@@ -92,7 +92,7 @@ test.each([
   ["SKEIN_OIDC_ISSUER", "https://id.example.com/.well-known/openid-configuration"],
   ["SKEIN_OIDC_DOMAINS", "*"],
 ])("single sign-on refuses %s=%s", (name, value) => {
-  expect(() => settingsFrom({ ...OIDC, [name]: value })).toThrow(name);
+  expect(() => parseSettings({ ...OIDC, [name]: value })).toThrow(name);
 });
 
 test("every setting is documented, and one that takes no free text refuses nonsense by name", () => {
@@ -100,7 +100,7 @@ test("every setting is documented, and one that takes no free text refuses nonse
   expect(SETTING_NAMES.filter((name) => !page.includes(`\`${name}\``))).toEqual([]);
   const freeText = /^SKEIN_(HOST|DATA|DATABASE_TOKEN|OIDC_(NAME|CLIENT_\w+))$/;
   for (const name of SETTING_NAMES.filter((one) => !freeText.test(one))) {
-    expect(() => settingsFrom({ ...OIDC, [name]: "?? é" }), name).toThrow(`${name}: `);
+    expect(() => parseSettings({ ...OIDC, [name]: "?? é" }), name).toThrow(`${name}: `);
   }
 });
 
@@ -111,7 +111,7 @@ test.each([
   ["SKEIN_SERVICE_HOST", "is ignored."],
 ])("%s is not a setting, and %s", (name, ending) => {
   const environment = { [name]: "1", SKEIN_MODEL: "a/b", HOME: "/" };
-  expect(unknownSettingsIn(environment, SETTING_NAMES)).toEqual([
+  expect(unknownSettingWarnings(environment, SETTING_NAMES)).toEqual([
     `${name} is not a setting, and ${ending}`,
   ]);
 });

@@ -3,7 +3,7 @@ import { connect } from "node:net";
 import { text } from "node:stream/consumers";
 import { expect, onTestFinished, test } from "vitest";
 import { startSite } from "@/e2e/support/web";
-import { discardUnreadBody } from "@/lib/host/node/http/unread-body";
+import { discardUnreadBody } from "@/lib/platform/node/http/unread-body";
 
 test("a connection serves its next request after a body was refused half way", async () => {
   const site = await startSite((request, response) => {

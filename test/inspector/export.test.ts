@@ -2,8 +2,8 @@ import { lexer, marked } from "marked";
 import { expect, test } from "vitest";
 import type { ExportFormat } from "@/lib/domain/export";
 import { OPERATOR } from "@/lib/domain/principal";
-import { Problem } from "@/lib/domain/problem";
 import type { Reader } from "@/lib/domain/shares";
+import { Problem } from "@/lib/util/problem";
 import {
   delegate,
   done,
@@ -15,9 +15,9 @@ import {
 import { linkTo } from "../engine/harness/team";
 
 async function exported({ engine, chat }: Skein, format: ExportFormat, reader: Reader = OPERATOR) {
-  const { portions } = await engine().exports.open(async () => reader, chat.id, format);
+  const { pieces } = await engine().exports.open(async () => reader, chat.id, format);
   let text = "";
-  for await (const portion of portions) text += portion;
+  for await (const portion of pieces) text += portion;
   return text;
 }
 
@@ -77,9 +77,9 @@ test("an export is read as it is taken, and ends when the right to read does", a
   let mayRead = true;
   const identify = async () => (mayRead ? OPERATOR : Promise.reject(new Problem(401, "Revoked.")));
 
-  const { portions } = await skein.engine().exports.open(identify, id, "markdown");
-  await portions.next();
-  expect((await portions.next()).value!.length).toBeLessThan(200_000);
+  const { pieces } = await skein.engine().exports.open(identify, id, "markdown");
+  await pieces.next();
+  expect((await pieces.next()).value!.length).toBeLessThan(200_000);
   mayRead = false;
-  await expect(portions.next()).rejects.toThrow("Revoked.");
+  await expect(pieces.next()).rejects.toThrow("Revoked.");
 });

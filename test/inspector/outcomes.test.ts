@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
+import type { BulkAction } from "@/lib/domain/bulk-actions";
 import { OPERATOR } from "@/lib/domain/principal";
 import type { Reader } from "@/lib/domain/shares";
-import type { Stroke } from "@/lib/domain/strokes";
 import {
   BROKEN,
   call,
@@ -22,8 +22,8 @@ const receiptsOf = async ({ engine, chat }: Chatting, reader: Reader = OPERATOR)
   (await engine().outcomes.receipts(reader, chat.id)).receipts;
 const resultsOf = async ({ engine, chat }: Chatting, reader: Reader = OPERATOR) =>
   (await engine().outcomes.results(reader, chat.id)).results;
-const strike = ({ engine, chat }: Chatting, stroke: Stroke, activationIds?: string[]) =>
-  engine().outcomes.strike(OPERATOR, chat.id, stroke, activationIds);
+const strike = ({ engine, chat }: Chatting, stroke: BulkAction, activationIds?: string[]) =>
+  engine().outcomes.applyBulkAction(OPERATOR, chat.id, stroke, activationIds);
 
 test("a receipt is read by the first step that began after its delivery, and never through a link frozen before", async () => {
   const skein = await startSkein({ A: done("Found."), B: done("Too.") });

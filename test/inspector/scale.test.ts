@@ -1,14 +1,14 @@
 import { expect, test } from "vitest";
-import { burstsOf, Scale } from "@/lib/client/timeline/scale";
-import type { Span } from "@/lib/client/timeline/spans";
+import type { TimelineSpan } from "@/lib/client/timeline/spans";
+import { burstsOf, TimeScale } from "@/lib/client/timeline/time-scale";
 import type { Track } from "@/lib/client/timeline/tracks";
-import { View } from "@/lib/client/timeline/view";
+import { TimelineViewport } from "@/lib/client/timeline/viewport";
 
 const NIGHT = 8 * 3_600_000;
 
-function viewOf(spans: Span[], now: number) {
+function viewOf(spans: TimelineSpan[], now: number) {
   const track = { spans, items: spans } as Track;
-  return new View(new Scale(burstsOf([track]), now), null, 1_020);
+  return new TimelineViewport(new TimeScale(burstsOf([track]), now), null, 1_020);
 }
 
 test("a night's wait is folded, and zooming keeps the time under the pointer", () => {
@@ -31,7 +31,7 @@ test("a night's wait is folded, and zooming keeps the time under the pointer", (
   ).toEqual([1_000, morning]);
 
   const x = view.xOf(morning + 4_000);
-  const zoomed = new View(view.scale, view.zoomed(4, x), view.width);
+  const zoomed = new TimelineViewport(view.scale, view.zoomed(4, x), view.width);
   expect(zoomed.xOf(morning + 4_000)).toBeCloseTo(x);
   expect(zoomed.panned(1e9)!.to).toBe(morning + 10_000);
   expect(zoomed.zoomed(1 / 8)).toBeNull();

@@ -2,9 +2,9 @@ import { expect, test } from "vitest";
 import type { Reply } from "@/e2e/support/model";
 import type { Part } from "@/lib/domain/message";
 import { OPERATOR } from "@/lib/domain/principal";
-import type { SeenStep } from "@/lib/domain/steps";
-import { Branches } from "@/lib/host/services/branches";
+import type { InspectedStep } from "@/lib/domain/steps";
 import { encodeRequest } from "@/lib/models/chat-completions/request";
+import { Branches } from "@/lib/services/branches";
 import { call, calls, done, eventually, problem, startSkein, tool } from "../engine/harness";
 import type { Request, Skein } from "../engine/harness";
 import { addPerson, linkTo } from "../engine/harness/team";
@@ -15,14 +15,14 @@ const TOO_LONG = {
   body: { error: { code: "context_length_exceeded", message: "maximum context length exceeded" } },
 };
 
-async function stepsOf({ engine }: Skein, id: string): Promise<SeenStep[]> {
+async function stepsOf({ engine }: Skein, id: string): Promise<InspectedStep[]> {
   const { nearby } = await engine().steps.read(OPERATOR, id, "latest");
   const views = nearby.map((head) => engine().steps.read(OPERATOR, id, head.id));
   return (await Promise.all(views)).map(({ step }) => step!);
 }
 
 /** The body that the endpoint would get for what the route serves. */
-function onTheWire({ request: { messages, ...profile } }: SeenStep) {
+function onTheWire({ request: { messages, ...profile } }: InspectedStep) {
   return encodeRequest({
     endpoint: {
       name: "openai",
@@ -93,7 +93,7 @@ test("every step is served as the endpoint received it, across notices, authors,
     expect.stringMatching(/context/),
   ]);
 
-  const news = ({ request }: SeenStep) => request.messages.map(({ isNew }) => isNew);
+  const news = ({ request }: InspectedStep) => request.messages.map(({ isNew }) => isNew);
   expect(own[0]!.changes).toBeNull();
   expect(news(own[1]!)).toEqual([false, true, true, true]);
   expect(own[1]!.changes).toMatchObject({ changed: [], sharedMessages: 1, droppedMessages: 0 });
@@ -145,9 +145,9 @@ test("a branch from before or after a summary, and its fork, are served as recei
     const steps = [first!, ...(await stepsOf(skein, forkId)), ...rest];
     expect(steps.map(onTheWire)).toEqual(received.map(({ raw }) => raw));
 
-    const { portions } = await skein.engine().exports.open(async () => OPERATOR, id, "json");
+    const { pieces } = await skein.engine().exports.open(async () => OPERATOR, id, "json");
     let text = "";
-    for await (const portion of portions) text += portion;
+    for await (const portion of pieces) text += portion;
     const { messages, children } = JSON.parse(text);
     expect(messages).toEqual(JSON.parse(JSON.stringify(await skein.session(id).messages("all"))));
     expect(children[0].messages[0].text).toBe("Task Fork.");

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { NO_TRACKS, withNews, type Tracks } from "@/lib/client/timeline/tracks";
+import { EMPTY_TRACKS, mergeTimelineUpdate, type Tracks } from "@/lib/client/timeline/tracks";
 import { OPERATOR } from "@/lib/domain/principal";
 import type { Reader } from "@/lib/domain/shares";
 import {
@@ -19,12 +19,12 @@ const BUSY = { status: 503, body: { error: { message: "The model is busy" } } };
 
 /** Follows the timeline as the page does, and checks each time that a fresh one is the same. */
 function follow(skein: Skein, reader: Reader = OPERATOR) {
-  let tracks: Tracks = NO_TRACKS;
+  let tracks: Tracks = EMPTY_TRACKS;
   const read = (since?: number) => skein.engine().timelines.read(reader, skein.chat.id, since);
   async function look() {
     await eventually(async () => {
-      tracks = withNews(tracks, await read(tracks.at));
-      expect(tracks.byId).toEqual(withNews(NO_TRACKS, await read()).byId);
+      tracks = mergeTimelineUpdate(tracks, await read(tracks.at));
+      expect(tracks.byId).toEqual(mergeTimelineUpdate(EMPTY_TRACKS, await read()).byId);
     }).toBeUndefined();
     return tracks.byId;
   }
@@ -86,7 +86,7 @@ test("a timeline follows queues, retries, people and a crash, and joins each end
   const { receipts } = await skein.engine().outcomes.receipts(OPERATOR, chat.id);
   expect(receipts).toHaveLength(3);
   for (const { activationId, readSeq } of receipts) {
-    expect(tracks.get(chat.id)!.readers.get(activationId)!.step!.seq).toBe(readSeq);
+    expect(tracks.get(chat.id)!.noticeReaders.get(activationId)!.step!.seq).toBe(readSeq);
   }
 
   expect(await frozen.look()).toEqual(whenFrozen);

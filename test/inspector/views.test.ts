@@ -1,13 +1,13 @@
 import Papa from "papaparse";
 import { expect, test } from "vitest";
-import { shownOf } from "@/lib/client/child-group";
-import { queryAfter } from "@/lib/client/inspector/address";
-import { causesOf } from "@/lib/client/inspector/causes";
+import { visibleCards } from "@/lib/client/chat/child-group";
+import { groupFailuresByCause } from "@/lib/client/inspector/failure-causes";
+import { queryAfterNavigation } from "@/lib/client/inspector/location";
 import { resultsAsCsv } from "@/lib/client/inspector/result-files";
 import { columnsOf, resultRows, type ResultView } from "@/lib/client/inspector/result-table";
 import { treeRows } from "@/lib/client/inspector/tree-rows";
-import type { JsonObject } from "@/lib/domain/json";
 import type { Status } from "@/lib/domain/session";
+import type { JsonObject } from "@/lib/util/json";
 import { card } from "../client/samples";
 
 function tableOf(byLabel: Record<string, JsonObject | null>, view: Partial<ResultView> = {}) {
@@ -73,11 +73,9 @@ test("failures that differ only in particulars share a cause, and the commonest 
   const cards = errors.map((error, at) =>
     card(`${at}`, { status: "failed", stopReason: "error", error }),
   );
-  expect(causesOf(cards).map((cause) => cause.cards.map(({ id }) => id).join())).toEqual([
-    "1,4,5",
-    "2,3",
-    "0",
-  ]);
+  expect(
+    groupFailuresByCause(cards).map((cause) => cause.cards.map(({ id }) => id).join()),
+  ).toEqual(["1,4,5", "2,3", "0"]);
 });
 
 test("a filtered tree keeps the ancestors that lead to a match", () => {
@@ -106,12 +104,14 @@ test("a folded group shows questions, failures and a few at work, however many t
   const cards = Array.from({ length: 100 }, (_, at) =>
     card(`${at}`, { status: statuses[at % 4]! }),
   );
-  const shown = shownOf(cards, new Map([["1", 1]]), true).map(({ id }) => Number(id));
+  const shown = visibleCards(cards, new Map([["1", 1]]), true).map(({ id }) => Number(id));
   expect(shown).toEqual([1, 3, 7, 11, 2, 6, 10, 14, 5, 9, 13]);
 });
 
 test("a tab's parameters go with it, and the child and the chat's landing stay", () => {
   const query = "?message=3&inspect=tree&child=a&q=x";
-  expect(queryAfter(query, { inspect: "results" })).toBe("?message=3&inspect=results&child=a");
-  expect(queryAfter(query, { inspect: null })).toBe("?message=3");
+  expect(queryAfterNavigation(query, { inspect: "results" })).toBe(
+    "?message=3&inspect=results&child=a",
+  );
+  expect(queryAfterNavigation(query, { inspect: null })).toBe("?message=3");
 });

@@ -4,17 +4,17 @@ import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { gate } from "@/e2e/support/model";
 import { connectionInput } from "@/lib/domain/models";
-import { TOUR_MODEL } from "@/lib/domain/tour";
 import { OPERATOR, type Person } from "@/lib/domain/principal";
 import { parseInput } from "@/lib/domain/requests";
-import { newId } from "@/lib/host/ids";
-import { nodeClock } from "@/lib/host/node/clock";
-import { openDatabase } from "@/lib/host/node/storage/database";
-import { loadPriceList } from "@/lib/host/node/price-list";
+import { TOUR_MODEL } from "@/lib/domain/tour";
+import { openModels, type ModelsOptions } from "@/lib/models/managed-models";
 import type { Models } from "@/lib/models/model";
-import { openModels, type ModelsOptions } from "@/lib/models/models";
 import { PROBE_DEADLINE_MS } from "@/lib/models/probe";
+import { nodeClock } from "@/lib/platform/node/clock";
+import { loadPriceList } from "@/lib/platform/node/price-list";
+import { openDatabase } from "@/lib/platform/node/storage/database";
 import { openStore } from "@/lib/store/store";
+import { newId } from "@/lib/util/ids";
 import { failureOf, KEY, manualClock, PROFILE, serve, transport, user } from "./support";
 
 const MEMBER: Person = {

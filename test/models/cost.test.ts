@@ -1,11 +1,11 @@
 import { calcPrice } from "@pydantic/genai-prices";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { UsageReports } from "@/lib/access/usage-reports";
 import { OPERATOR, type Person } from "@/lib/domain/principal";
-import { nodeClock } from "@/lib/host/node/clock";
-import { loadPriceList } from "@/lib/host/node/price-list";
-import { costAt, PriceList } from "@/lib/models/price-list";
+import { computeCost, PriceList } from "@/lib/models/price-list";
+import { nodeClock } from "@/lib/platform/node/clock";
+import { loadPriceList } from "@/lib/platform/node/price-list";
+import { UsageReports } from "@/lib/services/usage-reports";
 import { delegate, done, inTurn, problem, startSkein, type Skein } from "../engine/harness";
 
 const MEMBER: Person = {
@@ -18,7 +18,7 @@ const MEMBER: Person = {
 const MILLION = { inputTokens: 1_000_000, outputTokens: 0 };
 
 const charge = (skein: Skein, model: string, input: number) =>
-  skein.models().override(OPERATOR, { model, price: { input, output: 0 } });
+  skein.models().setOverride(OPERATOR, { model, price: { input, output: 0 } });
 const report = (skein: Skein, days = 7) =>
   new UsageReports(skein.store().database, nodeClock).read(OPERATOR, days);
 
@@ -47,7 +47,12 @@ test.each([
           cache_write_tokens: cacheWriteTokens,
           output_tokens: outputTokens,
         };
-        const cost = costAt(rates, { inputTokens, cachedTokens, cacheWriteTokens, outputTokens });
+        const cost = computeCost(rates, {
+          inputTokens,
+          cachedTokens,
+          cacheWriteTokens,
+          outputTokens,
+        });
         expect(cost).toBeCloseTo(calcPrice(usage, id, { providerId: name })!.total_price, 8);
       },
     );
@@ -73,12 +78,12 @@ test("an admin's price and context win over the list, outlast a restart, and can
   expect(listed).toEqual([expect.any(Number), 400_000]);
   await skein
     .models()
-    .override(OPERATOR, { model, price: { input: 7, output: 9 }, contextTokens: 9_000 });
+    .setOverride(OPERATOR, { model, price: { input: 7, output: 9 }, contextTokens: 9_000 });
   await skein.restart();
   expect(facts()).toEqual([7, 9_000]);
-  await skein.models().override(OPERATOR, { model });
+  await skein.models().setOverride(OPERATOR, { model });
   expect(facts()).toEqual(listed);
-  await expect(skein.models().override(MEMBER, { model })).rejects.toMatchObject(
+  await expect(skein.models().setOverride(MEMBER, { model })).rejects.toMatchObject(
     problem(403, /admin/),
   );
 });

@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { gate, type HttpReply } from "@/e2e/support/model";
 import { MAX_REPLY_CHARS } from "@/lib/domain/limits";
 import { MAX_SILENCE_MS } from "@/lib/models/exchange";
-import type { Transport } from "@/lib/models/transport";
+import type { ModelTransport } from "@/lib/models/transport";
 import { call, delta, DONE, failureOf, frame, KEY, manualClock, read, serve } from "./support";
 
 async function refusedWith(reply: HttpReply, options = {}) {
@@ -105,7 +105,7 @@ describe("a wrong address says what to fix", () => {
     ["DEPTH_ZERO_SELF_SIGNED_CERT", "NODE_EXTRA_CA_CERTS"],
     ["UND_ERR_CONNECT_TIMEOUT", "could not be reached"],
   ])("when the system reports %s", async (code, words) => {
-    const transport: Transport = (_, receiver) => {
+    const transport: ModelTransport = (_, receiver) => {
       receiver.onFailure(Object.assign(new Error("failed"), { code }));
       return () => {};
     };

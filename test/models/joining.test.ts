@@ -2,7 +2,7 @@ import { setImmediate } from "node:timers/promises";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import type { Protocol } from "@/lib/domain/models";
-import type { Transport } from "@/lib/models/transport";
+import type { ModelTransport } from "@/lib/models/transport";
 import { call, PROFILE } from "./support";
 import { sse, VENDORS } from "./vendors";
 
@@ -10,7 +10,7 @@ type Frames = (object | string)[];
 
 /** A socket may merge what was written apart, so each group of frames is handed over directly. */
 async function read(protocol: Protocol, groups: Frames[]) {
-  const transport: Transport = (_, receiver) => {
+  const transport: ModelTransport = (_, receiver) => {
     void (async () => {
       for (const group of groups) receiver.onText(await setImmediate(sse(group)));
       receiver.onEnd();

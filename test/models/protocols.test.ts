@@ -2,10 +2,10 @@ import { describe, expect, test, vi } from "vitest";
 import { MAX_REPLY_CHARS } from "@/lib/domain/limits";
 import type { ImagePart } from "@/lib/domain/message";
 import { PROTOCOLS, type Protocol } from "@/lib/domain/models";
-import { nodeClock } from "@/lib/host/node/clock";
-import { Client } from "@/lib/models/client";
 import { MAX_SILENCE_MS } from "@/lib/models/exchange";
-import type { ModelMessage, Profile } from "@/lib/models/model";
+import type { ModelMessage, RequestProfile } from "@/lib/models/model";
+import { ModelClient } from "@/lib/models/model-client";
+import { nodeClock } from "@/lib/platform/node/clock";
 import {
   call,
   exchangeOf,
@@ -54,8 +54,8 @@ const showing = (image = PHOTO): ModelMessage => ({
 
 async function setUp(protocol: Protocol, script: (request: Received) => Answer) {
   const server = await startVendor(protocol, script);
-  const client = new Client({ transport, clock: nodeClock });
-  const ask = (options: CallOptions = {}, profile: Partial<Profile> = {}) =>
+  const client = new ModelClient({ transport, clock: nodeClock });
+  const ask = (options: CallOptions = {}, profile: Partial<RequestProfile> = {}) =>
     call(server.baseUrl, {
       protocol,
       client: options.clock ? undefined : client,

@@ -1,8 +1,8 @@
 import { describe, expect, test, vi } from "vitest";
-import type { Clock } from "@/lib/domain/clock";
 import { PROTOCOLS } from "@/lib/domain/models";
 import { OPERATOR } from "@/lib/domain/principal";
-import { nodeClock } from "@/lib/host/node/clock";
+import { nodeClock } from "@/lib/platform/node/clock";
+import type { Clock } from "@/lib/util/clock";
 import {
   done,
   eventually,

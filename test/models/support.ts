@@ -1,14 +1,14 @@
 import { onTestFinished } from "vitest";
 import { startModel, type Script } from "@/e2e/support/model";
-import type { Clock } from "@/lib/domain/clock";
 import type { Part } from "@/lib/domain/message";
 import type { Protocol } from "@/lib/domain/models";
-import { nodeClock } from "@/lib/host/node/clock";
-import { createTransport } from "@/lib/host/node/transport";
-import { Client } from "@/lib/models/client";
 import { ModelError } from "@/lib/models/model";
-import type { ModelMessage, ModelReply, ModelRequest, Profile } from "@/lib/models/model";
-import type { Transport } from "@/lib/models/transport";
+import type { ModelMessage, ModelReply, ModelRequest, RequestProfile } from "@/lib/models/model";
+import { ModelClient } from "@/lib/models/model-client";
+import type { ModelTransport } from "@/lib/models/transport";
+import { nodeClock } from "@/lib/platform/node/clock";
+import { createTransport } from "@/lib/platform/node/transport";
+import type { Clock } from "@/lib/util/clock";
 
 export const KEY = "sk-test-0123456789abcdefghij";
 export const transport = createTransport();
@@ -54,21 +54,22 @@ export async function serve(script: Script) {
 export interface CallOptions {
   name?: string;
   protocol?: Protocol;
-  client?: Client;
+  client?: ModelClient;
   readImage?: ModelRequest["readImage"];
   messages?: ModelMessage[];
-  profile?: Profile;
+  profile?: RequestProfile;
   apiKey?: string;
   signal?: AbortSignal;
   clock?: Clock;
-  transport?: Transport;
+  transport?: ModelTransport;
   listener?: (kind: string, text: string) => void;
 }
 
 export function call(baseUrl: string, options: CallOptions = {}) {
   const { name = "test", protocol = "chat-completions", apiKey = KEY, clock = nodeClock } = options;
   const { profile = PROFILE, messages = [user("Hello")], readImage } = options;
-  const client = options.client ?? new Client({ transport: options.transport ?? transport, clock });
+  const client =
+    options.client ?? new ModelClient({ transport: options.transport ?? transport, clock });
   return client.call(
     { name, protocol, url: new URL(baseUrl), apiKey },
     { profile, messages, readImage },

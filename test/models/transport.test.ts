@@ -3,7 +3,7 @@ import { createServer } from "node:http";
 import { connect, type AddressInfo } from "node:net";
 import { setImmediate } from "node:timers/promises";
 import { afterEach, expect, onTestFinished, test, vi } from "vitest";
-import { createTransport } from "@/lib/host/node/transport";
+import { createTransport } from "@/lib/platform/node/transport";
 import { call, failureOf, serve } from "./support";
 
 afterEach(() => vi.unstubAllEnvs());

@@ -9,13 +9,13 @@ import {
 
 const CONFIG = {
   ...DEFAULT_CONFIG,
-  path: "app/api/_http/answers.ts",
+  path: "app/api/_http/response-bodies.ts",
   tsconfig: "test/openapi/tsconfig.json",
   topRef: false,
   skipTypeCheck: true,
 };
 
-/** JSON Schemas of the types in `Answers`: one for each entry, and the named ones that they use. */
+/** JSON Schemas of the types in `ResponseBodies`: one for each entry, and the named ones that they use. */
 export function answerSchemas() {
   const program = createProgram(CONFIG);
   const checker = program.getTypeChecker();
@@ -31,7 +31,7 @@ export function answerSchemas() {
     }),
   );
   const generator = new SchemaGenerator(program, parser, createFormatter(CONFIG), CONFIG);
-  const schema = JSON.stringify(generator.createSchema("Answers"));
+  const schema = JSON.stringify(generator.createSchema("ResponseBodies"));
   const { properties, definitions } = JSON.parse(
     schema.replaceAll("#/definitions/", "#/components/schemas/"),
   );

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import type { Route } from "@/app/api/_http/handler";
+import type { ApiRoute } from "@/app/api/_http/handler";
 import { openApiDocument } from "./document";
 
-const modules = import.meta.glob<Record<string, Route>>("../../app/api/**/route.ts", {
+const modules = import.meta.glob<Record<string, ApiRoute>>("../../app/api/**/route.ts", {
   eager: true,
 });
 const files = Object.entries(modules)

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { successOf, type Contract } from "@/app/api/_http/contract";
-import type { Route } from "@/app/api/_http/handler";
+import { successStatusOf, type RouteContract } from "@/app/api/_http/contract";
+import type { ApiRoute } from "@/app/api/_http/handler";
 import { version } from "@/package.json";
 import { answerSchemas } from "./answer-schemas";
 
@@ -35,17 +35,17 @@ const FORM = {
 };
 
 /** `files` has the exports of each route file, by its path from app/. */
-export function openApiDocument(files: Record<string, Record<string, Route>>) {
+export function openApiDocument(files: Record<string, Record<string, ApiRoute>>) {
   const { answers, named } = answerSchemas();
 
-  function contentOf({ answer, events, serves = [] }: Contract) {
+  function contentOf({ answer, events, serves = [] }: RouteContract) {
     if (answer) return { "application/json": { schema: answers[answer] } };
     // OpenAPI 3.1 has no word for the type of a stream's items.
     if (events) return { "text/event-stream": { "x-itemSchema": answers[events] } };
     return serves.length > 0 ? Object.fromEntries(serves.map((type) => [type, {}])) : undefined;
   }
 
-  function operation(path: string, { contract, admits }: Route) {
+  function operation(path: string, { contract, admits }: ApiRoute) {
     return {
       operationId: camelCase(contract.summary),
       summary: contract.summary,
@@ -54,7 +54,7 @@ export function openApiDocument(files: Record<string, Record<string, Route>>) {
       parameters: parametersOf(contract),
       requestBody: bodyOf(contract),
       responses: {
-        [successOf(contract)]: { description: "Success", content: contentOf(contract) },
+        [successStatusOf(contract)]: { description: "Success", content: contentOf(contract) },
         default: { $ref: "#/components/responses/Problem" },
       },
     };
@@ -86,7 +86,7 @@ export function openApiDocument(files: Record<string, Record<string, Route>>) {
   };
 }
 
-function parametersOf({ params = {}, query }: Contract) {
+function parametersOf({ params = {}, query }: RouteContract) {
   const { properties = {}, required = [] } = query ? inputSchema(query) : {};
   return [
     ...Object.entries(params).map(([name, description]) => ({
@@ -105,7 +105,7 @@ function parametersOf({ params = {}, query }: Contract) {
   ];
 }
 
-function bodyOf({ body, takes }: Contract) {
+function bodyOf({ body, takes }: RouteContract) {
   if (takes) {
     const media = takes === "multipart/form-data" ? { schema: FORM } : {};
     return { required: true, content: { [takes]: media } };

@@ -4,11 +4,11 @@ import { createElement } from "react";
 import { renderToStaticMarkup } from "react-dom/server";
 import { expect, test } from "vitest";
 import { Markdown } from "@/components/ui/markdown";
-import { withEnding } from "@/lib/client/markdown/ending";
-import { lineRuns } from "@/lib/client/markdown/line-runs";
-import { MATHS } from "@/lib/client/markdown/maths";
-import { withoutHalfWritten } from "@/lib/client/markdown/stream";
-import { withoutMarks } from "@/lib/domain/plain-text";
+import { splitIntoLineRuns } from "@/lib/client/markdown/line-runs";
+import { MATHS_EXTENSIONS } from "@/lib/client/markdown/maths";
+import { closeOpenMarks } from "@/lib/client/markdown/open-marks";
+import { trimIncompleteSyntax } from "@/lib/client/markdown/stream";
+import { stripMarkdown } from "@/lib/util/strip-markdown";
 import { holds, madeOf } from "./support";
 
 const some = (part: fc.Arbitrary<string>, maxLength: number, between: string) =>
@@ -55,10 +55,10 @@ const jumble = madeOf([...MARKS, "|", "- ", "#", "\n", "\n", " ", "a", "é", "1"
 test("a line that is cut anywhere is ended so that no mark shows, and a whole one is left alone", () => {
   holds(
     fc.property(lineOf(["one", "é2", "`c`"]), (line) => {
-      expect(withEnding(line)).toBe(line);
+      expect(closeOpenMarks(line)).toBe(line);
       // A lone `]` or `~` is text, until what follows makes a mark of it.
       for (const opening of openingsOf(line).filter((text) => !/(\]|(?<!~)~)$/.test(text))) {
-        const drawn = wordsDrawn(withEnding(opening));
+        const drawn = wordsDrawn(closeOpenMarks(opening));
         expect(drawn, opening).toBe(opening.replace(/\]\([^)]*|[\s*_~`[)]/g, ""));
       }
     }),
@@ -70,9 +70,9 @@ test("whatever streams, only its end is held back, and its ending neither adds n
   const letters = (text: string) => text.replace(/[^\p{L}\p{N}]/gu, "");
   holds(
     fc.property(jumble, (text) => {
-      const shown = withoutHalfWritten(text);
+      const shown = trimIncompleteSyntax(text);
       expect(text.slice(0, shown.length)).toBe(shown);
-      if (!text.includes("](")) expect(letters(withEnding(text))).toBe(letters(text));
+      if (!text.includes("](")) expect(letters(closeOpenMarks(text))).toBe(letters(text));
     }),
     1_000,
   );
@@ -104,7 +104,7 @@ test("each formula among prices and marks is found, with its TeX as it was writt
         .map(([words, [open, close], inner]) => `${words} ${open}a${inner}b${close}.`)
         .join(" ");
       const found: string[] = [];
-      void walkTokens(new Lexer({ gfm: true, extensions: MATHS }).lex(text), (token) => {
+      void walkTokens(new Lexer({ gfm: true, extensions: MATHS_EXTENSIONS }).lex(text), (token) => {
         if (token.type === "maths") found.push(token.tex);
       });
       expect(found).toEqual(parts.map(([, , inner]) => `a${inner}b`));
@@ -116,7 +116,7 @@ test("each formula among prices and marks is found, with its TeX as it was writt
 test("a well-formed reply without its marks has the words that are drawn", () => {
   holds(
     fc.property(replyOf(WORDS), (reply) => {
-      expect(withoutMarks(reply).replace(/\s/g, "")).toBe(wordsDrawn(reply));
+      expect(stripMarkdown(reply).replace(/\s/g, "")).toBe(wordsDrawn(reply));
     }),
     200,
   );
@@ -126,7 +126,7 @@ test("code in runs is the same code, cut only at the ends of lines, and no run i
   const piece = fc.oneof(madeOf(["a", "\n", "\n"], 150), fc.constant(["coloured"]));
   holds(
     fc.property(fc.array(piece), (pieces) => {
-      const runs = lineRuns(pieces).map((run) => run.join(""));
+      const runs = splitIntoLineRuns(pieces).map((run) => run.join(""));
       expect(runs.join("")).toBe(pieces.join(""));
       expect(runs.slice(0, -1).filter((run) => !run.endsWith("\n"))).toEqual([]);
       expect(Math.max(...runs.map((run) => run.split("\n").length - 1))).toBeLessThanOrEqual(40);

@@ -2,9 +2,9 @@ import { posix } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { relativePath, resolvePath } from "@/lib/domain/files";
-import { previewIn, previewToken } from "@/lib/domain/share-paths";
-import { safePath } from "@/lib/host/services/attachments/names";
-import { linesOf } from "@/lib/tools/workspace/lines";
+import { parsePreviewToken, previewToken } from "@/lib/domain/share-paths";
+import { safePath } from "@/lib/services/attachments/file-names";
+import { splitLines } from "@/lib/tools/workspace/lines";
 import { compileGlob } from "@/lib/tools/workspace/patterns";
 import { anyText, holds, madeOf } from "./support";
 
@@ -65,7 +65,7 @@ test("lines are the same with a byte-order mark and any mix of endings", () => {
   const line = fc.tuple(madeOf(["a", " ", "\rb", "😀"], 3), fc.constantFrom("\n", "\r\n"));
   holds(
     fc.property(fc.constantFrom("", "\uFEFF"), fc.array(line), (mark, lines) => {
-      expect([...linesOf(mark + lines.flat().join(""))]).toEqual(lines.map(([text]) => text));
+      expect([...splitLines(mark + lines.flat().join(""))]).toEqual(lines.map(([text]) => text));
     }),
   );
 });
@@ -79,8 +79,8 @@ test("a preview's token gives back its terms, and no token makes its reader thro
   holds(
     fc.property(shown, fc.nat(), (terms, at) => {
       const token = previewToken("id", terms);
-      expect(previewIn(token)).toEqual({ ...terms, sessionId: "id" });
-      expect(() => previewIn(token.slice(0, at % token.length))).not.toThrow();
+      expect(parsePreviewToken(token)).toEqual({ ...terms, sessionId: "id" });
+      expect(() => parsePreviewToken(token.slice(0, at % token.length))).not.toThrow();
     }),
   );
 });

@@ -1,10 +1,10 @@
 import { StringDecoder } from "node:string_decoder";
 import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { followEvents } from "@/lib/client/event-stream";
+import { followEvents } from "@/lib/client/live/event-stream";
 import type { Protocol } from "@/lib/domain/models";
 import { ModelError } from "@/lib/models/model";
-import type { Transport } from "@/lib/models/transport";
+import type { ModelTransport } from "@/lib/models/transport";
 import { call, delta, DONE, frame, PROFILE } from "../models/support";
 import { sse, VENDORS } from "../models/vendors";
 import { anyText, cut, cutSizes } from "./support";
@@ -14,7 +14,7 @@ const lineEnd = fc.constantFrom("\n", "\r\n");
 
 /** A socket may join chunks, so they are handed over directly. */
 function readChunks(protocol: Protocol, chunks: Buffer[]) {
-  const transport: Transport = (_, receiver) => {
+  const transport: ModelTransport = (_, receiver) => {
     queueMicrotask(() => {
       const decoder = new StringDecoder();
       receiver.onHead(200, {});

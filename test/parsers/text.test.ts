@@ -1,16 +1,16 @@
 import fc from "fast-check";
 import { marked } from "marked";
 import { expect, test } from "vitest";
-import { defuse, quote } from "@/lib/agent/quoting";
-import { authorPart } from "@/lib/agent/authors";
-import { closedJson } from "@/lib/client/json-text";
-import { markdownBlocks } from "@/lib/client/markdown/blocks";
-import { parseJson, type Json } from "@/lib/domain/json";
-import { mentionsIn } from "@/lib/domain/mentions";
-import { printable, printableJson } from "@/lib/domain/printable";
-import { asTitle } from "@/lib/domain/text";
-import { indexedForm, termsOf } from "@/lib/store/search/folding";
+import { authorTagPart } from "@/lib/agent/context/author-tags";
+import { escapeReservedTags, quote } from "@/lib/agent/context/quoting";
+import { splitMarkdownBlocks } from "@/lib/client/markdown/blocks";
+import { closeTruncatedJson } from "@/lib/client/text/json-text";
+import { findMentions } from "@/lib/domain/mentions";
 import { snippetMaker } from "@/lib/store/search/snippet";
+import { indexedForm, parseSearchTerms } from "@/lib/store/search/terms";
+import { parseJson, type Json } from "@/lib/util/json";
+import { printable, printableJson } from "@/lib/util/printable";
+import { asTitle } from "@/lib/util/text";
 import { anyText, holds, madeOf } from "./support";
 
 test("Markdown drawn block by block is drawn as it would be whole", () => {
@@ -31,7 +31,7 @@ test("Markdown drawn block by block is drawn as it would be whole", () => {
   const fences = ["```", "```js", "````", "~~~", "~~~ `a`", "`` a ``", "  ```", "    ```", "- ```"];
   holds(
     fc.property(madeOf([...lines, ...fences], 10, "\n"), (text) => {
-      const blocks = markdownBlocks(text);
+      const blocks = splitMarkdownBlocks(text);
       expect(blocks.join("\n")).toBe(text);
       const shape = (html: string) => html.replaceAll("\n", "");
       expect(shape(blocks.map(draw).join(""))).toBe(shape(draw(text)));
@@ -46,7 +46,7 @@ test("JSON that is cut anywhere is closed to JSON, or left as it was", () => {
     fc.property(value, fc.nat(), (whole, at) => {
       const text = JSON.stringify(whole);
       const opening = text.slice(0, at % text.length);
-      const closed = closedJson(opening);
+      const closed = closeTruncatedJson(opening);
       expect(closed === opening || parseJson(closed) !== undefined).toBe(true);
     }),
   );
@@ -85,7 +85,7 @@ test("any word of a text finds it in the index, and is marked in a snippet that 
   holds(
     fc.property(prose, fc.nat(), (words, at) => {
       const text = words.join(" ");
-      const terms = termsOf(words[at % words.length]!);
+      const terms = parseSearchTerms(words[at % words.length]!);
       fc.pre(terms.length > 0);
       for (const { phrase } of terms) {
         expect(indexedForm(text)).toContain(phrase);
@@ -122,7 +122,7 @@ test("mentions are in order, apart, and cover exactly a name", () => {
   holds(
     fc.property(madeOf(pieces), (text) => {
       let reached = 0;
-      for (const { start, end, people } of mentionsIn(text, TEAM)) {
+      for (const { start, end, people } of findMentions(text, TEAM)) {
         expect(start).toBeGreaterThanOrEqual(reached);
         expect(text.slice(start, end).toLowerCase()).toBe(
           `@${people[0]?.name ?? "agent"}`.toLowerCase(),
@@ -139,7 +139,7 @@ test("a name on a line of its own is a mention, unless that is in code", () => {
   holds(
     fc.property(around, fc.constantFrom(...TEAM.slice(0, -1)), around, (before, person, after) => {
       const text = `${before}\n@${person.name}\n${after}`;
-      const people = (within: string) => mentionsIn(within, TEAM).flatMap((one) => one.people);
+      const people = (within: string) => findMentions(within, TEAM).flatMap((one) => one.people);
       expect(people(text)).toContain(person);
       expect(people(`\`\`\`\n${text}\n\`\`\``)).toEqual([]);
     }),
@@ -148,7 +148,7 @@ test("a name on a line of its own is a mention, unless that is in code", () => {
 
 // These are long enough for the test to time out if the work grew with the square of the length.
 test("a run of backticks, or of accents on one letter, cannot hold the server", () => {
-  expect(mentionsIn(`${"`".repeat(2_000_000)} \` @agent`, TEAM)).toHaveLength(1);
+  expect(findMentions(`${"`".repeat(2_000_000)} \` @agent`, TEAM)).toHaveLength(1);
   expect(indexedForm(`e${"\u0301\u0316".repeat(500_000)} word`)).toBe(" e word ");
 });
 
@@ -173,9 +173,9 @@ test("nobody's words can open or close one of Skein's tags, and quoting loses no
       const value: Json = { [text]: [text] };
       expect(JSON.parse(quote(value))).toEqual(value);
       expect(quote(value).match(TAG)).toBeNull();
-      expect(defuse(text).match(TAG)).toBeNull();
-      expect(defuse(text).replaceAll("&lt;", "<")).toBe(text);
-      const tag = authorPart({ kind: "person", id: "1", name: text }, false).text;
+      expect(escapeReservedTags(text).match(TAG)).toBeNull();
+      expect(escapeReservedTags(text).replaceAll("&lt;", "<")).toBe(text);
+      const tag = authorTagPart({ kind: "person", id: "1", name: text }, false).text;
       expect(tag.match(TAG)).toHaveLength(1);
       expect(JSON.parse(/^<skein_author name=(".*") id="1" \/>$/.exec(tag)![1]!)).toBe(text);
     }),

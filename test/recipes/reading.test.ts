@@ -1,12 +1,12 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { valuesFor } from "@/lib/recipes/values";
+import { resolveValues } from "@/lib/recipes/values";
 import { problem } from "../engine/harness";
 import { parameter, reader, yamlOf } from "./support";
 
 async function render(fields: object | string, given: Record<string, any> = {}) {
   const definition = await reader.read(typeof fields === "string" ? fields : yamlOf(fields));
-  return reader.render(definition, valuesFor(definition.parameters, given));
+  return reader.render(definition, resolveValues(definition.parameters, given));
 }
 
 describe("reading", () => {

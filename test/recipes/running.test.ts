@@ -208,7 +208,7 @@ describe("a child", () => {
     };
     const { add, activate, chat } = await startLibrary(
       { chat: "Noted." },
-      { parts: () => ({ externalAgents: [outsider] }) },
+      { deps: () => ({ externalAgents: [outsider] }) },
     );
     const request = { provider: "outsider", recipe: "helper" };
     await add({ extensions: [], response: { json_schema: SCHEMA } });
@@ -289,7 +289,7 @@ describe("checks", () => {
     const skein = await startLibrary({ A: "Done." });
     const chat = await skein.start(retry({ checks: [{ type: "shell", command: "sleep 1" }] }));
     await expect
-      .poll(() => skein.engine().forest.cached(chat.id)?.session.begunCalls.length, {
+      .poll(() => skein.engine().trees.cached(chat.id)?.session.begunCalls.length, {
         timeout: 20_000,
       })
       .toBe(1);

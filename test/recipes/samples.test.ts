@@ -2,13 +2,13 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { expect, test } from "vitest";
 import { ROOT } from "@/e2e/support/process";
-import type { Parameter } from "@/lib/domain/recipes";
+import type { RecipeParameter } from "@/lib/domain/recipes";
 import { calls, done } from "../engine/harness";
 import { startLibrary } from "./support";
 
 const SAMPLES = join(ROOT, "../shared/recipes");
 
-const valuesOf = (parameters: Parameter[]) =>
+const valuesOf = (parameters: RecipeParameter[]) =>
   Object.fromEntries(
     parameters
       .filter(({ required }) => required)

@@ -2,13 +2,13 @@ import { stringify } from "yaml";
 import { ROOT, tempFolder } from "@/e2e/support/process";
 import { OPERATOR, type Principal } from "@/lib/domain/principal";
 import type { NewChat } from "@/lib/domain/requests";
-import { threadedReader } from "@/lib/host/node/recipe-reader";
-import { settingsFrom } from "@/lib/host/node/settings";
+import { threadedRecipeReader } from "@/lib/platform/node/recipe-reader";
+import { parseSettings } from "@/lib/platform/node/settings";
 import { startSkein, type Scripts } from "../engine/harness";
-import { workspacesIn } from "../workspace/open";
 import { sandbox } from "../workflows/support";
+import { workspacesIn } from "../workspace/open";
 
-export const reader = threadedReader(ROOT);
+export const reader = threadedRecipeReader(ROOT);
 
 export const yamlOf = (fields: object) =>
   stringify({ title: "Helper", description: "Helps.", instructions: "Be of help.", ...fields });
@@ -27,14 +27,14 @@ export async function startLibrary(
   options: Parameters<typeof startSkein>[1] = {},
   env = {},
 ) {
-  const settings = settingsFrom({ SKEIN_DATA: tempFolder(), ...env });
+  const settings = parseSettings({ SKEIN_DATA: tempFolder(), ...env });
   const skein = await startSkein(scripts, {
     ...options,
-    parts: async (store) => ({
+    deps: async (store) => ({
       tools: [...workspacesIn(settings, store).tools, ...(options.tools ?? [])],
       recipeReader: reader,
       sandbox,
-      ...(await options.parts?.(store)),
+      ...(await options.deps?.(store)),
     }),
   });
   const library = () => skein.engine().recipes;

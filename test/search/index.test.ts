@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import type { Clock } from "@/lib/domain/clock";
 import { OPERATOR, type Person } from "@/lib/domain/principal";
-import { nodeClock } from "@/lib/host/node/clock";
+import { nodeClock } from "@/lib/platform/node/clock";
 import { SLICE_ENTRIES } from "@/lib/store/search/tags";
+import type { Clock } from "@/lib/util/clock";
 import { call, delegate, eventually, expectEdgeLimits, inTurn, mentions } from "../engine/harness";
 import { shown, startSearch } from "./support";
 

@@ -1,20 +1,20 @@
 import { expect, onTestFinished } from "vitest";
-import type { Clock } from "@/lib/domain/clock";
 import { OPERATOR, type Principal } from "@/lib/domain/principal";
-import type { Hit } from "@/lib/domain/search";
-import { nodeClock } from "@/lib/host/node/clock";
-import { Search } from "@/lib/host/services/search";
+import type { SearchHit } from "@/lib/domain/search";
+import { nodeClock } from "@/lib/platform/node/clock";
+import { ChatSearch } from "@/lib/services/chat-search";
+import type { Clock } from "@/lib/util/clock";
 import { startSkein, type Scripts } from "../engine/harness";
 
 /** The snippet, with its marks in square brackets. */
-export const shown = ({ snippet }: Hit) =>
+export const shown = ({ snippet }: SearchHit) =>
   snippet.map(({ text, marked }) => (marked ? `[${text}]` : text)).join("");
 
 /** The engine's harness with a search beside it. Its first chat has a title that matches nothing. */
 export async function startSearch(scripts: Scripts = {}, clock: Clock = nodeClock) {
   const skein = await startSkein(scripts, { chat: { title: "000" } });
   const failures: unknown[] = [];
-  const open = () => new Search(skein.store(), clock, (event) => failures.push(event));
+  const open = () => new ChatSearch(skein.store(), clock, (event) => failures.push(event));
   let search = open();
   onTestFinished(() => {
     search.close();

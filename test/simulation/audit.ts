@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
-import { callsOf, textOf, type MessageContent } from "@/lib/domain/message";
+import type { ActivationRow } from "@/lib/db/schema/trees";
+import { toolCallsOf, textOf, type MessageContent } from "@/lib/domain/message";
 import { addUsage, NO_USAGE } from "@/lib/domain/usage";
-import type { ActivationRow } from "@/lib/store/schema/trees";
 import type { StoredRows } from "./database";
 import { externalResultOf } from "./external";
 import type { People } from "./people";
@@ -21,7 +21,7 @@ export function audit(world: World, people: People, rows: StoredRows) {
   const resultOf = (activation: ActivationRow) => {
     if (activation.external) return externalResultOf(world, rows, activation);
     const { childId, resultCallId } = activation;
-    const calls = conversationOf(childId).flatMap((row) => callsOf(row.parts));
+    const calls = conversationOf(childId).flatMap((row) => toolCallsOf(row.parts));
     return JSON.parse(calls.find((call) => call.id === resultCallId)?.arguments ?? "null");
   };
 
@@ -85,7 +85,7 @@ export function audit(world: World, people: People, rows: StoredRows) {
   const answers = new Map(
     storedParts.flatMap((part) => (part.type === "tool-result" ? [[part.callId, part]] : [])),
   );
-  for (const { id, name, arguments: args } of callsOf(storedParts)) {
+  for (const { id, name, arguments: args } of toolCallsOf(storedParts)) {
     const succeeded = answers.get(id)?.isError === false;
     // An interrupted call may have taken effect, but never more than once.
     const expectOnce = (effects: number) =>

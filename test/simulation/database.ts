@@ -1,12 +1,12 @@
 import { createClient } from "@libsql/client";
-import { drizzle } from "drizzle-orm/libsql/node";
 import { migrate } from "drizzle-orm/libsql/migrator";
-import { sleep } from "@/lib/domain/clock";
-import { rowsOf } from "@/lib/host/node/storage/database";
-import type { Connection } from "@/lib/store/connection";
-import * as tables from "@/lib/store/schema/trees";
-import { dailyUsage } from "@/lib/store/schema/usage";
-import { journal, workflows } from "@/lib/store/schema/workflows";
+import { drizzle } from "drizzle-orm/libsql/node";
+import type { DbConnection } from "@/lib/db/connection";
+import * as tables from "@/lib/db/schema/trees";
+import { dailyUsage } from "@/lib/db/schema/usage";
+import { workflowJournal, workflows } from "@/lib/db/schema/workflows";
+import { rowsOf } from "@/lib/platform/node/storage/database";
+import { sleep } from "@/lib/util/clock";
 import type { Process, World } from "./world";
 
 const client = createClient({ url: ":memory:" });
@@ -36,7 +36,7 @@ export async function readAllRows() {
     messages: await db.select().from(tables.messages).orderBy(tables.messages.seq),
     dailyUsage: await db.select().from(dailyUsage),
     workflows: await db.select().from(workflows),
-    journal: await db.select().from(journal).orderBy(journal.position),
+    journal: await db.select().from(workflowJournal).orderBy(workflowJournal.position),
     inbox: await db.select().from(tables.inbox),
   };
 }
@@ -47,7 +47,7 @@ export const isInjected = (error: unknown) =>
   /failed commit|lost acknowledgement/.test(String(error));
 
 /** Real libSQL, behind a link that lags, fails, loses answers and kills its process. */
-export function faultyConnection(world: World, process: Process): Connection {
+export function faultyConnection(world: World, process: Process): DbConnection {
   const { random, plan } = world;
   const strikes = (probability: number) => world.hasFaults && random.chance(probability);
   const lag = async () => {

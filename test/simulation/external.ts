@@ -1,7 +1,7 @@
 import type { ExternalAgent, ExternalEnding } from "@/lib/activations/external/agent";
-import { sleep } from "@/lib/domain/clock";
+import type { ActivationRow } from "@/lib/db/schema/trees";
 import { textOf, type MessageContent } from "@/lib/domain/message";
-import type { ActivationRow } from "@/lib/store/schema/trees";
+import { sleep } from "@/lib/util/clock";
 import type { StoredRows } from "./database";
 import type { Process, World } from "./world";
 
@@ -11,7 +11,13 @@ export const EXTERNAL_NAMES = ["confined", "trusted"];
 export function externalAgents(world: World, process: Process): ExternalAgent[] {
   const { random, witness } = world;
 
-  const run: ExternalAgent["run"] = async ({ prompt, tree, signal, onProgress, permit }) => {
+  const run: ExternalAgent["run"] = async ({
+    prompt,
+    tree,
+    signal,
+    onProgress,
+    requestPermission,
+  }) => {
     const pause = (ms: number) => sleep(process.clock, random.int(0, ms), signal);
     // A program is not told whose it is. Its card gives that away.
     const text = world.newText();
@@ -27,7 +33,7 @@ export function externalAgents(world: World, process: Process): ExternalAgent[] 
     try {
       await witness.whileAtWork(process, id, () => pause(60));
       if (random.chance(0.4)) {
-        const asked = permit({ tool: random.pick(["edit", "execute"]), title: text });
+        const asked = requestPermission({ tool: random.pick(["edit", "execute"]), title: text });
         const aborted = new Promise((resolve) => signal.addEventListener("abort", resolve));
         const givesUp = signal.aborted || random.chance(0.3);
         const allowed = await Promise.race([asked, givesUp ? pause(100) : aborted]);

@@ -1,10 +1,10 @@
-import { sizeOf } from "@/lib/agent/context/shortening";
-import type { Tool } from "@/lib/agent/tool";
-import { sleep } from "@/lib/domain/clock";
-import { callsOf, textOf } from "@/lib/domain/message";
+import { charsInRows } from "@/lib/agent/context/shortening";
+import type { Tool } from "@/lib/agent/tool-calls/tool";
+import type { MessageRow } from "@/lib/db/schema/trees";
+import { toolCallsOf, textOf } from "@/lib/domain/message";
 import { ModelError } from "@/lib/models/model";
 import type { ModelReply, ModelRequest, Models } from "@/lib/models/model";
-import type { MessageRow } from "@/lib/store/schema/trees";
+import { sleep } from "@/lib/util/clock";
 import { randomWorkflow } from "./workflows";
 import type { Process, World } from "./world";
 
@@ -70,7 +70,7 @@ export function randomModel(world: World, process: Process): Models {
     costOf: (_, { outputTokens }) => (outputTokens % 10 === 0 ? null : outputTokens * TOKEN_USD),
     async call(request, listener, signal) {
       const rows = request.messages as MessageRow[];
-      if (sizeOf(rows) > world.plan.contextChars) {
+      if (charsInRows(rows) > world.plan.contextChars) {
         throw new ModelError(world.count("overflow"), undefined, { overflow: true });
       }
       if (request.profile.tools.length === 0) return summary(signal);
@@ -148,7 +148,7 @@ export function flawIn(rows: readonly MessageRow[]) {
   for (const [at, { role, parts, seq }] of rows.entries()) {
     if (role !== "tool" && open.size > 0) return `row ${seq} follows an unanswered call`;
     if (role === "assistant" && rows[at - 1]?.role === role) return `row ${seq} is a second reply`;
-    if (!textOf(parts) && callsOf(parts).length === 0) return `row ${seq} is empty`;
+    if (!textOf(parts) && toolCallsOf(parts).length === 0) return `row ${seq} is empty`;
     for (const part of parts) {
       if (part.type === "tool-call") open.add(part.id);
       if (part.type === "tool-result" && !open.delete(part.callId))

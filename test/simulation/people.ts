@@ -1,10 +1,10 @@
-import type { ActivationHandle, Outcome } from "@/lib/activations/handle";
-import { APPROVAL_MODES, REACHES } from "@/lib/domain/asks";
+import type { ActivationHandle, ActivationOutcome } from "@/lib/activations/handle";
+import { APPROVAL_MODES, ANSWER_REACHES } from "@/lib/domain/asks";
 import { INPUT_MODES } from "@/lib/domain/message";
 import { OPERATOR } from "@/lib/domain/principal";
-import { isProblem } from "@/lib/domain/problem";
 import { DELIVERIES, EXECUTIONS, VISIBILITIES } from "@/lib/domain/session";
 import type { Engine } from "@/lib/host/engine";
+import { isProblem } from "@/lib/util/problem";
 import { Screens } from "./screens";
 import { randomWorkflow } from "./workflows";
 import type { Process, World } from "./world";
@@ -25,7 +25,8 @@ export interface Sent {
 export class People {
   readonly screens: Screens;
   readonly sent: Sent[] = [];
-  readonly handles: { handle: ActivationHandle; process: Process; outcome?: Outcome }[] = [];
+  readonly handles: { handle: ActivationHandle; process: Process; outcome?: ActivationOutcome }[] =
+    [];
   readonly activationsByKey = new Map<string, string>();
   /** Calls that have not returned, with the process that they went to. */
   readonly waiting = new Map<Promise<unknown>, Process>();
@@ -166,7 +167,7 @@ export class People {
     const { random } = this.world;
     const ask = random.pick((await engine.sessions.get(OPERATOR, chat)).asks);
     if (!ask) return;
-    const reach = random.pick(REACHES.filter((one) => one === "once" || one in ask.scopes));
+    const reach = random.pick(ANSWER_REACHES.filter((one) => one === "once" || one in ask.scopes));
     const answer = { allow: random.chance(0.7), text: "Because.", reach };
     await engine.approvals.answer(OPERATOR, chat, ask.id, answer);
     this.world.count(`answered ${ask.kind}`);

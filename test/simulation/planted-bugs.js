@@ -16,12 +16,12 @@ const BUGS = [
   },
   {
     name: "delegate has no key, so a restart starts its child again",
-    file: "lib/tools/summon.ts",
+    file: "lib/tools/delegation-tools.ts",
     plant: ["const key = `${OWN_ID_PREFIX}${callId}`;", "const key = undefined;"],
   },
   {
     name: "an unsafe tool runs again after a crash",
-    file: "lib/agent/clearance.ts",
+    file: "lib/agent/tool-calls/decision.ts",
     plant: ["agent.session.begunCalls.includes(call.id)", "false"],
   },
   {
@@ -49,12 +49,12 @@ const BUGS = [
   },
   {
     name: "cards are not told that their chat has paused",
-    file: "lib/live/updates.ts",
+    file: "lib/live/update-collector.ts",
     plant: ["if (pauseDiffers(this.chat, root.session))", "if (false)"],
   },
   {
     name: "a replayed workflow draws other random numbers",
-    file: "lib/workflows/play.ts",
+    file: "lib/workflows/run-workflow.ts",
     plant: ["seed, startedAt", "seed: String(Math.random()), startedAt"],
   },
 ];

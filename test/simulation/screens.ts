@@ -1,6 +1,6 @@
 import { nextTick } from "node:process";
 import { isDeepStrictEqual } from "node:util";
-import { initialState, reduce } from "@/lib/client/session-state";
+import { initialSessionState, reduceSession } from "@/lib/client/live/session-state";
 import type { SnapshotEvent } from "@/lib/domain/events";
 import { OPERATOR } from "@/lib/domain/principal";
 import { eventIn } from "../engine/harness/events";
@@ -16,20 +16,20 @@ async function open(process: Process, sessionId: string) {
     return value && eventIn(value);
   };
   const snapshot = (await next()) as SnapshotEvent;
-  const state = reduce(initialState(snapshot.session), snapshot);
+  const state = reduceSession(initialSessionState(snapshot.session), snapshot);
   const screen = { process, sessionId, reader, state };
   void (async () => {
     for (let event = await next(); event; event = await next()) {
-      if (event.type === "update") screen.state = reduce(screen.state, event);
+      if (event.type === "update") screen.state = reduceSession(screen.state, event);
     }
   })();
   return screen;
 }
 
 function shownOn({ state }: Screen) {
-  const { session, messages, pending, draft, family, workflows } = state;
-  const cards = [...family.cards.values()].map((card) => {
-    const { activity, tail } = family.progress.get(card.id)!;
+  const { session, messages, pending, draft, subtree, workflows } = state;
+  const cards = [...subtree.cards.values()].map((card) => {
+    const { activity, tail } = subtree.progress.get(card.id)!;
     return { ...card, activity, tail };
   });
   // A snapshot has only the newest page.

@@ -1,5 +1,5 @@
 import { OPERATOR } from "@/lib/domain/principal";
-import { ANSWERS, EXECUTIONS } from "@/lib/domain/session";
+import { ANSWER_MODES, EXECUTIONS } from "@/lib/domain/session";
 import { audit } from "./audit";
 import { emptyDatabase, readAllRows } from "./database";
 import { People } from "./people";
@@ -26,7 +26,7 @@ async function live(world: World, people: People) {
 
   await time.finish(world.boot());
   for (let chats = random.int(1, 2); chats > 0; chats--) {
-    const settings = { delegation: random.pick(EXECUTIONS), answers: random.pick(ANSWERS) };
+    const settings = { delegation: random.pick(EXECUTIONS), answers: random.pick(ANSWER_MODES) };
     await time.finish(sessions().createChat(OPERATOR, settings));
   }
   const chatIds = [...world.sessionIds];

@@ -1,5 +1,5 @@
 import { setImmediate as promisesSettled } from "node:timers/promises";
-import type { Clock } from "@/lib/domain/clock";
+import type { Clock } from "@/lib/util/clock";
 
 interface Timer {
   at: number;

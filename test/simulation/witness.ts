@@ -1,7 +1,7 @@
-import { tokensOf } from "@/lib/domain/usage";
-import type { MessageRow } from "@/lib/store/schema/trees";
+import type { MessageRow } from "@/lib/db/schema/trees";
+import { totalTokens } from "@/lib/domain/usage";
 import { openAsksOf } from "@/lib/store/status";
-import type { Changes } from "@/lib/store/transaction";
+import type { CommittedChanges } from "@/lib/store/transaction";
 import { flawIn, TOKEN_USD } from "./model";
 import type { Process, World } from "./world";
 
@@ -56,12 +56,12 @@ export class Witness {
     }
   }
 
-  committed(changes: Changes) {
+  committed(changes: CommittedChanges) {
     const { limits } = this.world.plan;
     for (const { tree, depth, session, activation } of changes.keys()) {
       const { treeUsage, budgetFrom } = tree.root.session;
       const calls = treeUsage.calls - (budgetFrom?.calls ?? 0);
-      const tokens = tokensOf(treeUsage) - (budgetFrom ? tokensOf(budgetFrom) : 0);
+      const tokens = totalTokens(treeUsage) - (budgetFrom ? totalTokens(budgetFrom) : 0);
       // Calls in flight when the tokens run out are still stored.
       const estimates = treeUsage.estimatedCalls - (budgetFrom?.estimatedCalls ?? 0);
       const overshoot =

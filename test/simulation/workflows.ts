@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
 import variant from "@jitl/quickjs-wasmfile-release-sync";
 import { newQuickJSWASMModuleFromVariant } from "quickjs-emscripten-core";
-import { sleep } from "@/lib/domain/clock";
-import { callsOf } from "@/lib/domain/message";
-import type { ActivationRow } from "@/lib/store/schema/trees";
+import type { ActivationRow } from "@/lib/db/schema/trees";
+import { toolCallsOf } from "@/lib/domain/message";
+import { sleep } from "@/lib/util/clock";
 import { Interpreter } from "@/lib/workflows/interpreter";
-import type { Sandbox } from "@/lib/workflows/sandbox";
+import type { WorkflowSandbox } from "@/lib/workflows/sandbox";
 import type { StoredRows } from "./database";
 import type { Process, World } from "./world";
 
@@ -31,7 +31,7 @@ export function randomWorkflow(world: World) {
 }
 
 /** The real interpreter, on the simulation's own thread and time. */
-export function threadSandbox(world: World, process: Process): Sandbox {
+export function threadSandbox(world: World, process: Process): WorkflowSandbox {
   return (program, signal) => {
     const interpreter = new Interpreter(quickJs, program);
     process.scripts.add(interpreter);
@@ -60,7 +60,7 @@ export function auditWorkflows(
   const asked = rows.messages.filter(({ notes }) => notes.workflowCall);
   const made = rows.messages
     .filter(({ notes }) => notes.synthetic)
-    .flatMap(({ parts }) => callsOf(parts))
+    .flatMap(({ parts }) => toolCallsOf(parts))
     .filter(({ name }) => name === "workflow");
   expect(made.length === asked.length, `${asked.length} saved runs led to ${made.length} calls`);
 

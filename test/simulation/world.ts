@@ -1,8 +1,8 @@
 import { setMaxListeners } from "node:events";
-import type { Clock } from "@/lib/domain/clock";
 import { DEFAULT_LIMITS } from "@/lib/domain/limits";
 import { startEngine, type Engine } from "@/lib/host/engine";
 import { openStore } from "@/lib/store/store";
+import type { Clock } from "@/lib/util/clock";
 import type { Interpreter } from "@/lib/workflows/interpreter";
 import { faultyConnection, isInjected, readSessions } from "./database";
 import { EXTERNAL_NAMES, externalAgents } from "./external";

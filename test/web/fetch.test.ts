@@ -1,7 +1,7 @@
 import { beforeAll, expect, test } from "vitest";
-import { bundleWorkers } from "@/bin/checkout/steps.js";
 import type { ApprovalMode } from "@/lib/domain/asks";
-import { readablePage } from "@/lib/tools/web/readable";
+import { extractPageText } from "@/lib/tools/web/readable";
+import { bundleWorkers } from "@/scripts/steps.js";
 import { failed, fakeNetwork, startWeb } from "./support";
 
 beforeAll(bundleWorkers, 60_000);
@@ -62,7 +62,7 @@ test.each([
   ["nothing that is known", "bogus", "<p>\xc3\xa9", "é"],
 ])("a charset declared by %s is read rightly", (_, charset, html, text) => {
   const bytes = Buffer.from(html, "latin1");
-  expect(readablePage({ bytes, charset, url: "https://a.example/", isHtml: true })).toBe(text);
+  expect(extractPageText({ bytes, charset, url: "https://a.example/", isHtml: true })).toBe(text);
 });
 
 test("links follow the page's base, and a table used for layout is read as text", () => {
@@ -73,7 +73,7 @@ test("links follow the page's base, and a table used for layout is read as text"
     url: "https://a.example/",
     isHtml: true,
   };
-  expect(readablePage(page)).toMatch(/^- +\[First\]\(https:\/\/a.example\/v2\/a\)$/);
+  expect(extractPageText(page)).toMatch(/^- +\[First\]\(https:\/\/a.example\/v2\/a\)$/);
 });
 
 test("a page that cannot be read in time fails its call, while the server goes on", async () => {

@@ -2,9 +2,9 @@ import type { RequestListener } from "node:http";
 import { connect } from "node:net";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { guardedClient } from "@/lib/host/node/web/send";
 import { AddressPolicy } from "@/lib/net/address-policy";
-import type { Fetching } from "@/lib/net/http-client";
+import type { FetchOptions } from "@/lib/net/http-client";
+import { guardedClient } from "@/lib/platform/node/web/send";
 import { eventually, problem } from "../engine/harness";
 import { site } from "../site";
 import { controlledClock, fakeNetwork, PUBLIC } from "./support";
@@ -21,7 +21,7 @@ async function guarded(listener = redirecting, names = {}, allowed: string[] = [
   const fake = await fakeNetwork(listener, names);
   const { clock, pass } = controlledClock();
   const client = guardedClient(new AddressPolicy(allowed), clock, fake.network);
-  async function get(url: string, more: Partial<Fetching> = {}) {
+  async function get(url: string, more: Partial<FetchOptions> = {}) {
     const { body } = await client.fetch(new URL(url), {
       maxBytes: 1000,
       timeoutMs: 50_000,

@@ -1,7 +1,7 @@
 import type { ServerResponse } from "node:http";
 import { expect, test } from "vitest";
 import { unrulyServer } from "@/e2e/support/web";
-import { MAX_CONNECTIONS } from "@/lib/tools/mcp/seats";
+import { MAX_MCP_CONNECTIONS } from "@/lib/tools/mcp/connection-pool";
 import { call, done, eventually, gate, labels } from "../engine/harness";
 import { site } from "../site";
 import { failed, startWeb } from "./support";
@@ -12,7 +12,7 @@ async function startUnruly(options: Parameters<typeof startWeb>[0] = {}) {
   const server = unrulyServer({ API_TOKEN: TOKEN, DATABASE: "db://app:hunter2@db/main" });
   server.entry.args.push("--key=first-secret", "--password", "second-secret", "/srv/docs");
   const skein = await startWeb({ mcpServers: { odd: server.entry }, ...options });
-  await skein.web().mcp.introduced;
+  await skein.web().mcp.firstChecksDone;
   return { ...skein, server, odd: (name: string) => skein.run(`mcp__odd__${name}`) };
 }
 
@@ -104,7 +104,7 @@ test("a silent server delays neither a start nor a model call, and is tried agai
 
 test("a command that does not exist is reported", async () => {
   const { web } = await startWeb({ mcpServers: { lost: { command: "/no/such/program" } } });
-  await web().mcp.introduced;
+  await web().mcp.firstChecksDone;
   expect(web().mcp.views()[0]!.error).toMatch(/could not be started. Check its command/);
 });
 
@@ -131,11 +131,11 @@ test("children that call nothing start nothing, and those that do share a bounde
   ).result;
   expect(server.noted()).toHaveLength(1);
 
-  const count = MAX_CONNECTIONS + 4;
+  const count = MAX_MCP_CONNECTIONS + 4;
   const all = await Promise.all(labels(count).map((one) => activate(one, { delivery: "caller" })));
   await eventually(() => answered).toBe(count);
   expect(server.noted()).toHaveLength(1 + count);
-  expect(most).toBe(MAX_CONNECTIONS);
+  expect(most).toBe(MAX_MCP_CONNECTIONS);
   held.open();
   await Promise.all(all.map(({ result }) => result));
   expect(server.alive()).toEqual([]);

@@ -18,7 +18,7 @@ test("over stdio, each kind of answer arrives, and the server sees only its own 
   const env = { REGION: "north-west", API_TOKEN: "token-0123456789" };
   const all = { ...stdio("everything", "stdio"), env, trusted: true };
   const { run, web } = await startWeb({ mcpServers: { all } });
-  await web().mcp.introduced;
+  await web().mcp.firstChecksDone;
   const text = async (name: string, args = {}) => (await run(`mcp__all__${name}`, args)).text;
 
   expect(await text("get-sum", { a: 2, b: 3 })).toContain("5");
@@ -40,7 +40,7 @@ test("tools need approval, for one or for their server, and a read-only chat can
   const path = join(folder, "a.txt");
   const skein = await startWeb({ mcpServers: { files: stdio("filesystem", folder) } });
   const { begin, answer, finish, run, setMode } = skein;
-  await skein.web().mcp.introduced;
+  await skein.web().mcp.firstChecksDone;
 
   await begin("mcp__files__write_file", { path, content: "One" });
   await skein.chat.reaches({ openAsks: 1 });

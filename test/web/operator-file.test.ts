@@ -2,12 +2,12 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { tempFolder } from "@/e2e/support/process";
-import { settingsFrom } from "@/lib/host/node/settings";
+import { parseSettings } from "@/lib/platform/node/settings";
 
 function read(text: string) {
   const SKEIN_DATA = tempFolder();
   writeFileSync(join(SKEIN_DATA, "skein.json"), text);
-  return settingsFrom({ SKEIN_DATA }).operatorFile;
+  return parseSettings({ SKEIN_DATA }).operatorFile;
 }
 
 test("skein.json is read as editors save it", () => {
@@ -44,7 +44,7 @@ test.each([
 });
 
 test("SKEIN_ALLOW_PRIVATE takes names, addresses and ranges", () => {
-  const allowed = (text: string) => settingsFrom({ SKEIN_ALLOW_PRIVATE: text }).allowedPrivate;
+  const allowed = (text: string) => parseSettings({ SKEIN_ALLOW_PRIVATE: text }).allowedPrivate;
   expect(allowed("Wiki.internal, 10.0.0.0/8 ::1")).toEqual(["wiki.internal", "10.0.0.0/8", "::1"]);
   for (const wrong of ["10.0.0.0/33", "1", "http://wiki"]) {
     expect(() => allowed(wrong)).toThrow("SKEIN_ALLOW_PRIVATE");

@@ -64,7 +64,7 @@ test("Brave's key is sealed, goes only to its address, and is in no error", asyn
 test("the provider searches when no endpoint is set, for agents whose tools allow it", async () => {
   const searches: Record<string, unknown[]> = {};
   const skein = await startWeb({ scripts: { "*": call("final_output", { summary: "Done." }) } });
-  const { models } = (skein.engine().manager as unknown as { parts: { models: Models } }).parts;
+  const { models } = (skein.engine().manager as unknown as { deps: { models: Models } }).deps;
   await expect(skein.activate("A", { tools: ["web_search"] })).rejects.toThrow("web_search");
   vi.spyOn(models, "hasWebSearch").mockReturnValue(true);
   const calls = vi.spyOn(models, "call");

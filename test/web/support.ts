@@ -4,16 +4,16 @@ import { connect } from "node:net";
 import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
 import { ROOT, tempFolder } from "@/e2e/support/process";
-import type { ApprovalMode, Reach } from "@/lib/domain/asks";
-import type { Clock } from "@/lib/domain/clock";
+import type { ApprovalMode, AnswerReach } from "@/lib/domain/asks";
 import type { ToolResultPart } from "@/lib/domain/message";
 import { OPERATOR } from "@/lib/domain/principal";
-import { nodeClock } from "@/lib/host/node/clock";
-import { log } from "@/lib/host/log";
-import { settingsFrom } from "@/lib/host/node/settings";
-import { webAccess } from "@/lib/host/node/web/open";
-import type { Network } from "@/lib/host/node/web/send";
-import { openWeb, type Web } from "@/lib/host/tools";
+import { log } from "@/lib/host/console-log";
+import { openWebTools, type WebTools } from "@/lib/host/tools";
+import { nodeClock } from "@/lib/platform/node/clock";
+import { parseSettings } from "@/lib/platform/node/settings";
+import { openWebAccess } from "@/lib/platform/node/web/open";
+import type { SystemNetwork } from "@/lib/platform/node/web/send";
+import type { Clock } from "@/lib/util/clock";
 import { call, eventually, startSkein } from "../engine/harness";
 import { site } from "../site";
 
@@ -27,7 +27,7 @@ export async function fakeNetwork(listener: RequestListener, names: Record<strin
   const { port } = await site(listener);
   const lookups: string[] = [];
   const dialled: { hostname: string; servername?: string }[] = [];
-  const network: Network = {
+  const network: SystemNetwork = {
     async resolve(host) {
       lookups.push(host);
       return names[host] ?? [PUBLIC];
@@ -64,7 +64,7 @@ export function controlledClock() {
 interface Options {
   env?: Record<string, string>;
   mcpServers?: object;
-  network?: Network;
+  network?: SystemNetwork;
   mode?: ApprovalMode;
   scripts?: Parameters<typeof startSkein>[0];
   harness?: Parameters<typeof startSkein>[1];
@@ -74,17 +74,17 @@ interface Options {
 export async function startWeb({ env, mcpServers, network, mode, scripts, harness }: Options = {}) {
   const data = tempFolder();
   writeFileSync(join(data, "skein.json"), JSON.stringify({ mcpServers }));
-  const settings = settingsFrom({ SKEIN_DATA: data, ...env });
+  const settings = parseSettings({ SKEIN_DATA: data, ...env });
   const { clock, pass } = controlledClock();
   const sealing = { secret: "a secret for tests" };
-  let web: Web;
+  let web: WebTools;
   const skein = await startSkein(scripts, {
     ...harness,
-    async parts(store) {
+    async deps(store) {
       await web?.mcp.close();
-      const access = webAccess(settings, ROOT, clock, network);
-      web = await openWeb({ web: access, store, clock, log, ...sealing });
-      const more = await harness?.parts?.(store);
+      const access = openWebAccess(settings, ROOT, clock, network);
+      web = await openWebTools({ web: access, store, clock, log, ...sealing });
+      const more = await harness?.deps?.(store);
       return { tools: [web.fetch], toolSources: [web.search, web.mcp], ...more };
     },
   });
@@ -133,7 +133,7 @@ export async function startWeb({ env, mcpServers, network, mode, scripts, harnes
       await chat.rests();
       return request;
     },
-    answer: async (reach: Reach, allow = true) => {
+    answer: async (reach: AnswerReach, allow = true) => {
       await chat.reaches({ openAsks: 1 });
       const [ask] = (await chat.state()).asks;
       await skein.engine().approvals.answer(OPERATOR, chat.id, ask!.id, { allow, reach });

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import type { CallEnding } from "@/lib/store/schema/workflows";
+import type { AgentCallOutcome } from "@/lib/db/schema/workflows";
 import { sandbox } from "./support";
 
 const open = (script: string, seed = "seed", signal = new AbortController().signal) =>
@@ -10,7 +10,7 @@ async function standing(script: string, seed?: string) {
   return opened.advance([]).finally(() => opened.close());
 }
 
-const ending = (key: string, at: number): CallEnding => {
+const ending = (key: string, at: number): AgentCallOutcome => {
   return {
     key,
     at,

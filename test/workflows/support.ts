@@ -1,6 +1,6 @@
 import { ROOT } from "@/e2e/support/process";
-import type { EngineParts } from "@/lib/host/engine";
-import { workerSandbox } from "@/lib/host/node/workflow-sandbox";
+import type { EngineDeps } from "@/lib/host/engine";
+import { workerSandbox } from "@/lib/platform/node/workflow-sandbox";
 import {
   call,
   done,
@@ -31,9 +31,9 @@ export const echoes = ({ agent }: Request) => done(agent);
 export function startWithWorkflows(
   scripts: Scripts,
   options: Parameters<typeof startSkein>[1] = {},
-  parts: Partial<EngineParts> = {},
+  deps: Partial<EngineDeps> = {},
 ) {
-  return startSkein(scripts, { ...options, parts: () => ({ sandbox, ...parts }) });
+  return startSkein(scripts, { ...options, deps: () => ({ sandbox, ...deps }) });
 }
 
 export const cardOf = async (session: TestSession) => (await session.snapshot()).workflows.at(-1);

@@ -3,10 +3,10 @@ import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { PNG } from "@/e2e/support/files";
 import { OPERATOR, type Principal } from "@/lib/domain/principal";
-import { Branches } from "@/lib/host/services/branches";
-import { Files } from "@/lib/host/services/files";
-import { nodeClock } from "@/lib/host/node/clock";
-import { Search } from "@/lib/host/services/search";
+import { nodeClock } from "@/lib/platform/node/clock";
+import { Branches } from "@/lib/services/branches";
+import { ChatSearch } from "@/lib/services/chat-search";
+import { Files } from "@/lib/services/files";
 import { file, startAttachments } from "../attachments/support";
 import { call, delegate, done, expectEdgeLimits, problem } from "../engine/harness";
 import type { TestSession } from "../engine/harness";
@@ -75,7 +75,7 @@ test("branches share their history by reference, and lose none of it as relative
     forks: [{ afterSeq: 2, chatIds: [again.id, third.id], current: 0 }],
   });
   for (const { id } of [again, third]) await skein.sessions().remove(OPERATOR, id);
-  await skein.workspaces().settled();
+  await skein.workspaces().whenRemovalsDone();
   expect(await skein.count("messages")).toBe(0);
   expectEdgeLimits(skein);
 });
@@ -83,7 +83,7 @@ test("branches share their history by reference, and lose none of it as relative
 test("what a branch inherits is found after its original is deleted, and the rest is in no table", async () => {
   const skein = await start();
   const { chat, model } = skein;
-  const search = new Search(skein.store(), nodeClock, () => {});
+  const search = new ChatSearch(skein.store(), nodeClock, () => {});
   onTestFinished(() => search.close());
   const found = async (q: string) =>
     (await search.hits(OPERATOR, { q, limit: 9 })).hits.flatMap(({ sessionId, seq }) =>
@@ -176,12 +176,12 @@ test("a branch has its own copy of the files, pictures and long answers up to it
   expect(JSON.stringify(asked.body)).toMatch(/read a file again.*Look again.*data:image\/png/);
   expect((await skein.answer(branch, "Read")).toolAnswers.at(-1)).toContain("long line");
   const files = new Files(skein.engine(), skein.workspaces(), skein.store().database);
-  await expect(files.output(OPERATOR, branch.id, after.callId)).rejects.toMatchObject({
+  await expect(files.readToolOutput(OPERATOR, branch.id, after.callId)).rejects.toMatchObject({
     status: 404,
   });
 
   await skein.sessions().remove(OPERATOR, chat.id);
-  await skein.workspaces().settled();
+  await skein.workspaces().whenRemovalsDone();
   const copied = fs.readdirSync(folderOf(branch), { recursive: true });
   expect(copied.map(String).toSorted()).toEqual([
     "a.png",
@@ -192,10 +192,10 @@ test("a branch has its own copy of the files, pictures and long answers up to it
   ]);
   expect(fs.readlinkSync(join(folderOf(branch), "link"))).toBe("notes/long.txt");
   expect(fs.statSync(join(folderOf(branch), "run")).mode & 0o777).toBe(0o700);
-  expect(await files.output(OPERATOR, branch.id, before.callId)).toContain("long line");
-  expect((await skein.attachments().picture(OPERATOR, branch.id, picture)).name).toBe("a.png");
+  expect(await files.readToolOutput(OPERATOR, branch.id, before.callId)).toContain("long line");
+  expect((await skein.attachments().readPicture(OPERATOR, branch.id, picture)).name).toBe("a.png");
   await skein.sessions().remove(OPERATOR, branch.id);
-  await skein.workspaces().settled();
+  await skein.workspaces().whenRemovalsDone();
   expect(await skein.count("outputs")).toBe(0);
 });
 

@@ -4,7 +4,7 @@ import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { PNG } from "@/e2e/support/files";
 import { OPERATOR } from "@/lib/domain/principal";
-import { describeChange } from "@/lib/tools/workspace/change";
+import { describeChange } from "@/lib/tools/workspace/diff";
 import { replaceOnce } from "@/lib/tools/workspace/replace";
 import { Workspace } from "@/lib/tools/workspace/workspace";
 import { call, done, labels, mentions } from "../engine/harness";
@@ -20,7 +20,7 @@ test("a workspace is made by the first write, and goes with its chat", async () 
   await invoke("write_file", { path: "/workspace/notes/a.txt", content: "é\n" });
   expect(await text("list_files", { path: "notes" })).toBe("notes/a.txt (3 B)");
   await sessions().remove(OPERATOR, chat.id);
-  await workspaces().settled();
+  await workspaces().whenRemovalsDone();
   expect(fs.readdirSync(join(data, "workspaces"))).toEqual([".staging"]);
   expect(await database.select("select * from workspaces")).toEqual([]);
 });
@@ -31,7 +31,7 @@ test("the next start removes the files of a chat deleted just before a crash, an
   for (const id of ["deleted", "unknown"]) fs.mkdirSync(join(data, "workspaces", id));
   await database.execute("insert into workspaces values ('deleted')");
   await crash();
-  await workspaces().settled();
+  await workspaces().whenRemovalsDone();
   const left = fs.readdirSync(join(data, "workspaces"));
   expect(left.toSorted()).toEqual([".staging", chat.id, "unknown"].toSorted());
 });
@@ -85,7 +85,7 @@ test.each([
   onTestFinished(() => spy.mockRestore());
   spy.mockImplementation(function (this: Workspace, path) {
     most = Math.max(most, ++reading);
-    return this.readOpening(path, this.limits.fileBytes).finally(() => reading--);
+    return this.readPrefix(path, this.limits.fileBytes).finally(() => reading--);
   });
   await chat.send("Go on.");
   await model.answer("chat", { calls: Array.from({ length: 5 }, () => [name, args]) });

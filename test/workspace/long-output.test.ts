@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { OPERATOR } from "@/lib/domain/principal";
-import { readOutput } from "@/lib/store/outputs";
+import { readOutput } from "@/lib/store/tool-outputs";
 import { call, expectEdgeLimits, startSkein, tool, type Request } from "../engine/harness";
 
 const POINTER = /\n\[Shortened at \d+ of \d+ characters\. Read on with `read_output` (.*)\.\]$/;

@@ -1,13 +1,13 @@
 import { ROOT } from "@/e2e/support/process";
-import { nodeClock } from "@/lib/host/node/clock";
-import { log } from "@/lib/host/log";
-import type { Settings } from "@/lib/host/node/settings";
-import { workspaceAccess } from "@/lib/host/node/workspace/open";
+import { log } from "@/lib/host/console-log";
 import { openWorkspaces } from "@/lib/host/tools";
+import { nodeClock } from "@/lib/platform/node/clock";
+import type { Settings } from "@/lib/platform/node/settings";
+import { openWorkspaceAccess } from "@/lib/platform/node/workspace/open";
 import type { Store } from "@/lib/store/store";
 
 /** The workspaces and their tools, as the server opens them. */
 export function workspacesIn(settings: Settings, store: Store) {
-  const workspace = workspaceAccess(settings, ROOT);
+  const workspace = openWorkspaceAccess(settings, ROOT);
   return openWorkspaces({ workspace, store, clock: nodeClock, log });
 }

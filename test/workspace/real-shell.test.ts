@@ -2,13 +2,13 @@ import * as fs from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { onPath } from "@/bin/checkout/tools.js";
 import { processesNamed, tempFolder } from "@/e2e/support/process";
 import { WORKSPACE_LIMITS } from "@/lib/domain/files";
-import { realShell } from "@/lib/host/node/shell/real";
-import { Sandbox } from "@/lib/host/node/shell/sandbox";
-import { DiskFiles } from "@/lib/host/node/workspace/disk-files";
+import { ProcessSandbox } from "@/lib/platform/node/shell/process-sandbox";
+import { realShell } from "@/lib/platform/node/shell/real";
+import { DiskFileStore } from "@/lib/platform/node/workspace/disk-file-store";
 import { Workspace } from "@/lib/tools/workspace/workspace";
+import { onPath } from "@/scripts/tools.js";
 import { eventually } from "../engine/harness";
 import { startWorkspace } from "./support";
 
@@ -69,7 +69,7 @@ describe.runIf(onPath("bwrap"))("the real shell", () => {
   test("does not show a folder of the server's that lies among the system's", async () => {
     const list = (hidden: string[]) =>
       text(
-        new Sandbox(hidden).start(["ls", "/usr/share"], {
+        new ProcessSandbox(hidden).start(["ls", "/usr/share"], {
           folder: tempFolder(),
           cwd: "",
           readOnly: true,
@@ -83,10 +83,10 @@ describe.runIf(onPath("bwrap"))("the real shell", () => {
   });
 
   test("is held to the workspace's limits, and can then only make room", async () => {
-    const store = new DiskFiles(tempFolder());
+    const store = new DiskFileStore(tempFolder());
     const limits = { ...WORKSPACE_LIMITS, fileBytes: 10_240, bytes: 25_000 };
     const workspace = new Workspace("chat", { store, limits, register: async () => {} });
-    const shell = realShell(new Sandbox([]), store.root, false);
+    const shell = realShell(new ProcessSandbox([]), store.root, false);
     const { signal } = new AbortController();
     const run = (script: string) =>
       shell.run(workspace, { script, cwd: "", readOnly: false, signal });

@@ -1,10 +1,10 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test, vi } from "vitest";
-import { bundleWorkers } from "@/bin/checkout/steps.js";
-import { onPath } from "@/bin/checkout/tools.js";
 import { ROOT } from "@/e2e/support/process";
-import { Gate } from "@/lib/domain/gate";
+import { Gate } from "@/lib/util/gate";
+import { bundleWorkers } from "@/scripts/steps.js";
+import { onPath } from "@/scripts/tools.js";
 import { call, done, eventually, gate, labels } from "../engine/harness";
 import { startWorkspace } from "./support";
 
@@ -145,7 +145,7 @@ test("of 500 commands only a few run, another chat's go ahead, and a stopped one
   const held = gate();
   const started: string[] = [];
   const run = (chat: string, signal = new AbortController().signal) =>
-    commands.pass(chat, signal, () => (started.push(chat), held.pass()));
+    commands.run(chat, signal, () => (started.push(chat), held.pass()));
   const all = [...labels(500).map(() => run("busy")), run("other"), run("third")];
   const stop = new AbortController();
   const stopped = run("stopped", stop.signal);

@@ -5,8 +5,8 @@ import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { tempFolder } from "@/e2e/support/process";
 import { WORKSPACE_LIMITS } from "@/lib/domain/files";
-import { DiskFiles } from "@/lib/host/node/workspace/disk-files";
-import { fileCalls } from "@/lib/tools/shell/file-calls";
+import { DiskFileStore } from "@/lib/platform/node/workspace/disk-file-store";
+import { createShellFiles } from "@/lib/tools/shell/shell-files";
 import { Workspace } from "@/lib/tools/workspace/workspace";
 import { problem } from "../engine/harness";
 
@@ -17,10 +17,10 @@ async function open(limits = {}) {
   const outside = join(data, "outside");
   fs.mkdirSync(outside);
   fs.writeFileSync(join(outside, "secret.txt"), "private");
-  const store = new DiskFiles(join(data, "workspaces"));
+  const store = new DiskFileStore(join(data, "workspaces"));
   const parts = { store, limits: { ...WORKSPACE_LIMITS, ...limits }, register: async () => {} };
   const workspace = new Workspace("chat", parts);
-  await workspace.open();
+  await workspace.ensureCreated();
   const folder = join(store.root, workspace.location);
   function expectOutsideUntouched() {
     expect(fs.readdirSync(outside)).toEqual(["secret.txt"]);
@@ -125,7 +125,7 @@ test("whatever names and permissions a program leaves, they are counted and remo
 test("a command cannot overwrite an edit that came after it read the file", async () => {
   const { workspace } = await open();
   await workspace.write("a.txt", bytes("one"));
-  const command = fileCalls(workspace, false);
+  const command = createShellFiles(workspace, false);
   await command.read("a.txt");
   await workspace.write("a.txt", bytes("theirs"));
   await expect(command.write("a.txt", bytes("mine"))).rejects.toThrow(/changed by someone else/);

@@ -4,20 +4,20 @@ import { expect } from "vitest";
 import { tempFolder } from "@/e2e/support/process";
 import type { ToolResultPart } from "@/lib/domain/message";
 import { OPERATOR } from "@/lib/domain/principal";
-import { settingsFrom } from "@/lib/host/node/settings";
+import { parseSettings } from "@/lib/platform/node/settings";
 import { call, startSkein, type Scripts, type TestSession } from "../engine/harness";
 import { workspacesIn } from "./open";
 
 /** The engine with the workspace's tools, as the server opens them. */
 export async function startWorkspace(env: Record<string, string> = {}, scripts: Scripts = {}) {
   const data = tempFolder();
-  const settings = settingsFrom({ SKEIN_DATA: data, ...env });
+  const settings = parseSettings({ SKEIN_DATA: data, ...env });
   let opened: ReturnType<typeof workspacesIn>;
   const skein = await startSkein(scripts, {
-    parts(store) {
+    deps(store) {
       opened = workspacesIn(settings, store);
       const { tools, workspaces } = opened;
-      return { tools, readImage: (agent, file) => workspaces.of(agent.tree).readKept(file) };
+      return { tools, readImage: (agent, file) => workspaces.of(agent.tree).readBlob(file) };
     },
   });
   const { chat, model } = skein;

@@ -1,11 +1,11 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { requirePrincipal } from "@/app/_pages/principal";
-import { Library } from "@/components/recipes/library";
+import { RecipeLibraryView } from "@/components/recipes/library";
 
 export const metadata: Metadata = { title: "Recipes" };
 
 export default async function RecipesPage(): Promise<ReactNode> {
   await requirePrincipal("/recipes");
-  return <Library />;
+  return <RecipeLibraryView />;
 }

@@ -2,7 +2,7 @@ import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { requirePrincipal } from "@/app/_pages/principal";
 import { SearchView } from "@/components/search/search-view";
-import { searchHref } from "@/lib/client/addresses";
+import { searchHref } from "@/lib/client/browser/hrefs";
 
 export const metadata: Metadata = { title: "Search" };
 

@@ -1,5 +1,5 @@
 import { route } from "@/app/api/_http/handler";
-import { Problem } from "@/lib/domain/problem";
+import { Problem } from "@/lib/util/problem";
 
 const noSuchRoute = route({ summary: "Refuse an unknown path" }, ({ request }) => {
   throw new Problem(404, `There is no route ${new URL(request.url).pathname}.`);

@@ -1,14 +1,14 @@
 import { z } from "zod";
 import { WORKSPACE_LIMITS } from "@/lib/domain/files";
 import type { Reader } from "@/lib/domain/shares";
-import { BYTES, type Contract } from "./contract";
+import { OCTET_STREAM, type RouteContract } from "./contract";
 import {
   defineRoute,
-  readerOf,
-  unidentified,
-  type Exchange,
-  type Handler,
-  type Route,
+  identifyReader,
+  unauthenticated,
+  type RequestContext,
+  type RouteHandler,
+  type ApiRoute,
 } from "./handler";
 import { readQuery } from "./input";
 
@@ -31,24 +31,24 @@ export const contentQuery = pathQuery.extend({
 });
 
 /** A route that a link can reach from an anchor or an image. Its query extends `linkQuery`. */
-export function fileRoute<const Terms extends Contract>(
+export function fileRoute<const Terms extends RouteContract>(
   contract: Terms,
-  handle: Handler<Terms, Reader>,
-): Route {
-  return defineRoute(contract, "links", fileReaderOf, handle);
+  handle: RouteHandler<Terms, Reader>,
+): ApiRoute {
+  return defineRoute(contract, "links", identifyFileReader, handle);
 }
 
-export async function fileReaderOf(exchange: Exchange): Promise<Reader> {
-  const { skein, request } = exchange;
+export async function identifyFileReader(requestContext: RequestContext): Promise<Reader> {
+  const { skein, request } = requestContext;
   const { share } = readQuery(request, linkQuery);
-  if (!share) return readerOf(exchange);
-  const link = await skein.links.open(share, () => skein.accounts.identify(request.headers));
+  if (!share) return identifyReader(requestContext);
+  const link = await skein.shareTokens.open(share, () => skein.accounts.identify(request.headers));
   if (link) return link;
-  throw unidentified();
+  throw unauthenticated();
 }
 
 /** Bytes that a browser saves, and never runs as a page of this site, whatever they hold. */
-export function download(body: BodyInit, name: string, type = BYTES): Response {
+export function download(body: BodyInit, name: string, type = OCTET_STREAM): Response {
   // Direction marks can make "gpj.exe" read as "exe.jpg".
   const shown = name.toWellFormed().replace(/[\p{Cc}\p{Bidi_Control}\\/]/gu, "_");
   const plain = shown.replace(/[^\w. -]/g, "_");

@@ -1,6 +1,6 @@
-import { Problem } from "@/lib/domain/problem";
 import type { Reader } from "@/lib/domain/shares";
-import type { Exchange } from "./handler";
+import { Problem } from "@/lib/util/problem";
+import type { RequestContext } from "./handler";
 
 const EVENT_STREAM = {
   "content-type": "text/event-stream; charset=utf-8",
@@ -14,7 +14,7 @@ const EVENT_STREAM = {
  * the very same principal, role and all, and `mayRead` does not throw.
  */
 export async function eventStream(
-  { skein, request, principal }: Exchange & { principal: Reader },
+  { skein, request, principal }: RequestContext & { principal: Reader },
   source: ReadableStream<Uint8Array>,
   mayRead?: () => Promise<unknown>,
 ): Promise<Response> {
@@ -22,7 +22,7 @@ export async function eventStream(
     readerId: principal.id,
     expiresAt: principal.kind === "link" ? principal.expiresAt : null,
     async check() {
-      const now = await skein.links.identify(request.headers);
+      const now = await skein.shareTokens.identify(request.headers);
       if (JSON.stringify(now) !== JSON.stringify(principal)) {
         throw new Problem(401, "These credentials have just changed. Try again.");
       }

@@ -1,81 +1,88 @@
-import { beyondLink } from "@/lib/access/policy";
-import { faultFields } from "@/lib/domain/fault";
-import { MAX_BODY_BYTES, MAX_OPEN_BODY_BYTES } from "@/lib/domain/limits";
+import { forbiddenForLink } from "@/lib/access/policy";
+import { MAX_BODY_BYTES, MAX_ANONYMOUS_BODY_BYTES } from "@/lib/domain/limits";
 import type { Principal } from "@/lib/domain/principal";
-import { isProblem, Problem } from "@/lib/domain/problem";
 import type { Reader } from "@/lib/domain/shares";
-import { currentSkein, type Skein } from "@/lib/host/current";
-import { problemResponse } from "@/lib/host/http/problem-response";
-import { successOf, type Admits, type Contract, type Input, type Output } from "./contract";
+import { currentSkein, type Skein } from "@/lib/host/current-skein";
+import { problemResponse } from "@/lib/net/server/problem-response";
+import { errorLogFields } from "@/lib/util/error-log-fields";
+import { isProblem, Problem } from "@/lib/util/problem";
+import {
+  successStatusOf,
+  type RouteAccess,
+  type RouteContract,
+  type RouteInput,
+  type RouteOutput,
+} from "./contract";
 import { readBody, readQuery } from "./input";
 import { refuseOtherOrigins } from "./origin";
 
-export interface Exchange {
+export interface RequestContext {
   skein: Skein;
   request: Request;
 }
 
-interface Call<Terms extends Contract, Who = Principal> extends Exchange, Input<Terms> {
+interface HandlerContext<Terms extends RouteContract, Who = Principal>
+  extends RequestContext, RouteInput<Terms> {
   principal: Who;
   /** Sets headers, such as cookies, on the response. */
-  answerWith(this: void, headers: Headers): void;
+  setHeaders(this: void, headers: Headers): void;
 }
 
-export type Handler<Terms extends Contract, Who = Principal> = (
-  call: Call<Terms, Who>,
-) => Output<Terms> | Promise<Output<Terms>>;
+export type RouteHandler<Terms extends RouteContract, Who = Principal> = (
+  call: HandlerContext<Terms, Who>,
+) => RouteOutput<Terms> | Promise<RouteOutput<Terms>>;
 
-export interface Route {
+export interface ApiRoute {
   (request: Request, context: { params: Promise<object> }): Promise<Response>;
-  contract: Contract;
-  admits: Admits;
+  contract: RouteContract;
+  admits: RouteAccess;
 }
 
 /** A route that needs an account or a key. A share link never gets as far as its handler. */
-export function route<const Terms extends Contract>(
+export function route<const Terms extends RouteContract>(
   contract: Terms,
-  handle: Handler<Terms>,
-): Route {
-  return defineRoute(contract, "team", memberOf, handle);
+  handle: RouteHandler<Terms>,
+): ApiRoute {
+  return defineRoute(contract, "team", identifyMember, handle);
 }
 
 /** A route that also accepts a share link. It must read everything through `SessionReader`. */
-export function readRoute<const Terms extends Contract>(
+export function readRoute<const Terms extends RouteContract>(
   contract: Terms,
-  handle: Handler<Terms, Reader>,
-): Route {
-  return defineRoute(contract, "links", readerOf, handle);
+  handle: RouteHandler<Terms, Reader>,
+): ApiRoute {
+  return defineRoute(contract, "links", identifyReader, handle);
 }
 
 /** A route that anyone may call. */
-export function openRoute<const Terms extends Contract>(
+export function publicRoute<const Terms extends RouteContract>(
   contract: Terms,
-  handle: Handler<Terms, null>,
-): Route {
+  handle: RouteHandler<Terms, null>,
+): ApiRoute {
   return defineRoute(contract, "anyone", () => Promise.resolve(null), handle);
 }
 
 /** Whatever is thrown is answered as a problem document. */
-export function defineRoute<Terms extends Contract, Who>(
+export function defineRoute<Terms extends RouteContract, Who>(
   contract: Terms,
-  admits: Admits,
-  identify: (exchange: Exchange) => Promise<Who>,
-  handle: Handler<Terms, Who>,
-): Route {
-  const maxBodyBytes = admits === "anyone" ? MAX_OPEN_BODY_BYTES : MAX_BODY_BYTES;
+  admits: RouteAccess,
+  identify: (requestContext: RequestContext) => Promise<Who>,
+  handle: RouteHandler<Terms, Who>,
+): ApiRoute {
+  const maxBodyBytes = admits === "anyone" ? MAX_ANONYMOUS_BODY_BYTES : MAX_BODY_BYTES;
 
-  async function answer(exchange: Exchange, params: object): Promise<Response> {
-    const { skein, request } = exchange;
+  async function answer(requestContext: RequestContext, params: object): Promise<Response> {
+    const { skein, request } = requestContext;
     refuseOtherOrigins(request, skein.url);
-    const principal = await identify(exchange);
+    const principal = await identify(requestContext);
     const input = {
       params,
       query: contract.query && readQuery(request, contract.query),
       body: contract.body && (await readBody(request, contract.body, maxBodyBytes)),
-    } as Input<Terms>;
-    const init: ResponseInit = { status: successOf(contract) };
-    const answerWith = (headers: Headers): void => void (init.headers = headers);
-    const output: unknown = await handle({ ...exchange, ...input, principal, answerWith });
+    } as RouteInput<Terms>;
+    const init: ResponseInit = { status: successStatusOf(contract) };
+    const setHeaders = (headers: Headers): void => void (init.headers = headers);
+    const output: unknown = await handle({ ...requestContext, ...input, principal, setHeaders });
     if (contract.answer) return Response.json(output, init);
     return init.status === 204 ? new Response(null, init) : (output as Response);
   }
@@ -90,7 +97,7 @@ export function defineRoute<Terms extends Contract, Who>(
       // The path is left out, since it may hold a token.
       const sessionId = sessionIdIn(request);
       const fields = { route: contract.summary, ...(sessionId && { sessionId }) };
-      skein?.log("request.failed", { ...fields, ...faultFields(error) });
+      skein?.log("request.failed", { ...fields, ...errorLogFields(error) });
       const fault = new Problem(500, "Something went wrong on the server. Its log says where.");
       return problemResponse(fault);
     }
@@ -98,26 +105,26 @@ export function defineRoute<Terms extends Contract, Who>(
   return Object.assign(serve, { contract, admits });
 }
 
-export async function readerOf({ skein, request }: Exchange): Promise<Reader> {
-  const reader = await skein.links.identify(request.headers);
+export async function identifyReader({ skein, request }: RequestContext): Promise<Reader> {
+  const reader = await skein.shareTokens.identify(request.headers);
   if (reader) return reader;
-  throw unidentified();
+  throw unauthenticated();
 }
 
-export function unidentified(): Problem {
+export function unauthenticated(): Problem {
   return new Problem(
     401,
     "Sign in, or send a valid API key or share token as `Authorization: Bearer <key>`.",
   );
 }
 
-async function memberOf(exchange: Exchange): Promise<Principal> {
-  const reader = await readerOf(exchange);
+async function identifyMember(requestContext: RequestContext): Promise<Principal> {
+  const reader = await identifyReader(requestContext);
   if (reader.kind !== "link") return reader;
   // A session out of the link's reach is not found, whatever was asked of it.
-  const sessionId = sessionIdIn(exchange.request);
-  if (sessionId) await exchange.skein.engine.sessions.get(reader, sessionId);
-  throw beyondLink();
+  const sessionId = sessionIdIn(requestContext.request);
+  if (sessionId) await requestContext.skein.engine.sessions.get(reader, sessionId);
+  throw forbiddenForLink();
 }
 
 function sessionIdIn({ url }: Request): string | undefined {

@@ -1,8 +1,8 @@
 import type { z } from "zod";
-import { nestsDeeperThan } from "@/lib/domain/json";
 import { MAX_JSON_DEPTH } from "@/lib/domain/limits";
-import { messageOf, Problem } from "@/lib/domain/problem";
 import { parseInput } from "@/lib/domain/requests";
+import { nestsDeeperThan } from "@/lib/util/json";
+import { errorMessage, Problem } from "@/lib/util/problem";
 
 const utf8 = new TextDecoder("utf-8", { fatal: true });
 
@@ -32,7 +32,7 @@ function jsonIn(bytes: Uint8Array): unknown {
   try {
     return JSON.parse(utf8.decode(bytes).trim() || "{}");
   } catch (error) {
-    throw new Problem(400, `The body is not valid JSON in utf-8: ${messageOf(error)}`);
+    throw new Problem(400, `The body is not valid JSON in utf-8: ${errorMessage(error)}`);
   }
 }
 

@@ -1,5 +1,5 @@
-import { bearerTokenIn } from "@/lib/access/tokens";
-import { Problem } from "@/lib/domain/problem";
+import { bearerTokenIn } from "@/lib/accounts/tokens";
+import { Problem } from "@/lib/util/problem";
 
 /**
  * A browser sends its cookies whichever page asks, so only our own pages may change anything.

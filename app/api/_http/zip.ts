@@ -1,5 +1,5 @@
 import { Zip, ZipDeflate } from "fflate";
-import { pulled } from "./pulled";
+import { streamFrom } from "./stream-from";
 
 /** Compressing this much holds the server for a few milliseconds. */
 const SLICE_BYTES = 64 * 1024;
@@ -8,18 +8,18 @@ const DEFLATE = { level: 1, mem: 3 } as const;
 /** The dates that a zip can hold. */
 const [EARLIEST, LATEST] = [Date.UTC(1980, 0, 2), Date.UTC(2098, 0, 1)];
 
-export interface Zipped {
+export interface ZipInput {
   name: string;
   modifiedAt: number;
   bytes: Uint8Array;
 }
 
 /** Takes each file only when the reader is ready for it. */
-export function zipStream(files: AsyncIterable<Zipped>): ReadableStream<Uint8Array> {
-  return pulled(zipChunks(files));
+export function zipStream(files: AsyncIterable<ZipInput>): ReadableStream<Uint8Array> {
+  return streamFrom(zipChunks(files));
 }
 
-async function* zipChunks(files: AsyncIterable<Zipped>): AsyncGenerator<Uint8Array, void> {
+async function* zipChunks(files: AsyncIterable<ZipInput>): AsyncGenerator<Uint8Array, void> {
   const made: BlobPart[] = [];
   let unsent = 0;
   const zip = new Zip((error, chunk) => {

@@ -1,6 +1,6 @@
-import { openRoute } from "@/app/api/_http/handler";
+import { publicRoute } from "@/app/api/_http/handler";
 
-export const GET = openRoute(
+export const GET = publicRoute(
   { summary: "Check that the server is ready", answer: "health" },
   () => ({ status: "ok" as const }),
 );

@@ -1,5 +1,5 @@
 import { route } from "@/app/api/_http/handler";
-import { roleChoice } from "@/lib/domain/accounts";
+import { roleInput } from "@/lib/domain/accounts";
 
 export const GET = route(
   { summary: "List open invitations", answer: "invites" },
@@ -7,6 +7,6 @@ export const GET = route(
 );
 
 export const POST = route(
-  { summary: "Invite someone", body: roleChoice, status: 201, answer: "oneTimeLink" },
+  { summary: "Invite someone", body: roleInput, status: 201, answer: "oneTimeLink" },
   ({ skein, principal, body }) => skein.accounts.invites.create(principal, body.role),
 );

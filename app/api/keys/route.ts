@@ -1,7 +1,7 @@
 import { route } from "@/app/api/_http/handler";
-import { bearerTokenIn } from "@/lib/access/tokens";
-import { naming } from "@/lib/domain/accounts";
-import { Problem } from "@/lib/domain/problem";
+import { bearerTokenIn } from "@/lib/accounts/tokens";
+import { nameInput } from "@/lib/domain/accounts";
+import { Problem } from "@/lib/util/problem";
 
 export const GET = route(
   { summary: "List your API keys", answer: "keys" },
@@ -9,7 +9,7 @@ export const GET = route(
 );
 
 export const POST = route(
-  { summary: "Create an API key", body: naming, status: 201, answer: "newKey" },
+  { summary: "Create an API key", body: nameInput, status: 201, answer: "newKey" },
   ({ skein, principal, request, body }) => {
     // Otherwise a key that has leaked could outlive its revocation.
     if (bearerTokenIn(request.headers) !== null) {

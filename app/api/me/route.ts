@@ -1,5 +1,5 @@
 import { route } from "@/app/api/_http/handler";
-import { naming } from "@/lib/domain/accounts";
+import { nameInput } from "@/lib/domain/accounts";
 
 export const GET = route(
   { summary: "See whom the credentials stand for", answer: "principal" },
@@ -7,6 +7,6 @@ export const GET = route(
 );
 
 export const PATCH = route(
-  { summary: "Change your name", body: naming, answer: "person" },
+  { summary: "Change your name", body: nameInput, answer: "person" },
   ({ skein, principal, body }) => skein.accounts.people.rename(principal, body.name),
 );

@@ -1,9 +1,9 @@
-import { openRoute } from "@/app/api/_http/handler";
-import type { JsonObject } from "@/lib/domain/json";
+import { publicRoute } from "@/app/api/_http/handler";
+import type { JsonObject } from "@/lib/util/json";
 import document from "./document.json";
 
 // `npm run openapi` writes the document from the routes' contracts.
-export const GET = openRoute(
+export const GET = publicRoute(
   { summary: "Read this OpenAPI document", answer: "document" },
   ({ skein }) => ({ ...(document as unknown as JsonObject), servers: [{ url: skein.url }] }),
 );

@@ -8,5 +8,5 @@ export const GET = route(
 
 export const PUT = route(
   { summary: "Set a model's price or size", body: modelOverride, answer: "modelFacts" },
-  ({ skein, principal, body }) => skein.models.override(principal, body),
+  ({ skein, principal, body }) => skein.models.setOverride(principal, body),
 );

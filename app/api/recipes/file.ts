@@ -1,7 +1,7 @@
 import { readBytes } from "@/app/api/_http/input";
-import { recipeText, refuseOversizedRecipe } from "@/lib/domain/recipes";
+import { decodeRecipeText, checkRecipeSize } from "@/lib/domain/recipes";
 
 /** The body is the file. */
-export async function readRecipe(request: Request): Promise<string> {
-  return recipeText(await readBytes(request, refuseOversizedRecipe));
+export async function readRecipeBody(request: Request): Promise<string> {
+  return decodeRecipeText(await readBytes(request, checkRecipeSize));
 }

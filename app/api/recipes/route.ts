@@ -1,6 +1,6 @@
-import { BYTES } from "@/app/api/_http/contract";
+import { OCTET_STREAM } from "@/app/api/_http/contract";
 import { route } from "@/app/api/_http/handler";
-import { readRecipe } from "@/app/api/recipes/file";
+import { readRecipeBody } from "@/app/api/recipes/file";
 import { recipeQuery } from "@/lib/domain/requests";
 
 export const GET = route(
@@ -9,7 +9,16 @@ export const GET = route(
 );
 
 export const POST = route(
-  { summary: "Import a recipe", query: recipeQuery, takes: BYTES, status: 201, answer: "recipe" },
+  {
+    summary: "Import a recipe",
+    query: recipeQuery,
+    takes: OCTET_STREAM,
+    status: 201,
+    answer: "recipe",
+  },
   async ({ skein, principal, request, query }) =>
-    skein.engine.recipes.add(principal, { name: query.name, source: await readRecipe(request) }),
+    skein.engine.recipes.add(principal, {
+      name: query.name,
+      source: await readRecipeBody(request),
+    }),
 );

@@ -1,7 +1,7 @@
 import { route } from "@/app/api/_http/handler";
-import { hitQuery } from "@/lib/domain/requests";
+import { searchRequest } from "@/lib/domain/requests";
 
 export const GET = route(
-  { summary: "Search messages", query: hitQuery, answer: "hitPage" },
+  { summary: "Search messages", query: searchRequest, answer: "hitPage" },
   ({ skein, principal, query }) => skein.search.hits(principal, query),
 );

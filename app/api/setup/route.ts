@@ -1,11 +1,11 @@
-import { openRoute } from "@/app/api/_http/handler";
+import { publicRoute } from "@/app/api/_http/handler";
 import { setupRequest } from "@/lib/domain/accounts";
 
-export const POST = openRoute(
+export const POST = publicRoute(
   { summary: "Create the first admin", body: setupRequest, status: 201, answer: "person" },
-  async ({ skein, body, answerWith }) => {
+  async ({ skein, body, setHeaders }) => {
     const { person, headers } = await skein.accounts.setUp(body);
-    answerWith(headers);
+    setHeaders(headers);
     return person;
   },
 );

@@ -1,11 +1,17 @@
-import { BYTES } from "@/app/api/_http/contract";
+import { OCTET_STREAM } from "@/app/api/_http/contract";
 import { route } from "@/app/api/_http/handler";
 import { readBytes } from "@/app/api/_http/input";
 import { checkFileSize } from "@/lib/domain/attachments";
 import { uploadQuery } from "@/lib/domain/requests";
 
 export const POST = route(
-  { summary: "Upload a file", query: uploadQuery, takes: BYTES, status: 201, answer: "attachment" },
+  {
+    summary: "Upload a file",
+    query: uploadQuery,
+    takes: OCTET_STREAM,
+    status: 201,
+    answer: "attachment",
+  },
   ({ skein, principal, request, query }) =>
     skein.attachments.upload(
       principal,

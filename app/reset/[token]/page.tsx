@@ -1,13 +1,13 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
-import { linkPage, type LinkPageProps } from "@/app/_pages/one-time-link";
-import { ResetForm } from "@/components/account/entry";
+import { renderOneTimeLinkPage, type OneTimeLinkPageProps } from "@/app/_pages/one-time-link";
+import { ResetForm } from "@/components/account/auth-forms";
 
 export const metadata: Metadata = { title: "Choose a new password", robots: { index: false } };
 
-export default async function ResetPage({ params }: LinkPageProps): Promise<ReactNode> {
+export default async function ResetPage({ params }: OneTimeLinkPageProps): Promise<ReactNode> {
   const { token } = await params;
-  return linkPage(async ({ passwords }, headers) => (
+  return renderOneTimeLinkPage(async ({ passwords }, headers) => (
     <ResetForm token={token} email={await passwords.previewReset(token, headers)} />
   ));
 }

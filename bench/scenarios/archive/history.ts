@@ -1,10 +1,11 @@
 import { createChild } from "@/lib/activations/creation";
 import { noticeFor } from "@/lib/activations/notice";
-import { appendAnswer, newCallId } from "@/lib/agent/conversation";
-import { capture } from "@/lib/agent/endings";
+import { appendToolAnswer, newCallId } from "@/lib/agent/conversation";
+import { captureResult } from "@/lib/agent/endings";
 import { setPhase } from "@/lib/agent/turns";
 import { DEFAULT_LIMITS } from "@/lib/domain/limits";
-import type { Actor, ToolCallPart } from "@/lib/domain/message";
+import type { ToolCallPart } from "@/lib/domain/message";
+import type { Actor } from "@/lib/domain/principal";
 import type { Visibility } from "@/lib/domain/session";
 import type { Transaction } from "@/lib/store/transaction";
 import type { Agent } from "@/lib/store/tree";
@@ -69,8 +70,8 @@ export class History {
       arguments: JSON.stringify({ summary: passage(language, 10) }),
     };
     const { seq } = tx.append(child, { role: "assistant", author: child.actor, parts: [call] });
-    appendAnswer(tx, child, call, { text: "Accepted." });
-    capture(tx, child, seq, call.id);
+    appendToolAnswer(tx, child, call, { text: "Accepted." });
+    captureResult(tx, child, seq, call.id);
     setPhase(tx, child, "idle");
     tx.updateActivation(child, { settledAt: tx.now });
     tx.append(chat, noticeFor(child));

@@ -5,7 +5,7 @@ import { startModel } from "@/e2e/support/model";
 import { cookieFrom } from "@/e2e/support/people";
 import { startServer, type TestServer } from "@/e2e/support/server";
 import type { ChatPage } from "@/lib/domain/chats";
-import { countOf } from "@/lib/domain/text";
+import { pluralize } from "@/lib/util/text";
 import { endlessReply, watchLiveStream, type LiveStream } from "../../support/live-stream";
 import type { Result } from "../../support/results";
 import type { Scenario } from "../../support/scenario";
@@ -51,7 +51,7 @@ export const archive: Scenario = {
     const seed = await copyOfArchive(scale);
     const megabytes = Math.round(statSync(join(seed.dataDir, "skein.db")).size / 1e6);
     console.log(
-      `${countOf(seed.chats, "chat")}, ${countOf(seed.messages, "message")}, ${megabytes} MB`,
+      `${pluralize(seed.chats, "chat")}, ${pluralize(seed.messages, "message")}, ${megabytes} MB`,
     );
     const model = await startModel(endlessReply);
     const server = await startServer({ dataDir: seed.dataDir, env: model.env });

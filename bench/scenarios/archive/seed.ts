@@ -5,11 +5,11 @@ import { join } from "node:path";
 import { addPerson } from "@/e2e/support/people";
 import { ROOT } from "@/e2e/support/process";
 import { startServer } from "@/e2e/support/server";
-import type { Actor } from "@/lib/domain/message";
-import { countOf } from "@/lib/domain/text";
-import { nextBatch } from "@/lib/store/search/indexer";
+import type { Actor } from "@/lib/domain/principal";
+import { nextIndexBatch } from "@/lib/store/search/indexer";
 import type { Store } from "@/lib/store/store";
 import type { Transaction } from "@/lib/store/transaction";
+import { pluralize } from "@/lib/util/text";
 import { withStore } from "../../support/stopped-store";
 import { History } from "./history";
 import { below } from "./prose";
@@ -24,7 +24,8 @@ export const WIDE_CHAT_CHILDREN = 500;
 /** What decides the stored bytes. A change to any of it makes a new seed. */
 const INPUTS = [
   "drizzle/0000_initial.sql",
-  ...["folding", "tables", "tags"].map((name) => `lib/store/search/${name}.ts`),
+  "lib/db/search-tables.ts",
+  ...["terms", "tags"].map((name) => `lib/store/search/${name}.ts`),
   ...["history", "prose", "seed"].map((name) => `bench/scenarios/archive/${name}.ts`),
 ];
 
@@ -102,8 +103,10 @@ async function writeChats(
         messages += below(100) === 0 ? history.delegation(tx) : history.exchange(tx);
       } while (messages < made * MESSAGES_PER_CHAT);
     });
-    await writer.derive(() => nextBatch(database, { entries: 100_000, bytes: Infinity }));
-    if (made % 1_000 === 2) console.error(`  ${countOf(messages, "message")}`);
+    await writer.readThenWrite(() =>
+      nextIndexBatch(database, { entries: 100_000, bytes: Infinity }),
+    );
+    if (made % 1_000 === 2) console.error(`  ${pluralize(messages, "message")}`);
   }
   return { messages, longChatId: long.chat.id, wideChatId: wide.chat.id };
 }

@@ -2,7 +2,7 @@ import type { Page } from "@playwright/test";
 import { gate } from "@/e2e/support/model";
 import { MAX_SCRIPT_KB, weighedChat, weighPages } from "@/e2e/support/script-weight";
 import type { Session } from "@/lib/domain/session";
-import { countOf } from "@/lib/domain/text";
+import { pluralize } from "@/lib/util/text";
 import type { Figure, Result } from "../../support/results";
 import type { Options, Scenario } from "../../support/scenario";
 import { until } from "../../support/waiting";
@@ -81,7 +81,7 @@ async function longChat(stage: Stage, options: Options): Promise<(Result | Figur
   const path = `/s/${await writeLongChat(server.dataDir, owner, length)}`;
   await server.restart();
   const sights: probes.Sight[] = [[MESSAGE, LAST_WORDS]];
-  const opened = await opening(stage, options, countOf(length, "message"), path, sights);
+  const opened = await opening(stage, options, pluralize(length, "message"), path, sights);
 
   const page = await stage.newPage();
   await probes.timeToOpen(page, path, sights);
@@ -105,7 +105,7 @@ async function wideTree(stage: Stage, options: Options): Promise<Result[]> {
   const results: Result[] = [];
   async function openEach(state: string, sight: probes.Sight): Promise<void> {
     for (const view of VIEWS) {
-      const name = `${countOf(children, "child", "children")} ${state}, ${view.name}`;
+      const name = `${pluralize(children, "child", "children")} ${state}, ${view.name}`;
       const sights = [sight, ...view.sights];
       results.push(await opening(stage, options, name, `/s/${id}${view.query}`, sights));
     }

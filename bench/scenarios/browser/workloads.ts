@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { byAgent, delegate, finish, heldAt, opensWith } from "@/e2e/support/agents";
 import type { ReplyPart, Script } from "@/e2e/support/model";
-import type { Actor } from "@/lib/domain/message";
-import { nextBatch } from "@/lib/store/search/indexer";
+import type { Actor } from "@/lib/domain/principal";
+import { nextIndexBatch } from "@/lib/store/search/indexer";
 import { withStore } from "../../support/stopped-store";
 import { History } from "../archive/history";
 import { below, LANGUAGES, passage, phrase } from "../archive/prose";
@@ -46,7 +46,9 @@ export function writeLongChat(dataDir: string, owner: Actor, length: number): Pr
       return chat.id;
     });
     // Otherwise the server would be indexing it while pages are timed.
-    await writer.derive(() => nextBatch(database, { entries: 2 * length, bytes: Infinity }));
+    await writer.readThenWrite(() =>
+      nextIndexBatch(database, { entries: 2 * length, bytes: Infinity }),
+    );
     return id;
   });
 }

@@ -3,7 +3,7 @@ import { get, type IncomingMessage } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
 import { API_KEY, type TestServer } from "@/e2e/support/server";
 import type { Session } from "@/lib/domain/session";
-import { MAX_STALL_MS } from "@/lib/host/node/http/stalled-readers";
+import { MAX_STALL_MS } from "@/lib/platform/node/http/stalled-readers";
 import { check } from "../../support/check";
 import { watch } from "../../support/viewer";
 

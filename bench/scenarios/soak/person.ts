@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { TestPerson } from "@/e2e/support/people";
 import type { ApiInit } from "@/e2e/support/server";
-import { followEvents } from "@/lib/client/event-stream";
+import { followEvents } from "@/lib/client/live/event-stream";
 import type { Child, Session } from "@/lib/domain/session";
 import type { Random } from "@/test/simulation/random";
 import type { Wish } from "./model";

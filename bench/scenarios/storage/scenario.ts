@@ -3,9 +3,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { gate, startModel, type Script } from "@/e2e/support/model";
 import { addPerson, type TestPerson } from "@/e2e/support/people";
 import { ADMIN, startServer, type ApiInit, type TestServer } from "@/e2e/support/server";
-import type { ProblemDocument } from "@/lib/domain/problem";
-import type { HitPage } from "@/lib/domain/search";
+import type { SearchHitPage } from "@/lib/domain/search";
 import type { Session } from "@/lib/domain/session";
+import type { ProblemDocument } from "@/lib/util/problem";
 import { endlessReply, watchLiveStream } from "../../support/live-stream";
 import type { Result } from "../../support/results";
 import type { Scenario } from "../../support/scenario";
@@ -158,6 +158,6 @@ async function checkStored(
   );
   const completed = chat!.children.filter(({ stopReason }) => stopReason === "completed");
   assert.equal(completed.length, CHILDREN + 3);
-  const { hits } = await server.json<HitPage>("/api/search?q=Noted");
+  const { hits } = await server.json<SearchHitPage>("/api/search?q=Noted");
   assert(hits.length > 0, "Search has not caught up.");
 }

@@ -3,8 +3,8 @@ import { type ReactNode, useState } from "react";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import type { Role } from "@/lib/domain/message";
-import type { SeenMessage, SeenPart, SeenTrait } from "@/lib/domain/steps";
-import { countOf, openingOf } from "@/lib/domain/text";
+import type { InspectedMessage, InspectedPart, MessageTrait } from "@/lib/domain/steps";
+import { pluralize, firstChars } from "@/lib/util/text";
 
 /** How many messages, or parts of one, are drawn at a time. */
 const PAGE = 30;
@@ -12,7 +12,7 @@ const OPENING_CHARS = 1_200;
 const OPENING_LINES = 14;
 
 const ROLES: Record<Role, string> = { user: "User", assistant: "Assistant", tool: "Tool" };
-const TRAITS: Record<SeenTrait, [name: string, meaning: string]> = {
+const TRAITS: Record<MessageTrait, [name: string, meaning: string]> = {
   notice: ["Notice", "It tells how a child ended."],
   summary: ["Summary", "It stands for earlier turns."],
   hidden: ["Hidden", "The conversation does not show it as a message."],
@@ -21,13 +21,13 @@ const TRAITS: Record<SeenTrait, [name: string, meaning: string]> = {
 };
 
 interface Props {
-  messages: SeenMessage[];
+  messages: InspectedMessage[];
   /** The request before began with this many of them, so they start folded. */
   shared: number;
   marksNews: boolean;
 }
 
-export function Messages({ messages, shared, marksNews }: Props): ReactNode {
+export function RequestMessages({ messages, shared, marksNews }: Props): ReactNode {
   const [first, setFirst] = useState(shared);
   const [end, setEnd] = useState(shared + PAGE);
   return (
@@ -47,7 +47,7 @@ export function Messages({ messages, shared, marksNews }: Props): ReactNode {
   );
 }
 
-function Message({ message, isNew }: { message: SeenMessage; isNew: boolean }): ReactNode {
+function Message({ message, isNew }: { message: InspectedMessage; isNew: boolean }): ReactNode {
   const { role, author, traits, parts } = message;
   return (
     <li className={`flex flex-col gap-1.5 border-s-2 ps-3 ${isNew ? "border-accent" : ""}`}>
@@ -61,17 +61,17 @@ function Message({ message, isNew }: { message: SeenMessage; isNew: boolean }): 
         ))}
         {isNew && <span className="ms-auto font-medium text-accent">New</span>}
       </p>
-      <Parts parts={parts} />
+      <MessageParts parts={parts} />
     </li>
   );
 }
 
-export function Parts({ parts }: { parts: SeenPart[] }): ReactNode {
+export function MessageParts({ parts }: { parts: InspectedPart[] }): ReactNode {
   const [end, setEnd] = useState(PAGE);
   return (
     <>
       {parts.slice(0, end).map((part, at) => {
-        const [caption, text] = wordsOf(part);
+        const [caption, text] = captionAndText(part);
         return (
           <div key={at}>
             {caption && <p className="mb-0.5 text-xs text-muted wrap-anywhere">{caption}</p>}
@@ -84,7 +84,7 @@ export function Parts({ parts }: { parts: SeenPart[] }): ReactNode {
   );
 }
 
-function wordsOf(part: SeenPart): [caption: string | null, text: string] {
+function captionAndText(part: InspectedPart): [caption: string | null, text: string] {
   switch (part.type) {
     case "context":
       return ["Added by Skein", part.text];
@@ -104,7 +104,7 @@ function wordsOf(part: SeenPart): [caption: string | null, text: string] {
 /** Exactly as the model read it. A long one opens in place, so that the tab has one scroll bar. */
 function Text({ text }: { text: string }): ReactNode {
   const [isWhole, setWhole] = useState(false);
-  const opening = openingOf(text, OPENING_CHARS).split("\n", OPENING_LINES).join("\n");
+  const opening = firstChars(text, OPENING_CHARS).split("\n", OPENING_LINES).join("\n");
   return (
     <div className="rounded-lg bg-panel px-3 py-2">
       <pre className="text-xs/5 whitespace-pre-wrap text-soft wrap-anywhere">
@@ -119,7 +119,7 @@ function Text({ text }: { text: string }): ReactNode {
           onClick={() => setWhole(!isWhole)}
         >
           <ChevronsUpDown />
-          {isWhole ? "Show less" : `Show all ${countOf(text.length, "character")}`}
+          {isWhole ? "Show less" : `Show all ${pluralize(text.length, "character")}`}
         </Button>
       )}
     </div>
@@ -140,7 +140,7 @@ function More({
     <Button size="small" className="self-start" onClick={onClick}>
       <ChevronsUpDown />
       Show {count > PAGE && `${PAGE} of `}
-      {countOf(count, what)}
+      {pluralize(count, what)}
     </Button>
   );
 }

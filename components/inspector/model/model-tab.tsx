@@ -3,25 +3,25 @@ import { type ReactNode, useMemo } from "react";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { EmptyState } from "@/components/ui/empty-state";
-import { moveInspector, useInspectorAddress } from "@/lib/client/inspector/address";
+import { navigateInspector, useInspectorLocation } from "@/lib/client/inspector/location";
 import { useStep } from "@/lib/client/inspector/use-step";
-import { useLive, useLiveSession } from "@/lib/client/use-live";
+import { useLive, useLiveSession } from "@/lib/client/live/use-live";
 import { LATEST_STEP } from "@/lib/domain/steps";
-import { Loading, SMALL_CONTROL } from "../controls";
-import { Request } from "./request";
+import { Loading, SMALL_CONTROL_CLASSES } from "../controls";
+import { StepRequest } from "./request";
 import { StepFacts } from "./step-facts";
 import { StepButtons, StepChart } from "./step-picker";
 
 export function ModelTab(): ReactNode {
-  const { childId, get } = useInspectorAddress();
+  const { childId, get } = useInspectorLocation();
   const sessionId = useLive(
-    ({ session, family }) => family.cards.get(childId ?? "")?.id ?? session.id,
+    ({ session, subtree }) => subtree.cards.get(childId ?? "")?.id ?? session.id,
   );
-  const isExternal = useLive(({ family }) => family.cards.get(sessionId)?.mode === "external");
+  const isExternal = useLive(({ subtree }) => subtree.cards.get(sessionId)?.mode === "external");
   if (!isExternal) return <Steps sessionId={sessionId} stepId={get("step") || LATEST_STEP} />;
   return (
     <>
-      <Bar sessionId={sessionId} />
+      <SessionBar sessionId={sessionId} />
       <EmptyState
         icon={SquareTerminal}
         heading="h2"
@@ -35,10 +35,12 @@ export function ModelTab(): ReactNode {
 function Steps({ sessionId, stepId }: { sessionId: string; stepId: string }): ReactNode {
   const { data, error, refetch } = useStep(sessionId, stepId);
   const tryLatest = (): void =>
-    stepId === LATEST_STEP ? void refetch() : moveInspector({ step: null });
+    stepId === LATEST_STEP ? void refetch() : navigateInspector({ step: null });
   return (
     <>
-      <Bar sessionId={sessionId}>{data?.step && <StepButtons {...data} step={data.step} />}</Bar>
+      <SessionBar sessionId={sessionId}>
+        {data?.step && <StepButtons {...data} step={data.step} />}
+      </SessionBar>
       {error && (
         <div className="p-3">
           <Callout
@@ -67,7 +69,7 @@ function Steps({ sessionId, stepId }: { sessionId: string; stepId: string }): Re
         <div className="flex min-h-0 flex-1 flex-col gap-4 overflow-y-auto px-4 pt-3 pb-8 *:shrink-0">
           <StepChart nearby={data.nearby} step={data.step} />
           <StepFacts step={data.step} />
-          <Request key={`${sessionId}/${data.step.id}`} step={data.step} />
+          <StepRequest key={`${sessionId}/${data.step.id}`} step={data.step} />
         </div>
       )}
     </>
@@ -75,15 +77,21 @@ function Steps({ sessionId, stepId }: { sessionId: string; stepId: string }): Re
 }
 
 /** Whose steps are shown, and beside that whatever moves between them. */
-function Bar({ sessionId, children }: { sessionId: string; children?: ReactNode }): ReactNode {
+function SessionBar({
+  sessionId,
+  children,
+}: {
+  sessionId: string;
+  children?: ReactNode;
+}): ReactNode {
   const live = useLiveSession();
   const top = useLive(({ session }) => session.id);
   const title = useLive(({ session }) => session.title);
-  const count = useLive(({ family }) => family.cards.size);
+  const count = useLive(({ subtree }) => subtree.cards.size);
   // A label never changes, so a thousand options are drawn again only when a child is born.
   const options = useMemo(
     () =>
-      [...live.get().family.cards.values()]
+      [...live.get().subtree.cards.values()]
         .slice(0, count)
         .filter(({ id }) => id !== top)
         .map(({ id, label }) => (
@@ -99,9 +107,9 @@ function Bar({ sessionId, children }: { sessionId: string; children?: ReactNode 
         aria-label="Agent"
         value={sessionId}
         onChange={({ target: { value } }) =>
-          moveInspector({ child: value === top ? null : value, step: null })
+          navigateInspector({ child: value === top ? null : value, step: null })
         }
-        className={`me-auto max-w-64 min-w-0 truncate px-2 ${SMALL_CONTROL}`}
+        className={`me-auto max-w-64 min-w-0 truncate px-2 ${SMALL_CONTROL_CLASSES}`}
       >
         <option value={top}>{title}</option>
         {options}

@@ -2,12 +2,12 @@ import { Check, Copy, ScrollText, Wrench } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
-import { Disclosure, Verbatim } from "@/components/ui/disclosure";
-import { copyText } from "@/lib/client/clipboard";
-import { formatList } from "@/lib/client/format";
-import type { ProfilePart, SeenStep } from "@/lib/domain/steps";
-import { countOf } from "@/lib/domain/text";
-import { Messages, Parts } from "./messages";
+import { Disclosure, VerbatimText } from "@/components/ui/disclosure";
+import { copyText } from "@/lib/client/browser/clipboard";
+import { formatList } from "@/lib/client/text/format";
+import type { ProfilePart, InspectedStep } from "@/lib/domain/steps";
+import { pluralize } from "@/lib/util/text";
+import { RequestMessages, MessageParts } from "./messages";
 
 const PART_NAMES: Record<ProfilePart, string> = {
   model: "model",
@@ -17,7 +17,7 @@ const PART_NAMES: Record<ProfilePart, string> = {
 };
 
 /** The request in the order that it was sent, and what came back. */
-export function Request({ step }: { step: SeenStep }): ReactNode {
+export function StepRequest({ step }: { step: InspectedStep }): ReactNode {
   const { request, changes, reply } = step;
   const { system, tools } = request;
   const [isCopied, setCopied] = useState(false);
@@ -46,9 +46,9 @@ export function Request({ step }: { step: SeenStep }): ReactNode {
         <p className="mb-2 text-muted">{whatChanged(step)}</p>
         <Disclosure
           icon={<ScrollText />}
-          summary={summary("System prompt", countOf(system.length, "character"), "system")}
+          summary={summary("System prompt", pluralize(system.length, "character"), "system")}
         >
-          <Parts parts={[{ type: "text", text: system }]} />
+          <MessageParts parts={[{ type: "text", text: system }]} />
         </Disclosure>
         {tools.length > 0 && (
           <Disclosure
@@ -63,13 +63,13 @@ export function Request({ step }: { step: SeenStep }): ReactNode {
                   summary={<code className="text-xs/5 text-ink">{name}</code>}
                 >
                   <p className="whitespace-pre-wrap text-soft wrap-anywhere">{description}</p>
-                  <Verbatim caption="Parameters" text={JSON.stringify(parameters, null, 2)} />
+                  <VerbatimText caption="Parameters" text={JSON.stringify(parameters, null, 2)} />
                 </Disclosure>
               ))}
             </div>
           </Disclosure>
         )}
-        <Messages
+        <RequestMessages
           messages={request.messages}
           shared={changes?.sharedMessages ?? 0}
           marksNews={changes !== null}
@@ -79,7 +79,7 @@ export function Request({ step }: { step: SeenStep }): ReactNode {
         <section className="flex flex-col gap-2 border-t pt-3">
           <h2 className="font-semibold">Reply</h2>
           {reply.length > 0 ? (
-            <Parts parts={reply} />
+            <MessageParts parts={reply} />
           ) : (
             <p className="text-muted">The model said nothing.</p>
           )}
@@ -89,14 +89,14 @@ export function Request({ step }: { step: SeenStep }): ReactNode {
   );
 }
 
-function whatChanged({ kind, changes, request }: SeenStep): string {
+function whatChanged({ kind, changes, request }: InspectedStep): string {
   if (kind === "summary")
     return "A request of its own, for a summary that stands for earlier turns from here on.";
   if (!changes) return "There is no earlier request to compare it with.";
   const { isAgainstInherited, changed, droppedMessages } = changes;
   const added = request.messages.filter(({ isNew }) => isNew).length;
   const news = [
-    countOf(added, "new message"),
+    pluralize(added, "new message"),
     ...(droppedMessages > 0 ? [`${droppedMessages} summarised or shortened`] : []),
     ...changed.map((part) => `a change of ${PART_NAMES[part]}`),
   ];

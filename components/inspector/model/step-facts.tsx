@@ -1,17 +1,17 @@
 import { CircleAlert, RotateCcw } from "lucide-react";
 import type { ReactNode } from "react";
 import { Callout } from "@/components/ui/callout";
-import { formatCost, formatElapsed } from "@/lib/client/format";
-import type { SeenStep } from "@/lib/domain/steps";
-import { countOf } from "@/lib/domain/text";
-import { addUsage, countsOf, NO_USAGE, type CallUsage } from "@/lib/domain/usage";
+import { formatCost, formatElapsed } from "@/lib/client/text/format";
+import type { InspectedStep } from "@/lib/domain/steps";
+import { addUsage, usageCountsOf, NO_USAGE, type CallUsage } from "@/lib/domain/usage";
+import { pluralize } from "@/lib/util/text";
 
 type Fact = [name: string, value: string, detail?: string | false];
 
 /** Shorter than this, the time around a call's last attempt is not worth a mention. */
 const LEAST_WAIT_MS = 50;
 
-export function StepFacts({ step }: { step: SeenStep }): ReactNode {
+export function StepFacts({ step }: { step: InspectedStep }): ReactNode {
   const { kind, usage, latencyMs, startedAt, endedAt, errors, request } = step;
   const waitedMs = endedAt - startedAt - latencyMs;
   const facts: Fact[] = [
@@ -45,12 +45,12 @@ export function StepFacts({ step }: { step: SeenStep }): ReactNode {
         <Callout tone="warn" icon={CircleAlert}>
           {errors.length === 0
             ? "This call was stopped before its reply was whole."
-            : `${countOf(errors.length, "attempt")} failed: ${errors.at(-1)}`}
+            : `${pluralize(errors.length, "attempt")} failed: ${errors.at(-1)}`}
         </Callout>
       )}
       {kind !== "lost" && errors.length > 0 && (
         <Callout tone="plain" icon={RotateCcw}>
-          It was answered after {countOf(errors.length, "failed attempt")}: {errors.at(-1)}
+          It was answered after {pluralize(errors.length, "failed attempt")}: {errors.at(-1)}
         </Callout>
       )}
     </div>
@@ -71,6 +71,9 @@ function factsOf(usage: CallUsage): Fact[] {
       !usage.estimated && `${count(cachedTokens)} read${written}`,
     ],
     ["Tokens out", count(outputTokens), !!reasoningTokens && `${count(reasoningTokens)} reasoning`],
-    ["Cost", usage.cost === null ? "Unknown" : formatCost(addUsage(NO_USAGE, countsOf(usage)))!],
+    [
+      "Cost",
+      usage.cost === null ? "Unknown" : formatCost(addUsage(NO_USAGE, usageCountsOf(usage)))!,
+    ],
   ];
 }

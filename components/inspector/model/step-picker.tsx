@@ -1,34 +1,34 @@
 import { ChevronLast, ChevronLeft, ChevronRight, type LucideIcon, Shrink, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { IconButton } from "@/components/ui/button";
-import { formatCount } from "@/lib/client/format";
-import { moveInspector } from "@/lib/client/inspector/address";
-import type { StepHead } from "@/lib/domain/steps";
+import { navigateInspector } from "@/lib/client/inspector/location";
+import { formatCount } from "@/lib/client/text/format";
+import type { StepHeader } from "@/lib/domain/steps";
 
 interface Props {
-  step: StepHead;
-  nearby: StepHead[];
+  step: StepHeader;
+  nearby: StepHeader[];
 }
 
-const show = (step: string | null): void => moveInspector({ step }, "replace");
+const show = (step: string | null): void => navigateInspector({ step }, "replace");
 
 export function StepButtons({ step, nearby, count }: Props & { count: number }): ReactNode {
-  const beside = (offset: number): StepHead | undefined =>
+  const beside = (offset: number): StepHeader | undefined =>
     nearby.find(({ number }) => number === step.number + offset);
   return (
     <div className="flex shrink-0 items-center">
-      <Move icon={ChevronLeft} label="Previous step" to={beside(-1)?.id} />
+      <StepButton icon={ChevronLeft} label="Previous step" to={beside(-1)?.id} />
       <output className="px-1 text-xs font-medium tabular-nums">
         Step {step.number} of {count}
       </output>
-      <Move icon={ChevronRight} label="Next step" to={beside(1)?.id} />
-      <Move icon={ChevronLast} label="Latest step" to={beside(1) && null} />
+      <StepButton icon={ChevronRight} label="Next step" to={beside(1)?.id} />
+      <StepButton icon={ChevronLast} label="Latest step" to={beside(1) && null} />
     </div>
   );
 }
 
 /** With nowhere to go it stays focusable, so that the keyboard keeps its place. */
-function Move({
+function StepButton({
   to,
   ...button
 }: {

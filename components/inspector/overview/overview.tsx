@@ -1,34 +1,34 @@
 import type { ReactNode } from "react";
-import { countsIn, TallyBar, totalOf } from "@/components/children/tally";
+import { countsByStatus, TallyBar, totalOf } from "@/components/children/tally";
 import { Button } from "@/components/ui/button";
 import { StatusIcon } from "@/components/ui/status";
-import { hasEnded } from "@/lib/client/family";
-import { formatCost, formatTokens } from "@/lib/client/format";
 import {
   type InspectorTab,
-  moveInspector,
-  useInspectorAddress,
-} from "@/lib/client/inspector/address";
-import { useLive } from "@/lib/client/use-live";
+  navigateInspector,
+  useInspectorLocation,
+} from "@/lib/client/inspector/location";
+import { hasEnded } from "@/lib/client/live/subtree";
+import { useLive } from "@/lib/client/live/use-live";
+import { formatCost, formatTokens } from "@/lib/client/text/format";
 import type { Status } from "@/lib/domain/session";
-import { countOf } from "@/lib/domain/text";
-import { Attention } from "./attention";
+import { pluralize } from "@/lib/util/text";
+import { RunStatus } from "./run-status";
 
 /** How far the run is and what it has cost, and above the tree what a person should look at. */
 export function Overview({ tab }: { tab: InspectorTab }): ReactNode {
-  const tally = useLive((state) => state.family.tally);
-  const { childId, get } = useInspectorAddress();
+  const tally = useLive((state) => state.subtree.tally);
+  const { childId, get } = useInspectorLocation();
   // Its transcript needs the room.
   const hasChildOpen = useLive(
-    ({ family, session }) =>
-      tab === "tree" && childId !== session.id && family.cards.has(childId ?? ""),
+    ({ subtree, session }) =>
+      tab === "tree" && childId !== session.id && subtree.cards.has(childId ?? ""),
   );
   const total = totalOf(tally);
   if (total === 0) return null;
   const ended = totalOf(tally, hasEnded);
-  const children = countOf(total, "child", "children");
+  const children = pluralize(total, "child", "children");
   const filter = (status: Status): void =>
-    moveInspector({
+    navigateInspector({
       inspect: tab === "results" ? tab : "tree",
       status: get("status") === status && !get("cause") ? null : status,
       cause: null,
@@ -48,7 +48,7 @@ export function Overview({ tab }: { tab: InspectorTab }): ReactNode {
         </div>
         <TallyBar tally={tally} />
         <div className="-mx-1.5 flex flex-wrap">
-          {countsIn(tally).map(({ status, count }) => (
+          {countsByStatus(tally).map(({ status, count }) => (
             <Button
               key={status}
               variant="ghost"
@@ -63,7 +63,7 @@ export function Overview({ tab }: { tab: InspectorTab }): ReactNode {
           ))}
         </div>
       </div>
-      {tab === "tree" && !hasChildOpen && <Attention />}
+      {tab === "tree" && !hasChildOpen && <RunStatus />}
     </section>
   );
 }
@@ -74,7 +74,7 @@ function Spending(): ReactNode {
   const cost = formatCost(usage);
   return (
     <p className="text-xs text-muted">
-      {countOf(usage.calls, "call")} · {formatTokens(usage)}
+      {pluralize(usage.calls, "call")} · {formatTokens(usage)}
       {cost && (
         <>
           {" · "}

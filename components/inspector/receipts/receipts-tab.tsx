@@ -1,43 +1,53 @@
 import { CheckCheck } from "lucide-react";
 import type { ReactNode } from "react";
 import { EmptyState } from "@/components/ui/empty-state";
-import { useInspectorAddress } from "@/lib/client/inspector/address";
-import { searchBy } from "@/lib/client/inspector/search";
+import { useInspectorLocation } from "@/lib/client/inspector/location";
+import { createTextMatcher } from "@/lib/client/inspector/text-matcher";
 import { useReceipts } from "@/lib/client/inspector/use-outcomes";
-import { useLive } from "@/lib/client/use-live";
-import type { Receipt } from "@/lib/domain/outcomes";
+import { useLive } from "@/lib/client/live/use-live";
+import type { Receipt } from "@/lib/domain/receipts";
 import { statusAfter, type Card } from "@/lib/domain/session";
-import { countOf } from "@/lib/domain/text";
-import { Choice, Footer, Loading, NoMatch, ReadFailure, SearchField, Toolbar } from "../controls";
+import { pluralize } from "@/lib/util/text";
+import {
+  ParameterSelect,
+  Footer,
+  Loading,
+  NoMatch,
+  LoadError,
+  SearchField,
+  Toolbar,
+} from "../controls";
 import { ChildCell, childColumnWidth, Table, type TableColumn } from "../table";
-import { type Stage, STAGES, StageTime } from "./stages";
+import { type ReceiptStage, RECEIPT_STAGES, StageTime } from "./stages";
 
 type Row = Receipt & { card: Card };
 
-const isNamed = searchBy(({ label }: Card) => label);
+const isNamed = createTextMatcher(({ label }: Card) => label);
 const isUnread = ({ delivery, readAt }: Receipt): boolean =>
   delivery === "parent" && readAt === null;
 
-const STAGE_COLUMNS = (Object.keys(STAGES) as Stage[]).map((stage): TableColumn<Row> => ({
-  id: stage,
-  name: STAGES[stage],
-  width: stage === "read" ? 156 : 116,
-  draw: (row) => <StageTime receipt={row} stage={stage} />,
-}));
+const STAGE_COLUMNS = (Object.keys(RECEIPT_STAGES) as ReceiptStage[]).map(
+  (stage): TableColumn<Row> => ({
+    id: stage,
+    name: RECEIPT_STAGES[stage],
+    width: stage === "read" ? 156 : 116,
+    draw: (row) => <StageTime receipt={row} stage={stage} />,
+  }),
+);
 
 export function ReceiptsTab(): ReactNode {
   const { data, error, refetch } = useReceipts();
   return (
     <>
-      <ReadFailure error={error} refetch={refetch} />
+      <LoadError error={error} refetch={refetch} />
       {data ? <Receipts receipts={data.receipts} /> : !error && <Loading />}
     </>
   );
 }
 
 function Receipts({ receipts }: { receipts: Receipt[] }): ReactNode {
-  const cards = useLive((state) => state.family.cards);
-  const { get } = useInspectorAddress();
+  const cards = useLive((state) => state.subtree.cards);
+  const { get } = useInspectorLocation();
   if (receipts.length === 0) {
     return (
       <EmptyState
@@ -59,7 +69,7 @@ function Receipts({ receipts }: { receipts: Receipt[] }): ReactNode {
     <>
       <Toolbar>
         <SearchField label="Search receipts" hint="Search" />
-        <Choice
+        <ParameterSelect
           label="Which receipts"
           parameter="status"
           options={[
@@ -82,7 +92,7 @@ function Receipts({ receipts }: { receipts: Receipt[] }): ReactNode {
         />
       )}
       <Footer>
-        {countOf(rows.length, "ending")}, {rows.filter(isUnread).length} not yet read
+        {pluralize(rows.length, "ending")}, {rows.filter(isUnread).length} not yet read
       </Footer>
     </>
   );

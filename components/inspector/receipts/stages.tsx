@@ -1,19 +1,25 @@
 import { type ReactNode, use } from "react";
-import { TranscriptPlace } from "@/components/chat/use-landing";
-import { formatElapsed } from "@/lib/client/format";
-import { moveInspector } from "@/lib/client/inspector/address";
-import { timeOfDay } from "@/lib/client/inspector/time-of-day";
-import { useLive } from "@/lib/client/use-live";
-import type { Receipt } from "@/lib/domain/outcomes";
+import { TranscriptContext } from "@/components/chat/use-linked-message";
+import { navigateInspector } from "@/lib/client/inspector/location";
+import { timeOfDayFormat } from "@/lib/client/inspector/time-of-day";
+import { useLive } from "@/lib/client/live/use-live";
+import { formatElapsed } from "@/lib/client/text/format";
+import type { Receipt } from "@/lib/domain/receipts";
 import { useCoversChat } from "../use-covers-chat";
 
-export const STAGES = { finished: "Finished", delivered: "Delivered", read: "Read" };
-export type Stage = keyof typeof STAGES;
+export const RECEIPT_STAGES = { finished: "Finished", delivered: "Delivered", read: "Read" };
+export type ReceiptStage = keyof typeof RECEIPT_STAGES;
 
 /** When an ending reached a stage, as a jump to the place where it did, or else why it has not. */
-export function StageTime({ receipt, stage }: { receipt: Receipt; stage: Stage }): ReactNode {
+export function StageTime({
+  receipt,
+  stage,
+}: {
+  receipt: Receipt;
+  stage: ReceiptStage;
+}): ReactNode {
   const jump = useJump();
-  const isWorkflows = useLive((state) => Boolean(state.family.cards.get(receipt.childId)?.callId));
+  const isWorkflows = useLive((state) => Boolean(state.subtree.cards.get(receipt.childId)?.callId));
   const { childId, parentId, finishedAt, deliveredAt, readAt } = receipt;
   const [at, sessionId, seq, place] = (
     {
@@ -40,7 +46,7 @@ export function StageTime({ receipt, stage }: { receipt: Receipt; stage: Stage }
         dateTime={time.toISOString()}
         className="underline decoration-edge underline-offset-3 group-hover:decoration-current"
       >
-        {timeOfDay.format(time)}
+        {timeOfDayFormat.format(time)}
       </time>
       {stage === "read" && (
         <span className="text-muted"> +{formatElapsed(Math.max(0, at - deliveredAt!))}</span>
@@ -52,13 +58,13 @@ export function StageTime({ receipt, stage }: { receipt: Receipt; stage: Stage }
 
 /** The page's own session is in the chat, and every other is in the tree. */
 function useJump(): (sessionId: string, seq: number | null) => void {
-  const isOnPage = use(TranscriptPlace).parameter === "message";
+  const isOnPage = use(TranscriptContext).parameter === "message";
   const liveId = useLive((state) => state.session.id);
   const coversChat = useCoversChat();
   return (sessionId, seq) => {
     const place = seq === null ? null : String(seq);
     if (!isOnPage || sessionId !== liveId)
-      moveInspector({ inspect: "tree", child: sessionId, at: place });
-    else moveInspector({ message: place, ...(coversChat && { inspect: null }) });
+      navigateInspector({ inspect: "tree", child: sessionId, at: place });
+    else navigateInspector({ message: place, ...(coversChat && { inspect: null }) });
   };
 }

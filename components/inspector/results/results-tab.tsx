@@ -1,42 +1,42 @@
 import { Download } from "lucide-react";
 import { type ReactNode, useMemo } from "react";
 import { Button } from "@/components/ui/button";
-import { Refusal } from "@/components/ui/callout";
-import { StatusWord } from "@/components/ui/status";
-import { moveInspector, useInspectorAddress } from "@/lib/client/inspector/address";
+import { ErrorMessage } from "@/components/ui/callout";
+import { StatusLabel } from "@/components/ui/status";
+import { navigateInspector, useInspectorLocation } from "@/lib/client/inspector/location";
 import {
   cellText,
-  type Column,
+  type ResultColumn,
   columnsOf,
   type ResultRow,
   resultRows,
 } from "@/lib/client/inspector/result-table";
 import { useDescendants, useResults } from "@/lib/client/inspector/use-outcomes";
-import { useLive } from "@/lib/client/use-live";
-import { useTask } from "@/lib/client/use-task";
-import type { ChildResult } from "@/lib/domain/outcomes";
-import { countOf, openingOf } from "@/lib/domain/text";
+import { useLive } from "@/lib/client/live/use-live";
+import { useAsyncTask } from "@/lib/client/state/use-async-task";
+import type { ChildResult } from "@/lib/domain/receipts";
+import { pluralize, firstChars } from "@/lib/util/text";
 import {
-  Choice,
+  ParameterSelect,
   Footer,
   Loading,
   NoChildren,
   NoMatch,
-  ReadFailure,
+  LoadError,
   SearchField,
   Toolbar,
 } from "../controls";
-import { ChildCell, childColumnWidth, Table, type TableColumn, widthFor } from "../table";
+import { ChildCell, childColumnWidth, Table, type TableColumn, columnWidthFor } from "../table";
 
 const MAX_DRAWN_COLUMNS = 42;
 const MAX_DRAWN_CHARS = 600;
 
 export function ResultsTab(): ReactNode {
   const { data, error, refetch } = useResults();
-  if (useLive((state) => Object.keys(state.family.tally).length === 0)) return <NoChildren />;
+  if (useLive((state) => Object.keys(state.subtree.tally).length === 0)) return <NoChildren />;
   return (
     <>
-      <ReadFailure error={error} refetch={refetch} />
+      <LoadError error={error} refetch={refetch} />
       {data ? <Results results={data.results} /> : !error && <Loading />}
     </>
   );
@@ -44,13 +44,15 @@ export function ResultsTab(): ReactNode {
 
 function Results({ results }: { results: ChildResult[] }): ReactNode {
   const descendants = useDescendants();
-  const { get } = useInspectorAddress();
+  const { get } = useInspectorLocation();
   const [status, query, within, sort] = [get("status"), get("q") ?? "", get("in"), get("sort")];
   const columns = useMemo(() => columnsOf(results), [results]);
   const childWidth = childColumnWidth(descendants);
   const drawn = useMemo(
     () =>
-      columns.slice(0, MAX_DRAWN_COLUMNS).map((column) => drawingOf(column, results, childWidth)),
+      columns
+        .slice(0, MAX_DRAWN_COLUMNS)
+        .map((column) => toTableColumn(column, results, childWidth)),
     [columns, results, childWidth],
   );
   const rows = useMemo(
@@ -63,7 +65,7 @@ function Results({ results }: { results: ChildResult[] }): ReactNode {
     <>
       <Toolbar>
         <SearchField label="Filter results" hint={within ? "Text, or such as > 10" : "Filter"} />
-        <Choice
+        <ParameterSelect
           label="Column to filter"
           parameter="in"
           options={[
@@ -81,20 +83,20 @@ function Results({ results }: { results: ChildResult[] }): ReactNode {
           columns={drawn}
           rows={rows}
           keyOf={({ card }) => card.id}
-          sort={{ by: sort, onChange: (by) => moveInspector({ sort: by }) }}
+          sort={{ by: sort, onChange: (by) => navigateInspector({ sort: by }) }}
         />
       )}
       <Footer>
-        {countOf(rows.length, "child", "children")}, {rows.filter(({ found }) => found).length} with
-        a result
-        {hidden > 0 && `. The exports have ${countOf(hidden, "more column")}.`}
+        {pluralize(rows.length, "child", "children")}, {rows.filter(({ found }) => found).length}{" "}
+        with a result
+        {hidden > 0 && `. The exports have ${pluralize(hidden, "more column")}.`}
       </Footer>
     </>
   );
 }
 
-function drawingOf(
-  column: Column,
+function toTableColumn(
+  column: ResultColumn,
   results: ChildResult[],
   childWidth: number,
 ): TableColumn<ResultRow> {
@@ -112,11 +114,11 @@ function drawingOf(
   return {
     id,
     name,
-    width: widthFor(chars),
+    width: columnWidthFor(chars),
     alignsEnd:
       values.length > 0 && values.every((value) => typeof value === "number" || value === null),
     draw(row) {
-      const text = openingOf(cellText(valueOf(row)), MAX_DRAWN_CHARS);
+      const text = firstChars(cellText(valueOf(row)), MAX_DRAWN_CHARS);
       return <bdi title={text}>{text}</bdi>;
     },
   };
@@ -126,7 +128,7 @@ function StatusCell({ card, found }: ResultRow): ReactNode {
   const run = found?.activationNumber ?? card.activationNumber;
   return (
     <>
-      <StatusWord status={card.status} />
+      <StatusLabel status={card.status} />
       {run < card.activationNumber && (
         <span className="-mt-0.5 block h-3.5 text-muted">result of run {run}</span>
       )}
@@ -135,16 +137,16 @@ function StatusCell({ card, found }: ResultRow): ReactNode {
 }
 
 /** The rows as they are filtered and sorted, with every column. */
-function Exports({ rows, columns }: { rows: ResultRow[]; columns: Column[] }): ReactNode {
+function Exports({ rows, columns }: { rows: ResultRow[]; columns: ResultColumn[] }): ReactNode {
   const title = useLive((state) => state.session.title);
-  const save = useTask(async (format: "csv" | "json") => {
+  const save = useAsyncTask(async (format: "csv" | "json") => {
     const { resultsAsCsv, resultsAsJson } = await import("@/lib/client/inspector/result-files");
     const file =
       format === "csv"
         ? new Blob([resultsAsCsv(rows, columns)], { type: "text/csv" })
         : new Blob([resultsAsJson(rows)], { type: "application/json" });
     const href = URL.createObjectURL(file);
-    const download = `${openingOf(title, 80)} results.${format}`;
+    const download = `${firstChars(title, 80)} results.${format}`;
     Object.assign(document.createElement("a"), { href, download }).click();
     URL.revokeObjectURL(href);
   });
@@ -161,7 +163,7 @@ function Exports({ rows, columns }: { rows: ResultRow[]; columns: Column[] }): R
           {format.toUpperCase()}
         </Button>
       ))}
-      <Refusal error={save.error} />
+      <ErrorMessage error={save.error} />
     </>
   );
 }

@@ -1,13 +1,13 @@
 import { Zap } from "lucide-react";
 import type { ReactNode } from "react";
-import { formatDuration, formatElapsed } from "@/lib/client/format";
-import { timeOfDay } from "@/lib/client/inspector/time-of-day";
-import type { View } from "@/lib/client/timeline/view";
+import { timeOfDayFormat } from "@/lib/client/inspector/time-of-day";
+import { formatDuration, formatElapsed } from "@/lib/client/text/format";
+import type { TimelineViewport } from "@/lib/client/timeline/viewport";
 
 const LABEL_PX = 52;
 
 interface Props {
-  view: View;
+  view: TimelineViewport;
   /** When the server came back from a crash, or shut down. */
   restarts: number[];
 }
@@ -27,7 +27,7 @@ export function Axis({ view, restarts }: Props): ReactNode {
             style={{ left: x }}
             className={`absolute ps-1 ${sinceMs === 0 ? "text-soft" : ""}`}
           >
-            {sinceMs === 0 ? timeOfDay.format(time) : `+${tickName(sinceMs)}`}
+            {sinceMs === 0 ? timeOfDayFormat.format(time) : `+${tickName(sinceMs)}`}
           </span>
         ))}
       {restarts.map((time) => (

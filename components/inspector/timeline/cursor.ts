@@ -1,5 +1,5 @@
-import type { Row } from "@/lib/client/timeline/rows";
-import { NAME } from "./lane-row";
+import type { TimelineRow } from "@/lib/client/timeline/rows";
+import { NAME_CELL } from "./lane-row";
 
 const PAGE_ROWS = 20;
 
@@ -10,7 +10,11 @@ export interface Cell {
 }
 
 /** Where a key takes the cursor, if it is one that moves it. Between rows it keeps to its time. */
-export function cellAfter(key: string, { row, item }: Cell, rows: Row[]): Cell | undefined {
+export function cellAfterKey(
+  key: string,
+  { row, item }: Cell,
+  rows: TimelineRow[],
+): Cell | undefined {
   const { items } = rows[row]!.track;
   const rowsBy = {
     ArrowUp: -1,
@@ -24,7 +28,7 @@ export function cellAfter(key: string, { row, item }: Cell, rows: Row[]): Cell |
     const next = Math.max(0, Math.min(rows.length - 1, row + rowsBy));
     const time = items[item]?.from;
     const nextItems = rows[next]!.track.items;
-    if (time === undefined || nextItems.length === 0) return { row: next, item: NAME };
+    if (time === undefined || nextItems.length === 0) return { row: next, item: NAME_CELL };
     return {
       row: next,
       item: Math.max(
@@ -36,12 +40,12 @@ export function cellAfter(key: string, { row, item }: Cell, rows: Row[]): Cell |
   const itemsBy = { ArrowLeft: -1, ArrowRight: 1 }[key];
   return itemsBy === undefined
     ? undefined
-    : { row, item: Math.max(NAME, Math.min(items.length - 1, item + itemsBy)) };
+    : { row, item: Math.max(NAME_CELL, Math.min(items.length - 1, item + itemsBy)) };
 }
 
 /** The cell that an event happened in. Between items it is the row's name. */
 export function cellAt(target: EventTarget): Cell | undefined {
   const row = (target as Element).closest<HTMLElement>("[data-row]")?.dataset.row;
   const item = (target as Element).closest<HTMLElement>("[data-item]")?.dataset.item;
-  return row === undefined ? undefined : { row: Number(row), item: Number(item ?? NAME) };
+  return row === undefined ? undefined : { row: Number(row), item: Number(item ?? NAME_CELL) };
 }

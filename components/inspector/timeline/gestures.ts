@@ -1,8 +1,8 @@
 const WHEEL_PX_PER_DOUBLING = 160;
 /** A press that moves less than this is a click. */
-const LEAST_DRAG_PX = 4;
+const MIN_DRAG_PX = 4;
 
-export interface Gestures {
+export interface GestureHandlers {
   /** `clientX` is the point that stays where it is. */
   zoom(factor: number, clientX: number): void;
   pan(px: number): void;
@@ -12,7 +12,7 @@ export interface Gestures {
  * Pinch, or the wheel with Ctrl or ⌘, zooms. A drag or a sideways wheel pans. The plain wheel is
  * left to scroll the rows, except over an element marked `data-zooms`.
  */
-export function listenForGestures(area: HTMLElement, gestures: Gestures): () => void {
+export function listenForGestures(area: HTMLElement, gestures: GestureHandlers): () => void {
   const pressed = new Map<number, number>();
   let draggedPx = 0;
   const listening = new AbortController();
@@ -47,7 +47,7 @@ export function listenForGestures(area: HTMLElement, gestures: Gestures): () => 
   }
 
   function onClick(event: MouseEvent): void {
-    if (draggedPx >= LEAST_DRAG_PX) event.stopPropagation();
+    if (draggedPx >= MIN_DRAG_PX) event.stopPropagation();
     draggedPx = 0;
   }
 

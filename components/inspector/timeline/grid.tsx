@@ -11,30 +11,34 @@ import {
   useState,
 } from "react";
 import { Button } from "@/components/ui/button";
-import { moveInspector, useInspectorAddress } from "@/lib/client/inspector/address";
-import type { Row } from "@/lib/client/timeline/rows";
-import type { Period } from "@/lib/client/timeline/scale";
-import { isPin, type Tracks } from "@/lib/client/timeline/tracks";
-import type { View } from "@/lib/client/timeline/view";
-import { wordsForItem, wordsForTrack, type Words } from "@/lib/client/timeline/words";
-import { useLiveSession } from "@/lib/client/use-live";
-import { KEYS_REST_MS } from "../controls";
-import { useRowWindow } from "../use-row-window";
-import { cellAfter, cellAt, type Cell } from "./cursor";
-import { CURSOR_ID, LaneRow, NAME } from "./lane-row";
-import { ROW_PX } from "./looks";
-import { ReadLines } from "./read-lines";
-import { Readout } from "./readout";
+import { navigateInspector, useInspectorLocation } from "@/lib/client/inspector/location";
+import { useLiveSession } from "@/lib/client/live/use-live";
+import {
+  describeItem,
+  describeTrack,
+  type TimelineDescription,
+} from "@/lib/client/timeline/descriptions";
+import type { TimelineRow } from "@/lib/client/timeline/rows";
+import type { Period } from "@/lib/client/timeline/time-scale";
+import { isMarker, type Tracks } from "@/lib/client/timeline/tracks";
+import type { TimelineViewport } from "@/lib/client/timeline/viewport";
+import { URL_DEBOUNCE_MS } from "../controls";
+import { useVirtualRows } from "../use-virtual-rows";
+import { CellDetails } from "./cell-details";
+import { cellAfterKey, cellAt, type Cell } from "./cursor";
+import { DeliveryLines } from "./delivery-lines";
+import { CURSOR_ID, LaneRow, NAME_CELL } from "./lane-row";
+import { ROW_PX } from "./styles";
 import { ZOOM_STEP } from "./toolbar";
 
-const KEYS =
+const KEYBOARD_HELP =
   "Arrows move between rows and along one. Enter opens. Plus and minus zoom, 0 shows the whole time, and Shift with an arrow pans.";
 const TOOLTIP_PX = 288;
 
 interface Props {
-  rows: Row[];
+  rows: TimelineRow[];
   tracks: Tracks;
-  view: View;
+  view: TimelineViewport;
   now: number;
   onZoom: (period: Period | null) => void;
   /** Drawn behind the rows. */
@@ -42,18 +46,18 @@ interface Props {
 }
 
 /** The rows, with one cursor for the pointer and the keys, and beneath them what it is on. */
-export function Grid({ rows, tracks, view, now, onZoom, children }: Props): ReactNode {
+export function TimelineGrid({ rows, tracks, view, now, onZoom, children }: Props): ReactNode {
   const { visit } = useLiveSession();
-  const { childId } = useInspectorAddress();
+  const { childId } = useInspectorLocation();
   const keysId = useId();
   const scroller = useRef<HTMLDivElement>(null);
-  const [chosen, setChosen] = useState({ id: childId, item: NAME });
+  const [chosen, setChosen] = useState({ id: childId, item: NAME_CELL });
   const [hover, setHover] = useState<Cell & { x: number; y: number }>();
   const indexOf = useMemo(() => new Map(rows.map(({ id }, index) => [id, index])), [rows]);
   const chosenRow = indexOf.get(chosen.id ?? "");
   const isThere = chosenRow !== undefined && chosen.item < rows[chosenRow]!.track.items.length;
-  const cursor: Cell = { row: chosenRow ?? 0, item: isThere ? chosen.item : NAME };
-  const list = useRowWindow(scroller, rows.length, ROW_PX, cursor.row);
+  const cursor: Cell = { row: chosenRow ?? 0, item: isThere ? chosen.item : NAME_CELL };
+  const list = useVirtualRows(scroller, rows.length, ROW_PX, cursor.row);
   const inSight = list.getVirtualIndexes().filter((index) => index > 0 && index < rows.length);
   const shown = [0, ...inSight];
 
@@ -69,7 +73,10 @@ export function Grid({ rows, tracks, view, now, onZoom, children }: Props): Reac
   const cursorChild = cursor.row === 0 ? null : rows[cursor.row]!.id;
   useEffect(() => {
     if (chosenRow === undefined) return undefined;
-    const timer = setTimeout(() => moveInspector({ child: cursorChild }, "replace"), KEYS_REST_MS);
+    const timer = setTimeout(
+      () => navigateInspector({ child: cursorChild }, "replace"),
+      URL_DEBOUNCE_MS,
+    );
     return () => clearTimeout(timer);
   }, [cursorChild, chosenRow]);
 
@@ -79,10 +86,10 @@ export function Grid({ rows, tracks, view, now, onZoom, children }: Props): Reac
     if (track.items[item]) onZoom(view.showing(track.items[item].from));
   }
 
-  function wordsFor({ row, item }: Cell): Words {
+  function wordsFor({ row, item }: Cell): TimelineDescription {
     const { label, track, parentId } = rows[row]!;
-    if (!track.items[item]) return wordsForTrack(label, track, now);
-    const words = wordsForItem(track.items[item], tracks.byId.get(parentId ?? ""), now);
+    if (!track.items[item]) return describeTrack(label, track, now);
+    const words = describeItem(track.items[item], tracks.byId.get(parentId ?? ""), now);
     return { ...words, title: `${words.title} · ${label}` };
   }
 
@@ -91,20 +98,20 @@ export function Grid({ rows, tracks, view, now, onZoom, children }: Props): Reac
     const { id, parentId, track } = rows[cell.row]!;
     const item = track.items[cell.item];
     const child = parentId === null ? null : id;
-    if (item && !isPin(item) && item.stepId && !visit) {
+    if (item && !isMarker(item) && item.stepId && !visit) {
       const move = { inspect: "model", child, step: item.stepId } as const;
-      return { name: "What the model saw", run: () => moveInspector(move) };
+      return { name: "What the model saw", run: () => navigateInspector(move) };
     }
     const parentRow = indexOf.get(parentId ?? "");
     if (item?.kind === "ending" && parentRow !== undefined) {
-      const { items, readers } = rows[parentRow]!.track;
-      const reader = items.indexOf(readers.get(item.run.id)!);
+      const { items, noticeReaders } = rows[parentRow]!.track;
+      const reader = items.indexOf(noticeReaders.get(item.run.id)!);
       if (reader >= 0)
         return { name: "Step that read it", run: () => moveTo({ row: parentRow, item: reader }) };
     }
     return child === null
       ? undefined
-      : { name: "Transcript", run: () => moveInspector({ inspect: "tree", child }) };
+      : { name: "Transcript", run: () => navigateInspector({ inspect: "tree", child }) };
   }
 
   function onKeyDown(event: KeyboardEvent): void {
@@ -113,7 +120,7 @@ export function Grid({ rows, tracks, view, now, onZoom, children }: Props): Reac
     const at = rows[cursor.row]!.track.items[cursor.item]?.from;
     const factor = { "+": ZOOM_STEP, "=": ZOOM_STEP, "-": 1 / ZOOM_STEP, "0": 0 }[key];
     const side = shiftKey ? { ArrowLeft: -1, ArrowRight: 1 }[key] : undefined;
-    const next = cellAfter(key, cursor, rows);
+    const next = cellAfterKey(key, cursor, rows);
     if (factor !== undefined) onZoom(view.zoomed(factor, at && view.xOf(at)));
     else if (side) onZoom(view.panned((side * view.width) / 4));
     else if (next) moveTo(next);
@@ -127,7 +134,7 @@ export function Grid({ rows, tracks, view, now, onZoom, children }: Props): Reac
     if (!cell) return;
     setChosen({ id: rows[cell.row]!.id, item: cell.item });
     const item = rows[cell.row]!.track.items[cell.item];
-    if (item && !isPin(item) && item.stepId && !visit) actionOf(cell)!.run();
+    if (item && !isMarker(item) && item.stepId && !visit) actionOf(cell)!.run();
   }
 
   function onPointerMove({
@@ -139,7 +146,7 @@ export function Grid({ rows, tracks, view, now, onZoom, children }: Props): Reac
     clientY,
   }: PointerEvent): void {
     const cell = pointerType === "mouse" && buttons === 0 ? cellAt(target) : undefined;
-    if (!cell || cell.item === NAME) return setHover(undefined);
+    if (!cell || cell.item === NAME_CELL) return setHover(undefined);
     const { left, top, width } = currentTarget.getBoundingClientRect();
     setHover({
       ...cell,
@@ -154,7 +161,7 @@ export function Grid({ rows, tracks, view, now, onZoom, children }: Props): Reac
       <div className="relative min-h-0 flex-1">
         {children}
         <p id={keysId} hidden>
-          {KEYS}
+          {KEYBOARD_HELP}
         </p>
         <div
           ref={scroller}
@@ -176,7 +183,7 @@ export function Grid({ rows, tracks, view, now, onZoom, children }: Props): Reac
             className="relative"
             style={{ height: rows.length * ROW_PX + ROW_PX }}
           >
-            <ReadLines
+            <DeliveryLines
               rows={rows}
               shown={shown}
               indexOf={indexOf}
@@ -202,12 +209,12 @@ export function Grid({ rows, tracks, view, now, onZoom, children }: Props): Reac
             style={{ left: hover.x, top: hover.y, maxWidth: TOOLTIP_PX }}
             className="pointer-events-none absolute z-3 rounded-lg border bg-raised px-2.5 py-1.5 shadow-float **:line-clamp-none"
           >
-            <Readout words={wordsFor(hover)} />
+            <CellDetails words={wordsFor(hover)} />
           </div>
         )}
       </div>
       <div className="flex h-16 shrink-0 items-center gap-3 border-t px-3">
-        <Readout words={wordsFor(cursor)} />
+        <CellDetails words={wordsFor(cursor)} />
         {action && (
           <Button size="small" onClick={action.run}>
             {action.name}

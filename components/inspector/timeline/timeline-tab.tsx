@@ -2,8 +2,8 @@ import { ChartNoAxesGantt, CircleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { Callout } from "@/components/ui/callout";
 import { EmptyState } from "@/components/ui/empty-state";
+import { useLive } from "@/lib/client/live/use-live";
 import { useTracks } from "@/lib/client/timeline/use-tracks";
-import { useLive } from "@/lib/client/use-live";
 import { Loading } from "../controls";
 import { Waterfall } from "./waterfall";
 

@@ -1,17 +1,17 @@
 import { type ReactNode, useEffect, useEffectEvent, useMemo, useRef, useState } from "react";
-import { useInspectorAddress } from "@/lib/client/inspector/address";
-import { ROW_CHOICES, rowsOf, type RowChoice } from "@/lib/client/timeline/rows";
-import { burstsOf, Scale } from "@/lib/client/timeline/scale";
+import { useInspectorLocation } from "@/lib/client/inspector/location";
+import { useLive, useLiveSession } from "@/lib/client/live/use-live";
+import { ROW_FILTERS, timelineRows, type RowFilter } from "@/lib/client/timeline/rows";
+import { burstsOf, TimeScale } from "@/lib/client/timeline/time-scale";
 import type { Tracks } from "@/lib/client/timeline/tracks";
-import { View } from "@/lib/client/timeline/view";
-import { useLive, useLiveSession } from "@/lib/client/use-live";
+import { TimelineViewport } from "@/lib/client/timeline/viewport";
 import { Axis, Backdrop } from "./axis";
 import { listenForGestures } from "./gestures";
-import { Grid } from "./grid";
-import { NAMES } from "./looks";
-import { Overview } from "./overview";
-import { Toolbar } from "./toolbar";
-import { usePeriod } from "./use-period";
+import { TimelineGrid } from "./grid";
+import { Minimap } from "./minimap";
+import { NAME_COLUMN_CLASSES } from "./styles";
+import { TimelineToolbar } from "./toolbar";
+import { useZoomPeriod } from "./use-zoom-period";
 
 /** The rows have a scroll bar. What lies above and behind them keeps room for one, so as to line up. */
 const BESIDE_SCROLL_BAR = "overflow-hidden [scrollbar-gutter:stable]";
@@ -21,12 +21,12 @@ const QUIET_MS = 1_500;
 
 export function Waterfall({ tracks }: { tracks: Tracks }): ReactNode {
   const live = useLiveSession();
-  const asked = useInspectorAddress().get("rows") ?? "";
-  const choice = Object.hasOwn(ROW_CHOICES, asked) ? (asked as RowChoice) : "all";
+  const asked = useInspectorLocation().get("rows") ?? "";
+  const choice = Object.hasOwn(ROW_FILTERS, asked) ? (asked as RowFilter) : "all";
   // Cards change many times a second. Rows take their names and statuses at the pace of the tracks.
   const rows = useMemo(() => {
-    const { session, family } = live.get();
-    return rowsOf(session, family.cards, tracks, choice);
+    const { session, subtree } = live.get();
+    return timelineRows(session, subtree.cards, tracks, choice);
   }, [live, tracks, choice]);
   const bursts = useMemo(() => burstsOf(tracks.byId.values()), [tracks]);
   const restarts = useMemo(() => restartsIn(tracks), [tracks]);
@@ -34,21 +34,23 @@ export function Waterfall({ tracks }: { tracks: Tracks }): ReactNode {
   const now = useLive((state) =>
     isMoving && state.now > tracks.at + QUIET_MS ? state.now : tracks.at,
   );
-  const scale = useMemo(() => new Scale(bursts, now), [bursts, now]);
+  const scale = useMemo(() => new TimeScale(bursts, now), [bursts, now]);
 
   const area = useRef<HTMLDivElement>(null);
   const ruler = useRef<HTMLDivElement>(null);
   const [width, setWidth] = useState(0);
-  const [period, setPeriod] = usePeriod();
-  const view = useMemo(() => new View(scale, period, width), [scale, period, width]);
+  const [period, setPeriod] = useZoomPeriod();
+  const view = useMemo(() => new TimelineViewport(scale, period, width), [scale, period, width]);
 
   // Several gestures can come before the next drawing, and each builds on the one before.
   const zoom = useEffectEvent((factor: number, clientX: number) => {
     const x = clientX - ruler.current!.getBoundingClientRect().left;
-    setPeriod((before) => new View(scale, before, width).zoomed(factor, Math.max(0, x)));
+    setPeriod((before) =>
+      new TimelineViewport(scale, before, width).zoomed(factor, Math.max(0, x)),
+    );
   });
   const pan = useEffectEvent((px: number) =>
-    setPeriod((before) => new View(scale, before, width).panned(px)),
+    setPeriod((before) => new TimelineViewport(scale, before, width).panned(px)),
   );
   useEffect(
     () =>
@@ -66,12 +68,12 @@ export function Waterfall({ tracks }: { tracks: Tracks }): ReactNode {
 
   return (
     <>
-      <Toolbar tracks={tracks} view={view} now={now} onZoom={setPeriod} />
+      <TimelineToolbar tracks={tracks} view={view} now={now} onZoom={setPeriod} />
       <div ref={area} className="flex min-h-0 flex-1 flex-col">
         <div data-zooms className={`shrink-0 border-b select-none ${BESIDE_SCROLL_BAR}`}>
-          <Overview tracks={tracks} view={view} now={now} onChoose={setPeriod} />
+          <Minimap tracks={tracks} view={view} now={now} onChoose={setPeriod} />
           <div className="flex touch-none">
-            <output className={`${NAMES} truncate ps-3 text-xs/6 text-muted`}>
+            <output className={`${NAME_COLUMN_CLASSES} truncate ps-3 text-xs/6 text-muted`}>
               {choice === "all" || choice === "slowest"
                 ? ""
                 : `${rows.length - 1} of ${tracks.byId.size - 1} children`}
@@ -81,22 +83,24 @@ export function Waterfall({ tracks }: { tracks: Tracks }): ReactNode {
             </div>
           </div>
         </div>
-        <Grid rows={rows} tracks={tracks} view={view} now={now} onZoom={setPeriod}>
+        <TimelineGrid rows={rows} tracks={tracks} view={view} now={now} onZoom={setPeriod}>
           <div className={`absolute inset-0 flex ${BESIDE_SCROLL_BAR}`}>
-            <span className={NAMES} />
+            <span className={NAME_COLUMN_CLASSES} />
             <Backdrop view={view} restarts={restarts} now={bursts.isOpen ? now : null} />
           </div>
-        </Grid>
+        </TimelineGrid>
       </div>
     </>
   );
 }
 
 function restartsIn({ byId }: Tracks): number[] {
-  const moments = [...byId.values()].flatMap(({ lane }) => lane.moments);
+  const timelineEvents = [...byId.values()].flatMap(({ lane }) => lane.moments);
   return [
     ...new Set(
-      moments.filter(({ kind }) => kind === "crash" || kind === "shutdown").map(({ at }) => at),
+      timelineEvents
+        .filter(({ kind }) => kind === "crash" || kind === "shutdown")
+        .map(({ at }) => at),
     ),
   ];
 }

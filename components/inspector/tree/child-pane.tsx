@@ -1,35 +1,35 @@
 import { ArrowLeft, ArrowUpRight, RotateCcw, Square, X } from "lucide-react";
 import { type ReactNode, useEffect, useRef, useState } from "react";
-import { OneAsk } from "@/components/asks/ask-tray";
-import { Scroller } from "@/components/chat/scroller";
+import { AskWithForm } from "@/components/asks/ask-tray";
+import { ScrollController } from "@/components/chat/scroll-controller";
 import { Transcript } from "@/components/chat/transcript";
-import { TranscriptPlace } from "@/components/chat/use-landing";
-import { Attempts, ChildFacts } from "@/components/children/child-facts";
+import { TranscriptContext } from "@/components/chat/use-linked-message";
+import { InterruptedAttempts, ChildFacts } from "@/components/children/child-facts";
 import { FinalResult } from "@/components/children/result";
-import { useWorkspace } from "@/components/shell/workspace";
+import { useShell } from "@/components/shell/shell-context";
 import { Button, ButtonLink, IconButton } from "@/components/ui/button";
-import { Refusal } from "@/components/ui/callout";
-import { StatusIcon, StatusWord } from "@/components/ui/status";
-import { hasEnded } from "@/lib/client/family";
-import { moveInspector } from "@/lib/client/inspector/address";
+import { ErrorMessage } from "@/components/ui/callout";
+import { StatusIcon, StatusLabel } from "@/components/ui/status";
+import { useResume, useStop } from "@/lib/client/api/session-actions";
+import { navigateInspector } from "@/lib/client/inspector/location";
 import { useChildSession } from "@/lib/client/inspector/use-child-session";
 import { useResults } from "@/lib/client/inspector/use-outcomes";
-import { useResume, useStop } from "@/lib/client/session-actions";
-import { LiveContext, useLive, useLiveSession } from "@/lib/client/use-live";
+import { hasEnded } from "@/lib/client/live/subtree";
+import { LiveContext, useLive, useLiveSession } from "@/lib/client/live/use-live";
 import type { Card } from "@/lib/domain/session";
-import { Trail } from "../receipts/trail";
+import { ReceiptTimes } from "../receipts/receipt-times";
 import { SteerForm } from "./steer-form";
-import { TREE_ID } from "./tree";
+import { TREE_ID } from "./tree-view";
 
-const PLACE = { label: "Child's transcript", parameter: "at" };
+const CHILD_TRANSCRIPT = { label: "Child's transcript", parameter: "at" };
 
-const close = (): void => moveInspector({ child: null, at: null });
+const close = (): void => navigateInspector({ child: null, at: null });
 
 /** The selected child: how it stands, its transcript, and what a person can do about it. */
 export function ChildPane({ card }: { card: Card }): ReactNode {
   const live = useLiveSession();
-  const { canWrite } = useWorkspace();
-  const opens = live.opens(card);
+  const { canWrite } = useShell();
+  const opens = live.canOpen(card);
   const pane = useRef<HTMLElement>(null);
   // Where the pane takes the tree's place, the focus must follow it there and back.
   useEffect(() => {
@@ -82,11 +82,11 @@ export function ChildPane({ card }: { card: Card }): ReactNode {
           </div>
         </div>
         <div className="flex items-start gap-3">
-          <StatusWord status={card.status} className="shrink-0 py-0.5" />
+          <StatusLabel status={card.status} className="shrink-0 py-0.5" />
           <ChildFacts card={card} />
         </div>
-        <Attempts card={card} />
-        {hasEnded(card.status) && <Trail activationId={card.activationId} />}
+        <InterruptedAttempts card={card} />
+        {hasEnded(card.status) && <ReceiptTimes activationId={card.activationId} />}
       </div>
       {opens ? <Conversation card={card} /> : <WithoutTranscript card={card} />}
       {card.error && (
@@ -110,7 +110,7 @@ function Controls({ card: { id, label, status, mode } }: { card: Card }): ReactN
   if (status === "completed" || (hasEnded(status) && mode === "external")) return null;
   return (
     <>
-      <Refusal error={action.error} className="me-1" />
+      <ErrorMessage error={action.error} className="me-1" />
       <Button
         size="small"
         aria-label={`${verb} ${label}`}
@@ -126,22 +126,22 @@ function Controls({ card: { id, label, status, mode } }: { card: Card }): ReactN
 }
 
 function Conversation({ card }: { card: Card }): ReactNode {
-  const [scroller] = useState(() => new Scroller());
+  const [scroller] = useState(() => new ScrollController());
   return (
     <LiveContext value={useChildSession(card)}>
-      <TranscriptPlace value={PLACE}>
+      <TranscriptContext value={CHILD_TRANSCRIPT}>
         <div className="flex min-h-0 flex-1 flex-col [--text-base--line-height:1.25rem] [--text-base:var(--text-sm)] [&_.column]:px-3">
           <Transcript scroller={scroller} />
         </div>
         <OwnAsk id={card.id} />
-      </TranscriptPlace>
+      </TranscriptContext>
     </LiveContext>
   );
 }
 
 /** An external agent keeps no transcript here, and a link may withhold one. */
 function WithoutTranscript({ card }: { card: Card }): ReactNode {
-  const tail = useLive((state) => state.family.progress.get(card.id)?.tail);
+  const tail = useLive((state) => state.subtree.progress.get(card.id)?.tail);
   const found = useResults().data?.results.find(({ childId }) => childId === card.id);
   return (
     <>
@@ -169,7 +169,7 @@ function OwnAsk({ id }: { id: string }): ReactNode {
   if (!ask) return null;
   return (
     <div className="mx-2 mb-2 max-h-3/5 shrink-0 overflow-y-auto rounded-xl border border-warn/40 bg-raised">
-      <OneAsk key={ask.id} ask={ask} />
+      <AskWithForm key={ask.id} ask={ask} />
     </div>
   );
 }

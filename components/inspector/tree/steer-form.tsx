@@ -3,11 +3,11 @@ import { nanoid } from "nanoid";
 import type { ReactNode } from "react";
 import { useSavedText } from "@/components/chat/use-saved-text";
 import { IconButton } from "@/components/ui/button";
-import { Refusal } from "@/components/ui/callout";
-import { isEnter } from "@/components/ui/keys";
-import { hasEnded } from "@/lib/client/family";
-import { sendMessage } from "@/lib/client/session-actions";
-import { useTask } from "@/lib/client/use-task";
+import { ErrorMessage } from "@/components/ui/callout";
+import { isEnter } from "@/components/ui/keyboard";
+import { sendMessage } from "@/lib/client/api/session-actions";
+import { hasEnded } from "@/lib/client/live/subtree";
+import { useAsyncTask } from "@/lib/client/state/use-async-task";
 import type { Card } from "@/lib/domain/session";
 
 /** By child. Under the same id, a message whose answer was lost is never stored twice. */
@@ -16,7 +16,7 @@ const unanswered = new Map<string, { id: string; text: string }>();
 /** Steers a child at work, or continues one that has ended. It shares its text with the child's page. */
 export function SteerForm({ card }: { card: Card }): ReactNode {
   const [text, revise] = useSavedText(card.id);
-  const send = useTask(async (sent: string) => {
+  const send = useAsyncTask(async (sent: string) => {
     if (unanswered.get(card.id)?.text !== sent)
       unanswered.set(card.id, { id: nanoid(), text: sent });
     await sendMessage(card.id, unanswered.get(card.id)!);
@@ -32,7 +32,7 @@ export function SteerForm({ card }: { card: Card }): ReactNode {
 
   return (
     <form onSubmit={submit} className="shrink-0 border-t p-2">
-      <Refusal error={send.error} className="mb-1.5 px-1" />
+      <ErrorMessage error={send.error} className="mb-1.5 px-1" />
       <div className="flex items-end gap-1.5">
         <textarea
           aria-label={`${verb} this child`}

@@ -1,11 +1,11 @@
 import { type ReactNode, useMemo, useState } from "react";
-import { useInspectorAddress } from "@/lib/client/inspector/address";
+import { useInspectorLocation } from "@/lib/client/inspector/location";
 import { TREE_ORDERS, type TreeOrder, treeRows } from "@/lib/client/inspector/tree-rows";
 import { useDescendants } from "@/lib/client/inspector/use-outcomes";
-import { useLive, useLiveSession } from "@/lib/client/use-live";
-import { countOf } from "@/lib/domain/text";
+import { useLive, useLiveSession } from "@/lib/client/live/use-live";
+import { pluralize } from "@/lib/util/text";
 import {
-  Choice,
+  ParameterSelect,
   Footer,
   NoChildren,
   NoMatch,
@@ -14,7 +14,7 @@ import {
   Toolbar,
 } from "../controls";
 import { ChildPane } from "./child-pane";
-import { Tree } from "./tree";
+import { TreeView } from "./tree-view";
 
 const NONE: ReadonlySet<string> = new Set();
 
@@ -23,7 +23,7 @@ export function TreeTab(): ReactNode {
   const live = useLiveSession();
   const descendants = useDescendants();
   const rootId = useLive((state) => state.session.id);
-  const { childId, get } = useInspectorAddress();
+  const { childId, get } = useInspectorLocation();
   const [status, cause, query] = [get("status"), get("cause"), get("q") ?? ""];
   const order =
     (Object.keys(TREE_ORDERS) as TreeOrder[]).find((one) => one === get("sort")) ?? "created";
@@ -52,17 +52,17 @@ export function TreeTab(): ReactNode {
       >
         <Toolbar>
           <SearchField label="Search children" hint="Search" />
-          <Choice label="Order" parameter="sort" options={Object.entries(TREE_ORDERS)} />
+          <ParameterSelect label="Order" parameter="sort" options={Object.entries(TREE_ORDERS)} />
         </Toolbar>
 
         {rows.length > 0 ? (
-          <Tree key={view} rows={rows} selectedId={selected?.id} onExpand={expand} />
+          <TreeView key={view} rows={rows} selectedId={selected?.id} onExpand={expand} />
         ) : (
           <NoMatch />
         )}
         {isFiltered && rows.length > 0 && (
           <Footer action={<ClearFilter variant="ghost" size="small" />}>
-            {countOf(rows.filter(({ isMatch }) => isMatch).length, "match", "matches")}
+            {pluralize(rows.filter(({ isMatch }) => isMatch).length, "match", "matches")}
           </Footer>
         )}
       </div>

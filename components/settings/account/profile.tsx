@@ -2,24 +2,29 @@
 
 import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
-import { NameField, NewPasswordField, PasswordField, Username } from "@/components/account/fields";
+import {
+  NameField,
+  NewPasswordField,
+  PasswordField,
+  HiddenUsername,
+} from "@/components/account/fields";
 import { ROLES } from "@/components/account/roles";
 import { Button } from "@/components/ui/button";
-import { Refusal } from "@/components/ui/callout";
+import { ErrorMessage } from "@/components/ui/callout";
 import { Form } from "@/components/ui/form";
 import { Section } from "@/components/ui/section";
 import { useHydrated } from "@/components/ui/use-hydrated";
-import type { Action } from "@/lib/client/action";
-import { usePasswordChange, useRename } from "@/lib/client/team";
+import type { Mutation } from "@/lib/client/api/mutation";
+import { useChangePassword, useChangeOwnName } from "@/lib/client/api/team";
 import type { Person } from "@/lib/domain/principal";
 import type { OwnAccount } from "@/lib/domain/team";
 
-export function Profile({ person, email }: { person: Person; email: string }): ReactNode {
+export function ProfileSection({ person, email }: { person: Person; email: string }): ReactNode {
   const router = useRouter();
   return (
     <Section title="Profile" text={`You are signed in as ${email}, ${ROLES[person.role].asOne}.`}>
       <ChangeForm
-        action={useRename()}
+        action={useChangeOwnName()}
         verb="Save name"
         done="Saved."
         onDone={() => router.refresh()}
@@ -30,8 +35,8 @@ export function Profile({ person, email }: { person: Person; email: string }): R
   );
 }
 
-export function Password({ email, hasPassword }: OwnAccount): ReactNode {
-  const change = usePasswordChange();
+export function PasswordSection({ email, hasPassword }: OwnAccount): ReactNode {
+  const change = useChangePassword();
   const text = hasPassword
     ? "Changing it signs you out everywhere else."
     : "You use single sign-on, and have no password. To add one, ask an admin for a reset link.";
@@ -44,7 +49,7 @@ export function Password({ email, hasPassword }: OwnAccount): ReactNode {
           done="Changed."
           onDone={(form) => form.reset()}
         >
-          <Username email={email} />
+          <HiddenUsername email={email} />
           <PasswordField label="Current password" name="current" />
           <NewPasswordField label="New password" />
         </ChangeForm>
@@ -54,7 +59,7 @@ export function Password({ email, hasPassword }: OwnAccount): ReactNode {
 }
 
 interface FormProps {
-  action: Action<object>;
+  action: Mutation<object>;
   verb: string;
   done: string;
   onDone: (form: HTMLFormElement) => void;
@@ -71,7 +76,7 @@ function ChangeForm({ action, verb, done, onDone, children }: FormProps): ReactN
       <div className="grid gap-4 sm:grid-cols-2" onInput={() => action.isSuccess && action.reset()}>
         {children}
       </div>
-      <Refusal error={action.error} />
+      <ErrorMessage error={action.error} />
       <div className="flex items-center gap-3">
         <Button type="submit" disabled={!hydrated || action.isPending}>
           {verb}

@@ -3,10 +3,19 @@ import { type ReactNode, useState } from "react";
 import { Callout } from "@/components/ui/callout";
 import { Field } from "@/components/ui/field";
 import { SelectField } from "@/components/ui/select-field";
-import { freeName, suggestName, useSaveConnection, useTestConnection } from "@/lib/client/models";
-import { PRESETS, PROTOCOL_NAMES, type Preset } from "@/lib/domain/model-presets";
+import {
+  uniqueName,
+  suggestConnectionName,
+  useSaveConnection,
+  useTestConnection,
+} from "@/lib/client/api/models";
+import {
+  CONNECTION_PRESETS,
+  PROTOCOL_NAMES,
+  type ConnectionPreset,
+} from "@/lib/domain/model-presets";
 import type { ModelConnection } from "@/lib/domain/models";
-import { LITERAL, TestedForm } from "../tested-form";
+import { NO_AUTOCORRECT, TestableForm } from "../testable-form";
 
 interface Props {
   /** The connection to change. Without it, the form makes a new one. */
@@ -16,9 +25,11 @@ interface Props {
   onCancel: (() => void) | undefined;
 }
 
-const PRESETS_BY_NAME: Record<string, Preset | undefined> = PRESETS;
+const PRESETS_BY_NAME: Record<string, ConnectionPreset | undefined> = CONNECTION_PRESETS;
 const SERVICES: Record<string, string> = {
-  ...Object.fromEntries(Object.entries(PRESETS).map(([name, { label }]) => [name, label])),
+  ...Object.fromEntries(
+    Object.entries(CONNECTION_PRESETS).map(([name, { label }]) => [name, label]),
+  ),
   other: "Another endpoint",
 };
 
@@ -31,7 +42,8 @@ export function ConnectionForm({ existing, takenNames, onSaved, onCancel }: Prop
   const [model, setModel] = useState(existing?.model ?? "");
   const [chosenName, setChosenName] = useState(existing?.name);
   const name =
-    chosenName ?? (preset ? freeName(service, takenNames) : suggestName(baseUrl, takenNames));
+    chosenName ??
+    (preset ? uniqueName(service, takenNames) : suggestConnectionName(baseUrl, takenNames));
   const connection = { name: name.trim(), protocol, baseUrl, model, ...(apiKey && { apiKey }) };
   const keepsKey = existing?.hasKey && baseUrl === existing.baseUrl;
   const needsKey = preset?.needsKey && baseUrl === preset.baseUrl;
@@ -48,7 +60,7 @@ export function ConnectionForm({ existing, takenNames, onSaved, onCancel }: Prop
   };
 
   return (
-    <TestedForm
+    <TestableForm
       title={existing ? `Edit ${name}` : "Connect a model"}
       input={connection}
       save={save}
@@ -82,7 +94,7 @@ export function ConnectionForm({ existing, takenNames, onSaved, onCancel }: Prop
         placeholder="https://example.com/v1"
         type="url"
         required
-        {...LITERAL}
+        {...NO_AUTOCORRECT}
         value={baseUrl}
         onChange={(event) => setBaseUrl(event.target.value)}
       />
@@ -107,7 +119,7 @@ export function ConnectionForm({ existing, takenNames, onSaved, onCancel }: Prop
           hint="Its id at the endpoint. It must be able to call tools."
           placeholder={preset?.example}
           required
-          {...LITERAL}
+          {...NO_AUTOCORRECT}
           value={model}
           onChange={(event) => setModel(event.target.value)}
         />
@@ -120,11 +132,11 @@ export function ConnectionForm({ existing, takenNames, onSaved, onCancel }: Prop
           }
           required
           disabled={existing !== undefined}
-          {...LITERAL}
+          {...NO_AUTOCORRECT}
           value={name}
           onChange={(event) => setChosenName(event.target.value)}
         />
       </div>
-    </TestedForm>
+    </TestableForm>
   );
 }

@@ -1,11 +1,11 @@
 import { Lock, Pencil, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { useWorkspace } from "@/components/shell/workspace";
+import { useShell } from "@/components/shell/shell-context";
 import { Badge } from "@/components/ui/badge";
 import { IconButton } from "@/components/ui/button";
-import { Row } from "@/components/ui/list";
 import { Confirm } from "@/components/ui/popups";
-import { useRemoveConnection } from "@/lib/client/models";
+import { ListRow } from "@/components/ui/query-list";
+import { useRemoveConnection } from "@/lib/client/api/models";
 import { PROTOCOL_NAMES } from "@/lib/domain/model-presets";
 import type { ModelConnection } from "@/lib/domain/models";
 
@@ -17,7 +17,7 @@ interface Props {
 
 export function ConnectionItem({ connection, isDefault, onEdit }: Props): ReactNode {
   const { name, model, baseUrl, hasKey, source } = connection;
-  const { canManage } = useWorkspace();
+  const { canManage } = useShell();
   const [removing, setRemoving] = useState(false);
   const remove = useRemoveConnection(name);
   const title = (
@@ -33,7 +33,7 @@ export function ConnectionItem({ connection, isDefault, onEdit }: Props): ReactN
   );
   const facts = [PROTOCOL_NAMES[connection.protocol], baseUrl, hasKey ? "Key stored" : "No key"];
   return (
-    <Row title={title} facts={facts.filter(Boolean).join(" · ")}>
+    <ListRow title={title} facts={facts.filter(Boolean).join(" · ")}>
       {canManage && source === "browser" && (
         <>
           <IconButton icon={Pencil} label={`Edit ${name}`} onClick={onEdit} />
@@ -49,6 +49,6 @@ export function ConnectionItem({ connection, isDefault, onEdit }: Props): ReactN
           onClose={() => setRemoving(false)}
         />
       )}
-    </Row>
+    </ListRow>
   );
 }

@@ -1,15 +1,15 @@
 import { type ReactNode, useId } from "react";
 import { Button } from "@/components/ui/button";
-import { Refusal } from "@/components/ui/callout";
+import { ErrorMessage } from "@/components/ui/callout";
 import { Field } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
 import { Section } from "@/components/ui/section";
-import { modelChoices, useSetDefaults } from "@/lib/client/models";
+import { modelChoices, useSetModelDefaults } from "@/lib/client/api/models";
 import type { ModelSettings } from "@/lib/domain/models";
 
-export function Defaults({ settings }: { settings: ModelSettings }): ReactNode {
+export function DefaultModels({ settings }: { settings: ModelSettings }): ReactNode {
   const { defaultModel, childModel, isDefaultFixed } = settings;
-  const save = useSetDefaults();
+  const save = useSetModelDefaults();
   const list = useId();
   const onSubmit = (fields: { chats?: string; children?: string }): void => {
     const chats = fields.chats?.trim();
@@ -52,7 +52,7 @@ export function Defaults({ settings }: { settings: ModelSettings }): ReactNode {
             <option key={model}>{model}</option>
           ))}
         </datalist>
-        <Refusal error={save.error} />
+        <ErrorMessage error={save.error} />
         <div className="flex items-center gap-3">
           <Button type="submit" disabled={save.isPending}>
             Set defaults

@@ -2,14 +2,14 @@ import { Pencil, Plus } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Badge } from "@/components/ui/badge";
 import { Button, IconButton } from "@/components/ui/button";
-import { Refusal } from "@/components/ui/callout";
+import { ErrorMessage } from "@/components/ui/callout";
 import { Field } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
-import { List, Row } from "@/components/ui/list";
+import { QueryList, ListRow } from "@/components/ui/query-list";
 import { Section } from "@/components/ui/section";
-import { formatCount } from "@/lib/client/format";
-import { useModelFacts, useOverride } from "@/lib/client/models";
-import type { ModelFacts } from "@/lib/domain/models";
+import { useModelFacts, useSaveModelOverride } from "@/lib/client/api/models";
+import { formatCount } from "@/lib/client/text/format";
+import type { ModelInfo } from "@/lib/domain/models";
 
 const RATES = {
   input: "Input",
@@ -33,9 +33,9 @@ export function Prices(): ReactNode {
       title="Prices"
       text="In US dollars per million tokens, from a list that ships with Skein. A price of your own holds for later calls."
     >
-      <List label="Prices" query={facts} empty="No model is chosen yet.">
+      <QueryList label="Prices" query={facts} empty="No model is chosen yet.">
         {(one) => (
-          <Row
+          <ListRow
             key={one.model}
             title={
               <>
@@ -50,9 +50,9 @@ export function Prices(): ReactNode {
               label={`Set the price of ${one.model}`}
               onClick={() => setEditing(one.model)}
             />
-          </Row>
+          </ListRow>
         )}
-      </List>
+      </QueryList>
       {editing === "" ? (
         <PriceForm onClose={close} />
       ) : (
@@ -65,7 +65,7 @@ export function Prices(): ReactNode {
   );
 }
 
-function describe({ price, contextTokens }: ModelFacts): string {
+function describe({ price, contextTokens }: ModelInfo): string {
   const rates = RATE_NAMES.flatMap((rate) =>
     price?.[rate] === undefined
       ? []
@@ -75,8 +75,8 @@ function describe({ price, contextTokens }: ModelFacts): string {
   return [...(price ? rates : ["Price unknown"]), context].join(" · ");
 }
 
-function PriceForm({ facts, onClose }: { facts?: ModelFacts; onClose: () => void }): ReactNode {
-  const save = useOverride();
+function PriceForm({ facts, onClose }: { facts?: ModelInfo; onClose: () => void }): ReactNode {
+  const save = useSaveModelOverride();
   const onSubmit = (fields: Fields): void => {
     const numberIn = (name: keyof Fields): number | undefined =>
       fields[name] ? Number(fields[name]) : undefined;
@@ -122,7 +122,7 @@ function PriceForm({ facts, onClose }: { facts?: ModelFacts; onClose: () => void
         min={1_000}
         defaultValue={facts?.override?.contextTokens}
       />
-      <Refusal error={save.error} />
+      <ErrorMessage error={save.error} />
       <div className="flex gap-2">
         <Button type="submit" variant="primary" disabled={save.isPending}>
           Set price

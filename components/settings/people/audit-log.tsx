@@ -2,10 +2,10 @@
 
 import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
-import { List } from "@/components/ui/list";
+import { QueryList } from "@/components/ui/query-list";
 import { Section } from "@/components/ui/section";
-import { formatTime } from "@/lib/client/format";
-import { useAuditLog } from "@/lib/client/team";
+import { useAuditLog } from "@/lib/client/api/team";
+import { formatTime } from "@/lib/client/text/format";
 import { AUDIT_PHRASES, type AuditEntry } from "@/lib/domain/audit";
 
 export function AuditLog(): ReactNode {
@@ -15,9 +15,9 @@ export function AuditLog(): ReactNode {
       title="Audit log"
       text="Who did what, newest first. Chats appear by id, so that private ones stay private."
     >
-      <List label="Audit log" query={log} empty="Nothing has happened yet.">
-        {(entry) => <Entry key={entry.seq} {...entry} />}
-      </List>
+      <QueryList label="Audit log" query={log} empty="Nothing has happened yet.">
+        {(entry) => <AuditRow key={entry.seq} {...entry} />}
+      </QueryList>
       {log.hasNextPage && (
         <Button
           className="self-center"
@@ -31,8 +31,8 @@ export function AuditLog(): ReactNode {
   );
 }
 
-function Entry({ at, actor, action, target, detail }: AuditEntry): ReactNode {
-  const moment = new Date(at).toISOString();
+function AuditRow({ at, actor, action, target, detail }: AuditEntry): ReactNode {
+  const timestamp = new Date(at).toISOString();
   return (
     <li className="flex gap-x-4 gap-y-0.5 px-4 py-2.5 max-sm:flex-col sm:items-baseline">
       <p className="min-w-0 flex-1 text-soft wrap-anywhere">
@@ -44,7 +44,11 @@ function Entry({ at, actor, action, target, detail }: AuditEntry): ReactNode {
           <span className="block text-xs text-muted first-letter:uppercase"> {detail}</span>
         )}
       </p>
-      <time dateTime={moment} title={moment} className="shrink-0 text-xs text-muted tabular-nums">
+      <time
+        dateTime={timestamp}
+        title={timestamp}
+        className="shrink-0 text-xs text-muted tabular-nums"
+      >
         {formatTime(at)}
       </time>
     </li>

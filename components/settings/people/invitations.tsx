@@ -4,20 +4,20 @@ import { Link2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { ROLES } from "@/components/account/roles";
 import { Button } from "@/components/ui/button";
-import { Refusal } from "@/components/ui/callout";
-import { List, Row } from "@/components/ui/list";
+import { ErrorMessage } from "@/components/ui/callout";
+import { QueryList, ListRow } from "@/components/ui/query-list";
 import { Section } from "@/components/ui/section";
-import { formatTime } from "@/lib/client/format";
-import { useInvite, useRemoval, useTeamList } from "@/lib/client/team";
+import { useCreateInvite, useRemoveFromTeamList, useTeamList } from "@/lib/client/api/team";
+import { formatTime } from "@/lib/client/text/format";
 import type { TeamRole } from "@/lib/domain/principal";
 import { INVITE_DAYS, type Invite } from "@/lib/domain/team";
-import { ShownOnce } from "../shown-once";
+import { OneTimeSecret } from "../one-time-secret";
 import { RoleSelect } from "./role-select";
 
 export function Invitations(): ReactNode {
   const [role, setRole] = useState<TeamRole>("member");
   const invites = useTeamList("invites");
-  const invite = useInvite();
+  const invite = useCreateInvite();
   const link = invite.data;
   const isGone = invites.isSuccess && !invites.data.some(({ id }) => id === link?.id);
   return (
@@ -33,32 +33,32 @@ export function Invitations(): ReactNode {
         </Button>
         <p className="text-xs text-muted max-sm:w-full sm:ms-1">{ROLES[role].rights}</p>
       </div>
-      <Refusal error={invite.error} />
+      <ErrorMessage error={invite.error} />
       {link && !isGone && (
-        <ShownOnce
+        <OneTimeSecret
           label="Invitation link"
           secret={link.url}
           advice={`Whoever opens it joins as ${ROLES[invite.variables].asOne}.`}
         />
       )}
-      <List label="Open invitations" query={invites} empty="No invitations are open.">
+      <QueryList label="Open invitations" query={invites} empty="No invitations are open.">
         {(open) => <Invitation key={open.id} {...open} />}
-      </List>
+      </QueryList>
     </Section>
   );
 }
 
 function Invitation({ id, role, invitedBy, expiresAt }: Invite): ReactNode {
-  const revoke = useRemoval("invites", id);
+  const revoke = useRemoveFromTeamList("invites", id);
   return (
-    <Row
+    <ListRow
       title={`For ${ROLES[role].asOne}`}
       facts={`From ${invitedBy} · Expires ${formatTime(expiresAt)}`}
-      below={<Refusal error={revoke.error} />}
+      below={<ErrorMessage error={revoke.error} />}
     >
       <Button disabled={revoke.isPending} onClick={() => revoke.mutate()}>
         Revoke
       </Button>
-    </Row>
+    </ListRow>
   );
 }

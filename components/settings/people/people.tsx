@@ -4,37 +4,42 @@ import { Ellipsis, KeyRound, UserMinus } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
 import { ROLES } from "@/components/account/roles";
-import { useWorkspace } from "@/components/shell/workspace";
+import { useShell } from "@/components/shell/shell-context";
 import { Badge } from "@/components/ui/badge";
 import { IconButton } from "@/components/ui/button";
-import { Refusal } from "@/components/ui/callout";
-import { List, Row } from "@/components/ui/list";
+import { ErrorMessage } from "@/components/ui/callout";
 import { Confirm, Menu, usePopup } from "@/components/ui/popups";
+import { QueryList, ListRow } from "@/components/ui/query-list";
 import { Section } from "@/components/ui/section";
-import { useRemoval, useResetLink, useRoleChange, useTeamList } from "@/lib/client/team";
+import {
+  useRemoveFromTeamList,
+  useCreateResetLink,
+  useChangeRole,
+  useTeamList,
+} from "@/lib/client/api/team";
 import type { TeamRole } from "@/lib/domain/principal";
 import { RESET_HOURS, type Teammate } from "@/lib/domain/team";
-import { ShownOnce } from "../shown-once";
+import { OneTimeSecret } from "../one-time-secret";
 import { RoleSelect } from "./role-select";
 
 export function People(): ReactNode {
-  const { canManage } = useWorkspace();
+  const { canManage } = useShell();
   const text = canManage
     ? "A change of role, or a removal, takes effect at once."
     : "Ask an admin to invite someone or to change a role.";
   return (
     <Section title="People" text={text}>
-      <List label="People" query={useTeamList("people")}>
+      <QueryList label="People" query={useTeamList("people")}>
         {(person) =>
           canManage ? (
             <ManagedPerson key={person.id} {...person} />
           ) : (
-            <Row key={person.id} title={<Name {...person} />}>
+            <ListRow key={person.id} title={<Name {...person} />}>
               <span className="pe-1 text-muted">{ROLES[person.role].name}</span>
-            </Row>
+            </ListRow>
           )
         }
-      </List>
+      </QueryList>
     </Section>
   );
 }
@@ -43,27 +48,27 @@ function Name({ id, name }: Teammate): ReactNode {
   return (
     <>
       <bdi>{name}</bdi>
-      {id === useWorkspace().principal.id && <Badge>You</Badge>}
+      {id === useShell().principal.id && <Badge>You</Badge>}
     </>
   );
 }
 
 function ManagedPerson(person: Teammate): ReactNode {
   const { id, name, email, role } = person;
-  const isSelf = id === useWorkspace().principal.id;
+  const isSelf = id === useShell().principal.id;
   const router = useRouter();
   const [trigger, menu] = usePopup("menu");
   const [removing, setRemoving] = useState(false);
-  const remove = useRemoval("people", id);
-  const reset = useResetLink(email);
-  const change = useRoleChange(id);
+  const remove = useRemoveFromTeamList("people", id);
+  const reset = useCreateResetLink(email);
+  const change = useChangeRole(id);
   const changeRole = (next: TeamRole): void =>
     change.mutate(next, { onSuccess: () => isSelf && router.refresh() });
   const outcome = (
     <>
-      <Refusal error={change.error ?? reset.error} />
+      <ErrorMessage error={change.error ?? reset.error} />
       {reset.data && (
-        <ShownOnce
+        <OneTimeSecret
           label="Reset link"
           secret={reset.data.url}
           advice={`For ${RESET_HOURS} hours, whoever opens it can set the password of ${email}.`}
@@ -72,7 +77,7 @@ function ManagedPerson(person: Teammate): ReactNode {
     </>
   );
   return (
-    <Row title={<Name {...person} />} facts={email} below={outcome}>
+    <ListRow title={<Name {...person} />} facts={email} below={outcome}>
       <RoleSelect
         aria-label={`Role of ${name}`}
         value={change.isPending ? change.variables : role}
@@ -102,6 +107,6 @@ function ManagedPerson(person: Teammate): ReactNode {
           onClose={() => setRemoving(false)}
         />
       )}
-    </Row>
+    </ListRow>
   );
 }

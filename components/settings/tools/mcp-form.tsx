@@ -2,11 +2,11 @@ import { CircleCheck, Plus, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Button, IconButton } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
-import { CONTROL, Field } from "@/components/ui/field";
-import { useSaveServer, useTestServer } from "@/lib/client/tools";
+import { INPUT_CLASSES, Field } from "@/components/ui/field";
+import { useSaveMcpServer, useTestMcpServer } from "@/lib/client/api/tools";
 import type { McpServerView } from "@/lib/domain/mcp";
-import { countOf } from "@/lib/domain/text";
-import { LITERAL, TestedForm } from "../tested-form";
+import { pluralize } from "@/lib/util/text";
+import { NO_AUTOCORRECT, TestableForm } from "../testable-form";
 import { ToolList } from "./tool-list";
 
 type Header = [name: string, value: string];
@@ -32,15 +32,15 @@ export function McpForm({ existing, takenNames, onClose }: Props): ReactNode {
   };
   const replaces = !existing && takenNames.includes(input.name);
   return (
-    <TestedForm
+    <TestableForm
       title={existing ? `Edit ${name}` : "Add an MCP server"}
       input={input}
-      save={useSaveServer()}
-      test={useTestServer()}
+      save={useSaveMcpServer()}
+      test={useTestMcpServer()}
       outcome={({ tools }) => (
         <>
           <Callout tone="good" icon={CircleCheck}>
-            It works, and offers {countOf(tools.length, "tool")}.
+            It works, and offers {pluralize(tools.length, "tool")}.
           </Callout>
           <div className="max-h-60 overflow-y-auto rounded-lg border bg-panel p-3">
             <ToolList tools={tools} />
@@ -58,7 +58,7 @@ export function McpForm({ existing, takenNames, onClose }: Props): ReactNode {
           }
           required
           disabled={existing !== undefined}
-          {...LITERAL}
+          {...NO_AUTOCORRECT}
           value={name}
           onChange={(event) => setName(event.target.value)}
         />
@@ -68,7 +68,7 @@ export function McpForm({ existing, takenNames, onClose }: Props): ReactNode {
           placeholder="https://example.com/mcp"
           type="url"
           required
-          {...LITERAL}
+          {...NO_AUTOCORRECT}
           value={url}
           onChange={(event) => setUrl(event.target.value)}
         />
@@ -88,7 +88,7 @@ export function McpForm({ existing, takenNames, onClose }: Props): ReactNode {
           <HeaderRows headers={headers} onChange={setEntered} />
         )}
       </fieldset>
-    </TestedForm>
+    </TestableForm>
   );
 }
 
@@ -103,8 +103,8 @@ function HeaderRows(props: { headers: Header[]; onChange: (all: Header[]) => voi
             aria-label={`Name of header ${at + 1}`}
             placeholder="Name"
             required
-            {...LITERAL}
-            className={CONTROL}
+            {...NO_AUTOCORRECT}
+            className={INPUT_CLASSES}
             value={name}
             onChange={(event) => onChange(headers.with(at, [event.target.value.trim(), value]))}
           />
@@ -114,7 +114,7 @@ function HeaderRows(props: { headers: Header[]; onChange: (all: Header[]) => voi
             type="password"
             autoComplete="new-password"
             required
-            className={CONTROL}
+            className={INPUT_CLASSES}
             value={value}
             onChange={(event) => onChange(headers.with(at, [name, event.target.value]))}
           />

@@ -2,15 +2,15 @@ import { Lock, Pencil, Plus, RefreshCw, Trash2, Wrench } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Badge } from "@/components/ui/badge";
 import { Button, IconButton } from "@/components/ui/button";
-import { Refusal } from "@/components/ui/callout";
+import { ErrorMessage } from "@/components/ui/callout";
 import { Disclosure } from "@/components/ui/disclosure";
-import { List, Row } from "@/components/ui/list";
 import { Confirm } from "@/components/ui/popups";
+import { QueryList, ListRow } from "@/components/ui/query-list";
 import { Section } from "@/components/ui/section";
 import { StatusIcon } from "@/components/ui/status";
-import { useCheckServer, useRemoveServer } from "@/lib/client/tools";
+import { useCheckMcpServer, useRemoveMcpServer } from "@/lib/client/api/tools";
 import type { McpServerView } from "@/lib/domain/mcp";
-import { countOf } from "@/lib/domain/text";
+import { pluralize } from "@/lib/util/text";
 import { McpForm } from "./mcp-form";
 import { ToolList } from "./tool-list";
 
@@ -33,7 +33,7 @@ export function McpServers({
   const [editing, setEditing] = useState<{ existing?: McpServerView } | null>(null);
   return (
     <Section title="MCP servers" text={startsPrograms ? `${ABOUT} ${ABOUT_PROGRAMS}` : ABOUT}>
-      <List label="MCP servers" query={{ data: servers, error: null }} empty="No servers yet.">
+      <QueryList label="MCP servers" query={{ data: servers, error: null }} empty="No servers yet.">
         {(server) => (
           <Server
             key={server.name}
@@ -41,7 +41,7 @@ export function McpServers({
             onEdit={() => setEditing({ existing: server })}
           />
         )}
-      </List>
+      </QueryList>
       {editing ? (
         <McpForm
           key={editing.existing?.name}
@@ -62,8 +62,8 @@ export function McpServers({
 function Server({ server, onEdit }: { server: McpServerView; onEdit: () => void }): ReactNode {
   const { name, source, transport, url, headerNames, status, error, tools, leftOut } = server;
   const [removing, setRemoving] = useState(false);
-  const remove = useRemoveServer(name);
-  const check = useCheckServer(name);
+  const remove = useRemoveMcpServer(name);
+  const check = useCheckMcpServer(name);
   const { mark, word } = STATES[check.isPending ? "connecting" : status];
   const title = (
     <>
@@ -82,10 +82,11 @@ function Server({ server, onEdit }: { server: McpServerView; onEdit: () => void 
   );
   const place = url ?? (transport === "stdio" ? "A program on the server" : "Over HTTP");
   const headers = headerNames.length > 0 ? ` · ${headerNames.join(", ")} stored` : "";
-  const count = countOf(tools.length, "tool") + (leftOut > 0 ? `, and ${leftOut} not offered` : "");
+  const count =
+    pluralize(tools.length, "tool") + (leftOut > 0 ? `, and ${leftOut} not offered` : "");
   const below = (
     <>
-      <Refusal error={check.error ?? (error === null ? null : new Error(error))} />
+      <ErrorMessage error={check.error ?? (error === null ? null : new Error(error))} />
       {tools.length + leftOut > 0 && (
         <div className="-mt-1">
           <Disclosure icon={<Wrench />} summary={count}>
@@ -96,7 +97,7 @@ function Server({ server, onEdit }: { server: McpServerView; onEdit: () => void 
     </>
   );
   return (
-    <Row title={title} facts={place + headers} below={below}>
+    <ListRow title={title} facts={place + headers} below={below}>
       <IconButton
         icon={RefreshCw}
         label={`Check ${name}`}
@@ -118,6 +119,6 @@ function Server({ server, onEdit }: { server: McpServerView; onEdit: () => void 
           onClose={() => setRemoving(false)}
         />
       )}
-    </Row>
+    </ListRow>
   );
 }

@@ -2,9 +2,9 @@ import { CircleAlert, CircleCheck } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Callout } from "@/components/ui/callout";
 import { Field } from "@/components/ui/field";
-import { useSaveSearch, useTestSearch } from "@/lib/client/tools";
-import type { SearchEndpointView, SearchResult } from "@/lib/domain/web-search";
-import { LITERAL, TestedForm } from "../tested-form";
+import { useSaveWebSearch, useTestWebSearch } from "@/lib/client/api/tools";
+import type { SearchEndpointView, WebSearchResult } from "@/lib/domain/web-search";
+import { NO_AUTOCORRECT, TestableForm } from "../testable-form";
 
 type Kind = SearchEndpointView["kind"];
 
@@ -40,11 +40,11 @@ export function SearchForm({ existing, onClose }: Props): ReactNode {
     setApiKey("");
   };
   return (
-    <TestedForm
+    <TestableForm
       title="Search endpoint"
       input={{ kind, url, ...(apiKey && { apiKey }) }}
-      save={useSaveSearch()}
-      test={useTestSearch()}
+      save={useSaveWebSearch()}
+      test={useTestWebSearch()}
       outcome={({ results }) => <Found first={results[0]} />}
       onSaved={onClose}
       onCancel={onClose}
@@ -69,7 +69,7 @@ export function SearchForm({ existing, onClose }: Props): ReactNode {
         placeholder="https://search.example.com"
         type="url"
         required
-        {...LITERAL}
+        {...NO_AUTOCORRECT}
         value={url}
         onChange={(event) => setUrl(event.target.value)}
       />
@@ -82,11 +82,11 @@ export function SearchForm({ existing, onClose }: Props): ReactNode {
         value={apiKey}
         onChange={(event) => setApiKey(event.target.value)}
       />
-    </TestedForm>
+    </TestableForm>
   );
 }
 
-function Found({ first }: { first: SearchResult | undefined }): ReactNode {
+function Found({ first }: { first: WebSearchResult | undefined }): ReactNode {
   return first ? (
     <Callout tone="good" icon={CircleCheck}>
       It works. A test search found “{first.title || first.url}”.

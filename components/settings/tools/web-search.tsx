@@ -2,10 +2,10 @@ import { Info, Pencil, Plus, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Button, IconButton } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
-import { List, Row } from "@/components/ui/list";
 import { Confirm } from "@/components/ui/popups";
+import { QueryList, ListRow } from "@/components/ui/query-list";
 import { Section } from "@/components/ui/section";
-import { useRemoveSearch } from "@/lib/client/tools";
+import { useRemoveWebSearch } from "@/lib/client/api/tools";
 import type { SearchEndpointView, ToolSettings } from "@/lib/domain/web-search";
 import { SEARCH_SERVICES, SearchForm } from "./search-form";
 
@@ -17,9 +17,9 @@ export function WebSearch({ endpoint, byProvider }: ToolSettings["search"]): Rea
       text="Agents search through a SearXNG or Brave endpoint. Without one, they use their model provider’s own search, if it has one."
     >
       {endpoint ? (
-        <List label="Search endpoint" query={{ data: [endpoint], error: null }}>
+        <QueryList label="Search endpoint" query={{ data: [endpoint], error: null }}>
           {(one) => <Endpoint key={one.url} endpoint={one} onEdit={() => setEditing(true)} />}
-        </List>
+        </QueryList>
       ) : (
         <Callout tone="plain" icon={Info}>
           {byProvider
@@ -41,9 +41,12 @@ export function WebSearch({ endpoint, byProvider }: ToolSettings["search"]): Rea
 function Endpoint(props: { endpoint: SearchEndpointView; onEdit: () => void }): ReactNode {
   const { kind, url, hasKey } = props.endpoint;
   const [removing, setRemoving] = useState(false);
-  const remove = useRemoveSearch();
+  const remove = useRemoveWebSearch();
   return (
-    <Row title={SEARCH_SERVICES[kind].name} facts={`${url} · ${hasKey ? "Key stored" : "No key"}`}>
+    <ListRow
+      title={SEARCH_SERVICES[kind].name}
+      facts={`${url} · ${hasKey ? "Key stored" : "No key"}`}
+    >
       <IconButton icon={Pencil} label="Edit the search endpoint" onClick={props.onEdit} />
       <IconButton
         icon={Trash2}
@@ -59,6 +62,6 @@ function Endpoint(props: { endpoint: SearchEndpointView; onEdit: () => void }): 
           onClose={() => setRemoving(false)}
         />
       )}
-    </Row>
+    </ListRow>
   );
 }

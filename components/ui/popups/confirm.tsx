@@ -1,16 +1,16 @@
 import { AlertDialog } from "@base-ui/react/alert-dialog";
 import type { ReactNode } from "react";
-import type { Action } from "@/lib/client/action";
+import type { Mutation } from "@/lib/client/api/mutation";
 import { Button } from "../button";
-import { Refusal } from "../callout";
-import { BACKDROP, POPUP } from "./surfaces";
+import { ErrorMessage } from "../callout";
+import { BACKDROP_CLASSES, POPUP_CLASSES } from "./classes";
 
 interface Props {
   title: string;
   text: string;
   /** The name of the button that does it. */
   verb: string;
-  action: Action;
+  action: Mutation;
   onDone?: () => void;
   onClose: () => void;
 }
@@ -26,13 +26,15 @@ export function Confirm({ title, text, verb, action, onDone, onClose }: Props): 
   return (
     <AlertDialog.Root open onOpenChange={onClose}>
       <AlertDialog.Portal>
-        <AlertDialog.Backdrop forceRender className={BACKDROP} />
-        <AlertDialog.Popup className={`fixed inset-x-4 top-1/3 mx-auto max-w-sm p-5 ${POPUP}`}>
+        <AlertDialog.Backdrop forceRender className={BACKDROP_CLASSES} />
+        <AlertDialog.Popup
+          className={`fixed inset-x-4 top-1/3 mx-auto max-w-sm p-5 ${POPUP_CLASSES}`}
+        >
           <AlertDialog.Title className="text-base font-semibold">{title}</AlertDialog.Title>
           <AlertDialog.Description className="mt-1 text-soft wrap-anywhere">
             {text}
           </AlertDialog.Description>
-          <Refusal error={action.error} className="mt-3" />
+          <ErrorMessage error={action.error} className="mt-3" />
           <div className="mt-5 flex justify-end gap-2">
             <AlertDialog.Close render={<Button />}>Cancel</AlertDialog.Close>
             <Button variant="danger" disabled={action.isPending} onClick={confirm}>

@@ -1,6 +1,6 @@
 import { Dialog } from "@base-ui/react/dialog";
 import type { ReactNode } from "react";
-import { BACKDROP } from "./surfaces";
+import { BACKDROP_CLASSES } from "./classes";
 
 interface Props {
   label: string;
@@ -12,7 +12,7 @@ export function Drawer({ label, onClose, children }: Props): ReactNode {
   return (
     <Dialog.Root open onOpenChange={onClose}>
       <Dialog.Portal>
-        <Dialog.Backdrop className={BACKDROP} />
+        <Dialog.Backdrop className={BACKDROP_CLASSES} />
         <Dialog.Popup
           aria-label={label}
           className="fixed inset-y-0 start-0 w-72 border-e bg-panel shadow-float transition-transform duration-200 outline-none starting:-translate-x-full"

@@ -1,8 +1,8 @@
 import { Menu as Base } from "@base-ui/react/menu";
 import { Check, type LucideIcon } from "lucide-react";
 import { Fragment, type ReactNode } from "react";
-import { POPUP } from "./surfaces";
-import type { Anchored } from "./use-popup";
+import { POPUP_CLASSES } from "./classes";
+import type { AnchorProps } from "./use-popup";
 
 export interface MenuItem {
   icon: LucideIcon;
@@ -12,7 +12,7 @@ export interface MenuItem {
   onSelect: () => void;
 }
 
-interface Props extends Anchored {
+interface Props extends AnchorProps {
   label: string;
   side: "top" | "bottom";
   groups: MenuItem[][];
@@ -26,7 +26,7 @@ export function Menu({ anchor, onClose, label, side, groups }: Props): ReactNode
           <Base.Popup
             aria-label={label}
             finalFocus={() => anchor}
-            className={`min-w-[max(10rem,var(--anchor-width))] p-1 ${POPUP}`}
+            className={`min-w-[max(10rem,var(--anchor-width))] p-1 ${POPUP_CLASSES}`}
           >
             {groups.map((items, index) => (
               <Fragment key={index}>

@@ -1,9 +1,9 @@
 import { Popover } from "@base-ui/react/popover";
 import type { ReactNode } from "react";
-import { POPUP } from "./surfaces";
-import type { Anchored } from "./use-popup";
+import { POPUP_CLASSES } from "./classes";
+import type { AnchorProps } from "./use-popup";
 
-interface Props extends Anchored {
+interface Props extends AnchorProps {
   label: string;
   children: ReactNode;
 }
@@ -23,7 +23,7 @@ export function Panel({ anchor, onClose, label, children }: Props): ReactNode {
           <Popover.Popup
             aria-label={label}
             finalFocus={() => anchor}
-            className={`flex max-h-(--available-height) w-88 max-w-(--available-width) flex-col gap-2 overflow-y-auto p-2 ${POPUP}`}
+            className={`flex max-h-(--available-height) w-88 max-w-(--available-width) flex-col gap-2 overflow-y-auto p-2 ${POPUP_CLASSES}`}
           >
             {children}
             <Popover.Close className="sr-only">Close</Popover.Close>

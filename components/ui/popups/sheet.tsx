@@ -2,10 +2,10 @@ import { Dialog } from "@base-ui/react/dialog";
 import { X } from "lucide-react";
 import type { ReactNode } from "react";
 import { IconButton } from "../button";
-import { BACKDROP } from "./surfaces";
-import type { Anchored } from "./use-popup";
+import { BACKDROP_CLASSES } from "./classes";
+import type { AnchorProps } from "./use-popup";
 
-interface Props extends Anchored {
+interface Props extends AnchorProps {
   label: string;
   /** The bar at its top, beside the button that closes it. By default its label. */
   header?: ReactNode;
@@ -17,7 +17,7 @@ export function Sheet({ anchor, label, header, onClose, children }: Props): Reac
   return (
     <Dialog.Root open onOpenChange={onClose}>
       <Dialog.Portal>
-        <Dialog.Backdrop className={BACKDROP} />
+        <Dialog.Backdrop className={BACKDROP_CLASSES} />
         <Dialog.Popup
           aria-label={label}
           finalFocus={() => anchor}

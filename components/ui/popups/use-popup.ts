@@ -1,13 +1,13 @@
 import { type ComponentProps, useState } from "react";
 
 /** What a menu or panel needs from the button that opened it. */
-export interface Anchored {
+export interface AnchorProps {
   anchor: HTMLElement;
   onClose: () => void;
 }
 
 /** The props of a button that opens a popup, and, while it is open, those of the popup. */
-export function usePopup(kind: "menu" | "dialog"): [ComponentProps<"button">, Anchored | null] {
+export function usePopup(kind: "menu" | "dialog"): [ComponentProps<"button">, AnchorProps | null] {
   const [anchor, setAnchor] = useState<HTMLElement | null>(null);
   return [
     {

@@ -1,12 +1,12 @@
 import { type ReactNode, useEffect, useState } from "react";
 import { CopyButton } from "../copy-button";
-import { SCROLLS_BY_KEYS } from "../keys";
-import { Lines } from "../lines";
-import type { Coloured } from "./highlighter";
+import { KEYBOARD_SCROLL_PROPS } from "../keyboard";
+import { LongText } from "../long-text";
+import type { HighlightedCode } from "./highlighter";
 import { useHighlighter } from "./libraries";
 
 const MAX_HIGHLIGHTED_CHARS = 20_000;
-const NEVER_COLOURED = ["", "mermaid", "math"];
+const NEVER_HIGHLIGHTED = ["", "mermaid", "math"];
 
 interface Props {
   code: string;
@@ -35,29 +35,29 @@ export function CodeBlock({ code, language, isOpen, controls, children }: Props)
 function Code({ code, language, isOpen }: Props): ReactNode {
   // Colouring again at each line, not at each chunk.
   const whole = isOpen ? code.slice(0, code.lastIndexOf("\n") + 1) : code;
-  const coloured = useColoured(whole, language);
+  const highlighted = useHighlightedCode(whole, language);
   return (
-    <pre dir="ltr" {...SCROLLS_BY_KEYS}>
+    <pre dir="ltr" {...KEYBOARD_SCROLL_PROPS}>
       <code className={`block *:w-max ${language && `language-${language}`}`}>
-        <Lines pieces={[...(coloured?.drawn ?? []), code.slice(coloured?.code.length)]} />
+        <LongText pieces={[...(highlighted?.drawn ?? []), code.slice(highlighted?.code.length)]} />
       </code>
     </pre>
   );
 }
 
 /** As much of the code as has been coloured, which lags while it is being written. */
-function useColoured(code: string, language: string): Coloured | undefined {
-  const isWanted = !NEVER_COLOURED.includes(language) && code.length <= MAX_HIGHLIGHTED_CHARS;
+function useHighlightedCode(code: string, language: string): HighlightedCode | undefined {
+  const isWanted = !NEVER_HIGHLIGHTED.includes(language) && code.length <= MAX_HIGHLIGHTED_CHARS;
   const highlighter = useHighlighter(isWanted);
-  const [latest, setLatest] = useState<Coloured>();
+  const [latest, setLatest] = useState<HighlightedCode>();
   useEffect(() => {
     const wanted = new AbortController();
     if (isWanted) {
       void highlighter
-        ?.colour({ code, language }, wanted.signal)
+        ?.highlight({ code, language }, wanted.signal)
         .then((one) => one && setLatest(one));
     }
     return () => wanted.abort();
   }, [highlighter, isWanted, code, language]);
-  return isWanted ? highlighter?.colouredSoFar({ code, language }, latest) : undefined;
+  return isWanted ? highlighter?.highlightedPrefix({ code, language }, latest) : undefined;
 }

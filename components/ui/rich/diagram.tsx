@@ -1,6 +1,6 @@
 import { memo, type ReactNode, useEffect, useState } from "react";
 import { Button } from "../button";
-import { SCROLLS_BY_KEYS } from "../keys";
+import { KEYBOARD_SCROLL_PROPS } from "../keyboard";
 import { CodeBlock } from "./code-block";
 import { useDiagrammer } from "./libraries";
 
@@ -25,7 +25,7 @@ export const Diagram = memo(function Diagram(props: {
         <div
           ref={(frame) => frame?.replaceChildren(drawing.cloneNode(true))}
           className="diagram"
-          {...SCROLLS_BY_KEYS}
+          {...KEYBOARD_SCROLL_PROPS}
         />
       )}
     </CodeBlock>
@@ -36,11 +36,11 @@ export const Diagram = memo(function Diagram(props: {
 function useDrawing(source: string, isOpen: boolean): Element | null | undefined {
   const diagrammer = useDiagrammer(true);
   const [drawn, setDrawn] = useState<{ source: string; drawing: Element | null }>();
-  const known = drawn?.source === source ? drawn.drawing : diagrammer?.remembered(source);
+  const known = drawn?.source === source ? drawn.drawing : diagrammer?.cachedDiagram(source);
   useEffect(() => {
     if (isOpen || known !== undefined) return;
     const keep = (drawing: Element | null): void => setDrawn({ source, drawing });
-    diagrammer?.draw(source).then(keep, () => keep(null));
+    diagrammer?.renderDiagram(source).then(keep, () => keep(null));
   }, [diagrammer, source, isOpen, known]);
   return isOpen ? undefined : known;
 }

@@ -1,5 +1,5 @@
 import mermaid, { type InitializeConfig } from "@mermaid-js/mermaid-base";
-import { inert } from "./inert";
+import { sanitizeMarkup } from "./sanitize-markup";
 
 const CONFIG: InitializeConfig = {
   securityLevel: "strict",
@@ -11,7 +11,7 @@ const PLAIN: InitializeConfig = { ...CONFIG, theme: "redux", fontFamily: "Arial,
 const CHARTS = ["pie", "gantt"];
 /** A wide diagram shrinks this far, and then scrolls. */
 const MIN_SCALE = 0.7;
-const MAX_REMEMBERED = 50;
+const MAX_CACHED = 50;
 
 const registered = mermaid.registerPlugins([
   { id: "flowchart", loader: () => import("@mermaid-js/diagram-flowchart") },
@@ -27,20 +27,20 @@ const drawings = new Map<string, Element>();
 let count = 0;
 
 /** So that a reply's diagram does not blink when its stored row takes the place of its draft. */
-export function remembered(source: string): Element | undefined {
+export function cachedDiagram(source: string): Element | undefined {
   return drawings.get(source);
 }
 
 /** Rejects if the source is not valid, is of another kind, or is over the limits. */
-export async function draw(source: string): Promise<Element> {
+export async function renderDiagram(source: string): Promise<Element> {
   await registered;
   const config = CHARTS.includes(mermaid.detectType(source)) ? CONFIG : PLAIN;
   const { svg, width } = await mermaid.render(`diagram-${++count}`, source, { config });
   // A diagram can name classes, which here would be the page's own.
-  const drawing = inert(svg, "class") as SVGElement;
+  const drawing = sanitizeMarkup(svg, "class") as SVGElement;
   drawing.style.minWidth = `${width * MIN_SCALE}px`;
   drawing.setAttribute("aria-label", "Diagram");
   drawings.set(source, drawing);
-  if (drawings.size > MAX_REMEMBERED) drawings.delete(drawings.keys().next().value!);
+  if (drawings.size > MAX_CACHED) drawings.delete(drawings.keys().next().value!);
   return drawing;
 }

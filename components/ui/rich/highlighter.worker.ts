@@ -2,27 +2,27 @@ import { common, createLowlight } from "lowlight";
 
 // In a worker, since some grammars take a second over a long run of plain words.
 
-export interface Source {
+export interface CodeSnippet {
   code: string;
   language: string;
 }
 
-export type Piece = string | { name: string; pieces: Piece[] };
+export type HighlightNode = string | { name: string; pieces: HighlightNode[] };
 
 const lowlight = createLowlight(common);
 
 type Node = ReturnType<typeof lowlight.highlight>["children"][number];
 
-function pieceOf(node: Node): Piece {
+function toHighlightNode(node: Node): HighlightNode {
   if (node.type !== "element") return node.type === "text" ? node.value : "";
   const [name] = node.properties.className as [string];
-  return { name, pieces: node.children.map(pieceOf) };
+  return { name, pieces: node.children.map(toHighlightNode) };
 }
 
 /** A language is never guessed: code in one that is unknown stays as it is. */
-function piecesOf({ code, language }: Source): Piece[] {
+function highlightSnippet({ code, language }: CodeSnippet): HighlightNode[] {
   if (!lowlight.registered(language)) return [code];
-  return lowlight.highlight(language, code).children.map(pieceOf);
+  return lowlight.highlight(language, code).children.map(toHighlightNode);
 }
 
-addEventListener("message", ({ data }) => postMessage(piecesOf(data as Source)));
+addEventListener("message", ({ data }) => postMessage(highlightSnippet(data as CodeSnippet)));

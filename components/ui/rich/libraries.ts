@@ -1,5 +1,5 @@
 import { useEffect, useSyncExternalStore } from "react";
-import { Observed } from "@/lib/client/observed";
+import { ExternalStore } from "@/lib/client/state/external-store";
 
 /** The bundler evaluates this test, and so leaves these libraries out of the server's code. */
 const IN_BROWSER =
@@ -12,8 +12,10 @@ const IN_BROWSER =
       };
 
 /** A hook that gives nothing until the library has arrived, and from then on gives it at once. */
-function onDemand<Library>(load?: () => Promise<Library>): (isWanted: boolean) => Library | null {
-  const held = new Observed<{ library: Library | null }>({ library: null });
+function createLazyLibraryHook<Library>(
+  load?: () => Promise<Library>,
+): (isWanted: boolean) => Library | null {
+  const held = new ExternalStore<{ library: Library | null }>({ library: null });
   return function useLibrary(isWanted) {
     useEffect(() => {
       // Without the library the source is shown, and the next use asks again.
@@ -31,6 +33,6 @@ function onDemand<Library>(load?: () => Promise<Library>): (isWanted: boolean) =
   };
 }
 
-export const useHighlighter = onDemand(IN_BROWSER?.highlighter);
-export const useTypesetter = onDemand(IN_BROWSER?.typesetter);
-export const useDiagrammer = onDemand(IN_BROWSER?.diagrammer);
+export const useHighlighter = createLazyLibraryHook(IN_BROWSER?.highlighter);
+export const useTypesetter = createLazyLibraryHook(IN_BROWSER?.typesetter);
+export const useDiagrammer = createLazyLibraryHook(IN_BROWSER?.diagrammer);

@@ -1,5 +1,5 @@
 import { memo, type ReactNode, useMemo } from "react";
-import { SCROLLS_BY_KEYS } from "../keys";
+import { KEYBOARD_SCROLL_PROPS } from "../keyboard";
 import { useTypesetter } from "./libraries";
 
 interface Props {
@@ -19,7 +19,7 @@ export const Maths = memo(function Maths({ tex, source, isDisplay }: Props): Rea
       key="typeset"
       ref={(frame) => frame?.replaceChildren(formula)}
       className={className}
-      {...(isDisplay && SCROLLS_BY_KEYS)}
+      {...(isDisplay && KEYBOARD_SCROLL_PROPS)}
     />
   );
 });

@@ -1,7 +1,7 @@
 import temml from "temml";
 import "temml/dist/Temml-Local.css";
 import { isSlowToTypeset } from "@/lib/client/markdown/maths-limits";
-import { inert } from "./inert";
+import { sanitizeMarkup } from "./sanitize-markup";
 
 /** In ems and in points: no rule or gap that a formula asks for is larger. */
 const MAX_SIZE: [number, number] = [20, 300];
@@ -13,7 +13,7 @@ export function typeset(tex: string, displayMode: boolean): Element | null {
   try {
     const options = { displayMode, throwOnError: true, trust: false, maxSize: MAX_SIZE };
     const markup = temml.renderToString(tex, { ...options, wrap: "tex" });
-    return markup.length > MAX_MARKUP_CHARS ? null : inert(markup, "id");
+    return markup.length > MAX_MARKUP_CHARS ? null : sanitizeMarkup(markup, "id");
   } catch {
     return null;
   }

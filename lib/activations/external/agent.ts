@@ -1,8 +1,8 @@
-import type { Tree } from "@/lib/store/tree";
 import type { StopReason } from "@/lib/domain/session";
-import type { Tokens } from "@/lib/domain/usage";
+import type { TokenCounts } from "@/lib/domain/usage";
+import type { Tree } from "@/lib/store/tree";
 
-export interface ExternalUsage extends Tokens {
+export interface ExternalUsage extends TokenCounts {
   model?: string;
   /** In US dollars, by its own reckoning. */
   cost?: number;
@@ -38,7 +38,7 @@ export interface ExternalJob {
   signal: AbortSignal;
   onProgress(this: void, progress: ExternalProgress): void;
   /** The program waits for the answer. */
-  permit(this: void, request: PermissionRequest): Promise<boolean>;
+  requestPermission(this: void, request: PermissionRequest): Promise<boolean>;
 }
 
 /** A program that the operator has named, which carries out one task and ends. */

@@ -1,10 +1,13 @@
 import { standingAnswerTo } from "@/lib/agent/asks";
-import type { Needs } from "@/lib/agent/tool";
+import type { ToolRequirements } from "@/lib/agent/tool-calls/tool";
 import type { AskRequest } from "@/lib/domain/asks";
 import type { Tree } from "@/lib/store/tree";
 import type { ExternalAgent, PermissionRequest } from "./agent";
 
-export function needsToStart({ name, trusted }: ExternalAgent, task: string): Needs {
+export function startRequirements(
+  { name, trusted }: ExternalAgent,
+  task: string,
+): ToolRequirements {
   if (trusted) return { changesThings: true };
   const ask: AskRequest = {
     kind: "approval",
@@ -15,13 +18,16 @@ export function needsToStart({ name, trusted }: ExternalAgent, task: string): Ne
   return { changesThings: true, ask };
 }
 
-export function askFor(name: string, { tool, title, detail }: PermissionRequest): AskRequest {
+export function permissionAsk(
+  name: string,
+  { tool, title, detail }: PermissionRequest,
+): AskRequest {
   const chat = { key: `external:${name}:${tool}`, label: `${tool} by ${name}` };
   return { kind: "approval", title, detail, scopes: { chat } };
 }
 
 /** What the chat's mode or a standing answer says. Undefined if a person must be asked. */
-export function verdictOn(tree: Tree, ask: AskRequest): boolean | undefined {
+export function decideWithoutAsking(tree: Tree, ask: AskRequest): boolean | undefined {
   const { approvals } = tree.root.session;
   return approvals === "ask" ? standingAnswerTo(tree, ask)?.allow : approvals === "automatic";
 }

@@ -1,10 +1,15 @@
-import { checkResultSchema } from "@/lib/agent/result-schema";
+import { checkResultSchema } from "@/lib/agent/result/schema";
 import type { Limits } from "@/lib/domain/limits";
-import { Problem } from "@/lib/domain/problem";
 import type { NewChild } from "@/lib/domain/requests";
 import type { Transaction } from "@/lib/store/transaction";
 import { isExternal, type Agent, type ChildAgent } from "@/lib/store/tree";
-import { admit, firstTerms, openActivation, type ActivationRequest } from "../creation";
+import { Problem } from "@/lib/util/problem";
+import {
+  admitChild,
+  firstActivationOptions,
+  openActivation,
+  type ActivationRequest,
+} from "../creation";
 
 const UNSUPPORTED = ["tools", "model", "effort"];
 
@@ -31,7 +36,7 @@ export function createExternalChild(
   request: ActivationRequest,
   limits: Limits,
 ): ChildAgent {
-  const { settings, entry: local } = admit(tx, parent, request, limits);
+  const { settings, entry: local } = admitChild(tx, parent, request, limits);
   if (parent.tree.root.session.approvals === "read-only") {
     throw new Problem(409, "This chat is read-only, and an external agent could change things.");
   }
@@ -55,7 +60,7 @@ export function createExternalChild(
     entry,
   );
   return openActivation(tx, agent, {
-    ...firstTerms(parent, request),
+    ...firstActivationOptions(parent, request),
     schema: request.schema ?? null,
     external: {
       task: request.task,

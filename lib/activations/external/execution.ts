@@ -1,23 +1,23 @@
 import { setAsks } from "@/lib/agent/asks";
-import { exhaustion, pauseIfExhausted } from "@/lib/agent/budget";
-import { abandon } from "@/lib/agent/endings";
-import type { Operation, Step, Work } from "@/lib/agent/operation";
+import { budgetPauseFor, pauseIfExhausted } from "@/lib/agent/budget";
+import { endWithoutResult } from "@/lib/agent/endings";
+import type { Operation, Step, StepWork } from "@/lib/agent/operation";
 import type { Limits } from "@/lib/domain/limits";
-import type { Forest } from "@/lib/store/forest";
 import { hasEnded } from "@/lib/store/status";
 import type { Transaction } from "@/lib/store/transaction";
 import { isExternal, type Agent, type ExternalChild } from "@/lib/store/tree";
+import type { TreeCache } from "@/lib/store/tree-cache";
 import type { Writer } from "@/lib/store/writer";
-import type { RuntimeRegistry } from "../runtimes";
+import type { RuntimeRegistry } from "../runtime-registry";
 import type { ExternalAgent } from "./agent";
-import { needsToStart, verdictOn } from "./asks";
-import { promptFor } from "./result";
+import { startRequirements, decideWithoutAsking } from "./asks";
+import { externalPrompt } from "./result";
 import { ExternalRun } from "./run";
 
-interface ExecutionParts {
-  programs: readonly ExternalAgent[];
+interface ExecutionDeps {
+  externalAgents: readonly ExternalAgent[];
   writer: Writer;
-  forest: Forest;
+  trees: TreeCache;
   runtimes: RuntimeRegistry;
   limits: Limits;
   onProgress: (agent: Agent) => void;
@@ -29,14 +29,14 @@ export class ExternalExecution implements Operation {
   /** The steps that wait for their program, each until its child's rows change. */
   private readonly sleepers = new Map<Agent, () => void>();
 
-  constructor(private readonly parts: ExecutionParts) {
-    parts.writer.onCommit((changes) => {
+  constructor(private readonly deps: ExecutionDeps) {
+    deps.writer.onCommit((changes) => {
       for (const [child, wake] of this.sleepers) if (changes.has(child)) wake();
       for (const [child, run] of this.runs) if (child.tree.deleted) void run.close();
     });
   }
 
-  plan(child: Agent): Work | "park" | undefined {
+  plan(child: Agent): StepWork | "park" | undefined {
     if (!isExternal(child)) return undefined;
     const { asks } = child.session;
     if (hasEnded(child) || (asks.length > 0 && asks.every(({ answer }) => !answer))) return "park";
@@ -48,33 +48,33 @@ export class ExternalExecution implements Operation {
   }
 
   private async start(child: ExternalChild, { commit, signal }: Step): Promise<void> {
-    const { programs, forest, runtimes, limits, onProgress } = this.parts;
+    const { externalAgents, trees, runtimes, limits, onProgress } = this.deps;
     const { provider } = child.entry;
     const { external, schema } = child.activation;
-    const program = programs.find(({ name }) => name === provider);
-    if (!program) {
+    const externalAgent = externalAgents.find(({ name }) => name === provider);
+    if (!externalAgent) {
       const error = `The server no longer has an external agent named "${provider}".`;
-      return commit((tx) => abandon(tx, child, "error", error));
+      return commit((tx) => endWithoutResult(tx, child, "error", error));
     }
     const { tree } = child;
-    if (exhaustion(tree, limits)) return commit((tx) => pauseIfExhausted(tx, tree, limits));
+    if (budgetPauseFor(tree, limits)) return commit((tx) => pauseIfExhausted(tx, tree, limits));
     // Counted from the check on, or another could be given the same call while this is stored.
     tree.callsInFlight++;
     try {
-      const begins = await commit((tx) => !signal.aborted && begin(tx, child, program));
+      const begins = await commit((tx) => !signal.aborted && claimTask(tx, child, externalAgent));
       if (!begins || signal.aborted) return;
     } finally {
       tree.callsInFlight--;
     }
     const run = new ExternalRun(
       child,
-      program,
-      promptFor(external.task!, schema),
+      externalAgent,
+      externalPrompt(external.task!, schema),
       commit,
       onProgress,
     );
     // A tree whose children only wait for people would be dropped from the cache.
-    const release = forest.hold(tree);
+    const release = trees.hold(tree);
     this.runs.set(child, run);
     void run.ended.finally(() => this.runs.delete(child)).finally(release);
     await runtimes.of(child.id).use("external agent", () => Promise.resolve(run));
@@ -104,18 +104,23 @@ export class ExternalExecution implements Operation {
 }
 
 /** Takes the task out of the rows before the program gets it, so that none can get it twice. */
-function begin(tx: Transaction, child: ExternalChild, program: ExternalAgent): boolean {
-  if (hasEnded(child) || !isCleared(tx, child, program)) return false;
+function claimTask(tx: Transaction, child: ExternalChild, externalAgent: ExternalAgent): boolean {
+  if (hasEnded(child) || !checkApproval(tx, child, externalAgent)) return false;
   tx.updateActivation(child, { external: { ...child.activation.external, task: null } });
   return true;
 }
 
 /** Whether it may start. If not, a person has now been asked, or it has been cancelled. */
-function isCleared(tx: Transaction, child: ExternalChild, program: ExternalAgent): boolean {
+function checkApproval(
+  tx: Transaction,
+  child: ExternalChild,
+  externalAgent: ExternalAgent,
+): boolean {
   const { external } = child.activation;
-  const { ask } = needsToStart(program, external.task!);
+  const { ask } = startRequirements(externalAgent, external.task!);
   const answer = child.session.asks[0]?.answer;
-  const verdict = answer?.allow ?? (external.isApproved || !ask || verdictOn(child.tree, ask));
+  const verdict =
+    answer?.allow ?? (external.isApproved || !ask || decideWithoutAsking(child.tree, ask));
   if (verdict === undefined) {
     const id = tx.newId();
     setAsks(tx, child, [{ ...ask!, id, callId: id, createdAt: tx.now }]);
@@ -123,7 +128,12 @@ function isCleared(tx: Transaction, child: ExternalChild, program: ExternalAgent
     setAsks(tx, child, []);
     tx.updateActivation(child, { external: { ...external, isApproved: true } });
   } else {
-    abandon(tx, child, "cancelled", `A person refused to start it. ${answer?.text ?? ""}`.trim());
+    endWithoutResult(
+      tx,
+      child,
+      "cancelled",
+      `A person refused to start it. ${answer?.text ?? ""}`.trim(),
+    );
   }
   return verdict === true;
 }

@@ -1,23 +1,26 @@
-import { faultsIn } from "@/lib/agent/result-schema";
-import { parseJson, type Json, type JsonObject } from "@/lib/domain/json";
-import type { Report } from "@/lib/store/report";
+import { validateResult } from "@/lib/agent/result/schema";
+import type { ActivationReport } from "@/lib/store/report";
+import { parseJson, type Json, type JsonObject } from "@/lib/util/json";
 import type { ExternalEnding } from "./agent";
 
 /** It is never offered `final_output`, so the schema is asked for in words. */
-export function promptFor(task: string, schema: JsonObject | null): string {
+export function externalPrompt(task: string, schema: JsonObject | null): string {
   if (!schema) return task;
   const form = "one JSON object, with nothing before or after it, that fits this JSON Schema";
   return `${task}\n\nWhen you have finished, your last message must be ${form}:\n${JSON.stringify(schema)}`;
 }
 
-export interface Conclusion extends Pick<ExternalEnding, "stopReason" | "error"> {
-  report: Report;
+export interface ExternalResult extends Pick<ExternalEnding, "stopReason" | "error"> {
+  report: ActivationReport;
 }
 
 /** Its last message becomes its result, or else stays its text. */
-export function conclude(ending: ExternalEnding, schema: JsonObject | null): Conclusion {
+export function parseExternalResult(
+  ending: ExternalEnding,
+  schema: JsonObject | null,
+): ExternalResult {
   const { stopReason, text } = ending;
-  const failure = (error?: string): Conclusion => ({
+  const failure = (error?: string): ExternalResult => ({
     stopReason: stopReason === "completed" ? "error" : stopReason,
     error,
     report: { result: null, text },
@@ -26,7 +29,7 @@ export function conclude(ending: ExternalEnding, schema: JsonObject | null): Con
   if (!text.trim()) return failure("It ended without an answer.");
   const result = schema ? jsonIn(text) : { summary: text };
   if (result === undefined) return failure("Its answer is not the JSON that its schema asks for.");
-  const faults = faultsIn(result, schema).join(" ");
+  const faults = validateResult(result, schema).join(" ");
   if (faults) return failure(`Its answer breaks its schema. ${faults}`);
   return { stopReason, report: { result, text: "" } };
 }

@@ -1,22 +1,22 @@
 import { setAsks } from "@/lib/agent/asks";
-import { charge } from "@/lib/agent/budget";
-import { abandon } from "@/lib/agent/endings";
+import { chargeUsage } from "@/lib/agent/budget";
+import { endWithoutResult } from "@/lib/agent/endings";
 import type { Step } from "@/lib/agent/operation";
-import type { Resource } from "@/lib/agent/tool";
+import type { SessionResource } from "@/lib/agent/tool-calls/tool";
 import { MAX_EXTERNAL_ASKS } from "@/lib/domain/limits";
-import { messageOf } from "@/lib/domain/problem";
 import { hasEnded, openAsksOf } from "@/lib/store/status";
 import type { Transaction } from "@/lib/store/transaction";
 import type { ExternalChild } from "@/lib/store/tree";
+import { errorMessage } from "@/lib/util/problem";
 import type { ExternalAgent, ExternalEnding, ExternalProgress, PermissionRequest } from "./agent";
-import { askFor, verdictOn } from "./asks";
-import { conclude } from "./result";
+import { permissionAsk, decideWithoutAsking } from "./asks";
+import { parseExternalResult } from "./result";
 
 /**
  * A program at work. It is its child's runtime, so it lives on while the child waits for a person
  * and holds no slot, and it commits its own asks and ending, so that an exit shows even then.
  */
-export class ExternalRun implements Resource {
+export class ExternalRun implements SessionResource {
   /** Resolves when its processes have ended, and that is stored. */
   readonly ended: Promise<void>;
   private readonly closing = new AbortController();
@@ -25,7 +25,7 @@ export class ExternalRun implements Resource {
 
   constructor(
     private readonly child: ExternalChild,
-    private readonly program: ExternalAgent,
+    private readonly externalAgent: ExternalAgent,
     prompt: string,
     private readonly commit: Step["commit"],
     private readonly onProgress: (child: ExternalChild) => void,
@@ -48,17 +48,17 @@ export class ExternalRun implements Resource {
     const { tree, session } = child;
     tree.callsInFlight++;
     this.show({ activity: "Starting", text: "" });
-    const ending = await this.program
+    const ending = await this.externalAgent
       .run({
         prompt,
         tree,
         cwd: session.cwd,
         signal: this.closing.signal,
         onProgress: (progress) => this.show(progress),
-        permit: (request) => this.permit(request),
+        requestPermission: (request) => this.requestPermission(request),
       })
       .catch((error: unknown): ExternalEnding => {
-        return { stopReason: "error", error: messageOf(error), text: this.text };
+        return { stopReason: "error", error: errorMessage(error), text: this.text };
       });
     // This fails only if the chat is gone or the server is closing, which ends the child anyway.
     await this.commit((tx) => this.store(tx, ending)).catch(() => {});
@@ -73,13 +73,13 @@ export class ExternalRun implements Resource {
     this.onProgress(this.child);
   }
 
-  private permit(request: PermissionRequest): Promise<boolean> {
+  private requestPermission(request: PermissionRequest): Promise<boolean> {
     const { child } = this;
-    const ask = askFor(this.program.name, request);
+    const ask = permissionAsk(this.externalAgent.name, request);
     return new Promise((resolve) => {
       this.commit((tx): boolean | undefined => {
         if (hasEnded(child) || openAsksOf(child).length >= MAX_EXTERNAL_ASKS) return false;
-        const verdict = verdictOn(child.tree, ask);
+        const verdict = decideWithoutAsking(child.tree, ask);
         if (verdict !== undefined) return verdict;
         const id = tx.newId();
         this.replies.set(id, resolve);
@@ -97,7 +97,7 @@ export class ExternalRun implements Resource {
     const { external, schema, settledAt } = child.activation;
     if (ending.usage) {
       const { model, cost = null, ...tokens } = ending.usage;
-      charge(tx, child, { ...tokens, cost, model: model ?? this.program.name });
+      chargeUsage(tx, child, { ...tokens, cost, model: model ?? this.externalAgent.name });
       tx.updateSession(child, { lastModel: model ?? null });
     }
     if (settledAt !== null) return;
@@ -106,9 +106,9 @@ export class ExternalRun implements Resource {
       const report = { result: null, text: ending.text };
       return tx.updateActivation(child, { external: { ...external, report } });
     }
-    const { stopReason, error = "It failed.", report } = conclude(ending, schema);
+    const { stopReason, error = "It failed.", report } = parseExternalResult(ending, schema);
     tx.updateActivation(child, { external: { ...external, report } });
-    if (stopReason !== "completed") return abandon(tx, child, stopReason, error);
+    if (stopReason !== "completed") return endWithoutResult(tx, child, stopReason, error);
     tx.updateActivation(child, { stopReason });
     setAsks(tx, child, []);
   }

@@ -1,7 +1,7 @@
 import { unansweredCalls } from "@/lib/agent/conversation";
-import { resultSchemaOf } from "@/lib/agent/recipe-result";
-import type { Forest } from "@/lib/store/forest";
-import type { Provider } from "./provider";
+import { resultSchemaOf } from "@/lib/agent/result/submission";
+import type { TreeCache } from "@/lib/store/tree-cache";
+import type { ChildProvider } from "./provider";
 
 const PREFACE =
   "You are now a child agent, forked from the agent that had the conversation above. That agent carries the conversation on, and its children report to it. You do only this task, and finish by calling `final_output`:";
@@ -10,10 +10,10 @@ const PREFACE =
  * Pins the parent's conversation, by reference, up to its last point with no unanswered call. It
  * keeps the parent's prompt and tools, result schema included, so as to share its cached prefix.
  */
-export function fork(forest: Forest): Provider {
+export function fork(trees: TreeCache): ChildProvider {
   return {
     async prepareContinuable(parent) {
-      const history = await forest.historyOf(parent);
+      const history = await trees.historyOf(parent);
       const open = unansweredCalls(history);
       const { setup } = parent.session;
       const { temperature, subRecipes, links } = setup ?? {};

@@ -1,9 +1,9 @@
-import type { JsonObject } from "@/lib/domain/json";
-import type { SessionSettings } from "@/lib/store/schema/trees";
+import type { SessionSettings } from "@/lib/db/schema/trees";
 import type { Agent } from "@/lib/store/tree";
+import type { JsonObject } from "@/lib/util/json";
 
 /** How a local child's conversation begins. */
-export interface Continuable extends Pick<SessionSettings, "persona" | "inheritedSeq" | "setup"> {
+export interface ChildStart extends Pick<SessionSettings, "persona" | "inheritedSeq" | "setup"> {
   /** The schema of its result, unless it is given its own. */
   schema: JsonObject | null;
   /** What the model reads before the task. */
@@ -11,6 +11,6 @@ export interface Continuable extends Pick<SessionSettings, "persona" | "inherite
 }
 
 /** A local provider only supplies data: the manager creates and drives the child. */
-export interface Provider {
-  prepareContinuable(parent: Agent): Promise<Continuable>;
+export interface ChildProvider {
+  prepareContinuable(parent: Agent): Promise<ChildStart>;
 }

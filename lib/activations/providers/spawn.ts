@@ -1,6 +1,6 @@
-import type { Provider } from "./provider";
+import type { ChildProvider } from "./provider";
 
 /** Starts empty. */
-export const spawn: Provider = {
+export const spawn: ChildProvider = {
   prepareContinuable: () => Promise.resolve({ persona: "child", inheritedSeq: 0, schema: null }),
 };

@@ -1,20 +1,20 @@
+import type { MessageRow } from "@/lib/db/schema/trees";
 import { textOf, type Part } from "@/lib/domain/message";
-import { countOf, endingOf, openingOf } from "@/lib/domain/text";
-import { charsIn } from "@/lib/models/estimate";
-import type { MessageRow } from "@/lib/store/schema/trees";
+import { estimatePartChars } from "@/lib/models/estimate";
+import { pluralize, lastChars, firstChars } from "@/lib/util/text";
 
 /** What a role and its delimiters add to each message. */
 const FRAME_CHARS = 16;
 /** A text cut shorter than this would say too little to be worth a message of its own. */
-const LEAST_KEPT_CHARS = 500;
+const MIN_KEPT_CHARS = 500;
 /** Enough for the lines that close a notice. */
 const KEPT_END_CHARS = 60;
 const MARK_CHARS = 140;
-const LEAST_LINE_CHARS = 100;
+const MIN_LINE_CHARS = 100;
 
-export function sizeOf(rows: readonly MessageRow[]): number {
+export function charsInRows(rows: readonly MessageRow[]): number {
   let chars = rows.length * FRAME_CHARS;
-  for (const { parts } of rows) for (const part of parts) chars += charsIn(part);
+  for (const { parts } of rows) for (const part of parts) chars += estimatePartChars(part);
   return chars;
 }
 
@@ -22,14 +22,14 @@ export function sizeOf(rows: readonly MessageRow[]): number {
  * The rows as the model is to see them in about `chars`. The longest texts lose their middle, and
  * say so. If there are too many rows for that, one message lists the opening of each.
  */
-export function shorten(rows: MessageRow[], chars: number): MessageRow[] {
-  if (sizeOf(rows) <= chars) return rows;
-  const lengths = rows.flatMap(({ parts }) => parts.map(charsIn));
+export function shortenRows(rows: MessageRow[], chars: number): MessageRow[] {
+  if (charsInRows(rows) <= chars) return rows;
+  const lengths = rows.flatMap(({ parts }) => parts.map(estimatePartChars));
   const cap = capFor(lengths, chars - rows.length * FRAME_CHARS);
-  if (cap < LEAST_KEPT_CHARS) return [digestOf(rows, chars)];
+  if (cap < MIN_KEPT_CHARS) return [listOpenings(rows, chars)];
   return rows.map((row) => {
-    if (row.parts.every((part) => charsIn(part) <= cap)) return row;
-    return { ...row, parts: row.parts.map((part) => cut(part, cap, wayToTheRest(row))) };
+    if (row.parts.every((part) => estimatePartChars(part) <= cap)) return row;
+    return { ...row, parts: row.parts.map((part) => cut(part, cap, readMoreHint(row))) };
   });
 }
 
@@ -43,40 +43,40 @@ function capFor(lengths: number[], chars: number): number {
   return Infinity;
 }
 
-function cut(part: Part, cap: number, wayOn: string): Part {
-  if (charsIn(part) <= cap) return part;
+function cut(part: Part, cap: number, hint: string): Part {
+  if (estimatePartChars(part) <= cap) return part;
   if (part.type === "image") return { type: "context", text: "[An image was left out here.]" };
   if (part.type === "tool-call") {
     // The arguments must stay JSON, in which escapes can double a text.
     return {
       ...part,
-      arguments: JSON.stringify({ shortened: openingOf(part.arguments, cap / 2) }),
+      arguments: JSON.stringify({ shortened: firstChars(part.arguments, cap / 2) }),
     };
   }
-  const opening = openingOf(part.text, cap - KEPT_END_CHARS - MARK_CHARS);
-  const ending = endingOf(part.text, KEPT_END_CHARS);
-  const lost = countOf(part.text.length - opening.length - ending.length, "character");
-  return { ...part, text: `${opening}\n[Shortened by ${lost} to fit.${wayOn}]\n${ending}` };
+  const opening = firstChars(part.text, cap - KEPT_END_CHARS - MARK_CHARS);
+  const ending = lastChars(part.text, KEPT_END_CHARS);
+  const lost = pluralize(part.text.length - opening.length - ending.length, "character");
+  return { ...part, text: `${opening}\n[Shortened by ${lost} to fit.${hint}]\n${ending}` };
 }
 
-function wayToTheRest({ notes, role }: MessageRow): string {
+function readMoreHint({ notes, role }: MessageRow): string {
   if (notes.delivered)
     return ` \`agent_result\` with the id ${notes.delivered.childId} has it all.`;
   return role === "tool" ? " Ask for a smaller part to see the rest." : "";
 }
 
-function digestOf(rows: MessageRow[], chars: number): MessageRow {
-  const heading = `${countOf(rows.length, "message")} did not fit, so only their openings follow. No person wrote this list. \`list_agents\` and \`agent_result\` have every child's whole result.`;
+function listOpenings(rows: MessageRow[], chars: number): MessageRow {
+  const heading = `${pluralize(rows.length, "message")} did not fit, so only their openings follow. No person wrote this list. \`list_agents\` and \`agent_result\` have every child's whole result.`;
   const lines = [heading];
   const room = chars - heading.length - MARK_CHARS;
-  const lineChars = Math.max(LEAST_LINE_CHARS, Math.floor(room / rows.length) - 1);
+  const lineChars = Math.max(MIN_LINE_CHARS, Math.floor(room / rows.length) - 1);
   // What people wrote matters most, so it is the last to be left out.
   const isPersons = (row: MessageRow): number => Number(row.author.kind === "person");
   const listed = rows
     .toSorted((a, b) => isPersons(b) - isPersons(a))
     .slice(0, Math.max(0, Math.floor(room / (lineChars + 1))))
     .toSorted((a, b) => a.seq - b.seq);
-  for (const row of listed) lines.push(openingOf(gistOf(row), lineChars).replaceAll("\n", " "));
+  for (const row of listed) lines.push(firstChars(gistOf(row), lineChars).replaceAll("\n", " "));
   if (listed.length < rows.length) lines.push(`[And ${rows.length - listed.length} more.]`);
   const parts: Part[] = [{ type: "context", text: lines.join("\n") }];
   const place = { ...rows.at(-1)!, seq: rows[0]!.seq };

@@ -1,9 +1,9 @@
+import type { MessageRow } from "@/lib/db/schema/trees";
 import type { ModelMessage } from "@/lib/models/model";
-import type { MessageRow } from "@/lib/store/schema/trees";
-import { signer } from "../authors";
-import { LEAD_SHARE, READING_SHARE } from "./remedy";
-import { shorten, transcriptOf } from "./shortening";
-import type { Window } from "./window";
+import { createAuthorTagger } from "./author-tags";
+import { LEAD_SHARE, SUMMARY_INPUT_SHARE } from "./compaction-plan";
+import { shortenRows, transcriptOf } from "./shortening";
+import type { ContextWindow } from "./window";
 
 export const SUMMARY_HEADING =
   "No person wrote this. It is a summary that stands for the earlier part of this conversation:";
@@ -16,10 +16,14 @@ interface SummaryRequest {
 }
 
 /** Asks for a summary of `rows`, and of the window's summary so far. A pure function. */
-export function summaryRequest(window: Window, rows: MessageRow[], room: number): SummaryRequest {
+export function summaryRequest(
+  window: ContextWindow,
+  rows: MessageRow[],
+  room: number,
+): SummaryRequest {
   const earlier = window.lead.filter(({ seq }) => seq === window.compaction.summarySeq);
-  const read = [...earlier, ...shorten(rows, Math.floor(room * READING_SHARE))];
-  const transcript = read.map(signer()).map(transcriptOf).join("\n\n");
+  const read = [...earlier, ...shortenRows(rows, Math.floor(room * SUMMARY_INPUT_SHARE))];
+  const transcript = read.map(createAuthorTagger()).map(transcriptOf).join("\n\n");
   const summaryChars = Math.floor(room * LEAD_SHARE) - SUMMARY_HEADING.length;
   const ask = `Summarise this in at most ${Math.floor(summaryChars / 8)} words.`;
   const text = `${ask}\n\n<transcript>\n${transcript}\n</transcript>`;

@@ -1,39 +1,39 @@
+import type { MessageRow } from "@/lib/db/schema/trees";
 import type { Compaction } from "@/lib/domain/message";
-import type { MessageRow } from "@/lib/store/schema/trees";
-import { signer } from "../authors";
-import { shorten, sizeOf } from "./shortening";
+import { createAuthorTagger } from "./author-tags";
+import { shortenRows, charsInRows } from "./shortening";
 
-const WHOLE: Compaction = { keepFrom: 1, summarySeq: null, cuts: [] };
+const NO_COMPACTION: Compaction = { keepFrom: 1, summarySeq: null, cuts: [] };
 
 /** The part of a conversation that goes into a request. A pure function of its rows. */
-export interface Window {
+export interface ContextWindow {
   compaction: Compaction;
   /** A child's task, if it has been summarised, and the summary. */
   lead: MessageRow[];
   /** The lead, then every row from `compaction.keepFrom`. */
   messages: MessageRow[];
   /** The same with their authors' tags, which is what a request holds. */
-  signed: MessageRow[];
+  tagged: MessageRow[];
   chars: number;
   /** What the latest request since the compaction held, and what the endpoint counted for it. */
   measured?: { chars: number; inputTokens: number };
 }
 
-interface GrowingWindow extends Window {
+interface GrowingWindow extends ContextWindow {
   rowsRead: number;
-  sign: (row: MessageRow) => MessageRow;
+  tagAuthor: (row: MessageRow) => MessageRow;
 }
 
 /** A step extends the window of the step before, so that its cost does not grow with the history. */
 const windows = new WeakMap<readonly MessageRow[], GrowingWindow>();
 
 /** Not for use inside a decision, whose rows may yet be taken back. */
-export function windowOf(history: readonly MessageRow[]): Window {
+export function contextWindowOf(history: readonly MessageRow[]): ContextWindow {
   let window = windows.get(history);
   const unread = history.slice(window?.rowsRead ?? 0);
   const compacted = unread.findLast((row) => row.notes.compaction);
   if (compacted) window = windowAt(history, compacted);
-  window ??= opened(WHOLE, [], [], 0);
+  window ??= createWindow(NO_COMPACTION, [], [], 0);
 
   for (const row of history.slice(window.rowsRead)) {
     const usage = row.step?.usage;
@@ -41,8 +41,8 @@ export function windowOf(history: readonly MessageRow[]): Window {
       window.measured = { chars: window.chars, inputTokens: usage.inputTokens };
     if (!row.agentVisible) continue;
     window.messages.push(row);
-    window.signed.push(window.sign(row));
-    window.chars += sizeOf([row]);
+    window.tagged.push(window.tagAuthor(row));
+    window.chars += charsInRows([row]);
   }
   window.rowsRead = history.length;
   windows.set(history, window);
@@ -50,7 +50,11 @@ export function windowOf(history: readonly MessageRow[]): Window {
 }
 
 /** The rows from `from` to `through` that a request can hold, before any cut. */
-function spokenRows(history: readonly MessageRow[], from: number, through: number): MessageRow[] {
+function agentVisibleRows(
+  history: readonly MessageRow[],
+  from: number,
+  through: number,
+): MessageRow[] {
   // A summary counts only when it is asked for by itself.
   return history
     .slice(from - 1, through)
@@ -62,9 +66,9 @@ function windowAt(history: readonly MessageRow[], row: MessageRow): GrowingWindo
   const { keepFrom, summarySeq, cuts } = compaction;
   const shortened = new Map<number, MessageRow | undefined>();
   for (const { from, through, chars } of cuts) {
-    const whole = spokenRows(history, from, through);
+    const whole = agentVisibleRows(history, from, through);
     for (const { seq } of whole) shortened.set(seq, undefined);
-    for (const short of shorten(whole, chars)) shortened.set(short.seq, short);
+    for (const short of shortenRows(whole, chars)) shortened.set(short.seq, short);
   }
   const asSent = (rows: (MessageRow | undefined)[]): MessageRow[] =>
     rows.flatMap((one) => (one && shortened.has(one.seq) ? shortened.get(one.seq) : one) ?? []);
@@ -72,18 +76,20 @@ function windowAt(history: readonly MessageRow[], row: MessageRow): GrowingWindo
   const task = history.slice(0, row.seq).findLast(({ notes }) => notes.task);
   const summary = summarySeq === null ? undefined : history[summarySeq - 1];
   const lead = asSent([task && task.seq < keepFrom ? task : undefined, summary]);
-  const kept = spokenRows(history, keepFrom, row.seq).filter(({ notes }) => !notes.compaction);
-  return opened(compaction, lead, asSent(kept), row.seq);
+  const kept = agentVisibleRows(history, keepFrom, row.seq).filter(
+    ({ notes }) => !notes.compaction,
+  );
+  return createWindow(compaction, lead, asSent(kept), row.seq);
 }
 
-function opened(
+function createWindow(
   compaction: Compaction,
   lead: MessageRow[],
   kept: MessageRow[],
   rowsRead: number,
 ): GrowingWindow {
   const messages = [...lead, ...kept];
-  const sign = signer();
-  const signed = messages.map(sign);
-  return { compaction, lead, messages, signed, chars: sizeOf(messages), rowsRead, sign };
+  const tagAuthor = createAuthorTagger();
+  const tagged = messages.map(tagAuthor);
+  return { compaction, lead, messages, tagged, chars: charsInRows(messages), rowsRead, tagAuthor };
 }

@@ -1,5 +1,5 @@
 import type { Limits } from "@/lib/domain/limits";
-import { exhaustion, pauseIfExhausted } from "../budget";
+import { budgetPauseFor, pauseIfExhausted } from "../budget";
 import { awaitsModel } from "../conversation";
 import type { Operation } from "../operation";
 
@@ -10,7 +10,7 @@ export function budgetLimit(limits: Limits): Operation {
       const { tree } = agent;
       if (!awaitsModel(agent)) return undefined;
       if (tree.root.session.budgetPause) return "park";
-      if (!exhaustion(tree, limits)) return undefined;
+      if (!budgetPauseFor(tree, limits)) return undefined;
       return (step) => step.commit((tx) => pauseIfExhausted(tx, tree, limits));
     },
   };

@@ -1,12 +1,12 @@
 import { MAX_REMINDERS } from "@/lib/domain/limits";
 import { isStopped } from "@/lib/store/status";
-import { guidance } from "../conversation";
-import { fail } from "../endings";
+import { guidanceMessage } from "../conversation";
+import { failAgent } from "../endings";
 import type { Operation } from "../operation";
-import { isResting, owesResult } from "../recipe-result";
+import { hasFinishedReplying, owesResult } from "../result/submission";
 import { hasDueInput } from "../turns";
 
-const REMINDER = guidance(
+const REMINDER = guidanceMessage(
   "You have not finished: this recipe ends in a structured result. Call `final_output` now, or carry on with the work.",
 );
 const NO_RESULT = `The agent gave no result in the recipe's schema, after ${MAX_REMINDERS} reminders.`;
@@ -14,14 +14,15 @@ const NO_RESULT = `The agent gave no result in the recipe's schema, after ${MAX_
 /** Handles a chat that ends its turn with plain text although its recipe asks for a result. */
 export const chatResultGuard: Operation = {
   plan(agent) {
-    if (!owesResult(agent) || !isResting(agent)) return undefined;
+    if (!owesResult(agent) || !hasFinishedReplying(agent)) return undefined;
     return (step) =>
       step.commit((tx) => {
-        if (isStopped(agent) || hasDueInput(agent) || !isResting(agent)) return;
+        if (isStopped(agent) || hasDueInput(agent) || !hasFinishedReplying(agent)) return;
         const reminders = agent.history!.filter(({ notes }) => notes.reminded).length;
         // The last reminder stays unanswered, so that a person's Retry has something to begin with.
         tx.append(agent, { ...REMINDER, notes: { reminded: true } });
-        if (reminders % (MAX_REMINDERS + 1) === MAX_REMINDERS) fail(tx, agent, "error", NO_RESULT);
+        if (reminders % (MAX_REMINDERS + 1) === MAX_REMINDERS)
+          failAgent(tx, agent, "error", NO_RESULT);
       });
   },
 };

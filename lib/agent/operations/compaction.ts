@@ -1,16 +1,16 @@
-import type { Compaction, Cut, Part } from "@/lib/domain/message";
-import { endingOf, openingOf } from "@/lib/domain/text";
-import type { MessageRow, StepRecord } from "@/lib/store/schema/trees";
+import type { MessageRow, StepRecord } from "@/lib/db/schema/trees";
+import type { Compaction, Truncation, Part } from "@/lib/domain/message";
 import { isHalted } from "@/lib/store/status";
 import type { Transaction } from "@/lib/store/transaction";
 import type { Agent } from "@/lib/store/tree";
-import { remedyFor } from "../context/remedy";
-import { noteOverflow } from "../context/room";
+import { lastChars, firstChars } from "@/lib/util/text";
+import { planCompaction } from "../context/compaction-plan";
+import { recordOverflow } from "../context/context-budget";
 import { SUMMARY_HEADING, summaryRequest } from "../context/summary";
-import { windowOf, type Window } from "../context/window";
+import { contextWindowOf, type ContextWindow } from "../context/window";
 import { awaitsModel } from "../conversation";
-import { fail } from "../endings";
-import type { ModelCaller } from "../model-call";
+import { failAgent } from "../endings";
+import type { ModelCaller } from "../model/model-caller";
 import type { Operation, Step } from "../operation";
 
 const SUMMARISER = `You write the memory of an AI agent whose conversation has grown too long. It will carry on with your summary in place of the transcript that you are given, so whatever you leave out is gone for it.
@@ -21,7 +21,7 @@ Keep: what people asked for, in their own words where wording matters, and who a
 export function compaction(caller: ModelCaller): Operation {
   async function summarise(
     step: Step,
-    window: Window,
+    window: ContextWindow,
     { rows, keepFrom }: { rows: MessageRow[]; keepFrom: number },
     room: number,
   ): Promise<void> {
@@ -29,24 +29,24 @@ export function compaction(caller: ModelCaller): Operation {
     const { cuts } = window.compaction;
     const { messages, transcript, summaryChars } = summaryRequest(window, rows, room);
     const call = { system: SUMMARISER, messages };
-    const outcome = await caller.ask(step, call, "Summarising earlier turns");
+    const outcome = await caller.callPlain(step, call, "Summarising earlier turns");
     if (outcome.kind === "interrupted") return;
 
     await commit((tx) => {
       if (step.signal.aborted || isHalted(agent)) return;
       if (outcome.kind === "failed") {
         const message = `The conversation could not be summarised. ${outcome.message}`;
-        if (!outcome.overflow) return fail(tx, agent, "error", message);
+        if (!outcome.overflow) return failAgent(tx, agent, "error", message);
         const chars = Math.max(transcript.length, room / 2);
-        return noteOverflow(tx, agent, { model: caller.modelOf(agent)!, chars, message });
+        return recordOverflow(tx, agent, { model: caller.modelOf(agent)!, chars, message });
       }
       // A model that says nothing must not leave the session stuck at its limit.
-      const summary = outcome.reply.text.trim() || endingOf(transcript, summaryChars);
+      const summary = outcome.reply.text.trim() || lastChars(transcript, summaryChars);
       const parts: Part[] = [
         { type: "context", text: SUMMARY_HEADING },
-        { type: "text", text: openingOf(summary, summaryChars) },
+        { type: "text", text: firstChars(summary, summaryChars) },
       ];
-      const isLive = ({ from, through }: Cut): boolean =>
+      const isLive = ({ from, through }: Truncation): boolean =>
         through >= keepFrom || agent.row(from)?.notes.task === true;
       const next = { keepFrom, summarySeq: agent.session.lastSeq + 1, cuts: cuts.filter(isLive) };
       const { hashed, usage, startedAt } = outcome;
@@ -58,12 +58,13 @@ export function compaction(caller: ModelCaller): Operation {
   return {
     plan(agent) {
       if (!awaitsModel(agent)) return undefined;
-      const window = windowOf(agent.history!);
-      const room = caller.roomFor(agent, window);
-      const remedy = remedyFor(agent.history!, window, room);
-      if (remedy?.kind === "summarise") return (step) => summarise(step, window, remedy, room);
-      if (!remedy) return undefined;
-      const next = { ...window.compaction, cuts: remedy.cuts };
+      const window = contextWindowOf(agent.history!);
+      const room = caller.contextBudget(agent, window);
+      const compactionPlan = planCompaction(agent.history!, window, room);
+      if (compactionPlan?.kind === "summarise")
+        return (step) => summarise(step, window, compactionPlan, room);
+      if (!compactionPlan) return undefined;
+      const next = { ...window.compaction, cuts: compactionPlan.cuts };
       return (step) =>
         step.commit((tx) => {
           if (!isHalted(agent)) append(tx, agent, next, []);

@@ -1,20 +1,22 @@
-import { isOnPage } from "@/lib/access/projection";
+import { isShownInTranscript } from "@/lib/access/projection";
 import { MAX_REMINDERS } from "@/lib/domain/limits";
 import type { ToolCallPart } from "@/lib/domain/message";
 import { reportOf } from "@/lib/store/report";
 import { hasEnded, ownsUnsettledChildren } from "@/lib/store/status";
 import type { Transaction } from "@/lib/store/transaction";
 import { isChild, type ChildAgent } from "@/lib/store/tree";
-import { appendAnswer, guidance, newCallId } from "../conversation";
-import { abandon } from "../endings";
+import { appendToolAnswer, guidanceMessage, newCallId } from "../conversation";
+import { endWithoutResult } from "../endings";
 import type { Operation } from "../operation";
-import { submit } from "../recipe-result";
+import { submitResult } from "../result/submission";
 import { hasDueInput } from "../turns";
 
-const REMINDER = guidance(
+const REMINDER = guidanceMessage(
   "You have not finished: text alone does not deliver a result. Call `final_output` now with your complete result, or carry on with the task.",
 );
-const TAKEN_AS_RESULT = guidance("You made no `final_output` call, so Skein made it for you.");
+const TAKEN_AS_RESULT = guidanceMessage(
+  "You made no `final_output` call, so Skein made it for you.",
+);
 const NO_RESULT = `It stopped without calling final_output, after ${MAX_REMINDERS} reminders.`;
 
 /** Handles a child that has replied with plain text instead of calling `final_output`. */
@@ -31,7 +33,7 @@ function guard(tx: Transaction, child: ChildAgent): void {
   const { schema, reminders } = child.activation;
   const text = isTextCurrent(child) ? reportOf(child).text : "";
   if (reminders > 0 && schema === null && text) return captureProse(tx, child, text);
-  if (reminders >= MAX_REMINDERS) return abandon(tx, child, "error", NO_RESULT);
+  if (reminders >= MAX_REMINDERS) return endWithoutResult(tx, child, "error", NO_RESULT);
   tx.append(child, REMINDER);
   tx.updateActivation(child, { reminders: reminders + 1 });
 }
@@ -39,7 +41,7 @@ function guard(tx: Transaction, child: ChildAgent): void {
 /** Words from before its latest input or tool call, such as "I will wait", are not an answer. */
 function isTextCurrent({ history, activation }: ChildAgent): boolean {
   const since = history!.slice(activation.textSeq ?? 0);
-  return since.every((row) => row.role !== "tool" && !isOnPage(row));
+  return since.every((row) => row.role !== "tool" && !isShownInTranscript(row));
 }
 
 /** Stored as a real call, so that every result is read from the conversation in the same way. */
@@ -59,6 +61,6 @@ function captureProse(tx: Transaction, child: ChildAgent, summary: string): void
     parts: [call],
     notes,
   });
-  const submitted = submit(tx, child, seq, call.id);
-  appendAnswer(tx, child, call, { text: "Accepted.", notes: { ...notes, ...submitted } });
+  const submitted = submitResult(tx, child, seq, call.id);
+  appendToolAnswer(tx, child, call, { text: "Accepted.", notes: { ...notes, ...submitted } });
 }

@@ -1,6 +1,6 @@
 import { isHalted } from "@/lib/store/status";
+import { isTalk } from "../chat/talk";
 import type { Operation } from "../operation";
-import { isTalk } from "../talk";
 import { dueInput, hasDueInput } from "../turns";
 
 /** Moves all input that is due into the conversation, in order, in one batch. */

@@ -4,13 +4,13 @@ import type { ModelReply } from "@/lib/models/model";
 import { isHalted } from "@/lib/store/status";
 import type { Transaction } from "@/lib/store/transaction";
 import { isChild, type Agent } from "@/lib/store/tree";
-import { charge } from "../budget";
-import { noteOverflow } from "../context/room";
-import { windowOf } from "../context/window";
+import { chargeUsage } from "../budget";
+import { markUnread } from "../chat/unread";
+import { recordOverflow } from "../context/context-budget";
+import { contextWindowOf } from "../context/window";
 import { awaitsModel, newCallId } from "../conversation";
-import { abandon, fail } from "../endings";
-import type { CallOutcome, ModelCaller } from "../model-call";
-import { addNews } from "../news";
+import { endWithoutResult, failAgent } from "../endings";
+import type { CallOutcome, ModelCaller } from "../model/model-caller";
 import type { Interruption, Operation, Step } from "../operation";
 
 const CUT_SHORT = {
@@ -22,7 +22,7 @@ const CUT_SHORT = {
 export function inference(caller: ModelCaller): Operation {
   const infer = (step: Step): Promise<void> => {
     const { agent, signal, commit } = step;
-    const { chars } = windowOf(agent.history!);
+    const { chars } = contextWindowOf(agent.history!);
     return caller.call(step, (outcome) =>
       commit((tx) => {
         const wasStopped = isHalted(agent) || signal.reason === ("stopped" satisfies Interruption);
@@ -30,13 +30,13 @@ export function inference(caller: ModelCaller): Operation {
           if (wasStopped) return;
           const { message } = outcome;
           if (outcome.overflow)
-            noteOverflow(tx, agent, { model: caller.modelOf(agent)!, chars, message });
-          else fail(tx, agent, "error", message);
+            recordOverflow(tx, agent, { model: caller.modelOf(agent)!, chars, message });
+          else failAgent(tx, agent, "error", message);
         } else if (outcome.usage) {
-          const spoken = { ...outcome, usage: outcome.usage };
-          charge(tx, agent, spoken.usage);
-          if (wasStopped) storeText(tx, agent, spoken);
-          else if (spoken.kind === "replied") storeWhole(tx, agent, spoken);
+          const charged = { ...outcome, usage: outcome.usage };
+          chargeUsage(tx, agent, charged.usage);
+          if (wasStopped) storeText(tx, agent, charged);
+          else if (charged.kind === "replied") storeWhole(tx, agent, charged);
         }
       }),
     );
@@ -44,26 +44,26 @@ export function inference(caller: ModelCaller): Operation {
   return { plan: (agent) => (awaitsModel(agent) ? infer : undefined) };
 }
 
-type Spoken = Exclude<CallOutcome, { kind: "failed" }> & { usage: CallUsage };
+type ChargedOutcome = Exclude<CallOutcome, { kind: "failed" }> & { usage: CallUsage };
 
 /** After a stop the text is kept, but nothing that it asked for is done. */
-function storeText(tx: Transaction, agent: Agent, outcome: Spoken): void {
+function storeText(tx: Transaction, agent: Agent, outcome: ChargedOutcome): void {
   const reply = { ...outcome.reply, calls: [], replay: undefined };
   if (reply.text.trim()) store(tx, agent, { ...outcome, reply }, "stopped");
 }
 
-function storeWhole(tx: Transaction, agent: Agent, outcome: Spoken): void {
+function storeWhole(tx: Transaction, agent: Agent, outcome: ChargedOutcome): void {
   const { finish, calls } = outcome.reply;
   store(tx, agent, outcome, finish === "stop" ? undefined : finish);
   if (finish !== "stop" && calls.length === 0 && isChild(agent)) {
-    abandon(tx, agent, finish, CUT_SHORT[finish]);
+    endWithoutResult(tx, agent, finish, CUT_SHORT[finish]);
   }
 }
 
 function store(
   tx: Transaction,
   agent: Agent,
-  { reply, usage, hashed, startedAt }: Spoken,
+  { reply, usage, hashed, startedAt }: ChargedOutcome,
   cut: "stopped" | "max-tokens" | "refusal" | undefined,
 ): void {
   const hasText = reply.text.trim() !== "";
@@ -84,7 +84,7 @@ function store(
   tx.storeProfile(agent.tree, hashed.hash, hashed.profile);
   const steps = agent.session.steps + 1;
   tx.updateSession(agent, { steps, lastModel: hashed.profile.model, updatedAt: tx.now });
-  if (saysAnything) addNews(tx, agent, agent.id);
+  if (saysAnything) markUnread(tx, agent, agent.id);
   if (hasText && isChild(agent)) tx.updateActivation(agent, { textSeq: seq });
 }
 

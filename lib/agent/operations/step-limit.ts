@@ -1,6 +1,6 @@
-import { countOf } from "@/lib/domain/text";
+import { pluralize } from "@/lib/util/text";
 import { awaitsModel } from "../conversation";
-import { fail } from "../endings";
+import { failAgent } from "../endings";
 import type { Operation } from "../operation";
 
 /** Ends an agent that goes round in circles. New input starts the count again. */
@@ -9,8 +9,8 @@ export function stepLimit(serverMaxSteps: number): Operation {
     plan(agent) {
       const maxSteps = Math.min(serverMaxSteps, agent.session.setup?.maxSteps ?? Infinity);
       if (agent.session.steps < maxSteps || !awaitsModel(agent)) return undefined;
-      const message = `It made ${countOf(maxSteps, "model call")} in a row without finishing, which is the limit of steps.`;
-      return (step) => step.commit((tx) => fail(tx, agent, "max-steps", message));
+      const message = `It made ${pluralize(maxSteps, "model call")} in a row without finishing, which is the limit of steps.`;
+      return (step) => step.commit((tx) => failAgent(tx, agent, "max-steps", message));
     },
   };
 }

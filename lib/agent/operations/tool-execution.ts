@@ -1,25 +1,33 @@
-import { messageOf } from "@/lib/domain/problem";
-import { StorageError } from "@/lib/store/connection";
+import { StorageError } from "@/lib/db/connection";
 import { isHalted } from "@/lib/store/status";
 import type { Transaction } from "@/lib/store/transaction";
 import type { Agent } from "@/lib/store/tree";
+import { errorMessage } from "@/lib/util/problem";
 import { setAsks } from "../asks";
-import { clearanceFor, notesOn, type Clearance } from "../clearance";
-import { appendAnswer, unansweredCalls, type OpenCalls, type ToolAnswer } from "../conversation";
+import {
+  appendToolAnswer,
+  unansweredCalls,
+  type OpenCalls,
+  type ToolAnswer,
+} from "../conversation";
 import type { Operation, Step } from "../operation";
-import type { Runtime, Toolbox } from "../tool";
+import { decideToolCall, answerNotes, type ToolCallDecision } from "../tool-calls/decision";
+import type { SessionRuntime, Toolbox } from "../tool-calls/tool";
 
 /**
  * Runs unanswered calls side by side, after any approval that they need, and stores each answer as
  * it comes. Closing calls go last.
  */
-export function toolExecution(toolbox: Toolbox, runtimeOf: (agent: Agent) => Runtime): Operation {
+export function toolExecution(
+  toolbox: Toolbox,
+  runtimeOf: (agent: Agent) => SessionRuntime,
+): Operation {
   /** People are asked first, so that they can think while the other calls run. */
-  function askAll(tx: Transaction, agent: Agent, clearances: Clearance[]): void {
+  function askAll(tx: Transaction, agent: Agent, decisions: ToolCallDecision[]): void {
     if (isHalted(agent)) return;
-    const asks = clearances.flatMap(({ call }) => {
+    const asks = decisions.flatMap(({ call }) => {
       // A standing answer may have been given since.
-      const current = clearanceFor(agent, call, toolbox);
+      const current = decideToolCall(agent, call, toolbox);
       if (current.verdict !== "ask") return [];
       return [{ ...current.request, id: tx.newId(), callId: call.id, createdAt: tx.now }];
     });
@@ -27,10 +35,10 @@ export function toolExecution(toolbox: Toolbox, runtimeOf: (agent: Agent) => Run
   }
 
   /** Records the calls that must not run twice, or that a person allowed. False if none may run. */
-  async function begin(step: Step, clearances: Clearance[]): Promise<boolean> {
+  async function begin(step: Step, decisions: ToolCallDecision[]): Promise<boolean> {
     const { agent, signal } = step;
     const before = agent.session.begunCalls;
-    const ids = clearances
+    const ids = decisions
       .filter((one) => one.verdict === "run" && (!one.tool.repeatable || one.answer))
       .map(({ call }) => call.id)
       .filter((id) => !before.includes(id));
@@ -42,34 +50,41 @@ export function toolExecution(toolbox: Toolbox, runtimeOf: (agent: Agent) => Run
     return false;
   }
 
-  function beginAll(tx: Transaction, agent: Agent, seq: number, clearances: Clearance[]): void {
+  function beginAll(
+    tx: Transaction,
+    agent: Agent,
+    seq: number,
+    decisions: ToolCallDecision[],
+  ): void {
     if (seq <= agent.session.haltedSeq) return;
-    for (const clearance of clearances) {
-      if (clearance.verdict === "begin")
-        clearance.detached.begin(tx, agent, clearance.call.id, seq);
+    for (const decision of decisions) {
+      if (decision.verdict === "begin") decision.detached.begin(tx, agent, decision.call.id, seq);
     }
   }
 
-  async function runAll(step: Step, clearances: Clearance[]): Promise<void> {
+  async function runAll(step: Step, decisions: ToolCallDecision[]): Promise<void> {
     const { agent } = step;
-    if (!(await begin(step, clearances))) return;
+    if (!(await begin(step, decisions))) return;
     // Every call is awaited before a failure is passed on, or the retry would run one twice.
     const outcomes = await Promise.allSettled(
-      clearances.map(async (clearance) => {
-        const answer = await answerFor(step, clearance);
-        if (answer) await step.commit((tx) => appendAnswer(tx, agent, clearance.call, answer));
+      decisions.map(async (decision) => {
+        const answer = await answerFor(step, decision);
+        if (answer) await step.commit((tx) => appendToolAnswer(tx, agent, decision.call, answer));
       }),
     );
     for (const outcome of outcomes) if (outcome.status === "rejected") throw outcome.reason;
   }
 
   /** Undefined if it must wait, or was interrupted: whoever picks it up decides what that means. */
-  async function answerFor(step: Step, clearance: Clearance): Promise<ToolAnswer | undefined> {
-    if (clearance.verdict === "refuse") return clearance.refusal;
-    if (clearance.verdict !== "run") return undefined;
+  async function answerFor(
+    step: Step,
+    decision: ToolCallDecision,
+  ): Promise<ToolAnswer | undefined> {
+    if (decision.verdict === "refuse") return decision.refusal;
+    if (decision.verdict !== "run") return undefined;
     const { agent, signal } = step;
-    const { call, tool, args, answer } = clearance;
-    const notes = notesOn(answer);
+    const { call, tool, args, answer } = decision;
+    const notes = answerNotes(answer);
     try {
       signal.throwIfAborted();
       const context = { agent, signal, answer, callId: call.id, runtime: runtimeOf(agent) };
@@ -79,7 +94,7 @@ export function toolExecution(toolbox: Toolbox, runtimeOf: (agent: Agent) => Run
     } catch (error) {
       if (signal.aborted) return undefined;
       if (error instanceof StorageError) throw error;
-      return { text: messageOf(error), isError: true, notes };
+      return { text: errorMessage(error), isError: true, notes };
     }
   }
 
@@ -87,7 +102,7 @@ export function toolExecution(toolbox: Toolbox, runtimeOf: (agent: Agent) => Run
     if (isHalted(agent)) return;
     const replies = calls.flatMap((call) => {
       const answer = toolbox.closing.conclude(tx, agent, call, seq);
-      appendAnswer(tx, agent, call, answer);
+      appendToolAnswer(tx, agent, call, answer);
       return answer.reply ?? [];
     });
     if (replies.length === 0) return;
@@ -103,19 +118,19 @@ export function toolExecution(toolbox: Toolbox, runtimeOf: (agent: Agent) => Run
     plan(agent) {
       const open = unansweredCalls(agent.history!);
       if (!open) return undefined;
-      const clearances = open.calls
+      const decisions = open.calls
         .filter((call) => call.name !== toolbox.closing.name)
-        .map((call) => clearanceFor(agent, call, toolbox));
-      if (clearances.length === 0)
+        .map((call) => decideToolCall(agent, call, toolbox));
+      if (decisions.length === 0)
         return (step) => step.commit((tx) => concludeAll(tx, agent, open));
-      if (clearances.some(({ verdict }) => verdict === "ask")) {
-        return (step) => step.commit((tx) => askAll(tx, agent, clearances));
+      if (decisions.some(({ verdict }) => verdict === "ask")) {
+        return (step) => step.commit((tx) => askAll(tx, agent, decisions));
       }
-      if (clearances.some(({ verdict }) => verdict === "begin")) {
-        return (step) => step.commit((tx) => beginAll(tx, agent, open.seq, clearances));
+      if (decisions.some(({ verdict }) => verdict === "begin")) {
+        return (step) => step.commit((tx) => beginAll(tx, agent, open.seq, decisions));
       }
-      if (clearances.every(({ verdict }) => verdict === "wait")) return "park";
-      return (step) => runAll(step, clearances);
+      if (decisions.every(({ verdict }) => verdict === "wait")) return "park";
+      return (step) => runAll(step, decisions);
     },
   };
 }

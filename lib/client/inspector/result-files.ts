@@ -1,7 +1,7 @@
 import Papa from "papaparse";
-import type { Json } from "@/lib/domain/json";
-import { openingOf } from "@/lib/domain/text";
-import { cellText, type Column, type ResultRow } from "./result-table";
+import type { Json } from "@/lib/util/json";
+import { firstChars } from "@/lib/util/text";
+import { cellText, type ResultColumn, type ResultRow } from "./result-table";
 
 /** Excel holds 32,767 characters in a cell, and reads what is left over as further rows. */
 const MAX_CELL_CHARS = 32_000;
@@ -11,7 +11,7 @@ const FORMULA = /^(?:[\t\r\n]|[\s\p{Cc}]*[=+\-@＝＋－＠])/u;
 const FORMULA_AFTER_SEPARATOR = /(?<=[;\t])(?=[ "]*[=+\-@])/g;
 
 /** With the byte-order mark and the line ends that Excel needs. No cell can run as a formula. */
-export function resultsAsCsv(rows: ResultRow[], columns: Column[]): string {
+export function resultsAsCsv(rows: ResultRow[], columns: ResultColumn[]): string {
   const header = columns.map(({ name }) => csvCell(name));
   const lines = rows.map((row) => columns.map(({ valueOf }) => csvCell(valueOf(row))));
   const quotes = (cell: unknown): boolean => typeof cell === "string" && cell !== "";
@@ -21,7 +21,7 @@ export function resultsAsCsv(rows: ResultRow[], columns: Column[]): string {
 function csvCell(value: Json | undefined): string | number {
   if (typeof value === "number") return value;
   const text = cellText(value).replace(FORMULA_AFTER_SEPARATOR, "'");
-  return text.length > MAX_CELL_CHARS ? `${openingOf(text, MAX_CELL_CHARS)}…` : text;
+  return text.length > MAX_CELL_CHARS ? `${firstChars(text, MAX_CELL_CHARS)}…` : text;
 }
 
 export function resultsAsJson(rows: ResultRow[]): string {

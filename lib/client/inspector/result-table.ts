@@ -1,7 +1,7 @@
-import type { Json } from "@/lib/domain/json";
-import type { ChildResult } from "@/lib/domain/outcomes";
+import type { ChildResult } from "@/lib/domain/receipts";
 import type { Card } from "@/lib/domain/session";
-import { searchBy } from "./search";
+import type { Json } from "@/lib/util/json";
+import { createTextMatcher } from "./text-matcher";
 
 export interface ResultRow {
   card: Card;
@@ -9,7 +9,7 @@ export interface ResultRow {
   found: ChildResult | undefined;
 }
 
-export interface Column {
+export interface ResultColumn {
   /** A result field's id starts with a dot, so it cannot clash with `child` or `status`. */
   id: string;
   name: string;
@@ -25,17 +25,19 @@ export interface ResultView {
   sort: string | null;
 }
 
-const OWN_COLUMNS: Column[] = [
+const OWN_COLUMNS: ResultColumn[] = [
   { id: "child", name: "Child", valueOf: ({ card }) => card.label },
   { id: "status", name: "Status", valueOf: ({ card }) => card.status },
 ];
 
 const COMPARISON = /^\s*([<>]=?|=)\s*(-?\d*\.?\d+)\s*$/;
 const collator = new Intl.Collator(undefined, { numeric: true });
-const holds = searchBy(({ result }: ChildResult) => Object.values(result).map(cellText).join("\n"));
-const isNamed = searchBy(({ label }: Card) => label);
+const resultMatcher = createTextMatcher(({ result }: ChildResult) =>
+  Object.values(result).map(cellText).join("\n"),
+);
+const labelMatcher = createTextMatcher(({ label }: Card) => label);
 
-export function columnsOf(results: readonly ChildResult[]): Column[] {
+export function columnsOf(results: readonly ChildResult[]): ResultColumn[] {
   const fields = [...new Set(results.flatMap((found) => found.fields))];
   return [
     ...OWN_COLUMNS,
@@ -60,7 +62,7 @@ export function cellText(value: Json | undefined): string {
 export function resultRows(
   descendants: readonly Card[],
   results: readonly ChildResult[],
-  columns: Column[],
+  columns: ResultColumn[],
   { status, query, within, sort }: ResultView,
 ): ResultRow[] {
   const byChild = new Map(results.map((found) => [found.childId, found]));
@@ -74,14 +76,15 @@ export function resultRows(
 }
 
 function rowMatcher(query: string): (row: ResultRow) => boolean {
-  const [inLabel, inResult] = [isNamed(query), holds(query)];
+  const [inLabel, inResult] = [labelMatcher(query), resultMatcher(query)];
   return ({ card, found }) => inLabel(card) || (found !== undefined && inResult(found));
 }
 
 /** A query such as "> 10" compares numbers. Anything else is matched as text. */
-function cellMatcher({ valueOf }: Column, query: string): (row: ResultRow) => boolean {
+function cellMatcher({ valueOf }: ResultColumn, query: string): (row: ResultRow) => boolean {
   const [, signs, bound] = COMPARISON.exec(query) ?? [];
-  if (signs === undefined) return searchBy((row: ResultRow) => cellText(valueOf(row)))(query);
+  if (signs === undefined)
+    return createTextMatcher((row: ResultRow) => cellText(valueOf(row)))(query);
   return (row) => {
     const value = valueOf(row);
     return (
@@ -91,7 +94,7 @@ function cellMatcher({ valueOf }: Column, query: string): (row: ResultRow) => bo
 }
 
 /** Numbers come before text, and empty cells last in either direction. */
-function sortedBy(rows: ResultRow[], { valueOf }: Column, direction: 1 | -1): ResultRow[] {
+function sortedBy(rows: ResultRow[], { valueOf }: ResultColumn, direction: 1 | -1): ResultRow[] {
   const keyed = rows.map((row) => {
     const value = valueOf(row);
     const text = cellText(value);

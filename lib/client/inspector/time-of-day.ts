@@ -1,2 +1,2 @@
 /** Made once: making one for each bar would take longer than drawing it. */
-export const timeOfDay = new Intl.DateTimeFormat(undefined, { timeStyle: "medium" });
+export const timeOfDayFormat = new Intl.DateTimeFormat(undefined, { timeStyle: "medium" });

@@ -1,8 +1,8 @@
 import type { Card } from "@/lib/domain/session";
 import { byCost } from "@/lib/domain/usage";
-import { BY_URGENCY, timeAtWork } from "../family";
-import { causeIdOf } from "./causes";
-import { searchBy } from "./search";
+import { STATUSES_BY_URGENCY, workingTimeMs } from "../live/subtree";
+import { causeIdOf } from "./failure-causes";
+import { createTextMatcher } from "./text-matcher";
 
 export const TREE_ORDERS = {
   created: "Oldest first",
@@ -30,7 +30,7 @@ export interface TreeRow {
   isMatch: boolean;
 }
 
-interface Arrangement {
+interface TreeRowOptions {
   rootId: string;
   filter: TreeFilter;
   order: TreeOrder;
@@ -38,13 +38,13 @@ interface Arrangement {
   now: number;
 }
 
-const mentions = searchBy(({ id, label, model, provider, error, preview }: Card) =>
+const cardMatcher = createTextMatcher(({ id, label, model, provider, error, preview }: Card) =>
   [id, label, model ?? provider, error, preview?.text].join("\n"),
 );
 
 /** The rows of the tree from top to bottom: every match, beneath the ancestors that lead to it. */
-export function treeRows(descendants: readonly Card[], arrangement: Arrangement): TreeRow[] {
-  const { rootId, filter, order, collapsed, now } = arrangement;
+export function treeRows(descendants: readonly Card[], options: TreeRowOptions): TreeRow[] {
+  const { rootId, filter, order, collapsed, now } = options;
   const matches = new Set(descendants.filter(matcherFor(filter)));
   const byId = new Map(descendants.map((card) => [card.id, card]));
   const childrenOf = new Map<string, Set<Card>>();
@@ -74,7 +74,7 @@ export function treeRows(descendants: readonly Card[], arrangement: Arrangement)
 }
 
 function matcherFor({ status, cause, query }: TreeFilter): (card: Card) => boolean {
-  const isFound = mentions(query);
+  const isFound = cardMatcher(query);
   return (card) =>
     (status === null || card.status === status) &&
     (cause === null || (card.status === "failed" && causeIdOf(card) === cause)) &&
@@ -86,9 +86,10 @@ function comparerFor(order: TreeOrder, now: number): (a: Card, b: Card) => numbe
     case "created":
       return () => 0;
     case "status":
-      return (a, b) => BY_URGENCY.indexOf(a.status) - BY_URGENCY.indexOf(b.status);
+      return (a, b) =>
+        STATUSES_BY_URGENCY.indexOf(a.status) - STATUSES_BY_URGENCY.indexOf(b.status);
     case "time":
-      return (a, b) => timeAtWork(b, now) - timeAtWork(a, now);
+      return (a, b) => workingTimeMs(b, now) - workingTimeMs(a, now);
     case "cost":
       return (a, b) => byCost(a.usage, b.usage);
   }

@@ -1,12 +1,12 @@
 import { useEffect, useState, useSyncExternalStore } from "react";
 import type { Card } from "@/lib/domain/session";
-import { hasEnded, type Family } from "../family";
-import { LiveSession, type LiveState } from "../live-session";
-import { useLive, useLiveSession } from "../use-live";
-import { onWindowEvents } from "../window-events";
-import { endingsOf } from "./use-outcomes";
+import { onWindowEvents } from "../browser/window-events";
+import { LiveSession, type LiveState } from "../live/live-session";
+import { hasEnded, type Subtree } from "../live/subtree";
+import { useLive, useLiveSession } from "../live/use-live";
+import { countSettledActivations } from "./use-outcomes";
 
-const GLANCE_EVERY_MS = 2_000;
+const SNAPSHOT_INTERVAL_MS = 2_000;
 const onFocusChange = onWindowEvents("focus", "blur");
 
 /**
@@ -20,25 +20,35 @@ export function useChildSession({ id, parentId, label }: Card): LiveSession {
     () => new LiveSession({ ...page.get().session, id, parentId, title: label }, page.visit),
   );
   const hasFocus = useSyncExternalStore(onFocusChange, () => document.hasFocus());
-  const news = useLive((state) => newsOf(state, id, hasFocus));
-  useEffect(() => (news === "streaming" ? live.connect() : glanceAt(live)), [live, news]);
+  const refreshKey = useLive((state) => refreshKeyOf(state, id, hasFocus));
+  useEffect(
+    () => (refreshKey === "streaming" ? live.connect() : takeSnapshot(live)),
+    [live, refreshKey],
+  );
   return live;
 }
 
 /** A key that changes whenever the child must be fetched again. */
-function newsOf({ family, now, connection }: LiveState, id: string, hasFocus: boolean): string {
-  const branch = [...family.cards.values()].filter((card) => isWithin(card, id, family));
-  if (branch.every(({ status }) => hasEnded(status))) return `ended ${endingsOf(branch)}`;
+function refreshKeyOf(
+  { subtree, now, connection }: LiveState,
+  id: string,
+  hasFocus: boolean,
+): string {
+  const childAndDescendants = [...subtree.cards.values()].filter((card) =>
+    isWithin(card, id, subtree),
+  );
+  if (childAndDescendants.every(({ status }) => hasEnded(status)))
+    return `ended ${countSettledActivations(childAndDescendants)}`;
   if (hasFocus && connection === "live") return "streaming";
-  return `at ${Math.floor(now / GLANCE_EVERY_MS)}`;
+  return `at ${Math.floor(now / SNAPSHOT_INTERVAL_MS)}`;
 }
 
-function isWithin(card: Card | undefined, id: string, family: Family): boolean {
+function isWithin(card: Card | undefined, id: string, subtree: Subtree): boolean {
   if (!card) return false;
-  return card.id === id || isWithin(family.cards.get(card.parentId), id, family);
+  return card.id === id || isWithin(subtree.cards.get(card.parentId), id, subtree);
 }
 
-function glanceAt(live: LiveSession): () => void {
+function takeSnapshot(live: LiveSession): () => void {
   const disconnect = live.connect();
   const unsubscribe = live.subscribe(() => live.get().connection === "live" && hangUp());
   function hangUp(): void {

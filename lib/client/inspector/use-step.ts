@@ -1,12 +1,12 @@
 import { useQuery, type UseQueryResult } from "@tanstack/react-query";
 import type { StepView } from "@/lib/domain/steps";
-import { request, sessionPath } from "../http";
-import { useLive } from "../use-live";
+import { request, sessionPath } from "../api/http";
+import { useLive } from "../live/use-live";
 
 /** A step among its neighbours. It is asked for again whenever the session may have gained one. */
 export function useStep(sessionId: string, stepId: string): UseQueryResult<StepView> {
-  const progress = useLive(({ session, family }) => {
-    const { usage, status } = family.cards.get(sessionId) ?? session;
+  const progress = useLive(({ session, subtree }) => {
+    const { usage, status } = subtree.cards.get(sessionId) ?? session;
     return `${usage.calls} ${status}`;
   });
   return useQuery({

@@ -7,7 +7,7 @@ const MAY_CONTINUE = /^(\s|[-*+](\s|$)|\d+([.)](\s|$)|$))/;
  * Cuts Markdown at the blank lines where nothing carries over. While a reply streams only its last
  * block changes, so the others need not be parsed again.
  */
-export function markdownBlocks(text: string): string[] {
+export function splitMarkdownBlocks(text: string): string[] {
   const blocks: string[][] = [[]];
   let openFence = "";
   /** How far the lines of the list item that is open are indented. */

@@ -1,7 +1,9 @@
 const LINES_PER_RUN = 40;
 
 /** The same pieces in runs of whole lines. Only strings are cut: anything else stays in one piece. */
-export function lineRuns<Other>(pieces: readonly (string | Other)[]): (string | Other)[][] {
+export function splitIntoLineRuns<Other>(
+  pieces: readonly (string | Other)[],
+): (string | Other)[][] {
   const runs: (string | Other)[][] = [[]];
   let lines = 0;
   for (const piece of pieces) {

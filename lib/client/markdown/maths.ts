@@ -16,7 +16,7 @@ const DOLLAR = String.raw`\$(?!\s)(?:[^\n$\\\x60]|\\.){1,500}(?<!\s)\$(?![A-Za-z
 const INLINE = String.raw`${DOLLARS}|${DOLLAR}|\\\([^\n\x60]{1,500}?\\\)`;
 
 /** The source of a pattern for any whole formula. */
-export const FORMULA = `${INLINE}|${DISPLAY}`;
+export const FORMULA_PATTERN = `${INLINE}|${DISPLAY}`;
 
 /** Within a line, `\[1\]` is how Markdown writes brackets, so that form needs lines of its own. */
 const OWN_LINES = String.raw` {0,3}(${DISPLAY})[ \t]*(?:\n+|$)`;
@@ -32,7 +32,7 @@ function tokenAt(pattern: RegExp, text: string, isDisplay: boolean): MathsToken 
 }
 
 /** Teaches the parser `$…$` and `\(…\)` within a line, and `$$…$$` and `\[…\]` set apart. */
-export const MATHS: MarkedOptions["extensions"] = {
+export const MATHS_EXTENSIONS: MarkedOptions["extensions"] = {
   renderers: {},
   childTokens: {},
   block: [(text) => tokenAt(BLOCK_HERE, text, true)],

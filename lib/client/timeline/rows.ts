@@ -1,16 +1,16 @@
 import { statusAfter, type Card, type Session, type Status } from "@/lib/domain/session";
-import { isWork } from "./scale";
-import { lengthOf, type Item, type Track, type Tracks } from "./tracks";
+import { isWork } from "./time-scale";
+import { durationOf, type TrackItem, type Track, type Tracks } from "./tracks";
 
-export const ROW_CHOICES = {
+export const ROW_FILTERS = {
   all: "All children",
   trouble: "Failures and retries",
   people: "Waited for people",
   slowest: "Slowest first",
 };
-export type RowChoice = keyof typeof ROW_CHOICES;
+export type RowFilter = keyof typeof ROW_FILTERS;
 
-export interface Row {
+export interface TimelineRow {
   id: string;
   /** Null for the open session, which is always the first row. */
   parentId: string | null;
@@ -20,25 +20,25 @@ export interface Row {
   track: Track;
 }
 
-const TROUBLE = new Set<Item["kind"]>(["failed", "held", "unknown", "crash", "shutdown"]);
+const TROUBLE = new Set<TrackItem["kind"]>(["failed", "held", "unknown", "crash", "shutdown"]);
 
 export function workedMs({ spans }: Track, now: number): number {
-  return spans.reduce((sum, span) => sum + (isWork(span.kind) ? lengthOf(span, now) : 0), 0);
+  return spans.reduce((sum, span) => sum + (isWork(span.kind) ? durationOf(span, now) : 0), 0);
 }
 
 /** Each child comes before its own children. One whose lane has not arrived yet is left out. */
-export function rowsOf(
+export function timelineRows(
   session: Session,
   cards: ReadonlyMap<string, Card>,
   { byId, at }: Tracks,
-  choice: RowChoice,
-): Row[] {
+  rowFilter: RowFilter,
+): TimelineRow[] {
   const childrenOf = new Map<string, Card[]>();
   for (const card of cards.values()) {
     if (!childrenOf.has(card.parentId)) childrenOf.set(card.parentId, []);
     childrenOf.get(card.parentId)!.push(card);
   }
-  const beneath = (parentId: string, depth: number): Row[] =>
+  const beneath = (parentId: string, depth: number): TimelineRow[] =>
     (childrenOf.get(parentId) ?? []).flatMap(({ id, label, status }) => {
       const track = byId.get(id);
       return track
@@ -47,21 +47,21 @@ export function rowsOf(
     });
   const { id, title: label, status } = session;
   const top = { id, parentId: null, label, status, depth: 0, track: byId.get(id)! };
-  return [top, ...chosen(beneath(id, 0), choice, at)];
+  return [top, ...applyRowFilter(beneath(id, 0), rowFilter, at)];
 }
 
-function chosen(rows: Row[], choice: RowChoice, now: number): Row[] {
-  if (choice === "all") return rows;
+function applyRowFilter(rows: TimelineRow[], rowFilter: RowFilter, now: number): TimelineRow[] {
+  if (rowFilter === "all") return rows;
   const flat = rows.map((row) => ({ ...row, depth: 0 }));
-  if (choice === "slowest") {
+  if (rowFilter === "slowest") {
     const worked = new Map(flat.map(({ id, track }) => [id, workedMs(track, now)]));
     return flat.toSorted((a, b) => worked.get(b.id)! - worked.get(a.id)!);
   }
-  const isWanted = choice === "trouble" ? isTrouble : ({ kind }: Item) => kind === "person";
+  const isWanted = rowFilter === "trouble" ? isTrouble : ({ kind }: TrackItem) => kind === "person";
   return flat.filter(({ track }) => track.items.some(isWanted));
 }
 
-function isTrouble(item: Item): boolean {
+function isTrouble(item: TrackItem): boolean {
   if (item.kind !== "ending") return TROUBLE.has(item.kind);
   return statusAfter(item.run.stopReason) === "failed";
 }

@@ -1,5 +1,11 @@
 import { lostStepId } from "@/lib/domain/steps";
-import type { Lane, Moment, Run, TimedAnswer, TimedStep } from "@/lib/domain/timeline";
+import type {
+  Lane,
+  TimedEvent,
+  TimedActivation,
+  TimedToolResult,
+  TimedStep,
+} from "@/lib/domain/timeline";
 
 export type SpanKind =
   | "queued"
@@ -19,10 +25,10 @@ export type SpanKind =
 export interface ToolUse {
   name: string;
   /** Null while it has no answer. */
-  answer: TimedAnswer | null;
+  answer: TimedToolResult | null;
 }
 
-export interface Span {
+export interface TimelineSpan {
   kind: SpanKind;
   from: number;
   /** Null while it goes on. */
@@ -34,25 +40,25 @@ export interface Span {
   error?: string;
 }
 
-type Event =
-  | Moment
+type LaneEvent =
+  | TimedEvent
   | (TimedStep & { kind: "step" })
-  | (TimedAnswer & { kind: "answer" })
+  | (TimedToolResult & { kind: "answer" })
   | { kind: "created" | "started" | "settled"; at: number; seq: 0 };
 
 /**
  * A lane's time as spans that follow each other and never overlap, so that they add up. Time that
  * none covers is idle: the agent waits for its children, or for the next message.
  */
-export function spansOf(lane: Lane): Span[] {
-  const sweep = new Sweep(lane.isOpaque);
+export function spansOf(lane: Lane): TimelineSpan[] {
+  const sweep = new SpanBuilder(lane.isOpaque);
   for (const event of eventsOf(lane)) sweep.pass(event);
   return sweep.finish(lane.callingSince);
 }
 
 /** Events of one millisecond keep the order in which they were stored. */
-function eventsOf({ runs, steps, answers, moments }: Lane): Event[] {
-  const events: Event[] = [
+function eventsOf({ runs, steps, answers, moments }: Lane): LaneEvent[] {
+  const events: LaneEvent[] = [
     ...runs.flatMap((run) => eventsOfRun(run, steps)),
     ...moments,
     ...steps.map((step) => ({ ...step, kind: "step" as const })),
@@ -61,7 +67,10 @@ function eventsOf({ runs, steps, answers, moments }: Lane): Event[] {
   return events.toSorted((a, b) => a.at - b.at || a.seq - b.seq);
 }
 
-function eventsOfRun({ createdAt, startedAt, settledAt }: Run, steps: TimedStep[]): Event[] {
+function eventsOfRun(
+  { createdAt, startedAt, settledAt }: TimedActivation,
+  steps: TimedStep[],
+): LaneEvent[] {
   // Runs from before `startedAt` was stored began with their first step.
   const isOwn = ({ at }: TimedStep): boolean => at >= createdAt && at <= (settledAt ?? at);
   const started = startedAt ?? steps.find(isOwn)?.startedAt ?? null;
@@ -74,8 +83,8 @@ function eventsOfRun({ createdAt, startedAt, settledAt }: Run, steps: TimedStep[
 }
 
 /** Walks a lane's events, and labels the time between them with what was then under way. */
-class Sweep {
-  private readonly spans: Span[] = [];
+class SpanBuilder {
+  private readonly spans: TimelineSpan[] = [];
   private reached = 0;
   private isWorking = false;
   private wait: "queued" | "paused" | "held" | null = null;
@@ -86,7 +95,7 @@ class Sweep {
 
   constructor(private readonly isOpaque: boolean) {}
 
-  pass(event: Event): void {
+  pass(event: LaneEvent): void {
     switch (event.kind) {
       case "step":
         return this.passStep(event);
@@ -105,7 +114,7 @@ class Sweep {
     }
   }
 
-  finish(callingSince: number | null): Span[] {
+  finish(callingSince: number | null): TimelineSpan[] {
     if (callingSince === null || this.wait) this.advance(null);
     else this.cover(callingSince, null, { kind: "model" });
     return this.spans;
@@ -122,7 +131,7 @@ class Sweep {
     this.tools = [...this.unanswered.values()];
   }
 
-  private change(event: Event): void {
+  private change(event: LaneEvent): void {
     switch (event.kind) {
       case "answer": {
         const use = this.unanswered.get(event.callId);
@@ -159,7 +168,7 @@ class Sweep {
   }
 
   /** Adds a span whose kind and bounds come from a stored record. */
-  private cover(from: number, to: number | null, span: Omit<Span, "from" | "to">): void {
+  private cover(from: number, to: number | null, span: Omit<TimelineSpan, "from" | "to">): void {
     this.advance(Math.min(from, to ?? from));
     this.spans.push({ ...span, from: this.reached, to: to && Math.max(to, this.reached) });
     this.reached = Math.max(this.reached, to ?? 0);

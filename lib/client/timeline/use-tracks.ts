@@ -1,10 +1,10 @@
 import { useEffect, useState } from "react";
-import { messageOf } from "@/lib/domain/problem";
 import type { Timeline } from "@/lib/domain/timeline";
-import { request, sessionPath } from "../http";
-import type { LiveSession, LiveState } from "../live-session";
-import { useLiveSession } from "../use-live";
-import { NO_TRACKS, withNews, type Tracks } from "./tracks";
+import { errorMessage } from "@/lib/util/problem";
+import { request, sessionPath } from "../api/http";
+import type { LiveSession, LiveState } from "../live/live-session";
+import { useLiveSession } from "../live/use-live";
+import { EMPTY_TRACKS, mergeTimelineUpdate, type Tracks } from "./tracks";
 
 /** However many events arrive, updates are fetched no more often than this. */
 const PAUSE_MS = 400;
@@ -12,45 +12,48 @@ const PAUSE_MS = 400;
 const WIDE = { lanes: 100, pauseMs: 1_000 };
 const PAUSE_AFTER_ERROR_MS = 5_000;
 
-interface Followed {
+interface TracksState {
   /** Undefined until the first answer. */
   tracks?: Tracks;
   error?: string;
 }
 
 /** The open session's timeline. After the first answer, only what has changed is fetched. */
-export function useTracks(): Followed {
+export function useTracks(): TracksState {
   const live = useLiveSession();
-  const [followed, setFollowed] = useState<Followed>({});
+  const [followed, setFollowed] = useState<TracksState>({});
   useEffect(() => follow(live, setFollowed), [live]);
   return followed;
 }
 
 /** Whatever changes a timeline changes one of these, within the pause. */
-function signsOf({ session, family, draft, connection }: LiveState): unknown[] {
-  return [session, family.cards, family.progress, draft?.activity, connection];
+function changeSignalsOf({ session, subtree, draft, connection }: LiveState): unknown[] {
+  return [session, subtree.cards, subtree.progress, draft?.activity, connection];
 }
 
-function follow(live: LiveSession, tell: (followed: Followed) => void): () => void {
+function follow(live: LiveSession, onChange: (followed: TracksState) => void): () => void {
   let tracks: Tracks | undefined;
-  let signs: unknown[] = [];
+  let signals: unknown[] = [];
   let timer: ReturnType<typeof setTimeout> | undefined;
   let isOver = false;
 
   async function fetchNews(): Promise<void> {
     const state = live.get();
-    signs = signsOf(state);
-    const known = tracks ?? NO_TRACKS;
+    signals = changeSignalsOf(state);
+    const known = tracks ?? EMPTY_TRACKS;
     const path = `${sessionPath(state.session.id)}/timeline?since=${known.at}`;
     try {
-      tracks = withNews(known, await request<Timeline>("GET", path, undefined, live.visit?.token));
+      tracks = mergeTimelineUpdate(
+        known,
+        await request<Timeline>("GET", path, undefined, live.visit?.token),
+      );
       if (isOver) return;
-      tell({ tracks });
+      onChange({ tracks });
       timer = undefined;
       check();
     } catch (error) {
       if (isOver) return;
-      tell({ tracks, error: messageOf(error) });
+      onChange({ tracks, error: errorMessage(error) });
       timer = setTimeout(() => void fetchNews(), PAUSE_AFTER_ERROR_MS);
     }
   }
@@ -58,7 +61,7 @@ function follow(live: LiveSession, tell: (followed: Followed) => void): () => vo
   function check(): void {
     const state = live.get();
     if (timer !== undefined || state.connection !== "live") return;
-    if (signsOf(state).some((sign, at) => sign !== signs[at])) {
+    if (changeSignalsOf(state).some((signal, at) => signal !== signals[at])) {
       const isWide = (tracks?.byId.size ?? 0) > WIDE.lanes;
       timer = setTimeout(() => void fetchNews(), isWide ? WIDE.pauseMs : PAUSE_MS);
     }

@@ -1,11 +1,14 @@
-import type { Attempt } from "../attempt";
+import type { ProtocolRequest } from "../attempt";
 import { withPath } from "../endpoint";
-import { exchange, type Network } from "../exchange";
+import { sendModelRequest, type ModelNetwork } from "../exchange";
 import type { ModelReply } from "../model";
-import { ReplyBuilder } from "./reply";
+import { CompletionReplyBuilder } from "./reply";
 import { encodeRequest } from "./request";
 
-export async function callChatCompletions(network: Network, attempt: Attempt): Promise<ModelReply> {
+export async function callChatCompletions(
+  network: ModelNetwork,
+  attempt: ProtocolRequest,
+): Promise<ModelReply> {
   const { endpoint, profile, listener, signal } = attempt;
   const { apiKey } = endpoint;
   const post = {
@@ -13,7 +16,7 @@ export async function callChatCompletions(network: Network, attempt: Attempt): P
     headers: { ...(apiKey && { authorization: `Bearer ${apiKey}` }) },
     body: new TextEncoder().encode(encodeRequest(attempt)),
   };
-  const reply = new ReplyBuilder(endpoint, profile.model, listener);
-  await exchange(network, endpoint, post, reply, signal);
+  const reply = new CompletionReplyBuilder(endpoint, profile.model, listener);
+  await sendModelRequest(network, endpoint, post, reply, signal);
   return reply.build();
 }

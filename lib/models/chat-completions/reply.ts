@@ -1,12 +1,12 @@
-import { isJsonObject, nestsDeeperThan, type Json, type JsonObject } from "@/lib/domain/json";
 import { MAX_JSON_DEPTH, MAX_REPLY_CHARS } from "@/lib/domain/limits";
-import type { Tokens } from "@/lib/domain/usage";
-import type { FrameSink } from "../body";
-import type { Endpoint } from "../endpoint";
-import { floodFailure } from "../failures";
-import type { ModelReply, StreamListener } from "../model";
-import { countIn, isWhole, replayFor } from "../replies";
-import { CallAssembler, stringIn, type Call } from "./calls";
+import type { TokenCounts } from "@/lib/domain/usage";
+import { isJsonObject, nestsDeeperThan, type Json, type JsonObject } from "@/lib/util/json";
+import type { FrameSink } from "../body-reader";
+import type { ModelEndpoint } from "../endpoint";
+import { oversizedReplyFailure } from "../failures";
+import type { ModelReply, ModelStreamListener } from "../model";
+import { toTokenCount, hasCompleteArguments, packReplay } from "../reply-helpers";
+import { ToolCallAssembler, stringOrEmpty, type StreamedToolCall } from "./tool-call-assembler";
 
 const FINISHES = new Map<string, ModelReply["finish"]>([
   ["length", "max-tokens"],
@@ -19,7 +19,7 @@ const FINISHES = new Map<string, ModelReply["finish"]>([
 const FAILED_FINISHES = new Set(["error", "abort", "insufficient_system_resource"]);
 
 /** Data from a reply that its endpoint may require in later requests. */
-export type ChatReplay = {
+export type CompletionReplay = {
   /** The field that its reasoning came in. */
   field?: "reasoning_content" | "reasoning";
   /** OpenRouter's `reasoning_details`, which may be signed or encrypted. */
@@ -30,26 +30,26 @@ const objectsIn = (value: Json | undefined): JsonObject[] =>
   Array.isArray(value) ? value.filter(isJsonObject) : [];
 
 /** Builds a reply from the frames of a stream, or from one whole completion. */
-export class ReplyBuilder implements FrameSink {
+export class CompletionReplyBuilder implements FrameSink {
   /** Empty until the endpoint gives one. */
   private finishReason = "";
   /** Without one, there was no reply at all, which differs from an empty one. */
   private hasChoice = false;
   private text = "";
   private reasoning = "";
-  private field: ChatReplay["field"];
+  private field: CompletionReplay["field"];
   private readonly details: JsonObject[] = [];
   private detailChars = 0;
   private isRefusal = false;
-  private usage: Tokens = { inputTokens: 0, outputTokens: 0 };
-  private readonly assembler: CallAssembler;
+  private usage: TokenCounts = { inputTokens: 0, outputTokens: 0 };
+  private readonly assembler: ToolCallAssembler;
 
   constructor(
-    private readonly endpoint: Endpoint,
+    private readonly endpoint: ModelEndpoint,
     private readonly model: string,
-    private readonly listener: StreamListener,
+    private readonly listener: ModelStreamListener,
   ) {
-    this.assembler = new CallAssembler((name) => listener("tool-name", name));
+    this.assembler = new ToolCallAssembler((name) => listener("tool-name", name));
   }
 
   get chars(): number {
@@ -65,15 +65,15 @@ export class ReplyBuilder implements FrameSink {
     this.hasChoice = true;
     if (isJsonObject(choice.delta)) this.addDelta(choice.delta);
     else if (isJsonObject(choice.message) && this.chars === 0) this.addMessage(choice.message);
-    if (choice.finish_reason) this.finishReason = stringIn(choice.finish_reason);
-    if (this.chars > MAX_REPLY_CHARS) throw floodFailure(this.endpoint);
+    if (choice.finish_reason) this.finishReason = stringOrEmpty(choice.finish_reason);
+    if (this.chars > MAX_REPLY_CHARS) throw oversizedReplyFailure(this.endpoint);
   }
 
-  takesDocument({ choices }: JsonObject): boolean {
+  acceptsDocument({ choices }: JsonObject): boolean {
     return Boolean(choices);
   }
 
-  isWhole(isMarked: boolean): boolean {
+  isComplete(isMarked: boolean): boolean {
     if (!this.hasChoice || FAILED_FINISHES.has(this.finishReason)) return false;
     return isMarked || this.finishReason !== "";
   }
@@ -82,11 +82,12 @@ export class ReplyBuilder implements FrameSink {
     const finish = this.isRefusal ? "refusal" : (FINISHES.get(this.finishReason) ?? "stop");
     // A reply that was cut short may end in half a call, which must never run.
     const calls = this.assembler.calls.filter((call) =>
-      finish === "stop" ? call.name || call.arguments : isWhole(call),
+      finish === "stop" ? call.name || call.arguments : hasCompleteArguments(call),
     );
     const { text, reasoning, usage, field, details } = this;
-    const kept: ChatReplay | undefined = details.length > 0 ? { details } : field && { field };
-    const replay = kept && replayFor(this.model, kept);
+    const kept: CompletionReplay | undefined =
+      details.length > 0 ? { details } : field && { field };
+    const replay = kept && packReplay(this.model, kept);
     const finished = calls.map((call) => this.finishCall(call));
     return { text, reasoning, calls: finished, finish, usage, replay };
   }
@@ -100,17 +101,17 @@ export class ReplyBuilder implements FrameSink {
   private addDelta(delta: JsonObject): void {
     const { content, reasoning_content, reasoning, reasoning_details, refusal, tool_calls } = delta;
     if (typeof reasoning_content === "string") this.field = "reasoning_content";
-    else if (stringIn(reasoning)) this.field ??= "reasoning";
+    else if (stringOrEmpty(reasoning)) this.field ??= "reasoning";
     if (reasoning_details)
       for (const detail of objectsIn(reasoning_details)) this.addDetail(detail);
-    this.addReasoning(stringIn(reasoning_content) || stringIn(reasoning));
+    this.addReasoning(stringOrEmpty(reasoning_content) || stringOrEmpty(reasoning));
 
     if (typeof content === "string") this.addText(content);
     else for (const part of objectsIn(content)) this.addContentPart(part);
 
     if (refusal) {
       this.isRefusal = true;
-      this.addText(stringIn(refusal));
+      this.addText(stringOrEmpty(refusal));
     }
     if (tool_calls) for (const fragment of objectsIn(tool_calls)) this.assembler.add(fragment);
   }
@@ -126,14 +127,14 @@ export class ReplyBuilder implements FrameSink {
       this.detailChars += JSON.stringify(detail).length;
       return;
     }
-    last[words] = stringIn(last[words]) + stringIn(detail[words]);
-    if (detail.signature) last.signature = stringIn(detail.signature);
-    this.detailChars += stringIn(detail[words]).length;
+    last[words] = stringOrEmpty(last[words]) + stringOrEmpty(detail[words]);
+    if (detail.signature) last.signature = stringOrEmpty(detail.signature);
+    this.detailChars += stringOrEmpty(detail[words]).length;
   }
 
   private addContentPart({ text, thinking }: JsonObject): void {
-    for (const thought of objectsIn(thinking)) this.addReasoning(stringIn(thought.text));
-    this.addText(stringIn(text));
+    for (const thought of objectsIn(thinking)) this.addReasoning(stringOrEmpty(thought.text));
+    this.addText(stringOrEmpty(text));
   }
 
   private addText(text: string): void {
@@ -149,7 +150,11 @@ export class ReplyBuilder implements FrameSink {
   }
 
   /** The provider data is stored with the call, and `encodeRequest` reads it back. */
-  private finishCall({ name, arguments: given, extraContent }: Call): ModelReply["calls"][number] {
+  private finishCall({
+    name,
+    arguments: given,
+    extraContent,
+  }: StreamedToolCall): ModelReply["calls"][number] {
     const call = { name, arguments: given.trim() ? given : "{}" };
     if (extraContent === undefined) return call;
     return { ...call, providerData: { model: this.model, extra_content: extraContent } };
@@ -157,18 +162,19 @@ export class ReplyBuilder implements FrameSink {
 }
 
 /** Some endpoints spread the counts over several frames. */
-function tokensIn(usage: JsonObject, before: Tokens): Tokens {
+function tokensIn(usage: JsonObject, before: TokenCounts): TokenCounts {
   const [input = {}] = objectsIn([usage.prompt_tokens_details ?? null]);
   const [output = {}] = objectsIn([usage.completion_tokens_details ?? null]);
-  const inputTokens = countIn(usage.prompt_tokens) || before.inputTokens;
+  const inputTokens = toTokenCount(usage.prompt_tokens) || before.inputTokens;
   // Google and xAI count reasoning in the total alone.
-  const beyondInput = inputTokens && countIn(usage.total_tokens) - inputTokens;
+  const beyondInput = inputTokens && toTokenCount(usage.total_tokens) - inputTokens;
   return {
     inputTokens,
-    outputTokens: Math.max(countIn(usage.completion_tokens), beyondInput) || before.outputTokens,
+    outputTokens:
+      Math.max(toTokenCount(usage.completion_tokens), beyondInput) || before.outputTokens,
     cachedTokens:
-      countIn(input.cached_tokens ?? usage.prompt_cache_hit_tokens) || before.cachedTokens,
-    cacheWriteTokens: countIn(input.cache_write_tokens) || before.cacheWriteTokens,
-    reasoningTokens: countIn(output.reasoning_tokens) || before.reasoningTokens,
+      toTokenCount(input.cached_tokens ?? usage.prompt_cache_hit_tokens) || before.cachedTokens,
+    cacheWriteTokens: toTokenCount(input.cache_write_tokens) || before.cacheWriteTokens,
+    reasoningTokens: toTokenCount(output.reasoning_tokens) || before.reasoningTokens,
   };
 }

@@ -1,47 +1,51 @@
-import type { Json } from "@/lib/domain/json";
-import { callsOf, textOf, type ToolCallPart } from "@/lib/domain/message";
-import type { Attempt } from "../attempt";
+import { toolCallsOf, textOf, type ToolCallPart } from "@/lib/domain/message";
+import type { Json } from "@/lib/util/json";
+import type { ProtocolRequest } from "../attempt";
+import { EncodingCache } from "../encoding-cache";
 import { splitModelName } from "../endpoint";
-import { legalArguments, legalName, toJson } from "../history";
-import { contentOf } from "../images";
+import { toUserContent } from "../images";
 import type { ModelMessage } from "../model";
-import { replayOf } from "../replies";
+import { unpackReplay } from "../reply-helpers";
 import { portableToolsOf } from "../tool-schemas";
-import { WireMemory } from "../wire-memory";
-import type { ChatReplay } from "./reply";
+import { sanitizeToolArguments, sanitizeToolName, toWellFormedJson } from "../wire-history";
+import type { CompletionReplay } from "./reply";
 
-type Request = Omit<Attempt, "listener" | "signal">;
+type Request = Omit<ProtocolRequest, "listener" | "signal">;
 
 /** Stands between two turns of the user's, for chat templates that demand strict turns. */
-const FILLER = `,${toJson({ role: "assistant", content: "…" })}`;
+const FILLER = `,${toWellFormedJson({ role: "assistant", content: "…" })}`;
 
 /** What Google documents for a call that Gemini did not make. */
 const PLACEHOLDER_SIGNATURE = { google: { thought_signature: "skip_thought_signature_validator" } };
 
-const encoded = new WireMemory<string>();
+const encoded = new EncodingCache<string>();
 
 /** The body of a request. Only what is new since the last step is serialised. */
 export function encodeRequest(request: Request): string {
   const { endpoint, profile, messages, quirks } = request;
   const dialect = [endpoint.url.host, profile.model, ...quirks].join();
   const alternates = quirks.has("alternating-roles");
-  let body = encoded.of(profile, dialect, () => encodeOpening(request));
+  let body = encoded.getOrConvert(profile, dialect, () => encodePrefix(request));
   let lastRole = "assistant";
   for (const message of messages) {
     if (alternates && message.role === "user" && lastRole !== "assistant") body += FILLER;
     lastRole = message.role;
-    body += encoded.of(message, dialect, () => `,${toJson(wireMessage(message, request))}`);
+    body += encoded.getOrConvert(
+      message,
+      dialect,
+      () => `,${toWellFormedJson(wireMessage(message, request))}`,
+    );
   }
   return `${body}]}`;
 }
 
 /** The request up to the end of its system message, with the list of messages left open. */
-function encodeOpening({ endpoint, profile, quirks }: Request): string {
+function encodePrefix({ endpoint, profile, quirks }: Request): string {
   const { modelId } = splitModelName(profile.model)!;
   const effort = quirks.has("no-effort") ? undefined : profile.effort;
   const isOpenRouter = endpoint.name === "openrouter" || endpoint.url.host === "openrouter.ai";
   const offered = portableToolsOf(profile).map((tool) => ({ type: "function", function: tool }));
-  return toJson({
+  return toWellFormedJson({
     model: modelId,
     stream: true,
     stream_options: quirks.has("no-usage-option") ? undefined : { include_usage: true },
@@ -61,7 +65,7 @@ function wireMessage(message: ModelMessage, request: Request): object {
     const result = parts.find((part) => part.type === "tool-result");
     return { role, tool_call_id: result?.callId, content: textOf(parts) };
   }
-  const content = contentOf(parts, request.images);
+  const content = toUserContent(parts, request.images);
   if (content.length === 1 && content[0]!.type === "text")
     return { role, content: content[0]!.text };
   return {
@@ -76,7 +80,7 @@ function wireMessage(message: ModelMessage, request: Request): object {
 
 function wireReply(message: ModelMessage, request: Request): object {
   const text = textOf(message.parts);
-  const calls = callsOf(message.parts);
+  const calls = toolCallsOf(message.parts);
   const reasoning = wireReasoning(message, calls.length > 0, request);
   if (calls.length === 0) return { role: "assistant", content: text, ...reasoning };
   return {
@@ -86,7 +90,10 @@ function wireReply(message: ModelMessage, request: Request): object {
     tool_calls: calls.map((call, index) => ({
       id: call.id,
       type: "function",
-      function: { name: legalName(call.name), arguments: legalArguments(call.arguments) },
+      function: {
+        name: sanitizeToolName(call.name),
+        arguments: sanitizeToolArguments(call.arguments),
+      },
       extra_content: extraContentOf(call, index, request),
     })),
   };
@@ -96,7 +103,7 @@ function wireReply(message: ModelMessage, request: Request): object {
 function wireReasoning(message: ModelMessage, hasCalls: boolean, request: Request): object {
   const { quirks, profile } = request;
   if (quirks.has("no-reasoning-field")) return {};
-  const { field, details } = replayOf<ChatReplay>(message, profile.model);
+  const { field, details } = unpackReplay<CompletionReplay>(message, profile.model);
   if (details) return { reasoning_details: details };
   const words = field ? (message.parts.find((part) => part.type === "reasoning")?.text ?? "") : "";
   // Some take an empty one for a missing one.

@@ -1,7 +1,7 @@
 import { createAnthropic, type AnthropicProviderOptions } from "@ai-sdk/anthropic";
 import type { LanguageModelV3Prompt } from "@ai-sdk/provider";
-import { isJsonObject } from "@/lib/domain/json";
-import type { Dialect, Wishes } from "./dialect";
+import { isJsonObject } from "@/lib/util/json";
+import type { SdkDialect, CallSettings } from "./dialect";
 
 const BUDGET_TOKENS = { low: 2_048, medium: 8_192, high: 24_576 };
 const MAX_SEARCHES_PER_CALL = 5;
@@ -9,14 +9,14 @@ const MAX_SEARCHES_PER_CALL = 5;
 /** Claude up to 4.5, and other makers' models, think within a budget. Later ones take an effort. */
 const TAKES_BUDGET = /^(?!.*claude)|claude-3|claude-[a-z]+-4(-[015])?(-\d{8}|@|$)/;
 
-const PIECE_FIELDS = new Map<unknown, string>([
+const DELTA_FIELDS = new Map<unknown, string>([
   ["text_delta", "text"],
   ["thinking_delta", "thinking"],
 ]);
 
 const CACHED = { anthropic: { cacheControl: { type: "ephemeral" } } };
 
-export const dialect: Dialect = {
+export const dialect: SdkDialect = {
   versionPath: "/v1",
   webSearch: {
     type: "provider",
@@ -26,14 +26,14 @@ export const dialect: Dialect = {
   },
   needsSourceList: true,
   model: (access, modelId) => createAnthropic(access)(modelId),
-  options: (prompt, wishes) => ({
+  options: (prompt, settings) => ({
     prompt: withBreakpoints(prompt),
-    providerOptions: { anthropic: thinkingFor(prompt, wishes) },
+    providerOptions: { anthropic: thinkingFor(prompt, settings) },
   }),
-  ending: ({ type }) => (type === "message_stop" ? "last" : undefined),
-  pieceIn({ type, index, delta }) {
+  classifyEnd: ({ type }) => (type === "message_stop" ? "last" : undefined),
+  findDelta({ type, index, delta }) {
     if (type !== "content_block_delta" || !isJsonObject(delta)) return undefined;
-    const field = PIECE_FIELDS.get(delta.type);
+    const field = DELTA_FIELDS.get(delta.type);
     return field ? { block: JSON.stringify([field, index]), holder: delta, field } : undefined;
   },
 };
@@ -52,7 +52,7 @@ function withBreakpoints(prompt: LanguageModelV3Prompt): LanguageModelV3Prompt {
 
 function thinkingFor(
   prompt: LanguageModelV3Prompt,
-  { modelId, effort }: Wishes,
+  { modelId, effort }: CallSettings,
 ): Pick<AnthropicProviderOptions, "effort" | "thinking"> {
   if (!effort) return {};
   if (!TAKES_BUDGET.test(modelId))

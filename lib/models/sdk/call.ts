@@ -1,18 +1,18 @@
 import type { LanguageModelV3CallOptions } from "@ai-sdk/provider";
 import type { Protocol } from "@/lib/domain/models";
-import { messageOf } from "@/lib/domain/problem";
-import type { Attempt } from "../attempt";
+import { errorMessage } from "@/lib/util/problem";
+import type { ProtocolRequest } from "../attempt";
 import { splitModelName, withPath } from "../endpoint";
-import { exchange, type Network } from "../exchange";
-import { excerpt, failure } from "../failures";
-import { mayNeedMending, toJson } from "../history";
+import { sendModelRequest, type ModelNetwork } from "../exchange";
+import { redactedExcerpt, endpointFailure } from "../failures";
 import { ModelError, type ModelReply, type ToolDefinition } from "../model";
 import { portableToolsOf } from "../tool-schemas";
-import type { Post } from "../transport";
-import type { Dialect } from "./dialect";
-import { promptOf } from "./prompt";
-import { Relay } from "./relay";
-import { SdkReply } from "./reply";
+import type { PostRequest } from "../transport";
+import { mayHaveLoneSurrogate, toWellFormedJson } from "../wire-history";
+import type { SdkDialect } from "./dialect";
+import { FrameRelay } from "./frame-relay";
+import { toSdkPrompt } from "./prompt";
+import { SdkReplyBuilder } from "./reply";
 
 const DIALECTS = {
   responses: () => import("./responses"),
@@ -22,9 +22,9 @@ const DIALECTS = {
 
 /** Makes one request. An AI SDK provider package encodes and decodes it, over our own transport. */
 export async function callThroughSdk(
-  network: Network,
+  network: ModelNetwork,
   protocol: Exclude<Protocol, "chat-completions">,
-  attempt: Attempt,
+  attempt: ProtocolRequest,
 ): Promise<ModelReply> {
   const { dialect } = await DIALECTS[protocol]();
   const { endpoint, profile, quirks, signal } = attempt;
@@ -34,19 +34,19 @@ export async function callThroughSdk(
   const effort = quirks.has("no-effort") ? undefined : profile.effort;
   const hangUp = new AbortController();
   const onAbort = (): void => hangUp.abort(signal.reason);
-  const reply = new SdkReply(attempt);
-  let broke: unknown;
+  const reply = new SdkReplyBuilder(attempt);
+  let firstError: unknown;
 
   const send: typeof fetch = (address, init) => {
-    const relay = new Relay(endpoint, dialect, reply);
+    const relay = new FrameRelay(endpoint, dialect, reply);
     const post = postOf(
       address as string,
       init!,
       attempt,
       bodyOf(init!.body as string, dialect, tools),
     );
-    void exchange(network, endpoint, post, relay, hangUp.signal)
-      .catch((error: unknown) => (broke ??= error))
+    void sendModelRequest(network, endpoint, post, relay, hangUp.signal)
+      .catch((error: unknown) => (firstError ??= error))
       .then(() => relay.close());
     return Promise.resolve(relay.response);
   };
@@ -56,28 +56,29 @@ export async function callThroughSdk(
   try {
     const access = { baseURL: baseOf(endpoint.url, dialect), apiKey: endpoint.apiKey, fetch: send };
     const { stream } = await dialect.model(access, modelId).doStream({
-      ...dialect.options(promptOf(attempt), { modelId, effort, quirks }),
+      ...dialect.options(toSdkPrompt(attempt), { modelId, effort, quirks }),
       temperature: quirks.has("no-temperature") ? undefined : profile.temperature,
-      tools: [...offered(tools, dialect), ...(searches ? [dialect.webSearch] : [])],
+      tools: [...toSdkTools(tools, dialect), ...(searches ? [dialect.webSearch] : [])],
     });
     const reader = stream.getReader();
     for (let read = await reader.read(); !read.done; read = await reader.read()) {
       signal.throwIfAborted();
       reply.add(read.value);
     }
-    if (!broke) return reply.build(dialect.needsSourceList);
+    if (!firstError) return reply.build(dialect.needsSourceList);
   } catch (error) {
-    broke ??= error instanceof ModelError || signal.aborted ? error : unreadable(attempt, error);
+    firstError ??=
+      error instanceof ModelError || signal.aborted ? error : protocolFailure(attempt, error);
     hangUp.abort();
   } finally {
     signal.removeEventListener("abort", onAbort);
   }
-  throw broke;
+  throw firstError;
 }
 
-function offered(
+function toSdkTools(
   tools: ToolDefinition[],
-  dialect: Dialect,
+  dialect: SdkDialect,
 ): NonNullable<LanguageModelV3CallOptions["tools"]> {
   return tools.map(({ name, description, parameters }) => ({
     type: "function",
@@ -88,28 +89,33 @@ function offered(
   }));
 }
 
-function baseOf(url: URL, { versionPath }: Dialect): string {
+function baseOf(url: URL, { versionPath }: SdkDialect): string {
   const namesVersion = /\/v\d\w*\/?$/.test(url.pathname);
   const { origin, pathname } = withPath(url, namesVersion ? "" : versionPath);
   return origin + pathname;
 }
 
-function postOf(address: string, init: RequestInit, { endpoint }: Attempt, body: string): Post {
+function postOf(
+  address: string,
+  init: RequestInit,
+  { endpoint }: ProtocolRequest,
+  body: string,
+): PostRequest {
   const url = new URL(address);
   for (const [name, value] of endpoint.url.searchParams) url.searchParams.set(name, value);
   const headers = [...new Headers(init.headers)].filter(([, value]) => !/^(Bearer)?$/.test(value));
   return { url, headers: Object.fromEntries(headers), body: new TextEncoder().encode(body) };
 }
 
-function bodyOf(written: string, dialect: Dialect, tools: ToolDefinition[]): string {
+function bodyOf(written: string, dialect: SdkDialect, tools: ToolDefinition[]): string {
   const body = dialect.declareTools?.(written, tools) ?? written;
-  return mayNeedMending(body) ? toJson(JSON.parse(body)) : body;
+  return mayHaveLoneSurrogate(body) ? toWellFormedJson(JSON.parse(body)) : body;
 }
 
-function unreadable({ endpoint }: Attempt, error: unknown): ModelError {
+function protocolFailure({ endpoint }: ProtocolRequest, error: unknown): ModelError {
   // The package's message goes on to quote the frame, which may hold signed reasoning.
-  const why = excerpt(messageOf(error).split(/[:\n]/)[0]!, endpoint);
-  return failure(
+  const why = redactedExcerpt(errorMessage(error).split(/[:\n]/)[0]!, endpoint);
+  return endpointFailure(
     endpoint,
     `sent something that does not fit its protocol (${why}). Check the connection's protocol.`,
     {},

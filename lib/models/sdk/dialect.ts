@@ -4,25 +4,25 @@ import type {
   LanguageModelV3Prompt,
   LanguageModelV3ProviderTool,
 } from "@ai-sdk/provider";
-import type { JsonObject } from "@/lib/domain/json";
 import type { Effort } from "@/lib/domain/session";
-import type { Quirk } from "../concessions";
+import type { JsonObject } from "@/lib/util/json";
 import type { ToolDefinition } from "../model";
+import type { Quirk } from "../quirks";
 
-interface Access {
+interface ProviderAccess {
   baseURL: string;
   apiKey: string;
   fetch: typeof fetch;
 }
 
-export interface Wishes {
+export interface CallSettings {
   modelId: string;
   effort: Effort | undefined;
   quirks: ReadonlySet<Quirk>;
 }
 
 /** Locates a frame's text or reasoning delta, which is `holder[field]`. */
-interface Piece {
+interface FrameDelta {
   /** Equal for deltas that continue one another. */
   block: string;
   holder: JsonObject;
@@ -30,7 +30,7 @@ interface Piece {
 }
 
 /** What is particular to one protocol that an AI SDK provider package speaks. */
-export interface Dialect {
+export interface SdkDialect {
   /** Added to an address that names no version, as the maker's own clients do. */
   versionPath: string;
   webSearch: LanguageModelV3ProviderTool;
@@ -38,12 +38,12 @@ export interface Dialect {
   needsSourceList: boolean;
   /** Absent for a protocol that is lenient unless told otherwise. */
   strictTools?: false;
-  model(access: Access, modelId: string): LanguageModelV3;
-  options(prompt: LanguageModelV3Prompt, wishes: Wishes): LanguageModelV3CallOptions;
+  model(access: ProviderAccess, modelId: string): LanguageModelV3;
+  options(prompt: LanguageModelV3Prompt, wishes: CallSettings): LanguageModelV3CallOptions;
   /** Whether a frame completes the reply, and if so, whether more may follow. */
-  ending(frame: JsonObject): "last" | "whole" | undefined;
+  classifyEnd(frame: JsonObject): "last" | "whole" | undefined;
   /** Returns a delta only if merging this frame into the next one of its block loses nothing. */
-  pieceIn(frame: JsonObject): Piece | undefined;
+  findDelta(frame: JsonObject): FrameDelta | undefined;
   /** Writes tool schemas into the body directly, for a package that would drop parts of them. */
   declareTools?(body: string, tools: ToolDefinition[]): string;
 }

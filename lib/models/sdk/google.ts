@@ -1,23 +1,23 @@
 import { createGoogleGenerativeAI, type GoogleGenerativeAIProviderOptions } from "@ai-sdk/google";
-import { isJsonObject, type Json, type JsonObject } from "@/lib/domain/json";
-import type { Dialect, Wishes } from "./dialect";
+import { isJsonObject, type Json, type JsonObject } from "@/lib/util/json";
+import type { SdkDialect, CallSettings } from "./dialect";
 
 const BUDGET_TOKENS = { low: 1_024, medium: 8_192, high: 24_576 };
 
-export const dialect: Dialect = {
+export const dialect: SdkDialect = {
   versionPath: "/v1beta",
   webSearch: { type: "provider", id: "google.google_search", name: "web_search", args: {} },
   needsSourceList: true,
   model: (access, modelId) => createGoogleGenerativeAI(access)(modelId),
-  options: (prompt, wishes) => ({ prompt, providerOptions: { google: thinkingFor(wishes) } }),
-  ending({ candidates, promptFeedback }) {
+  options: (prompt, settings) => ({ prompt, providerOptions: { google: thinkingFor(settings) } }),
+  classifyEnd({ candidates, promptFeedback }) {
     const [candidate] = [candidates].flat();
     const hasEnded = isJsonObject(candidate) && candidate.finishReason;
     return hasEnded || (isJsonObject(promptFeedback) && promptFeedback.blockReason)
       ? "whole"
       : undefined;
   },
-  pieceIn({ candidates, promptFeedback, usageMetadata }) {
+  findDelta({ candidates, promptFeedback, usageMetadata }) {
     const content = soleObjectIn(candidates, ["content", "index"])?.content;
     const part = isJsonObject(content) && soleObjectIn(content.parts, ["text", "thought"]);
     if (!part || promptFeedback) return undefined;
@@ -48,7 +48,7 @@ function soleObjectIn(list: Json | undefined, fields: string[]): JsonObject | un
   return isPlain ? sole : undefined;
 }
 
-function thinkingFor({ modelId, effort, quirks }: Wishes): GoogleGenerativeAIProviderOptions {
+function thinkingFor({ modelId, effort, quirks }: CallSettings): GoogleGenerativeAIProviderOptions {
   if (quirks.has("no-effort")) return {};
   const depth = modelId.includes("gemini-2")
     ? { thinkingBudget: effort && BUDGET_TOKENS[effort] }

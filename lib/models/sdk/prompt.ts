@@ -3,25 +3,27 @@ import type {
   LanguageModelV3Prompt,
   LanguageModelV3ToolCallPart,
 } from "@ai-sdk/provider";
-import { callsOf, textOf, type ToolCallPart } from "@/lib/domain/message";
-import type { Attempt } from "../attempt";
-import { legalArguments, legalName } from "../history";
-import { contentOf } from "../images";
+import { toolCallsOf, textOf, type ToolCallPart } from "@/lib/domain/message";
+import type { ProtocolRequest } from "../attempt";
+import { EncodingCache } from "../encoding-cache";
+import { toUserContent } from "../images";
 import type { ModelMessage } from "../model";
-import { replayOf } from "../replies";
-import { WireMemory } from "../wire-memory";
-import type { ReplyPart, SdkReplay } from "./reply";
+import { unpackReplay } from "../reply-helpers";
+import { sanitizeToolArguments, sanitizeToolName } from "../wire-history";
+import type { SdkReplyPart, SdkReplay } from "./reply";
 
 type Turn = Exclude<LanguageModelV3Message, { role: "system" }>;
 
-const converted = new WireMemory<Turn>();
+const converted = new EncodingCache<Turn>();
 
 /** Messages in a row with one role become one turn, so that all of a reply's results are together. */
-export function promptOf(attempt: Attempt): LanguageModelV3Prompt {
+export function toSdkPrompt(attempt: ProtocolRequest): LanguageModelV3Prompt {
   const { profile, messages } = attempt;
   const turns: Turn[] = [];
   for (const message of messages) {
-    const { role, content } = converted.of(message, profile.model, () => turnOf(message, attempt));
+    const { role, content } = converted.getOrConvert(message, profile.model, () =>
+      turnOf(message, attempt),
+    );
     const last = turns.at(-1);
     if (last?.role === role) (last.content as unknown[]).push(...content);
     // A copy, since later messages may be added to it.
@@ -30,11 +32,11 @@ export function promptOf(attempt: Attempt): LanguageModelV3Prompt {
   return [{ role: "system", content: profile.system }, ...turns];
 }
 
-function turnOf(message: ModelMessage, { profile, images }: Attempt): Turn {
+function turnOf(message: ModelMessage, { profile, images }: ProtocolRequest): Turn {
   const { role, parts } = message;
   if (role === "assistant") return { role, content: replyContent(message, profile.model) };
   if (role === "user") {
-    const content = contentOf(parts, images).map((part) =>
+    const content = toUserContent(parts, images).map((part) =>
       part.type === "text" ? part : { ...part, type: "file" as const },
     );
     return { role, content };
@@ -45,23 +47,25 @@ function turnOf(message: ModelMessage, { profile, images }: Attempt): Turn {
   const output = { type: isError ? "error-text" : "text", value } as const;
   return {
     role,
-    content: [{ type: "tool-result", toolCallId: callId, toolName: legalName(name), output }],
+    content: [
+      { type: "tool-result", toolCallId: callId, toolName: sanitizeToolName(name), output },
+    ],
   };
 }
 
 /** The model that wrote a reply gets it back as streamed. Others get only its text and calls. */
-function replyContent(message: ModelMessage, model: string): ReplyPart[] {
-  const calls = callsOf(message.parts).map(wireCall);
+function replyContent(message: ModelMessage, model: string): SdkReplyPart[] {
+  const calls = toolCallsOf(message.parts).map(wireCall);
   const unread = {
     text: textOf(message.parts),
     reasoning: message.parts.find((part) => part.type === "reasoning")?.text ?? "",
   };
-  const { blocks = [{ type: "text", chars: unread.text.length }] } = replayOf<SdkReplay>(
+  const { blocks = [{ type: "text", chars: unread.text.length }] } = unpackReplay<SdkReplay>(
     message,
     model,
   );
 
-  const content = blocks.flatMap((block): ReplyPart[] => {
+  const content = blocks.flatMap((block): SdkReplyPart[] => {
     if (block.type === "provider") return [block.part];
     const { providerOptions } = block;
     if (block.type === "call")
@@ -76,6 +80,6 @@ function replyContent(message: ModelMessage, model: string): ReplyPart[] {
 }
 
 function wireCall({ id, name, arguments: given }: ToolCallPart): LanguageModelV3ToolCallPart {
-  const input: unknown = JSON.parse(legalArguments(given));
-  return { type: "tool-call", toolCallId: id, toolName: legalName(name), input };
+  const input: unknown = JSON.parse(sanitizeToolArguments(given));
+  return { type: "tool-call", toolCallId: id, toolName: sanitizeToolName(name), input };
 }

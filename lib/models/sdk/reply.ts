@@ -1,18 +1,18 @@
 import type * as sdk from "@ai-sdk/provider";
-import { parseJson } from "@/lib/domain/json";
 import { MAX_REPLY_CHARS } from "@/lib/domain/limits";
-import { asTitle } from "@/lib/domain/text";
-import type { Attempt } from "../attempt";
-import { cutFailure, failure, floodFailure } from "../failures";
+import { parseJson } from "@/lib/util/json";
+import { asTitle } from "@/lib/util/text";
+import type { ProtocolRequest } from "../attempt";
+import { truncatedReplyFailure, endpointFailure, oversizedReplyFailure } from "../failures";
 import type { ModelReply } from "../model";
-import { countIn, isWhole, replayFor } from "../replies";
+import { toTokenCount, hasCompleteArguments, packReplay } from "../reply-helpers";
 
 const MAX_SOURCES = 10;
 const SOURCE_TITLE_CHARS = 80;
 /** What a block counts for beyond its own text, so that empty ones cannot pile up unbounded. */
 const BLOCK_OVERHEAD_CHARS = 20;
 
-export type ReplyPart = Extract<
+export type SdkReplyPart = Extract<
   sdk.LanguageModelV3Message,
   { role: "assistant" }
 >["content"][number];
@@ -20,12 +20,12 @@ type Part<Type> = Extract<sdk.LanguageModelV3StreamPart, { type: Type }>;
 type Opaque = { providerOptions?: sdk.SharedV3ProviderOptions };
 
 /** The next `chars` of the reply's text or reasoning, which its row holds already. */
-type Words = Opaque & { type: "text" | "reasoning"; chars: number };
+type TextBlock = Opaque & { type: "text" | "reasoning"; chars: number };
 
 /** The order in which a reply was streamed, with the signatures that came along. */
 export type SdkReplay = {
   blocks: (
-    | Words
+    | TextBlock
     | (Opaque & { type: "call" })
     /** A search that the provider ran itself, or its result. */
     | {
@@ -36,28 +36,28 @@ export type SdkReplay = {
 };
 
 /** Builds a reply from the parts that a provider package streams. */
-export class SdkReply {
-  private readonly said = { text: "", reasoning: "" };
+export class SdkReplyBuilder {
+  private readonly streamed = { text: "", reasoning: "" };
   private readonly blocks: SdkReplay["blocks"] = [];
-  private readonly open = new Map<string, Words>();
+  private readonly open = new Map<string, TextBlock>();
   private readonly calls: ModelReply["calls"] = [];
   private readonly sources = new Map<string, string>();
   private finish: Part<"finish"> | undefined;
   private webSearches = 0;
   chars = 0;
 
-  constructor(private readonly attempt: Attempt) {}
+  constructor(private readonly attempt: ProtocolRequest) {}
 
   add(part: sdk.LanguageModelV3StreamPart): void {
     switch (part.type) {
       case "text-start":
       case "text-delta":
       case "text-end":
-        return this.addWords("text", part);
+        return this.addText("text", part);
       case "reasoning-start":
       case "reasoning-delta":
       case "reasoning-end":
-        return this.addWords("reasoning", part);
+        return this.addText("reasoning", part);
       case "tool-input-start":
         return this.attempt.listener("tool-name", part.toolName);
       case "tool-input-delta":
@@ -86,10 +86,10 @@ export class SdkReply {
 
   build(listsSources: boolean): ModelReply {
     const { endpoint, profile } = this.attempt;
-    if (!this.finish) throw cutFailure(endpoint);
+    if (!this.finish) throw truncatedReplyFailure(endpoint);
     const { finishReason, usage } = this.finish;
     if (finishReason.unified === "error") {
-      throw failure(
+      throw endpointFailure(
         endpoint,
         "could not complete the reply, such as after a malformed tool call.",
         {},
@@ -97,30 +97,30 @@ export class SdkReply {
     }
     const finish = FINISHES[finishReason.unified] ?? "stop";
     // A reply that was cut short may end in half a call, which must never run.
-    const calls = finish === "stop" ? this.calls : this.calls.filter(isWhole);
-    const { text, reasoning } = this.said;
+    const calls = finish === "stop" ? this.calls : this.calls.filter(hasCompleteArguments);
+    const { text, reasoning } = this.streamed;
     return {
       text: listsSources && text.trim() ? text + this.sourceList() : text,
       reasoning,
       calls,
       finish,
       usage: {
-        inputTokens: countIn(usage.inputTokens.total),
-        outputTokens: countIn(usage.outputTokens.total),
-        cachedTokens: countIn(usage.inputTokens.cacheRead) || undefined,
-        cacheWriteTokens: countIn(usage.inputTokens.cacheWrite) || undefined,
-        reasoningTokens: countIn(usage.outputTokens.reasoning) || undefined,
+        inputTokens: toTokenCount(usage.inputTokens.total),
+        outputTokens: toTokenCount(usage.outputTokens.total),
+        cachedTokens: toTokenCount(usage.inputTokens.cacheRead) || undefined,
+        cacheWriteTokens: toTokenCount(usage.inputTokens.cacheWrite) || undefined,
+        reasoningTokens: toTokenCount(usage.outputTokens.reasoning) || undefined,
         webSearches: this.webSearches || undefined,
       },
       replay: this.hasOpaqueData()
-        ? replayFor(profile.model, { blocks: this.answeredBlocks() })
+        ? packReplay(profile.model, { blocks: this.answeredBlocks() })
         : undefined,
     };
   }
 
-  private addWords(
-    type: Words["type"],
-    part: Part<`${Words["type"]}-${"start" | "delta" | "end"}`>,
+  private addText(
+    type: TextBlock["type"],
+    part: Part<`${TextBlock["type"]}-${"start" | "delta" | "end"}`>,
   ): void {
     const key = `${type} ${part.id}`;
     let block = this.open.get(key);
@@ -135,7 +135,7 @@ export class SdkReply {
     if (!("delta" in part) || part.delta === "") return;
     this.grow(part.delta.length);
     block.chars += part.delta.length;
-    this.said[type] += part.delta;
+    this.streamed[type] += part.delta;
     this.attempt.listener(type, part.delta);
   }
 
@@ -148,7 +148,7 @@ export class SdkReply {
       providerMetadata: providerOptions,
     } = call;
     this.grow(BLOCK_OVERHEAD_CHARS + toolName.length);
-    if (input.length > MAX_REPLY_CHARS) throw floodFailure(this.attempt.endpoint);
+    if (input.length > MAX_REPLY_CHARS) throw oversizedReplyFailure(this.attempt.endpoint);
     if (!providerExecuted) {
       this.calls.push({ name: toolName, arguments: input.trim() ? input : "{}" });
       this.blocks.push({ type: "call", providerOptions });
@@ -179,7 +179,7 @@ export class SdkReply {
 
   private grow(chars: number): void {
     this.chars += chars;
-    if (this.chars > MAX_REPLY_CHARS) throw floodFailure(this.attempt.endpoint);
+    if (this.chars > MAX_REPLY_CHARS) throw oversizedReplyFailure(this.attempt.endpoint);
   }
 
   private hasOpaqueData(): boolean {

@@ -1,12 +1,12 @@
 import { createOpenAI, type OpenAIResponsesProviderOptions } from "@ai-sdk/openai";
-import type { Dialect } from "./dialect";
+import type { SdkDialect } from "./dialect";
 
-const PIECES = new Set<unknown>([
+const DELTA_TYPES = new Set<unknown>([
   "response.output_text.delta",
   "response.reasoning_summary_text.delta",
 ]);
 
-export const dialect: Dialect = {
+export const dialect: SdkDialect = {
   versionPath: "",
   webSearch: { type: "provider", id: "openai.web_search", name: "web_search", args: {} },
   needsSourceList: false,
@@ -23,11 +23,11 @@ export const dialect: Dialect = {
     } satisfies OpenAIResponsesProviderOptions;
     return { prompt, providerOptions: { openai } };
   },
-  ending: ({ type }) =>
+  classifyEnd: ({ type }) =>
     type === "response.completed" || type === "response.incomplete" ? "last" : undefined,
-  pieceIn(frame) {
+  findDelta(frame) {
     const { type, item_id, output_index, summary_index } = frame;
-    if (!PIECES.has(type)) return undefined;
+    if (!DELTA_TYPES.has(type)) return undefined;
     const block = JSON.stringify([type, item_id, output_index, summary_index]);
     return { block, holder: frame, field: "delta" };
   },

@@ -1,15 +1,15 @@
-import type { JsonObject } from "@/lib/domain/json";
+import type { JsonObject } from "@/lib/util/json";
 import type { ModelRequest } from "../model";
-import { ONLY_A_SCRIPT, SCRIPTED_FAILURE, type TourTask } from "./lines";
-import { hasCalled, newInput, startsWithText, type Speech } from "./speech";
+import { ONLY_A_SCRIPT, SCRIPTED_FAILURE, type TourTask } from "./script";
+import { hasCalled, inputSinceLastReply, startsWithText, type TourStep } from "./step";
 
 const OPENING_SHARE = 0.4;
 
 /** A child speaks and calls a tool, then speaks again and ends. */
-export function childSpeech(task: TourTask, request: ModelRequest): Speech {
+export function nextChildStep(task: TourTask, request: ModelRequest): TourStep {
   const afterTask = request.messages.slice(1);
-  const aside = newInput(afterTask).some(startsWithText) ? `${ONLY_A_SCRIPT}\n\n` : "";
-  const ending: Speech["calls"] = [["final_output", resultOf(task, request)]];
+  const aside = inputSinceLastReply(afterTask).some(startsWithText) ? `${ONLY_A_SCRIPT}\n\n` : "";
+  const ending: TourStep["calls"] = [["final_output", resultOf(task, request)]];
 
   if (hasCalled(afterTask, "final_output")) {
     return { text: `${aside}My result stands, and I will hand it in again.`, calls: ending };

@@ -1,5 +1,5 @@
-import { isJsonObject, parseJson } from "@/lib/domain/json";
 import { textOf } from "@/lib/domain/message";
+import { isJsonObject, parseJson } from "@/lib/util/json";
 import type { ModelMessage } from "../model";
 import {
   CONNECT_A_MODEL,
@@ -9,11 +9,11 @@ import {
   STILL_WORKING,
   TASKS,
   WELCOME,
-} from "./lines";
-import { hasCalled, newInput, startsWithText, type Speech } from "./speech";
+} from "./script";
+import { hasCalled, inputSinceLastReply, startsWithText, type TourStep } from "./step";
 
 /** What a notice says. */
-interface Ending {
+interface ParsedNotice {
   label: string;
   outcome: string;
   finding: string;
@@ -22,30 +22,30 @@ interface Ending {
 }
 
 /** The parent delegates, stays silent while children work, and then sums up what they reported. */
-export function parentSpeech(messages: readonly ModelMessage[]): Speech {
+export function nextParentStep(messages: readonly ModelMessage[]): TourStep {
   if (!hasCalled(messages, "delegate")) {
     return {
       text: WELCOME,
       calls: TASKS.map(({ task, label }) => ["delegate", { task, label, schema: RESULT_SCHEMA }]),
     };
   }
-  const input = newInput(messages);
-  const endings = messages.flatMap((message) => endingIn(message) ?? []);
-  const isOver = endings.at(-1)?.isLast ?? false;
+  const input = inputSinceLastReply(messages);
+  const notices = messages.flatMap((message) => parseNotice(message) ?? []);
+  const isOver = notices.at(-1)?.isLast ?? false;
   const hasChildren = messages.some(({ parts }) =>
     parts.some((part) => part.type === "tool-result" && !part.isError),
   );
 
   const paragraphs: string[] = [];
-  if (input.some((message) => startsWithText(message) && !endingIn(message))) {
+  if (input.some((message) => startsWithText(message) && !parseNotice(message))) {
     paragraphs.push(`${ONLY_A_SCRIPT} ${isOver || !hasChildren ? CONNECT_A_MODEL : STILL_WORKING}`);
   }
   if (!hasChildren) paragraphs.push(NO_CHILDREN);
-  if (isOver && input.some(endingIn)) paragraphs.push(summary(endings));
+  if (isOver && input.some(parseNotice)) paragraphs.push(summary(notices));
   return { text: paragraphs.join("\n\n") };
 }
 
-function endingIn({ role, parts }: ModelMessage): Ending | undefined {
+function parseNotice({ role, parts }: ModelMessage): ParsedNotice | undefined {
   const text = textOf(parts);
   if (role !== "user" || !text.startsWith("<agent_notice")) return undefined;
   const field = (pattern: RegExp): string => pattern.exec(text)?.[1] ?? "";
@@ -66,8 +66,8 @@ const OUTCOME_WORDS = new Map([
   ["cancelled", "Stopped"],
 ]);
 
-function summary(endings: Ending[]): string {
-  const latest = TASKS.flatMap(({ label }) => endings.findLast((one) => one.label === label) ?? []);
+function summary(notices: ParsedNotice[]): string {
+  const latest = TASKS.flatMap(({ label }) => notices.findLast((one) => one.label === label) ?? []);
   const rows = latest.map(({ label, outcome, finding }) => {
     const cell = finding.replaceAll("|", "\\|");
     return `| ${label} | ${OUTCOME_WORDS.get(outcome) ?? "**Failed**"} | ${cell} |`;
@@ -75,7 +75,7 @@ function summary(endings: Ending[]): string {
   const tips = latest.map(({ label, outcome, tip }) =>
     outcome === "completed" ? tip : `**Retry** the child “${label}”, and I will report again.`,
   );
-  const isUpdate = endings.slice(0, -1).some(({ isLast }) => isLast);
+  const isUpdate = notices.slice(0, -1).some(({ isLast }) => isLast);
   return [
     isUpdate ? "### A child has reported again" : "### Every child has reported",
     ["| Child | Outcome | Report |", "| --- | --- | --- |", ...rows].join("\n"),

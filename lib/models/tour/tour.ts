@@ -1,9 +1,9 @@
-import { sleep, type Clock } from "@/lib/domain/clock";
 import { textOf } from "@/lib/domain/message";
-import { ModelError, type ModelReply, type ModelRequest, type StreamListener } from "../model";
-import { childSpeech } from "./child";
-import { TASKS } from "./lines";
-import { parentSpeech } from "./parent";
+import { sleep, type Clock } from "@/lib/util/clock";
+import { ModelError, type ModelReply, type ModelRequest, type ModelStreamListener } from "../model";
+import { nextChildStep } from "./child";
+import { nextParentStep } from "./parent";
+import { TASKS } from "./script";
 
 const MS_PER_WORD = 25;
 
@@ -11,13 +11,13 @@ const MS_PER_WORD = 25;
 export async function callTour(
   clock: Clock,
   request: ModelRequest,
-  listener: StreamListener,
+  listener: ModelStreamListener,
   signal: AbortSignal,
 ): Promise<ModelReply> {
   const firstText = textOf(request.messages[0]?.parts ?? []);
   const task = TASKS.find((one) => firstText.includes(one.task));
-  const speech = task ? childSpeech(task, request) : parentSpeech(request.messages);
-  const { text, durationMs, calls = [], failure } = speech;
+  const step = task ? nextChildStep(task, request) : nextParentStep(request.messages);
+  const { text, durationMs, calls = [], failure } = step;
 
   const words = text.match(/\S+\s*/g) ?? [];
   for (const word of words) {

@@ -1,14 +1,14 @@
 import { between, gt, sql } from "drizzle-orm";
-import { letOthersRun, type Clock } from "@/lib/domain/clock";
-import { faultFields } from "@/lib/domain/fault";
-import type { Log } from "@/lib/domain/log";
-import { Batch, type BulkWrite } from "../batch";
-import { answerTo, StorageError, type Database, type Statement } from "../connection";
+import { Batch, type BulkWrite } from "@/lib/db/batch";
+import { runQuery, StorageError, type Database, type Statement } from "@/lib/db/connection";
+import { searchEntries, searchWatermark } from "@/lib/db/search-tables";
+import { yieldToEventLoop, type Clock } from "@/lib/util/clock";
+import { errorLogFields } from "@/lib/util/error-log-fields";
+import type { Log } from "@/lib/util/log";
 import type { Store } from "../store";
-import { indexedForm } from "./folding";
-import { readSizes, readSources } from "./sources";
-import { entries, watermark } from "./tables";
+import { readDocumentSizes, readSearchDocuments } from "./documents";
 import { sessionTag, sliceOf, sliceTag, TITLE_TAG } from "./tags";
+import { indexedForm } from "./terms";
 
 /** Indexing waits for a pause in the commits, so that it takes no time from a burst of work. */
 const PAUSE_MS = 2_000;
@@ -16,13 +16,13 @@ const PAUSE_MS = 2_000;
 const MAX_WAITS = 5;
 
 /** A batch ends at whichever it reaches first. */
-export interface BatchSize {
+export interface IndexBatchSize {
   entries: number;
   bytes: number;
 }
 
 /** Holds the thread for about as long as a live stream waits between two events. */
-const BRIEF: BatchSize = { entries: 400, bytes: 64_000 };
+const SHORT_BATCH: IndexBatchSize = { entries: 400, bytes: 64_000 };
 
 const insertText: BulkWrite<{ id: number; text: string }> = {
   sql: "insert into search_trigrams (rowid, text) select value ->> 0, value ->> 1 from json_each(?)",
@@ -30,7 +30,7 @@ const insertText: BulkWrite<{ id: number; text: string }> = {
 };
 
 /** Brings the index up to date with the entries: soon after a commit, and before every search. */
-export class Indexer {
+export class SearchIndexer {
   private cancelTimer: (() => void) | undefined;
   private isClosed = false;
   private commits = 0;
@@ -53,8 +53,8 @@ export class Indexer {
     const { database, writer } = this.store;
     const { newestId } = await readProgress(database);
     while (!this.isClosed && (await readProgress(database)).indexedId < newestId) {
-      await writer.derive(() => nextBatch(database, BRIEF));
-      await letOthersRun(this.clock);
+      await writer.readThenWrite(() => nextIndexBatch(database, SHORT_BATCH));
+      await yieldToEventLoop(this.clock);
     }
     return newestId;
   }
@@ -81,17 +81,21 @@ export class Indexer {
     this.cancelTimer ??= this.clock.after(PAUSE_MS, () => {
       this.cancelTimer = undefined;
       if (this.commits > commits && waits < MAX_WAITS) return this.catchUpSoon(waits + 1);
-      this.catchUp().catch((error: unknown) => this.log("indexing.failed", faultFields(error)));
+      this.catchUp().catch((error: unknown) => this.log("indexing.failed", errorLogFields(error)));
     });
   }
 }
 
 /** Indexes the first entries above the watermark and moves it past them. Empty if there are none. */
-export async function nextBatch(db: Database, size: BatchSize): Promise<Statement[]> {
+export async function nextIndexBatch(db: Database, size: IndexBatchSize): Promise<Statement[]> {
   const { indexedId } = await readProgress(db);
   let lastId = indexedId;
   let room = size.bytes;
-  for (const { id, bytes } of await readSizes(db, gt(entries.id, indexedId), size.entries)) {
+  for (const { id, bytes } of await readDocumentSizes(
+    db,
+    gt(searchEntries.id, indexedId),
+    size.entries,
+  )) {
     if (room <= 0) break;
     lastId = id;
     room -= bytes;
@@ -99,7 +103,10 @@ export async function nextBatch(db: Database, size: BatchSize): Promise<Statemen
   if (lastId === indexedId) return [];
 
   const batch = new Batch();
-  for (const source of await readSources(db, between(entries.id, indexedId + 1, lastId))) {
+  for (const source of await readSearchDocuments(
+    db,
+    between(searchEntries.id, indexedId + 1, lastId),
+  )) {
     if (source.text === "") continue;
     const isChatTitle = !source.author && source.sessionId === source.rootId;
     const tags =
@@ -111,9 +118,9 @@ export async function nextBatch(db: Database, size: BatchSize): Promise<Statemen
 }
 
 async function readProgress(db: Database): Promise<{ indexedId: number; newestId: number }> {
-  const newestId = sql<number>`coalesce((select max(id) from ${entries}), 0)`;
-  const [progress] = await answerTo(
-    db.select({ indexedId: watermark.indexedId, newestId }).from(watermark),
+  const newestId = sql<number>`coalesce((select max(id) from ${searchEntries}), 0)`;
+  const [progress] = await runQuery(
+    db.select({ indexedId: searchWatermark.indexedId, newestId }).from(searchWatermark),
   );
   return progress!;
 }

@@ -1,7 +1,7 @@
-import { fold } from "@/lib/domain/fold";
-import type { Fragment } from "@/lib/domain/search";
-import { endingOf, openingOf } from "@/lib/domain/text";
-import { LETTER, type Term } from "./folding";
+import type { SnippetFragment } from "@/lib/domain/search";
+import { foldText } from "@/lib/util/fold-text";
+import { lastChars, firstChars } from "@/lib/util/text";
+import { LETTER, type SearchTerm } from "./terms";
 
 const SNIPPET_CHARS = 200;
 const LEAD_CHARS = 40;
@@ -11,7 +11,7 @@ const WINDOW = /.{1,500}/gsu;
 const CHARACTER = /.(?:\p{M}|[\uff9e\uff9f]|[\u1160-\u11ff])*/gsu;
 
 /** Cuts the excerpt around the first of the terms out of a text, and marks every term in it. */
-export function snippetMaker(terms: Term[]): (text: string) => Fragment[] {
+export function snippetMaker(terms: SearchTerm[]): (text: string) => SnippetFragment[] {
   const longestFirst = terms.toSorted((a, b) => b.text.length - a.text.length);
   const pattern = new RegExp(longestFirst.map(patternOf).join("|"), "gv");
   return (whole) => {
@@ -19,7 +19,7 @@ export function snippetMaker(terms: Term[]): (text: string) => Fragment[] {
     const marks = firstMarks(text, pattern);
     const [first, firstEnd] = marks[0] ?? [0, 0];
     const start = first - leadOf(text.slice(0, first)).length;
-    const end = Math.max(firstEnd, start + openingOf(text.slice(start), SNIPPET_CHARS).length);
+    const end = Math.max(firstEnd, start + firstChars(text.slice(start), SNIPPET_CHARS).length);
     const inside = marks.filter(([, to]) => to <= end).flat();
     const edges = [start, ...inside, end];
     const pieces = edges.slice(1).map((edge, at) => text.slice(edges[at], edge));
@@ -31,7 +31,7 @@ export function snippetMaker(terms: Term[]): (text: string) => Fragment[] {
   };
 }
 
-function patternOf({ text, place }: Term): string {
+function patternOf({ text, place }: SearchTerm): string {
   const literal = text.replace(/[$()*+./?[\\\]^{|}]/g, "\\$&");
   if (place === "anywhere") return literal;
   return `(?<!${LETTER})${literal}${place === "whole" ? `(?!${LETTER})` : ""}`;
@@ -39,7 +39,7 @@ function patternOf({ text, place }: Term): string {
 
 /** The end of what comes before the first mark, from the start of a word where there is one. */
 function leadOf(before: string): string {
-  const lead = endingOf(before, LEAD_CHARS);
+  const lead = lastChars(before, LEAD_CHARS);
   return lead === before ? lead : lead.replace(/^\S* /, "");
 }
 
@@ -49,9 +49,9 @@ type Range = [from: number, to: number];
 function firstMarks(text: string, pattern: RegExp): Range[] {
   for (const { 0: window, index } of text.matchAll(WINDOW)) {
     const end = index + window.length;
-    const stretch = text.slice(index, end + SNIPPET_CHARS);
-    if (fold(stretch).search(pattern) === -1) continue;
-    const marks = marksIn(stretch, pattern).map(([from, to]): Range => [from + index, to + index]);
+    const excerpt = text.slice(index, end + SNIPPET_CHARS);
+    if (foldText(excerpt).search(pattern) === -1) continue;
+    const marks = marksIn(excerpt, pattern).map(([from, to]): Range => [from + index, to + index]);
     if (marks[0] && marks[0][0] < end) return marks;
   }
   return [];
@@ -63,7 +63,7 @@ function marksIn(text: string, pattern: RegExp): Range[] {
   const sources: Range[] = [];
   for (const { 0: character, index } of text.matchAll(CHARACTER)) {
     folded +=
-      character.length === 1 && character < "\x80" ? character.toLowerCase() : fold(character);
+      character.length === 1 && character < "\x80" ? character.toLowerCase() : foldText(character);
     while (sources.length < folded.length) sources.push([index, index + character.length]);
   }
   const marks: Range[] = [];

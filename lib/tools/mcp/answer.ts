@@ -1,10 +1,10 @@
 import type { CallToolResult, ContentBlock } from "@modelcontextprotocol/sdk/types.js";
 import type { ToolAnswer } from "@/lib/agent/conversation";
-import type { ServerSpec } from "./link";
-import { quotable, withoutSecrets } from "./secrets";
+import { redactError, redactSecrets } from "./secrets";
+import type { McpServerSpec } from "./server-spec";
 
 /** A server's result as text. What is not text is named. */
-export function answerOf(result: CallToolResult, spec: ServerSpec): ToolAnswer {
+export function toToolAnswer(result: CallToolResult, spec: McpServerSpec): ToolAnswer {
   const { content, structuredContent, isError } = result;
   const parts = content.map(textOf);
   // A server is meant to repeat its structured result as text, but need not.
@@ -12,7 +12,7 @@ export function answerOf(result: CallToolResult, spec: ServerSpec): ToolAnswer {
     parts.push(JSON.stringify(structuredContent));
   }
   const text = parts.join("\n\n") || "The tool answered with nothing.";
-  return { text: (isError ? quotable : withoutSecrets)(text, spec), isError };
+  return { text: (isError ? redactError : redactSecrets)(text, spec), isError };
 }
 
 function textOf(block: ContentBlock): string {

@@ -1,12 +1,12 @@
 import type { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
 import type * as Protocol from "@modelcontextprotocol/sdk/types.js";
-import { unlessAborted, type Clock } from "@/lib/domain/clock";
-import type { JsonObject } from "@/lib/domain/json";
-import { messageOf, Problem } from "@/lib/domain/problem";
-import { countOf } from "@/lib/domain/text";
-import type { ServerSpec } from "./link";
-import { quotable } from "./secrets";
+import { unlessAborted, type Clock } from "@/lib/util/clock";
+import type { JsonObject } from "@/lib/util/json";
+import { errorMessage, Problem } from "@/lib/util/problem";
+import { pluralize } from "@/lib/util/text";
+import { redactError } from "./secrets";
+import type { McpServerSpec } from "./server-spec";
 
 const ANSWER_DEADLINE_MS = 30_000;
 const CALL_DEADLINE_MS = 300_000;
@@ -16,13 +16,13 @@ const MAX_MESSAGES = 5_000;
 const MAX_LIST_PAGES = 20;
 
 /** The server turned the request away unread, as it does a session that it no longer knows. */
-export class SessionLost extends Problem {}
+export class McpSessionLost extends Problem {}
 
 /** The server is healthy, but answered this request with a protocol error. */
-export class Refused extends Problem {}
+export class McpRefusal extends Problem {}
 
 /** One conversation with a server. Every failure is a Problem that holds no secret. */
-export class Connection {
+export class McpConnection {
   private readonly ending = new AbortController();
   private received = { bytes: 0, messages: 0 };
   private transport: Transport | undefined;
@@ -31,7 +31,7 @@ export class Connection {
   private protocol!: typeof Protocol;
 
   constructor(
-    private readonly spec: ServerSpec,
+    private readonly spec: McpServerSpec,
     private readonly clock: Clock,
     private readonly onListChanged: () => void = () => {},
   ) {}
@@ -46,11 +46,11 @@ export class Connection {
       import("@modelcontextprotocol/sdk/validation/cfworker"),
       import("@modelcontextprotocol/sdk/types.js"),
     ]);
-    const transport = await this.spec.link({
-      admits: (bytes) => this.admits(bytes, 0),
-      broke: (why) => this.end(why),
+    const transport = await this.spec.createTransport({
+      countBytes: (bytes) => this.countReceived(bytes, 0),
+      fail: (why) => this.end(why),
     });
-    transport.onmessage = transport.onerror = () => void this.admits(0, 1);
+    transport.onmessage = transport.onerror = () => void this.countReceived(0, 1);
     this.transport = transport;
     this.protocol = protocol;
     // The SDK's default validator needs `eval`.
@@ -106,12 +106,12 @@ export class Connection {
     this.closing = this.transport?.close();
   }
 
-  private admits(bytes: number, messages: number): boolean {
+  private countReceived(bytes: number, messages: number): boolean {
     if ((this.received.bytes += bytes) > MAX_BYTES) {
-      this.end(`sent more than ${countOf(MAX_BYTES, "byte")}`);
+      this.end(`sent more than ${pluralize(MAX_BYTES, "byte")}`);
     }
     if ((this.received.messages += messages) > MAX_MESSAGES) {
-      this.end(`sent more than ${countOf(MAX_MESSAGES, "message")}`);
+      this.end(`sent more than ${pluralize(MAX_MESSAGES, "message")}`);
     }
     return !this.hasEnded;
   }
@@ -126,23 +126,23 @@ export class Connection {
     // The SDK never stops listening to a signal, and would cancel a call that is long over.
     const cancelled = new AbortController();
     const cancelDeadline = this.clock.after(deadlineMs, () => {
-      this.end(`did not answer within ${countOf(deadlineMs / 1000, "second")}`);
+      this.end(`did not answer within ${pluralize(deadlineMs / 1000, "second")}`);
     });
     try {
       return await unlessAborted(work(cancelled.signal), stopped);
     } catch (error) {
       if (stopped.aborted) cancelled.abort("Stopped");
       stopped.throwIfAborted();
-      throw this.explain(error);
+      throw this.toProblem(error);
     } finally {
       cancelDeadline();
     }
   }
 
   /** Only the server's own protocol errors are quoted. A proxy's page may echo our headers. */
-  private explain(error: unknown): Problem {
+  private toProblem(error: unknown): Problem {
     if (error instanceof this.protocol.McpError) {
-      return this.failure(`answered: ${quotable(messageOf(error), this.spec)}`, Refused);
+      return this.failure(`answered: ${redactError(errorMessage(error), this.spec)}`, McpRefusal);
     }
     const { code } = error as { code?: unknown };
     const status = typeof code === "number" && code > 0 ? code : undefined;
@@ -150,7 +150,7 @@ export class Connection {
     const why = status ? `answered with status ${status}${advice}` : "does not answer in MCP";
     if (status !== 400 && status !== 404) return this.failure(why);
     this.end(why);
-    return this.failure(why, SessionLost);
+    return this.failure(why, McpSessionLost);
   }
 
   private failure(why: string, Kind = Problem): Problem {

@@ -1,9 +1,9 @@
-import { openingOf } from "@/lib/domain/text";
-import { withoutKey } from "@/lib/models/endpoint";
-import type { ServerSpec } from "./link";
+import { redactKey } from "@/lib/models/endpoint";
+import { firstChars } from "@/lib/util/text";
+import type { McpServerSpec } from "./server-spec";
 
-type Given = Pick<ServerSpec, "values" | "transport" | "target">;
-type Named = [name: string, value: string];
+type SecretSources = Pick<McpServerSpec, "values" | "transport" | "target">;
+type NamedValue = [name: string, value: string];
 
 const SECRET_NAME = /key|token|secret|pass|auth|credential|cookie/i;
 const MIN_SECRET_CHARS = 4;
@@ -12,32 +12,32 @@ const MIN_UNNAMED_CHARS = 8;
 const MAX_ERROR_CHARS = 4_000;
 
 /** An error's text, without any value that the server was given, or a telling part of one. */
-export function quotable(error: string, spec: ServerSpec): string {
+export function redactError(error: string, spec: McpServerSpec): string {
   return valuesOf(spec)
     .filter(([name, value]) => SECRET_NAME.test(name) || value.length >= MIN_UNNAMED_CHARS)
     .reduce(
-      (text, [, value]) => withoutKey(text, value),
-      openingOf(withoutSecrets(error, spec), MAX_ERROR_CHARS),
+      (text, [, value]) => redactKey(text, value),
+      firstChars(redactSecrets(error, spec), MAX_ERROR_CHARS),
     );
 }
 
 /** An answer keeps values under harmless names, such as a folder, which it may well be about. */
-export function withoutSecrets(answer: string, spec: Given): string {
+export function redactSecrets(answer: string, spec: SecretSources): string {
   return valuesOf(spec)
     .filter(([name, value]) => SECRET_NAME.test(name) && value.length >= MIN_SECRET_CHARS)
     .reduce((text, [, value]) => text.replaceAll(value, "[hidden]"), answer);
 }
 
-function valuesOf({ values, transport, target }: Given): Named[] {
+function valuesOf({ values, transport, target }: SecretSources): NamedValue[] {
   const inTarget = transport === "http" ? [...new URL(target).searchParams] : inCommand(target);
-  return [...Object.entries(values), ...inTarget].flatMap(([name, value]): Named[] => {
+  return [...Object.entries(values), ...inTarget].flatMap(([name, value]): NamedValue[] => {
     const token = value.replace(/^(bearer|basic|token) +/i, "");
     return [[name, token], [name, JSON.stringify(token).slice(1, -1)], passwordIn(value)];
   });
 }
 
 /** Such as `--token x` and `--token=x`. Other arguments are often paths, which errors are about. */
-function inCommand(target: string): Named[] {
+function inCommand(target: string): NamedValue[] {
   const words = (JSON.parse(target) as string[]).flatMap((word) => word.split(/(?<=^-[^=]+)=/));
   return words.map((word, at) => {
     const flag = words[at - 1] ?? "";
@@ -45,6 +45,6 @@ function inCommand(target: string): Named[] {
   });
 }
 
-function passwordIn(value: string): Named {
+function passwordIn(value: string): NamedValue {
   return ["password", URL.parse(value)?.password ?? ""];
 }

@@ -1,14 +1,14 @@
 import type { ToolAnswer } from "@/lib/agent/conversation";
-import type { Tool, ToolContext } from "@/lib/agent/tool";
-import type { Clock } from "@/lib/domain/clock";
-import { isJsonObject, type Json, type JsonObject } from "@/lib/domain/json";
+import type { Tool, ToolContext } from "@/lib/agent/tool-calls/tool";
 import type { McpServerView } from "@/lib/domain/mcp";
-import { messageOf, Problem } from "@/lib/domain/problem";
-import { answerOf } from "./answer";
-import { Connection, Refused } from "./connection";
-import type { ServerSpec } from "./link";
-import { listingOf, type Listing, type McpTool } from "./listing";
-import { Seats } from "./seats";
+import type { Clock } from "@/lib/util/clock";
+import { isJsonObject, type Json, type JsonObject } from "@/lib/util/json";
+import { errorMessage, Problem } from "@/lib/util/problem";
+import { toToolAnswer } from "./answer";
+import { McpConnection, McpRefusal } from "./connection";
+import { McpConnectionPool } from "./connection-pool";
+import type { McpServerSpec } from "./server-spec";
+import { buildToolList, type McpToolList, type McpTool } from "./tool-list";
 
 const RETRY_MS = 60_000;
 /** A list that is older is read again over the next connection that opens. */
@@ -17,10 +17,13 @@ const RECONNECTED =
   "[This ran on a new connection. What the server kept from earlier calls is gone.]";
 
 /** Connects only to list the tools. */
-export async function listAt(connection: Connection, spec: ServerSpec): Promise<Listing> {
+export async function fetchToolList(
+  connection: McpConnection,
+  spec: McpServerSpec,
+): Promise<McpToolList> {
   try {
     await connection.open();
-    return listingOf(await connection.listTools(), spec);
+    return buildToolList(await connection.listTools(), spec);
   } finally {
     await connection.close();
   }
@@ -29,21 +32,21 @@ export async function listAt(connection: Connection, spec: ServerSpec): Promise<
 /** One server: what it was last known to offer, how it is doing, and the way to call it. */
 export class McpServer {
   health: Pick<McpServerView, "status" | "error"> = { status: "connecting", error: null };
-  private readonly seats: Seats;
-  private checking: { connection: Connection; done: Promise<void> } | undefined;
+  private readonly pool: McpConnectionPool;
+  private checking: { connection: McpConnection; done: Promise<void> } | undefined;
   private listedAt = -Infinity;
   private cancelRetry = (): void => {};
-  private toRelist: { connection: Connection } | undefined;
+  private toRelist: { connection: McpConnection } | undefined;
   private isClosed = false;
 
   constructor(
-    readonly spec: ServerSpec,
+    readonly spec: McpServerSpec,
     /** Kept while the server is down, so that an outage does not change the tools on offer. */
-    public listing: Listing,
+    public listing: McpToolList,
     private readonly clock: Clock,
     private readonly onListing: () => void,
   ) {
-    this.seats = new Seats(spec, clock, {
+    this.pool = new McpConnectionPool(spec, clock, {
       onOpened: (connection) => {
         if (clock.now() - this.listedAt > FRESH_MS) void this.relist(connection);
       },
@@ -55,12 +58,12 @@ export class McpServer {
   check(): Promise<void> {
     if (this.checking) return this.checking.done;
     this.cancelRetry();
-    const connection = new Connection(this.spec, this.clock);
-    const done = listAt(connection, this.spec)
+    const connection = new McpConnection(this.spec, this.clock);
+    const done = fetchToolList(connection, this.spec)
       .then(
         (listing) => this.adopt(listing),
         (error: unknown) => {
-          this.health = { status: "failed", error: messageOf(error) };
+          this.health = { status: "failed", error: errorMessage(error) };
           if (!this.isClosed)
             this.cancelRetry = this.clock.after(RETRY_MS, () => void this.check());
         },
@@ -95,32 +98,32 @@ export class McpServer {
   async close(): Promise<void> {
     this.isClosed = true;
     this.cancelRetry();
-    await Promise.all([this.checking?.connection.close(), this.seats.close()]);
+    await Promise.all([this.checking?.connection.close(), this.pool.close()]);
   }
 
   private async call(name: string, args: JsonObject, context: ToolContext): Promise<ToolAnswer> {
     try {
-      const { result, isFresh } = await this.seats.call(name, args, context);
+      const { result, isFresh } = await this.pool.call(name, args, context);
       this.health = { status: "ready", error: null };
-      const answer = answerOf(result, this.spec);
+      const answer = toToolAnswer(result, this.spec);
       return isFresh ? { ...answer, text: `${RECONNECTED}\n${answer.text}` } : answer;
     } catch (error) {
       // Admins see this, and the words of a refusal may be about a private chat.
-      const isFault = !context.signal.aborted && !(error instanceof Refused);
-      if (isFault) this.health = { status: "failed", error: messageOf(error) };
+      const isFault = !context.signal.aborted && !(error instanceof McpRefusal);
+      if (isFault) this.health = { status: "failed", error: errorMessage(error) };
       throw error;
     }
   }
 
   /** One request at a time, however many announcements come from however many connections. */
-  private async relist(connection: Connection): Promise<void> {
+  private async relist(connection: McpConnection): Promise<void> {
     const isUnderWay = this.toRelist !== undefined;
     this.toRelist = { connection };
     if (isUnderWay) return;
     for (let served; served !== this.toRelist;) {
       served = this.toRelist;
       await served.connection.listTools().then(
-        (tools) => this.adopt(listingOf(tools, this.spec)),
+        (tools) => this.adopt(buildToolList(tools, this.spec)),
         // The connection has gone. The next one asks again.
         () => (this.listedAt = -Infinity),
       );
@@ -128,7 +131,7 @@ export class McpServer {
     this.toRelist = undefined;
   }
 
-  private adopt(listing: Listing): void {
+  private adopt(listing: McpToolList): void {
     this.health = { status: "ready", error: null };
     this.listedAt = this.clock.now();
     if (this.isClosed || JSON.stringify(listing) === JSON.stringify(this.listing)) return;

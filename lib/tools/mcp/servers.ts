@@ -1,69 +1,69 @@
-import type { Tool, ToolSource } from "@/lib/agent/tool";
-import type { Clock } from "@/lib/domain/clock";
-import { faultFields } from "@/lib/domain/fault";
-import type { Log } from "@/lib/domain/log";
+import type { Tool, ToolSource } from "@/lib/agent/tool-calls/tool";
+import type { Database, BatchQuery } from "@/lib/db/connection";
 import { MAX_MCP_SERVERS, mcpServerName } from "@/lib/domain/mcp";
 import type { McpServerInput, McpServerView, McpToolSummary } from "@/lib/domain/mcp";
-import { Problem } from "@/lib/domain/problem";
-import type { Sealer } from "@/lib/models/sealing";
-import type { Send } from "@/lib/net/send";
-import type { Database, Write } from "@/lib/store/connection";
-import { SettingRows } from "@/lib/store/settings";
-import { Connection } from "./connection";
-import { httpLink } from "./http-link";
-import type { Link, ServerSpec } from "./link";
-import { shortDigestOf, MAX_MCP_TOOLS, NO_LISTING, summariesOf } from "./listing";
-import type { Listing, McpTool } from "./listing";
-import { listAt, McpServer } from "./server";
+import type { SendRequest } from "@/lib/net/send";
+import { SettingsGroup } from "@/lib/store/settings";
+import type { Clock } from "@/lib/util/clock";
+import { errorLogFields } from "@/lib/util/error-log-fields";
+import type { Log } from "@/lib/util/log";
+import { Problem } from "@/lib/util/problem";
+import type { Sealer } from "@/lib/util/sealing";
+import { McpConnection } from "./connection";
+import { httpTransportFactory } from "./http-transport";
+import { fetchToolList, McpServer } from "./server";
+import type { McpTransportFactory, McpServerSpec } from "./server-spec";
+import { shortDigestOf, MAX_MCP_TOOLS, EMPTY_TOOL_LIST, summarizeTools } from "./tool-list";
+import type { McpToolList, McpTool } from "./tool-list";
 
 const UNREADABLE =
   "The headers of this MCP server cannot be decrypted, because the server's secret has changed. An admin must enter them again in the tool settings.";
 
 type HeaderValues = Record<string, string>;
 
-export interface McpParts {
+export interface McpServersDeps {
   database: Database;
   sealer: Sealer;
-  send: Send;
+  send: SendRequest;
   clock: Clock;
   log: Log;
   /** The operator's servers. Each overrides a saved server of the same name. */
-  named: ServerSpec[];
+  operatorServers: McpServerSpec[];
 }
 
 /** Every MCP server. Their lists are stored, so that offering their tools needs no connection. */
 export class McpServers implements ToolSource {
   tools: readonly Tool[] = [];
   /** Resolves once every server without a stored tool list has been checked for the first time. */
-  introduced: Promise<unknown> = Promise.resolve();
+  firstChecksDone: Promise<unknown> = Promise.resolve();
   private readonly servers = new Map<string, McpServer>();
-  private readonly unreadable = new WeakSet<ServerSpec>();
+  private readonly unreadable = new WeakSet<McpServerSpec>();
   private offered = new Set<McpTool>();
-  private readonly saved: SettingRows<{ url: string; sealedHeaders: string }>;
-  private readonly listings: SettingRows<{ digest: string; listing: Listing }>;
+  private readonly saved: SettingsGroup<{ url: string; sealedHeaders: string }>;
+  private readonly listings: SettingsGroup<{ digest: string; listing: McpToolList }>;
 
-  constructor(private readonly parts: McpParts) {
-    this.saved = new SettingRows(parts.database, "mcp-server:");
-    this.listings = new SettingRows(parts.database, "mcp-tools:");
+  constructor(private readonly deps: McpServersDeps) {
+    this.saved = new SettingsGroup(deps.database, "mcp-server:");
+    this.listings = new SettingsGroup(deps.database, "mcp-tools:");
   }
 
   /** Reads only rows. The servers are asked in the background. */
   async load(): Promise<void> {
     const [saved, listings] = await Promise.all([this.saved.all(), this.listings.all()]);
-    const specs = new Map<string, ServerSpec>();
+    const specs = new Map<string, McpServerSpec>();
     for (const [name, { url, sealedHeaders }] of saved) {
-      const headers = await this.parts.sealer.open(sealedHeaders, url);
+      const headers = await this.deps.sealer.open(sealedHeaders, url);
       specs.set(name, this.specOf(name, url, JSON.parse(headers ?? "null") as HeaderValues | null));
     }
-    for (const spec of this.parts.named) specs.set(spec.name, spec);
+    for (const spec of this.deps.operatorServers) specs.set(spec.name, spec);
 
-    const strangers = [...specs.values()].flatMap((spec) => {
+    const firstChecks = [...specs.values()].flatMap((spec) => {
       const stored = listings.get(spec.name);
       const listing = stored?.digest === shortDigestOf(spec.target) ? stored.listing : undefined;
       const checked = this.add(spec, listing).check();
       return listing ? [] : [checked];
     });
-    this.introduced = Promise.all(strangers);
+    this.firstChecksDone = Promise.all(firstChecks);
   }
 
   views(): McpServerView[] {
@@ -71,20 +71,20 @@ export class McpServers implements ToolSource {
   }
 
   /** Resolves once it is stored. Its tools follow when it has listed them. */
-  async save(name: string, input: McpServerInput, entry?: Write): Promise<void> {
+  async save(name: string, input: McpServerInput, entry?: BatchQuery): Promise<void> {
     const spec = this.specFor(name, input);
     const existing = this.changeable(name);
     if (!existing && this.servers.size >= MAX_MCP_SERVERS) {
       throw new Problem(409, `There are ${MAX_MCP_SERVERS} MCP servers already. Remove one first.`);
     }
-    const sealedHeaders = await this.parts.sealer.seal(JSON.stringify(spec.values), input.url);
+    const sealedHeaders = await this.deps.sealer.seal(JSON.stringify(spec.values), input.url);
     await this.saved.put(name, { url: input.url, sealedHeaders }, entry);
     const replaced = this.servers.get(name);
     void this.add(spec, replaced?.spec.target === input.url ? replaced.listing : undefined).check();
     await replaced?.close();
   }
 
-  async remove(name: string, entry?: Write): Promise<void> {
+  async remove(name: string, entry?: BatchQuery): Promise<void> {
     if (!this.changeable(name)) throw noSuchServer();
     await Promise.all([this.saved.remove(name, entry), this.listings.remove(name)]);
     const removed = this.servers.get(name);
@@ -96,7 +96,9 @@ export class McpServers implements ToolSource {
   /** Tries what `save` would store, and stores nothing. */
   async test(name: string, input: McpServerInput): Promise<McpToolSummary[]> {
     const spec = this.specFor(name, input);
-    return summariesOf((await listAt(new Connection(spec, this.parts.clock), spec)).tools);
+    return summarizeTools(
+      (await fetchToolList(new McpConnection(spec, this.deps.clock), spec)).tools,
+    );
   }
 
   async check(name: string): Promise<void> {
@@ -109,8 +111,8 @@ export class McpServers implements ToolSource {
     await Promise.all(this.inOrder().map((server) => server.close()));
   }
 
-  private add(spec: ServerSpec, known: Listing | undefined): McpServer {
-    const server: McpServer = new McpServer(spec, known ?? NO_LISTING, this.parts.clock, () => {
+  private add(spec: McpServerSpec, known: McpToolList | undefined): McpServer {
+    const server: McpServer = new McpServer(spec, known ?? EMPTY_TOOL_LIST, this.deps.clock, () => {
       this.offer();
       this.store(server);
     });
@@ -123,7 +125,7 @@ export class McpServers implements ToolSource {
   private store({ spec, listing }: McpServer): void {
     this.listings
       .put(spec.name, { digest: shortDigestOf(spec.target), listing })
-      .catch((error: unknown) => this.parts.log("storage.failed", faultFields(error)));
+      .catch((error: unknown) => this.deps.log("storage.failed", errorLogFields(error)));
   }
 
   private offer(): void {
@@ -149,7 +151,7 @@ export class McpServers implements ToolSource {
       headerNames: source === "browser" ? Object.keys(values) : [],
       trusted,
       ...health,
-      tools: summariesOf(tools),
+      tools: summarizeTools(tools),
       leftOut: listing.leftOut + listing.tools.length - tools.length,
     };
   }
@@ -164,7 +166,7 @@ export class McpServers implements ToolSource {
   }
 
   /** Stored headers never go to a new address. */
-  private specFor(name: string, { url, headers }: McpServerInput): ServerSpec {
+  private specFor(name: string, { url, headers }: McpServerInput): McpServerSpec {
     const fault = mcpServerName.safeParse(name).error?.issues[0]?.message;
     if (fault) throw new Problem(400, `A server's name ${fault}`);
     const stored = this.changeable(name)?.spec;
@@ -173,19 +175,19 @@ export class McpServers implements ToolSource {
     return stored;
   }
 
-  private specOf(name: string, url: string, headers: HeaderValues | null): ServerSpec {
-    const { send, clock } = this.parts;
-    const link: Link = headers
-      ? httpLink(url, headers, send, clock)
+  private specOf(name: string, url: string, headers: HeaderValues | null): McpServerSpec {
+    const { send, clock } = this.deps;
+    const link: McpTransportFactory = headers
+      ? httpTransportFactory(url, headers, send, clock)
       : () => Promise.reject(new Problem(409, UNREADABLE));
-    const spec: ServerSpec = {
+    const spec: McpServerSpec = {
       name,
       source: "browser",
       transport: "http",
       target: url,
       values: headers ?? {},
       trusted: false,
-      link,
+      createTransport: link,
     };
     if (!headers) this.unreadable.add(spec);
     return spec;

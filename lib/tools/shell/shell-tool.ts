@@ -1,13 +1,13 @@
 import { z } from "zod";
 import type { ToolAnswer } from "@/lib/agent/conversation";
-import type { Needs, Tool } from "@/lib/agent/tool";
+import type { ToolRequirements, Tool } from "@/lib/agent/tool-calls/tool";
 import { absolutePath, resolvePath, WORKSPACE_MOUNT } from "@/lib/domain/files";
-import { filledText } from "@/lib/domain/requests";
-import { asTitle } from "@/lib/domain/text";
-import { defineTool } from "../define";
+import { nonBlankText } from "@/lib/domain/requests";
+import { asTitle } from "@/lib/util/text";
+import { defineTool } from "../define-tool";
 import type { Workspaces } from "../workspace/workspaces";
-import type { Commands } from "./commands";
-import type { CommandResult } from "./shell";
+import type { ShellResult } from "./shell";
+import type { ShellRunner } from "./shell-runner";
 
 const MAX_COMMAND_CHARS = 100_000;
 const DEFAULT_SECONDS = 60;
@@ -15,13 +15,13 @@ const MAX_SECONDS = 600;
 /** A standing answer is stored with its chat, and holds the command that it allows. */
 const MAX_REMEMBERED_CHARS = 1_000;
 
-export function shellTool(commands: Commands, workspaces: Workspaces): Tool {
-  const { isReal, description } = commands.shell;
+export function shellTool(runner: ShellRunner, workspaces: Workspaces): Tool {
+  const { isReal, description } = runner.shell;
   return defineTool({
     name: "shell",
     description: `Run a bash script in the workspace. ${description} Only the files in ${WORKSPACE_MOUNT} and the working directory last between calls.`,
     args: z.strictObject({
-      command: filledText(MAX_COMMAND_CHARS),
+      command: nonBlankText(MAX_COMMAND_CHARS),
       timeout: z
         .int()
         .min(1)
@@ -39,12 +39,12 @@ export function shellTool(commands: Commands, workspaces: Workspaces): Tool {
         return { text, isError: true, cwd: "" };
       }
       const request = { script: command, cwd, signal, timeoutSeconds: timeout };
-      return answerFor(await commands.run(agent.tree, request), cwd);
+      return formatShellResult(await runner.run(agent.tree, request), cwd);
     },
   });
 }
 
-function approvalOf(command: string): Needs {
+function approvalOf(command: string): ToolRequirements {
   const chat = { key: `shell:${command}`, label: `the command ${asTitle(command, 60)}` };
   const alike = { key: "shell", label: "every shell command" };
   const scopes = command.length <= MAX_REMEMBERED_CHARS ? { chat, alike } : { alike };
@@ -52,7 +52,7 @@ function approvalOf(command: string): Needs {
 }
 
 /** Remarks go first, where no length of output can hide them. */
-function answerFor({ output, ending, directory }: CommandResult, before: string): ToolAnswer {
+function formatShellResult({ output, ending, directory }: ShellResult, before: string): ToolAnswer {
   const remarks: string[] = [];
   if (typeof ending === "string") remarks.push(`[Ended because ${ending}.]`);
   else if (ending !== 0) remarks.push(`[Exit code ${ending}]`);

@@ -1,10 +1,10 @@
-import { sizeText } from "@/lib/domain/files";
+import { formatBytes } from "@/lib/domain/files";
 import type { Workspace } from "../workspace/workspace";
 
 export const MAX_COMMAND_OUTPUT_BYTES = 4_000_000;
-export const TOO_MUCH_OUTPUT = `it printed more than ${sizeText(MAX_COMMAND_OUTPUT_BYTES)}`;
+export const TOO_MUCH_OUTPUT = `it printed more than ${formatBytes(MAX_COMMAND_OUTPUT_BYTES)}`;
 
-export interface Command {
+export interface ShellCommand {
   script: string;
   /** A folder of the workspace. */
   cwd: string;
@@ -13,7 +13,7 @@ export interface Command {
   signal: AbortSignal;
 }
 
-export interface CommandResult {
+export interface ShellResult {
   /** Standard output and standard error. */
   output: string;
   /** The exit code, or why it was ended early. */
@@ -29,5 +29,5 @@ export interface Shell {
   /** What a model should know of it. */
   description: string;
   /** Resolves only when nothing of the command is left running. */
-  run(workspace: Workspace, command: Command): Promise<CommandResult>;
+  run(workspace: Workspace, command: ShellCommand): Promise<ShellResult>;
 }

@@ -4,7 +4,7 @@ import { Readability } from "@mozilla/readability";
 import sniffEncoding from "html-encoding-sniffer";
 import { parseHTML } from "linkedom";
 import Turndown from "turndown";
-import type { Page } from "./fetch-tool";
+import type { FetchedPage } from "./fetch-tool";
 
 const BYTE_ORDER_MARK_BYTES = 3;
 
@@ -25,7 +25,7 @@ const turndown = new Turndown({
   });
 
 /** A page can make this take any time and memory, so the host decides where it runs. */
-export function readablePage({ bytes, charset, url, isHtml }: Page): string {
+export function extractPageText({ bytes, charset, url, isHtml }: FetchedPage): string {
   const encoding = sniffEncoding(isHtml ? bytes : bytes.subarray(0, BYTE_ORDER_MARK_BYTES), {
     transportLayerEncodingLabel: charset,
     defaultEncoding: "UTF-8",

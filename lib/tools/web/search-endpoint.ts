@@ -1,10 +1,10 @@
 import { z } from "zod";
-import { parseJson } from "@/lib/domain/json";
-import { Problem } from "@/lib/domain/problem";
-import { asTitle } from "@/lib/domain/text";
-import type { SearchEndpointInput, SearchResult } from "@/lib/domain/web-search";
-import { withoutKey } from "@/lib/models/endpoint";
+import type { SearchEndpointInput, WebSearchResult } from "@/lib/domain/web-search";
+import { redactKey } from "@/lib/models/endpoint";
 import type { HttpClient } from "@/lib/net/http-client";
+import { parseJson } from "@/lib/util/json";
+import { Problem } from "@/lib/util/problem";
+import { asTitle } from "@/lib/util/text";
 
 export type SearchEndpoint = Required<SearchEndpointInput>;
 
@@ -43,12 +43,12 @@ const DIALECTS = {
 };
 
 /** Throws a Problem that says what to fix. It never quotes a refusal, which may echo the key. */
-export async function searchAt(
+export async function querySearchEndpoint(
   client: HttpClient,
   { kind, url, apiKey }: SearchEndpoint,
   query: string,
   signal?: AbortSignal,
-): Promise<SearchResult[]> {
+): Promise<WebSearchResult[]> {
   const dialect = DIALECTS[kind];
   const address = new URL(url);
   address.pathname = dialect.path(address.pathname);
@@ -60,7 +60,7 @@ export async function searchAt(
     maxBytes: MAX_ANSWER_BYTES,
     timeoutMs: DEADLINE_MS,
     signal,
-    follows: (to) => to.origin === address.origin,
+    shouldFollow: (to) => to.origin === address.origin,
   });
 
   const refusal = (why: string): Problem => new Problem(422, `The search endpoint ${why}`);
@@ -71,7 +71,7 @@ export async function searchAt(
   if (!found) throw refusal(`did not answer as ${dialect.name} does. Check its address.`);
 
   const line = (text: string, maxChars: number): string =>
-    text.trim() && withoutKey(asTitle(text, maxChars), apiKey);
+    text.trim() && redactKey(asTitle(text, maxChars), apiKey);
   return found
     .slice(0, MAX_RESULTS)
     .flatMap((given) => result.safeParse(given).data ?? [])

@@ -1,44 +1,44 @@
 import { z } from "zod";
-import { WEB_SEARCH, type Tool, type ToolSource } from "@/lib/agent/tool";
-import { Problem } from "@/lib/domain/problem";
-import { filledText } from "@/lib/domain/requests";
+import { WEB_SEARCH, type Tool, type ToolSource } from "@/lib/agent/tool-calls/tool";
+import type { Database, BatchQuery } from "@/lib/db/connection";
+import { nonBlankText } from "@/lib/domain/requests";
 import type {
   SearchEndpointInput,
   SearchEndpointView,
-  SearchResult,
+  WebSearchResult,
 } from "@/lib/domain/web-search";
-import type { Sealer } from "@/lib/models/sealing";
 import type { HttpClient } from "@/lib/net/http-client";
-import type { Database, Write } from "@/lib/store/connection";
-import { SettingRows } from "@/lib/store/settings";
+import { SettingsGroup } from "@/lib/store/settings";
 import type { Tree } from "@/lib/store/tree";
-import { defineTool } from "../define";
-import { Gate } from "@/lib/domain/gate";
-import { searchAt } from "./search-endpoint";
+import { Gate } from "@/lib/util/gate";
+import { Problem } from "@/lib/util/problem";
+import type { Sealer } from "@/lib/util/sealing";
+import { defineTool } from "../define-tool";
+import { querySearchEndpoint } from "./search-endpoint";
 
 const ROW = "endpoint";
 const NONE: readonly Tool[] = [];
 /** Brave's limit. */
 const MAX_QUERY_CHARS = 400;
 
-interface Stored extends Omit<SearchEndpointInput, "apiKey"> {
+interface StoredEndpoint extends Omit<SearchEndpointInput, "apiKey"> {
   sealedKey: string | null;
 }
 
 /** The search endpoint that an admin has set, and the tool that is offered while there is one. */
 export class WebSearch implements ToolSource {
-  private stored: Stored | undefined;
-  private readonly rows: SettingRows<Stored>;
+  private stored: StoredEndpoint | undefined;
+  private readonly rows: SettingsGroup<StoredEndpoint>;
   private readonly searches = new Gate<Tree>(8, 4);
   private readonly offered = [
     defineTool({
       name: WEB_SEARCH,
       description:
         "Search the web. Answers with titles, addresses and snippets: read a result with `web_fetch` before you rely on it.",
-      args: z.strictObject({ query: filledText(MAX_QUERY_CHARS) }),
+      args: z.strictObject({ query: nonBlankText(MAX_QUERY_CHARS) }),
       repeatable: true,
       run: ({ query }, { agent, signal }) =>
-        this.searches.pass(agent.tree, signal, async () => {
+        this.searches.run(agent.tree, signal, async () => {
           if (!this.stored) throw new Problem(409, "An admin has removed the search endpoint.");
           const found = await this.search(this.stored, query, signal);
           const entries = found.map(({ title, url, snippet }) => `${title}\n${url}\n${snippet}`);
@@ -52,7 +52,7 @@ export class WebSearch implements ToolSource {
     private readonly sealer: Sealer,
     private readonly client: HttpClient,
   ) {
-    this.rows = new SettingRows(database, "web-search:");
+    this.rows = new SettingsGroup(database, "web-search:");
   }
 
   async load(): Promise<void> {
@@ -69,7 +69,7 @@ export class WebSearch implements ToolSource {
     return { kind, url, hasKey: sealedKey !== null };
   }
 
-  async save(input: SearchEndpointInput, entry?: Write): Promise<void> {
+  async save(input: SearchEndpointInput, entry?: BatchQuery): Promise<void> {
     const { kind, url } = input;
     const apiKey = await this.keyFor(input);
     const stored = { kind, url, sealedKey: apiKey ? await this.sealer.seal(apiKey, url) : null };
@@ -77,7 +77,7 @@ export class WebSearch implements ToolSource {
     this.stored = stored;
   }
 
-  async remove(entry?: Write): Promise<void> {
+  async remove(entry?: BatchQuery): Promise<void> {
     await this.rows.remove(ROW, entry);
     this.stored = undefined;
   }
@@ -86,8 +86,13 @@ export class WebSearch implements ToolSource {
     input: SearchEndpointInput,
     query: string,
     signal?: AbortSignal,
-  ): Promise<SearchResult[]> {
-    return searchAt(this.client, { ...input, apiKey: await this.keyFor(input) }, query, signal);
+  ): Promise<WebSearchResult[]> {
+    return querySearchEndpoint(
+      this.client,
+      { ...input, apiKey: await this.keyFor(input) },
+      query,
+      signal,
+    );
   }
 
   /** A stored key never goes to a new address. */

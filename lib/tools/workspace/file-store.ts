@@ -2,7 +2,7 @@ import type { FileEntry } from "@/lib/domain/files";
 
 export type Bytes = Uint8Array<ArrayBuffer>;
 
-export interface Amount {
+export interface StorageUsage {
   bytes: number;
   /** Folders included. */
   files: number;
@@ -29,5 +29,5 @@ export interface FileStore {
   /** With all that it holds. It need not exist. */
   remove(path: string): Promise<void>;
   /** What is at the path and beneath it. */
-  measure(path: string): Promise<Amount>;
+  measure(path: string): Promise<StorageUsage>;
 }

@@ -1,26 +1,26 @@
 import { z } from "zod";
 import type { ToolAnswer } from "@/lib/agent/conversation";
-import type { Needs, Tool } from "@/lib/agent/tool";
+import type { ToolRequirements, Tool } from "@/lib/agent/tool-calls/tool";
 import { documentTypeOf, MAX_IMAGE_BYTES, TEXT_SUFFIX } from "@/lib/domain/attachments";
-import type { Clock } from "@/lib/domain/clock";
 import {
   FileProblem,
   isBinary,
-  nameOf,
+  baseName,
   rasterTypeOf,
   resolvePath,
-  sizeText,
+  formatBytes,
 } from "@/lib/domain/files";
-import { Gate } from "@/lib/domain/gate";
-import { Problem } from "@/lib/domain/problem";
-import { countOf } from "@/lib/domain/text";
 import type { Agent } from "@/lib/store/tree";
-import { defineTool } from "../define";
-import { describeChange } from "./change";
-import { numberedPage } from "./page";
+import type { Clock } from "@/lib/util/clock";
+import { Gate } from "@/lib/util/gate";
+import { Problem } from "@/lib/util/problem";
+import { pluralize } from "@/lib/util/text";
+import { defineTool } from "../define-tool";
+import { describeChange } from "./diff";
+import { FileSearch } from "./file-search";
+import { formatNumberedPage } from "./numbered-page";
 import { compilePattern } from "./patterns";
 import { replaceOnce } from "./replace";
-import { Search } from "./search";
 import type { Workspace } from "./workspace";
 import type { Workspaces } from "./workspaces";
 
@@ -32,7 +32,7 @@ const MAX_HELD_FILES = 4;
 const MAX_HELD_FILES_PER_CHAT = 2;
 
 const glob = z.string().min(1).max(MAX_PATTERN_CHARS).optional();
-const changesThings = (): Needs => ({ changesThings: true });
+const changesThings = (): ToolRequirements => ({ changesThings: true });
 
 /** The tools over the tree's workspace. */
 export function fileTools(workspaces: Workspaces, clock: Clock): Tool[] {
@@ -54,7 +54,7 @@ export function fileTools(workspaces: Workspaces, clock: Clock): Tool[] {
     }),
     repeatable: true,
     run: (args, { agent, signal }) =>
-      new Search({ ...locate(agent, args.path), glob: args.glob }, clock, signal).list(),
+      new FileSearch({ ...locate(agent, args.path), glob: args.glob }, clock, signal).list(),
   });
 
   const searchFiles = defineTool({
@@ -68,7 +68,11 @@ export function fileTools(workspaces: Workspaces, clock: Clock): Tool[] {
     }),
     repeatable: true,
     run(args, { agent, signal }) {
-      const search = new Search({ ...locate(agent, args.path), glob: args.glob }, clock, signal);
+      const search = new FileSearch(
+        { ...locate(agent, args.path), glob: args.glob },
+        clock,
+        signal,
+      );
       return search.find(compilePattern("query", args.query, args.ignore_case), searches);
     },
   });
@@ -85,11 +89,11 @@ export function fileTools(workspaces: Workspaces, clock: Clock): Tool[] {
     run({ path: given, offset, limit = Infinity }, { agent, signal }) {
       const { workspace, path } = locate(agent, given);
       const pageOf = (bytes: Uint8Array): Promise<string> =>
-        numberedPage(bytes, offset || 1, limit, clock);
-      return reads.pass(workspace, signal, async () => {
+        formatNumberedPage(bytes, offset || 1, limit, clock);
+      return reads.run(workspace, signal, async () => {
         const bytes = await workspace.read(path);
         const mediaType = rasterTypeOf(bytes);
-        if (mediaType) return imageAnswer(workspace, nameOf(path), mediaType, bytes);
+        if (mediaType) return imageAnswer(workspace, baseName(path), mediaType, bytes);
         if (documentTypeOf(path) || isBinary(bytes)) {
           const beside = await workspace.stat(path + TEXT_SUFFIX);
           if (beside) {
@@ -97,7 +101,8 @@ export function fileTools(workspaces: Workspaces, clock: Clock): Tool[] {
             return `[Its text, from the ${TEXT_SUFFIX} file beside it:]\n${page}`;
           }
         }
-        if (isBinary(bytes)) return `This is a binary file of ${sizeText(bytes.length)}, not text.`;
+        if (isBinary(bytes))
+          return `This is a binary file of ${formatBytes(bytes.length)}, not text.`;
         return pageOf(bytes);
       });
     },
@@ -137,7 +142,7 @@ export function fileTools(workspaces: Workspaces, clock: Clock): Tool[] {
       await workspace.update(path, (old) => {
         if (!old) throw new FileProblem("ENOENT", path);
         if (old.length > MAX_EDITED_BYTES) {
-          const why = `is over ${sizeText(MAX_EDITED_BYTES)}, so use the shell to edit it`;
+          const why = `is over ${formatBytes(MAX_EDITED_BYTES)}, so use the shell to edit it`;
           throw new FileProblem("EFBIG", path, why);
         }
         before = exactText(path, old);
@@ -158,9 +163,9 @@ async function imageAnswer(
   mediaType: string,
   bytes: Uint8Array,
 ): Promise<ToolAnswer> {
-  const text = `This is an image (${mediaType}) of ${sizeText(bytes.length)}`;
+  const text = `This is an image (${mediaType}) of ${formatBytes(bytes.length)}`;
   if (bytes.length > MAX_IMAGE_BYTES) return { text: `${text}, which is too large to show you.` };
-  const file = await workspace.keep(bytes);
+  const file = await workspace.putBlob(bytes);
   return { text: `${text}.`, images: [{ type: "image", file, name, mediaType }] };
 }
 
@@ -180,6 +185,6 @@ function exactText(path: string, bytes: Uint8Array): string {
 
 function changed(path: string, before: string | null, after: string): ToolAnswer {
   const change = describeChange(path, before, after);
-  const lines = `${countOf(change.added, "line")} added, ${change.removed} removed`;
+  const lines = `${pluralize(change.added, "line")} added, ${change.removed} removed`;
   return { text: `${change.isNew ? "Created" : "Changed"} ${path}: ${lines}.`, notes: { change } };
 }

@@ -1,23 +1,23 @@
-import { letOthersRun, type Clock } from "@/lib/domain/clock";
+import { yieldToEventLoop, type Clock } from "@/lib/util/clock";
 
 const LINE_FEED = 0x0a;
 /** How many bytes are decoded or counted at once. */
-const PIECE_BYTES = 65_536;
-const PIECES_PER_TURN = 64;
+const CHUNK_BYTES = 65_536;
+const CHUNKS_PER_YIELD = 64;
 
 /** Lines without their LF or CRLF, one at a time, since a large file can have too many to hold. */
-export function linesOf(text: string): Generator<string> {
+export function splitLines(text: string): Generator<string> {
   return split(text.startsWith("\uFEFF") ? text.slice(1) : text);
 }
 
 /** Like `splitLines`, for UTF-8 bytes from the line that begins at `start`. It decodes lazily. */
-export function* linesIn(bytes: Uint8Array, start = 0): Generator<string> {
+export function* decodeLines(bytes: Uint8Array, start = 0): Generator<string> {
   while (start < bytes.length) {
-    const end = bytes.indexOf(LINE_FEED, start + PIECE_BYTES) + 1 || bytes.length;
+    const end = bytes.indexOf(LINE_FEED, start + CHUNK_BYTES) + 1 || bytes.length;
     const text = new TextDecoder("utf-8", { ignoreBOM: start > 0 }).decode(
       bytes.subarray(start, end),
     );
-    yield* start > 0 ? split(text) : linesOf(text);
+    yield* start > 0 ? split(text) : splitLines(text);
     start = end;
   }
 }
@@ -30,15 +30,15 @@ export async function findLine(
 ): Promise<{ start: number; count: number }> {
   let start = bytes.length;
   let passed = 0;
-  for (let at = 0, pieces = 1; at < bytes.length; at += PIECE_BYTES, pieces++) {
-    const here = countLineFeeds(bytes.subarray(at, at + PIECE_BYTES));
+  for (let at = 0, pieces = 1; at < bytes.length; at += CHUNK_BYTES, pieces++) {
+    const here = countLineFeeds(bytes.subarray(at, at + CHUNK_BYTES));
     if (start === bytes.length && passed + here >= number - 1) {
       start = at;
       for (let line = passed + 1; line < number; line++)
         start = bytes.indexOf(LINE_FEED, start) + 1;
     }
     passed += here;
-    if (pieces % PIECES_PER_TURN === 0) await letOthersRun(clock);
+    if (pieces % CHUNKS_PER_YIELD === 0) await yieldToEventLoop(clock);
   }
   const endsInLine = bytes.length > 0 && bytes.at(-1) !== LINE_FEED;
   return { start, count: passed + Number(endsInLine) };

@@ -1,4 +1,4 @@
-import { Problem } from "@/lib/domain/problem";
+import { Problem } from "@/lib/util/problem";
 
 const NAMED_MATCHES = 5;
 

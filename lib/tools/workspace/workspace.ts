@@ -2,20 +2,20 @@ import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex } from "@noble/hashes/utils.js";
 import {
   FileProblem,
-  folderOf,
-  isFileFault,
+  parentFolder,
+  isFileErrorCode,
   joinPath,
   resolvePath,
-  sizeText,
+  formatBytes,
   type FileEntry,
   type WorkspaceLimits,
 } from "@/lib/domain/files";
-import { Problem } from "@/lib/domain/problem";
-import { Queue } from "@/lib/domain/queue";
-import { countOf } from "@/lib/domain/text";
-import type { Amount, Bytes, FileStore } from "./file-store";
+import { Problem } from "@/lib/util/problem";
+import { SerialQueue } from "@/lib/util/serial-queue";
+import { pluralize } from "@/lib/util/text";
+import type { StorageUsage, Bytes, FileStore } from "./file-store";
 
-interface WorkspaceParts {
+interface WorkspaceDeps {
   store: FileStore;
   limits: WorkspaceLimits;
   /** Records that the workspace exists, before anything of it does. */
@@ -32,16 +32,16 @@ export class Workspace {
   /** Where in the store the files are. Blobs are stored beside it, out of any agent's reach. */
   readonly location: string;
   private readonly versions = new Map<string, number>();
-  private readonly changes = new Queue();
-  private used: Amount | undefined;
+  private readonly changes = new SerialQueue();
+  private used: StorageUsage | undefined;
   private state: "unmade" | "made" | "deleted" = "unmade";
 
   constructor(
     private readonly id: string,
-    private readonly parts: WorkspaceParts,
+    private readonly deps: WorkspaceDeps,
   ) {
-    this.store = parts.store;
-    this.limits = parts.limits;
+    this.store = deps.store;
+    this.limits = deps.limits;
     this.location = `${id}/files`;
   }
 
@@ -72,12 +72,12 @@ export class Workspace {
   }
 
   async read(path: string): Promise<Bytes> {
-    const bytes = await this.readOpening(path, this.limits.fileBytes + 1);
+    const bytes = await this.readPrefix(path, this.limits.fileBytes + 1);
     this.checkSize(path, bytes);
     return bytes;
   }
 
-  readOpening(path: string, maxBytes: number): Promise<Bytes> {
+  readPrefix(path: string, maxBytes: number): Promise<Bytes> {
     return this.at(path, (place) => this.store.read(place, maxBytes));
   }
 
@@ -106,7 +106,7 @@ export class Workspace {
 
   makeFolder(path: string): Promise<void> {
     return this.change(async () => {
-      await this.claim({ bytes: 0, files: await this.countMissing(path) });
+      await this.reserve({ bytes: 0, files: await this.countMissing(path) });
       await this.at(path, (place) => this.store.makeFolder(place));
     });
   }
@@ -115,8 +115,8 @@ export class Workspace {
     return this.change(async () => {
       if (from === "" || to === "") throw new FileProblem("EINVAL", "", "cannot be moved");
       const replaced = from === to ? null : await this.stat(to);
-      await this.at(from, (source) => this.store.move(source, this.placeOf(to)));
-      if (replaced) await this.claim({ bytes: -replaced.size, files: -1 });
+      await this.at(from, (source) => this.store.move(source, this.storePathOf(to)));
+      if (replaced) await this.reserve({ bytes: -replaced.size, files: -1 });
       this.versions.set(to, this.versionOf(to) + 1);
     });
   }
@@ -132,7 +132,7 @@ export class Workspace {
   moveIn(plan: () => Promise<{ place: string; path: string }[]>): Promise<void> {
     return this.change(async () => {
       for (const { place, path } of await plan()) {
-        await this.claim(await this.store.measure(place).catch(explain(path)));
+        await this.reserve(await this.store.measure(place).catch(rethrowAsFileProblem(path)));
         await this.at(path, (target) => this.store.move(place, target));
       }
     });
@@ -146,40 +146,42 @@ export class Workspace {
   }
 
   /** Stores bytes that must never change, such as an image that a model has seen. Returns their id. */
-  keep(bytes: Uint8Array, id = bytesToHex(sha256(bytes))): Promise<string> {
+  putBlob(bytes: Uint8Array, id = bytesToHex(sha256(bytes))): Promise<string> {
     return this.change(async () => {
-      if (await this.store.stat(this.keptAt(id))) return id;
-      await this.claim({ bytes: bytes.length, files: 1 });
-      await this.store.write(this.keptAt(id), bytes).catch(explain(id));
+      if (await this.store.stat(this.blobPath(id))) return id;
+      await this.reserve({ bytes: bytes.length, files: 1 });
+      await this.store.write(this.blobPath(id), bytes).catch(rethrowAsFileProblem(id));
       return id;
     });
   }
 
-  discard(id: string): Promise<void> {
-    return this.change(() => this.clear(this.keptAt(id)).catch(explain(id)));
+  deleteBlob(id: string): Promise<void> {
+    return this.change(() => this.clear(this.blobPath(id)).catch(rethrowAsFileProblem(id)));
   }
 
-  async readKept(id: string): Promise<Bytes> {
-    return this.store.read(this.keptAt(id), this.limits.fileBytes).catch(explain(id));
+  async readBlob(id: string): Promise<Bytes> {
+    return this.store
+      .read(this.blobPath(id), this.limits.fileBytes)
+      .catch(rethrowAsFileProblem(id));
   }
 
   /** Creates the folder if needed, so that a real program can work in it, and returns its usage. */
-  open(): Promise<Amount> {
+  ensureCreated(): Promise<StorageUsage> {
     return this.change(() => this.usage());
   }
 
   /** Measures usage again, which is needed after a real program has changed the files. */
-  async recount(): Promise<Amount> {
-    const { bytes, files } = await this.store.measure(this.id).catch(explain(""));
+  async recount(): Promise<StorageUsage> {
+    const { bytes, files } = await this.store.measure(this.id).catch(rethrowAsFileProblem(""));
     // Less the workspace's own two folders.
     return (this.used = { bytes, files: files - 2 });
   }
 
   /** Names the limit that growing from one amount to another breaks, if any. */
-  limitBroken(from: Amount, to: Amount): string | undefined {
+  exceededLimit(from: StorageUsage, to: StorageUsage): string | undefined {
     const { bytes, files } = this.limits;
-    if (to.bytes > Math.max(bytes, from.bytes)) return sizeText(bytes);
-    if (to.files > Math.max(files, from.files)) return `${countOf(files, "file")} and folders`;
+    if (to.bytes > Math.max(bytes, from.bytes)) return formatBytes(bytes);
+    if (to.files > Math.max(files, from.files)) return `${pluralize(files, "file")} and folders`;
     return undefined;
   }
 
@@ -193,8 +195,8 @@ export class Workspace {
     return this.changes.run(async () => {
       if (this.state === "deleted") throw new Problem(404, "This chat has been deleted.");
       if (this.state === "unmade") {
-        await this.parts.register();
-        await this.store.makeFolder(this.location).catch(explain(""));
+        await this.deps.register();
+        await this.store.makeFolder(this.location).catch(rethrowAsFileProblem(""));
         this.state = "made";
       }
       const before = this.used;
@@ -208,52 +210,56 @@ export class Workspace {
   private async put(path: string, bytes: Uint8Array): Promise<void> {
     this.checkSize(path, bytes);
     const old = await this.stat(path);
-    const files = old ? 0 : 1 + (await this.countMissing(folderOf(path)));
-    await this.claim({ bytes: bytes.length - (old?.size ?? 0), files });
+    const files = old ? 0 : 1 + (await this.countMissing(parentFolder(path)));
+    await this.reserve({ bytes: bytes.length - (old?.size ?? 0), files });
     await this.at(path, (place) => this.store.write(place, bytes));
     this.versions.set(path, this.versionOf(path) + 1);
   }
 
   private async clear(place: string): Promise<void> {
     const { bytes, files } = await this.store.measure(place);
-    await this.claim({ bytes: -bytes, files: -files });
+    await this.reserve({ bytes: -bytes, files: -files });
     await this.store.remove(place);
   }
 
   private async countMissing(folder: string): Promise<number> {
-    return (await this.stat(folder)) ? 0 : 1 + (await this.countMissing(folderOf(folder)));
+    return (await this.stat(folder)) ? 0 : 1 + (await this.countMissing(parentFolder(folder)));
   }
 
-  private async claim(more: Amount): Promise<void> {
+  private async reserve(more: StorageUsage): Promise<void> {
     const used = await this.usage();
     const after = { bytes: used.bytes + more.bytes, files: used.files + more.files };
-    const limit = this.limitBroken(used, after);
+    const limit = this.exceededLimit(used, after);
     if (limit) throw new Problem(413, `A workspace holds at most ${limit}. Remove some first.`);
     this.used = after;
   }
 
-  private async usage(): Promise<Amount> {
+  private async usage(): Promise<StorageUsage> {
     return this.used ?? this.recount();
   }
 
   private checkSize(path: string, bytes: Uint8Array): void {
     const { fileBytes } = this.limits;
     if (bytes.length <= fileBytes) return;
-    throw new FileProblem("EFBIG", path, `is over the limit of ${sizeText(fileBytes)} for a file`);
+    throw new FileProblem(
+      "EFBIG",
+      path,
+      `is over the limit of ${formatBytes(fileBytes)} for a file`,
+    );
   }
 
   private async at<Result>(
     path: string,
     work: (place: string) => Promise<Result>,
   ): Promise<Result> {
-    return work(this.placeOf(path)).catch(explain(path));
+    return work(this.storePathOf(path)).catch(rethrowAsFileProblem(path));
   }
 
-  private placeOf(path: string): string {
+  private storePathOf(path: string): string {
     return joinPath(this.location, resolvePath(path));
   }
 
-  private keptAt(id: string): string {
+  private blobPath(id: string): string {
     if (!/^[0-9a-f]{64}$/.test(id)) throw new FileProblem("ENOENT", id);
     return `${this.id}/kept/${id}`;
   }
@@ -264,9 +270,9 @@ function inListOrder(a: FileEntry, b: FileEntry): number {
 }
 
 /** Replaces a file store's error, because its message would reveal paths on the server. */
-export function explain(path: string): (error: { code?: unknown }) => never {
+export function rethrowAsFileProblem(path: string): (error: { code?: unknown }) => never {
   return ({ code }) => {
-    if (isFileFault(code)) throw new FileProblem(code, path);
+    if (isFileErrorCode(code)) throw new FileProblem(code, path);
     if (code === "ELOOP") throw new FileProblem("EPERM", path);
     throw new Problem(500, `The file store failed at ${JSON.stringify(path)}: ${String(code)}.`);
   };

@@ -1,13 +1,13 @@
 import { eq, notInArray } from "drizzle-orm";
-import { faultFields } from "@/lib/domain/fault";
+import { runQuery } from "@/lib/db/connection";
+import { workspaces } from "@/lib/db/schema/files";
+import { sessions } from "@/lib/db/schema/trees";
 import { WORKSPACE_LIMITS, type WorkspaceLimits } from "@/lib/domain/files";
-import type { Log } from "@/lib/domain/log";
-import { answerTo } from "@/lib/store/connection";
-import { workspaces } from "@/lib/store/schema/files";
-import { sessions } from "@/lib/store/schema/trees";
 import type { Store } from "@/lib/store/store";
 import type { Tree } from "@/lib/store/tree";
-import { copyWorkspace, type Wanted } from "./copy";
+import { errorLogFields } from "@/lib/util/error-log-fields";
+import type { Log } from "@/lib/util/log";
+import { copyWorkspace, type WorkspaceCopyOptions } from "./copy";
 import type { FileStore } from "./file-store";
 import { Workspace } from "./workspace";
 
@@ -47,14 +47,14 @@ export class Workspaces {
   async copy(
     from: Tree,
     rootId: string,
-    wanted: Wanted,
+    options: WorkspaceCopyOptions,
     store: (hasFiles: boolean) => Promise<void>,
   ): Promise<void> {
     // What an earlier try left under this id must be gone first.
     await this.removals;
     const copy = this.at(rootId);
     try {
-      await store(await copyWorkspace(this.files, this.of(from), copy, wanted));
+      await store(await copyWorkspace(this.files, this.of(from), copy, options));
     } catch (error) {
       await this.remove(rootId, copy).catch(this.report);
       throw error;
@@ -62,7 +62,7 @@ export class Workspaces {
   }
 
   /** Resolves when the files of every chat deleted so far are gone. */
-  settled(): Promise<void> {
+  whenRemovalsDone(): Promise<void> {
     return this.removals;
   }
 
@@ -72,7 +72,7 @@ export class Workspaces {
       store: this.files,
       limits: this.limits,
       register: () =>
-        answerTo(database.insert(workspaces).values({ rootId }).onConflictDoNothing()),
+        runQuery(database.insert(workspaces).values({ rootId }).onConflictDoNothing()),
     });
   }
 
@@ -80,7 +80,7 @@ export class Workspaces {
   private async sweep(): Promise<void> {
     const { database } = this.store;
     const living = database.select({ id: sessions.id }).from(sessions);
-    const orphans = await answerTo(
+    const orphans = await runQuery(
       database.select().from(workspaces).where(notInArray(workspaces.rootId, living)),
     );
     for (const { rootId } of orphans) await this.remove(rootId, this.at(rootId)).catch(this.report);
@@ -88,10 +88,10 @@ export class Workspaces {
 
   private async remove(rootId: string, workspace: Workspace): Promise<void> {
     await workspace.destroy();
-    await answerTo(this.store.database.delete(workspaces).where(eq(workspaces.rootId, rootId)));
+    await runQuery(this.store.database.delete(workspaces).where(eq(workspaces.rootId, rootId)));
   }
 
   private readonly report = (error: unknown): void => {
-    this.log("workspace.removal-failed", faultFields(error));
+    this.log("workspace.removal-failed", errorLogFields(error));
   };
 }

@@ -2,8 +2,8 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
-import { openDatabase } from "@/lib/host/node/storage/database";
-import type { Connection, Rows, SqlValue, Statement } from "@/lib/store/connection";
+import type { DbConnection, SqlRows, SqlValue, Statement } from "@/lib/db/connection";
+import { openDatabase } from "@/lib/platform/node/storage/database";
 
 const MIGRATIONS = join(import.meta.dirname, "../../../drizzle");
 
@@ -26,11 +26,11 @@ export async function openTestDatabase() {
     onWrite: ((run) => run()) as Interceptor,
 
     // The test's own way in, which is neither recorded nor intercepted.
-    select: (sql: string, ...args: SqlValue[]): Promise<Rows> => file.read({ sql, args }),
+    select: (sql: string, ...args: SqlValue[]): Promise<SqlRows> => file.read({ sql, args }),
     execute: (sql: string, ...args: SqlValue[]) => file.write([{ sql, args }]),
 
     /** An engine's connection. Once it is cut, nothing more gets through. */
-    connect(): Connection & { cut(): void } {
+    connect(): DbConnection & { cut(): void } {
       let isCut = false;
       const unlessCut = <Result>(run: () => Promise<Result>) =>
         isCut ? Promise.reject(new Error("The process is dead")) : run();

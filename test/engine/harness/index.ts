@@ -1,18 +1,18 @@
 import { expect, onTestFinished } from "vitest";
 import type { Script } from "@/e2e/support/model";
 import type { ActivationRequest } from "@/lib/activations/creation";
-import type { Tool } from "@/lib/agent/tool";
-import type { Clock } from "@/lib/domain/clock";
+import type { Tool } from "@/lib/agent/tool-calls/tool";
 import { DEFAULT_LIMITS, type Limits } from "@/lib/domain/limits";
 import { OPERATOR, type Principal } from "@/lib/domain/principal";
 import type { NewChat } from "@/lib/domain/requests";
-import { startEngine, type EngineParts } from "@/lib/host/engine";
-import { newId } from "@/lib/host/ids";
-import { nodeClock } from "@/lib/host/node/clock";
-import { loadPriceList } from "@/lib/host/node/price-list";
-import { createTransport } from "@/lib/host/node/transport";
-import { openModels } from "@/lib/models/models";
+import { startEngine, type EngineDeps } from "@/lib/host/engine";
+import { openModels } from "@/lib/models/managed-models";
+import { nodeClock } from "@/lib/platform/node/clock";
+import { loadPriceList } from "@/lib/platform/node/price-list";
+import { createTransport } from "@/lib/platform/node/transport";
 import { openStore, type Store } from "@/lib/store/store";
+import type { Clock } from "@/lib/util/clock";
+import { newId } from "@/lib/util/ids";
 import { openTestDatabase } from "./database";
 import { brief, startAgents, type Scripts } from "./model";
 import { sessionAt } from "./session";
@@ -28,8 +28,8 @@ export * from "./waiting";
 interface Options {
   limits?: Partial<Limits>;
   tools?: Tool[];
-  /** Parts that need the store, made anew at each start. */
-  parts?: (store: Store) => Partial<EngineParts> | Promise<Partial<EngineParts>>;
+  /** Dependencies that need the store, made anew at each start. */
+  deps?: (store: Store) => Partial<EngineDeps> | Promise<Partial<EngineDeps>>;
   clock?: Clock;
   /** Connects further models. */
   environment?: Record<string, string>;
@@ -87,8 +87,8 @@ export async function startSkein(scripts: Scripts = {}, options: Options = {}) {
       limits,
       log,
       tools,
-      namesChats: !!titles,
-      ...(await options.parts?.(store)),
+      generatesTitles: !!titles,
+      ...(await options.deps?.(store)),
     });
     return { connection, store, models, engine };
   }

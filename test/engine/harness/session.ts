@@ -4,7 +4,7 @@ import { MAX_PAGE_SIZE } from "@/lib/domain/limits";
 import type { InputMode, MessageView } from "@/lib/domain/message";
 import { OPERATOR } from "@/lib/domain/principal";
 import type { NewChild } from "@/lib/domain/requests";
-import type { Sessions } from "@/lib/host/services/sessions";
+import type { Sessions } from "@/lib/services/sessions";
 import { eventsOf } from "./events";
 import { brief } from "./model";
 import { eventually, PATIENCE } from "./waiting";

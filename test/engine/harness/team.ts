@@ -1,6 +1,6 @@
 import { OPERATOR, type Person, type TeamRole } from "@/lib/domain/principal";
+import { newShare, type LinkHolder } from "@/lib/domain/shares";
 import type { Skein } from ".";
-import { newShare, type Link } from "@/lib/domain/shares";
 
 /** Someone with an account, whose id is their name in lower case. */
 export async function addPerson({ database }: Skein, name: string, role: TeamRole = "member") {
@@ -21,7 +21,7 @@ export async function linkTo(
   { engine, chat }: Pick<Skein, "engine" | "chat">,
   terms: object = {},
   sessionId = chat.id,
-): Promise<Link> {
+): Promise<LinkHolder> {
   const share = await engine().shares.create(OPERATOR, sessionId, newShare.parse(terms));
   return { kind: "link", ...share, files: [] };
 }

@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { gate } from "@/e2e/support/model";
-import type { Tool } from "@/lib/agent/tool";
+import type { Tool } from "@/lib/agent/tool-calls/tool";
 
 export function tool(name: string, run: Tool["run"], repeatable = true): Tool {
   return { name, description: name, parameters: () => ({ type: "object" }), repeatable, run };

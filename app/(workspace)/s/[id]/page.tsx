@@ -3,10 +3,10 @@ import { notFound } from "next/navigation";
 import { cache, type ReactNode } from "react";
 import { requirePrincipal } from "@/app/_pages/principal";
 import { SessionView } from "@/components/chat/session-view";
-import { landingSeqIn, sessionHref } from "@/lib/client/addresses";
-import { isProblem } from "@/lib/domain/problem";
+import { parseMessageSeq, sessionHref } from "@/lib/client/browser/hrefs";
 import type { Session } from "@/lib/domain/session";
-import { currentSkein } from "@/lib/host/current";
+import { currentSkein } from "@/lib/host/current-skein";
+import { isProblem } from "@/lib/util/problem";
 
 interface Props {
   params: Promise<{ id: string }>;
@@ -25,7 +25,7 @@ const findSession = cache(async (id: string, seq: number | null): Promise<Sessio
 });
 
 async function sessionOf({ params, searchParams }: Props): Promise<Session> {
-  return findSession((await params).id, landingSeqIn((await searchParams).message));
+  return findSession((await params).id, parseMessageSeq((await searchParams).message));
 }
 
 export async function generateMetadata(props: Props): Promise<Metadata> {

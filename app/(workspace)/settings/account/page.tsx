@@ -2,9 +2,9 @@ import type { Metadata } from "next";
 import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
 import { requirePrincipal } from "@/app/_pages/principal";
-import { Keys } from "@/components/settings/account/keys";
-import { Password, Profile } from "@/components/settings/account/profile";
-import { currentSkein } from "@/lib/host/current";
+import { ApiKeyList } from "@/components/settings/account/api-keys";
+import { PasswordSection, ProfileSection } from "@/components/settings/account/profile";
+import { currentSkein } from "@/lib/host/current-skein";
 
 export const metadata: Metadata = { title: "Account" };
 
@@ -14,9 +14,9 @@ export default async function AccountPage(): Promise<ReactNode> {
   const account = await (await currentSkein()).accounts.people.ownAccount(principal);
   return (
     <>
-      <Profile person={principal} email={account.email} />
-      <Password {...account} />
-      <Keys />
+      <ProfileSection person={principal} email={account.email} />
+      <PasswordSection {...account} />
+      <ApiKeyList />
     </>
   );
 }

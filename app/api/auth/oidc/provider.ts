@@ -1,8 +1,8 @@
-import type { SingleSignOn } from "@/lib/access/single-sign-on";
-import { Problem } from "@/lib/domain/problem";
-import type { Skein } from "@/lib/host/current";
+import type { SingleSignOn } from "@/lib/accounts/single-sign-on";
+import type { Skein } from "@/lib/host/current-skein";
+import { Problem } from "@/lib/util/problem";
 
-export function singleSignOn({ accounts }: Skein): SingleSignOn {
+export function requireSingleSignOn({ accounts }: Skein): SingleSignOn {
   if (!accounts.sso) throw new Problem(404, "Single sign-on is not set up on this server.");
   return accounts.sso;
 }

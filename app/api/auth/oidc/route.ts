@@ -1,10 +1,10 @@
-import { openRoute } from "@/app/api/_http/handler";
-import { singleSignOn } from "@/app/api/auth/oidc/provider";
-import { localPath } from "@/lib/client/addresses";
+import { publicRoute } from "@/app/api/_http/handler";
+import { requireSingleSignOn } from "@/app/api/auth/oidc/provider";
+import { safeRedirectPath } from "@/lib/client/browser/hrefs";
 import { ssoQuery } from "@/lib/domain/accounts";
 
-export const GET = openRoute(
+export const GET = publicRoute(
   { summary: "Begin single sign-on", query: ssoQuery, status: 303, serves: [] },
   ({ skein, query }) =>
-    singleSignOn(skein).start({ next: localPath(query.next), invite: query.invite }),
+    requireSingleSignOn(skein).start({ next: safeRedirectPath(query.next), invite: query.invite }),
 );

@@ -1,11 +1,11 @@
-import { openRoute } from "@/app/api/_http/handler";
+import { publicRoute } from "@/app/api/_http/handler";
 import { credentials } from "@/lib/domain/accounts";
 
-export const POST = openRoute(
+export const POST = publicRoute(
   { summary: "Sign in", body: credentials, answer: "person" },
-  async ({ skein, request, body, answerWith }) => {
+  async ({ skein, request, body, setHeaders }) => {
     const { person, headers } = await skein.accounts.passwords.signIn(body, request.headers);
-    answerWith(headers);
+    setHeaders(headers);
     return person;
   },
 );

@@ -1,5 +1,5 @@
 import { route } from "@/app/api/_http/handler";
 
-export const POST = route({ summary: "Sign out" }, async ({ skein, request, answerWith }) => {
-  answerWith(await skein.accounts.signOut(request.headers));
+export const POST = route({ summary: "Sign out" }, async ({ skein, request, setHeaders }) => {
+  setHeaders(await skein.accounts.signOut(request.headers));
 });

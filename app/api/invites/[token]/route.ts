@@ -1,7 +1,7 @@
-import { openRoute, route } from "@/app/api/_http/handler";
+import { publicRoute, route } from "@/app/api/_http/handler";
 import { newAccount } from "@/lib/domain/accounts";
 
-export const POST = openRoute(
+export const POST = publicRoute(
   {
     summary: "Accept an invitation",
     params: { token: "The token in the invitation's link." },
@@ -9,13 +9,13 @@ export const POST = openRoute(
     status: 201,
     answer: "person",
   },
-  async ({ skein, request, params, body, answerWith }) => {
+  async ({ skein, request, params, body, setHeaders }) => {
     const { person, headers } = await skein.accounts.invites.accept(
       params.token,
       body,
       request.headers,
     );
-    answerWith(headers);
+    setHeaders(headers);
     return person;
   },
 );

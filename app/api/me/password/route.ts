@@ -3,13 +3,13 @@ import { passwordChange } from "@/lib/domain/accounts";
 
 export const POST = route(
   { summary: "Change your password", body: passwordChange, answer: "person" },
-  async ({ skein, principal, request, body, answerWith }) => {
+  async ({ skein, principal, request, body, setHeaders }) => {
     const { person, headers } = await skein.accounts.passwords.change(
       principal,
       body,
       request.headers,
     );
-    answerWith(headers);
+    setHeaders(headers);
     return person;
   },
 );

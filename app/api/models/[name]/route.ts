@@ -1,11 +1,11 @@
-import { CONNECTION } from "@/app/api/_http/contract";
+import { CONNECTION_PARAMS } from "@/app/api/_http/contract";
 import { route } from "@/app/api/_http/handler";
 import { connectionInput } from "@/lib/domain/models";
 
 export const PUT = route(
   {
     summary: "Save a model connection",
-    params: CONNECTION,
+    params: CONNECTION_PARAMS,
     body: connectionInput,
     answer: "modelSettings",
   },
@@ -13,6 +13,6 @@ export const PUT = route(
 );
 
 export const DELETE = route(
-  { summary: "Remove a model connection", params: CONNECTION },
+  { summary: "Remove a model connection", params: CONNECTION_PARAMS },
   ({ skein, principal, params }) => skein.models.remove(principal, params.name),
 );

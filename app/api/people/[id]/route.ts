@@ -1,15 +1,15 @@
 import { route } from "@/app/api/_http/handler";
-import { roleChoice } from "@/lib/domain/accounts";
+import { roleInput } from "@/lib/domain/accounts";
 
-const PERSON = { id: "The person's id." };
+const PERSON_PARAMS = { id: "The person's id." };
 
 export const PATCH = route(
-  { summary: "Change a person's role", params: PERSON, body: roleChoice, answer: "teammate" },
+  { summary: "Change a person's role", params: PERSON_PARAMS, body: roleInput, answer: "teammate" },
   ({ skein, principal, params, body }) =>
     skein.accounts.people.changeRole(principal, params.id, body.role),
 );
 
 export const DELETE = route(
-  { summary: "Remove a person", params: PERSON },
+  { summary: "Remove a person", params: PERSON_PARAMS },
   ({ skein, principal, params }) => skein.accounts.people.remove(principal, params.id),
 );

@@ -1,20 +1,20 @@
-import { openRoute } from "@/app/api/_http/handler";
+import { publicRoute } from "@/app/api/_http/handler";
 import { passwordReset } from "@/lib/domain/accounts";
 
-export const POST = openRoute(
+export const POST = publicRoute(
   {
     summary: "Set a new password",
     params: { token: "The token in the reset link." },
     body: passwordReset,
     answer: "person",
   },
-  async ({ skein, request, params, body, answerWith }) => {
+  async ({ skein, request, params, body, setHeaders }) => {
     const { person, headers } = await skein.accounts.passwords.reset(
       params.token,
       body.password,
       request.headers,
     );
-    answerWith(headers);
+    setHeaders(headers);
     return person;
   },
 );

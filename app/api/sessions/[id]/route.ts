@@ -1,18 +1,23 @@
-import { CHAT, SESSION } from "@/app/api/_http/contract";
+import { CHAT_PARAMS, SESSION_PARAMS } from "@/app/api/_http/contract";
 import { readRoute, route } from "@/app/api/_http/handler";
 import { chatChanges } from "@/lib/domain/requests";
 
 export const GET = readRoute(
-  { summary: "Read a session", params: SESSION, answer: "session" },
+  { summary: "Read a session", params: SESSION_PARAMS, answer: "session" },
   ({ skein, principal, params }) => skein.engine.sessions.get(principal, params.id),
 );
 
 export const PATCH = route(
-  { summary: "Change a chat's settings", params: CHAT, body: chatChanges, answer: "session" },
+  {
+    summary: "Change a chat's settings",
+    params: CHAT_PARAMS,
+    body: chatChanges,
+    answer: "session",
+  },
   ({ skein, principal, params, body }) => skein.engine.sessions.update(principal, params.id, body),
 );
 
 export const DELETE = route(
-  { summary: "Delete a chat and its tree", params: CHAT },
+  { summary: "Delete a chat and its tree", params: CHAT_PARAMS },
   ({ skein, principal, params }) => skein.engine.sessions.remove(principal, params.id),
 );

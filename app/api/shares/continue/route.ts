@@ -1,17 +1,17 @@
 import { route } from "@/app/api/_http/handler";
-import { Problem } from "@/lib/domain/problem";
-import { continuation, DEAD_LINK } from "@/lib/domain/shares";
+import { continueShareRequest, DEAD_LINK_MESSAGE } from "@/lib/domain/shares";
+import { Problem } from "@/lib/util/problem";
 
 export const POST = route(
   {
     summary: "Continue a shared session as a chat of your own",
-    body: continuation,
+    body: continueShareRequest,
     status: 201,
     answer: "session",
   },
   async ({ skein, principal, body }) => {
-    const link = await skein.links.open(body.token, () => Promise.resolve(principal));
-    if (!link) throw new Problem(404, DEAD_LINK);
-    return skein.engine.shares.continueAs(principal, link, body.sessionId ?? link.sessionId);
+    const link = await skein.shareTokens.open(body.token, () => Promise.resolve(principal));
+    if (!link) throw new Problem(404, DEAD_LINK_MESSAGE);
+    return skein.engine.shares.continueAsChat(principal, link, body.sessionId ?? link.sessionId);
   },
 );

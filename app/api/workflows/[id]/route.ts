@@ -1,7 +1,7 @@
-import { WORKFLOW } from "@/app/api/_http/contract";
+import { WORKFLOW_PARAMS } from "@/app/api/_http/contract";
 import { route } from "@/app/api/_http/handler";
 
 export const DELETE = route(
-  { summary: "Delete a saved workflow", params: WORKFLOW },
+  { summary: "Delete a saved workflow", params: WORKFLOW_PARAMS },
   ({ skein, principal, params }) => skein.engine.savedWorkflows.remove(principal, params.id),
 );

@@ -3,14 +3,14 @@ import { notFound, redirect } from "next/navigation";
 import { cache, type ReactNode } from "react";
 import { findPrincipal } from "@/app/_pages/principal";
 import { SharedView } from "@/components/sharing/shared-view";
-import { landingSeqIn, signInHref } from "@/lib/client/addresses";
-import type { Visit } from "@/lib/client/live-session";
-import { wordsOf } from "@/lib/client/transcript";
+import { parseMessageSeq, signInHref } from "@/lib/client/browser/hrefs";
+import { textOfMessage } from "@/lib/client/chat/transcript-rows";
+import type { ShareVisit } from "@/lib/client/live/live-session";
 import type { SnapshotEvent } from "@/lib/domain/events";
-import { isProblem } from "@/lib/domain/problem";
 import { sharePath } from "@/lib/domain/share-paths";
-import { asTitle, countOf } from "@/lib/domain/text";
-import { currentSkein } from "@/lib/host/current";
+import { currentSkein } from "@/lib/host/current-skein";
+import { isProblem } from "@/lib/util/problem";
+import { asTitle, pluralize } from "@/lib/util/text";
 
 const DESCRIPTION_CHARS = 160;
 
@@ -20,10 +20,10 @@ interface Props {
 }
 
 const openVisit = cache(
-  async (token: string, childId: string | undefined, seq: number | null): Promise<Visit> => {
-    const { links, engine } = await currentSkein();
+  async (token: string, childId: string | undefined, seq: number | null): Promise<ShareVisit> => {
+    const { shareTokens, engine } = await currentSkein();
     try {
-      const link = (await links.open(token, findPrincipal)) ?? notFound();
+      const link = (await shareTokens.open(token, findPrincipal)) ?? notFound();
       const snapshot = await engine.sessions.snapshot(link, childId ?? link.sessionId);
       return { token, link, snapshot };
     } catch (error) {
@@ -35,16 +35,19 @@ const openVisit = cache(
   },
 );
 
-async function visitFor({ params, searchParams }: Props): Promise<Visit> {
+async function visitFor({ params, searchParams }: Props): Promise<ShareVisit> {
   const { token, child } = await params;
-  return openVisit(token, child?.join("/"), landingSeqIn((await searchParams).message));
+  return openVisit(token, child?.join("/"), parseMessageSeq((await searchParams).message));
 }
 
 function descriptionOf({ messages, cards, sessionId }: SnapshotEvent): string {
-  const opening = messages.find((message) => !message.notes.delivered && wordsOf(message));
-  const words = asTitle(opening ? wordsOf(opening) : "A shared conversation.", DESCRIPTION_CHARS);
+  const opening = messages.find((message) => !message.notes.delivered && textOfMessage(message));
+  const words = asTitle(
+    opening ? textOfMessage(opening) : "A shared conversation.",
+    DESCRIPTION_CHARS,
+  );
   const children = cards.filter(({ id }) => id !== sessionId).length;
-  return children === 0 ? words : `${words} · ${countOf(children, "child agent")}`;
+  return children === 0 ? words : `${words} · ${pluralize(children, "child agent")}`;
 }
 
 export async function generateMetadata(props: Props): Promise<Metadata> {

@@ -1,7 +1,7 @@
-import { openRoute } from "@/app/api/_http/handler";
-import { singleSignOn } from "@/app/api/auth/oidc/provider";
+import { publicRoute } from "@/app/api/_http/handler";
+import { requireSingleSignOn } from "@/app/api/auth/oidc/provider";
 
-export const GET = openRoute(
+export const GET = publicRoute(
   { summary: "Finish single sign-on", status: 303, serves: [] },
-  ({ skein, request }) => singleSignOn(skein).finish(request),
+  ({ skein, request }) => requireSingleSignOn(skein).finish(request),
 );

@@ -1,11 +1,11 @@
-import { CONNECTION } from "@/app/api/_http/contract";
+import { CONNECTION_PARAMS } from "@/app/api/_http/contract";
 import { route } from "@/app/api/_http/handler";
 import { connectionInput } from "@/lib/domain/models";
 
 export const POST = route(
   {
     summary: "Test a model connection without saving it",
-    params: CONNECTION,
+    params: CONNECTION_PARAMS,
     body: connectionInput,
     answer: "connectionTest",
   },

@@ -1,3 +1,3 @@
-import { strokeRoute } from "../stroke";
+import { bulkActionRoute } from "../bulk-action";
 
-export const POST = strokeRoute("cancel-queued", "Cancel every queued descendant");
+export const POST = bulkActionRoute("cancel-queued", "Cancel every queued descendant");

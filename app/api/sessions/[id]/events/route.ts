@@ -1,9 +1,9 @@
-import { SESSION } from "@/app/api/_http/contract";
+import { SESSION_PARAMS } from "@/app/api/_http/contract";
 import { eventStream } from "@/app/api/_http/event-stream";
 import { readRoute } from "@/app/api/_http/handler";
 
 export const GET = readRoute(
-  { summary: "Follow a session and its tree", params: SESSION, events: "liveEvent" },
+  { summary: "Follow a session and its tree", params: SESSION_PARAMS, events: "liveEvent" },
   async (call) => {
     const { skein, principal, params } = call;
     const { sessions } = skein.engine;

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { SESSION } from "@/app/api/_http/contract";
-import { download, fileReaderOf, fileRoute, linkQuery } from "@/app/api/_http/download";
-import { pulled } from "@/app/api/_http/pulled";
+import { SESSION_PARAMS } from "@/app/api/_http/contract";
+import { download, identifyFileReader, fileRoute, linkQuery } from "@/app/api/_http/download";
+import { streamFrom } from "@/app/api/_http/stream-from";
 import { EXPORT_FORMATS } from "@/lib/domain/export";
 
 const exportQuery = linkQuery.extend({ format: z.enum(EXPORT_FORMATS).default("markdown") });
@@ -9,14 +9,18 @@ const exportQuery = linkQuery.extend({ format: z.enum(EXPORT_FORMATS).default("m
 export const GET = fileRoute(
   {
     summary: "Export a tree",
-    params: SESSION,
+    params: SESSION_PARAMS,
     query: exportQuery,
     serves: ["text/markdown", "application/json"],
   },
   async (call) => {
     const { skein, params, query } = call;
-    const file = await skein.engine.exports.open(() => fileReaderOf(call), params.id, query.format);
-    const bytes = pulled(file.portions).pipeThrough(new TextEncoderStream());
+    const file = await skein.engine.exports.open(
+      () => identifyFileReader(call),
+      params.id,
+      query.format,
+    );
+    const bytes = streamFrom(file.pieces).pipeThrough(new TextEncoderStream());
     return download(bytes, file.fileName, file.mediaType);
   },
 );

@@ -1,10 +1,10 @@
-import { SESSION } from "@/app/api/_http/contract";
+import { SESSION_PARAMS } from "@/app/api/_http/contract";
 import { fileRoute, pathQuery } from "@/app/api/_http/download";
 
 export const GET = fileRoute(
   {
     summary: "List a folder of the workspace",
-    params: SESSION,
+    params: SESSION_PARAMS,
     query: pathQuery,
     answer: "fileListing",
   },

@@ -1,11 +1,11 @@
-import { CHAT } from "@/app/api/_http/contract";
+import { CHAT_PARAMS } from "@/app/api/_http/contract";
 import { route } from "@/app/api/_http/handler";
 import { markChanges } from "@/lib/domain/requests";
 
 export const PATCH = route(
   {
     summary: "Pin or archive a chat, or mark it read",
-    params: CHAT,
+    params: CHAT_PARAMS,
     body: markChanges,
     answer: "listedChat",
   },

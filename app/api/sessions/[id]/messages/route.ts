@@ -1,11 +1,11 @@
-import { SESSION } from "@/app/api/_http/contract";
+import { SESSION_PARAMS } from "@/app/api/_http/contract";
 import { readRoute, route } from "@/app/api/_http/handler";
 import { messageQuery, newMessage } from "@/lib/domain/requests";
 
 export const GET = readRoute(
   {
     summary: "Read a page of messages",
-    params: SESSION,
+    params: SESSION_PARAMS,
     query: messageQuery,
     answer: "messagePage",
   },
@@ -14,6 +14,12 @@ export const GET = readRoute(
 );
 
 export const POST = route(
-  { summary: "Send a message", params: SESSION, body: newMessage, status: 202, answer: "accepted" },
+  {
+    summary: "Send a message",
+    params: SESSION_PARAMS,
+    body: newMessage,
+    status: 202,
+    answer: "accepted",
+  },
   ({ skein, principal, params, body }) => skein.attachments.send(principal, params.id, body),
 );

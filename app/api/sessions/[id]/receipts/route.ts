@@ -1,10 +1,10 @@
-import { SESSION } from "@/app/api/_http/contract";
+import { SESSION_PARAMS } from "@/app/api/_http/contract";
 import { readRoute } from "@/app/api/_http/handler";
 
 export const GET = readRoute(
   {
     summary: "List when each result was finished, delivered and read",
-    params: SESSION,
+    params: SESSION_PARAMS,
     answer: "receipts",
   },
   ({ skein, principal, params }) => skein.engine.outcomes.receipts(principal, params.id),

@@ -1,7 +1,7 @@
-import { SESSION } from "@/app/api/_http/contract";
+import { SESSION_PARAMS } from "@/app/api/_http/contract";
 import { readRoute } from "@/app/api/_http/handler";
 
 export const GET = readRoute(
-  { summary: "List the descendants' latest results", params: SESSION, answer: "results" },
+  { summary: "List the descendants' latest results", params: SESSION_PARAMS, answer: "results" },
   ({ skein, principal, params }) => skein.engine.outcomes.results(principal, params.id),
 );

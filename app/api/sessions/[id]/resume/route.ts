@@ -1,7 +1,7 @@
-import { SESSION } from "@/app/api/_http/contract";
+import { SESSION_PARAMS } from "@/app/api/_http/contract";
 import { route } from "@/app/api/_http/handler";
 
 export const POST = route(
-  { summary: "Lift a pause, or retry a child", params: SESSION, answer: "session" },
+  { summary: "Lift a pause, or retry a child", params: SESSION_PARAMS, answer: "session" },
   ({ skein, principal, params }) => skein.engine.sessions.resume(principal, params.id),
 );

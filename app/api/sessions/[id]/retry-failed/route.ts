@@ -1,3 +1,3 @@
-import { strokeRoute } from "../stroke";
+import { bulkActionRoute } from "../bulk-action";
 
-export const POST = strokeRoute("retry-failed", "Retry every failed descendant");
+export const POST = bulkActionRoute("retry-failed", "Retry every failed descendant");

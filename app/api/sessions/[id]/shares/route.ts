@@ -1,21 +1,27 @@
-import { SESSION } from "@/app/api/_http/contract";
+import { SESSION_PARAMS } from "@/app/api/_http/contract";
 import { route } from "@/app/api/_http/handler";
 import { newShare } from "@/lib/domain/shares";
 
 export const GET = route(
-  { summary: "List a session's share links", params: SESSION, answer: "shareList" },
+  { summary: "List a session's share links", params: SESSION_PARAMS, answer: "shareList" },
   async ({ skein, principal, params }) => {
-    const { engine, links, url } = skein;
+    const { engine, shareTokens, url } = skein;
     const rows = await engine.shares.list(principal, params.id);
-    const shares = await Promise.all(rows.map((row) => links.describe(row)));
+    const shares = await Promise.all(rows.map((row) => shareTokens.describe(row)));
     return { shares, address: url, ...(await engine.shares.settings()) };
   },
 );
 
 export const POST = route(
-  { summary: "Create a share link", params: SESSION, body: newShare, status: 201, answer: "share" },
+  {
+    summary: "Create a share link",
+    params: SESSION_PARAMS,
+    body: newShare,
+    status: 201,
+    answer: "share",
+  },
   async ({ skein, principal, params, body }) => {
-    const share = await skein.files.share(principal, params.id, body);
-    return skein.links.describe(share);
+    const share = await skein.files.createShare(principal, params.id, body);
+    return skein.shareTokens.describe(share);
   },
 );

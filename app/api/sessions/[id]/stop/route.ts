@@ -1,11 +1,11 @@
-import { SESSION } from "@/app/api/_http/contract";
+import { SESSION_PARAMS } from "@/app/api/_http/contract";
 import { route } from "@/app/api/_http/handler";
 import { stopRequest } from "@/lib/domain/requests";
 
 export const POST = route(
   {
     summary: "Stop a turn, or a whole tree",
-    params: SESSION,
+    params: SESSION_PARAMS,
     body: stopRequest,
     answer: "session",
   },

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { SESSION } from "@/app/api/_http/contract";
+import { SESSION_PARAMS } from "@/app/api/_http/contract";
 import { readRoute } from "@/app/api/_http/handler";
 
 const since = z.coerce.number().int().min(0).default(0);
@@ -7,7 +7,7 @@ const since = z.coerce.number().int().min(0).default(0);
 export const GET = readRoute(
   {
     summary: "Read when a session and its descendants did what",
-    params: SESSION,
+    params: SESSION_PARAMS,
     query: z.object({ since: since.describe("The `at` of an earlier answer, to get only news.") }),
     answer: "timeline",
   },

@@ -1,11 +1,11 @@
-import { MCP_SERVER } from "@/app/api/_http/contract";
+import { MCP_SERVER_PARAMS } from "@/app/api/_http/contract";
 import { route } from "@/app/api/_http/handler";
 import { mcpServerInput } from "@/lib/domain/mcp";
 
 export const PUT = route(
   {
     summary: "Save an MCP server",
-    params: MCP_SERVER,
+    params: MCP_SERVER_PARAMS,
     body: mcpServerInput,
     answer: "toolSettings",
   },
@@ -13,6 +13,6 @@ export const PUT = route(
 );
 
 export const DELETE = route(
-  { summary: "Remove an MCP server", params: MCP_SERVER },
+  { summary: "Remove an MCP server", params: MCP_SERVER_PARAMS },
   ({ skein, principal, params }) => skein.toolAdmin(principal).removeServer(params.name),
 );

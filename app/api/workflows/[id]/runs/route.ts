@@ -1,11 +1,11 @@
-import { WORKFLOW } from "@/app/api/_http/contract";
+import { WORKFLOW_PARAMS } from "@/app/api/_http/contract";
 import { route } from "@/app/api/_http/handler";
 import { newWorkflowRun } from "@/lib/domain/workflow-requests";
 
 export const POST = route(
   {
     summary: "Run a saved workflow",
-    params: WORKFLOW,
+    params: WORKFLOW_PARAMS,
     body: newWorkflowRun,
     status: 202,
     answer: "workflowRun",

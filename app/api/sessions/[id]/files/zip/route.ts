@@ -1,26 +1,26 @@
-import { SESSION } from "@/app/api/_http/contract";
-import { download, fileReaderOf, fileRoute, pathQuery } from "@/app/api/_http/download";
-import { type Zipped, zipStream } from "@/app/api/_http/zip";
-import { nameOf, relativePath, resolvePath } from "@/lib/domain/files";
+import { SESSION_PARAMS } from "@/app/api/_http/contract";
+import { download, identifyFileReader, fileRoute, pathQuery } from "@/app/api/_http/download";
+import { type ZipInput, zipStream } from "@/app/api/_http/zip";
+import { baseName, relativePath, resolvePath } from "@/lib/domain/files";
 import type { Reader } from "@/lib/domain/shares";
 
 export const GET = fileRoute(
   {
     summary: "Download a folder of the workspace",
-    params: SESSION,
+    params: SESSION_PARAMS,
     query: pathQuery,
     serves: ["application/zip"],
   },
   async ({ skein, principal, request, params, query }) => {
     const folder = resolvePath(query.path);
-    const entries = await skein.files.beneath(principal, params.id, folder);
+    const entries = await skein.files.listRecursively(principal, params.id, folder);
 
-    async function* files(): AsyncGenerator<Zipped> {
-      const identify = (): Promise<Reader> => fileReaderOf({ skein, request });
+    async function* files(): AsyncGenerator<ZipInput> {
+      const identify = (): Promise<Reader> => identifyFileReader({ skein, request });
       for await (const file of skein.files.readEach(identify, params.id, entries)) {
         yield { ...file, name: relativePath(file.path, folder) };
       }
     }
-    return download(zipStream(files()), `${nameOf(folder) || "files"}.zip`, "application/zip");
+    return download(zipStream(files()), `${baseName(folder) || "files"}.zip`, "application/zip");
   },
 );

@@ -1,8 +1,11 @@
-import { SESSION } from "@/app/api/_http/contract";
+import { SESSION_PARAMS } from "@/app/api/_http/contract";
 import { route } from "@/app/api/_http/handler";
 
 export const DELETE = route(
-  { summary: "Withdraw a pending message", params: { ...SESSION, messageId: "The message's id." } },
+  {
+    summary: "Withdraw a pending message",
+    params: { ...SESSION_PARAMS, messageId: "The message's id." },
+  },
   ({ skein, principal, params }) =>
     skein.engine.sessions.withdraw(principal, params.id, params.messageId),
 );

@@ -1,15 +1,15 @@
-import { SESSION } from "@/app/api/_http/contract";
+import { SESSION_PARAMS } from "@/app/api/_http/contract";
 import { download } from "@/app/api/_http/download";
 import { route } from "@/app/api/_http/handler";
 
 export const GET = route(
   {
     summary: "Download a tool's whole answer",
-    params: { ...SESSION, callId: "The tool call's id." },
+    params: { ...SESSION_PARAMS, callId: "The tool call's id." },
     serves: ["text/plain"],
   },
   async ({ skein, principal, params }) => {
-    const text = await skein.files.output(principal, params.id, params.callId);
+    const text = await skein.files.readToolOutput(principal, params.id, params.callId);
     return download(text, `output-${params.callId}.txt`, "text/plain; charset=utf-8");
   },
 );

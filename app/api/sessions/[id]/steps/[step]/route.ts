@@ -1,10 +1,10 @@
-import { SESSION } from "@/app/api/_http/contract";
+import { SESSION_PARAMS } from "@/app/api/_http/contract";
 import { route } from "@/app/api/_http/handler";
 
 export const GET = route(
   {
     summary: "Read the request that the model was sent at one step",
-    params: { ...SESSION, step: "A step's id, or `latest`." },
+    params: { ...SESSION_PARAMS, step: "A step's id, or `latest`." },
     answer: "stepView",
   },
   ({ skein, principal, params }) => skein.engine.steps.read(principal, params.id, params.step),

@@ -1,11 +1,11 @@
-import { MCP_SERVER } from "@/app/api/_http/contract";
+import { MCP_SERVER_PARAMS } from "@/app/api/_http/contract";
 import { route } from "@/app/api/_http/handler";
 import { mcpServerInput } from "@/lib/domain/mcp";
 
 export const POST = route(
   {
     summary: "Test an MCP server without saving it",
-    params: MCP_SERVER,
+    params: MCP_SERVER_PARAMS,
     body: mcpServerInput,
     answer: "mcpTools",
   },

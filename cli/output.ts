@@ -1,0 +1,54 @@
+import { argumentsOf, toolCallsOf, type MessagePage } from "@/lib/domain/message";
+import type { Child, Session } from "@/lib/domain/session";
+import type { Json } from "@/lib/util/json";
+import type { ChatBackend } from "./chat-backend";
+
+interface ChildNode extends Child {
+  children: ChildNode[];
+}
+
+interface TreeOutput extends Session {
+  url: string | null;
+  answer: string | null;
+  /** What a recipe's schema asked for. */
+  result: Json;
+  children: ChildNode[];
+}
+
+/** The last thing that the chat's agent said. */
+export function finalAnswerOf({ messages }: MessagePage): string | null {
+  return messages.findLast(({ role, text }) => role === "assistant" && text !== "")?.text ?? null;
+}
+
+/** The last result that a chat handed in under its recipe's schema. */
+export function finalResultOf({ messages }: MessagePage): Json {
+  const [accepted] = messages.findLast(({ notes }) => notes.submitted)?.parts ?? [];
+  if (accepted?.type !== "tool-result") return null;
+  const call = messages
+    .flatMap(({ parts }) => toolCallsOf(parts))
+    .find(({ id }) => id === accepted.callId);
+  return (call && argumentsOf(call)) ?? null;
+}
+
+/** What `--json` prints. */
+export async function loadTreeOutput(
+  backend: ChatBackend,
+  chat: Session,
+  outcome: Pick<TreeOutput, "answer" | "result">,
+): Promise<TreeOutput> {
+  return {
+    ...chat,
+    url: backend.linkTo(chat.id),
+    ...outcome,
+    children: await loadChildNodes(backend, chat.id),
+  };
+}
+
+async function loadChildNodes(backend: ChatBackend, parentId: string): Promise<ChildNode[]> {
+  const found: ChildNode[] = [];
+  for (const child of (await backend.children(parentId)).children) {
+    const children = child.mode === "local" ? await loadChildNodes(backend, child.id) : [];
+    found.push({ ...child, children });
+  }
+  return found;
+}

@@ -1,0 +1,178 @@
+"use client";
+
+import { CircleAlert, KeyRound, Link2 } from "lucide-react";
+import type { ReactNode } from "react";
+import { Button, ButtonAnchor, ButtonLink } from "@/components/ui/button";
+import { Callout, ErrorMessage } from "@/components/ui/callout";
+import { Form } from "@/components/ui/form";
+import { Logo } from "@/components/ui/logo";
+import { useHydrated } from "@/components/ui/use-hydrated";
+import { useAccountChange } from "@/lib/client/api/account";
+import type { AsyncTask } from "@/lib/client/state/use-async-task";
+import { SSO_REFUSALS, ssoHref, type SsoRefusal } from "@/lib/domain/single-sign-on";
+import type { Invite } from "@/lib/domain/team";
+import { EmailField, NameField, NewPasswordField, PasswordField, HiddenUsername } from "./fields";
+import { ROLES } from "./roles";
+
+interface SignInProps {
+  destination: string;
+  /** The name of the single sign-on provider, if there is one. */
+  provider: string | undefined;
+  refused: SsoRefusal | undefined;
+}
+
+export function SignInForm({ destination, provider, refused }: SignInProps): ReactNode {
+  const signIn = useAccountChange("/auth/sign-in", destination);
+  const isLinking = refused === "needs-password";
+  return (
+    <AuthPage title="Sign in to Skein" text="Use your account on this server.">
+      {refused && (
+        <Callout tone={isLinking ? "plain" : "bad"} icon={isLinking ? Link2 : CircleAlert}>
+          {SSO_REFUSALS[refused]}
+        </Callout>
+      )}
+      {provider && !isLinking && (
+        <SingleSignOn provider={provider} href={ssoHref({ next: destination })} />
+      )}
+      <AuthForm action={signIn} verb="Sign in">
+        <EmailField />
+        <PasswordField label="Password" name="password" />
+      </AuthForm>
+      <p className="text-center text-xs text-muted">Locked out? Ask an admin for a reset link.</p>
+    </AuthPage>
+  );
+}
+
+export function SetupForm({ token }: { token: string }): ReactNode {
+  const setUp = useAccountChange("/setup", "/");
+  return (
+    <AuthPage title="Set up Skein" text="This first account is the server's admin.">
+      <AuthForm action={setUp} verb="Create account">
+        <input type="hidden" name="token" value={token} />
+        <NewAccountFields />
+      </AuthForm>
+    </AuthPage>
+  );
+}
+
+interface JoinProps extends Pick<Invite, "role" | "invitedBy">, Pick<SignInProps, "provider"> {
+  token: string;
+}
+
+export function JoinForm({ token, role, invitedBy, provider }: JoinProps): ReactNode {
+  const join = useAccountChange(`/invites/${token}`, "/");
+  return (
+    <AuthPage
+      title="Join the team"
+      text={`${invitedBy} invited you to Skein as ${ROLES[role].asOne}.`}
+    >
+      {provider && <SingleSignOn provider={provider} href={ssoHref({ invite: token })} />}
+      <AuthForm action={join} verb="Create account">
+        <NewAccountFields />
+      </AuthForm>
+    </AuthPage>
+  );
+}
+
+export function ResetForm({ token, email }: { token: string; email: string }): ReactNode {
+  const reset = useAccountChange(`/resets/${token}`, "/");
+  return (
+    <AuthPage title="Choose a new password" text={`This signs ${email} out everywhere else.`}>
+      <AuthForm action={reset} verb="Set password">
+        <HiddenUsername email={email} />
+        <NewPasswordField label="New password" />
+      </AuthForm>
+    </AuthPage>
+  );
+}
+
+export function InvalidAccountLink({ why }: { why: string }): ReactNode {
+  return (
+    <AuthPage title="This link does not work" text="Each link can be used once.">
+      <p className="text-soft">{why}</p>
+      <ButtonLink href="/sign-in" size="large">
+        Go to sign-in
+      </ButtonLink>
+    </AuthPage>
+  );
+}
+
+function NewAccountFields(): ReactNode {
+  return (
+    <>
+      <NameField />
+      <EmailField />
+      <NewPasswordField label="Password" />
+    </>
+  );
+}
+
+function SingleSignOn({ provider, href }: { provider: string; href: string }): ReactNode {
+  return (
+    <>
+      <ButtonAnchor href={href} size="large">
+        <KeyRound />
+        <span className="truncate">Continue with {provider}</span>
+      </ButtonAnchor>
+      <p className="flex items-center gap-3 text-xs text-muted before:flex-1 before:border-t before:border-line after:flex-1 after:border-t after:border-line">
+        or
+      </p>
+    </>
+  );
+}
+
+export function SetupRequired(): ReactNode {
+  return (
+    <AuthPage title="Skein is not set up yet" text="This server has no accounts.">
+      <p className="text-soft">
+        Open the set-up link printed in the terminal where Skein was started. It creates the first
+        admin and works once, so that a stranger cannot claim this server.
+      </p>
+    </AuthPage>
+  );
+}
+
+function AuthPage({
+  title,
+  text,
+  children,
+}: {
+  title: string;
+  text: string;
+  children: ReactNode;
+}): ReactNode {
+  return (
+    <main className="flex min-h-dvh flex-col items-center justify-center bg-panel px-4 pt-8 pb-24">
+      <Logo size={40} />
+      <h1 className="mt-5 text-center text-xl font-semibold">{title}</h1>
+      <p className="mt-1.5 text-center text-muted wrap-anywhere">{text}</p>
+      <div className="mt-6 flex w-full max-w-sm flex-col gap-4 rounded-2xl border bg-raised p-6 shadow-card">
+        {children}
+      </div>
+    </main>
+  );
+}
+
+interface FormProps {
+  action: AsyncTask<object | undefined>;
+  verb: string;
+  children: ReactNode;
+}
+
+function AuthForm({ action, verb, children }: FormProps): ReactNode {
+  const hydrated = useHydrated();
+  return (
+    <Form onSubmit={(fields) => action.mutate(fields)} className="flex flex-col gap-4">
+      {children}
+      <ErrorMessage error={action.error} />
+      <Button
+        type="submit"
+        variant="primary"
+        size="large"
+        disabled={!hydrated || action.isPending || action.isSuccess}
+      >
+        {verb}
+      </Button>
+    </Form>
+  );
+}

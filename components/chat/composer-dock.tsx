@@ -1,0 +1,146 @@
+import { Eye, LogIn, Square } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { ApprovalSettings } from "@/components/asks/approval-settings";
+import { Asks } from "@/components/asks/asks";
+import { ChildrenBar } from "@/components/children/children-bar";
+import { RecipeBar } from "@/components/recipes";
+import { useRecipeCalls } from "@/components/recipes/use-recipe-calls";
+import { useShell } from "@/components/shell/shell-context";
+import { TypingIndicator } from "@/components/team/presence";
+import { Button, ButtonLink } from "@/components/ui/button";
+import { Callout, ErrorMessage } from "@/components/ui/callout";
+import { useChangeChat } from "@/lib/client/api/chats";
+import { sendMessage, useStop, useTypingSignal } from "@/lib/client/api/session-actions";
+import { sessionHref, signInHref } from "@/lib/client/browser/hrefs";
+import { hasEnded } from "@/lib/client/live/subtree";
+import { useLive } from "@/lib/client/live/use-live";
+import type { InputMode } from "@/lib/domain/message";
+import type { ChatChanges } from "@/lib/domain/requests";
+import { isShared, type Session } from "@/lib/domain/session";
+import { ChatSettings } from "./chat-settings";
+import { Composer } from "./composer";
+import { InputModePicker } from "./input-mode";
+import { PauseBanner } from "./pause-banner";
+import { ReplyAnnouncer } from "./reply-announcer";
+
+/** Everything below the transcript: what needs attention, and the composer. */
+export function ComposerDock({ onSend }: { onSend: () => void }): ReactNode {
+  const { canWrite } = useShell();
+  const session = useLive((state) => state.session);
+  const isLoaded = useLive((state) => state.loaded);
+  const isSignedOut = useLive((state) => state.connection === "signed-out");
+  return (
+    <div className="column relative flex shrink-0 flex-col gap-2 pb-3 md:pb-4">
+      <output className="sr-only">
+        {session.status === "running" ? "The agent is at work." : "The agent is at rest."}
+      </output>
+      {isLoaded && <ReplyAnnouncer />}
+      <TypingIndicator />
+      {isSignedOut && <SignedOut returnTo={sessionHref(session.id)} />}
+      <PauseBanner session={session} />
+      <Asks />
+      <ChildrenBar />
+      {session.recipe !== undefined && <RecipeBar session={session} />}
+      {canWrite ? (
+        <SessionComposer session={session} onSend={onSend} />
+      ) : (
+        <Callout tone="plain" icon={Eye}>
+          As a viewer, you can only read.
+        </Callout>
+      )}
+    </div>
+  );
+}
+
+/** The page stays, so that nothing typed into it is lost. */
+function SignedOut({ returnTo }: { returnTo: string }): ReactNode {
+  const signIn = (
+    <ButtonLink href={signInHref(returnTo)} size="small">
+      Sign in
+    </ButtonLink>
+  );
+  return (
+    <Callout tone="warn" icon={LogIn} action={signIn}>
+      You are signed out, so this page is no longer live.
+    </Callout>
+  );
+}
+
+function SessionComposer({ session, onSend }: { session: Session; onSend: () => void }): ReactNode {
+  const { id, status, parentId } = session;
+  const isChat = parentId === null;
+  const [mode, setMode] = useState<InputMode>("steer");
+  const stop = useStop(id, "turn");
+  const canStop = isChat ? status === "running" || status === "waiting" : !hasEnded(status);
+  const recipeCalls = useRecipeCalls(id);
+  const signalTyping = useTypingSignal(id);
+  const chatPrompt =
+    session.answers === "always" ? "Write to the agent" : "Write to everyone, or ask @agent";
+  const childPrompt = hasEnded(status)
+    ? "Continue this child with a new request"
+    : "Steer this child";
+
+  return (
+    <>
+      {canStop && <ErrorMessage error={stop.error} className="px-3" />}
+      {recipeCalls.form}
+      <Composer
+        key={id}
+        session={session}
+        callsRecipes
+        placeholder={isChat ? chatPrompt : childPrompt}
+        audience={session}
+        onType={isShared(session) ? signalTyping : undefined}
+        onSend={async (message) => {
+          onSend();
+          if (!(await recipeCalls.start(message))) await sendMessage(id, { ...message, mode });
+        }}
+        options={
+          isChat ? (
+            <>
+              <StoredSettings chat={session} />
+              <InputModePicker mode={mode} onChoose={setMode} />
+            </>
+          ) : (
+            <p className="truncate px-2 text-xs text-muted">
+              {hasEnded(status) ? "It keeps all that it knows." : "It reads this at its next step."}
+            </p>
+          )
+        }
+        actions={
+          canStop && (
+            <Button disabled={stop.isPending} onClick={() => stop.mutate()}>
+              <Square className="size-3 fill-current" />
+              Stop
+            </Button>
+          )
+        }
+      />
+    </>
+  );
+}
+
+/** Shows a choice at once, and takes it back if the server refuses. */
+function StoredSettings({ chat }: { chat: Session }): ReactNode {
+  const change = useChangeChat(chat.id);
+  const [asked, setAsked] = useState<{ changes: ChatChanges; of: Session } | null>(null);
+  const { model, effort, delegation, answers } =
+    asked?.of === chat && !change.isError ? { ...chat, ...asked.changes } : chat;
+  const onChange = (changes: ChatChanges): void => {
+    setAsked({ changes, of: chat });
+    change.mutate(changes);
+  };
+  return (
+    <ChatSettings
+      model={model}
+      effort={effort}
+      delegation={delegation}
+      answers={answers}
+      error={change.error}
+      approvals={chat.approvals}
+      onChange={onChange}
+    >
+      <ApprovalSettings chat={chat} />
+    </ChatSettings>
+  );
+}

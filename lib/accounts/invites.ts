@@ -1,0 +1,107 @@
+import { desc, eq, gt, lte, type SQL } from "drizzle-orm";
+import { authorize } from "@/lib/access/policy";
+import { invites, users } from "@/lib/db/schema/accounts";
+import type { NewAccount } from "@/lib/domain/accounts";
+import { OPERATOR, type Principal, type TeamRole } from "@/lib/domain/principal";
+import { INVITE_DAYS, MAX_OPEN_INVITES, type Invite, type OneTimeLink } from "@/lib/domain/team";
+import { Problem } from "@/lib/util/problem";
+import { pluralize } from "@/lib/util/text";
+import type { NewUser, AccountStore, SignedIn } from "./account-store";
+import { newOneTimeLink, matchesUnexpiredToken } from "./one-time-links";
+import { passwordIdentity } from "./passwords";
+
+/** Links that each let one person join, in the role that an admin chose. */
+export class Invites {
+  constructor(private readonly accountStore: AccountStore) {}
+
+  create(principal: Principal, role: TeamRole): Promise<OneTimeLink> {
+    const { accountStore } = this;
+    const { database, audit, clock } = accountStore;
+    return accountStore.withAdminLock(principal, async () => {
+      if (
+        (await database.$count(invites, gt(invites.expiresAt, clock.now()))) >= MAX_OPEN_INVITES
+      ) {
+        throw new Problem(
+          409,
+          `${pluralize(MAX_OPEN_INVITES, "invitation")} are open. Revoke some first.`,
+        );
+      }
+      const { link, row } = newOneTimeLink(accountStore, principal, "invite", INVITE_DAYS * 24);
+      await accountStore.commit(
+        database.delete(invites).where(lte(invites.expiresAt, clock.now())),
+        database.insert(invites).values({ ...row, role }),
+        audit.insertEntry(principal, { action: "invite.created", target: link.id, detail: role }),
+      );
+      return link;
+    });
+  }
+
+  /** Those that can still be used, newest first. */
+  async list(principal: Principal): Promise<Invite[]> {
+    authorize(principal, { action: "manage-people" });
+    return this.where(gt(invites.expiresAt, this.accountStore.clock.now()));
+  }
+
+  revoke(principal: Principal, id: string): Promise<void> {
+    const { database, audit } = this.accountStore;
+    return this.accountStore.withAdminLock(principal, async () => {
+      const [invite] = await this.where(eq(invites.id, id));
+      if (!invite) throw new Problem(404, "There is no such invitation. It may have been used.");
+      await this.accountStore.commit(
+        database.delete(invites).where(eq(invites.id, id)),
+        audit.insertEntry(principal, { action: "invite.revoked", target: id, detail: invite.role }),
+      );
+    });
+  }
+
+  /** Looks up the invitation without using it up. */
+  async preview(token: string, headers: Headers): Promise<Invite> {
+    return (
+      (await this.accountStore.tokenGuesses.tryToken(headers, () => this.find(token))) ?? refuse()
+    );
+  }
+
+  async accept(
+    token: string,
+    { name, email, password }: NewAccount,
+    headers: Headers,
+  ): Promise<SignedIn> {
+    // First, so that a stranger cannot make us hash passwords.
+    await this.preview(token, headers);
+    const identity = await passwordIdentity(password);
+    return this.accountStore.withLock(() => this.redeem(token, { name, email, identity }));
+  }
+
+  /** Call this inside `withLock`. The link is used up only if the account is stored. */
+  async redeem(token: string, newUser: Omit<NewUser, "role" | "by">): Promise<SignedIn> {
+    const { id, role, invitedBy } = (await this.find(token)) ?? refuse();
+    return this.accountStore.createUser(
+      { ...newUser, role, by: `invitation ${id} from ${invitedBy}` },
+      this.accountStore.database.delete(invites).where(eq(invites.id, id)),
+    );
+  }
+
+  async find(token: string): Promise<Invite | undefined> {
+    return (
+      await this.where(matchesUnexpiredToken(invites, token, this.accountStore.clock.now()))
+    )[0];
+  }
+
+  private async where(condition: SQL | undefined): Promise<Invite[]> {
+    const { id, role, createdAt, expiresAt } = invites;
+    const rows = await this.accountStore.database
+      .select({ id, role, createdAt, expiresAt, invitedBy: users.name })
+      .from(invites)
+      .leftJoin(users, eq(users.id, invites.creatorId))
+      .where(condition)
+      .orderBy(desc(createdAt));
+    return rows.map((row) => ({ ...row, invitedBy: row.invitedBy ?? OPERATOR.name }));
+  }
+}
+
+function refuse(): never {
+  throw new Problem(
+    404,
+    "This invitation has been used, has expired or was revoked. Ask an admin for a new one.",
+  );
+}

@@ -1,0 +1,45 @@
+import { endWithoutResult } from "@/lib/agent/endings";
+import {
+  planBulkAction,
+  type BulkActionCandidate,
+  type BulkAction,
+  type BulkActionOutcome,
+} from "@/lib/domain/bulk-actions";
+import type { Actor } from "@/lib/domain/principal";
+import { statusOf } from "@/lib/store/status";
+import type { Transaction } from "@/lib/store/transaction";
+import { descendantsOf, type Agent, type ChildAgent } from "@/lib/store/tree";
+import { resumeAgent } from "./input";
+
+/**
+ * Retries or cancels many descendants in one decision. With `activationIds` it takes only those
+ * runs, so that a repeat cannot reach a run that has failed or queued since.
+ */
+export function applyBulkAction(
+  tx: Transaction,
+  agent: Agent,
+  person: Actor,
+  action: BulkAction,
+  activationIds?: string[],
+): BulkActionOutcome {
+  const named = activationIds && new Set(activationIds);
+  const isMeant = ({ activationId }: BulkActionCandidate): boolean =>
+    named?.has(activationId) ?? true;
+  const plan = planBulkAction(action, descendantsOf(agent).map(candidateOf));
+  const changed = plan.taken.filter(isMeant).map(({ id }) => id);
+  // Parents come before their children, and so are open to hear from them.
+  for (const id of changed) {
+    const child = agent.tree.agents.get(id) as ChildAgent;
+    if (action === "retry-failed") resumeAgent(tx, child);
+    else
+      endWithoutResult(tx, child, "cancelled", `Cancelled by ${person.name} while it was queued.`);
+  }
+  const left = plan.left.filter(({ child }) => isMeant(child));
+  return { changed, left: left.map(({ child, why }) => ({ id: child.id, why })) };
+}
+
+function candidateOf(child: ChildAgent): BulkActionCandidate {
+  const { parentId, mode, callId } = child.entry;
+  const { id: activationId, delivery } = child.activation;
+  return { id: child.id, parentId, activationId, status: statusOf(child), mode, delivery, callId };
+}

@@ -1,0 +1,231 @@
+import type { Draft } from "@/lib/domain/events";
+import type { CallUsage } from "@/lib/domain/usage";
+import { estimateTokens } from "@/lib/models/estimate";
+import {
+  ModelError,
+  NO_MODEL_MESSAGE,
+  type ModelMessage,
+  type ModelReply,
+  type ModelRequest,
+  type Models,
+  type ModelStreamListener,
+} from "@/lib/models/model";
+import { Retrier } from "@/lib/models/retrier";
+import type { Agent } from "@/lib/store/tree";
+import type { Clock } from "@/lib/util/clock";
+import { errorMessage } from "@/lib/util/problem";
+import { chargeUsage, chargeOutsideBudget } from "../budget";
+import { contextBudget } from "../context/context-budget";
+import { contextWindowOf, type ContextWindow } from "../context/window";
+import type { Step } from "../operation";
+import { AttemptLog } from "./attempt-log";
+import { failureKindOf, type CallObserver, type ModelAttempt } from "./call-observer";
+import { hashProfile, type HashedProfile, type ProfileBuilder } from "./profile-builder";
+
+export interface FailedCall {
+  kind: "failed";
+  message: string;
+  /** The request was too long for the model, so a shorter one may succeed. */
+  overflow: boolean;
+}
+
+interface ReceivedReply {
+  /** An interrupted call's reply is what had been streamed. */
+  kind: "replied" | "interrupted";
+  reply: ModelReply;
+  /** Null if it was interrupted before the model had sent anything. */
+  usage: CallUsage | null;
+}
+
+export type CallOutcome =
+  | FailedCall
+  | (ReceivedReply & { hashed: HashedProfile; startedAt: number });
+
+/** A call with no tools, such as for a title or a summary. */
+interface PlainCall {
+  system: string;
+  messages: readonly ModelMessage[];
+}
+
+/** How a call appears in its session's draft while it is under way. */
+interface DraftOptions {
+  activity: string;
+  /** The draft has the reply as it streams, and not just the activity. */
+  withText: boolean;
+  log: AttemptLog;
+}
+
+const NOT_CONNECTED: FailedCall = { kind: "failed", message: NO_MODEL_MESSAGE, overflow: false };
+
+/** Makes model calls: builds the request, keeps the draft current, retries, and sets the price. */
+export class ModelCaller {
+  private readonly retrier: Retrier;
+
+  constructor(
+    private readonly models: Models,
+    private readonly profiles: ProfileBuilder,
+    private readonly clock: Clock,
+    private readonly onProgress: (agent: Agent) => void,
+    private readonly onAttempt: CallObserver,
+    private readonly readImage?: (agent: Agent, file: string) => Promise<Uint8Array>,
+  ) {
+    this.retrier = new Retrier(clock);
+  }
+
+  /** One step's call. It counts as in flight, and its draft stays, until `store` is done. */
+  async call(step: Step, store: (outcome: CallOutcome) => Promise<void>): Promise<void> {
+    const { agent } = step;
+    const model = this.modelOf(agent);
+    if (model === null) return store(NOT_CONNECTED);
+    const hashed = this.profiles.build(agent, model);
+    const messages = contextWindowOf(agent.history!).tagged;
+    const log = new AttemptLog(step, this.clock.now(), hashed);
+    const { startedAt } = log;
+    const request = { profile: hashed.profile, messages };
+    await this.inFlight(agent, async () => {
+      const outcome = await this.send(step, request, { activity: "Thinking", withText: true, log });
+      await store(outcome.kind === "failed" ? outcome : { ...outcome, hashed, startedAt });
+    });
+  }
+
+  /**
+   * A call without tools, shown as `activity`. Only its usage is stored. The caller checks the
+   * budget.
+   */
+  callPlain(step: Step, call: PlainCall, activity: string): Promise<CallOutcome> {
+    const draftOptions = { activity, withText: false, log: new AttemptLog(step, this.clock.now()) };
+    return this.inFlight(step.agent, () => this.sendPlain(step, call, chargeUsage, draftOptions));
+  }
+
+  /**
+   * A hidden call outside the agent's steps. Its usage is recorded but does not count against the
+   * budget.
+   */
+  callInBackground(step: Step, call: PlainCall): Promise<CallOutcome> {
+    return this.sendPlain(step, call, chargeOutsideBudget);
+  }
+
+  /** How many characters of conversation the agent's next request may hold. */
+  contextBudget(agent: Agent, window: ContextWindow): number {
+    const model = this.modelOf(agent);
+    if (model === null) return Infinity;
+    const { profile } = this.profiles.build(agent, model);
+    return contextBudget(agent, profile, this.models.contextTokens(model), window);
+  }
+
+  modelOf({ session }: Agent): string | null {
+    return session.model ?? this.models.defaultModel();
+  }
+
+  private async inFlight<Result>(agent: Agent, work: () => Promise<Result>): Promise<Result> {
+    agent.tree.callsInFlight++;
+    try {
+      return await work();
+    } finally {
+      agent.tree.callsInFlight--;
+      agent.draft = null;
+      this.onProgress(agent);
+    }
+  }
+
+  private async sendPlain(
+    step: Step,
+    { system, messages }: PlainCall,
+    pay: typeof chargeUsage,
+    draftOptions?: DraftOptions,
+  ): Promise<CallOutcome> {
+    const model = this.modelOf(step.agent);
+    if (model === null) return NOT_CONNECTED;
+    const profile = { model, system, tools: [] };
+    const startedAt = this.clock.now();
+    const outcome = await this.send(step, { profile, messages }, draftOptions);
+    if (outcome.kind === "failed") return outcome;
+    const { usage } = outcome;
+    if (usage) await step.commit((tx) => pay(tx, step.agent, usage));
+    return { ...outcome, hashed: hashProfile(profile), startedAt };
+  }
+
+  private async send(
+    { agent, signal }: Step,
+    request: ModelRequest,
+    draftOptions: DraftOptions | undefined,
+  ): Promise<FailedCall | ReceivedReply> {
+    const { activity = "", withText, log } = draftOptions ?? {};
+    const { model } = request.profile;
+    const readImage = this.readImage?.bind(null, agent);
+    let streamed: Draft = emptyDraft("");
+    const begin = (doing: string): void => {
+      const draft = {
+        ...emptyDraft(doing),
+        seq: agent.session.lastSeq + 1,
+        startedAt: log?.startedAt,
+      };
+      streamed = withText ? draft : emptyDraft(doing);
+      if (!draftOptions) return;
+      agent.draft = draft;
+      this.onProgress(agent);
+    };
+    const onWait = (why: string): void => {
+      log?.recordWaitStart();
+      begin(why);
+    };
+    const listener: ModelStreamListener = (kind, text) => {
+      appendToDraft(streamed, kind, text);
+      if (withText) this.onProgress(agent);
+    };
+    const attempt = (): Promise<ModelReply> => {
+      log?.recordWaitEnd();
+      begin(activity);
+      const startedAt = this.clock.now();
+      const report = (outcome: ModelAttempt["outcome"]): void =>
+        this.onAttempt(agent, { profile: request.profile, startedAt, outcome });
+      return this.models.call({ ...request, readImage }, listener, signal).then(
+        (reply) => {
+          report({ reply });
+          return reply;
+        },
+        (error: unknown) => {
+          report({ failure: failureKindOf(error, signal) });
+          log?.recordLostAttempt(error, startedAt);
+          throw error;
+        },
+      );
+    };
+
+    try {
+      const isUrgent = !agent.parent;
+      const reply = await this.retrier.run({ model, isUrgent, signal, attempt, onWait });
+      return { kind: "replied", reply, usage: this.priced(model, reply) };
+    } catch (error) {
+      log?.recordWaitEnd();
+      if (!signal.aborted) {
+        const overflow = error instanceof ModelError && error.overflow;
+        return { kind: "failed", message: errorMessage(error), overflow };
+      }
+      // Providers bill a call that is cut off, but never say for how much.
+      const said = { text: streamed.text, reasoning: streamed.reasoning, calls: [] };
+      const reply: ModelReply = { ...said, finish: "stop", usage: estimateTokens(request, said) };
+      const usage = said.text || said.reasoning ? this.priced(model, reply) : null;
+      return { kind: "interrupted", reply, usage };
+    }
+  }
+
+  private priced(model: string, { usage }: ModelReply): CallUsage {
+    return { ...usage, model, cost: this.models.costOf(model, usage) };
+  }
+}
+
+function emptyDraft(activity: string): Draft {
+  return { text: "", reasoning: "", activity };
+}
+
+function appendToDraft(draft: Draft, kind: "text" | "reasoning" | "tool-name", text: string): void {
+  if (kind === "text") {
+    draft.text += text;
+    draft.activity = "Writing";
+  } else if (kind === "reasoning") {
+    draft.reasoning += text;
+  } else {
+    draft.activity = `Calling ${text}`;
+  }
+}

@@ -1,0 +1,40 @@
+import type { MessageRow } from "@/lib/db/schema/trees";
+import type { MessageNotes, ToolResultPart } from "@/lib/domain/message";
+import { ownsUnsettledChildren } from "@/lib/store/status";
+import type { Transaction } from "@/lib/store/transaction";
+import type { Agent, ChildAgent } from "@/lib/store/tree";
+import type { JsonObject } from "@/lib/util/json";
+import { lastExchangeRow } from "../conversation";
+import { captureResult } from "../endings";
+
+/** Null asks for a summary. A chat has a schema only from its recipe. */
+export function resultSchemaOf({ activation, session }: Agent): JsonObject | null {
+  return activation ? activation.schema : (session.setup?.schema ?? null);
+}
+
+export function toolResultOf({ parts }: MessageRow): ToolResultPart {
+  return parts[0] as ToolResultPart;
+}
+
+/** A chat whose recipe has a schema, and that has yet to hand in a result. */
+export function owesResult({ session, history }: Agent): boolean {
+  return session.setup?.schema !== undefined && !history!.some(({ notes }) => notes.submitted);
+}
+
+/** Whether the chat's turn has reached a reply, with no child left to hear from. */
+export function hasFinishedReplying(chat: Agent): boolean {
+  if (chat.session.phase === "idle" || ownsUnsettledChildren(chat)) return false;
+  return lastExchangeRow(chat)?.role === "assistant";
+}
+
+/** Captures a result, unless a recipe's checks come first. Returns the notes of the call's answer. */
+export function submitResult(
+  tx: Transaction,
+  child: ChildAgent,
+  seq: number,
+  callId: string,
+): MessageNotes {
+  if (child.session.setup?.retry) return { submitted: true };
+  captureResult(tx, child, seq, callId);
+  return {};
+}

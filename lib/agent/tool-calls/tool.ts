@@ -1,0 +1,120 @@
+import type { AskAnswer, AskRequest } from "@/lib/domain/asks";
+import type { ToolCallPart } from "@/lib/domain/message";
+import type { Transaction } from "@/lib/store/transaction";
+import type { Agent } from "@/lib/store/tree";
+import type { Json, JsonObject } from "@/lib/util/json";
+import type { ToolAnswer } from "../conversation";
+
+export interface SessionResource {
+  close(): Promise<void>;
+}
+
+/** A live session's expensive resources, such as connections. Never conversation or results. */
+export interface SessionRuntime {
+  /** Opens the resource of this name, unless it is open already. */
+  use<Opened extends SessionResource>(name: string, open: () => Promise<Opened>): Promise<Opened>;
+}
+
+export interface ToolContext {
+  agent: Agent;
+  callId: string;
+  /** A tool must return promptly once this aborts: the engine waits for it. */
+  signal: AbortSignal;
+  runtime: SessionRuntime;
+  /** What a person said, if the call needed to ask. */
+  answer?: AskAnswer;
+}
+
+/** What a call requires before it may run. */
+export interface ToolRequirements {
+  /** A read-only chat refuses it. */
+  changesThings?: boolean;
+  /** An automatic chat skips approvals, but not questions. */
+  ask?: AskRequest;
+}
+
+interface ToolDescription {
+  name: string;
+  description: string;
+  /** `resultSchema` is the activation's own, if it has one. */
+  parameters(resultSchema: JsonObject | null): JsonObject;
+}
+
+/** Work that goes on beside its agent, which is parked meanwhile and so holds no slot. */
+export interface DetachedWork {
+  /** A function of stored rows. The tool's `run` is called only once the work is `over`. */
+  stageOf(agent: Agent, callId: string): "new" | "under-way" | "over";
+  /** Stores the rows that set it going. The call is in row `seq`. */
+  begin(tx: Transaction, agent: Agent, callId: string, seq: number): void;
+}
+
+export interface Tool extends ToolDescription {
+  /** Running the same call again after a crash does no harm: it reads, or is keyed by its id. */
+  repeatable: boolean;
+  /** Offered whatever a session's list says. */
+  alwaysOffered?: true;
+  detached?: DetachedWork;
+  /** A function of the arguments and stored rows. What it throws refuses the call. */
+  needs?(args: Json, agent: Agent): ToolRequirements;
+  /** What it throws goes to the model as an error. */
+  run(args: Json, context: ToolContext): Promise<string | ToolAnswer>;
+}
+
+/** The tool that ends work. It runs after its sibling calls, in the batch that stores its answer. */
+export interface ClosingTool extends ToolDescription {
+  /** `reply` is stored after the answers, as if the model had said it. */
+  conclude(
+    tx: Transaction,
+    agent: Agent,
+    call: ToolCallPart,
+    seq: number,
+  ): ToolAnswer & { reply?: string };
+}
+
+/** Tools that come and go. The list is replaced when it changes, and only then. */
+export interface ToolSource {
+  readonly tools: readonly Tool[];
+}
+
+/**
+ * This is Skein's tool if an admin has set a search endpoint, and otherwise the provider's, if any.
+ */
+export const WEB_SEARCH = "web_search";
+
+export class Toolbox {
+  private readonly fixed: Tool[] = [];
+  private sourceLists: (readonly Tool[])[] = [];
+  private current: readonly Tool[] = [];
+
+  constructor(
+    readonly closing: ClosingTool,
+    private readonly sources: readonly ToolSource[] = [],
+  ) {}
+
+  add(...tools: Tool[]): void {
+    this.fixed.push(...tools);
+    this.rebuild();
+  }
+
+  /** The same list for as long as the tools are the same. */
+  get tools(): readonly Tool[] {
+    if (this.sources.some((source, at) => source.tools !== this.sourceLists[at])) this.rebuild();
+    return this.current;
+  }
+
+  names(): string[] {
+    return [...this.tools, this.closing].map((tool) => tool.name);
+  }
+
+  /** The closing tool is offered besides these, whatever the session's list says. */
+  offeredTo({ session }: Agent): readonly Tool[] {
+    return this.tools.filter(
+      (tool) => tool.alwaysOffered ?? session.tools?.includes(tool.name) ?? true,
+    );
+  }
+
+  private rebuild(): void {
+    this.sourceLists = this.sources.map((source) => source.tools);
+    this.current = [...this.fixed, ...this.sourceLists.flat()];
+  }
+}

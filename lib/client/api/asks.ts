@@ -1,0 +1,38 @@
+import { useMutation } from "@tanstack/react-query";
+import type { Ask } from "@/lib/domain/asks";
+import type { ApprovalChanges, NewAnswer } from "@/lib/domain/requests";
+import { request, sessionPath } from "./http";
+import type { Mutation } from "./mutation";
+
+/** `sessionId` is the session that asked, or one of its ancestors. */
+export function useAnswerAsk(sessionId: string, { id }: Ask): Mutation<NewAnswer> {
+  const path = `${sessionPath(sessionId)}/asks/${encodeURIComponent(id)}`;
+  return useMutation({ mutationFn: (answer) => request("POST", path, answer) });
+}
+
+export function useChangeApprovals(chatId: string): Mutation<ApprovalChanges> {
+  return useMutation({
+    mutationFn: (changes) => request("PATCH", `${sessionPath(chatId)}/approvals`, changes),
+  });
+}
+
+export interface AskGroup {
+  key: string;
+  label: string;
+  asks: Ask[];
+}
+
+/** Approvals that one answer could cover belong together, and so do all questions. */
+export function groupSimilarAsks(asks: Ask[]): AskGroup[] {
+  const groups = new Map<string, AskGroup>();
+  for (const ask of asks) {
+    const { kind, title, scopes } = ask;
+    const { key, label } =
+      kind === "question"
+        ? { key: kind, label: "questions" }
+        : (scopes.alike ?? scopes.chat ?? { key: title, label: title });
+    if (!groups.has(key)) groups.set(key, { key, label, asks: [] });
+    groups.get(key)!.asks.push(ask);
+  }
+  return [...groups.values()];
+}

@@ -1,0 +1,68 @@
+import { useQuery } from "@tanstack/react-query";
+import { nanoid } from "nanoid";
+import { useState } from "react";
+import type { BranchPoint, ChatVersions } from "@/lib/domain/branches";
+import type { Message } from "@/lib/domain/message";
+import type { Session } from "@/lib/domain/session";
+import { textOfMessage } from "../chat/transcript-rows";
+import { type AsyncTask, useAsyncTask } from "../state/use-async-task";
+import { request, sessionPath } from "./http";
+
+/** One component enables the fetch, and the many transcript rows only read the cached result. */
+export function useVersions(chatId: string, enabled: boolean): ChatVersions | undefined {
+  return useQuery({
+    queryKey: ["versions", chatId],
+    queryFn: () => request<ChatVersions>("GET", `${sessionPath(chatId)}/branches`),
+    enabled,
+    staleTime: 0,
+  }).data;
+}
+
+export type ChatAccessSettings = Pick<Session, "visibility" | "memberIds">;
+
+/** Removes the people whom `limit` excludes from a branch's access. Null if nobody is removed. */
+export function narrowAccess(
+  { visibility, memberIds }: ChatAccessSettings,
+  limit: ChatAccessSettings,
+): ChatAccessSettings | null {
+  if (limit.visibility === "team") return null;
+  if (visibility === "team") return limit;
+  const kept = memberIds.filter((id) => limit.memberIds.includes(id));
+  return kept.length < memberIds.length ? { visibility, memberIds: kept } : null;
+}
+
+/** With a text it edits the message at `seq`, and without one it regenerates. */
+export function useCreateBranch(
+  chatId: string,
+  seq: number,
+  open: (branchId: string) => void,
+): AsyncTask<string | undefined> {
+  // A request whose response was lost may have made the branch, so a retry reuses its id.
+  const [ids] = useState(() => new Map<string | undefined, string>());
+  return useAsyncTask(async (text) => {
+    const id = ids.get(text) ?? nanoid();
+    ids.set(text, id);
+    const path = `${sessionPath(chatId)}/branches`;
+    open((await request<Session>("POST", path, { id, seq, text })).id);
+  });
+}
+
+/** The forks after which the first person's message or agent's reply is the one at `seq`. */
+export function forksAt(
+  seq: number,
+  forks: BranchPoint[],
+  messages: readonly Message[],
+): BranchPoint[] {
+  return forks.filter(({ afterSeq }) => {
+    const first = messages.find(
+      (message) => message.seq! > afterSeq && isPersonInputOrReply(message),
+    );
+    // Rows that are not loaded yet could hold an earlier one. A hidden row may lie between.
+    return first?.seq === seq && messages[0]!.seq! <= afterSeq + 2;
+  });
+}
+
+function isPersonInputOrReply(message: Message): boolean {
+  if (message.role === "assistant") return textOfMessage(message).trim() !== "";
+  return message.author.kind === "person";
+}

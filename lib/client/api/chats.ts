@@ -1,0 +1,167 @@
+import { keepPreviousData, useInfiniteQuery, useMutation } from "@tanstack/react-query";
+import { useEffect, useMemo, useRef } from "react";
+import type { ChatPage, ListedChat } from "@/lib/domain/chats";
+import type {
+  ChatChanges,
+  ChatQuery,
+  MarkChanges,
+  NewChat,
+  NewMessage,
+} from "@/lib/domain/requests";
+import type { Session, Shelf } from "@/lib/domain/session";
+import { containsAllWords } from "@/lib/util/fold-text";
+import { isProblem } from "@/lib/util/problem";
+import { CHATS_QUERY, chatListStore, useChatListStore } from "../live/chat-list-store";
+import { request, sessionPath } from "./http";
+import type { Mutation } from "./mutation";
+import { sendMessage } from "./session-actions";
+
+const PAGE_SIZE = 50;
+
+export interface ChatListResult {
+  /** Undefined until the first page has come. */
+  chats: ListedChat[] | undefined;
+  error: Error | null;
+  isLoading: boolean;
+  /** Set while there are older ones. */
+  loadOlder: (() => void) | undefined;
+}
+
+/** A person's pinned, recent or archived chats, most recently active first. */
+export function useShelf(shelf: Shelf): ChatListResult {
+  return useChats({ shelf, q: "" });
+}
+
+/** The pinned and the recent chats, as far as they are loaded. */
+export function useListedChats(): ListedChat[] {
+  return [...(useShelf("pinned").chats ?? []), ...(useShelf("recent").chats ?? [])];
+}
+
+/**
+ * The chats that match, wherever they are kept. Listed ones whose title matches come first: they
+ * need no request, and are found from the first letter, which the server's index cannot do.
+ */
+export function useMatchingChats(q: string, where?: ChatQuery["in"]): ChatListResult {
+  const titleMatches = useListedChats().filter(({ title }) => containsAllWords(title, q));
+  const found = useChats({ q, in: where });
+  if (titleMatches.length === 0) return found;
+  const ids = new Set(titleMatches.map(({ id }) => id));
+  return {
+    ...found,
+    chats: [...titleMatches, ...(found.chats ?? []).filter(({ id }) => !ids.has(id))],
+  };
+}
+
+function useChats({
+  shelf,
+  q = "",
+  in: where,
+}: Pick<ChatQuery, "shelf" | "q" | "in">): ChatListResult {
+  const { data, error, isFetching, hasNextPage, fetchNextPage } = useInfiniteQuery({
+    queryKey: [...CHATS_QUERY.queryKey, shelf, q, where],
+    queryFn: ({ pageParam: before }) => {
+      const query = new URLSearchParams({
+        limit: String(PAGE_SIZE),
+        shelf: shelf ?? "",
+        q,
+        in: where ?? "",
+        before,
+      });
+      return request<ChatPage>("GET", `/sessions?${query}`);
+    },
+    initialPageParam: "",
+    getNextPageParam: (page) => page.next,
+    placeholderData: keepPreviousData,
+    // The stream says which shelf a chat is on, but not what it matches.
+    staleTime: shelf ? Infinity : 0,
+  });
+  const updates = useChatListStore((list) => list.updates);
+  const readingChatId = useChatListStore((list) => list.readingChatId);
+  const chats = useMemo(() => {
+    const fetched = data?.pages.flatMap(({ sessions }) => sessions);
+    if (!fetched) return undefined;
+    const byId = new Map<string, ListedChat | null>(fetched.map((chat) => [chat.id, chat]));
+    // A chat older than the loaded pages is left out until its own page loads.
+    const since = hasNextPage ? (fetched.at(-1)?.updatedAt ?? 0) : 0;
+    for (const [id, chat] of updates) {
+      if (byId.has(id) || (shelf && chat && chat.updatedAt >= since)) byId.set(id, chat);
+    }
+    const current = [...byId.values()]
+      .filter((chat) => chat !== null)
+      .map((chat) =>
+        chat.id === readingChatId ? { ...chat, unread: false, mentioned: false } : chat,
+      );
+    if (!shelf) return current;
+    return current
+      .filter((chat) => chat.shelf === shelf)
+      .toSorted((a, b) => b.updatedAt - a.updatedAt);
+  }, [data, hasNextPage, updates, readingChatId, shelf]);
+  const loadOlder = hasNextPage ? () => void fetchNextPage({ cancelRefetch: false }) : undefined;
+  return { chats, error, isLoading: isFetching, loadOlder };
+}
+
+export function markChat(id: string, changes: MarkChanges): Promise<ListedChat> {
+  return request("PATCH", `${sessionPath(id)}/marks`, changes);
+}
+
+/** While `isReading`, marks the chat as read, and again whenever there is more. */
+export function useAutoMarkRead(id: string, isReading: boolean): void {
+  useEffect(() => {
+    if (!isReading) return;
+    // If this fails the chat stays unread, which is the safe side.
+    const markRead = (): void => void markChat(id, { read: true }).catch(() => {});
+    let seen = chatListStore.get().updates.get(id);
+    chatListStore.set({ readingChatId: id });
+    markRead();
+    const stop = chatListStore.subscribe(() => {
+      const chat = chatListStore.get().updates.get(id);
+      if (chat !== seen && (chat?.unread || chat?.mentioned)) markRead();
+      seen = chat;
+    });
+    return () => {
+      stop();
+      chatListStore.set({ readingChatId: null });
+    };
+  }, [id, isReading]);
+}
+
+/** Changes to one chat go in order, since each may build on the last. */
+export function useChangeChat(id: string): Mutation<ChatChanges, Session> {
+  return useMutation({
+    mutationFn: (changes) => request("PATCH", sessionPath(id), changes),
+    scope: { id },
+  });
+}
+
+export function useMarkChat(id: string): Mutation<MarkChanges, ListedChat> {
+  return useMutation({ mutationFn: (changes) => markChat(id, changes) });
+}
+
+export function useDeleteChat(id: string): Mutation {
+  return useMutation({ mutationFn: () => request("DELETE", sessionPath(id)) });
+}
+
+export function useStartTour(): Mutation<void, Session> {
+  return useMutation({ mutationFn: () => request<Session>("POST", "/tour") });
+}
+
+/** Creates a chat and sends its first message. Resolves to the chat's id. */
+export function useStartChat(settings: NewChat): Mutation<NewMessage, string> {
+  // After a lost response the message may be stored, so the next try must go to the same chat.
+  const made = useRef<Session>(null);
+  const start = async (message: NewMessage): Promise<string> => {
+    const { id } = (made.current ??= await request<Session>("POST", "/sessions", settings));
+    try {
+      await sendMessage(id, message);
+      return id;
+    } catch (error) {
+      if (isProblem(error) && error.status < 500) {
+        made.current = null;
+        // The refusal is what matters; an empty chat that survives can be deleted from the list.
+        await request("DELETE", sessionPath(id)).catch(() => {});
+      }
+      throw error;
+    }
+  };
+  return useMutation({ mutationFn: start });
+}

@@ -1,0 +1,38 @@
+import { useRef } from "react";
+import { TYPING_MS } from "@/lib/domain/chats";
+import type { NewMessage } from "@/lib/domain/requests";
+import { type AsyncTask, useAsyncTask } from "../state/use-async-task";
+import { request, sessionPath } from "./http";
+
+// These change no state in the browser: the event stream reports what the server made of them.
+
+export function sendMessage(sessionId: string, message: NewMessage): Promise<void> {
+  return request("POST", `${sessionPath(sessionId)}/messages`, message);
+}
+
+export function useStop(sessionId: string, scope: "turn" | "tree"): AsyncTask {
+  return useAsyncTask(() => request("POST", `${sessionPath(sessionId)}/stop`, { scope }));
+}
+
+/** Resume, Retry and Continue are one request. */
+export function useResume(sessionId: string): AsyncTask {
+  return useAsyncTask(() => request("POST", `${sessionPath(sessionId)}/resume`));
+}
+
+export function useWithdrawMessage(sessionId: string, messageId: string): AsyncTask {
+  return useAsyncTask(() =>
+    request("DELETE", `${sessionPath(sessionId)}/messages/${encodeURIComponent(messageId)}`),
+  );
+}
+
+/** Call it with the text at each keystroke. It throttles the typing signal. */
+export function useTypingSignal(sessionId: string): (text: string) => void {
+  const sentAt = useRef(-Infinity);
+  return (text) => {
+    if (text === "") sentAt.current = -Infinity;
+    if (text === "" || performance.now() - sentAt.current < TYPING_MS * 0.6) return;
+    sentAt.current = performance.now();
+    // A lost typing signal is harmless, and sending the message reports its own errors.
+    request("POST", `${sessionPath(sessionId)}/typing`).catch(() => {});
+  };
+}

@@ -1,0 +1,56 @@
+import { useMutation, useQuery, type UseQueryResult } from "@tanstack/react-query";
+import type { McpServerInput, McpToolSummary } from "@/lib/domain/mcp";
+import type { SearchEndpointInput, WebSearchResult, ToolSettings } from "@/lib/domain/web-search";
+import { request } from "./http";
+import { createMutationHook, type Mutation } from "./mutation";
+
+export type NamedMcpServer = McpServerInput & { name: string };
+
+const TOOLS = { queryKey: ["tools"] };
+const CONNECTING_POLL_MS = 500;
+const IDLE_POLL_MS = 10_000;
+
+const serverPath = (name: string): string => `/tools/mcp/${encodeURIComponent(name)}`;
+
+export function useToolSettings(): UseQueryResult<ToolSettings> {
+  return useQuery({
+    ...TOOLS,
+    queryFn: () => request<ToolSettings>("GET", "/tools"),
+    refetchInterval: ({ state }) =>
+      state.data?.mcpServers.some(({ status }) => status === "connecting")
+        ? CONNECTING_POLL_MS
+        : IDLE_POLL_MS,
+  });
+}
+
+const useChange = createMutationHook(TOOLS.queryKey, "onSuccess");
+
+export function useSaveWebSearch(): Mutation<SearchEndpointInput> {
+  return useChange((input) => request("PUT", "/tools/search", input));
+}
+
+export function useRemoveWebSearch(): Mutation {
+  return useChange(() => request("DELETE", "/tools/search"));
+}
+
+export function useTestWebSearch(): Mutation<SearchEndpointInput, { results: WebSearchResult[] }> {
+  return useMutation({ mutationFn: (input) => request("POST", "/tools/search/test", input) });
+}
+
+export function useSaveMcpServer(): Mutation<NamedMcpServer> {
+  return useChange(({ name, ...input }) => request("PUT", serverPath(name), input));
+}
+
+export function useRemoveMcpServer(name: string): Mutation {
+  return useChange(() => request("DELETE", serverPath(name)));
+}
+
+export function useCheckMcpServer(name: string): Mutation {
+  return useChange(() => request("POST", `${serverPath(name)}/check`));
+}
+
+export function useTestMcpServer(): Mutation<NamedMcpServer, { tools: McpToolSummary[] }> {
+  return useMutation({
+    mutationFn: ({ name, ...input }) => request("POST", `${serverPath(name)}/test`, input),
+  });
+}

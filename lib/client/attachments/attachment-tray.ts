@@ -1,0 +1,122 @@
+import { MAX_ATTACHMENTS, type Attachment } from "@/lib/domain/attachments";
+import { errorMessage } from "@/lib/util/problem";
+import { pluralize } from "@/lib/util/text";
+import { ExternalStore } from "../state/external-store";
+import type { PickedItem } from "./picked-item";
+import { discardUpload, upload } from "./uploads";
+
+/** A browser has six connections to a host, and the page needs the others. */
+const MAX_CONCURRENT_UPLOADS = 3;
+
+export interface TrayItem {
+  key: number;
+  picked: PickedItem;
+  cancel: AbortController;
+  /** How much has been sent, from 0 to 1. Undefined while it waits its turn. */
+  progress?: number;
+  /** Set once the server has it. */
+  attachment?: Attachment;
+}
+
+interface TrayState {
+  items: TrayItem[];
+  /** Why things were not attached. */
+  errors: string[];
+}
+
+/** The attachments of a message that is being written. Each is uploaded as soon as it is picked. */
+export class AttachmentTray extends ExternalStore<TrayState> {
+  private keys = 0;
+
+  constructor() {
+    super({ items: [], errors: [] });
+  }
+
+  readonly add = (picks: PickedItem[]): void => {
+    const { items } = this.get();
+    const room = Math.max(0, MAX_ATTACHMENTS - items.length);
+    const added = picks
+      .slice(0, room)
+      .map((picked) => ({ key: this.keys++, picked, cancel: new AbortController() }));
+    const errors = picks.length > room ? [tooManyMessage(picks.slice(room))] : [];
+    this.set({ items: [...items, ...added], errors });
+    this.uploadMore();
+  };
+
+  remove({ key, cancel, attachment }: TrayItem): void {
+    cancel.abort();
+    if (attachment) discardUpload(attachment.id);
+    this.set({ items: this.get().items.filter((item) => item.key !== key) });
+    this.uploadMore();
+  }
+
+  /** Cancels and deletes every upload. Call it when the person leaves the page. */
+  discardAll(): void {
+    const { items } = this.get();
+    this.set({ items: [] });
+    for (const item of items) this.remove(item);
+  }
+
+  isUploading(): boolean {
+    return this.get().items.some(({ attachment }) => !attachment);
+  }
+
+  /** Resolves when no upload is left: to false if one has failed or been removed meanwhile. */
+  waitForUploads(): Promise<boolean> {
+    const awaited = this.get().items;
+    return new Promise((resolve) => {
+      const stop = this.subscribe(() => {
+        if (this.isUploading()) return;
+        stop();
+        resolve(awaited.every(({ key }) => this.get().items.some((item) => item.key === key)));
+      });
+    });
+  }
+
+  /** Empties it, for a message that is on its way. */
+  take(): TrayItem[] {
+    const { items } = this.get();
+    this.set({ items: [], errors: [] });
+    return items;
+  }
+
+  putBack(items: TrayItem[]): void {
+    this.set({ items: [...items, ...this.get().items] });
+  }
+
+  private uploadMore(): void {
+    const unfinished = this.get().items.filter(({ attachment }) => !attachment);
+    for (const item of unfinished.slice(0, MAX_CONCURRENT_UPLOADS)) {
+      if (item.progress === undefined) void this.upload(item);
+    }
+  }
+
+  private async upload({ key, picked, cancel: { signal } }: TrayItem): Promise<void> {
+    const change = (changes: Partial<TrayItem>): void => {
+      const { items } = this.get();
+      this.set({ items: items.map((item) => (item.key === key ? { ...item, ...changes } : item)) });
+    };
+    change({ progress: 0 });
+    try {
+      change({
+        attachment: await upload(picked, {
+          signal,
+          onProgress: (progress) => change({ progress }),
+        }),
+      });
+    } catch (error) {
+      if (signal.aborted) return;
+      const { items, errors } = this.get();
+      this.set({
+        items: items.filter((item) => item.key !== key),
+        errors: [...errors, errorMessage(error)],
+      });
+    }
+    this.uploadMore();
+  }
+}
+
+function tooManyMessage(picks: PickedItem[]): string {
+  const which = `${pluralize(picks.length, "file")} from ${JSON.stringify(picks[0]!.name)} on`;
+  return `A message takes ${MAX_ATTACHMENTS} attachments, so ${which} did not fit. Attach them as a folder.`;
+}

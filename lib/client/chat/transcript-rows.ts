@@ -1,0 +1,138 @@
+import type { Message, MessageNotes, ToolCallPart, ToolResultPart } from "@/lib/domain/message";
+import { toolCallsOf } from "@/lib/domain/message";
+import type { CallUsage } from "@/lib/domain/usage";
+import { WORKFLOW_TOOL } from "@/lib/domain/workflows";
+import type { CardPlacement } from "../live/subtree";
+
+/** One thing that the transcript draws. Its fields keep their identity, so rows can be memoised. */
+export type TranscriptRowData = { key: string } & (
+  | { kind: "input" | "notice" | "compaction"; message: Message }
+  | { kind: "reasoning"; text: string }
+  | { kind: "reply"; text: string; isCut: boolean; seq: number | null; usage?: CallUsage }
+  | { kind: "cut"; why: NonNullable<MessageNotes["cut"]> }
+  | { kind: "call"; call: ToolCallPart; answer: ToolResultPart | undefined; notes?: MessageNotes }
+  | { kind: "result"; json: string }
+  | { kind: "card"; childId: string }
+  | { kind: "group"; childIds: string[] }
+);
+
+/** A row, and the `seq` of the message that it draws or follows. */
+export type PlacedRow = TranscriptRowData & { place: number };
+
+/** The text of a message, without reasoning, calls or what Skein added for the model. */
+export function textOfMessage(message: Message, type: "text" | "reasoning" = "text"): string {
+  return message.parts.flatMap((part) => (part.type === type ? [part.text] : [])).join("\n\n");
+}
+
+/** Input keeps its key when it leaves the inbox, so its row is not drawn afresh. */
+export function inputRow(message: Message): TranscriptRowData {
+  const { delivered, compaction } = message.notes;
+  const kind = compaction ? "compaction" : delivered ? "notice" : "input";
+  // The sender chooses the id, so it is kept apart from the keys of other rows.
+  return { key: `in:${message.id}`, kind, message };
+}
+
+/**
+ * Lays out a conversation. A card takes the place of the call that started it, or else follows
+ * the message that was the last at the time. Cards from before an unloaded page wait for it.
+ */
+export function transcriptRows(
+  messages: readonly Message[],
+  placements: readonly CardPlacement[],
+  { hasOlder, isChild }: { hasOlder: boolean; isChild: boolean },
+): PlacedRow[] {
+  const parts = messages.flatMap((message) => message.parts);
+  const answers = new Map(
+    parts.filter((part) => part.type === "tool-result").map((part) => [part.callId, part]),
+  );
+  const notesByCall = new Map(
+    messages.flatMap(({ parts: [first], notes }) =>
+      first?.type === "tool-result" ? [[first.callId, notes]] : [],
+    ),
+  );
+  const callIds = new Set(parts.flatMap((part) => (part.type === "tool-call" ? [part.id] : [])));
+  const childOfCall = new Map(placements.map(({ callId, id }) => [callId, id]));
+  const firstSeq = hasOlder ? (messages[0]?.seq ?? 0) : 0;
+  const loose = placements.filter(({ callId, afterSeq }) =>
+    callId === null ? afterSeq >= firstSeq : !hasOlder && !callIds.has(callId),
+  );
+
+  const callRow = (call: ToolCallPart): TranscriptRowData => {
+    const childId = childOfCall.get(call.id);
+    // A workflow's children are drawn within its own card.
+    if (childId && call.name !== WORKFLOW_TOOL) return cardRow(childId);
+    const answer = answers.get(call.id);
+    // A chat has no result: if its agent makes this call, the summary follows as a reply.
+    return isChild && call.name === "final_output" && answer?.isError === false
+      ? { key: call.id, kind: "result", json: call.arguments }
+      : { key: call.id, kind: "call", call, answer, notes: notesByCall.get(call.id) };
+  };
+
+  const rows: PlacedRow[] = [];
+  let place = firstSeq;
+  const add = (added: TranscriptRowData[]): void => {
+    for (const row of groupCards(added)) rows.push(Object.assign(row, { place }));
+  };
+  let placed = 0;
+  const placeCardsBefore = (seq: number): void => {
+    const cards: TranscriptRowData[] = [];
+    for (let card; (card = loose[placed]) && card.afterSeq < seq; placed++) {
+      cards.push(cardRow(card.id));
+    }
+    add(cards);
+  };
+  for (const message of messages) {
+    placeCardsBefore(message.seq ?? Infinity);
+    place = message.seq ?? place;
+    if (message.role === "user") add([inputRow(message)]);
+    if (message.role === "assistant") add(replyRows(message, callRow));
+  }
+  placeCardsBefore(Infinity);
+  return rows;
+}
+
+/** Which rows draw the message at `seq`. A tool's answer is drawn with the reply before it. */
+export function rowKeysAt(
+  seq: number,
+  messages: readonly Message[],
+  placements: readonly CardPlacement[],
+): Set<string> {
+  const message = messages.findLast((one) => one.seq! <= seq && one.role !== "tool");
+  if (!message || seq > messages.at(-1)!.seq!) return new Set();
+  if (message.role === "user") return new Set([inputRow(message).key]);
+  const callIds = toolCallsOf(message.parts).map((call) => call.id);
+  const started = placements.filter(({ callId }) => callId !== null && callIds.includes(callId));
+  return new Set([message.id, ...callIds, ...started.flatMap(({ id }) => [id, groupKey(id)])]);
+}
+
+function cardRow(childId: string): TranscriptRowData {
+  return { key: childId, kind: "card", childId };
+}
+
+function groupKey(firstChildId: string): string {
+  return `group:${firstChildId}`;
+}
+
+/** Several cards become one group, in the place of the first. */
+function groupCards(rows: TranscriptRowData[]): TranscriptRowData[] {
+  const childIds = rows.flatMap((row) => (row.kind === "card" ? [row.childId] : []));
+  if (childIds.length < 2) return rows;
+  const group: TranscriptRowData = { key: groupKey(childIds[0]!), kind: "group", childIds };
+  return rows.flatMap((row) => (row.kind !== "card" ? row : row.key === childIds[0] ? group : []));
+}
+
+function replyRows(
+  message: Message,
+  callRow: (call: ToolCallPart) => TranscriptRowData,
+): TranscriptRowData[] {
+  const { id, parts, notes, seq, usage } = message;
+  const rows: TranscriptRowData[] = [];
+  const reasoning = textOfMessage(message, "reasoning");
+  const text = textOfMessage(message);
+  if (reasoning.trim()) rows.push({ key: `${id}:reasoning`, kind: "reasoning", text: reasoning });
+  if (text.trim())
+    rows.push({ key: id, kind: "reply", text, isCut: notes.cut !== undefined, seq, usage });
+  for (const part of parts) if (part.type === "tool-call") rows.push(callRow(part));
+  if (notes.cut) rows.push({ key: `${id}:cut`, kind: "cut", why: notes.cut });
+  return rows;
+}

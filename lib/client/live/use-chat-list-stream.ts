@@ -1,0 +1,60 @@
+import { useQueryClient } from "@tanstack/react-query";
+import { useEffect } from "react";
+import { CHATS_QUERY, chatListStore } from "./chat-list-store";
+import { followChatList, type ChatListMessage } from "./chat-list-stream";
+
+/** Keeps every list of chats on the page current, whether or not the tab is shown. */
+export function useChatListStream(personId: string): void {
+  const client = useQueryClient();
+  useEffect(() => {
+    async function catchUp(): Promise<void> {
+      const { updates: before } = chatListStore.get();
+      // A first fetch that is under way may predate the stream, and would not be started again.
+      await client.cancelQueries(CHATS_QUERY);
+      await client.invalidateQueries(CHATS_QUERY);
+      const since = [...chatListStore.get().updates].filter(
+        ([id, chat]) => before.get(id) !== chat,
+      );
+      chatListStore.set({ updates: new Map(since) });
+    }
+    return listen(personId, (message) => {
+      if (message.type === "ready") {
+        chatListStore.set({ isDown: false, isSignedOut: false, role: message.role });
+        void catchUp();
+      }
+      if (message.type === "signed-out") chatListStore.set({ isSignedOut: true });
+      if (message.type === "down") chatListStore.set({ isDown: true });
+      if (message.type !== "chats") return;
+      const updates = new Map(chatListStore.get().updates);
+      for (const chat of message.changed) updates.set(chat.id, chat);
+      for (const id of message.removed) updates.set(id, null);
+      chatListStore.set({ updates });
+    });
+  }, [client, personId]);
+}
+
+/** Over HTTP/1.1 a browser has six connections for all its tabs, so they share this stream. */
+function listen(personId: string, onMessage: (message: ChatListMessage) => void): () => void {
+  const listening = new AbortController();
+  const { signal } = listening;
+  const followInThisTab = (): void => void followChatList(onMessage, signal);
+  const join = (): void => {
+    const worker = new SharedWorker(new URL("./list-worker.ts", import.meta.url), {
+      name: personId,
+    });
+    const leave = (): void => worker.port.postMessage("leaving");
+    worker.addEventListener("error", followInThisTab, { once: true });
+    worker.port.addEventListener("message", ({ data }) => onMessage(data as ChatListMessage), {
+      signal,
+    });
+    worker.port.start();
+    addEventListener("pagehide", leave, { signal });
+    signal.addEventListener("abort", leave);
+  };
+  if (typeof SharedWorker === "undefined") followInThisTab();
+  else {
+    join();
+    addEventListener("pageshow", ({ persisted }) => persisted && join(), { signal });
+  }
+  return () => listening.abort();
+}

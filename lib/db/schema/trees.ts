@@ -1,0 +1,335 @@
+import { sql } from "drizzle-orm";
+import { index, integer, primaryKey, sqliteTable, text, unique } from "drizzle-orm/sqlite-core";
+import type { AskAnswer, ApprovalMode, AskRequest, StandingAnswer } from "@/lib/domain/asks";
+import type { InputMode, MessageContent, MessageNotes, Part, Role } from "@/lib/domain/message";
+import type { Author } from "@/lib/domain/principal";
+import type { RecipeSetup } from "@/lib/domain/recipes";
+import type {
+  AnswerMode,
+  Delivery,
+  Effort,
+  Execution,
+  InterruptedAttempt,
+  Pause,
+  Shelf,
+  StopReason,
+  Visibility,
+} from "@/lib/domain/session";
+import type { CallUsage, Usage } from "@/lib/domain/usage";
+import type { Json, JsonObject } from "@/lib/util/json";
+
+// Free text lives in JSON columns, because libSQL cuts a plain text value at a NUL.
+const AS_JSON = { mode: "json" } as const;
+const AS_FLAG = { mode: "boolean" } as const;
+
+/**
+ * `idle` has no turn. The others have one: `queued` for its next step, `running` one, or `parked`
+ * until input arrives or a child settles. Only `running` holds a slot.
+ */
+export type Phase = "idle" | "queued" | "running" | "parked";
+
+/** Counts what has been said in a chat, to work out who has unread messages and mentions. */
+export interface ChatActivity {
+  /** People's messages and the agent's answers so far. */
+  count: number;
+  /** Who wrote the latest. */
+  authorId: string;
+  /** By person, the count at the latest message that mentions them. */
+  mentions: Record<string, number>;
+}
+
+/** An approval or a question, kept until its call has been answered. */
+export interface AskRecord extends AskRequest {
+  id: string;
+  callId: string;
+  createdAt: number;
+  answer?: AskAnswer;
+}
+
+/** The messages that one session wrote itself, up to and including `throughSeq`. */
+export interface HistoryRange {
+  sessionId: string;
+  throughSeq: number;
+}
+
+/** How a chat was branched from another. */
+export interface BranchRecord {
+  /** The rows that it inherits, oldest first. They outlive the chats that wrote them. */
+  sources: HistoryRange[];
+  /** The chat that it was made from, and the message there that was edited or regenerated. */
+  chatId: string;
+  seq: number;
+  /** The chat that wrote the rows in whose place this one writes its own. */
+  replaces: string;
+}
+
+export const sessions = sqliteTable(
+  "sessions",
+  {
+    id: text("id").primaryKey(),
+    rootId: text("root_id").notNull(),
+    parentId: text("parent_id"),
+    ownerId: text("owner_id").notNull(),
+    /** Which system prompt it gets. A fork keeps its parent's. */
+    persona: text("persona").$type<"chat" | "child">().notNull(),
+    /** Null offers every tool. */
+    tools: text("tools", AS_JSON).$type<string[]>(),
+    setup: text("setup", AS_JSON).$type<RecipeSetup>(),
+    /** This many rows are by reference: a fork's from its parent, a branch's from its sources. */
+    inheritedSeq: integer("inherited_seq").notNull(),
+    /** Null for a chat. */
+    execution: text("execution").$type<Execution>(),
+    createdAt: integer("created_at").notNull(),
+
+    /** Null until someone names the chat or writes in it. */
+    title: text("title"),
+    visibility: text("visibility").$type<Visibility>().notNull(),
+    /** Null follows the server's default. */
+    model: text("model"),
+    effort: text("effort").$type<Effort>(),
+    delegation: text("delegation").$type<Execution>().notNull(),
+    updatedAt: integer("updated_at").notNull(),
+
+    phase: text("phase").$type<Phase>().notNull(),
+    lastSeq: integer("last_seq").notNull(),
+    /** Input accepted so far, which numbers the inbox. */
+    lastInput: integer("last_input").notNull(),
+    /** Input up to here is due whatever its mode, because a turn began after it arrived. */
+    dueInput: integer("due_input").notNull(),
+    /** Calls in rows up to here were stopped, and never run afterwards. */
+    haltedSeq: integer("halted_seq").notNull(),
+    /** Calls that are unsafe to repeat and may have begun. */
+    begunCalls: text("begun_calls", AS_JSON).$type<string[]>().notNull(),
+    asks: text("asks", AS_JSON).$type<AskRecord[]>().notNull(),
+    /** What a model's overflow errors have shown about how much conversation it can take. */
+    overflow: text("overflow", AS_JSON).$type<{ model: string; roomChars: number }>(),
+    /** Model calls since the last input. */
+    steps: integer("steps").notNull(),
+    lastModel: text("last_model"),
+    /** The working directory, from the top of the workspace. */
+    cwd: text("cwd").notNull(),
+    usage: text("usage", AS_JSON).$type<Usage>().notNull(),
+    treeUsage: text("tree_usage", AS_JSON).$type<Usage>().notNull(),
+
+    // Only for a chat.
+    /** The people that its owner has opened it to. */
+    memberIds: text("member_ids", AS_JSON).$type<string[]>().notNull(),
+    answers: text("answers").$type<AnswerMode>().notNull(),
+    /** The title is a person's or a model's, and not just the opening of the first message. */
+    isNamed: integer("is_named", AS_FLAG).notNull(),
+    news: text("news", AS_JSON).$type<ChatActivity>(),
+    stop: text("stop", AS_JSON).$type<Pause>(),
+    approvals: text("approvals").$type<ApprovalMode>().notNull(),
+    standingAnswers: text("standing_answers", AS_JSON).$type<StandingAnswer[]>().notNull(),
+    /** Asks that wait for a person anywhere in the tree, and how often that has changed. */
+    openAsks: integer("open_asks").notNull(),
+    askChanges: integer("ask_changes").notNull(),
+    /** Crashes during the current turn. */
+    crashes: integer("crashes").notNull(),
+    /** What the tree had spent when a person last renewed its budget. */
+    budgetFrom: text("budget_from", AS_JSON).$type<Usage>(),
+    budgetPause: text("budget_pause", AS_JSON).$type<Pause>(),
+
+    // Only for a branch.
+    /** The first chat, from which it descends by one branch or several. */
+    familyId: text("family_id"),
+    branch: text("branch", AS_JSON).$type<BranchRecord>(),
+  },
+  (table) => [
+    index("sessions_by_root").on(table.rootId),
+    // Holds all that decides who may read a chat, so that a list passes over the others' cheaply.
+    index("sessions_chats")
+      .on(table.updatedAt, table.id, table.ownerId, table.visibility, table.memberIds)
+      .where(sql`parent_id is null`),
+    index("sessions_by_family")
+      .on(table.familyId)
+      .where(sql`family_id is not null`),
+    index("sessions_unfinished")
+      .on(table.rootId)
+      .where(sql`phase <> 'idle'`),
+  ],
+);
+
+/** Each parent's list of its children, written once. The key refuses duplicate membership. */
+export const catalog = sqliteTable(
+  "catalog",
+  {
+    childId: text("child_id").primaryKey(),
+    parentId: text("parent_id").notNull(),
+    rootId: text("root_id").notNull(),
+    position: integer("position").notNull(),
+    label: text("label").notNull(),
+    provider: text("provider").notNull(),
+    mode: text("mode").$type<"local" | "external">().notNull(),
+    callId: text("call_id"),
+    afterSeq: integer("after_seq").notNull(),
+  },
+  (table) => [unique("catalog_order").on(table.rootId, table.position)],
+);
+
+/** A child's place in its tree. An external child under caller delivery is in no catalog. */
+export type ChildEntry = CatalogRow & { unlisted?: true };
+
+/** What an external child has in place of a conversation. */
+export interface ExternalState {
+  /** Null once its program has been started. */
+  task: string | null;
+  isApproved: boolean;
+  /** From its ending until a notice or a workflow's journal holds it. */
+  report: { result: Json; text: string } | null;
+  /** Only if the catalog does not hold it. */
+  entry?: ChildEntry;
+}
+
+export const activations = sqliteTable(
+  "activations",
+  {
+    id: text("id").primaryKey(),
+    childId: text("child_id").notNull(),
+    parentId: text("parent_id").notNull(),
+    rootId: text("root_id").notNull(),
+    number: integer("number").notNull(),
+    key: text("key"),
+    delivery: text("delivery").$type<Delivery>().notNull(),
+    /** Whose ending cancels it. A parent does not wait for what the root owns. */
+    ownedBy: text("owned_by").$type<"parent" | "root">().notNull(),
+    /** Its notice wakes nobody. */
+    quiet: integer("quiet", AS_FLAG).notNull(),
+    /** Null asks for a summary. */
+    schema: text("schema", AS_JSON).$type<JsonObject>(),
+    createdAt: integer("created_at").notNull(),
+
+    /** When it last joined the queue: at creation, or on waking with no slot free. */
+    queuedAt: integer("queued_at").notNull(),
+    /** When it first got a slot. */
+    startedAt: integer("started_at"),
+    workedMs: integer("worked_ms").notNull(),
+    workingSince: integer("working_since"),
+    attempts: text("attempts", AS_JSON).$type<InterruptedAttempt[]>().notNull(),
+    rejectedResults: integer("rejected_results").notNull(),
+    reminders: integer("reminders").notNull(),
+    /** The row with its latest text. */
+    textSeq: integer("text_seq"),
+    /** The row and the call whose arguments are its result. */
+    resultSeq: integer("result_seq"),
+    resultCallId: text("result_call_id"),
+    /** Null for a local child. */
+    external: text("external", AS_JSON).$type<ExternalState>(),
+    /** Set once, by the first of capture, failure and cancellation. Admission closes with it. */
+    stopReason: text("stop_reason").$type<StopReason>(),
+    error: text("error", AS_JSON).$type<string>(),
+    cleanupError: text("cleanup_error", AS_JSON).$type<string>(),
+    /** Set together with the notice. */
+    settledAt: integer("settled_at"),
+  },
+  (table) => [
+    index("activations_by_root").on(table.rootId),
+    unique("activations_key").on(table.parentId, table.key),
+    unique("activations_number").on(table.childId, table.number),
+  ],
+);
+
+/** How a reply or a summary was made: enough to rebuild its request from the rows before it. */
+export interface StepRecord {
+  profile: string;
+  usage: CallUsage;
+  startedAt: number;
+  /** Only for a summary: the room, in characters, that decided what was summarised. */
+  room?: number;
+  /** Opaque data that its model wants back, such as signed reasoning. It never leaves the server. */
+  replay?: Json;
+}
+
+export const messages = sqliteTable(
+  "messages",
+  {
+    sessionId: text("session_id").notNull(),
+    seq: integer("seq").notNull(),
+    id: text("id").notNull(),
+    role: text("role").$type<Role>().notNull(),
+    userVisible: integer("user_visible", AS_FLAG).notNull(),
+    agentVisible: integer("agent_visible", AS_FLAG).notNull(),
+    createdAt: integer("created_at").notNull(),
+    author: text("author", AS_JSON).$type<Author>().notNull(),
+    notes: text("notes", AS_JSON).$type<MessageNotes>().notNull(),
+    step: text("step", AS_JSON).$type<StepRecord>(),
+    parts: text("parts", AS_JSON).$type<Part[]>().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.sessionId, table.seq] })],
+);
+
+/**
+ * A row outlives its message, as a receipt: the key refuses the same input a second time. A
+ * notice's id is made from its activation's, so that no activation can be delivered twice.
+ */
+export const inbox = sqliteTable(
+  "inbox",
+  {
+    sessionId: text("session_id").notNull(),
+    id: text("id").notNull(),
+    rootId: text("root_id").notNull(),
+    position: integer("position").notNull(),
+    mode: text("mode").$type<InputMode>().notNull(),
+    acceptedAt: integer("accepted_at").notNull(),
+    /** Null once it is in the conversation, or withdrawn. */
+    message: text("message", AS_JSON).$type<MessageContent>(),
+  },
+  (table) => [
+    primaryKey({ columns: [table.sessionId, table.id] }),
+    index("inbox_pending")
+      .on(table.rootId, table.position)
+      .where(sql`message is not null`),
+  ],
+);
+
+/** What one person has done with one chat. Not cached. */
+export const marks = sqliteTable(
+  "marks",
+  {
+    personId: text("person_id").notNull(),
+    rootId: text("root_id").notNull(),
+    shelf: text("shelf").$type<Shelf>().notNull().default("recent"),
+    /** How much of the chat's news they have read. */
+    readCount: integer("read_count").notNull().default(0),
+  },
+  (table) => [
+    primaryKey({ columns: [table.rootId, table.personId] }),
+    index("marks_by_shelf").on(table.personId, table.shelf, table.rootId),
+  ],
+);
+
+/** System prompt, tools and model of past steps, once per tree. */
+export const profiles = sqliteTable(
+  "profiles",
+  {
+    rootId: text("root_id").notNull(),
+    hash: text("hash").notNull(),
+    profile: text("profile", AS_JSON).$type<object>().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.rootId, table.hash] })],
+);
+
+export type SessionRow = typeof sessions.$inferSelect;
+export type CatalogRow = typeof catalog.$inferSelect;
+export type ActivationRow = typeof activations.$inferSelect;
+export type MessageRow = typeof messages.$inferSelect;
+export type MarkRow = typeof marks.$inferSelect;
+export type InputRow = typeof inbox.$inferSelect & { message: MessageContent };
+
+/** What is given to make a session; the rest starts empty. */
+export type SessionSettings = Pick<
+  SessionRow,
+  | "id"
+  | "rootId"
+  | "parentId"
+  | "ownerId"
+  | "persona"
+  | "tools"
+  | "inheritedSeq"
+  | "execution"
+  | "title"
+  | "visibility"
+  | "model"
+  | "delegation"
+> &
+  Partial<Pick<SessionRow, "setup" | "effort" | "familyId" | "branch">>;

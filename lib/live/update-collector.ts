@@ -1,0 +1,153 @@
+import { isShownInTranscript, type Projection } from "@/lib/access/projection";
+import type { InputRow, MessageRow, SessionRow } from "@/lib/db/schema/trees";
+import type { Draft, UpdateEvent } from "@/lib/domain/events";
+import type { Message } from "@/lib/domain/message";
+import { pauseDiffers } from "@/lib/store/status";
+import { isChild, type Agent, type ChildAgent } from "@/lib/store/tree";
+
+type Fields = Omit<UpdateEvent, "type" | "sessionId">;
+
+/** Gathers what changes around one session, and turns it into one update at a time. */
+export class UpdateCollector {
+  private appended: MessageRow[] = [];
+  private readonly revised: MessageRow[] = [];
+  private readonly changedCards = new Set<ChildAgent>();
+  private readonly streamingCards = new Set<ChildAgent>();
+
+  // What the viewers have.
+  private sessionJson: string;
+  private chat: SessionRow;
+  private inbox: InputRow[];
+  private workflows: Agent["workflows"];
+  private resultSeq: number | null;
+  private draft: Draft | null;
+  private draftSource: Agent["draft"];
+
+  constructor(
+    private readonly agent: Agent,
+    private readonly projection: Projection,
+  ) {
+    this.sessionJson = JSON.stringify(projection.session(agent));
+    this.chat = agent.tree.root.session;
+    this.inbox = [...agent.inbox];
+    this.workflows = agent.workflows;
+    this.resultSeq = agent.activation?.resultSeq ?? null;
+    this.draft = projection.draft(agent);
+    this.draftSource = agent.draft;
+  }
+
+  get hasProgress(): boolean {
+    return this.streamingCards.size > 0;
+  }
+
+  noteCommit(changed: Agent, appended: MessageRow[]): void {
+    if (changed === this.agent) this.noteRows(appended);
+    if (this.hasCard(changed)) this.changedCards.add(changed);
+  }
+
+  noteProgress(streaming: Agent): void {
+    if (this.hasCard(streaming)) this.streamingCards.add(streaming);
+  }
+
+  /** Undefined if nothing has changed. Without `withProgress`, streaming cards wait. */
+  take(withProgress: boolean): UpdateEvent | undefined {
+    const fields: Fields = {
+      ...this.takeSession(),
+      ...this.takeMessages(),
+      ...this.takeInbox(),
+      ...this.takeDraft(),
+      ...this.takeCards(),
+      ...(withProgress && this.takeProgress()),
+      ...this.takeWorkflows(),
+    };
+    if (Object.keys(fields).length === 0) return undefined;
+    return { type: "update", sessionId: this.agent.id, ...fields };
+  }
+
+  private noteRows(appended: MessageRow[]): void {
+    this.appended = this.appended.concat(appended.filter(isShownInTranscript));
+    const before = this.resultSeq;
+    this.resultSeq = this.agent.activation?.resultSeq ?? null;
+    if (this.resultSeq === before || !this.projection.hidesArguments) return;
+    const result = this.agent.row(this.resultSeq);
+    if (result && !this.appended.includes(result)) this.revised.push(result);
+  }
+
+  private hasCard(agent: Agent): agent is ChildAgent {
+    return isChild(agent) && agent.isWithin(this.agent) && this.projection.hasCard(agent);
+  }
+
+  private takeSession(): Fields {
+    const session = this.projection.session(this.agent);
+    const before = this.sessionJson;
+    this.sessionJson = JSON.stringify(session);
+    return this.sessionJson === before ? {} : { session };
+  }
+
+  private takeMessages(): Fields {
+    const take = (rows: MessageRow[]): Message[] =>
+      rows.splice(0).map((row) => this.projection.message(row, "all"));
+    return {
+      ...(this.appended.length > 0 && { messages: take(this.appended) }),
+      ...(this.revised.length > 0 && { revised: take(this.revised) }),
+    };
+  }
+
+  private takeInbox(): Fields {
+    const before = this.inbox;
+    const now = this.agent.inbox;
+    // Input only ever joins at the end.
+    if (before.length === now.length && before.at(-1) === now.at(-1)) return {};
+    this.inbox = [...now];
+    return {
+      pendingRemoved: this.projection.pending(without(before, now), "all").map(({ id }) => id),
+      pendingAdded: this.projection.pending(without(now, before), "all"),
+    };
+  }
+
+  private takeDraft(): Fields {
+    const before = this.draft;
+    const isSameCall = this.draftSource === this.agent.draft;
+    const draft = this.projection.draft(this.agent);
+    this.draft = draft;
+    this.draftSource = this.agent.draft;
+    if (!before && !draft) return {};
+    if (!before || !draft || !isSameCall) return { draft };
+    const text = draft.text.slice(before.text.length);
+    const reasoning = draft.reasoning.slice(before.reasoning.length);
+    const { activity } = draft;
+    const hasGrown = text !== "" || reasoning !== "" || activity !== before.activity;
+    return hasGrown ? { delta: { text, reasoning, activity } } : {};
+  }
+
+  private takeCards(): Fields {
+    const { root, unsettled } = this.agent.tree;
+    // A pause is stored on the chat alone, but changes the status of its descendants.
+    if (pauseDiffers(this.chat, root.session)) {
+      for (const child of unsettled) this.noteCommit(child, []);
+    }
+    this.chat = root.session;
+    const cards = [...this.changedCards].map((child) => this.projection.card(child));
+    for (const child of this.changedCards) this.streamingCards.delete(child);
+    this.changedCards.clear();
+    return cards.length > 0 ? { cards } : {};
+  }
+
+  private takeWorkflows(): Fields {
+    const changed = this.agent.workflows.filter((row, at) => row !== this.workflows[at]);
+    this.workflows = this.agent.workflows;
+    if (changed.length === 0) return {};
+    return { workflows: changed.map((row) => this.projection.workflow(row)) };
+  }
+
+  private takeProgress(): Fields {
+    const progress = [...this.streamingCards].map((child) => this.projection.progress(child));
+    this.streamingCards.clear();
+    return progress.length > 0 ? { progress } : {};
+  }
+}
+
+function without<Item>(items: Item[], others: Item[]): Item[] {
+  const excluded = new Set(others);
+  return items.filter((item) => !excluded.has(item));
+}

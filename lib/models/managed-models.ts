@@ -1,0 +1,209 @@
+import { Audit } from "@/lib/access/audit";
+import { authorize, may } from "@/lib/access/policy";
+import type { Database } from "@/lib/db/connection";
+import {
+  type ConnectionInput,
+  type ConnectionTest,
+  type ModelDefaults,
+  type ModelInfo,
+  type ModelOverride,
+  type ModelSettings,
+} from "@/lib/domain/models";
+import type { Principal } from "@/lib/domain/principal";
+import { TOUR_MODEL } from "@/lib/domain/tour";
+import type { Clock } from "@/lib/util/clock";
+import { errorMessage, Problem } from "@/lib/util/problem";
+import { ModelConnections } from "./connections";
+import { splitModelName, type ModelEndpoint } from "./endpoint";
+import { readModelEnvironment, type Environment } from "./environment";
+import { ModelError, type Models } from "./model";
+import { ModelClient, hasWebSearch } from "./model-client";
+import { ModelPreferences } from "./preferences";
+import {
+  computeCost,
+  PriceList,
+  priceOf,
+  ratesOf,
+  type PriceListEntry,
+  type LoadPriceList,
+} from "./price-list";
+import { probeEndpoint } from "./probe";
+import { SavedConnections, type ConnectionWithKey } from "./saved-connections";
+import { callTour } from "./tour/tour";
+import type { ModelTransport } from "./transport";
+
+export interface ModelsOptions {
+  database: Database;
+  /** Encrypts the keys that are stored. */
+  secret: string;
+  environment: Environment;
+  transport: ModelTransport;
+  clock: Clock;
+  loadPriceList: LoadPriceList;
+}
+
+/** The models that the engine calls, plus the operations that configure them. */
+export interface ManagedModels extends Models {
+  settings(principal: Principal): ModelSettings;
+  /** Also makes its model the default, unless one has been chosen. */
+  save(principal: Principal, name: string, input: ConnectionInput): Promise<ModelSettings>;
+  remove(principal: Principal, name: string): Promise<void>;
+  /** Tries what `save` would store, and stores nothing. */
+  test(principal: Principal, name: string, input: ConnectionInput): Promise<ConnectionTest>;
+  setDefaults(principal: Principal, defaults: ModelDefaults): Promise<ModelSettings>;
+  /** The price and context size of each model that the settings name. */
+  facts(principal: Principal): { models: ModelInfo[] };
+  /** Replaces the model's override. One that sets nothing removes it. */
+  setOverride(principal: Principal, override: ModelOverride): Promise<{ models: ModelInfo[] }>;
+}
+
+const MANAGE = { action: "manage-settings" } as const;
+
+/** Rejects with a Problem that names the variable if the environment is malformed. */
+export async function openModels(options: ModelsOptions): Promise<ManagedModels> {
+  const connections = new ModelConnections(
+    readModelEnvironment(options.environment),
+    await SavedConnections.load(options.database, options.secret),
+  );
+
+  const preferences = await ModelPreferences.load(options.database);
+  const priceList = new PriceList(options.loadPriceList, options.clock);
+  const client = new ModelClient(options);
+  const audit = new Audit(options.database, options.clock);
+
+  const connectionOf = (model: string): ConnectionWithKey | undefined =>
+    connections.find(splitModelName(model)?.connection);
+
+  /** A chosen model is ignored while its connection does not exist. */
+  const ifServed = (model: string | null): string | undefined =>
+    model !== null && connectionOf(model) ? model : undefined;
+
+  const defaultModel = (): string | null =>
+    connections.fixedModel ?? ifServed(preferences.defaultModel) ?? connections.latestModel();
+
+  const childModel = (): string | undefined => ifServed(preferences.childModel);
+
+  function listingOf(model: string): PriceListEntry | undefined {
+    const connection = connectionOf(model);
+    return connection && priceList.find(connection, splitModelName(model)!.modelId);
+  }
+
+  function ratesFor(model: string): PriceListEntry["rates"] | undefined {
+    const price = preferences.overrideOf(model)?.price;
+    return price ? ratesOf(price) : listingOf(model)?.rates;
+  }
+
+  function contextTokens(model: string): number | undefined {
+    const chosen = preferences.overrideOf(model)?.contextTokens;
+    return chosen ?? listingOf(model)?.contextTokens;
+  }
+
+  function facts(): { models: ModelInfo[] } {
+    const names = new Set([
+      defaultModel(),
+      childModel(),
+      ...connections.all().map(({ name, model }) => model && `${name}/${model}`),
+      ...preferences.overrides.map(({ model }) => model),
+    ]);
+    const models = [...names].flatMap((model) => {
+      if (!model) return [];
+      const rates = ratesFor(model);
+      const price = rates ? priceOf(rates) : null;
+      const override = preferences.overrideOf(model) ?? null;
+      return { model, price, contextTokens: contextTokens(model) ?? null, override };
+    });
+    return { models };
+  }
+
+  function endpointFor(model: string): ModelEndpoint {
+    try {
+      const { name, protocol, baseUrl, apiKey } = connections.resolve(model);
+      return { name, protocol, url: new URL(baseUrl), apiKey };
+    } catch (error) {
+      throw new ModelError(errorMessage(error));
+    }
+  }
+
+  function settings(principal: Principal): ModelSettings {
+    const showsAddresses = may(principal, MANAGE);
+    return {
+      defaultModel: defaultModel(),
+      isDefaultFixed: connections.fixedModel !== undefined,
+      childModel: childModel() ?? null,
+      connections: connections.all().map(({ name, protocol, baseUrl, model, apiKey, source }) => ({
+        name,
+        protocol,
+        ...(showsAddresses && { baseUrl }),
+        model,
+        hasKey: Boolean(apiKey),
+        source,
+      })),
+    };
+  }
+
+  return {
+    defaultModel,
+    check(name) {
+      if (name !== TOUR_MODEL) connections.resolve(name);
+    },
+    childModel,
+    contextTokens,
+    hasWebSearch(name) {
+      const protocol = connectionOf(name)?.protocol ?? "chat-completions";
+      return hasWebSearch(protocol, splitModelName(name)?.modelId ?? "");
+    },
+    costOf(name, tokens) {
+      if (name === TOUR_MODEL) return 0;
+      const rates = ratesFor(name);
+      return rates ? computeCost(rates, tokens) : null;
+    },
+    async call(request, listener, signal) {
+      const { model } = request.profile;
+      if (model === TOUR_MODEL) return callTour(options.clock, request, listener, signal);
+      return client.call(endpointFor(model), request, listener, signal);
+    },
+    settings,
+    async save(principal, name, input) {
+      authorize(principal, MANAGE);
+      await connections.save(name, input, audit.insertSettingEntry(principal, `models/${name}`));
+      return settings(principal);
+    },
+    async remove(principal, name) {
+      authorize(principal, MANAGE);
+      await connections.remove(
+        name,
+        audit.insertSettingEntry(principal, `models/${name}`, "removed"),
+      );
+    },
+    async test(principal, name, input) {
+      authorize(principal, MANAGE);
+      const apiKey = connections.keyFor(name, input);
+      const protocol = connections.protocolFor(name, input);
+      const endpoint = { name, protocol, url: new URL(input.baseUrl), apiKey };
+      return probeEndpoint(options, endpoint, `${name}/${input.model}`);
+    },
+    async setDefaults(principal, defaults) {
+      authorize(principal, MANAGE);
+      if (defaults.defaultModel && connections.fixedModel) {
+        throw new Problem(409, "SKEIN_MODEL sets the default model. Change it there.");
+      }
+      for (const model of Object.values(defaults)) if (model) connections.resolve(model);
+      await preferences.setDefaults(
+        defaults,
+        audit.insertSettingEntry(principal, "default models"),
+      );
+      return settings(principal);
+    },
+    facts(principal) {
+      authorize(principal, MANAGE);
+      return facts();
+    },
+    async setOverride(principal, override) {
+      authorize(principal, MANAGE);
+      if (!preferences.overrideOf(override.model)) connections.resolve(override.model);
+      const entry = audit.insertSettingEntry(principal, `prices/${override.model}`);
+      await preferences.setOverride(override, entry);
+      return facts();
+    },
+  };
+}

@@ -1,0 +1,47 @@
+import { Uint8ArrayReader, ZipReader, type FileEntry } from "@zip.js/zip.js";
+import { checkFolderSize } from "@/lib/domain/attachments";
+import { isProblem, errorMessage, Problem } from "@/lib/util/problem";
+import { readBundle, type FileBundle } from "./bundle";
+
+/** The library stops an entry that outgrows its stated size, so those sizes can be trusted. */
+export async function unzip(bytes: Uint8Array): Promise<FileBundle> {
+  try {
+    const entries = (await filesIn(bytes)).map((entry) => ({
+      path: entry.filename,
+      size: entry.uncompressedSize,
+      read: async () => new Uint8Array(await entry.arrayBuffer()),
+    }));
+    return withoutWrapper(await readBundle(entries));
+  } catch (error) {
+    if (isProblem(error)) throw error;
+    throw new Problem(400, `It is damaged, or not a zip (${errorMessage(error)}).`);
+  }
+}
+
+async function filesIn(bytes: Uint8Array): Promise<FileEntry[]> {
+  const reader = new ZipReader(new Uint8ArrayReader(bytes), {
+    useWebWorkers: false,
+    checkCrc32: true,
+    // `readBundle` refuses the same paths, and names them.
+    filenameValidation: "tolerant",
+  });
+  const files: FileEntry[] = [];
+  let folders = 0;
+  for await (const entry of reader.getEntriesGenerator()) {
+    const name = JSON.stringify(entry.filename);
+    if (entry.symlink) throw new Problem(400, `${name} in it is a symbolic link.`);
+    if (entry.encrypted) throw new Problem(400, "It needs a password. Zip it again without one.");
+    if (entry.directory || entry.filename.endsWith("\\")) folders++;
+    else files.push(entry);
+    checkFolderSize(Math.max(files.length, folders), 0);
+  }
+  return files;
+}
+
+/** Most zips hold one folder, which would end up inside another of the same name. */
+function withoutWrapper({ files }: FileBundle): FileBundle {
+  const paths = [...files.keys()];
+  const top = paths[0]!.slice(0, paths[0]!.indexOf("/") + 1);
+  if (!paths.every((path) => path.startsWith(top))) return { files };
+  return { files: new Map([...files].map(([path, bytes]) => [path.slice(top.length), bytes])) };
+}

@@ -1,0 +1,27 @@
+import type { ShellResult, Shell } from "@/lib/tools/shell/shell";
+import { createShellFiles, type ShellFiles } from "@/lib/tools/shell/shell-files";
+import { errorMessage } from "@/lib/util/problem";
+import type { ShellJob } from "./interpret";
+
+/**
+ * Bash as an interpreter. It can reach only the workspace, through `FileCalls`. `commands` are the
+ * ones worth naming to a model, and `run` calls `interpretShell` with the best isolation available.
+ */
+export function simulatedShell(
+  commands: string,
+  run: (job: ShellJob, files: ShellFiles, signal: AbortSignal) => Promise<ShellResult>,
+): Shell {
+  return {
+    isReal: false,
+    description: `It is simulated: it has the usual text and file commands (${commands}), but no network, git, Python or Node.`,
+    async run(workspace, { script, cwd, readOnly, signal }) {
+      try {
+        return await run({ script, cwd }, createShellFiles(workspace, readOnly), signal);
+      } catch (error) {
+        if (signal.aborted) return { output: "", ending: String(signal.reason) };
+        // The interpreter throws where bash would print, such as at a redirection that fails.
+        return { output: errorMessage(error), ending: 1 };
+      }
+    },
+  };
+}

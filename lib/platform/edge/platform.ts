@@ -1,0 +1,66 @@
+import { calcPrice } from "@pydantic/genai-prices";
+import type { ObjectState, Storage } from "cloudflare:workers";
+import { nanoid } from "nanoid";
+import { log as logLine } from "@/lib/host/console-log";
+import type { Platform } from "@/lib/host/platform";
+import type { TeamSettings } from "@/lib/host/settings";
+import { AddressPolicy } from "@/lib/net/address-policy";
+import { logObserver } from "@/lib/observability/log-observer";
+import { openStore } from "@/lib/store/store";
+import type { Clock } from "@/lib/util/clock";
+import { newId } from "@/lib/util/ids";
+import type { Log } from "@/lib/util/log";
+import { createIntake } from "../common/attachments/intake";
+import { openEdgeDatabase } from "./database";
+import type { Assets } from "./env";
+import { readPage, recipeReader, sandbox, shell } from "./inline";
+import { guardedClient, send, transport } from "./network";
+import { SqlFileStore } from "./sql-file-store";
+import { createUploadReaders } from "./upload-readers";
+
+const SECRET_CHARS = 43;
+
+const clock: Clock = {
+  now: () => Date.now(),
+  after(ms, callback) {
+    const timeout = setTimeout(callback, ms);
+    return () => clearTimeout(timeout);
+  },
+};
+
+/** One team's platform, over the storage of its Durable Object. */
+export async function openEdgePlatform(
+  team: string,
+  settings: TeamSettings,
+  state: ObjectState,
+  assets: Assets,
+): Promise<Platform> {
+  const { storage } = state;
+  const log: Log = (event, fields) => logLine(event, { team, ...fields });
+  const stopDeposed = (): never => state.abort("A write's outcome was lost.");
+  const guarded = guardedClient(new AddressPolicy(settings.allowedPrivate), clock);
+  return {
+    clock,
+    log,
+    observers: [logObserver(log)],
+    store: await openStore(openEdgeDatabase(storage), clock, newId, stopDeposed),
+    secret: loadOrCreateSecret(storage),
+    transport,
+    loadPriceList: () => ({ calcPrice }),
+    web: { guardedClient: guarded, send, readPage, operatorServers: [] },
+    workspace: { files: new SqlFileStore(storage), shell },
+    prepareUpload: createIntake(guarded, createUploadReaders(assets)),
+    recipeReader,
+    sandbox,
+  };
+}
+
+export function newSecret(): string {
+  return nanoid(SECRET_CHARS);
+}
+
+/** Made at the team's first start. It never leaves the object. */
+function loadOrCreateSecret({ kv }: Storage): string {
+  if (!kv.get("secret")) kv.put("secret", newSecret());
+  return kv.get("secret") as string;
+}

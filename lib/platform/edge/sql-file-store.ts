@@ -1,0 +1,152 @@
+import type { Storage } from "cloudflare:workers";
+import { FileProblem, parentFolder, baseName, type FileEntry } from "@/lib/domain/files";
+import type { StorageUsage, Bytes, FileStore } from "@/lib/tools/workspace/file-store";
+
+/** A row holds at most 2 MB. */
+const PIECE_BYTES = 1_000_000;
+/** As on a disk. */
+const MAX_NAME_BYTES = 255;
+
+const SCHEMA = [
+  `create table if not exists edge_files (
+    id integer primary key, path text not null unique, folder text not null, kind text not null,
+    size integer not null, modified_at integer not null)`,
+  "create index if not exists edge_files_by_folder on edge_files (folder)",
+  `create table if not exists edge_file_pieces (
+    file_id integer not null references edge_files on delete cascade, start integer not null,
+    bytes blob not null, primary key (file_id, start))`,
+];
+
+const ENTRY = "select path, kind, size, modified_at from edge_files";
+/** A path and all that is beneath it: "0" is the character after "/". */
+const WITHIN = "(path = ?1 or (path > ?1 || '/' and path < ?1 || '0'))";
+
+/** Folders and files as rows of the object's SQLite. Each change is one transaction. */
+export class SqlFileStore implements FileStore {
+  constructor(private readonly storage: Storage) {
+    for (const statement of SCHEMA) this.run(statement);
+  }
+
+  async stat(path: string): Promise<FileEntry | null> {
+    return this.entryAt(path) ?? null;
+  }
+
+  async list(path: string): Promise<FileEntry[]> {
+    this.expect(path, "folder");
+    return this.run(`${ENTRY} where folder = ?`, path).map(entryOf);
+  }
+
+  async read(path: string, maxBytes: number): Promise<Bytes> {
+    const bytes = new Uint8Array(Math.min(this.expect(path, "file").size, maxBytes));
+    for (let start = 0; start < bytes.length; start += PIECE_BYTES) {
+      const [row] = this.run(
+        "select bytes from edge_file_pieces join edge_files on id = file_id where path = ? and start = ?",
+        path,
+        start,
+      );
+      bytes.set(new Uint8Array(row![0] as ArrayBuffer).subarray(0, bytes.length - start), start);
+    }
+    return bytes;
+  }
+
+  async write(path: string, bytes: Uint8Array): Promise<void> {
+    this.storage.transactionSync(() => {
+      this.makeFolders(parentFolder(path));
+      this.vacate(path);
+      const id = this.add(path, "file", bytes.length);
+      for (let start = 0; start < bytes.length; start += PIECE_BYTES) {
+        const piece = bytes.subarray(start, start + PIECE_BYTES);
+        this.run("insert into edge_file_pieces values (?, ?, ?)", id, start, piece);
+      }
+    });
+  }
+
+  async makeFolder(path: string): Promise<void> {
+    this.storage.transactionSync(() => this.makeFolders(path));
+  }
+
+  async copy(from: string, to: string): Promise<void> {
+    await this.write(to, await this.read(from, Infinity));
+  }
+
+  /** Like `rename`, it takes the place of a file or of an empty folder. */
+  async move(from: string, to: string): Promise<void> {
+    const source = this.entryAt(from);
+    if (!source) throw new FileProblem("ENOENT", from);
+    if (from === to) return;
+    if (to.startsWith(`${from}/`)) throw new FileProblem("EINVAL", from);
+    this.expect(parentFolder(to), "folder");
+    checkName(to);
+    this.storage.transactionSync(() => {
+      this.vacate(to, source.kind);
+      this.run(
+        `update edge_files set path = ?2 || substr(path, length(?1) + 1),
+          folder = iif(path = ?1, ?3, ?2 || substr(folder, length(?1) + 1)) where ${WITHIN}`,
+        from,
+        to,
+        parentFolder(to),
+      );
+    });
+  }
+
+  async remove(path: string): Promise<void> {
+    this.run(`delete from edge_files where ${WITHIN}`, path);
+  }
+
+  async measure(path: string): Promise<StorageUsage> {
+    const [row] = this.run(`select total(size), count(*) from edge_files where ${WITHIN}`, path);
+    return { bytes: Number(row![0]), files: Number(row![1]) };
+  }
+
+  private entryAt(path: string): FileEntry | undefined {
+    if (path === "") return { path, kind: "folder", size: 0, modifiedAt: 0 };
+    return this.run(`${ENTRY} where path = ?`, path).map(entryOf)[0];
+  }
+
+  private expect(path: string, kind: FileEntry["kind"]): FileEntry {
+    const entry = this.entryAt(path);
+    if (entry?.kind === kind) return entry;
+    if (entry) throw new FileProblem(kind === "file" ? "EISDIR" : "ENOTDIR", path);
+    this.expect(parentFolder(path), "folder");
+    throw new FileProblem("ENOENT", path);
+  }
+
+  /** Removes what is at the path, if something of this kind may take its place. */
+  private vacate(path: string, kind: FileEntry["kind"] = "file"): void {
+    if (!this.entryAt(path)) return;
+    this.expect(path, kind);
+    if (this.run(`${ENTRY} where folder = ? limit 1`, path).length > 0) {
+      throw new FileProblem("ENOTEMPTY", path);
+    }
+    this.run("delete from edge_files where path = ?", path);
+  }
+
+  private makeFolders(path: string): void {
+    if (this.entryAt(path)) return void this.expect(path, "folder");
+    this.makeFolders(parentFolder(path));
+    this.add(path, "folder", 0);
+  }
+
+  private add(path: string, kind: FileEntry["kind"], size: number): number {
+    checkName(path);
+    const values = [path, parentFolder(path), kind, size, Date.now()];
+    const sql = "insert into edge_files values (null, ?, ?, ?, ?, ?) returning id";
+    return Number(this.run(sql, ...values)[0]![0]);
+  }
+
+  private run(sql: string, ...args: (string | number | Uint8Array)[]): unknown[][] {
+    return this.storage.sql
+      .exec(sql, ...args)
+      .raw()
+      .toArray();
+  }
+}
+
+function entryOf([path, kind, size, modifiedAt]: unknown[]): FileEntry {
+  return { path, kind, size, modifiedAt } as FileEntry;
+}
+
+function checkName(path: string): void {
+  if (Buffer.byteLength(baseName(path)) > MAX_NAME_BYTES)
+    throw new FileProblem("ENAMETOOLONG", path);
+}

@@ -1,0 +1,23 @@
+import type { HttpClient } from "@/lib/net/http-client";
+import type { PrepareUpload } from "@/lib/services/attachments/prepare-upload";
+import { CLONE_TIMEOUT_MS } from "../../common/attachments/git-remote";
+import { createIntake } from "../../common/attachments/intake";
+import { fitImage } from "./fit-image";
+import { ReadJobRunner, type ReadJobLimits } from "./read-job-runner";
+
+const JOB_LIMITS: ReadJobLimits = { ms: 60_000, growthBytes: 1_500_000_000 };
+
+/** `root` is Skein's own folder. `client` is the guarded one. */
+export function nodeIntake(root: string, client: HttpClient, limits = JOB_LIMITS): PrepareUpload {
+  const jobs = new ReadJobRunner(root);
+  return createIntake(client, {
+    run: (job, upload, remote) =>
+      remote
+        ? jobs.run(job, upload, { ...limits, ms: CLONE_TIMEOUT_MS }, (signal) => ({
+            exchange: remote.exchangeUntil(signal),
+          }))
+        : jobs.run(job, upload, limits),
+    fitImage,
+    unusableImageReason: "The image is damaged or has too many pixels",
+  });
+}

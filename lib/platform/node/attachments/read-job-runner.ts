@@ -1,0 +1,70 @@
+import { Gate } from "@/lib/util/gate";
+import { Problem } from "@/lib/util/problem";
+import { pluralize } from "@/lib/util/text";
+import type { ReadJob } from "../../common/attachments/read-job";
+import type { ServerCalls } from "../workers/messages";
+import { WorkerPool } from "../workers/pool";
+
+const HEAP_MEGABYTES = 512;
+const WATCH_MS = 50;
+const AT_ONCE = 2;
+
+/** A refusal crosses from the worker as a value, since an error would lose its status. */
+export type ReadJobOutcome = { result: unknown } | { status: number; detail: string };
+
+export interface ReadJobLimits {
+  ms: number;
+  /** By how much the whole server may grow meanwhile. A heap's cap does not count buffers. */
+  growthBytes: number;
+}
+
+/** Reads uploaded files in workers, and ends a worker that hangs or uses too much memory. */
+export class ReadJobRunner {
+  private readonly pool: WorkerPool<ReadJob, ReadJobOutcome>;
+  private readonly gate = new Gate<AbortSignal>(AT_ONCE * 2, AT_ONCE);
+
+  constructor(root: string) {
+    this.pool = new WorkerPool(root, "attachments", HEAP_MEGABYTES);
+  }
+
+  /** `upload` is the signal of the upload that the job is for. Uploads take turns. */
+  run<Result>(
+    job: ReadJob,
+    upload: AbortSignal,
+    limits: ReadJobLimits,
+    callsUntil: (signal: AbortSignal) => ServerCalls = () => ({}),
+  ): Promise<Result> {
+    return this.gate.run(upload, upload, async () => {
+      const watch = enforceLimits(limits);
+      const signal = AbortSignal.any([upload, watch.signal]);
+      const outcome = await this.pool
+        .run(job, callsUntil(signal), signal)
+        .catch((error: NodeJS.ErrnoException) => {
+          signal.throwIfAborted();
+          throw error.code === "ERR_WORKER_OUT_OF_MEMORY" ? outOfMemory() : error;
+        })
+        .finally(watch.stop);
+      if ("result" in outcome) return outcome.result as Result;
+      throw new Problem(outcome.status, outcome.detail);
+    });
+  }
+}
+
+function enforceLimits({ ms, growthBytes }: ReadJobLimits): {
+  signal: AbortSignal;
+  stop: () => void;
+} {
+  const ending = new AbortController();
+  const deadline = performance.now() + ms;
+  const ceiling = process.memoryUsage.rss() + growthBytes;
+  const timer = setInterval(() => {
+    if (process.memoryUsage.rss() > ceiling) ending.abort(outOfMemory());
+    if (performance.now() < deadline) return;
+    ending.abort(new Problem(422, `Reading it took more than ${pluralize(ms / 1000, "second")}.`));
+  }, WATCH_MS);
+  return { signal: ending.signal, stop: () => clearInterval(timer) };
+}
+
+function outOfMemory(): Problem {
+  return new Problem(413, "Reading it needs too much memory.");
+}

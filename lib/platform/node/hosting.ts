@@ -1,0 +1,43 @@
+import { assembleSkein } from "@/lib/host/assembly";
+import { log } from "@/lib/host/console-log";
+import { setSkeinResolver } from "@/lib/host/current-skein";
+import { readyMessage, setupMessage } from "@/lib/host/operator-messages";
+import { logObserver } from "@/lib/observability/log-observer";
+import { openCore } from "./core";
+import type { Settings } from "./settings";
+import { DataFolder, newToken } from "./storage/data-folder";
+
+export interface Hosting {
+  /** Tells the operator, and `skein run`, where the server is. */
+  announce(): Promise<void>;
+  close(): Promise<void>;
+}
+
+/** Opens the claimed data as this process's Skein, for pages and routes served at `localUrl`. */
+export async function hostSkein(
+  settings: Settings,
+  root: string,
+  localUrl: string,
+): Promise<Hosting> {
+  const url = settings.publicUrl ?? localUrl;
+  const folder = new DataFolder(settings.dataFolder);
+  const core = await openCore(settings, root, [logObserver(log)]);
+  const localToken = newToken();
+  const operatorKeys = settings.apiKey ? [localToken, settings.apiKey] : [localToken];
+  const entrance = { url, operatorKeys, setupToken: newToken() };
+  const skein = assembleSkein(settings, core, entrance);
+  setSkeinResolver(() => skein);
+
+  return {
+    async announce() {
+      folder.writeServerInfo({ localUrl, publicUrl: url, token: localToken });
+      const lines = [readyMessage(url, localUrl)];
+      if (await skein.accounts.needsSetup()) lines.push(setupMessage(url, entrance.setupToken));
+      console.log(lines.join("\n"));
+    },
+    async close() {
+      await core.close();
+      folder.removeServerInfo();
+    },
+  };
+}

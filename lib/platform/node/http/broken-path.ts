@@ -1,0 +1,14 @@
+import type { IncomingMessage, ServerResponse } from "node:http";
+import { toProblemDocument } from "@/lib/net/server/problem-response";
+import { pathProblem } from "@/lib/net/server/request-checks";
+
+export function rejectBrokenPath({ url }: IncomingMessage, response: ServerResponse): boolean {
+  const fault = pathProblem(url!.split("?")[0]!);
+  if (!fault) return false;
+  response.writeHead(fault.status, {
+    "content-type": "application/problem+json",
+    "cache-control": "no-store",
+  });
+  response.end(JSON.stringify(toProblemDocument(fault)));
+  return true;
+}

@@ -1,0 +1,23 @@
+import { ServerResponse } from "node:http";
+import { toProblemDocument } from "@/lib/net/server/problem-response";
+import { methodNotAllowed } from "@/lib/net/server/request-checks";
+
+/** Next answers a wrong method with an empty 405, and has no hook for it. This adds the problem. */
+export class MethodProblemResponse extends ServerResponse {
+  override writeHead(status: number, ...rest: unknown[]): this {
+    if (this.isWrongMethod(status)) {
+      this.setHeader("content-type", "application/problem+json");
+      this.setHeader("cache-control", "no-store");
+    }
+    return super.writeHead(status, ...(rest as []));
+  }
+
+  override end(...given: unknown[]): this {
+    if (!this.isWrongMethod(this.statusCode)) return super.end(...(given as []));
+    return super.end(JSON.stringify(toProblemDocument(methodNotAllowed(this.req.method!))));
+  }
+
+  private isWrongMethod(status: number): boolean {
+    return status === 405 && this.req.url!.startsWith("/api/");
+  }
+}

@@ -1,0 +1,47 @@
+import type { ParameterValues } from "@/lib/domain/recipes";
+import {
+  RECIPE_OUT_OF_MEMORY,
+  type RecipeDefinition,
+  type RecipeReader,
+} from "@/lib/recipes/definition";
+import { Gate } from "@/lib/util/gate";
+import { errorMessage, Problem } from "@/lib/util/problem";
+import { WorkerPool } from "./workers/pool";
+
+const HEAP_MEGABYTES = 128;
+const MAX_SECONDS = 10;
+const MAX_AT_ONCE = 2;
+
+export type RecipeJob =
+  | { source: string }
+  | { definition: RecipeDefinition; values: ParameterValues };
+export type RecipeJobResult = { value: unknown } | { refusal: string };
+
+/** Parses and renders in threads, so that no file or template can hold the server. */
+export function threadedRecipeReader(root: string): RecipeReader {
+  const pool = new WorkerPool<RecipeJob, RecipeJobResult>(root, "recipe", HEAP_MEGABYTES);
+  const gate = new Gate<RecipeJob>(MAX_AT_ONCE, 1);
+
+  async function runInTime(job: RecipeJob): Promise<RecipeJobResult> {
+    const deadline = AbortSignal.timeout(MAX_SECONDS * 1000);
+    try {
+      return await pool.run(job, {}, deadline);
+    } catch (error) {
+      if (deadline.aborted)
+        return { refusal: `The recipe takes more than ${MAX_SECONDS} s to read or render.` };
+      if (!/memory|ended before/.test(errorMessage(error))) throw error;
+      return { refusal: RECIPE_OUT_OF_MEMORY };
+    }
+  }
+
+  async function run<Value>(job: RecipeJob): Promise<Value> {
+    const answer = await gate.run(job, new AbortController().signal, () => runInTime(job));
+    if ("refusal" in answer) throw new Problem(400, answer.refusal);
+    return answer.value as Value;
+  }
+
+  return {
+    read: (source) => run({ source }),
+    render: (definition, values) => run({ definition, values }),
+  };
+}

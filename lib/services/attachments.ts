@@ -1,0 +1,196 @@
+import { withAuthorizedSession } from "@/lib/access/authorized-session";
+import { authorize } from "@/lib/access/policy";
+import type { SessionReader } from "@/lib/access/session-reader";
+import type { AttachedFiles } from "@/lib/activations/input";
+import type { Database } from "@/lib/db/connection";
+import type { UploadRow } from "@/lib/db/schema/uploads";
+import { MAX_IMAGES_PER_MESSAGE, type Attachment } from "@/lib/domain/attachments";
+import type { Principal } from "@/lib/domain/principal";
+import type { NewMessage } from "@/lib/domain/requests";
+import type { Reader } from "@/lib/domain/shares";
+import { readAttachment } from "@/lib/store/attachments";
+import { wasInputAccepted } from "@/lib/store/queries";
+import type { Tree } from "@/lib/store/tree";
+import type { TreeCache } from "@/lib/store/tree-cache";
+import type { Bytes, FileStore } from "@/lib/tools/workspace/file-store";
+import type { Workspaces } from "@/lib/tools/workspace/workspaces";
+import type { Clock } from "@/lib/util/clock";
+import { errorLogFields } from "@/lib/util/error-log-fields";
+import { Gate } from "@/lib/util/gate";
+import type { Log } from "@/lib/util/log";
+import { isProblem, Problem } from "@/lib/util/problem";
+import { attachmentListing } from "./attachments/listing";
+import type { PrepareUpload, UploadSource } from "./attachments/prepare-upload";
+import { UploadMover, pictureFileIdOf } from "./attachments/upload-mover";
+import { UploadStaging } from "./attachments/upload-staging";
+import type { Sessions } from "./sessions";
+
+const SWEEP_MS = 3_600_000;
+
+export interface AttachmentsDeps {
+  engine: { trees: TreeCache; sessions: Sessions; sessionReader: SessionReader };
+  database: Database;
+  files: FileStore;
+  workspaces: Workspaces;
+  prepareUpload: PrepareUpload;
+  clock: Clock;
+  newId: () => string;
+  log: Log;
+}
+
+/** An upload belongs to its maker alone, until one message takes it into a chat's workspace. */
+export class Attachments {
+  private readonly staging: UploadStaging;
+  /** An upload is held in memory while it is read. */
+  private readonly receiving = new Gate<string>(6, 3);
+  /** One use of a person's uploads at a time, so that no two messages take the same one. */
+  private readonly using = new Gate<string>(Infinity, 1);
+  private cancelSweep = (): void => {};
+
+  constructor(private readonly deps: AttachmentsDeps) {
+    this.staging = new UploadStaging(deps.files, deps.database, deps.clock, deps.newId);
+    this.sweep();
+  }
+
+  /** `receive` reads the request body. It is called only once an upload slot is free. */
+  async upload(
+    principal: Principal,
+    receive: () => Promise<UploadSource>,
+    signal: AbortSignal,
+  ): Promise<Attachment> {
+    authorize(principal, { action: "create-chat" });
+    const work = async (): Promise<Attachment> =>
+      this.staging.add(
+        principal.id,
+        await this.deps.prepareUpload(await receive(), signal),
+        signal,
+      );
+    return this.receiving.run(principal.id, signal, work).catch((error: unknown) => {
+      throw signal.aborted ? new Problem(400, "The upload was cancelled.") : error;
+    });
+  }
+
+  remove({ id: ownerId }: Principal, id: string): Promise<void> {
+    return this.withOwnerLock(ownerId, async () => {
+      await this.requireUnsent(ownerId, id);
+      await this.staging.remove(id);
+    });
+  }
+
+  /** Sends a message with the uploads that it names. If it is refused, they can be sent again. */
+  send(principal: Principal, sessionId: string, message: NewMessage): Promise<{ id: string }> {
+    const { engine, database, newId } = this.deps;
+    if (!message.attachments?.length) return engine.sessions.send(principal, sessionId, message);
+    const { id = newId() } = message;
+    const ids = [...new Set(message.attachments)];
+    return withAuthorizedSession(engine.trees, principal, "write", sessionId, ({ tree }) => {
+      return this.withOwnerLock(principal.id, async () => {
+        if (await wasInputAccepted(database, sessionId, id)) return { id };
+        const rows: UploadRow[] = [];
+        for (const uploadId of ids) rows.push(await this.requireUnsent(principal.id, uploadId));
+        try {
+          const attached = await this.deliver(tree, rows, { sessionId, messageId: id });
+          return await engine.sessions.send(principal, sessionId, { ...message, id }, attached);
+        } finally {
+          for (const uploadId of ids)
+            await this.resolvePlacement(principal.id, uploadId).catch(this.report);
+        }
+      });
+    });
+  }
+
+  /** An attached image, as the model was shown it. */
+  readPicture(
+    reader: Reader,
+    sessionId: string,
+    id: string,
+  ): Promise<{ name: string; bytes: Bytes }> {
+    const { engine, database, workspaces } = this.deps;
+    return engine.sessionReader.withSession(
+      reader,
+      "read",
+      sessionId,
+      async (agent, { hidesArguments }) => {
+        const found = hidesArguments ? undefined : await readAttachment(database, agent, id);
+        if (found?.kind !== "image") throw new Problem(404, "This session has no such picture.");
+        // A frozen link's tree is a copy, and the files go with the real one.
+        const bytes = await engine.trees.withSession(sessionId, ({ tree }) =>
+          workspaces.of(tree).readBlob(pictureFileIdOf(id)),
+        );
+        return { name: found.name, bytes };
+      },
+    );
+  }
+
+  close(): void {
+    this.cancelSweep();
+  }
+
+  private withOwnerLock<Result>(ownerId: string, work: () => Promise<Result>): Promise<Result> {
+    return this.using.run(ownerId, new AbortController().signal, work);
+  }
+
+  private async deliver(
+    tree: Tree,
+    rows: UploadRow[],
+    message: { sessionId: string; messageId: string },
+  ): Promise<AttachedFiles> {
+    const images = rows.map((row) => row.attachment).filter(({ kind }) => kind === "image");
+    if (images.length > MAX_IMAGES_PER_MESSAGE) {
+      const limit = `A message can show the model ${MAX_IMAGES_PER_MESSAGE} images`;
+      throw new Problem(400, `${limit}. Send the others in another, or as a folder.`);
+    }
+    const mover = this.moverFor(tree);
+    const attachments: Attachment[] = [];
+    for (const { attachment } of rows) {
+      attachments.push({ ...attachment, path: await mover.moveIn(attachment, message) });
+    }
+    const attached: AttachedFiles = { attachments, parts: [attachmentListing(attachments)] };
+    for (const image of images) attached.parts.push(await mover.keepPicture(image));
+    return attached;
+  }
+
+  private async requireUnsent(ownerId: string, id: string): Promise<UploadRow> {
+    const row = await this.resolvePlacement(ownerId, id);
+    if (row) return row;
+    const why = "It has been sent or removed, or is more than a day old.";
+    throw new Problem(404, `You have no upload with the id ${JSON.stringify(id)}. ${why}`);
+  }
+
+  /**
+   * Ends a placement: the upload is spent if its message was stored, and is moved back if not.
+   * Returns the upload if it can still be sent.
+   */
+  private async resolvePlacement(ownerId: string, id: string): Promise<UploadRow | undefined> {
+    const { engine, database } = this.deps;
+    const row = await this.staging.find(ownerId, id);
+    if (!row?.placement) return row;
+    const { sessionId, messageId, path } = row.placement;
+    try {
+      if (!(await wasInputAccepted(database, sessionId, messageId))) {
+        await engine.trees.withSession(sessionId, ({ tree }) =>
+          this.moverFor(tree).moveBack(row.attachment, path),
+        );
+        return row;
+      }
+    } catch (error) {
+      // Anything but that the chat, or the file in it, has been deleted since.
+      if (!isProblem(error) || error.status !== 404) throw error;
+    }
+    await this.staging.remove(id);
+    return undefined;
+  }
+
+  private moverFor(tree: Tree): UploadMover {
+    return new UploadMover(this.deps.files, this.staging, this.deps.workspaces.of(tree));
+  }
+
+  private sweep(): void {
+    this.staging.removeExpired().catch(this.report);
+    this.cancelSweep = this.deps.clock.after(SWEEP_MS, () => this.sweep());
+  }
+
+  private readonly report = (error: unknown): void => {
+    this.deps.log("upload.cleanup-failed", errorLogFields(error));
+  };
+}

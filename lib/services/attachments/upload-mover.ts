@@ -1,0 +1,64 @@
+import type { UploadPlacement } from "@/lib/db/schema/uploads";
+import { MAX_UPLOAD_BYTES, TEXT_SUFFIX, type Attachment } from "@/lib/domain/attachments";
+import { rasterTypeOf } from "@/lib/domain/files";
+import type { ImagePart } from "@/lib/domain/message";
+import type { FileStore } from "@/lib/tools/workspace/file-store";
+import type { Workspace } from "@/lib/tools/workspace/workspace";
+import { sha256Hex } from "@/lib/util/digest";
+import { numberedPath } from "./file-names";
+import type { UploadStaging } from "./upload-staging";
+
+/** Where a workspace keeps an attachment's picture. It is never the id that a reader is shown. */
+export function pictureFileIdOf(attachmentId: string): string {
+  return sha256Hex(attachmentId);
+}
+
+/** Moves uploads into a workspace, and back. It renames, so a large folder takes no longer. */
+export class UploadMover {
+  constructor(
+    private readonly files: FileStore,
+    private readonly staging: UploadStaging,
+    private readonly workspace: Workspace,
+  ) {}
+
+  /** Returns the path that it got. The placement is stored first, so that a crash can be undone. */
+  async moveIn(attachment: Attachment, message: Omit<UploadPlacement, "path">): Promise<string> {
+    let path = "";
+    await this.workspace.moveIn(async () => {
+      path = await this.freePath(attachment);
+      await this.staging.setPlacement(attachment.id, { ...message, path });
+      return this.movesOf(attachment, path);
+    });
+    return path;
+  }
+
+  async keepPicture({ id, name }: Attachment): Promise<ImagePart> {
+    const bytes = await this.files.read(this.staging.pathOf(id, "picture"), MAX_UPLOAD_BYTES);
+    const file = await this.workspace.putBlob(bytes, pictureFileIdOf(id));
+    return { type: "image", file, name, mediaType: rasterTypeOf(bytes)! };
+  }
+
+  /** Undoes `moveIn` and `keepPicture`, even if they only partly ran. */
+  async moveBack(attachment: Attachment, from: string): Promise<void> {
+    for (const { place, path } of this.movesOf(attachment, from)) {
+      if (!(await this.files.stat(place))) await this.workspace.moveOut(path, place);
+    }
+    await this.workspace.deleteBlob(pictureFileIdOf(attachment.id));
+    await this.staging.setPlacement(attachment.id, null);
+  }
+
+  private async freePath(attachment: Attachment): Promise<string> {
+    for (let number = 1; ; number++) {
+      const candidate = numberedPath(attachment.name, number);
+      const moves = this.movesOf(attachment, candidate);
+      const found = await Promise.all(moves.map(({ path }) => this.workspace.stat(path)));
+      if (!found.some(Boolean)) return candidate;
+    }
+  }
+
+  private movesOf(attachment: Attachment, path: string): { place: string; path: string }[] {
+    const place = this.staging.pathOf(attachment.id, "content");
+    const suffixes = attachment.hasText && attachment.kind !== "folder" ? ["", TEXT_SUFFIX] : [""];
+    return suffixes.map((suffix) => ({ place: place + suffix, path: path + suffix }));
+  }
+}

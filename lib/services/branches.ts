@@ -1,0 +1,172 @@
+import { withAuthorizedSession } from "@/lib/access/authorized-session";
+import { projectBranchVersions } from "@/lib/access/branch-projection";
+import { authorize, readableBy } from "@/lib/access/policy";
+import { acceptFromPerson, type AttachedFiles } from "@/lib/activations/input";
+import { branchNote, branchPoint } from "@/lib/agent/chat/branch-point";
+import { wakeChat } from "@/lib/agent/turns";
+import type { MessageRow, SessionSettings } from "@/lib/db/schema/trees";
+import { TEXT_SUFFIX } from "@/lib/domain/attachments";
+import { MAX_BRANCH_DEPTH, type ChatVersions } from "@/lib/domain/branches";
+import { MAX_TITLE_CHARS } from "@/lib/domain/limits";
+import { mentionsAgent, findMentions } from "@/lib/domain/mentions";
+import { toolCallsOf, type MessageContent } from "@/lib/domain/message";
+import { actorOf, type Principal } from "@/lib/domain/principal";
+import type { NewBranch } from "@/lib/domain/requests";
+import type { Session } from "@/lib/domain/session";
+import { inheritVersions } from "@/lib/recipes/versions";
+import {
+  clipRanges,
+  readBranchFamily,
+  historyRangesOf,
+  owningSessionId,
+} from "@/lib/store/history-ranges";
+import { readChatOf } from "@/lib/store/queries";
+import type { Store } from "@/lib/store/store";
+import { isChild, type Agent } from "@/lib/store/tree";
+import { noSuchSession, type TreeCache } from "@/lib/store/tree-cache";
+import type { Workspaces } from "@/lib/tools/workspace/workspaces";
+import { sha256Hex } from "@/lib/util/digest";
+import { Problem } from "@/lib/util/problem";
+import { asTitle } from "@/lib/util/text";
+import { attachmentListing } from "./attachments/listing";
+import type { Sessions } from "./sessions";
+
+const ID_CHARS = 20;
+const TITLE_ENDING = " (branch)";
+
+/** Editing a message or regenerating a reply, in a new chat that leaves the original as it is. */
+export class Branches {
+  /** By the branch's id, for a repeat that arrives before the first is stored. */
+  private readonly starting = new Map<string, Promise<void>>();
+
+  constructor(
+    private readonly engine: { trees: TreeCache; sessions: Sessions },
+    private readonly store: Store,
+    private readonly workspaces: Workspaces,
+  ) {}
+
+  /** The branch's id follows from the request's, so a repeat finds what the first one made. */
+  async create(principal: Principal, chatId: string, request: NewBranch): Promise<Session> {
+    const id = sha256Hex(JSON.stringify([chatId, principal.id, request.id]), ID_CHARS);
+    const started =
+      this.starting.get(id) ??
+      this.startOnce(principal, chatId, id, request).finally(() => this.starting.delete(id));
+    this.starting.set(id, started);
+    await started;
+    return this.engine.sessions.get(principal, id);
+  }
+
+  versions(principal: Principal, id: string): Promise<ChatVersions> {
+    return withAuthorizedSession(this.engine.trees, principal, "read", id, async ({ session }) => {
+      return projectBranchVersions(
+        session,
+        await readBranchFamily(this.store.database, session, readableBy(principal)),
+      );
+    });
+  }
+
+  private async startOnce(
+    principal: Principal,
+    chatId: string,
+    id: string,
+    request: NewBranch,
+  ): Promise<void> {
+    if (await readChatOf(this.store.database, id)) return;
+    await withAuthorizedSession(this.engine.trees, principal, "write", chatId, (original) => {
+      if (isChild(original)) throw new Problem(409, "Only a chat can branch, not a child.");
+      return this.start(principal, original, id, request);
+    });
+  }
+
+  private async start(
+    principal: Principal,
+    original: Agent,
+    id: string,
+    { seq, text }: NewBranch,
+  ): Promise<void> {
+    const history = [...(await this.engine.trees.historyOf(original))];
+    const inheritedSeq = branchPoint(history, seq, text !== undefined);
+    const attached = text === undefined ? undefined : attachedTo(history[seq - 1]!);
+    if (text?.trim() === "" && !attached) throw new Problem(400, "text: must not be empty");
+    const lineage = lineageOf(original, inheritedSeq, seq);
+    const carried = history.slice(0, text === undefined ? inheritedSeq : seq);
+    const later = [...history.slice(carried.length), ...original.inbox.map((one) => one.message)];
+    const wanted = {
+      blobIds: carried.flatMap(picturesIn),
+      excludedPaths: later.flatMap(attachedPaths),
+    };
+
+    await this.workspaces.copy(original.tree, id, wanted, (hasFiles) =>
+      this.store.writer.commit((tx) => {
+        if (original.tree.deleted) throw noSuchSession();
+        // Access may have changed while the files were copied.
+        authorize(principal, { action: "write", chat: original.session });
+        const branch = tx.createChat({ ...settingsOf(original, id, inheritedSeq), ...lineage });
+        const { memberIds, answers, approvals, cwd, setup } = original.session;
+        tx.updateSession(branch, { memberIds, answers, approvals, cwd });
+        if (setup) inheritVersions(tx, branch.tree, original.tree);
+        const note = branchNote(history.slice(0, inheritedSeq), {
+          hasChildren: original.children.some(({ entry }) => entry.afterSeq < inheritedSeq),
+          hasChangedFiles: hasFiles && later.some(({ parts }) => toolCallsOf(parts).length > 0),
+        });
+        if (note) tx.append(branch, note);
+        if (text === undefined) return wakeChat(tx, branch);
+        const isTalk = answers === "mentioned" && !mentionsAgent(findMentions(text, []));
+        const edited = { id: tx.newId(), text, attached, isTalk };
+        acceptFromPerson(tx, branch, actorOf(principal), edited, "steer");
+      }),
+    );
+  }
+}
+
+/** It has the original's owner and readers, so that branching gives nobody a right they lacked. */
+function settingsOf({ session }: Agent, id: string, inheritedSeq: number): SessionSettings {
+  const { ownerId, visibility, persona, tools, setup, model, effort, delegation, title } = session;
+  const stem = title?.endsWith(TITLE_ENDING) ? title.slice(0, -TITLE_ENDING.length) : title;
+  const named = stem && asTitle(stem, MAX_TITLE_CHARS - TITLE_ENDING.length - 1) + TITLE_ENDING;
+  return {
+    id,
+    rootId: id,
+    parentId: null,
+    execution: null,
+    inheritedSeq,
+    // A branch that inherits nothing has none of the messages that the old title describes.
+    title: inheritedSeq > 0 ? named : null,
+    ownerId,
+    visibility,
+    persona,
+    tools,
+    setup,
+    model,
+    effort,
+    delegation,
+  };
+}
+
+function lineageOf(
+  { session }: Agent,
+  inheritedSeq: number,
+  seq: number,
+): Pick<SessionSettings, "familyId" | "branch"> {
+  const sources = clipRanges(historyRangesOf(session), inheritedSeq);
+  if (sources.length > MAX_BRANCH_DEPTH) {
+    throw new Problem(409, `A chat can be at most ${MAX_BRANCH_DEPTH} branches deep.`);
+  }
+  const from = { chatId: session.id, seq, replaces: owningSessionId(session, inheritedSeq + 1) };
+  return { familyId: session.familyId ?? session.id, branch: { sources, ...from } };
+}
+
+function attachedTo({ notes: { attachments }, parts }: MessageRow): AttachedFiles | undefined {
+  const pictures = parts.filter((part) => part.type === "image");
+  return attachments && { attachments, parts: [attachmentListing(attachments), ...pictures] };
+}
+
+function picturesIn({ parts }: MessageContent): string[] {
+  return parts.flatMap((part) => (part.type === "image" ? [part.file] : []));
+}
+
+function attachedPaths({ notes: { attachments = [] } }: MessageContent): string[] {
+  return attachments.flatMap(({ path, hasText }) =>
+    hasText ? [path!, path + TEXT_SUFFIX] : path!,
+  );
+}

@@ -1,0 +1,55 @@
+import { and } from "drizzle-orm";
+import { withAuthorizedSession } from "@/lib/access/authorized-session";
+import { readableBy } from "@/lib/access/policy";
+import type { TeamProjection } from "@/lib/access/projection";
+import type { Database } from "@/lib/db/connection";
+import type { ChatPage, ListedChat } from "@/lib/domain/chats";
+import type { Principal } from "@/lib/domain/principal";
+import type { ChatQuery, MarkChanges } from "@/lib/domain/requests";
+import type { ChatListFeed } from "@/lib/live/chat-list-feed";
+import { onShelf, readMarks, writeMarks } from "@/lib/store/marks";
+import { readChats, readChatsById, type Page } from "@/lib/store/queries";
+import { Tree } from "@/lib/store/tree";
+import type { TreeCache } from "@/lib/store/tree-cache";
+
+/** How a principal reads, follows and arranges their own list of chats. */
+export class ChatList {
+  constructor(
+    private readonly database: Database,
+    private readonly trees: TreeCache,
+    private readonly projection: TeamProjection,
+    private readonly feed: ChatListFeed,
+  ) {}
+
+  /** With `found`, lists that page of a search instead. */
+  async list(principal: Principal, query: ChatQuery, found?: Page<string>): Promise<ChatPage> {
+    const { database, trees, projection } = this;
+    const listed = and(readableBy(principal), query.shelf && onShelf(principal.id, query.shelf))!;
+    const { rows, next } = found
+      ? { ...found, rows: await readChatsById(database, listed, found.rows) }
+      : await readChats(database, listed, query);
+    const ids = rows.map(({ id }) => id);
+    const marksOf = await readMarks(database, [principal.id], ids);
+    const sessions = rows
+      .map((row) => trees.cached(row.id) ?? new Tree(row).root)
+      .map((chat) => projection.listedChat(chat, marksOf(principal.id, chat.session)));
+    return { sessions, next };
+  }
+
+  watch(principal: Principal): ReadableStream<Uint8Array> {
+    return this.feed.watch(principal);
+  }
+
+  /** Pins and read marks are personal, so a viewer may set them. A child's id means its chat. */
+  mark(principal: Principal, id: string, { shelf, read }: MarkChanges): Promise<ListedChat> {
+    const { database, trees, projection, feed } = this;
+    return withAuthorizedSession(trees, principal, "read", id, async ({ tree }) => {
+      const { root } = tree;
+      const readCount = read && root.session.news?.count;
+      await writeMarks(database, { personId: principal.id, rootId: root.id }, { shelf, readCount });
+      feed.noteMarks(tree, [principal.id]);
+      const marksOf = await readMarks(database, [principal.id], [root.id]);
+      return projection.listedChat(root, marksOf(principal.id, root.session));
+    });
+  }
+}

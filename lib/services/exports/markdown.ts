@@ -1,0 +1,112 @@
+import type { Message, Part } from "@/lib/domain/message";
+import type { Child, Session } from "@/lib/domain/session";
+import { totalTokens, type Usage } from "@/lib/domain/usage";
+import { pluralize } from "@/lib/util/text";
+import type { ExportFormatter } from "./formatter";
+
+// What anyone wrote is quoted, fenced or escaped, so that it cannot pass for the document's frame.
+
+export function markdownFormatter(): ExportFormatter {
+  return {
+    extension: "md",
+    mediaType: "text/markdown; charset=utf-8",
+    session: (session, exportedAt) =>
+      blocks(
+        `# ${inline(session.title)}`,
+        ...factsOf(session, session.treeUsage),
+        `Exported from Skein at ${timeOf(exportedAt)}.`,
+      ),
+    child: (child, path) =>
+      blocks(
+        `## ${path.map(inline).join(" › ")}`,
+        ...factsOf(child, child.usage),
+        ...resultOf(child),
+      ),
+    message: (message) => blocks(headingOf(message), ...bodyOf(message)),
+    end: () => "",
+  };
+}
+
+function factsOf({ status, model, error }: Session | Child, usage: Usage): string[] {
+  const facts = [
+    `Status: ${status}`,
+    model && inline(model),
+    pluralize(usage.calls, "model call"),
+    pluralize(totalTokens(usage), "token"),
+    usage.cost !== null && `$${usage.cost.toFixed(4)}`,
+  ];
+  return [facts.filter(Boolean).join(" · "), error ? quoted(error) : ""];
+}
+
+function resultOf({ result, preview }: Child): string[] {
+  if (result === null) return [];
+  const isSummary = preview?.format === "markdown";
+  return [
+    "### Result",
+    isSummary
+      ? quoted((result as { summary: string }).summary)
+      : fenced(JSON.stringify(result, null, 2), "json"),
+  ];
+}
+
+function headingOf({ role, author, notes, createdAt, pending }: Message): string {
+  if (role === "tool") return "";
+  const { ending, compaction } = notes;
+  let name = author.kind === "system" ? "Skein" : inline(author.name);
+  if (ending) name = `Notice: ${inline(ending.label)} (${ending.stopReason})`;
+  if (compaction) name = "Earlier turns were summarised or shortened";
+  return `### ${name} · ${timeOf(createdAt)}${pending ? " · not yet read" : ""}`;
+}
+
+function bodyOf({ parts, notes, text }: Message): string[] {
+  if (notes.delivered) return [fenced(text)];
+  const attached = notes.attachments?.map(({ name }) => `Attached: ${inline(name)}`) ?? [];
+  return [...parts.flatMap(partOf), ...attached, notes.cut ? `Cut short: ${notes.cut}.` : ""];
+}
+
+function partOf(part: Part): string[] {
+  switch (part.type) {
+    case "text":
+      return [quoted(part.text)];
+    case "reasoning":
+      return ["Reasoning:", quoted(part.text)];
+    case "tool-call":
+      return [`Calls **${inline(part.name)}**`, fenced(part.arguments, "json")];
+    case "tool-result":
+      return [
+        `**${inline(part.name)}** ${part.isError ? "failed" : "answered"}`,
+        fenced(part.text),
+      ];
+    default:
+      return [];
+  }
+}
+
+function blocks(...texts: string[]): string {
+  return texts.map((text) => text && `${text}\n\n`).join("");
+}
+
+function inline(text: string): string {
+  return text.replace(/\s+/g, " ").replace(/[\\`*_[\]<>#&~|$]/g, "\\$&");
+}
+
+/** HTML reaches past a quotation, a picture is fetched, and a definition holds for every link. */
+const MAY_ESCAPE = /<[a-z!/?]|!\[|\]:/i;
+
+/** Its own Markdown still works inside, and whatever it leaves open ends with the quotation. */
+function quoted(text: string): string {
+  if (MAY_ESCAPE.test(text)) return fenced(text, "markdown");
+  return `> ${text.replace(/\r\n?|\n/g, "\n> ")}`;
+}
+
+function fenced(text: string, language = ""): string {
+  if (text === "") return "";
+  let longest = 2;
+  for (const [run] of text.matchAll(/`{3,}/g)) longest = Math.max(longest, run.length);
+  const fence = "`".repeat(longest + 1);
+  return `${fence}${language}\n${text}\n${fence}`;
+}
+
+function timeOf(at: number): string {
+  return `${new Date(at).toISOString().slice(0, 19).replace("T", " ")} UTC`;
+}

@@ -1,0 +1,53 @@
+import type { Audit } from "@/lib/access/audit";
+import { authorize } from "@/lib/access/policy";
+import type { BatchQuery } from "@/lib/db/connection";
+import type { McpServerInput, McpToolSummary } from "@/lib/domain/mcp";
+import type { Principal } from "@/lib/domain/principal";
+import type { SearchEndpointInput, WebSearchResult, ToolSettings } from "@/lib/domain/web-search";
+import type { Models } from "@/lib/models/model";
+import type { McpServers } from "@/lib/tools/mcp/servers";
+import type { WebSearch } from "@/lib/tools/web/web-search";
+
+const TEST_QUERY = "wikipedia";
+
+/** What an admin can do about web search and MCP servers. */
+export interface ToolAdmin {
+  settings(): ToolSettings;
+  saveSearch(input: SearchEndpointInput): Promise<ToolSettings>;
+  removeSearch(): Promise<void>;
+  testSearch(input: SearchEndpointInput): Promise<WebSearchResult[]>;
+  saveServer(name: string, input: McpServerInput): Promise<ToolSettings>;
+  removeServer(name: string): Promise<void>;
+  testServer(name: string, input: McpServerInput): Promise<McpToolSummary[]>;
+  /** Lists a saved server's tools again. */
+  checkServer(name: string): Promise<void>;
+}
+
+/** The function that it returns refuses anyone who may not manage settings. */
+export function createToolAdmin(
+  { search, mcp }: { search: WebSearch; mcp: McpServers },
+  models: Models,
+  audit: Audit,
+): (principal: Principal) => ToolAdmin {
+  function settings(): ToolSettings {
+    const model = models.defaultModel();
+    const byProvider = model !== null && models.hasWebSearch(model);
+    return { search: { endpoint: search.view(), byProvider }, mcpServers: mcp.views() };
+  }
+
+  return (principal) => {
+    authorize(principal, { action: "manage-settings" });
+    const entry = (target: string, detail?: string): BatchQuery =>
+      audit.insertSettingEntry(principal, `tools/${target}`, detail);
+    return {
+      settings,
+      saveSearch: (input) => search.save(input, entry("search")).then(settings),
+      removeSearch: () => search.remove(entry("search", "removed")),
+      testSearch: (input) => search.search(input, TEST_QUERY),
+      saveServer: (name, input) => mcp.save(name, input, entry(`mcp/${name}`)).then(settings),
+      removeServer: (name) => mcp.remove(name, entry(`mcp/${name}`, "removed")),
+      testServer: (name, input) => mcp.test(name, input),
+      checkServer: (name) => mcp.check(name),
+    };
+  };
+}

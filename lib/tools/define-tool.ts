@@ -1,0 +1,36 @@
+import { z } from "zod";
+import type { ToolAnswer } from "@/lib/agent/conversation";
+import type { ToolRequirements, Tool, ToolContext } from "@/lib/agent/tool-calls/tool";
+import { parseArguments } from "@/lib/domain/requests";
+import type { Agent } from "@/lib/store/tree";
+import type { Json, JsonObject } from "@/lib/util/json";
+
+interface Definition<Args extends z.ZodObject> extends Omit<Tool, "parameters" | "needs" | "run"> {
+  args: Args;
+  needs?(this: void, args: z.output<Args>, agent: Agent): ToolRequirements;
+  run(args: z.output<Args>, context: ToolContext): string | Promise<string | ToolAnswer>;
+}
+
+/** A tool whose arguments are described to the model, and checked, by one zod schema. */
+export function defineTool<Args extends z.ZodObject>(definition: Definition<Args>): Tool {
+  const { name, description, repeatable, args, needs } = definition;
+  const parameters = z.toJSONSchema(args, { io: "input", override: dropChecks }) as JsonObject;
+  delete parameters.$schema;
+  const parse = (given: Json): z.output<Args> => parseArguments(args, given);
+  return {
+    name,
+    description,
+    repeatable,
+    parameters: () => parameters,
+    needs: needs && ((given, agent) => needs(parse(given), agent)),
+    run: async (given, context) => definition.run(parse(given), context),
+  };
+}
+
+/** These tell a model nothing, and endpoints that turn a schema into a grammar choke on them. */
+function dropChecks({ jsonSchema }: { jsonSchema: z.core.JSONSchema.BaseSchema }): void {
+  delete jsonSchema.pattern;
+  delete jsonSchema.maxLength;
+  delete jsonSchema.maximum;
+  if (jsonSchema.default === "") delete jsonSchema.default;
+}

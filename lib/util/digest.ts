@@ -1,0 +1,7 @@
+import { sha256 } from "@noble/hashes/sha2.js";
+import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
+
+/** The SHA-256 of a text in hexadecimal, or its first `digits`. Many are stored, so it cannot change. */
+export function sha256Hex(text: string, digits?: number): string {
+  return bytesToHex(sha256(utf8ToBytes(text))).slice(0, digits);
+}

@@ -1,0 +1,31 @@
+const PROBLEM = Symbol.for("skein.problem");
+
+/** An RFC 9457 problem document. */
+export interface ProblemDocument {
+  type: "about:blank";
+  title: string;
+  status: number;
+  detail: string;
+}
+
+/** A refusal whose message is fit to show to a person or a model. */
+export class Problem extends Error {
+  readonly [PROBLEM] = true;
+
+  constructor(
+    readonly status: number,
+    detail: string,
+    options?: ErrorOptions,
+  ) {
+    super(detail, options);
+  }
+}
+
+/** Next bundles a module more than once, so `instanceof` fails between a route and the engine. */
+export function isProblem(error: unknown): error is Problem {
+  return error instanceof Error && PROBLEM in error;
+}
+
+export function errorMessage(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

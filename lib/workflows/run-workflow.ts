@@ -1,0 +1,94 @@
+import { handOverReport } from "@/lib/activations/external/endings";
+import type { ActivationManager } from "@/lib/activations/manager";
+import { endWorkflow } from "@/lib/agent/endings";
+import type { AgentCallOutcome, WorkflowRow } from "@/lib/db/schema/workflows";
+import { argumentsOf, toolCallsOf } from "@/lib/domain/message";
+import type { WorkflowCall } from "@/lib/domain/workflow-requests";
+import type { Store } from "@/lib/store/store";
+import { isExternal, type Agent } from "@/lib/store/tree";
+import type { TreeCache } from "@/lib/store/tree-cache";
+import { appendToJournal, readJournal, workflowOf } from "@/lib/store/workflows";
+import { unlessAborted, type Clock } from "@/lib/util/clock";
+import { AgentCalls } from "./agent-calls";
+import type { WorkflowProgram, WorkflowSandbox, ScriptState } from "./sandbox";
+import type { ScriptHolder, ScriptPool } from "./script-pool";
+
+export interface WorkflowRunDeps {
+  store: Store;
+  trees: TreeCache;
+  manager: ActivationManager;
+  sandbox: WorkflowSandbox;
+  scripts: ScriptPool;
+  clock: Clock;
+}
+
+/**
+ * Runs a workflow from its journal to its end. Each round gives the script the endings that have
+ * arrived, stores them with the script's progress, and only then starts the children that it asked
+ * for. So whatever cuts a round short, a replay leads to the same calls.
+ */
+export async function runWorkflow(
+  { store, trees, manager, sandbox, scripts, clock }: WorkflowRunDeps,
+  agent: Agent,
+  workflow: WorkflowRow,
+  signal: AbortSignal,
+): Promise<void> {
+  const { callId } = workflow;
+  const program = await programOf(trees, agent, workflow);
+  const calls = new AgentCalls(manager, clock, workflow);
+  const holder: ScriptHolder = {};
+  const stillRunning = (): WorkflowRow | undefined => {
+    const row = workflowOf(agent, callId)!;
+    return row.status === "running" ? row : undefined;
+  };
+  let journalled = 0;
+
+  async function advance(endings: AgentCallOutcome[]): Promise<ScriptState> {
+    if (holder.script) return holder.script.advance(endings);
+    const journal = await readJournal(store.database, workflow);
+    journalled = journal.length;
+    signal.throwIfAborted();
+    holder.script = sandbox(program, signal);
+    return holder.script.advance([...journal, ...endings]);
+  }
+
+  try {
+    for (let endings: AgentCallOutcome[] = []; ;) {
+      const { calls: made, progress, end } = await scripts.use(holder, () => advance(endings));
+      if (end) calls.stopCreating();
+      await store.writer.commit((tx) => {
+        const row = stillRunning();
+        if (!row) return;
+        appendToJournal(tx, agent, callId, journalled, endings);
+        for (const { childId } of endings) {
+          const child = agent.tree.agents.get(childId ?? "");
+          if (child && isExternal(child)) handOverReport(tx, child);
+        }
+        tx.putWorkflow(agent, { ...row, progress });
+        if (end) endWorkflow(tx, agent, callId, end.status, end.text);
+      });
+      if (signal.aborted || !stillRunning()) return;
+      journalled += endings.length;
+      calls.dispose(endings.map(({ key }) => key));
+      calls.begin(made);
+      endings = await unlessAborted(calls.nextEndings(), signal);
+    }
+  } finally {
+    calls.stopCreating();
+    // After a shutdown or a storage error, the next run takes the children over as they are.
+    if (!stillRunning()) calls.dispose();
+    await scripts.evict(holder);
+  }
+}
+
+async function programOf(
+  trees: TreeCache,
+  agent: Agent,
+  workflow: WorkflowRow,
+): Promise<WorkflowProgram> {
+  const { callId, seq, seed, createdAt } = workflow;
+  const { parts } = (await trees.historyOf(agent))[seq - 1]!;
+  const call = toolCallsOf(parts).find(({ id }) => id === callId)!;
+  const { script, args } = argumentsOf(call) as WorkflowCall;
+  return { script, args: args ?? {}, seed, startedAt: createdAt };
+}
