@@ -4,7 +4,7 @@ import type { Core } from "@/lib/host/assembly";
 import type { ChatBackend } from "./chat-backend";
 
 export function embeddedBackend(core: Core): ChatBackend {
-  const { sessions, approvals, recipes } = core.services.engine;
+  const { sessions, approvals, recipes } = core.services;
   return {
     create: (chat) => sessions.createChat(OPERATOR, chat),
     check: (file) => recipes.check(OPERATOR, file),

@@ -21,7 +21,7 @@ export async function openBackend(
   const core = await openCore(settings, root);
   // The one task would be over before a newly named MCP server had listed its tools.
   await Promise.race([
-    core.web.mcp.firstChecksDone,
+    core.parts.mcp.firstChecksDone,
     setTimeout(MCP_LISTING_WAIT_MS, null, { ref: false }),
   ]);
   return embeddedBackend(core);

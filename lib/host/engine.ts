@@ -1,4 +1,4 @@
-import { Audit } from "@/lib/access/audit";
+import type { Audit } from "@/lib/access/audit";
 import { TeamProjection } from "@/lib/access/projection";
 import { SessionReader } from "@/lib/access/session-reader";
 import { backgroundSubagents } from "@/lib/activations/background-subagents";
@@ -34,17 +34,9 @@ import { StreamRegistry } from "@/lib/live/stream-registry";
 import type { Models } from "@/lib/models/model";
 import { attachObservers, type Observer } from "@/lib/observability/observer";
 import type { RecipeReader } from "@/lib/recipes/definition";
-import { Approvals } from "@/lib/services/approvals";
-import { ChatList } from "@/lib/services/chat-list";
-import { DescendantOutcomes } from "@/lib/services/descendant-outcomes";
-import { Exports } from "@/lib/services/exports";
+import type { Launcher } from "@/lib/recipes/launch";
 import type { RecipeLibrary } from "@/lib/services/recipe-library";
-import { SavedWorkflows } from "@/lib/services/saved-workflows";
-import { Sessions } from "@/lib/services/sessions";
 import { TitleGenerator } from "@/lib/services/sessions/title-generator";
-import { Shares } from "@/lib/services/shares";
-import { Steps } from "@/lib/services/steps";
-import { Timelines } from "@/lib/services/timelines";
 import type { Store } from "@/lib/store/store";
 import type { Agent } from "@/lib/store/tree";
 import { TreeCache } from "@/lib/store/tree-cache";
@@ -62,6 +54,7 @@ import { openRecipes } from "./recipes";
 
 export interface EngineDeps {
   store: Store;
+  audit: Audit;
   clock: Clock;
   newId: () => string;
   models: Models;
@@ -83,20 +76,18 @@ export interface EngineDeps {
   observers?: Observer[];
 }
 
+/** Runs the agents, and tells watchers what they do. People reach it through the services. */
 export interface Engine {
-  sessions: Sessions;
-  chatList: ChatList;
-  outcomes: DescendantOutcomes;
-  shares: Shares;
-  exports: Exports;
-  timelines: Timelines;
-  steps: Steps;
-  approvals: Approvals;
-  savedWorkflows: SavedWorkflows;
-  recipes: RecipeLibrary;
-  manager: ActivationManager;
   trees: TreeCache;
+  manager: ActivationManager;
+  recipes: RecipeLibrary;
+  launcher: Launcher;
+  titles?: TitleGenerator;
+  projection: TeamProjection;
   sessionReader: SessionReader;
+  hub: LiveHub;
+  feed: ChatListFeed;
+  presence: PresenceTracker;
   streams: StreamRegistry;
   /** What is held in memory for work under way. Both are zero at rest. */
   inUse(): { slots: number; runtimes: number };
@@ -106,8 +97,7 @@ export interface Engine {
 
 /** Puts the engine together, and resolves once it has picked up all unfinished work. */
 export async function startEngine(deps: EngineDeps): Promise<Engine> {
-  const { store, clock, newId, models, limits, log, sandbox, externalAgents = [] } = deps;
-  const { observers = [] } = deps;
+  const { store, clock, models, limits, log, sandbox, externalAgents = [], observers = [] } = deps;
   attachObservers(observers, store.writer, clock);
   const runtimes = new RuntimeRegistry(clock);
   const slots = new Slots(limits);
@@ -117,7 +107,6 @@ export async function startEngine(deps: EngineDeps): Promise<Engine> {
   const projection = new TeamProjection(() => models.defaultModel());
   const sessionReader = new SessionReader(store.database, trees, projection);
   const hub = new LiveHub(store, trees, clock);
-  const streams = new StreamRegistry(clock);
   const feed = new ChatListFeed(store, trees, projection, clock);
   const toolbox = new Toolbox(finalOutputTool, deps.toolSources);
   const noteProgress = (agent: Agent): void => hub.noteProgress(agent);
@@ -188,52 +177,18 @@ export async function startEngine(deps: EngineDeps): Promise<Engine> {
   );
   await manager.recover((tree) => workflows?.recover(tree));
 
-  const sessions = new Sessions({
-    store,
+  return {
     trees,
     manager,
-    hub,
-    streams,
-    feed,
-    presence: new PresenceTracker(),
+    recipes: library,
+    launcher,
     titles,
     projection,
     sessionReader,
-    models,
-    launcher,
-    newId,
-  });
-  return {
-    sessions,
-    outcomes: new DescendantOutcomes(store, trees, sessionReader),
-    shares: new Shares({
-      store,
-      trees,
-      sessions,
-      sessionReader,
-      projection,
-      streams,
-      audit: new Audit(store.database, clock),
-    }),
-    exports: new Exports(store.database, sessionReader, clock),
-    timelines: new Timelines(store, sessionReader, clock),
-    steps: new Steps(store.database, trees, sessionReader),
-    chatList: new ChatList(store.database, trees, projection, feed),
-    manager,
-    trees,
-    sessionReader,
-    streams,
-    approvals: new Approvals(trees, store.writer),
-    savedWorkflows: new SavedWorkflows({
-      database: store.database,
-      trees,
-      manager,
-      sessions,
-      models,
-      clock,
-      newId,
-    }),
-    recipes: library,
+    hub,
+    feed,
+    presence: new PresenceTracker(),
+    streams: new StreamRegistry(clock),
     inUse: () => ({ slots: slots.claims, runtimes: runtimes.size }),
     async close() {
       try {

@@ -1,4 +1,4 @@
-import { Audit } from "@/lib/access/audit";
+import type { Audit } from "@/lib/access/audit";
 import type { Toolbox } from "@/lib/agent/tool-calls/tool";
 import type { Models } from "@/lib/models/model";
 import type { RecipeReader } from "@/lib/recipes/definition";
@@ -12,6 +12,7 @@ import { Problem } from "@/lib/util/problem";
 
 interface RecipeDeps {
   store: Store;
+  audit: Audit;
   clock: Clock;
   newId: () => string;
   models: Models;
@@ -22,10 +23,9 @@ interface RecipeDeps {
 const refuse = (): Promise<never> => Promise.reject(new Problem(409, "This host runs no recipes."));
 
 export function openRecipes(deps: RecipeDeps): { library: RecipeLibrary; launcher: Launcher } {
-  const { clock, newId, recipeReader: reader = { read: refuse, render: refuse } } = deps;
+  const { audit, clock, newId, recipeReader: reader = { read: refuse, render: refuse } } = deps;
   const { database } = deps.store;
   const resolver = new RecipeResolver(deps.models, deps.toolbox);
-  const audit = new Audit(database, clock);
   const library = new RecipeLibrary({ database, audit, clock, newId, reader, resolver });
   return { library, launcher: new RecipeLauncher({ database, library, reader, resolver }) };
 }

@@ -11,7 +11,7 @@ import { createSealer } from "@/lib/util/sealing";
 import type { Platform } from "./platform";
 
 /** The tools that reach beyond the server. */
-export interface WebTools {
+interface WebTools {
   fetch: Tool;
   search: WebSearch;
   mcp: McpServers;

@@ -1,4 +1,4 @@
-import { Audit } from "@/lib/access/audit";
+import type { Audit } from "@/lib/access/audit";
 import { authorize, may } from "@/lib/access/policy";
 import type { Database } from "@/lib/db/connection";
 import {
@@ -34,6 +34,7 @@ import type { ModelTransport } from "./transport";
 
 export interface ModelsOptions {
   database: Database;
+  audit: Audit;
   /** Encrypts the keys that are stored. */
   secret: string;
   environment: Environment;
@@ -69,7 +70,7 @@ export async function openModels(options: ModelsOptions): Promise<ManagedModels>
   const preferences = await ModelPreferences.load(options.database);
   const priceList = new PriceList(options.loadPriceList, options.clock);
   const client = new ModelClient(options);
-  const audit = new Audit(options.database, options.clock);
+  const { audit } = options;
 
   const connectionOf = (model: string): ConnectionWithKey | undefined =>
     connections.find(splitModelName(model)?.connection);

@@ -27,10 +27,12 @@ import type { Sessions } from "./sessions";
 
 const SWEEP_MS = 3_600_000;
 
-export interface AttachmentsDeps {
-  engine: { trees: TreeCache; sessions: Sessions; sessionReader: SessionReader };
+interface AttachmentsDeps {
+  trees: TreeCache;
+  sessions: Sessions;
+  sessionReader: SessionReader;
   database: Database;
-  files: FileStore;
+  fileStore: FileStore;
   workspaces: Workspaces;
   prepareUpload: PrepareUpload;
   clock: Clock;
@@ -48,8 +50,7 @@ export class Attachments {
   private cancelSweep = (): void => {};
 
   constructor(private readonly deps: AttachmentsDeps) {
-    this.staging = new UploadStaging(deps.files, deps.database, deps.clock, deps.newId);
-    this.sweep();
+    this.staging = new UploadStaging(deps.fileStore, deps.database, deps.clock, deps.newId);
   }
 
   /** `receive` reads the request body. It is called only once an upload slot is free. */
@@ -79,18 +80,18 @@ export class Attachments {
 
   /** Sends a message with the uploads that it names. If it is refused, they can be sent again. */
   send(principal: Principal, sessionId: string, message: NewMessage): Promise<{ id: string }> {
-    const { engine, database, newId } = this.deps;
-    if (!message.attachments?.length) return engine.sessions.send(principal, sessionId, message);
+    const { trees, sessions, database, newId } = this.deps;
+    if (!message.attachments?.length) return sessions.send(principal, sessionId, message);
     const { id = newId() } = message;
     const ids = [...new Set(message.attachments)];
-    return withAuthorizedSession(engine.trees, principal, "write", sessionId, ({ tree }) => {
+    return withAuthorizedSession(trees, principal, "write", sessionId, ({ tree }) => {
       return this.withOwnerLock(principal.id, async () => {
         if (await wasInputAccepted(database, sessionId, id)) return { id };
         const rows: UploadRow[] = [];
         for (const uploadId of ids) rows.push(await this.requireUnsent(principal.id, uploadId));
         try {
           const attached = await this.deliver(tree, rows, { sessionId, messageId: id });
-          return await engine.sessions.send(principal, sessionId, { ...message, id }, attached);
+          return await sessions.send(principal, sessionId, { ...message, id }, attached);
         } finally {
           for (const uploadId of ids)
             await this.resolvePlacement(principal.id, uploadId).catch(this.report);
@@ -105,8 +106,8 @@ export class Attachments {
     sessionId: string,
     id: string,
   ): Promise<{ name: string; bytes: Bytes }> {
-    const { engine, database, workspaces } = this.deps;
-    return engine.sessionReader.withSession(
+    const { trees, sessionReader, database, workspaces } = this.deps;
+    return sessionReader.withSession(
       reader,
       "read",
       sessionId,
@@ -114,12 +115,18 @@ export class Attachments {
         const found = hidesArguments ? undefined : await readAttachment(database, agent, id);
         if (found?.kind !== "image") throw new Problem(404, "This session has no such picture.");
         // A frozen link's tree is a copy, and the files go with the real one.
-        const bytes = await engine.trees.withSession(sessionId, ({ tree }) =>
+        const bytes = await trees.withSession(sessionId, ({ tree }) =>
           workspaces.of(tree).readBlob(pictureFileIdOf(id)),
         );
         return { name: found.name, bytes };
       },
     );
+  }
+
+  /** Removes expired uploads, now and every hour until `close`. */
+  startSweeping(): void {
+    this.staging.removeExpired().catch(this.report);
+    this.cancelSweep = this.deps.clock.after(SWEEP_MS, () => this.startSweeping());
   }
 
   close(): void {
@@ -162,13 +169,13 @@ export class Attachments {
    * Returns the upload if it can still be sent.
    */
   private async resolvePlacement(ownerId: string, id: string): Promise<UploadRow | undefined> {
-    const { engine, database } = this.deps;
+    const { trees, database } = this.deps;
     const row = await this.staging.find(ownerId, id);
     if (!row?.placement) return row;
     const { sessionId, messageId, path } = row.placement;
     try {
       if (!(await wasInputAccepted(database, sessionId, messageId))) {
-        await engine.trees.withSession(sessionId, ({ tree }) =>
+        await trees.withSession(sessionId, ({ tree }) =>
           this.moverFor(tree).moveBack(row.attachment, path),
         );
         return row;
@@ -182,12 +189,7 @@ export class Attachments {
   }
 
   private moverFor(tree: Tree): UploadMover {
-    return new UploadMover(this.deps.files, this.staging, this.deps.workspaces.of(tree));
-  }
-
-  private sweep(): void {
-    this.staging.removeExpired().catch(this.report);
-    this.cancelSweep = this.deps.clock.after(SWEEP_MS, () => this.sweep());
+    return new UploadMover(this.deps.fileStore, this.staging, this.deps.workspaces.of(tree));
   }
 
   private readonly report = (error: unknown): void => {

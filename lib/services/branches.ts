@@ -34,16 +34,19 @@ import type { Sessions } from "./sessions";
 const ID_CHARS = 20;
 const TITLE_ENDING = " (branch)";
 
+interface BranchesDeps {
+  store: Store;
+  trees: TreeCache;
+  sessions: Sessions;
+  workspaces: Workspaces;
+}
+
 /** Editing a message or regenerating a reply, in a new chat that leaves the original as it is. */
 export class Branches {
   /** By the branch's id, for a repeat that arrives before the first is stored. */
   private readonly starting = new Map<string, Promise<void>>();
 
-  constructor(
-    private readonly engine: { trees: TreeCache; sessions: Sessions },
-    private readonly store: Store,
-    private readonly workspaces: Workspaces,
-  ) {}
+  constructor(private readonly deps: BranchesDeps) {}
 
   /** The branch's id follows from the request's, so a repeat finds what the first one made. */
   async create(principal: Principal, chatId: string, request: NewBranch): Promise<Session> {
@@ -53,14 +56,14 @@ export class Branches {
       this.startOnce(principal, chatId, id, request).finally(() => this.starting.delete(id));
     this.starting.set(id, started);
     await started;
-    return this.engine.sessions.get(principal, id);
+    return this.deps.sessions.get(principal, id);
   }
 
   versions(principal: Principal, id: string): Promise<ChatVersions> {
-    return withAuthorizedSession(this.engine.trees, principal, "read", id, async ({ session }) => {
+    return withAuthorizedSession(this.deps.trees, principal, "read", id, async ({ session }) => {
       return projectBranchVersions(
         session,
-        await readBranchFamily(this.store.database, session, readableBy(principal)),
+        await readBranchFamily(this.deps.store.database, session, readableBy(principal)),
       );
     });
   }
@@ -71,8 +74,8 @@ export class Branches {
     id: string,
     request: NewBranch,
   ): Promise<void> {
-    if (await readChatOf(this.store.database, id)) return;
-    await withAuthorizedSession(this.engine.trees, principal, "write", chatId, (original) => {
+    if (await readChatOf(this.deps.store.database, id)) return;
+    await withAuthorizedSession(this.deps.trees, principal, "write", chatId, (original) => {
       if (isChild(original)) throw new Problem(409, "Only a chat can branch, not a child.");
       return this.start(principal, original, id, request);
     });
@@ -84,7 +87,7 @@ export class Branches {
     id: string,
     { seq, text }: NewBranch,
   ): Promise<void> {
-    const history = [...(await this.engine.trees.historyOf(original))];
+    const history = [...(await this.deps.trees.historyOf(original))];
     const inheritedSeq = branchPoint(history, seq, text !== undefined);
     const attached = text === undefined ? undefined : attachedTo(history[seq - 1]!);
     if (text?.trim() === "" && !attached) throw new Problem(400, "text: must not be empty");
@@ -96,8 +99,8 @@ export class Branches {
       excludedPaths: later.flatMap(attachedPaths),
     };
 
-    await this.workspaces.copy(original.tree, id, wanted, (hasFiles) =>
-      this.store.writer.commit((tx) => {
+    await this.deps.workspaces.copy(original.tree, id, wanted, (hasFiles) =>
+      this.deps.store.writer.commit((tx) => {
         if (original.tree.deleted) throw noSuchSession();
         // Access may have changed while the files were copied.
         authorize(principal, { action: "write", chat: original.session });

@@ -1,6 +1,7 @@
 import { and, inArray, type SQL } from "drizzle-orm";
 import { readableBy } from "@/lib/access/policy";
 import { toSearchHit } from "@/lib/access/projection";
+import type { Database } from "@/lib/db/connection";
 import { searchEntries } from "@/lib/db/search-tables";
 import type { Principal } from "@/lib/domain/principal";
 import type { ChatQuery, SearchRequest } from "@/lib/domain/requests";
@@ -8,13 +9,11 @@ import type { SearchHit, SearchHitPage } from "@/lib/domain/search";
 import { onShelf } from "@/lib/store/marks";
 import { pageOf, type Page } from "@/lib/store/queries";
 import { rootChats, readSearchDocuments, type SearchDocument } from "@/lib/store/search/documents";
-import { SearchIndexer } from "@/lib/store/search/indexer";
+import type { SearchIndexer } from "@/lib/store/search/indexer";
 import { IndexSearcher, type SearchQuery } from "@/lib/store/search/searcher";
 import { snippetMaker } from "@/lib/store/search/snippet";
 import { parseSearchTerms } from "@/lib/store/search/terms";
-import type { Store } from "@/lib/store/store";
 import { yieldToEventLoop, type Clock } from "@/lib/util/clock";
-import type { Log } from "@/lib/util/log";
 import { stripMarkdown } from "@/lib/util/strip-markdown";
 
 /** Hits are read this many at a time, since any of them may be very long. */
@@ -22,16 +21,14 @@ const HITS_AT_ONCE = 5;
 
 /** Full-text search over all that a principal may read, newest match first. */
 export class ChatSearch {
-  private readonly indexer: SearchIndexer;
   private readonly finder: IndexSearcher;
 
   constructor(
-    private readonly store: Store,
+    private readonly database: Database,
+    private readonly indexer: SearchIndexer,
     private readonly clock: Clock,
-    log: Log,
   ) {
-    this.indexer = new SearchIndexer(store, clock, log);
-    this.finder = new IndexSearcher(store.database, clock);
+    this.finder = new IndexSearcher(database, clock);
   }
 
   async hits(
@@ -49,10 +46,7 @@ export class ChatSearch {
     while (ids.length > 0) {
       const some = inArray(searchEntries.id, ids.splice(0, HITS_AT_ONCE));
       // Access is checked again, as it may have been taken away since the match.
-      const sources = await readSearchDocuments(
-        this.store.database,
-        and(some, searchQuery.readable),
-      );
+      const sources = await readSearchDocuments(this.database, and(some, searchQuery.readable));
       hits.push(
         ...sources
           .toReversed()
@@ -79,10 +73,6 @@ export class ChatSearch {
     const found = await this.finder.findChats(searchQuery, beforeId, limit + 1);
     const { rows, next } = pageOf(found, limit, ([chatId, entryId]) => `${entryId}.${chatId}`);
     return { rows: rows.map(([chatId]) => chatId), next };
-  }
-
-  close(): void {
-    this.indexer.close();
   }
 
   private async buildQuery(readable: SQL, query: string, beforeId: number): Promise<SearchQuery> {

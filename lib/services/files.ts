@@ -1,5 +1,6 @@
 import { withAuthorizedSession } from "@/lib/access/authorized-session";
 import type { ChatAction } from "@/lib/access/policy";
+import type { SessionReader } from "@/lib/access/session-reader";
 import type { Database } from "@/lib/db/connection";
 import type { SharedFile, ShareRow } from "@/lib/db/schema/shares";
 import type { FileEntry, FileListing } from "@/lib/domain/files";
@@ -17,19 +18,22 @@ import type { Workspace } from "@/lib/tools/workspace/workspace";
 import type { Workspaces } from "@/lib/tools/workspace/workspaces";
 import { Problem } from "@/lib/util/problem";
 import { discardCopies, LinkFiles, prepareSharedFiles, type FileSource } from "./files/link-files";
-import type { Sessions } from "./sessions";
 import type { Shares } from "./shares";
 
 /** A download of many files checks its reader's access once for each batch of this size. */
 const BATCH = { files: 64, bytes: 1_000_000 };
 
+interface FilesDeps {
+  database: Database;
+  trees: TreeCache;
+  sessionReader: SessionReader;
+  shares: Shares;
+  workspaces: Workspaces;
+}
+
 /** What a reader can do with a tree's files, and with its tools' long answers. */
 export class Files {
-  constructor(
-    private readonly engine: { trees: TreeCache; sessions: Sessions; shares: Shares },
-    private readonly workspaces: Workspaces,
-    private readonly database: Database,
-  ) {}
+  constructor(private readonly deps: FilesDeps) {}
 
   /** Runs `work` on the workspace of a session's tree, if the principal has the right. */
   private withWorkspace<Result>(
@@ -38,8 +42,8 @@ export class Files {
     id: string,
     work: (workspace: Workspace, agent: Agent) => Promise<Result>,
   ): Promise<Result> {
-    return withAuthorizedSession(this.engine.trees, principal, action, id, (agent) =>
-      work(this.workspaces.of(agent.tree), agent),
+    return withAuthorizedSession(this.deps.trees, principal, action, id, (agent) =>
+      work(this.deps.workspaces.of(agent.tree), agent),
     );
   }
 
@@ -86,7 +90,7 @@ export class Files {
 
   readToolOutput(principal: Principal, id: string, callId: string): Promise<string> {
     return this.withWorkspace(principal, "read", id, async (_workspace, { session }) => {
-      const found = await readOutput(this.database, historyRangesOf(session), callId);
+      const found = await readOutput(this.deps.database, historyRangesOf(session), callId);
       if (found) return found.text;
       throw new Problem(404, "This session has no long answer to a call with this id.");
     });
@@ -102,7 +106,7 @@ export class Files {
       const files: SharedFile[] = [];
       try {
         for await (const file of prepareSharedFiles(workspace, terms)) files.push(file);
-        return await this.engine.shares.create(principal, id, terms, files);
+        return await this.deps.shares.create(principal, id, terms, files);
       } catch (error) {
         await discardCopies(workspace, files);
         throw error;
@@ -112,7 +116,7 @@ export class Files {
 
   /** Ends a share link, and frees the copies that it had. */
   async revokeShare(principal: Principal, shareId: string): Promise<ShareRow> {
-    const share = await this.engine.shares.revoke(principal, shareId);
+    const share = await this.deps.shares.revoke(principal, shareId);
     await this.withWorkspace(principal, "own", share.rootId, (files) =>
       discardCopies(files, share.files),
     );
@@ -126,12 +130,12 @@ export class Files {
   ): Promise<Result> {
     if (reader.kind !== "link") return this.withWorkspace(reader, "read", id, work);
     // Refuses a session that is out of the link's reach.
-    await this.engine.sessions.get(reader, id);
+    await this.deps.sessionReader.withSession(reader, "read", id, () => {});
     const selected = parsePreviewToken(reader.id)
       ? reader.files.map((path) => ({ path: resolvePath(path) }))
-      : ((await readShare(this.database, reader.id))?.files ?? []);
-    return this.engine.trees.withSession(id, ({ tree }) =>
-      work(new LinkFiles(this.workspaces.of(tree), selected)),
+      : ((await readShare(this.deps.database, reader.id))?.files ?? []);
+    return this.deps.trees.withSession(id, ({ tree }) =>
+      work(new LinkFiles(this.deps.workspaces.of(tree), selected)),
     );
   }
 }

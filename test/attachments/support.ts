@@ -46,15 +46,16 @@ export async function startAttachments() {
   onTestFinished(() => expect(bugs).toEqual([]));
   function open(clock = nodeClock) {
     const attachments = new Attachments({
-      engine: skein.engine(),
+      ...skein.engine(),
       database: skein.store().database,
       workspaces: skein.workspaces(),
       log: (...entry) => bugs.push(entry),
-      files,
+      fileStore: files,
       prepareUpload: intake,
       clock,
       newId,
     });
+    attachments.startSweeping();
     onTestFinished(() => attachments.close());
     return attachments;
   }

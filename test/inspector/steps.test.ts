@@ -4,7 +4,6 @@ import type { Part } from "@/lib/domain/message";
 import { OPERATOR } from "@/lib/domain/principal";
 import type { InspectedStep } from "@/lib/domain/steps";
 import { encodeRequest } from "@/lib/models/chat-completions/request";
-import { Branches } from "@/lib/services/branches";
 import { call, calls, done, eventually, problem, startSkein, tool } from "../engine/harness";
 import type { Request, Skein } from "../engine/harness";
 import { addPerson, linkTo } from "../engine/harness/team";
@@ -121,7 +120,7 @@ test("a branch from before or after a summary, and its fork, are served as recei
   const seqs = (await chat.messages()).flatMap(({ author, seq }) =>
     author.kind === "person" ? seq! : [],
   );
-  const branches = new Branches(engine(), skein.store(), skein.workspaces());
+  const { branches } = engine();
   const made = [];
   for (const seq of seqs) {
     const before = model.requests().length;

@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { gate } from "@/e2e/support/model";
+import { Audit } from "@/lib/access/audit";
 import { connectionInput } from "@/lib/domain/models";
 import { OPERATOR, type Person } from "@/lib/domain/principal";
 import { parseInput } from "@/lib/domain/requests";
@@ -36,7 +37,13 @@ async function setUp() {
   const { database } = await openStore(connection, nodeClock, newId, () => {});
   const server = await serve(() => "Hello");
   const host = { transport, clock: nodeClock, loadPriceList };
-  const defaults = { database, secret: "secret", environment: {}, ...host };
+  const defaults = {
+    database,
+    audit: new Audit(database, nodeClock),
+    secret: "secret",
+    environment: {},
+    ...host,
+  };
   return {
     server,
     connection,

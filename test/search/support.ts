@@ -3,6 +3,7 @@ import { OPERATOR, type Principal } from "@/lib/domain/principal";
 import type { SearchHit } from "@/lib/domain/search";
 import { nodeClock } from "@/lib/platform/node/clock";
 import { ChatSearch } from "@/lib/services/chat-search";
+import { SearchIndexer } from "@/lib/store/search/indexer";
 import type { Clock } from "@/lib/util/clock";
 import { startSkein, type Scripts } from "../engine/harness";
 
@@ -14,24 +15,25 @@ export const shown = ({ snippet }: SearchHit) =>
 export async function startSearch(scripts: Scripts = {}, clock: Clock = nodeClock) {
   const skein = await startSkein(scripts, { chat: { title: "000" } });
   const failures: unknown[] = [];
-  const open = () => new ChatSearch(skein.store(), clock, (event) => failures.push(event));
-  let search = open();
+  const open = () => new SearchIndexer(skein.store(), clock, (event) => failures.push(event));
+  let indexer = open();
+  const search = () => new ChatSearch(skein.store().database, indexer, clock);
   onTestFinished(() => {
-    search.close();
+    indexer.close();
     expect(failures).toEqual([]);
   });
   const hits = async (q: string, who: Principal = OPERATOR) =>
-    (await search.hits(who, { q, limit: 100 })).hits;
+    (await search().hits(who, { q, limit: 100 })).hits;
 
   return {
     ...skein,
-    search: () => search,
+    search,
     hits,
     find: async (q: string, who?: Principal) => (await hits(q, who)).map(shown),
     crash: async () => {
-      search.close();
+      indexer.close();
       await skein.crash();
-      search = open();
+      indexer = open();
     },
   };
 }

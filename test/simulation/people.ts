@@ -3,8 +3,8 @@ import { APPROVAL_MODES, ANSWER_REACHES } from "@/lib/domain/asks";
 import { INPUT_MODES } from "@/lib/domain/message";
 import { OPERATOR } from "@/lib/domain/principal";
 import { DELIVERIES, EXECUTIONS, VISIBILITIES } from "@/lib/domain/session";
-import type { Engine } from "@/lib/host/engine";
 import { isProblem } from "@/lib/util/problem";
+import type { TestEngine } from "../engine/harness/services";
 import { Screens } from "./screens";
 import { randomWorkflow } from "./workflows";
 import type { Process, World } from "./world";
@@ -78,25 +78,25 @@ export class People {
     return action();
   }
 
-  private send(engine: Engine, sessionId: string) {
+  private send(engine: TestEngine, sessionId: string) {
     const sent = { sessionId, id: this.world.newText(), acknowledged: false };
     this.sent.push(sent);
     return this.deliver(engine, sent);
   }
 
   /** Where the agent waits for a mention, this must wake nobody. */
-  private talk(engine: Engine, sessionId: string) {
+  private talk(engine: TestEngine, sessionId: string) {
     const sent: Sent = { sessionId, id: this.world.newText(), acknowledged: false, isAside: true };
     this.sent.push(sent);
     return this.deliver(engine, sent);
   }
 
-  private async resend(engine: Engine) {
+  private async resend(engine: TestEngine) {
     const sent = this.world.random.pick(this.sent.slice(-3));
     if (sent) await this.deliver(engine, sent);
   }
 
-  private async deliver(engine: Engine, sent: Sent) {
+  private async deliver(engine: TestEngine, sent: Sent) {
     const mode = this.world.random.pick([...INPUT_MODES, "steer"] as const);
     const message = { id: sent.id, text: sent.isAside ? sent.id : `@agent ${sent.id}`, mode };
     const send = () => engine.sessions.send(OPERATOR, sent.sessionId, message);
@@ -105,7 +105,7 @@ export class People {
     sent.acknowledged = true;
   }
 
-  private async runSaved({ savedWorkflows }: Engine, sessionId: string) {
+  private async runSaved({ savedWorkflows }: TestEngine, sessionId: string) {
     const { id } = await savedWorkflows.save(OPERATOR, {
       name: "Saved",
       ...randomWorkflow(this.world),
@@ -113,7 +113,7 @@ export class People {
     await this.waking(() => savedWorkflows.run(OPERATOR, id, { sessionId }));
   }
 
-  private async withdraw(engine: Engine) {
+  private async withdraw(engine: TestEngine) {
     const sent = this.sent.at(-1);
     if (!sent) return;
     sent.withdrawn ??= "maybe";
@@ -121,7 +121,7 @@ export class People {
     sent.withdrawn = "surely";
   }
 
-  private async stop(engine: Engine, id: string, scope: "turn" | "tree") {
+  private async stop(engine: TestEngine, id: string, scope: "turn" | "tree") {
     const { world, lastWaking } = this;
     const wasAlone = ![...this.waiting.values()].includes(world.process);
     await engine.sessions.stop(OPERATOR, id, scope);
@@ -131,7 +131,7 @@ export class People {
     for (const other of scope === "tree" ? stopped : [id]) world.witness.silenced.add(other);
   }
 
-  private async start(engine: Engine, parentId: string) {
+  private async start(engine: TestEngine, parentId: string) {
     const { world } = this;
     const { random, process } = world;
     const key = random.pick([undefined, "first", "second"]);
@@ -163,7 +163,7 @@ export class People {
     await random.pick(this.handles.filter((held) => held.process === process))?.handle.dispose();
   }
 
-  async answerOne(engine: Engine, chat: string) {
+  async answerOne(engine: TestEngine, chat: string) {
     const { random } = this.world;
     const ask = random.pick((await engine.sessions.get(OPERATOR, chat)).asks);
     if (!ask) return;
@@ -173,13 +173,13 @@ export class People {
     this.world.count(`answered ${ask.kind}`);
   }
 
-  private changeApprovals(engine: Engine, chat: string) {
+  private changeApprovals(engine: TestEngine, chat: string) {
     const mode = this.world.random.pick(APPROVAL_MODES);
     this.world.wasAutomatic ||= mode === "automatic";
     return engine.approvals.change(OPERATOR, chat, { mode });
   }
 
-  private changeMode(engine: Engine, chat: string) {
+  private changeMode(engine: TestEngine, chat: string) {
     const { random } = this.world;
     const changes = { delegation: random.pick(EXECUTIONS), visibility: random.pick(VISIBILITIES) };
     return engine.sessions.update(OPERATOR, chat, changes);

@@ -1,9 +1,9 @@
 import { setMaxListeners } from "node:events";
 import { DEFAULT_LIMITS } from "@/lib/domain/limits";
-import { startEngine, type Engine } from "@/lib/host/engine";
 import { openStore } from "@/lib/store/store";
 import type { Clock } from "@/lib/util/clock";
 import type { Interpreter } from "@/lib/workflows/interpreter";
+import { startWithServices, type TestEngine } from "../engine/harness/services";
 import { faultyConnection, isInjected, readSessions } from "./database";
 import { EXTERNAL_NAMES, externalAgents } from "./external";
 import { launchTool, randomModel, SCORE_SCHEMA } from "./model";
@@ -17,7 +17,7 @@ export interface Process {
   dead: boolean;
   clock: Clock;
   /** Set once it has recovered, and until it begins to shut down. */
-  engine?: Engine;
+  engine?: TestEngine;
   atWork: string[];
   openResources: number;
   scripts: Set<Interpreter>;
@@ -87,7 +87,7 @@ export class World {
         for (const { id, parent } of changes.keys()) this.meet(id, parent?.id);
         this.witness.committed(changes);
       });
-      process.engine = await startEngine({
+      process.engine = await startWithServices({
         store,
         clock,
         newId,

@@ -4,9 +4,8 @@ import { expect, onTestFinished, test } from "vitest";
 import { PNG } from "@/e2e/support/files";
 import { OPERATOR, type Principal } from "@/lib/domain/principal";
 import { nodeClock } from "@/lib/platform/node/clock";
-import { Branches } from "@/lib/services/branches";
 import { ChatSearch } from "@/lib/services/chat-search";
-import { Files } from "@/lib/services/files";
+import { SearchIndexer } from "@/lib/store/search/indexer";
 import { file, startAttachments } from "../attachments/support";
 import { call, delegate, done, expectEdgeLimits, problem } from "../engine/harness";
 import type { TestSession } from "../engine/harness";
@@ -14,7 +13,7 @@ import { addPerson } from "../engine/harness/team";
 
 async function start() {
   const skein = await startAttachments();
-  const branches = () => new Branches(skein.engine(), skein.store(), skein.workspaces());
+  const branches = () => skein.engine().branches;
   const seqOf = async (of: TestSession, text: string) =>
     (await of.messages()).find((message) => message.text === text)!.seq!;
   async function answer(of: TestSession, reply: string) {
@@ -83,8 +82,9 @@ test("branches share their history by reference, and lose none of it as relative
 test("what a branch inherits is found after its original is deleted, and the rest is in no table", async () => {
   const skein = await start();
   const { chat, model } = skein;
-  const search = new ChatSearch(skein.store(), nodeClock, () => {});
-  onTestFinished(() => search.close());
+  const indexer = new SearchIndexer(skein.store(), nodeClock, () => {});
+  const search = new ChatSearch(skein.store().database, indexer, nodeClock);
+  onTestFinished(() => indexer.close());
   const found = async (q: string) =>
     (await search.hits(OPERATOR, { q, limit: 9 })).hits.flatMap(({ sessionId, seq }) =>
       seq === null ? [] : [[sessionId, seq]],
@@ -175,7 +175,7 @@ test("a branch has its own copy of the files, pictures and long answers up to it
   const asked = await model.answer("chat", call("read_output", { id: before.callId, offset: 10 }));
   expect(JSON.stringify(asked.body)).toMatch(/read a file again.*Look again.*data:image\/png/);
   expect((await skein.answer(branch, "Read")).toolAnswers.at(-1)).toContain("long line");
-  const files = new Files(skein.engine(), skein.workspaces(), skein.store().database);
+  const { files } = skein.engine();
   await expect(files.readToolOutput(OPERATOR, branch.id, after.callId)).rejects.toMatchObject({
     status: 404,
   });

@@ -17,7 +17,11 @@ export async function startWorkspace(env: Record<string, string> = {}, scripts: 
     deps(store) {
       opened = workspacesIn(settings, store);
       const { tools, workspaces } = opened;
-      return { tools, readImage: (agent, file) => workspaces.of(agent.tree).readBlob(file) };
+      return {
+        tools,
+        workspaces,
+        readImage: (agent, file) => workspaces.of(agent.tree).readBlob(file),
+      };
     },
   });
   const { chat, model } = skein;

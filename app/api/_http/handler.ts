@@ -123,7 +123,7 @@ async function identifyMember(requestContext: RequestContext): Promise<Principal
   if (reader.kind !== "link") return reader;
   // A session out of the link's reach is not found, whatever was asked of it.
   const sessionId = sessionIdIn(requestContext.request);
-  if (sessionId) await requestContext.skein.engine.sessions.get(reader, sessionId);
+  if (sessionId) await requestContext.skein.sessions.get(reader, sessionId);
   throw forbiddenForLink();
 }
 

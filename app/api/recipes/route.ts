@@ -5,7 +5,7 @@ import { recipeQuery } from "@/lib/domain/requests";
 
 export const GET = route(
   { summary: "List the recipes", answer: "recipes" },
-  ({ skein, principal }) => skein.engine.recipes.list(principal),
+  ({ skein, principal }) => skein.recipes.list(principal),
 );
 
 export const POST = route(
@@ -17,7 +17,7 @@ export const POST = route(
     answer: "recipe",
   },
   async ({ skein, principal, request, query }) =>
-    skein.engine.recipes.add(principal, {
+    skein.recipes.add(principal, {
       name: query.name,
       source: await readRecipeBody(request),
     }),

@@ -3,7 +3,7 @@ import { sharingSettings } from "@/lib/domain/shares";
 
 export const GET = route(
   { summary: "Read the settings for share links", answer: "sharingSettings" },
-  ({ skein }) => skein.engine.shares.settings(),
+  ({ skein }) => skein.shares.settings(),
 );
 
 export const PUT = route(
@@ -13,7 +13,7 @@ export const PUT = route(
     answer: "sharingSettings",
   },
   async ({ skein, principal, body }) => {
-    await skein.engine.shares.changeSettings(principal, body);
+    await skein.shares.changeSettings(principal, body);
     return body;
   },
 );

@@ -4,7 +4,7 @@ import { TOUR_MODEL } from "@/lib/domain/tour";
 export const POST = route(
   { summary: "Start the scripted tour", status: 201, answer: "session" },
   async ({ skein, principal }) => {
-    const { sessions } = skein.engine;
+    const { sessions } = skein;
     const chat = { title: "A scripted tour", model: TOUR_MODEL };
     const { id } = await sessions.createChat(principal, chat);
     await sessions.send(principal, id, { text: "Show me how Skein works." });

@@ -4,11 +4,11 @@ import { newSavedWorkflow } from "@/lib/domain/workflow-requests";
 export const GET = route(
   { summary: "List the saved workflows", answer: "savedWorkflows" },
   async ({ skein, principal }) => ({
-    workflows: await skein.engine.savedWorkflows.list(principal),
+    workflows: await skein.savedWorkflows.list(principal),
   }),
 );
 
 export const POST = route(
   { summary: "Save a workflow", body: newSavedWorkflow, status: 201, answer: "savedWorkflow" },
-  ({ skein, principal, body }) => skein.engine.savedWorkflows.save(principal, body),
+  ({ skein, principal, body }) => skein.savedWorkflows.save(principal, body),
 );

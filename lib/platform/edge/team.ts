@@ -72,7 +72,7 @@ export class Team extends DurableObject<Env> implements TeamStub {
       // Unless the operator has set one, nobody knows it.
       setupToken: settings.setupToken ?? newSecret(),
     });
-    const alarm = new KeepAliveAlarm(this.ctx.storage, platform.store.writer, skein.engine.manager);
+    const alarm = new KeepAliveAlarm(this.ctx.storage, platform.store.writer, core.parts.manager);
     return { settings, core, skein, alarm };
   }
 

@@ -1,11 +1,11 @@
 import { expect, onTestFinished } from "vitest";
 import type { Script } from "@/e2e/support/model";
+import { Audit } from "@/lib/access/audit";
 import type { ActivationRequest } from "@/lib/activations/creation";
 import type { Tool } from "@/lib/agent/tool-calls/tool";
 import { DEFAULT_LIMITS, type Limits } from "@/lib/domain/limits";
 import { OPERATOR, type Principal } from "@/lib/domain/principal";
 import type { NewChat } from "@/lib/domain/requests";
-import { startEngine, type EngineDeps } from "@/lib/host/engine";
 import { openModels } from "@/lib/models/managed-models";
 import { nodeClock } from "@/lib/platform/node/clock";
 import { loadPriceList } from "@/lib/platform/node/price-list";
@@ -15,6 +15,7 @@ import type { Clock } from "@/lib/util/clock";
 import { newId } from "@/lib/util/ids";
 import { openTestDatabase } from "./database";
 import { brief, startAgents, type Scripts } from "./model";
+import { startWithServices, type TestDeps } from "./services";
 import { sessionAt } from "./session";
 
 export { gate } from "@/e2e/support/model";
@@ -29,7 +30,7 @@ interface Options {
   limits?: Partial<Limits>;
   tools?: Tool[];
   /** Dependencies that need the store, made anew at each start. */
-  deps?: (store: Store) => Partial<EngineDeps> | Promise<Partial<EngineDeps>>;
+  deps?: (store: Store) => Partial<TestDeps> | Promise<Partial<TestDeps>>;
   clock?: Clock;
   /** Connects further models. */
   environment?: Record<string, string>;
@@ -73,13 +74,14 @@ export async function startSkein(scripts: Scripts = {}, options: Options = {}) {
     const store = await openStore(connection, clock, newId, () => bugs.push("deposed"));
     const models = await openModels({
       database: store.database,
+      audit: new Audit(store.database, nodeClock),
       secret: "a secret for tests",
       environment: { ...model.connect(), ...options.environment },
       transport,
       loadPriceList,
       clock: nodeClock,
     });
-    const engine = await startEngine({
+    const engine = await startWithServices({
       store,
       clock,
       newId,

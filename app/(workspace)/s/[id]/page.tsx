@@ -15,9 +15,9 @@ interface Props {
 
 const findSession = cache(async (id: string, seq: number | null): Promise<Session> => {
   const principal = await requirePrincipal(sessionHref(id, seq));
-  const { engine } = await currentSkein();
+  const { sessions } = await currentSkein();
   try {
-    return await engine.sessions.get(principal, id);
+    return await sessions.get(principal, id);
   } catch (error) {
     if (isProblem(error) && error.status === 404) notFound();
     throw error;

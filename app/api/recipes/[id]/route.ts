@@ -4,7 +4,7 @@ import { readRecipeBody } from "@/app/api/recipes/file";
 
 export const GET = route(
   { summary: "Read a recipe", params: RECIPE_PARAMS, answer: "recipeWithSource" },
-  ({ skein, principal, params }) => skein.engine.recipes.get(principal, params.id),
+  ({ skein, principal, params }) => skein.recipes.get(principal, params.id),
 );
 
 export const PUT = route(
@@ -15,10 +15,10 @@ export const PUT = route(
     answer: "recipe",
   },
   async ({ skein, principal, request, params }) =>
-    skein.engine.recipes.replace(principal, params.id, await readRecipeBody(request)),
+    skein.recipes.replace(principal, params.id, await readRecipeBody(request)),
 );
 
 export const DELETE = route(
   { summary: "Delete a recipe", params: RECIPE_PARAMS },
-  ({ skein, principal, params }) => skein.engine.recipes.remove(principal, params.id),
+  ({ skein, principal, params }) => skein.recipes.remove(principal, params.id),
 );

@@ -11,7 +11,7 @@ export const POST = route(
     answer: "recipeCheck",
   },
   async ({ skein, principal, request, query }) =>
-    skein.engine.recipes.check(principal, {
+    skein.recipes.check(principal, {
       name: query.name,
       source: await readRecipeBody(request),
     }),

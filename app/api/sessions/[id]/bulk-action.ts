@@ -7,6 +7,6 @@ export function bulkActionRoute(action: BulkAction, summary: string): ApiRoute {
   return route(
     { summary, params: SESSION_PARAMS, body: bulkActionRequest, answer: "bulkActionOutcome" },
     ({ skein, principal, params, body }) =>
-      skein.engine.outcomes.applyBulkAction(principal, params.id, action, body.activationIds),
+      skein.outcomes.applyBulkAction(principal, params.id, action, body.activationIds),
   );
 }

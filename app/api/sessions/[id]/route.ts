@@ -4,7 +4,7 @@ import { chatChanges } from "@/lib/domain/requests";
 
 export const GET = readRoute(
   { summary: "Read a session", params: SESSION_PARAMS, answer: "session" },
-  ({ skein, principal, params }) => skein.engine.sessions.get(principal, params.id),
+  ({ skein, principal, params }) => skein.sessions.get(principal, params.id),
 );
 
 export const PATCH = route(
@@ -14,10 +14,10 @@ export const PATCH = route(
     body: chatChanges,
     answer: "session",
   },
-  ({ skein, principal, params, body }) => skein.engine.sessions.update(principal, params.id, body),
+  ({ skein, principal, params, body }) => skein.sessions.update(principal, params.id, body),
 );
 
 export const DELETE = route(
   { summary: "Delete a chat and its tree", params: CHAT_PARAMS },
-  ({ skein, principal, params }) => skein.engine.sessions.remove(principal, params.id),
+  ({ skein, principal, params }) => skein.sessions.remove(principal, params.id),
 );

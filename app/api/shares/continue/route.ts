@@ -12,6 +12,6 @@ export const POST = route(
   async ({ skein, principal, body }) => {
     const link = await skein.shareTokens.open(body.token, () => Promise.resolve(principal));
     if (!link) throw new Problem(404, DEAD_LINK_MESSAGE);
-    return skein.engine.shares.continueAsChat(principal, link, body.sessionId ?? link.sessionId);
+    return skein.shares.continueAsChat(principal, link, body.sessionId ?? link.sessionId);
   },
 );

@@ -3,5 +3,5 @@ import { route } from "@/app/api/_http/handler";
 
 export const DELETE = route(
   { summary: "Delete a saved workflow", params: WORKFLOW_PARAMS },
-  ({ skein, principal, params }) => skein.engine.savedWorkflows.remove(principal, params.id),
+  ({ skein, principal, params }) => skein.savedWorkflows.remove(principal, params.id),
 );

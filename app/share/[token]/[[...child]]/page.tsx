@@ -21,10 +21,10 @@ interface Props {
 
 const openVisit = cache(
   async (token: string, childId: string | undefined, seq: number | null): Promise<ShareVisit> => {
-    const { shareTokens, engine } = await currentSkein();
+    const { shareTokens, sessions } = await currentSkein();
     try {
       const link = (await shareTokens.open(token, findPrincipal)) ?? notFound();
-      const snapshot = await engine.sessions.snapshot(link, childId ?? link.sessionId);
+      const snapshot = await sessions.snapshot(link, childId ?? link.sessionId);
       return { token, link, snapshot };
     } catch (error) {
       if (!isProblem(error)) throw error;

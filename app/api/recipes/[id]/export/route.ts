@@ -5,7 +5,7 @@ import { route } from "@/app/api/_http/handler";
 export const GET = route(
   { summary: "Download a recipe's file", params: RECIPE_PARAMS, serves: [OCTET_STREAM] },
   async ({ skein, principal, params }) => {
-    const { source, fileName } = await skein.engine.recipes.get(principal, params.id);
+    const { source, fileName } = await skein.recipes.get(principal, params.id);
     return download(source, fileName.split(/[\\/]/).at(-1)!);
   },
 );

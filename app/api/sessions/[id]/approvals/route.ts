@@ -8,5 +8,5 @@ export const PATCH = route(
     params: SESSION_PARAMS,
     body: approvalChanges,
   },
-  ({ skein, principal, params, body }) => skein.engine.approvals.change(principal, params.id, body),
+  ({ skein, principal, params, body }) => skein.approvals.change(principal, params.id, body),
 );

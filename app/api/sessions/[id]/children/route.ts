@@ -4,7 +4,7 @@ import { newChild } from "@/lib/domain/requests";
 
 export const GET = readRoute(
   { summary: "List a session's children", params: SESSION_PARAMS, answer: "children" },
-  ({ skein, principal, params }) => skein.engine.sessions.children(principal, params.id),
+  ({ skein, principal, params }) => skein.sessions.children(principal, params.id),
 );
 
 export const POST = route(
@@ -15,6 +15,5 @@ export const POST = route(
     status: 201,
     answer: "child",
   },
-  ({ skein, principal, params, body }) =>
-    skein.engine.sessions.startChild(principal, params.id, body),
+  ({ skein, principal, params, body }) => skein.sessions.startChild(principal, params.id, body),
 );

@@ -6,7 +6,7 @@ export const GET = readRoute(
   { summary: "Follow a session and its tree", params: SESSION_PARAMS, events: "liveEvent" },
   async (call) => {
     const { skein, principal, params } = call;
-    const { sessions } = skein.engine;
+    const { sessions } = skein;
     const events = await sessions.watch(principal, params.id);
     return eventStream(call, events, () => sessions.get(principal, params.id));
   },

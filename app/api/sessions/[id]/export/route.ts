@@ -15,11 +15,7 @@ export const GET = fileRoute(
   },
   async (call) => {
     const { skein, params, query } = call;
-    const file = await skein.engine.exports.open(
-      () => identifyFileReader(call),
-      params.id,
-      query.format,
-    );
+    const file = await skein.exports.open(() => identifyFileReader(call), params.id, query.format);
     const bytes = streamFrom(file.pieces).pipeThrough(new TextEncoderStream());
     return download(bytes, file.fileName, file.mediaType);
   },

@@ -9,5 +9,5 @@ export const PATCH = route(
     body: markChanges,
     answer: "listedChat",
   },
-  ({ skein, principal, params, body }) => skein.engine.chatList.mark(principal, params.id, body),
+  ({ skein, principal, params, body }) => skein.chatList.mark(principal, params.id, body),
 );

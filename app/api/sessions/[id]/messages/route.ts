@@ -9,8 +9,7 @@ export const GET = readRoute(
     query: messageQuery,
     answer: "messagePage",
   },
-  ({ skein, principal, params, query }) =>
-    skein.engine.sessions.messages(principal, params.id, query),
+  ({ skein, principal, params, query }) => skein.sessions.messages(principal, params.id, query),
 );
 
 export const POST = route(

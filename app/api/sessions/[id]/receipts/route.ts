@@ -7,5 +7,5 @@ export const GET = readRoute(
     params: SESSION_PARAMS,
     answer: "receipts",
   },
-  ({ skein, principal, params }) => skein.engine.outcomes.receipts(principal, params.id),
+  ({ skein, principal, params }) => skein.outcomes.receipts(principal, params.id),
 );

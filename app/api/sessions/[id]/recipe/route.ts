@@ -3,5 +3,5 @@ import { route } from "@/app/api/_http/handler";
 
 export const GET = route(
   { summary: "Read the recipe that a session runs", params: SESSION_PARAMS, answer: "usedRecipe" },
-  ({ skein, principal, params }) => skein.engine.sessions.recipe(principal, params.id),
+  ({ skein, principal, params }) => skein.sessions.recipe(principal, params.id),
 );

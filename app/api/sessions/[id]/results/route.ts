@@ -3,5 +3,5 @@ import { readRoute } from "@/app/api/_http/handler";
 
 export const GET = readRoute(
   { summary: "List the descendants' latest results", params: SESSION_PARAMS, answer: "results" },
-  ({ skein, principal, params }) => skein.engine.outcomes.results(principal, params.id),
+  ({ skein, principal, params }) => skein.outcomes.results(principal, params.id),
 );

@@ -3,5 +3,5 @@ import { route } from "@/app/api/_http/handler";
 
 export const POST = route(
   { summary: "Lift a pause, or retry a child", params: SESSION_PARAMS, answer: "session" },
-  ({ skein, principal, params }) => skein.engine.sessions.resume(principal, params.id),
+  ({ skein, principal, params }) => skein.sessions.resume(principal, params.id),
 );

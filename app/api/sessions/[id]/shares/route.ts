@@ -5,10 +5,10 @@ import { newShare } from "@/lib/domain/shares";
 export const GET = route(
   { summary: "List a session's share links", params: SESSION_PARAMS, answer: "shareList" },
   async ({ skein, principal, params }) => {
-    const { engine, shareTokens, url } = skein;
-    const rows = await engine.shares.list(principal, params.id);
+    const { shareTokens, url } = skein;
+    const rows = await skein.shares.list(principal, params.id);
     const shares = await Promise.all(rows.map((row) => shareTokens.describe(row)));
-    return { shares, address: url, ...(await engine.shares.settings()) };
+    return { shares, address: url, ...(await skein.shares.settings()) };
   },
 );
 

@@ -9,6 +9,5 @@ export const POST = route(
     body: stopRequest,
     answer: "session",
   },
-  ({ skein, principal, params, body }) =>
-    skein.engine.sessions.stop(principal, params.id, body.scope),
+  ({ skein, principal, params, body }) => skein.sessions.stop(principal, params.id, body.scope),
 );

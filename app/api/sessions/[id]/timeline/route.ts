@@ -11,6 +11,5 @@ export const GET = readRoute(
     query: z.object({ since: since.describe("The `at` of an earlier answer, to get only news.") }),
     answer: "timeline",
   },
-  ({ skein, principal, params, query }) =>
-    skein.engine.timelines.read(principal, params.id, query.since),
+  ({ skein, principal, params, query }) => skein.timelines.read(principal, params.id, query.since),
 );

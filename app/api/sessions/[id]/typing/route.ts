@@ -3,5 +3,5 @@ import { route } from "@/app/api/_http/handler";
 
 export const POST = route(
   { summary: "Say that you are typing", params: SESSION_PARAMS },
-  ({ skein, principal, params }) => skein.engine.sessions.noteTyping(principal, params.id),
+  ({ skein, principal, params }) => skein.sessions.noteTyping(principal, params.id),
 );

@@ -10,6 +10,5 @@ export const POST = route(
     status: 202,
     answer: "workflowRun",
   },
-  ({ skein, principal, params, body }) =>
-    skein.engine.savedWorkflows.run(principal, params.id, body),
+  ({ skein, principal, params, body }) => skein.savedWorkflows.run(principal, params.id, body),
 );

@@ -9,5 +9,5 @@ export const POST = route(
     body: newAnswer,
   },
   ({ skein, principal, params, body }) =>
-    skein.engine.approvals.answer(principal, params.id, params.askId, body),
+    skein.approvals.answer(principal, params.id, params.askId, body),
 );

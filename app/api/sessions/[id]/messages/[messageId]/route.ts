@@ -6,6 +6,5 @@ export const DELETE = route(
     summary: "Withdraw a pending message",
     params: { ...SESSION_PARAMS, messageId: "The message's id." },
   },
-  ({ skein, principal, params }) =>
-    skein.engine.sessions.withdraw(principal, params.id, params.messageId),
+  ({ skein, principal, params }) => skein.sessions.withdraw(principal, params.id, params.messageId),
 );

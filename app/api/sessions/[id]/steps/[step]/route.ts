@@ -7,5 +7,5 @@ export const GET = route(
     params: { ...SESSION_PARAMS, step: "A step's id, or `latest`." },
     answer: "stepView",
   },
-  ({ skein, principal, params }) => skein.engine.steps.read(principal, params.id, params.step),
+  ({ skein, principal, params }) => skein.steps.read(principal, params.id, params.step),
 );

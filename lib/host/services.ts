@@ -1,0 +1,103 @@
+import type { Audit } from "@/lib/access/audit";
+import { Accounts } from "@/lib/accounts/accounts";
+import type { OidcSettings } from "@/lib/accounts/oidc-client";
+import type { Database } from "@/lib/db/connection";
+import type { ManagedModels } from "@/lib/models/managed-models";
+import { Approvals } from "@/lib/services/approvals";
+import { Attachments } from "@/lib/services/attachments";
+import type { PrepareUpload } from "@/lib/services/attachments/prepare-upload";
+import { Branches } from "@/lib/services/branches";
+import { ChatList } from "@/lib/services/chat-list";
+import { ChatSearch } from "@/lib/services/chat-search";
+import { DescendantOutcomes } from "@/lib/services/descendant-outcomes";
+import { Exports } from "@/lib/services/exports";
+import { Files } from "@/lib/services/files";
+import { SavedWorkflows } from "@/lib/services/saved-workflows";
+import { Sessions } from "@/lib/services/sessions";
+import { ShareTokens } from "@/lib/services/share-tokens";
+import { Shares } from "@/lib/services/shares";
+import { Steps } from "@/lib/services/steps";
+import { Timelines } from "@/lib/services/timelines";
+import { createToolAdmin } from "@/lib/services/tool-admin";
+import { UsageReports } from "@/lib/services/usage-reports";
+import type { SearchIndexer } from "@/lib/store/search/indexer";
+import type { Store } from "@/lib/store/store";
+import type { McpServers } from "@/lib/tools/mcp/servers";
+import type { WebSearch } from "@/lib/tools/web/web-search";
+import type { FileStore } from "@/lib/tools/workspace/file-store";
+import type { Workspaces } from "@/lib/tools/workspace/workspaces";
+import type { Clock } from "@/lib/util/clock";
+import type { Log } from "@/lib/util/log";
+import type { Engine } from "./engine";
+
+/* oxlint-disable typescript/explicit-function-return-type -- The lists give the types. */
+
+/** What services are built from. Each service declares the parts that it needs. */
+export interface Parts extends Engine {
+  store: Store;
+  database: Database;
+  audit: Audit;
+  models: ManagedModels;
+  workspaces: Workspaces;
+  fileStore: FileStore;
+  prepareUpload: PrepareUpload;
+  indexer: SearchIndexer;
+  webSearch: WebSearch;
+  mcp: McpServers;
+  /** Signs cookies and share links. */
+  secret: string;
+  clock: Clock;
+  newId: () => string;
+  log: Log;
+}
+
+export type Services = ReturnType<typeof createServices>;
+
+/**
+ * Lists the services. A line added here is `skein.<name>` in every route and page.
+ * Constructing a service starts no work.
+ */
+export function createServices(parts: Parts) {
+  const { store, database, trees, sessionReader, models, audit, clock } = parts;
+  const sessions = new Sessions(parts);
+  const shares = new Shares({ ...parts, sessions });
+  return {
+    approvals: new Approvals(trees, store.writer),
+    attachments: new Attachments({ ...parts, sessions }),
+    audit,
+    branches: new Branches({ ...parts, sessions }),
+    chatList: new ChatList(database, trees, parts.projection, parts.feed),
+    exports: new Exports(database, sessionReader, clock),
+    files: new Files({ ...parts, shares }),
+    models,
+    outcomes: new DescendantOutcomes(store, trees, sessionReader),
+    recipes: parts.recipes,
+    savedWorkflows: new SavedWorkflows({ ...parts, sessions }),
+    search: new ChatSearch(database, parts.indexer, clock),
+    sessions,
+    shares,
+    steps: new Steps(database, trees, sessionReader),
+    streams: parts.streams,
+    timelines: new Timelines(store, sessionReader, clock),
+    toolAdmin: createToolAdmin({ search: parts.webSearch, mcp: parts.mcp }, models, audit),
+    usage: new UsageReports(database, clock),
+  };
+}
+
+/** The address and the credentials by which the server is reached. */
+export interface ServerAccess {
+  /** The public address. */
+  url: string;
+  /** Each has every right. */
+  operatorKeys: string[];
+  /** Lets whoever has it create the first admin. */
+  setupToken: string;
+}
+
+export type ServerServices = ReturnType<typeof createServerServices>;
+
+/** Lists the services that need a public address, which `skein run` does not have. */
+export function createServerServices(parts: Parts & ServerAccess & { oidc: OidcSettings | null }) {
+  const accounts = new Accounts({ ...parts, onRightsLost: () => parts.streams.recheck() });
+  return { accounts, shareTokens: new ShareTokens({ ...parts, accounts }) };
+}
