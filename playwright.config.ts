@@ -1,6 +1,6 @@
 import { defineConfig } from "@playwright/test";
 import { IS_EDGE } from "./e2e/support/process";
-import { chromiumOnPath } from "./scripts/tools.js";
+import { chromiumOnPath } from "./scripts/test-programs.js";
 
 /** What is of the `skein` command, or starts programs. Single tests are tagged `@process`. */
 const NODE_ONLY = ["api/run*", "api/tools", "operating/*", "external"];

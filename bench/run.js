@@ -1,11 +1,9 @@
 // `npm run bench`: builds what is stale, then bundles the benchmarks' TypeScript and runs it.
 import { join } from "node:path";
-import { buildApp, bundleCommand, installDependencies } from "../scripts/steps.js";
-import { ROOT } from "../scripts/tools.js";
+import { buildAll } from "../scripts/build.js";
+import { ROOT } from "../scripts/run.js";
 
-await installDependencies();
-await bundleCommand();
-await buildApp();
+await buildAll();
 
 // As deep as e2e/support, whose helpers find the checkout from where they are.
 const outdir = join(ROOT, "dist", "bench");

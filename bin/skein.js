@@ -15,7 +15,8 @@ await main(process.argv.slice(2), program);
 
 /** @returns {Promise<import("../cli/program").CliProgram>} */
 async function checkout() {
-  const { buildApp, bundleCommand, installDependencies } = await import("../scripts/steps.js");
+  const { buildApp, bundleCommand } = await import("../scripts/build.js");
+  const { installDependencies } = await import("../scripts/dependencies.js");
   await installDependencies();
   await bundleCommand();
   return { root: join(import.meta.dirname, ".."), buildApp };

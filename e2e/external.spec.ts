@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { onPath } from "@/scripts/tools.js";
+import { onPath } from "@/scripts/test-programs.js";
 import {
   button,
   byAgent,

@@ -1,7 +1,9 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
-import { APP_SOURCES, bundle, installDependencies, SHARED_SOURCES } from "../scripts/steps.js";
-import { buildIfStale, ROOT } from "../scripts/tools.js";
+import { buildIfStale } from "../scripts/build-if-stale.js";
+import { APP_SOURCES, bundle } from "../scripts/build.js";
+import { installDependencies } from "../scripts/dependencies.js";
+import { ROOT } from "../scripts/run.js";
 import { buildPages, PAGES_OUTPUT } from "./pages.js";
 
 const OLDEST_NODE = "22.19";
@@ -9,7 +11,6 @@ const DIST = join(ROOT, "edge", "dist");
 export const LAUNCHER = join(ROOT, "dist", "edge-launcher.js");
 
 const SOURCES = [
-  ...SHARED_SOURCES,
   ...APP_SOURCES,
   "drizzle",
   ...fs

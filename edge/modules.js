@@ -5,7 +5,7 @@ import { fileURLToPath } from "node:url";
 import { readMigrationFiles } from "drizzle-orm/migrator";
 import { transformSync } from "esbuild";
 import { minijinjaModule } from "../lib/platform/node/minijinja.ts";
-import { ROOT } from "../scripts/tools.js";
+import { ROOT } from "../scripts/run.js";
 
 /** @type {Record<string, () => string>} */
 const SOURCES = {

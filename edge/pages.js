@@ -1,6 +1,6 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
-import { ROOT, run } from "../scripts/tools.js";
+import { ROOT, run } from "../scripts/run.js";
 
 /** OpenNext builds a copy of the app, so that a server running from `.next` is not disturbed. */
 const COPY = join(ROOT, ".edge");

@@ -1,6 +1,6 @@
 // `node edge/start.js [build]`. It runs before anything is installed, so it is plain JavaScript.
 import { pathToFileURL } from "node:url";
-import { ROOT } from "../scripts/tools.js";
+import { ROOT } from "../scripts/run.js";
 import { buildEdge, LAUNCHER } from "./build.js";
 
 await buildEdge();

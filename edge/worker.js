@@ -1,7 +1,7 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
 import * as esbuild from "esbuild";
-import { ROOT } from "../scripts/tools.js";
+import { ROOT } from "../scripts/run.js";
 import { builtModules, wasmModules } from "./modules.js";
 import { PAGES_OUTPUT } from "./pages.js";
 

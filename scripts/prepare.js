@@ -1,13 +1,12 @@
 // Lets npm scripts work in a fresh clone:
 // `node scripts/prepare.js [browser] [sandbox] [proxies] [workers] [build]`.
-import * as steps from "./steps.js";
+import { buildAll, bundleCommand } from "./build.js";
+import { installDependencies } from "./dependencies.js";
+import { installBrowser, installProxies, installSandbox } from "./test-programs.js";
 
-await steps.installDependencies();
-if (process.argv.includes("browser")) await steps.installBrowser();
-if (process.argv.includes("sandbox")) await steps.installSandbox();
-if (process.argv.includes("proxies")) await steps.installProxies();
-if (process.argv.includes("workers")) await steps.bundleWorkers();
-if (process.argv.includes("build")) {
-  await steps.bundleCommand();
-  await steps.buildApp();
-}
+await installDependencies();
+if (process.argv.includes("browser")) await installBrowser();
+if (process.argv.includes("sandbox")) await installSandbox();
+if (process.argv.includes("proxies")) await installProxies();
+if (process.argv.includes("workers")) await bundleCommand();
+if (process.argv.includes("build")) await buildAll();

@@ -1,5 +1,5 @@
 import { unzipSync } from "fflate";
-import { onPath } from "../../scripts/tools.js";
+import { onPath } from "../../scripts/test-programs.js";
 import { expect, test } from "../support/browser";
 import { PNG } from "../support/files";
 import { addPerson } from "../support/people";

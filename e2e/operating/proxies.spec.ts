@@ -8,7 +8,7 @@ import { expect, test } from "@playwright/test";
 import { parse } from "dotenv";
 import { MAX_GUESSES_PER_CLIENT } from "../../lib/accounts/guess-limiter";
 import { MAX_UPLOAD_BYTES } from "../../lib/domain/attachments";
-import { onPath } from "../../scripts/tools.js";
+import { onPath } from "../../scripts/test-programs.js";
 import { gate, startModel } from "../support/model";
 import { endProcesses, ROOT, startProcess, succeed, tempFolder } from "../support/process";
 import { ADMIN, startServer } from "../support/server";

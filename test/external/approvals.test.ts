@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { OPERATOR } from "@/lib/domain/principal";
-import { onPath } from "@/scripts/tools.js";
+import { onPath } from "@/scripts/test-programs.js";
 import { call, problem } from "../engine/harness";
 import { yamlOf } from "../recipes/support";
 import { FOR_EVER, script, SCRIPTED, startExternal, TRUSTED } from "./support";

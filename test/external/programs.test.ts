@@ -4,7 +4,7 @@ import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { processesNamed, ROOT, tempFolder } from "@/e2e/support/process";
 import { OPERATOR } from "@/lib/domain/principal";
 import { readOperatorFile } from "@/lib/platform/node/operator-file";
-import { onPath } from "@/scripts/tools.js";
+import { onPath } from "@/scripts/test-programs.js";
 import { eventually } from "../engine/harness";
 import { FOR_EVER, script, SCRIPTED, startExternal, TRUSTED } from "./support";
 

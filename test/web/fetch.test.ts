@@ -1,10 +1,10 @@
 import { beforeAll, expect, test } from "vitest";
 import type { ApprovalMode } from "@/lib/domain/asks";
 import { extractPageText } from "@/lib/tools/web/readable";
-import { bundleWorkers } from "@/scripts/steps.js";
+import { bundleCommand } from "@/scripts/build.js";
 import { failed, fakeNetwork, startWeb } from "./support";
 
-beforeAll(bundleWorkers, 60_000);
+beforeAll(bundleCommand, 60_000);
 
 const PROSE = "Tides rise and fall twice a day, pulled by the moon and the sun. ".repeat(12);
 const ARTICLE = `<!doctype html><title>Tides</title><script>track()</script>

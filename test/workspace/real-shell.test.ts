@@ -8,7 +8,7 @@ import { ProcessSandbox } from "@/lib/platform/node/shell/process-sandbox";
 import { realShell } from "@/lib/platform/node/shell/real";
 import { DiskFileStore } from "@/lib/platform/node/workspace/disk-file-store";
 import { Workspace } from "@/lib/tools/workspace/workspace";
-import { onPath } from "@/scripts/tools.js";
+import { onPath } from "@/scripts/test-programs.js";
 import { eventually } from "../engine/harness";
 import { startWorkspace } from "./support";
 

@@ -3,12 +3,12 @@ import { join } from "node:path";
 import { beforeAll, describe, expect, test, vi } from "vitest";
 import { ROOT } from "@/e2e/support/process";
 import { Gate } from "@/lib/util/gate";
-import { bundleWorkers } from "@/scripts/steps.js";
-import { onPath } from "@/scripts/tools.js";
+import { bundleCommand } from "@/scripts/build.js";
+import { onPath } from "@/scripts/test-programs.js";
 import { call, done, eventually, gate, labels } from "../engine/harness";
 import { startWorkspace } from "./support";
 
-beforeAll(bundleWorkers, 60_000);
+beforeAll(bundleCommand, 60_000);
 
 for (const kind of ["simulated", "real"]) {
   describe.runIf(kind === "simulated" || onPath("bwrap"))(`the ${kind} shell`, () => {

@@ -3,7 +3,7 @@ import type { Script } from "@/e2e/support/model";
 import { addPerson, type TestPerson } from "@/e2e/support/people";
 import { startServer, type TestServer } from "@/e2e/support/server";
 import type { Session } from "@/lib/domain/session";
-import { chromiumOnPath } from "@/scripts/tools.js";
+import { chromiumOnPath } from "@/scripts/test-programs.js";
 import { startForgetfulModel } from "../../support/forgetful-model";
 import { until } from "../../support/waiting";
 import { STREAMING_CHILDREN } from "./workloads";

@@ -1,8 +1,8 @@
 // Lays out what the package runs from: a checkout's build, without its sources and tools.
 import * as fs from "node:fs";
-import { dirname, join } from "node:path";
-import { LICENCE_FILE, thirdPartyNotices } from "./notices.js";
-import { ROOT } from "./tools.js";
+import { join } from "node:path";
+import { ROOT } from "../run.js";
+import { licencesOf, thirdPartyNotices } from "./licences.js";
 
 const RELEASE = join(ROOT, "dist", "release");
 const STANDALONE = ".next/standalone";
@@ -71,24 +71,6 @@ function isNative(path) {
 }
 
 /**
- * @param {string[]} files
- * @returns {string[]} The licences in every folder above them.
- */
-function licencesOf(files) {
-  /** @type {Set<string>} */
-  const folders = new Set();
-  for (const file of files) {
-    for (let folder = dirname(file); folder !== "."; folder = dirname(folder)) folders.add(folder);
-  }
-  return [...folders].flatMap((folder) =>
-    fs
-      .readdirSync(join(ROOT, folder))
-      .filter((name) => LICENCE_FILE.test(name))
-      .map((name) => join(folder, name)),
-  );
-}
-
-/**
  * PDF.js loads a native canvas of 30 MB. To read text, it needs only that package's matrices.
  *
  * @returns {void}
@@ -105,6 +87,7 @@ function addPdfGeometry() {
 /**
  * Next notes where it built, and makes keys for draft mode and server actions. Skein uses neither,
  * and a key that is handed out with the package is no key, so they get a value that no header holds.
+ * Next has no setting that leaves them out.
  *
  * @returns {void}
  */

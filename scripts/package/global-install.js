@@ -1,9 +1,11 @@
 // To install from git, npm runs `npm install` in a temporary clone and then packs that. Under `-g`
 // the inner command is global too: it replaces the package's folder, dependencies and all, with a
 // link to the clone, which is then deleted. Left alone, that ends in a command that points nowhere.
+// npm 10 and 11 both do so, unless the person who installs thinks of `--install-links`.
 import * as fs from "node:fs";
 import { basename, join } from "node:path";
-import { packagesIn, ROOT } from "./tools.js";
+import { packagesIn } from "../dependencies.js";
+import { ROOT } from "../run.js";
 
 /**
  * Puts a real folder back, with the dependencies, for npm to unpack the package into.

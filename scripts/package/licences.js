@@ -1,8 +1,9 @@
 import * as fs from "node:fs";
-import { join } from "node:path";
-import { packagesIn, ROOT } from "./tools.js";
+import { dirname, join } from "node:path";
+import { packagesIn } from "../dependencies.js";
+import { ROOT } from "../run.js";
 
-export const LICENCE_FILE = /^(licen[cs]e|copying|notice)([.-](?![cm]?js$)[\w.-]+)?$/i;
+const LICENCE_FILE = /^(licen[cs]e|copying|notice)([.-](?![cm]?js$)[\w.-]+)?$/i;
 
 const OPENING =
   "Skein is built with these packages. Its bundles, pages and fonts hold parts of many of them.";
@@ -17,7 +18,8 @@ export function thirdPartyNotices() {
   const namesByNotice = new Map();
   const installed = packagesIn("node_modules/.package-lock.json");
   for (const [path, { version, license }] of Object.entries(installed)) {
-    const notice = noticeIn(join(ROOT, path)) || `Licence: ${license ?? "not stated"}`;
+    const texts = licencesIn(path).map((file) => fs.readFileSync(join(ROOT, file), "utf8").trim());
+    const notice = texts.join("\n\n") || `Licence: ${license ?? "not stated"}`;
     const name = `${path.split("node_modules/").at(-1)} ${version}`;
     namesByNotice.set(notice, (namesByNotice.get(notice) ?? new Set()).add(name));
   }
@@ -26,13 +28,25 @@ export function thirdPartyNotices() {
 }
 
 /**
- * @param {string} folder
- * @returns {string}
+ * @param {string[]} files
+ * @returns {string[]} The licences in every folder above them, since packages hold copies of others.
  */
-function noticeIn(folder) {
+export function licencesOf(files) {
+  /** @type {Set<string>} */
+  const folders = new Set();
+  for (const file of files) {
+    for (let folder = dirname(file); folder !== "."; folder = dirname(folder)) folders.add(folder);
+  }
+  return [...folders].flatMap(licencesIn);
+}
+
+/**
+ * @param {string} folder
+ * @returns {string[]}
+ */
+function licencesIn(folder) {
   return fs
-    .readdirSync(folder, { withFileTypes: true })
+    .readdirSync(join(ROOT, folder), { withFileTypes: true })
     .filter((entry) => entry.isFile() && LICENCE_FILE.test(entry.name))
-    .map(({ name }) => fs.readFileSync(join(folder, name), "utf8").trim())
-    .join("\n\n");
+    .map(({ name }) => join(folder, name));
 }

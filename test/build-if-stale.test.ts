@@ -2,7 +2,7 @@ import * as fs from "node:fs";
 import { join, relative } from "node:path";
 import { expect, test, vi } from "vitest";
 import { ROOT, tempFolder } from "@/e2e/support/process";
-import { buildIfStale } from "@/scripts/tools.js";
+import { buildIfStale } from "@/scripts/build-if-stale.js";
 
 function project() {
   const folder = tempFolder();
