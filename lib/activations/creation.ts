@@ -1,10 +1,10 @@
 import { authorTagsFor } from "@/lib/agent/context/author-tags";
-import { escapeReservedTags } from "@/lib/agent/context/quoting";
 import { beginTurn, wakeChat } from "@/lib/agent/turns";
 import type { ActivationRow, ChildEntry, SessionRow } from "@/lib/db/schema/trees";
 import { MAX_TITLE_CHARS, type Limits } from "@/lib/domain/limits";
 import type { Part } from "@/lib/domain/message";
 import type { Actor } from "@/lib/domain/principal";
+import { escapeReservedTags } from "@/lib/domain/quoting";
 import type { NewChild } from "@/lib/domain/requests";
 import type { RecipeLaunch } from "@/lib/recipes/launch";
 import { storeVersions } from "@/lib/recipes/versions";

@@ -1,5 +1,5 @@
-import { quote } from "@/lib/agent/context/quoting";
 import { RESERVED_ID_PREFIX } from "@/lib/domain/message";
+import { quote } from "@/lib/domain/quoting";
 import { RESULT_LINE_PREFIX, TEXT_LINE_PREFIX } from "@/lib/store/delivered-reports";
 import { reportOf } from "@/lib/store/report";
 import type { MessageInit } from "@/lib/store/transaction";

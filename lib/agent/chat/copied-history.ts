@@ -1,8 +1,8 @@
 import { toolCallsOf, type Message, type Part, type ToolCallPart } from "@/lib/domain/message";
+import { quote } from "@/lib/domain/quoting";
 import type { Child } from "@/lib/domain/session";
 import type { MessageInit } from "@/lib/store/transaction";
 import { authorTagPart } from "../context/author-tags";
-import { quote } from "../context/quoting";
 import { guidanceMessage } from "../conversation";
 
 const NOT_SHARED = "The link that this chat was made from did not show this output.";

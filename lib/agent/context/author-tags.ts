@@ -1,8 +1,8 @@
 import type { MessageRow, SessionRow } from "@/lib/db/schema/trees";
 import type { ContextPart, Part } from "@/lib/domain/message";
 import type { Actor } from "@/lib/domain/principal";
+import { escapeReservedTags, quote } from "@/lib/domain/quoting";
 import { isShared } from "@/lib/domain/session";
-import { escapeReservedTags, quote } from "./quoting";
 
 const TAG = "<skein_author";
 const LOOKALIKE = /<(?=[\s/]*skein_author)/gi;

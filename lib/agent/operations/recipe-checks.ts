@@ -1,12 +1,12 @@
 import type { MessageRow } from "@/lib/db/schema/trees";
 import { WORKSPACE_MOUNT } from "@/lib/domain/files";
 import type { ToolResultPart } from "@/lib/domain/message";
+import { quote } from "@/lib/domain/quoting";
 import type { RecipeRetry } from "@/lib/domain/recipes";
 import { isHalted, ownsUnsettledChildren } from "@/lib/store/status";
 import type { Transaction } from "@/lib/store/transaction";
 import { isChild, type Agent } from "@/lib/store/tree";
 import { asTitle, pluralize, lastChars } from "@/lib/util/text";
-import { quote } from "../context/quoting";
 import { guidanceMessage, lastExchangeRow, newCallId } from "../conversation";
 import { captureResult, failAgent } from "../endings";
 import type { Operation } from "../operation";

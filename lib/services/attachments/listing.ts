@@ -1,7 +1,7 @@
-import { quote } from "@/lib/agent/context/quoting";
 import { formatAttachmentSize, TEXT_SUFFIX, type Attachment } from "@/lib/domain/attachments";
 import { absolutePath } from "@/lib/domain/files";
 import type { ContextPart } from "@/lib/domain/message";
+import { quote } from "@/lib/domain/quoting";
 
 /** Tells the model where each attachment is. Names are quoted, since anyone may have chosen them. */
 export function attachmentListing(attachments: Attachment[]): ContextPart {
