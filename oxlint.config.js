@@ -1,9 +1,10 @@
 import { defineConfig } from "oxlint";
 
-/** The folders of lib/ that run on the server. Each may import only from those before it. */
+/** The folders of lib/, apart from the browser's own. Each may import only from those before it. */
 const LAYERS = [
   "util",
   "domain",
+  "api-client",
   "net",
   "db",
   "store",
@@ -22,7 +23,7 @@ const LAYERS = [
   "platform",
 ];
 /** The layers that a browser gets too. */
-const SHARED_LAYERS = ["util", "domain"];
+const SHARED_LAYERS = ["util", "domain", "api-client"];
 const SERVER_LAYERS = LAYERS.filter((layer) => !SHARED_LAYERS.includes(layer));
 const TESTS = ["**/*.test.ts", "**/*.test.tsx", "test/**", "e2e/**"];
 
@@ -51,7 +52,7 @@ const noLaterLayer = (layer) =>
   );
 const noServerLayer = from(
   SERVER_LAYERS.map((layer) => `lib/${layer}`),
-  "Of the server's layers, a browser gets only lib/util and lib/domain.",
+  "Of the server's layers, a browser gets only lib/util, lib/domain and lib/api-client.",
 );
 
 const refuse = (...patterns) => ({ "no-restricted-imports": ["error", { patterns }] });
@@ -125,7 +126,7 @@ export default defineConfig({
       rules: refuse(noServerLayer, noNode, {
         // Its files lie one folder deep, so `../live` is its own.
         regex: `^(@/|(\\.\\./){2,})(${[...SERVER_LAYERS, "components", "app"].join("|")})/`,
-        message: "lib/client imports only from lib/util and lib/domain.",
+        message: "lib/client imports only from lib/util, lib/domain and lib/api-client.",
       }),
     },
     {

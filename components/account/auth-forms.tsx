@@ -4,11 +4,12 @@ import { CircleAlert, KeyRound, Link2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { Button, ButtonAnchor, ButtonLink } from "@/components/ui/button";
 import { Callout, ErrorMessage } from "@/components/ui/callout";
-import { Form } from "@/components/ui/form";
+import { Form, type FieldReader } from "@/components/ui/form";
 import { Logo } from "@/components/ui/logo";
 import { useHydrated } from "@/components/ui/use-hydrated";
+import type { BodyOf } from "@/lib/api-client/endpoint";
 import { useAccountChange } from "@/lib/client/api/account";
-import type { AsyncTask } from "@/lib/client/state/use-async-task";
+import { request } from "@/lib/client/api/http";
 import { SSO_REFUSALS, ssoHref, type SsoRefusal } from "@/lib/domain/single-sign-on";
 import type { Invite } from "@/lib/domain/team";
 import { EmailField, NameField, NewPasswordField, PasswordField, HiddenUsername } from "./fields";
@@ -22,7 +23,8 @@ interface SignInProps {
 }
 
 export function SignInForm({ destination, provider, refused }: SignInProps): ReactNode {
-  const signIn = useAccountChange("/auth/sign-in", destination);
+  const signIn = (field: FieldReader): Promise<unknown> =>
+    request("POST /auth/sign-in", { body: credentialsIn(field) });
   const isLinking = refused === "needs-password";
   return (
     <AuthPage title="Sign in to Skein" text="Use your account on this server.">
@@ -34,7 +36,7 @@ export function SignInForm({ destination, provider, refused }: SignInProps): Rea
       {provider && !isLinking && (
         <SingleSignOn provider={provider} href={ssoHref({ next: destination })} />
       )}
-      <AuthForm action={signIn} verb="Sign in">
+      <AuthForm destination={destination} send={signIn} verb="Sign in">
         <EmailField />
         <PasswordField label="Password" name="password" />
       </AuthForm>
@@ -44,11 +46,11 @@ export function SignInForm({ destination, provider, refused }: SignInProps): Rea
 }
 
 export function SetupForm({ token }: { token: string }): ReactNode {
-  const setUp = useAccountChange("/setup", "/");
+  const setUp = (field: FieldReader): Promise<unknown> =>
+    request("POST /setup", { body: { ...newAccountIn(field), token } });
   return (
     <AuthPage title="Set up Skein" text="This first account is the server's admin.">
-      <AuthForm action={setUp} verb="Create account">
-        <input type="hidden" name="token" value={token} />
+      <AuthForm send={setUp} verb="Create account">
         <NewAccountFields />
       </AuthForm>
     </AuthPage>
@@ -60,14 +62,15 @@ interface JoinProps extends Pick<Invite, "role" | "invitedBy">, Pick<SignInProps
 }
 
 export function JoinForm({ token, role, invitedBy, provider }: JoinProps): ReactNode {
-  const join = useAccountChange(`/invites/${token}`, "/");
+  const join = (field: FieldReader): Promise<unknown> =>
+    request("POST /invites/{token}", { params: { token }, body: newAccountIn(field) });
   return (
     <AuthPage
       title="Join the team"
       text={`${invitedBy} invited you to Skein as ${ROLES[role].asOne}.`}
     >
       {provider && <SingleSignOn provider={provider} href={ssoHref({ invite: token })} />}
-      <AuthForm action={join} verb="Create account">
+      <AuthForm send={join} verb="Create account">
         <NewAccountFields />
       </AuthForm>
     </AuthPage>
@@ -75,10 +78,11 @@ export function JoinForm({ token, role, invitedBy, provider }: JoinProps): React
 }
 
 export function ResetForm({ token, email }: { token: string; email: string }): ReactNode {
-  const reset = useAccountChange(`/resets/${token}`, "/");
+  const reset = (field: FieldReader): Promise<unknown> =>
+    request("POST /resets/{token}", { params: { token }, body: { password: field("password") } });
   return (
     <AuthPage title="Choose a new password" text={`This signs ${email} out everywhere else.`}>
-      <AuthForm action={reset} verb="Set password">
+      <AuthForm send={reset} verb="Set password">
         <HiddenUsername email={email} />
         <NewPasswordField label="New password" />
       </AuthForm>
@@ -95,6 +99,14 @@ export function InvalidAccountLink({ why }: { why: string }): ReactNode {
       </ButtonLink>
     </AuthPage>
   );
+}
+
+function credentialsIn(field: FieldReader): BodyOf<"POST /auth/sign-in"> {
+  return { email: field("email"), password: field("password") };
+}
+
+function newAccountIn(field: FieldReader): BodyOf<"POST /invites/{token}"> {
+  return { ...credentialsIn(field), name: field("name") };
 }
 
 function NewAccountFields(): ReactNode {
@@ -154,15 +166,17 @@ function AuthPage({
 }
 
 interface FormProps {
-  action: AsyncTask<object | undefined>;
+  send: (field: FieldReader) => Promise<unknown>;
+  destination?: string;
   verb: string;
   children: ReactNode;
 }
 
-function AuthForm({ action, verb, children }: FormProps): ReactNode {
+function AuthForm({ send, destination = "/", verb, children }: FormProps): ReactNode {
+  const action = useAccountChange(send, destination);
   const hydrated = useHydrated();
   return (
-    <Form onSubmit={(fields) => action.mutate(fields)} className="flex flex-col gap-4">
+    <Form onSubmit={action.mutate} className="flex flex-col gap-4">
       {children}
       <ErrorMessage error={action.error} />
       <Button

@@ -62,8 +62,8 @@ export function AttachButton({ disabled, onPick }: Props): ReactNode {
         <Panel anchor={gitAnchor} onClose={() => setGitAnchor(null)} label="A git repository">
           <Form
             className="flex flex-col gap-3 p-2"
-            onSubmit={(fields) => {
-              onPick([pickedRepository((fields as { url: string }).url)]);
+            onSubmit={(field) => {
+              onPick([pickedRepository(field("url"))]);
               setGitAnchor(null);
             }}
           >

@@ -8,9 +8,12 @@ import { KEYBOARD_SCROLL_PROPS } from "@/components/ui/keyboard";
 import { Sheet } from "@/components/ui/popups/sheet";
 import type { AnchorProps } from "@/components/ui/popups/use-popup";
 import { Skeleton } from "@/components/ui/skeleton";
-import { requestBytes, sessionPath } from "@/lib/client/api/http";
+import { apiUrl } from "@/lib/api-client/endpoint";
+import { requestBytes } from "@/lib/client/api/http";
 import { useLive } from "@/lib/client/live/use-live";
 import type { ToolCallPart } from "@/lib/domain/message";
+
+const ENDPOINT = "GET /sessions/{id}/outputs/{callId}";
 
 /** Blocks that end with a line where they can. The browser lays out only those in view. */
 const BLOCK = /[^]{1,10000}$|[^]{1,10000}\n|[^]{1,10000}/gu;
@@ -21,10 +24,10 @@ export const FullOutput = withQueryClient(function FullOutput({
   ...popup
 }: { call: ToolCallPart } & AnchorProps): ReactNode {
   const sessionId = useLive((state) => state.session.id);
-  const path = `${sessionPath(sessionId)}/outputs/${encodeURIComponent(call.id)}`;
+  const params = { id: sessionId, callId: call.id };
   const { data, error } = useQuery({
-    queryKey: ["output", path],
-    queryFn: async () => new TextDecoder().decode(await requestBytes(path)),
+    queryKey: ["output", params],
+    queryFn: async () => new TextDecoder().decode(await requestBytes(ENDPOINT, { params })),
     staleTime: Infinity,
     gcTime: 0,
   });
@@ -33,7 +36,7 @@ export const FullOutput = withQueryClient(function FullOutput({
   const header = (
     <>
       <h2 className="me-auto truncate font-semibold">{title}</h2>
-      <ButtonAnchor size="small" href={`/api${path}`} download>
+      <ButtonAnchor size="small" href={apiUrl(ENDPOINT, { params })} download>
         <Download />
         Download
       </ButtonAnchor>

@@ -5,11 +5,11 @@ import { useShell } from "@/components/shell/shell-context";
 import { Button, ButtonAnchor, IconButton } from "@/components/ui/button";
 import { Confirm, usePopup } from "@/components/ui/popups";
 import { ListRow } from "@/components/ui/query-list";
+import { apiUrl } from "@/lib/api-client/endpoint";
 import { request } from "@/lib/client/api/http";
 import { useDeleteRecipe } from "@/lib/client/api/recipes";
 import { sessionHref } from "@/lib/client/browser/hrefs";
 import type { Recipe, ParameterValues } from "@/lib/domain/recipes";
-import type { Session } from "@/lib/domain/session";
 import { RecipeDescription } from "./description";
 import { RecipeEditor, StartForm } from "./index";
 import { RecipeWarnings } from "./warnings";
@@ -23,7 +23,7 @@ export function RecipeRow({ recipe }: { recipe: Recipe }): ReactNode {
   const [isDeleting, setIsDeleting] = useState(false);
   const remove = useDeleteRecipe(id);
   const startChat = async (parameters: ParameterValues): Promise<void> => {
-    const chat = await request<Session>("POST", "/sessions", { recipe: id, parameters });
+    const chat = await request("POST /sessions", { body: { recipe: id, parameters } });
     router.push(sessionHref(chat.id));
   };
 
@@ -57,7 +57,7 @@ export function RecipeRow({ recipe }: { recipe: Recipe }): ReactNode {
         <ButtonAnchor
           variant="ghost"
           size="icon"
-          href={`/api/recipes/${id}/export`}
+          href={apiUrl("GET /recipes/{id}/export", { params: { id } })}
           download
           aria-label={`Export ${title}`}
           title="Export"

@@ -1,6 +1,6 @@
 import { useQueryClient } from "@tanstack/react-query";
 import { type ComponentProps, type ReactNode, useState } from "react";
-import { request, sessionPath } from "@/lib/client/api/http";
+import { request } from "@/lib/client/api/http";
 import { parseRecipeMention, RECIPES_QUERY } from "@/lib/client/api/recipes";
 import { sendMessage } from "@/lib/client/api/session-actions";
 import type { ParameterValues } from "@/lib/domain/recipes";
@@ -27,7 +27,7 @@ export function useRecipeCalls(sessionId: string): RecipeCalls {
       if (attachments.length > 0)
         await sendMessage(sessionId, { id, text: "", attachments, mode: "quiet" });
       const child = { key: id, recipe: recipe.id, parameters, task: task || undefined };
-      await request("POST", `${sessionPath(sessionId)}/children`, child);
+      await request("POST /sessions/{id}/children", { params: { id: sessionId }, body: child });
     };
     if (recipe.parameters.length === 0) return startChild({}).then(() => true);
     // Rejecting gives the composer its text back.

@@ -10,7 +10,6 @@ import { useLiveSession } from "@/lib/client/live/use-live";
 import { useAsyncTask } from "@/lib/client/state/use-async-task";
 import { formatDateTime } from "@/lib/client/text/format";
 import type { TeamRole } from "@/lib/domain/principal";
-import type { Session } from "@/lib/domain/session";
 import { parsePreviewToken } from "@/lib/domain/share-paths";
 
 /** In the composer's place: what this link is, and how to take the conversation further. */
@@ -51,7 +50,7 @@ export function SharedFooter({
 function Continue(shown: { token: string; sessionId: string }): ReactNode {
   const isReady = useHydrated();
   const { mutate, isPending, error } = useAsyncTask(async () => {
-    const { id } = await request<Session>("POST", "/shares/continue", shown);
+    const { id } = await request("POST /shares/continue", { body: shown });
     window.location.assign(sessionHref(id));
   });
   return (

@@ -16,7 +16,7 @@ import { Avatar } from "@/components/ui/avatar";
 import { ErrorMessage } from "@/components/ui/callout";
 import { Menu, usePopup } from "@/components/ui/popups";
 import type { MenuItem } from "@/components/ui/popups/menu";
-import { useAccountChange } from "@/lib/client/api/account";
+import { useSignOut } from "@/lib/client/api/account";
 import {
   canNotify,
   areNotificationsEnabled,
@@ -50,7 +50,7 @@ function notificationItems(choose: (wanted: boolean) => void): MenuItem[] {
 export function AccountMenu(): ReactNode {
   const { principal, showDrawer, showShortcuts } = useShell();
   const router = useRouter();
-  const signOut = useAccountChange("/auth/sign-out", "/sign-in");
+  const signOut = useSignOut();
   const notifying = useMutation({ mutationFn: setNotificationsEnabled });
   const [trigger, menu] = usePopup("menu");
   const openSettings = (): void => {
@@ -82,7 +82,7 @@ export function AccountMenu(): ReactNode {
               ...notificationItems(notifying.mutate),
             ],
             themeItems(),
-            [{ icon: LogOut, name: "Sign out", onSelect: () => signOut.mutate(undefined) }],
+            [{ icon: LogOut, name: "Sign out", onSelect: () => signOut.mutate() }],
           ]}
         />
       )}

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { ErrorMessage } from "@/components/ui/callout";
 import { type ChatAccessSettings, narrowAccess, useVersions } from "@/lib/client/api/branches";
-import { request, sessionPath } from "@/lib/client/api/http";
+import { request } from "@/lib/client/api/http";
 import { pluralize } from "@/lib/util/text";
 
 /** Restricting a chat does not restrict its branches or original, which share its messages. */
@@ -21,7 +21,8 @@ export function BranchAccessWarning({
   });
   const close = useMutation({
     async mutationFn() {
-      for (const { id, changes } of wider) await request("PATCH", sessionPath(id), changes);
+      for (const { id, changes } of wider)
+        await request("PATCH /sessions/{id}", { params: { id }, body: changes });
     },
     onSettled: () => queries.invalidateQueries({ queryKey: ["versions"] }),
   });

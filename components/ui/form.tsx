@@ -1,8 +1,11 @@
 import type { FormEvent, ReactNode } from "react";
 
+/** Reads the text of the field with this name. */
+export type FieldReader = (name: string) => string;
+
 interface Props {
   className: string;
-  onSubmit: (fields: object, form: HTMLFormElement) => void;
+  onSubmit: (field: FieldReader, form: HTMLFormElement) => void;
   children: ReactNode;
 }
 
@@ -10,7 +13,12 @@ interface Props {
 export function Form({ className, onSubmit, children }: Props): ReactNode {
   const submit = (event: FormEvent<HTMLFormElement>): void => {
     event.preventDefault();
-    onSubmit(Object.fromEntries(new FormData(event.currentTarget)), event.currentTarget);
+    const values = new FormData(event.currentTarget);
+    const field: FieldReader = (name) => {
+      const value = values.get(name);
+      return typeof value === "string" ? value : "";
+    };
+    onSubmit(field, event.currentTarget);
   };
   return (
     <form method="post" onSubmit={submit} className={className}>

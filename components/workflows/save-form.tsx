@@ -26,7 +26,7 @@ export function SaveWorkflowForm({ script, args }: WorkflowCall): ReactNode {
   return (
     <Form
       className="flex flex-col gap-3 p-2"
-      onSubmit={(fields) => save.mutate(fields as { name: string; args: string })}
+      onSubmit={(field) => save.mutate({ name: field("name"), args: field("args") })}
     >
       <Field label="Name" name="name" autoComplete="off" maxLength={MAX_TITLE_CHARS} required />
       <ArgumentsField args={args} />

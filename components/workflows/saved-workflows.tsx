@@ -9,7 +9,7 @@ import { Button, IconButton } from "@/components/ui/button";
 import { ErrorMessage } from "@/components/ui/callout";
 import { Disclosure, VerbatimText } from "@/components/ui/disclosure";
 import { EmptyState } from "@/components/ui/empty-state";
-import { Form } from "@/components/ui/form";
+import { Form, type FieldReader } from "@/components/ui/form";
 import { Confirm } from "@/components/ui/popups";
 import { QueryList, ListRow } from "@/components/ui/query-list";
 import { Section } from "@/components/ui/section";
@@ -85,10 +85,13 @@ function Saved(workflow: SavedWorkflow): ReactNode {
 function RunForm({ id, args }: SavedWorkflow): ReactNode {
   const router = useRouter();
   const run = useRunWorkflow(id);
-  const submit = (fields: object): void =>
-    run.mutate(fields as { args: string }, {
-      onSuccess: ({ sessionId }) => router.push(sessionHref(sessionId)),
-    });
+  const submit = (field: FieldReader): void =>
+    run.mutate(
+      { args: field("args") },
+      {
+        onSuccess: ({ sessionId }) => router.push(sessionHref(sessionId)),
+      },
+    );
   return (
     <Form className="flex flex-col gap-3 py-1" onSubmit={submit}>
       <ArgumentsField args={args} />

@@ -37,6 +37,7 @@ const key = nonBlankText(MAX_KEY_CHARS).refine(
   "must not hold control characters",
 );
 const pageSize = z.coerce.number().int().min(1).max(MAX_PAGE_SIZE).default(DEFAULT_PAGE_SIZE);
+const numericCursor = z.coerce.number<string>("must be the `next` of an earlier page").int().min(1);
 
 export const chatChanges = z.strictObject({
   title: title.optional(),
@@ -181,7 +182,7 @@ const searchText = z
 
 export const searchRequest = z.object({
   q: searchText,
-  before: z.coerce.number("must be the `next` of an earlier page").int().min(1).optional(),
+  before: numericCursor.optional(),
   limit: z.coerce.number().int().min(1).max(MAX_SEARCH_HITS).default(DEFAULT_SEARCH_HITS),
 });
 export type SearchRequest = z.infer<typeof searchRequest>;
@@ -200,7 +201,7 @@ export type ChatQuery = z.infer<typeof chatQuery>;
 
 export const messageQuery = z.object({
   view: z.enum(MESSAGE_VIEWS).default("people"),
-  before: z.coerce.number("must be the `next` of an earlier page").int().min(1).optional(),
+  before: numericCursor.optional(),
   limit: pageSize,
 });
 export type MessageQuery = z.infer<typeof messageQuery>;

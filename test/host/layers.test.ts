@@ -26,6 +26,8 @@ const REFUSED = [
   ["lib/platform/edge", "../node/clock"],
   ["lib/platform/common", "node:worker_threads"],
   ["app/api", "@/lib/platform/edge/teams"],
+  ["lib/api-client", "@/app/api/_http/handler"],
+  ["lib/api-client", "@/lib/store/tree"],
   ["lib/client", "@/lib/store/tree"],
   ["lib/client/api", "../../live/hub"],
   ["lib/client", "@/components/ui/button"],

@@ -1,7 +1,19 @@
 import type { z } from "zod";
-import type { ResponseBodies } from "./response-bodies";
 
-/** What a route takes and gives. It checks requests, types the handler and makes the OpenAPI document. */
+/** Stands for JSON of this type. Only the compiler and the OpenAPI generator look inside. */
+interface JsonType<Value = unknown> {
+  readonly type?: Value;
+}
+
+/** Names the type of what a route answers with, as in `answer: json<Session>()`. */
+export function json<Value>(): JsonType<Value> {
+  return {};
+}
+
+/**
+ * What a route takes and gives. It checks requests, types the handler and its callers, and makes
+ * the OpenAPI document.
+ */
 export interface RouteContract {
   summary: string;
   /** What each segment of the path stands for. */
@@ -12,9 +24,9 @@ export interface RouteContract {
   /** The media type of any other body, which the handler reads itself. */
   takes?: string;
   /** The handler returns this, and it is sent as JSON. */
-  answer?: keyof ResponseBodies;
+  answer?: JsonType;
   /** The handler returns a stream of server-sent events, each with this as its data. */
-  events?: keyof ResponseBodies;
+  events?: JsonType;
   /** The handler returns a response of one of these media types. */
   serves?: readonly string[];
   /** By default 200, or 204 if there is nothing to answer with. */
@@ -32,9 +44,11 @@ export interface RouteInput<Terms extends RouteContract> {
   body: Parsed<Terms["body"]>;
 }
 
-export type RouteOutput<Terms extends RouteContract> = Terms["answer"] extends keyof ResponseBodies
-  ? ResponseBodies[Terms["answer"]]
-  : Terms extends { events: string } | { serves: readonly string[] }
+export type RouteOutput<Terms extends RouteContract> = Terms extends {
+  answer: JsonType<infer Answer>;
+}
+  ? Answer
+  : Terms extends { events: JsonType } | { serves: readonly string[] }
     ? Response
     : void;
 

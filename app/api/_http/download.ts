@@ -34,7 +34,7 @@ export const contentQuery = pathQuery.extend({
 export function fileRoute<const Terms extends RouteContract>(
   contract: Terms,
   handle: RouteHandler<Terms, Reader>,
-): ApiRoute {
+): ApiRoute<Terms> {
   return defineRoute(contract, "links", identifyFileReader, handle);
 }
 

@@ -32,9 +32,9 @@ export type RouteHandler<Terms extends RouteContract, Who = Principal> = (
   call: HandlerContext<Terms, Who>,
 ) => RouteOutput<Terms> | Promise<RouteOutput<Terms>>;
 
-export interface ApiRoute {
+export interface ApiRoute<Terms extends RouteContract = RouteContract> {
   (request: Request, context: { params: Promise<object> }): Promise<Response>;
-  contract: RouteContract;
+  contract: Terms;
   admits: RouteAccess;
 }
 
@@ -42,7 +42,7 @@ export interface ApiRoute {
 export function route<const Terms extends RouteContract>(
   contract: Terms,
   handle: RouteHandler<Terms>,
-): ApiRoute {
+): ApiRoute<Terms> {
   return defineRoute(contract, "team", identifyMember, handle);
 }
 
@@ -50,7 +50,7 @@ export function route<const Terms extends RouteContract>(
 export function readRoute<const Terms extends RouteContract>(
   contract: Terms,
   handle: RouteHandler<Terms, Reader>,
-): ApiRoute {
+): ApiRoute<Terms> {
   return defineRoute(contract, "links", identifyReader, handle);
 }
 
@@ -58,7 +58,7 @@ export function readRoute<const Terms extends RouteContract>(
 export function publicRoute<const Terms extends RouteContract>(
   contract: Terms,
   handle: RouteHandler<Terms, null>,
-): ApiRoute {
+): ApiRoute<Terms> {
   return defineRoute(contract, "anyone", () => Promise.resolve(null), handle);
 }
 
@@ -68,7 +68,7 @@ export function defineRoute<Terms extends RouteContract, Who>(
   admits: RouteAccess,
   identify: (requestContext: RequestContext) => Promise<Who>,
   handle: RouteHandler<Terms, Who>,
-): ApiRoute {
+): ApiRoute<Terms> {
   const maxBodyBytes = admits === "anyone" ? MAX_ANONYMOUS_BODY_BYTES : MAX_BODY_BYTES;
 
   async function answer(requestContext: RequestContext, params: object): Promise<Response> {

@@ -1,10 +1,11 @@
-import { OCTET_STREAM } from "@/app/api/_http/contract";
+import { OCTET_STREAM, json } from "@/app/api/_http/contract";
 import { route } from "@/app/api/_http/handler";
 import { readRecipeBody } from "@/app/api/recipes/file";
+import type { Recipe } from "@/lib/domain/recipes";
 import { recipeQuery } from "@/lib/domain/requests";
 
 export const GET = route(
-  { summary: "List the recipes", answer: "recipes" },
+  { summary: "List the recipes", answer: json<{ recipes: Recipe[] }>() },
   ({ skein, principal }) => skein.recipes.list(principal),
 );
 
@@ -14,7 +15,7 @@ export const POST = route(
     query: recipeQuery,
     takes: OCTET_STREAM,
     status: 201,
-    answer: "recipe",
+    answer: json<Recipe>(),
   },
   async ({ skein, principal, request, query }) =>
     skein.recipes.add(principal, {

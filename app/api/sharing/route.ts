@@ -1,8 +1,9 @@
+import { json } from "@/app/api/_http/contract";
 import { route } from "@/app/api/_http/handler";
-import { sharingSettings } from "@/lib/domain/shares";
+import { sharingSettings, type SharingSettings } from "@/lib/domain/shares";
 
 export const GET = route(
-  { summary: "Read the settings for share links", answer: "sharingSettings" },
+  { summary: "Read the settings for share links", answer: json<SharingSettings>() },
   ({ skein }) => skein.shares.settings(),
 );
 
@@ -10,7 +11,7 @@ export const PUT = route(
   {
     summary: "Change the settings for share links",
     body: sharingSettings,
-    answer: "sharingSettings",
+    answer: json<SharingSettings>(),
   },
   async ({ skein, principal, body }) => {
     await skein.shares.changeSettings(principal, body);

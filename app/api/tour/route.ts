@@ -1,8 +1,10 @@
+import { json } from "@/app/api/_http/contract";
 import { route } from "@/app/api/_http/handler";
+import type { Session } from "@/lib/domain/session";
 import { TOUR_MODEL } from "@/lib/domain/tour";
 
 export const POST = route(
-  { summary: "Start the scripted tour", status: 201, answer: "session" },
+  { summary: "Start the scripted tour", status: 201, answer: json<Session>() },
   async ({ skein, principal }) => {
     const { sessions } = skein;
     const chat = { title: "A scripted tour", model: TOUR_MODEL };

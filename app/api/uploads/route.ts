@@ -1,7 +1,7 @@
-import { OCTET_STREAM } from "@/app/api/_http/contract";
+import { OCTET_STREAM, json } from "@/app/api/_http/contract";
 import { route } from "@/app/api/_http/handler";
 import { readBytes } from "@/app/api/_http/input";
-import { checkFileSize } from "@/lib/domain/attachments";
+import { checkFileSize, type Attachment } from "@/lib/domain/attachments";
 import { uploadQuery } from "@/lib/domain/requests";
 
 export const POST = route(
@@ -10,7 +10,7 @@ export const POST = route(
     query: uploadQuery,
     takes: OCTET_STREAM,
     status: 201,
-    answer: "attachment",
+    answer: json<Attachment>(),
   },
   ({ skein, principal, request, query }) =>
     skein.attachments.upload(

@@ -4,16 +4,11 @@ import { type ReactNode, useRef } from "react";
 import { useShell } from "@/components/shell/shell-context";
 import { Button } from "@/components/ui/button";
 import { ErrorMessage } from "@/components/ui/callout";
-import { request, sessionPath } from "@/lib/client/api/http";
+import { request } from "@/lib/client/api/http";
 import { causeIdOf } from "@/lib/client/inspector/failure-causes";
 import { useInspectorLocation } from "@/lib/client/inspector/location";
 import { useLive } from "@/lib/client/live/use-live";
-import {
-  type SkipReason,
-  planBulkAction,
-  type BulkAction,
-  type BulkActionOutcome,
-} from "@/lib/domain/bulk-actions";
+import { type SkipReason, planBulkAction, type BulkAction } from "@/lib/domain/bulk-actions";
 import type { Card } from "@/lib/domain/session";
 import { pluralize } from "@/lib/util/text";
 import { TopicNote } from "./topic";
@@ -43,13 +38,14 @@ export function useBulkActions(descendants: Card[]): {
   report: ReactNode;
 } {
   const { canWrite } = useShell();
-  const path = sessionPath(useLive((state) => state.session.id));
+  const id = useLive((state) => state.session.id);
   const cause = useInspectorLocation().get("cause");
   const output = useRef<HTMLOutputElement>(null);
   const { mutate, isPending, data, variables, error } = useMutation({
     mutationFn: ({ action, cards }: { action: BulkAction; cards: Card[] }) =>
-      request<BulkActionOutcome>("POST", `${path}/${action}`, {
-        activationIds: cards.map(({ activationId }) => activationId),
+      request(`POST /sessions/{id}/${action}`, {
+        params: { id },
+        body: { activationIds: cards.map(({ activationId }) => activationId) },
       }),
     // The button disappears once no child is left to act on, so the focus must move elsewhere.
     onSuccess: () => output.current?.focus(),

@@ -27,7 +27,7 @@ export function ApiKeyList(): ReactNode {
       text="A key lets a script act as you, with the rights that you have at the time."
     >
       <Form
-        onSubmit={(fields, form) => create.mutate(fields, { onSuccess: () => form.reset() })}
+        onSubmit={(field, form) => create.mutate(field("name"), { onSuccess: () => form.reset() })}
         className="flex gap-2"
       >
         <input

@@ -11,7 +11,7 @@ import {
 import { ROLES } from "@/components/account/roles";
 import { Button } from "@/components/ui/button";
 import { ErrorMessage } from "@/components/ui/callout";
-import { Form } from "@/components/ui/form";
+import { Form, type FieldReader } from "@/components/ui/form";
 import { Section } from "@/components/ui/section";
 import { useHydrated } from "@/components/ui/use-hydrated";
 import type { Mutation } from "@/lib/client/api/mutation";
@@ -25,6 +25,7 @@ export function ProfileSection({ person, email }: { person: Person; email: strin
     <Section title="Profile" text={`You are signed in as ${email}, ${ROLES[person.role].asOne}.`}>
       <ChangeForm
         action={useChangeOwnName()}
+        read={(field) => field("name")}
         verb="Save name"
         done="Saved."
         onDone={() => router.refresh()}
@@ -45,6 +46,7 @@ export function PasswordSection({ email, hasPassword }: OwnAccount): ReactNode {
       {hasPassword && (
         <ChangeForm
           action={change}
+          read={(field) => ({ current: field("current"), password: field("password") })}
           verb="Change password"
           done="Changed."
           onDone={(form) => form.reset()}
@@ -58,19 +60,27 @@ export function PasswordSection({ email, hasPassword }: OwnAccount): ReactNode {
   );
 }
 
-interface FormProps {
-  action: Mutation<object>;
+interface FormProps<Input> {
+  action: Mutation<Input>;
+  read: (field: FieldReader) => Input;
   verb: string;
   done: string;
   onDone: (form: HTMLFormElement) => void;
   children: ReactNode;
 }
 
-function ChangeForm({ action, verb, done, onDone, children }: FormProps): ReactNode {
+function ChangeForm<Input>({
+  action,
+  read,
+  verb,
+  done,
+  onDone,
+  children,
+}: FormProps<Input>): ReactNode {
   const hydrated = useHydrated();
   return (
     <Form
-      onSubmit={(fields, form) => action.mutate(fields, { onSuccess: () => onDone(form) })}
+      onSubmit={(field, form) => action.mutate(read(field), { onSuccess: () => onDone(form) })}
       className="flex flex-col gap-4 card p-4"
     >
       <div className="grid gap-4 sm:grid-cols-2" onInput={() => action.isSuccess && action.reset()}>

@@ -2,7 +2,7 @@ import { type ReactNode, useId } from "react";
 import { Button } from "@/components/ui/button";
 import { ErrorMessage } from "@/components/ui/callout";
 import { Field } from "@/components/ui/field";
-import { Form } from "@/components/ui/form";
+import { Form, type FieldReader } from "@/components/ui/form";
 import { Section } from "@/components/ui/section";
 import { modelChoices, useSetModelDefaults } from "@/lib/client/api/models";
 import type { ModelSettings } from "@/lib/domain/models";
@@ -11,12 +11,12 @@ export function DefaultModels({ settings }: { settings: ModelSettings }): ReactN
   const { defaultModel, childModel, isDefaultFixed } = settings;
   const save = useSetModelDefaults();
   const list = useId();
-  const onSubmit = (fields: { chats?: string; children?: string }): void => {
-    const chats = fields.chats?.trim();
-    const isChanged = chats !== undefined && chats !== defaultModel;
+  const onSubmit = (field: FieldReader): void => {
+    const chats = field("chats").trim();
+    const isChanged = !isDefaultFixed && chats !== defaultModel;
     save.mutate({
       ...(isChanged && { defaultModel: chats || null }),
-      childModel: fields.children?.trim() || null,
+      childModel: field("children").trim() || null,
     });
   };
   return (

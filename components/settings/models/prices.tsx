@@ -4,7 +4,7 @@ import { Badge } from "@/components/ui/badge";
 import { Button, IconButton } from "@/components/ui/button";
 import { ErrorMessage } from "@/components/ui/callout";
 import { Field } from "@/components/ui/field";
-import { Form } from "@/components/ui/form";
+import { Form, type FieldReader } from "@/components/ui/form";
 import { QueryList, ListRow } from "@/components/ui/query-list";
 import { Section } from "@/components/ui/section";
 import { useModelFacts, useSaveModelOverride } from "@/lib/client/api/models";
@@ -20,8 +20,6 @@ const RATES = {
 const RATE_NAMES = Object.keys(RATES) as (keyof typeof RATES)[];
 
 const RATE_DIGITS = { minimumFractionDigits: 2, maximumFractionDigits: 6 };
-
-type Fields = Partial<Record<keyof typeof RATES | "model" | "contextTokens", string>>;
 
 export function Prices(): ReactNode {
   const facts = useModelFacts();
@@ -77,18 +75,18 @@ function describe({ price, contextTokens }: ModelInfo): string {
 
 function PriceForm({ facts, onClose }: { facts?: ModelInfo; onClose: () => void }): ReactNode {
   const save = useSaveModelOverride();
-  const onSubmit = (fields: Fields): void => {
-    const numberIn = (name: keyof Fields): number | undefined =>
-      fields[name] ? Number(fields[name]) : undefined;
+  const onSubmit = (field: FieldReader): void => {
+    const numberIn = (name: string): number | undefined =>
+      field(name) ? Number(field(name)) : undefined;
     const [input, output, cachedInput, cacheWrite] = RATE_NAMES.map(numberIn);
     // The server names the rate that is missing.
     const price = { input: input!, output: output!, cachedInput, cacheWrite };
-    const hasPrice = RATE_NAMES.some((rate) => fields[rate]);
+    const hasPrice = RATE_NAMES.some((rate) => field(rate));
     const override = {
       price: hasPrice ? price : undefined,
       contextTokens: numberIn("contextTokens"),
     };
-    save.mutate({ model: facts?.model ?? fields.model!, ...override }, { onSuccess: onClose });
+    save.mutate({ model: facts?.model ?? field("model"), ...override }, { onSuccess: onClose });
   };
   return (
     <Form onSubmit={onSubmit} className="flex flex-col gap-4 py-2">

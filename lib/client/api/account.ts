@@ -3,13 +3,16 @@ import { type AsyncTask, useAsyncTask } from "../state/use-async-task";
 import { request } from "./http";
 
 /** Loads the next page afresh, so that nothing cached for one person is shown to another. */
-export function useAccountChange(
-  path: "/setup" | "/auth/sign-in" | "/auth/sign-out" | `/${"invites" | "resets"}/${string}`,
+export function useAccountChange<Input = void>(
+  change: (input: Input) => Promise<unknown>,
   destination: string,
-): AsyncTask<object | undefined> {
-  return useAsyncTask(async (fields) => {
-    await request("POST", path, fields);
-    if (path === "/auth/sign-out") clearDrafts();
+): AsyncTask<Input> {
+  return useAsyncTask(async (input) => {
+    await change(input);
     window.location.replace(destination);
   });
+}
+
+export function useSignOut(): AsyncTask {
+  return useAccountChange(() => request("POST /auth/sign-out").then(clearDrafts), "/sign-in");
 }

@@ -1,18 +1,21 @@
 import { useMutation } from "@tanstack/react-query";
 import type { Ask } from "@/lib/domain/asks";
 import type { ApprovalChanges, NewAnswer } from "@/lib/domain/requests";
-import { request, sessionPath } from "./http";
+import { request } from "./http";
 import type { Mutation } from "./mutation";
 
 /** `sessionId` is the session that asked, or one of its ancestors. */
 export function useAnswerAsk(sessionId: string, { id }: Ask): Mutation<NewAnswer> {
-  const path = `${sessionPath(sessionId)}/asks/${encodeURIComponent(id)}`;
-  return useMutation({ mutationFn: (answer) => request("POST", path, answer) });
+  const params = { id: sessionId, askId: id };
+  return useMutation({
+    mutationFn: (body) => request("POST /sessions/{id}/asks/{askId}", { params, body }),
+  });
 }
 
 export function useChangeApprovals(chatId: string): Mutation<ApprovalChanges> {
   return useMutation({
-    mutationFn: (changes) => request("PATCH", `${sessionPath(chatId)}/approvals`, changes),
+    mutationFn: (body) =>
+      request("PATCH /sessions/{id}/approvals", { params: { id: chatId }, body }),
   });
 }
 

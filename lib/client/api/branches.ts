@@ -6,13 +6,13 @@ import type { Message } from "@/lib/domain/message";
 import type { Session } from "@/lib/domain/session";
 import { textOfMessage } from "../chat/transcript-rows";
 import { type AsyncTask, useAsyncTask } from "../state/use-async-task";
-import { request, sessionPath } from "./http";
+import { request } from "./http";
 
 /** One component enables the fetch, and the many transcript rows only read the cached result. */
 export function useVersions(chatId: string, enabled: boolean): ChatVersions | undefined {
   return useQuery({
     queryKey: ["versions", chatId],
-    queryFn: () => request<ChatVersions>("GET", `${sessionPath(chatId)}/branches`),
+    queryFn: () => request("GET /sessions/{id}/branches", { params: { id: chatId } }),
     enabled,
     staleTime: 0,
   }).data;
@@ -42,8 +42,11 @@ export function useCreateBranch(
   return useAsyncTask(async (text) => {
     const id = ids.get(text) ?? nanoid();
     ids.set(text, id);
-    const path = `${sessionPath(chatId)}/branches`;
-    open((await request<Session>("POST", path, { id, seq, text })).id);
+    const branch = await request("POST /sessions/{id}/branches", {
+      params: { id: chatId },
+      body: { id, seq, text },
+    });
+    open(branch.id);
   });
 }
 

@@ -1,6 +1,6 @@
 import { keepPreviousData, useInfiniteQuery, useMutation } from "@tanstack/react-query";
 import { useEffect, useMemo, useRef } from "react";
-import type { ChatPage, ListedChat } from "@/lib/domain/chats";
+import type { ListedChat } from "@/lib/domain/chats";
 import type {
   ChatChanges,
   ChatQuery,
@@ -12,7 +12,7 @@ import type { Session, Shelf } from "@/lib/domain/session";
 import { containsAllWords } from "@/lib/util/fold-text";
 import { isProblem } from "@/lib/util/problem";
 import { CHATS_QUERY, chatListStore, useChatListStore } from "../live/chat-list-store";
-import { request, sessionPath } from "./http";
+import { request } from "./http";
 import type { Mutation } from "./mutation";
 import { sendMessage } from "./session-actions";
 
@@ -59,16 +59,8 @@ function useChats({
 }: Pick<ChatQuery, "shelf" | "q" | "in">): ChatListResult {
   const { data, error, isFetching, hasNextPage, fetchNextPage } = useInfiniteQuery({
     queryKey: [...CHATS_QUERY.queryKey, shelf, q, where],
-    queryFn: ({ pageParam: before }) => {
-      const query = new URLSearchParams({
-        limit: String(PAGE_SIZE),
-        shelf: shelf ?? "",
-        q,
-        in: where ?? "",
-        before,
-      });
-      return request<ChatPage>("GET", `/sessions?${query}`);
-    },
+    queryFn: ({ pageParam: before }) =>
+      request("GET /sessions", { query: { limit: PAGE_SIZE, shelf, q, in: where, before } }),
     initialPageParam: "",
     getNextPageParam: (page) => page.next,
     placeholderData: keepPreviousData,
@@ -101,7 +93,7 @@ function useChats({
 }
 
 export function markChat(id: string, changes: MarkChanges): Promise<ListedChat> {
-  return request("PATCH", `${sessionPath(id)}/marks`, changes);
+  return request("PATCH /sessions/{id}/marks", { params: { id }, body: changes });
 }
 
 /** While `isReading`, marks the chat as read, and again whenever there is more. */
@@ -128,7 +120,7 @@ export function useAutoMarkRead(id: string, isReading: boolean): void {
 /** Changes to one chat go in order, since each may build on the last. */
 export function useChangeChat(id: string): Mutation<ChatChanges, Session> {
   return useMutation({
-    mutationFn: (changes) => request("PATCH", sessionPath(id), changes),
+    mutationFn: (body) => request("PATCH /sessions/{id}", { params: { id }, body }),
     scope: { id },
   });
 }
@@ -138,11 +130,11 @@ export function useMarkChat(id: string): Mutation<MarkChanges, ListedChat> {
 }
 
 export function useDeleteChat(id: string): Mutation {
-  return useMutation({ mutationFn: () => request("DELETE", sessionPath(id)) });
+  return useMutation({ mutationFn: () => request("DELETE /sessions/{id}", { params: { id } }) });
 }
 
 export function useStartTour(): Mutation<void, Session> {
-  return useMutation({ mutationFn: () => request<Session>("POST", "/tour") });
+  return useMutation({ mutationFn: () => request("POST /tour") });
 }
 
 /** Creates a chat and sends its first message. Resolves to the chat's id. */
@@ -150,7 +142,7 @@ export function useStartChat(settings: NewChat): Mutation<NewMessage, string> {
   // After a lost response the message may be stored, so the next try must go to the same chat.
   const made = useRef<Session>(null);
   const start = async (message: NewMessage): Promise<string> => {
-    const { id } = (made.current ??= await request<Session>("POST", "/sessions", settings));
+    const { id } = (made.current ??= await request("POST /sessions", { body: settings }));
     try {
       await sendMessage(id, message);
       return id;
@@ -158,7 +150,7 @@ export function useStartChat(settings: NewChat): Mutation<NewMessage, string> {
       if (isProblem(error) && error.status < 500) {
         made.current = null;
         // The refusal is what matters; an empty chat that survives can be deleted from the list.
-        await request("DELETE", sessionPath(id)).catch(() => {});
+        await request("DELETE /sessions/{id}", { params: { id } }).catch(() => {});
       }
       throw error;
     }

@@ -1,4 +1,4 @@
-import { sessionPath } from "./http";
+import { apiUrl, type AddressOf } from "@/lib/api-client/endpoint";
 
 /** Identifies a session's files. A visitor sees only those that their share link allows. */
 export interface FileScope {
@@ -6,20 +6,25 @@ export interface FileScope {
   share?: string;
 }
 
-export function filesPath({ sessionId, share }: FileScope, route: string, path: string): string {
-  const query = new URLSearchParams({ path, ...(share && { share }) });
-  return `${sessionPath(sessionId)}/files${route}?${query}`;
+/** The address of a file or a folder, for any of the routes that read one. */
+export function fileAddress(
+  { sessionId, share }: FileScope,
+  path: string,
+): AddressOf<"GET /sessions/{id}/files"> {
+  return { params: { id: sessionId }, query: { path, share } };
 }
 
 export function fileHref(scope: FileScope, path: string): string {
-  return `/api${filesPath(scope, "/content", path)}`;
+  return apiUrl("GET /sessions/{id}/files/content", fileAddress(scope, path));
 }
 
 export function zipHref(scope: FileScope, folder: string): string {
-  return `/api${filesPath(scope, "/zip", folder)}`;
+  return apiUrl("GET /sessions/{id}/files/zip", fileAddress(scope, folder));
 }
 
 export function pictureHref({ sessionId, share }: FileScope, attachmentId: string): string {
-  const query = share ? `?${new URLSearchParams({ share })}` : "";
-  return `/api${sessionPath(sessionId)}/pictures/${attachmentId}${query}`;
+  return apiUrl("GET /sessions/{id}/pictures/{attachmentId}", {
+    params: { id: sessionId, attachmentId },
+    query: { share },
+  });
 }

@@ -1,6 +1,6 @@
 import { useQuery, type UseQueryResult } from "@tanstack/react-query";
 import { isBinary, type FileEntry, type FileListing } from "@/lib/domain/files";
-import { type FileScope, filesPath } from "./file-urls";
+import { type FileScope, fileAddress } from "./file-urls";
 import { request, requestBytes } from "./http";
 
 /** A real shell changes files without telling anyone, so an open folder is polled. */
@@ -10,7 +10,7 @@ export const PREVIEW_BYTES = 200_000;
 export function useFolder(scope: FileScope, folder: string): UseQueryResult<FileListing> {
   return useQuery({
     queryKey: ["files", scope, folder],
-    queryFn: () => request<FileListing>("GET", filesPath(scope, "", folder)),
+    queryFn: () => request("GET /sessions/{id}/files", fileAddress(scope, folder)),
     refetchInterval: REFRESH_MS,
     gcTime: 0,
     retry: false,
@@ -22,8 +22,11 @@ export function useFileText(scope: FileScope, file: FileEntry): UseQueryResult<s
   return useQuery({
     queryKey: ["file", scope, file],
     async queryFn() {
-      const path = `${filesPath(scope, "/content", file.path)}&bytes=${PREVIEW_BYTES}`;
-      const bytes = await requestBytes(path);
+      const { params, query } = fileAddress(scope, file.path);
+      const bytes = await requestBytes("GET /sessions/{id}/files/content", {
+        params,
+        query: { ...query, bytes: PREVIEW_BYTES },
+      });
       return isBinary(bytes) ? null : new TextDecoder().decode(bytes);
     },
     placeholderData: (previous) => previous,

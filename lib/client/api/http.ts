@@ -1,45 +1,60 @@
+import {
+  toHttpRequest,
+  type AnswerOf,
+  type AnyInput,
+  type Argument,
+  type Endpoint,
+  type FileEndpoint,
+  type InputOf,
+  type JsonEndpoint,
+} from "@/lib/api-client/endpoint";
 import { isJsonObject } from "@/lib/util/json";
 import { Problem } from "@/lib/util/problem";
 import { humanizeValidationError } from "./validation-error";
 
-type Method = "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
-
 /** Longer than the slowest route, which is the test of a model. */
 const TIMEOUT_MS = 90_000;
 
-/** Calls the API. Every failure is thrown as a Problem whose message is fit to show. */
-export async function request<Answer = void>(
-  method: Method,
-  path: string,
-  body?: object,
-  shareToken?: string,
-): Promise<Answer> {
-  const response = await send(method, path, body, shareToken);
-  if (response.status === 204) return undefined as Answer;
-  return (await response.json().catch(() => throwUnreadable(response))) as Answer;
+interface RequestOptions {
+  /** Asks as the visitor of a share link. */
+  shareToken?: string;
 }
 
-/** Like `request`, for a response that is a file. */
-export async function requestBytes(path: string): Promise<Uint8Array> {
-  const response = await send("GET", path);
+/**
+ * Calls the API, with the input and the answer that the route's contract states. Every failure is
+ * thrown as a Problem whose message is fit to show.
+ */
+export function request<Name extends JsonEndpoint>(
+  endpoint: Name,
+  ...input: Argument<InputOf<Name> & RequestOptions>
+): Promise<AnswerOf<Name>>;
+export async function request(
+  endpoint: Endpoint,
+  input?: AnyInput & RequestOptions,
+): Promise<unknown> {
+  const response = await send(endpoint, input);
+  if (response.status === 204) return undefined;
+  const answer: unknown = await response.json().catch(() => throwUnreadable(response));
+  return answer;
+}
+
+/** Like `request`, for an answer that is a file. */
+export function requestBytes<Name extends FileEndpoint>(
+  endpoint: Name,
+  input: InputOf<Name>,
+): Promise<Uint8Array>;
+export async function requestBytes(endpoint: Endpoint, input: AnyInput): Promise<Uint8Array> {
+  const response = await send(endpoint, input);
   return new Uint8Array(await response.arrayBuffer().catch(() => throwUnreadable(response)));
 }
 
-async function send(
-  method: Method,
-  path: string,
-  body?: object,
-  shareToken?: string,
-): Promise<Response> {
-  const isFile = body instanceof Blob;
-  const response = await fetch(`/api${path}`, {
+async function send(endpoint: Endpoint, input: AnyInput & RequestOptions = {}): Promise<Response> {
+  const { url, method, headers, body } = toHttpRequest(endpoint, input);
+  const response = await fetch(url, {
     method,
+    body,
+    headers: { ...headers, ...bearerHeaders(input.shareToken) },
     signal: AbortSignal.timeout(TIMEOUT_MS),
-    headers: {
-      ...bearerHeaders(shareToken),
-      ...(body && !isFile && { "content-type": "application/json" }),
-    },
-    ...(body && { body: isFile ? body : JSON.stringify(body) }),
   }).catch((cause: unknown) => {
     throw new Problem(503, "Skein cannot be reached. Check your connection.", { cause });
   });
@@ -51,7 +66,7 @@ async function send(
     // An error about an uploaded file keeps the field names that the file itself uses.
     throw new Problem(
       response.status,
-      isFile ? answer.detail : humanizeValidationError(answer.detail),
+      body instanceof Blob ? answer.detail : humanizeValidationError(answer.detail),
     );
   }
   return throwUnreadable(response);
@@ -59,10 +74,6 @@ async function send(
 
 function throwUnreadable({ status }: Response): never {
   throw new Problem(502, `Skein's answer could not be read (status ${status}).`);
-}
-
-export function sessionPath(id: string): string {
-  return `/sessions/${encodeURIComponent(id)}`;
 }
 
 export function bearerHeaders(shareToken: string | undefined): Record<string, string> {

@@ -49,11 +49,7 @@ export function uniqueName(base: string, taken: readonly string[]): string {
 }
 
 export function useModels(): UseQueryResult<ModelSettings> {
-  return useQuery({ ...MODELS, queryFn: () => request<ModelSettings>("GET", "/models") });
-}
-
-function connectionPath(name: string): string {
-  return `/models/${encodeURIComponent(name)}`;
+  return useQuery({ ...MODELS, queryFn: () => request("GET /models") });
 }
 
 function useSettingsChange<Input>(
@@ -70,37 +66,38 @@ function useSettingsChange<Input>(
 }
 
 export function useSaveConnection(): Mutation<NamedConnection, ModelSettings> {
-  return useSettingsChange(({ name, ...input }) => request("PUT", connectionPath(name), input));
+  return useSettingsChange(({ name, ...body }) =>
+    request("PUT /models/{name}", { params: { name }, body }),
+  );
 }
 
 export function useSetModelDefaults(): Mutation<ModelDefaults, ModelSettings> {
-  return useSettingsChange((defaults) => request("PATCH", "/models", defaults));
+  return useSettingsChange((body) => request("PATCH /models", { body }));
 }
 
 export function useModelFacts(): UseQueryResult<ModelInfo[]> {
-  const queryFn = async (): Promise<ModelInfo[]> =>
-    (await request<{ models: ModelInfo[] }>("GET", "/prices")).models;
-  return useQuery({ ...PRICES, queryFn });
+  return useQuery({ ...PRICES, queryFn: async () => (await request("GET /prices")).models });
 }
 
 export function useSaveModelOverride(): Mutation<ModelOverride> {
   const client = useQueryClient();
   return useMutation({
-    mutationFn: (override) => request("PUT", "/prices", override),
+    mutationFn: (body) => request("PUT /prices", { body }),
     onSuccess: () => client.invalidateQueries(PRICES),
   });
 }
 
 export function useTestConnection(): Mutation<NamedConnection, ConnectionTest> {
   return useMutation({
-    mutationFn: ({ name, ...input }) => request("POST", `${connectionPath(name)}/test`, input),
+    mutationFn: ({ name, ...body }) =>
+      request("POST /models/{name}/test", { params: { name }, body }),
   });
 }
 
 export function useRemoveConnection(name: string): Mutation {
   const client = useQueryClient();
   return useMutation({
-    mutationFn: () => request("DELETE", connectionPath(name)),
+    mutationFn: () => request("DELETE /models/{name}", { params: { name } }),
     onSuccess: () => client.invalidateQueries(MODELS),
   });
 }

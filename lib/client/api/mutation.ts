@@ -5,9 +5,9 @@ import {
   type UseMutationResult,
 } from "@tanstack/react-query";
 
-export type Mutation<Input = void, Answer = void> = UseMutationResult<Answer, Error, Input>;
+export type Mutation<Input = void, Answer = unknown> = UseMutationResult<Answer, Error, Input>;
 
-type MutationHook = <Input = void, Answer = void>(
+type MutationHook = <Input = void, Answer = unknown>(
   change: (input: Input) => Promise<Answer>,
 ) => Mutation<Input, Answer>;
 

@@ -6,7 +6,7 @@ import {
 } from "@tanstack/react-query";
 import type { Recipe, RecipeCheck, UsedRecipe } from "@/lib/domain/recipes";
 import { errorMessage } from "@/lib/util/problem";
-import { request, sessionPath } from "./http";
+import { request } from "./http";
 import { createMutationHook, type Mutation } from "./mutation";
 
 export type RecipeImportResult = { fileName: string } & ({ id: string } | { error: string });
@@ -14,12 +14,9 @@ export type RecipeCheckResult = RecipeCheck | { error: string };
 
 export const RECIPES_QUERY = queryOptions({
   queryKey: ["recipes"],
-  queryFn: async () => (await request<{ recipes: Recipe[] }>("GET", "/recipes")).recipes,
+  queryFn: async () => (await request("GET /recipes")).recipes,
   staleTime: 0,
 });
-
-const withNameParam = (path: string, name: string): string =>
-  `${path}?${new URLSearchParams({ name })}`;
 
 /** The recipe whose `@name` starts the text, and the words after it. */
 export function parseRecipeMention(
@@ -38,7 +35,7 @@ export function useRecipes(enabled = true): UseQueryResult<Recipe[]> {
 export function useRecipeSource(id: string): UseQueryResult<string> {
   return useQuery({
     queryKey: ["recipe-source", id],
-    queryFn: async () => (await request<{ source: string }>("GET", `/recipes/${id}`)).source,
+    queryFn: async () => (await request("GET /recipes/{id}", { params: { id } })).source,
     gcTime: 0,
   });
 }
@@ -46,7 +43,7 @@ export function useRecipeSource(id: string): UseQueryResult<string> {
 export function useUsedRecipe(sessionId: string): UseQueryResult<UsedRecipe> {
   return useQuery({
     queryKey: ["used-recipe", sessionId],
-    queryFn: () => request<UsedRecipe>("GET", `${sessionPath(sessionId)}/recipe`),
+    queryFn: () => request("GET /sessions/{id}/recipe", { params: { id: sessionId } }),
     staleTime: Infinity,
   });
 }
@@ -55,7 +52,7 @@ export function useRecipeCheck(name: string, source: string): UseQueryResult<Rec
   return useQuery({
     queryKey: ["recipe-check", name, source],
     queryFn: (): Promise<RecipeCheckResult> =>
-      request<RecipeCheck>("POST", withNameParam("/recipes/check", name), new Blob([source])).catch(
+      request("POST /recipes/check", { query: { name }, body: new Blob([source]) }).catch(
         (error: unknown) => ({ error: errorMessage(error) }),
       ),
     placeholderData: keepPreviousData,
@@ -70,11 +67,10 @@ export function useImportRecipes(): Mutation<File[], RecipeImportResult[]> {
   return useChange(async (files) => {
     const outcomes: RecipeImportResult[] = [];
     for (const file of files) {
-      const outcome = await request<Recipe>(
-        "POST",
-        withNameParam("/recipes", file.name),
-        file,
-      ).then(
+      const outcome = await request("POST /recipes", {
+        query: { name: file.name },
+        body: file,
+      }).then(
         ({ id }) => ({ id }),
         (error: unknown) => ({ error: errorMessage(error) }),
       );
@@ -88,20 +84,19 @@ export function useImportRecipes(): Mutation<File[], RecipeImportResult[]> {
 export function useAddStarterRecipe(name: string): Mutation {
   return useChange(async () => {
     const file = await (await fetch(`/recipes/${name}`)).blob();
-    await request("POST", withNameParam("/recipes", name), file);
+    await request("POST /recipes", { query: { name }, body: file });
   });
 }
 
 export function useSaveRecipe(id: string | undefined): Mutation<{ name: string; source: string }> {
-  return useChange(({ name, source }) =>
-    request(
-      id ? "PUT" : "POST",
-      id ? `/recipes/${id}` : withNameParam("/recipes", name),
-      new Blob([source]),
-    ),
-  );
+  return useChange(({ name, source }) => {
+    const body = new Blob([source]);
+    return id
+      ? request("PUT /recipes/{id}", { params: { id }, body })
+      : request("POST /recipes", { query: { name }, body });
+  });
 }
 
 export function useDeleteRecipe(id: string): Mutation {
-  return useChange(() => request("DELETE", `/recipes/${id}`));
+  return useChange(() => request("DELETE /recipes/{id}", { params: { id } }));
 }

@@ -3,19 +3,16 @@ import {
   useInfiniteQuery,
   type UseInfiniteQueryResult,
 } from "@tanstack/react-query";
-import type { SearchHit, SearchHitPage } from "@/lib/domain/search";
+import type { SearchHit } from "@/lib/domain/search";
 import { request } from "./http";
 
 /** What matches `q`, newest first. The hits of the query before stay until these arrive. */
 export function useSearchHits(q: string): UseInfiniteQueryResult<SearchHit[]> {
   return useInfiniteQuery({
     queryKey: ["hits", q],
-    queryFn: ({ pageParam }) => {
-      const query = new URLSearchParams({ q, ...(pageParam && { before: pageParam }) });
-      return request<SearchHitPage>("GET", `/search?${query}`);
-    },
+    queryFn: ({ pageParam: before }) => request("GET /search", { query: { q, before } }),
     enabled: q !== "",
-    initialPageParam: null as string | null,
+    initialPageParam: "",
     getNextPageParam: (page) => page.next,
     select: ({ pages }) => pages.flatMap(({ hits }) => hits),
     placeholderData: keepPreviousData,

@@ -2,26 +2,28 @@ import { useRef } from "react";
 import { TYPING_MS } from "@/lib/domain/chats";
 import type { NewMessage } from "@/lib/domain/requests";
 import { type AsyncTask, useAsyncTask } from "../state/use-async-task";
-import { request, sessionPath } from "./http";
+import { request } from "./http";
 
 // These change no state in the browser: the event stream reports what the server made of them.
 
-export function sendMessage(sessionId: string, message: NewMessage): Promise<void> {
-  return request("POST", `${sessionPath(sessionId)}/messages`, message);
+export function sendMessage(sessionId: string, message: NewMessage): Promise<unknown> {
+  return request("POST /sessions/{id}/messages", { params: { id: sessionId }, body: message });
 }
 
 export function useStop(sessionId: string, scope: "turn" | "tree"): AsyncTask {
-  return useAsyncTask(() => request("POST", `${sessionPath(sessionId)}/stop`, { scope }));
+  return useAsyncTask(() =>
+    request("POST /sessions/{id}/stop", { params: { id: sessionId }, body: { scope } }),
+  );
 }
 
 /** Resume, Retry and Continue are one request. */
 export function useResume(sessionId: string): AsyncTask {
-  return useAsyncTask(() => request("POST", `${sessionPath(sessionId)}/resume`));
+  return useAsyncTask(() => request("POST /sessions/{id}/resume", { params: { id: sessionId } }));
 }
 
 export function useWithdrawMessage(sessionId: string, messageId: string): AsyncTask {
   return useAsyncTask(() =>
-    request("DELETE", `${sessionPath(sessionId)}/messages/${encodeURIComponent(messageId)}`),
+    request("DELETE /sessions/{id}/messages/{messageId}", { params: { id: sessionId, messageId } }),
   );
 }
 
@@ -33,6 +35,6 @@ export function useTypingSignal(sessionId: string): (text: string) => void {
     if (text === "" || performance.now() - sentAt.current < TYPING_MS * 0.6) return;
     sentAt.current = performance.now();
     // A lost typing signal is harmless, and sending the message reports its own errors.
-    request("POST", `${sessionPath(sessionId)}/typing`).catch(() => {});
+    request("POST /sessions/{id}/typing", { params: { id: sessionId } }).catch(() => {});
   };
 }

@@ -1,6 +1,6 @@
 import { useQuery, type UseQueryResult } from "@tanstack/react-query";
 import type { NewShare, Share, ShareList, SharingSettings } from "@/lib/domain/shares";
-import { request, sessionPath } from "./http";
+import { request } from "./http";
 import { createMutationHook, type Mutation } from "./mutation";
 
 const KEY = "sharing";
@@ -8,26 +8,28 @@ const KEY = "sharing";
 export function useShares(sessionId: string): UseQueryResult<ShareList> {
   return useQuery({
     queryKey: [KEY, sessionId],
-    queryFn: () => request<ShareList>("GET", `${sessionPath(sessionId)}/shares`),
+    queryFn: () => request("GET /sessions/{id}/shares", { params: { id: sessionId } }),
   });
 }
 
 export function useSharingSettings(): UseQueryResult<SharingSettings> {
-  return useQuery({ queryKey: [KEY], queryFn: () => request<SharingSettings>("GET", "/sharing") });
+  return useQuery({ queryKey: [KEY], queryFn: () => request("GET /sharing") });
 }
 
 const useChange = createMutationHook([KEY], "onSettled");
 
 export function useCreateShare(sessionId: string): Mutation<NewShare, Share> {
-  return useChange((terms) => request("POST", `${sessionPath(sessionId)}/shares`, terms));
+  return useChange((body) =>
+    request("POST /sessions/{id}/shares", { params: { id: sessionId }, body }),
+  );
 }
 
 export function useRevokeShare(id: string): Mutation {
-  return useChange(() => request("DELETE", `/shares/${id}`));
+  return useChange(() => request("DELETE /shares/{id}", { params: { id } }));
 }
 
 export function useChangeSharingSettings(): Mutation<SharingSettings> {
-  return useChange((settings) => request("PUT", "/sharing", settings));
+  return useChange((body) => request("PUT /sharing", { body }));
 }
 
 /** Whether a URL points at localhost, and so would not work for anyone else. */

@@ -10,12 +10,10 @@ const TOOLS = { queryKey: ["tools"] };
 const CONNECTING_POLL_MS = 500;
 const IDLE_POLL_MS = 10_000;
 
-const serverPath = (name: string): string => `/tools/mcp/${encodeURIComponent(name)}`;
-
 export function useToolSettings(): UseQueryResult<ToolSettings> {
   return useQuery({
     ...TOOLS,
-    queryFn: () => request<ToolSettings>("GET", "/tools"),
+    queryFn: () => request("GET /tools"),
     refetchInterval: ({ state }) =>
       state.data?.mcpServers.some(({ status }) => status === "connecting")
         ? CONNECTING_POLL_MS
@@ -26,31 +24,34 @@ export function useToolSettings(): UseQueryResult<ToolSettings> {
 const useChange = createMutationHook(TOOLS.queryKey, "onSuccess");
 
 export function useSaveWebSearch(): Mutation<SearchEndpointInput> {
-  return useChange((input) => request("PUT", "/tools/search", input));
+  return useChange((body) => request("PUT /tools/search", { body }));
 }
 
 export function useRemoveWebSearch(): Mutation {
-  return useChange(() => request("DELETE", "/tools/search"));
+  return useChange(() => request("DELETE /tools/search"));
 }
 
 export function useTestWebSearch(): Mutation<SearchEndpointInput, { results: WebSearchResult[] }> {
-  return useMutation({ mutationFn: (input) => request("POST", "/tools/search/test", input) });
+  return useMutation({ mutationFn: (body) => request("POST /tools/search/test", { body }) });
 }
 
 export function useSaveMcpServer(): Mutation<NamedMcpServer> {
-  return useChange(({ name, ...input }) => request("PUT", serverPath(name), input));
+  return useChange(({ name, ...body }) =>
+    request("PUT /tools/mcp/{name}", { params: { name }, body }),
+  );
 }
 
 export function useRemoveMcpServer(name: string): Mutation {
-  return useChange(() => request("DELETE", serverPath(name)));
+  return useChange(() => request("DELETE /tools/mcp/{name}", { params: { name } }));
 }
 
 export function useCheckMcpServer(name: string): Mutation {
-  return useChange(() => request("POST", `${serverPath(name)}/check`));
+  return useChange(() => request("POST /tools/mcp/{name}/check", { params: { name } }));
 }
 
 export function useTestMcpServer(): Mutation<NamedMcpServer, { tools: McpToolSummary[] }> {
   return useMutation({
-    mutationFn: ({ name, ...input }) => request("POST", `${serverPath(name)}/test`, input),
+    mutationFn: ({ name, ...body }) =>
+      request("POST /tools/mcp/{name}/test", { params: { name }, body }),
   });
 }

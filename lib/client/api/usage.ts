@@ -5,7 +5,7 @@ import { request } from "./http";
 export function useUsageReport(days: number): UseQueryResult<UsageReport> {
   return useQuery({
     queryKey: ["usage", days],
-    queryFn: () => request<UsageReport>("GET", `/usage?days=${days}`),
+    queryFn: () => request("GET /usage", { query: { days } }),
     placeholderData: keepPreviousData,
     staleTime: 0,
   });

@@ -12,27 +12,29 @@ const useChange = createMutationHook(KEY, "onSettled");
 export function useSavedWorkflows(): UseQueryResult<SavedWorkflow[]> {
   return useQuery({
     queryKey: KEY,
-    queryFn: async () =>
-      (await request<{ workflows: SavedWorkflow[] }>("GET", "/workflows")).workflows,
+    queryFn: async () => (await request("GET /workflows")).workflows,
   });
 }
 
 /** `args` is the text of a field, here and below. */
 export function useSaveWorkflow(script: string): Mutation<{ name: string; args: string }> {
   return useChange(async ({ name, args }) =>
-    request("POST", "/workflows", { name, script, args: parseArguments(args) }),
+    request("POST /workflows", { body: { name, script, args: parseArguments(args) } }),
   );
 }
 
 export function useRunWorkflow(id: string): Mutation<{ args: string }, { sessionId: string }> {
   return useMutation({
     mutationFn: async ({ args }) =>
-      request("POST", `/workflows/${id}/runs`, { args: parseArguments(args) }),
+      request("POST /workflows/{id}/runs", {
+        params: { id },
+        body: { args: parseArguments(args) },
+      }),
   });
 }
 
 export function useRemoveWorkflow(id: string): Mutation {
-  return useChange(() => request("DELETE", `/workflows/${id}`));
+  return useChange(() => request("DELETE /workflows/{id}", { params: { id } }));
 }
 
 function parseArguments(text: string): Json {

@@ -1,4 +1,11 @@
 import {
+  toHttpRequest,
+  type AnswerOf,
+  type AnyInput,
+  type Endpoint,
+  type InputOf,
+} from "@/lib/api-client/endpoint";
+import {
   checkFileSize,
   checkFolderSize,
   MAX_UPLOAD_BYTES,
@@ -28,15 +35,16 @@ export function upload(picked: PickedItem, options: UploadOptions): Promise<Atta
 
 /** If this fails, the upload expires by itself. */
 export function discardUpload(id: string): void {
-  request("DELETE", `/uploads/${id}`).catch(() => {});
+  request("DELETE /uploads/{id}", { params: { id } }).catch(() => {});
 }
 
 async function send(picked: PickedItem, options: UploadOptions): Promise<Attachment> {
-  if (picked.kind === "git") return post("/git", JSON.stringify({ url: picked.url }), options);
-  const query = `?${new URLSearchParams({ name: picked.name })}`;
+  if (picked.kind === "git")
+    return post("POST /uploads/git", { body: { url: picked.url } }, options);
+  const query = { name: picked.name };
   if (picked.kind === "file") {
     checkFileSize(picked.name, picked.file.size);
-    return post(query, picked.file, options);
+    return post("POST /uploads", { query, body: picked.file }, options);
   }
   const { files, skipped } = await picked.list();
   const leftOut = [...skipped];
@@ -50,7 +58,7 @@ async function send(picked: PickedItem, options: UploadOptions): Promise<Attachm
     checkFolderSize(files.size, (bytes += file.size));
     form.append("file", file, path);
   }
-  const folder = await post(`/folder${query}`, form, options);
+  const folder = await post("POST /uploads/folder", { query, body: form }, options);
   if (leftOut.length === 0) return folder;
   return {
     ...folder,
@@ -59,21 +67,23 @@ async function send(picked: PickedItem, options: UploadOptions): Promise<Attachm
 }
 
 /** Uses XMLHttpRequest because `fetch` cannot report upload progress. */
-function post(
-  path: string,
-  body: XMLHttpRequestBodyInit,
+function post<Name extends Extract<Endpoint, `POST /uploads${string}`>>(
+  endpoint: Name,
+  input: InputOf<Name>,
   options: UploadOptions,
-): Promise<Attachment> {
+): Promise<AnswerOf<Name>>;
+function post(endpoint: Endpoint, input: AnyInput, options: UploadOptions): Promise<unknown> {
+  const { method, url, body } = toHttpRequest(endpoint, input);
   options.signal.throwIfAborted();
   return new Promise((resolve, reject) => {
     const xhr = new XMLHttpRequest();
-    xhr.open("POST", `/api/uploads${path}`);
+    xhr.open(method, url);
     xhr.responseType = "json";
     xhr.upload.onprogress = ({ loaded, total }) => options.onProgress(total ? loaded / total : 1);
     xhr.onloadend = () => {
       const { status } = xhr;
       const answer: unknown = xhr.response;
-      if (status === 201 && answer) return resolve(answer as Attachment);
+      if (status === 201 && answer) return resolve(answer);
       if (isJsonObject(answer) && typeof answer.detail === "string") {
         return reject(new Problem(status, humanizeValidationError(answer.detail)));
       }

@@ -2,7 +2,7 @@ import { useQuery, type UseQueryResult } from "@tanstack/react-query";
 import { useEffect, useMemo, useRef } from "react";
 import type { ChildResult, Receipt } from "@/lib/domain/receipts";
 import type { Card } from "@/lib/domain/session";
-import { request, sessionPath } from "../api/http";
+import { request } from "../api/http";
 import { hasEnded } from "../live/subtree";
 import { useLive, useLiveSession } from "../live/use-live";
 
@@ -33,7 +33,11 @@ export function countSettledActivations(cards: Iterable<Card>): number {
 
 export function useResults(): UseQueryResult<{ results: ChildResult[] }> {
   const endings = useLive((state) => countSettledActivations(state.subtree.cards.values()));
-  return useVersionedQuery("results", String(endings));
+  return useVersionedQuery(
+    "results",
+    (input) => request("GET /sessions/{id}/results", input),
+    String(endings),
+  );
 }
 
 /** A receipt changes when a child ends, when the inbox empties, and when a step is stored. */
@@ -45,16 +49,24 @@ export function useReceipts(): UseQueryResult<{ receipts: Receipt[] }> {
       session.treeUsage.calls,
     ].join(),
   );
-  return useVersionedQuery("receipts", version);
+  return useVersionedQuery(
+    "receipts",
+    (input) => request("GET /sessions/{id}/receipts", input),
+    version,
+  );
 }
 
 /** Reads a route of the live session, and again whenever `version` has changed since. */
-function useVersionedQuery<Answer>(route: string, version: string): UseQueryResult<Answer> {
-  const { visit } = useLiveSession();
-  const path = `${sessionPath(useLive((state) => state.session.id))}/${route}`;
+function useVersionedQuery<Answer>(
+  name: string,
+  read: (input: { params: { id: string }; shareToken?: string }) => Promise<Answer>,
+  version: string,
+): UseQueryResult<Answer> {
+  const shareToken = useLiveSession().visit?.token;
+  const id = useLive((state) => state.session.id);
   const query = useQuery({
-    queryKey: [path, visit?.token],
-    queryFn: () => request<Answer>("GET", path, undefined, visit?.token),
+    queryKey: [name, id, shareToken],
+    queryFn: () => read({ params: { id }, shareToken }),
     refetchOnWindowFocus: false,
     gcTime: 0,
   });

@@ -1,6 +1,6 @@
 import { useQuery, type UseQueryResult } from "@tanstack/react-query";
 import type { StepView } from "@/lib/domain/steps";
-import { request, sessionPath } from "../api/http";
+import { request } from "../api/http";
 import { useLive } from "../live/use-live";
 
 /** A step among its neighbours. It is asked for again whenever the session may have gained one. */
@@ -12,7 +12,7 @@ export function useStep(sessionId: string, stepId: string): UseQueryResult<StepV
   return useQuery({
     queryKey: ["step", sessionId, stepId, progress],
     queryFn: () =>
-      request<StepView>("GET", `${sessionPath(sessionId)}/steps/${encodeURIComponent(stepId)}`),
+      request("GET /sessions/{id}/steps/{step}", { params: { id: sessionId, step: stepId } }),
     placeholderData: (before, query) => (query?.queryKey[1] === sessionId ? before : undefined),
     refetchOnWindowFocus: false,
     // A request can be as large as a model's context.

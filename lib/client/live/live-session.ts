@@ -1,10 +1,11 @@
+import { apiUrl } from "@/lib/api-client/endpoint";
 import type { LiveEvent, SnapshotEvent } from "@/lib/domain/events";
 import { MAX_PAGE_SIZE } from "@/lib/domain/limits";
 import type { MessagePage } from "@/lib/domain/message";
 import type { Card, Session } from "@/lib/domain/session";
 import { sharePath } from "@/lib/domain/share-paths";
 import type { LinkHolder } from "@/lib/domain/shares";
-import { bearerHeaders, request, sessionPath } from "../api/http";
+import { bearerHeaders, request } from "../api/http";
 import { sessionHref } from "../browser/hrefs";
 import { ExternalStore } from "../state/external-store";
 import { type StreamEndReason, followEvents } from "./event-stream";
@@ -78,7 +79,7 @@ export class LiveSession extends ExternalStore<LiveState> {
       if (this.get().connection === "live") this.set({ now: this.#serverTime() });
     }, TICK_MS);
     void followEvents(
-      `/api${sessionPath(this.get().session.id)}/events`,
+      apiUrl("GET /sessions/{id}/events", { params: { id: this.get().session.id } }),
       {
         onEvent: (event) => this.#receive(event),
         onDrop: () => this.set({ connection: "reconnecting" }),
@@ -134,9 +135,11 @@ export class LiveSession extends ExternalStore<LiveState> {
   }
 
   #readPage(before: string, limit: number): Promise<MessagePage> {
-    const query = new URLSearchParams({ view: "all", before, limit: String(limit) });
-    const path = `${sessionPath(this.get().session.id)}/messages?${query}`;
-    return request("GET", path, undefined, this.visit?.token);
+    return request("GET /sessions/{id}/messages", {
+      params: { id: this.get().session.id },
+      query: { view: "all", before, limit },
+      shareToken: this.visit?.token,
+    });
   }
 
   #receive(event: LiveEvent): void {

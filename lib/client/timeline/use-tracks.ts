@@ -1,7 +1,6 @@
 import { useEffect, useState } from "react";
-import type { Timeline } from "@/lib/domain/timeline";
 import { errorMessage } from "@/lib/util/problem";
-import { request, sessionPath } from "../api/http";
+import { request } from "../api/http";
 import type { LiveSession, LiveState } from "../live/live-session";
 import { useLiveSession } from "../live/use-live";
 import { EMPTY_TRACKS, mergeTimelineUpdate, type Tracks } from "./tracks";
@@ -41,12 +40,13 @@ function follow(live: LiveSession, onChange: (followed: TracksState) => void): (
     const state = live.get();
     signals = changeSignalsOf(state);
     const known = tracks ?? EMPTY_TRACKS;
-    const path = `${sessionPath(state.session.id)}/timeline?since=${known.at}`;
     try {
-      tracks = mergeTimelineUpdate(
-        known,
-        await request<Timeline>("GET", path, undefined, live.visit?.token),
-      );
+      const update = await request("GET /sessions/{id}/timeline", {
+        params: { id: state.session.id },
+        query: { since: known.at },
+        shareToken: live.visit?.token,
+      });
+      tracks = mergeTimelineUpdate(known, update);
       if (isOver) return;
       onChange({ tracks });
       timer = undefined;

@@ -1,5 +1,7 @@
+import { json } from "@/app/api/_http/contract";
 import { publicRoute, route } from "@/app/api/_http/handler";
 import { newAccount } from "@/lib/domain/accounts";
+import type { Person } from "@/lib/domain/principal";
 
 export const POST = publicRoute(
   {
@@ -7,7 +9,7 @@ export const POST = publicRoute(
     params: { token: "The token in the invitation's link." },
     body: newAccount,
     status: 201,
-    answer: "person",
+    answer: json<Person>(),
   },
   async ({ skein, request, params, body, setHeaders }) => {
     const { person, headers } = await skein.accounts.invites.accept(

@@ -1,8 +1,10 @@
+import { json } from "@/app/api/_http/contract";
 import { route } from "@/app/api/_http/handler";
 import { passwordChange } from "@/lib/domain/accounts";
+import type { Person } from "@/lib/domain/principal";
 
 export const POST = route(
-  { summary: "Change your password", body: passwordChange, answer: "person" },
+  { summary: "Change your password", body: passwordChange, answer: json<Person>() },
   async ({ skein, principal, request, body, setHeaders }) => {
     const { person, headers } = await skein.accounts.passwords.change(
       principal,

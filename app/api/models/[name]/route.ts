@@ -1,13 +1,13 @@
-import { CONNECTION_PARAMS } from "@/app/api/_http/contract";
+import { CONNECTION_PARAMS, json } from "@/app/api/_http/contract";
 import { route } from "@/app/api/_http/handler";
-import { connectionInput } from "@/lib/domain/models";
+import { connectionInput, type ModelSettings } from "@/lib/domain/models";
 
 export const PUT = route(
   {
     summary: "Save a model connection",
     params: CONNECTION_PARAMS,
     body: connectionInput,
-    answer: "modelSettings",
+    answer: json<ModelSettings>(),
   },
   ({ skein, principal, params, body }) => skein.models.save(principal, params.name, body),
 );

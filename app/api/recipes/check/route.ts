@@ -1,6 +1,7 @@
-import { OCTET_STREAM } from "@/app/api/_http/contract";
+import { OCTET_STREAM, json } from "@/app/api/_http/contract";
 import { route } from "@/app/api/_http/handler";
 import { readRecipeBody } from "@/app/api/recipes/file";
+import type { RecipeCheck } from "@/lib/domain/recipes";
 import { recipeQuery } from "@/lib/domain/requests";
 
 export const POST = route(
@@ -8,7 +9,7 @@ export const POST = route(
     summary: "Check a recipe without saving it",
     query: recipeQuery,
     takes: OCTET_STREAM,
-    answer: "recipeCheck",
+    answer: json<RecipeCheck>(),
   },
   async ({ skein, principal, request, query }) =>
     skein.recipes.check(principal, {

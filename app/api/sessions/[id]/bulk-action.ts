@@ -1,12 +1,19 @@
-import { SESSION_PARAMS } from "@/app/api/_http/contract";
+import { SESSION_PARAMS, json } from "@/app/api/_http/contract";
 import { route, type ApiRoute } from "@/app/api/_http/handler";
-import type { BulkAction } from "@/lib/domain/bulk-actions";
+import type { BulkAction, BulkActionOutcome } from "@/lib/domain/bulk-actions";
 import { bulkActionRequest } from "@/lib/domain/requests";
 
-export function bulkActionRoute(action: BulkAction, summary: string): ApiRoute {
-  return route(
-    { summary, params: SESSION_PARAMS, body: bulkActionRequest, answer: "bulkActionOutcome" },
-    ({ skein, principal, params, body }) =>
-      skein.outcomes.applyBulkAction(principal, params.id, action, body.activationIds),
+const TERMS = {
+  params: SESSION_PARAMS,
+  body: bulkActionRequest,
+  answer: json<BulkActionOutcome>(),
+};
+
+export function bulkActionRoute(
+  action: BulkAction,
+  summary: string,
+): ApiRoute<typeof TERMS & { summary: string }> {
+  return route({ summary, ...TERMS }, ({ skein, principal, params, body }) =>
+    skein.outcomes.applyBulkAction(principal, params.id, action, body.activationIds),
   );
 }

@@ -1,9 +1,10 @@
-import { CHAT_PARAMS, SESSION_PARAMS } from "@/app/api/_http/contract";
+import { CHAT_PARAMS, SESSION_PARAMS, json } from "@/app/api/_http/contract";
 import { readRoute, route } from "@/app/api/_http/handler";
 import { chatChanges } from "@/lib/domain/requests";
+import type { Session } from "@/lib/domain/session";
 
 export const GET = readRoute(
-  { summary: "Read a session", params: SESSION_PARAMS, answer: "session" },
+  { summary: "Read a session", params: SESSION_PARAMS, answer: json<Session>() },
   ({ skein, principal, params }) => skein.sessions.get(principal, params.id),
 );
 
@@ -12,7 +13,7 @@ export const PATCH = route(
     summary: "Change a chat's settings",
     params: CHAT_PARAMS,
     body: chatChanges,
-    answer: "session",
+    answer: json<Session>(),
   },
   ({ skein, principal, params, body }) => skein.sessions.update(principal, params.id, body),
 );

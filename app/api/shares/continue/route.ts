@@ -1,4 +1,6 @@
+import { json } from "@/app/api/_http/contract";
 import { route } from "@/app/api/_http/handler";
+import type { Session } from "@/lib/domain/session";
 import { continueShareRequest, DEAD_LINK_MESSAGE } from "@/lib/domain/shares";
 import { Problem } from "@/lib/util/problem";
 
@@ -7,7 +9,7 @@ export const POST = route(
     summary: "Continue a shared session as a chat of your own",
     body: continueShareRequest,
     status: 201,
-    answer: "session",
+    answer: json<Session>(),
   },
   async ({ skein, principal, body }) => {
     const link = await skein.shareTokens.open(body.token, () => Promise.resolve(principal));

@@ -1,8 +1,9 @@
+import { json } from "@/app/api/_http/contract";
 import { route } from "@/app/api/_http/handler";
-import { searchEndpointInput } from "@/lib/domain/web-search";
+import { searchEndpointInput, type ToolSettings } from "@/lib/domain/web-search";
 
 export const PUT = route(
-  { summary: "Save the search endpoint", body: searchEndpointInput, answer: "toolSettings" },
+  { summary: "Save the search endpoint", body: searchEndpointInput, answer: json<ToolSettings>() },
   ({ skein, principal, body }) => skein.toolAdmin(principal).saveSearch(body),
 );
 

@@ -1,6 +1,7 @@
+import { json } from "@/app/api/_http/contract";
 import { route } from "@/app/api/_http/handler";
 import { readBytes } from "@/app/api/_http/input";
-import { checkFolderSize } from "@/lib/domain/attachments";
+import { checkFolderSize, type Attachment } from "@/lib/domain/attachments";
 import { uploadQuery } from "@/lib/domain/requests";
 
 /** For the form's own lines, which name each file. */
@@ -12,7 +13,7 @@ export const POST = route(
     query: uploadQuery,
     takes: "multipart/form-data",
     status: 201,
-    answer: "attachment",
+    answer: json<Attachment>(),
   },
   ({ skein, principal, request, query }) =>
     skein.attachments.upload(

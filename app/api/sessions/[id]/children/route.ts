@@ -1,9 +1,14 @@
-import { SESSION_PARAMS } from "@/app/api/_http/contract";
+import { SESSION_PARAMS, json } from "@/app/api/_http/contract";
 import { readRoute, route } from "@/app/api/_http/handler";
 import { newChild } from "@/lib/domain/requests";
+import type { Child } from "@/lib/domain/session";
 
 export const GET = readRoute(
-  { summary: "List a session's children", params: SESSION_PARAMS, answer: "children" },
+  {
+    summary: "List a session's children",
+    params: SESSION_PARAMS,
+    answer: json<{ children: Child[] }>(),
+  },
   ({ skein, principal, params }) => skein.sessions.children(principal, params.id),
 );
 
@@ -13,7 +18,7 @@ export const POST = route(
     params: SESSION_PARAMS,
     body: newChild,
     status: 201,
-    answer: "child",
+    answer: json<Child>(),
   },
   ({ skein, principal, params, body }) => skein.sessions.startChild(principal, params.id, body),
 );

@@ -1,9 +1,10 @@
-import { SESSION_PARAMS } from "@/app/api/_http/contract";
+import { SESSION_PARAMS, json } from "@/app/api/_http/contract";
 import { eventStream } from "@/app/api/_http/event-stream";
 import { readRoute } from "@/app/api/_http/handler";
+import type { LiveEvent } from "@/lib/domain/events";
 
 export const GET = readRoute(
-  { summary: "Follow a session and its tree", params: SESSION_PARAMS, events: "liveEvent" },
+  { summary: "Follow a session and its tree", params: SESSION_PARAMS, events: json<LiveEvent>() },
   async (call) => {
     const { skein, principal, params } = call;
     const { sessions } = skein;

@@ -1,5 +1,6 @@
-import { SESSION_PARAMS } from "@/app/api/_http/contract";
+import { SESSION_PARAMS, json } from "@/app/api/_http/contract";
 import { readRoute, route } from "@/app/api/_http/handler";
+import type { MessagePage } from "@/lib/domain/message";
 import { messageQuery, newMessage } from "@/lib/domain/requests";
 
 export const GET = readRoute(
@@ -7,7 +8,7 @@ export const GET = readRoute(
     summary: "Read a page of messages",
     params: SESSION_PARAMS,
     query: messageQuery,
-    answer: "messagePage",
+    answer: json<MessagePage>(),
   },
   ({ skein, principal, params, query }) => skein.sessions.messages(principal, params.id, query),
 );
@@ -18,7 +19,7 @@ export const POST = route(
     params: SESSION_PARAMS,
     body: newMessage,
     status: 202,
-    answer: "accepted",
+    answer: json<{ id: string }>(),
   },
   ({ skein, principal, params, body }) => skein.attachments.send(principal, params.id, body),
 );

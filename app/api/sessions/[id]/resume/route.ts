@@ -1,7 +1,8 @@
-import { SESSION_PARAMS } from "@/app/api/_http/contract";
+import { SESSION_PARAMS, json } from "@/app/api/_http/contract";
 import { route } from "@/app/api/_http/handler";
+import type { Session } from "@/lib/domain/session";
 
 export const POST = route(
-  { summary: "Lift a pause, or retry a child", params: SESSION_PARAMS, answer: "session" },
+  { summary: "Lift a pause, or retry a child", params: SESSION_PARAMS, answer: json<Session>() },
   ({ skein, principal, params }) => skein.sessions.resume(principal, params.id),
 );

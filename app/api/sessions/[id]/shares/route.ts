@@ -1,9 +1,9 @@
-import { SESSION_PARAMS } from "@/app/api/_http/contract";
+import { SESSION_PARAMS, json } from "@/app/api/_http/contract";
 import { route } from "@/app/api/_http/handler";
-import { newShare } from "@/lib/domain/shares";
+import { newShare, type ShareList, type Share } from "@/lib/domain/shares";
 
 export const GET = route(
-  { summary: "List a session's share links", params: SESSION_PARAMS, answer: "shareList" },
+  { summary: "List a session's share links", params: SESSION_PARAMS, answer: json<ShareList>() },
   async ({ skein, principal, params }) => {
     const { shareTokens, url } = skein;
     const rows = await skein.shares.list(principal, params.id);
@@ -18,7 +18,7 @@ export const POST = route(
     params: SESSION_PARAMS,
     body: newShare,
     status: 201,
-    answer: "share",
+    answer: json<Share>(),
   },
   async ({ skein, principal, params, body }) => {
     const share = await skein.files.createShare(principal, params.id, body);

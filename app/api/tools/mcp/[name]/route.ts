@@ -1,13 +1,14 @@
-import { MCP_SERVER_PARAMS } from "@/app/api/_http/contract";
+import { MCP_SERVER_PARAMS, json } from "@/app/api/_http/contract";
 import { route } from "@/app/api/_http/handler";
 import { mcpServerInput } from "@/lib/domain/mcp";
+import type { ToolSettings } from "@/lib/domain/web-search";
 
 export const PUT = route(
   {
     summary: "Save an MCP server",
     params: MCP_SERVER_PARAMS,
     body: mcpServerInput,
-    answer: "toolSettings",
+    answer: json<ToolSettings>(),
   },
   ({ skein, principal, params, body }) => skein.toolAdmin(principal).saveServer(params.name, body),
 );

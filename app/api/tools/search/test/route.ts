@@ -1,11 +1,12 @@
+import { json } from "@/app/api/_http/contract";
 import { route } from "@/app/api/_http/handler";
-import { searchEndpointInput } from "@/lib/domain/web-search";
+import { searchEndpointInput, type WebSearchResult } from "@/lib/domain/web-search";
 
 export const POST = route(
   {
     summary: "Test a search endpoint without saving it",
     body: searchEndpointInput,
-    answer: "searchResults",
+    answer: json<{ results: WebSearchResult[] }>(),
   },
   async ({ skein, principal, body }) => ({
     results: await skein.toolAdmin(principal).testSearch(body),

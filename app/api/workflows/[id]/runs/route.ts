@@ -1,4 +1,4 @@
-import { WORKFLOW_PARAMS } from "@/app/api/_http/contract";
+import { WORKFLOW_PARAMS, json } from "@/app/api/_http/contract";
 import { route } from "@/app/api/_http/handler";
 import { newWorkflowRun } from "@/lib/domain/workflow-requests";
 
@@ -8,7 +8,7 @@ export const POST = route(
     params: WORKFLOW_PARAMS,
     body: newWorkflowRun,
     status: 202,
-    answer: "workflowRun",
+    answer: json<{ sessionId: string }>(),
   },
   ({ skein, principal, params, body }) => skein.savedWorkflows.run(principal, params.id, body),
 );

@@ -1,11 +1,12 @@
-import { MCP_SERVER_PARAMS } from "@/app/api/_http/contract";
+import { MCP_SERVER_PARAMS, json } from "@/app/api/_http/contract";
 import { route } from "@/app/api/_http/handler";
+import type { ToolSettings } from "@/lib/domain/web-search";
 
 export const POST = route(
   {
     summary: "List an MCP server's tools again",
     params: MCP_SERVER_PARAMS,
-    answer: "toolSettings",
+    answer: json<ToolSettings>(),
   },
   async ({ skein, principal, params }) => {
     const admin = skein.toolAdmin(principal);

@@ -1,13 +1,13 @@
-import { MCP_SERVER_PARAMS } from "@/app/api/_http/contract";
+import { MCP_SERVER_PARAMS, json } from "@/app/api/_http/contract";
 import { route } from "@/app/api/_http/handler";
-import { mcpServerInput } from "@/lib/domain/mcp";
+import { mcpServerInput, type McpToolSummary } from "@/lib/domain/mcp";
 
 export const POST = route(
   {
     summary: "Test an MCP server without saving it",
     params: MCP_SERVER_PARAMS,
     body: mcpServerInput,
-    answer: "mcpTools",
+    answer: json<{ tools: McpToolSummary[] }>(),
   },
   async ({ skein, principal, params, body }) => ({
     tools: await skein.toolAdmin(principal).testServer(params.name, body),

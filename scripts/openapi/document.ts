@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { successStatusOf, type RouteContract } from "@/app/api/_http/contract";
-import type { ApiRoute } from "@/app/api/_http/handler";
 import { version } from "@/package.json";
 import { answerSchemas } from "./answer-schemas";
+import { endpointOf, type FoundRoute } from "./routes";
 
 const SECURITY = {
   anyone: [],
@@ -34,51 +34,27 @@ const FORM = {
   required: ["file"],
 };
 
-/** `files` has the exports of each route file, by its path from app/. */
-export function openApiDocument(files: Record<string, Record<string, ApiRoute>>) {
-  const { answers, named } = answerSchemas();
-
-  function contentOf({ answer, events, serves = [] }: RouteContract) {
-    if (answer) return { "application/json": { schema: answers[answer] } };
-    // OpenAPI 3.1 has no word for the type of a stream's items.
-    if (events) return { "text/event-stream": { "x-itemSchema": answers[events] } };
-    return serves.length > 0 ? Object.fromEntries(serves.map((type) => [type, {}])) : undefined;
+export function openApiDocument(routes: FoundRoute[]): object {
+  const { answers, named } = answerSchemas(routes);
+  const paths: Record<string, Record<string, object>> = {};
+  for (const found of routes) {
+    const operations = (paths[`/api${found.path}`] ??= {});
+    operations[found.method.toLowerCase()] = operationOf(found, answers[endpointOf(found)]);
   }
-
-  function operation(path: string, { contract, admits }: ApiRoute) {
-    return {
-      operationId: camelCase(contract.summary),
-      summary: contract.summary,
-      tags: [path.split(/[/.]/)[2]],
-      security: SECURITY[admits],
-      parameters: parametersOf(contract),
-      requestBody: bodyOf(contract),
-      responses: {
-        [successStatusOf(contract)]: { description: "Success", content: contentOf(contract) },
-        default: { $ref: "#/components/responses/Problem" },
-      },
-    };
-  }
-
-  const paths = Object.entries(files).map(([file, methods]) => {
-    const path = file.replace("/route.ts", "").replaceAll("[", "{").replaceAll("]", "}");
-    const operations = Object.entries(methods).map(([method, route]) => [
-      method.toLowerCase(),
-      operation(path, route),
-    ]);
-    return [path, Object.fromEntries(operations)];
-  });
-
   return {
     openapi: "3.1.0",
     info: { title: "Skein", version, license: { name: "MIT", identifier: "MIT" } },
-    paths: Object.fromEntries(paths.toSorted(([a], [b]) => (a < b ? -1 : 1))),
+    paths,
     components: {
       securitySchemes: SECURITY_SCHEMES,
       responses: {
         Problem: {
           description: "A refusal, whose `detail` names the cause",
-          content: { "application/problem+json": { schema: answers.problem } },
+          content: {
+            "application/problem+json": {
+              schema: { $ref: "#/components/schemas/ProblemDocument" },
+            },
+          },
         },
       },
       schemas: named,
@@ -86,7 +62,32 @@ export function openApiDocument(files: Record<string, Record<string, ApiRoute>>)
   };
 }
 
-function parametersOf({ params = {}, query }: RouteContract) {
+function operationOf({ path, route: { contract, admits } }: FoundRoute, schema: unknown): object {
+  return {
+    operationId: camelCase(contract.summary),
+    summary: contract.summary,
+    tags: [path.split(/[/.]/)[1]],
+    security: SECURITY[admits],
+    parameters: parametersOf(contract),
+    requestBody: bodyOf(contract),
+    responses: {
+      [successStatusOf(contract)]: { description: "Success", content: contentOf(contract, schema) },
+      default: { $ref: "#/components/responses/Problem" },
+    },
+  };
+}
+
+function contentOf(
+  { answer, events, serves = [] }: RouteContract,
+  schema: unknown,
+): object | undefined {
+  if (answer) return { "application/json": { schema } };
+  // OpenAPI 3.1 has no word for the type of a stream's items.
+  if (events) return { "text/event-stream": { "x-itemSchema": schema } };
+  return serves.length > 0 ? Object.fromEntries(serves.map((type) => [type, {}])) : undefined;
+}
+
+function parametersOf({ params = {}, query }: RouteContract): object[] {
   const { properties = {}, required = [] } = query ? inputSchema(query) : {};
   return [
     ...Object.entries(params).map(([name, description]) => ({
@@ -105,7 +106,7 @@ function parametersOf({ params = {}, query }: RouteContract) {
   ];
 }
 
-function bodyOf({ body, takes }: RouteContract) {
+function bodyOf({ body, takes }: RouteContract): object | undefined {
   if (takes) {
     const media = takes === "multipart/form-data" ? { schema: FORM } : {};
     return { required: true, content: { [takes]: media } };
@@ -116,11 +117,11 @@ function bodyOf({ body, takes }: RouteContract) {
   return { required, content: { "application/json": { schema: inputSchema(body) } } };
 }
 
-function inputSchema(schema: z.ZodType) {
+function inputSchema(schema: z.ZodType): z.core.JSONSchema.BaseSchema {
   return { ...z.toJSONSchema(schema, { io: "input" }), $schema: undefined };
 }
 
-function camelCase(words: string) {
+function camelCase(words: string): string {
   const plain = words.toLowerCase().replace(/'s\b|\b(an?|the)\b/g, "");
-  return plain.replace(/\W+(\w?)/g, (_, letter) => letter.toUpperCase());
+  return plain.replace(/\W+(\w?)/g, (_, letter: string) => letter.toUpperCase());
 }
