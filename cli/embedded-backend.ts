@@ -4,9 +4,9 @@ import type { Core } from "@/lib/host/assembly";
 import type { ChatBackend } from "./chat-backend";
 
 export function embeddedBackend(core: Core): ChatBackend {
-  const { sessions, approvals, recipes } = core.services;
+  const { chats, sessions, approvals, recipes } = core.services;
   return {
-    create: (chat) => sessions.createChat(OPERATOR, chat),
+    create: (chat) => chats.create(OPERATOR, chat),
     check: (file) => recipes.check(OPERATOR, file),
     send: (id, text) => sessions.send(OPERATOR, id, { text }),
     watch: (id) => sessions.watch(OPERATOR, id),
@@ -14,7 +14,7 @@ export function embeddedBackend(core: Core): ChatBackend {
     children: (id) => sessions.children(OPERATOR, id),
     answer: (id, askId, answer) => approvals.answer(OPERATOR, id, askId, answer),
     stopAll: (id) => sessions.stop(OPERATOR, id, "tree"),
-    remove: (id) => sessions.remove(OPERATOR, id),
+    remove: (id) => chats.remove(OPERATOR, id),
     linkTo: () => null,
     close: () => core.close(),
   };

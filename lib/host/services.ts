@@ -9,6 +9,7 @@ import type { PrepareUpload } from "@/lib/services/attachments/prepare-upload";
 import { Branches } from "@/lib/services/branches";
 import { ChatList } from "@/lib/services/chat-list";
 import { ChatSearch } from "@/lib/services/chat-search";
+import { Chats } from "@/lib/services/chats";
 import { DescendantOutcomes } from "@/lib/services/descendant-outcomes";
 import { Exports } from "@/lib/services/exports";
 import { Files } from "@/lib/services/files";
@@ -59,23 +60,26 @@ export type Services = ReturnType<typeof createServices>;
  */
 export function createServices(parts: Parts) {
   const { store, database, trees, sessionReader, models, audit, clock } = parts;
-  const sessions = new Sessions(parts);
-  const shares = new Shares({ ...parts, sessions });
+  const attachments = new Attachments(parts);
+  const chats = new Chats(parts);
+  const search = new ChatSearch(database, parts.indexer, clock);
+  const sessions = new Sessions({ ...parts, attachments });
   return {
     approvals: new Approvals(trees, store.writer),
-    attachments: new Attachments({ ...parts, sessions }),
+    attachments,
     audit,
     branches: new Branches({ ...parts, sessions }),
-    chatList: new ChatList(database, trees, parts.projection, parts.feed),
+    chatList: new ChatList({ ...parts, search }),
+    chats,
     exports: new Exports(database, sessionReader, clock),
-    files: new Files({ ...parts, shares }),
+    files: new Files(parts),
     models,
     outcomes: new DescendantOutcomes(store, trees, sessionReader),
     recipes: parts.recipes,
-    savedWorkflows: new SavedWorkflows({ ...parts, sessions }),
-    search: new ChatSearch(database, parts.indexer, clock),
+    savedWorkflows: new SavedWorkflows({ ...parts, chats }),
+    search,
     sessions,
-    shares,
+    shares: new Shares({ ...parts, chats }),
     steps: new Steps(database, trees, sessionReader),
     streams: parts.streams,
     timelines: new Timelines(store, sessionReader, clock),

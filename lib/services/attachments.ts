@@ -6,7 +6,6 @@ import type { Database } from "@/lib/db/connection";
 import type { UploadRow } from "@/lib/db/schema/uploads";
 import { MAX_IMAGES_PER_MESSAGE, type Attachment } from "@/lib/domain/attachments";
 import type { Principal } from "@/lib/domain/principal";
-import type { NewMessage } from "@/lib/domain/requests";
 import type { Reader } from "@/lib/domain/shares";
 import { readAttachment } from "@/lib/store/attachments";
 import { wasInputAccepted } from "@/lib/store/queries";
@@ -23,13 +22,16 @@ import { attachmentListing } from "./attachments/listing";
 import type { PrepareUpload, UploadSource } from "./attachments/prepare-upload";
 import { UploadMover, pictureFileIdOf } from "./attachments/upload-mover";
 import { UploadStaging } from "./attachments/upload-staging";
-import type { Sessions } from "./sessions";
 
 const SWEEP_MS = 3_600_000;
 
+export interface MessageTarget {
+  sessionId: string;
+  messageId: string;
+}
+
 interface AttachmentsDeps {
   trees: TreeCache;
-  sessions: Sessions;
   sessionReader: SessionReader;
   database: Database;
   fileStore: FileStore;
@@ -78,26 +80,31 @@ export class Attachments {
     });
   }
 
-  /** Sends a message with the uploads that it names. If it is refused, they can be sent again. */
-  send(principal: Principal, sessionId: string, message: NewMessage): Promise<{ id: string }> {
-    const { trees, sessions, database, newId } = this.deps;
-    if (!message.attachments?.length) return sessions.send(principal, sessionId, message);
-    const { id = newId() } = message;
-    const ids = [...new Set(message.attachments)];
-    return withAuthorizedSession(trees, principal, "write", sessionId, ({ tree }) => {
-      return this.withOwnerLock(principal.id, async () => {
-        if (await wasInputAccepted(database, sessionId, id)) return { id };
+  /**
+   * Moves uploads into the session's workspace, and calls `send` to store their message. It moves
+   * them back if that fails, and does nothing if the message is already stored.
+   */
+  attach(
+    principal: Principal,
+    target: MessageTarget,
+    uploadIds: string[],
+    send: (attached: AttachedFiles) => Promise<void>,
+  ): Promise<void> {
+    const { trees, database } = this.deps;
+    const { sessionId, messageId } = target;
+    const ids = new Set(uploadIds);
+    return withAuthorizedSession(trees, principal, "write", sessionId, ({ tree }) =>
+      this.withOwnerLock(principal.id, async () => {
+        if (await wasInputAccepted(database, sessionId, messageId)) return;
         const rows: UploadRow[] = [];
-        for (const uploadId of ids) rows.push(await this.requireUnsent(principal.id, uploadId));
+        for (const id of ids) rows.push(await this.requireUnsent(principal.id, id));
         try {
-          const attached = await this.deliver(tree, rows, { sessionId, messageId: id });
-          return await sessions.send(principal, sessionId, { ...message, id }, attached);
+          await send(await this.deliver(tree, rows, target));
         } finally {
-          for (const uploadId of ids)
-            await this.resolvePlacement(principal.id, uploadId).catch(this.report);
+          for (const id of ids) await this.resolvePlacement(principal.id, id).catch(this.report);
         }
-      });
-    });
+      }),
+    );
   }
 
   /** An attached image, as the model was shown it. */
@@ -140,7 +147,7 @@ export class Attachments {
   private async deliver(
     tree: Tree,
     rows: UploadRow[],
-    message: { sessionId: string; messageId: string },
+    message: MessageTarget,
   ): Promise<AttachedFiles> {
     const images = rows.map((row) => row.attachment).filter(({ kind }) => kind === "image");
     if (images.length > MAX_IMAGES_PER_MESSAGE) {

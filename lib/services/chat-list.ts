@@ -8,22 +8,27 @@ import type { Principal } from "@/lib/domain/principal";
 import type { ChatQuery, MarkChanges } from "@/lib/domain/requests";
 import type { ChatListFeed } from "@/lib/live/chat-list-feed";
 import { onShelf, readMarks, writeMarks } from "@/lib/store/marks";
-import { readChats, readChatsById, type Page } from "@/lib/store/queries";
+import { readChats, readChatsById } from "@/lib/store/queries";
 import { Tree } from "@/lib/store/tree";
 import type { TreeCache } from "@/lib/store/tree-cache";
+import type { ChatSearch } from "./chat-search";
+
+interface ChatListDeps {
+  database: Database;
+  trees: TreeCache;
+  projection: TeamProjection;
+  feed: ChatListFeed;
+  search: ChatSearch;
+}
 
 /** How a principal reads, follows and arranges their own list of chats. */
 export class ChatList {
-  constructor(
-    private readonly database: Database,
-    private readonly trees: TreeCache,
-    private readonly projection: TeamProjection,
-    private readonly feed: ChatListFeed,
-  ) {}
+  constructor(private readonly deps: ChatListDeps) {}
 
-  /** With `found`, lists that page of a search instead. */
-  async list(principal: Principal, query: ChatQuery, found?: Page<string>): Promise<ChatPage> {
-    const { database, trees, projection } = this;
+  /** With a search query, lists the chats that match it. */
+  async list(principal: Principal, query: ChatQuery): Promise<ChatPage> {
+    const { database, trees, projection, search } = this.deps;
+    const found = query.q ? await search.chatIds(principal, query) : undefined;
     const listed = and(readableBy(principal), query.shelf && onShelf(principal.id, query.shelf))!;
     const { rows, next } = found
       ? { ...found, rows: await readChatsById(database, listed, found.rows) }
@@ -37,12 +42,12 @@ export class ChatList {
   }
 
   watch(principal: Principal): ReadableStream<Uint8Array> {
-    return this.feed.watch(principal);
+    return this.deps.feed.watch(principal);
   }
 
   /** Pins and read marks are personal, so a viewer may set them. A child's id means its chat. */
   mark(principal: Principal, id: string, { shelf, read }: MarkChanges): Promise<ListedChat> {
-    const { database, trees, projection, feed } = this;
+    const { database, trees, projection, feed } = this.deps;
     return withAuthorizedSession(trees, principal, "read", id, async ({ tree }) => {
       const { root } = tree;
       const readCount = read && root.session.news?.count;

@@ -13,13 +13,13 @@ import type { TreeCache } from "@/lib/store/tree-cache";
 import type { Clock } from "@/lib/util/clock";
 import { Problem } from "@/lib/util/problem";
 import { asTitle, pluralize } from "@/lib/util/text";
-import type { Sessions } from "./sessions";
+import type { Chats } from "./chats";
 
 interface Deps {
   database: Database;
   trees: TreeCache;
   manager: ActivationManager;
-  sessions: Sessions;
+  chats: Chats;
   models: Models;
   clock: Clock;
   newId: () => string;
@@ -79,9 +79,9 @@ export class SavedWorkflows {
   }
 
   private async newChat(principal: Principal, title: string): Promise<string> {
-    const { sessions, models } = this.deps;
+    const { chats, models } = this.deps;
     if (models.defaultModel() === null) throw new Problem(409, NO_MODEL_MESSAGE);
-    return (await sessions.createChat(principal, { title })).id;
+    return (await chats.create(principal, { title })).id;
   }
 
   private async find(id: string): Promise<SavedWorkflow> {

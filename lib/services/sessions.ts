@@ -1,12 +1,10 @@
-import { recordAuditEvent } from "@/lib/access/audit";
 import { withAuthorizedSession } from "@/lib/access/authorized-session";
 import { authorize, mayRead, type ChatAction } from "@/lib/access/policy";
 import type { TeamProjection } from "@/lib/access/projection";
 import type { SessionReader } from "@/lib/access/session-reader";
-import { acceptFromPerson, type AttachedFiles } from "@/lib/activations/input";
+import type { AttachedFiles } from "@/lib/activations/input";
 import type { ActivationManager } from "@/lib/activations/manager";
 import type { SnapshotEvent } from "@/lib/domain/events";
-import { MAX_TITLE_CHARS } from "@/lib/domain/limits";
 import { mentionsAgent, findMentions } from "@/lib/domain/mentions";
 import type { MessagePage } from "@/lib/domain/message";
 import { actorOf, type Principal } from "@/lib/domain/principal";
@@ -14,22 +12,19 @@ import type { UsedRecipe } from "@/lib/domain/recipes";
 import type * as request from "@/lib/domain/requests";
 import type { Child, Session } from "@/lib/domain/session";
 import type { Reader } from "@/lib/domain/shares";
-import type { ChatListFeed } from "@/lib/live/chat-list-feed";
 import type { LiveHub } from "@/lib/live/hub";
 import type { PresenceTracker } from "@/lib/live/presence";
-import type { StreamRegistry } from "@/lib/live/stream-registry";
-import { NO_MODEL_MESSAGE, type Models } from "@/lib/models/model";
-import type { Launcher } from "@/lib/recipes/launch";
-import { storeVersions, readStoredVersion } from "@/lib/recipes/versions";
+import { readStoredVersion } from "@/lib/recipes/versions";
+import { historyRangesOf } from "@/lib/store/history-ranges";
 import { unarchive } from "@/lib/store/marks";
 import { readTeam } from "@/lib/store/people";
-import { findChatByInputId, readMessages, wasInputAccepted } from "@/lib/store/queries";
+import { readMessages, wasInputAccepted } from "@/lib/store/queries";
 import type { Store } from "@/lib/store/store";
-import type { MessageInit, SessionPatch } from "@/lib/store/transaction";
-import { isChild, type Agent, type ChildAgent } from "@/lib/store/tree";
+import { readOutput } from "@/lib/store/tool-outputs";
+import type { Agent, ChildAgent } from "@/lib/store/tree";
 import type { TreeCache } from "@/lib/store/tree-cache";
 import { Problem } from "@/lib/util/problem";
-import { asTitle, pluralize } from "@/lib/util/text";
+import type { Attachments, MessageTarget } from "./attachments";
 import type { TitleGenerator } from "./sessions/title-generator";
 
 interface SessionsDeps {
@@ -37,85 +32,17 @@ interface SessionsDeps {
   trees: TreeCache;
   manager: ActivationManager;
   hub: LiveHub;
-  streams: StreamRegistry;
-  feed: ChatListFeed;
   presence: PresenceTracker;
   titles?: TitleGenerator;
   projection: TeamProjection;
   sessionReader: SessionReader;
-  models: Models;
-  launcher: Launcher;
+  attachments: Attachments;
   newId: () => string;
 }
 
-/** All that a principal can do with sessions: the policy on the way in, the projection on the way out. */
+/** Reads, messages, stops and resumes a session, whether it is a chat or a child. */
 export class Sessions {
-  /** By owner and `promptId`, for a repeat that arrives before the first is stored. */
-  private readonly starting = new Map<string, Promise<Session>>();
-
   constructor(private readonly deps: SessionsDeps) {}
-
-  async createChat(
-    principal: Principal,
-    chat: request.NewChat,
-    history: MessageInit[] = [],
-  ): Promise<Session> {
-    authorize(principal, { action: "create-chat" });
-    const { promptId } = chat;
-    if (promptId === undefined) return this.storeChat(principal, chat, history);
-    const key = `${principal.id}/${promptId}`;
-    const started =
-      this.starting.get(key) ??
-      findChatByInputId(this.deps.store.database, principal.id, promptId)
-        .then((id) => (id ? this.get(principal, id) : this.storeChat(principal, chat, history)))
-        .finally(() => this.starting.delete(key));
-    this.starting.set(key, started);
-    return started;
-  }
-
-  private async storeChat(
-    principal: Principal,
-    chat: request.NewChat,
-    history: MessageInit[],
-  ): Promise<Session> {
-    const settings = await this.validatedPatch(chat, []);
-    const { launcher, models } = this.deps;
-    const { title, prompt, model, tools, setup, versions = [] } = await launcher.forChat(chat);
-    if (prompt && !(settings.model ?? model ?? models.defaultModel()))
-      throw new Problem(409, NO_MODEL_MESSAGE);
-    const agent = await this.deps.store.writer.commit((tx) => {
-      const id = tx.newId();
-      const created = tx.createChat({
-        id,
-        rootId: id,
-        parentId: null,
-        ownerId: principal.id,
-        persona: "chat",
-        tools: tools ?? null,
-        setup,
-        inheritedSeq: 0,
-        execution: null,
-        visibility: "private",
-        title: title ?? null,
-        model: model ?? null,
-        delegation: "background",
-      });
-      tx.updateSession(created, { ...settings, approvals: chat.approvals ?? "ask" });
-      for (const message of history) tx.append(created, message);
-      storeVersions(tx, created.tree, versions);
-      if (prompt) {
-        acceptFromPerson(
-          tx,
-          created,
-          actorOf(principal),
-          { id: chat.promptId ?? tx.newId(), text: prompt },
-          "steer",
-        );
-      }
-      return created;
-    });
-    return this.deps.projection.session(agent);
-  }
 
   get(reader: Reader, id: string): Promise<Session> {
     return this.deps.sessionReader.withSession(reader, "read", id, (agent, projection) =>
@@ -129,43 +56,6 @@ export class Sessions {
       const { title, version, values, activities } = session.setup.recipe;
       const { fileName, source } = await readStoredVersion(this.deps.store.database, tree, version);
       return { title, fileName, source, values, activities };
-    });
-  }
-
-  update(principal: Principal, id: string, changes: request.ChatChanges): Promise<Session> {
-    const { store, streams, feed, projection } = this.deps;
-    const changesAccess = changes.visibility !== undefined || changes.memberIds !== undefined;
-    return this.authorized(principal, changesAccess ? "own" : "write", id, async (agent) => {
-      refuseChild(agent, "A child keeps the settings that it was started with.");
-      const patch = await this.validatedPatch(changes, agent.session.memberIds);
-      const before = agent.session;
-      await store.writer.commit((tx) => {
-        tx.updateSession(agent, patch);
-        if (!changesAccess) return;
-        const detail = audienceOf(agent.session);
-        recordAuditEvent(tx, agent.tree, principal, {
-          action: "chat.access-changed",
-          target: id,
-          detail,
-        });
-      });
-      if (changesAccess) {
-        feed.noteAccess(agent, before);
-        await streams.recheck();
-      }
-      return projection.session(agent);
-    });
-  }
-
-  remove(principal: Principal, id: string): Promise<void> {
-    return this.authorized(principal, "own", id, async (agent) => {
-      refuseChild(agent, "A child is deleted only with its chat. It can be stopped on its own.");
-      await this.deps.store.writer.commit((tx) => {
-        recordAuditEvent(tx, agent.tree, principal, { action: "chat.deleted", target: id });
-        tx.deleteTree(agent.tree);
-      });
-      // A frozen link's stream is not told of commits, so it has to be rechecked.
-      await this.deps.streams.recheck();
     });
   }
 
@@ -189,29 +79,28 @@ export class Sessions {
     );
   }
 
-  send(
+  /** The whole of a tool's answer that was too long for its message. */
+  toolOutput(principal: Principal, id: string, callId: string): Promise<string> {
+    return this.authorized(principal, "read", id, async ({ session }) => {
+      const found = await readOutput(this.deps.store.database, historyRangesOf(session), callId);
+      if (found) return found.text;
+      throw new Problem(404, "This session has no long answer to a call with this id.");
+    });
+  }
+
+  /** Sends a message with the uploads that it names. If it is refused, they can be sent again. */
+  async send(
     principal: Principal,
     id: string,
     message: request.NewMessage,
-    attached?: AttachedFiles,
   ): Promise<{ id: string }> {
-    const { store, manager, titles, newId } = this.deps;
-    const { id: messageId = newId(), text, mode = "steer" } = message;
-    return this.withWritableAgent(principal, id, async (agent) => {
-      const { root } = agent.tree;
-      const team = text.includes("@") ? await readTeam(store.database) : [];
-      const mentions = findMentions(text, team);
-      const named = new Set(mentions.flatMap(({ people }) => people));
-      const mentionedIds = team
-        .filter((person) => named.has(person) && mayRead(person, root.session))
-        .map((person) => person.id);
-      const isTalk = agent.session.answers === "mentioned" && !mentionsAgent(mentions);
-      if (mentionedIds.length > 0) await unarchive(store.database, mentionedIds, root.id);
-      const sent = { id: messageId, text, isTalk, mentionedIds, attached };
-      await manager.sendFromPerson(agent, actorOf(principal), sent, mode);
-      if (!isTalk && mode !== "quiet" && text.trim()) titles?.generateIfNeeded(agent, text);
-      return { id: messageId };
-    });
+    const { id: messageId = this.deps.newId(), attachments: uploadIds = [] } = message;
+    const target = { sessionId: id, messageId };
+    const accept = (attached?: AttachedFiles): Promise<void> =>
+      this.accept(principal, target, message, attached);
+    if (uploadIds.length === 0) await accept();
+    else await this.deps.attachments.attach(principal, target, uploadIds, accept);
+    return { id: messageId };
   }
 
   noteTyping(principal: Principal, id: string): Promise<void> {
@@ -273,6 +162,29 @@ export class Sessions {
     );
   }
 
+  private accept(
+    principal: Principal,
+    { sessionId, messageId }: MessageTarget,
+    { text, mode = "steer" }: request.NewMessage,
+    attached?: AttachedFiles,
+  ): Promise<void> {
+    const { store, manager, titles } = this.deps;
+    return this.withWritableAgent(principal, sessionId, async (agent) => {
+      const { root } = agent.tree;
+      const team = text.includes("@") ? await readTeam(store.database) : [];
+      const mentions = findMentions(text, team);
+      const named = new Set(mentions.flatMap(({ people }) => people));
+      const mentionedIds = team
+        .filter((person) => named.has(person) && mayRead(person, root.session))
+        .map((person) => person.id);
+      const isTalk = agent.session.answers === "mentioned" && !mentionsAgent(mentions);
+      if (mentionedIds.length > 0) await unarchive(store.database, mentionedIds, root.id);
+      const sent = { id: messageId, text, isTalk, mentionedIds, attached };
+      await manager.sendFromPerson(agent, actorOf(principal), sent, mode);
+      if (!isTalk && mode !== "quiet" && text.trim()) titles?.generateIfNeeded(agent, text);
+    });
+  }
+
   private authorized<Result>(
     principal: Principal,
     action: ChatAction,
@@ -304,39 +216,4 @@ export class Sessions {
       return this.deps.projection.session(agent);
     });
   }
-
-  /** Only the fields that were given. */
-  private async validatedPatch(
-    changes: request.ChatChanges,
-    members: string[],
-  ): Promise<SessionPatch> {
-    const { title, model, effort, delegation, answers, visibility, memberIds } = changes;
-    if (model !== undefined) this.deps.models.check(model);
-    return {
-      ...(title && { title: asTitle(title, MAX_TITLE_CHARS), isNamed: true }),
-      ...(model && { model }),
-      ...(effort !== undefined && { effort }),
-      ...(delegation && { delegation }),
-      ...(answers && { answers }),
-      ...(visibility && { visibility }),
-      ...(memberIds && { memberIds: await this.validMemberIds(memberIds, members) }),
-    };
-  }
-
-  /** Refuses a stranger, but just drops one of the present `members` who has left the team. */
-  private async validMemberIds(ids: string[], members: string[]): Promise<string[]> {
-    const team = new Set((await readTeam(this.deps.store.database)).map((person) => person.id));
-    const stranger = ids.find((id) => !team.has(id) && !members.includes(id));
-    if (stranger === undefined) return [...new Set(ids)].filter((id) => team.has(id));
-    throw new Problem(400, `memberIds: nobody in the team has the id "${stranger}".`);
-  }
-}
-
-function refuseChild(agent: Agent, why: string): void {
-  if (isChild(agent)) throw new Problem(409, why);
-}
-
-function audienceOf({ visibility, memberIds }: Agent["session"]): string {
-  if (visibility === "team") return "the whole team";
-  return `its owner and ${pluralize(memberIds.length, "other person", "other people")}`;
 }

@@ -16,14 +16,17 @@ import * as rows from "@/lib/store/shares";
 import type { Store } from "@/lib/store/store";
 import type { Agent } from "@/lib/store/tree";
 import type { TreeCache } from "@/lib/store/tree-cache";
+import type { Workspaces } from "@/lib/tools/workspace/workspaces";
 import { isProblem, Problem } from "@/lib/util/problem";
 import { pluralize } from "@/lib/util/text";
-import type { Sessions } from "./sessions";
+import type { Chats } from "./chats";
+import { discardCopies, prepareSharedFiles } from "./files/link-files";
 
 interface SharesDeps {
   store: Store;
   trees: TreeCache;
-  sessions: Sessions;
+  chats: Chats;
+  workspaces: Workspaces;
   sessionReader: SessionReader;
   projection: Projection;
   streams: StreamRegistry;
@@ -36,11 +39,99 @@ type TitledShare = ShareRow & { title: string };
 export class Shares {
   constructor(private readonly deps: SharesDeps) {}
 
-  create(
+  /** Creates a link with the files that `terms` selects. A frozen link gets copies of them. */
+  create(principal: Principal, sessionId: string, terms: NewShare): Promise<TitledShare> {
+    return this.asOwner(principal, sessionId, async (agent) => {
+      const workspace = this.deps.workspaces.of(agent.tree);
+      const files: SharedFile[] = [];
+      try {
+        for await (const file of prepareSharedFiles(workspace, terms)) files.push(file);
+        return await this.storeLink(principal, sessionId, terms, files);
+      } catch (error) {
+        await discardCopies(workspace, files);
+        throw error;
+      }
+    });
+  }
+
+  /** The links to a session and to its descendants, newest first. */
+  list(principal: Principal, sessionId: string): Promise<TitledShare[]> {
+    return this.asOwner(principal, sessionId, async (agent) => {
+      const all = await rows.readShares(this.deps.store.database, agent.session.rootId);
+      return all.flatMap((share) => {
+        const shared = agent.tree.agents.get(share.sessionId);
+        return shared?.isWithin(agent) ? this.titled(share, shared) : [];
+      });
+    });
+  }
+
+  /** Ends a link, and frees the copies that it had. */
+  async revoke(principal: Principal, id: string): Promise<void> {
+    const { store, streams, workspaces } = this.deps;
+    const unknown = new Problem(404, "There is no link with this id.");
+    const share = await rows.readShare(store.database, id);
+    if (!share) throw unknown;
+    await this.asOwner(principal, share.rootId, ({ tree }) =>
+      store.writer.commit((tx) => {
+        rows.removeShare(tx, tree, id);
+        recordAuditEvent(tx, tree, principal, { action: "share.revoked", target: share.sessionId });
+      }),
+    ).catch((error: unknown) => {
+      throw isProblem(error) && error.status === 404 ? unknown : error;
+    });
+    await streams.recheck();
+    await this.asOwner(principal, share.rootId, ({ tree }) =>
+      discardCopies(workspaces.of(tree), share.files),
+    );
+  }
+
+  /** Makes a private chat from what the link shows of one session, and from nothing else. */
+  continueAsChat(principal: Principal, link: LinkHolder, sessionId: string): Promise<Session> {
+    const { store, sessionReader, chats } = this.deps;
+    authorize(principal, { action: "create-chat" });
+    return sessionReader.withSession(link, "read", sessionId, async (agent, projection) => {
+      const { title } = projection.session(agent);
+      const children = agent.children.map((child) => projection.child(child));
+      const pending = projection.pending(agent.inbox, "all");
+      const { lastSeq } = agent.session;
+      const page = await readMessages(
+        store.database,
+        agent,
+        "all",
+        lastSeq,
+        MAX_CONTINUED_MESSAGES,
+      );
+      if (page.next !== null) {
+        const limit = pluralize(MAX_CONTINUED_MESSAGES, "message");
+        throw new Problem(
+          409,
+          `A conversation of more than ${limit}, or ${formatBytes(MAX_PAGE_BYTES)}, cannot be continued.`,
+        );
+      }
+      const shown = [...page.rows.map((row) => projection.message(row, "all")), ...pending];
+      return chats.create(principal, { title }, copySharedHistory(shown, children));
+    });
+  }
+
+  settings(): Promise<SharingSettings> {
+    return rows.readSharingSettings(this.deps.store.database);
+  }
+
+  async changeSettings(principal: Principal, settings: SharingSettings): Promise<void> {
+    authorize(principal, { action: "manage-settings" });
+    const { store, audit } = this.deps;
+    const detail = settings.publicLinks ? "on" : "off";
+    const entry = audit.insertSettingEntry(principal, "public links", detail);
+    await rows.saveSharingSettings(store.database, settings, entry);
+    await this.deps.streams.recheck();
+  }
+
+  /** Checks access again, since the chat may have changed while its files were copied. */
+  private storeLink(
     principal: Principal,
     sessionId: string,
     terms: NewShare,
-    files: SharedFile[] = [],
+    files: SharedFile[],
   ): Promise<TitledShare> {
     const { database, writer } = this.deps.store;
     const { audience, detail, childTranscripts, live, expiresAt } = terms;
@@ -82,75 +173,6 @@ export class Shares {
         return this.titled(share, agent);
       });
     });
-  }
-
-  /** The links to a session and to its descendants, newest first. */
-  list(principal: Principal, sessionId: string): Promise<TitledShare[]> {
-    return this.asOwner(principal, sessionId, async (agent) => {
-      const all = await rows.readShares(this.deps.store.database, agent.session.rootId);
-      return all.flatMap((share) => {
-        const shared = agent.tree.agents.get(share.sessionId)!;
-        return shared.isWithin(agent) ? this.titled(share, shared) : [];
-      });
-    });
-  }
-
-  async revoke(principal: Principal, id: string): Promise<ShareRow> {
-    const { store, streams } = this.deps;
-    const unknown = new Problem(404, "There is no link with this id.");
-    const share = await rows.readShare(store.database, id);
-    if (!share) throw unknown;
-    await this.asOwner(principal, share.rootId, ({ tree }) =>
-      store.writer.commit((tx) => {
-        rows.removeShare(tx, tree, id);
-        recordAuditEvent(tx, tree, principal, { action: "share.revoked", target: share.sessionId });
-      }),
-    ).catch((error: unknown) => {
-      throw isProblem(error) && error.status === 404 ? unknown : error;
-    });
-    await streams.recheck();
-    return share;
-  }
-
-  /** Makes a private chat from what the link shows of one session, and from nothing else. */
-  continueAsChat(principal: Principal, link: LinkHolder, sessionId: string): Promise<Session> {
-    const { store, sessionReader, sessions } = this.deps;
-    authorize(principal, { action: "create-chat" });
-    return sessionReader.withSession(link, "read", sessionId, async (agent, projection) => {
-      const { title } = projection.session(agent);
-      const children = agent.children.map((child) => projection.child(child));
-      const pending = projection.pending(agent.inbox, "all");
-      const { lastSeq } = agent.session;
-      const page = await readMessages(
-        store.database,
-        agent,
-        "all",
-        lastSeq,
-        MAX_CONTINUED_MESSAGES,
-      );
-      if (page.next !== null) {
-        const limit = pluralize(MAX_CONTINUED_MESSAGES, "message");
-        throw new Problem(
-          409,
-          `A conversation of more than ${limit}, or ${formatBytes(MAX_PAGE_BYTES)}, cannot be continued.`,
-        );
-      }
-      const shown = [...page.rows.map((row) => projection.message(row, "all")), ...pending];
-      return sessions.createChat(principal, { title }, copySharedHistory(shown, children));
-    });
-  }
-
-  settings(): Promise<SharingSettings> {
-    return rows.readSharingSettings(this.deps.store.database);
-  }
-
-  async changeSettings(principal: Principal, settings: SharingSettings): Promise<void> {
-    authorize(principal, { action: "manage-settings" });
-    const { store, audit } = this.deps;
-    const detail = settings.publicLinks ? "on" : "off";
-    const entry = audit.insertSettingEntry(principal, "public links", detail);
-    await rows.saveSharingSettings(store.database, settings, entry);
-    await this.deps.streams.recheck();
   }
 
   private titled(share: ShareRow, shared: Agent): TitledShare {

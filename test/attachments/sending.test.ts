@@ -113,7 +113,9 @@ test("a refused message leaves the workspace as it was, and its uploads can be s
 test("after a crash between the files and the message, sending again leaves one copy", async () => {
   const skein = await startAttachments();
   const id = await skein.upload(file("a.txt", "a"));
-  const reached = vi.spyOn(skein.sessions(), "send").mockReturnValue(new Promise(() => {}));
+  const reached = vi
+    .spyOn(skein.engine().manager, "sendFromPerson")
+    .mockReturnValue(new Promise(() => {}));
   void skein.send([id], { id: "m" });
   await vi.waitUntil(() => reached.mock.calls.length > 0, 10_000);
   await skein.crash();
@@ -129,7 +131,7 @@ test("an upload is its maker's alone, and a viewer makes none", async () => {
   await expect(skein.send([id])).rejects.toMatchObject(problem(404, /no upload/));
   await expect(skein.attachments().remove(OPERATOR, id)).rejects.toMatchObject({ status: 404 });
   await expect(
-    skein.attachments().send(MEMBER, skein.chat.id, { text: "", attachments: [id] }),
+    skein.sessions().send(MEMBER, skein.chat.id, { text: "", attachments: [id] }),
   ).rejects.toMatchObject({ status: 404 });
   await expect(skein.upload(file("b", ""), { ...MEMBER, role: "viewer" })).rejects.toMatchObject({
     status: 403,

@@ -11,6 +11,7 @@ import { guardedClient } from "@/lib/platform/node/web/send";
 import { DiskFileStore } from "@/lib/platform/node/workspace/disk-file-store";
 import { Attachments } from "@/lib/services/attachments";
 import type { UploadSource } from "@/lib/services/attachments/prepare-upload";
+import { Sessions } from "@/lib/services/sessions";
 import { newId } from "@/lib/util/ids";
 import { startWorkspace } from "../workspace/support";
 
@@ -62,11 +63,14 @@ export async function startAttachments() {
   let attachments = open();
   const upload = async (source: UploadSource, who: Principal = OPERATOR) =>
     (await attachments.upload(who, async () => source, never())).id;
+  const sessions = () =>
+    new Sessions({ ...skein.engine(), store: skein.store(), newId, attachments });
   const send = (ids: string[], more = {}, to = skein.chat.id) =>
-    attachments.send(OPERATOR, to, { text: "", mode: "quiet", attachments: ids, ...more });
+    sessions().send(OPERATOR, to, { text: "", mode: "quiet", attachments: ids, ...more });
   return {
     ...skein,
     upload,
+    sessions,
     send,
     attachments: () => attachments,
     /** Call it after the engine has started anew. */

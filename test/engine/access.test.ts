@@ -46,7 +46,7 @@ test.each([
   expect(listed.includes(chat.id)).toBe(read === 200);
   // Another's words are only the owner's to take back.
   expect(await statusOf(sessions.withdraw(who, chat.id, pending.id))).toBe(remove);
-  expect(await statusOf(sessions.update(who, chat.id, { title: "Mine" }))).toBe(write);
+  expect(await statusOf(skein.chats().update(who, chat.id, { title: "Mine" }))).toBe(write);
   for (const { id } of [chat, child]) {
     expect({
       get: await statusOf(sessions.get(who, id)),
@@ -61,7 +61,7 @@ test.each([
       resume: await statusOf(sessions.resume(who, id)),
     }).toEqual({ send: write, start: write, stop: write, resume: write });
   }
-  expect(await statusOf(sessions.remove(who, chat.id))).toBe(remove);
+  expect(await statusOf(skein.chats().remove(who, chat.id))).toBe(remove);
 });
 
 test("a viewer cannot make a chat", async () => {

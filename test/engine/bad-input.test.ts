@@ -93,10 +93,10 @@ test.each([
 });
 
 test("a title or label with nothing to show is never blank", async () => {
-  const { chat, sessions } = await startSkein();
+  const { chat, chats } = await startSkein();
   await chat.send("\0", "quiet");
   expect((await chat.state()).title).not.toBe("");
-  await sessions().update(OPERATOR, chat.id, { title: "\0" });
+  await chats().update(OPERATOR, chat.id, { title: "\0" });
   expect((await chat.state()).title).not.toBe("");
   expect((await (await chat.start("A", { label: "\0" })).state()).label).not.toBe("");
 });

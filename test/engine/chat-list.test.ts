@@ -44,12 +44,12 @@ describe("who sees a chat", () => {
   });
 
   test("only the owner opens it, and only to people in the team", async () => {
-    const { owner, guest, newChat, sessions } = await startTeam();
+    const { owner, guest, newChat, chats } = await startTeam();
     const { id } = await newChat({ memberIds: [guest.id] }, owner);
-    await expect(sessions().update(guest, id, { visibility: "team" })).rejects.toMatchObject(
+    await expect(chats().update(guest, id, { visibility: "team" })).rejects.toMatchObject(
       problem(403, /owner/),
     );
-    await expect(sessions().update(owner, id, { memberIds: ["nobody"] })).rejects.toMatchObject(
+    await expect(chats().update(owner, id, { memberIds: ["nobody"] })).rejects.toMatchObject(
       problem(400, /"nobody"/),
     );
   });
@@ -94,13 +94,13 @@ describe("marks", () => {
 
 describe("the list's stream", () => {
   test("tells each person of the chats that they may read, and of no other", async () => {
-    const { owner, guest, viewer, newChat, sessions, follow } = await startTeam();
+    const { owner, guest, viewer, newChat, chats, follow } = await startTeam();
     const [own, guests, outsiders] = [follow(owner), follow(guest), follow(viewer)];
     const { id } = await newChat({ title: "Plans", memberIds: [guest.id] }, owner);
     await eventually(() => guests.events.at(-1)).toMatchObject({ changed: [{ title: "Plans" }] });
-    await sessions().update(owner, id, { memberIds: [], title: "Secret" });
+    await chats().update(owner, id, { memberIds: [], title: "Secret" });
     await eventually(() => own.events.at(-1)).toMatchObject({ changed: [{ title: "Secret" }] });
-    await sessions().remove(owner, id);
+    await chats().remove(owner, id);
     await eventually(() => own.events.at(-1)).toMatchObject({ changed: [], removed: [id] });
     expect(guests.ofType("chats").slice(1)).toEqual([
       { type: "chats", changed: [], removed: [id] },
@@ -166,9 +166,9 @@ describe("titles", () => {
   test("a person's name for it stands, even if it is given meanwhile", async () => {
     const held = gate();
     const titles = () => held.pass().then(() => "Automatic");
-    const { chat, sessions } = await startSkein({ chat: "Yes." }, { titles });
+    const { chat, chats } = await startSkein({ chat: "Yes." }, { titles });
     await chat.send("Hello.");
-    await sessions().update(OPERATOR, chat.id, { title: "Hello." });
+    await chats().update(OPERATOR, chat.id, { title: "Hello." });
     held.open();
     await chat.reaches({ usage: { calls: 2 } });
     expect(await chat.state()).toMatchObject({ title: "Hello." });

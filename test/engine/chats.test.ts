@@ -30,7 +30,7 @@ test("more chats than the cache holds lose nothing, and one at work or watched s
 
 test("deleting a chat in mid-run ends its work, frees all it held and leaves no row", async () => {
   const link = connector();
-  const { chat, model, database, engine, sessions, newChat, crash } = await startSkein(
+  const { chat, model, database, engine, chats, newChat, crash } = await startSkein(
     { A: inTurn(call("connect"), delegate("B"), "") },
     { tools: [link.tool], limits: { maxRunningTotal: 1 } },
   );
@@ -44,14 +44,14 @@ test("deleting a chat in mid-run ends its work, frees all it held and leaves no 
   const other = await newChat();
   const survivor = await other.start("Other", { delivery: "caller" });
 
-  await sessions().remove(OPERATOR, chat.id);
+  await chats().remove(OPERATOR, chat.id);
   await Promise.all(inFlight.map(({ closed }) => closed));
   await model.answer("Other", done("Found"));
   await survivor.reaches({ status: "completed" });
   expect([engine().inUse(), link.counts.closed]).toEqual([{ slots: 0, runtimes: 0 }, 1]);
   expect(model.requests("Queued")).toEqual([]);
 
-  await sessions().remove(OPERATOR, other.id);
+  await chats().remove(OPERATOR, other.id);
   await expect(child.state()).rejects.toMatchObject({ status: 404 });
   await crash();
   for (const table of ["sessions", "catalog", "activations", "messages", "inbox", "profiles"]) {
@@ -60,9 +60,9 @@ test("deleting a chat in mid-run ends its work, frees all it held and leaves no 
 });
 
 test("writes that race with a deletion leave no row either", async () => {
-  const { chat, database, sessions } = await startSkein();
+  const { chat, database, chats } = await startSkein();
   const writes = () => [chat.send("Go"), chat.start("A"), chat.stop(), chat.resume()];
-  const race = [...writes(), sessions().remove(OPERATOR, chat.id), ...writes()];
+  const race = [...writes(), chats().remove(OPERATOR, chat.id), ...writes()];
   for (const outcome of await Promise.allSettled(race)) {
     if (outcome.status === "rejected") expect(outcome.reason).toMatchObject({ status: 404 });
   }

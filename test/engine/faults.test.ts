@@ -62,16 +62,16 @@ test("refused writes use up no descriptors, and their statements work again afte
 });
 
 test("a change to a chat is stored with its audit entry, or not at all", async () => {
-  const { chat, database, engine, sessions } = await startSkein();
+  const { chat, database, engine, chats } = await startSkein();
   const { shares, approvals } = engine();
-  const share = () => shares.create(OPERATOR, chat.id, newShare.parse({}), []);
+  const share = () => shares.create(OPERATOR, chat.id, newShare.parse({}));
   const link = await share();
   const changes = [
     share,
     () => shares.revoke(OPERATOR, link.id),
     () => approvals.change(OPERATOR, chat.id, { mode: "automatic" }),
-    () => sessions().update(OPERATOR, chat.id, { visibility: "team" }),
-    () => sessions().remove(OPERATOR, chat.id),
+    () => chats().update(OPERATOR, chat.id, { visibility: "team" }),
+    () => chats().remove(OPERATOR, chat.id),
   ];
   await database.execute(
     "create trigger refuse before insert on audit_log begin select raise(abort, 'no'); end",
@@ -93,13 +93,13 @@ test("a change to a chat is stored with its audit entry, or not at all", async (
 });
 
 test("very long messages are limited in an inbox, and come in shorter pages with no gap", async () => {
-  const { chat, sessions } = await startSkein({}, { chat: { title: "Long" } });
+  const { chat, chats, sessions } = await startSkein({}, { chat: { title: "Long" } });
   const longest = "x".repeat(MAX_MESSAGE_CHARS);
   const fits = MAX_PENDING_CHARS / MAX_MESSAGE_CHARS;
   await Promise.all(Array.from({ length: fits }, () => chat.send(longest, "quiet")));
   await expect(chat.send("More")).rejects.toMatchObject(problem(429, /5,000,000 characters/));
 
-  const { id } = await sessions().createChat(OPERATOR, { answers: "mentioned" });
+  const { id } = await chats().create(OPERATOR, { answers: "mentioned" });
   const text = "織".repeat(MAX_MESSAGE_CHARS);
   for (let sent = 0; sent < 12; sent++) await sessions().send(OPERATOR, id, { text });
   const read = (before?: number) =>

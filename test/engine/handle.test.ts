@@ -135,9 +135,9 @@ test.each([
 });
 
 test("deleting the chat ends the wait for a result", async () => {
-  const { activate, chat, sessions } = await startSkein();
+  const { activate, chat, chats } = await startSkein();
   const { result, dispose } = await activate("A");
-  await sessions().remove(OPERATOR, chat.id);
+  await chats().remove(OPERATOR, chat.id);
   expect(await result).toMatchObject({ stopReason: "cancelled" });
   await dispose();
 });

@@ -92,7 +92,7 @@ test("viewers who join between any two writes end with the same view, with no ga
 });
 
 test("a viewer follows pending input, a pause, a retry and a new title", async () => {
-  const { chat, model, sessions } = await startSkein({}, { clock: hurried });
+  const { chat, model, chats, sessions } = await startSkein({}, { clock: hurried });
   const viewer = await watch(chat);
   const child = await chat.start("A", { execution: "foreground" });
   await chat.send("Go");
@@ -106,7 +106,7 @@ test("a viewer follows pending input, a pause, a retry and a new title", async (
   const { id } = await chat.send("Never mind", "queue");
   await eventually(viewer.view).toMatchObject({ pending: [{ id }] });
   await sessions().withdraw(OPERATOR, chat.id, id);
-  await sessions().update(OPERATOR, chat.id, { title: "Plans" });
+  await chats().update(OPERATOR, chat.id, { title: "Plans" });
   await chat.stop();
   await child.reaches({ workingSince: null });
   await eventually(viewer.view).toMatchObject({
@@ -181,13 +181,13 @@ test("a silent stream gets heartbeats", async () => {
 });
 
 test("a shutdown ends every stream, and so does deleting the chat, which says so", async () => {
-  const { chat, restart, sessions } = await startSkein();
+  const { chat, restart, chats } = await startSkein();
   const child = await chat.start("A");
   const before = await watch(chat);
   await restart();
   await before.ended;
   const viewers = [await watch(chat), await watch(child)];
-  await sessions().remove(OPERATOR, chat.id);
+  await chats().remove(OPERATOR, chat.id);
   for (const { ended, events } of viewers) {
     await ended;
     expect(events.at(-1)!.type).toBe("deleted");

@@ -5,9 +5,9 @@ import { call, delegate, delegateAll, done, eventually, inTurn, startSkein } fro
 const foreground = { chat: { delegation: "foreground" } } as const;
 
 test("the chat's setting chooses the mode, which then stays with the child", async () => {
-  const { chat, sessions, crash } = await startSkein();
+  const { chat, chats, crash } = await startSkein();
   await chat.start("A");
-  await sessions().update(OPERATOR, chat.id, { delegation: "foreground" });
+  await chats().update(OPERATOR, chat.id, { delegation: "foreground" });
   await chat.start("B");
   await chat.start("C", { execution: "background" });
   await crash();

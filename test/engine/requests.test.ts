@@ -85,7 +85,7 @@ test("each request extends the one before, byte for byte", async () => {
 test("every past request can be rebuilt from stored rows, also after a change of model", async () => {
   const skein = await eventfulChat();
   const { chat, model, database } = skein;
-  await skein.sessions().update(OPERATOR, chat.id, { model: "openai/other" });
+  await skein.chats().update(OPERATOR, chat.id, { model: "openai/other" });
   await chat.send("Again");
   expect((await model.answer("chat", "Again done.")).model).toBe("other");
   await chat.rests();

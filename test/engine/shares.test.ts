@@ -75,7 +75,7 @@ test("watching a frozen link leaves the real chat alone, and deleting the chat t
   const stored = async () =>
     (await database.execute("select id from shares union all select share_id from frozen_rows"))[0];
   expect(await stored()).not.toHaveLength(0);
-  await skein.sessions().remove(OPERATOR, chat.id);
+  await skein.chats().remove(OPERATOR, chat.id);
   expect(await stored()).toHaveLength(0);
   expectEdgeLimits(skein);
 });

@@ -100,7 +100,7 @@ test("a fan-out of 500 delivers each result once, within the edge's limits on st
     },
     { limits: { maxRunning: 500, maxRunningTotal: 500 } },
   );
-  const { chat, model, sessions } = skein;
+  const { chat, model, chats } = skein;
   await chat.send("Go");
   const waiting = await model.next("chat");
   const settled = "select count(settled_at) from activations";
@@ -114,7 +114,7 @@ test("a fan-out of 500 delivers each result once, within the edge's limits on st
   await skein.restart();
   await chat.snapshot();
   await skein.engine().chatList.list(OPERATOR, { limit: 100 });
-  await sessions().remove(OPERATOR, chat.id);
+  await chats().remove(OPERATOR, chat.id);
   expectEdgeLimits(skein);
 });
 

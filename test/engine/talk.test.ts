@@ -113,12 +113,12 @@ describe("who said what", () => {
     const alone = await ask(owner, "Alone.");
     expect(alone.userTexts).toEqual(["Alone."]);
 
-    await skein.sessions().update(owner, chat.id, { memberIds: [guest.id] });
+    await skein.chats().update(owner, chat.id, { memberIds: [guest.id] });
     const shared = await ask(guest, "Me too.");
     expect(shared.raw.startsWith(alone.raw.slice(0, -2))).toBe(true);
     expect(shared.lastUser).toMatch(/above is from "Owner".*name="Guest" id="guest" \/>\s+Me too/s);
 
-    await skein.sessions().update(owner, chat.id, { memberIds: [] });
+    await skein.chats().update(owner, chat.id, { memberIds: [] });
     const closed = await ask(owner, "Alone again.");
     expect(closed.raw.startsWith(shared.raw.slice(0, -2))).toBe(true);
     expect(closed.lastUser).toBe('<skein_author name="Owner" id="owner" />\n\nAlone again.');

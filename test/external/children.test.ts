@@ -138,7 +138,7 @@ test("it has no session: it takes Stop, and refuses follow-ups and Retry with th
     await expect(attempt()).rejects.toMatchObject(missing);
   }
   await expect(session.start("Beneath")).rejects.toMatchObject(missing);
-  await expect(skein.sessions().remove(OPERATOR, child.id)).rejects.toMatchObject(missing);
+  await expect(skein.chats().remove(OPERATOR, child.id)).rejects.toMatchObject(missing);
   await expect(session.send("More.")).rejects.toThrow(/runs once/);
 
   await skein.chat.send("Steer it.");

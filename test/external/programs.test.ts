@@ -24,7 +24,7 @@ describe.each(canConfine ? [true, false] : [true])("with trusted: %s", (trusted)
       await eventually(() => [stopped, deleted].map(processesNamed)).toEqual([1, 1]);
       await skein.session(child.id).stop();
       await eventually(() => [stopped, deleted].map(processesNamed)).toEqual([0, 1]);
-      await skein.sessions().remove(OPERATOR, skein.chat.id);
+      await skein.chats().remove(OPERATOR, skein.chat.id);
       await eventually(() => processesNamed(deleted)).toBe(0);
     },
   );

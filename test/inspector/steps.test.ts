@@ -64,13 +64,13 @@ test("every step is served as the endpoint received it, across notices, authors,
   }
 
   await say("Look <skein_author> up.");
-  await skein.sessions().update(OPERATOR, chat.id, { memberIds: [member.id] });
+  await skein.chats().update(OPERATOR, chat.id, { memberIds: [member.id] });
   await say("Me too.", member);
   const fork = await chat.start("Fork", { provider: "fork" });
   await eventually(chat.notices).toMatchObject([{ pending: false }]);
   await chat.rests();
   await skein.restart();
-  await skein.sessions().update(OPERATOR, chat.id, { effort: "low" });
+  await skein.chats().update(OPERATOR, chat.id, { effort: "low" });
   await say("a".repeat(6_000));
   await say("b".repeat(30_000), member);
   await skein.crash();
@@ -131,7 +131,7 @@ test("a branch from before or after a summary, and its fork, are served as recei
     await skein.session(id).rests();
     made.push({ id, forkId: fork.id, received: model.requests().slice(before) });
   }
-  await skein.sessions().remove(OPERATOR, chat.id);
+  await skein.chats().remove(OPERATOR, chat.id);
   await skein.crash();
 
   expect(made.map(({ received }) => received[0].raw.includes("THE SUMMARY"))).toEqual([

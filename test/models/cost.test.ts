@@ -139,7 +139,7 @@ test("the team's usage outlives a chat, tells nothing of it, and is only for adm
   ]) {
     await chat.send("Secret message");
     await chat.rests();
-    await skein.sessions().remove(OPERATOR, chat.id);
+    await skein.chats().remove(OPERATOR, chat.id);
   }
   const usage = await report(skein);
   expect(usage).toMatchObject({

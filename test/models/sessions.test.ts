@@ -52,7 +52,7 @@ async function connect(
   await skein.models().save(OPERATOR, protocol, { protocol, baseUrl, model, apiKey: "key" });
   const name = `${protocol}/${model}`;
   const choose = () =>
-    skein.sessions().update(OPERATOR, skein.chat.id, { model: name, effort: "low" });
+    skein.chats().update(OPERATOR, skein.chat.id, { model: name, effort: "low" });
   await choose();
   return { ...server, name, choose };
 }
@@ -155,7 +155,7 @@ test("the makers' variables connect their services side by side", async () => {
   };
   const skein = await startSkein({}, { environment });
   for (const model of [`anthropic/${anthropic.model}`, `google/${google.model}`]) {
-    await skein.sessions().update(OPERATOR, skein.chat.id, { model });
+    await skein.chats().update(OPERATOR, skein.chat.id, { model });
     expect(await turn(skein)).toMatchObject({ status: "idle" });
     expect(skein.models().hasWebSearch(model)).toBe(true);
   }
@@ -209,7 +209,7 @@ describe("a rate limit", () => {
       serving--;
       return { calls: [["final_output", { summary: "Found" }]] };
     });
-    await skein.sessions().update(OPERATOR, skein.chat.id, { model: "openai/mock" });
+    await skein.chats().update(OPERATOR, skein.chat.id, { model: "openai/mock" });
     await Promise.all(labels(60).map((label) => skein.chat.start(label, { model: server.name })));
     await skein.chat.rests();
     expect(new Set(await skein.chat.statuses())).toEqual(new Set(["completed"]));
@@ -219,7 +219,7 @@ describe("a rate limit", () => {
   test("that never lifts fails the whole fan-out together, after few requests", async () => {
     const skein = await startSkein({ chat: "Noted." }, { clock: racing });
     const server = await connect(skein, "chat-completions", () => limited(1));
-    await skein.sessions().update(OPERATOR, skein.chat.id, { model: "openai/mock" });
+    await skein.chats().update(OPERATOR, skein.chat.id, { model: "openai/mock" });
     await Promise.all(labels(16).map((label) => skein.chat.start(label, { model: server.name })));
     await skein.chat.rests();
     expect(new Set(await skein.chat.statuses())).toEqual(new Set(["failed"]));

@@ -40,7 +40,7 @@ describe("a chat", () => {
 
     expect([racing.id, later.id]).toEqual([first.id, first.id]);
     expect(skein.model.requests()).toHaveLength(1);
-    const anothers = await skein.engine().sessions.createChat(member("other"), asked);
+    const anothers = await skein.engine().chats.create(member("other"), asked);
     expect(anothers.id).not.toBe(first.id);
   });
 

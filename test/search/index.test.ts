@@ -60,10 +60,10 @@ test("finds pending input once, before and after it enters the conversation, unt
 });
 
 test("follows a title when it changes", async () => {
-  const { chat, find, sessions } = await startSearch();
-  await sessions().update(OPERATOR, chat.id, { title: "Old name" });
+  const { chat, find, chats } = await startSearch();
+  await chats().update(OPERATOR, chat.id, { title: "Old name" });
   expect(await find("name")).toEqual(["Old [name]"]);
-  await sessions().update(OPERATOR, chat.id, { title: "New name" });
+  await chats().update(OPERATOR, chat.id, { title: "New name" });
   expect(await find("name")).toEqual(["New [name]"]);
 });
 
@@ -77,7 +77,7 @@ test("can leave out the chats that match only in their content", async () => {
 });
 
 test("shows a person only what they may read at that moment, children included", async () => {
-  const { newChat, sessions, find, search } = await startSearch();
+  const { newChat, chats, find, search } = await startSearch();
   const chat = await newChat({ title: "secret title" }, OWNER);
   await chat.start("Child", { task: "secret task" });
   const seenBy = async (who: Person) => [
@@ -87,9 +87,9 @@ test("shows a person only what they may read at that moment, children included",
   expect(await seenBy(OWNER)).toEqual([2, [chat.id]]);
   expect(await seenBy(OTHER)).toEqual([0, []]);
   expect(await seenBy({ ...OTHER, role: "admin", isFirstAdmin: true })).toEqual([0, []]);
-  await sessions().update(OWNER, chat.id, { visibility: "team" });
+  await chats().update(OWNER, chat.id, { visibility: "team" });
   expect(await seenBy(OTHER)).toEqual([2, [chat.id]]);
-  await sessions().update(OWNER, chat.id, { visibility: "private" });
+  await chats().update(OWNER, chat.id, { visibility: "private" });
   expect(await seenBy(OTHER)).toEqual([0, []]);
 });
 
@@ -123,14 +123,14 @@ test.each([
 });
 
 test("deleting a chat takes its text out of the index, and later text is still found", async () => {
-  const { newChat, chat, sessions, find, database } = await startSearch();
+  const { newChat, chat, chats, find, database } = await startSearch();
   const indexed = () => database.select("select count(*) from search_trigrams('doomed')");
   const doomed = await newChat({ title: "doomed title" });
   await doomed.send("doomed remark", "quiet");
   await doomed.start("Child", { task: "doomed task" });
   expect(await find("doomed")).toHaveLength(3);
   expect(await indexed()).toEqual([[3]]);
-  await sessions().remove(OPERATOR, doomed.id);
+  await chats().remove(OPERATOR, doomed.id);
   expect(await indexed()).toEqual([[0]]);
   await chat.send("not doomed", "quiet");
   expect(await find("doomed")).toEqual(["not [doomed]"]);

@@ -182,6 +182,6 @@ export class People {
   private changeMode(engine: TestEngine, chat: string) {
     const { random } = this.world;
     const changes = { delegation: random.pick(EXECUTIONS), visibility: random.pick(VISIBILITIES) };
-    return engine.sessions.update(OPERATOR, chat, changes);
+    return engine.chats.update(OPERATOR, chat, changes);
   }
 }

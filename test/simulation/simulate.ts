@@ -27,7 +27,7 @@ async function live(world: World, people: People) {
   await time.finish(world.boot());
   for (let chats = random.int(1, 2); chats > 0; chats--) {
     const settings = { delegation: random.pick(EXECUTIONS), answers: random.pick(ANSWER_MODES) };
-    await time.finish(sessions().createChat(OPERATOR, settings));
+    await time.finish(world.process.engine!.chats.create(OPERATOR, settings));
   }
   const chatIds = [...world.sessionIds];
 

@@ -39,7 +39,7 @@ test("many children cost the parent one tool result and no notice", async () => 
   expect(journalWrites.length).toBeLessThan(names.length);
   expectEdgeLimits(skein);
 
-  await skein.sessions().remove(OPERATOR, skein.chat.id);
+  await skein.chats().remove(OPERATOR, skein.chat.id);
   expect(
     await skein.database.select("select 1 from journal union select 1 from workflows"),
   ).toEqual([]);

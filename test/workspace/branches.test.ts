@@ -61,7 +61,7 @@ test("branches share their history by reference, and lose none of it as relative
     ],
   });
 
-  for (const { id } of [chat, edited]) await skein.sessions().remove(OPERATOR, id);
+  for (const { id } of [chat, edited]) await skein.chats().remove(OPERATOR, id);
   await skein.crash();
   expect(await skein.count("messages")).toBe(2 + 1 + 1 + 2);
   expect((await skein.turn(again, "Three", "3")).userTexts).toEqual(["One", "Deux", "Three"]);
@@ -73,7 +73,7 @@ test("branches share their history by reference, and lose none of it as relative
     origin: null,
     forks: [{ afterSeq: 2, chatIds: [again.id, third.id], current: 0 }],
   });
-  for (const { id } of [again, third]) await skein.sessions().remove(OPERATOR, id);
+  for (const { id } of [again, third]) await skein.chats().remove(OPERATOR, id);
   await skein.workspaces().whenRemovalsDone();
   expect(await skein.count("messages")).toBe(0);
   expectEdgeLimits(skein);
@@ -108,14 +108,14 @@ test("what a branch inherits is found after its original is deleted, and the res
   expect(await found("shared")).toEqual([[chat.id, 2]]);
   expect(await tablesWith("Doomed")).toContain("messages");
 
-  await skein.sessions().remove(OPERATOR, chat.id);
+  await skein.chats().remove(OPERATOR, chat.id);
   expect([await found("shared"), await found("doomed")]).toEqual([[[first.id, 2]], []]);
   expect(await tablesWith("Doomed")).toEqual([]);
   const second = await skein.branch(first, "Two", "Deux");
   await skein.answer(second, "II");
-  await skein.sessions().remove(OPERATOR, first.id);
+  await skein.chats().remove(OPERATOR, first.id);
   expect(await found("shared")).toEqual([[second.id, 2]]);
-  await skein.sessions().remove(OPERATOR, second.id);
+  await skein.chats().remove(OPERATOR, second.id);
   expect(await tablesWith("Shared")).toEqual([]);
   expectEdgeLimits(skein);
 });
@@ -175,12 +175,13 @@ test("a branch has its own copy of the files, pictures and long answers up to it
   const asked = await model.answer("chat", call("read_output", { id: before.callId, offset: 10 }));
   expect(JSON.stringify(asked.body)).toMatch(/read a file again.*Look again.*data:image\/png/);
   expect((await skein.answer(branch, "Read")).toolAnswers.at(-1)).toContain("long line");
-  const { files } = skein.engine();
-  await expect(files.readToolOutput(OPERATOR, branch.id, after.callId)).rejects.toMatchObject({
+  await expect(
+    skein.sessions().toolOutput(OPERATOR, branch.id, after.callId),
+  ).rejects.toMatchObject({
     status: 404,
   });
 
-  await skein.sessions().remove(OPERATOR, chat.id);
+  await skein.chats().remove(OPERATOR, chat.id);
   await skein.workspaces().whenRemovalsDone();
   const copied = fs.readdirSync(folderOf(branch), { recursive: true });
   expect(copied.map(String).toSorted()).toEqual([
@@ -192,9 +193,11 @@ test("a branch has its own copy of the files, pictures and long answers up to it
   ]);
   expect(fs.readlinkSync(join(folderOf(branch), "link"))).toBe("notes/long.txt");
   expect(fs.statSync(join(folderOf(branch), "run")).mode & 0o777).toBe(0o700);
-  expect(await files.readToolOutput(OPERATOR, branch.id, before.callId)).toContain("long line");
+  expect(await skein.sessions().toolOutput(OPERATOR, branch.id, before.callId)).toContain(
+    "long line",
+  );
   expect((await skein.attachments().readPicture(OPERATOR, branch.id, picture)).name).toBe("a.png");
-  await skein.sessions().remove(OPERATOR, branch.id);
+  await skein.chats().remove(OPERATOR, branch.id);
   await skein.workspaces().whenRemovalsDone();
   expect(await skein.count("outputs")).toBe(0);
 });
@@ -212,7 +215,7 @@ test("branching gives nobody a right, and names no chat that its reader cannot o
     memberIds: [member.id],
     approvals: "read-only",
   });
-  await skein.sessions().update(owner, chat.id, { memberIds: [] });
+  await skein.chats().update(owner, chat.id, { memberIds: [] });
   const versions = await skein.branches().versions(member, branch.id);
   expect(versions).toEqual({ isBranch: true, origin: null, forks: [], relatives: [] });
   await expect(skein.branch(chat, "One", "Uno", member)).rejects.toMatchObject({ status: 404 });

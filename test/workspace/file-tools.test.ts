@@ -11,15 +11,14 @@ import { call, done, labels, mentions } from "../engine/harness";
 import { startWorkspace } from "./support";
 
 test("a workspace is made by the first write, and goes with its chat", async () => {
-  const { invoke, text, folder, data, chat, sessions, workspaces, database } =
-    await startWorkspace();
+  const { invoke, text, folder, data, chat, chats, workspaces, database } = await startWorkspace();
   expect(await text("list_files")).toBe("The folder is empty.");
   expect(await text("read_file", { path: "a.txt" })).toBe('"a.txt" does not exist.');
   expect(fs.existsSync(folder)).toBe(false);
 
   await invoke("write_file", { path: "/workspace/notes/a.txt", content: "é\n" });
   expect(await text("list_files", { path: "notes" })).toBe("notes/a.txt (3 B)");
-  await sessions().remove(OPERATOR, chat.id);
+  await chats().remove(OPERATOR, chat.id);
   await workspaces().whenRemovalsDone();
   expect(fs.readdirSync(join(data, "workspaces"))).toEqual([".staging"]);
   expect(await database.select("select * from workspaces")).toEqual([]);

@@ -38,7 +38,7 @@ test("an answer past the ceiling says so, fits the edge's rows, and goes with it
   );
   expect(stored!.text.slice(4_999_999)).toMatch(/^.\n\[7 more characters were over the limit/);
   expectEdgeLimits(skein);
-  await skein.sessions().remove(OPERATOR, chat.id);
+  await skein.chats().remove(OPERATOR, chat.id);
   expect(await database.select("select count(*) from outputs")).toEqual([[0]]);
 });
 

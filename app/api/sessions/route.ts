@@ -6,13 +6,10 @@ import type { Session } from "@/lib/domain/session";
 
 export const GET = route(
   { summary: "List or search chats", query: chatQuery, answer: json<ChatPage>() },
-  async ({ skein, principal, query }) => {
-    const found = query.q ? await skein.search.chatIds(principal, query) : undefined;
-    return skein.chatList.list(principal, query, found);
-  },
+  ({ skein, principal, query }) => skein.chatList.list(principal, query),
 );
 
 export const POST = route(
   { summary: "Create a chat", body: newChat, status: 201, answer: json<Session>() },
-  ({ skein, principal, body }) => skein.sessions.createChat(principal, body),
+  ({ skein, principal, body }) => skein.chats.create(principal, body),
 );

@@ -6,9 +6,9 @@ import { TOUR_MODEL } from "@/lib/domain/tour";
 export const POST = route(
   { summary: "Start the scripted tour", status: 201, answer: json<Session>() },
   async ({ skein, principal }) => {
-    const { sessions } = skein;
+    const { chats, sessions } = skein;
     const chat = { title: "A scripted tour", model: TOUR_MODEL };
-    const { id } = await sessions.createChat(principal, chat);
+    const { id } = await chats.create(principal, chat);
     await sessions.send(principal, id, { text: "Show me how Skein works." });
     return sessions.get(principal, id);
   },

@@ -110,7 +110,7 @@ export async function startSkein(scripts: Scripts = {}, options: Options = {}) {
 
   const session = (id: string) => sessionAt(() => running.engine.sessions, id);
   const newChat = async (settings: NewChat = {}, owner: Principal = OPERATOR) =>
-    session((await running.engine.sessions.createChat(owner, settings)).id);
+    session((await running.engine.chats.create(owner, settings)).id);
   const chat = await newChat(options.chat);
 
   return {
@@ -122,6 +122,7 @@ export async function startSkein(scripts: Scripts = {}, options: Options = {}) {
     engine: () => running.engine,
     models: () => running.models,
     store: () => running.store,
+    chats: () => running.engine.chats,
     sessions: () => running.engine.sessions,
     /** Starts a child of the chat as a program would, and returns its handle. */
     activate: (label: string, request: Partial<ActivationRequest> = {}) =>

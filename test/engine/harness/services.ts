@@ -11,7 +11,9 @@ export type TestEngine = Engine & Services;
  */
 export async function startWithServices(given: TestDeps): Promise<TestEngine> {
   const { database } = given.store;
-  const deps = { database, audit: new Audit(database, given.clock), ...given };
+  // Every share link asks for its workspace, but one with no files never uses it.
+  const workspaces = { of: () => undefined };
+  const deps = { database, workspaces, audit: new Audit(database, given.clock), ...given };
   const engine = await startEngine(deps);
   return { ...engine, ...createServices({ ...deps, ...engine } as Parts) };
 }

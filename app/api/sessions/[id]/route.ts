@@ -15,10 +15,10 @@ export const PATCH = route(
     body: chatChanges,
     answer: json<Session>(),
   },
-  ({ skein, principal, params, body }) => skein.sessions.update(principal, params.id, body),
+  ({ skein, principal, params, body }) => skein.chats.update(principal, params.id, body),
 );
 
 export const DELETE = route(
   { summary: "Delete a chat and its tree", params: CHAT_PARAMS },
-  ({ skein, principal, params }) => skein.sessions.remove(principal, params.id),
+  ({ skein, principal, params }) => skein.chats.remove(principal, params.id),
 );

@@ -21,5 +21,5 @@ export const POST = route(
     status: 202,
     answer: json<{ id: string }>(),
   },
-  ({ skein, principal, params, body }) => skein.attachments.send(principal, params.id, body),
+  ({ skein, principal, params, body }) => skein.sessions.send(principal, params.id, body),
 );

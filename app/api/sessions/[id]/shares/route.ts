@@ -21,7 +21,7 @@ export const POST = route(
     answer: json<Share>(),
   },
   async ({ skein, principal, params, body }) => {
-    const share = await skein.files.createShare(principal, params.id, body);
+    const share = await skein.shares.create(principal, params.id, body);
     return skein.shareTokens.describe(share);
   },
 );

@@ -9,7 +9,7 @@ export const GET = route(
     serves: ["text/plain"],
   },
   async ({ skein, principal, params }) => {
-    const text = await skein.files.readToolOutput(principal, params.id, params.callId);
+    const text = await skein.sessions.toolOutput(principal, params.id, params.callId);
     return download(text, `output-${params.callId}.txt`, "text/plain; charset=utf-8");
   },
 );
