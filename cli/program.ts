@@ -4,12 +4,3 @@ export interface CliProgram {
   /** Does nothing if the app's build is up to date. */
   buildApp: () => Promise<void>;
 }
-
-export const EXIT = {
-  done: 0,
-  failed: 1,
-  usage: 2,
-  paused: 3,
-  SIGINT: 130,
-  SIGTERM: 143,
-} as const;

@@ -5,7 +5,7 @@ import { resetRequest } from "@/lib/domain/accounts";
 import { OPERATOR } from "@/lib/domain/principal";
 import { parseInput } from "@/lib/domain/requests";
 import { RESET_HOURS, type OneTimeLink } from "@/lib/domain/team";
-import { log } from "@/lib/host/console-log";
+import { log } from "@/lib/platform/common/console-log";
 import { nodeClock } from "@/lib/platform/node/clock";
 import { openStorage } from "@/lib/platform/node/core";
 import { localUrlOf } from "@/lib/platform/node/http/listen";

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { createServer, type RequestListener, type ServerResponse } from "node:http";
 import { join } from "node:path";
-import { log, logPrintedErrors } from "@/lib/host/console-log";
-import { STOPPED_MESSAGE, FORCED_STOP_MESSAGE } from "@/lib/host/operator-messages";
+import { log, logPrintedErrors } from "@/lib/platform/common/console-log";
+import { STOPPED_MESSAGE, FORCED_STOP_MESSAGE } from "@/lib/platform/common/operator-messages";
 import { claimData } from "@/lib/platform/node/core";
 import { hostSkein } from "@/lib/platform/node/hosting";
 import { rejectBrokenPath } from "@/lib/platform/node/http/broken-path";

@@ -1,14 +1,14 @@
 import { createServer } from "node:net";
 import { join } from "node:path";
-import { EXIT } from "@/cli/program";
+import { EXIT } from "@/cli/exit-codes";
 import { waitForStopSignal, unlessSignalledAgain } from "@/cli/signals";
+import { withoutEmptyVariables } from "@/lib/host/settings";
 import {
   readyMessage,
   setupMessage,
   STOPPED_MESSAGE,
   FORCED_STOP_MESSAGE,
-} from "@/lib/host/operator-messages";
-import { withoutEmptyVariables } from "@/lib/host/settings";
+} from "@/lib/platform/common/operator-messages";
 import { LOCAL_TEAM, TeamRegistry } from "@/lib/platform/edge/team-registry";
 import { listen } from "@/lib/platform/node/http/listen";
 import { loadSettings, type Settings } from "@/lib/platform/node/settings";

@@ -1,9 +1,7 @@
 import ipaddr from "ipaddr.js";
+import { CLIENT_ADDRESS_HEADER } from "@/lib/net/server/request-checks";
 import type { Clock } from "@/lib/util/clock";
 import { Problem } from "@/lib/util/problem";
-
-/** The host sets this on every request, in place of whatever the client sent under its name. */
-export const CLIENT_ADDRESS_HEADER = "x-skein-client-address";
 
 const WINDOW_MS = 60_000;
 export const MAX_GUESSES_PER_CLIENT = 100;

@@ -1,6 +1,6 @@
 import { ROOT } from "@/e2e/support/process";
-import { log } from "@/lib/host/console-log";
 import { openWorkspaces } from "@/lib/host/tools";
+import { log } from "@/lib/platform/common/console-log";
 import { nodeClock } from "@/lib/platform/node/clock";
 import type { Settings } from "@/lib/platform/node/settings";
 import { openWorkspaceAccess } from "@/lib/platform/node/workspace/open";

@@ -15,6 +15,9 @@ export function methodNotAllowed(method: string): Problem {
   return new Problem(405, `This route does not take ${method}.`);
 }
 
+/** The platform sets this on every request, in place of whatever the client sent under its name. */
+export const CLIENT_ADDRESS_HEADER = "x-skein-client-address";
+
 /**
  * Who is connecting. Each of the operator's proxies appends whom it heard from to
  * X-Forwarded-For; anything further left in that header is the client's own invention.

@@ -1,11 +1,14 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import type { ObjectState } from "cloudflare:workers";
-import { CLIENT_ADDRESS_HEADER } from "@/lib/accounts/guess-limiter";
-import { log, logPrintedErrors } from "@/lib/host/console-log";
 import { setSkeinResolver, type Skein } from "@/lib/host/current-skein";
 import { pageHeaders } from "@/lib/net/server/page-headers";
 import { problemResponse } from "@/lib/net/server/problem-response";
-import { clientAddressOf, pathProblem } from "@/lib/net/server/request-checks";
+import {
+  CLIENT_ADDRESS_HEADER,
+  clientAddressOf,
+  pathProblem,
+} from "@/lib/net/server/request-checks";
+import { log, logPrintedErrors } from "@/lib/platform/common/console-log";
 import { PEER_HEADER, type Assets } from "./env";
 import { callRoute, matchRoute } from "./routes";
 

@@ -1,11 +1,11 @@
 import { calcPrice } from "@pydantic/genai-prices";
 import type { ObjectState, Storage } from "cloudflare:workers";
 import { nanoid } from "nanoid";
-import { log as logLine } from "@/lib/host/console-log";
 import type { Platform } from "@/lib/host/platform";
 import type { TeamSettings } from "@/lib/host/settings";
 import { AddressPolicy } from "@/lib/net/address-policy";
 import { logObserver } from "@/lib/observability/log-observer";
+import { log as logLine } from "@/lib/platform/common/console-log";
 import { openStore } from "@/lib/store/store";
 import type { Clock } from "@/lib/util/clock";
 import { newId } from "@/lib/util/ids";

@@ -1,5 +1,5 @@
-import { log } from "@/lib/host/console-log";
 import { problemResponse } from "@/lib/net/server/problem-response";
+import { log } from "@/lib/platform/common/console-log";
 import { errorLogFields } from "@/lib/util/error-log-fields";
 import { isProblem, errorMessage, Problem } from "@/lib/util/problem";
 import { serveAsset } from "./assets";

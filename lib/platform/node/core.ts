@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { assembleCore, type Core } from "@/lib/host/assembly";
-import { log } from "@/lib/host/console-log";
 import type { Observer } from "@/lib/observability/observer";
+import { log } from "@/lib/platform/common/console-log";
 import { openStore, type Store } from "@/lib/store/store";
 import { newId } from "@/lib/util/ids";
 import { isProblem, errorMessage, Problem } from "@/lib/util/problem";

@@ -1,8 +1,8 @@
 import { assembleSkein } from "@/lib/host/assembly";
-import { log } from "@/lib/host/console-log";
 import { setSkeinResolver } from "@/lib/host/current-skein";
-import { readyMessage, setupMessage } from "@/lib/host/operator-messages";
 import { logObserver } from "@/lib/observability/log-observer";
+import { log } from "@/lib/platform/common/console-log";
+import { readyMessage, setupMessage } from "@/lib/platform/common/operator-messages";
 import { openCore } from "./core";
 import type { Settings } from "./settings";
 import { DataFolder, newToken } from "./storage/data-folder";

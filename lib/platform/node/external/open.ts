@@ -3,8 +3,8 @@ import type { ExternalAgent, ExternalEnding, ExternalJob } from "@/lib/activatio
 import type { Workspaces } from "@/lib/tools/workspace/workspaces";
 import type { Settings } from "../settings";
 import type { ProcessSandbox } from "../shell/process-sandbox";
-import { watchWorkspaceLimits } from "../shell/real";
 import { createSandbox, workspacesFolder } from "../workspace/open";
+import { watchWorkspaceLimits } from "../workspace/watch-limits";
 import { runBridgeJob, type Bridge } from "./bridge";
 import type { ExternalAgentConfig } from "./config";
 import { findInstallation } from "./installation";

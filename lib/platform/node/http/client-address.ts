@@ -1,6 +1,5 @@
 import type { IncomingMessage } from "node:http";
-import { CLIENT_ADDRESS_HEADER } from "@/lib/accounts/guess-limiter";
-import { clientAddressOf } from "@/lib/net/server/request-checks";
+import { CLIENT_ADDRESS_HEADER, clientAddressOf } from "@/lib/net/server/request-checks";
 
 /** Tells routes who is connecting. */
 export function setClientAddressHeader(

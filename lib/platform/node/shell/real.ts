@@ -3,8 +3,7 @@ import { join } from "node:path";
 import type { Readable } from "node:stream";
 import { setTimeout as delay } from "node:timers/promises";
 import { MAX_COMMAND_OUTPUT_BYTES, TOO_MUCH_OUTPUT, type Shell } from "@/lib/tools/shell/shell";
-import type { Workspace } from "@/lib/tools/workspace/workspace";
-import { errorMessage } from "@/lib/util/problem";
+import { watchWorkspaceLimits } from "../workspace/watch-limits";
 import type { ProcessSandbox } from "./process-sandbox";
 
 const RECOUNT_MS = 1_000;
@@ -58,25 +57,6 @@ export function realShell(sandbox: ProcessSandbox, root: string, network: boolea
         ending: ended.aborted ? String(ended.reason) : (code ?? "it was killed"),
         directory: directory().slice(0, -1) || undefined,
       };
-    },
-  };
-}
-
-/** Real programs write past the workspace's own checks, so what they have made is counted. */
-export async function watchWorkspaceLimits(
-  workspace: Workspace,
-  early: AbortController,
-): Promise<{ isFull: boolean; check: () => Promise<void> }> {
-  const before = await workspace.ensureCreated();
-  return {
-    isFull: workspace.exceededLimit({ bytes: 0, files: 0 }, before) !== undefined,
-    async check() {
-      try {
-        const limit = workspace.exceededLimit(before, await workspace.recount());
-        if (limit) early.abort(`the workspace went over its limit of ${limit}`);
-      } catch (error) {
-        early.abort(`the workspace could not be measured: ${errorMessage(error)}`);
-      }
     },
   };
 }

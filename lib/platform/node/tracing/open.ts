@@ -8,8 +8,8 @@ import {
   resourceFromAttributes,
 } from "@opentelemetry/resources";
 import { BasicTracerProvider, BatchSpanProcessor } from "@opentelemetry/sdk-trace-base";
-import { log } from "@/lib/host/console-log";
 import type { Observer } from "@/lib/observability/observer";
+import { log } from "@/lib/platform/common/console-log";
 import { errorLogFields } from "@/lib/util/error-log-fields";
 import type { TraceProtocol } from "./settings";
 import { SpanObserver } from "./span-observer";
