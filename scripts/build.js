@@ -65,7 +65,7 @@ export async function bundle(entry, name) {
       "@jitl/*",
       "just-bash",
       "sharp",
-      "pdfjs-dist",
+      "unpdf",
       "mammoth",
       "hucre",
       "@zip.js/zip.js",

@@ -2,7 +2,7 @@
 import { randomBytes } from "node:crypto";
 import { MAX_STREAMS_PER_READER } from "../../lib/domain/limits";
 import { expect, test } from "../support/browser";
-import { docxOf, pdfOf, xlsxOf, zipOf } from "../support/documents";
+import { docxOf, japanesePdf, pdfOf, xlsxOf, zipOf } from "../support/documents";
 import { PNG } from "../support/files";
 import { expectProblem } from "../support/problem";
 import { bearer } from "../support/server";
@@ -25,6 +25,7 @@ test("documents, archives, images and a file of many rows are read and kept", as
     "e.zip": zipOf({ "in/one.txt": "Packed words", "two.txt": "" }),
     "f.png": PNG,
     "g.bin": big,
+    "h.pdf": japanesePdf(),
   };
   const uploads = await Promise.all(
     Object.entries(files).map(([name, body]) => server.json(`/api/uploads?name=${name}`, { body })),
@@ -44,6 +45,7 @@ test("documents, archives, images and a file of many rows are read and kept", as
     );
   const texts = ["a.pdf.txt", "b.docx.txt", "c.xlsx.txt", "d.csv.txt", "e/in/one.txt"];
   for (const path of texts) expect((await read(path)).toString(), path).toMatch(/^[^{]*\w+ words/);
+  expect((await read("h.pdf.txt")).toString()).toContain("日本");
   expect((await read("g.bin")).equals(big)).toBe(true);
   expect((await read("g.bin", "&bytes=1000001")).equals(big.subarray(0, 1_000_001))).toBe(true);
 });

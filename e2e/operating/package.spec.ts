@@ -3,7 +3,7 @@ import { join, relative } from "node:path";
 import { expect, test } from "@playwright/test";
 import { serveVendor } from "../../test/models/vendors/server";
 import { composer } from "../support/browser";
-import { docxOf, pdfOf, xlsxOf, zipOf } from "../support/documents";
+import { docxOf, japanesePdf, xlsxOf, zipOf } from "../support/documents";
 import { startFanOut } from "../support/fan-out";
 import { PNG } from "../support/files";
 import { startGitHost } from "../support/git-host";
@@ -83,6 +83,13 @@ test("the package is small, suits any machine, and holds nothing of this one", (
   });
   expect(telling).toEqual([]);
 
+  const manual = (root: string) =>
+    fs
+      .readdirSync(join(root, "docs"), { recursive: true, encoding: "utf8" })
+      .filter((name) => name.endsWith(".md"))
+      .toSorted();
+  expect(manual(installed)).toEqual(manual(ROOT));
+
   const notices = fs.readFileSync(join(installed, "dist/release/THIRD-PARTY-NOTICES.txt"), "utf8");
   expect(notices).toContain(fs.readFileSync(join(ROOT, "node_modules/zod/LICENSE"), "utf8").trim());
 });
@@ -120,7 +127,7 @@ test("installed, it finds every worker and every package that it loads on first 
 
   const upload = (name: string, body: Uint8Array) =>
     server.json(`/api/uploads?name=${name}`, { body: new Uint8Array(body) });
-  expect(await upload("a.pdf", pdfOf(["A page"]))).toMatchObject({ hasText: true });
+  expect(await upload("a.pdf", japanesePdf())).toMatchObject({ hasText: true });
   expect(await upload("a.docx", docxOf("A line"))).toMatchObject({ hasText: true });
   expect(await upload("a.xlsx", await xlsxOf({ Sheet: [[1]] }))).toMatchObject({ hasText: true });
   expect(await upload("a.zip", zipOf({ "a.txt": "a" }))).toMatchObject({ files: 1 });

@@ -10,12 +10,14 @@ export function zipOf(files: Record<string, string | Zippable[string]>) {
   return Buffer.from(zipSync(Object.fromEntries(entries)));
 }
 
+const HELVETICA = "/Subtype /Type1 /BaseFont /Helvetica";
+
 /** One page for each text. An empty text makes a page with none, as a scan has. */
-export function pdfOf(pages: string[], trailer = "") {
+export function pdfOf(pages: string[], trailer = "", font = HELVETICA) {
   const objects = [
     "<< /Type /Catalog /Pages 2 0 R >>",
     `<< /Type /Pages /Count ${pages.length} /Kids [${pages.map((_, at) => `${4 + 2 * at} 0 R`).join(" ")}] >>`,
-    "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica >>",
+    `<< /Type /Font ${font} >>`,
     ...pages.flatMap((text, at) => {
       const drawing = text ? `BT /F 12 Tf 72 720 Td (${text}) Tj ET` : "0 0 99 99 re f";
       return [
@@ -32,6 +34,15 @@ export function pdfOf(pages: string[], trailer = "") {
   }
   const end = `trailer\n<< /Size ${objects.length + 1} /Root 1 0 R ${trailer} >>\nstartxref\n${file.length}\n%%EOF`;
   return Buffer.from(file + table + end);
+}
+
+/** It says 日本 in Shift JIS, which PDF.js can read only with its character maps. */
+export function japanesePdf() {
+  const system = "/CIDSystemInfo << /Registry (Adobe) /Ordering (Japan1) /Supplement 2 >>";
+  const descriptor = "/FontDescriptor << /FontName /Mincho /Flags 4 >>";
+  const glyphs = `<< /Type /Font /Subtype /CIDFontType0 /BaseFont /Mincho ${system} ${descriptor} >>`;
+  const font = `/Subtype /Type0 /BaseFont /Mincho /Encoding /90ms-RKSJ-H /DescendantFonts [${glyphs}]`;
+  return pdfOf([String.raw`\223\372\226\173`], "", font);
 }
 
 const OFFICE = "http://schemas.openxmlformats.org";

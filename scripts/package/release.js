@@ -11,7 +11,7 @@ const STANDALONE = ".next/standalone";
 const UNTRACEABLE = [
   "node_modules/@pydantic/genai-prices",
   "node_modules/pdfjs-dist/cmaps",
-  "node_modules/pdfjs-dist/legacy/build/pdf.worker.mjs",
+  "node_modules/pdfjs-dist/package.json",
 ];
 
 /** Parts of the simulated shell that are off (network, Python, JavaScript, SQLite) or native. */
@@ -25,7 +25,6 @@ export async function assembleRelease() {
   copy(`${STANDALONE}/.next`, ".next");
   const files = [...partsOfNext(), ...(await partsOfCommand())];
   for (const file of new Set([...files, ...licencesOf(files)])) copy(file);
-  addPdfGeometry();
   forgetThisBuild();
   write("package.json", JSON.stringify({ type: "module" }));
   write("THIRD-PARTY-NOTICES.txt", thirdPartyNotices());
@@ -61,27 +60,13 @@ async function partsOfCommand() {
 }
 
 /**
- * npm installs these for the machine at hand, as `dependencies`. The canvas is left out.
+ * npm installs these for the machine at hand, as `dependencies`.
  *
  * @param {string} path
  * @returns {boolean}
  */
 function isNative(path) {
-  return /node_modules\/(@libsql|libsql|@img|sharp|@napi-rs)\//.test(path);
-}
-
-/**
- * PDF.js loads a native canvas of 30 MB. To read text, it needs only that package's matrices.
- *
- * @returns {void}
- */
-function addPdfGeometry() {
-  const canvas = "node_modules/@napi-rs/canvas";
-  for (const name of ["geometry.js", "LICENSE"]) copy(`${canvas}/${name}`);
-  write(
-    `${canvas}/index.js`,
-    'module.exports = { ...require("./geometry.js"), ImageData: class {}, Path2D: class {} };\n',
-  );
+  return /node_modules\/(@libsql|libsql|@img|sharp)\//.test(path);
 }
 
 /**

@@ -1,6 +1,6 @@
 import sharp from "sharp";
 import { describe, expect, test } from "vitest";
-import { docxOf, pdfOf, xlsxOf, zipOf } from "@/e2e/support/documents";
+import { docxOf, japanesePdf, pdfOf, xlsxOf, zipOf } from "@/e2e/support/documents";
 import { PNG } from "@/e2e/support/files";
 import { ROOT } from "@/e2e/support/process";
 import { nodeIntake } from "@/lib/platform/node/attachments/intake";
@@ -14,6 +14,10 @@ describe("a document's text", () => {
     const { contents, warning } = await prepare(file("a.PDF", pdfOf(["One", "", "Three"])));
     expect(contents[".txt"]).toBe("[Page 1]\nOne\n\n[Page 2]\n\n\n[Page 3]\nThree\n");
     expect(warning).toMatch(/no text on 1 page \(2\)/);
+  });
+
+  test("of a PDF is read through the character map that its font names", async () => {
+    expect(await textOf("a.pdf", japanesePdf())).toBe("[Page 1]\n日本\n");
   });
 
   test("of a DOCX keeps its words unescaped, and each table row on a line", async () => {

@@ -24,5 +24,3 @@ declare module "built:*.wasm" {
   const compiled: WebAssembly.Module;
   export default compiled;
 }
-
-declare module "pdfjs-dist/legacy/build/pdf.worker.mjs";

@@ -33,11 +33,7 @@ function pdfOpener(assets: Assets): OpenPdf {
     }
   }
   return async (options) => {
-    // PDF.js makes one of these as it loads, though it needs them only to draw.
-    Object.assign(globalThis, { DOMMatrix: Object });
-    // Loading its worker's code lets it do without a thread.
-    await import("pdfjs-dist/legacy/build/pdf.worker.mjs");
-    const { getDocument } = await import("pdfjs-dist/legacy/build/pdf.mjs");
+    const { getDocument } = await import("unpdf/pdfjs");
     return getDocument({ ...options, BinaryDataFactory, useWorkerFetch: false });
   };
 }

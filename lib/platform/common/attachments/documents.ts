@@ -1,4 +1,4 @@
-import type { PDFDocumentLoadingTask } from "pdfjs-dist";
+import type { PDFDocumentLoadingTask } from "unpdf/pdfjs";
 import { formatShortList, type DocumentType } from "@/lib/domain/attachments";
 import { isProblem, Problem } from "@/lib/util/problem";
 import { pluralize } from "@/lib/util/text";
@@ -10,8 +10,8 @@ export interface ExtractedText {
 }
 
 /**
- * PDF.js's `getDocument`. The platform tells it where its character maps are, without which much
- * Chinese, Japanese and Korean text comes out empty.
+ * PDF.js's `getDocument`, from unpdf's build, which needs no canvas. The platform tells it where the
+ * character maps of `pdfjs-dist` are, without which much Chinese, Japanese and Korean text is lost.
  */
 export type OpenPdf = (options: {
   data: Uint8Array;

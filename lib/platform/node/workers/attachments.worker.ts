@@ -7,7 +7,7 @@ import type { ReadJobOutcome } from "../attachments/read-job-runner";
 import { serveJobs } from "./serve-jobs";
 
 const openPdf: OpenPdf = async (options) => {
-  const { getDocument } = await import("pdfjs-dist/legacy/build/pdf.mjs");
+  const { getDocument } = await import("unpdf/pdfjs");
   const cMapUrl = fileURLToPath(new URL("cmaps/", import.meta.resolve("pdfjs-dist/package.json")));
   return getDocument({ ...options, cMapUrl });
 };
