@@ -205,7 +205,7 @@ export class TeamProjection {
     if (child.session.phase === "parked") {
       return `Waiting for its ${runningWorkflowsOf(child).length > 0 ? "workflow" : "children"}`;
     }
-    const lastPart = child.history?.at(-1)?.parts.at(-1);
+    const lastPart = child.cachedHistory?.at(-1)?.parts.at(-1);
     const betweenCalls = lastPart?.type === "tool-call" ? `Running ${lastPart.name}` : "Working";
     return this.draft(child)?.activity ?? betweenCalls;
   }

@@ -11,6 +11,7 @@ import { storeVersions } from "@/lib/recipes/versions";
 import { hasEnded, isForeground, isHalted } from "@/lib/store/status";
 import type { Transaction } from "@/lib/store/transaction";
 import { isChild, type Agent, type ChildAgent } from "@/lib/store/tree";
+import { required } from "@/lib/util/assert";
 import { Problem } from "@/lib/util/problem";
 import { asTitle, pluralize } from "@/lib/util/text";
 import type { ChildStart } from "./providers/provider";
@@ -138,7 +139,7 @@ export function openActivation(
     ...options,
     id: tx.newId(),
     childId: agent.id,
-    parentId: agent.parent!.id,
+    parentId: required(agent.parent, "only a child has activations").id,
     rootId: agent.session.rootId,
     number: (agent.activation?.number ?? 0) + 1,
     createdAt: tx.now,

@@ -49,7 +49,7 @@ export class Driver {
     if (isHalted(agent)) return !ownsUnsettledChildren(agent);
     if (pauseOf(agent)) return phase !== "queued";
     if (waitsForPerson(agent) || (isChild(agent) && waitsInSequence(agent))) return false;
-    return phase !== "parked" || !agent.history || this.deps.machine.hasWork(agent);
+    return phase !== "parked" || !agent.cachedHistory || this.deps.machine.hasWork(agent);
   }
 
   async drive(agent: Agent, signal: AbortSignal): Promise<void> {

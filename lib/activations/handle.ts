@@ -4,8 +4,7 @@ import type { StopReason } from "@/lib/domain/session";
 import { readCitedRows } from "@/lib/store/queries";
 import { buildReport, reportOf, type ActivationReport } from "@/lib/store/report";
 import type { Store } from "@/lib/store/store";
-import type { CommittedChanges } from "@/lib/store/transaction";
-import { isExternal, type Agent, type ChildAgent } from "@/lib/store/tree";
+import { isExternal, type Agent, type ChildAgent, isSettled } from "@/lib/store/tree";
 import type { TreeCache } from "@/lib/store/tree-cache";
 import { isProblem } from "@/lib/util/problem";
 
@@ -25,11 +24,6 @@ export interface ActivationHandle {
   dispose(this: void): Promise<void>;
 }
 
-interface Waiter {
-  activationId: string;
-  resolve(): void;
-}
-
 const DELETED: ActivationOutcome = {
   stopReason: "cancelled",
   error: "The chat was deleted.",
@@ -40,13 +34,17 @@ const DELETED: ActivationOutcome = {
 
 /** Makes handles, and tells those who wait when an activation settles. */
 export class ActivationHandles {
-  private readonly waiters = new Map<Agent, Set<Waiter>>();
+  /** By the id of the activation that they wait for. */
+  private readonly waiters = new Map<string, (() => void)[]>();
 
   constructor(
     private readonly store: Store,
     private readonly trees: TreeCache,
   ) {
-    store.writer.onCommit((changes) => this.onCommit(changes));
+    store.writer.on("activation-settled", ({ activation }) => this.wakeWaiters(activation.id));
+    store.writer.on("tree-deleted", ({ tree }) => {
+      for (const id of tree.activations.keys()) this.wakeWaiters(id);
+    });
   }
 
   for({ id, childId }: ActivationRow): ActivationHandle {
@@ -65,26 +63,26 @@ export class ActivationHandles {
   }
 
   /** Also resolves if the chat is deleted or the signal aborts. The tree must be held. */
-  waitUntilSettled(child: Agent, activationId: string, signal?: AbortSignal): Promise<void> {
-    if (signal?.aborted || isOver(child, activationId)) return Promise.resolve();
+  waitUntilSettled({ tree }: Agent, activationId: string, signal?: AbortSignal): Promise<void> {
+    const isOver = tree.deleted || isSettled(tree.activation(activationId));
+    if (isOver || signal?.aborted) return Promise.resolve();
     return new Promise((resolve) => {
       signal?.addEventListener("abort", () => resolve());
-      const waiters = this.waiters.get(child) ?? new Set();
-      this.waiters.set(child, waiters.add({ activationId, resolve }));
+      this.waiters.set(activationId, [...(this.waiters.get(activationId) ?? []), resolve]);
     });
   }
 
   private outcome(childId: string, id: string): Promise<ActivationOutcome> {
     return this.trees.withAgent(childId, async (child) => {
       await this.waitUntilSettled(child, id);
-      const activation = child.tree.activations.get(id)!;
+      const activation = child.tree.activation(id);
       const rows = await readCitedRows(this.store.database, activation);
-      if (child.tree.deleted) return DELETED;
+      if (child.tree.deleted || !isSettled(activation)) return DELETED;
       const { stopReason, error, rejectedResults } = activation;
       const report = isExternal(child)
         ? reportOf(child)
         : buildReport(activation, (seq) => rows.find((row) => row.seq === seq));
-      return { stopReason: stopReason!, error, rejectedResults, ...report };
+      return { stopReason, error, rejectedResults, ...report };
     });
   }
 
@@ -95,7 +93,7 @@ export class ActivationHandles {
         endWithoutResult(tx, child as ChildAgent, "cancelled", "Cancelled by its caller.");
       });
       await this.waitUntilSettled(child, id);
-      const { cleanupError } = child.tree.activations.get(id)!;
+      const { cleanupError } = child.tree.activation(id);
       if (cleanupError !== null) throw new Error(`Cleanup failed: ${cleanupError}`);
     });
   }
@@ -109,25 +107,8 @@ export class ActivationHandles {
     }
   }
 
-  private onCommit(changes: CommittedChanges): void {
-    for (const changed of changes.keys()) {
-      const { deleted, agents } = changed.tree;
-      for (const child of deleted ? agents.values() : [changed]) this.wakeWaitersOf(child);
-    }
+  private wakeWaiters(activationId: string): void {
+    for (const wake of this.waiters.get(activationId) ?? []) wake();
+    this.waiters.delete(activationId);
   }
-
-  private wakeWaitersOf(child: Agent): void {
-    const waiters = this.waiters.get(child);
-    if (!waiters) return;
-    for (const waiter of waiters) {
-      if (!isOver(child, waiter.activationId)) continue;
-      waiters.delete(waiter);
-      waiter.resolve();
-    }
-    if (waiters.size === 0) this.waiters.delete(child);
-  }
-}
-
-function isOver({ tree }: Agent, activationId: string): boolean {
-  return tree.deleted || tree.activations.get(activationId)!.settledAt !== null;
 }

@@ -22,6 +22,7 @@ export function recordInterruption(
   cause: InterruptedAttempt["cause"],
   operationFor: (child: ChildAgent) => SubagentOperation,
 ): void {
+  if (cause === "crash") tx.announceRecovery(tree);
   failStartedExternalChildren(tx, tree);
   const wasAtWork = (agent: Agent): boolean =>
     ["running", "parked"].includes(agent.session.phase) && !waitsForPerson(agent);

@@ -1,9 +1,8 @@
 import type { Interruption } from "@/lib/agent/operation";
-import type { SessionRow } from "@/lib/db/schema/trees";
 import type { Execution } from "@/lib/domain/session";
+import type { CommitEvent } from "@/lib/store/commit-events";
 import { firstInSequence } from "@/lib/store/sequences";
-import { hasEnded, isForeground, isHalted, pauseDiffers } from "@/lib/store/status";
-import type { CommittedChanges } from "@/lib/store/transaction";
+import { hasEnded, isForeground, isHalted } from "@/lib/store/status";
 import { isChild, type Agent, type ChildAgent, type Tree } from "@/lib/store/tree";
 import { errorLogFields } from "@/lib/util/error-log-fields";
 import { Driver, type DriverDeps } from "./driver";
@@ -25,14 +24,13 @@ export interface SupervisorDeps extends DriverDeps {
  */
 export class Supervisor implements ChildControl {
   private readonly tasks = new Map<Agent, Task>();
-  private readonly lastSeenChats = new WeakMap<Tree, SessionRow>();
   private readonly closing = new AbortController();
   private readonly driver: Driver;
   private onlySettles = false;
 
   constructor(private readonly deps: SupervisorDeps) {
     this.driver = new Driver(deps, this.closing.signal);
-    deps.writer.onCommit((changes) => this.onCommit(changes));
+    deps.writer.onCommit((events) => this.onCommit(events));
   }
 
   /** Picks up trees that the last process left unfinished. They must be held meanwhile. */
@@ -81,23 +79,23 @@ export class Supervisor implements ChildControl {
     if (task?.controller.signal.aborted) await task.done;
   }
 
-  private onCommit(changes: CommittedChanges): void {
+  private onCommit(events: CommitEvent[]): void {
+    const trees = new Set<Tree>();
+    const agents = new Set<Agent>();
     const parents = new Set<Agent>();
-    for (const agent of changes.keys()) {
-      if (isChild(agent)) parents.add(agent.parent);
-      if (isChild(agent) || !this.pauseChanged(agent.tree)) this.reconcile(agent);
-      else this.reconcileTree(agent.tree);
-      const next = isChild(agent) && hasEnded(agent) && firstInSequence(agent);
-      if (next) this.reconcile(next);
+    for (const event of events) {
+      if (event.type === "pause-changed" || event.type === "tree-deleted") trees.add(event.tree);
+      if (event.type === "activation-settled") {
+        const next = firstInSequence(event.agent);
+        if (next) agents.add(next);
+      }
+      if (event.type !== "agent-changed") continue;
+      agents.add(event.agent);
+      // A parent can be waiting for a child whose ending writes nothing to it.
+      if (event.agent.parent) parents.add(event.agent.parent);
     }
-    // A parent can be waiting for a child whose ending writes nothing to it.
-    for (const parent of parents) this.reconcile(parent);
-  }
-
-  private pauseChanged(tree: Tree): boolean {
-    const before = this.lastSeenChats.get(tree);
-    this.lastSeenChats.set(tree, tree.root.session);
-    return !before || tree.deleted || pauseDiffers(before, tree.root.session);
+    for (const tree of trees) this.reconcileTree(tree);
+    for (const agent of [...agents, ...parents]) this.reconcile(agent);
   }
 
   private reconcileTree(tree: Tree): void {

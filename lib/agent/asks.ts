@@ -20,8 +20,7 @@ export function setAsks(tx: Transaction, agent: Agent, asks: AskRecord[]): void 
   recordAskChanges(tx, agent, openBefore);
   const added = openAsksOf(agent).length - openBefore.length;
   if (added === 0) return;
-  const { openAsks, askChanges } = root.session;
-  tx.updateSession(root, { openAsks: openAsks + added, askChanges: askChanges + 1 });
+  tx.updateSession(root, { openAsks: root.session.openAsks + added });
 }
 
 export function standingAnswerTo(tree: Tree, request: AskRequest): AskAnswer | undefined {

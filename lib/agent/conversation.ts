@@ -4,10 +4,12 @@ import {
   type ImagePart,
   type MessageNotes,
   type ToolCallPart,
+  type ToolResultPart,
 } from "@/lib/domain/message";
 import { ownsUnsettledChildren } from "@/lib/store/status";
 import type { MessageInit, Transaction } from "@/lib/store/transaction";
 import type { Agent } from "@/lib/store/tree";
+import { assert } from "@/lib/util/assert";
 import { setAsks } from "./asks";
 import { spillLongOutput } from "./tool-calls/long-output";
 
@@ -28,21 +30,21 @@ export interface ToolAnswer {
 
 /** Only the latest reply can have unanswered calls: nothing is appended until they are answered. */
 export function unansweredCalls(history: readonly MessageRow[]): OpenCalls | undefined {
-  const answered = new Set<string>();
-  for (let at = history.length - 1; at >= 0; at--) {
-    const { role, parts, seq } = history[at]!;
-    if (role !== "tool") {
-      const calls = toolCallsOf(parts).filter((call) => !answered.has(call.id));
-      return calls.length > 0 ? { seq, calls } : undefined;
-    }
-    for (const part of parts) if (part.type === "tool-result") answered.add(part.callId);
-  }
-  return undefined;
+  const last = history.findLast(({ role }) => role !== "tool");
+  if (!last) return undefined;
+  const answered = new Set(history.slice(last.seq).map((row) => toolResultOf(row).callId));
+  const calls = toolCallsOf(last.parts).filter((call) => !answered.has(call.id));
+  return calls.length > 0 ? { seq: last.seq, calls } : undefined;
+}
+
+export function toolResultOf({ parts: [result] }: MessageRow): ToolResultPart {
+  assert(result?.type === "tool-result", "a tool's row begins with its result");
+  return result;
 }
 
 /** The last row that is not people's talk or a recipe's check, which call for no answer. */
 export function lastExchangeRow({ history }: Agent): MessageRow | undefined {
-  return history!.findLast(({ notes }) => !notes.talk && notes.check === undefined);
+  return history.findLast(({ notes }) => !notes.talk && notes.check === undefined);
 }
 
 /** The conversation ends in something that the model has not answered, and should. */
@@ -60,7 +62,7 @@ export function appendToolAnswer(
 ): void {
   const { isError = false, notes, images = [], cwd } = answer;
   const { text, output } = spillLongOutput(tx, agent, call.id, answer.text);
-  const check = agent.history?.findLast(({ role }) => role === "assistant")?.notes.check;
+  const check = agent.cachedHistory?.findLast(({ role }) => role === "assistant")?.notes.check;
   tx.append(agent, {
     role: "tool",
     agentVisible: check === undefined,

@@ -72,8 +72,8 @@ export function endWorkflow(
   status: Exclude<WorkflowStatus, "running">,
   text: string,
 ): void {
-  const workflow = workflowOf(agent, callId)!;
-  if (workflow.status !== "running") return;
+  const workflow = workflowOf(agent, callId);
+  if (workflow?.status !== "running") return;
   tx.putWorkflow(agent, { ...workflow, status, answer: spillLongOutput(tx, agent, callId, text) });
   const cause = status === "cancelled" ? text : "Cancelled because its workflow had ended.";
   for (const child of unsettledWorkflowChildren(agent, callId))

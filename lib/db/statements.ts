@@ -42,7 +42,6 @@ export const updateSession = bulkUpdate(sessions, [
   "approvals",
   "standingAnswers",
   "openAsks",
-  "askChanges",
   "steps",
   "lastModel",
   "cwd",

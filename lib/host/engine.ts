@@ -14,14 +14,13 @@ import { StepMachine } from "@/lib/agent/machine";
 import { ModelCaller } from "@/lib/agent/model/model-caller";
 import { ProfileBuilder } from "@/lib/agent/model/profile-builder";
 import { budgetLimit } from "@/lib/agent/operations/budget-limit";
-import { chatResultGuard } from "@/lib/agent/operations/chat-result-guard";
 import { compaction } from "@/lib/agent/operations/compaction";
 import { endOfTurn } from "@/lib/agent/operations/end-of-turn";
-import { finalOutputGuard } from "@/lib/agent/operations/final-output-guard";
 import { haltedCalls } from "@/lib/agent/operations/halted-calls";
 import { inbox } from "@/lib/agent/operations/inbox";
 import { inference } from "@/lib/agent/operations/inference";
 import { recipeChecks } from "@/lib/agent/operations/recipe-checks";
+import { resultGuard } from "@/lib/agent/operations/result-guard";
 import { resumption } from "@/lib/agent/operations/resumption";
 import { stepLimit } from "@/lib/agent/operations/step-limit";
 import { toolExecution } from "@/lib/agent/operations/tool-execution";
@@ -144,8 +143,7 @@ export async function startEngine(deps: EngineDeps): Promise<Engine> {
     compaction(caller),
     inference(caller),
     foregroundSubagents,
-    finalOutputGuard,
-    chatResultGuard,
+    resultGuard,
     endOfTurn,
   ]);
   const manager = new ActivationManager({

@@ -1,6 +1,7 @@
 import type { Projection } from "@/lib/access/projection";
 import type { MessageRow } from "@/lib/db/schema/trees";
 import { HEARTBEAT_MS, type LiveEvent } from "@/lib/domain/events";
+import type { CommitEvent } from "@/lib/store/commit-events";
 import type { Page } from "@/lib/store/queries";
 import type { Agent } from "@/lib/store/tree";
 import type { Clock } from "@/lib/util/clock";
@@ -48,8 +49,8 @@ export class Channel {
     return { streams: joining.map(({ stream }) => stream), snapshotBytes: bytes.length };
   }
 
-  noteCommit(changed: Agent, appended: MessageRow[]): void {
-    this.updates.noteCommit(changed, appended);
+  noteEvent(event: CommitEvent): void {
+    this.updates.noteEvent(event);
     this.scheduleFlush();
   }
 

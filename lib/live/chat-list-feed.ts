@@ -31,9 +31,9 @@ export class ChatListFeed {
     private readonly projection: TeamProjection,
     private readonly clock: Clock,
   ) {
-    store.writer.onCommit((changes) => {
+    store.writer.on("agent-changed", ({ agent }) => {
       if (this.readers.size === 0) return;
-      for (const { tree } of changes.keys()) this.touched.add(tree);
+      this.touched.add(agent.tree);
       this.scheduleFlush();
     });
   }

@@ -2,9 +2,9 @@ import type { Projection } from "@/lib/access/projection";
 import type { MessageRow } from "@/lib/db/schema/trees";
 import type { SnapshotEvent } from "@/lib/domain/events";
 import { DEFAULT_PAGE_SIZE, MAX_SNAPSHOT_PAGE_BYTES } from "@/lib/domain/limits";
+import type { CommitEvent } from "@/lib/store/commit-events";
 import { readMessages, type Page } from "@/lib/store/queries";
 import type { Store } from "@/lib/store/store";
-import type { CommittedChanges } from "@/lib/store/transaction";
 import type { Agent, Tree } from "@/lib/store/tree";
 import { noSuchSession, type TreeCache } from "@/lib/store/tree-cache";
 import type { Clock } from "@/lib/util/clock";
@@ -22,7 +22,7 @@ export class LiveHub {
     private readonly trees: TreeCache,
     private readonly clock: Clock,
   ) {
-    store.writer.onCommit((changes) => this.noteCommit(changes));
+    store.writer.onCommit((events) => this.noteCommit(events));
   }
 
   /** A snapshot and then every change, as server-sent events. Cancel the stream to leave. */
@@ -55,11 +55,12 @@ export class LiveHub {
     }
   }
 
-  private noteCommit(changes: CommittedChanges): void {
-    for (const [agent, appended] of changes) {
-      for (const channel of this.channels.get(agent.tree)?.values() ?? []) {
-        if (agent.tree.deleted) channel.close();
-        else channel.noteCommit(agent, appended);
+  private noteCommit(events: CommitEvent[]): void {
+    for (const event of events) {
+      const tree = "tree" in event ? event.tree : event.agent.tree;
+      for (const channel of this.channels.get(tree)?.values() ?? []) {
+        if (event.type === "tree-deleted") channel.close();
+        else channel.noteEvent(event);
       }
     }
   }

@@ -47,7 +47,7 @@ export class JoinBatcher {
       const { streams, snapshotBytes } = await this.admit(group.length);
       this.admittedAt = this.clock.now();
       this.pauseMs = Math.floor(snapshotBytes / BYTES_PER_MS);
-      for (const [at, one] of group.entries()) one.resolve(streams[at]!);
+      for (const [at, stream] of streams.entries()) group[at]?.resolve(stream);
     } catch (error) {
       for (const one of group) one.reject(error);
     }

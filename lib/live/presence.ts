@@ -42,7 +42,7 @@ export class PresenceTracker {
           attendee = {
             person: { id, name },
             send(bytes) {
-              if (controller.desiredSize! > -MAX_BACKLOG_EVENTS) controller.enqueue(bytes);
+              if ((controller.desiredSize ?? 0) > -MAX_BACKLOG_EVENTS) controller.enqueue(bytes);
               else void reader.cancel();
             },
           };

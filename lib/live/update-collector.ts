@@ -1,25 +1,24 @@
 import { isShownInTranscript, type Projection } from "@/lib/access/projection";
-import type { InputRow, MessageRow, SessionRow } from "@/lib/db/schema/trees";
+import type { InputRow, MessageRow } from "@/lib/db/schema/trees";
 import type { Draft, UpdateEvent } from "@/lib/domain/events";
 import type { Message } from "@/lib/domain/message";
-import { pauseDiffers } from "@/lib/store/status";
+import type { CommitEvent } from "@/lib/store/commit-events";
 import { isChild, type Agent, type ChildAgent } from "@/lib/store/tree";
 
 type Fields = Omit<UpdateEvent, "type" | "sessionId">;
 
 /** Gathers what changes around one session, and turns it into one update at a time. */
 export class UpdateCollector {
-  private appended: MessageRow[] = [];
+  private readonly appended: MessageRow[] = [];
   private readonly revised: MessageRow[] = [];
   private readonly changedCards = new Set<ChildAgent>();
   private readonly streamingCards = new Set<ChildAgent>();
+  private hasPauseChanged = false;
 
   // What the viewers have.
   private sessionJson: string;
-  private chat: SessionRow;
   private inbox: InputRow[];
   private workflows: Agent["workflows"];
-  private resultSeq: number | null;
   private draft: Draft | null;
   private draftSource: Agent["draft"];
 
@@ -28,10 +27,8 @@ export class UpdateCollector {
     private readonly projection: Projection,
   ) {
     this.sessionJson = JSON.stringify(projection.session(agent));
-    this.chat = agent.tree.root.session;
     this.inbox = [...agent.inbox];
     this.workflows = agent.workflows;
-    this.resultSeq = agent.activation?.resultSeq ?? null;
     this.draft = projection.draft(agent);
     this.draftSource = agent.draft;
   }
@@ -40,9 +37,14 @@ export class UpdateCollector {
     return this.streamingCards.size > 0;
   }
 
-  noteCommit(changed: Agent, appended: MessageRow[]): void {
-    if (changed === this.agent) this.noteRows(appended);
-    if (this.hasCard(changed)) this.changedCards.add(changed);
+  noteEvent(event: CommitEvent): void {
+    if (event.type === "agent-changed") this.noteCard(event.agent);
+    else if (event.type === "pause-changed") this.hasPauseChanged = true;
+    else if (event.type === "message-appended" && event.agent === this.agent) {
+      if (isShownInTranscript(event.row)) this.appended.push(event.row);
+    } else if (event.type === "activation-ended" && event.agent === this.agent) {
+      this.revealResult(event.activation.resultSeq);
+    }
   }
 
   noteProgress(streaming: Agent): void {
@@ -64,12 +66,13 @@ export class UpdateCollector {
     return { type: "update", sessionId: this.agent.id, ...fields };
   }
 
-  private noteRows(appended: MessageRow[]): void {
-    this.appended = this.appended.concat(appended.filter(isShownInTranscript));
-    const before = this.resultSeq;
-    this.resultSeq = this.agent.activation?.resultSeq ?? null;
-    if (this.resultSeq === before || !this.projection.hidesArguments) return;
-    const result = this.agent.row(this.resultSeq);
+  private noteCard(agent: Agent): void {
+    if (this.hasCard(agent)) this.changedCards.add(agent);
+  }
+
+  /** A link that hides a call's arguments shows them once they have become the result. */
+  private revealResult(resultSeq: number | null): void {
+    const result = this.projection.hidesArguments && this.agent.row(resultSeq);
     if (result && !this.appended.includes(result)) this.revised.push(result);
   }
 
@@ -121,12 +124,9 @@ export class UpdateCollector {
   }
 
   private takeCards(): Fields {
-    const { root, unsettled } = this.agent.tree;
     // A pause is stored on the chat alone, but changes the status of its descendants.
-    if (pauseDiffers(this.chat, root.session)) {
-      for (const child of unsettled) this.noteCommit(child, []);
-    }
-    this.chat = root.session;
+    if (this.hasPauseChanged) for (const child of this.agent.tree.unsettled) this.noteCard(child);
+    this.hasPauseChanged = false;
     const cards = [...this.changedCards].map((child) => this.projection.card(child));
     for (const child of this.changedCards) this.streamingCards.delete(child);
     this.changedCards.clear();

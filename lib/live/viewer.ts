@@ -26,7 +26,7 @@ export class Viewer {
   }
 
   send(bytes: Uint8Array): void {
-    if (this.controller.desiredSize! > 0) this.controller.enqueue(bytes);
+    if ((this.controller.desiredSize ?? 0) > 0) this.controller.enqueue(bytes);
     else this.close();
   }
 

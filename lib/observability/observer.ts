@@ -1,6 +1,7 @@
 import type { CallObserver } from "@/lib/agent/model/call-observer";
 import type { MessageRow } from "@/lib/db/schema/trees";
 import type { StopReason } from "@/lib/domain/session";
+import type { CommitEvent } from "@/lib/store/commit-events";
 import type { Agent } from "@/lib/store/tree";
 import type { Writer } from "@/lib/store/writer";
 import type { Clock } from "@/lib/util/clock";
@@ -25,36 +26,38 @@ export interface Observer {
 export function attachObservers(observers: Observer[], writer: Writer, clock: Clock): void {
   const underWay = new WeakMap<Agent, ObservedRun>();
 
-  function begin(agent: Agent): void {
-    const run = { agent, activationId: agent.activation?.id, startedAt: clock.now() };
+  function start(agent: Agent, activationId?: string): void {
+    const run = { agent, activationId, startedAt: clock.now() };
     underWay.set(agent, run);
     for (const observer of observers) observer.onStart?.(run);
   }
 
-  function endIfOver(agent: Agent): void {
+  function end(agent: Agent, stopReason: StopReason): void {
     const run = underWay.get(agent);
-    const stopReason = run && endingOf(agent, run.activationId);
-    if (!stopReason) return;
+    if (!run) return;
     underWay.delete(agent);
     for (const observer of observers) observer.onEnd(run, { stopReason, at: clock.now() });
   }
 
-  writer.onCommit((changes) => {
-    for (const [agent, appended] of changes) {
-      for (const row of appended)
-        for (const observer of observers) observer.onMessage?.(agent, row);
-      if (agent.tree.deleted) agent.tree.agents.forEach(endIfOver);
-      else endIfOver(agent);
-      if (!underWay.has(agent) && !endingOf(agent, agent.activation?.id)) begin(agent);
+  function observe(event: CommitEvent): void {
+    switch (event.type) {
+      case "turn-started":
+        return start(event.agent);
+      case "turn-ended":
+        return end(event.agent, event.stopReason);
+      case "activation-opened":
+        return start(event.agent, event.activation.id);
+      case "activation-settled":
+        return end(event.agent, event.activation.stopReason);
+      case "message-appended":
+        return observers.forEach((observer) => observer.onMessage?.(event.agent, event.row));
+      case "tree-recovered":
+        return event.unfinished.forEach((agent) => start(agent, agent.activation?.id));
+      case "tree-deleted":
+        return event.tree.agents.forEach((agent) => end(agent, "cancelled"));
+      default:
     }
-  });
-}
+  }
 
-/** Null while the work goes on. */
-function endingOf({ session, tree }: Agent, activationId: string | undefined): StopReason | null {
-  if (tree.deleted) return "cancelled";
-  const activation = activationId && tree.activations.get(activationId);
-  if (activation) return activation.settledAt === null ? null : activation.stopReason;
-  if (session.stop) return session.stop.reason === "error" ? "error" : "cancelled";
-  return session.phase === "idle" ? "completed" : null;
+  writer.onCommit((events) => events.forEach(observe));
 }

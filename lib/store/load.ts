@@ -15,6 +15,7 @@ import {
   type SessionRow,
 } from "@/lib/db/schema/trees";
 import { workflows, type WorkflowRow } from "@/lib/db/schema/workflows";
+import { required } from "@/lib/util/assert";
 import { yieldToEventLoop } from "@/lib/util/clock";
 import { withDeliveredReports } from "./delivered-reports";
 import { historyRangesOf, owningSessionId } from "./history-ranges";
@@ -120,16 +121,21 @@ interface TreeRows {
 export function buildTree(rows: TreeRows): Tree {
   const { sessionRows, entries, activationRows, inputs, citedRows } = rows;
   const sessionsById = new Map(sessionRows.map((row) => [row.id, row]));
-  const tree = new Tree(sessionRows.find((row) => row.parentId === null)!);
-  const agent = (id: string): Agent => tree.agents.get(id)!;
+  const tree = new Tree(
+    required(
+      sessionRows.find((row) => row.parentId === null),
+      "a tree has a chat",
+    ),
+  );
   for (const entry of entries) {
-    tree.add(new Agent(tree, sessionsById.get(entry.childId)!, agent(entry.parentId), entry));
+    const session = required(sessionsById.get(entry.childId), "a child is stored with its entry");
+    tree.add(new Agent(tree, session, tree.agent(entry.parentId), entry));
   }
-  for (const row of activationRows) agent(row.childId).setActivation(row);
-  for (const row of inputs) agent(row.sessionId).inbox.push(row);
-  for (const row of citedRows) agent(row.sessionId).citedRows.push(row);
+  for (const row of activationRows) tree.agent(row.childId).setActivation(row);
+  for (const row of inputs) tree.agent(row.sessionId).inbox.push(row);
+  for (const row of citedRows) tree.agent(row.sessionId).citedRows.push(row);
   for (const row of rows.workflowRows) {
-    agent(row.sessionId).workflows = [...agent(row.sessionId).workflows, row];
+    tree.agent(row.sessionId).workflows = [...tree.agent(row.sessionId).workflows, row];
   }
   return tree;
 }
@@ -143,7 +149,7 @@ export async function loadHistory(
   agent: Agent,
   cached: (sessionId: string) => Agent | undefined,
 ): Promise<MessageRow[]> {
-  if (agent.history) return agent.history;
+  if (agent.cachedHistory) return agent.cachedHistory;
   const { parent, session } = agent;
   const source =
     parent && session.inheritedSeq > 0
@@ -164,7 +170,7 @@ export async function loadHistory(
       if (rows.length > MANY_ROWS) await yieldToEventLoop(store.clock);
     }
   }
-  agent.history = history;
+  agent.cachedHistory = history;
   return history;
 }
 
@@ -174,7 +180,7 @@ function originalHistory(
   cached: (sessionId: string) => Agent | undefined,
 ): MessageRow[] {
   const { branch, inheritedSeq } = session;
-  const history = branch && cached(branch.chatId)?.history;
+  const history = branch && cached(branch.chatId)?.cachedHistory;
   return history?.[inheritedSeq - 1]?.sessionId === owningSessionId(session, inheritedSeq)
     ? history
     : [];

@@ -17,10 +17,8 @@ export interface Page<Row> {
 
 /** `rows` holds one more than the limit if there is a further page. */
 export function pageOf<Row>(rows: Row[], limit: number, cursorOf: (row: Row) => string): Page<Row> {
-  return {
-    rows: rows.slice(0, limit),
-    next: rows.length > limit ? cursorOf(rows[limit - 1]!) : null,
-  };
+  const last = rows.length > limit ? rows[limit - 1] : undefined;
+  return { rows: rows.slice(0, limit), next: last ? cursorOf(last) : null };
 }
 
 /** Chats, most recently active first, of those that meet `condition`. */

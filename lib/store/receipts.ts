@@ -2,7 +2,7 @@ import { and, eq, isNotNull, lte, or, sql } from "drizzle-orm";
 import { runQuery, type Database } from "@/lib/db/connection";
 import { messages } from "@/lib/db/schema/trees";
 import type { Receipt } from "@/lib/domain/receipts";
-import type { Agent, ChildAgent } from "./tree";
+import { type Agent, type ChildAgent, isSettled } from "./tree";
 
 type NoticeProgress = Pick<Receipt, "deliveredAt" | "noticeSeq" | "readAt" | "readSeq">;
 
@@ -17,17 +17,18 @@ const NOT_DELIVERED: NoticeProgress = {
 export async function readReceipts(db: Database, children: ChildAgent[]): Promise<Receipt[]> {
   const ids = new Set(children.map(({ id }) => id));
   const settled = [...(children[0]?.tree.activations.values() ?? [])]
-    .filter(({ childId, settledAt }) => ids.has(childId) && settledAt !== null)
-    .toSorted((a, b) => a.settledAt! - b.settledAt!);
+    .filter(isSettled)
+    .filter(({ childId }) => ids.has(childId))
+    .toSorted((a, b) => a.settledAt - b.settledAt);
   const progress = await readNoticeProgress(db, [...new Set(children.map(({ parent }) => parent))]);
   return settled.map((activation) => ({
     activationId: activation.id,
     activationNumber: activation.number,
     childId: activation.childId,
     parentId: activation.parentId,
-    stopReason: activation.stopReason!,
+    stopReason: activation.stopReason,
     delivery: activation.delivery,
-    finishedAt: activation.settledAt!,
+    finishedAt: activation.settledAt,
     resultSeq: activation.resultSeq,
     ...(progress.get(activation.id) ?? NOT_DELIVERED),
   }));

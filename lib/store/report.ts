@@ -17,7 +17,7 @@ export function buildReport(activation: ActivationRow, rowAt: RowAt): Activation
   const calls = toolCallsOf(rowAt(activation.resultSeq)?.parts ?? []);
   const captured = calls.find((call) => call.id === activation.resultCallId);
   const said = rowAt(activation.textSeq)?.parts.find((part) => part.type === "text");
-  return { result: captured ? argumentsOf(captured)! : null, text: said?.text ?? "" };
+  return { result: (captured && argumentsOf(captured)) ?? null, text: said?.text ?? "" };
 }
 
 /** The report of a child's latest activation. */

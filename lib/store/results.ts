@@ -15,7 +15,7 @@ export async function readResults(db: Database, children: ChildAgent[]): Promise
   const runs = new Map<string, ActivationRow[]>(children.map(({ id }) => [id, []]));
   for (const run of children[0]?.tree.activations.values() ?? []) runs.get(run.childId)?.push(run);
   const found = children.flatMap((child) => {
-    const activation = latestConforming(runs.get(child.id)!);
+    const activation = latestConforming(runs.get(child.id) ?? []);
     return activation ? [resultOf(db, child, activation)] : [];
   });
   return Promise.all(found);

@@ -1,4 +1,4 @@
-import type { AskRecord, SessionRow } from "@/lib/db/schema/trees";
+import type { AskRecord } from "@/lib/db/schema/trees";
 import { statusAfter, type Pause, type Status } from "@/lib/domain/session";
 import { isChild, type Agent, type ChildAgent, type Tree } from "./tree";
 import { awaitsOnlyChildren, runningWorkflowsOf } from "./workflows";
@@ -114,13 +114,4 @@ export function ownsUnsettledChildren(agent: Agent): boolean {
 export function hasUnsettledChild(agent: Agent, test: (child: ChildAgent) => boolean): boolean {
   for (const child of agent.unsettledChildren) if (test(child)) return true;
   return false;
-}
-
-/** Whether anything that can make descendants rest differs between two versions of a chat's row. */
-export function pauseDiffers(before: SessionRow, after: SessionRow): boolean {
-  return (
-    before.stop !== after.stop ||
-    before.budgetPause !== after.budgetPause ||
-    before.askChanges !== after.askChanges
-  );
 }

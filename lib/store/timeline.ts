@@ -6,6 +6,7 @@ import { MAX_TIMELINE_ROWS } from "@/lib/domain/limits";
 import type { Role } from "@/lib/domain/message";
 import type { TimedEvent, TimedToolResult, TimedStep } from "@/lib/domain/timeline";
 import type { CallUsage } from "@/lib/domain/usage";
+import { required } from "@/lib/util/assert";
 import { Problem } from "@/lib/util/problem";
 import { pluralize } from "@/lib/util/text";
 import type { Agent } from "./tree";
@@ -65,7 +66,7 @@ export async function readLanes(
   let lastId = "";
   for (const outline of await readOutlines(db, agents, since)) {
     const [id, seq, role, at, noticeOf, startedAt, usage, calls] = outline;
-    const lane = lanes.get(id)!;
+    const lane = required(lanes.get(id), "only the lanes' own rows were read");
     if (id !== lastId) [lastId, unread] = [id, []];
     if (noticeOf !== null) unread.push(noticeOf);
     const read = role === "assistant" && usage ? unread.splice(0) : [];
@@ -93,7 +94,7 @@ export async function readLanes(
 
 function isUnchangedSince({ session, activation }: Agent, since: number): boolean {
   if (session.phase === "running" || session.phase === "parked") return false;
-  return (activation!.settledAt ?? activation!.createdAt) < since;
+  return (activation?.settledAt ?? activation?.createdAt ?? since) < since;
 }
 
 /** Each conversation from its last reply before `since`, since the next reads what follows that. */
@@ -146,8 +147,9 @@ async function readTimedEvents(
   );
   const bySession = new Map<string, TimedEvent[]>();
   for (const row of rows) {
-    if (!bySession.has(row.sessionId)) bySession.set(row.sessionId, []);
-    bySession.get(row.sessionId)!.push(toTimedEvent(row.what, row, row.lastRowAt ?? 0));
+    const events = bySession.get(row.sessionId) ?? [];
+    events.push(toTimedEvent(row.what, row, row.lastRowAt ?? 0));
+    bySession.set(row.sessionId, events);
   }
   return bySession;
 }

@@ -14,15 +14,13 @@ import * as statements from "@/lib/db/statements";
 import type { InputMode, MessageContent } from "@/lib/domain/message";
 import { NO_USAGE } from "@/lib/domain/usage";
 import { Problem } from "@/lib/util/problem";
+import { activationEvents, sessionEvents, workflowEvents, type CommitEvent } from "./commit-events";
 import { Agent, Tree, type ChildAgent } from "./tree";
 
 export interface TimeAndIdSource {
   now(): number;
   newId(): string;
 }
-
-/** What a stored batch did: each agent it changed, with the rows appended to its conversation. */
-export type CommittedChanges = Map<Agent, MessageRow[]>;
 
 export type SessionPatch = statements.PatchFor<typeof statements.updateSession>;
 export type ActivationPatch = statements.PatchFor<typeof statements.updateActivation>;
@@ -34,10 +32,10 @@ export type MessageInit = Pick<MessageContent, "role" | "parts" | "author"> &
 /** A change to the cache, which can be taken back, and the write that stores it. */
 interface Change {
   agent: Agent;
-  appended?: MessageRow;
-  apply(): void;
-  undo(): void;
-  write(batch: Batch): void;
+  events?: CommitEvent[];
+  apply?(): void;
+  undo?(): void;
+  write?(batch: Batch): void;
 }
 
 /** The changes of one batch. Each shows in the cache at once, for the decisions that follow. */
@@ -56,8 +54,6 @@ export class Transaction {
     const { root } = new Tree(session);
     this.record({
       agent: root,
-      apply() {},
-      undo() {},
       write: (batch) => batch.add(statements.insertSession, session),
     });
     return root;
@@ -66,7 +62,7 @@ export class Transaction {
   createChild(parent: Agent, settings: SessionSettings, entry: ChildEntry): Agent {
     const session = { ...newSession(settings, this.now), cwd: parent.session.cwd };
     const agent = new Agent(parent.tree, session, parent, entry);
-    if (session.inheritedSeq === 0) agent.history = [];
+    if (session.inheritedSeq === 0) agent.cachedHistory = [];
     this.record({
       agent,
       apply: () => parent.tree.add(agent),
@@ -83,6 +79,7 @@ export class Transaction {
     const before = agent.activation;
     this.record({
       agent,
+      events: [{ type: "activation-opened", agent, activation }],
       apply: () => agent.setActivation(activation),
       undo() {
         agent.tree.unindexActivation(activation);
@@ -98,6 +95,7 @@ export class Transaction {
     const after = { ...before, ...patch };
     this.record({
       agent,
+      events: activationEvents(agent, before, after),
       apply: () => agent.setActivation(after),
       undo: () => agent.setActivation(before),
       write: (batch) => batch.patch(statements.updateActivation, after, patch),
@@ -109,6 +107,7 @@ export class Transaction {
     const after = { ...before, ...patch };
     this.record({
       agent,
+      events: sessionEvents(agent, before, after),
       apply: () => (agent.session = after),
       undo: () => (agent.session = before),
       write: (batch) => batch.patch(statements.updateSession, after, patch),
@@ -120,9 +119,9 @@ export class Transaction {
     this.updateSession(agent, { lastSeq: row.seq });
     this.record({
       agent,
-      appended: row,
-      apply: () => agent.history?.push(row),
-      undo: () => agent.history?.pop(),
+      events: [{ type: "message-appended", agent, row }],
+      apply: () => agent.cachedHistory?.push(row),
+      undo: () => agent.cachedHistory?.pop(),
       write: (batch) => batch.add(statements.insertMessage, row),
     });
     return row;
@@ -171,6 +170,7 @@ export class Transaction {
     const statement = at < 0 ? statements.insertWorkflow : statements.updateWorkflow;
     this.record({
       agent,
+      events: workflowEvents(agent, before[at], row),
       apply: () => (agent.workflows = after),
       undo: () => (agent.workflows = before),
       write: (batch) => batch.add(statement, row),
@@ -189,12 +189,20 @@ export class Transaction {
 
   /** Writes rows that are not cached but belong to a tree, and so must not outlive it. */
   writeUncached({ root }: Tree, write: (batch: Batch) => void): void {
-    this.record({ agent: root, apply() {}, undo() {}, write });
+    this.record({ agent: root, write });
+  }
+
+  /** Stores nothing, but tells listeners that this process now runs the tree's unfinished work. */
+  announceRecovery(tree: Tree): void {
+    const { root, unsettled } = tree;
+    const unfinished = [root, ...unsettled].filter(({ session }) => session.phase !== "idle");
+    this.record({ agent: root, events: [{ type: "tree-recovered", tree, unfinished }] });
   }
 
   deleteTree(tree: Tree): void {
     this.record({
       agent: tree.root,
+      events: [{ type: "tree-deleted", tree }],
       apply: () => (tree.deleted = true),
       undo: () => (tree.deleted = false),
       write: (batch) => batch.addStatements(statements.deleteTree(tree.root.session)),
@@ -208,32 +216,34 @@ export class Transaction {
   }
 
   rollBackTo(savepoint: number): void {
-    while (this.changes.length > savepoint) this.changes.pop()!.undo();
+    for (const change of this.changes.splice(savepoint).toReversed()) change.undo?.();
   }
 
   /** Takes every change out of the cache, and returns the statements that store them. */
   suspend(): Statement[] {
     const batch = new Batch();
-    for (const change of this.changes) change.write(batch);
-    for (const change of this.changes.toReversed()) change.undo();
+    for (const change of this.changes) change.write?.(batch);
+    for (const change of this.changes.toReversed()) change.undo?.();
     return batch.statements();
   }
 
-  /** Puts the changes back, now that they are stored. */
-  reapply(): CommittedChanges {
-    const changed: CommittedChanges = new Map();
+  /** Puts the changes back, now that they are stored, and says what they did. */
+  reapply(): CommitEvent[] {
+    const changed = new Set<Agent>();
+    const events: CommitEvent[] = [];
     for (const change of this.changes) {
-      change.apply();
-      const appended = changed.get(change.agent) ?? [];
-      if (change.appended) appended.push(change.appended);
-      changed.set(change.agent, appended);
+      const { agent } = change;
+      change.apply?.();
+      if (!changed.has(agent)) events.push({ type: "agent-changed", agent });
+      changed.add(agent);
+      if (change.events) events.push(...change.events);
     }
-    return changed;
+    return events;
   }
 
   private record(change: Change): void {
     if (change.agent.tree.deleted) throw new Problem(404, "This chat has been deleted.");
-    change.apply();
+    change.apply?.();
     this.changes.push(change);
   }
 
@@ -271,7 +281,6 @@ function newSession(settings: SessionSettings, now: number): SessionRow {
     approvals: "ask",
     standingAnswers: [],
     openAsks: 0,
-    askChanges: 0,
     steps: 0,
     lastModel: null,
     cwd: "",

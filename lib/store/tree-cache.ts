@@ -1,8 +1,8 @@
 import type { MessageRow } from "@/lib/db/schema/trees";
+import { required } from "@/lib/util/assert";
 import { Problem } from "@/lib/util/problem";
 import { loadHistory, loadTree } from "./load";
 import type { Store } from "./store";
-import type { CommittedChanges } from "./transaction";
 import { isExternal, type Agent, type Tree } from "./tree";
 
 /** Trees that nobody holds stay cached, most recently used first, up to this many. */
@@ -22,7 +22,7 @@ export class TreeCache {
     private readonly store: Store,
     private readonly onDrop: (tree: Tree) => void,
   ) {
-    store.writer.onCommit((changes) => this.index(changes));
+    store.writer.on("agent-changed", ({ agent }) => this.index(agent));
   }
 
   /** Runs `work` on a session, with its tree loaded and held. */
@@ -64,7 +64,7 @@ export class TreeCache {
     this.idle.delete(tree);
     this.holds.set(tree, (this.holds.get(tree) ?? 0) + 1);
     return () => {
-      const left = this.holds.get(tree)! - 1;
+      const left = required(this.holds.get(tree), "a hold is released once") - 1;
       if (left > 0) this.holds.set(tree, left);
       else this.markIdle(tree);
     };
@@ -73,7 +73,7 @@ export class TreeCache {
   async historyOf(agent: Agent): Promise<MessageRow[]> {
     const load = (): Promise<MessageRow[]> =>
       loadHistory(this.store, agent, (id) => this.cached(id));
-    return agent.history ?? this.store.writer.betweenCommits(load);
+    return agent.cachedHistory ?? this.store.writer.betweenCommits(load);
   }
 
   private find(sessionId: string): [Agent, () => void] | undefined {
@@ -88,21 +88,20 @@ export class TreeCache {
       if (!tree) throw noSuchSession();
       for (const agent of tree.agents.values()) this.agents.set(agent.id, agent);
     }
-    return this.find(sessionId)!;
+    return required(this.find(sessionId), "a loaded tree holds the session that it was loaded for");
   }
 
-  private index(changes: CommittedChanges): void {
-    for (const agent of changes.keys()) {
-      this.agents.set(agent.id, agent);
-      if (!this.holds.has(agent.tree)) this.markIdle(agent.tree);
-    }
+  private index(agent: Agent): void {
+    this.agents.set(agent.id, agent);
+    if (!this.holds.has(agent.tree)) this.markIdle(agent.tree);
   }
 
   private markIdle(tree: Tree): void {
     this.holds.delete(tree);
     if (tree.deleted) return this.drop(tree);
     this.idle.add(tree);
-    if (this.idle.size > MAX_IDLE_TREES) this.drop(this.idle.values().next().value!);
+    const [oldest] = this.idle;
+    if (oldest && this.idle.size > MAX_IDLE_TREES) this.drop(oldest);
   }
 
   private drop(tree: Tree): void {

@@ -9,7 +9,8 @@ import type {
 import type { WorkflowRow } from "@/lib/db/schema/workflows";
 import type { Draft } from "@/lib/domain/events";
 import type { Actor } from "@/lib/domain/principal";
-import type { Delivery } from "@/lib/domain/session";
+import type { Delivery, StopReason } from "@/lib/domain/session";
+import { required } from "@/lib/util/assert";
 
 /** One session's cached rows. Only a Transaction changes them. */
 export class Agent {
@@ -18,7 +19,7 @@ export class Agent {
   firstDelivery: Delivery | undefined;
   inbox: InputRow[] = [];
   /** The conversation, inherited rows included, so that row `seq` is at `seq - 1`. */
-  history: MessageRow[] | undefined;
+  cachedHistory: MessageRow[] | undefined;
   /** While the history is not loaded, the rows that the activation points to. */
   citedRows: MessageRow[] = [];
   /** An external child's report, once it is stored with its recipient. */
@@ -43,6 +44,11 @@ export class Agent {
 
   get id(): string {
     return this.session.id;
+  }
+
+  /** For an agent that is taking a step. Anyone else calls `TreeCache.historyOf`, which loads it. */
+  get history(): MessageRow[] {
+    return required(this.cachedHistory, "a conversation is loaded before its agent takes a step");
   }
 
   get depth(): number {
@@ -74,12 +80,12 @@ export class Agent {
   dropHistory(): void {
     const cited = [this.activation?.textSeq ?? null, this.activation?.resultSeq ?? null];
     this.citedRows = cited.flatMap((seq) => this.row(seq) ?? []);
-    this.history = undefined;
+    this.cachedHistory = undefined;
   }
 
   row(seq: number | null): MessageRow | undefined {
     if (seq === null) return undefined;
-    return this.history?.[seq - 1] ?? this.citedRows.find((row) => row.seq === seq);
+    return this.cachedHistory?.[seq - 1] ?? this.citedRows.find((row) => row.seq === seq);
   }
 }
 
@@ -120,6 +126,16 @@ export class Tree {
     this.agents.set(chat.id, this.root);
   }
 
+  /** For an id that one of the tree's own rows holds. */
+  agent(id: string): Agent {
+    return required(this.agents.get(id), "a tree's rows name only its own sessions");
+  }
+
+  /** The same for an activation. */
+  activation(id: string): ActivationRow {
+    return required(this.activations.get(id), "a tree keeps every activation that it has had");
+  }
+
   add(child: Agent): void {
     if (this.agents.has(child.id)) throw new Error(`Child ${child.id} is in the catalog twice`);
     this.agents.set(child.id, child);
@@ -145,4 +161,10 @@ export class Tree {
   activationByKey(parentId: string, key: string): ActivationRow | undefined {
     return this.activations.get(this.activationIdsByKey.get(`${parentId}/${key}`) ?? "");
   }
+}
+
+export type SettledActivation = ActivationRow & { stopReason: StopReason; settledAt: number };
+
+export function isSettled(activation: ActivationRow): activation is SettledActivation {
+  return activation.settledAt !== null;
 }

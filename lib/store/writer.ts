@@ -1,7 +1,9 @@
 import { StorageError, type DbConnection, type SqlRows, type Statement } from "@/lib/db/connection";
+import { required } from "@/lib/util/assert";
 import type { Clock } from "@/lib/util/clock";
 import { SerialQueue } from "@/lib/util/serial-queue";
-import { Transaction, type CommittedChanges, type TimeAndIdSource } from "./transaction";
+import type { CommitEvent, CommitEventOf } from "./commit-events";
+import { Transaction, type TimeAndIdSource } from "./transaction";
 
 /** Reads the cached rows, and records changes in the transaction. It may be run more than once. */
 export type Decision<Result> = (tx: Transaction) => Result;
@@ -25,7 +27,7 @@ interface PendingDecision {
 export class Writer {
   private waiting: PendingDecision[] = [];
   private readonly queue = new SerialQueue();
-  private listeners: ((changes: CommittedChanges) => void)[] = [];
+  private listeners: ((events: CommitEvent[]) => void)[] = [];
   private lastSent = 0;
   private lastStored = 0;
 
@@ -51,12 +53,24 @@ export class Writer {
       on conflict do update set epoch = epoch + 1, last_batch = 0 returning epoch`;
     const [rows] = await connection.write([{ sql, args: [] }]);
     const stamps = { now: () => clock.now(), newId };
-    return new Writer(connection, clock, stamps, Number(rows![0]![0]), onDeposed);
+    const epoch = Number(required(rows?.[0], "an upsert returns its row")[0]);
+    return new Writer(connection, clock, stamps, epoch, onDeposed);
   }
 
   /** Listeners hear of each batch once it is stored, before its decisions resolve. */
-  onCommit(listener: (changes: CommittedChanges) => void): void {
+  onCommit(listener: (events: CommitEvent[]) => void): void {
     this.listeners.push(listener);
+  }
+
+  /** The same, for each event of one type. */
+  on<Type extends CommitEvent["type"]>(
+    type: Type,
+    listener: (event: CommitEventOf<Type>) => void,
+  ): void {
+    const isWanted = (event: CommitEvent): event is CommitEventOf<Type> => event.type === type;
+    this.onCommit((events) => {
+      for (const event of events) if (isWanted(event)) listener(event);
+    });
   }
 
   /** Resolves once stored. A decision that throws changes nothing. */
@@ -68,8 +82,8 @@ export class Writer {
 
   /** For tables that are not cached, such as accounts. */
   async execute(statement: Statement): Promise<SqlRows> {
-    const [rows] = await this.executeAll([statement]);
-    return rows!;
+    const [rows = []] = await this.executeAll([statement]);
+    return rows;
   }
 
   /** The same for several statements: all take effect, or none. */
@@ -116,13 +130,16 @@ export class Writer {
     try {
       if (statements.length > 0) await this.store(statements);
     } catch (error) {
-      if (group.length === 1) return group[0]!.reject(error);
-      for (const waiting of group) await this.commitGroup([waiting]);
+      // Each is tried alone, so that only the one at fault fails.
+      for (const waiting of group) {
+        if (group.length === 1) waiting.reject(error);
+        else await this.commitGroup([waiting]);
+      }
       return;
     }
-    const changes = tx.reapply();
+    const events = tx.reapply();
     for (const answer of answers) answer();
-    for (const listener of this.listeners) listener(changes);
+    for (const listener of this.listeners) listener(events);
   }
 
   private async store(statements: Statement[]): Promise<SqlRows[]> {

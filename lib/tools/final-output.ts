@@ -1,5 +1,5 @@
 import type { ToolAnswer } from "@/lib/agent/conversation";
-import { endWithoutResult, failAgent } from "@/lib/agent/endings";
+import { failAgent } from "@/lib/agent/endings";
 import { validateResult, SUMMARY_SCHEMA } from "@/lib/agent/result/schema";
 import { resultSchemaOf, submitResult } from "@/lib/agent/result/submission";
 import type { ClosingTool } from "@/lib/agent/tool-calls/tool";
@@ -8,7 +8,7 @@ import { MAX_REJECTED_RESULTS } from "@/lib/domain/limits";
 import { argumentsOf } from "@/lib/domain/message";
 import { isHalted, ownsUnsettledChildren } from "@/lib/store/status";
 import type { Transaction } from "@/lib/store/transaction";
-import { isChild, type Agent, type ChildAgent } from "@/lib/store/tree";
+import { isChild, type Agent } from "@/lib/store/tree";
 import type { Json } from "@/lib/util/json";
 
 export const finalOutputTool: ClosingTool = {
@@ -27,7 +27,7 @@ export const finalOutputTool: ClosingTool = {
       const { summary } = args as { summary: string };
       return { text: "Shown as your answer.", reply: summary.trim() || undefined };
     }
-    if (faults) return rejectChildResult(tx, agent, faults);
+    if (faults) return rejectResult(tx, agent, faults);
     if (hasDueInput(agent)) {
       return refusal("You have unread input, which follows. Take it into account, and call again.");
     }
@@ -46,7 +46,7 @@ function submitChatResult(
   args: Json | undefined,
   faults: string,
 ): ToolAnswer & { reply?: string } {
-  if (faults) return rejectChatResult(tx, chat, faults);
+  if (faults) return rejectResult(tx, chat, faults);
   if (ownsUnsettledChildren(chat)) {
     return refusal(
       "Children of yours are still at work. End your reply to wait for their notices.",
@@ -56,34 +56,21 @@ function submitChatResult(
   return { text: "Accepted.", notes: { submitted: true }, reply };
 }
 
-function rejectChatResult(tx: Transaction, chat: Agent, faults: string): ToolAnswer {
-  const earlier = chat.history!.filter(({ notes }) => notes.rejected).length;
-  if ((earlier + 1) % MAX_REJECTED_RESULTS === 0) {
-    failAgent(
-      tx,
-      chat,
-      "error",
-      `The result broke the schema ${MAX_REJECTED_RESULTS} times. ${faults}`,
-    );
+function rejectResult(tx: Transaction, agent: Agent, faults: string): ToolAnswer {
+  // A chat has no activation, and its count starts again after each failure.
+  const earlier =
+    agent.activation?.rejectedResults ??
+    agent.history.filter(({ notes }) => notes.rejected).length % MAX_REJECTED_RESULTS;
+  const count = earlier + 1;
+  if (isChild(agent)) tx.updateActivation(agent, { rejectedResults: count });
+  if (count >= MAX_REJECTED_RESULTS) {
+    failAgent(tx, agent, "error", `Its result broke the schema ${count} times. ${faults}`);
   }
-  return { ...refusal(`The arguments break the schema. ${faults}`), notes: { rejected: true } };
+  const attempt = `attempt ${count} of ${MAX_REJECTED_RESULTS}`;
+  const answer = refusal(`The arguments break the schema (${attempt}). ${faults}`);
+  return isChild(agent) ? answer : { ...answer, notes: { rejected: true } };
 }
 
 function refusal(reason: string): ToolAnswer {
   return { text: `Refused. ${reason}`, isError: true };
-}
-
-function rejectChildResult(tx: Transaction, child: ChildAgent, faults: string): ToolAnswer {
-  const rejectedResults = child.activation.rejectedResults + 1;
-  tx.updateActivation(child, { rejectedResults });
-  if (rejectedResults >= MAX_REJECTED_RESULTS) {
-    endWithoutResult(
-      tx,
-      child,
-      "error",
-      `Its result broke the schema ${rejectedResults} times. ${faults}`,
-    );
-  }
-  const attempt = `attempt ${rejectedResults} of ${MAX_REJECTED_RESULTS}`;
-  return refusal(`The arguments break the schema (${attempt}). ${faults}`);
 }

@@ -25,6 +25,6 @@ export const requestedRuns: Operation = {
 };
 
 function requestsTo({ history }: Agent): string[] {
-  const lastReply = history!.findLastIndex(({ role }) => role === "assistant");
-  return history!.slice(lastReply + 1).flatMap(({ notes }) => notes.workflowCall ?? []);
+  const lastReply = history.findLastIndex(({ role }) => role === "assistant");
+  return history.slice(lastReply + 1).flatMap(({ notes }) => notes.workflowCall ?? []);
 }

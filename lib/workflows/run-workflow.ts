@@ -8,6 +8,7 @@ import type { Store } from "@/lib/store/store";
 import { isExternal, type Agent } from "@/lib/store/tree";
 import type { TreeCache } from "@/lib/store/tree-cache";
 import { appendToJournal, readJournal, workflowOf } from "@/lib/store/workflows";
+import { required } from "@/lib/util/assert";
 import { unlessAborted, type Clock } from "@/lib/util/clock";
 import { AgentCalls } from "./agent-calls";
 import type { WorkflowProgram, WorkflowSandbox, ScriptState } from "./sandbox";
@@ -38,8 +39,8 @@ export async function runWorkflow(
   const calls = new AgentCalls(manager, clock, workflow);
   const holder: ScriptHolder = {};
   const stillRunning = (): WorkflowRow | undefined => {
-    const row = workflowOf(agent, callId)!;
-    return row.status === "running" ? row : undefined;
+    const row = workflowOf(agent, callId);
+    return row?.status === "running" ? row : undefined;
   };
   let journalled = 0;
 
@@ -87,8 +88,11 @@ async function programOf(
   workflow: WorkflowRow,
 ): Promise<WorkflowProgram> {
   const { callId, seq, seed, createdAt } = workflow;
-  const { parts } = (await trees.historyOf(agent))[seq - 1]!;
-  const call = toolCallsOf(parts).find(({ id }) => id === callId)!;
+  const calls = toolCallsOf((await trees.historyOf(agent))[seq - 1]?.parts ?? []);
+  const call = required(
+    calls.find(({ id }) => id === callId),
+    "a workflow's row names the call that began it",
+  );
   const { script, args } = argumentsOf(call) as WorkflowCall;
   return { script, args: args ?? {}, seed, startedAt: createdAt };
 }

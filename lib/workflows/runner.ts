@@ -1,9 +1,8 @@
 import { retryOnStorageError } from "@/lib/activations/storage-retry";
 import { endWorkflow } from "@/lib/agent/endings";
 import type { WorkflowRow } from "@/lib/db/schema/workflows";
-import type { CommittedChanges } from "@/lib/store/transaction";
 import type { Agent, Tree } from "@/lib/store/tree";
-import { runningWorkflowsOf, workflowOf } from "@/lib/store/workflows";
+import { runningWorkflowsOf } from "@/lib/store/workflows";
 import { errorLogFields } from "@/lib/util/error-log-fields";
 import type { Log } from "@/lib/util/log";
 import { errorMessage } from "@/lib/util/problem";
@@ -11,8 +10,7 @@ import { runWorkflow, type WorkflowRunDeps } from "./run-workflow";
 import { ScriptPool } from "./script-pool";
 
 interface Task {
-  agent: Agent;
-  callId: string;
+  tree: Tree;
   controller: AbortController;
   done: Promise<void>;
 }
@@ -27,7 +25,14 @@ export class WorkflowRunner {
   private isClosed = false;
 
   constructor(private readonly deps: Omit<WorkflowRunDeps, "scripts"> & { log: Log }) {
-    deps.store.writer.onCommit((changes) => this.onCommit(changes));
+    const { writer } = deps.store;
+    writer.on("workflow-started", ({ agent }) => this.reconcile(agent));
+    writer.on("workflow-ended", ({ workflow }) =>
+      this.tasks.get(keyOf(workflow))?.controller.abort(),
+    );
+    writer.on("tree-deleted", ({ tree }) => {
+      for (const task of this.tasks.values()) if (task.tree === tree) task.controller.abort();
+    });
   }
 
   /** Restarts the workflows of a tree that the last process left unfinished. */
@@ -43,24 +48,16 @@ export class WorkflowRunner {
     await Promise.all(tasks.map(({ done }) => done));
   }
 
-  private onCommit(changes: CommittedChanges): void {
-    for (const { agent, callId, controller } of this.tasks.values()) {
-      if (agent.tree.deleted || workflowOf(agent, callId)!.status !== "running") controller.abort();
-    }
-    for (const agent of changes.keys()) this.reconcile(agent);
-  }
-
   private reconcile(agent: Agent): void {
-    if (agent.workflows.length === 0 || agent.tree.deleted || this.isClosed) return;
+    if (agent.tree.deleted || this.isClosed) return;
     for (const workflow of runningWorkflowsOf(agent)) {
-      const { callId } = workflow;
-      const id = `${agent.id}/${callId}`;
+      const id = keyOf(workflow);
       if (this.tasks.has(id)) continue;
       const controller = new AbortController();
       const done = this.run(agent, workflow, controller.signal).then(() => {
         this.tasks.delete(id);
       });
-      this.tasks.set(id, { agent, callId, controller, done });
+      this.tasks.set(id, { tree: agent.tree, controller, done });
     }
   }
 
@@ -88,4 +85,8 @@ export class WorkflowRunner {
       release();
     }
   }
+}
+
+function keyOf({ sessionId, callId }: WorkflowRow): string {
+  return `${sessionId}/${callId}`;
 }

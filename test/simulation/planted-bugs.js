@@ -50,7 +50,7 @@ const BUGS = [
   {
     name: "cards are not told that their chat has paused",
     file: "lib/live/update-collector.ts",
-    plant: ["if (pauseDiffers(this.chat, root.session))", "if (false)"],
+    plant: ["if (this.hasPauseChanged)", "if (false)"],
   },
   {
     name: "a replayed workflow draws other random numbers",

@@ -1,7 +1,7 @@
 import type { MessageRow } from "@/lib/db/schema/trees";
 import { totalTokens } from "@/lib/domain/usage";
 import { openAsksOf } from "@/lib/store/status";
-import type { CommittedChanges } from "@/lib/store/transaction";
+import type { Agent } from "@/lib/store/tree";
 import { flawIn, TOKEN_USD } from "./model";
 import type { Process, World } from "./world";
 
@@ -56,34 +56,32 @@ export class Witness {
     }
   }
 
-  committed(changes: CommittedChanges) {
+  changed({ tree, depth, session, activation }: Agent) {
     const { limits } = this.world.plan;
-    for (const { tree, depth, session, activation } of changes.keys()) {
-      const { treeUsage, budgetFrom } = tree.root.session;
-      const calls = treeUsage.calls - (budgetFrom?.calls ?? 0);
-      const tokens = totalTokens(treeUsage) - (budgetFrom ? totalTokens(budgetFrom) : 0);
-      // Calls in flight when the tokens run out are still stored.
-      const estimates = treeUsage.estimatedCalls - (budgetFrom?.estimatedCalls ?? 0);
-      const overshoot =
-        (limits.maxRunning + 1) * (this.calls.length + 300) + estimates * MAX_ESTIMATE_TOKENS;
-      this.expect(calls <= limits.budgetCalls, "The budget of calls was overspent");
-      this.expect(tokens <= limits.budgetTokens + overshoot, "The budget of tokens was overspent");
-      const dollars = treeUsage.knownCost - (budgetFrom?.knownCost ?? 0);
-      const inFlightUsd = (limits.maxRunning + 1) * 300 * TOKEN_USD;
-      this.expect(dollars <= limits.budgetUsd + inFlightUsd, "The budget of money was overspent");
-      if (session.budgetPause?.message.includes("$")) this.world.count("pause for money");
-      this.expect(depth <= limits.maxDepth, "The tree is too deep");
-      this.expect(tree.agents.size - 1 <= limits.maxChildren, "The tree has too many children");
-      this.expect(session.steps <= limits.maxSteps, `${session.id} took too many steps`);
-      const asks = [...tree.agents.values()].flatMap(openAsksOf);
-      this.expect(asks.length === tree.root.session.openAsks, "The count of open asks is wrong");
-      if (session.budgetPause) this.world.count("budget pause");
-      if (activation?.stopReason === "completed" && activation.settledAt === null) {
-        const unread = tree.agents
-          .get(session.id)!
-          .inbox.filter((input) => input.message.userVisible);
-        this.expect(unread.length === 0, `${session.id} finished with a message unread`);
-      }
+    const { treeUsage, budgetFrom } = tree.root.session;
+    const calls = treeUsage.calls - (budgetFrom?.calls ?? 0);
+    const tokens = totalTokens(treeUsage) - (budgetFrom ? totalTokens(budgetFrom) : 0);
+    // Calls in flight when the tokens run out are still stored.
+    const estimates = treeUsage.estimatedCalls - (budgetFrom?.estimatedCalls ?? 0);
+    const overshoot =
+      (limits.maxRunning + 1) * (this.calls.length + 300) + estimates * MAX_ESTIMATE_TOKENS;
+    this.expect(calls <= limits.budgetCalls, "The budget of calls was overspent");
+    this.expect(tokens <= limits.budgetTokens + overshoot, "The budget of tokens was overspent");
+    const dollars = treeUsage.knownCost - (budgetFrom?.knownCost ?? 0);
+    const inFlightUsd = (limits.maxRunning + 1) * 300 * TOKEN_USD;
+    this.expect(dollars <= limits.budgetUsd + inFlightUsd, "The budget of money was overspent");
+    if (session.budgetPause?.message.includes("$")) this.world.count("pause for money");
+    this.expect(depth <= limits.maxDepth, "The tree is too deep");
+    this.expect(tree.agents.size - 1 <= limits.maxChildren, "The tree has too many children");
+    this.expect(session.steps <= limits.maxSteps, `${session.id} took too many steps`);
+    const asks = [...tree.agents.values()].flatMap(openAsksOf);
+    this.expect(asks.length === tree.root.session.openAsks, "The count of open asks is wrong");
+    if (session.budgetPause) this.world.count("budget pause");
+    if (activation?.stopReason === "completed" && activation.settledAt === null) {
+      const unread = tree.agents
+        .get(session.id)!
+        .inbox.filter((input) => input.message.userVisible);
+      this.expect(unread.length === 0, `${session.id} finished with a message unread`);
     }
   }
 

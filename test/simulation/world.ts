@@ -83,9 +83,9 @@ export class World {
       const store = await openStore(connection, clock, newId, () => this.violation("Deposed"));
       // A crash can come between a commit and its listeners.
       for (const { id, parentId } of await readSessions()) this.meet(id, parentId);
-      store.writer.onCommit((changes) => {
-        for (const { id, parent } of changes.keys()) this.meet(id, parent?.id);
-        this.witness.committed(changes);
+      store.writer.on("agent-changed", ({ agent }) => {
+        this.meet(agent.id, agent.parent?.id);
+        this.witness.changed(agent);
       });
       process.engine = await startWithServices({
         store,

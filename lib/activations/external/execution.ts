@@ -2,6 +2,7 @@ import { setAsks } from "@/lib/agent/asks";
 import { budgetPauseFor, pauseIfExhausted } from "@/lib/agent/budget";
 import { endWithoutResult } from "@/lib/agent/endings";
 import type { Operation, Step, StepWork } from "@/lib/agent/operation";
+import type { AskRequest } from "@/lib/domain/asks";
 import type { Limits } from "@/lib/domain/limits";
 import { hasEnded } from "@/lib/store/status";
 import type { Transaction } from "@/lib/store/transaction";
@@ -30,9 +31,9 @@ export class ExternalExecution implements Operation {
   private readonly sleepers = new Map<Agent, () => void>();
 
   constructor(private readonly deps: ExecutionDeps) {
-    deps.writer.onCommit((changes) => {
-      for (const [child, wake] of this.sleepers) if (changes.has(child)) wake();
-      for (const [child, run] of this.runs) if (child.tree.deleted) void run.close();
+    deps.writer.on("agent-changed", ({ agent }) => this.sleepers.get(agent)?.());
+    deps.writer.on("tree-deleted", ({ tree }) => {
+      for (const [child, run] of this.runs) if (child.tree === tree) void run.close();
     });
   }
 
@@ -40,17 +41,18 @@ export class ExternalExecution implements Operation {
     if (!isExternal(child)) return undefined;
     const { asks } = child.session;
     if (hasEnded(child) || (asks.length > 0 && asks.every(({ answer }) => !answer))) return "park";
-    if (child.activation.external.task !== null) {
-      return child.tree.root.session.budgetPause ? "park" : (step) => this.start(child, step);
+    const { task } = child.activation.external;
+    if (task !== null) {
+      return child.tree.root.session.budgetPause ? "park" : (step) => this.start(child, task, step);
     }
     if (asks.length > 0) return (step) => this.passOnAnswers(child, step);
     return ({ signal }) => this.sleep(child, signal);
   }
 
-  private async start(child: ExternalChild, { commit, signal }: Step): Promise<void> {
+  private async start(child: ExternalChild, task: string, { commit, signal }: Step): Promise<void> {
     const { externalAgents, trees, runtimes, limits, onProgress } = this.deps;
     const { provider } = child.entry;
-    const { external, schema } = child.activation;
+    const { schema } = child.activation;
     const externalAgent = externalAgents.find(({ name }) => name === provider);
     if (!externalAgent) {
       const error = `The server no longer has an external agent named "${provider}".`;
@@ -61,7 +63,9 @@ export class ExternalExecution implements Operation {
     // Counted from the check on, or another could be given the same call while this is stored.
     tree.callsInFlight++;
     try {
-      const begins = await commit((tx) => !signal.aborted && claimTask(tx, child, externalAgent));
+      const begins = await commit(
+        (tx) => !signal.aborted && claimTask(tx, child, startRequirements(externalAgent, task).ask),
+      );
       if (!begins || signal.aborted) return;
     } finally {
       tree.callsInFlight--;
@@ -69,7 +73,7 @@ export class ExternalExecution implements Operation {
     const run = new ExternalRun(
       child,
       externalAgent,
-      externalPrompt(external.task!, schema),
+      externalPrompt(task, schema),
       commit,
       onProgress,
     );
@@ -81,13 +85,13 @@ export class ExternalExecution implements Operation {
   }
 
   private async passOnAnswers(child: ExternalChild, { commit }: Step): Promise<void> {
-    const answered = await commit((tx) => {
+    const before = await commit((tx) => {
       const { asks } = child.session;
       const open = asks.filter(({ answer }) => !answer);
       setAsks(tx, child, open);
-      return asks.filter(({ answer }) => answer);
+      return asks;
     });
-    for (const { id, answer } of answered) this.runs.get(child)?.reply(id, answer!.allow);
+    for (const { id, answer } of before) if (answer) this.runs.get(child)?.reply(id, answer.allow);
   }
 
   private sleep(child: Agent, signal: AbortSignal): Promise<void> {
@@ -104,26 +108,20 @@ export class ExternalExecution implements Operation {
 }
 
 /** Takes the task out of the rows before the program gets it, so that none can get it twice. */
-function claimTask(tx: Transaction, child: ExternalChild, externalAgent: ExternalAgent): boolean {
-  if (hasEnded(child) || !checkApproval(tx, child, externalAgent)) return false;
+function claimTask(tx: Transaction, child: ExternalChild, ask: AskRequest | undefined): boolean {
+  if (hasEnded(child) || (ask && !checkApproval(tx, child, ask))) return false;
   tx.updateActivation(child, { external: { ...child.activation.external, task: null } });
   return true;
 }
 
 /** Whether it may start. If not, a person has now been asked, or it has been cancelled. */
-function checkApproval(
-  tx: Transaction,
-  child: ExternalChild,
-  externalAgent: ExternalAgent,
-): boolean {
+function checkApproval(tx: Transaction, child: ExternalChild, ask: AskRequest): boolean {
   const { external } = child.activation;
-  const { ask } = startRequirements(externalAgent, external.task!);
   const answer = child.session.asks[0]?.answer;
-  const verdict =
-    answer?.allow ?? (external.isApproved || !ask || decideWithoutAsking(child.tree, ask));
+  const verdict = answer?.allow ?? (external.isApproved || decideWithoutAsking(child.tree, ask));
   if (verdict === undefined) {
     const id = tx.newId();
-    setAsks(tx, child, [{ ...ask!, id, callId: id, createdAt: tx.now }]);
+    setAsks(tx, child, [{ ...ask, id, callId: id, createdAt: tx.now }]);
   } else if (verdict) {
     setAsks(tx, child, []);
     tx.updateActivation(child, { external: { ...external, isApproved: true } });

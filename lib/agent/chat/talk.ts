@@ -22,7 +22,7 @@ export function appendPendingTalk(tx: Transaction, chat: Agent): void {
 /** Talk is waiting for a step that will not come, because the chat is stopped or paused. */
 export function hasStrandedTalk(agent: Agent): boolean {
   if (agent.parent || !pauseOf(agent) || !agent.inbox.some(isTalk)) return false;
-  const open = agent.history && unansweredCalls(agent.history);
+  const open = agent.cachedHistory && unansweredCalls(agent.cachedHistory);
   return !open || open.seq <= agent.session.haltedSeq;
 }
 

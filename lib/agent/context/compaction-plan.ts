@@ -33,7 +33,7 @@ export function planCompaction(
   const spare = room * (1 - LEAD_SHARE) - charsInRows(lead) - charsInRows(unanswered);
 
   if (spare < 0 || answered.length === 0) {
-    const lastSeq = history.findLast(({ notes }) => !notes.compaction)!.seq;
+    const lastSeq = history.findLast(({ notes }) => !notes.compaction)?.seq ?? 0;
     const cuts = [
       ...lead.map((row) => cutFor([row], row.seq, room * LEAD_SHARE)),
       cutFor(unanswered, lastSeq, room * UNANSWERED_SHARE),
@@ -72,9 +72,9 @@ function oldestSteps(rows: MessageRow[], chars: number): MessageRow[] {
 }
 
 function cutFor(rows: MessageRow[], through: number, chars: number): Truncation | undefined {
-  return charsInRows(rows) > chars
-    ? { from: rows[0]!.seq, through, chars: Math.floor(chars) }
-    : undefined;
+  const [first] = rows;
+  if (!first || charsInRows(rows) <= chars) return undefined;
+  return { from: first.seq, through, chars: Math.floor(chars) };
 }
 
 function isTighter(cut: Truncation, earlier: Truncation[]): boolean {

@@ -1,6 +1,7 @@
 import type { MessageRow } from "@/lib/db/schema/trees";
 import { textOf, type Part } from "@/lib/domain/message";
 import { estimatePartChars } from "@/lib/models/estimate";
+import { required } from "@/lib/util/assert";
 import { pluralize, lastChars, firstChars } from "@/lib/util/text";
 
 /** What a role and its delimiters add to each message. */
@@ -79,7 +80,7 @@ function listOpenings(rows: MessageRow[], chars: number): MessageRow {
   for (const row of listed) lines.push(firstChars(gistOf(row), lineChars).replaceAll("\n", " "));
   if (listed.length < rows.length) lines.push(`[And ${rows.length - listed.length} more.]`);
   const parts: Part[] = [{ type: "context", text: lines.join("\n") }];
-  const place = { ...rows.at(-1)!, seq: rows[0]!.seq };
+  const place = required(rows[0], "rows that do not fit are at least one");
   return { ...place, role: "user", author: { kind: "system" }, parts, notes: {}, step: null };
 }
 

@@ -32,7 +32,8 @@ export function contextWindowOf(history: readonly MessageRow[]): ContextWindow {
   let window = windows.get(history);
   const unread = history.slice(window?.rowsRead ?? 0);
   const compacted = unread.findLast((row) => row.notes.compaction);
-  if (compacted) window = windowAt(history, compacted);
+  if (compacted?.notes.compaction)
+    window = windowAt(history, compacted.seq, compacted.notes.compaction);
   window ??= createWindow(NO_COMPACTION, [], [], 0);
 
   for (const row of history.slice(window.rowsRead)) {
@@ -61,8 +62,11 @@ function agentVisibleRows(
     .filter((row) => row.agentVisible && (from === through || !row.notes.compaction));
 }
 
-function windowAt(history: readonly MessageRow[], row: MessageRow): GrowingWindow {
-  const compaction = row.notes.compaction!;
+function windowAt(
+  history: readonly MessageRow[],
+  atSeq: number,
+  compaction: Compaction,
+): GrowingWindow {
   const { keepFrom, summarySeq, cuts } = compaction;
   const shortened = new Map<number, MessageRow | undefined>();
   for (const { from, through, chars } of cuts) {
@@ -73,13 +77,11 @@ function windowAt(history: readonly MessageRow[], row: MessageRow): GrowingWindo
   const asSent = (rows: (MessageRow | undefined)[]): MessageRow[] =>
     rows.flatMap((one) => (one && shortened.has(one.seq) ? shortened.get(one.seq) : one) ?? []);
 
-  const task = history.slice(0, row.seq).findLast(({ notes }) => notes.task);
+  const task = history.slice(0, atSeq).findLast(({ notes }) => notes.task);
   const summary = summarySeq === null ? undefined : history[summarySeq - 1];
   const lead = asSent([task && task.seq < keepFrom ? task : undefined, summary]);
-  const kept = agentVisibleRows(history, keepFrom, row.seq).filter(
-    ({ notes }) => !notes.compaction,
-  );
-  return createWindow(compaction, lead, asSent(kept), row.seq);
+  const kept = agentVisibleRows(history, keepFrom, atSeq).filter(({ notes }) => !notes.compaction);
+  return createWindow(compaction, lead, asSent(kept), atSeq);
 }
 
 function createWindow(

@@ -25,17 +25,14 @@ import { hashProfile, type HashedProfile, type ProfileBuilder } from "./profile-
 export interface FailedCall {
   kind: "failed";
   message: string;
-  /** The request was too long for the model, so a shorter one may succeed. */
-  overflow: boolean;
+  /** Set if the request was too long for this model, so that a shorter one may succeed. */
+  overflowedModel?: string;
 }
 
-interface ReceivedReply {
-  /** An interrupted call's reply is what had been streamed. */
-  kind: "replied" | "interrupted";
-  reply: ModelReply;
-  /** Null if it was interrupted before the model had sent anything. */
-  usage: CallUsage | null;
-}
+type ReceivedReply =
+  | { kind: "replied"; reply: ModelReply; usage: CallUsage }
+  /** Its reply is what had been streamed. Its usage is null if that is nothing. */
+  | { kind: "interrupted"; reply: ModelReply; usage: CallUsage | null };
 
 export type CallOutcome =
   | FailedCall
@@ -55,7 +52,7 @@ interface DraftOptions {
   log: AttemptLog;
 }
 
-const NOT_CONNECTED: FailedCall = { kind: "failed", message: NO_MODEL_MESSAGE, overflow: false };
+const NOT_CONNECTED: FailedCall = { kind: "failed", message: NO_MODEL_MESSAGE };
 
 /** Makes model calls: builds the request, keeps the draft current, retries, and sets the price. */
 export class ModelCaller {
@@ -78,7 +75,7 @@ export class ModelCaller {
     const model = this.modelOf(agent);
     if (model === null) return store(NOT_CONNECTED);
     const hashed = this.profiles.build(agent, model);
-    const messages = contextWindowOf(agent.history!).tagged;
+    const messages = contextWindowOf(agent.history).tagged;
     const log = new AttemptLog(step, this.clock.now(), hashed);
     const { startedAt } = log;
     const request = { profile: hashed.profile, messages };
@@ -200,7 +197,11 @@ export class ModelCaller {
       log?.recordWaitEnd();
       if (!signal.aborted) {
         const overflow = error instanceof ModelError && error.overflow;
-        return { kind: "failed", message: errorMessage(error), overflow };
+        return {
+          kind: "failed",
+          message: errorMessage(error),
+          ...(overflow && { overflowedModel: model }),
+        };
       }
       // Providers bill a call that is cut off, but never say for how much.
       const said = { text: streamed.text, reasoning: streamed.reasoning, calls: [] };

@@ -36,9 +36,10 @@ export function compaction(caller: ModelCaller): Operation {
       if (step.signal.aborted || isHalted(agent)) return;
       if (outcome.kind === "failed") {
         const message = `The conversation could not be summarised. ${outcome.message}`;
-        if (!outcome.overflow) return failAgent(tx, agent, "error", message);
+        const model = outcome.overflowedModel;
+        if (!model) return failAgent(tx, agent, "error", message);
         const chars = Math.max(transcript.length, room / 2);
-        return recordOverflow(tx, agent, { model: caller.modelOf(agent)!, chars, message });
+        return recordOverflow(tx, agent, { model, chars, message });
       }
       // A model that says nothing must not leave the session stuck at its limit.
       const summary = outcome.reply.text.trim() || lastChars(transcript, summaryChars);
@@ -50,7 +51,7 @@ export function compaction(caller: ModelCaller): Operation {
         through >= keepFrom || agent.row(from)?.notes.task === true;
       const next = { keepFrom, summarySeq: agent.session.lastSeq + 1, cuts: cuts.filter(isLive) };
       const { hashed, usage, startedAt } = outcome;
-      append(tx, agent, next, parts, { profile: hashed.hash, usage: usage!, startedAt, room });
+      append(tx, agent, next, parts, { profile: hashed.hash, usage, startedAt, room });
       tx.storeProfile(agent.tree, hashed.hash, hashed.profile);
     });
   }
@@ -58,9 +59,9 @@ export function compaction(caller: ModelCaller): Operation {
   return {
     plan(agent) {
       if (!awaitsModel(agent)) return undefined;
-      const window = contextWindowOf(agent.history!);
+      const window = contextWindowOf(agent.history);
       const room = caller.contextBudget(agent, window);
-      const compactionPlan = planCompaction(agent.history!, window, room);
+      const compactionPlan = planCompaction(agent.history, window, room);
       if (compactionPlan?.kind === "summarise")
         return (step) => summarise(step, window, compactionPlan, room);
       if (!compactionPlan) return undefined;

@@ -22,15 +22,14 @@ const CUT_SHORT = {
 export function inference(caller: ModelCaller): Operation {
   const infer = (step: Step): Promise<void> => {
     const { agent, signal, commit } = step;
-    const { chars } = contextWindowOf(agent.history!);
+    const { chars } = contextWindowOf(agent.history);
     return caller.call(step, (outcome) =>
       commit((tx) => {
         const wasStopped = isHalted(agent) || signal.reason === ("stopped" satisfies Interruption);
         if (outcome.kind === "failed") {
           if (wasStopped) return;
-          const { message } = outcome;
-          if (outcome.overflow)
-            recordOverflow(tx, agent, { model: caller.modelOf(agent)!, chars, message });
+          const { message, overflowedModel: model } = outcome;
+          if (model) recordOverflow(tx, agent, { model, chars, message });
           else failAgent(tx, agent, "error", message);
         } else if (outcome.usage) {
           const charged = { ...outcome, usage: outcome.usage };

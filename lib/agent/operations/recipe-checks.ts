@@ -6,11 +6,12 @@ import type { RecipeRetry } from "@/lib/domain/recipes";
 import { isHalted, ownsUnsettledChildren } from "@/lib/store/status";
 import type { Transaction } from "@/lib/store/transaction";
 import { isChild, type Agent } from "@/lib/store/tree";
+import { required } from "@/lib/util/assert";
 import { asTitle, pluralize, lastChars } from "@/lib/util/text";
-import { guidanceMessage, lastExchangeRow, newCallId } from "../conversation";
+import { guidanceMessage, lastExchangeRow, newCallId, toolResultOf } from "../conversation";
 import { captureResult, failAgent } from "../endings";
 import type { Operation } from "../operation";
-import { hasFinishedReplying, owesResult, toolResultOf } from "../result/submission";
+import { hasFinishedReplying, owesResult } from "../result/submission";
 import { hasDueInput } from "../turns";
 
 const MAX_TRIES_WITHOUT_VERDICT = 5;
@@ -40,7 +41,7 @@ function nextAction(agent: Agent, retry: RecipeRetry): CheckAction | undefined {
     ? last?.notes.submitted
     : hasFinishedReplying(agent) && !owesResult(agent);
   if (!last || !isDone || ownsUnsettledChildren(agent)) return undefined;
-  const answers = agent.history!.slice(last.seq).filter(({ role }) => role === "tool");
+  const answers = agent.history.slice(last.seq).filter(({ role }) => role === "tool");
 
   for (const [at, command] of retry.checks.entries()) {
     const tries = answers.filter(({ notes }) => notes.check === at);
@@ -48,14 +49,18 @@ function nextAction(agent: Agent, retry: RecipeRetry): CheckAction | undefined {
     if (latest && !toolResultOf(latest).isError) continue;
     if (latest && hasVerdict(toolResultOf(latest)))
       return afterFailure(agent, retry, command, answers, latest);
-    if (latest?.notes.answered?.allow === false || tries.length >= MAX_TRIES_WITHOUT_VERDICT) {
-      const why = `The check ${quoteCommand(command)} could not be run. ${toolResultOf(latest!).text}`;
+    const wasRefused = latest?.notes.answered?.allow === false;
+    if (latest && (wasRefused || tries.length >= MAX_TRIES_WITHOUT_VERDICT)) {
+      const why = `The check ${quoteCommand(command)} could not be run. ${toolResultOf(latest).text}`;
       return (tx) => giveUp(tx, agent, why);
     }
     return (tx) => appendCheckCall(tx, agent, at, command, retry.timeoutSeconds);
   }
   if (!isChild(agent)) return undefined;
-  const reply = agent.history!.findLast(({ role, seq }) => role === "assistant" && seq < last.seq)!;
+  const reply = required(
+    agent.history.findLast(({ role, seq }) => role === "assistant" && seq < last.seq),
+    "an answer follows its call",
+  );
   return (tx) => captureResult(tx, agent, reply.seq, toolResultOf(last).callId);
 }
 
@@ -71,7 +76,7 @@ function afterFailure(
   answers: MessageRow[],
   failed: MessageRow,
 ): CheckAction {
-  const history = agent.history!;
+  const history = agent.history;
   const sinceGivingUp = history.slice(history.findLastIndex(({ notes }) => notes.gaveUp) + 1);
   const attempt = sinceGivingUp.filter(({ notes }) => notes.retried).length + 1;
   if (attempt > retry.maxRetries) {

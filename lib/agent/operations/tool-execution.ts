@@ -116,7 +116,7 @@ export function toolExecution(
 
   return {
     plan(agent) {
-      const open = unansweredCalls(agent.history!);
+      const open = unansweredCalls(agent.history);
       if (!open) return undefined;
       const decisions = open.calls
         .filter((call) => call.name !== toolbox.closing.name)

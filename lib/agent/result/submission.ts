@@ -1,5 +1,4 @@
-import type { MessageRow } from "@/lib/db/schema/trees";
-import type { MessageNotes, ToolResultPart } from "@/lib/domain/message";
+import type { MessageNotes } from "@/lib/domain/message";
 import { ownsUnsettledChildren } from "@/lib/store/status";
 import type { Transaction } from "@/lib/store/transaction";
 import type { Agent, ChildAgent } from "@/lib/store/tree";
@@ -12,13 +11,9 @@ export function resultSchemaOf({ activation, session }: Agent): JsonObject | nul
   return activation ? activation.schema : (session.setup?.schema ?? null);
 }
 
-export function toolResultOf({ parts }: MessageRow): ToolResultPart {
-  return parts[0] as ToolResultPart;
-}
-
 /** A chat whose recipe has a schema, and that has yet to hand in a result. */
 export function owesResult({ session, history }: Agent): boolean {
-  return session.setup?.schema !== undefined && !history!.some(({ notes }) => notes.submitted);
+  return session.setup?.schema !== undefined && !history.some(({ notes }) => notes.submitted);
 }
 
 /** Whether the chat's turn has reached a reply, with no child left to hear from. */

@@ -65,7 +65,7 @@ export function decideToolCall(
     return { call, verdict: "run", tool, args, answer };
   }
   const refused =
-    (asked ?? request)!.kind === "question"
+    (asked ?? request)?.kind === "question"
       ? "The person did not answer."
       : "A person refused this call, so it was not run. Do not try to reach the same end another way.";
   return refuse(answer.text ? `${refused} ${answer.text}` : refused, answer);

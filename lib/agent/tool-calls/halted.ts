@@ -11,7 +11,7 @@ const NOT_RUN = "Not run: the work was stopped before this call began.";
 
 /** The calls that a stop left open. They never run afterwards. */
 export function haltedCallsOf(agent: Agent): ToolCallPart[] {
-  const open = unansweredCalls(agent.history!);
+  const open = unansweredCalls(agent.history);
   return open && open.seq <= agent.session.haltedSeq ? open.calls : [];
 }
 

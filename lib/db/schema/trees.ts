@@ -121,9 +121,8 @@ export const sessions = sqliteTable(
     stop: text("stop", AS_JSON).$type<Pause>(),
     approvals: text("approvals").$type<ApprovalMode>().notNull(),
     standingAnswers: text("standing_answers", AS_JSON).$type<StandingAnswer[]>().notNull(),
-    /** Asks that wait for a person anywhere in the tree, and how often that has changed. */
+    /** Asks that wait for a person anywhere in the tree. */
     openAsks: integer("open_asks").notNull(),
-    askChanges: integer("ask_changes").notNull(),
     /** Crashes during the current turn. */
     crashes: integer("crashes").notNull(),
     /** What the tree had spent when a person last renewed its budget. */

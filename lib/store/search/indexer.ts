@@ -2,6 +2,7 @@ import { between, gt, sql } from "drizzle-orm";
 import { Batch, type BulkWrite } from "@/lib/db/batch";
 import { runQuery, StorageError, type Database, type Statement } from "@/lib/db/connection";
 import { searchEntries, searchWatermark } from "@/lib/db/search-tables";
+import { required } from "@/lib/util/assert";
 import { yieldToEventLoop, type Clock } from "@/lib/util/clock";
 import { errorLogFields } from "@/lib/util/error-log-fields";
 import type { Log } from "@/lib/util/log";
@@ -122,5 +123,5 @@ async function readProgress(db: Database): Promise<{ indexedId: number; newestId
   const [progress] = await runQuery(
     db.select({ indexedId: searchWatermark.indexedId, newestId }).from(searchWatermark),
   );
-  return progress!;
+  return required(progress, "a migration stores the watermark's one row");
 }

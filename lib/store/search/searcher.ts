@@ -110,7 +110,7 @@ export class IndexSearcher {
     if (onlyTitles) wanted.push(quoted(TITLE_TAG));
     const spans = await this.spansIfFew(readable);
     for (const slices of sliceGroupsFrom(sliceOf(fromId))) {
-      const [oldest, newest] = [slices.at(-1)!, slices[0]!];
+      const [oldest, newest] = [Math.min(...slices), Math.max(...slices)];
       const here = spans?.filter(
         ({ firstId, lastId }) => sliceOf(firstId) <= newest && oldest <= sliceOf(lastId),
       );
@@ -136,7 +136,7 @@ export class IndexSearcher {
       .limit(FEW_SESSIONS + 1)
       .as("theirs");
     const [all] = await runQuery(this.db.select({ count: sql<number>`count(*)` }).from(theirs));
-    if (all!.count > FEW_SESSIONS) return undefined;
+    if (all && all.count > FEW_SESSIONS) return undefined;
     const edge = (pick: SQL): SQL<number> =>
       sql`(select ${pick}(id) from ${searchEntries} where session_id = theirs.id)`;
     return runQuery(

@@ -1,4 +1,5 @@
 import type { SnippetFragment } from "@/lib/domain/search";
+import { required } from "@/lib/util/assert";
 import { foldText } from "@/lib/util/fold-text";
 import { lastChars, firstChars } from "@/lib/util/text";
 import { LETTER, type SearchTerm } from "./terms";
@@ -66,10 +67,11 @@ function marksIn(text: string, pattern: RegExp): Range[] {
       character.length === 1 && character < "\x80" ? character.toLowerCase() : foldText(character);
     while (sources.length < folded.length) sources.push([index, index + character.length]);
   }
+  const sourceOf = (at: number): Range => required(sources[at], "a match lies within its text");
   const marks: Range[] = [];
   for (const { 0: match, index } of folded.matchAll(pattern)) {
-    const [from] = sources[index]!;
-    const [, to] = sources[index + match.length - 1]!;
+    const [from] = sourceOf(index);
+    const [, to] = sourceOf(index + match.length - 1);
     const last = marks.at(-1);
     if (last && from <= last[1]) last[1] = to;
     else marks.push([from, to]);

@@ -23,13 +23,10 @@ export class Workspaces {
     private readonly limits: WorkspaceLimits = WORKSPACE_LIMITS,
   ) {
     this.removals = this.sweep().catch(this.report);
-    store.writer.onCommit((changes) => {
-      for (const { tree, parent } of changes.keys()) {
-        if (!tree.deleted || parent) continue;
-        this.removals = this.removals
-          .then(() => this.remove(tree.root.id, this.of(tree)))
-          .catch(this.report);
-      }
+    store.writer.on("tree-deleted", ({ tree }) => {
+      this.removals = this.removals
+        .then(() => this.remove(tree.root.id, this.of(tree)))
+        .catch(this.report);
     });
   }
 

@@ -62,7 +62,7 @@ export class SpanObserver implements Observer {
     if (!result) return;
     // A name that no tool has is the model's own text.
     const name = this.offeredTools.has(result.name) ? result.name : "unknown";
-    const call = agent.history?.findLast((row) => row.seq < seq && row.role === "assistant");
+    const call = agent.cachedHistory?.findLast((row) => row.seq < seq && row.role === "assistant");
     const attributes = { "gen_ai.tool.name": name, "gen_ai.tool.call.id": result.callId };
     const options = { startTime: call?.createdAt ?? createdAt, attributes };
     const span = this.start(agent, agent, "execute_tool", name, options);
