@@ -14,7 +14,7 @@ export class WorkerPool<Job, Result> {
   private readonly file: string;
   private readonly idle = new Map<Worker, NodeJS.Timeout>();
 
-  /** `name` is that of a `name.worker.ts` in this folder, which `bundleWorkers` has bundled. */
+  /** `name` is that of a `name.worker.ts` in this folder, which `bundleCommand` has bundled. */
   constructor(
     root: string,
     name: string,
