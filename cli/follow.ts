@@ -3,6 +3,7 @@ import { EventSourceParserStream } from "eventsource-parser/stream";
 import type { Ask } from "@/lib/domain/asks";
 import { HEARTBEAT_MS, type LiveEvent } from "@/lib/domain/events";
 import type { Card, Session } from "@/lib/domain/session";
+import { required } from "@/lib/util/assert";
 import { Problem } from "@/lib/util/problem";
 import type { ChatBackend } from "./chat-backend";
 import type { ProgressView } from "./progress";
@@ -24,7 +25,8 @@ export async function followUntilIdle(
       if (event.type !== "snapshot" && event.type !== "update") continue;
       for (const card of event.cards ?? []) cards.set(card.id, card);
       for (const change of event.type === "update" ? (event.progress ?? []) : []) {
-        cards.set(change.id, { ...cards.get(change.id)!, ...change });
+        const card = required(cards.get(change.id), "a card is sent before its progress");
+        cards.set(change.id, { ...card, ...change });
       }
       progress.show(cards);
       const { session } = event;

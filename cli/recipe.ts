@@ -6,6 +6,7 @@ import type { RecipeFile, ParameterValues } from "@/lib/domain/recipes";
 import { threadedRecipeReader } from "@/lib/platform/node/recipe-reader";
 import type { RecipeDefinition } from "@/lib/recipes/definition";
 import { resolveSubRecipePath, checkRecipeCount } from "@/lib/recipes/linking";
+import { required } from "@/lib/util/assert";
 import { errorMessage, Problem } from "@/lib/util/problem";
 import { usageError } from "./help";
 
@@ -34,7 +35,7 @@ export async function loadRecipeRun(
     for (const sub of definition.subRecipes)
       names.add(resolve(sep, resolveSubRecipePath(name, sub.path).join(sep)));
   }
-  const definition = definitions[0]!;
+  const definition = required(definitions[0], "the recipe itself is read first");
   const values = await Promise.all(params.map((param) => parseParam(param, definition)));
   return { recipeFiles, definition, parameters: Object.fromEntries(values) };
 }

@@ -1,4 +1,5 @@
 import type { DataFolder } from "@/lib/platform/node/storage/data-folder";
+import { required } from "@/lib/util/assert";
 import { newId } from "@/lib/util/ids";
 import { Problem, type ProblemDocument } from "@/lib/util/problem";
 import type { ChatBackend } from "./chat-backend";
@@ -55,7 +56,10 @@ export function serverBackend(folder: DataFolder, onWaiting: () => void): ChatBa
     create: (chat) => json("POST", "/sessions", { ...chat, promptId: newId() }),
     check: ({ source }) => json("POST", "/recipes/check", source),
     send: (id, text) => json("POST", `/sessions/${id}/messages`, { text, id: newId() }),
-    watch: async (id) => (await request("GET", `/sessions/${id}/events`)).body!,
+    watch: async (id) => {
+      const { body } = await request("GET", `/sessions/${id}/events`);
+      return required(body, "an event stream has a body");
+    },
     messages: (id) => json("GET", `/sessions/${id}/messages`),
     children: (id) => json("GET", `/sessions/${id}/children`),
     answer: (id, askId, answer) => request("POST", `/sessions/${id}/asks/${askId}`, answer),

@@ -59,7 +59,7 @@ export interface EngineDeps {
   models: Models;
   limits: Limits;
   log: Log;
-  /** What the host offers agents besides delegation. */
+  /** The tools that agents have besides the built-in ones. */
   tools?: Tool[];
   /** Tools that can change while the engine runs. They are offered after the others. */
   toolSources?: ToolSource[];

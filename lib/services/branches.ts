@@ -25,10 +25,11 @@ import type { Store } from "@/lib/store/store";
 import { isChild, type Agent } from "@/lib/store/tree";
 import { noSuchSession, type TreeCache } from "@/lib/store/tree-cache";
 import type { Workspaces } from "@/lib/tools/workspace/workspaces";
+import { required } from "@/lib/util/assert";
 import { sha256Hex } from "@/lib/util/digest";
 import { Problem } from "@/lib/util/problem";
 import { asTitle } from "@/lib/util/text";
-import { attachmentListing } from "./attachments/listing";
+import { attachmentListing, workspacePathOf } from "./attachments/listing";
 import type { Sessions } from "./sessions";
 
 const ID_CHARS = 20;
@@ -89,7 +90,8 @@ export class Branches {
   ): Promise<void> {
     const history = [...(await this.deps.trees.historyOf(original))];
     const inheritedSeq = branchPoint(history, seq, text !== undefined);
-    const attached = text === undefined ? undefined : attachedTo(history[seq - 1]!);
+    const replaced = required(history[seq - 1], "branchPoint refuses a seq that has no row");
+    const attached = text === undefined ? undefined : attachedTo(replaced);
     if (text?.trim() === "" && !attached) throw new Problem(400, "text: must not be empty");
     const lineage = lineageOf(original, inheritedSeq, seq);
     const carried = history.slice(0, text === undefined ? inheritedSeq : seq);
@@ -169,7 +171,8 @@ function picturesIn({ parts }: MessageContent): string[] {
 }
 
 function attachedPaths({ notes: { attachments = [] } }: MessageContent): string[] {
-  return attachments.flatMap(({ path, hasText }) =>
-    hasText ? [path!, path + TEXT_SUFFIX] : path!,
-  );
+  return attachments.flatMap((attachment) => {
+    const path = workspacePathOf(attachment);
+    return attachment.hasText ? [path, path + TEXT_SUFFIX] : path;
+  });
 }

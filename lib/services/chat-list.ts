@@ -1,4 +1,4 @@
-import { and } from "drizzle-orm";
+import { sql } from "drizzle-orm";
 import { withAuthorizedSession } from "@/lib/access/authorized-session";
 import { readableBy } from "@/lib/access/policy";
 import type { TeamProjection } from "@/lib/access/projection";
@@ -29,7 +29,10 @@ export class ChatList {
   async list(principal: Principal, query: ChatQuery): Promise<ChatPage> {
     const { database, trees, projection, search } = this.deps;
     const found = query.q ? await search.chatIds(principal, query) : undefined;
-    const listed = and(readableBy(principal), query.shelf && onShelf(principal.id, query.shelf))!;
+    const readable = readableBy(principal);
+    const listed = query.shelf
+      ? sql`(${readable} and ${onShelf(principal.id, query.shelf)})`
+      : readable;
     const { rows, next } = found
       ? { ...found, rows: await readChatsById(database, listed, found.rows) }
       : await readChats(database, listed, query);

@@ -1,4 +1,4 @@
-import { and, inArray, type SQL } from "drizzle-orm";
+import { and, inArray, sql, type SQL } from "drizzle-orm";
 import { readableBy } from "@/lib/access/policy";
 import { toSearchHit } from "@/lib/access/projection";
 import type { Database } from "@/lib/db/connection";
@@ -60,10 +60,10 @@ export class ChatSearch {
   /** The ids of the chats that match in their title, their messages or their children. */
   async chatIds(principal: Principal, query: ChatQuery): Promise<Page<string>> {
     const { q = "", shelf, before, limit } = query;
-    const listed = and(
-      readableBy(principal, rootChats),
-      shelf && onShelf(principal.id, shelf, rootChats.id),
-    )!;
+    const readable = readableBy(principal, rootChats);
+    const listed = shelf
+      ? sql`(${readable} and ${onShelf(principal.id, shelf, rootChats.id)})`
+      : readable;
     // Every page starts from the newest entry, so that it knows which chats were listed before.
     const searchQuery = {
       ...(await this.buildQuery(listed, q, Infinity)),

@@ -9,7 +9,8 @@ import type { ExportFormat } from "@/lib/domain/export";
 import type { Message } from "@/lib/domain/message";
 import type { Reader } from "@/lib/domain/shares";
 import { inHistoryRanges, historyRangesOf } from "@/lib/store/history-ranges";
-import { isExternal, type Agent, type ChildAgent } from "@/lib/store/tree";
+import { isChild, isExternal, type Agent, type ChildAgent } from "@/lib/store/tree";
+import { required } from "@/lib/util/assert";
 import { yieldToEventLoop, type Clock } from "@/lib/util/clock";
 import type { ExportFormatter } from "./exports/formatter";
 import { jsonFormatter } from "./exports/json";
@@ -86,7 +87,8 @@ export class Exports {
           if (cursor.fromSeq > cursor.lastSeq) cursor = undefined;
           continue;
         }
-        const child = top.tree.agents.get(childIds.pop()!) as ChildAgent;
+        const childId = required(childIds.pop(), "an export that is not done has a child left");
+        const child = top.tree.agents.get(childId) as ChildAgent;
         text += format.child(projection.child(child), pathTo(child, top));
         const attempt = { action: "read", chat: top.tree.root.session, agent: child } as const;
         if (!isExternal(child) && may(reader, attempt)) cursor = cursorFor(child, projection);
@@ -140,5 +142,5 @@ function cursorFor({ session, inbox }: Agent, projection: Projection): ExportCur
 }
 
 function pathTo(agent: Agent, top: Agent): string[] {
-  return agent === top ? [] : [...pathTo(agent.parent!, top), agent.entry!.label];
+  return agent !== top && isChild(agent) ? [...pathTo(agent.parent, top), agent.entry.label] : [];
 }

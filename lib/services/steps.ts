@@ -25,6 +25,7 @@ import type {
 import type { ModelMessage, RequestProfile } from "@/lib/models/model";
 import { readSessionTimelineEvents, readProfile } from "@/lib/store/steps";
 import type { TreeCache } from "@/lib/store/tree-cache";
+import { required } from "@/lib/util/assert";
 import { Problem } from "@/lib/util/problem";
 
 const NEARBY_STEPS = 60;
@@ -72,7 +73,10 @@ export class Steps {
     history: MessageRow[],
     call: PastCall,
   ): Promise<Pick<InspectedStep, "request" | "changes" | "reply">> {
-    const sent = (await this.rebuildRequest(session, history, call))!;
+    const sent = required(
+      await this.rebuildRequest(session, history, call),
+      "a session's own step has a stored profile",
+    );
     const replyBefore = history.findLast(
       ({ seq, role, step }) => seq < call.seq && role === "assistant" && step,
     );
@@ -85,7 +89,7 @@ export class Steps {
       // A message that lists the starts of several rows replaces them, and matches none.
       const row = stored?.id === message.id ? stored : undefined;
       return projectRequestMessage(message, row, {
-        isNew: !known.has(sent.keys[at]!),
+        isNew: !known.has(required(sent.keys[at], "each message has a key")),
         isShortened: stored !== undefined && (!row || isShortened(message, row)),
         isInherited: stored !== undefined && stored.sessionId !== session.id,
       });
@@ -93,7 +97,10 @@ export class Steps {
     return {
       request: projectRequest(sent.profile, messages),
       changes: before ? changesFrom(before, sent, callBefore.seq <= session.inheritedSeq) : null,
-      reply: call.kind === "lost" ? [] : replyIn(history[call.seq - 1]!),
+      reply:
+        call.kind === "lost"
+          ? []
+          : replyIn(required(history[call.seq - 1], "a call that was not lost has a row")),
     };
   }
 
@@ -145,21 +152,24 @@ function replyIn({ parts }: MessageRow): InspectedStep["reply"] {
   return parts.filter(({ type }) => type !== "context").map(projectRequestPart);
 }
 
+function comparableParts(profile: RequestProfile): Record<ProfilePart, string> {
+  const { model, system, tools, effort, temperature, webSearch } = profile;
+  const settings = JSON.stringify([effort, temperature, webSearch]);
+  return { model, settings, system, tools: JSON.stringify(tools) };
+}
+
 function changesFrom(
   before: SentRequest,
   sent: SentRequest,
   isAgainstInherited: boolean,
 ): StepChanges {
-  const [old, current] = [before, sent].map(({ profile }): Record<ProfilePart, string> => {
-    const { model, system, tools, effort, temperature, webSearch } = profile;
-    const settings = JSON.stringify([effort, temperature, webSearch]);
-    return { model, settings, system, tools: JSON.stringify(tools) };
-  });
+  const old = comparableParts(before.profile);
+  const current = comparableParts(sent.profile);
   const firstToDiffer = before.keys.findIndex((key, at) => key !== sent.keys[at]);
   const kept = new Set(sent.keys);
   return {
     isAgainstInherited,
-    changed: (Object.keys(old!) as ProfilePart[]).filter((part) => old![part] !== current![part]),
+    changed: (Object.keys(old) as ProfilePart[]).filter((part) => old[part] !== current[part]),
     sharedMessages: firstToDiffer < 0 ? before.keys.length : firstToDiffer,
     droppedMessages: before.keys.filter((key) => !kept.has(key)).length,
   };

@@ -24,8 +24,8 @@ export function openEdgeDatabase(storage: Storage): DbConnection {
 
 function migrate(run: (sql: string, ...args: Statement["args"]) => SqlRows): void {
   run(MIGRATIONS_TABLE);
-  const stored = Number(run("select max(created_at) from __drizzle_migrations")[0]![0]);
-  if (stored > migrations.at(-1)!.folderMillis) {
+  const stored = Number(run("select max(created_at) from __drizzle_migrations")[0]?.[0] ?? 0);
+  if (migrations.every(({ folderMillis }) => stored > folderMillis)) {
     throw new Problem(500, "This team's database is from a newer release of Skein. Deploy that.");
   }
   for (const { sql, hash, folderMillis } of migrations) {

@@ -3,6 +3,7 @@
 import modules from "built:routes";
 import { problemResponse } from "@/lib/net/server/problem-response";
 import { methodNotAllowed } from "@/lib/net/server/request-checks";
+import { required } from "@/lib/util/assert";
 
 type Params = Record<string, string | string[] | undefined>;
 type Handler = (request: Request, context: { params: Promise<Params> }) => Promise<Response>;
@@ -28,7 +29,7 @@ function patternOf(folder: string): RegExp {
     .split("/")
     .slice(1)
     .map((segment) => {
-      const name = /\w+/.exec(segment)![0];
+      const name = segment.replaceAll(/[[\].]/g, "");
       if (segment.startsWith("[[...")) return `(?<${name}>(?:/[^/]+)*)`;
       return segment.startsWith("[") ? `/(?<${name}>[^/]+)` : `/${segment.replaceAll(".", "\\.")}`;
     });
@@ -54,7 +55,7 @@ export async function callRoute(
   { folder, params }: RouteMatch,
   request: Request,
 ): Promise<Response> {
-  const handlers = await modules[folder]!();
+  const handlers = await required(modules[folder], "only a built route is matched")();
   const methods = METHODS.filter((method) => method in handlers);
   if (request.method === "OPTIONS") {
     const allow = [...methods, "OPTIONS", ...(methods.includes("GET") ? ["HEAD"] : [])];

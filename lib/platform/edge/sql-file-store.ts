@@ -1,6 +1,7 @@
 import type { Storage } from "cloudflare:workers";
 import { FileProblem, parentFolder, baseName, type FileEntry } from "@/lib/domain/files";
 import type { StorageUsage, Bytes, FileStore } from "@/lib/tools/workspace/file-store";
+import { required } from "@/lib/util/assert";
 
 /** A row holds at most 2 MB. */
 const PIECE_BYTES = 1_000_000;
@@ -39,12 +40,12 @@ export class SqlFileStore implements FileStore {
   async read(path: string, maxBytes: number): Promise<Bytes> {
     const bytes = new Uint8Array(Math.min(this.expect(path, "file").size, maxBytes));
     for (let start = 0; start < bytes.length; start += PIECE_BYTES) {
-      const [row] = this.run(
+      const [piece] = this.runForRow(
         "select bytes from edge_file_pieces join edge_files on id = file_id where path = ? and start = ?",
         path,
         start,
       );
-      bytes.set(new Uint8Array(row![0] as ArrayBuffer).subarray(0, bytes.length - start), start);
+      bytes.set(new Uint8Array(piece as ArrayBuffer).subarray(0, bytes.length - start), start);
     }
     return bytes;
   }
@@ -94,8 +95,11 @@ export class SqlFileStore implements FileStore {
   }
 
   async measure(path: string): Promise<StorageUsage> {
-    const [row] = this.run(`select total(size), count(*) from edge_files where ${WITHIN}`, path);
-    return { bytes: Number(row![0]), files: Number(row![1]) };
+    const [bytes, files] = this.runForRow(
+      `select total(size), count(*) from edge_files where ${WITHIN}`,
+      path,
+    );
+    return { bytes: Number(bytes), files: Number(files) };
   }
 
   private entryAt(path: string): FileEntry | undefined {
@@ -131,7 +135,11 @@ export class SqlFileStore implements FileStore {
     checkName(path);
     const values = [path, parentFolder(path), kind, size, Date.now()];
     const sql = "insert into edge_files values (null, ?, ?, ?, ?, ?) returning id";
-    return Number(this.run(sql, ...values)[0]![0]);
+    return Number(this.runForRow(sql, ...values)[0]);
+  }
+
+  private runForRow(sql: string, ...args: (string | number)[]): unknown[] {
+    return required(this.run(sql, ...args)[0], "the statement gives a row");
   }
 
   private run(sql: string, ...args: (string | number | Uint8Array)[]): unknown[][] {

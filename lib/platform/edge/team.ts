@@ -2,6 +2,7 @@ import { DurableObject } from "cloudflare:workers";
 import { assembleCore, assembleSkein, type Core } from "@/lib/host/assembly";
 import type { Skein } from "@/lib/host/current-skein";
 import { problemResponse } from "@/lib/net/server/problem-response";
+import { required } from "@/lib/util/assert";
 import { isProblem, Problem } from "@/lib/util/problem";
 import { KeepAliveAlarm } from "./alarm";
 import { handleRequest } from "./app";
@@ -62,7 +63,7 @@ export class Team extends DurableObject<Env> implements TeamStub {
   }
 
   private async open(): Promise<OpenTeam> {
-    const { teams, name } = this.listed()!;
+    const { teams, name } = required(this.listed(), "only a listed team is opened");
     const settings = teams.settingsOf(name);
     const platform = await openEdgePlatform(name, settings, this.ctx, this.env.ASSETS);
     const core = await assembleCore(settings, platform);

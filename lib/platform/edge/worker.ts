@@ -14,8 +14,9 @@ type Incoming = Request & { cf?: { clientIp?: string } };
 const lists = new WeakMap<Env, TeamRegistry>();
 
 function registryFor(env: Env): TeamRegistry {
-  if (!lists.has(env)) lists.set(env, new TeamRegistry(env));
-  return lists.get(env)!;
+  const registry = lists.get(env) ?? new TeamRegistry(env);
+  lists.set(env, registry);
+  return registry;
 }
 
 /** Passes each request to the object of its host's team. An unlisted host reaches no object. */

@@ -10,8 +10,8 @@ export function readEnvFile(file: string): Record<string, string> {
   if (text.includes("\0")) throw new Problem(400, `${file} must be saved as UTF-8.`);
   // Node 20's own parser loses the variable that follows a line of spaces.
   const saved = parse(text);
-  for (const [, name] of text.matchAll(OWN_LINE)) {
-    if (!(name! in saved))
+  for (const [, name = ""] of text.matchAll(OWN_LINE)) {
+    if (!(name in saved))
       throw new Problem(400, `${file}: ${name} must be written as ${name}=value.`);
   }
   return saved;

@@ -24,15 +24,15 @@ export async function hostSkein(
   const core = await openCore(settings, root, [logObserver(log)]);
   const localToken = newToken();
   const operatorKeys = settings.apiKey ? [localToken, settings.apiKey] : [localToken];
-  const entrance = { url, operatorKeys, setupToken: newToken() };
-  const skein = assembleSkein(settings, core, entrance);
+  const access = { url, operatorKeys, setupToken: newToken() };
+  const skein = assembleSkein(settings, core, access);
   setSkeinResolver(() => skein);
 
   return {
     async announce() {
       folder.writeServerInfo({ localUrl, publicUrl: url, token: localToken });
       const lines = [readyMessage(url, localUrl)];
-      if (await skein.accounts.needsSetup()) lines.push(setupMessage(url, entrance.setupToken));
+      if (await skein.accounts.needsSetup()) lines.push(setupMessage(url, access.setupToken));
       console.log(lines.join("\n"));
     },
     async close() {

@@ -12,8 +12,10 @@ export function unknownSettingWarnings(environment: Environment, known: string[]
     .filter((name) => /^SKEIN_/i.test(name) && !known.includes(name))
     .map((name) => {
       const distance = (other: string): number => leven(stemOf(name), stemOf(other));
-      const [nearest] = known.toSorted((one, other) => distance(one) - distance(other));
-      const hint = distance(nearest!) <= MAX_TYPOS ? ` Did you mean ${nearest}?` : "";
+      const [nearest] = known
+        .filter((other) => distance(other) <= MAX_TYPOS)
+        .toSorted((one, other) => distance(one) - distance(other));
+      const hint = nearest ? ` Did you mean ${nearest}?` : "";
       return `${name} is not a setting, and is ignored.${hint}`;
     });
 }

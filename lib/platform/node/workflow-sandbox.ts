@@ -1,4 +1,5 @@
 import type { AgentCallOutcome } from "@/lib/db/schema/workflows";
+import { required } from "@/lib/util/assert";
 import { Mailbox } from "@/lib/util/mailbox";
 import type { WorkflowProgram, WorkflowSandbox, ScriptState } from "@/lib/workflows/sandbox";
 import { WorkerPool } from "./workers/pool";
@@ -9,7 +10,7 @@ const ADVANCE_SECONDS = 30;
 
 export type ScriptCalls = {
   /** Reports the script's state, and waits for more of its calls to end. Null ends the job. */
-  exchange(standing?: ScriptState): Promise<AgentCallOutcome[] | null>;
+  exchange(state?: ScriptState): Promise<AgentCallOutcome[] | null>;
 };
 
 /** Each script has a worker to itself for as long as it is open. */
@@ -18,10 +19,10 @@ export function workerSandbox(root: string): WorkflowSandbox {
   return (program, signal) => {
     const inputs = new Mailbox<AgentCallOutcome[] | null>();
     const termination = new AbortController();
-    let pending: { resolve(standing: ScriptState): void; reject(error: unknown): void } | undefined;
+    let pending: { resolve(state: ScriptState): void; reject(error: unknown): void } | undefined;
     const calls: ScriptCalls = {
-      async exchange(standing) {
-        if (standing) pending!.resolve(standing);
+      async exchange(state) {
+        if (state) required(pending, "a script runs only during an advance").resolve(state);
         return (await inputs.take(1))[0] ?? null;
       },
     };

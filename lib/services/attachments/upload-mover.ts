@@ -4,6 +4,7 @@ import { rasterTypeOf } from "@/lib/domain/files";
 import type { ImagePart } from "@/lib/domain/message";
 import type { FileStore } from "@/lib/tools/workspace/file-store";
 import type { Workspace } from "@/lib/tools/workspace/workspace";
+import { required } from "@/lib/util/assert";
 import { sha256Hex } from "@/lib/util/digest";
 import { numberedPath } from "./file-names";
 import type { UploadStaging } from "./upload-staging";
@@ -35,7 +36,8 @@ export class UploadMover {
   async keepPicture({ id, name }: Attachment): Promise<ImagePart> {
     const bytes = await this.files.read(this.staging.pathOf(id, "picture"), MAX_UPLOAD_BYTES);
     const file = await this.workspace.putBlob(bytes, pictureFileIdOf(id));
-    return { type: "image", file, name, mediaType: rasterTypeOf(bytes)! };
+    const mediaType = required(rasterTypeOf(bytes), "only a raster image has a picture");
+    return { type: "image", file, name, mediaType };
   }
 
   /** Undoes `moveIn` and `keepPicture`, even if they only partly ran. */

@@ -59,7 +59,7 @@ export class UploadStaging {
   }
 
   async find(ownerId: string, id: string): Promise<UploadRow | undefined> {
-    return (await this.where(and(eq(uploads.ownerId, ownerId), eq(uploads.id, id))!))[0];
+    return (await this.where(eq(uploads.ownerId, ownerId), eq(uploads.id, id)))[0];
   }
 
   async setPlacement(id: string, placement: UploadPlacement | null): Promise<void> {
@@ -76,18 +76,23 @@ export class UploadStaging {
     for (const { id } of expired) await this.remove(id);
   }
 
-  private where(condition: SQL): Promise<UploadRow[]> {
-    return runQuery(this.database.select().from(uploads).where(condition));
+  private where(...conditions: SQL[]): Promise<UploadRow[]> {
+    return runQuery(
+      this.database
+        .select()
+        .from(uploads)
+        .where(and(...conditions)),
+    );
   }
 
   private async checkQuota(ownerId: string, more: number): Promise<void> {
-    const [held] = await runQuery(
+    const [held = { count: 0, bytes: 0 }] = await runQuery(
       this.database
         .select({ count: sql<number>`count(*)`, bytes: sql<number>`total(${uploads.bytes})` })
         .from(uploads)
         .where(eq(uploads.ownerId, ownerId)),
     );
-    if (held!.count < MAX_UNSENT && held!.bytes + more <= MAX_UNSENT_BYTES) return;
+    if (held.count < MAX_UNSENT && held.bytes + more <= MAX_UNSENT_BYTES) return;
     const limit = `${pluralize(MAX_UNSENT, "upload")} or ${formatBytes(MAX_UNSENT_BYTES)}`;
     throw new Problem(429, `At most ${limit} can wait to be sent. Send or remove some first.`);
   }

@@ -121,7 +121,8 @@ class UploadPreparation {
       const place = path + TEXT_SUFFIX;
       const isTaken = files.has(place) || [...folders].some((f) => `${f}/`.startsWith(`${place}/`));
       if (isTaken) return { warning: "The name for its text is taken by another file." };
-      if (room > 0 && performance.now() < deadline) return (await this.extractText(path, bytes))!;
+      if (room > 0 && performance.now() < deadline)
+        return (await this.extractText(path, bytes)) ?? {};
       return { warning: "The folder has too much to read. Attach this file by itself." };
     };
     const readOn = async (): Promise<void> => {

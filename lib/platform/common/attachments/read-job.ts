@@ -1,4 +1,5 @@
 import type { DocumentType } from "@/lib/domain/attachments";
+import { required } from "@/lib/util/assert";
 import { readForm } from "./bundle";
 import { extractDocumentText, type OpenPdf } from "./documents";
 import type { GitExchange } from "./git-remote";
@@ -21,7 +22,11 @@ export async function runReadJob(
     case "zip":
       return (await import("./zip")).unzip(job.bytes);
     case "git":
-      return (await import("./git")).cloneRepository(job.gitdir, job.ref, exchange!);
+      return (await import("./git")).cloneRepository(
+        job.gitdir,
+        job.ref,
+        required(exchange, "a clone has an exchange"),
+      );
     case "text":
       return (await import("./text")).decodeText(job.bytes);
     default:

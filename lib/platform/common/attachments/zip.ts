@@ -41,7 +41,8 @@ async function filesIn(bytes: Uint8Array): Promise<FileEntry[]> {
 /** Most zips hold one folder, which would end up inside another of the same name. */
 function withoutWrapper({ files }: FileBundle): FileBundle {
   const paths = [...files.keys()];
-  const top = paths[0]!.slice(0, paths[0]!.indexOf("/") + 1);
+  const [first = ""] = paths;
+  const top = first.slice(0, first.indexOf("/") + 1);
   if (!paths.every((path) => path.startsWith(top))) return { files };
   return { files: new Map([...files].map(([path, bytes]) => [path.slice(top.length), bytes])) };
 }

@@ -5,6 +5,7 @@ import { text } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
 import { createGunzip } from "node:zlib";
 import { extract, type Header } from "tar-stream";
+import { baseName } from "@/lib/domain/files";
 import { isProblem, Problem } from "@/lib/util/problem";
 import { FolderHandle } from "../workspace/folder-handle";
 import { DATABASE, MANIFEST, SMALL_FILES, WORKSPACES } from "./layout";
@@ -61,8 +62,8 @@ async function checkManifest(entry: TarEntry, file: string): Promise<void> {
 async function write(entry: TarEntry, into: UnpackFolders): Promise<void> {
   const { name, type, linkname, mode, pax } = entry.header;
   if (!isAllowedEntry(entry.header)) throw new Error("No backup holds such an entry.");
-  const names = name.split("/");
-  const last = names.pop()!;
+  const names = name.split("/").slice(0, -1);
+  const last = baseName(name);
   // It follows no link, so no entry can be written through an earlier one.
   await FolderHandle.at(name === DATABASE ? into.database : into.rest, names).use(
     async (folder) => {

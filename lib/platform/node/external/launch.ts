@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
+import { assert } from "@/lib/util/assert";
 import { startProcessTree } from "../process-tree";
 import type { ProcessSandbox } from "../shell/process-sandbox";
 import type { Bridge } from "./bridge";
@@ -40,10 +41,11 @@ export function launchConfined(
     stdio: ["pipe", "pipe", "ignore"],
     signal: ending.signal,
   });
+  assert(child.stdin && child.stdout, "the bridge was started with pipes");
   const exited = once(child, "exit").catch(() => {});
   return {
-    input: child.stdin!,
-    output: child.stdout!,
+    input: child.stdin,
+    output: child.stdout,
     end() {
       ending.abort();
       return exited;

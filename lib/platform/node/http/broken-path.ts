@@ -2,8 +2,8 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import { toProblemDocument } from "@/lib/net/server/problem-response";
 import { pathProblem } from "@/lib/net/server/request-checks";
 
-export function rejectBrokenPath({ url }: IncomingMessage, response: ServerResponse): boolean {
-  const fault = pathProblem(url!.split("?")[0]!);
+export function rejectBrokenPath({ url = "" }: IncomingMessage, response: ServerResponse): boolean {
+  const fault = pathProblem(url.replace(/\?.*/s, ""));
   if (!fault) return false;
   response.writeHead(fault.status, {
     "content-type": "application/problem+json",

@@ -1,6 +1,7 @@
 import { ServerResponse } from "node:http";
 import { toProblemDocument } from "@/lib/net/server/problem-response";
 import { methodNotAllowed } from "@/lib/net/server/request-checks";
+import { required } from "@/lib/util/assert";
 
 /** Next answers a wrong method with an empty 405, and has no hook for it. This adds the problem. */
 export class MethodProblemResponse extends ServerResponse {
@@ -14,10 +15,11 @@ export class MethodProblemResponse extends ServerResponse {
 
   override end(...given: unknown[]): this {
     if (!this.isWrongMethod(this.statusCode)) return super.end(...(given as []));
-    return super.end(JSON.stringify(toProblemDocument(methodNotAllowed(this.req.method!))));
+    const method = required(this.req.method, "a server's request has a method");
+    return super.end(JSON.stringify(toProblemDocument(methodNotAllowed(method))));
   }
 
   private isWrongMethod(status: number): boolean {
-    return status === 405 && this.req.url!.startsWith("/api/");
+    return status === 405 && (this.req.url ?? "").startsWith("/api/");
   }
 }

@@ -90,10 +90,11 @@ export class ProcessSandbox {
       const real = realpathSync(path);
       const covers = this.secrets
         .filter((folder) => isWithinAny(folder, [real]))
-        .map((folder) => coverFor(join(path, relative(real, folder))));
-      return [["--ro-bind", real, path], ...covers];
+        .map((folder) => join(path, relative(real, folder)))
+        .map((target) => ({ target, args: coverFor(target) }));
+      return [{ target: path, args: ["--ro-bind", real, path] }, ...covers];
     });
-    return mounts.toSorted((a, b) => a.at(-1)!.length - b.at(-1)!.length).flat();
+    return mounts.toSorted((a, b) => a.target.length - b.target.length).flatMap(({ args }) => args);
   }
 }
 

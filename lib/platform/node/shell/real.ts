@@ -3,6 +3,7 @@ import { join } from "node:path";
 import type { Readable } from "node:stream";
 import { setTimeout as delay } from "node:timers/promises";
 import { MAX_COMMAND_OUTPUT_BYTES, TOO_MUCH_OUTPUT, type Shell } from "@/lib/tools/shell/shell";
+import { assert } from "@/lib/util/assert";
 import { watchWorkspaceLimits } from "../workspace/watch-limits";
 import type { ProcessSandbox } from "./process-sandbox";
 
@@ -40,9 +41,10 @@ export function realShell(sandbox: ProcessSandbox, root: string, network: boolea
         stdio: ["pipe", "pipe", "pipe", "pipe"],
         signal: ended,
       });
+      assert(child.stdin && child.stdout && child.stderr, "the shell was started with pipes");
       // It may be ended before it has read its script.
-      child.stdin!.on("error", () => {}).end(script);
-      const output = collect([child.stdout!, child.stderr!], early);
+      child.stdin.on("error", () => {}).end(script);
+      const output = collect([child.stdout, child.stderr], early);
       const directory = collect([child.stdio[3] as Readable], early);
 
       const closed = once(child, "close") as Promise<[code: number | null]>;

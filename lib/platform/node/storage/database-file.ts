@@ -35,7 +35,8 @@ export function connectToFile(path: string, timeout: number): ClosableConnection
     // It is kept only if it succeeds, since one that has failed is not reset.
     prepared.delete(sql);
     const rows = statement(args);
-    if (prepared.size >= MAX_PREPARED) prepared.delete(prepared.keys().next().value!);
+    const [oldest] = prepared.keys();
+    if (oldest !== undefined && prepared.size >= MAX_PREPARED) prepared.delete(oldest);
     prepared.set(sql, statement);
     return rows;
   }

@@ -4,6 +4,7 @@ import { drizzle } from "drizzle-orm/libsql/node";
 import type { SqlRows } from "@/lib/db/connection";
 import { SEARCH_SCHEMA } from "@/lib/db/search-tables";
 import { networkErrorCode } from "@/lib/net/send";
+import { required } from "@/lib/util/assert";
 import { connectToFile, type ClosableConnection } from "./database-file";
 
 /** A wait for another program's lock holds the whole thread, so only the start waits long. */
@@ -71,7 +72,8 @@ async function applyMigrations(
     await migrate(drizzle(client), { migrationsFolder });
     await client.batch(SEARCH_SCHEMA, "write");
     if (!isFile) return undefined;
-    return (await client.execute("pragma database_list")).rows[0]!.file as string;
+    const { rows } = await client.execute("pragma database_list");
+    return required(rows[0], "the main database is listed first").file as string;
   } finally {
     client.close();
   }

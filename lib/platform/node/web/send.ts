@@ -5,6 +5,7 @@ import { Agent, buildConnector, fetch, ProxyAgent, type Dispatcher } from "undic
 import { hostOf, isIpLiteral, isPublicHost, type AddressPolicy } from "@/lib/net/address-policy";
 import { HttpClient } from "@/lib/net/http-client";
 import { networkErrorCode, type OutgoingRequest, type SendRequest } from "@/lib/net/send";
+import { required } from "@/lib/util/assert";
 import { unlessAborted, type Clock } from "@/lib/util/clock";
 
 /** All the ways out of the machine, so that a test can stand in for them. */
@@ -34,7 +35,10 @@ export function guardedClient(policy: AddressPolicy, clock: Clock, network = SYS
     const host = hostOf(url);
     const addresses = isIpLiteral(host)
       ? [host]
-      : await unlessAborted(network.resolve(host), outgoing.signal!);
+      : await unlessAborted(
+          network.resolve(host),
+          required(outgoing.signal, "HttpClient gives each request a signal"),
+        );
     for (const address of addresses) policy.checkAddress(host, address);
     let failure: unknown;
     for (const address of addresses) {
@@ -65,8 +69,9 @@ function router(network: SystemNetwork): (url: URL, host: string) => Dispatcher 
     // A proxy cannot reach this machine, and seldom its neighbours.
     const uri = isPublicHost(host) && network.proxyFor(url.href);
     if (!uri) return direct;
-    if (!proxies.has(uri)) proxies.set(uri, new ProxyAgent({ ...patient, uri }));
-    return proxies.get(uri)!;
+    const proxy = proxies.get(uri) ?? new ProxyAgent({ ...patient, uri });
+    proxies.set(uri, proxy);
+    return proxy;
   };
 }
 

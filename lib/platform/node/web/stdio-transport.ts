@@ -1,5 +1,6 @@
 import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
 import type { McpTransportFactory } from "@/lib/tools/mcp/server-spec";
+import { required } from "@/lib/util/assert";
 import { startProcessTree, type ProcessTreeOptions, type ProcessTree } from "../process-tree";
 
 /** The SDK's own transport ends only the process that it started, and none if the server dies. */
@@ -33,7 +34,10 @@ export function stdioTransportFactory(launch: ProcessTreeOptions): McpTransportF
         // Its last answer may still be in the pipe.
         void tree.ended.then((how) => setImmediate(() => wire.fail(how)));
       },
-      send: async (message) => void tree!.child.stdin.write(serializeMessage(message)),
+      async send(message) {
+        const { child } = required(tree, "a transport is started before it sends");
+        child.stdin.write(serializeMessage(message));
+      },
       async close() {
         tree?.child.stdout.destroy();
         tree?.end();

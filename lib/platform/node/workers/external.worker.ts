@@ -3,6 +3,7 @@
 import { delimiter } from "node:path";
 import { createInterface } from "node:readline";
 import { redactSecrets } from "@/lib/tools/mcp/secrets";
+import { assert } from "@/lib/util/assert";
 import { errorMessage } from "@/lib/util/problem";
 import { runAcp } from "../external/adapters/acp";
 import { runClaudeCode } from "../external/adapters/claude-code";
@@ -15,8 +16,9 @@ import { BridgeReporter } from "../external/reporter";
 function runAdapter({ entry, prompt, sdk }: BridgeJob, reporter: BridgeReporter): Promise<void> {
   if (entry.type === "acp") return runAcp(entry, prompt, reporter);
   if (entry.type === "dsh") return runDsh(entry, prompt, reporter);
-  if (entry.type === "codex") return runCodex(entry, prompt, reporter, sdk!);
-  return runClaudeCode(entry, prompt, reporter, sdk!);
+  assert(sdk, "the server finds the SDK before it starts a bridge");
+  if (entry.type === "codex") return runCodex(entry, prompt, reporter, sdk);
+  return runClaudeCode(entry, prompt, reporter, sdk);
 }
 
 function begin(job: BridgeJob): BridgeReporter {

@@ -1,6 +1,7 @@
 import { on } from "node:events";
 import { join } from "node:path";
 import { Worker } from "node:worker_threads";
+import { required } from "@/lib/util/assert";
 import { captureOutcome, unwrapOutcome } from "./messages";
 import type { ServerCalls, FromWorker, WorkerOutcome, ToWorker } from "./messages";
 
@@ -80,7 +81,10 @@ async function runJob(
   for await (const [message] of messages as AsyncIterable<[FromWorker]>) {
     if ("done" in message) return message.done;
     signal.throwIfAborted();
-    const outcome = await captureOutcome(() => calls[message.name]!(...(message.args as never[])));
+    const outcome = await captureOutcome(() => {
+      const call = required(calls[message.name], "a worker calls only what its job offers");
+      return call(...(message.args as never[]));
+    });
     send({ answered: message.call, outcome });
   }
   throw new Error("The worker ended before its job did.");

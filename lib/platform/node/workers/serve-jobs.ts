@@ -1,4 +1,5 @@
 import { parentPort } from "node:worker_threads";
+import { required } from "@/lib/util/assert";
 import { captureOutcome, unwrapOutcome } from "./messages";
 import type { ServerCalls, FromWorker, WorkerOutcome, ToWorker } from "./messages";
 
@@ -6,7 +7,8 @@ import type { ServerCalls, FromWorker, WorkerOutcome, ToWorker } from "./message
 export function serveJobs<Job, Server extends ServerCalls>(
   run: (job: Job, server: Server) => Promise<unknown>,
 ): void {
-  const send = (message: FromWorker): void => parentPort!.postMessage(message);
+  const port = required(parentPort, "jobs are served inside a worker");
+  const send = (message: FromWorker): void => port.postMessage(message);
   const waiting = new Map<number, (outcome: WorkerOutcome) => void>();
   let calls = 0;
 
@@ -19,11 +21,11 @@ export function serveJobs<Job, Server extends ServerCalls>(
   };
   const server = new Proxy({} as Server, { get: (_, name: string) => callOf(name) });
 
-  parentPort!.on("message", (message: ToWorker) => {
+  port.on("message", (message: ToWorker) => {
     if ("job" in message) {
       void captureOutcome(() => run(message.job as Job, server)).then((done) => send({ done }));
     } else {
-      waiting.get(message.answered)!(message.outcome);
+      required(waiting.get(message.answered), "each call is answered once")(message.outcome);
       waiting.delete(message.answered);
     }
   });

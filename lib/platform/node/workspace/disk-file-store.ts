@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { mkdirSync, realpathSync, rmSync, type Stats } from "node:fs";
 import * as fs from "node:fs/promises";
 import { join } from "node:path";
-import { FileProblem, joinPath, type FileEntry } from "@/lib/domain/files";
+import { baseName, FileProblem, joinPath, type FileEntry } from "@/lib/domain/files";
 import type { StorageUsage, Bytes, FileStore } from "@/lib/tools/workspace/file-store";
 import { SAFE_READ_FLAGS, FolderHandle } from "./folder-handle";
 
@@ -104,10 +104,9 @@ export class DiskFileStore implements FileStore {
     work: (entry: Buffer) => Promise<Result>,
     makeFolders = false,
   ): Promise<Result> {
-    const names = path.split("/");
-    const name = names.pop()!;
+    const names = path.split("/").slice(0, -1);
     return FolderHandle.at(this.root, names, makeFolders).use((folder) =>
-      work(folder.pathTo(name)),
+      work(folder.pathTo(baseName(path))),
     );
   }
 }

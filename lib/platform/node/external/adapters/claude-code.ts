@@ -70,8 +70,8 @@ export async function runClaudeCode(
     }
     if (message.type === "stream_event" && !message.parent_tool_use_id) {
       const { content_block: block, delta } = message.event;
-      if (block?.type === "tool_use") reporter.reportToolUse(block.name!);
-      if (delta?.type === "text_delta") reporter.appendText(delta.text!);
+      if (block?.type === "tool_use" && block.name) reporter.reportToolUse(block.name);
+      if (delta?.type === "text_delta") reporter.appendText(delta.text ?? "");
     }
     if (message.type === "result") return finish(message, model, reporter);
   }

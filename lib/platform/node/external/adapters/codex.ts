@@ -62,8 +62,8 @@ export async function runCodex(
   }
 }
 
-function show({ type, text, command, tool }: Item, reporter: BridgeReporter): void {
-  if (type === "agent_message") reporter.setText(text!);
+function show({ type, text = "", command, tool }: Item, reporter: BridgeReporter): void {
+  if (type === "agent_message") reporter.setText(text);
   if (type === "reasoning") reporter.setActivity("Thinking");
   if (TOOL_ITEMS.includes(type)) reporter.reportToolUse(command ?? tool ?? type.replace("_", " "));
 }

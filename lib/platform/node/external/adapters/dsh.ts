@@ -84,7 +84,7 @@ export async function runDsh(
 function show(event: SessionEvent, reporter: BridgeReporter): void {
   if (event.type === "tool/call") reporter.reportToolUse(event.data.name);
   if (event.type === "assistant/chunk" && event.data.chunk.type === "text-delta") {
-    reporter.appendText(event.data.chunk.text!);
+    reporter.appendText(event.data.chunk.text ?? "");
   }
   if (event.type !== "assistant/message") return;
   const texts = event.data.message.content.filter(({ type }) => type === "text");
