@@ -21,7 +21,7 @@ import { openWorkspaceAccess } from "./workspace/open";
 
 const CHECKPOINT = { sql: "pragma wal_checkpoint(truncate)", args: [] };
 
-/** Makes this process the only owner of its data, or throws InUse having changed none of it. */
+/** Makes this process the only owner of its data, or throws DataInUse having changed none of it. */
 export async function claimData({ dataFolder, databaseFile }: DataLocation): Promise<void> {
   await new DataFolder(dataFolder).claim().catch(rethrowAbout("SKEIN_DATA"));
   if (databaseFile) await claimDatabaseFile(databaseFile).catch(rethrowAbout("SKEIN_DATABASE_URL"));

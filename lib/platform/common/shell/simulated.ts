@@ -4,7 +4,7 @@ import { errorMessage } from "@/lib/util/problem";
 import type { ShellJob } from "./interpret";
 
 /**
- * Bash as an interpreter. It can reach only the workspace, through `FileCalls`. `commands` are the
+ * Bash as an interpreter. It can reach only the workspace, through `ShellFiles`. `commands` are the
  * ones worth naming to a model, and `run` calls `interpretShell` with the best isolation available.
  */
 export function simulatedShell(

@@ -29,7 +29,7 @@ export class DataFolder {
     this.restoringFile = join(path, "restoring");
   }
 
-  /** Throws InUse if another process has claimed it. */
+  /** Throws DataInUse if another process has claimed it. */
   async claim(): Promise<void> {
     fs.mkdirSync(this.path, { recursive: true, mode: OWNER_ONLY.folder });
     await lockUntilExit(join(this.path, "skein.lock"), this.path);
