@@ -90,6 +90,42 @@ test("references that double at each level cannot hold the server", async () => 
   expect(await verdict(withField(ref(0), { $defs }), { field: 1 })).toMatch(/100,000 steps/);
 });
 
+const again = { $ref: "#/properties/field" };
+const inList = (inner: Json) => [inner];
+const inObject = (inner: Json) => ({ a: inner });
+
+test.each<[JsonObject, (inner: Json) => Json]>([
+  [{ items: again }, inList],
+  [{ items: [again] }, inList],
+  [{ prefixItems: [again] }, inList],
+  [{ items: [], additionalItems: again }, inList],
+  [{ unevaluatedItems: again }, inList],
+  [{ contains: again }, inList],
+  [{ not: { items: again } }, inList],
+  [{ if: { items: again } }, inList],
+  [{ if: false, else: { items: again } }, inList],
+  [{ oneOf: [{ items: again }] }, inList],
+  [{ items: { $dynamicRef: again.$ref } }, inList],
+  [{ properties: { a: again } }, inObject],
+  [{ additionalProperties: again }, inObject],
+  [{ unevaluatedProperties: again }, inObject],
+  [{ dependentSchemas: { a: { properties: { a: again } } } }, inObject],
+  [{ dependencies: { a: { properties: { a: again } } } }, inObject],
+])("nor can work that doubles at each level of the result, through %j", (rule, wrap) => {
+  const schema = withField({ anyOf: [rule, structuredClone(rule)] });
+  const field = (levels: number): Json => (levels ? wrap(field(levels - 1)) : 0);
+  expect(validateResult({ field: field(1) }, schema).join()).not.toMatch(/could not be applied/);
+  expect(validateResult({ field: field(18) }, schema).join()).toMatch(/100,000 steps/);
+});
+
+test("ten thousand distinct records pass", () => {
+  const record = { properties: { id: { type: "integer" }, name: { pattern: "^n" } } };
+  const list = { type: "array", uniqueItems: true, items: { $ref: "#/$defs/record" } };
+  const schema = withField({ anyOf: [list, { type: "null" }] }, { $defs: { record } });
+  const field = Array.from({ length: 10_000 }, (_, id) => ({ id, name: `n${id}` }));
+  expect(validateResult({ field }, schema)).toEqual([]);
+});
+
 test("a long list is checked to its end", async () => {
   const schema = withField({ type: "array", items: { type: "integer" } });
   const field = [...Array(50_000).fill(1), "last"];

@@ -1,12 +1,18 @@
-import { dereference, format, Validator, type Schema } from "@cfworker/json-schema";
+import {
+  dereference,
+  format,
+  Validator,
+  type OutputUnit,
+  type Schema,
+} from "@cfworker/json-schema";
 import { RE2JS } from "re2js";
 import { z } from "zod";
-import { MAX_JSON_DEPTH, MAX_SCHEMA_CHARS, MAX_SCHEMA_STEPS } from "@/lib/domain/limits";
+import { MAX_JSON_DEPTH, MAX_SCHEMA_CHARS } from "@/lib/domain/limits";
 import { parseInput } from "@/lib/domain/requests";
 import { isJsonObject, nestsDeeperThan, type Json, type JsonObject } from "@/lib/util/json";
 import { errorMessage, Problem } from "@/lib/util/problem";
 import { pluralize } from "@/lib/util/text";
-import { rewordUniqueItemsError, uniqueItemsCheck, trackArrayReads } from "./unique-items";
+import { measureCheck, type SchemaLookup } from "./schema-cost";
 
 export const SUMMARY_SCHEMA: JsonObject = {
   type: "object",
@@ -15,8 +21,8 @@ export const SUMMARY_SCHEMA: JsonObject = {
 };
 
 const MAX_REPORTED_ERRORS = 10;
-/** Reading this much of a text, or of what a schema lists, counts as one more step. */
-const CHARS_PER_STEP = 100;
+/** Comparing every pair of a list's items reads the whole list once for each of them. */
+const MAX_COMPARED_CHARS = 10_000_000;
 
 const BOUNDS = ["minimum", "maximum", "minLength", "maxLength", "minItems", "maxItems"];
 const typeName = z.enum(["array", "boolean", "integer", "null", "number", "object", "string"]);
@@ -66,7 +72,7 @@ export function validateResult(args: Json | undefined, schema: JsonObject | null
     return [`The arguments nest deeper than ${MAX_JSON_DEPTH} levels.`];
   }
   try {
-    return checkFor(schema ?? SUMMARY_SCHEMA)(args);
+    return checkFor(schema ?? SUMMARY_SCHEMA)(args).slice(0, MAX_REPORTED_ERRORS);
   } catch (error) {
     return [`The schema could not be applied: ${errorMessage(error)}`];
   }
@@ -81,59 +87,55 @@ function checkFor(schema: JsonObject): Check {
 function compile(schema: Schema): Check {
   const lookup = dereference(schema);
   const patterns: Record<string, (text: string) => boolean> = {};
-  let steps = 0;
-  let asksForUniqueItems = false;
-  function countSteps<Value>(count: number, value: Value): Value {
-    if ((steps += count) <= MAX_SCHEMA_STEPS) return value;
-    throw new Error(`checking takes more than ${pluralize(MAX_SCHEMA_STEPS, "step")}`);
-  }
-  for (const part of new Set(Object.values(lookup))) {
-    if (typeof part === "boolean") continue;
+  for (const part of partsOf(lookup)) {
     parseInput(keywords, part);
     if (part.$ref !== undefined && lookup[part.__absolute_ref__ ?? part.$ref] === undefined) {
       throw new Error(`$ref ${JSON.stringify(part.$ref)} points to nothing in it`);
     }
     // The validator's own expression for this backtracks on any long host name without a dot.
     if (part.format === "url") part.format = "uri";
-    // References multiply: 2 kB of schema can ask for 2^40 steps. Each step reads `$ref` once.
-    const { $ref } = part;
-    const listed = [part.enum, part.const, part.required, Object.keys(part.properties ?? {})];
-    const cost = 1 + Math.floor(JSON.stringify(listed).length / CHARS_PER_STEP);
-    Object.defineProperty(part, "$ref", { get: () => countSteps(cost, $ref) });
-    if (part.uniqueItems) {
-      asksForUniqueItems = true;
-      part.allOf = [...(part.allOf ?? []), ...uniqueItemsCheck()];
-      delete part.uniqueItems;
-    }
-    if ((part.pattern ?? part.format ?? part.minLength ?? part.maxLength) === undefined) continue;
-    // A backtracking match can hold the whole server for hours. RE2 takes linear time, and the
-    // validator can only be handed it as a custom format.
-    const expression = RE2JS.compile(RE2JS.translateRegExp(part.pattern ?? ""));
-    const name = `/${part.pattern ?? ""}/`;
-    patterns[name] = (text) =>
-      expression.matcher(countSteps(Math.floor(text.length / CHARS_PER_STEP), text)).find();
+    if (part.pattern === undefined) continue;
+    // A backtracking match can hold the whole server for hours. RE2 takes linear time, so each
+    // pattern becomes a custom format that uses it.
+    const expression = RE2JS.compile(RE2JS.translateRegExp(part.pattern));
+    const name = `/${part.pattern}/`;
+    patterns[name] = (text) => expression.matcher(text).find();
     part.allOf = [...(part.allOf ?? []), { format: name }];
     delete part.pattern;
   }
-  const validator = new Validator(schema, { shortCircuit: false });
+  const whole = new Validator(schema, { shortCircuit: false });
+  const quick = new Validator(withoutUniqueItems(schema), { shortCircuit: false });
 
   return (value) => {
-    steps = 0;
+    const { duplicatesAt, comparedChars } = measureCheck(schema, lookup, value);
+    // The validator finds duplicates by comparing every pair, which takes minutes for a long list.
+    // It is asked only whether the schema allows duplicates that are known to be there.
+    if (duplicatesAt.length > 0 && comparedChars > MAX_COMPARED_CHARS) {
+      return duplicatesAt.map((location) => `At ${location}: Array has duplicate items.`);
+    }
+    // All validators share one table of formats, so these stay in it only during the check.
     Object.assign(format, patterns);
     try {
-      const { errors } = validator.validate(asksForUniqueItems ? trackArrayReads(value) : value);
-      return errors
-        .filter(({ keywordLocation }, at) => {
-          // The validator also reports each enclosing keyword, just before its causes.
-          return !errors[at + 1]?.keywordLocation.startsWith(`${keywordLocation}/`);
-        })
-        .slice(0, MAX_REPORTED_ERRORS)
-        .map(
-          ({ instanceLocation, error }) =>
-            `At ${instanceLocation}: ${rewordUniqueItemsError(error)}`,
-        );
+      return causesIn((duplicatesAt.length > 0 ? whole : quick).validate(value).errors);
     } finally {
       for (const name in patterns) delete format[name];
     }
   };
+}
+
+function partsOf(lookup: SchemaLookup): Schema[] {
+  return [...new Set(Object.values(lookup))].filter((part) => typeof part !== "boolean");
+}
+
+function withoutUniqueItems(schema: Schema): Schema {
+  const copy = structuredClone(schema);
+  for (const part of partsOf(dereference(copy))) delete part.uniqueItems;
+  return copy;
+}
+
+/** The validator also reports each enclosing keyword, just before its causes. */
+function causesIn(errors: OutputUnit[]): string[] {
+  return errors
+    .filter((error, at) => !errors[at + 1]?.keywordLocation.startsWith(`${error.keywordLocation}/`))
+    .map(({ instanceLocation, error }) => `At ${instanceLocation}: ${error}`);
 }
