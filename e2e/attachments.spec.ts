@@ -62,7 +62,7 @@ test("forty documents go in, children read them side by side, and the result is 
   for (let number = 1; number <= 40; number++) {
     const line = `Total due: ${number * 10}`;
     if (number % 4 === 0) documents[`${number}.pdf`] = pdfOf([line]);
-    if (number % 4 === 1) documents[`${number}.docx`] = docxOf(line);
+    if (number % 4 === 1) documents[`${number}.docx`] = await docxOf(line);
     if (number % 4 === 2) documents[`${number}.xlsx`] = await xlsxOf({ Invoice: [[line]] });
     if (number % 4 === 3) documents[`${number}.csv`] = `${line}\r\n`;
   }
@@ -132,7 +132,7 @@ test("files that fail are named with the cause, and the text and the other files
   await pickFiles(page, {
     "<img src=x>.txt": "notes",
     "huge.bin": Buffer.alloc(LIMIT + 1),
-    "bad.zip": zipOf({ "../x": "" }),
+    "bad.zip": await zipOf({ "../x": "" }),
     "scan.pdf": pdfOf([""]),
     "unwanted.txt": "no",
   });

@@ -1,4 +1,4 @@
-import { unzipSync } from "fflate";
+import { BlobReader, TextWriter, ZipReader } from "@zip.js/zip.js";
 import { onPath } from "../../scripts/test-programs.js";
 import { expect, test } from "../support/browser";
 import { PNG } from "../support/files";
@@ -13,10 +13,12 @@ import { obedient, shell, workingChat, write, writePng } from "../support/workin
 test.beforeEach(({ skein }) => skein.play(obedient));
 
 async function unzipped(answer: Promise<Response>) {
-  const files = unzipSync(new Uint8Array(await (await answer).arrayBuffer()));
-  return Object.fromEntries(
-    Object.entries(files).map(([name, bytes]) => [name, Buffer.from(bytes).toString()]),
-  );
+  const zip = new ZipReader(new BlobReader(await (await answer).blob()), { checkCrc32: true });
+  const files: Record<string, string> = {};
+  for (const entry of await zip.getEntries()) {
+    if (!entry.directory) files[entry.filename] = await entry.getData(new TextWriter());
+  }
+  return files;
 }
 
 test("a file of any name and content is served as a download that cannot run", async ({

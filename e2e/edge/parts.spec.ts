@@ -19,10 +19,10 @@ test("documents, archives, images and a file of many rows are read and kept", as
   const big = randomBytes(4_500_000);
   const files = {
     "a.pdf": pdfOf(["Portable words"]),
-    "b.docx": docxOf("Written words"),
+    "b.docx": await docxOf("Written words"),
     "c.xlsx": await xlsxOf({ Costs: [["Counted words", 7]] }),
     "d.csv": Buffer.from("\ufeffWide words", "utf16le"),
-    "e.zip": zipOf({ "in/one.txt": "Packed words", "two.txt": "" }),
+    "e.zip": await zipOf({ "in/one.txt": "Packed words", "two.txt": "" }),
     "f.png": PNG,
     "g.bin": big,
     "h.pdf": japanesePdf(),

@@ -128,9 +128,9 @@ test("installed, it finds every worker and every package that it loads on first 
   const upload = (name: string, body: Uint8Array) =>
     server.json(`/api/uploads?name=${name}`, { body: new Uint8Array(body) });
   expect(await upload("a.pdf", japanesePdf())).toMatchObject({ hasText: true });
-  expect(await upload("a.docx", docxOf("A line"))).toMatchObject({ hasText: true });
+  expect(await upload("a.docx", await docxOf("A line"))).toMatchObject({ hasText: true });
   expect(await upload("a.xlsx", await xlsxOf({ Sheet: [[1]] }))).toMatchObject({ hasText: true });
-  expect(await upload("a.zip", zipOf({ "a.txt": "a" }))).toMatchObject({ files: 1 });
+  expect(await upload("a.zip", await zipOf({ "a.txt": "a" }))).toMatchObject({ files: 1 });
   expect(await upload("a.png", PNG)).toMatchObject({ kind: "image" });
   const url = `https://127.0.0.1:${git.port}/tool.git`;
   expect(await server.json("/api/uploads/git", { body: { url } })).toMatchObject({ files: 1 });

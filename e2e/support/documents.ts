@@ -1,13 +1,24 @@
-import { strToU8, zipSync, type Zippable } from "fflate";
+import {
+  BlobReader,
+  Uint8ArrayWriter,
+  ZipWriter,
+  type ZipWriterAddDataOptions,
+} from "@zip.js/zip.js";
 import { writeXlsx, type CellValue } from "hucre/xlsx";
 
 /** Strings become UTF-8 files. */
-export function zipOf(files: Record<string, string | Zippable[string]>) {
-  const entries = Object.entries(files).map(([name, content]) => [
-    name,
-    typeof content === "string" ? strToU8(content) : content,
-  ]);
-  return Buffer.from(zipSync(Object.fromEntries(entries)));
+export async function zipOf(
+  files: Record<string, string | Uint8Array<ArrayBuffer>>,
+  options?: ZipWriterAddDataOptions,
+) {
+  const zip = new ZipWriter(new Uint8ArrayWriter(), {
+    useWebWorkers: false,
+    dataDescriptor: false,
+  });
+  for (const [name, content] of Object.entries(files)) {
+    await zip.add(name, new BlobReader(new Blob([content])), options);
+  }
+  return Buffer.from(await zip.close());
 }
 
 const HELVETICA = "/Subtype /Type1 /BaseFont /Helvetica";

@@ -1,9 +1,8 @@
-import type { AuthContext } from "better-auth";
-import type { OAuthProvider } from "better-auth/oauth2";
-import type { Clock } from "@/lib/util/clock";
-import type { Auth } from "./auth";
+import type { ClientAuth, Configuration } from "openid-client";
+import { required } from "@/lib/util/assert";
+import { errorMessage } from "@/lib/util/problem";
 
-const TIMEOUT_MS = 10_000;
+const TIMEOUT_SECONDS = 10;
 
 export interface OidcSettings {
   issuer: string;
@@ -32,79 +31,86 @@ export interface OidcClaims {
 
 /** The protocol: discovery, the code flow with PKCE, and the ID token's signature and nonce. */
 export class OidcClient {
-  private discovered: Promise<OAuthProvider> | null = null;
+  private discovered: Promise<Configuration> | null = null;
 
   constructor(
     private readonly settings: OidcSettings,
-    private readonly redirectURI: string,
-    private readonly auth: Auth,
-    private readonly clock: Clock,
+    private readonly redirectUri: string,
   ) {}
 
   async authorizationUrl({ state, nonce, codeVerifier }: OidcChallenge): Promise<string> {
-    const { redirectURI } = this;
-    const provider = await this.provider();
-    const request = { state, codeVerifier, idTokenNonce: nonce, redirectURI };
-    return (await provider.createAuthorizationURL(request)).href;
+    const openid = await import("openid-client");
+    return openid.buildAuthorizationUrl(await this.configuration(), {
+      redirect_uri: this.redirectUri,
+      scope: "openid email profile",
+      state,
+      nonce,
+      code_challenge: await openid.calculatePKCECodeChallenge(codeVerifier),
+      code_challenge_method: "S256",
+    }).href;
   }
 
-  async exchangeCode(code: string, { nonce, codeVerifier }: OidcChallenge): Promise<OidcClaims> {
-    const { redirectURI } = this;
-    const provider = await this.provider();
-    const tokens = await this.withTimeout(
-      provider.validateAuthorizationCode({ code, codeVerifier, redirectURI }),
-    );
-    // Without one, better-auth would take the provider's word unchecked.
-    if (!tokens?.idToken) throw new Error("The provider sent no ID token.");
-    const info = await this.withTimeout(
-      provider.getUserInfo({ ...tokens, expectedIdTokenNonce: nonce }),
-    );
-    const subject = info && (await provider.accountSubject({ tokens, profile: info.data }));
-    if (!subject) throw new Error("The provider's ID token did not pass its checks.");
-    const { email, emailVerified, name } = info.user;
-    return { subject: String(subject), email, emailVerified, name };
+  /** `answer` is the query with which the provider sent the browser back. */
+  async exchangeCode(answer: URLSearchParams, challenge: OidcChallenge): Promise<OidcClaims> {
+    const openid = await import("openid-client");
+    const configuration = await this.configuration();
+    const callback = new URL(`${this.redirectUri}?${answer}`);
+    const tokens = await openid.authorizationCodeGrant(configuration, callback, {
+      expectedState: challenge.state,
+      expectedNonce: challenge.nonce,
+      pkceCodeVerifier: challenge.codeVerifier,
+    });
+    const idToken = required(tokens.claims(), "a grant that expects a nonce has an ID token");
+    if (!idToken.sub) throw new Error("The provider's ID token names nobody.");
+    const profile: Record<string, unknown> = idToken.email
+      ? idToken
+      : await openid.fetchUserInfo(configuration, tokens.access_token, idToken.sub);
+    // Some providers send the flag as text.
+    const emailVerified = profile.email_verified === true || profile.email_verified === "true";
+    return { subject: idToken.sub, email: profile.email, emailVerified, name: profile.name };
   }
 
   /** Discovery runs on first use and after a failure, so startup never waits for the provider. */
-  private provider(): Promise<OAuthProvider> {
-    return (this.discovered ??= this.withTimeout(this.discover()).catch((error: unknown) => {
+  private configuration(): Promise<Configuration> {
+    return (this.discovered ??= discover(this.settings).catch((error: unknown) => {
       this.discovered = null;
       throw error;
     }));
   }
+}
 
-  private async discover(): Promise<OAuthProvider> {
-    const { issuer, clientId, clientSecret } = this.settings;
-    const { genericOAuth } = await import("better-auth/plugins/generic-oauth");
-    const discoveryUrl = `${issuer}/.well-known/openid-configuration`;
-    const plugin = genericOAuth({
-      config: [
-        {
-          providerId: "oidc",
-          discoveryUrl,
-          clientId,
-          clientSecret,
-          authentication: clientSecret ? "basic" : "post",
-          scopes: ["openid", "email", "profile"],
-          requireIdTokenVerification: true,
-        },
-      ],
-    });
-    const context = (await this.auth.$context) as unknown as AuthContext;
-    const [provider] = (await plugin.init(context)).context.socialProviders;
-    if (!provider) throw new Error(`${discoveryUrl} gave no usable configuration.`);
-    if (provider.issuer?.replace(/\/$/, "") !== issuer) {
-      throw new Error(`SKEIN_OIDC_ISSUER is not the issuer that ${discoveryUrl} names.`);
-    }
-    return provider;
-  }
+/** Of a provider's refusal only the code is told, because the rest may hold a secret. */
+export function describeOidcFailure(error: unknown): string {
+  if (!(error instanceof Error)) return errorMessage(error);
+  if ("error" in error) return JSON.stringify(error.error);
+  if ("status" in error) return JSON.stringify(error.status);
+  return error.cause instanceof Error ? `${error.message}: ${error.cause.message}` : error.message;
+}
 
-  private withTimeout<Result>(answer: Promise<Result>): Promise<Result> {
-    return new Promise((resolve, reject) => {
-      const cancel = this.clock.after(TIMEOUT_MS, () =>
-        reject(new Error("The provider did not answer in time.")),
-      );
-      void answer.then(resolve, reject).finally(cancel);
+async function discover({ issuer, clientId, clientSecret }: OidcSettings): Promise<Configuration> {
+  const openid = await import("openid-client");
+  // By default the library trusts the connection, and does not check an ID token's signature.
+  const execute = [openid.enableNonRepudiationChecks];
+  // The settings allow plain HTTP on loopback only.
+  if (/^http:/i.test(issuer)) execute.push(openid.allowInsecureRequests);
+  const address = new URL(`${issuer}/.well-known/openid-configuration`);
+  const authentication = clientSecret ? basicAuthentication(clientSecret) : openid.None();
+  const configuration = await openid
+    .discovery(address, clientId, undefined, authentication, { execute, timeout: TIMEOUT_SECONDS })
+    .catch((error: unknown) => {
+      throw new Error(`${address} gave no usable configuration (${describeOidcFailure(error)}).`);
     });
+  // The setting has lost its final slash, which is part of some issuers' names.
+  if (configuration.serverMetadata().issuer.replace(/\/$/, "") !== issuer) {
+    throw new Error(`SKEIN_OIDC_ISSUER is not the issuer that ${address} names.`);
   }
+  return configuration;
+}
+
+/** The library's own also escapes `-`, `_` and `.`, which fails at a provider that does not decode. */
+function basicAuthentication(secret: string): ClientAuth {
+  const encode = (text: string): string => new URLSearchParams({ "": text }).toString().slice(1);
+  return (_server, client, _body, headers) => {
+    headers.set("authorization", `Basic ${btoa(`${encode(client.client_id)}:${encode(secret)}`)}`);
+  };
 }

@@ -1,11 +1,15 @@
 import { parseCookies } from "better-auth/cookies";
 import { symmetricDecrypt, symmetricEncrypt } from "better-auth/crypto";
 import { SSO_PATH, ssoHref, type SsoRefusal } from "@/lib/domain/single-sign-on";
-import { isJsonObject } from "@/lib/util/json";
-import { isProblem, errorMessage } from "@/lib/util/problem";
+import { isProblem } from "@/lib/util/problem";
 import type { AccountStore } from "./account-store";
 import type { Invites } from "./invites";
-import { OidcClient, type OidcChallenge, type OidcSettings } from "./oidc-client";
+import {
+  describeOidcFailure,
+  OidcClient,
+  type OidcChallenge,
+  type OidcSettings,
+} from "./oidc-client";
 import { admitByClaims } from "./sso-admission";
 import { randomToken } from "./tokens";
 
@@ -37,12 +41,7 @@ export class SingleSignOn {
   ) {
     const { url, secret } = accountStore.settings;
     this.name = oidc.name;
-    this.client = new OidcClient(
-      oidc,
-      `${url}${SSO_PATH}/callback`,
-      accountStore.auth,
-      accountStore.clock,
-    );
+    this.client = new OidcClient(oidc, `${url}${SSO_PATH}/callback`);
     this.cookieKey = `${COOKIE} ${secret}`;
   }
 
@@ -68,11 +67,10 @@ export class SingleSignOn {
     const answer = new URL(url).searchParams;
     const flow = await this.readFlowState(headers);
     if (flow?.state !== answer.get("state")) return this.refuse("stale", "/");
-    const code = answer.get("code");
-    if (!code) return this.refuse("denied", flow.next);
+    if (!answer.get("code")) return this.refuse("denied", flow.next);
     try {
       const claims = await this.accountStore.tokenGuesses.tryToken(headers, () =>
-        this.client.exchangeCode(code, flow).catch((error: unknown) => this.report(error)),
+        this.client.exchangeCode(answer, flow).catch((error: unknown) => this.report(error)),
       );
       if (!claims) return this.refuse("unavailable", flow.next);
       const { oidc, accountStore, invites } = this;
@@ -103,13 +101,8 @@ export class SingleSignOn {
     return flow && flow.expiresAt > this.accountStore.clock.now() ? flow : null;
   }
 
-  /** Of a provider's JSON error only the code is logged, because the rest may hold a secret. */
   private report(error: unknown): undefined {
-    const cause =
-      isJsonObject(error) && !(error instanceof Error)
-        ? JSON.stringify(error.error ?? error.status)
-        : errorMessage(error);
-    this.accountStore.settings.log("oidc.failed", { cause });
+    this.accountStore.settings.log("oidc.failed", { cause: describeOidcFailure(error) });
   }
 
   private refuse(refused: SsoRefusal, next: string): Response {

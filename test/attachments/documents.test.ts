@@ -25,7 +25,7 @@ describe("a document's text", () => {
       ["Item", "Note", "Cost"],
       ["Tea", "", "3"],
     ];
-    expect(await textOf("a.docx", docxOf("1. net_total * 2 für €5", table))).toBe(
+    expect(await textOf("a.docx", await docxOf("1. net_total * 2 für €5", table))).toBe(
       "1. net_total * 2 für €5\n\n| Item | Note | Cost |\n| Tea |  | 3 |\n",
     );
   });
@@ -73,7 +73,7 @@ describe("a document's text", () => {
   });
 });
 
-describe("a file that cannot be read is kept, with the cause", () => {
+describe("a file that cannot be read is kept, with the cause", async () => {
   const key = `<${"ab".repeat(32)}>`;
   const lock = `/ID [${key} ${key}] /Encrypt << /Filter /Standard /V 1 /R 2 /P -4 /O ${key} /U ${key} >>`;
   test.each([
@@ -82,7 +82,7 @@ describe("a file that cannot be read is kept, with the cause", () => {
     ["cut.pdf", pdfOf(["Text"]).subarray(0, 60), /damaged, or is not PDF/],
     ["locked.xlsx", Buffer.from("d0cf11e0a1b11ae10000", "hex"), /needs a password/],
     ["text.xlsx", Buffer.from("a,b"), /damaged, or is not XLSX/],
-    ["other.docx", zipOf({ a: "b" }), /damaged, or is not DOCX/],
+    ["other.docx", await zipOf({ a: "b" }), /damaged, or is not DOCX/],
     ["empty.docx", Buffer.alloc(0), /damaged/],
     ["cut.png", PNG.subarray(0, 30), /image is damaged/],
     ["program", Buffer.from([127, 0, 1]), /cannot read this kind/],
@@ -102,7 +102,7 @@ describe("a file that cannot be read is kept, with the cause", () => {
     [{ ms: 0, growthBytes: Infinity }, /took more than/],
     [{ ms: 60_000, growthBytes: -Infinity }, /too much memory/],
   ])("a reader past its limits is ended: %o", async (limits, cause) => {
-    const long = docxOf(...Array<string>(20_000).fill("Words"));
+    const long = await docxOf(...Array<string>(20_000).fill("Words"));
     const { hasText, warning } = await prepare(
       file("a.docx", long),
       nodeIntake(ROOT, client, limits),

@@ -40,7 +40,11 @@ test("no file of a folder takes the place of another", async () => {
 });
 
 test("a zip is unpacked without its wrapper, as a Mac or Windows makes it", async () => {
-  const zip = zipOf({ "app/a.ts": "a", "app\\lib\\b.ts": "b", "__MACOSX/app/._a.ts": "fork" });
+  const zip = await zipOf({
+    "app/a.ts": "a",
+    "app\\lib\\b.ts": "b",
+    "__MACOSX/app/._a.ts": "fork",
+  });
   expect(await prepare(file("Code.ZIP", zip))).toMatchObject({
     name: "Code",
     files: 2,
@@ -49,8 +53,8 @@ test("a zip is unpacked without its wrapper, as a Mac or Windows makes it", asyn
 });
 
 /** A zip of one file, with a field of both its headers overwritten. */
-function patched(content: Uint8Array, localOffset: number, value: number) {
-  const zip = zipOf({ a: content });
+async function patched(content: Uint8Array<ArrayBuffer>, localOffset: number, value: number) {
+  const zip = await zipOf({ a: content });
   zip.writeUInt32LE(value, localOffset);
   zip.writeUInt32LE(value, zip.lastIndexOf("PK\x01\x02") + localOffset + 2);
   return zip;
@@ -59,11 +63,9 @@ const SIZE = 22;
 const CHECKSUM = 14;
 
 /** Files that each claim to unpack to `size`. */
-function many(count: number, size: number) {
+async function many(count: number, size: number) {
   const names = Array.from({ length: count }, (_, at) => `f${at}`);
-  const zip = zipOf(
-    Object.fromEntries(names.map((name) => [name, [new Uint8Array(), { level: 0 }]])),
-  );
+  const zip = await zipOf(Object.fromEntries(names.map((name) => [name, ""])), { level: 0 });
   for (let at = 0; (at = zip.indexOf("PK\x01\x02", at + 1)) > 0;)
     zip.writeUInt32LE(size, at + SIZE + 2);
   return zip;
@@ -78,12 +80,7 @@ test.each([
   ],
   ["a Windows path that climbs", () => zipOf({ "..\\x": "" }), 400, /leads outside/],
   ["an absolute path", () => zipOf({ "/x": "" }), 400, /leads outside/],
-  [
-    "a link",
-    () => zipOf({ l: [Buffer.from("a"), { os: 3, attrs: 0o120777 << 16 }] }),
-    400,
-    /"l" in it is a symbolic link/,
-  ],
+  ["a link", () => zipOf({ l: "a" }, { unixMode: 0o120777 }), 400, /"l" in it is a symbolic link/],
   ["a huge file", () => patched(new Uint8Array(9), SIZE, 2 ** 31), 413, /"a" is over the limit/],
   ["too much in all", () => many(5, 21_000_000), 413, /more than 100 MB/],
   ["a size that lies", () => patched(new Uint8Array(5_000_000), SIZE, 10), 400, /damaged/],
@@ -92,7 +89,7 @@ test.each([
   ["no files", () => zipOf({}), 400, /no files/],
   ["other bytes", () => Buffer.from("text"), 400, /not a zip/],
 ])("a zip with %s is refused by name", async (_, make, status, cause) => {
-  const refusal = await prepare(file("x.zip", make())).catch((error) => error);
+  const refusal = await prepare(file("x.zip", await make())).catch((error) => error);
   expect(refusal).toMatchObject(problem(status, cause));
   expect(refusal.message).toMatch(/^"x.zip" was not attached/);
 });

@@ -1,12 +1,9 @@
-import { Zip, ZipDeflate } from "fflate";
 import { streamFrom } from "./stream-from";
 
-/** Compressing this much holds the server for a few milliseconds. */
-const SLICE_BYTES = 64 * 1024;
-/** The default `mem` clears a table of 2 MB for each file, and compresses under 1% better. */
-const DEFLATE = { level: 1, mem: 3 } as const;
-/** The dates that a zip can hold. */
-const [EARLIEST, LATEST] = [Date.UTC(1980, 0, 2), Date.UTC(2098, 0, 1)];
+/** Compressing a file has a fixed cost, which so few bytes do not repay. */
+const MIN_COMPRESSED_BYTES = 1024;
+/** A write costs as much for a few bytes as for many, so small files go out together. */
+const BATCH = { bytes: 64 * 1024, files: 32 };
 
 export interface ZipInput {
   name: string;
@@ -20,31 +17,34 @@ export function zipStream(files: AsyncIterable<ZipInput>): ReadableStream<Uint8A
 }
 
 async function* zipChunks(files: AsyncIterable<ZipInput>): AsyncGenerator<Uint8Array, void> {
+  const { Uint8ArrayReader, ZipWriter } = await import("@zip.js/zip.js");
   const made: BlobPart[] = [];
+  const output = new WritableStream<BlobPart>({ write: (chunk) => void made.push(chunk) });
+  const zip = new ZipWriter(output, { useWebWorkers: false });
+  const names = new Set<string>();
   let unsent = 0;
-  const zip = new Zip((error, chunk) => {
-    if (error) throw error;
-    made.push(chunk);
-  });
   for await (const { name, modifiedAt, bytes } of files) {
-    // Windows would take a backslash or a drive's colon as a way out of the folder.
-    const entry = new ZipDeflate(name.replace(/[\\:]/g, "_"), DEFLATE);
-    entry.mtime = Math.min(Math.max(modifiedAt, EARLIEST), LATEST);
-    zip.add(entry);
-    for (let at = 0; at < bytes.length; at += SLICE_BYTES) {
-      const slice = bytes.subarray(at, at + SLICE_BYTES);
-      entry.push(slice);
-      unsent += slice.length;
-      // A write costs as much for a few bytes as for many.
-      if (unsent < SLICE_BYTES) continue;
-      unsent = 0;
-      yield await joined(made.splice(0));
-      await new Promise((resume) => setTimeout(resume));
-    }
-    entry.push(new Uint8Array(), true);
+    await zip.add(claimName(name, names), new Uint8ArrayReader(bytes), {
+      lastModDate: new Date(modifiedAt),
+      level: bytes.length < MIN_COMPRESSED_BYTES ? 0 : undefined,
+    });
+    unsent += bytes.length;
+    if (unsent < BATCH.bytes && names.size % BATCH.files !== 0) continue;
+    unsent = 0;
+    yield await joined(made.splice(0));
+    // Other requests get a turn.
+    await new Promise((resume) => setTimeout(resume));
   }
-  zip.end();
+  await zip.close();
   yield await joined(made);
+}
+
+/** Windows would take a backslash or a drive's colon as a way out of the folder. */
+function claimName(wanted: string, taken: Set<string>): string {
+  let name = wanted.replace(/[\\:]/g, "_");
+  while (taken.has(name)) name += "_";
+  taken.add(name);
+  return name;
 }
 
 async function joined(parts: BlobPart[]): Promise<Uint8Array> {

@@ -1,4 +1,4 @@
-import { zipSync } from "fflate";
+import { zipOf } from "@/e2e/support/documents";
 import type { ApiInit } from "@/e2e/support/server";
 import { times } from "../../support/scenario";
 
@@ -27,7 +27,7 @@ function streamed(megabytes: number): ApiInit {
 }
 
 /** `chat` is the path of a chat that does nothing by itself. */
-export function refusedRequests(chat: string, mcpUrl: string): Refused[] {
+export async function refusedRequests(chat: string, mcpUrl: string): Promise<Refused[]> {
   const once = (
     name: string,
     status: number,
@@ -50,7 +50,6 @@ export function refusedRequests(chat: string, mcpUrl: string): Refused[] {
     cause: new RegExp(allowed.toLocaleString("en-US")),
   });
   const [messages, children] = [`${chat}/messages`, `${chat}/children`];
-  const zip = (files: Record<string, Uint8Array>): ApiInit => ({ body: zipSync(files) });
   const aliases = times(30, (at) => `a${at + 1}: &a${at + 1} [*a${at}, *a${at}]`).join("\n");
 
   return [
@@ -91,20 +90,12 @@ export function refusedRequests(chat: string, mcpUrl: string): Refused[] {
     bad("Attachments to a message", /100/, messages, { attachments: times(101, String) }),
     once("An upload", 413, /25 MB/, "/api/uploads?name=a.txt", streamed(27)),
     once("A folder", 413, /100 MB/, "/api/uploads/folder?name=a", streamed(106)),
-    once(
-      "A zip, unpacked",
-      413,
-      /100 MB/,
-      "/api/uploads?name=a.zip",
-      zip(named(6, new Uint8Array(2e7))),
-    ),
-    once(
-      "A zip's files",
-      413,
-      /10,000/,
-      "/api/uploads?name=a.zip",
-      zip(named(10_001, new Uint8Array(1))),
-    ),
+    once("A zip, unpacked", 413, /100 MB/, "/api/uploads?name=a.zip", {
+      body: await zipOf(named(6, new Uint8Array(2e7))),
+    }),
+    once("A zip's files", 413, /10,000/, "/api/uploads?name=a.zip", {
+      body: await zipOf(named(10_001, "a"), { level: 0 }),
+    }),
     once("An MCP server's headers", 400, /20/, "/api/tools/mcp/a", {
       method: "PUT",
       body: { url: mcpUrl, headers: named(21, "a") },

@@ -71,7 +71,7 @@ export const limits: Scenario = {
         await measure(excess[0], CUT_OFF_MS, () => provoke(server, excess));
       }
       const { id } = await admin.json<Session>("/api/sessions", { body: { title: "Limits" } });
-      for (const row of refusedRequests(`/api/sessions/${id}`, `${site.url}/loop`)) {
+      for (const row of await refusedRequests(`/api/sessions/${id}`, `${site.url}/loop`)) {
         await measure(row.name, REFUSAL_MS, () => exceed(admin, row));
       }
       await checkDropped();

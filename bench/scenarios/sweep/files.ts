@@ -34,9 +34,9 @@ export async function fileFeatures(setting: Setting, siteUrl: string): Promise<F
   return [
     ["Upload text of 10n kB", upload("?name=a.txt", Buffer.from(lines.join("\n").repeat(100)))],
     ["Upload a PDF of n/10 pages", upload("?name=b.pdf", pdfOf(lines.slice(0, n / 10)))],
-    ["Upload a Word file of n paragraphs", upload("?name=c.docx", docxOf(...lines))],
+    ["Upload a Word file of n paragraphs", upload("?name=c.docx", await docxOf(...lines))],
     ["Upload a workbook of 10n rows", upload("?name=d.xlsx", await xlsxOf({ rows }))],
-    ["Upload a zip of n files", upload("?name=e.zip", zipOf(Object.fromEntries(files)))],
+    ["Upload a zip of n files", upload("?name=e.zip", await zipOf(Object.fromEntries(files)))],
     ["Upload a folder of n files", upload("/folder?name=f", formOf(files))],
     ["Send them all to the agent", attach],
     ["`write_file`, n lines", tool("write_file", { path, content }, /ledger/)],
