@@ -11,16 +11,16 @@ import {
   pauseOf,
   waitsForPerson,
 } from "@/lib/store/status";
-import { isChild, type Agent, type ChildAgent } from "@/lib/store/tree";
+import { isChild, type Agent, type ChildAgent, type Tree } from "@/lib/store/tree";
 import type { TreeCache } from "@/lib/store/tree-cache";
 import type { Decision, Writer } from "@/lib/store/writer";
 import type { Clock } from "@/lib/util/clock";
 import { errorLogFields } from "@/lib/util/error-log-fields";
+import type { FairSemaphore } from "@/lib/util/fair-semaphore";
 import type { Log } from "@/lib/util/log";
 import { errorMessage } from "@/lib/util/problem";
 import type { RuntimeRegistry } from "./runtime-registry";
 import { settle } from "./settlement";
-import type { Slots } from "./slots";
 import { retryOnStorageError } from "./storage-retry";
 
 export interface DriverDeps {
@@ -28,7 +28,7 @@ export interface DriverDeps {
   trees: TreeCache;
   machine: StepMachine;
   toolbox: Toolbox;
-  slots: Slots;
+  slots: FairSemaphore<Tree>;
   runtimes: RuntimeRegistry;
   clock: Clock;
   log: Log;
@@ -78,7 +78,7 @@ export class Driver {
         tx.updateActivation(child, { queuedAt: tx.now });
       });
     }
-    return slots.take(child.tree, signal);
+    return slots.acquire(child.tree, signal);
   }
 
   private async step(agent: Agent, signal: AbortSignal): Promise<void> {

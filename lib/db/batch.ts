@@ -1,5 +1,6 @@
 import { getTableColumns, getTableName } from "drizzle-orm";
 import { getTableConfig, type SQLiteColumn, type SQLiteTable } from "drizzle-orm/sqlite-core";
+import { required } from "@/lib/util/assert";
 import type { Statement } from "./connection";
 
 /** Rows travel as one JSON parameter, which the edge caps at 2 MB. */
@@ -36,8 +37,9 @@ export function bulkInsert<Table extends SQLiteTable>(
 /** Inserts rows, or adds their numbers to those of the row with the same composite key. */
 export function bulkAdd<Table extends SQLiteTable>(table: Table): BulkWrite<Table["$inferSelect"]> {
   const { columns, primaryKeys } = getTableConfig(table);
+  const key = required(primaryKeys[0], "a table of sums has a composite key");
   const sums = columns
-    .filter(({ name }) => !primaryKeys[0]!.columns.some((key) => key.name === name))
+    .filter(({ name }) => !key.columns.some((column) => column.name === name))
     .map(({ name }) => `"${name}" = "${name}" + excluded."${name}"`);
   const { sql, fields } = bulkInsert(table);
   // Without a `where`, SQLite reads the `on` as part of a join.
@@ -60,7 +62,7 @@ export function bulkUpdate<
   function setting(set: Field[]): BulkWrite<Table["$inferSelect"], Field> {
     const fields = [...(keys as Field[]), ...set];
     const equations = fields.map((field, at) => {
-      const column = columns[field]!;
+      const column = required(columns[field], "each field is a column");
       return `"${column.name}" = ${valueAt(column, at)}`;
     });
     const matches = equations.slice(0, keys.length).map((equation) => `${name}.${equation}`);
@@ -107,7 +109,9 @@ export class Batch {
       .toSorted(([a], [b]) => Number(!!a.identify) - Number(!!b.identify))
       .flatMap(([write, rows]) => {
         const patched = this.patched.get(write);
-        const needed = patched ? write.narrowedTo!(patched) : write;
+        const needed = patched
+          ? required(write.narrowedTo, "only updates are patched")(patched)
+          : write;
         return needed ? statementsFor(needed, rows.values()) : [];
       });
     return [...bulk, ...this.others];
@@ -116,15 +120,17 @@ export class Batch {
 
 function statementsFor({ sql, fields }: BulkWrite<Row>, rows: Iterable<Row>): Statement[] {
   const chunks: string[][] = [];
+  let chunk: string[] = [];
   let room = 0;
   for (const row of rows) {
     const json = JSON.stringify(fields.map((field) => row[field]));
     if (json.length > room) {
-      chunks.push([]);
+      chunk = [];
+      chunks.push(chunk);
       room = MAX_PARAMETER_CHARS;
     }
-    chunks.at(-1)!.push(json);
+    chunk.push(json);
     room -= json.length;
   }
-  return chunks.map((chunk) => ({ sql, args: [`[${chunk.join()}]`] }));
+  return chunks.map((values) => ({ sql, args: [`[${values.join()}]`] }));
 }

@@ -1,5 +1,6 @@
 import { DrizzleQueryError } from "drizzle-orm";
 import { drizzle, type SqliteRemoteDatabase } from "drizzle-orm/sqlite-proxy";
+import { assert } from "@/lib/util/assert";
 import { errorMessage, Problem } from "@/lib/util/problem";
 
 export type SqlValue = string | number | null;
@@ -48,7 +49,9 @@ export function createDatabase(
   return drizzle(
     async (sql, args: SqlValue[], method) => {
       const rows = await run({ sql, args });
-      return { rows: method === "get" ? rows[0]! : rows };
+      // Drizzle's type for a `get` cannot say that there is no row.
+      assert(method !== "get", "a query for one row takes the first of a list");
+      return { rows };
     },
     async (batch: { sql: string; params: SqlValue[] }[]) => {
       const results = await write(batch.map(({ sql, params }) => ({ sql, args: params })));

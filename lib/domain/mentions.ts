@@ -1,3 +1,5 @@
+import { replaceCodeBlocks } from "@/lib/util/code-fence";
+
 /** What follows `@` to address a chat's agent. */
 export const AGENT_HANDLE = "agent";
 
@@ -18,7 +20,6 @@ export interface Mention {
 const IN_WORD = String.raw`(?![\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Thai}])[\p{L}\p{M}\p{N}_]`;
 const ENDS_IN_ADDRESS = new RegExp(String.raw`(?:${IN_WORD}[.+-]?|[/@\\])$`, "u");
 const CONTINUES_WORD = new RegExp(`^[./@-]?${IN_WORD}`, "u");
-const FENCED_CODE = /^ {0,3}(`{3,}(?!.*?`)|~{3,})[^]*?(?:^ {0,3}\1|(?![^]))/gm;
 const INLINE_CODE = /(?<!`)(`{1,3})(?!`).*?(?<!`)\1(?!`)/g;
 
 /** Whether an `@` at this place can begin a mention, as it cannot inside an address. */
@@ -29,14 +30,16 @@ export function canBeginMention(text: string, at: number): boolean {
 /** Each `@agent` and `@Full Name` outside code and addresses, in any case. The longest name wins. */
 export function findMentions(text: string, team: readonly NamedPerson[]): Mention[] {
   if (!text.includes("@")) return [];
-  const prose = text.replace(FENCED_CODE, blank).replace(INLINE_CODE, blank);
+  const unfenced = replaceCodeBlocks(text, ({ start, end }) => blank(text.slice(start, end)));
+  const prose = unfenced.replace(INLINE_CODE, blank);
   const handles = [AGENT_HANDLE, ...team.map(({ name }) => name)]
     .map((name) => ({ length: name.length, folded: name.toLowerCase() }))
     .toSorted((a, b) => b.length - a.length);
+  const longest = handles[0]?.length ?? 0;
   const mentions: Mention[] = [];
   for (const { index: start } of prose.matchAll(/@(?=[^\s@])/g)) {
     if (start < (mentions.at(-1)?.end ?? 0) || !canBeginMention(prose, start)) continue;
-    const rest = prose.slice(start + 1, start + 4 + handles[0]!.length);
+    const rest = prose.slice(start + 1, start + 4 + longest);
     const lowered = rest.toLowerCase();
     const handle = handles.find(
       ({ folded, length }) =>

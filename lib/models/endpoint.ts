@@ -1,4 +1,5 @@
 import type { Protocol } from "@/lib/domain/models";
+import { required } from "@/lib/util/assert";
 
 /** Where one call goes. */
 export interface ModelEndpoint {
@@ -25,18 +26,7 @@ export function splitModelName(name: string): { connection: string; modelId: str
   return { connection: name.slice(0, slash), modelId: name.slice(slash + 1) };
 }
 
-/** A shorter key is a placeholder, and hiding it would garble ordinary words. */
-const MIN_SECRET_CHARS = 4;
-const KEY_FRAGMENT_CHARS = 12;
-
-/** Hides each word that holds the key or a long fragment of it, as an endpoint may echo either. */
-export function redactKey(text: string, apiKey: string): string {
-  if (apiKey.length < MIN_SECRET_CHARS) return text;
-  const size = Math.min(KEY_FRAGMENT_CHARS, apiKey.length);
-  const parts = Array.from({ length: apiKey.length - size + 1 }, (_, at) =>
-    apiKey.slice(at, at + size),
-  );
-  return text.replace(/\S+/g, (word) =>
-    parts.some((part) => word.includes(part)) ? "[hidden]" : word,
-  );
+/** What its provider calls a model that has already been matched to a connection. */
+export function modelIdOf(name: string): string {
+  return required(splitModelName(name), "a model with a connection has it in its name").modelId;
 }

@@ -1,6 +1,7 @@
 import { MAX_REPLY_CHARS } from "@/lib/domain/limits";
 import { isJsonObject, parseJson, type Json } from "@/lib/util/json";
-import { redactKey, type ModelEndpoint } from "./endpoint";
+import { redactKey } from "@/lib/util/redact-key";
+import type { ModelEndpoint } from "./endpoint";
 import { ModelError } from "./model";
 import { isContextOverflow } from "./overflow";
 import type { ResponseHeaders } from "./transport";

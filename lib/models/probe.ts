@@ -1,6 +1,7 @@
 import type { ConnectionTest } from "@/lib/domain/models";
 import { Problem } from "@/lib/util/problem";
-import { redactKey, type ModelEndpoint } from "./endpoint";
+import { redactKey } from "@/lib/util/redact-key";
+import type { ModelEndpoint } from "./endpoint";
 import type { ModelNetwork } from "./exchange";
 import { endpointFailure } from "./failures";
 import { ModelError, type ModelRequest } from "./model";

@@ -130,9 +130,10 @@ export class Throttle {
   private admit(): void {
     const pauseMs = this.pausedUntil - this.clock.now();
     let hasAdmitted = false;
-    while (pauseMs <= 0 && this.waiting.length > 0) {
-      if (!this.waiting[0]!.isUrgent && this.isFull()) break;
-      const waiter = this.waiting.shift()!;
+    while (pauseMs <= 0 && this.waiting[0]) {
+      const waiter = this.waiting[0];
+      if (!waiter.isUrgent && this.isFull()) break;
+      this.waiting.shift();
       waiter.resolve(this.start(waiter.isUrgent));
       hasAdmitted = true;
     }

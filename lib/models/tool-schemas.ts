@@ -9,8 +9,9 @@ const NAMES_SCHEMAS = ["properties", "$defs", "definitions"];
 const portableTools = new WeakMap<RequestProfile, ToolDefinition[]>();
 
 export function portableToolsOf(profile: RequestProfile): ToolDefinition[] {
-  if (!portableTools.has(profile)) portableTools.set(profile, profile.tools.map(portable));
-  return portableTools.get(profile)!;
+  const tools = portableTools.get(profile) ?? profile.tools.map(portable);
+  portableTools.set(profile, tools);
+  return tools;
 }
 
 /**
@@ -43,7 +44,7 @@ function withItems(schema: Json): Json {
   if (Array.isArray(schema)) return schema.map(withItems);
   if (!isJsonObject(schema)) return schema;
   const copy = { ...schema };
-  for (const key of HOLDS_SCHEMAS) if (key in copy) copy[key] = withItems(copy[key]!);
+  for (const key of HOLDS_SCHEMAS) if (copy[key]) copy[key] = withItems(copy[key]);
   for (const key of NAMES_SCHEMAS) {
     const named = copy[key];
     if (!isJsonObject(named)) continue;

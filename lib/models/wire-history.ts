@@ -15,10 +15,10 @@ const IMAGES_FOLLOW: Part = { type: "context", text: "The tools above returned t
  */
 export function toWireOrder(messages: readonly ModelMessage[]): ModelMessage[] {
   const ordered: ModelMessage[] = [];
-  for (let at = 0; at < messages.length;) {
-    const message = messages[at++]!;
+  let at = 0;
+  for (let message = messages[at]; message; message = messages[at]) {
     ordered.push(message);
-    const start = at;
+    const start = ++at;
     while (messages[at]?.role === "tool") at++;
     if (at === start) continue;
 

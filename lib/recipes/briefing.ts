@@ -40,8 +40,8 @@ function lineFor({ name, definition, description, values = {} }: OfferedRecipe):
   return `- ${name}: ${asTitle(description ?? definition.description, MAX_DESCRIPTION_CHARS)}${takes}`;
 }
 
-function describe({ key, type, required, options, description }: RecipeParameter): string {
-  const kind = type === "select" ? options!.join("|") : type === "file" ? "a file's text" : type;
+function describe({ key, type, required, options = [], description }: RecipeParameter): string {
+  const kind = type === "select" ? options.join("|") : type === "file" ? "a file's text" : type;
   return asTitle(
     `${key} (${kind}${required ? ", required" : ""}) ${description}`,
     MAX_DESCRIPTION_CHARS,

@@ -1,6 +1,7 @@
 import { parseDocument, Scalar, visit, YAMLError } from "yaml";
 import { MAX_JSON_DEPTH } from "@/lib/domain/limits";
 import { MAX_RECIPE_BYTES } from "@/lib/domain/recipes";
+import { openFenceAfter } from "@/lib/util/code-fence";
 import { isJsonObject, nestsDeeperThan, type JsonObject } from "@/lib/util/json";
 import { errorMessage, Problem } from "@/lib/util/problem";
 import type { RecipeDefinition } from "./definition";
@@ -9,7 +10,6 @@ import { parseSubagentRecipe } from "./subagent";
 import { checkTemplates, type Jinja } from "./templates";
 
 const FRONT_MATTER = /^(\s*---[ \t]*\n[^]*?)^---[ \t]*$([^]*)/m;
-const CODE_FENCE = /^\s*(`{3,})\w*[ \t]*\n([^]*\n)\1\s*$/;
 /** What is likely to be wrong with a line that does not parse. */
 const HINTS: [RegExp, string][] = [
   [/\u00A0/, "It has a no-break space where a plain one belongs."],
@@ -20,10 +20,7 @@ const TEXT_FIELDS = new Set(["default", "options", "values", "title", "goose_mod
 
 /** The one validator. The content decides the format, and JSON is read as the YAML that it is. */
 export function readRecipe(source: string, jinja: Jinja): RecipeDefinition {
-  const text = source
-    .replace(/^\uFEFF/, "")
-    .replace(/\r\n?/g, "\n")
-    .replace(CODE_FENCE, "\n$2");
+  const text = withoutFence(source.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n"));
   const [, head, body = ""] = (/^\s*---/.test(text) && FRONT_MATTER.exec(text)) || [];
   if (head !== undefined && (body.trim() || /^name:/m.test(head))) {
     return parseSubagentRecipe(fieldsIn(withDescriptionQuoted(head)), body);
@@ -33,6 +30,15 @@ export function readRecipe(source: string, jinja: Jinja): RecipeDefinition {
     ...definition,
     warnings: [...definition.warnings, ...checkTemplates(definition, jinja)],
   };
+}
+
+/** A recipe that was copied from a reply may be in a fence, and hold fences of its own. */
+function withoutFence(text: string): string {
+  const [first = "", ...lines] = text.trim().split("\n");
+  const fence = openFenceAfter(first);
+  if (!fence || openFenceAfter(lines.pop() ?? "", fence)) return text;
+  // The fence's line stays as an empty one, so that errors name the right lines.
+  return `\n${lines.join("\n")}\n`;
 }
 
 /** Claude Code writes and accepts a description with colons in it and no quotes, which YAML does not. */
@@ -82,7 +88,7 @@ function parse(text: string): unknown {
   visit(document, {
     // goose renders before it parses, so its recipes can hold `key: {{ value }}` without quotes.
     Map(_, { range }) {
-      const written = text.slice(range![0], range![1]);
+      const written = range ? text.slice(range[0], range[1]) : "";
       return /^\{\{[^]*\}\}$/.test(written) ? new Scalar(written) : undefined;
     },
     // Where a number stands for text, 3.10 must not become 3.1.

@@ -61,7 +61,7 @@ export function parseSubagentRecipe(head: JsonObject, body: string): RecipeDefin
   const needs = tools?.map((tool) => ({ field: "tools", name: tool, tools: toolsNamed(tool) }));
   const mayDelegate = needs?.some((need) => need.tools === DELEGATING_TOOLS) ?? true;
   // A pattern such as Bash(rm:*) cannot be held to, so it never gives a tool, and always withholds one.
-  const withheld = disallowedTools.flatMap((tool) => toolsNamed(tool.split("(")[0]!));
+  const withheld = disallowedTools.flatMap((tool) => toolsNamed(tool.replace(/\(.*/s, "")));
   const provider = model.includes("/") ? undefined : "anthropic";
   const isAlias = /^[a-z]+$/.test(model);
   const warnings = Object.entries(WITHOUT_EFFECT)

@@ -5,6 +5,7 @@ import {
   type RecipeParameter,
   type ParameterValues,
 } from "@/lib/domain/recipes";
+import { required } from "@/lib/util/assert";
 import { errorMessage } from "@/lib/util/problem";
 import { asTitle, pluralize } from "@/lib/util/text";
 import type { RecipeDefinition, RecipeTexts } from "./definition";
@@ -135,7 +136,10 @@ function render(
   jinja.debug = true;
   jinja.fuel = MAX_STEPS;
   const context = Object.fromEntries(
-    parameters.map((one) => [one.key, toTemplateValue(one, values[one.key]!)]),
+    parameters.map((one) => [
+      one.key,
+      toTemplateValue(one, required(values[one.key], "each parameter has a value")),
+    ]),
   );
   const source = template.replace(RAW_OR_TAG, (tag) =>
     toGooseCompatibleTag(tag, parameters, jinja),

@@ -4,6 +4,7 @@ import { runQuery, type Database } from "@/lib/db/connection";
 import { recipeVersions } from "@/lib/db/schema/recipes";
 import type { Transaction } from "@/lib/store/transaction";
 import type { Tree } from "@/lib/store/tree";
+import { required } from "@/lib/util/assert";
 import type { RecipeVersion } from "./definition";
 
 const insert = bulkInsert(recipeVersions);
@@ -40,5 +41,5 @@ export async function readStoredVersion(
       .from(recipeVersions)
       .where(and(eq(recipeVersions.rootId, tree.root.id), eq(recipeVersions.version, version))),
   );
-  return row!.content as RecipeVersion;
+  return required(row, "a chat keeps each version that it has used").content as RecipeVersion;
 }

@@ -15,7 +15,7 @@ import type { Bytes, FileStore } from "@/lib/tools/workspace/file-store";
 import type { Workspaces } from "@/lib/tools/workspace/workspaces";
 import type { Clock } from "@/lib/util/clock";
 import { errorLogFields } from "@/lib/util/error-log-fields";
-import { Gate } from "@/lib/util/gate";
+import { FairSemaphore } from "@/lib/util/fair-semaphore";
 import type { Log } from "@/lib/util/log";
 import { isProblem, Problem } from "@/lib/util/problem";
 import { attachmentListing } from "./attachments/listing";
@@ -46,9 +46,9 @@ interface AttachmentsDeps {
 export class Attachments {
   private readonly staging: UploadStaging;
   /** An upload is held in memory while it is read. */
-  private readonly receiving = new Gate<string>(6, 3);
+  private readonly receiving = new FairSemaphore<string>(6, 3);
   /** One use of a person's uploads at a time, so that no two messages take the same one. */
-  private readonly using = new Gate<string>(Infinity, 1);
+  private readonly using = new FairSemaphore<string>(Infinity, 1);
   private cancelSweep = (): void => {};
 
   constructor(private readonly deps: AttachmentsDeps) {

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { nonBlankText } from "@/lib/domain/requests";
+import { required } from "@/lib/util/assert";
 import { asTitle } from "@/lib/util/text";
 import { defineTool } from "./define-tool";
 
@@ -26,5 +27,8 @@ export const askUserTool = defineTool({
       },
     },
   }),
-  run: (_, { answer }) => `${answer!.by.name} answered: ${answer!.text}`,
+  run: (_, { answer }) => {
+    const { by, text } = required(answer, "a question's call runs once it is answered");
+    return `${by.name} answered: ${text}`;
+  },
 });

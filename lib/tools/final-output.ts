@@ -9,6 +9,7 @@ import { argumentsOf } from "@/lib/domain/message";
 import { isHalted, ownsUnsettledChildren } from "@/lib/store/status";
 import type { Transaction } from "@/lib/store/transaction";
 import { isChild, type Agent } from "@/lib/store/tree";
+import { fenceCode } from "@/lib/util/code-fence";
 import type { Json } from "@/lib/util/json";
 
 export const finalOutputTool: ClosingTool = {
@@ -52,7 +53,7 @@ function submitChatResult(
       "Children of yours are still at work. End your reply to wait for their notices.",
     );
   }
-  const reply = ["```json", JSON.stringify(args, null, 2), "```"].join("\n");
+  const reply = fenceCode(JSON.stringify(args, null, 2), "json");
   return { text: "Accepted.", notes: { submitted: true }, reply };
 }
 

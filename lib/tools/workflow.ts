@@ -2,6 +2,7 @@ import type { Tool } from "@/lib/agent/tool-calls/tool";
 import { workflowCall } from "@/lib/domain/workflow-requests";
 import { emptyWorkflowProgress, WORKFLOW_TOOL } from "@/lib/domain/workflows";
 import { unsettledWorkflowChildren, workflowOf } from "@/lib/store/workflows";
+import { required } from "@/lib/util/assert";
 import { defineTool } from "./define-tool";
 
 const DESCRIPTION = `Run a script that starts child agents and combines their results. You wait for it, and what it returns is your answer: its children send you no notices. Use it for many children, or for stages that feed each other.
@@ -25,8 +26,11 @@ export const workflowTool: Tool = {
     // Its children ask for what they need. Declaring this has the arguments checked first.
     needs: () => ({}),
     async run(_, { agent, callId }) {
-      const { status, answer } = workflowOf(agent, callId)!;
-      const { text, output } = answer!;
+      const { status, answer } = required(
+        workflowOf(agent, callId),
+        "the call has stored its workflow",
+      );
+      const { text, output } = required(answer, "the call runs once its workflow has ended");
       return { text, isError: status !== "completed", notes: output && { output } };
     },
   }),

@@ -5,3 +5,7 @@ import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
 export function sha256Hex(text: string, digits?: number): string {
   return bytesToHex(sha256(utf8ToBytes(text))).slice(0, digits);
 }
+
+export function shortDigestOf(text: string): string {
+  return sha256Hex(text, 10);
+}

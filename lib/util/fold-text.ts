@@ -23,7 +23,7 @@ export function foldText(text: string): string {
     .replace(IGNORED, "")
     .toUpperCase()
     .toLowerCase()
-    .replace(VARIANT, (letter) => VARIANTS[letter]!)
+    .replace(VARIANT, (letter) => VARIANTS[letter] ?? letter)
     .normalize("NFC");
 }
 

@@ -1,6 +1,7 @@
-/** A fence with its code, or code within a line. What they hold is not Markdown. */
-const CODE =
-  /^[ \t]*(?:```|~~~).*\n([^]*?)(?:^[ \t]*(?:```|~~~)[ \t]*$|(?![^]))|`([^`\n]{1,500})`/gm;
+import { NESTED_FENCE_LINE, replaceCodeBlocks } from "./code-fence";
+
+/** The place of a fenced block, or code within a line. What they hold is not Markdown. */
+const CODE = /\uFFFC|`([^`\n]{1,500})`/g;
 const RULE = /^[ \t|:]*[-=*_][-=*_ \t|:]{2,}$/gm;
 const LINE_MARKS = /^[ \t]*(?:(?:#{1,6}|>|[-*+]|\[[ x]\])[ \t]+){1,8}/gm;
 const TABLE_ROW = /^[ \t]*\|.*/gm;
@@ -12,15 +13,20 @@ const CODE_PLACEHOLDER = "\uFFFC";
 
 /** Turns Markdown into plain text. It is approximate, but fast on any input. */
 export function stripMarkdown(markdown: string): string {
+  const blocks: string[] = [];
   const code: string[] = [];
-  const prose = markdown
-    .replaceAll(CODE_PLACEHOLDER, "")
-    .replace(CODE, (_, fenced: string | undefined, inline: string) => {
-      code.push(fenced ?? inline);
-      return CODE_PLACEHOLDER;
-    });
-  let next = 0;
-  return stripProseMarkup(prose).replaceAll(CODE_PLACEHOLDER, () => code[next++]!);
+  let [nextBlock, next] = [0, 0];
+  const prose = replaceCodeBlocks(
+    markdown.replaceAll(CODE_PLACEHOLDER, ""),
+    (block) => setAside(block.code, blocks),
+    NESTED_FENCE_LINE,
+  ).replace(CODE, (_, inline?: string) => setAside(inline ?? blocks[nextBlock++] ?? "", code));
+  return stripProseMarkup(prose).replaceAll(CODE_PLACEHOLDER, () => code[next++] ?? "");
+}
+
+function setAside(code: string, list: string[]): string {
+  list.push(code);
+  return CODE_PLACEHOLDER;
 }
 
 function stripProseMarkup(prose: string): string {

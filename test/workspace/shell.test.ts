@@ -2,7 +2,7 @@ import * as fs from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test, vi } from "vitest";
 import { ROOT } from "@/e2e/support/process";
-import { Gate } from "@/lib/util/gate";
+import { FairSemaphore } from "@/lib/util/fair-semaphore";
 import { bundleCommand } from "@/scripts/build.js";
 import { onPath } from "@/scripts/test-programs.js";
 import { call, done, eventually, gate, labels } from "../engine/harness";
@@ -141,7 +141,7 @@ test("children that append to one file from their shells lose no line", async ()
 });
 
 test("of 500 commands only a few run, another chat's go ahead, and a stopped one never runs", async () => {
-  const commands = new Gate<string>(3, 2);
+  const commands = new FairSemaphore<string>(3, 2);
   const held = gate();
   const started: string[] = [];
   const run = (chat: string, signal = new AbortController().signal) =>

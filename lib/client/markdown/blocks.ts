@@ -1,4 +1,5 @@
-const FENCE = /^ {0,3}(`{3,}(?!.*?`)|~{3,})(.*)$/;
+import { openFenceAfter, replaceCodeBlocks } from "@/lib/util/code-fence";
+
 const ITEM_MARK = /^ {0,3}(?:[-*+]|\d+[.)]) +/;
 /** Indented text and list items may belong to what precedes a blank line. */
 const MAY_CONTINUE = /^(\s|[-*+](\s|$)|\d+([.)](\s|$)|$))/;
@@ -21,13 +22,8 @@ export function splitMarkdownBlocks(text: string): string[] {
 
     // A fence inside an item ends with the item, so no cut can fall inside it.
     if (blank || line.search(/\S/) >= itemIndent) continue;
-    const [, fence = "", rest = ""] = FENCE.exec(line) ?? [];
-    if (!openFence) {
-      openFence = fence;
-      itemIndent = ITEM_MARK.exec(line)?.[0].length ?? Infinity;
-    } else if (fence.startsWith(openFence) && rest.trim() === "") {
-      openFence = "";
-    }
+    if (!openFence) itemIndent = ITEM_MARK.exec(line)?.[0].length ?? Infinity;
+    openFence = openFenceAfter(line, openFence);
   }
   return blocks.map((lines) => lines.join("\n"));
 }
@@ -40,7 +36,10 @@ const MAX_PARSED_MARKS = 2_000;
 /** Whether parsing this text in one piece could freeze the page. */
 export function isSlowToParse(text: string): boolean {
   if (text.length > MAX_PARSED_CHARS || tableCellsIn(text) > 2 * text.length) return true;
-  const outsideCode = text.replaceAll(/^```.*?(\n```|(?!.))/gms, "");
+  // An indented fence may end early, with its list item, so what follows it still counts.
+  const outsideCode = replaceCodeBlocks(text, ({ start, end }) =>
+    text[start] === " " ? text.slice(start, end) : "",
+  );
   return (outsideCode.match(/[*_~[\]>$]|\\\(/g)?.length ?? 0) > MAX_PARSED_MARKS;
 }
 

@@ -1,10 +1,10 @@
+import { findCodeBlocks, NESTED_FENCE_LINE } from "@/lib/util/code-fence";
 import { FORMULA_PATTERN } from "./maths";
 
 /** A formula, an escape, or a run of one kind of mark. */
 const MARK = new RegExp(String.raw`${FORMULA_PATTERN}|\\.|\x60+|\*+|_+|~+`, "g");
 /** Where a paragraph, a list item, a heading, a table row or a fence begins. */
 const LAST_BLOCK_START = /^[^]*(?:\n[ \t]*\n|\n(?=[ \t]*(?:[-*+] |\d+[.)] |#|\||```|~~~)))/;
-const FENCE = /^[ \t>]*(?:(?:[-*+]|\d+[.)]) +)?(`{3,}(?!.*?`)|~{3,})(.*)$/gm;
 const HALF_LINK = /!?(?<!\\)\[([^[\]\n$\\]*)(?:\]\([^)\s]*)?$/;
 /** A formula, code whether or not it has closed, or an escape. */
 const LITERAL = new RegExp(
@@ -20,7 +20,7 @@ const WORD = /[\p{L}\p{N}]/u;
 export function closeOpenMarks(text: string): string {
   if (endsInFence(text)) return text;
   const start = LAST_BLOCK_START.exec(text)?.[0].length ?? 0;
-  const last = text.slice(start).replace(FENCE, (fence) => " ".repeat(fence.length));
+  const last = text.slice(start).replace(NESTED_FENCE_LINE, (fence) => " ".repeat(fence.length));
   const open = openMarks(last);
   const code = open.at(-1);
   const words = withoutHalfLink(text.slice(start));
@@ -30,7 +30,7 @@ export function closeOpenMarks(text: string): string {
   // Marks at the very end may be half of a closing run, or open what has no words yet.
   const kept = code?.startsWith("`") ? words.slice(0, -code.length) : words;
   const bare = kept.slice(0, kept.search(/(?<![\s*_~])[\s*_~]*$/));
-  const closing = openMarks(bare.replace(FENCE, "")).toReversed().join("");
+  const closing = openMarks(bare.replace(NESTED_FENCE_LINE, "")).toReversed().join("");
   return text.slice(0, start) + bare + closing;
 }
 
@@ -47,12 +47,7 @@ function withoutHalfLink(text: string): string {
 }
 
 export function endsInFence(text: string): boolean {
-  let open = "";
-  for (const [, fence = "", rest = ""] of text.matchAll(FENCE)) {
-    if (!open) open = fence;
-    else if (fence.startsWith(open) && rest.trim() === "") open = "";
-  }
-  return open !== "";
+  return findCodeBlocks(text, NESTED_FENCE_LINE).at(-1)?.isClosed === false;
 }
 
 /** The marks that have opened and not closed, outermost first. */

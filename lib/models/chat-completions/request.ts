@@ -2,7 +2,7 @@ import { toolCallsOf, textOf, type ToolCallPart } from "@/lib/domain/message";
 import type { Json } from "@/lib/util/json";
 import type { ProtocolRequest } from "../attempt";
 import { EncodingCache } from "../encoding-cache";
-import { splitModelName } from "../endpoint";
+import { modelIdOf } from "../endpoint";
 import { toUserContent } from "../images";
 import type { ModelMessage } from "../model";
 import { unpackReplay } from "../reply-helpers";
@@ -41,7 +41,7 @@ export function encodeRequest(request: Request): string {
 
 /** The request up to the end of its system message, with the list of messages left open. */
 function encodePrefix({ endpoint, profile, quirks }: Request): string {
-  const { modelId } = splitModelName(profile.model)!;
+  const modelId = modelIdOf(profile.model);
   const effort = quirks.has("no-effort") ? undefined : profile.effort;
   const isOpenRouter = endpoint.name === "openrouter" || endpoint.url.host === "openrouter.ai";
   const offered = portableToolsOf(profile).map((tool) => ({ type: "function", function: tool }));
@@ -66,8 +66,8 @@ function wireMessage(message: ModelMessage, request: Request): object {
     return { role, tool_call_id: result?.callId, content: textOf(parts) };
   }
   const content = toUserContent(parts, request.images);
-  if (content.length === 1 && content[0]!.type === "text")
-    return { role, content: content[0]!.text };
+  const [first] = content;
+  if (content.length === 1 && first?.type === "text") return { role, content: first.text };
   return {
     role,
     content: content.map((part) =>

@@ -1,8 +1,9 @@
 import type { LanguageModelV3CallOptions } from "@ai-sdk/provider";
 import type { Protocol } from "@/lib/domain/models";
+import { assert } from "@/lib/util/assert";
 import { errorMessage } from "@/lib/util/problem";
 import type { ProtocolRequest } from "../attempt";
-import { splitModelName, withPath } from "../endpoint";
+import { modelIdOf, withPath } from "../endpoint";
 import { sendModelRequest, type ModelNetwork } from "../exchange";
 import { redactedExcerpt, endpointFailure } from "../failures";
 import { ModelError, type ModelReply, type ToolDefinition } from "../model";
@@ -28,7 +29,7 @@ export async function callThroughSdk(
 ): Promise<ModelReply> {
   const { dialect } = await DIALECTS[protocol]();
   const { endpoint, profile, quirks, signal } = attempt;
-  const { modelId } = splitModelName(profile.model)!;
+  const modelId = modelIdOf(profile.model);
   const searches = profile.webSearch === true && !quirks.has("no-web-search");
   const tools = portableToolsOf(profile).filter(({ name }) => !searches || name !== "web_search");
   const effort = quirks.has("no-effort") ? undefined : profile.effort;
@@ -38,13 +39,9 @@ export async function callThroughSdk(
   let firstError: unknown;
 
   const send: typeof fetch = (address, init) => {
+    assert(typeof address === "string" && typeof init?.body === "string", "the package posts text");
     const relay = new FrameRelay(endpoint, dialect, reply);
-    const post = postOf(
-      address as string,
-      init!,
-      attempt,
-      bodyOf(init!.body as string, dialect, tools),
-    );
+    const post = postOf(address, init, attempt, bodyOf(init.body, dialect, tools));
     void sendModelRequest(network, endpoint, post, relay, hangUp.signal)
       .catch((error: unknown) => (firstError ??= error))
       .then(() => relay.close());
@@ -114,7 +111,8 @@ function bodyOf(written: string, dialect: SdkDialect, tools: ToolDefinition[]): 
 
 function protocolFailure({ endpoint }: ProtocolRequest, error: unknown): ModelError {
   // The package's message goes on to quote the frame, which may hold signed reasoning.
-  const why = redactedExcerpt(errorMessage(error).split(/[:\n]/)[0]!, endpoint);
+  const [opening = ""] = errorMessage(error).split(/[:\n]/);
+  const why = redactedExcerpt(opening, endpoint);
   return endpointFailure(
     endpoint,
     `sent something that does not fit its protocol (${why}). Check the connection's protocol.`,

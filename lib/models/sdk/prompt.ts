@@ -4,6 +4,7 @@ import type {
   LanguageModelV3ToolCallPart,
 } from "@ai-sdk/provider";
 import { toolCallsOf, textOf, type ToolCallPart } from "@/lib/domain/message";
+import { required } from "@/lib/util/assert";
 import type { ProtocolRequest } from "../attempt";
 import { EncodingCache } from "../encoding-cache";
 import { toUserContent } from "../images";
@@ -41,7 +42,8 @@ function turnOf(message: ModelMessage, { profile, images }: ProtocolRequest): Tu
     );
     return { role, content };
   }
-  const { callId, name, isError } = parts.find((part) => part.type === "tool-result")!;
+  const result = parts.find((part) => part.type === "tool-result");
+  const { callId, name, isError } = required(result, "a tool's message holds its result");
   const text = textOf(parts);
   const value = text.trim() ? text : "(No output.)";
   const output = { type: isError ? "error-text" : "text", value } as const;

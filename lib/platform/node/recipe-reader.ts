@@ -4,7 +4,7 @@ import {
   type RecipeDefinition,
   type RecipeReader,
 } from "@/lib/recipes/definition";
-import { Gate } from "@/lib/util/gate";
+import { FairSemaphore } from "@/lib/util/fair-semaphore";
 import { errorMessage, Problem } from "@/lib/util/problem";
 import { WorkerPool } from "./workers/pool";
 
@@ -20,7 +20,7 @@ export type RecipeJobResult = { value: unknown } | { refusal: string };
 /** Parses and renders in threads, so that no file or template can hold the server. */
 export function threadedRecipeReader(root: string): RecipeReader {
   const pool = new WorkerPool<RecipeJob, RecipeJobResult>(root, "recipe", HEAP_MEGABYTES);
-  const gate = new Gate<RecipeJob>(MAX_AT_ONCE, 1);
+  const semaphore = new FairSemaphore<RecipeJob>(MAX_AT_ONCE, 1);
 
   async function runInTime(job: RecipeJob): Promise<RecipeJobResult> {
     const deadline = AbortSignal.timeout(MAX_SECONDS * 1000);
@@ -35,7 +35,7 @@ export function threadedRecipeReader(root: string): RecipeReader {
   }
 
   async function run<Value>(job: RecipeJob): Promise<Value> {
-    const answer = await gate.run(job, new AbortController().signal, () => runInTime(job));
+    const answer = await semaphore.run(job, new AbortController().signal, () => runInTime(job));
     if ("refusal" in answer) throw new Problem(400, answer.refusal);
     return answer.value as Value;
   }

@@ -1,6 +1,7 @@
 import type { Message, Part } from "@/lib/domain/message";
 import type { Child, Session } from "@/lib/domain/session";
 import { totalTokens, type Usage } from "@/lib/domain/usage";
+import { fenceCode } from "@/lib/util/code-fence";
 import { pluralize } from "@/lib/util/text";
 import type { ExportFormatter } from "./formatter";
 
@@ -100,11 +101,7 @@ function quoted(text: string): string {
 }
 
 function fenced(text: string, language = ""): string {
-  if (text === "") return "";
-  let longest = 2;
-  for (const [run] of text.matchAll(/`{3,}/g)) longest = Math.max(longest, run.length);
-  const fence = "`".repeat(longest + 1);
-  return `${fence}${language}\n${text}\n${fence}`;
+  return text && fenceCode(text, language);
 }
 
 function timeOf(at: number): string {

@@ -1,8 +1,9 @@
 import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
 import type { SessionResource, ToolContext } from "@/lib/agent/tool-calls/tool";
 import type { Tree } from "@/lib/store/tree";
+import { required } from "@/lib/util/assert";
 import { unlessAborted, type Clock } from "@/lib/util/clock";
-import { Gate } from "@/lib/util/gate";
+import { FairSemaphore } from "@/lib/util/fair-semaphore";
 import type { JsonObject } from "@/lib/util/json";
 import { Problem } from "@/lib/util/problem";
 import { McpConnection, McpSessionLost } from "./connection";
@@ -31,8 +32,8 @@ export interface McpPoolEvents {
 export class McpConnectionPool {
   /** The entries that have a connection, the least recently used first. */
   private readonly connected = new Set<PoolEntry>();
-  private readonly calls = new Gate<Tree>(MAX_MCP_CONNECTIONS, MAX_CALLS_PER_TREE);
-  private readonly starts = new Gate<Tree>(MAX_STARTING, MAX_STARTING);
+  private readonly calls = new FairSemaphore<Tree>(MAX_MCP_CONNECTIONS, MAX_CALLS_PER_TREE);
+  private readonly starts = new FairSemaphore<Tree>(MAX_STARTING, MAX_STARTING);
   private readonly resourceName: string;
   private isClosed = false;
 
@@ -117,7 +118,7 @@ export class McpConnectionPool {
     }
     this.connected.add(entry);
     const { connection, opened } = entry;
-    await unlessAborted(opened!, signal);
+    await unlessAborted(required(opened, "a connection begins to open when it is made"), signal);
     return connection;
   }
 }

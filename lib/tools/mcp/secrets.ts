@@ -1,4 +1,4 @@
-import { redactKey } from "@/lib/models/endpoint";
+import { redactKey } from "@/lib/util/redact-key";
 import { firstChars } from "@/lib/util/text";
 import type { McpServerSpec } from "./server-spec";
 

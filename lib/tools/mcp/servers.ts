@@ -5,6 +5,7 @@ import type { McpServerInput, McpServerView, McpToolSummary } from "@/lib/domain
 import type { SendRequest } from "@/lib/net/send";
 import { SettingsGroup } from "@/lib/store/settings";
 import type { Clock } from "@/lib/util/clock";
+import { shortDigestOf } from "@/lib/util/digest";
 import { errorLogFields } from "@/lib/util/error-log-fields";
 import type { Log } from "@/lib/util/log";
 import { Problem } from "@/lib/util/problem";
@@ -13,7 +14,7 @@ import { McpConnection } from "./connection";
 import { httpTransportFactory } from "./http-transport";
 import { fetchToolList, McpServer } from "./server";
 import type { McpTransportFactory, McpServerSpec } from "./server-spec";
-import { shortDigestOf, MAX_MCP_TOOLS, EMPTY_TOOL_LIST, summarizeTools } from "./tool-list";
+import { MAX_MCP_TOOLS, EMPTY_TOOL_LIST, summarizeTools } from "./tool-list";
 import type { McpToolList, McpTool } from "./tool-list";
 
 const UNREADABLE =

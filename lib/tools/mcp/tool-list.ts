@@ -1,6 +1,6 @@
 import type { Tool as ListedTool } from "@modelcontextprotocol/sdk/types.js";
 import type { McpToolSummary } from "@/lib/domain/mcp";
-import { sha256Hex } from "@/lib/util/digest";
+import { shortDigestOf } from "@/lib/util/digest";
 import { nestsDeeperThan, type JsonObject } from "@/lib/util/json";
 import { firstChars } from "@/lib/util/text";
 import { redactSecrets } from "./secrets";
@@ -29,10 +29,6 @@ export interface McpToolList {
 }
 
 export const EMPTY_TOOL_LIST: McpToolList = { tools: [], leftOut: 0 };
-
-export function shortDigestOf(text: string): string {
-  return sha256Hex(text, 10);
-}
 
 /** The same tools give the same listing, in whatever order the server names them. */
 export function buildToolList(listed: ListedTool[], spec: McpServerSpec): McpToolList {

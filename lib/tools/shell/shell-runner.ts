@@ -1,6 +1,6 @@
 import type { Tree } from "@/lib/store/tree";
 import type { Clock } from "@/lib/util/clock";
-import { Gate } from "@/lib/util/gate";
+import { FairSemaphore } from "@/lib/util/fair-semaphore";
 import type { Workspaces } from "../workspace/workspaces";
 import type { ShellCommand, ShellResult, Shell } from "./shell";
 
@@ -14,7 +14,7 @@ export interface ShellRequest extends Omit<ShellCommand, "readOnly"> {
 
 /** Runs every command in a workspace, applying concurrency limits, timeouts and read-only mode. */
 export class ShellRunner {
-  private readonly gate = new Gate<Tree>(MAX_COMMANDS, MAX_COMMANDS_PER_CHAT);
+  private readonly semaphore = new FairSemaphore<Tree>(MAX_COMMANDS, MAX_COMMANDS_PER_CHAT);
 
   constructor(
     readonly shell: Shell,
@@ -24,7 +24,7 @@ export class ShellRunner {
 
   /** Rejects if the signal aborts, once the command has ended. */
   run(tree: Tree, { script, cwd, signal, timeoutSeconds }: ShellRequest): Promise<ShellResult> {
-    return this.gate.run(tree, signal, async () => {
+    return this.semaphore.run(tree, signal, async () => {
       const deadline = new AbortController();
       const cancel = this.clock.after(timeoutSeconds * 1000, () => {
         deadline.abort(`it ran past its ${timeoutSeconds} s`);

@@ -7,7 +7,7 @@ import { hostOf, isPublicHost } from "@/lib/net/address-policy";
 import type { FetchResult, HttpClient } from "@/lib/net/http-client";
 import type { Tree } from "@/lib/store/tree";
 import type { Clock } from "@/lib/util/clock";
-import { Gate } from "@/lib/util/gate";
+import { FairSemaphore } from "@/lib/util/fair-semaphore";
 import { Problem } from "@/lib/util/problem";
 import { firstChars } from "@/lib/util/text";
 import { defineTool } from "../define-tool";
@@ -37,8 +37,8 @@ export interface FetchedPage {
 export type ReadPage = (page: FetchedPage, signal: AbortSignal) => Promise<string>;
 
 export function webFetchTool(client: HttpClient, readPage: ReadPage, clock: Clock): Tool {
-  const downloads = new Gate<Tree>(64, 16);
-  const readers = new Gate<Tree>(4, 2);
+  const downloads = new FairSemaphore<Tree>(64, 16);
+  const readers = new FairSemaphore<Tree>(4, 2);
 
   async function read(page: FetchedPage, signal: AbortSignal): Promise<string> {
     const late = new AbortController();

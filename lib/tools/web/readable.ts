@@ -54,7 +54,7 @@ function resolveLinks(document: Document, url: string): void {
   const base = URL.parse(declared, url) ?? url;
   for (const element of document.querySelectorAll("a[href],img[src]")) {
     const attribute = element.localName === "a" ? "href" : "src";
-    const link = URL.parse(element.getAttribute(attribute)!, base.toString());
+    const link = URL.parse(element.getAttribute(attribute) ?? "", base.toString());
     if (link && /^(https?|mailto):$/.test(link.protocol))
       element.setAttribute(attribute, link.href);
     else element.removeAttribute(attribute);

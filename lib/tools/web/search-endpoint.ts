@@ -1,9 +1,9 @@
 import { z } from "zod";
 import type { SearchEndpointInput, WebSearchResult } from "@/lib/domain/web-search";
-import { redactKey } from "@/lib/models/endpoint";
 import type { HttpClient } from "@/lib/net/http-client";
 import { parseJson } from "@/lib/util/json";
 import { Problem } from "@/lib/util/problem";
+import { redactKey } from "@/lib/util/redact-key";
 import { asTitle } from "@/lib/util/text";
 
 export type SearchEndpoint = Required<SearchEndpointInput>;

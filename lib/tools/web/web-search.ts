@@ -10,7 +10,7 @@ import type {
 import type { HttpClient } from "@/lib/net/http-client";
 import { SettingsGroup } from "@/lib/store/settings";
 import type { Tree } from "@/lib/store/tree";
-import { Gate } from "@/lib/util/gate";
+import { FairSemaphore } from "@/lib/util/fair-semaphore";
 import { Problem } from "@/lib/util/problem";
 import type { Sealer } from "@/lib/util/sealing";
 import { defineTool } from "../define-tool";
@@ -29,7 +29,7 @@ interface StoredEndpoint extends Omit<SearchEndpointInput, "apiKey"> {
 export class WebSearch implements ToolSource {
   private stored: StoredEndpoint | undefined;
   private readonly rows: SettingsGroup<StoredEndpoint>;
-  private readonly searches = new Gate<Tree>(8, 4);
+  private readonly searches = new FairSemaphore<Tree>(8, 4);
   private readonly offered = [
     defineTool({
       name: WEB_SEARCH,

@@ -8,7 +8,7 @@ import {
   type FileEntry,
 } from "@/lib/domain/files";
 import { sleep, type Clock } from "@/lib/util/clock";
-import type { Gate } from "@/lib/util/gate";
+import type { FairSemaphore } from "@/lib/util/fair-semaphore";
 import { isProblem } from "@/lib/util/problem";
 import { pluralize, firstChars } from "@/lib/util/text";
 import { decodeLines } from "./lines";
@@ -61,13 +61,14 @@ export class FileSearch {
     return this.report(glob ? "No files match." : "The folder is empty.");
   }
 
-  /** A large file waits for its turn at `gate`. */
-  async find(pattern: RE2JS, gate: Gate<Workspace>): Promise<string> {
+  /** A large file waits for its turn at `semaphore`. */
+  async find(pattern: RE2JS, semaphore: FairSemaphore<Workspace>): Promise<string> {
     for await (const { kind, path, size } of this.entries(true)) {
       if (kind !== "file") continue;
       const look = (): Promise<boolean> => this.findIn(path, pattern);
       const isLarge = size > LARGE_FILE_BYTES;
-      if (!(await (isLarge ? gate.run(this.scope.workspace, this.signal, look) : look()))) break;
+      if (!(await (isLarge ? semaphore.run(this.scope.workspace, this.signal, look) : look())))
+        break;
     }
     return this.report("No matches.");
   }

@@ -12,7 +12,7 @@ import {
 } from "@/lib/domain/files";
 import type { Agent } from "@/lib/store/tree";
 import type { Clock } from "@/lib/util/clock";
-import { Gate } from "@/lib/util/gate";
+import { FairSemaphore } from "@/lib/util/fair-semaphore";
 import { Problem } from "@/lib/util/problem";
 import { pluralize } from "@/lib/util/text";
 import { defineTool } from "../define-tool";
@@ -36,8 +36,8 @@ const changesThings = (): ToolRequirements => ({ changesThings: true });
 
 /** The tools over the tree's workspace. */
 export function fileTools(workspaces: Workspaces, clock: Clock): Tool[] {
-  const reads = new Gate<Workspace>(MAX_HELD_FILES, MAX_HELD_FILES_PER_CHAT);
-  const searches = new Gate<Workspace>(MAX_HELD_FILES, MAX_HELD_FILES_PER_CHAT);
+  const reads = new FairSemaphore<Workspace>(MAX_HELD_FILES, MAX_HELD_FILES_PER_CHAT);
+  const searches = new FairSemaphore<Workspace>(MAX_HELD_FILES, MAX_HELD_FILES_PER_CHAT);
 
   function locate(agent: Agent, given = "."): { workspace: Workspace; path: string; cwd: string } {
     const { cwd } = agent.session;

@@ -27,10 +27,11 @@ function onlyMatch(text: string, wanted: string): number {
   for (; at >= 0 && matches.length < NAMED_MATCHES; at = text.indexOf(wanted, at + 1)) {
     matches.push(at);
   }
-  if (matches.length === 1) return matches[0]!;
-  if (matches.length === 0) {
+  const [first] = matches;
+  if (first === undefined) {
     throw new Problem(409, `old_text is not in the file. ${hintFor(text, wanted)}`);
   }
+  if (matches.length === 1) return first;
   const lines = matches.map((match) => lineAt(text, match)).join(", ") + (at < 0 ? "" : ", …");
   throw new Problem(
     409,

@@ -1,4 +1,4 @@
-import { Gate } from "@/lib/util/gate";
+import { FairSemaphore } from "@/lib/util/fair-semaphore";
 import { Problem } from "@/lib/util/problem";
 import { pluralize } from "@/lib/util/text";
 import type { ReadJob } from "../../common/attachments/read-job";
@@ -21,7 +21,7 @@ export interface ReadJobLimits {
 /** Reads uploaded files in workers, and ends a worker that hangs or uses too much memory. */
 export class ReadJobRunner {
   private readonly pool: WorkerPool<ReadJob, ReadJobOutcome>;
-  private readonly gate = new Gate<AbortSignal>(AT_ONCE * 2, AT_ONCE);
+  private readonly semaphore = new FairSemaphore<AbortSignal>(AT_ONCE * 2, AT_ONCE);
 
   constructor(root: string) {
     this.pool = new WorkerPool(root, "attachments", HEAP_MEGABYTES);
@@ -34,7 +34,7 @@ export class ReadJobRunner {
     limits: ReadJobLimits,
     callsUntil: (signal: AbortSignal) => ServerCalls = () => ({}),
   ): Promise<Result> {
-    return this.gate.run(upload, upload, async () => {
+    return this.semaphore.run(upload, upload, async () => {
       const watch = enforceLimits(limits);
       const signal = AbortSignal.any([upload, watch.signal]);
       const outcome = await this.pool
