@@ -1,14 +1,13 @@
 "use client";
 
 import { CircleAlert, KeyRound, Link2 } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, startTransition, useActionState } from "react";
 import { Button, ButtonAnchor, ButtonLink } from "@/components/ui/button";
 import { Callout, ErrorMessage } from "@/components/ui/callout";
 import { Form, type FieldReader } from "@/components/ui/form";
 import { Logo } from "@/components/ui/logo";
 import { useHydrated } from "@/components/ui/use-hydrated";
 import type { BodyOf } from "@/lib/api-client/endpoint";
-import { useAccountChange } from "@/lib/client/api/account";
 import { request } from "@/lib/client/api/http";
 import { SSO_REFUSALS, ssoHref, type SsoRefusal } from "@/lib/domain/single-sign-on";
 import type { Invite } from "@/lib/domain/team";
@@ -173,17 +172,31 @@ interface FormProps {
 }
 
 function AuthForm({ send, destination = "/", verb, children }: FormProps): ReactNode {
-  const action = useAccountChange(send, destination);
+  const [outcome, submit, isPending] = useActionState<Error | "done" | null, FieldReader>(
+    (_, field) =>
+      send(field).then(
+        () => {
+          // A fresh page shows nothing that was cached for another person.
+          window.location.replace(destination);
+          return "done";
+        },
+        (error: Error) => error,
+      ),
+    null,
+  );
   const hydrated = useHydrated();
   return (
-    <Form onSubmit={action.mutate} className="flex flex-col gap-4">
+    <Form
+      onSubmit={(field) => startTransition(() => submit(field))}
+      className="flex flex-col gap-4"
+    >
       {children}
-      <ErrorMessage error={action.error} />
+      <ErrorMessage error={isPending || outcome === "done" ? null : outcome} />
       <Button
         type="submit"
         variant="primary"
         size="large"
-        disabled={!hydrated || action.isPending || action.isSuccess}
+        disabled={!hydrated || isPending || outcome === "done"}
       >
         {verb}
       </Button>

@@ -1,3 +1,4 @@
+import { useMutation } from "@tanstack/react-query";
 import { Eye, LogIn, Square } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { ApprovalSettings } from "@/components/asks/approval-settings";
@@ -10,7 +11,7 @@ import { TypingIndicator } from "@/components/team/presence";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { Callout, ErrorMessage } from "@/components/ui/callout";
 import { useChangeChat } from "@/lib/client/api/chats";
-import { sendMessage, useStop, useTypingSignal } from "@/lib/client/api/session-actions";
+import { sendMessage, useTypingSignal, stopSession } from "@/lib/client/api/session-actions";
 import { sessionHref, signInHref } from "@/lib/client/browser/hrefs";
 import { hasEnded } from "@/lib/client/live/subtree";
 import { useLive } from "@/lib/client/live/use-live";
@@ -70,7 +71,7 @@ function SessionComposer({ session, onSend }: { session: Session; onSend: () => 
   const { id, status, parentId } = session;
   const isChat = parentId === null;
   const [mode, setMode] = useState<InputMode>("steer");
-  const stop = useStop(id, "turn");
+  const stop = useMutation({ mutationFn: () => stopSession(id, "turn") });
   const canStop = isChat ? status === "running" || status === "waiting" : !hasEnded(status);
   const recipeCalls = useRecipeCalls(id);
   const signalTyping = useTypingSignal(id);

@@ -1,11 +1,11 @@
 import { Bot, ClipboardList, Clock } from "lucide-react";
-import { lazy, type ReactNode, Suspense } from "react";
+import { lazy, type ReactNode, Suspense, useState } from "react";
 import { SentAttachments } from "@/components/attachments";
 import { useIsOwner, useShell } from "@/components/shell/shell-context";
-import { Button } from "@/components/ui/button";
+import { ActionButton } from "@/components/ui/action-button";
 import { ErrorMessage } from "@/components/ui/callout";
 import { Prose } from "@/components/ui/prose";
-import { useWithdrawMessage } from "@/lib/client/api/session-actions";
+import { withdrawMessage } from "@/lib/client/api/session-actions";
 import { textOfMessage } from "@/lib/client/chat/transcript-rows";
 import { useLive, useLiveSession } from "@/lib/client/live/use-live";
 import type { Message } from "@/lib/domain/message";
@@ -111,10 +111,8 @@ function PendingNote({ message }: { message: Message }): ReactNode {
     [...state.workflows.values()].some(({ status }) => status === "running"),
   );
   const { mode = "steer" } = message;
-  const withdraw = useWithdrawMessage(
-    useLive((state) => state.session.id),
-    message.id,
-  );
+  const sessionId = useLive((state) => state.session.id);
+  const [error, setError] = useState<Error | null>(null);
   return (
     <>
       <div className="flex min-h-7 animate-late items-center gap-1.5 text-xs text-muted">
@@ -127,17 +125,17 @@ function PendingNote({ message }: { message: Message }): ReactNode {
           (isOwn || ownsChat) &&
           message.author.kind === "person" &&
           !message.notes.task && (
-            <Button
+            <ActionButton
               variant="ghost"
               size="small"
-              disabled={withdraw.isPending}
-              onClick={() => withdraw.mutate()}
+              action={() => withdrawMessage(sessionId, message.id)}
+              onError={setError}
             >
               Remove
-            </Button>
+            </ActionButton>
           )}
       </div>
-      <ErrorMessage error={withdraw.error} />
+      <ErrorMessage error={error} />
     </>
   );
 }

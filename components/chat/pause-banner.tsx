@@ -1,9 +1,9 @@
 import { CirclePause, CircleSlash, CircleX, Gauge } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { useShell } from "@/components/shell/shell-context";
-import { Button } from "@/components/ui/button";
+import { ActionButton } from "@/components/ui/action-button";
 import { Callout, ErrorMessage } from "@/components/ui/callout";
-import { useResume } from "@/lib/client/api/session-actions";
+import { resumeSession } from "@/lib/client/api/session-actions";
 import type { Session } from "@/lib/domain/session";
 
 const BANNERS = {
@@ -32,17 +32,17 @@ export function PauseBanner({ session }: { session: Session }): ReactNode {
 
 function Banner({ sessionId, reason, message }: Halt & { sessionId: string }): ReactNode {
   const { canWrite } = useShell();
-  const resume = useResume(sessionId);
+  const [error, setError] = useState<Error | null>(null);
   const { tone, icon, verb } = BANNERS[reason];
   const goOn = canWrite && (
-    <Button size="small" disabled={resume.isPending} onClick={() => resume.mutate()}>
+    <ActionButton size="small" action={() => resumeSession(sessionId)} onError={setError}>
       {verb}
-    </Button>
+    </ActionButton>
   );
   return (
     <Callout tone={tone} icon={icon} action={goOn}>
       {message ?? "This child did not complete."}
-      <ErrorMessage error={resume.error} className="mt-1" />
+      <ErrorMessage error={error} className="mt-1" />
     </Callout>
   );
 }

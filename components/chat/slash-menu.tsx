@@ -1,3 +1,4 @@
+import { useMutation } from "@tanstack/react-query";
 import {
   type KeyboardEvent,
   type ReactNode,
@@ -12,7 +13,6 @@ import { ErrorMessage } from "@/components/ui/callout";
 import { KEYBOARD_SCROLL_PROPS } from "@/components/ui/keyboard";
 import { POPUP_CLASSES } from "@/components/ui/popups/classes";
 import { useListbox } from "@/components/ui/use-listbox";
-import { useAsyncTask } from "@/lib/client/state/use-async-task";
 
 interface Props {
   /** What follows the slash. */
@@ -31,9 +31,11 @@ interface Props {
 export function SlashMenu(props: Props): ReactNode {
   const { typed, chatId, isEntered, keys, onActive, clear, send } = props;
   const commands = useCommandsWithSlash(chatId).filter(({ slash }) => slash!.startsWith(typed));
-  const running = useAsyncTask(async (command: PaletteCommand) => {
-    await command.run();
-    clear();
+  const running = useMutation({
+    mutationFn: async (command: PaletteCommand) => {
+      await command.run();
+      clear();
+    },
   });
   const options = useListbox(typed, commands.length, (index) => running.mutate(commands[index]!));
   useImperativeHandle(keys, () => options.handleKey);

@@ -7,6 +7,7 @@ import {
   useLayoutEffect,
   useMemo,
   useSyncExternalStore,
+  useState,
 } from "react";
 import { Button, IconButton } from "@/components/ui/button";
 import { ErrorMessage } from "@/components/ui/callout";
@@ -17,7 +18,6 @@ import { firstSeqToKeep, chunkRows } from "@/lib/client/chat/row-chunks";
 import { inputRow, rowKeysAt, transcriptRows } from "@/lib/client/chat/transcript-rows";
 import { isChildSession } from "@/lib/client/live/session-state";
 import { useLive, useLiveSession } from "@/lib/client/live/use-live";
-import { useAsyncTask } from "@/lib/client/state/use-async-task";
 import { observeNearViewport } from "./near-viewport";
 import type { ScrollController } from "./scroll-controller";
 import { TranscriptChunk } from "./transcript-chunk";
@@ -132,17 +132,23 @@ function Rows({
 /** Loads the next page on its side when the reader nears it. */
 function MoreMessages({ side }: { side: "earlier" | "later" }): ReactNode {
   const live = useLiveSession();
-  const { mutate, isPending, error } = useAsyncTask(() =>
-    side === "earlier" ? live.loadOlder() : live.loadNewer(),
-  );
+  const [isPending, setPending] = useState(false);
+  const [error, setError] = useState<Error | null>(null);
+  const load = useCallback(() => {
+    setPending(true);
+    setError(null);
+    (side === "earlier" ? live.loadOlder() : live.loadNewer())
+      .catch(setError)
+      .finally(() => setPending(false));
+  }, [live, side]);
   const watch = useCallback(
     (element: HTMLDivElement) =>
-      observeNearViewport(element, ({ isIntersecting }) => isIntersecting && mutate()),
-    [mutate],
+      observeNearViewport(element, ({ isIntersecting }) => isIntersecting && load()),
+    [load],
   );
   return (
     <div ref={watch} className="flex flex-col items-center gap-2 py-2 [overflow-anchor:none]">
-      <Button variant="ghost" size="small" disabled={isPending} onClick={() => mutate()}>
+      <Button variant="ghost" size="small" disabled={isPending} onClick={load}>
         Load {side} history
       </Button>
       <ErrorMessage error={error} />

@@ -1,9 +1,8 @@
 import { useSearchParams } from "next/navigation";
-import { createContext, use, useEffect } from "react";
+import { createContext, use, useEffect, useState } from "react";
 import { parseMessageSeq } from "@/lib/client/browser/hrefs";
 import { reachesBackTo } from "@/lib/client/live/excerpt";
 import { useLive, useLiveSession } from "@/lib/client/live/use-live";
-import { useAsyncTask } from "@/lib/client/state/use-async-task";
 
 export interface LinkedMessage {
   /** The message that the address names, once it is loaded. */
@@ -23,16 +22,21 @@ export function useLinkedMessage(): LinkedMessage {
   const isAtHand = useLive(
     (state) => seq !== null && state.loaded && !state.excerpt && reachesBackTo(state, seq),
   );
-  const {
-    mutate,
-    variables,
-    isPending: isLoading,
-    error,
-  } = useAsyncTask((place: number) => live.loadAround(place));
+  const [outcome, setOutcome] = useState<{ seq: number; error: Error | null } | null>(null);
   useEffect(() => {
-    if (loaded && seq !== null) mutate(seq);
-  }, [loaded, seq, mutate]);
+    if (!loaded || seq === null) return undefined;
+    let isCurrent = true;
+    const end = (error: Error | null): void => {
+      if (isCurrent) setOutcome({ seq, error });
+    };
+    live.loadAround(seq).then(() => end(null), end);
+    return () => {
+      isCurrent = false;
+      setOutcome(null);
+    };
+  }, [live, loaded, seq]);
   if (seq === null) return { seq, isPending: false, error: null };
-  const isPending = !isAtHand && (variables !== seq || isLoading);
+  const error = outcome?.error ?? null;
+  const isPending = !isAtHand && outcome?.seq !== seq;
   return { seq: isPending || error ? null : seq, isPending, error };
 }

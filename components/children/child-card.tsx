@@ -1,15 +1,14 @@
 import { ChevronRight, RotateCcw, Square } from "lucide-react";
 import Link from "next/link";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { useShell } from "@/components/shell/shell-context";
-import { Button } from "@/components/ui/button";
+import { ActionButton } from "@/components/ui/action-button";
 import { ErrorMessage } from "@/components/ui/callout";
 import { StatusIcon, StatusLabel } from "@/components/ui/status";
-import { useResume, useStop } from "@/lib/client/api/session-actions";
+import { resumeSession, stopSession } from "@/lib/client/api/session-actions";
 import { isChildSession } from "@/lib/client/live/session-state";
 import { hasEnded } from "@/lib/client/live/subtree";
 import { useLive, useLiveSession } from "@/lib/client/live/use-live";
-import type { AsyncTask } from "@/lib/client/state/use-async-task";
 import type { Card } from "@/lib/domain/session";
 import { InterruptedAttempts, ChildFacts } from "./child-facts";
 import { ResultPreview } from "./result";
@@ -118,18 +117,16 @@ function DraftTail({ id }: { id: string }): ReactNode {
 }
 
 function StopChild({ card }: { card: Card }): ReactNode {
-  const stop = useStop(card.id, "tree");
   return (
-    <ChildAction verb="Stop" card={card} action={stop}>
+    <ChildAction verb="Stop" card={card} action={() => stopSession(card.id, "tree")}>
       <Square className="scale-75 fill-current" />
     </ChildAction>
   );
 }
 
 function RetryChild({ card }: { card: Card }): ReactNode {
-  const retry = useResume(card.id);
   return (
-    <ChildAction verb="Retry" card={card} action={retry}>
+    <ChildAction verb="Retry" card={card} action={() => resumeSession(card.id)}>
       <RotateCcw />
     </ChildAction>
   );
@@ -138,25 +135,26 @@ function RetryChild({ card }: { card: Card }): ReactNode {
 interface ActionProps {
   verb: string;
   card: Card;
-  action: AsyncTask;
+  action: () => Promise<unknown>;
   children: ReactNode;
 }
 
 function ChildAction({ verb, card, action, children }: ActionProps): ReactNode {
+  const [error, setError] = useState<Error | null>(null);
   return (
     <>
-      <ErrorMessage error={action.error} className="py-1" />
-      <Button
+      <ErrorMessage error={error} className="py-1" />
+      <ActionButton
         variant="ghost"
         size="small"
         aria-label={`${verb} ${card.label}`}
         className="relative z-2 -me-1.5"
-        disabled={action.isPending}
-        onClick={() => action.mutate()}
+        action={action}
+        onError={setError}
       >
         {children}
         {verb}
-      </Button>
+      </ActionButton>
     </>
   );
 }

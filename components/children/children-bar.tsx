@@ -1,9 +1,9 @@
 import { ChevronRight } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { useShell } from "@/components/shell/shell-context";
-import { Button } from "@/components/ui/button";
+import { ActionButton } from "@/components/ui/action-button";
 import { ErrorMessage } from "@/components/ui/callout";
-import { useStop } from "@/lib/client/api/session-actions";
+import { stopSession } from "@/lib/client/api/session-actions";
 import { MAX_UNFOLDED_CARDS } from "@/lib/client/chat/child-group";
 import { navigateInspector } from "@/lib/client/inspector/location";
 import { hasEnded } from "@/lib/client/live/subtree";
@@ -50,16 +50,14 @@ export function ChildrenBar(): ReactNode {
 }
 
 function StopAll(): ReactNode {
-  const stop = useStop(
-    useLive((state) => state.session.id),
-    "tree",
-  );
+  const id = useLive((state) => state.session.id);
+  const [error, setError] = useState<Error | null>(null);
   return (
     <>
-      <ErrorMessage error={stop.error} />
-      <Button size="small" disabled={stop.isPending} onClick={() => stop.mutate()}>
+      <ErrorMessage error={error} />
+      <ActionButton size="small" action={() => stopSession(id, "tree")} onError={setError}>
         Stop all
-      </Button>
+      </ActionButton>
     </>
   );
 }

@@ -1,13 +1,13 @@
 import { MessageSquarePlus } from "lucide-react";
-import type { ReactNode } from "react";
-import { Button, ButtonLink } from "@/components/ui/button";
+import { type ReactNode, useState } from "react";
+import { ActionButton } from "@/components/ui/action-button";
+import { ButtonLink } from "@/components/ui/button";
 import { ErrorMessage } from "@/components/ui/callout";
 import { useHydrated } from "@/components/ui/use-hydrated";
 import { request } from "@/lib/client/api/http";
 import { sessionHref, signInHref } from "@/lib/client/browser/hrefs";
 import type { ShareVisit } from "@/lib/client/live/live-session";
 import { useLiveSession } from "@/lib/client/live/use-live";
-import { useAsyncTask } from "@/lib/client/state/use-async-task";
 import { formatDateTime } from "@/lib/client/text/format";
 import type { TeamRole } from "@/lib/domain/principal";
 import { parsePreviewToken } from "@/lib/domain/share-paths";
@@ -49,16 +49,17 @@ export function SharedFooter({
 
 function Continue(shown: { token: string; sessionId: string }): ReactNode {
   const isReady = useHydrated();
-  const { mutate, isPending, error } = useAsyncTask(async () => {
+  const [error, setError] = useState<Error | null>(null);
+  const openCopy = async (): Promise<void> => {
     const { id } = await request("POST /shares/continue", { body: shown });
     window.location.assign(sessionHref(id));
-  });
+  };
   return (
     <>
-      <Button variant="primary" disabled={!isReady || isPending} onClick={() => mutate()}>
+      <ActionButton variant="primary" disabled={!isReady} action={openCopy} onError={setError}>
         <MessageSquarePlus />
         Continue as my own chat
-      </Button>
+      </ActionButton>
       <ErrorMessage error={error} className="basis-full" />
     </>
   );

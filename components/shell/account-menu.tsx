@@ -16,7 +16,8 @@ import { Avatar } from "@/components/ui/avatar";
 import { ErrorMessage } from "@/components/ui/callout";
 import { Menu, usePopup } from "@/components/ui/popups";
 import type { MenuItem } from "@/components/ui/popups/menu";
-import { useSignOut } from "@/lib/client/api/account";
+import { request } from "@/lib/client/api/http";
+import { clearDrafts } from "@/lib/client/browser/drafts";
 import {
   canNotify,
   areNotificationsEnabled,
@@ -47,10 +48,17 @@ function notificationItems(choose: (wanted: boolean) => void): MenuItem[] {
     : [{ icon: Bell, name: "Turn on notifications", onSelect: () => choose(true) }];
 }
 
+/** Loads the next page afresh, so that nothing cached for one person is shown to another. */
+async function signOut(): Promise<void> {
+  await request("POST /auth/sign-out");
+  clearDrafts();
+  window.location.replace("/sign-in");
+}
+
 export function AccountMenu(): ReactNode {
   const { principal, showDrawer, showShortcuts } = useShell();
   const router = useRouter();
-  const signOut = useSignOut();
+  const signingOut = useMutation({ mutationFn: signOut });
   const notifying = useMutation({ mutationFn: setNotificationsEnabled });
   const [trigger, menu] = usePopup("menu");
   const openSettings = (): void => {
@@ -59,7 +67,7 @@ export function AccountMenu(): ReactNode {
   };
   return (
     <>
-      <ErrorMessage error={signOut.error ?? notifying.error} className="p-2" />
+      <ErrorMessage error={signingOut.error ?? notifying.error} className="p-2" />
       <button
         type="button"
         aria-label={`Account: ${principal.name}`}
@@ -82,7 +90,7 @@ export function AccountMenu(): ReactNode {
               ...notificationItems(notifying.mutate),
             ],
             themeItems(),
-            [{ icon: LogOut, name: "Sign out", onSelect: () => signOut.mutate() }],
+            [{ icon: LogOut, name: "Sign out", onSelect: () => signingOut.mutate() }],
           ]}
         />
       )}

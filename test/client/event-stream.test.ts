@@ -1,6 +1,6 @@
 import type { ServerResponse } from "node:http";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { followEvents, STREAM_IDLE_TIMEOUT_MS } from "@/lib/client/live/event-stream";
+import { followEvents, STREAM_IDLE_TIMEOUT_MS, httpStream } from "@/lib/api-client/follow-events";
 import { site } from "../site";
 
 type Answer = (response: ServerResponse) => void;
@@ -20,7 +20,7 @@ async function follow(answers: Answer[], onHeard = (_what: string) => {}) {
     onHeard(what);
   };
   await followEvents(
-    url,
+    httpStream(url),
     { onEvent: ({ type }) => hear(type), onDrop: () => hear("drop"), onEnd: hear },
     new AbortController().signal,
   );
@@ -53,4 +53,22 @@ test("it gives up a stream that has gone silent", async () => {
     },
   );
   expect(heard).toEqual(["snapshot", "drop", "missing"]);
+});
+
+test("an error from opening the stream reaches the caller", async () => {
+  const listener = { onEvent: vi.fn(), onDrop: vi.fn(), onEnd: vi.fn() };
+  const open = () => Promise.reject(new Error("Lost the server."));
+  await expect(followEvents(open, listener, new AbortController().signal)).rejects.toThrow("Lost");
+  expect(listener.onDrop).not.toHaveBeenCalled();
+});
+
+test("aborting cancels a source that ignores the signal, and no later event is heard", async () => {
+  const following = new AbortController();
+  const cancel = vi.fn();
+  const bytes = new TextEncoder().encode(frame("snapshot") + frame("update"));
+  const source = new ReadableStream({ start: (stream) => stream.enqueue(bytes), cancel });
+  const listener = { onEvent: vi.fn(() => following.abort()), onDrop: vi.fn(), onEnd: vi.fn() };
+  await followEvents(async () => source, listener, following.signal);
+  expect(listener.onEvent.mock.calls).toEqual([[{ type: "snapshot" }]]);
+  expect(cancel).toHaveBeenCalledOnce();
 });

@@ -25,7 +25,7 @@ test("pending input ends the last stretch, even of an empty chat", () => {
 test("a long history is forgotten from its start, and comes back as an older page", () => {
   expect(firstSeqToKeep(rows(1, 1_200))).toBeNull();
   const whole = reduceSession(initialSessionState(chat), snapshot({ messages: range(1, 1_201) }));
-  const short = reduceSession(whole, { type: "forget", before: firstSeqToKeep(rows(1, 1_201))! });
+  const short = reduceSession(whole, { type: "unload", before: firstSeqToKeep(rows(1, 1_201))! });
   expect(short).toMatchObject({ messages: range(602, 1_201), next: "602" });
   const page = { type: "older", before: "602", messages: range(1, 601), next: null } as const;
   expect(reduceSession(short, page)).toEqual(whole);

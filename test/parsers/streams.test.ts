@@ -1,7 +1,7 @@
 import { StringDecoder } from "node:string_decoder";
 import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { followEvents } from "@/lib/client/live/event-stream";
+import { followEvents, httpStream } from "@/lib/api-client/follow-events";
 import type { Protocol } from "@/lib/domain/models";
 import { ModelError } from "@/lib/models/model";
 import type { ModelTransport } from "@/lib/models/transport";
@@ -110,7 +110,7 @@ test("the browser hears the same events under any split of their bytes", async (
     const heard: unknown[] = [];
     const hear = (what: unknown) => void heard.push(what);
     const listener = { onEvent: hear, onEnd: hear, onDrop: () => expect.unreachable() };
-    await followEvents("/events", listener, new AbortController().signal);
+    await followEvents(httpStream("/events"), listener, new AbortController().signal);
     expect(heard).toEqual([...events, "deleted"]);
   });
   await fc.assert(property, SEEDED);

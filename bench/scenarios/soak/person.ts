@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { TestPerson } from "@/e2e/support/people";
 import type { ApiInit } from "@/e2e/support/server";
-import { followEvents } from "@/lib/client/live/event-stream";
+import { followEvents, httpStream } from "@/lib/api-client/follow-events";
 import type { Child, Session } from "@/lib/domain/session";
 import type { Random } from "@/test/simulation/random";
 import type { Wish } from "./model";
@@ -87,9 +87,8 @@ export class Person {
         onDrop: (): void => {},
         onEnd: (ending: string): void => void this.diary.errors.push(`${path}: ${ending}`),
       };
-      void followEvents(this.url + path, listener, this.tab.signal, {
-        cookie: this.account.cookie,
-      });
+      const stream = httpStream(this.url + path, { cookie: this.account.cookie });
+      void followEvents(stream, listener, this.tab.signal);
     }
   }
 

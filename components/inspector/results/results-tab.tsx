@@ -1,3 +1,4 @@
+import { useMutation } from "@tanstack/react-query";
 import { Download } from "lucide-react";
 import { type ReactNode, useMemo } from "react";
 import { Button } from "@/components/ui/button";
@@ -13,7 +14,6 @@ import {
 } from "@/lib/client/inspector/result-table";
 import { useDescendants, useResults } from "@/lib/client/inspector/use-outcomes";
 import { useLive } from "@/lib/client/live/use-live";
-import { useAsyncTask } from "@/lib/client/state/use-async-task";
 import type { ChildResult } from "@/lib/domain/receipts";
 import { pluralize, firstChars } from "@/lib/util/text";
 import {
@@ -139,16 +139,18 @@ function StatusCell({ card, found }: ResultRow): ReactNode {
 /** The rows as they are filtered and sorted, with every column. */
 function Exports({ rows, columns }: { rows: ResultRow[]; columns: ResultColumn[] }): ReactNode {
   const title = useLive((state) => state.session.title);
-  const save = useAsyncTask(async (format: "csv" | "json") => {
-    const { resultsAsCsv, resultsAsJson } = await import("@/lib/client/inspector/result-files");
-    const file =
-      format === "csv"
-        ? new Blob([resultsAsCsv(rows, columns)], { type: "text/csv" })
-        : new Blob([resultsAsJson(rows)], { type: "application/json" });
-    const href = URL.createObjectURL(file);
-    const download = `${firstChars(title, 80)} results.${format}`;
-    Object.assign(document.createElement("a"), { href, download }).click();
-    URL.revokeObjectURL(href);
+  const save = useMutation({
+    mutationFn: async (format: "csv" | "json") => {
+      const { resultsAsCsv, resultsAsJson } = await import("@/lib/client/inspector/result-files");
+      const file =
+        format === "csv"
+          ? new Blob([resultsAsCsv(rows, columns)], { type: "text/csv" })
+          : new Blob([resultsAsJson(rows)], { type: "application/json" });
+      const href = URL.createObjectURL(file);
+      const download = `${firstChars(title, 80)} results.${format}`;
+      Object.assign(document.createElement("a"), { href, download }).click();
+      URL.revokeObjectURL(href);
+    },
   });
   return (
     <>

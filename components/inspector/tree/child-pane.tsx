@@ -1,3 +1,4 @@
+import { useMutation } from "@tanstack/react-query";
 import { ArrowLeft, ArrowUpRight, RotateCcw, Square, X } from "lucide-react";
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { AskWithForm } from "@/components/asks/ask-tray";
@@ -10,7 +11,7 @@ import { useShell } from "@/components/shell/shell-context";
 import { Button, ButtonLink, IconButton } from "@/components/ui/button";
 import { ErrorMessage } from "@/components/ui/callout";
 import { StatusIcon, StatusLabel } from "@/components/ui/status";
-import { useResume, useStop } from "@/lib/client/api/session-actions";
+import { resumeSession, stopSession } from "@/lib/client/api/session-actions";
 import { navigateInspector } from "@/lib/client/inspector/location";
 import { useChildSession } from "@/lib/client/inspector/use-child-session";
 import { useResults } from "@/lib/client/inspector/use-outcomes";
@@ -102,8 +103,8 @@ export function ChildPane({ card }: { card: Card }): ReactNode {
 }
 
 function Controls({ card: { id, label, status, mode } }: { card: Card }): ReactNode {
-  const stop = useStop(id, "tree");
-  const retry = useResume(id);
+  const stop = useMutation({ mutationFn: () => stopSession(id, "tree") });
+  const retry = useMutation({ mutationFn: () => resumeSession(id) });
   const [action, verb, Icon] = hasEnded(status)
     ? [retry, "Retry", RotateCcw]
     : [stop, "Stop", Square];

@@ -1,3 +1,4 @@
+import { useMutation } from "@tanstack/react-query";
 import { ArrowUp } from "lucide-react";
 import { nanoid } from "nanoid";
 import type { ReactNode } from "react";
@@ -7,7 +8,6 @@ import { ErrorMessage } from "@/components/ui/callout";
 import { isEnter } from "@/components/ui/keyboard";
 import { sendMessage } from "@/lib/client/api/session-actions";
 import { hasEnded } from "@/lib/client/live/subtree";
-import { useAsyncTask } from "@/lib/client/state/use-async-task";
 import type { Card } from "@/lib/domain/session";
 
 /** By child. Under the same id, a message whose answer was lost is never stored twice. */
@@ -16,12 +16,15 @@ const unanswered = new Map<string, { id: string; text: string }>();
 /** Steers a child at work, or continues one that has ended. It shares its text with the child's page. */
 export function SteerForm({ card }: { card: Card }): ReactNode {
   const [text, revise] = useSavedText(card.id);
-  const send = useAsyncTask(async (sent: string) => {
-    if (unanswered.get(card.id)?.text !== sent)
-      unanswered.set(card.id, { id: nanoid(), text: sent });
-    await sendMessage(card.id, unanswered.get(card.id)!);
-    unanswered.delete(card.id);
-    revise((now) => (now === sent ? "" : now));
+  const send = useMutation({
+    mutationFn: async (sent: string) => {
+      const earlier = unanswered.get(card.id);
+      const message = earlier?.text === sent ? earlier : { id: nanoid(), text: sent };
+      unanswered.set(card.id, message);
+      await sendMessage(card.id, message);
+      unanswered.delete(card.id);
+      revise((now) => (now === sent ? "" : now));
+    },
   });
   const isReady = text.trim() !== "" && !send.isPending;
   const submit = (event: { preventDefault(): void }): void => {

@@ -1,6 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import type { Ask } from "@/lib/domain/asks";
 import type { ApprovalChanges, NewAnswer } from "@/lib/domain/requests";
+import { getOrCreate } from "@/lib/util/maps";
 import { request } from "./http";
 import type { Mutation } from "./mutation";
 
@@ -34,8 +35,7 @@ export function groupSimilarAsks(asks: Ask[]): AskGroup[] {
       kind === "question"
         ? { key: kind, label: "questions" }
         : (scopes.alike ?? scopes.chat ?? { key: title, label: title });
-    if (!groups.has(key)) groups.set(key, { key, label, asks: [] });
-    groups.get(key)!.asks.push(ask);
+    getOrCreate(groups, key, () => ({ key, label, asks: [] })).asks.push(ask);
   }
   return [...groups.values()];
 }

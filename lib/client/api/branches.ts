@@ -1,12 +1,14 @@
-import { useQuery } from "@tanstack/react-query";
+import { useQuery, useMutation } from "@tanstack/react-query";
 import { nanoid } from "nanoid";
 import { useState } from "react";
 import type { BranchPoint, ChatVersions } from "@/lib/domain/branches";
 import type { Message } from "@/lib/domain/message";
 import type { Session } from "@/lib/domain/session";
+import { getOrCreate } from "@/lib/util/maps";
 import { textOfMessage } from "../chat/transcript-rows";
-import { type AsyncTask, useAsyncTask } from "../state/use-async-task";
+import { seqOf } from "../live/excerpt";
 import { request } from "./http";
+import type { Mutation } from "./mutation";
 
 /** One component enables the fetch, and the many transcript rows only read the cached result. */
 export function useVersions(chatId: string, enabled: boolean): ChatVersions | undefined {
@@ -36,17 +38,18 @@ export function useCreateBranch(
   chatId: string,
   seq: number,
   open: (branchId: string) => void,
-): AsyncTask<string | undefined> {
+): Mutation<string | undefined> {
   // A request whose response was lost may have made the branch, so a retry reuses its id.
   const [ids] = useState(() => new Map<string | undefined, string>());
-  return useAsyncTask(async (text) => {
-    const id = ids.get(text) ?? nanoid();
-    ids.set(text, id);
-    const branch = await request("POST /sessions/{id}/branches", {
-      params: { id: chatId },
-      body: { id, seq, text },
-    });
-    open(branch.id);
+  return useMutation({
+    mutationFn: async (text) => {
+      const id = getOrCreate(ids, text, nanoid);
+      const branch = await request("POST /sessions/{id}/branches", {
+        params: { id: chatId },
+        body: { id, seq, text },
+      });
+      open(branch.id);
+    },
   });
 }
 
@@ -56,12 +59,14 @@ export function forksAt(
   forks: BranchPoint[],
   messages: readonly Message[],
 ): BranchPoint[] {
+  const [oldest] = messages;
+  if (!oldest) return [];
   return forks.filter(({ afterSeq }) => {
     const first = messages.find(
-      (message) => message.seq! > afterSeq && isPersonInputOrReply(message),
+      (message) => seqOf(message) > afterSeq && isPersonInputOrReply(message),
     );
-    // Rows that are not loaded yet could hold an earlier one. A hidden row may lie between.
-    return first?.seq === seq && messages[0]!.seq! <= afterSeq + 2;
+    // An earlier one may not be loaded yet. A hidden message may lie between.
+    return first?.seq === seq && seqOf(oldest) <= afterSeq + 2;
   });
 }
 

@@ -1,7 +1,6 @@
 import { useRef } from "react";
 import { TYPING_MS } from "@/lib/domain/chats";
 import type { NewMessage } from "@/lib/domain/requests";
-import { type AsyncTask, useAsyncTask } from "../state/use-async-task";
 import { request } from "./http";
 
 // These change no state in the browser: the event stream reports what the server made of them.
@@ -10,21 +9,17 @@ export function sendMessage(sessionId: string, message: NewMessage): Promise<unk
   return request("POST /sessions/{id}/messages", { params: { id: sessionId }, body: message });
 }
 
-export function useStop(sessionId: string, scope: "turn" | "tree"): AsyncTask {
-  return useAsyncTask(() =>
-    request("POST /sessions/{id}/stop", { params: { id: sessionId }, body: { scope } }),
-  );
+export function stopSession(id: string, scope: "turn" | "tree"): Promise<unknown> {
+  return request("POST /sessions/{id}/stop", { params: { id }, body: { scope } });
 }
 
 /** Resume, Retry and Continue are one request. */
-export function useResume(sessionId: string): AsyncTask {
-  return useAsyncTask(() => request("POST /sessions/{id}/resume", { params: { id: sessionId } }));
+export function resumeSession(id: string): Promise<unknown> {
+  return request("POST /sessions/{id}/resume", { params: { id } });
 }
 
-export function useWithdrawMessage(sessionId: string, messageId: string): AsyncTask {
-  return useAsyncTask(() =>
-    request("DELETE /sessions/{id}/messages/{messageId}", { params: { id: sessionId, messageId } }),
-  );
+export function withdrawMessage(id: string, messageId: string): Promise<void> {
+  return request("DELETE /sessions/{id}/messages/{messageId}", { params: { id, messageId } });
 }
 
 /** Call it with the text at each keystroke. It throttles the typing signal. */

@@ -38,7 +38,8 @@ export class AttachmentTray extends ExternalStore<TrayState> {
     const added = picks
       .slice(0, room)
       .map((picked) => ({ key: this.keys++, picked, cancel: new AbortController() }));
-    const errors = picks.length > room ? [tooManyMessage(picks.slice(room))] : [];
+    const firstLeftOut = picks[room];
+    const errors = firstLeftOut ? [tooManyMessage(firstLeftOut, picks.length - room)] : [];
     this.set({ items: [...items, ...added], errors });
     this.uploadMore();
   };
@@ -61,7 +62,7 @@ export class AttachmentTray extends ExternalStore<TrayState> {
     return this.get().items.some(({ attachment }) => !attachment);
   }
 
-  /** Resolves when no upload is left: to false if one has failed or been removed meanwhile. */
+  /** Resolves once every upload has ended, to false if one failed or was removed meanwhile. */
   waitForUploads(): Promise<boolean> {
     const awaited = this.get().items;
     return new Promise((resolve) => {
@@ -73,7 +74,7 @@ export class AttachmentTray extends ExternalStore<TrayState> {
     });
   }
 
-  /** Empties it, for a message that is on its way. */
+  /** Empties the tray for a message that is being sent. */
   take(): TrayItem[] {
     const { items } = this.get();
     this.set({ items: [], errors: [] });
@@ -116,7 +117,7 @@ export class AttachmentTray extends ExternalStore<TrayState> {
   }
 }
 
-function tooManyMessage(picks: PickedItem[]): string {
-  const which = `${pluralize(picks.length, "file")} from ${JSON.stringify(picks[0]!.name)} on`;
+function tooManyMessage(first: PickedItem, count: number): string {
+  const which = `${pluralize(count, "file")} from ${JSON.stringify(first.name)} on`;
   return `A message takes ${MAX_ATTACHMENTS} attachments, so ${which} did not fit. Attach them as a folder.`;
 }

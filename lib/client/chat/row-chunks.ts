@@ -21,15 +21,17 @@ export function chunkRows(
   const chunks: RowChunk[] = [];
   stored.forEach((row, start) => {
     const key = Math.floor(row.place / MESSAGES_PER_CHUNK);
-    if (chunks.at(-1)?.key !== key) chunks.push({ key, start, rows: [] });
-    chunks.at(-1)!.rows.push(row);
+    const last = chunks.at(-1);
+    if (last?.key === key) last.rows.push(row);
+    else chunks.push({ key, start, rows: [row] });
   });
-  if (chunks.length === 0) chunks.push({ key: 0, start: 0, rows: [] });
-  chunks.at(-1)!.rows.push(...pending);
+  const last = chunks.at(-1);
+  if (!last) return [{ key: 0, start: 0, rows: [...pending] }];
+  last.rows.push(...pending);
   return chunks;
 }
 
 /** The oldest `seq` to keep loaded for a reader at the bottom, or null while history is short. */
 export function firstSeqToKeep(stored: readonly PlacedRow[]): number | null {
-  return stored.length > MAX_KEPT_ROWS ? stored.at(-KEPT_ROWS)!.place : null;
+  return stored.length > MAX_KEPT_ROWS ? (stored.at(-KEPT_ROWS)?.place ?? null) : null;
 }

@@ -2,6 +2,7 @@ import type { Message, MessageNotes, ToolCallPart, ToolResultPart } from "@/lib/
 import { toolCallsOf } from "@/lib/domain/message";
 import type { CallUsage } from "@/lib/domain/usage";
 import { WORKFLOW_TOOL } from "@/lib/domain/workflows";
+import { seqOf } from "../live/excerpt";
 import type { CardPlacement } from "../live/subtree";
 
 /** One thing that the transcript draws. Its fields keep their identity, so rows can be memoised. */
@@ -91,14 +92,14 @@ export function transcriptRows(
   return rows;
 }
 
-/** Which rows draw the message at `seq`. A tool's answer is drawn with the reply before it. */
+/** Which rows draw the message at `seq`. A tool's output is drawn with the reply before it. */
 export function rowKeysAt(
   seq: number,
   messages: readonly Message[],
   placements: readonly CardPlacement[],
 ): Set<string> {
-  const message = messages.findLast((one) => one.seq! <= seq && one.role !== "tool");
-  if (!message || seq > messages.at(-1)!.seq!) return new Set();
+  const message = messages.findLast((one) => seqOf(one) <= seq && one.role !== "tool");
+  if (!message || seq > (messages.at(-1)?.seq ?? 0)) return new Set();
   if (message.role === "user") return new Set([inputRow(message).key]);
   const callIds = toolCallsOf(message.parts).map((call) => call.id);
   const started = placements.filter(({ callId }) => callId !== null && callIds.includes(callId));
@@ -116,9 +117,10 @@ function groupKey(firstChildId: string): string {
 /** Several cards become one group, in the place of the first. */
 function groupCards(rows: TranscriptRowData[]): TranscriptRowData[] {
   const childIds = rows.flatMap((row) => (row.kind === "card" ? [row.childId] : []));
-  if (childIds.length < 2) return rows;
-  const group: TranscriptRowData = { key: groupKey(childIds[0]!), kind: "group", childIds };
-  return rows.flatMap((row) => (row.kind !== "card" ? row : row.key === childIds[0] ? group : []));
+  const [firstId] = childIds;
+  if (firstId === undefined || childIds.length === 1) return rows;
+  const group: TranscriptRowData = { key: groupKey(firstId), kind: "group", childIds };
+  return rows.flatMap((row) => (row.kind !== "card" ? row : row.key === firstId ? group : []));
 }
 
 function replyRows(

@@ -1,6 +1,7 @@
 import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
 import type { Card } from "@/lib/domain/session";
+import { getOrCreate } from "@/lib/util/maps";
 
 /** Children that failed for one reason. */
 export interface FailureCause {
@@ -24,11 +25,10 @@ export function summarizeError({ error }: Card): string {
 }
 
 export function causeIdOf(card: Card): string {
-  if (!ids.has(card)) {
+  return getOrCreate(ids, card, () => {
     const pattern = `${card.stopReason} ${summarizeError(card).replace(VARIABLE_PARTS, "#")}`;
-    ids.set(card, bytesToHex(sha256(utf8ToBytes(pattern))).slice(0, 8));
-  }
-  return ids.get(card)!;
+    return bytesToHex(sha256(utf8ToBytes(pattern))).slice(0, 8);
+  });
 }
 
 /** The commonest first. */
@@ -36,7 +36,8 @@ export function groupFailuresByCause(cards: readonly Card[]): FailureCause[] {
   const causes = new Map<string, FailureCause>();
   for (const card of cards.filter(({ status }) => status === "failed")) {
     const id = causeIdOf(card);
-    if (causes.has(id)) causes.get(id)!.cards.push(card);
+    const cause = causes.get(id);
+    if (cause) cause.cards.push(card);
     else causes.set(id, { id, cards: [card] });
   }
   return [...causes.values()].toSorted((a, b) => b.cards.length - a.cards.length);

@@ -72,7 +72,7 @@ export function resultRows(
     .map((card) => ({ card, found: byChild.get(card.id) }))
     .filter(searched ? cellMatcher(searched, query) : rowMatcher(query));
   const sorted = columns.find(({ id }) => id === sort?.replace(/^-/, ""));
-  return sorted ? sortedBy(rows, sorted, sort!.startsWith("-") ? -1 : 1) : rows;
+  return sorted ? sortedBy(rows, sorted, sort?.startsWith("-") ? -1 : 1) : rows;
 }
 
 function rowMatcher(query: string): (row: ResultRow) => boolean {
@@ -88,7 +88,8 @@ function cellMatcher({ valueOf }: ResultColumn, query: string): (row: ResultRow)
   return (row) => {
     const value = valueOf(row);
     return (
-      typeof value === "number" && signs.includes("<=>"[Math.sign(value - Number(bound)) + 1]!)
+      typeof value === "number" &&
+      signs.includes("<=>".charAt(Math.sign(value - Number(bound)) + 1))
     );
   };
 }

@@ -1,4 +1,5 @@
 import { foldText } from "@/lib/util/fold-text";
+import { getOrCreate } from "@/lib/util/maps";
 
 /**
  * Creates tests of whether an item's text has every word of a query. The same thousand items are
@@ -8,10 +9,7 @@ export function createTextMatcher<Item extends object>(
   textOf: (item: Item) => string,
 ): (query: string) => (item: Item) => boolean {
   const texts = new WeakMap<Item, string>();
-  const folded = (item: Item): string => {
-    if (!texts.has(item)) texts.set(item, foldText(textOf(item)));
-    return texts.get(item)!;
-  };
+  const folded = (item: Item): string => getOrCreate(texts, item, () => foldText(textOf(item)));
   return (query) => {
     const words = foldText(query).split(/\s+/).filter(Boolean);
     return (item) => words.every((word) => folded(item).includes(word));

@@ -1,2 +1,2 @@
-/** Made once: making one for each bar would take longer than drawing it. */
+/** It is shared, because creating a formatter for each bar takes longer than drawing the bar. */
 export const timeOfDayFormat = new Intl.DateTimeFormat(undefined, { timeStyle: "medium" });

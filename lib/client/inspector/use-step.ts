@@ -3,7 +3,7 @@ import type { StepView } from "@/lib/domain/steps";
 import { request } from "../api/http";
 import { useLive } from "../live/use-live";
 
-/** A step among its neighbours. It is asked for again whenever the session may have gained one. */
+/** Reads a step and its neighbours, and again whenever the session may have gained a step. */
 export function useStep(sessionId: string, stepId: string): UseQueryResult<StepView> {
   const progress = useLive(({ session, subtree }) => {
     const { usage, status } = subtree.cards.get(sessionId) ?? session;

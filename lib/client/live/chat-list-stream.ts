@@ -1,5 +1,5 @@
+import { followEndpoint } from "@/lib/api-client/follow-events";
 import type { ChatListEvent } from "@/lib/domain/chats";
-import { followEvents } from "./event-stream";
 
 /** A change of password ends the stream before the new cookie has reached the browser. */
 const NEW_COOKIE_MS = 2_000;
@@ -17,7 +17,7 @@ export async function followChatList(
     hasReceivedEvent = true;
     if (event.type !== "heartbeat") onMessage(event);
   };
-  await followEvents("/api/events", { onEvent, onDrop: onDown, onEnd: onDown }, signal);
+  await followEndpoint("GET /events", {}, { onEvent, onDrop: onDown, onEnd: onDown }, signal);
   if (signal.aborted) return;
   if (!hasReceivedEvent) return onMessage({ type: "signed-out" });
   await new Promise((resolve) => setTimeout(resolve, NEW_COOKIE_MS));

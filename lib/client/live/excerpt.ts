@@ -1,4 +1,5 @@
 import type { Message } from "@/lib/domain/message";
+import { required } from "@/lib/util/assert";
 
 /** Consecutive messages of a conversation, as far back as they have been loaded. */
 export interface LoadedHistory {
@@ -18,6 +19,11 @@ export interface ExcerptPage extends Excerpt {
   type: "excerpt";
   /** The `throughSeq` of the excerpt that it continues, or null if it begins one. */
   after: number | null;
+}
+
+/** The `seq` of a message in a history. Only a pending message has none, and those are kept apart. */
+export function seqOf({ seq }: Message): number {
+  return required(seq, "A history holds no pending message.");
 }
 
 /** Whether `seq` is within the history, or after it. */
@@ -44,8 +50,8 @@ export function withExcerptPage(
 
 function joinHistories(older: LoadedHistory, seam: number, newer: Message[]): LoadedHistory {
   const messages = [
-    ...older.messages.filter(({ seq }) => seq! <= seam),
-    ...newer.filter(({ seq }) => seq! > seam),
+    ...older.messages.filter((message) => seqOf(message) <= seam),
+    ...newer.filter((message) => seqOf(message) > seam),
   ];
   return { messages, next: older.next };
 }

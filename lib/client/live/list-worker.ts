@@ -1,3 +1,4 @@
+import { required } from "@/lib/util/assert";
 import { followChatList, type ChatListMessage } from "./chat-list-stream";
 
 // A shared worker: one connection for all of a browser's tabs, hidden ones included. It ends with
@@ -14,7 +15,7 @@ function relay(message: ChatListMessage): void {
 }
 
 addEventListener("connect", (event) => {
-  const tab = (event as MessageEvent).ports[0]!;
+  const tab = required((event as MessageEvent).ports[0], "A tab connects through a port.");
   tabs.add(tab);
   // A tab sends a message only when it is leaving.
   tab.addEventListener("message", () => tabs.delete(tab));

@@ -1,4 +1,4 @@
-import { apiUrl } from "@/lib/api-client/endpoint";
+import { type StreamEndReason, followEndpoint } from "@/lib/api-client/follow-events";
 import type { LiveEvent, SnapshotEvent } from "@/lib/domain/events";
 import { MAX_PAGE_SIZE } from "@/lib/domain/limits";
 import type { MessagePage } from "@/lib/domain/message";
@@ -8,7 +8,6 @@ import type { LinkHolder } from "@/lib/domain/shares";
 import { bearerHeaders, request } from "../api/http";
 import { sessionHref } from "../browser/hrefs";
 import { ExternalStore } from "../state/external-store";
-import { type StreamEndReason, followEvents } from "./event-stream";
 import { reachesBackTo } from "./excerpt";
 import { PresenceStore } from "./presence-store";
 import {
@@ -78,15 +77,15 @@ export class LiveSession extends ExternalStore<LiveState> {
     const ticker = setInterval(() => {
       if (this.get().connection === "live") this.set({ now: this.#serverTime() });
     }, TICK_MS);
-    void followEvents(
-      apiUrl("GET /sessions/{id}/events", { params: { id: this.get().session.id } }),
+    void followEndpoint(
+      "GET /sessions/{id}/events",
+      { params: { id: this.get().session.id }, headers: bearerHeaders(this.visit?.token) },
       {
         onEvent: (event) => this.#receive(event),
         onDrop: () => this.set({ connection: "reconnecting" }),
         onEnd: (connection) => this.set({ connection }),
       },
       following.signal,
-      bearerHeaders(this.visit?.token),
     );
     return () => {
       following.abort();
@@ -116,8 +115,8 @@ export class LiveSession extends ExternalStore<LiveState> {
 
   readonly showNewest = (): void => this.set({ excerpt: null });
 
-  unloadBefore(place: number): void {
-    this.#apply({ type: "forget", before: place });
+  unloadBefore(seq: number): void {
+    this.#apply({ type: "unload", before: seq });
   }
 
   /** Only the first response for a cursor would be used, so concurrent calls share a request. */

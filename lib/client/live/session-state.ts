@@ -2,7 +2,13 @@ import type { Draft, SnapshotEvent, UpdateEvent } from "@/lib/domain/events";
 import { toolCallsOf, type Message, type MessagePage } from "@/lib/domain/message";
 import type { Card, Session } from "@/lib/domain/session";
 import type { WorkflowCard } from "@/lib/domain/workflows";
-import { type Excerpt, type ExcerptPage, type LoadedHistory, withExcerptPage } from "./excerpt";
+import {
+  type Excerpt,
+  type ExcerptPage,
+  type LoadedHistory,
+  withExcerptPage,
+  seqOf,
+} from "./excerpt";
 import { type Subtree, EMPTY_SUBTREE, withCards, withProgress } from "./subtree";
 
 /** All that a page knows about a session. A part that did not change keeps its identity. */
@@ -28,7 +34,7 @@ interface OlderPage extends MessagePage {
 
 /** Drops the messages before a `seq` from memory. They can be loaded again like any older page. */
 interface UnloadMessages {
-  type: "forget";
+  type: "unload";
   before: number;
 }
 
@@ -61,7 +67,7 @@ export function reduceSession(state: SessionState, change: SessionChange): Sessi
         : withOlder(state, change);
     case "excerpt":
       return { ...state, ...withExcerptPage(state, change) };
-    case "forget":
+    case "unload":
       return withoutBefore(state, change.before);
   }
 }
@@ -72,10 +78,10 @@ function withOlder<Read extends LoadedHistory>(history: Read, page: OlderPage): 
   return { ...history, messages: [...page.messages, ...history.messages], next: page.next };
 }
 
-function withoutBefore(state: SessionState, place: number): SessionState {
-  const first = state.messages.findIndex(({ seq }) => seq! >= place);
+function withoutBefore(state: SessionState, seq: number): SessionState {
+  const first = state.messages.findIndex((message) => seqOf(message) >= seq);
   if (first < 1) return state;
-  return { ...state, messages: state.messages.slice(first), next: String(place) };
+  return { ...state, messages: state.messages.slice(first), next: String(seq) };
 }
 
 /** Set on a child's page only. */

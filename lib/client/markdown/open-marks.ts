@@ -42,8 +42,9 @@ export function maskLiterals(text: string): string {
 function withoutHalfLink(text: string): string {
   const link = HALF_LINK.exec(maskLiterals(text));
   if (!link) return text;
+  const [, words = ""] = link;
   const start = text.indexOf("[", link.index) + 1;
-  return text.slice(0, link.index) + text.slice(start, start + link[1]!.length);
+  return text.slice(0, link.index) + text.slice(start, start + words.length);
 }
 
 export function endsInFence(text: string): boolean {
@@ -73,8 +74,8 @@ function openMarks(text: string): string[] {
 /** One run may close several marks, as `***` does, or part of one. */
 function close(open: string[], run: string): void {
   let left = run.length;
-  while (left > 0 && open.at(-1)?.[0] === run[0]) {
-    const mark = open.pop()!;
+  for (let mark = open.at(-1); left > 0 && mark?.startsWith(run.charAt(0)); mark = open.at(-1)) {
+    open.pop();
     if (mark.length > left) open.push(mark.slice(left));
     left -= mark.length;
   }

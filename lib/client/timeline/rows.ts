@@ -1,4 +1,6 @@
 import { statusAfter, type Card, type Session, type Status } from "@/lib/domain/session";
+import { required } from "@/lib/util/assert";
+import { getOrCreate } from "@/lib/util/maps";
 import { isWork } from "./time-scale";
 import { durationOf, type TrackItem, type Track, type Tracks } from "./tracks";
 
@@ -34,10 +36,7 @@ export function timelineRows(
   rowFilter: RowFilter,
 ): TimelineRow[] {
   const childrenOf = new Map<string, Card[]>();
-  for (const card of cards.values()) {
-    if (!childrenOf.has(card.parentId)) childrenOf.set(card.parentId, []);
-    childrenOf.get(card.parentId)!.push(card);
-  }
+  for (const card of cards.values()) getOrCreate(childrenOf, card.parentId, () => []).push(card);
   const beneath = (parentId: string, depth: number): TimelineRow[] =>
     (childrenOf.get(parentId) ?? []).flatMap(({ id, label, status }) => {
       const track = byId.get(id);
@@ -46,7 +45,8 @@ export function timelineRows(
         : [];
     });
   const { id, title: label, status } = session;
-  const top = { id, parentId: null, label, status, depth: 0, track: byId.get(id)! };
+  const ownTrack = required(byId.get(id), "A timeline has the lane of its own session.");
+  const top = { id, parentId: null, label, status, depth: 0, track: ownTrack };
   return [top, ...applyRowFilter(beneath(id, 0), rowFilter, at)];
 }
 
@@ -54,8 +54,10 @@ function applyRowFilter(rows: TimelineRow[], rowFilter: RowFilter, now: number):
   if (rowFilter === "all") return rows;
   const flat = rows.map((row) => ({ ...row, depth: 0 }));
   if (rowFilter === "slowest") {
-    const worked = new Map(flat.map(({ id, track }) => [id, workedMs(track, now)]));
-    return flat.toSorted((a, b) => worked.get(b.id)! - worked.get(a.id)!);
+    return flat
+      .map((row) => ({ row, ms: workedMs(row.track, now) }))
+      .toSorted((a, b) => b.ms - a.ms)
+      .map(({ row }) => row);
   }
   const isWanted = rowFilter === "trouble" ? isTrouble : ({ kind }: TrackItem) => kind === "person";
   return flat.filter(({ track }) => track.items.some(isWanted));

@@ -17,7 +17,7 @@ export type SpanKind =
   | "held"
   | "tools"
   | "person"
-  /** Working, but with no stored steps that say on what. */
+  /** The agent is working, but no stored step says what it is doing. */
   | "working"
   /** Between the last thing stored and the start after a crash. */
   | "unknown";
@@ -51,9 +51,9 @@ type LaneEvent =
  * none covers is idle: the agent waits for its children, or for the next message.
  */
 export function spansOf(lane: Lane): TimelineSpan[] {
-  const sweep = new SpanBuilder(lane.isOpaque);
-  for (const event of eventsOf(lane)) sweep.pass(event);
-  return sweep.finish(lane.callingSince);
+  const builder = new SpanBuilder(lane.isOpaque);
+  for (const event of eventsOf(lane)) builder.pass(event);
+  return builder.finish(lane.callingSince);
 }
 
 /** Events of one millisecond keep the order in which they were stored. */

@@ -1,3 +1,4 @@
+import { required } from "@/lib/util/assert";
 import type { SpanKind } from "./spans";
 import type { Track } from "./tracks";
 
@@ -47,15 +48,21 @@ function extend(periods: Period[], { from, to }: Period): void {
   else periods.push({ from, to });
 }
 
+interface Point {
+  time: number;
+  position: number;
+}
+
 /**
  * Maps each time to a position from 0 to 1. Within a burst the mapping is linear. The lulls
  * between bursts are folded, so that a night's wait for a person does not squeeze out the work.
  */
 export class TimeScale {
   readonly bursts: Period[];
-  /** The times at which bursts begin and end, and their positions. */
-  private readonly times: number[];
-  private readonly positions: number[];
+  /** How much time the whole length would hold, were nothing folded. */
+  readonly lengthMs: number;
+  /** Where each burst begins and ends, in order. */
+  private readonly points: Point[];
 
   constructor({ periods, isOpen }: Bursts, now: number) {
     this.bursts = periods.map(({ from, to }) => ({
@@ -63,48 +70,45 @@ export class TimeScale {
       to: to === Infinity ? Math.max(from, now) : to,
     }));
     if (isOpen || periods.length === 0) extend(this.bursts, { from: now, to: now });
-    const last = this.bursts.at(-1)!;
+    const last = required(this.bursts.at(-1), "An empty timeline is given one burst.");
     const busyMs = this.bursts.reduce((sum, { from, to }) => sum + to - from, 0);
     last.to += Math.max(0, MIN_EXTENT_MS - busyMs);
     const foldMs =
       Math.max(MIN_EXTENT_MS, busyMs) * Math.min(FOLD_SHARE, FOLDS_SHARE / this.bursts.length);
 
-    this.times = this.bursts.flatMap(({ from, to }) => [from, to]);
-    const reached = [0];
-    for (let at = 1; at < this.times.length; at++) {
-      reached.push(
-        reached[at - 1]! + (at % 2 === 1 ? this.times[at]! - this.times[at - 1]! : foldMs),
-      );
-    }
-    this.positions = reached.map((ms) => ms / reached.at(-1)!);
+    let reachedMs = -foldMs;
+    const reached = this.bursts.flatMap(({ from, to }) => [
+      { time: from, ms: (reachedMs += foldMs) },
+      { time: to, ms: (reachedMs += to - from) },
+    ]);
+    this.lengthMs = reachedMs;
+    this.points = reached.map(({ time, ms }) => ({ time, position: ms / this.lengthMs }));
   }
 
   positionOf(time: number): number {
-    return interpolate(this.times, this.positions, time);
+    return this.interpolate("time", "position", time);
   }
 
   timeAt(position: number): number {
-    return interpolate(this.positions, this.times, position);
+    return this.interpolate("position", "time", position);
   }
 
-  /** How much time the whole length would hold, were nothing folded. */
-  get lengthMs(): number {
-    const at = this.bursts.findIndex(({ from, to }) => to > from) * 2;
-    return (
-      (this.times[at + 1]! - this.times[at]!) / (this.positions[at + 1]! - this.positions[at]!)
-    );
+  /** A value beyond either end gets that end's. */
+  private interpolate(input: keyof Point, output: keyof Point, value: number): number {
+    let [low, high] = [0, this.points.length - 1];
+    while (high - low > 1) {
+      const middle = (low + high) >> 1;
+      if (this.pointAt(middle)[input] <= value) low = middle;
+      else high = middle;
+    }
+    const [before, after] = [this.pointAt(low), this.pointAt(high)];
+    if (value <= before[input]) return before[output];
+    if (value >= after[input]) return after[output];
+    const share = (value - before[input]) / (after[input] - before[input]);
+    return before[output] + share * (after[output] - before[output]);
   }
-}
 
-function interpolate(inputs: number[], outputs: number[], value: number): number {
-  let [low, high] = [0, inputs.length - 1];
-  if (value <= inputs[low]!) return outputs[low]!;
-  if (value >= inputs[high]!) return outputs[high]!;
-  while (high - low > 1) {
-    const middle = (low + high) >> 1;
-    if (inputs[middle]! <= value) low = middle;
-    else high = middle;
+  private pointAt(index: number): Point {
+    return required(this.points[index], "The search stays among the points.");
   }
-  const share = (value - inputs[low]!) / (inputs[high]! - inputs[low]!);
-  return outputs[low]! + share * (outputs[high]! - outputs[low]!);
 }

@@ -36,7 +36,7 @@ function follow(live: LiveSession, onChange: (followed: TracksState) => void): (
   let timer: ReturnType<typeof setTimeout> | undefined;
   let isOver = false;
 
-  async function fetchNews(): Promise<void> {
+  async function fetchUpdate(): Promise<void> {
     const state = live.get();
     signals = changeSignalsOf(state);
     const known = tracks ?? EMPTY_TRACKS;
@@ -54,7 +54,7 @@ function follow(live: LiveSession, onChange: (followed: TracksState) => void): (
     } catch (error) {
       if (isOver) return;
       onChange({ tracks, error: errorMessage(error) });
-      timer = setTimeout(() => void fetchNews(), PAUSE_AFTER_ERROR_MS);
+      timer = setTimeout(() => void fetchUpdate(), PAUSE_AFTER_ERROR_MS);
     }
   }
 
@@ -63,11 +63,11 @@ function follow(live: LiveSession, onChange: (followed: TracksState) => void): (
     if (timer !== undefined || state.connection !== "live") return;
     if (changeSignalsOf(state).some((signal, at) => signal !== signals[at])) {
       const isWide = (tracks?.byId.size ?? 0) > WIDE.lanes;
-      timer = setTimeout(() => void fetchNews(), isWide ? WIDE.pauseMs : PAUSE_MS);
+      timer = setTimeout(() => void fetchUpdate(), isWide ? WIDE.pauseMs : PAUSE_MS);
     }
   }
 
-  timer = setTimeout(() => void fetchNews());
+  timer = setTimeout(() => void fetchUpdate());
   const unsubscribe = live.subscribe(check);
   return () => {
     isOver = true;

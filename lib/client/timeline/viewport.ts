@@ -65,15 +65,17 @@ export class TimelineViewport {
   ticks(): Tick[] {
     const msPerPx = (this.scale.lengthMs * this.length) / this.innerPx;
     const stepMs = ROUND_MS.find((ms) => ms >= msPerPx * MIN_TICK_PX) ?? msPerPx * MIN_TICK_PX;
-    const [first, last] = [this.start, this.start + this.length].map((at) => this.scale.timeAt(at));
+    const first = this.scale.timeAt(this.start);
+    const last = this.scale.timeAt(this.start + this.length);
     const ticks: Tick[] = [];
     for (const { from, to } of this.scale.bursts) {
-      const skipped = Math.max(0, Math.ceil((first! - from) / stepMs));
-      for (let time = from + skipped * stepMs; time <= Math.min(to, last!); time += stepMs) {
+      const skipped = Math.max(0, Math.ceil((first - from) / stepMs));
+      for (let time = from + skipped * stepMs; time <= Math.min(to, last); time += stepMs) {
         const x = this.xOf(time);
-        const isCrowded = x - (ticks.at(-1)?.x ?? -Infinity) < MIN_TICK_PX - 1;
+        const previous = ticks.at(-1);
+        const isCrowded = previous !== undefined && x - previous.x < MIN_TICK_PX - 1;
         // The start of a burst tells more than the last tick of the one before.
-        if (isCrowded && ticks.at(-1)!.sinceMs === 0) continue;
+        if (isCrowded && previous.sinceMs === 0) continue;
         if (isCrowded) ticks.pop();
         ticks.push({ time, x, sinceMs: time - from });
       }
@@ -83,8 +85,9 @@ export class TimelineViewport {
 
   /** The folded lulls that are in sight and wide enough to see. */
   folds(): (Period & { x: number; width: number })[] {
-    return this.scale.bursts.slice(1).flatMap(({ from: to }, at) => {
-      const from = this.scale.bursts[at]!.to;
+    return this.scale.bursts.flatMap(({ to: from }, at, bursts) => {
+      const to = bursts[at + 1]?.from;
+      if (to === undefined) return [];
       const [left, right] = [Math.max(0, this.xOf(from)), Math.min(this.width, this.xOf(to))];
       return right - left >= 3 ? { from, to, x: left, width: right - left } : [];
     });
