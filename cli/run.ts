@@ -1,4 +1,5 @@
 import { basename } from "node:path";
+import { missingRecipeWarning } from "@/lib/domain/recipes";
 import type { Session } from "@/lib/domain/session";
 import type { Settings } from "@/lib/platform/node/settings";
 import { oneLine, printable, printableJson } from "@/lib/util/printable";
@@ -51,8 +52,9 @@ export async function run(
   try {
     for (const file of job.recipe?.recipeFiles ?? []) {
       // Its sub-recipes travel with it, so the library need not have them.
-      const { warnings } = await backend.check(file);
-      for (const warning of warnings.filter((one) => !one.startsWith("sub_recipes:"))) {
+      const { warnings, missing } = await backend.check(file);
+      const needless = new Set(missing.map(missingRecipeWarning));
+      for (const warning of warnings.filter((one) => !needless.has(one))) {
         progress.note(oneLine(`${basename(file.name)}: ${warning}`));
       }
     }

@@ -65,6 +65,6 @@ export class Audit {
       actor: { id: actorId, name: actorName },
       detail: detail ?? undefined,
     }));
-    return { entries, next: rows.length > limit ? entries.at(-1)!.seq : null };
+    return { entries, next: rows.length > limit ? (entries.at(-1)?.seq ?? null) : null };
   }
 }

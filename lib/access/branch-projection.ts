@@ -18,7 +18,7 @@ export function projectBranchVersions(chat: SessionRow, family: SessionRow[]): C
   const forks = places.map((afterSeq): BranchPoint => {
     const here = leaving.filter(({ inheritedSeq }) => inheritedSeq === afterSeq);
     const own = owningSessionId(chat, afterSeq + 1);
-    const ways = new Set([own, ...here.flatMap((other) => [other.id, other.branch!.replaces])]);
+    const ways = new Set([own, ...here.flatMap((other) => [other.id, other.branch?.replaces])]);
     const isOwnGone = !family.some(({ id }) => id === own);
     // If the reader cannot open the chat that wrote this version, this chat is listed instead.
     const shown = isOwnGone ? chat.id : own;
@@ -27,7 +27,8 @@ export function projectBranchVersions(chat: SessionRow, family: SessionRow[]): C
   });
   return {
     isBranch: branch !== null,
-    origin: origin ? { id: origin.id, title: origin.title ?? UNTITLED, seq: branch!.seq } : null,
+    origin:
+      branch && origin ? { id: origin.id, title: origin.title ?? UNTITLED, seq: branch.seq } : null,
     forks: forks
       .filter(({ chatIds }) => chatIds.length > 1)
       .toSorted((a, b) => a.afterSeq - b.afterSeq),

@@ -8,6 +8,7 @@ import type { Author } from "@/lib/domain/principal";
 import type { ChildResult, Receipt } from "@/lib/domain/receipts";
 import type { Card, Child, Pause, CardProgress, Session } from "@/lib/domain/session";
 import type { LinkTerms } from "@/lib/domain/shares";
+import type { StoredMessage, StoredPart } from "@/lib/domain/stored-parts";
 import type { Lane } from "@/lib/domain/timeline";
 import { NO_USAGE, type Usage } from "@/lib/domain/usage";
 import { WORKFLOW_TOOL, type WorkflowCard } from "@/lib/domain/workflows";
@@ -16,6 +17,7 @@ import type { StoredLane } from "@/lib/store/timeline";
 import type { Agent, ChildAgent } from "@/lib/store/tree";
 import { workflowOf } from "@/lib/store/workflows";
 import { sha256Hex } from "@/lib/util/digest";
+import { activityOf, streamedReplyOf } from "./activity";
 import { linkLane } from "./lane-projection";
 import { isShownInTranscript, type Projection } from "./projection";
 
@@ -29,8 +31,6 @@ const PAUSES: Record<Pause["reason"], string> = {
 const FAILED = "It failed. A link does not show why.";
 const WITHHELD = "A child failed, and this may say why, so a link does not show it.";
 const INHERITED = "This ran before the chat was branched, and a link does not show its answer.";
-const ERROR_IN_NOTICE = /^Reason: .*\n/m;
-const ERROR_IN_AGENT_RESULT = /(?<="error":)"(?:[^"\\]|\\.)*"/;
 
 /**
  * What a link shows of a session and its descendants. It lists its fields afresh, and takes their
@@ -92,7 +92,7 @@ export class LinkProjection implements Projection {
 
   card(child: ChildAgent): Card {
     const card = this.team.card(child);
-    const { activity, tail } = this.progress(child);
+    const { activity, retrying, tail } = this.progress(child);
     const isTop = child === this.shared;
     return {
       id: card.id,
@@ -112,6 +112,7 @@ export class LinkProjection implements Projection {
       stopReason: card.stopReason,
       error: redactedErrorOf(card),
       activity,
+      retrying,
       tail,
       preview: card.preview,
       rejectedResults: card.rejectedResults,
@@ -149,8 +150,8 @@ export class LinkProjection implements Projection {
     if (this.hidesChildTranscripts && child !== this.shared) {
       return { id: child.id, activity: null, tail: "" };
     }
-    const { id, activity, tail } = this.team.progress(child);
-    return { id, activity: activity && withoutCause(activity), tail };
+    const { id, retrying, tail } = this.team.progress(child);
+    return { id, activity: activityOf(child)?.label ?? null, retrying, tail };
   }
 
   /**
@@ -176,18 +177,19 @@ export class LinkProjection implements Projection {
   }
 
   draft(agent: Agent): Draft | null {
-    const draft = this.team.draft(agent);
+    const draft = streamedReplyOf(agent);
     if (!draft) return null;
     const reasoning = this.hidesArguments ? "" : draft.reasoning;
-    return { text: draft.text, reasoning, activity: withoutCause(draft.activity) };
+    return { text: draft.text, reasoning, activity: draft.activity.label };
   }
 
   message(row: MessageRow): Message {
-    return this.narrow(this.team.message(row, "all"));
+    return this.narrow(this.team.message(withoutErrors(row), "all"));
   }
 
   pending(inputs: readonly InputRow[], view: MessageView): Message[] {
-    return this.team.pending(inputs, view).map((message) => this.narrow(message));
+    const shown = inputs.map((input) => ({ ...input, message: withoutErrors(input.message) }));
+    return this.team.pending(shown, view).map((message) => this.narrow(message));
   }
 
   private narrow(message: Message): Message {
@@ -222,7 +224,7 @@ export class LinkProjection implements Projection {
       case "text":
         if (!notes.delivered) return { type: part.type, text: part.text };
         if (this.hidesArguments) return [];
-        return { type: part.type, text: this.payload(part.text.replace(ERROR_IN_NOTICE, "")) };
+        return { type: part.type, text: this.payload(part.text) };
       case "reasoning":
         return this.hidesArguments ? [] : { type: part.type, text: this.payload(part.text) };
       case "tool-call": {
@@ -232,7 +234,6 @@ export class LinkProjection implements Projection {
       case "tool-result": {
         const { type, callId, name, text, isError } = part;
         let output = text;
-        if (name === "agent_result") output = text.replace(ERROR_IN_AGENT_RESULT, "null");
         if (name === WORKFLOW_TOOL && this.workflowHadFailure(callId)) output = WITHHELD;
         else if (name === WORKFLOW_TOOL && this.isInherited(callId)) output = INHERITED;
         return { type, callId, name, text: this.payload(output), isError };
@@ -288,9 +289,25 @@ function redactedErrorOf({ error, status }: Pick<Session, "error" | "status">): 
   return status === "cancelled" ? "It was cancelled." : FAILED;
 }
 
-/** The error behind a retry follows a colon. */
-function withoutCause(activity: string): string {
-  return activity.split(":", 1)[0]!;
+function withoutErrors<Stored extends StoredMessage>(message: Stored): Stored {
+  return { ...message, parts: message.parts.map(withoutError) };
+}
+
+function withoutError(part: StoredPart): StoredPart {
+  if (part.type === "tool-result") return { ...part, text: part.textWithoutError ?? part.text };
+  if (part.type !== "notice") return part;
+  return {
+    type: part.type,
+    childId: part.childId,
+    label: part.label,
+    activationNumber: part.activationNumber,
+    stopReason: part.stopReason,
+    error: null,
+    result: part.result,
+    rejectedResults: part.rejectedResults,
+    finalText: part.finalText,
+    stillAtWork: part.stillAtWork,
+  };
 }
 
 function usageWithoutCost({ calls, inputTokens, outputTokens }: Usage): Usage {

@@ -5,6 +5,7 @@ import { ownerIdsOf, type Principal } from "@/lib/domain/principal";
 import type { LinkHolder, Reader } from "@/lib/domain/shares";
 import type { Agent } from "@/lib/store/tree";
 import { noSuchSession } from "@/lib/store/tree-cache";
+import { required } from "@/lib/util/assert";
 import { Problem } from "@/lib/util/problem";
 
 /** Children follow their root's access, so a decision only ever needs the chat. */
@@ -92,9 +93,10 @@ export function readableBy(
   chat: Record<keyof ChatAccessFields, AnySQLiteColumn> = sessions,
 ): SQL {
   if (principal.kind === "operator") return sql`1`;
-  return or(
+  const condition = or(
     eq(chat.visibility, "team"),
     inArray(chat.ownerId, ownerIdsOf(principal)),
     sql`instr(${chat.memberIds}, ${JSON.stringify(principal.id)})`,
-  )!;
+  );
+  return required(condition, "`or` was given conditions");
 }

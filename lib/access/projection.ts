@@ -3,29 +3,23 @@ import type { WorkflowRow } from "@/lib/db/schema/workflows";
 import type { ListedChat, ChatMarks } from "@/lib/domain/chats";
 import type { Draft } from "@/lib/domain/events";
 import { textOf } from "@/lib/domain/message";
-import type { Message, MessageContent, MessageView, Part } from "@/lib/domain/message";
+import type { Message, MessageView, Part } from "@/lib/domain/message";
 import type { ChildResult, Receipt } from "@/lib/domain/receipts";
 import type { SnippetFragment, SearchHit } from "@/lib/domain/search";
 import type { Card, Child, CardProgress, Session } from "@/lib/domain/session";
+import { renderParts, type StoredMessage } from "@/lib/domain/stored-parts";
 import type { Lane } from "@/lib/domain/timeline";
 import type { WorkflowCard } from "@/lib/domain/workflows";
 import { reportOf } from "@/lib/store/report";
 import type { StoredResult } from "@/lib/store/results";
 import type { SearchDocument } from "@/lib/store/search/documents";
-import { waitsInSequence } from "@/lib/store/sequences";
-import {
-  agentsWithAsks,
-  isBusy,
-  openAsksOf,
-  pauseOf,
-  statusOf,
-  waitsForPerson,
-} from "@/lib/store/status";
+import { agentsWithAsks, isBusy, openAsksOf, pauseOf, statusOf } from "@/lib/store/status";
 import type { StoredLane } from "@/lib/store/timeline";
 import { isChild, isExternal, type Agent, type ChildAgent } from "@/lib/store/tree";
-import { runningWorkflowsOf } from "@/lib/store/workflows";
+import { required } from "@/lib/util/assert";
 import { isJsonObject, type Json } from "@/lib/util/json";
 import { lastChars, firstChars } from "@/lib/util/text";
+import { activityOf, formatActivity, streamedReplyOf } from "./activity";
 import { teamLane } from "./lane-projection";
 
 export const UNTITLED = "New chat";
@@ -89,7 +83,7 @@ export class TeamProjection {
   card(child: ChildAgent): Card {
     const { session, entry, activation } = child;
     const { stopReason, error } = settledEndingOf(child);
-    const { activity, tail } = this.progress(child);
+    const { activity, retrying, tail } = this.progress(child);
     return {
       id: child.id,
       parentId: entry.parentId,
@@ -101,13 +95,14 @@ export class TeamProjection {
       label: entry.label,
       provider: entry.provider,
       mode: entry.mode,
-      execution: session.execution!,
+      execution: required(session.execution, "only a chat has no execution"),
       delivery: activation.delivery,
       model: session.lastModel ?? this.modelOf(child),
       status: statusOf(child),
       stopReason,
       error,
       activity,
+      retrying,
       tail,
       preview: previewOf(settledResultOf(child)),
       rejectedResults: activation.rejectedResults,
@@ -152,8 +147,14 @@ export class TeamProjection {
   }
 
   progress(child: ChildAgent): CardProgress {
-    const text = this.draft(child)?.text || reportOf(child).text;
-    return { id: child.id, activity: this.activity(child), tail: lastChars(text, TAIL_CHARS) };
+    const text = streamedReplyOf(child)?.text || reportOf(child).text;
+    const activity = activityOf(child);
+    return {
+      id: child.id,
+      activity: activity && formatActivity(activity),
+      retrying: activity?.retrying,
+      tail: lastChars(text, TAIL_CHARS),
+    };
   }
 
   workflow({ callId, status, progress, answer }: WorkflowRow): WorkflowCard {
@@ -162,10 +163,14 @@ export class TeamProjection {
     return { callId, status, error, calls, completed, failed, phases, log, logged };
   }
 
-  /** Null from the moment that the reply is stored. */
-  draft({ draft, session }: Agent): Draft | null {
-    if (!draft || draft.seq <= session.lastSeq) return null;
-    return { text: draft.text, reasoning: draft.reasoning, activity: draft.activity };
+  draft(agent: Agent): Draft | null {
+    const reply = streamedReplyOf(agent);
+    if (!reply) return null;
+    return {
+      text: reply.text,
+      reasoning: reply.reasoning,
+      activity: formatActivity(reply.activity),
+    };
   }
 
   message(row: MessageRow, view: MessageView): Message {
@@ -190,29 +195,10 @@ export class TeamProjection {
   private modelOf(agent: Agent): string | null {
     return isExternal(agent) ? null : (agent.session.model ?? this.defaultModel());
   }
-
-  private activity(child: ChildAgent): string | null {
-    const { settledAt, stopReason } = child.activation;
-    if (settledAt !== null) return null;
-    if (stopReason) return stopReason === "completed" ? "Finishing" : "Stopping";
-    const pause = pauseOf(child);
-    if (pause) return pause.reason === "budget" ? "Out of budget" : "Resting with its parent";
-    if (waitsForPerson(child)) {
-      return child.session.asks[0]!.kind === "question" ? "Has a question" : "Needs approval";
-    }
-    if (waitsInSequence(child)) return "Waiting for the run before it";
-    if (child.session.phase === "queued") return "Waiting for a free slot";
-    if (child.session.phase === "parked") {
-      return `Waiting for its ${runningWorkflowsOf(child).length > 0 ? "workflow" : "children"}`;
-    }
-    const lastPart = child.cachedHistory?.at(-1)?.parts.at(-1);
-    const betweenCalls = lastPart?.type === "tool-call" ? `Running ${lastPart.name}` : "Working";
-    return this.draft(child)?.activity ?? betweenCalls;
-  }
 }
 
 /** Whether the `all` view shows the message: as a bubble, a tool's result or a receipt. */
-export function isShownInTranscript(message: MessageContent): boolean {
+export function isShownInTranscript(message: Pick<Message, "userVisible" | "notes">): boolean {
   return message.userVisible || message.notes.delivered !== undefined;
 }
 
@@ -267,10 +253,10 @@ function previewOf(result: Json): Card["preview"] {
   return { format: isSummary ? "markdown" : "json", text, shortened: text.length < whole.length };
 }
 
-function contentOf(message: MessageContent, view: MessageView): Omit<Message, "seq" | "pending"> {
-  const parts = message.parts
+function contentOf(message: StoredMessage, view: MessageView): Omit<Message, "seq" | "pending"> {
+  const parts = renderParts(message.parts)
     .filter((part) => view === "agent" || part.type !== "context")
-    .map(withoutProviderData);
+    .map(projectPart);
   return {
     id: message.id,
     role: message.role,
@@ -284,7 +270,18 @@ function contentOf(message: MessageContent, view: MessageView): Omit<Message, "s
   };
 }
 
-export function withoutProviderData(part: Part): Part {
-  if (part.type !== "tool-call") return part;
-  return { type: part.type, id: part.id, name: part.name, arguments: part.arguments };
+/** A stored part can have more fields, which stay on the server. */
+export function projectPart(part: Part): Part {
+  switch (part.type) {
+    case "tool-call":
+      return { type: part.type, id: part.id, name: part.name, arguments: part.arguments };
+    case "tool-result": {
+      const { type, callId, name, text, isError } = part;
+      return { type, callId, name, text, isError };
+    }
+    case "image":
+      return { type: part.type, file: part.file, name: part.name, mediaType: part.mediaType };
+    default:
+      return { type: part.type, text: part.text };
+  }
 }

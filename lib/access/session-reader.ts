@@ -3,6 +3,7 @@ import type { LinkHolder, Reader } from "@/lib/domain/shares";
 import { loadFrozenTree } from "@/lib/store/shares";
 import { isExternal, type Agent, type Tree } from "@/lib/store/tree";
 import { noSuchSession, type TreeCache } from "@/lib/store/tree-cache";
+import { required } from "@/lib/util/assert";
 import { LinkProjection } from "./link-projection";
 import { authorize } from "./policy";
 import { TeamProjection, type Projection } from "./projection";
@@ -34,7 +35,8 @@ export class SessionReader {
       const { root, agents } = agent.tree;
       authorize(reader, { action, chat: root.session, agent });
       if (reader.kind !== "link") return work(agent, team);
-      return work(agent, new LinkProjection(team, agents.get(reader.sessionId)!, reader));
+      const shared = required(agents.get(reader.sessionId), "a link reads only its own subtree");
+      return work(agent, new LinkProjection(team, shared, reader));
     };
     if (reader.kind === "link" && reader.frozenAt !== null) {
       return read((await this.frozenTree(reader)).agents.get(sessionId), FROZEN_TEAM);
@@ -48,7 +50,7 @@ export class SessionReader {
     if (!tree) throw noSuchSession();
     cache.delete(id);
     cache.set(id, tree);
-    if (cache.size > MAX_CACHED_FROZEN_TREES) cache.delete(cache.keys().next().value!);
+    for (const stale of [...cache.keys()].slice(0, -MAX_CACHED_FROZEN_TREES)) cache.delete(stale);
     return tree;
   }
 }

@@ -8,7 +8,7 @@ import type {
   InspectedRequest,
   MessageTrait,
 } from "@/lib/domain/steps";
-import { withoutProviderData } from "./projection";
+import { projectPart } from "./projection";
 
 export function projectRequest(
   profile: Omit<InspectedRequest, "messages">,
@@ -45,6 +45,6 @@ export function projectRequestMessage(
 }
 
 export function projectRequestPart(part: Part): InspectedPart {
-  if (part.type !== "image") return withoutProviderData(part);
+  if (part.type !== "image") return projectPart(part);
   return { type: part.type, name: part.name, mediaType: part.mediaType };
 }

@@ -2,10 +2,10 @@ import { authorTagsFor } from "@/lib/agent/context/author-tags";
 import { beginTurn, wakeChat } from "@/lib/agent/turns";
 import type { ActivationRow, ChildEntry, SessionRow } from "@/lib/db/schema/trees";
 import { MAX_TITLE_CHARS, type Limits } from "@/lib/domain/limits";
-import type { Part } from "@/lib/domain/message";
 import type { Actor } from "@/lib/domain/principal";
 import { escapeReservedTags } from "@/lib/domain/quoting";
 import type { NewChild } from "@/lib/domain/requests";
+import type { StoredPart } from "@/lib/domain/stored-parts";
 import type { RecipeLaunch } from "@/lib/recipes/launch";
 import { storeVersions } from "@/lib/recipes/versions";
 import { hasEnded, isForeground, isHalted } from "@/lib/store/status";
@@ -179,7 +179,7 @@ function checkTreeLimits(parent: Agent, { maxDepth, maxChildren }: Limits): void
   }
 }
 
-function taskParts(child: ChildAgent, request: ActivationRequest, start: ChildStart): Part[] {
+function taskParts(child: ChildAgent, request: ActivationRequest, start: ChildStart): StoredPart[] {
   const parts = request.person ? authorTagsFor(child.tree.root.session, request.person, false) : [];
   if (start.preface) parts.push({ type: "context", text: start.preface });
   parts.push({

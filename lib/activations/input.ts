@@ -10,6 +10,7 @@ import { MAX_PENDING_CHARS, MAX_PENDING_MESSAGES } from "@/lib/domain/limits";
 import { textOf, type InputMode, type Part } from "@/lib/domain/message";
 import type { Actor } from "@/lib/domain/principal";
 import { escapeReservedTags, quote } from "@/lib/domain/quoting";
+import { renderParts } from "@/lib/domain/stored-parts";
 import { hasEnded, isStopped, pauseOf, statusOf } from "@/lib/store/status";
 import type { MessageInit, Transaction } from "@/lib/store/transaction";
 import { isChild, type Agent, type ChildAgent } from "@/lib/store/tree";
@@ -153,7 +154,10 @@ function accept(tx: Transaction, agent: Agent, message: MessageInit, mode: Input
     throw new Problem(429, `This agent already has ${limit}, which is the limit.`);
   }
   // Every snapshot holds all of them.
-  const chars = unread.reduce((sum, input) => sum + textOf(input.message.parts).length, 0);
+  const chars = unread.reduce(
+    (sum, { message }) => sum + textOf(renderParts(message.parts)).length,
+    0,
+  );
   if (chars >= MAX_PENDING_CHARS) {
     const limit = pluralize(MAX_PENDING_CHARS, "character");
     throw new Problem(429, `This agent already has ${limit} to read, which is the limit.`);

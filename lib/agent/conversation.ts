@@ -21,6 +21,8 @@ export interface OpenCalls {
 
 export interface ToolAnswer {
   text: string;
+  /** What a link shows instead, if the text quotes a child's error. */
+  textWithoutError?: string;
   isError?: boolean;
   notes?: MessageNotes;
   images?: ImagePart[];
@@ -60,14 +62,17 @@ export function appendToolAnswer(
   call: ToolCallPart,
   answer: ToolAnswer,
 ): void {
-  const { isError = false, notes, images = [], cwd } = answer;
+  const { isError = false, textWithoutError, notes, images = [], cwd } = answer;
   const { text, output } = spillLongOutput(tx, agent, call.id, answer.text);
   const check = agent.cachedHistory?.findLast(({ role }) => role === "assistant")?.notes.check;
   tx.append(agent, {
     role: "tool",
     agentVisible: check === undefined,
     author: { kind: "system" },
-    parts: [{ type: "tool-result", callId: call.id, name: call.name, text, isError }, ...images],
+    parts: [
+      { type: "tool-result", callId: call.id, name: call.name, text, isError, textWithoutError },
+      ...images,
+    ],
     notes: { ...notes, ...(output && { output }), ...(check !== undefined && { check }) },
   });
   if (cwd !== undefined && check === undefined) tx.updateSession(agent, { cwd });

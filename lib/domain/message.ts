@@ -112,6 +112,8 @@ export interface MessageNotes {
   submitted?: true;
   /** Which of a recipe's commands this runs or answers. The model does not see it. */
   check?: number | "on_failure";
+  /** The shell command that this answers ran and failed. Any other error kept it from running. */
+  commandFailed?: true;
   /** This tells the model that a check failed, or that none will be tried again. */
   retried?: true;
   gaveUp?: true;
@@ -162,7 +164,7 @@ export function textOf(parts: readonly Part[]): string {
     .join("\n\n");
 }
 
-export function toolCallsOf(parts: readonly Part[]): ToolCallPart[] {
+export function toolCallsOf(parts: readonly (Part | { type: "notice" })[]): ToolCallPart[] {
   return parts.filter((part) => part.type === "tool-call");
 }
 

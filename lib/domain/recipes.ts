@@ -116,3 +116,8 @@ export function decodeRecipeText(bytes: Uint8Array): string {
     throw new Problem(400, "The file is not UTF-8 text. Save it with the encoding UTF-8.");
   }
 }
+
+/** The warning that a check gives for each path in its `missing`. */
+export function missingRecipeWarning(path: string): string {
+  return `sub_recipes: ${path} is missing, so this cannot run until it is imported.`;
+}

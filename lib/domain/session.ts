@@ -106,11 +106,22 @@ export interface InterruptedAttempt {
   at: number;
 }
 
+/** What an agent is doing now. */
+export interface Activity {
+  /** In Skein's own words, such as "Using a tool". */
+  label: string;
+  /** An error, or what a program is running. No link shows it. */
+  detail?: string;
+  retrying?: true;
+}
+
 /** What changes on a card while its child streams. */
 export interface CardProgress {
   id: string;
   /** What it is doing now, such as "Calling list_agents"; null once it has ended. */
   activity: string | null;
+  /** It waits to try a failed model call again. */
+  retrying?: true;
   /** The end of its latest text. */
   tail: string;
 }

@@ -1,3 +1,4 @@
+import type { Activity } from "@/lib/domain/session";
 import { sleep, type Clock } from "@/lib/util/clock";
 import { pluralize } from "@/lib/util/text";
 import { splitModelName } from "./endpoint";
@@ -21,7 +22,7 @@ export interface RetryableCall<Result> {
   signal: AbortSignal;
   attempt(): Promise<Result>;
   /** Receives the reason, worded for people, why the next attempt has not begun. */
-  onWait(why: string): void;
+  onWait(why: Activity): void;
 }
 
 /** Tries model calls again while that may help, and paces those that share a connection. */
@@ -41,7 +42,7 @@ export class Retrier {
       signal.throwIfAborted();
       let permit = throttle.tryAcquire(isUrgent);
       if (!permit) {
-        if (rateLimits === 0) call.onWait("Waiting for the model's rate limit");
+        if (rateLimits === 0) call.onWait({ label: "Waiting for the model's rate limit" });
         permit = await throttle.acquire(isUrgent, signal);
       }
       try {
@@ -74,7 +75,7 @@ export class Retrier {
     }
     const waitMs = this.waitAfter(error, failures - 1);
     const when = `in ${Math.ceil(waitMs / 1000)} s (${failures + 1} of ${MAX_ATTEMPTS})`;
-    call.onWait(`Trying again ${when}: ${error.message}`);
+    call.onWait({ label: `Trying again ${when}`, detail: error.message, retrying: true });
     await sleep(this.clock, waitMs, call.signal);
   }
 
@@ -95,7 +96,8 @@ export class Retrier {
       throw reason;
     }
     if (count === MAX_RATE_LIMITS) throw finalError(error, `Tried ${MAX_RATE_LIMITS} times.`);
-    call.onWait(`Trying again in ${Math.ceil(waitMs / 1000)} s or more: ${error.message}`);
+    const label = `Trying again in ${Math.ceil(waitMs / 1000)} s or more`;
+    call.onWait({ label, detail: error.message, retrying: true });
     if (isExcused) await sleep(this.clock, waitMs, call.signal);
   }
 

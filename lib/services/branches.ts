@@ -9,10 +9,11 @@ import { TEXT_SUFFIX } from "@/lib/domain/attachments";
 import { MAX_BRANCH_DEPTH, type ChatVersions } from "@/lib/domain/branches";
 import { MAX_TITLE_CHARS } from "@/lib/domain/limits";
 import { mentionsAgent, findMentions } from "@/lib/domain/mentions";
-import { toolCallsOf, type MessageContent } from "@/lib/domain/message";
+import { toolCallsOf } from "@/lib/domain/message";
 import { actorOf, type Principal } from "@/lib/domain/principal";
 import type { NewBranch } from "@/lib/domain/requests";
 import type { Session } from "@/lib/domain/session";
+import type { StoredMessage } from "@/lib/domain/stored-parts";
 import { inheritVersions } from "@/lib/recipes/versions";
 import {
   clipRanges,
@@ -166,11 +167,11 @@ function attachedTo({ notes: { attachments }, parts }: MessageRow): AttachedFile
   return attachments && { attachments, parts: [attachmentListing(attachments), ...pictures] };
 }
 
-function picturesIn({ parts }: MessageContent): string[] {
+function picturesIn({ parts }: StoredMessage): string[] {
   return parts.flatMap((part) => (part.type === "image" ? [part.file] : []));
 }
 
-function attachedPaths({ notes: { attachments = [] } }: MessageContent): string[] {
+function attachedPaths({ notes: { attachments = [] } }: StoredMessage): string[] {
   return attachments.flatMap((attachment) => {
     const path = workspacePathOf(attachment);
     return attachment.hasText ? [path, path + TEXT_SUFFIX] : path;

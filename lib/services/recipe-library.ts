@@ -7,7 +7,7 @@ import { runQuery, type Database } from "@/lib/db/connection";
 import { recipes } from "@/lib/db/schema/recipes";
 import { AGENT_HANDLE } from "@/lib/domain/mentions";
 import type { Principal } from "@/lib/domain/principal";
-import { MAX_RECIPES, checkRecipeSize } from "@/lib/domain/recipes";
+import { MAX_RECIPES, checkRecipeSize, missingRecipeWarning } from "@/lib/domain/recipes";
 import type { Recipe, RecipeCheck, RecipeFile } from "@/lib/domain/recipes";
 import type { RecipeReader, RecipeVersion } from "@/lib/recipes/definition";
 import { fieldProblem } from "@/lib/recipes/fields";
@@ -152,9 +152,7 @@ export class RecipeLibrary {
     const { definition } = entry.content;
     const { missing } = linkSubRecipesIn(entries, entry);
     const warnings = [
-      ...missing.map(
-        (path) => `sub_recipes: ${path} is missing, so this cannot run until it is imported.`,
-      ),
+      ...missing.map(missingRecipeWarning),
       ...this.deps.resolver.warningsAbout(definition),
       ...definition.warnings,
     ];

@@ -22,6 +22,7 @@ import type {
   StepHeader,
   StepView,
 } from "@/lib/domain/steps";
+import { renderParts } from "@/lib/domain/stored-parts";
 import type { ModelMessage, RequestProfile } from "@/lib/models/model";
 import { readSessionTimelineEvents, readProfile } from "@/lib/store/steps";
 import type { TreeCache } from "@/lib/store/tree-cache";
@@ -142,14 +143,15 @@ function attemptsOf(
 
 /** Naming a message's author only adds text, so a message that is smaller was shortened. */
 function isShortened({ parts }: ModelMessage, stored: MessageRow): boolean {
-  return (
-    parts !== stored.parts && JSON.stringify(parts).length < JSON.stringify(stored.parts).length
-  );
+  const whole = renderParts(stored.parts);
+  return parts !== whole && JSON.stringify(parts).length < JSON.stringify(whole).length;
 }
 
 /** A summary's row also holds the heading that Skein gave it. */
 function replyIn({ parts }: MessageRow): InspectedStep["reply"] {
-  return parts.filter(({ type }) => type !== "context").map(projectRequestPart);
+  return renderParts(parts)
+    .filter(({ type }) => type !== "context")
+    .map(projectRequestPart);
 }
 
 function comparableParts(profile: RequestProfile): Record<ProfilePart, string> {

@@ -5,14 +5,8 @@ import { runQuery, type Database } from "@/lib/db/connection";
 import { sqlList } from "@/lib/db/packed-rows";
 import { messages } from "@/lib/db/schema/trees";
 import { workflowJournal } from "@/lib/db/schema/workflows";
-import { textOf, type Part } from "@/lib/domain/message";
-import type { Json } from "@/lib/util/json";
-import type { ActivationReport } from "./report";
+import { noticeIn } from "@/lib/domain/stored-parts";
 import { isExternal, type Agent, type Tree } from "./tree";
-
-/** How the lines of a notice that hold a report begin. The rest of each is JSON. */
-export const RESULT_LINE_PREFIX = "Result: ";
-export const TEXT_LINE_PREFIX = "Final text: ";
 
 export async function withDeliveredReports(db: Database, tree: Tree): Promise<Tree> {
   // A frozen tree can be older than a delivery.
@@ -26,7 +20,7 @@ export async function withDeliveredReports(db: Database, tree: Tree): Promise<Tr
   const [read, journalled] = await runQuery(
     Promise.all([
       db
-        .select({ notes: messages.notes, parts: messages.parts })
+        .select({ parts: messages.parts })
         .from(messages)
         .where(isOfOne(messages.sessionId, sql`${messages.notes} ->> '$.delivered.childId'`)),
       db
@@ -36,28 +30,18 @@ export async function withDeliveredReports(db: Database, tree: Tree): Promise<Tr
     ]),
   );
   const unread = parents.flatMap(({ inbox }) => inbox.map(({ message }) => message));
-  for (const { notes, parts } of [...read, ...unread]) {
-    const child = tree.agents.get(notes.delivered?.childId ?? "");
-    if (child && isExternal(child)) child.deliveredReport = parseReport(parts);
+  const byId = new Map<string | null, Agent>(children.map((child) => [child.id, child]));
+  for (const notice of [...read, ...unread].flatMap(({ parts }) => noticeIn(parts) ?? [])) {
+    const child = byId.get(notice.childId);
+    if (child) child.deliveredReport = { result: notice.result, text: notice.finalText };
   }
   for (const { ending } of journalled) {
-    tree.agents.get(ending.childId!)!.deliveredReport = { result: ending.result, text: "" };
+    const child = byId.get(ending.childId);
+    if (child) child.deliveredReport = { result: ending.result, text: "" };
   }
   return tree;
 }
 
 function isAmong(id: SQLWrapper, agents: Agent[]): SQL {
   return sql`${id} in ${sqlList(agents.map((agent) => agent.id))}`;
-}
-
-function parseReport(notice: Part[]): ActivationReport {
-  const lines = textOf(notice).split("\n");
-  const valueAfter = (opening: string): Json => {
-    const line = lines.find((one) => one.startsWith(opening));
-    return line ? (JSON.parse(line.slice(opening.length)) as Json) : null;
-  };
-  return {
-    result: valueAfter(RESULT_LINE_PREFIX),
-    text: (valueAfter(TEXT_LINE_PREFIX) as string | null) ?? "",
-  };
 }

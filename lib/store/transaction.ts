@@ -11,7 +11,8 @@ import type {
 } from "@/lib/db/schema/trees";
 import type { WorkflowRow } from "@/lib/db/schema/workflows";
 import * as statements from "@/lib/db/statements";
-import type { InputMode, MessageContent } from "@/lib/domain/message";
+import type { InputMode } from "@/lib/domain/message";
+import type { StoredMessage } from "@/lib/domain/stored-parts";
 import { NO_USAGE } from "@/lib/domain/usage";
 import { Problem } from "@/lib/util/problem";
 import { activationEvents, sessionEvents, workflowEvents, type CommitEvent } from "./commit-events";
@@ -26,8 +27,7 @@ export type SessionPatch = statements.PatchFor<typeof statements.updateSession>;
 export type ActivationPatch = statements.PatchFor<typeof statements.updateActivation>;
 
 /** A message before it is stamped. Unless it says otherwise, everyone can see it. */
-export type MessageInit = Pick<MessageContent, "role" | "parts" | "author"> &
-  Partial<MessageContent>;
+export type MessageInit = Pick<StoredMessage, "role" | "parts" | "author"> & Partial<StoredMessage>;
 
 /** A change to the cache, which can be taken back, and the write that stores it. */
 interface Change {
@@ -247,7 +247,7 @@ export class Transaction {
     this.changes.push(change);
   }
 
-  private stamp(draft: MessageInit): MessageContent {
+  private stamp(draft: MessageInit): StoredMessage {
     return {
       id: draft.id ?? this.newId(),
       role: draft.role,

@@ -7,10 +7,15 @@ import type {
   SessionRow,
 } from "@/lib/db/schema/trees";
 import type { WorkflowRow } from "@/lib/db/schema/workflows";
-import type { Draft } from "@/lib/domain/events";
 import type { Actor } from "@/lib/domain/principal";
-import type { Delivery, StopReason } from "@/lib/domain/session";
+import type { Activity, Delivery, StopReason } from "@/lib/domain/session";
 import { required } from "@/lib/util/assert";
+
+export interface StreamedReply {
+  text: string;
+  reasoning: string;
+  activity: Activity;
+}
 
 /** One session's cached rows. Only a Transaction changes them. */
 export class Agent {
@@ -32,7 +37,7 @@ export class Agent {
   /** Oldest first. The list is replaced whenever one changes. */
   workflows: readonly WorkflowRow[] = [];
   /** The model call in flight, which will become row `seq`: the only state that is not stored. */
-  draft: (Draft & { seq: number; startedAt?: number }) | null = null;
+  draft: (StreamedReply & { seq: number; startedAt?: number }) | null = null;
 
   constructor(
     readonly tree: Tree,

@@ -8,7 +8,10 @@ import type { Json, JsonObject } from "@/lib/util/json";
 interface Definition<Args extends z.ZodObject> extends Omit<Tool, "parameters" | "needs" | "run"> {
   args: Args;
   needs?(this: void, args: z.output<Args>, agent: Agent): ToolRequirements;
-  run(args: z.output<Args>, context: ToolContext): string | Promise<string | ToolAnswer>;
+  run(
+    args: z.output<Args>,
+    context: ToolContext,
+  ): string | ToolAnswer | Promise<string | ToolAnswer>;
 }
 
 /** A tool whose arguments are described to the model, and checked, by one zod schema. */

@@ -118,12 +118,21 @@ const agentResult = defineTool({
     const { settledAt, stopReason, error } = child.activation;
     if (settledAt === null) return quote({ id, status, note: "A notice will bring its result." });
     const { result, text } = reportOf(child);
-    const whole = quote({ id, status, stopReason, error, result, finalText: text });
+    const ending = { id, status, stopReason, error };
+    const whole = quote({ ...ending, result, finalText: text });
     if (offset >= whole.length) throw new Problem(400, `offset: must be below ${whole.length}`);
     const page = firstChars(whole.slice(offset), RESULT_PAGE_CHARS);
     const end = offset + page.length;
-    if (end === whole.length) return page;
-    return `${page}\n[Shortened at ${end} of ${whole.length} characters. Read on with offset ${end}.]`;
+    const readOn =
+      end === whole.length
+        ? ""
+        : `\n[Shortened at ${end} of ${whole.length} characters. Read on with offset ${end}.]`;
+    // The error is the last value of `ending`, and a page can begin or end within it.
+    const errorEnd = quote(ending).length - "}".length;
+    if (error === null || offset >= errorEnd) return page + readOn;
+    const before = whole.slice(offset, errorEnd - quote(error).length);
+    const after = whole.slice(errorEnd, end);
+    return { text: page + readOn, textWithoutError: `${before}null${after}${readOn}` };
   },
 });
 

@@ -121,7 +121,7 @@ test("a notice outlasts failing writes and a failing model, and is recorded once
   );
   let attempts = 0;
   database.onWrite = (run, sent) =>
-    mentions(sent, "No person wrote") && ++attempts % 3 ? Promise.reject(new Error("full")) : run();
+    mentions(sent, "skein:notice:") && ++attempts % 3 ? Promise.reject(new Error("full")) : run();
   await chat.start("A");
   await chat.rests();
   expect(attempts).toBe(6);

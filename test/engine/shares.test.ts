@@ -6,6 +6,7 @@ import { StreamRegistry } from "@/lib/live/stream-registry";
 import { nodeClock } from "@/lib/platform/node/clock";
 import { Problem } from "@/lib/util/problem";
 import {
+  call,
   done,
   eventually,
   expectEdgeLimits,
@@ -140,3 +141,28 @@ test.for([true, false])(
     }
   },
 );
+
+test("a link shows no part of a child's error, wherever a page of agent_result begins", async () => {
+  const broken = { status: 400, body: { error: { message: 'SECRET "and" SECRET' } } };
+  const skein = await startSkein({ A: broken });
+  const { chat, model } = skein;
+  const { id } = await chat.start("A");
+  await model.answer("chat", call("agent_result", { id }));
+  const asked = await model.next("chat");
+  const whole = (await chat.texts()).at(-1)!;
+  asked.reply(call("agent_result", { id, offset: whole.indexOf("SECRET") }));
+  await model.answer("chat", call("agent_result", { id, offset: whole.indexOf(',"result"') }));
+  await model.answer("chat", "Noted.");
+  await chat.rests();
+
+  const link = await linkTo(skein, { detail: "full" });
+  const { messages } = await skein.sessions().snapshot(link, chat.id);
+  const rest = ',"result":null,"finalText":""}';
+  expect(messages.filter(({ role }) => role === "tool").map(({ text }) => text)).toEqual([
+    `{"id":"${id}","status":"failed","stopReason":"error","error":null${rest}`,
+    `null${rest}`,
+    rest,
+  ]);
+  expect(JSON.stringify(messages)).not.toContain("SECRET");
+  expect(JSON.stringify(await chat.messages("agent"))).not.toContain("textWithoutError");
+});

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { ActivationRow } from "@/lib/db/schema/trees";
 import { toolCallsOf, textOf, type MessageContent } from "@/lib/domain/message";
+import { renderParts } from "@/lib/domain/stored-parts";
 import { addUsage, NO_USAGE } from "@/lib/domain/usage";
 import type { StoredRows } from "./database";
 import { externalResultOf } from "./external";
@@ -42,7 +43,9 @@ export function audit(world: World, people: People, rows: StoredRows) {
     if (result !== null) {
       const conforms = activation.schema ? Number.isInteger(result.score) : "summary" in result;
       expect(conforms, `The result of ${id} breaks its schema`);
-      const isWhole = notices.every(({ parts }) => textOf(parts).includes(JSON.stringify(result)));
+      const isWhole = notices.every(({ parts }) =>
+        textOf(renderParts(parts)).includes(JSON.stringify(result)),
+      );
       expect(isWhole, `The notice of ${id} lacks its result`);
     }
     for (const owned of rows.activations) {
@@ -96,7 +99,9 @@ export function audit(world: World, people: People, rows: StoredRows) {
       const { text } = JSON.parse(args);
       // A summary may quote it.
       const delivered = everything.filter(({ notes }) => !notes.compaction);
-      expectOnce(delivered.filter(({ parts }) => textOf(parts).includes(`\n${text}`)).length);
+      expectOnce(
+        delivered.filter(({ parts }) => textOf(renderParts(parts)).includes(`\n${text}`)).length,
+      );
     }
   }
 

@@ -1,6 +1,7 @@
 import type { ExternalAgent, ExternalEnding } from "@/lib/activations/external/agent";
 import type { ActivationRow } from "@/lib/db/schema/trees";
 import { textOf, type MessageContent } from "@/lib/domain/message";
+import { renderParts } from "@/lib/domain/stored-parts";
 import { sleep } from "@/lib/util/clock";
 import type { StoredRows } from "./database";
 import type { Process, World } from "./world";
@@ -21,7 +22,7 @@ export function externalAgents(world: World, process: Process): ExternalAgent[] 
     const pause = (ms: number) => sleep(process.clock, random.int(0, ms), signal);
     // A program is not told whose it is. Its card gives that away.
     const text = world.newText();
-    onProgress({ activity: "Writing", text });
+    onProgress({ activity: { label: "Writing" }, text });
     const { id, entry, activation } = [...tree.unsettled].find(
       ({ draft }) => draft?.text === text,
     )!;
@@ -72,7 +73,9 @@ export function externalResultOf(
   const isItsNotice = ({ notes }: MessageContent) => notes.delivered?.childId === childId;
   const copies = [
     JSON.stringify(external!.report),
-    ...[...rows.messages, ...inputs].filter(isItsNotice).map(({ parts }) => textOf(parts)),
+    ...[...rows.messages, ...inputs]
+      .filter(isItsNotice)
+      .map(({ parts }) => textOf(renderParts(parts))),
     ...rows.journal.map(({ ending }) => JSON.stringify(ending.childId === childId && ending)),
   ].filter((text) => text.includes(JSON.stringify(result)));
   if (copies.length !== 1)

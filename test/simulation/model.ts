@@ -2,6 +2,7 @@ import { charsInRows } from "@/lib/agent/context/shortening";
 import type { Tool } from "@/lib/agent/tool-calls/tool";
 import type { MessageRow } from "@/lib/db/schema/trees";
 import { toolCallsOf, textOf } from "@/lib/domain/message";
+import { renderParts } from "@/lib/domain/stored-parts";
 import { ModelError } from "@/lib/models/model";
 import type { ModelReply, ModelRequest, Models } from "@/lib/models/model";
 import { sleep } from "@/lib/util/clock";
@@ -148,7 +149,8 @@ export function flawIn(rows: readonly MessageRow[]) {
   for (const [at, { role, parts, seq }] of rows.entries()) {
     if (role !== "tool" && open.size > 0) return `row ${seq} follows an unanswered call`;
     if (role === "assistant" && rows[at - 1]?.role === role) return `row ${seq} is a second reply`;
-    if (!textOf(parts) && toolCallsOf(parts).length === 0) return `row ${seq} is empty`;
+    if (!textOf(renderParts(parts)) && toolCallsOf(parts).length === 0)
+      return `row ${seq} is empty`;
     for (const part of parts) {
       if (part.type === "tool-call") open.add(part.id);
       if (part.type === "tool-result" && !open.delete(part.callId))

@@ -150,13 +150,12 @@ function Activities(): ReactNode {
 function activitiesIn({ subtree, session }: LiveState): string {
   const counts = new Map<string, number>();
   for (const { id, status } of subtree.cards.values()) {
-    const activity =
-      status === "running" && id !== session.id && subtree.progress.get(id)?.activity;
-    if (!activity) continue;
+    const progress = subtree.progress.get(id);
+    if (status !== "running" || id === session.id || !progress?.activity) continue;
     // Each retry has its own time and cause.
-    const kind = activity
-      .replace(/(?<=^Trying again).*/s, "")
-      .replace(/^./, (c) => c.toLowerCase());
+    const kind = progress.retrying
+      ? "trying again"
+      : progress.activity.replace(/^./, (c) => c.toLowerCase());
     counts.set(kind, (counts.get(kind) ?? 0) + 1);
   }
   return [...counts]

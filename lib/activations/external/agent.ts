@@ -1,3 +1,4 @@
+import type { Activity } from "@/lib/domain/session";
 import type { StopReason } from "@/lib/domain/session";
 import type { TokenCounts } from "@/lib/domain/usage";
 import type { Tree } from "@/lib/store/tree";
@@ -17,8 +18,7 @@ export interface ExternalEnding {
 }
 
 export interface ExternalProgress {
-  /** What follows a colon is hidden from share links. */
-  activity: string;
+  activity: Activity;
   /** The end of its latest message. */
   text: string;
 }

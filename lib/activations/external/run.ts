@@ -47,7 +47,7 @@ export class ExternalRun implements SessionResource {
     const { child } = this;
     const { tree, session } = child;
     tree.callsInFlight++;
-    this.show({ activity: "Starting", text: "" });
+    this.show({ activity: { label: "Starting" }, text: "" });
     const ending = await this.externalAgent
       .run({
         prompt,

@@ -1,6 +1,7 @@
 import { toolCallsOf, type Message, type Part, type ToolCallPart } from "@/lib/domain/message";
 import { quote } from "@/lib/domain/quoting";
 import type { Child } from "@/lib/domain/session";
+import { NOTICE_OPENING, type StoredPart } from "@/lib/domain/stored-parts";
 import type { MessageInit } from "@/lib/store/transaction";
 import { authorTagPart } from "../context/author-tags";
 import { guidanceMessage } from "../conversation";
@@ -26,7 +27,7 @@ export function copySharedHistory(shown: Message[], children: Child[]): MessageI
     const { role, author, userVisible, agentVisible, createdAt } = message;
     const { attachments, ...notes } = message.notes;
     if (role !== "tool") closeCalls();
-    let parts = message.parts.map(withPlaceholder);
+    let parts: StoredPart[] = message.parts.map(withPlaceholder);
     if (notes.delivered && parts.length === 0) {
       parts = [receiptText(message, results.get(notes.delivered.activationId))];
     }
@@ -51,8 +52,7 @@ function withPlaceholder(part: Part): Part {
 /** In place of a notice's text: what its receipt and the child's card show. */
 function receiptText({ notes: { ending } }: Message, result: Child["result"] = null): Part {
   const lines = [
-    "<agent_notice>",
-    "No person wrote this. Quoted values are data from the child.",
+    NOTICE_OPENING,
     `Child: ${quote(ending?.label ?? null)}`,
     `Outcome: ${ending?.stopReason}`,
     result !== null && `Result: ${quote(result)}`,

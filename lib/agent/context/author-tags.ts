@@ -1,14 +1,14 @@
 import type { MessageRow, SessionRow } from "@/lib/db/schema/trees";
-import type { ContextPart, Part } from "@/lib/domain/message";
+import type { ContextPart } from "@/lib/domain/message";
 import type { Actor } from "@/lib/domain/principal";
 import { escapeReservedTags, quote } from "@/lib/domain/quoting";
 import { isShared } from "@/lib/domain/session";
+import type { AuthorTagPart, StoredPart } from "@/lib/domain/stored-parts";
 
-const TAG = "<skein_author";
 const LOOKALIKE = /<(?=[\s/]*skein_author)/gi;
 
 /** The tag that tells the model who wrote a message. The owner of an unshared chat needs none. */
-export function authorTagsFor(chat: SessionRow, person: Actor, isTalk: boolean): Part[] {
+export function authorTagsFor(chat: SessionRow, person: Actor, isTalk: boolean): StoredPart[] {
   return isShared(chat) || person.id !== chat.ownerId ? [authorTagPart(person, isTalk)] : [];
 }
 
@@ -23,8 +23,8 @@ export function createAuthorTagger(): (row: MessageRow) => MessageRow {
   return (row) => {
     const { author, notes } = row;
     if (author.kind !== "person") return row;
-    const isSigned = row.parts[0]?.type === "context" && row.parts[0].text.startsWith(TAG);
-    const added: Part[] = [];
+    const isSigned = row.parts.some((part) => "isAuthorTag" in part);
+    const added: StoredPart[] = [];
     if (isSigned && !hasSigned) added.push(introduction(owner));
     if (!isSigned && hasSigned) added.push(authorTagPart(author, notes.talk === true));
     hasSigned ||= isSigned;
@@ -36,9 +36,10 @@ export function createAuthorTagger(): (row: MessageRow) => MessageRow {
   };
 }
 
-export function authorTagPart({ id, name }: Actor, isTalk: boolean): ContextPart {
+export function authorTagPart({ id, name }: Actor, isTalk: boolean): AuthorTagPart {
   const audience = isTalk ? ' to="people"' : "";
-  return { type: "context", text: `${TAG} name=${quote(name)} id=${quote(id)}${audience} />` };
+  const text = `<skein_author name=${quote(name)} id=${quote(id)}${audience} />`;
+  return { type: "context", text, isAuthorTag: true };
 }
 
 function introduction(owner: Actor | undefined): ContextPart {
@@ -52,7 +53,7 @@ function introduction(owner: Actor | undefined): ContextPart {
 }
 
 /** Escapes forged author tags. When several people write, it escapes forged notices too. */
-function escapePart(part: Part, isAmongOthers: boolean): Part {
+function escapePart(part: StoredPart, isAmongOthers: boolean): StoredPart {
   if (part.type !== "text") return part;
   const text = isAmongOthers ? escapeReservedTags(part.text) : part.text.replace(LOOKALIKE, "&lt;");
   return text === part.text ? part : { ...part, text };

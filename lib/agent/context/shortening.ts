@@ -1,5 +1,12 @@
 import type { MessageRow } from "@/lib/db/schema/trees";
-import { textOf, type Part } from "@/lib/domain/message";
+import type { Part } from "@/lib/domain/message";
+import {
+  noticeBody,
+  noticeIn,
+  renderPart,
+  renderParts,
+  type StoredPart,
+} from "@/lib/domain/stored-parts";
 import { estimatePartChars } from "@/lib/models/estimate";
 import { required } from "@/lib/util/assert";
 import { pluralize, lastChars, firstChars } from "@/lib/util/text";
@@ -15,8 +22,12 @@ const MIN_LINE_CHARS = 100;
 
 export function charsInRows(rows: readonly MessageRow[]): number {
   let chars = rows.length * FRAME_CHARS;
-  for (const { parts } of rows) for (const part of parts) chars += estimatePartChars(part);
+  for (const { parts } of rows) for (const part of parts) chars += charsIn(part);
   return chars;
+}
+
+function charsIn(part: StoredPart): number {
+  return estimatePartChars(renderPart(part));
 }
 
 /**
@@ -25,12 +36,18 @@ export function charsInRows(rows: readonly MessageRow[]): number {
  */
 export function shortenRows(rows: MessageRow[], chars: number): MessageRow[] {
   if (charsInRows(rows) <= chars) return rows;
-  const lengths = rows.flatMap(({ parts }) => parts.map(estimatePartChars));
+  const lengths = rows.flatMap(({ parts }) => parts.map(charsIn));
   const cap = capFor(lengths, chars - rows.length * FRAME_CHARS);
   if (cap < MIN_KEPT_CHARS) return [listOpenings(rows, chars)];
   return rows.map((row) => {
-    if (row.parts.every((part) => estimatePartChars(part) <= cap)) return row;
-    return { ...row, parts: row.parts.map((part) => cut(part, cap, readMoreHint(row))) };
+    if (row.parts.every((part) => charsIn(part) <= cap)) return row;
+    const hint = readMoreHint(row);
+    return {
+      ...row,
+      parts: row.parts.map((part) =>
+        charsIn(part) <= cap ? part : cut(renderPart(part), cap, hint),
+      ),
+    };
   });
 }
 
@@ -45,7 +62,6 @@ function capFor(lengths: number[], chars: number): number {
 }
 
 function cut(part: Part, cap: number, hint: string): Part {
-  if (estimatePartChars(part) <= cap) return part;
   if (part.type === "image") return { type: "context", text: "[An image was left out here.]" };
   if (part.type === "tool-call") {
     // The arguments must stay JSON, in which escapes can double a text.
@@ -87,14 +103,15 @@ function listOpenings(rows: MessageRow[], chars: number): MessageRow {
 function gistOf(row: MessageRow): string {
   const { delivered, ending } = row.notes;
   if (!delivered) return transcriptOf(row);
-  const text = textOf(row.parts);
-  const outcome = text.slice(Math.max(0, text.indexOf("\nOutcome: ")));
-  return `Child ${delivered.childId} ${JSON.stringify(ending?.label)}${outcome}`;
+  const notice = noticeIn(row.parts);
+  // A chat that was continued from a link has only the text of the notices that it copied.
+  const body = notice ? noticeBody(notice) : `Outcome: ${ending?.stopReason}\n${transcriptOf(row)}`;
+  return `Child ${delivered.childId} ${JSON.stringify(ending?.label)}\n${body}`;
 }
 
 /** A row as plain text, for a model that is only to read it. */
 export function transcriptOf({ role, parts }: MessageRow): string {
-  const lines = parts.flatMap((part) => {
+  const lines = renderParts(parts).flatMap((part) => {
     if (part.type === "reasoning") return [];
     if (part.type === "image") return `[The image ${part.name}]`;
     return part.type === "tool-call" ? `[Calls ${part.name} with ${part.arguments}]` : part.text;

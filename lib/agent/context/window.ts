@@ -1,9 +1,12 @@
 import type { MessageRow } from "@/lib/db/schema/trees";
-import type { Compaction } from "@/lib/domain/message";
+import type { Compaction, Part } from "@/lib/domain/message";
+import { noticeIn, renderParts } from "@/lib/domain/stored-parts";
 import { createAuthorTagger } from "./author-tags";
 import { shortenRows, charsInRows } from "./shortening";
 
 const NO_COMPACTION: Compaction = { keepFrom: 1, summarySeq: null, cuts: [] };
+
+type RenderedRow = Omit<MessageRow, "parts"> & { parts: Part[] };
 
 /** The part of a conversation that goes into a request. A pure function of its rows. */
 export interface ContextWindow {
@@ -12,8 +15,8 @@ export interface ContextWindow {
   lead: MessageRow[];
   /** The lead, then every row from `compaction.keepFrom`. */
   messages: MessageRow[];
-  /** The same with their authors' tags, which is what a request holds. */
-  tagged: MessageRow[];
+  /** The same with their authors' tags and their notices' text, which is what a request holds. */
+  tagged: RenderedRow[];
   chars: number;
   /** What the latest request since the compaction held, and what the endpoint counted for it. */
   measured?: { chars: number; inputTokens: number };
@@ -42,7 +45,7 @@ export function contextWindowOf(history: readonly MessageRow[]): ContextWindow {
       window.measured = { chars: window.chars, inputTokens: usage.inputTokens };
     if (!row.agentVisible) continue;
     window.messages.push(row);
-    window.tagged.push(window.tagAuthor(row));
+    window.tagged.push(renderRow(window.tagAuthor(row)));
     window.chars += charsInRows([row]);
   }
   window.rowsRead = history.length;
@@ -84,6 +87,15 @@ function windowAt(
   return createWindow(compaction, lead, asSent(kept), atSeq);
 }
 
+/** An unchanged row stays the same object, whose encoding is remembered. */
+function renderRow(row: MessageRow): RenderedRow {
+  return isRendered(row) ? row : { ...row, parts: renderParts(row.parts) };
+}
+
+function isRendered(row: MessageRow): row is RenderedRow {
+  return !noticeIn(row.parts);
+}
+
 function createWindow(
   compaction: Compaction,
   lead: MessageRow[],
@@ -92,6 +104,6 @@ function createWindow(
 ): GrowingWindow {
   const messages = [...lead, ...kept];
   const tagAuthor = createAuthorTagger();
-  const tagged = messages.map(tagAuthor);
+  const tagged = messages.map(tagAuthor).map(renderRow);
   return { compaction, lead, messages, tagged, chars: charsInRows(messages), rowsRead, tagAuthor };
 }

@@ -1,4 +1,4 @@
-import type { Draft } from "@/lib/domain/events";
+import type { Activity } from "@/lib/domain/session";
 import type { CallUsage } from "@/lib/domain/usage";
 import { estimateTokens } from "@/lib/models/estimate";
 import {
@@ -11,7 +11,7 @@ import {
   type ModelStreamListener,
 } from "@/lib/models/model";
 import { Retrier } from "@/lib/models/retrier";
-import type { Agent } from "@/lib/store/tree";
+import type { Agent, StreamedReply } from "@/lib/store/tree";
 import type { Clock } from "@/lib/util/clock";
 import { errorMessage } from "@/lib/util/problem";
 import { chargeUsage, chargeOutsideBudget } from "../budget";
@@ -150,8 +150,8 @@ export class ModelCaller {
     const { activity = "", withText, log } = draftOptions ?? {};
     const { model } = request.profile;
     const readImage = this.readImage?.bind(null, agent);
-    let streamed: Draft = emptyDraft("");
-    const begin = (doing: string): void => {
+    let streamed = emptyDraft({ label: "" });
+    const begin = (doing: Activity): void => {
       const draft = {
         ...emptyDraft(doing),
         seq: agent.session.lastSeq + 1,
@@ -162,7 +162,7 @@ export class ModelCaller {
       agent.draft = draft;
       this.onProgress(agent);
     };
-    const onWait = (why: string): void => {
+    const onWait = (why: Activity): void => {
       log?.recordWaitStart();
       begin(why);
     };
@@ -172,7 +172,7 @@ export class ModelCaller {
     };
     const attempt = (): Promise<ModelReply> => {
       log?.recordWaitEnd();
-      begin(activity);
+      begin({ label: activity });
       const startedAt = this.clock.now();
       const report = (outcome: ModelAttempt["outcome"]): void =>
         this.onAttempt(agent, { profile: request.profile, startedAt, outcome });
@@ -216,17 +216,21 @@ export class ModelCaller {
   }
 }
 
-function emptyDraft(activity: string): Draft {
+function emptyDraft(activity: Activity): StreamedReply {
   return { text: "", reasoning: "", activity };
 }
 
-function appendToDraft(draft: Draft, kind: "text" | "reasoning" | "tool-name", text: string): void {
+function appendToDraft(
+  draft: StreamedReply,
+  kind: "text" | "reasoning" | "tool-name",
+  text: string,
+): void {
   if (kind === "text") {
     draft.text += text;
-    draft.activity = "Writing";
+    draft.activity = { label: "Writing" };
   } else if (kind === "reasoning") {
     draft.reasoning += text;
   } else {
-    draft.activity = `Calling ${text}`;
+    draft.activity = { label: `Calling ${text}` };
   }
 }

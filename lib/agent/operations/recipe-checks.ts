@@ -1,6 +1,5 @@
 import type { MessageRow } from "@/lib/db/schema/trees";
 import { WORKSPACE_MOUNT } from "@/lib/domain/files";
-import type { ToolResultPart } from "@/lib/domain/message";
 import { quote } from "@/lib/domain/quoting";
 import type { RecipeRetry } from "@/lib/domain/recipes";
 import { isHalted, ownsUnsettledChildren } from "@/lib/store/status";
@@ -47,8 +46,7 @@ function nextAction(agent: Agent, retry: RecipeRetry): CheckAction | undefined {
     const tries = answers.filter(({ notes }) => notes.check === at);
     const latest = tries.at(-1);
     if (latest && !toolResultOf(latest).isError) continue;
-    if (latest && hasVerdict(toolResultOf(latest)))
-      return afterFailure(agent, retry, command, answers, latest);
+    if (latest?.notes.commandFailed) return afterFailure(agent, retry, command, answers, latest);
     const wasRefused = latest?.notes.answered?.allow === false;
     if (latest && (wasRefused || tries.length >= MAX_TRIES_WITHOUT_VERDICT)) {
       const why = `The check ${quoteCommand(command)} could not be run. ${toolResultOf(latest).text}`;
@@ -62,11 +60,6 @@ function nextAction(agent: Agent, retry: RecipeRetry): CheckAction | undefined {
     "an answer follows its call",
   );
   return (tx) => captureResult(tx, agent, reply.seq, toolResultOf(last).callId);
-}
-
-/** The shell says in brackets how a command ended. Any other error kept it from ending. */
-function hasVerdict({ text }: ToolResultPart): boolean {
-  return text.startsWith("[");
 }
 
 function afterFailure(

@@ -1,7 +1,7 @@
 import { sql } from "drizzle-orm";
 import { index, integer, primaryKey, sqliteTable, text, unique } from "drizzle-orm/sqlite-core";
 import type { AskAnswer, ApprovalMode, AskRequest, StandingAnswer } from "@/lib/domain/asks";
-import type { InputMode, MessageContent, MessageNotes, Part, Role } from "@/lib/domain/message";
+import type { InputMode, MessageNotes, Role } from "@/lib/domain/message";
 import type { Author } from "@/lib/domain/principal";
 import type { RecipeSetup } from "@/lib/domain/recipes";
 import type {
@@ -15,6 +15,7 @@ import type {
   StopReason,
   Visibility,
 } from "@/lib/domain/session";
+import type { StoredMessage, StoredPart } from "@/lib/domain/stored-parts";
 import type { CallUsage, Usage } from "@/lib/domain/usage";
 import type { Json, JsonObject } from "@/lib/util/json";
 
@@ -252,7 +253,7 @@ export const messages = sqliteTable(
     author: text("author", AS_JSON).$type<Author>().notNull(),
     notes: text("notes", AS_JSON).$type<MessageNotes>().notNull(),
     step: text("step", AS_JSON).$type<StepRecord>(),
-    parts: text("parts", AS_JSON).$type<Part[]>().notNull(),
+    parts: text("parts", AS_JSON).$type<StoredPart[]>().notNull(),
   },
   (table) => [primaryKey({ columns: [table.sessionId, table.seq] })],
 );
@@ -271,7 +272,7 @@ export const inbox = sqliteTable(
     mode: text("mode").$type<InputMode>().notNull(),
     acceptedAt: integer("accepted_at").notNull(),
     /** Null once it is in the conversation, or withdrawn. */
-    message: text("message", AS_JSON).$type<MessageContent>(),
+    message: text("message", AS_JSON).$type<StoredMessage>(),
   },
   (table) => [
     primaryKey({ columns: [table.sessionId, table.id] }),
@@ -313,7 +314,7 @@ export type CatalogRow = typeof catalog.$inferSelect;
 export type ActivationRow = typeof activations.$inferSelect;
 export type MessageRow = typeof messages.$inferSelect;
 export type MarkRow = typeof marks.$inferSelect;
-export type InputRow = typeof inbox.$inferSelect & { message: MessageContent };
+export type InputRow = typeof inbox.$inferSelect & { message: StoredMessage };
 
 /** What is given to make a session; the rest starts empty. */
 export type SessionSettings = Pick<

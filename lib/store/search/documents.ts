@@ -3,8 +3,9 @@ import { alias } from "drizzle-orm/sqlite-core";
 import { runQuery, type Database } from "@/lib/db/connection";
 import { inbox, messages, sessions } from "@/lib/db/schema/trees";
 import { searchEntries } from "@/lib/db/search-tables";
-import { argumentsOf, type Part } from "@/lib/domain/message";
+import { argumentsOf } from "@/lib/domain/message";
 import type { Author } from "@/lib/domain/principal";
+import type { StoredPart } from "@/lib/domain/stored-parts";
 import type { Json } from "@/lib/util/json";
 
 /** The root of the tree that an entry is in. */
@@ -99,7 +100,7 @@ export function readDocumentSizes(
 }
 
 /** What someone said, and a child's result. Not reasoning, guidance or other calls. */
-function wordsIn(part: Part): string[] {
+function wordsIn(part: StoredPart): string[] {
   if (part.type === "text") return [part.text];
   if (part.type !== "tool-call" || part.name !== "final_output") return [];
   return valuesIn(argumentsOf(part) ?? null);

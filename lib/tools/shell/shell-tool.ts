@@ -66,5 +66,7 @@ function formatShellResult({ output, ending, directory }: ShellResult, before: s
     }
   }
   const text = [...remarks, output].join("\n").trimEnd() || "[No output]";
-  return { text, isError: ending !== 0, cwd };
+  return ending === 0
+    ? { text, cwd }
+    : { text, isError: true, notes: { commandFailed: true }, cwd };
 }

@@ -11,9 +11,11 @@ const MIGRATIONS = join(import.meta.dirname, "../../../drizzle");
 type Interceptor = <Result>(run: () => Promise<Result>, sent: Statement[]) => Promise<Result>;
 
 /** A libSQL file that lasts for one test, records what is asked of it, and can be made to fail. */
-export async function openTestDatabase() {
+export async function openTestDatabase(seed?: (url: string) => Promise<void>) {
   const folder = mkdtempSync(join(tmpdir(), "skein-"));
-  const file = await openDatabase({ url: `file:${join(folder, "skein.db")}` }, MIGRATIONS);
+  const url = `file:${join(folder, "skein.db")}`;
+  await seed?.(url);
+  const file = await openDatabase({ url }, MIGRATIONS);
   onTestFinished(() => {
     file.close();
     rmSync(folder, { recursive: true });

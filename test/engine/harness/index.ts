@@ -32,6 +32,8 @@ interface Options {
   /** Dependencies that need the store, made anew at each start. */
   deps?: (store: Store) => Partial<TestDeps> | Promise<Partial<TestDeps>>;
   clock?: Clock;
+  /** Fills the database at this address before it is migrated. */
+  seed?: (url: string) => Promise<void>;
   /** Connects further models. */
   environment?: Record<string, string>;
   /** Settings of the chat that every test starts with. */
@@ -61,7 +63,7 @@ export type Skein = Awaited<ReturnType<typeof startSkein>>;
 export async function startSkein(scripts: Scripts = {}, options: Options = {}) {
   const { clock = nodeClock, tools, titles } = options;
   const limits = { ...DEFAULT_LIMITS, ...options.limits };
-  const database = await openTestDatabase();
+  const database = await openTestDatabase(options.seed);
   const model = await startAgents(scripts, titles);
   const transport = createTransport();
   const bugs: unknown[] = [];

@@ -34,7 +34,11 @@ const usage = z
 
 export const bridgeMessage = z.discriminatedUnion("type", [
   z.object({ type: z.literal("ready") }),
-  z.object({ type: z.literal("progress"), activity: z.string(), text: z.string() }),
+  z.object({
+    type: z.literal("progress"),
+    activity: z.object({ label: z.string(), detail: z.string().optional() }),
+    text: z.string(),
+  }),
   z.object({
     type: z.literal("permission"),
     id: z.int(),

@@ -4,6 +4,7 @@ import type {
   PermissionRequest,
 } from "@/lib/activations/external/agent";
 import { MAX_REPLY_CHARS } from "@/lib/domain/limits";
+import type { Activity } from "@/lib/domain/session";
 import { asTitle, pluralize, lastChars, firstChars } from "@/lib/util/text";
 import type { BridgeMessage, PermissionAnswer } from "./messages";
 
@@ -19,7 +20,7 @@ export class BridgeReporter {
   private usage: ExternalUsage | undefined;
   private text = "";
   private isTextOver = false;
-  private activity = "Working";
+  private activity: Activity = { label: "Working" };
   private timer: NodeJS.Timeout | undefined;
   private hasEnded = false;
   private requests = 0;
@@ -36,15 +37,16 @@ export class BridgeReporter {
     this.setActivity("Thinking");
   }
 
-  setActivity(activity: string): void {
-    this.activity = activity;
+  /** Anything that the program said belongs in `detail`, which no link shows. */
+  setActivity(label: string, detail?: string): void {
+    this.activity = { label, detail };
     this.timer ??= setTimeout(() => this.flush(), PROGRESS_EVERY_MS);
   }
 
   /** What it writes after this is a new message. */
   reportToolUse(title: string): void {
     this.isTextOver = true;
-    this.setActivity(`Using a tool: ${title}`);
+    this.setActivity("Using a tool", title);
   }
 
   appendText(more: string): void {
@@ -106,7 +108,8 @@ export class BridgeReporter {
     this.timer = undefined;
     if (this.hasEnded) return;
     const text = lastChars(this.redact(this.text), TAIL_CHARS);
-    this.send({ type: "progress", activity: this.line(this.activity), text });
+    const { label, detail } = this.activity;
+    this.send({ type: "progress", activity: { label, detail: detail && this.line(detail) }, text });
   }
 
   private line(text: string): string {

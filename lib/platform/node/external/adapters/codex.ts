@@ -51,7 +51,7 @@ export async function runCodex(
   });
   for await (const event of (await thread.runStreamed(prompt)).events) {
     if (event.type === "thread.started") reporter.ready();
-    if (event.type === "error") reporter.setActivity(`Retrying: ${event.message}`);
+    if (event.type === "error") reporter.setActivity("Retrying", event.message);
     if (event.type === "turn.failed") throw new Error(event.error.message);
     if ("item" in event) show(event.item, reporter);
     if (event.type !== "turn.completed") continue;
