@@ -30,7 +30,7 @@ Exit codes:
   130  Cancelled by Ctrl-C (143 by SIGTERM).
 
 Settings come from the environment or .env, such as SKEIN_MODEL, OPENAI_API_KEY, SKEIN_DATA and
-PORT. docs/settings.md lists them all.`;
+PORT. docs/reference/settings.md lists them all.`;
 
 export function usageError(what: string): Problem {
   return new Problem(400, `${what}\nTry \`skein --help\`.`);

@@ -14,7 +14,7 @@ import { endProcesses, ROOT, startProcess, succeed, tempFolder } from "../suppor
 import { ADMIN, startServer } from "../support/server";
 import { startSite } from "../support/web";
 
-const GUIDE = fs.readFileSync(join(ROOT, "docs/deployment.md"), "utf8");
+const GUIDE = fs.readFileSync(join(ROOT, "docs/guides/deploy.md"), "utf8");
 const documented = (language: string) => GUIDE.split(`\`\`\`${language}\n`)[1]!.split("```")[0]!;
 const SETTINGS = parse(documented("dotenv"));
 const { origin: ORIGIN, host: HOST } = new URL(SETTINGS.SKEIN_URL!);

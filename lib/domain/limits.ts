@@ -1,4 +1,4 @@
-/** Fixed ceilings. docs/limits.md says what happens at each. */
+/** Fixed ceilings. docs/reference/limits.md says what happens at each. */
 export const MAX_BODY_BYTES = 2_000_000;
 /** For a route that anyone may call, since the worst JSON of 2 MB holds the thread for 0.25 s. */
 export const MAX_ANONYMOUS_BODY_BYTES = 16_000;

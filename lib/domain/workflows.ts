@@ -2,7 +2,7 @@ import type { Json } from "@/lib/util/json";
 
 export const WORKFLOW_TOOL = "workflow";
 
-/** docs/limits.md says what happens at each. */
+/** docs/reference/limits.md says what happens at each. */
 export const MAX_SCRIPT_CHARS = 50_000;
 export const MAX_SCRIPT_STEPS = 100_000_000;
 export const MAX_SCRIPT_MEGABYTES = 64;

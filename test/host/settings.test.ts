@@ -96,7 +96,7 @@ test.each([
 });
 
 test("every setting is documented, and one that takes no free text refuses nonsense by name", () => {
-  const page = readFileSync(join(ROOT, "docs/settings.md"), "utf8");
+  const page = readFileSync(join(ROOT, "docs/reference/settings.md"), "utf8");
   expect(SETTING_NAMES.filter((name) => !page.includes(`\`${name}\``))).toEqual([]);
   const freeText = /^SKEIN_(HOST|DATA|DATABASE_TOKEN|OIDC_(NAME|CLIENT_\w+))$/;
   for (const name of SETTING_NAMES.filter((one) => !freeText.test(one))) {
