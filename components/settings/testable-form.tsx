@@ -9,7 +9,7 @@ export const NO_AUTOCORRECT = { autoComplete: "off", autoCapitalize: "off", spel
 
 interface Props<Input, Saved, Outcome> {
   title: string;
-  input: Input;
+  input: NoInfer<Input>;
   save: Mutation<Input, Saved>;
   test: Mutation<Input, Outcome>;
   /** Renders the outcome of a successful test. */

@@ -29,6 +29,7 @@ test("a saved connection answers after a restart, and its key is in no answer, f
   const settings = {
     defaultModel: "local/org/small",
     isDefaultFixed: false,
+    version: 0,
     childModel: null,
     connections: [
       {
@@ -37,6 +38,7 @@ test("a saved connection answers after a restart, and its key is in no answer, f
         baseUrl: model.baseUrl,
         model: "org/small",
         hasKey: true,
+        version: expect.any(Number),
         source: "browser",
       },
     ],

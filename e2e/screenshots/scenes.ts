@@ -76,7 +76,8 @@ export const audit = byAgent({
   ...Object.fromEntries(LABELS.map((label, at) => [label, auditor(at)])),
 });
 
-export const SALES = "region,quarter,revenue\nNorth,Q1,120\nNorth,Q2,150\nSouth,Q1,90\nSouth,Q2,81\n";
+export const SALES =
+  "region,quarter,revenue\nNorth,Q1,120\nNorth,Q2,150\nSouth,Q1,90\nSouth,Q2,81\n";
 const REPORT = `# Revenue by region
 
 | Region | Q1 | Q2 | Change |
@@ -93,7 +94,8 @@ export const report: Script = ({ called }) =>
     call("write_file", { path: "report.md", content: REPORT }),
   ][called.length] ?? "The North grew by 25% and the South fell by 10%. See `report.md`.";
 
-export const richReply: Script = () => `Double the wait each time, up to an hour: $d_n = \\min(3600, 2^n)$ seconds.
+export const richReply: Script =
+  () => `Double the wait each time, up to an hour: $d_n = \\min(3600, 2^n)$ seconds.
 
 \`\`\`ts
 const delaySeconds = (attempt: number) => Math.min(3600, 2 ** attempt);

@@ -87,7 +87,12 @@ try {
   await save("files", page.getByTestId("attachment"), reply.first(), reply.last());
   await button(page, "Share").click();
   await expect(page.frameLocator("iframe").getByText("The North grew")).toBeVisible();
-  await save("share", page.getByRole("dialog").getByRole("heading").first(), button(page, "Create link"), page.locator("iframe"));
+  await save(
+    "share",
+    page.getByRole("dialog").getByRole("heading").first(),
+    button(page, "Create link"),
+    page.locator("iframe"),
+  );
 
   play(scenes.workflow, "Handbook review");
   await startChat(page, "Review these six pages of the handbook, then merge the findings.");

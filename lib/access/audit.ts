@@ -48,10 +48,6 @@ export class Audit {
     return this.database.insert(auditLog).values(rowFor(actor, event, this.clock.now()));
   }
 
-  insertSettingEntry(actor: AuditActor, target: string, detail = "saved"): BatchQuery {
-    return this.insertEntry(actor, { action: "settings.changed", target, detail });
-  }
-
   async read(principal: Principal, { before, limit }: AuditQuery): Promise<AuditPage> {
     authorize(principal, { action: "manage-people" });
     const rows = await this.database
@@ -65,6 +61,7 @@ export class Audit {
       actor: { id: actorId, name: actorName },
       detail: detail ?? undefined,
     }));
-    return { entries, next: rows.length > limit ? (entries.at(-1)?.seq ?? null) : null };
+    const last = entries.at(-1);
+    return { entries, next: last && rows.length > limit ? last.seq : null };
   }
 }

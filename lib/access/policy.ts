@@ -1,11 +1,10 @@
-import { eq, inArray, or, sql, type SQL } from "drizzle-orm";
+import { eq, inArray, sql, type SQL } from "drizzle-orm";
 import type { AnySQLiteColumn } from "drizzle-orm/sqlite-core";
 import { sessions, type SessionRow } from "@/lib/db/schema/trees";
-import { ownerIdsOf, type Principal } from "@/lib/domain/principal";
+import { ownerIdsOf, type Person, type Principal } from "@/lib/domain/principal";
 import type { LinkHolder, Reader } from "@/lib/domain/shares";
 import type { Agent } from "@/lib/store/tree";
 import { noSuchSession } from "@/lib/store/tree-cache";
-import { required } from "@/lib/util/assert";
 import { Problem } from "@/lib/util/problem";
 
 /** Children follow their root's access, so a decision only ever needs the chat. */
@@ -17,13 +16,83 @@ export type ChatAccessFields = Pick<SessionRow, "ownerId" | "visibility" | "memb
  */
 export type ChatAction = "read" | "inspect" | "write" | "own";
 
-export type AccessRequest =
-  | { action: "create-chat" | "manage-settings" | "see-people" | "manage-people" }
-  | { action: "see-workflows" | "save-workflow" }
-  | { action: "remove-workflow"; creatorId: string }
-  | { action: "see-recipes" | "add-recipe" }
-  | { action: "change-recipe"; recipe: { ownerId: string } }
-  | { action: ChatAction; chat: ChatAccessFields; agent?: Agent };
+interface InChat {
+  chat: ChatAccessFields;
+  agent?: Agent;
+}
+
+/** Returns `true` to allow, and otherwise the words of the refusal. */
+type Rule<Subject = unknown> = (person: Person, subject: Subject) => true | string;
+
+const everyone: Rule = () => true;
+
+const writers: Rule = ({ role }) =>
+  role === "admin" || role === "member" || "Viewers can only read.";
+
+function admins(refusal: string): Rule {
+  return ({ role }) => role === "admin" || refusal;
+}
+
+function ownerOrAdmins(refusal: string): Rule<{ ownerId: string }> {
+  return ({ id, role }, { ownerId }) => id === ownerId || role === "admin" || refusal;
+}
+
+const chatOwner: Rule<InChat> = (person, { chat }) =>
+  ownerIdsOf(person).includes(chat.ownerId) || "Only the chat's owner can do this.";
+
+/** Both must allow it. If neither does, the refusal is the first one's. */
+function both<Subject>(first: Rule, second: Rule<Subject>): Rule<Subject> {
+  return (person, subject) => {
+    const verdict = first(person, subject);
+    return verdict === true ? second(person, subject) : verdict;
+  };
+}
+
+/** Someone who may not see the chat is told that it does not exist. */
+function inChat(rule: Rule<InChat>): Rule<InChat> {
+  return (person, subject) => {
+    if (!mayRead(person, subject.chat)) throw noSuchSession();
+    return rule(person, subject);
+  };
+}
+
+/** Every action, with who may do it. An action exists only by having a row here. */
+const POLICY = {
+  read: inChat(everyone),
+  inspect: inChat(everyone),
+  write: inChat(writers),
+  own: inChat(both(writers, chatOwner)),
+  "create-chat": writers,
+
+  "see-people": everyone,
+  "manage-people": admins("Only an admin can manage people or read the audit log."),
+
+  "see-settings": everyone,
+  "manage-settings": both(writers, admins("Only an admin can change settings.")),
+
+  "see-workflows": everyone,
+  "save-workflow": writers,
+  "remove-workflow": both(
+    writers,
+    ownerOrAdmins("Only whoever saved it, or an admin, can delete it."),
+  ),
+
+  "see-recipes": everyone,
+  "add-recipe": writers,
+  "change-recipe": both(
+    writers,
+    ownerOrAdmins("Only an admin, or whoever added a recipe, can change it."),
+  ),
+};
+
+type Action = keyof typeof POLICY;
+type Subjects = { [Name in Action]: Parameters<(typeof POLICY)[Name]>[1] };
+
+/** An action, with whatever its rule needs to know. */
+export type AccessRequest = { [Name in Action]: { action: Name } & Subjects[Name] }[Action];
+
+/** The same table, typed so that the compiler pairs each rule with its request. */
+const RULES: { [Name in Action]: Rule<Subjects[Name]> } = POLICY;
 
 /**
  * The one place that decides who may do what. It throws 404 for a chat that the principal may not
@@ -32,26 +101,16 @@ export type AccessRequest =
 export function authorize(principal: Reader, attempt: AccessRequest): void {
   if (principal.kind === "link") return authorizeLink(principal, attempt);
   if (principal.kind === "operator") return;
-  if ("chat" in attempt && !mayRead(principal, attempt.chat)) throw noSuchSession();
-  if (["read", "inspect", "see-people", "see-workflows", "see-recipes"].includes(attempt.action))
-    return;
-  if (attempt.action === "manage-people" && principal.role !== "admin") {
-    throw new Problem(403, "Only an admin can manage people or read the audit log.");
-  }
-  if (principal.role === "viewer") throw new Problem(403, "Viewers can only read.");
-  if (attempt.action === "manage-settings" && principal.role !== "admin") {
-    throw new Problem(403, "Only an admin can change settings.");
-  }
-  if ("creatorId" in attempt && attempt.creatorId !== principal.id && principal.role !== "admin") {
-    throw new Problem(403, "Only whoever saved it, or an admin, can delete it.");
-  }
-  if (attempt.action === "change-recipe" && principal.role !== "admin") {
-    if (attempt.recipe.ownerId === principal.id) return;
-    throw new Problem(403, "Only an admin, or whoever added a recipe, can change it.");
-  }
-  if (attempt.action === "own" && !ownerIdsOf(principal).includes(attempt.chat.ownerId)) {
-    throw new Problem(403, "Only the chat's owner can do this.");
-  }
+  const verdict = applyRule(principal, attempt.action, attempt);
+  if (verdict !== true) throw new Problem(403, verdict);
+}
+
+function applyRule<Name extends Action>(
+  person: Person,
+  action: Name,
+  subject: Subjects[Name],
+): true | string {
+  return RULES[action](person, subject);
 }
 
 /** A link reaches part of a tree, so it is refused unless the attempt names the session. */
@@ -93,10 +152,8 @@ export function readableBy(
   chat: Record<keyof ChatAccessFields, AnySQLiteColumn> = sessions,
 ): SQL {
   if (principal.kind === "operator") return sql`1`;
-  const condition = or(
-    eq(chat.visibility, "team"),
-    inArray(chat.ownerId, ownerIdsOf(principal)),
-    sql`instr(${chat.memberIds}, ${JSON.stringify(principal.id)})`,
-  );
-  return required(condition, "`or` was given conditions");
+  const isOpen = eq(chat.visibility, "team");
+  const isOwner = inArray(chat.ownerId, ownerIdsOf(principal));
+  const isMember = sql`instr(${chat.memberIds}, ${JSON.stringify(principal.id)})`;
+  return sql`(${isOpen} or ${isOwner} or ${isMember})`;
 }

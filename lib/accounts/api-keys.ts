@@ -1,4 +1,5 @@
 import { desc, eq } from "drizzle-orm";
+import { ResourceStore } from "@/lib/access/resource-store";
 import { apiKeys, users } from "@/lib/db/schema/accounts";
 import type { Person, Principal } from "@/lib/domain/principal";
 import { MAX_KEYS_PER_PERSON, type ApiKey, type NewApiKey } from "@/lib/domain/team";
@@ -12,11 +13,28 @@ const ENDING_CHARS = 4;
 /** How stale the stored time of last use may be. It spares a write on every request. */
 export const LAST_USED_RESOLUTION_MS = 10 * 60_000;
 
+type KeyRow = typeof apiKeys.$inferSelect;
+
 /** Personal keys. One stands for its owner, with whatever rights they have when it is used. */
 export class ApiKeys {
   private readonly beingMarked = new Set<string>();
+  private readonly rows: ResourceStore<KeyRow>;
 
-  constructor(private readonly accountStore: AccountStore) {}
+  constructor(private readonly accountStore: AccountStore) {
+    this.rows = new ResourceStore(accountStore, {
+      table: apiKeys,
+      noun: "key",
+      audit: (change, { id }) => ({
+        action: change === "deleted" ? "key.revoked" : "key.created",
+        target: id,
+      }),
+      limit: {
+        max: MAX_KEYS_PER_PERSON,
+        among: ({ userId }) => eq(apiKeys.userId, userId),
+        refusal: `You have ${MAX_KEYS_PER_PERSON} keys. Revoke one first.`,
+      },
+    });
+  }
 
   async ownerOf(key: string): Promise<Person | null> {
     if (!key.startsWith(PREFIX)) return null;
@@ -33,52 +51,34 @@ export class ApiKeys {
   /** Their own, newest first. */
   async list(principal: Principal): Promise<ApiKey[]> {
     const owner = await this.accountStore.currentUser(principal);
-    const { id, name, ending, createdAt, lastUsedAt } = apiKeys;
-    return this.accountStore.database
-      .select({ id, name, ending, createdAt, lastUsedAt })
-      .from(apiKeys)
-      .where(eq(apiKeys.userId, owner.id))
-      .orderBy(desc(createdAt));
+    const own = { where: eq(apiKeys.userId, owner.id), orderBy: desc(apiKeys.createdAt) };
+    return (await this.rows.list(own)).map(viewOf);
   }
 
   create(principal: Principal, name: string): Promise<NewApiKey> {
     const { accountStore } = this;
-    const { database, audit, clock, settings } = accountStore;
     return accountStore.withLock(async () => {
-      if ((await this.list(principal)).length >= MAX_KEYS_PER_PERSON) {
-        throw new Problem(409, `You have ${MAX_KEYS_PER_PERSON} keys. Revoke one first.`);
-      }
+      const owner = await accountStore.currentUser(principal);
       const key = PREFIX + randomToken();
-      const ending = key.slice(-ENDING_CHARS);
-      const shown = {
-        id: settings.newId(),
+      const row = await this.rows.create(principal, {
+        id: accountStore.settings.newId(),
+        userId: owner.id,
         name,
-        ending,
-        createdAt: clock.now(),
+        ending: key.slice(-ENDING_CHARS),
+        tokenHash: hashToken(key),
+        createdAt: accountStore.clock.now(),
         lastUsedAt: null,
-      };
-      await accountStore.commit(
-        database
-          .insert(apiKeys)
-          .values({ ...shown, userId: principal.id, tokenHash: hashToken(key) }),
-        audit.insertEntry(principal, { action: "key.created", target: shown.id }),
-      );
-      return { ...shown, key };
+      });
+      return { ...viewOf(row), key };
     });
   }
 
-  revoke(principal: Principal, id: string): Promise<void> {
-    const { accountStore } = this;
-    return accountStore.withLock(async () => {
-      if (!(await this.list(principal)).some((key) => key.id === id)) {
-        throw new Problem(404, "You have no key with this id.");
-      }
-      await accountStore.commit(
-        accountStore.database.delete(apiKeys).where(eq(apiKeys.id, id)),
-        accountStore.audit.insertEntry(principal, { action: "key.revoked", target: id }),
-      );
-      await accountStore.settings.onRightsLost();
-    });
+  async revoke(principal: Principal, id: string): Promise<void> {
+    if (!(await this.list(principal)).some((key) => key.id === id)) {
+      throw new Problem(404, "You have no key with this id.");
+    }
+    await this.rows.remove(principal, id);
+    await this.accountStore.settings.onRightsLost();
   }
 
   private async markUsed({ id, lastUsedAt }: Pick<ApiKey, "id" | "lastUsedAt">): Promise<void> {
@@ -98,4 +98,8 @@ export class ApiKeys {
       .catch(() => {});
     this.beingMarked.delete(id);
   }
+}
+
+function viewOf({ id, name, ending, createdAt, lastUsedAt }: KeyRow): ApiKey {
+  return { id, name, ending, createdAt, lastUsedAt };
 }

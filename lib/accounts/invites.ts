@@ -1,5 +1,6 @@
 import { desc, eq, gt, lte, type SQL } from "drizzle-orm";
 import { authorize } from "@/lib/access/policy";
+import { ResourceStore } from "@/lib/access/resource-store";
 import { invites, users } from "@/lib/db/schema/accounts";
 import type { NewAccount } from "@/lib/domain/accounts";
 import { OPERATOR, type Principal, type TeamRole } from "@/lib/domain/principal";
@@ -12,26 +13,34 @@ import { passwordIdentity } from "./passwords";
 
 /** Links that each let one person join, in the role that an admin chose. */
 export class Invites {
-  constructor(private readonly accountStore: AccountStore) {}
+  private readonly rows: ResourceStore<typeof invites.$inferSelect>;
+
+  constructor(private readonly accountStore: AccountStore) {
+    this.rows = new ResourceStore(accountStore, {
+      table: invites,
+      noun: "invitation",
+      audit: (change, { id, role }) => ({
+        action: change === "deleted" ? "invite.revoked" : "invite.created",
+        target: id,
+        detail: role,
+      }),
+      limit: {
+        max: MAX_OPEN_INVITES,
+        refusal: `${pluralize(MAX_OPEN_INVITES, "invitation")} are open. Revoke some first.`,
+      },
+    });
+  }
 
   create(principal: Principal, role: TeamRole): Promise<OneTimeLink> {
     const { accountStore } = this;
-    const { database, audit, clock } = accountStore;
+    const { database, clock } = accountStore;
     return accountStore.withAdminLock(principal, async () => {
-      if (
-        (await database.$count(invites, gt(invites.expiresAt, clock.now()))) >= MAX_OPEN_INVITES
-      ) {
-        throw new Problem(
-          409,
-          `${pluralize(MAX_OPEN_INVITES, "invitation")} are open. Revoke some first.`,
-        );
-      }
-      const { link, row } = newOneTimeLink(accountStore, principal, "invite", INVITE_DAYS * 24);
+      // Those that have expired go first, so that they do not count towards the limit.
       await accountStore.commit(
         database.delete(invites).where(lte(invites.expiresAt, clock.now())),
-        database.insert(invites).values({ ...row, role }),
-        audit.insertEntry(principal, { action: "invite.created", target: link.id, detail: role }),
       );
+      const { link, row } = newOneTimeLink(accountStore, principal, "invite", INVITE_DAYS * 24);
+      await this.rows.create(principal, { ...row, role });
       return link;
     });
   }
@@ -43,15 +52,7 @@ export class Invites {
   }
 
   revoke(principal: Principal, id: string): Promise<void> {
-    const { database, audit } = this.accountStore;
-    return this.accountStore.withAdminLock(principal, async () => {
-      const [invite] = await this.where(eq(invites.id, id));
-      if (!invite) throw new Problem(404, "There is no such invitation. It may have been used.");
-      await this.accountStore.commit(
-        database.delete(invites).where(eq(invites.id, id)),
-        audit.insertEntry(principal, { action: "invite.revoked", target: id, detail: invite.role }),
-      );
-    });
+    return this.accountStore.withAdminLock(principal, () => this.rows.remove(principal, id));
   }
 
   /** Looks up the invitation without using it up. */

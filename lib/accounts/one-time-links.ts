@@ -13,7 +13,7 @@ export function newOneTimeLink(
   creator: Principal,
   page: "invite" | "reset",
   hours: number,
-): { link: OneTimeLink; row: Omit<typeof invites.$inferSelect, "role"> } {
+): { link: OneTimeLink; row: Omit<typeof resetLinks.$inferSelect, "userId"> } {
   const id = settings.newId();
   const token = randomToken();
   const createdAt = clock.now();

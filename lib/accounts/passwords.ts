@@ -92,8 +92,8 @@ export class Passwords {
     const checked = await this.accountOf(email);
     const isRight = await this.accountStore.passwordGuesses.tryPassword(headers, email, () =>
       // An unknown email takes as long as a wrong password, so the time does not give it away.
-      checked
-        ? verifyPassword({ hash: checked.hash!, password })
+      checked?.hash
+        ? verifyPassword({ hash: checked.hash, password })
         : hashPassword(password).then(() => false),
     );
     if (!isRight) return null;

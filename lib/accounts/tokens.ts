@@ -14,7 +14,8 @@ export function constantTimeMatcher(secrets: string[]): (candidate: string) => b
   return (candidate) => {
     const given = bytesOf(candidate);
     return digests.some(
-      (digest) => digest.reduce((differing, byte, at) => differing | (byte ^ given[at]!), 0) === 0,
+      (digest) =>
+        digest.reduce((differing, byte, at) => differing | (byte ^ (given[at] ?? 0)), 0) === 0,
     );
   };
 }

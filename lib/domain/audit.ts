@@ -21,6 +21,9 @@ export const AUDIT_PHRASES = {
   "recipe.added": "added the recipe",
   "recipe.changed": "changed the recipe",
   "recipe.deleted": "deleted the recipe",
+  "workflow.added": "saved the workflow",
+  "workflow.changed": "changed the workflow",
+  "workflow.deleted": "deleted the workflow",
   "settings.changed": "changed the setting",
 } as const;
 export type AuditAction = keyof typeof AUDIT_PHRASES;

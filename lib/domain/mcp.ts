@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { expectedVersion, type Versioned } from "./resource";
 
 export const MAX_MCP_SERVERS = 20;
 export const MAX_MCP_NAME_CHARS = 24;
@@ -34,6 +35,7 @@ export const mcpServerInput = z.strictObject({
   url: serviceUrl,
   /** Absent keeps the stored ones, if the address is the same. */
   headers: mcpHeaders.optional(),
+  version: expectedVersion,
 });
 export type McpServerInput = z.infer<typeof mcpServerInput>;
 
@@ -45,7 +47,7 @@ export interface McpToolSummary {
 }
 
 /** A server as admins see it. */
-export interface McpServerView {
+export interface McpServerView extends Versioned {
   name: string;
   /** The browser cannot change or remove what the operator has named. */
   source: "browser" | "operator";

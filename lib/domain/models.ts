@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { expectedVersion, type Versioned } from "./resource";
 
 const MAX_CONNECTION_NAME_CHARS = 40;
 const MAX_MODEL_ID_CHARS = 150;
@@ -9,7 +10,7 @@ export const PROTOCOLS = ["chat-completions", "responses", "anthropic", "google"
 export type Protocol = (typeof PROTOCOLS)[number];
 
 /** An endpoint that serves models. Each is named `name/model`, for any model id it knows. */
-export interface ModelConnection {
+export interface ModelConnection extends Versioned {
   name: string;
   protocol: Protocol;
   /** Only for those who may manage settings. */
@@ -21,7 +22,8 @@ export interface ModelConnection {
   source: "environment" | "browser";
 }
 
-export interface ModelSettings {
+/** Its version is that of the two defaults. Each connection has its own. */
+export interface ModelSettings extends Versioned {
   defaultModel: string | null;
   /** The environment sets the default, so the browser cannot. */
   isDefaultFixed: boolean;
@@ -30,8 +32,8 @@ export interface ModelSettings {
   connections: ModelConnection[];
 }
 
-/** What Skein takes to be true of a model. */
-export interface ModelInfo {
+/** What Skein takes to be true of a model. Its version is that of the override. */
+export interface ModelInfo extends Versioned {
   model: string;
   /** For a short request. Null if it is unknown. */
   price: Price | null;
@@ -89,6 +91,7 @@ export const connectionInput = z.strictObject({
   model: modelId,
   /** Absent keeps the stored key, if the address is the same. Empty means no key. */
   apiKey: apiKey.optional(),
+  version: expectedVersion,
 });
 export type ConnectionInput = z.infer<typeof connectionInput>;
 
@@ -104,6 +107,7 @@ const modelName = z
 export const modelDefaults = z.strictObject({
   defaultModel: modelName.nullable().optional(),
   childModel: modelName.nullable().optional(),
+  version: expectedVersion,
 });
 export type ModelDefaults = z.infer<typeof modelDefaults>;
 
@@ -122,7 +126,9 @@ export const modelOverride = z.strictObject({
   model: modelName,
   price: price.optional(),
   contextTokens: z.int().min(1_000, "must be 1,000 or more").max(100_000_000).optional(),
+  version: expectedVersion,
 });
-export type ModelOverride = z.infer<typeof modelOverride>;
+export type ModelOverrideInput = z.infer<typeof modelOverride>;
+export type ModelOverride = Omit<ModelOverrideInput, "version">;
 
 export const usageQuery = z.object({ days: z.coerce.number().int().min(1).max(366).default(30) });

@@ -1,5 +1,6 @@
 import type { Json, JsonObject } from "@/lib/util/json";
 import { Problem } from "@/lib/util/problem";
+import type { Versioned } from "./resource";
 
 export const MAX_RECIPE_BYTES = 200_000;
 export const MAX_RECIPES = 300;
@@ -35,7 +36,7 @@ export interface RecipeParameter {
 export type ParameterValues = Record<string, string>;
 
 /** A recipe as the API serves it. */
-export interface Recipe {
+export interface Recipe extends Versioned {
   id: string;
   /** What follows `@`, and what `delegate` takes. */
   name: string;

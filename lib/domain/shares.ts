@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { MAX_SHARED_FILES } from "./files";
 import type { Principal } from "./principal";
+import { expectedVersion, type Versioned } from "./resource";
 
 const AUDIENCES = ["team", "public"] as const;
 export type Audience = (typeof AUDIENCES)[number];
@@ -50,10 +51,17 @@ export interface Share extends LinkTerms {
   lapse: LinkLapseReason | null;
 }
 
-export const sharingSettings = z.strictObject({ publicLinks: z.boolean() });
-export type SharingSettings = z.infer<typeof sharingSettings>;
+export const sharingSettings = z.strictObject({
+  publicLinks: z.boolean(),
+  version: expectedVersion,
+});
+export type SharingSettingsInput = z.infer<typeof sharingSettings>;
 
-export interface ShareList extends SharingSettings {
+export interface SharingSettings extends Versioned {
+  publicLinks: boolean;
+}
+
+export interface ShareList extends Pick<SharingSettings, "publicLinks"> {
   shares: Share[];
   /** The server's public address, with which every link begins. */
   address: string;

@@ -1,16 +1,18 @@
 import { z } from "zod";
 import { serviceUrl, type McpServerView } from "./mcp";
 import { apiKey } from "./models";
+import { expectedVersion, type Versioned } from "./resource";
 
 export const searchEndpointInput = z.strictObject({
   kind: z.enum(["searxng", "brave"]),
   url: serviceUrl,
   /** Absent keeps the stored key, if the address is the same. Empty means no key. */
   apiKey: apiKey.optional(),
+  version: expectedVersion,
 });
 export type SearchEndpointInput = z.infer<typeof searchEndpointInput>;
 
-export interface SearchEndpointView extends Omit<SearchEndpointInput, "apiKey"> {
+export interface SearchEndpointView extends Pick<SearchEndpointInput, "kind" | "url">, Versioned {
   hasKey: boolean;
 }
 

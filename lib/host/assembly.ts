@@ -33,7 +33,7 @@ export async function assembleCore(settings: TeamSettings, platform: Platform): 
   const basics = { store, database, audit, secret, clock, newId, log };
   const models = await openModels({ ...basics, environment, transport, loadPriceList });
   const { workspaces, tools } = openWorkspaces(platform);
-  const web = await openWebTools(platform);
+  const web = await openWebTools(platform, audit);
   const engine = await startEngine({
     ...basics,
     models,
@@ -78,7 +78,7 @@ export async function assembleCore(settings: TeamSettings, platform: Platform): 
 export function assembleSkein(settings: TeamSettings, core: Core, access: ServerAccess): Skein {
   return {
     ...core.services,
-    ...createServerServices({ ...core.parts, ...access, oidc: settings.oidc }),
+    ...createServerServices({ ...core.parts, ...access, oidc: settings.oidc }, core.services),
     canStartProcesses: core.platform.externalAgents !== undefined,
     url: access.url,
     log: core.platform.log,

@@ -17,6 +17,7 @@ import { SavedWorkflows } from "@/lib/services/saved-workflows";
 import { Sessions } from "@/lib/services/sessions";
 import { ShareTokens } from "@/lib/services/share-tokens";
 import { Shares } from "@/lib/services/shares";
+import { Sharing } from "@/lib/services/sharing";
 import { Steps } from "@/lib/services/steps";
 import { Timelines } from "@/lib/services/timelines";
 import { createToolAdmin } from "@/lib/services/tool-admin";
@@ -64,6 +65,7 @@ export function createServices(parts: Parts) {
   const chats = new Chats(parts);
   const search = new ChatSearch(database, parts.indexer, clock);
   const sessions = new Sessions({ ...parts, attachments });
+  const sharing = new Sharing(parts);
   return {
     approvals: new Approvals(trees, store.writer),
     attachments,
@@ -79,11 +81,12 @@ export function createServices(parts: Parts) {
     savedWorkflows: new SavedWorkflows({ ...parts, chats }),
     search,
     sessions,
-    shares: new Shares({ ...parts, chats }),
+    shares: new Shares({ ...parts, chats, sharing }),
+    sharing,
     steps: new Steps(database, trees, sessionReader),
     streams: parts.streams,
     timelines: new Timelines(store, sessionReader, clock),
-    toolAdmin: createToolAdmin({ search: parts.webSearch, mcp: parts.mcp }, models, audit),
+    toolAdmin: createToolAdmin({ search: parts.webSearch, mcp: parts.mcp }, models),
     usage: new UsageReports(database, clock),
   };
 }
@@ -101,7 +104,10 @@ export interface ServerAccess {
 export type ServerServices = ReturnType<typeof createServerServices>;
 
 /** Lists the services that need a public address, which `skein run` does not have. */
-export function createServerServices(parts: Parts & ServerAccess & { oidc: OidcSettings | null }) {
+export function createServerServices(
+  parts: Parts & ServerAccess & { oidc: OidcSettings | null },
+  { sharing }: Services,
+) {
   const accounts = new Accounts({ ...parts, onRightsLost: () => parts.streams.recheck() });
-  return { accounts, shareTokens: new ShareTokens({ ...parts, accounts }) };
+  return { accounts, shareTokens: new ShareTokens({ ...parts, accounts, sharing }) };
 }

@@ -1,3 +1,4 @@
+import type { Audit } from "@/lib/access/audit";
 import type { Tool } from "@/lib/agent/tool-calls/tool";
 import { HttpClient } from "@/lib/net/http-client";
 import { McpServers } from "@/lib/tools/mcp/servers";
@@ -19,13 +20,14 @@ interface WebTools {
 
 export async function openWebTools(
   platform: Pick<Platform, "web" | "store" | "secret" | "clock" | "log">,
+  audit: Audit,
 ): Promise<WebTools> {
   const { clock, log } = platform;
   const { database } = platform.store;
   const { guardedClient, send, readPage, operatorServers } = platform.web;
   const sealer = await createSealer(platform.secret);
-  const search = new WebSearch(database, sealer, new HttpClient(send, clock));
-  const mcp = new McpServers({ database, sealer, send, clock, log, operatorServers });
+  const search = new WebSearch({ database, audit, clock }, sealer, new HttpClient(send, clock));
+  const mcp = new McpServers({ database, audit, sealer, send, clock, log, operatorServers });
   await Promise.all([search.load(), mcp.load()]);
   return { fetch: webFetchTool(guardedClient, readPage, clock), search, mcp };
 }

@@ -1,12 +1,10 @@
-import type { BatchQuery } from "@/lib/db/connection";
 import { connectionName, type ConnectionInput, type Protocol } from "@/lib/domain/models";
+import type { Principal } from "@/lib/domain/principal";
 import { TOUR_MODEL } from "@/lib/domain/tour";
 import { Problem } from "@/lib/util/problem";
 import { splitModelName } from "./endpoint";
 import type { EnvironmentModels } from "./environment";
 import type { ConnectionWithKey, SavedConnections } from "./saved-connections";
-
-const MAX_CONNECTIONS = 50;
 
 const VARIABLES_BY_NAME = new Map([
   ["openai", "OPENAI_API_KEY or OPENAI_BASE_URL"],
@@ -27,9 +25,9 @@ export class ModelConnections {
     const merged = this.saved.all.map((saved) => {
       const fromEnvironment = fixed.find(({ name }) => name === saved.name);
       if (!fromEnvironment) return saved;
-      return fromEnvironment.model || fromEnvironment.baseUrl !== saved.baseUrl
-        ? fromEnvironment
-        : { ...fromEnvironment, model: saved.model };
+      const suppliesModel = !fromEnvironment.model && fromEnvironment.baseUrl === saved.baseUrl;
+      const { model } = suppliesModel ? saved : fromEnvironment;
+      return { ...fromEnvironment, model, version: saved.version };
     });
     return [...merged, ...fixed.filter(({ name }) => !merged.some((one) => one.name === name))];
   }
@@ -75,25 +73,23 @@ export class ModelConnections {
     );
   }
 
-  async save(name: string, input: ConnectionInput, entry: BatchQuery): Promise<void> {
+  async save(actor: Principal, name: string, input: ConnectionInput): Promise<void> {
     const apiKey = this.keyFor(name, input);
     const existing = this.find(name);
-    if (!existing && this.all().length >= MAX_CONNECTIONS) {
-      throw new Problem(409, `There are ${MAX_CONNECTIONS} connections already. Remove one first.`);
-    }
     const connection = { ...input, name, protocol: this.protocolFor(name, input) };
-    if (existing?.source !== "environment")
-      return this.saved.save({ ...connection, apiKey }, entry);
+    if (existing?.source !== "environment") {
+      return this.saved.save(actor, { ...connection, apiKey }, input.version);
+    }
     const isSame = existing.baseUrl === input.baseUrl && existing.protocol === connection.protocol;
     if (!isSame || input.apiKey) throw setByEnvironmentError(name);
-    return this.saved.save({ ...connection, apiKey: "" }, entry);
+    return this.saved.save(actor, { ...connection, apiKey: "" }, input.version);
   }
 
-  async remove(name: string, entry: BatchQuery): Promise<void> {
+  async remove(actor: Principal, name: string): Promise<void> {
     const existing = this.find(name);
     if (!existing) throw new Problem(404, "There is no connection with this name.");
     if (existing.source === "environment") throw setByEnvironmentError(name);
-    await this.saved.remove(name, entry);
+    await this.saved.remove(actor, name);
   }
 
   find(name: string | undefined): ConnectionWithKey | undefined {

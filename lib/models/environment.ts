@@ -2,6 +2,7 @@ import { z } from "zod";
 import { CONNECTION_PRESETS } from "@/lib/domain/model-presets";
 import { apiKey, baseUrl, modelId } from "@/lib/domain/models";
 import { parseInput } from "@/lib/domain/requests";
+import { NO_VERSION } from "@/lib/domain/resource";
 import { TOUR_MODEL } from "@/lib/domain/tour";
 import { splitModelName } from "./endpoint";
 import type { ConnectionWithKey } from "./saved-connections";
@@ -44,7 +45,7 @@ export function readModelEnvironment(environment: Environment): EnvironmentModel
     const protocol = name === "openai" && address ? "chat-completions" : preset.protocol;
     const model = fixed?.connection === name ? fixed.modelId : "";
     const access = { baseUrl: address ?? preset.baseUrl, apiKey: key ?? "" };
-    return [{ name, protocol, ...access, model, source: "environment" }];
+    return [{ name, protocol, ...access, model, version: NO_VERSION, source: "environment" }];
   }
 
   return {

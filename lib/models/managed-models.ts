@@ -6,10 +6,11 @@ import {
   type ConnectionTest,
   type ModelDefaults,
   type ModelInfo,
-  type ModelOverride,
+  type ModelOverrideInput,
   type ModelSettings,
 } from "@/lib/domain/models";
 import type { Principal } from "@/lib/domain/principal";
+import { NO_VERSION } from "@/lib/domain/resource";
 import { TOUR_MODEL } from "@/lib/domain/tour";
 import type { Clock } from "@/lib/util/clock";
 import { errorMessage, Problem } from "@/lib/util/problem";
@@ -55,22 +56,20 @@ export interface ManagedModels extends Models {
   /** The price and context size of each model that the settings name. */
   facts(principal: Principal): { models: ModelInfo[] };
   /** Replaces the model's override. One that sets nothing removes it. */
-  setOverride(principal: Principal, override: ModelOverride): Promise<{ models: ModelInfo[] }>;
+  setOverride(principal: Principal, override: ModelOverrideInput): Promise<{ models: ModelInfo[] }>;
 }
 
 const MANAGE = { action: "manage-settings" } as const;
 
 /** Rejects with a Problem that names the variable if the environment is malformed. */
 export async function openModels(options: ModelsOptions): Promise<ManagedModels> {
-  const connections = new ModelConnections(
-    readModelEnvironment(options.environment),
-    await SavedConnections.load(options.database, options.secret),
-  );
-
-  const preferences = await ModelPreferences.load(options.database);
+  const environment = readModelEnvironment(options.environment);
+  const saved = await SavedConnections.load(options, environment.connections.length);
+  const connections = new ModelConnections(environment, saved);
+  const preferences = new ModelPreferences(options);
+  await preferences.load();
   const priceList = new PriceList(options.loadPriceList, options.clock);
   const client = new ModelClient(options);
-  const { audit } = options;
 
   const connectionOf = (model: string): ConnectionWithKey | undefined =>
     connections.find(splitModelName(model)?.connection);
@@ -80,22 +79,25 @@ export async function openModels(options: ModelsOptions): Promise<ManagedModels>
     model !== null && connectionOf(model) ? model : undefined;
 
   const defaultModel = (): string | null =>
-    connections.fixedModel ?? ifServed(preferences.defaultModel) ?? connections.latestModel();
+    connections.fixedModel ??
+    ifServed(preferences.defaults.defaultModel) ??
+    connections.latestModel();
 
-  const childModel = (): string | undefined => ifServed(preferences.childModel);
+  const childModel = (): string | undefined => ifServed(preferences.defaults.childModel);
 
   function listingOf(model: string): PriceListEntry | undefined {
     const connection = connectionOf(model);
-    return connection && priceList.find(connection, splitModelName(model)!.modelId);
+    const modelId = splitModelName(model)?.modelId;
+    return connection && modelId ? priceList.find(connection, modelId) : undefined;
   }
 
   function ratesFor(model: string): PriceListEntry["rates"] | undefined {
-    const price = preferences.overrideOf(model)?.price;
+    const price = preferences.overrides.get(model)?.price;
     return price ? ratesOf(price) : listingOf(model)?.rates;
   }
 
   function contextTokens(model: string): number | undefined {
-    const chosen = preferences.overrideOf(model)?.contextTokens;
+    const chosen = preferences.overrides.get(model)?.contextTokens;
     return chosen ?? listingOf(model)?.contextTokens;
   }
 
@@ -104,14 +106,22 @@ export async function openModels(options: ModelsOptions): Promise<ManagedModels>
       defaultModel(),
       childModel(),
       ...connections.all().map(({ name, model }) => model && `${name}/${model}`),
-      ...preferences.overrides.map(({ model }) => model),
+      ...preferences.overrides.keys(),
     ]);
     const models = [...names].flatMap((model) => {
       if (!model) return [];
       const rates = ratesFor(model);
       const price = rates ? priceOf(rates) : null;
-      const override = preferences.overrideOf(model) ?? null;
-      return { model, price, contextTokens: contextTokens(model) ?? null, override };
+      const stored = preferences.overrides.get(model);
+      return {
+        model,
+        price,
+        contextTokens: contextTokens(model) ?? null,
+        override: stored
+          ? { model, price: stored.price, contextTokens: stored.contextTokens }
+          : null,
+        version: stored?.version ?? NO_VERSION,
+      };
     });
     return { models };
   }
@@ -126,19 +136,24 @@ export async function openModels(options: ModelsOptions): Promise<ManagedModels>
   }
 
   function settings(principal: Principal): ModelSettings {
+    authorize(principal, { action: "see-settings" });
     const showsAddresses = may(principal, MANAGE);
     return {
       defaultModel: defaultModel(),
       isDefaultFixed: connections.fixedModel !== undefined,
       childModel: childModel() ?? null,
-      connections: connections.all().map(({ name, protocol, baseUrl, model, apiKey, source }) => ({
-        name,
-        protocol,
-        ...(showsAddresses && { baseUrl }),
-        model,
-        hasKey: Boolean(apiKey),
-        source,
-      })),
+      version: preferences.defaults.version,
+      connections: connections
+        .all()
+        .map(({ name, protocol, baseUrl, model, apiKey, source, version }) => ({
+          name,
+          protocol,
+          ...(showsAddresses && { baseUrl }),
+          model,
+          hasKey: Boolean(apiKey),
+          source,
+          version,
+        })),
     };
   }
 
@@ -166,15 +181,12 @@ export async function openModels(options: ModelsOptions): Promise<ManagedModels>
     settings,
     async save(principal, name, input) {
       authorize(principal, MANAGE);
-      await connections.save(name, input, audit.insertSettingEntry(principal, `models/${name}`));
+      await connections.save(principal, name, input);
       return settings(principal);
     },
     async remove(principal, name) {
       authorize(principal, MANAGE);
-      await connections.remove(
-        name,
-        audit.insertSettingEntry(principal, `models/${name}`, "removed"),
-      );
+      await connections.remove(principal, name);
     },
     async test(principal, name, input) {
       authorize(principal, MANAGE);
@@ -188,11 +200,10 @@ export async function openModels(options: ModelsOptions): Promise<ManagedModels>
       if (defaults.defaultModel && connections.fixedModel) {
         throw new Problem(409, "SKEIN_MODEL sets the default model. Change it there.");
       }
-      for (const model of Object.values(defaults)) if (model) connections.resolve(model);
-      await preferences.setDefaults(
-        defaults,
-        audit.insertSettingEntry(principal, "default models"),
-      );
+      for (const model of [defaults.defaultModel, defaults.childModel]) {
+        if (model) connections.resolve(model);
+      }
+      await preferences.setDefaults(principal, defaults);
       return settings(principal);
     },
     facts(principal) {
@@ -201,9 +212,8 @@ export async function openModels(options: ModelsOptions): Promise<ManagedModels>
     },
     async setOverride(principal, override) {
       authorize(principal, MANAGE);
-      if (!preferences.overrideOf(override.model)) connections.resolve(override.model);
-      const entry = audit.insertSettingEntry(principal, `prices/${override.model}`);
-      await preferences.setOverride(override, entry);
+      if (!preferences.overrides.get(override.model)) connections.resolve(override.model);
+      await preferences.setOverride(principal, override);
       return facts();
     },
   };

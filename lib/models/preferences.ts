@@ -1,70 +1,61 @@
-import type { Database, BatchQuery } from "@/lib/db/connection";
-import type { ModelDefaults, ModelOverride } from "@/lib/domain/models";
-import { readSetting, writeSetting } from "@/lib/store/settings";
-import { Problem } from "@/lib/util/problem";
-import { SerialQueue } from "@/lib/util/serial-queue";
+import type { ResourceDeps } from "@/lib/access/resource-store";
+import { SettingsStore } from "@/lib/access/settings-store";
+import type { ModelDefaults, ModelOverride, ModelOverrideInput } from "@/lib/domain/models";
+import type { Principal } from "@/lib/domain/principal";
+import { NO_VERSION, type Versioned } from "@/lib/domain/resource";
 
-const SETTING = "model-preferences";
 const MAX_OVERRIDES = 500;
 
-interface StoredPreferences {
+interface Defaults {
   defaultModel: string | null;
   childModel: string | null;
-  overrides: ModelOverride[];
 }
+
+const NO_DEFAULTS: Defaults = { defaultModel: null, childModel: null };
 
 /** What admins have chosen about models: the defaults, and prices and sizes of their own. */
 export class ModelPreferences {
-  private readonly changes = new SerialQueue();
+  defaults: Defaults & Versioned = { ...NO_DEFAULTS, version: NO_VERSION };
+  /** By model. */
+  overrides = new Map<string, ModelOverride & Versioned>();
+  private readonly storedDefaults: SettingsStore<Defaults>;
+  private readonly storedOverrides: SettingsStore<ModelOverride>;
 
-  private constructor(
-    private readonly database: Database,
-    private stored: StoredPreferences,
-  ) {}
-
-  static async load(database: Database): Promise<ModelPreferences> {
-    const none: StoredPreferences = { defaultModel: null, childModel: null, overrides: [] };
-    return new ModelPreferences(
-      database,
-      (await readSetting<StoredPreferences>(database, SETTING)) ?? none,
-    );
-  }
-
-  get defaultModel(): string | null {
-    return this.stored.defaultModel;
-  }
-
-  get childModel(): string | null {
-    return this.stored.childModel;
-  }
-
-  get overrides(): readonly ModelOverride[] {
-    return this.stored.overrides;
-  }
-
-  overrideOf(model: string): ModelOverride | undefined {
-    return this.overrides.find((override) => override.model === model);
-  }
-
-  setDefaults(defaults: ModelDefaults, entry: BatchQuery): Promise<void> {
-    return this.change(entry, () => defaults);
-  }
-
-  setOverride(override: ModelOverride, entry: BatchQuery): Promise<void> {
-    return this.change(entry, () => {
-      const overrides = this.overrides.filter(({ model }) => model !== override.model);
-      if (override.price || override.contextTokens) overrides.push(override);
-      if (overrides.length <= MAX_OVERRIDES) return { overrides };
-      throw new Problem(409, `${MAX_OVERRIDES} models have an override already. Remove one first.`);
+  constructor(deps: ResourceDeps) {
+    this.storedDefaults = new SettingsStore(deps, {
+      prefix: "model-preferences",
+      noun: "choice of default models",
+      auditTarget: () => "default models",
+    });
+    this.storedOverrides = new SettingsStore(deps, {
+      prefix: "model-override:",
+      noun: "price",
+      auditTarget: (model) => `prices/${model}`,
+      limit: {
+        max: MAX_OVERRIDES,
+        refusal: `${MAX_OVERRIDES} models have an override already. Remove one first.`,
+      },
     });
   }
 
-  /** One at a time, since each change rewrites the whole row. */
-  private change(entry: BatchQuery, patch: () => Partial<StoredPreferences>): Promise<void> {
-    return this.changes.run(async () => {
-      const value = { ...this.stored, ...patch() };
-      await writeSetting(this.database, SETTING, value, entry);
-      this.stored = value;
-    });
+  async load(): Promise<void> {
+    this.defaults = (await this.storedDefaults.find("")) ?? this.defaults;
+    this.overrides = await this.storedOverrides.all();
+  }
+
+  async setDefaults(actor: Principal, { version, ...chosen }: ModelDefaults): Promise<void> {
+    const build = (stored = NO_DEFAULTS): Defaults => ({ ...stored, ...chosen });
+    this.defaults = await this.storedDefaults.put(actor, "", build, version);
+  }
+
+  async setOverride(actor: Principal, { version, ...override }: ModelOverrideInput): Promise<void> {
+    const { model, price, contextTokens } = override;
+    if (price || contextTokens) {
+      const stored = await this.storedOverrides.put(actor, model, () => override, version);
+      this.overrides.set(model, stored);
+    } else if (this.overrides.has(model)) {
+      await this.storedOverrides.remove(actor, model, version);
+      this.overrides.delete(model);
+    }
   }
 }

@@ -1,7 +1,10 @@
-import type { Database, BatchQuery } from "@/lib/db/connection";
+import type { ResourceDeps } from "@/lib/access/resource-store";
+import { SettingsStore } from "@/lib/access/settings-store";
 import type { ModelConnection, Protocol } from "@/lib/domain/models";
-import { SettingsGroup } from "@/lib/store/settings";
+import type { Principal } from "@/lib/domain/principal";
 import { createSealer, type Sealer } from "@/lib/util/sealing";
+
+const MAX_CONNECTIONS = 50;
 
 export interface ConnectionWithKey extends Required<Omit<ModelConnection, "hasKey">> {
   /** Empty if there is none. Null if there is one, but it no longer decrypts. */
@@ -24,13 +27,25 @@ export class SavedConnections {
   private lastOrder = 0;
 
   private constructor(
-    private readonly rows: SettingsGroup<StoredConnection>,
+    private readonly rows: SettingsStore<StoredConnection>,
     private readonly sealer: Sealer,
   ) {}
 
-  static async load(database: Database, secret: string): Promise<SavedConnections> {
-    const sealer = await createSealer(secret);
-    const rows = new SettingsGroup<StoredConnection>(database, "model-connection:");
+  /** `fixedCount` is how many connections the environment sets, which count towards the limit. */
+  static async load(
+    deps: ResourceDeps & { secret: string },
+    fixedCount: number,
+  ): Promise<SavedConnections> {
+    const sealer = await createSealer(deps.secret);
+    const rows = new SettingsStore<StoredConnection>(deps, {
+      prefix: "model-connection:",
+      noun: "connection",
+      auditTarget: (name) => `models/${name}`,
+      limit: {
+        max: MAX_CONNECTIONS - fixedCount,
+        refusal: `There are ${MAX_CONNECTIONS} connections already. Remove one first.`,
+      },
+    });
     const stored = [...(await rows.all())]
       .map(([name, value]) => ({ name, ...value }))
       .toSorted((a, b) => b.order - a.order);
@@ -39,25 +54,36 @@ export class SavedConnections {
     saved.lastOrder = stored[0]?.order ?? 0;
     saved.all = await Promise.all(
       stored.map(
-        async ({ name, protocol, baseUrl, model, sealedKey }): Promise<ConnectionWithKey> => {
+        async ({
+          name,
+          protocol,
+          baseUrl,
+          model,
+          sealedKey,
+          version,
+        }): Promise<ConnectionWithKey> => {
           const apiKey = sealedKey === null ? "" : await sealer.open(sealedKey, baseUrl);
-          return { name, protocol, baseUrl, model, apiKey, source: "browser" };
+          return { name, protocol, baseUrl, model, apiKey, version, source: "browser" };
         },
       ),
     );
     return saved;
   }
 
-  async save(connection: Omit<ConnectionWithKey, "source">, entry: BatchQuery): Promise<void> {
+  async save(
+    actor: Principal,
+    connection: Omit<ConnectionWithKey, "source" | "version">,
+    expectedVersion?: number,
+  ): Promise<void> {
     const { name, protocol, baseUrl, model, apiKey } = connection;
     const sealedKey = apiKey ? await this.sealer.seal(apiKey, baseUrl) : null;
     const stored = { protocol, baseUrl, model, sealedKey, order: ++this.lastOrder };
-    await this.rows.put(name, stored, entry);
-    this.all = [{ ...connection, source: "browser" }, ...this.except(name)];
+    const { version } = await this.rows.put(actor, name, () => stored, expectedVersion);
+    this.all = [{ ...connection, version, source: "browser" }, ...this.except(name)];
   }
 
-  async remove(name: string, entry: BatchQuery): Promise<void> {
-    await this.rows.remove(name, entry);
+  async remove(actor: Principal, name: string): Promise<void> {
+    await this.rows.remove(actor, name);
     this.all = this.except(name);
   }
 

@@ -1,9 +1,8 @@
 import { utf8ToBytes } from "@noble/hashes/utils.js";
-import { eq } from "drizzle-orm";
-import type { Audit } from "@/lib/access/audit";
+import { asc } from "drizzle-orm";
 import { authorize, may } from "@/lib/access/policy";
+import { ResourceStore, type ResourceDeps } from "@/lib/access/resource-store";
 import { checkResultSchema } from "@/lib/agent/result/schema";
-import { runQuery, type Database } from "@/lib/db/connection";
 import { recipes } from "@/lib/db/schema/recipes";
 import { AGENT_HANDLE } from "@/lib/domain/mentions";
 import type { Principal } from "@/lib/domain/principal";
@@ -12,7 +11,6 @@ import type { Recipe, RecipeCheck, RecipeFile } from "@/lib/domain/recipes";
 import type { RecipeReader, RecipeVersion } from "@/lib/recipes/definition";
 import { fieldProblem } from "@/lib/recipes/fields";
 import { linkSubRecipes, type LinkedRecipes } from "@/lib/recipes/linking";
-import type { Clock } from "@/lib/util/clock";
 import { sha256Hex } from "@/lib/util/digest";
 import { errorMessage, Problem } from "@/lib/util/problem";
 import { SerialQueue } from "@/lib/util/serial-queue";
@@ -20,30 +18,41 @@ import type { RecipeResolver } from "./recipe-library/resolver";
 
 const MAX_NAME_CHARS = 48;
 
-export type LibraryEntry = Omit<typeof recipes.$inferSelect, "content"> & {
+type RecipeRow = typeof recipes.$inferSelect;
+
+export type LibraryEntry = Omit<RecipeRow, "content"> & {
   content: RecipeVersion;
 };
 
-interface LibraryDeps {
-  database: Database;
-  audit: Audit;
-  clock: Clock;
+interface LibraryDeps extends ResourceDeps {
   newId: () => string;
   reader: RecipeReader;
   resolver: RecipeResolver;
 }
 
-/** The team's recipes. They are read from the database on first use, and changed one at a time. */
+/** The team's recipes. They are read from the database on first use, and then kept in memory. */
 export class RecipeLibrary {
+  private readonly rows: ResourceStore<RecipeRow>;
   private loaded: LibraryEntry[] | undefined;
+  /** An import looks at every other recipe, to replace an earlier file or to find a free name. */
   private readonly changes = new SerialQueue();
 
-  constructor(private readonly deps: LibraryDeps) {}
+  constructor(private readonly deps: LibraryDeps) {
+    this.rows = new ResourceStore(deps, {
+      table: recipes,
+      noun: "recipe",
+      audit: (change, { name }) => ({ action: `recipe.${change}`, target: name }),
+      limit: {
+        max: MAX_RECIPES,
+        refusal: `The library holds ${MAX_RECIPES} recipes. Delete one first.`,
+      },
+    });
+  }
 
   /** By name. */
   async entries(): Promise<LibraryEntry[]> {
     if (this.loaded) return this.loaded;
-    const rows = await runQuery(this.deps.database.select().from(recipes).orderBy(recipes.name));
+    const rows = await this.rows.list({ orderBy: asc(recipes.name) });
     return (this.loaded ??= rows as LibraryEntry[]);
   }
 
@@ -91,52 +100,37 @@ export class RecipeLibrary {
           ownerId === principal.id && fileName === file.name && definition.title === title,
       );
       if (earlier) return this.store(principal, { ...earlier, content }, entries);
-      if (entries.length >= MAX_RECIPES) {
-        throw new Problem(409, `The library holds ${MAX_RECIPES} recipes. Delete one first.`);
-      }
       const entry = { id: this.deps.newId(), name: freeName(title, entries), content };
       return this.store(principal, { ...entry, ownerId: principal.id }, entries);
     });
   }
 
-  replace(principal: Principal, id: string, source: string): Promise<Recipe> {
+  replace(principal: Principal, id: string, source: string, version?: number): Promise<Recipe> {
     return this.change(async (entries) => {
       const entry = requireEditableEntry(principal, entries, id);
       const content = await this.read({ name: entry.content.fileName, source });
-      return this.store(principal, { ...entry, content }, entries);
+      return this.store(principal, { ...entry, content }, entries, version);
     });
   }
 
   remove(principal: Principal, id: string): Promise<void> {
-    const { database, audit } = this.deps;
     return this.change(async (entries) => {
       const entry = requireEditableEntry(principal, entries, id);
-      const logged = audit.insertEntry(principal, { action: "recipe.deleted", target: entry.name });
-      await runQuery(
-        database.batch([database.delete(recipes).where(eq(recipes.id, entry.id)), logged]),
-      );
+      await this.rows.remove(principal, entry.id);
       this.loaded = entries.filter((other) => other !== entry);
     });
   }
 
   private async store(
     principal: Principal,
-    changed: Omit<LibraryEntry, "updatedAt">,
+    changed: Omit<LibraryEntry, "updatedAt" | "version">,
     entries: LibraryEntry[],
+    expectedVersion?: number,
   ): Promise<Recipe> {
-    const { database, audit, clock } = this.deps;
-    const entry = { ...changed, updatedAt: clock.now() };
+    const row = { ...changed, updatedAt: this.deps.clock.now() };
+    const { version } = await this.rows.put(principal, row.id, () => row, expectedVersion);
+    const entry = { ...row, version };
     const others = entries.filter(({ id }) => id !== entry.id);
-    const action = others.length < entries.length ? "recipe.changed" : "recipe.added";
-    await runQuery(
-      database.batch([
-        database
-          .insert(recipes)
-          .values(entry)
-          .onConflictDoUpdate({ target: recipes.id, set: entry }),
-        audit.insertEntry(principal, { action, target: entry.name }),
-      ]),
-    );
     this.loaded = [...others, entry].toSorted((a, b) => (a.name < b.name ? -1 : 1));
     return this.viewOf(principal, entry, this.loaded);
   }
@@ -160,15 +154,16 @@ export class RecipeLibrary {
   }
 
   private viewOf(principal: Principal, entry: LibraryEntry, entries: LibraryEntry[]): Recipe {
-    const { id, name, content } = entry;
+    const { id, name, version, content } = entry;
     return {
       id,
       name,
+      version,
       ...this.checkOf(entry, entries),
       fileName: content.fileName,
       description: content.definition.description,
       hasPrompt: content.definition.prompt.trim() !== "",
-      canChange: may(principal, { action: "change-recipe", recipe: entry }),
+      canChange: may(principal, { action: "change-recipe", ownerId: entry.ownerId }),
     };
   }
 }
@@ -209,7 +204,7 @@ function requireEditableEntry(
   id: string,
 ): LibraryEntry {
   const entry = requireEntry(entries, id);
-  authorize(principal, { action: "change-recipe", recipe: entry });
+  authorize(principal, { action: "change-recipe", ownerId: entry.ownerId });
   return entry;
 }
 

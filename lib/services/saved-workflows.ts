@@ -1,38 +1,46 @@
-import { count, desc, eq } from "drizzle-orm";
+import { desc } from "drizzle-orm";
 import { withAuthorizedSession } from "@/lib/access/authorized-session";
 import { authorize } from "@/lib/access/policy";
+import { ResourceStore, type ResourceDeps } from "@/lib/access/resource-store";
 import type { ActivationManager } from "@/lib/activations/manager";
-import { runQuery, type Database } from "@/lib/db/connection";
-import { savedWorkflows as saved } from "@/lib/db/schema/workflows";
+import { savedWorkflows, type SavedWorkflowRow } from "@/lib/db/schema/workflows";
 import { MAX_TITLE_CHARS } from "@/lib/domain/limits";
 import { actorOf, type Principal } from "@/lib/domain/principal";
 import type { NewSavedWorkflow, NewWorkflowRun } from "@/lib/domain/workflow-requests";
 import { MAX_SAVED_WORKFLOWS, type SavedWorkflow } from "@/lib/domain/workflows";
 import { NO_MODEL_MESSAGE, type Models } from "@/lib/models/model";
 import type { TreeCache } from "@/lib/store/tree-cache";
-import type { Clock } from "@/lib/util/clock";
 import { Problem } from "@/lib/util/problem";
 import { asTitle, pluralize } from "@/lib/util/text";
 import type { Chats } from "./chats";
 
-interface Deps {
-  database: Database;
+interface Deps extends ResourceDeps {
   trees: TreeCache;
   manager: ActivationManager;
   chats: Chats;
   models: Models;
-  clock: Clock;
   newId: () => string;
 }
 
 /** The team's saved workflows, and what a principal can do with them. */
 export class SavedWorkflows {
-  constructor(private readonly deps: Deps) {}
+  private readonly rows: ResourceStore<SavedWorkflowRow>;
+
+  constructor(private readonly deps: Deps) {
+    this.rows = new ResourceStore(deps, {
+      table: savedWorkflows,
+      noun: "saved workflow",
+      audit: (change, { name }) => ({ action: `workflow.${change}`, target: name }),
+      limit: {
+        max: MAX_SAVED_WORKFLOWS,
+        refusal: `The team has ${pluralize(MAX_SAVED_WORKFLOWS, "saved workflow")}, which is the limit. Delete one first.`,
+      },
+    });
+  }
 
   async list(principal: Principal): Promise<SavedWorkflow[]> {
     authorize(principal, { action: "see-workflows" });
-    const { database } = this.deps;
-    const rows = await runQuery(database.select().from(saved).orderBy(desc(saved.createdAt)));
+    const rows = await this.rows.list({ orderBy: desc(savedWorkflows.createdAt) });
     return rows.map(workflowFrom);
   }
 
@@ -41,33 +49,27 @@ export class SavedWorkflows {
     { name, script, args }: NewSavedWorkflow,
   ): Promise<SavedWorkflow> {
     authorize(principal, { action: "save-workflow" });
-    const { database, clock, newId } = this.deps;
-    const [stored] = await runQuery(database.select({ count: count() }).from(saved));
-    if (stored!.count >= MAX_SAVED_WORKFLOWS) {
-      const limit = pluralize(MAX_SAVED_WORKFLOWS, "saved workflow");
-      throw new Problem(409, `The team has ${limit}, which is the limit. Delete one first.`);
-    }
-    const row = {
+    const { clock, newId } = this.deps;
+    const row = await this.rows.create(principal, {
       id: newId(),
       name: asTitle(name, MAX_TITLE_CHARS),
       creatorId: principal.id,
       createdAt: clock.now(),
       call: { script, args: args ?? {} },
-    };
-    await runQuery(database.insert(saved).values(row));
+    });
     return workflowFrom(row);
   }
 
   async remove(principal: Principal, id: string): Promise<void> {
-    const { creatorId } = await this.find(id);
-    authorize(principal, { action: "remove-workflow", creatorId });
-    await runQuery(this.deps.database.delete(saved).where(eq(saved.id, id)));
+    const { creatorId } = await this.rows.get(id);
+    authorize(principal, { action: "remove-workflow", ownerId: creatorId });
+    await this.rows.remove(principal, id);
   }
 
   /** Stores a message that asks for the run, which begins once any turn under way has ended. */
   async run(principal: Principal, id: string, run: NewWorkflowRun): Promise<{ sessionId: string }> {
     const { trees, manager, newId } = this.deps;
-    const { name, script, args } = await this.find(id);
+    const { name, script, args } = workflowFrom(await this.rows.get(id));
     const sessionId = run.sessionId ?? (await this.newChat(principal, name));
     const workflowCall = JSON.stringify({ script, args: run.args ?? args });
     await withAuthorizedSession(trees, principal, "write", sessionId, (agent) => {
@@ -83,15 +85,9 @@ export class SavedWorkflows {
     if (models.defaultModel() === null) throw new Problem(409, NO_MODEL_MESSAGE);
     return (await chats.create(principal, { title })).id;
   }
-
-  private async find(id: string): Promise<SavedWorkflow> {
-    const [row] = await runQuery(this.deps.database.select().from(saved).where(eq(saved.id, id)));
-    if (!row) throw new Problem(404, "There is no saved workflow with this id.");
-    return workflowFrom(row);
-  }
 }
 
-function workflowFrom(row: typeof saved.$inferSelect): SavedWorkflow {
+function workflowFrom(row: SavedWorkflowRow): SavedWorkflow {
   const { id, name, creatorId, createdAt, call } = row;
   return { id, name, script: call.script, args: call.args, creatorId, createdAt };
 }

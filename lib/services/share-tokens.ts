@@ -18,9 +18,10 @@ import {
 } from "@/lib/domain/shares";
 import { readPerson } from "@/lib/store/people";
 import { readChatOf } from "@/lib/store/queries";
-import { readShare, readSharingSettings } from "@/lib/store/shares";
+import { readShare } from "@/lib/store/shares";
 import type { Clock } from "@/lib/util/clock";
 import { Problem } from "@/lib/util/problem";
+import type { Sharing } from "./sharing";
 
 const SIGNATURE_BYTES = 16;
 const TOKEN = /^share_([a-z\d]+)_[a-f\d]+$/i;
@@ -28,6 +29,7 @@ const TOKEN = /^share_([a-z\d]+)_[a-f\d]+$/i;
 interface ShareTokensDeps {
   database: Database;
   accounts: Accounts;
+  sharing: Sharing;
   secret: string;
   url: string;
   clock: Clock;
@@ -88,10 +90,10 @@ export class ShareTokens {
   }
 
   private async lapseOf(share: ShareRow): Promise<LinkLapseReason | null> {
-    const { database, clock } = this.deps;
+    const { database, sharing, clock } = this.deps;
     const { expiresAt, audience, creatorId, sessionId } = share;
     if (expiresAt !== null && expiresAt <= clock.now()) return "expired";
-    if (audience === "public" && !(await readSharingSettings(database)).publicLinks) {
+    if (audience === "public" && !(await sharing.allowsPublicLinks())) {
       return "public-links-off";
     }
     const creator = creatorId === OPERATOR.id ? OPERATOR : await readPerson(database, creatorId);

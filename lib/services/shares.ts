@@ -1,4 +1,4 @@
-import { recordAuditEvent, type Audit } from "@/lib/access/audit";
+import { recordAuditEvent } from "@/lib/access/audit";
 import { withAuthorizedSession } from "@/lib/access/authorized-session";
 import { authorize } from "@/lib/access/policy";
 import type { Projection } from "@/lib/access/projection";
@@ -9,7 +9,7 @@ import { formatBytes } from "@/lib/domain/files";
 import { MAX_CONTINUED_MESSAGES, MAX_LINKS_PER_CHAT, MAX_PAGE_BYTES } from "@/lib/domain/limits";
 import type { Principal } from "@/lib/domain/principal";
 import type { Session } from "@/lib/domain/session";
-import type { LinkHolder, NewShare, SharingSettings } from "@/lib/domain/shares";
+import type { LinkHolder, NewShare } from "@/lib/domain/shares";
 import type { StreamRegistry } from "@/lib/live/stream-registry";
 import { readMessages } from "@/lib/store/queries";
 import * as rows from "@/lib/store/shares";
@@ -21,6 +21,7 @@ import { isProblem, Problem } from "@/lib/util/problem";
 import { pluralize } from "@/lib/util/text";
 import type { Chats } from "./chats";
 import { discardCopies, prepareSharedFiles } from "./files/link-files";
+import type { Sharing } from "./sharing";
 
 interface SharesDeps {
   store: Store;
@@ -30,7 +31,7 @@ interface SharesDeps {
   sessionReader: SessionReader;
   projection: Projection;
   streams: StreamRegistry;
-  audit: Audit;
+  sharing: Sharing;
 }
 
 type TitledShare = ShareRow & { title: string };
@@ -113,20 +114,6 @@ export class Shares {
     });
   }
 
-  settings(): Promise<SharingSettings> {
-    return rows.readSharingSettings(this.deps.store.database);
-  }
-
-  async changeSettings(principal: Principal, settings: SharingSettings): Promise<void> {
-    authorize(principal, { action: "manage-settings" });
-    const { store, audit } = this.deps;
-    const detail = settings.publicLinks ? "on" : "off";
-    const entry = audit.insertSettingEntry(principal, "public links", detail);
-    await rows.saveSharingSettings(store.database, settings, entry);
-    await this.deps.streams.recheck();
-  }
-
-  /** Checks access again, since the chat may have changed while its files were copied. */
   private storeLink(
     principal: Principal,
     sessionId: string,
@@ -137,7 +124,7 @@ export class Shares {
     const { audience, detail, childTranscripts, live, expiresAt } = terms;
     return this.asOwner(principal, sessionId, async (agent) => {
       const { rootId } = agent.session;
-      if (audience === "public" && !(await this.settings()).publicLinks) {
+      if (audience === "public" && !(await this.deps.sharing.allowsPublicLinks())) {
         throw new Problem(
           403,
           "An admin has turned public links off. Share with the team instead.",

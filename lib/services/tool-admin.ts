@@ -1,6 +1,4 @@
-import type { Audit } from "@/lib/access/audit";
 import { authorize } from "@/lib/access/policy";
-import type { BatchQuery } from "@/lib/db/connection";
 import type { McpServerInput, McpToolSummary } from "@/lib/domain/mcp";
 import type { Principal } from "@/lib/domain/principal";
 import type { SearchEndpointInput, WebSearchResult, ToolSettings } from "@/lib/domain/web-search";
@@ -27,7 +25,6 @@ export interface ToolAdmin {
 export function createToolAdmin(
   { search, mcp }: { search: WebSearch; mcp: McpServers },
   models: Models,
-  audit: Audit,
 ): (principal: Principal) => ToolAdmin {
   function settings(): ToolSettings {
     const model = models.defaultModel();
@@ -37,15 +34,13 @@ export function createToolAdmin(
 
   return (principal) => {
     authorize(principal, { action: "manage-settings" });
-    const entry = (target: string, detail?: string): BatchQuery =>
-      audit.insertSettingEntry(principal, `tools/${target}`, detail);
     return {
       settings,
-      saveSearch: (input) => search.save(input, entry("search")).then(settings),
-      removeSearch: () => search.remove(entry("search", "removed")),
+      saveSearch: (input) => search.save(principal, input).then(settings),
+      removeSearch: () => search.remove(principal),
       testSearch: (input) => search.search(input, TEST_QUERY),
-      saveServer: (name, input) => mcp.save(name, input, entry(`mcp/${name}`)).then(settings),
-      removeServer: (name) => mcp.remove(name, entry(`mcp/${name}`, "removed")),
+      saveServer: (name, input) => mcp.save(principal, name, input).then(settings),
+      removeServer: (name) => mcp.remove(principal, name),
       testServer: (name, input) => mcp.test(name, input),
       checkServer: (name) => mcp.check(name),
     };

@@ -3,16 +3,13 @@ import { bulkInsert } from "@/lib/db/batch";
 import { runQuery, type Database, type BatchQuery } from "@/lib/db/connection";
 import { frozenRows, shares, type FrozenRow, type ShareRow } from "@/lib/db/schema/shares";
 import { messages, type ActivationRow } from "@/lib/db/schema/trees";
-import type { SharingSettings } from "@/lib/domain/shares";
 import { withDeliveredReports } from "./delivered-reports";
 import { buildTree } from "./load";
-import { readSetting, writeSetting } from "./settings";
 import type { Transaction } from "./transaction";
 import type { Agent, Tree } from "./tree";
 
 const insertShare = bulkInsert(shares);
 const insertFrozenRow = bulkInsert(frozenRows);
-const SETTING = "sharing";
 
 /** A frozen link is stored in one batch with a copy of the rows as they are now. */
 export function storeShare(tx: Transaction, shared: Agent, share: ShareRow): void {
@@ -100,16 +97,4 @@ export function readShares(db: Database, rootId: string): Promise<ShareRow[]> {
   return runQuery(
     db.select().from(shares).where(eq(shares.rootId, rootId)).orderBy(desc(shares.createdAt)),
   );
-}
-
-export async function readSharingSettings(db: Database): Promise<SharingSettings> {
-  return (await readSetting<SharingSettings>(db, SETTING)) ?? { publicLinks: true };
-}
-
-export function saveSharingSettings(
-  db: Database,
-  value: SharingSettings,
-  entry: BatchQuery,
-): Promise<void> {
-  return writeSetting(db, SETTING, value, entry);
 }

@@ -7,7 +7,10 @@ import { done, gate, hurried, mentions, problem, startSkein } from "./harness";
 const FULL = () => Promise.reject(new Error("database or disk is full"));
 const LOST = () => Promise.reject(new Error("connection reset"));
 
-const setting = (name: string) => ({ sql: "insert into settings values (?, '1')", args: [name] });
+const setting = (name: string) => ({
+  sql: "insert into settings (name, value) values (?, '1')",
+  args: [name],
+});
 
 test("what waits in the same tick is committed as one batch, in order", async () => {
   const { chat, database } = await startSkein();

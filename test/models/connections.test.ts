@@ -205,6 +205,7 @@ describe("a connection made in the browser", () => {
         model: "small",
         hasKey: false,
         source: "browser",
+        version: expect.any(Number),
       },
     ]);
     await expect(models.save(MEMBER, "local", input)).rejects.toMatchObject({ status: 403 });

@@ -1,6 +1,7 @@
 import type { ServerResponse } from "node:http";
 import { expect, test } from "vitest";
 import { unrulyServer } from "@/e2e/support/web";
+import { OPERATOR } from "@/lib/domain/principal";
 import { MAX_MCP_CONNECTIONS } from "@/lib/tools/mcp/connection-pool";
 import { call, done, eventually, gate, labels } from "../engine/harness";
 import { site } from "../site";
@@ -154,7 +155,7 @@ test("headers are sealed, go only to their address, and are in no error", async 
   });
   const { web, database, restart, sealing } = await startWeb();
   const tried = (address = url) => web().mcp.test("far", { url: address });
-  await web().mcp.save("far", { url, headers: { Authorization: `Bearer ${TOKEN}` } });
+  await web().mcp.save(OPERATOR, "far", { url, headers: { Authorization: `Bearer ${TOKEN}` } });
   await eventually(() => web().mcp.views()[0]!.error).toMatch(/status 401. Check its headers\.$/);
 
   answer = (response) => response.writeHead(307, { location: elsewhere.url }).end();
@@ -170,5 +171,5 @@ test("headers are sealed, go only to their address, and are in no error", async 
   sealing.secret = "another secret";
   await restart();
   await eventually(() => web().mcp.views()[0]!.error).toMatch(/cannot be decrypted/);
-  await expect(web().mcp.save("far", { url })).rejects.toThrow("cannot be decrypted");
+  await expect(web().mcp.save(OPERATOR, "far", { url })).rejects.toThrow("cannot be decrypted");
 });

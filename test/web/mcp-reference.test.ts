@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { afterAll, expect, test, vi } from "vitest";
 import { endProcesses, tempFolder } from "@/e2e/support/process";
 import { referenceServer, startEverything } from "@/e2e/support/web";
+import { OPERATOR } from "@/lib/domain/principal";
 import { eventually } from "../engine/harness";
 import { failed, startWeb } from "./support";
 
@@ -68,7 +69,7 @@ test("over HTTP, a server that dies fails its call, and is reached again once it
   let server = await startEverything();
   const { run, begin, finish, web, rest } = await startWeb({ mode: "automatic" });
   const echo = () => run("mcp__all__echo", { message: "hello" });
-  await web().mcp.save("all", { url: server.url });
+  await web().mcp.save(OPERATOR, "all", { url: server.url });
   await eventually(() => web().mcp.views()).toMatchObject([{ status: "ready" }]);
   const { text, offered } = await echo();
   expect(text).toBe("Echo: hello");
@@ -90,7 +91,7 @@ test("over HTTP, a server that dies fails its call, and is reached again once it
   server = await startEverything(server.port);
   expect((await echo()).text).toContain("Echo: hello");
   await rest();
-  await web().mcp.remove("all");
+  await web().mcp.remove(OPERATOR, "all");
   await server.waitFor(/session termination/);
   expect(web().mcp.tools).toEqual([]);
 });

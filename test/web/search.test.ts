@@ -1,5 +1,6 @@
 import type { IncomingMessage } from "node:http";
 import { expect, test, vi } from "vitest";
+import { OPERATOR } from "@/lib/domain/principal";
 import type { Models } from "@/lib/models/model";
 import { call } from "../engine/harness";
 import { site } from "../site";
@@ -22,13 +23,13 @@ test("web_search is offered only while an endpoint is set, also after a restart"
   const { url, seen } = await endpoint({ results: [{ ...FOUND, content: "Twice\na day" }, null] });
   const skein = await startWeb({ mode: "read-only" });
   expect((await skein.request()).tools).not.toContain("web_search");
-  await skein.web().search.save({ kind: "searxng", url });
+  await skein.web().search.save(OPERATOR, { kind: "searxng", url });
   await skein.restart();
   const { text } = await skein.run("web_search", { query: "tides & moon" });
   expect(text).toBe("Tides\nhttps://a.example/tides\nTwice a day");
   expect(seen[0]!.url).toBe("/search?format=json&q=tides+%26+moon");
   await skein.rest();
-  await skein.web().search.remove();
+  await skein.web().search.remove(OPERATOR);
   expect((await skein.request()).tools).not.toContain("web_search");
 });
 
@@ -38,8 +39,8 @@ test("Brave's key is sealed, goes only to its address, and is in no error", asyn
   });
   const skein = await startWeb();
   const search = () => skein.run("web_search", { query: "tides" });
-  await skein.web().search.save({ kind: "brave", url, apiKey: KEY });
-  await skein.web().search.save({ kind: "brave", url });
+  await skein.web().search.save(OPERATOR, { kind: "brave", url, apiKey: KEY });
+  await skein.web().search.save(OPERATOR, { kind: "brave", url });
   expect((await search()).text).toContain("a.example/tides\nD");
   expect(seen[0]!.url).toMatch(/^\/res\/v1\/web\/search\?/);
   expect(seen[0]!.headers["x-subscription-token"]).toBe(KEY);
@@ -78,7 +79,7 @@ test("the provider searches when no endpoint is set, for agents whose tools allo
   await run("All");
   await run("Named", ["web_search"]);
   await run("Without", ["web_fetch"]);
-  await skein.web().search.save({ kind: "searxng", url: (await endpoint({})).url });
+  await skein.web().search.save(OPERATOR, { kind: "searxng", url: (await endpoint({})).url });
   await run("Endpoint");
   expect(searches).toEqual({
     All: [true, false],

@@ -4,6 +4,7 @@ import { connect } from "node:net";
 import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
 import { ROOT, tempFolder } from "@/e2e/support/process";
+import { Audit } from "@/lib/access/audit";
 import type { ApprovalMode, AnswerReach } from "@/lib/domain/asks";
 import type { ToolResultPart } from "@/lib/domain/message";
 import { OPERATOR } from "@/lib/domain/principal";
@@ -83,7 +84,10 @@ export async function startWeb({ env, mcpServers, network, mode, scripts, harnes
     async deps(store) {
       await web?.mcp.close();
       const access = openWebAccess(settings, ROOT, clock, network);
-      web = await openWebTools({ web: access, store, clock, log, ...sealing });
+      web = await openWebTools(
+        { web: access, store, clock, log, ...sealing },
+        new Audit(store.database, clock),
+      );
       const more = await harness?.deps?.(store);
       return { tools: [web.fetch], toolSources: [web.search, web.mcp], ...more };
     },

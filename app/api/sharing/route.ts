@@ -4,7 +4,7 @@ import { sharingSettings, type SharingSettings } from "@/lib/domain/shares";
 
 export const GET = route(
   { summary: "Read the settings for share links", answer: json<SharingSettings>() },
-  ({ skein }) => skein.shares.settings(),
+  ({ skein, principal }) => skein.sharing.settings(principal),
 );
 
 export const PUT = route(
@@ -13,8 +13,5 @@ export const PUT = route(
     body: sharingSettings,
     answer: json<SharingSettings>(),
   },
-  async ({ skein, principal, body }) => {
-    await skein.shares.changeSettings(principal, body);
-    return body;
-  },
+  ({ skein, principal, body }) => skein.sharing.change(principal, body),
 );

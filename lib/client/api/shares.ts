@@ -1,5 +1,11 @@
 import { useQuery, type UseQueryResult } from "@tanstack/react-query";
-import type { NewShare, Share, ShareList, SharingSettings } from "@/lib/domain/shares";
+import type {
+  NewShare,
+  Share,
+  ShareList,
+  SharingSettings,
+  SharingSettingsInput,
+} from "@/lib/domain/shares";
 import { request } from "./http";
 import { createMutationHook, type Mutation } from "./mutation";
 
@@ -28,7 +34,7 @@ export function useRevokeShare(id: string): Mutation {
   return useChange(() => request("DELETE /shares/{id}", { params: { id } }));
 }
 
-export function useChangeSharingSettings(): Mutation<SharingSettings> {
+export function useChangeSharingSettings(): Mutation<SharingSettingsInput> {
   return useChange((body) => request("PUT /sharing", { body }));
 }
 

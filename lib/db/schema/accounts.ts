@@ -1,6 +1,7 @@
 import { index, integer, sqliteTable, text, unique } from "drizzle-orm/sqlite-core";
 import type { AuditAction } from "../../domain/audit";
 import { TEAM_ROLES } from "../../domain/principal";
+import { resourceColumns } from "./resource";
 
 // The first four tables are better-auth's, with its field names, plus `role` and `isFirstAdmin`.
 
@@ -91,6 +92,7 @@ export const invites = sqliteTable(
   "invites",
   {
     ...oneTimeLink,
+    ...resourceColumns,
     role: text("role", { enum: TEAM_ROLES }).notNull(),
   },
   (table) => [unique().on(table.tokenHash)],
@@ -104,6 +106,7 @@ export const apiKeys = sqliteTable(
   "api_keys",
   {
     ...withToken,
+    ...resourceColumns,
     ...ofUser,
     name: text("name").notNull(),
     /** Its last characters, by which people tell their keys apart. */

@@ -1,8 +1,9 @@
 import { integer, primaryKey, sqliteTable, text } from "drizzle-orm/sqlite-core";
+import { resourceColumns } from "./resource";
 
 /** The team's library. It is not in the tree cache. */
 export const recipes = sqliteTable("recipes", {
-  id: text("id").primaryKey(),
+  ...resourceColumns,
   name: text("name").notNull().unique(),
   ownerId: text("owner_id").notNull(),
   updatedAt: integer("updated_at").notNull(),

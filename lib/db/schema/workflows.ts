@@ -3,6 +3,7 @@ import type { MessageNotes } from "@/lib/domain/message";
 import type { StopReason } from "@/lib/domain/session";
 import type { WorkflowProgress, WorkflowStatus } from "@/lib/domain/workflows";
 import type { Json } from "@/lib/util/json";
+import { resourceColumns } from "./resource";
 
 const AS_JSON = { mode: "json" } as const;
 
@@ -56,7 +57,7 @@ export const workflowJournal = sqliteTable(
 
 /** The team's list. Not cached. */
 export const savedWorkflows = sqliteTable("saved_workflows", {
-  id: text("id").primaryKey(),
+  ...resourceColumns,
   name: text("name").notNull(),
   creatorId: text("creator_id").notNull(),
   createdAt: integer("created_at").notNull(),
@@ -64,3 +65,4 @@ export const savedWorkflows = sqliteTable("saved_workflows", {
 });
 
 export type WorkflowRow = typeof workflows.$inferSelect;
+export type SavedWorkflowRow = typeof savedWorkflows.$inferSelect;

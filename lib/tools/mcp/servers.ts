@@ -1,11 +1,11 @@
+import type { ResourceDeps } from "@/lib/access/resource-store";
+import { SettingsStore } from "@/lib/access/settings-store";
 import type { Tool, ToolSource } from "@/lib/agent/tool-calls/tool";
-import type { Database, BatchQuery } from "@/lib/db/connection";
 import { MAX_MCP_SERVERS, mcpServerName } from "@/lib/domain/mcp";
 import type { McpServerInput, McpServerView, McpToolSummary } from "@/lib/domain/mcp";
+import type { Principal } from "@/lib/domain/principal";
+import { NO_VERSION } from "@/lib/domain/resource";
 import type { SendRequest } from "@/lib/net/send";
-import { SettingsGroup } from "@/lib/store/settings";
-import type { Clock } from "@/lib/util/clock";
-import { shortDigestOf } from "@/lib/util/digest";
 import { errorLogFields } from "@/lib/util/error-log-fields";
 import type { Log } from "@/lib/util/log";
 import { Problem } from "@/lib/util/problem";
@@ -14,6 +14,7 @@ import { McpConnection } from "./connection";
 import { httpTransportFactory } from "./http-transport";
 import { fetchToolList, McpServer } from "./server";
 import type { McpTransportFactory, McpServerSpec } from "./server-spec";
+import { StoredToolLists } from "./stored-tool-lists";
 import { MAX_MCP_TOOLS, EMPTY_TOOL_LIST, summarizeTools } from "./tool-list";
 import type { McpToolList, McpTool } from "./tool-list";
 
@@ -22,11 +23,9 @@ const UNREADABLE =
 
 type HeaderValues = Record<string, string>;
 
-export interface McpServersDeps {
-  database: Database;
+export interface McpServersDeps extends ResourceDeps {
   sealer: Sealer;
   send: SendRequest;
-  clock: Clock;
   log: Log;
   /** The operator's servers. Each overrides a saved server of the same name. */
   operatorServers: McpServerSpec[];
@@ -40,27 +39,37 @@ export class McpServers implements ToolSource {
   private readonly servers = new Map<string, McpServer>();
   private readonly unreadable = new WeakSet<McpServerSpec>();
   private offered = new Set<McpTool>();
-  private readonly saved: SettingsGroup<{ url: string; sealedHeaders: string }>;
-  private readonly listings: SettingsGroup<{ digest: string; listing: McpToolList }>;
+  private readonly saved: SettingsStore<{ url: string; sealedHeaders: string }>;
+  /** Of the saved servers, by name. */
+  private readonly versions = new Map<string, number>();
+  private readonly listings: StoredToolLists;
 
   constructor(private readonly deps: McpServersDeps) {
-    this.saved = new SettingsGroup(deps.database, "mcp-server:");
-    this.listings = new SettingsGroup(deps.database, "mcp-tools:");
+    this.saved = new SettingsStore(deps, {
+      prefix: "mcp-server:",
+      noun: "MCP server",
+      auditTarget: (name) => `tools/mcp/${name}`,
+      limit: {
+        max: MAX_MCP_SERVERS - deps.operatorServers.length,
+        refusal: `There are ${MAX_MCP_SERVERS} MCP servers already. Remove one first.`,
+      },
+    });
+    this.listings = new StoredToolLists(deps.database);
   }
 
   /** Reads only rows. The servers are asked in the background. */
   async load(): Promise<void> {
-    const [saved, listings] = await Promise.all([this.saved.all(), this.listings.all()]);
+    const [saved, storedListOf] = await Promise.all([this.saved.all(), this.listings.read()]);
     const specs = new Map<string, McpServerSpec>();
-    for (const [name, { url, sealedHeaders }] of saved) {
+    for (const [name, { url, sealedHeaders, version }] of saved) {
+      this.versions.set(name, version);
       const headers = await this.deps.sealer.open(sealedHeaders, url);
       specs.set(name, this.specOf(name, url, JSON.parse(headers ?? "null") as HeaderValues | null));
     }
     for (const spec of this.deps.operatorServers) specs.set(spec.name, spec);
 
     const firstChecks = [...specs.values()].flatMap((spec) => {
-      const stored = listings.get(spec.name);
-      const listing = stored?.digest === shortDigestOf(spec.target) ? stored.listing : undefined;
+      const listing = storedListOf(spec);
       const checked = this.add(spec, listing).check();
       return listing ? [] : [checked];
     });
@@ -72,26 +81,25 @@ export class McpServers implements ToolSource {
   }
 
   /** Resolves once it is stored. Its tools follow when it has listed them. */
-  async save(name: string, input: McpServerInput, entry?: BatchQuery): Promise<void> {
+  async save(actor: Principal, name: string, input: McpServerInput): Promise<void> {
     const spec = this.specFor(name, input);
-    const existing = this.changeable(name);
-    if (!existing && this.servers.size >= MAX_MCP_SERVERS) {
-      throw new Problem(409, `There are ${MAX_MCP_SERVERS} MCP servers already. Remove one first.`);
-    }
     const sealedHeaders = await this.deps.sealer.seal(JSON.stringify(spec.values), input.url);
-    await this.saved.put(name, { url: input.url, sealedHeaders }, entry);
+    const stored = { url: input.url, sealedHeaders };
+    const { version } = await this.saved.put(actor, name, () => stored, input.version);
+    this.versions.set(name, version);
     const replaced = this.servers.get(name);
     void this.add(spec, replaced?.spec.target === input.url ? replaced.listing : undefined).check();
     await replaced?.close();
   }
 
-  async remove(name: string, entry?: BatchQuery): Promise<void> {
+  async remove(actor: Principal, name: string): Promise<void> {
     if (!this.changeable(name)) throw noSuchServer();
-    await Promise.all([this.saved.remove(name, entry), this.listings.remove(name)]);
+    await this.saved.remove(actor, name);
     const removed = this.servers.get(name);
     this.servers.delete(name);
+    this.versions.delete(name);
     this.offer();
-    await removed?.close();
+    await Promise.all([removed?.close(), this.listings.remove(name)]);
   }
 
   /** Tries what `save` would store, and stores nothing. */
@@ -125,7 +133,7 @@ export class McpServers implements ToolSource {
 
   private store({ spec, listing }: McpServer): void {
     this.listings
-      .put(spec.name, { digest: shortDigestOf(spec.target), listing })
+      .put(spec, listing)
       .catch((error: unknown) => this.deps.log("storage.failed", errorLogFields(error)));
   }
 
@@ -138,7 +146,7 @@ export class McpServers implements ToolSource {
   }
 
   private inOrder(): McpServer[] {
-    return [...this.servers.keys()].toSorted().map((name) => this.servers.get(name)!);
+    return [...this.servers.values()].toSorted((a, b) => (a.spec.name < b.spec.name ? -1 : 1));
   }
 
   private viewOf({ spec, listing, health }: McpServer): McpServerView {
@@ -146,6 +154,7 @@ export class McpServers implements ToolSource {
     const tools = listing.tools.filter((tool) => this.offered.has(tool));
     return {
       name,
+      version: this.versions.get(name) ?? NO_VERSION,
       source,
       transport,
       url: source === "browser" ? target : undefined,

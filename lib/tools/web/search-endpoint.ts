@@ -6,7 +6,7 @@ import { Problem } from "@/lib/util/problem";
 import { redactKey } from "@/lib/util/redact-key";
 import { asTitle } from "@/lib/util/text";
 
-export type SearchEndpoint = Required<SearchEndpointInput>;
+export type SearchEndpoint = Required<Omit<SearchEndpointInput, "version">>;
 
 const MAX_RESULTS = 10;
 const MAX_ANSWER_BYTES = 2_000_000;

@@ -1,14 +1,16 @@
 import { z } from "zod";
+import type { ResourceDeps } from "@/lib/access/resource-store";
+import { SettingsStore } from "@/lib/access/settings-store";
 import { WEB_SEARCH, type Tool, type ToolSource } from "@/lib/agent/tool-calls/tool";
-import type { Database, BatchQuery } from "@/lib/db/connection";
+import type { Principal } from "@/lib/domain/principal";
 import { nonBlankText } from "@/lib/domain/requests";
+import type { Versioned } from "@/lib/domain/resource";
 import type {
   SearchEndpointInput,
   SearchEndpointView,
   WebSearchResult,
 } from "@/lib/domain/web-search";
 import type { HttpClient } from "@/lib/net/http-client";
-import { SettingsGroup } from "@/lib/store/settings";
 import type { Tree } from "@/lib/store/tree";
 import { FairSemaphore } from "@/lib/util/fair-semaphore";
 import { Problem } from "@/lib/util/problem";
@@ -16,19 +18,18 @@ import type { Sealer } from "@/lib/util/sealing";
 import { defineTool } from "../define-tool";
 import { querySearchEndpoint } from "./search-endpoint";
 
-const ROW = "endpoint";
 const NONE: readonly Tool[] = [];
 /** Brave's limit. */
 const MAX_QUERY_CHARS = 400;
 
-interface StoredEndpoint extends Omit<SearchEndpointInput, "apiKey"> {
+interface StoredEndpoint extends Pick<SearchEndpointInput, "kind" | "url"> {
   sealedKey: string | null;
 }
 
 /** The search endpoint that an admin has set, and the tool that is offered while there is one. */
 export class WebSearch implements ToolSource {
-  private stored: StoredEndpoint | undefined;
-  private readonly rows: SettingsGroup<StoredEndpoint>;
+  private stored: (StoredEndpoint & Versioned) | undefined;
+  private readonly rows: SettingsStore<StoredEndpoint>;
   private readonly searches = new FairSemaphore<Tree>(8, 4);
   private readonly offered = [
     defineTool({
@@ -48,15 +49,19 @@ export class WebSearch implements ToolSource {
   ];
 
   constructor(
-    database: Database,
+    deps: ResourceDeps,
     private readonly sealer: Sealer,
     private readonly client: HttpClient,
   ) {
-    this.rows = new SettingsGroup(database, "web-search:");
+    this.rows = new SettingsStore(deps, {
+      prefix: "web-search:endpoint",
+      noun: "search endpoint",
+      auditTarget: () => "tools/search",
+    });
   }
 
   async load(): Promise<void> {
-    this.stored = (await this.rows.all()).get(ROW);
+    this.stored = await this.rows.find("");
   }
 
   get tools(): readonly Tool[] {
@@ -65,20 +70,19 @@ export class WebSearch implements ToolSource {
 
   view(): SearchEndpointView | null {
     if (!this.stored) return null;
-    const { kind, url, sealedKey } = this.stored;
-    return { kind, url, hasKey: sealedKey !== null };
+    const { kind, url, sealedKey, version } = this.stored;
+    return { kind, url, hasKey: sealedKey !== null, version };
   }
 
-  async save(input: SearchEndpointInput, entry?: BatchQuery): Promise<void> {
+  async save(actor: Principal, input: SearchEndpointInput): Promise<void> {
     const { kind, url } = input;
     const apiKey = await this.keyFor(input);
     const stored = { kind, url, sealedKey: apiKey ? await this.sealer.seal(apiKey, url) : null };
-    await this.rows.put(ROW, stored, entry);
-    this.stored = stored;
+    this.stored = await this.rows.put(actor, "", () => stored, input.version);
   }
 
-  async remove(entry?: BatchQuery): Promise<void> {
-    await this.rows.remove(ROW, entry);
+  async remove(actor: Principal): Promise<void> {
+    if (this.stored) await this.rows.remove(actor, "");
     this.stored = undefined;
   }
 

@@ -6,6 +6,6 @@ export const GET = route(
   { summary: "Download a recipe's file", params: RECIPE_PARAMS, serves: [OCTET_STREAM] },
   async ({ skein, principal, params }) => {
     const { source, fileName } = await skein.recipes.get(principal, params.id);
-    return download(source, fileName.split(/[\\/]/).at(-1)!);
+    return download(source, fileName.replace(/^.*[\\/]/s, ""));
   },
 );

@@ -8,7 +8,7 @@ export const GET = route(
     const { shareTokens, url } = skein;
     const rows = await skein.shares.list(principal, params.id);
     const shares = await Promise.all(rows.map((row) => shareTokens.describe(row)));
-    return { shares, address: url, ...(await skein.shares.settings()) };
+    return { shares, address: url, publicLinks: await skein.sharing.allowsPublicLinks() };
   },
 );
 
