@@ -13,6 +13,7 @@ export default {
         "lib/platform/node/workers/*.worker.ts",
         "e2e/**/*.spec.ts",
         "e2e/support/acp-agent.js",
+        "test/**/*.test-d.ts",
         "test/external/dsh-runtime.js",
         "test/web/unruly-server.js",
       ],

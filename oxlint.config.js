@@ -99,6 +99,11 @@ export default defineConfig({
         "typescript/no-unsafe-return": "error",
       },
     },
+    {
+      files: ["lib/**", "cli/**"],
+      excludeFiles: TESTS,
+      rules: { "typescript/no-non-null-assertion": "error" },
+    },
     ...LAYERS.map((layer) => ({
       files: [`lib/${layer}/**`],
       rules: {

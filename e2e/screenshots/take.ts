@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { chromium, expect as quickExpect, type Locator } from "@playwright/test";
 import sharp from "sharp";
-import { chromiumOnPath } from "../../scripts/tools.js";
+import { chromiumOnPath } from "../../scripts/test-programs.js";
 import { button, card, say, startChat } from "../support/browser";
 import { startModel, type Script } from "../support/model";
 import { addPerson } from "../support/people";

@@ -6,6 +6,7 @@ import { z } from "zod";
 import type { Database } from "@/lib/db/connection";
 import { identities, signIns, users, verifications } from "@/lib/db/schema/accounts";
 import { TEAM_ROLES } from "@/lib/domain/principal";
+import { required } from "@/lib/util/assert";
 
 const SIGN_IN_SECONDS = 30 * 24 * 60 * 60;
 
@@ -16,7 +17,7 @@ const startSignIn = createAuthEndpoint.serverOnly(
     const { internalAdapter } = call.context;
     const session = await internalAdapter.createSession(call.body.userId);
     const user = await internalAdapter.findUserById(call.body.userId);
-    await setSessionCookie(call, { session, user: user! });
+    await setSessionCookie(call, { session, user: required(user, "the person was recognised") });
   },
 );
 

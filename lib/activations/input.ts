@@ -155,7 +155,7 @@ function accept(tx: Transaction, agent: Agent, message: MessageInit, mode: Input
   }
   // Every snapshot holds all of them.
   const chars = unread.reduce(
-    (sum, { message }) => sum + textOf(renderParts(message.parts)).length,
+    (sum, input) => sum + textOf(renderParts(input.message.parts)).length,
     0,
   );
   if (chars >= MAX_PENDING_CHARS) {

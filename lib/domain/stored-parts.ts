@@ -25,7 +25,7 @@ export interface AuthorTagPart extends ContextPart {
   isAuthorTag: true;
 }
 
-export interface StoredToolResultPart extends ToolResultPart {
+interface StoredToolResultPart extends ToolResultPart {
   /** What a link shows instead, if the text quotes a child's error. */
   textWithoutError?: string;
 }

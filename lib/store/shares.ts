@@ -1,6 +1,6 @@
 import { and, desc, eq, getTableColumns, sql } from "drizzle-orm";
 import { bulkInsert } from "@/lib/db/batch";
-import { runQuery, type Database, type BatchQuery } from "@/lib/db/connection";
+import { runQuery, type Database } from "@/lib/db/connection";
 import { frozenRows, shares, type FrozenRow, type ShareRow } from "@/lib/db/schema/shares";
 import { messages, type ActivationRow } from "@/lib/db/schema/trees";
 import { withDeliveredReports } from "./delivered-reports";

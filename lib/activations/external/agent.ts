@@ -1,5 +1,4 @@
-import type { Activity } from "@/lib/domain/session";
-import type { StopReason } from "@/lib/domain/session";
+import type { Activity, StopReason } from "@/lib/domain/session";
 import type { TokenCounts } from "@/lib/domain/usage";
 import type { Tree } from "@/lib/store/tree";
 

@@ -14,6 +14,7 @@ import { linkSubRecipes, checkLinksComplete, type LinkedRecipes } from "@/lib/re
 import { resolveValues } from "@/lib/recipes/values";
 import { readStoredVersion } from "@/lib/recipes/versions";
 import type { Agent } from "@/lib/store/tree";
+import { required } from "@/lib/util/assert";
 import { Problem } from "@/lib/util/problem";
 import { SerialQueue } from "@/lib/util/serial-queue";
 import { asTitle } from "@/lib/util/text";
@@ -70,7 +71,7 @@ export class RecipeLauncher implements Launcher {
       return this.launch(await this.fromLibrary(choice.recipe, ownNames), choice, tools);
     }
     const versions = await Promise.all(
-      [sub.version, ...links[sub.version]!].map((version) =>
+      [sub.version, ...(links[sub.version] ?? [])].map((version) =>
         readStoredVersion(this.deps.database, parent.tree, version),
       ),
     );
@@ -107,7 +108,7 @@ export class RecipeLauncher implements Launcher {
 
   private async fromFiles(files: RecipeFile[]): Promise<LinkedRecipes> {
     const versions = await Promise.all(files.map((file) => this.deps.library.read(file)));
-    const linked = linkSubRecipes(versions[0]!, versions);
+    const linked = linkSubRecipes(required(versions[0], "a recipe has a file"), versions);
     checkLinksComplete(linked);
     return linked;
   }
@@ -118,12 +119,15 @@ export class RecipeLauncher implements Launcher {
     inheritedTools: string[] | null,
   ): Promise<RecipeLaunch> {
     const { reader, resolver } = this.deps;
-    const { version, definition } = versions[0]!;
+    const { version, definition } = required(versions[0], "the recipe precedes its sub-recipes");
     const values = resolveValues(definition.parameters, parameters, presets);
     const texts = definition.isLiteral ? definition : await reader.render(definition, values);
     const subs = texts.subRecipes.map((sub, at) => ({
       ...sub,
-      ...versions.find((one) => one.version === links[version]![at])!,
+      ...required(
+        versions.find((one) => one.version === links[version]?.[at]),
+        "every sub-recipe is linked",
+      ),
     }));
     const title = asTitle(definition.title, MAX_TITLE_CHARS);
     const own = texts.instructions.trim() && `# Your instructions\n\n${texts.instructions}`;

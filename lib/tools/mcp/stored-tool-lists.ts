@@ -3,7 +3,7 @@ import { runQuery, type Database } from "@/lib/db/connection";
 import { hasPrefix, settings } from "@/lib/db/schema/server";
 import { shortDigestOf } from "@/lib/util/digest";
 import type { McpServerSpec } from "./server-spec";
-import { type McpToolList } from "./tool-list";
+import type { McpToolList } from "./tool-list";
 
 const PREFIX = "mcp-tools:";
 
