@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { OPERATOR } from "@/lib/domain/principal";
+import { renderParts } from "@/lib/domain/stored-parts";
 import { encodeRequest } from "@/lib/models/chat-completions/request";
 import { toWireOrder } from "@/lib/models/wire-history";
 import {
@@ -65,7 +66,7 @@ async function rebuild({ database }: Skein, sessionId: string) {
   );
   const rows = stored.map(([role, parts, isVisible, profile, step]: any[]) => ({
     role,
-    parts: JSON.parse(parts),
+    parts: renderParts(JSON.parse(parts)),
     isVisible,
     step: JSON.parse(step),
     profile: JSON.parse(profile),

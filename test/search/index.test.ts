@@ -38,7 +38,7 @@ test("finds what people, agents and children say, and nothing that is hidden", a
   expect(await find("vendors")).toEqual(["Looking about Found 3 [vendors]"]);
 
   // Reasoning, a notice, guidance, a tool's answer and a result's field name.
-  for (const hidden of ["musing", "Outcome", "parent agent", "Accepted", "summary"]) {
+  for (const hidden of ["musing", "completed", "parent agent", "Accepted", "summary"]) {
     expect(JSON.stringify(await skein.database.select("select parts from messages"))).toContain(
       hidden,
     );

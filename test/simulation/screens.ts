@@ -29,8 +29,8 @@ async function open(process: Process, sessionId: string) {
 function shownOn({ state }: Screen) {
   const { session, messages, pending, draft, subtree, workflows } = state;
   const cards = [...subtree.cards.values()].map((card) => {
-    const { activity, tail } = subtree.progress.get(card.id)!;
-    return { ...card, activity, tail };
+    const { activity, retrying, tail } = subtree.progress.get(card.id)!;
+    return { ...card, activity, retrying, tail };
   });
   // A snapshot has only the newest page.
   return { session, messages: messages.slice(-100), pending, draft, cards, workflows };
