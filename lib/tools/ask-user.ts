@@ -17,7 +17,9 @@ export const askUserTool = defineTool({
       .describe("Likely answers, shown as buttons. They can still write another."),
   }),
   repeatable: true,
+  workspace: "none",
   needs: ({ question, options }) => ({
+    changesThings: false,
     ask: {
       kind: "question",
       title: question,

@@ -7,8 +7,9 @@ import type { Json, JsonObject } from "@/lib/util/json";
 
 interface Definition<Args extends z.ZodObject> extends Omit<Tool, "parameters" | "needs" | "run"> {
   args: Args;
-  needs?(this: void, args: z.output<Args>, agent: Agent): ToolRequirements;
+  needs(this: void, args: z.output<Args>, agent: Agent): ToolRequirements;
   run(
+    this: void,
     args: z.output<Args>,
     context: ToolContext,
   ): string | ToolAnswer | Promise<string | ToolAnswer>;
@@ -16,17 +17,15 @@ interface Definition<Args extends z.ZodObject> extends Omit<Tool, "parameters" |
 
 /** A tool whose arguments are described to the model, and checked, by one zod schema. */
 export function defineTool<Args extends z.ZodObject>(definition: Definition<Args>): Tool {
-  const { name, description, repeatable, args, needs } = definition;
+  const { args, needs, run, ...declared } = definition;
   const parameters = z.toJSONSchema(args, { io: "input", override: dropChecks }) as JsonObject;
   delete parameters.$schema;
   const parse = (given: Json): z.output<Args> => parseArguments(args, given);
   return {
-    name,
-    description,
-    repeatable,
+    ...declared,
     parameters: () => parameters,
-    needs: needs && ((given, agent) => needs(parse(given), agent)),
-    run: async (given, context) => definition.run(parse(given), context),
+    needs: (given, agent) => needs(parse(given), agent),
+    run: async (given, context) => run(parse(given), context),
   };
 }
 

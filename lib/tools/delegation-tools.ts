@@ -3,7 +3,7 @@ import type { ExternalAgent } from "@/lib/activations/external/agent";
 import { startRequirements } from "@/lib/activations/external/asks";
 import { checkExternalRequest } from "@/lib/activations/external/creation";
 import type { ActivationManager } from "@/lib/activations/manager";
-import type { Tool } from "@/lib/agent/tool-calls/tool";
+import { needsNothing, type Tool } from "@/lib/agent/tool-calls/tool";
 import { RESERVED_ID_PREFIX } from "@/lib/domain/message";
 import { quote } from "@/lib/domain/quoting";
 import { delegateArguments, messageText } from "@/lib/domain/requests";
@@ -30,9 +30,10 @@ export function delegationTools(
       describeExternalAgents(externalAgents),
     args: delegateArguments.meta({ required: ["task"] }),
     repeatable: true,
+    workspace: "shares",
     needs(args) {
       const external = externalAgents.find(({ name }) => name === args.provider);
-      if (!external) return {};
+      if (!external) return needsNothing();
       checkExternalRequest(args);
       // A recipe's task is not known yet, so that child asks for itself, with all of it to show.
       return args.recipe ? { changesThings: true } : startRequirements(external, args.task);
@@ -59,6 +60,8 @@ export function delegationTools(
       text: messageText,
     }),
     repeatable: true,
+    workspace: "shares",
+    needs: needsNothing,
     async run({ to, text }, { agent, callId, signal }) {
       const id = `${RESERVED_ID_PREFIX}${agent.id}:${callId}`;
       await manager.sendFromAgent(relativeOf(agent, to), agent, { id, text }, signal);
@@ -72,6 +75,8 @@ export function delegationTools(
       "Stop one of your children, and all that it started, when its work is no longer wanted. Its notice still comes, with what it had written. To correct a child, use `send_message` instead.",
     args: z.strictObject({ id: childId }),
     repeatable: true,
+    workspace: "none",
+    needs: needsNothing,
     async run({ id }, { agent }) {
       const wasAtWork = await manager.cancelForParent(childOf(agent, id));
       return wasAtWork ? "Cancelled." : "It had already ended, so nothing was changed.";
@@ -93,6 +98,8 @@ const listAgents = defineTool({
     "List your children with their ids, labels and status, to find an id or to answer a question about them. Not for waiting: a notice wakes you when a child ends.",
   args: z.object({}),
   repeatable: true,
+  workspace: "none",
+  needs: needsNothing,
   run: (_, { agent }) =>
     quote(
       agent.children.map((child) => ({
@@ -112,6 +119,8 @@ const agentResult = defineTool({
     offset: z.int().min(0).optional().describe("Where to read on, if the answer was too long."),
   }),
   repeatable: true,
+  workspace: "none",
+  needs: needsNothing,
   run({ id, offset = 0 }, { agent }) {
     const child = childOf(agent, id);
     const status = statusOf(child);

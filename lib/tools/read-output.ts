@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { formatOutputPage } from "@/lib/agent/tool-calls/long-output";
-import type { Tool } from "@/lib/agent/tool-calls/tool";
+import { needsNothing, type Tool } from "@/lib/agent/tool-calls/tool";
 import type { Database } from "@/lib/db/connection";
 import { OUTPUT_PAGE_CHARS } from "@/lib/domain/limits";
 import { modelHistoryRangesOf } from "@/lib/store/history-ranges";
@@ -9,11 +9,14 @@ import { Problem } from "@/lib/util/problem";
 import { defineTool } from "./define-tool";
 
 export function readOutputTool(database: Database): Tool {
-  const tool = defineTool({
+  return defineTool({
     name: "read_output",
     description: "Read on in a tool's answer that was shortened.",
     args: z.strictObject({ id: z.string().max(100), offset: z.int().min(0) }),
     repeatable: true,
+    workspace: "none",
+    needs: needsNothing,
+    alwaysOffered: true,
     async run({ id, offset }, { agent }) {
       // One more than a page, to see whether the page would end in half a character.
       const end = offset + OUTPUT_PAGE_CHARS + 1;
@@ -23,5 +26,4 @@ export function readOutputTool(database: Database): Tool {
       return formatOutputPage(found.text, id, offset, found.chars);
     },
   });
-  return { ...tool, alwaysOffered: true };
 }

@@ -1,4 +1,4 @@
-import type { Tool } from "@/lib/agent/tool-calls/tool";
+import { needsNothing, type Tool } from "@/lib/agent/tool-calls/tool";
 import { workflowCall } from "@/lib/domain/workflow-requests";
 import { emptyWorkflowProgress, WORKFLOW_TOOL } from "@/lib/domain/workflows";
 import { unsettledWorkflowChildren, workflowOf } from "@/lib/store/workflows";
@@ -23,8 +23,9 @@ export const workflowTool: Tool = {
     description: DESCRIPTION,
     args: workflowCall,
     repeatable: true,
-    // Its children ask for what they need. Declaring this has the arguments checked first.
-    needs: () => ({}),
+    workspace: "shares",
+    // Its children ask for what they need.
+    needs: needsNothing,
     async run(_, { agent, callId }) {
       const { status, answer } = required(
         workflowOf(agent, callId),

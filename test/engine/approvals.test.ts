@@ -189,7 +189,7 @@ describe("waiting", () => {
   test("an approved call that a crash cut short is neither run nor asked for again", async () => {
     const slow = slowTool("migrate", false);
     const ask = { kind: "approval", title: "Migrate", scopes: {} } as const;
-    const tools = [{ ...slow.tool, needs: () => ({ ask }) }];
+    const tools = [{ ...slow.tool, needs: () => ({ changesThings: true, ask }) }];
     const skein = await start({ chat: "", A: reports(call("migrate")) }, { tools });
     const child = await skein.chat.start("A");
     await skein.answer((await skein.asks())[0]!);

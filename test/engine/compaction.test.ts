@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import type { Reply } from "@/e2e/support/model";
-import type { Tool } from "@/lib/agent/tool-calls/tool";
+import { needsNothing, type Tool } from "@/lib/agent/tool-calls/tool";
 import { call, done, labels, startSkein, type Request } from "./harness";
 
 const TOO_LONG = {
@@ -13,6 +13,8 @@ const read: Tool = {
   description: "Reads a page.",
   parameters: () => ({ type: "object" }),
   repeatable: true,
+  workspace: "none",
+  needs: needsNothing,
   run: async () => "A line of the page. ".repeat(300),
 };
 

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import type { ExternalAgent } from "@/lib/activations/external/agent";
 import { OPERATOR, type Person } from "@/lib/domain/principal";
-import { call, calls, done, expectEdgeLimits, inTurn, problem } from "../engine/harness";
+import { call, calls, done, expectEdgeLimits, inTurn, problem, tool } from "../engine/harness";
 import { parameter, startLibrary, yamlOf } from "./support";
 
 const SCHEMA = { type: "object", properties: { score: { type: "number" } }, required: ["score"] };
@@ -317,16 +317,9 @@ describe("the library", () => {
   });
 
   test("names what is unavailable, and gives an MCP server's tools only if it is here", async () => {
-    const tool = (name: string) => ({
-      name,
-      description: name,
-      repeatable: true,
-      parameters: () => ({ type: "object" }),
-      run: async () => "",
-    });
     const { add, newChat, model } = await startLibrary(
       { chat: "Hello." },
-      { tools: [tool("mcp__wiki__find"), tool("mcp__mail__send")] },
+      { tools: ["mcp__wiki__find", "mcp__mail__send"].map((name) => tool(name, async () => "")) },
     );
     const extensions = ["wiki", "tracker"].map((name) => ({
       type: "stdio",

@@ -123,6 +123,7 @@ export function launchTool(world: World, process: Process): Tool {
     description: "Does something that cannot be undone.",
     parameters: () => ({ type: "object" }),
     repeatable: false,
+    workspace: "none",
     needs(args) {
       const { pad } = args as { pad: string | null };
       const scopes = { chat: { key: pad!, label: pad! }, alike: { key: "pads", label: "all" } };

@@ -1,4 +1,5 @@
 import { StorageError } from "@/lib/db/connection";
+import type { ToolCallPart } from "@/lib/domain/message";
 import { isHalted } from "@/lib/store/status";
 import type { Transaction } from "@/lib/store/transaction";
 import type { Agent } from "@/lib/store/tree";
@@ -12,11 +13,12 @@ import {
 } from "../conversation";
 import type { Operation, Step } from "../operation";
 import { decideToolCall, answerNotes, type ToolCallDecision } from "../tool-calls/decision";
+import { callsInTurn } from "../tool-calls/order";
 import type { SessionRuntime, Toolbox } from "../tool-calls/tool";
 
 /**
- * Runs unanswered calls side by side, after any approval that they need, and stores each answer as
- * it comes. Closing calls go last.
+ * Runs each unanswered call when its turn has come, after any approval that it needs, and stores
+ * each answer as it comes. Closing calls go last.
  */
 export function toolExecution(
   toolbox: Toolbox,
@@ -37,16 +39,16 @@ export function toolExecution(
   /** Records the calls that must not run twice, or that a person allowed. False if none may run. */
   async function begin(step: Step, decisions: ToolCallDecision[]): Promise<boolean> {
     const { agent, signal } = step;
-    const before = agent.session.begunCalls;
     const ids = decisions
       .filter((one) => one.verdict === "run" && (!one.tool.repeatable || one.answer))
       .map(({ call }) => call.id)
-      .filter((id) => !before.includes(id));
+      .filter((id) => !agent.session.begunCalls.includes(id));
     if (ids.length === 0) return true;
-    await step.commit((tx) => tx.updateSession(agent, { begunCalls: [...before, ...ids] }));
+    const others = (): string[] => agent.session.begunCalls.filter((id) => !ids.includes(id));
+    await step.commit((tx) => tx.updateSession(agent, { begunCalls: [...others(), ...ids] }));
     if (!signal.aborted) return true;
     // None of them began after all, and they must not be taken for calls of unknown outcome.
-    await step.commit((tx) => tx.updateSession(agent, { begunCalls: before }));
+    await step.commit((tx) => tx.updateSession(agent, { begunCalls: others() }));
     return false;
   }
 
@@ -62,17 +64,33 @@ export function toolExecution(
     }
   }
 
-  async function runAll(step: Step, decisions: ToolCallDecision[]): Promise<void> {
-    const { agent } = step;
-    if (!(await begin(step, decisions))) return;
-    // Every call is awaited before a failure is passed on, or the retry would run one twice.
-    const outcomes = await Promise.allSettled(
-      decisions.map(async (decision) => {
-        const answer = await answerFor(step, decision);
-        if (answer) await step.commit((tx) => appendToolAnswer(tx, agent, decision.call, answer));
-      }),
-    );
-    for (const outcome of outcomes) if (outcome.status === "rejected") throw outcome.reason;
+  /** Each stored answer starts the calls that waited for it, so a slow call holds up no others. */
+  function runAll(step: Step, calls: ToolCallPart[]): Promise<void> {
+    const { agent, signal } = step;
+    const unanswered = new Set(calls);
+    const started = new Set<ToolCallPart>();
+
+    async function runThoseInTurn(): Promise<void> {
+      if (signal.aborted) return;
+      const decisions = callsInTurn([...unanswered], toolbox)
+        .filter((call) => !started.has(call))
+        .map((call) => decideToolCall(agent, call, toolbox));
+      for (const { call } of decisions) started.add(call);
+      if (!(await begin(step, decisions))) return;
+      // Every call is awaited before a failure is passed on, or the retry would run one twice.
+      const outcomes = await Promise.allSettled(decisions.map(runOne));
+      for (const outcome of outcomes) if (outcome.status === "rejected") throw outcome.reason;
+    }
+
+    async function runOne(decision: ToolCallDecision): Promise<void> {
+      const answer = await answerFor(step, decision);
+      if (!answer) return;
+      await step.commit((tx) => appendToolAnswer(tx, agent, decision.call, answer));
+      unanswered.delete(decision.call);
+      await runThoseInTurn();
+    }
+
+    return runThoseInTurn();
   }
 
   /** Undefined if it must wait, or was interrupted: whoever picks it up decides what that means. */
@@ -118,11 +136,11 @@ export function toolExecution(
     plan(agent) {
       const open = unansweredCalls(agent.history);
       if (!open) return undefined;
-      const decisions = open.calls
-        .filter((call) => call.name !== toolbox.closing.name)
-        .map((call) => decideToolCall(agent, call, toolbox));
-      if (decisions.length === 0)
-        return (step) => step.commit((tx) => concludeAll(tx, agent, open));
+      const calls = open.calls.filter((call) => call.name !== toolbox.closing.name);
+      if (calls.length === 0) return (step) => step.commit((tx) => concludeAll(tx, agent, open));
+      const decisions = callsInTurn(calls, toolbox).map((call) =>
+        decideToolCall(agent, call, toolbox),
+      );
       if (decisions.some(({ verdict }) => verdict === "ask")) {
         return (step) => step.commit((tx) => askAll(tx, agent, decisions));
       }
@@ -130,7 +148,7 @@ export function toolExecution(
         return (step) => step.commit((tx) => beginAll(tx, agent, open.seq, decisions));
       }
       if (decisions.every(({ verdict }) => verdict === "wait")) return "park";
-      return (step) => runAll(step, decisions);
+      return (step) => runAll(step, calls);
     },
   };
 }

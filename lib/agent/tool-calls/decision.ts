@@ -48,7 +48,7 @@ export function decideToolCall(
 
   let needs: ToolRequirements;
   try {
-    needs = tool.needs?.(args, agent) ?? {};
+    needs = tool.needs(args, agent);
   } catch (error) {
     return refuse(errorMessage(error));
   }

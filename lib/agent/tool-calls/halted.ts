@@ -3,6 +3,7 @@ import type { Transaction } from "@/lib/store/transaction";
 import type { Agent } from "@/lib/store/tree";
 import { appendToolAnswer, unansweredCalls } from "../conversation";
 import { decideToolCall } from "./decision";
+import { callsInTurn } from "./order";
 import type { Toolbox } from "./tool";
 
 const INTERRUPTED =
@@ -16,8 +17,11 @@ export function haltedCallsOf(agent: Agent): ToolCallPart[] {
 }
 
 export function answerHaltedCalls(tx: Transaction, agent: Agent, toolbox: Toolbox): void {
-  for (const call of haltedCallsOf(agent)) {
-    const text = mayHaveBegun(agent, call, toolbox) ? INTERRUPTED : NOT_RUN;
+  const calls = haltedCallsOf(agent);
+  const inTurn = callsInTurn(calls, toolbox);
+  for (const call of calls) {
+    const text =
+      inTurn.includes(call) && mayHaveBegun(agent, call, toolbox) ? INTERRUPTED : NOT_RUN;
     appendToolAnswer(tx, agent, call, { text, isError: true });
   }
 }
@@ -25,7 +29,7 @@ export function answerHaltedCalls(tx: Transaction, agent: Agent, toolbox: Toolbo
 /** A repeatable call that needs no approval begins without a record, which saves a commit. */
 function mayHaveBegun(agent: Agent, call: ToolCallPart, toolbox: Toolbox): boolean {
   if (agent.session.begunCalls.includes(call.id)) return true;
-  const detached = toolbox.tools.find(({ name }) => name === call.name)?.detached;
+  const detached = toolbox.named(call.name)?.detached;
   if (detached) return detached.stageOf(agent, call.id) !== "new";
   const decision = decideToolCall(agent, call, toolbox);
   return decision.verdict === "run" && decision.tool.repeatable;

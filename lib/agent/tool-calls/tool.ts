@@ -28,10 +28,15 @@ export interface ToolContext {
 /** What a call requires before it may run. */
 export interface ToolRequirements {
   /** A read-only chat refuses it. */
-  changesThings?: boolean;
+  changesThings: boolean;
   /** An automatic chat skips approvals, but not questions. */
   ask?: AskRequest;
 }
+
+export const needsNothing = (): ToolRequirements => ({ changesThings: false });
+
+/** A tool that `shares` the workspace sets other agents to work, who may read or change it. */
+export type WorkspaceUse = "none" | "reads" | "changes" | "shares";
 
 interface ToolDescription {
   name: string;
@@ -51,11 +56,13 @@ export interface DetachedWork {
 export interface Tool extends ToolDescription {
   /** Running the same call again after a crash does no harm: it reads, or is keyed by its id. */
   repeatable: boolean;
+  /** Decides which calls of the same reply it waits for. */
+  workspace: WorkspaceUse;
   /** Offered whatever a session's list says. */
   alwaysOffered?: true;
   detached?: DetachedWork;
   /** A function of the arguments and stored rows. What it throws refuses the call. */
-  needs?(args: Json, agent: Agent): ToolRequirements;
+  needs(args: Json, agent: Agent): ToolRequirements;
   /** What it throws goes to the model as an error. */
   run(args: Json, context: ToolContext): Promise<string | ToolAnswer>;
 }
@@ -100,6 +107,10 @@ export class Toolbox {
   get tools(): readonly Tool[] {
     if (this.sources.some((source, at) => source.tools !== this.sourceLists[at])) this.rebuild();
     return this.current;
+  }
+
+  named(name: string): Tool | undefined {
+    return this.tools.find((tool) => tool.name === name);
   }
 
   names(): string[] {

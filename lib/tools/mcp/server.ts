@@ -85,6 +85,7 @@ export class McpServer {
       description,
       parameters: () => parameters,
       repeatable: false,
+      workspace: "none",
       needs(args) {
         const detail = JSON.stringify(objectOf(args), null, 2);
         const title = `Use ${ownName} of the MCP server ${server}`;

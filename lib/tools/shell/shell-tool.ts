@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { ToolAnswer } from "@/lib/agent/conversation";
-import type { ToolRequirements, Tool } from "@/lib/agent/tool-calls/tool";
+import type { Tool } from "@/lib/agent/tool-calls/tool";
+import type { AskRequest } from "@/lib/domain/asks";
 import { absolutePath, resolvePath, WORKSPACE_MOUNT } from "@/lib/domain/files";
 import { nonBlankText } from "@/lib/domain/requests";
 import { asTitle } from "@/lib/util/text";
@@ -30,8 +31,12 @@ export function shellTool(runner: ShellRunner, workspaces: Workspaces): Tool {
         .describe(`In seconds: ${DEFAULT_SECONDS} unless given, at most ${MAX_SECONDS}.`),
     }),
     repeatable: false,
+    workspace: "changes",
     // A read-only chat may use it too, since there the workspace refuses every change.
-    needs: ({ command }) => (isReal ? approvalOf(command) : {}),
+    needs: ({ command }) => ({
+      changesThings: false,
+      ask: isReal ? approvalOf(command) : undefined,
+    }),
     async run({ command, timeout = DEFAULT_SECONDS }, { agent, signal }) {
       const { cwd } = agent.session;
       if ((await workspaces.of(agent.tree).stat(cwd))?.kind !== "folder") {
@@ -44,11 +49,11 @@ export function shellTool(runner: ShellRunner, workspaces: Workspaces): Tool {
   });
 }
 
-function approvalOf(command: string): ToolRequirements {
+function approvalOf(command: string): AskRequest {
   const chat = { key: `shell:${command}`, label: `the command ${asTitle(command, 60)}` };
   const alike = { key: "shell", label: "every shell command" };
   const scopes = command.length <= MAX_REMEMBERED_CHARS ? { chat, alike } : { alike };
-  return { ask: { kind: "approval", title: "Run a shell command", detail: command, scopes } };
+  return { kind: "approval", title: "Run a shell command", detail: command, scopes };
 }
 
 /** Remarks go first, where no length of output can hide them. */

@@ -93,10 +93,11 @@ export function webFetchTool(client: HttpClient, readPage: ReadPage, clock: Cloc
       ),
     }),
     repeatable: true,
+    workspace: "none",
     // It only reads, so a read-only chat may ask too. It asks, since an address can carry data out.
     needs({ url }) {
       client.check(new URL(url));
-      return { ask: approvalRequestFor(new URL(url)) };
+      return { changesThings: false, ask: approvalRequestFor(new URL(url)) };
     },
     run: ({ url }, { agent: { tree }, signal }) =>
       downloads.run(tree, signal, () => visit(new URL(url), tree, signal)),

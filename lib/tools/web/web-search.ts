@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { ResourceDeps } from "@/lib/access/resource-store";
 import { SettingsStore } from "@/lib/access/settings-store";
-import { WEB_SEARCH, type Tool, type ToolSource } from "@/lib/agent/tool-calls/tool";
+import { needsNothing, WEB_SEARCH, type Tool, type ToolSource } from "@/lib/agent/tool-calls/tool";
 import type { Principal } from "@/lib/domain/principal";
 import { nonBlankText } from "@/lib/domain/requests";
 import type { Versioned } from "@/lib/domain/resource";
@@ -38,6 +38,8 @@ export class WebSearch implements ToolSource {
         "Search the web. Answers with titles, addresses and snippets: read a result with `web_fetch` before you rely on it.",
       args: z.strictObject({ query: nonBlankText(MAX_QUERY_CHARS) }),
       repeatable: true,
+      workspace: "none",
+      needs: needsNothing,
       run: ({ query }, { agent, signal }) =>
         this.searches.run(agent.tree, signal, async () => {
           if (!this.stored) throw new Problem(409, "An admin has removed the search endpoint.");

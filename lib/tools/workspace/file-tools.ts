@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { ToolAnswer } from "@/lib/agent/conversation";
-import type { ToolRequirements, Tool } from "@/lib/agent/tool-calls/tool";
+import { needsNothing, type ToolRequirements, type Tool } from "@/lib/agent/tool-calls/tool";
 import { documentTypeOf, MAX_IMAGE_BYTES, TEXT_SUFFIX } from "@/lib/domain/attachments";
 import {
   FileProblem,
@@ -53,6 +53,8 @@ export function fileTools(workspaces: Workspaces, clock: Clock): Tool[] {
       glob: glob.describe('List all matches at any depth, such as "*.{md,txt}" or "src/**".'),
     }),
     repeatable: true,
+    workspace: "reads",
+    needs: needsNothing,
     run: (args, { agent, signal }) =>
       new FileSearch({ ...locate(agent, args.path), glob: args.glob }, clock, signal).list(),
   });
@@ -67,6 +69,8 @@ export function fileTools(workspaces: Workspaces, clock: Clock): Tool[] {
       ignore_case: z.boolean().optional(),
     }),
     repeatable: true,
+    workspace: "reads",
+    needs: needsNothing,
     run(args, { agent, signal }) {
       const search = new FileSearch(
         { ...locate(agent, args.path), glob: args.glob },
@@ -86,6 +90,8 @@ export function fileTools(workspaces: Workspaces, clock: Clock): Tool[] {
       limit: z.int().min(1).optional().describe("How many lines."),
     }),
     repeatable: true,
+    workspace: "reads",
+    needs: needsNothing,
     run({ path: given, offset, limit = Infinity }, { agent, signal }) {
       const { workspace, path } = locate(agent, given);
       const pageOf = (bytes: Uint8Array): Promise<string> =>
@@ -113,6 +119,7 @@ export function fileTools(workspaces: Workspaces, clock: Clock): Tool[] {
     description: "Create or replace a text file in the workspace, with its folders.",
     args: z.strictObject({ path: z.string(), content: z.string() }),
     repeatable: false,
+    workspace: "changes",
     needs: changesThings,
     async run({ path: given, content }, { agent }) {
       const { workspace, path } = locate(agent, given);
@@ -135,6 +142,7 @@ export function fileTools(workspaces: Workspaces, clock: Clock): Tool[] {
       new_text: z.string(),
     }),
     repeatable: false,
+    workspace: "changes",
     needs: changesThings,
     async run(args, { agent }) {
       const { workspace, path } = locate(agent, args.path);

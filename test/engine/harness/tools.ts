@@ -1,9 +1,17 @@
 import { once } from "node:events";
 import { gate } from "@/e2e/support/model";
-import type { Tool } from "@/lib/agent/tool-calls/tool";
+import { needsNothing, type Tool } from "@/lib/agent/tool-calls/tool";
 
 export function tool(name: string, run: Tool["run"], repeatable = true): Tool {
-  return { name, description: name, parameters: () => ({ type: "object" }), repeatable, run };
+  return {
+    name,
+    description: name,
+    parameters: () => ({ type: "object" }),
+    repeatable,
+    workspace: "none",
+    needs: needsNothing,
+    run,
+  };
 }
 
 /** A tool whose calls wait until the test opens it, or the engine interrupts them. */
