@@ -13,6 +13,7 @@ import { Chats } from "@/lib/services/chats";
 import { DescendantOutcomes } from "@/lib/services/descendant-outcomes";
 import { Exports } from "@/lib/services/exports";
 import { Files } from "@/lib/services/files";
+import { KeyedRequests } from "@/lib/services/keyed-requests";
 import { SavedWorkflows } from "@/lib/services/saved-workflows";
 import { Sessions } from "@/lib/services/sessions";
 import { ShareTokens } from "@/lib/services/share-tokens";
@@ -75,6 +76,7 @@ export function createServices(parts: Parts) {
     chats,
     exports: new Exports(database, sessionReader, clock),
     files: new Files(parts),
+    keyedRequests: new KeyedRequests(parts),
     models,
     outcomes: new DescendantOutcomes(store, trees, sessionReader),
     recipes: parts.recipes,

@@ -13,7 +13,7 @@ import { NO_MODEL_MESSAGE, type Models } from "@/lib/models/model";
 import type { Launcher } from "@/lib/recipes/launch";
 import { storeVersions } from "@/lib/recipes/versions";
 import { readTeam } from "@/lib/store/people";
-import { findChatByInputId } from "@/lib/store/queries";
+import { findChatByInputId, readChatOf } from "@/lib/store/queries";
 import type { Store } from "@/lib/store/store";
 import type { MessageInit, SessionPatch } from "@/lib/store/transaction";
 import { isChild, type Agent } from "@/lib/store/tree";
@@ -31,6 +31,12 @@ interface ChatsDeps {
   launcher: Launcher;
 }
 
+interface ChatOrigin {
+  /** If the chat with this id is stored already, it is the answer. */
+  id?: string;
+  history?: MessageInit[];
+}
+
 /** Creates, configures and deletes chats. What happens inside one belongs to `Sessions`. */
 export class Chats {
   /** By owner and `promptId`, for a repeat that arrives before the first is stored. */
@@ -41,16 +47,19 @@ export class Chats {
   async create(
     principal: Principal,
     chat: request.NewChat,
-    history: MessageInit[] = [],
+    origin: ChatOrigin = {},
   ): Promise<Session> {
     authorize(principal, { action: "create-chat" });
+    if (origin.id !== undefined && (await readChatOf(this.deps.store.database, origin.id))) {
+      return this.read(principal, origin.id);
+    }
     const { promptId } = chat;
-    if (promptId === undefined) return this.storeChat(principal, chat, history);
+    if (promptId === undefined) return this.storeChat(principal, chat, origin);
     const key = `${principal.id}/${promptId}`;
     const started =
       this.starting.get(key) ??
       findChatByInputId(this.deps.store.database, principal.id, promptId)
-        .then((id) => (id ? this.read(principal, id) : this.storeChat(principal, chat, history)))
+        .then((id) => (id ? this.read(principal, id) : this.storeChat(principal, chat, origin)))
         .finally(() => this.starting.delete(key));
     this.starting.set(key, started);
     return started;
@@ -107,7 +116,7 @@ export class Chats {
   private async storeChat(
     principal: Principal,
     chat: request.NewChat,
-    history: MessageInit[],
+    { id: givenId, history = [] }: ChatOrigin,
   ): Promise<Session> {
     const settings = await this.validatedPatch(chat, []);
     const { launcher, models } = this.deps;
@@ -115,7 +124,7 @@ export class Chats {
     if (prompt && !(settings.model ?? model ?? models.defaultModel()))
       throw new Problem(409, NO_MODEL_MESSAGE);
     const agent = await this.deps.store.writer.commit((tx) => {
-      const id = tx.newId();
+      const id = givenId ?? tx.newId();
       const created = tx.createChat({
         id,
         rootId: id,

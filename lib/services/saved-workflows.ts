@@ -66,24 +66,32 @@ export class SavedWorkflows {
     await this.rows.remove(principal, id);
   }
 
-  /** Stores a message that asks for the run, which begins once any turn under way has ended. */
-  async run(principal: Principal, id: string, run: NewWorkflowRun): Promise<{ sessionId: string }> {
-    const { trees, manager, newId } = this.deps;
+  /**
+   * Stores a message that asks for the run, which begins once any turn under way has ended.
+   * A repeat with the same `requestId` stores nothing.
+   */
+  async run(
+    principal: Principal,
+    id: string,
+    run: NewWorkflowRun,
+    requestId = this.deps.newId(),
+  ): Promise<{ sessionId: string }> {
+    const { trees, manager } = this.deps;
     const { name, script, args } = workflowFrom(await this.rows.get(id));
-    const sessionId = run.sessionId ?? (await this.newChat(principal, name));
+    const sessionId = run.sessionId ?? (await this.newChat(principal, name, requestId));
     const workflowCall = JSON.stringify({ script, args: run.args ?? args });
     await withAuthorizedSession(trees, principal, "write", sessionId, (agent) => {
       if (agent.parent) throw new Problem(409, "A saved workflow runs in a chat, not in a child.");
-      const sent = { id: newId(), text: `Run the saved workflow “${name}”.`, workflowCall };
+      const sent = { id: requestId, text: `Run the saved workflow “${name}”.`, workflowCall };
       return manager.sendFromPerson(agent, actorOf(principal), sent, "queue");
     });
     return { sessionId };
   }
 
-  private async newChat(principal: Principal, title: string): Promise<string> {
+  private async newChat(principal: Principal, title: string, id: string): Promise<string> {
     const { chats, models } = this.deps;
     if (models.defaultModel() === null) throw new Problem(409, NO_MODEL_MESSAGE);
-    return (await chats.create(principal, { title })).id;
+    return (await chats.create(principal, { title }, { id })).id;
   }
 }
 

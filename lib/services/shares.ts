@@ -87,7 +87,12 @@ export class Shares {
   }
 
   /** Makes a private chat from what the link shows of one session, and from nothing else. */
-  continueAsChat(principal: Principal, link: LinkHolder, sessionId: string): Promise<Session> {
+  continueAsChat(
+    principal: Principal,
+    link: LinkHolder,
+    sessionId: string,
+    id?: string,
+  ): Promise<Session> {
     const { store, sessionReader, chats } = this.deps;
     authorize(principal, { action: "create-chat" });
     return sessionReader.withSession(link, "read", sessionId, async (agent, projection) => {
@@ -110,7 +115,11 @@ export class Shares {
         );
       }
       const shown = [...page.rows.map((row) => projection.message(row, "all")), ...pending];
-      return chats.create(principal, { title }, copySharedHistory(shown, children));
+      return chats.create(
+        principal,
+        { title },
+        { id, history: copySharedHistory(shown, children) },
+      );
     });
   }
 

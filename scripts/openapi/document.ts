@@ -1,5 +1,7 @@
 import { z } from "zod";
-import { successStatusOf, type RouteContract } from "@/app/api/_http/contract";
+import { successStatusOf, takesIdempotencyKey, type RouteContract } from "@/app/api/_http/contract";
+import { IDEMPOTENCY_KEY_HEADER } from "@/lib/api-client/headers";
+import { MAX_KEY_CHARS } from "@/lib/domain/limits";
 import { version } from "@/package.json";
 import { answerSchemas } from "./answer-schemas";
 import { endpointOf, type FoundRoute } from "./routes";
@@ -19,6 +21,13 @@ const SECURITY_SCHEMES = {
     name: "skein.session_token",
     description: "Set by signing in. Over HTTPS its name begins with `__Secure-`.",
   },
+};
+
+const IDEMPOTENCY_KEY = {
+  name: IDEMPOTENCY_KEY_HEADER,
+  in: "header",
+  description: "For a day, a repeat with the same key gets the first answer and makes nothing.",
+  schema: { type: "string", minLength: 1, maxLength: MAX_KEY_CHARS },
 };
 
 /** The one form that a route takes, which is a folder. */
@@ -68,7 +77,10 @@ function operationOf({ path, route: { contract, admits } }: FoundRoute, schema: 
     summary: contract.summary,
     tags: [path.split(/[/.]/)[1]],
     security: SECURITY[admits],
-    parameters: parametersOf(contract),
+    parameters: [
+      ...parametersOf(contract),
+      ...(takesIdempotencyKey(contract, admits) ? [IDEMPOTENCY_KEY] : []),
+    ],
     requestBody: bodyOf(contract),
     responses: {
       [successStatusOf(contract)]: { description: "Success", content: contentOf(contract, schema) },

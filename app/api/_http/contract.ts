@@ -31,6 +31,11 @@ export interface RouteContract {
   serves?: readonly string[];
   /** By default 200, or 204 if there is nothing to answer with. */
   status?: 201 | 202 | 303;
+  /**
+   * The handler finds what an earlier try has made, as by its `requestId`, so a request that a crash
+   * cut short can run again. Without this, the repeat of such a request is refused.
+   */
+  resumable?: true;
 }
 
 /** Who may reach the handler. The access policy decides the rest. */
@@ -54,6 +59,14 @@ export type RouteOutput<Terms extends RouteContract> = Terms extends {
 
 export function successStatusOf({ status, answer, events, serves }: RouteContract): number {
   return status ?? (answer || events || serves ? 200 : 204);
+}
+
+/** Every route that creates something for a member takes an idempotency key. */
+export function takesIdempotencyKey(
+  { status, answer }: RouteContract,
+  admits: RouteAccess,
+): boolean {
+  return admits === "team" && answer !== undefined && (status === 201 || status === 202);
 }
 
 export const SESSION_PARAMS = { id: "The id of a chat or of a child." };

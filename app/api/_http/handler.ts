@@ -1,4 +1,5 @@
 import { forbiddenForLink } from "@/lib/access/policy";
+import { PERSON_HEADER } from "@/lib/api-client/headers";
 import { MAX_BODY_BYTES, MAX_ANONYMOUS_BODY_BYTES } from "@/lib/domain/limits";
 import type { Principal } from "@/lib/domain/principal";
 import type { Reader } from "@/lib/domain/shares";
@@ -8,12 +9,13 @@ import { errorLogFields } from "@/lib/util/error-log-fields";
 import { isProblem, Problem } from "@/lib/util/problem";
 import {
   successStatusOf,
+  takesIdempotencyKey,
   type RouteAccess,
   type RouteContract,
   type RouteInput,
   type RouteOutput,
 } from "./contract";
-import { readBody, readQuery } from "./input";
+import { readBody, readIdempotencyKey, readQuery } from "./input";
 import { refuseOtherOrigins } from "./origin";
 
 export interface RequestContext {
@@ -24,6 +26,8 @@ export interface RequestContext {
 interface HandlerContext<Terms extends RouteContract, Who = Principal>
   extends RequestContext, RouteInput<Terms> {
   principal: Who;
+  /** With an idempotency key, an id that is the same at each try, for what the request makes. */
+  requestId?: string;
   /** Sets headers, such as cookies, on the response. */
   setHeaders(this: void, headers: Headers): void;
 }
@@ -63,7 +67,7 @@ export function publicRoute<const Terms extends RouteContract>(
 }
 
 /** Whatever is thrown is answered as a problem document. */
-export function defineRoute<Terms extends RouteContract, Who>(
+export function defineRoute<Terms extends RouteContract, Who extends Reader | null>(
   contract: Terms,
   admits: RouteAccess,
   identify: (requestContext: RequestContext) => Promise<Who>,
@@ -82,7 +86,18 @@ export function defineRoute<Terms extends RouteContract, Who>(
     } as RouteInput<Terms>;
     const init: ResponseInit = { status: successStatusOf(contract) };
     const setHeaders = (headers: Headers): void => void (init.headers = headers);
-    const output: unknown = await handle({ ...requestContext, ...input, principal, setHeaders });
+    const call = { ...requestContext, ...input, principal, setHeaders };
+    const key = takesIdempotencyKey(contract, admits) ? readIdempotencyKey(request) : undefined;
+    if (key !== undefined && principal) {
+      const json = await skein.keyedRequests.answer(principal, {
+        key,
+        content: JSON.stringify([contract.summary, input]),
+        isResumable: contract.resumable ?? false,
+        work: async (requestId) => JSON.stringify(await handle({ ...call, requestId })),
+      });
+      return new Response(json, { ...init, headers: { "content-type": "application/json" } });
+    }
+    const output: unknown = await handle(call);
     if (contract.answer) return Response.json(output, init);
     return init.status === 204 ? new Response(null, init) : (output as Response);
   }
@@ -107,6 +122,11 @@ export function defineRoute<Terms extends RouteContract, Who>(
 
 export async function identifyReader({ skein, request }: RequestContext): Promise<Reader> {
   const reader = await skein.shareTokens.identify(request.headers);
+  // All tabs share one cookie, which may have become someone else's since this page was drawn.
+  const expectedId = request.headers.get(PERSON_HEADER);
+  if (expectedId !== null && reader?.id !== expectedId) {
+    throw new Problem(401, "You are signed out. Sign in again.");
+  }
   if (reader) return reader;
   throw unauthenticated();
 }

@@ -1,5 +1,6 @@
 import type { z } from "zod";
-import { MAX_JSON_DEPTH } from "@/lib/domain/limits";
+import { IDEMPOTENCY_KEY_HEADER } from "@/lib/api-client/headers";
+import { MAX_JSON_DEPTH, MAX_KEY_CHARS } from "@/lib/domain/limits";
 import { parseInput } from "@/lib/domain/requests";
 import { nestsDeeperThan } from "@/lib/util/json";
 import { errorMessage, Problem } from "@/lib/util/problem";
@@ -26,6 +27,12 @@ export function readQuery<Schema extends z.ZodType>(
 ): z.output<Schema> {
   const given = [...new URL(request.url).searchParams].filter(([, value]) => value !== "");
   return parseInput(schema, Object.fromEntries(given));
+}
+
+export function readIdempotencyKey({ headers }: Request): string | undefined {
+  const key = headers.get(IDEMPOTENCY_KEY_HEADER) ?? undefined;
+  if (key === undefined || (key !== "" && key.length <= MAX_KEY_CHARS)) return key;
+  throw new Problem(400, `An idempotency key must have 1 to ${MAX_KEY_CHARS} characters.`);
 }
 
 function jsonIn(bytes: Uint8Array): unknown {

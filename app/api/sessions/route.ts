@@ -10,6 +10,12 @@ export const GET = route(
 );
 
 export const POST = route(
-  { summary: "Create a chat", body: newChat, status: 201, answer: json<Session>() },
-  ({ skein, principal, body }) => skein.chats.create(principal, body),
+  {
+    summary: "Create a chat",
+    body: newChat,
+    status: 201,
+    resumable: true,
+    answer: json<Session>(),
+  },
+  ({ skein, principal, body, requestId }) => skein.chats.create(principal, body, { id: requestId }),
 );

@@ -9,11 +9,17 @@ export const POST = route(
     summary: "Continue a shared session as a chat of your own",
     body: continueShareRequest,
     status: 201,
+    resumable: true,
     answer: json<Session>(),
   },
-  async ({ skein, principal, body }) => {
+  async ({ skein, principal, body, requestId }) => {
     const link = await skein.shareTokens.open(body.token, () => Promise.resolve(principal));
     if (!link) throw new Problem(404, DEAD_LINK_MESSAGE);
-    return skein.shares.continueAsChat(principal, link, body.sessionId ?? link.sessionId);
+    return skein.shares.continueAsChat(
+      principal,
+      link,
+      body.sessionId ?? link.sessionId,
+      requestId,
+    );
   },
 );

@@ -15,6 +15,7 @@ export const POST = route(
     params: CHAT_PARAMS,
     body: newBranch,
     status: 201,
+    resumable: true,
     answer: json<Session>(),
   },
   ({ skein, principal, params, body }) => skein.branches.create(principal, params.id, body),

@@ -18,7 +18,9 @@ export const POST = route(
     params: SESSION_PARAMS,
     body: newChild,
     status: 201,
+    resumable: true,
     answer: json<Child>(),
   },
-  ({ skein, principal, params, body }) => skein.sessions.startChild(principal, params.id, body),
+  ({ skein, principal, params, body, requestId }) =>
+    skein.sessions.startChild(principal, params.id, { key: requestId, ...body }),
 );

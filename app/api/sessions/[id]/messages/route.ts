@@ -19,7 +19,9 @@ export const POST = route(
     params: SESSION_PARAMS,
     body: newMessage,
     status: 202,
+    resumable: true,
     answer: json<{ id: string }>(),
   },
-  ({ skein, principal, params, body }) => skein.sessions.send(principal, params.id, body),
+  ({ skein, principal, params, body, requestId }) =>
+    skein.sessions.send(principal, params.id, { id: requestId, ...body }),
 );

@@ -8,7 +8,9 @@ export const POST = route(
     params: WORKFLOW_PARAMS,
     body: newWorkflowRun,
     status: 202,
+    resumable: true,
     answer: json<{ sessionId: string }>(),
   },
-  ({ skein, principal, params, body }) => skein.savedWorkflows.run(principal, params.id, body),
+  ({ skein, principal, params, body, requestId }) =>
+    skein.savedWorkflows.run(principal, params.id, body, requestId),
 );

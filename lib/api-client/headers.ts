@@ -1,0 +1,5 @@
+/** A creating request that is sent again under the same key gets the first answer. */
+export const IDEMPOTENCY_KEY_HEADER = "idempotency-key";
+
+/** The id of the person that a page was drawn for. Any other's cookie is refused. */
+export const PERSON_HEADER = "skein-person";
