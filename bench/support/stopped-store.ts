@@ -12,7 +12,9 @@ export async function withStore<Result>(
 ): Promise<Result> {
   const url = `file:${join(dataDir, "skein.db")}`;
   const connection = await openDatabase({ url }, join(ROOT, "drizzle"));
-  const result = await work(await openStore(connection, nodeClock, newId, () => {}));
+  const result = await work(
+    await openStore({ connection, clock: nodeClock, newId, log: () => {}, onDeposed: () => {} }),
+  );
   await connection.read({ sql: "pragma wal_checkpoint(truncate)", args: [] });
   connection.close();
   return result;

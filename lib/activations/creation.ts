@@ -1,3 +1,4 @@
+import { refuseIfOnSpareCalls } from "@/lib/agent/budget";
 import { authorTagsFor } from "@/lib/agent/context/author-tags";
 import { beginTurn, wakeChat } from "@/lib/agent/turns";
 import type { ActivationRow, ChildEntry, SessionRow } from "@/lib/db/schema/trees";
@@ -94,6 +95,8 @@ export function admitChild(
   limits: Limits,
 ): AdmittedChild {
   if (!request.person) refuseIfHalted(parent);
+  // A workflow that was under way goes on making its children, which are paused.
+  if (!request.person && request.delivery !== "caller") refuseIfOnSpareCalls(parent);
   checkTreeLimits(parent, limits);
   const { rootId, ownerId, visibility, delegation, lastSeq } = parent.session;
   const id = tx.newId();
@@ -158,6 +161,7 @@ export function openActivation(
     cleanupError: null,
     settledAt: null,
   });
+  if (child.session.steps > 0) tx.updateSession(child, { steps: 0 });
   beginTurn(tx, child);
   if (isForeground(child)) wakeChat(tx, child.parent);
   return child;

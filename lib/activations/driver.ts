@@ -49,7 +49,7 @@ export class Driver {
     if (isHalted(agent)) return !ownsUnsettledChildren(agent);
     if (pauseOf(agent)) return phase !== "queued";
     if (waitsForPerson(agent) || (isChild(agent) && waitsInSequence(agent))) return false;
-    return phase !== "parked" || !agent.cachedHistory || this.deps.machine.hasWork(agent);
+    return phase !== "parked" || !agent.cachedHistory || this.hasWork(agent);
   }
 
   async drive(agent: Agent, signal: AbortSignal): Promise<void> {
@@ -57,13 +57,23 @@ export class Driver {
     try {
       if (!isHalted(agent) && !pauseOf(agent)) {
         if (isChild(agent)) giveSlotBack = await this.takeSlot(agent, signal);
-        if (!signal.aborted) await this.step(agent, signal);
+        if (!signal.aborted)
+          await this.step(agent, signal).catch((error: unknown) => this.fail(agent, error));
       }
       if (!this.closing.aborted) await this.settleOrPark(agent);
     } catch (error) {
       if (!this.closing.aborted && !agent.tree.deleted) throw error;
     } finally {
       giveSlotBack?.();
+    }
+  }
+
+  private hasWork(agent: Agent): boolean {
+    try {
+      return this.deps.machine.hasWork(agent);
+    } catch {
+      // The next step meets the same error, and fails the agent with it.
+      return true;
     }
   }
 
@@ -82,7 +92,7 @@ export class Driver {
   }
 
   private async step(agent: Agent, signal: AbortSignal): Promise<void> {
-    const { trees, machine, log } = this.deps;
+    const { trees, machine } = this.deps;
     // Before it shows as running, since a card reads its activity from the conversation.
     await this.retryOnStorageError(() => trees.historyOf(agent));
     if (agent.session.phase !== "running") {
@@ -93,17 +103,17 @@ export class Driver {
       });
       if (!isAdmitted) return;
     }
-    try {
-      await this.retryOnStorageError(() =>
-        machine.run({ agent, signal, commit: (decide) => this.commit(decide) }),
-      );
-    } catch (error) {
-      if (this.closing.aborted || agent.tree.deleted) throw error;
-      log("step.failed", { sessionId: agent.id, ...errorLogFields(error) });
-      await this.commit((tx) =>
-        failAgent(tx, agent, "error", `Internal error: ${errorMessage(error)}`),
-      );
-    }
+    await this.retryOnStorageError(() =>
+      machine.run({ agent, signal, commit: (decide) => this.commit(decide) }),
+    );
+  }
+
+  /** For a bug or a permanent storage error, which another try would only meet again. */
+  private async fail(agent: Agent, error: unknown): Promise<void> {
+    if (this.closing.aborted || agent.tree.deleted) throw error;
+    this.deps.log("step.failed", { sessionId: agent.id, ...errorLogFields(error) });
+    const message = `Internal error: ${errorMessage(error)}`;
+    await this.commit((tx) => failAgent(tx, agent, "error", message));
   }
 
   private async settleOrPark(agent: Agent): Promise<void> {

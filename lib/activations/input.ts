@@ -1,5 +1,10 @@
 import { dismissQuestions } from "@/lib/agent/asks";
-import { renewBudget } from "@/lib/agent/budget";
+import {
+  grantSpareCalls,
+  refuseIfOnSpareCalls,
+  renewBudget,
+  renewUnlessSpent,
+} from "@/lib/agent/budget";
 import { appendPendingTalk, isTalk } from "@/lib/agent/chat/talk";
 import { markUnread } from "@/lib/agent/chat/unread";
 import { authorTagsFor } from "@/lib/agent/context/author-tags";
@@ -80,11 +85,12 @@ export function acceptFromPerson(
   if (isChild(agent)) {
     accept(tx, agent, message, "steer");
     if (hasEnded(agent)) reopenForPerson(tx, agent, null);
-    return renewBudget(tx, agent.tree);
+    return renewUnlessSpent(tx, agent.tree);
   }
   accept(tx, agent, message, mode);
   if (mode === "quiet") return;
-  renewBudget(tx, agent.tree);
+  renewUnlessSpent(tx, agent.tree);
+  grantSpareCalls(tx, agent);
   resumeChat(tx, agent);
   wakeChat(tx, agent);
 }
@@ -102,6 +108,7 @@ export function acceptFromAgent(
   if (hasFinished && !isFromParent) {
     throw new Problem(409, "That agent has finished. Only its parent or a person can continue it.");
   }
+  if (hasFinished) refuseIfOnSpareCalls(sender);
   const relation = isFromParent ? "parent" : sender.parent === recipient ? "child" : "sibling";
   const who = `your ${relation} agent ${sender.id} ${quote(sender.actor.name)}`;
   const parts: Part[] = [
@@ -128,9 +135,9 @@ export function resumeAgent(tx: Transaction, agent: Agent): void {
     const text = `Your last run ended without a result: ${reason}. A person has asked you to try again. Carry on with the task, and finish by calling \`final_output\`.`;
     tx.acceptInput(agent, guidanceMessage(text), "steer");
     reopenForPerson(tx, agent, agent.activation.schema);
-  } else if (pauseOf(agent)?.reason !== "budget" && status === "paused") {
-    resumeChat(tx, root);
+    return renewUnlessSpent(tx, agent.tree);
   }
+  if (pauseOf(agent)?.reason !== "budget" && status === "paused") resumeChat(tx, root);
   renewBudget(tx, agent.tree);
 }
 

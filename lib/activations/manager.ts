@@ -1,4 +1,5 @@
 import { declineAsksOnStop } from "@/lib/agent/asks";
+import { pauseIfExhausted } from "@/lib/agent/budget";
 import { cancelSubtree, stopChat } from "@/lib/agent/endings";
 import { checkResultSchema } from "@/lib/agent/result/schema";
 import { WEB_SEARCH, type Toolbox } from "@/lib/agent/tool-calls/tool";
@@ -99,7 +100,11 @@ export class ActivationManager {
     mode: InputMode,
   ): Promise<void> {
     return this.sendOnce(agent, sent.id, (tx) => {
-      if (mode !== "quiet" && !sent.isTalk) this.requireModel(agent.session.model);
+      if (mode !== "quiet" && !sent.isTalk) {
+        this.requireModel(agent.session.model);
+        // A turn that ended on the budget's last call has not paused the tree yet.
+        pauseIfExhausted(tx, agent.tree, this.deps.limits);
+      }
       input.acceptFromPerson(tx, agent, person, sent, mode);
     });
   }

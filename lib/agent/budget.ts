@@ -1,6 +1,6 @@
 import { toEpochDay } from "@/lib/db/schema/usage";
 import { addDailyUsage } from "@/lib/db/statements";
-import type { Limits } from "@/lib/domain/limits";
+import { SPARE_CALLS, type Limits } from "@/lib/domain/limits";
 import type { Pause } from "@/lib/domain/session";
 import {
   addUsage,
@@ -12,12 +12,15 @@ import {
 } from "@/lib/domain/usage";
 import type { Transaction } from "@/lib/store/transaction";
 import type { Agent, Tree } from "@/lib/store/tree";
+import { Problem } from "@/lib/util/problem";
 import { pluralize } from "@/lib/util/text";
 
 /** Adds a model call to the agent's usage, the tree usage of everyone above it, and the day's. */
 export function chargeUsage(tx: Transaction, agent: Agent, call: CallUsage): void {
   const counts = usageCountsOf(call);
   tx.updateSession(agent, { usage: addUsage(agent.session.usage, counts) });
+  const { spareCalls } = agent.session;
+  if (spareCalls) tx.updateSession(agent, { spareCalls: spareCalls - 1 });
   for (let payer: Agent | undefined = agent; payer; payer = payer.parent) {
     tx.updateSession(payer, { treeUsage: addUsage(payer.session.treeUsage, counts) });
   }
@@ -58,12 +61,32 @@ export function pauseIfExhausted(tx: Transaction, tree: Tree, limits: Limits): v
   if (budgetPause) tx.updateSession(tree.root, { budgetPause });
 }
 
-/** Only a person may do this, by writing or resuming. */
+/** Only a person may do this, by choosing Continue. */
 export function renewBudget(tx: Transaction, { root }: Tree): void {
-  tx.updateSession(root, { budgetFrom: root.session.treeUsage, budgetPause: null });
+  const budgetFrom = root.session.treeUsage;
+  tx.updateSession(root, { budgetFrom, budgetPause: null, spareCalls: null });
+}
+
+/** What anything else that a person asks for does to the budget. */
+export function renewUnlessSpent(tx: Transaction, tree: Tree): void {
+  if (!tree.root.session.budgetPause) renewBudget(tx, tree);
+}
+
+/** Lets a chat whose budget is spent answer a person. Its children stay paused. */
+export function grantSpareCalls(tx: Transaction, chat: Agent): void {
+  if (chat.session.budgetPause) tx.updateSession(chat, { spareCalls: SPARE_CALLS });
+}
+
+/** A chat that answers on spare calls sets no child to work. */
+export function refuseIfOnSpareCalls({ session }: Agent): void {
+  if (session.spareCalls === null) return;
+  throw new Problem(
+    409,
+    "This chat's budget is spent, so no child can start. Tell the person that they must choose Continue first.",
+  );
 }
 
 function pauseForLimit(allowance: string): Pause {
-  const message = `This chat and its children have used their budget of ${allowance}. Nothing is lost: continue, or write a message, to allow as much again.`;
+  const message = `This chat and its children have used their budget of ${allowance}. Nothing is lost: choose Continue to allow as much again.`;
   return { reason: "budget", message };
 }

@@ -1,5 +1,6 @@
 import type { InputRow, Phase } from "@/lib/db/schema/trees";
 import type { Pause } from "@/lib/domain/session";
+import { noticeIn } from "@/lib/domain/stored-parts";
 import { dependsOnPerson, isStopped } from "@/lib/store/status";
 import type { Transaction } from "@/lib/store/transaction";
 import { isChild, type Agent, type ChildAgent } from "@/lib/store/tree";
@@ -18,9 +19,19 @@ export function hasDueInput(agent: Agent): boolean {
   return agent.inbox.some((input) => isDue(agent, input));
 }
 
+/** A message from another agent does not, or two agents could keep each other going for ever. */
+export function resetsSteps({ message: { author, notes, parts } }: InputRow): boolean {
+  return author.kind === "person" ? !notes.talk : noticeIn(parts) !== undefined;
+}
+
 export function setPhase(tx: Transaction, agent: Agent, phase: Phase, at = tx.now): void {
   recordPhaseChange(tx, agent, phase);
   tx.updateSession(agent, { phase });
+  const { spareCalls, asks } = agent.session;
+  // Spare calls outlast a wait for a person, but not one for children, who are paused.
+  if (spareCalls !== null && (phase === "idle" || (phase === "parked" && asks.length === 0))) {
+    tx.updateSession(agent, { spareCalls: null });
+  }
   if (!isChild(agent)) return;
   updateWorkClock(tx, agent, at);
   for (let above = agent.parent; isChild(above); above = above.parent)
@@ -43,7 +54,7 @@ function updateWorkClock(tx: Transaction, agent: ChildAgent, at: number): void {
 
 /** Everything in the inbox becomes due, whatever its mode. A chat never queues. */
 export function beginTurn(tx: Transaction, agent: Agent): void {
-  tx.updateSession(agent, { dueInput: agent.session.lastInput, steps: 0, crashes: 0 });
+  tx.updateSession(agent, { dueInput: agent.session.lastInput, crashes: 0 });
   setPhase(tx, agent, isChild(agent) ? "queued" : "running");
 }
 
@@ -56,12 +67,17 @@ export function wakeChat(tx: Transaction, agent: Agent): void {
 export function stopTurn(tx: Transaction, chat: Agent, stop: Pause): void {
   if (isStopped(chat)) return;
   recordPhaseChange(tx, chat, "idle");
-  tx.updateSession(chat, { stop, phase: "idle", haltedSeq: chat.session.lastSeq });
+  tx.updateSession(chat, {
+    stop,
+    phase: "idle",
+    haltedSeq: chat.session.lastSeq,
+    spareCalls: null,
+  });
   setAsks(tx, chat, []);
 }
 
 export function resumeChat(tx: Transaction, chat: Agent): void {
   if (!isStopped(chat)) return;
-  tx.updateSession(chat, { stop: null });
+  tx.updateSession(chat, { stop: null, steps: 0 });
   beginTurn(tx, chat);
 }

@@ -1,7 +1,8 @@
 import { DrizzleQueryError } from "drizzle-orm";
 import { drizzle, type SqliteRemoteDatabase } from "drizzle-orm/sqlite-proxy";
+import { networkErrorCode } from "@/lib/net/send";
 import { assert } from "@/lib/util/assert";
-import { errorMessage, Problem } from "@/lib/util/problem";
+import { errorMessage, isProblem, Problem } from "@/lib/util/problem";
 
 export type SqlValue = string | number | null;
 
@@ -19,11 +20,21 @@ export interface DbConnection {
   write(statements: Statement[]): Promise<SqlRows[]>;
 }
 
-/** The database refused a statement, and nothing of its batch was stored. */
+/** The database failed in a way that may pass, and nothing of the batch was stored. */
 export class StorageError extends Problem {
   constructor(cause: unknown) {
     super(503, `The database is not available: ${errorMessage(cause)}`, { cause });
   }
+}
+
+/** libSQL gives SQLite's result code as the error's `code`, and workerd within its message. */
+const PERMANENT_CODE = /\bSQLITE_(CONSTRAINT|CORRUPT|ERROR|MISMATCH|NOTADB|RANGE|TOOBIG)/;
+
+/** A `StorageError`, unless the same statements would always fail, so that retrying is no use. */
+export function storageProblem(cause: unknown): Problem {
+  const message = errorMessage(cause);
+  if (!PERMANENT_CODE.test(`${networkErrorCode(cause)} ${message}`)) return new StorageError(cause);
+  return new Problem(500, `The database refused the request: ${message}`, { cause });
 }
 
 /** Drizzle wraps a failure in an error that quotes the query and its values; this unwraps it. */
@@ -32,7 +43,7 @@ export async function runQuery<Result>(query: PromiseLike<Result>): Promise<Resu
     return await query;
   } catch (error) {
     const cause = error instanceof DrizzleQueryError ? error.cause : error;
-    throw cause instanceof StorageError ? cause : new StorageError(cause);
+    throw isProblem(cause) ? cause : storageProblem(cause);
   }
 }
 

@@ -51,6 +51,7 @@ export const updateSession = bulkUpdate(sessions, [
   "crashes",
   "budgetFrom",
   "budgetPause",
+  "spareCalls",
 ]);
 
 export const updateActivation = bulkUpdate(activations, [

@@ -35,6 +35,11 @@ export const MAX_STANDING_ANSWERS = 200;
 export const MAX_EXTERNAL_ASKS = 20;
 export const MAX_REMINDERS = 2;
 export const MAX_TURN_CRASHES = 5;
+/** The model calls that a person's message buys in a chat whose budget is spent. */
+export const SPARE_CALLS = 3;
+/** An agent that repeats a step is warned at the first of these counts, and stopped at the second. */
+export const REPEATS_BEFORE_WARNING = 5;
+export const MAX_REPEATS = 10;
 
 /** Ceilings that the operator can change. */
 export interface Limits {
@@ -45,7 +50,7 @@ export interface Limits {
   maxDepth: number;
   /** Children in one tree. */
   maxChildren: number;
-  /** Model calls that an agent may make in a row with no new input. */
+  /** Model calls that an agent may make with no message from a person and no child's result. */
   maxSteps: number;
   resumeAttempts: number;
   budgetCalls: number;

@@ -18,6 +18,7 @@ import { endOfTurn } from "@/lib/agent/operations/end-of-turn";
 import { haltedCalls } from "@/lib/agent/operations/halted-calls";
 import { inbox } from "@/lib/agent/operations/inbox";
 import { inference } from "@/lib/agent/operations/inference";
+import { loopLimit } from "@/lib/agent/operations/loop-limit";
 import { recipeChecks } from "@/lib/agent/operations/recipe-checks";
 import { resultGuard } from "@/lib/agent/operations/result-guard";
 import { resumption } from "@/lib/agent/operations/resumption";
@@ -134,6 +135,7 @@ export async function startEngine(deps: EngineDeps): Promise<Engine> {
     }),
     haltedCalls(toolbox),
     toolExecution(toolbox, (agent) => runtimes.of(agent.id)),
+    loopLimit,
     inbox,
     requestedRuns,
     resumption,

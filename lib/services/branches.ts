@@ -4,7 +4,7 @@ import { authorize, readableBy } from "@/lib/access/policy";
 import { acceptFromPerson, type AttachedFiles } from "@/lib/activations/input";
 import { branchNote, branchPoint } from "@/lib/agent/chat/branch-point";
 import { wakeChat } from "@/lib/agent/turns";
-import type { MessageRow, SessionSettings } from "@/lib/db/schema/trees";
+import type { BranchRecord, MessageRow, SessionSettings } from "@/lib/db/schema/trees";
 import { TEXT_SUFFIX } from "@/lib/domain/attachments";
 import { MAX_BRANCH_DEPTH, type ChatVersions } from "@/lib/domain/branches";
 import { MAX_TITLE_CHARS } from "@/lib/domain/limits";
@@ -17,11 +17,11 @@ import type { StoredMessage } from "@/lib/domain/stored-parts";
 import { inheritVersions } from "@/lib/recipes/versions";
 import {
   clipRanges,
+  findBranchByKey,
   readBranchFamily,
   historyRangesOf,
   owningSessionId,
 } from "@/lib/store/history-ranges";
-import { readChatOf } from "@/lib/store/queries";
 import type { Store } from "@/lib/store/store";
 import { isChild, type Agent } from "@/lib/store/tree";
 import { noSuchSession, type TreeCache } from "@/lib/store/tree-cache";
@@ -33,7 +33,7 @@ import { asTitle } from "@/lib/util/text";
 import { attachmentListing, workspacePathOf } from "./attachments/listing";
 import type { Sessions } from "./sessions";
 
-const ID_CHARS = 20;
+const KEY_CHARS = 20;
 const TITLE_ENDING = " (branch)";
 
 interface BranchesDeps {
@@ -41,24 +41,24 @@ interface BranchesDeps {
   trees: TreeCache;
   sessions: Sessions;
   workspaces: Workspaces;
+  newId: () => string;
 }
 
 /** Editing a message or regenerating a reply, in a new chat that leaves the original as it is. */
 export class Branches {
-  /** By the branch's id, for a repeat that arrives before the first is stored. */
-  private readonly starting = new Map<string, Promise<void>>();
+  /** By the request's key, for a repeat that arrives before the first is stored. */
+  private readonly starting = new Map<string, Promise<string>>();
 
   constructor(private readonly deps: BranchesDeps) {}
 
-  /** The branch's id follows from the request's, so a repeat finds what the first one made. */
+  /** A repeated request finds what the first one made. */
   async create(principal: Principal, chatId: string, request: NewBranch): Promise<Session> {
-    const id = sha256Hex(JSON.stringify([chatId, principal.id, request.id]), ID_CHARS);
+    const key = sha256Hex(JSON.stringify([chatId, principal.id, request.id]), KEY_CHARS);
     const started =
-      this.starting.get(id) ??
-      this.startOnce(principal, chatId, id, request).finally(() => this.starting.delete(id));
-    this.starting.set(id, started);
-    await started;
-    return this.deps.sessions.get(principal, id);
+      this.starting.get(key) ??
+      this.startOnce(principal, chatId, key, request).finally(() => this.starting.delete(key));
+    this.starting.set(key, started);
+    return this.deps.sessions.get(principal, await started);
   }
 
   versions(principal: Principal, id: string): Promise<ChatVersions> {
@@ -70,31 +70,33 @@ export class Branches {
     });
   }
 
-  private async startOnce(
+  private startOnce(
     principal: Principal,
     chatId: string,
-    id: string,
+    key: string,
     request: NewBranch,
-  ): Promise<void> {
-    if (await readChatOf(this.deps.store.database, id)) return;
-    await withAuthorizedSession(this.deps.trees, principal, "write", chatId, (original) => {
+  ): Promise<string> {
+    return withAuthorizedSession(this.deps.trees, principal, "write", chatId, async (original) => {
       if (isChild(original)) throw new Problem(409, "Only a chat can branch, not a child.");
-      return this.start(principal, original, id, request);
+      const earlier = await findBranchByKey(this.deps.store.database, original.session, key);
+      return earlier?.id ?? this.start(principal, original, key, request);
     });
   }
 
+  /** The id is always new, since a deleted branch's rows stay for the branches that inherit them. */
   private async start(
     principal: Principal,
     original: Agent,
-    id: string,
+    requestKey: string,
     { seq, text }: NewBranch,
-  ): Promise<void> {
+  ): Promise<string> {
+    const id = this.deps.newId();
     const history = [...(await this.deps.trees.historyOf(original))];
     const inheritedSeq = branchPoint(history, seq, text !== undefined);
     const replaced = required(history[seq - 1], "branchPoint refuses a seq that has no row");
     const attached = text === undefined ? undefined : attachedTo(replaced);
     if (text?.trim() === "" && !attached) throw new Problem(400, "text: must not be empty");
-    const lineage = lineageOf(original, inheritedSeq, seq);
+    const lineage = lineageOf(original, inheritedSeq, { seq, requestKey });
     const carried = history.slice(0, text === undefined ? inheritedSeq : seq);
     const later = [...history.slice(carried.length), ...original.inbox.map((one) => one.message)];
     const wanted = {
@@ -122,6 +124,7 @@ export class Branches {
         acceptFromPerson(tx, branch, actorOf(principal), edited, "steer");
       }),
     );
+    return id;
   }
 }
 
@@ -152,13 +155,17 @@ function settingsOf({ session }: Agent, id: string, inheritedSeq: number): Sessi
 function lineageOf(
   { session }: Agent,
   inheritedSeq: number,
-  seq: number,
+  request: Pick<BranchRecord, "seq" | "requestKey">,
 ): Pick<SessionSettings, "familyId" | "branch"> {
   const sources = clipRanges(historyRangesOf(session), inheritedSeq);
   if (sources.length > MAX_BRANCH_DEPTH) {
     throw new Problem(409, `A chat can be at most ${MAX_BRANCH_DEPTH} branches deep.`);
   }
-  const from = { chatId: session.id, seq, replaces: owningSessionId(session, inheritedSeq + 1) };
+  const from = {
+    chatId: session.id,
+    ...request,
+    replaces: owningSessionId(session, inheritedSeq + 1),
+  };
   return { familyId: session.familyId ?? session.id, branch: { sources, ...from } };
 }
 

@@ -71,3 +71,14 @@ export function readBranchFamily(
     ),
   );
 }
+
+/** The branch of this chat's family that was made by the request with this key. */
+export async function findBranchByKey(
+  db: Database,
+  chat: SessionRow,
+  requestKey: string,
+): Promise<SessionRow | undefined> {
+  const hasKey = sql`${sessions.branch} ->> 'requestKey' = ${requestKey}`;
+  const [branch] = await readBranchFamily(db, chat, hasKey);
+  return branch;
+}

@@ -174,7 +174,7 @@ export async function loadHistory(
   return history;
 }
 
-/** Empty unless it holds all that the branch inherits: a deleted branch's id can be used again. */
+/** Empty unless it holds all that the branch inherits: 0.1.0 reused deleted branches' ids. */
 function originalHistory(
   session: SessionRow,
   cached: (sessionId: string) => Agent | undefined,

@@ -69,7 +69,8 @@ export function pauseOf(agent: Agent): Pause | null {
   if (isHalted(agent)) return agent.session.stop;
   if (isChild(agent) && isPausedByParent(agent)) return PAUSED_BY_PARENT;
   // A step that is already paid for is allowed to finish.
-  return agent.session.phase === "running" ? null : agent.tree.root.session.budgetPause;
+  const { phase, spareCalls } = agent.session;
+  return phase === "running" || spareCalls !== null ? null : agent.tree.root.session.budgetPause;
 }
 
 export function statusOf(agent: Agent): Status {

@@ -1,6 +1,6 @@
-import { createDatabase, type DbConnection, type Database } from "@/lib/db/connection";
+import { createDatabase, type Database } from "@/lib/db/connection";
 import type { Clock } from "@/lib/util/clock";
-import { Writer } from "./writer";
+import { Writer, type WriterDeps } from "./writer";
 
 export interface Store {
   /** Reads anything. Writes only tables that are not cached, and does so through the writer. */
@@ -9,13 +9,9 @@ export interface Store {
   clock: Clock;
 }
 
-export async function openStore(
-  connection: DbConnection,
-  clock: Clock,
-  newId: () => string,
-  onDeposed: () => void,
-): Promise<Store> {
-  const writer = await Writer.claim(connection, clock, newId, onDeposed);
+export async function openStore(deps: WriterDeps): Promise<Store> {
+  const { connection, clock } = deps;
+  const writer = await Writer.claim(deps);
   const database = createDatabase(
     (statement) =>
       statement.sql.startsWith("select") ? connection.read(statement) : writer.execute(statement),

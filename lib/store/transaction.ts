@@ -18,11 +18,6 @@ import { Problem } from "@/lib/util/problem";
 import { activationEvents, sessionEvents, workflowEvents, type CommitEvent } from "./commit-events";
 import { Agent, Tree, type ChildAgent } from "./tree";
 
-export interface TimeAndIdSource {
-  now(): number;
-  newId(): string;
-}
-
 export type SessionPatch = statements.PatchFor<typeof statements.updateSession>;
 export type ActivationPatch = statements.PatchFor<typeof statements.updateActivation>;
 
@@ -40,14 +35,12 @@ interface Change {
 
 /** The changes of one batch. Each shows in the cache at once, for the decisions that follow. */
 export class Transaction {
-  readonly now: number;
-  readonly newId: () => string;
   private readonly changes: Change[] = [];
 
-  constructor(stamps: TimeAndIdSource) {
-    this.now = stamps.now();
-    this.newId = () => stamps.newId();
-  }
+  constructor(
+    readonly now: number,
+    readonly newId: () => string,
+  ) {}
 
   createChat(settings: SessionSettings): Agent {
     const session = newSession(settings, this.now);
@@ -294,5 +287,6 @@ function newSession(settings: SessionSettings, now: number): SessionRow {
     crashes: 0,
     budgetFrom: null,
     budgetPause: null,
+    spareCalls: null,
   };
 }

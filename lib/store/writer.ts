@@ -1,9 +1,17 @@
-import { StorageError, type DbConnection, type SqlRows, type Statement } from "@/lib/db/connection";
+import {
+  StorageError,
+  storageProblem,
+  type DbConnection,
+  type SqlRows,
+  type Statement,
+} from "@/lib/db/connection";
 import { required } from "@/lib/util/assert";
 import type { Clock } from "@/lib/util/clock";
+import { errorLogFields } from "@/lib/util/error-log-fields";
+import type { Log } from "@/lib/util/log";
 import { SerialQueue } from "@/lib/util/serial-queue";
 import type { CommitEvent, CommitEventOf } from "./commit-events";
-import { Transaction, type TimeAndIdSource } from "./transaction";
+import { Transaction } from "./transaction";
 
 /** Reads the cached rows, and records changes in the transaction. It may be run more than once. */
 export type Decision<Result> = (tx: Transaction) => Result;
@@ -15,6 +23,18 @@ interface PendingDecision {
   decide: Decision<unknown>;
   resolve(result: unknown): void;
   reject(error: unknown): void;
+}
+
+export interface WriterDeps {
+  connection: DbConnection;
+  clock: Clock;
+  newId: () => string;
+  log: Log;
+  /**
+   * Says that the cache can no longer be trusted: a newer owner has come, or a batch that was given
+   * up for lost has turned out to be stored.
+   */
+  onDeposed: () => void;
 }
 
 /**
@@ -32,29 +52,17 @@ export class Writer {
   private lastStored = 0;
 
   private constructor(
-    private readonly connection: DbConnection,
-    private readonly clock: Clock,
-    private readonly stamps: TimeAndIdSource,
+    private readonly deps: WriterDeps,
     private readonly epoch: number,
-    private readonly onDeposed: () => void,
   ) {}
 
-  /**
-   * Takes the database over. `onDeposed` says that the cache can no longer be trusted: a newer owner
-   * has come, or a batch that was given up for lost has turned out to be stored.
-   */
-  static async claim(
-    connection: DbConnection,
-    clock: Clock,
-    newId: () => string,
-    onDeposed: () => void,
-  ): Promise<Writer> {
+  /** Takes the database over. */
+  static async claim(deps: WriterDeps): Promise<Writer> {
     const sql = `insert into owner values (1, 1, 0)
       on conflict do update set epoch = epoch + 1, last_batch = 0 returning epoch`;
-    const [rows] = await connection.write([{ sql, args: [] }]);
-    const stamps = { now: () => clock.now(), newId };
+    const [rows] = await deps.connection.write([{ sql, args: [] }]);
     const epoch = Number(required(rows?.[0], "an upsert returns its row")[0]);
-    return new Writer(connection, clock, stamps, epoch, onDeposed);
+    return new Writer(deps, epoch);
   }
 
   /** Listeners hear of each batch once it is stored, before its decisions resolve. */
@@ -69,7 +77,7 @@ export class Writer {
   ): void {
     const isWanted = (event: CommitEvent): event is CommitEventOf<Type> => event.type === type;
     this.onCommit((events) => {
-      for (const event of events) if (isWanted(event)) listener(event);
+      for (const event of events) if (isWanted(event)) this.notify(listener, event);
     });
   }
 
@@ -105,7 +113,7 @@ export class Writer {
   }
 
   private scheduleGroup(): void {
-    this.clock.after(0, () => {
+    this.deps.clock.after(0, () => {
       void this.betweenCommits(() => {
         const group = this.waiting.splice(0, MAX_GROUP);
         if (this.waiting.length > 0) this.scheduleGroup();
@@ -115,7 +123,7 @@ export class Writer {
   }
 
   private async commitGroup(group: PendingDecision[]): Promise<void> {
-    const tx = new Transaction(this.stamps);
+    const tx = new Transaction(this.deps.clock.now(), this.deps.newId);
     const answers = group.map((waiting) => {
       const savepoint = tx.savepoint();
       try {
@@ -139,7 +147,16 @@ export class Writer {
     }
     const events = tx.reapply();
     for (const answer of answers) answer();
-    for (const listener of this.listeners) listener(events);
+    for (const listener of this.listeners) this.notify(listener, events);
+  }
+
+  /** One listener's bug must not keep the others, which start the work, from hearing of a commit. */
+  private notify<News>(listener: (news: News) => void, news: News): void {
+    try {
+      listener(news);
+    } catch (error) {
+      this.deps.log("listener.failed", errorLogFields(error));
+    }
   }
 
   private async store(statements: Statement[]): Promise<SqlRows[]> {
@@ -150,20 +167,23 @@ export class Writer {
       args: [this.epoch, this.lastStored, batch],
     };
     try {
-      const [, ...answers] = await this.connection.write([guard, ...statements]);
+      const [, ...answers] = await this.deps.connection.write([guard, ...statements]);
       this.lastStored = batch;
       return answers;
     } catch (error) {
-      const [owner] = await this.connection
+      const [owner] = await this.deps.connection
         .read({ sql: "select epoch, last_batch from owner", args: [] })
         .catch(() => []);
-      const [epoch, lastBatch] = owner ?? [this.epoch, this.lastStored];
+      // The guard's own failure looks permanent, and without that row it cannot be ruled out.
+      if (!owner) throw new StorageError(error);
+      const [epoch, lastBatch] = owner;
+      if (epoch === this.epoch && lastBatch === this.lastStored) throw storageProblem(error);
       if (epoch === this.epoch && lastBatch === batch) {
         // Only the answer was lost, as can happen over a network.
         this.lastStored = batch;
         return statements.map(() => []);
       }
-      if (epoch !== this.epoch || lastBatch !== this.lastStored) this.onDeposed();
+      this.deps.onDeposed();
       throw new StorageError(error);
     }
   }

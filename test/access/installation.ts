@@ -40,7 +40,13 @@ export async function installation() {
   const world = { writesLeft: Number.MAX_SAFE_INTEGER, now: 0 };
   const write = (statements) =>
     world.writesLeft-- > 0 ? connection.write(statements) : Promise.reject(new Error("crashed"));
-  const { database } = await openStore({ ...connection, write }, nodeClock, newId, () => {});
+  const { database } = await openStore({
+    connection: { ...connection, write },
+    clock: nodeClock,
+    newId,
+    log: () => {},
+    onDeposed: () => {},
+  });
   const clock = { ...nodeClock, now: () => world.now };
   const audit = new Audit(database, clock);
   const accounts = new Accounts({

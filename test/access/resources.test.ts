@@ -128,7 +128,13 @@ test("the defaults and prices that 0.1.0 kept in one row open as they were", asy
 
   const connection = await openDatabase({ url }, join(ROOT, "drizzle"));
   onTestFinished(() => connection.close());
-  const { database } = await openStore(connection, nodeClock, newId, () => {});
+  const { database } = await openStore({
+    connection,
+    clock: nodeClock,
+    newId,
+    log: () => {},
+    onDeposed: () => {},
+  });
   const audit = new Audit(database, nodeClock);
   const preferences = new ModelPreferences({ database, audit, clock: nodeClock });
   await preferences.load();

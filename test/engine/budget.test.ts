@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { call, done, eventually, labels, startSkein } from "./harness";
+import { call, delegate, done, eventually, labels, startSkein } from "./harness";
 
 const outOf = (allowance: string) => ({
   status: "paused",
@@ -35,7 +35,7 @@ test("a token budget shared by the whole tree halts further work", async () => {
   expect(model.requests()).toHaveLength(3);
 });
 
-test("neither a restart nor an agent's message renews the budget, but a person's does", async () => {
+test("neither a restart nor an agent's message renews the budget, but Continue does", async () => {
   const { chat, model, restart, crash } = await startSkein(
     { A: call("send_message", { to: "parent", text: "More" }), chat: "" },
     { limits: { budgetCalls: 5 } },
@@ -46,9 +46,63 @@ test("neither a restart nor an agent's message renews the budget, but a person's
   await crash();
   expect(await chat.state()).toMatchObject(outOf("5 model calls"));
   expect(model.requests()).toHaveLength(5);
-  await chat.send("Go on");
+  await chat.resume();
   await chat.reaches(outOf("5 model calls"));
   expect(model.requests()).toHaveLength(10);
+});
+
+/** A chat whose child has used up its budget of three calls. */
+async function spentChat(scripts = {}) {
+  const skein = await startSkein(
+    { A: call("list_agents"), ...scripts },
+    { limits: { budgetCalls: 3 } },
+  );
+  const child = await skein.chat.start("A");
+  await skein.chat.reaches(outOf("3 model calls"));
+  return { ...skein, child };
+}
+
+test("a message in a spent chat is answered, and its children stay paused", async () => {
+  const { chat, child, model, crash } = await spentChat();
+  await chat.send("Stop, do not continue");
+  await model.next("chat");
+  await crash();
+  await model.answer("chat", "I will leave it.");
+  await child.send("You too");
+  await chat.reaches(outOf("3 model calls"));
+  expect(await chat.texts()).toContain("I will leave it.");
+  expect(await child.state()).toMatchObject({ status: "paused" });
+  expect(model.requests("A")).toHaveLength(3);
+});
+
+test("each message in a spent chat buys three calls, which start no child", async () => {
+  const { chat, model } = await spentChat({ chat: delegate("B") });
+  for (const made of [3, 6]) {
+    await chat.send("Go on");
+    await chat.reaches(outOf("3 model calls"));
+    expect(model.requests("chat")).toHaveLength(made);
+  }
+  expect(model.requests("chat").at(-1)!.toolAnswers.at(-1)).toMatch(/budget is spent.*Continue/);
+  expect(await chat.children()).toHaveLength(1);
+});
+
+test("retrying a child does not renew a spent budget", async () => {
+  const { chat, child, model } = await spentChat();
+  await child.stop();
+  await child.reaches({ status: "cancelled" });
+  await child.resume();
+  await child.reaches(outOf("3 model calls"));
+  await chat.reaches(outOf("3 model calls"));
+  expect(model.requests()).toHaveLength(3);
+});
+
+test("a message renews a budget that is not spent", async () => {
+  const { chat, model } = await startSkein({ chat: "Yes." }, { limits: { budgetCalls: 2 } });
+  for (const text of ["One", "Two", "Three", "Four"]) {
+    await chat.send(text);
+    await chat.reaches({ status: "idle", pause: null });
+  }
+  expect(model.requests()).toHaveLength(4);
 });
 
 test("what was spent before a crash still counts after it", async () => {

@@ -76,7 +76,7 @@ test("a change to a chat is stored with its audit entry, or not at all", async (
   await database.execute(
     "create trigger refuse before insert on audit_log begin select raise(abort, 'no'); end",
   );
-  for (const change of changes) await expect(change()).rejects.toMatchObject({ status: 503 });
+  for (const change of changes) await expect(change()).rejects.toMatchObject({ status: 500 });
   expect(await chat.state()).toMatchObject({ approvals: "ask", visibility: "private" });
   expect(await shares.list(OPERATOR, chat.id)).toMatchObject([{ id: link.id }]);
 
@@ -139,4 +139,33 @@ test("a connection that nobody reads is dropped, and one whose answer is slow is
 test("a refusal does not repeat all of a huge input", () => {
   const fields = Object.fromEntries(labels(5_000).map((name) => [name, 0]));
   expect(() => parseInput(newMessage, fields)).toThrow(/^Unrecognized keys: .{900,1100}$/);
+});
+
+test("a write that the database will never take fails the step, with its cause", async () => {
+  const { chat, database, bugs } = await startSkein({ A: "Refuse me", chat: "Refuse me" });
+  await database.execute(`create trigger refuse before insert on messages
+    when new.role = 'assistant' begin select raise(abort, 'not this row'); end`);
+  const child = await chat.start("A");
+  const error = expect.stringMatching(/database refused.*not this row/);
+  await child.reaches({ status: "failed", error });
+  await chat.reaches({ status: "paused", busy: false, error });
+  expect(bugs.splice(0)).toMatchObject(Array(2).fill({ event: "step.failed" }));
+});
+
+test("a commit listener that throws is logged, and the work goes on", async () => {
+  const { chat, bugs } = await startSkein(
+    { chat: "Answered." },
+    {
+      // It listens before the engine does.
+      deps({ writer }) {
+        writer.on("turn-started", () => {
+          throw new RangeError("A bug");
+        });
+        return {};
+      },
+    },
+  );
+  await chat.send("Go");
+  await eventually(() => chat.texts()).toEqual(["Go", "Answered."]);
+  expect(bugs.splice(0)).toMatchObject([{ event: "listener.failed", error: "RangeError" }]);
 });

@@ -19,7 +19,7 @@ test.each(["sessions", "catalog", "activations", "messages"])(
     await database.execute(
       `create trigger refuse before insert on ${table} begin select raise(abort, 'no'); end`,
     );
-    await expect(chat.start("A")).rejects.toMatchObject({ status: 503 });
+    await expect(chat.start("A")).rejects.toMatchObject({ status: 500 });
     expect(await chat.children()).toEqual([]);
     const rows = `select id from sessions union all select child_id from catalog
       union all select id from activations union all select id from messages`;
@@ -83,7 +83,7 @@ test("a step reads nothing, and writes no more late in a chat than early", async
   const written: number[] = [];
   for (let step = 0; step < 50; step++) {
     database.batches.length = 0;
-    asked.reply(call("list_agents"));
+    asked.reply(call("list_agents", { step: 100 + step }));
     asked = await model.next("chat");
     written.push(JSON.stringify(database.batches).length);
   }

@@ -87,7 +87,13 @@ test("a batch whose acknowledgement is lost counts as stored, once", async () =>
 test("a writer that gave a stored batch up for lost stores nothing more, and is told to stop", async () => {
   const { database } = await startSkein();
   const onDeposed = vi.fn();
-  const { writer } = await openStore(database.connect(), nodeClock, newId, onDeposed);
+  const { writer } = await openStore({
+    connection: database.connect(),
+    clock: nodeClock,
+    newId,
+    log: () => {},
+    onDeposed,
+  });
   database.onWrite = (run) => run().then(LOST);
   database.onRead = LOST;
   await expect(writer.execute(setting("doubtful"))).rejects.toMatchObject({ status: 503 });
@@ -101,7 +107,13 @@ test("a newer owner's epoch fails the older one's batches, which is told to stop
   const { database } = await startSkein();
   const [older, newer] = [vi.fn(), vi.fn()];
   const open = (onDeposed: () => void) =>
-    openStore(database.connect(), nodeClock, newId, onDeposed);
+    openStore({
+      connection: database.connect(),
+      clock: nodeClock,
+      newId,
+      log: () => {},
+      onDeposed,
+    });
   const [before, after] = [await open(older), await open(newer)];
   await expect(before.writer.execute(setting("older"))).rejects.toMatchObject({ status: 503 });
   await after.writer.execute(setting("newer"));

@@ -34,7 +34,13 @@ async function setUp() {
     connection.close();
     rmSync(folder, { recursive: true });
   });
-  const { database } = await openStore(connection, nodeClock, newId, () => {});
+  const { database } = await openStore({
+    connection,
+    clock: nodeClock,
+    newId,
+    log: () => {},
+    onDeposed: () => {},
+  });
   const server = await serve(() => "Hello");
   const host = { transport, clock: nodeClock, loadPriceList };
   const defaults = {

@@ -17,7 +17,7 @@ const BUGS = [
   {
     name: "delegate has no key, so a restart starts its child again",
     file: "lib/tools/delegation-tools.ts",
-    plant: ["const key = `${OWN_ID_PREFIX}${callId}`;", "const key = undefined;"],
+    plant: ["const key = `${RESERVED_ID_PREFIX}${callId}`;", "const key = undefined;"],
   },
   {
     name: "an unsafe tool runs again after a crash",

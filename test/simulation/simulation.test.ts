@@ -14,6 +14,7 @@ const EVENTS = [
   "cut stream",
   "failed cleanup",
   "budget pause",
+  "spare call",
   "pause for money",
   "stop",
   "stop all",

@@ -1,5 +1,5 @@
-import type { MessageRow } from "@/lib/db/schema/trees";
-import { totalTokens } from "@/lib/domain/usage";
+import type { MessageRow, SessionRow } from "@/lib/db/schema/trees";
+import { addUsage, NO_USAGE, totalTokens, type Usage } from "@/lib/domain/usage";
 import { openAsksOf } from "@/lib/store/status";
 import type { Agent } from "@/lib/store/tree";
 import { flawIn, TOKEN_USD } from "./model";
@@ -18,6 +18,7 @@ export class Witness {
   /** Requests, ending at row `seq`, that the next did not extend. Only a compaction excuses that. */
   readonly breaks: { sessionId: string; seq: number }[] = [];
   private readonly lastRequests = new Map<string, { request: string; seq: number }>();
+  private readonly chats = new Map<string, { session: SessionRow; spare: Usage }>();
 
   constructor(private readonly world: World) {}
 
@@ -58,16 +59,20 @@ export class Witness {
 
   changed({ tree, depth, session, activation }: Agent) {
     const { limits } = this.world.plan;
-    const { treeUsage, budgetFrom } = tree.root.session;
-    const calls = treeUsage.calls - (budgetFrom?.calls ?? 0);
-    const tokens = totalTokens(treeUsage) - (budgetFrom ? totalTokens(budgetFrom) : 0);
+    const { treeUsage } = tree.root.session;
+    const budgetFrom = addUsage(
+      tree.root.session.budgetFrom ?? NO_USAGE,
+      this.spareUsageOf(tree.root.session),
+    );
+    const calls = treeUsage.calls - budgetFrom.calls;
+    const tokens = totalTokens(treeUsage) - totalTokens(budgetFrom);
     // Calls in flight when the tokens run out are still stored.
-    const estimates = treeUsage.estimatedCalls - (budgetFrom?.estimatedCalls ?? 0);
+    const estimates = treeUsage.estimatedCalls - budgetFrom.estimatedCalls;
     const overshoot =
       (limits.maxRunning + 1) * (this.calls.length + 300) + estimates * MAX_ESTIMATE_TOKENS;
     this.expect(calls <= limits.budgetCalls, "The budget of calls was overspent");
     this.expect(tokens <= limits.budgetTokens + overshoot, "The budget of tokens was overspent");
-    const dollars = treeUsage.knownCost - (budgetFrom?.knownCost ?? 0);
+    const dollars = treeUsage.knownCost - budgetFrom.knownCost;
     const inFlightUsd = (limits.maxRunning + 1) * 300 * TOKEN_USD;
     this.expect(dollars <= limits.budgetUsd + inFlightUsd, "The budget of money was overspent");
     if (session.budgetPause?.message.includes("$")) this.world.count("pause for money");
@@ -83,6 +88,19 @@ export class Witness {
         .inbox.filter((input) => input.message.userVisible);
       this.expect(unread.length === 0, `${session.id} finished with a message unread`);
     }
+  }
+
+  /** What the chat's own agent has spent on answering people since its budget ran out. */
+  private spareUsageOf(session: SessionRow) {
+    const before = this.chats.get(session.id);
+    const isSameBudget = before?.session.budgetFrom?.calls === session.budgetFrom?.calls;
+    const spare = { ...(before && isSameBudget ? before.spare : NO_USAGE) };
+    if (before?.session.spareCalls && isSameBudget) {
+      for (const key in spare) spare[key] += session.usage[key] - before.session.usage[key];
+    }
+    if (spare.calls > 0) this.world.count("spare call");
+    this.chats.set(session.id, { session, spare });
+    return spare;
   }
 
   private expect(holds: boolean, violation: string) {

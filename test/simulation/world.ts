@@ -78,9 +78,18 @@ export class World {
     this.process = process;
     const { clock } = process;
     const newId = () => String(++this.serial).padStart(9, "0");
+    const log = (event: string, fields: object) => {
+      if (event !== "storage.failed") this.violation(`${event} ${JSON.stringify(fields)}`);
+    };
     try {
       const connection = faultyConnection(this, process);
-      const store = await openStore(connection, clock, newId, () => this.violation("Deposed"));
+      const store = await openStore({
+        connection,
+        clock,
+        newId,
+        log,
+        onDeposed: () => this.violation("Deposed"),
+      });
       // A crash can come between a commit and its listeners.
       for (const { id, parentId } of await readSessions()) this.meet(id, parentId);
       store.writer.on("agent-changed", ({ agent }) => {
@@ -96,9 +105,7 @@ export class World {
         tools: [launchTool(this, process)],
         externalAgents: externalAgents(this, process),
         sandbox: threadSandbox(this, process),
-        log: (event, fields) => {
-          if (event !== "storage.failed") this.violation(`${event} ${JSON.stringify(fields)}`);
-        },
+        log,
       });
     } catch (error) {
       if (!isInjected(error)) this.violation(`The start failed: ${String(error)}`);

@@ -139,6 +139,23 @@ test("a repeated request makes one branch, and a bad one says why", async () => 
   expect(await skein.count("sessions")).toBe(2);
 });
 
+test("a request that is repeated after its branch was deleted makes a branch that works", async () => {
+  const skein = await start();
+  const { chat } = skein;
+  await skein.turn(chat, "One", "1");
+  const deleted = await skein.branch(chat, "One", "Un");
+  await skein.answer(deleted, "I");
+  await skein.turn(deleted, "Deux", "II");
+  const heir = await skein.branch(deleted, "Deux", "Zwei");
+  await skein.answer(heir, "2");
+  await skein.chats().remove(OPERATOR, deleted.id);
+
+  const again = await skein.branch(chat, "One", "Un");
+  await skein.answer(again, "Premier");
+  expect(await again.texts()).toEqual(["Un", "Premier"]);
+  expect(await heir.texts()).toEqual(["Un", "I", "Zwei", "2"]);
+});
+
 test("children stay with the original, and the branch's agent is told so", async () => {
   const skein = await start();
   const { chat, model } = skein;

@@ -8,7 +8,7 @@ export function budgetLimit(limits: Limits): Operation {
   return {
     plan(agent) {
       const { tree } = agent;
-      if (!awaitsModel(agent)) return undefined;
+      if (!awaitsModel(agent) || agent.session.spareCalls) return undefined;
       if (tree.root.session.budgetPause) return "park";
       if (!budgetPauseFor(tree, limits)) return undefined;
       return (step) => step.commit((tx) => pauseIfExhausted(tx, tree, limits));

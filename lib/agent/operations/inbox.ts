@@ -1,7 +1,6 @@
 import { isHalted } from "@/lib/store/status";
-import { isTalk } from "../chat/talk";
 import type { Operation } from "../operation";
-import { dueInput, hasDueInput } from "../turns";
+import { dueInput, hasDueInput, resetsSteps } from "../turns";
 
 /** Moves all input that is due into the conversation, in order, in one batch. */
 export const inbox: Operation = {
@@ -13,7 +12,7 @@ export const inbox: Operation = {
         const due = dueInput(agent);
         for (const { message } of due) tx.append(agent, message);
         tx.removeInput(agent, due);
-        if (!due.every(isTalk)) tx.updateSession(agent, { steps: 0 });
+        if (due.some(resetsSteps)) tx.updateSession(agent, { steps: 0 });
       });
   },
 };

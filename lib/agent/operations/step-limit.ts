@@ -3,7 +3,7 @@ import { awaitsModel } from "../conversation";
 import { failAgent } from "../endings";
 import type { Operation } from "../operation";
 
-/** Ends an agent that goes round in circles. New input starts the count again. */
+/** Ends an agent that never finishes. `resetsSteps` says which input starts the count again. */
 export function stepLimit(serverMaxSteps: number): Operation {
   return {
     plan(agent) {

@@ -62,6 +62,8 @@ export interface BranchRecord {
   seq: number;
   /** The chat that wrote the rows in whose place this one writes its own. */
   replaces: string;
+  /** Recognises a repeat of the request that made it. Branches from 0.1.0 have none. */
+  requestKey?: string;
 }
 
 export const sessions = sqliteTable(
@@ -104,7 +106,7 @@ export const sessions = sqliteTable(
     asks: text("asks", AS_JSON).$type<AskRecord[]>().notNull(),
     /** What a model's overflow errors have shown about how much conversation it can take. */
     overflow: text("overflow", AS_JSON).$type<{ model: string; roomChars: number }>(),
-    /** Model calls since the last input. */
+    /** Model calls since a person's message or a child's result. */
     steps: integer("steps").notNull(),
     lastModel: text("last_model"),
     /** The working directory, from the top of the workspace. */
@@ -129,6 +131,8 @@ export const sessions = sqliteTable(
     /** What the tree had spent when a person last renewed its budget. */
     budgetFrom: text("budget_from", AS_JSON).$type<Usage>(),
     budgetPause: text("budget_pause", AS_JSON).$type<Pause>(),
+    /** While it answers a message on a spent budget, the model calls that it has left. */
+    spareCalls: integer("spare_calls"),
 
     // Only for a branch.
     /** The first chat, from which it descends by one branch or several. */

@@ -44,7 +44,13 @@ export async function openStorage(settings: Settings, root: string): Promise<Nod
   await prepareToMigrate(settings, migrations).catch(explain);
   const secret = folder.secret();
   const connection = await openDatabase(settings.database, migrations).catch(explain);
-  const store = await openStore(connection, nodeClock, newId, exitOnLostOwnership);
+  const store = await openStore({
+    connection,
+    clock: nodeClock,
+    newId,
+    log,
+    onDeposed: exitOnLostOwnership,
+  });
   const close = async (): Promise<void> => {
     // Leaves the database whole in its one file, for whoever copies it.
     if (settings.databaseFile) await connection.read(CHECKPOINT);

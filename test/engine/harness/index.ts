@@ -73,7 +73,13 @@ export async function startSkein(scripts: Scripts = {}, options: Options = {}) {
 
   async function boot() {
     const connection = database.connect();
-    const store = await openStore(connection, clock, newId, () => bugs.push("deposed"));
+    const store = await openStore({
+      connection,
+      clock,
+      newId,
+      log,
+      onDeposed: () => bugs.push("deposed"),
+    });
     const models = await openModels({
       database: store.database,
       audit: new Audit(store.database, nodeClock),
@@ -121,6 +127,8 @@ export async function startSkein(scripts: Scripts = {}, options: Options = {}) {
     chat,
     session,
     newChat,
+    /** What the engine has logged as a bug. A test that expects some takes them out. */
+    bugs,
     engine: () => running.engine,
     models: () => running.models,
     store: () => running.store,
