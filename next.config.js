@@ -6,8 +6,13 @@ const config = {
   agentRules: false,
   // Puts every page's title and preview in its head, for any program that unfurls a link.
   htmlLimitedBots: /.*/,
-  // Neither pages nor images are cached on disk, so Skein's own folder can be read-only.
-  experimental: { agentUpgrade: false, isrFlushToDisk: false },
+  experimental: {
+    agentUpgrade: false,
+    // Neither pages nor images are cached on disk, so Skein's own folder can be read-only.
+    isrFlushToDisk: false,
+    // A link that is followed during an outage waits, where it would end on the browser's error page.
+    useOffline: true,
+  },
   images: { unoptimized: true },
   turbopack: { root: import.meta.dirname },
   // `npm run typecheck` does this, so that a first start need not wait for it.

@@ -136,7 +136,10 @@ export default defineConfig({
     },
     {
       files: ["components/**"],
-      rules: refuse(noServerLayer, noNode, from(["app"], "Components come before pages.")),
+      rules: refuse(noServerLayer, noNode, from(["app"], "Components come before pages."), {
+        regex: "^next/dynamic$",
+        message: "It breaks the page if the server is down. Use onDemand.",
+      }),
     },
     { files: ["app/**"], rules: refuse(noNode) },
     {

@@ -1,6 +1,7 @@
 import type { Metadata, Viewport } from "next";
 import { cookies } from "next/headers";
 import type { ReactNode } from "react";
+import { MissingScripts } from "@/components/shell/missing-scripts";
 import { THEME_COOKIE, parseTheme } from "@/lib/client/browser/theme";
 // Pages reuse what their layout has loaded. Without this, the error page, the not-found page and the
 // page itself would each bring a copy of the links, buttons and icons: 10 kB more on every page.
@@ -23,7 +24,10 @@ export default async function RootLayout({
   const theme = parseTheme((await cookies()).get(THEME_COOKIE)?.value);
   return (
     <html lang="en" data-theme={theme}>
-      <body>{children}</body>
+      <body>
+        {children}
+        <MissingScripts />
+      </body>
     </html>
   );
 }

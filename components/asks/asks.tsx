@@ -1,8 +1,8 @@
-import dynamic from "next/dynamic";
 import type { ReactNode } from "react";
+import { onDemand } from "@/components/ui/on-demand";
 import { useLive } from "@/lib/client/live/use-live";
 
-const AskTray = dynamic(async () => (await import("./ask-tray")).AskTray, { ssr: false });
+const AskTray = onDemand(async () => (await import("./ask-tray")).AskTray);
 
 /** What this session and its descendants need from a person. Most pages never load the rest. */
 export function Asks(): ReactNode {

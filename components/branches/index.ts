@@ -1,10 +1,8 @@
-import dynamic from "next/dynamic";
+import { onDemand } from "@/components/ui/on-demand";
 
 // A chat can be read and written in before these have arrived.
 
 const load = (): Promise<typeof import("./all")> => import("./all");
 
-export const MessageActions = dynamic(async () => (await load()).MessageActions, { ssr: false });
-export const BranchOriginLink = dynamic(async () => (await load()).BranchOriginLink, {
-  ssr: false,
-});
+export const MessageActions = onDemand(async () => (await load()).MessageActions);
+export const BranchOriginLink = onDemand(async () => (await load()).BranchOriginLink);

@@ -1,9 +1,10 @@
 import { Bot, ClipboardList, Clock } from "lucide-react";
-import { lazy, type ReactNode, Suspense, useState } from "react";
+import { type ReactNode, useState } from "react";
 import { SentAttachments } from "@/components/attachments";
 import { useIsOwner, useShell } from "@/components/shell/shell-context";
 import { ActionButton } from "@/components/ui/action-button";
 import { ErrorMessage } from "@/components/ui/callout";
+import { onDemand } from "@/components/ui/on-demand";
 import { Prose } from "@/components/ui/prose";
 import { withdrawMessage } from "@/lib/client/api/session-actions";
 import { textOfMessage } from "@/lib/client/chat/transcript-rows";
@@ -13,9 +14,10 @@ import { isShared } from "@/lib/domain/session";
 import { INPUT_MODE_LABELS } from "./input-mode";
 
 // It asks who is in the team, which a shared page never does.
-const TextWithMentions = lazy(async () => ({
-  default: (await import("@/components/team/text-with-mentions")).TextWithMentions,
-}));
+const TextWithMentions = onDemand(
+  async () => (await import("@/components/team/text-with-mentions")).TextWithMentions,
+  { fallback: ({ text }) => text },
+);
 
 /** Something said in this session by a person, or to its agent by another agent. */
 export function InputBubble({ message }: { message: Message }): ReactNode {
@@ -72,13 +74,7 @@ function PersonMessage({ message }: { message: Message }): ReactNode {
           dir="auto"
           className={`max-w-full rounded-2xl group-has-data-editing/row:hidden border px-4 py-2 text-base whitespace-pre-wrap transition-colors wrap-anywhere ${awaitsAgent(message) ? "border-dashed border-edge text-soft" : "border-transparent bg-wash"}`}
         >
-          {!visit && text.includes("@") ? (
-            <Suspense fallback={text}>
-              <TextWithMentions text={text} />
-            </Suspense>
-          ) : (
-            text
-          )}
+          {!visit && text.includes("@") ? <TextWithMentions text={text} /> : text}
         </article>
       )}
     </>

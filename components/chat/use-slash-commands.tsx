@@ -1,10 +1,10 @@
-import dynamic from "next/dynamic";
 import { type KeyboardEvent, type ReactNode, useRef, useState } from "react";
 import { isEnter } from "@/components/ui/keyboard";
+import { onDemand } from "@/components/ui/on-demand";
 import { usePreloaded } from "@/components/ui/use-preloaded";
 
 const load = (): Promise<typeof import("./slash-menu")> => import("./slash-menu");
-const SlashMenu = dynamic(async () => (await load()).SlashMenu, { ssr: false });
+const SlashMenu = onDemand(async () => (await load()).SlashMenu);
 
 /** A space or a second slash makes it a message, and so does a word that no command begins with. */
 const MAY_BE_COMMAND = /^\/[a-z-]{0,20}$/i;

@@ -1,17 +1,14 @@
 import { CheckCheck, Clock } from "lucide-react";
-import dynamic from "next/dynamic";
 import type { ReactNode } from "react";
 import { LockedDisclosure, Disclosure, VerbatimText } from "@/components/ui/disclosure";
 import { ErrorBoundary } from "@/components/ui/error-boundary";
+import { onDemand } from "@/components/ui/on-demand";
 import { useLive } from "@/lib/client/live/use-live";
 import type { Message } from "@/lib/domain/message";
 import { statusAfter, type StopReason } from "@/lib/domain/session";
 
-const ReceiptTimes = dynamic(
+const ReceiptTimes = onDemand(
   async () => (await import("@/components/inspector/receipts/receipt-times")).ReceiptTimes,
-  {
-    ssr: false,
-  },
 );
 
 const ENDINGS: Record<StopReason, string> = {

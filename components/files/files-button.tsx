@@ -1,11 +1,11 @@
 import { FolderOpen } from "lucide-react";
-import dynamic from "next/dynamic";
 import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
+import { onDemand } from "@/components/ui/on-demand";
 import { usePopup } from "@/components/ui/popups";
 import type { FileScope } from "@/lib/client/api/file-urls";
 
-const FilesPanel = dynamic(async () => (await import("./files-panel")).FilesPanel, { ssr: false });
+const FilesPanel = onDemand(async () => (await import("./files-panel")).FilesPanel);
 
 export function FilesButton(of: FileScope): ReactNode {
   const [trigger, popup] = usePopup("dialog");

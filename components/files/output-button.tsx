@@ -1,14 +1,12 @@
 import { Maximize2 } from "lucide-react";
-import dynamic from "next/dynamic";
 import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
+import { onDemand } from "@/components/ui/on-demand";
 import { usePopup } from "@/components/ui/popups";
 import type { ToolCallPart } from "@/lib/domain/message";
 import { pluralize } from "@/lib/util/text";
 
-const FullOutput = dynamic(async () => (await import("./full-output")).FullOutput, {
-  ssr: false,
-});
+const FullOutput = onDemand(async () => (await import("./full-output")).FullOutput);
 
 export function OutputButton({ call, chars }: { call: ToolCallPart; chars: number }): ReactNode {
   const [trigger, popup] = usePopup("dialog");

@@ -1,8 +1,8 @@
 import { ListTree } from "lucide-react";
-import dynamic from "next/dynamic";
 import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { ErrorBoundary } from "@/components/ui/error-boundary";
+import { onDemand } from "@/components/ui/on-demand";
 import {
   INSPECT_BUTTON_ID,
   navigateInspector,
@@ -10,9 +10,7 @@ import {
 } from "@/lib/client/inspector/location";
 
 // This file is all of the inspector that a page loads before it is opened.
-const InspectorPanel = dynamic(async () => (await import("./panel")).InspectorPanel, {
-  ssr: false,
-});
+const InspectorPanel = onDemand(async () => (await import("./panel")).InspectorPanel);
 
 export function InspectButton(): ReactNode {
   const isOpen = useInspectorLocation().tab !== null;

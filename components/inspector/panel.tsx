@@ -1,6 +1,6 @@
 import { Tabs } from "@base-ui/react/tabs";
 import { Maximize2, Minimize2, X } from "lucide-react";
-import { type ReactNode, Suspense } from "react";
+import type { ReactNode } from "react";
 import { withQueryClient } from "@/components/shell/query-provider";
 import { IconButton } from "@/components/ui/button";
 import { ErrorBoundary } from "@/components/ui/error-boundary";
@@ -63,7 +63,7 @@ export const InspectorPanel = withQueryClient(function InspectorPanel(): ReactNo
         >
           <Overview tab={openId} />
           <ErrorBoundary key={openId} name="This view" className="p-3">
-            <Suspense fallback={<Loading />}>{loaded ? <View /> : <Loading />}</Suspense>
+            {loaded ? <View /> : <Loading />}
           </ErrorBoundary>
         </Tabs.Panel>
       </Tabs.Root>

@@ -6,8 +6,10 @@ import {
   Table2,
   type LucideIcon,
 } from "lucide-react";
-import { type ComponentType, lazy } from "react";
+import type { ComponentType, ReactNode } from "react";
+import { onDemand } from "@/components/ui/on-demand";
 import type { InspectorTab } from "@/lib/client/inspector/location";
+import { Loading } from "./controls";
 
 export interface TabDefinition {
   id: InspectorTab;
@@ -19,37 +21,39 @@ export interface TabDefinition {
   teamOnly?: true;
 }
 
+const LOADING = { fallback: (): ReactNode => <Loading /> };
+
 /** In the order shown. Each loads when it is first opened. */
 export const TABS: TabDefinition[] = [
   {
     id: "tree",
     name: "Tree",
     icon: ListTree,
-    View: lazy(async () => ({ default: (await import("./tree/tree-tab")).TreeTab })),
+    View: onDemand(async () => (await import("./tree/tree-tab")).TreeTab, LOADING),
   },
   {
     id: "timeline",
     name: "Timeline",
     icon: ChartNoAxesGantt,
-    View: lazy(async () => ({ default: (await import("./timeline/timeline-tab")).TimelineTab })),
+    View: onDemand(async () => (await import("./timeline/timeline-tab")).TimelineTab, LOADING),
   },
   {
     id: "results",
     name: "Results",
     icon: Table2,
-    View: lazy(async () => ({ default: (await import("./results/results-tab")).ResultsTab })),
+    View: onDemand(async () => (await import("./results/results-tab")).ResultsTab, LOADING),
   },
   {
     id: "model",
     name: "What the model saw",
     icon: ScanText,
-    View: lazy(async () => ({ default: (await import("./model/model-tab")).ModelTab })),
+    View: onDemand(async () => (await import("./model/model-tab")).ModelTab, LOADING),
     teamOnly: true,
   },
   {
     id: "receipts",
     name: "Receipts",
     icon: CheckCheck,
-    View: lazy(async () => ({ default: (await import("./receipts/receipts-tab")).ReceiptsTab })),
+    View: onDemand(async () => (await import("./receipts/receipts-tab")).ReceiptsTab, LOADING),
   },
 ];

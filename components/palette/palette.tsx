@@ -1,81 +1,79 @@
-import { Dialog } from "@base-ui/react/dialog";
-import { useMutation } from "@tanstack/react-query";
 import { Search } from "lucide-react";
-import { type ReactNode, useState } from "react";
-import { ErrorMessage } from "@/components/ui/callout";
-import { BACKDROP_CLASSES, POPUP_CLASSES } from "@/components/ui/popups/classes";
-import { useListbox } from "@/components/ui/use-listbox";
+import { type KeyboardEvent, type ReactNode, useRef, useState } from "react";
+import { isEnter } from "@/components/ui/keyboard";
+import { onDemand } from "@/components/ui/on-demand";
+import { POPUP_CLASSES } from "@/components/ui/popups/classes";
 import { MAX_TITLE_CHARS } from "@/lib/domain/limits";
-import type { PaletteCommand } from "./command";
-import { useCommandGroups } from "./commands";
+
+const PaletteResults = onDemand(async () => (await import("./results")).PaletteResults, {
+  fallback: () => <output className="p-6 text-center text-muted">Loading…</output>,
+});
 
 interface Props {
   openChatId: string | null;
   onClose: () => void;
 }
 
+/**
+ * The field comes with the page, in the browser's own dialog, which takes the focus at once. Keys
+ * that follow the shortcut would otherwise go to the composer. Only the results load on demand.
+ */
 export function Palette({ openChatId, onClose }: Props): ReactNode {
   const [typed, setTyped] = useState("");
-  const query = typed.trim();
-  const groups = useCommandGroups(query, openChatId);
-  const commands = groups.flatMap((group) => group.commands);
-  const running = useMutation({
-    mutationFn: async (command: PaletteCommand) => command.run(),
-    onSuccess: onClose,
-  });
-  const options = useListbox(query, commands.length, (index) => running.mutate(commands[index]!));
-  const error = running.error ?? groups.find((group) => group.error)?.error ?? null;
-  const isLoading = groups.some((group) => group.isLoading);
+  const [isEntered, setEntered] = useState(false);
+  const [field, setField] = useState<object>();
+  const keys = useRef<(event: KeyboardEvent) => boolean>(null);
+  const onKeyDown = (event: KeyboardEvent): void => {
+    if (keys.current) keys.current(event);
+    else if (isEnter(event)) setEntered(true);
+  };
 
   return (
-    <Dialog.Root open onOpenChange={onClose}>
-      <Dialog.Portal>
-        <Dialog.Backdrop className={BACKDROP_CLASSES} />
-        <Dialog.Popup
-          aria-label="Command palette"
-          className={`fixed inset-x-3 top-3 mx-auto flex max-h-[min(32rem,80dvh)] max-w-xl flex-col md:top-[12dvh] ${POPUP_CLASSES}`}
-        >
-          <div className="flex shrink-0 items-center gap-2 border-b px-4">
-            <Search className="text-muted" />
-            <input
-              {...options.field}
-              role="combobox"
-              aria-controls={options.list.id}
-              aria-expanded={commands.length > 0}
-              aria-label="Search chats and commands"
-              placeholder="Search chats and commands"
-              maxLength={MAX_TITLE_CHARS}
-              value={typed}
-              onChange={(event) => setTyped(event.target.value)}
-              onKeyDown={options.handleKey}
-              className="h-12 min-w-0 flex-1 text-base outline-none"
-            />
-          </div>
-          <div {...options.list} aria-label="Results" className="overflow-y-auto not-empty:p-2">
-            {groups
-              .filter((group) => group.commands.length > 0)
-              .map((group) => (
-                <fieldset key={group.title} className="min-w-0 not-first:mt-2">
-                  <legend className="px-2 py-1 text-xs font-medium text-muted">
-                    {group.title}
-                  </legend>
-                  {group.commands.map((command) => (
-                    <div key={command.key} {...options.option(commands.indexOf(command))}>
-                      <command.icon className="text-muted" />
-                      <span className="min-w-0 flex-1 truncate">{command.name}</span>
-                      {command.note && <span className="text-xs text-muted">{command.note}</span>}
-                    </div>
-                  ))}
-                </fieldset>
-              ))}
-          </div>
-          <output className="text-center text-muted not-empty:p-6">
-            {commands.length === 0 && !error && (isLoading ? "Searching…" : "Nothing matches.")}
-          </output>
-          <ErrorMessage error={error} className="p-4" />
-          <Dialog.Close className="sr-only">Close</Dialog.Close>
-        </Dialog.Popup>
-      </Dialog.Portal>
-    </Dialog.Root>
+    // oxlint-disable-next-line jsx-a11y/click-events-have-key-events, jsx-a11y/no-noninteractive-element-interactions -- Escape cancels it.
+    <dialog
+      ref={showModal}
+      aria-label="Command palette"
+      // Only a click on the backdrop has the dialog itself as its target.
+      onClick={({ target, currentTarget }) => target === currentTarget && onClose()}
+      onCancel={onClose}
+      className={`fixed inset-x-3 top-3 mx-auto max-h-[min(32rem,80dvh)] w-auto max-w-xl flex-col text-ink backdrop:bg-scrim open:flex md:top-[12dvh] ${POPUP_CLASSES}`}
+    >
+      <div className="flex shrink-0 items-center gap-2 border-b px-4">
+        <Search className="text-muted" />
+        <input
+          role="combobox"
+          aria-expanded={false}
+          aria-controls={undefined}
+          {...field}
+          aria-label="Search chats and commands"
+          placeholder="Search chats and commands"
+          maxLength={MAX_TITLE_CHARS}
+          value={typed}
+          onChange={(event) => {
+            setTyped(event.target.value);
+            setEntered(false);
+          }}
+          onKeyDown={onKeyDown}
+          className="h-12 min-w-0 flex-1 text-base outline-none"
+        />
+      </div>
+      <PaletteResults
+        query={typed.trim()}
+        openChatId={openChatId}
+        isEntered={isEntered}
+        keys={keys}
+        onActive={setField}
+        onClose={onClose}
+      />
+      <button type="button" className="sr-only" onClick={onClose}>
+        Close
+      </button>
+    </dialog>
   );
+}
+
+/** Closing it gives the focus back. */
+function showModal(dialog: HTMLDialogElement): () => void {
+  dialog.showModal();
+  return () => dialog.close();
 }

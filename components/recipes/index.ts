@@ -1,13 +1,7 @@
-import dynamic from "next/dynamic";
+import { onDemand } from "@/components/ui/on-demand";
 
 // No page needs these to start, so each loads when it is first drawn.
 
-export const RecipeEditor = dynamic(async () => (await import("./editor")).RecipeEditor, {
-  ssr: false,
-});
-export const RecipeBar = dynamic(async () => (await import("./recipe-bar")).RecipeBar, {
-  ssr: false,
-});
-export const StartForm = dynamic(async () => (await import("./start-form")).StartForm, {
-  ssr: false,
-});
+export const RecipeEditor = onDemand(async () => (await import("./editor")).RecipeEditor);
+export const RecipeBar = onDemand(async () => (await import("./recipe-bar")).RecipeBar);
+export const StartForm = onDemand(async () => (await import("./start-form")).StartForm);

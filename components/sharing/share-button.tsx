@@ -1,14 +1,12 @@
 import { Share2 } from "lucide-react";
-import dynamic from "next/dynamic";
 import type { ReactNode } from "react";
 import { useIsOwner } from "@/components/shell/shell-context";
 import { Button } from "@/components/ui/button";
+import { onDemand } from "@/components/ui/on-demand";
 import { usePopup } from "@/components/ui/popups";
 import type { Session } from "@/lib/domain/session";
 
-const ShareDialog = dynamic(async () => (await import("./share-dialog")).ShareDialog, {
-  ssr: false,
-});
+const ShareDialog = onDemand(async () => (await import("./share-dialog")).ShareDialog);
 
 /** For the owner, on a chat or on any of its children. */
 export function ShareButton({ session }: { session: Session }): ReactNode {

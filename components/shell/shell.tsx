@@ -1,17 +1,15 @@
 "use client";
 
-import dynamic from "next/dynamic";
 import { type ReactNode, useEffect, useMemo, useState } from "react";
+import { Palette } from "@/components/palette/palette";
+import { onDemand } from "@/components/ui/on-demand";
 import { Drawer, usePreloadedPopups } from "@/components/ui/popups";
 import { roleOf, type Principal } from "@/lib/domain/principal";
 import { COMPOSER_ID, type ShellContextValue, ShellContext } from "./shell-context";
 import { Sidebar } from "./sidebar";
 
-const Attention = dynamic(async () => (await import("./attention")).Attention, { ssr: false });
-const Palette = dynamic(async () => (await import("@/components/palette/palette")).Palette, {
-  ssr: false,
-});
-const Shortcuts = dynamic(async () => (await import("./shortcuts")).Shortcuts, { ssr: false });
+const Attention = onDemand(async () => (await import("./attention")).Attention);
+const Shortcuts = onDemand(async () => (await import("./shortcuts")).Shortcuts);
 
 /** The sidebar and the page beside it. On a phone the sidebar is a drawer. */
 export function Shell({

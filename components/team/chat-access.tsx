@@ -1,14 +1,14 @@
 import { Lock, Users } from "lucide-react";
-import dynamic from "next/dynamic";
 import type { ReactNode } from "react";
 import { useIsOwner } from "@/components/shell/shell-context";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
+import { onDemand } from "@/components/ui/on-demand";
 import { Panel, usePopup } from "@/components/ui/popups";
 import { isShared, type Session } from "@/lib/domain/session";
 import { pluralize } from "@/lib/util/text";
 
-const AccessForm = dynamic(async () => (await import("./access-form")).AccessForm, { ssr: false });
+const AccessForm = onDemand(async () => (await import("./access-form")).AccessForm);
 
 function audienceOf({ visibility, memberIds, ownerId }: Session): string {
   if (visibility === "team") return "Whole team";

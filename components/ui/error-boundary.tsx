@@ -8,7 +8,7 @@ interface Props {
   children: ReactNode;
 }
 
-/** Keeps the page working when a lazy component cannot load, as when the server is down. */
+/** Keeps the page working when one part of it throws while it is drawn. */
 export class ErrorBoundary extends Component<Props, { hasFailed: boolean }> {
   override state = { hasFailed: false };
 

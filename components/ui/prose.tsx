@@ -10,12 +10,14 @@ import {
   useEffect,
   useState,
 } from "react";
+import { loadScript } from "@/lib/client/browser/scripts";
 import type { Markdown } from "./markdown";
 import { useHydrated } from "./use-hydrated";
 
 type Props = ComponentProps<typeof Markdown>;
 
-const LazyMarkdown = lazy(async () => ({ default: (await import("./markdown")).Markdown }));
+const load = (): Promise<typeof import("./markdown")> => loadScript(() => import("./markdown"));
+const LazyMarkdown = lazy(async () => ({ default: (await load()).Markdown }));
 
 /** React leaves the inside of such an element alone when it hydrates. */
 const KEEP_SERVER_HTML = {
@@ -33,8 +35,7 @@ export function MarkdownOnDemand(props: Props): ReactNode {
   const [loaded, setLoaded] = useState<typeof import("./markdown")>();
   const needsScript = MAY_NEED_SCRIPT.test(text);
   useEffect(() => {
-    // Without it, what the server drew can still be read.
-    if (needsScript) import("./markdown").then(setLoaded, () => {});
+    if (needsScript) void load().then(setLoaded);
   }, [needsScript]);
   if (loaded) return <loaded.Markdown {...props} />;
   if (drawn?.text === text && drawn.unfinished === unfinished) {

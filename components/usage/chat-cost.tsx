@@ -1,14 +1,12 @@
 import { CircleDollarSign } from "lucide-react";
-import dynamic from "next/dynamic";
 import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
+import { onDemand } from "@/components/ui/on-demand";
 import { Panel, usePopup } from "@/components/ui/popups";
 import { formatCost, formatTokens } from "@/lib/client/text/format";
 import { totalTokens, type Usage } from "@/lib/domain/usage";
 
-const UsageBreakdown = dynamic(async () => (await import("./breakdown")).UsageBreakdown, {
-  ssr: false,
-});
+const UsageBreakdown = onDemand(async () => (await import("./breakdown")).UsageBreakdown);
 
 /** What a session and its descendants have used, which opens to each one's share. */
 export function ChatCost({ usage }: { usage: Usage }): ReactNode {

@@ -1,10 +1,10 @@
 import { Bookmark, Code, CornerDownRight, ScrollText } from "lucide-react";
-import dynamic from "next/dynamic";
 import type { ReactNode } from "react";
 import { OutputButton } from "@/components/files/output-button";
 import { useShell } from "@/components/shell/shell-context";
 import { Button } from "@/components/ui/button";
 import { Disclosure, VerbatimText } from "@/components/ui/disclosure";
+import { onDemand } from "@/components/ui/on-demand";
 import { Panel, usePopup } from "@/components/ui/popups";
 import { StatusIcon, StatusLabel } from "@/components/ui/status";
 import type { TranscriptRowData } from "@/lib/client/chat/transcript-rows";
@@ -18,9 +18,7 @@ import { pluralize } from "@/lib/util/text";
 import { Phases, ProgressBar } from "./progress";
 import { WorkflowChildren } from "./workflow-children";
 
-const SaveWorkflowForm = dynamic(async () => (await import("./save-form")).SaveWorkflowForm, {
-  ssr: false,
-});
+const SaveWorkflowForm = onDemand(async () => (await import("./save-form")).SaveWorkflowForm);
 
 type Props = Pick<Extract<TranscriptRowData, { kind: "call" }>, "call" | "answer" | "notes">;
 

@@ -7,11 +7,10 @@ import {
   type EventOf,
   type StreamEndpoint,
 } from "./endpoint";
+import { retryDelayMs } from "./retry-delay";
 
 /** A stream that has missed two heartbeats is dead, even if nothing has closed it. */
 export const STREAM_IDLE_TIMEOUT_MS = HEARTBEAT_MS * 2.5;
-const FIRST_RETRY_MS = 250;
-const LONGEST_RETRY_MS = 3_000;
 
 /** Why there is no point in connecting again. */
 export type StreamEndReason = "signed-out" | "missing" | "deleted";
@@ -38,9 +37,9 @@ export async function followEvents<Event extends { type: string }>(
   listener: EventStreamListener<Event>,
   signal: AbortSignal,
 ): Promise<void> {
-  let retryMs = FIRST_RETRY_MS;
+  let retries = 0;
   const onEvent = (event: Event): void => {
-    retryMs = FIRST_RETRY_MS;
+    retries = 0;
     listener.onEvent(event);
   };
   while (!signal.aborted) {
@@ -48,9 +47,7 @@ export async function followEvents<Event extends { type: string }>(
     if (signal.aborted) return;
     if (endReason) return listener.onEnd(endReason);
     listener.onDrop();
-    // Jitter keeps a team's tabs from returning to a restarted server all at once.
-    await new Promise((resolve) => setTimeout(resolve, retryMs * (0.5 + Math.random() / 2)));
-    retryMs = Math.min(retryMs * 2, LONGEST_RETRY_MS);
+    await new Promise((resolve) => setTimeout(resolve, retryDelayMs(retries++)));
   }
 }
 

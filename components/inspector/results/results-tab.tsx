@@ -4,6 +4,7 @@ import { type ReactNode, useMemo } from "react";
 import { Button } from "@/components/ui/button";
 import { ErrorMessage } from "@/components/ui/callout";
 import { StatusLabel } from "@/components/ui/status";
+import { loadScript } from "@/lib/client/browser/scripts";
 import { navigateInspector, useInspectorLocation } from "@/lib/client/inspector/location";
 import {
   cellText,
@@ -141,7 +142,9 @@ function Exports({ rows, columns }: { rows: ResultRow[]; columns: ResultColumn[]
   const title = useLive((state) => state.session.title);
   const save = useMutation({
     mutationFn: async (format: "csv" | "json") => {
-      const { resultsAsCsv, resultsAsJson } = await import("@/lib/client/inspector/result-files");
+      const { resultsAsCsv, resultsAsJson } = await loadScript(
+        () => import("@/lib/client/inspector/result-files"),
+      );
       const file =
         format === "csv"
           ? new Blob([resultsAsCsv(rows, columns)], { type: "text/csv" })

@@ -1,4 +1,4 @@
-import dynamic from "next/dynamic";
+import { onDemand } from "../on-demand";
 import { usePreloaded } from "../use-preloaded";
 
 // Positioning and focus management weigh a fifth of a chat's script, and no page needs them to
@@ -8,10 +8,10 @@ export { usePopup } from "./use-popup";
 
 const load = (): Promise<typeof import("./all")> => import("./all");
 
-export const Confirm = dynamic(async () => (await load()).Confirm, { ssr: false });
-export const Drawer = dynamic(async () => (await load()).Drawer, { ssr: false });
-export const Menu = dynamic(async () => (await load()).Menu, { ssr: false });
-export const Panel = dynamic(async () => (await load()).Panel, { ssr: false });
+export const Confirm = onDemand(async () => (await load()).Confirm);
+export const Drawer = onDemand(async () => (await load()).Drawer);
+export const Menu = onDemand(async () => (await load()).Menu);
+export const Panel = onDemand(async () => (await load()).Panel);
 
 export function usePreloadedPopups(): void {
   usePreloaded(load);

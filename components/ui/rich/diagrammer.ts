@@ -1,4 +1,5 @@
 import mermaid, { type InitializeConfig } from "@mermaid-js/mermaid-base";
+import { loadScript } from "@/lib/client/browser/scripts";
 import { sanitizeMarkup } from "./sanitize-markup";
 
 const CONFIG: InitializeConfig = {
@@ -14,13 +15,13 @@ const MIN_SCALE = 0.7;
 const MAX_CACHED = 50;
 
 const registered = mermaid.registerPlugins([
-  { id: "flowchart", loader: () => import("@mermaid-js/diagram-flowchart") },
-  { id: "sequence", loader: () => import("@mermaid-js/diagram-sequence") },
-  { id: "state", loader: () => import("@mermaid-js/diagram-state") },
-  { id: "class", loader: () => import("@mermaid-js/diagram-class") },
-  { id: "er", loader: () => import("@mermaid-js/diagram-er") },
-  { id: "pie", loader: () => import("@mermaid-js/diagram-pie") },
-  { id: "gantt", loader: () => import("@mermaid-js/diagram-gantt") },
+  { id: "flowchart", loader: () => loadScript(() => import("@mermaid-js/diagram-flowchart")) },
+  { id: "sequence", loader: () => loadScript(() => import("@mermaid-js/diagram-sequence")) },
+  { id: "state", loader: () => loadScript(() => import("@mermaid-js/diagram-state")) },
+  { id: "class", loader: () => loadScript(() => import("@mermaid-js/diagram-class")) },
+  { id: "er", loader: () => loadScript(() => import("@mermaid-js/diagram-er")) },
+  { id: "pie", loader: () => loadScript(() => import("@mermaid-js/diagram-pie")) },
+  { id: "gantt", loader: () => loadScript(() => import("@mermaid-js/diagram-gantt")) },
 ]);
 
 const drawings = new Map<string, Element>();

@@ -1,4 +1,5 @@
 import { useEffect, useSyncExternalStore } from "react";
+import { loadScript } from "@/lib/client/browser/scripts";
 import { ExternalStore } from "@/lib/client/state/external-store";
 
 /** The bundler evaluates this test, and so leaves these libraries out of the server's code. */
@@ -16,14 +17,12 @@ function createLazyLibraryHook<Library>(
   load?: () => Promise<Library>,
 ): (isWanted: boolean) => Library | null {
   const held = new ExternalStore<{ library: Library | null }>({ library: null });
+  let isAsked = false;
   return function useLibrary(isWanted) {
     useEffect(() => {
-      // Without the library the source is shown, and the next use asks again.
-      if (isWanted && !held.get().library)
-        load?.().then(
-          (library) => held.set({ library }),
-          () => {},
-        );
+      if (!isWanted || !load || isAsked) return;
+      isAsked = true;
+      void loadScript(load).then((library) => held.set({ library }));
     }, [isWanted]);
     return useSyncExternalStore(
       held.subscribe,
