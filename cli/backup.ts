@@ -28,8 +28,13 @@ export async function backup(given: string, location: DataLocation): Promise<voi
   console.log(`Backed up to ${file} (${size}). It holds the secret, so keep it private.`);
 }
 
+export interface RestoreCommand {
+  file: string;
+  keepsAccess: boolean;
+}
+
 export async function restore(
-  given: string,
+  { file: given, keepsAccess }: RestoreCommand,
   location: DataLocation,
   { root }: CliProgram,
 ): Promise<void> {
@@ -44,11 +49,23 @@ export async function restore(
 
   const { restoreBackup } = await import("@/lib/platform/node/backup/restore");
   const migrationsFolder = join(root, "drizzle");
-  const keptIn = await runInterruptible("The restore", (signal) =>
-    restoreBackup({ file, dataFolder, databaseFile, migrationsFolder, signal }),
+  const { keptIn, access } = await runInterruptible("The restore", (signal) =>
+    restoreBackup({ file, dataFolder, databaseFile, migrationsFolder, keepsAccess, signal }),
   );
   console.log(`Restored ${file} to ${dataFolder}.`);
   if (keptIn.length > 0) console.log(`What was there before is now in ${keptIn.join(" and ")}.`);
+  if (access.kind === "narrowed")
+    console.log("Access that was taken away since has not come back.");
+  if (access.kind === "revoked") console.log(revocationNotice(access.why));
+}
+
+function revocationNotice(why: string): string {
+  return `
+Skein cannot tell who lost access after this backup, because ${why}.
+So its passwords, sign-ins, API keys, invitations and share links no longer work. Do one of these:
+- If no access was taken away since, restore it again with --keep-access.
+- Run \`skein reset-password EMAIL\` for an admin. They check people and roles in Settings, and
+  send everyone else a reset link.`;
 }
 
 function localDatabase({ databaseFile }: DataLocation): string {

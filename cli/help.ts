@@ -16,6 +16,9 @@ Options:
   --approve    Allow every call that needs approval. Without it, \`run\` asks on a terminal,
                and denies where there is none.
   --param K=V  Give a recipe's parameter a value. A file parameter takes a path.
+  --keep-access
+               Let \`restore\` give back all passwords, keys, links and roles of the backup,
+               even those that were taken away since.
   --version    Print the release's number.
   -h, --help   Print this.
 

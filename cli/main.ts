@@ -3,7 +3,7 @@ import { loadDataLocation, loadSettings } from "@/lib/platform/node/settings";
 import { printable } from "@/lib/util/printable";
 import { isProblem, errorMessage } from "@/lib/util/problem";
 import { version } from "@/package.json";
-import { backup, restore } from "./backup";
+import { backup, restore, type RestoreCommand } from "./backup";
 import { EXIT } from "./exit-codes";
 import { HELP, usageError } from "./help";
 import type { CliProgram } from "./program";
@@ -14,7 +14,8 @@ import { serve } from "./serve";
 type CliCommand =
   | { name: "help" | "version" | "serve" }
   | { name: "reset-password"; email: string }
-  | { name: "backup" | "restore"; file: string }
+  | { name: "backup"; file: string }
+  | ({ name: "restore" } & RestoreCommand)
   | ({ name: "run" } & RunCommand);
 
 /** Carries out the command, and ends the process with its exit code. */
@@ -37,7 +38,7 @@ async function runCommand(args: string[], program: CliProgram): Promise<number> 
     else if (command.name === "reset-password")
       await resetPassword(command.email, loadSettings(), program);
     else if (command.name === "backup") await backup(command.file, loadDataLocation());
-    else if (command.name === "restore") await restore(command.file, loadDataLocation(), program);
+    else if (command.name === "restore") await restore(command, loadDataLocation(), program);
     else console.log(command.name === "version" ? version : HELP);
     return EXIT.done;
   } catch (error) {
@@ -64,9 +65,10 @@ function parseCommand(args: string[]): CliCommand {
     return { name, email: task };
   }
   if (name === "backup" || name === "restore") {
-    if (args.length !== 2 || !task || task === "-")
+    const keepsAccess = name === "restore" && values["keep-access"] === true;
+    if (args.length !== (keepsAccess ? 3 : 2) || !task || task === "-")
       throw usageError(`\`${name}\` takes one argument: a file.`);
-    return { name, file: task };
+    return { name, file: task, keepsAccess };
   }
   if (name !== "serve")
     throw usageError(name ? `There is no command "${name}".` : "Name a command.");
@@ -75,7 +77,7 @@ function parseCommand(args: string[]): CliCommand {
 }
 
 function parseOptions(args: string[]): {
-  values: { [Flag in "help" | "version" | "json" | "approve"]?: boolean } & {
+  values: { [Flag in "help" | "version" | "json" | "approve" | "keep-access"]?: boolean } & {
     recipe?: string;
     param?: string[];
   };
@@ -86,6 +88,7 @@ function parseOptions(args: string[]): {
     version: { type: "boolean" },
     json: { type: "boolean" },
     approve: { type: "boolean" },
+    "keep-access": { type: "boolean" },
     recipe: { type: "string" },
     param: { type: "string", multiple: true },
   } as const;

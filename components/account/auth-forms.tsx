@@ -80,7 +80,10 @@ export function ResetForm({ token, email }: { token: string; email: string }): R
   const reset = (field: FieldReader): Promise<unknown> =>
     request("POST /resets/{token}", { params: { token }, body: { password: field("password") } });
   return (
-    <AuthPage title="Choose a new password" text={`This signs ${email} out everywhere else.`}>
+    <AuthPage
+      title="Choose a new password"
+      text={`This signs ${email} out everywhere else, and revokes its API keys.`}
+    >
       <AuthForm send={reset} verb="Set password">
         <HiddenUsername email={email} />
         <NewPasswordField label="New password" />

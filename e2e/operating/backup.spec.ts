@@ -4,8 +4,9 @@ import { createClient } from "@libsql/client";
 import { expect, test } from "@playwright/test";
 import { readMigrationFiles } from "drizzle-orm/migrator";
 import { SEARCH_SCHEMA } from "../../lib/db/search-tables";
+import { addPerson } from "../support/people";
 import { endProcesses, ROOT, skein, startProcess, succeed, tempFolder } from "../support/process";
-import { startServer } from "../support/server";
+import { bearer, startServer } from "../support/server";
 import { expectWhole, liveIn, startNewServer, startTeamModel, type Made } from "./lived-in";
 
 const RELEASES = join(import.meta.dirname, "releases");
@@ -21,7 +22,7 @@ const on = (dataDir: string) => ({ env: { SKEIN_DATA: dataDir } });
 
 async function restored(file: string) {
   const dataDir = join(tempFolder(), "data");
-  await succeed(skein("restore", file), on(dataDir));
+  await succeed(skein("restore", "--keep-access", file), on(dataDir));
   return dataDir;
 }
 
@@ -53,6 +54,55 @@ test("a backup of a server at work restores elsewhere, but not under a running s
   await succeed(skein("backup", `${file}.later`), on(server.dataDir));
   await succeed(skein("restore", file), on(server.dataDir));
   expect(fs.readFileSync(operatorFile, "utf8")).toContain("wiki-server");
+});
+
+test("a restore gives back a revoked link or a closed chat only if it is asked to", async () => {
+  const server = await startServer({ env: model.env });
+  const [owner, reader] = [await addPerson(server), await addPerson(server)];
+  const chat = await owner.json("/api/sessions", { body: { visibility: "team" } });
+  const path = `/api/sessions/${chat.id}`;
+  const share = () => owner.json(`${path}/shares`, { body: { audience: "public" } });
+  const [revoked, standing] = [await share(), await share()];
+  const { key } = await reader.json("/api/keys", { body: { name: "Script" } });
+  const file = join(tempFolder(), "backup.tar.gz");
+  await succeed(skein("backup", file), on(server.dataDir));
+  await owner.api(`/api/shares/${revoked.id}`, { method: "DELETE" });
+  await owner.json(path, { method: "PATCH", body: { visibility: "private" } });
+  await server.kill();
+
+  async function restoreTo(dataDir: string, ...options: string[]) {
+    const { stdout } = await startProcess(skein("restore", file, ...options), on(dataDir)).ended;
+    const copy = await startServer({ dataDir, env: model.env });
+    const reads = [revoked.token, standing.token, key].map((token) =>
+      copy.request(path, { headers: bearer(token) }),
+    );
+    const statuses = (await Promise.all(reads)).map(({ status }) => status);
+    expect((await copy.api(path)).status).toBe(200);
+    await copy.kill();
+    return { statuses, stdout };
+  }
+  expect(await restoreTo(server.dataDir)).toMatchObject({ statuses: [401, 200, 404] });
+  const elsewhere = join(tempFolder(), "data");
+  expect(await restoreTo(elsewhere)).toEqual({
+    statuses: [401, 401, 401],
+    stdout: expect.stringMatching(/no data here[^]*--keep-access[^]*reset-password/),
+  });
+  expect(await restoreTo(elsewhere, "--keep-access")).toMatchObject({ statuses: [200, 200, 200] });
+});
+
+test("a backup that is killed with its whole group leaves nothing behind", async () => {
+  const { dataDir } = await fixture("0.1.0");
+  // It takes no room, and far longer to pack than the test lasts.
+  const endless = join(dataDir, "workspaces", "endless");
+  fs.writeFileSync(endless, "");
+  fs.truncateSync(endless, 2 ** 33);
+  const folder = tempFolder();
+  const left = () => fs.readdirSync(folder, { recursive: true }).join();
+  startProcess(skein("backup", join(folder, "backup.tar.gz")), on(dataDir));
+  await expect.poll(left).toContain("draft");
+  expect(left()).toContain("skein.db");
+  await endProcesses();
+  await expect.poll(() => fs.readdirSync(folder)).toEqual([]);
 });
 
 for (const version of fs.readdirSync(RELEASES)) {

@@ -1,5 +1,6 @@
 import { and, eq, gt, type SQL } from "drizzle-orm";
-import type { invites, resetLinks } from "@/lib/db/schema/accounts";
+import type { BatchQuery, Database } from "@/lib/db/connection";
+import { invites, resetLinks } from "@/lib/db/schema/accounts";
 import type { Principal } from "@/lib/domain/principal";
 import type { OneTimeLink } from "@/lib/domain/team";
 import type { AccountStore } from "./account-store";
@@ -22,6 +23,12 @@ export function newOneTimeLink(
     link: { id, url: `${settings.url}/${page}/${token}`, token, expiresAt },
     row: { id, tokenHash: hashToken(token), creatorId: creator.id, createdAt, expiresAt },
   };
+}
+
+export function revokeLinksMadeBy(database: Database, creatorId: string): BatchQuery[] {
+  return [invites, resetLinks].map((table) =>
+    database.delete(table).where(eq(table.creatorId, creatorId)),
+  );
 }
 
 export function matchesUnexpiredToken(

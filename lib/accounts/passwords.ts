@@ -1,12 +1,14 @@
 import { hashPassword, verifyPassword } from "better-auth/crypto";
 import { and, eq } from "drizzle-orm";
-import { identities, resetLinks, signIns, users } from "@/lib/db/schema/accounts";
+import { runQuery, type BatchQuery } from "@/lib/db/connection";
+import { apiKeys, identities, resetLinks, signIns, users } from "@/lib/db/schema/accounts";
 import type { Credentials, PasswordChange } from "@/lib/domain/accounts";
 import type { Principal } from "@/lib/domain/principal";
 import { RESET_HOURS, type OneTimeLink } from "@/lib/domain/team";
 import { Problem } from "@/lib/util/problem";
+import { pluralize } from "@/lib/util/text";
 import type { Identity, AccountStore, SignedIn, User } from "./account-store";
-import { newOneTimeLink, matchesUnexpiredToken } from "./one-time-links";
+import { newOneTimeLink, matchesUnexpiredToken, revokeLinksMadeBy } from "./one-time-links";
 
 /** better-auth's name for the provider of passwords. */
 export const PASSWORD_PROVIDER = "credential";
@@ -27,17 +29,21 @@ export class Passwords {
     return signedIn;
   }
 
-  /** Ends every sign-in of theirs, and answers with a new one. */
+  /** Ends every sign-in of theirs, and their keys unless they keep them. Answers with a new sign-in. */
   async change(
     principal: Principal,
-    { current, password }: PasswordChange,
+    { current, password, keepKeys = false }: PasswordChange,
     headers: Headers,
   ): Promise<SignedIn> {
     const { email } = await this.accountStore.currentUser(principal);
     const signedIn = await this.withVerifiedPassword(
       { email, password: current },
       headers,
-      async (user) => this.replace(user, await passwordIdentity(password), "password.changed"),
+      async (user) =>
+        this.replace(user, await passwordIdentity(password), {
+          action: "password.changed",
+          keepKeys,
+        }),
     );
     if (!signedIn) throw new Problem(403, "The current password is wrong.");
     return signedIn;
@@ -68,16 +74,20 @@ export class Passwords {
     return (user ?? refuseReset()).email;
   }
 
+  /** Someone else may have been in the account, so the keys and one-time links made in it end. */
   async reset(token: string, password: string, headers: Headers): Promise<SignedIn> {
     await this.previewReset(token, headers);
     const identity = await passwordIdentity(password);
-    return this.accountStore.withLock(async () =>
-      this.replace(
-        (await this.findUserByResetToken(token)) ?? refuseReset(),
+    const { database } = this.accountStore;
+    return this.accountStore.withLock(async () => {
+      const user = (await this.findUserByResetToken(token)) ?? refuseReset();
+      return this.replace(
+        user,
         identity,
-        "password.reset",
-      ),
-    );
+        { action: "password.reset", keepKeys: false },
+        ...revokeLinksMadeBy(database, user.id),
+      );
+    });
   }
 
   /**
@@ -106,10 +116,14 @@ export class Passwords {
   private async replace(
     user: User,
     identity: Identity,
-    action: "password.changed" | "password.reset",
+    { action, keepKeys }: { action: "password.changed" | "password.reset"; keepKeys: boolean },
+    ...alongside: BatchQuery[]
   ): Promise<SignedIn> {
     const { accountStore } = this;
     const { database, audit } = accountStore;
+    const ownKeys = eq(apiKeys.userId, user.id);
+    const revoked = keepKeys ? 0 : await runQuery(database.$count(apiKeys, ownKeys));
+    const detail = revoked > 0 ? `which revoked ${pluralize(revoked, "API key")}` : undefined;
     await accountStore.commit(
       database
         .delete(identities)
@@ -117,7 +131,9 @@ export class Passwords {
       accountStore.addIdentity(user.id, identity),
       database.delete(signIns).where(eq(signIns.userId, user.id)),
       database.delete(resetLinks).where(eq(resetLinks.userId, user.id)),
-      audit.insertEntry(user, { action, target: user.email }),
+      audit.insertEntry(user, { action, target: user.email, detail }),
+      ...(keepKeys ? [] : [database.delete(apiKeys).where(ownKeys)]),
+      ...alongside,
     );
     await accountStore.settings.onRightsLost();
     return accountStore.signIn(user);

@@ -1,11 +1,12 @@
 import { and, eq, ne, sql } from "drizzle-orm";
 import { authorize, may } from "@/lib/access/policy";
 import type { BatchQuery } from "@/lib/db/connection";
-import { barredIdentities, identities, invites, resetLinks, users } from "@/lib/db/schema/accounts";
+import { barredIdentities, identities, users } from "@/lib/db/schema/accounts";
 import type { Person, Principal, TeamRole } from "@/lib/domain/principal";
 import type { OwnAccount, Teammate } from "@/lib/domain/team";
 import { Problem } from "@/lib/util/problem";
 import { personOf, type Identity, type AccountStore, type User } from "./account-store";
+import { revokeLinksMadeBy } from "./one-time-links";
 import { PASSWORD_PROVIDER } from "./passwords";
 
 /** The key of an identity in the table of removed people. An email is its own key there. */
@@ -111,10 +112,8 @@ export class People {
     if (!heir) {
       throw new Problem(409, "The team needs an admin. Make someone else an admin first.");
     }
-    const { database } = this.accountStore;
     return [
-      database.delete(invites).where(eq(invites.creatorId, user.id)),
-      database.delete(resetLinks).where(eq(resetLinks.creatorId, user.id)),
+      ...revokeLinksMadeBy(this.accountStore.database, user.id),
       ...(user.isFirstAdmin ? [this.update(heir, { isFirstAdmin: true })] : []),
     ];
   }

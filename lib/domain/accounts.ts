@@ -34,7 +34,11 @@ export type NewAccount = z.infer<typeof newAccount>;
 export const setupRequest = newAccount.extend({ token: z.string() });
 export type SetupRequest = z.infer<typeof setupRequest>;
 
-export const passwordChange = z.strictObject({ current: password, password: newPassword });
+export const passwordChange = z.strictObject({
+  current: password,
+  password: newPassword,
+  keepKeys: z.boolean().optional(),
+});
 export type PasswordChange = z.infer<typeof passwordChange>;
 
 export const passwordReset = z.strictObject({ password: newPassword });

@@ -25,6 +25,7 @@ export const AUDIT_PHRASES = {
   "workflow.changed": "changed the workflow",
   "workflow.deleted": "deleted the workflow",
   "settings.changed": "changed the setting",
+  "backup.restored": "restored a backup",
 } as const;
 export type AuditAction = keyof typeof AUDIT_PHRASES;
 

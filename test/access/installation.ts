@@ -33,8 +33,8 @@ export const outcomesOf = (attempts: Promise<unknown>[]) =>
   );
 
 /** Accounts on a real database whose writes can be cut off, as a crash cuts them off. */
-export async function installation() {
-  const url = `file:${join(tempFolder(), "skein.db")}`;
+export async function installation(folder = tempFolder()) {
+  const url = `file:${join(folder, "skein.db")}`;
   const connection = await openDatabase({ url }, join(ROOT, "drizzle"));
   onTestFinished(() => connection.close());
   const world = { writesLeft: Number.MAX_SAFE_INTEGER, now: 0 };
@@ -70,5 +70,5 @@ export async function installation() {
     const signedIn = await accounts.invites.accept(token, account, HERE);
     return { ...signedIn.person, ...account, cookie: cookieOf(signedIn) };
   }
-  return { world, accounts, audit, database, add };
+  return { folder, world, accounts, audit, database, add };
 }

@@ -149,6 +149,35 @@ test("changing a password needs the current one, and ends other sign-ins", async
   expect(await accounts.identify(cookieOf(changed))).toMatchObject({ id: member.id });
 });
 
+test("a reset ends the keys and one-time links that were made in the account, and no others", async () => {
+  const { accounts, audit, add } = await installation();
+  const { keys, invites, passwords } = accounts;
+  const [admin, other] = [await add("admin"), await add("admin", "other")];
+  const [own, others] = [await keys.create(admin, "Script"), await keys.create(other, "Script")];
+  await invites.create(admin, "admin");
+  const keptInvite = await invites.create(other, "member");
+  const planted = await passwords.issueReset(admin, other.email);
+
+  const { token } = await passwords.issueReset(OPERATOR, admin.email);
+  await passwords.reset(token, NEW_PASSWORD, HERE);
+  expect(await accounts.identify(bearer(own.key))).toBeNull();
+  expect(await accounts.identify(bearer(others.key))).toMatchObject({ id: other.id });
+  expect(await invites.list(OPERATOR)).toMatchObject([{ id: keptInvite.id }]);
+  expect(await outcomesOf([passwords.previewReset(planted.token, HERE)])).toEqual([404]);
+  expect((await audit.read(OPERATOR, { limit: 1 })).entries).toMatchObject([
+    { action: "password.reset", detail: "which revoked 1 API key" },
+  ]);
+});
+
+test.each([undefined, true])("a change of password with keepKeys %s", async (keepKeys) => {
+  const { accounts, add } = await installation();
+  const member = await add("member");
+  const { key } = await accounts.keys.create(member, "Script");
+  const change = { current: member.password, password: NEW_PASSWORD, keepKeys };
+  await accounts.passwords.change(member, change, HERE);
+  expect((await accounts.identify(bearer(key)))?.id).toBe(keepKeys && member.id);
+});
+
 test("a key's last use is stored once in a while, however often it is used", async () => {
   const { accounts, world, add } = await installation();
   const member = await add("member");

@@ -14,9 +14,10 @@ import { restoreBackup } from "@/lib/platform/node/backup/restore";
 import { writeBackup } from "@/lib/platform/node/backup/write";
 import { openStorage } from "@/lib/platform/node/core";
 import { parseSettings } from "@/lib/platform/node/settings";
+import { withReadOnlyDatabase } from "@/lib/platform/node/storage/attached";
 import { DataFolder } from "@/lib/platform/node/storage/data-folder";
 import { openDatabase } from "@/lib/platform/node/storage/database";
-import { withReadOnlyDatabase } from "@/lib/platform/node/storage/read-only";
+import { withScratchFolder } from "@/lib/platform/node/storage/scratch-folder";
 
 const migrationsFolder = join(ROOT, "drizzle");
 const FROM_THE_FUTURE = "insert into __drizzle_migrations (hash, created_at) values ('', 9e12)";
@@ -54,7 +55,13 @@ async function backUp(data: Data, warn = vi.fn()) {
 }
 
 const restore = (file: string, data: Data) =>
-  restoreBackup({ ...data, file, migrationsFolder, signal: new AbortController().signal });
+  restoreBackup({
+    ...data,
+    file,
+    migrationsFolder,
+    keepsAccess: false,
+    signal: new AbortController().signal,
+  });
 
 const start = ({ dataFolder }: Data) =>
   openStorage(parseSettings({ SKEIN_DATA: dataFolder }), ROOT);
@@ -80,7 +87,7 @@ test("files come back as they were, links are not followed, and what is left out
 
   const target = { dataFolder: tempFolder(), databaseFile: join(tempFolder(), "other.db") };
   fs.writeFileSync(target.databaseFile, "");
-  expect(await restore(file, target)).toEqual([]);
+  expect((await restore(file, target)).keptIn).toEqual([]);
   expect(await noteIn(target.databaseFile)).toBe("saved");
   expect(contentsOf(target.dataFolder)).toEqual(before.filter(([name]) => !name!.includes(".db")));
   const script = fs.statSync(at(target.dataFolder, longName));
@@ -118,7 +125,7 @@ const labelled = (...entries: Parameters<typeof archiveOf>) =>
 test("a restore keeps all that it replaces, the database's log included", async () => {
   const data = await noting("replaced");
   const before = contentsOf(data.dataFolder);
-  const [keptIn] = await restore(saved(good), data);
+  const [keptIn] = (await restore(saved(good), data)).keptIn;
   expect(contentsOf(keptIn!)).toEqual(before);
   expect(await noteIn(data.databaseFile)).toBe("saved");
 });
@@ -155,6 +162,17 @@ test.each<[string, () => any, RegExp]>([
   const before = contentsOf(inUse.dataFolder);
   await expect(restore(saved(await bytes()), inUse)).rejects.toThrow(why);
   expect(contentsOf(inUse.dataFolder)).toEqual(before);
+});
+
+test("a backup removes the scratch folder that a power cut left, but none that is in use", async () => {
+  const folder = tempFolder();
+  fs.mkdirSync(join(folder, ".skein-scratch-abandoned"));
+  fs.writeFileSync(join(folder, ".skein-scratch-abandoned/skein.db"), "a copy");
+  await withScratchFolder(folder, async (busy) => {
+    await writeBackup({ ...inUse, file: join(folder, "backup"), warn: vi.fn() });
+    expect(fs.existsSync(busy)).toBe(true);
+  });
+  expect(fs.readdirSync(folder)).toEqual(["backup"]);
 });
 
 test("after a restore that was cut short, Skein starts only once it has been repeated", async () => {

@@ -39,14 +39,18 @@ export function ProfileSection({ person, email }: { person: Person; email: strin
 export function PasswordSection({ email, hasPassword }: OwnAccount): ReactNode {
   const change = useChangePassword();
   const text = hasPassword
-    ? "Changing it signs you out everywhere else."
+    ? "Changing it signs you out everywhere else, and revokes your API keys."
     : "You use single sign-on, and have no password. To add one, ask an admin for a reset link.";
   return (
     <Section title="Password" text={text}>
       {hasPassword && (
         <ChangeForm
           action={change}
-          read={(field) => ({ current: field("current"), password: field("password") })}
+          read={(field) => ({
+            current: field("current"),
+            password: field("password"),
+            keepKeys: field("keepKeys") !== "",
+          })}
           verb="Change password"
           done="Changed."
           onDone={(form) => form.reset()}
@@ -54,6 +58,10 @@ export function PasswordSection({ email, hasPassword }: OwnAccount): ReactNode {
           <HiddenUsername email={email} />
           <PasswordField label="Current password" name="current" />
           <NewPasswordField label="New password" />
+          <label className="flex cursor-pointer items-center gap-2.5 sm:col-span-2">
+            <input type="checkbox" name="keepKeys" className="size-4 shrink-0" />
+            Keep my API keys working
+          </label>
         </ChangeForm>
       )}
     </Section>

@@ -65,7 +65,7 @@ export function useChangeOwnName(): Mutation<string> {
 }
 
 export function useChangePassword(): Mutation<BodyOf<"POST /me/password">> {
-  return useMutation({ mutationFn: (body) => request("POST /me/password", { body }) });
+  return useChange((body) => request("POST /me/password", { body }));
 }
 
 export function useAuditLog(): UseInfiniteQueryResult<AuditEntry[]> {

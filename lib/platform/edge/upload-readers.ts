@@ -1,3 +1,6 @@
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { MAX_IMAGE_BYTES } from "@/lib/domain/attachments";
 import { formatBytes } from "@/lib/domain/files";
 import type { OpenPdf } from "../common/attachments/documents";
@@ -21,6 +24,11 @@ export function createUploadReaders(assets: Assets): UploadReaders {
     // Nothing here can shrink an image.
     fitImage: async (bytes) => (bytes.length <= MAX_IMAGE_BYTES ? bytes : null),
     unusableImageReason: `The image is over ${formatBytes(MAX_IMAGE_BYTES)}`,
+    // These files are in memory, so a crash leaves none behind.
+    async withScratchFolder(work) {
+      const folder = await mkdtemp(join(tmpdir(), "scratch-"));
+      return work(folder).finally(() => rm(folder, { recursive: true, force: true }));
+    },
   };
 }
 

@@ -1,7 +1,4 @@
 import { isUtf8 } from "node:buffer";
-import { mkdtemp, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import {
   documentTypeOf,
   MAX_FOLDER_BYTES,
@@ -37,6 +34,8 @@ export interface UploadReaders {
   /** Returns the image in a form that models accept, or null if there is none. */
   fitImage(bytes: Uint8Array): Promise<Uint8Array | null>;
   unusableImageReason: string;
+  /** Gives `work` an empty folder, which is removed afterwards. */
+  withScratchFolder<Result>(work: (folder: string) => Promise<Result>): Promise<Result>;
 }
 
 /** `client` is the guarded one. */
@@ -152,19 +151,12 @@ class UploadPreparation {
     }
   }
 
-  private async clone(remote: GitRemote): Promise<FileBundle> {
-    const gitdir = await mkdtemp(join(tmpdir(), "skein-clone-"));
-    try {
-      return await this.readers.run<FileBundle>(
-        { type: "git", gitdir, ref: remote.ref },
-        this.signal,
-        remote,
-      );
-    } catch (error) {
-      return rethrowNotAttached(remote.name)(remote.failure ?? error);
-    } finally {
-      await rm(gitdir, { recursive: true, force: true });
-    }
+  private clone(remote: GitRemote): Promise<FileBundle> {
+    return this.readers.withScratchFolder((gitdir) =>
+      this.readers
+        .run<FileBundle>({ type: "git", gitdir, ref: remote.ref }, this.signal, remote)
+        .catch((error: unknown) => rethrowNotAttached(remote.name)(remote.failure ?? error)),
+    );
   }
 }
 

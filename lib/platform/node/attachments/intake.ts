@@ -1,7 +1,9 @@
+import { tmpdir } from "node:os";
 import type { HttpClient } from "@/lib/net/http-client";
 import type { PrepareUpload } from "@/lib/services/attachments/prepare-upload";
 import { CLONE_TIMEOUT_MS } from "../../common/attachments/git-remote";
 import { createIntake } from "../../common/attachments/intake";
+import { withScratchFolder } from "../storage/scratch-folder";
 import { fitImage } from "./fit-image";
 import { ReadJobRunner, type ReadJobLimits } from "./read-job-runner";
 
@@ -18,6 +20,7 @@ export function nodeIntake(root: string, client: HttpClient, limits = JOB_LIMITS
           }))
         : jobs.run(job, upload, limits),
     fitImage,
+    withScratchFolder: (work) => withScratchFolder(tmpdir(), work),
     unusableImageReason: "The image is damaged or has too many pixels",
   });
 }

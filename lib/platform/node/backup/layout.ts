@@ -5,4 +5,5 @@
 export const MANIFEST = { name: "skein-backup.json", text: '{ "format": 1 }\n' };
 export const DATABASE = "skein.db";
 export const WORKSPACES = "workspaces";
-export const SMALL_FILES = ["secret", "skein.json"];
+export const SECRET = "secret";
+export const SMALL_FILES = [SECRET, "skein.json"];

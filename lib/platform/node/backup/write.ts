@@ -6,7 +6,8 @@ import type { Writable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { createGzip } from "node:zlib";
 import { pack, type Header, type Pack } from "tar-stream";
-import { withReadOnlyDatabase } from "../storage/read-only";
+import { withReadOnlyDatabase } from "../storage/attached";
+import { withScratchFolder } from "../storage/scratch-folder";
 import { SAFE_READ_FLAGS, FolderHandle } from "../workspace/folder-handle";
 import { DATABASE, MANIFEST, SMALL_FILES, WORKSPACES } from "./layout";
 
@@ -24,9 +25,8 @@ export interface BackupOptions {
 }
 
 /** Only reads the data, so a server may be running on it. The file appears whole or not at all. */
-export async function writeBackup(job: BackupOptions): Promise<void> {
-  const scratch = await fs.mkdtemp(join(dirname(job.file), ".skein-backup-"));
-  try {
+export function writeBackup(job: BackupOptions): Promise<void> {
+  return withScratchFolder(dirname(job.file), async (scratch) => {
     // The database comes first: a file is written before any row names it.
     const snapshot = join(scratch, DATABASE);
     await withReadOnlyDatabase(job.databaseFile, "possible", (query) =>
@@ -46,9 +46,7 @@ export async function writeBackup(job: BackupOptions): Promise<void> {
       new Packer(archive, job).addAll(snapshot).catch((error: Error) => archive.destroy(error)),
     ]);
     await fs.rename(draft, job.file);
-  } finally {
-    await fs.rm(scratch, { recursive: true, force: true });
-  }
+  });
 }
 
 class Packer {

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { z } from "zod";
 import { parseJson } from "@/lib/util/json";
 import { Problem } from "@/lib/util/problem";
-import { lockUntilExit } from "./lock";
+import { lock } from "./lock";
 
 const MIN_SECRET_CHARS = 32;
 const OWNER_ONLY = { folder: 0o700, file: 0o600 };
@@ -32,7 +32,7 @@ export class DataFolder {
   /** Throws DataInUse if another process has claimed it. */
   async claim(): Promise<void> {
     fs.mkdirSync(this.path, { recursive: true, mode: OWNER_ONLY.folder });
-    await lockUntilExit(join(this.path, "skein.lock"), this.path);
+    await lock(join(this.path, "skein.lock"), this.path);
     // Any server.json here was left by a server that crashed.
     this.removeServerInfo();
   }
@@ -80,7 +80,7 @@ export class DataFolder {
 export async function claimDatabaseFile(file: string): Promise<void> {
   // SQLite would let everyone read a new file, and gives its side files the same mode.
   if (!fs.existsSync(file)) fs.writeFileSync(file, "", { flag: "a", mode: OWNER_ONLY.file });
-  await lockUntilExit(`${fs.realpathSync(file)}.lock`, file);
+  await lock(`${fs.realpathSync(file)}.lock`, file);
 }
 
 /** A crash leaves the file whole or absent. */

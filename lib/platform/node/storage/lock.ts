@@ -13,14 +13,21 @@ export class DataInUse extends Problem {
 const held = new Set<unknown>();
 
 /**
- * Locks `file`, which stands for `path`, until this process ends. Node has no file locks, but an
- * open SQLite write transaction is one, and the system drops it however the process dies.
+ * Locks `file`, which stands for `path`, until the answer is called or this process ends. Node has
+ * no file locks, but an open SQLite write transaction is one, and the system drops it however the
+ * process dies.
  */
-export async function lockUntilExit(file: string, path: string): Promise<void> {
+export async function lock(file: string, path: string): Promise<() => void> {
   const client = createClient({ url: pathToFileURL(file).href, concurrency: 1, timeout: 0 });
   try {
     await client.execute("pragma journal_mode = memory");
-    held.add(await client.transaction("write"));
+    const transaction = await client.transaction("write");
+    held.add(transaction);
+    return () => {
+      held.delete(transaction);
+      transaction.close();
+      client.close();
+    };
   } catch (error) {
     client.close();
     throw error instanceof LibsqlError && error.code === "SQLITE_BUSY"

@@ -5,8 +5,8 @@ import { readMigrationFiles } from "drizzle-orm/migrator";
 import { printable } from "@/lib/util/printable";
 import { errorMessage, Problem } from "@/lib/util/problem";
 import type { Settings } from "../settings";
+import { withReadOnlyDatabase, type SqlQuery } from "./attached";
 import type { DatabaseAddress } from "./database";
-import { withReadOnlyDatabase, type SqlQuery } from "./read-only";
 
 /** Refuses a database from a newer release, and backs up one that is about to be migrated. */
 export async function prepareToMigrate(
