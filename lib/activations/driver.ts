@@ -1,6 +1,8 @@
 import { appendStrandedTalk, hasStrandedTalk } from "@/lib/agent/chat/talk";
+import { awaitsModel } from "@/lib/agent/conversation";
 import { failAgent } from "@/lib/agent/endings";
 import type { StepMachine } from "@/lib/agent/machine";
+import type { Step } from "@/lib/agent/operation";
 import type { Toolbox } from "@/lib/agent/tool-calls/tool";
 import { setPhase } from "@/lib/agent/turns";
 import { waitsInSequence } from "@/lib/store/sequences";
@@ -11,16 +13,16 @@ import {
   pauseOf,
   waitsForPerson,
 } from "@/lib/store/status";
-import { isChild, type Agent, type ChildAgent, type Tree } from "@/lib/store/tree";
+import { isChild, type Agent, type ChildAgent } from "@/lib/store/tree";
 import type { TreeCache } from "@/lib/store/tree-cache";
 import type { Decision, Writer } from "@/lib/store/writer";
 import type { Clock } from "@/lib/util/clock";
 import { errorLogFields } from "@/lib/util/error-log-fields";
-import type { FairSemaphore } from "@/lib/util/fair-semaphore";
 import type { Log } from "@/lib/util/log";
 import { errorMessage } from "@/lib/util/problem";
 import type { RuntimeRegistry } from "./runtime-registry";
 import { settle } from "./settlement";
+import type { Slot, Slots } from "./slots";
 import { retryOnStorageError } from "./storage-retry";
 
 export interface DriverDeps {
@@ -28,7 +30,7 @@ export interface DriverDeps {
   trees: TreeCache;
   machine: StepMachine;
   toolbox: Toolbox;
-  slots: FairSemaphore<Tree>;
+  slots: Slots;
   runtimes: RuntimeRegistry;
   clock: Clock;
   log: Log;
@@ -53,18 +55,18 @@ export class Driver {
   }
 
   async drive(agent: Agent, signal: AbortSignal): Promise<void> {
-    let giveSlotBack: (() => void) | undefined;
+    let slot: Slot | undefined;
     try {
       if (!isHalted(agent) && !pauseOf(agent)) {
-        if (isChild(agent)) giveSlotBack = await this.takeSlot(agent, signal);
+        if (isChild(agent)) slot = await this.takeSlot(agent, signal);
         if (!signal.aborted)
-          await this.step(agent, signal).catch((error: unknown) => this.fail(agent, error));
+          await this.step(agent, signal, slot).catch((error: unknown) => this.fail(agent, error));
       }
       if (!this.closing.aborted) await this.settleOrPark(agent);
     } catch (error) {
       if (!this.closing.aborted && !agent.tree.deleted) throw error;
     } finally {
-      giveSlotBack?.();
+      slot?.release();
     }
   }
 
@@ -77,24 +79,24 @@ export class Driver {
     }
   }
 
-  private async takeSlot(
-    child: ChildAgent,
-    signal: AbortSignal,
-  ): Promise<(() => void) | undefined> {
+  private async takeSlot(child: ChildAgent, signal: AbortSignal): Promise<Slot | undefined> {
     const { slots } = this.deps;
-    if (child.session.phase === "parked" && !slots.isFreeFor(child.tree)) {
-      await this.commit((tx) => {
-        setPhase(tx, child, "queued");
-        tx.updateActivation(child, { queuedAt: tx.now });
-      });
-    }
-    return slots.acquire(child.tree, signal);
+    if (child.session.phase === "parked" && !slots.isFreeFor(child.tree)) await this.queue(child);
+    return slots.acquire(child, signal);
   }
 
-  private async step(agent: Agent, signal: AbortSignal): Promise<void> {
+  private queue(child: ChildAgent): Promise<void> {
+    return this.commit((tx) => {
+      setPhase(tx, child, "queued");
+      tx.updateActivation(child, { queuedAt: tx.now });
+    });
+  }
+
+  private async step(agent: Agent, signal: AbortSignal, slot: Slot | undefined): Promise<void> {
     const { trees, machine } = this.deps;
     // Before it shows as running, since a card reads its activity from the conversation.
     await this.retryOnStorageError(() => trees.historyOf(agent));
+    slot?.weigh();
     if (agent.session.phase !== "running") {
       const isAdmitted = await this.commit((tx) => {
         if (signal.aborted || isHalted(agent) || pauseOf(agent)) return false;
@@ -103,9 +105,15 @@ export class Driver {
       });
       if (!isAdmitted) return;
     }
-    await this.retryOnStorageError(() =>
-      machine.run({ agent, signal, commit: (decide) => this.commit(decide) }),
-    );
+    const step: Step = { agent, signal, commit: (decide) => this.commit(decide) };
+    const mustMakeWay = (): boolean => {
+      slot?.weigh();
+      return slot?.isCrowded() === true && awaitsModel(agent) && !isHalted(agent);
+    };
+    const madeWay = await this.retryOnStorageError(() => machine.run(step, mustMakeWay));
+    if (!madeWay || !isChild(agent)) return;
+    await this.queue(agent);
+    agent.dropHistory();
   }
 
   /** For a bug or a permanent storage error, which another try would only meet again. */

@@ -9,17 +9,19 @@ export class StepMachine {
     return this.next(agent) !== undefined;
   }
 
-  /** Steps until the agent has to wait, or is interrupted. */
-  async run(step: Step): Promise<void> {
+  /** Steps until the agent has to wait or is interrupted. True if instead it made way for others. */
+  async run(step: Step, mustMakeWay: () => boolean): Promise<boolean> {
     while (!step.signal.aborted) {
       const work = this.next(step.agent);
-      if (!work) return;
+      if (!work) return false;
       await work(step);
+      if (!step.signal.aborted && mustMakeWay()) return true;
     }
     for (const operation of this.operations) {
       const work = operation.runsAfterStop && operation.plan(step.agent);
       if (typeof work === "function") await work(step);
     }
+    return false;
   }
 
   private next(agent: Agent): StepWork | undefined {

@@ -1,8 +1,7 @@
 import { DrizzleQueryError } from "drizzle-orm";
 import { drizzle, type SqliteRemoteDatabase } from "drizzle-orm/sqlite-proxy";
-import { networkErrorCode } from "@/lib/net/send";
 import { assert } from "@/lib/util/assert";
-import { errorMessage, isProblem, Problem } from "@/lib/util/problem";
+import { errorCode, errorMessage, isProblem, Problem } from "@/lib/util/problem";
 
 export type SqlValue = string | number | null;
 
@@ -33,7 +32,7 @@ const PERMANENT_CODE = /\bSQLITE_(CONSTRAINT|CORRUPT|ERROR|MISMATCH|NOTADB|RANGE
 /** A `StorageError`, unless the same statements would always fail, so that retrying is no use. */
 export function storageProblem(cause: unknown): Problem {
   const message = errorMessage(cause);
-  if (!PERMANENT_CODE.test(`${networkErrorCode(cause)} ${message}`)) return new StorageError(cause);
+  if (!PERMANENT_CODE.test(`${errorCode(cause)} ${message}`)) return new StorageError(cause);
   return new Problem(500, `The database refused the request: ${message}`, { cause });
 }
 

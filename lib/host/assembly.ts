@@ -38,6 +38,7 @@ export async function assembleCore(settings: TeamSettings, platform: Platform): 
     ...basics,
     models,
     limits,
+    memoryBytes: platform.memoryBytes,
     generatesTitles: true,
     observers: platform.observers,
     recipeReader: platform.recipeReader,

@@ -9,6 +9,7 @@ import { ActivationManager } from "@/lib/activations/manager";
 import { fork } from "@/lib/activations/providers/fork";
 import { spawn } from "@/lib/activations/providers/spawn";
 import { RuntimeRegistry } from "@/lib/activations/runtime-registry";
+import { Slots } from "@/lib/activations/slots";
 import { StepMachine } from "@/lib/agent/machine";
 import { ModelCaller } from "@/lib/agent/model/model-caller";
 import { ProfileBuilder } from "@/lib/agent/model/profile-builder";
@@ -37,7 +38,7 @@ import type { Launcher } from "@/lib/recipes/launch";
 import type { RecipeLibrary } from "@/lib/services/recipe-library";
 import { TitleGenerator } from "@/lib/services/sessions/title-generator";
 import type { Store } from "@/lib/store/store";
-import type { Agent, Tree } from "@/lib/store/tree";
+import type { Agent } from "@/lib/store/tree";
 import { TreeCache } from "@/lib/store/tree-cache";
 import { askUserTool } from "@/lib/tools/ask-user";
 import { delegationTools } from "@/lib/tools/delegation-tools";
@@ -45,7 +46,6 @@ import { finalOutputTool } from "@/lib/tools/final-output";
 import { readOutputTool } from "@/lib/tools/read-output";
 import { workflowTool } from "@/lib/tools/workflow";
 import type { Clock } from "@/lib/util/clock";
-import { FairSemaphore } from "@/lib/util/fair-semaphore";
 import type { Log } from "@/lib/util/log";
 import { requestedRuns } from "@/lib/workflows/requested-runs";
 import { WorkflowRunner } from "@/lib/workflows/runner";
@@ -59,6 +59,8 @@ export interface EngineDeps {
   newId: () => string;
   models: Models;
   limits: Limits;
+  /** See `Platform`. */
+  memoryBytes: number;
   log: Log;
   /** The tools that agents have besides the built-in ones. */
   tools?: Tool[];
@@ -100,7 +102,7 @@ export async function startEngine(deps: EngineDeps): Promise<Engine> {
   const { store, clock, models, limits, log, sandbox, externalAgents = [], observers = [] } = deps;
   attachObservers(observers, store.writer, clock);
   const runtimes = new RuntimeRegistry(clock);
-  const slots = new FairSemaphore<Tree>(limits.maxRunningTotal, limits.maxRunning);
+  const slots = new Slots(limits, deps.memoryBytes);
   const trees = new TreeCache(store, (tree) => {
     for (const sessionId of tree.agents.keys()) void runtimes.release(sessionId);
   });

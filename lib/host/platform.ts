@@ -23,6 +23,8 @@ export interface Platform {
   /** A server includes the observer that logs work. */
   observers: Observer[];
   store: Store;
+  /** The memory that running children may take between them. */
+  memoryBytes: number;
   /** Signs cookies and encrypts model keys. */
   secret: string;
   transport: ModelTransport;

@@ -1,3 +1,5 @@
+import { errorCode } from "@/lib/util/problem";
+
 export interface OutgoingRequest {
   method?: string;
   headers?: Record<string, string>;
@@ -17,16 +19,8 @@ const CAUSES: Record<string, string> = {
   UND_ERR_CONNECT_TIMEOUT: "it did not take the connection in time",
 };
 
-/** The system's code for a broken exchange, which `fetch` hides among causes. */
-export function networkErrorCode(error: unknown): string | undefined {
-  if (!(error instanceof Error)) return undefined;
-  return "code" in error && typeof error.code === "string"
-    ? error.code
-    : networkErrorCode(error.cause);
-}
-
 /** In our own words, since a library's may quote a header or a proxy's password. */
 export function describeNetworkError(error: unknown): string {
-  const code = networkErrorCode(error);
+  const code = errorCode(error);
   return code ? (CAUSES[code] ?? `the connection failed (${code})`) : "the connection failed";
 }

@@ -12,7 +12,7 @@ export class FairSemaphore<Key> {
   private held = 0;
 
   constructor(
-    private readonly limit: number,
+    private limit: number,
     private readonly limitPerKey: number,
   ) {}
 
@@ -21,8 +21,14 @@ export class FairSemaphore<Key> {
     return [...this.queues.values()].reduce((sum, queue) => sum + queue.waiting.size, this.held);
   }
 
-  isFreeFor(key: Key): boolean {
-    return this.held < this.limit && (this.queues.get(key)?.held ?? 0) < this.limitPerKey;
+  /** A lower limit takes no permit away. It holds back new ones until enough are released. */
+  setLimit(limit: number): void {
+    this.limit = limit;
+    this.admitWaiting();
+  }
+
+  isFreeFor(key: Key, limit = this.limit): boolean {
+    return this.held < limit && (this.queues.get(key)?.held ?? 0) < this.limitPerKey;
   }
 
   /** Holds a permit during the work. Rejects if the signal aborts before the work begins. */
@@ -66,8 +72,15 @@ export class FairSemaphore<Key> {
     // The key goes to the back, so that keys with equal shares take turns.
     this.queues.delete(key);
     if (!isIdle(queue)) this.queues.set(key, queue);
-    const [admit] = this.nextQueue()?.waiting ?? [];
-    admit?.();
+    this.admitWaiting();
+  }
+
+  private admitWaiting(): void {
+    while (this.held < this.limit) {
+      const [admit] = this.nextQueue()?.waiting ?? [];
+      if (!admit) return;
+      admit();
+    }
   }
 
   /** It passes only keys that hold a permit, so its cost does not grow with those that wait. */

@@ -29,3 +29,9 @@ export function isProblem(error: unknown): error is Problem {
 export function errorMessage(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** The system's or a library's code for an error, which wrappers hide among its causes. */
+export function errorCode(error: unknown): string | undefined {
+  if (!(error instanceof Error)) return undefined;
+  return "code" in error && typeof error.code === "string" ? error.code : errorCode(error.cause);
+}

@@ -37,7 +37,7 @@ const BUGS = [
   {
     name: "a slot is never given back",
     file: "lib/activations/driver.ts",
-    plant: ["giveSlotBack?.();", "if (!signal.aborted) giveSlotBack?.();"],
+    plant: ["slot?.release();", "if (!signal.aborted) slot?.release();"],
   },
   {
     name: "a notice wakes a stopped chat",

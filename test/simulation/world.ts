@@ -31,6 +31,7 @@ function planFrom(random: Random) {
     modelFailureRate: random.pick([0, 0.01, 0.05]),
     contextChars: random.pick([Infinity, 12_000, 4_500]),
     lagMs: random.pick([0, 0, 3, 15]),
+    memoryBytes: random.pick([Infinity, Infinity, 300_000]),
     limits: {
       ...DEFAULT_LIMITS,
       maxRunning: random.int(1, 4),
@@ -102,6 +103,7 @@ export class World {
         newId,
         models: randomModel(this, process),
         limits: this.plan.limits,
+        memoryBytes: this.plan.memoryBytes,
         tools: [launchTool(this, process)],
         externalAgents: externalAgents(this, process),
         sandbox: threadSandbox(this, process),

@@ -18,6 +18,8 @@ import { guardedClient, send, transport } from "./network";
 import { SqlFileStore } from "./sql-file-store";
 import { createUploadReaders } from "./upload-readers";
 
+/** An isolate has 128 MB in all, and cannot ask how much of it is free. */
+const MEMORY_FOR_CHILDREN = 48_000_000;
 const SECRET_CHARS = 43;
 
 const clock: Clock = {
@@ -50,6 +52,7 @@ export async function openEdgePlatform(
       log,
       onDeposed: stopDeposed,
     }),
+    memoryBytes: MEMORY_FOR_CHILDREN,
     secret: loadOrCreateSecret(storage),
     transport,
     loadPriceList: () => ({ calcPrice }),

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { getHeapStatistics } from "node:v8";
 import { assembleCore, type Core } from "@/lib/host/assembly";
 import type { Observer } from "@/lib/observability/observer";
 import { log } from "@/lib/platform/common/console-log";
@@ -73,6 +74,8 @@ export async function openCore(
     log,
     observers: tracing ? [...observers, tracing.observer] : observers,
     store: storage.store,
+    // The other half is for chats, requests and what has not been collected yet.
+    memoryBytes: getHeapStatistics().total_available_size / 2,
     secret: storage.secret,
     transport: createTransport(),
     loadPriceList,

@@ -95,6 +95,7 @@ export async function startSkein(scripts: Scripts = {}, options: Options = {}) {
       newId,
       models,
       limits,
+      memoryBytes: Infinity,
       log,
       tools,
       generatesTitles: !!titles,

@@ -3,8 +3,8 @@ import { migrate } from "drizzle-orm/libsql/migrator";
 import { drizzle } from "drizzle-orm/libsql/node";
 import type { SqlRows } from "@/lib/db/connection";
 import { SEARCH_SCHEMA } from "@/lib/db/search-tables";
-import { networkErrorCode } from "@/lib/net/send";
 import { required } from "@/lib/util/assert";
+import { errorCode } from "@/lib/util/problem";
 import { connectToFile, type ClosableConnection } from "./database-file";
 
 /** A wait for another program's lock holds the whole thread, so only the start waits long. */
@@ -43,7 +43,7 @@ export async function openDatabase(
       try {
         return await writer.write(statements);
       } catch (error) {
-        const code = networkErrorCode(error) ?? "";
+        const code = errorCode(error) ?? "";
         if (LASTING_FAULTS.test(code)) fault = { error, until: performance.now() + FAULT_RETRY_MS };
         if (CLEAN_REFUSALS.test(code)) throw error;
         // After SQLITE_BUSY, a connection can acknowledge later writes and then lose them.

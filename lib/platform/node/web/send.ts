@@ -4,9 +4,10 @@ import { getProxyForUrl } from "proxy-from-env";
 import { Agent, buildConnector, fetch, ProxyAgent, type Dispatcher } from "undici";
 import { hostOf, isIpLiteral, isPublicHost, type AddressPolicy } from "@/lib/net/address-policy";
 import { HttpClient } from "@/lib/net/http-client";
-import { networkErrorCode, type OutgoingRequest, type SendRequest } from "@/lib/net/send";
+import { type OutgoingRequest, type SendRequest } from "@/lib/net/send";
 import { required } from "@/lib/util/assert";
 import { unlessAborted, type Clock } from "@/lib/util/clock";
+import { errorCode } from "@/lib/util/problem";
 
 /** All the ways out of the machine, so that a test can stand in for them. */
 export interface SystemNetwork {
@@ -46,7 +47,7 @@ export function guardedClient(policy: AddressPolicy, clock: Clock, network = SYS
         return await exchange(url, outgoing, pinned(routeTo(url, address), url, address));
       } catch (error) {
         failure = error;
-        if (!UNREACHED.test(networkErrorCode(error) ?? "")) break;
+        if (!UNREACHED.test(errorCode(error) ?? "")) break;
       }
     }
     throw failure;
