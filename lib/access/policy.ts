@@ -5,7 +5,7 @@ import { ownerIdsOf, type Person, type Principal } from "@/lib/domain/principal"
 import type { LinkHolder, Reader } from "@/lib/domain/shares";
 import type { Agent } from "@/lib/store/tree";
 import { noSuchSession } from "@/lib/store/tree-cache";
-import { Problem } from "@/lib/util/problem";
+import { ignoreProblem, Problem } from "@/lib/util/problem";
 
 /** Children follow their root's access, so a decision only ever needs the chat. */
 export type ChatAccessFields = Pick<SessionRow, "ownerId" | "visibility" | "memberIds">;
@@ -132,7 +132,8 @@ export function may(principal: Reader, attempt: AccessRequest): boolean {
   try {
     authorize(principal, attempt);
     return true;
-  } catch {
+  } catch (error) {
+    ignoreProblem(error);
     return false;
   }
 }

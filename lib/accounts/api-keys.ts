@@ -1,9 +1,10 @@
 import { desc, eq } from "drizzle-orm";
 import { ResourceStore } from "@/lib/access/resource-store";
+import { runQuery } from "@/lib/db/connection";
 import { apiKeys, users } from "@/lib/db/schema/accounts";
 import type { Person, Principal } from "@/lib/domain/principal";
 import { MAX_KEYS_PER_PERSON, type ApiKey, type NewApiKey } from "@/lib/domain/team";
-import { Problem } from "@/lib/util/problem";
+import { ignoreProblem, Problem } from "@/lib/util/problem";
 import { personOf, type AccountStore } from "./account-store";
 import { hashToken, randomToken } from "./tokens";
 
@@ -91,11 +92,8 @@ export class ApiKeys {
       return;
     this.beingMarked.add(id);
     // A full disk must not stop a key from reading. Its next use tries again.
-    await database
-      .update(apiKeys)
-      .set({ lastUsedAt: now })
-      .where(eq(apiKeys.id, id))
-      .catch(() => {});
+    const update = database.update(apiKeys).set({ lastUsedAt: now }).where(eq(apiKeys.id, id));
+    await runQuery(update).catch(ignoreProblem);
     this.beingMarked.delete(id);
   }
 }

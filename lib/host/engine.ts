@@ -109,7 +109,7 @@ export async function startEngine(deps: EngineDeps): Promise<Engine> {
   const projection = new TeamProjection(() => models.defaultModel());
   const sessionReader = new SessionReader(store.database, trees, projection);
   const hub = new LiveHub(store, trees, clock);
-  const feed = new ChatListFeed(store, trees, projection, clock);
+  const feed = new ChatListFeed(store, trees, projection, clock, log);
   const toolbox = new Toolbox(finalOutputTool, deps.toolSources);
   const noteProgress = (agent: Agent): void => hub.noteProgress(agent);
   const caller = new ModelCaller(
@@ -121,7 +121,7 @@ export async function startEngine(deps: EngineDeps): Promise<Engine> {
     deps.readImage,
   );
   const titles = deps.generatesTitles
-    ? new TitleGenerator(store.writer, trees, caller, clock)
+    ? new TitleGenerator(store.writer, trees, caller, clock, log)
     : undefined;
 
   const { library, launcher } = openRecipes({ ...deps, toolbox });

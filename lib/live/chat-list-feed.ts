@@ -9,6 +9,8 @@ import type { Store } from "@/lib/store/store";
 import type { Agent, Tree } from "@/lib/store/tree";
 import type { TreeCache } from "@/lib/store/tree-cache";
 import type { Clock } from "@/lib/util/clock";
+import { errorLogFields } from "@/lib/util/error-log-fields";
+import type { Log } from "@/lib/util/log";
 import { encodeEvent, Viewer } from "./viewer";
 
 /** The first change after a lull is sent at once, and later ones no closer together than this. */
@@ -30,6 +32,7 @@ export class ChatListFeed {
     private readonly trees: TreeCache,
     private readonly projection: TeamProjection,
     private readonly clock: Clock,
+    private readonly log: Log,
   ) {
     store.writer.on("agent-changed", ({ agent }) => {
       if (this.readers.size === 0) return;
@@ -72,8 +75,11 @@ export class ChatListFeed {
     this.cancelFlush ??= this.clock.after(waitMs, () => {
       this.flushedAt = this.clock.now();
       void this.flush()
-        // Whoever is cut off connects again, and reads the list afresh.
-        .catch(() => this.close())
+        .catch((error: unknown) => {
+          this.log("chat-list.failed", errorLogFields(error));
+          // Whoever is cut off connects again, and reads the list afresh.
+          this.close();
+        })
         .finally(() => {
           this.cancelFlush = undefined;
           this.scheduleFlush();

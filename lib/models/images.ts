@@ -1,6 +1,7 @@
 import { MAX_IMAGE_BYTES } from "@/lib/domain/attachments";
 import type { ImagePart, Part } from "@/lib/domain/message";
 import type { Protocol } from "@/lib/domain/models";
+import { ignoreProblem } from "@/lib/util/problem";
 import type { ModelRequest } from "./model";
 
 /** Past twenty, Anthropic also demands that each is small. */
@@ -28,7 +29,7 @@ export async function loadImages(
   let room = MAX_TOTAL_BYTES;
   for (const part of parts.slice(-MAX_IMAGES).toReversed()) {
     if (!MEDIA_TYPES.has(part.mediaType)) continue;
-    const bytes = await readImage?.(part.file).catch(() => undefined);
+    const bytes = await readImage?.(part.file).catch(ignoreProblem);
     if (!bytes?.length || bytes.length > Math.min(maxBytes, room)) continue;
     room -= bytes.length;
     images.set(part, base64Of(bytes));

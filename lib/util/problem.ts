@@ -35,3 +35,9 @@ export function errorCode(error: unknown): string | undefined {
   if (!(error instanceof Error)) return undefined;
   return "code" in error && typeof error.code === "string" ? error.code : errorCode(error.cause);
 }
+
+/** For a `catch` that expects a refusal, and must not hide a bug. */
+export function ignoreProblem(error: unknown): undefined {
+  if (!isProblem(error)) throw error;
+  return undefined;
+}

@@ -20,7 +20,7 @@ const MAX_LINE_CHARS = 200;
 /** All that a share link reveals about a failure. */
 const PUBLIC_CAUSES: Partial<Record<StopReason, string>> = {
   "max-tokens": "Reached the model's length limit.",
-  "max-steps": "Reached the limit of steps.",
+  "max-steps": "Took too many steps, or repeated one.",
   refusal: "The model refused to go on.",
   interrupted: "Interrupted by a restart.",
 };

@@ -7,7 +7,7 @@ import { MAX_EXTERNAL_ASKS } from "@/lib/domain/limits";
 import { hasEnded, openAsksOf } from "@/lib/store/status";
 import type { Transaction } from "@/lib/store/transaction";
 import type { ExternalChild } from "@/lib/store/tree";
-import { errorMessage } from "@/lib/util/problem";
+import { ignoreProblem, errorMessage } from "@/lib/util/problem";
 import type { ExternalAgent, ExternalEnding, ExternalProgress, PermissionRequest } from "./agent";
 import { permissionAsk, decideWithoutAsking } from "./asks";
 import { parseExternalResult } from "./result";
@@ -60,8 +60,13 @@ export class ExternalRun implements SessionResource {
       .catch((error: unknown): ExternalEnding => {
         return { stopReason: "error", error: errorMessage(error), text: this.text };
       });
-    // This fails only if the chat is gone or the server is closing, which ends the child anyway.
-    await this.commit((tx) => this.store(tx, ending)).catch(() => {});
+    await this.commit((tx) => this.store(tx, ending))
+      .catch((error: unknown) => {
+        const message = `Its report could not be stored: ${errorMessage(error)}`;
+        return this.commit((tx) => endWithoutResult(tx, child, "error", message));
+      })
+      // The chat is gone or the server is closing, which ends the child anyway.
+      .catch(ignoreProblem);
     tree.callsInFlight--;
     child.draft = null;
     this.onProgress(child);

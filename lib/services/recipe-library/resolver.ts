@@ -2,6 +2,7 @@ import { WEB_SEARCH, type Toolbox } from "@/lib/agent/tool-calls/tool";
 import type { Models } from "@/lib/models/model";
 import type { RecipeDefinition } from "@/lib/recipes/definition";
 import { selectRecipeTools, toolWarnings } from "@/lib/recipes/tools";
+import { ignoreProblem } from "@/lib/util/problem";
 
 /** Resolves the model and tools that a recipe asks for against those that this server has now. */
 export class RecipeResolver {
@@ -45,7 +46,8 @@ export class RecipeResolver {
     try {
       this.models.check(model);
       return true;
-    } catch {
+    } catch (error) {
+      ignoreProblem(error);
       return false;
     }
   }
