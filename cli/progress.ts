@@ -72,10 +72,12 @@ function terminalRenderer(stream: WriteStream): Renderer {
   let cards: CardsById = new Map();
   let rowsDrawn = 0;
   let frames: NodeJS.Timeout | undefined;
-  const startedAt = Date.now();
+  const startedAt = performance.now();
 
   function draw(above: string, working: boolean): void {
-    const status = working ? `Working, ${Math.floor((Date.now() - startedAt) / 1000)} s.` : "";
+    const status = working
+      ? `Working, ${Math.floor((performance.now() - startedAt) / 1000)} s.`
+      : "";
     const footer = `${status} ${cards.size > 0 ? formatStatusCounts(cards) : ""}`.trim();
     // Rows that scroll out of the window can no longer be drawn over.
     const tree = drawTree(cards, Math.max((stream.rows || 24) - 3, 0));

@@ -9,10 +9,10 @@ export async function retryUntilDeadline<Result>(
   attempt: () => Promise<Result | null>,
   onWaiting: () => void,
 ): Promise<Result | null> {
-  const deadline = Date.now() + SERVER_WAIT_SECONDS * 1000;
+  const deadline = performance.now() + SERVER_WAIT_SECONDS * 1000;
   let result = await attempt();
   if (result === null) onWaiting();
-  while (result === null && Date.now() < deadline) {
+  while (result === null && performance.now() < deadline) {
     await delay(RETRY_MS);
     result = await attempt();
   }

@@ -33,7 +33,7 @@ export class GuessLimiter {
   ): Promise<boolean> {
     const client = clientOf(headers);
     this.refuseExcess(client, account);
-    this.guesses.push({ client, account, at: this.clock.now() });
+    this.guesses.push({ client, account, at: this.clock.steadyNow() });
     if (!(await isRight())) return false;
     this.guesses = this.guesses.filter(
       (guess) => guess.client !== client || guess.account !== account,
@@ -50,12 +50,12 @@ export class GuessLimiter {
     this.refuseExcess(client);
     const found = await find();
     if (found === undefined)
-      this.guesses.push({ client, account: undefined, at: this.clock.now() });
+      this.guesses.push({ client, account: undefined, at: this.clock.steadyNow() });
     return found;
   }
 
   private refuseExcess(client: string, account?: string): void {
-    const now = this.clock.now();
+    const now = this.clock.steadyNow();
     this.guesses = this.guesses.filter(({ at }) => at > now - WINDOW_MS);
     const own = (guess: Guess): boolean => guess.client === client;
     const atAccount = account ? this.guesses.filter((guess) => guess.account === account) : [];

@@ -25,7 +25,7 @@ export class Channel {
   private readonly updates: UpdateCollector;
   private cancelFlush: (() => void) | undefined;
   private cancelHeartbeat: () => void;
-  private progressSentAt = 0;
+  private progressSentAt = -Infinity;
 
   constructor(
     private readonly agent: Agent,
@@ -68,7 +68,7 @@ export class Channel {
   private scheduleFlush(): void {
     this.cancelFlush ??= this.clock.after(COALESCE_MS, () => {
       this.cancelFlush = undefined;
-      this.flush(this.clock.now() - this.progressSentAt >= PROGRESS_MS);
+      this.flush(this.clock.steadyNow() - this.progressSentAt >= PROGRESS_MS);
       if (this.updates.hasProgress && this.viewers.size > 0) this.scheduleFlush();
     });
   }
@@ -81,7 +81,7 @@ export class Channel {
   }
 
   private flush(withProgress: boolean, viewers: Iterable<Viewer> = this.viewers): void {
-    if (withProgress) this.progressSentAt = this.clock.now();
+    if (withProgress) this.progressSentAt = this.clock.steadyNow();
     const update = this.updates.take(withProgress);
     if (update) this.broadcast(update, viewers);
   }

@@ -71,9 +71,9 @@ export class ChatListFeed {
 
   private scheduleFlush(): void {
     if (this.touched.size + this.marked.size === 0) return;
-    const waitMs = Math.max(0, this.flushedAt + COALESCE_MS - this.clock.now());
+    const waitMs = Math.max(0, this.flushedAt + COALESCE_MS - this.clock.steadyNow());
     this.cancelFlush ??= this.clock.after(waitMs, () => {
-      this.flushedAt = this.clock.now();
+      this.flushedAt = this.clock.steadyNow();
       void this.flush()
         .catch((error: unknown) => {
           this.log("chat-list.failed", errorLogFields(error));

@@ -34,8 +34,7 @@ export class JoinBatcher {
   private async admitWaiting(): Promise<void> {
     this.isAdmitting = true;
     while (this.waiting.length > 0) {
-      // The clock may have been set back.
-      const leftMs = this.pauseMs - Math.abs(this.clock.now() - this.admittedAt);
+      const leftMs = this.pauseMs - (this.clock.steadyNow() - this.admittedAt);
       if (leftMs > 0) await new Promise<void>((resume) => this.clock.after(leftMs, resume));
       await this.admitTogether(this.waiting.splice(0));
     }
@@ -45,7 +44,7 @@ export class JoinBatcher {
   private async admitTogether(group: PendingJoin[]): Promise<void> {
     try {
       const { streams, snapshotBytes } = await this.admit(group.length);
-      this.admittedAt = this.clock.now();
+      this.admittedAt = this.clock.steadyNow();
       this.pauseMs = Math.floor(snapshotBytes / BYTES_PER_MS);
       for (const [at, stream] of streams.entries()) group[at]?.resolve(stream);
     } catch (error) {

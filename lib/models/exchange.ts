@@ -40,7 +40,7 @@ export function sendModelRequest(
     const body = new BodyReader(endpoint, sink);
     let errorResponse: ErrorResponse | undefined;
     let isSettled = false;
-    const startedAt = clock.now();
+    const startedAt = clock.steadyNow();
     let grewAt = startedAt;
     let isOpen = true;
     let cancelTimer = clock.after(MAX_SILENCE_MS, checkSilence);
@@ -74,13 +74,13 @@ export function sendModelRequest(
 
     // Checking the last activity when a timer fires is cheaper than resetting it for each chunk.
     function checkSilence(): void {
-      const timeLeft = startedAt + MAX_CALL_MS - clock.now();
+      const timeLeft = startedAt + MAX_CALL_MS - clock.steadyNow();
       if (timeLeft <= 0) {
         return fail(
           endpointFailure(endpoint, `took over ${MAX_CALL_MS / 3_600_000} hours to reply.`),
         );
       }
-      const left = grewAt + MAX_SILENCE_MS - clock.now();
+      const left = grewAt + MAX_SILENCE_MS - clock.steadyNow();
       if (left > 0) return setTimer(Math.min(left, timeLeft), checkSilence);
       fail(
         endpointFailure(
@@ -111,7 +111,7 @@ export function sendModelRequest(
         return fail(error);
       }
       // Keep-alives do not count, or a stuck endpoint could hold a call for ever.
-      if (sink.chars > charsBefore) grewAt = clock.now();
+      if (sink.chars > charsBefore) grewAt = clock.steadyNow();
       if (!body.isDone) return;
       conclude();
       // Hanging up at once would close a keep-alive connection that the next step can reuse.

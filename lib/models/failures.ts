@@ -53,7 +53,8 @@ function parseRetryAfter({ headers, body }: ErrorResponse, now: number): { after
   const afterMs = [
     Number.parseFloat(String(headers["retry-after-ms"])),
     Number(retryAfter || undefined) * 1000,
-    Date.parse(retryAfter) - now,
+    // The endpoint's own time, if it gives one, since this server's clock may differ.
+    Date.parse(retryAfter) - (Date.parse(String(headers.date)) || now),
     // Google puts it in the body.
     Number(/"retryDelay":\s*"([\d.]+)s"/.exec(body)?.[1]) * 1000,
   ].find(Number.isFinite);

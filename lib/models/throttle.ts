@@ -35,7 +35,7 @@ export class Throttle {
   /** Served calls that have not yet excused a refusal. */
   private credit = 0;
   private concurrency = Infinity;
-  private pausedUntil = 0;
+  private pausedUntil = -Infinity;
   private waiting: Waiter[] = [];
   private cancelTimer: (() => void) | undefined;
 
@@ -43,7 +43,7 @@ export class Throttle {
 
   /** A permit, if a call may start now. An urgent call waits for a pause, never for other calls. */
   tryAcquire(isUrgent: boolean): ThrottlePermit | undefined {
-    const sincePauseMs = this.clock.now() - this.pausedUntil;
+    const sincePauseMs = this.clock.steadyNow() - this.pausedUntil;
     if (sincePauseMs > FORGET_AFTER_MS && this.waiting.length === 0) {
       this.concurrency = Infinity;
       this.refusedRounds = 0;
@@ -103,7 +103,7 @@ export class Throttle {
   rejectWaiters(reason: Error): void {
     for (const waiter of this.waiting.splice(0)) waiter.resolve(reason);
     this.refusedRounds = 0;
-    this.pausedUntil = 0;
+    this.pausedUntil = -Infinity;
     this.admit();
   }
 
@@ -112,7 +112,7 @@ export class Throttle {
       this.round++;
       this.concurrency = Math.max(1, Math.floor(Math.min(this.concurrency, this.running) / 2));
     }
-    this.pausedUntil = Math.max(this.pausedUntil, this.clock.now() + waitMs);
+    this.pausedUntil = Math.max(this.pausedUntil, this.clock.steadyNow() + waitMs);
   }
 
   /** Urgent calls count for at most half of the concurrency, so that they cannot starve the rest. */
@@ -128,7 +128,7 @@ export class Throttle {
   }
 
   private admit(): void {
-    const pauseMs = this.pausedUntil - this.clock.now();
+    const pauseMs = this.pausedUntil - this.clock.steadyNow();
     let hasAdmitted = false;
     while (pauseMs <= 0 && this.waiting[0]) {
       const waiter = this.waiting[0];

@@ -1,6 +1,9 @@
 /** Time, as the engine sees it. The host supplies it, so that a simulation can supply another. */
 export interface Clock {
+  /** The time of day, for what is stored or shown. It can be set back or forward. */
   now(): number;
+  /** For measuring a wait: it only ever runs on, from an arbitrary start. */
+  steadyNow(): number;
   /** Calls back after `ms`; with 0, as soon as pending I/O has had its turn. Returns a cancel. */
   after(ms: number, callback: () => void): () => void;
 }

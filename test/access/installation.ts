@@ -47,7 +47,7 @@ export async function installation(folder = tempFolder()) {
     log: () => {},
     onDeposed: () => {},
   });
-  const clock = { ...nodeClock, now: () => world.now };
+  const clock = { ...nodeClock, now: () => world.now, steadyNow: () => world.now };
   const audit = new Audit(database, clock);
   const accounts = new Accounts({
     database,

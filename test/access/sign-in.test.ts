@@ -62,7 +62,7 @@ test("guesses sent together stop their sender for a minute, and nobody else", as
 });
 
 function guessing() {
-  const limit = new limits.GuessLimiter({ ...nodeClock, now: () => 0 });
+  const limit = new limits.GuessLimiter({ ...nodeClock, steadyNow: () => 0 });
   return (address: string, account: string, isRight = false) =>
     limit.tryPassword(from(address), account, async () => isRight).catch((error) => error.status);
 }

@@ -32,7 +32,8 @@ test.each([
 test.each([
   [{ "retry-after": "2" }, 2_000],
   [{ "retry-after": "86400" }, 86_400_000],
-  [{ "retry-after": new Date(5_000).toUTCString() }, 5_000],
+  [{ "retry-after": new Date(5_000).toUTCString(), date: "" }, 5_000],
+  [{ "retry-after": new Date(65_000).toUTCString(), date: new Date(60_000).toUTCString() }, 5_000],
   [{ "retry-after": "1", "retry-after-ms": "250" }, 250],
   [{ "retry-after": "soon" }, undefined],
 ])("the wait in %j is passed on", async (headers, afterMs) => {

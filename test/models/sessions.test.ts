@@ -28,6 +28,7 @@ vi.setConfig({ testTimeout: 60_000 });
 /** Time that passes a hundred times faster. */
 const racing: Clock = {
   now: () => nodeClock.now() * 100,
+  steadyNow: () => nodeClock.steadyNow() * 100,
   after: (ms, callback) => hurried.after(ms, callback),
 };
 

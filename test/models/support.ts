@@ -102,6 +102,7 @@ export function manualClock() {
   return {
     timers,
     now: () => now,
+    steadyNow: () => now,
     after(ms: number, callback: () => void) {
       const timer = { at: now + ms, callback };
       timers.add(timer);

@@ -10,6 +10,8 @@ interface Timer {
 /** Virtual time. Only one timer fires at a time, and all that it causes happens before the next. */
 export class Time {
   now = 1_000_000;
+  /** How far the time of day has been set back. */
+  setBackMs = 0;
   private timers: Timer[] = [];
 
   get timersLeft() {
@@ -19,7 +21,8 @@ export class Time {
   /** The clock of one process, whose timers die with it. */
   clockOf(owner: { dead: boolean }): Clock {
     return {
-      now: () => this.now,
+      now: () => this.now - this.setBackMs,
+      steadyNow: () => this.now,
       after: (ms, callback) => {
         const timer = { at: this.now + ms, callback, owner };
         const place = this.timers.findLastIndex(({ at }) => at <= timer.at) + 1;

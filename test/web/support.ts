@@ -46,7 +46,7 @@ export async function fakeNetwork(listener: RequestListener, names: Record<strin
 export function controlledClock() {
   const pending = new Map<() => void, number>();
   const clock: Clock = {
-    now: () => nodeClock.now(),
+    ...nodeClock,
     after(ms, callback) {
       const fire = () => (cancel(), callback());
       const stop = nodeClock.after(ms, fire);

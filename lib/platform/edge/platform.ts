@@ -24,6 +24,7 @@ const SECRET_CHARS = 43;
 
 const clock: Clock = {
   now: () => Date.now(),
+  steadyNow: () => performance.now(),
   after(ms, callback) {
     const timeout = setTimeout(callback, ms);
     return () => clearTimeout(timeout);

@@ -2,6 +2,7 @@ import type { Clock } from "@/lib/util/clock";
 
 export const nodeClock: Clock = {
   now: () => Date.now(),
+  steadyNow: () => performance.now(),
   after(ms, callback) {
     if (ms === 0) {
       const immediate = setImmediate(callback);

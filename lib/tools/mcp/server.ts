@@ -48,7 +48,7 @@ export class McpServer {
   ) {
     this.pool = new McpConnectionPool(spec, clock, {
       onOpened: (connection) => {
-        if (clock.now() - this.listedAt > FRESH_MS) void this.relist(connection);
+        if (clock.steadyNow() - this.listedAt > FRESH_MS) void this.relist(connection);
       },
       onListChanged: (connection) => void this.relist(connection),
     });
@@ -134,7 +134,7 @@ export class McpServer {
 
   private adopt(listing: McpToolList): void {
     this.health = { status: "ready", error: null };
-    this.listedAt = this.clock.now();
+    this.listedAt = this.clock.steadyNow();
     if (this.isClosed || JSON.stringify(listing) === JSON.stringify(this.listing)) return;
     this.listing = listing;
     this.onListing();

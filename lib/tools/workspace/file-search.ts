@@ -44,7 +44,7 @@ export class FileSearch {
     private readonly clock: Clock,
     private readonly signal: AbortSignal,
   ) {
-    this.deadline = clock.now() + DEADLINE_MS;
+    this.deadline = clock.steadyNow() + DEADLINE_MS;
   }
 
   async list(): Promise<string> {
@@ -93,7 +93,7 @@ export class FileSearch {
         const shown = aroundMatch(searched, pattern);
         if (!this.add(`${name}:${number}: ${shown}`, MAX_MATCHES)) return false;
       }
-      if (this.clock.now() >= this.sliceEnd && !(await this.pause())) return false;
+      if (this.clock.steadyNow() >= this.sliceEnd && !(await this.pause())) return false;
     }
     return true;
   }
@@ -108,7 +108,7 @@ export class FileSearch {
     const enters = (folder: FileEntry): boolean =>
       isDeep && !SKIPPED_FOLDERS.includes(baseName(folder.path));
     for await (const entry of workspace.walk(path, enters)) {
-      if (this.clock.now() >= this.sliceEnd && !(await this.pause())) return;
+      if (this.clock.steadyNow() >= this.sliceEnd && !(await this.pause())) return;
       if (matches?.(relativePath(entry.path, path)) ?? true) yield entry;
     }
   }
@@ -117,8 +117,8 @@ export class FileSearch {
   private async pause(): Promise<boolean> {
     await sleep(this.clock, 0, this.signal);
     this.signal.throwIfAborted();
-    this.sliceEnd = this.clock.now() + SLICE_MS;
-    if (this.clock.now() < this.deadline) return true;
+    this.sliceEnd = this.clock.steadyNow() + SLICE_MS;
+    if (this.clock.steadyNow() < this.deadline) return true;
     this.remarks.add(`Stopped after ${DEADLINE_MS / 1000} s. Narrow the path or the glob.`);
     return false;
   }

@@ -44,7 +44,7 @@ interface Options {
 
 /** Makes every wait of the engine a hundred times shorter. */
 export const hurried: Clock = {
-  now: () => nodeClock.now(),
+  ...nodeClock,
   after: (ms, callback) => nodeClock.after(ms / 100, callback),
 };
 
