@@ -73,6 +73,7 @@ test("a link is copied where there is no clipboard API, and dies when it is revo
   const link = await page.getByLabel("Invitation link").inputValue();
   await button(page, "Copy").click();
   await expect(button(page, "Copied")).toBeVisible();
+  await button(page, "Revoke the invitation for a member").click();
   await button(page, "Revoke").click();
   await expect(page.getByLabel("Invitation link")).toHaveCount(0);
 

@@ -1,14 +1,22 @@
-import { Check } from "lucide-react";
+import { useQuery } from "@tanstack/react-query";
+import { Check, FileText } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
+import { SaveError } from "@/components/resources/save-error";
 import { Button } from "@/components/ui/button";
 import { ErrorMessage } from "@/components/ui/callout";
+import { Disclosure, VerbatimText } from "@/components/ui/disclosure";
 import { KEYBOARD_SCROLL_PROPS } from "@/components/ui/keyboard";
 import { Sheet } from "@/components/ui/popups/sheet";
 import type { AnchorProps } from "@/components/ui/popups/use-popup";
 import { Skeleton } from "@/components/ui/skeleton";
-import { useRecipeSource, useSaveRecipe, useRecipeCheck } from "@/lib/client/api/recipes";
+import { request } from "@/lib/client/api/http";
+import { importRecipe, useRecipeCheck } from "@/lib/client/api/recipes";
+import { resourceQuery, useChange } from "@/lib/client/api/resource";
 import type { Recipe } from "@/lib/domain/recipes";
+import { NO_VERSION } from "@/lib/domain/resource";
+import { isProblem } from "@/lib/util/problem";
 import { pluralize } from "@/lib/util/text";
+import { type RecipeDraft, useRecipeDrafts } from "./drafts";
 import { RecipeWarnings } from "./warnings";
 
 export const SOURCE_CLASSES = "p-4 font-mono text-xs leading-5 whitespace-pre-wrap wrap-anywhere";
@@ -26,74 +34,94 @@ instructions: |
 prompt: Explain {{ subject }}.
 `;
 
-/** Without a recipe, it makes a new one. */
+/** Without an id, it makes a new recipe. */
 export function RecipeEditor({
-  recipe,
+  id = "",
   anchor,
   onClose,
-}: AnchorProps & { recipe?: Recipe }): ReactNode {
-  const [isChanged, setIsChanged] = useState(false);
+}: AnchorProps & { id?: string }): ReactNode {
+  const drafts = useRecipeDrafts();
+  const [draft, setDraft] = useState(() => drafts.read().find((one) => one.id === id));
   const [isLeaving, setIsLeaving] = useState(false);
-  const title = recipe?.title ?? "New recipe";
-  const draft = { recipe, isLeaving, onChange: () => setIsChanged(true), onClose };
+  const { data, error } = useQuery({
+    ...resourceQuery("GET /recipes/{id}", { params: { id } }),
+    enabled: id !== "",
+    gcTime: 0,
+  });
+  const isDeleted = isProblem(error) && error.status === 404;
+  const blank = { id, title: "New recipe", fileName: "", source: BLANK, version: NO_VERSION };
+  // The text follows the server until someone types in it.
+  const shown = draft ?? (id === "" ? blank : data);
+  const edit = ({ title, fileName, source, version }: RecipeDraft): void => {
+    const edited = { id, title, fileName, source, version };
+    setDraft(edited);
+    drafts.keep(edited);
+  };
+  const finish = (): void => {
+    if (draft) drafts.forget(id);
+    onClose();
+  };
   return (
-    <Sheet anchor={anchor} label={title} onClose={isChanged ? () => setIsLeaving(true) : onClose}>
-      {recipe ? (
-        <StoredRecipeForm {...draft} recipe={recipe} />
+    <Sheet
+      anchor={anchor}
+      label={shown?.title ?? "Recipe"}
+      onClose={draft ? () => setIsLeaving(true) : onClose}
+    >
+      {!shown ? (
+        <div className="p-4">
+          <ErrorMessage error={error} />
+          {!error && <Skeleton label="Loading the recipe" bars={["h-40"]} />}
+        </div>
+      ) : data?.canChange === false && !draft ? (
+        <pre {...KEYBOARD_SCROLL_PROPS} className={`overflow-y-auto ${SOURCE_CLASSES}`}>
+          {shown.source}
+        </pre>
       ) : (
-        <RecipeForm {...draft} initial={BLANK} />
+        <RecipeForm
+          shown={shown}
+          stored={data}
+          isDeleted={isDeleted}
+          isChanged={draft !== undefined}
+          isLeaving={isLeaving}
+          onChange={edit}
+          onClose={finish}
+        />
       )}
     </Sheet>
   );
 }
 
 interface RecipeFormProps {
-  recipe?: Recipe;
+  shown: RecipeDraft;
+  /** What the library holds now. */
+  stored: (Recipe & { source: string }) | undefined;
+  isDeleted: boolean;
+  isChanged: boolean;
   /** They tried to close it with changes unsaved. */
   isLeaving: boolean;
-  onChange: () => void;
+  onChange: (draft: RecipeDraft) => void;
   onClose: () => void;
 }
 
-function StoredRecipeForm(props: RecipeFormProps & { recipe: Recipe }): ReactNode {
-  const { data, error } = useRecipeSource(props.recipe.id);
-  if (data === undefined) {
-    return (
-      <div className="p-4">
-        {error ? (
-          <ErrorMessage error={error} />
-        ) : (
-          <Skeleton label="Loading the recipe" bars={["h-40"]} />
-        )}
-      </div>
-    );
-  }
-  if (props.recipe.canChange) return <RecipeForm {...props} initial={data} />;
-  return (
-    <pre {...KEYBOARD_SCROLL_PROPS} className={`overflow-y-auto ${SOURCE_CLASSES}`}>
-      {data}
-    </pre>
-  );
-}
-
-function RecipeForm({
-  recipe,
-  initial,
-  isLeaving,
-  onChange,
-  onClose,
-}: RecipeFormProps & { initial: string }): ReactNode {
-  const [source, setSource] = useState(initial);
-  const [checked, setChecked] = useState(initial);
+function RecipeForm(props: RecipeFormProps): ReactNode {
+  const { shown, stored, isDeleted, isChanged, isLeaving, onChange, onClose } = props;
+  const { id, fileName, source } = shown;
+  const [checked, setChecked] = useState(source);
   useEffect(() => {
     const pause = setTimeout(() => setChecked(source), TYPING_PAUSE_MS);
     return () => clearTimeout(pause);
   }, [source]);
-  const { data: verdict, isPlaceholderData } = useRecipeCheck(recipe?.fileName ?? "", checked);
+  const { data: verdict, isPlaceholderData } = useRecipeCheck(fileName, checked);
   const isCurrent = checked === source && !isPlaceholderData;
   const valid = verdict && !("error" in verdict) ? verdict : undefined;
-  const save = useSaveRecipe(recipe?.id);
   const name = `${valid?.title.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "-") ?? "recipe"}.yaml`;
+  const save = useChange((version: number) => {
+    const body = new Blob([source]);
+    return id === "" || isDeleted
+      ? importRecipe(fileName || name, body, version)
+      : request("PUT /recipes/{id}", { params: { id }, query: { version }, body });
+  });
+  const saveOver = (version: number): void => save.mutate(version, { onSuccess: onClose });
 
   return (
     <>
@@ -102,11 +130,11 @@ function RecipeForm({
         aria-invalid={verdict && !valid}
         spellCheck={false}
         autoCapitalize="off"
+        readOnly={save.isPending}
         value={source}
         onChange={({ target }) => {
-          setSource(target.value);
           save.reset();
-          onChange();
+          onChange({ ...shown, source: target.value });
         }}
         className={`min-h-0 flex-1 resize-none outline-none ${SOURCE_CLASSES}`}
       />
@@ -120,20 +148,32 @@ function RecipeForm({
               Valid, with {pluralize(valid.parameters.length, "parameter")}.
             </output>
           )}
-          <ErrorMessage
-            error={verdict && "error" in verdict ? new Error(verdict.error) : save.error}
-          />
+          <ErrorMessage error={verdict && "error" in verdict ? new Error(verdict.error) : null} />
           <RecipeWarnings warnings={valid?.warnings ?? []} />
         </div>
+        {isDeleted ? (
+          <output className="text-warn">
+            Someone has deleted this recipe. Saving adds it again.
+          </output>
+        ) : (
+          stored &&
+          stored.version !== shown.version &&
+          !save.isPending && (
+            <Disclosure icon={<FileText />} summary="What was saved in the meantime">
+              <VerbatimText caption={stored.fileName} text={stored.source} />
+            </Disclosure>
+          )
+        )}
+        <SaveError error={save.error} onReplace={saveOver} />
         <div className="flex items-center justify-end gap-2">
           <output className="me-auto text-warn">
             {isLeaving && "Save or discard your changes."}
           </output>
-          <Button onClick={onClose}>{source === initial ? "Cancel" : "Discard"}</Button>
+          <Button onClick={onClose}>{isChanged ? "Discard" : "Cancel"}</Button>
           <Button
             variant="primary"
             disabled={!valid || !isCurrent || save.isPending}
-            onClick={() => save.mutate({ name, source }, { onSuccess: onClose })}
+            onClick={() => saveOver(shown.version)}
           >
             Save
           </Button>

@@ -2,26 +2,26 @@
 
 import { BookOpen, Plus, Upload } from "lucide-react";
 import { type DragEvent, type ReactNode, useRef, useState } from "react";
+import { ResourceSection } from "@/components/resources/resource-section";
 import { Page } from "@/components/shell/page";
 import { useShell } from "@/components/shell/shell-context";
 import { Button } from "@/components/ui/button";
-import { ErrorMessage } from "@/components/ui/callout";
 import { EmptyState } from "@/components/ui/empty-state";
-import { usePopup } from "@/components/ui/popups";
-import { QueryList } from "@/components/ui/query-list";
-import { Section } from "@/components/ui/section";
-import { type RecipeImportResult, useImportRecipes, useRecipes } from "@/lib/client/api/recipes";
-import { pluralize } from "@/lib/util/text";
+import { request } from "@/lib/client/api/http";
+import { useRecipes } from "@/lib/client/api/recipes";
+import { ImportResults, useImports } from "./imports";
 import { RecipeEditor } from "./index";
 import { RecipeRow } from "./recipe-row";
 import { StarterRecipes } from "./starters";
+import { UnsavedRecipes } from "./unsaved";
 
 export function RecipeLibraryView(): ReactNode {
   const { canWrite } = useShell();
   const recipes = useRecipes();
-  const importing = useImportRecipes();
+  const importing = useImports();
   const picker = useRef<HTMLInputElement>(null);
-  const [newButton, editor] = usePopup("dialog");
+  // The editor is not inside a row, which goes if someone else deletes its recipe.
+  const [editing, setEditing] = useState<{ id?: string; anchor: HTMLElement } | null>(null);
   const [isDragging, setIsDragging] = useState(false);
   const onDragOver = (event: DragEvent): void => {
     if (!canWrite || !event.dataTransfer.types.includes("Files")) return;
@@ -32,12 +32,15 @@ export function RecipeLibraryView(): ReactNode {
     if (!isDragging) return;
     event.preventDefault();
     setIsDragging(false);
-    importing.mutate([...event.dataTransfer.files]);
+    importing.start([...event.dataTransfer.files]);
   };
 
   const actions = (
     <>
-      <Button {...newButton}>
+      <Button
+        aria-haspopup="dialog"
+        onClick={(event) => setEditing({ anchor: event.currentTarget })}
+      >
         <Plus />
         New
       </Button>
@@ -57,7 +60,7 @@ export function RecipeLibraryView(): ReactNode {
         aria-label="Recipe files"
         accept=".yaml,.yml,.json,.md"
         onChange={({ target }) => {
-          importing.mutate([...(target.files ?? [])]);
+          importing.start([...(target.files ?? [])]);
           target.value = "";
         }}
       />
@@ -76,7 +79,10 @@ export function RecipeLibraryView(): ReactNode {
         onDragLeave={() => setIsDragging(false)}
         onDrop={onDrop}
       >
-        <ImportResults outcomes={importing.data ?? []} />
+        <ImportResults {...importing} />
+        {canWrite && !editing && (
+          <UnsavedRecipes onOpen={(id, anchor) => setEditing({ id, anchor })} />
+        )}
         {recipes.data?.length === 0 ? (
           <EmptyState
             icon={BookOpen}
@@ -85,38 +91,33 @@ export function RecipeLibraryView(): ReactNode {
             text={`A recipe is a named agent that the whole team can use.${canWrite ? " Drop goose recipes or Claude Code subagents here." : ""}`}
           />
         ) : (
-          <Section
+          <ResourceSection
             title="Named agents for the team"
             text="Start a chat from one, or begin a message with its @name to run it as a child."
-          >
-            <QueryList label="Recipes" query={recipes}>
-              {(recipe) => <RecipeRow key={recipe.id} recipe={recipe} />}
-            </QueryList>
-          </Section>
+            label="Recipes"
+            items={recipes.data}
+            error={recipes.error}
+            nameOf={({ title }) => title}
+            row={(recipe, buttons) => (
+              <RecipeRow
+                key={recipe.id}
+                recipe={recipe}
+                buttons={buttons}
+                onOpen={(anchor) => setEditing({ id: recipe.id, anchor })}
+              />
+            )}
+            canChange={({ canChange }) => canChange}
+            removal={({ id, title, version }) => ({
+              verb: "Delete",
+              what: "this recipe",
+              text: `“${title}” leaves the whole team's library. Chats that ran it keep their copy.`,
+              send: () => request("DELETE /recipes/{id}", { params: { id }, query: { version } }),
+            })}
+          />
         )}
         {canWrite && recipes.data && <StarterRecipes recipes={recipes.data} />}
       </Page>
-      {editor && <RecipeEditor {...editor} />}
+      {editing && <RecipeEditor {...editing} onClose={() => setEditing(null)} />}
     </>
-  );
-}
-
-function ImportResults({ outcomes }: { outcomes: RecipeImportResult[] }): ReactNode {
-  const imported = outcomes.filter((outcome) => "id" in outcome).length;
-  return (
-    <div className="flex flex-col gap-2 not-has-[:not(:empty)]:hidden">
-      <output className="font-medium empty:hidden">
-        {imported > 0 && `Imported ${pluralize(imported, "recipe")}.`}
-      </output>
-      {outcomes.map(
-        (outcome, at) =>
-          "error" in outcome && (
-            <ErrorMessage
-              key={at}
-              error={new Error(`${outcome.fileName} was not imported. ${outcome.error}`)}
-            />
-          ),
-      )}
-    </div>
   );
 }

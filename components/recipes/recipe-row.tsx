@@ -1,27 +1,29 @@
-import { Download, Eye, Pencil, Trash2 } from "lucide-react";
+import { Download, Eye, Pencil } from "lucide-react";
 import { useRouter } from "next/navigation";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { useShell } from "@/components/shell/shell-context";
 import { Button, ButtonAnchor, IconButton } from "@/components/ui/button";
-import { Confirm, usePopup } from "@/components/ui/popups";
+import { usePopup } from "@/components/ui/popups";
 import { ListRow } from "@/components/ui/query-list";
 import { apiUrl } from "@/lib/api-client/endpoint";
 import { request } from "@/lib/client/api/http";
-import { useDeleteRecipe } from "@/lib/client/api/recipes";
 import { sessionHref } from "@/lib/client/browser/hrefs";
 import type { Recipe, ParameterValues } from "@/lib/domain/recipes";
 import { RecipeDescription } from "./description";
-import { RecipeEditor, StartForm } from "./index";
+import { StartForm } from "./index";
 import { RecipeWarnings } from "./warnings";
 
-export function RecipeRow({ recipe }: { recipe: Recipe }): ReactNode {
+interface Props {
+  recipe: Recipe;
+  onOpen: (anchor: HTMLElement) => void;
+  buttons: ReactNode;
+}
+
+export function RecipeRow({ recipe, onOpen, buttons }: Props): ReactNode {
   const { id, name, title, warnings, missing, canChange } = recipe;
   const { canWrite } = useShell();
   const router = useRouter();
   const [startButton, form] = usePopup("dialog");
-  const [editButton, editor] = usePopup("dialog");
-  const [isDeleting, setIsDeleting] = useState(false);
-  const remove = useDeleteRecipe(id);
   const startChat = async (parameters: ParameterValues): Promise<void> => {
     const chat = await request("POST /sessions", { body: { recipe: id, parameters } });
     router.push(sessionHref(chat.id));
@@ -34,16 +36,6 @@ export function RecipeRow({ recipe }: { recipe: Recipe }): ReactNode {
       </p>
       <RecipeWarnings warnings={warnings} />
       {form && <StartForm {...form} recipe={recipe} verb="Start chat" onStart={startChat} />}
-      {editor && <RecipeEditor {...editor} recipe={recipe} />}
-      {isDeleting && (
-        <Confirm
-          title="Delete this recipe?"
-          text={`“${title}” leaves the whole team's library. Chats that ran it keep their copy.`}
-          verb="Delete"
-          action={remove}
-          onClose={() => setIsDeleting(false)}
-        />
-      )}
     </>
   );
   return (
@@ -52,7 +44,8 @@ export function RecipeRow({ recipe }: { recipe: Recipe }): ReactNode {
         <IconButton
           icon={canChange ? Pencil : Eye}
           label={`${canChange ? "Edit" : "View"} ${title}`}
-          {...editButton}
+          aria-haspopup="dialog"
+          onClick={(event) => onOpen(event.currentTarget)}
         />
         <ButtonAnchor
           variant="ghost"
@@ -64,9 +57,7 @@ export function RecipeRow({ recipe }: { recipe: Recipe }): ReactNode {
         >
           <Download />
         </ButtonAnchor>
-        {canChange && (
-          <IconButton icon={Trash2} label={`Delete ${title}`} onClick={() => setIsDeleting(true)} />
-        )}
+        {buttons}
       </div>
       {canWrite && (
         <Button aria-label={`Start ${title}`} disabled={missing.length > 0} {...startButton}>

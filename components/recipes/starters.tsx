@@ -3,7 +3,8 @@ import { Button } from "@/components/ui/button";
 import { ErrorMessage } from "@/components/ui/callout";
 import { QueryList, ListRow } from "@/components/ui/query-list";
 import { Section } from "@/components/ui/section";
-import { useAddStarterRecipe } from "@/lib/client/api/recipes";
+import { importRecipe } from "@/lib/client/api/recipes";
+import { useChange } from "@/lib/client/api/resource";
 import type { Recipe } from "@/lib/domain/recipes";
 
 /** The files in public/recipes. No model hears of one until someone adds it. */
@@ -38,7 +39,9 @@ export function StarterRecipes({ recipes }: { recipes: Recipe[] }): ReactNode {
 }
 
 function Starter({ file, title, gives }: (typeof STARTERS)[number]): ReactNode {
-  const add = useAddStarterRecipe(file);
+  const add = useChange(async () =>
+    importRecipe(file, await (await fetch(`/recipes/${file}`)).blob()),
+  );
   return (
     <ListRow title={title} facts={gives} below={<ErrorMessage error={add.error} />}>
       <Button aria-label={`Add ${title}`} disabled={add.isPending} onClick={() => add.mutate()}>

@@ -19,7 +19,8 @@ export function useRecipeCalls(sessionId: string): RecipeCalls {
 
   async function start({ id, text, attachments = [] }: NewMessage): Promise<boolean> {
     const called =
-      /^\s*@/.test(text) && parseRecipeMention(text, await client.fetchQuery(RECIPES_QUERY));
+      /^\s*@/.test(text) &&
+      parseRecipeMention(text, (await client.fetchQuery(RECIPES_QUERY)).recipes);
     if (!called) return false;
     const { recipe, task } = called;
     const startChild = async (parameters: ParameterValues): Promise<void> => {

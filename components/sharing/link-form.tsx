@@ -5,9 +5,10 @@ import { Button } from "@/components/ui/button";
 import { ErrorMessage } from "@/components/ui/callout";
 import type { Choice } from "@/components/ui/radio-group";
 import { SegmentedControl } from "@/components/ui/segmented-control";
-import { useCreateShare } from "@/lib/client/api/shares";
+import { request } from "@/lib/client/api/http";
+import { useChange } from "@/lib/client/api/resource";
 import type { LinkContentTerms } from "@/lib/domain/share-paths";
-import type { Audience, ShareDetail } from "@/lib/domain/shares";
+import type { Audience, NewShare, ShareDetail } from "@/lib/domain/shares";
 
 const HOUR_MS = 60 * 60 * 1000;
 
@@ -68,7 +69,9 @@ export function LinkForm({ sessionId, allowsPublic, shown, onShown, onCreated }:
   const [wanted, setWanted] = useState<Audience>("team");
   const [updates, setUpdates] = useState<"live" | "frozen">("live");
   const [lifetime, setLifetime] = useState<Lifetime>("Never");
-  const create = useCreateShare(sessionId);
+  const create = useChange((body: NewShare) =>
+    request("POST /sessions/{id}/shares", { params: { id: sessionId }, body }),
+  );
   const audience = allowsPublic ? wanted : "team";
 
   const submit = (event: SyntheticEvent): void => {

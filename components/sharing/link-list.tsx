@@ -1,10 +1,9 @@
 import { Globe, Unlink, Users } from "lucide-react";
-import { type ReactNode, useState } from "react";
-import { Button } from "@/components/ui/button";
+import type { ReactNode } from "react";
+import { RemoveButton } from "@/components/resources/remove-button";
 import { CopyField } from "@/components/ui/copy-field";
-import { Confirm } from "@/components/ui/popups";
 import { Skeleton } from "@/components/ui/skeleton";
-import { useRevokeShare } from "@/lib/client/api/shares";
+import { request } from "@/lib/client/api/http";
 import { formatDateTime } from "@/lib/client/text/format";
 import type { LinkLapseReason, Share } from "@/lib/domain/shares";
 import { pluralize } from "@/lib/util/text";
@@ -59,8 +58,6 @@ function Item({
   isNew: boolean;
 }): ReactNode {
   const { audience, detail, frozenAt, expiresAt, lapse, url } = share;
-  const revoke = useRevokeShare(share.id);
-  const [isRevoking, setRevoking] = useState(false);
   const AudienceIcon = audience === "public" ? Globe : Users;
   const terms = [
     audience === "public" ? "Anyone" : "Team",
@@ -82,9 +79,12 @@ function Item({
       <div className="flex items-center gap-2">
         {lapse ? <Unlink className="text-warn" /> : <AudienceIcon className="text-muted" />}
         <span className="flex-1 truncate font-medium">{terms.join(" · ")}</span>
-        <Button variant="ghost" size="small" onClick={() => setRevoking(true)}>
-          Revoke
-        </Button>
+        <RemoveButton
+          verb="Revoke"
+          what="this link"
+          text="It stops working at once, also for those who have it open. This cannot be undone."
+          send={() => request("DELETE /shares/{id}", { params: { id: share.id } })}
+        />
       </div>
       {lapse ? (
         <p className="text-xs text-warn">{LAPSES[lapse]}</p>
@@ -92,15 +92,6 @@ function Item({
         <CopyField label="Address of the link" text={url} />
       )}
       <p className="text-xs text-muted wrap-anywhere">{facts.filter(Boolean).join(" · ")}</p>
-      {isRevoking && (
-        <Confirm
-          title="Revoke this link?"
-          text="It stops working at once, also for those who have it open. This cannot be undone."
-          verb="Revoke"
-          action={revoke}
-          onClose={() => setRevoking(false)}
-        />
-      )}
     </li>
   );
 }

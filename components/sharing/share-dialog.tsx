@@ -5,7 +5,7 @@ import { IconButton } from "@/components/ui/button";
 import { Callout, ErrorMessage } from "@/components/ui/callout";
 import { BACKDROP_CLASSES, POPUP_CLASSES } from "@/components/ui/popups/classes";
 import type { AnchorProps } from "@/components/ui/popups/use-popup";
-import { isLoopbackUrl, useShares } from "@/lib/client/api/shares";
+import { useResource } from "@/lib/client/api/resource";
 import type { Session } from "@/lib/domain/session";
 import {
   parsePreviewToken,
@@ -22,7 +22,9 @@ export function ShareDialog({
   anchor,
   onClose,
 }: { session: Session } & AnchorProps): ReactNode {
-  const { data: list, error } = useShares(session.id);
+  const { data: list, error } = useResource("GET /sessions/{id}/shares", {
+    params: { id: session.id },
+  });
   const [shown, setShown] = useState<LinkContentTerms>({
     detail: "conversation",
     childTranscripts: true,
@@ -89,5 +91,12 @@ export function ShareDialog({
         </Dialog.Popup>
       </Dialog.Portal>
     </Dialog.Root>
+  );
+}
+
+/** Whether a URL points at localhost, and so would not work for anyone else. */
+function isLoopbackUrl(address: string): boolean {
+  return /^((.+\.)?localhost\.?|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/.test(
+    new URL(address).hostname,
   );
 }

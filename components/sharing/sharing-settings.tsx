@@ -5,12 +5,15 @@ import { useShell } from "@/components/shell/shell-context";
 import { ErrorMessage } from "@/components/ui/callout";
 import { Section } from "@/components/ui/section";
 import { Skeleton } from "@/components/ui/skeleton";
-import { useChangeSharingSettings, useSharingSettings } from "@/lib/client/api/shares";
+import { request } from "@/lib/client/api/http";
+import { useChange, useResource } from "@/lib/client/api/resource";
 
 export function SharingSettings(): ReactNode {
   const { canManage } = useShell();
-  const { data: settings, error } = useSharingSettings();
-  const change = useChangeSharingSettings();
+  const { data: settings, error } = useResource("GET /sharing");
+  const change = useChange((publicLinks: boolean) =>
+    request("PUT /sharing", { body: { publicLinks, version: settings?.version } }),
+  );
   return (
     <Section
       title="Share links"
@@ -23,7 +26,7 @@ export function SharingSettings(): ReactNode {
             type="checkbox"
             checked={settings.publicLinks}
             disabled={!canManage}
-            onChange={(event) => change.mutate({ publicLinks: event.target.checked })}
+            onChange={(event) => !change.isPending && change.mutate(event.target.checked)}
             className="mt-0.5 size-4"
           />
           Allow public links

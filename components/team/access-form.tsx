@@ -6,7 +6,7 @@ import { type Choice, RadioGroup } from "@/components/ui/radio-group";
 import { Skeleton } from "@/components/ui/skeleton";
 import type { ChatAccessSettings } from "@/lib/client/api/branches";
 import { useChangeChat } from "@/lib/client/api/chats";
-import { useTeamList } from "@/lib/client/api/team";
+import { usePeople } from "@/lib/client/api/team";
 import type { Session, Visibility } from "@/lib/domain/session";
 import { BranchAccessWarning } from "./branch-access-warning";
 
@@ -49,7 +49,7 @@ function Members({
   onChange: (ids: string[]) => void;
 }): ReactNode {
   const { principal } = useShell();
-  const { data: team, error } = useTeamList("people");
+  const { data: team, error } = usePeople();
   if (!team && error) return <ErrorMessage error={error} className="px-2 pb-1" />;
   if (!team) return <Skeleton label="Loading people" bars={["mx-2 h-5 w-40", "mx-2 h-5 w-32"]} />;
   const others = team.filter(({ id }) => id !== principal.id);

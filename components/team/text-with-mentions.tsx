@@ -1,12 +1,12 @@
 import { Fragment, type ReactNode } from "react";
 import { useShell } from "@/components/shell/shell-context";
-import { useTeamList } from "@/lib/client/api/team";
+import { usePeople } from "@/lib/client/api/team";
 import { findMentions } from "@/lib/domain/mentions";
 
 /** A person's words with their mentions picked out, the reader's own most of all. */
 export function TextWithMentions({ text }: { text: string }): ReactNode {
   const { principal } = useShell();
-  const mentions = findMentions(text, useTeamList("people").data ?? []);
+  const mentions = findMentions(text, usePeople().data ?? []);
   return (
     <>
       {mentions.map(({ start, end, people }, index) => (

@@ -5,7 +5,7 @@ import { Avatar } from "@/components/ui/avatar";
 import { POPUP_CLASSES } from "@/components/ui/popups/classes";
 import { useListbox } from "@/components/ui/use-listbox";
 import { parseRecipeMention, useRecipes } from "@/lib/client/api/recipes";
-import { useTeamList } from "@/lib/client/api/team";
+import { usePeople } from "@/lib/client/api/team";
 import { formatList } from "@/lib/client/text/format";
 import {
   AGENT_HANDLE,
@@ -38,7 +38,7 @@ export function useMentions(
   replace: (start: number, words: string) => void,
 ): Mentions {
   const { principal } = useShell();
-  const { data: team = [], refetch } = useTeamList("people");
+  const { data: team = [], refetch } = usePeople();
   const [dismissedAt, dismiss] = useState(-1);
   const start = caret > 0 ? text.lastIndexOf("@", caret - 1) : -1;
   if (dismissedAt >= 0 && dismissedAt !== start) dismiss(-1);

@@ -22,7 +22,7 @@ export function QueryList<Item>({
     <>
       <ErrorMessage error={error} />
       {!data && !error && <Skeleton label={`${label}: loading`} bars={["h-12"]} />}
-      {data?.length === 0 && <p className="text-muted">{empty}</p>}
+      {data?.length === 0 && empty && <p className="text-muted">{empty}</p>}
       {data && data.length > 0 && (
         <ul aria-label={label} className="divide-y card">
           {data.map(children)}

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { INPUT_CLASSES } from "@/components/ui/field";
-import type { Json } from "@/lib/util/json";
+import { parseJson, type Json } from "@/lib/util/json";
 
 export function ArgumentsField({ args }: { args: Json | undefined }): ReactNode {
   return (
@@ -15,4 +15,10 @@ export function ArgumentsField({ args }: { args: Json | undefined }): ReactNode 
       />
     </label>
   );
+}
+
+export function parseArguments(text: string): Json {
+  const args = parseJson(text.trim() || "{}");
+  if (args === undefined) throw new Error("The arguments are not valid JSON.");
+  return args;
 }

@@ -3,14 +3,19 @@ import type { ReactNode } from "react";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { Callout, ErrorMessage } from "@/components/ui/callout";
 import { Field } from "@/components/ui/field";
-import { Form } from "@/components/ui/form";
-import { useSaveWorkflow } from "@/lib/client/api/workflows";
+import { type FieldReader, Form } from "@/components/ui/form";
+import { request } from "@/lib/client/api/http";
+import { useChange } from "@/lib/client/api/resource";
 import { MAX_TITLE_CHARS } from "@/lib/domain/limits";
 import type { WorkflowCall } from "@/lib/domain/workflow-requests";
-import { ArgumentsField } from "./arguments-field";
+import { ArgumentsField, parseArguments } from "./arguments-field";
 
 export function SaveWorkflowForm({ script, args }: WorkflowCall): ReactNode {
-  const save = useSaveWorkflow(script);
+  const save = useChange(async (field: FieldReader) =>
+    request("POST /workflows", {
+      body: { name: field("name"), script, args: parseArguments(field("args")) },
+    }),
+  );
   if (save.isSuccess) {
     const open = (
       <ButtonLink href="/workflows" size="small">
@@ -24,10 +29,7 @@ export function SaveWorkflowForm({ script, args }: WorkflowCall): ReactNode {
     );
   }
   return (
-    <Form
-      className="flex flex-col gap-3 p-2"
-      onSubmit={(field) => save.mutate({ name: field("name"), args: field("args") })}
-    >
+    <Form className="flex flex-col gap-3 p-2" onSubmit={(field) => save.mutate(field)}>
       <Field label="Name" name="name" autoComplete="off" maxLength={MAX_TITLE_CHARS} required />
       <ArgumentsField args={args} />
       <p className="text-xs text-muted">

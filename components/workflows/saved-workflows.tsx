@@ -1,29 +1,31 @@
 "use client";
 
-import { Code, Play, Trash2, Workflow } from "lucide-react";
+import { useMutation } from "@tanstack/react-query";
+import { Code, Play, Workflow } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
+import { ResourceSection } from "@/components/resources/resource-section";
 import { Page } from "@/components/shell/page";
 import { useShell } from "@/components/shell/shell-context";
-import { Button, IconButton } from "@/components/ui/button";
+import { Button } from "@/components/ui/button";
 import { ErrorMessage } from "@/components/ui/callout";
 import { Disclosure, VerbatimText } from "@/components/ui/disclosure";
 import { EmptyState } from "@/components/ui/empty-state";
-import { Form, type FieldReader } from "@/components/ui/form";
-import { Confirm } from "@/components/ui/popups";
-import { QueryList, ListRow } from "@/components/ui/query-list";
-import { Section } from "@/components/ui/section";
-import { useRemoveWorkflow, useRunWorkflow, useSavedWorkflows } from "@/lib/client/api/workflows";
+import { Form } from "@/components/ui/form";
+import { ListRow } from "@/components/ui/query-list";
+import { request } from "@/lib/client/api/http";
+import { useResource } from "@/lib/client/api/resource";
 import { sessionHref } from "@/lib/client/browser/hrefs";
 import { formatTime } from "@/lib/client/text/format";
 import type { SavedWorkflow } from "@/lib/domain/workflows";
-import { ArgumentsField } from "./arguments-field";
+import { ArgumentsField, parseArguments } from "./arguments-field";
 
 export function SavedWorkflows(): ReactNode {
-  const workflows = useSavedWorkflows();
+  const { data, error } = useResource("GET /workflows");
+  const { principal, canWrite, canManage } = useShell();
   return (
     <Page title="Workflows">
-      {workflows.data?.length === 0 ? (
+      {data?.workflows.length === 0 ? (
         <EmptyState
           icon={Workflow}
           heading="h2"
@@ -31,25 +33,33 @@ export function SavedWorkflows(): ReactNode {
           text="Ask an agent to run a workflow for a job with many parts. Save it from its card, and anyone can run it again here."
         />
       ) : (
-        <Section
+        <ResourceSection
           title="Saved by the team"
           text="Scripts that run many children. Each run gets a new chat."
-        >
-          <QueryList label="Saved workflows" query={workflows}>
-            {(workflow) => <Saved key={workflow.id} {...workflow} />}
-          </QueryList>
-        </Section>
+          label="Saved workflows"
+          items={data?.workflows}
+          error={error}
+          nameOf={({ name }) => name}
+          row={(workflow, buttons) => (
+            <Saved key={workflow.id} workflow={workflow} buttons={buttons} />
+          )}
+          canChange={({ creatorId }) => canManage || (canWrite && creatorId === principal.id)}
+          removal={({ id, name }) => ({
+            verb: "Delete",
+            what: "this workflow",
+            text: `“${name}” leaves the team's list. Chats that ran it keep their copy.`,
+            send: () => request("DELETE /workflows/{id}", { params: { id } }),
+          })}
+        />
       )}
     </Page>
   );
 }
 
-function Saved(workflow: SavedWorkflow): ReactNode {
-  const { id, name, script, creatorId, createdAt } = workflow;
-  const { principal, canWrite, canManage } = useShell();
+function Saved({ workflow, buttons }: { workflow: SavedWorkflow; buttons: ReactNode }): ReactNode {
+  const { name, script, createdAt } = workflow;
+  const { canWrite } = useShell();
   const [isOpen, setOpen] = useState(false);
-  const [removing, setRemoving] = useState(false);
-  const remove = useRemoveWorkflow(id);
   const below = (
     <div>
       <Disclosure icon={<Code />} summary="Script">
@@ -66,34 +76,24 @@ function Saved(workflow: SavedWorkflow): ReactNode {
           Run
         </Button>
       )}
-      {(canManage || (canWrite && creatorId === principal.id)) && (
-        <IconButton icon={Trash2} label={`Delete ${name}`} onClick={() => setRemoving(true)} />
-      )}
-      {removing && (
-        <Confirm
-          title="Delete this workflow?"
-          text={`“${name}” leaves the team's list. Chats that ran it keep their copy.`}
-          verb="Delete"
-          action={remove}
-          onClose={() => setRemoving(false)}
-        />
-      )}
+      {buttons}
     </ListRow>
   );
 }
 
 function RunForm({ id, args }: SavedWorkflow): ReactNode {
   const router = useRouter();
-  const run = useRunWorkflow(id);
-  const submit = (field: FieldReader): void =>
-    run.mutate(
-      { args: field("args") },
-      {
-        onSuccess: ({ sessionId }) => router.push(sessionHref(sessionId)),
-      },
-    );
+  const run = useMutation({
+    mutationFn: async (text: string) =>
+      request("POST /workflows/{id}/runs", {
+        params: { id },
+        body: { args: parseArguments(text) },
+      }),
+  });
+  const start = (text: string): void =>
+    run.mutate(text, { onSuccess: ({ sessionId }) => router.push(sessionHref(sessionId)) });
   return (
-    <Form className="flex flex-col gap-3 py-1" onSubmit={submit}>
+    <Form className="flex flex-col gap-3 py-1" onSubmit={(field) => start(field("args"))}>
       <ArgumentsField args={args} />
       <ErrorMessage error={run.error} />
       <Button

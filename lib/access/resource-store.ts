@@ -136,9 +136,10 @@ export class ResourceStore<Row extends ResourceRow> {
   }
 
   private checkVersion(stored: Row | undefined, expected: number | undefined): void {
-    if (expected === undefined || expected === (stored?.version ?? NO_VERSION)) return;
+    const currentVersion = stored?.version ?? NO_VERSION;
+    if (expected === undefined || expected === currentVersion) return;
     const what = `${stored ? "changed" : "deleted"} this ${this.kind.noun}`;
-    throw new Problem(409, `Someone else has ${what} in the meantime, so nothing was saved.`);
+    throw new Problem(409, `Someone else has ${what} in the meantime.`, { currentVersion });
   }
 
   private async checkLimit(row: Row): Promise<void> {

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { expectedVersion, type Versioned } from "./resource";
+import type { Versioned } from "./resource";
+import { expectedVersion } from "./resource-requests";
 
 export const MAX_MCP_SERVERS = 20;
 export const MAX_MCP_NAME_CHARS = 24;

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { expectedVersion, type Versioned } from "./resource";
+import type { Versioned } from "./resource";
+import { expectedVersion } from "./resource-requests";
 
 const MAX_CONNECTION_NAME_CHARS = 40;
 const MAX_MODEL_ID_CHARS = 150;

@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { MAX_SHARED_FILES } from "./files";
 import type { Principal } from "./principal";
-import { expectedVersion, type Versioned } from "./resource";
+import type { Versioned } from "./resource";
+import { expectedVersion } from "./resource-requests";
 
 const AUDIENCES = ["team", "public"] as const;
 export type Audience = (typeof AUDIENCES)[number];

@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { serviceUrl, type McpServerView } from "./mcp";
 import { apiKey } from "./models";
-import { expectedVersion, type Versioned } from "./resource";
+import type { Versioned } from "./resource";
+import { expectedVersion } from "./resource-requests";
 
 export const searchEndpointInput = z.strictObject({
   kind: z.enum(["searxng", "brave"]),

@@ -85,11 +85,11 @@ export class ModelConnections {
     return this.saved.save(actor, { ...connection, apiKey: "" }, input.version);
   }
 
-  async remove(actor: Principal, name: string): Promise<void> {
+  async remove(actor: Principal, name: string, version?: number): Promise<void> {
     const existing = this.find(name);
     if (!existing) throw new Problem(404, "There is no connection with this name.");
     if (existing.source === "environment") throw setByEnvironmentError(name);
-    await this.saved.remove(actor, name);
+    await this.saved.remove(actor, name, version);
   }
 
   find(name: string | undefined): ConnectionWithKey | undefined {

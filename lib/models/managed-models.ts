@@ -49,7 +49,7 @@ export interface ManagedModels extends Models {
   settings(principal: Principal): ModelSettings;
   /** Also makes its model the default, unless one has been chosen. */
   save(principal: Principal, name: string, input: ConnectionInput): Promise<ModelSettings>;
-  remove(principal: Principal, name: string): Promise<void>;
+  remove(principal: Principal, name: string, version?: number): Promise<void>;
   /** Tries what `save` would store, and stores nothing. */
   test(principal: Principal, name: string, input: ConnectionInput): Promise<ConnectionTest>;
   setDefaults(principal: Principal, defaults: ModelDefaults): Promise<ModelSettings>;
@@ -184,9 +184,9 @@ export async function openModels(options: ModelsOptions): Promise<ManagedModels>
       await connections.save(principal, name, input);
       return settings(principal);
     },
-    async remove(principal, name) {
+    async remove(principal, name, version) {
       authorize(principal, MANAGE);
-      await connections.remove(principal, name);
+      await connections.remove(principal, name, version);
     },
     async test(principal, name, input) {
       authorize(principal, MANAGE);

@@ -82,8 +82,8 @@ export class SavedConnections {
     this.all = [{ ...connection, version, source: "browser" }, ...this.except(name)];
   }
 
-  async remove(actor: Principal, name: string): Promise<void> {
-    await this.rows.remove(actor, name);
+  async remove(actor: Principal, name: string, version?: number): Promise<void> {
+    await this.rows.remove(actor, name, version);
     this.all = this.except(name);
   }
 

@@ -89,8 +89,11 @@ export class RecipeLibrary {
     return this.checkOf({ content, ownerId: principal.id }, await this.entries());
   }
 
-  /** The same person's file of the same name and title is replaced. Any other is a new recipe. */
-  async add(principal: Principal, file: RecipeFile): Promise<Recipe> {
+  /**
+   * The same person's file of the same name and title is replaced, unless another version was
+   * expected. Any other is a new recipe.
+   */
+  async add(principal: Principal, file: RecipeFile, version?: number): Promise<Recipe> {
     authorize(principal, { action: "add-recipe" });
     const content = await this.read(file);
     const { title } = content.definition;
@@ -99,6 +102,11 @@ export class RecipeLibrary {
         ({ ownerId, content: { fileName, definition } }) =>
           ownerId === principal.id && fileName === file.name && definition.title === title,
       );
+      if (earlier?.content.source === file.source) return this.viewOf(principal, earlier, entries);
+      if (earlier && version !== undefined && version !== earlier.version) {
+        const detail = `You already have a recipe called “${title}”. Saving replaces its text.`;
+        throw new Problem(409, detail, { currentVersion: earlier.version });
+      }
       if (earlier) return this.store(principal, { ...earlier, content }, entries);
       const entry = { id: this.deps.newId(), name: freeName(title, entries), content };
       return this.store(principal, { ...entry, ownerId: principal.id }, entries);
@@ -113,10 +121,10 @@ export class RecipeLibrary {
     });
   }
 
-  remove(principal: Principal, id: string): Promise<void> {
+  remove(principal: Principal, id: string, version?: number): Promise<void> {
     return this.change(async (entries) => {
       const entry = requireEditableEntry(principal, entries, id);
-      await this.rows.remove(principal, entry.id);
+      await this.rows.remove(principal, entry.id, version);
       this.loaded = entries.filter((other) => other !== entry);
     });
   }

@@ -12,10 +12,10 @@ const TEST_QUERY = "wikipedia";
 export interface ToolAdmin {
   settings(): ToolSettings;
   saveSearch(input: SearchEndpointInput): Promise<ToolSettings>;
-  removeSearch(): Promise<void>;
+  removeSearch(version?: number): Promise<void>;
   testSearch(input: SearchEndpointInput): Promise<WebSearchResult[]>;
   saveServer(name: string, input: McpServerInput): Promise<ToolSettings>;
-  removeServer(name: string): Promise<void>;
+  removeServer(name: string, version?: number): Promise<void>;
   testServer(name: string, input: McpServerInput): Promise<McpToolSummary[]>;
   /** Lists a saved server's tools again. */
   checkServer(name: string): Promise<void>;
@@ -37,10 +37,10 @@ export function createToolAdmin(
     return {
       settings,
       saveSearch: (input) => search.save(principal, input).then(settings),
-      removeSearch: () => search.remove(principal),
+      removeSearch: (version) => search.remove(principal, version),
       testSearch: (input) => search.search(input, TEST_QUERY),
       saveServer: (name, input) => mcp.save(principal, name, input).then(settings),
-      removeServer: (name) => mcp.remove(principal, name),
+      removeServer: (name, version) => mcp.remove(principal, name, version),
       testServer: (name, input) => mcp.test(name, input),
       checkServer: (name) => mcp.check(name),
     };

@@ -6,18 +6,22 @@ export interface ProblemDocument {
   title: string;
   status: number;
   detail: string;
+  /** The version that is stored, if the request expected another. */
+  currentVersion?: number;
 }
 
 /** A refusal whose message is fit to show to a person or a model. */
 export class Problem extends Error {
   readonly [PROBLEM] = true;
+  readonly currentVersion: number | undefined;
 
   constructor(
     readonly status: number,
     detail: string,
-    options?: ErrorOptions,
+    options?: ErrorOptions & Pick<ProblemDocument, "currentVersion">,
   ) {
     super(detail, options);
+    this.currentVersion = options?.currentVersion;
   }
 }
 

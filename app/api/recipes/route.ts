@@ -3,6 +3,7 @@ import { route } from "@/app/api/_http/handler";
 import { readRecipeBody } from "@/app/api/recipes/file";
 import type { Recipe } from "@/lib/domain/recipes";
 import { recipeQuery } from "@/lib/domain/requests";
+import { versionQuery } from "@/lib/domain/resource-requests";
 
 export const GET = route(
   { summary: "List the recipes", answer: json<{ recipes: Recipe[] }>() },
@@ -12,14 +13,18 @@ export const GET = route(
 export const POST = route(
   {
     summary: "Import a recipe",
-    query: recipeQuery,
+    query: recipeQuery.extend(versionQuery.shape),
     takes: OCTET_STREAM,
     status: 201,
     answer: json<Recipe>(),
   },
   async ({ skein, principal, request, query }) =>
-    skein.recipes.add(principal, {
-      name: query.name,
-      source: await readRecipeBody(request),
-    }),
+    skein.recipes.add(
+      principal,
+      {
+        name: query.name,
+        source: await readRecipeBody(request),
+      },
+      query.version,
+    ),
 );

@@ -1,30 +1,45 @@
 "use client";
 
 import { Plus } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
+import { ResourceSection } from "@/components/resources/resource-section";
 import { Button } from "@/components/ui/button";
 import { ErrorMessage } from "@/components/ui/callout";
 import { INPUT_CLASSES } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
-import { Confirm } from "@/components/ui/popups";
-import { QueryList, ListRow } from "@/components/ui/query-list";
-import { Section } from "@/components/ui/section";
+import { ListRow } from "@/components/ui/query-list";
 import { useHydrated } from "@/components/ui/use-hydrated";
-import { useCreateApiKey, useRemoveFromTeamList, useTeamList } from "@/lib/client/api/team";
+import { request } from "@/lib/client/api/http";
+import { useChange, useResource } from "@/lib/client/api/resource";
 import { formatTime } from "@/lib/client/text/format";
 import { MAX_NAME_CHARS, type ApiKey } from "@/lib/domain/team";
 import { OneTimeSecret } from "../one-time-secret";
 
 export function ApiKeyList(): ReactNode {
   const hydrated = useHydrated();
-  const keys = useTeamList("keys");
-  const create = useCreateApiKey();
+  const { data, error } = useResource("GET /keys");
+  const create = useChange((name: string) => request("POST /keys", { body: { name } }));
   const made = create.data;
-  const isGone = keys.isSuccess && !keys.data.some(({ id }) => id === made?.id);
+  const isGone = !error && data?.keys.every(({ id }) => id !== made?.id);
   return (
-    <Section
+    <ResourceSection
       title="API keys"
       text="A key lets a script act as you, with the rights that you have at the time."
+      items={data?.keys}
+      error={error}
+      empty="You have no keys."
+      nameOf={({ name }) => name}
+      row={(key, buttons) => (
+        <ListRow key={key.id} title={key.name} facts={describe(key)}>
+          {buttons}
+        </ListRow>
+      )}
+      removal={({ id, name }) => ({
+        verb: "Revoke",
+        what: "this key",
+        text: `Whatever uses “${name}” stops working at once. This cannot be undone.`,
+        send: () => request("DELETE /keys/{id}", { params: { id } }),
+      })}
     >
       <Form
         onSubmit={(field, form) => create.mutate(field("name"), { onSuccess: () => form.reset() })}
@@ -48,31 +63,11 @@ export function ApiKeyList(): ReactNode {
       {made && !isGone && (
         <OneTimeSecret label="New API key" secret={made.key} advice="Send it as a bearer token." />
       )}
-      <QueryList label="API keys" query={keys} empty="You have no keys.">
-        {(key) => <ApiKeyRow key={key.id} {...key} />}
-      </QueryList>
-    </Section>
+    </ResourceSection>
   );
 }
 
-function ApiKeyRow({ id, name, ending, createdAt, lastUsedAt }: ApiKey): ReactNode {
-  const [revoking, setRevoking] = useState(false);
-  const revoke = useRemoveFromTeamList("keys", id);
+function describe({ ending, createdAt, lastUsedAt }: ApiKey): string {
   const use = lastUsedAt === null ? "Never used" : `Last used ${formatTime(lastUsedAt)}`;
-  return (
-    <ListRow title={name} facts={`Ends in ${ending} · Created ${formatTime(createdAt)} · ${use}`}>
-      <Button aria-label={`Revoke ${name}`} onClick={() => setRevoking(true)}>
-        Revoke
-      </Button>
-      {revoking && (
-        <Confirm
-          title="Revoke this key?"
-          text={`Whatever uses “${name}” stops working at once. This cannot be undone.`}
-          verb="Revoke"
-          action={revoke}
-          onClose={() => setRevoking(false)}
-        />
-      )}
-    </ListRow>
-  );
+  return `Ends in ${ending} · Created ${formatTime(createdAt)} · ${use}`;
 }

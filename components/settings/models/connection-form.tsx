@@ -1,28 +1,22 @@
 import { CircleCheck } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import type { EditorProps } from "@/components/resources/resource-section";
+import { NO_AUTOCORRECT, TestableForm } from "@/components/resources/testable-form";
 import { Callout } from "@/components/ui/callout";
 import { Field } from "@/components/ui/field";
 import { SelectField } from "@/components/ui/select-field";
-import {
-  uniqueName,
-  suggestConnectionName,
-  useSaveConnection,
-  useTestConnection,
-} from "@/lib/client/api/models";
+import { request } from "@/lib/client/api/http";
+import { suggestConnectionName, uniqueName } from "@/lib/client/api/models";
 import {
   CONNECTION_PRESETS,
   PROTOCOL_NAMES,
   type ConnectionPreset,
 } from "@/lib/domain/model-presets";
 import type { ModelConnection } from "@/lib/domain/models";
-import { NO_AUTOCORRECT, TestableForm } from "../testable-form";
 
-interface Props {
-  /** The connection to change. Without it, the form makes a new one. */
-  existing: ModelConnection | undefined;
-  takenNames: string[];
+interface Props extends EditorProps<ModelConnection> {
+  connections: ModelConnection[];
   onSaved: (name: string) => void;
-  onCancel: (() => void) | undefined;
 }
 
 const PRESETS_BY_NAME: Record<string, ConnectionPreset | undefined> = CONNECTION_PRESETS;
@@ -33,7 +27,8 @@ const SERVICES: Record<string, string> = {
   other: "Another endpoint",
 };
 
-export function ConnectionForm({ existing, takenNames, onSaved, onCancel }: Props): ReactNode {
+export function ConnectionForm({ existing, connections, onSaved, onClose }: Props): ReactNode {
+  const takenNames = connections.map((one) => one.name);
   const [service, setService] = useState("other");
   const preset = PRESETS_BY_NAME[service];
   const [protocol, setProtocol] = useState(existing?.protocol ?? "chat-completions");
@@ -44,13 +39,11 @@ export function ConnectionForm({ existing, takenNames, onSaved, onCancel }: Prop
   const name =
     chosenName ??
     (preset ? uniqueName(service, takenNames) : suggestConnectionName(baseUrl, takenNames));
-  const connection = { name: name.trim(), protocol, baseUrl, model, ...(apiKey && { apiKey }) };
+  const params = { name: name.trim() };
+  const body = { protocol, baseUrl, model, ...(apiKey && { apiKey }) };
   const keepsKey = existing?.hasKey && baseUrl === existing.baseUrl;
   const needsKey = preset?.needsKey && baseUrl === preset.baseUrl;
-  const replaces = !existing && takenNames.includes(connection.name);
-
-  const test = useTestConnection();
-  const save = useSaveConnection();
+  const replaced = existing ? undefined : connections.find((one) => one.name === params.name);
   const onService = (chosen: string): void => {
     setService(chosen);
     setProtocol(PRESETS_BY_NAME[chosen]?.protocol ?? "chat-completions");
@@ -62,16 +55,19 @@ export function ConnectionForm({ existing, takenNames, onSaved, onCancel }: Prop
   return (
     <TestableForm
       title={existing ? `Edit ${name}` : "Connect a model"}
-      input={connection}
-      save={save}
-      test={test}
+      version={(existing ?? replaced)?.version}
+      send={(version) => request("PUT /models/{name}", { params, body: { ...body, version } })}
+      test={() => request("POST /models/{name}/test", { params, body })}
       outcome={({ reply }) => (
         <Callout tone="good" icon={CircleCheck}>
           It works. The model answered: “{reply}”
         </Callout>
       )}
-      onSaved={() => onSaved(connection.name)}
-      onCancel={onCancel}
+      onSaved={() => {
+        onSaved(params.name);
+        onClose();
+      }}
+      onCancel={connections.length > 0 ? onClose : undefined}
     >
       <div className="grid gap-4 md:grid-cols-2">
         {!existing && (
@@ -126,7 +122,7 @@ export function ConnectionForm({ existing, takenNames, onSaved, onCancel }: Prop
         <Field
           label="Name"
           hint={
-            replaces
+            replaced
               ? "Saving replaces the connection with this name."
               : "What this connection is called in Skein."
           }

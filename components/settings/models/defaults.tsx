@@ -1,48 +1,61 @@
-import { type ReactNode, useId } from "react";
-import { Button } from "@/components/ui/button";
-import { ErrorMessage } from "@/components/ui/callout";
+import { type ReactNode, useId, useState } from "react";
+import { ResourceForm } from "@/components/resources/resource-form";
 import { Field } from "@/components/ui/field";
-import { Form, type FieldReader } from "@/components/ui/form";
 import { Section } from "@/components/ui/section";
-import { modelChoices, useSetModelDefaults } from "@/lib/client/api/models";
+import { request } from "@/lib/client/api/http";
+import { modelChoices } from "@/lib/client/api/models";
 import type { ModelSettings } from "@/lib/domain/models";
 
 export function DefaultModels({ settings }: { settings: ModelSettings }): ReactNode {
-  const { defaultModel, childModel, isDefaultFixed } = settings;
-  const save = useSetModelDefaults();
+  // The fields follow the server until someone types in them.
+  const [edited, setEdited] = useState<ModelSettings | null>(null);
+  const [isSaved, setSaved] = useState(false);
+  const shown = edited ?? settings;
+  const { defaultModel, childModel, isDefaultFixed } = shown;
   const list = useId();
-  const onSubmit = (field: FieldReader): void => {
-    const chats = field("chats").trim();
-    const isChanged = !isDefaultFixed && chats !== defaultModel;
-    save.mutate({
-      ...(isChanged && { defaultModel: chats || null }),
-      childModel: field("children").trim() || null,
+  const send = (version: number): Promise<unknown> =>
+    request("PATCH /models", {
+      body: {
+        defaultModel: isDefaultFixed ? undefined : defaultModel?.trim() || null,
+        childModel: childModel?.trim() || null,
+        version,
+      },
     });
-  };
   return (
     <Section
       title="Defaults"
       text="Any model that a connection serves, written as connection/model."
     >
-      <Form onSubmit={onSubmit} className="card flex flex-col gap-4 p-4">
-        <div className="grid gap-4 md:grid-cols-2" onInput={save.reset}>
+      <ResourceForm
+        verb="Set defaults"
+        version={shown.version}
+        send={send}
+        onSaved={() => {
+          setEdited(null);
+          setSaved(true);
+        }}
+        onChange={() => setSaved(false)}
+        onCancel={edited ? () => setEdited(null) : undefined}
+        actions={<output className="ms-1 text-muted">{isSaved && "The defaults are set."}</output>}
+      >
+        <div className="grid gap-4 md:grid-cols-2">
           <Field
-            key={`chats ${defaultModel}`}
-            name="chats"
             label="Default for chats"
-            hint={isDefaultFixed ? "Set by SKEIN_MODEL." : "For chats that have chosen none."}
+            hint={
+              isDefaultFixed ? "Set by SKEIN_MODEL." : "For new chats. Others keep their model."
+            }
             disabled={isDefaultFixed}
-            defaultValue={defaultModel ?? ""}
+            value={defaultModel ?? ""}
+            onChange={({ target }) => setEdited({ ...shown, defaultModel: target.value })}
             list={list}
             spellCheck={false}
           />
           <Field
-            key={`children ${childModel}`}
-            name="children"
             label="Default for children"
             hint="For those that are given none, forks aside."
             placeholder="Their parent's"
-            defaultValue={childModel ?? ""}
+            value={childModel ?? ""}
+            onChange={({ target }) => setEdited({ ...shown, childModel: target.value })}
             list={list}
             spellCheck={false}
           />
@@ -52,14 +65,7 @@ export function DefaultModels({ settings }: { settings: ModelSettings }): ReactN
             <option key={model}>{model}</option>
           ))}
         </datalist>
-        <ErrorMessage error={save.error} />
-        <div className="flex items-center gap-3">
-          <Button type="submit" disabled={save.isPending}>
-            Set defaults
-          </Button>
-          <output className="text-muted">{save.isSuccess && "The defaults are set."}</output>
-        </div>
-      </Form>
+      </ResourceForm>
     </Section>
   );
 }

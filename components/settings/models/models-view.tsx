@@ -1,34 +1,66 @@
 "use client";
 
-import { CircleCheck, Plus } from "lucide-react";
+import { CircleCheck, Lock } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { ResourceSection } from "@/components/resources/resource-section";
 import { useShell } from "@/components/shell/shell-context";
-import { Button, ButtonLink } from "@/components/ui/button";
-import { Callout, ErrorMessage } from "@/components/ui/callout";
-import { QueryList } from "@/components/ui/query-list";
-import { Section } from "@/components/ui/section";
-import { Skeleton } from "@/components/ui/skeleton";
+import { Badge } from "@/components/ui/badge";
+import { ButtonLink } from "@/components/ui/button";
+import { Callout } from "@/components/ui/callout";
+import { ListRow } from "@/components/ui/query-list";
+import { request } from "@/lib/client/api/http";
 import { useModels } from "@/lib/client/api/models";
-import type { ModelConnection, ModelSettings } from "@/lib/domain/models";
+import { PROTOCOL_NAMES } from "@/lib/domain/model-presets";
+import type { ModelConnection } from "@/lib/domain/models";
 import { ConnectionForm } from "./connection-form";
-import { ConnectionItem } from "./connection-item";
 import { DefaultModels } from "./defaults";
 import { Prices } from "./prices";
 
 export function ModelsView(): ReactNode {
   const { data: settings, error } = useModels();
   const { canManage } = useShell();
+  const [savedName, setSavedName] = useState<string | null>(null);
+  const connections = settings?.connections ?? [];
+  const startChat = (
+    <ButtonLink href="/" size="small">
+      Start a chat
+    </ButtonLink>
+  );
   return (
     <>
-      <Section
+      <ResourceSection
         title="Models"
         text="Connect OpenAI, Anthropic, Google or any Chat Completions endpoint. Keys are encrypted on the server and never sent back to a browser."
+        label="Connections"
+        items={settings?.connections}
+        error={error}
+        nameOf={({ name }) => name}
+        row={(connection, buttons) => (
+          <Connection key={connection.name} {...connection} defaultModel={settings?.defaultModel}>
+            {buttons}
+          </Connection>
+        )}
+        canChange={({ source }) => canManage && source === "browser"}
+        removal={({ name, version }) => ({
+          verb: "Remove",
+          what: "this connection",
+          text: `“${name}” and its key will be forgotten. Chats that use it cannot go on until someone chooses another model for them.`,
+          send: () => request("DELETE /models/{name}", { params: { name }, query: { version } }),
+        })}
+        add={canManage && "Connect a model"}
+        opensWhenEmpty={canManage}
+        form={(editor) => (
+          <ConnectionForm {...editor} connections={connections} onSaved={setSavedName} />
+        )}
       >
-        <ErrorMessage error={error} />
-        {settings && <Connections settings={settings} />}
-        {!settings && !error && <Skeleton label="Loading models" bars={["h-16", "h-16"]} />}
-      </Section>
-      {canManage && settings && settings.connections.length > 0 && (
+        {!canManage && <p className="text-muted">Only an admin can connect a model.</p>}
+        {connections.some(({ name }) => name === savedName) && (
+          <Callout tone="good" icon={CircleCheck} action={startChat}>
+            “{savedName}” is saved.
+          </Callout>
+        )}
+      </ResourceSection>
+      {canManage && settings && connections.length > 0 && (
         <>
           <DefaultModels settings={settings} />
           <Prices />
@@ -38,66 +70,26 @@ export function ModelsView(): ReactNode {
   );
 }
 
-function Connections({ settings }: { settings: ModelSettings }): ReactNode {
-  const { canManage } = useShell();
-  const { connections, defaultModel } = settings;
-  const [editing, setEditing] = useState<ModelConnection | "new" | null>(null);
-  const [savedName, setSavedName] = useState<string | null>(null);
-  // The connection being edited may have been removed since.
-  const existing = connections.find(({ name }) => editing !== "new" && name === editing?.name);
-  const isChosen = editing === "new" || existing !== undefined;
-  const showsForm = isChosen || connections.length === 0;
-  const takenNames = connections.map(({ name }) => name);
-
-  return (
+function Connection(
+  props: ModelConnection & { defaultModel?: string | null; children: ReactNode },
+): ReactNode {
+  const { name, model, protocol, baseUrl, hasKey, source, defaultModel, children } = props;
+  const fullName = model ? `${name}/${model}` : name;
+  const title = (
     <>
-      {connections.length > 0 && (
-        <QueryList label="Connections" query={{ data: connections, error: null }}>
-          {(connection) => (
-            <ConnectionItem
-              key={connection.name}
-              connection={connection}
-              isDefault={defaultModel?.startsWith(`${connection.name}/`) ?? false}
-              onEdit={() => setEditing(connection)}
-            />
-          )}
-        </QueryList>
-      )}
-      {!canManage && <p className="text-muted">Only an admin can connect a model.</p>}
-      {!showsForm && savedName !== null && takenNames.includes(savedName) && (
-        <Saved name={savedName} />
-      )}
-      {canManage && showsForm && (
-        <ConnectionForm
-          key={existing?.name}
-          existing={existing}
-          takenNames={takenNames}
-          onCancel={isChosen ? () => setEditing(null) : undefined}
-          onSaved={(name) => {
-            setEditing(null);
-            setSavedName(name);
-          }}
-        />
-      )}
-      {canManage && !showsForm && (
-        <Button className="self-start" onClick={() => setEditing("new")}>
-          <Plus />
-          Connect a model
-        </Button>
+      <span>{fullName}</span>
+      {fullName === defaultModel && <Badge title="New chats start with it.">Default</Badge>}
+      {source === "environment" && (
+        <Badge icon={Lock} title="Change it where the server is started.">
+          Set by the environment
+        </Badge>
       )}
     </>
   );
-}
-
-function Saved({ name }: { name: string }): ReactNode {
-  const startChat = (
-    <ButtonLink href="/" size="small">
-      Start a chat
-    </ButtonLink>
-  );
+  const facts = [PROTOCOL_NAMES[protocol], baseUrl, hasKey ? "Key stored" : "No key"];
   return (
-    <Callout tone="good" icon={CircleCheck} action={startChat}>
-      “{name}” is saved.
-    </Callout>
+    <ListRow title={title} facts={facts.filter(Boolean).join(" · ")}>
+      {children}
+    </ListRow>
   );
 }

@@ -3,27 +3,50 @@
 import { Link2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { ROLES } from "@/components/account/roles";
+import { ResourceSection } from "@/components/resources/resource-section";
 import { Button } from "@/components/ui/button";
 import { ErrorMessage } from "@/components/ui/callout";
-import { QueryList, ListRow } from "@/components/ui/query-list";
-import { Section } from "@/components/ui/section";
-import { useCreateInvite, useRemoveFromTeamList, useTeamList } from "@/lib/client/api/team";
+import { ListRow } from "@/components/ui/query-list";
+import { request } from "@/lib/client/api/http";
+import { useChange, useResource } from "@/lib/client/api/resource";
 import { formatTime } from "@/lib/client/text/format";
 import type { TeamRole } from "@/lib/domain/principal";
-import { INVITE_DAYS, type Invite } from "@/lib/domain/team";
+import { INVITE_DAYS } from "@/lib/domain/team";
 import { OneTimeSecret } from "../one-time-secret";
 import { RoleSelect } from "./role-select";
 
 export function Invitations(): ReactNode {
   const [role, setRole] = useState<TeamRole>("member");
-  const invites = useTeamList("invites");
-  const invite = useCreateInvite();
+  const { data, error } = useResource("GET /invites");
+  const invite = useChange((chosen: TeamRole) =>
+    request("POST /invites", { body: { role: chosen } }),
+  );
   const link = invite.data;
-  const isGone = invites.isSuccess && !invites.data.some(({ id }) => id === link?.id);
+  const isGone = !error && data?.invites.every(({ id }) => id !== link?.id);
   return (
-    <Section
+    <ResourceSection
       title="Invitations"
       text={`A link lets one person join within ${INVITE_DAYS} days. Skein sends no email, so pass it on yourself.`}
+      label="Open invitations"
+      items={data?.invites}
+      error={error}
+      empty="No invitations are open."
+      nameOf={(open) => `the invitation for ${ROLES[open.role].asOne}`}
+      row={(open, buttons) => (
+        <ListRow
+          key={open.id}
+          title={`For ${ROLES[open.role].asOne}`}
+          facts={`From ${open.invitedBy} · Expires ${formatTime(open.expiresAt)}`}
+        >
+          {buttons}
+        </ListRow>
+      )}
+      removal={({ id }) => ({
+        verb: "Revoke",
+        what: "this invitation",
+        text: "Its link stops working at once. This cannot be undone.",
+        send: () => request("DELETE /invites/{token}", { params: { token: id } }),
+      })}
     >
       <div className="flex flex-wrap items-center gap-2">
         <RoleSelect aria-label="Role to invite" value={role} onChange={setRole} />
@@ -41,24 +64,6 @@ export function Invitations(): ReactNode {
           advice={`Whoever opens it joins as ${ROLES[invite.variables].asOne}.`}
         />
       )}
-      <QueryList label="Open invitations" query={invites} empty="No invitations are open.">
-        {(open) => <Invitation key={open.id} {...open} />}
-      </QueryList>
-    </Section>
-  );
-}
-
-function Invitation({ id, role, invitedBy, expiresAt }: Invite): ReactNode {
-  const revoke = useRemoveFromTeamList("invites", id);
-  return (
-    <ListRow
-      title={`For ${ROLES[role].asOne}`}
-      facts={`From ${invitedBy} · Expires ${formatTime(expiresAt)}`}
-      below={<ErrorMessage error={revoke.error} />}
-    >
-      <Button disabled={revoke.isPending} onClick={() => revoke.mutate()}>
-        Revoke
-      </Button>
-    </ListRow>
+    </ResourceSection>
   );
 }

@@ -12,10 +12,10 @@ import { Confirm, Menu, usePopup } from "@/components/ui/popups";
 import { QueryList, ListRow } from "@/components/ui/query-list";
 import { Section } from "@/components/ui/section";
 import {
-  useRemoveFromTeamList,
+  useRemovePerson,
   useCreateResetLink,
   useChangeRole,
-  useTeamList,
+  usePeople,
 } from "@/lib/client/api/team";
 import type { TeamRole } from "@/lib/domain/principal";
 import { RESET_HOURS, type Teammate } from "@/lib/domain/team";
@@ -29,7 +29,7 @@ export function People(): ReactNode {
     : "Ask an admin to invite someone or to change a role.";
   return (
     <Section title="People" text={text}>
-      <QueryList label="People" query={useTeamList("people")}>
+      <QueryList label="People" query={usePeople()}>
         {(person) =>
           canManage ? (
             <ManagedPerson key={person.id} {...person} />
@@ -59,7 +59,7 @@ function ManagedPerson(person: Teammate): ReactNode {
   const router = useRouter();
   const [trigger, menu] = usePopup("menu");
   const [removing, setRemoving] = useState(false);
-  const remove = useRemoveFromTeamList("people", id);
+  const remove = useRemovePerson(id);
   const reset = useCreateResetLink(email);
   const change = useChangeRole(id);
   const changeRole = (next: TeamRole): void =>

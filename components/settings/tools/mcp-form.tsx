@@ -1,42 +1,37 @@
 import { CircleCheck, Plus, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import type { EditorProps } from "@/components/resources/resource-section";
+import { NO_AUTOCORRECT, TestableForm } from "@/components/resources/testable-form";
 import { Button, IconButton } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { INPUT_CLASSES, Field } from "@/components/ui/field";
-import { useSaveMcpServer, useTestMcpServer } from "@/lib/client/api/tools";
+import { request } from "@/lib/client/api/http";
 import type { McpServerView } from "@/lib/domain/mcp";
 import { pluralize } from "@/lib/util/text";
-import { NO_AUTOCORRECT, TestableForm } from "../testable-form";
 import { ToolList } from "./tool-list";
 
 type Header = [name: string, value: string];
 
-interface Props {
-  /** The server to change. Without it, the form adds one. */
-  existing: McpServerView | undefined;
-  takenNames: string[];
-  onClose: () => void;
+interface Props extends EditorProps<McpServerView> {
+  servers: McpServerView[];
 }
 
-export function McpForm({ existing, takenNames, onClose }: Props): ReactNode {
+export function McpForm({ existing, servers, onClose }: Props): ReactNode {
   const [name, setName] = useState(existing?.name ?? "");
   const [url, setUrl] = useState(existing?.url ?? "");
   const [entered, setEntered] = useState<Header[]>();
   const stored = existing?.headerNames ?? [];
   const keepsHeaders = !entered && stored.length > 0 && url === existing?.url;
   const headers = entered ?? stored.map((header): Header => [header, ""]);
-  const input = {
-    name: name.trim(),
-    url,
-    ...(!keepsHeaders && { headers: Object.fromEntries(headers) }),
-  };
-  const replaces = !existing && takenNames.includes(input.name);
+  const params = { name: name.trim() };
+  const body = { url, ...(!keepsHeaders && { headers: Object.fromEntries(headers) }) };
+  const replaced = existing ? undefined : servers.find((one) => one.name === params.name);
   return (
     <TestableForm
       title={existing ? `Edit ${name}` : "Add an MCP server"}
-      input={input}
-      save={useSaveMcpServer()}
-      test={useTestMcpServer()}
+      version={(existing ?? replaced)?.version}
+      send={(version) => request("PUT /tools/mcp/{name}", { params, body: { ...body, version } })}
+      test={() => request("POST /tools/mcp/{name}/test", { params, body })}
       outcome={({ tools }) => (
         <>
           <Callout tone="good" icon={CircleCheck}>
@@ -54,7 +49,7 @@ export function McpForm({ existing, takenNames, onClose }: Props): ReactNode {
         <Field
           label="Name"
           hint={
-            replaces ? "Saving replaces the server with this name." : "Part of its tools’ names."
+            replaced ? "Saving replaces the server with this name." : "Part of its tools’ names."
           }
           required
           disabled={existing !== undefined}

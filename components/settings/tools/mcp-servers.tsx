@@ -1,14 +1,14 @@
-import { Lock, Pencil, Plus, RefreshCw, Trash2, Wrench } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { Lock, RefreshCw, Wrench } from "lucide-react";
+import type { ReactNode } from "react";
+import { ResourceSection } from "@/components/resources/resource-section";
 import { Badge } from "@/components/ui/badge";
-import { Button, IconButton } from "@/components/ui/button";
+import { IconButton } from "@/components/ui/button";
 import { ErrorMessage } from "@/components/ui/callout";
 import { Disclosure } from "@/components/ui/disclosure";
-import { Confirm } from "@/components/ui/popups";
-import { QueryList, ListRow } from "@/components/ui/query-list";
-import { Section } from "@/components/ui/section";
+import { ListRow } from "@/components/ui/query-list";
 import { StatusIcon } from "@/components/ui/status";
-import { useCheckMcpServer, useRemoveMcpServer } from "@/lib/client/api/tools";
+import { request } from "@/lib/client/api/http";
+import { useChange } from "@/lib/client/api/resource";
 import type { McpServerView } from "@/lib/domain/mcp";
 import { pluralize } from "@/lib/util/text";
 import { McpForm } from "./mcp-form";
@@ -30,40 +30,30 @@ export function McpServers({
   servers: McpServerView[];
   startsPrograms: boolean;
 }): ReactNode {
-  const [editing, setEditing] = useState<{ existing?: McpServerView } | null>(null);
   return (
-    <Section title="MCP servers" text={startsPrograms ? `${ABOUT} ${ABOUT_PROGRAMS}` : ABOUT}>
-      <QueryList label="MCP servers" query={{ data: servers, error: null }} empty="No servers yet.">
-        {(server) => (
-          <Server
-            key={server.name}
-            server={server}
-            onEdit={() => setEditing({ existing: server })}
-          />
-        )}
-      </QueryList>
-      {editing ? (
-        <McpForm
-          key={editing.existing?.name}
-          existing={editing.existing}
-          takenNames={servers.map(({ name }) => name)}
-          onClose={() => setEditing(null)}
-        />
-      ) : (
-        <Button className="self-start" onClick={() => setEditing({})}>
-          <Plus />
-          Add a server
-        </Button>
-      )}
-    </Section>
+    <ResourceSection
+      title="MCP servers"
+      text={startsPrograms ? `${ABOUT} ${ABOUT_PROGRAMS}` : ABOUT}
+      items={servers}
+      empty="No servers yet."
+      nameOf={({ name }) => name}
+      row={(server, buttons) => <Server key={server.name} server={server} buttons={buttons} />}
+      canChange={({ source }) => source === "browser"}
+      removal={({ name, version }) => ({
+        verb: "Remove",
+        what: "this server",
+        text: `“${name}” and its headers will be forgotten, and agents will lose its tools at once.`,
+        send: () => request("DELETE /tools/mcp/{name}", { params: { name }, query: { version } }),
+      })}
+      add="Add a server"
+      form={(editor) => <McpForm {...editor} servers={servers} />}
+    />
   );
 }
 
-function Server({ server, onEdit }: { server: McpServerView; onEdit: () => void }): ReactNode {
+function Server({ server, buttons }: { server: McpServerView; buttons: ReactNode }): ReactNode {
   const { name, source, transport, url, headerNames, status, error, tools, leftOut } = server;
-  const [removing, setRemoving] = useState(false);
-  const remove = useRemoveMcpServer(name);
-  const check = useCheckMcpServer(name);
+  const check = useChange(() => request("POST /tools/mcp/{name}/check", { params: { name } }));
   const { mark, word } = STATES[check.isPending ? "connecting" : status];
   const title = (
     <>
@@ -104,21 +94,7 @@ function Server({ server, onEdit }: { server: McpServerView; onEdit: () => void 
         disabled={check.isPending}
         onClick={() => check.mutate()}
       />
-      {source === "browser" && (
-        <>
-          <IconButton icon={Pencil} label={`Edit ${name}`} onClick={onEdit} />
-          <IconButton icon={Trash2} label={`Remove ${name}`} onClick={() => setRemoving(true)} />
-        </>
-      )}
-      {removing && (
-        <Confirm
-          title="Remove this server?"
-          text={`“${name}” and its headers will be forgotten, and agents will lose its tools at once.`}
-          verb="Remove"
-          action={remove}
-          onClose={() => setRemoving(false)}
-        />
-      )}
+      {buttons}
     </ListRow>
   );
 }

@@ -1,10 +1,11 @@
 import { CircleAlert, CircleCheck } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import type { EditorProps } from "@/components/resources/resource-section";
+import { NO_AUTOCORRECT, TestableForm } from "@/components/resources/testable-form";
 import { Callout } from "@/components/ui/callout";
 import { Field } from "@/components/ui/field";
-import { useSaveWebSearch, useTestWebSearch } from "@/lib/client/api/tools";
+import { request } from "@/lib/client/api/http";
 import type { SearchEndpointView, WebSearchResult } from "@/lib/domain/web-search";
-import { NO_AUTOCORRECT, TestableForm } from "../testable-form";
 
 type Kind = SearchEndpointView["kind"];
 
@@ -23,16 +24,12 @@ export const SEARCH_SERVICES = {
   },
 };
 
-interface Props {
-  existing: SearchEndpointView | null;
-  onClose: () => void;
-}
-
-export function SearchForm({ existing, onClose }: Props): ReactNode {
+export function SearchForm({ existing, onClose }: EditorProps<SearchEndpointView>): ReactNode {
   const [kind, setKind] = useState<Kind>(existing?.kind ?? "searxng");
   const [url, setUrl] = useState(existing?.url ?? "");
   const [apiKey, setApiKey] = useState("");
   const keepsKey = existing?.hasKey === true && url === existing.url;
+  const body = { kind, url, ...(apiKey && { apiKey }) };
   const choose = (chosen: Kind): void => {
     setKind(chosen);
     setUrl(chosen === existing?.kind ? existing.url : SEARCH_SERVICES[chosen].url);
@@ -42,9 +39,9 @@ export function SearchForm({ existing, onClose }: Props): ReactNode {
   return (
     <TestableForm
       title="Search endpoint"
-      input={{ kind, url, ...(apiKey && { apiKey }) }}
-      save={useSaveWebSearch()}
-      test={useTestWebSearch()}
+      version={existing?.version}
+      send={(version) => request("PUT /tools/search", { body: { ...body, version } })}
+      test={() => request("POST /tools/search/test", { body })}
       outcome={({ results }) => <Found first={results[0]} />}
       onSaved={onClose}
       onCancel={onClose}

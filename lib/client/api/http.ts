@@ -15,7 +15,7 @@ import { humanizeValidationError } from "./validation-error";
 /** Longer than the slowest route, which is the test of a model. */
 const TIMEOUT_MS = 90_000;
 
-interface RequestOptions {
+export interface RequestOptions {
   /** Asks as the visitor of a share link. */
   shareToken?: string;
 }
@@ -67,6 +67,7 @@ async function send(endpoint: Endpoint, input: AnyInput & RequestOptions = {}): 
     throw new Problem(
       response.status,
       body instanceof Blob ? answer.detail : humanizeValidationError(answer.detail),
+      typeof answer.currentVersion === "number" ? { currentVersion: answer.currentVersion } : {},
     );
   }
   return throwUnreadable(response);

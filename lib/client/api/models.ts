@@ -1,20 +1,7 @@
-import { useMutation, useQuery, useQueryClient, type UseQueryResult } from "@tanstack/react-query";
-import type {
-  ConnectionInput,
-  ConnectionTest,
-  ModelDefaults,
-  ModelInfo,
-  ModelOverride,
-  ModelSettings,
-} from "@/lib/domain/models";
+import type { UseQueryResult } from "@tanstack/react-query";
+import type { ModelSettings } from "@/lib/domain/models";
 import { TOUR_MODEL } from "@/lib/domain/tour";
-import { request } from "./http";
-import type { Mutation } from "./mutation";
-
-export type NamedConnection = ConnectionInput & { name: string };
-
-const MODELS = { queryKey: ["models"] };
-const PRICES = { queryKey: ["models", "prices"] };
+import { useResource } from "./resource";
 
 export function isScriptedModel(model: string | null): boolean {
   return model === TOUR_MODEL;
@@ -49,55 +36,5 @@ export function uniqueName(base: string, taken: readonly string[]): string {
 }
 
 export function useModels(): UseQueryResult<ModelSettings> {
-  return useQuery({ ...MODELS, queryFn: () => request("GET /models") });
-}
-
-function useSettingsChange<Input>(
-  mutationFn: (input: Input) => Promise<ModelSettings>,
-): Mutation<Input, ModelSettings> {
-  const client = useQueryClient();
-  return useMutation({
-    mutationFn,
-    onSuccess(settings) {
-      client.setQueryData(MODELS.queryKey, settings);
-      void client.invalidateQueries(PRICES);
-    },
-  });
-}
-
-export function useSaveConnection(): Mutation<NamedConnection, ModelSettings> {
-  return useSettingsChange(({ name, ...body }) =>
-    request("PUT /models/{name}", { params: { name }, body }),
-  );
-}
-
-export function useSetModelDefaults(): Mutation<ModelDefaults, ModelSettings> {
-  return useSettingsChange((body) => request("PATCH /models", { body }));
-}
-
-export function useModelFacts(): UseQueryResult<ModelInfo[]> {
-  return useQuery({ ...PRICES, queryFn: async () => (await request("GET /prices")).models });
-}
-
-export function useSaveModelOverride(): Mutation<ModelOverride> {
-  const client = useQueryClient();
-  return useMutation({
-    mutationFn: (body) => request("PUT /prices", { body }),
-    onSuccess: () => client.invalidateQueries(PRICES),
-  });
-}
-
-export function useTestConnection(): Mutation<NamedConnection, ConnectionTest> {
-  return useMutation({
-    mutationFn: ({ name, ...body }) =>
-      request("POST /models/{name}/test", { params: { name }, body }),
-  });
-}
-
-export function useRemoveConnection(name: string): Mutation {
-  const client = useQueryClient();
-  return useMutation({
-    mutationFn: () => request("DELETE /models/{name}", { params: { name } }),
-    onSuccess: () => client.invalidateQueries(MODELS),
-  });
+  return useResource("GET /models");
 }

@@ -17,8 +17,14 @@ const TITLES: Record<number, string> = {
   507: "Insufficient Storage",
 };
 
-export function toProblemDocument({ status, message }: Problem): ProblemDocument {
-  return { type: "about:blank", title: TITLES[status] ?? "Error", status, detail: message };
+export function toProblemDocument({ status, message, currentVersion }: Problem): ProblemDocument {
+  return {
+    type: "about:blank",
+    title: TITLES[status] ?? "Error",
+    status,
+    detail: message,
+    currentVersion,
+  };
 }
 
 export function problemResponse(problem: Problem): Response {

@@ -92,9 +92,9 @@ export class McpServers implements ToolSource {
     await replaced?.close();
   }
 
-  async remove(actor: Principal, name: string): Promise<void> {
+  async remove(actor: Principal, name: string, version?: number): Promise<void> {
     if (!this.changeable(name)) throw noSuchServer();
-    await this.saved.remove(actor, name);
+    await this.saved.remove(actor, name, version);
     const removed = this.servers.get(name);
     this.servers.delete(name);
     this.versions.delete(name);

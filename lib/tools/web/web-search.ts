@@ -83,8 +83,8 @@ export class WebSearch implements ToolSource {
     this.stored = await this.rows.put(actor, "", () => stored, input.version);
   }
 
-  async remove(actor: Principal): Promise<void> {
-    if (this.stored) await this.rows.remove(actor, "");
+  async remove(actor: Principal, version?: number): Promise<void> {
+    if (this.stored) await this.rows.remove(actor, "", version);
     this.stored = undefined;
   }
 

@@ -1,6 +1,7 @@
 import { CONNECTION_PARAMS, json } from "@/app/api/_http/contract";
 import { route } from "@/app/api/_http/handler";
 import { connectionInput, type ModelSettings } from "@/lib/domain/models";
+import { versionQuery } from "@/lib/domain/resource-requests";
 
 export const PUT = route(
   {
@@ -13,6 +14,7 @@ export const PUT = route(
 );
 
 export const DELETE = route(
-  { summary: "Remove a model connection", params: CONNECTION_PARAMS },
-  ({ skein, principal, params }) => skein.models.remove(principal, params.name),
+  { summary: "Remove a model connection", params: CONNECTION_PARAMS, query: versionQuery },
+  ({ skein, principal, params, query }) =>
+    skein.models.remove(principal, params.name, query.version),
 );

@@ -2,7 +2,7 @@ import { OCTET_STREAM, RECIPE_PARAMS, json } from "@/app/api/_http/contract";
 import { route } from "@/app/api/_http/handler";
 import { readRecipeBody } from "@/app/api/recipes/file";
 import type { Recipe } from "@/lib/domain/recipes";
-import { versionQuery } from "@/lib/domain/resource";
+import { versionQuery } from "@/lib/domain/resource-requests";
 
 export const GET = route(
   { summary: "Read a recipe", params: RECIPE_PARAMS, answer: json<Recipe & { source: string }>() },
@@ -22,6 +22,7 @@ export const PUT = route(
 );
 
 export const DELETE = route(
-  { summary: "Delete a recipe", params: RECIPE_PARAMS },
-  ({ skein, principal, params }) => skein.recipes.remove(principal, params.id),
+  { summary: "Delete a recipe", params: RECIPE_PARAMS, query: versionQuery },
+  ({ skein, principal, params, query }) =>
+    skein.recipes.remove(principal, params.id, query.version),
 );

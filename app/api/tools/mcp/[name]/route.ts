@@ -1,6 +1,7 @@
 import { MCP_SERVER_PARAMS, json } from "@/app/api/_http/contract";
 import { route } from "@/app/api/_http/handler";
 import { mcpServerInput } from "@/lib/domain/mcp";
+import { versionQuery } from "@/lib/domain/resource-requests";
 import type { ToolSettings } from "@/lib/domain/web-search";
 
 export const PUT = route(
@@ -14,6 +15,7 @@ export const PUT = route(
 );
 
 export const DELETE = route(
-  { summary: "Remove an MCP server", params: MCP_SERVER_PARAMS },
-  ({ skein, principal, params }) => skein.toolAdmin(principal).removeServer(params.name),
+  { summary: "Remove an MCP server", params: MCP_SERVER_PARAMS, query: versionQuery },
+  ({ skein, principal, params, query }) =>
+    skein.toolAdmin(principal).removeServer(params.name, query.version),
 );
