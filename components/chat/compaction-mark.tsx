@@ -2,13 +2,12 @@ import { FoldVertical } from "lucide-react";
 import type { ReactNode } from "react";
 import { Disclosure, VerbatimText } from "@/components/ui/disclosure";
 import type { Message } from "@/lib/domain/message";
+import { describeCompaction } from "@/lib/domain/transcript-notes";
 
 /** Where the agent's view of the conversation began to differ from the transcript. */
-export function CompactionMark({ message: { notes, seq, text } }: { message: Message }): ReactNode {
-  const words =
-    notes.compaction?.summarySeq === seq
-      ? "Earlier turns were summarised to fit the model's context"
-      : "Long input was shortened to fit the model's context";
+export function CompactionMark({ message }: { message: Message }): ReactNode {
+  const { text } = message;
+  const words = describeCompaction(message);
   return (
     <div data-testid="compaction">
       {text ? (

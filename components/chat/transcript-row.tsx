@@ -1,4 +1,3 @@
-import { Scissors } from "lucide-react";
 import { memo, type ReactNode, useCallback } from "react";
 import { ChildCard } from "@/components/children/child-card";
 import { ChildGroup } from "@/components/children/child-group";
@@ -10,6 +9,7 @@ import { WorkflowCall } from "@/components/workflows/workflow-call";
 import type { TranscriptRowData } from "@/lib/client/chat/transcript-rows";
 import { WORKFLOW_TOOL } from "@/lib/domain/workflows";
 import { CompactionMark } from "./compaction-mark";
+import { CutNote } from "./cut-note";
 import { InputBubble } from "./input-bubble";
 import { NearViewport } from "./near-viewport";
 import { Reasoning, Reply } from "./reply";
@@ -38,12 +38,6 @@ const ROW_LAYOUTS: Record<
 export function estimatedHeightOf(row: TranscriptRowData): number {
   return ROW_LAYOUTS[row.kind].estimatedHeight;
 }
-
-const CUT_OFF_NOTES = {
-  stopped: "This reply was stopped before its end.",
-  "max-tokens": "This reply was cut at the model's length limit.",
-  refusal: "The model refused to go on.",
-};
 
 interface Props {
   row: TranscriptRowData;
@@ -105,7 +99,7 @@ function contentOf(row: TranscriptRowData): ReactNode {
     case "input":
       return <InputBubble message={row.message} />;
     case "notice":
-      return <Receipt notice={row.message} />;
+      return <Receipt notice={row.message} progress={row.progress} />;
     case "compaction":
       return <CompactionMark message={row.message} />;
     case "reasoning":
@@ -124,11 +118,6 @@ function contentOf(row: TranscriptRowData): ReactNode {
     case "group":
       return <ChildGroup ids={row.childIds} />;
     case "cut":
-      return (
-        <p className="flex items-center gap-2 py-1 text-muted">
-          <Scissors />
-          {CUT_OFF_NOTES[row.why]}
-        </p>
-      );
+      return <CutNote why={row.why} seq={row.seq} />;
   }
 }

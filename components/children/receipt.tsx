@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import { LockedDisclosure, Disclosure, VerbatimText } from "@/components/ui/disclosure";
 import { ErrorBoundary } from "@/components/ui/error-boundary";
 import { onDemand } from "@/components/ui/on-demand";
+import type { NoticeProgress } from "@/lib/client/chat/notice-progress";
 import { useLive } from "@/lib/client/live/use-live";
 import type { Message } from "@/lib/domain/message";
 import { statusAfter, type StopReason } from "@/lib/domain/session";
@@ -21,6 +22,13 @@ const ENDINGS: Record<StopReason, string> = {
   interrupted: "failed after an interruption",
 };
 
+const CAPTIONS: Record<NoticeProgress, string> = {
+  waiting: "What the agent will read",
+  whole: "Exactly what the agent is told",
+  shortened:
+    "The whole notice. It was too long for the model, which is told only its start and end.",
+};
+
 const DELIVERED = (
   <>
     delivered<span className="@max-sm:sr-only"> to the agent</span>
@@ -28,7 +36,13 @@ const DELIVERED = (
 );
 
 /** The proof that a child's ending reached the agent, and the words in which it did. */
-export function Receipt({ notice: { notes, pending, text } }: { notice: Message }): ReactNode {
+export function Receipt({
+  notice: { notes, text },
+  progress,
+}: {
+  notice: Message;
+  progress: NoticeProgress;
+}): ReactNode {
   const { label = "A child", stopReason = "completed", activationNumber = 1 } = notes.ending ?? {};
   const hasFailed = statusAfter(stopReason) === "failed";
   // A branch inherits notices, but their children and their times stay with the original.
@@ -38,10 +52,11 @@ export function Receipt({ notice: { notes, pending, text } }: { notice: Message 
       <span className="font-medium text-soft">{label}</span>{" "}
       <span className={hasFailed ? "text-bad" : ""}>{ENDINGS[stopReason]}</span>
       {activationNumber > 1 && ` in run ${activationNumber}`} ·{" "}
-      {pending ? "waiting for the agent" : DELIVERED}
+      {progress === "waiting" ? "waiting for the agent" : DELIVERED}
+      {progress === "shortened" && <span className="text-warn">, shortened to fit</span>}
     </span>
   );
-  const icon = pending ? <Clock /> : <CheckCheck />;
+  const icon = progress === "waiting" ? <Clock /> : <CheckCheck />;
   return (
     <div data-testid="notice" className="@container">
       {text === "" ? (
@@ -53,10 +68,7 @@ export function Receipt({ notice: { notes, pending, text } }: { notice: Message 
               <ReceiptTimes activationId={notes.delivered.activationId} />
             </ErrorBoundary>
           )}
-          <VerbatimText
-            caption={pending ? "What the agent will read" : "Exactly what the agent read"}
-            text={text}
-          />
+          <VerbatimText caption={CAPTIONS[progress]} text={text} />
         </Disclosure>
       )}
     </div>

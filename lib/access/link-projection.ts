@@ -193,7 +193,7 @@ export class LinkProjection implements Projection {
   }
 
   private narrow(message: Message): Message {
-    const { delivered, ending, task, talk, cut, synthetic, compaction } = message.notes;
+    const { delivered, ending, task, talk, cut, synthetic, compaction, pass } = message.notes;
     const attachments = this.hidesArguments
       ? undefined
       : message.notes.attachments?.map(linkAttachment);
@@ -211,7 +211,7 @@ export class LinkProjection implements Projection {
       author: this.author(message.author),
       userVisible: message.userVisible,
       agentVisible: message.agentVisible,
-      notes: { delivered, ending, task, talk, cut, synthetic, compaction, attachments },
+      notes: { delivered, ending, task, talk, cut, synthetic, compaction, pass, attachments },
       createdAt: message.createdAt,
       seq: message.seq,
       pending: message.pending,

@@ -139,6 +139,7 @@ export class TeamProjection {
       noticeSeq: receipt.noticeSeq,
       readAt: receipt.readAt,
       readSeq: receipt.readSeq,
+      shortened: receipt.shortened,
     };
   }
 

@@ -29,8 +29,8 @@ export function projectRequestMessage(
 ): InspectedMessage {
   const traits: (MessageTrait | false | undefined)[] = [
     row?.notes.delivered && "notice",
-    row?.notes.compaction && "summary",
-    !row?.userVisible && "hidden",
+    row && row.notes.compaction?.summarySeq === row.seq && "summary",
+    (!row?.userVisible || row.notes.pass) && "hidden",
     marks.isShortened && "shortened",
     marks.isInherited && "inherited",
   ];

@@ -5,6 +5,7 @@ import {
   renewBudget,
   renewUnlessSpent,
 } from "@/lib/agent/budget";
+import { retryEmptyReply } from "@/lib/agent/chat/empty-reply";
 import { appendPendingTalk, isTalk } from "@/lib/agent/chat/talk";
 import { markUnread } from "@/lib/agent/chat/unread";
 import { authorTagsFor } from "@/lib/agent/context/author-tags";
@@ -138,6 +139,7 @@ export function resumeAgent(tx: Transaction, agent: Agent): void {
     return renewUnlessSpent(tx, agent.tree);
   }
   if (pauseOf(agent)?.reason !== "budget" && status === "paused") resumeChat(tx, root);
+  if (status === "idle") retryEmptyReply(tx, root);
   renewBudget(tx, agent.tree);
 }
 

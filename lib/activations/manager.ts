@@ -123,7 +123,9 @@ export class ActivationManager {
     return this.deps.store.writer.commit((tx) => input.withdrawMessage(tx, agent, messageId));
   }
 
-  resume(agent: Agent): Promise<void> {
+  async resume(agent: Agent): Promise<void> {
+    // Only its conversation says whether a chat rests on an empty reply.
+    if (!isChild(agent)) await this.deps.trees.historyOf(agent);
     return this.commitWhenOpen(agent, (tx) => input.resumeAgent(tx, agent));
   }
 

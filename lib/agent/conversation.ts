@@ -11,6 +11,7 @@ import type { MessageInit, Transaction } from "@/lib/store/transaction";
 import type { Agent } from "@/lib/store/tree";
 import { assert } from "@/lib/util/assert";
 import { setAsks } from "./asks";
+import { hasBacklog } from "./context/passes";
 import { spillLongOutput } from "./tool-calls/long-output";
 
 export interface OpenCalls {
@@ -49,8 +50,9 @@ export function lastExchangeRow({ history }: Agent): MessageRow | undefined {
   return history.findLast(({ notes }) => !notes.talk && notes.check === undefined);
 }
 
-/** The conversation ends in something that the model has not answered, and should. */
+/** The conversation holds something that the model has not answered, and should. */
 export function awaitsModel(agent: Agent): boolean {
+  if (hasBacklog(agent.history)) return true;
   const last = lastExchangeRow(agent);
   if (!last || last.role === "assistant") return false;
   return !(last.notes.parked && ownsUnsettledChildren(agent));

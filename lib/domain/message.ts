@@ -74,11 +74,25 @@ export interface Truncation {
 
 /** Which rows go into requests from here on. It replaces any compaction before it. */
 export interface Compaction {
+  /** The first row after those that are summarised, in the order in which the model read them. */
   keepFrom: number;
   /** The row whose text stands for those before `keepFrom`. */
   summarySeq: number | null;
   cuts: Truncation[];
 }
+
+/** Input that is too much for one request is sent in passes. */
+export interface Pass {
+  /** The input that the next request holds, of all that the model has not answered. */
+  seqs: number[];
+  /** How much of it waits for later passes. */
+  waiting: number;
+  /** Notices are sent in order, so those from this `seq` on are the ones that wait. */
+  noticesWaitFrom?: number;
+}
+
+/** Why a reply ends early. It is `empty` if the model said nothing to a person who had written. */
+export type Cut = "stopped" | "max-tokens" | "refusal" | "empty";
 
 /** What operations record about a message. */
 export interface MessageNotes {
@@ -94,8 +108,9 @@ export interface MessageNotes {
   attachments?: Attachment[];
   /** A person asks for a call of `workflow` with these arguments. */
   workflowCall?: string;
-  /** Why a reply ends early. */
-  cut?: "stopped" | "max-tokens" | "refusal";
+  cut?: Cut;
+  /** This tells the model that a person wants an answer in place of its empty reply. */
+  askedAgain?: true;
   /** Skein wrote this on the model's behalf. */
   synthetic?: true;
   /** A person approved, refused or answered the call that this answers. */
@@ -104,8 +119,9 @@ export interface MessageNotes {
   output?: { chars: number };
   /** What the call that this answers did to a file. */
   change?: FileChange;
-  /** With text, this row is a summary. Without, it only marks where input was shortened. */
+  /** This row is a summary, or marks where input was shortened or a pass began. */
   compaction?: Compaction;
+  pass?: Pass;
   /** This refusal of `final_output` parks the child until its own children report. */
   parked?: true;
   /** This answers a `final_output` call whose result stands once the recipe's checks pass. */

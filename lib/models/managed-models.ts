@@ -13,6 +13,7 @@ import type { Principal } from "@/lib/domain/principal";
 import { NO_VERSION } from "@/lib/domain/resource";
 import { TOUR_MODEL } from "@/lib/domain/tour";
 import type { Clock } from "@/lib/util/clock";
+import { sha256Hex } from "@/lib/util/digest";
 import { errorMessage, Problem } from "@/lib/util/problem";
 import { ModelConnections } from "./connections";
 import { splitModelName, type ModelEndpoint } from "./endpoint";
@@ -101,6 +102,13 @@ export async function openModels(options: ModelsOptions): Promise<ManagedModels>
     return chosen ?? listingOf(model)?.contextTokens;
   }
 
+  function revisionOf(model: string): string {
+    const { protocol, baseUrl, version } = connectionOf(model) ?? {};
+    const size = [contextTokens(model), preferences.overrides.get(model)?.version];
+    // An address can hold a secret.
+    return sha256Hex(JSON.stringify([model, protocol, baseUrl, version, size]), 16);
+  }
+
   function facts(): { models: ModelInfo[] } {
     const names = new Set([
       defaultModel(),
@@ -164,6 +172,7 @@ export async function openModels(options: ModelsOptions): Promise<ManagedModels>
     },
     childModel,
     contextTokens,
+    revisionOf,
     hasWebSearch(name) {
       const protocol = connectionOf(name)?.protocol ?? "chat-completions";
       return hasWebSearch(protocol, splitModelName(name)?.modelId ?? "");
@@ -176,7 +185,7 @@ export async function openModels(options: ModelsOptions): Promise<ManagedModels>
     async call(request, listener, signal) {
       const { model } = request.profile;
       if (model === TOUR_MODEL) return callTour(options.clock, request, listener, signal);
-      return client.call(endpointFor(model), request, listener, signal);
+      return client.call(endpointFor(model), request, listener, signal, revisionOf(model));
     },
     settings,
     async save(principal, name, input) {

@@ -12,7 +12,7 @@ import { hasImage, imagesIn, toWireOrder } from "./wire-history";
 
 const MAX_REMEMBERED_MODELS = 1_000;
 
-/** The options and content that one model has rejected since the server started. */
+/** The options and content that one model has rejected since the server started, or its settings changed. */
 interface LearnedQuirks {
   quirks: ReadonlySet<Quirk>;
   /** Images, and the steps of replies whose signed reasoning it will not take back. */
@@ -25,13 +25,15 @@ export class ModelClient {
 
   constructor(private readonly network: ModelNetwork) {}
 
+  /** What the model rejects is remembered under its `revision`. */
   async call(
     endpoint: ModelEndpoint,
     request: ModelRequest,
     listener: ModelStreamListener,
     signal: AbortSignal,
+    revision = request.profile.model,
   ): Promise<ModelReply> {
-    const known = this.learnedOf(endpoint, request.profile.model);
+    const known = this.learnedOf(endpoint, revision);
     const history = toWireOrder(request.messages);
     let quirks = known.quirks;
     const omitted = new Set<object>();
@@ -85,8 +87,8 @@ export class ModelClient {
     return callThroughSdk(this.network, protocol, attempt);
   }
 
-  private learnedOf({ protocol, url }: ModelEndpoint, model: string): LearnedQuirks {
-    const key = `${protocol} ${url.href} ${model}`;
+  private learnedOf({ protocol, url }: ModelEndpoint, revision: string): LearnedQuirks {
+    const key = `${protocol} ${url.href} ${revision}`;
     let learned = this.learned.get(key);
     if (learned) return learned;
     if (this.learned.size >= MAX_REMEMBERED_MODELS) this.learned.clear();

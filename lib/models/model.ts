@@ -81,6 +81,8 @@ export interface Models {
   childModel(): string | undefined;
   /** An admin's override, else the price list's. If unknown, it is learnt from overflow errors. */
   contextTokens(name: string): number | undefined;
+  /** Names the model as it is set up now. What was learnt from its errors holds until this changes. */
+  revisionOf(name: string): string;
   /** Whether its provider can search the web itself, beside calling our tools. */
   hasWebSearch(name: string): boolean;
   /** In US dollars. Null if the price is unknown. */

@@ -1,16 +1,33 @@
 import { and, eq, isNotNull, lte, or, sql } from "drizzle-orm";
 import { runQuery, type Database } from "@/lib/db/connection";
 import { messages } from "@/lib/db/schema/trees";
+import { covers, standingCuts } from "@/lib/domain/cuts";
+import type { Compaction } from "@/lib/domain/message";
 import type { Receipt } from "@/lib/domain/receipts";
+import { createReadTracker, NOTICE_OF, NOTICES_IN_PASS } from "./notice-reads";
 import { type Agent, type ChildAgent, isSettled } from "./tree";
 
-type NoticeProgress = Pick<Receipt, "deliveredAt" | "noticeSeq" | "readAt" | "readSeq">;
+type NoticeProgress = Pick<
+  Receipt,
+  "deliveredAt" | "noticeSeq" | "readAt" | "readSeq" | "shortened"
+>;
+
+/** A notice, a reply or a compaction, without its words. */
+interface Outline {
+  parentId: string;
+  seq: number;
+  at: number;
+  noticeOf: string | null;
+  noticesInPass: string[] | null;
+  compaction: Compaction | null;
+}
 
 const NOT_DELIVERED: NoticeProgress = {
   deliveredAt: null,
   noticeSeq: null,
   readAt: null,
   readSeq: null,
+  shortened: false,
 };
 
 /** One for each settled activation of these children of one tree, in the order of their endings. */
@@ -48,13 +65,17 @@ async function readNoticeProgress(
 
   // Rows stored after this moment are left out, which is what keeps a frozen tree frozen.
   const ends = JSON.stringify(Object.fromEntries(parents.map((p) => [p.id, p.session.lastSeq])));
-  const noticeOf = sql<string | null>`${messages.notes} ->> '$.delivered.activationId'`;
-  const rows = await runQuery(
+  const compaction = sql`${messages.notes} -> '$.compaction'`;
+  const rows: Outline[] = await runQuery(
     db
       .select({
         parentId: messages.sessionId,
         seq: messages.seq,
-        noticeOf,
+        noticeOf: NOTICE_OF,
+        noticesInPass: sql`${NOTICES_IN_PASS}`.mapWith((json: string): string[] =>
+          JSON.parse(json),
+        ),
+        compaction: sql`${compaction}`.mapWith((json: string): Compaction => JSON.parse(json)),
         at: sql<number>`coalesce(${messages.step} ->> '$.startedAt', ${messages.createdAt})`,
       })
       .from(sql`json_each(${ends}) as parent`)
@@ -63,21 +84,33 @@ async function readNoticeProgress(
         and(
           eq(messages.sessionId, sql`parent.key`),
           lte(messages.seq, sql`parent.value`),
-          or(and(eq(messages.role, "assistant"), isNotNull(messages.step)), isNotNull(noticeOf)),
+          or(isNotNull(messages.step), isNotNull(NOTICE_OF), isNotNull(compaction)),
         ),
       )
-      .orderBy(messages.sessionId, sql`${messages.seq} desc`),
+      .orderBy(messages.sessionId, messages.seq),
   );
 
-  // Each conversation is walked backwards, so the step last seen is the first after a notice.
-  let step: (typeof rows)[number] | undefined;
+  const byParent = new Map(parents.map(({ id }): [string, Outline[]] => [id, []]));
+  for (const row of rows) byParent.get(row.parentId)?.push(row);
+  return new Map([...progress, ...[...byParent.values()].flatMap(progressIn)]);
+}
+
+/** Of the notices in one conversation. */
+function progressIn(rows: Outline[]): [activationId: string, NoticeProgress][] {
+  const readBy = createReadTracker();
+  const replies = new Map<string, Outline>();
   for (const row of rows) {
-    if (row.parentId !== step?.parentId) step = undefined;
-    if (row.noticeOf === null) step = row;
-    else {
-      const read = { readAt: step?.at ?? null, readSeq: step?.seq ?? null };
-      progress.set(row.noticeOf, { deliveredAt: row.at, noticeSeq: row.seq, ...read });
-    }
+    const isReply = row.noticeOf === null && row.compaction === null;
+    for (const activationId of readBy({ ...row, isReply })) replies.set(activationId, row);
   }
-  return progress;
+  const cuts = standingCuts(
+    rows.flatMap(({ seq, compaction }) => (compaction ? { seq, compaction } : [])),
+  );
+  return rows.flatMap(({ noticeOf, seq, at }) => {
+    if (noticeOf === null) return [];
+    const reply = replies.get(noticeOf);
+    const read = { readAt: reply?.at ?? null, readSeq: reply?.seq ?? null };
+    const shortened = cuts.some((cut) => covers(cut, seq));
+    return [[noticeOf, { deliveredAt: at, noticeSeq: seq, ...read, shortened }]];
+  });
 }

@@ -9,6 +9,7 @@ import type { CallUsage } from "@/lib/domain/usage";
 import { required } from "@/lib/util/assert";
 import { Problem } from "@/lib/util/problem";
 import { pluralize } from "@/lib/util/text";
+import { createReadTracker, NOTICE_OF, NOTICES_IN_PASS } from "./notice-reads";
 import type { Agent } from "./tree";
 
 export interface StoredLane {
@@ -26,6 +27,7 @@ type Outline = [
   role: Role,
   createdAt: number,
   noticeOf: string | null,
+  noticesInPass: string[] | null,
   startedAt: number | null,
   usage: CallUsage | null,
   calls: [id: string, name: string, isError: 0 | 1 | null][],
@@ -33,7 +35,7 @@ type Outline = [
 
 const OUTLINE = sql`json_array(
   ${messages.sessionId}, ${messages.seq}, ${messages.role}, ${messages.createdAt},
-  ${messages.notes} ->> '$.delivered.activationId',
+  ${NOTICE_OF}, json(${NOTICES_IN_PASS}),
   ${messages.step} ->> '$.startedAt', ${messages.step} -> '$.usage',
   json((select json_group_array(json_array(
       coalesce(part.value ->> 'id', part.value ->> 'callId'), part.value ->> 'name', part.value ->> 'isError'))
@@ -62,14 +64,13 @@ export async function readLanes(
   for (const row of top.tree.activations.values()) lanes.get(row.childId)?.activations.push(row);
 
   const agents = [...lanes.values()].map(({ agent }) => agent);
-  let unread: string[] = [];
+  let readBy = createReadTracker();
   let lastId = "";
   for (const outline of await readOutlines(db, agents, since)) {
-    const [id, seq, role, at, noticeOf, startedAt, usage, calls] = outline;
+    const [id, seq, role, at, noticeOf, noticesInPass, startedAt, usage, calls] = outline;
     const lane = required(lanes.get(id), "only the lanes' own rows were read");
-    if (id !== lastId) [lastId, unread] = [id, []];
-    if (noticeOf !== null) unread.push(noticeOf);
-    const read = role === "assistant" && usage ? unread.splice(0) : [];
+    if (id !== lastId) [lastId, readBy] = [id, createReadTracker()];
+    const read = readBy({ noticeOf, noticesInPass, isReply: role === "assistant" && !!usage });
     // A chat that continues a link begins with copies, which are older than it is.
     if (at < Math.max(since, lane.agent.session.createdAt)) continue;
     if (role === "tool") {

@@ -1,3 +1,4 @@
+import { hasBacklog } from "@/lib/agent/context/passes";
 import type { ToolAnswer } from "@/lib/agent/conversation";
 import { failAgent } from "@/lib/agent/endings";
 import { validateResult, SUMMARY_SCHEMA } from "@/lib/agent/result/schema";
@@ -20,6 +21,9 @@ export const finalOutputTool: ClosingTool = {
 
   conclude(tx, agent, call, seq) {
     if (isHalted(agent)) return refusal("Your task had already ended.");
+    if (hasBacklog(agent.history)) {
+      return refusal("You have unread input, which follows in passes. Call again after the last.");
+    }
     const args = argumentsOf(call);
     const faults = validateResult(args, resultSchemaOf(agent)).join(" ");
     if (!isChild(agent) && resultSchemaOf(agent)) return submitChatResult(tx, agent, args, faults);

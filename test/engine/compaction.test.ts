@@ -1,12 +1,7 @@
 import { expect, test } from "vitest";
-import type { Reply } from "@/e2e/support/model";
 import { needsNothing, type Tool } from "@/lib/agent/tool-calls/tool";
-import { call, done, labels, startSkein, type Request } from "./harness";
-
-const TOO_LONG = {
-  status: 400,
-  body: { error: { code: "context_length_exceeded", message: "maximum context length exceeded" } },
-};
+import { call, done, startSkein, type Request } from "./harness";
+import { isSummary, limitedTo, sizeOf } from "./harness/context";
 
 const read: Tool = {
   name: "read",
@@ -17,17 +12,6 @@ const read: Tool = {
   needs: needsNothing,
   run: async () => "A line of the page. ".repeat(300),
 };
-
-const isSummary = (request: Request) => request.tools.length === 0;
-const sizeOf = (request: Request) => JSON.stringify(request.messages.slice(1)).length;
-
-/** A model that takes `chars` of conversation, and says so only by refusing more. */
-function limitedTo(chars: number, answer: (request: Request) => Reply, summary = "THE SUMMARY") {
-  return (request: Request) => {
-    if (sizeOf(request) > chars) return TOO_LONG;
-    return isSummary(request) ? summary : answer(request);
-  };
-}
 
 test("a child that piles up tool output is compacted, keeps its task and finishes", async () => {
   let pages = 0;
@@ -102,42 +86,6 @@ test("a history far too large for one summary is summarised in parts, each with 
   for (let turn = 0; turn < 30; turn++) expect(seen).toContain(`FACT ${turn}.`);
   expect(summaries).toBeGreaterThan(5);
   for (let at = 1; at <= summaries; at++) expect(taken[at]!.raw).toContain(`SUMMARY ${at}.`);
-});
-
-test("notices too large together are shortened, say so, and point to the whole result", async () => {
-  const report = `${"Background. ".repeat(1_000)}KEY FINDING`;
-  const { chat, model } = await startSkein({
-    chat: limitedTo(20_000, () => "Seen."),
-    "*": done(report),
-  });
-  await chat.stop();
-  const children = await Promise.all(labels(5).map((label) => chat.start(label)));
-  await chat.rests();
-  await chat.resume();
-  await chat.reaches({ status: "idle", busy: false });
-
-  const { notices } = model.requests("chat").at(-1)!;
-  expect(notices).toHaveLength(5);
-  for (const { id } of children) {
-    expect(notices.join()).toContain(`\`agent_result\` with the id ${id}`);
-  }
-  for (const notice of notices) expect(notice).toMatch(/Shortened by [^]*<\/agent_notice>$/);
-  for (const { text } of await chat.notices()) expect(text).toContain(report);
-});
-
-test("more notices than there is room for become a list that names each child", async () => {
-  const { chat, model } = await startSkein({
-    chat: limitedTo(20_000, () => "Seen."),
-    "*": done("Found. ".repeat(100)),
-  });
-  await chat.stop();
-  const children = await Promise.all(labels(60).map((label) => chat.start(label)));
-  await chat.rests();
-  await chat.send("What did they find?");
-  await chat.reaches({ status: "idle", busy: false });
-  const { lastUser } = model.requests("chat").at(-1)!;
-  for (const { id } of children) expect(lastUser).toContain(id);
-  expect(lastUser).toContain("What did they find?");
 });
 
 test("a model that gives an empty summary leaves the chat usable", async () => {

@@ -67,6 +67,7 @@ export function randomModel(world: World, process: Process): Models {
     check() {},
     childModel: () => undefined,
     contextTokens: () => undefined,
+    revisionOf: (name) => name,
     hasWebSearch: () => false,
     costOf: (_, { outputTokens }) => (outputTokens % 10 === 0 ? null : outputTokens * TOKEN_USD),
     async call(request, listener, signal) {

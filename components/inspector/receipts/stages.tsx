@@ -51,6 +51,7 @@ export function StageTime({
       {stage === "read" && (
         <span className="text-muted"> +{formatElapsed(Math.max(0, at - deliveredAt!))}</span>
       )}
+      {stage === "read" && receipt.shortened && <span className="text-warn"> shortened</span>}
       <span className="sr-only">, go to {place}</span>
     </button>
   );

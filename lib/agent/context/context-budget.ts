@@ -1,4 +1,4 @@
-import type { RequestProfile } from "@/lib/models/model";
+import type { Models, RequestProfile } from "@/lib/models/model";
 import type { Transaction } from "@/lib/store/transaction";
 import type { Agent } from "@/lib/store/tree";
 import { failAgent } from "../endings";
@@ -16,33 +16,40 @@ const profileSizes = new WeakMap<RequestProfile, number>();
 
 /** How many characters of conversation a request may hold. Infinite while nothing says otherwise. */
 export function contextBudget(
-  { session: { overflow } }: Agent,
+  agent: Agent,
   profile: RequestProfile,
-  contextTokens: number | undefined,
+  models: Pick<Models, "contextTokens" | "revisionOf">,
   { measured }: ContextWindow,
 ): number {
-  const learnt = overflow?.model === profile.model ? overflow.roomChars : Infinity;
+  const learnt = learntRoom(agent, models.revisionOf(profile.model));
+  const contextTokens = models.contextTokens(profile.model);
   if (contextTokens === undefined) return learnt;
   const profileChars = profileSizes.get(profile) ?? JSON.stringify(profile).length;
   profileSizes.set(profile, profileChars);
   // Code and most scripts take more tokens than English does, which the endpoint's count shows.
-  const counted = measured ? (measured.chars + profileChars) / measured.inputTokens : Infinity;
+  const counted =
+    measured?.model === profile.model
+      ? (measured.chars + profileChars) / measured.inputTokens
+      : Infinity;
   const charsPerToken = Math.max(1, Math.min(MAX_CHARS_PER_TOKEN, counted));
   const listed = Math.floor(contextTokens * USABLE_SHARE * charsPerToken) - profileChars;
   return Math.min(learnt, Math.max(MIN_BUDGET_CHARS, listed));
+}
+
+function learntRoom({ session: { overflow } }: Agent, revision: string): number {
+  return overflow?.revision === revision ? overflow.roomChars : Infinity;
 }
 
 /** Lowers the context budget for the next request. If it cannot go lower, the agent fails. */
 export function recordOverflow(
   tx: Transaction,
   agent: Agent,
-  refused: { model: string; chars: number; message: string },
+  refused: { revision: string; chars: number; message: string },
 ): void {
-  const { model, message } = refused;
-  const { overflow } = agent.session;
-  const before = overflow?.model === model ? overflow.roomChars : Infinity;
+  const { revision, message } = refused;
+  const before = learntRoom(agent, revision);
   const roomChars = Math.floor(Math.min(before, refused.chars) * SHARE_AFTER_OVERFLOW);
   const isHopeless = roomChars < MIN_BUDGET_CHARS;
-  tx.updateSession(agent, { overflow: isHopeless ? null : { model, roomChars } });
+  tx.updateSession(agent, { overflow: isHopeless ? null : { revision, roomChars } });
   if (isHopeless) failAgent(tx, agent, "error", message);
 }

@@ -12,7 +12,7 @@ import { required } from "@/lib/util/assert";
 import { pluralize, lastChars, firstChars } from "@/lib/util/text";
 
 /** What a role and its delimiters add to each message. */
-const FRAME_CHARS = 16;
+export const FRAME_CHARS = 16;
 /** A text cut shorter than this would say too little to be worth a message of its own. */
 const MIN_KEPT_CHARS = 500;
 /** Enough for the lines that close a notice. */
@@ -52,7 +52,7 @@ export function shortenRows(rows: MessageRow[], chars: number): MessageRow[] {
 }
 
 /** The greatest length to which the longest can be cut so that all fit. */
-function capFor(lengths: number[], chars: number): number {
+export function capFor(lengths: number[], chars: number): number {
   for (const [fitted, length] of lengths.toSorted((a, b) => a - b).entries()) {
     const share = Math.floor(chars / (lengths.length - fitted));
     if (length > share) return share;

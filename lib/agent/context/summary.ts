@@ -1,4 +1,3 @@
-import type { MessageRow } from "@/lib/db/schema/trees";
 import type { ModelMessage } from "@/lib/models/model";
 import { createAuthorTagger } from "./author-tags";
 import { LEAD_SHARE, SUMMARY_INPUT_SHARE } from "./compaction-plan";
@@ -15,13 +14,14 @@ interface SummaryRequest {
   summaryChars: number;
 }
 
-/** Asks for a summary of `rows`, and of the window's summary so far. A pure function. */
+/** Asks for a summary of the rows before `keepFrom`, and of the summary so far. A pure function. */
 export function summaryRequest(
   window: ContextWindow,
-  rows: MessageRow[],
+  keepFrom: number,
   room: number,
 ): SummaryRequest {
   const earlier = window.lead.filter(({ seq }) => seq === window.compaction.summarySeq);
+  const rows = window.rowsSentBefore(keepFrom);
   const read = [...earlier, ...shortenRows(rows, Math.floor(room * SUMMARY_INPUT_SHARE))];
   const transcript = read.map(createAuthorTagger()).map(transcriptOf).join("\n\n");
   const summaryChars = Math.floor(room * LEAD_SHARE) - SUMMARY_HEADING.length;

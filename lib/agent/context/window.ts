@@ -2,89 +2,99 @@ import type { MessageRow } from "@/lib/db/schema/trees";
 import type { Compaction, Part } from "@/lib/domain/message";
 import { noticeIn, renderParts } from "@/lib/domain/stored-parts";
 import { createAuthorTagger } from "./author-tags";
+import { ReadingOrder } from "./reading-order";
 import { shortenRows, charsInRows } from "./shortening";
-
-const NO_COMPACTION: Compaction = { keepFrom: 1, summarySeq: null, cuts: [] };
 
 type RenderedRow = Omit<MessageRow, "parts"> & { parts: Part[] };
 
 /** The part of a conversation that goes into a request. A pure function of its rows. */
-export interface ContextWindow {
-  compaction: Compaction;
+export class ContextWindow {
+  readonly order = new ReadingOrder();
+  compaction: Compaction = { keepFrom: 1, summarySeq: null, cuts: [] };
   /** A child's task, if it has been summarised, and the summary. */
-  lead: MessageRow[];
-  /** The lead, then every row from `compaction.keepFrom`. */
-  messages: MessageRow[];
-  /** The same with their authors' tags and their notices' text, which is what a request holds. */
-  tagged: RenderedRow[];
-  chars: number;
-  /** What the latest request since the compaction held, and what the endpoint counted for it. */
-  measured?: { chars: number; inputTokens: number };
-}
+  lead: MessageRow[] = [];
+  /** What a request holds: the lead and the kept rows, with authors' tags and notices' text. */
+  tagged: RenderedRow[] = [];
+  chars = 0;
+  rowsRead = 0;
+  /** What the latest request held, and what its endpoint counted for it. */
+  measured?: { model: string; chars: number; inputTokens: number };
+  private wholeLead: MessageRow[] = [];
+  /** By `seq`, what stands for each row that is cut. */
+  private shortened = new Map<number, MessageRow | undefined>();
+  private tagAuthor = createAuthorTagger();
 
-interface GrowingWindow extends ContextWindow {
-  rowsRead: number;
-  tagAuthor: (row: MessageRow) => MessageRow;
+  /** Reads the rows that the history has gained. */
+  follow(history: readonly MessageRow[]): void {
+    const added = history.slice(this.rowsRead);
+    this.rowsRead = history.length;
+    let isRearranged = false;
+    for (const row of added) {
+      if (this.order.add(row)) isRearranged = true;
+      const { usage, chars } = row.step ?? {};
+      if (usage?.inputTokens && chars !== undefined)
+        this.measured = { model: usage.model, chars, inputTokens: usage.inputTokens };
+      if (!row.notes.compaction) continue;
+      this.compaction = row.notes.compaction;
+      const summary = history[(this.compaction.summarySeq ?? 0) - 1];
+      this.wholeLead = [this.order.summarisedTask, summary].filter((one) => one !== undefined);
+    }
+    if (isRearranged) this.rebuild(history);
+    else this.extend(added.filter(isSent));
+  }
+
+  /** The rows between the lead and row `seq`, as a request holds them. */
+  rowsSentBefore(seq: number): MessageRow[] {
+    return this.applyCuts(this.order.rowsBefore(seq).filter(isSent));
+  }
+
+  /** The lead and those rows, as they would be with nothing cut. */
+  wholeRowsBefore(seq: number): MessageRow[] {
+    return [...this.wholeLead, ...this.order.rowsBefore(seq).filter(isSent)];
+  }
+
+  private rebuild(history: readonly MessageRow[]): void {
+    this.shortened = new Map();
+    for (const { from, through, chars } of this.compaction.cuts) {
+      // A summary counts only when it is asked for by itself.
+      const whole = history
+        .slice(from - 1, through)
+        .filter((row) => from === through || isSent(row));
+      for (const { seq } of whole) this.shortened.set(seq, undefined);
+      for (const short of shortenRows(whole, chars)) this.shortened.set(short.seq, short);
+    }
+    this.lead = this.applyCuts(this.wholeLead);
+    this.tagAuthor = createAuthorTagger();
+    this.tagged = [];
+    this.chars = 0;
+    this.extend([...this.lead, ...this.applyCuts(this.order.kept.filter(isSent))]);
+  }
+
+  private extend(rows: MessageRow[]): void {
+    for (const row of rows) this.tagged.push(renderRow(this.tagAuthor(row)));
+    this.chars += charsInRows(rows);
+  }
+
+  private applyCuts(rows: MessageRow[]): MessageRow[] {
+    const { shortened } = this;
+    return rows.flatMap((row) => (shortened.has(row.seq) ? shortened.get(row.seq) : row) ?? []);
+  }
 }
 
 /** A step extends the window of the step before, so that its cost does not grow with the history. */
-const windows = new WeakMap<readonly MessageRow[], GrowingWindow>();
+const windows = new WeakMap<readonly MessageRow[], ContextWindow>();
 
 /** Not for use inside a decision, whose rows may yet be taken back. */
 export function contextWindowOf(history: readonly MessageRow[]): ContextWindow {
-  let window = windows.get(history);
-  const unread = history.slice(window?.rowsRead ?? 0);
-  const compacted = unread.findLast((row) => row.notes.compaction);
-  if (compacted?.notes.compaction)
-    window = windowAt(history, compacted.seq, compacted.notes.compaction);
-  window ??= createWindow(NO_COMPACTION, [], [], 0);
-
-  for (const row of history.slice(window.rowsRead)) {
-    const usage = row.step?.usage;
-    if (usage?.inputTokens)
-      window.measured = { chars: window.chars, inputTokens: usage.inputTokens };
-    if (!row.agentVisible) continue;
-    window.messages.push(row);
-    window.tagged.push(renderRow(window.tagAuthor(row)));
-    window.chars += charsInRows([row]);
-  }
-  window.rowsRead = history.length;
+  const window = windows.get(history) ?? new ContextWindow();
   windows.set(history, window);
+  window.follow(history);
   return window;
 }
 
-/** The rows from `from` to `through` that a request can hold, before any cut. */
-function agentVisibleRows(
-  history: readonly MessageRow[],
-  from: number,
-  through: number,
-): MessageRow[] {
-  // A summary counts only when it is asked for by itself.
-  return history
-    .slice(from - 1, through)
-    .filter((row) => row.agentVisible && (from === through || !row.notes.compaction));
-}
-
-function windowAt(
-  history: readonly MessageRow[],
-  atSeq: number,
-  compaction: Compaction,
-): GrowingWindow {
-  const { keepFrom, summarySeq, cuts } = compaction;
-  const shortened = new Map<number, MessageRow | undefined>();
-  for (const { from, through, chars } of cuts) {
-    const whole = agentVisibleRows(history, from, through);
-    for (const { seq } of whole) shortened.set(seq, undefined);
-    for (const short of shortenRows(whole, chars)) shortened.set(short.seq, short);
-  }
-  const asSent = (rows: (MessageRow | undefined)[]): MessageRow[] =>
-    rows.flatMap((one) => (one && shortened.has(one.seq) ? shortened.get(one.seq) : one) ?? []);
-
-  const task = history.slice(0, atSeq).findLast(({ notes }) => notes.task);
-  const summary = summarySeq === null ? undefined : history[summarySeq - 1];
-  const lead = asSent([task && task.seq < keepFrom ? task : undefined, summary]);
-  const kept = agentVisibleRows(history, keepFrom, atSeq).filter(({ notes }) => !notes.compaction);
-  return createWindow(compaction, lead, asSent(kept), atSeq);
+/** A summary is sent in the lead, and not in its own place. */
+function isSent({ agentVisible, notes }: MessageRow): boolean {
+  return agentVisible && (!notes.compaction || notes.pass !== undefined);
 }
 
 /** An unchanged row stays the same object, whose encoding is remembered. */
@@ -94,16 +104,4 @@ function renderRow(row: MessageRow): RenderedRow {
 
 function isRendered(row: MessageRow): row is RenderedRow {
   return !noticeIn(row.parts);
-}
-
-function createWindow(
-  compaction: Compaction,
-  lead: MessageRow[],
-  kept: MessageRow[],
-  rowsRead: number,
-): GrowingWindow {
-  const messages = [...lead, ...kept];
-  const tagAuthor = createAuthorTagger();
-  const tagged = messages.map(tagAuthor).map(renderRow);
-  return { compaction, lead, messages, tagged, chars: charsInRows(messages), rowsRead, tagAuthor };
 }

@@ -25,8 +25,8 @@ import { hashProfile, type HashedProfile, type ProfileBuilder } from "./profile-
 export interface FailedCall {
   kind: "failed";
   message: string;
-  /** Set if the request was too long for this model, so that a shorter one may succeed. */
-  overflowedModel?: string;
+  /** Set if the request was too long for this revision of the model, so a shorter one may succeed. */
+  overflowedRevision?: string;
 }
 
 type ReceivedReply =
@@ -107,7 +107,7 @@ export class ModelCaller {
     const model = this.modelOf(agent);
     if (model === null) return Infinity;
     const { profile } = this.profiles.build(agent, model);
-    return contextBudget(agent, profile, this.models.contextTokens(model), window);
+    return contextBudget(agent, profile, this.models, window);
   }
 
   modelOf({ session }: Agent): string | null {
@@ -149,6 +149,7 @@ export class ModelCaller {
   ): Promise<FailedCall | ReceivedReply> {
     const { activity = "", withText, log } = draftOptions ?? {};
     const { model } = request.profile;
+    const revision = this.models.revisionOf(model);
     const readImage = this.readImage?.bind(null, agent);
     let streamed = emptyDraft({ label: "" });
     const begin = (doing: Activity): void => {
@@ -200,7 +201,7 @@ export class ModelCaller {
         return {
           kind: "failed",
           message: errorMessage(error),
-          ...(overflow && { overflowedModel: model }),
+          ...(overflow && { overflowedRevision: revision }),
         };
       }
       // Providers bill a call that is cut off, but never say for how much.

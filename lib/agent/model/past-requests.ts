@@ -3,7 +3,6 @@ import type { MessageRow } from "@/lib/db/schema/trees";
 import { lostStepId, type StepHeader } from "@/lib/domain/steps";
 import type { ModelMessage } from "@/lib/models/model";
 import { toWireOrder } from "@/lib/models/wire-history";
-import { planCompaction } from "../context/compaction-plan";
 import { summaryRequest } from "../context/summary";
 import { contextWindowOf } from "../context/window";
 
@@ -11,15 +10,34 @@ import { contextWindowOf } from "../context/window";
 export interface PastCall extends Omit<StepHeader, "number"> {
   seq: number;
   profile: string;
+  /** Only for a summary. */
   room?: number;
+  keepFrom?: number;
 }
 
 /** The model call that produced a row, if any. */
-export function pastCallOf({ seq, role, step, createdAt }: MessageRow): PastCall | undefined {
+export function pastCallOf({
+  seq,
+  role,
+  step,
+  notes,
+  createdAt,
+}: MessageRow): PastCall | undefined {
   if (!step) return undefined;
   const { profile, room, usage, startedAt } = step;
   const kind = role === "assistant" ? "reply" : "summary";
-  return { id: String(seq), kind, seq, profile, room, usage, startedAt, endedAt: createdAt };
+  const { keepFrom } = notes.compaction ?? {};
+  return {
+    id: String(seq),
+    kind,
+    seq,
+    profile,
+    room,
+    keepFrom,
+    usage,
+    startedAt,
+    endedAt: createdAt,
+  };
 }
 
 /** Oldest first. The attempts that were lost at one place count as one call, by the last of them. */
@@ -41,13 +59,9 @@ export function pastCalls(
 /** The call's messages, made again by the functions that made them. */
 export function rebuildSentMessages(
   history: readonly MessageRow[],
-  { seq, room }: PastCall,
+  { seq, room, keepFrom }: PastCall,
 ): ModelMessage[] {
-  const before = history.slice(0, seq - 1);
-  const window = contextWindowOf(before);
-  if (room === undefined) return toWireOrder(window.tagged);
-  const compactionPlan = planCompaction(before, window, room);
-  if (compactionPlan?.kind !== "summarise")
-    throw new Error(`The rows before ${seq} call for no summary`);
-  return summaryRequest(window, compactionPlan.rows, room).messages;
+  const window = contextWindowOf(history.slice(0, seq - 1));
+  if (room === undefined || keepFrom === undefined) return toWireOrder(window.tagged);
+  return summaryRequest(window, keepFrom, room).messages;
 }

@@ -1,11 +1,13 @@
-import type { MessageRow, StepRecord } from "@/lib/db/schema/trees";
-import type { Compaction, Truncation, Part } from "@/lib/domain/message";
+import type { StepRecord } from "@/lib/db/schema/trees";
+import { covers } from "@/lib/domain/cuts";
+import type { MessageNotes, Part, Truncation } from "@/lib/domain/message";
 import { isHalted } from "@/lib/store/status";
 import type { Transaction } from "@/lib/store/transaction";
 import type { Agent } from "@/lib/store/tree";
 import { lastChars, firstChars } from "@/lib/util/text";
 import { planCompaction } from "../context/compaction-plan";
 import { recordOverflow } from "../context/context-budget";
+import { passNote } from "../context/passes";
 import { SUMMARY_HEADING, summaryRequest } from "../context/summary";
 import { contextWindowOf, type ContextWindow } from "../context/window";
 import { awaitsModel } from "../conversation";
@@ -22,12 +24,12 @@ export function compaction(caller: ModelCaller): Operation {
   async function summarise(
     step: Step,
     window: ContextWindow,
-    { rows, keepFrom }: { rows: MessageRow[]; keepFrom: number },
+    keepFrom: number,
     room: number,
   ): Promise<void> {
     const { agent, commit } = step;
-    const { cuts } = window.compaction;
-    const { messages, transcript, summaryChars } = summaryRequest(window, rows, room);
+    const cuts = cutsAfterSummary(window, keepFrom);
+    const { messages, transcript, summaryChars } = summaryRequest(window, keepFrom, room);
     const call = { system: SUMMARISER, messages };
     const outcome = await caller.callPlain(step, call, "Summarising earlier turns");
     if (outcome.kind === "interrupted") return;
@@ -36,10 +38,10 @@ export function compaction(caller: ModelCaller): Operation {
       if (step.signal.aborted || isHalted(agent)) return;
       if (outcome.kind === "failed") {
         const message = `The conversation could not be summarised. ${outcome.message}`;
-        const model = outcome.overflowedModel;
-        if (!model) return failAgent(tx, agent, "error", message);
+        const revision = outcome.overflowedRevision;
+        if (!revision) return failAgent(tx, agent, "error", message);
         const chars = Math.max(transcript.length, room / 2);
-        return recordOverflow(tx, agent, { model, chars, message });
+        return recordOverflow(tx, agent, { revision, chars, message });
       }
       // A model that says nothing must not leave the session stuck at its limit.
       const summary = outcome.reply.text.trim() || lastChars(transcript, summaryChars);
@@ -47,11 +49,14 @@ export function compaction(caller: ModelCaller): Operation {
         { type: "context", text: SUMMARY_HEADING },
         { type: "text", text: firstChars(summary, summaryChars) },
       ];
-      const isLive = ({ from, through }: Truncation): boolean =>
-        through >= keepFrom || agent.row(from)?.notes.task === true;
-      const next = { keepFrom, summarySeq: agent.session.lastSeq + 1, cuts: cuts.filter(isLive) };
+      const next = { keepFrom, summarySeq: agent.session.lastSeq + 1, cuts };
       const { hashed, usage, startedAt } = outcome;
-      append(tx, agent, next, parts, { profile: hashed.hash, usage, startedAt, room });
+      append(tx, agent, { compaction: next }, parts, {
+        profile: hashed.hash,
+        usage,
+        startedAt,
+        room,
+      });
       tx.storeProfile(agent.tree, hashed.hash, hashed.profile);
     });
   }
@@ -61,23 +66,33 @@ export function compaction(caller: ModelCaller): Operation {
       if (!awaitsModel(agent)) return undefined;
       const window = contextWindowOf(agent.history);
       const room = caller.contextBudget(agent, window);
-      const compactionPlan = planCompaction(agent.history, window, room);
-      if (compactionPlan?.kind === "summarise")
-        return (step) => summarise(step, window, compactionPlan, room);
-      if (!compactionPlan) return undefined;
-      const next = { ...window.compaction, cuts: compactionPlan.cuts };
+      const plan = planCompaction(window, room);
+      if (!plan) return undefined;
+      if (plan.kind === "summarise") return (step) => summarise(step, window, plan.keepFrom, room);
+      const { cuts, pass } = plan;
+      const notes = { compaction: { ...window.compaction, cuts }, ...(pass && { pass }) };
+      const parts: Part[] = pass ? [{ type: "context", text: passNote(pass) }] : [];
       return (step) =>
         step.commit((tx) => {
-          if (!isHalted(agent)) append(tx, agent, next, []);
+          if (!isHalted(agent)) append(tx, agent, notes, parts);
         });
     },
   };
 }
 
+/** Those on a child's task, and on rows that stay. */
+function cutsAfterSummary(window: ContextWindow, keepFrom: number): Truncation[] {
+  const { order } = window;
+  const summarised = order.rowsBefore(keepFrom).length;
+  const staying = order.kept.filter((row, at) => at >= summarised || row.notes.task);
+  if (order.summarisedTask) staying.push(order.summarisedTask);
+  return window.compaction.cuts.filter((cut) => staying.some(({ seq }) => covers(cut, seq)));
+}
+
 function append(
   tx: Transaction,
   agent: Agent,
-  next: Compaction,
+  notes: MessageNotes,
   parts: Part[],
   step?: StepRecord,
 ): void {
@@ -88,7 +103,7 @@ function append(
       author: { kind: "system" },
       parts,
       agentVisible: parts.length > 0,
-      notes: { compaction: next },
+      notes,
     },
     step,
   );

@@ -1,10 +1,11 @@
-import type { Part } from "@/lib/domain/message";
+import type { Cut, Part } from "@/lib/domain/message";
 import type { CallUsage } from "@/lib/domain/usage";
 import type { ModelReply } from "@/lib/models/model";
 import { isHalted } from "@/lib/store/status";
 import type { Transaction } from "@/lib/store/transaction";
 import { isChild, type Agent } from "@/lib/store/tree";
 import { chargeUsage } from "../budget";
+import { owesPersonWords } from "../chat/empty-reply";
 import { markUnread } from "../chat/unread";
 import { recordOverflow } from "../context/context-budget";
 import { contextWindowOf } from "../context/window";
@@ -22,17 +23,18 @@ const CUT_SHORT = {
 export function inference(caller: ModelCaller): Operation {
   const infer = (step: Step): Promise<void> => {
     const { agent, signal, commit } = step;
-    const { chars } = contextWindowOf(agent.history);
+    const { chars, order } = contextWindowOf(agent.history);
+    const isMidBacklog = order.waiting.length > 0 && order.pass?.seqs.length !== 0;
     return caller.call(step, (outcome) =>
       commit((tx) => {
         const wasStopped = isHalted(agent) || signal.reason === ("stopped" satisfies Interruption);
         if (outcome.kind === "failed") {
           if (wasStopped) return;
-          const { message, overflowedModel: model } = outcome;
-          if (model) recordOverflow(tx, agent, { model, chars, message });
+          const { message, overflowedRevision: revision } = outcome;
+          if (revision) recordOverflow(tx, agent, { revision, chars, message });
           else failAgent(tx, agent, "error", message);
         } else if (outcome.usage) {
-          const charged = { ...outcome, usage: outcome.usage };
+          const charged = { ...outcome, usage: outcome.usage, chars, isMidBacklog };
           chargeUsage(tx, agent, charged.usage);
           if (wasStopped) storeText(tx, agent, charged);
           else if (charged.kind === "replied") storeWhole(tx, agent, charged);
@@ -43,7 +45,12 @@ export function inference(caller: ModelCaller): Operation {
   return { plan: (agent) => (awaitsModel(agent) ? infer : undefined) };
 }
 
-type ChargedOutcome = Exclude<CallOutcome, { kind: "failed" }> & { usage: CallUsage };
+type ChargedOutcome = Exclude<CallOutcome, { kind: "failed" }> & {
+  usage: CallUsage;
+  chars: number;
+  /** It read one pass of several, which is progress and so does not count as a step. */
+  isMidBacklog: boolean;
+};
 
 /** After a stop the text is kept, but nothing that it asked for is done. */
 function storeText(tx: Transaction, agent: Agent, outcome: ChargedOutcome): void {
@@ -52,9 +59,13 @@ function storeText(tx: Transaction, agent: Agent, outcome: ChargedOutcome): void
 }
 
 function storeWhole(tx: Transaction, agent: Agent, outcome: ChargedOutcome): void {
-  const { finish, calls } = outcome.reply;
-  store(tx, agent, outcome, finish === "stop" ? undefined : finish);
-  if (finish !== "stop" && calls.length === 0 && isChild(agent)) {
+  const { finish, text, calls } = outcome.reply;
+  if (finish === "stop") {
+    const isEmpty = text.trim() === "" && calls.length === 0 && owesPersonWords(agent);
+    return store(tx, agent, outcome, isEmpty ? "empty" : undefined);
+  }
+  store(tx, agent, outcome, finish);
+  if (calls.length === 0 && isChild(agent)) {
     endWithoutResult(tx, agent, finish, CUT_SHORT[finish]);
   }
 }
@@ -62,8 +73,8 @@ function storeWhole(tx: Transaction, agent: Agent, outcome: ChargedOutcome): voi
 function store(
   tx: Transaction,
   agent: Agent,
-  { reply, usage, hashed, startedAt }: ChargedOutcome,
-  cut: "stopped" | "max-tokens" | "refusal" | undefined,
+  { reply, usage, hashed, startedAt, chars, isMidBacklog }: ChargedOutcome,
+  cut: Cut | undefined,
 ): void {
   const hasText = reply.text.trim() !== "";
   const saysAnything = hasText || reply.calls.length > 0;
@@ -78,12 +89,12 @@ function store(
       userVisible: saysAnything || cut !== undefined,
       notes: cut && { cut },
     },
-    { profile: hashed.hash, usage, startedAt, replay: reply.replay },
+    { profile: hashed.hash, usage, startedAt, chars, replay: reply.replay },
   );
   tx.storeProfile(agent.tree, hashed.hash, hashed.profile);
-  const steps = agent.session.steps + 1;
+  const steps = agent.session.steps + (isMidBacklog ? 0 : 1);
   tx.updateSession(agent, { steps, lastModel: hashed.profile.model, updatedAt: tx.now });
-  if (saysAnything) markUnread(tx, agent, agent.id);
+  if (saysAnything || cut === "empty") markUnread(tx, agent, agent.id);
   if (hasText && isChild(agent)) tx.updateActivation(agent, { textSeq: seq });
 }
 

@@ -3,6 +3,7 @@ import { ownsUnsettledChildren } from "@/lib/store/status";
 import type { Transaction } from "@/lib/store/transaction";
 import type { Agent, ChildAgent } from "@/lib/store/tree";
 import type { JsonObject } from "@/lib/util/json";
+import { hasBacklog } from "../context/passes";
 import { lastExchangeRow } from "../conversation";
 import { captureResult } from "../endings";
 
@@ -19,7 +20,7 @@ export function owesResult({ session, history }: Agent): boolean {
 /** Whether the chat's turn has reached a reply, with no child left to hear from. */
 export function hasFinishedReplying(chat: Agent): boolean {
   if (chat.session.phase === "idle" || ownsUnsettledChildren(chat)) return false;
-  return lastExchangeRow(chat)?.role === "assistant";
+  return lastExchangeRow(chat)?.role === "assistant" && !hasBacklog(chat.history);
 }
 
 /** Captures a result, unless a recipe's checks come first. Returns the notes of the call's answer. */

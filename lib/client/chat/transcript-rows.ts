@@ -1,16 +1,24 @@
-import type { Message, MessageNotes, ToolCallPart, ToolResultPart } from "@/lib/domain/message";
+import type {
+  Cut,
+  Message,
+  MessageNotes,
+  ToolCallPart,
+  ToolResultPart,
+} from "@/lib/domain/message";
 import { toolCallsOf } from "@/lib/domain/message";
 import type { CallUsage } from "@/lib/domain/usage";
 import { WORKFLOW_TOOL } from "@/lib/domain/workflows";
 import { seqOf } from "../live/excerpt";
 import type { CardPlacement } from "../live/subtree";
+import { noticeProgressIn, type NoticeProgress } from "./notice-progress";
 
 /** One thing that the transcript draws. Its fields keep their identity, so rows can be memoised. */
 export type TranscriptRowData = { key: string } & (
-  | { kind: "input" | "notice" | "compaction"; message: Message }
+  | { kind: "input" | "compaction"; message: Message }
+  | { kind: "notice"; message: Message; progress: NoticeProgress }
   | { kind: "reasoning"; text: string }
   | { kind: "reply"; text: string; isCut: boolean; seq: number | null; usage?: CallUsage }
-  | { kind: "cut"; why: NonNullable<MessageNotes["cut"]> }
+  | { kind: "cut"; why: Cut; seq: number | null }
   | { kind: "call"; call: ToolCallPart; answer: ToolResultPart | undefined; notes?: MessageNotes }
   | { kind: "result"; json: string }
   | { kind: "card"; childId: string }
@@ -26,11 +34,15 @@ export function textOfMessage(message: Message, type: "text" | "reasoning" = "te
 }
 
 /** Input keeps its key when it leaves the inbox, so its row is not drawn afresh. */
-export function inputRow(message: Message): TranscriptRowData {
+export function inputRow(
+  message: Message,
+  progress: NoticeProgress = "waiting",
+): TranscriptRowData {
   const { delivered, compaction } = message.notes;
-  const kind = compaction ? "compaction" : delivered ? "notice" : "input";
   // The sender chooses the id, so it is kept apart from the keys of other rows.
-  return { key: `in:${message.id}`, kind, message };
+  const key = `in:${message.id}`;
+  if (delivered) return { key, kind: "notice", message, progress };
+  return { key, kind: compaction ? "compaction" : "input", message };
 }
 
 /**
@@ -82,14 +94,21 @@ export function transcriptRows(
     }
     add(cards);
   };
-  for (const message of messages) {
+  const progressAt = noticeProgressIn(messages);
+  for (const [at, message] of messages.entries()) {
     placeCardsBefore(message.seq ?? Infinity);
     place = message.seq ?? place;
-    if (message.role === "user") add([inputRow(message)]);
+    if (isReplacedPass(message, messages[at + 1])) continue;
+    if (message.role === "user") add([inputRow(message, progressAt(place))]);
     if (message.role === "assistant") add(replyRows(message, callRow));
   }
   placeCardsBefore(Infinity);
   return rows;
+}
+
+/** A pass that proved too large is followed at once by a smaller one, and was never read. */
+function isReplacedPass({ seq, notes }: Message, next: Message | undefined): boolean {
+  return !!notes.pass && !!next?.notes.pass && seqOf(next) - 1 === seq;
 }
 
 /** Which rows draw the message at `seq`. A tool's output is drawn with the reply before it. */
@@ -135,6 +154,6 @@ function replyRows(
   if (text.trim())
     rows.push({ key: id, kind: "reply", text, isCut: notes.cut !== undefined, seq, usage });
   for (const part of parts) if (part.type === "tool-call") rows.push(callRow(part));
-  if (notes.cut) rows.push({ key: `${id}:cut`, kind: "cut", why: notes.cut });
+  if (notes.cut) rows.push({ key: `${id}:cut`, kind: "cut", why: notes.cut, seq });
   return rows;
 }

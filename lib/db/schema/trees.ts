@@ -47,6 +47,12 @@ export interface AskRecord extends AskRequest {
   answer?: AskAnswer;
 }
 
+/** It holds only for one revision of one model. What 0.1.0 stored has none, and is learnt again. */
+interface LearntRoom {
+  revision?: string;
+  roomChars: number;
+}
+
 /** The messages that one session wrote itself, up to and including `throughSeq`. */
 export interface HistoryRange {
   sessionId: string;
@@ -105,7 +111,7 @@ export const sessions = sqliteTable(
     begunCalls: text("begun_calls", AS_JSON).$type<string[]>().notNull(),
     asks: text("asks", AS_JSON).$type<AskRecord[]>().notNull(),
     /** What a model's overflow errors have shown about how much conversation it can take. */
-    overflow: text("overflow", AS_JSON).$type<{ model: string; roomChars: number }>(),
+    overflow: text("overflow", AS_JSON).$type<LearntRoom>(),
     /** Model calls since a person's message or a child's result. */
     steps: integer("steps").notNull(),
     lastModel: text("last_model"),
@@ -238,7 +244,9 @@ export interface StepRecord {
   profile: string;
   usage: CallUsage;
   startedAt: number;
-  /** Only for a summary: the room, in characters, that decided what was summarised. */
+  /** Only for a reply: the characters of conversation in its request. */
+  chars?: number;
+  /** Only for a summary: the room, in characters, that decided how much was quoted. */
   room?: number;
   /** Opaque data that its model wants back, such as signed reasoning. It never leaves the server. */
   replay?: Json;

@@ -1,5 +1,6 @@
 import type { Message, Part } from "@/lib/domain/message";
 import type { Child, Session } from "@/lib/domain/session";
+import { CUT_NOTES, describeCompaction } from "@/lib/domain/transcript-notes";
 import { totalTokens, type Usage } from "@/lib/domain/usage";
 import { fenceCode } from "@/lib/util/code-fence";
 import { pluralize } from "@/lib/util/text";
@@ -50,19 +51,20 @@ function resultOf({ result, preview }: Child): string[] {
   ];
 }
 
-function headingOf({ role, author, notes, createdAt, pending }: Message): string {
+function headingOf(message: Message): string {
+  const { role, author, notes, createdAt, pending } = message;
   if (role === "tool") return "";
   const { ending, compaction } = notes;
   let name = author.kind === "system" ? "Skein" : inline(author.name);
   if (ending) name = `Notice: ${inline(ending.label)} (${ending.stopReason})`;
-  if (compaction) name = "Earlier turns were summarised or shortened";
+  if (compaction) name = describeCompaction(message);
   return `### ${name} · ${timeOf(createdAt)}${pending ? " · not yet read" : ""}`;
 }
 
 function bodyOf({ parts, notes, text }: Message): string[] {
   if (notes.delivered) return [fenced(text)];
   const attached = notes.attachments?.map(({ name }) => `Attached: ${inline(name)}`) ?? [];
-  return [...parts.flatMap(partOf), ...attached, notes.cut ? `Cut short: ${notes.cut}.` : ""];
+  return [...parts.flatMap(partOf), ...attached, notes.cut ? CUT_NOTES[notes.cut] : ""];
 }
 
 function partOf(part: Part): string[] {

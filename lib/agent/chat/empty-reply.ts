@@ -1,0 +1,41 @@
+import type { MessageRow } from "@/lib/db/schema/trees";
+import { toolCallsOf } from "@/lib/domain/message";
+import type { Transaction } from "@/lib/store/transaction";
+import { isChild, type Agent } from "@/lib/store/tree";
+import { hasBacklog } from "../context/passes";
+import { guidanceMessage } from "../conversation";
+import { wakeChat } from "../turns";
+
+const ASK_AGAIN = guidanceMessage(
+  "Your last reply was empty, so the person saw nothing, and they have asked you to try again. Answer their latest message in words.",
+);
+
+/** Whether an empty reply now would leave a person with no answer. Otherwise it is a way to wait. */
+export function owesPersonWords(agent: Agent): boolean {
+  const { history, inbox } = agent;
+  if (isChild(agent) || hasBacklog(history)) return false;
+  const last = history.findLast((row) => isFromPerson(row) || isClosingReply(row));
+  if (!last || !isFromPerson(last)) return false;
+  const since = history.slice(last.seq);
+  if (!since.some(({ role }) => role === "assistant")) return true;
+  // It has called tools since. If that was to delegate, the cards are its answer.
+  const input = [...since, ...inbox.map(({ message }) => message)];
+  return agent.unsettledChildren.size === 0 && !input.some(({ notes }) => notes.delivered);
+}
+
+function isFromPerson({ author, notes }: MessageRow): boolean {
+  return (author.kind === "person" && !notes.talk) || notes.askedAgain === true;
+}
+
+function isClosingReply({ role, parts }: MessageRow): boolean {
+  return role === "assistant" && toolCallsOf(parts).length === 0;
+}
+
+/** A person's Retry in an idle chat whose history is loaded. It needs an empty reply to follow. */
+export function retryEmptyReply(tx: Transaction, chat: Agent): void {
+  const reply = chat.cachedHistory?.findLast(({ role }) => role === "assistant");
+  if (reply?.notes.cut !== "empty") return;
+  tx.acceptInput(chat, { ...ASK_AGAIN, notes: { askedAgain: true } }, "steer");
+  tx.updateSession(chat, { steps: 0 });
+  wakeChat(tx, chat);
+}
