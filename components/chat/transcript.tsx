@@ -109,7 +109,7 @@ function Rows({
   const windowed = count > MAX_DRAWN_ROWS || placements.length > MAX_DRAWN_CARDS;
   const linkedIndex = landed ? stored.findIndex(({ key }) => landed.has(key)) : -1;
   const firstSeen = linkedIndex === -1 ? count : linkedIndex;
-  const chunks = chunkRows(stored, isExcerpt ? [] : pending.map(inputRow));
+  const chunks = chunkRows(stored, isExcerpt ? [] : pending.map((message) => inputRow(message)));
   const last = isExcerpt ? undefined : chunks.at(-1);
   return (
     <div>
