@@ -15,7 +15,9 @@ const read: Tool = {
 
 test("a child that piles up tool output is compacted, keeps its task and finishes", async () => {
   let pages = 0;
-  const script = limitedTo(30_000, () => (++pages <= 20 ? call("read") : done("Read them all")));
+  const script = limitedTo(30_000, () =>
+    ++pages <= 20 ? call("read", { page: pages }) : done("Read them all"),
+  );
   const { chat, model } = await startSkein({ "*": script }, { tools: [read] });
   const child = await chat.start("A", { delivery: "caller" });
   await child.reaches({ status: "completed", result: { summary: "Read them all" } });
