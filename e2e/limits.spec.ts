@@ -46,7 +46,9 @@ test("a spent budget pauses the chat, says why, and Continue renews it", async (
   page,
   skein,
 }) => {
-  skein.play(({ called }) => (called.length < 12 ? { calls: [["list_agents", {}]] } : "Finished."));
+  skein.play(({ called }) =>
+    called.length < 12 ? { calls: [["list_agents", { round: called.length }]] } : "Finished.",
+  );
   await startChat(page, "Keep checking");
   await expect(page.getByRole("status").filter({ has: button(page, "Continue") })).toContainText(
     "10 model calls",

@@ -47,7 +47,11 @@ async function measure(protocol: Protocol, lateStep: number): Promise<Steps> {
   const mock = await serveWires({
     replyTo(_, chars) {
       requestChars = chars;
-      return { chunks: ["Looking."], calls: --stepsLeft > 0 ? [["list_agents", {}]] : [] };
+      // The same call over and over would be stopped as a loop.
+      return {
+        chunks: ["Looking."],
+        calls: --stepsLeft > 0 ? [["list_agents", { stepsLeft }]] : [],
+      };
     },
     chunkGapMs: 0,
   });
