@@ -37,9 +37,14 @@ test("an admin invites someone, changes their role and removes them, and the log
 
   await page.reload();
   await page.getByLabel("Role of Admin").selectOption("Member");
+  await button(page, "Save role").click();
   await expect(alert(page)).toContainText("The team needs an admin");
   await expect(page.getByLabel("Role of Admin")).toHaveValue("admin");
-  await page.getByLabel("Role of Newcomer").selectOption("Viewer");
+  // The way to Viewer passes Admin. The log below shows that only the confirmed role was saved.
+  for (const key of ["Up", "Down", "Down"])
+    await page.getByLabel("Role of Newcomer").press(`Arrow${key}`);
+  await expect(page.getByText("Make Newcomer a viewer?")).toBeVisible();
+  await button(page, "Save role").click();
   await expect(guest.getByRole("heading", { name: "Choose a chat" })).toBeVisible();
   await expect(guest.getByRole("link", { name: "New chat" })).toHaveCount(0);
   await guest.goto(new URL("/settings/people", link).href);
@@ -58,8 +63,8 @@ test("an admin invites someone, changes their role and removes them, and the log
   await expect(page.getByRole("list", { name: "Audit log" }).getByRole("listitem")).toContainText([
     "Admin removed newcomer@example.com",
     "Admin changed the role of newcomer@example.com member to viewer",
-    "Newcomer joined as newcomer@example.com",
-    "Admin created the invitation",
+    "Newcomer joined as newcomer@example.com member, by an invitation from Admin",
+    "Admin created an invitation member",
   ]);
 });
 

@@ -21,10 +21,16 @@ interface ModeProps {
   chosen: ApprovalMode;
   /** Looser modes than this cannot be chosen. */
   loosest?: ApprovalMode;
+  savesAtOnce?: boolean;
   onChoose: (mode: ApprovalMode) => void;
 }
 
-export function ApprovalModes({ chosen, loosest = "automatic", onChoose }: ModeProps): ReactNode {
+export function ApprovalModes({
+  chosen,
+  loosest = "automatic",
+  savesAtOnce,
+  onChoose,
+}: ModeProps): ReactNode {
   const choices = MODES.map((mode) =>
     isLooser(mode.value, loosest)
       ? { ...mode, disabled: true, meaning: "Only the chat's owner can choose this." }
@@ -33,6 +39,7 @@ export function ApprovalModes({ chosen, loosest = "automatic", onChoose }: ModeP
   return (
     <RadioGroup
       legend="What the agent and its children may do"
+      savesAtOnce={savesAtOnce}
       choices={choices}
       chosen={chosen}
       onChoose={onChoose}
@@ -49,6 +56,7 @@ export function ApprovalSettings({ chat }: { chat: Session }): ReactNode {
     <>
       <ApprovalModes
         chosen={asked?.of === chat && !change.isError ? asked.mode : chat.approvals}
+        savesAtOnce
         loosest={owns ? undefined : chat.approvals}
         onChoose={(mode) => {
           setAsked({ mode, of: chat });

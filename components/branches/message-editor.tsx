@@ -1,6 +1,8 @@
 import { type KeyboardEvent, type ReactNode, useState } from "react";
+import { MentionWarnings } from "@/components/team/mention-warnings";
 import { Button } from "@/components/ui/button";
 import { isEnter } from "@/components/ui/keyboard";
+import { useLive } from "@/lib/client/live/use-live";
 
 interface Props {
   original: string;
@@ -18,6 +20,7 @@ function focusAtEnd(field: HTMLTextAreaElement | null): void {
 export function MessageEditor(props: Props): ReactNode {
   const { original, hasAttachments, isSending, onSend, onCancel } = props;
   const [text, setText] = useState(original);
+  const chat = useLive((state) => state.session);
   const canSend = !isSending && (hasAttachments || text.trim() !== "");
   const onKeyDown = (event: KeyboardEvent): void => {
     if (event.key === "Escape" && !event.nativeEvent.isComposing) onCancel();
@@ -36,6 +39,7 @@ export function MessageEditor(props: Props): ReactNode {
         onKeyDown={onKeyDown}
         className="block field-sizing-content max-h-[35dvh] w-full resize-none px-4 pt-3 pb-1 text-base outline-none"
       />
+      <MentionWarnings text={text} audience={chat} />
       <div className="flex items-center gap-2 p-2 ps-4">
         <p className="me-auto text-xs text-muted">This starts a branch. The original stays.</p>
         <Button onClick={onCancel}>Cancel</Button>

@@ -48,6 +48,8 @@ interface Props {
   /** The choice of `approvals`, which a stored chat changes by a request of its own. */
   children: ReactNode;
   error?: Error | null;
+  /** True in a stored chat. */
+  savesAtOnce?: boolean;
   onChange: (changes: ChatChanges) => void;
 }
 
@@ -59,6 +61,7 @@ export function ChatSettings({
   approvals,
   children,
   error = null,
+  savesAtOnce,
   onChange,
 }: Props): ReactNode {
   const models = useModels();
@@ -88,6 +91,7 @@ export function ChatSettings({
     >
       {choices.length > 0 && (
         <RadioGroup
+          savesAtOnce={savesAtOnce}
           legend="Model"
           choices={choices}
           chosen={model}
@@ -108,6 +112,7 @@ export function ChatSettings({
         </div>
       )}
       <RadioGroup
+        savesAtOnce={savesAtOnce}
         legend="Reasoning effort"
         inRow
         choices={EFFORTS}
@@ -116,12 +121,14 @@ export function ChatSettings({
       />
       {children}
       <RadioGroup
+        savesAtOnce={savesAtOnce}
         legend="How new children run"
         choices={DELEGATIONS}
         chosen={delegation}
         onChoose={(chosen) => onChange({ delegation: chosen })}
       />
       <RadioGroup
+        savesAtOnce={savesAtOnce}
         legend="When the agent answers"
         choices={ANSWERING}
         chosen={answers}

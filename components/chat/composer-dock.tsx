@@ -139,6 +139,7 @@ function StoredSettings({ chat }: { chat: Session }): ReactNode {
       answers={answers}
       error={change.error}
       approvals={chat.approvals}
+      savesAtOnce
       onChange={onChange}
     >
       <ApprovalSettings chat={chat} />

@@ -13,7 +13,11 @@ import type { Message } from "@/lib/domain/message";
 import { isShared } from "@/lib/domain/session";
 import { INPUT_MODE_LABELS } from "./input-mode";
 
-// It asks who is in the team, which a shared page never does.
+// These ask who is in the team, which a shared page never does.
+const AuthorLabel = onDemand(
+  async () => (await import("@/components/team/author-label")).AuthorLabel,
+  { fallback: ({ author }) => author.name },
+);
 const TextWithMentions = onDemand(
   async () => (await import("@/components/team/text-with-mentions")).TextWithMentions,
   { fallback: ({ text }) => text },
@@ -55,7 +59,13 @@ function PersonMessage({ message }: { message: Message }): ReactNode {
   return (
     <>
       {(!isOwn || hasCompany) && (
-        <p className="max-w-full truncate px-1 text-xs font-medium text-muted">{nameOf(message)}</p>
+        <p className="max-w-full truncate px-1 text-xs font-medium text-muted">
+          {visit || message.author.kind !== "person" ? (
+            nameOf(message)
+          ) : (
+            <AuthorLabel author={message.author} />
+          )}
+        </p>
       )}
       {attachments && (
         <SentAttachments

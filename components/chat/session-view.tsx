@@ -35,9 +35,9 @@ export function SessionView({ initial }: { initial: Session }): ReactNode {
 function Layout(): ReactNode {
   const connection = useLive((state) => state.connection);
   const id = useLive((state) => state.session.id);
-  const isChat = useLive((state) => state.session.parentId === null);
+  const rootId = useLive((state) => state.session.rootId);
   // A page is live only while it is shown.
-  useAutoMarkRead(id, isChat && connection === "live");
+  useAutoMarkRead(id, rootId, connection === "live");
   const [scroller] = useState(() => new ScrollController());
   if (connection === "missing" || connection === "deleted")
     return <SessionUnavailable why={connection} />;

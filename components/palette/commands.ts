@@ -6,7 +6,7 @@ import { shelfOptions } from "@/components/shell/shelf-options";
 import { useShell } from "@/components/shell/shell-context";
 import { markChat, useListedChats, useMatchingChats, useShelf } from "@/lib/client/api/chats";
 import { downloadExport } from "@/lib/client/api/export";
-import { sessionHref } from "@/lib/client/browser/hrefs";
+import { listedChatHref } from "@/lib/client/browser/hrefs";
 import type { ListedChat } from "@/lib/domain/chats";
 import { containsAllWords } from "@/lib/util/fold-text";
 import type { PaletteCommand, CommandGroup } from "./command";
@@ -37,12 +37,12 @@ function useChatCommands(query: string): CommandGroup {
     // Until the answer comes, the last query's chats are still among them.
     .filter(({ title }) => !isLoading || containsAllWords(title, query))
     .slice(0, MAX_CHATS)
-    .map(({ id, title, shelf, unread }) => ({
-      key: id,
+    .map((chat) => ({
+      key: chat.id,
       icon: MessageSquare,
-      name: title,
-      note: shelf === "archived" ? "Archived" : unread ? "Unread" : undefined,
-      run: () => router.push(sessionHref(id)),
+      name: chat.title,
+      note: chat.shelf === "archived" ? "Archived" : chat.unread ? "Unread" : undefined,
+      run: () => router.push(listedChatHref(chat)),
     }));
   return { title: "Chats", commands, isLoading, error };
 }

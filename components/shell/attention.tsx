@@ -1,7 +1,7 @@
 import { useRouter } from "next/navigation";
 import { type ReactNode, useEffect } from "react";
 import { useListedChats } from "@/lib/client/api/chats";
-import { sessionHref } from "@/lib/client/browser/hrefs";
+import { listedChatHref } from "@/lib/client/browser/hrefs";
 import { areNotificationsEnabled } from "@/lib/client/browser/notifications";
 import {
   type AttentionReason,
@@ -87,7 +87,7 @@ function DesktopNotification({ id, call }: { id: string; call: AttentionReason }
       shown = new Notification(chat.title, { body: ATTENTION_MESSAGES[call], tag: id });
       shown.addEventListener("click", () => {
         window.focus();
-        router.push(sessionHref(id));
+        router.push(listedChatHref(chat));
       });
     }, GRACE_MS);
     return () => {

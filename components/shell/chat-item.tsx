@@ -9,7 +9,7 @@ import type { MenuItem } from "@/components/ui/popups/menu";
 import { StatusIcon, StatusLabel } from "@/components/ui/status";
 import { useVersions } from "@/lib/client/api/branches";
 import { useChangeChat, useDeleteChat, useMarkChat } from "@/lib/client/api/chats";
-import { sessionHref } from "@/lib/client/browser/hrefs";
+import { listedChatHref } from "@/lib/client/browser/hrefs";
 import type { ListedChat } from "@/lib/domain/chats";
 import { MAX_TITLE_CHARS } from "@/lib/domain/limits";
 import type { Session, Status } from "@/lib/domain/session";
@@ -45,7 +45,7 @@ export const ChatItem = memo(function ChatItem({ chat, isOpen }: Props): ReactNo
         <Rename chat={chat} onDone={endTask} />
       ) : (
         <Link
-          href={sessionHref(chat.id)}
+          href={listedChatHref(chat)}
           prefetch={false}
           aria-current={isOpen ? "page" : undefined}
           onClick={() => showDrawer(false)}

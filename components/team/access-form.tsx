@@ -9,6 +9,7 @@ import { useChangeChat } from "@/lib/client/api/chats";
 import { usePeople } from "@/lib/client/api/team";
 import type { Session, Visibility } from "@/lib/domain/session";
 import { BranchAccessWarning } from "./branch-access-warning";
+import { TeammateName } from "./teammate-name";
 
 const AUDIENCES: Choice<Visibility>[] = [
   { value: "private", name: "Only people you choose", meaning: "Not even admins, unless chosen." },
@@ -28,6 +29,7 @@ export function AccessForm({ chat }: { chat: Session }): ReactNode {
     <>
       <RadioGroup
         legend="Who can see this chat, with all its history and children"
+        savesAtOnce
         choices={AUDIENCES}
         chosen={visibility}
         onChoose={(chosen) => ask({ visibility: chosen })}
@@ -60,24 +62,26 @@ function Members({
         <p className="px-2 pb-1 text-muted">Nobody else has joined. An admin can invite people.</p>
       )}
       <div className="max-h-64 overflow-y-auto">
-        {others.map(({ id, name, role }) => (
+        {others.map((person) => (
           <label
-            key={id}
+            key={person.id}
             className="flex cursor-pointer items-center gap-2.5 rounded-lg px-2 py-1 hover:bg-wash pointer-coarse:py-2"
           >
             <input
               type="checkbox"
-              checked={memberIds.includes(id)}
+              checked={memberIds.includes(person.id)}
               onChange={({ target }) =>
                 onChange(
-                  target.checked ? [...memberIds, id] : memberIds.filter((one) => one !== id),
+                  target.checked
+                    ? [...memberIds, person.id]
+                    : memberIds.filter((id) => id !== person.id),
                 )
               }
               className="size-3.5 shrink-0"
             />
-            <Avatar name={name} />
-            <span className="flex-1 truncate font-medium">{name}</span>
-            {role === "viewer" && <span className="text-xs text-muted">can only read</span>}
+            <Avatar name={person.name} />
+            <TeammateName person={person} />
+            {person.role === "viewer" && <span className="text-xs text-muted">can only read</span>}
           </label>
         ))}
       </div>

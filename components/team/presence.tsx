@@ -5,6 +5,7 @@ import { useLive, useLiveSession } from "@/lib/client/live/use-live";
 import { useExternalStore } from "@/lib/client/state/use-external-store";
 import { formatList } from "@/lib/client/text/format";
 import type { NamedPerson } from "@/lib/domain/mentions";
+import { useLabelOf } from "./use-label-of";
 
 const MAX_FACES = 3;
 const MAX_TYPISTS_NAMED = 2;
@@ -14,7 +15,9 @@ function useOthers(who: "present" | "typing"): NamedPerson[] {
   const { principal } = useShell();
   const people = useExternalStore(useLiveSession().presence, (presence) => presence[who]);
   const isLive = useLive((state) => state.connection === "live");
-  return isLive ? people.filter(({ id }) => id !== principal.id) : [];
+  const labelOf = useLabelOf();
+  const others = isLive ? people.filter(({ id }) => id !== principal.id) : [];
+  return others.map((person) => ({ ...person, name: labelOf(person) }));
 }
 
 function namesOf(people: NamedPerson[]): string {

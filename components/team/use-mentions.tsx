@@ -1,4 +1,4 @@
-import { BookOpen, Bot, EyeOff } from "lucide-react";
+import { BookOpen, Bot } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useEffect, useState } from "react";
 import { useShell } from "@/components/shell/shell-context";
 import { Avatar } from "@/components/ui/avatar";
@@ -6,18 +6,10 @@ import { POPUP_CLASSES } from "@/components/ui/popups/classes";
 import { useListbox } from "@/components/ui/use-listbox";
 import { parseRecipeMention, useRecipes } from "@/lib/client/api/recipes";
 import { usePeople } from "@/lib/client/api/team";
-import { formatList } from "@/lib/client/text/format";
-import {
-  AGENT_HANDLE,
-  canBeginMention,
-  findMentions,
-  type NamedPerson,
-} from "@/lib/domain/mentions";
-import { OPERATOR } from "@/lib/domain/principal";
-import type { Session } from "@/lib/domain/session";
+import { AGENT_HANDLE, canBeginMention, type NamedPerson } from "@/lib/domain/mentions";
 import type { Teammate } from "@/lib/domain/team";
-
-export type ChatAudience = Pick<Session, "ownerId" | "visibility" | "memberIds">;
+import { type ChatAudience, isOutside, MentionWarnings } from "./mention-warnings";
+import { TeammateName } from "./teammate-name";
 
 const AGENT: NamedPerson = { id: "", name: AGENT_HANDLE };
 const MAX_OFFERED = 8;
@@ -25,7 +17,7 @@ const MAX_OFFERED = 8;
 interface Mentions {
   field: ReturnType<typeof useListbox>["field"];
   takeKey(event: KeyboardEvent): boolean;
-  /** The names on offer, and a warning about those who would never see the message. */
+  /** The names on offer, and warnings about mentions that would reach nobody. */
   hints: ReactNode;
 }
 
@@ -58,18 +50,19 @@ export function useMentions(
   const isOutsider = (person: NamedPerson): boolean => outsiders.some(({ id }) => id === person.id);
   const matching = [AGENT, ...team.filter(({ id }) => id !== principal.id), ...recipes]
     .filter(
-      ({ name }) =>
-        isBegun && [" ", "-"].some((gap) => `${gap}${name.toLowerCase()}`.includes(gap + typed)),
+      (one) =>
+        isBegun &&
+        [" ", "-"].some((gap) => `${gap}${handleOf(one).toLowerCase()}`.includes(gap + typed)),
     )
     .toSorted((a, b) => Number(isOutsider(a)) - Number(isOutsider(b)));
   // Once the only name is spelt out, Enter sends.
-  const isComplete = matching.length === 1 && matching[0]!.name.toLowerCase() === typed;
+  const isComplete = matching.length === 1 && handleOf(matching[0]!).toLowerCase() === typed;
   const offered = isComplete ? [] : matching.slice(0, MAX_OFFERED);
   const options = useListbox(typed, offered.length, (index) => {
-    replace(start, `@${offered[index]!.name} `);
+    replace(start, `@${handleOf(offered[index]!)} `);
   });
-  const mentioned = new Set(findMentions(text, team).flatMap(({ people }) => people));
-  const unreached = outsiders.filter((person) => mentioned.has(person)).map(({ name }) => name);
+  const excused = called ? [called.recipe.name] : [];
+  if (offered.length > 0) excused.push(...text.slice(start + 1, caret).split(" ", 1));
 
   const hints = (
     <>
@@ -88,7 +81,11 @@ export function useMentions(
               ) : (
                 <Avatar name={person.name} />
               )}
-              <span className="flex-1 truncate font-medium">{person.name}</span>
+              {isTeammate(person) ? (
+                <TeammateName person={person} />
+              ) : (
+                <span className="flex-1 truncate font-medium">{person.name}</span>
+              )}
               {isOutsider(person) && (
                 <span className="text-xs text-muted">cannot see this chat</span>
               )}
@@ -101,14 +98,7 @@ export function useMentions(
           This starts the recipe “{called.recipe.title}” as a child.
         </output>
       )}
-      <output className="flex gap-1.5 px-4 text-xs text-warn wrap-anywhere not-empty:pt-1">
-        {unreached.length > 0 && (
-          <>
-            <EyeOff className="size-3.5" />
-            {formatList(unreached)} cannot see this chat, and will not be told.
-          </>
-        )}
-      </output>
+      <MentionWarnings text={text} audience={audience} excused={excused} />
     </>
   );
   const takeKey = (event: KeyboardEvent): boolean => {
@@ -122,8 +112,10 @@ export function useMentions(
   return { field: options.field, takeKey, hints };
 }
 
-/** One admin sees the operator's chats, and a page is not told which. */
-function isOutside({ id, role }: Teammate, chat: ChatAudience): boolean {
-  if (chat.visibility === "team" || chat.memberIds.includes(id)) return false;
-  return chat.ownerId === OPERATOR.id ? role !== "admin" : chat.ownerId !== id;
+function isTeammate(offer: NamedPerson): offer is Teammate {
+  return "role" in offer;
+}
+
+function handleOf(offer: NamedPerson): string {
+  return isTeammate(offer) ? offer.label : offer.name;
 }

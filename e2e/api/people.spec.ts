@@ -90,6 +90,8 @@ test("revoking a key and removing a person end their streams and links, and what
   await expectProblem(server.api("/api/me", withKey(kept.key)), 401, /Sign in/);
   const { messages } = await admin.json(`/api/sessions/${open.id}/messages`);
   expect(messages[0]).toMatchObject({ text: "Goodbye.", author: { name: "Leaver" } });
+  expect((await admin.json(`/api/sessions/${open.id}`)).ownerId).toBe(admin.id);
+  await expectProblem(server.request(`/api/sessions/${open.id}`, withKey(link.token)), 401, /link/);
   expect((await admin.api(`/api/sessions/${closed.id}`)).status).toBe(404);
   expect((await server.api(`/api/sessions/${closed.id}`, DELETE)).status).toBe(204);
 });
@@ -118,7 +120,7 @@ test("the audit log is paged, for admins only, and holds no secret or title", as
   const older = await admin.json(`/api/audit?limit=4&before=${newest.next}`);
   expect([...newest.entries, ...older.entries]).toMatchObject([
     { action: "password.reset-issued", actor: { id: admin.id }, target: member.email },
-    { action: "key.created", actor: { id: member.id } },
+    { action: "key.created", actor: { id: member.id }, subject: "an API key" },
     { action: "settings.changed", target: "models/spare", detail: "removed" },
     { action: "settings.changed", target: "models/spare", detail: "saved" },
     { action: "chat.deleted", actor: { name: "Member" }, target: chat.id },

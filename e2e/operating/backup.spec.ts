@@ -112,6 +112,19 @@ for (const version of fs.readdirSync(RELEASES)) {
   });
 }
 
+test("the open chats of someone whom 0.1.0 removed are handed over at the next start", async () => {
+  const { made, dataDir } = await fixture("0.1.0");
+  const database = createClient({ url: `file:${join(dataDir, "skein.db")}` });
+  await database.execute("update sessions set owner_id = 'removed' where root_id = ?", [
+    made.survey,
+  ]);
+  database.close();
+  const server = await startServer({ dataDir, env: model.env });
+  const { people } = await server.json("/api/people");
+  const { ownerId } = await server.json(`/api/sessions/${made.survey}`);
+  expect(people).toContainEqual(expect.objectContaining({ id: ownerId, role: "admin" }));
+});
+
 /** Replaces the database with one that has had only the first migration, and the same rows. */
 async function windBack(file: string) {
   const [first] = readMigrationFiles({ migrationsFolder: join(ROOT, "drizzle") });

@@ -8,6 +8,7 @@ import type { Principal } from "@/lib/domain/principal";
 import type { Transaction } from "@/lib/store/transaction";
 import type { Tree } from "@/lib/store/tree";
 import type { Clock } from "@/lib/util/clock";
+import { readSubjects } from "./audit-subjects";
 import { authorize } from "./policy";
 
 interface AuditActor {
@@ -56,8 +57,10 @@ export class Audit {
       .where(before === undefined ? undefined : lt(auditLog.seq, before))
       .orderBy(desc(auditLog.seq))
       .limit(limit + 1);
+    const subjectOf = await readSubjects(this.database, principal, rows);
     const entries = rows.slice(0, limit).map(({ actorId, actorName, detail, ...entry }) => ({
       ...entry,
+      ...subjectOf(entry),
       actor: { id: actorId, name: actorName },
       detail: detail ?? undefined,
     }));

@@ -67,8 +67,8 @@ export class TeamProjection {
     };
   }
 
-  listedChat(chat: Agent, { shelf, unread, mentioned }: ChatMarks): ListedChat {
-    return { ...this.session(chat), shelf, unread, mentioned };
+  listedChat(chat: Agent, { shelf, unread, mentioned, mention }: ChatMarks): ListedChat {
+    return { ...this.session(chat), shelf, unread, mentioned, mention };
   }
 
   ancestors({ parent }: Agent): { id: string; title: string }[] {

@@ -18,6 +18,8 @@ export interface AccountSettings extends AccountStoreSettings {
   /** The token in the set-up link. It stops working once an admin exists. */
   setupToken: string;
   oidc: OidcSettings | null;
+  /** Awaited after someone has been removed, before that is reported as done. */
+  onRemoved: () => Promise<void>;
 }
 
 /** Identifies who made a request, and holds every way to create an account or sign in. */
@@ -34,7 +36,7 @@ export class Accounts {
 
   constructor(settings: AccountSettings) {
     this.roster = new AccountStore(settings);
-    this.people = new People(this.roster);
+    this.people = new People(this.roster, settings.onRemoved);
     this.invites = new Invites(this.roster);
     this.passwords = new Passwords(this.roster);
     this.keys = new ApiKeys(this.roster);

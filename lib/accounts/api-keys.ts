@@ -25,9 +25,10 @@ export class ApiKeys {
     this.rows = new ResourceStore(accountStore, {
       table: apiKeys,
       noun: "key",
-      audit: (change, { id }) => ({
+      audit: (change, { id, name }) => ({
         action: change === "deleted" ? "key.revoked" : "key.created",
         target: id,
+        detail: `named “${name}”`,
       }),
       limit: {
         max: MAX_KEYS_PER_PERSON,

@@ -77,7 +77,7 @@ export class Invites {
   async redeem(token: string, newUser: Omit<NewUser, "role" | "by">): Promise<SignedIn> {
     const { id, role, invitedBy } = (await this.find(token)) ?? refuse();
     return this.accountStore.createUser(
-      { ...newUser, role, by: `invitation ${id} from ${invitedBy}` },
+      { ...newUser, role, by: `an invitation from ${invitedBy}` },
       this.accountStore.database.delete(invites).where(eq(invites.id, id)),
     );
   }

@@ -1,9 +1,12 @@
-import { and, eq, ne, sql } from "drizzle-orm";
+import { and, eq, ne } from "drizzle-orm";
 import { authorize, may } from "@/lib/access/policy";
 import type { BatchQuery } from "@/lib/db/connection";
 import { barredIdentities, identities, users } from "@/lib/db/schema/accounts";
+import { withLabels } from "@/lib/domain/mentions";
 import type { Person, Principal, TeamRole } from "@/lib/domain/principal";
 import type { OwnAccount, Teammate } from "@/lib/domain/team";
+import { BY_JOINING } from "@/lib/store/people";
+import { required } from "@/lib/util/assert";
 import { Problem } from "@/lib/util/problem";
 import { personOf, type Identity, type AccountStore, type User } from "./account-store";
 import { revokeLinksMadeBy } from "./one-time-links";
@@ -19,16 +22,17 @@ export function barredIdentityKey({
 
 /** Who is on the team, and in which role. */
 export class People {
-  constructor(private readonly accountStore: AccountStore) {}
+  constructor(
+    private readonly accountStore: AccountStore,
+    private readonly onRemoved: () => Promise<void>,
+  ) {}
 
   async list(principal: Principal): Promise<Teammate[]> {
     authorize(principal, { action: "see-people" });
-    const { id, name, role, email } = users;
     const showsEmails = may(principal, { action: "manage-people" });
-    const rows = await this.accountStore.database
-      .select({ id, name, role, email })
-      .from(users)
-      .orderBy(sql`${name} collate nocase`, users.createdAt);
+    const rows = (await this.read()).toSorted((a, b) =>
+      a.name.localeCompare(b.name, "en", { sensitivity: "accent" }),
+    );
     return showsEmails ? rows : rows.map((row) => ({ ...row, email: undefined }));
   }
 
@@ -58,7 +62,6 @@ export class People {
     const { accountStore } = this;
     return accountStore.withAdminLock(principal, async () => {
       const user = await this.get(id);
-      const { name, email } = user;
       if (role !== user.role) {
         const isFirstAdmin =
           role === "admin" && !(await accountStore.find(eq(users.isFirstAdmin, true)));
@@ -68,14 +71,17 @@ export class People {
           this.update(user, { role, isFirstAdmin }),
           accountStore.audit.insertEntry(principal, {
             action: "person.role-changed",
-            target: email,
+            target: user.email,
             detail,
           }),
           ...handover,
         );
         await accountStore.settings.onRightsLost();
       }
-      return { id, name, role, email };
+      return required(
+        (await this.read()).find((one) => one.id === id),
+        "they were found under the lock",
+      );
     });
   }
 
@@ -102,6 +108,7 @@ export class People {
         ...handover,
       );
       await accountStore.settings.onRightsLost();
+      await this.onRemoved();
     });
   }
 
@@ -116,6 +123,21 @@ export class People {
       ...revokeLinksMadeBy(this.accountStore.database, user.id),
       ...(user.isFirstAdmin ? [this.update(heir, { isFirstAdmin: true })] : []),
     ];
+  }
+
+  private async read(): Promise<Teammate[]> {
+    const rows = await this.accountStore.database
+      .select()
+      .from(users)
+      .orderBy(...BY_JOINING);
+    return withLabels(rows).map(({ id, name, label, role, email, createdAt }) => ({
+      id,
+      name,
+      label,
+      role,
+      email,
+      joinedAt: createdAt.getTime(),
+    }));
   }
 
   private async get(id: string): Promise<User> {

@@ -82,6 +82,9 @@ export function createChild(
     parts: taskParts(child, request, start),
     notes: { task: true },
   });
+  // A chat may begin with a child, as when its first message calls a recipe.
+  if (request.person && parent.session.title === null)
+    tx.updateSession(parent, { title: entry.label });
   return child;
 }
 

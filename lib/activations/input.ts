@@ -60,7 +60,7 @@ export function acceptFromPerson(
   sent: PersonMessageInput,
   mode: InputMode,
 ): void {
-  const { id, text, attached, workflowCall } = sent;
+  const { id, text, attached, workflowCall, mentionedIds = [] } = sent;
   const words: Part[] = text.trim() ? [{ type: "text", text }] : [];
   const signature = authorTagsFor(agent.tree.root.session, person, sent.isTalk ?? false);
   const message: MessageInit = {
@@ -73,9 +73,13 @@ export function acceptFromPerson(
       ...(workflowCall && { workflowCall }),
     },
   };
-  if (!isChild(agent) || sent.mentionedIds?.length) {
-    markUnread(tx, agent.tree.root, person.id, sent.mentionedIds);
-  }
+  const mentioned = mentionedIds.map((personId) => ({
+    personId,
+    sessionId: agent.id,
+    messageId: id,
+  }));
+  if (!isChild(agent) || mentioned.length > 0)
+    markUnread(tx, agent.tree.root, person.id, mentioned);
   if (!isChild(agent)) {
     // Never a file's name: a link that hides attachments still shows the title.
     const title = agent.session.title ?? (text.trim() ? asTitle(text, DERIVED_TITLE_CHARS) : null);

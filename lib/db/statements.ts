@@ -21,6 +21,7 @@ export const insertWorkflow = bulkInsert(workflows);
 export const addDailyUsage = bulkAdd(dailyUsage);
 
 export const updateSession = bulkUpdate(sessions, [
+  "ownerId",
   "title",
   "isNamed",
   "visibility",

@@ -1,7 +1,7 @@
 /** All that the audit log records, each with the words that stand between who and what. */
 export const AUDIT_PHRASES = {
-  "invite.created": "created the invitation",
-  "invite.revoked": "revoked the invitation",
+  "invite.created": "created",
+  "invite.revoked": "revoked",
   "person.joined": "joined as",
   "person.linked": "linked single sign-on to",
   "person.renamed": "changed their name to",
@@ -10,14 +10,15 @@ export const AUDIT_PHRASES = {
   "password.changed": "changed the password of",
   "password.reset-issued": "issued a reset link for",
   "password.reset": "used a reset link for",
-  "key.created": "created the API key",
-  "key.revoked": "revoked the API key",
-  "share.created": "shared the session",
-  "share.revoked": "revoked a link to the session",
-  "chat.access-changed": "changed who can see the chat",
-  "chat.deleted": "deleted the chat",
-  "approval.decided": "answered an approval in the session",
-  "approval.mode-changed": "set the approval mode of the chat",
+  "key.created": "created",
+  "key.revoked": "revoked",
+  "share.created": "made a link to",
+  "share.revoked": "revoked a link to",
+  "chat.access-changed": "changed who can see",
+  "chat.handed-over": "handed over",
+  "chat.deleted": "deleted",
+  "approval.decided": "answered an approval in",
+  "approval.mode-changed": "set the approval mode of",
   "recipe.added": "added the recipe",
   "recipe.changed": "changed the recipe",
   "recipe.deleted": "deleted the recipe",
@@ -25,7 +26,7 @@ export const AUDIT_PHRASES = {
   "workflow.changed": "changed the workflow",
   "workflow.deleted": "deleted the workflow",
   "settings.changed": "changed the setting",
-  "backup.restored": "restored a backup",
+  "backup.restored": "restored",
 } as const;
 export type AuditAction = keyof typeof AUDIT_PHRASES;
 
@@ -42,6 +43,10 @@ export interface AuditEntry extends AuditEvent {
   seq: number;
   at: number;
   actor: { id: string; name: string };
+  /** The target in words. A chat is called by its title only for a reader who may see it. */
+  subject: string;
+  /** Set if the target is a session that the reader may open. */
+  sessionId?: string;
 }
 
 export interface AuditPage {

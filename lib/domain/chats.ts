@@ -1,4 +1,4 @@
-import type { NamedPerson } from "./mentions";
+import type { MentionPlace, NamedPerson } from "./mentions";
 import type { TeamRole } from "./principal";
 import type { Session, Shelf } from "./session";
 
@@ -9,6 +9,8 @@ export interface ChatMarks {
   unread: boolean;
   /** Some of what they have not read mentions them. */
   mentioned: boolean;
+  /** The first such message, if its place is known. */
+  mention: MentionPlace | null;
 }
 
 export type ListedChat = Session & ChatMarks;

@@ -69,3 +69,6 @@ export const DEFAULT_LIMITS: Limits = {
   budgetTokens: 20_000_000,
   budgetUsd: 20,
 };
+
+/** How many of a chat's latest mentions its mark can lead to. */
+export const MAX_MENTION_PLACES = 50;

@@ -8,11 +8,22 @@ export interface NamedPerson {
   name: string;
 }
 
+export interface LabelledPerson extends NamedPerson {
+  /** Their name, with a number if someone else has it too. */
+  label: string;
+}
+
+/** The message that mentions someone. */
+export interface MentionPlace {
+  sessionId: string;
+  messageId: string;
+}
+
 export interface Mention {
   /** Where its `@` is, and where the name ends. */
   start: number;
   end: number;
-  /** Everyone of that name. Empty for the agent. */
+  /** Everyone of that name or label. Empty for the agent. */
   people: NamedPerson[];
 }
 
@@ -20,7 +31,26 @@ export interface Mention {
 const IN_WORD = String.raw`(?![\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Thai}])[\p{L}\p{M}\p{N}_]`;
 const ENDS_IN_ADDRESS = new RegExp(String.raw`(?:${IN_WORD}[.+-]?|[/@\\])$`, "u");
 const CONTINUES_WORD = new RegExp(`^[./@-]?${IN_WORD}`, "u");
+const AT_WORD = /@\p{L}(?:[./@-]?[\p{L}\p{M}\p{N}_])*/gu;
 const INLINE_CODE = /(?<!`)(`{1,3})(?!`).*?(?<!`)\1(?!`)/g;
+
+/** Numbers the people who share a name, in the order given: "Sam (1)" and "Sam (2)". */
+export function withLabels<Named extends NamedPerson>(
+  team: readonly Named[],
+): (Named & LabelledPerson)[] {
+  const names = team.map(({ name }) => name.toLowerCase());
+  // Someone may have chosen a name that looks like a label.
+  const taken = new Set(names);
+  return team.map((person) => {
+    const folded = person.name.toLowerCase();
+    const isUnique = names.indexOf(folded) === names.lastIndexOf(folded);
+    if (isUnique) return { ...person, label: person.name };
+    let number = 1;
+    while (taken.has(`${folded} (${number})`)) number++;
+    taken.add(`${folded} (${number})`);
+    return { ...person, label: `${person.name} (${number})` };
+  });
+}
 
 /** Whether an `@` at this place can begin a mention, as it cannot inside an address. */
 export function canBeginMention(text: string, at: number): boolean {
@@ -28,11 +58,10 @@ export function canBeginMention(text: string, at: number): boolean {
 }
 
 /** Each `@agent` and `@Full Name` outside code and addresses, in any case. The longest name wins. */
-export function findMentions(text: string, team: readonly NamedPerson[]): Mention[] {
+export function findMentions(text: string, team: readonly LabelledPerson[]): Mention[] {
   if (!text.includes("@")) return [];
-  const unfenced = replaceCodeBlocks(text, ({ start, end }) => blank(text.slice(start, end)));
-  const prose = unfenced.replace(INLINE_CODE, blank);
-  const handles = [AGENT_HANDLE, ...team.map(({ name }) => name)]
+  const prose = withoutCode(text);
+  const handles = [AGENT_HANDLE, ...team.flatMap(handlesOf)]
     .map((name) => ({ length: name.length, folded: name.toLowerCase() }))
     .toSorted((a, b) => b.length - a.length);
   const longest = handles[0]?.length ?? 0;
@@ -50,14 +79,39 @@ export function findMentions(text: string, team: readonly NamedPerson[]): Mentio
     );
     if (!handle) continue;
     const isAgent = handle.folded === AGENT_HANDLE;
-    const people = isAgent ? [] : team.filter(({ name }) => name.toLowerCase() === handle.folded);
+    const people = isAgent
+      ? []
+      : team.filter((person) =>
+          handlesOf(person).some((name) => name.toLowerCase() === handle.folded),
+        );
     mentions.push({ start, end: start + 1 + handle.length, people });
   }
   return mentions;
 }
 
+/** The word of each `@word` that looks like a mention, but names nobody. */
+export function findMisses(text: string, team: readonly LabelledPerson[]): string[] {
+  const starts = new Set(findMentions(text, team).map(({ start }) => start));
+  const prose = withoutCode(text);
+  const misses = [...prose.matchAll(AT_WORD)]
+    .filter(({ index }) => !starts.has(index) && canBeginMention(prose, index))
+    .map(([word]) => word.slice(1))
+    // Such as a package or an address.
+    .filter((word) => !/[./@]/.test(word));
+  return [...new Set(misses)];
+}
+
 export function mentionsAgent(mentions: readonly Mention[]): boolean {
   return mentions.some(({ people }) => people.length === 0);
+}
+
+function handlesOf({ name, label }: LabelledPerson): string[] {
+  return [...new Set([name, label])];
+}
+
+function withoutCode(text: string): string {
+  const unfenced = replaceCodeBlocks(text, ({ start, end }) => blank(text.slice(start, end)));
+  return unfenced.replace(INLINE_CODE, blank);
 }
 
 function blank(code: string): string {

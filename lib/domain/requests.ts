@@ -172,6 +172,8 @@ export type NewChild = z.infer<typeof newChild>;
 export const markChanges = z.strictObject({
   shelf: z.enum(SHELVES).optional(),
   read: z.literal(true).optional(),
+  /** As `read`, but a mention in another session of the tree stays unread. */
+  seen: z.literal(true).optional(),
 });
 export type MarkChanges = z.infer<typeof markChanges>;
 

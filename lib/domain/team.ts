@@ -11,7 +11,10 @@ export const MAX_KEYS_PER_PERSON = 50;
 export interface Teammate {
   id: string;
   name: string;
+  /** Their name, with a number if someone else has it too. After `@`, it mentions only them. */
+  label: string;
   role: TeamRole;
+  joinedAt: number;
   /** For admins only. */
   email?: string;
 }

@@ -1,6 +1,7 @@
 import { Audit } from "@/lib/access/audit";
 import { openModels } from "@/lib/models/managed-models";
 import { SearchIndexer } from "@/lib/store/search/indexer";
+import { errorLogFields } from "@/lib/util/error-log-fields";
 import { newId } from "@/lib/util/ids";
 import type { Skein } from "./current-skein";
 import { startEngine } from "./engine";
@@ -61,6 +62,10 @@ export async function assembleCore(settings: TeamSettings, platform: Platform): 
   };
   const services = createServices(parts);
   services.attachments.startSweeping();
+  // Chats can still be read while storage refuses writes, and the next start tries again.
+  await services.chatHandover
+    .run()
+    .catch((error: unknown) => log("storage.failed", errorLogFields(error)));
   return {
     platform,
     parts,

@@ -7,6 +7,7 @@ import { Approvals } from "@/lib/services/approvals";
 import { Attachments } from "@/lib/services/attachments";
 import type { PrepareUpload } from "@/lib/services/attachments/prepare-upload";
 import { Branches } from "@/lib/services/branches";
+import { ChatHandover } from "@/lib/services/chat-handover";
 import { ChatList } from "@/lib/services/chat-list";
 import { ChatSearch } from "@/lib/services/chat-search";
 import { Chats } from "@/lib/services/chats";
@@ -72,6 +73,7 @@ export function createServices(parts: Parts) {
     attachments,
     audit,
     branches: new Branches({ ...parts, sessions }),
+    chatHandover: new ChatHandover(parts),
     chatList: new ChatList({ ...parts, search }),
     chats,
     exports: new Exports(database, sessionReader, clock),
@@ -108,8 +110,12 @@ export type ServerServices = ReturnType<typeof createServerServices>;
 /** Lists the services that need a public address, which `skein run` does not have. */
 export function createServerServices(
   parts: Parts & ServerAccess & { oidc: OidcSettings | null },
-  { sharing }: Services,
+  { chatHandover, sharing }: Services,
 ) {
-  const accounts = new Accounts({ ...parts, onRightsLost: () => parts.streams.recheck() });
+  const accounts = new Accounts({
+    ...parts,
+    onRightsLost: () => parts.streams.recheck(),
+    onRemoved: () => chatHandover.run(),
+  });
   return { accounts, shareTokens: new ShareTokens({ ...parts, accounts, sharing }) };
 }

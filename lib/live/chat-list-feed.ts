@@ -121,9 +121,9 @@ export class ChatListFeed {
   /** Whether a list would draw the chat differently. Most of what children do changes nothing. */
   private takeChange(tree: Tree): boolean {
     const { root, deleted } = tree;
-    const { title, visibility, memberIds, news, openAsks } = root.session;
+    const { title, ownerId, visibility, memberIds, news, openAsks } = root.session;
     const state = [statusOf(root), isBusy(root), pauseOf(root)?.reason, openAsks > 0, deleted];
-    const drawn = JSON.stringify([title, visibility, memberIds, news?.count, state]);
+    const drawn = JSON.stringify([title, ownerId, visibility, memberIds, news?.count, state]);
     const isNew = this.sent.get(tree) !== drawn;
     this.sent.set(tree, drawn);
     return isNew;

@@ -8,7 +8,6 @@ import type { BranchRecord, MessageRow, SessionSettings } from "@/lib/db/schema/
 import { TEXT_SUFFIX } from "@/lib/domain/attachments";
 import { MAX_BRANCH_DEPTH, type ChatVersions } from "@/lib/domain/branches";
 import { MAX_TITLE_CHARS } from "@/lib/domain/limits";
-import { mentionsAgent, findMentions } from "@/lib/domain/mentions";
 import { toolCallsOf } from "@/lib/domain/message";
 import { actorOf, type Principal } from "@/lib/domain/principal";
 import type { NewBranch } from "@/lib/domain/requests";
@@ -32,6 +31,7 @@ import { Problem } from "@/lib/util/problem";
 import { asTitle } from "@/lib/util/text";
 import { attachmentListing, workspacePathOf } from "./attachments/listing";
 import type { Sessions } from "./sessions";
+import { addresseesOf } from "./sessions/addressees";
 
 const KEY_CHARS = 20;
 const TITLE_ENDING = " (branch)";
@@ -103,6 +103,7 @@ export class Branches {
       blobIds: carried.flatMap(picturesIn),
       excludedPaths: later.flatMap(attachedPaths),
     };
+    const addressees = await addresseesOf(this.deps.store.database, original, text ?? "");
 
     await this.deps.workspaces.copy(original.tree, id, wanted, (hasFiles) =>
       this.deps.store.writer.commit((tx) => {
@@ -119,8 +120,7 @@ export class Branches {
         });
         if (note) tx.append(branch, note);
         if (text === undefined) return wakeChat(tx, branch);
-        const isTalk = answers === "mentioned" && !mentionsAgent(findMentions(text, []));
-        const edited = { id: tx.newId(), text, attached, isTalk };
+        const edited = { id: tx.newId(), text, attached, ...addressees };
         acceptFromPerson(tx, branch, actorOf(principal), edited, "steer");
       }),
     );

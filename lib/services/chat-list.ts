@@ -7,7 +7,7 @@ import type { ChatPage, ListedChat } from "@/lib/domain/chats";
 import type { Principal } from "@/lib/domain/principal";
 import type { ChatQuery, MarkChanges } from "@/lib/domain/requests";
 import type { ChatListFeed } from "@/lib/live/chat-list-feed";
-import { onShelf, readMarks, writeMarks } from "@/lib/store/marks";
+import { onShelf, readCountAfterSeeing, readMarks, writeMarks } from "@/lib/store/marks";
 import { readChats, readChatsById } from "@/lib/store/queries";
 import { Tree } from "@/lib/store/tree";
 import type { TreeCache } from "@/lib/store/tree-cache";
@@ -49,11 +49,14 @@ export class ChatList {
   }
 
   /** Pins and read marks are personal, so a viewer may set them. A child's id means its chat. */
-  mark(principal: Principal, id: string, { shelf, read }: MarkChanges): Promise<ListedChat> {
+  mark(principal: Principal, id: string, { shelf, read, seen }: MarkChanges): Promise<ListedChat> {
     const { database, trees, projection, feed } = this.deps;
-    return withAuthorizedSession(trees, principal, "read", id, async ({ tree }) => {
+    return withAuthorizedSession(trees, principal, "read", id, async (agent) => {
+      const { tree } = agent;
       const { root } = tree;
-      const readCount = read && root.session.news?.count;
+      const readCount = read
+        ? root.session.news?.count
+        : seen && (await readCountAfterSeeing(database, principal.id, agent));
       await writeMarks(database, { personId: principal.id, rootId: root.id }, { shelf, readCount });
       feed.noteMarks(tree, [principal.id]);
       const marksOf = await readMarks(database, [principal.id], [root.id]);

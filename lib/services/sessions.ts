@@ -1,11 +1,10 @@
 import { withAuthorizedSession } from "@/lib/access/authorized-session";
-import { authorize, mayRead, type ChatAction } from "@/lib/access/policy";
+import { authorize, type ChatAction } from "@/lib/access/policy";
 import type { TeamProjection } from "@/lib/access/projection";
 import type { SessionReader } from "@/lib/access/session-reader";
 import type { AttachedFiles } from "@/lib/activations/input";
 import type { ActivationManager } from "@/lib/activations/manager";
 import type { SnapshotEvent } from "@/lib/domain/events";
-import { mentionsAgent, findMentions } from "@/lib/domain/mentions";
 import type { MessagePage } from "@/lib/domain/message";
 import { actorOf, type Principal } from "@/lib/domain/principal";
 import type { UsedRecipe } from "@/lib/domain/recipes";
@@ -17,14 +16,14 @@ import type { PresenceTracker } from "@/lib/live/presence";
 import { readStoredVersion } from "@/lib/recipes/versions";
 import { historyRangesOf } from "@/lib/store/history-ranges";
 import { unarchive } from "@/lib/store/marks";
-import { readTeam } from "@/lib/store/people";
-import { readMessages, wasInputAccepted } from "@/lib/store/queries";
+import { findMessageSeq, readMessages, wasInputAccepted } from "@/lib/store/queries";
 import type { Store } from "@/lib/store/store";
 import { readOutput } from "@/lib/store/tool-outputs";
 import type { Agent, ChildAgent } from "@/lib/store/tree";
 import type { TreeCache } from "@/lib/store/tree-cache";
 import { Problem } from "@/lib/util/problem";
 import type { Attachments, MessageTarget } from "./attachments";
+import { addresseesOf } from "./sessions/addressees";
 import type { TitleGenerator } from "./sessions/title-generator";
 
 interface SessionsDeps {
@@ -77,6 +76,12 @@ export class Sessions {
         };
       },
     );
+  }
+
+  /** Null while the message is pending, and if there is none with this id. */
+  messageSeq(principal: Principal, id: string, messageId: string): Promise<number | null> {
+    const { database } = this.deps.store;
+    return this.authorized(principal, "read", id, () => findMessageSeq(database, id, messageId));
   }
 
   /** The whole of a tool's answer that was too long for its message. */
@@ -170,15 +175,9 @@ export class Sessions {
   ): Promise<void> {
     const { store, manager, titles } = this.deps;
     return this.withWritableAgent(principal, sessionId, async (agent) => {
-      const { root } = agent.tree;
-      const team = text.includes("@") ? await readTeam(store.database) : [];
-      const mentions = findMentions(text, team);
-      const named = new Set(mentions.flatMap(({ people }) => people));
-      const mentionedIds = team
-        .filter((person) => named.has(person) && mayRead(person, root.session))
-        .map((person) => person.id);
-      const isTalk = agent.session.answers === "mentioned" && !mentionsAgent(mentions);
-      if (mentionedIds.length > 0) await unarchive(store.database, mentionedIds, root.id);
+      const { isTalk, mentionedIds } = await addresseesOf(store.database, agent, text);
+      if (mentionedIds.length > 0)
+        await unarchive(store.database, mentionedIds, agent.tree.root.id);
       const sent = { id: messageId, text, isTalk, mentionedIds, attached };
       await manager.sendFromPerson(agent, actorOf(principal), sent, mode);
       if (!isTalk && mode !== "quiet" && text.trim()) titles?.generateIfNeeded(agent, text);

@@ -2,11 +2,12 @@ import { gte, sql, type SQL } from "drizzle-orm";
 import type { SQLiteColumn } from "drizzle-orm/sqlite-core";
 import { authorize } from "@/lib/access/policy";
 import { runQuery, type Database } from "@/lib/db/connection";
-import { users } from "@/lib/db/schema/accounts";
 import { dailyUsage, formatEpochDay, toEpochDay } from "@/lib/db/schema/usage";
+import { withLabels } from "@/lib/domain/mentions";
 import { OPERATOR, type Principal } from "@/lib/domain/principal";
 import { addUsage, byCost, NO_USAGE, USAGE_COUNTS } from "@/lib/domain/usage";
 import type { Usage, UsageCounts, UsageReport } from "@/lib/domain/usage";
+import { readTeam } from "@/lib/store/people";
 import type { Clock } from "@/lib/util/clock";
 
 const SUMS = Object.fromEntries(
@@ -29,10 +30,11 @@ export class UsageReports {
         this.totalsBy(dailyUsage.day, first),
         this.totalsBy(dailyUsage.personId, first),
         this.totalsBy(dailyUsage.model, first),
-        this.database.select({ id: users.id, name: users.name }).from(users),
+        readTeam(this.database),
       ]),
     );
-    const names = new Map([OPERATOR, ...team].map(({ id, name }) => [id, name]));
+    const names = new Map(withLabels(team).map(({ id, label }) => [id, label]));
+    names.set(OPERATOR.id, OPERATOR.name);
     return {
       total: [...byDay.values()].reduce(addUsage, NO_USAGE),
       days: Array.from({ length: days }, (_, at) => ({

@@ -1,9 +1,16 @@
 import { and, eq, inArray, sql, type SQL, type SQLWrapper } from "drizzle-orm";
 import { runQuery, type Database } from "@/lib/db/connection";
 import { sqlList } from "@/lib/db/packed-rows";
-import { marks, sessions, type MarkRow, type SessionRow } from "@/lib/db/schema/trees";
+import {
+  marks,
+  sessions,
+  type MarkRow,
+  type SessionRow,
+  type StoredMention,
+} from "@/lib/db/schema/trees";
 import type { ChatMarks } from "@/lib/domain/chats";
 import type { Shelf } from "@/lib/domain/session";
+import type { Agent } from "./tree";
 
 export type MarksLookup = (personId: string, chat: SessionRow) => ChatMarks;
 
@@ -25,12 +32,34 @@ export async function readMarks(
   const byKey = new Map(rows.map((row) => [`${row.personId}/${row.rootId}`, row]));
   return (personId, { id, news }) => {
     const { shelf = "recent", readCount = 0 } = byKey.get(`${personId}/${id}`) ?? {};
+    const [first] = unreadMentions(news, personId, readCount);
     return {
       shelf,
       unread: news !== null && news.count > readCount && news.authorId !== personId,
-      mentioned: (news?.mentions[personId] ?? 0) > readCount,
+      mentioned: first !== undefined || (news?.mentions[personId] ?? 0) > readCount,
+      mention: first ? { sessionId: first.sessionId, messageId: first.messageId } : null,
     };
   };
+}
+
+/** How far someone who looks at a session has read: never past a mention of them in another. */
+export async function readCountAfterSeeing(
+  db: Database,
+  personId: string,
+  { id, tree }: Agent,
+): Promise<number | undefined> {
+  const { root } = tree;
+  const { news } = root.session;
+  const own = and(eq(marks.rootId, root.id), eq(marks.personId, personId));
+  const [row] = await runQuery(db.select().from(marks).where(own));
+  const unread = unreadMentions(news, personId, row?.readCount ?? 0);
+  const elsewhere = unread.find(({ sessionId }) => sessionId !== id);
+  if (id === root.id) return elsewhere ? elsewhere.count - 1 : news?.count;
+  return unread.findLast(({ count }) => count < (elsewhere?.count ?? Infinity))?.count;
+}
+
+function unreadMentions(news: SessionRow["news"], id: string, readCount: number): StoredMention[] {
+  return news?.places?.filter(({ personId, count }) => personId === id && count > readCount) ?? [];
 }
 
 /** A condition on `sessions`. A chat that a person has never marked is among their recent ones. */

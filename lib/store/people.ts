@@ -3,10 +3,18 @@ import { runQuery, type Database } from "@/lib/db/connection";
 import { users } from "@/lib/db/schema/accounts";
 import type { Person } from "@/lib/domain/principal";
 
-/** Everyone in the team, as the policy sees them. */
+export const BY_JOINING = [users.createdAt, users.id];
+
+/** Everyone in the team, as the policy sees them, in the order in which they joined. */
 export async function readTeam(db: Database, only?: SQL): Promise<Person[]> {
   const { id, name, role, isFirstAdmin } = users;
-  const rows = await runQuery(db.select({ id, name, role, isFirstAdmin }).from(users).where(only));
+  const rows = await runQuery(
+    db
+      .select({ id, name, role, isFirstAdmin })
+      .from(users)
+      .where(only)
+      .orderBy(...BY_JOINING),
+  );
   return rows.map((row) => ({ kind: "person", ...row }));
 }
 

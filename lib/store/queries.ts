@@ -129,6 +129,22 @@ export async function wasInputAccepted(
   return receipts.length > 0;
 }
 
+export async function findMessageSeq(
+  db: Database,
+  sessionId: string,
+  id: string,
+): Promise<number | null> {
+  const [found] = await runQuery(
+    db
+      .select({ seq: messages.seq })
+      .from(messages)
+      .where(and(eq(messages.sessionId, sessionId), eq(messages.id, id)))
+      .orderBy(desc(messages.seq))
+      .limit(1),
+  );
+  return found?.seq ?? null;
+}
+
 export async function findChatByInputId(
   db: Database,
   ownerId: string,

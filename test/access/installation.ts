@@ -57,6 +57,7 @@ export async function installation(folder = tempFolder()) {
     newId,
     audit,
     onRightsLost: async () => {},
+    onRemoved: async () => {},
     oidc: null,
     log: () => {},
     operatorKeys: [],

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { mayRead } from "@/lib/access/policy";
 import { OPERATOR, type Principal } from "@/lib/domain/principal";
+import { newChild } from "@/lib/domain/requests";
 import type { Shelf } from "@/lib/domain/session";
 import {
   BROKEN,
@@ -69,6 +70,31 @@ describe("marks", () => {
     await engine().chatList.mark(guest, id, { shelf: "pinned" });
     expect(await list(guest)).toMatchObject([{ unread: false, mentioned: false }]);
     expect(await list(viewer)).toMatchObject([{ unread: true }]);
+  });
+
+  test("a mark leads to each unread mention in turn, and stays until its session is seen", async () => {
+    const { owner, guest, newChat, sessions, engine, list } = await startTeam({
+      chat: "Noted.",
+      A: done("a"),
+    });
+    const chat = await newChat({ visibility: "team", answers: "mentioned" }, owner);
+    const child = await sessions().startChild(
+      owner,
+      chat.id,
+      newChild.parse({ label: "A", task: "Do A." }),
+    );
+    await chat.rests();
+    const inChild = await sessions().send(owner, child.id, { text: "@Guest, is this right?" });
+    await chat.rests();
+    await sessions().send(guest, chat.id, { text: "I have not looked at the child." });
+    const inChat = await sessions().send(owner, chat.id, { text: "And this, @Guest?" });
+    const see = (id: string) => engine().chatList.mark(guest, id, { seen: true });
+
+    const first = { mentioned: true, mention: { sessionId: child.id, messageId: inChild.id } };
+    expect(await list(guest)).toMatchObject([first]);
+    expect(await see(chat.id)).toMatchObject(first);
+    expect(await see(child.id)).toMatchObject({ mention: { messageId: inChat.id } });
+    expect(await see(chat.id)).toMatchObject({ unread: false, mentioned: false, mention: null });
   });
 
   test("an archived chat is one person's, and a mention brings it back", async () => {

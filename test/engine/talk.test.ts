@@ -1,11 +1,13 @@
 import { describe, expect, test } from "vitest";
 import { MAX_PENDING_MESSAGES } from "@/lib/domain/limits";
-import { mentionsAgent, findMentions } from "@/lib/domain/mentions";
+import { mentionsAgent, findMentions, findMisses, withLabels } from "@/lib/domain/mentions";
 import { OPERATOR } from "@/lib/domain/principal";
 import { call, eventually, slowTool, startSkein } from "./harness";
 import { addPerson } from "./harness/team";
 
 const CHANNEL = { chat: { answers: "mentioned" } } as const;
+
+const teamOf = (...names: string[]) => withLabels(names.map((name) => ({ id: name, name })));
 
 describe("mentions", () => {
   test.each([
@@ -30,13 +32,29 @@ describe("mentions", () => {
   ])("%j does not", (text) => expect(findMentions(text, [])).toEqual([]));
 
   test("the longest name wins", () => {
-    const team = ["Lead", "Lead Editor", "Agent Tester"].map((name) => ({ id: name, name }));
+    const team = teamOf("Lead", "Lead Editor", "Agent Tester");
     const found = findMentions("@lead editor, @Lead, @Leader and @Agent Tester", team);
     expect(found.map(({ people }) => people[0]?.id)).toEqual([
       "Lead Editor",
       "Lead",
       "Agent Tester",
     ]);
+  });
+
+  test("people of one name are numbered, and a number mentions only one", () => {
+    const team = teamOf("Sam", "Sam (1)", "SAM", "Ada");
+    expect(team.map(({ label }) => label)).toEqual(["Sam (2)", "Sam (1)", "SAM (3)", "Ada"]);
+    const found = findMentions("@sam (3), @Sam (1) and @Sam", team);
+    expect(found.map(({ people }) => people.map(({ id }) => id))).toEqual([
+      ["SAM"],
+      ["Sam (1)"],
+      ["Sam", "SAM"],
+    ]);
+  });
+
+  test("a miss is what looks like a mention and names nobody", () => {
+    const text = "@Bob, @Bob Member, @agent, @Bbo. Not a@b, `@code`, @types/node or @ 5.";
+    expect(findMisses(text, teamOf("Bob Member"))).toEqual(["Bob", "Bbo"]);
   });
 });
 

@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { authorTagPart } from "@/lib/agent/context/author-tags";
 import { splitMarkdownBlocks } from "@/lib/client/markdown/blocks";
 import { closeTruncatedJson } from "@/lib/client/text/json-text";
-import { findMentions } from "@/lib/domain/mentions";
+import { findMentions, withLabels } from "@/lib/domain/mentions";
 import { escapeReservedTags, quote } from "@/lib/domain/quoting";
 import { snippetMaker } from "@/lib/store/search/snippet";
 import { indexedForm, parseSearchTerms } from "@/lib/store/search/terms";
@@ -101,7 +101,9 @@ test("any word of a text finds it in the index, and is marked in a snippet that 
   );
 });
 
-const TEAM = ["Admin", "Admin Two", "İl", "编辑", "a.b", "@x"].map((name) => ({ id: name, name }));
+const TEAM = withLabels(
+  ["Admin", "Admin Two", "İl", "编辑", "a.b", "@x"].map((name) => ({ id: name, name })),
+);
 
 test("mentions are in order, apart, and cover exactly a name", () => {
   const pieces = [

@@ -2,11 +2,12 @@
 
 import { Ellipsis, KeyRound, UserMinus } from "lucide-react";
 import { useRouter } from "next/navigation";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useRef, useState } from "react";
 import { ROLES } from "@/components/account/roles";
 import { useShell } from "@/components/shell/shell-context";
+import { namesakeHint } from "@/components/team/teammate-name";
 import { Badge } from "@/components/ui/badge";
-import { IconButton } from "@/components/ui/button";
+import { Button, IconButton } from "@/components/ui/button";
 import { ErrorMessage } from "@/components/ui/callout";
 import { Confirm, Menu, usePopup } from "@/components/ui/popups";
 import { QueryList, ListRow } from "@/components/ui/query-list";
@@ -25,7 +26,7 @@ import { RoleSelect } from "./role-select";
 export function People(): ReactNode {
   const { canManage } = useShell();
   const text = canManage
-    ? "A change of role, or a removal, takes effect at once."
+    ? "A new role takes effect as soon as you save it."
     : "Ask an admin to invite someone or to change a role.";
   return (
     <Section title="People" text={text}>
@@ -34,7 +35,7 @@ export function People(): ReactNode {
           canManage ? (
             <ManagedPerson key={person.id} {...person} />
           ) : (
-            <ListRow key={person.id} title={<Name {...person} />}>
+            <ListRow key={person.id} title={<Name {...person} />} facts={namesakeHint(person)}>
               <span className="pe-1 text-muted">{ROLES[person.role].name}</span>
             </ListRow>
           )
@@ -44,17 +45,17 @@ export function People(): ReactNode {
   );
 }
 
-function Name({ id, name }: Teammate): ReactNode {
+function Name({ id, label }: Teammate): ReactNode {
   return (
     <>
-      <bdi>{name}</bdi>
+      <bdi>{label}</bdi>
       {id === useShell().principal.id && <Badge>You</Badge>}
     </>
   );
 }
 
 function ManagedPerson(person: Teammate): ReactNode {
-  const { id, name, email, role } = person;
+  const { id, label, email, role } = person;
   const isSelf = id === useShell().principal.id;
   const router = useRouter();
   const [trigger, menu] = usePopup("menu");
@@ -62,10 +63,33 @@ function ManagedPerson(person: Teammate): ReactNode {
   const remove = useRemovePerson(id);
   const reset = useCreateResetLink(email);
   const change = useChangeRole(id);
-  const changeRole = (next: TeamRole): void =>
-    change.mutate(next, { onSuccess: () => isSelf && router.refresh() });
+  // A closed list changes with every arrow key, so a choice is saved only when it is confirmed.
+  const [chosen, choose] = useState<TeamRole | null>(null);
+  const select = useRef<HTMLSelectElement>(null);
+  const endChoice = (): void => {
+    choose(null);
+    select.current?.focus();
+  };
+  const save = (next: TeamRole): void =>
+    change.mutate(next, { onSuccess: () => isSelf && router.refresh(), onSettled: endChoice });
   const outcome = (
     <>
+      {chosen && chosen !== role && (
+        <div className="flex flex-wrap items-center justify-end gap-2">
+          <output className="min-w-48 flex-1 text-xs text-muted wrap-anywhere">
+            <span className="font-medium text-ink">
+              Make {label} {ROLES[chosen].asOne}?
+            </span>{" "}
+            {ROLES[chosen].rights}
+          </output>
+          <Button disabled={change.isPending} onClick={endChoice}>
+            Cancel
+          </Button>
+          <Button variant="primary" disabled={change.isPending} onClick={() => save(chosen)}>
+            Save role
+          </Button>
+        </div>
+      )}
       <ErrorMessage error={change.error ?? reset.error} />
       {reset.data && (
         <OneTimeSecret
@@ -79,15 +103,16 @@ function ManagedPerson(person: Teammate): ReactNode {
   return (
     <ListRow title={<Name {...person} />} facts={email} below={outcome}>
       <RoleSelect
-        aria-label={`Role of ${name}`}
-        value={change.isPending ? change.variables : role}
-        onChange={changeRole}
+        ref={select}
+        aria-label={`Role of ${label}`}
+        value={chosen ?? role}
+        onChange={choose}
       />
-      <IconButton icon={Ellipsis} label={`Options for ${name}`} {...trigger} />
+      <IconButton icon={Ellipsis} label={`Options for ${label}`} {...trigger} />
       {menu && (
         <Menu
           {...menu}
-          label={name}
+          label={label}
           side="bottom"
           groups={[
             [
@@ -100,7 +125,7 @@ function ManagedPerson(person: Teammate): ReactNode {
       {removing && (
         <Confirm
           title="Remove this person?"
-          text={`${name} is signed out at once, and their keys and links stop working. Their messages stay, and their chats stay open to whoever can see them now. This cannot be undone.`}
+          text={`${label} (${email}) is signed out at once, and their keys and links stop working. Their messages stay, and each chat that they opened to others gets a new owner. This cannot be undone.`}
           verb="Remove"
           action={remove}
           onDone={() => isSelf && window.location.replace("/sign-in")}

@@ -1,3 +1,5 @@
+import { MAX_MENTION_PLACES } from "@/lib/domain/limits";
+import type { MentionPlace } from "@/lib/domain/mentions";
 import type { Transaction } from "@/lib/store/transaction";
 import { isChild, type Agent } from "@/lib/store/tree";
 
@@ -6,13 +8,20 @@ export function markUnread(
   tx: Transaction,
   agent: Agent,
   authorId: string,
-  mentionedIds: readonly string[] = [],
+  mentioned: (MentionPlace & { personId: string })[] = [],
 ): void {
   if (isChild(agent)) return;
   const { news } = agent.session;
   const count = (news?.count ?? 0) + 1;
   const mentions = { ...news?.mentions };
-  for (const id of mentionedIds) mentions[id] = count;
+  for (const { personId } of mentioned) mentions[personId] = count;
   delete mentions[authorId];
-  tx.updateSession(agent, { news: { count, authorId, mentions } });
+  const places = [
+    // Whoever writes in a chat has not seen its children for that.
+    ...(news?.places ?? []).filter(
+      (old) => old.personId !== authorId || old.sessionId !== agent.id,
+    ),
+    ...mentioned.filter((one) => one.personId !== authorId).map((one) => ({ ...one, count })),
+  ].slice(-MAX_MENTION_PLACES);
+  tx.updateSession(agent, { news: { count, authorId, mentions, places } });
 }

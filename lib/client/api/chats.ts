@@ -80,9 +80,7 @@ function useChats({
     }
     const current = [...byId.values()]
       .filter((chat) => chat !== null)
-      .map((chat) =>
-        chat.id === readingChatId ? { ...chat, unread: false, mentioned: false } : chat,
-      );
+      .map((chat) => (chat.id === readingChatId ? asRead(chat) : chat));
     if (!shelf) return current;
     return current
       .filter((chat) => chat.shelf === shelf)
@@ -92,29 +90,37 @@ function useChats({
   return { chats, error, isLoading: isFetching, loadOlder };
 }
 
+/** An open chat does not show its children's messages, so a mention in one keeps its mark. */
+function asRead(chat: ListedChat): ListedChat {
+  const mention = chat.mention?.sessionId === chat.id ? null : chat.mention;
+  return { ...chat, unread: false, mentioned: mention !== null, mention };
+}
+
 export function markChat(id: string, changes: MarkChanges): Promise<ListedChat> {
   return request("PATCH /sessions/{id}/marks", { params: { id }, body: changes });
 }
 
-/** While `isReading`, marks the chat as read, and again whenever there is more. */
-export function useAutoMarkRead(id: string, isReading: boolean): void {
+/** While `isReading`, marks what the session shows as read, and again whenever there is more. */
+export function useAutoMarkRead(id: string, rootId: string, isReading: boolean): void {
   useEffect(() => {
     if (!isReading) return;
     // If this fails the chat stays unread, which is the safe side.
-    const markRead = (): void => void markChat(id, { read: true }).catch(() => {});
-    let seen = chatListStore.get().updates.get(id);
+    const markRead = (): void => void markChat(id, { seen: true }).catch(() => {});
+    const hasMore = ({ mention, mentioned, unread }: ListedChat): boolean =>
+      mention ? mention.sessionId === id : id === rootId && (unread || mentioned);
+    let seen = chatListStore.get().updates.get(rootId);
     chatListStore.set({ readingChatId: id });
     markRead();
     const stop = chatListStore.subscribe(() => {
-      const chat = chatListStore.get().updates.get(id);
-      if (chat !== seen && (chat?.unread || chat?.mentioned)) markRead();
+      const chat = chatListStore.get().updates.get(rootId);
+      if (chat && chat !== seen && hasMore(chat)) markRead();
       seen = chat;
     });
     return () => {
       stop();
       chatListStore.set({ readingChatId: null });
     };
-  }, [id, isReading]);
+  }, [id, rootId, isReading]);
 }
 
 /** Changes to one chat go in order, since each may build on the last. */

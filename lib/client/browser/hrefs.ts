@@ -1,6 +1,14 @@
+import type { ListedChat } from "@/lib/domain/chats";
+
 /** With `seq`, the page opens at that message. */
 export function sessionHref(id: string, seq: number | null = null): string {
   return `/s/${encodeURIComponent(id)}${seq === null ? "" : `?message=${seq}`}`;
+}
+
+/** A chat that mentions the reader opens at that message, which may be in a child. */
+export function listedChatHref({ id, mention }: ListedChat): string {
+  if (!mention) return sessionHref(id);
+  return `${sessionHref(mention.sessionId)}?${new URLSearchParams({ mention: mention.messageId })}`;
 }
 
 /** The `seq` in a `message` query parameter, or null if the parameter is not valid. */

@@ -1,6 +1,7 @@
 import { sql } from "drizzle-orm";
 import { index, integer, primaryKey, sqliteTable, text, unique } from "drizzle-orm/sqlite-core";
 import type { AskAnswer, ApprovalMode, AskRequest, StandingAnswer } from "@/lib/domain/asks";
+import type { MentionPlace } from "@/lib/domain/mentions";
 import type { InputMode, MessageNotes, Role } from "@/lib/domain/message";
 import type { Author } from "@/lib/domain/principal";
 import type { RecipeSetup } from "@/lib/domain/recipes";
@@ -37,6 +38,14 @@ export interface ChatActivity {
   authorId: string;
   /** By person, the count at the latest message that mentions them. */
   mentions: Record<string, number>;
+  /** Where the latest mentions are, oldest first. Release 0.1.0 did not store this. */
+  places?: StoredMention[];
+}
+
+export interface StoredMention extends MentionPlace {
+  personId: string;
+  /** The chat's count at that message. */
+  count: number;
 }
 
 /** An approval or a question, kept until its call has been answered. */

@@ -1,5 +1,5 @@
 import type { Metadata } from "next";
-import { notFound } from "next/navigation";
+import { notFound, redirect } from "next/navigation";
 import { cache, type ReactNode } from "react";
 import { requirePrincipal } from "@/app/_pages/principal";
 import { SessionView } from "@/components/chat/session-view";
@@ -10,7 +10,7 @@ import { isProblem } from "@/lib/util/problem";
 
 interface Props {
   params: Promise<{ id: string }>;
-  searchParams: Promise<{ message?: unknown }>;
+  searchParams: Promise<{ message?: unknown; mention?: unknown }>;
 }
 
 const findSession = cache(async (id: string, seq: number | null): Promise<Session> => {
@@ -34,5 +34,12 @@ export async function generateMetadata(props: Props): Promise<Metadata> {
 
 export default async function SessionPage(props: Props): Promise<ReactNode> {
   const session = await sessionOf(props);
+  const { mention } = await props.searchParams;
+  // A message has no place in the history yet when it is sent, so a mark knows only its id.
+  if (typeof mention === "string") {
+    const principal = await requirePrincipal(sessionHref(session.id));
+    const { sessions } = await currentSkein();
+    redirect(sessionHref(session.id, await sessions.messageSeq(principal, session.id, mention)));
+  }
   return <SessionView key={session.id} initial={session} />;
 }
