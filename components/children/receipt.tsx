@@ -5,7 +5,7 @@ import { ErrorBoundary } from "@/components/ui/error-boundary";
 import { onDemand } from "@/components/ui/on-demand";
 import type { NoticeProgress } from "@/lib/client/chat/notice-progress";
 import { useLive } from "@/lib/client/live/use-live";
-import type { Message } from "@/lib/domain/message";
+import type { Message, MessageNotes } from "@/lib/domain/message";
 import { statusAfter, type StopReason } from "@/lib/domain/session";
 
 const ReceiptTimes = onDemand(
@@ -35,6 +35,12 @@ const DELIVERED = (
   </>
 );
 
+function endingOf({ ending, replayed }: MessageNotes): NonNullable<MessageNotes["ending"]> {
+  if (!replayed) return ending ?? { label: "A child", stopReason: "completed" };
+  const stopReason = replayed.status === "failed" ? "error" : replayed.status;
+  return { label: "The workflow's replay", stopReason };
+}
+
 /** The proof that a child's ending reached the agent, and the words in which it did. */
 export function Receipt({
   notice: { notes, text },
@@ -43,7 +49,7 @@ export function Receipt({
   notice: Message;
   progress: NoticeProgress;
 }): ReactNode {
-  const { label = "A child", stopReason = "completed", activationNumber = 1 } = notes.ending ?? {};
+  const { label, stopReason, activationNumber = 1 } = endingOf(notes);
   const hasFailed = statusAfter(stopReason) === "failed";
   // A branch inherits notices, but their children and their times stay with the original.
   const hasTimes = useLive(({ subtree }) => subtree.cards.has(notes.delivered?.childId ?? ""));

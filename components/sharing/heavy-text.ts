@@ -1,6 +1,6 @@
 import { textOfMessage } from "@/lib/client/chat/transcript-rows";
 import type { SnapshotEvent } from "@/lib/domain/events";
-import { toolCallsOf } from "@/lib/domain/message";
+import { isNotice, toolCallsOf } from "@/lib/domain/message";
 
 const MAX_CHARS_PARSED_ON_SERVER = 60_000;
 /** The parser's time grows with the square of this depth. */
@@ -8,7 +8,7 @@ const DEEP_NESTING = /^[ \t]*(?:(?:>|[-*+] |\d+[.)] )[ \t]*){30}/m;
 
 /** Whether parsing a page's Markdown would hold up the server, at anyone's request. */
 export function hasHeavyText({ messages, pending, draft, cards }: SnapshotEvent): boolean {
-  const said = [...messages, ...pending].filter(({ notes }) => !notes.delivered);
+  const said = [...messages, ...pending].filter(({ notes }) => !isNotice(notes));
   const results = said
     .flatMap(({ parts }) => toolCallsOf(parts))
     .filter(({ name }) => name === "final_output");

@@ -126,6 +126,7 @@ export const ROUTE_TABLE: Record<string, Row> = {
   "GET /api/sessions/[id]/results": { statuses: readersAndLinks(200) },
   "GET /api/sessions/[id]/receipts": { statuses: readersAndLinks(200) },
   "POST /api/sessions/[id]/retry-failed": { statuses: writers(200) },
+  "POST /api/sessions/[id]/retry-cancelled": { statuses: writers(200) },
   "POST /api/sessions/[id]/cancel-queued": { statuses: writers(200) },
   "GET /api/sessions/[id]/events": { statuses: readersAndLinks(200) },
   "GET /api/sessions/[id]/messages": { statuses: readersAndLinks(200) },

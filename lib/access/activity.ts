@@ -1,4 +1,5 @@
 import type { Activity } from "@/lib/domain/session";
+import { waitsForRetries } from "@/lib/store/climbs";
 import { waitsInSequence } from "@/lib/store/sequences";
 import { pauseOf, waitsForPerson } from "@/lib/store/status";
 import type { Agent, ChildAgent, StreamedReply } from "@/lib/store/tree";
@@ -32,6 +33,7 @@ function whyNotWorking(child: ChildAgent): string | undefined {
   if (waitsForPerson(child)) {
     return asks[0]?.kind === "question" ? "Has a question" : "Needs approval";
   }
+  if (waitsForRetries(child)) return "Waiting for the retries beneath it";
   if (waitsInSequence(child)) return "Waiting for the run before it";
   if (phase === "queued") return "Waiting for a free slot";
   if (phase !== "parked") return undefined;

@@ -9,10 +9,11 @@ export function teamLane({ agent, activations, steps, answers, moments }: Stored
     id: agent.id,
     isOpaque: isExternal(agent),
     runs: activations.map(
-      ({ id, number, delivery, createdAt, startedAt, settledAt, stopReason }) => ({
+      ({ id, number, delivery, openedBy, createdAt, startedAt, settledAt, stopReason }) => ({
         id,
         number,
         delivery,
+        openedBy: openedBy ?? undefined,
         createdAt,
         // A link may have been frozen before this was stored.
         startedAt: startedAt ?? null,

@@ -2,7 +2,7 @@ import type { InputRow, MessageRow } from "@/lib/db/schema/trees";
 import type { WorkflowRow } from "@/lib/db/schema/workflows";
 import type { Attachment } from "@/lib/domain/attachments";
 import type { Draft } from "@/lib/domain/events";
-import { textOf } from "@/lib/domain/message";
+import { isNotice, textOf } from "@/lib/domain/message";
 import type { Message, MessageView, Part, ToolCallPart } from "@/lib/domain/message";
 import type { Author } from "@/lib/domain/principal";
 import type { ChildResult, Receipt } from "@/lib/domain/receipts";
@@ -11,7 +11,7 @@ import type { LinkTerms } from "@/lib/domain/shares";
 import type { StoredMessage, StoredPart } from "@/lib/domain/stored-parts";
 import type { Lane } from "@/lib/domain/timeline";
 import { NO_USAGE, type Usage } from "@/lib/domain/usage";
-import { WORKFLOW_TOOL, type WorkflowCard } from "@/lib/domain/workflows";
+import { countUnsuccessfulCalls, WORKFLOW_TOOL, type WorkflowCard } from "@/lib/domain/workflows";
 import type { StoredResult } from "@/lib/store/results";
 import type { StoredLane } from "@/lib/store/timeline";
 import type { Agent, ChildAgent } from "@/lib/store/tree";
@@ -30,6 +30,7 @@ const PAUSES: Record<Pause["reason"], string> = {
 /** An error can name the model's endpoint and quote whatever it said, so no link shows one. */
 const FAILED = "It failed. A link does not show why.";
 const WITHHELD = "A child failed, and this may say why, so a link does not show it.";
+const CLEANUP_FAILED = "A child could not close what it had open. A link does not show why.";
 const INHERITED = "This ran before the chat was branched, and a link does not show its answer.";
 
 /**
@@ -99,6 +100,7 @@ export class LinkProjection implements Projection {
       parentId: isTop ? "" : card.parentId,
       activationId: card.activationId,
       activationNumber: card.activationNumber,
+      openedBy: card.openedBy,
       position: card.position,
       callId: isTop ? null : card.callId,
       afterSeq: isTop ? 0 : card.afterSeq,
@@ -160,17 +162,28 @@ export class LinkProjection implements Projection {
    */
   workflow(row: WorkflowRow): WorkflowCard {
     const card = this.team.workflow(row);
-    const hidesLog = this.hidesArguments || card.failed > 0;
+    const hidesLog = this.hidesArguments || countUnsuccessfulCalls(card) > 0;
     return {
       callId: card.callId,
       status: card.status,
       error: redactedErrorOf(card),
+      cleanupError: card.cleanupError && CLEANUP_FAILED,
+      isReplayed: card.isReplayed,
       calls: card.calls,
       completed: card.completed,
       failed: card.failed,
-      phases: card.phases.map(({ name, mayQuoteError, calls, completed, failed }, at) => {
-        return { name: mayQuoteError ? `Phase ${at + 1}` : name, calls, completed, failed };
-      }),
+      cancelled: card.cancelled,
+      phases: card.phases.map(
+        ({ name, mayQuoteError, calls, completed, failed, cancelled }, at) => {
+          return {
+            name: mayQuoteError ? `Phase ${at + 1}` : name,
+            calls,
+            completed,
+            failed,
+            cancelled,
+          };
+        },
+      ),
       log: hidesLog ? [] : card.log.map((line) => this.payload(line)),
       logged: hidesLog ? 0 : card.logged,
     };
@@ -193,7 +206,8 @@ export class LinkProjection implements Projection {
   }
 
   private narrow(message: Message): Message {
-    const { delivered, ending, task, talk, cut, synthetic, compaction, pass } = message.notes;
+    const { delivered, ending, replayed, task, talk, cut, synthetic, compaction, pass } =
+      message.notes;
     const attachments = this.hidesArguments
       ? undefined
       : message.notes.attachments?.map(linkAttachment);
@@ -211,7 +225,18 @@ export class LinkProjection implements Projection {
       author: this.author(message.author),
       userVisible: message.userVisible,
       agentVisible: message.agentVisible,
-      notes: { delivered, ending, task, talk, cut, synthetic, compaction, pass, attachments },
+      notes: {
+        delivered,
+        ending,
+        replayed,
+        task,
+        talk,
+        cut,
+        synthetic,
+        compaction,
+        pass,
+        attachments,
+      },
       createdAt: message.createdAt,
       seq: message.seq,
       pending: message.pending,
@@ -222,7 +247,7 @@ export class LinkProjection implements Projection {
   private part(part: Part, { notes }: Message): Part | [] {
     switch (part.type) {
       case "text":
-        if (!notes.delivered) return { type: part.type, text: part.text };
+        if (!isNotice(notes)) return { type: part.type, text: part.text };
         if (this.hidesArguments) return [];
         return { type: part.type, text: this.payload(part.text) };
       case "reasoning":
@@ -254,9 +279,11 @@ export class LinkProjection implements Projection {
   }
 
   private workflowHadFailure(callId: string): boolean {
-    return [...this.shared.tree.agents.values()].some(
-      (agent) => (workflowOf(agent, callId)?.progress.failed ?? 0) > 0,
-    );
+    return [...this.shared.tree.agents.values()].some((agent) => {
+      const workflow = workflowOf(agent, callId);
+      // The counts are those of its latest replay, and the call's answer is from before that.
+      return workflow && (workflow.replays > 0 || countUnsuccessfulCalls(workflow.progress) > 0);
+    });
   }
 
   /** A branch does not record whether a child failed in the workflows that it inherited. */
@@ -294,7 +321,7 @@ function withoutErrors<Stored extends StoredMessage>(message: Stored): Stored {
 }
 
 function withoutError(part: StoredPart): StoredPart {
-  if (part.type === "tool-result") return { ...part, text: part.textWithoutError ?? part.text };
+  if ("textWithoutError" in part) return { ...part, text: part.textWithoutError ?? part.text };
   if (part.type !== "notice") return part;
   return {
     type: part.type,

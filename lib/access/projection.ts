@@ -2,7 +2,7 @@ import type { InputRow, MessageRow } from "@/lib/db/schema/trees";
 import type { WorkflowRow } from "@/lib/db/schema/workflows";
 import type { ListedChat, ChatMarks } from "@/lib/domain/chats";
 import type { Draft } from "@/lib/domain/events";
-import { textOf } from "@/lib/domain/message";
+import { isNotice, textOf } from "@/lib/domain/message";
 import type { Message, MessageView, Part } from "@/lib/domain/message";
 import type { ChildResult, Receipt } from "@/lib/domain/receipts";
 import type { SnippetFragment, SearchHit } from "@/lib/domain/search";
@@ -89,6 +89,7 @@ export class TeamProjection {
       parentId: entry.parentId,
       activationId: activation.id,
       activationNumber: activation.number,
+      openedBy: activation.openedBy ?? undefined,
       position: entry.position,
       callId: entry.callId,
       afterSeq: entry.afterSeq,
@@ -158,10 +159,12 @@ export class TeamProjection {
     };
   }
 
-  workflow({ callId, status, progress, answer }: WorkflowRow): WorkflowCard {
-    const { calls, completed, failed, phases, log, logged } = progress;
+  workflow({ callId, status, progress, answer, replays }: WorkflowRow): WorkflowCard {
+    const { calls, completed, failed, cancelled, phases, log, logged } = progress;
     const error = status === "completed" ? null : (answer?.text ?? null);
-    return { callId, status, error, calls, completed, failed, phases, log, logged };
+    const counts = { calls, completed, failed, cancelled };
+    const notes = { cleanupError: answer?.cleanupError, isReplayed: replays > 0 || undefined };
+    return { callId, status, error, ...notes, ...counts, phases, log, logged };
   }
 
   draft(agent: Agent): Draft | null {
@@ -200,7 +203,7 @@ export class TeamProjection {
 
 /** Whether the `all` view shows the message: as a bubble, a tool's result or a receipt. */
 export function isShownInTranscript(message: Pick<Message, "userVisible" | "notes">): boolean {
-  return message.userVisible || message.notes.delivered !== undefined;
+  return message.userVisible || isNotice(message.notes);
 }
 
 /** Only for those who have access to the chat, never a link: an ask quotes a tool's arguments. */

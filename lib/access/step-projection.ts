@@ -1,7 +1,7 @@
 import type { MessageRow } from "@/lib/db/schema/trees";
 // The fields of a model's request that the team sees. No link sees any. What an endpoint gave to
 // be sent back, such as signed reasoning, stays on the server.
-import type { Part, Role } from "@/lib/domain/message";
+import { isNotice, type Part, type Role } from "@/lib/domain/message";
 import type {
   InspectedMessage,
   InspectedPart,
@@ -28,7 +28,7 @@ export function projectRequestMessage(
   marks: { isNew: boolean; isShortened: boolean; isInherited: boolean },
 ): InspectedMessage {
   const traits: (MessageTrait | false | undefined)[] = [
-    row?.notes.delivered && "notice",
+    row && isNotice(row.notes) && "notice",
     row && row.notes.compaction?.summarySeq === row.seq && "summary",
     (!row?.userVisible || row.notes.pass) && "hidden",
     marks.isShortened && "shortened",

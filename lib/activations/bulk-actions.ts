@@ -8,8 +8,8 @@ import {
 import type { Actor } from "@/lib/domain/principal";
 import { statusOf } from "@/lib/store/status";
 import type { Transaction } from "@/lib/store/transaction";
-import { descendantsOf, type Agent, type ChildAgent } from "@/lib/store/tree";
-import { resumeAgent } from "./input";
+import { descendantsOf, isChild, type Agent, type ChildAgent } from "@/lib/store/tree";
+import { retryChildren } from "./retries";
 
 /**
  * Retries or cancels many descendants in one decision. With `activationIds` it takes only those
@@ -27,19 +27,17 @@ export function applyBulkAction(
     named?.has(activationId) ?? true;
   const plan = planBulkAction(action, descendantsOf(agent).map(candidateOf));
   const changed = plan.taken.filter(isMeant).map(({ id }) => id);
-  // Parents come before their children, and so are open to hear from them.
-  for (const id of changed) {
-    const child = agent.tree.agents.get(id) as ChildAgent;
-    if (action === "retry-failed") resumeAgent(tx, child);
-    else
-      endWithoutResult(tx, child, "cancelled", `Cancelled by ${person.name} while it was queued.`);
-  }
+  const children = changed.map((id) => agent.tree.agent(id)).filter(isChild);
+  if (action === "cancel-queued") {
+    const why = `Cancelled by ${person.name} while it was queued.`;
+    for (const child of children) endWithoutResult(tx, child, "cancelled", why);
+  } else retryChildren(tx, children);
   const left = plan.left.filter(({ child }) => isMeant(child));
   return { changed, left: left.map(({ child, why }) => ({ id: child.id, why })) };
 }
 
 function candidateOf(child: ChildAgent): BulkActionCandidate {
-  const { parentId, mode, callId } = child.entry;
-  const { id: activationId, delivery } = child.activation;
-  return { id: child.id, parentId, activationId, status: statusOf(child), mode, delivery, callId };
+  const { parentId, mode } = child.entry;
+  const activationId = child.activation.id;
+  return { id: child.id, parentId, activationId, status: statusOf(child), mode };
 }

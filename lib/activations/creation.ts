@@ -12,12 +12,15 @@ import { storeVersions } from "@/lib/recipes/versions";
 import { hasEnded, isForeground, isHalted } from "@/lib/store/status";
 import type { Transaction } from "@/lib/store/transaction";
 import { isChild, type Agent, type ChildAgent } from "@/lib/store/tree";
+import { startingWorkflowOf } from "@/lib/store/workflows";
 import { required } from "@/lib/util/assert";
 import { Problem } from "@/lib/util/problem";
 import { asTitle, pluralize } from "@/lib/util/text";
 import type { ChildStart } from "./providers/provider";
 
 const DERIVED_LABEL_CHARS = 60;
+const IN_REPLAY =
+  "The workflow that gives you this task has run before, and people may have edited its files since. Read a file that exists before you write to it, and keep their changes.";
 
 export interface ActivationRequest extends NewChild {
   parentId: string;
@@ -36,7 +39,7 @@ export interface ActivationRequest extends NewChild {
 }
 
 type ActivationOptions = Pick<ActivationRow, "key" | "delivery" | "ownedBy" | "quiet" | "schema"> &
-  Partial<Pick<ActivationRow, "external">>;
+  Partial<Pick<ActivationRow, "external" | "openedBy" | "retryId">>;
 
 interface AdmittedChild {
   settings: Pick<
@@ -142,6 +145,8 @@ export function openActivation(
 ): ChildAgent {
   const child = tx.openActivation(agent, {
     external: null,
+    openedBy: null,
+    retryId: null,
     ...options,
     id: tx.newId(),
     childId: agent.id,
@@ -193,6 +198,7 @@ function taskParts(child: ChildAgent, request: ActivationRequest, start: ChildSt
     type: "text",
     text: request.person ? request.task : escapeReservedTags(request.task),
   });
+  if (startingWorkflowOf(child)?.replays) parts.push({ type: "context", text: IN_REPLAY });
   if (child.activation.delivery === "parent") {
     const canSend = child.session.tools?.includes("send_message") ?? true;
     const sooner = ' If it must know something sooner, use `send_message` with `to: "parent"`.';

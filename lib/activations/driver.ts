@@ -5,6 +5,7 @@ import type { StepMachine } from "@/lib/agent/machine";
 import type { Step } from "@/lib/agent/operation";
 import type { Toolbox } from "@/lib/agent/tool-calls/tool";
 import { setPhase } from "@/lib/agent/turns";
+import { waitsForRetries } from "@/lib/store/climbs";
 import { waitsInSequence } from "@/lib/store/sequences";
 import {
   hasEnded,
@@ -50,7 +51,8 @@ export class Driver {
     if (phase === "idle") return false;
     if (isHalted(agent)) return !ownsUnsettledChildren(agent);
     if (pauseOf(agent)) return phase !== "queued";
-    if (waitsForPerson(agent) || (isChild(agent) && waitsInSequence(agent))) return false;
+    if (waitsForPerson(agent)) return false;
+    if (isChild(agent) && (waitsInSequence(agent) || waitsForRetries(agent))) return false;
     return phase !== "parked" || !agent.cachedHistory || this.hasWork(agent);
   }
 

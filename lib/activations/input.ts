@@ -9,7 +9,6 @@ import { retryEmptyReply } from "@/lib/agent/chat/empty-reply";
 import { appendPendingTalk, isTalk } from "@/lib/agent/chat/talk";
 import { markUnread } from "@/lib/agent/chat/unread";
 import { authorTagsFor } from "@/lib/agent/context/author-tags";
-import { guidanceMessage } from "@/lib/agent/conversation";
 import { resumeChat, wakeChat } from "@/lib/agent/turns";
 import type { Attachment } from "@/lib/domain/attachments";
 import { MAX_PENDING_CHARS, MAX_PENDING_MESSAGES } from "@/lib/domain/limits";
@@ -20,10 +19,10 @@ import { renderParts } from "@/lib/domain/stored-parts";
 import { hasEnded, isStopped, pauseOf, statusOf } from "@/lib/store/status";
 import type { MessageInit, Transaction } from "@/lib/store/transaction";
 import { isChild, type Agent, type ChildAgent } from "@/lib/store/tree";
-import type { JsonObject } from "@/lib/util/json";
 import { Problem } from "@/lib/util/problem";
 import { asTitle, pluralize } from "@/lib/util/text";
 import { openActivation, refuseIfHalted } from "./creation";
+import { retryChildren } from "./retries";
 
 const DERIVED_TITLE_CHARS = 60;
 
@@ -89,7 +88,7 @@ export function acceptFromPerson(
   if (isChild(agent) || mode === "steer") dismissQuestions(tx, agent, person);
   if (isChild(agent)) {
     accept(tx, agent, message, "steer");
-    if (hasEnded(agent)) reopenForPerson(tx, agent, null);
+    if (hasEnded(agent)) reopenForPerson(tx, agent);
     return renewUnlessSpent(tx, agent.tree);
   }
   accept(tx, agent, message, mode);
@@ -136,11 +135,7 @@ export function resumeAgent(tx: Transaction, agent: Agent): void {
   }
   const { root } = agent.tree;
   if (isChild(agent) && (status === "failed" || status === "cancelled")) {
-    const reason = quote(agent.activation.error);
-    const text = `Your last run ended without a result: ${reason}. A person has asked you to try again. Carry on with the task, and finish by calling \`final_output\`.`;
-    tx.acceptInput(agent, guidanceMessage(text), "steer");
-    reopenForPerson(tx, agent, agent.activation.schema);
-    return renewUnlessSpent(tx, agent.tree);
+    return retryChildren(tx, [agent]);
   }
   if (pauseOf(agent)?.reason !== "budget" && status === "paused") resumeChat(tx, root);
   if (status === "idle") retryEmptyReply(tx, root);
@@ -179,7 +174,13 @@ function accept(tx: Transaction, agent: Agent, message: MessageInit, mode: Input
 }
 
 /** Its parent did not ask for this, so does not wait for it, and may not expect to hear of it. */
-function reopenForPerson(tx: Transaction, child: ChildAgent, schema: JsonObject | null): void {
-  const quiet = child.firstDelivery === "caller";
-  openActivation(tx, child, { key: null, delivery: "parent", ownedBy: "root", quiet, schema });
+function reopenForPerson(tx: Transaction, child: ChildAgent): void {
+  const quiet = child.firstActivation?.delivery === "caller";
+  openActivation(tx, child, {
+    key: null,
+    delivery: "parent",
+    ownedBy: "root",
+    quiet,
+    schema: null,
+  });
 }

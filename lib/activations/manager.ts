@@ -19,7 +19,7 @@ import { Problem } from "@/lib/util/problem";
 import { createChild, refuseIfHalted, type ActivationRequest } from "./creation";
 import type { ExternalAgent } from "./external/agent";
 import { checkExternalRequest, createExternalChild, refuseFollowUp } from "./external/creation";
-import { ActivationHandles, type ActivationHandle } from "./handle";
+import { ActivationHandles, type ActivationHandle, type ActivationOutcome } from "./handle";
 import * as input from "./input";
 import type { ChildProvider } from "./providers/provider";
 import { applyRecipeToExternal, applyRecipe } from "./recipe-request";
@@ -90,6 +90,11 @@ export class ActivationManager {
       });
       return this.handles.for(activation);
     });
+  }
+
+  /** Resolves once the activation has settled, which is after its cleanup. */
+  outcomeOf(activation: ActivationRow): Promise<ActivationOutcome> {
+    return this.handles.for(activation).result;
   }
 
   /** Steers a running agent, continues a finished child, or wakes a chat. */

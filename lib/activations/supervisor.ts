@@ -88,6 +88,8 @@ export class Supervisor implements ChildControl {
       if (event.type === "activation-settled") {
         const next = firstInSequence(event.agent);
         if (next) agents.add(next);
+        // Any ancestor can be waiting for a climb that has ended here.
+        for (let above = event.agent.parent; above.parent; above = above.parent) parents.add(above);
       }
       if (event.type !== "agent-changed") continue;
       agents.add(event.agent);

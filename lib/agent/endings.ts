@@ -1,5 +1,6 @@
 import type { Pause, StopReason } from "@/lib/domain/session";
-import type { WorkflowStatus } from "@/lib/domain/workflows";
+import type { WorkflowEnding } from "@/lib/domain/workflows";
+import { climbingBeneath } from "@/lib/store/climbs";
 import { hasEnded } from "@/lib/store/status";
 import type { Transaction } from "@/lib/store/transaction";
 import { isChild, type Agent, type ChildAgent } from "@/lib/store/tree";
@@ -8,6 +9,7 @@ import { setAsks } from "./asks";
 import { markUnread } from "./chat/unread";
 import { spillLongOutput } from "./tool-calls/long-output";
 import { stopTurn } from "./turns";
+import { answerIdOf, replayNotice } from "./workflow-answer";
 
 // The first of these to commit decides an activation's outcome; later ones change nothing.
 
@@ -30,6 +32,7 @@ export function endWithoutResult(
 ): void {
   if (hasEnded(child)) return;
   tx.updateActivation(child, { stopReason, error });
+  if (stopReason === "cancelled") endClimbs(tx, child);
   tx.updateSession(child, { haltedSeq: child.session.lastSeq });
   setAsks(tx, child, []);
   const cause = stopReason === "cancelled" ? error : "Cancelled because its parent failed.";
@@ -64,23 +67,42 @@ export function stopChat(tx: Transaction, chat: Agent, stop: Pause): void {
   cancelWorkflows(tx, chat, stop.message);
 }
 
-/** Stores the workflow's answer and cancels its remaining children in the same transaction. */
+/** Stores the workflow's answer. The call that began it reads that, and a replay's is a notice. */
 export function endWorkflow(
   tx: Transaction,
   agent: Agent,
   callId: string,
-  status: Exclude<WorkflowStatus, "running">,
+  status: WorkflowEnding,
   text: string,
+  cleanupError?: string,
 ): void {
   const workflow = workflowOf(agent, callId);
   if (workflow?.status !== "running") return;
-  tx.putWorkflow(agent, { ...workflow, status, answer: spillLongOutput(tx, agent, callId, text) });
-  const cause = status === "cancelled" ? text : "Cancelled because its workflow had ended.";
+  const answer = { ...spillLongOutput(tx, agent, answerIdOf(workflow), text), cleanupError };
+  tx.putWorkflow(agent, { ...workflow, status, answer });
+  if (workflow.replays > 0) tx.acceptInput(agent, replayNotice(workflow, status, answer), "steer");
+}
+
+export function cancelWorkflowChildren(
+  tx: Transaction,
+  agent: Agent,
+  callId: string,
+  why: string,
+): void {
   for (const child of unsettledWorkflowChildren(agent, callId))
-    endWithoutResult(tx, child, "cancelled", cause);
+    endWithoutResult(tx, child, "cancelled", why);
+}
+
+/** Whoever cancels a child does not want an earlier Retry to reopen it, or anything for its sake. */
+function endClimbs(tx: Transaction, child: ChildAgent): void {
+  if (child.activation.retryId) tx.updateActivation(child, { retryId: null });
+  if (child.children.length === 0) return;
+  for (const activation of climbingBeneath(child)) tx.endClimb(child.tree, activation);
 }
 
 function cancelWorkflows(tx: Transaction, agent: Agent, why: string): void {
-  for (const { callId } of runningWorkflowsOf(agent))
+  for (const { callId } of runningWorkflowsOf(agent)) {
     endWorkflow(tx, agent, callId, "cancelled", why);
+    cancelWorkflowChildren(tx, agent, callId, why);
+  }
 }

@@ -56,6 +56,7 @@ export const updateSession = bulkUpdate(sessions, [
 ]);
 
 export const updateActivation = bulkUpdate(activations, [
+  "retryId",
   "queuedAt",
   "startedAt",
   "workedMs",
@@ -73,7 +74,7 @@ export const updateActivation = bulkUpdate(activations, [
   "settledAt",
 ]);
 
-export const updateWorkflow = bulkUpdate(workflows, ["status", "progress", "answer"]);
+export const updateWorkflow = bulkUpdate(workflows, ["status", "progress", "answer", "replays"]);
 
 export const updateInput = bulkUpdate(inbox, ["message"]);
 

@@ -1,14 +1,14 @@
 import type { Card, Status } from "./session";
 
 /** What can be done to many of a session's descendants at once. */
-export type BulkAction = "retry-failed" | "cancel-queued";
+export type BulkAction = "retry-failed" | "retry-cancelled" | "cancel-queued";
 
 /** Why a bulk action skips a child. */
-export type SkipReason = "external" | "workflow" | "beneath-stopped" | "has-children";
+export type SkipReason = "external" | "has-children";
 
 export type BulkActionCandidate = Pick<
   Card,
-  "id" | "parentId" | "activationId" | "status" | "mode" | "delivery" | "callId"
+  "id" | "parentId" | "activationId" | "status" | "mode"
 >;
 
 export interface BulkActionPlan<Child> {
@@ -24,6 +24,7 @@ export interface BulkActionOutcome {
 
 const TARGET_STATUS: Record<BulkAction, Status> = {
   "retry-failed": "failed",
+  "retry-cancelled": "cancelled",
   "cancel-queued": "queued",
 };
 
@@ -35,21 +36,12 @@ export function planBulkAction<Child extends BulkActionCandidate>(
   action: BulkAction,
   descendants: readonly Child[],
 ): BulkActionPlan<Child> {
-  const byId = new Map(descendants.map((child) => [child.id, child]));
   const parentIds = new Set(descendants.map(({ parentId }) => parentId));
-
-  function isBeneathStopped({ parentId }: Child): boolean {
-    const parent = byId.get(parentId);
-    return parent !== undefined && (parent.status === "cancelled" || isBeneathStopped(parent));
-  }
 
   function exemptionOf(child: Child): SkipReason | null {
     // It has begun, and is queued to hear from its children, who would be cancelled with it.
     if (action === "cancel-queued") return parentIds.has(child.id) ? "has-children" : null;
-    if (child.mode === "external") return "external";
-    // Its script has been told of the failure, and would never hear of a second run.
-    if (child.delivery === "caller" && child.callId !== null) return "workflow";
-    return isBeneathStopped(child) ? "beneath-stopped" : null;
+    return child.mode === "external" ? "external" : null;
   }
 
   const plan: BulkActionPlan<Child> = { taken: [], left: [] };

@@ -4,6 +4,7 @@ import type { FileChange } from "./files";
 import type { Author } from "./principal";
 import type { StopReason } from "./session";
 import type { CallUsage } from "./usage";
+import type { WorkflowEnding } from "./workflows";
 
 /** @public */
 export interface TextPart {
@@ -100,6 +101,8 @@ export interface MessageNotes {
   delivered?: { childId: string; activationId: string };
   /** What a notice's receipt says. */
   ending?: { label: string; stopReason: StopReason; activationNumber?: number };
+  /** This is the notice of how a workflow's replay ended. */
+  replayed?: { callId: string; status: WorkflowEnding };
   /** This is a child's task. */
   task?: true;
   /** People said this to each other. The agent reads it, but owes it no answer. */
@@ -171,6 +174,11 @@ export type MessageView = (typeof MESSAGE_VIEWS)[number];
 export interface MessagePage {
   messages: Message[];
   next: string | null;
+}
+
+/** It tells an agent how a child, or the replay of a workflow, ended. */
+export function isNotice({ delivered, replayed }: MessageNotes): boolean {
+  return delivered !== undefined || replayed !== undefined;
 }
 
 /** Everything in the parts that is not reasoning, a call or an image. */

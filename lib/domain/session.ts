@@ -32,6 +32,9 @@ export type Execution = (typeof EXECUTIONS)[number];
 export const DELIVERIES = ["parent", "caller"] as const;
 export type Delivery = (typeof DELIVERIES)[number];
 
+/** A person's Retry opened the run, or it is to read the outcomes of retries beneath it. */
+export type OpenedBy = "retry" | "climb";
+
 export const VISIBILITIES = ["private", "team"] as const;
 export type Visibility = (typeof VISIBILITIES)[number];
 
@@ -132,6 +135,7 @@ export interface Card extends CardProgress {
   activationId: string;
   /** 1 for the first activation; each continuation or retry adds one. */
   activationNumber: number;
+  openedBy?: OpenedBy;
   /** Order of creation within the tree. */
   position: number;
   /** The `delegate` call that started it, if one did. */

@@ -30,10 +30,19 @@ interface StoredToolResultPart extends ToolResultPart {
   textWithoutError?: string;
 }
 
+/** The text of a notice that holds a workflow's new answer. */
+export interface WorkflowTextPart extends TextPart {
+  /** The id under which the rest of a long answer is stored. */
+  callId: string;
+  /** What a link shows instead. */
+  textWithoutError: string;
+}
+
 export type StoredPart =
   | Exclude<Part, ToolResultPart>
   | StoredToolResultPart
   | AuthorTagPart
+  | WorkflowTextPart
   | NoticePart;
 
 /** A message as an inbox or a conversation holds it. */

@@ -1,4 +1,4 @@
-import type { Delivery, StopReason } from "./session";
+import type { Delivery, OpenedBy, StopReason } from "./session";
 
 /** An event that an agent's messages do not record, such as a wait or a failed model call. */
 export type TimedEventData =
@@ -8,6 +8,8 @@ export type TimedEventData =
   | { kind: "asked" | "answered"; callId: string }
   /** Its model call started or stopped waiting for a rate limit or its next attempt. */
   | { kind: "held" | "released" }
+  /** One of its workflows began again, for children that a person had retried. */
+  | { kind: "replayed" }
   | LostCall
   /** The server went away while it ran. Nothing is known of the time after `from`. */
   | { kind: "crash"; from: number }
@@ -31,6 +33,7 @@ export interface TimedActivation {
   id: string;
   number: number;
   delivery: Delivery;
+  openedBy?: OpenedBy;
   createdAt: number;
   /** When it first got a slot. */
   startedAt: number | null;

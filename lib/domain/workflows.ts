@@ -15,13 +15,16 @@ export const MAX_LOG_LINES = 100;
 export const MAX_LOG_LINE_CHARS = 300;
 export const MAX_SAVED_WORKFLOWS = 200;
 
-export type WorkflowStatus = "running" | "completed" | "failed" | "cancelled";
+export type WorkflowEnding = "completed" | "failed" | "cancelled";
+export type WorkflowStatus = "running" | WorkflowEnding;
 
 /** Calls of `agent()`, and how many of them the script has had an answer to. */
 export interface AgentCallCounts {
   calls: number;
   completed: number;
   failed: number;
+  /** Absent while there are none. */
+  cancelled?: number;
 }
 
 export interface WorkflowPhase extends AgentCallCounts {
@@ -41,8 +44,12 @@ export function emptyWorkflowProgress(): WorkflowProgress {
   return { calls: 0, completed: 0, failed: 0, phases: [], log: [], logged: 0 };
 }
 
-export function countOpenCalls({ calls, completed, failed }: AgentCallCounts): number {
-  return calls - completed - failed;
+export function countUnsuccessfulCalls({ failed, cancelled = 0 }: AgentCallCounts): number {
+  return failed + cancelled;
+}
+
+export function countOpenCalls(counts: AgentCallCounts): number {
+  return counts.calls - counts.completed - countUnsuccessfulCalls(counts);
 }
 
 /** One call of the `workflow` tool. Its children are those whose card has the same `callId`. */
@@ -51,6 +58,10 @@ export interface WorkflowCard extends WorkflowProgress {
   status: WorkflowStatus;
   /** Why it failed, or who stopped it. */
   error: string | null;
+  /** Says which of its children could not close what they had open. Its answer still stands. */
+  cleanupError?: string;
+  /** It has been run again for children that a person retried. */
+  isReplayed?: true;
 }
 
 export interface SavedWorkflow {

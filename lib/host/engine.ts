@@ -8,6 +8,7 @@ import { foregroundSubagents } from "@/lib/activations/foreground-subagents";
 import { ActivationManager } from "@/lib/activations/manager";
 import { fork } from "@/lib/activations/providers/fork";
 import { spawn } from "@/lib/activations/providers/spawn";
+import { climbs } from "@/lib/activations/retries";
 import { RuntimeRegistry } from "@/lib/activations/runtime-registry";
 import { Slots } from "@/lib/activations/slots";
 import { StepMachine } from "@/lib/agent/machine";
@@ -138,6 +139,7 @@ export async function startEngine(deps: EngineDeps): Promise<Engine> {
     haltedCalls(toolbox),
     toolExecution(toolbox, (agent) => runtimes.of(agent.id)),
     loopLimit,
+    climbs,
     inbox,
     requestedRuns,
     resumption,

@@ -1,5 +1,6 @@
 import type { AskRecord } from "@/lib/db/schema/trees";
 import { statusAfter, type Pause, type Status } from "@/lib/domain/session";
+import { waitsForRetries } from "./climbs";
 import { isChild, type Agent, type ChildAgent, type Tree } from "./tree";
 import { awaitsOnlyChildren, runningWorkflowsOf } from "./workflows";
 
@@ -96,6 +97,7 @@ export function isBusy(agent: Agent): boolean {
 function isAtWork(agent: Agent): boolean {
   const { phase, asks } = agent.session;
   if (phase === "idle" || pauseOf(agent) || waitsForPerson(agent)) return false;
+  if (isChild(agent) && waitsForRetries(agent)) return false;
   if (phase !== "parked" || agent.tree.root.session.openAsks === 0) return true;
   // If it only waits for its children, then they say whether work goes on.
   const workflows = runningWorkflowsOf(agent);

@@ -95,6 +95,21 @@ export class Transaction {
     });
   }
 
+  /** The one change that can come to an activation after its child has begun another. */
+  endClimb(tree: Tree, before: ActivationRow): void {
+    const agent = tree.agent(before.childId);
+    const patch = { retryId: null };
+    const after = { ...before, ...patch };
+    const put = (row: ActivationRow): void =>
+      agent.activation?.id === row.id ? agent.setActivation(row) : tree.indexActivation(row);
+    this.record({
+      agent,
+      apply: () => put(after),
+      undo: () => put(before),
+      write: (batch) => batch.patch(statements.updateActivation, after, patch),
+    });
+  }
+
   updateSession(agent: Agent, patch: SessionPatch): void {
     const before = agent.session;
     const after = { ...before, ...patch };

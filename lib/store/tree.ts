@@ -8,7 +8,7 @@ import type {
 } from "@/lib/db/schema/trees";
 import type { WorkflowRow } from "@/lib/db/schema/workflows";
 import type { Actor } from "@/lib/domain/principal";
-import type { Activity, Delivery, StopReason } from "@/lib/domain/session";
+import type { Activity, StopReason } from "@/lib/domain/session";
 import { required } from "@/lib/util/assert";
 
 export interface StreamedReply {
@@ -21,7 +21,7 @@ export interface StreamedReply {
 export class Agent {
   /** The latest one. A chat has none. */
   activation: ActivationRow | undefined;
-  firstDelivery: Delivery | undefined;
+  firstActivation: ActivationRow | undefined;
   inbox: InputRow[] = [];
   /** The conversation, inherited rows included, so that row `seq` is at `seq - 1`. */
   cachedHistory: MessageRow[] | undefined;
@@ -72,7 +72,7 @@ export class Agent {
   setActivation(activation: ActivationRow | undefined): void {
     this.activation = activation;
     if (activation) this.tree.indexActivation(activation);
-    if (activation?.number === 1) this.firstDelivery = activation.delivery;
+    if (activation?.number === 1) this.firstActivation = activation;
     if (!isChild(this)) return;
     const unsettled = activation?.settledAt === null;
     const awaited = unsettled && activation.delivery === "parent" && !activation.quiet;
@@ -121,6 +121,8 @@ export class Tree {
   readonly agents = new Map<string, Agent>();
   readonly unsettled = new Set<ChildAgent>();
   readonly activations = new Map<string, ActivationRow>();
+  /** Those that have a `retryId`. */
+  readonly climbing = new Map<string, ActivationRow>();
   readonly storedProfiles = new Set<string>();
   callsInFlight = 0;
   deleted = false;
@@ -155,11 +157,14 @@ export class Tree {
   indexActivation(activation: ActivationRow): void {
     const { id, parentId, key } = activation;
     this.activations.set(id, activation);
+    if (activation.retryId) this.climbing.set(id, activation);
+    else this.climbing.delete(id);
     if (key !== null) this.activationIdsByKey.set(`${parentId}/${key}`, id);
   }
 
   unindexActivation({ id, parentId, key }: ActivationRow): void {
     this.activations.delete(id);
+    this.climbing.delete(id);
     if (key !== null) this.activationIdsByKey.delete(`${parentId}/${key}`);
   }
 

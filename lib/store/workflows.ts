@@ -1,6 +1,7 @@
 import { and, eq } from "drizzle-orm";
 import { bulkInsert } from "@/lib/db/batch";
 import { runQuery, type Database } from "@/lib/db/connection";
+import type { ActivationRow } from "@/lib/db/schema/trees";
 import {
   workflowJournal,
   type AgentCallOutcome,
@@ -20,10 +21,30 @@ export function runningWorkflowsOf({ workflows }: Agent): WorkflowRow[] {
   return workflows.filter(({ status }) => status === "running");
 }
 
-/** A child that a person has continued no longer works for the workflow that started it. */
+/** The workflow's row as it is now, unless the run that had this one has ended. */
+export function stillRunning(
+  agent: Agent,
+  { callId, replays }: WorkflowRow,
+): WorkflowRow | undefined {
+  const row = workflowOf(agent, callId);
+  return row?.status === "running" && row.replays === replays ? row : undefined;
+}
+
+export function startingWorkflowOf({ parent, entry }: ChildAgent): WorkflowRow | undefined {
+  return entry.callId === null ? undefined : workflowOf(parent, entry.callId);
+}
+
+/** Every run of every child that the workflow has started. */
+export function workflowActivations({ id, tree }: Agent, callId: string): ActivationRow[] {
+  return [...tree.activations.values()].filter(
+    ({ parentId, childId }) => parentId === id && tree.agent(childId).entry?.callId === callId,
+  );
+}
+
+/** The script neither waits for nor cancels a child that a person has continued or retried. */
 export function unsettledWorkflowChildren(agent: Agent, callId: string): ChildAgent[] {
   return [...agent.unsettledChildren].filter(
-    ({ entry, activation }) => entry.callId === callId && activation.delivery === "caller",
+    ({ entry, activation }) => entry.callId === callId && activation.number === 1,
   );
 }
 

@@ -1,7 +1,7 @@
 import { needsNothing, type Tool } from "@/lib/agent/tool-calls/tool";
 import { workflowCall } from "@/lib/domain/workflow-requests";
 import { emptyWorkflowProgress, WORKFLOW_TOOL } from "@/lib/domain/workflows";
-import { unsettledWorkflowChildren, workflowOf } from "@/lib/store/workflows";
+import { workflowOf } from "@/lib/store/workflows";
 import { required } from "@/lib/util/assert";
 import { defineTool } from "./define-tool";
 
@@ -31,8 +31,13 @@ export const workflowTool: Tool = {
         workflowOf(agent, callId),
         "the call has stored its workflow",
       );
-      const { text, output } = required(answer, "the call runs once its workflow has ended");
-      return { text, isError: status !== "completed", notes: output && { output } };
+      const { text, output, cleanupError } = required(
+        answer,
+        "the call runs once its workflow has ended",
+      );
+      const outcome = { text, isError: status !== "completed", notes: output && { output } };
+      if (cleanupError === undefined) return outcome;
+      return { ...outcome, text: `${text}\n\n${cleanupError}`, textWithoutError: text };
     },
   }),
 
@@ -40,8 +45,7 @@ export const workflowTool: Tool = {
     stageOf(agent, callId) {
       const workflow = workflowOf(agent, callId);
       if (!workflow) return "new";
-      if (workflow.status === "running") return "under-way";
-      return unsettledWorkflowChildren(agent, callId).length > 0 ? "under-way" : "over";
+      return workflow.status === "running" ? "under-way" : "over";
     },
 
     begin(tx, agent, callId, seq) {
@@ -55,6 +59,7 @@ export const workflowTool: Tool = {
         status: "running",
         progress: emptyWorkflowProgress(),
         answer: null,
+        replays: 0,
       });
     },
   },

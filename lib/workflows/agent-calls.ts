@@ -15,7 +15,6 @@ type Outcome = Omit<AgentCallOutcome, "key" | "at">;
 /** A script's calls of `agent()`: each is one activation with caller delivery. */
 export class AgentCalls {
   private readonly begun = new Set<string>();
-  private readonly handles = new Map<string, ActivationHandle>();
   private readonly arrivals = new Mailbox<AgentCallOutcome | { fault: unknown }>();
   private readonly creation = new AbortController();
 
@@ -49,18 +48,6 @@ export class AgentCalls {
     this.creation.abort();
   }
 
-  /** Without keys, every handle that is left. */
-  dispose(keys: Iterable<string> = this.handles.keys()): void {
-    for (const key of keys) {
-      // Any cancellation is stored already, and a failed cleanup is on the child's own row.
-      this.handles
-        .get(key)
-        ?.dispose()
-        .catch(() => {});
-      this.handles.delete(key);
-    }
-  }
-
   private async outcomeOf({ key, request }: AgentCall): Promise<Outcome> {
     const { sessionId: parentId, callId } = this.workflow;
     let handle: ActivationHandle;
@@ -78,7 +65,6 @@ export class AgentCalls {
       const refusal = { stopReason: "error", error: error.message } as const;
       return { childId: null, ...refusal, result: null, rejectedResults: 0 };
     }
-    this.handles.set(key, handle);
     const { stopReason, error, result, rejectedResults } = await handle.result;
     return { childId: handle.childId, stopReason, error, result, rejectedResults };
   }

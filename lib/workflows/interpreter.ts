@@ -55,6 +55,7 @@ export class Interpreter {
       // One at a time, so that it does not matter which of them came together.
       for (const ending of endings) {
         if (this.end) break;
+        if (this.program.isRevised && !tracker.isOpen(ending.key)) continue;
         tracker.recordEnding(ending);
         this.drive("settle", ending);
       }

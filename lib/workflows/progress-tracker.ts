@@ -6,6 +6,7 @@ import {
   MAX_LOG_LINES,
   MAX_PHASE_CHARS,
   MAX_PHASES,
+  countUnsuccessfulCalls,
   emptyWorkflowProgress,
   type AgentCallCounts,
   type WorkflowPhase,
@@ -48,10 +49,15 @@ export class ProgressTracker {
     return key;
   }
 
+  isOpen(key: string): boolean {
+    return this.open.has(key);
+  }
+
   recordEnding({ key, stopReason }: AgentCallOutcome): void {
     const tallies = this.open.get(key);
     if (!tallies) throw new Error("The script took another course when it was replayed.");
-    for (const tally of tallies) tally[stopReason === "completed" ? "completed" : "failed"]++;
+    const count = stopReason === "completed" || stopReason === "cancelled" ? stopReason : "failed";
+    for (const tally of tallies) tally[count] = (tally[count] ?? 0) + 1;
     this.open.delete(key);
   }
 
@@ -63,7 +69,8 @@ export class ProgressTracker {
     if (this.phase) return;
     if (phases.length >= MAX_PHASES) throw scriptLimitError(pluralize(MAX_PHASES, "phase"));
     phases.push((this.phase = { name, calls: 0, completed: 0, failed: 0 }));
-    if (this.progress.failed > 0 && !script.includes(given)) this.phase.mayQuoteError = true;
+    if (countUnsuccessfulCalls(this.progress) > 0 && !script.includes(given))
+      this.phase.mayQuoteError = true;
   }
 
   recordLogLine(text: string): void {

@@ -1,17 +1,17 @@
 import { handOverReport } from "@/lib/activations/external/endings";
 import type { ActivationManager } from "@/lib/activations/manager";
-import { endWorkflow } from "@/lib/agent/endings";
 import type { AgentCallOutcome, WorkflowRow } from "@/lib/db/schema/workflows";
 import { argumentsOf, toolCallsOf } from "@/lib/domain/message";
 import type { WorkflowCall } from "@/lib/domain/workflow-requests";
 import type { Store } from "@/lib/store/store";
 import { isExternal, type Agent } from "@/lib/store/tree";
 import type { TreeCache } from "@/lib/store/tree-cache";
-import { appendToJournal, readJournal, workflowOf } from "@/lib/store/workflows";
+import { appendToJournal, readJournal, stillRunning } from "@/lib/store/workflows";
 import { required } from "@/lib/util/assert";
 import { unlessAborted, type Clock } from "@/lib/util/clock";
 import { AgentCalls } from "./agent-calls";
-import type { WorkflowProgram, WorkflowSandbox, ScriptState } from "./sandbox";
+import { retriedOutcomes } from "./retried-outcomes";
+import type { WorkflowProgram, WorkflowSandbox, ScriptEnd, ScriptState } from "./sandbox";
 import type { ScriptHolder, ScriptPool } from "./script-pool";
 
 export interface WorkflowRunDeps {
@@ -26,27 +26,24 @@ export interface WorkflowRunDeps {
 /**
  * Runs a workflow from its journal to its end. Each round gives the script the endings that have
  * arrived, stores them with the script's progress, and only then starts the children that it asked
- * for. So whatever cuts a round short, a replay leads to the same calls.
+ * for. So whatever cuts a round short, a replay leads to the same calls. Undefined if it was stopped.
  */
 export async function runWorkflow(
   { store, trees, manager, sandbox, scripts, clock }: WorkflowRunDeps,
   agent: Agent,
   workflow: WorkflowRow,
   signal: AbortSignal,
-): Promise<void> {
+): Promise<ScriptEnd | undefined> {
   const { callId } = workflow;
   const program = await programOf(trees, agent, workflow);
   const calls = new AgentCalls(manager, clock, workflow);
   const holder: ScriptHolder = {};
-  const stillRunning = (): WorkflowRow | undefined => {
-    const row = workflowOf(agent, callId);
-    return row?.status === "running" ? row : undefined;
-  };
+  const revise = retriedOutcomes(manager, agent, callId);
   let journalled = 0;
 
   async function advance(endings: AgentCallOutcome[]): Promise<ScriptState> {
     if (holder.script) return holder.script.advance(endings);
-    const journal = await readJournal(store.database, workflow);
+    const journal = await revise(await readJournal(store.database, workflow));
     journalled = journal.length;
     signal.throwIfAborted();
     holder.script = sandbox(program, signal);
@@ -58,7 +55,7 @@ export async function runWorkflow(
       const { calls: made, progress, end } = await scripts.use(holder, () => advance(endings));
       if (end) calls.stopCreating();
       await store.writer.commit((tx) => {
-        const row = stillRunning();
+        const row = stillRunning(agent, workflow);
         if (!row) return;
         appendToJournal(tx, agent, callId, journalled, endings);
         for (const { childId } of endings) {
@@ -66,18 +63,15 @@ export async function runWorkflow(
           if (child && isExternal(child)) handOverReport(tx, child);
         }
         tx.putWorkflow(agent, { ...row, progress });
-        if (end) endWorkflow(tx, agent, callId, end.status, end.text);
       });
-      if (signal.aborted || !stillRunning()) return;
+      if (signal.aborted || !stillRunning(agent, workflow)) return undefined;
+      if (end) return end;
       journalled += endings.length;
-      calls.dispose(endings.map(({ key }) => key));
       calls.begin(made);
-      endings = await unlessAborted(calls.nextEndings(), signal);
+      endings = await revise(await unlessAborted(calls.nextEndings(), signal));
     }
   } finally {
     calls.stopCreating();
-    // After a shutdown or a storage error, the next run takes the children over as they are.
-    if (!stillRunning()) calls.dispose();
     await scripts.evict(holder);
   }
 }
@@ -87,12 +81,12 @@ async function programOf(
   agent: Agent,
   workflow: WorkflowRow,
 ): Promise<WorkflowProgram> {
-  const { callId, seq, seed, createdAt } = workflow;
+  const { callId, seq, seed, createdAt, replays } = workflow;
   const calls = toolCallsOf((await trees.historyOf(agent))[seq - 1]?.parts ?? []);
   const call = required(
     calls.find(({ id }) => id === callId),
     "a workflow's row names the call that began it",
   );
   const { script, args } = argumentsOf(call) as WorkflowCall;
-  return { script, args: args ?? {}, seed, startedAt: createdAt };
+  return { script, args: args ?? {}, seed, startedAt: createdAt, isRevised: replays > 0 };
 }

@@ -1,12 +1,13 @@
 import { retryOnStorageError } from "@/lib/activations/storage-retry";
-import { endWorkflow } from "@/lib/agent/endings";
 import type { WorkflowRow } from "@/lib/db/schema/workflows";
 import type { Agent, Tree } from "@/lib/store/tree";
 import { runningWorkflowsOf } from "@/lib/store/workflows";
 import { errorLogFields } from "@/lib/util/error-log-fields";
 import type { Log } from "@/lib/util/log";
 import { errorMessage } from "@/lib/util/problem";
+import { finishWorkflow } from "./finish-workflow";
 import { runWorkflow, type WorkflowRunDeps } from "./run-workflow";
+import type { ScriptEnd } from "./sandbox";
 import { ScriptPool } from "./script-pool";
 
 interface Task {
@@ -64,20 +65,16 @@ export class WorkflowRunner {
   private async run(agent: Agent, workflow: WorkflowRow, signal: AbortSignal): Promise<void> {
     const { deps, scripts } = this;
     const release = deps.trees.hold(agent.tree);
-    const persist = (work: () => Promise<void>): Promise<void> =>
+    const persist = <Result>(work: () => Promise<Result>): Promise<Result> =>
       retryOnStorageError(deps, signal, work);
     try {
-      await persist(() => runWorkflow({ ...deps, scripts }, agent, workflow, signal)).catch(
-        (error: unknown) => {
-          signal.throwIfAborted();
-          const why = `The workflow could not go on: ${errorMessage(error)}`;
-          return persist(() =>
-            deps.store.writer.commit((tx) =>
-              endWorkflow(tx, agent, workflow.callId, "failed", why),
-            ),
-          );
-        },
-      );
+      const end = await persist(() =>
+        runWorkflow({ ...deps, scripts }, agent, workflow, signal),
+      ).catch((error: unknown): ScriptEnd => {
+        signal.throwIfAborted();
+        return { status: "failed", text: `The workflow could not go on: ${errorMessage(error)}` };
+      });
+      if (end) await persist(() => finishWorkflow(deps, agent, workflow, end, signal));
     } catch (error) {
       if (!signal.aborted)
         deps.log("workflow.failed", { sessionId: agent.id, ...errorLogFields(error) });
@@ -87,6 +84,6 @@ export class WorkflowRunner {
   }
 }
 
-function keyOf({ sessionId, callId }: WorkflowRow): string {
-  return `${sessionId}/${callId}`;
+function keyOf({ sessionId, callId, replays }: WorkflowRow): string {
+  return `${sessionId}/${callId}/${replays}`;
 }

@@ -8,6 +8,8 @@ export interface WorkflowProgram {
   seed: string;
   /** What the script's clock shows until its first call ends. */
   startedAt: number;
+  /** Some endings have changed since they were journalled, so others may answer no call. */
+  isRevised: boolean;
 }
 
 export interface AgentCall {

@@ -12,7 +12,12 @@ const BUGS = [
   {
     name: "caller delivery also sends a notice",
     file: "lib/activations/settlement.ts",
-    plant: ['if (activation.delivery === "caller") return;', ""],
+    plant: ['if (child.activation.delivery === "parent") notifyParent', "notifyParent"],
+  },
+  {
+    name: "a retried child's result stays with its finished parent",
+    file: "lib/activations/settlement.ts",
+    plant: ["climbFrom(tx, child);", ""],
   },
   {
     name: "delegate has no key, so a restart starts its child again",

@@ -15,13 +15,12 @@ import { TopicNote } from "./topic";
 
 const BUTTONS = {
   "retry-failed": { icon: RotateCcw, name: "Retry all failed", done: "retried" },
+  "retry-cancelled": { icon: RotateCcw, name: "Retry all cancelled", done: "retried" },
   "cancel-queued": { icon: CircleSlash, name: "Cancel all queued", done: "cancelled" },
 };
 
 const EXEMPTIONS: Record<SkipReason, string> = {
   external: "external",
-  workflow: "from a workflow",
-  "beneath-stopped": "beneath a stopped child",
   "has-children": "with children already started",
 };
 

@@ -153,6 +153,7 @@ function PinMark({ pin }: { pin: TrackMarker }): ReactNode {
   if (pin.kind === "ending")
     return <StatusIcon status={statusAfter(pin.run.stopReason)} className={look} />;
   if (pin.kind === "crash") return <Zap className={`${look} fill-current text-bad`} />;
+  if (pin.kind === "replayed") return <RotateCcw className={`${look} text-soft`} />;
   const Icon = pin.kind === "again" ? (pin.isRetry ? RotateCcw : Repeat) : Power;
   return <Icon className={`${look} text-soft`} />;
 }

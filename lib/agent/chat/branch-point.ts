@@ -1,5 +1,5 @@
 import type { MessageRow } from "@/lib/db/schema/trees";
-import { toolCallsOf } from "@/lib/domain/message";
+import { isNotice, toolCallsOf } from "@/lib/domain/message";
 import { WORKFLOW_TOOL } from "@/lib/domain/workflows";
 import type { MessageInit } from "@/lib/store/transaction";
 import { Problem } from "@/lib/util/problem";
@@ -28,7 +28,7 @@ export function branchPoint(history: readonly MessageRow[], seq: number, isEdit:
 }
 
 function asksForAnswer({ role, userVisible, notes }: MessageRow): boolean {
-  const isInput = role === "user" && (userVisible || notes.delivered !== undefined);
+  const isInput = role === "user" && (userVisible || isNotice(notes));
   return isInput && !notes.talk && !notes.compaction;
 }
 
@@ -46,5 +46,5 @@ function mentionsChild({ notes, parts }: MessageRow): boolean {
   const delegates = toolCallsOf(parts).some(({ name }) =>
     ["delegate", WORKFLOW_TOOL].includes(name),
   );
-  return delegates || notes.delivered !== undefined;
+  return delegates || isNotice(notes);
 }

@@ -1,5 +1,5 @@
 import type { MessageRow } from "@/lib/db/schema/trees";
-import { toolCallsOf } from "@/lib/domain/message";
+import { isNotice, toolCallsOf } from "@/lib/domain/message";
 import type { Transaction } from "@/lib/store/transaction";
 import { isChild, type Agent } from "@/lib/store/tree";
 import { hasBacklog } from "../context/passes";
@@ -20,7 +20,7 @@ export function owesPersonWords(agent: Agent): boolean {
   if (!since.some(({ role }) => role === "assistant")) return true;
   // It has called tools since. If that was to delegate, the cards are its answer.
   const input = [...since, ...inbox.map(({ message }) => message)];
-  return agent.unsettledChildren.size === 0 && !input.some(({ notes }) => notes.delivered);
+  return agent.unsettledChildren.size === 0 && !input.some(({ notes }) => isNotice(notes));
 }
 
 function isFromPerson({ author, notes }: MessageRow): boolean {

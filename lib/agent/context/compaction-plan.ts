@@ -1,6 +1,6 @@
 import type { MessageRow } from "@/lib/db/schema/trees";
 import { covers } from "@/lib/domain/cuts";
-import type { Pass, Truncation } from "@/lib/domain/message";
+import { isNotice, type Pass, type Truncation } from "@/lib/domain/message";
 import { PASS_NOTE_CHARS, passOf } from "./passes";
 import { bySeq } from "./reading-order";
 import { capFor, charsInRows, FRAME_CHARS } from "./shortening";
@@ -85,8 +85,8 @@ function nextPass(
   input: MessageRow[],
   room: number,
 ): MessageRow[] {
-  const isNotice = ({ notes }: MessageRow): number => Number(notes.delivered !== undefined);
-  const queue = input.toSorted((a, b) => isNotice(a) - isNotice(b) || bySeq(a, b));
+  const noticeRank = ({ notes }: MessageRow): number => Number(isNotice(notes));
+  const queue = input.toSorted((a, b) => noticeRank(a) - noticeRank(b) || bySeq(a, b));
   const space = room * (1 - LEAD_SHARE) - charsInRows(lead) - PASS_NOTE_CHARS;
   const count = countFitting(queue, Math.min(space, room * UNANSWERED_SHARE) - charsInRows(steps));
   if (count > 0) return queue.slice(0, count);

@@ -1,5 +1,5 @@
 import type { MessageRow } from "@/lib/db/schema/trees";
-import type { Pass } from "@/lib/domain/message";
+import { isNotice, type Pass } from "@/lib/domain/message";
 import { pluralize } from "@/lib/util/text";
 import { bySeq, isModelReply } from "./reading-order";
 
@@ -16,7 +16,7 @@ export function passOf(taken: MessageRow[], input: MessageRow[]): Pass {
   return {
     seqs: taken.toSorted(bySeq).map(({ seq }) => seq),
     waiting: waiting.length,
-    noticesWaitFrom: waiting.find(({ notes }) => notes.delivered)?.seq,
+    noticesWaitFrom: waiting.find(({ notes }) => isNotice(notes))?.seq,
   };
 }
 

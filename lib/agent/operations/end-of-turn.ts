@@ -1,3 +1,4 @@
+import { dueClimbSteps } from "@/lib/store/climbs";
 import { hasUnsettledChild, isForeground, isHalted } from "@/lib/store/status";
 import type { Operation } from "../operation";
 import { beginTurn, hasDueInput, setPhase } from "../turns";
@@ -9,6 +10,7 @@ export const endOfTurn: Operation = {
     return (step) =>
       step.commit((tx) => {
         if (isHalted(agent) || hasDueInput(agent) || hasUnsettledChild(agent, isForeground)) return;
+        if (dueClimbSteps(agent.tree, agent).length > 0) return;
         if (agent.inbox.some((input) => input.mode === "queue")) beginTurn(tx, agent);
         else setPhase(tx, agent, "idle");
       });

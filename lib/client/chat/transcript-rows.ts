@@ -5,7 +5,7 @@ import type {
   ToolCallPart,
   ToolResultPart,
 } from "@/lib/domain/message";
-import { toolCallsOf } from "@/lib/domain/message";
+import { isNotice, toolCallsOf } from "@/lib/domain/message";
 import type { CallUsage } from "@/lib/domain/usage";
 import { WORKFLOW_TOOL } from "@/lib/domain/workflows";
 import { seqOf } from "../live/excerpt";
@@ -38,11 +38,10 @@ export function inputRow(
   message: Message,
   progress: NoticeProgress = "waiting",
 ): TranscriptRowData {
-  const { delivered, compaction } = message.notes;
   // The sender chooses the id, so it is kept apart from the keys of other rows.
   const key = `in:${message.id}`;
-  if (delivered) return { key, kind: "notice", message, progress };
-  return { key, kind: compaction ? "compaction" : "input", message };
+  if (isNotice(message.notes)) return { key, kind: "notice", message, progress };
+  return { key, kind: message.notes.compaction ? "compaction" : "input", message };
 }
 
 /**

@@ -74,8 +74,12 @@ export function describeItem(
 }
 
 function titleOf(marker: TrackMarker): string {
-  if (marker.kind === "again")
-    return `${marker.isRetry ? "Retried" : "Continued"}: run ${marker.run.number}`;
+  if (marker.kind === "again") {
+    const { openedBy, number } = marker.run;
+    if (openedBy === "climb") return `Reopened for retried children: run ${number}`;
+    return `${marker.isRetry ? "Retried" : "Continued"}: run ${number}`;
+  }
+  if (marker.kind === "replayed") return "Workflow replayed for retried children";
   if (marker.kind !== "ending")
     return marker.kind === "crash" ? "Restart after a crash" : "Shutdown";
   const { stopReason } = marker.run;

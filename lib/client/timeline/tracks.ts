@@ -5,7 +5,7 @@ import { spansOf, type TimelineSpan, type SpanKind } from "./spans";
 export type TrackMarker = { from: number; to: number } & (
   | { kind: "ending"; run: TimedActivation }
   | { kind: "again"; run: TimedActivation; isRetry: boolean }
-  | { kind: "crash" | "shutdown" }
+  | { kind: "crash" | "shutdown" | "replayed" }
 );
 
 export type TrackItem = TimelineSpan | TrackMarker;
@@ -46,7 +46,7 @@ export function mergeTimelineUpdate(known: Tracks, { at, lanes }: Timeline): Tra
 }
 
 export function isMarker(item: TrackItem): item is TrackMarker {
-  return ["ending", "again", "crash", "shutdown"].includes(item.kind);
+  return ["ending", "again", "crash", "shutdown", "replayed"].includes(item.kind);
 }
 
 export function durationOf({ from, to }: TrackItem, now: number): number {
@@ -83,7 +83,8 @@ function markersOf({ runs, moments }: Lane): TrackMarker[] {
     if (settledAt !== null) markers.push({ kind: "ending", from: settledAt, to: settledAt, run });
   }
   for (const { kind, at } of moments) {
-    if (kind === "crash" || kind === "shutdown") markers.push({ kind, from: at, to: at });
+    if (kind === "crash" || kind === "shutdown" || kind === "replayed")
+      markers.push({ kind, from: at, to: at });
   }
   return markers;
 }

@@ -11,6 +11,7 @@ import type {
   Effort,
   Execution,
   InterruptedAttempt,
+  OpenedBy,
   Pause,
   Shelf,
   StopReason,
@@ -216,8 +217,11 @@ export const activations = sqliteTable(
     quiet: integer("quiet", AS_FLAG).notNull(),
     /** Null asks for a summary. */
     schema: text("schema", AS_JSON).$type<JsonObject>(),
+    openedBy: text("opened_by").$type<OpenedBy>(),
     createdAt: integer("created_at").notNull(),
 
+    /** The Retry action whose results it carries, until its recipient takes them over. */
+    retryId: text("retry_id"),
     /** When it last joined the queue: at creation, or on waking with no slot free. */
     queuedAt: integer("queued_at").notNull(),
     /** When it first got a slot. */

@@ -7,6 +7,14 @@ import { resourceColumns } from "./resource";
 
 const AS_JSON = { mode: "json" } as const;
 
+export interface WorkflowAnswer {
+  /** What it returned, or else why it did not. */
+  text: string;
+  output?: MessageNotes["output"];
+  /** Says which of its children could not close what they had open. */
+  cleanupError?: string;
+}
+
 /** One for each call of the `workflow` tool. Its script is in the call, in row `seq`. */
 export const workflows = sqliteTable(
   "workflows",
@@ -21,8 +29,10 @@ export const workflows = sqliteTable(
 
     status: text("status").$type<WorkflowStatus>().notNull(),
     progress: text("progress", AS_JSON).$type<WorkflowProgress>().notNull(),
-    /** What it returned, or else why it did not. Null while it runs. */
-    answer: text("answer", AS_JSON).$type<{ text: string; output?: MessageNotes["output"] }>(),
+    /** Null while it runs. */
+    answer: text("answer", AS_JSON).$type<WorkflowAnswer>(),
+    /** How often it has been run again for children that a person retried. */
+    replays: integer("replays").notNull().default(0),
   },
   (table) => [
     primaryKey({ columns: [table.sessionId, table.callId] }),

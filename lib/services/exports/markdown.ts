@@ -1,4 +1,4 @@
-import type { Message, Part } from "@/lib/domain/message";
+import { isNotice, type Message, type Part } from "@/lib/domain/message";
 import type { Child, Session } from "@/lib/domain/session";
 import { CUT_NOTES, describeCompaction } from "@/lib/domain/transcript-notes";
 import { totalTokens, type Usage } from "@/lib/domain/usage";
@@ -54,15 +54,16 @@ function resultOf({ result, preview }: Child): string[] {
 function headingOf(message: Message): string {
   const { role, author, notes, createdAt, pending } = message;
   if (role === "tool") return "";
-  const { ending, compaction } = notes;
+  const { ending, replayed, compaction } = notes;
   let name = author.kind === "system" ? "Skein" : inline(author.name);
   if (ending) name = `Notice: ${inline(ending.label)} (${ending.stopReason})`;
+  if (replayed) name = `Notice: replay of a workflow (${replayed.status})`;
   if (compaction) name = describeCompaction(message);
   return `### ${name} · ${timeOf(createdAt)}${pending ? " · not yet read" : ""}`;
 }
 
 function bodyOf({ parts, notes, text }: Message): string[] {
-  if (notes.delivered) return [fenced(text)];
+  if (isNotice(notes)) return [fenced(text)];
   const attached = notes.attachments?.map(({ name }) => `Attached: ${inline(name)}`) ?? [];
   return [...parts.flatMap(partOf), ...attached, notes.cut ? CUT_NOTES[notes.cut] : ""];
 }

@@ -7,6 +7,7 @@ import { parseMessageSeq, signInHref } from "@/lib/client/browser/hrefs";
 import { textOfMessage } from "@/lib/client/chat/transcript-rows";
 import type { ShareVisit } from "@/lib/client/live/live-session";
 import type { SnapshotEvent } from "@/lib/domain/events";
+import { isNotice } from "@/lib/domain/message";
 import { sharePath } from "@/lib/domain/share-paths";
 import { currentSkein } from "@/lib/host/current-skein";
 import { isProblem } from "@/lib/util/problem";
@@ -41,7 +42,7 @@ async function visitFor({ params, searchParams }: Props): Promise<ShareVisit> {
 }
 
 function descriptionOf({ messages, cards, sessionId }: SnapshotEvent): string {
-  const opening = messages.find((message) => !message.notes.delivered && textOfMessage(message));
+  const opening = messages.find((message) => !isNotice(message.notes) && textOfMessage(message));
   const words = asTitle(
     opening ? textOfMessage(opening) : "A shared conversation.",
     DESCRIPTION_CHARS,

@@ -1,0 +1,77 @@
+// An activation that has a `retryId` is part of a climb: its outcome has yet to be passed upwards.
+import type { ActivationRow } from "@/lib/db/schema/trees";
+import { getOrCreate } from "@/lib/util/maps";
+import { waitsInSequence } from "./sequences";
+import { isChild, isSettled, type Agent, type ChildAgent, type Tree } from "./tree";
+import { runningWorkflowsOf } from "./workflows";
+
+/** Outcomes of one Retry that their recipient can now be given. */
+export interface ClimbStep {
+  retryId: string;
+  recipient: Agent;
+  outcomes: ActivationRow[];
+}
+
+/** It was retried together with descendants, and starts once their outcomes have reached it. */
+export function waitsForRetries(child: ChildAgent): boolean {
+  const { openedBy, startedAt, retryId } = child.activation;
+  if (openedBy !== "climb" || startedAt !== null || !retryId) return false;
+  return climbingBeneath(child).some((activation) => activation.retryId === retryId);
+}
+
+export function climbingBeneath(agent: Agent): ActivationRow[] {
+  const { tree } = agent;
+  return [...tree.climbing.values()].filter(({ parentId }) => tree.agent(parentId).isWithin(agent));
+}
+
+/** A script hears of a child's first run as it ends. Only a replay can tell it of a later one. */
+export function needsReplay({ delivery, number }: ActivationRow): boolean {
+  return delivery === "caller" && number > 1;
+}
+
+/** The steps that can be taken now. `between` names an agent that is between two steps of its own. */
+export function dueClimbSteps(tree: Tree, between?: Agent): ClimbStep[] {
+  const byRetry = new Map<string, ActivationRow[]>();
+  for (const activation of tree.climbing.values()) {
+    if (activation.retryId) getOrCreate(byRetry, activation.retryId, () => []).push(activation);
+  }
+  return [...byRetry]
+    .filter(([, members]) => !members.some((member) => isRetryAtWork(tree, member)))
+    .flatMap(([retryId, members]) => lowestSteps(tree, retryId, members))
+    .flatMap((step) => {
+      if (runningWorkflowsOf(step.recipient).length > 0) return [];
+      if (isAtRest(step)) return step;
+      // An agent that is at work reads its notices by itself.
+      const outcomes = step.recipient === between ? step.outcomes.filter(needsReplay) : [];
+      return outcomes.length > 0 ? { ...step, outcomes } : [];
+    });
+}
+
+function isRetryAtWork(tree: Tree, activation: ActivationRow): boolean {
+  if (activation.openedBy !== "retry" || isSettled(activation)) return false;
+  const child = tree.agent(activation.childId);
+  // The sibling before it may itself be waiting for this climb.
+  return isChild(child) && !waitsInSequence(child);
+}
+
+/** Leaves out each recipient to whom more is still on its way, so that it gets everything at once. */
+function lowestSteps(tree: Tree, retryId: string, members: ActivationRow[]): ClimbStep[] {
+  const arrived = new Map<Agent, ActivationRow[]>();
+  const expecting = new Set<Agent>();
+  for (const member of members) {
+    const recipient = tree.agent(member.parentId);
+    if (isSettled(member)) getOrCreate(arrived, recipient, () => []).push(member);
+    else expecting.add(recipient);
+    for (let above = recipient.parent; above; above = above.parent) expecting.add(above);
+  }
+  return [...arrived]
+    .filter(([recipient]) => !expecting.has(recipient))
+    .map(([recipient, outcomes]) => ({ retryId, recipient, outcomes }));
+}
+
+function isAtRest({ recipient, retryId }: ClimbStep): boolean {
+  const { activation, session, tree } = recipient;
+  // After Stop all, nothing may start until a person resumes the chat.
+  if (session.phase === "idle") return tree.root.session.stop === null;
+  return activation?.retryId === retryId && activation.startedAt === null && !activation.stopReason;
+}
