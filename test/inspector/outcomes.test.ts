@@ -88,11 +88,11 @@ test("a child's row keeps its conforming result through later runs, and a link s
   expectEdgeLimits(skein);
 });
 
-test("one stroke retries the failed at every depth, but not a workflow's or those beneath a stop, and a repeat retries none", async () => {
+test("one action retries the failed at every depth, a workflow's and those beneath a stop too, and a repeat retries none", async () => {
   const skein = await startWithWorkflows({
     chat: runs('return parallel([() => ask("Scripted")]);'),
     "*": BROKEN,
-    Stopped: () => undefined,
+    Stopped: (request) => (request.notices.length > 0 && request.raw.includes("has retried") ? BROKEN : undefined),
   });
   const { chat } = skein;
   await chat.send("Go.");
@@ -106,13 +106,11 @@ test("one stroke retries the failed at every depth, but not a workflow's or thos
   await chat.rests();
   const seen = (await chat.snapshot()).cards.map(({ activationId }) => activationId);
 
-  const left = [
-    { id: (await chat.child("Scripted")).id, why: "workflow" },
-    { id: beneath.id, why: "beneath-stopped" },
-  ];
+  const changed = [(await chat.child("Scripted")).id, top.id, nested.id, beneath.id];
+  const left: never[] = [];
   const twins = [strike(skein, "retry-failed"), strike(skein, "retry-failed")];
   expect(await Promise.all(twins)).toEqual([
-    { changed: [top.id, nested.id], left },
+    { changed, left },
     { changed: [], left },
   ]);
   await nested.reaches({ status: "failed", activationNumber: 2 });

@@ -3,6 +3,7 @@ import type { ActivationRow } from "@/lib/db/schema/trees";
 import { toolCallsOf, textOf, type MessageContent } from "@/lib/domain/message";
 import { renderParts } from "@/lib/domain/stored-parts";
 import { addUsage, NO_USAGE } from "@/lib/domain/usage";
+import { auditClimbs } from "./climbs";
 import type { StoredRows } from "./database";
 import { externalResultOf } from "./external";
 import type { People } from "./people";
@@ -27,6 +28,7 @@ export function audit(world: World, people: People, rows: StoredRows) {
   };
 
   auditWorkflows(world, rows, resultOf);
+  auditClimbs(world, rows, people.retryActions);
 
   for (const activation of rows.activations) {
     const { id, childId, parentId, delivery, stopReason, settledAt } = activation;

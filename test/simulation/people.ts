@@ -30,6 +30,8 @@ export class People {
   readonly activationsByKey = new Map<string, string>();
   /** Calls that have not returned, with the process that they went to. */
   readonly waiting = new Map<Promise<unknown>, Process>();
+  /** At least as many as there have been. */
+  retryActions = 0;
   private lastWaking = 0;
 
   constructor(private readonly world: World) {
@@ -51,7 +53,9 @@ export class People {
       [1, ["withdrawal", () => this.withdraw(engine)]],
       [2, ["stop", () => this.stop(engine, chat, "turn")]],
       [2, ["stop all", () => this.stop(engine, anyone, "tree")]],
-      [4, ["resume", () => this.waking(() => engine.sessions.resume(OPERATOR, anyone))]],
+      [4, ["resume", () => this.resume(engine, anyone)]],
+      [2, ["bulk retry", () => this.retryAll(engine, chat)]],
+      [1, ["bulk cancel", () => engine.outcomes.applyBulkAction(OPERATOR, chat, "cancel-queued")]],
       [5, ["start", () => this.start(engine, random.pick([chat, anyone]))]],
       [1, ["saved workflow", () => this.runSaved(engine, chat)]],
       [2, ["disposal", () => this.dispose()]],
@@ -76,6 +80,17 @@ export class People {
     this.lastWaking++;
     this.world.witness.silenced.clear();
     return action();
+  }
+
+  retryAll(engine: TestEngine, chat: string) {
+    this.retryActions++;
+    const action = this.world.random.pick(["retry-failed", "retry-cancelled"] as const);
+    return this.waking(() => engine.outcomes.applyBulkAction(OPERATOR, chat, action));
+  }
+
+  private resume(engine: TestEngine, id: string) {
+    if (this.world.parentOf.has(id)) this.retryActions++;
+    return this.waking(() => engine.sessions.resume(OPERATOR, id));
   }
 
   private send(engine: TestEngine, sessionId: string) {

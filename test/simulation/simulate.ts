@@ -22,7 +22,6 @@ export async function simulate(seed: number) {
 
 async function live(world: World, people: People) {
   const { random, time } = world;
-  const sessions = () => world.process.engine!.sessions;
 
   await time.finish(world.boot());
   for (let chats = random.int(1, 2); chats > 0; chats--) {
@@ -31,13 +30,45 @@ async function live(world: World, people: People) {
   }
   const chatIds = [...world.sessionIds];
 
+  await actUnderFaults(world, people, random.int(10, 36));
+  await comeToRest(world, people, chatIds);
+
+  // By now every parent has finished.
+  if (random.chance(0.4)) {
+    for (const id of chatIds) await time.finish(people.retryAll(world.process.engine!, id));
+    await actUnderFaults(world, people, random.int(1, 6));
+    await comeToRest(world, people, chatIds);
+  }
+
+  for (const id of people.screens.sessionIds()) await time.finish(people.screens.openOn(id));
+  await people.screens.closeAll();
+
+  const { process } = world;
+  const left = {
+    ...process.engine!.inUse(),
+    resources: process.openResources,
+    scripts: process.scripts.size,
+    timers: time.timersLeft,
+    calls: [...people.waiting.values()].filter((callee) => callee === process).length,
+  };
+  for (const [kind, count] of Object.entries(left)) {
+    if (count > 0) world.violation(`${count} ${kind} left at rest`);
+  }
+}
+
+async function actUnderFaults(world: World, people: People, count: number) {
+  const { random, time } = world;
   world.hasFaults = true;
-  for (let actions = random.int(10, 36); actions > 0; actions--) {
+  for (let actions = count; actions > 0; actions--) {
     people.act();
     await time.run(random.pick([0, 0, 2, 10, 40, 150, 400]));
   }
   world.hasFaults = false;
+}
 
+async function comeToRest(world: World, people: People, chatIds: string[]) {
+  const { time } = world;
+  const sessions = () => world.process.engine!.sessions;
   // A stop, a spent budget or an ask waits for a person, as it should. Nothing else may.
   for (let resumes = 0, isPaused = true; isPaused && resumes < MAX_RESUMES; resumes++) {
     await time.run(CALM_MS);
@@ -58,20 +89,5 @@ async function live(world: World, people: People) {
         await time.finish(people.waking(() => sessions().resume(OPERATOR, id)));
       isPaused ||= status !== "idle";
     }
-  }
-
-  for (const id of people.screens.sessionIds()) await time.finish(people.screens.openOn(id));
-  await people.screens.closeAll();
-
-  const { process } = world;
-  const left = {
-    ...process.engine!.inUse(),
-    resources: process.openResources,
-    scripts: process.scripts.size,
-    timers: time.timersLeft,
-    calls: [...people.waiting.values()].filter((callee) => callee === process).length,
-  };
-  for (const [kind, count] of Object.entries(left)) {
-    if (count > 0) world.violation(`${count} ${kind} left at rest`);
   }
 }

@@ -17,6 +17,8 @@ export class Witness {
   readonly silenced = new Set<string>();
   /** Requests, ending at row `seq`, that the next did not extend. Only a compaction excuses that. */
   readonly breaks: { sessionId: string; seq: number }[] = [];
+  /** For each cancelled activation, the newest activation that there was at the time. */
+  readonly cancellations = new Map<string, string>();
   private readonly lastRequests = new Map<string, { request: string; seq: number }>();
   private readonly chats = new Map<string, { session: SessionRow; spare: Usage }>();
 
@@ -82,6 +84,8 @@ export class Witness {
     const asks = [...tree.agents.values()].flatMap(openAsksOf);
     this.expect(asks.length === tree.root.session.openAsks, "The count of open asks is wrong");
     if (session.budgetPause) this.world.count("budget pause");
+    if (activation?.stopReason === "cancelled" && !this.cancellations.has(activation.id))
+      this.cancellations.set(activation.id, [...tree.activations.keys()].toSorted().at(-1)!);
     if (activation?.stopReason === "completed" && activation.settledAt === null) {
       const unread = tree.agents
         .get(session.id)!

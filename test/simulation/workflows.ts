@@ -3,6 +3,7 @@ import variant from "@jitl/quickjs-wasmfile-release-sync";
 import { newQuickJSWASMModuleFromVariant } from "quickjs-emscripten-core";
 import type { ActivationRow } from "@/lib/db/schema/trees";
 import { toolCallsOf } from "@/lib/domain/message";
+import { countOpenCalls } from "@/lib/domain/workflows";
 import { sleep } from "@/lib/util/clock";
 import { Interpreter } from "@/lib/workflows/interpreter";
 import type { WorkflowSandbox } from "@/lib/workflows/sandbox";
@@ -64,30 +65,41 @@ export function auditWorkflows(
     .filter(({ name }) => name === "workflow");
   expect(made.length === asked.length, `${asked.length} saved runs led to ${made.length} calls`);
 
-  for (const { callId, status, progress, answer } of rows.workflows) {
+  for (const { callId, status, progress, answer, replays } of rows.workflows) {
     world.count(`workflow: ${status}`);
     expect(status !== "running", `Workflow ${callId} never ended`);
     const children = rows.activations.filter(({ key }) => key?.startsWith(`skein:${callId}:`));
     const endings = rows.journal.filter((row) => row.callId === callId).map((row) => row.ending);
-    expect(children.length <= progress.calls, `Workflow ${callId} started a child too many`);
+    const runsOf = (child: ActivationRow) =>
+      rows.activations.filter(({ childId }) => childId === child.childId);
     expect(
-      progress.logged === progress.completed + progress.failed,
+      progress.logged === progress.calls - countOpenCalls(progress),
       `The log of ${callId} repeats`,
     );
-    expect(new Set(endings.map(({ key }) => key)).size === endings.length, `${callId} heard twice`);
     for (const { key, stopReason, result } of endings) {
       const child = children.find((one) => one.key!.endsWith(`:${key}`));
-      const stored = child ? [child.stopReason, resultOf(child)] : ["error", null];
-      expect(isDeepStrictEqual([stopReason, result], stored), `The journal of ${callId} is wrong`);
+      const runs = child && (replays > 0 ? runsOf(child) : [child]);
+      const stored = runs?.map((run) => [run.stopReason, resultOf(run)]) ?? [["error", null]];
+      const isStored = stored.some((one) => isDeepStrictEqual([stopReason, result], one));
+      expect(isStored, `The journal of ${callId} is wrong`);
     }
-    if (status === "failed") {
+    if (status === "failed")
       expect(answer!.text.includes("missing"), `Workflow ${callId} failed: ${answer!.text}`);
-    } else if (status === "completed") {
-      const heard = endings.slice(0, progress.logged).map(({ result }) => result);
-      expect(
-        answer!.text === JSON.stringify(heard),
-        `The answer of ${callId} is not its journal's`,
-      );
+
+    if (replays > 0) {
+      // With other outcomes it makes other calls, so its journal holds more than it last heard.
+      const results = [null, ...children.flatMap(runsOf).map(resultOf)];
+      const heard: unknown[] = status === "completed" ? JSON.parse(answer!.text) : [];
+      const isReal = (one: unknown) => results.some((result) => isDeepStrictEqual(one, result));
+      expect(heard.every(isReal), `The answer of ${callId} is not its children's`);
+      continue;
     }
+    expect(children.length <= progress.calls, `Workflow ${callId} started a child too many`);
+    expect(new Set(endings.map(({ key }) => key)).size === endings.length, `${callId} heard twice`);
+    const heard = endings.slice(0, progress.logged).map(({ result }) => result);
+    expect(
+      status !== "completed" || answer!.text === JSON.stringify(heard),
+      `The answer of ${callId} is not its journal's`,
+    );
   }
 }
