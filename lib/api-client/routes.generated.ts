@@ -66,6 +66,7 @@ export interface Routes {
   "GET /sessions/{id}/recipe": typeof import("@/app/api/sessions/[id]/recipe/route").GET;
   "GET /sessions/{id}/results": typeof import("@/app/api/sessions/[id]/results/route").GET;
   "POST /sessions/{id}/resume": typeof import("@/app/api/sessions/[id]/resume/route").POST;
+  "POST /sessions/{id}/retry-cancelled": typeof import("@/app/api/sessions/[id]/retry-cancelled/route").POST;
   "POST /sessions/{id}/retry-failed": typeof import("@/app/api/sessions/[id]/retry-failed/route").POST;
   "GET /sessions/{id}/shares": typeof import("@/app/api/sessions/[id]/shares/route").GET;
   "POST /sessions/{id}/shares": typeof import("@/app/api/sessions/[id]/shares/route").POST;

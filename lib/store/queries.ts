@@ -69,7 +69,7 @@ const BYTES = sql<number>`octet_length(${messages.parts})`;
 const IN_VIEW: Record<MessageView, SQL> = {
   people: sql`${messages.userVisible}`,
   agent: sql`${messages.agentVisible}`,
-  all: sql`(${messages.userVisible} or ${messages.notes} -> 'delivered' is not null)`,
+  all: sql`(${messages.userVisible} or coalesce(${messages.notes} -> 'delivered', ${messages.notes} -> 'replayed') is not null)`,
 };
 
 /**

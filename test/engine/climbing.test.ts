@@ -7,6 +7,7 @@ import {
   delegateAll,
   done,
   eventually,
+  gate,
   inTurn,
   labels,
   startSkein,
@@ -82,16 +83,11 @@ test.each([1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14])(
     isMended = true;
     await leaf.resume();
     let writes = 0;
-    await new Promise<void>((resolve) => {
-      database.onWrite = (run) => {
-        if (++writes <= nth) return run();
-        resolve();
-        return Promise.reject(new Error("The server is going down"));
-      };
-    });
-    const restarted = skein.crash();
-    database.onWrite = (run) => run();
-    await restarted;
+    const lost = gate();
+    database.onWrite = (run) => (++writes === nth + 1 ? lost.pass().then(run) : run());
+    await lost.reached;
+    await skein.crash();
+    lost.open();
 
     await chat.rests();
     expect(findings(model.requests("chat").at(-1)!)).toEqual(["found-it"]);
