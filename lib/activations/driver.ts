@@ -46,13 +46,15 @@ export class Driver {
 
   /** Whether `drive` would do anything. */
   isNeededFor(agent: Agent): boolean {
-    const { phase } = agent.session;
+    const { phase, spareCalls, asks } = agent.session;
     if (hasStrandedTalk(agent)) return true;
     if (phase === "idle") return false;
     if (isHalted(agent)) return !ownsUnsettledChildren(agent);
     if (pauseOf(agent)) return phase !== "queued";
     if (waitsForPerson(agent)) return false;
     if (isChild(agent) && (waitsInSequence(agent) || waitsForRetries(agent))) return false;
+    // Parking again gives up spare calls that came while the chat could not use them.
+    if (spareCalls !== null && asks.length === 0) return true;
     return phase !== "parked" || !agent.cachedHistory || this.hasWork(agent);
   }
 
