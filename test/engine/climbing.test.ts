@@ -21,7 +21,8 @@ const applyToAll = ({ engine, chat }: Skein, action: BulkAction) =>
 const runsOf = async (session: TestSession) => (await session.state()).activationNumber;
 
 /** Every `found-…` that an agent has been told of. */
-const findings = ({ notices }: Request) => [...new Set(notices.join().match(/found-\w+/g))].toSorted();
+const findings = ({ notices }: Request) =>
+  [...new Set(notices.join().match(/found-\w+/g))].toSorted();
 const passesOn = (request: Request) => done(findings(request).join(" ") || "Nothing.");
 
 /** Each of these has finished before the one beneath it starts. */
@@ -177,7 +178,11 @@ test("Stop all reopens nobody, and what had been found climbs once the chat is r
 });
 
 test("a retry that is stopped reopens nobody", async () => {
-  const skein = await startSkein({ chat: "Noted.", Top: passesOn, Leaf: inTurn(BROKEN, undefined) });
+  const skein = await startSkein({
+    chat: "Noted.",
+    Top: passesOn,
+    Leaf: inTurn(BROKEN, undefined),
+  });
   const [top, leaf] = await chain(skein, "Top", "Leaf");
   await leaf.resume();
   await leaf.stop();

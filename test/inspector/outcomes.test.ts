@@ -92,7 +92,8 @@ test("one action retries the failed at every depth, a workflow's and those benea
   const skein = await startWithWorkflows({
     chat: runs('return parallel([() => ask("Scripted")]);'),
     "*": BROKEN,
-    Stopped: (request) => (request.notices.length > 0 && request.raw.includes("has retried") ? BROKEN : undefined),
+    Stopped: (request) =>
+      request.notices.length > 0 && request.raw.includes("has retried") ? BROKEN : undefined,
   });
   const { chat } = skein;
   await chat.send("Go.");

@@ -27,7 +27,9 @@ export function auditClimbs(world: World, rows: StoredRows, retryActions: number
       const { replays } = rows.workflows.find((workflow) => workflow.callId === callId)!;
       expect(replays > 0, `The workflow of ${id} never heard of it`);
     } else {
-      const isUnread = rows.inbox.some(({ message }) => message?.notes.delivered?.activationId === id);
+      const isUnread = rows.inbox.some(
+        ({ message }) => message?.notes.delivered?.activationId === id,
+      );
       const latest = runsOf(parentId).toSorted((a, b) => b.number - a.number)[0];
       const triedToRead = latest && latest.id > id && latest.stopReason !== "completed";
       expect(!isUnread || triedToRead, `The result of the retry ${id} did not climb`);

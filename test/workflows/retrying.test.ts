@@ -37,7 +37,12 @@ async function finished(...start: Parameters<typeof startWithWorkflows>) {
 }
 
 test("Retry all failed replays a finished workflow once, and one notice supersedes its answer", async () => {
-  const skein = await finished({ chat: runs(EACH), A: echoes, B: failsOnce("B"), C: failsOnce("C") });
+  const skein = await finished({
+    chat: runs(EACH),
+    A: echoes,
+    B: failsOnce("B"),
+    C: failsOnce("C"),
+  });
   const { chat, model } = skein;
   expect((await retryFailed(skein)).changed).toHaveLength(2);
   await chat.rests();
