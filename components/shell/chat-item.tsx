@@ -2,6 +2,7 @@ import { AtSign, Ellipsis, Pencil, Trash2 } from "lucide-react";
 import Link from "next/link";
 import { useRouter } from "next/navigation";
 import { type KeyboardEvent, memo, type ReactNode, useRef, useState } from "react";
+import { Button } from "@/components/ui/button";
 import { ErrorMessage } from "@/components/ui/callout";
 import { isEnter } from "@/components/ui/keyboard";
 import { Confirm, Menu, usePopup } from "@/components/ui/popups";
@@ -13,6 +14,7 @@ import { listedChatHref } from "@/lib/client/browser/hrefs";
 import type { ListedChat } from "@/lib/domain/chats";
 import { MAX_TITLE_CHARS } from "@/lib/domain/limits";
 import type { Session, Status } from "@/lib/domain/session";
+import { isProblem } from "@/lib/util/problem";
 import { pluralize } from "@/lib/util/text";
 import { exportItems } from "./export-items";
 import { shelfOptions } from "./shelf-options";
@@ -106,14 +108,17 @@ function UnreadIndicator({ chat }: { chat: ListedChat }): ReactNode {
 
 function Rename({ chat, onDone }: { chat: Session; onDone: () => void }): ReactNode {
   const change = useChangeChat(chat.id);
+  const [opened] = useState(chat.title);
+  const [text, setText] = useState(opened);
   const cancelled = useRef(false);
-  const save = (value: string): void => {
-    const title = value.trim();
-    if (cancelled.current || title === "" || title === chat.title) onDone();
-    else if (!change.isPending) change.mutate({ title }, { onSuccess: onDone });
+  const save = (expected?: { title: string }): void => {
+    const title = text.trim();
+    if (cancelled.current || ["", opened, chat.title].includes(title)) onDone();
+    else if (!change.isPending) change.mutate({ title, expected }, { onSuccess: onDone });
   };
+  const isConflict = isProblem(change.error) && change.error.status === 409;
   const onKeyDown = (event: KeyboardEvent<HTMLInputElement>): void => {
-    if (isEnter(event)) save(event.currentTarget.value);
+    if (isEnter(event)) save({ title: opened });
     if (event.key !== "Escape") return;
     event.stopPropagation();
     cancelled.current = true;
@@ -124,13 +129,24 @@ function Rename({ chat, onDone }: { chat: Session; onDone: () => void }): ReactN
       <input
         ref={selectAll}
         aria-label="Chat title"
-        defaultValue={chat.title}
+        value={text}
+        onChange={(event) => setText(event.target.value)}
         maxLength={MAX_TITLE_CHARS}
         onKeyDown={onKeyDown}
-        onBlur={(event) => save(event.target.value)}
+        onBlur={() => !isConflict && save({ title: opened })}
         className="h-8 w-full rounded-lg bg-raised px-2 -outline-offset-2"
       />
       <ErrorMessage error={change.error} className="p-2" />
+      {isConflict && (
+        <div className="flex gap-1 px-2 pb-2">
+          <Button size="small" onClick={() => save()}>
+            Rename anyway
+          </Button>
+          <Button size="small" variant="ghost" onClick={onDone}>
+            Cancel
+          </Button>
+        </div>
+      )}
     </>
   );
 }

@@ -20,10 +20,17 @@ export function AccessForm({ chat }: { chat: Session }): ReactNode {
   const change = useChangeChat(chat.id);
   // Each tick builds on the one before, though the server may not have answered it yet.
   const [asked, setAsked] = useState<ChatAccessSettings | null>(null);
-  const { visibility, memberIds } = asked && !change.isError ? asked : chat;
+  const stored = [chat.visibility, ...chat.memberIds].join();
+  const [seen, setSeen] = useState(stored);
+  if (seen !== stored) {
+    setSeen(stored);
+    if (!change.isPending) setAsked(null);
+  }
+  const { visibility, memberIds } = asked ?? chat;
   const ask = (changes: Partial<ChatAccessSettings>): void => {
-    setAsked({ visibility, memberIds, ...changes });
-    change.mutate(changes);
+    const expected = { visibility, memberIds };
+    setAsked({ ...expected, ...changes });
+    change.mutate({ ...changes, expected }, { onSuccess: setAsked, onError: () => setAsked(null) });
   };
   return (
     <>

@@ -50,6 +50,16 @@ export const chatChanges = z.strictObject({
 });
 export type ChatChanges = z.infer<typeof chatChanges>;
 
+// A chat's row changes with every step, so one version for all of it would refuse most changes.
+export const chatUpdate = chatChanges.extend({
+  expected: chatChanges
+    .pick({ visibility: true, memberIds: true })
+    .extend({ title: z.string().optional() })
+    .optional()
+    .describe("Values as they were read. If one has changed, the request is refused with 409."),
+});
+export type ChatUpdate = z.infer<typeof chatUpdate>;
+
 const recipeChoice = {
   recipe: key.optional().describe("The name of a recipe to run. The task follows its prompt."),
   parameters: z

@@ -36,10 +36,10 @@ export class ModelConnections {
     return this.environment.fixedModel;
   }
 
-  /** The model of the connection that was saved last. */
-  latestModel(): string | null {
-    const latest = this.all().find(({ model }) => model !== "");
-    return latest ? `${latest.name}/${latest.model}` : null;
+  /** The model of the first connection that names one. */
+  firstModel(): string | null {
+    const first = this.all().find(({ model }) => model !== "");
+    return first ? `${first.name}/${first.model}` : null;
   }
 
   /** The connection that serves a model, with its key. */
@@ -52,7 +52,7 @@ export class ModelConnections {
     const variables = VARIABLES_BY_NAME.get(name ?? "");
     const advice = variables
       ? `Set ${variables}, or add it in the model settings.`
-      : 'A model is named "connection/model".';
+      : 'Choose another model, written as "connection/model".';
     const available = examples.join(", ") || "none";
     throw new Problem(400, `No connection serves "${model}". ${advice} Connected: ${available}.`);
   }

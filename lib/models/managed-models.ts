@@ -48,7 +48,7 @@ export interface ModelsOptions {
 /** The models that the engine calls, plus the operations that configure them. */
 export interface ManagedModels extends Models {
   settings(principal: Principal): ModelSettings;
-  /** Also makes its model the default, unless one has been chosen. */
+  /** Also makes its model the default, if there is none yet. */
   save(principal: Principal, name: string, input: ConnectionInput): Promise<ModelSettings>;
   remove(principal: Principal, name: string, version?: number): Promise<void>;
   /** Tries what `save` would store, and stores nothing. */
@@ -82,7 +82,7 @@ export async function openModels(options: ModelsOptions): Promise<ManagedModels>
   const defaultModel = (): string | null =>
     connections.fixedModel ??
     ifServed(preferences.defaults.defaultModel) ??
-    connections.latestModel();
+    connections.firstModel();
 
   const childModel = (): string | undefined => ifServed(preferences.defaults.childModel);
 

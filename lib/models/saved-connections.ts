@@ -16,15 +16,15 @@ interface StoredConnection {
   baseUrl: string;
   model: string;
   sealedKey: string | null;
-  /** Higher was saved later. */
+  /** Higher is listed first. */
   order: number;
 }
 
 /** The connections that admins have made in the browser, one row of settings for each. */
 export class SavedConnections {
-  /** The one saved last comes first. */
+  /** A new one goes last, and an edited one keeps its place, since the first may be the default. */
   all: readonly ConnectionWithKey[] = [];
-  private lastOrder = 0;
+  private lowestOrder = 0;
 
   private constructor(
     private readonly rows: SettingsStore<StoredConnection>,
@@ -51,7 +51,7 @@ export class SavedConnections {
       .toSorted((a, b) => b.order - a.order);
 
     const saved = new SavedConnections(rows, sealer);
-    saved.lastOrder = stored[0]?.order ?? 0;
+    saved.lowestOrder = stored.at(-1)?.order ?? 0;
     saved.all = await Promise.all(
       stored.map(
         async ({
@@ -77,17 +77,17 @@ export class SavedConnections {
   ): Promise<void> {
     const { name, protocol, baseUrl, model, apiKey } = connection;
     const sealedKey = apiKey ? await this.sealer.seal(apiKey, baseUrl) : null;
-    const stored = { protocol, baseUrl, model, sealedKey, order: ++this.lastOrder };
-    const { version } = await this.rows.put(actor, name, () => stored, expectedVersion);
-    this.all = [{ ...connection, version, source: "browser" }, ...this.except(name)];
+    const build = (earlier: StoredConnection | undefined): StoredConnection => {
+      return { protocol, baseUrl, model, sealedKey, order: earlier?.order ?? --this.lowestOrder };
+    };
+    const { version } = await this.rows.put(actor, name, build, expectedVersion);
+    const saved: ConnectionWithKey = { ...connection, version, source: "browser" };
+    const at = this.all.findIndex((one) => one.name === name);
+    this.all = at < 0 ? [...this.all, saved] : this.all.with(at, saved);
   }
 
   async remove(actor: Principal, name: string, version?: number): Promise<void> {
     await this.rows.remove(actor, name, version);
-    this.all = this.except(name);
-  }
-
-  private except(name: string): ConnectionWithKey[] {
-    return this.all.filter((connection) => connection.name !== name);
+    this.all = this.all.filter((connection) => connection.name !== name);
   }
 }

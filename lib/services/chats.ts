@@ -65,7 +65,7 @@ export class Chats {
     return started;
   }
 
-  update(principal: Principal, id: string, changes: request.ChatChanges): Promise<Session> {
+  update(principal: Principal, id: string, changes: request.ChatUpdate): Promise<Session> {
     const { store, trees, streams, feed, projection } = this.deps;
     const changesAccess = changes.visibility !== undefined || changes.memberIds !== undefined;
     return withAuthorizedSession(
@@ -78,6 +78,7 @@ export class Chats {
         const patch = await this.validatedPatch(changes, agent.session.memberIds);
         const before = agent.session;
         await store.writer.commit((tx) => {
+          refuseIfChanged(projection.session(agent), changes.expected);
           tx.updateSession(agent, patch);
           if (!changesAccess) return;
           const detail = audienceOf(agent.session);
@@ -186,6 +187,19 @@ export class Chats {
 
 function refuseChild(agent: Agent, why: string): void {
   if (isChild(agent)) throw new Problem(409, why);
+}
+
+function refuseIfChanged(chat: Session, expected: request.ChatUpdate["expected"] = {}): void {
+  const { title = chat.title, visibility = chat.visibility, memberIds = chat.memberIds } = expected;
+  if (title !== chat.title) {
+    throw new Problem(409, `This chat was renamed to “${chat.title}” in the meantime.`);
+  }
+  const hasSameMembers = memberIds.toSorted().join() === chat.memberIds.toSorted().join();
+  if (visibility === chat.visibility && hasSameMembers) return;
+  throw new Problem(
+    409,
+    "Who can see this chat has changed in the meantime. Check it, and try again.",
+  );
 }
 
 function audienceOf({ visibility, memberIds }: Agent["session"]): string {

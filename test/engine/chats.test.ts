@@ -1,6 +1,17 @@
 import { expect, test } from "vitest";
 import { OPERATOR } from "@/lib/domain/principal";
-import { call, connector, delegate, done, eventsOf, inTurn, labels, startSkein } from "./harness";
+import type { ChatUpdate } from "@/lib/domain/requests";
+import {
+  call,
+  connector,
+  delegate,
+  done,
+  eventsOf,
+  inTurn,
+  labels,
+  problem,
+  startSkein,
+} from "./harness";
 
 test("more chats than the cache holds lose nothing, and one at work or watched stays live", async () => {
   const { chat, model, newChat, database } = await startSkein({ chat: "Noted.", Old: done("Old") });
@@ -68,4 +79,51 @@ test("writes that race with a deletion leave no row either", async () => {
   }
   const rows = "select id from sessions union select id from inbox union select id from messages";
   expect(await database.select(rows)).toEqual([]);
+});
+
+test("a chat that has been answered keeps its model until someone chooses another for it", async () => {
+  const { chat, chats, model, models, newChat, sessions } = await startSkein(
+    { chat: "Noted." },
+    { environment: { SKEIN_MODEL: "" } },
+  );
+  const connect = (name: string) =>
+    models().save(OPERATOR, name, { baseUrl: model.server.baseUrl, model: name });
+  const modelAnswering = async (one: typeof chat) => {
+    await one.send("Hello");
+    await one.rests();
+    return model.requests("chat").at(-1)!.model;
+  };
+  await connect("first");
+  expect(await modelAnswering(chat)).toBe("first");
+  await connect("second");
+  await models().setDefaults(OPERATOR, { defaultModel: "second/second" });
+  expect(await modelAnswering(chat)).toBe("first");
+  expect(await modelAnswering(await newChat())).toBe("second");
+
+  await models().remove(OPERATOR, "first");
+  await chat.send("Still there?");
+  await expect
+    .poll(async () => JSON.stringify(await sessions().get(OPERATOR, chat.id)))
+    .toContain("Choose another model");
+  expect(model.requests("chat")).toHaveLength(3);
+  await chats().update(OPERATOR, chat.id, { model: "second/second" });
+  expect(await modelAnswering(chat)).toBe("second");
+});
+
+test("a change to a chat's title or readers is refused if what it expects has changed", async () => {
+  const { chat, chats } = await startSkein({}, { chat: { title: "Plan" } });
+  const update = (changes: ChatUpdate) => chats().update(OPERATOR, chat.id, changes);
+  await update({ title: "Ours", expected: { title: "Plan" } });
+  await expect(update({ title: "Mine", expected: { title: "Plan" } })).rejects.toMatchObject(
+    problem(409, /renamed to “Ours”/),
+  );
+  for (const expected of [{ visibility: "team" as const }, { memberIds: ["removed"] }]) {
+    await expect(update({ visibility: "team", expected })).rejects.toMatchObject(
+      problem(409, /Who can see this chat has changed/),
+    );
+  }
+  expect(await update({ expected: { visibility: "private", memberIds: [] } })).toMatchObject({
+    title: "Ours",
+    visibility: "private",
+  });
 });

@@ -83,6 +83,15 @@ test("a model is sent what 0.1.0 sent, and a person who wrote with a tag keeps g
   expect(lastUser).toMatch(/^<skein_author [^]*More\.$/);
 });
 
+test("a chat keeps the model that last answered it, though the default is now another", async () => {
+  const environment = { SKEIN_MODEL: "openai/newer" };
+  const skein = await startSkein({ chat: "Noted." }, { seed: writeOldDatabase, environment });
+  const chat = skein.session(old.served.chat.id);
+  await chat.send("More.");
+  await chat.rests();
+  expect(skein.model.requests("chat").map(({ model }) => model)).toEqual(["mock"]);
+});
+
 test("a link shows no error, and all else that it showed", async () => {
   const skein = await startUpgraded();
   for (const { id, all, linked } of [old.served.chat, old.served.branch, old.served.unread]) {

@@ -155,14 +155,15 @@ test.each([
 });
 
 describe("a connection made in the browser", () => {
-  test("is the default until a later one, also after a restart or a removal", async () => {
+  test("is the default if it came first, whatever is added or edited, until it is removed", async () => {
     const { open, input } = await setUp();
     const models = await open();
     expect(models.defaultModel()).toBeNull();
     for (const name of ["b", "a", "c", "a"]) await models.save(OPERATOR, name, input);
-    expect((await open()).defaultModel()).toBe("a/small");
-    await models.remove(OPERATOR, "a");
-    expect([models.defaultModel(), (await open()).defaultModel()]).toEqual(["c/small", "c/small"]);
+    await (await open()).save(OPERATOR, "d", input);
+    expect([models.defaultModel(), (await open()).defaultModel()]).toEqual(["b/small", "b/small"]);
+    await models.remove(OPERATOR, "b");
+    expect([models.defaultModel(), (await open()).defaultModel()]).toEqual(["a/small", "a/small"]);
   });
 
   test("keeps its key while the address is the same, until it is emptied", async () => {

@@ -93,7 +93,10 @@ function store(
   );
   tx.storeProfile(agent.tree, hashed.hash, hashed.profile);
   const steps = agent.session.steps + (isMidBacklog ? 0 : 1);
-  tx.updateSession(agent, { steps, lastModel: hashed.profile.model, updatedAt: tx.now });
+  const lastModel = hashed.profile.model;
+  // From its first reply on it keeps its model, so that a new default sends its history nowhere.
+  const model = agent.session.model ?? lastModel;
+  tx.updateSession(agent, { steps, model, lastModel, updatedAt: tx.now });
   if (saysAnything || cut === "empty") markUnread(tx, agent, agent.id);
   if (hasText && isChild(agent)) tx.updateActivation(agent, { textSeq: seq });
 }

@@ -2,8 +2,8 @@ import { keepPreviousData, useInfiniteQuery, useMutation } from "@tanstack/react
 import { useEffect, useMemo, useRef } from "react";
 import type { ListedChat } from "@/lib/domain/chats";
 import type {
-  ChatChanges,
   ChatQuery,
+  ChatUpdate,
   MarkChanges,
   NewChat,
   NewMessage,
@@ -124,7 +124,7 @@ export function useAutoMarkRead(id: string, rootId: string, isReading: boolean):
 }
 
 /** Changes to one chat go in order, since each may build on the last. */
-export function useChangeChat(id: string): Mutation<ChatChanges, Session> {
+export function useChangeChat(id: string): Mutation<ChatUpdate, Session> {
   return useMutation({
     mutationFn: (body) => request("PATCH /sessions/{id}", { params: { id }, body }),
     scope: { id },

@@ -103,7 +103,7 @@ export const sessions = sqliteTable(
     /** Null until someone names the chat or writes in it. */
     title: text("title"),
     visibility: text("visibility").$type<Visibility>().notNull(),
-    /** Null follows the server's default. */
+    /** Null follows the server's default, until the first reply. */
     model: text("model"),
     effort: text("effort").$type<Effort>(),
     delegation: text("delegation").$type<Execution>().notNull(),

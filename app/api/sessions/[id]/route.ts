@@ -1,6 +1,6 @@
 import { CHAT_PARAMS, SESSION_PARAMS, json } from "@/app/api/_http/contract";
 import { readRoute, route } from "@/app/api/_http/handler";
-import { chatChanges } from "@/lib/domain/requests";
+import { chatUpdate } from "@/lib/domain/requests";
 import type { Session } from "@/lib/domain/session";
 
 export const GET = readRoute(
@@ -12,7 +12,7 @@ export const PATCH = route(
   {
     summary: "Change a chat's settings",
     params: CHAT_PARAMS,
-    body: chatChanges,
+    body: chatUpdate,
     answer: json<Session>(),
   },
   ({ skein, principal, params, body }) => skein.chats.update(principal, params.id, body),
