@@ -67,7 +67,7 @@ describe("a resource store", () => {
       store.update(OPERATOR, "kept", { name: "renamed" }),
       store.remove(OPERATOR, "kept"),
     ];
-    expect(await outcomesOf(attempts)).toEqual([503, 503, 503]);
+    expect(await outcomesOf(attempts)).toEqual([500, 500, 500]);
     expect(await store.list()).toEqual([kept]);
   });
 

@@ -86,8 +86,8 @@ test("a chat that has been answered keeps its model until someone chooses anothe
     { chat: "Noted." },
     { environment: { SKEIN_MODEL: "" } },
   );
-  const connect = (name: string) =>
-    models().save(OPERATOR, name, { baseUrl: model.server.baseUrl, model: name });
+  const { OPENAI_BASE_URL: baseUrl, OPENAI_API_KEY: apiKey } = model.connect();
+  const connect = (name: string) => models().save(OPERATOR, name, { baseUrl, apiKey, model: name });
   const modelAnswering = async (one: typeof chat) => {
     await one.send("Hello");
     await one.rests();

@@ -248,12 +248,12 @@ async function withFullTable(table: string) {
 
 test("a setting that cannot be stored is refused as a fault of the database", async () => {
   const { models, input } = await withFullTable("settings");
-  await expect(models.save(OPERATOR, "local", input)).rejects.toMatchObject({ status: 503 });
-  await expect(models.setDefaults(OPERATOR, {})).rejects.toMatchObject({ status: 503 });
+  await expect(models.save(OPERATOR, "local", input)).rejects.toMatchObject({ status: 500 });
+  await expect(models.setDefaults(OPERATOR, {})).rejects.toMatchObject({ status: 500 });
 });
 
 test("a setting is not changed unless its entry in the audit log is stored", async () => {
   const { models, input, open } = await withFullTable("audit_log");
-  await expect(models.save(OPERATOR, "local", input)).rejects.toMatchObject({ status: 503 });
+  await expect(models.save(OPERATOR, "local", input)).rejects.toMatchObject({ status: 500 });
   expect((await open()).settings(OPERATOR).connections).toEqual([]);
 });
