@@ -81,7 +81,7 @@ export function endlessWork(children: number): Script {
 async function* step({ wordMs, calls }: typeof CHAT_PACE): AsyncIterable<ReplyPart> {
   for (const word of markdownReply().split(/(?<= )/)) yield await sleep(wordMs, word);
   // The same calls over and over would be stopped as a loop.
-  yield { calls: Array.from({ length: calls }, () => ["list_files", { at: performance.now() }]) };
+  yield { calls: Array.from({ length: calls }, () => ["list_files", { glob: `*.${Date.now()}` }]) };
 }
 
 /** One block of code after another, each nearly as long as is coloured, at 1,000 lines a minute. */
