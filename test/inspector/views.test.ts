@@ -1,9 +1,11 @@
 import Papa from "papaparse";
 import { expect, test } from "vitest";
 import { visibleCards } from "@/lib/client/chat/child-group";
+import { amountIn } from "@/lib/client/inspector/amounts";
 import { groupFailuresByCause } from "@/lib/client/inspector/failure-causes";
 import { queryAfterNavigation } from "@/lib/client/inspector/location";
 import { resultsAsCsv } from "@/lib/client/inspector/result-files";
+import { summarizeResult } from "@/lib/client/inspector/result-summary";
 import { columnsOf, resultRows, type ResultView } from "@/lib/client/inspector/result-table";
 import { treeRows } from "@/lib/client/inspector/tree-rows";
 import type { Status } from "@/lib/domain/session";
@@ -11,7 +13,9 @@ import type { JsonObject } from "@/lib/util/json";
 import { card } from "../client/samples";
 
 function tableOf(byLabel: Record<string, JsonObject | null>, view: Partial<ResultView> = {}) {
-  const cards = Object.keys(byLabel).map((label) => card(label, { label }));
+  const cards = Object.keys(byLabel).map((label) =>
+    card(label, { label, status: byLabel[label] ? "running" : "failed" }),
+  );
   const results = Object.entries(byLabel).flatMap(([childId, result]) =>
     result ? { childId, activationNumber: 1, fields: Object.keys(result), result } : [],
   );
@@ -59,6 +63,58 @@ test("results sort by value with empty cells last, and filter by words or by a c
   expect(shown({ within: ".n", query: ">= 9" })).toEqual(["a", "c"]);
   expect(shown({ within: ".n", query: "<9" })).toEqual(["b"]);
   expect(shown({ within: ".constructor", query: "function" })).toEqual([]);
+});
+
+test("prices sort and compare as numbers, in one column or in any, and a status is found", () => {
+  const prices = { a: "$950", b: "$1,200 at 12:30", c: "$9.5", d: "on request", e: "$9.25" };
+  const data = {
+    ...Object.fromEntries(Object.entries(prices).map(([label, price]) => [label, { price }])),
+    none: null,
+  };
+  const shown = (view: Partial<ResultView>) => tableOf(data, view).rows.map((row) => row.card.id);
+  expect(shown({ sort: ".price" })).toEqual(["e", "c", "a", "b", "d", "none"]);
+  expect(shown({ within: ".price", query: "> 1,000" })).toEqual(["b"]);
+  expect(shown({ query: "> 1,000" })).toEqual(["b"]);
+  expect(shown({ query: "<= $9.50" })).toEqual(["c", "e"]);
+  expect(shown({ query: "failed" })).toEqual(["none"]);
+  expect(shown({ query: "running request" })).toEqual(["d"]);
+});
+
+test.each([
+  ["-$1,200.50", -1200.5],
+  ["US$ 1,234,567", 1_234_567],
+  ["EUR 12", 12],
+  ["1.200,50 €", 1200.5],
+  ["9,5", 9.5],
+  ["−10%", -10],
+  ["$1.2M", 1_200_000],
+  ["5 m", 5],
+  ["$9/month", 9],
+  ["2024-03-01", undefined],
+  ["12:30", undefined],
+  ["1.2.3", undefined],
+  ["about 5", undefined],
+])("the amount in %j is %s", (text, amount) => {
+  expect(amountIn(text)).toBe(amount);
+});
+
+test("the tree and the CSV leave a result's values as they are", () => {
+  const result = { price: "$1,200 at 12:30", notes: ['a "b" [c]', "cheap; -10%"], cut: "-10%" };
+  const text = JSON.stringify(result);
+  const summaryOf = (json: string) =>
+    summarizeResult(
+      card("a", { preview: { format: "json", text: json, shortened: json !== text } }),
+    );
+  expect(summaryOf(text)).toBe('price: $1,200 at 12:30, notes: a "b" [c], cheap; -10%, cut: -10%');
+  expect(summaryOf(text.slice(0, 16))).toBe("price: $1,200…");
+
+  const { rows, columns } = tableOf({ a: { ...result, hostile: "a;-1+cmd|x;@SUM(A1)" } });
+  expect(Papa.parse<string[]>(resultsAsCsv(rows, columns)).data[1]!.slice(2)).toEqual([
+    "$1,200 at 12:30",
+    'a "b" [c], cheap; -10%',
+    "-10%",
+    "a;'-1+cmd|x;'@SUM(A1)",
+  ]);
 });
 
 test("failures that differ only in particulars share a cause, and the commonest comes first", () => {

@@ -3,6 +3,7 @@ import { memo, type ReactNode } from "react";
 import { useElapsed } from "@/components/children/child-facts";
 import { StatusIcon, StatusLabel } from "@/components/ui/status";
 import { summarizeError } from "@/lib/client/inspector/failure-causes";
+import { summarizeResult } from "@/lib/client/inspector/result-summary";
 import type { TreeRow } from "@/lib/client/inspector/tree-rows";
 import { useLive } from "@/lib/client/live/use-live";
 import { formatCost, formatCount } from "@/lib/client/text/format";
@@ -68,13 +69,8 @@ export const TreeItem = memo(function TreeItem({
 /** What it is doing, or how it ended. */
 function Gist({ card }: { card: Card }): ReactNode {
   const activity = useLive((state) => state.subtree.progress.get(card.id)?.activity);
-  const text = activity ?? (summarizeError(card) || summaryOf(card));
+  const text = activity ?? (summarizeError(card) || summarizeResult(card));
   return firstChars(text, MAX_GIST_CHARS);
-}
-
-function summaryOf({ preview }: Card): string {
-  if (preview?.format !== "json") return preview?.text ?? "";
-  return preview.text.replace(/[{}[\]]|(?<!\\)"|\\(?=")/g, "").replace(/([,:])(?=[^\s/])/g, "$1 ");
 }
 
 function Elapsed({ card }: { card: Card }): ReactNode {

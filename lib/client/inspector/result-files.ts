@@ -5,10 +5,16 @@ import { cellText, type ResultColumn, type ResultRow } from "./result-table";
 
 /** Excel holds 32,767 characters in a cell, and reads what is left over as further rows. */
 const MAX_CELL_CHARS = 32_000;
-/** Spreadsheets skip whitespace before a formula, and some take the full-width signs too. */
-const FORMULA = /^(?:[\t\r\n]|[\s\p{Cc}]*[=+\-@＝＋－＠])/u;
-/** If semicolons or tabs separate columns, a cell can begin after one, even inside quotes. */
-const FORMULA_AFTER_SEPARATOR = /(?<=[;\t])(?=[ "]*[=+\-@])/g;
+/**
+ * Spreadsheets skip whitespace before a formula, and some take the full-width signs too. A negative
+ * amount, such as -10%, is no formula.
+ */
+const FORMULA = /^(?!-\p{Sc}?\d[\d.,]*%?$)(?:[\t\r\n]|[\s\p{Cc}]*[=+\-@＝＋－＠])/u;
+/**
+ * Where semicolons or tabs separate columns, a cell can begin after one, even inside quotes. Prose
+ * often has a sign there, so only "=" counts, or a sign that leads to a function or a program.
+ */
+const FORMULA_AFTER_SEPARATOR = /(?<=[;\t])(?=[ "]*(?:=|[+\-@][^;\t]*(?:\w\(|\|)))/g;
 
 /** With the byte-order mark and the line ends that Excel needs. No cell can run as a formula. */
 export function resultsAsCsv(rows: ResultRow[], columns: ResultColumn[]): string {

@@ -1,6 +1,7 @@
 import type { ChildResult } from "@/lib/domain/receipts";
 import type { Card } from "@/lib/domain/session";
 import type { Json } from "@/lib/util/json";
+import { amountIn } from "./amounts";
 import { createTextMatcher } from "./text-matcher";
 
 export interface ResultRow {
@@ -30,12 +31,12 @@ const OWN_COLUMNS: ResultColumn[] = [
   { id: "status", name: "Status", valueOf: ({ card }) => card.status },
 ];
 
-const COMPARISON = /^\s*([<>]=?|=)\s*(-?\d*\.?\d+)\s*$/;
+const COMPARISON = /^\s*([<>]=?|=)(.+)/;
 const collator = new Intl.Collator(undefined, { numeric: true });
 const resultMatcher = createTextMatcher(({ result }: ChildResult) =>
   Object.values(result).map(cellText).join("\n"),
 );
-const labelMatcher = createTextMatcher(({ label }: Card) => label);
+const cardMatcher = createTextMatcher(({ label, status }: Card) => `${label}\n${status}`);
 
 export function columnsOf(results: readonly ChildResult[]): ResultColumn[] {
   const fields = [...new Set(results.flatMap((found) => found.fields))];
@@ -70,43 +71,52 @@ export function resultRows(
   const rows = descendants
     .filter((card) => status === null || card.status === status)
     .map((card) => ({ card, found: byChild.get(card.id) }))
-    .filter(searched ? cellMatcher(searched, query) : rowMatcher(query));
+    .filter(
+      comparisonMatcher(query, searched ? [searched] : columns.slice(OWN_COLUMNS.length)) ??
+        (searched ? cellMatcher(searched, query) : rowMatcher(query)),
+    );
   const sorted = columns.find(({ id }) => id === sort?.replace(/^-/, ""));
   return sorted ? sortedBy(rows, sorted, sort?.startsWith("-") ? -1 : 1) : rows;
 }
 
-function rowMatcher(query: string): (row: ResultRow) => boolean {
-  const [inLabel, inResult] = [labelMatcher(query), resultMatcher(query)];
-  return ({ card, found }) => inLabel(card) || (found !== undefined && inResult(found));
+type RowTest = (row: ResultRow) => boolean;
+
+/** Each word may be in another cell, as in "failed survey". */
+function rowMatcher(query: string): RowTest {
+  const words = query.split(/\s+/).map((word): RowTest => {
+    const [inCard, inResult] = [cardMatcher(word), resultMatcher(word)];
+    return ({ card, found }) => inCard(card) || (found !== undefined && inResult(found));
+  });
+  return (row) => words.every((isIn) => isIn(row));
 }
 
-/** A query such as "> 10" compares numbers. Anything else is matched as text. */
-function cellMatcher({ valueOf }: ResultColumn, query: string): (row: ResultRow) => boolean {
-  const [, signs, bound] = COMPARISON.exec(query) ?? [];
-  if (signs === undefined)
-    return createTextMatcher((row: ResultRow) => cellText(valueOf(row)))(query);
-  return (row) => {
-    const value = valueOf(row);
-    return (
-      typeof value === "number" &&
-      signs.includes("<=>".charAt(Math.sign(value - Number(bound)) + 1))
-    );
-  };
+function cellMatcher({ valueOf }: ResultColumn, query: string): RowTest {
+  return createTextMatcher((row: ResultRow) => cellText(valueOf(row)))(query);
 }
 
-/** Numbers come before text, and empty cells last in either direction. */
+/** For a query such as "> 1,000", whether any of these columns has such an amount. */
+function comparisonMatcher(query: string, columns: ResultColumn[]): RowTest | undefined {
+  const [, signs = "", operand] = COMPARISON.exec(query) ?? [];
+  const bound = amountIn(operand);
+  if (bound === undefined) return undefined;
+  return (row) =>
+    columns.some(({ valueOf }) => {
+      const amount = amountIn(valueOf(row));
+      return amount !== undefined && signs.includes("<=>".charAt(Math.sign(amount - bound) + 1));
+    });
+}
+
+/** Amounts come before other text, and empty cells last in either direction. */
 function sortedBy(rows: ResultRow[], { valueOf }: ResultColumn, direction: 1 | -1): ResultRow[] {
   const keyed = rows.map((row) => {
     const value = valueOf(row);
-    const text = cellText(value);
-    return { row, text, kind: typeof value === "number" ? 0 : text === "" ? 2 : 1 };
+    const [text, amount] = [cellText(value), amountIn(value)];
+    return { row, text, amount: amount ?? 0, kind: amount !== undefined ? 0 : text ? 1 : 2 };
   });
   return keyed
     .toSorted(
       (a, b) =>
-        a.kind - b.kind ||
-        direction *
-          (a.kind === 0 ? Number(a.text) - Number(b.text) : collator.compare(a.text, b.text)),
+        a.kind - b.kind || direction * (a.amount - b.amount || collator.compare(a.text, b.text)),
     )
     .map(({ row }) => row);
 }
