@@ -36,7 +36,7 @@ test("a hit 10,000 messages back opens in view, without what lies between", asyn
   await expect(results(page).last().locator("mark")).toHaveText(["Remark", "400."]);
   await results(page).last().click();
 
-  await expect(page).toHaveURL(`/s/${id}?message=400`);
+  await expect(page).toHaveURL(`/s/${id}?message=400&mark=remark+400.`);
   await expect(landing(page)).toHaveText("Remark 400.");
   await expect(landing(page)).toBeInViewport({ ratio: 1 });
   expect(pages).toHaveLength(1);
@@ -45,6 +45,20 @@ test("a hit 10,000 messages back opens in view, without what lies between", asyn
   await expect(page.getByText("Remark 10400.")).toBeInViewport();
   await page.goBack();
   await expect(field(page)).toHaveValue("remark 400.");
+});
+
+test("a phrase deep in a long message is marked and in view", async ({ page, skein }) => {
+  const filler = "An otter has velvet fur.\n\n".repeat(150);
+  skein.play(() => `${filler}Here is the Velvet\notter itself.\n\n${filler}`);
+  await startChat(page, "Tell me at length");
+  await button(page, "Regenerate").waitFor();
+  await page.goto("/search");
+  await field(page).fill('"velvet otter"');
+  await expect(results(page).locator("mark")).toHaveText(["Velvet otter"]);
+  await results(page).click();
+  await expect(landing(page).getByText("Here is the")).toBeInViewport({ ratio: 1 });
+  const marked = await page.evaluate(() => [...CSS.highlights.get("found")!].map(String));
+  expect(marked).toEqual([expect.stringMatching(/^Velvet\s?otter$/)]);
 });
 
 test("reading on from an old message reaches both ends with no gap, and then follows", async ({

@@ -62,13 +62,17 @@ export class ScrollController extends ExternalStore<{ isFollowing: boolean }> {
     return () => void (this.#showNewest = null);
   }
 
-  /** Brings the first element that matches into view, a little below the top. */
-  reveal(selector: string): void {
+  /** The rows that a link has led to. */
+  landing(): Element[] {
+    return [...(this.#frame?.querySelectorAll('[aria-current="location"]') ?? [])];
+  }
+
+  /** Brings this into view, a little below the top. */
+  reveal(target: Element | Range | undefined): void {
     const frame = this.#frame;
-    const element = frame?.querySelector(selector);
-    if (!frame || !element) return;
+    if (!frame || !target) return;
     this.#setFollowing(false);
-    const top = element.getBoundingClientRect().top - frame.getBoundingClientRect().top;
+    const top = target.getBoundingClientRect().top - frame.getBoundingClientRect().top;
     frame.scrollTop += top - frame.clientHeight / 4;
     this.#remember(frame);
   }

@@ -13,7 +13,6 @@ import { Button, IconButton } from "@/components/ui/button";
 import { ErrorMessage } from "@/components/ui/callout";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Skeleton } from "@/components/ui/skeleton";
-import { useHydrated } from "@/components/ui/use-hydrated";
 import { firstSeqToKeep, chunkRows } from "@/lib/client/chat/row-chunks";
 import { inputRow, rowKeysAt, transcriptRows } from "@/lib/client/chat/transcript-rows";
 import { isChildSession } from "@/lib/client/live/session-state";
@@ -21,6 +20,7 @@ import { useLive, useLiveSession } from "@/lib/client/live/use-live";
 import { observeNearViewport } from "./near-viewport";
 import type { ScrollController } from "./scroll-controller";
 import { TranscriptChunk } from "./transcript-chunk";
+import { useLanding } from "./use-landing";
 import { TranscriptContext, useLinkedMessage } from "./use-linked-message";
 
 /** Up to these sizes every row is in the page, where find-in-page and screen readers reach it. */
@@ -88,12 +88,7 @@ function Rows({
     const place = isExcerpt || !scroller.isFollowing() ? null : firstSeqToKeep(stored);
     if (place !== null) live.unloadBefore(place);
   }, [scroller, live, stored, isExcerpt]);
-  // Rows that the server drew are there before their frame is attached.
-  const isHydrated = useHydrated();
-  useLayoutEffect(
-    () => scroller.reveal('[aria-current="location"]'),
-    [scroller, landingSeq, isHydrated],
-  );
+  useLanding(scroller, landingSeq);
 
   const count = stored.length + pending.length;
   if (count === 0 && next === null) {

@@ -2,7 +2,7 @@ import { TextQuote, TextSearch } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { Snippet } from "@/components/search/snippet";
 import { useSearchHits } from "@/lib/client/api/search";
-import { searchHref, sessionHref } from "@/lib/client/browser/hrefs";
+import { hitHref, searchHref } from "@/lib/client/browser/hrefs";
 import type { SnippetFragment } from "@/lib/domain/search";
 import { asTitle, lastChars } from "@/lib/util/text";
 import type { PaletteCommand, CommandGroup } from "./command";
@@ -21,7 +21,7 @@ export function useMessageCommands(query: string): CommandGroup {
     icon: TextQuote,
     name: <Snippet fragments={withShortLead(hit.snippet)} />,
     note: asTitle(hit.childLabel ?? hit.chatTitle, NOTE_CHARS),
-    run: () => router.push(sessionHref(hit.sessionId, hit.seq)),
+    run: () => router.push(hitHref(hit, query)),
   }));
   if (query === "" || hits.length > 0) {
     const name = query === "" ? "Search all messages" : "Show all results";

@@ -6,7 +6,7 @@ import { ErrorMessage } from "@/components/ui/callout";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Skeleton } from "@/components/ui/skeleton";
 import { useSearchHits } from "@/lib/client/api/search";
-import { sessionHref } from "@/lib/client/browser/hrefs";
+import { hitHref } from "@/lib/client/browser/hrefs";
 import { formatTime } from "@/lib/client/text/format";
 import type { SearchHit } from "@/lib/domain/search";
 import { pluralize } from "@/lib/util/text";
@@ -45,7 +45,7 @@ export function SearchHits({ q, onKeyDown }: Props): ReactNode {
         {hits?.map((hit, at) => (
           <li key={at}>
             <Link
-              href={sessionHref(hit.sessionId, hit.seq)}
+              href={hitHref(hit, q)}
               prefetch={false}
               onKeyDown={onKeyDown}
               className="block rounded-xl px-3 py-2.5 outline-offset-0 hover:bg-wash"

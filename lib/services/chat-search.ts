@@ -12,8 +12,8 @@ import { rootChats, readSearchDocuments, type SearchDocument } from "@/lib/store
 import type { SearchIndexer } from "@/lib/store/search/indexer";
 import { IndexSearcher, type SearchQuery } from "@/lib/store/search/searcher";
 import { snippetMaker } from "@/lib/store/search/snippet";
-import { parseSearchTerms } from "@/lib/store/search/terms";
 import { yieldToEventLoop, type Clock } from "@/lib/util/clock";
+import { parseSearchTerms } from "@/lib/util/search-terms";
 import { stripMarkdown } from "@/lib/util/strip-markdown";
 
 /** Hits are read this many at a time, since any of them may be very long. */

@@ -7,9 +7,9 @@ import { closeTruncatedJson } from "@/lib/client/text/json-text";
 import { findMentions, withLabels } from "@/lib/domain/mentions";
 import { escapeReservedTags, quote } from "@/lib/domain/quoting";
 import { snippetMaker } from "@/lib/store/search/snippet";
-import { indexedForm, parseSearchTerms } from "@/lib/store/search/terms";
 import { parseJson, type Json } from "@/lib/util/json";
 import { printable, printableJson } from "@/lib/util/printable";
+import { indexedForm, parseSearchTerms } from "@/lib/util/search-terms";
 import { asTitle } from "@/lib/util/text";
 import { anyText, holds, madeOf } from "./support";
 

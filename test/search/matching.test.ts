@@ -43,6 +43,19 @@ test("needs every word, in any order, in the same message", async () => {
   expect(await find("\u200b \u0301")).toEqual([]);
 });
 
+test("words in quotation marks are found whole, together and in order", async () => {
+  const { chat, find } = await startSearch();
+  const texts = ["The Velvet\n otter swims", "otter in velvet", "velvet otters", "用GPU训练模型"];
+  for (const text of texts) await chat.send(text, "quiet");
+  for (const query of ['"velvet otter"', "“velvet  otter”", "„velvet otter“"]) {
+    expect(await find(query), query).toEqual(["The [Velvet otter] swims"]);
+  }
+  expect(await find('swim "velvet otter"')).toEqual(["The [Velvet otter] [swim]s"]);
+  expect(await find('"训练"')).toEqual(["用GPU[训练]模型"]);
+  expect(await find('"otter velvet"')).toEqual([]);
+  expect(await find('" "')).toEqual([]);
+});
+
 test("takes FTS syntax and SQL as plain text", async () => {
   const { chat, find } = await startSearch();
   await chat.send("alpha beta", "quiet");

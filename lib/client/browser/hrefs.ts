@@ -1,4 +1,5 @@
 import type { ListedChat } from "@/lib/domain/chats";
+import type { SearchHit } from "@/lib/domain/search";
 
 /** With `seq`, the page opens at that message. */
 export function sessionHref(id: string, seq: number | null = null): string {
@@ -9,6 +10,12 @@ export function sessionHref(id: string, seq: number | null = null): string {
 export function listedChatHref({ id, mention }: ListedChat): string {
   if (!mention) return sessionHref(id);
   return `${sessionHref(mention.sessionId)}?${new URLSearchParams({ mention: mention.messageId })}`;
+}
+
+/** Opens a search hit, with what `query` found marked in its message. */
+export function hitHref({ sessionId, seq }: SearchHit, query: string): string {
+  const href = sessionHref(sessionId, seq);
+  return seq === null ? href : `${href}&${new URLSearchParams({ mark: query })}`;
 }
 
 /** The `seq` in a `message` query parameter, or null if the parameter is not valid. */

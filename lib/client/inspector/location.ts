@@ -5,7 +5,7 @@ import { onWindowEvents } from "../browser/window-events";
 const INSPECTOR_TABS = ["tree", "timeline", "results", "model", "receipts"] as const;
 export type InspectorTab = (typeof INSPECTOR_TABS)[number];
 
-/** Null removes a parameter. Any name but these and `message` belongs to the open tab. */
+/** Null removes a parameter. Any name but these and the chat's belongs to the open tab. */
 export interface InspectorNavigation extends Record<string, string | null | undefined> {
   inspect?: InspectorTab | null;
   child?: string | null;
@@ -25,8 +25,8 @@ export interface InspectorLocation {
 /** The inspector hands the focus back to this button when it closes. */
 export const INSPECT_BUTTON_ID = "inspect-button";
 
-/** The chat beside the inspector has this parameter. */
-const MESSAGE_PARAM = "message";
+/** These belong to the chat beside the inspector. */
+const CHAT_PARAMS = ["message", "mark"];
 
 const NAVIGATION_EVENT = "inspector-moved";
 const onNavigation = onWindowEvents(NAVIGATION_EVENT, "popstate");
@@ -56,7 +56,7 @@ export function queryAfterNavigation(query: string, navigation: InspectorNavigat
   const staysOnTab =
     navigation.inspect === undefined || navigation.inspect === before.get("inspect");
   const lasting =
-    navigation.inspect === null ? [MESSAGE_PARAM] : [MESSAGE_PARAM, "inspect", "child", "full"];
+    navigation.inspect === null ? CHAT_PARAMS : [...CHAT_PARAMS, "inspect", "child", "full"];
   const after = new URLSearchParams(
     [...before].filter(([name]) => staysOnTab || lasting.includes(name)),
   );

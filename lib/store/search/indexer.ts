@@ -6,10 +6,10 @@ import { required } from "@/lib/util/assert";
 import { yieldToEventLoop, type Clock } from "@/lib/util/clock";
 import { errorLogFields } from "@/lib/util/error-log-fields";
 import type { Log } from "@/lib/util/log";
+import { indexedForm } from "@/lib/util/search-terms";
 import type { Store } from "../store";
 import { readDocumentSizes, readSearchDocuments } from "./documents";
 import { sessionTag, sliceOf, sliceTag, TITLE_TAG } from "./tags";
-import { indexedForm } from "./terms";
 
 /** Indexing waits for a pause in the commits, so that it takes no time from a burst of work. */
 const PAUSE_MS = 2_000;

@@ -3,9 +3,9 @@ import { runQuery, type Database } from "@/lib/db/connection";
 import { sessions } from "@/lib/db/schema/trees";
 import { searchEntries } from "@/lib/db/search-tables";
 import { yieldToEventLoop, type Clock } from "@/lib/util/clock";
+import type { SearchTerm } from "@/lib/util/search-terms";
 import { rootChats, ENTRY_CHAT_JOIN } from "./documents";
 import { sessionTag, sliceOf, sliceTag, TITLE_TAG } from "./tags";
-import type { SearchTerm } from "./terms";
 
 /** Up to this many readable sessions, a search is narrowed to them, to skip others' matches. */
 const FEW_SESSIONS = 1_000;
