@@ -1,6 +1,12 @@
 import { type ReactNode, useState } from "react";
 import { Button } from "@/components/ui/button";
-import { fileHref, pictureHref, zipHref, type FileScope } from "@/lib/client/api/file-urls";
+import {
+  attachmentHref,
+  fileHref,
+  pictureHref,
+  zipHref,
+  type FileScope,
+} from "@/lib/client/api/file-urls";
 import { formatAttachmentSize, type Attachment } from "@/lib/domain/attachments";
 import { CHIP_CLASSES, ChipContent, AttachmentWarnings } from "./chip";
 
@@ -22,8 +28,14 @@ export function SentAttachments({ attachments, of, isOwn }: Props): ReactNode {
   return (
     <>
       <div className={row}>
-        {images.map(({ id, name }) => (
-          <a key={id} href={pictureHref(of, id)} download title={name} className="rounded-xl">
+        {images.map(({ id, name, digest }) => (
+          <a
+            key={id}
+            href={(digest ? attachmentHref : pictureHref)(of, id)}
+            download
+            title={name}
+            className="rounded-xl"
+          >
             {/* oxlint-disable-next-line nextjs/no-img-element -- Next's optimiser would cache it for anyone. */}
             <img
               src={pictureHref(of, id)}
@@ -50,10 +62,15 @@ export function SentAttachments({ attachments, of, isOwn }: Props): ReactNode {
   );
 }
 
-/** A share link is told no path, so there it downloads nothing. */
+/**
+ * A share link is told no digest or path, so there it downloads nothing. What Skein 0.1.0 sent has
+ * only a path, and the chip says that its file may have changed.
+ */
 function Chip({ attachment, of }: { attachment: Attachment; of: FileScope }): ReactNode {
-  const { kind, name, path, warning } = attachment;
-  const href = path && (kind === "folder" ? zipHref : fileHref)(of, path);
+  const { id, kind, name, path, digest, warning } = attachment;
+  const href = digest
+    ? attachmentHref(of, id)
+    : path && (kind === "folder" ? zipHref : fileHref)(of, path);
   return (
     <a
       data-testid="attachment"
@@ -64,7 +81,7 @@ function Chip({ attachment, of }: { attachment: Attachment; of: FileScope }): Re
       <ChipContent
         kind={kind}
         name={path ?? name}
-        detail={formatAttachmentSize(attachment)}
+        detail={path && !digest ? "As it is now in Files" : formatAttachmentSize(attachment)}
         hasWarning={warning !== undefined}
       />
     </a>

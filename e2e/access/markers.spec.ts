@@ -7,7 +7,7 @@ import { startMarkedChat, type Reach } from "./marked-chat";
 import { tap, type Tap } from "./tap";
 
 /** These answer alike for every session of a tree, or need an id that the story gives elsewhere. */
-const OF_THE_TREE = /\/(files|outputs|pictures)\b/;
+const OF_THE_TREE = /\/(files|outputs|pictures|attachments)\b/;
 
 const NOT_FOUND = /NEXT_HTTP_ERROR_FALLBACK;404/;
 

@@ -49,6 +49,13 @@ const owners = (ok: number): Statuses => ({ ...writers(ok), chosenMember: 403 })
 /** A page sends whoever is not signed in to do so. A link opens only its own page. */
 const page = (statuses: Statuses): Statuses => ({ ...statuses, ...strangers(307), ...links(307) });
 
+async function sentAttachment(scene: Scene) {
+  const attachmentId = await upload(scene);
+  const body = { attachments: [attachmentId], mode: "quiet" };
+  await scene.owner.json(`/api/sessions/${scene.chatId}/messages`, { body });
+  return { values: { attachmentId } };
+}
+
 const PASSWORD = "a long passphrase";
 const ACCOUNT = { name: "Member", email: "new@example.com", password: PASSWORD };
 const connection = ({ modelUrl }: Scene) => ({
@@ -180,12 +187,11 @@ export const ROUTE_TABLE: Record<string, Row> = {
   "GET /api/sessions/[id]/pictures/[attachmentId]": {
     // These links are not at full detail.
     statuses: { ...readers(200), ...links(404) },
-    async request(scene) {
-      const attachmentId = await upload(scene);
-      const body = { attachments: [attachmentId], mode: "quiet" };
-      await scene.owner.json(`/api/sessions/${scene.chatId}/messages`, { body });
-      return { values: { attachmentId } };
-    },
+    request: sentAttachment,
+  },
+  "GET /api/sessions/[id]/attachments/[attachmentId]": {
+    statuses: readers(200),
+    request: sentAttachment,
   },
   "POST /api/uploads": { statuses: members(201), request: { query: "name=a.txt", body: {} } },
   "POST /api/uploads/folder": {

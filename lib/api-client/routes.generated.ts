@@ -46,6 +46,7 @@ export interface Routes {
   "PATCH /sessions/{id}": typeof import("@/app/api/sessions/[id]/route").PATCH;
   "PATCH /sessions/{id}/approvals": typeof import("@/app/api/sessions/[id]/approvals/route").PATCH;
   "POST /sessions/{id}/asks/{askId}": typeof import("@/app/api/sessions/[id]/asks/[askId]/route").POST;
+  "GET /sessions/{id}/attachments/{attachmentId}": typeof import("@/app/api/sessions/[id]/attachments/[attachmentId]/route").GET;
   "GET /sessions/{id}/branches": typeof import("@/app/api/sessions/[id]/branches/route").GET;
   "POST /sessions/{id}/branches": typeof import("@/app/api/sessions/[id]/branches/route").POST;
   "POST /sessions/{id}/cancel-queued": typeof import("@/app/api/sessions/[id]/cancel-queued/route").POST;

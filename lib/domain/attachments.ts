@@ -26,6 +26,8 @@ export interface Attachment {
   warning?: string;
   /** In the workspace, once it is sent. A share link does not show it. */
   path?: string;
+  /** The SHA-256 of what it downloads as. Skein 0.1.0 kept no such copy, and a link does not show it. */
+  digest?: string;
 }
 
 export const TEXT_SUFFIX = ".txt";

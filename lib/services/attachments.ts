@@ -5,6 +5,7 @@ import type { AttachedFiles } from "@/lib/activations/input";
 import type { Database } from "@/lib/db/connection";
 import type { UploadRow } from "@/lib/db/schema/uploads";
 import { MAX_IMAGES_PER_MESSAGE, type Attachment } from "@/lib/domain/attachments";
+import { rasterTypeOf } from "@/lib/domain/files";
 import type { Principal } from "@/lib/domain/principal";
 import type { Reader } from "@/lib/domain/shares";
 import { readAttachment } from "@/lib/store/attachments";
@@ -28,6 +29,11 @@ const SWEEP_MS = 3_600_000;
 export interface MessageTarget {
   sessionId: string;
   messageId: string;
+}
+
+interface NamedFile {
+  name: string;
+  bytes: Bytes;
 }
 
 interface AttachmentsDeps {
@@ -107,12 +113,19 @@ export class Attachments {
     );
   }
 
+  /** An attachment as it was sent, whatever agents have done since. A folder is a zip. */
+  readOriginal(principal: Principal, sessionId: string, id: string): Promise<NamedFile> {
+    const { trees, database, workspaces } = this.deps;
+    return withAuthorizedSession(trees, principal, "read", sessionId, async (agent) => {
+      const found = await readAttachment(database, agent, id);
+      if (!found?.digest) throw new Problem(404, "This session keeps no such attachment.");
+      const name = found.kind === "folder" ? `${found.name}.zip` : found.name;
+      return { name, bytes: await workspaces.of(agent.tree).readBlob(found.digest) };
+    });
+  }
+
   /** An attached image, as the model was shown it. */
-  readPicture(
-    reader: Reader,
-    sessionId: string,
-    id: string,
-  ): Promise<{ name: string; bytes: Bytes }> {
+  readPicture(reader: Reader, sessionId: string, id: string): Promise<NamedFile> {
     const { trees, sessionReader, database, workspaces } = this.deps;
     return sessionReader.withSession(
       reader,
@@ -125,7 +138,9 @@ export class Attachments {
         const bytes = await trees.withSession(sessionId, ({ tree }) =>
           workspaces.of(tree).readBlob(pictureFileIdOf(id)),
         );
-        return { name: found.name, bytes };
+        // A picture that was reduced is a JPEG, whatever it was before.
+        const isRenamed = rasterTypeOf(bytes) === "image/jpeg" && !/\.jpe?g$/i.test(found.name);
+        return { name: isRenamed ? `${found.name}.jpg` : found.name, bytes };
       },
     );
   }
@@ -161,6 +176,7 @@ export class Attachments {
     }
     const attached: AttachedFiles = { attachments, parts: [attachmentListing(attachments)] };
     for (const image of images) attached.parts.push(await mover.keepPicture(image));
+    await mover.keepOriginals(attachments);
     return attached;
   }
 

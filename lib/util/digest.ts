@@ -9,3 +9,8 @@ export function sha256Hex(text: string, digits?: number): string {
 export function shortDigestOf(text: string): string {
   return sha256Hex(text, 10);
 }
+
+/** The SHA-256 of bytes in hexadecimal. The platform computes it, so a large file holds nothing up. */
+export async function digestOfBytes(bytes: Uint8Array<ArrayBuffer>): Promise<string> {
+  return bytesToHex(new Uint8Array(await crypto.subtle.digest("SHA-256", bytes)));
+}

@@ -1,9 +1,11 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
+import sharp from "sharp";
 import { expect, test, vi } from "vitest";
 import { pdfOf } from "@/e2e/support/documents";
 import { PNG } from "@/e2e/support/files";
 import { OPERATOR, type Person } from "@/lib/domain/principal";
+import { unzip } from "@/lib/platform/common/attachments/zip";
 import { nodeClock } from "@/lib/platform/node/clock";
 import { expectEdgeLimits, problem } from "../engine/harness";
 import { file, folder, startAttachments } from "./support";
@@ -80,6 +82,53 @@ test("an image stays as it was sent, after an edit, a restart and in a fork", as
   await skein.chat.rests();
   await skein.activate("Twin", { provider: "fork" });
   expect((await skein.model.answer("Twin", "Seen.")).raw).toContain(PNG.toString("base64"));
+});
+
+test("an attachment downloads as it was sent, whatever agents do to its file", async () => {
+  const skein = await startAttachments();
+  const create = { width: 2_400, height: 10, channels: 3, background: "red" } as const;
+  const wide = await sharp({ create }).png().toBuffer();
+  const sources = [
+    file("a.txt", "sent"),
+    file("wide.png", wide),
+    await folder("src", [
+      ["one.ts", "1"],
+      ["lib/two.ts", "2"],
+    ]),
+  ];
+  const ids = await Promise.all(sources.map((source) => skein.upload(source)));
+  await skein.send(ids);
+  await skein.sh("echo edited > a.txt; rm -r wide.png src");
+  expect(skein.names()).toEqual(["a.txt"]);
+
+  const [text, image, zip] = await Promise.all(
+    ids.map((id) => skein.attachments().readOriginal(OPERATOR, skein.chat.id, id)),
+  );
+  expect([text!.name, image!.name, zip!.name]).toEqual(["a.txt", "wide.png", "src.zip"]);
+  expect(Buffer.from(text!.bytes).toString()).toBe("sent");
+  expect(wide.equals(image!.bytes)).toBe(true);
+  const { files } = await unzip(zip!.bytes);
+  expect([...files].map(([path, bytes]) => `${path} ${Buffer.from(bytes).toString()}`)).toEqual([
+    "one.ts 1",
+    "lib/two.ts 2",
+  ]);
+  const reduced = await skein.attachments().readPicture(OPERATOR, skein.chat.id, ids[1]!);
+  expect(reduced.name).toBe("wide.png.jpg");
+});
+
+test("the same bytes are kept once, and a message that does not fit keeps none", async () => {
+  const skein = await startAttachments();
+  const kept = () => fs.readdirSync(join(skein.folder, "../kept"));
+  await skein.attach(file("a.txt", "same"), file("b.txt", "same"));
+  expect(kept()).toHaveLength(1);
+  await skein.engine().trees.withSession(skein.chat.id, async ({ tree }) => {
+    Object.assign(skein.workspaces().of(tree), {
+      limits: { fileBytes: 1e6, bytes: 350, files: 100 },
+    });
+    const sending = skein.attach(file("c", "c".repeat(100)), file("d", "d".repeat(100)));
+    await expect(sending).rejects.toMatchObject({ status: 413 });
+  });
+  expect([skein.names(), kept().length]).toEqual([["a.txt", "b.txt"], 1]);
 });
 
 test("the same message twice places its files once, and no other message can have them", async () => {

@@ -28,3 +28,9 @@ export function pictureHref({ sessionId, share }: FileScope, attachmentId: strin
     query: { share },
   });
 }
+
+export function attachmentHref({ sessionId }: FileScope, attachmentId: string): string {
+  return apiUrl("GET /sessions/{id}/attachments/{attachmentId}", {
+    params: { id: sessionId, attachmentId },
+  });
+}

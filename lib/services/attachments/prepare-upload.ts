@@ -11,6 +11,8 @@ export interface PreparedUpload {
   attachment: Omit<Attachment, "id">;
   /** Keyed by the suffix to the attachment's path: empty, `TEXT_SUFFIX`, or a slash and a path. */
   contents: Map<string, Uint8Array>;
+  /** The file or the zip that was uploaded. For any other folder, a zip of its files. */
+  original: Bytes;
   /** An image as a model is shown it. */
   picture?: Uint8Array;
 }

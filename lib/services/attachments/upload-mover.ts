@@ -40,6 +40,17 @@ export class UploadMover {
     return { type: "image", file, name, mediaType };
   }
 
+  /** Nothing undoes this, since another message may have brought the same bytes. */
+  keepOriginals(attachments: Attachment[]): Promise<void> {
+    return this.workspace.copyInBlobs(
+      new Map(
+        attachments.flatMap(({ id, digest }) =>
+          digest ? [[digest, this.staging.pathOf(id, "original")]] : [],
+        ),
+      ),
+    );
+  }
+
   /** Undoes `moveIn` and `keepPicture`, even if they only partly ran. */
   async moveBack(attachment: Attachment, from: string): Promise<void> {
     for (const { place, path } of this.movesOf(attachment, from)) {

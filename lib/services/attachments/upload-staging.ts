@@ -6,6 +6,7 @@ import { formatBytes } from "@/lib/domain/files";
 import type { FileStore } from "@/lib/tools/workspace/file-store";
 import { rethrowAsFileProblem } from "@/lib/tools/workspace/workspace";
 import type { Clock } from "@/lib/util/clock";
+import { digestOfBytes } from "@/lib/util/digest";
 import { Problem } from "@/lib/util/problem";
 import { pluralize } from "@/lib/util/text";
 import type { PreparedUpload } from "./prepare-upload";
@@ -24,17 +25,22 @@ export class UploadStaging {
     private readonly newId: () => string,
   ) {}
 
-  pathOf(id: string, part: "content" | "picture"): string {
+  pathOf(id: string, part: "content" | "original" | "picture"): string {
     return `${folderFor(id)}/${part}`;
   }
 
   async add(ownerId: string, prepared: PreparedUpload, signal: AbortSignal): Promise<Attachment> {
     const id = this.newId();
-    const attachment = { id, ...prepared.attachment };
+    const attachment = {
+      id,
+      ...prepared.attachment,
+      digest: await digestOfBytes(prepared.original),
+    };
     const writes = [...prepared.contents].map(([suffix, content]) => ({
       place: this.pathOf(id, "content") + suffix,
       content,
     }));
+    writes.push({ place: this.pathOf(id, "original"), content: prepared.original });
     if (prepared.picture) {
       writes.push({ place: this.pathOf(id, "picture"), content: prepared.picture });
     }

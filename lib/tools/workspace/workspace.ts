@@ -155,14 +155,30 @@ export class Workspace {
     });
   }
 
+  /** Makes blobs of files elsewhere in the store, given by blob id: all, or none if they do not fit. */
+  copyInBlobs(places: ReadonlyMap<string, string>): Promise<void> {
+    return this.change(async () => {
+      const missing = new Map<string, string>();
+      for (const [id, place] of places) {
+        if (await this.store.stat(this.blobPath(id))) continue;
+        await this.reserve(await this.store.measure(place));
+        missing.set(id, place);
+      }
+      for (const [id, place] of missing) {
+        await this.store
+          .read(place, Infinity)
+          .then((bytes) => this.store.write(this.blobPath(id), bytes))
+          .catch(rethrowAsFileProblem(id));
+      }
+    });
+  }
+
   deleteBlob(id: string): Promise<void> {
     return this.change(() => this.clear(this.blobPath(id)).catch(rethrowAsFileProblem(id)));
   }
 
   async readBlob(id: string): Promise<Bytes> {
-    return this.store
-      .read(this.blobPath(id), this.limits.fileBytes)
-      .catch(rethrowAsFileProblem(id));
+    return this.store.read(this.blobPath(id), Infinity).catch(rethrowAsFileProblem(id));
   }
 
   /** Creates the folder if needed, so that a real program can work in it, and returns its usage. */

@@ -15,7 +15,9 @@ import type {
   PreparedUpload,
   UploadSource,
 } from "@/lib/services/attachments/prepare-upload";
+import type { Bytes } from "@/lib/tools/workspace/file-store";
 import { isProblem, Problem } from "@/lib/util/problem";
+import { zipChunks } from "@/lib/util/zip";
 import type { FileBundle } from "./bundle";
 import type { ExtractedText } from "./documents";
 import { GitRemote } from "./git-remote";
@@ -65,14 +67,16 @@ class UploadPreparation {
         await readers.run<FileBundle>(job, signal).catch(rethrowNotAttached(name)),
       );
     }
-    if (extensionOf(name) !== "zip") return this.file(safeName(name), bytes);
+    if (extensionOf(name) !== "zip") {
+      return { ...(await this.file(safeName(name), bytes)), original: bytes };
+    }
     const bundle = await readers
       .run<FileBundle>({ type: "zip", bytes }, signal)
       .catch(rethrowNotAttached(name));
-    return this.folder(name.slice(0, -".zip".length), bundle);
+    return this.folder(name.slice(0, -".zip".length), bundle, bytes);
   }
 
-  private async file(name: string, bytes: Uint8Array): Promise<PreparedUpload> {
+  private async file(name: string, bytes: Uint8Array): Promise<Omit<PreparedUpload, "original">> {
     const contents = new Map([["", bytes]]);
     const file = { kind: "file", name, size: bytes.length, files: 1, hasText: false } as const;
     if (rasterTypeOf(bytes)) {
@@ -88,7 +92,11 @@ class UploadPreparation {
     return { attachment: { ...file, hasText: text !== undefined, warning }, contents };
   }
 
-  private async folder(name: string, { files, warning }: FileBundle): Promise<PreparedUpload> {
+  private async folder(
+    name: string,
+    { files, warning }: FileBundle,
+    zip?: Bytes,
+  ): Promise<PreparedUpload> {
     const contents = new Map([...files].map(([path, bytes]) => [`/${path}`, bytes]));
     const size = [...files.values()].reduce((sum, bytes) => sum + bytes.length, 0);
     const notes = await this.addTexts(files, contents);
@@ -103,7 +111,20 @@ class UploadPreparation {
         warning: warnings.join(" ") || undefined,
       },
       contents,
+      original: zip ?? (await this.zipOf(files)),
     };
+  }
+
+  private async zipOf(files: FileBundle["files"]): Promise<Bytes> {
+    const modifiedAt = Date.now();
+    const chunks: Uint8Array[] = [];
+    for await (const chunk of zipChunks(
+      [...files].map(([name, bytes]) => ({ name, modifiedAt, bytes })),
+    )) {
+      this.signal.throwIfAborted();
+      chunks.push(chunk);
+    }
+    return Buffer.concat(chunks);
   }
 
   /** Puts each document's text among the contents, and returns what went wrong with any. */

@@ -1,8 +1,9 @@
 import { SESSION_PARAMS } from "@/app/api/_http/contract";
 import { download, identifyFileReader, fileRoute, pathQuery } from "@/app/api/_http/download";
-import { type ZipInput, zipStream } from "@/app/api/_http/zip";
+import { streamFrom } from "@/app/api/_http/stream-from";
 import { baseName, relativePath, resolvePath } from "@/lib/domain/files";
 import type { Reader } from "@/lib/domain/shares";
+import { type ZipInput, zipChunks } from "@/lib/util/zip";
 
 export const GET = fileRoute(
   {
@@ -21,6 +22,7 @@ export const GET = fileRoute(
         yield { ...file, name: relativePath(file.path, folder) };
       }
     }
-    return download(zipStream(files()), `${baseName(folder) || "files"}.zip`, "application/zip");
+    const zip = streamFrom(zipChunks(files()));
+    return download(zip, `${baseName(folder) || "files"}.zip`, "application/zip");
   },
 );

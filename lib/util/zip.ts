@@ -1,5 +1,3 @@
-import { streamFrom } from "./stream-from";
-
 /** Compressing a file has a fixed cost, which so few bytes do not repay. */
 const MIN_COMPRESSED_BYTES = 1024;
 /** A write costs as much for a few bytes as for many, so small files go out together. */
@@ -12,11 +10,9 @@ export interface ZipInput {
 }
 
 /** Takes each file only when the reader is ready for it. */
-export function zipStream(files: AsyncIterable<ZipInput>): ReadableStream<Uint8Array> {
-  return streamFrom(zipChunks(files));
-}
-
-async function* zipChunks(files: AsyncIterable<ZipInput>): AsyncGenerator<Uint8Array, void> {
+export async function* zipChunks(
+  files: AsyncIterable<ZipInput> | Iterable<ZipInput>,
+): AsyncGenerator<Uint8Array, void> {
   const { Uint8ArrayReader, ZipWriter } = await import("@zip.js/zip.js");
   const made: BlobPart[] = [];
   const output = new WritableStream<BlobPart>({ write: (chunk) => void made.push(chunk) });
