@@ -76,10 +76,10 @@ test(
 );
 
 test(
-  "fifty alike are one group and one stroke, which stands until it is forgotten",
+  "sixty alike are one group and one stroke, which stands until it is forgotten",
   { tag: "@process" },
   async ({ page, skein }) => {
-    const parts = Array.from({ length: 50 }, (_, at) => `Part ${at}`);
+    const parts = Array.from({ length: 60 }, (_, at) => `Part ${at}`);
     skein.play(
       byAgent({
         chat: opensWith(delegate(...parts)),
@@ -88,16 +88,22 @@ test(
       }),
     );
     await startChat(page, "Check every part");
-    await button(page, "Show all 50").click();
-    await expect(card(page, "Part 49")).toContainText("Waiting for you");
-    await button(page, "49 more waiting").click();
-    await expect(tray(page).getByRole("heading")).toHaveText(["every shell command · 49"]);
-    await button(page, "Part 40 echo Part 40").click();
-    await expect(ask(page).locator("pre")).toHaveText("echo Part 40");
+    await button(page, "Show all 60").click();
+    await expect(card(page, "Part 59")).toContainText("Waiting for you");
+    await button(page, "59 more waiting").click();
+    await expect(tray(page).getByRole("heading")).toHaveText(["every shell command · 49 listed"]);
+    await expect(tray(page)).toContainText("10 more will be listed");
+    await button(page, "Part 20 echo Part 20").click();
+    await ask(page).getByLabel("Reason").fill("Half a thought");
+    await button(page, "Part 10 echo Part 10").click();
+    await expect(ask(page).getByLabel("Reason")).toHaveValue("");
+    await button(page, "Part 20 echo Part 20").click();
+    await expect(ask(page).getByLabel("Reason")).toHaveValue("Half a thought");
+    await expect(ask(page).locator("pre")).toHaveText("echo Part 20");
     await button(page, "Allow").click();
-    await expect(card(page, "Part 40")).toHaveAttribute("data-status", "completed");
+    await expect(card(page, "Part 20")).toHaveAttribute("data-status", "completed");
 
-    const label = "In this chat: every shell command (49 waiting)";
+    const label = "In this chat: every shell command (59 waiting)";
     await page.getByLabel("Applies to").selectOption({ label });
     await button(page, "Refuse").click();
     await expect(tray(page)).toBeHidden();
@@ -107,7 +113,29 @@ test(
     await button(page, "Forget every shell command").click();
     await expect(standing).toBeHidden();
     await page.keyboard.press("Escape");
-    await expect(transcript(page)).toContainText("Reports read: 50.");
+    await expect(transcript(page)).toContainText("Reports read: 60.");
+  },
+);
+
+test(
+  "a long command scrolls, and its buttons stay in view",
+  { tag: "@process" },
+  async ({ page, skein }) => {
+    skein.play(
+      byAgent({
+        chat: opensWith(delegate("Builder")),
+        Builder: reports(shell("echo line\n".repeat(300))),
+      }),
+    );
+    const id = await startChat(page, "Build it");
+    await expect(button(page, "Allow")).toBeInViewport({ ratio: 1 });
+    await page.setViewportSize({ width: 390, height: 660 });
+    await expect(button(page, "Allow")).toBeInViewport({ ratio: 1 });
+    const { children } = await skein.server.json(`/api/sessions/${id}/children`);
+    await page.goto(`/s/${id}?inspect=tree&child=${children[0].id}`);
+    await expect(
+      page.getByLabel("Selected child").getByRole("button", { name: "Allow" }),
+    ).toBeInViewport({ ratio: 1 });
   },
 );
 

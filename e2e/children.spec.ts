@@ -57,6 +57,36 @@ test("children are live cards, the chat goes on, and each ending leaves a receip
   await expect(button(page, "Stop all")).toBeHidden();
 });
 
+test("a steer is never shown as refused, nor as pending once its child is stopped", async ({
+  page,
+  skein,
+}) => {
+  const [lastReply, next] = [gate(), gate()];
+  skein.play(
+    byAgent({
+      chat: opensWith(delegate("Survey")),
+      Survey: ({ called }) =>
+        heldAt(called.length === 0 ? lastReply : next, "Looking", finish("Found it."))(),
+    }),
+  );
+  await startChat(page, "Survey the market");
+  await lastReply.reached;
+  await card(page, "Survey").getByRole("link").click();
+  await page.getByRole("navigation", { name: "Breadcrumbs" }).waitFor();
+  await say(page, "Europe only");
+  await expect(transcript(page)).toContainText("Pending");
+  lastReply.open();
+  await expect(transcript(page)).toContainText("Postponed to read new input");
+  await expect(transcript(page)).not.toContainText("Refused");
+
+  await next.reached;
+  await say(page, "And Asia");
+  await expect(transcript(page)).toContainText("Pending");
+  await button(page, "Stop").click();
+  await expect(transcript(page)).toContainText("Not read · this child ended first");
+  next.open();
+});
+
 test("a child's page streams, steers, shows the whole result and continues", async ({
   page,
   skein,

@@ -25,6 +25,7 @@ test("chats are listed in pages, filtered, renamed and deleted", async ({
   await page.keyboard.press("Enter");
   await expect(page.getByRole("heading", { level: 1 })).toHaveText("Quarterly review");
   await expect(page).toHaveTitle(/Quarterly review · Skein$/);
+  await expect(list.getByRole("link", { name: "Quarterly review" })).toBeFocused();
 
   const second = await context.newPage();
   await second.goto(page.url());

@@ -44,6 +44,15 @@ test("editing and regenerating make branches, between which one can move", async
   await expect(bubbles(page)).toHaveText(["First", "Answer 1.", "Second", "Answer 2."]);
   await expect(page.getByText("1 of 2")).toBeVisible();
 
+  // Versions that are made and deleted elsewhere show at once.
+  const path = `/api/sessions/${page.url().split("/").at(-1)}`;
+  const other = await skein.server.json(`${path}/branches`, {
+    body: { id: "elsewhere", seq: 3, text: "Third" },
+  });
+  await expect(page.getByText("1 of 3")).toBeVisible();
+  await page.request.delete(`/api/sessions/${other.id}`);
+  await expect(page.getByText("1 of 2")).toBeVisible();
+
   const branchPath = `/api/sessions/${branchId}`;
   await skein.server.json(branchPath, { method: "PATCH", body: { visibility: "team" } });
   await button(page, "People: Private").click();

@@ -1,4 +1,5 @@
 import { type ReactNode, useEffect, useState } from "react";
+import { useSavedText } from "@/components/chat/use-saved-text";
 import { Button } from "@/components/ui/button";
 import { ErrorMessage } from "@/components/ui/callout";
 import { isEnter } from "@/components/ui/keyboard";
@@ -11,19 +12,14 @@ import { printable } from "@/lib/util/printable";
 /** A new ask ignores clicks for this long, since they were meant for the one it replaced. */
 const CLICK_GUARD_MS = 400;
 
-interface Props {
-  ask: Ask;
-  /** All the asks that are shown, including this one. */
-  waiting: Ask[];
-}
-
-export function AnswerForm({ ask, waiting }: Props): ReactNode {
+export function AnswerForm({ ask }: { ask: Ask }): ReactNode {
+  const [typed, revise] = useSavedText(`ask ${ask.id}`);
   const answer = useAnswerAsk(
     useLive((state) => state.session.id),
     ask,
+    () => revise(() => ""),
   );
   const [reach, setReach] = useState<AnswerReach>("once");
-  const [typed, setTyped] = useState("");
   const [isNew, setNew] = useState(true);
   useEffect(() => {
     const timer = setTimeout(() => setNew(false), CLICK_GUARD_MS);
@@ -39,7 +35,7 @@ export function AnswerForm({ ask, waiting }: Props): ReactNode {
   return (
     <>
       {ask.options && ask.options.length > 0 && (
-        <div className="flex flex-wrap gap-2">
+        <div className="-m-1 flex min-h-10 flex-wrap gap-2 overflow-y-auto p-1">
           {[...new Set(ask.options)].map((option) => (
             <Button
               key={option}
@@ -58,7 +54,7 @@ export function AnswerForm({ ask, waiting }: Props): ReactNode {
           placeholder={textName}
           value={typed}
           maxLength={MAX_ANSWER_CHARS}
-          onChange={(event) => setTyped(event.target.value)}
+          onChange={(event) => revise(() => event.target.value)}
           onKeyDown={(event) => {
             if (!isEnter(event) || !text || isLocked) return;
             if (isQuestion) accept(text);
@@ -67,7 +63,7 @@ export function AnswerForm({ ask, waiting }: Props): ReactNode {
           // An approval leaves a whole row to say how far it reaches.
           className={`h-8 min-w-0 grow rounded-lg border border-edge bg-raised px-3 shadow-card outline-offset-0 ${isQuestion ? "basis-72" : "basis-full"}`}
         />
-        <ReachSelect ask={ask} waiting={waiting} reach={reach} onChange={setReach} />
+        <ReachSelect ask={ask} reach={reach} onChange={setReach} />
         <Button disabled={isLocked} onClick={refuse} className="ms-auto">
           {isQuestion ? "Decline" : "Refuse"}
         </Button>
@@ -85,17 +81,20 @@ export function AnswerForm({ ask, waiting }: Props): ReactNode {
 }
 
 function ReachSelect({
-  ask: { kind, scopes },
-  waiting,
+  ask: { kind, scopes, covers },
   reach,
   onChange,
-}: Props & { reach: AnswerReach; onChange: (reach: AnswerReach) => void }): ReactNode {
+}: {
+  ask: Ask;
+  reach: AnswerReach;
+  onChange: (reach: AnswerReach) => void;
+}): ReactNode {
   const wider = (["chat", "alike"] as const).flatMap((value) => {
     const scope = scopes[value];
     if (!scope) return [];
-    const { length } = waiting.filter((other) => other.scopes[value]?.key === scope.key);
-    const covers = kind === "question" ? "whoever asks the same" : printable(scope.label);
-    return { value, name: `In this chat: ${covers}${length > 1 ? ` (${length} waiting)` : ""}` };
+    const count = covers[value] ?? 1;
+    const whom = kind === "question" ? "whoever asks the same" : printable(scope.label);
+    return { value, name: `In this chat: ${whom}${count > 1 ? ` (${count} waiting)` : ""}` };
   });
   if (wider.length === 0) return null;
   return (

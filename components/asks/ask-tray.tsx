@@ -3,6 +3,7 @@ import Link from "next/link";
 import { type ReactNode, useState } from "react";
 import { useShell } from "@/components/shell/shell-context";
 import { Disclosure } from "@/components/ui/disclosure";
+import { KEYBOARD_SCROLL_PROPS } from "@/components/ui/keyboard";
 import { StatusIcon } from "@/components/ui/status";
 import { groupSimilarAsks } from "@/lib/client/api/asks";
 import { sessionHref } from "@/lib/client/browser/hrefs";
@@ -16,24 +17,29 @@ const MAX_LISTED_CHARS = 160;
 
 /** One ask in full, the oldest unless another was picked, and the rest in a list beneath it. */
 export function AskTray(): ReactNode {
-  const { parentId, asks, openAsks } = useLive((state) => state.session);
+  const { asks, unlistedAsks } = useLive((state) => state.session);
   const [pickedId, pick] = useState<string>();
   const ask = asks.find((one) => one.id === pickedId) ?? asks[0];
   if (!ask) return null;
-  // A child's page is not told how many of the tree's asks are its own.
-  const more = (parentId === null ? openAsks : asks.length) - 1;
+  const more = asks.length + unlistedAsks - 1;
   return (
     <section
       aria-label="Waiting for you"
-      className="flex max-h-[55dvh] flex-col overflow-y-auto rounded-xl border border-warn/40 bg-raised shadow-card"
+      className="flex max-h-[55dvh] flex-col rounded-xl border border-warn/40 bg-raised shadow-card"
     >
       <AskWithForm key={ask.id} ask={ask} />
       {more > 0 && (
-        <div className="border-t px-3 py-0.5">
+        <div className="max-h-[20dvh] shrink-0 overflow-y-auto border-t px-3 py-0.5">
           <Disclosure icon={<ListTodo />} summary={`${more} more waiting`}>
-            <OtherAsks asks={asks.filter((one) => one !== ask)} onPick={pick} />
-            {more >= asks.length && (
-              <p className="text-xs text-muted">The newest appear as these are answered.</p>
+            <OtherAsks
+              asks={asks.filter((one) => one !== ask)}
+              isAll={unlistedAsks === 0}
+              onPick={pick}
+            />
+            {unlistedAsks > 0 && (
+              <p className="text-xs text-muted">
+                {unlistedAsks} more will be listed as these are answered.
+              </p>
             )}
           </Disclosure>
         </div>
@@ -42,15 +48,20 @@ export function AskTray(): ReactNode {
   );
 }
 
-/** An ask of this session or a descendant, and the form that answers it. */
+/** An ask of this session or a descendant, and its form, which stays in view as the rest scrolls. */
 export function AskWithForm({ ask }: { ask: Ask }): ReactNode {
   const { canWrite } = useShell();
-  const { id, asks } = useLive((state) => state.session);
+  const id = useLive((state) => state.session.id);
   return (
-    <div data-testid="ask" className="flex flex-col gap-2 p-3">
-      <AskDetails ask={ask} isOwn={ask.asker.id === id} />
+    <div data-testid="ask" className="flex min-h-0 flex-col gap-2 overflow-y-auto p-3">
+      <div
+        {...KEYBOARD_SCROLL_PROPS}
+        className="flex min-h-11 flex-col gap-2 overflow-y-auto -outline-offset-2"
+      >
+        <AskDetails ask={ask} isOwn={ask.asker.id === id} />
+      </div>
       {canWrite ? (
-        <AnswerForm ask={ask} waiting={asks} />
+        <AnswerForm ask={ask} />
       ) : (
         <p className="text-xs text-muted">As a viewer, you cannot answer this.</p>
       )}
@@ -93,13 +104,22 @@ function AskDetails({ ask, isOwn }: { ask: Ask; isOwn: boolean }): ReactNode {
   );
 }
 
-function OtherAsks({ asks, onPick }: { asks: Ask[]; onPick: (id: string) => void }): ReactNode {
+function OtherAsks({
+  asks,
+  isAll,
+  onPick,
+}: {
+  asks: Ask[];
+  isAll: boolean;
+  onPick: (id: string) => void;
+}): ReactNode {
   return (
-    <div className="max-h-40 overflow-y-auto">
+    <div>
       {groupSimilarAsks(asks).map(({ key, label, asks: alike }) => (
         <section key={key} aria-label={label}>
           <h2 className="py-1 text-xs font-medium text-muted first-letter:uppercase">
             {label} · {alike.length}
+            {!isAll && " listed"}
           </h2>
           {alike.map(({ id, asker, title, detail }) => (
             <button

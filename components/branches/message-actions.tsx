@@ -48,7 +48,7 @@ export function MessageActions({ seq, text, input, children }: Props): ReactNode
           onCancel={stopEditing}
         />
       )}
-      <div className={`flex h-7 items-center ${isOwn ? "flex-row-reverse" : "-ms-2"}`}>
+      <div className={`flex min-h-7 items-center ${isOwn ? "flex-row-reverse" : "-ms-2"}`}>
         {isChat && <VersionSteppers chatId={chatId} seq={seq} />}
         <div className="flex min-w-0 items-center group-hover/row:opacity-100 focus-within:opacity-100 pointer-fine:opacity-0">
           {text && <CopyButton label={input ? "Copy this text" : "Copy this reply"} text={text} />}

@@ -19,7 +19,7 @@ export function Breadcrumbs(): ReactNode {
             <Link
               href={live.hrefOf(ancestor.id)}
               prefetch={false}
-              className="truncate rounded py-1 hover:text-ink"
+              className="truncate rounded py-1 touch:py-3 hover:text-ink"
             >
               {ancestor.title}
             </Link>

@@ -8,6 +8,7 @@ import { onDemand } from "@/components/ui/on-demand";
 import { Prose } from "@/components/ui/prose";
 import { withdrawMessage } from "@/lib/client/api/session-actions";
 import { textOfMessage } from "@/lib/client/chat/transcript-rows";
+import { hasEnded } from "@/lib/client/live/subtree";
 import { useLive, useLiveSession } from "@/lib/client/live/use-live";
 import type { Message } from "@/lib/domain/message";
 import { isShared } from "@/lib/domain/session";
@@ -116,17 +117,21 @@ function PendingNote({ message }: { message: Message }): ReactNode {
   const hasWorkflow = useLive((state) =>
     [...state.workflows.values()].some(({ status }) => status === "running"),
   );
+  const status = useLive((state) => state.session.status);
   const { mode = "steer" } = message;
+  const wait =
+    hasWorkflow && mode === "steer"
+      ? "waiting for the workflow to end"
+      : INPUT_MODE_LABELS[mode].pending;
   const sessionId = useLive((state) => state.session.id);
   const [error, setError] = useState<Error | null>(null);
   return (
     <>
       <div className="flex min-h-7 animate-late items-center gap-1.5 text-xs text-muted">
         <Clock className="size-3.5" />
-        Pending ·{" "}
-        {hasWorkflow && mode === "steer"
-          ? "waiting for the workflow to end"
-          : INPUT_MODE_LABELS[mode].pending}
+        {hasEnded(status)
+          ? "Not read · this child ended first"
+          : `Pending · ${status === "paused" ? "read once the agent goes on" : wait}`}
         {canWrite &&
           (isOwn || ownsChat) &&
           message.author.kind === "person" &&

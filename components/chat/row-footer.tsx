@@ -8,7 +8,11 @@ import { useLiveSession } from "@/lib/client/live/use-live";
 export function RowFooter({ row }: { row: TranscriptRowData }): ReactNode {
   const { visit } = useLiveSession();
   const actions = !visit && actionsOf(row);
-  return actions && <div className="mt-0.5 -mb-3 min-h-7">{actions}</div>;
+  return (
+    actions && (
+      <div className="mt-0.5 -mb-3 min-h-7 touch:-mt-1 touch:-mb-4 touch:min-h-11">{actions}</div>
+    )
+  );
 }
 
 function actionsOf(row: TranscriptRowData): ReactNode {

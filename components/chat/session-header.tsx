@@ -30,7 +30,7 @@ export function SessionHeader(): ReactNode {
       <h1 className="truncate font-semibold">{title}</h1>
       {parentId === null && <BranchOriginLink chatId={session.id} />}
       {isScriptedModel(session.model) && <TourBadge />}
-      <div className="ms-auto flex shrink-0 items-center gap-0.5 text-xs sm:gap-3 text-muted">
+      <div className="ms-auto flex shrink-0 items-center text-xs sm:gap-3 text-muted">
         <output>
           {isReconnecting && (
             <span className="flex animate-late items-center gap-1.5 font-medium text-warn">

@@ -1,4 +1,4 @@
-import { Wrench } from "lucide-react";
+import { Clock, Wrench } from "lucide-react";
 import type { ReactNode } from "react";
 import { OutputButton } from "@/components/files/output-button";
 import { LockedDisclosure, Disclosure, VerbatimText } from "@/components/ui/disclosure";
@@ -14,6 +14,13 @@ interface Props {
   notes?: MessageNotes;
 }
 
+const REMARK_CLASSES = "max-w-1/2 shrink-0 truncate py-0.5 text-xs font-medium text-soft";
+
+const POSTPONED = {
+  input: "Postponed to read new input",
+  children: "Postponed for its children",
+};
+
 export function ToolCall({ call, answer, notes }: Props): ReactNode {
   const isWithheld = useLiveSession().visit?.link.detail === "conversation";
   const isAsking = useLive(({ session }) => session.asks.some(({ callId }) => callId === call.id));
@@ -24,21 +31,28 @@ export function ToolCall({ call, answer, notes }: Props): ReactNode {
         {summarizeToolArguments(call.arguments)}
       </span>
       {isAsking && <StatusLabel status="waiting" className="shrink-0 py-0.5" />}
+      {notes?.postponed && <span className={REMARK_CLASSES}>{POSTPONED[notes.postponed]}</span>}
       {notes?.answered && <AnsweredBy call={call} {...notes.answered} />}
     </>
   );
-  if (isWithheld) return <LockedDisclosure icon={<CallIcon answer={answer} />} summary={summary} />;
+  if (isWithheld)
+    return <LockedDisclosure icon={<CallIcon answer={answer} notes={notes} />} summary={summary} />;
   // What a refusal says is meant for the model.
-  const error = answer?.isError && notes?.answered?.allow !== false && (
+  const hasFailed = answer?.isError && !notes?.postponed;
+  const error = hasFailed && notes?.answered?.allow !== false && (
     <p className="ms-6 mb-1 line-clamp-3 text-bad wrap-anywhere">{answer.text}</p>
   );
-  const icon = isAsking ? <StatusIcon status="waiting" /> : <CallIcon answer={answer} />;
+  const icon = isAsking ? (
+    <StatusIcon status="waiting" />
+  ) : (
+    <CallIcon answer={answer} notes={notes} />
+  );
   return (
     <Disclosure icon={icon} summary={summary} whileClosed={error}>
       <VerbatimText caption="Arguments" text={prettyPrintJson(call.arguments)} />
       {answer ? (
         <VerbatimText
-          caption={answer.isError ? "Error" : "Answer"}
+          caption={hasFailed ? "Error" : "Answer"}
           text={prettyPrintJson(answer.text)}
         />
       ) : (
@@ -56,14 +70,15 @@ function AnsweredBy({
 }: Pick<Props, "call"> & NonNullable<MessageNotes["answered"]>): ReactNode {
   const [yes, no] = call.name === "ask_user" ? ["Answered", "Declined"] : ["Allowed", "Refused"];
   return (
-    <span className="max-w-1/2 shrink-0 truncate py-0.5 text-xs font-medium text-soft">
+    <span className={REMARK_CLASSES}>
       {allow ? yes : no} by {by}
     </span>
   );
 }
 
-function CallIcon({ answer }: Pick<Props, "answer">): ReactNode {
+function CallIcon({ answer, notes }: Omit<Props, "call">): ReactNode {
   const isRunning = useLive((state) => !answer && state.session.status === "running");
+  if (notes?.postponed) return <Clock />;
   if (answer?.isError) return <StatusIcon status="failed" />;
   return isRunning ? <StatusIcon status="running" /> : <Wrench />;
 }

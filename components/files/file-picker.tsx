@@ -6,7 +6,7 @@ import { MAX_SHARED_FILES, baseName, formatBytes } from "@/lib/domain/files";
 import { pluralize } from "@/lib/util/text";
 import { FolderBreadcrumbs, FileIcon, MoreFiles } from "./parts";
 
-const ROW = "flex h-8 w-full items-center gap-2 rounded-md px-2 hover:bg-wash pointer-coarse:h-10";
+const ROW = "flex h-8 w-full items-center gap-2 rounded-md px-2 hover:bg-wash touch:h-11";
 
 interface Props {
   sessionId: string;

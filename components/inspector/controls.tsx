@@ -34,7 +34,7 @@ export function SearchField({ label, hint = label }: { label: string; hint?: str
   }, [text, isTyping]);
   return (
     <div className="relative min-w-28 flex-1">
-      <Search className="pointer-events-none absolute start-2 top-1.75 size-3.5 text-muted" />
+      <Search className="pointer-events-none absolute inset-y-0 start-2 my-auto size-3.5 text-muted" />
       <input
         type="search"
         aria-label={label}

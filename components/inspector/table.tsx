@@ -1,13 +1,16 @@
 import { ArrowDown, ArrowUp } from "lucide-react";
 import { type ReactNode, useRef } from "react";
 import { StatusIcon } from "@/components/ui/status";
+import { useIsTouch } from "@/components/ui/use-is-touch";
 import { navigateInspector } from "@/lib/client/inspector/location";
 import type { Card } from "@/lib/domain/session";
 import { useVirtualRows } from "./use-virtual-rows";
 
 const ROW_PX = 32;
+/** A button for a finger, and its cell's border. */
+const TOUCH_ROW_PX = 45;
 const MAX_COLUMN_PX = 320;
-const MAX_CHILD_COLUMN_PX = 240;
+const MAX_CHILD_COLUMN_PX = 280;
 
 export interface TableColumn<Row> {
   id: string;
@@ -42,11 +45,11 @@ export function childColumnWidth(cards: Iterable<Card>): number {
 /** A table of any length, of which only the rows in view are drawn. */
 export function Table<Row>({ label, columns, rows, keyOf, sort }: Props<Row>): ReactNode {
   const frame = useRef<HTMLElement>(null);
-  const list = useVirtualRows(frame, rows.length, ROW_PX);
+  const list = useVirtualRows(frame, rows.length, useIsTouch() ? TOUCH_ROW_PX : ROW_PX);
   const drawn = list.getVirtualItems();
   const width = columns.reduce((sum, column) => sum + column.width, 0);
   const classesOf = ({ alignsEnd }: TableColumn<Row>): string =>
-    `h-8 truncate border-b bg-canvas px-3 first:sticky first:start-0 ${alignsEnd ? "text-end" : "text-start"}`;
+    `h-8 truncate border-b bg-canvas px-3 touch:h-11.25 touch:py-0 first:sticky first:start-0 ${alignsEnd ? "text-end" : "text-start"}`;
 
   return (
     <section

@@ -33,7 +33,7 @@ export function SettingsFrame({ children }: { children: ReactNode }): ReactNode 
             href={href}
             prefetch={false}
             aria-current={href === path ? "page" : undefined}
-            className="flex h-8 items-center rounded-lg px-2.5 font-medium text-muted hover:text-ink aria-[current]:bg-wash aria-[current]:text-ink pointer-coarse:h-10"
+            className="flex h-8 items-center rounded-lg px-2.5 font-medium text-muted hover:text-ink aria-[current]:bg-wash aria-[current]:text-ink touch:h-11"
           >
             {name}
           </Link>

@@ -1,7 +1,7 @@
 import { AtSign, Ellipsis, Pencil, Trash2 } from "lucide-react";
 import Link from "next/link";
 import { useRouter } from "next/navigation";
-import { type KeyboardEvent, memo, type ReactNode, useRef, useState } from "react";
+import { type KeyboardEvent, memo, type ReactNode, useEffect, useRef, useState } from "react";
 import { Button } from "@/components/ui/button";
 import { ErrorMessage } from "@/components/ui/callout";
 import { isEnter } from "@/components/ui/keyboard";
@@ -30,6 +30,12 @@ export const ChatItem = memo(function ChatItem({ chat, isOpen }: Props): ReactNo
   const [task, setTask] = useState<"rename" | "delete" | null>(null);
   const [trigger, menu] = usePopup("menu");
   const endTask = (): void => setTask(null);
+  const link = useRef<HTMLAnchorElement>(null);
+  useEffect(() => {
+    if (task !== "rename") return undefined;
+    // Unless the person has moved it, the focus goes with the field.
+    return () => focusIfLost(link.current);
+  }, [task]);
   const status = listedStatus(chat);
   const mark = useMarkChat(chat.id);
   const items: MenuItem[] = shelfOptions(chat).map(({ icon, name, shelf }) => ({
@@ -47,11 +53,12 @@ export const ChatItem = memo(function ChatItem({ chat, isOpen }: Props): ReactNo
         <Rename chat={chat} onDone={endTask} />
       ) : (
         <Link
+          ref={link}
           href={listedChatHref(chat)}
           prefetch={false}
           aria-current={isOpen ? "page" : undefined}
           onClick={() => showDrawer(false)}
-          className="flex h-8 items-center gap-2 rounded-lg px-2 text-soft -outline-offset-2 group-focus-within:pe-8 group-hover:bg-wash group-hover:pe-8 group-has-aria-expanded:pe-8 aria-[current]:bg-wash aria-[current]:font-medium aria-[current]:text-ink pointer-coarse:h-10 pointer-coarse:pe-8"
+          className="flex h-8 items-center gap-2 rounded-lg px-2 text-soft -outline-offset-2 group-focus-within:pe-8 group-hover:bg-wash group-hover:pe-8 group-has-aria-expanded:pe-8 aria-[current]:bg-wash aria-[current]:font-medium aria-[current]:text-ink touch:h-11 touch:pe-11!"
         >
           <span className={`flex-1 truncate ${chat.unread ? "font-semibold text-ink" : ""}`}>
             {chat.title}
@@ -70,7 +77,7 @@ export const ChatItem = memo(function ChatItem({ chat, isOpen }: Props): ReactNo
           type="button"
           {...trigger}
           aria-label={`Options for ${chat.title}`}
-          className="absolute end-0 top-0 grid size-8 pointer-coarse:h-10 place-items-center rounded-lg text-muted opacity-0 -outline-offset-2 group-focus-within:opacity-100 group-hover:opacity-100 hover:text-ink aria-expanded:opacity-100 pointer-coarse:opacity-100"
+          className="absolute end-0 top-0 grid size-8 touch:h-11 place-items-center rounded-lg text-muted opacity-0 -outline-offset-2 group-focus-within:opacity-100 group-hover:opacity-100 hover:text-ink aria-expanded:opacity-100 touch:opacity-100"
         >
           <Ellipsis />
         </button>
@@ -118,7 +125,11 @@ function Rename({ chat, onDone }: { chat: Session; onDone: () => void }): ReactN
   };
   const isConflict = isProblem(change.error) && change.error.status === 409;
   const onKeyDown = (event: KeyboardEvent<HTMLInputElement>): void => {
-    if (isEnter(event)) save({ title: opened });
+    if (isEnter(event)) {
+      // The key would otherwise go on to follow the link that gets the focus.
+      event.preventDefault();
+      save({ title: opened });
+    }
     if (event.key !== "Escape") return;
     event.stopPropagation();
     cancelled.current = true;
@@ -149,6 +160,10 @@ function Rename({ chat, onDone }: { chat: Session; onDone: () => void }): ReactN
       )}
     </>
   );
+}
+
+function focusIfLost(element: HTMLElement | null): void {
+  if (document.activeElement === document.body) element?.focus();
 }
 
 function selectAll(input: HTMLInputElement | null): void {

@@ -13,7 +13,7 @@ export function PageHeader({ children }: { children?: ReactNode }): ReactNode {
   const countId = useId();
   return (
     <header
-      className={`flex h-12 shrink-0 items-center gap-2 ps-2 pe-4 md:ps-4 ${children ? "border-b" : "md:hidden"}`}
+      className={`flex h-12 shrink-0 items-center gap-2 ps-2 pe-4 max-sm:gap-1 max-sm:px-1 md:ps-4 touch:h-14 ${children ? "border-b" : "md:hidden"}`}
     >
       <div className="relative flex md:hidden">
         <IconButton
@@ -25,7 +25,7 @@ export function PageHeader({ children }: { children?: ReactNode }): ReactNode {
         {attentionCount > 0 && (
           <span
             id={countId}
-            className="pointer-events-none absolute -end-1 -top-0.5 min-w-4 rounded-full bg-accent px-1 text-center text-xs font-medium text-canvas"
+            className="pointer-events-none absolute -end-1 -top-0.5 touch:end-0 touch:top-0.5 min-w-4 rounded-full bg-accent px-1 text-center text-xs font-medium text-canvas"
           >
             {attentionCount}
             <span className="sr-only"> with news for you</span>

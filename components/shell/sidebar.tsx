@@ -55,7 +55,7 @@ export function Sidebar({
         <PageLink href="/recipes" icon={BookOpen} name="Recipes" />
         <PageLink href="/workflows" icon={Workflow} name="Workflows" />
         <div className="relative">
-          <ListFilter className="pointer-events-none absolute start-2 top-2 text-muted" />
+          <ListFilter className="pointer-events-none absolute inset-y-0 start-2 my-auto text-muted" />
           <input
             type="search"
             aria-label="Filter chats"
@@ -104,7 +104,7 @@ function PageLink({
       prefetch={false}
       aria-current={isHere ? "page" : undefined}
       onClick={() => showDrawer(false)}
-      className="flex h-8 items-center gap-2 rounded-lg px-2 font-medium hover:bg-wash aria-[current]:bg-wash"
+      className="flex h-8 items-center gap-2 rounded-lg px-2 font-medium hover:bg-wash aria-[current]:bg-wash touch:h-11"
     >
       <Icon className="text-soft" />
       {name}

@@ -23,7 +23,7 @@ interface StyleProps {
 }
 
 function classesOf({ variant = "outline", size = "medium", className = "" }: StyleProps): string {
-  return `inline-flex shrink-0 items-center justify-center font-medium whitespace-nowrap transition-colors disabled:opacity-45 ${VARIANTS[variant]} ${SIZES[size]} ${className}`;
+  return `inline-flex shrink-0 items-center justify-center font-medium whitespace-nowrap transition-colors disabled:opacity-45 touch:min-h-11 touch:min-w-11 ${VARIANTS[variant]} ${SIZES[size]} ${className}`;
 }
 
 type ButtonProps = StyleProps & ComponentProps<"button">;

@@ -28,7 +28,7 @@ export function Disclosure({
         type="button"
         aria-expanded={open}
         onClick={() => setOpen(!open)}
-        className="group flex min-h-7 w-full items-start gap-2 rounded-md py-1 text-start text-muted hover:text-ink"
+        className="group flex min-h-7 w-full items-start gap-2 rounded-md py-1 text-start text-muted hover:text-ink touch:py-3"
       >
         <span className="flex h-5 items-center">{icon}</span>
         {summary}

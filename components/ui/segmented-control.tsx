@@ -28,7 +28,7 @@ export function SegmentedControl<Value extends string>({
           {choices.map(({ value, name, disabled }) => (
             <label
               key={value}
-              className="relative flex h-7 flex-auto items-center justify-center rounded-md text-xs font-medium whitespace-nowrap text-soft outline-accent has-checked:bg-raised has-checked:text-ink has-checked:ring-1 has-checked:ring-edge has-focus-visible:outline-2 has-disabled:opacity-45 pointer-coarse:h-9"
+              className="relative flex h-7 flex-auto items-center justify-center rounded-md text-xs font-medium whitespace-nowrap text-soft outline-accent has-checked:bg-raised has-checked:text-ink has-checked:ring-1 has-checked:ring-edge has-focus-visible:outline-2 has-disabled:opacity-45 touch:h-11"
             >
               <input
                 type="radio"

@@ -32,7 +32,7 @@ export function useListbox(query: string, count: number, pick: (index: number) =
       onPointerMove: () => index === active || choose({ query, index }),
       onClick: () => pick(index),
       className:
-        "flex min-h-8 cursor-default scroll-my-8 items-center gap-2 rounded-lg px-2 py-1 aria-selected:bg-wash pointer-coarse:min-h-10",
+        "flex min-h-8 cursor-default scroll-my-8 items-center gap-2 rounded-lg px-2 py-1 aria-selected:bg-wash touch:min-h-11",
     }),
     pickActive: () => pick(active),
     handleKey(event) {

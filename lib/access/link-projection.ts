@@ -71,6 +71,7 @@ export class LinkProjection implements Projection {
       standingAnswers: [],
       openAsks: 0,
       asks: [],
+      unlistedAsks: 0,
       ownerId: "",
       visibility: "private",
       memberIds: [],
@@ -206,7 +207,7 @@ export class LinkProjection implements Projection {
   }
 
   private narrow(message: Message): Message {
-    const { delivered, ending, replayed, task, talk, cut, synthetic, compaction, pass } =
+    const { delivered, ending, replayed, task, talk, cut, synthetic, compaction, pass, postponed } =
       message.notes;
     const attachments = this.hidesArguments
       ? undefined
@@ -235,6 +236,7 @@ export class LinkProjection implements Projection {
         synthetic,
         compaction,
         pass,
+        postponed,
         attachments,
       },
       createdAt: message.createdAt,

@@ -13,18 +13,18 @@ import type { WorkflowCard } from "@/lib/domain/workflows";
 import { reportOf } from "@/lib/store/report";
 import type { StoredResult } from "@/lib/store/results";
 import type { SearchDocument } from "@/lib/store/search/documents";
-import { agentsWithAsks, isBusy, openAsksOf, pauseOf, statusOf } from "@/lib/store/status";
+import { isBusy, pauseOf, statusOf } from "@/lib/store/status";
 import type { StoredLane } from "@/lib/store/timeline";
 import { isChild, isExternal, type Agent, type ChildAgent } from "@/lib/store/tree";
 import { required } from "@/lib/util/assert";
 import { isJsonObject, type Json } from "@/lib/util/json";
 import { lastChars, firstChars } from "@/lib/util/text";
 import { activityOf, formatActivity, streamedReplyOf } from "./activity";
+import { askFieldsOf } from "./ask-projection";
 import { teamLane } from "./lane-projection";
 
 export const UNTITLED = "New chat";
 const TAIL_CHARS = 240;
-const SHOWN_ASKS = 50;
 const PREVIEW_CHARS = 1_200;
 
 /** What one audience sees. Each lists every field that it lets out, so a new one stays private. */
@@ -204,22 +204,6 @@ export class TeamProjection {
 /** Whether the `all` view shows the message: as a bubble, a tool's result or a receipt. */
 export function isShownInTranscript(message: Pick<Message, "userVisible" | "notes">): boolean {
   return message.userVisible || isNotice(message.notes);
-}
-
-/** Only for those who have access to the chat, never a link: an ask quotes a tool's arguments. */
-function askFieldsOf(
-  agent: Agent,
-): Pick<Session, "approvals" | "standingAnswers" | "openAsks" | "asks"> {
-  const { approvals, standingAnswers, openAsks } = agent.tree.root.session;
-  const asks = agentsWithAsks(agent.tree)
-    .filter((asker) => asker.isWithin(agent))
-    .flatMap((asker) => openAsksOf(asker).map((ask) => ({ ask, asker: asker.actor })))
-    .toSorted((a, b) => a.ask.createdAt - b.ask.createdAt)
-    .slice(0, SHOWN_ASKS)
-    .map(({ ask: { id, kind, title, detail, options, scopes, callId, createdAt }, asker }) => {
-      return { id, kind, title, detail, options, scopes, callId, createdAt, asker };
-    });
-  return { approvals, standingAnswers, openAsks, asks };
 }
 
 export function toSearchHit(source: SearchDocument, snippet: SnippetFragment[]): SearchHit {

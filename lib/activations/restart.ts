@@ -9,6 +9,7 @@ import { isChild, isExternal, type Agent, type ChildAgent, type Tree } from "@/l
 import { runningWorkflowsOf } from "@/lib/store/workflows";
 import { failStartedExternalChildren } from "./external/endings";
 import type { SubagentOperation } from "./subagent-operation";
+import { CLOCK_SAVE_MS } from "./work-clocks";
 
 const CRASHED_TOO_OFTEN = `The server crashed ${MAX_TURN_CRASHES} times during this turn, so it was stopped.`;
 
@@ -27,11 +28,12 @@ export function recordInterruption(
   const wasAtWork = (agent: Agent): boolean =>
     ["running", "parked"].includes(agent.session.phase) && !waitsForPerson(agent);
   for (const agent of [...tree.unsettled, tree.root].filter(wasAtWork)) {
-    const { phase, updatedAt } = agent.session;
+    const { phase } = agent.session;
     const wasUnfinished = !isHalted(agent) && !pauseOf(agent);
     if (phase === "running") recordTimelineEvent(tx, agent, { kind: cause });
-    // The time of a crash is not known, so its clock stops at the last stored step.
-    setPhase(tx, agent, "queued", cause === "crash" ? updatedAt : tx.now);
+    // The time of a crash is not known, so its clock stops at the latest that it can have been.
+    const latest = (agent.activation?.workingSince ?? tx.now) + CLOCK_SAVE_MS;
+    setPhase(tx, agent, "queued", cause === "crash" ? Math.min(latest, tx.now) : tx.now);
     if (!wasUnfinished) continue;
     if (!isChild(agent)) {
       const awaitedWorkflow = phase === "parked" && runningWorkflowsOf(agent).length > 0;

@@ -47,6 +47,8 @@ export interface Ask extends AskRequest {
   id: string;
   asker: Actor;
   callId: string;
+  /** For each of its scopes, how many asks in the whole tree one such answer would end now. */
+  covers: Partial<Record<keyof AskRequest["scopes"], number>>;
   createdAt: number;
 }
 

@@ -37,6 +37,8 @@ export interface UpdateEvent {
   type: "update";
   sessionId: string;
   session?: Session;
+  /** Replaces them, when one has been renamed. */
+  ancestors?: SnapshotEvent["ancestors"];
   /** Appended to the conversation. */
   messages?: Message[];
   /** Replace messages sent before: a link learns a call's arguments once they are the result. */

@@ -125,6 +125,8 @@ export interface MessageNotes {
   /** This row is a summary, or marks where input was shortened or a pass began. */
   compaction?: Compaction;
   pass?: Pass;
+  /** Nothing was wrong with this `final_output` call, but input or children must come first. */
+  postponed?: "input" | "children";
   /** This refusal of `final_output` parks the child until its own children report. */
   parked?: true;
   /** This answers a `final_output` call whose result stands once the recipe's checks pass. */

@@ -84,6 +84,8 @@ export interface Session {
   openAsks: number;
   /** The oldest of those that come from this session or a descendant. */
   asks: Ask[];
+  /** How many more of those wait. */
+  unlistedAsks: number;
   /** This and the next three are the chat's, for a child too. */
   ownerId: string;
   visibility: Visibility;

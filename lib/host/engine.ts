@@ -11,6 +11,7 @@ import { spawn } from "@/lib/activations/providers/spawn";
 import { climbs } from "@/lib/activations/retries";
 import { RuntimeRegistry } from "@/lib/activations/runtime-registry";
 import { Slots } from "@/lib/activations/slots";
+import { WorkClocks } from "@/lib/activations/work-clocks";
 import { StepMachine } from "@/lib/agent/machine";
 import { ModelCaller } from "@/lib/agent/model/model-caller";
 import { ProfileBuilder } from "@/lib/agent/model/profile-builder";
@@ -179,6 +180,7 @@ export async function startEngine(deps: EngineDeps): Promise<Engine> {
     readOutputTool(store.database),
     ...(deps.tools ?? []),
   );
+  const workClocks = new WorkClocks(store.writer, clock, log);
   await manager.recover((tree) => workflows?.recover(tree));
 
   return {
@@ -195,6 +197,7 @@ export async function startEngine(deps: EngineDeps): Promise<Engine> {
     streams: new StreamRegistry(clock),
     inUse: () => ({ slots: slots.claims, runtimes: runtimes.size }),
     async close() {
+      workClocks.close();
       try {
         await Promise.all([workflows?.close(), manager.close(), titles?.close()]);
       } finally {

@@ -17,6 +17,7 @@ export class UpdateCollector {
 
   // What the viewers have.
   private sessionJson: string;
+  private ancestorsJson: string;
   private inbox: InputRow[];
   private workflows: Agent["workflows"];
   private draft: Draft | null;
@@ -27,6 +28,7 @@ export class UpdateCollector {
     private readonly projection: Projection,
   ) {
     this.sessionJson = JSON.stringify(projection.session(agent));
+    this.ancestorsJson = JSON.stringify(projection.ancestors(agent));
     this.inbox = [...agent.inbox];
     this.workflows = agent.workflows;
     this.draft = projection.draft(agent);
@@ -55,6 +57,7 @@ export class UpdateCollector {
   take(withProgress: boolean): UpdateEvent | undefined {
     const fields: Fields = {
       ...this.takeSession(),
+      ...this.takeAncestors(),
       ...this.takeMessages(),
       ...this.takeInbox(),
       ...this.takeDraft(),
@@ -85,6 +88,13 @@ export class UpdateCollector {
     const before = this.sessionJson;
     this.sessionJson = JSON.stringify(session);
     return this.sessionJson === before ? {} : { session };
+  }
+
+  private takeAncestors(): Fields {
+    const ancestors = this.projection.ancestors(this.agent);
+    const before = this.ancestorsJson;
+    this.ancestorsJson = JSON.stringify(ancestors);
+    return this.ancestorsJson === before ? {} : { ancestors };
   }
 
   private takeMessages(): Fields {

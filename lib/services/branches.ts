@@ -19,22 +19,23 @@ import {
   findBranchByKey,
   readBranchFamily,
   historyRangesOf,
-  owningSessionId,
 } from "@/lib/store/history-ranges";
 import type { Store } from "@/lib/store/store";
+import type { Transaction } from "@/lib/store/transaction";
 import { isChild, type Agent } from "@/lib/store/tree";
 import { noSuchSession, type TreeCache } from "@/lib/store/tree-cache";
 import type { Workspaces } from "@/lib/tools/workspace/workspaces";
 import { required } from "@/lib/util/assert";
 import { sha256Hex } from "@/lib/util/digest";
 import { Problem } from "@/lib/util/problem";
+import { SerialQueue } from "@/lib/util/serial-queue";
 import { asTitle } from "@/lib/util/text";
 import { attachmentListing, workspacePathOf } from "./attachments/listing";
 import type { Sessions } from "./sessions";
 import { addresseesOf } from "./sessions/addressees";
 
 const KEY_CHARS = 20;
-const TITLE_ENDING = " (branch)";
+const TITLE_ENDING = / \(branch(?: \d+)?\)$/;
 
 interface BranchesDeps {
   store: Store;
@@ -48,6 +49,7 @@ interface BranchesDeps {
 export class Branches {
   /** By the request's key, for a repeat that arrives before the first is stored. */
   private readonly starting = new Map<string, Promise<string>>();
+  private readonly naming = new SerialQueue();
 
   constructor(private readonly deps: BranchesDeps) {}
 
@@ -100,13 +102,13 @@ export class Branches {
     const carried = history.slice(0, text === undefined ? inheritedSeq : seq);
     const later = [...history.slice(carried.length), ...original.inbox.map((one) => one.message)];
     const wanted = {
-      blobIds: carried.flatMap(picturesIn),
+      blobIds: carried.flatMap(blobsIn),
       excludedPaths: later.flatMap(attachedPaths),
     };
     const addressees = await addresseesOf(this.deps.store.database, original, text ?? "");
 
     await this.deps.workspaces.copy(original.tree, id, wanted, (hasFiles) =>
-      this.deps.store.writer.commit((tx) => {
+      this.storeUnderOwnTitle(original, (tx) => {
         if (original.tree.deleted) throw noSuchSession();
         // Access may have changed while the files were copied.
         authorize(principal, { action: "write", chat: original.session });
@@ -119,20 +121,46 @@ export class Branches {
           hasChangedFiles: hasFiles && later.some(({ parts }) => toolCallsOf(parts).length > 0),
         });
         if (note) tx.append(branch, note);
-        if (text === undefined) return wakeChat(tx, branch);
-        const edited = { id: tx.newId(), text, attached, ...addressees };
-        acceptFromPerson(tx, branch, actorOf(principal), edited, "steer");
+        if (text === undefined) wakeChat(tx, branch);
+        else {
+          const edited = { id: tx.newId(), text, attached, ...addressees };
+          acceptFromPerson(tx, branch, actorOf(principal), edited, "steer");
+        }
+        return branch;
       }),
     );
     return id;
   }
+
+  /** Stores the branch that `create` makes, and numbers its title if a relative has the same. */
+  private storeUnderOwnTitle(original: Agent, create: (tx: Transaction) => Agent): Promise<void> {
+    const { database, writer } = this.deps.store;
+    return this.naming.run(async () => {
+      const family = await readBranchFamily(database, original.session);
+      const taken = new Set(family.map(({ title }) => title));
+      await writer.commit((tx) => {
+        const branch = create(tx);
+        const { title } = branch.session;
+        if (title) tx.updateSession(branch, { title: freeTitle(title, taken) });
+      });
+    });
+  }
+}
+
+/** "Plans", or else "Plans (branch)", then "Plans (branch 2)". */
+function freeTitle(wanted: string, taken: Set<string | null>): string {
+  const stem = wanted.replace(TITLE_ENDING, "");
+  let title = wanted;
+  for (let number = 1; taken.has(title); number++) {
+    const ending = number === 1 ? " (branch)" : ` (branch ${number})`;
+    title = asTitle(stem, MAX_TITLE_CHARS - ending.length) + ending;
+  }
+  return title;
 }
 
 /** It has the original's owner and readers, so that branching gives nobody a right they lacked. */
 function settingsOf({ session }: Agent, id: string, inheritedSeq: number): SessionSettings {
   const { ownerId, visibility, persona, tools, setup, model, effort, delegation, title } = session;
-  const stem = title?.endsWith(TITLE_ENDING) ? title.slice(0, -TITLE_ENDING.length) : title;
-  const named = stem && asTitle(stem, MAX_TITLE_CHARS - TITLE_ENDING.length - 1) + TITLE_ENDING;
   return {
     id,
     rootId: id,
@@ -140,7 +168,7 @@ function settingsOf({ session }: Agent, id: string, inheritedSeq: number): Sessi
     execution: null,
     inheritedSeq,
     // A branch that inherits nothing has none of the messages that the old title describes.
-    title: inheritedSeq > 0 ? named : null,
+    title: inheritedSeq > 0 ? title : null,
     ownerId,
     visibility,
     persona,
@@ -161,12 +189,8 @@ function lineageOf(
   if (sources.length > MAX_BRANCH_DEPTH) {
     throw new Problem(409, `A chat can be at most ${MAX_BRANCH_DEPTH} branches deep.`);
   }
-  const from = {
-    chatId: session.id,
-    ...request,
-    replaces: owningSessionId(session, inheritedSeq + 1),
-  };
-  return { familyId: session.familyId ?? session.id, branch: { sources, ...from } };
+  const branch = { sources, chatId: session.id, ...request };
+  return { familyId: session.familyId ?? session.id, branch };
 }
 
 function attachedTo({ notes: { attachments }, parts }: MessageRow): AttachedFiles | undefined {
@@ -174,8 +198,9 @@ function attachedTo({ notes: { attachments }, parts }: MessageRow): AttachedFile
   return attachments && { attachments, parts: [attachmentListing(attachments), ...pictures] };
 }
 
-function picturesIn({ parts }: StoredMessage): string[] {
-  return parts.flatMap((part) => (part.type === "image" ? [part.file] : []));
+function blobsIn({ parts, notes: { attachments = [] } }: StoredMessage): string[] {
+  const pictures = parts.flatMap((part) => (part.type === "image" ? [part.file] : []));
+  return [...pictures, ...attachments.flatMap(({ digest }) => digest ?? [])];
 }
 
 function attachedPaths({ notes: { attachments = [] } }: StoredMessage): string[] {

@@ -58,7 +58,7 @@ export async function readCallingSessionId(
 export function readBranchFamily(
   db: Database,
   chat: SessionRow,
-  condition: SQL,
+  condition?: SQL,
 ): Promise<SessionRow[]> {
   const familyId = chat.familyId ?? chat.id;
   return runQuery(

@@ -38,7 +38,8 @@ const OUTLINE = sql`json_array(
   ${NOTICE_OF}, json(${NOTICES_IN_PASS}),
   ${messages.step} ->> '$.startedAt', ${messages.step} -> '$.usage',
   json((select json_group_array(json_array(
-      coalesce(part.value ->> 'id', part.value ->> 'callId'), part.value ->> 'name', part.value ->> 'isError'))
+      coalesce(part.value ->> 'id', part.value ->> 'callId'), part.value ->> 'name',
+      part.value ->> 'isError' and ${messages.notes} ->> 'postponed' is null))
     from json_each(case when ${messages.role} = 'user' then '[]' else ${messages.parts} end) as part
     where part.value ->> 'type' in ('tool-call', 'tool-result')))
 )`.mapWith((json: string) => JSON.parse(json) as Outline);

@@ -34,11 +34,12 @@ export const finalOutputTool: ClosingTool = {
     }
     if (faults) return rejectResult(tx, agent, faults);
     if (hasDueInput(agent)) {
-      return refusal("You have unread input, which follows. Take it into account, and call again.");
+      const reason = "You have unread input, which follows. Take it into account, and call again.";
+      return { ...refusal(reason), notes: { postponed: "input" } };
     }
     if (ownsUnsettledChildren(agent)) {
       const reason = "Children of yours are still at work. Call again when they have all ended.";
-      return { ...refusal(reason), notes: { parked: true } };
+      return { ...refusal(reason), notes: { postponed: "children", parked: true } };
     }
     return { text: "Accepted.", notes: submitResult(tx, agent, seq, call.id) };
   },
@@ -53,9 +54,8 @@ function submitChatResult(
 ): ToolAnswer & { reply?: string } {
   if (faults) return rejectResult(tx, chat, faults);
   if (ownsUnsettledChildren(chat)) {
-    return refusal(
-      "Children of yours are still at work. End your reply to wait for their notices.",
-    );
+    const reason = "Children of yours are still at work. End your reply to wait for their notices.";
+    return { ...refusal(reason), notes: { postponed: "children" } };
   }
   const reply = fenceCode(JSON.stringify(args, null, 2), "json");
   return { text: "Accepted.", notes: { submitted: true }, reply };

@@ -77,6 +77,21 @@ async function start(scripts: Scripts = {}, options: Parameters<typeof startSkei
 const endsWith = (child: TestSession, text: string) =>
   child.reaches({ status: "completed", result: { summary: expect.stringContaining(text) } });
 
+test("counts include the asks that are not listed, and on a child's page those of the others", async () => {
+  const hosts = Array.from({ length: 60 }, (_, at) => (at < 55 ? "a" : "b"));
+  const skein = await start({
+    A: reports(calls(...hosts.flatMap((host) => deploy(host).calls))),
+    B: reports(deploy("a")),
+  });
+  const [many, one] = [await skein.chat.start("A"), await skein.chat.start("B")];
+  await skein.asks(61);
+  expect([await skein.chat.state(), await many.state(), await one.state()]).toMatchObject([
+    { unlistedAsks: 11 },
+    { unlistedAsks: 10 },
+    { unlistedAsks: 0, asks: [{ covers: { chat: 56, alike: 61 } }] },
+  ]);
+});
+
 describe("modes", () => {
   test("read-only binds every descendant, and asks nobody", async () => {
     const skein = await start({ B: reports(deploy("b")) }, { chat: { approvals: "read-only" } });

@@ -76,6 +76,8 @@ test("a result is refused while input is unread, at no cost in attempts", async 
   expect(toolAnswers).toEqual([expect.stringMatching(/unread/)]);
   expect(lastUser).toBe("Use euros");
   await child.reaches({ result: { summary: "In euros" }, rejectedResults: 0 });
+  const answers = (await child.messages("all")).filter(({ role }) => role === "tool");
+  expect(answers.map(({ notes }) => notes.postponed)).toEqual(["input", undefined]);
 });
 
 test("a child that finishes before its children is parked until they report", async () => {

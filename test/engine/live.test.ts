@@ -25,6 +25,7 @@ function applied(view: SnapshotEvent, update: UpdateEvent): SnapshotEvent {
   return {
     ...view,
     session: update.session ?? view.session,
+    ancestors: update.ancestors ?? view.ancestors,
     messages: [...view.messages, ...(update.messages ?? [])],
     pending: view.pending
       .filter(({ id }) => !update.pendingRemoved?.includes(id))
@@ -115,6 +116,13 @@ test("a viewer follows pending input, a pause, a retry and a new title", async (
     draft: null,
     cards: [{ status: "paused", workingSince: null }],
   });
+});
+
+test("a child's viewer follows the title of its chat", async () => {
+  const { chat, chats } = await startSkein();
+  const viewer = await watch(await chat.start("A"));
+  await chats().update(OPERATOR, chat.id, { title: "Plans" });
+  await eventually(viewer.view).toMatchObject({ ancestors: [{ id: chat.id, title: "Plans" }] });
 });
 
 test("the open session streams in full, and the rest of its tree as cards", async () => {

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { CLOCK_SAVE_MS } from "@/lib/activations/work-clocks";
 import {
   call,
   calls,
@@ -7,6 +8,7 @@ import {
   done,
   eventually,
   gate,
+  hurried,
   inTurn,
   mentions,
   slowTool,
@@ -196,4 +198,21 @@ test("a finished tree reads the same after a crash, and nothing in it runs again
   await crash();
   expect(await read()).toEqual(before);
   expect(model.requests()).toHaveLength(made);
+});
+
+test("a crash takes back no time at work, and the time that the server was down is not added", async () => {
+  let skipped = 0;
+  const clock = { ...hurried, now: () => Date.now() + skipped };
+  const { chat, model, crash } = await startSkein({}, { clock, limits: { resumeAttempts: 0 } });
+  const child = await chat.start("A");
+  await model.next("A");
+  const workedMs = async () => (await child.state()).workedMs!;
+  skipped = 600_000;
+  await eventually(workedMs).toBeGreaterThanOrEqual(600_000);
+  const restarting = crash();
+  skipped += 3_600_000;
+  await restarting;
+  await child.reaches({ status: "failed" });
+  expect(await workedMs()).toBeGreaterThanOrEqual(600_000 + CLOCK_SAVE_MS);
+  expect(await workedMs()).toBeLessThan(3_600_000);
 });

@@ -79,6 +79,40 @@ test("branches share their history by reference, and lose none of it as relative
   expectEdgeLimits(skein);
 });
 
+test("versions stay linked when one between them is deleted, and each has a title of its own", async () => {
+  const skein = await start();
+  const { chat } = skein;
+  await skein.turn(chat, "One", "1");
+  const middle = await skein.branch(chat, "1");
+  await skein.answer(middle, "I");
+  await skein.turn(middle, "Two", "2");
+  const last = await skein.branch(middle, "I");
+  await skein.answer(last, "i");
+  const heir = await skein.branch(middle, "Two", "Deux");
+  await skein.answer(heir, "II");
+  const retyped = await skein.branch(chat, "One", "One");
+  await skein.answer(retyped, "Eins");
+  const states = await Promise.all([chat, middle, last, heir, retyped].map((one) => one.state()));
+  expect(states.map(({ title }) => title)).toEqual([
+    "One",
+    "One (branch)",
+    "One (branch 2)",
+    "One (branch 3)",
+    "One (branch 4)",
+  ]);
+
+  const forksOf = async ({ id }: TestSession) =>
+    (await skein.branches().versions(OPERATOR, id)).forks;
+  for (const { id } of [retyped, middle]) await skein.chats().remove(OPERATOR, id);
+  for (const [current, one] of [chat, last, heir].entries()) {
+    expect(await forksOf(one)).toEqual([
+      { afterSeq: 1, chatIds: [chat.id, last.id, heir.id], current },
+    ]);
+  }
+  await skein.chats().remove(OPERATOR, heir.id);
+  expect(await forksOf(last)).toEqual([{ afterSeq: 1, chatIds: [chat.id, last.id], current: 1 }]);
+});
+
 test("what a branch inherits is found after its original is deleted, and the rest is in no table", async () => {
   const skein = await start();
   const { chat, model } = skein;
@@ -214,6 +248,8 @@ test("a branch has its own copy of the files, pictures and long answers up to it
     "long line",
   );
   expect((await skein.attachments().readPicture(OPERATOR, branch.id, picture)).name).toBe("a.png");
+  const original = await skein.attachments().readOriginal(OPERATOR, branch.id, picture);
+  expect(PNG.equals(original.bytes)).toBe(true);
   await skein.chats().remove(OPERATOR, branch.id);
   await skein.workspaces().whenRemovalsDone();
   expect(await skein.count("outputs")).toBe(0);

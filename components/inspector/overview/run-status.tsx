@@ -86,7 +86,7 @@ function Asks({ waiting }: { waiting: Card[] }): ReactNode {
               navigateInspector(id === ownId ? { inspect: null } : { child: id, at: null })
             }
           >
-            <span className="max-w-2/5 shrink-0 truncate font-medium">{name}</span>{" "}
+            <span className="max-w-3/5 shrink-0 truncate font-medium">{name}</span>{" "}
             <span className="truncate text-soft">{asked || "Waits for a person."}</span>
           </TopicButton>
         ))}

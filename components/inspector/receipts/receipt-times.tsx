@@ -18,7 +18,7 @@ export const ReceiptTimes = withQueryClient(function ReceiptTimes({
       {(Object.keys(RECEIPT_STAGES) as ReceiptStage[]).map((stage) => (
         <div key={stage}>
           <dt className="text-muted">{RECEIPT_STAGES[stage]}</dt>
-          <dd className="flex h-6 items-center">
+          <dd className="flex h-6 items-center touch:h-11">
             {receipt && <StageTime receipt={receipt} stage={stage} />}
           </dd>
         </div>

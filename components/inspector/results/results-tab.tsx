@@ -65,7 +65,7 @@ function Results({ results }: { results: ChildResult[] }): ReactNode {
   return (
     <>
       <Toolbar>
-        <SearchField label="Filter results" hint="Text, or such as > 10" />
+        <SearchField label="Filter results" hint="Text or > 10" />
         <ParameterSelect
           label="Column to filter"
           parameter="in"

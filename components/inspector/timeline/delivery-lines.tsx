@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import type { TimelineRow } from "@/lib/client/timeline/rows";
 import type { TimelineViewport } from "@/lib/client/timeline/viewport";
-import { NAME_COLUMN_CLASSES, ROW_PX } from "./styles";
+import { NAME_COLUMN_CLASSES, useRowPx } from "./styles";
 
 /** The line leaves from the middle of an ending's mark, and meets its step just inside the bar. */
 const MARK_PX = 6;
@@ -18,12 +18,13 @@ interface Props {
 
 /** Draws a line from the end of each child's run to the parent's step that read the result. */
 export function DeliveryLines({ rows, shown, indexOf, cursorRow, view }: Props): ReactNode {
+  const rowPx = useRowPx();
   function pathOf(index: number): string {
     const { parentId, track } = rows[index]!;
     const parentIndex = indexOf.get(parentId ?? "");
     if (parentIndex === undefined) return "";
     const { noticeReaders } = rows[parentIndex]!.track;
-    const [y, parentY] = [index, parentIndex].map((at) => (at + 0.5) * ROW_PX);
+    const [y, parentY] = [index, parentIndex].map((at) => (at + 0.5) * rowPx);
     const lines = track.lane.runs.map(({ id, settledAt }) => {
       const reader = noticeReaders.get(id);
       if (!reader || settledAt === null) return "";

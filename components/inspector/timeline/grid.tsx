@@ -28,7 +28,7 @@ import { CellDetails } from "./cell-details";
 import { cellAfterKey, cellAt, type Cell } from "./cursor";
 import { DeliveryLines } from "./delivery-lines";
 import { CURSOR_ID, LaneRow, NAME_CELL } from "./lane-row";
-import { ROW_PX } from "./styles";
+import { useRowPx } from "./styles";
 import { ZOOM_STEP } from "./toolbar";
 
 const KEYBOARD_HELP =
@@ -57,7 +57,8 @@ export function TimelineGrid({ rows, tracks, view, now, onZoom, children }: Prop
   const chosenRow = indexOf.get(chosen.id ?? "");
   const isThere = chosenRow !== undefined && chosen.item < rows[chosenRow]!.track.items.length;
   const cursor: Cell = { row: chosenRow ?? 0, item: isThere ? chosen.item : NAME_CELL };
-  const list = useVirtualRows(scroller, rows.length, ROW_PX, cursor.row);
+  const rowPx = useRowPx();
+  const list = useVirtualRows(scroller, rows.length, rowPx, cursor.row);
   const inSight = list.getVirtualIndexes().filter((index) => index > 0 && index < rows.length);
   const shown = [0, ...inSight];
 
@@ -178,11 +179,7 @@ export function TimelineGrid({ rows, tracks, view, now, onZoom, children }: Prop
           onScroll={() => setHover(undefined)}
           className="group absolute inset-0 touch-pan-y scroll-pt-6 overflow-x-hidden overflow-y-scroll outline-none select-none"
         >
-          <div
-            role="rowgroup"
-            className="relative"
-            style={{ height: rows.length * ROW_PX + ROW_PX }}
-          >
+          <div role="rowgroup" className="relative" style={{ height: rows.length * rowPx + rowPx }}>
             <DeliveryLines
               rows={rows}
               shown={shown}

@@ -20,7 +20,7 @@ import {
 } from "@/lib/client/timeline/tracks";
 import type { TimelineViewport } from "@/lib/client/timeline/viewport";
 import { statusAfter } from "@/lib/domain/session";
-import { NAME_COLUMN_CLASSES, ROW_PX, SPAN_CLASSES } from "./styles";
+import { NAME_COLUMN_CLASSES, useRowPx, SPAN_CLASSES } from "./styles";
 
 export const CURSOR_ID = "timeline-cursor";
 /** The item index that stands for a row's name, which comes before its first item. */
@@ -48,6 +48,7 @@ interface Props {
 /** One session. Its cells have no handlers: the grid finds them by their data attributes. */
 export const LaneRow = memo(function LaneRow(props: Props): ReactNode {
   const { row, index, parent, view, now, cursor } = props;
+  const rowPx = useRowPx();
   const { label, status, depth, track } = row;
   const place = index === 0 ? "sticky top-0 z-2 border-b bg-canvas font-medium" : "absolute";
   const worked = workedMs(track, now);
@@ -57,7 +58,7 @@ export const LaneRow = memo(function LaneRow(props: Props): ReactNode {
       aria-rowindex={index + 1}
       aria-selected={cursor !== undefined}
       data-row={index}
-      style={{ top: index * ROW_PX, height: ROW_PX }}
+      style={{ top: index * rowPx, height: rowPx }}
       className={`${place} flex w-full text-xs from-wash to-wash hover:bg-linear-to-r aria-selected:bg-linear-to-r`}
     >
       <div

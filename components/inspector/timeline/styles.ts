@@ -1,9 +1,12 @@
+import { useIsTouch } from "@/components/ui/use-is-touch";
 import type { SpanKind } from "@/lib/client/timeline/spans";
 
-export const ROW_PX = 24;
+export function useRowPx(): number {
+  return useIsTouch() ? 44 : 24;
+}
 
 /** The column of names. The axis and the rows' backdrop begin where it ends. */
-export const NAME_COLUMN_CLASSES = "w-32 shrink-0 @lg:w-48 @2xl:w-56";
+export const NAME_COLUMN_CLASSES = "w-32 shrink-0 @lg:w-56 @xl:w-70";
 
 const BAR = "h-4 rounded-[3px]";
 const STRIPES =

@@ -169,7 +169,7 @@ function OwnAsk({ id }: { id: string }): ReactNode {
   );
   if (!ask) return null;
   return (
-    <div className="mx-2 mb-2 max-h-3/5 shrink-0 overflow-y-auto rounded-xl border border-warn/40 bg-raised">
+    <div className="mx-2 mb-2 flex max-h-3/5 shrink-0 flex-col rounded-xl border border-warn/40 bg-raised">
       <AskWithForm key={ask.id} ask={ask} />
     </div>
   );

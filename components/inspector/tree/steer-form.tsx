@@ -45,7 +45,7 @@ export function SteerForm({ card }: { card: Card }): ReactNode {
           value={text}
           onChange={({ target }) => revise(() => target.value)}
           onKeyDown={(event) => isEnter(event) && !event.shiftKey && submit(event)}
-          className="field-sizing-content max-h-32 min-w-0 flex-1 resize-none rounded-lg border border-edge bg-raised px-2.5 py-1.25 outline-offset-0"
+          className="field-sizing-content max-h-32 min-w-0 flex-1 resize-none rounded-lg border border-edge bg-raised px-2.5 py-1.25 outline-offset-0 touch:min-h-11 touch:py-2.75"
         />
         <IconButton
           type="submit"

@@ -32,12 +32,15 @@ export const TreeItem = memo(function TreeItem({
   const indent = (level - 1) * INDENT_PX;
   return (
     <div
-      className={`grid h-full content-center items-center gap-x-2 ps-1 pe-3 whitespace-nowrap ${isNarrow ? "grid-flow-col grid-cols-[minmax(0,1fr)_auto] grid-rows-[auto_auto]" : "grid-cols-[min(30%,20rem)_minmax(0,1fr)_3.25rem_4rem]"}`}
+      className={`grid h-full content-center items-center gap-x-2 ps-1 pe-3 whitespace-nowrap ${isNarrow ? "grid-cols-[minmax(0,1fr)_auto_auto]" : "grid-cols-[min(44%,24rem)_minmax(0,1fr)_3.25rem_4rem]"}`}
     >
-      <div className="flex items-center" style={{ paddingInlineStart: indent }}>
+      <div
+        className={`flex items-center ${isNarrow ? "col-span-full" : ""}`}
+        style={{ paddingInlineStart: indent }}
+      >
         <span
           data-twisty={isExpanded === undefined ? undefined : ""}
-          className="-my-1.5 grid h-8 w-5 shrink-0 place-items-center text-muted"
+          className="relative -my-1.5 grid h-8 w-5 shrink-0 place-items-center text-muted touch:after:absolute touch:after:-inset-x-3 touch:after:top-0 touch:after:h-11"
         >
           {isExpanded !== undefined && (
             <ChevronRight className={`size-3.5 ${isExpanded ? "rotate-90" : ""}`} />

@@ -49,7 +49,7 @@ function Item({ icon: Icon, name, checked, onSelect }: MenuItem): ReactNode {
       role={checked === undefined ? "menuitem" : "menuitemradio"}
       aria-checked={checked}
       onClick={onSelect}
-      className="flex h-8 cursor-default items-center gap-2 rounded-lg px-2 outline-none select-none data-highlighted:bg-wash pointer-coarse:h-10"
+      className="flex h-8 cursor-default items-center gap-2 rounded-lg px-2 outline-none select-none data-highlighted:bg-wash touch:h-11"
     >
       <Icon className="text-muted" />
       {name}

@@ -6,10 +6,15 @@ import { request } from "./http";
 import type { Mutation } from "./mutation";
 
 /** `sessionId` is the session that asked, or one of its ancestors. */
-export function useAnswerAsk(sessionId: string, { id }: Ask): Mutation<NewAnswer> {
+export function useAnswerAsk(
+  sessionId: string,
+  { id }: Ask,
+  onSuccess: () => void,
+): Mutation<NewAnswer> {
   const params = { id: sessionId, askId: id };
   return useMutation({
     mutationFn: (body) => request("POST /sessions/{id}/asks/{askId}", { params, body }),
+    onSuccess,
   });
 }
 

@@ -6,6 +6,7 @@ import type { Message } from "@/lib/domain/message";
 import type { Session } from "@/lib/domain/session";
 import { getOrCreate } from "@/lib/util/maps";
 import { textOfMessage } from "../chat/transcript-rows";
+import { VERSIONS_QUERY } from "../live/chat-list-store";
 import { seqOf } from "../live/excerpt";
 import { request } from "./http";
 import type { Mutation } from "./mutation";
@@ -13,7 +14,7 @@ import type { Mutation } from "./mutation";
 /** One component enables the fetch, and the many transcript rows only read the cached result. */
 export function useVersions(chatId: string, enabled: boolean): ChatVersions | undefined {
   return useQuery({
-    queryKey: ["versions", chatId],
+    queryKey: [...VERSIONS_QUERY.queryKey, chatId],
     queryFn: () => request("GET /sessions/{id}/branches", { params: { id: chatId } }),
     enabled,
     staleTime: 0,

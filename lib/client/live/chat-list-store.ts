@@ -4,6 +4,7 @@ import type { TeamRole } from "@/lib/domain/principal";
 import { ExternalStore } from "../state/external-store";
 
 export const CHATS_QUERY = { queryKey: ["chats"] };
+export const VERSIONS_QUERY = { queryKey: ["versions"] };
 
 interface ChatListState {
   /**

@@ -125,6 +125,7 @@ function applySnapshot(state: SessionState, snapshot: SnapshotEvent): SessionSta
 function applyUpdate(state: SessionState, update: UpdateEvent): SessionState {
   const after = { ...state };
   if (update.session) after.session = update.session;
+  if (update.ancestors) after.ancestors = update.ancestors;
   if (update.messages) after.messages = [...state.messages, ...update.messages];
   if (update.revised) after.messages = withRevised(after.messages, update.revised);
   if (update.pendingRemoved) {

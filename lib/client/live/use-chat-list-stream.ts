@@ -1,17 +1,17 @@
-import { useQueryClient } from "@tanstack/react-query";
+import { type QueryClient, type QueryFilters, useQueryClient } from "@tanstack/react-query";
 import { useEffect } from "react";
-import { CHATS_QUERY, chatListStore } from "./chat-list-store";
+import type { ListedChat } from "@/lib/domain/chats";
+import { CHATS_QUERY, chatListStore, VERSIONS_QUERY } from "./chat-list-store";
 import { followChatList, type ChatListMessage } from "./chat-list-stream";
 
-/** Keeps every list of chats on the page current, whether or not the tab is shown. */
+/** Keeps every list of chats or versions on the page current, whether or not the tab is shown. */
 export function useChatListStream(personId: string): void {
   const client = useQueryClient();
   useEffect(() => {
     async function catchUp(): Promise<void> {
       const { updates: before } = chatListStore.get();
-      // A first fetch that is under way may predate the stream, and would not be started again.
-      await client.cancelQueries(CHATS_QUERY);
-      await client.invalidateQueries(CHATS_QUERY);
+      void readAgain(client, VERSIONS_QUERY);
+      await readAgain(client, CHATS_QUERY);
       const since = [...chatListStore.get().updates].filter(
         ([id, chat]) => before.get(id) !== chat,
       );
@@ -26,11 +26,27 @@ export function useChatListStream(personId: string): void {
       if (message.type === "down") chatListStore.set({ isDown: true });
       if (message.type !== "chats") return;
       const updates = new Map(chatListStore.get().updates);
+      const mayChangeVersions = (chat: ListedChat): boolean =>
+        asRelative(chat) !== asRelative(updates.get(chat.id));
+      if (message.removed.length > 0 || message.changed.some(mayChangeVersions)) {
+        void readAgain(client, VERSIONS_QUERY);
+      }
       for (const chat of message.changed) updates.set(chat.id, chat);
       for (const id of message.removed) updates.set(id, null);
       chatListStore.set({ updates });
     });
   }, [client, personId]);
+}
+
+async function readAgain(client: QueryClient, queries: QueryFilters): Promise<void> {
+  // A first fetch that is under way may predate the news, and would not be started again.
+  await client.cancelQueries(queries);
+  await client.invalidateQueries(queries);
+}
+
+/** What the versions of a related chat say about this one. */
+function asRelative(chat: ListedChat | null | undefined): string {
+  return JSON.stringify([chat?.title, chat?.visibility, chat?.memberIds]);
 }
 
 /** Over HTTP/1.1 a browser has six connections for all its tabs, so they share this stream. */

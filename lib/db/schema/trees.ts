@@ -76,8 +76,6 @@ export interface BranchRecord {
   /** The chat that it was made from, and the message there that was edited or regenerated. */
   chatId: string;
   seq: number;
-  /** The chat that wrote the rows in whose place this one writes its own. */
-  replaces: string;
   /** Recognises a repeat of the request that made it. Branches from 0.1.0 have none. */
   requestKey?: string;
 }

@@ -65,10 +65,14 @@ function headingOf(message: Message): string {
 function bodyOf({ parts, notes, text }: Message): string[] {
   if (isNotice(notes)) return [fenced(text)];
   const attached = notes.attachments?.map(({ name }) => `Attached: ${inline(name)}`) ?? [];
-  return [...parts.flatMap(partOf), ...attached, notes.cut ? CUT_NOTES[notes.cut] : ""];
+  return [
+    ...parts.flatMap((part) => partOf(part, notes)),
+    ...attached,
+    notes.cut ? CUT_NOTES[notes.cut] : "",
+  ];
 }
 
-function partOf(part: Part): string[] {
+function partOf(part: Part, { postponed }: Message["notes"]): string[] {
   switch (part.type) {
     case "text":
       return [quoted(part.text)];
@@ -78,7 +82,7 @@ function partOf(part: Part): string[] {
       return [`Calls **${inline(part.name)}**`, fenced(part.arguments, "json")];
     case "tool-result":
       return [
-        `**${inline(part.name)}** ${part.isError ? "failed" : "answered"}`,
+        `**${inline(part.name)}** ${part.isError && !postponed ? "failed" : "answered"}`,
         fenced(part.text),
       ];
     default:
