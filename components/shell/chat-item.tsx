@@ -1,7 +1,7 @@
 import { AtSign, Ellipsis, Pencil, Trash2 } from "lucide-react";
 import Link from "next/link";
 import { useRouter } from "next/navigation";
-import { type KeyboardEvent, memo, type ReactNode, useEffect, useRef, useState } from "react";
+import { type KeyboardEvent, memo, type ReactNode, useRef, useState } from "react";
 import { Button } from "@/components/ui/button";
 import { ErrorMessage } from "@/components/ui/callout";
 import { isEnter } from "@/components/ui/keyboard";
@@ -27,15 +27,13 @@ interface Props {
 
 export const ChatItem = memo(function ChatItem({ chat, isOpen }: Props): ReactNode {
   const { canWrite, showDrawer } = useShell();
-  const [task, setTask] = useState<"rename" | "delete" | null>(null);
+  const [task, setTask] = useState<"rename" | "refocus" | "delete" | null>(null);
   const [trigger, menu] = usePopup("menu");
   const endTask = (): void => setTask(null);
-  const link = useRef<HTMLAnchorElement>(null);
-  useEffect(() => {
-    if (task !== "rename") return undefined;
-    // Unless the person has moved it, the focus goes with the field.
-    return () => focusIfLost(link.current);
-  }, [task]);
+  const item = useRef<HTMLLIElement>(null);
+  // If the focus is still in the field, it would otherwise be lost with it.
+  const endRenaming = (): void =>
+    setTask(item.current?.contains(document.activeElement) ? "refocus" : null);
   const status = listedStatus(chat);
   const mark = useMarkChat(chat.id);
   const items: MenuItem[] = shelfOptions(chat).map(({ icon, name, shelf }) => ({
@@ -48,12 +46,12 @@ export const ChatItem = memo(function ChatItem({ chat, isOpen }: Props): ReactNo
     items.push({ icon: Trash2, name: "Delete", onSelect: () => setTask("delete") });
 
   return (
-    <li className="group relative">
+    <li ref={item} className="group relative">
       {task === "rename" ? (
-        <Rename chat={chat} onDone={endTask} />
+        <Rename chat={chat} onDone={endRenaming} />
       ) : (
         <Link
-          ref={link}
+          ref={task === "refocus" ? takeFocus : undefined}
           href={listedChatHref(chat)}
           prefetch={false}
           aria-current={isOpen ? "page" : undefined}
@@ -162,8 +160,8 @@ function Rename({ chat, onDone }: { chat: Session; onDone: () => void }): ReactN
   );
 }
 
-function focusIfLost(element: HTMLElement | null): void {
-  if (document.activeElement === document.body) element?.focus();
+function takeFocus(element: HTMLElement | null): void {
+  element?.focus();
 }
 
 function selectAll(input: HTMLInputElement | null): void {
