@@ -73,7 +73,7 @@ test("an export is read as it is taken, and ends when the right to read does", a
     author: { kind: "system" as const },
     parts,
   }));
-  const { id } = await skein.chats().create(OPERATOR, {}, history);
+  const { id } = await skein.chats().create(OPERATOR, {}, { history });
   let mayRead = true;
   const identify = async () => (mayRead ? OPERATOR : Promise.reject(new Problem(401, "Revoked.")));
 
