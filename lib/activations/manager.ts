@@ -10,7 +10,7 @@ import type { Actor } from "@/lib/domain/principal";
 import { NO_MODEL_MESSAGE, type Models } from "@/lib/models/model";
 import type { Launcher } from "@/lib/recipes/launch";
 import { readUnfinishedRoots, wasInputAccepted } from "@/lib/store/queries";
-import { hasEnded } from "@/lib/store/status";
+import { isHalted, hasEnded } from "@/lib/store/status";
 import type { Store } from "@/lib/store/store";
 import { isChild, type Agent, type ChildAgent, type Tree } from "@/lib/store/tree";
 import { noSuchSession } from "@/lib/store/tree-cache";
@@ -24,6 +24,7 @@ import * as input from "./input";
 import type { ChildProvider } from "./providers/provider";
 import { applyRecipeToExternal, applyRecipe } from "./recipe-request";
 import { Supervisor, type SupervisorDeps } from "./supervisor";
+import * as boundary from "./tool-boundary";
 
 export interface ManagerDeps extends Omit<SupervisorDeps, "writer"> {
   store: Store;
@@ -80,7 +81,7 @@ export class ActivationManager {
       const known = earlier();
       if (known) return this.handles.for(known);
       const isExternal = this.deps.externalAgents.some(({ name }) => name === asked.provider);
-      const request = await this.resolveRecipe(parent, asked, isExternal);
+      const request = await this.resolveRequest(parent, asked, isExternal);
       const create = isExternal
         ? this.prepareExternal(parent, request)
         : await this.prepareLocal(parent, request);
@@ -120,7 +121,12 @@ export class ActivationManager {
     sent: input.MessageInput,
     signal: AbortSignal,
   ): Promise<void> {
-    return this.sendOnce(to, sent.id, (tx) => input.acceptFromAgent(tx, to, from, sent), signal);
+    const accept: Decision<void> = (tx) => {
+      const isFollowUp = to.parent === from && isHalted(to);
+      if (isFollowUp) boundary.checkMayFollowUp(from, to, this.deps.toolbox);
+      input.acceptFromAgent(tx, to, from, sent);
+    };
+    return this.sendOnce(to, sent.id, accept, signal);
   }
 
   /** False if the message is not a person's, or is no longer pending. */
@@ -163,7 +169,10 @@ export class ActivationManager {
     // On another model, a fork would lose its parent's cached prefix.
     const model = request.model ?? (request.provider === "fork" ? undefined : models.childModel());
     const localRequest = { ...request, model };
-    const start = await this.validateRequest(parent, localRequest).prepareContinuable(parent);
+    const start = await this.validateRequest(parent, localRequest).prepareContinuable(
+      parent,
+      request.tools,
+    );
     return (tx) => createChild(tx, parent, localRequest, start, limits);
   }
 
@@ -172,15 +181,21 @@ export class ActivationManager {
     return (tx) => createExternalChild(tx, parent, request, this.deps.limits);
   }
 
-  private async resolveRecipe(
+  /** Applies its recipe, and refuses what its parent may not give. */
+  private async resolveRequest(
     parent: Agent,
     request: ActivationRequest,
     isExternal: boolean,
   ): Promise<ActivationRequest> {
-    if (request.recipe !== undefined || Object.keys(request.parameters ?? {}).length > 0) {
-      const launch = await this.deps.launcher.forChild(parent, request);
-      return isExternal ? applyRecipeToExternal(request, launch) : applyRecipe(request, launch);
-    }
+    const { launcher, toolbox } = this.deps;
+    const hasRecipe =
+      request.recipe !== undefined || Object.keys(request.parameters ?? {}).length > 0;
+    const launch = hasRecipe
+      ? boundary.limitLaunch(parent, request, await launcher.forChild(parent, request))
+      : undefined;
+    boundary.checkListedTools(parent, request, toolbox, launch);
+    if (isExternal && !request.person) boundary.checkMayStartExternal(parent, launch);
+    if (launch) return (isExternal ? applyRecipeToExternal : applyRecipe)(request, launch);
     if (!request.task) throw new Problem(400, "task: must not be empty, unless a recipe is named");
     return request;
   }

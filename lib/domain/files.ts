@@ -72,10 +72,15 @@ export function isFileErrorCode(code: unknown): code is FileErrorCode {
 export class FileProblem extends Problem {
   constructor(
     readonly code: FileErrorCode,
-    path: string,
-    why: string = FILE_ERRORS[code][1],
+    readonly path: string,
+    private readonly why: string = FILE_ERRORS[code][1],
   ) {
     super(FILE_ERRORS[code][0], `${JSON.stringify(path || ".")} ${why}.`);
+  }
+
+  /** The same problem, with a path that works from the folder `cwd`. */
+  seenFrom(cwd: string): FileProblem {
+    return new FileProblem(this.code, relativePath(this.path, cwd), this.why);
   }
 }
 

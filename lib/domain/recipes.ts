@@ -83,6 +83,8 @@ export interface RecipeSetup {
   temperature?: number;
   subRecipes?: { name: string; version: string; values: ParameterValues; sequential: boolean }[];
   links?: SubRecipeVersions;
+  /** The only tools that its sub-recipes can have. Without it, they get what they ask for. */
+  toolLimit?: string[];
   /** The rest belongs to the session that runs the recipe, and a fork has none of it. */
   recipe?: { title: string; version: string; values: ParameterValues; activities: string[] };
   maxSteps?: number;

@@ -106,6 +106,8 @@ export async function startEngine(deps: EngineDeps): Promise<Engine> {
   const runtimes = new RuntimeRegistry(clock);
   const slots = new Slots(limits, deps.memoryBytes);
   const trees = new TreeCache(store, (tree) => {
+    // A tree also leaves the cache while its agents wait for a person, and those keep their runtimes.
+    if (!tree.deleted) return;
     for (const sessionId of tree.agents.keys()) void runtimes.release(sessionId);
   });
   const projection = new TeamProjection(() => models.defaultModel());

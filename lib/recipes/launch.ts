@@ -12,6 +12,8 @@ export interface RecipeLaunch {
   model?: string;
   tools?: string[];
   schema?: JsonObject;
+  /** The parent's own recipe declares it. */
+  isSubRecipe?: true;
   /** To be kept with the tree, in the batch that creates the session. */
   versions: RecipeVersion[];
 }

@@ -19,6 +19,14 @@ const MAX_STEPS = 200_000;
 const MAX_QUOTED_CHARS = 80;
 
 const RAW_OR_TAG = /\{%-?\s*raw\s*-?%\}[^]*?\{%-?\s*endraw\s*-?%\}|\{%[^]*?%\}|\{\{[^]*?\}\}/g;
+const QUOTED = /"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'/;
+/** A name that is printed by itself, or ends a join or a comparison with text. */
+const ENDS_TEXT = /\b(?<=^\{\{-?\s*|~\s*|["']\s*[=!]=\s*)\w+(?=\s*(?:-?[}%]\}|\)))/;
+/** A name that is then compared with text, joined, or filtered as text. */
+const BEGINS_TEXT =
+  /\b(?<![.|]|[\w)]\s*[|*/+-]\s*)\w+(?=\s*(?:[=!]=\s*["']|~|\|\s*(?:string|trim|replace)\b))/;
+/** Quoted text matches whole, so that the words in it are not taken for names. */
+const USED_AS_TEXT = new RegExp(`${QUOTED.source}|${ENDS_TEXT.source}|${BEGINS_TEXT.source}`, "g");
 /** The line at fault in MiniJinja's report, and the marks beneath the words at fault. */
 const MARKED = /^ *\d+ > (.*)\n +i ( *)(\^+)/m;
 
@@ -142,18 +150,29 @@ function render(
     ]),
   );
   const source = template.replace(RAW_OR_TAG, (tag) =>
-    toGooseCompatibleTag(tag, parameters, jinja),
+    toGooseCompatibleTag(tag, parameters, values, jinja),
   );
-  return jinja.renderStr(source, { recipe_dir: WORKSPACE_MOUNT, ...context });
+  const given = { _values: context, _texts: values };
+  return jinja.renderStr(source, { recipe_dir: WORKSPACE_MOUNT, ...given, ...context });
 }
 
-function toGooseCompatibleTag(tag: string, parameters: RecipeParameter[], jinja: Jinja): string {
+function toGooseCompatibleTag(
+  tag: string,
+  parameters: RecipeParameter[],
+  values: ParameterValues,
+  jinja: Jinja,
+): string {
   if (/^\{%-?\s*raw/.test(tag)) return tag;
   if (isProse(tag, jinja)) return `{% raw %}${tag}{% endraw %}`;
-  // There every value is text, so recipes compare with "true" and "3".
-  return tag.replace(/(?<![\w.|])\w+(?=\s*[=!]=\s*["'])/g, (name) =>
-    parameters.some(({ key }) => key === name) ? `(${name}|string)` : name,
-  );
+  // There every value is text, so recipes compare with "true" and "3", and 2.50 prints as it is.
+  return tag.replace(USED_AS_TEXT, (name) => {
+    const type = parameters.find(({ key }) => key === name)?.type ?? "string";
+    const isReprinted =
+      type === "number" && values[name] && `${Number(values[name])}` !== values[name];
+    if (!isReprinted) return type !== "string" && /[=!]=/.test(tag) ? `(${name}|string)` : name;
+    // A loop or a `set` can give the name another value.
+    return `(_texts.${name} if ${name} == _values.${name} else ${name}|string)`;
+  });
 }
 
 /** Braces such as {{two words}}, which hold no expression. A quoted `}}` ends no tag. */

@@ -8,6 +8,10 @@ export const DELEGATING_TOOLS = ["delegate", "workflow"];
 /** What an agent has only if its recipe's list names it. All else is part of being an agent. */
 const OPT_IN_TOOLS = [...WORKSPACE_TOOLS, ...WEB_TOOLS, "mcp__*"];
 
+export function isOptIn(tool: string): boolean {
+  return matchesAny(tool, OPT_IN_TOOLS);
+}
+
 function matchesAny(tool: string, patterns: string[]): boolean {
   const name = tool.toLowerCase();
   return patterns
@@ -24,9 +28,7 @@ export function selectRecipeTools(
   if (!needs && withheldTools.length === 0 && !(retry && inherited)) return undefined;
   const wanted = needs?.flatMap(({ tools }) => tools);
   const isGiven = (tool: string): boolean =>
-    wanted
-      ? !matchesAny(tool, OPT_IN_TOOLS) || matchesAny(tool, wanted)
-      : (inherited?.includes(tool) ?? true);
+    wanted ? !isOptIn(tool) || matchesAny(tool, wanted) : (inherited?.includes(tool) ?? true);
   return available.filter(
     (tool) => (retry && tool === "shell") || (isGiven(tool) && !matchesAny(tool, withheldTools)),
   );

@@ -80,6 +80,5 @@ export function toTemplateValue({ type }: RecipeParameter, value: string): Json 
   if (type === "boolean") return value.toLowerCase() === "true";
   if (type === "object" || type === "array")
     return parseJson(value) ?? (type === "array" ? [] : {});
-  // A number that would print differently stays as it was written.
-  return type === "number" && String(Number(value)) === value ? Number(value) : value;
+  return type === "number" && value !== "" ? Number(value) : value;
 }

@@ -3,6 +3,7 @@ import type { ExternalAgent } from "@/lib/activations/external/agent";
 import { startRequirements } from "@/lib/activations/external/asks";
 import { checkExternalRequest } from "@/lib/activations/external/creation";
 import type { ActivationManager } from "@/lib/activations/manager";
+import { checkMayStartExternal } from "@/lib/activations/tool-boundary";
 import { needsNothing, type Tool } from "@/lib/agent/tool-calls/tool";
 import { RESERVED_ID_PREFIX } from "@/lib/domain/message";
 import { quote } from "@/lib/domain/quoting";
@@ -31,12 +32,14 @@ export function delegationTools(
     args: delegateArguments.meta({ required: ["task"] }),
     repeatable: true,
     workspace: "shares",
-    needs(args) {
+    needs(args, agent) {
       const external = externalAgents.find(({ name }) => name === args.provider);
       if (!external) return needsNothing();
       checkExternalRequest(args);
       // A recipe's task is not known yet, so that child asks for itself, with all of it to show.
-      return args.recipe ? { changesThings: true } : startRequirements(external, args.task);
+      if (args.recipe) return { changesThings: true };
+      checkMayStartExternal(agent);
+      return startRequirements(external, args.task);
     },
     async run(args, { agent, callId, signal, answer }) {
       const key = `${RESERVED_ID_PREFIX}${callId}`;

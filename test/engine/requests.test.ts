@@ -158,13 +158,13 @@ test("a fork's result is its own, never one that it inherited", async () => {
 
 test("a child takes its parent's model and tools unless it is given its own", async () => {
   const { chat, model } = await startSkein({}, { chat: { model: "openai/large" } });
-  await chat.start("A", { tools: ["delegate"] });
+  await chat.start("A", { tools: ["delegate", "list_agents"] });
   const a = await model.answer("A", delegate("B"));
   await model.answer("A", delegate("C", { model: "openai/small", tools: ["list_agents"] }));
   for (const request of [a, await model.next("B")]) {
     expect(request).toMatchObject({
       model: "large",
-      tools: ["delegate", "read_output", "final_output"],
+      tools: ["delegate", "list_agents", "read_output", "final_output"],
     });
   }
   expect(await model.next("C")).toMatchObject({
@@ -177,14 +177,13 @@ test("a child takes its parent's model and tools unless it is given its own", as
   ]);
 });
 
-test("a coordinator cannot run a tool outside its own list, but its worker can", async () => {
+test("an agent cannot run a tool outside its own list", async () => {
   const { chat, model } = await startSkein(
-    { Worker: inTurn(call("read"), undefined) },
+    {},
     { tools: [tool("read", async () => "The contents")] },
   );
   await chat.start("Lead", { tools: ["delegate"] });
   await model.answer("Lead", call("read"));
-  const refused = await model.answer("Lead", delegate("Worker", { tools: ["read"] }));
+  const refused = await model.next("Lead");
   expect(refused.toolAnswers).toEqual([expect.stringMatching(/no tool named "read"/)]);
-  expect((await model.next("Worker")).toolAnswers).toEqual(["The contents"]);
 });

@@ -42,6 +42,23 @@ test("a runtime is kept while its child rests, and built anew after a restart", 
   expect(link.counts).toEqual({ opened: 2, closed: 1 });
 });
 
+test("a runtime is kept while its child waits for a person, however many chats are opened", async () => {
+  const link = connector();
+  const ask = call("ask_user", { question: "Go on?" });
+  const { chat, newChat, engine } = await startSkein(
+    { chat: "", A: inTurn(connect, ask, connect, done("Found")) },
+    { tools: [link.tool] },
+  );
+  const child = await chat.start("A");
+  await chat.reaches({ openAsks: 1, busy: false });
+  await eventually(() => engine().manager.isBusy).toBe(false);
+  for (let made = 0; made < 40; made++) await newChat();
+  expect(engine().trees.cached(child.id)).toBeUndefined();
+  await child.send("Yes.");
+  await child.reaches({ status: "completed" });
+  expect(link.counts).toEqual({ opened: 1, closed: 1 });
+});
+
 test("a chat's runtime goes when its turn ends", async () => {
   const link = connector();
   const { chat } = await startSkein({ chat: inTurn(connect, "Done.") }, { tools: [link.tool] });

@@ -199,6 +199,7 @@ describe("a child", () => {
     const prompts: string[] = [];
     const outsider: ExternalAgent = {
       name: "outsider",
+      identity: "outsider",
       description: "Rates things.",
       trusted: true,
       async run({ prompt }) {

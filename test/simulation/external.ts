@@ -55,6 +55,7 @@ export function externalAgents(world: World, process: Process): ExternalAgent[] 
 
   return EXTERNAL_NAMES.map((name) => ({
     name,
+    identity: name,
     description: "",
     trusted: name === "trusted",
     run,

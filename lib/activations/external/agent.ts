@@ -43,6 +43,8 @@ export interface ExternalJob {
 /** A program that the operator has named, which carries out one task and ends. */
 export interface ExternalAgent {
   name: string;
+  /** Changes with the program behind the name, so that no approval passes on to another. */
+  identity: string;
   /** What the model is told that it is for. */
   description: string;
   /** It starts without approval. */

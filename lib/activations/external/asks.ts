@@ -5,7 +5,7 @@ import type { Tree } from "@/lib/store/tree";
 import type { ExternalAgent, PermissionRequest } from "./agent";
 
 export function startRequirements(
-  { name, trusted }: ExternalAgent,
+  { name, identity, trusted }: ExternalAgent,
   task: string,
 ): ToolRequirements {
   if (trusted) return { changesThings: true };
@@ -13,16 +13,16 @@ export function startRequirements(
     kind: "approval",
     title: `Start the external agent ${name}`,
     detail: task,
-    scopes: { chat: { key: `external:${name}`, label: `starting ${name}` } },
+    scopes: { chat: { key: `external:${name}:${identity}`, label: `starting ${name}` } },
   };
   return { changesThings: true, ask };
 }
 
 export function permissionAsk(
-  name: string,
+  { name, identity }: ExternalAgent,
   { tool, title, detail }: PermissionRequest,
 ): AskRequest {
-  const chat = { key: `external:${name}:${tool}`, label: `${tool} by ${name}` };
+  const chat = { key: `external:${name}:${identity}:${tool}`, label: `${tool} by ${name}` };
   return { kind: "approval", title, detail, scopes: { chat } };
 }
 

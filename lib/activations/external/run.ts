@@ -80,7 +80,7 @@ export class ExternalRun implements SessionResource {
 
   private requestPermission(request: PermissionRequest): Promise<boolean> {
     const { child } = this;
-    const ask = permissionAsk(this.externalAgent.name, request);
+    const ask = permissionAsk(this.externalAgent, request);
     return new Promise((resolve) => {
       this.commit((tx): boolean | undefined => {
         if (hasEnded(child) || openAsksOf(child).length >= MAX_EXTERNAL_ASKS) return false;

@@ -12,13 +12,20 @@ const PREFACE =
  */
 export function fork(trees: TreeCache): ChildProvider {
   return {
-    async prepareContinuable(parent) {
+    async prepareContinuable(parent, tools) {
       const history = await trees.historyOf(parent);
       const open = unansweredCalls(history);
       const { setup } = parent.session;
       const { temperature, subRecipes, links } = setup ?? {};
+      const toolLimit = tools ?? setup?.toolLimit;
       return {
-        setup: setup && { instructions: setup.instructions, temperature, subRecipes, links },
+        setup: setup && {
+          instructions: setup.instructions,
+          temperature,
+          subRecipes,
+          links,
+          toolLimit,
+        },
         persona: parent.session.persona,
         inheritedSeq: open ? open.seq - 1 : history.length,
         schema: resultSchemaOf(parent),

@@ -12,5 +12,6 @@ export interface ChildStart extends Pick<SessionSettings, "persona" | "inherited
 
 /** A local provider only supplies data: the manager creates and drives the child. */
 export interface ChildProvider {
-  prepareContinuable(parent: Agent): Promise<ChildStart>;
+  /** `tools` is the child's own list, if it is given one. */
+  prepareContinuable(parent: Agent, tools?: string[]): Promise<ChildStart>;
 }

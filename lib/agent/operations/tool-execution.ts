@@ -33,7 +33,10 @@ export function toolExecution(
       if (current.verdict !== "ask") return [];
       return [{ ...current.request, id: tx.newId(), callId: call.id, createdAt: tx.now }];
     });
-    setAsks(tx, agent, [...agent.session.asks, ...asks]);
+    const others = agent.session.asks.filter(
+      (old) => !asks.some((ask) => ask.callId === old.callId),
+    );
+    setAsks(tx, agent, [...others, ...asks]);
   }
 
   /** Records the calls that must not run twice, or that a person allowed. False if none may run. */

@@ -55,9 +55,13 @@ export function decideToolCall(
   const mode = agent.tree.root.session.approvals;
   if (needs.changesThings && mode === "read-only") return refuse(READ_ONLY);
 
-  const asked = agent.session.asks.find(({ callId }) => callId === call.id);
-  if (asked && !asked.answer) return { call, verdict: "wait" };
+  const stored = agent.session.asks.find(({ callId }) => callId === call.id);
+  if (stored && !stored.answer) return { call, verdict: "wait" };
   const request = needs.ask?.kind === "approval" && mode === "automatic" ? undefined : needs.ask;
+  // What a person allowed can be replaced while they think, as an MCP server is by another.
+  const isOutdated =
+    stored?.answer?.allow && request && stored.scopes.chat?.key !== request.scopes.chat?.key;
+  const asked = isOutdated ? undefined : stored;
   const answer = asked?.answer ?? (request && standingAnswerTo(agent.tree, request));
   if (request && !answer) return { call, verdict: "ask", request };
   if (!answer || answer.allow) {

@@ -113,6 +113,10 @@ export class Toolbox {
     return this.tools.find((tool) => tool.name === name);
   }
 
+  isAlwaysOffered(name: string): boolean {
+    return name === this.closing.name || this.named(name)?.alwaysOffered === true;
+  }
+
   names(): string[] {
     return [...this.tools, this.closing].map((tool) => tool.name);
   }

@@ -77,7 +77,7 @@ export class RecipeLauncher implements Launcher {
     );
     const launch = await this.launch({ versions, links, presets: sub.values }, choice, tools);
     const lane = sub.sequential ? sub.name : undefined;
-    return { ...launch, versions: [], setup: { ...launch.setup, lane } };
+    return { ...launch, isSubRecipe: true, versions: [], setup: { ...launch.setup, lane } };
   }
 
   /** The recipe list is fixed when a chat starts, so later changes keep its prompt cache valid. */

@@ -1,31 +1,47 @@
 import { redactKey } from "@/lib/util/redact-key";
 import { firstChars } from "@/lib/util/text";
+import { classifyValue } from "./secret-values";
 import type { McpServerSpec } from "./server-spec";
 
 type SecretSources = Pick<McpServerSpec, "values" | "transport" | "target">;
 type NamedValue = [name: string, value: string];
 
-const SECRET_NAME = /key|token|secret|pass|auth|credential|cookie/i;
 const MIN_SECRET_CHARS = 4;
-/** A shorter value under a harmless name is a word such as "true". */
-const MIN_UNNAMED_CHARS = 8;
+/** A shorter value can be a word such as "true", or occur by chance within a word or a number. */
+const MIN_DISTINCT_CHARS = 8;
 const MAX_ERROR_CHARS = 4_000;
 
-/** An error's text, without any value that the server was given, or a telling part of one. */
+/** An error's text, without any value that may be a secret, or a telling part of one. */
 export function redactError(error: string, spec: McpServerSpec): string {
   return valuesOf(spec)
-    .filter(([name, value]) => SECRET_NAME.test(name) || value.length >= MIN_UNNAMED_CHARS)
+    .filter(([name, value]) => {
+      return value.length >= MIN_DISTINCT_CHARS && classifyValue(name, value) !== "setting";
+    })
     .reduce(
       (text, [, value]) => redactKey(text, value),
       firstChars(redactSecrets(error, spec), MAX_ERROR_CHARS),
     );
 }
 
-/** An answer keeps values under harmless names, such as a folder, which it may well be about. */
+/** An answer keeps all values but the secrets, since it may well be about a folder or a project. */
 export function redactSecrets(answer: string, spec: SecretSources): string {
   return valuesOf(spec)
-    .filter(([name, value]) => SECRET_NAME.test(name) && value.length >= MIN_SECRET_CHARS)
-    .reduce((text, [, value]) => text.replaceAll(value, "[hidden]"), answer);
+    .filter(([name, value]) => {
+      return value.length >= MIN_SECRET_CHARS && classifyValue(name, value) === "secret";
+    })
+    .map(([, value]) => value)
+    .toSorted((a, b) => b.length - a.length)
+    .reduce(hide, answer);
+}
+
+function hide(text: string, secret: string): string {
+  return text.replaceAll(secret, (_, at: number) => {
+    if (secret.length >= MIN_DISTINCT_CHARS) return "[hidden]";
+    // The end of an escape, such as \n or %20, is not part of the word.
+    const before = text.slice(Math.max(0, at - 3), at).replace(/(\\\w|%\w\w)$/, " ");
+    const isWithinWord = /[a-z\d]/i.test(before.slice(-1) + text.charAt(at + secret.length));
+    return isWithinWord ? secret : "[hidden]";
+  });
 }
 
 function valuesOf({ values, transport, target }: SecretSources): NamedValue[] {
@@ -41,7 +57,8 @@ function inCommand(target: string): NamedValue[] {
   const words = (JSON.parse(target) as string[]).flatMap((word) => word.split(/(?<=^-[^=]+)=/));
   return words.map((word, at) => {
     const flag = words[at - 1] ?? "";
-    return flag.startsWith("-") && SECRET_NAME.test(flag) ? [flag, word] : passwordIn(word);
+    const name = flag.startsWith("-") ? flag : "";
+    return classifyValue(name, word) === "secret" ? [name, word] : passwordIn(word);
   });
 }
 

@@ -2,11 +2,13 @@ import type { ToolAnswer } from "@/lib/agent/conversation";
 import type { Tool, ToolContext } from "@/lib/agent/tool-calls/tool";
 import type { McpServerView } from "@/lib/domain/mcp";
 import type { Clock } from "@/lib/util/clock";
+import { shortDigestOf } from "@/lib/util/digest";
 import { isJsonObject, type Json, type JsonObject } from "@/lib/util/json";
 import { errorMessage, Problem } from "@/lib/util/problem";
 import { toToolAnswer } from "./answer";
 import { McpConnection, McpRefusal } from "./connection";
 import { McpConnectionPool } from "./connection-pool";
+import { classifyValue } from "./secret-values";
 import type { McpServerSpec } from "./server-spec";
 import { buildToolList, type McpToolList, type McpTool } from "./tool-list";
 
@@ -76,9 +78,10 @@ export class McpServer {
   toolFor(tool: McpTool): Tool {
     const { name, ownName, description, parameters, readOnly } = tool;
     const { name: server, trusted } = this.spec;
+    const identity = identityOf(this.spec);
     const scopes = {
-      chat: { key: `mcp:tool:${name}`, label: `${ownName} of ${server}` },
-      alike: { key: `mcp:server:${server}`, label: `every tool of ${server}` },
+      chat: { key: `mcp:tool:${name}:${identity}`, label: `${ownName} of ${server}` },
+      alike: { key: `mcp:server:${server}:${identity}`, label: `every tool of ${server}` },
     };
     return {
       name,
@@ -139,6 +142,12 @@ export class McpServer {
     this.listing = listing;
     this.onListing();
   }
+}
+
+/** An approval holds for this and not for the name, which another server can take. Keys may change. */
+function identityOf({ target, values }: McpServerSpec): string {
+  const settings = Object.entries(values).filter((named) => classifyValue(...named) !== "secret");
+  return shortDigestOf(JSON.stringify([target, settings.toSorted(([a], [b]) => (a < b ? -1 : 1))]));
 }
 
 function objectOf(args: Json): JsonObject {

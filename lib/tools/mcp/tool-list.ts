@@ -52,7 +52,12 @@ function isUsable({ name, inputSchema, execution }: ListedTool): boolean {
 }
 
 function toolOf(tool: ListedTool, spec: McpServerSpec): McpTool {
-  const parameters = { properties: {}, ...tool.inputSchema } as JsonObject;
+  // A server may give one of its own settings as the default of an argument.
+  const parameters = JSON.parse(
+    JSON.stringify({ properties: {}, ...tool.inputSchema }),
+    (key, value: unknown) =>
+      key === "default" && typeof value === "string" ? redactSecrets(value, spec) : value,
+  ) as JsonObject;
   delete parameters.$schema;
   const description = redactSecrets(tool.description || tool.title || tool.name, spec);
   return {

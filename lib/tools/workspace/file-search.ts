@@ -78,7 +78,8 @@ export class FileSearch {
     const name = relativePath(path, this.scope.cwd);
     const bytes = await this.scope.workspace.read(path).catch((error: unknown) => {
       if (!isProblem(error)) throw error;
-      this.remarks.add(`Not searched: ${error.message}`);
+      const { message } = error instanceof FileProblem ? error.seenFrom(this.scope.cwd) : error;
+      this.remarks.add(`Not searched: ${message}`);
     });
     if (!bytes || isBinary(bytes)) return true;
     const maxChars = Math.floor(MAX_STEPS_PER_LINE / pattern.programSize());

@@ -7,6 +7,7 @@ import {
   isBinary,
   baseName,
   rasterTypeOf,
+  relativePath,
   resolvePath,
   formatBytes,
 } from "@/lib/domain/files";
@@ -122,13 +123,14 @@ export function fileTools(workspaces: Workspaces, clock: Clock): Tool[] {
     workspace: "changes",
     needs: changesThings,
     async run({ path: given, content }, { agent }) {
-      const { workspace, path } = locate(agent, given);
+      const { workspace, path, cwd } = locate(agent, given);
       let before: string | null | undefined;
       await workspace.update(path, (old) => {
         before = old && comparableText(old);
         return new TextEncoder().encode(content);
       });
-      return before === undefined ? `Replaced ${path}.` : changed(path, before, content);
+      if (before === undefined) return `Replaced ${relativePath(path, cwd)}.`;
+      return changed(path, cwd, before, content);
     },
   });
 
@@ -145,7 +147,7 @@ export function fileTools(workspaces: Workspaces, clock: Clock): Tool[] {
     workspace: "changes",
     needs: changesThings,
     async run(args, { agent }) {
-      const { workspace, path } = locate(agent, args.path);
+      const { workspace, path, cwd } = locate(agent, args.path);
       let [before, after] = ["", ""];
       await workspace.update(path, (old) => {
         if (!old) throw new FileProblem("ENOENT", path);
@@ -153,15 +155,26 @@ export function fileTools(workspaces: Workspaces, clock: Clock): Tool[] {
           const why = `is over ${formatBytes(MAX_EDITED_BYTES)}, so use the shell to edit it`;
           throw new FileProblem("EFBIG", path, why);
         }
-        before = exactText(path, old);
+        before = exactText(relativePath(path, cwd), old);
         after = replaceOnce(before, args.old_text, args.new_text);
         return new TextEncoder().encode(after);
       });
-      return changed(path, before, after);
+      return changed(path, cwd, before, after);
     },
   });
 
-  return [listFiles, searchFiles, readFile, writeFile, editFile];
+  return [listFiles, searchFiles, readFile, writeFile, editFile].map(withUsablePathsInErrors);
+}
+
+/** The workspace names files from its top, but an agent's paths start from its working directory. */
+function withUsablePathsInErrors(tool: Tool): Tool {
+  return {
+    ...tool,
+    run: (args, context) =>
+      tool.run(args, context).catch((error: unknown) => {
+        throw error instanceof FileProblem ? error.seenFrom(context.agent.session.cwd) : error;
+      }),
+  };
 }
 
 /** The conversation gets a copy, so that a later change to the file alters no past request. */
@@ -191,8 +204,9 @@ function exactText(path: string, bytes: Uint8Array): string {
   }
 }
 
-function changed(path: string, before: string | null, after: string): ToolAnswer {
+function changed(path: string, cwd: string, before: string | null, after: string): ToolAnswer {
   const change = describeChange(path, before, after);
   const lines = `${pluralize(change.added, "line")} added, ${change.removed} removed`;
-  return { text: `${change.isNew ? "Created" : "Changed"} ${path}: ${lines}.`, notes: { change } };
+  const text = `${change.isNew ? "Created" : "Changed"} ${relativePath(path, cwd)}: ${lines}.`;
+  return { text, notes: { change } };
 }

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import type { ExternalAgent, ExternalEnding, ExternalJob } from "@/lib/activations/external/agent";
 import type { Workspaces } from "@/lib/tools/workspace/workspaces";
+import { shortDigestOf } from "@/lib/util/digest";
 import type { Settings } from "../settings";
 import type { ProcessSandbox } from "../shell/process-sandbox";
 import { createSandbox, workspacesFolder } from "../workspace/open";
@@ -53,6 +54,9 @@ export function openExternalAgents(
     .filter(([, { disabled }]) => !disabled)
     .map(([name, entry]) => ({
       name,
+      identity: shortDigestOf(
+        JSON.stringify([entry.type, entry.command, "args" in entry && entry.args]),
+      ),
       description: entry.description ?? DESCRIPTIONS[entry.type],
       trusted: entry.trusted,
       run: (job) => run(entry, job),
