@@ -4,9 +4,6 @@ import { bubbles, button, composer, expect, test } from "./support/browser";
 import { addPerson } from "./support/people";
 import { rests } from "./support/waiting";
 
-// A server of their own, since they count on who is in the team.
-test.use({ serverEnv: { SKEIN_MAX_DEPTH: 4 } });
-
 const CHANNEL = { visibility: "team", answers: "mentioned" };
 const marked = (page: Page) => page.getByRole("link", { name: /Mentions you/ });
 
@@ -69,10 +66,11 @@ test("two people of one name are told apart, and arrow keys open no chat", async
   await page.getByRole("radio", { name: /^Only people/ }).press("ArrowDown");
   await expect(page.getByRole("radio", { name: /^The whole team/ })).toBeFocused();
   await page.getByRole("checkbox", { name: "Sam Lee (2)" }).check();
-  await expect(button(page, "People: 2 people")).toBeVisible();
-  await page.getByRole("radio", { name: /^The whole team/ }).press("Enter");
-  await expect(button(page, "People: Whole team")).toBeVisible();
   await page.keyboard.press("Escape");
+  await button(page, "People: 2 people").click();
+  await page.getByRole("radio", { name: /^The whole team/ }).press("Enter");
+  await page.keyboard.press("Escape");
+  await expect(button(page, "People: Whole team")).toBeVisible();
 
   await composer(page).fill("@sam");
   await expect(page.getByRole("option")).toHaveText(both);

@@ -1,10 +1,10 @@
 import type { ReactNode } from "react";
-import { formatDateTime } from "@/lib/client/text/format";
+import { formatDate } from "@/lib/client/text/format";
 import type { Teammate } from "@/lib/domain/team";
 
 /** Which of several people of one name this is. Only admins are told emails. */
 export function namesakeHint({ name, label, email, joinedAt }: Teammate): string | undefined {
-  return label === name ? undefined : (email ?? `Joined ${formatDateTime(joinedAt)}`);
+  return label === name ? undefined : (email ?? `Joined ${formatDate(joinedAt)}`);
 }
 
 /** Someone in a list to pick from. */

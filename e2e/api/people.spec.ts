@@ -44,7 +44,13 @@ test("an invitation answers a link, and joining by it signs in", async () => {
 
   const asGuest = { headers: { cookie: cookieFrom(joined) } };
   const { people } = await (await server.request("/api/people", asGuest)).json();
-  expect(people).toContainEqual({ id: admin.id, name: "Admin", role: "admin" });
+  expect(people).toContainEqual({
+    id: admin.id,
+    name: "Admin",
+    label: "Admin (1)",
+    role: "admin",
+    joinedAt: expect.any(Number),
+  });
   expect((await admin.json("/api/people")).people).toContainEqual(
     expect.objectContaining({ email: "guest@example.com" }),
   );

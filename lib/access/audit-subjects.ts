@@ -2,10 +2,11 @@ import { eq, inArray } from "drizzle-orm";
 import { alias } from "drizzle-orm/sqlite-core";
 import { runQuery, type Database } from "@/lib/db/connection";
 import { sqlList } from "@/lib/db/packed-rows";
-import { users } from "@/lib/db/schema/accounts";
 import { sessions } from "@/lib/db/schema/trees";
 import type { AuditAction, AuditEntry, AuditEvent } from "@/lib/domain/audit";
+import { withLabels } from "@/lib/domain/mentions";
 import type { Principal } from "@/lib/domain/principal";
+import { readTeam } from "@/lib/store/people";
 import { mayRead } from "./policy";
 import { UNTITLED } from "./projection";
 
@@ -44,12 +45,12 @@ export async function readSubjects(
   const { title, ownerId, visibility, memberIds } = sessions;
   const rows = await runQuery(
     db
-      .select({ id: target.id, title, ownerId, visibility, memberIds, owner: users.name })
+      .select({ id: target.id, title, ownerId, visibility, memberIds })
       .from(target)
       .innerJoin(sessions, eq(sessions.id, target.rootId))
-      .leftJoin(users, eq(users.id, ownerId))
       .where(inArray(target.id, sqlList(ids))),
   );
+  const team = withLabels(await readTeam(db));
   const chats = new Map(rows.map((chat) => [chat.id, chat]));
   return (event) => {
     if (!ABOUT_SESSION.includes(event.action)) {
@@ -58,6 +59,7 @@ export async function readSubjects(
     const chat = chats.get(event.target);
     if (!chat) return { subject: "a chat that has since been deleted" };
     if (mayRead(reader, chat)) return { subject: chat.title ?? UNTITLED, sessionId: chat.id };
-    return { subject: chat.owner ? `a private chat of ${chat.owner}` : "a private chat" };
+    const owner = team.find(({ id }) => id === chat.ownerId);
+    return { subject: owner ? `a private chat of ${owner.label}` : "a private chat" };
   };
 }

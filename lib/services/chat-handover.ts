@@ -4,6 +4,7 @@ import { mayRead } from "@/lib/access/policy";
 import { runQuery } from "@/lib/db/connection";
 import { sqlList } from "@/lib/db/packed-rows";
 import { sessions, type SessionRow } from "@/lib/db/schema/trees";
+import { withLabels, type LabelledPerson } from "@/lib/domain/mentions";
 import { OPERATOR, TEAM_ROLES, type Person } from "@/lib/domain/principal";
 import { readTeam } from "@/lib/store/people";
 import type { Store } from "@/lib/store/store";
@@ -58,13 +59,13 @@ function handOver(tx: Transaction, chat: Agent, team: Person[]): void {
   recordAuditEvent(tx, chat.tree, SKEIN, {
     action: "chat.handed-over",
     target: chat.id,
-    detail: `to ${heir.name}, because its owner was removed`,
+    detail: `to ${heir.label}, because its owner was removed`,
   });
 }
 
 /** Only someone who can see the chat already: the highest in role, and then the first to join. */
-function heirOf(chat: SessionRow, team: Person[]): Person | undefined {
-  return team
+function heirOf(chat: SessionRow, team: Person[]): (Person & LabelledPerson) | undefined {
+  return withLabels(team)
     .filter((person) => mayRead(person, chat))
     .toSorted((a, b) => TEAM_ROLES.indexOf(a.role) - TEAM_ROLES.indexOf(b.role))[0];
 }

@@ -54,6 +54,10 @@ export function formatTime(at: number): string {
   });
 }
 
+export function formatDate(at: number): string {
+  return new Date(at).toLocaleDateString(undefined, { dateStyle: "medium" });
+}
+
 /** The date with its year, and the time to the minute. */
 export function formatDateTime(at: number): string {
   return new Date(at).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
