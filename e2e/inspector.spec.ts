@@ -87,6 +87,7 @@ test("a mixed run is understood, walked by keyboard, answered, steered and retri
   await expect(page.getByRole("tree")).toBeFocused();
 
   await button(page, "Cancel all queued").click();
+  await button(page, "Cancel 9 children").click();
   await expect(button(page, "9 cancelled")).toBeVisible();
   await button(page, "Retry all failed").click();
   await expect(overview(page)).toContainText("2 children retried.");

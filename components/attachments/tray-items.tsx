@@ -1,7 +1,7 @@
 import { X } from "lucide-react";
 import { type ReactNode, useCallback } from "react";
-import { Button } from "@/components/ui/button";
 import { ErrorMessage } from "@/components/ui/callout";
+import { SteadyButton } from "@/components/ui/steady-button";
 import type { AttachmentTray, TrayItem } from "@/lib/client/attachments/attachment-tray";
 import { useExternalStore } from "@/lib/client/state/use-external-store";
 import { formatAttachmentSize } from "@/lib/domain/attachments";
@@ -55,7 +55,7 @@ function Item({ item, onRemove }: { item: TrayItem; onRemove: () => void }): Rea
           ) : undefined
         }
       />
-      <Button
+      <SteadyButton
         variant="ghost"
         size="small"
         className="max-sm:-ms-2 max-sm:px-1"
@@ -63,7 +63,7 @@ function Item({ item, onRemove }: { item: TrayItem; onRemove: () => void }): Rea
         onClick={onRemove}
       >
         <X />
-      </Button>
+      </SteadyButton>
       {!attachment && (
         <span
           className={`absolute start-0 bottom-0 h-0.5 bg-accent transition-[width] ${progress === 1 ? "animate-pulse" : ""}`}

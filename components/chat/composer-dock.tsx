@@ -8,8 +8,9 @@ import { RecipeBar } from "@/components/recipes";
 import { useRecipeCalls } from "@/components/recipes/use-recipe-calls";
 import { useShell } from "@/components/shell/shell-context";
 import { TypingIndicator } from "@/components/team/presence";
-import { Button, ButtonLink } from "@/components/ui/button";
+import { ButtonLink } from "@/components/ui/button";
 import { Callout, ErrorMessage } from "@/components/ui/callout";
+import { SteadyButton } from "@/components/ui/steady-button";
 import { useChangeChat } from "@/lib/client/api/chats";
 import { sendMessage, useTypingSignal, stopSession } from "@/lib/client/api/session-actions";
 import { sessionHref, signInHref } from "@/lib/client/browser/hrefs";
@@ -110,10 +111,10 @@ function SessionComposer({ session, onSend }: { session: Session; onSend: () => 
         }
         actions={
           canStop && (
-            <Button disabled={stop.isPending} onClick={() => stop.mutate()}>
+            <SteadyButton disabled={stop.isPending} onClick={() => stop.mutate()}>
               <Square className="size-3 fill-current" />
               Stop
-            </Button>
+            </SteadyButton>
           )
         }
       />

@@ -50,7 +50,9 @@ export function ChildCard({ id }: { id: string }): ReactNode {
           <Activity card={card} />
         </div>
         {canWrite && !hasEnded(status) && <StopChild card={card} />}
-        {canWrite && opens && status === "failed" && <RetryChild card={card} />}
+        {canWrite && opens && (status === "failed" || status === "cancelled") && (
+          <RetryChild card={card} />
+        )}
         {opens && <ChevronRight className="mt-1.5 text-muted" />}
       </div>
       <div className="col-start-2 flex flex-col gap-1">

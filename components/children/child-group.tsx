@@ -29,17 +29,25 @@ export function ChildGroup({ ids }: { ids: readonly string[] }): ReactNode {
   const cards = ids.flatMap((id) => all.get(id) ?? []);
   const tally = tallyOf(cards);
   const isLarge = cards.length > MAX_UNFOLDED_CARDS;
-  const shown = visibleCards(cards, waiting, isLarge && !isOpen);
+  const isFolded = isLarge && !isOpen;
+  // Under the pointer, cards keep their places whatever happens to their children.
+  const [pinned, setPinned] = useState<string[] | null>(null);
+  const shown = pinned
+    ? [...new Set([...pinned, ...(isFolded ? [] : ids)])].flatMap((id) => all.get(id) ?? [])
+    : visibleCards(cards, waiting, isFolded);
   const hidden = isOpen ? [] : cards.filter((card) => !shown.includes(card));
   const toggle = (): void => {
     openGroups[isOpen ? "delete" : "add"](ids[0]!);
     setOpen(!isOpen);
+    setPinned(null);
   };
 
   return (
     <fieldset
       data-testid="child-group"
       aria-label="Delegated together"
+      onPointerMove={() => pinned ?? setPinned(shown.map(({ id }) => id))}
+      onPointerLeave={() => setPinned(null)}
       className="min-w-0 rounded-2xl border bg-panel px-1.5 py-0.5"
     >
       <div className="@container flex flex-col gap-2 px-2 py-2">

@@ -1,7 +1,7 @@
 import { type ComponentProps, type ReactNode, useState } from "react";
-import { Button } from "./button";
+import { SteadyButton } from "./steady-button";
 
-interface Props extends Omit<ComponentProps<typeof Button>, "onClick" | "onError"> {
+interface Props extends Omit<ComponentProps<typeof SteadyButton>, "onClick" | "onError"> {
   action: () => Promise<unknown>;
   /** Called with null at each press, and then with the error if the action fails. */
   onError: (error: Error | null) => void;
@@ -20,5 +20,5 @@ export function ActionButton({ action, onError, disabled, ...props }: Props): Re
       .catch(onError)
       .finally(() => setPending(false));
   };
-  return <Button {...props} disabled={disabled || isPending} onClick={run} />;
+  return <SteadyButton {...props} disabled={disabled || isPending} onClick={run} />;
 }

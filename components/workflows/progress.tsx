@@ -5,23 +5,30 @@ import { countOpenCalls, type AgentCallCounts, type WorkflowCard } from "@/lib/d
 
 /** Progress among the children that the script has asked for so far. */
 export function ProgressBar({
-  tally: { calls, completed, failed },
+  tally: { calls, completed, failed, cancelled = 0 },
 }: {
   tally: AgentCallCounts;
 }): ReactNode {
-  const words = `${completed} of ${calls} completed${failed > 0 ? `, ${failed} failed` : ""}`;
+  const words = [
+    `${completed} of ${calls} completed`,
+    failed > 0 && `${failed} failed`,
+    cancelled > 0 && `${cancelled} cancelled`,
+  ]
+    .filter(Boolean)
+    .join(", ");
   const share = (count: number): { width: string } => ({ width: `${(100 * count) / calls}%` });
   return (
     <div className="flex items-center gap-3 text-xs text-muted tabular-nums">
       <progress
         aria-label="Children that have ended"
-        value={completed + failed}
+        value={completed + failed + cancelled}
         max={calls}
         className="sr-only"
       />
       <div aria-hidden className="flex h-1.5 flex-1 overflow-hidden rounded-full bg-wash">
         <div style={share(completed)} className="bg-good transition-[width]" />
         <div style={share(failed)} className="bg-bad transition-[width]" />
+        <div style={share(cancelled)} className="bg-muted transition-[width]" />
       </div>
       {words}
     </div>
@@ -40,6 +47,7 @@ export function Phases({
   const statusOf = (phase: AgentCallCounts): Status => {
     if (countOpenCalls(phase) > 0) return status === "completed" ? "cancelled" : status;
     if (phase.failed > 0 && phase.completed === 0) return "failed";
+    if (phase.cancelled && phase.completed === 0) return "cancelled";
     return phase === phases.at(-1) ? status : "completed";
   };
   return (

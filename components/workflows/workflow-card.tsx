@@ -40,6 +40,7 @@ export function WorkflowCard({ call, answer, notes }: Props): ReactNode {
         <StatusIcon status={status} />
         <span className="font-semibold">Workflow</span>
         <StatusLabel status={status} />
+        {workflow.isReplayed && <span className="text-xs text-muted">Replayed</span>}
         {canWrite && script && <Save script={script} args={args} />}
       </div>
       <div className="flex flex-col gap-2 py-1.5 empty:hidden">
@@ -52,6 +53,9 @@ export function WorkflowCard({ call, answer, notes }: Props): ReactNode {
             {workflow.error}
           </p>
         )}
+        {workflow.cleanupError && (
+          <p className="line-clamp-4 text-xs text-warn wrap-anywhere">{workflow.cleanupError}</p>
+        )}
       </div>
       <Log workflow={workflow} />
       <WorkflowChildren callId={call.id} />
@@ -62,7 +66,10 @@ export function WorkflowCard({ call, answer, notes }: Props): ReactNode {
         </Disclosure>
       )}
       {answer?.text && !answer.isError && (
-        <Disclosure icon={<CornerDownRight />} summary="Result">
+        <Disclosure
+          icon={<CornerDownRight />}
+          summary={workflow.isReplayed ? "Result before the replay" : "Result"}
+        >
           <VerbatimText caption="What the agent was given" text={prettyPrintJson(answer.text)} />
           {notes?.output && <OutputButton call={call} chars={notes.output.chars} />}
         </Disclosure>

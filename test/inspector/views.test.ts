@@ -134,6 +134,18 @@ test("failures that differ only in particulars share a cause, and the commonest 
   ).toEqual(["1,4,5", "2,3", "0"]);
 });
 
+test.each([
+  ["Error code 1301", "Error code 1214"],
+  ['{"code":"4001"}', '{"code":"4002"}'],
+  ["E1001: refused", "E1002: refused"],
+  ["Refused [1301]", "Refused [1214]"],
+])("%s and %s are different causes", (...errors) => {
+  const cards = errors.map((error) =>
+    card(error, { status: "failed", stopReason: "error", error }),
+  );
+  expect(groupFailuresByCause(cards)).toHaveLength(2);
+});
+
 test("a filtered tree keeps the ancestors that lead to a match", () => {
   const cards = [
     card("a"),

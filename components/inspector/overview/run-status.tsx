@@ -29,7 +29,12 @@ const PUBLIC_CAUSES: Partial<Record<StopReason, string>> = {
 export function RunStatus(): ReactNode {
   const descendants = useDescendants();
   const tally = useLive((state) => state.subtree.tally);
-  const { retry, cancel, report } = useBulkActions(descendants);
+  const {
+    "retry-failed": retry,
+    "retry-cancelled": restore,
+    "cancel-queued": cancel,
+    report,
+  } = useBulkActions(descendants);
   return (
     <div className="max-h-[42dvh] overflow-y-auto">
       <HaltReason />
@@ -48,6 +53,11 @@ export function RunStatus(): ReactNode {
         >
           <Activities />
           {cancel.note}
+        </Topic>
+      )}
+      {restore.button && (
+        <Topic status="cancelled" name="Cancelled" action={restore.button}>
+          {restore.note}
         </Topic>
       )}
       {report}

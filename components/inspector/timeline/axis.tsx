@@ -57,7 +57,10 @@ export function Backdrop({ view, restarts, now }: Props & { now: number | null }
           style={{ left: x, width }}
           className="flex items-center justify-end border-x border-dashed border-edge bg-panel pb-3 text-xs whitespace-nowrap text-muted [writing-mode:vertical-rl]"
         >
-          {width >= 16 && `${formatDuration(to - from)} with no work`}
+          {/* With few rows it is the end that is cut, and never the time. */}
+          {width >= 16 && (
+            <span className="truncate">{formatDuration(to - from)} with no work</span>
+          )}
         </span>
       ))}
       {restarts.map((time) => (

@@ -8,9 +8,10 @@ import { TranscriptContext } from "@/components/chat/use-linked-message";
 import { InterruptedAttempts, ChildFacts } from "@/components/children/child-facts";
 import { FinalResult } from "@/components/children/result";
 import { useShell } from "@/components/shell/shell-context";
-import { Button, ButtonLink, IconButton } from "@/components/ui/button";
+import { ButtonLink, IconButton } from "@/components/ui/button";
 import { ErrorMessage } from "@/components/ui/callout";
 import { StatusIcon, StatusLabel } from "@/components/ui/status";
+import { SteadyButton } from "@/components/ui/steady-button";
 import { resumeSession, stopSession } from "@/lib/client/api/session-actions";
 import { navigateInspector } from "@/lib/client/inspector/location";
 import { useChildSession } from "@/lib/client/inspector/use-child-session";
@@ -112,7 +113,8 @@ function Controls({ card: { id, label, status, mode } }: { card: Card }): ReactN
   return (
     <>
       <ErrorMessage error={action.error} className="me-1" />
-      <Button
+      <SteadyButton
+        key={verb}
         size="small"
         aria-label={`${verb} ${label}`}
         className="me-1"
@@ -121,7 +123,7 @@ function Controls({ card: { id, label, status, mode } }: { card: Card }): ReactN
       >
         <Icon className={Icon === Square ? "scale-75 fill-current" : ""} />
         {verb}
-      </Button>
+      </SteadyButton>
     </>
   );
 }

@@ -2,9 +2,10 @@ import { CircleCheck, Plus, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { EditorProps } from "@/components/resources/resource-section";
 import { NO_AUTOCORRECT, TestableForm } from "@/components/resources/testable-form";
-import { Button, IconButton } from "@/components/ui/button";
+import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { INPUT_CLASSES, Field } from "@/components/ui/field";
+import { SteadyButton } from "@/components/ui/steady-button";
 import { request } from "@/lib/client/api/http";
 import type { McpServerView } from "@/lib/domain/mcp";
 import { pluralize } from "@/lib/util/text";
@@ -113,11 +114,14 @@ function HeaderRows(props: { headers: Header[]; onChange: (all: Header[]) => voi
             value={value}
             onChange={(event) => onChange(headers.with(at, [name, event.target.value]))}
           />
-          <IconButton
-            icon={X}
-            label={`Remove header ${at + 1}`}
+          <SteadyButton
+            variant="ghost"
+            size="icon"
+            aria-label={`Remove header ${at + 1}`}
             onClick={() => onChange(headers.toSpliced(at, 1))}
-          />
+          >
+            <X />
+          </SteadyButton>
         </div>
       ))}
       <Button size="small" className="self-start" onClick={add}>

@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import type { Mutation } from "@/lib/client/api/mutation";
 import { Button } from "../button";
 import { ErrorMessage } from "../callout";
+import { SteadyButton } from "../steady-button";
 import { BACKDROP_CLASSES, POPUP_CLASSES } from "./classes";
 
 interface Props {
@@ -10,13 +11,28 @@ interface Props {
   text: string;
   /** The name of the button that does it. */
   verb: string;
-  action: Mutation;
+  /** The name of the button that does nothing. */
+  refusal?: string;
+  /** False while a choice among the `children` leaves nothing to do. */
+  isReady?: boolean;
+  children?: ReactNode;
+  action: Pick<Mutation, "error" | "isPending"> & { mutateAsync: () => Promise<unknown> };
   onDone?: () => void;
   onClose: () => void;
 }
 
-/** Asks before something that cannot be undone, and stays open if the server refuses. */
-export function Confirm({ title, text, verb, action, onDone, onClose }: Props): ReactNode {
+/** Asks before something destructive, and stays open if the server refuses. */
+export function Confirm({
+  title,
+  text,
+  verb,
+  refusal = "Cancel",
+  isReady = true,
+  children,
+  action,
+  onDone,
+  onClose,
+}: Props): ReactNode {
   const finish = (): void => {
     onDone?.();
     onClose();
@@ -34,12 +50,17 @@ export function Confirm({ title, text, verb, action, onDone, onClose }: Props): 
           <AlertDialog.Description className="mt-1 text-soft wrap-anywhere">
             {text}
           </AlertDialog.Description>
+          {children}
           <ErrorMessage error={action.error} className="mt-3" />
           <div className="mt-5 flex justify-end gap-2">
-            <AlertDialog.Close render={<Button />}>Cancel</AlertDialog.Close>
-            <Button variant="danger" disabled={action.isPending} onClick={confirm}>
+            <AlertDialog.Close render={<Button />}>{refusal}</AlertDialog.Close>
+            <SteadyButton
+              variant="danger"
+              disabled={!isReady || action.isPending}
+              onClick={confirm}
+            >
               {verb}
-            </Button>
+            </SteadyButton>
           </div>
         </AlertDialog.Popup>
       </AlertDialog.Portal>

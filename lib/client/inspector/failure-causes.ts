@@ -14,8 +14,11 @@ export interface FailureCause {
 const ENDPOINT = /^The model endpoint at \S+/;
 /** What follows is about one child's attempt. */
 const SCHEMA_ERROR_DETAILS = /(?<=broke the schema \d+ times\.).*/s;
-/** Counts, times and ids differ between failures that are alike. An HTTP status tells them apart. */
-const VARIABLE_PARTS = /(?<!HTTP |[\w-])[\w-]*\d[\w-]*/g;
+/** Counts, times and ids differ between failures that are alike. */
+const VARIABLE_PARTS = /(?<![\w-])[\w-]*\d[\w-]*/g;
+/** A code tells them apart: one that is called so, one in brackets, or one such as ORA-00942. */
+const NAMED_CODES = /(?<=(?:HTTP|code|status|errno|error)[\s"':=#]{1,4})[\w-]*\d[\w-]*/gi;
+const BARE_CODES = /(?<=[[(])\d{3,6}(?=[\])])|(?<![\w-])[A-Z]{1,6}[-_]?\d{2,5}(?![\w-])/g;
 
 const ids = new WeakMap<Card, string>();
 
@@ -26,7 +29,9 @@ export function summarizeError({ error }: Card): string {
 
 export function causeIdOf(card: Card): string {
   return getOrCreate(ids, card, () => {
-    const pattern = `${card.stopReason} ${summarizeError(card).replace(VARIABLE_PARTS, "#")}`;
+    const error = summarizeError(card);
+    const codes = [NAMED_CODES, BARE_CODES].flatMap((kind) => error.match(kind) ?? []);
+    const pattern = [card.stopReason, error.replace(VARIABLE_PARTS, "#"), ...codes].join(" ");
     return bytesToHex(sha256(utf8ToBytes(pattern))).slice(0, 8);
   });
 }
