@@ -15,7 +15,7 @@ import {
   startChat,
   test,
 } from "./support/browser";
-import { gate, type ScriptedRequest } from "./support/model";
+import { gate, type Script, type ScriptedRequest } from "./support/model";
 
 test.use({ serverEnv: { SKEIN_MAX_RUNNING: 2 }, reducedMotion: "reduce" });
 
@@ -23,9 +23,9 @@ const overview = (page: Page) => page.getByRole("region", { name: "Overview" });
 const refusal = (message: string) => ({ status: 400, body: { error: { message } } });
 const works = () => heldAt(gate(), "Looking", "")();
 const failsOnce =
-  (error: string, then: () => any = works) =>
-  ({ lastUser }: ScriptedRequest) =>
-    lastUser.includes("try again") ? then() : refusal(error);
+  (error: string, then: Script = works) =>
+  (request: ScriptedRequest) =>
+    request.lastUser.includes("try again") ? then(request) : refusal(error);
 
 /** The page's timers stand still from here on, so that a second click is never a late one. */
 async function clickAndFreeze(page: Page, target: Locator) {
@@ -110,12 +110,10 @@ test("a chosen cause is retried alone, and a bulk cancel asks, spares retries an
   const dialog = page.getByRole("alertdialog");
   await expect(dialog.getByLabel("1 retry that a person asked for")).not.toBeChecked();
   await expectAccessible(page, "the choice of what to cancel");
-  //SHOT dialog
   await button(page, "Cancel 2 children").click();
   await expect(button(page, "2 cancelled")).toBeVisible();
   await expect(button(page, "1 queued")).toBeVisible();
   await expect(button(page, "Retry all cancelled")).toBeVisible();
-  //SHOT undo
   await button(page, "Undo").click();
   await expect(button(page, "3 queued")).toBeVisible();
 
@@ -141,7 +139,6 @@ test("a workflow's failed child is retried into its result, and the timeline say
   await expect(workflow).toContainText(/Replayed.*1 of 1 completed/);
   await receipts(page).getByRole("button").click();
   await expect(receipts(page)).toContainText("Found it.");
-  //SHOT replay
 
   // As if the person had come back to retry it minutes later.
   await page.route("**/timeline*", async (route) => {
@@ -156,12 +153,8 @@ test("a workflow's failed child is retried into its result, and the timeline say
   await expect(page.getByRole("gridcell", { name: /^Workflow replayed/ })).toBeAttached();
   const fold = page.getByText(/^6m \d+s with no work/);
   await expect(fold).toBeAttached();
-  //SHOT fold
-  const room = await fold.evaluate((label) => {
-    const start = document.createRange();
-    start.selectNodeContents(label);
-    const frame = label.closest("[aria-hidden]")!;
-    return start.getBoundingClientRect().top - frame.getBoundingClientRect().top;
-  });
-  expect(room, "The start of the label is in view").toBeGreaterThanOrEqual(0);
+  const row = (await page.getByRole("row", { name: "Run it" }).boundingBox())!;
+  expect((await fold.boundingBox())!.y, "No row hides the label").toBeGreaterThan(
+    row.y + row.height,
+  );
 });

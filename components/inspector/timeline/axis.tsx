@@ -55,11 +55,12 @@ export function Backdrop({ view, restarts, now }: Props & { now: number | null }
         <span
           key={from}
           style={{ left: x, width }}
-          className="flex items-center justify-end border-x border-dashed border-edge bg-panel pb-3 text-xs whitespace-nowrap text-muted [writing-mode:vertical-rl]"
+          className="flex items-end justify-center border-x border-dashed border-edge bg-panel pb-3"
         >
-          {/* With few rows it is the end that is cut, and never the time. */}
           {width >= 16 && (
-            <span className="truncate">{formatDuration(to - from)} with no work</span>
+            <span className="max-h-full truncate text-xs text-muted [writing-mode:vertical-rl]">
+              {formatDuration(to - from)} with no work
+            </span>
           )}
         </span>
       ))}
