@@ -129,17 +129,9 @@ export function audit(world: World, people: People, rows: StoredRows) {
     );
     expect(compacted, `A request of ${sessionId} does not extend the last`);
   }
-  for (const { sessionId, seq, notes } of rows.messages) {
-    if (!notes.compaction) continue;
-    world.count(notes.compaction.summarySeq === seq ? "summary" : "shortened input");
-    const before = conversationOf(sessionId).filter((row) => row.seq < seq);
-    const answeredThrough = before.findLast(({ role }) => role === "assistant")?.seq ?? 0;
-    const isLost = (row: (typeof before)[number]) =>
-      row.seq > answeredThrough &&
-      row.seq < notes.compaction!.keepFrom &&
-      !row.notes.compaction &&
-      !row.notes.talk;
-    expect(!before.some(isLost), `Input that ${sessionId} had not answered was summarised`);
+  for (const { seq, notes } of rows.messages) {
+    if (notes.compaction?.summarySeq === seq) world.count("summary");
+    if (notes.compaction?.cuts.length) world.count("shortened input");
   }
 
   for (const { sessionId, id, acknowledged, withdrawn } of people.sent) {

@@ -27,7 +27,8 @@ export function randomModel(world: World, process: Process): Models {
   function reply(request: ModelRequest, sessionId: string, number: number) {
     const isChild = world.parentOf.has(sessionId);
     const wantsScore = "score" in (request.profile.tools.at(-1)!.parameters.properties as object);
-    const finish = call("final_output", wantsScore ? { score: number } : { summary: `#${number}` });
+    const words = `#${number}${".".repeat(random.pick(world.plan.resultChars))}`;
+    const finish = call("final_output", wantsScore ? { score: number } : { summary: words });
     if (!world.hasFaults) return { calls: isChild ? [finish] : [] };
 
     const someone = () => world.relativeOf(sessionId);
@@ -67,7 +68,7 @@ export function randomModel(world: World, process: Process): Models {
     check() {},
     childModel: () => undefined,
     contextTokens: () => undefined,
-    revisionOf: (name) => name,
+    revisionOf: (name) => `${name} ${world.modelRevision}`,
     hasWebSearch: () => false,
     costOf: (_, { outputTokens }) => (outputTokens % 10 === 0 ? null : outputTokens * TOKEN_USD),
     async call(request, listener, signal) {

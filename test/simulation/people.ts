@@ -2,6 +2,7 @@ import type { ActivationHandle, ActivationOutcome } from "@/lib/activations/hand
 import { APPROVAL_MODES, ANSWER_REACHES } from "@/lib/domain/asks";
 import { INPUT_MODES } from "@/lib/domain/message";
 import { OPERATOR } from "@/lib/domain/principal";
+import type { Receipt } from "@/lib/domain/receipts";
 import { DELIVERIES, EXECUTIONS, VISIBILITIES } from "@/lib/domain/session";
 import { isProblem } from "@/lib/util/problem";
 import type { TestEngine } from "../engine/harness/services";
@@ -23,6 +24,8 @@ export interface Sent {
 
 /** People and programs that use the engine at random, and remember what it promised them. */
 export class People {
+  /** As they stand at the end. */
+  readonly receipts: Receipt[] = [];
   readonly screens: Screens;
   readonly sent: Sent[] = [];
   readonly handles: { handle: ActivationHandle; process: Process; outcome?: ActivationOutcome }[] =

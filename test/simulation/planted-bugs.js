@@ -35,6 +35,16 @@ const BUGS = [
     plant: ["if (hasDueInput(agent))", "if (false)"],
   },
   {
+    name: "a notice that waits for a later pass is marked Read",
+    file: "lib/store/notice-reads.ts",
+    plant: ["if (noticesInPass !== null)", "if (false)"],
+  },
+  {
+    name: "a child finishes half way through its backlog",
+    file: "lib/tools/final-output.ts",
+    plant: ["if (hasBacklog(agent.history))", "if (false)"],
+  },
+  {
     name: "a commit whose acknowledgement was lost is made again",
     file: "lib/store/writer.ts",
     plant: ["lastBatch === batch", "false"],

@@ -3,6 +3,7 @@ import { ANSWER_MODES, EXECUTIONS } from "@/lib/domain/session";
 import { audit } from "./audit";
 import { emptyDatabase, readAllRows } from "./database";
 import { People } from "./people";
+import { auditReading } from "./reading";
 import { World } from "./world";
 
 const CALM_MS = 120_000;
@@ -17,6 +18,7 @@ export async function simulate(seed: number) {
   await live(world, people).catch((error: Error) => world.violation(error.stack!));
   const rows = await readAllRows();
   audit(world, people, rows);
+  auditReading(world, rows, people.receipts);
   return { violations: world.violations, counts: world.counts, rows };
 }
 
@@ -40,6 +42,10 @@ async function live(world: World, people: People) {
     await comeToRest(world, people, chatIds);
   }
 
+  for (const id of chatIds) {
+    const { receipts } = await time.finish(world.process.engine!.outcomes.receipts(OPERATOR, id));
+    people.receipts.push(...receipts);
+  }
   for (const id of people.screens.sessionIds()) await time.finish(people.screens.openOn(id));
   await people.screens.closeAll();
 
@@ -61,6 +67,7 @@ async function actUnderFaults(world: World, people: People, count: number) {
   world.hasFaults = true;
   for (let actions = count; actions > 0; actions--) {
     people.act();
+    if (random.chance(0.04)) world.resizeContext();
     await time.run(random.pick([0, 0, 2, 10, 40, 150, 400]));
   }
   world.hasFaults = false;

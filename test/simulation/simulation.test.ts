@@ -22,6 +22,8 @@ const EVENTS = [
   "withdrawal",
   "summary",
   "shortened input",
+  "shortened result",
+  "pass of a backlog",
   "answered approval",
   "answered question",
   "second tab",

@@ -1,4 +1,6 @@
 import type { MessageRow, SessionRow } from "@/lib/db/schema/trees";
+import { textOf } from "@/lib/domain/message";
+import { renderParts } from "@/lib/domain/stored-parts";
 import { addUsage, NO_USAGE, totalTokens, type Usage } from "@/lib/domain/usage";
 import { openAsksOf } from "@/lib/store/status";
 import type { Agent } from "@/lib/store/tree";
@@ -19,8 +21,12 @@ export class Witness {
   readonly breaks: { sessionId: string; seq: number }[] = [];
   /** For each cancelled activation, the newest activation that there was at the time. */
   readonly cancellations = new Map<string, string>();
+  private readonly requests: (readonly MessageRow[])[] = [];
   private readonly lastRequests = new Map<string, { request: string; seq: number }>();
-  private readonly chats = new Map<string, { session: SessionRow; spare: Usage }>();
+  private readonly chats = new Map<
+    string,
+    { session: SessionRow; spare: Usage; isOnSpare: boolean }
+  >();
 
   constructor(private readonly world: World) {}
 
@@ -35,7 +41,15 @@ export class Witness {
     if (before && !request.startsWith(before.request)) this.breaks.push({ sessionId, ...before });
     this.lastRequests.set(sessionId, { request, seq });
     this.expect(!this.silenced.has(sessionId), `${sessionId} called the model after a stop`);
+    this.requests.push([...rows]);
     return this.calls.push(`${sessionId}:${seq}`);
+  }
+
+  /** A reply that a stop cut short has only an estimate, so its number is read from its words. */
+  requestFor({ step, parts }: MessageRow) {
+    const { estimated, inputTokens } = step!.usage;
+    const number = estimated ? Number(/\d+/.exec(textOf(renderParts(parts)))![0]) : inputTokens;
+    return this.requests[number - 1]!;
   }
 
   unsafeToolRan(callId: string) {
@@ -99,11 +113,13 @@ export class Witness {
     const before = this.chats.get(session.id);
     const isSameBudget = before?.session.budgetFrom?.calls === session.budgetFrom?.calls;
     const spare = { ...(before && isSameBudget ? before.spare : NO_USAGE) };
-    if (before?.session.spareCalls && isSameBudget) {
+    if (before?.isOnSpare && isSameBudget) {
       for (const key in spare) spare[key] += session.usage[key] - before.session.usage[key];
     }
     if (spare.calls > 0) this.world.count("spare call");
-    this.chats.set(session.id, { session, spare });
+    // A stop takes the spare calls away before the one that it cut short is charged.
+    const isOnSpare = !!session.spareCalls || (!!session.stop && !!before?.isOnSpare);
+    this.chats.set(session.id, { session, spare, isOnSpare });
     return spare;
   }
 

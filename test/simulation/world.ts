@@ -23,13 +23,16 @@ export interface Process {
   scripts: Set<Interpreter>;
 }
 
+const CONTEXT_CHARS = [Infinity, 12_000, 4_500];
+
 /** Each seed gets its own mix, so that some runs are calm enough to grow deep trees. */
 function planFrom(random: Random) {
   return {
     crashRate: random.pick([0, 0.005, 0.02, 0.05]),
     failureRate: random.pick([0, 0, 0.02, 0.1]),
     modelFailureRate: random.pick([0, 0.01, 0.05]),
-    contextChars: random.pick([Infinity, 12_000, 4_500]),
+    contextChars: random.pick(CONTEXT_CHARS),
+    resultChars: random.pick([[0], [1_200, 2_000], [0, 2_000, 6_000]]),
     lagMs: random.pick([0, 0, 3, 15]),
     memoryBytes: random.pick([Infinity, Infinity, 300_000]),
     limits: {
@@ -61,6 +64,8 @@ export class World {
   readonly parentOf = new Map<string, string>();
   /** By child, what its program answered. */
   readonly externalResults = new Map<string, object>();
+  /** Grows when an admin changes the model's settings. */
+  modelRevision = 0;
   hasFaults = false;
   /** Some chat has at some time skipped approvals. */
   wasAutomatic = false;
@@ -134,6 +139,12 @@ export class World {
       if (!isInjected(error)) throw error;
     });
     if (!process.dead) this.crash("clean shutdown");
+  }
+
+  /** The endpoint takes more or less from now on. Only sometimes does an admin say so. */
+  resizeContext() {
+    this.plan.contextChars = this.random.pick(CONTEXT_CHARS);
+    if (this.random.chance(0.5)) this.modelRevision++;
   }
 
   private meet(id: string, parentId: string | null | undefined) {

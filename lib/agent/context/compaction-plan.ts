@@ -94,7 +94,9 @@ function nextPass(
   // What would fit without these tools' answers waits for the reply to them, but only once.
   const first = queue.slice(0, 1);
   const fitsOnlyAlone = charsInRows(first) <= room && charsInRows([...steps, ...first]) > space;
-  return steps.length > 0 && fitsOnlyAlone && order.answeredPass?.seqs.length !== 0 ? [] : first;
+  // A call that Skein made for a person cannot go without the message that asked for it.
+  const canGoAlone = steps.length > 0 && !steps.some(({ notes }) => notes.synthetic);
+  return canGoAlone && fitsOnlyAlone && order.answeredPass?.seqs.length !== 0 ? [] : first;
 }
 
 /** How many rows from the start fit. It measures no more, since a backlog can be very long. */
