@@ -143,9 +143,14 @@ test("files that fail are named with the cause, and the text and the other files
   await expect(page.getByText(/scan.pdf: It has no text/)).toBeVisible();
   await button(page, "Remove unwanted.txt").click();
 
-  await page.route("**/messages", (route) => route.abort(), { times: 1 });
+  const refusal = { type: "about:blank", title: "Conflict", status: 409, detail: "Not now." };
+  await page.route("**/messages", (route) => route.fulfill({ status: 409, json: refusal }), {
+    times: 1,
+  });
   await button(page, "Send").click();
-  await expect(alert(page)).toContainText("Not sent.");
+  await page.waitForURL(/\/s\//);
+  await expect(alert(page)).toHaveText("Not sent. Not now.");
+  await button(page, "Edit").click();
   await expect(tray(page)).toHaveCount(2);
   await button(page, "Send").click();
   await expect(bubbles(page)).toHaveText(["Read these.", "Seen."]);

@@ -98,20 +98,19 @@ test("an oversized message stays in the composer with the reason, and leaves no 
   expect(await chatCount()).toBe(before);
 });
 
-test("a message whose answer was lost is stored once when it is sent again", async ({
+test("a message whose answer never comes is stored once, and holds up no other", async ({
   page,
   skein,
 }) => {
   skein.play(() => "Noted.");
   await startChat(page, "First");
   await expect(bubbles(page)).toHaveCount(2);
-  await page.route("**/messages", (route) => route.fetch().then(() => route.abort()), { times: 1 });
+  await page.route("**/messages", (route) => route.fetch(), { times: 1 });
   await say(page, "Only once");
-  await expect(alert(page)).toContainText("cannot be reached");
-  await expect(composer(page)).toHaveValue("Only once");
   await expect(bubbles(page)).toHaveCount(4);
+  await expect(page.getByText("Sending…")).toHaveCount(0);
+  await expect(composer(page)).toHaveValue("");
 
-  await composer(page).press("Enter");
   await say(page, "Last");
   await expect(bubbles(page)).toHaveText([
     "First",

@@ -1,16 +1,6 @@
 import { once } from "node:events";
 import { type AddressInfo, connect, createServer, type Socket } from "node:net";
-import {
-  alert,
-  bubbles,
-  button,
-  composer,
-  expect,
-  heldAt,
-  say,
-  startChat,
-  test,
-} from "./support/browser";
+import { alert, bubbles, button, expect, heldAt, say, startChat, test } from "./support/browser";
 import { gate } from "./support/model";
 
 /** Stands before the test's server, and hangs up on a stream that has been silent for `idleMs`. */
@@ -74,7 +64,7 @@ test("the first words reach a browser that accepts gzip before the reply ends, a
   held.open();
 });
 
-test("behind a proxy that drops idle streams, a silent run goes on, and a message sent again is ignored", async ({
+test("behind a proxy that drops idle streams, a silent run goes on, and a lost answer does no harm", async ({
   page,
   skein,
 }) => {
@@ -88,15 +78,12 @@ test("behind a proxy that drops idle streams, a silent run goes on, and a messag
       times: 1,
     });
     await say(page, "Count");
-    await expect(alert(page)).toContainText("cannot be reached");
     await held.reached;
     const before = proxy.streams();
     await expect.poll(proxy.streams).toBeGreaterThan(before);
     await expect(button(page, "Stop")).toBeVisible();
 
-    const repeated = page.waitForResponse("**/messages");
-    await composer(page).press("Enter");
-    expect((await repeated).status()).toBe(202);
+    await expect(page.getByText("Sending…")).toHaveCount(0);
     held.open();
     await expect(button(page, "Stop")).toBeHidden();
     await expect(bubbles(page)).toHaveText(["Count", "One two."]);

@@ -108,8 +108,9 @@ test("a page whose sign-in has ended says so and keeps what was typed", async ({
   await context.clearCookies();
   await setVisibility(page, "visible");
   await expect(page.getByText("You are signed out")).toBeVisible();
-  await expect(composer(page)).toHaveValue("Half a thought");
+  await expect(bubbles(page)).toHaveCount(0);
   await page.getByRole("link", { name: "Sign in" }).click();
   await signIn(page);
   await expect(page).toHaveURL(`/s/${id}`);
+  await expect(composer(page)).toHaveValue("Half a thought");
 });

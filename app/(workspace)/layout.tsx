@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import { findPrincipal } from "@/app/_pages/principal";
 import { QueryProvider } from "@/components/shell/query-provider";
 import { Shell } from "@/components/shell/shell";
+import { SignedIn } from "@/components/shell/signed-in";
 
 export default async function WorkspaceLayout({
   children,
@@ -12,8 +13,10 @@ export default async function WorkspaceLayout({
   // Only the page knows the address to come back to, so it is the page that redirects.
   if (!principal) return children;
   return (
-    <QueryProvider>
-      <Shell principal={principal}>{children}</Shell>
-    </QueryProvider>
+    <SignedIn personId={principal.id}>
+      <QueryProvider>
+        <Shell principal={principal}>{children}</Shell>
+      </QueryProvider>
+    </SignedIn>
   );
 }

@@ -1,6 +1,7 @@
 "use client";
 
-import { CircleAlert, KeyRound, Link2 } from "lucide-react";
+import { CircleAlert, KeyRound, Link2, UserRound } from "lucide-react";
+import Link from "next/link";
 import { type ReactNode, startTransition, useActionState } from "react";
 import { Button, ButtonAnchor, ButtonLink } from "@/components/ui/button";
 import { Callout, ErrorMessage } from "@/components/ui/callout";
@@ -56,11 +57,16 @@ export function SetupForm({ token }: { token: string }): ReactNode {
   );
 }
 
-interface JoinProps extends Pick<Invite, "role" | "invitedBy">, Pick<SignInProps, "provider"> {
+interface LinkProps {
   token: string;
+  /** The name of whoever is signed in already, in this browser. */
+  signedInAs: string | undefined;
 }
 
-export function JoinForm({ token, role, invitedBy, provider }: JoinProps): ReactNode {
+interface JoinProps
+  extends LinkProps, Pick<Invite, "role" | "invitedBy">, Pick<SignInProps, "provider"> {}
+
+export function JoinForm({ token, signedInAs, role, invitedBy, provider }: JoinProps): ReactNode {
   const join = (field: FieldReader): Promise<unknown> =>
     request("POST /invites/{token}", { params: { token }, body: newAccountIn(field) });
   return (
@@ -68,6 +74,7 @@ export function JoinForm({ token, role, invitedBy, provider }: JoinProps): React
       title="Join the team"
       text={`${invitedBy} invited you to Skein as ${ROLES[role].asOne}.`}
     >
+      <AlreadySignedIn name={signedInAs} next="with the new account" />
       {provider && <SingleSignOn provider={provider} href={ssoHref({ invite: token })} />}
       <AuthForm send={join} verb="Create account">
         <NewAccountFields />
@@ -76,7 +83,7 @@ export function JoinForm({ token, role, invitedBy, provider }: JoinProps): React
   );
 }
 
-export function ResetForm({ token, email }: { token: string; email: string }): ReactNode {
+export function ResetForm({ token, signedInAs, email }: LinkProps & { email: string }): ReactNode {
   const reset = (field: FieldReader): Promise<unknown> =>
     request("POST /resets/{token}", { params: { token }, body: { password: field("password") } });
   return (
@@ -84,6 +91,7 @@ export function ResetForm({ token, email }: { token: string; email: string }): R
       title="Choose a new password"
       text={`This signs ${email} out everywhere else, and revokes its API keys.`}
     >
+      <AlreadySignedIn name={signedInAs} next={`as ${email}`} />
       <AuthForm send={reset} verb="Set password">
         <HiddenUsername email={email} />
         <NewPasswordField label="New password" />
@@ -100,6 +108,18 @@ export function InvalidAccountLink({ why }: { why: string }): ReactNode {
         Go to sign-in
       </ButtonLink>
     </AuthPage>
+  );
+}
+
+function AlreadySignedIn({ name, next }: { name: string | undefined; next: string }): ReactNode {
+  if (name === undefined) return null;
+  return (
+    <Callout tone="warn" icon={UserRound}>
+      You are signed in as {name}. If you go on, every tab of this browser will be signed in {next}.{" "}
+      <Link href="/" prefetch={false} className="font-medium underline">
+        Stay signed in
+      </Link>
+    </Callout>
   );
 }
 

@@ -41,16 +41,16 @@ export function TrayItems({ tray }: { tray: AttachmentTray }): ReactNode {
 
 function Item({ item, onRemove }: { item: TrayItem; onRemove: () => void }): ReactNode {
   const { picked, attachment, progress = 0 } = item;
-  const name = attachment?.name ?? picked.name;
+  const name = attachment?.name ?? picked?.name ?? "";
   return (
     <li className={CHIP_CLASSES} aria-busy={!attachment}>
       <ChipContent
-        kind={attachment?.kind ?? (picked.kind === "file" ? "file" : "folder")}
+        kind={attachment?.kind ?? (picked?.kind === "file" ? "file" : "folder")}
         name={name}
         detail={attachment ? formatAttachmentSize(attachment) : progressLabel(item)}
         hasWarning={attachment?.warning !== undefined}
         picture={
-          attachment?.kind === "image" && picked.kind === "file" ? (
+          attachment?.kind === "image" && picked?.kind === "file" ? (
             <Thumbnail file={picked.file} />
           ) : undefined
         }
@@ -76,7 +76,7 @@ function Item({ item, onRemove }: { item: TrayItem; onRemove: () => void }): Rea
 
 function progressLabel({ picked, progress }: TrayItem): string {
   if (progress === undefined) return "Waiting";
-  if (picked.kind === "git") return "Cloning…";
+  if (picked?.kind === "git") return "Cloning…";
   return progress === 1 ? "Reading…" : `Uploading ${Math.floor(progress * 100)}%`;
 }
 

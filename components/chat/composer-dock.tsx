@@ -1,21 +1,20 @@
 import { useMutation } from "@tanstack/react-query";
-import { Eye, LogIn, Square } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { Eye, Square } from "lucide-react";
+import { type ReactNode, useEffect, useState } from "react";
 import { ApprovalSettings } from "@/components/asks/approval-settings";
 import { Asks } from "@/components/asks/asks";
 import { ChildrenBar } from "@/components/children/children-bar";
 import { RecipeBar } from "@/components/recipes";
-import { useRecipeCalls } from "@/components/recipes/use-recipe-calls";
 import { useShell } from "@/components/shell/shell-context";
 import { TypingIndicator } from "@/components/team/presence";
-import { ButtonLink } from "@/components/ui/button";
 import { Callout, ErrorMessage } from "@/components/ui/callout";
 import { SteadyButton } from "@/components/ui/steady-button";
 import { useChangeChat } from "@/lib/client/api/chats";
-import { sendMessage, useTypingSignal, stopSession } from "@/lib/client/api/session-actions";
-import { sessionHref, signInHref } from "@/lib/client/browser/hrefs";
+import { useTypingSignal, stopSession } from "@/lib/client/api/session-actions";
 import { hasEnded } from "@/lib/client/live/subtree";
 import { useLive } from "@/lib/client/live/use-live";
+import { outbox } from "@/lib/client/outbox/outbox";
+import { useUnsent } from "@/lib/client/outbox/use-unsent";
 import type { InputMode } from "@/lib/domain/message";
 import type { ChatChanges } from "@/lib/domain/requests";
 import { isShared, type Session } from "@/lib/domain/session";
@@ -30,7 +29,6 @@ export function ComposerDock({ onSend }: { onSend: () => void }): ReactNode {
   const { canWrite } = useShell();
   const session = useLive((state) => state.session);
   const isLoaded = useLive((state) => state.loaded);
-  const isSignedOut = useLive((state) => state.connection === "signed-out");
   return (
     <div className="column relative flex shrink-0 flex-col gap-2 pb-3 md:pb-4">
       <output className="sr-only">
@@ -38,7 +36,6 @@ export function ComposerDock({ onSend }: { onSend: () => void }): ReactNode {
       </output>
       {isLoaded && <ReplyAnnouncer />}
       <TypingIndicator />
-      {isSignedOut && <SignedOut returnTo={sessionHref(session.id)} />}
       <PauseBanner session={session} />
       <Asks />
       <ChildrenBar />
@@ -54,27 +51,13 @@ export function ComposerDock({ onSend }: { onSend: () => void }): ReactNode {
   );
 }
 
-/** The page stays, so that nothing typed into it is lost. */
-function SignedOut({ returnTo }: { returnTo: string }): ReactNode {
-  const signIn = (
-    <ButtonLink href={signInHref(returnTo)} size="small">
-      Sign in
-    </ButtonLink>
-  );
-  return (
-    <Callout tone="warn" icon={LogIn} action={signIn}>
-      You are signed out, so this page is no longer live.
-    </Callout>
-  );
-}
-
 function SessionComposer({ session, onSend }: { session: Session; onSend: () => void }): ReactNode {
   const { id, status, parentId } = session;
   const isChat = parentId === null;
   const [mode, setMode] = useState<InputMode>("steer");
   const stop = useMutation({ mutationFn: () => stopSession(id, "turn") });
   const canStop = isChat ? status === "running" || status === "waiting" : !hasEnded(status);
-  const recipeCalls = useRecipeCalls(id);
+  useRemoveOnceStored(id);
   const signalTyping = useTypingSignal(id);
   const chatPrompt =
     session.answers === "always" ? "Write to the agent" : "Write to everyone, or ask @agent";
@@ -85,7 +68,6 @@ function SessionComposer({ session, onSend }: { session: Session; onSend: () => 
   return (
     <>
       {canStop && <ErrorMessage error={stop.error} className="px-3" />}
-      {recipeCalls.form}
       <Composer
         key={id}
         session={session}
@@ -93,9 +75,9 @@ function SessionComposer({ session, onSend }: { session: Session; onSend: () => 
         placeholder={isChat ? chatPrompt : childPrompt}
         audience={session}
         onType={isShared(session) ? signalTyping : undefined}
-        onSend={async (message) => {
+        onSend={(message) => {
           onSend();
-          if (!(await recipeCalls.start(message))) await sendMessage(id, { ...message, mode });
+          outbox.add({ ...message, sessionId: id, mode, callsRecipes: true });
         }}
         options={
           isChat ? (
@@ -120,6 +102,18 @@ function SessionComposer({ session, onSend }: { session: Session; onSend: () => 
       />
     </>
   );
+}
+
+/** The stream can bring a message whose own request hangs, or has lost its answer. */
+function useRemoveOnceStored(sessionId: string): void {
+  const id = useUnsent(sessionId)[0]?.id;
+  const isStored = useLive(
+    ({ pending, messages }) =>
+      id !== undefined && [pending, messages].some((list) => list.some((one) => one.id === id)),
+  );
+  useEffect(() => {
+    if (id !== undefined && isStored) outbox.remove(id);
+  }, [id, isStored]);
 }
 
 /** Shows a choice at once, and takes it back if the server refuses. */

@@ -1,9 +1,9 @@
 import { ArrowUp } from "lucide-react";
-import { nanoid } from "nanoid";
 import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from "react";
 import { TrayItems } from "@/components/attachments";
 import { AttachButton } from "@/components/attachments/attach-button";
 import { useTray } from "@/components/attachments/use-tray";
+import { UnsentMessages } from "@/components/outbox/unsent-messages";
 import { COMPOSER_ID } from "@/components/shell/shell-context";
 import type { ChatAudience } from "@/components/team/mention-warnings";
 import { useMentions } from "@/components/team/use-mentions";
@@ -11,18 +11,14 @@ import { IconButton } from "@/components/ui/button";
 import { ErrorMessage } from "@/components/ui/callout";
 import { isEnter } from "@/components/ui/keyboard";
 import { useHydrated } from "@/components/ui/use-hydrated";
+import type { WrittenMessage } from "@/lib/client/outbox/unsent-message";
 import { useExternalStore } from "@/lib/client/state/use-external-store";
+import { MAX_MESSAGE_CHARS } from "@/lib/domain/limits";
 import type { Session } from "@/lib/domain/session";
-import { errorMessage } from "@/lib/util/problem";
-import { useSavedText } from "./use-saved-text";
+import { prepend, useSavedText } from "./use-saved-text";
 import { useSlashCommands } from "./use-slash-commands";
 
-interface Outgoing {
-  id: string;
-  text: string;
-  /** The ids of uploads. */
-  attachments: string[];
-}
+const TOO_LONG = `Not sent. A message can have at most ${MAX_MESSAGE_CHARS.toLocaleString("en-US")} characters.`;
 
 interface Props {
   /** Absent before the chat exists. */
@@ -35,8 +31,8 @@ interface Props {
   callsRecipes?: boolean;
   /** Called with the text on each change, and with an empty string once it is sent. */
   onType?: (text: string) => void;
-  /** Rejects with the reason if the message was not stored. */
-  onSend: (message: Outgoing) => Promise<void>;
+  /** Must put the message in the outbox, since the composer forgets it. */
+  onSend: (message: WrittenMessage) => void;
   /** Controls at the start of the lower row. */
   options?: ReactNode;
   /** Controls beside Send. */
@@ -58,10 +54,6 @@ export function Composer({
   const [text, revise] = useSavedText(session?.id);
   const [refusal, setRefusal] = useState<Error | null>(null);
   const field = useRef<HTMLTextAreaElement>(null);
-  // A message whose answer was lost may be stored. Under the same id, it is never stored twice.
-  const unsent = useRef<Outgoing>(null);
-  // Requests can overtake each other, so each message waits for the one before.
-  const sending = useRef(Promise.resolve());
   const isReady = useHydrated() && !disabled;
   const { tray, isDragging, onPaste } = useTray();
   const hasAttachments = useExternalStore(tray, ({ items }) => items.length > 0);
@@ -86,24 +78,17 @@ export function Composer({
   }, [isReady]);
 
   const dispatch = (words: string): void => {
-    const items = tray.take();
-    const attachments = items.map(({ attachment }) => attachment!.id);
-    const last = unsent.current;
-    const isRepeat = last?.text === words && last.attachments.join() === attachments.join();
-    const message = isRepeat ? last : { id: nanoid(), text: words, attachments };
-    unsent.current = null;
+    if (words.length > MAX_MESSAGE_CHARS) return setRefusal(new Error(TOO_LONG));
+    onSend({ text: words, attachments: tray.take() });
     revise(() => "");
     onType?.("");
     setRefusal(null);
     field.current?.focus();
-    sending.current = sending.current
-      .then(() => onSend(message))
-      .catch((error: unknown) => {
-        unsent.current = message;
-        tray.putBack(items);
-        revise((since) => [words, since].filter(Boolean).join("\n\n"));
-        setRefusal(new Error(`Not sent. ${errorMessage(error)}`));
-      });
+  };
+  const takeBack = (message: WrittenMessage): void => {
+    tray.putBack(message.attachments);
+    revise(prepend(message.text));
+    field.current?.focus();
   };
   const send = (): void => {
     if (isEmpty || awaitsUploads) return;
@@ -123,7 +108,7 @@ export function Composer({
     send();
   };
 
-  return (
+  const box = (
     <div className="relative rounded-2xl border border-edge bg-raised shadow-card transition-colors has-[textarea:focus]:border-accent/50">
       {isDragging && (
         <p className="pointer-events-none absolute -inset-px z-10 grid place-items-center rounded-2xl border border-dashed border-accent bg-raised font-medium text-accent">
@@ -171,6 +156,12 @@ export function Composer({
           />
         </div>
       </div>
+    </div>
+  );
+  return (
+    <div>
+      <UnsentMessages sessionId={session?.id} onEdit={takeBack} />
+      {box}
     </div>
   );
 }

@@ -1,11 +1,12 @@
 import { FlaskConical, WifiOff } from "lucide-react";
-import { type ReactNode, useEffect } from "react";
+import type { ReactNode } from "react";
 import { BranchOriginLink } from "@/components/branches";
 import { FilesButton } from "@/components/files/files-button";
 import { InspectButton } from "@/components/inspector/inspector";
 import { ShareButton } from "@/components/sharing/share-button";
 import { PageHeader } from "@/components/shell/page-header";
 import { useShell } from "@/components/shell/shell-context";
+import { useTitle } from "@/components/shell/use-title";
 import { ChatAccess } from "@/components/team/chat-access";
 import { PresenceAvatars } from "@/components/team/presence";
 import { Badge } from "@/components/ui/badge";
@@ -20,9 +21,7 @@ export function SessionHeader(): ReactNode {
   const isReconnecting = useLive((state) => state.connection === "reconnecting");
   const { title, treeUsage, parentId } = session;
 
-  useEffect(() => {
-    document.title = `${title} · Skein`;
-  }, [title]);
+  useTitle(title);
 
   return (
     <PageHeader>

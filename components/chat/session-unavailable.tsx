@@ -1,6 +1,9 @@
+"use client";
+
 import { SearchX, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { PageHeader } from "@/components/shell/page-header";
+import { useTitle } from "@/components/shell/use-title";
 import { ButtonLink } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 
@@ -14,6 +17,7 @@ const REASONS = {
 };
 
 export function SessionUnavailable({ why }: { why: keyof typeof REASONS }): ReactNode {
+  useTitle(REASONS[why].title);
   return (
     <>
       <PageHeader />

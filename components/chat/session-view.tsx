@@ -7,6 +7,7 @@ import { useShell } from "@/components/shell/shell-context";
 import { Markdown } from "@/components/ui/markdown";
 import { ProseContext } from "@/components/ui/prose";
 import { useAutoMarkRead } from "@/lib/client/api/chats";
+import { useChatListStore } from "@/lib/client/live/chat-list-store";
 import { LiveContext, useFollowedSession, useLive } from "@/lib/client/live/use-live";
 import type { Session } from "@/lib/domain/session";
 import { ComposerDock } from "./composer-dock";
@@ -39,9 +40,11 @@ function Layout(): ReactNode {
   // A page is live only while it is shown.
   useAutoMarkRead(id, rootId, connection === "live");
   const [scroller] = useState(() => new ScrollController());
-  if (connection === "missing" || connection === "deleted")
-    return <SessionUnavailable why={connection} />;
-  const isStale = connection === "reconnecting" || connection === "signed-out";
+  // A hidden tab has no stream of its own, but still follows the list of chats.
+  const isGone = useChatListStore((list) => list.updates.get(rootId) === null);
+  if (connection === "deleted") return <SessionUnavailable why="deleted" />;
+  if (connection === "missing" || isGone) return <SessionUnavailable why="missing" />;
+  const isStale = connection === "reconnecting";
   return (
     <div data-stale={isStale || undefined} className="flex min-h-0 flex-1 flex-col">
       <SessionHeader />

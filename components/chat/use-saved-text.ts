@@ -10,7 +10,7 @@ export function useSavedText(sessionId: string | undefined): [string, UpdateText
   const key = `${useShell().principal.id}/${sessionId ?? "new"}`;
   const [text, setText] = useState<string>();
   if (useHydrated() && text === undefined) setText(readDraft(key));
-  // A send can fail after its page has been left, when there is no state to put the text back in.
+  // A change can come long after the render that it belongs to, as when uploads end.
   const latest = useRef<string>(null);
   const revise: UpdateText = (change) => {
     latest.current = change(latest.current ?? text ?? "");
@@ -18,4 +18,9 @@ export function useSavedText(sessionId: string | undefined): [string, UpdateText
     setText(latest.current);
   };
   return [text ?? "", revise];
+}
+
+/** A change that puts a message back in front of whatever has been typed since. */
+export function prepend(words: string): (text: string) => string {
+  return (text) => [words, text].filter(Boolean).join("\n\n");
 }

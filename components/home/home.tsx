@@ -1,5 +1,6 @@
 "use client";
 
+import { useMutation } from "@tanstack/react-query";
 import { CircleAlert, Eye, Play } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
@@ -12,9 +13,10 @@ import { Button } from "@/components/ui/button";
 import { ErrorMessage } from "@/components/ui/callout";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Skeleton } from "@/components/ui/skeleton";
-import { useStartChat } from "@/lib/client/api/chats";
 import { useModels } from "@/lib/client/api/models";
 import { sessionHref } from "@/lib/client/browser/hrefs";
+import { outbox } from "@/lib/client/outbox/outbox";
+import type { WrittenMessage } from "@/lib/client/outbox/unsent-message";
 import type { NewChat as Settings } from "@/lib/domain/requests";
 import { FirstRun } from "./first-run";
 import { useTour } from "./use-tour";
@@ -63,7 +65,14 @@ function NewChat({ defaultModel }: { defaultModel: string }): ReactNode {
   const router = useRouter();
   const [settings, setSettings] = useState<Settings>({});
   const { approvals = "ask" } = settings;
-  const start = useStartChat(settings);
+  const start = useMutation({ mutationFn: (answered: Promise<string | null>) => answered });
+  const send = (message: WrittenMessage): void => {
+    const id = outbox.add({ ...message, sessionId: null, newChat: settings });
+    // This is not called back once the person has gone to another page.
+    start.mutate(outbox.whenAnswered(id), {
+      onSuccess: (chatId) => chatId !== null && router.push(sessionHref(chatId)),
+    });
+  };
   const tour = useTour();
   return (
     <>
@@ -74,8 +83,8 @@ function NewChat({ defaultModel }: { defaultModel: string }): ReactNode {
       <Composer
         placeholder="Describe a job, or ask a question"
         audience={{ ownerId: principal.id, visibility: "private", memberIds: [] }}
-        disabled={start.isPending || start.isSuccess}
-        onSend={async (message) => router.push(sessionHref(await start.mutateAsync(message)))}
+        disabled={start.isPending || Boolean(start.data)}
+        onSend={send}
         options={
           <ChatSettings
             model={settings.model ?? defaultModel}

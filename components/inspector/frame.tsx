@@ -19,9 +19,7 @@ const inspectButton = (): HTMLElement | null => document.getElementById(INSPECT_
 function FullScreen({ onClose, children }: Props): ReactNode {
   // It hides the page's header, so it must say for itself when it is not live.
   const isFrozen = Boolean(useLiveSession().visit?.link.frozenAt);
-  const isCutOff = useLive(
-    ({ connection }) => connection === "reconnecting" || connection === "signed-out",
-  );
+  const isCutOff = useLive(({ connection }) => connection === "reconnecting");
   const popup = useRef<HTMLDivElement>(null);
   return (
     <Dialog.Root open onOpenChange={onClose}>

@@ -1,6 +1,4 @@
-import { useMutation } from "@tanstack/react-query";
 import { BookOpen, Info } from "lucide-react";
-import { nanoid } from "nanoid";
 import { Fragment, type ReactNode } from "react";
 import { useShell } from "@/components/shell/shell-context";
 import { Button } from "@/components/ui/button";
@@ -9,7 +7,8 @@ import { KEYBOARD_SCROLL_PROPS } from "@/components/ui/keyboard";
 import { Sheet } from "@/components/ui/popups/sheet";
 import { usePopup } from "@/components/ui/popups/use-popup";
 import { useUsedRecipe } from "@/lib/client/api/recipes";
-import { sendMessage } from "@/lib/client/api/session-actions";
+import { outbox } from "@/lib/client/outbox/outbox";
+import { useUnsent } from "@/lib/client/outbox/use-unsent";
 import type { UsedRecipe } from "@/lib/domain/recipes";
 import type { Session } from "@/lib/domain/session";
 import { SOURCE_CLASSES } from "./editor";
@@ -21,9 +20,7 @@ export function RecipeBar({ session }: { session: Session }): ReactNode {
   const { canWrite } = useShell();
   const { data: recipe, error } = useUsedRecipe(session.id);
   const [button, sheet] = usePopup("dialog");
-  const send = useMutation({
-    mutationFn: (text: string) => sendMessage(session.id, { id: nanoid(), text }),
-  });
+  const isSending = useUnsent(session.id).length > 0;
   if (!recipe) return <ErrorMessage error={error} className="px-3" />;
   const activities = canWrite && session.status === "idle" ? recipe.activities : [];
   const banner = activities.find((activity) => BANNER.test(activity));
@@ -50,14 +47,13 @@ export function RecipeBar({ session }: { session: Session }): ReactNode {
             key={at}
             size="small"
             title={text}
-            disabled={send.isPending}
-            onClick={() => send.mutate(text)}
+            disabled={isSending}
+            onClick={() => outbox.add({ sessionId: session.id, text, attachments: [] })}
           >
             <span className="max-w-72 truncate">{text}</span>
           </Button>
         ))}
       </div>
-      <ErrorMessage error={send.error} className="px-3" />
       {sheet && (
         <Sheet
           {...sheet}

@@ -11,12 +11,13 @@ import {
   Sun,
 } from "lucide-react";
 import { useRouter } from "next/navigation";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { Avatar } from "@/components/ui/avatar";
 import { ErrorMessage } from "@/components/ui/callout";
-import { Menu, usePopup } from "@/components/ui/popups";
+import { Confirm, Menu, usePopup } from "@/components/ui/popups";
 import type { MenuItem } from "@/components/ui/popups/menu";
 import { request } from "@/lib/client/api/http";
+import { noteSignOut } from "@/lib/client/api/sign-in";
 import { clearDrafts } from "@/lib/client/browser/drafts";
 import {
   canNotify,
@@ -24,6 +25,7 @@ import {
   setNotificationsEnabled,
 } from "@/lib/client/browser/notifications";
 import { applyTheme, currentTheme, type Theme, THEMES } from "@/lib/client/browser/theme";
+import { outbox } from "@/lib/client/outbox/outbox";
 import { useShell } from "./shell-context";
 
 const THEME_OPTIONS = {
@@ -52,6 +54,8 @@ function notificationItems(choose: (wanted: boolean) => void): MenuItem[] {
 async function signOut(): Promise<void> {
   await request("POST /auth/sign-out");
   clearDrafts();
+  outbox.erase();
+  noteSignOut();
   window.location.replace("/sign-in");
 }
 
@@ -61,6 +65,9 @@ export function AccountMenu(): ReactNode {
   const signingOut = useMutation({ mutationFn: signOut });
   const notifying = useMutation({ mutationFn: setNotificationsEnabled });
   const [trigger, menu] = usePopup("menu");
+  const [isAsking, setAsking] = useState(false);
+  const askOrSignOut = (): void =>
+    outbox.get().messages.length > 0 ? setAsking(true) : signingOut.mutate();
   const openSettings = (): void => {
     showDrawer(false);
     router.push("/settings");
@@ -90,8 +97,17 @@ export function AccountMenu(): ReactNode {
               ...notificationItems(notifying.mutate),
             ],
             themeItems(),
-            [{ icon: LogOut, name: "Sign out", onSelect: () => signingOut.mutate() }],
+            [{ icon: LogOut, name: "Sign out", onSelect: askOrSignOut }],
           ]}
+        />
+      )}
+      {isAsking && (
+        <Confirm
+          title="Sign out with unsent messages?"
+          text="Signing out erases them. The New chat page lists them all."
+          verb="Sign out"
+          action={signingOut}
+          onClose={() => setAsking(false)}
         />
       )}
     </>

@@ -22,9 +22,7 @@ export function Attention(): ReactNode {
   const { principal, canWrite } = useShell();
   useChatListStream(principal.id);
   useCurrentRole(roleOf(principal));
-  const isSignedOut = useChatListStore((list) => list.isSignedOut);
-  const listed = useListedChats();
-  const chats = isSignedOut ? [] : listed;
+  const chats = useListedChats();
   const needingAttention = chats.flatMap((chat) => {
     const call = attentionReasonOf(chat, canWrite);
     return call ? [{ chat, call }] : [];

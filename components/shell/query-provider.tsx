@@ -1,7 +1,8 @@
 "use client";
 
 import { QueryClient, QueryClientContext, QueryClientProvider } from "@tanstack/react-query";
-import { type ComponentType, type ReactNode, use, useState } from "react";
+import { type ComponentType, type ReactNode, use, useEffect, useState } from "react";
+import { outageStore } from "@/lib/client/api/outages";
 import { isProblem } from "@/lib/util/problem";
 
 function newClient(): QueryClient {
@@ -17,6 +18,11 @@ function newClient(): QueryClient {
 
 export function QueryProvider({ children }: { children: ReactNode }): ReactNode {
   const [client] = useState(newClient);
+  useEffect(() => {
+    const askAgain = (): void =>
+      void client.invalidateQueries({ predicate: ({ state }) => state.status === "error" });
+    return outageStore.subscribe(askAgain);
+  }, [client]);
   return <QueryClientProvider client={client}>{children}</QueryClientProvider>;
 }
 

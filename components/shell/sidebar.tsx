@@ -11,12 +11,12 @@ import {
 import Link from "next/link";
 import { usePathname } from "next/navigation";
 import { type ReactNode, useState } from "react";
-import { Button, ButtonLink, IconButton } from "@/components/ui/button";
+import { Button, IconButton } from "@/components/ui/button";
 import { ErrorMessage } from "@/components/ui/callout";
 import { Logo } from "@/components/ui/logo";
 import { Skeleton } from "@/components/ui/skeleton";
 import { type ChatListResult, useMatchingChats, useShelf } from "@/lib/client/api/chats";
-import { searchHref, signInHref } from "@/lib/client/browser/hrefs";
+import { searchHref } from "@/lib/client/browser/hrefs";
 import { useChatListStore } from "@/lib/client/live/chat-list-store";
 import { MAX_TITLE_CHARS } from "@/lib/domain/limits";
 import { AccountMenu } from "./account-menu";
@@ -33,7 +33,6 @@ export function Sidebar({
 }: OpenChatProps & { onSearch: () => void }): ReactNode {
   const { canWrite } = useShell();
   const isDown = useChatListStore((list) => list.isDown);
-  const isSignedOut = useChatListStore((list) => list.isSignedOut);
   const [filter, setFilter] = useState("");
   return (
     <div className="flex h-full flex-col">
@@ -72,9 +71,7 @@ export function Sidebar({
         data-stale={isDown || undefined}
         className="relative mt-4 flex min-h-0 flex-1 flex-col gap-4 overflow-y-auto px-2 pb-2"
       >
-        {isSignedOut ? (
-          <SignedOut />
-        ) : filter.trim() ? (
+        {filter.trim() ? (
           <Matches filter={filter.trim()} openChatId={openChatId} />
         ) : (
           <Shelves openChatId={openChatId} />
@@ -109,17 +106,6 @@ function PageLink({
       <Icon className="text-soft" />
       {name}
     </Link>
-  );
-}
-
-function SignedOut(): ReactNode {
-  return (
-    <div className="flex flex-col items-start gap-2 px-2">
-      <p className="text-muted">Your sign-in has ended.</p>
-      <ButtonLink href={signInHref(usePathname())} size="small">
-        Sign in again
-      </ButtonLink>
-    </div>
   );
 }
 

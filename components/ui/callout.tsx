@@ -1,5 +1,7 @@
 import { CircleAlert, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
+import { NoAnswer, outageStore } from "@/lib/client/api/outages";
+import { useExternalStore } from "@/lib/client/state/use-external-store";
 
 const TONES = {
   plain: "bg-panel *:[svg]:text-muted",
@@ -37,7 +39,15 @@ export function ErrorMessage({
   error: Error | null;
   className?: string;
 }): ReactNode {
+  const isOver = useExternalStore(outageStore, () => error instanceof NoAnswer && error.isOver());
   if (!error) return null;
+  if (isOver) {
+    return (
+      <output className={`block text-sm text-muted ${className}`}>
+        The connection is back. Try again if nothing has happened.
+      </output>
+    );
+  }
   return (
     <p role="alert" className={`flex gap-1.5 text-sm text-bad wrap-anywhere ${className}`}>
       <CircleAlert className="mt-0.5" />

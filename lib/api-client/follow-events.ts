@@ -26,6 +26,8 @@ export interface EventStreamListener<Event> {
   /** The stream broke, and will be opened again. */
   onDrop(): void;
   onEnd(endReason: StreamEndReason): void;
+  /** With this, refused credentials count as a drop, since a new cookie may be on its way. */
+  onRefused?(): void;
 }
 
 /**
@@ -45,7 +47,8 @@ export async function followEvents<Event extends { type: string }>(
   while (!signal.aborted) {
     const endReason = await readOnce(open, onEvent, signal);
     if (signal.aborted) return;
-    if (endReason) return listener.onEnd(endReason);
+    if (endReason === "signed-out" && listener.onRefused) listener.onRefused();
+    else if (endReason) return listener.onEnd(endReason);
     listener.onDrop();
     await new Promise((resolve) => setTimeout(resolve, retryDelayMs(retries++)));
   }

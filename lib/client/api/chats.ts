@@ -1,20 +1,12 @@
 import { keepPreviousData, useInfiniteQuery, useMutation } from "@tanstack/react-query";
-import { useEffect, useMemo, useRef } from "react";
+import { useEffect, useMemo } from "react";
 import type { ListedChat } from "@/lib/domain/chats";
-import type {
-  ChatQuery,
-  ChatUpdate,
-  MarkChanges,
-  NewChat,
-  NewMessage,
-} from "@/lib/domain/requests";
+import type { ChatQuery, ChatUpdate, MarkChanges } from "@/lib/domain/requests";
 import type { Session, Shelf } from "@/lib/domain/session";
 import { containsAllWords } from "@/lib/util/fold-text";
-import { isProblem } from "@/lib/util/problem";
 import { CHATS_QUERY, chatListStore, useChatListStore } from "../live/chat-list-store";
 import { request } from "./http";
 import type { Mutation } from "./mutation";
-import { sendMessage } from "./session-actions";
 
 const PAGE_SIZE = 50;
 
@@ -141,25 +133,4 @@ export function useDeleteChat(id: string): Mutation {
 
 export function useStartTour(): Mutation<void, Session> {
   return useMutation({ mutationFn: () => request("POST /tour") });
-}
-
-/** Creates a chat and sends its first message. Resolves to the chat's id. */
-export function useStartChat(settings: NewChat): Mutation<NewMessage, string> {
-  // After a lost response the message may be stored, so the next try must go to the same chat.
-  const made = useRef<Session>(null);
-  const start = async (message: NewMessage): Promise<string> => {
-    const { id } = (made.current ??= await request("POST /sessions", { body: settings }));
-    try {
-      await sendMessage(id, message);
-      return id;
-    } catch (error) {
-      if (isProblem(error) && error.status < 500) {
-        made.current = null;
-        // The refusal is what matters; an empty chat that survives can be deleted from the list.
-        await request("DELETE /sessions/{id}", { params: { id } }).catch(() => {});
-      }
-      throw error;
-    }
-  };
-  return useMutation({ mutationFn: start });
 }

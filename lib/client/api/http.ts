@@ -8,8 +8,12 @@ import {
   type InputOf,
   type JsonEndpoint,
 } from "@/lib/api-client/endpoint";
+import { IDEMPOTENCY_KEY_HEADER } from "@/lib/api-client/headers";
 import { isJsonObject } from "@/lib/util/json";
 import { Problem } from "@/lib/util/problem";
+import { forgetIdempotencyKeys, withIdempotencyKey } from "./idempotency-keys";
+import { NoAnswer } from "./outages";
+import { checkSignIn, personHeaders } from "./sign-in";
 import { humanizeValidationError } from "./validation-error";
 
 /** Longer than the slowest route, which is the test of a model. */
@@ -18,6 +22,8 @@ const TIMEOUT_MS = 90_000;
 export interface RequestOptions {
   /** Asks as the visitor of a share link. */
   shareToken?: string;
+  /** For a request that must be known again after a reload. Every other POST is given a key. */
+  idempotencyKey?: string;
 }
 
 /**
@@ -30,8 +36,18 @@ export function request<Name extends JsonEndpoint>(
 ): Promise<AnswerOf<Name>>;
 export async function request(
   endpoint: Endpoint,
-  input?: AnyInput & RequestOptions,
+  input: AnyInput & RequestOptions = {},
 ): Promise<unknown> {
+  const { method, url, body } = toHttpRequest(endpoint, input);
+  if (method === "DELETE") forgetIdempotencyKeys();
+  if (method !== "POST" || input.idempotencyKey) return readAnswer(endpoint, input);
+  const content = JSON.stringify([url, body instanceof Blob ? await body.text() : body]);
+  return withIdempotencyKey(content, (idempotencyKey) =>
+    readAnswer(endpoint, { ...input, idempotencyKey }),
+  );
+}
+
+async function readAnswer(endpoint: Endpoint, input: AnyInput & RequestOptions): Promise<unknown> {
   const response = await send(endpoint, input);
   if (response.status === 204) return undefined;
   const answer: unknown = await response.json().catch(() => throwUnreadable(response));
@@ -48,17 +64,23 @@ export async function requestBytes(endpoint: Endpoint, input: AnyInput): Promise
   return new Uint8Array(await response.arrayBuffer().catch(() => throwUnreadable(response)));
 }
 
-async function send(endpoint: Endpoint, input: AnyInput & RequestOptions = {}): Promise<Response> {
+async function send(endpoint: Endpoint, input: AnyInput & RequestOptions): Promise<Response> {
+  const { shareToken, idempotencyKey } = input;
   const { url, method, headers, body } = toHttpRequest(endpoint, input);
   const response = await fetch(url, {
     method,
     body,
-    headers: { ...headers, ...bearerHeaders(input.shareToken) },
+    headers: {
+      ...headers,
+      ...callerHeaders(shareToken),
+      ...(idempotencyKey && { [IDEMPOTENCY_KEY_HEADER]: idempotencyKey }),
+    },
     signal: AbortSignal.timeout(TIMEOUT_MS),
   }).catch((cause: unknown) => {
-    throw new Problem(503, "Skein cannot be reached. Check your connection.", { cause });
+    throw new NoAnswer(503, "Skein cannot be reached. Check your connection.", { cause });
   });
   if (response.ok) return response;
+  if (response.status === 401) void checkSignIn();
 
   // A proxy in front of the server may answer with a page of its own.
   const answer: unknown = await response.json().catch(() => undefined);
@@ -74,9 +96,10 @@ async function send(endpoint: Endpoint, input: AnyInput & RequestOptions = {}): 
 }
 
 function throwUnreadable({ status }: Response): never {
-  throw new Problem(502, `Skein's answer could not be read (status ${status}).`);
+  throw new NoAnswer(502, `Skein's answer could not be read (status ${status}).`);
 }
 
-export function bearerHeaders(shareToken: string | undefined): Record<string, string> {
-  return shareToken === undefined ? {} : { authorization: `Bearer ${shareToken}` };
+/** Says who is asking: the visitor of a share link, or the person whose page this is. */
+export function callerHeaders(shareToken: string | undefined): Record<string, string> {
+  return shareToken === undefined ? personHeaders() : { authorization: `Bearer ${shareToken}` };
 }

@@ -7,8 +7,6 @@ import { resourceQuery } from "./resource";
 
 export type RecipeCheckResult = RecipeCheck | { error: string };
 
-export const RECIPES_QUERY = resourceQuery("GET /recipes");
-
 /** The recipe whose `@name` starts the text, and the words after it. */
 export function parseRecipeMention(
   text: string,
@@ -20,7 +18,7 @@ export function parseRecipeMention(
 }
 
 export function useRecipes(enabled = true): UseQueryResult<Recipe[]> {
-  return useQuery({ ...RECIPES_QUERY, enabled, select: ({ recipes }) => recipes });
+  return useQuery({ ...resourceQuery("GET /recipes"), enabled, select: ({ recipes }) => recipes });
 }
 
 export function useUsedRecipe(sessionId: string): UseQueryResult<UsedRecipe> {

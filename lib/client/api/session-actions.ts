@@ -1,13 +1,8 @@
 import { useRef } from "react";
 import { TYPING_MS } from "@/lib/domain/chats";
-import type { NewMessage } from "@/lib/domain/requests";
 import { request } from "./http";
 
 // These change no state in the browser: the event stream reports what the server made of them.
-
-export function sendMessage(sessionId: string, message: NewMessage): Promise<unknown> {
-  return request("POST /sessions/{id}/messages", { params: { id: sessionId }, body: message });
-}
 
 export function stopSession(id: string, scope: "turn" | "tree"): Promise<unknown> {
   return request("POST /sessions/{id}/stop", { params: { id }, body: { scope } });

@@ -12,6 +12,7 @@ import type { OneTimeLink, Teammate } from "@/lib/domain/team";
 import { request } from "./http";
 import type { Mutation } from "./mutation";
 import { resourceQuery, useChange } from "./resource";
+import { renewSignIn } from "./sign-in";
 
 export function usePeople(): UseQueryResult<Teammate[]> {
   return useQuery({ ...resourceQuery("GET /people"), select: ({ people }) => people });
@@ -34,7 +35,7 @@ export function useChangeOwnName(): Mutation<string> {
 }
 
 export function useChangePassword(): Mutation<BodyOf<"POST /me/password">> {
-  return useChange((body) => request("POST /me/password", { body }));
+  return useChange((body) => renewSignIn(request("POST /me/password", { body })));
 }
 
 export function useAuditLog(): UseInfiniteQueryResult<AuditEntry[]> {

@@ -10,7 +10,8 @@ const MAX_CONCURRENT_UPLOADS = 3;
 
 export interface TrayItem {
   key: number;
-  picked: PickedItem;
+  /** Absent if it has come back from a message that was not sent. */
+  picked?: PickedItem;
   cancel: AbortController;
   /** How much has been sent, from 0 to 1. Undefined while it waits its turn. */
   progress?: number;
@@ -75,24 +76,29 @@ export class AttachmentTray extends ExternalStore<TrayState> {
   }
 
   /** Empties the tray for a message that is being sent. */
-  take(): TrayItem[] {
+  take(): Attachment[] {
     const { items } = this.get();
     this.set({ items: [], errors: [] });
-    return items;
+    return items.flatMap(({ attachment }) => attachment ?? []);
   }
 
-  putBack(items: TrayItem[]): void {
+  putBack(attachments: Attachment[]): void {
+    const items = attachments.map((attachment) => ({
+      key: this.keys++,
+      attachment,
+      cancel: new AbortController(),
+    }));
     this.set({ items: [...items, ...this.get().items] });
   }
 
   private uploadMore(): void {
     const unfinished = this.get().items.filter(({ attachment }) => !attachment);
     for (const item of unfinished.slice(0, MAX_CONCURRENT_UPLOADS)) {
-      if (item.progress === undefined) void this.upload(item);
+      if (item.picked && item.progress === undefined) void this.upload(item, item.picked);
     }
   }
 
-  private async upload({ key, picked, cancel: { signal } }: TrayItem): Promise<void> {
+  private async upload({ key, cancel: { signal } }: TrayItem, picked: PickedItem): Promise<void> {
     const change = (changes: Partial<TrayItem>): void => {
       const { items } = this.get();
       this.set({ items: items.map((item) => (item.key === key ? { ...item, ...changes } : item)) });

@@ -15,6 +15,7 @@ import {
 import { isJsonObject } from "@/lib/util/json";
 import { errorMessage, Problem } from "@/lib/util/problem";
 import { request } from "../api/http";
+import { personHeaders } from "../api/sign-in";
 import { humanizeValidationError } from "../api/validation-error";
 import type { PickedItem } from "./picked-item";
 
@@ -78,6 +79,7 @@ function post(endpoint: Endpoint, input: AnyInput, options: UploadOptions): Prom
   return new Promise((resolve, reject) => {
     const xhr = new XMLHttpRequest();
     xhr.open(method, url);
+    for (const [name, value] of Object.entries(personHeaders())) xhr.setRequestHeader(name, value);
     xhr.responseType = "json";
     xhr.upload.onprogress = ({ loaded, total }) => options.onProgress(total ? loaded / total : 1);
     xhr.onloadend = () => {
@@ -89,7 +91,7 @@ function post(endpoint: Endpoint, input: AnyInput, options: UploadOptions): Prom
       }
       const why = status
         ? `The server, or a proxy before it, answered with status ${status}.`
-        : "Skein cannot be reached, or the file cannot be read.";
+        : "Skein could not be reached, or the file could not be read.";
       reject(new Problem(502, why));
     };
     options.signal.addEventListener("abort", () => xhr.abort());

@@ -1,4 +1,4 @@
-import { removeStoredByPrefix, readStored, writeStored } from "./storage";
+import { readStored, storedKeys, writeStored } from "./storage";
 
 const PREFIX = "skein-draft/";
 
@@ -12,5 +12,5 @@ export function saveDraft(key: string, text: string): void {
 
 /** Clears every person's drafts, since whoever uses the browser next could read them. */
 export function clearDrafts(): void {
-  removeStoredByPrefix(PREFIX);
+  for (const key of storedKeys(PREFIX)) writeStored(key, "");
 }

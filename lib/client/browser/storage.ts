@@ -8,19 +8,23 @@ export function readStored(key: string): string | null {
   }
 }
 
-/** An empty text removes the key. */
-export function writeStored(key: string, text: string): void {
+/** An empty text removes the key. Returns whether the change was stored. */
+export function writeStored(key: string, text: string): boolean {
   try {
-    // First, so that a text too long to keep does not leave an older one in its place.
-    localStorage.removeItem(key);
-    if (text !== "") localStorage.setItem(key, text);
-  } catch {}
+    if (text === "") localStorage.removeItem(key);
+    else localStorage.setItem(key, text);
+    return true;
+  } catch {
+    // A text that is too long to keep must not leave an older one in its place.
+    if (text !== "") writeStored(key, "");
+    return false;
+  }
 }
 
-export function removeStoredByPrefix(prefix: string): void {
+export function storedKeys(prefix: string): string[] {
   try {
-    for (const key of Object.keys(localStorage)) {
-      if (key.startsWith(prefix)) localStorage.removeItem(key);
-    }
-  } catch {}
+    return Object.keys(localStorage).filter((key) => key.startsWith(prefix));
+  } catch {
+    return [];
+  }
 }

@@ -13,7 +13,6 @@ interface ChatListState {
    */
   updates: ReadonlyMap<string, ListedChat | null>;
   isDown: boolean;
-  isSignedOut: boolean;
   /** The person's role as the stream last reported it. Null until the stream is ready. */
   role: TeamRole | null;
   /** The chat that the person is viewing. Its new messages count as read at once. */
@@ -25,7 +24,6 @@ interface ChatListState {
 const INITIAL_STATE: ChatListState = {
   updates: new Map(),
   isDown: false,
-  isSignedOut: false,
   role: null,
   readingChatId: null,
   attentionCount: 0,

@@ -5,7 +5,9 @@ import type { MessagePage } from "@/lib/domain/message";
 import type { Card, Session } from "@/lib/domain/session";
 import { sharePath } from "@/lib/domain/share-paths";
 import type { LinkHolder } from "@/lib/domain/shares";
-import { bearerHeaders, request } from "../api/http";
+import { callerHeaders, request } from "../api/http";
+import { noteOutageEnded } from "../api/outages";
+import { checkSignIn } from "../api/sign-in";
 import { sessionHref } from "../browser/hrefs";
 import { ExternalStore } from "../state/external-store";
 import { reachesBackTo } from "./excerpt";
@@ -79,11 +81,12 @@ export class LiveSession extends ExternalStore<LiveState> {
     }, TICK_MS);
     void followEndpoint(
       "GET /sessions/{id}/events",
-      { params: { id: this.get().session.id }, headers: bearerHeaders(this.visit?.token) },
+      { params: { id: this.get().session.id }, headers: callerHeaders(this.visit?.token) },
       {
         onEvent: (event) => this.#receive(event),
         onDrop: () => this.set({ connection: "reconnecting" }),
         onEnd: (connection) => this.set({ connection }),
+        onRefused: this.visit ? undefined : () => void checkSignIn(),
       },
       following.signal,
     );
@@ -145,6 +148,7 @@ export class LiveSession extends ExternalStore<LiveState> {
     this.presence.receive(event);
     if (event.type === "update") this.#apply(event);
     if (event.type !== "snapshot") return;
+    if (this.get().connection === "reconnecting") noteOutageEnded();
     this.#clockOffset = event.now - performance.now();
     this.set({ ...reduceSession(this.get(), event), connection: "live", now: event.now });
     this.#reachBackToCards();

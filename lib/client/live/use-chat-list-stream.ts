@@ -1,6 +1,9 @@
 import { type QueryClient, type QueryFilters, useQueryClient } from "@tanstack/react-query";
 import { useEffect } from "react";
 import type { ListedChat } from "@/lib/domain/chats";
+import { noteOutageEnded } from "../api/outages";
+import { HITS_QUERY } from "../api/search";
+import { checkSignIn } from "../api/sign-in";
 import { CHATS_QUERY, chatListStore, VERSIONS_QUERY } from "./chat-list-store";
 import { followChatList, type ChatListMessage } from "./chat-list-stream";
 
@@ -11,6 +14,7 @@ export function useChatListStream(personId: string): void {
     async function catchUp(): Promise<void> {
       const { updates: before } = chatListStore.get();
       void readAgain(client, VERSIONS_QUERY);
+      void readAgain(client, HITS_QUERY);
       await readAgain(client, CHATS_QUERY);
       const since = [...chatListStore.get().updates].filter(
         ([id, chat]) => before.get(id) !== chat,
@@ -19,10 +23,11 @@ export function useChatListStream(personId: string): void {
     }
     return listen(personId, (message) => {
       if (message.type === "ready") {
-        chatListStore.set({ isDown: false, isSignedOut: false, role: message.role });
+        if (chatListStore.get().isDown) noteOutageEnded();
+        chatListStore.set({ isDown: false, role: message.role });
         void catchUp();
       }
-      if (message.type === "signed-out") chatListStore.set({ isSignedOut: true });
+      if (message.type === "refused") void checkSignIn();
       if (message.type === "down") chatListStore.set({ isDown: true });
       if (message.type !== "chats") return;
       const updates = new Map(chatListStore.get().updates);
@@ -34,6 +39,10 @@ export function useChatListStream(personId: string): void {
       for (const chat of message.changed) updates.set(chat.id, chat);
       for (const id of message.removed) updates.set(id, null);
       chatListStore.set({ updates });
+      if (message.removed.length === 0) return;
+      // Nothing that was read from a chat may be shown again once it is gone.
+      client.removeQueries({ type: "inactive" });
+      void client.resetQueries(HITS_QUERY);
     });
   }, [client, personId]);
 }
@@ -53,7 +62,7 @@ function asRelative(chat: ListedChat | null | undefined): string {
 function listen(personId: string, onMessage: (message: ChatListMessage) => void): () => void {
   const listening = new AbortController();
   const { signal } = listening;
-  const followInThisTab = (): void => void followChatList(onMessage, signal);
+  const followInThisTab = (): void => void followChatList(personId, onMessage, signal);
   const join = (): void => {
     const worker = new SharedWorker(new URL("./list-worker.ts", import.meta.url), {
       name: personId,

@@ -1,0 +1,38 @@
+"use client";
+
+import { LogIn } from "lucide-react";
+import { type ReactNode, useEffect, useLayoutEffect } from "react";
+import { ButtonAnchor } from "@/components/ui/button";
+import { EmptyState } from "@/components/ui/empty-state";
+import { noteSignIn, signInStore } from "@/lib/client/api/sign-in";
+import { signInHref } from "@/lib/client/browser/hrefs";
+import { outbox } from "@/lib/client/outbox/outbox";
+import { useExternalStore } from "@/lib/client/state/use-external-store";
+import { useTitle } from "./use-title";
+
+interface Props {
+  personId: string;
+  children: ReactNode;
+}
+
+/** Holds all that is one person's, and takes it off the screen once they are not signed in. */
+export function SignedIn({ personId, children }: Props): ReactNode {
+  const isSignedOut = useExternalStore(signInStore, (signIn) => signIn.isSignedOut);
+  // Before the effects of its children, whose requests must name the person.
+  useLayoutEffect(() => noteSignIn(personId), [personId]);
+  useEffect(() => (isSignedOut ? undefined : outbox.open(personId)), [personId, isSignedOut]);
+  return isSignedOut ? <SignedOut /> : children;
+}
+
+function SignedOut(): ReactNode {
+  useTitle("Signed out");
+  return (
+    <main className="flex h-dvh">
+      <EmptyState icon={LogIn} title="You are signed out" text="Sign in to return to this page.">
+        <ButtonAnchor variant="primary" href={signInHref(location.pathname + location.search)}>
+          Sign in again
+        </ButtonAnchor>
+      </EmptyState>
+    </main>
+  );
+}
