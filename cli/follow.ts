@@ -2,6 +2,7 @@ import { followEvents } from "@/lib/api-client/follow-events";
 import type { Ask } from "@/lib/domain/asks";
 import type { LiveEvent } from "@/lib/domain/events";
 import type { Card, Session } from "@/lib/domain/session";
+import { oneLine } from "@/lib/util/printable";
 import { Problem } from "@/lib/util/problem";
 import type { ChatBackend } from "./chat-backend";
 import type { ProgressView } from "./progress";
@@ -14,6 +15,15 @@ export function followUntilIdle(
   onAsks: (open: Ask[]) => void,
 ): Promise<Session> {
   const cards = new Map<string, Card>();
+  let isHeld = false;
+
+  /** One line for each outage, however often the model is tried. */
+  function noteHold({ hold }: Session): void {
+    if (hold && !isHeld) {
+      progress.note(oneLine(`Waiting for the model, for up to an hour. ${hold.cause ?? ""}`));
+    }
+    isHeld = hold !== undefined;
+  }
 
   /** Returns the chat if this event leaves it idle. */
   function show(event: LiveEvent): Session | undefined {
@@ -25,6 +35,7 @@ export function followUntilIdle(
     }
     progress.show(cards);
     const { session } = event;
+    if (session) noteHold(session);
     if (session) onAsks(session.asks);
     return session && !session.busy && session.openAsks === 0 ? session : undefined;
   }

@@ -29,7 +29,7 @@ Exit codes:
   0    Done.
   1    The turn failed, no model is connected, or Skein could not run.
   2    The command, the task or a setting is wrong.
-  3    Paused before the end: the budget ran out, or someone stopped the chat.
+  3    Paused before the end: the budget ran out, a model cannot be used, or someone stopped the chat.
   130  Cancelled by Ctrl-C (143 by SIGTERM).
 
 Settings come from the environment or .env, such as SKEIN_MODEL, OPENAI_API_KEY, SKEIN_DATA and

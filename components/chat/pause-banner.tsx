@@ -1,15 +1,17 @@
-import { CirclePause, CircleSlash, CircleX, Gauge } from "lucide-react";
+import { CirclePause, CircleSlash, CircleX, CloudOff, Gauge } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useShell } from "@/components/shell/shell-context";
 import { ActionButton } from "@/components/ui/action-button";
 import { Callout, ErrorMessage } from "@/components/ui/callout";
 import { resumeSession } from "@/lib/client/api/session-actions";
+import { describeHold } from "@/lib/client/text/hold";
 import type { Session } from "@/lib/domain/session";
 
 const BANNERS = {
   stopped: { tone: "plain", icon: CirclePause, verb: "Resume" },
   error: { tone: "bad", icon: CircleX, verb: "Retry" },
   budget: { tone: "warn", icon: Gauge, verb: "Continue" },
+  outage: { tone: "warn", icon: CloudOff, verb: "Resume" },
   cancelled: { tone: "plain", icon: CircleSlash, verb: "Retry" },
 } as const;
 
@@ -24,10 +26,20 @@ function haltOf({ pause, status, error }: Session): Halt | null {
   return pause;
 }
 
-/** Says why a session is paused or a child did not complete, with a button to continue. */
+/** Says why work waits or a child did not complete, with a button if a person can continue it. */
 export function PauseBanner({ session }: { session: Session }): ReactNode {
   const halt = haltOf(session);
-  return halt && <Banner sessionId={session.id} {...halt} />;
+  const { hold } = session;
+  return (
+    <>
+      {hold && (
+        <Callout tone="warn" icon={CloudOff}>
+          The model is not answering. Work goes on by itself once it does. {describeHold(hold)}
+        </Callout>
+      )}
+      {halt && <Banner sessionId={session.id} {...halt} />}
+    </>
+  );
 }
 
 function Banner({ sessionId, reason, message }: Halt & { sessionId: string }): ReactNode {

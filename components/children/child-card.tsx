@@ -9,6 +9,7 @@ import { resumeSession, stopSession } from "@/lib/client/api/session-actions";
 import { isChildSession } from "@/lib/client/live/session-state";
 import { hasEnded } from "@/lib/client/live/subtree";
 import { useLive, useLiveSession } from "@/lib/client/live/use-live";
+import { describeHold } from "@/lib/client/text/hold";
 import type { Card } from "@/lib/domain/session";
 import { InterruptedAttempts, ChildFacts } from "./child-facts";
 import { ResultPreview } from "./result";
@@ -57,6 +58,9 @@ export function ChildCard({ id }: { id: string }): ReactNode {
       </div>
       <div className="col-start-2 flex flex-col gap-1">
         {hasEnded(status) ? <Outcome card={card} /> : <DraftTail id={id} />}
+        {card.hold && (
+          <p className="line-clamp-2 text-soft wrap-anywhere">{describeHold(card.hold)}</p>
+        )}
         <InterruptedAttempts card={card} />
         <ChildFacts card={card} />
       </div>

@@ -93,7 +93,7 @@ export const ChatItem = memo(function ChatItem({ chat, isOpen }: Props): ReactNo
 function listedStatus({ status, busy, pause, openAsks }: Session): Status {
   if (openAsks > 0) return "waiting";
   if (pause?.reason === "error") return "failed";
-  if (pause?.reason === "budget") return "waiting";
+  if (pause && pause.reason !== "stopped") return "waiting";
   return busy ? "running" : status;
 }
 

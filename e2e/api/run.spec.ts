@@ -115,6 +115,19 @@ for (const way of ["by itself", "through a server"]) {
   });
 }
 
+test("it says that it waits for the model, and exits with 3 and the cause when the chat pauses", async () => {
+  let failure = { status: 503, body: "Out to lunch" };
+  const { env } = await scripted(() => failure);
+  const command = runIn(tempFolder(), env, ["Hello"]);
+  await command.waitFor(/Waiting for the model.*Out to lunch/);
+  failure = { status: 402, body: "Pay first" };
+  expect(await command.ended).toMatchObject({
+    code: 3,
+    stdout: "",
+    stderr: expect.stringMatching(/skein: .*no credit.*Pay first/),
+  });
+});
+
 test("model text never reaches the terminal as a control sequence", async () => {
   const hostile = "a\u001b[2J\u001b]0;title\u0007\u009b1m\rb";
   const { env } = await scripted(({ firstUser, called }) => {

@@ -1,9 +1,17 @@
-import type { Activity } from "@/lib/domain/session";
+import type { HoldRecord } from "@/lib/db/schema/trees";
+import type { Activity, Hold, Pause } from "@/lib/domain/session";
 import { waitsForRetries } from "@/lib/store/climbs";
 import { waitsInSequence } from "@/lib/store/sequences";
-import { pauseOf, waitsForPerson } from "@/lib/store/status";
+import { holdOf, pauseOf, waitsForPerson } from "@/lib/store/status";
 import type { Agent, ChildAgent, StreamedReply } from "@/lib/store/tree";
 import { runningWorkflowsOf } from "@/lib/store/workflows";
+
+const PAUSE_LABELS: Record<Pause["reason"], string> = {
+  budget: "Out of budget",
+  outage: "A model cannot be used",
+  stopped: "Resting with its parent",
+  error: "Resting with its parent",
+};
 
 /** Null from the moment that the reply is stored. */
 export function streamedReplyOf({ draft, session }: Agent): StreamedReply | null {
@@ -20,6 +28,15 @@ export function activityOf(child: ChildAgent): Activity | null {
   return streamedReplyOf(child)?.activity ?? { label: betweenCalls };
 }
 
+export function teamHold(hold: HoldRecord | undefined): Hold | undefined {
+  return hold && { cause: hold.cause, since: hold.since, nextTryAt: hold.nextTryAt };
+}
+
+/** A cause is an error's text, which no link shows. */
+export function linkHold(hold: Hold | undefined): Hold | undefined {
+  return hold && { cause: null, since: hold.since, nextTryAt: hold.nextTryAt };
+}
+
 export function formatActivity({ label, detail }: Activity): string {
   return detail ? `${label}: ${detail}` : label;
 }
@@ -29,7 +46,8 @@ function whyNotWorking(child: ChildAgent): string | undefined {
   const { asks, phase } = child.session;
   if (stopReason) return stopReason === "completed" ? "Finishing" : "Stopping";
   const pause = pauseOf(child);
-  if (pause) return pause.reason === "budget" ? "Out of budget" : "Resting with its parent";
+  if (pause) return PAUSE_LABELS[pause.reason];
+  if (holdOf(child)) return "Waiting for the model";
   if (waitsForPerson(child)) {
     return asks[0]?.kind === "question" ? "Has a question" : "Needs approval";
   }

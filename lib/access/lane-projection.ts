@@ -1,6 +1,8 @@
 import type { Lane, TimedEvent } from "@/lib/domain/timeline";
+import { holdOf } from "@/lib/store/status";
 import type { StoredLane } from "@/lib/store/timeline";
 import { isExternal } from "@/lib/store/tree";
+import { linkHold, teamHold } from "./activity";
 
 /** The fields of a timeline's lane that the team sees. */
 export function teamLane({ agent, activations, steps, answers, moments }: StoredLane): Lane {
@@ -25,6 +27,7 @@ export function teamLane({ agent, activations, steps, answers, moments }: Stored
     answers,
     moments,
     callingSince: draft && draft.seq > session.lastSeq ? (draft.startedAt ?? null) : null,
+    hold: teamHold(holdOf(agent)),
   };
 }
 
@@ -35,14 +38,15 @@ export function teamLane({ agent, activations, steps, answers, moments }: Stored
 export function linkLane(lane: Lane, isClosed: boolean): Lane {
   const { id, isOpaque, runs, answers, callingSince } = lane;
   const moments = lane.moments.flatMap((event) => linkEvent(event, isClosed));
+  const hold = linkHold(lane.hold);
   if (isClosed) {
-    return { id, isOpaque: true, runs, steps: [], answers: [], moments, callingSince: null };
+    return { id, isOpaque: true, runs, steps: [], answers: [], moments, callingSince: null, hold };
   }
   const steps = lane.steps.map((step) => {
     const { seq, startedAt, at, isSummary, inputTokens, outputTokens, calls, read } = step;
     return { seq, startedAt, at, isSummary, inputTokens, outputTokens, cost: null, calls, read };
   });
-  return { id, isOpaque, runs, steps, answers, moments, callingSince };
+  return { id, isOpaque, runs, steps, answers, moments, callingSince, hold };
 }
 
 function linkEvent(event: TimedEvent, isClosed: boolean): TimedEvent | [] {
@@ -55,6 +59,8 @@ function linkEvent(event: TimedEvent, isClosed: boolean): TimedEvent | [] {
     case "held":
     case "released":
       return isClosed ? [] : { kind: event.kind, seq, at };
+    case "outage":
+      return { kind: event.kind, seq, at, cause: null };
     case "asked":
     case "answered":
       return { kind: event.kind, seq, at, callId: event.callId };

@@ -17,7 +17,7 @@ import type { StoredLane } from "@/lib/store/timeline";
 import type { Agent, ChildAgent } from "@/lib/store/tree";
 import { workflowOf } from "@/lib/store/workflows";
 import { sha256Hex } from "@/lib/util/digest";
-import { activityOf, streamedReplyOf } from "./activity";
+import { activityOf, linkHold, streamedReplyOf } from "./activity";
 import { linkLane } from "./lane-projection";
 import { isShownInTranscript, type Projection } from "./projection";
 
@@ -25,6 +25,7 @@ const PAUSES: Record<Pause["reason"], string> = {
   stopped: "A person has stopped this work.",
   error: "The last turn failed.",
   budget: "This work has used its budget, and waits for a person.",
+  outage: "A model cannot be used, so this work waits for a person.",
 };
 
 /** An error can name the model's endpoint and quote whatever it said, so no link shows one. */
@@ -63,6 +64,7 @@ export class LinkProjection implements Projection {
       status: session.status,
       busy: session.busy,
       pause: pause && { reason: pause.reason, message: PAUSES[pause.reason] },
+      hold: linkHold(session.hold),
       error: redactedErrorOf(session),
       model: session.model,
       effort: session.effort,
@@ -112,6 +114,7 @@ export class LinkProjection implements Projection {
       delivery: card.delivery,
       model: card.model,
       status: card.status,
+      hold: linkHold(card.hold),
       stopReason: card.stopReason,
       error: redactedErrorOf(card),
       activity,

@@ -13,13 +13,13 @@ import type { WorkflowCard } from "@/lib/domain/workflows";
 import { reportOf } from "@/lib/store/report";
 import type { StoredResult } from "@/lib/store/results";
 import type { SearchDocument } from "@/lib/store/search/documents";
-import { isBusy, pauseOf, statusOf } from "@/lib/store/status";
+import { holdOf, holdWithin, isBusy, pauseOf, statusOf } from "@/lib/store/status";
 import type { StoredLane } from "@/lib/store/timeline";
 import { isChild, isExternal, type Agent, type ChildAgent } from "@/lib/store/tree";
 import { required } from "@/lib/util/assert";
 import { isJsonObject, type Json } from "@/lib/util/json";
 import { lastChars, firstChars } from "@/lib/util/text";
-import { activityOf, formatActivity, streamedReplyOf } from "./activity";
+import { activityOf, formatActivity, streamedReplyOf, teamHold } from "./activity";
 import { askFieldsOf } from "./ask-projection";
 import { teamLane } from "./lane-projection";
 
@@ -50,6 +50,7 @@ export class TeamProjection {
       status: statusOf(agent),
       busy: isBusy(agent),
       pause: pauseOf(agent),
+      hold: teamHold(holdWithin(agent)),
       error: isChild(agent) ? settledEndingOf(agent).error : turnError,
       model: this.modelOf(agent),
       effort: session.effort,
@@ -100,6 +101,7 @@ export class TeamProjection {
       delivery: activation.delivery,
       model: session.lastModel ?? this.modelOf(child),
       status: statusOf(child),
+      hold: teamHold(holdOf(child)),
       stopReason,
       error,
       activity,

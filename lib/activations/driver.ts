@@ -10,6 +10,7 @@ import { waitsInSequence } from "@/lib/store/sequences";
 import {
   hasEnded,
   isHalted,
+  isPausedOrHeld,
   ownsUnsettledChildren,
   pauseOf,
   waitsForPerson,
@@ -50,7 +51,7 @@ export class Driver {
     if (hasStrandedTalk(agent)) return true;
     if (phase === "idle") return false;
     if (isHalted(agent)) return !ownsUnsettledChildren(agent);
-    if (pauseOf(agent)) return phase !== "queued";
+    if (isPausedOrHeld(agent)) return phase !== "queued";
     if (waitsForPerson(agent)) return false;
     if (isChild(agent) && (waitsInSequence(agent) || waitsForRetries(agent))) return false;
     // Parking again gives up spare calls that came while the chat could not use them.
@@ -61,7 +62,7 @@ export class Driver {
   async drive(agent: Agent, signal: AbortSignal): Promise<void> {
     let slot: Slot | undefined;
     try {
-      if (!isHalted(agent) && !pauseOf(agent)) {
+      if (!isHalted(agent) && !isPausedOrHeld(agent)) {
         if (isChild(agent)) slot = await this.takeSlot(agent, signal);
         if (!signal.aborted)
           await this.step(agent, signal, slot).catch((error: unknown) => this.fail(agent, error));
@@ -136,7 +137,7 @@ export class Driver {
     } else if (agent.session.phase === "running" || agent.session.phase === "parked") {
       await this.commit((tx) => {
         if (agent.session.phase === "idle") return;
-        setPhase(tx, agent, "parked");
+        setPhase(tx, agent, agent.session.hold ? "queued" : "parked");
         if (pauseOf(agent)) setPhase(tx, agent, "queued");
       });
     }

@@ -9,6 +9,7 @@ import { retryEmptyReply } from "@/lib/agent/chat/empty-reply";
 import { appendPendingTalk, isTalk } from "@/lib/agent/chat/talk";
 import { markUnread } from "@/lib/agent/chat/unread";
 import { authorTagsFor } from "@/lib/agent/context/author-tags";
+import { tryModelAgain } from "@/lib/agent/holds";
 import { resumeChat, wakeChat } from "@/lib/agent/turns";
 import type { Attachment } from "@/lib/domain/attachments";
 import { MAX_PENDING_CHARS, MAX_PENDING_MESSAGES } from "@/lib/domain/limits";
@@ -89,12 +90,14 @@ export function acceptFromPerson(
   if (isChild(agent)) {
     accept(tx, agent, message, "steer");
     if (hasEnded(agent)) reopenForPerson(tx, agent);
+    tryModelAgain(tx, agent);
     return renewUnlessSpent(tx, agent.tree);
   }
   accept(tx, agent, message, mode);
   if (mode === "quiet") return;
   renewUnlessSpent(tx, agent.tree);
   grantSpareCalls(tx, agent);
+  tryModelAgain(tx, agent);
   resumeChat(tx, agent);
   wakeChat(tx, agent);
 }
@@ -134,10 +137,14 @@ export function resumeAgent(tx: Transaction, agent: Agent): void {
     throw new Problem(409, "This child has completed. Send it a message to continue it.");
   }
   const { root } = agent.tree;
+  const pause = pauseOf(agent);
+  const isForOutage = pause ? pause.reason === "outage" : agent.session.hold !== null;
+  tryModelAgain(tx, agent);
+  if (isForOutage) return renewUnlessSpent(tx, agent.tree);
   if (isChild(agent) && (status === "failed" || status === "cancelled")) {
     return retryChildren(tx, [agent]);
   }
-  if (pauseOf(agent)?.reason !== "budget" && status === "paused") resumeChat(tx, root);
+  if (pause?.reason !== "budget" && status === "paused") resumeChat(tx, root);
   if (status === "idle") retryEmptyReply(tx, root);
   renewBudget(tx, agent.tree);
 }

@@ -3,7 +3,7 @@ import { recordTimelineEvent } from "@/lib/agent/timeline-events";
 import { setPhase } from "@/lib/agent/turns";
 import { MAX_TURN_CRASHES } from "@/lib/domain/limits";
 import type { InterruptedAttempt } from "@/lib/domain/session";
-import { isHalted, pauseOf, waitsForPerson } from "@/lib/store/status";
+import { isHalted, isPausedOrHeld, waitsForPerson } from "@/lib/store/status";
 import type { Transaction } from "@/lib/store/transaction";
 import { isChild, isExternal, type Agent, type ChildAgent, type Tree } from "@/lib/store/tree";
 import { runningWorkflowsOf } from "@/lib/store/workflows";
@@ -29,7 +29,7 @@ export function recordInterruption(
     ["running", "parked"].includes(agent.session.phase) && !waitsForPerson(agent);
   for (const agent of [...tree.unsettled, tree.root].filter(wasAtWork)) {
     const { phase } = agent.session;
-    const wasUnfinished = !isHalted(agent) && !pauseOf(agent);
+    const wasUnfinished = !isHalted(agent) && !isPausedOrHeld(agent);
     if (phase === "running") recordTimelineEvent(tx, agent, { kind: cause });
     // The time of a crash is not known, so its clock stops at the latest that it can have been.
     const latest = (agent.activation?.workingSince ?? tx.now) + CLOCK_SAVE_MS;

@@ -2,7 +2,7 @@ import type { Interruption } from "@/lib/agent/operation";
 import type { Execution } from "@/lib/domain/session";
 import type { CommitEvent } from "@/lib/store/commit-events";
 import { firstInSequence } from "@/lib/store/sequences";
-import { hasEnded, isForeground, isHalted } from "@/lib/store/status";
+import { hasEnded, inQueueOrder, isForeground, isHalted } from "@/lib/store/status";
 import { isChild, type Agent, type ChildAgent, type Tree } from "@/lib/store/tree";
 import { errorLogFields } from "@/lib/util/error-log-fields";
 import { Driver, type DriverDeps } from "./driver";
@@ -101,11 +101,7 @@ export class Supervisor implements ChildControl {
   }
 
   private reconcileTree(tree: Tree): void {
-    const inOrder = [...tree.unsettled].toSorted(
-      (a, b) =>
-        a.activation.queuedAt - b.activation.queuedAt || a.entry.position - b.entry.position,
-    );
-    for (const agent of [tree.root, ...inOrder]) this.reconcile(agent);
+    for (const agent of inQueueOrder([tree.root, ...tree.unsettled])) this.reconcile(agent);
   }
 
   private reconcile(agent: Agent): void {

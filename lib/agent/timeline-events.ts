@@ -21,9 +21,14 @@ export function recordTimelineEvent(
 export function recordPhaseChange(tx: Transaction, agent: Agent, next: Phase): void {
   const { phase } = agent.session;
   if (phase === next || phase === "idle" || agent.activation?.startedAt === null) return;
-  if (next === "queued")
-    recordTimelineEvent(tx, agent, { kind: pauseOf(agent) ? "paused" : "queued" });
+  if (next === "queued") recordTimelineEvent(tx, agent, whyQueued(agent));
   else if (phase === "queued") recordTimelineEvent(tx, agent, { kind: "resumed" });
+}
+
+function whyQueued(agent: Agent): TimelineEvent {
+  const { hold } = agent.session;
+  if (pauseOf(agent) || (hold && agent.tree.root.session.outagePause)) return { kind: "paused" };
+  return hold ? { kind: "outage", cause: hold.cause } : { kind: "queued" };
 }
 
 /** Call this after the asks have changed. */

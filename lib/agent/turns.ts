@@ -5,6 +5,7 @@ import { dependsOnPerson, isStopped } from "@/lib/store/status";
 import type { Transaction } from "@/lib/store/transaction";
 import { isChild, type Agent, type ChildAgent } from "@/lib/store/tree";
 import { setAsks } from "./asks";
+import { releaseHold } from "./holds";
 import { recordPhaseChange } from "./timeline-events";
 
 function isDue({ session }: Agent, input: InputRow): boolean {
@@ -66,6 +67,7 @@ export function wakeChat(tx: Transaction, agent: Agent): void {
 /** Ends a chat's turn. Input collects, and wakes nobody until `resumeChat`. */
 export function stopTurn(tx: Transaction, chat: Agent, stop: Pause): void {
   if (isStopped(chat)) return;
+  releaseHold(tx, chat);
   recordPhaseChange(tx, chat, "idle");
   tx.updateSession(chat, {
     stop,

@@ -52,6 +52,8 @@ export const updateSession = bulkUpdate(sessions, [
   "crashes",
   "budgetFrom",
   "budgetPause",
+  "outagePause",
+  "hold",
   "spareCalls",
 ]);
 

@@ -34,6 +34,11 @@ export const MAX_STANDING_ANSWERS = 200;
 /** Permission requests of one external agent that wait at once. */
 export const MAX_EXTERNAL_ASKS = 20;
 export const MAX_REMINDERS = 2;
+/** How long work waits for a model that is down, before its tree pauses. */
+export const MAX_HOLD_MS = 3_600_000;
+/** A model that has never answered is more likely set up wrongly than down. */
+export const MAX_TRIES_WITHOUT_ANSWER = 5;
+
 export const MAX_TURN_CRASHES = 5;
 /** The model calls that a person's message buys in a chat whose budget is spent. */
 export const SPARE_CALLS = 3;

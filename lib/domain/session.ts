@@ -52,8 +52,16 @@ export type Effort = (typeof EFFORTS)[number];
 
 /** Why work rests until a person writes or resumes, with a sentence that tells them. */
 export interface Pause {
-  reason: "stopped" | "error" | "budget";
+  reason: "stopped" | "error" | "budget" | "outage";
   message: string;
+}
+
+/** A wait for a model that is down. It ends by itself once the model answers. */
+export interface Hold {
+  /** The model's latest failure. Null if this is read through a share link. */
+  cause: string | null;
+  since: number;
+  nextTryAt: number;
 }
 
 /** A chat or a child, as the API serves it. */
@@ -68,6 +76,8 @@ export interface Session {
   busy: boolean;
   /** Set exactly when the status is `paused`. */
   pause: Pause | null;
+  /** Present while this session, or else a descendant, waits for a model that is down. */
+  hold?: Hold;
   /** Why a chat's turn failed, or why a child did not complete. */
   error: string | null;
   /** Null until a model is connected. */
@@ -151,6 +161,8 @@ export interface Card extends CardProgress {
   delivery: Delivery;
   model: string | null;
   status: Status;
+  /** Present while it waits for a model that is down. Its status is then `queued`. */
+  hold?: Hold;
   stopReason: StopReason | null;
   /** Why it failed, or who cancelled it. */
   error: string | null;

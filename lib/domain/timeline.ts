@@ -1,4 +1,4 @@
-import type { Delivery, OpenedBy, StopReason } from "./session";
+import type { Delivery, Hold, OpenedBy, StopReason } from "./session";
 
 /** An event that an agent's messages do not record, such as a wait or a failed model call. */
 export type TimedEventData =
@@ -10,6 +10,8 @@ export type TimedEventData =
   | { kind: "held" | "released" }
   /** One of its workflows began again, for children that a person had retried. */
   | { kind: "replayed" }
+  /** It left its slot because its model was down. `cause` is null through a share link. */
+  | { kind: "outage"; cause: string | null }
   | LostCall
   /** The server went away while it ran. Nothing is known of the time after `from`. */
   | { kind: "crash"; from: number }
@@ -76,6 +78,8 @@ export interface Lane {
   moments: TimedEvent[];
   /** When the model call in flight began: the only time here that is not stored. */
   callingSince: number | null;
+  /** Present while it waits for a model that is down. */
+  hold?: Hold;
 }
 
 /**

@@ -6,6 +6,7 @@ import type { ExternalAgent } from "@/lib/activations/external/agent";
 import { ExternalExecution } from "@/lib/activations/external/execution";
 import { foregroundSubagents } from "@/lib/activations/foreground-subagents";
 import { ActivationManager } from "@/lib/activations/manager";
+import { Outages } from "@/lib/activations/outages";
 import { fork } from "@/lib/activations/providers/fork";
 import { spawn } from "@/lib/activations/providers/spawn";
 import { climbs } from "@/lib/activations/retries";
@@ -22,6 +23,7 @@ import { haltedCalls } from "@/lib/agent/operations/halted-calls";
 import { inbox } from "@/lib/agent/operations/inbox";
 import { inference } from "@/lib/agent/operations/inference";
 import { loopLimit } from "@/lib/agent/operations/loop-limit";
+import { outage } from "@/lib/agent/operations/outage";
 import { recipeChecks } from "@/lib/agent/operations/recipe-checks";
 import { resultGuard } from "@/lib/agent/operations/result-guard";
 import { resumption } from "@/lib/agent/operations/resumption";
@@ -34,6 +36,7 @@ import { LiveHub } from "@/lib/live/hub";
 import { PresenceTracker } from "@/lib/live/presence";
 import { StreamRegistry } from "@/lib/live/stream-registry";
 import type { Models } from "@/lib/models/model";
+import { Prober } from "@/lib/models/prober";
 import { attachObservers, type Observer } from "@/lib/observability/observer";
 import type { RecipeReader } from "@/lib/recipes/definition";
 import type { Launcher } from "@/lib/recipes/launch";
@@ -49,6 +52,7 @@ import { readOutputTool } from "@/lib/tools/read-output";
 import { workflowTool } from "@/lib/tools/workflow";
 import type { Clock } from "@/lib/util/clock";
 import type { Log } from "@/lib/util/log";
+import { Timers } from "@/lib/util/timers";
 import { requestedRuns } from "@/lib/workflows/requested-runs";
 import { WorkflowRunner } from "@/lib/workflows/runner";
 import type { WorkflowSandbox } from "@/lib/workflows/sandbox";
@@ -84,6 +88,7 @@ export interface EngineDeps {
 export interface Engine {
   trees: TreeCache;
   manager: ActivationManager;
+  timers: Timers;
   recipes: RecipeLibrary;
   launcher: Launcher;
   titles?: TitleGenerator;
@@ -116,14 +121,19 @@ export async function startEngine(deps: EngineDeps): Promise<Engine> {
   const feed = new ChatListFeed(store, trees, projection, clock, log);
   const toolbox = new Toolbox(finalOutputTool, deps.toolSources);
   const noteProgress = (agent: Agent): void => hub.noteProgress(agent);
-  const caller = new ModelCaller(
+  const timers = new Timers(clock);
+  const prober = new Prober(models, clock);
+  const caller = new ModelCaller({
     models,
-    new ProfileBuilder(toolbox, models),
+    prober,
+    profiles: new ProfileBuilder(toolbox, models),
     clock,
-    noteProgress,
-    (agent, attempt) => observers.forEach((observer) => observer.onModelAttempt(agent, attempt)),
-    deps.readImage,
-  );
+    outageOf: (fingerprint) => outages.of(fingerprint),
+    onProgress: noteProgress,
+    onAttempt: (agent, attempt) =>
+      observers.forEach((observer) => observer.onModelAttempt(agent, attempt)),
+    readImage: deps.readImage,
+  });
   const titles = deps.generatesTitles
     ? new TitleGenerator(store.writer, trees, caller, clock, log)
     : undefined;
@@ -149,6 +159,7 @@ export async function startEngine(deps: EngineDeps): Promise<Engine> {
     recipeChecks,
     stepLimit(limits.maxSteps),
     budgetLimit(limits),
+    outage,
     compaction(caller),
     inference(caller),
     foregroundSubagents,
@@ -174,6 +185,7 @@ export async function startEngine(deps: EngineDeps): Promise<Engine> {
       foreground: foregroundSubagents,
     },
   });
+  const outages: Outages = new Outages({ store, trees, models, prober, timers, clock, log });
   const workflows = sandbox && new WorkflowRunner({ store, trees, manager, sandbox, clock, log });
   toolbox.add(
     ...delegationTools(manager, externalAgents),
@@ -183,11 +195,15 @@ export async function startEngine(deps: EngineDeps): Promise<Engine> {
     ...(deps.tools ?? []),
   );
   const workClocks = new WorkClocks(store.writer, clock, log);
-  await manager.recover((tree) => workflows?.recover(tree));
+  await manager.recover((tree) => {
+    outages.recover(tree);
+    workflows?.recover(tree);
+  });
 
   return {
     trees,
     manager,
+    timers,
     recipes: library,
     launcher,
     titles,
@@ -201,7 +217,9 @@ export async function startEngine(deps: EngineDeps): Promise<Engine> {
     async close() {
       workClocks.close();
       try {
-        await Promise.all([workflows?.close(), manager.close(), titles?.close()]);
+        outages.close();
+        prober.close();
+        await Promise.all([timers.close(), workflows?.close(), manager.close(), titles?.close()]);
       } finally {
         hub.close();
         feed.close();

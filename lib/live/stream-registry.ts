@@ -1,9 +1,6 @@
 import { MAX_STREAMS_PER_READER } from "@/lib/domain/limits";
-import type { Clock } from "@/lib/util/clock";
+import { MAX_TIMEOUT_MS, type Clock } from "@/lib/util/clock";
 import { Problem } from "@/lib/util/problem";
-
-/** Longer timers overflow, and fire at once. */
-const MAX_TIMER_MS = 24 * 60 * 60 * 1000;
 
 /** The permission under which a stream is read. */
 export interface StreamGrant {
@@ -45,7 +42,7 @@ export class StreamRegistry {
     const closeAt = (time: number): void => {
       const leftMs = time - this.clock.now();
       if (leftMs <= 0) stream.close();
-      else cancelTimer = this.clock.after(Math.min(leftMs, MAX_TIMER_MS), () => closeAt(time));
+      else cancelTimer = this.clock.after(Math.min(leftMs, MAX_TIMEOUT_MS), () => closeAt(time));
     };
 
     if (this.isFull(grant)) {

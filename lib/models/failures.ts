@@ -64,8 +64,15 @@ function parseRetryAfter({ headers, body }: ErrorResponse, now: number): { after
 const isTransient = (status: number): boolean => status === 408 || status === 429 || status >= 500;
 
 /** OpenAI reports an empty account as 429, which no wait cures. */
-const isOutOfCredit = (body: string): boolean =>
-  /insufficient_quota|credit balance is too low/.test(body);
+const isOutOfCredit = (status: number, body: string): boolean =>
+  status === 402 || /insufficient_quota|credit balance is too low/.test(body);
+
+const isWrongKey = (status: number, body: string): boolean =>
+  status === 401 ||
+  (status < 500 && /(invalid|incorrect|valid)[ _]api[ _]key|api key not valid/i.test(body));
+
+const isAccountAtFault = (status: number, body: string): boolean =>
+  status === 403 || isWrongKey(status, body) || isOutOfCredit(status, body);
 
 const UNKNOWN_MODEL =
   /model_not_found|(unknown|invalid|no such|not a valid) model|\bmodel\b.{0,200}(not found|not exist)|models\/\S+ is not found|"message":\s*"model: /i;
@@ -76,15 +83,12 @@ function diagnose(
   endpoint: ModelEndpoint,
 ): [cause: string, fix: string] {
   const connection = `the connection "${endpoint.name}"`;
-  if (
-    status === 401 ||
-    (status < 500 && /(invalid|incorrect|valid)[ _]api[ _]key|api key not valid/i.test(body))
-  ) {
+  if (isWrongKey(status, body)) {
     return endpoint.apiKey
       ? ["refused the API key", `Check the key of ${connection}.`]
       : ["needs an API key", `Add one to ${connection}.`];
   }
-  if (status === 402 || isOutOfCredit(body)) {
+  if (isOutOfCredit(status, body)) {
     return ["says that the account has no credit", "Check its billing."];
   }
   if (status === 429) return ["is limiting requests", "Wait, or run fewer agents at once."];
@@ -115,12 +119,13 @@ export function statusFailure(
   const { status, body } = refusal;
   const overflow = status === 413 || isContextOverflow(body);
   const [cause, fix] = overflow ? [TOO_LONG, ""] : diagnose(status, body, endpoint);
-  const isRetryable = isTransient(status) && !overflow && !isOutOfCredit(body);
+  const needsPerson = !overflow && isAccountAtFault(status, body);
+  const isRetryable = isTransient(status) && !overflow && !needsPerson;
   return endpointFailure(
     endpoint,
     `${cause} (HTTP ${status}). ${fix}`.trim() + quote(body, endpoint),
     isRetryable ? retryOf(status === 429, parseRetryAfter(refusal, now)) : undefined,
-    { overflow, refusal: { status, words: redactedExcerpt(body, endpoint) } },
+    { overflow, needsPerson, refusal: { status, words: redactedExcerpt(body, endpoint) } },
   );
 }
 
@@ -137,13 +142,15 @@ export function inStreamFailure(endpoint: ModelEndpoint, body: string): ModelErr
   const status = isJsonObject(error) ? Number(error.code) : Number.NaN;
   const isPermanent = status >= 400 ? !isTransient(status) : PERMANENT_ERROR.test(body);
   const overflow = isContextOverflow(body);
+  const needsPerson = !overflow && (isWrongKey(status, body) || isOutOfCredit(status, body));
   const isRateLimit = status === 429 || body.includes("rate_limit");
   return endpointFailure(
     endpoint,
     `${overflow ? TOO_LONG : "reported an error"}.${quote(body, endpoint)}`,
-    isPermanent || overflow || isOutOfCredit(body) ? undefined : retryOf(isRateLimit),
+    isPermanent || overflow || needsPerson ? undefined : retryOf(isRateLimit),
     {
       overflow,
+      needsPerson,
       refusal: { status: isPermanent ? 400 : 500, words: redactedExcerpt(body, endpoint) },
     },
   );

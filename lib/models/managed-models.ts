@@ -60,6 +60,7 @@ export interface ManagedModels extends Models {
   setOverride(principal: Principal, override: ModelOverrideInput): Promise<{ models: ModelInfo[] }>;
 }
 
+const DIGEST_DIGITS = 16;
 const MANAGE = { action: "manage-settings" } as const;
 
 /** Rejects with a Problem that names the variable if the environment is malformed. */
@@ -71,6 +72,8 @@ export async function openModels(options: ModelsOptions): Promise<ManagedModels>
   await preferences.load();
   const priceList = new PriceList(options.loadPriceList, options.clock);
   const client = new ModelClient(options);
+  const listeners: (() => void)[] = [];
+  const announceChange = (): void => listeners.forEach((listener) => listener());
 
   const connectionOf = (model: string): ConnectionWithKey | undefined =>
     connections.find(splitModelName(model)?.connection);
@@ -106,7 +109,7 @@ export async function openModels(options: ModelsOptions): Promise<ManagedModels>
     const { protocol, baseUrl, version } = connectionOf(model) ?? {};
     const size = [contextTokens(model), preferences.overrides.get(model)?.version];
     // An address can hold a secret.
-    return sha256Hex(JSON.stringify([model, protocol, baseUrl, version, size]), 16);
+    return sha256Hex(JSON.stringify([model, protocol, baseUrl, version, size]), DIGEST_DIGITS);
   }
 
   function facts(): { models: ModelInfo[] } {
@@ -139,7 +142,7 @@ export async function openModels(options: ModelsOptions): Promise<ManagedModels>
       const { name, protocol, baseUrl, apiKey } = connections.resolve(model);
       return { name, protocol, url: new URL(baseUrl), apiKey };
     } catch (error) {
-      throw new ModelError(errorMessage(error));
+      throw new ModelError(errorMessage(error), undefined, { needsPerson: true });
     }
   }
 
@@ -182,6 +185,12 @@ export async function openModels(options: ModelsOptions): Promise<ManagedModels>
       const rates = ratesFor(name);
       return rates ? computeCost(rates, tokens) : null;
     },
+    fingerprintOf(name) {
+      const { protocol, baseUrl, apiKey, version } = connectionOf(name) ?? {};
+      const parts = [options.secret, name, protocol, baseUrl, apiKey, version];
+      return sha256Hex(JSON.stringify(parts), DIGEST_DIGITS);
+    },
+    onChange: (listener) => void listeners.push(listener),
     async call(request, listener, signal) {
       const { model } = request.profile;
       if (model === TOUR_MODEL) return callTour(options.clock, request, listener, signal);
@@ -191,11 +200,13 @@ export async function openModels(options: ModelsOptions): Promise<ManagedModels>
     async save(principal, name, input) {
       authorize(principal, MANAGE);
       await connections.save(principal, name, input);
+      announceChange();
       return settings(principal);
     },
     async remove(principal, name, version) {
       authorize(principal, MANAGE);
       await connections.remove(principal, name, version);
+      announceChange();
     },
     async test(principal, name, input) {
       authorize(principal, MANAGE);
@@ -213,6 +224,7 @@ export async function openModels(options: ModelsOptions): Promise<ManagedModels>
         if (model) connections.resolve(model);
       }
       await preferences.setDefaults(principal, defaults);
+      announceChange();
       return settings(principal);
     },
     facts(principal) {

@@ -56,6 +56,8 @@ export interface ModelReply {
 export class ModelError extends Error {
   /** The request was too long for the model, so a shorter one may succeed. */
   readonly overflow: boolean;
+  /** Only a person can mend it: the key is wrong, the credit is spent or the connection is gone. */
+  readonly needsPerson: boolean;
   /** The HTTP status and error text, if the endpoint rejected the request. */
   readonly refusal?: { status: number; words: string };
 
@@ -63,11 +65,12 @@ export class ModelError extends Error {
     message: string,
     /** Present if trying again may help; `afterMs` is the wait that the endpoint asked for. */
     readonly retry?: { afterMs?: number; isRateLimit?: boolean },
-    { overflow = false, refusal }: Partial<Pick<ModelError, "overflow" | "refusal">> = {},
+    details: Partial<Pick<ModelError, "overflow" | "needsPerson" | "refusal">> = {},
   ) {
     super(message);
-    this.overflow = overflow;
-    this.refusal = refusal;
+    this.overflow = details.overflow ?? false;
+    this.needsPerson = details.needsPerson ?? false;
+    this.refusal = details.refusal;
   }
 }
 
@@ -87,6 +90,10 @@ export interface Models {
   hasWebSearch(name: string): boolean;
   /** In US dollars. Null if the price is unknown. */
   costOf(name: string, tokens: TokenCounts): number | null;
+  /** Stands for the model on its connection as that is now set. It gives nothing of the key away. */
+  fingerprintOf(name: string): string;
+  /** The listener hears that a connection or a default has changed. */
+  onChange(listener: () => void): void;
   /** One attempt. Rejects with a ModelError, or promptly once the signal aborts. */
   call(
     request: ModelRequest,

@@ -8,17 +8,18 @@ import { ModelError, type ModelRequest } from "./model";
 import { ModelClient } from "./model-client";
 
 export const PROBE_DEADLINE_MS = 30_000;
+export const PROBE_SYSTEM = "This is a connection test. Call no tool.";
 const MAX_SHOWN_CHARS = 300;
 
 /** A tool is on offer, since agents need tools and some models refuse any request with one. */
-function probeRequest(model: string): ModelRequest {
+export function probeRequest(model: string): ModelRequest {
   const tool = {
     name: "get_time",
     description: "Tells the time.",
     parameters: { type: "object", properties: {} },
   };
   return {
-    profile: { model, system: "This is a connection test. Call no tool.", tools: [tool] },
+    profile: { model, system: PROBE_SYSTEM, tools: [tool] },
     messages: [{ role: "user", parts: [{ type: "text", text: "Say hello in a few words." }] }],
   };
 }

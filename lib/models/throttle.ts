@@ -17,8 +17,7 @@ export interface ThrottlePermit {
 
 interface Waiter {
   isUrgent: boolean;
-  /** Receives the permit, or the reason why the call will never run. */
-  resolve(admission: ThrottlePermit | Error): void;
+  resolve(permit: ThrottlePermit): void;
 }
 
 /**
@@ -53,7 +52,7 @@ export class Throttle {
     return this.start(isUrgent);
   }
 
-  /** Rejects if the signal aborts or `rejectWaiters` is called. */
+  /** Rejects if the signal aborts. */
   acquire(isUrgent: boolean, signal: AbortSignal): Promise<ThrottlePermit> {
     return new Promise((resolve, reject) => {
       const onAbort = (): void => {
@@ -63,10 +62,9 @@ export class Throttle {
       };
       const waiter: Waiter = {
         isUrgent,
-        resolve(admission) {
+        resolve(permit) {
           signal.removeEventListener("abort", onAbort);
-          if (admission instanceof Error) reject(admission);
-          else resolve(admission);
+          resolve(permit);
         },
       };
       signal.addEventListener("abort", onAbort);
@@ -99,9 +97,8 @@ export class Throttle {
     return { isExcused };
   }
 
-  /** Fails every call that waits, and starts afresh. */
-  rejectWaiters(reason: Error): void {
-    for (const waiter of this.waiting.splice(0)) waiter.resolve(reason);
+  /** Forgets the refused rounds, and ends the pause. */
+  reset(): void {
     this.refusedRounds = 0;
     this.pausedUntil = -Infinity;
     this.admit();

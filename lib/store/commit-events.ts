@@ -38,6 +38,7 @@ export function sessionEvents(agent: Agent, before: SessionRow, after: SessionRo
   const pauseChanged =
     before.stop !== after.stop ||
     before.budgetPause !== after.budgetPause ||
+    before.outagePause !== after.outagePause ||
     before.openAsks !== after.openAsks;
   if (pauseChanged) events.push({ type: "pause-changed", tree: agent.tree });
   return events;

@@ -1,4 +1,4 @@
-import type { AskRecord } from "@/lib/db/schema/trees";
+import type { AskRecord, HoldRecord } from "@/lib/db/schema/trees";
 import { statusAfter, type Pause, type Status } from "@/lib/domain/session";
 import { waitsForRetries } from "./climbs";
 import { isChild, type Agent, type ChildAgent, type Tree } from "./tree";
@@ -71,7 +71,39 @@ export function pauseOf(agent: Agent): Pause | null {
   if (isChild(agent) && isPausedByParent(agent)) return PAUSED_BY_PARENT;
   // A step that is already paid for is allowed to finish.
   const { phase, spareCalls } = agent.session;
-  return phase === "running" || spareCalls !== null ? null : agent.tree.root.session.budgetPause;
+  if (phase === "running") return null;
+  const { budgetPause, outagePause } = agent.tree.root.session;
+  // The rows of a link that 0.1.0 froze have no `outagePause`.
+  return (spareCalls === null ? budgetPause : null) ?? outagePause ?? null;
+}
+
+/** Its wait for a model that is down, unless it is paused and so waits for a person instead. */
+export function holdOf(agent: Agent): HoldRecord | undefined {
+  const { hold, phase } = agent.session;
+  return hold && phase === "queued" && !pauseOf(agent) ? hold : undefined;
+}
+
+/** Its own hold, or else a descendant's. */
+export function holdWithin(agent: Agent): HoldRecord | undefined {
+  for (const member of [agent, ...agent.tree.unsettled]) {
+    const hold = holdOf(member);
+    if (hold && member.isWithin(agent)) return hold;
+  }
+  return undefined;
+}
+
+/** It takes no step for now, though it is not over. */
+export function isPausedOrHeld(agent: Agent): boolean {
+  return pauseOf(agent) !== null || agent.session.hold !== null;
+}
+
+/** First come, first served. A chat never queues, so it comes before its children. */
+export function inQueueOrder(agents: Iterable<Agent>): Agent[] {
+  return [...agents].toSorted(
+    (a, b) =>
+      (a.activation?.queuedAt ?? 0) - (b.activation?.queuedAt ?? 0) ||
+      (a.entry?.position ?? 0) - (b.entry?.position ?? 0),
+  );
 }
 
 export function statusOf(agent: Agent): Status {

@@ -95,7 +95,7 @@ export async function readLanes(
 }
 
 function isUnchangedSince({ session, activation }: Agent, since: number): boolean {
-  if (session.phase === "running" || session.phase === "parked") return false;
+  if (session.phase === "running" || session.phase === "parked" || session.hold) return false;
   return (activation?.settledAt ?? activation?.createdAt ?? since) < since;
 }
 

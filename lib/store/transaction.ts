@@ -302,6 +302,8 @@ function newSession(settings: SessionSettings, now: number): SessionRow {
     crashes: 0,
     budgetFrom: null,
     budgetPause: null,
+    outagePause: null,
+    hold: null,
     spareCalls: null,
   };
 }

@@ -1,3 +1,6 @@
+/** Longer timeouts overflow, and fire at once. */
+export const MAX_TIMEOUT_MS = 24 * 60 * 60 * 1000;
+
 /** Time, as the engine sees it. The host supplies it, so that a simulation can supply another. */
 export interface Clock {
   /** The time of day, for what is stored or shown. It can be set back or forward. */

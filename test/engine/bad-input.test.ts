@@ -1,6 +1,16 @@
 import { expect, test } from "vitest";
 import { OPERATOR } from "@/lib/domain/principal";
-import { call, delegate, done, hurried, inTurn, problem, startSkein, tool } from "./harness";
+import {
+  call,
+  delegate,
+  done,
+  hurried,
+  hurriedTries,
+  inTurn,
+  problem,
+  startSkein,
+  tool,
+} from "./harness";
 
 test.each([
   ["an unknown tool", call("teleport"), /no tool named "teleport".*delegate/],
@@ -42,17 +52,15 @@ test("a cut stream is tried again: its half call never runs, and no text is doub
   expect(model.requests()[1]!.raw).toBe(model.requests()[0]!.raw);
 });
 
-test.each([
-  ["keeps failing", { status: 503 }, 5, /503.*Tried 5 times/],
-  ["asks for a day's wait", { status: 429, headers: { "retry-after": "86400" } }, 1, /too long/],
-])("a model that %s ends the turn with a clear error", async (_, failure, attempts, cause) => {
+test("a request that keeps failing while the model answers others ends the turn with a clear error", async () => {
   const { chat, model } = await startSkein(
-    { chat: ({ lastUser }) => (lastUser === "Go" ? failure : "Back.") },
-    { clock: hurried },
+    { chat: ({ lastUser }) => (lastUser === "Go" ? { status: 503 } : "Back.") },
+    { clock: hurriedTries },
   );
   await chat.send("Go");
-  await chat.reaches({ status: "paused", busy: false, error: expect.stringMatching(cause) });
-  expect(model.requests()).toHaveLength(attempts);
+  const error = expect.stringMatching(/503.*Tried 5 times/);
+  await chat.reaches({ status: "paused", busy: false, error });
+  expect(model.requests("chat")).toHaveLength(5);
   await chat.send("And now?");
   await chat.reaches({ status: "idle", error: null });
 });

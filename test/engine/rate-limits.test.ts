@@ -16,7 +16,7 @@ interface Load {
 async function run({ chats, children, seconds, refuses }: Load) {
   const time = new Time();
   const clock = time.clockOf({ dead: false });
-  const retries = new Retrier(clock);
+  const retries = new Retrier(clock, async () => undefined);
   const random = seeded(1);
   const counts = { chats: 0, children: 0, refused: 0, failed: 0, early: 0 };
   let serving = 0;
@@ -37,7 +37,14 @@ async function run({ chats, children, seconds, refuses }: Load) {
       serving--;
       counts[kind]++;
     }
-    const call = { model: "a/b", isUrgent: kind === "chats", signal, attempt, onWait() {} };
+    const call = {
+      model: "a/b",
+      owner: {},
+      isUrgent: kind === "chats",
+      signal,
+      attempt,
+      onWait() {},
+    };
     for (;;) await retries.run(call).catch(() => counts.failed++);
   }
 

@@ -30,6 +30,19 @@ test.each([
 });
 
 test.each([
+  [401, saying("Bad key"), true],
+  [400, [saying("Please pass a valid API key")], true],
+  [402, saying("Pay first"), true],
+  [403, saying("Not in your region"), true],
+  [429, saying("Quota", { code: "insufficient_quota" }), true],
+  [429, saying("Slow down"), false],
+  [404, saying('model "x" not found'), false],
+  [503, "Overloaded", false],
+])("whether HTTP %i with %j needs a person: %s", async (status, body, needsPerson) => {
+  expect(await refusedWith({ status, body })).toMatchObject({ needsPerson });
+});
+
+test.each([
   [{ "retry-after": "2" }, 2_000],
   [{ "retry-after": "86400" }, 86_400_000],
   [{ "retry-after": new Date(5_000).toUTCString(), date: "" }, 5_000],

@@ -7,7 +7,7 @@ import {
   done,
   eventually,
   gate,
-  hurried,
+  hurriedTries,
   labels,
   slowTool,
   startSkein,
@@ -29,7 +29,7 @@ vi.setConfig({ testTimeout: 60_000 });
 const racing: Clock = {
   now: () => nodeClock.now() * 100,
   steadyNow: () => nodeClock.steadyNow() * 100,
-  after: (ms, callback) => hurried.after(ms, callback),
+  after: (ms, callback) => hurriedTries.after(ms, callback),
 };
 
 const LIST: Answer = { reasoning: "Let me see.", calls: [["list_agents", {}]] };
@@ -110,11 +110,11 @@ describe.each(PROTOCOLS)("on %s", (protocol) => {
   });
 
   test.each([
-    ["a wait of a day", limited(86_400), 1, /1,440 minutes, which is too long/],
-    ["endless rate limits", limited(1), 7, /limiting requests.*Tried 7 times/],
-    ["endless server errors", refusal("Down", 529), 5, /529.*Tried 5 times/],
+    ["a wait of a day", limited(86_400), 1, /a wait of 1,440 minutes/],
+    ["endless rate limits", limited(1), 9, /never answered.*limiting requests/],
+    ["endless server errors", refusal("Down", 529), 5, /tried 5 times.*529/],
   ])(
-    "%s end the turn with the reason, and it can be resumed",
+    "after %s the chat pauses with the reason, and can be resumed",
     async (_, answer, attempts, words) => {
       const skein = await startSkein({}, { clock: racing });
       const server = await connect(
@@ -122,7 +122,10 @@ describe.each(PROTOCOLS)("on %s", (protocol) => {
         protocol,
         inOrder(...Array<Answer>(attempts).fill(answer)),
       );
-      expect((await turn(skein)).error).toMatch(words);
+      expect((await turn(skein)).pause).toEqual({
+        reason: "outage",
+        message: expect.stringMatching(words),
+      });
       expect(server.requests).toHaveLength(attempts);
       await skein.chat.resume();
       await skein.chat.reaches({ status: "idle" });
@@ -217,13 +220,13 @@ describe("a rate limit", () => {
     expect(refused).toBeGreaterThan(0);
   });
 
-  test("that never lifts fails the whole fan-out together, after few requests", async () => {
+  test("that never lifts pauses the whole fan-out together, after few requests", async () => {
     const skein = await startSkein({ chat: "Noted." }, { clock: racing });
     const server = await connect(skein, "chat-completions", () => limited(1));
     await skein.chats().update(OPERATOR, skein.chat.id, { model: "openai/mock" });
     await Promise.all(labels(16).map((label) => skein.chat.start(label, { model: server.name })));
     await skein.chat.rests();
-    expect(new Set(await skein.chat.statuses())).toEqual(new Set(["failed"]));
+    expect(new Set(await skein.chat.statuses())).toEqual(new Set(["paused"]));
     expect(server.requests.length).toBeLessThan(16 * 3);
   });
 

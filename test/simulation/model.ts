@@ -5,6 +5,7 @@ import { toolCallsOf, textOf } from "@/lib/domain/message";
 import { renderParts } from "@/lib/domain/stored-parts";
 import { ModelError } from "@/lib/models/model";
 import type { ModelReply, ModelRequest, Models } from "@/lib/models/model";
+import { PROBE_SYSTEM } from "@/lib/models/probe";
 import { sleep } from "@/lib/util/clock";
 import { randomWorkflow } from "./workflows";
 import type { Process, World } from "./world";
@@ -22,7 +23,7 @@ const call = (name: string, args: unknown): Call => ({ name, arguments: JSON.str
 
 /** A model that does anything at all while there are faults, and finishes once they stop. */
 export function randomModel(world: World, process: Process): Models {
-  const { random, witness } = world;
+  const { random, witness, outages } = world;
 
   function reply(request: ModelRequest, sessionId: string, number: number) {
     const isChild = world.parentOf.has(sessionId);
@@ -58,6 +59,7 @@ export function randomModel(world: World, process: Process): Models {
   async function summary(signal: AbortSignal): Promise<ModelReply> {
     await sleep(process.clock, random.int(0, 25), signal);
     signal.throwIfAborted();
+    outages.failIfDown();
     const text = random.pick(["", "A summary.", "A long summary. ".repeat(500)]);
     const usage = { inputTokens: 0, outputTokens: random.int(0, 300) };
     return { text, reasoning: "", calls: [], finish: "stop", usage };
@@ -71,7 +73,13 @@ export function randomModel(world: World, process: Process): Models {
     revisionOf: (name) => `${name} ${world.modelRevision}`,
     hasWebSearch: () => false,
     costOf: (_, { outputTokens }) => (outputTokens % 10 === 0 ? null : outputTokens * TOKEN_USD),
+    fingerprintOf: () => outages.fingerprint,
+    onChange: (listener) => void (outages.onMended = () => process.dead || listener()),
     async call(request, listener, signal) {
+      if (request.profile.system === PROBE_SYSTEM) {
+        outages.failIfDown();
+        return summary(signal);
+      }
       const rows = request.messages as MessageRow[];
       if (charsInRows(rows) > world.plan.contextChars) {
         throw new ModelError(world.count("overflow"), undefined, { overflow: true });
@@ -84,6 +92,7 @@ export function randomModel(world: World, process: Process): Models {
         for (const chunk of chunks) {
           await sleep(process.clock, random.int(0, 25), signal);
           signal.throwIfAborted();
+          outages.failIfDown();
           if (world.hasFaults && random.chance(world.plan.modelFailureRate)) {
             const retry = random.chance(0.6) ? { isRateLimit: random.chance(0.5) } : undefined;
             throw new ModelError(world.count(retry ? "cut stream" : "model error"), retry);

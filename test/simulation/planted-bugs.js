@@ -68,6 +68,11 @@ const BUGS = [
     plant: ["if (this.hasPauseChanged)", "if (false)"],
   },
   {
+    name: "a call fails although its model is down",
+    file: "lib/models/retrier.ts",
+    plant: ["if (failure) throw this.outage(failure, tries + 1);", ""],
+  },
+  {
     name: "a replayed workflow draws other random numbers",
     file: "lib/workflows/run-workflow.ts",
     plant: ["seed, startedAt", "seed: String(Math.random()), startedAt"],

@@ -66,17 +66,19 @@ async function actUnderFaults(world: World, people: People, count: number) {
   const { random, time } = world;
   world.hasFaults = true;
   for (let actions = count; actions > 0; actions--) {
+    world.outages.maybeBegin();
     people.act();
     if (random.chance(0.04)) world.resizeContext();
     await time.run(random.pick([0, 0, 2, 10, 40, 150, 400]));
   }
   world.hasFaults = false;
+  await world.outages.waitOut();
 }
 
 async function comeToRest(world: World, people: People, chatIds: string[]) {
   const { time } = world;
   const sessions = () => world.process.engine!.sessions;
-  // A stop, a spent budget or an ask waits for a person, as it should. Nothing else may.
+  // A stop, a pause or an ask waits for a person, as it should. Nothing else may.
   for (let resumes = 0, isPaused = true; isPaused && resumes < MAX_RESUMES; resumes++) {
     await time.run(CALM_MS);
     isPaused = false;
@@ -86,8 +88,9 @@ async function comeToRest(world: World, people: People, chatIds: string[]) {
       const { status, busy, pause } = await time.finish(sessions().get(OPERATOR, id));
       if (busy) world.violation(`Chat ${id} is still busy long after the last fault`);
       const { messages } = await time.finish(sessions().messages(OPERATOR, id, NEWEST));
-      // These two can leave a call open, and nothing may come between it and its answer.
-      const mayHoldTalk = status === "waiting" || pause?.reason === "budget";
+      // These can leave a call open, and nothing may come between it and its answer.
+      const mayHoldTalk =
+        status === "waiting" || pause?.reason === "budget" || pause?.reason === "outage";
       if (!mayHoldTalk && messages.some(({ pending, notes }) => pending && notes.talk)) {
         world.violation(`Chat ${id} is ${status} with talk left in its inbox`);
       }

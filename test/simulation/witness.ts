@@ -1,3 +1,4 @@
+import { agentsWithHolds } from "@/lib/agent/holds";
 import type { MessageRow, SessionRow } from "@/lib/db/schema/trees";
 import { textOf } from "@/lib/domain/message";
 import { renderParts } from "@/lib/domain/stored-parts";
@@ -5,6 +6,7 @@ import { addUsage, NO_USAGE, totalTokens, type Usage } from "@/lib/domain/usage"
 import { openAsksOf } from "@/lib/store/status";
 import type { Agent } from "@/lib/store/tree";
 import { flawIn, TOKEN_USD } from "./model";
+import { OUTAGE } from "./outages";
 import type { Process, World } from "./world";
 
 /** A call that is cut off is reckoned from its whole request, and so is far larger than the rest. */
@@ -100,6 +102,12 @@ export class Witness {
     if (session.budgetPause) this.world.count("budget pause");
     if (activation?.stopReason === "cancelled" && !this.cancellations.has(activation.id))
       this.cancellations.set(activation.id, [...tree.activations.keys()].toSorted().at(-1)!);
+    const error = activation?.error ?? session.stop?.message;
+    this.expect(!error?.includes(OUTAGE), `${session.id} failed because of an outage`);
+    if (session.hold) this.world.count(activation ? "held child" : "held chat");
+    if (session.outagePause) this.world.count("outage pause");
+    const isPausedForNobody = tree.root.session.outagePause && agentsWithHolds(tree).length === 0;
+    this.expect(!isPausedForNobody, "A tree is paused for an outage that nobody waits for");
     if (activation?.stopReason === "completed" && activation.settledAt === null) {
       const unread = tree.agents
         .get(session.id)!

@@ -7,6 +7,7 @@ import { startWithServices, type TestEngine } from "../engine/harness/services";
 import { faultyConnection, isInjected, readSessions } from "./database";
 import { EXTERNAL_NAMES, externalAgents } from "./external";
 import { launchTool, randomModel, SCORE_SCHEMA } from "./model";
+import { ModelOutages } from "./outages";
 import { seeded, type Random } from "./random";
 import { Time } from "./time";
 import { Witness } from "./witness";
@@ -31,6 +32,7 @@ function planFrom(random: Random) {
     crashRate: random.pick([0, 0.005, 0.02, 0.05]),
     failureRate: random.pick([0, 0, 0.02, 0.1]),
     modelFailureRate: random.pick([0, 0.01, 0.05]),
+    outageRate: random.pick([0, 0.05, 0.2]),
     contextChars: random.pick(CONTEXT_CHARS),
     resultChars: random.pick([[0], [1_200, 2_000], [0, 2_000, 6_000]]),
     lagMs: random.pick([0, 0, 3, 15]),
@@ -55,6 +57,7 @@ export class World {
   readonly random: Random;
   readonly plan: ReturnType<typeof planFrom>;
   readonly time = new Time();
+  readonly outages = new ModelOutages(this);
   readonly witness = new Witness(this);
   readonly forever = new AbortController().signal;
   readonly violations: string[] = [];

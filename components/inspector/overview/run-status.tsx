@@ -68,9 +68,9 @@ export function RunStatus(): ReactNode {
 /** Beside the chat, its own banner says this. */
 function HaltReason(): ReactNode {
   const session = useLive((state) => state.session);
-  if (!useCoversChat() || !session.pause) return null;
+  if (!useCoversChat() || !(session.pause ?? session.hold)) return null;
   return (
-    <div className="px-3 pb-2">
+    <div className="flex flex-col gap-2 px-3 pb-2">
       <PauseBanner session={session} />
     </div>
   );

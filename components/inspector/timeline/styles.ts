@@ -28,6 +28,7 @@ export const SPAN_CLASSES: Record<SpanKind, string> = {
   queued: `${DOTS} text-muted/70`,
   person: `${BAR} ${STRIPES} text-warn`,
   paused: `${DASHES} text-warn`,
+  outage: `${BAR} ${STRIPES} text-bad inset-ring inset-ring-bad`,
   held: `${UPRIGHTS} text-bad`,
   failed: `${BAR} ${GRID} text-bad inset-ring inset-ring-bad`,
   stopped: `${BAR} border border-dotted border-soft bg-canvas`,

@@ -1,5 +1,5 @@
 import type { InputRow } from "@/lib/db/schema/trees";
-import { pauseOf } from "@/lib/store/status";
+import { isPausedOrHeld } from "@/lib/store/status";
 import type { Transaction } from "@/lib/store/transaction";
 import type { Agent } from "@/lib/store/tree";
 import { unansweredCalls } from "../conversation";
@@ -19,9 +19,9 @@ export function appendPendingTalk(tx: Transaction, chat: Agent): void {
   tx.removeInput(chat, talk);
 }
 
-/** Talk is waiting for a step that will not come, because the chat is stopped or paused. */
+/** Talk is waiting for a step that will not come, because the chat is stopped, paused or held. */
 export function hasStrandedTalk(agent: Agent): boolean {
-  if (agent.parent || !pauseOf(agent) || !agent.inbox.some(isTalk)) return false;
+  if (agent.parent || !isPausedOrHeld(agent) || !agent.inbox.some(isTalk)) return false;
   const open = agent.cachedHistory && unansweredCalls(agent.cachedHistory);
   return !open || open.seq <= agent.session.haltedSeq;
 }

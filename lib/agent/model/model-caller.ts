@@ -1,3 +1,4 @@
+import type { Outage } from "@/lib/db/schema/trees";
 import type { Activity } from "@/lib/domain/session";
 import type { CallUsage } from "@/lib/domain/usage";
 import { estimateTokens } from "@/lib/models/estimate";
@@ -10,6 +11,8 @@ import {
   type Models,
   type ModelStreamListener,
 } from "@/lib/models/model";
+import { OutageError } from "@/lib/models/outage";
+import type { Prober } from "@/lib/models/prober";
 import { Retrier } from "@/lib/models/retrier";
 import type { Agent, StreamedReply } from "@/lib/store/tree";
 import type { Clock } from "@/lib/util/clock";
@@ -17,6 +20,7 @@ import { errorMessage } from "@/lib/util/problem";
 import { chargeUsage, chargeOutsideBudget } from "../budget";
 import { contextBudget } from "../context/context-budget";
 import { contextWindowOf, type ContextWindow } from "../context/window";
+import { holdAgent } from "../holds";
 import type { Step } from "../operation";
 import { AttemptLog } from "./attempt-log";
 import { failureKindOf, type CallObserver, type ModelAttempt } from "./call-observer";
@@ -31,7 +35,10 @@ export interface FailedCall {
 
 type ReceivedReply =
   | { kind: "replied"; reply: ModelReply; usage: CallUsage }
-  /** Its reply is what had been streamed. Its usage is null if that is nothing. */
+  /**
+   * By the signal or by an outage. Its reply is what had been streamed, and its usage is null if
+   * that is nothing.
+   */
   | { kind: "interrupted"; reply: ModelReply; usage: CallUsage | null };
 
 export type CallOutcome =
@@ -52,21 +59,29 @@ interface DraftOptions {
   log: AttemptLog;
 }
 
+interface ModelCallerDeps {
+  models: Models;
+  prober: Prober;
+  profiles: ProfileBuilder;
+  clock: Clock;
+  /** The outage that other agents already wait for, if there is one. */
+  outageOf(fingerprint: string): Outage | undefined;
+  onProgress(agent: Agent): void;
+  onAttempt: CallObserver;
+  readImage?: (agent: Agent, file: string) => Promise<Uint8Array>;
+}
+
 const NOT_CONNECTED: FailedCall = { kind: "failed", message: NO_MODEL_MESSAGE };
 
-/** Makes model calls: builds the request, keeps the draft current, retries, and sets the price. */
+/**
+ * Makes model calls: builds the request, keeps the draft current, retries, and sets the price. If
+ * the model is down, it holds the agent, whose step is then taken again later.
+ */
 export class ModelCaller {
   private readonly retrier: Retrier;
 
-  constructor(
-    private readonly models: Models,
-    private readonly profiles: ProfileBuilder,
-    private readonly clock: Clock,
-    private readonly onProgress: (agent: Agent) => void,
-    private readonly onAttempt: CallObserver,
-    private readonly readImage?: (agent: Agent, file: string) => Promise<Uint8Array>,
-  ) {
-    this.retrier = new Retrier(clock);
+  constructor(private readonly deps: ModelCallerDeps) {
+    this.retrier = new Retrier(deps.clock, (model) => deps.prober.probe(model));
   }
 
   /** One step's call. It counts as in flight, and its draft stays, until `store` is done. */
@@ -74,9 +89,9 @@ export class ModelCaller {
     const { agent } = step;
     const model = this.modelOf(agent);
     if (model === null) return store(NOT_CONNECTED);
-    const hashed = this.profiles.build(agent, model);
+    const hashed = this.deps.profiles.build(agent, model);
     const messages = contextWindowOf(agent.history).tagged;
-    const log = new AttemptLog(step, this.clock.now(), hashed);
+    const log = new AttemptLog(step, this.deps.clock.now(), hashed);
     const { startedAt } = log;
     const request = { profile: hashed.profile, messages };
     await this.inFlight(agent, async () => {
@@ -90,13 +105,17 @@ export class ModelCaller {
    * budget.
    */
   callPlain(step: Step, call: PlainCall, activity: string): Promise<CallOutcome> {
-    const draftOptions = { activity, withText: false, log: new AttemptLog(step, this.clock.now()) };
+    const draftOptions = {
+      activity,
+      withText: false,
+      log: new AttemptLog(step, this.deps.clock.now()),
+    };
     return this.inFlight(step.agent, () => this.sendPlain(step, call, chargeUsage, draftOptions));
   }
 
   /**
    * A hidden call outside the agent's steps. Its usage is recorded but does not count against the
-   * budget.
+   * budget. An outage interrupts it, and holds nobody.
    */
   callInBackground(step: Step, call: PlainCall): Promise<CallOutcome> {
     return this.sendPlain(step, call, chargeOutsideBudget);
@@ -106,12 +125,12 @@ export class ModelCaller {
   contextBudget(agent: Agent, window: ContextWindow): number {
     const model = this.modelOf(agent);
     if (model === null) return Infinity;
-    const { profile } = this.profiles.build(agent, model);
-    return contextBudget(agent, profile, this.models, window);
+    const { profile } = this.deps.profiles.build(agent, model);
+    return contextBudget(agent, profile, this.deps.models, window);
   }
 
   modelOf({ session }: Agent): string | null {
-    return session.model ?? this.models.defaultModel();
+    return session.model ?? this.deps.models.defaultModel();
   }
 
   private async inFlight<Result>(agent: Agent, work: () => Promise<Result>): Promise<Result> {
@@ -121,7 +140,7 @@ export class ModelCaller {
     } finally {
       agent.tree.callsInFlight--;
       agent.draft = null;
-      this.onProgress(agent);
+      this.deps.onProgress(agent);
     }
   }
 
@@ -134,7 +153,7 @@ export class ModelCaller {
     const model = this.modelOf(step.agent);
     if (model === null) return NOT_CONNECTED;
     const profile = { model, system, tools: [] };
-    const startedAt = this.clock.now();
+    const startedAt = this.deps.clock.now();
     const outcome = await this.send(step, { profile, messages }, draftOptions);
     if (outcome.kind === "failed") return outcome;
     const { usage } = outcome;
@@ -143,14 +162,14 @@ export class ModelCaller {
   }
 
   private async send(
-    { agent, signal }: Step,
+    { agent, signal, commit }: Step,
     request: ModelRequest,
     draftOptions: DraftOptions | undefined,
   ): Promise<FailedCall | ReceivedReply> {
     const { activity = "", withText, log } = draftOptions ?? {};
     const { model } = request.profile;
-    const revision = this.models.revisionOf(model);
-    const readImage = this.readImage?.bind(null, agent);
+    const revision = this.deps.models.revisionOf(model);
+    const readImage = this.deps.readImage?.bind(null, agent);
     let streamed = emptyDraft({ label: "" });
     const begin = (doing: Activity): void => {
       const draft = {
@@ -161,7 +180,7 @@ export class ModelCaller {
       streamed = withText ? draft : emptyDraft(doing);
       if (!draftOptions) return;
       agent.draft = draft;
-      this.onProgress(agent);
+      this.deps.onProgress(agent);
     };
     const onWait = (why: Activity): void => {
       log?.recordWaitStart();
@@ -169,15 +188,19 @@ export class ModelCaller {
     };
     const listener: ModelStreamListener = (kind, text) => {
       appendToDraft(streamed, kind, text);
-      if (withText) this.onProgress(agent);
+      if (withText) this.deps.onProgress(agent);
     };
+    let fingerprint = "";
     const attempt = (): Promise<ModelReply> => {
+      fingerprint = this.deps.models.fingerprintOf(model);
+      const known = this.deps.outageOf(fingerprint);
+      if (known) throw new OutageError(known);
       log?.recordWaitEnd();
       begin({ label: activity });
-      const startedAt = this.clock.now();
+      const startedAt = this.deps.clock.now();
       const report = (outcome: ModelAttempt["outcome"]): void =>
-        this.onAttempt(agent, { profile: request.profile, startedAt, outcome });
-      return this.models.call({ ...request, readImage }, listener, signal).then(
+        this.deps.onAttempt(agent, { profile: request.profile, startedAt, outcome });
+      return this.deps.models.call({ ...request, readImage }, listener, signal).then(
         (reply) => {
           report({ reply });
           return reply;
@@ -192,11 +215,16 @@ export class ModelCaller {
 
     try {
       const isUrgent = !agent.parent;
-      const reply = await this.retrier.run({ model, isUrgent, signal, attempt, onWait });
+      const owner = draftOptions ? agent : request;
+      const reply = await this.retrier.run({ model, owner, isUrgent, signal, attempt, onWait });
       return { kind: "replied", reply, usage: this.priced(model, reply) };
     } catch (error) {
       log?.recordWaitEnd();
-      if (!signal.aborted) {
+      if (error instanceof OutageError) {
+        streamed = emptyDraft({ label: "" });
+        const hold = { ...error.outage, model, fingerprint };
+        if (draftOptions) await commit((tx) => holdAgent(tx, agent, { ...hold, since: tx.now }));
+      } else if (!signal.aborted) {
         const overflow = error instanceof ModelError && error.overflow;
         return {
           kind: "failed",
@@ -213,7 +241,7 @@ export class ModelCaller {
   }
 
   private priced(model: string, { usage }: ModelReply): CallUsage {
-    return { ...usage, model, cost: this.models.costOf(model, usage) };
+    return { ...usage, model, cost: this.deps.models.costOf(model, usage) };
   }
 }
 

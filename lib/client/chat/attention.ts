@@ -15,7 +15,7 @@ export function attentionReasonOf(chat: ListedChat, canAnswer: boolean): Attenti
   if (canAnswer && chat.openAsks > 0) return "waiting";
   if (!chat.unread || chat.busy) return null;
   if (chat.pause?.reason === "error") return "failed";
-  return canAnswer && chat.pause?.reason === "budget" ? "waiting" : "unread";
+  return canAnswer && chat.pause && chat.pause.reason !== "stopped" ? "waiting" : "unread";
 }
 
 /** A team-wide chat notifies only its owner and those who pinned it or were mentioned. */

@@ -106,8 +106,8 @@ function addOne(counts: Map<string, number>, id: string): void {
 function queueAfter(before: Subtree["queue"], changed: readonly Card[]): Subtree["queue"] {
   const line = new Set(before.keys());
   const inOrder = changed.toSorted((a, b) => a.queuedAt - b.queuedAt || a.position - b.position);
-  for (const { id, status } of inOrder) {
-    if (status === "queued") line.add(id);
+  for (const { id, status, hold } of inOrder) {
+    if (status === "queued" && !hold) line.add(id);
     else line.delete(id);
   }
   return new Map([...line].map((id, index) => [id, index + 1]));

@@ -22,6 +22,7 @@ export const SPAN_NAMES: Record<SpanKind, string> = {
   person: "Waiting for a person",
   paused: "Paused",
   held: "Waiting to call",
+  outage: "Model down",
   failed: "Failed call",
   stopped: "Stopped call",
   unknown: "Lost to a crash",
@@ -29,6 +30,7 @@ export const SPAN_NAMES: Record<SpanKind, string> = {
 
 const NOTES: Partial<Record<TrackItem["kind"], string>> = {
   held: "For its next attempt, or for the model's rate limit.",
+  outage: "It waits, with no slot, until the model answers.",
   unknown: "From the last thing stored until the server was back.",
   crash: "It was running when the server crashed.",
   shutdown: "It was running, and spent no attempt.",
@@ -68,7 +70,7 @@ export function describeItem(
   const length = item.to === null ? soFar : formatElapsed(ms);
   return {
     title: SPAN_NAMES[item.kind],
-    facts: [length, at, ...stepFacts(item)],
+    facts: [length, at, ...nextTryFacts(item), ...stepFacts(item)],
     note: item.error ?? NOTES[item.kind] ?? (item.tools && summarizeToolUses(item.tools)),
   };
 }
@@ -96,6 +98,10 @@ function noteOn(marker: TrackMarker, parent: Track | undefined): string | undefi
   return marker.run.delivery === "caller"
     ? "Returned to its caller, with no notice."
     : "No stored step of its parent has read this yet.";
+}
+
+function nextTryFacts({ nextTryAt }: TimelineSpan): string[] {
+  return nextTryAt === undefined ? [] : [`next try at ${timeOfDayFormat.format(nextTryAt)}`];
 }
 
 function stepFacts({ step }: TimelineSpan): string[] {

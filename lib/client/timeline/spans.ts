@@ -1,3 +1,4 @@
+import type { Hold } from "@/lib/domain/session";
 import { lostStepId } from "@/lib/domain/steps";
 import type {
   Lane,
@@ -15,6 +16,7 @@ export type SpanKind =
   | "failed"
   | "stopped"
   | "held"
+  | "outage"
   | "tools"
   | "person"
   /** The agent is working, but no stored step says what it is doing. */
@@ -38,6 +40,8 @@ export interface TimelineSpan {
   stepId?: string;
   tools?: ToolUse[];
   error?: string;
+  /** Only for an outage that goes on. */
+  nextTryAt?: number;
 }
 
 type LaneEvent =
@@ -53,7 +57,7 @@ type LaneEvent =
 export function spansOf(lane: Lane): TimelineSpan[] {
   const builder = new SpanBuilder(lane.isOpaque);
   for (const event of eventsOf(lane)) builder.pass(event);
-  return builder.finish(lane.callingSince);
+  return builder.finish(lane.callingSince, lane.hold);
 }
 
 /** Events of one millisecond keep the order in which they were stored. */
@@ -87,7 +91,8 @@ class SpanBuilder {
   private readonly spans: TimelineSpan[] = [];
   private reached = 0;
   private isWorking = false;
-  private wait: "queued" | "paused" | "held" | null = null;
+  private wait: "queued" | "paused" | "held" | "outage" | null = null;
+  private outageCause: string | undefined;
   private readonly asks = new Set<string>();
   private readonly unanswered = new Map<string, ToolUse>();
   /** The calls of the latest reply. */
@@ -114,9 +119,14 @@ class SpanBuilder {
     }
   }
 
-  finish(callingSince: number | null): TimelineSpan[] {
+  finish(callingSince: number | null, hold: Hold | undefined): TimelineSpan[] {
     if (callingSince === null || this.wait) this.advance(null);
     else this.cover(callingSince, null, { kind: "model" });
+    const last = this.spans.at(-1);
+    if (hold && last?.kind === "outage") {
+      last.error = hold.cause ?? undefined;
+      last.nextTryAt = hold.nextTryAt;
+    }
     return this.spans;
   }
 
@@ -146,6 +156,10 @@ class SpanBuilder {
       case "paused":
       case "held":
         this.wait = event.kind;
+        return;
+      case "outage":
+        this.wait = event.kind;
+        this.outageCause = event.cause ?? undefined;
         return;
       case "created":
         this.wait = "queued";
@@ -183,6 +197,7 @@ class SpanBuilder {
     const tools = kind === "tools" || kind === "person" ? this.tools : undefined;
     const last = this.spans.at(-1);
     if (last?.kind === kind && last.to === from && last.tools === tools) last.to = to;
+    else if (kind === "outage") this.spans.push({ kind, from, to, error: this.outageCause });
     else this.spans.push({ kind, from, to, tools });
   }
 

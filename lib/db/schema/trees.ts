@@ -80,6 +80,26 @@ export interface BranchRecord {
   requestKey?: string;
 }
 
+/** What is known of a model that is down. */
+export interface Outage {
+  /** The latest failure. */
+  cause: string;
+  /** No wait will end it, as with a wrong key. */
+  needsPerson: boolean;
+  /** Requests in a row that have failed. */
+  tries: number;
+  triedAt: number;
+  nextTryAt: number;
+}
+
+/** An agent's wait for a model that is down. */
+export interface HoldRecord extends Outage {
+  model: string;
+  /** See `Models.fingerprintOf`. Holds with the same one wait for the same outage. */
+  fingerprint: string;
+  since: number;
+}
+
 export const sessions = sqliteTable(
   "sessions",
   {
@@ -122,6 +142,7 @@ export const sessions = sqliteTable(
     overflow: text("overflow", AS_JSON).$type<LearntRoom>(),
     /** Model calls since a person's message or a child's result. */
     steps: integer("steps").notNull(),
+    hold: text("hold", AS_JSON).$type<HoldRecord>(),
     lastModel: text("last_model"),
     /** The working directory, from the top of the workspace. */
     cwd: text("cwd").notNull(),
@@ -145,6 +166,7 @@ export const sessions = sqliteTable(
     /** What the tree had spent when a person last renewed its budget. */
     budgetFrom: text("budget_from", AS_JSON).$type<Usage>(),
     budgetPause: text("budget_pause", AS_JSON).$type<Pause>(),
+    outagePause: text("outage_pause", AS_JSON).$type<Pause>(),
     /** While it answers a message on a spent budget, the model calls that it has left. */
     spareCalls: integer("spare_calls"),
 

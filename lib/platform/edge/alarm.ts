@@ -1,4 +1,5 @@
 import type { Storage } from "cloudflare:workers";
+import type { Engine } from "@/lib/host/engine";
 import type { Writer } from "@/lib/store/writer";
 
 /** Also how long work stands still after a crash. */
@@ -7,6 +8,7 @@ const EVERY_MS = 5_000;
 /**
  * Without requests, workerd ends an object after about two minutes, whatever it is doing. An
  * alarm counts as a request and outlives a crash, so one is pending for as long as there is work.
+ * While work only waits, the alarm is set for the next timer, and the object may end meanwhile.
  */
 export class KeepAliveAlarm {
   private isSet = false;
@@ -21,27 +23,32 @@ export class KeepAliveAlarm {
   constructor(
     private readonly storage: Storage,
     writer: Writer,
-    private readonly engine: { isBusy: boolean },
+    private readonly engine: Pick<Engine, "manager" | "timers">,
   ) {
     // workerd sends no response before the alarm is stored, so accepted work always has one.
     writer.onCommit(() => this.noteChange());
     this.noteChange();
   }
 
-  /** The next alarm has been set already. This deletes it if the team has no more work. */
+  /** The next alarm has been set already. This moves or deletes it if nothing is running. */
   async onAlarm(): Promise<void> {
-    this.isSet = this.engine.isBusy || this.hasCommitted || this.isKept;
+    const { manager, timers } = this.engine;
+    const { leftMs = Infinity } = timers;
+    this.isSet = manager.isBusy || leftMs <= EVERY_MS || this.hasCommitted || this.isKept;
     this.hasCommitted = false;
-    if (!this.isSet) await this.storage.deleteAlarm();
+    if (this.isSet) return;
+    if (leftMs === Infinity) await this.storage.deleteAlarm();
+    else await this.storage.setAlarm(Date.now() + leftMs);
   }
 
   /** Work that a clean stop has suspended still needs its alarm. */
   keep(): void {
-    this.isKept = this.isSet;
+    this.isKept = this.isSet || this.engine.timers.leftMs !== undefined;
   }
 
   private noteChange(): void {
-    if (!this.isSet && !this.engine.isBusy) return;
+    const { manager, timers } = this.engine;
+    if (!this.isSet && !manager.isBusy && timers.leftMs === undefined) return;
     this.hasCommitted = true;
     if (this.isSet) return;
     this.isSet = true;

@@ -73,7 +73,7 @@ export class Team extends DurableObject<Env> implements TeamStub {
       // Unless the operator has set one, nobody knows it.
       setupToken: settings.setupToken ?? newSecret(),
     });
-    const alarm = new KeepAliveAlarm(this.ctx.storage, platform.store.writer, core.parts.manager);
+    const alarm = new KeepAliveAlarm(this.ctx.storage, platform.store.writer, core.parts);
     return { settings, core, skein, alarm };
   }
 

@@ -29,15 +29,19 @@ export function markdownFormatter(): ExportFormatter {
   };
 }
 
-function factsOf({ status, model, error }: Session | Child, usage: Usage): string[] {
+function factsOf(subject: Session | Child, usage: Usage): string[] {
+  const { status, model, error, hold } = subject;
+  const why = error ?? hold?.cause ?? ("pause" in subject ? subject.pause?.message : null);
   const facts = [
     `Status: ${status}`,
+    hold &&
+      `waiting for the model since ${timeOf(hold.since)}, next try at ${timeOf(hold.nextTryAt)}`,
     model && inline(model),
     pluralize(usage.calls, "model call"),
     pluralize(totalTokens(usage), "token"),
     usage.cost !== null && `$${usage.cost.toFixed(4)}`,
   ];
-  return [facts.filter(Boolean).join(" · "), error ? quoted(error) : ""];
+  return [facts.filter(Boolean).join(" · "), why ? quoted(why) : ""];
 }
 
 function resultOf({ result, preview }: Child): string[] {

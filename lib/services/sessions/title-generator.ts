@@ -16,10 +16,12 @@ const TIMEOUT_MS = 60_000;
 
 /**
  * Titles a chat with one model call, in parallel with its first turn. If that fails, the start of
- * the first message stays as the title.
+ * the first message stays as the title. If the model was down, it tries again at the first reply.
  */
 export class TitleGenerator {
   private readonly calls = new Map<Agent, { controller: AbortController; done: Promise<void> }>();
+  /** The first messages of chats whose call for a title was interrupted. */
+  private readonly postponed = new WeakMap<Agent, string>();
 
   constructor(
     private readonly writer: Writer,
@@ -27,12 +29,21 @@ export class TitleGenerator {
     private readonly caller: ModelCaller,
     private readonly clock: Clock,
     private readonly log: Log,
-  ) {}
+  ) {
+    writer.on("message-appended", ({ agent, row }) => {
+      const text = row.step ? this.postponed.get(agent) : undefined;
+      if (text !== undefined) this.generate(agent, text);
+    });
+  }
 
   /** `text` has just been sent to the chat's agent. */
   generateIfNeeded(chat: Agent, text: string): void {
-    const { isNamed, usage } = chat.session;
-    if (isNamed || usage.calls > 0 || this.calls.has(chat)) return;
+    if (chat.session.usage.calls === 0) this.generate(chat, this.postponed.get(chat) ?? text);
+  }
+
+  private generate(chat: Agent, text: string): void {
+    this.postponed.delete(chat);
+    if (chat.session.isNamed || this.calls.has(chat)) return;
     if (this.caller.modelOf(chat) === TOUR_MODEL) return;
     const controller = new AbortController();
     const release = this.trees.hold(chat.tree);
@@ -62,6 +73,7 @@ export class TitleGenerator {
       system: SYSTEM,
       messages: [{ role: "user", parts: [{ type: "text", text }] }],
     });
+    if (outcome.kind === "interrupted" && !signal.aborted) this.postponed.set(chat, message);
     if (outcome.kind !== "replied" || outcome.reply.finish !== "stop") return;
     const title = titleIn(outcome.reply.text);
     await step.commit((tx) => {

@@ -7,6 +7,7 @@ import { DEFAULT_LIMITS, type Limits } from "@/lib/domain/limits";
 import { OPERATOR, type Principal } from "@/lib/domain/principal";
 import type { NewChat } from "@/lib/domain/requests";
 import { openModels } from "@/lib/models/managed-models";
+import { PROBE_DEADLINE_MS } from "@/lib/models/probe";
 import { nodeClock } from "@/lib/platform/node/clock";
 import { loadPriceList } from "@/lib/platform/node/price-list";
 import { createTransport } from "@/lib/platform/node/transport";
@@ -46,6 +47,12 @@ interface Options {
 export const hurried: Clock = {
   ...nodeClock,
   after: (ms, callback) => nodeClock.after(ms / 100, callback),
+};
+
+/** The same for the waits between tries, but a probe has all its time to answer. */
+export const hurriedTries: Clock = {
+  ...nodeClock,
+  after: (ms, callback) => (ms < PROBE_DEADLINE_MS ? hurried : nodeClock).after(ms, callback),
 };
 
 /** Matches a Problem with this status, whose message names the cause. */

@@ -7,6 +7,7 @@ import {
   type Script,
   type ScriptedRequest,
 } from "@/e2e/support/model";
+import { PROBE_SYSTEM } from "@/lib/models/probe";
 import { PATIENCE } from "./waiting";
 
 export type Request = ScriptedRequest & { agent: string };
@@ -14,6 +15,7 @@ export type Request = ScriptedRequest & { agent: string };
 /**
  * What each agent answers by itself, by name: `chat`, a child's label, or `*` for any other.
  * An agent with no script, or whose script returns nothing, waits for the test to answer.
+ * A test of whether the model is down goes to `probe`, and by default succeeds.
  */
 export type Scripts = Record<string, Reply | ((request: Request) => Reply | undefined)>;
 
@@ -25,8 +27,10 @@ interface HeldCall extends Request {
 
 /** A child's task names it, which is how its requests are told apart. */
 export const brief = (label: string) => ({ label, task: `Task ${label}.` });
-const agentOf = ({ userTexts }: ScriptedRequest) =>
-  [...userTexts.join("\n").matchAll(/^Task (\w+)\./gm)].at(-1)?.[1] ?? "chat";
+const agentOf = ({ system, userTexts }: ScriptedRequest) =>
+  system === PROBE_SYSTEM
+    ? "probe"
+    : ([...userTexts.join("\n").matchAll(/^Task (\w+)\./gm)].at(-1)?.[1] ?? "chat");
 
 type Call = [name: string, args: unknown];
 export const calls = (...made: Call[]) => ({ calls: made });
@@ -55,7 +59,7 @@ export async function startAgents(scripts: Scripts, titles?: Script) {
     if (scripted.headers.authorization !== `Bearer engine-${engines}`) return BROKEN;
     const request = { ...scripted, agent: agentOf(scripted) };
     seen.push(request);
-    const script = scripts[request.agent] ?? scripts["*"];
+    const script = scripts[request.agent] ?? (request.agent === "probe" ? "Hello." : scripts["*"]);
     return (typeof script === "function" ? script(request) : script) ?? hold(request);
   }, titles);
 

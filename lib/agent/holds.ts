@@ -1,0 +1,66 @@
+import type { HoldRecord } from "@/lib/db/schema/trees";
+import { MAX_HOLD_MS, MAX_TRIES_WITHOUT_ANSWER } from "@/lib/domain/limits";
+import { holdOf, isHalted } from "@/lib/store/status";
+import type { Transaction } from "@/lib/store/transaction";
+import type { Agent, Tree } from "@/lib/store/tree";
+import { pluralize } from "@/lib/util/text";
+import { markUnread } from "./chat/unread";
+import { recordTimelineEvent } from "./timeline-events";
+
+// An agent whose model is down has a hold. Its tree is paused only while some agent in it has one.
+
+/** Stores or renews the hold, and pauses the tree if more waiting is unlikely to help. */
+export function holdAgent(
+  tx: Transaction,
+  agent: Agent,
+  hold: HoldRecord,
+  hasNeverAnswered = false,
+): void {
+  if (isHalted(agent)) return;
+  tx.updateSession(agent, { hold });
+  const { tree } = agent;
+  const why = whyStopWaiting(hold, hasNeverAnswered);
+  if (!why || tree.root.session.outagePause) return;
+  const wasHeld = agentsWithHolds(tree).filter(holdOf);
+  const message = `${why} Nothing is lost: resume, or mend the connection, to go on. ${hold.cause}`;
+  tx.updateSession(tree.root, { outagePause: { reason: "outage", message } });
+  markUnread(tx, tree.root, tree.root.id);
+  for (const paused of wasHeld) recordTimelineEvent(tx, paused, { kind: "paused" });
+}
+
+/** The agent joins the queue again, or is about to end. */
+export function releaseHold(tx: Transaction, agent: Agent): void {
+  if (!agent.session.hold) return;
+  if (holdOf(agent)) recordTimelineEvent(tx, agent, { kind: "queued" });
+  tx.updateSession(agent, { hold: null });
+  const { tree } = agent;
+  if (tree.root.session.outagePause && agentsWithHolds(tree).length === 0) {
+    tx.updateSession(tree.root, { outagePause: null });
+  }
+}
+
+/** Has the agent try its model again, and with it the whole tree if an outage has paused that. */
+export function tryModelAgain(tx: Transaction, agent: Agent): void {
+  const { tree } = agent;
+  if (!tree.root.session.outagePause) return releaseHold(tx, agent);
+  tx.updateSession(tree.root, { outagePause: null });
+  for (const held of agentsWithHolds(tree)) releaseHold(tx, held);
+}
+
+export function agentsWithHolds({ root, unsettled }: Tree): Agent[] {
+  return [root, ...unsettled].filter(({ session }) => session.hold);
+}
+
+function whyStopWaiting(hold: HoldRecord, hasNeverAnswered: boolean): string | undefined {
+  const { model, needsPerson, tries, since, triedAt, nextTryAt } = hold;
+  if (needsPerson) return `The model ${model} cannot be used.`;
+  if (nextTryAt - triedAt > MAX_HOLD_MS) {
+    const minutes = pluralize(Math.ceil((nextTryAt - triedAt) / 60_000), "minute");
+    return `The model ${model} asks for a wait of ${minutes}.`;
+  }
+  if (triedAt - since >= MAX_HOLD_MS) return `The model ${model} has been down for an hour.`;
+  if (hasNeverAnswered && tries >= MAX_TRIES_WITHOUT_ANSWER) {
+    return `The model ${model} was tried ${tries} times, and has never answered.`;
+  }
+  return undefined;
+}

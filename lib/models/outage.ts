@@ -1,0 +1,24 @@
+import type { Outage } from "@/lib/db/schema/trees";
+import type { ModelError } from "./model";
+
+export const FIRST_BACKOFF_MS = 500;
+export const MAX_BACKOFF_MS = 20_000;
+
+/** What is known of a model after `tries` requests in a row have failed, the last with `failure`. */
+export function outageAfter(failure: ModelError, tries: number, now: number): Outage {
+  const backoffMs = Math.min(FIRST_BACKOFF_MS * 2 ** (tries - 1), MAX_BACKOFF_MS);
+  return {
+    cause: failure.message,
+    needsPerson: failure.needsPerson,
+    tries,
+    triedAt: now,
+    nextTryAt: now + Math.max(backoffMs, failure.retry?.afterMs ?? 0),
+  };
+}
+
+/** A call was given up for now, because the fault is the model's and not the request's. */
+export class OutageError extends Error {
+  constructor(readonly outage: Outage) {
+    super(outage.cause);
+  }
+}
