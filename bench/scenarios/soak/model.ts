@@ -54,7 +54,7 @@ export function unreliableModel(random: Random, record: ModelRecord): Script {
       [2, { status: 429, headers: { "retry-after": "1" } }],
       [3, speak({ cut: true })],
       // Not tried again: a chat's turn stops, and a child fails.
-      [1, { status: 403, body: "Not today." }],
+      [1, { status: 400, body: "Not today." }],
     ]);
   };
 }
