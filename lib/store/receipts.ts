@@ -72,10 +72,10 @@ async function readNoticeProgress(
         parentId: messages.sessionId,
         seq: messages.seq,
         noticeOf: NOTICE_OF,
-        noticesInPass: sql`${NOTICES_IN_PASS}`.mapWith((json: string): string[] =>
-          JSON.parse(json),
+        noticesInPass: sql`${NOTICES_IN_PASS}`.mapWith(
+          (json: string) => JSON.parse(json) as string[],
         ),
-        compaction: sql`${compaction}`.mapWith((json: string): Compaction => JSON.parse(json)),
+        compaction: sql`${compaction}`.mapWith((json: string) => JSON.parse(json) as Compaction),
         at: sql<number>`coalesce(${messages.step} ->> '$.startedAt', ${messages.createdAt})`,
       })
       .from(sql`json_each(${ends}) as parent`)

@@ -156,7 +156,7 @@ describe("a backlog that exceeds the context", () => {
     const { script, answered, read } = reader(() => 20_000);
     const skein = await startSkein({ chat: script, "*": reporter });
     await pileUp(skein, 20);
-    const texts = [..."abcdef"].map((letter) => letter.repeat(6_000));
+    const texts = ["a", "b", "c", "d", "e", "f"].map((letter) => letter.repeat(6_000));
     for (const text of texts) await skein.chat.send(text, "quiet");
     await readOn(skein);
     const sent = answered.flatMap(({ userTexts }) => userTexts);
