@@ -19,7 +19,7 @@ test("a new recipe or an import replaces one of the same title only when asked t
       buffer: Buffer.from(recipe("Notes", text)),
     });
   await page.goto("/recipes");
-  await expect(page.getByText("No recipes yet")).toBeVisible();
+  await expect(button(page, "Add Code review")).toBeVisible();
   await importFile("Imported.");
   await expect(list(page, "Recipes")).toContainText("Imported.");
 

@@ -39,7 +39,7 @@ const key = nonBlankText(MAX_KEY_CHARS).refine(
 const pageSize = z.coerce.number().int().min(1).max(MAX_PAGE_SIZE).default(DEFAULT_PAGE_SIZE);
 const numericCursor = z.coerce.number<string>("must be the `next` of an earlier page").int().min(1);
 
-export const chatChanges = z.strictObject({
+const chatChanges = z.strictObject({
   title: title.optional(),
   model: key.optional(),
   effort: z.enum(EFFORTS).nullable().optional(),
