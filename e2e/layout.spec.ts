@@ -15,7 +15,7 @@ import { gate } from "./support/model";
 
 const LABELS = ["Vendor comparison: Northwind", "Vendor comparison: Contoso"];
 const CONTROLS =
-  "button, select, input:not([type=radio], [type=checkbox]), nav a, a[aria-label], [role=treeitem], [role=rowheader]";
+  "button, select, input:not([type=radio], [type=checkbox]), nav a, a[aria-label], [role=treeitem], [role=row]";
 
 function smallControls(page: Page) {
   return page

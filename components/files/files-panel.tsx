@@ -112,7 +112,7 @@ function Folder({ of, folder, listing, onOpen }: FolderProps): ReactNode {
                 type="button"
                 disabled={kind === "other"}
                 onClick={() => onOpen(entry)}
-                className="flex h-9 min-w-0 flex-1 items-center gap-2.5 rounded-lg px-2 text-start disabled:text-muted pointer-coarse:h-11"
+                className="flex h-9 min-w-0 flex-1 items-center gap-2.5 rounded-lg px-2 text-start disabled:text-muted touch:h-11"
               >
                 <FileIcon entry={entry} />
                 <bdi className="me-auto truncate">{name}</bdi>

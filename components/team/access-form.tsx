@@ -72,7 +72,7 @@ function Members({
         {others.map((person) => (
           <label
             key={person.id}
-            className="flex cursor-pointer items-center gap-2.5 rounded-lg px-2 py-1 hover:bg-wash pointer-coarse:py-2"
+            className="flex cursor-pointer items-center gap-2.5 rounded-lg px-2 py-1 hover:bg-wash touch:min-h-11"
           >
             <input
               type="checkbox"
