@@ -38,7 +38,7 @@ function handOnFocus(button: HTMLButtonElement): () => void {
     for (let next = button.parentElement; next; next = next.parentElement) around.push(next);
     queueMicrotask(() => {
       const heir = around.find(({ isConnected }) => isConnected);
-      if (!heir || document.activeElement !== document.body) return;
+      if (!heir || heir === document.body || document.activeElement !== document.body) return;
       if (!heir.hasAttribute("tabindex")) heir.tabIndex = -1;
       heir.focus({ preventScroll: true });
     });

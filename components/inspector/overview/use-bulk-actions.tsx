@@ -1,6 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 import { CircleSlash, RotateCcw, Undo2, type LucideIcon } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useEffect, useRef, useState } from "react";
 import { useShell } from "@/components/shell/shell-context";
 import { ErrorMessage } from "@/components/ui/callout";
 import { SteadyButton } from "@/components/ui/steady-button";
@@ -45,6 +45,11 @@ export function useBulkActions(
   const cause = useInspectorLocation().get("cause");
   const [toConfirm, setToConfirm] = useState<Card[] | null>(null);
   const [last, setLast] = useState<{ action: BulkAction; cards: Card[] } | null>(null);
+  const output = useRef<HTMLOutputElement>(null);
+  // The dialog cannot give the focus back to a button that has gone in the meantime.
+  useEffect(() => {
+    if (last && !toConfirm && document.activeElement === document.body) output.current?.focus();
+  }, [last, toConfirm]);
 
   async function apply(action: BulkAction, cards: Card[]): Promise<BulkActionOutcome> {
     const outcome = await request(`POST /sessions/{id}/${action}`, {
@@ -109,7 +114,7 @@ export function useBulkActions(
     report: (
       <>
         <div className={last ? "flex min-h-9 items-center gap-2 border-t px-3 py-1" : ""}>
-          <output className="flex-1 text-xs text-soft">
+          <output ref={output} tabIndex={-1} className="flex-1 text-xs text-soft">
             {last && `${pluralize(last.cards.length, "child", "children")} ${DONE[last.action]}.`}
           </output>
           {canUndo && offer("retry-cancelled", Undo2, () => "Undo", isJustCancelled).button}
