@@ -5,16 +5,22 @@ import type { ReadPage } from "@/lib/tools/web/fetch-tool";
 // by workerd's limits. Each library is loaded on first use.
 import { Problem } from "@/lib/util/problem";
 import type { WorkflowSandbox } from "@/lib/workflows/sandbox";
+import type { ShellLimits } from "../common/shell/interpret";
 import { simulatedShell } from "../common/shell/simulated";
 
-/** An isolate has 128 MB in all. */
-const SHELL_MEMORY_LIMITS = { bufferBytes: 32_000_000, tmpBytes: 16_000_000 };
+/** An isolate has 128 MB in all, and only these counts end a loop that never waits. */
+const SHELL_LIMITS: ShellLimits = {
+  bufferBytes: 32_000_000,
+  tmpBytes: 16_000_000,
+  commands: 200_000,
+  steps: 10_000_000,
+};
 
 export const shell = simulatedShell(
   "grep, rg, sed, awk, find, sort, diff, jq",
   async (job, files, signal) => {
     const { interpretShell } = await import("../common/shell/interpret");
-    const result = await interpretShell(job, files, SHELL_MEMORY_LIMITS, signal);
+    const result = await interpretShell(job, files, SHELL_LIMITS, signal);
     signal.throwIfAborted();
     return result;
   },

@@ -1,4 +1,4 @@
-import { Bash, getCommandNames, InMemoryFs, MountableFs, type CommandName } from "just-bash";
+import { Bash, InMemoryFs, MountableFs, type IFileSystem } from "just-bash";
 import { absolutePath, WORKSPACE_MOUNT } from "@/lib/domain/files";
 import {
   MAX_COMMAND_OUTPUT_BYTES,
@@ -7,18 +7,24 @@ import {
   type ShellResult,
 } from "@/lib/tools/shell/shell";
 import type { ShellFiles } from "@/lib/tools/shell/shell-files";
+import { CANNOT_RUN, commandNames, guardedCommands } from "./commands";
+import { bytesOf, decodeIfBytes, textOf } from "./content";
+import { ConvertingFs } from "./converting-fs";
+import { decodeWhatIsRead } from "./read-text";
+import { asReadableText, withoutStandIns, withStandIns } from "./stand-ins";
 import { WorkspaceFs } from "./workspace-fs";
 
 export type ShellJob = Pick<ShellCommand, "script" | "cwd">;
 
-/** What one command may hold in its pipes and variables, and in /tmp. */
-interface ShellMemoryLimits {
+export interface ShellLimits {
+  /** What one command may hold in its pipes and variables. */
   bufferBytes: number;
   tmpBytes: number;
+  /** The commands that a script may run, counting each turn of a loop. */
+  commands: number;
+  /** The lines, fields or turns of a loop that one program may work through. */
+  steps: number;
 }
-
-// SQLite would run in a thread of its own, whose memory nothing caps.
-const commands = getCommandNames().filter((name) => name !== "sqlite3") as CommandName[];
 
 /** Holds every path outside the workspace. just-bash would keep what is written to /dev/null. */
 class ScratchFs extends InMemoryFs {
@@ -35,29 +41,70 @@ class ScratchFs extends InMemoryFs {
 export async function interpretShell(
   { script, cwd }: ShellJob,
   files: ShellFiles,
-  limits: ShellMemoryLimits,
+  limits: ShellLimits,
   signal?: AbortSignal,
 ): Promise<ShellResult> {
   const base = new ScratchFs({}, { maxTotalBytes: limits.tmpBytes });
   await base.mkdir("/tmp");
   const mounts = [{ mountPoint: WORKSPACE_MOUNT, filesystem: new WorkspaceFs(files) }];
+  const halt = new AbortController();
+  const { bufferBytes, commands, steps } = limits;
   const bash = new Bash({
-    fs: new MountableFs({ base, mounts }),
+    fs: guardedFs(new MountableFs({ base, mounts }), halt),
     cwd: absolutePath(cwd),
     env: { HOME: WORKSPACE_MOUNT },
-    commands,
+    commands: commandNames,
+    customCommands: guardedCommands(halt),
     executionLimits: {
-      maxLiveBytes: limits.bufferBytes,
-      maxOutputSize: limits.bufferBytes,
-      maxArchiveBytes: limits.bufferBytes,
+      maxLiveBytes: bufferBytes,
+      maxOutputSize: bufferBytes,
+      maxStringLength: bufferBytes,
+      maxArchiveBytes: bufferBytes,
+      maxCommandCount: commands,
+      maxLoopIterations: steps,
+      maxAwkIterations: steps,
+      maxJqIterations: steps,
+      maxArrayElements: steps,
+      maxQueryElements: steps,
+      maxCsvRows: steps,
+      maxCsvCells: steps,
+      maxWorkUnits: 10 * steps,
     },
   });
-  const result = await bash.exec(script, { rawScript: true, signal });
-  const output = Buffer.from(result.stdout + result.stderr);
+  decodeWhatIsRead(bash);
+  const ended = AbortSignal.any([halt.signal, signal ?? []].flat());
+  const result = await bash
+    .exec(textOf(withStandIns(bytesOf(script))), { rawScript: true, signal: ended })
+    .catch((error: unknown) => {
+      if (!halt.signal.aborted) throw error;
+    });
+  if (!result || halt.signal.aborted) {
+    const output = `${String(halt.signal.reason)}\n[The rest of the script was not run.]`;
+    return { output, ending: CANNOT_RUN };
+  }
+  const output = Buffer.from(asReadableText(result.stdout + result.stderr));
   const isOver = output.length > MAX_COMMAND_OUTPUT_BYTES;
   return {
     output: output.toString("utf8", 0, MAX_COMMAND_OUTPUT_BYTES),
     ending: isOver ? TOO_MUCH_OUTPUT : result.exitCode,
     directory: result.env.PWD,
   };
+}
+
+/** Files as the script sees them: with stand-ins, and closed to writes once it has been halted. */
+function guardedFs(files: IFileSystem, halt: AbortController): IFileSystem {
+  return new ConvertingFs(files, {
+    read: withStandIns,
+    write(content, encoding) {
+      if (halt.signal.aborted) throw new Error(String(halt.signal.reason));
+      // What `exec 3<file` has read comes back as text, though it is labelled as bytes.
+      const isLabelledBytes = typeof content === "string" && encoding === "binary";
+      return withoutStandIns(
+        isLabelledBytes ? bytesOf(decodeIfBytes(content)) : bytesOf(content, encoding),
+      );
+    },
+    onWriteError({ message }) {
+      if (/^(EFBIG|ENOSPC)/.test(message)) halt.abort(message);
+    },
+  });
 }

@@ -2,20 +2,14 @@ import { posix } from "node:path";
 import type * as bash from "just-bash";
 import { FileProblem, baseName, type FileEntry, type FileErrorCode } from "@/lib/domain/files";
 import type { ShellFiles } from "@/lib/tools/shell/shell-files";
-
-type Encoding = bash.BufferEncoding | { encoding?: bash.BufferEncoding | null };
+import { bytesOf, textOf, type Encoding } from "./content";
 
 /** The workspace as just-bash wants a file system. It has no links, owners or permissions. */
 export class WorkspaceFs implements bash.IFileSystem {
   constructor(private readonly files: ShellFiles) {}
 
   async readFile(path: string, encoding?: Encoding): Promise<string> {
-    return Buffer.from(await this.readFileBuffer(path)).toString(nameOfEncoding(encoding));
-  }
-
-  /** Without it, just-bash builds this string a character at a time. */
-  async readFileBytes(path: string): Promise<bash.ByteString> {
-    return (await this.readFile(path, "latin1")) as unknown as bash.ByteString;
+    return textOf(await this.readFileBuffer(path), encoding);
   }
 
   readFileBuffer(path: string): Promise<Uint8Array> {
@@ -23,13 +17,11 @@ export class WorkspaceFs implements bash.IFileSystem {
   }
 
   writeFile(path: string, content: bash.FileContent, encoding?: Encoding): Promise<void> {
-    return this.files.write(toWorkspacePath(path), bytesOf(content, encoding)).catch(throwWithCode);
+    return this.files.write(toWorkspacePath(path), copyOf(content, encoding)).catch(throwWithCode);
   }
 
   appendFile(path: string, content: bash.FileContent, encoding?: Encoding): Promise<void> {
-    return this.files
-      .append(toWorkspacePath(path), bytesOf(content, encoding))
-      .catch(throwWithCode);
+    return this.files.append(toWorkspacePath(path), copyOf(content, encoding)).catch(throwWithCode);
   }
 
   async exists(path: string): Promise<boolean> {
@@ -127,14 +119,9 @@ function toWorkspacePath(path: string): string {
   return path.slice(1);
 }
 
-function nameOfEncoding(encoding?: Encoding): bash.BufferEncoding {
-  return (typeof encoding === "string" ? encoding : encoding?.encoding) ?? "utf8";
-}
-
 /** A copy, since a small Buffer is a view of a pool that would cross to the server whole. */
-function bytesOf(content: bash.FileContent, encoding?: Encoding): Uint8Array {
-  const isText = typeof content === "string";
-  return new Uint8Array(isText ? Buffer.from(content, nameOfEncoding(encoding)) : content);
+function copyOf(content: bash.FileContent, encoding?: Encoding): Uint8Array {
+  return new Uint8Array(bytesOf(content, encoding));
 }
 
 /** Commands tell one failure from another by the code at the start of its message. */
