@@ -46,7 +46,11 @@ test.each(Object.entries(SAMPLES))("commands on %s write what the real ones do",
   const script = COMMANDS.map((command, at) => `{ ${command}; } > out${at}`).join("\n");
   const real = tempFolder();
   fs.writeFileSync(join(real, "f"), f);
-  execFileSync("bash", ["-c", script], { cwd: real, env: { PATH: process.env.PATH, LC_ALL: "C" } });
+  execFileSync("bash", ["-c", script], {
+    cwd: real,
+    stdio: "ignore",
+    env: { PATH: process.env.PATH, LC_ALL: "C" },
+  });
   put({ f });
   expect(await sh(script)).toBe("[No output]");
   const written = (where: string) =>

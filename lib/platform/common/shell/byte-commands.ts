@@ -2,7 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { Bash, defineCommand } from "just-bash";
 import type { CommandName, ExecResult, ResolvedCommandContext } from "just-bash";
 import { required } from "@/lib/util/assert";
-import { bytesOf, fromByteString, textOf } from "./content";
+import { bytesOf, fromByteString, isBytes, textOf } from "./content";
 import { ConvertingFs } from "./converting-fs";
 import { withoutStandIns, withStandIns } from "./stand-ins";
 
@@ -62,8 +62,8 @@ export async function runOnTrueBytes(
   });
   const stdin = textOf(read(fromByteString(context.stdin)), "latin1");
   const outer = await shell.exec(name, { stdin, stdinKind: "bytes", env: { PATH: "/usr/bin" } });
-  const { stdout, stderr, exitCode, stdoutKind, stdoutEncoding } = own ?? outer;
-  const isBytes = stdoutKind === "bytes" || stdoutEncoding === "binary";
-  const output = withStandIns(bytesOf(stdout, isBytes ? "latin1" : "utf8"));
+  const result = own ?? outer;
+  const { stdout, stderr, exitCode } = result;
+  const output = withStandIns(bytesOf(stdout, isBytes(result) ? "latin1" : "utf8"));
   return { stdout: textOf(output, "latin1"), stdoutKind: "bytes", stderr, exitCode };
 }

@@ -3,10 +3,12 @@ import type { Command, CommandName, ExecResult } from "just-bash";
 import { required } from "@/lib/util/assert";
 import { refusalOf, withBytesSpeltOut } from "./arguments";
 import { needsTrueBytes, runOnTrueBytes } from "./byte-commands";
+import { bytesOf, isBytes, textOf } from "./content";
 
 /** What just-bash exits with at a limit, and bash for a command that it cannot run. */
 export const CANNOT_RUN = 126;
-const YES_BYTES = 16_000_000;
+const YES_BYTES = 8_000_000;
+const LARGE_OUTPUT_CHARS = 100_000;
 
 // SQLite would run in a thread of its own, whose memory nothing caps.
 export const commandNames = getCommandNames().filter((name) => name !== "sqlite3") as CommandName[];
@@ -22,7 +24,7 @@ export function guardedCommands(halt: AbortController): Command[] {
       const refusal = refusalOf(name, args);
       if (refusal) halt.abort(refusal);
       if (halt.signal.aborted) return halted;
-      if (name === "yes") return yes(args);
+      if (name === "yes") return withFlatOutput(yes(args));
       const original = required(context.origCommand, "the command is one of just-bash's own");
       const running = needsTrueBytes(name)
         ? runOnTrueBytes(name, args, context, (cause) => halt.abort(cause))
@@ -32,14 +34,21 @@ export function guardedCommands(halt: AbortController): Command[] {
         throw error;
       });
       if (hasMetLimit(result)) halt.abort(result.stderr.trim());
-      return halt.signal.aborted ? halted : result;
+      return halt.signal.aborted ? halted : withFlatOutput(result);
     }),
   );
 }
 
-/** Some commands say so only in words. */
+/** A command reports a limit only through its exit code and its words. */
 function hasMetLimit({ exitCode, stderr }: ExecResult): boolean {
-  return exitCode !== 0 && /limit exceeded|exceeded max|too many|Maximum call stack/.test(stderr);
+  if (exitCode === CANNOT_RUN) return /limit|exceed|too many/i.test(stderr);
+  return exitCode !== 0 && /limit exceeded|Maximum call stack/.test(stderr);
+}
+
+/** just-bash encodes text for a pipe a character at a time, which takes 30 times its size in memory. */
+function withFlatOutput(result: ExecResult): ExecResult {
+  if (isBytes(result) || result.stdout.length < LARGE_OUTPUT_CHARS) return result;
+  return { ...result, stdout: textOf(bytesOf(result.stdout), "latin1"), stdoutKind: "bytes" };
 }
 
 /** A pipeline's stages run one after another, and just-bash's own would first fill the memory. */

@@ -20,6 +20,11 @@ export function fromByteString(bytes: bash.ByteString): Uint8Array {
   return bytesOf(bytes as unknown as string, "latin1");
 }
 
+/** Whether a command's output has one character for each byte, as opposed to being text. */
+export function isBytes({ stdoutKind, stdoutEncoding }: bash.ExecResult): boolean {
+  return stdoutKind ? stdoutKind === "bytes" : stdoutEncoding === "binary";
+}
+
 /** The text in a string that holds either its UTF-8 bytes, one to a character, or the text itself. */
 export function decodeIfBytes(value: string): string {
   if (!/[\x80-\xff]/.test(value) || /[\u0100-\uffff]/.test(value)) return value;

@@ -1,5 +1,5 @@
-import { defineCommand, type Bash } from "just-bash";
-import type { CommandNode, PipelineNode, ScriptNode, StatementNode } from "just-bash";
+import { defineCommand } from "just-bash";
+import type { Bash, CommandNode, PipelineNode, ScriptNode, StatementNode } from "just-bash";
 import { assert, required } from "@/lib/util/assert";
 import { decodeIfBytes } from "./content";
 
