@@ -113,6 +113,24 @@ test("a mention starts a recipe as a child, and closing its form gives the text 
   await expect(card(page, "Forecaster")).toContainText(/Forecast 5 days.\s*In Bergen/);
 });
 
+test("a recipe's name as a new chat's first message runs it, and names the chat", async ({
+  page,
+  skein,
+}) => {
+  const greeter = "title: Greeter\ndescription: Greets.\nprompt: Greet.";
+  await skein.server.json("/api/recipes?name=g.yaml", { body: Buffer.from(greeter) });
+  skein.play(({ firstUser }) =>
+    firstUser.startsWith("Greet.") ? finish(firstUser.slice(0, 14)) : "Noted.",
+  );
+  await page.goto("/");
+  await composer(page).fill("@greeter Warmly");
+  await expect(page.getByText("This starts the recipe “Greeter”")).toBeVisible();
+  await expect(page.getByText("mentions nobody")).toHaveCount(0);
+  await composer(page).press("Enter");
+  await expect(card(page, "Greeter")).toContainText(/Greet.\s*Warmly/);
+  await expect(page).toHaveTitle("Greeter · Skein");
+});
+
 for (const way of ["by itself", "through a server"]) {
   test(
     `skein run --recipe ${way} finds its sub-recipes and prints its result`,

@@ -71,7 +71,6 @@ function SessionComposer({ session, onSend }: { session: Session; onSend: () => 
       <Composer
         key={id}
         session={session}
-        callsRecipes
         placeholder={isChat ? chatPrompt : childPrompt}
         audience={session}
         onType={isShared(session) ? signalTyping : undefined}

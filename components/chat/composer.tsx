@@ -27,8 +27,6 @@ interface Props {
   disabled?: boolean;
   /** Who will be able to read what is sent. */
   audience: ChatAudience;
-  /** A recipe's `@name` at the start of the text means something to `onSend`. */
-  callsRecipes?: boolean;
   /** Called with the text on each change, and with an empty string once it is sent. */
   onType?: (text: string) => void;
   /** Must put the message in the outbox, since the composer forgets it. */
@@ -45,7 +43,6 @@ export function Composer({
   placeholder,
   disabled = false,
   audience,
-  callsRecipes = false,
   onType,
   onSend,
   options,
@@ -66,7 +63,7 @@ export function Composer({
     setCaret(selectionEnd);
     onType?.(value);
   };
-  const mentions = useMentions(audience, callsRecipes, text, caret, (start, words) => {
+  const mentions = useMentions(audience, text, caret, (start, words) => {
     const input = field.current!;
     input.setRangeText(words, start, caret, "end");
     edit(input);

@@ -67,7 +67,7 @@ function NewChat({ defaultModel }: { defaultModel: string }): ReactNode {
   const { approvals = "ask" } = settings;
   const start = useMutation({ mutationFn: (answered: Promise<string | null>) => answered });
   const send = (message: WrittenMessage): void => {
-    const id = outbox.add({ ...message, sessionId: null, newChat: settings });
+    const id = outbox.add({ ...message, sessionId: null, newChat: settings, callsRecipes: true });
     // This is not called back once the person has gone to another page.
     start.mutate(outbox.whenAnswered(id), {
       onSuccess: (chatId) => chatId !== null && router.push(sessionHref(chatId)),

@@ -24,7 +24,6 @@ interface Mentions {
 /** Completes the `@name` that ends at the caret. */
 export function useMentions(
   audience: ChatAudience,
-  callsRecipes: boolean,
   text: string,
   caret: number,
   replace: (start: number, words: string) => void,
@@ -41,7 +40,7 @@ export function useMentions(
     if (isBegun) void refetch({ cancelRefetch: false });
   }, [isBegun, refetch]);
 
-  const opensWithName = callsRecipes && /^\s*@/.test(text);
+  const opensWithName = /^\s*@/.test(text);
   const { data: library = [] } = useRecipes(opensWithName);
   const recipes = opensWithName && text.slice(0, start).trim() === "" ? library : [];
   const called = opensWithName && parseRecipeMention(text, library);
