@@ -128,7 +128,8 @@ test("a recipe's name as a new chat's first message runs it, and names the chat"
   await expect(page.getByText("mentions nobody")).toHaveCount(0);
   await composer(page).press("Enter");
   await expect(card(page, "Greeter")).toContainText(/Greet.\s*Warmly/);
-  await expect(page).toHaveTitle("Greeter · Skein");
+  // It may open with a count of the chats that other tests left unread.
+  await expect(page).toHaveTitle(/Greeter · Skein$/);
 });
 
 for (const way of ["by itself", "through a server"]) {
