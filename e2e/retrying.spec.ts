@@ -32,7 +32,7 @@ async function clickAndFreeze(page: Page, target: Locator) {
   await target.hover();
   await expect(target).toBeEnabled();
   await page.evaluate(() => {
-    const { setTimeout } = window;
+    const setTimeout = window.setTimeout.bind(window);
     const frozen = (run: () => void, ms = 0) => (ms >= 400 ? 0 : setTimeout(run, ms));
     Object.assign(window, { setTimeout: frozen });
   });
