@@ -117,14 +117,15 @@ test("input past the limit of unread messages is refused, and the rest is kept",
   expect((await model.next("chat")).userTexts).toEqual([...texts.slice(1), "Go"]);
 });
 
-test("an empty reply makes no bubble, and is not asked for again", async () => {
+test("an empty reply is marked, and is not asked for again unless a person does", async () => {
   const { chat, model, crash } = await startSkein({ chat: inTurn("", "Hello.") });
   await chat.send("First");
   await chat.rests();
   await crash();
   await chat.send("Second");
   await chat.rests();
-  expect(await chat.texts()).toEqual(["First", "Second", "Hello."]);
+  expect(await chat.texts()).toEqual(["First", "", "Second", "Hello."]);
+  expect((await chat.messages())[1]!.notes).toEqual({ cut: "empty" });
   expect(model.requests()).toHaveLength(2);
 });
 
