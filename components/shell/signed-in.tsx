@@ -8,7 +8,8 @@ import { noteSignIn, signInStore } from "@/lib/client/api/sign-in";
 import { signInHref } from "@/lib/client/browser/hrefs";
 import { outbox } from "@/lib/client/outbox/outbox";
 import { useExternalStore } from "@/lib/client/state/use-external-store";
-import { useTitle } from "./use-title";
+
+const TITLE = "Signed out · Skein";
 
 interface Props {
   personId: string;
@@ -25,7 +26,16 @@ export function SignedIn({ personId, children }: Props): ReactNode {
 }
 
 function SignedOut(): ReactNode {
-  useTitle("Signed out");
+  useEffect(() => {
+    // Next may write the page's own title again, which can be a private chat's.
+    const write = (): void => {
+      if (document.title !== TITLE) document.title = TITLE;
+    };
+    const observer = new MutationObserver(write);
+    observer.observe(document, { subtree: true, childList: true, characterData: true });
+    write();
+    return () => observer.disconnect();
+  }, []);
   return (
     <main className="flex h-dvh">
       <EmptyState icon={LogIn} title="You are signed out" text="Sign in to return to this page.">
