@@ -34,7 +34,8 @@ export function PauseBanner({ session }: { session: Session }): ReactNode {
     <>
       {hold && (
         <Callout tone="warn" icon={CloudOff}>
-          The model is not answering. Work goes on by itself once it does. {describeHold(hold)}
+          <p>The model is not answering. Work goes on by itself once it does.</p>
+          <p className="text-soft">{describeHold(hold)}</p>
         </Callout>
       )}
       {halt && <Banner sessionId={session.id} {...halt} />}

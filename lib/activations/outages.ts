@@ -93,11 +93,10 @@ export class Outages {
     const key = `outage/${fingerprint}`;
     const holds = this.heldBy(fingerprint).map(({ hold }) => hold);
     const [next] = holds.toSorted((a, b) => a.nextTryAt - b.nextTryAt);
-    if (!next) {
-      this.outages.delete(fingerprint);
-      return timers.clear(key);
-    }
-    this.outages.set(fingerprint, next);
+    // One request that was told to wait may be at fault itself, so it holds no other.
+    if (next && (next.isConfirmed || holds.length > 1)) this.outages.set(fingerprint, next);
+    else this.outages.delete(fingerprint);
+    if (!next) return timers.clear(key);
     if (this.probing.has(fingerprint)) return;
     timers.set(key, { setAt: next.triedAt, dueAt: next.nextTryAt }, async () => {
       this.probing.add(fingerprint);
@@ -129,7 +128,7 @@ export class Outages {
     tries: number,
     hasAnswered: boolean,
   ): void {
-    const outage = outageAfter(failure, tries, tx.now);
+    const outage = outageAfter(failure, "probe", tries, tx.now);
     for (const { agent, hold } of this.heldBy(fingerprint)) {
       // If the clock has been set back, the start of the wait moves with it.
       const since = hold.since - Math.max(0, hold.triedAt - tx.now);

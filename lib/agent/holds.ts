@@ -22,7 +22,7 @@ export function holdAgent(
   const why = whyStopWaiting(hold, hasNeverAnswered);
   if (!why || tree.root.session.outagePause) return;
   const wasHeld = agentsWithHolds(tree).filter(holdOf);
-  const message = `${why} Nothing is lost: resume, or mend the connection, to go on. ${hold.cause}`;
+  const message = `${why} Nothing is lost. ${hold.cause}`;
   tx.updateSession(tree.root, { outagePause: { reason: "outage", message } });
   markUnread(tx, tree.root, tree.root.id);
   for (const paused of wasHeld) recordTimelineEvent(tx, paused, { kind: "paused" });

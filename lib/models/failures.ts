@@ -92,7 +92,7 @@ function diagnose(
     return ["says that the account has no credit", "Check its billing."];
   }
   if (status === 429) return ["is limiting requests", "Wait, or run fewer agents at once."];
-  if (isTransient(status)) return ["failed", "Try again later."];
+  if (isTransient(status)) return ["failed", ""];
   if (status < 400) {
     return ["redirects to another address", `Give ${connection} the final one, such as https.`];
   }

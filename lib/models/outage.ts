@@ -5,11 +5,17 @@ export const FIRST_BACKOFF_MS = 500;
 export const MAX_BACKOFF_MS = 20_000;
 
 /** What is known of a model after `tries` requests in a row have failed, the last with `failure`. */
-export function outageAfter(failure: ModelError, tries: number, now: number): Outage {
+export function outageAfter(
+  failure: ModelError,
+  of: "request" | "probe",
+  tries: number,
+  now: number,
+): Outage {
   const backoffMs = Math.min(FIRST_BACKOFF_MS * 2 ** (tries - 1), MAX_BACKOFF_MS);
   return {
     cause: failure.message,
     needsPerson: failure.needsPerson,
+    isConfirmed: of === "probe",
     tries,
     triedAt: now,
     nextTryAt: now + Math.max(backoffMs, failure.retry?.afterMs ?? 0),

@@ -79,7 +79,7 @@ export class Retrier {
 
   private async giveUpForPerson(call: RetryableCall<unknown>, error: ModelError): Promise<never> {
     // Some endpoints also deny access to a request for what it says.
-    if (error.refusal?.status !== 403) throw this.outage(error, 1);
+    if (error.refusal?.status !== 403) throw this.outage(error, "request", 1);
     await this.throwIfDown(call, 1);
     throw error;
   }
@@ -96,7 +96,7 @@ export class Retrier {
     const isLast = count >= MAX_FAILURES[kind];
     if (!isLast && (error.retry.afterMs ?? 0) > MAX_ASKED_WAIT_MS[kind]) {
       this.carried.set(call.owner, counts);
-      throw this.outage(error, count);
+      throw this.outage(error, "request", count);
     }
     if (count > 1 || tookMs > SLOW_FAILURE_MS) await this.throwIfDown(call, count);
     if (isLast) throw finalError(error, count);
@@ -130,11 +130,11 @@ export class Retrier {
   private async throwIfDown(call: RetryableCall<unknown>, tries: number): Promise<void> {
     call.onWait({ label: "Checking whether the model is down", retrying: true });
     const failure = await unlessAborted(this.probe(call.model), call.signal);
-    if (failure) throw this.outage(failure, tries + 1);
+    if (failure) throw this.outage(failure, "probe", tries + 1);
   }
 
-  private outage(failure: ModelError, tries: number): OutageError {
-    return new OutageError(outageAfter(failure, tries, this.clock.now()));
+  private outage(failure: ModelError, of: "request" | "probe", tries: number): OutageError {
+    return new OutageError(outageAfter(failure, of, tries, this.clock.now()));
   }
 
   private waitAfter({ retry }: ModelError, earlierWaits: number): number {

@@ -203,6 +203,15 @@ test.each([
   expect(model.requests("Bad")).toHaveLength(tries);
 });
 
+test("one request that is told to wait holds no other, but two hold the rest", async () => {
+  const later = refusal(503, "Out to lunch", { "retry-after": "600" });
+  const { chat, model } = await startSkein({ "*": later, Good: done("Done."), chat: "Noted." });
+  await (await chat.start("A")).reaches({ hold: HOLD });
+  await (await chat.start("Good", { delivery: "caller" })).reaches({ status: "completed" });
+  for (const label of ["B", "C"]) await (await chat.start(label)).reaches({ hold: HOLD });
+  expect(model.requests().map(({ agent }) => agent)).toEqual(["A", "Good", "B"]);
+});
+
 test("Stop ends a wait, and cancelling the last held child lifts the pause", async () => {
   const { chat, state, engine } = await start();
   state.failure = DOWN;

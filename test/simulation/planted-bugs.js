@@ -70,7 +70,7 @@ const BUGS = [
   {
     name: "a call fails although its model is down",
     file: "lib/models/retrier.ts",
-    plant: ["if (failure) throw this.outage(failure, tries + 1);", ""],
+    plant: ['if (failure) throw this.outage(failure, "probe", tries + 1);', ""],
   },
   {
     name: "a replayed workflow draws other random numbers",

@@ -86,6 +86,8 @@ export interface Outage {
   cause: string;
   /** No wait will end it, as with a wrong key. */
   needsPerson: boolean;
+  /** A probe has failed too, so the fault is not that of one request. */
+  isConfirmed: boolean;
   /** Requests in a row that have failed. */
   tries: number;
   triedAt: number;
