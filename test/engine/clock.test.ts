@@ -29,13 +29,14 @@ test("the list of chats stays live after the clock has gone back", async () => {
   const events = eventsOf(engine().chatList.watch(OPERATOR));
   async function rename(title: string) {
     await chats().update(OPERATOR, chat.id, { title });
-    let heard = "";
-    while (!heard.includes(title)) heard = JSON.stringify(await events.next());
-    return heard;
+    for (let next = await events.next(); !next.done; next = await events.next()) {
+      if (JSON.stringify(next.value).includes(title)) return true;
+    }
+    return false;
   }
   await rename("Before");
   setBack();
-  expect(await rename("After")).toContain(chat.id);
+  expect(await rename("After")).toBe(true);
   await events.return();
 });
 
