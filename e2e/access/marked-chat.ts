@@ -43,7 +43,8 @@ export async function startMarkedChat() {
   });
   const delegate = (label: string): [string, unknown] => [
     "delegate",
-    { label, task: `Be ${label}.` },
+    // An outage holds every agent on its model, so the one that meets it has its own.
+    { label, task: `Be ${label}.`, ...(label === "Retrying" && { model: "openai/down" }) },
   ];
   const ids = { chat: "", shared: "" };
 
