@@ -10,6 +10,7 @@ import { errorMessage } from "@/lib/util/problem";
 import { asTitle, pluralize } from "@/lib/util/text";
 import type { RecipeDefinition, RecipeTexts } from "./definition";
 import { fieldProblem } from "./fields";
+import { VALUE_MARK, withValuesAsText } from "./shell-command";
 import { toTemplateValue } from "./values";
 
 /** MiniJinja, which goose uses too. It is WebAssembly, and is given nothing of the host's. */
@@ -18,7 +19,9 @@ export type Jinja = Environment;
 const MAX_STEPS = 200_000;
 const MAX_QUOTED_CHARS = 80;
 
-const RAW_OR_TAG = /\{%-?\s*raw\s*-?%\}[^]*?\{%-?\s*endraw\s*-?%\}|\{%[^]*?%\}|\{\{[^]*?\}\}/g;
+const RAW = /\{%-?\s*raw\s*-?%\}[^]*?\{%-?\s*endraw\s*-?%\}/;
+const TAG = /\{%[^]*?%\}|\{\{[^]*?\}\}/;
+const RAW_OR_TAG = new RegExp(`${RAW.source}|${TAG.source}`, "g");
 const QUOTED = /"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'/;
 /** A name that is printed by itself, or ends a join or a comparison with text. */
 const ENDS_TEXT = /\b(?<=^\{\{-?\s*|~\s*|["']\s*[=!]=\s*)\w+(?=\s*(?:-?[}%]\}|\)))/;
@@ -27,6 +30,15 @@ const BEGINS_TEXT =
   /\b(?<![.|]|[\w)]\s*[|*/+-]\s*)\w+(?=\s*(?:[=!]=\s*["']|~|\|\s*(?:string|trim|replace)\b))/;
 /** Quoted text matches whole, so that the words in it are not taken for names. */
 const USED_AS_TEXT = new RegExp(`${QUOTED.source}|${ENDS_TEXT.source}|${BEGINS_TEXT.source}`, "g");
+/** What a tag prints, with the signs that trim around it. It matches a raw block to pass over it. */
+const RAW_OR_PRINTED = new RegExp(
+  `${RAW.source}|\\{\\{(-?)((?:${QUOTED.source}|[^"'])*?)(-?)\\}\\}`,
+  "g",
+);
+/** Such as `"-v -x" if verbose else ""`, which can print only what its author wrote. */
+const CHOICE_OF_LITERALS = new RegExp(
+  `^(?:${QUOTED.source})(?:\\s+if\\b(?:(?!else)[^])*(?:else\\s*(?:${QUOTED.source}))?)?$`,
+);
 /** The line at fault in MiniJinja's report, and the marks beneath the words at fault. */
 const MARKED = /^ *\d+ > (.*)\n +i ( *)(\^+)/m;
 
@@ -48,15 +60,17 @@ export function renderTexts(
   jinja: Jinja,
 ): RecipeTexts {
   let room = MAX_RENDERED_CHARS;
-  return mapTexts(definition, (template, field) => {
+  return mapTexts(definition, (template, field, isCommand) => {
+    const { parameters } = definition;
     let text: string;
     try {
-      text = render(template, definition.parameters, values, jinja);
+      const source = isCommand ? withValuesMarked(template, parameters, values) : template;
+      text = render(source, parameters, values, jinja);
     } catch (error) {
       throw toFieldProblem(error, field);
     }
     room -= text.length;
-    if (room >= 0) return text;
+    if (room >= 0) return isCommand ? withValuesAsText(text, field) : text;
     throw fieldProblem(
       field,
       `the recipe renders more than ${pluralize(MAX_RENDERED_CHARS, "character")}`,
@@ -106,9 +120,34 @@ function withFilteredNamesUsed(template: string): string {
   });
 }
 
+/** Makes a template mark all that it prints, except a default or an option, which its author wrote. */
+function withValuesMarked(
+  template: string,
+  parameters: RecipeParameter[],
+  values: ParameterValues,
+): string {
+  const mark = (
+    tag: string,
+    before: string,
+    printed: string | undefined,
+    after: string,
+  ): string => {
+    const expression = printed?.trim();
+    if (expression === undefined || CHOICE_OF_LITERALS.test(expression)) return tag;
+    const parameter = parameters.find(({ key }) => key === expression);
+    const isAuthors =
+      parameter && (parameter.type === "select" || parameter.default === values[expression]);
+    // A loop or a `set` can give the name another value.
+    const unmarkedIf = isAuthors ? `${expression} == _values.${expression}` : "false";
+    const marked = `${VALUE_MARK}{% filter replace("${VALUE_MARK}", "") %}${tag}{% endfilter %}${VALUE_MARK}`;
+    return `{%${before} if ${unmarkedIf} %}${tag}{% else %}${marked}{% endif ${after}%}`;
+  };
+  return template.replaceAll(VALUE_MARK, "").replace(RAW_OR_PRINTED, mark);
+}
+
 function mapTexts(
   texts: RecipeTexts,
-  change: (text: string, field: string) => string,
+  change: (text: string, field: string, isCommand?: boolean) => string,
 ): RecipeTexts {
   const { instructions, prompt, activities, subRecipes, retry } = texts;
   return {
@@ -126,8 +165,10 @@ function mapTexts(
     })),
     retry: retry && {
       ...retry,
-      checks: retry.checks.map((command, at) => change(command, `retry.checks.${at}.command`)),
-      onFailure: retry.onFailure && change(retry.onFailure, "retry.on_failure"),
+      checks: retry.checks.map((command, at) =>
+        change(command, `retry.checks.${at}.command`, true),
+      ),
+      onFailure: retry.onFailure && change(retry.onFailure, "retry.on_failure", true),
     },
   };
 }
