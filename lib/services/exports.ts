@@ -2,13 +2,15 @@ import { and, between } from "drizzle-orm";
 import { may } from "@/lib/access/policy";
 import { isShownInTranscript, type Projection } from "@/lib/access/projection";
 import type { SessionReader } from "@/lib/access/session-reader";
+import { toolResultOf } from "@/lib/agent/conversation";
 import { runQuery, type Database } from "@/lib/db/connection";
 import { packedRow, unpackRows } from "@/lib/db/packed-rows";
-import { messages, type HistoryRange } from "@/lib/db/schema/trees";
+import { messages, type HistoryRange, type MessageRow } from "@/lib/db/schema/trees";
 import type { ExportFormat } from "@/lib/domain/export";
 import type { Message } from "@/lib/domain/message";
 import type { Reader } from "@/lib/domain/shares";
 import { inHistoryRanges, historyRangesOf } from "@/lib/store/history-ranges";
+import { readOutput } from "@/lib/store/tool-outputs";
 import { isChild, isExternal, type Agent, type ChildAgent } from "@/lib/store/tree";
 import { required } from "@/lib/util/assert";
 import { yieldToEventLoop, type Clock } from "@/lib/util/clock";
@@ -121,8 +123,29 @@ export class Exports {
       ),
     );
     cursor.fromSeq = throughSeq + 1;
-    const shown = rows.filter(isShownInTranscript).map((row) => projection.message(row, "all"));
-    return throughSeq === lastSeq ? [...shown, ...pending] : shown;
+    const shown: Message[] = [];
+    for (const row of rows.filter(isShownInTranscript)) {
+      const message = projection.message(row, "all");
+      // A link's projection has no such note, and so shows only the start.
+      if (!message.notes.output) {
+        shown.push(message);
+        continue;
+      }
+      shown.push(projection.message(await this.withWholeAnswer(row, ranges), "all"));
+      // One long answer at a time is enough to hold in memory.
+      cursor.fromSeq = row.seq + 1;
+      break;
+    }
+    return cursor.fromSeq > lastSeq ? [...shown, ...pending] : shown;
+  }
+
+  private async withWholeAnswer(row: MessageRow, ranges: HistoryRange[]): Promise<MessageRow> {
+    const result = toolResultOf(row);
+    const whole = await readOutput(this.database, ranges, result.callId);
+    const parts = row.parts.map((part) =>
+      whole && part === result ? { ...result, text: whole.text } : part,
+    );
+    return { ...row, parts };
   }
 }
 

@@ -5,11 +5,13 @@ import { OPERATOR } from "@/lib/domain/principal";
 import type { Reader } from "@/lib/domain/shares";
 import { Problem } from "@/lib/util/problem";
 import {
+  calls,
   delegate,
   done,
   expectEdgeLimits,
   inTurn,
   startSkein,
+  tool,
   type Skein,
 } from "../engine/harness";
 import { linkTo } from "../engine/harness/team";
@@ -54,6 +56,22 @@ test("an export holds the tree as its pages show it, and no text breaks its fram
   expect(shown).toContain("For later.");
   expect(shown).not.toMatch(/Afterwards|Task A|From B/);
   expectEdgeLimits(skein);
+});
+
+test("an export has long tool answers whole, except through a link", async () => {
+  const whole = `${"x".repeat(40_000)} The end.`;
+  const skein = await startSkein(
+    { chat: inTurn(calls(["flood", {}], ["flood", {}]), "Read.") },
+    { tools: [tool("flood", async () => whole)] },
+  );
+  await skein.chat.send("Go.");
+  await skein.chat.rests();
+  const { messages } = JSON.parse(await exported(skein, "json"));
+  expect(messages).toMatchObject(["Go.", "", whole, whole, "Read."].map((text) => ({ text })));
+  expect((await exported(skein, "markdown")).split(whole)).toHaveLength(3);
+  const shown = await exported(skein, "json", await linkTo(skein, { detail: "full" }));
+  expect(shown).toContain("Shortened at");
+  expect(shown).not.toContain("The end.");
 });
 
 test("a drawn Markdown export has no element and no picture that anyone wrote", async () => {

@@ -31,7 +31,7 @@ test("no cell of the CSV can run as a formula, in a header or a label either, an
     plain: {
       text: 'é, "漢"\nnext',
       debt: -5,
-      split: "a;=1",
+      split: "a;=1\n=2\r@SUM(A1)\n- milk\n- tea(s)",
       list: ["=1", 2],
       long: "x".repeat(40_000),
     },
@@ -48,9 +48,9 @@ test("no cell of the CSV can run as a formula, in a header or a label either, an
   expect(plain!.slice(-5)).toEqual([
     'é, "漢"\nnext',
     "-5",
-    "a;'=1",
+    "a;'=1\n'=2\r'@SUM(A1)\n- milk\n'- tea(s)",
     "'=1, 2",
-    `${"x".repeat(32_000)}…`,
+    `${"x".repeat(32_000)}… [Cut here. The JSON file has the whole value.]`,
   ]);
 });
 
