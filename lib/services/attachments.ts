@@ -113,6 +113,11 @@ export class Attachments {
     );
   }
 
+  /** Removes the files of a message that has been withdrawn. */
+  async takeBack(tree: Tree, attachments: Attachment[], sentAt: number): Promise<void> {
+    for (const attachment of attachments) await this.moverFor(tree).remove(attachment, sentAt);
+  }
+
   /** An attachment as it was sent, whatever agents have done since. A folder is a zip. */
   readOriginal(principal: Principal, sessionId: string, id: string): Promise<NamedFile> {
     const { trees, database, workspaces } = this.deps;

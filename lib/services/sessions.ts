@@ -115,13 +115,18 @@ export class Sessions {
   }
 
   withdraw(principal: Principal, id: string, messageId: string): Promise<void> {
-    const { manager, store } = this.deps;
+    const { manager, store, attachments } = this.deps;
     return this.authorized(principal, "write", id, async (agent) => {
-      const author = agent.inbox.find((input) => input.id === messageId)?.message.author;
+      const input = agent.inbox.find((pending) => pending.id === messageId);
+      const author = input?.message.author;
       if (author?.kind === "person" && author.id !== principal.id) {
         authorize(principal, { action: "own", chat: agent.tree.root.session });
       }
-      if (await manager.withdraw(agent, messageId)) return;
+      if (input && (await manager.withdraw(agent, messageId))) {
+        const files = input.message.notes.attachments;
+        if (files) await attachments.takeBack(agent.tree, files, input.acceptedAt);
+        return;
+      }
       throw (await wasInputAccepted(store.database, id, messageId))
         ? new Problem(409, "Only a person's message that is still pending can be removed.")
         : new Problem(404, "This session has no message with this id.");

@@ -49,6 +49,23 @@ test("a chat that begins with a file alone is named by its first words, not by t
   expect((await skein.chat.state()).title).toBe("Sum the columns");
 });
 
+test("removing a pending message removes its files, but not what was written since", async () => {
+  const skein = await startAttachments();
+  skein.put({ "own.txt": "own" });
+  const { id } = await skein.attach(
+    file("r.pdf", pdfOf(["Words"])),
+    file("a.png", PNG),
+    await folder("src", [["a/b.ts", "code"]]),
+    await folder("docs", [["old.md", "old"]]),
+  );
+  skein.put({ "docs/new.md": "new" });
+  const later = new Date(Date.now() + 1000);
+  fs.utimesSync(join(skein.folder, "docs/new.md"), later, later);
+  await skein.sessions().withdraw(OPERATOR, skein.chat.id, id);
+  const left = fs.readdirSync(skein.folder, { recursive: true });
+  expect(left.map(String).toSorted()).toEqual(["docs", "docs/new.md", "own.txt"]);
+});
+
 test("a name stays text, stays inside, and takes no other file's place", async () => {
   const skein = await startAttachments();
   skein.put({ "a.txt": "old", "r.pdf.txt": "old" });

@@ -1,6 +1,6 @@
 import type { UploadPlacement } from "@/lib/db/schema/uploads";
 import { MAX_UPLOAD_BYTES, TEXT_SUFFIX, type Attachment } from "@/lib/domain/attachments";
-import { rasterTypeOf } from "@/lib/domain/files";
+import { rasterTypeOf, type FileEntry } from "@/lib/domain/files";
 import type { ImagePart } from "@/lib/domain/message";
 import type { FileStore } from "@/lib/tools/workspace/file-store";
 import type { Workspace } from "@/lib/tools/workspace/workspace";
@@ -58,6 +58,25 @@ export class UploadMover {
     }
     await this.workspace.deleteBlob(pictureFileIdOf(attachment.id));
     await this.staging.setPlacement(attachment.id, null);
+  }
+
+  /** Removes a sent attachment from the workspace, except what agents have written since. */
+  async remove(attachment: Attachment, sentAt: number): Promise<void> {
+    const at = required(attachment.path, "a sent attachment has a path");
+    for (const { path } of this.movesOf(attachment, at)) {
+      const entry = await this.workspace.stat(path);
+      if (entry) await this.removeUnchanged(entry, sentAt);
+    }
+    await this.workspace.deleteBlob(pictureFileIdOf(attachment.id));
+  }
+
+  private async removeUnchanged(entry: FileEntry, since: number): Promise<void> {
+    const { path, kind, modifiedAt } = entry;
+    if (kind === "folder") {
+      for (const inner of await this.workspace.list(path)) await this.removeUnchanged(inner, since);
+      if ((await this.workspace.list(path)).length > 0) return;
+    } else if (Math.floor(modifiedAt) > since) return;
+    await this.workspace.remove(path);
   }
 
   private async freePath(attachment: Attachment): Promise<string> {
