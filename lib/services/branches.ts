@@ -107,7 +107,7 @@ export class Branches {
     };
     const addressees = await addresseesOf(this.deps.store.database, original, text ?? "");
 
-    await this.deps.workspaces.copy(original.tree, id, wanted, (hasFiles) =>
+    await this.deps.workspaces.copy(original.tree, id, wanted, ({ hasFiles, skippedPaths }) =>
       this.storeUnderOwnTitle(original, (tx) => {
         if (original.tree.deleted) throw noSuchSession();
         // Access may have changed while the files were copied.
@@ -119,6 +119,7 @@ export class Branches {
         const note = branchNote(history.slice(0, inheritedSeq), {
           hasChildren: original.children.some(({ entry }) => entry.afterSeq < inheritedSeq),
           hasChangedFiles: hasFiles && later.some(({ parts }) => toolCallsOf(parts).length > 0),
+          skippedPaths,
         });
         if (note) tx.append(branch, note);
         if (text === undefined) wakeChat(tx, branch);

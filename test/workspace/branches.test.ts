@@ -209,6 +209,16 @@ test("children stay with the original, and the branch's agent is told so", async
   expect((await skein.answer(reread, "Reread")).notices.join()).toContain("Found it.");
 });
 
+test("a branch's agent is told which files could not be copied", async () => {
+  const skein = await start();
+  skein.put({ "a.txt": "a" });
+  fs.linkSync(join(skein.folder, "a.txt"), join(skein.folder, "b.txt"));
+  fs.symlinkSync("a.txt", join(skein.folder, "link"));
+  await skein.turn(skein.chat, "One", "1");
+  const { userTexts } = await skein.answer(await skein.branch(skein.chat, "1"), "I");
+  expect(userTexts.join()).toMatch(/could not be copied.*: "a.txt", "b.txt"\./);
+});
+
 test("a branch has its own copy of the files, pictures and long answers up to its point", async () => {
   const skein = await start();
   const { chat, model } = skein;

@@ -1,5 +1,7 @@
 import type { MessageRow } from "@/lib/db/schema/trees";
+import { formatShortList } from "@/lib/domain/attachments";
 import { isNotice, toolCallsOf } from "@/lib/domain/message";
+import { quote } from "@/lib/domain/quoting";
 import { WORKFLOW_TOOL } from "@/lib/domain/workflows";
 import type { MessageInit } from "@/lib/store/transaction";
 import { Problem } from "@/lib/util/problem";
@@ -10,6 +12,8 @@ const CHILDREN =
   "Every child and workflow mentioned above stayed with that chat. The results that you see above stand, but no more will arrive, and you cannot message, list, cancel or read those children. Delegate afresh whatever is still needed.";
 const FILES =
   "Your workspace is a copy of that chat's, which had gone on from here, so read a file again before you rely on it.";
+const SKIPPED =
+  "Tell the person that these could not be copied to your workspace, because they have several hard links or are not ordinary files:";
 
 /**
  * How many rows a branch inherits. An edit replaces the message at `seq`. A reply is made again from
@@ -32,13 +36,18 @@ function asksForAnswer({ role, userVisible, notes }: MessageRow): boolean {
   return isInput && !notes.talk && !notes.compaction;
 }
 
-/** Tells a branch's agent, where it matters, that children stayed behind or files have changed. */
+/** Tells a branch's agent, where it matters, that children or files stayed behind or have changed. */
 export function branchNote(
   inherited: readonly MessageRow[],
-  left: { hasChildren: boolean; hasChangedFiles: boolean },
+  left: { hasChildren: boolean; hasChangedFiles: boolean; skippedPaths: string[] },
 ): MessageInit | undefined {
   const hasChildren = left.hasChildren || inherited.some(mentionsChild);
-  const facts = [hasChildren && CHILDREN, left.hasChangedFiles && FILES].filter(Boolean);
+  const skipped = formatShortList(left.skippedPaths.map((path) => quote(path)));
+  const facts = [
+    hasChildren && CHILDREN,
+    left.hasChangedFiles && FILES,
+    skipped && `${SKIPPED} ${skipped}.`,
+  ].filter(Boolean);
   return facts.length > 0 ? guidanceMessage([BRANCHED, ...facts].join(" ")) : undefined;
 }
 

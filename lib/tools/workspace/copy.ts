@@ -9,24 +9,34 @@ export interface WorkspaceCopyOptions {
   excludedPaths: string[];
 }
 
-/** Resolves to whether there was any file. What is removed meanwhile is left out. */
+export interface WorkspaceCopy {
+  hasFiles: boolean;
+  /** Paths that the store does not open, such as a file with several hard links. */
+  skippedPaths: string[];
+}
+
+/** What is removed meanwhile is left out. */
 export async function copyWorkspace(
   store: FileStore,
   from: Workspace,
   to: Workspace,
   { blobIds, excludedPaths }: WorkspaceCopyOptions,
-): Promise<boolean> {
+): Promise<WorkspaceCopy> {
+  const skippedPaths: string[] = [];
   for (const id of blobIds) await to.putBlob(await from.readBlob(id), id);
   const isWanted = ({ path }: FileEntry): boolean => !excludedPaths.includes(path);
   const top = (await from.list("")).filter(isWanted);
-  if (top.length === 0) return false;
+  if (top.length === 0) return { hasFiles: false, skippedPaths };
   await to.ensureCreated();
 
   // Straight through the store: what one workspace holds needs no second check against the limits.
   const copy = async ({ path, kind }: FileEntry): Promise<void> => {
     const place = `${to.location}/${path}`;
-    if (kind !== "folder")
-      return store.copy(`${from.location}/${path}`, place).catch(rethrowAsFileProblem(path));
+    if (kind !== "folder") {
+      await store.copy(`${from.location}/${path}`, place).catch(rethrowAsFileProblem(path));
+      if (kind === "other" && !(await to.stat(path))) skippedPaths.push(path);
+      return;
+    }
     await store.makeFolder(place).catch(rethrowAsFileProblem(path));
     await copyAll((await from.list(path)).filter(isWanted));
   };
@@ -34,7 +44,7 @@ export async function copyWorkspace(
     for (const entry of entries) await copy(entry).catch(ignoreMissing);
   };
   await copyAll(top);
-  return true;
+  return { hasFiles: true, skippedPaths };
 }
 
 function ignoreMissing(error: FileProblem): void {

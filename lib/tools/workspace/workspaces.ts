@@ -7,7 +7,7 @@ import type { Store } from "@/lib/store/store";
 import type { Tree } from "@/lib/store/tree";
 import { errorLogFields } from "@/lib/util/error-log-fields";
 import type { Log } from "@/lib/util/log";
-import { copyWorkspace, type WorkspaceCopyOptions } from "./copy";
+import { copyWorkspace, type WorkspaceCopy, type WorkspaceCopyOptions } from "./copy";
 import type { FileStore } from "./file-store";
 import { Workspace } from "./workspace";
 
@@ -45,7 +45,7 @@ export class Workspaces {
     from: Tree,
     rootId: string,
     options: WorkspaceCopyOptions,
-    store: (hasFiles: boolean) => Promise<void>,
+    store: (copied: WorkspaceCopy) => Promise<void>,
   ): Promise<void> {
     // What an earlier try left under this id must be gone first.
     await this.removals;
