@@ -211,6 +211,26 @@ test("a pasted image and a dropped folder are a message by themselves, sent once
   expect((await skein.server.request(address)).status).toBe(401);
 });
 
+test("a draft keeps its attachments over a reload, and names one whose upload was cut short", async ({
+  page,
+  skein,
+}) => {
+  skein.play(() => "Seen.");
+  await startChat(page, "Hello.");
+  await page.route("**/api/uploads?name=slow*", () => {});
+  await pickFiles(page, { "notes.txt": "notes", "slow.txt": "slow" });
+  await expect(tray(page)).toHaveText([/notes\.txt5 B/, /slow\.txtUploading/]);
+  await page.reload();
+  await expect(tray(page)).toHaveText([/notes\.txt5 B/]);
+  await expect(page.getByText('"slow.txt" was not attached.')).toBeVisible();
+
+  await composer(page).press("Enter");
+  await expect(chips(page)).toHaveText([/notes\.txt/]);
+  await page.reload();
+  await expect(composer(page)).toBeFocused();
+  await expect(tray(page)).toHaveCount(0);
+});
+
 test("a git address is refused with the cause, and its password is not shown", async ({
   page,
   skein,

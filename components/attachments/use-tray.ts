@@ -1,11 +1,13 @@
 import { type ClipboardEvent, useEffect, useState } from "react";
+import { useDraftKey } from "@/components/chat/use-saved-text";
 import { usePreloaded } from "@/components/ui/use-preloaded";
 import { AttachmentTray } from "@/lib/client/attachments/attachment-tray";
 import { pickedFromDrop, pickedFile } from "@/lib/client/attachments/picked-item";
+import { keepInDraft } from "@/lib/client/attachments/tray-draft";
 import { loadTrayItems } from ".";
 
 /** A composer's attachments. Drops are accepted anywhere, since a miss would navigate away. */
-export function useTray(): {
+export function useTray(sessionId: string | undefined): {
   tray: AttachmentTray;
   isDragging: boolean;
   onPaste: (event: ClipboardEvent) => void;
@@ -25,11 +27,17 @@ export function useTray(): {
     for (const type of ["dragover", "dragleave", "drop"] as const) {
       addEventListener(type, onDrag, { signal: listening.signal });
     }
-    return () => {
-      listening.abort();
-      tray.discardAll();
-    };
+    return () => listening.abort();
   }, [tray]);
+
+  const key = `${useDraftKey(sessionId)}/attachments`;
+  useEffect(() => {
+    const stopKeeping = keepInDraft(tray, key);
+    return () => {
+      stopKeeping();
+      tray.close();
+    };
+  }, [tray, key]);
 
   const onPaste = (event: ClipboardEvent): void => {
     const { files, types } = event.clipboardData;

@@ -52,7 +52,7 @@ export function Composer({
   const [refusal, setRefusal] = useState<Error | null>(null);
   const field = useRef<HTMLTextAreaElement>(null);
   const isReady = useHydrated() && !disabled;
-  const { tray, isDragging, onPaste } = useTray();
+  const { tray, isDragging, onPaste } = useTray(session?.id);
   const hasAttachments = useExternalStore(tray, ({ items }) => items.length > 0);
   const hasErrors = useExternalStore(tray, ({ errors }) => errors.length > 0);
   const [awaitsUploads, setAwaitsUploads] = useState(false);

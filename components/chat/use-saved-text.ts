@@ -5,9 +5,13 @@ import { readDraft, saveDraft } from "@/lib/client/browser/drafts";
 
 type UpdateText = (change: (text: string) => string) => void;
 
+export function useDraftKey(sessionId: string | undefined): string {
+  return `${useShell().principal.id}/${sessionId ?? "new"}`;
+}
+
 /** What this person has typed for a session, kept in their browser until it is sent. */
 export function useSavedText(sessionId: string | undefined): [string, UpdateText] {
-  const key = `${useShell().principal.id}/${sessionId ?? "new"}`;
+  const key = useDraftKey(sessionId);
   const [text, setText] = useState<string>();
   if (useHydrated() && text === undefined) setText(readDraft(key));
   // A change can come long after the render that it belongs to, as when uploads end.

@@ -10,7 +10,7 @@ const MAX_CONCURRENT_UPLOADS = 3;
 
 export interface TrayItem {
   key: number;
-  /** Absent if it has come back from a message that was not sent. */
+  /** Absent if it has come back from a draft, or a message that was not sent. */
   picked?: PickedItem;
   cancel: AbortController;
   /** How much has been sent, from 0 to 1. Undefined while it waits its turn. */
@@ -52,11 +52,10 @@ export class AttachmentTray extends ExternalStore<TrayState> {
     this.uploadMore();
   }
 
-  /** Cancels and deletes every upload. Call it when the person leaves the page. */
-  discardAll(): void {
-    const { items } = this.get();
+  /** Cancels the unfinished uploads. Call it when the person leaves the page. */
+  close(): void {
+    for (const { cancel } of this.get().items) cancel.abort();
     this.set({ items: [] });
-    for (const item of items) this.remove(item);
   }
 
   isUploading(): boolean {
@@ -82,13 +81,13 @@ export class AttachmentTray extends ExternalStore<TrayState> {
     return items.flatMap(({ attachment }) => attachment ?? []);
   }
 
-  putBack(attachments: Attachment[]): void {
+  putBack(attachments: Attachment[], errors = this.get().errors): void {
     const items = attachments.map((attachment) => ({
       key: this.keys++,
       attachment,
       cancel: new AbortController(),
     }));
-    this.set({ items: [...items, ...this.get().items] });
+    this.set({ items: [...items, ...this.get().items], errors });
   }
 
   private uploadMore(): void {
