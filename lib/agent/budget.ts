@@ -20,7 +20,7 @@ export function chargeUsage(tx: Transaction, agent: Agent, call: CallUsage): voi
   const counts = usageCountsOf(call);
   tx.updateSession(agent, { usage: addUsage(agent.session.usage, counts) });
   const { spareCalls } = agent.session;
-  if (spareCalls) tx.updateSession(agent, { spareCalls: spareCalls - 1 });
+  if (spareCalls) tx.updateSession(agent, { spareCalls: spareCalls - counts.calls });
   for (let payer: Agent | undefined = agent; payer; payer = payer.parent) {
     tx.updateSession(payer, { treeUsage: addUsage(payer.session.treeUsage, counts) });
   }

@@ -19,6 +19,8 @@ export interface CallUsage extends TokenCounts {
   model: string;
   /** In US dollars. Null if the model's price is unknown. */
   cost: number | null;
+  /** An attempt that failed part-way. It is billed, but is not one more call. */
+  isFailedAttempt?: true;
 }
 
 /** The fields of a total that simply add up. */
@@ -54,7 +56,7 @@ export const NO_USAGE: Usage = {
 
 export function usageCountsOf(call: CallUsage): UsageCounts {
   return {
-    calls: 1,
+    calls: call.isFailedAttempt ? 0 : 1,
     inputTokens: call.inputTokens,
     outputTokens: call.outputTokens,
     cachedTokens: call.cachedTokens ?? 0,
@@ -69,7 +71,7 @@ export function addUsage(total: Usage, more: UsageCounts): Usage {
   const sum = { ...total };
   for (const count of USAGE_COUNTS) sum[count] += more[count];
   sum.knownCost = roundDollars(sum.knownCost);
-  sum.cost = sum.calls > 0 && sum.unpricedCalls === 0 ? sum.knownCost : null;
+  sum.cost = sum.calls + sum.estimatedCalls > 0 && sum.unpricedCalls === 0 ? sum.knownCost : null;
   return sum;
 }
 

@@ -130,6 +130,24 @@ test("a call that is stopped part-way is charged by an estimate", async () => {
   expect((await chat.stop()).usage).toMatchObject({ calls: 1, estimatedCalls: 1, outputTokens: 3 });
 });
 
+test("an attempt that is cut after some tokens is charged, and a refused one is not", async () => {
+  const skein = await startSkein();
+  const { chat, model } = skein;
+  await charge(skein, "openai/mock", 2);
+  await chat.send("Go");
+  const first = await model.next("chat");
+  first.stream("Twelve chars");
+  await chat.streams("Twelve chars");
+  first.stream({ cut: true });
+  await model.answer("chat", { status: 500 });
+  await model.answer("chat", { text: "Whole", usage: MILLION });
+  await chat.rests();
+  const { usage } = await chat.state();
+  expect(usage).toMatchObject({ calls: 1, estimatedCalls: 1 });
+  expect(usage.cost).toBeGreaterThan(2);
+  expect((await report(skein)).total).toEqual(usage);
+});
+
 test("the team's usage outlives a chat, tells nothing of it, and is only for admins", async () => {
   const skein = await startSkein({ chat: { text: "Secret reply", usage: MILLION } });
   await charge(skein, "openai/mock", 2);

@@ -186,7 +186,9 @@ export class ModelCaller {
       log?.recordWaitStart();
       begin(why);
     };
+    let hasStreamed = false;
     const listener: ModelStreamListener = (kind, text) => {
+      hasStreamed = true;
       appendToDraft(streamed, kind, text);
       if (withText) this.deps.onProgress(agent);
     };
@@ -197,6 +199,7 @@ export class ModelCaller {
       if (known) throw new OutageError(known);
       log?.recordWaitEnd();
       begin({ label: activity });
+      hasStreamed = false;
       const startedAt = this.deps.clock.now();
       const report = (outcome: ModelAttempt["outcome"]): void =>
         this.deps.onAttempt(agent, { profile: request.profile, startedAt, outcome });
@@ -205,9 +208,16 @@ export class ModelCaller {
           report({ reply });
           return reply;
         },
-        (error: unknown) => {
+        async (error: unknown) => {
           report({ failure: failureKindOf(error, signal) });
           log?.recordLostAttempt(error, startedAt);
+          if (hasStreamed && !signal.aborted) {
+            const usage = this.priced(model, cutReply(request, streamed));
+            // So that a stop which comes next does not charge for it again.
+            streamed = emptyDraft({ label: "" });
+            const pay = draftOptions ? chargeUsage : chargeOutsideBudget;
+            await commit((tx) => pay(tx, agent, { ...usage, isFailedAttempt: true }));
+          }
           throw error;
         },
       );
@@ -221,7 +231,6 @@ export class ModelCaller {
     } catch (error) {
       log?.recordWaitEnd();
       if (error instanceof OutageError) {
-        streamed = emptyDraft({ label: "" });
         const hold = { ...error.outage, model, fingerprint };
         if (draftOptions) await commit((tx) => holdAgent(tx, agent, { ...hold, since: tx.now }));
       } else if (!signal.aborted) {
@@ -232,10 +241,8 @@ export class ModelCaller {
           ...(overflow && { overflowedRevision: revision }),
         };
       }
-      // Providers bill a call that is cut off, but never say for how much.
-      const said = { text: streamed.text, reasoning: streamed.reasoning, calls: [] };
-      const reply: ModelReply = { ...said, finish: "stop", usage: estimateTokens(request, said) };
-      const usage = said.text || said.reasoning ? this.priced(model, reply) : null;
+      const reply = cutReply(request, streamed);
+      const usage = reply.text || reply.reasoning ? this.priced(model, reply) : null;
       return { kind: "interrupted", reply, usage };
     }
   }
@@ -243,6 +250,12 @@ export class ModelCaller {
   private priced(model: string, { usage }: ModelReply): CallUsage {
     return { ...usage, model, cost: this.deps.models.costOf(model, usage) };
   }
+}
+
+/** Providers bill a call that is cut off, but never say for how much. */
+function cutReply(request: ModelRequest, { text, reasoning }: StreamedReply): ModelReply {
+  const said = { text, reasoning, calls: [] };
+  return { ...said, finish: "stop", usage: estimateTokens(request, said) };
 }
 
 function emptyDraft(activity: Activity): StreamedReply {
