@@ -68,6 +68,8 @@ export class Driver {
           await this.step(agent, signal, slot).catch((error: unknown) => this.fail(agent, error));
       }
       if (!this.closing.aborted) await this.settleOrPark(agent);
+      // Only running children are weighed, so one that is paused, held or crowded out keeps nothing.
+      if (isChild(agent) && agent.session.phase === "queued") agent.dropHistory();
     } catch (error) {
       if (!this.closing.aborted && !agent.tree.deleted) throw error;
     } finally {
@@ -116,9 +118,7 @@ export class Driver {
       return slot?.isCrowded() === true && awaitsModel(agent) && !isHalted(agent);
     };
     const madeWay = await this.retryOnStorageError(() => machine.run(step, mustMakeWay));
-    if (!madeWay || !isChild(agent)) return;
-    await this.queue(agent);
-    agent.dropHistory();
+    if (madeWay && isChild(agent)) await this.queue(agent);
   }
 
   /** For a bug or a permanent storage error, which another try would only meet again. */

@@ -1,4 +1,5 @@
 import { describe, expect, test, vi } from "vitest";
+import { FileProblem } from "@/lib/domain/files";
 import { MAX_REPLY_CHARS } from "@/lib/domain/limits";
 import type { ImagePart } from "@/lib/domain/message";
 import { PROTOCOLS, type Protocol } from "@/lib/domain/models";
@@ -188,7 +189,7 @@ describe.each(PROTOCOLS)("%s", (protocol) => {
     await ask({ messages, readImage });
     await ask({
       messages: [showing({ ...PHOTO })],
-      readImage: () => Promise.reject(new Error("Gone")),
+      readImage: () => Promise.reject(new FileProblem("ENOENT", PHOTO.file)),
     });
     await ask({ messages: [showing({ ...PHOTO, mediaType: "image/tiff" })], readImage });
     expect(server.requests.map(({ raw }) => raw.includes("cannot be shown"))).toEqual([

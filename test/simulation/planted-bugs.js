@@ -3,6 +3,9 @@
 import { Writable } from "node:stream";
 import { startVitest } from "vitest/node";
 
+// A bug that takes more seeds than these to catch shows a state that the simulation reaches too rarely.
+process.env.SEEDS = "1-100";
+
 const BUGS = [
   {
     name: "a notice does not wake an idle parent",
@@ -48,6 +51,11 @@ const BUGS = [
     name: "a commit whose acknowledgement was lost is made again",
     file: "lib/store/writer.ts",
     plant: ["lastBatch === batch", "false"],
+  },
+  {
+    name: "a message in a spent chat lets its children go on",
+    file: "lib/agent/operations/budget-limit.ts",
+    plant: ["agent.session.spareCalls", "tree.root.session.spareCalls !== null"],
   },
   {
     name: "a slot is never given back",

@@ -21,7 +21,7 @@ class Outbox extends ExternalStore<{ messages: UnsentMessage[] }> {
   #prefix = "";
   readonly #underWay = new Set<string>();
   #retries = 0;
-  #timer: ReturnType<typeof setTimeout> | undefined;
+  #isWaitingToSend = false;
 
   /** Takes up what this person has left unsent, until the returned function is called. */
   open(personId: string): () => void {
@@ -90,8 +90,10 @@ class Outbox extends ExternalStore<{ messages: UnsentMessage[] }> {
   }
 
   #sendAfter(ms: number): void {
-    this.#timer ??= setTimeout(() => {
-      this.#timer = undefined;
+    if (this.#isWaitingToSend) return;
+    this.#isWaitingToSend = true;
+    setTimeout(() => {
+      this.#isWaitingToSend = false;
       this.#sendOldest();
     }, ms);
   }
