@@ -19,7 +19,15 @@ import {
 } from "./limits";
 import { INPUT_MODES, MESSAGE_VIEWS, RESERVED_ID_PREFIX } from "./message";
 import { MAX_LINKED_RECIPES, MAX_RECIPE_BYTES } from "./recipes";
-import { ANSWER_MODES, DELIVERIES, EFFORTS, EXECUTIONS, SHELVES, VISIBILITIES } from "./session";
+import {
+  ANSWER_MODES,
+  DELIVERIES,
+  EFFORTS,
+  EXECUTIONS,
+  SHELVES,
+  VISIBILITIES,
+  WAKE_MODES,
+} from "./session";
 
 /** A validation issue may quote the input, such as all of its unknown fields. */
 const MAX_ISSUE_CHARS = 1_000;
@@ -170,6 +178,14 @@ export const delegateArguments = z.strictObject({
     .optional()
     .describe('JSON Schema of its result, with "type": "object". The default is {summary}.'),
   ...recipeChoice,
+});
+
+/** Only an agent has turns, so neither a workflow nor the API takes `wake`. */
+export const delegateToolArguments = delegateArguments.extend({
+  wake: z
+    .enum(WAKE_MODES)
+    .optional()
+    .describe("Wake you as each ends (default up to 4), or once all have."),
 });
 
 export const newChild = delegateArguments.extend({

@@ -32,6 +32,10 @@ export type Execution = (typeof EXECUTIONS)[number];
 export const DELIVERIES = ["parent", "caller"] as const;
 export type Delivery = (typeof DELIVERIES)[number];
 
+/** Whether each child of a group wakes its parent, or the group wakes it as a whole. */
+export const WAKE_MODES = ["each", "all"] as const;
+export type WakeMode = (typeof WAKE_MODES)[number];
+
 /** A person's Retry opened the run, or it is to read the outcomes of retries beneath it. */
 export type OpenedBy = "retry" | "climb";
 

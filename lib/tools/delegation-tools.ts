@@ -7,7 +7,7 @@ import { checkMayStartExternal } from "@/lib/activations/tool-boundary";
 import { needsNothing, type Tool } from "@/lib/agent/tool-calls/tool";
 import { RESERVED_ID_PREFIX } from "@/lib/domain/message";
 import { quote } from "@/lib/domain/quoting";
-import { delegateArguments, messageText } from "@/lib/domain/requests";
+import { delegateToolArguments, messageText } from "@/lib/domain/requests";
 import { reportOf } from "@/lib/store/report";
 import { statusOf } from "@/lib/store/status";
 import type { Agent, ChildAgent } from "@/lib/store/tree";
@@ -29,7 +29,7 @@ export function delegationTools(
     description:
       "Start a child agent on a task. Answers at once with the child's id, not its result. When the child ends you get one notice with the whole result, so do not poll. Call it several times in one reply to run children side by side." +
       describeExternalAgents(externalAgents),
-    args: delegateArguments.meta({ required: ["task"] }),
+    args: delegateToolArguments.meta({ required: ["task"] }),
     repeatable: true,
     workspace: "shares",
     needs(args, agent) {
