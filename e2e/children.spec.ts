@@ -255,7 +255,40 @@ test("every card and receipt of a hundred children can be in the page, also afte
   await expect(page.getByText("Reports read: 100.")).toBeInViewport();
   await button(page, "Show all 100").click();
   await expect(cards(page).filter({ hasText: "Completed" })).toHaveCount(100);
+  await button(page, "100 children finished · delivered to the agent").click();
   await expect(receipts(page)).toHaveCount(100);
+});
+
+test("a wide group has one receipt, which says when it will be read, with Read now", async ({
+  page,
+  skein,
+}) => {
+  const [first, last] = [gate(), gate()];
+  const slow = heldAt(last, "Busy", finish("Done."));
+  skein.play(
+    byAgent({
+      chat: opensWith(delegate(...parts(5))),
+      child: heldAt(first, "Busy", finish("Done.")),
+      "Part 4": slow,
+      "Part 5": slow,
+    }),
+  );
+  const id = await startChat(page, "Fan out");
+  await expect
+    .poll(() => skein.server.json(`/api/sessions/${id}`))
+    .toMatchObject({ usage: { calls: 2 } });
+  first.open();
+  const receipt = page.getByTestId("group-receipt");
+  await expect(receipt).toContainText("3 of 5 children finished");
+  await expect(receipt).toContainText(
+    "The agent will read 3 results when the other 2 have ended, or in 5 minutes.",
+  );
+  await button(page, "Read now").click();
+  await expect(bubbles(page).last()).toHaveText("Reports read: 3.");
+  await expect(receipt).toHaveText("3 of 5 children finished · delivered to the agent");
+  last.open();
+  await expect(bubbles(page).last()).toHaveText("Reports read: 5.");
+  await expect(receipt).toHaveText("5 children finished · delivered to the agent");
 });
 
 test("the counts of a large run with a failure outlast it, and open the tree", async ({

@@ -86,8 +86,9 @@ test("50 children outlive four SIGKILLs: each result arrives once, and the page 
     // Some notices are in the parent's call in flight, and some are still in its inbox.
     control.parentWaits = true;
     finished += release(5);
-    await expect(page.getByText("Words that the crash takes.")).toBeVisible();
     await standsStill();
+    await page.getByRole("button", { name: "Read now" }).click();
+    await expect(page.getByText("Words that the crash takes.")).toBeVisible();
     finished += release(5);
     await standsStill();
 
@@ -106,6 +107,7 @@ test("50 children outlive four SIGKILLs: each result arrives once, and the page 
 
   await expect(page.getByText("All 50 results are in.")).toHaveCount(1);
   await expect(withStatus("completed")).toHaveCount(PARTS.length);
+  await page.getByRole("button", { name: "50 children finished" }).click();
   await expect(receipts(page)).toHaveText(PARTS.map(() => /finished · delivered to the agent/));
   expect(reloads).toBe(0);
 

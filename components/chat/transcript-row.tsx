@@ -1,6 +1,7 @@
 import { memo, type ReactNode, useCallback } from "react";
 import { ChildCard } from "@/components/children/child-card";
 import { ChildGroup } from "@/components/children/child-group";
+import { GroupReceipt } from "@/components/children/group-receipt";
 import { Receipt } from "@/components/children/receipt";
 import { FinalResult } from "@/components/children/result";
 import { FileDiff } from "@/components/files/file-diff";
@@ -29,6 +30,7 @@ const ROW_LAYOUTS: Record<
   group: { className: "py-1", estimatedHeight: 320 },
   result: { className: "py-2", estimatedHeight: 120 },
   notice: SLIM,
+  notices: SLIM,
   compaction: SLIM,
   reasoning: SLIM,
   call: SLIM,
@@ -100,6 +102,8 @@ function contentOf(row: TranscriptRowData): ReactNode {
       return <InputBubble message={row.message} />;
     case "notice":
       return <Receipt notice={row.message} progress={row.progress} />;
+    case "notices":
+      return <GroupReceipt tally={row.tally} notices={row.notices} />;
     case "compaction":
       return <CompactionMark message={row.message} />;
     case "reasoning":

@@ -13,6 +13,7 @@ import { Button, IconButton } from "@/components/ui/button";
 import { ErrorMessage } from "@/components/ui/callout";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Skeleton } from "@/components/ui/skeleton";
+import { foldReceipts } from "@/lib/client/chat/group-receipts";
 import { firstSeqToKeep, chunkRows } from "@/lib/client/chat/row-chunks";
 import { inputRow, rowKeysAt, transcriptRows } from "@/lib/client/chat/transcript-rows";
 import { isChildSession } from "@/lib/client/live/session-state";
@@ -66,17 +67,22 @@ function Rows({
   const throughSeq = useLive((state) => state.excerpt?.throughSeq ?? Infinity);
   const isExcerpt = throughSeq < Infinity;
   const messages = useLive((state) => (state.excerpt ?? state).messages);
-  const pending = useLive((state) => state.pending);
+  const inbox = useLive((state) => state.pending);
   const placements = useLive((state) => state.subtree.placements);
   const next = useLive((state) => (state.excerpt ?? state).next);
   const isChild = useLive(isChildSession);
-  const stored = useMemo(() => {
+  const unfolded = useMemo(() => {
     const placed = placements.filter(({ afterSeq }) => afterSeq <= throughSeq);
     return transcriptRows(messages, placed, { hasOlder: next !== null, isChild });
   }, [messages, placements, next, isChild, throughSeq]);
   const landed = useMemo(
     () => (landingSeq === null ? null : rowKeysAt(landingSeq, messages, placements)),
     [landingSeq, messages, placements],
+  );
+  const { stored, pending } = useMemo(
+    () =>
+      foldReceipts(unfolded, isExcerpt ? [] : inbox.map((message) => inputRow(message)), landed),
+    [unfolded, inbox, isExcerpt, landed],
   );
   useLayoutEffect(() => scroller.preserveScrollPosition(), [scroller, next]);
   useLayoutEffect(
@@ -104,7 +110,7 @@ function Rows({
   const windowed = count > MAX_DRAWN_ROWS || placements.length > MAX_DRAWN_CARDS;
   const linkedIndex = landed ? stored.findIndex(({ key }) => landed.has(key)) : -1;
   const firstSeen = linkedIndex === -1 ? count : linkedIndex;
-  const chunks = chunkRows(stored, isExcerpt ? [] : pending.map((message) => inputRow(message)));
+  const chunks = chunkRows(stored, pending);
   const last = isExcerpt ? undefined : chunks.at(-1);
   return (
     <div>

@@ -29,7 +29,7 @@ const CAPTIONS: Record<NoticeProgress, string> = {
     "The whole notice. It was too long for the model, which is told only its start and end.",
 };
 
-const DELIVERED = (
+export const DELIVERED = (
   <>
     delivered<span className="@max-sm:sr-only"> to the agent</span>
   </>

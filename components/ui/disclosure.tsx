@@ -8,6 +8,7 @@ interface Props {
   /** What must be seen without opening it. */
   whileClosed?: ReactNode;
   startsOpen?: boolean;
+  onToggle?: (isOpen: boolean) => void;
   /** Drawn only while open. */
   children: ReactNode;
 }
@@ -18,6 +19,7 @@ export function Disclosure({
   summary,
   whileClosed,
   startsOpen = false,
+  onToggle,
   children,
 }: Props): ReactNode {
   const [choice, setOpen] = useState<boolean>();
@@ -27,7 +29,10 @@ export function Disclosure({
       <button
         type="button"
         aria-expanded={open}
-        onClick={() => setOpen(!open)}
+        onClick={() => {
+          setOpen(!open);
+          onToggle?.(!open);
+        }}
         className="group flex min-h-7 w-full items-start gap-2 rounded-md py-1 text-start text-muted hover:text-ink touch:py-3"
       >
         <span className="flex h-5 items-center">{icon}</span>

@@ -164,6 +164,7 @@ export const ROUTE_TABLE: Record<string, Row> = {
     request: { body: { id: "edit", seq: 9_999 } },
   },
   "POST /api/sessions/[id]/resume": { statuses: writers(200) },
+  "POST /api/sessions/[id]/wake": { statuses: writers(200) },
   "POST /api/sessions/[id]/typing": { statuses: writers(204) },
   "PATCH /api/sessions/[id]/marks": { statuses: readers(200), request: { body: { read: true } } },
   "PATCH /api/sessions/[id]/approvals": { statuses: writers(204) },

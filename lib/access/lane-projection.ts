@@ -58,6 +58,8 @@ function linkEvent(event: TimedEvent, isClosed: boolean): TimedEvent | [] {
       return { kind: event.kind, seq, at, from: event.from, error: null, hasRequest: false };
     case "held":
     case "released":
+    case "deferred":
+    case "deferral-ended":
       return isClosed ? [] : { kind: event.kind, seq, at };
     case "outage":
       return { kind: event.kind, seq, at, cause: null };

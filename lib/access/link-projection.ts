@@ -65,6 +65,7 @@ export class LinkProjection implements Projection {
       busy: session.busy,
       pause: pause && { reason: pause.reason, message: PAUSES[pause.reason] },
       hold: linkHold(session.hold),
+      deferral: session.deferral,
       error: redactedErrorOf(session),
       model: session.model,
       effort: session.effort,
@@ -115,6 +116,7 @@ export class LinkProjection implements Projection {
       model: card.model,
       status: card.status,
       hold: linkHold(card.hold),
+      deferral: isTop || !this.hidesChildTranscripts ? card.deferral : undefined,
       stopReason: card.stopReason,
       error: redactedErrorOf(card),
       activity,
@@ -232,6 +234,7 @@ export class LinkProjection implements Projection {
       notes: {
         delivered,
         ending,
+        group: message.notes.group,
         replayed,
         task,
         talk,
@@ -339,6 +342,7 @@ function withoutError(part: StoredPart): StoredPart {
     rejectedResults: part.rejectedResults,
     finalText: part.finalText,
     stillAtWork: part.stillAtWork,
+    isBrief: part.isBrief,
   };
 }
 

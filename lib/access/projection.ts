@@ -6,7 +6,7 @@ import { isNotice, textOf } from "@/lib/domain/message";
 import type { Message, MessageView, Part } from "@/lib/domain/message";
 import type { ChildResult, Receipt } from "@/lib/domain/receipts";
 import type { SnippetFragment, SearchHit } from "@/lib/domain/search";
-import type { Card, Child, CardProgress, Session } from "@/lib/domain/session";
+import type { Card, Child, CardProgress, Deferral, Session } from "@/lib/domain/session";
 import { renderParts, type StoredMessage } from "@/lib/domain/stored-parts";
 import type { Lane } from "@/lib/domain/timeline";
 import type { WorkflowCard } from "@/lib/domain/workflows";
@@ -51,6 +51,7 @@ export class TeamProjection {
       busy: isBusy(agent),
       pause: pauseOf(agent),
       hold: teamHold(holdWithin(agent)),
+      deferral: deferralOf(agent),
       error: isChild(agent) ? settledEndingOf(agent).error : turnError,
       model: this.modelOf(agent),
       effort: session.effort,
@@ -102,6 +103,7 @@ export class TeamProjection {
       model: session.lastModel ?? this.modelOf(child),
       status: statusOf(child),
       hold: teamHold(holdOf(child)),
+      deferral: deferralOf(child),
       stopReason,
       error,
       activity,
@@ -224,6 +226,10 @@ export function toSearchHit(source: SearchDocument, snippet: SnippetFragment[]):
 
 function titleOf({ session, entry }: Agent): string {
   return session.title ?? entry?.label ?? UNTITLED;
+}
+
+function deferralOf({ session: { deferral } }: Agent): Deferral | undefined {
+  return deferral ? { since: deferral.since, dueAt: deferral.dueAt } : undefined;
 }
 
 function settledEndingOf({ activation }: ChildAgent): Pick<Card, "stopReason" | "error"> {

@@ -6,6 +6,7 @@ import { MAX_TITLE_CHARS, type Limits } from "@/lib/domain/limits";
 import type { Actor } from "@/lib/domain/principal";
 import { escapeReservedTags } from "@/lib/domain/quoting";
 import type { NewChild } from "@/lib/domain/requests";
+import type { WakeMode } from "@/lib/domain/session";
 import type { StoredPart } from "@/lib/domain/stored-parts";
 import type { RecipeLaunch } from "@/lib/recipes/launch";
 import { storeVersions } from "@/lib/recipes/versions";
@@ -16,6 +17,7 @@ import { startingWorkflowOf } from "@/lib/store/workflows";
 import { required } from "@/lib/util/assert";
 import { Problem } from "@/lib/util/problem";
 import { asTitle, pluralize } from "@/lib/util/text";
+import { groupOfTurn } from "./groups";
 import type { ChildStart } from "./providers/provider";
 
 const DERIVED_LABEL_CHARS = 60;
@@ -30,6 +32,7 @@ export interface ActivationRequest extends NewChild {
   person?: Actor;
   /** The parent's tool call that asks. */
   callId?: string;
+  wake?: WakeMode;
   /** A person has allowed that call, so an external agent need not ask again before it starts. */
   isApproved?: boolean;
   /** What the manager has made of `recipe`. */
@@ -39,7 +42,7 @@ export interface ActivationRequest extends NewChild {
 }
 
 type ActivationOptions = Pick<ActivationRow, "key" | "delivery" | "ownedBy" | "quiet" | "schema"> &
-  Partial<Pick<ActivationRow, "external" | "openedBy" | "retryId">>;
+  Partial<Pick<ActivationRow, "external" | "group" | "openedBy" | "retryId">>;
 
 interface AdmittedChild {
   settings: Pick<
@@ -129,9 +132,11 @@ export function firstActivationOptions(
   parent: Agent,
   request: ActivationRequest,
 ): Omit<ActivationOptions, "schema"> {
+  const { delivery = "parent", callId, wake } = request;
   return {
     key: request.key ?? null,
-    delivery: request.delivery ?? "parent",
+    delivery,
+    group: callId && delivery === "parent" ? groupOfTurn(parent, wake) : null,
     ownedBy: isChild(parent) && hasEnded(parent) ? "root" : "parent",
     quiet: false,
   };
@@ -145,6 +150,7 @@ export function openActivation(
 ): ChildAgent {
   const child = tx.openActivation(agent, {
     external: null,
+    group: null,
     openedBy: null,
     retryId: null,
     ...options,

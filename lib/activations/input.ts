@@ -23,6 +23,7 @@ import { isChild, type Agent, type ChildAgent } from "@/lib/store/tree";
 import { Problem } from "@/lib/util/problem";
 import { asTitle, pluralize } from "@/lib/util/text";
 import { openActivation, refuseIfHalted } from "./creation";
+import { groupOfTurn, wakeForNotices } from "./groups";
 import { retryChildren } from "./retries";
 
 const DERIVED_TITLE_CHARS = 60;
@@ -127,7 +128,16 @@ export function acceptFromAgent(
   wakeChat(tx, recipient);
   if (!hasFinished) return;
   const terms = { key: null, delivery: "parent", quiet: false, schema: null } as const;
-  openActivation(tx, recipient, { ...terms, ownedBy: "parent" });
+  const group = groupOfTurn(sender, recipient.firstActivation?.group?.wake);
+  openActivation(tx, recipient, { ...terms, ownedBy: "parent", group });
+}
+
+/** A person's Read now. With no notice deferred it does nothing, so that two clicks buy one call. */
+export function readNow(tx: Transaction, agent: Agent): void {
+  if (isStopped(agent)) {
+    throw new Problem(409, "This chat is stopped. Its agent reads its notices when it is resumed.");
+  }
+  if (agent.session.deferral) wakeForNotices(tx, agent);
 }
 
 /** A person's Resume, Continue or Retry, whichever the session's state calls for. */

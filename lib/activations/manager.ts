@@ -140,6 +140,10 @@ export class ActivationManager {
     return this.commitWhenOpen(agent, (tx) => input.resumeAgent(tx, agent));
   }
 
+  readNow(agent: Agent): Promise<void> {
+    return this.deps.store.writer.commit((tx) => input.readNow(tx, agent));
+  }
+
   /** A child always stops as a tree. Resolves once the agent's partial text is stored too. */
   async stop(agent: Agent, person: Actor, scope: "turn" | "tree"): Promise<void> {
     const message = `Stopped by ${person.name}.`;

@@ -1,4 +1,4 @@
-import { RESERVED_ID_PREFIX } from "@/lib/domain/message";
+import { RESERVED_ID_PREFIX, type GroupTally } from "@/lib/domain/message";
 import type { NoticePart } from "@/lib/domain/stored-parts";
 import { reportOf } from "@/lib/store/report";
 import type { MessageInit } from "@/lib/store/transaction";
@@ -6,7 +6,7 @@ import type { ChildAgent } from "@/lib/store/tree";
 import { assert } from "@/lib/util/assert";
 
 /** The message that tells a parent how a child ended. Its fixed id allows one per activation. */
-export function noticeFor(child: ChildAgent): MessageInit {
+export function noticeFor(child: ChildAgent, group?: GroupTally, isDeferred = false): MessageInit {
   const { id, number: activationNumber, stopReason, error, rejectedResults } = child.activation;
   assert(stopReason, "only a child that has ended has a notice");
   const ending = { label: child.entry.label, stopReason, activationNumber };
@@ -20,6 +20,7 @@ export function noticeFor(child: ChildAgent): MessageInit {
     rejectedResults,
     finalText: text,
     stillAtWork: child.parent.awaitedChildren.size,
+    ...(isDeferred && { isBrief: true }),
   };
   return {
     id: `${RESERVED_ID_PREFIX}notice:${id}`,
@@ -27,6 +28,6 @@ export function noticeFor(child: ChildAgent): MessageInit {
     author: { kind: "system" },
     parts: [notice],
     userVisible: false,
-    notes: { delivered: { childId: child.id, activationId: id }, ending },
+    notes: { delivered: { childId: child.id, activationId: id }, ending, ...(group && { group }) },
   };
 }

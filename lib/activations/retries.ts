@@ -122,13 +122,19 @@ interface RerunTerms extends Pick<ActivationRow, "schema" | "delivery"> {
 /** Its parent did not ask for this run, and so does not wait for it. */
 function runAgain(tx: Transaction, child: ChildAgent, guidance: string, terms: RerunTerms): void {
   const isForScript = terms.delivery === "caller" && startingWorkflowOf(child) !== undefined;
+  const quiet = !isForScript && firstActivationOf(child).delivery === "caller";
+  // A parent that is a child does not wait for this run, and must not finish with notices deferred.
+  const isInGroup = !isChild(child.parent) && !isForScript && !quiet;
   tx.acceptInput(child, guidanceMessage(guidance), "steer");
   openActivation(tx, child, {
     ...terms,
     key: null,
     ownedBy: "root",
     delivery: isForScript ? "caller" : "parent",
-    quiet: !isForScript && firstActivationOf(child).delivery === "caller",
+    quiet,
+    group: isInGroup
+      ? { id: terms.retryId, wake: firstActivationOf(child).group?.wake, timeouts: 0 }
+      : null,
   });
 }
 

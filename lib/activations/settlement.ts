@@ -1,7 +1,8 @@
-import { setPhase, wakeChat } from "@/lib/agent/turns";
+import { setPhase } from "@/lib/agent/turns";
 import type { Transaction } from "@/lib/store/transaction";
 import { isExternal, type ChildAgent } from "@/lib/store/tree";
 import { handOverReport } from "./external/endings";
+import { deferForGroup, tallyOfGroup, wakeForNotices } from "./groups";
 import { noticeFor } from "./notice";
 import { climbFrom } from "./retries";
 
@@ -15,7 +16,9 @@ export function settle(tx: Transaction, child: ChildAgent, cleanupError: string 
 
 function notifyParent(tx: Transaction, child: ChildAgent): void {
   const { parent, activation } = child;
-  tx.acceptInput(parent, noticeFor(child), activation.quiet ? "quiet" : "steer");
+  const tally = tallyOfGroup(child);
+  const isDeferred = tally !== undefined && deferForGroup(tx, child, tally);
+  tx.acceptInput(parent, noticeFor(child, tally, isDeferred), activation.quiet ? "quiet" : "steer");
   if (isExternal(child)) handOverReport(tx, child);
-  if (!activation.quiet) wakeChat(tx, parent);
+  if (!activation.quiet && !isDeferred) wakeForNotices(tx, parent);
 }

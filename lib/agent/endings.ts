@@ -7,6 +7,7 @@ import { isChild, type Agent, type ChildAgent } from "@/lib/store/tree";
 import { runningWorkflowsOf, unsettledWorkflowChildren, workflowOf } from "@/lib/store/workflows";
 import { setAsks } from "./asks";
 import { markUnread } from "./chat/unread";
+import { endDeferral } from "./deferrals";
 import { releaseHold } from "./holds";
 import { spillLongOutput } from "./tool-calls/long-output";
 import { stopTurn } from "./turns";
@@ -33,6 +34,7 @@ export function endWithoutResult(
 ): void {
   if (hasEnded(child)) return;
   releaseHold(tx, child);
+  endDeferral(tx, child);
   tx.updateActivation(child, { stopReason, error });
   if (stopReason === "cancelled") endClimbs(tx, child);
   tx.updateSession(child, { haltedSeq: child.session.lastSeq });

@@ -1,15 +1,16 @@
 import type { InputRow, Phase } from "@/lib/db/schema/trees";
 import type { Pause } from "@/lib/domain/session";
 import { noticeIn } from "@/lib/domain/stored-parts";
-import { dependsOnPerson, isStopped } from "@/lib/store/status";
+import { dependsOnPerson, isStopped, steers } from "@/lib/store/status";
 import type { Transaction } from "@/lib/store/transaction";
 import { isChild, type Agent, type ChildAgent } from "@/lib/store/tree";
 import { setAsks } from "./asks";
+import { endDeferral } from "./deferrals";
 import { releaseHold } from "./holds";
 import { recordPhaseChange } from "./timeline-events";
 
-function isDue({ session }: Agent, input: InputRow): boolean {
-  return input.mode === "steer" || input.position <= session.dueInput;
+function isDue(agent: Agent, input: InputRow): boolean {
+  return steers(agent, input) || input.position <= agent.session.dueInput;
 }
 
 export function dueInput(agent: Agent): InputRow[] {
@@ -55,6 +56,7 @@ function updateWorkClock(tx: Transaction, agent: ChildAgent, at: number): void {
 
 /** Everything in the inbox becomes due, whatever its mode. A chat never queues. */
 export function beginTurn(tx: Transaction, agent: Agent): void {
+  endDeferral(tx, agent);
   tx.updateSession(agent, { dueInput: agent.session.lastInput, crashes: 0 });
   setPhase(tx, agent, isChild(agent) ? "queued" : "running");
 }
@@ -68,6 +70,7 @@ export function wakeChat(tx: Transaction, agent: Agent): void {
 export function stopTurn(tx: Transaction, chat: Agent, stop: Pause): void {
   if (isStopped(chat)) return;
   releaseHold(tx, chat);
+  endDeferral(tx, chat);
   recordPhaseChange(tx, chat, "idle");
   tx.updateSession(chat, {
     stop,

@@ -75,6 +75,7 @@ export interface Routes {
   "POST /sessions/{id}/stop": typeof import("@/app/api/sessions/[id]/stop/route").POST;
   "GET /sessions/{id}/timeline": typeof import("@/app/api/sessions/[id]/timeline/route").GET;
   "POST /sessions/{id}/typing": typeof import("@/app/api/sessions/[id]/typing/route").POST;
+  "POST /sessions/{id}/wake": typeof import("@/app/api/sessions/[id]/wake/route").POST;
   "POST /setup": typeof import("@/app/api/setup/route").POST;
   "POST /shares/continue": typeof import("@/app/api/shares/continue/route").POST;
   "DELETE /shares/{id}": typeof import("@/app/api/shares/[id]/route").DELETE;

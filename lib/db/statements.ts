@@ -54,11 +54,13 @@ export const updateSession = bulkUpdate(sessions, [
   "budgetPause",
   "outagePause",
   "hold",
+  "deferral",
   "spareCalls",
 ]);
 
 export const updateActivation = bulkUpdate(activations, [
   "retryId",
+  "group",
   "queuedAt",
   "startedAt",
   "workedMs",

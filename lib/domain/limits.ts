@@ -38,6 +38,10 @@ export const MAX_REMINDERS = 2;
 export const MAX_HOLD_MS = 3_600_000;
 /** A model that has never answered is more likely set up wrongly than down. */
 export const MAX_TRIES_WITHOUT_ANSWER = 5;
+/** In a group of up to this many children, each wakes its parent. */
+export const MAX_NARROW_GROUP = 4;
+/** How long a wider group's results lie unread. It doubles each time that it runs out. */
+export const FIRST_DEFERRAL_MS = 300_000;
 
 export const MAX_TURN_CRASHES = 5;
 /** The model calls that a person's message buys in a chat whose budget is spent. */

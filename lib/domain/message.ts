@@ -95,12 +95,28 @@ export interface Pass {
 /** Why a reply ends early. It is `empty` if the model said nothing to a person who had written. */
 export type Cut = "stopped" | "max-tokens" | "refusal" | "empty";
 
+/** How a group of children stood when one of them ended, that one included. */
+export interface GroupTally {
+  /** It is unique among the groups of one parent. */
+  id: string;
+  size: number;
+  completed: number;
+  failed: number;
+  cancelled: number;
+}
+
+export function endedIn({ completed, failed, cancelled }: GroupTally): number {
+  return completed + failed + cancelled;
+}
+
 /** What operations record about a message. */
 export interface MessageNotes {
   /** This is a notice, and the record of its delivery. */
   delivered?: { childId: string; activationId: string };
   /** What a notice's receipt says. */
   ending?: { label: string; stopReason: StopReason; activationNumber?: number };
+  /** This notice is one of a group's, which people see as one receipt. */
+  group?: GroupTally;
   /** This is the notice of how a workflow's replay ended. */
   replayed?: { callId: string; status: WorkflowEnding };
   /** This is a child's task. */

@@ -22,7 +22,7 @@ export type StopReason =
   | "interrupted";
 
 /** The status in which an ending leaves a child. */
-export function statusAfter(stopReason: StopReason | null): Status {
+export function statusAfter(stopReason: StopReason | null): "completed" | "cancelled" | "failed" {
   return stopReason === "completed" || stopReason === "cancelled" ? stopReason : "failed";
 }
 
@@ -68,6 +68,13 @@ export interface Hold {
   nextTryAt: number;
 }
 
+/** Notices have arrived that the agent will read once the rest of their group has ended. */
+export interface Deferral {
+  since: number;
+  /** When it reads them at the latest, unless it is paused or waits for a person. */
+  dueAt: number;
+}
+
 /** A chat or a child, as the API serves it. */
 export interface Session {
   id: string;
@@ -82,6 +89,8 @@ export interface Session {
   pause: Pause | null;
   /** Present while this session, or else a descendant, waits for a model that is down. */
   hold?: Hold;
+  /** Present while notices in its inbox wait for the rest of their group. */
+  deferral?: Deferral;
   /** Why a chat's turn failed, or why a child did not complete. */
   error: string | null;
   /** Null until a model is connected. */
@@ -167,6 +176,8 @@ export interface Card extends CardProgress {
   status: Status;
   /** Present while it waits for a model that is down. Its status is then `queued`. */
   hold?: Hold;
+  /** Present while notices of its own children wait for the rest of their group. */
+  deferral?: Deferral;
   stopReason: StopReason | null;
   /** Why it failed, or who cancelled it. */
   error: string | null;

@@ -18,6 +18,8 @@ export interface NoticePart {
   finalText: string;
   /** How many children its parent was still waiting for. */
   stillAtWork: number;
+  /** It is read with a later notice, and leaves to that one what they would all repeat. */
+  isBrief?: true;
 }
 
 /** Tells the model which person wrote the message that it opens. */
@@ -72,7 +74,8 @@ export function renderParts(parts: StoredPart[]): Part[] {
 function noticeText(notice: NoticePart): string {
   const { childId, label, activationNumber } = notice;
   const run = activationNumber > 1 ? `, in its run number ${activationNumber}` : "";
-  return `${NOTICE_OPENING}\nChild: ${childId} ${quote(label)}${run}\n${noticeBody(notice)}`;
+  const opening = notice.isBrief ? "<agent_notice>" : NOTICE_OPENING;
+  return `${opening}\nChild: ${childId} ${quote(label)}${run}\n${noticeBody(notice)}`;
 }
 
 /** A notice's text from its outcome on. */
@@ -85,10 +88,16 @@ export function noticeBody(notice: NoticePart): string {
     rejectedResults > 0 &&
       `Its schema refused ${pluralize(rejectedResults, "attempt")} at a result.`,
     finalText !== "" && `Final text: ${quote(finalText)}`,
-    `Children still at work: ${stillAtWork}`,
+    !notice.isBrief && `Children still at work: ${stillAtWork}`,
     "</agent_notice>",
   ];
   return lines.filter(Boolean).join("\n");
+}
+
+/** For the last of the notices that are read together. */
+export function inFull(message: StoredMessage): StoredMessage {
+  const notice = noticeIn(message.parts);
+  return notice?.isBrief ? { ...message, parts: [{ ...notice, isBrief: undefined }] } : message;
 }
 
 export function noticeIn(parts: readonly StoredPart[]): NoticePart | undefined {

@@ -8,6 +8,8 @@ export type TimedEventData =
   | { kind: "asked" | "answered"; callId: string }
   /** Its model call started or stopped waiting for a rate limit or its next attempt. */
   | { kind: "held" | "released" }
+  /** Notices in its inbox started or stopped waiting for the rest of their group. */
+  | { kind: "deferred" | "deferral-ended" }
   /** One of its workflows began again, for children that a person had retried. */
   | { kind: "replayed" }
   /** It left its slot because its model was down. `cause` is null through a share link. */

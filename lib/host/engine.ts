@@ -2,6 +2,7 @@ import type { Audit } from "@/lib/access/audit";
 import { TeamProjection } from "@/lib/access/projection";
 import { SessionReader } from "@/lib/access/session-reader";
 import { backgroundSubagents } from "@/lib/activations/background-subagents";
+import { DeferralTimers } from "@/lib/activations/deferral-timers";
 import type { ExternalAgent } from "@/lib/activations/external/agent";
 import { ExternalExecution } from "@/lib/activations/external/execution";
 import { foregroundSubagents } from "@/lib/activations/foreground-subagents";
@@ -186,6 +187,7 @@ export async function startEngine(deps: EngineDeps): Promise<Engine> {
     },
   });
   const outages: Outages = new Outages({ store, trees, models, prober, timers, clock, log });
+  const deferralTimers = new DeferralTimers({ writer: store.writer, trees, timers, clock, log });
   const workflows = sandbox && new WorkflowRunner({ store, trees, manager, sandbox, clock, log });
   toolbox.add(
     ...delegationTools(manager, externalAgents),
@@ -197,6 +199,7 @@ export async function startEngine(deps: EngineDeps): Promise<Engine> {
   const workClocks = new WorkClocks(store.writer, clock, log);
   await manager.recover((tree) => {
     outages.recover(tree);
+    deferralTimers.followTree(tree);
     workflows?.recover(tree);
   });
 
@@ -218,6 +221,7 @@ export async function startEngine(deps: EngineDeps): Promise<Engine> {
       workClocks.close();
       try {
         outages.close();
+        deferralTimers.close();
         prober.close();
         await Promise.all([timers.close(), workflows?.close(), manager.close(), titles?.close()]);
       } finally {

@@ -142,6 +142,13 @@ export class Sessions {
     return this.change(principal, id, (agent) => this.deps.manager.resume(agent));
   }
 
+  wake(principal: Principal, id: string): Promise<Session> {
+    return this.authorized(principal, "write", id, async (agent) => {
+      await this.deps.manager.readNow(agent);
+      return this.deps.projection.session(agent);
+    });
+  }
+
   children(reader: Reader, id: string): Promise<{ children: Child[] }> {
     return this.deps.sessionReader.withSession(reader, "read", id, (agent, projection) => ({
       children: agent.children.map((child) => projection.child(child)),

@@ -1,4 +1,4 @@
-import type { AskRecord, HoldRecord } from "@/lib/db/schema/trees";
+import type { AskRecord, HoldRecord, InputRow } from "@/lib/db/schema/trees";
 import { statusAfter, type Pause, type Status } from "@/lib/domain/session";
 import { waitsForRetries } from "./climbs";
 import { isChild, type Agent, type ChildAgent, type Tree } from "./tree";
@@ -118,6 +118,12 @@ export function statusOf(agent: Agent): Status {
   return statusAfter(stopReason);
 }
 
+/** The input is for the agent's next step, and is not a notice that waits for its group. */
+export function steers({ session }: Agent, { mode, position, message }: InputRow): boolean {
+  const isDeferred = position >= (session.deferral?.fromInput ?? Infinity);
+  return mode === "steer" && !(isDeferred && message.notes.delivered);
+}
+
 export function isBusy(agent: Agent): boolean {
   if (isAtWork(agent)) return true;
   for (const child of agent.tree.unsettled) {
@@ -134,7 +140,7 @@ function isAtWork(agent: Agent): boolean {
   // If it only waits for its children, then they say whether work goes on.
   const workflows = runningWorkflowsOf(agent);
   if (workflows.length > 0) return !workflows.every((one) => awaitsOnlyChildren(agent, one));
-  const hasInput = asks.length > 0 || agent.inbox.some(({ mode }) => mode === "steer");
+  const hasInput = asks.length > 0 || agent.inbox.some((input) => steers(agent, input));
   const waits = isChild(agent)
     ? ownsUnsettledChildren(agent)
     : hasUnsettledChild(agent, isForeground);

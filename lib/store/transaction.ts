@@ -304,6 +304,7 @@ function newSession(settings: SessionSettings, now: number): SessionRow {
     budgetPause: null,
     outagePause: null,
     hold: null,
+    deferral: null,
     spareCalls: null,
   };
 }

@@ -10,6 +10,7 @@ import type { WorkflowRow } from "@/lib/db/schema/workflows";
 import type { Actor } from "@/lib/domain/principal";
 import type { Activity, StopReason } from "@/lib/domain/session";
 import { required } from "@/lib/util/assert";
+import { getOrCreate } from "@/lib/util/maps";
 
 export interface StreamedReply {
   text: string;
@@ -127,6 +128,7 @@ export class Tree {
   callsInFlight = 0;
   deleted = false;
   private readonly activationIdsByKey = new Map<string, string>();
+  private readonly groups = new Map<string, Map<string, ActivationRow>>();
 
   constructor(chat: SessionRow) {
     this.root = new Agent(this, chat);
@@ -159,13 +161,22 @@ export class Tree {
     this.activations.set(id, activation);
     if (activation.retryId) this.climbing.set(id, activation);
     else this.climbing.delete(id);
+    if (activation.group) this.groupOf(activation).set(id, activation);
     if (key !== null) this.activationIdsByKey.set(`${parentId}/${key}`, id);
   }
 
-  unindexActivation({ id, parentId, key }: ActivationRow): void {
+  unindexActivation(activation: ActivationRow): void {
+    const { id, parentId, key } = activation;
+    this.groupOf(activation).delete(id);
     this.activations.delete(id);
     this.climbing.delete(id);
     if (key !== null) this.activationIdsByKey.delete(`${parentId}/${key}`);
+  }
+
+  /** The members of its group by id, in order of creation. Empty if it is in none. */
+  groupOf({ parentId, group }: ActivationRow): Map<string, ActivationRow> {
+    if (!group) return new Map();
+    return getOrCreate(this.groups, `${parentId}/${group.id}`, () => new Map());
   }
 
   activationByKey(parentId: string, key: string): ActivationRow | undefined {

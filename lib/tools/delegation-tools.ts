@@ -2,6 +2,7 @@ import { z } from "zod";
 import type { ExternalAgent } from "@/lib/activations/external/agent";
 import { startRequirements } from "@/lib/activations/external/asks";
 import { checkExternalRequest } from "@/lib/activations/external/creation";
+import { wakeNoteFor } from "@/lib/activations/groups";
 import type { ActivationManager } from "@/lib/activations/manager";
 import { checkMayStartExternal } from "@/lib/activations/tool-boundary";
 import { needsNothing, type Tool } from "@/lib/agent/tool-calls/tool";
@@ -45,8 +46,9 @@ export function delegationTools(
       const key = `${RESERVED_ID_PREFIX}${callId}`;
       const isApproved = answer?.allow;
       const request = { ...args, parentId: agent.id, key, callId, signal, isApproved };
-      const handle = await manager.startActivation(request);
-      return quote({ id: handle.childId, note: "A notice will bring its result." });
+      const { childId: id, activationId } = await manager.startActivation(request);
+      const note = wakeNoteFor(agent.tree, agent.tree.activation(activationId));
+      return quote(note ? { id, note } : { id });
     },
   });
 

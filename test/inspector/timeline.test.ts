@@ -109,3 +109,23 @@ test("children that meet no delay write nothing for the timeline", async () => {
   await skein.chat.rests();
   expect(skein.database.batches.flat().filter(({ sql }) => sql.includes("moments"))).toEqual([]);
 });
+
+test("a wait for a group shows in the timeline and in an export, also through a link", async () => {
+  const skein = await startSkein();
+  const { chat, model, engine } = skein;
+  await chat.send("Go.");
+  await model.answer("chat", delegateAll(["A", "B", "C", "D", "E"]));
+  await model.answer("chat", "Waiting.");
+  await chat.reaches({ status: "idle" });
+  await model.answer("A", done("First."));
+  await chat.reaches({ deferral: expect.any(Object) });
+  const link = await linkTo(skein);
+  for (const reader of [OPERATOR, link]) {
+    expect(await follow(skein, reader).kinds(chat.id)).toEqual(["model", "model", "deferred…"]);
+    const { pieces } = await engine().exports.open(async () => reader, chat.id, "markdown");
+    expect((await pieces.next()).value).toMatch(/results wait for their group since .* UTC, due/);
+  }
+  await engine().sessions.wake(OPERATOR, chat.id);
+  await model.next("chat");
+  expect((await follow(skein).kinds(chat.id)).slice(2)).toEqual(["deferred", "model…"]);
+});

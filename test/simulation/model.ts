@@ -18,6 +18,8 @@ export const SCORE_SCHEMA = {
 
 export const TOKEN_USD = 0.001;
 
+const WAKES = [undefined, undefined, undefined, "all", "each"];
+
 type Call = ModelReply["calls"][number];
 const call = (name: string, args: unknown): Call => ({ name, arguments: JSON.stringify(args) });
 
@@ -33,8 +35,10 @@ export function randomModel(world: World, process: Process): Models {
     if (!world.hasFaults) return { calls: isChild ? [finish] : [] };
 
     const someone = () => world.relativeOf(sessionId);
+    const delegate = () =>
+      call("delegate", { ...world.randomDelegation(), wake: random.pick(WAKES) });
     const someCall = random.weighted.bind(null, [
-      [isChild ? 4 : 8, () => call("delegate", world.randomDelegation())],
+      [isChild ? 4 : 8, delegate],
       [2, () => call("workflow", randomWorkflow(world))],
       [3, () => call("send_message", { to: someone(), text: world.newText() })],
       [1, () => call("send_message", { to: "parent", text: world.newText() })],
@@ -48,6 +52,7 @@ export function randomModel(world: World, process: Process): Models {
     ]) as () => () => Call;
     return random.weighted<() => Partial<ModelReply>>([
       [10, () => ({ calls: Array.from({ length: random.int(1, 3) }, () => someCall()()) })],
+      [isChild ? 1 : 3, () => ({ calls: Array.from({ length: random.int(5, 7) }, delegate) })],
       [isChild ? 5 : 0, () => ({ calls: [finish] })],
       [isChild ? 2 : 0, () => ({ calls: [call("final_output", { score: "high" })] })],
       [isChild ? 3 : 8, () => ({})],

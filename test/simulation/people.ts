@@ -57,6 +57,7 @@ export class People {
       [2, ["stop", () => this.stop(engine, chat, "turn")]],
       [2, ["stop all", () => this.stop(engine, anyone, "tree")]],
       [4, ["resume", () => this.resume(engine, anyone)]],
+      [2, ["read now", () => engine.sessions.wake(OPERATOR, random.pick([chat, anyone]))]],
       [2, ["bulk retry", () => this.retryAll(engine, chat)]],
       [1, ["bulk cancel", () => engine.outcomes.applyBulkAction(OPERATOR, chat, "cancel-queued")]],
       [5, ["start", () => this.start(engine, random.pick([chat, anyone]))]],

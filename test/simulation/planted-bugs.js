@@ -10,7 +10,12 @@ const BUGS = [
   {
     name: "a notice does not wake an idle parent",
     file: "lib/activations/settlement.ts",
-    plant: ["if (!activation.quiet) wake(tx, parent);", ""],
+    plant: ["if (!activation.quiet && !isDeferred) wakeForNotices(tx, parent);", ""],
+  },
+  {
+    name: "the last notice of a group waits like the rest",
+    file: "lib/activations/groups.ts",
+    plant: [" || endedIn(tally) === tally.size", ""],
   },
   {
     name: "caller delivery also sends a notice",

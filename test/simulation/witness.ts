@@ -5,6 +5,7 @@ import { renderParts } from "@/lib/domain/stored-parts";
 import { addUsage, NO_USAGE, totalTokens, type Usage } from "@/lib/domain/usage";
 import { openAsksOf } from "@/lib/store/status";
 import type { Agent } from "@/lib/store/tree";
+import { checkGroups } from "./groups";
 import { flawIn, TOKEN_USD } from "./model";
 import { OUTAGE } from "./outages";
 import type { Process, World } from "./world";
@@ -75,7 +76,9 @@ export class Witness {
     }
   }
 
-  changed({ tree, depth, session, activation }: Agent) {
+  changed(agent: Agent) {
+    const { tree, depth, session, activation } = agent;
+    checkGroups(this.world, agent);
     const { limits } = this.world.plan;
     const { treeUsage } = tree.root.session;
     const budgetFrom = addUsage(

@@ -1,18 +1,33 @@
+import { inFull } from "@/lib/domain/stored-parts";
 import { isHalted } from "@/lib/store/status";
+import type { Agent } from "@/lib/store/tree";
+import { isTalk } from "../chat/talk";
+import { awaitsModel } from "../conversation";
+import { endDeferral } from "../deferrals";
 import type { Operation } from "../operation";
 import { dueInput, hasDueInput, resetsSteps } from "../turns";
 
 /** Moves all input that is due into the conversation, in order, in one batch. */
 export const inbox: Operation = {
   plan(agent) {
-    if (!hasDueInput(agent)) return undefined;
+    if (!hasDueInput(agent) && !readsDeferredNotices(agent)) return undefined;
     return (step) =>
       step.commit((tx) => {
         if (isHalted(agent)) return;
+        if (readsDeferredNotices(agent)) endDeferral(tx, agent);
         const due = dueInput(agent);
-        for (const { message } of due) tx.append(agent, message);
+        const lastNotice = due.findLast(({ message }) => message.notes.delivered)?.message;
+        for (const { message } of due) {
+          tx.append(agent, message === lastNotice ? inFull(message) : message);
+        }
         tx.removeInput(agent, due);
         if (due.some(resetsSteps)) tx.updateSession(agent, { steps: 0 });
       });
   },
 };
+
+/** They go with any model call that is to be made anyway. */
+function readsDeferredNotices(agent: Agent): boolean {
+  if (!agent.session.deferral) return false;
+  return awaitsModel(agent) || !dueInput(agent).every(isTalk);
+}

@@ -16,7 +16,8 @@ export const loopLimit: Operation = {
     const { history, session } = agent;
     const last = history.at(-1);
     if (session.steps < REPEATS_BEFORE_WARNING || last?.role !== "tool") return undefined;
-    if (!awaitsModel(agent) || dueInput(agent).some(resetsSteps)) return undefined;
+    if (!awaitsModel(agent) || session.deferral || dueInput(agent).some(resetsSteps))
+      return undefined;
     const repeats = countRepeats(history, session.steps);
     if (repeats >= MAX_REPEATS) {
       const message = `It called ${toolResultOf(last).name} ${repeats} times in the same way and got the same answer each time, so it was stopped.`;

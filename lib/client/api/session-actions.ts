@@ -13,6 +13,10 @@ export function resumeSession(id: string): Promise<unknown> {
   return request("POST /sessions/{id}/resume", { params: { id } });
 }
 
+export function wakeSession(id: string): Promise<unknown> {
+  return request("POST /sessions/{id}/wake", { params: { id } });
+}
+
 export function withdrawMessage(id: string, messageId: string): Promise<void> {
   return request("DELETE /sessions/{id}/messages/{messageId}", { params: { id, messageId } });
 }

@@ -1,5 +1,6 @@
 import type {
   Cut,
+  GroupTally,
   Message,
   MessageNotes,
   ToolCallPart,
@@ -16,6 +17,7 @@ import { noticeProgressIn, type NoticeProgress } from "./notice-progress";
 export type TranscriptRowData = { key: string } & (
   | { kind: "input" | "compaction"; message: Message }
   | { kind: "notice"; message: Message; progress: NoticeProgress }
+  | { kind: "notices"; tally: GroupTally; notices: NoticeRow[] }
   | { kind: "reasoning"; text: string }
   | { kind: "reply"; text: string; isCut: boolean; seq: number | null; usage?: CallUsage }
   | { kind: "cut"; why: Cut; seq: number | null }
@@ -24,6 +26,8 @@ export type TranscriptRowData = { key: string } & (
   | { kind: "card"; childId: string }
   | { kind: "group"; childIds: string[] }
 );
+
+export type NoticeRow = Extract<TranscriptRowData, { kind: "notice" }>;
 
 /** A row, and the `seq` of the message that it draws or follows. */
 export type PlacedRow = TranscriptRowData & { place: number };

@@ -20,6 +20,7 @@ export const SPAN_NAMES: Record<SpanKind, string> = {
   summary: "Summary",
   queued: "Queued",
   person: "Waiting for a person",
+  deferred: "Waiting for a group",
   paused: "Paused",
   held: "Waiting to call",
   outage: "Model down",
@@ -30,6 +31,7 @@ export const SPAN_NAMES: Record<SpanKind, string> = {
 
 const NOTES: Partial<Record<TrackItem["kind"], string>> = {
   held: "For its next attempt, or for the model's rate limit.",
+  deferred: "Results have arrived, and it will read them with the rest of their group.",
   outage: "It waits, with no slot, until the model answers.",
   unknown: "From the last thing stored until the server was back.",
   crash: "It was running when the server crashed.",

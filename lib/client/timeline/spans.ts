@@ -19,6 +19,8 @@ export type SpanKind =
   | "outage"
   | "tools"
   | "person"
+  /** Notices have arrived, and wait for the rest of their group. */
+  | "deferred"
   /** The agent is working, but no stored step says what it is doing. */
   | "working"
   /** Between the last thing stored and the start after a crash. */
@@ -91,6 +93,7 @@ class SpanBuilder {
   private readonly spans: TimelineSpan[] = [];
   private reached = 0;
   private isWorking = false;
+  private isDeferring = false;
   private wait: "queued" | "paused" | "held" | "outage" | null = null;
   private outageCause: string | undefined;
   private readonly asks = new Set<string>();
@@ -173,6 +176,10 @@ class SpanBuilder {
       case "released":
         if (this.wait === "held") this.wait = null;
         return;
+      case "deferred":
+      case "deferral-ended":
+        this.isDeferring = event.kind === "deferred";
+        return;
       case "resumed":
         this.wait = null;
         return;
@@ -208,6 +215,7 @@ class SpanBuilder {
       [...this.unanswered].some(([id, { name }]) => !this.asks.has(id) && name !== "final_output");
     if (this.asks.size > 0 && !runsBesideAsks()) return "person";
     if (this.unanswered.size > 0) return "tools";
+    if (this.isDeferring) return "deferred";
     return this.isOpaque && this.isWorking ? "working" : undefined;
   }
 }

@@ -20,6 +20,7 @@ import type {
 import type { StoredMessage, StoredPart } from "@/lib/domain/stored-parts";
 import type { CallUsage, Usage } from "@/lib/domain/usage";
 import type { Json, JsonObject } from "@/lib/util/json";
+import type { DeferralRecord, GroupMembership } from "./groups";
 
 // Free text lives in JSON columns, because libSQL cuts a plain text value at a NUL.
 const AS_JSON = { mode: "json" } as const;
@@ -145,6 +146,7 @@ export const sessions = sqliteTable(
     /** Model calls since a person's message or a child's result. */
     steps: integer("steps").notNull(),
     hold: text("hold", AS_JSON).$type<HoldRecord>(),
+    deferral: text("deferral", AS_JSON).$type<DeferralRecord>(),
     lastModel: text("last_model"),
     /** The working directory, from the top of the workspace. */
     cwd: text("cwd").notNull(),
@@ -244,6 +246,8 @@ export const activations = sqliteTable(
 
     /** The Retry action whose results it carries, until its recipient takes them over. */
     retryId: text("retry_id"),
+    /** Without one, its notice is never deferred. */
+    group: text("group", AS_JSON).$type<GroupMembership>(),
     /** When it last joined the queue: at creation, or on waking with no slot free. */
     queuedAt: integer("queued_at").notNull(),
     /** When it first got a slot. */

@@ -30,12 +30,14 @@ export function markdownFormatter(): ExportFormatter {
 }
 
 function factsOf(subject: Session | Child, usage: Usage): string[] {
-  const { status, model, error, hold } = subject;
+  const { status, model, error, hold, deferral } = subject;
   const why = error ?? hold?.cause ?? ("pause" in subject ? subject.pause?.message : null);
   const facts = [
     `Status: ${status}`,
     hold &&
       `waiting for the model since ${timeOf(hold.since)}, next try at ${timeOf(hold.nextTryAt)}`,
+    deferral &&
+      `results wait for their group since ${timeOf(deferral.since)}, due at ${timeOf(deferral.dueAt)}`,
     model && inline(model),
     pluralize(usage.calls, "model call"),
     pluralize(totalTokens(usage), "token"),

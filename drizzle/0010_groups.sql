@@ -1,0 +1,2 @@
+ALTER TABLE `activations` ADD `group` text;--> statement-breakpoint
+ALTER TABLE `sessions` ADD `deferral` text;
