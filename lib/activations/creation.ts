@@ -207,7 +207,8 @@ function taskParts(child: ChildAgent, request: ActivationRequest, start: ChildSt
   if (startingWorkflowOf(child)?.replays) parts.push({ type: "context", text: IN_REPLAY });
   if (child.activation.delivery === "parent") {
     const canSend = child.session.tools?.includes("send_message") ?? true;
-    const sooner = ' If it must know something sooner, use `send_message` with `to: "parent"`.';
+    const sooner =
+      ' If it must know something sooner, call `send_message` with `to: "parent"` and `text`.';
     const text = `Your parent agent gets your result when you call \`final_output\`.${canSend ? sooner : ""}`;
     parts.push({ type: "context", text });
   }

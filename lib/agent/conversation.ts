@@ -67,20 +67,26 @@ export function appendToolAnswer(
   const { isError = false, textWithoutError, notes, images = [], cwd } = answer;
   const { text, output } = spillLongOutput(tx, agent, call.id, answer.text);
   const check = agent.cachedHistory?.findLast(({ role }) => role === "assistant")?.notes.check;
+  const { id, name, isWrapped } = call;
+  const result = {
+    callId: id,
+    name,
+    text,
+    isError,
+    textWithoutError,
+    ...(isWrapped && { isWrapped }),
+  };
   tx.append(agent, {
     role: "tool",
     agentVisible: check === undefined,
     author: { kind: "system" },
-    parts: [
-      { type: "tool-result", callId: call.id, name: call.name, text, isError, textWithoutError },
-      ...images,
-    ],
+    parts: [{ type: "tool-result", ...result }, ...images],
     notes: { ...notes, ...(output && { output }), ...(check !== undefined && { check }) },
   });
   if (cwd !== undefined && check === undefined) tx.updateSession(agent, { cwd });
   const { begunCalls, asks } = agent.session;
   if (begunCalls.includes(call.id)) {
-    tx.updateSession(agent, { begunCalls: begunCalls.filter((id) => id !== call.id) });
+    tx.updateSession(agent, { begunCalls: begunCalls.filter((begun) => begun !== id) });
   }
   setAsks(
     tx,

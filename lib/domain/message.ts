@@ -33,6 +33,8 @@ export interface ToolCallPart {
   arguments: string;
   /** Opaque data that the endpoint wants back with the call. Never shown. */
   providerData?: JsonObject;
+  /** The model made it through `more_tools`. Never shown. */
+  isWrapped?: true;
 }
 
 export interface ToolResultPart {

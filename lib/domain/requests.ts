@@ -185,7 +185,9 @@ export const delegateToolArguments = delegateArguments.extend({
   wake: z
     .enum(WAKE_MODES)
     .optional()
-    .describe("Wake you as each ends (default up to 4), or once all have."),
+    .describe(
+      '"each" wakes you when this child ends, "all" when all of this turn have. Usually leave it out.',
+    ),
 });
 
 export const newChild = delegateArguments.extend({

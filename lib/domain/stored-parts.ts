@@ -30,6 +30,8 @@ export interface AuthorTagPart extends ContextPart {
 interface StoredToolResultPart extends ToolResultPart {
   /** What a link shows instead, if the text quotes a child's error. */
   textWithoutError?: string;
+  /** As its call is. */
+  isWrapped?: true;
 }
 
 /** The text of a notice that holds a workflow's new answer. */

@@ -49,6 +49,7 @@ import { TreeCache } from "@/lib/store/tree-cache";
 import { askUserTool } from "@/lib/tools/ask-user";
 import { delegationTools } from "@/lib/tools/delegation-tools";
 import { finalOutputTool } from "@/lib/tools/final-output";
+import { moreToolsTool } from "@/lib/tools/more-tools";
 import { readOutputTool } from "@/lib/tools/read-output";
 import { workflowTool } from "@/lib/tools/workflow";
 import type { Clock } from "@/lib/util/clock";
@@ -195,6 +196,7 @@ export async function startEngine(deps: EngineDeps): Promise<Engine> {
     askUserTool,
     readOutputTool(store.database),
     ...(deps.tools ?? []),
+    moreToolsTool(toolbox),
   );
   const workClocks = new WorkClocks(store.writer, clock, log);
   await manager.recover((tree) => {

@@ -14,7 +14,7 @@ export interface OfferedRecipe {
 }
 
 export const RESULT_BRIEFING =
-  "# Your result\n\nThis chat runs a recipe that ends in a structured result. Whatever is said above, hand it in by calling `final_output` once the work is done and your children have reported. If you must ask something first, use `ask_user`.";
+  "# Your result\n\nThis chat runs a recipe that ends in a structured result. Hand it in by calling `final_output` once the work is done and your children have reported. A reply in text does not end it, so ask any question with `ask_user`, if you have that tool.";
 
 export function subRecipeBriefing(offers: OfferedRecipe[]): string {
   return briefing("Your sub-recipes", offers.map(lineFor));

@@ -4,6 +4,7 @@ import {
   projectRequestPart,
   projectRequest,
 } from "@/lib/access/step-projection";
+import { renderRow } from "@/lib/agent/context/window";
 import {
   pastCallOf,
   rebuildSentMessages,
@@ -143,7 +144,7 @@ function attemptsOf(
 
 /** Naming a message's author only adds text, so a message that is smaller was shortened. */
 function isShortened({ parts }: ModelMessage, stored: MessageRow): boolean {
-  const whole = renderParts(stored.parts);
+  const whole = renderRow(stored).parts;
   return parts !== whole && JSON.stringify(parts).length < JSON.stringify(whole).length;
 }
 

@@ -29,9 +29,10 @@ export function defineTool<Args extends z.ZodObject>(definition: Definition<Args
   };
 }
 
-/** These tell a model nothing, and endpoints that turn a schema into a grammar choke on them. */
+/** These tell a model nothing for their tokens, and some choke endpoints that make a grammar. */
 function dropChecks({ jsonSchema }: { jsonSchema: z.core.JSONSchema.BaseSchema }): void {
   delete jsonSchema.pattern;
+  delete jsonSchema.minLength;
   delete jsonSchema.maxLength;
   delete jsonSchema.maximum;
   if (jsonSchema.default === "") delete jsonSchema.default;

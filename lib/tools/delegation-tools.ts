@@ -31,6 +31,7 @@ export function delegationTools(
       "Start a child agent on a task. Answers at once with the child's id, not its result. When the child ends you get one notice with the whole result, so do not poll. Call it several times in one reply to run children side by side." +
       describeExternalAgents(externalAgents),
     args: delegateToolArguments.meta({ required: ["task"] }),
+    deferred: "for-children",
     repeatable: true,
     workspace: "shares",
     needs(args, agent) {
@@ -64,6 +65,7 @@ export function delegationTools(
         ),
       text: messageText,
     }),
+    deferred: "for-children",
     repeatable: true,
     workspace: "shares",
     needs: needsNothing,
@@ -79,6 +81,7 @@ export function delegationTools(
     description:
       "Stop one of your children, and all that it started, when its work is no longer wanted. Its notice still comes, with what it had written. To correct a child, use `send_message` instead.",
     args: z.strictObject({ id: childId }),
+    deferred: "for-children",
     repeatable: true,
     workspace: "none",
     needs: needsNothing,
@@ -102,6 +105,7 @@ const listAgents = defineTool({
   description:
     "List your children with their ids, labels and status, to find an id or to answer a question about them. Not for waiting: a notice wakes you when a child ends.",
   args: z.object({}),
+  deferred: "for-children",
   repeatable: true,
   workspace: "none",
   needs: needsNothing,
@@ -123,6 +127,7 @@ const agentResult = defineTool({
     id: childId,
     offset: z.int().min(0).optional().describe("Where to read on, if the answer was too long."),
   }),
+  deferred: "always",
   repeatable: true,
   workspace: "none",
   needs: needsNothing,

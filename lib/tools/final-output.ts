@@ -16,7 +16,7 @@ import type { Json } from "@/lib/util/json";
 export const finalOutputTool: ClosingTool = {
   name: "final_output",
   description:
-    "Finish the task that was delegated to you. The arguments are your result, and must be complete in themselves. Call it once, last, when you have read every message and all your own children have reported.",
+    "Hand in the result of a delegated task, or of a recipe that asks for one. Call it last, when any children of yours have reported. An ordinary chat is answered in text instead.",
   parameters: (resultSchema) => resultSchema ?? SUMMARY_SCHEMA,
 
   conclude(tx, agent, call, seq) {

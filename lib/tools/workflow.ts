@@ -22,6 +22,7 @@ export const workflowTool: Tool = {
     name: WORKFLOW_TOOL,
     description: DESCRIPTION,
     args: workflowCall,
+    deferred: "for-children",
     repeatable: true,
     workspace: "shares",
     // Its children ask for what they need.

@@ -164,12 +164,12 @@ test("a child takes its parent's model and tools unless it is given its own", as
   for (const request of [a, await model.next("B")]) {
     expect(request).toMatchObject({
       model: "large",
-      tools: ["delegate", "list_agents", "read_output", "final_output"],
+      system: expect.stringContaining("`more_tools`: delegate, list_agents, read_output."),
     });
   }
   expect(await model.next("C")).toMatchObject({
     model: "small",
-    tools: ["list_agents", "read_output", "final_output"],
+    system: expect.stringContaining("`more_tools`: list_agents, read_output."),
   });
   expect(await (await chat.child("A")).children()).toMatchObject([
     { model: "openai/large" },

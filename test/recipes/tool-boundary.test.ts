@@ -52,14 +52,14 @@ test("an agent can run a recipe with fewer tools than it asks for", async () => 
     "A",
     delegate("B", { recipe: "writer", tools: ["read_file", "final_output"] }),
   );
-  expect((await model.next("B")).tools).toEqual(["read_output", "read_file", "final_output"]);
+  expect((await model.next("B")).tools).toEqual(["read_file", "more_tools", "final_output"]);
 });
 
 test("a recipe and its sub-recipes stay within the tools of the agent that named it", async () => {
   const { model, answerTo } = await start();
   await model.answer("A", delegate("B", { recipe: "lead" }));
   expect(await answerTo("B", delegate("C", { recipe: "part" }))).toMatch(REFUSED);
-  expect(model.requests("B")[0]!.tools).not.toContain("ask_user");
+  expect(model.requests("B")[0]!.raw).not.toContain("ask_user");
 });
 
 test("a person can give any tool, and the parent cannot then give that child a new task", async () => {

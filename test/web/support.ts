@@ -89,7 +89,8 @@ export async function startWeb({ env, mcpServers, network, mode, scripts, harnes
         new Audit(store.database, clock),
       );
       const more = await harness?.deps?.(store);
-      return { tools: [web.fetch], toolSources: [web.search, web.mcp], ...more };
+      const tools = [...(more?.tools ?? []), web.fetch];
+      return { toolSources: [web.search, web.mcp], ...more, tools };
     },
   });
   onTestFinished(() => web.mcp.close());

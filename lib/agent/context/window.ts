@@ -1,6 +1,7 @@
 import type { MessageRow } from "@/lib/db/schema/trees";
 import type { Compaction, Part } from "@/lib/domain/message";
 import { noticeIn, renderParts } from "@/lib/domain/stored-parts";
+import { isWrapped, rewrapPart } from "../tool-calls/wrapping";
 import { createAuthorTagger } from "./author-tags";
 import { ReadingOrder } from "./reading-order";
 import { shortenRows, charsInRows } from "./shortening";
@@ -98,10 +99,10 @@ function isSent({ agentVisible, notes }: MessageRow): boolean {
 }
 
 /** An unchanged row stays the same object, whose encoding is remembered. */
-function renderRow(row: MessageRow): RenderedRow {
-  return isRendered(row) ? row : { ...row, parts: renderParts(row.parts) };
+export function renderRow(row: MessageRow): RenderedRow {
+  return isRendered(row) ? row : { ...row, parts: renderParts(row.parts).map(rewrapPart) };
 }
 
 function isRendered(row: MessageRow): row is RenderedRow {
-  return !noticeIn(row.parts);
+  return !noticeIn(row.parts) && !row.parts.some(isWrapped);
 }

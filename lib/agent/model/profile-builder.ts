@@ -3,7 +3,7 @@ import type { Agent, Tree } from "@/lib/store/tree";
 import { sha256Hex } from "@/lib/util/digest";
 import { resultSchemaOf } from "../result/submission";
 import { WEB_SEARCH, type Tool, type Toolbox } from "../tool-calls/tool";
-import { SYSTEM_PROMPTS } from "./prompts";
+import { systemPrompt } from "./prompts";
 
 export interface HashedProfile {
   hash: string;
@@ -13,6 +13,8 @@ export interface HashedProfile {
 export function hashProfile(profile: RequestProfile): HashedProfile {
   return { hash: sha256Hex(JSON.stringify(profile), 24), profile };
 }
+
+const nameOf = ({ name }: Tool): string => name;
 
 /** Builds the part of a request that is not conversation. Agents that are alike share one. */
 export class ProfileBuilder {
@@ -40,15 +42,19 @@ export class ProfileBuilder {
     const known = built.get(key);
     if (known) return known;
 
-    const tools = [...this.toolbox.offeredTo(agent), this.toolbox.closing].map((tool) => ({
+    const { toolbox } = this;
+    const sent = toolbox.sentTo(agent);
+    const tools = [...sent, toolbox.closing].map((tool) => ({
       name: tool.name,
       description: tool.description,
       parameters: tool.parameters(schema),
     }));
     const effort = session.effort ?? undefined;
-    const system = [SYSTEM_PROMPTS[session.persona], instructions].filter(Boolean).join("\n\n");
+    const deferred = toolbox.deferredFor(agent).filter((tool) => toolbox.isBuiltIn(tool));
+    const prompt = systemPrompt(session.persona, sent.map(nameOf), deferred.map(nameOf));
+    const system = [prompt, instructions].filter(Boolean).join("\n\n");
     const profile: RequestProfile = { model, effort, temperature, system, tools };
-    if (maySearch && !tools.some(({ name }) => name === WEB_SEARCH)) profile.webSearch = true;
+    if (maySearch && !toolbox.named(WEB_SEARCH)) profile.webSearch = true;
     const hashed = hashProfile(profile);
     this.built.set(tree, built.set(key, hashed));
     return hashed;

@@ -13,6 +13,7 @@ import { awaitsModel, newCallId } from "../conversation";
 import { endWithoutResult, failAgent } from "../endings";
 import type { CallOutcome, ModelCaller } from "../model/model-caller";
 import type { Interruption, Operation, Step } from "../operation";
+import { unwrapCall } from "../tool-calls/wrapping";
 
 const CUT_SHORT = {
   "max-tokens": "The model reached its limit of output tokens before it had finished.",
@@ -105,6 +106,7 @@ function partsOf(tx: Transaction, { reasoning, text, calls }: ModelReply): Part[
   const parts: Part[] = [];
   if (reasoning) parts.push({ type: "reasoning", text: reasoning });
   if (text.trim()) parts.push({ type: "text", text });
-  for (const call of calls) parts.push({ type: "tool-call", id: newCallId(tx), ...call });
+  for (const call of calls)
+    parts.push(unwrapCall({ type: "tool-call", id: newCallId(tx), ...call }));
   return parts;
 }

@@ -32,14 +32,10 @@ export function decideToolCall(
     verdict: "refuse",
     refusal: { text, isError: true, notes: answerNotes(answer) },
   });
-  const offered = toolbox.offeredTo(agent);
-  const tool = offered.find(({ name }) => name === call.name);
+  const tool = toolbox.offeredTo(agent).find(({ name }) => name === call.name);
   if (!tool?.repeatable && agent.session.begunCalls.includes(call.id))
     return refuse(OUTCOME_UNKNOWN);
-  if (!tool) {
-    const names = [...offered, toolbox.closing].map(({ name }) => name).join(", ");
-    return refuse(`There is no tool named ${JSON.stringify(call.name)}. Your tools are: ${names}.`);
-  }
+  if (!tool) return refuse(toolbox.describeMissing(agent, call.name));
   const { detached } = tool;
   const stage = detached?.stageOf(agent, call.id);
   if (stage === "under-way") return { call, verdict: "wait" };

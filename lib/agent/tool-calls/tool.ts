@@ -60,6 +60,8 @@ export interface Tool extends ToolDescription {
   workspace: WorkspaceUse;
   /** Offered whatever a session's list says. */
   alwaysOffered?: true;
+  /** Whose requests leave out its definition. They reach it through `more_tools`. */
+  deferred?: "for-children" | "always";
   detached?: DetachedWork;
   /** A function of the arguments and stored rows. What it throws refuses the call. */
   needs(args: Json, agent: Agent): ToolRequirements;
@@ -126,6 +128,29 @@ export class Toolbox {
     return this.tools.filter(
       (tool) => tool.alwaysOffered ?? session.tools?.includes(tool.name) ?? true,
     );
+  }
+
+  /** The offered tools whose definitions go with every request. A fork gets what its parent does. */
+  sentTo(agent: Agent): Tool[] {
+    return this.offeredTo(agent).filter((tool) => !this.isDeferred(agent, tool));
+  }
+
+  deferredFor(agent: Agent): Tool[] {
+    return this.offeredTo(agent).filter((tool) => this.isDeferred(agent, tool));
+  }
+
+  isBuiltIn(tool: Tool): boolean {
+    return this.fixed.includes(tool);
+  }
+
+  /** What to tell an agent that names a tool that it is not offered. */
+  describeMissing(agent: Agent, name: string): string {
+    const names = [...this.offeredTo(agent), this.closing].map((tool) => tool.name).join(", ");
+    return `There is no tool named ${JSON.stringify(name)}. Your tools are: ${names}.`;
+  }
+
+  private isDeferred({ session }: Agent, { deferred }: Tool): boolean {
+    return deferred === "always" || (deferred === "for-children" && session.persona === "child");
   }
 
   private rebuild(): void {

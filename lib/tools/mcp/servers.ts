@@ -15,7 +15,7 @@ import { httpTransportFactory } from "./http-transport";
 import { fetchToolList, McpServer } from "./server";
 import type { McpTransportFactory, McpServerSpec } from "./server-spec";
 import { StoredToolLists } from "./stored-tool-lists";
-import { MAX_MCP_TOOLS, EMPTY_TOOL_LIST, summarizeTools } from "./tool-list";
+import { MAX_MCP_TOOLS, EMPTY_TOOL_LIST, smallestLists, summarizeTools } from "./tool-list";
 import type { McpToolList, McpTool } from "./tool-list";
 
 const UNREADABLE =
@@ -142,7 +142,11 @@ export class McpServers implements ToolSource {
       .flatMap((server) => server.listing.tools.map((tool) => ({ server, tool })))
       .slice(0, MAX_MCP_TOOLS);
     this.offered = new Set(offers.map(({ tool }) => tool));
-    this.tools = offers.map(({ server, tool }) => server.toolFor(tool));
+    const small = smallestLists(this.inOrder().map((server) => server.listing));
+    this.tools = offers.map(({ server, tool }) => ({
+      ...server.toolFor(tool),
+      deferred: small.has(server.listing) ? undefined : "always",
+    }));
   }
 
   private inOrder(): McpServer[] {

@@ -6,7 +6,7 @@ import { firstChars } from "@/lib/util/text";
 import { redactSecrets } from "./secrets";
 import type { McpServerSpec } from "./server-spec";
 
-/** Of all servers together. OpenAI takes 128 tools, and ours need room too. */
+/** Of all servers together. */
 export const MAX_MCP_TOOLS = 100;
 /** The least that any provider allows. */
 const MAX_NAME_CHARS = 64;
@@ -16,6 +16,8 @@ const MAX_DESCRIPTION_CHARS = 2_000;
 const MAX_SCHEMA_CHARS = 20_000;
 const MAX_SCHEMA_DEPTH = 32;
 const MAX_LISTING_CHARS = 300_000;
+/** What all servers together may add to every request: about 2,000 tokens. */
+const MAX_SENT_CHARS = 8_000;
 
 export interface McpTool extends McpToolSummary {
   /** What the server calls it. */
@@ -40,6 +42,16 @@ export function buildToolList(listed: ListedTool[], spec: McpServerSpec): McpToo
     .slice(0, MAX_MCP_TOOLS)
     .filter((tool) => (chars += JSON.stringify(tool).length) <= MAX_LISTING_CHARS);
   return { tools, leftOut: listed.length - tools.length };
+}
+
+/** The lists that requests hold in full. */
+export function smallestLists(lists: McpToolList[]): Set<McpToolList> {
+  let total = 0;
+  const fitting = lists
+    .map((list) => ({ list, chars: JSON.stringify(list.tools).length }))
+    .toSorted((a, b) => a.chars - b.chars)
+    .filter(({ chars }) => (total += chars) <= MAX_SENT_CHARS);
+  return new Set(fitting.map(({ list }) => list));
 }
 
 function isUsable({ name, inputSchema, execution }: ListedTool): boolean {
