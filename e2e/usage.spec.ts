@@ -59,5 +59,25 @@ test("an admin prices a model for children, and sees what a chat and the team sp
   await page.goto("/settings/usage");
   await expect(page.getByRole("list", { name: "Usage by day" })).toContainText("$1.50 + unknown");
   await expect(page.getByRole("row", { name: /openai\/small/ })).toContainText("$1.50");
-  await expect(page.getByRole("row", { name: /Admin/ })).toContainText("$1.50 + unknown");
+  await expect(page.getByRole("row", { name: /^Admin/ })).toContainText("$1.50 + unknown");
+  await expect(page.getByRole("row", { name: /openai\/small/ })).toContainText("1,000,000");
+
+  await page.goto("/settings/caps");
+  await expect(page.getByRole("main")).toContainText("$198.50 left");
+  await button(page, "Set the monthly cap").click();
+  await page.getByLabel("US dollars").fill("1");
+  await button(page, "Save").click();
+  await expect(page.getByRole("main")).toContainText("Reached$1.50 of $1");
+  await page.goto("/");
+  await composer(page).fill("One more thing");
+  await composer(page).press("Enter");
+  await expect(page.getByRole("main")).toContainText("The team has reached its monthly cap of $1.");
+  const chatUrl = page.url();
+  await page.getByRole("link", { name: "Raise cap" }).click();
+  await button(page, "Set the monthly cap").click();
+  await page.getByLabel("US dollars").clear();
+  await button(page, "Save").click();
+  await expect(page.getByRole("main")).toContainText("No cap$1.50 so far");
+  await page.goto(chatUrl);
+  await expect(card(page, "Survey")).toContainText("Completed");
 });

@@ -11,7 +11,11 @@ import { costOf, type Cost, type Usage } from "./usage";
 import { until } from "./waiting";
 
 /** For work that would use up the default budget. */
-export const LARGE_BUDGET: Env = { SKEIN_BUDGET_CALLS: 1_000_000, SKEIN_BUDGET_TOKENS: 1e10 };
+export const LARGE_BUDGET: Env = {
+  SKEIN_BUDGET_CALLS: 1_000_000,
+  SKEIN_BUDGET_TOKENS: 1e10,
+  SKEIN_DAILY_TOKENS: 1e12,
+};
 
 /** The production server, with what the scenarios ask of it and a meter of what that costs it. */
 export class MeteredServer {

@@ -2,10 +2,13 @@ import { CirclePause, CircleSlash, CircleX, CloudOff, Gauge } from "lucide-react
 import { type ReactNode, useState } from "react";
 import { useShell } from "@/components/shell/shell-context";
 import { ActionButton } from "@/components/ui/action-button";
+import { ButtonLink } from "@/components/ui/button";
 import { Callout, ErrorMessage } from "@/components/ui/callout";
+import { useHydrated } from "@/components/ui/use-hydrated";
 import { resumeSession } from "@/lib/client/api/session-actions";
+import { formatTime } from "@/lib/client/text/format";
 import { describeHold } from "@/lib/client/text/hold";
-import type { Session } from "@/lib/domain/session";
+import type { Pause, Session } from "@/lib/domain/session";
 
 const BANNERS = {
   stopped: { tone: "plain", icon: CirclePause, verb: "Resume" },
@@ -23,13 +26,13 @@ interface Halt {
 function haltOf({ pause, status, error }: Session): Halt | null {
   if (status === "failed") return { reason: "error", message: error };
   if (status === "cancelled") return { reason: "cancelled", message: error };
-  return pause;
+  return pause && pause.reason !== "cap" ? { ...pause, reason: pause.reason } : null;
 }
 
 /** Says why work waits or a child did not complete, with a button if a person can continue it. */
 export function PauseBanner({ session }: { session: Session }): ReactNode {
   const halt = haltOf(session);
-  const { hold } = session;
+  const { hold, pause } = session;
   return (
     <>
       {hold && (
@@ -38,8 +41,28 @@ export function PauseBanner({ session }: { session: Session }): ReactNode {
           <p className="text-soft">{describeHold(hold)}</p>
         </Callout>
       )}
+      {pause?.reason === "cap" && <CapBanner {...pause} />}
       {halt && <Banner sessionId={session.id} {...halt} />}
     </>
+  );
+}
+
+/** Nobody can continue past a cap, so its button leads to where it is shown and changed. */
+function CapBanner({ message, liftsAt }: Pause): ReactNode {
+  const { canWrite, canManage } = useShell();
+  const isHydrated = useHydrated();
+  const toCaps = canWrite && (
+    <ButtonLink size="small" href="/settings/caps">
+      {canManage ? "Raise cap" : "See caps"}
+    </ButtonLink>
+  );
+  return (
+    <Callout tone="warn" icon={Gauge} action={toCaps}>
+      {message}
+      {isHydrated && liftsAt && new Date(liftsAt).getTimezoneOffset() !== 0 && (
+        <span className="text-soft"> In your time zone, it lifts on {formatTime(liftsAt)}.</span>
+      )}
+    </Callout>
   );
 }
 

@@ -13,7 +13,13 @@ import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import { workingTimeMs } from "@/lib/client/live/subtree";
 import { useLive } from "@/lib/client/live/use-live";
-import { formatCost, formatDuration, formatTime, formatTokens } from "@/lib/client/text/format";
+import {
+  formatCost,
+  formatCount,
+  formatDuration,
+  formatTime,
+  formatTokens,
+} from "@/lib/client/text/format";
 import type { Card } from "@/lib/domain/session";
 import { totalTokens } from "@/lib/domain/usage";
 import { pluralize } from "@/lib/util/text";
@@ -31,7 +37,9 @@ export function ChildFacts({ card }: { card: Card }): ReactNode {
       )}
       {card.model && <span className="truncate normal-nums">{card.model}</span>}
       <Elapsed card={card} />
-      {totalTokens(card.usage) > 0 && <span>{formatTokens(card.usage)}</span>}
+      {totalTokens(card.usage) > 0 && (
+        <span title={formatTokens(card.usage)}>{formatTokens(card.usage, formatCount)}</span>
+      )}
       {totalTokens(card.usage) > 0 && (
         <span className="empty:hidden">{formatCost(card.usage)}</span>
       )}

@@ -14,6 +14,7 @@ const PAGES: { href: string; name: string; forAdmins?: true }[] = [
   { href: "/settings/people", name: "People" },
   { href: "/settings/account", name: "Account" },
   { href: "/settings/usage", name: "Usage", forAdmins: true },
+  { href: "/settings/caps", name: "Caps" },
   { href: "/settings/audit", name: "Audit log", forAdmins: true },
 ];
 

@@ -1,12 +1,17 @@
 import { type ReactNode, useState } from "react";
-import { formatCost, formatCount, formatDollars, formatTokens } from "@/lib/client/text/format";
+import {
+  formatCost,
+  formatDollars,
+  formatExactCount,
+  formatTokens,
+} from "@/lib/client/text/format";
 import { totalTokens, type Usage, type UsageReport } from "@/lib/domain/usage";
 
 export type UsageMeasure = "cost" | "tokens";
 
 const MEASURES = {
   cost: { of: (usage: Usage) => usage.knownCost, format: formatDollars },
-  tokens: { of: totalTokens, format: formatCount },
+  tokens: { of: totalTokens, format: formatExactCount },
 };
 
 const dayName = new Intl.DateTimeFormat(undefined, {

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { onDemand } from "@/components/ui/on-demand";
 import { Panel, usePopup } from "@/components/ui/popups";
-import { formatCost, formatTokens } from "@/lib/client/text/format";
+import { formatCost, formatCount, formatTokens } from "@/lib/client/text/format";
 import { totalTokens, type Usage } from "@/lib/domain/usage";
 
 const UsageBreakdown = onDemand(async () => (await import("./breakdown")).UsageBreakdown);
@@ -12,7 +12,7 @@ const UsageBreakdown = onDemand(async () => (await import("./breakdown")).UsageB
 export function ChatCost({ usage }: { usage: Usage }): ReactNode {
   const [trigger, panel] = usePopup("dialog");
   if (totalTokens(usage) === 0) return null;
-  const figure = usage.knownCost > 0 ? formatCost(usage) : formatTokens(usage);
+  const figure = usage.knownCost > 0 ? formatCost(usage) : formatTokens(usage, formatCount);
   return (
     <>
       <Button

@@ -1,6 +1,7 @@
 "use client";
 
 import { ChartColumn } from "lucide-react";
+import Link from "next/link";
 import { type ReactNode, useState } from "react";
 import { ErrorMessage } from "@/components/ui/callout";
 import { EmptyState } from "@/components/ui/empty-state";
@@ -8,8 +9,10 @@ import { Section } from "@/components/ui/section";
 import { SelectField } from "@/components/ui/select-field";
 import { Skeleton } from "@/components/ui/skeleton";
 import { useUsageReport } from "@/lib/client/api/usage";
+import { sessionHref } from "@/lib/client/browser/hrefs";
+import type { ChatUsage } from "@/lib/domain/usage";
 import { UsageChart, type UsageMeasure } from "./chart";
-import { UsageShares, UsageTotals } from "./totals";
+import { UsageShares, UsageTotals, type UsageShare } from "./totals";
 
 const PERIODS = { 7: "Last 7 days", 30: "Last 30 days", 90: "Last 90 days", 365: "Last 365 days" };
 const MEASURES = { cost: "Cost", tokens: "Tokens" };
@@ -59,8 +62,37 @@ export function TeamUsage(): ReactNode {
               shares={report.models.map(({ model, usage }) => ({ key: model, name: model, usage }))}
             />
           </div>
+          {report.chats.length > 0 && (
+            <div className={`flex flex-col gap-2 ${BOX}`}>
+              <UsageShares heading="Costliest chats" shares={report.chats.map(shareOf)} />
+              <p className="text-xs text-muted">
+                Chats that were active in this period, with all that they and their children have
+                ever used.
+              </p>
+            </div>
+          )}
         </>
       )}
     </Section>
   );
+}
+
+function shareOf({ chat, ownerName, usage }: ChatUsage, rank: number): UsageShare {
+  const name = (
+    <>
+      {chat ? (
+        <Link
+          href={sessionHref(chat.id)}
+          prefetch={false}
+          className="line-clamp-2 rounded hover:underline"
+        >
+          {chat.title}
+        </Link>
+      ) : (
+        <span className="text-muted italic">A private chat</span>
+      )}
+      <span className="line-clamp-1 text-xs text-muted">{ownerName}</span>
+    </>
+  );
+  return { key: String(rank), name, usage };
 }

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { formatCost, formatCount } from "@/lib/client/text/format";
+import { formatCost, formatDollars, formatExactCount } from "@/lib/client/text/format";
 import { totalTokens, type Usage } from "@/lib/domain/usage";
 import { pluralize } from "@/lib/util/text";
 
@@ -12,15 +12,20 @@ export function UsageTotals({ usage }: { usage: Usage }): ReactNode {
     reasoningTokens,
     unpricedCalls,
     estimatedCalls,
+    cacheSavings,
   } = usage;
   const figures = [
     ["Cost", formatCost(usage) ?? "None", pluralize(usage.calls, "call")],
-    ["Input", formatCount(inputTokens), `${formatCount(cachedTokens)} cached`],
-    ["Output", formatCount(outputTokens), `${formatCount(reasoningTokens)} reasoning`],
+    ["Input", formatExactCount(inputTokens), `${formatExactCount(cachedTokens)} cached`],
+    ["Output", formatExactCount(outputTokens), `${formatExactCount(reasoningTokens)} reasoning`],
   ];
+  if (cacheSavings !== 0) {
+    const name = cacheSavings > 0 ? "Cache saved" : "Cache added";
+    figures.push([name, formatDollars(Math.abs(cacheSavings)), "net of cache writes"]);
+  }
   return (
-    <div className="flex flex-col gap-2">
-      <dl className="grid grid-cols-[repeat(3,auto)] gap-3 tabular-nums">
+    <div className="@container flex flex-col gap-2">
+      <dl className="grid grid-cols-2 gap-3 @lg:grid-flow-col @lg:grid-cols-none tabular-nums">
         {figures.map(([name, value, detail]) => (
           <div key={name}>
             <dt className="text-xs text-muted">{name}</dt>
@@ -77,7 +82,7 @@ export function UsageShares({
               {name}
             </th>
             <td className="ps-4 text-end whitespace-nowrap text-soft">
-              {formatCount(totalTokens(usage))}
+              {formatExactCount(totalTokens(usage))}
             </td>
             <td className="ps-4 text-end whitespace-nowrap">{formatCost(usage)}</td>
           </tr>

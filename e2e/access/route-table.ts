@@ -95,6 +95,7 @@ export const ROUTE_TABLE: Record<string, Row> = {
   "GET /search": { statuses: page(team(200)) },
   "GET /workflows": { statuses: page(team(200)) },
   "GET /settings/usage": { statuses: page(team(200)) },
+  "GET /settings/caps": { statuses: page(team(200)) },
   "GET /settings/people": { statuses: page(team(200)) },
   "GET /settings/audit": { statuses: page(team(200)) },
   "GET /settings/account": { statuses: { ...page(team(200)), operator: 404 } },
@@ -233,6 +234,14 @@ export const ROUTE_TABLE: Record<string, Row> = {
   "GET /api/prices": { statuses: admins(200) },
   "PUT /api/prices": { statuses: admins(200), request: { body: { model: "openai/mock" } } },
   "GET /api/usage": { statuses: admins(200) },
+  "GET /api/caps": { statuses: team(200) },
+  "DELETE /api/caps/team": { statuses: admins(404) },
+  "PUT /api/caps/team": { statuses: admins(204), request: { body: { usd: 1_000 } } },
+  "PUT /api/caps/people/[id]": {
+    statuses: admins(204),
+    request: { values: { id: "operator" }, body: { usd: 1_000 } },
+  },
+  "DELETE /api/caps/people/[id]": { statuses: admins(404), request: { values: { id: "none" } } },
   "POST /api/models/[name]/test": { statuses: admins(200), request: connection },
   "PUT /api/models/[name]": { statuses: admins(200), request: connection },
   "DELETE /api/models/[name]": {

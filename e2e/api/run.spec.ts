@@ -105,6 +105,17 @@ for (const way of ["by itself", "through a server"]) {
       });
     });
 
+    test("a reached cap exits with 3, and says which", async () => {
+      const { env, held } = await fanOut();
+      held.open();
+      const ended = await (await prepare({ ...env, SKEIN_DAILY_TOKENS: 100 })).run(["Go"]).ended;
+      expect(ended).toMatchObject({
+        code: 3,
+        stdout: "",
+        stderr: expect.stringContaining("daily cap of 100 tokens"),
+      });
+    });
+
     test("with no model it exits with 1, says what to set, and leaves no empty chat", async () => {
       const { run, inspect } = await prepare({});
       const { code, stderr } = await run(["Hello"]).ended;

@@ -16,7 +16,8 @@ export type ReplyPart =
       calls?: [name: string, args: unknown][];
       /** The finish reason, such as `length`. By default `stop` or `tool_calls`. */
       finish?: string;
-      usage?: { inputTokens: number; outputTokens: number };
+      /** `cache` is sent as the details of the prompt's tokens. */
+      usage?: { inputTokens: number; outputTokens: number; cache?: object };
       /** Written to the stream as it is. */
       raw?: string | Uint8Array;
       /** Drops the connection here. */
@@ -128,7 +129,10 @@ async function sendStream(
   const sendDelta = (delta: object) => send({ choices: [{ index: 0, delta }] });
   let calls = 0;
   let finish: string | undefined;
-  let usage = { inputTokens: 100, outputTokens: 10 };
+  let usage: { inputTokens: number; outputTokens: number; cache?: object } = {
+    inputTokens: 100,
+    outputTokens: 10,
+  };
 
   response.writeHead(200, { "content-type": "text/event-stream" }).flushHeaders();
   for await (const item of parts) {
@@ -151,7 +155,11 @@ async function sendStream(
   send({ choices: [{ index: 0, delta: {}, finish_reason: finish }] });
   send({
     choices: [],
-    usage: { prompt_tokens: usage.inputTokens, completion_tokens: usage.outputTokens },
+    usage: {
+      prompt_tokens: usage.inputTokens,
+      completion_tokens: usage.outputTokens,
+      prompt_tokens_details: usage.cache,
+    },
   });
   response.end("data: [DONE]\n\n");
 }

@@ -8,6 +8,7 @@ import { runningWorkflowsOf } from "@/lib/store/workflows";
 
 const PAUSE_LABELS: Record<Pause["reason"], string> = {
   budget: "Out of budget",
+  cap: "Spending cap reached",
   outage: "A model cannot be used",
   stopped: "Resting with its parent",
   error: "Resting with its parent",

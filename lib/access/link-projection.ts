@@ -25,6 +25,7 @@ const PAUSES: Record<Pause["reason"], string> = {
   stopped: "A person has stopped this work.",
   error: "The last turn failed.",
   budget: "This work has used its budget, and waits for a person.",
+  cap: "This work has reached a spending cap, and goes on once that lifts.",
   outage: "A model cannot be used, so this work waits for a person.",
 };
 

@@ -70,6 +70,9 @@ const POLICY = {
   "see-settings": everyone,
   "manage-settings": both(writers, admins("Only an admin can change settings.")),
 
+  "see-own-cap": everyone,
+  "manage-caps": admins("Only an admin can change a spending cap."),
+
   "see-workflows": everyone,
   "save-workflow": writers,
   "remove-workflow": both(

@@ -8,7 +8,7 @@ interface SettingKind<Value> {
   prefix: string;
   noun: string;
   /** What the audit log calls the setting with this name. */
-  auditTarget(name: string): string;
+  auditTarget(name: string, value: Value): string;
   /** What the audit log says of a new value, in place of "saved". */
   auditDetail?(value: Value): string;
   limit?: { max: number; refusal: string };
@@ -28,7 +28,7 @@ export class SettingsStore<Value extends object> {
       noun,
       audit: (change, row) => ({
         action: "settings.changed",
-        target: kind.auditTarget(this.nameOf(row)),
+        target: kind.auditTarget(this.nameOf(row), this.valueOf(row)),
         detail:
           change === "deleted" ? "removed" : (kind.auditDetail?.(this.valueOf(row)) ?? "saved"),
       }),

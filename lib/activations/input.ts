@@ -148,6 +148,7 @@ export function resumeAgent(tx: Transaction, agent: Agent): void {
   }
   const { root } = agent.tree;
   const pause = pauseOf(agent);
+  if (pause?.reason === "cap") return;
   const isForOutage = pause ? pause.reason === "outage" : agent.session.hold !== null;
   tryModelAgain(tx, agent);
   if (isForOutage) return renewUnlessSpent(tx, agent.tree);

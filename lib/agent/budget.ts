@@ -1,9 +1,9 @@
 import { toEpochDay } from "@/lib/db/schema/usage";
-import { addDailyUsage } from "@/lib/db/statements";
 import { SPARE_CALLS, type Limits } from "@/lib/domain/limits";
 import type { Pause } from "@/lib/domain/session";
 import {
   addUsage,
+  formatLimitDollars,
   usageCountsOf,
   NO_USAGE,
   roundDollars,
@@ -18,22 +18,24 @@ import { pluralize } from "@/lib/util/text";
 /** Adds a model call to the agent's usage, the tree usage of everyone above it, and the day's. */
 export function chargeUsage(tx: Transaction, agent: Agent, call: CallUsage): void {
   const counts = usageCountsOf(call);
+  const { tree } = agent;
+  const personId = tree.root.session.ownerId;
+  tx.addDailyUsage({ day: toEpochDay(tx.now), personId, model: call.model, ...counts });
+  // A call that was cut off by deleting its chat still counts towards the caps.
+  if (tree.deleted) return;
   tx.updateSession(agent, { usage: addUsage(agent.session.usage, counts) });
   const { spareCalls } = agent.session;
   if (spareCalls) tx.updateSession(agent, { spareCalls: spareCalls - counts.calls });
   for (let payer: Agent | undefined = agent; payer; payer = payer.parent) {
     tx.updateSession(payer, { treeUsage: addUsage(payer.session.treeUsage, counts) });
   }
-  const { tree } = agent;
-  const personId = tree.root.session.ownerId;
-  const row = { day: toEpochDay(tx.now), personId, model: call.model, ...counts };
-  tx.writeUncached(tree, (batch) => batch.add(addDailyUsage, row));
 }
 
 /** Like `chargeUsage`, but the budget grows by the same amount, so the call uses none of it. */
 export function chargeOutsideBudget(tx: Transaction, agent: Agent, call: CallUsage): void {
   const { root } = agent.tree;
   chargeUsage(tx, agent, call);
+  if (agent.tree.deleted) return;
   const budgetFrom = addUsage(root.session.budgetFrom ?? NO_USAGE, usageCountsOf(call));
   tx.updateSession(root, { budgetFrom });
 }
@@ -49,9 +51,7 @@ export function budgetPauseFor(tree: Tree, limits: Limits): Pause | undefined {
     return pauseForLimit(pluralize(limits.budgetTokens, "token"));
   }
   if (roundDollars(treeUsage.knownCost - before.knownCost) >= limits.budgetUsd) {
-    return pauseForLimit(
-      `$${limits.budgetUsd.toLocaleString("en-US", { maximumFractionDigits: 9 })}`,
-    );
+    return pauseForLimit(formatLimitDollars(limits.budgetUsd));
   }
   return undefined;
 }

@@ -6,6 +6,11 @@ export interface Routes {
   "GET /auth/oidc/callback": typeof import("@/app/api/auth/oidc/callback/route").GET;
   "POST /auth/sign-in": typeof import("@/app/api/auth/sign-in/route").POST;
   "POST /auth/sign-out": typeof import("@/app/api/auth/sign-out/route").POST;
+  "GET /caps": typeof import("@/app/api/caps/route").GET;
+  "DELETE /caps/people/{id}": typeof import("@/app/api/caps/people/[id]/route").DELETE;
+  "PUT /caps/people/{id}": typeof import("@/app/api/caps/people/[id]/route").PUT;
+  "DELETE /caps/team": typeof import("@/app/api/caps/team/route").DELETE;
+  "PUT /caps/team": typeof import("@/app/api/caps/team/route").PUT;
   "GET /events": typeof import("@/app/api/events/route").GET;
   "GET /health": typeof import("@/app/api/health/route").GET;
   "GET /invites": typeof import("@/app/api/invites/route").GET;

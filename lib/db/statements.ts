@@ -52,6 +52,7 @@ export const updateSession = bulkUpdate(sessions, [
   "crashes",
   "budgetFrom",
   "budgetPause",
+  "capPause",
   "outagePause",
   "hold",
   "deferral",

@@ -65,6 +65,9 @@ export interface Limits {
   budgetCalls: number;
   budgetTokens: number;
   budgetUsd: number;
+  /** What one person's chats may spend in a day, unless an admin has set their cap. */
+  dailyTokens: number;
+  dailyUsd: number;
 }
 
 export const DEFAULT_LIMITS: Limits = {
@@ -77,6 +80,8 @@ export const DEFAULT_LIMITS: Limits = {
   budgetCalls: 5_000,
   budgetTokens: 20_000_000,
   budgetUsd: 20,
+  dailyTokens: 200_000_000,
+  dailyUsd: 200,
 };
 
 /** How many of a chat's latest mentions its mark can lead to. */

@@ -54,10 +54,12 @@ export type Shelf = (typeof SHELVES)[number];
 export const EFFORTS = ["low", "medium", "high"] as const;
 export type Effort = (typeof EFFORTS)[number];
 
-/** Why work rests until a person writes or resumes, with a sentence that tells them. */
+/** Why work rests until a person writes or resumes, or a cap lifts, with a sentence that says so. */
 export interface Pause {
-  reason: "stopped" | "error" | "budget" | "outage";
+  reason: "stopped" | "error" | "budget" | "cap" | "outage";
   message: string;
+  /** Only for a cap: when work goes on by itself. A share link is not told. */
+  liftsAt?: number;
 }
 
 /** A wait for a model that is down. It ends by itself once the model answers. */

@@ -19,6 +19,8 @@ export interface CallUsage extends TokenCounts {
   model: string;
   /** In US dollars. Null if the model's price is unknown. */
   cost: number | null;
+  /** What it would have cost with no cache, less `cost`. Writing to a cache can make it negative. */
+  cacheSavings?: number;
   /** An attempt that failed part-way. It is billed, but is not one more call. */
   isFailedAttempt?: true;
 }
@@ -33,6 +35,7 @@ export const USAGE_COUNTS = [
   "estimatedCalls",
   "unpricedCalls",
   "knownCost",
+  "cacheSavings",
 ] as const;
 export type UsageCounts = Record<(typeof USAGE_COUNTS)[number], number>;
 
@@ -51,6 +54,7 @@ export const NO_USAGE: Usage = {
   estimatedCalls: 0,
   unpricedCalls: 0,
   knownCost: 0,
+  cacheSavings: 0,
   cost: null,
 };
 
@@ -64,6 +68,7 @@ export function usageCountsOf(call: CallUsage): UsageCounts {
     estimatedCalls: call.estimated ? 1 : 0,
     unpricedCalls: call.cost === null ? 1 : 0,
     knownCost: call.cost ?? 0,
+    cacheSavings: call.cacheSavings ?? 0,
   };
 }
 
@@ -71,6 +76,7 @@ export function addUsage(total: Usage, more: UsageCounts): Usage {
   const sum = { ...total };
   for (const count of USAGE_COUNTS) sum[count] += more[count];
   sum.knownCost = roundDollars(sum.knownCost);
+  sum.cacheSavings = roundDollars(sum.cacheSavings);
   sum.cost = sum.calls + sum.estimatedCalls > 0 && sum.unpricedCalls === 0 ? sum.knownCost : null;
   return sum;
 }
@@ -80,11 +86,25 @@ export function roundDollars(amount: number): number {
   return Math.round(amount * 1e9) / 1e9;
 }
 
+/** A limit as it was set, such as "$200" or "$0.50". */
+export function formatLimitDollars(amount: number): string {
+  const minimumFractionDigits = Number.isInteger(amount) ? 0 : 2;
+  return `$${amount.toLocaleString("en-US", { minimumFractionDigits, maximumFractionDigits: 9 })}`;
+}
+
 export function totalTokens(usage: Pick<TokenCounts, "inputTokens" | "outputTokens">): number {
   return usage.inputTokens + usage.outputTokens;
 }
 
-/** What the whole team has used. It tells nothing of any chat. */
+/** A chat, with all that it and its descendants have ever used. */
+export interface ChatUsage {
+  /** Null if the reader may not read the chat. */
+  chat: { id: string; title: string } | null;
+  ownerName: string;
+  usage: Usage;
+}
+
+/** What the whole team has used. */
 export interface UsageReport {
   total: Usage;
   /** Every day of the period, oldest first, as `YYYY-MM-DD` in UTC. */
@@ -92,6 +112,8 @@ export interface UsageReport {
   /** By the owner of the chat. The costliest come first. */
   people: { id: string; name: string; usage: Usage }[];
   models: { model: string; usage: Usage }[];
+  /** The costliest of the chats that were active in the period, and have not been deleted. */
+  chats: ChatUsage[];
 }
 
 /** Sorts the costliest first, and by tokens where money does not decide. */

@@ -2,6 +2,7 @@ import type { Audit } from "@/lib/access/audit";
 import { TeamProjection } from "@/lib/access/projection";
 import { SessionReader } from "@/lib/access/session-reader";
 import { backgroundSubagents } from "@/lib/activations/background-subagents";
+import { CapPauses } from "@/lib/activations/cap-pauses";
 import { DeferralTimers } from "@/lib/activations/deferral-timers";
 import type { ExternalAgent } from "@/lib/activations/external/agent";
 import { ExternalExecution } from "@/lib/activations/external/execution";
@@ -14,10 +15,13 @@ import { climbs } from "@/lib/activations/retries";
 import { RuntimeRegistry } from "@/lib/activations/runtime-registry";
 import { Slots } from "@/lib/activations/slots";
 import { WorkClocks } from "@/lib/activations/work-clocks";
+import { createCapGate } from "@/lib/agent/cap-gate";
+import { Caps } from "@/lib/agent/caps";
 import { StepMachine } from "@/lib/agent/machine";
 import { ModelCaller } from "@/lib/agent/model/model-caller";
 import { ProfileBuilder } from "@/lib/agent/model/profile-builder";
 import { budgetLimit } from "@/lib/agent/operations/budget-limit";
+import { capLimit } from "@/lib/agent/operations/cap-limit";
 import { compaction } from "@/lib/agent/operations/compaction";
 import { endOfTurn } from "@/lib/agent/operations/end-of-turn";
 import { haltedCalls } from "@/lib/agent/operations/halted-calls";
@@ -91,6 +95,7 @@ export interface Engine {
   trees: TreeCache;
   manager: ActivationManager;
   timers: Timers;
+  caps: Caps;
   recipes: RecipeLibrary;
   launcher: Launcher;
   titles?: TitleGenerator;
@@ -109,6 +114,7 @@ export interface Engine {
 /** Puts the engine together, and resolves once it has picked up all unfinished work. */
 export async function startEngine(deps: EngineDeps): Promise<Engine> {
   const { store, clock, models, limits, log, sandbox, externalAgents = [], observers = [] } = deps;
+  const caps = await Caps.open(deps);
   attachObservers(observers, store.writer, clock);
   const runtimes = new RuntimeRegistry(clock);
   const slots = new Slots(limits, deps.memoryBytes);
@@ -137,14 +143,16 @@ export async function startEngine(deps: EngineDeps): Promise<Engine> {
     readImage: deps.readImage,
   });
   const titles = deps.generatesTitles
-    ? new TitleGenerator(store.writer, trees, caller, clock, log)
+    ? new TitleGenerator(store.writer, trees, caller, caps, clock, log)
     : undefined;
 
   const { library, launcher } = openRecipes({ ...deps, toolbox });
 
+  const capGate = createCapGate(caps, store.database);
   const machine = new StepMachine([
     new ExternalExecution({
       externalAgents,
+      capGate,
       writer: store.writer,
       trees,
       runtimes,
@@ -160,6 +168,7 @@ export async function startEngine(deps: EngineDeps): Promise<Engine> {
     resumption,
     recipeChecks,
     stepLimit(limits.maxSteps),
+    capLimit(capGate),
     budgetLimit(limits),
     outage,
     compaction(caller),
@@ -189,6 +198,7 @@ export async function startEngine(deps: EngineDeps): Promise<Engine> {
   });
   const outages: Outages = new Outages({ store, trees, models, prober, timers, clock, log });
   const deferralTimers = new DeferralTimers({ writer: store.writer, trees, timers, clock, log });
+  const capPauses = new CapPauses({ store, trees, caps, timers, log });
   const workflows = sandbox && new WorkflowRunner({ store, trees, manager, sandbox, clock, log });
   toolbox.add(
     ...delegationTools(manager, externalAgents),
@@ -202,6 +212,7 @@ export async function startEngine(deps: EngineDeps): Promise<Engine> {
   await manager.recover((tree) => {
     outages.recover(tree);
     deferralTimers.followTree(tree);
+    capPauses.follow(tree);
     workflows?.recover(tree);
   });
 
@@ -209,6 +220,7 @@ export async function startEngine(deps: EngineDeps): Promise<Engine> {
     trees,
     manager,
     timers,
+    caps,
     recipes: library,
     launcher,
     titles,

@@ -20,6 +20,7 @@ import { Sessions } from "@/lib/services/sessions";
 import { ShareTokens } from "@/lib/services/share-tokens";
 import { Shares } from "@/lib/services/shares";
 import { Sharing } from "@/lib/services/sharing";
+import { SpendingCaps } from "@/lib/services/spending-caps";
 import { Steps } from "@/lib/services/steps";
 import { Timelines } from "@/lib/services/timelines";
 import { createToolAdmin } from "@/lib/services/tool-admin";
@@ -87,6 +88,7 @@ export function createServices(parts: Parts) {
     sessions,
     shares: new Shares({ ...parts, chats, sharing }),
     sharing,
+    spendingCaps: new SpendingCaps(parts),
     steps: new Steps(database, trees, sessionReader),
     streams: parts.streams,
     timelines: new Timelines(store, sessionReader, clock),

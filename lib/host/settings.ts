@@ -33,6 +33,14 @@ export function wholeNumber(min: number, max = Infinity): z.ZodType<number, stri
     .transform(Number);
 }
 
+const dollars = z
+  .string()
+  .refine(
+    (text) => /^\d{0,12}\.?\d{1,9}$/.test(text) && Number(text) > 0,
+    "must be a number of dollars above 0, such as 20 or 0.50",
+  )
+  .transform(Number);
+
 function isOrigin(text: string): boolean {
   return /^https?:\/\/[^/?#@]+\/?$/i.test(text) && URL.canParse(text);
 }
@@ -63,14 +71,9 @@ export const teamVariables = z.object({
   SKEIN_RESUME_ATTEMPTS: wholeNumber(0).default(DEFAULT_LIMITS.resumeAttempts),
   SKEIN_BUDGET_CALLS: wholeNumber(1).default(DEFAULT_LIMITS.budgetCalls),
   SKEIN_BUDGET_TOKENS: wholeNumber(1).default(DEFAULT_LIMITS.budgetTokens),
-  SKEIN_BUDGET_USD: z
-    .string()
-    .refine(
-      (text) => /^\d{0,12}\.?\d{1,9}$/.test(text) && Number(text) > 0,
-      "must be a number of dollars above 0, such as 20 or 0.50",
-    )
-    .transform(Number)
-    .default(DEFAULT_LIMITS.budgetUsd),
+  SKEIN_BUDGET_USD: dollars.default(DEFAULT_LIMITS.budgetUsd),
+  SKEIN_DAILY_TOKENS: wholeNumber(1).default(DEFAULT_LIMITS.dailyTokens),
+  SKEIN_DAILY_USD: dollars.default(DEFAULT_LIMITS.dailyUsd),
 });
 
 /** An empty variable counts as unset. */
@@ -103,6 +106,8 @@ export function teamSettingsOf(
       budgetCalls: values.SKEIN_BUDGET_CALLS,
       budgetTokens: values.SKEIN_BUDGET_TOKENS,
       budgetUsd: values.SKEIN_BUDGET_USD,
+      dailyTokens: values.SKEIN_DAILY_TOKENS,
+      dailyUsd: values.SKEIN_DAILY_USD,
     },
     allowedPrivate: values.SKEIN_ALLOW_PRIVATE,
     environment,

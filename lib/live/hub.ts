@@ -57,6 +57,7 @@ export class LiveHub {
 
   private noteCommit(events: CommitEvent[]): void {
     for (const event of events) {
+      if (event.type === "usage-charged") continue;
       const tree = "tree" in event ? event.tree : event.agent.tree;
       for (const channel of this.channels.get(tree)?.values() ?? []) {
         if (event.type === "tree-deleted") channel.close();

@@ -1,4 +1,5 @@
 import type { ActivationRow, MessageRow, SessionRow } from "@/lib/db/schema/trees";
+import type { DailyUsageRow } from "@/lib/db/schema/usage";
 import type { WorkflowRow } from "@/lib/db/schema/workflows";
 import type { StopReason } from "@/lib/domain/session";
 import { type Agent, type ChildAgent, type Tree, isSettled, type SettledActivation } from "./tree";
@@ -17,6 +18,8 @@ export type CommitEvent =
   | { type: "activation-ended"; agent: ChildAgent; activation: ActivationRow }
   | { type: "activation-settled"; agent: ChildAgent; activation: SettledActivation }
   | { type: "workflow-started" | "workflow-ended"; agent: Agent; workflow: WorkflowRow }
+  /** One model call has been added to the daily usage. */
+  | { type: "usage-charged"; row: DailyUsageRow }
   /** The chat's stop, pause or open asks changed, which can change any descendant's status. */
   | { type: "pause-changed"; tree: Tree }
   /** The last process left work unfinished in this tree, and this one has taken it over. */
@@ -38,6 +41,7 @@ export function sessionEvents(agent: Agent, before: SessionRow, after: SessionRo
   const pauseChanged =
     before.stop !== after.stop ||
     before.budgetPause !== after.budgetPause ||
+    before.capPause !== after.capPause ||
     before.outagePause !== after.outagePause ||
     before.openAsks !== after.openAsks;
   if (pauseChanged) events.push({ type: "pause-changed", tree: agent.tree });

@@ -1,7 +1,8 @@
 import { eq, type SQL } from "drizzle-orm";
 import { runQuery, type Database } from "@/lib/db/connection";
 import { users } from "@/lib/db/schema/accounts";
-import type { Person } from "@/lib/domain/principal";
+import { withLabels } from "@/lib/domain/mentions";
+import { OPERATOR, type Person } from "@/lib/domain/principal";
 
 export const BY_JOINING = [users.createdAt, users.id];
 
@@ -16,6 +17,13 @@ export async function readTeam(db: Database, only?: SQL): Promise<Person[]> {
       .orderBy(...BY_JOINING),
   );
   return rows.map((row) => ({ kind: "person", ...row }));
+}
+
+/** Names whoever can own a chat, by id. */
+export function ownerNames(team: Person[]): (id: string) => string {
+  const names = new Map(withLabels(team).map(({ id, label }) => [id, label]));
+  names.set(OPERATOR.id, OPERATOR.name);
+  return (id) => names.get(id) ?? "Former member";
 }
 
 export async function readPerson(db: Database, id: string): Promise<Person | null> {

@@ -1,4 +1,4 @@
-import { and, desc, eq, inArray, isNull, lte, sql, type SQL } from "drizzle-orm";
+import { and, desc, eq, inArray, isNotNull, isNull, lte, sql, type SQL } from "drizzle-orm";
 import type { SQLiteSelect } from "drizzle-orm/sqlite-core";
 import { runQuery, type Database } from "@/lib/db/connection";
 import { sqlList, packedRow, unpackRows } from "@/lib/db/packed-rows";
@@ -176,6 +176,9 @@ export async function readUnfinishedRoots(db: Database): Promise<string[]> {
       .selectDistinct({ rootId: sessions.rootId })
       .from(sessions)
       .where(sql`${sessions.phase} <> 'idle'`)
+      .union(
+        db.select({ rootId: sessions.rootId }).from(sessions).where(isNotNull(sessions.capPause)),
+      )
       .union(
         db
           .select({ rootId: inbox.rootId })

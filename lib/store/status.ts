@@ -72,9 +72,9 @@ export function pauseOf(agent: Agent): Pause | null {
   // A step that is already paid for is allowed to finish.
   const { phase, spareCalls } = agent.session;
   if (phase === "running") return null;
-  const { budgetPause, outagePause } = agent.tree.root.session;
-  // The rows of a link that 0.1.0 froze have no `outagePause`.
-  return (spareCalls === null ? budgetPause : null) ?? outagePause ?? null;
+  const { capPause, budgetPause, outagePause } = agent.tree.root.session;
+  // The rows of a link that 0.1.0 froze have no `capPause` or `outagePause`.
+  return capPause?.pause ?? (spareCalls === null ? budgetPause : null) ?? outagePause ?? null;
 }
 
 /** Its wait for a model that is down, unless it is paused and so waits for a person instead. */

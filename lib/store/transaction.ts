@@ -9,6 +9,7 @@ import type {
   SessionSettings,
   StepRecord,
 } from "@/lib/db/schema/trees";
+import type { DailyUsageRow } from "@/lib/db/schema/usage";
 import type { WorkflowRow } from "@/lib/db/schema/workflows";
 import * as statements from "@/lib/db/statements";
 import type { InputMode } from "@/lib/domain/message";
@@ -26,7 +27,8 @@ export type MessageInit = Pick<StoredMessage, "role" | "parts" | "author"> & Par
 
 /** A change to the cache, which can be taken back, and the write that stores it. */
 interface Change {
-  agent: Agent;
+  /** Absent for a row that belongs to no tree. */
+  agent?: Agent;
   events?: CommitEvent[];
   apply?(): void;
   undo?(): void;
@@ -200,6 +202,14 @@ export class Transaction {
     this.record({ agent: root, write });
   }
 
+  /** The daily usage outlives a tree, so this also works for one that has been deleted. */
+  addDailyUsage(row: DailyUsageRow): void {
+    this.record({
+      events: [{ type: "usage-charged", row }],
+      write: (batch) => batch.add(statements.addDailyUsage, row),
+    });
+  }
+
   /** Stores nothing, but tells listeners that this process now runs the tree's unfinished work. */
   announceRecovery(tree: Tree): void {
     const { root, unsettled } = tree;
@@ -242,15 +252,17 @@ export class Transaction {
     for (const change of this.changes) {
       const { agent } = change;
       change.apply?.();
-      if (!changed.has(agent)) events.push({ type: "agent-changed", agent });
-      changed.add(agent);
+      if (agent && !changed.has(agent)) {
+        events.push({ type: "agent-changed", agent });
+        changed.add(agent);
+      }
       if (change.events) events.push(...change.events);
     }
     return events;
   }
 
   private record(change: Change): void {
-    if (change.agent.tree.deleted) throw new Problem(404, "This chat has been deleted.");
+    if (change.agent?.tree.deleted) throw new Problem(404, "This chat has been deleted.");
     change.apply?.();
     this.changes.push(change);
   }
@@ -302,6 +314,7 @@ function newSession(settings: SessionSettings, now: number): SessionRow {
     crashes: 0,
     budgetFrom: null,
     budgetPause: null,
+    capPause: null,
     outagePause: null,
     hold: null,
     deferral: null,

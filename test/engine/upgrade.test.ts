@@ -81,6 +81,7 @@ test("a model is sent what 0.1.0 sent, and a person who wrote with a tag keeps g
   // The first is the system prompt, which is not stored.
   expect(messages.slice(1, old.request.length)).toEqual(old.request.slice(1));
   expect(lastUser).toMatch(/^<skein_author [^]*More\.$/);
+  expect((await chat.state()).treeUsage.cacheSavings).toBe(0);
 });
 
 test("a chat keeps the model that last answered it, though the default is now another", async () => {

@@ -193,6 +193,15 @@ test("it does not start once the budget is spent, until a person resumes", async
   expect(await second.ends()).toMatchObject({ status: "completed" });
 });
 
+test("its cost counts towards a cap, which keeps the next from starting until it is raised", async () => {
+  const skein = await start({ dailyUsd: 0.2, maxRunning: 1 });
+  await skein.start(script(["say", "First."]), { delivery: "caller" });
+  const second = await skein.start(script(["say", "Second."]), { delivery: "caller" });
+  await second.reaches({ status: "paused", activity: "Spending cap reached" });
+  await skein.engine().spendingCaps.setForPerson(OPERATOR, OPERATOR.id, { usd: 1 });
+  expect(await second.ends()).toMatchObject({ status: "completed" });
+});
+
 test("a link shows its card but not its commands, and a frozen one keeps to its moment", async () => {
   const skein = await start();
   const childrenFor = async (link: LinkHolder) =>

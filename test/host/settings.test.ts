@@ -34,6 +34,8 @@ test("each limit follows its own variable", () => {
     SKEIN_BUDGET_CALLS: "7",
     SKEIN_BUDGET_TOKENS: "8",
     SKEIN_BUDGET_USD: "9.5",
+    SKEIN_DAILY_TOKENS: "10",
+    SKEIN_DAILY_USD: "11.5",
   });
   expect(limits).toEqual({
     maxRunning: 1,
@@ -45,6 +47,8 @@ test("each limit follows its own variable", () => {
     budgetCalls: 7,
     budgetTokens: 8,
     budgetUsd: 9.5,
+    dailyTokens: 10,
+    dailyUsd: 11.5,
   });
 });
 
@@ -74,6 +78,7 @@ test.each([
   ["SKEIN_MAX_STEPS", "1.5"],
   ["SKEIN_RESUME_ATTEMPTS", "-1"],
   ["SKEIN_BUDGET_TOKENS", "20M"],
+  ["SKEIN_DAILY_USD", "0"],
 ])("%s=%s is refused by name", (name, value) => {
   expect(() => parseSettings({ [name]: value })).toThrow(new RegExp(`^${name}: must`));
 });

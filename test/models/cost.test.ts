@@ -7,6 +7,7 @@ import { nodeClock } from "@/lib/platform/node/clock";
 import { loadPriceList } from "@/lib/platform/node/price-list";
 import { UsageReports } from "@/lib/services/usage-reports";
 import { delegate, done, inTurn, problem, startSkein, type Skein } from "../engine/harness";
+import { addPerson } from "../engine/harness/team";
 
 const MEMBER: Person = {
   kind: "person",
@@ -172,4 +173,39 @@ test("the team's usage outlives a chat, tells nothing of it, and is only for adm
   expect(JSON.stringify(usage)).not.toMatch(new RegExp(`Secret|${skein.chat.id}`));
   const reports = new UsageReports(skein.store().database, nodeClock);
   await expect(reports.read(MEMBER, 7)).rejects.toMatchObject(problem(403, /admin/));
+});
+
+test("the costliest chats come first, and only their readers learn which they are", async () => {
+  const skein = await startSkein({
+    chat: { text: "Yes.", usage: MILLION },
+    A: { ...done("Found"), usage: MILLION },
+  });
+  await charge(skein, "openai/mock", 2);
+  const [admin, ada] = [await addPerson(skein, "Ben", "admin"), await addPerson(skein, "Ada")];
+  const own = await skein.newChat({ title: "Mine" }, admin);
+  const secret = await skein.newChat({ title: "Secret title" }, ada);
+  await own.send("Go");
+  await secret.start("A");
+  await Promise.all([own.rests(), secret.rests()]);
+  const usage = await skein.engine().usage.read(admin, 7);
+  expect(usage.chats).toMatchObject([
+    { chat: null, ownerName: "Ada", usage: { cost: 4 } },
+    { chat: { id: own.id, title: "Mine" }, ownerName: "Ben", usage: { cost: 2 } },
+  ]);
+  expect(JSON.stringify(usage)).not.toMatch(new RegExp(`Secret|${secret.id}`));
+});
+
+test("what the cache saved is net of the premium for writing to it", async () => {
+  const skein = await startSkein();
+  const price = { input: 4, output: 20, cachedInput: 0.4, cacheWrite: 5 };
+  await skein.models().setOverride(OPERATOR, { model: "openai/mock", price });
+  const savings = [];
+  for (const cache of [{ cache_write_tokens: 1e6 }, { cached_tokens: 1e6 }]) {
+    await skein.chat.send("Go");
+    await skein.model.answer("chat", { text: "Yes.", usage: { ...MILLION, cache } });
+    await skein.chat.rests();
+    savings.push((await skein.chat.state()).treeUsage.cacheSavings);
+  }
+  expect(savings).toEqual([-1, 2.6]);
+  expect((await report(skein)).total).toMatchObject({ cost: 5.4, cacheSavings: 2.6 });
 });

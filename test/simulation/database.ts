@@ -19,7 +19,7 @@ const never = () => new Promise<never>(() => {});
 export async function emptyDatabase() {
   const names = ["owner", "sessions", "catalog", "activations", "messages", "inbox", "profiles"];
   await client.batch(
-    [...names, "daily_usage", "workflows", "journal", "saved_workflows"].map(
+    [...names, "daily_usage", "workflows", "journal", "saved_workflows", "settings"].map(
       (name) => `delete from ${name}`,
     ),
   );

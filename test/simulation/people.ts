@@ -67,6 +67,7 @@ export class People {
       [6, ["visit", () => this.screens.openOn(random.pick([chat, anyone]))]],
       [4, ["answer", () => this.answerOne(engine, chat)]],
       [1, ["change of approvals", () => this.changeApprovals(engine, chat)]],
+      [1, ["change of cap", () => this.world.caps.tighten(engine)]],
       [1, ["shutdown", () => this.world.shutDown()]],
     ]);
     const done = action()

@@ -86,6 +86,16 @@ const BUGS = [
     plant: ['if (failure) throw this.outage(failure, "probe", tries + 1);', ""],
   },
   {
+    name: "a spending cap pauses nothing",
+    file: "lib/agent/cap-gate.ts",
+    plant: ["? pause : undefined", "? undefined : undefined"],
+  },
+  {
+    name: "a restart forgets the trees that a cap has paused",
+    file: "lib/host/engine.ts",
+    plant: ["capPauses.follow(tree);", ""],
+  },
+  {
     name: "a replayed workflow draws other random numbers",
     file: "lib/workflows/run-workflow.ts",
     plant: ["seed, startedAt", "seed: String(Math.random()), startedAt"],

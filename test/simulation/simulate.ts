@@ -81,6 +81,7 @@ async function comeToRest(world: World, people: People, chatIds: string[]) {
   // A stop, a pause or an ask waits for a person, as it should. Nothing else may.
   for (let resumes = 0, isPaused = true; isPaused && resumes < MAX_RESUMES; resumes++) {
     await time.run(CALM_MS);
+    if (await time.finish(world.caps.checkAndRaise(world.process.engine!))) continue;
     isPaused = false;
     const { slots } = world.process.engine!.inUse();
     if (slots > 0) world.violation(`${slots} slots are held while only people are awaited`);

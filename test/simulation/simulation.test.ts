@@ -18,6 +18,8 @@ const EVENTS = [
   "mended connection",
   "failed cleanup",
   "budget pause",
+  "cap pause",
+  "cap lifted at midnight",
   "spare call",
   "pause for money",
   "stop",

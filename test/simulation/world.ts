@@ -1,9 +1,11 @@
 import { setMaxListeners } from "node:events";
+import { startOfEpochDay } from "@/lib/db/schema/usage";
 import { DEFAULT_LIMITS } from "@/lib/domain/limits";
 import { openStore } from "@/lib/store/store";
 import type { Clock } from "@/lib/util/clock";
 import type { Interpreter } from "@/lib/workflows/interpreter";
 import { startWithServices, type TestEngine } from "../engine/harness/services";
+import { CapWatcher } from "./caps";
 import { faultyConnection, isInjected, readSessions } from "./database";
 import { EXTERNAL_NAMES, externalAgents } from "./external";
 import { launchTool, randomModel, SCORE_SCHEMA } from "./model";
@@ -48,6 +50,7 @@ function planFrom(random: Random) {
       budgetCalls: random.pick([6, 20, 5_000]),
       budgetTokens: random.pick([2_000, 20_000_000, 20_000_000]),
       budgetUsd: random.pick([1, 20, 20]),
+      dailyTokens: random.pick([1_500, 200_000_000, 200_000_000]),
     },
   };
 }
@@ -58,6 +61,7 @@ export class World {
   readonly plan: ReturnType<typeof planFrom>;
   readonly time = new Time();
   readonly outages = new ModelOutages(this);
+  readonly caps = new CapWatcher(this);
   readonly witness = new Witness(this);
   readonly forever = new AbortController().signal;
   readonly violations: string[] = [];
@@ -78,6 +82,8 @@ export class World {
   constructor(seed: number) {
     this.random = seeded(seed);
     this.plan = planFrom(this.random);
+    // The day turns during the faults, or in the calm after them.
+    this.time.now = startOfEpochDay(1) - this.random.pick([1_000, 60_000]);
     setMaxListeners(0, this.forever);
   }
 
@@ -104,6 +110,7 @@ export class World {
       store.writer.on("agent-changed", ({ agent }) => {
         this.meet(agent.id, agent.parent?.id);
         this.witness.changed(agent);
+        this.caps.changed(agent);
       });
       process.engine = await startWithServices({
         store,

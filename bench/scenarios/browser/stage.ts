@@ -15,6 +15,7 @@ const SETTINGS = {
   SKEIN_MAX_STEPS: 1_000_000,
   SKEIN_BUDGET_CALLS: 100_000_000,
   SKEIN_BUDGET_TOKENS: 100_000_000_000,
+  SKEIN_DAILY_TOKENS: 100_000_000_000,
 };
 
 /** The production server, a member of its team, and Chromium. */

@@ -1,5 +1,6 @@
 import { setAsks } from "@/lib/agent/asks";
 import { budgetPauseFor, pauseIfExhausted } from "@/lib/agent/budget";
+import type { CapGate } from "@/lib/agent/cap-gate";
 import { endWithoutResult } from "@/lib/agent/endings";
 import type { Operation, Step, StepWork } from "@/lib/agent/operation";
 import type { AskRequest } from "@/lib/domain/asks";
@@ -17,6 +18,7 @@ import { ExternalRun } from "./run";
 
 interface ExecutionDeps {
   externalAgents: readonly ExternalAgent[];
+  capGate: CapGate;
   writer: Writer;
   trees: TreeCache;
   runtimes: RuntimeRegistry;
@@ -43,7 +45,8 @@ export class ExternalExecution implements Operation {
     if (hasEnded(child) || (asks.length > 0 && asks.every(({ answer }) => !answer))) return "park";
     const { task } = child.activation.external;
     if (task !== null) {
-      return child.tree.root.session.budgetPause ? "park" : (step) => this.start(child, task, step);
+      if (child.tree.root.session.budgetPause) return "park";
+      return this.deps.capGate(child.tree) ?? ((step) => this.start(child, task, step));
     }
     if (asks.length > 0) return (step) => this.passOnAnswers(child, step);
     return ({ signal }) => this.sleep(child, signal);

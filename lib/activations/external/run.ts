@@ -103,8 +103,9 @@ export class ExternalRun implements SessionResource {
     if (ending.usage) {
       const { model, cost = null, ...tokens } = ending.usage;
       chargeUsage(tx, child, { ...tokens, cost, model: model ?? this.externalAgent.name });
-      tx.updateSession(child, { lastModel: model ?? null });
     }
+    if (child.tree.deleted) return;
+    if (ending.usage) tx.updateSession(child, { lastModel: ending.usage.model ?? null });
     if (settledAt !== null) return;
     // Cut short, it keeps what it had written, and the ending is that of whoever cut it.
     if (hasEnded(child) || this.closing.signal.aborted) {

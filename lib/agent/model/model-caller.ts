@@ -1,6 +1,6 @@
 import type { Outage } from "@/lib/db/schema/trees";
 import type { Activity } from "@/lib/domain/session";
-import type { CallUsage } from "@/lib/domain/usage";
+import { roundDollars, type CallUsage } from "@/lib/domain/usage";
 import { estimateTokens } from "@/lib/models/estimate";
 import {
   ModelError,
@@ -248,7 +248,12 @@ export class ModelCaller {
   }
 
   private priced(model: string, { usage }: ModelReply): CallUsage {
-    return { ...usage, model, cost: this.deps.models.costOf(model, usage) };
+    const { models } = this.deps;
+    const { inputTokens, outputTokens, webSearches } = usage;
+    const cost = models.costOf(model, usage);
+    const uncached = models.costOf(model, { inputTokens, outputTokens, webSearches });
+    const cacheSavings = roundDollars((uncached ?? 0) - (cost ?? 0));
+    return { ...usage, model, cost, ...(cacheSavings !== 0 && { cacheSavings }) };
   }
 }
 

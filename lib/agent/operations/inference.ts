@@ -37,6 +37,7 @@ export function inference(caller: ModelCaller): Operation {
         } else if (outcome.usage) {
           const charged = { ...outcome, usage: outcome.usage, chars, isMidBacklog };
           chargeUsage(tx, agent, charged.usage);
+          if (agent.tree.deleted) return;
           if (wasStopped) storeText(tx, agent, charged);
           else if (charged.kind === "replied") storeWhole(tx, agent, charged);
         }

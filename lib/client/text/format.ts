@@ -1,6 +1,7 @@
 import { totalTokens, type Usage } from "@/lib/domain/usage";
 
 const compact = new Intl.NumberFormat("en-US", { notation: "compact", maximumFractionDigits: 1 });
+const exact = new Intl.NumberFormat("en-US");
 const USD = { style: "currency", currency: "USD" } as const;
 const dollars = new Intl.NumberFormat("en-US", USD);
 const smallDollars = new Intl.NumberFormat("en-US", { ...USD, maximumSignificantDigits: 2 });
@@ -20,12 +21,17 @@ export function formatElapsed(ms: number): string {
   return ms < 60_000 ? `${(Math.floor(ms / 100) / 10).toFixed(1)}s` : formatDuration(ms);
 }
 
+/** Such as "1.2M", for where there is no room for `formatExactCount`. */
 export function formatCount(count: number): string {
   return compact.format(count);
 }
 
-export function formatTokens(usage: Usage): string {
-  return `${usage.estimatedCalls > 0 ? "~" : ""}${formatCount(totalTokens(usage))} tokens`;
+export function formatExactCount(count: number): string {
+  return exact.format(count);
+}
+
+export function formatTokens(usage: Usage, format = formatExactCount): string {
+  return `${usage.estimatedCalls > 0 ? "~" : ""}${format(totalTokens(usage))} tokens`;
 }
 
 /** A small amount keeps two significant digits, so that it does not show as zero. */

@@ -103,6 +103,13 @@ export interface HoldRecord extends Outage {
   since: number;
 }
 
+/** A tree's wait for a spending cap to lift. */
+export interface CapPause {
+  /** Whose chat it was at the time. Handing the chat over does not lift the pause. */
+  owner: { id: string; name: string };
+  pause: Required<Pause>;
+}
+
 export const sessions = sqliteTable(
   "sessions",
   {
@@ -170,6 +177,7 @@ export const sessions = sqliteTable(
     /** What the tree had spent when a person last renewed its budget. */
     budgetFrom: text("budget_from", AS_JSON).$type<Usage>(),
     budgetPause: text("budget_pause", AS_JSON).$type<Pause>(),
+    capPause: text("cap_pause", AS_JSON).$type<CapPause>(),
     outagePause: text("outage_pause", AS_JSON).$type<Pause>(),
     /** While it answers a message on a spent budget, the model calls that it has left. */
     spareCalls: integer("spare_calls"),
@@ -191,6 +199,9 @@ export const sessions = sqliteTable(
     index("sessions_unfinished")
       .on(table.rootId)
       .where(sql`phase <> 'idle'`),
+    index("sessions_capped")
+      .on(table.rootId)
+      .where(sql`cap_pause is not null`),
   ],
 );
 

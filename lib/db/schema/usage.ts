@@ -17,6 +17,7 @@ export const dailyUsage = sqliteTable(
     estimatedCalls: integer("estimated_calls").notNull(),
     unpricedCalls: integer("unpriced_calls").notNull(),
     knownCost: real("known_cost").notNull(),
+    cacheSavings: real("cache_savings").notNull().default(0),
   },
   (table) => [primaryKey({ columns: [table.day, table.personId, table.model] })],
 );
@@ -26,5 +27,11 @@ export type DailyUsageRow = typeof dailyUsage.$inferSelect;
 const DAY_MS = 86_400_000;
 
 export const toEpochDay = (time: number): number => Math.floor(time / DAY_MS);
+export const startOfEpochDay = (day: number): number => day * DAY_MS;
 export const formatEpochDay = (day: number): string =>
-  new Date(day * DAY_MS).toISOString().slice(0, 10);
+  new Date(startOfEpochDay(day)).toISOString().slice(0, 10);
+
+export function firstDayOfMonth(day: number, monthsLater = 0): number {
+  const date = new Date(startOfEpochDay(day));
+  return toEpochDay(Date.UTC(date.getUTCFullYear(), date.getUTCMonth() + monthsLater));
+}

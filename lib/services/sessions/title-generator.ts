@@ -1,3 +1,4 @@
+import type { Caps } from "@/lib/agent/caps";
 import type { ModelCaller } from "@/lib/agent/model/model-caller";
 import type { Step } from "@/lib/agent/operation";
 import { TOUR_MODEL } from "@/lib/domain/tour";
@@ -16,17 +17,19 @@ const TIMEOUT_MS = 60_000;
 
 /**
  * Titles a chat with one model call, in parallel with its first turn. If that fails, the start of
- * the first message stays as the title. If the model was down, it tries again at the first reply.
+ * the first message stays as the title. If the model was down or a cap was reached, it tries again
+ * at the next reply.
  */
 export class TitleGenerator {
   private readonly calls = new Map<Agent, { controller: AbortController; done: Promise<void> }>();
-  /** The first messages of chats whose call for a title was interrupted. */
+  /** The first messages of chats whose call for a title was interrupted or not made. */
   private readonly postponed = new WeakMap<Agent, string>();
 
   constructor(
     private readonly writer: Writer,
     private readonly trees: TreeCache,
     private readonly caller: ModelCaller,
+    private readonly caps: Caps,
     private readonly clock: Clock,
     private readonly log: Log,
   ) {
@@ -45,6 +48,7 @@ export class TitleGenerator {
     this.postponed.delete(chat);
     if (chat.session.isNamed || this.calls.has(chat)) return;
     if (this.caller.modelOf(chat) === TOUR_MODEL) return;
+    if (this.caps.reachedBy(chat.session.ownerId)) return void this.postponed.set(chat, text);
     const controller = new AbortController();
     const release = this.trees.hold(chat.tree);
     const cancelTimer = this.clock.after(TIMEOUT_MS, () => controller.abort());
