@@ -1,3 +1,4 @@
+import type { CacheHints } from "./cache/hints";
 import type { ModelEndpoint } from "./endpoint";
 import type { LoadedImages } from "./images";
 import type { ModelMessage, RequestProfile, ModelStreamListener } from "./model";
@@ -11,6 +12,7 @@ export interface ProtocolRequest {
   messages: readonly ModelMessage[];
   images: LoadedImages;
   quirks: ReadonlySet<Quirk>;
+  cache?: CacheHints;
   listener: ModelStreamListener;
   signal: AbortSignal;
 }

@@ -12,6 +12,10 @@ export interface ModelEndpoint {
   apiKey: string;
 }
 
+export function isOpenRouter({ name, url }: ModelEndpoint): boolean {
+  return name === "openrouter" || url.host === "openrouter.ai";
+}
+
 /** Keeps the base's query, which some gateways need. */
 export function withPath(base: URL, path: string): URL {
   const url = new URL(base);

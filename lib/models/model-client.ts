@@ -1,8 +1,11 @@
 import type { Protocol } from "@/lib/domain/models";
 import type { TokenCounts } from "@/lib/domain/usage";
 import type { ProtocolRequest } from "./attempt";
+import { cacheHintsFor } from "./cache/hints";
+import { PrefixTracker } from "./cache/prefix-tracker";
+import { cacheRulesFor, type CacheRules } from "./cache/rules";
 import { callChatCompletions } from "./chat-completions/call";
-import type { ModelEndpoint } from "./endpoint";
+import { modelIdOf, type ModelEndpoint } from "./endpoint";
 import { estimateTokens } from "./estimate";
 import type { ModelNetwork } from "./exchange";
 import { loadImages } from "./images";
@@ -12,16 +15,19 @@ import { hasImage, imagesIn, toWireOrder } from "./wire-history";
 
 const MAX_REMEMBERED_MODELS = 1_000;
 
-/** The options and content that one model has rejected since the server started, or its settings changed. */
-interface LearnedQuirks {
+/** What is known of one model since the server started, or its settings changed. */
+interface Learned {
   quirks: ReadonlySet<Quirk>;
   /** Images, and the steps of replies whose signed reasoning it will not take back. */
   omitted: WeakSet<object>;
+  hasAcceptedHints: boolean;
+  /** Absent if its rules are unknown, or it has refused what they call for. */
+  cache?: { rules: CacheRules; prefixes: PrefixTracker };
 }
 
 /** Calls a model in any protocol. If the endpoint rejects an option, it retries without it. */
 export class ModelClient {
-  private readonly learned = new Map<string, LearnedQuirks>();
+  private readonly learned = new Map<string, Learned>();
 
   constructor(private readonly network: ModelNetwork) {}
 
@@ -33,8 +39,31 @@ export class ModelClient {
     signal: AbortSignal,
     revision = request.profile.model,
   ): Promise<ModelReply> {
-    const known = this.learnedOf(endpoint, revision);
-    const history = toWireOrder(request.messages);
+    const { profile, cache } = request;
+    const known = this.learnedOf(endpoint, profile.model, revision);
+    const ordered = { ...request, messages: toWireOrder(request.messages) };
+    if (!cache || !known.cache) return this.negotiate(endpoint, ordered, known, listener, signal);
+
+    const write = await known.cache.prefixes.admit(profile, ordered.messages, cache, signal);
+    let hasBegun = false;
+    const forward: ModelStreamListener = (kind, text) => {
+      if (!hasBegun) write.begin();
+      hasBegun = true;
+      listener(kind, text);
+    };
+    return this.negotiate(endpoint, ordered, known, forward, signal).finally(() => write.end());
+  }
+
+  /** Sends a request whose messages are in order, until it is accepted or nothing is left to try. */
+  private async negotiate(
+    endpoint: ModelEndpoint,
+    request: ModelRequest,
+    known: Learned,
+    listener: ModelStreamListener,
+    signal: AbortSignal,
+  ): Promise<ModelReply> {
+    const { profile, messages: history } = request;
+    const hints = known.cache && cacheHintsFor(known.cache.rules, profile, history, request.cache);
     let quirks = known.quirks;
     const omitted = new Set<object>();
     const isKept = (extra: object): boolean => !omitted.has(extra) && !known.omitted.has(extra);
@@ -53,7 +82,7 @@ export class ModelClient {
         .flatMap(imagesIn)
         .filter(isKept);
       const images = await loadImages(imageParts, endpoint.protocol, request.readImage);
-      const { profile } = request;
+      const cache = quirks.has("no-cache-hints") ? undefined : hints;
       try {
         const reply = await this.send({
           endpoint,
@@ -61,17 +90,23 @@ export class ModelClient {
           messages,
           images,
           quirks,
+          cache,
           listener: forward,
           signal,
         });
         // Workarounds are remembered only once a request has succeeded with them.
         if (quirks.size > known.quirks.size) known.quirks = quirks;
         for (const extra of omitted) known.omitted.add(extra);
+        if (cache) known.hasAcceptedHints = true;
+        else if (hints) known.cache = undefined;
         return { ...reply, usage: usageOrEstimate(request, reply) };
       } catch (error) {
         if (!(error instanceof ModelError) || hasStreamed) throw error;
         const replays = messages.flatMap(({ step }) => (step?.replay ? [step] : []));
-        const extras = { images: [...images.keys()], replays };
+        // Anthropic's protocol has always had breakpoints.
+        const hasUntriedHints =
+          !!cache && !known.hasAcceptedHints && endpoint.protocol !== "anthropic";
+        const extras = { images: [...images.keys()], replays, hasUntriedHints };
         const workaround = chooseWorkaround(error, (quirk) => !quirks.has(quirk), extras);
         if (!workaround) throw error;
         if ("quirk" in workaround) quirks = new Set([...quirks, workaround.quirk]);
@@ -87,12 +122,15 @@ export class ModelClient {
     return callThroughSdk(this.network, protocol, attempt);
   }
 
-  private learnedOf({ protocol, url }: ModelEndpoint, revision: string): LearnedQuirks {
-    const key = `${protocol} ${url.href} ${revision}`;
+  private learnedOf(endpoint: ModelEndpoint, model: string, revision: string): Learned {
+    const key = `${endpoint.protocol} ${endpoint.url.href} ${revision}`;
     let learned = this.learned.get(key);
     if (learned) return learned;
     if (this.learned.size >= MAX_REMEMBERED_MODELS) this.learned.clear();
-    this.learned.set(key, (learned = { quirks: new Set(), omitted: new WeakSet() }));
+    const rules = cacheRulesFor(endpoint, modelIdOf(model));
+    const cache = rules && { rules, prefixes: new PrefixTracker(this.network.clock, rules) };
+    learned = { quirks: new Set(), omitted: new WeakSet(), hasAcceptedHints: false, cache };
+    this.learned.set(key, learned);
     return learned;
   }
 }

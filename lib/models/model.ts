@@ -28,6 +28,14 @@ export interface ModelMessage {
   step?: { replay?: Json } | null;
 }
 
+/** What a request has in common with others, for the provider's prompt cache. */
+export interface CacheUse {
+  /** Equal for a conversation's requests, its forks' and a few of its siblings'. Never sent as it is. */
+  group: string;
+  /** A child's task, which is one of the request's messages. All before it may be shared. */
+  task?: ModelMessage;
+}
+
 /**
  * The profile and each message are immutable, and are the same objects from one step to the next,
  * so a provider can remember how it encoded them.
@@ -35,6 +43,8 @@ export interface ModelMessage {
 export interface ModelRequest {
   profile: RequestProfile;
   messages: readonly ModelMessage[];
+  /** Absent if no later request will begin as this one does. */
+  cache?: CacheUse;
   /** The bytes of an image part. Without them, the model is told that it cannot see the image. */
   readImage?: (file: string) => Promise<Uint8Array>;
 }

@@ -17,6 +17,7 @@ const QUIRKS = {
   "no-effort":
     /effort|support.{0,20}(thinking|reasoning)|thinking.{0,40}(not supported|not available)/i,
   "no-web-search": /web[_ ]search|google_?search|search grounding/i,
+  "no-cache-hints": /cache_control|prompt_cache/i,
 };
 export type Quirk = keyof typeof QUIRKS;
 
@@ -25,11 +26,14 @@ const BAD_REPLAY =
 const BAD_IMAGE = /image|vision|multimodal/i;
 /** Text-only servers often refuse an image as a mere error of type, without naming it. */
 const BAD_SHAPE = new Set([400, 413, 415, 422]);
+const BAD_FIELD = new Set([400, 422]);
 
 /** The parts of one request that it could do without. */
 export interface OptionalParts {
   images: readonly object[];
   replays: readonly object[];
+  /** It has cache hints, which this model has never yet accepted. */
+  hasUntriedHints: boolean;
 }
 
 export type Workaround = { quirk: Quirk } | { omit: readonly object[] };
@@ -38,7 +42,7 @@ export type Workaround = { quirk: Quirk } | { omit: readonly object[] };
 export function chooseWorkaround(
   { refusal, retry, overflow }: ModelError,
   isUntried: (quirk: Quirk) => boolean,
-  { images, replays }: OptionalParts,
+  { images, replays, hasUntriedHints }: OptionalParts,
 ): Workaround | undefined {
   if (!refusal || retry?.isRateLimit) return undefined;
   const { status, words } = refusal;
@@ -50,5 +54,7 @@ export function chooseWorkaround(
   if (replays.length > 0 && BAD_REPLAY.test(words)) return { omit: replays };
   if (images.length > 0 && (BAD_SHAPE.has(status) || BAD_IMAGE.test(words)))
     return { omit: images };
+  // A gateway may pass on a refusal without its words.
+  if (hasUntriedHints && BAD_FIELD.has(status)) return { quirk: "no-cache-hints" };
   return undefined;
 }

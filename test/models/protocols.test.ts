@@ -422,8 +422,10 @@ describe("a Chat Completions endpoint", () => {
   test("at OpenRouter is asked to cache Claude's prompt", async () => {
     const { ask, server } = await setUp("chat-completions", () => FINE);
     await ask({ name: "openrouter" }, { model: "openrouter/anthropic/claude", effort: "low" });
+    const content = [{ cache_control: { type: "ephemeral" } }];
     expect(server.last().body).toMatchObject({
-      cache_control: { type: "ephemeral" },
+      messages: [{ content }, { content }],
+      prompt_cache_key: expect.any(String),
       reasoning: { effort: "low" },
     });
   });

@@ -58,6 +58,8 @@ export interface CallOptions {
   readImage?: ModelRequest["readImage"];
   messages?: ModelMessage[];
   profile?: RequestProfile;
+  /** Null for a prompt that is sent only once. */
+  cache?: ModelRequest["cache"] | null;
   apiKey?: string;
   signal?: AbortSignal;
   clock?: Clock;
@@ -67,12 +69,17 @@ export interface CallOptions {
 
 export function call(baseUrl: string, options: CallOptions = {}) {
   const { name = "test", protocol = "chat-completions", apiKey = KEY, clock = nodeClock } = options;
-  const { profile = PROFILE, messages = [user("Hello")], readImage } = options;
+  const {
+    profile = PROFILE,
+    messages = [user("Hello")],
+    readImage,
+    cache = { group: "group" },
+  } = options;
   const client =
     options.client ?? new ModelClient({ transport: options.transport ?? transport, clock });
   return client.call(
     { name, protocol, url: new URL(baseUrl), apiKey },
-    { profile, messages, readImage },
+    { profile, messages, readImage, cache: cache ?? undefined },
     options.listener ?? (() => {}),
     options.signal ?? new AbortController().signal,
   );

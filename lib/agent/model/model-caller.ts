@@ -23,6 +23,7 @@ import { contextWindowOf, type ContextWindow } from "../context/window";
 import { holdAgent } from "../holds";
 import type { Step } from "../operation";
 import { AttemptLog } from "./attempt-log";
+import { cacheUseOf } from "./cache-use";
 import { failureKindOf, type CallObserver, type ModelAttempt } from "./call-observer";
 import { hashProfile, type HashedProfile, type ProfileBuilder } from "./profile-builder";
 
@@ -93,7 +94,7 @@ export class ModelCaller {
     const messages = contextWindowOf(agent.history).tagged;
     const log = new AttemptLog(step, this.deps.clock.now(), hashed);
     const { startedAt } = log;
-    const request = { profile: hashed.profile, messages };
+    const request = { profile: hashed.profile, messages, cache: cacheUseOf(agent, messages) };
     await this.inFlight(agent, async () => {
       const outcome = await this.send(step, request, { activity: "Thinking", withText: true, log });
       await store(outcome.kind === "failed" ? outcome : { ...outcome, hashed, startedAt });

@@ -18,6 +18,10 @@ const FINISHES = new Map<string, ModelReply["finish"]>([
 
 const FAILED_FINISHES = new Set(["error", "abort", "insufficient_system_resource"]);
 
+/** OpenAI's names, then those of DeepSeek and of gateways. They are in the usage or its details. */
+const CACHE_READ_FIELDS = ["cached_tokens", "prompt_cache_hit_tokens", "cache_read_input_tokens"];
+const CACHE_WRITE_FIELDS = ["cache_write_tokens", "cache_creation_input_tokens"];
+
 /** Data from a reply that its endpoint may require in later requests. */
 export type CompletionReplay = {
   /** The field that its reasoning came in. */
@@ -166,15 +170,16 @@ function tokensIn(usage: JsonObject, before: TokenCounts): TokenCounts {
   const [input = {}] = objectsIn([usage.prompt_tokens_details ?? null]);
   const [output = {}] = objectsIn([usage.completion_tokens_details ?? null]);
   const inputTokens = toTokenCount(usage.prompt_tokens) || before.inputTokens;
+  const countOf = (fields: string[]): number | undefined =>
+    fields.map((field) => toTokenCount(input[field] || usage[field])).find(Boolean);
   // Google and xAI count reasoning in the total alone.
   const beyondInput = inputTokens && toTokenCount(usage.total_tokens) - inputTokens;
   return {
     inputTokens,
     outputTokens:
       Math.max(toTokenCount(usage.completion_tokens), beyondInput) || before.outputTokens,
-    cachedTokens:
-      toTokenCount(input.cached_tokens ?? usage.prompt_cache_hit_tokens) || before.cachedTokens,
-    cacheWriteTokens: toTokenCount(input.cache_write_tokens) || before.cacheWriteTokens,
+    cachedTokens: countOf(CACHE_READ_FIELDS) ?? before.cachedTokens,
+    cacheWriteTokens: countOf(CACHE_WRITE_FIELDS) ?? before.cacheWriteTokens,
     reasoningTokens: toTokenCount(output.reasoning_tokens) || before.reasoningTokens,
   };
 }

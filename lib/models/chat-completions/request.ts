@@ -1,8 +1,9 @@
 import { toolCallsOf, textOf, type ToolCallPart } from "@/lib/domain/message";
 import type { Json } from "@/lib/util/json";
 import type { ProtocolRequest } from "../attempt";
+import type { BreakpointField } from "../cache/rules";
 import { EncodingCache } from "../encoding-cache";
-import { modelIdOf } from "../endpoint";
+import { isOpenRouter, modelIdOf } from "../endpoint";
 import { toUserContent } from "../images";
 import type { ModelMessage } from "../model";
 import { unpackReplay } from "../reply-helpers";
@@ -11,6 +12,7 @@ import { sanitizeToolArguments, sanitizeToolName, toWellFormedJson } from "../wi
 import type { CompletionReplay } from "./reply";
 
 type Request = Omit<ProtocolRequest, "listener" | "signal">;
+type WireMessage = { content: string | object[] | null } & Record<string, unknown>;
 
 /** Stands between two turns of the user's, for chat templates that demand strict turns. */
 const FILLER = `,${toWellFormedJson({ role: "assistant", content: "…" })}`;
@@ -18,47 +20,62 @@ const FILLER = `,${toWellFormedJson({ role: "assistant", content: "…" })}`;
 /** What Google documents for a call that Gemini did not make. */
 const PLACEHOLDER_SIGNATURE = { google: { thought_signature: "skip_thought_signature_validator" } };
 
+const BREAKPOINTS: Record<BreakpointField, object> = {
+  cache_control: { cache_control: { type: "ephemeral" } },
+  prompt_cache_breakpoint: { prompt_cache_breakpoint: { mode: "explicit" } },
+};
+
 const encoded = new EncodingCache<string>();
 
 /** The body of a request. Only what is new since the last step is serialised. */
 export function encodeRequest(request: Request): string {
-  const { endpoint, profile, messages, quirks } = request;
-  const dialect = [endpoint.url.host, profile.model, ...quirks].join();
+  const { endpoint, profile, messages, quirks, cache = {} } = request;
+  const { field, at: marked } = cache.breakpoints ?? {};
+  const dialect = [endpoint.url.host, profile.model, field, ...quirks].join();
   const alternates = quirks.has("alternating-roles");
   let body = encoded.getOrConvert(profile, dialect, () => encodePrefix(request));
   let lastRole = "assistant";
-  for (const message of messages) {
+  for (const [at, message] of messages.entries()) {
     if (alternates && message.role === "user" && lastRole !== "assistant") body += FILLER;
     lastRole = message.role;
-    body += encoded.getOrConvert(
-      message,
-      dialect,
-      () => `,${toWellFormedJson(wireMessage(message, request))}`,
-    );
+    const encode = (breakpoint?: BreakpointField): string =>
+      `,${toWellFormedJson(withBreakpoint(wireMessage(message, request), breakpoint))}`;
+    body += marked?.includes(at) ? encode(field) : encoded.getOrConvert(message, dialect, encode);
   }
-  return `${body}]}`;
+  body += "]";
+  if (cache.key) body += `,"prompt_cache_key":${JSON.stringify(cache.key)}`;
+  if (cache.writesNothing) body += ',"prompt_cache_options":{"mode":"explicit"}';
+  return `${body}}`;
 }
 
 /** The request up to the end of its system message, with the list of messages left open. */
-function encodePrefix({ endpoint, profile, quirks }: Request): string {
+function encodePrefix({ endpoint, profile, quirks, cache }: Request): string {
   const modelId = modelIdOf(profile.model);
   const effort = quirks.has("no-effort") ? undefined : profile.effort;
-  const isOpenRouter = endpoint.name === "openrouter" || endpoint.url.host === "openrouter.ai";
   const offered = portableToolsOf(profile).map((tool) => ({ type: "function", function: tool }));
   return toWellFormedJson({
     model: modelId,
     stream: true,
     stream_options: quirks.has("no-usage-option") ? undefined : { include_usage: true },
     temperature: quirks.has("no-temperature") ? undefined : profile.temperature,
-    ...(effort && (isOpenRouter ? { reasoning: { effort } } : { reasoning_effort: effort })),
-    // Of the models there, Anthropic's cache a prompt only when asked to.
-    ...(isOpenRouter && modelId.includes("anthropic/") && { cache_control: { type: "ephemeral" } }),
+    ...(effort &&
+      (isOpenRouter(endpoint) ? { reasoning: { effort } } : { reasoning_effort: effort })),
     tools: offered.length > 0 ? offered : undefined,
-    messages: [{ role: "system", content: profile.system }],
+    messages: [
+      withBreakpoint({ role: "system", content: profile.system }, cache?.breakpoints?.field),
+    ],
   }).slice(0, -"]}".length);
 }
 
-function wireMessage(message: ModelMessage, request: Request): object {
+/** A breakpoint goes on a part of the content, and Anthropic refuses one on blank text. */
+function withBreakpoint(message: WireMessage, field: BreakpointField | undefined): WireMessage {
+  const { content } = message;
+  if (!field || !content || (typeof content === "string" && !content.trim())) return message;
+  const parts = typeof content === "string" ? [{ type: "text", text: content }] : content;
+  return { ...message, content: parts.with(-1, { ...parts.at(-1), ...BREAKPOINTS[field] }) };
+}
+
+function wireMessage(message: ModelMessage, request: Request): WireMessage {
   const { role, parts } = message;
   if (role === "assistant") return wireReply(message, request);
   if (role === "tool") {
@@ -78,7 +95,7 @@ function wireMessage(message: ModelMessage, request: Request): object {
   };
 }
 
-function wireReply(message: ModelMessage, request: Request): object {
+function wireReply(message: ModelMessage, request: Request): WireMessage {
   const text = textOf(message.parts);
   const calls = toolCallsOf(message.parts);
   const reasoning = wireReasoning(message, calls.length > 0, request);

@@ -14,8 +14,6 @@ const DELTA_FIELDS = new Map<unknown, string>([
   ["thinking_delta", "thinking"],
 ]);
 
-const CACHED = { anthropic: { cacheControl: { type: "ephemeral" } } };
-
 export const dialect: SdkDialect = {
   versionPath: "/v1",
   webSearch: {
@@ -25,9 +23,10 @@ export const dialect: SdkDialect = {
     args: { maxUses: MAX_SEARCHES_PER_CALL },
   },
   needsSourceList: true,
+  breakpoint: { anthropic: { cacheControl: { type: "ephemeral" } } },
   model: (access, modelId) => createAnthropic(access)(modelId),
   options: (prompt, settings) => ({
-    prompt: withBreakpoints(prompt),
+    prompt,
     providerOptions: { anthropic: thinkingFor(prompt, settings) },
   }),
   classifyEnd: ({ type }) => (type === "message_stop" ? "last" : undefined),
@@ -37,18 +36,6 @@ export const dialect: SdkDialect = {
     return field ? { block: JSON.stringify([field, index]), holder: delta, field } : undefined;
   },
 };
-
-/**
- * Caches the tools and system prompt, which siblings share, and the whole request. The end of the
- * last request is marked too, since a hit is looked for only twenty blocks back.
- */
-function withBreakpoints(prompt: LanguageModelV3Prompt): LanguageModelV3Prompt {
-  const lastReply = prompt.findLastIndex(({ role }) => role === "assistant");
-  const marked = [0, lastReply - 1, prompt.length - 1];
-  return prompt.map((message, at) =>
-    marked.includes(at) ? { ...message, providerOptions: CACHED } : message,
-  );
-}
 
 function thinkingFor(
   prompt: LanguageModelV3Prompt,

@@ -28,7 +28,7 @@ export async function callThroughSdk(
   attempt: ProtocolRequest,
 ): Promise<ModelReply> {
   const { dialect } = await DIALECTS[protocol]();
-  const { endpoint, profile, quirks, signal } = attempt;
+  const { endpoint, profile, quirks, cache, signal } = attempt;
   const modelId = modelIdOf(profile.model);
   const searches = profile.webSearch === true && !quirks.has("no-web-search");
   const tools = portableToolsOf(profile).filter(({ name }) => !searches || name !== "web_search");
@@ -53,7 +53,7 @@ export async function callThroughSdk(
   try {
     const access = { baseURL: baseOf(endpoint.url, dialect), apiKey: endpoint.apiKey, fetch: send };
     const { stream } = await dialect.model(access, modelId).doStream({
-      ...dialect.options(toSdkPrompt(attempt), { modelId, effort, quirks }),
+      ...dialect.options(toSdkPrompt(attempt, dialect), { modelId, effort, quirks, cache }),
       temperature: quirks.has("no-temperature") ? undefined : profile.temperature,
       tools: [...toSdkTools(tools, dialect), ...(searches ? [dialect.webSearch] : [])],
     });

@@ -3,9 +3,11 @@ import type {
   LanguageModelV3CallOptions,
   LanguageModelV3Prompt,
   LanguageModelV3ProviderTool,
+  SharedV3ProviderOptions,
 } from "@ai-sdk/provider";
 import type { Effort } from "@/lib/domain/session";
 import type { JsonObject } from "@/lib/util/json";
+import type { CacheHints } from "../cache/hints";
 import type { ToolDefinition } from "../model";
 import type { Quirk } from "../quirks";
 
@@ -19,6 +21,7 @@ export interface CallSettings {
   modelId: string;
   effort: Effort | undefined;
   quirks: ReadonlySet<Quirk>;
+  cache: CacheHints | undefined;
 }
 
 /** Locates a frame's text or reasoning delta, which is `holder[field]`. */
@@ -38,6 +41,10 @@ export interface SdkDialect {
   needsSourceList: boolean;
   /** Absent for a protocol that is lenient unless told otherwise. */
   strictTools?: false;
+  /** Marks a part as the end of a prefix to cache. */
+  breakpoint?: SharedV3ProviderOptions;
+  /** Its own breakpoint ends a message, so a user's messages are not joined where ours are set. */
+  keepsMessagesApart?: true;
   model(access: ProviderAccess, modelId: string): LanguageModelV3;
   options(prompt: LanguageModelV3Prompt, wishes: CallSettings): LanguageModelV3CallOptions;
   /** Whether a frame completes the reply, and if so, whether more may follow. */

@@ -11,6 +11,7 @@ import { toUserContent } from "../images";
 import type { ModelMessage } from "../model";
 import { unpackReplay } from "../reply-helpers";
 import { sanitizeToolArguments, sanitizeToolName } from "../wire-history";
+import type { SdkDialect } from "./dialect";
 import type { SdkReplyPart, SdkReplay } from "./reply";
 
 type Turn = Exclude<LanguageModelV3Message, { role: "system" }>;
@@ -18,19 +19,23 @@ type Turn = Exclude<LanguageModelV3Message, { role: "system" }>;
 const converted = new EncodingCache<Turn>();
 
 /** Messages in a row with one role become one turn, so that all of a reply's results are together. */
-export function toSdkPrompt(attempt: ProtocolRequest): LanguageModelV3Prompt {
-  const { profile, messages } = attempt;
+export function toSdkPrompt(attempt: ProtocolRequest, dialect: SdkDialect): LanguageModelV3Prompt {
+  const { profile, messages, cache } = attempt;
+  const providerOptions = cache?.breakpoints && dialect.breakpoint;
   const turns: Turn[] = [];
-  for (const message of messages) {
+  for (const [at, message] of messages.entries()) {
     const { role, content } = converted.getOrConvert(message, profile.model, () =>
       turnOf(message, attempt),
     );
-    const last = turns.at(-1);
-    if (last?.role === role) (last.content as unknown[]).push(...content);
     // A copy, since later messages may be added to it.
-    else if (content.length > 0) turns.push({ role, content: content.slice() } as Turn);
+    const parts: object[] = content.slice();
+    if (cache?.breakpoints?.at.includes(at)) parts.push({ ...parts.pop(), providerOptions });
+    const last = turns.at(-1);
+    const standsAlone = role === "user" && providerOptions && dialect.keepsMessagesApart;
+    if (last?.role === role && !standsAlone) (last.content as object[]).push(...parts);
+    else if (parts.length > 0) turns.push({ role, content: parts } as Turn);
   }
-  return [{ role: "system", content: profile.system }, ...turns];
+  return [{ role: "system", content: profile.system, providerOptions }, ...turns];
 }
 
 function turnOf(message: ModelMessage, { profile, images }: ProtocolRequest): Turn {

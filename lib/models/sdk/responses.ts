@@ -12,14 +12,18 @@ export const dialect: SdkDialect = {
   needsSourceList: false,
   // Strict tools have no optional arguments.
   strictTools: false,
+  breakpoint: { openai: { promptCacheBreakpoint: { mode: "explicit" } } },
+  keepsMessagesApart: true,
   model: (access, modelId) => createOpenAI(access).responses(modelId),
-  options(prompt, { effort, quirks }) {
+  options(prompt, { effort, quirks, cache }) {
     const openai = {
       // The conversation is ours to keep, so reasoning comes back encrypted and is sent again.
       store: false,
       reasoningEffort: effort,
       // Only verified organisations may ask for a summary.
       reasoningSummary: quirks.has("no-reasoning-summary") ? null : "auto",
+      promptCacheKey: cache?.key,
+      promptCacheOptions: cache?.writesNothing && { mode: "explicit" },
     } satisfies OpenAIResponsesProviderOptions;
     return { prompt, providerOptions: { openai } };
   },

@@ -33,6 +33,8 @@ interface Options {
   /** Dependencies that need the store, made anew at each start. */
   deps?: (store: Store) => Partial<TestDeps> | Promise<Partial<TestDeps>>;
   clock?: Clock;
+  /** Times the calls to models. */
+  modelClock?: Clock;
   /** Fills the database at this address before it is migrated. */
   seed?: (url: string) => Promise<void>;
   /** Connects further models. */
@@ -94,7 +96,7 @@ export async function startSkein(scripts: Scripts = {}, options: Options = {}) {
       environment: { ...model.connect(), ...options.environment },
       transport,
       loadPriceList,
-      clock: nodeClock,
+      clock: options.modelClock ?? nodeClock,
     });
     const engine = await startWithServices({
       store,

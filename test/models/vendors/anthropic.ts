@@ -1,4 +1,12 @@
-import { checkName, checkSchema, demand, halves, signatureOf, type Vendor } from "./vendor";
+import {
+  checkName,
+  checkSchema,
+  demand,
+  halves,
+  signatureOf,
+  USUAL_INPUT,
+  type Vendor,
+} from "./vendor";
 
 const ofType = (message: any, type: string): any[] =>
   message?.content.filter((block: any) => block.type === type) ?? [];
@@ -58,7 +66,7 @@ export const anthropic: Vendor = {
     }
   },
 
-  frames({ reasoning, text, calls = [], found, finish }) {
+  frames({ reasoning, text, calls = [], found, finish, input = USUAL_INPUT }) {
     const blocks: [start: object, deltas: object[]][] = [];
     const json = (args: object) =>
       halves(JSON.stringify(args)).map((partial_json) => ({
@@ -97,7 +105,12 @@ export const anthropic: Vendor = {
     }
     const stop_reason =
       finish === "length" ? "max_tokens" : (finish ?? (calls[0] ? "tool_use" : "end_turn"));
-    const usage = { input_tokens: 600, cache_read_input_tokens: 400, output_tokens: 1 };
+    const usage = {
+      input_tokens: input.total - input.read - input.written,
+      cache_read_input_tokens: input.read,
+      cache_creation_input_tokens: input.written,
+      output_tokens: 1,
+    };
     return [
       { type: "message_start", message: { id: "msg", role: "assistant", usage } },
       ...blocks.flatMap(([content_block, deltas], index) => [

@@ -1,5 +1,13 @@
 import { checkRequest } from "@/e2e/support/model-request";
-import { checkName, checkSchema, demand, halves, signatureOf, type Vendor } from "./vendor";
+import {
+  checkName,
+  checkSchema,
+  demand,
+  halves,
+  signatureOf,
+  USUAL_INPUT,
+  type Vendor,
+} from "./vendor";
 
 /** In OpenRouter's dialect, which signs reasoning. */
 export const chatCompletions: Vendor = {
@@ -12,7 +20,8 @@ export const chatCompletions: Vendor = {
     demand(url === "/v1/chat/completions", "wrong path");
     const messages = body.messages.map((message: any) => {
       if (!Array.isArray(message.content)) return message;
-      demand(message.role === "user", "only a user's message may have parts");
+      const isText = message.content.every(({ type }: any) => type === "text");
+      demand(isText || message.role === "user", "only a user's message may have images");
       return { ...message, content: "" };
     });
     checkRequest({ ...body, messages });
@@ -25,7 +34,7 @@ export const chatCompletions: Vendor = {
     }
   },
 
-  frames({ reasoning, text, calls = [], finish }) {
+  frames({ reasoning, text, calls = [], finish, input = USUAL_INPUT }) {
     const detail = (fields: object) => ({
       reasoning_details: [{ type: "reasoning.text", index: 0, ...fields }],
     });
@@ -50,8 +59,8 @@ export const chatCompletions: Vendor = {
       ),
     ];
     const usage = {
-      prompt_tokens: 1_000,
-      prompt_tokens_details: { cached_tokens: 400 },
+      prompt_tokens: input.total,
+      prompt_tokens_details: { cached_tokens: input.read, cache_write_tokens: input.written },
       completion_tokens: 100,
       completion_tokens_details: { reasoning_tokens: 30 },
     };

@@ -1,4 +1,12 @@
-import { checkName, checkSchema, demand, halves, signatureOf, type Vendor } from "./vendor";
+import {
+  checkName,
+  checkSchema,
+  demand,
+  halves,
+  signatureOf,
+  USUAL_INPUT,
+  type Vendor,
+} from "./vendor";
 
 const having = (content: any, field: string): any[] =>
   content?.parts.filter((part: any) => part[field]) ?? [];
@@ -49,7 +57,7 @@ export const google: Vendor = {
     demand(body.contents.at(-1).role === "user", "the request must end with a user's turn");
   },
 
-  frames({ reasoning, text, calls = [], found, finish }) {
+  frames({ reasoning, text, calls = [], found, finish, input = USUAL_INPUT }) {
     const parts: any[] = [
       ...(text ? halves(text).map((half) => ({ text: half })) : []),
       ...calls.map(([name, args]) => ({ functionCall: { name, args } })),
@@ -73,8 +81,8 @@ export const google: Vendor = {
       ],
     };
     const usageMetadata = {
-      promptTokenCount: 1_000,
-      cachedContentTokenCount: 400,
+      promptTokenCount: input.total,
+      cachedContentTokenCount: input.read,
       candidatesTokenCount: 70,
       thoughtsTokenCount: 30,
     };

@@ -1,4 +1,12 @@
-import { checkName, checkSchema, demand, halves, signatureOf, type Vendor } from "./vendor";
+import {
+  checkName,
+  checkSchema,
+  demand,
+  halves,
+  signatureOf,
+  USUAL_INPUT,
+  type Vendor,
+} from "./vendor";
 
 export const responses: Vendor = {
   modelId: "gpt-5",
@@ -54,7 +62,7 @@ export const responses: Vendor = {
     demand(open.size === 0, "No tool output found for function call");
   },
 
-  frames({ reasoning, text, calls = [], found, finish }) {
+  frames({ reasoning, text, calls = [], found, finish, input = USUAL_INPUT }) {
     const items: [start: any, events: object[], end: object][] = [];
     if (reasoning) {
       const part = { summary_index: 0 };
@@ -103,8 +111,8 @@ export const responses: Vendor = {
       items.push([call, deltas, { arguments: json, status: "completed" }]);
     }
     const usage = {
-      input_tokens: 1_000,
-      input_tokens_details: { cached_tokens: 400 },
+      input_tokens: input.total,
+      input_tokens_details: { cached_tokens: input.read, cache_write_tokens: input.written },
       output_tokens: 100,
       output_tokens_details: { reasoning_tokens: 30 },
     };

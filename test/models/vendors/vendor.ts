@@ -1,5 +1,14 @@
 import type { IncomingHttpHeaders } from "node:http";
 
+/** A request's tokens, and how many of them were read from a cache and written to it. */
+export interface InputCounts {
+  total: number;
+  read: number;
+  written: number;
+}
+
+export const USUAL_INPUT: InputCounts = { total: 1_000, read: 400, written: 0 };
+
 /** A reply, in no protocol's terms. A vendor signs whatever reasoning it sends. */
 export interface Speech {
   reasoning?: string;
@@ -8,6 +17,7 @@ export interface Speech {
   /** The address that the vendor's own search found. */
   found?: string;
   finish?: "length" | "refusal";
+  input?: InputCounts;
 }
 
 export interface Received {
@@ -17,7 +27,7 @@ export interface Received {
   body: any;
 }
 
-/** One maker's protocol, as strict as its own service. Every reply counts the same tokens. */
+/** One maker's protocol, as strict as its own service. */
 export interface Vendor {
   modelId: string;
   /** Throws what the service would refuse. */

@@ -1,0 +1,22 @@
+import type { MessageRow } from "@/lib/db/schema/trees";
+import type { CacheUse, ModelMessage } from "@/lib/models/model";
+import { isChild, type Agent } from "@/lib/store/tree";
+
+/** OpenAI serves about 15 calls a minute under one cache key, and a child makes about three. */
+const CHILDREN_PER_GROUP = 5;
+
+export function cacheUseOf(
+  agent: Agent,
+  messages: readonly (ModelMessage & Pick<MessageRow, "notes">)[],
+): CacheUse {
+  const task = isChild(agent) ? messages.findLast(({ notes }) => notes.task) : undefined;
+  return { group: groupOf(agent), task };
+}
+
+/** A person's chats are one group, so that a branch reads its original's prefix as a fork does. */
+function groupOf(agent: Agent): string {
+  if (!isChild(agent)) return agent.session.ownerId;
+  if (agent.session.inheritedSeq > 0) return groupOf(agent.parent);
+  const { rootId, position } = agent.entry;
+  return `${rootId} ${Math.ceil(position / CHILDREN_PER_GROUP)}`;
+}
