@@ -19,6 +19,7 @@ import { shapes } from "./scenarios/shapes";
 import { soak } from "./scenarios/soak/scenario";
 import { storage } from "./scenarios/storage/scenario";
 import { sweep } from "./scenarios/sweep/scenario";
+import { tokens } from "./scenarios/tokens";
 import { viewers } from "./scenarios/viewers";
 import { printResults } from "./support/results";
 import type { Options, Scenario } from "./support/scenario";
@@ -26,6 +27,7 @@ import type { Options, Scenario } from "./support/scenario";
 const SCENARIOS: Record<string, Scenario> = {
   "fan-out": fanOut,
   peers,
+  tokens,
   protocols,
   latency,
   viewers,

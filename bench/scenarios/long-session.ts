@@ -45,8 +45,8 @@ async function measure(protocol: Protocol, lateStep: number): Promise<Steps> {
   let stepsLeft = 0;
   let requestChars = 0;
   const mock = await serveWires({
-    replyTo(_, chars) {
-      requestChars = chars;
+    replyTo(_, body) {
+      requestChars = body.length;
       // The same call over and over would be stopped as a loop.
       return {
         chunks: ["Looking."],

@@ -1,13 +1,8 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
-import { build } from "esbuild";
-import { ROOT } from "@/e2e/support/process";
 import type { Figure } from "../support/results";
 import { scaled, type Scenario } from "../support/scenario";
-import { floor, program, skein, type Contender } from "../workload/contenders";
+import { floor, skein } from "../workload/contenders";
+import { peer } from "../workload/peer";
 import { printStandings, race, type Standing } from "../workload/race";
-
-const PACKAGES = join(ROOT, "bench", "node_modules");
 
 /** For each number of children, the most that Skein may use of what `deepagents` does. */
 const TARGETS = [
@@ -21,9 +16,6 @@ export const peers: Scenario = {
   isOptional: true,
 
   async run({ scale, runs }) {
-    if (!existsSync(join(PACKAGES, "deepagents"))) {
-      throw new Error("The peers are not installed. Run `npm ci` in bench/, on Node 22 or later.");
-    }
     const deepagents = await peer("`deepagents`", "deepagents");
     const mastra = await peer("Mastra", "mastra");
     const standings: Standing[] = [];
@@ -49,17 +41,3 @@ export const peers: Scenario = {
     return figures;
   },
 };
-
-/** Built among the peers' packages, since a program finds its imports from where it is. */
-async function peer(name: string, source: string): Promise<Contender> {
-  const outfile = join(PACKAGES, ".cache", `${source}.mjs`);
-  await build({
-    entryPoints: [join(ROOT, "bench", "peers", `${source}.ts`)],
-    outfile,
-    bundle: true,
-    platform: "node",
-    format: "esm",
-    packages: "external",
-  });
-  return program(name, outfile);
-}

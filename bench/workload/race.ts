@@ -38,7 +38,12 @@ export async function race<Contenders extends Contender[]>(
   return rounds.map(mediansOf) as { [At in keyof Contenders]: Standing };
 }
 
-async function runOnce(contender: Contender, heat: Heat, baseUrl: string): Promise<Standing> {
+/** Throws unless the model at `baseUrl` has seen all the work done. */
+export async function runOnce(
+  contender: Contender,
+  heat: Omit<Heat, "runs">,
+  baseUrl: string,
+): Promise<Standing> {
   const { name } = contender;
   const { children, protocol = "chat-completions" } = heat;
   const databaseFile = join(tempFolder(), "skein.db");

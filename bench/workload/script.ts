@@ -21,6 +21,8 @@ export interface Heard {
 export interface Reply {
   chunks: string[];
   calls: [name: string, args: object][];
+  /** How long the model takes to begin. */
+  delayMs?: number;
 }
 
 /** What the model has served, by which a run is checked. */
@@ -40,15 +42,20 @@ const DELEGATIONS: Record<string, (task: string, child: number) => object> = {
 
 const delegates = (tool: string): boolean => tool in DELEGATIONS;
 
+/** The number of the child that makes a request, or undefined for the parent. */
+export function childOf({ called, text }: Heard): number | undefined {
+  const child = called.some(delegates) ? null : /CHILD (\d+)/.exec(text);
+  return child ? Number(child[1]) : undefined;
+}
+
 export function replyTo(heard: Heard, tally: Tally): Reply {
-  const hasDelegated = heard.called.some(delegates);
-  const child = hasDelegated ? null : /CHILD (\d+)/.exec(heard.text);
-  if (child) return childReply(Number(child[1]), heard, tally);
+  const child = childOf(heard);
+  if (child !== undefined) return childReply(child, heard, tally);
 
   const children = Number(/FANOUT (\d+)/.exec(heard.text)?.[1]);
   const tool = heard.offered.find(delegates);
   if (!children || !tool) throw new Error("The request is neither a parent's nor a child's.");
-  if (!hasDelegated) {
+  if (!heard.called.some(delegates)) {
     const delegation = (_: unknown, number: number): [string, object] => [
       tool,
       DELEGATIONS[tool]!(`Do the job of CHILD ${number}.`, number),
@@ -63,7 +70,8 @@ export function replyTo(heard: Heard, tally: Tally): Reply {
 function childReply(child: number, { called, offered }: Heard, { calls }: Tally): Reply {
   calls[child] = (calls[child] ?? 0) + 1;
   if (called.length < CALLS_PER_CHILD - 1) {
-    return { chunks: chunksEndingIn("One moment."), calls: [["list_agents", {}]] };
+    const cheapTool = offered.includes("list_agents") ? "list_agents" : "list_files";
+    return { chunks: chunksEndingIn("One moment."), calls: [[cheapTool, {}]] };
   }
   const summary = `RESULT ${child}`;
   return {

@@ -15,7 +15,7 @@ import { responses } from "./wires/responses";
 const WIRES: Wire<unknown>[] = [chatCompletions, anthropic, responses, google];
 
 interface MockModel {
-  replyTo(heard: Heard, requestChars: number): Reply;
+  replyTo(heard: Heard, body: string): Reply;
   chunkGapMs: number;
   /** What a `GET` answers with. */
   tally?: object;
@@ -40,11 +40,12 @@ async function answer(
   if (request.method === "GET") return void response.end(JSON.stringify(model.tally));
   const wire = WIRES.find(({ path }) => path.test(request.url!))!;
   const body = await readText(request);
-  const reply = model.replyTo(wire.read(JSON.parse(body)), body.length);
+  const reply = model.replyTo(wire.read(JSON.parse(body)), body);
   const frames = wire.write(reply, randomUUID());
   const send = (frame: object | string): boolean =>
     response.write(`data: ${typeof frame === "string" ? frame : JSON.stringify(frame)}\n\n`);
 
+  if (reply.delayMs) await sleep(reply.delayMs);
   response.writeHead(200, { "content-type": "text/event-stream" });
   frames.opening.forEach(send);
   for (const text of reply.chunks) {

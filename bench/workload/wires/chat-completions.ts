@@ -31,7 +31,13 @@ export const chatCompletions: Wire<{
       closing: [
         ...calls.map(([name, args], index) => {
           const call = { name, arguments: JSON.stringify(args) };
-          const named = { index, id: `${id}-${index}`, type: "function", function: call };
+          // A contender may send ids back, so a long one would count against its tokens.
+          const named = {
+            index,
+            id: `call_${id.slice(-9)}_${index}`,
+            type: "function",
+            function: call,
+          };
           return frame({ tool_calls: [named] });
         }),
         frame({}, calls.length > 0 ? "tool_calls" : "stop"),
