@@ -2,7 +2,7 @@ import { describe, expect, test, vi } from "vitest";
 import type { Protocol } from "@/lib/domain/models";
 import { OPERATOR } from "@/lib/domain/principal";
 import { nodeClock } from "@/lib/platform/node/clock";
-import { brief, labels, startSkein } from "../engine/harness";
+import { brief, labels, startSkein, tool } from "../engine/harness";
 import { startVendor, type Speech } from "./vendors";
 import { claude, earlierGpt, gemini, laterGpt, promptCache } from "./vendors/caches";
 import type { InputCounts } from "./vendors/vendor";
@@ -16,6 +16,8 @@ const patient = {
 };
 const PRICE = { input: 4, output: 0, cachedInput: 1, cacheWrite: 5 };
 const LONG = "All of this matters. ".repeat(1_000);
+/** Stands for the tools that these agents lack, and makes a child's prompt about as long as it is. */
+const LOOK = { ...tool("look", async () => "Seen."), description: "Looks. ".repeat(600) };
 /** An automatic cache counts in steps of this many tokens. */
 const STEP = 128;
 
@@ -39,7 +41,7 @@ async function setUp(
   [connection, protocol, model, rules]: (typeof PROVIDERS)[number],
   replies: Speech[],
 ) {
-  const skein = await startSkein({}, { modelClock: patient });
+  const skein = await startSkein({}, { modelClock: patient, tools: [LOOK] });
   const read = promptCache(protocol, rules);
   const calls: (InputCounts & { isChild: boolean; key?: string })[] = [];
   const { baseUrl, faults } = await startVendor(protocol, async ({ body, raw }) => {
@@ -85,7 +87,7 @@ describe.each(PROVIDERS)("at %s on %s, %s", (...provider) => {
   });
 
   test("each call of a chat reads all of the one before, and is priced for that", async () => {
-    const wide: Speech = { calls: labels(25).map((path) => ["list_files", { path }]) };
+    const wide: Speech = { calls: labels(25).map((path) => ["look", { path }]) };
     const { skein, turn, calls } = await setUp(provider, [
       wide,
       delegations(labels(25), { wake: "all" }),
