@@ -16,7 +16,7 @@ const FEW_COUNTS = 3;
 
 /**
  * How the descendants are doing, while any is unfinished. It stays after a large run with
- * failures, whose receipts have pushed its cards out of sight.
+ * failures, whose cards may have scrolled out of sight.
  */
 export function ChildrenBar(): ReactNode {
   const { canWrite } = useShell();

@@ -28,8 +28,7 @@ interface Props {
 
 /** One receipt for all the notices of a group, which opens to show each. */
 export function GroupReceipt({ tally, notices }: Props): ReactNode {
-  const key = useLive(({ session }) => `${session.id}/${tally.id}`);
-  const { size, failed, cancelled } = tally;
+  const { id, size, failed, cancelled } = tally;
   const ended = endedIn(tally);
   const isWaiting = notices.some(({ progress }) => progress === "waiting");
   const inInbox = notices.filter(({ message }) => message.pending).length;
@@ -41,25 +40,33 @@ export function GroupReceipt({ tally, notices }: Props): ReactNode {
         {pluralize(size, "child", "children")}
       </span>{" "}
       {failed + cancelled > 0 ? "ended" : "finished"}
-      {failed > 0 && <span className="whitespace-nowrap text-bad"> · {failed} failed</span>}
+      {failed > 0 && (
+        <>
+          {" "}
+          · <span className="whitespace-nowrap text-bad">{failed} failed</span>
+        </>
+      )}
       {cancelled > 0 && <span className="whitespace-nowrap"> · {cancelled} cancelled</span>}
       {isWaiting && inInbox === 0 && " · waiting for the agent"}
       {!isWaiting && <> · {DELIVERED}</>}
       {shortened > 0 && <span className="text-warn">, {shortened} shortened to fit</span>}
     </span>
   );
+  const whenRead = inInbox > 0 && <WhenRead tally={tally} count={inInbox} />;
   return (
     <div data-testid="group-receipt" className="@container">
       <Disclosure
         icon={isWaiting ? <Clock /> : <CheckCheck />}
         summary={summary}
-        startsOpen={openReceipts.has(key)}
-        onToggle={(isOpen) => openReceipts[isOpen ? "add" : "delete"](key)}
+        whileClosed={<div className="ps-6.25">{whenRead}</div>}
+        startsOpen={openReceipts.has(id)}
+        onToggle={(isOpen) => openReceipts[isOpen ? "add" : "delete"](id)}
       >
-        <div>
-          {notices.map(({ key: id, message, progress }, at) => (
+        <div className="-mt-1">
+          {whenRead}
+          {notices.map(({ key, message, progress }, at) => (
             <Member
-              key={id}
+              key={key}
               notice={message}
               progress={progress}
               windowed={notices.length > MAX_DRAWN_RECEIPTS}
@@ -68,7 +75,6 @@ export function GroupReceipt({ tally, notices }: Props): ReactNode {
           ))}
         </div>
       </Disclosure>
-      {inInbox > 0 && <WhenRead tally={tally} count={inInbox} />}
     </div>
   );
 }
@@ -98,7 +104,7 @@ function WhenRead({ tally, count }: { tally: GroupTally; count: number }): React
   const isDeferred = whenOver !== undefined && endedIn(tally) < tally.size;
   const when = obstacle ?? (isDeferred ? whenOver : "at its next step");
   return (
-    <div className="ps-6">
+    <>
       <div className="flex min-h-7 items-center justify-between gap-3">
         <p className="text-xs text-muted tabular-nums">
           The agent will read {pluralize(count, count < endedIn(tally) ? "new result" : "result")}{" "}
@@ -111,6 +117,6 @@ function WhenRead({ tally, count }: { tally: GroupTally; count: number }): React
         )}
       </div>
       <ErrorMessage error={error} />
-    </div>
+    </>
   );
 }

@@ -8,6 +8,7 @@ import { statusAfter, type WakeMode } from "@/lib/domain/session";
 import { isHalted } from "@/lib/store/status";
 import type { Transaction } from "@/lib/store/transaction";
 import { isSettled, type Agent, type ChildAgent, type Tree } from "@/lib/store/tree";
+import { sha256Hex } from "@/lib/util/digest";
 
 /**
  * For a child that the parent starts now. A turn is known by the row at which the one before it
@@ -29,7 +30,9 @@ export function tallyOfGroup({ tree, activation }: ChildAgent): GroupTally | und
   const { group } = activation;
   const members = tree.groupOf(activation);
   if (!group || (group.wake !== "all" && members.size <= MAX_NARROW_GROUP)) return undefined;
-  const tally = { id: group.id, size: members.size, completed: 0, failed: 0, cancelled: 0 };
+  // A branch inherits notices, whose groups must not be taken for its own.
+  const id = sha256Hex(`${activation.parentId}/${group.id}`, 12);
+  const tally = { id, size: members.size, completed: 0, failed: 0, cancelled: 0 };
   for (const member of members.values()) {
     if (isSettled(member)) tally[statusAfter(member.stopReason)]++;
   }

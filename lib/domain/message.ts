@@ -99,7 +99,6 @@ export type Cut = "stopped" | "max-tokens" | "refusal" | "empty";
 
 /** How a group of children stood when one of them ended, that one included. */
 export interface GroupTally {
-  /** It is unique among the groups of one parent. */
   id: string;
   size: number;
   completed: number;

@@ -113,12 +113,16 @@ describe.each(["background", "foreground"] as const)("in the %s", (delegation) =
 
   test("a member that waits for a person leaves the chat waiting, until time runs out", async () => {
     const { clock, skip } = skippingClock();
-    const { chat, model, finish, hasReplied, noticesRead } = await fanOut(delegateAll(labels(5)), {
-      ...options,
-      clock,
-    });
+    const { chat, model, crash, finish, hasReplied, noticesRead } = await fanOut(
+      delegateAll(labels(5)),
+      {
+        ...options,
+        clock,
+      },
+    );
     await model.answer("C4", call("ask_user", { question: "Which?" }));
     await finish("C0", "C1", "C2", "C3");
+    await crash();
     await chat.reaches({ status: "waiting", busy: false, deferral: expect.any(Object) });
     skip(5);
     await hasReplied(3);
@@ -270,6 +274,27 @@ test("a stopped chat promises no time, and reads everything when it is resumed",
   await chat.resume();
   await hasReplied(3);
   expect(noticesRead()).toEqual([0, 0, 2]);
+});
+
+test("time that runs out in a chat whose budget is spent buys no call", async () => {
+  const { clock, skip } = skippingClock();
+  const skein = await startSkein(
+    { chat: inTurn(delegateAll(labels(5)), "Waiting.") },
+    { clock, limits: { budgetCalls: 7 } },
+  );
+  const { chat, model } = skein;
+  const { finish, hasReplied, noticesRead } = steer(skein, chat);
+  await chat.send("Go");
+  await hasReplied(2);
+  await finish("C0");
+  await model.answer("C1", call("list_agents"));
+  await chat.reaches({ status: "paused", deferral: expect.any(Object) });
+  skip(5);
+  await chat.reaches({ status: "paused", deferral: undefined });
+  expect(noticesRead()).toEqual([0, 0]);
+  await chat.resume();
+  await hasReplied(3);
+  expect(noticesRead()).toEqual([0, 0, 1]);
 });
 
 test("deleting a chat clears its timer", async () => {

@@ -27,7 +27,7 @@ export const SPAN_CLASSES: Record<SpanKind, string> = {
   summary: `${BAR} border-4 border-double border-accent bg-canvas`,
   queued: `${DOTS} text-muted/70`,
   person: `${BAR} ${STRIPES} text-warn`,
-  deferred: `${UPRIGHTS} text-accent`,
+  deferred: "h-1.5 rounded-full border border-accent bg-canvas",
   paused: `${DASHES} text-warn`,
   outage: `${BAR} ${STRIPES} text-bad inset-ring inset-ring-bad`,
   held: `${UPRIGHTS} text-bad`,
