@@ -8,6 +8,7 @@ import {
   done,
   eventually,
   expectEdgeLimits,
+  gate,
   labels,
   startSkein,
   tool,
@@ -220,6 +221,28 @@ describe("a backlog that exceeds the context", () => {
     expect(read().size).toBe(12);
     expect(answered.some(({ toolAnswers }) => toolAnswers.length > 0)).toBe(true);
   });
+});
+
+test("talk that follows a tool's long answer goes with it, and calls for no second reply", async () => {
+  const loading = gate();
+  const page = tool("page", () => loading.pass().then(() => "A line. ".repeat(1_500)));
+  const { script, answered } = reader(
+    () => Infinity,
+    ({ called }) => (called.length === 0 ? call("page") : "Done."),
+  );
+  const skein = await startSkein(
+    { chat: script },
+    { tools: [page], chat: { answers: "mentioned" } },
+  );
+  await setContext(skein, 4_000);
+  await skein.chat.send("@agent Read the page.");
+  await loading.reached;
+  await skein.chat.send("Lunch?");
+  loading.open();
+  await skein.chat.rests();
+  expect(answered).toHaveLength(2);
+  expect(answered[1]!.raw).toContain("Lunch?");
+  expect(answered[1]!.raw).not.toContain("Still to come");
 });
 
 test("only a result that cannot fit alone is shortened, and its receipt says so", async () => {

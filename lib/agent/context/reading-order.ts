@@ -18,7 +18,7 @@ export function bySeq(a: MessageRow, b: MessageRow): number {
 interface Unanswered {
   /** Where it begins in `kept`. */
   at: number;
-  /** Each is a reply with the answers to its calls, which cannot be parted or put off. */
+  /** Each is a reply with the answers to its calls, or talk that followed them. None can be put off. */
   steps: MessageRow[][];
   /** Whether it is in the request or waits. */
   input: MessageRow[];
@@ -70,7 +70,9 @@ export class ReadingOrder {
       if (row.role === "assistant") steps.push([row]);
       if (row.role === "tool") steps.at(-1)?.push(row);
     }
-    return { at, steps, input: [...this.kept.slice(at).filter(isInput), ...this.waiting] };
+    const talk = this.kept.slice(at, unsentAt).filter(isInput);
+    const input = [...this.kept.slice(unsentAt).filter(isInput), ...this.waiting];
+    return { at, steps: [...steps, ...talk.map((row) => [row])], input };
   }
 
   /** Where the input that no reply has followed begins. Talk before it calls for no answer. */
