@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { createClient } from "@libsql/client";
 import { expect, test } from "@playwright/test";
+import { PROBE_SYSTEM } from "@/lib/models/probe";
 import { startModel } from "../support/model";
 import { addPerson } from "../support/people";
 import { endProcesses, skein, startProcess } from "../support/process";
@@ -97,7 +98,8 @@ test("traces put a child's span under its parent's, and neither they nor the log
     "gen_ai.usage.output_tokens": 10,
   });
   expect(leading.links).toMatchObject([{ spanId: working.spanId }]);
-  expect(spans.filter(({ name }) => name === "chat mock")).toHaveLength(model.requests.length);
+  const agentsCalls = model.requests.filter(({ system }) => system !== PROBE_SYSTEM);
+  expect(spans.filter(({ name }) => name === "chat mock")).toHaveLength(agentsCalls.length);
 
   const lines = stderr.trim().split("\n");
   const logged = lines.map((line) => JSON.parse(line));
