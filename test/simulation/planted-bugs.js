@@ -10,7 +10,7 @@ const BUGS = [
   {
     name: "a notice does not wake an idle parent",
     file: "lib/activations/settlement.ts",
-    plant: ["if (!activation.quiet) wake(tx, parent);", ""],
+    plant: ["if (!activation.quiet) wakeChat(tx, parent);", ""],
   },
   {
     name: "caller delivery also sends a notice",
