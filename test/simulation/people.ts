@@ -96,7 +96,7 @@ export class People {
     return this.waking(() => engine.sessions.resume(OPERATOR, id));
   }
 
-  private send(engine: TestEngine, sessionId: string) {
+  send(engine: TestEngine, sessionId: string) {
     const sent = { sessionId, id: this.world.newText(), acknowledged: false };
     this.sent.push(sent);
     return this.deliver(engine, sent);

@@ -1,5 +1,6 @@
 // Shows that the simulation can fail: plants one bug at a time in the engine, as its source is
 // loaded, and expects the simulation to catch each. No file is changed.
+// An argument picks the bugs whose names contain it.
 import { Writable } from "node:stream";
 import { startVitest } from "vitest/node";
 
@@ -114,7 +115,7 @@ async function violationWith({ file, plant: [right, wrong] }) {
 }
 
 let missed = 0;
-for (const bug of BUGS) {
+for (const bug of BUGS.filter(({ name }) => name.includes(process.argv[2] ?? ""))) {
   const violation = await violationWith(bug);
   console.log(violation ? `caught: ${bug.name}\n        ${violation}` : `MISSED: ${bug.name}`);
   if (!violation) missed++;

@@ -76,10 +76,11 @@ async function actUnderFaults(world: World, people: People, count: number) {
 }
 
 async function comeToRest(world: World, people: People, chatIds: string[]) {
-  const { time } = world;
+  const { random, time } = world;
   const sessions = () => world.process.engine!.sessions;
   // A stop, a pause or an ask waits for a person, as it should. Nothing else may.
   for (let resumes = 0, isPaused = true; isPaused && resumes < MAX_RESUMES; resumes++) {
+    for (const id of chatIds) await time.finish(people.screens.openOn(id));
     await time.run(CALM_MS);
     isPaused = false;
     const { slots } = world.process.engine!.inUse();
@@ -95,7 +96,10 @@ async function comeToRest(world: World, people: People, chatIds: string[]) {
         world.violation(`Chat ${id} is ${status} with talk left in its inbox`);
       }
       if (status === "waiting") await time.finish(people.answerOne(world.process.engine!, id));
-      if (status === "paused")
+      // A person who finds a chat's budget spent may well write before choosing Continue.
+      const writesFirst = pause?.reason === "budget" && random.chance(0.4);
+      if (writesFirst) await time.finish(people.send(world.process.engine!, id));
+      else if (status === "paused")
         await time.finish(people.waking(() => sessions().resume(OPERATOR, id)));
       isPaused ||= status !== "idle";
     }
