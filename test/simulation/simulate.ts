@@ -80,7 +80,8 @@ async function comeToRest(world: World, people: People, chatIds: string[]) {
   const sessions = () => world.process.engine!.sessions;
   // A stop, a pause or an ask waits for a person, as it should. Nothing else may.
   for (let resumes = 0, isPaused = true; isPaused && resumes < MAX_RESUMES; resumes++) {
-    for (const id of chatIds) await time.finish(people.screens.openOn(id));
+    if (world.process.engine)
+      for (const id of chatIds) await time.finish(people.screens.openOn(id));
     await time.run(CALM_MS);
     isPaused = false;
     const { slots } = world.process.engine!.inUse();
