@@ -20,7 +20,7 @@ export interface Receipt {
   /** When the first stored step whose request held the notice began, and that step's place. */
   readAt: number | null;
   readSeq: number | null;
-  /** The notice could not fit in the parent's context, so the model was sent only part of it. */
+  /** The notice could not fit in the parent's context, so that step held only part of it. */
   shortened: boolean;
 }
 

@@ -1,8 +1,8 @@
 import { and, eq, isNotNull, lte, or, sql } from "drizzle-orm";
 import { runQuery, type Database } from "@/lib/db/connection";
 import { messages } from "@/lib/db/schema/trees";
-import { covers, standingCuts } from "@/lib/domain/cuts";
-import type { Compaction } from "@/lib/domain/message";
+import { covers } from "@/lib/domain/cuts";
+import type { Compaction, Truncation } from "@/lib/domain/message";
 import type { Receipt } from "@/lib/domain/receipts";
 import { createReadTracker, NOTICE_OF, NOTICES_IN_PASS } from "./notice-reads";
 import { type Agent, type ChildAgent, isSettled } from "./tree";
@@ -98,19 +98,19 @@ async function readNoticeProgress(
 /** Of the notices in one conversation. */
 function progressIn(rows: Outline[]): [activationId: string, NoticeProgress][] {
   const readBy = createReadTracker();
-  const replies = new Map<string, Outline>();
+  const replies = new Map<string, Outline & { cuts: Truncation[] }>();
+  let cuts: Truncation[] = [];
   for (const row of rows) {
+    cuts = row.compaction?.cuts ?? cuts;
     const isReply = row.noticeOf === null && row.compaction === null;
-    for (const activationId of readBy({ ...row, isReply })) replies.set(activationId, row);
+    for (const activationId of readBy({ ...row, isReply }))
+      replies.set(activationId, { ...row, cuts });
   }
-  const cuts = standingCuts(
-    rows.flatMap(({ seq, compaction }) => (compaction ? { seq, compaction } : [])),
-  );
   return rows.flatMap(({ noticeOf, seq, at }) => {
     if (noticeOf === null) return [];
     const reply = replies.get(noticeOf);
     const read = { readAt: reply?.at ?? null, readSeq: reply?.seq ?? null };
-    const shortened = cuts.some((cut) => covers(cut, seq));
+    const shortened = reply?.cuts.some((cut) => covers(cut, seq)) ?? false;
     return [[noticeOf, { deliveredAt: at, noticeSeq: seq, ...read, shortened }]];
   });
 }

@@ -270,6 +270,19 @@ test("only a result that cannot fit alone is shortened, and its receipt says so"
   ]);
 });
 
+test("a receipt still says shortened when a larger context is set but no model has answered", async () => {
+  let reply: Reply = "Noted.";
+  const skein = await startSkein({ chat: () => reply, Huge: done("Background. ".repeat(3_000)) });
+  await setContext(skein, 8_000);
+  await skein.chat.start("Huge");
+  await eventually(() => markedRead(skein)).toEqual(new Set(["Huge"]));
+  reply = BROKEN;
+  await setContext(skein, 200_000);
+  await skein.chat.send("Again.");
+  await skein.chat.reaches({ pause: { reason: "error" } });
+  expect(await receiptsOf(skein)).toMatchObject([{ shortened: true }]);
+});
+
 test("a result is sent before it is summarised, though the context was full when it arrived", async () => {
   const skein: Skein = await startSkein({
     chat: limitedTo(12_000, ({ called, raw }) =>

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { agentsWithHolds } from "@/lib/agent/holds";
 import type { MessageRow, SessionRow } from "@/lib/db/schema/trees";
 import { textOf } from "@/lib/domain/message";
@@ -119,7 +120,7 @@ export class Witness {
   /** What the chat's own agent has spent on answering people since its budget ran out. */
   private spareUsageOf(session: SessionRow) {
     const before = this.chats.get(session.id);
-    const isSameBudget = before?.session.budgetFrom?.calls === session.budgetFrom?.calls;
+    const isSameBudget = isDeepStrictEqual(before?.session.budgetFrom, session.budgetFrom);
     const spare = { ...(before && isSameBudget ? before.spare : NO_USAGE) };
     if (before?.isOnSpare && isSameBudget) {
       for (const key in spare) spare[key] += session.usage[key] - before.session.usage[key];
