@@ -30,6 +30,8 @@ tr -d '\015' < f
 head -n 1 f
 head -c 5 f | cat
 cat f; echo é
+cat -v f
+sed $'s/\xef\xbb\xbf//' f; printf %s $'\xfc\303\274'
 x=$(cat f); echo "$x"
 while IFS= read -r line; do echo "$line"; done < f
 while IFS=, read -ra cells; do echo "$cells"; done < f
@@ -97,7 +99,7 @@ test("a file of 120,000 lines is counted, cut and searched whole", async () => {
 test.each([
   ["echo a | sed ':x;bx'", /sed: .*maximum iterations/],
   ["awk 'function f(n) { return n > 5000 ? 0 : f(n + 1) } BEGIN { print f(0) }'", /awk: .*depth/],
-  ["jq . latin.json", /jq: its input is not UTF-8/],
+  ["jq . latin.json", /jq: input that is not UTF-8/],
   ["tail -c +2 latin.json", /tail: .*not supported/],
 ])("%s ends its pipeline with the cause, and nothing more is written", async (command, cause) => {
   const { sh, put, onDisk } = await startWorkspace();

@@ -4,6 +4,7 @@ import type { CommandName, ExecResult, ResolvedCommandContext } from "just-bash"
 import { required } from "@/lib/util/assert";
 import { bytesOf, fromByteString, isBytes, textOf } from "./content";
 import { ConvertingFs } from "./converting-fs";
+import { Unsupported } from "./corrections/options";
 import { withoutStandIns, withStandIns } from "./stand-ins";
 
 /** These would change what is not UTF-8, and skip a byte-order mark only if they see it. */
@@ -16,7 +17,6 @@ const BYTE_READERS = [
   "split",
   "od",
   "strings",
-  "file",
   "base64",
   "md5sum",
   "sha1sum",
@@ -27,7 +27,8 @@ const BYTE_READERS = [
   "tar",
 ];
 
-export function needsTrueBytes(name: string): boolean {
+export function needsTrueBytes(name: string, args: string[]): boolean {
+  if (name === "cat") return args.some((arg) => /^-[a-z]*[vAet]|^--show-(all|non)/.test(arg));
   return PARSERS.includes(name) || BYTE_READERS.includes(name);
 }
 
@@ -36,12 +37,16 @@ export async function runOnTrueBytes(
   name: CommandName,
   args: string[],
   context: ResolvedCommandContext,
-  halt: (cause: string) => void,
 ): Promise<ExecResult> {
+  let isUnreadable = false;
   function read(given: Uint8Array): Uint8Array {
     const bytes = withoutStandIns(given);
-    if (PARSERS.includes(name) && !isUtf8(bytes)) halt(`${name}: its input is not UTF-8`);
+    isUnreadable ||= PARSERS.includes(name) && !isUtf8(bytes);
     return bytes;
+  }
+  function checkInput(): void {
+    if (isUnreadable)
+      throw new Unsupported("input that is not UTF-8", "Convert it with sed first.");
   }
   // The result of `exec` has been decoded as text, so the command's own is taken.
   let own: ExecResult | undefined;
@@ -52,7 +57,10 @@ export async function runOnTrueBytes(
   const shell = new Bash({
     fs: new ConvertingFs(context.fs, {
       read,
-      write: (...given) => withStandIns(bytesOf(...given)),
+      write(...given) {
+        checkInput();
+        return withStandIns(bytesOf(...given));
+      },
     }),
     cwd: context.cwd,
     env: context.exportedEnv,
@@ -62,6 +70,7 @@ export async function runOnTrueBytes(
   });
   const stdin = textOf(read(fromByteString(context.stdin)), "latin1");
   const outer = await shell.exec(name, { stdin, stdinKind: "bytes", env: { PATH: "/usr/bin" } });
+  checkInput();
   const result = own ?? outer;
   const { stdout, stderr, exitCode } = result;
   const output = withStandIns(bytesOf(stdout, isBytes(result) ? "latin1" : "utf8"));

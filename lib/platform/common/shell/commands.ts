@@ -1,13 +1,14 @@
 import { defineCommand, getCommandNames } from "just-bash";
-import type { Command, CommandName, ExecResult } from "just-bash";
+import type { Command, CommandName, ExecResult, ResolvedCommandContext } from "just-bash";
 import { required } from "@/lib/util/assert";
-import { refusalOf, withBytesSpeltOut } from "./arguments";
 import { needsTrueBytes, runOnTrueBytes } from "./byte-commands";
 import { bytesOf, isBytes, textOf } from "./content";
+import { correctArguments } from "./corrections/arguments";
+import { Unsupported } from "./corrections/options";
+import { REPLACEMENTS } from "./corrections/replacements";
 
 /** What just-bash exits with at a limit, and bash for a command that it cannot run. */
 export const CANNOT_RUN = 126;
-const YES_BYTES = 8_000_000;
 const LARGE_OUTPUT_CHARS = 100_000;
 
 // SQLite would run in a thread of its own, whose memory nothing caps.
@@ -21,15 +22,9 @@ export function guardedCommands(halt: AbortController): Command[] {
   const halted: ExecResult = { stdout: "", stderr: "", exitCode: CANNOT_RUN };
   return commandNames.map((name) =>
     defineCommand(name, async (args, context) => {
-      const refusal = refusalOf(name, args);
-      if (refusal) halt.abort(refusal);
       if (halt.signal.aborted) return halted;
-      if (name === "yes") return withFlatOutput(yes(args));
-      const original = required(context.origCommand, "the command is one of just-bash's own");
-      const running = needsTrueBytes(name)
-        ? runOnTrueBytes(name, args, context, (cause) => halt.abort(cause))
-        : original(withBytesSpeltOut(name, args));
-      const result = await running.catch((error: unknown) => {
+      const result = await runCorrected(name, args, context).catch((error: unknown) => {
+        if (error instanceof Unsupported) halt.abort(`${name}: ${error.message}`);
         if (error instanceof RangeError) halt.abort(`${name}: too much data (${error.message})`);
         throw error;
       });
@@ -37,6 +32,18 @@ export function guardedCommands(halt: AbortController): Command[] {
       return halt.signal.aborted ? halted : withFlatOutput(result);
     }),
   );
+}
+
+async function runCorrected(
+  name: CommandName,
+  given: string[],
+  context: ResolvedCommandContext,
+): Promise<ExecResult> {
+  const replacement = REPLACEMENTS[name];
+  if (replacement) return replacement(given, context);
+  const args = await correctArguments(name, given, context);
+  if (needsTrueBytes(name, args)) return runOnTrueBytes(name, args, context);
+  return required(context.origCommand, "the command is one of just-bash's own")(args);
 }
 
 /** A command reports a limit only through its exit code and its words. */
@@ -49,10 +56,4 @@ function hasMetLimit({ exitCode, stderr }: ExecResult): boolean {
 function withFlatOutput(result: ExecResult): ExecResult {
   if (isBytes(result) || result.stdout.length < LARGE_OUTPUT_CHARS) return result;
   return { ...result, stdout: textOf(bytesOf(result.stdout), "latin1"), stdoutKind: "bytes" };
-}
-
-/** A pipeline's stages run one after another, and just-bash's own would first fill the memory. */
-function yes(args: string[]): ExecResult {
-  const line = `${args.join(" ") || "y"}\n`;
-  return { stdout: line.repeat(Math.ceil(YES_BYTES / line.length)), stderr: "", exitCode: 0 };
 }

@@ -10,7 +10,7 @@ import type { ShellFiles } from "@/lib/tools/shell/shell-files";
 import { CANNOT_RUN, commandNames, guardedCommands } from "./commands";
 import { bytesOf, decodeIfBytes, textOf } from "./content";
 import { ConvertingFs } from "./converting-fs";
-import { decodeWhatIsRead } from "./read-text";
+import { correctSyntax, withQuotedBytes } from "./corrections/syntax";
 import { asReadableText, withoutStandIns, withStandIns } from "./stand-ins";
 import { WorkspaceFs } from "./workspace-fs";
 
@@ -71,10 +71,11 @@ export async function interpretShell(
       maxWorkUnits: 10 * steps,
     },
   });
-  decodeWhatIsRead(bash);
+  const source = withQuotedBytes(textOf(withStandIns(bytesOf(script))), bash);
+  correctSyntax(bash, halt);
   const ended = AbortSignal.any([halt.signal, signal ?? []].flat());
   const result = await bash
-    .exec(textOf(withStandIns(bytesOf(script))), { rawScript: true, signal: ended })
+    .exec(source, { rawScript: true, signal: ended })
     .catch((error: unknown) => {
       if (!halt.signal.aborted) throw error;
     });
