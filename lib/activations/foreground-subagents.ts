@@ -4,7 +4,8 @@ import type { SubagentOperation } from "./subagent-operation";
 
 /**
  * Foreground children hold their parent's turn open, and are suspended whenever it yields. After a
- * restart they are rebuilt from their last stored step: the crash counts against the parent's turn.
+ * restart they are rebuilt from their last stored step: the crash counts against the chat's turn,
+ * if they keep that open.
  */
 export const foregroundSubagents: Operation & SubagentOperation = {
   plan: (agent) => (hasUnsettledChild(agent, isForeground) ? "park" : undefined),

@@ -2,7 +2,13 @@ import type { Interruption } from "@/lib/agent/operation";
 import type { Execution } from "@/lib/domain/session";
 import type { CommitEvent } from "@/lib/store/commit-events";
 import { firstInSequence } from "@/lib/store/sequences";
-import { hasEnded, inQueueOrder, isForeground, isHalted } from "@/lib/store/status";
+import {
+  hasEnded,
+  inQueueOrder,
+  isForeground,
+  isHalted,
+  keepsChatTurnOpen,
+} from "@/lib/store/status";
 import { isChild, type Agent, type ChildAgent, type Tree } from "@/lib/store/tree";
 import { errorLogFields } from "@/lib/util/error-log-fields";
 import { Driver, type DriverDeps } from "./driver";
@@ -131,9 +137,13 @@ export class Supervisor implements ChildControl {
   }
 
   private async interrupt(trees: Tree[], cause: "crash" | "shutdown"): Promise<void> {
+    const { background, foreground } = this.deps.subagents;
+    // Every crash must count against something, or a child that causes one would run for ever.
+    const operationFor = (child: ChildAgent): SubagentOperation =>
+      keepsChatTurnOpen(child) ? foreground : background;
     await this.deps.writer.commit((tx) => {
       for (const tree of trees.filter(({ deleted }) => !deleted)) {
-        recordInterruption(tx, tree, cause, (child) => this.operationFor(child));
+        recordInterruption(tx, tree, cause, operationFor);
       }
     });
   }

@@ -30,6 +30,11 @@ export function isForeground({ session, activation }: ChildAgent): boolean {
   return session.execution === "foreground" && ownedBy === "parent" && delivery === "parent";
 }
 
+/** It is in the foreground, and so is each child above it. */
+export function keepsChatTurnOpen(child: ChildAgent): boolean {
+  return isForeground(child) && (!isChild(child.parent) || keepsChatTurnOpen(child.parent));
+}
+
 export function openAsksOf({ session }: Agent): AskRecord[] {
   return session.asks.filter(({ answer }) => !answer);
 }

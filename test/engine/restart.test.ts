@@ -88,6 +88,21 @@ test("only a running background child spends an attempt: not a queued, waiting o
   expect(await waiting.children()).toMatchObject([{ stopReason: "interrupted" }]);
 });
 
+test("a foreground child beneath a background one spends an attempt, since no turn pays for it", async () => {
+  const { chat, model, crash } = await startSkein(
+    { Lead: inTurn(delegate("Part"), "") },
+    { chat: { delegation: "foreground" }, limits: { resumeAttempts: 0 } },
+  );
+  const lead = await chat.start("Lead", { execution: "background" });
+  await lead.reaches({ activity: expect.stringMatching(/its children/) });
+  await model.next("Part");
+  expect(await chat.state()).toMatchObject({ status: "idle" });
+  await crash();
+  expect(await lead.children()).toMatchObject([
+    { execution: "foreground", stopReason: "interrupted", attempts: [CRASH] },
+  ]);
+});
+
 test("after a restart the queue keeps its order, and runs no timer", async () => {
   const { chat, model, crash } = await startSkein({}, { limits: { maxRunning: 1 } });
   for (const label of ["A", "B", "C"]) await chat.start(label);
