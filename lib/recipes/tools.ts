@@ -5,11 +5,21 @@ export const WORKSPACE_TOOLS = [...READING_TOOLS, "write_file", "edit_file", "sh
 export const WEB_TOOLS = ["web_fetch", "web_search"];
 export const DELEGATING_TOOLS = ["delegate", "workflow"];
 
-/** What an agent has only if its recipe's list names it. All else is part of being an agent. */
-const OPT_IN_TOOLS = [...WORKSPACE_TOOLS, ...WEB_TOOLS, "mcp__*"];
+/** These are part of being an agent, so a recipe need not ask for them. */
+const CORE_TOOLS = [
+  ...DELEGATING_TOOLS,
+  "list_agents",
+  "agent_result",
+  "send_message",
+  "cancel_agent",
+  "ask_user",
+  "read_output",
+  "final_output",
+];
 
+/** Whether a recipe with a list of tools gets this one only by naming it. */
 export function isOptIn(tool: string): boolean {
-  return matchesAny(tool, OPT_IN_TOOLS);
+  return !CORE_TOOLS.includes(tool);
 }
 
 function matchesAny(tool: string, patterns: string[]): boolean {

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { ToolAnswer } from "@/lib/agent/conversation";
 import type { ToolRequirements, Tool, ToolContext } from "@/lib/agent/tool-calls/tool";
+import { FileProblem } from "@/lib/domain/files";
 import { parseArguments } from "@/lib/domain/requests";
 import type { Agent } from "@/lib/store/tree";
 import type { Json, JsonObject } from "@/lib/util/json";
@@ -25,7 +26,14 @@ export function defineTool<Args extends z.ZodObject>(definition: Definition<Args
     ...declared,
     parameters: () => parameters,
     needs: (given, agent) => needs(parse(given), agent),
-    run: async (given, context) => run(parse(given), context),
+    async run(given, context) {
+      try {
+        return await run(parse(given), context);
+      } catch (error) {
+        // The workspace names files from its top, but an agent's paths start from its working directory.
+        throw error instanceof FileProblem ? error.seenFrom(context.agent.session.cwd) : error;
+      }
+    },
   };
 }
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import type { ExternalAgent } from "@/lib/activations/external/agent";
-import { call, delegate, done } from "../engine/harness";
+import { call, delegate, done, tool } from "../engine/harness";
 import { startLibrary } from "./support";
 
 const LIMITED = ["read_file", "delegate", "workflow", "send_message"];
@@ -44,6 +44,22 @@ test.each([
   const { answerTo, limited } = await start();
   expect(await answerTo("A", reply)).toMatch(REFUSED);
   expect(await limited.children()).toEqual([]);
+});
+
+test("a recipe's list withholds a tool that no extension gives", async () => {
+  const { start: run, model } = await startLibrary({}, { tools: [tool("novel", async () => "")] });
+  await run({ prompt: "Go.", extensions: [] });
+  expect((await model.next("chat")).tools).toEqual([
+    "delegate",
+    "list_agents",
+    "agent_result",
+    "send_message",
+    "cancel_agent",
+    "workflow",
+    "ask_user",
+    "read_output",
+    "final_output",
+  ]);
 });
 
 test("an agent can run a recipe with fewer tools than it asks for", async () => {

@@ -163,18 +163,7 @@ export function fileTools(workspaces: Workspaces, clock: Clock): Tool[] {
     },
   });
 
-  return [listFiles, searchFiles, readFile, writeFile, editFile].map(withUsablePathsInErrors);
-}
-
-/** The workspace names files from its top, but an agent's paths start from its working directory. */
-function withUsablePathsInErrors(tool: Tool): Tool {
-  return {
-    ...tool,
-    run: (args, context) =>
-      tool.run(args, context).catch((error: unknown) => {
-        throw error instanceof FileProblem ? error.seenFrom(context.agent.session.cwd) : error;
-      }),
-  };
+  return [listFiles, searchFiles, readFile, writeFile, editFile];
 }
 
 /** The conversation gets a copy, so that a later change to the file alters no past request. */
