@@ -138,8 +138,12 @@ export class ResourceStore<Row extends ResourceRow> {
   private checkVersion(stored: Row | undefined, expected: number | undefined): void {
     const currentVersion = stored?.version ?? NO_VERSION;
     if (expected === undefined || expected === currentVersion) return;
-    const what = `${stored ? "changed" : "deleted"} this ${this.kind.noun}`;
-    throw new Problem(409, `Someone else has ${what} in the meantime.`, { currentVersion });
+    const { noun } = this.kind;
+    const detail =
+      expected === NO_VERSION
+        ? `This ${noun} already exists, and saving would replace it.`
+        : `Someone else has ${stored ? "changed" : "deleted"} this ${noun} in the meantime.`;
+    throw new Problem(409, detail, { currentVersion });
   }
 
   private async checkLimit(row: Row): Promise<void> {

@@ -83,6 +83,15 @@ describe("a resource store", () => {
     expect(await store.update(OPERATOR, "a", { name: "third" })).toMatchObject({ name: "third" });
   });
 
+  test("says that a name is in use when it is given to something new", async () => {
+    const { store } = await setUp();
+    const { version } = await store.create(OPERATOR, row("a"));
+    await expect(store.create(OPERATOR, row("a"))).rejects.toMatchObject({
+      message: "This workflow already exists, and saving would replace it.",
+      currentVersion: version,
+    });
+  });
+
   test("does not take an old version for a row that was deleted, or made again", async () => {
     const { world, store } = await setUp();
     world.now = 1_000;
