@@ -5,7 +5,7 @@ import { barredIdentities, identities, users } from "@/lib/db/schema/accounts";
 import { withLabels } from "@/lib/domain/mentions";
 import type { Person, Principal, TeamRole } from "@/lib/domain/principal";
 import type { OwnAccount, Teammate } from "@/lib/domain/team";
-import { BY_JOINING } from "@/lib/store/people";
+import { JOINING_ORDER } from "@/lib/store/people";
 import { required } from "@/lib/util/assert";
 import { Problem } from "@/lib/util/problem";
 import { personOf, type Identity, type AccountStore, type User } from "./account-store";
@@ -129,7 +129,7 @@ export class People {
     const rows = await this.accountStore.database
       .select()
       .from(users)
-      .orderBy(...BY_JOINING);
+      .orderBy(...JOINING_ORDER);
     return withLabels(rows).map(({ id, name, label, role, email, createdAt }) => ({
       id,
       name,

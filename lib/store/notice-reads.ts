@@ -2,7 +2,9 @@ import { sql } from "drizzle-orm";
 import { messages } from "@/lib/db/schema/trees";
 
 /** The activation whose notice a row is. */
-export const NOTICE_OF = sql<string | null>`${messages.notes} ->> '$.delivered.activationId'`;
+export const NOTICE_ACTIVATION_ID = sql<
+  string | null
+>`${messages.notes} ->> '$.delivered.activationId'`;
 
 /** If a row begins a pass, the activations whose notices the pass holds, as JSON. */
 export const NOTICES_IN_PASS = sql`case when ${messages.notes} -> '$.pass' is not null then (

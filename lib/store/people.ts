@@ -3,7 +3,7 @@ import { runQuery, type Database } from "@/lib/db/connection";
 import { users } from "@/lib/db/schema/accounts";
 import type { Person } from "@/lib/domain/principal";
 
-export const BY_JOINING = [users.createdAt, users.id];
+export const JOINING_ORDER = [users.createdAt, users.id];
 
 /** Everyone in the team, as the policy sees them, in the order in which they joined. */
 export async function readTeam(db: Database, only?: SQL): Promise<Person[]> {
@@ -13,7 +13,7 @@ export async function readTeam(db: Database, only?: SQL): Promise<Person[]> {
       .select({ id, name, role, isFirstAdmin })
       .from(users)
       .where(only)
-      .orderBy(...BY_JOINING),
+      .orderBy(...JOINING_ORDER),
   );
   return rows.map((row) => ({ kind: "person", ...row }));
 }

@@ -4,7 +4,7 @@ import { messages } from "@/lib/db/schema/trees";
 import { covers } from "@/lib/domain/cuts";
 import type { Compaction, Truncation } from "@/lib/domain/message";
 import type { Receipt } from "@/lib/domain/receipts";
-import { createReadTracker, NOTICE_OF, NOTICES_IN_PASS } from "./notice-reads";
+import { createReadTracker, NOTICE_ACTIVATION_ID, NOTICES_IN_PASS } from "./notice-reads";
 import { type Agent, type ChildAgent, isSettled } from "./tree";
 
 type NoticeProgress = Pick<
@@ -71,7 +71,7 @@ async function readNoticeProgress(
       .select({
         parentId: messages.sessionId,
         seq: messages.seq,
-        noticeOf: NOTICE_OF,
+        noticeOf: NOTICE_ACTIVATION_ID,
         noticesInPass: sql`${NOTICES_IN_PASS}`.mapWith(
           (json: string) => JSON.parse(json) as string[],
         ),
@@ -84,7 +84,7 @@ async function readNoticeProgress(
         and(
           eq(messages.sessionId, sql`parent.key`),
           lte(messages.seq, sql`parent.value`),
-          or(isNotNull(messages.step), isNotNull(NOTICE_OF), isNotNull(compaction)),
+          or(isNotNull(messages.step), isNotNull(NOTICE_ACTIVATION_ID), isNotNull(compaction)),
         ),
       )
       .orderBy(messages.sessionId, messages.seq),

@@ -9,7 +9,7 @@ import type { CallUsage } from "@/lib/domain/usage";
 import { required } from "@/lib/util/assert";
 import { Problem } from "@/lib/util/problem";
 import { pluralize } from "@/lib/util/text";
-import { createReadTracker, NOTICE_OF, NOTICES_IN_PASS } from "./notice-reads";
+import { createReadTracker, NOTICE_ACTIVATION_ID, NOTICES_IN_PASS } from "./notice-reads";
 import type { Agent } from "./tree";
 
 export interface StoredLane {
@@ -35,7 +35,7 @@ type Outline = [
 
 const OUTLINE = sql`json_array(
   ${messages.sessionId}, ${messages.seq}, ${messages.role}, ${messages.createdAt},
-  ${NOTICE_OF}, json(${NOTICES_IN_PASS}),
+  ${NOTICE_ACTIVATION_ID}, json(${NOTICES_IN_PASS}),
   ${messages.step} ->> '$.startedAt', ${messages.step} -> '$.usage',
   json((select json_group_array(json_array(
       coalesce(part.value ->> 'id', part.value ->> 'callId'), part.value ->> 'name',

@@ -11,7 +11,7 @@ const ASK_AGAIN = guidanceMessage(
 );
 
 /** Whether an empty reply now would leave a person with no answer. Otherwise it is a way to wait. */
-export function owesPersonWords(agent: Agent): boolean {
+export function owesReplyToPerson(agent: Agent): boolean {
   const { history, inbox } = agent;
   if (isChild(agent) || hasBacklog(history)) return false;
   const last = history.findLast((row) => isFromPerson(row) || isClosingReply(row));

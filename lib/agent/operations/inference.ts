@@ -5,7 +5,7 @@ import { isHalted } from "@/lib/store/status";
 import type { Transaction } from "@/lib/store/transaction";
 import { isChild, type Agent } from "@/lib/store/tree";
 import { chargeUsage } from "../budget";
-import { owesPersonWords } from "../chat/empty-reply";
+import { owesReplyToPerson } from "../chat/empty-reply";
 import { markUnread } from "../chat/unread";
 import { recordOverflow } from "../context/context-budget";
 import { contextWindowOf } from "../context/window";
@@ -61,7 +61,7 @@ function storeText(tx: Transaction, agent: Agent, outcome: ChargedOutcome): void
 function storeWhole(tx: Transaction, agent: Agent, outcome: ChargedOutcome): void {
   const { finish, text, calls } = outcome.reply;
   if (finish === "stop") {
-    const isEmpty = text.trim() === "" && calls.length === 0 && owesPersonWords(agent);
+    const isEmpty = text.trim() === "" && calls.length === 0 && owesReplyToPerson(agent);
     return store(tx, agent, outcome, isEmpty ? "empty" : undefined);
   }
   store(tx, agent, outcome, finish);

@@ -13,7 +13,7 @@ import {
 } from "../conversation";
 import type { Operation, Step } from "../operation";
 import { decideToolCall, answerNotes, type ToolCallDecision } from "../tool-calls/decision";
-import { callsInTurn } from "../tool-calls/order";
+import { unblockedCalls } from "../tool-calls/order";
 import type { SessionRuntime, Toolbox } from "../tool-calls/tool";
 
 /**
@@ -75,7 +75,7 @@ export function toolExecution(
 
     async function runThoseInTurn(): Promise<void> {
       if (signal.aborted) return;
-      const decisions = callsInTurn([...unanswered], toolbox)
+      const decisions = unblockedCalls([...unanswered], toolbox)
         .filter((call) => !started.has(call))
         .map((call) => decideToolCall(agent, call, toolbox));
       for (const { call } of decisions) started.add(call);
@@ -141,7 +141,7 @@ export function toolExecution(
       if (!open) return undefined;
       const calls = open.calls.filter((call) => call.name !== toolbox.closing.name);
       if (calls.length === 0) return (step) => step.commit((tx) => concludeAll(tx, agent, open));
-      const decisions = callsInTurn(calls, toolbox).map((call) =>
+      const decisions = unblockedCalls(calls, toolbox).map((call) =>
         decideToolCall(agent, call, toolbox),
       );
       if (decisions.some(({ verdict }) => verdict === "ask")) {

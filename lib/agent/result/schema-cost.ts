@@ -21,7 +21,7 @@ interface CheckCost {
 type Step = [part: Schema | boolean, value: Json, location: string];
 
 /** Throws if checking the value against the schema may take too many steps. */
-export function measureCheck(schema: Schema, lookup: SchemaLookup, root: Json): CheckCost {
+export function estimateCheckCost(schema: Schema, lookup: SchemaLookup, root: Json): CheckCost {
   const listedCharsOf = memoized(listedChars);
   const inPlaceOf = memoized((part: Schema) => partsAppliedInPlace(part, lookup));
   const summaryOf = memoized(summarizeList);

@@ -12,7 +12,7 @@ import { parseInput } from "@/lib/domain/requests";
 import { isJsonObject, nestsDeeperThan, type Json, type JsonObject } from "@/lib/util/json";
 import { errorMessage, Problem } from "@/lib/util/problem";
 import { pluralize } from "@/lib/util/text";
-import { measureCheck, type SchemaLookup } from "./schema-cost";
+import { estimateCheckCost, type SchemaLookup } from "./schema-cost";
 
 export const SUMMARY_SCHEMA: JsonObject = {
   type: "object",
@@ -107,7 +107,7 @@ function compile(schema: Schema): Check {
   const quick = new Validator(withoutUniqueItems(schema), { shortCircuit: false });
 
   return (value) => {
-    const { duplicatesAt, comparedChars } = measureCheck(schema, lookup, value);
+    const { duplicatesAt, comparedChars } = estimateCheckCost(schema, lookup, value);
     // The validator finds duplicates by comparing every pair, which takes minutes for a long list.
     // It is asked only whether the schema allows duplicates that are known to be there.
     if (duplicatesAt.length > 0 && comparedChars > MAX_COMPARED_CHARS) {

@@ -3,7 +3,7 @@ import type { Transaction } from "@/lib/store/transaction";
 import type { Agent } from "@/lib/store/tree";
 import { appendToolAnswer, unansweredCalls } from "../conversation";
 import { decideToolCall } from "./decision";
-import { callsInTurn } from "./order";
+import { unblockedCalls } from "./order";
 import type { Toolbox } from "./tool";
 
 const INTERRUPTED =
@@ -18,10 +18,10 @@ export function haltedCallsOf(agent: Agent): ToolCallPart[] {
 
 export function answerHaltedCalls(tx: Transaction, agent: Agent, toolbox: Toolbox): void {
   const calls = haltedCallsOf(agent);
-  const inTurn = callsInTurn(calls, toolbox);
+  const unblocked = unblockedCalls(calls, toolbox);
   for (const call of calls) {
     const text =
-      inTurn.includes(call) && mayHaveBegun(agent, call, toolbox) ? INTERRUPTED : NOT_RUN;
+      unblocked.includes(call) && mayHaveBegun(agent, call, toolbox) ? INTERRUPTED : NOT_RUN;
     appendToolAnswer(tx, agent, call, { text, isError: true });
   }
 }

@@ -5,13 +5,16 @@ import type { Toolbox, WorkspaceUse } from "./tool";
  * Those of a reply's unanswered calls that wait for no earlier one. Calls that use the workspace go
  * in the order written, except that a run of reads, or of calls that share it, goes together.
  */
-export function callsInTurn(unanswered: readonly ToolCallPart[], toolbox: Toolbox): ToolCallPart[] {
+export function unblockedCalls(
+  unanswered: readonly ToolCallPart[],
+  toolbox: Toolbox,
+): ToolCallPart[] {
   const earlier = new Set<WorkspaceUse>();
   return unanswered.filter((call) => {
     const use = toolbox.named(call.name)?.workspace ?? "none";
     if (use === "none") return true;
-    const isInTurn = [...earlier].every((other) => other === use && use !== "changes");
+    const isUnblocked = [...earlier].every((other) => other === use && use !== "changes");
     earlier.add(use);
-    return isInTurn;
+    return isUnblocked;
   });
 }
