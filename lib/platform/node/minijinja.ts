@@ -1,5 +1,6 @@
+// The edge's build runs this file in plain Node, which knows nothing of `@/`.
+import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { required } from "@/lib/util/assert";
 
 const TEMPLATE_MEGABYTES = 32;
 const HEADER_BYTES = 8;
@@ -33,7 +34,8 @@ function withMemoryCeiling(module: Uint8Array, megabytes: number): Uint8Array<Ar
 
 /** An LEB128 number, and where it ends. */
 function readNumber(bytes: Uint8Array, at: number): [number, number] {
-  const byte = required(bytes[at], "a number ends before its module does");
+  const byte = bytes[at];
+  assert(byte !== undefined, "a number ends before its module does");
   if (byte < 128) return [byte, at + 1];
   const [rest, end] = readNumber(bytes, at + 1);
   return [byte - 128 + 128 * rest, end];
