@@ -1,5 +1,6 @@
 import type { Outage } from "@/lib/db/schema/trees";
 import type { Activity } from "@/lib/domain/session";
+import { TOUR_MODEL } from "@/lib/domain/tour";
 import type { CallUsage } from "@/lib/domain/usage";
 import { estimateTokens } from "@/lib/models/estimate";
 import {
@@ -255,7 +256,9 @@ export class ModelCaller {
 /** Providers bill a call that is cut off, but never say for how much. */
 function cutReply(request: ModelRequest, { text, reasoning }: StreamedReply): ModelReply {
   const said = { text, reasoning, calls: [] };
-  return { ...said, finish: "stop", usage: estimateTokens(request, said) };
+  const isFree = request.profile.model === TOUR_MODEL;
+  const usage = isFree ? { inputTokens: 0, outputTokens: 0 } : estimateTokens(request, said);
+  return { ...said, finish: "stop", usage };
 }
 
 function emptyDraft(activity: Activity): StreamedReply {
