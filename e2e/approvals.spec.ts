@@ -95,7 +95,17 @@ test(
     await expect(tray(page)).toContainText("10 more will be listed");
     await button(page, "Part 20 echo Part 20").click();
     await ask(page).getByLabel("Reason").fill("Half a thought");
-    await button(page, "Part 10 echo Part 10").click();
+    // A click that lands as another ask appears allows nothing, wherever the pointer was before.
+    await page.mouse.move(0, 0);
+    await button(page, "Part 10 echo Part 10").evaluate(async (other: HTMLElement) => {
+      other.click();
+      await Promise.resolve();
+      const allow = [...document.querySelectorAll("button")].find(
+        (one) => one.innerText === "Allow",
+      );
+      allow!.dispatchEvent(new MouseEvent("click", { bubbles: true, detail: 1 }));
+    });
+    await expect(ask(page).locator("pre")).toHaveText("echo Part 10");
     await expect(ask(page).getByLabel("Reason")).toHaveValue("");
     await button(page, "Part 20 echo Part 20").click();
     await expect(ask(page).getByLabel("Reason")).toHaveValue("Half a thought");

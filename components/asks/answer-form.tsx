@@ -1,16 +1,14 @@
-import { type ReactNode, useEffect, useState } from "react";
+import { type ReactNode, useLayoutEffect, useState } from "react";
 import { useSavedText } from "@/components/chat/use-saved-text";
-import { Button } from "@/components/ui/button";
 import { ErrorMessage } from "@/components/ui/callout";
 import { isEnter } from "@/components/ui/keyboard";
+import { SteadyButton } from "@/components/ui/steady-button";
 import { useAnswerAsk } from "@/lib/client/api/asks";
+import { guardEverywhere } from "@/lib/client/browser/pointer-guard";
 import { useLive } from "@/lib/client/live/use-live";
 import type { Ask, AnswerReach } from "@/lib/domain/asks";
 import { MAX_ANSWER_CHARS } from "@/lib/domain/limits";
 import { printable } from "@/lib/util/printable";
-
-/** A new ask ignores clicks for this long, since they were meant for the one it replaced. */
-const CLICK_GUARD_MS = 400;
 
 export function AnswerForm({ ask }: { ask: Ask }): ReactNode {
   const [typed, revise] = useSavedText(`ask ${ask.id}`);
@@ -20,13 +18,10 @@ export function AnswerForm({ ask }: { ask: Ask }): ReactNode {
     () => revise(() => ""),
   );
   const [reach, setReach] = useState<AnswerReach>("once");
-  const [isNew, setNew] = useState(true);
-  useEffect(() => {
-    const timer = setTimeout(() => setNew(false), CLICK_GUARD_MS);
-    return () => clearTimeout(timer);
-  }, []);
+  // The next click may be meant for the ask that this one has replaced.
+  useLayoutEffect(guardEverywhere, []);
   const isQuestion = ask.kind === "question";
-  const isLocked = isNew || answer.isPending || answer.isSuccess;
+  const isLocked = answer.isPending || answer.isSuccess;
   const text = typed.trim() || undefined;
   const accept = (reply?: string): void => answer.mutate({ allow: true, reach, text: reply });
   const refuse = (): void => answer.mutate({ allow: false, reach, text });
@@ -37,14 +32,14 @@ export function AnswerForm({ ask }: { ask: Ask }): ReactNode {
       {ask.options && ask.options.length > 0 && (
         <div className="-m-1 flex min-h-10 flex-wrap gap-2 overflow-y-auto p-1">
           {[...new Set(ask.options)].map((option) => (
-            <Button
+            <SteadyButton
               key={option}
               disabled={isLocked}
               onClick={() => accept(option)}
               className="h-auto! min-h-8 max-w-full py-1 text-start whitespace-normal! wrap-anywhere"
             >
               {printable(option)}
-            </Button>
+            </SteadyButton>
           ))}
         </div>
       )}
@@ -64,16 +59,16 @@ export function AnswerForm({ ask }: { ask: Ask }): ReactNode {
           className={`h-8 min-w-0 grow rounded-lg border border-edge bg-raised px-3 shadow-card outline-offset-0 ${isQuestion ? "basis-72" : "basis-full"}`}
         />
         <ReachSelect ask={ask} reach={reach} onChange={setReach} />
-        <Button disabled={isLocked} onClick={refuse} className="ms-auto">
+        <SteadyButton disabled={isLocked} onClick={refuse} className="ms-auto">
           {isQuestion ? "Decline" : "Refuse"}
-        </Button>
-        <Button
+        </SteadyButton>
+        <SteadyButton
           variant="primary"
           disabled={isLocked || (isQuestion && !text)}
           onClick={() => accept(isQuestion ? text : undefined)}
         >
           {isQuestion ? "Answer" : "Allow"}
-        </Button>
+        </SteadyButton>
       </div>
       <ErrorMessage error={answer.error} />
     </>

@@ -11,7 +11,7 @@ type Spot = Pick<MouseEvent, "clientX" | "clientY">;
 export const pointerGuard = new ExternalStore({ isUp: false });
 
 let pointer: Spot | undefined;
-let guarded: Spot | undefined;
+let guarded: Spot | "everywhere" | undefined;
 let timer: ReturnType<typeof setTimeout> | undefined;
 
 if (typeof window !== "undefined") {
@@ -23,7 +23,13 @@ if (typeof window !== "undefined") {
 
 /** A control that is entered by a pointer at rest has moved there by itself. */
 export function guardIfAtRest(spot: Spot & { pointerType: string }): void {
-  if (spot.pointerType === "mouse" && pointer && distance(spot, pointer) === 0) raise(spot);
+  const isAtRest = spot.pointerType === "mouse" && pointer && distance(spot, pointer) === 0;
+  if (isAtRest && guarded !== "everywhere") raise(spot);
+}
+
+/** For controls that replace their likes, which a hand or a finger on its way cannot tell apart. */
+export function guardEverywhere(): void {
+  raise("everywhere");
 }
 
 function onClick(click: MouseEvent): void {
@@ -33,11 +39,11 @@ function onClick(click: MouseEvent): void {
 
 function onPointerAt({ clientX, clientY }: PointerEvent): void {
   pointer = { clientX, clientY };
-  if (guarded && distance(pointer, guarded) > SAME_SPOT_PX) lower();
+  if (typeof guarded === "object" && distance(pointer, guarded) > SAME_SPOT_PX) lower();
 }
 
-function raise({ clientX, clientY }: Spot): void {
-  guarded = { clientX, clientY };
+function raise(where: Spot | "everywhere"): void {
+  guarded = where;
   clearTimeout(timer);
   timer = setTimeout(lower, GUARD_MS);
   pointerGuard.set({ isUp: true });
