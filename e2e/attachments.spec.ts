@@ -11,6 +11,7 @@ import {
   delegate,
   expect,
   finish,
+  oneSurvey,
   say,
   startChat,
   test,
@@ -209,6 +210,45 @@ test("a pasted image and a dropped folder are a message by themselves, sent once
   const address = (await image.getAttribute("src"))!;
   await skein.server.api(`/api/shares/${full.id}`, { method: "DELETE" });
   expect((await skein.server.request(address)).status).toBe(401);
+});
+
+test("an upload whose answer is lost is stored once, and the steer form takes it back with its message", async ({
+  page,
+  skein,
+}) => {
+  const held = gate();
+  skein.play(oneSurvey(held));
+  const id = await startChat(page, "Delegate");
+  await held.reached;
+  const [child] = (await skein.server.json(`/api/sessions/${id}/children`)).children;
+  await page.goto(`/s/${child.id}`);
+  await expect(composer(page)).toBeFocused();
+  let lost: { id: string } | undefined;
+  await page.route(
+    "**/api/uploads?*",
+    async (route) => {
+      lost = await (await route.fetch({ postData: "map" })).json();
+      await route.abort();
+    },
+    { times: 1 },
+  );
+  await pickFiles(page, { "map.txt": "map" });
+  await expect(tray(page)).toHaveText([/map\.txt3 B/]);
+  const refusal = { status: 429, json: { detail: "Not now." } };
+  await page.route("**/messages", (route) => route.fulfill(refusal), { times: 1 });
+  await say(page, "Use the map");
+  await expect(alert(page)).toContainText("Not now.");
+
+  await page.goto(`/s/${id}?inspect=tree&child=${child.id}`);
+  await page.getByLabel("Unsent messages").getByRole("button", { name: "Edit" }).click();
+  await expect(tray(page)).toHaveText([/map\.txt/]);
+  const sent = page.waitForResponse((response) => response.status() === 202);
+  await page.getByRole("textbox", { name: "Steer this child" }).press("Enter");
+  expect((await sent).request().postDataJSON()).toMatchObject({
+    text: "Use the map",
+    attachments: [lost!.id],
+  });
+  held.open();
 });
 
 test("a draft keeps its attachments over a reload, and names one whose upload was cut short", async ({

@@ -2,7 +2,7 @@ import { ArrowUp } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from "react";
 import { TrayItems } from "@/components/attachments";
 import { AttachButton } from "@/components/attachments/attach-button";
-import { useTray } from "@/components/attachments/use-tray";
+import { useDropAndPaste } from "@/components/attachments/use-drop-and-paste";
 import { UnsentMessages } from "@/components/outbox/unsent-messages";
 import { COMPOSER_ID } from "@/components/shell/shell-context";
 import type { ChatAudience } from "@/components/team/mention-warnings";
@@ -12,10 +12,9 @@ import { ErrorMessage } from "@/components/ui/callout";
 import { isEnter } from "@/components/ui/keyboard";
 import { useHydrated } from "@/components/ui/use-hydrated";
 import type { WrittenMessage } from "@/lib/client/outbox/unsent-message";
-import { useExternalStore } from "@/lib/client/state/use-external-store";
 import { MAX_MESSAGE_CHARS } from "@/lib/domain/limits";
 import type { Session } from "@/lib/domain/session";
-import { prepend, useSavedText } from "./use-saved-text";
+import { useDraft } from "./use-draft";
 import { useSlashCommands } from "./use-slash-commands";
 
 const TOO_LONG = `Not sent. A message can have at most ${MAX_MESSAGE_CHARS.toLocaleString("en-US")} characters.`;
@@ -48,15 +47,12 @@ export function Composer({
   options,
   actions,
 }: Props): ReactNode {
-  const [text, revise] = useSavedText(session?.id);
+  const { text, revise, tray, isEmpty, showsTray, putBack } = useDraft(session?.id);
   const [refusal, setRefusal] = useState<Error | null>(null);
   const field = useRef<HTMLTextAreaElement>(null);
   const isReady = useHydrated() && !disabled;
-  const { tray, isDragging, onPaste } = useTray(session?.id);
-  const hasAttachments = useExternalStore(tray, ({ items }) => items.length > 0);
-  const hasErrors = useExternalStore(tray, ({ errors }) => errors.length > 0);
+  const { isDragging, onPaste } = useDropAndPaste(tray);
   const [awaitsUploads, setAwaitsUploads] = useState(false);
-  const isEmpty = text.trim() === "" && !hasAttachments;
   const [caret, setCaret] = useState(0);
   const edit = ({ value, selectionEnd }: HTMLTextAreaElement): void => {
     revise(() => value);
@@ -83,8 +79,7 @@ export function Composer({
     field.current?.focus();
   };
   const takeBack = (message: WrittenMessage): void => {
-    tray.putBack(message.attachments);
-    revise(prepend(message.text));
+    putBack(message);
     field.current?.focus();
   };
   const send = (): void => {
@@ -112,7 +107,7 @@ export function Composer({
           Drop files or folders to attach them
         </p>
       )}
-      {(hasAttachments || hasErrors) && <TrayItems tray={tray} />}
+      {showsTray && <TrayItems tray={tray} />}
       <textarea
         ref={field}
         id={COMPOSER_ID}

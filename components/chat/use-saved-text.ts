@@ -3,7 +3,7 @@ import { useShell } from "@/components/shell/shell-context";
 import { useHydrated } from "@/components/ui/use-hydrated";
 import { readDraft, saveDraft } from "@/lib/client/browser/drafts";
 
-type UpdateText = (change: (text: string) => string) => void;
+export type UpdateText = (change: (text: string) => string) => void;
 
 export function useDraftKey(sessionId: string | undefined): string {
   return `${useShell().principal.id}/${sessionId ?? "new"}`;
@@ -22,9 +22,4 @@ export function useSavedText(sessionId: string | undefined): [string, UpdateText
     setText(latest.current);
   };
   return [text ?? "", revise];
-}
-
-/** A change that puts a message back in front of whatever has been typed since. */
-export function prepend(words: string): (text: string) => string {
-  return (text) => [words, text].filter(Boolean).join("\n\n");
 }

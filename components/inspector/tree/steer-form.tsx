@@ -1,6 +1,7 @@
 import { ArrowUp } from "lucide-react";
 import type { ReactNode } from "react";
-import { prepend, useSavedText } from "@/components/chat/use-saved-text";
+import { TrayItems } from "@/components/attachments";
+import { useDraft } from "@/components/chat/use-draft";
 import { UnsentMessages } from "@/components/outbox/unsent-messages";
 import { IconButton } from "@/components/ui/button";
 import { isEnter } from "@/components/ui/keyboard";
@@ -8,21 +9,25 @@ import { hasEnded } from "@/lib/client/live/subtree";
 import { outbox } from "@/lib/client/outbox/outbox";
 import type { Card } from "@/lib/domain/session";
 
-/** Steers a child at work, or continues one that has ended. It shares its text with the child's page. */
+/** Steers a child at work, or continues one that has ended. It shares its draft with the child's page. */
 export function SteerForm({ card }: { card: Card }): ReactNode {
-  const [text, revise] = useSavedText(card.id);
-  const isReady = text.trim() !== "";
+  const { text, revise, tray, isEmpty, showsTray, putBack } = useDraft(card.id);
   const submit = (event: { preventDefault(): void }): void => {
     event.preventDefault();
-    if (!isReady) return;
-    outbox.add({ sessionId: card.id, text, attachments: [] });
+    if (isEmpty) return;
+    outbox.add({ sessionId: card.id, text, attachments: tray.take() });
     revise(() => "");
   };
   const verb = hasEnded(card.status) ? "Continue" : "Steer";
 
   return (
     <div className="shrink-0 border-t p-2">
-      <UnsentMessages sessionId={card.id} onEdit={(message) => revise(prepend(message.text))} />
+      <UnsentMessages sessionId={card.id} onEdit={putBack} />
+      {showsTray && (
+        <div className="-mx-2 -mt-2 mb-2">
+          <TrayItems tray={tray} />
+        </div>
+      )}
       <form onSubmit={submit} className="flex items-end gap-1.5">
         <textarea
           aria-label={`${verb} this child`}
@@ -39,7 +44,7 @@ export function SteerForm({ card }: { card: Card }): ReactNode {
           variant="primary"
           icon={ArrowUp}
           label={verb}
-          disabled={!isReady}
+          disabled={isEmpty}
         />
       </form>
     </div>

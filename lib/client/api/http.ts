@@ -80,19 +80,23 @@ async function send(endpoint: Endpoint, input: AnyInput & RequestOptions): Promi
     throw new NoAnswer(503, "Skein cannot be reached. Check your connection.", { cause });
   });
   if (response.ok) return response;
-  if (response.status === 401) void checkSignIn();
-
-  // A proxy in front of the server may answer with a page of its own.
   const answer: unknown = await response.json().catch(() => undefined);
-  if (isJsonObject(answer) && typeof answer.detail === "string") {
-    // An error about an uploaded file keeps the field names that the file itself uses.
-    throw new Problem(
-      response.status,
-      body instanceof Blob ? answer.detail : humanizeValidationError(answer.detail),
-      typeof answer.currentVersion === "number" ? { currentVersion: answer.currentVersion } : {},
-    );
-  }
-  return throwUnreadable(response);
+  // An error about an imported file keeps the field names that the file itself uses.
+  const reword = body instanceof Blob ? String : humanizeValidationError;
+  throw readRefusal(response.status, answer, reword) ?? throwUnreadable(response);
+}
+
+/** Undefined if the answer is not Skein's: a proxy in front of it may send a page of its own. */
+export function readRefusal(
+  status: number,
+  answer: unknown,
+  reword = humanizeValidationError,
+): Problem | undefined {
+  if (status === 401) void checkSignIn();
+  if (!isJsonObject(answer) || typeof answer.detail !== "string") return undefined;
+  const { detail, currentVersion } = answer;
+  const options = typeof currentVersion === "number" ? { currentVersion } : {};
+  return new Problem(status, reword(detail), options);
 }
 
 function throwUnreadable({ status }: Response): never {

@@ -1,3 +1,4 @@
+import { nanoid } from "nanoid";
 import {
   toHttpRequest,
   type AnswerOf,
@@ -5,6 +6,7 @@ import {
   type Endpoint,
   type InputOf,
 } from "@/lib/api-client/endpoint";
+import { IDEMPOTENCY_KEY_HEADER } from "@/lib/api-client/headers";
 import {
   checkFileSize,
   checkFolderSize,
@@ -12,11 +14,9 @@ import {
   formatShortList,
   type Attachment,
 } from "@/lib/domain/attachments";
-import { isJsonObject } from "@/lib/util/json";
 import { errorMessage, Problem } from "@/lib/util/problem";
-import { request } from "../api/http";
+import { readRefusal, request } from "../api/http";
 import { personHeaders } from "../api/sign-in";
-import { humanizeValidationError } from "../api/validation-error";
 import type { PickedItem } from "./picked-item";
 
 interface UploadOptions {
@@ -67,34 +67,33 @@ async function send(picked: PickedItem, options: UploadOptions): Promise<Attachm
   };
 }
 
-/** Uses XMLHttpRequest because `fetch` cannot report upload progress. */
+/** Tries once more if no answer comes. Both tries have one key, so the server keeps one upload. */
 function post<Name extends Extract<Endpoint, `POST /uploads${string}`>>(
   endpoint: Name,
   input: InputOf<Name>,
   options: UploadOptions,
 ): Promise<AnswerOf<Name>>;
-function post(endpoint: Endpoint, input: AnyInput, options: UploadOptions): Promise<unknown> {
+async function post(endpoint: Endpoint, input: AnyInput, options: UploadOptions): Promise<unknown> {
   const { method, url, body } = toHttpRequest(endpoint, input);
-  options.signal.throwIfAborted();
-  return new Promise((resolve, reject) => {
-    const xhr = new XMLHttpRequest();
-    xhr.open(method, url);
-    for (const [name, value] of Object.entries(personHeaders())) xhr.setRequestHeader(name, value);
-    xhr.responseType = "json";
-    xhr.upload.onprogress = ({ loaded, total }) => options.onProgress(total ? loaded / total : 1);
-    xhr.onloadend = () => {
-      const { status } = xhr;
-      const answer: unknown = xhr.response;
-      if (status === 201 && answer) return resolve(answer);
-      if (isJsonObject(answer) && typeof answer.detail === "string") {
-        return reject(new Problem(status, humanizeValidationError(answer.detail)));
-      }
-      const why = status
-        ? `The server, or a proxy before it, answered with status ${status}.`
-        : "Skein could not be reached, or the file could not be read.";
-      reject(new Problem(502, why));
-    };
-    options.signal.addEventListener("abort", () => xhr.abort());
-    xhr.send(body);
-  });
+  const headers = { ...personHeaders(), [IDEMPOTENCY_KEY_HEADER]: nanoid() };
+  // `fetch` cannot report upload progress.
+  const attempt = (): Promise<{ status: number; response: unknown }> =>
+    new Promise((resolve) => {
+      options.signal.throwIfAborted();
+      const xhr = new XMLHttpRequest();
+      xhr.open(method, url);
+      for (const [name, value] of Object.entries(headers)) xhr.setRequestHeader(name, value);
+      xhr.responseType = "json";
+      xhr.upload.onprogress = ({ loaded, total }) => options.onProgress(total ? loaded / total : 1);
+      xhr.onloadend = () => resolve(xhr);
+      options.signal.addEventListener("abort", () => xhr.abort());
+      xhr.send(body);
+    });
+  const first = await attempt();
+  const { status, response } = first.status === 0 ? await attempt() : first;
+  if (status === 201 && response) return response;
+  const why = status
+    ? `The server, or a proxy before it, answered with status ${status}.`
+    : "Skein could not be reached, or the file could not be read.";
+  throw readRefusal(status, response) ?? new Problem(502, why);
 }

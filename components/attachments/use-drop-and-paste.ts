@@ -1,18 +1,14 @@
 import { type ClipboardEvent, useEffect, useState } from "react";
-import { useDraftKey } from "@/components/chat/use-saved-text";
 import { usePreloaded } from "@/components/ui/use-preloaded";
-import { AttachmentTray } from "@/lib/client/attachments/attachment-tray";
+import type { AttachmentTray } from "@/lib/client/attachments/attachment-tray";
 import { pickedFromDrop, pickedFile } from "@/lib/client/attachments/picked-item";
-import { keepInDraft } from "@/lib/client/attachments/tray-draft";
 import { loadTrayItems } from ".";
 
-/** A composer's attachments. Drops are accepted anywhere, since a miss would navigate away. */
-export function useTray(sessionId: string | undefined): {
-  tray: AttachmentTray;
+/** Fills a tray. Drops are accepted anywhere, since a miss would navigate away. */
+export function useDropAndPaste(tray: AttachmentTray): {
   isDragging: boolean;
   onPaste: (event: ClipboardEvent) => void;
 } {
-  const [tray] = useState(() => new AttachmentTray());
   const [isDragging, setDragging] = useState(false);
   usePreloaded(loadTrayItems);
 
@@ -30,15 +26,6 @@ export function useTray(sessionId: string | undefined): {
     return () => listening.abort();
   }, [tray]);
 
-  const key = `${useDraftKey(sessionId)}/attachments`;
-  useEffect(() => {
-    const stopKeeping = keepInDraft(tray, key);
-    return () => {
-      stopKeeping();
-      tray.close();
-    };
-  }, [tray, key]);
-
   const onPaste = (event: ClipboardEvent): void => {
     const { files, types } = event.clipboardData;
     // Word and Excel copy a picture of the selection along with its text.
@@ -46,5 +33,5 @@ export function useTray(sessionId: string | undefined): {
     event.preventDefault();
     tray.add([...files].map(pickedFile));
   };
-  return { tray, isDragging, onPaste };
+  return { isDragging, onPaste };
 }
