@@ -128,7 +128,7 @@ test("the audit log is paged, for admins only, and holds no secret or title", as
     { action: "password.reset-issued", actor: { id: admin.id }, target: member.email },
     { action: "key.created", actor: { id: member.id }, subject: "an API key" },
     { action: "settings.changed", target: "models/spare", detail: "removed" },
-    { action: "settings.changed", target: "models/spare", detail: "saved" },
+    { action: "settings.changed", subject: "the model connection spare", detail: "saved" },
     { action: "chat.deleted", actor: { name: "Member" }, target: chat.id },
     { action: "approval.mode-changed", target: chat.id, detail: "automatic" },
   ]);

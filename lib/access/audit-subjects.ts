@@ -32,6 +32,19 @@ const FIXED_SUBJECTS: Partial<Record<AuditAction, string>> = {
   "backup.restored": "a backup",
 };
 
+/** The target of a setting with a name is a path, which programs read too. */
+const SETTING_PATHS = {
+  "models/": "the model connection ",
+  "prices/": "the price of ",
+  "tools/mcp/": "the MCP server ",
+  "tools/search": "the search endpoint",
+};
+
+function settingSubject(target: string): string {
+  const known = Object.entries(SETTING_PATHS).find(([path]) => target.startsWith(path));
+  return known ? target.replace(...known) : `the setting for ${target}`;
+}
+
 /** Puts targets into words. Titles are looked up now, and only for a reader who may see the chat. */
 export async function readSubjects(
   db: Database,
@@ -53,6 +66,7 @@ export async function readSubjects(
   const team = withLabels(await readTeam(db));
   const chats = new Map(rows.map((chat) => [chat.id, chat]));
   return (event) => {
+    if (event.action === "settings.changed") return { subject: settingSubject(event.target) };
     if (!ABOUT_SESSION.includes(event.action)) {
       return { subject: FIXED_SUBJECTS[event.action] ?? event.target };
     }

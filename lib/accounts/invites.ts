@@ -1,10 +1,12 @@
 import { desc, eq, gt, lte, type SQL } from "drizzle-orm";
 import { authorize } from "@/lib/access/policy";
 import { ResourceStore } from "@/lib/access/resource-store";
-import { invites, users } from "@/lib/db/schema/accounts";
+import { invites } from "@/lib/db/schema/accounts";
 import type { NewAccount } from "@/lib/domain/accounts";
+import { withLabels } from "@/lib/domain/mentions";
 import { OPERATOR, type Principal, type TeamRole } from "@/lib/domain/principal";
 import { INVITE_DAYS, MAX_OPEN_INVITES, type Invite, type OneTimeLink } from "@/lib/domain/team";
+import { readTeam } from "@/lib/store/people";
 import { Problem } from "@/lib/util/problem";
 import { pluralize } from "@/lib/util/text";
 import type { NewUser, AccountStore, SignedIn } from "./account-store";
@@ -48,7 +50,7 @@ export class Invites {
   /** Those that can still be used, newest first. */
   async list(principal: Principal): Promise<Invite[]> {
     authorize(principal, { action: "manage-people" });
-    return this.where(gt(invites.expiresAt, this.accountStore.clock.now()));
+    return this.where(gt(invites.expiresAt, this.accountStore.clock.now()), "label");
   }
 
   revoke(principal: Principal, id: string): Promise<void> {
@@ -83,20 +85,18 @@ export class Invites {
   }
 
   async find(token: string): Promise<Invite | undefined> {
-    return (
-      await this.where(matchesUnexpiredToken(invites, token, this.accountStore.clock.now()))
-    )[0];
+    const isOpen = matchesUnexpiredToken(invites, token, this.accountStore.clock.now());
+    return (await this.where(isOpen, "name"))[0];
   }
 
-  private async where(condition: SQL | undefined): Promise<Invite[]> {
-    const { id, role, createdAt, expiresAt } = invites;
-    const rows = await this.accountStore.database
-      .select({ id, role, createdAt, expiresAt, invitedBy: users.name })
-      .from(invites)
-      .leftJoin(users, eq(users.id, invites.creatorId))
-      .where(condition)
-      .orderBy(desc(createdAt));
-    return rows.map((row) => ({ ...row, invitedBy: row.invitedBy ?? OPERATOR.name }));
+  /** A label tells namesakes apart for the team, and would mean nothing to a newcomer. */
+  private async where(where: SQL | undefined, called: "name" | "label"): Promise<Invite[]> {
+    const rows = await this.rows.list({ where, orderBy: desc(invites.createdAt) });
+    const team = withLabels(await readTeam(this.accountStore.database));
+    return rows.map(({ id, role, createdAt, expiresAt, creatorId }) => {
+      const invitedBy = team.find((one) => one.id === creatorId)?.[called] ?? OPERATOR.name;
+      return { id, role, createdAt, expiresAt, invitedBy };
+    });
   }
 }
 

@@ -25,7 +25,7 @@ export const AUDIT_PHRASES = {
   "workflow.added": "saved the workflow",
   "workflow.changed": "changed the workflow",
   "workflow.deleted": "deleted the workflow",
-  "settings.changed": "changed the setting",
+  "settings.changed": "changed",
   "backup.restored": "restored",
 } as const;
 export type AuditAction = keyof typeof AUDIT_PHRASES;

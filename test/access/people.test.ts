@@ -30,6 +30,33 @@ test("neither a taken email nor a failed write uses an invitation up", async () 
   expect((await invites.accept(token, ADMIN, HERE)).person.role).toBe("member");
 });
 
+test("the list of invitations tells namesakes apart, and a newcomer is told the plain name", async () => {
+  const { accounts, add } = await installation();
+  const [one, other] = [await add("admin", "Sam"), await add("admin", "other")];
+  await accounts.people.rename(other, "Sam");
+  const { token } = await accounts.invites.create(one, "member");
+  await accounts.invites.create(other, "member");
+  const names = (await accounts.invites.list(one)).map(({ invitedBy }) => invitedBy);
+  expect(names.toSorted()).toEqual(["Sam (1)", "Sam (2)"]);
+  expect((await accounts.invites.preview(token, HERE)).invitedBy).toBe("Sam");
+});
+
+test("the audit log puts settings into words", async () => {
+  const { audit, database } = await installation();
+  const subjects = {
+    "models/spare": "the model connection spare",
+    "prices/spare/models/big": "the price of spare/models/big",
+    "tools/mcp/search": "the MCP server search",
+    "tools/search": "the search endpoint",
+    "public links": "the setting for public links",
+  };
+  for (const target of Object.keys(subjects)) {
+    await database.batch([audit.insertEntry(OPERATOR, { action: "settings.changed", target })]);
+  }
+  const { entries } = await audit.read(OPERATOR, { limit: 10 });
+  expect(Object.fromEntries(entries.map((one) => [one.target, one.subject]))).toEqual(subjects);
+});
+
 test("invitations and reset links expire", async () => {
   const { accounts, world, add } = await installation();
   const { invites, passwords } = accounts;
