@@ -11,6 +11,7 @@ const config = {
     // Neither pages nor images are cached on disk, so Skein's own folder can be read-only.
     isrFlushToDisk: false,
     // A link that is followed during an outage waits, where it would end on the browser's error page.
+    // The option is experimental, so Next is pinned and `e2e/on-demand.spec.ts` checks what it does.
     useOffline: true,
   },
   images: { unoptimized: true },

@@ -1,6 +1,7 @@
 import { useSearchParams } from "next/navigation";
 import { use, useEffect, useLayoutEffect } from "react";
 import { useHydrated } from "@/components/ui/use-hydrated";
+import { loadScript } from "@/lib/client/browser/scripts";
 import type { ScrollController } from "./scroll-controller";
 import { TranscriptContext } from "./use-linked-message";
 
@@ -14,12 +15,9 @@ export function useLanding(scroller: ScrollController, seq: number | null): void
   useEffect(() => {
     if (!query) return undefined;
     const marking = new AbortController();
-    import("@/lib/client/chat/mark-terms")
-      .then(({ markTerms }) =>
-        scroller.reveal(markTerms(scroller.landing(), query, marking.signal)),
-      )
-      // The message is in view without its marks.
-      .catch(console.warn);
+    void loadScript(() => import("@/lib/client/chat/mark-terms")).then(({ markTerms }) =>
+      scroller.reveal(markTerms(scroller.landing(), query, marking.signal)),
+    );
     return () => marking.abort();
   }, [scroller, seq, query, isHydrated]);
 }

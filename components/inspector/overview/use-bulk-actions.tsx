@@ -78,8 +78,11 @@ export function useBulkActions(
     const counted = [...new Set(reasons)].map(
       (why) => `${reasons.filter((one) => one === why).length} ${EXEMPTIONS[why]}`,
     );
-    const press = (): void =>
-      action === "cancel-queued" ? setToConfirm(cards) : retry.mutate([action, cards]);
+    const press = (): void => {
+      if (action !== "cancel-queued") return retry.mutate([action, cards]);
+      cancel.reset();
+      setToConfirm(cards);
+    };
     return {
       button: cards.length > 0 && (
         <SteadyButton size="small" disabled={retry.isPending} onClick={press}>
