@@ -80,8 +80,6 @@ test("the default model is the one shown, and no form undoes a change that it ha
   const badged = list(page, "Connections").getByRole("listitem").filter({ hasText: "Default" });
   await connect("one", "small");
   await connect("two", "large");
-  const price = { input: 3, output: 9 };
-  await server.json("/api/prices", { method: "PUT", body: { model: "two/large", price } });
   await page.goto("/settings");
   await expect(badged).toContainText("one/small");
   await button(page, "Set defaults").click();
@@ -104,7 +102,17 @@ test("the default model is the one shown, and no form undoes a change that it ha
   await expect(badged).toContainText("two/large");
   await expect(alert(page)).toContainText("Someone else has changed");
   await expect(page.getByLabel("Default for children")).toHaveValue("one/tiny");
+});
 
+test("a context that is given to a priced model leaves its price", async ({
+  page,
+  skein: { server, model },
+}) => {
+  const body = { baseUrl: model.baseUrl, model: "large" };
+  await server.json("/api/models/two", { method: "PUT", body });
+  const price = { input: 3, output: 9 };
+  await server.json("/api/prices", { method: "PUT", body: { model: "two/large", price } });
+  await page.goto("/settings");
   await button(page, "Price another model").click();
   await page.getByLabel("Model to price").fill("two/large");
   await page.getByLabel("Context, in tokens").fill("8000");

@@ -60,12 +60,14 @@ test("an admin invites someone, changes their role and removes them, and the log
   await guest.context().close();
 
   await page.getByRole("link", { name: "Audit log" }).click();
-  await expect(page.getByRole("list", { name: "Audit log" }).getByRole("listitem")).toContainText([
+  const entries = page.getByRole("list", { name: "Audit log" }).getByRole("listitem");
+  await expect(entries).toContainText([
     "Admin removed newcomer@example.com",
     "Admin changed the role of newcomer@example.com member to viewer",
     "Newcomer joined as newcomer@example.com member, by an invitation from Admin",
     "Admin created an invitation member",
   ]);
+  await expect(entries.filter({ hasText: "changed the role" })).toHaveCount(1);
 });
 
 test("a link is copied where there is no clipboard API, and dies when it is revoked", async ({

@@ -211,6 +211,8 @@ test("a saved workflow starts with no model call, and its result reaches the cha
   const saved = skein.engine().savedWorkflows;
   const script = 'return agent("Task " + args.who + ".");';
   const { id } = await saved.save(OPERATOR, { name: "Ask one", script, args: { who: "A" } });
+  const { entries } = await skein.engine().audit.read(OPERATOR, { limit: 1 });
+  expect(entries).toMatchObject([{ action: "workflow.added", subject: "Ask one" }]);
   const chat = skein.session((await saved.run(OPERATOR, id, { args: { who: "B" } })).sessionId);
 
   const asked = await skein.model.next("B");
