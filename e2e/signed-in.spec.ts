@@ -1,5 +1,5 @@
 import type { Page } from "@playwright/test";
-import { bubbles, button, expect, say, setVisibility, test } from "./support/browser";
+import { bubbles, button, composer, expect, say, setVisibility, test } from "./support/browser";
 import { addPerson, type TestPerson } from "./support/people";
 
 const SECRET = "Zanzibar";
@@ -53,6 +53,27 @@ test("losing access to a chat, and then being removed, clears every tab", async 
   await server.api(`/api/people/${member.id}`, { method: "DELETE" });
   for (const tab of tabs) await expect(signedOut(tab)).toBeVisible();
   await expectCleared(tabs);
+  await page.context().close();
+});
+
+test("what a removed person wrote is erased, in an open tab or at the next visit, and nobody else's is", async ({
+  browser,
+  skein: { server },
+}) => {
+  const [away, removed] = [await addPerson(server), await addPerson(server)];
+  const page = await removed.open(browser, `/s/${await secretChat(removed)}`);
+  const stored = () => page.evaluate(() => Object.values(localStorage).join());
+  await page.route("**/messages", (route) => route.abort());
+  await say(page, "Unsent");
+  await composer(page).fill("Drafted");
+  expect(await stored()).toMatch(/Unsent.*Drafted|Drafted.*Unsent/);
+  await page.evaluate((id) => localStorage.setItem(`skein-draft/${id}/new`, "Kept"), away.id);
+
+  await server.api(`/api/people/${removed.id}`, { method: "DELETE" });
+  await expect.poll(stored).toBe("Kept");
+  await server.api(`/api/people/${away.id}`, { method: "DELETE" });
+  await page.goto("/");
+  await expect.poll(stored).toBe("");
   await page.context().close();
 });
 

@@ -2,7 +2,7 @@
 
 import { CircleAlert, KeyRound, Link2, UserRound } from "lucide-react";
 import Link from "next/link";
-import { type ReactNode, startTransition, useActionState } from "react";
+import { type ReactNode, startTransition, useActionState, useEffect } from "react";
 import { Button, ButtonAnchor, ButtonLink } from "@/components/ui/button";
 import { Callout, ErrorMessage } from "@/components/ui/callout";
 import { Form, type FieldReader } from "@/components/ui/form";
@@ -10,6 +10,7 @@ import { Logo } from "@/components/ui/logo";
 import { useHydrated } from "@/components/ui/use-hydrated";
 import type { BodyOf } from "@/lib/api-client/endpoint";
 import { request } from "@/lib/client/api/http";
+import { forgetRemovedPeople } from "@/lib/client/api/removed-people";
 import { SSO_REFUSALS, ssoHref, type SsoRefusal } from "@/lib/domain/single-sign-on";
 import type { Invite } from "@/lib/domain/team";
 import { EmailField, NameField, NewPasswordField, PasswordField, HiddenUsername } from "./fields";
@@ -25,6 +26,7 @@ interface SignInProps {
 export function SignInForm({ destination, provider, refused }: SignInProps): ReactNode {
   const signIn = (field: FieldReader): Promise<unknown> =>
     request("POST /auth/sign-in", { body: credentialsIn(field) });
+  useEffect(() => void forgetRemovedPeople(), []);
   const isLinking = refused === "needs-password";
   return (
     <AuthPage title="Sign in to Skein" text="Use your account on this server.">

@@ -4,6 +4,7 @@ import { LogIn } from "lucide-react";
 import { type ReactNode, useEffect, useLayoutEffect } from "react";
 import { ButtonAnchor } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
+import { forgetRemovedPeople } from "@/lib/client/api/removed-people";
 import { noteSignIn, signInStore } from "@/lib/client/api/sign-in";
 import { signInHref } from "@/lib/client/browser/hrefs";
 import { outbox } from "@/lib/client/outbox/outbox";
@@ -22,6 +23,8 @@ export function SignedIn({ personId, children }: Props): ReactNode {
   // Before the effects of its children, whose requests must name the person.
   useLayoutEffect(() => noteSignIn(personId), [personId]);
   useEffect(() => (isSignedOut ? undefined : outbox.open(personId)), [personId, isSignedOut]);
+  const signedInId = isSignedOut ? undefined : personId;
+  useEffect(() => void forgetRemovedPeople(signedInId), [signedInId]);
   return isSignedOut ? <SignedOut /> : children;
 }
 

@@ -293,6 +293,7 @@ export const ROUTE_TABLE: Record<string, Row> = {
     request: { body: { name: "Spare" } },
   },
   "DELETE /api/keys/[id]": { statuses: people(404), request: { values: { id: "unknown" } } },
+  "GET /api/auth/accounts/[id]": { statuses: anyone(200) },
   // This server has no single sign-on.
   "GET /api/auth/oidc": { statuses: anyone(404) },
   "GET /api/auth/oidc/callback": { statuses: anyone(404) },

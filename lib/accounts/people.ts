@@ -3,7 +3,7 @@ import { authorize, may } from "@/lib/access/policy";
 import type { BatchQuery } from "@/lib/db/connection";
 import { barredIdentities, identities, users } from "@/lib/db/schema/accounts";
 import { withLabels } from "@/lib/domain/mentions";
-import type { Person, Principal, TeamRole } from "@/lib/domain/principal";
+import { OPERATOR, type Person, type Principal, type TeamRole } from "@/lib/domain/principal";
 import type { OwnAccount, Teammate } from "@/lib/domain/team";
 import { JOINING_ORDER } from "@/lib/store/people";
 import { required } from "@/lib/util/assert";
@@ -34,6 +34,10 @@ export class People {
       a.name.localeCompare(b.name, "en", { sensitivity: "accent" }),
     );
     return showsEmails ? rows : rows.map((row) => ({ ...row, email: undefined }));
+  }
+
+  async exists(id: string): Promise<boolean> {
+    return id === OPERATOR.id || Boolean(await this.accountStore.find(eq(users.id, id)));
   }
 
   async ownAccount(principal: Principal): Promise<OwnAccount> {

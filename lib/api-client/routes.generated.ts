@@ -2,6 +2,7 @@
 
 export interface Routes {
   "GET /audit": typeof import("@/app/api/audit/route").GET;
+  "GET /auth/accounts/{id}": typeof import("@/app/api/auth/accounts/[id]/route").GET;
   "GET /auth/oidc": typeof import("@/app/api/auth/oidc/route").GET;
   "GET /auth/oidc/callback": typeof import("@/app/api/auth/oidc/callback/route").GET;
   "POST /auth/sign-in": typeof import("@/app/api/auth/sign-in/route").POST;

@@ -1,16 +1,14 @@
-import { readStored, storedKeys, writeStored } from "./storage";
-
-const PREFIX = "skein-draft/";
+import { DRAFTS_PREFIX, eraseStored, readStored, writeStored } from "./storage";
 
 export function readDraft(key: string): string {
-  return readStored(PREFIX + key) ?? "";
+  return readStored(DRAFTS_PREFIX + key) ?? "";
 }
 
 export function saveDraft(key: string, text: string): void {
-  writeStored(PREFIX + key, text);
+  writeStored(DRAFTS_PREFIX + key, text);
 }
 
 /** Clears every person's drafts, since whoever uses the browser next could read them. */
 export function clearDrafts(): void {
-  for (const key of storedKeys(PREFIX)) writeStored(key, "");
+  eraseStored(DRAFTS_PREFIX);
 }

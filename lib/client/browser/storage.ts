@@ -1,5 +1,9 @@
 // A browser may have no storage, or no room in it. What is stored here is then simply forgotten.
 
+/** What a person has written is kept under one of these, then their id and a slash. */
+export const DRAFTS_PREFIX = "skein-draft/";
+export const OUTBOX_PREFIX = "skein-outbox/";
+
 export function readStored(key: string): string | null {
   try {
     return localStorage.getItem(key);
@@ -27,4 +31,8 @@ export function storedKeys(prefix: string): string[] {
   } catch {
     return [];
   }
+}
+
+export function eraseStored(prefix: string): void {
+  for (const key of storedKeys(prefix)) writeStored(key, "");
 }

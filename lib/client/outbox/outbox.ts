@@ -1,7 +1,13 @@
 import { nanoid } from "nanoid";
 import { retryDelayMs } from "@/lib/api-client/retry-delay";
 import { errorMessage, isProblem } from "@/lib/util/problem";
-import { readStored, storedKeys, writeStored } from "../browser/storage";
+import {
+  eraseStored,
+  OUTBOX_PREFIX,
+  readStored,
+  storedKeys,
+  writeStored,
+} from "../browser/storage";
 import { ExternalStore } from "../state/external-store";
 import { deliver } from "./delivery";
 import { awaitsWriter, type AddressedMessage, type UnsentMessage } from "./unsent-message";
@@ -25,7 +31,7 @@ class Outbox extends ExternalStore<{ messages: UnsentMessage[] }> {
 
   /** Takes up what this person has left unsent, until the returned function is called. */
   open(personId: string): () => void {
-    this.#prefix = `skein-outbox/${personId}/`;
+    this.#prefix = `${OUTBOX_PREFIX}${personId}/`;
     const onStorage = ({ key }: StorageEvent): void => {
       if (!key?.startsWith(this.#prefix)) return;
       this.#load(key);
@@ -61,7 +67,7 @@ class Outbox extends ExternalStore<{ messages: UnsentMessage[] }> {
   }
 
   erase(): void {
-    for (const key of storedKeys(this.#prefix)) writeStored(key, "");
+    eraseStored(this.#prefix);
     this.set({ messages: [] });
   }
 
