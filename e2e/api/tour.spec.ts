@@ -47,6 +47,8 @@ test("the tour runs to its end with no model, one failure and one notice per chi
   expect(summary).toContain("| When a child fails | **Failed** | This failure is scripted");
   expect(summary!.match(/\| Completed \| \w/g)).toHaveLength(3);
   expect(more).toEqual([]);
+  const { treeUsage } = await server.json(`/api/sessions/${tour.id}`);
+  expect(treeUsage).toMatchObject({ inputTokens: 0, outputTokens: 0 });
   expect((await server.json("/api/models")).defaultModel).toBeNull();
 
   await server.json(`/api/sessions/${children[1]!.id}/resume`, { method: "POST" });
