@@ -31,7 +31,9 @@ export function auditClimbs(world: World, rows: StoredRows, retryActions: number
         ({ message }) => message?.notes.delivered?.activationId === id,
       );
       const latest = runsOf(parentId).toSorted((a, b) => b.number - a.number)[0];
-      const triedToRead = latest && latest.id > id && latest.stopReason !== "completed";
+      const wasRetriedWithIt = latest?.openedBy === "climb" && latest.createdAt === run.createdAt;
+      const triedToRead =
+        latest && (latest.id > id || wasRetriedWithIt) && latest.stopReason !== "completed";
       expect(!isUnread || triedToRead, `The result of the retry ${id} did not climb`);
     }
   }
