@@ -5,6 +5,7 @@ import {
   type BulkAction,
   type BulkActionOutcome,
 } from "@/lib/domain/bulk-actions";
+import type { Limits } from "@/lib/domain/limits";
 import type { Actor } from "@/lib/domain/principal";
 import { statusOf } from "@/lib/store/status";
 import type { Transaction } from "@/lib/store/transaction";
@@ -20,7 +21,8 @@ export function applyBulkAction(
   agent: Agent,
   person: Actor,
   action: BulkAction,
-  activationIds?: string[],
+  activationIds: string[] | undefined,
+  limits: Limits,
 ): BulkActionOutcome {
   const named = activationIds && new Set(activationIds);
   const isMeant = ({ activationId }: BulkActionCandidate): boolean =>
@@ -31,7 +33,7 @@ export function applyBulkAction(
   if (action === "cancel-queued") {
     const why = `Cancelled by ${person.name} while it was queued.`;
     for (const child of children) endWithoutResult(tx, child, "cancelled", why);
-  } else retryChildren(tx, children);
+  } else retryChildren(tx, children, limits);
   const left = plan.left.filter(({ child }) => isMeant(child));
   return { changed, left: left.map(({ child, why }) => ({ id: child.id, why })) };
 }

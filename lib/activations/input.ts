@@ -1,6 +1,7 @@
 import { dismissQuestions } from "@/lib/agent/asks";
 import {
   grantSpareCalls,
+  pauseIfExhausted,
   refuseIfOnSpareCalls,
   renewBudget,
   renewUnlessSpent,
@@ -12,7 +13,7 @@ import { authorTagsFor } from "@/lib/agent/context/author-tags";
 import { tryModelAgain } from "@/lib/agent/holds";
 import { resumeChat, wakeChat } from "@/lib/agent/turns";
 import type { Attachment } from "@/lib/domain/attachments";
-import { MAX_PENDING_CHARS, MAX_PENDING_MESSAGES } from "@/lib/domain/limits";
+import { MAX_PENDING_CHARS, MAX_PENDING_MESSAGES, type Limits } from "@/lib/domain/limits";
 import { textOf, type InputMode, type Part } from "@/lib/domain/message";
 import type { Actor } from "@/lib/domain/principal";
 import { escapeReservedTags, quote } from "@/lib/domain/quoting";
@@ -131,22 +132,23 @@ export function acceptFromAgent(
 }
 
 /** A person's Resume, Continue or Retry, whichever the session's state calls for. */
-export function resumeAgent(tx: Transaction, agent: Agent): void {
+export function resumeAgent(tx: Transaction, agent: Agent, limits: Limits): void {
   const status = statusOf(agent);
   if (status === "completed") {
     throw new Problem(409, "This child has completed. Send it a message to continue it.");
   }
-  const { root } = agent.tree;
-  const pause = pauseOf(agent);
-  const isForOutage = pause ? pause.reason === "outage" : agent.session.hold !== null;
+  const { tree } = agent;
+  const reason = pauseOf(agent)?.reason ?? (agent.session.hold ? "outage" : undefined);
   tryModelAgain(tx, agent);
-  if (isForOutage) return renewUnlessSpent(tx, agent.tree);
-  if (isChild(agent) && (status === "failed" || status === "cancelled")) {
-    return retryChildren(tx, [agent]);
-  }
-  if (pause?.reason !== "budget" && status === "paused") resumeChat(tx, root);
-  if (status === "idle") retryEmptyReply(tx, root);
-  renewBudget(tx, agent.tree);
+  if (isChild(agent) && hasEnded(agent)) return retryChildren(tx, [agent], limits);
+  const isRetry = reason === "error" || (status === "idle" && retryEmptyReply(tx, agent));
+  // Whoever tries again after a model's failure has not chosen Continue.
+  if (isRetry || reason === "outage") {
+    pauseIfExhausted(tx, tree, limits);
+    renewUnlessSpent(tx, tree);
+  } else renewBudget(tx, tree);
+  if (isRetry) grantSpareCalls(tx, agent);
+  if (reason === "stopped" || reason === "error") resumeChat(tx, tree.root);
 }
 
 export function withdrawMessage(tx: Transaction, agent: Agent, id: string): boolean {

@@ -4,18 +4,20 @@ import { cancelSubtree, stopChat } from "@/lib/agent/endings";
 import { checkResultSchema } from "@/lib/agent/result/schema";
 import { WEB_SEARCH, type Toolbox } from "@/lib/agent/tool-calls/tool";
 import type { ActivationRow } from "@/lib/db/schema/trees";
+import type { BulkAction, BulkActionOutcome } from "@/lib/domain/bulk-actions";
 import type { Limits } from "@/lib/domain/limits";
 import type { InputMode } from "@/lib/domain/message";
 import type { Actor } from "@/lib/domain/principal";
 import { NO_MODEL_MESSAGE, type Models } from "@/lib/models/model";
 import type { Launcher } from "@/lib/recipes/launch";
 import { readUnfinishedRoots, wasInputAccepted } from "@/lib/store/queries";
-import { isHalted, hasEnded } from "@/lib/store/status";
+import { hasEnded } from "@/lib/store/status";
 import type { Store } from "@/lib/store/store";
 import { isChild, type Agent, type ChildAgent, type Tree } from "@/lib/store/tree";
 import { noSuchSession } from "@/lib/store/tree-cache";
 import type { Decision } from "@/lib/store/writer";
 import { Problem } from "@/lib/util/problem";
+import { applyBulkAction } from "./bulk-actions";
 import { createChild, refuseIfHalted, type ActivationRequest } from "./creation";
 import type { ExternalAgent } from "./external/agent";
 import { checkExternalRequest, createExternalChild, refuseFollowUp } from "./external/creation";
@@ -106,7 +108,7 @@ export class ActivationManager {
     mode: InputMode,
   ): Promise<void> {
     return this.sendOnce(agent, sent.id, (tx) => {
-      if (mode !== "quiet" && !sent.isTalk) {
+      if (isChild(agent) || (mode !== "quiet" && !sent.isTalk)) {
         this.requireModel(agent.session.model);
         // A turn that ended on the budget's last call has not paused the tree yet.
         pauseIfExhausted(tx, agent.tree, this.deps.limits);
@@ -122,8 +124,7 @@ export class ActivationManager {
     signal: AbortSignal,
   ): Promise<void> {
     const accept: Decision<void> = (tx) => {
-      const isFollowUp = to.parent === from && isHalted(to);
-      if (isFollowUp) boundary.checkMayFollowUp(from, to, this.deps.toolbox);
+      if (to.parent === from) boundary.checkMayInstruct(from, to, this.deps.toolbox);
       input.acceptFromAgent(tx, to, from, sent);
     };
     return this.sendOnce(to, sent.id, accept, signal);
@@ -137,7 +138,19 @@ export class ActivationManager {
   async resume(agent: Agent): Promise<void> {
     // Only its conversation says whether a chat rests on an empty reply.
     if (!isChild(agent)) await this.deps.trees.historyOf(agent);
-    return this.commitWhenOpen(agent, (tx) => input.resumeAgent(tx, agent));
+    return this.commitWhenOpen(agent, (tx) => input.resumeAgent(tx, agent, this.deps.limits));
+  }
+
+  applyBulkAction(
+    agent: Agent,
+    person: Actor,
+    action: BulkAction,
+    activationIds?: string[],
+  ): Promise<BulkActionOutcome> {
+    const { store, limits } = this.deps;
+    return store.writer.commit((tx) =>
+      applyBulkAction(tx, agent, person, action, activationIds, limits),
+    );
   }
 
   /** A child always stops as a tree. Resolves once the agent's partial text is stored too. */

@@ -34,7 +34,7 @@ interface OutagesDeps {
  */
 export class Outages {
   /** The agents that wait, each keeping its tree cached. */
-  private readonly waiting = new Map<Agent, { fingerprint: string; releaseTree(): void }>();
+  private readonly waiting = new Map<Agent, { hold: HoldRecord; releaseTree(): void }>();
   /** By fingerprint, the hold whose try comes first. */
   private readonly outages = new Map<string, HoldRecord>();
   private readonly probing = new Set<string>();
@@ -73,13 +73,16 @@ export class Outages {
     const changed = new Set<string>();
     for (const agent of agents) {
       const before = this.waiting.get(agent);
-      const fingerprint = agent.tree.deleted ? undefined : holdOf(agent)?.fingerprint;
-      if (fingerprint) {
-        this.waiting.set(agent, { fingerprint, releaseTree: this.deps.trees.hold(agent.tree) });
-        changed.add(fingerprint);
+      const hold = agent.tree.deleted ? undefined : holdOf(agent);
+      if (hold === before?.hold) continue;
+      if (hold) {
+        this.waiting.set(agent, { hold, releaseTree: this.deps.trees.hold(agent.tree) });
+        // One more agent in a known outage changes nothing, so the others need not be gone through.
+        const first = this.outages.get(hold.fingerprint);
+        if (!first || hold.nextTryAt < first.nextTryAt) changed.add(hold.fingerprint);
       } else this.waiting.delete(agent);
       before?.releaseTree();
-      if (before) changed.add(before.fingerprint);
+      if (before) changed.add(before.hold.fingerprint);
     }
     for (const fingerprint of changed) this.schedule(fingerprint);
     const outdated = agents.filter((agent) => this.isOutdated(agent));

@@ -3,6 +3,7 @@ import { recordTimelineEvent } from "@/lib/agent/timeline-events";
 import { setPhase } from "@/lib/agent/turns";
 import { MAX_TURN_CRASHES } from "@/lib/domain/limits";
 import type { InterruptedAttempt } from "@/lib/domain/session";
+import { waitsInSequence } from "@/lib/store/sequences";
 import { isHalted, isPausedOrHeld, waitsForPerson } from "@/lib/store/status";
 import type { Transaction } from "@/lib/store/transaction";
 import { isChild, isExternal, type Agent, type ChildAgent, type Tree } from "@/lib/store/tree";
@@ -27,6 +28,7 @@ export function recordInterruption(
   failStartedExternalChildren(tx, tree);
   const wasAtWork = (agent: Agent): boolean =>
     ["running", "parked"].includes(agent.session.phase) && !waitsForPerson(agent);
+  const countsAgainstChat = cause === "crash" && !onlyWaits(tree.root);
   for (const agent of [...tree.unsettled, tree.root].filter(wasAtWork)) {
     const { phase } = agent.session;
     const wasUnfinished = !isHalted(agent) && !isPausedOrHeld(agent);
@@ -36,13 +38,21 @@ export function recordInterruption(
     setPhase(tx, agent, "queued", cause === "crash" ? Math.min(latest, tx.now) : tx.now);
     if (!wasUnfinished) continue;
     if (!isChild(agent)) {
-      const awaitedWorkflow = phase === "parked" && runningWorkflowsOf(agent).length > 0;
-      if (cause === "crash" && !awaitedWorkflow) countCrash(tx, agent);
+      if (countsAgainstChat) countCrash(tx, agent);
     } else if (phase === "running" && !isExternal(agent)) {
       const attempt = { stopReason: "interrupted", cause, at: tx.now } as const;
       operationFor(agent).interrupted?.(tx, agent, attempt);
     }
   }
+}
+
+/** Its turn cannot have caused the crash. At the edge, an object that only waits is often ended. */
+function onlyWaits(chat: Agent): boolean {
+  if (chat.session.phase !== "parked") return false;
+  const children = [...chat.tree.unsettled];
+  const rests = (child: ChildAgent): boolean =>
+    child.session.phase === "parked" || isPausedOrHeld(child) || waitsInSequence(child);
+  return runningWorkflowsOf(chat).length > 0 || (children.length > 0 && children.every(rests));
 }
 
 function countCrash(tx: Transaction, chat: Agent): void {

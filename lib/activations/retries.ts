@@ -1,9 +1,10 @@
-import { renewUnlessSpent } from "@/lib/agent/budget";
+import { pauseIfExhausted, renewUnlessSpent } from "@/lib/agent/budget";
 import { guidanceMessage } from "@/lib/agent/conversation";
 import type { Operation } from "@/lib/agent/operation";
 import { recordTimelineEvent } from "@/lib/agent/timeline-events";
 import { wakeChat } from "@/lib/agent/turns";
 import type { ActivationRow } from "@/lib/db/schema/trees";
+import type { Limits } from "@/lib/domain/limits";
 import { quote } from "@/lib/domain/quoting";
 import type { OpenedBy } from "@/lib/domain/session";
 import { emptyWorkflowProgress } from "@/lib/domain/workflows";
@@ -19,8 +20,9 @@ const REOPENED =
   "A person has retried work beneath you since your last run ended, and the notices here say how it went. Take them into account, and call `final_output` with your complete result, which replaces any that you gave before. Files may have changed since then, so read one before you overwrite it.";
 
 /** One Retry action. The children have all failed or been cancelled. */
-export function retryChildren(tx: Transaction, children: ChildAgent[]): void {
+export function retryChildren(tx: Transaction, children: ChildAgent[], limits: Limits): void {
   if (!children[0]) return;
+  pauseIfExhausted(tx, children[0].tree, limits);
   renewUnlessSpent(tx, children[0].tree);
   const retryId = tx.newId();
   const ancestors = new Set<Agent>();

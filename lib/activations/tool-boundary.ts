@@ -43,13 +43,13 @@ export function checkMayStartExternal(parent: Agent, launch?: RecipeLaunch): voi
   refuseIfAny(lackedBy(parent, EXTERNAL_TOOLS, launch), "provider: an external agent has");
 }
 
-/** A follow-up is a new task, so it cannot go to a child to whom a person gave more tools. */
-export function checkMayFollowUp(parent: Agent, child: Agent, toolbox: Toolbox): void {
+/** A parent's message is a task, so it cannot go to a child to whom a person gave more tools. */
+export function checkMayInstruct(parent: Agent, child: Agent, toolbox: Toolbox): void {
   const { tools, setup } = child.session;
   const subRecipes = parent.session.setup?.subRecipes ?? [];
   if (subRecipes.some(({ version }) => version === setup?.recipe?.version)) return;
   const held = (tools ?? toolbox.names()).filter((name) => !toolbox.isAlwaysOffered(name));
-  refuseIfAny(lackedBy(parent, held), "to: that child has", " Only a person can continue it.");
+  refuseIfAny(lackedBy(parent, held), "to: that child has", " Only a person can write to it.");
 }
 
 function lackedBy({ session }: Agent, names: string[] = [], launch?: RecipeLaunch): string[] {

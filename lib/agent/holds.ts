@@ -1,6 +1,6 @@
 import type { HoldRecord } from "@/lib/db/schema/trees";
 import { MAX_HOLD_MS, MAX_TRIES_WITHOUT_ANSWER } from "@/lib/domain/limits";
-import { holdOf, isHalted } from "@/lib/store/status";
+import { holdOf, inQueueOrder, isHalted } from "@/lib/store/status";
 import type { Transaction } from "@/lib/store/transaction";
 import type { Agent, Tree } from "@/lib/store/tree";
 import { pluralize } from "@/lib/util/text";
@@ -34,7 +34,7 @@ export function releaseHold(tx: Transaction, agent: Agent): void {
   if (holdOf(agent)) recordTimelineEvent(tx, agent, { kind: "queued" });
   tx.updateSession(agent, { hold: null });
   const { tree } = agent;
-  if (tree.root.session.outagePause && agentsWithHolds(tree).length === 0) {
+  if (tree.root.session.outagePause && tree.held.size === 0) {
     tx.updateSession(tree.root, { outagePause: null });
   }
 }
@@ -47,8 +47,8 @@ export function tryModelAgain(tx: Transaction, agent: Agent): void {
   for (const held of agentsWithHolds(tree)) releaseHold(tx, held);
 }
 
-export function agentsWithHolds({ root, unsettled }: Tree): Agent[] {
-  return [root, ...unsettled].filter(({ session }) => session.hold);
+export function agentsWithHolds({ held }: Tree): Agent[] {
+  return inQueueOrder(held);
 }
 
 function whyStopWaiting(hold: HoldRecord, hasNeverAnswered: boolean): string | undefined {

@@ -194,7 +194,7 @@ export async function startEngine(deps: EngineDeps): Promise<Engine> {
     readOutputTool(store.database),
     ...(deps.tools ?? []),
   );
-  const workClocks = new WorkClocks(store.writer, clock, log);
+  const workClocks = new WorkClocks(store.writer, trees, clock, log);
   await manager.recover((tree) => {
     outages.recover(tree);
     workflows?.recover(tree);

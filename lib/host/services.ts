@@ -80,7 +80,7 @@ export function createServices(parts: Parts) {
     files: new Files(parts),
     keyedRequests: new KeyedRequests(parts),
     models,
-    outcomes: new DescendantOutcomes(store, trees, sessionReader),
+    outcomes: new DescendantOutcomes(store, trees, sessionReader, parts.manager),
     recipes: parts.recipes,
     savedWorkflows: new SavedWorkflows({ ...parts, chats }),
     search,

@@ -1,7 +1,7 @@
 import { withAuthorizedSession } from "@/lib/access/authorized-session";
 import type { Projection } from "@/lib/access/projection";
 import type { SessionReader } from "@/lib/access/session-reader";
-import { applyBulkAction } from "@/lib/activations/bulk-actions";
+import type { ActivationManager } from "@/lib/activations/manager";
 import type { BulkAction, BulkActionOutcome } from "@/lib/domain/bulk-actions";
 import { actorOf, type Principal } from "@/lib/domain/principal";
 import type { ChildResult, Receipt } from "@/lib/domain/receipts";
@@ -18,6 +18,7 @@ export class DescendantOutcomes {
     private readonly store: Store,
     private readonly trees: TreeCache,
     private readonly sessionReader: SessionReader,
+    private readonly manager: ActivationManager,
   ) {}
 
   receipts(reader: Reader, id: string): Promise<{ receipts: Receipt[] }> {
@@ -43,12 +44,9 @@ export class DescendantOutcomes {
     action: BulkAction,
     activationIds?: string[],
   ): Promise<BulkActionOutcome> {
-    return withAuthorizedSession(this.trees, principal, "write", id, (agent) => {
-      const person = actorOf(principal);
-      return this.store.writer.commit((tx) =>
-        applyBulkAction(tx, agent, person, action, activationIds),
-      );
-    });
+    return withAuthorizedSession(this.trees, principal, "write", id, (agent) =>
+      this.manager.applyBulkAction(agent, actorOf(principal), action, activationIds),
+    );
   }
 }
 

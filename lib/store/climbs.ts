@@ -3,7 +3,7 @@ import type { ActivationRow } from "@/lib/db/schema/trees";
 import { getOrCreate } from "@/lib/util/maps";
 import { waitsInSequence } from "./sequences";
 import { isChild, isSettled, type Agent, type ChildAgent, type Tree } from "./tree";
-import { runningWorkflowsOf } from "./workflows";
+import { runningWorkflowsOf, startingWorkflowOf, workflowActivations } from "./workflows";
 
 /** Outcomes of one Retry that their recipient can now be given. */
 export interface ClimbStep {
@@ -74,4 +74,18 @@ function isAtRest({ recipient, retryId }: ClimbStep): boolean {
   // After Stop all, nothing may start until a person resumes the chat.
   if (session.phase === "idle") return tree.root.session.stop === null;
   return activation?.retryId === retryId && activation.startedAt === null && !activation.stopReason;
+}
+
+/**
+ * If the agent works for a workflow whose children have been retried, when the workflow's last
+ * child before that ended. People may have changed its files since.
+ */
+export function retriedWorkflowEndedAt(agent: Agent): number | undefined {
+  if (!isChild(agent)) return undefined;
+  const workflow = startingWorkflowOf(agent);
+  const runs = workflow ? workflowActivations(agent.parent, workflow.callId) : [];
+  const retriedAt = Math.min(...runs.filter(needsReplay).map(({ createdAt }) => createdAt));
+  if (retriedAt === Infinity) return retriedWorkflowEndedAt(agent.parent);
+  const endings = runs.filter(isSettled).map(({ settledAt }) => settledAt);
+  return Math.max(...endings.filter((at) => at <= retriedAt));
 }

@@ -90,7 +90,7 @@ export function holdOf(agent: Agent): HoldRecord | undefined {
 
 /** Its own hold, or else a descendant's. */
 export function holdWithin(agent: Agent): HoldRecord | undefined {
-  for (const member of [agent, ...agent.tree.unsettled]) {
+  for (const member of [agent, ...agent.tree.held]) {
     const hold = holdOf(member);
     if (hold && member.isWithin(agent)) return hold;
   }

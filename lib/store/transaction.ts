@@ -116,8 +116,8 @@ export class Transaction {
     this.record({
       agent,
       events: sessionEvents(agent, before, after),
-      apply: () => (agent.session = after),
-      undo: () => (agent.session = before),
+      apply: () => agent.setSession(after),
+      undo: () => agent.setSession(before),
       write: (batch) => batch.patch(statements.updateSession, after, patch),
     });
   }

@@ -45,7 +45,9 @@ export class Agent {
     /** A chat has neither a parent nor an entry in a catalog. */
     readonly parent?: Agent,
     readonly entry?: ChildEntry,
-  ) {}
+  ) {
+    this.setSession(session);
+  }
 
   get id(): string {
     return this.session.id;
@@ -67,6 +69,11 @@ export class Agent {
 
   isWithin(ancestor: Agent): boolean {
     return this === ancestor || (this.parent?.isWithin(ancestor) ?? false);
+  }
+
+  setSession(session: SessionRow): void {
+    this.session = session;
+    this.tree.held[session.hold ? "add" : "delete"](this);
   }
 
   setActivation(activation: ActivationRow | undefined): void {
@@ -120,6 +127,8 @@ export class Tree {
   /** In order of creation. */
   readonly agents = new Map<string, Agent>();
   readonly unsettled = new Set<ChildAgent>();
+  /** Those that have a `hold`. */
+  readonly held = new Set<Agent>();
   readonly activations = new Map<string, ActivationRow>();
   /** Those that have a `retryId`. */
   readonly climbing = new Map<string, ActivationRow>();

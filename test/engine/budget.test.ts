@@ -1,5 +1,7 @@
 import { expect, test } from "vitest";
-import { call, delegate, done, eventually, labels, startSkein } from "./harness";
+import { OPERATOR } from "@/lib/domain/principal";
+import { runs, startWithWorkflows } from "../workflows/support";
+import { BROKEN, call, delegate, done, eventually, inTurn, labels, startSkein } from "./harness";
 
 const outOf = (allowance: string) => ({
   status: "paused",
@@ -53,7 +55,7 @@ test("neither a restart nor an agent's message renews the budget, but Continue d
 
 /** A chat whose child has used up its budget of three calls. */
 async function spentChat(scripts = {}) {
-  const skein = await startSkein(
+  const skein = await startWithWorkflows(
     { A: call("list_agents"), ...scripts },
     { limits: { budgetCalls: 3 } },
   );
@@ -95,6 +97,48 @@ test("retrying a child does not renew a spent budget", async () => {
   await chat.reaches(outOf("3 model calls"));
   expect(model.requests()).toHaveLength(3);
 });
+
+test("a message in a spent chat starts no workflow", async () => {
+  const { chat, model } = await spentChat({ chat: runs('return ask("B");') });
+  await chat.send("Go on");
+  await chat.reaches(outOf("3 model calls"));
+  expect(model.requests("chat").at(-1)!.toolAnswers.at(-1)).toMatch(/budget is spent/);
+  expect(await chat.children()).toHaveLength(1);
+});
+
+test.each([
+  ["error", BROKEN],
+  ["outage", { status: 401, body: { error: { message: "Who?" } } }],
+])("lifting a pause for the reason %s leaves a spent budget spent", async (reason, reply) => {
+  const { chat, child, model } = await spentChat();
+  await chat.send("Stop, do not continue");
+  await model.answer("chat", reply);
+  await chat.reaches({ pause: { reason } });
+  await chat.resume();
+  expect(await child.state()).toMatchObject(outOf("3 model calls"));
+  await model.answer("chat", "I will leave it.");
+  await chat.reaches(outOf("3 model calls"));
+  expect(model.requests("A")).toHaveLength(3);
+
+  await chat.resume();
+  await eventually(() => model.requests("A")).toHaveLength(6);
+});
+
+test.each(["Retry", "Retry all"])(
+  "%s does not renew a budget that its child used up",
+  async (how) => {
+    const { chat, model, engine } = await startSkein(
+      { A: inTurn(call("list_agents"), done("Done.")) },
+      { limits: { budgetCalls: 1, maxSteps: 1 } },
+    );
+    const child = await chat.start("A", { delivery: "caller" });
+    await child.reaches({ status: "failed" });
+    if (how === "Retry") await child.resume();
+    else await engine().outcomes.applyBulkAction(OPERATOR, chat.id, "retry-failed");
+    await child.reaches(outOf("1 model call"));
+    expect(model.requests()).toHaveLength(1);
+  },
+);
 
 test("a message renews a budget that is not spent", async () => {
   const { chat, model } = await startSkein({ chat: "Yes." }, { limits: { budgetCalls: 2 } });

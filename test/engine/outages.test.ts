@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from "vitest";
 import { startModel, type Reply } from "@/e2e/support/model";
 import { EMPTY_TRACKS, mergeTimelineUpdate } from "@/lib/client/timeline/tracks";
-import { MAX_HOLD_MS } from "@/lib/domain/limits";
+import { MAX_HOLD_MS, MAX_TURN_CRASHES } from "@/lib/domain/limits";
 import { OPERATOR } from "@/lib/domain/principal";
 import type { Reader } from "@/lib/domain/shares";
 import { answerIn, runs, startWithWorkflows } from "../workflows/support";
@@ -163,6 +163,36 @@ test("a pause outlasts a restart, and ends when the connection is mended", async
   await save("right-key");
   await skein.chat.reaches({ status: "idle" });
   expect(requests).toHaveLength(2);
+});
+
+test("a mended connection leaves a spent budget spent", async () => {
+  const skein = await start({ limits: { budgetCalls: 1 } });
+  const { chat, model } = skein;
+  const child = await chat.start("A");
+  await child.reaches({ pause: { reason: "budget" } });
+  const { save } = await savedConnection(skein, (key) =>
+    key === "Bearer right-key" ? "Back." : refusal(401, "Who?"),
+  );
+  await chat.send("Go");
+  await chat.reaches(outagePause(/refused the API key/));
+  await save("right-key");
+  await eventually(chat.texts).toContain("Back.");
+  await chat.reaches({ pause: { reason: "budget" } });
+  expect(model.requests("A")).toEqual([]);
+});
+
+test("crashes while its foreground child is held do not stop a chat's turn", async () => {
+  const skein = await start({ chat: { delegation: "foreground" } });
+  const { chat, state, engine } = skein;
+  await savedConnection(skein, () => state.failure ?? done("Done."));
+  state.failure = DOWN;
+  const child = await chat.start("A");
+  await child.reaches({ hold: HOLD });
+  for (let crashes = 0; crashes < MAX_TURN_CRASHES; crashes++) {
+    await eventually(() => engine().manager.isBusy).toBe(false);
+    await skein.crash();
+  }
+  expect(await chat.state()).toMatchObject({ status: "running", error: null, hold: HOLD });
 });
 
 test("a new key in the environment continues a paused tree at the next start", async () => {

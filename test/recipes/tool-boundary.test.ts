@@ -79,12 +79,19 @@ test("a recipe and its sub-recipes stay within the tools of the agent that named
 });
 
 test("a person can give any tool, and the parent cannot then give that child a new task", async () => {
-  const { model, limited, answerTo } = await start();
+  const { model, limited } = await start();
   const child = await limited.start("B", { tools: ["write_file"], delivery: "caller" });
+  const followUp = call("send_message", { to: child.id, text: "Write more." });
+  await model.answer("A", followUp);
+  const waiting = await model.next("A");
+  expect(waiting.toolAnswers.at(-1)).toMatch(REFUSED);
   expect((await model.answer("B", done("Written."))).tools).toContain("write_file");
   await child.reaches({ status: "completed" });
-  const followUp = call("send_message", { to: child.id, text: "Write more." });
-  expect(await answerTo("A", followUp)).toMatch(REFUSED);
+  waiting.reply(followUp);
+  expect((await model.next("A")).toolAnswers).toEqual([
+    waiting.toolAnswers[0],
+    waiting.toolAnswers[0],
+  ]);
   expect(await child.state()).toMatchObject({ status: "completed" });
 });
 

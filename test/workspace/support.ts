@@ -6,6 +6,7 @@ import type { ToolResultPart } from "@/lib/domain/message";
 import { OPERATOR } from "@/lib/domain/principal";
 import { parseSettings } from "@/lib/platform/node/settings";
 import { call, startSkein, type Scripts, type TestSession } from "../engine/harness";
+import { sandbox } from "../workflows/support";
 import { workspacesIn } from "./open";
 
 /** The engine with the workspace's tools, as the server opens them. */
@@ -20,6 +21,7 @@ export async function startWorkspace(env: Record<string, string> = {}, scripts: 
       return {
         tools,
         workspaces,
+        sandbox,
         readImage: (agent, file) => workspaces.of(agent.tree).readBlob(file),
       };
     },

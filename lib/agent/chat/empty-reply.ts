@@ -31,11 +31,12 @@ function isClosingReply({ role, parts }: MessageRow): boolean {
   return role === "assistant" && toolCallsOf(parts).length === 0;
 }
 
-/** A person's Retry in an idle chat whose history is loaded. It needs an empty reply to follow. */
-export function retryEmptyReply(tx: Transaction, chat: Agent): void {
+/** A person's Retry in an idle chat whose history is loaded. False if no empty reply came last. */
+export function retryEmptyReply(tx: Transaction, chat: Agent): boolean {
   const reply = chat.cachedHistory?.findLast(({ role }) => role === "assistant");
-  if (reply?.notes.cut !== "empty") return;
+  if (reply?.notes.cut !== "empty") return false;
   tx.acceptInput(chat, { ...ASK_AGAIN, notes: { askedAgain: true } }, "steer");
   tx.updateSession(chat, { steps: 0 });
   wakeChat(tx, chat);
+  return true;
 }

@@ -4,6 +4,7 @@ import type { Agent } from "@/lib/store/tree";
 import type { Json } from "@/lib/util/json";
 import { errorMessage } from "@/lib/util/problem";
 import { standingAnswerTo } from "../asks";
+import { refuseIfOnSpareCalls } from "../budget";
 import type { ToolAnswer } from "../conversation";
 import type { DetachedWork, ToolRequirements, Tool, Toolbox } from "./tool";
 
@@ -48,6 +49,7 @@ export function decideToolCall(
 
   let needs: ToolRequirements;
   try {
+    if (stage === "new") refuseIfOnSpareCalls(agent);
     needs = tool.needs(args, agent);
   } catch (error) {
     return refuse(errorMessage(error));

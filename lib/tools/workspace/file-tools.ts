@@ -22,6 +22,7 @@ import { FileSearch } from "./file-search";
 import { formatNumberedPage } from "./numbered-page";
 import { compilePattern } from "./patterns";
 import { replaceOnce } from "./replace";
+import { ReplayGuard } from "./replay-guard";
 import type { Workspace } from "./workspace";
 import type { Workspaces } from "./workspaces";
 
@@ -39,6 +40,7 @@ const changesThings = (): ToolRequirements => ({ changesThings: true });
 export function fileTools(workspaces: Workspaces, clock: Clock): Tool[] {
   const reads = new FairSemaphore<Workspace>(MAX_HELD_FILES, MAX_HELD_FILES_PER_CHAT);
   const searches = new FairSemaphore<Workspace>(MAX_HELD_FILES, MAX_HELD_FILES_PER_CHAT);
+  const replays = new ReplayGuard(clock);
 
   function locate(agent: Agent, given = "."): { workspace: Workspace; path: string; cwd: string } {
     const { cwd } = agent.session;
@@ -98,6 +100,7 @@ export function fileTools(workspaces: Workspaces, clock: Clock): Tool[] {
       const pageOf = (bytes: Uint8Array): Promise<string> =>
         formatNumberedPage(bytes, offset || 1, limit, clock);
       return reads.run(workspace, signal, async () => {
+        replays.noteSeen(agent, path);
         const bytes = await workspace.read(path);
         const mediaType = rasterTypeOf(bytes);
         if (mediaType) return imageAnswer(workspace, baseName(path), mediaType, bytes);
@@ -124,11 +127,13 @@ export function fileTools(workspaces: Workspaces, clock: Clock): Tool[] {
     needs: changesThings,
     async run({ path: given, content }, { agent }) {
       const { workspace, path, cwd } = locate(agent, given);
+      await replays.checkMayReplace(agent, workspace, path);
       let before: string | null | undefined;
       await workspace.update(path, (old) => {
         before = old && comparableText(old);
         return new TextEncoder().encode(content);
       });
+      replays.noteSeen(agent, path);
       if (before === undefined) return `Replaced ${relativePath(path, cwd)}.`;
       return changed(path, cwd, before, content);
     },
