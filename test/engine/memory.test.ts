@@ -1,11 +1,12 @@
 import { expect, test } from "vitest";
-import { call, done, eventually, labels, startSkein, tool, type Request } from "./harness";
+import { call, done, eventually, gate, labels, startSkein, tool, type Request } from "./harness";
 
 const withMemory = (memoryBytes: number) => () => ({ memoryBytes });
 
 test("as children grow, fewer run at once, and all finish", async () => {
   let reads = 0;
-  const read = tool("read", async () => `${++reads} `.padEnd(28_000, "x"));
+  const reading = gate();
+  const read = tool("read", () => reading.pass().then(() => `${++reads} `.padEnd(28_000, "x")));
   const runningAtLastCall: number[] = [];
   const { chat, model } = await startSkein(
     {
@@ -16,11 +17,15 @@ test("as children grow, fewer run at once, and all finish", async () => {
     { tools: [read], deps: withMemory(2_000_000) },
   );
   await Promise.all(labels(12).map((label) => chat.start(label)));
+  await eventually(chat.statuses).toEqual(Array(12).fill("running"));
+  reading.open();
   const finished = new Set<string>();
   const waiting = () =>
     model.requests().filter((one) => one.toolAnswers.length === 4 && !finished.has(one.agent));
+  const haveAllArrived = async () =>
+    (await chat.statuses()).filter((status) => status === "running").length === waiting().length;
   while (finished.size < 12) {
-    await eventually(() => waiting().length).toBeGreaterThan(0);
+    await eventually(async () => (await haveAllArrived()) && waiting().length > 0).toBe(true);
     runningAtLastCall.push(waiting().length);
     const { agent } = waiting()[0]!;
     finished.add(agent);

@@ -86,21 +86,23 @@ test("a resource that fails to open is an error for the model, and is tried agai
 });
 
 test("a tree stays cached while a child's clock runs, so that no save goes to a dropped copy", async () => {
-  const { chat, model, newChat, engine, store, restart } = await startSkein(
-    { A: call("ask_user", { question: "Which?" }) },
+  let isSetUp = false;
+  const { chat, newChat, engine, store, restart } = await startSkein(
+    { Lead: () => (isSetUp ? "Waiting." : undefined), A: call("ask_user", { question: "Which?" }) },
     { limits: { maxRunning: 1 } },
   );
   const cached = (id: string) => engine().trees.cached(id)!;
   const lead = await chat.start("Lead");
-  const runs = [await lead.start("A"), await lead.start("B")];
+  const asker = await lead.start("A");
+  await lead.start("B");
   // As a recipe does for the runs of a sub-recipe that take turns.
-  const setup = { instructions: "", lane: "one" };
-  await store().writer.commit((tx) =>
-    runs.map(({ id }) => tx.updateSession(cached(id), { setup })),
-  );
+  await store().writer.execute({
+    sql: "update sessions set setup = ? where parent_id = ?",
+    args: [JSON.stringify({ instructions: "", lane: "one" }), lead.id],
+  });
+  isSetUp = true;
   await restart();
-  await model.answer("Lead", "");
-  await runs[0]!.reaches({ status: "waiting" });
+  await asker.reaches({ status: "waiting" });
   await eventually(() => engine().manager.isBusy).toBe(false);
   const working = cached(lead.id);
   expect(working.activation!.workingSince).not.toBeNull();
