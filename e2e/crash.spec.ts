@@ -6,6 +6,8 @@ const PARTS = Array.from({ length: 50 }, (_, at) => `Part ${at + 1}`);
 const MAX_RUNNING = 16;
 // Each crash makes a child count as larger, and after a third the edge has no room for sixteen.
 const KILLS = IS_EDGE ? 2 : 4;
+/** Two batches end before each kill, and ten children after the last. */
+const BATCH = 20 / KILLS;
 
 test.use({ serverEnv: { SKEIN_MAX_RUNNING: MAX_RUNNING } });
 
@@ -87,10 +89,10 @@ test(`50 children outlive ${KILLS} SIGKILLs: each result arrives once, and the p
     await expect.poll(() => server.json(chat)).toMatchObject({ status: "idle" });
     // Some notices are in the parent's call in flight, and some are still in its inbox.
     control.parentWaits = true;
-    finished += release(5);
+    finished += release(BATCH);
     await expect(page.getByText("Words that the crash takes.")).toBeVisible();
     await standsStill();
-    finished += release(5);
+    finished += release(BATCH);
     await standsStill();
 
     await server.kill("SIGKILL");
