@@ -3,9 +3,9 @@ import { authorize, may } from "@/lib/access/policy";
 import type { BatchQuery } from "@/lib/db/connection";
 import { barredIdentities, identities, users } from "@/lib/db/schema/accounts";
 import { withLabels } from "@/lib/domain/mentions";
-import type { Person, Principal, TeamRole } from "@/lib/domain/principal";
+import { OPERATOR, type Person, type Principal, type TeamRole } from "@/lib/domain/principal";
 import type { OwnAccount, Teammate } from "@/lib/domain/team";
-import { BY_JOINING } from "@/lib/store/people";
+import { JOINING_ORDER } from "@/lib/store/people";
 import { required } from "@/lib/util/assert";
 import { Problem } from "@/lib/util/problem";
 import { personOf, type Identity, type AccountStore, type User } from "./account-store";
@@ -34,6 +34,10 @@ export class People {
       a.name.localeCompare(b.name, "en", { sensitivity: "accent" }),
     );
     return showsEmails ? rows : rows.map((row) => ({ ...row, email: undefined }));
+  }
+
+  async exists(id: string): Promise<boolean> {
+    return id === OPERATOR.id || Boolean(await this.accountStore.find(eq(users.id, id)));
   }
 
   async ownAccount(principal: Principal): Promise<OwnAccount> {
@@ -129,7 +133,7 @@ export class People {
     const rows = await this.accountStore.database
       .select()
       .from(users)
-      .orderBy(...BY_JOINING);
+      .orderBy(...JOINING_ORDER);
     return withLabels(rows).map(({ id, name, label, role, email, createdAt }) => ({
       id,
       name,

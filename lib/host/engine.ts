@@ -208,7 +208,7 @@ export async function startEngine(deps: EngineDeps): Promise<Engine> {
     ...(deps.tools ?? []),
     moreToolsTool(toolbox),
   );
-  const workClocks = new WorkClocks(store.writer, clock, log);
+  const workClocks = new WorkClocks(store.writer, trees, clock, log);
   await manager.recover((tree) => {
     outages.recover(tree);
     deferralTimers.followTree(tree);

@@ -8,6 +8,7 @@ import {
   done,
   eventually,
   expectEdgeLimits,
+  gate,
   labels,
   startSkein,
   tool,
@@ -222,6 +223,28 @@ describe("a backlog that exceeds the context", () => {
   });
 });
 
+test("talk that follows a tool's long answer goes with it, and calls for no second reply", async () => {
+  const loading = gate();
+  const page = tool("page", () => loading.pass().then(() => "A line. ".repeat(1_500)));
+  const { script, answered } = reader(
+    () => Infinity,
+    ({ called }) => (called.length === 0 ? call("page") : "Done."),
+  );
+  const skein = await startSkein(
+    { chat: script },
+    { tools: [page], chat: { answers: "mentioned" } },
+  );
+  await setContext(skein, 4_000);
+  await skein.chat.send("@agent Read the page.");
+  await loading.reached;
+  await skein.chat.send("Lunch?");
+  loading.open();
+  await skein.chat.rests();
+  expect(answered).toHaveLength(2);
+  expect(answered[1]!.raw).toContain("Lunch?");
+  expect(answered[1]!.raw).not.toContain("Still to come");
+});
+
 test("only a result that cannot fit alone is shortened, and its receipt says so", async () => {
   const huge = `${"Background. ".repeat(3_000)}KEY FINDING`;
   const { script, answered, read } = reader(() => 20_000);
@@ -245,6 +268,19 @@ test("only a result that cannot fit alone is shortened, and its receipt says so"
   expect((await receiptsOf(skein)).filter(({ shortened }) => shortened)).toMatchObject([
     { childId: id, readAt: expect.any(Number) },
   ]);
+});
+
+test("a receipt still says shortened when a larger context is set but no model has answered", async () => {
+  let reply: Reply = "Noted.";
+  const skein = await startSkein({ chat: () => reply, Huge: done("Background. ".repeat(3_000)) });
+  await setContext(skein, 8_000);
+  await skein.chat.start("Huge");
+  await eventually(() => markedRead(skein)).toEqual(new Set(["Huge"]));
+  reply = BROKEN;
+  await setContext(skein, 200_000);
+  await skein.chat.send("Again.");
+  await skein.chat.reaches({ pause: { reason: "error" } });
+  expect(await receiptsOf(skein)).toMatchObject([{ shortened: true }]);
 });
 
 test("a result is sent before it is summarised, though the context was full when it arrived", async () => {

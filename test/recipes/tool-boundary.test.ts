@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import type { ExternalAgent } from "@/lib/activations/external/agent";
-import { call, delegate, done } from "../engine/harness";
+import { call, delegate, done, tool } from "../engine/harness";
 import { startLibrary } from "./support";
 
 const LIMITED = ["read_file", "delegate", "workflow", "send_message"];
@@ -46,6 +46,22 @@ test.each([
   expect(await limited.children()).toEqual([]);
 });
 
+test("a recipe's list withholds a tool that no extension gives", async () => {
+  const { start: run, model } = await startLibrary({}, { tools: [tool("novel", async () => "")] });
+  await run({ prompt: "Go.", extensions: [] });
+  expect((await model.next("chat")).tools).toEqual([
+    "delegate",
+    "list_agents",
+    "agent_result",
+    "send_message",
+    "cancel_agent",
+    "workflow",
+    "ask_user",
+    "read_output",
+    "final_output",
+  ]);
+});
+
 test("an agent can run a recipe with fewer tools than it asks for", async () => {
   const { model } = await start();
   await model.answer(
@@ -63,12 +79,19 @@ test("a recipe and its sub-recipes stay within the tools of the agent that named
 });
 
 test("a person can give any tool, and the parent cannot then give that child a new task", async () => {
-  const { model, limited, answerTo } = await start();
+  const { model, limited } = await start();
   const child = await limited.start("B", { tools: ["write_file"], delivery: "caller" });
+  const followUp = call("send_message", { to: child.id, text: "Write more." });
+  await model.answer("A", followUp);
+  const waiting = await model.next("A");
+  expect(waiting.toolAnswers.at(-1)).toMatch(REFUSED);
   expect((await model.answer("B", done("Written."))).tools).toContain("write_file");
   await child.reaches({ status: "completed" });
-  const followUp = call("send_message", { to: child.id, text: "Write more." });
-  expect(await answerTo("A", followUp)).toMatch(REFUSED);
+  waiting.reply(followUp);
+  expect((await model.next("A")).toolAnswers).toEqual([
+    waiting.toolAnswers[0],
+    waiting.toolAnswers[0],
+  ]);
   expect(await child.state()).toMatchObject({ status: "completed" });
 });
 
