@@ -25,7 +25,8 @@ export const WIDE_CHAT_CHILDREN = 500;
 const INPUTS = [
   "drizzle/0000_initial.sql",
   "lib/db/search-tables.ts",
-  ...["terms", "tags"].map((name) => `lib/store/search/${name}.ts`),
+  "lib/util/search-terms.ts",
+  "lib/store/search/tags.ts",
   ...["history", "prose", "seed"].map((name) => `bench/scenarios/archive/${name}.ts`),
 ];
 
