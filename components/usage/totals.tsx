@@ -21,7 +21,7 @@ export function UsageTotals({ usage }: { usage: Usage }): ReactNode {
   ];
   if (cacheSavings !== 0) {
     const name = cacheSavings > 0 ? "Cache saved" : "Cache added";
-    figures.push([name, formatDollars(Math.abs(cacheSavings)), "net of cache writes"]);
+    figures.splice(1, 0, [name, formatDollars(Math.abs(cacheSavings)), "net of cache writes"]);
   }
   return (
     <div className="@container flex flex-col gap-2">

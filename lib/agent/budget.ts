@@ -14,6 +14,7 @@ import type { Transaction } from "@/lib/store/transaction";
 import type { Agent, Tree } from "@/lib/store/tree";
 import { Problem } from "@/lib/util/problem";
 import { pluralize } from "@/lib/util/text";
+import { recordTreePause } from "./timeline-events";
 
 /** Adds a model call to the agent's usage, the tree usage of everyone above it, and the day's. */
 export function chargeUsage(tx: Transaction, agent: Agent, call: CallUsage): void {
@@ -58,7 +59,9 @@ export function budgetPauseFor(tree: Tree, limits: Limits): Pause | undefined {
 
 export function pauseIfExhausted(tx: Transaction, tree: Tree, limits: Limits): void {
   const budgetPause = budgetPauseFor(tree, limits);
-  if (budgetPause) tx.updateSession(tree.root, { budgetPause });
+  if (!budgetPause) return;
+  recordTreePause(tx, tree);
+  tx.updateSession(tree.root, { budgetPause });
 }
 
 /** Only a person may do this, by choosing Continue. */

@@ -6,8 +6,9 @@ import type { Tree } from "@/lib/store/tree";
 import type { Caps } from "./caps";
 import { markUnread } from "./chat/unread";
 import type { Step, StepWork } from "./operation";
+import { recordTreePause } from "./timeline-events";
 
-const dayName = new Intl.DateTimeFormat("en-US", { dateStyle: "long", timeZone: "UTC" });
+const dayName = new Intl.DateTimeFormat("en-US", { dateStyle: "medium", timeZone: "UTC" });
 
 /** What an agent does in place of spending, once its owner's cap or the team's is reached. */
 export type CapGate = (tree: Tree) => StepWork | "park" | undefined;
@@ -20,6 +21,7 @@ export function createCapGate(caps: Caps, database: Database): CapGate {
     await commit((tx) => {
       const capPause = capPauseFor(caps, { id, name: nameOf(id) });
       if (!capPause || root.session.capPause) return;
+      recordTreePause(tx, tree);
       tx.updateSession(root, { capPause });
       markUnread(tx, root, root.id);
     });
@@ -38,6 +40,6 @@ export function capPauseFor(caps: Caps, owner: CapPause["owner"]): CapPause | nu
   const { isTeams, allowance, resetsAt } = reached;
   const chats = owner.id === OPERATOR.id ? "The operator's chats" : `${owner.name}'s chats`;
   const whose = isTeams ? "The team has reached its monthly" : `${chats} have reached their daily`;
-  const message = `${whose} cap of ${allowance}. Nothing is lost: work goes on by itself at 00:00 UTC on ${dayName.format(resetsAt)}, or sooner if an admin raises the cap in Settings → Caps.`;
+  const message = `${whose} cap of ${allowance}. Nothing is lost: work goes on at 00:00 UTC on ${dayName.format(resetsAt)}, or when an admin raises the cap.`;
   return { owner, pause: { reason: "cap", message, liftsAt: resetsAt } };
 }

@@ -1,9 +1,9 @@
 import type { TimelineEvent } from "@/lib/db/schema/timeline-events";
 import type { AskRecord, Phase } from "@/lib/db/schema/trees";
 import { insertTimelineEvent } from "@/lib/db/statements";
-import { openAsksOf, pauseOf } from "@/lib/store/status";
+import { isPausedOrHeld, openAsksOf, pauseOf } from "@/lib/store/status";
 import type { Transaction } from "@/lib/store/transaction";
-import type { Agent } from "@/lib/store/tree";
+import type { Agent, Tree } from "@/lib/store/tree";
 
 // Timeline events record what messages do not show. A child that is never delayed writes none.
 
@@ -23,6 +23,14 @@ export function recordPhaseChange(tx: Transaction, agent: Agent, next: Phase): v
   if (phase === next || phase === "idle" || agent.activation?.startedAt === null) return;
   if (next === "queued") recordTimelineEvent(tx, agent, whyQueued(agent));
   else if (phase === "queued") recordTimelineEvent(tx, agent, { kind: "resumed" });
+}
+
+/** Call this before the tree is paused. It is for children in the queue, whose phase stays the same. */
+export function recordTreePause(tx: Transaction, tree: Tree): void {
+  for (const child of tree.unsettled) {
+    const isInQueue = child.session.phase === "queued" && !isPausedOrHeld(child);
+    if (isInQueue) recordTimelineEvent(tx, child, { kind: "paused" });
+  }
 }
 
 function whyQueued(agent: Agent): TimelineEvent {

@@ -62,13 +62,15 @@ test("a daily cap pauses a tree, says why, and lifts at midnight in UTC with not
     reason: "cap",
     liftsAt: Date.parse("2027-01-30T00:00Z"),
     message:
-      "The operator's chats have reached their daily cap of 1,000 tokens. Nothing is lost: work goes on by itself at 00:00 UTC on January 30, 2027, or sooner if an admin raises the cap in Settings → Caps.",
+      "The operator's chats have reached their daily cap of 1,000 tokens. Nothing is lost: work goes on at 00:00 UTC on Jan 30, 2027, or when an admin raises the cap.",
   });
   expect(model.requests()).toHaveLength(10);
   expect((await chat.children()).filter(({ status }) => status !== "completed")).toMatchObject(
     Array(3).fill({ status: "paused", activity: "Spending cap reached" }),
   );
   await eventually(() => engine().inUse().slots).toBe(0);
+  const { lanes } = await engine().timelines.read(OPERATOR, chat.id);
+  expect(lanes.filter(({ moments }) => moments.at(-1)?.kind === "paused")).toHaveLength(3);
 
   turnTo("2027-01-30T00:00Z");
   await chat.reaches({ status: "idle", busy: false });
@@ -165,9 +167,7 @@ test("the team's cap outlasts a day, and the message follows the cap that holds"
   await chat.send("Again");
   await chat.reaches(capped(/daily cap/));
   await spend(await skein.newChat({}, await addPerson(skein, "Ada")));
-  await chat.reaches(
-    capped(/^The team has reached its monthly cap of 200 tokens.*February 1, 2027/),
-  );
+  await chat.reaches(capped(/^The team has reached its monthly cap of 200 tokens.*Feb 1, 2027/));
 
   turnTo("2027-01-31T12:00Z");
   await skein.restart();

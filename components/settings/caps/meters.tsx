@@ -14,19 +14,19 @@ const NEARLY_SPENT = 0.8;
 /** What has been spent of a cap, and what is left, in each measure. */
 export function CapMeters({ cap }: { cap: Cap }): ReactNode {
   return (
-    <dl className="grid gap-x-6 gap-y-3 text-xs tabular-nums sm:grid-cols-2">
+    <dl className="grid gap-x-6 gap-y-3 py-1 pe-1 text-xs tabular-nums sm:grid-cols-2">
       {MEASURES.map(({ key, name, format, formatLimit }) => {
         const [spent, limit] = [cap.spent[key], cap.limit[key]];
         const share = spent / (limit ?? Infinity);
         const left = limit && (share < 1 ? `${format(limit - spent)} left` : "Reached");
         return (
-          <div key={key} className="grid grid-cols-[auto_1fr] gap-x-3 gap-y-1">
+          <div key={key} className="grid grid-cols-[auto_1fr] content-start gap-x-3 gap-y-1">
             <dt className="text-muted">{name}</dt>
             <dd className={`text-end font-medium ${share < 1 ? "" : "text-bad"}`}>
               {left ?? "No cap"}
             </dd>
             <dd className="col-span-2 flex flex-col gap-1 text-muted">
-              <Bar share={share} />
+              {limit && <Bar share={share} />}
               {format(spent)} {limit ? `of ${formatLimit(limit)}` : "so far"}
             </dd>
           </div>
