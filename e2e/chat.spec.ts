@@ -14,6 +14,8 @@ import {
 } from "./support/browser";
 import { gate } from "./support/model";
 
+test.use({ timezoneId: "Pacific/Auckland" });
+
 test("a reply streams as Markdown, with its reasoning folded and its calls to open", async ({
   page,
   skein,
@@ -40,6 +42,7 @@ test("a reply streams as Markdown, with its reasoning folded and its calls to op
   await expect(page.getByText("Best to look first.")).toBeVisible();
   await button(page, "list_agents").click();
   await expect(page.getByRole("figure")).toContainText(["Arguments", "Answer"]);
+  expect(skein.model.requests[0]!.facts[0]).toContain("Time zone: Pacific/Auckland");
 });
 
 test("model output never becomes HTML, a request or an unsafe link", async ({ page, skein }) => {

@@ -47,7 +47,7 @@ test("editing and regenerating make branches, between which one can move", async
   // Versions that are made and deleted elsewhere show at once.
   const path = `/api/sessions/${page.url().split("/").at(-1)}`;
   const other = await skein.server.json(`${path}/branches`, {
-    body: { id: "elsewhere", seq: 3, text: "Third" },
+    body: { id: "elsewhere", seq: 4, text: "Third" },
   });
   await expect(page.getByText("1 of 3")).toBeVisible();
   await page.request.delete(`/api/sessions/${other.id}`);

@@ -19,7 +19,8 @@ export function VersionSteppers({ chatId, seq }: { chatId: string; seq: number }
     <VersionStepper
       key={fork.afterSeq}
       fork={fork}
-      landing={isNearEnd ? null : fork.afterSeq + 1}
+      // The row after the fork may be a hidden one.
+      landing={isNearEnd ? null : Math.min(seq, fork.afterSeq + 2)}
     />
   ));
 }

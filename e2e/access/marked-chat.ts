@@ -135,13 +135,15 @@ export async function startMarkedChat() {
   mark("none", "member-id", member.id);
   mark("none", "endpoint", new URL(model.baseUrl).host);
   mark("none", "context", "Your parent agent gets your result");
+  mark("none", "facts", "Person asking");
   mark("none", "fork-preface", "You are now a child agent");
   mark("none", "system-prompt", "A child knows only the task that you write");
   mark("full", "notice-text", "Children still at work");
 
   const get = (id: string, rest = "") => owner.json(`/api/sessions/${id}${rest}`);
+  const headers = { "skein-time-zone": mark("none", "time-zone", "Antarctica/Troll") };
   const post = (id: string, rest: string, body: object, by = owner) =>
-    by.json(`/api/sessions/${id}${rest}`, { body });
+    by.json(`/api/sessions/${id}${rest}`, { body, headers });
   const grandchildren = async () => (await get(ids.shared, "/children")).children as any[];
   const until = (read: () => Promise<unknown>, text: string) =>
     expect.poll(async () => JSON.stringify(await read())).toContain(text);

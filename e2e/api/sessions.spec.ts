@@ -132,9 +132,10 @@ test("a delegation keeps the chat busy until its notice is answered, and shows i
   };
   const before = [{ role: "user" }, { role: "assistant" }, { role: "tool" }, { text: "word." }];
   expect(await messagesOf(chat)).toMatchObject([...before, { text: "Noted." }]);
-  for (const view of ["view=agent", "view=all"]) {
-    expect(await messagesOf(chat, view)).toMatchObject([...before, notice, { text: "Noted." }]);
-  }
+  const all = [...before, notice, { text: "Noted." }];
+  expect(await messagesOf(chat, "view=all")).toMatchObject(all);
+  const facts = { userVisible: false, notes: { facts: { "Person asking": '"Operator"' } } };
+  expect(await messagesOf(chat, "view=agent")).toMatchObject([facts, ...all]);
 });
 
 test("messages are paged from the newest, and only that page has pending input", async () => {

@@ -27,6 +27,8 @@ function textOf({ content }: { content: string | { text?: string }[] | null }) {
     : (content ?? "");
 }
 
+export const isFacts = (text: unknown) => String(text).startsWith("<skein_context>");
+
 /** One request, with the answers to the questions that scripts ask of it. */
 export type ScriptedRequest = ReturnType<typeof describeRequest>;
 
@@ -34,7 +36,7 @@ export function describeRequest(incoming: IncomingMessage, raw: string, closed: 
   const body = JSON.parse(raw) as WireRequest;
   const textsOf = (role: WireMessage["role"]) =>
     body.messages.filter((message) => message.role === role).map(textOf);
-  const userTexts = textsOf("user");
+  const userTexts = textsOf("user").filter((text) => !isFacts(text));
   return {
     url: incoming.url,
     headers: incoming.headers,
@@ -45,7 +47,9 @@ export function describeRequest(incoming: IncomingMessage, raw: string, closed: 
     messages: body.messages,
     last: body.messages.at(-1)!,
     system: textsOf("system").join("\n"),
-    /** Notices are user-role messages too. */
+    /** The hidden rows that tell the date, the person and the settings. */
+    facts: textsOf("user").filter(isFacts),
+    /** Notices are user-role messages too. Facts are left out. */
     userTexts,
     firstUser: userTexts[0] ?? "",
     lastUser: userTexts.at(-1) ?? "",

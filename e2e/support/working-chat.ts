@@ -1,5 +1,6 @@
 import { PNG } from "./files";
 import type { Script } from "./model";
+import { isFacts } from "./model-request";
 import type { TestServer } from "./server";
 import { rests } from "./waiting";
 
@@ -12,7 +13,9 @@ export const writePng = (path: string) =>
 
 /** An agent that makes the calls which a message lists as JSON, one after another. */
 export const obedient: Script = ({ messages, lastUser }) => {
-  const since = messages.slice(messages.findLastIndex(({ role }) => role === "user"));
+  const since = messages.slice(
+    messages.findLastIndex((one) => one.role === "user" && !isFacts(one.content)),
+  );
   const calls = JSON.parse(lastUser.slice(lastUser.indexOf("[["))) as Call[];
   const next = calls[since.filter(({ role }) => role === "tool").length];
   return next ? { calls: [next] } : "Done.";

@@ -1,5 +1,6 @@
 import { refuseIfOnSpareCalls } from "@/lib/agent/budget";
 import { authorTagsFor } from "@/lib/agent/context/author-tags";
+import type { FactTeller } from "@/lib/agent/context/facts";
 import { beginTurn, wakeChat } from "@/lib/agent/turns";
 import type { ActivationRow, ChildEntry, SessionRow } from "@/lib/db/schema/trees";
 import { MAX_TITLE_CHARS, type Limits } from "@/lib/domain/limits";
@@ -58,7 +59,7 @@ export function createChild(
   parent: Agent,
   request: ActivationRequest,
   start: ChildStart,
-  limits: Limits,
+  { limits, facts }: { limits: Limits; facts: Pick<FactTeller, "tell"> },
 ): ChildAgent {
   const { settings, entry } = admitChild(tx, parent, request, limits);
   const { delivery, execution = parent.session.delegation } = request;
@@ -82,6 +83,10 @@ export function createChild(
     ...firstActivationOptions(parent, request),
     schema: request.schema ?? start.schema,
   });
+  if (request.person) tx.updateSession(child, { asker: request.person });
+  // Facts go before the task, in the prefix that siblings share. A fork has its parent's.
+  if (start.inheritedSeq === 0) facts.tell(tx, child, {});
+  else tx.updateSession(child, { sentTools: parent.session.sentTools });
   tx.append(child, {
     role: "user",
     author: request.person ?? parent.actor,

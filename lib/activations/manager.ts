@@ -1,5 +1,6 @@
 import { declineAsksOnStop } from "@/lib/agent/asks";
 import { pauseIfExhausted } from "@/lib/agent/budget";
+import type { FactTeller } from "@/lib/agent/context/facts";
 import { cancelSubtree, stopChat } from "@/lib/agent/endings";
 import { checkResultSchema } from "@/lib/agent/result/schema";
 import { WEB_SEARCH, type Toolbox } from "@/lib/agent/tool-calls/tool";
@@ -33,6 +34,7 @@ export interface ManagerDeps extends Omit<SupervisorDeps, "writer"> {
   providers: ReadonlyMap<string, ChildProvider>;
   externalAgents: readonly ExternalAgent[];
   toolbox: Toolbox;
+  facts: FactTeller;
   models: Models;
   launcher: Launcher;
   limits: Limits;
@@ -182,7 +184,7 @@ export class ActivationManager {
     parent: Agent,
     request: ActivationRequest,
   ): Promise<Decision<ChildAgent>> {
-    const { limits, models } = this.deps;
+    const { models } = this.deps;
     // On another model, a fork would lose its parent's cached prefix.
     const model = request.model ?? (request.provider === "fork" ? undefined : models.childModel());
     const localRequest = { ...request, model };
@@ -190,7 +192,7 @@ export class ActivationManager {
       parent,
       request.tools,
     );
-    return (tx) => createChild(tx, parent, localRequest, start, limits);
+    return (tx) => createChild(tx, parent, localRequest, start, this.deps);
   }
 
   private prepareExternal(parent: Agent, request: ActivationRequest): Decision<ChildAgent> {

@@ -45,9 +45,9 @@ export function toolResultOf({ parts: [result] }: MessageRow): ToolResultPart {
   return result;
 }
 
-/** The last row that is not people's talk or a recipe's check, which call for no answer. */
+/** The last row that is not people's talk, facts or a recipe's check, which call for no answer. */
 export function lastExchangeRow({ history }: Agent): MessageRow | undefined {
-  return history.findLast(({ notes }) => !notes.talk && notes.check === undefined);
+  return history.findLast(({ notes }) => !notes.talk && !notes.facts && notes.check === undefined);
 }
 
 /** The conversation holds something that the model has not answered, and should. */

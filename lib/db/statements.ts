@@ -1,8 +1,9 @@
 import { bulkAdd, bulkInsert, bulkUpdate, type BulkWrite } from "./batch";
 import type { Statement } from "./connection";
 import { toolOutputs } from "./schema/files";
+import { profiles } from "./schema/profiles";
 import { timelineEvents } from "./schema/timeline-events";
-import { activations, catalog, inbox, messages, profiles, sessions } from "./schema/trees";
+import { activations, catalog, inbox, messages, sessions } from "./schema/trees";
 import type { SessionRow } from "./schema/trees";
 import { dailyUsage } from "./schema/usage";
 import { workflows } from "./schema/workflows";
@@ -46,6 +47,8 @@ export const updateSession = bulkUpdate(sessions, [
   "steps",
   "lastModel",
   "cwd",
+  "asker",
+  "sentTools",
   "usage",
   "treeUsage",
   "stop",

@@ -110,6 +110,9 @@ export function endedIn({ completed, failed, cancelled }: GroupTally): number {
   return completed + failed + cancelled;
 }
 
+/** By subject, what an agent is told of the date, its person and its settings. */
+export type Facts = Record<string, string>;
+
 /** What operations record about a message. */
 export interface MessageNotes {
   /** This is a notice, and the record of its delivery. */
@@ -122,6 +125,10 @@ export interface MessageNotes {
   replayed?: { callId: string; status: WorkflowEnding };
   /** This is a child's task. */
   task?: true;
+  /** This tells the agent these facts, and calls for no answer. */
+  facts?: Facts;
+  /** This answer of `more_tools` describes the tool of this name. */
+  described?: string;
   /** People said this to each other. The agent reads it, but owes it no answer. */
   talk?: true;
   /** What a person brought with this. */

@@ -13,7 +13,7 @@ export interface Person {
 /** Whoever holds `SKEIN_API_KEY`, or the token that the server leaves in its data folder. */
 export const OPERATOR = { kind: "operator", id: "operator", name: "Operator" } as const;
 
-export type Principal = Person | typeof OPERATOR;
+export type Principal = (Person | typeof OPERATOR) & Pick<Actor, "timeZone">;
 
 /** The operator can do all that an admin can. */
 export function roleOf(principal: Principal): TeamRole {
@@ -26,10 +26,16 @@ export function ownerIdsOf({ id, isFirstAdmin }: Person): string[] {
 }
 
 /** An agent's id is its session's. */
-export type Actor = { kind: "person" | "agent"; id: string; name: string };
+export type Actor = {
+  kind: "person" | "agent";
+  id: string;
+  name: string;
+  /** A person's, if their request named one. */
+  timeZone?: string;
+};
 export type Author = Actor | { kind: "system" };
 
 /** How a principal signs what it writes and answers. */
-export function actorOf({ id, name }: Principal): Actor {
-  return { kind: "person", id, name };
+export function actorOf({ id, name, timeZone }: Principal): Actor {
+  return { kind: "person", id, name, ...(timeZone && { timeZone }) };
 }

@@ -17,6 +17,7 @@ import { Slots } from "@/lib/activations/slots";
 import { WorkClocks } from "@/lib/activations/work-clocks";
 import { createCapGate } from "@/lib/agent/cap-gate";
 import { Caps } from "@/lib/agent/caps";
+import { FactTeller } from "@/lib/agent/context/facts";
 import { StepMachine } from "@/lib/agent/machine";
 import { ModelCaller } from "@/lib/agent/model/model-caller";
 import { ProfileBuilder } from "@/lib/agent/model/profile-builder";
@@ -24,6 +25,7 @@ import { budgetLimit } from "@/lib/agent/operations/budget-limit";
 import { capLimit } from "@/lib/agent/operations/cap-limit";
 import { compaction } from "@/lib/agent/operations/compaction";
 import { endOfTurn } from "@/lib/agent/operations/end-of-turn";
+import { factUpdate } from "@/lib/agent/operations/fact-update";
 import { haltedCalls } from "@/lib/agent/operations/halted-calls";
 import { inbox } from "@/lib/agent/operations/inbox";
 import { inference } from "@/lib/agent/operations/inference";
@@ -128,6 +130,7 @@ export async function startEngine(deps: EngineDeps): Promise<Engine> {
   const hub = new LiveHub(store, trees, clock);
   const feed = new ChatListFeed(store, trees, projection, clock, log);
   const toolbox = new Toolbox(finalOutputTool, deps.toolSources);
+  const facts = new FactTeller(toolbox, models);
   const noteProgress = (agent: Agent): void => hub.noteProgress(agent);
   const timers = new Timers(clock);
   const prober = new Prober(models, clock);
@@ -163,7 +166,7 @@ export async function startEngine(deps: EngineDeps): Promise<Engine> {
     toolExecution(toolbox, (agent) => runtimes.of(agent.id)),
     loopLimit,
     climbs,
-    inbox,
+    inbox(facts),
     requestedRuns,
     resumption,
     recipeChecks,
@@ -171,6 +174,7 @@ export async function startEngine(deps: EngineDeps): Promise<Engine> {
     capLimit(capGate),
     budgetLimit(limits),
     outage,
+    factUpdate(facts, clock),
     compaction(caller),
     inference(caller),
     foregroundSubagents,
@@ -184,6 +188,7 @@ export async function startEngine(deps: EngineDeps): Promise<Engine> {
     slots,
     runtimes,
     toolbox,
+    facts,
     models,
     launcher,
     limits,

@@ -112,8 +112,9 @@ export async function openModels(options: ModelsOptions): Promise<ManagedModels>
     return sha256Hex(JSON.stringify([model, protocol, baseUrl, version, size]), DIGEST_DIGITS);
   }
 
-  function facts(): { models: ModelInfo[] } {
+  function facts(first?: string): { models: ModelInfo[] } {
     const names = new Set([
+      first,
       defaultModel(),
       childModel(),
       ...connections.all().map(({ name, model }) => model && `${name}/${model}`),
@@ -174,6 +175,7 @@ export async function openModels(options: ModelsOptions): Promise<ManagedModels>
       if (name !== TOUR_MODEL) connections.resolve(name);
     },
     childModel,
+    choices: (own) => facts(own).models.filter(({ model }) => model === own || ifServed(model)),
     contextTokens,
     revisionOf,
     hasWebSearch(name) {

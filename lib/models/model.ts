@@ -1,4 +1,5 @@
 import type { Part, Role } from "@/lib/domain/message";
+import type { ModelInfo } from "@/lib/domain/models";
 import type { Effort } from "@/lib/domain/session";
 import type { TokenCounts } from "@/lib/domain/usage";
 import type { Json, JsonObject } from "@/lib/util/json";
@@ -84,6 +85,8 @@ export class ModelError extends Error {
   }
 }
 
+export type ModelChoice = Pick<ModelInfo, "model" | "price">;
+
 /** Every model that this server can call. */
 export interface Models {
   /** Null until a model is connected. */
@@ -92,6 +95,8 @@ export interface Models {
   check(name: string): void;
   /** The model that an admin has chosen for children that are given none. */
   childModel(): string | undefined;
+  /** `own` and then the models that the settings name, if they are served. */
+  choices(own: string): ModelChoice[];
   /** An admin's override, else the price list's. If unknown, it is learnt from overflow errors. */
   contextTokens(name: string): number | undefined;
   /** Names the model as it is set up now. What was learnt from its errors holds until this changes. */

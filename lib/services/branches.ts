@@ -3,6 +3,7 @@ import { projectBranchVersions } from "@/lib/access/branch-projection";
 import { authorize, readableBy } from "@/lib/access/policy";
 import { acceptFromPerson, type AttachedFiles } from "@/lib/activations/input";
 import { branchNote, branchPoint } from "@/lib/agent/chat/branch-point";
+import { noteAsker } from "@/lib/agent/context/facts";
 import { wakeChat } from "@/lib/agent/turns";
 import type { BranchRecord, MessageRow, SessionSettings } from "@/lib/db/schema/trees";
 import { TEXT_SUFFIX } from "@/lib/domain/attachments";
@@ -113,8 +114,9 @@ export class Branches {
         // Access may have changed while the files were copied.
         authorize(principal, { action: "write", chat: original.session });
         const branch = tx.createChat({ ...settingsOf(original, id, inheritedSeq), ...lineage });
-        const { memberIds, answers, approvals, cwd, setup } = original.session;
-        tx.updateSession(branch, { memberIds, answers, approvals, cwd });
+        const { memberIds, answers, approvals, cwd, sentTools, setup } = original.session;
+        tx.updateSession(branch, { memberIds, answers, approvals, cwd, sentTools });
+        noteAsker(tx, branch, history.slice(0, inheritedSeq));
         if (setup) inheritVersions(tx, branch.tree, original.tree);
         const note = branchNote(history.slice(0, inheritedSeq), {
           hasChildren: original.children.some(({ entry }) => entry.afterSeq < inheritedSeq),

@@ -1,12 +1,12 @@
 import { and, between, eq, isNotNull, sql } from "drizzle-orm";
 import { runQuery } from "@/lib/db/connection";
 import { packedRow, unpackRows } from "@/lib/db/packed-rows";
+import { profiles } from "@/lib/db/schema/profiles";
 import {
   activations,
   catalog,
   inbox,
   messages,
-  profiles,
   sessions,
   type ActivationRow,
   type CatalogRow,

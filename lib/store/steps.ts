@@ -1,7 +1,8 @@
 import { and, eq, sql } from "drizzle-orm";
 import { runQuery, type Database } from "@/lib/db/connection";
+import { profiles } from "@/lib/db/schema/profiles";
 import { timelineEvents, type TimelineEventRow } from "@/lib/db/schema/timeline-events";
-import { profiles, type SessionRow } from "@/lib/db/schema/trees";
+import type { SessionRow } from "@/lib/db/schema/trees";
 
 /** Oldest first. */
 export function readSessionTimelineEvents(

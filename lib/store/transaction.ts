@@ -55,7 +55,8 @@ export class Transaction {
   }
 
   createChild(parent: Agent, settings: SessionSettings, entry: ChildEntry): Agent {
-    const session = { ...newSession(settings, this.now), cwd: parent.session.cwd };
+    const { cwd, asker } = parent.session;
+    const session = { ...newSession(settings, this.now), cwd, asker };
     const agent = new Agent(parent.tree, session, parent, entry);
     if (session.inheritedSeq === 0) agent.cachedHistory = [];
     this.record({
@@ -304,6 +305,8 @@ function newSession(settings: SessionSettings, now: number): SessionRow {
     steps: 0,
     lastModel: null,
     cwd: "",
+    asker: null,
+    sentTools: null,
     usage: NO_USAGE,
     treeUsage: NO_USAGE,
     memberIds: [],

@@ -16,7 +16,7 @@ export const askUserTool = defineTool({
       .optional()
       .describe("Likely answers, shown as buttons. They can still write another."),
   }),
-  deferred: "for-children",
+  omitted: "for-children",
   repeatable: true,
   workspace: "none",
   needs: ({ question, options }) => ({

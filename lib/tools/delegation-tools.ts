@@ -31,7 +31,7 @@ export function delegationTools(
       "Start a child agent on a task. Answers at once with the child's id, not its result. When the child ends you get one notice with the whole result, so do not poll. Call it several times in one reply to run children side by side." +
       describeExternalAgents(externalAgents),
     args: delegateToolArguments.meta({ required: ["task"] }),
-    deferred: "for-children",
+    omitted: "for-children",
     repeatable: true,
     workspace: "shares",
     needs(args, agent) {
@@ -65,7 +65,7 @@ export function delegationTools(
         ),
       text: messageText,
     }),
-    deferred: "for-children",
+    omitted: "for-children",
     repeatable: true,
     workspace: "shares",
     needs: needsNothing,
@@ -81,7 +81,7 @@ export function delegationTools(
     description:
       "Stop one of your children, and all that it started, when its work is no longer wanted. Its notice still comes, with what it had written. To correct a child, use `send_message` instead.",
     args: z.strictObject({ id: childId }),
-    deferred: "for-children",
+    omitted: "for-children",
     repeatable: true,
     workspace: "none",
     needs: needsNothing,
@@ -105,7 +105,7 @@ const listAgents = defineTool({
   description:
     "List your children with their ids, labels and status, to find an id or to answer a question about them. Not for waiting: a notice wakes you when a child ends.",
   args: z.object({}),
-  deferred: "for-children",
+  omitted: "for-children",
   repeatable: true,
   workspace: "none",
   needs: needsNothing,
@@ -127,7 +127,7 @@ const agentResult = defineTool({
     id: childId,
     offset: z.int().min(0).optional().describe("Where to read on, if the answer was too long."),
   }),
-  deferred: "always",
+  omitted: "always",
   repeatable: true,
   workspace: "none",
   needs: needsNothing,

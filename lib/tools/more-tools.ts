@@ -29,7 +29,7 @@ export function moreToolsTool(toolbox: Toolbox): Tool {
     needs: needsNothing,
     alwaysOffered: true,
     run({ action, name }, { agent }) {
-      if (action === "list") return toolbox.deferredFor(agent).map(lineFor).join("\n");
+      if (action === "list") return toolbox.omittedFor(agent).map(lineFor).join("\n");
       if (!name) throw new Problem(400, `name: must say which tool to ${action}`);
       if (action === "call") throw new Problem(400, "arguments: must be the tool's arguments");
       const offered = toolbox.offeredTo(agent);
@@ -37,7 +37,8 @@ export function moreToolsTool(toolbox: Toolbox): Tool {
       if (!tool) throw new Problem(404, toolbox.describeMissing(agent, name));
       const guide = guideTo(name, new Set(offered.map((one) => one.name)));
       const schema = `Its arguments: ${JSON.stringify(tool.parameters(null))}`;
-      return [tool.description, guide, schema].filter(Boolean).join("\n\n");
+      const text = [tool.description, guide, schema].filter(Boolean).join("\n\n");
+      return { text, notes: { described: name } };
     },
   });
 }

@@ -13,7 +13,7 @@ export function readOutputTool(database: Database): Tool {
     name: "read_output",
     description: "Read on in a tool's answer that was shortened.",
     args: z.strictObject({ id: z.string().max(100), offset: z.int().min(0) }),
-    deferred: "always",
+    omitted: "always",
     repeatable: true,
     workspace: "none",
     needs: needsNothing,

@@ -22,7 +22,7 @@ export const workflowTool: Tool = {
     name: WORKFLOW_TOOL,
     description: DESCRIPTION,
     args: workflowCall,
-    deferred: "for-children",
+    omitted: "for-children",
     repeatable: true,
     workspace: "shares",
     // Its children ask for what they need.

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { successStatusOf, takesIdempotencyKey, type RouteContract } from "@/app/api/_http/contract";
-import { IDEMPOTENCY_KEY_HEADER } from "@/lib/api-client/headers";
+import { IDEMPOTENCY_KEY_HEADER, TIME_ZONE_HEADER } from "@/lib/api-client/headers";
 import { MAX_KEY_CHARS } from "@/lib/domain/limits";
 import { version } from "@/package.json";
 import { answerSchemas } from "./answer-schemas";
@@ -28,6 +28,13 @@ const IDEMPOTENCY_KEY = {
   in: "header",
   description: "For a day, a repeat with the same key gets the first answer and makes nothing.",
   schema: { type: "string", minLength: 1, maxLength: MAX_KEY_CHARS },
+};
+
+const TIME_ZONE = {
+  name: TIME_ZONE_HEADER,
+  in: "header",
+  description: "Such as Europe/Berlin. An agent that this sets to work is told it.",
+  schema: { type: "string" },
 };
 
 /** The one form that a route takes, which is a folder. */
@@ -79,7 +86,7 @@ function operationOf({ path, route: { contract, admits } }: FoundRoute, schema: 
     security: SECURITY[admits],
     parameters: [
       ...parametersOf(contract),
-      ...(takesIdempotencyKey(contract, admits) ? [IDEMPOTENCY_KEY] : []),
+      ...(takesIdempotencyKey(contract, admits) ? [IDEMPOTENCY_KEY, TIME_ZONE] : []),
     ],
     requestBody: bodyOf(contract),
     responses: {

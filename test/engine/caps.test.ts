@@ -94,7 +94,7 @@ test("Continue, a message, a child, a branch, a new chat, a deletion and a crash
   await chat.send("Please");
   await (await chat.start("A")).reaches(capped());
   await chat.reaches(capped());
-  const branch = await engine().branches.create(OPERATOR, chat.id, { id: "b", seq: 1, text: "Or" });
+  const branch = await engine().branches.create(OPERATOR, chat.id, { id: "b", seq: 2, text: "Or" });
   await skein.session(branch.id).reaches(capped());
 
   await skein.chats().remove(OPERATOR, chat.id);

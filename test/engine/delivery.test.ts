@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import {
+  FACTS,
   BROKEN,
   call,
   delegate,
@@ -56,7 +57,7 @@ test("a notice wakes the parent with the whole result and final text, unseen by 
     },
   ]);
   expect(await chat.texts()).toEqual(["Thanks."]);
-  expect(await chat.texts("agent")).toEqual([last.content, "Thanks."]);
+  expect(await chat.texts("agent")).toEqual([FACTS, last.content, "Thanks."]);
 });
 
 test.each([

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { OPERATOR } from "@/lib/domain/principal";
-import { brief, call, done, eventually, slowTool, startSkein, tool } from "./harness";
+import { smallestLists } from "@/lib/tools/mcp/tool-list";
+import { brief, call, done, eventually, inTurn, slowTool, startSkein, tool } from "./harness";
 
 const through = (name: string, args?: unknown) =>
   call("more_tools", { action: "call", name, arguments: args });
@@ -78,4 +79,21 @@ test.each([
   await chat.start("A");
   await model.answer("A", call("more_tools", args));
   expect((await model.answer("A", done("Done"))).last.content).toMatch(fault);
+});
+
+test("of the MCP servers, the smallest are defined for as long as they fit", () => {
+  const listOf = (chars: number) => ({ tools: [{ description: "x".repeat(chars) }], leftOut: 0 });
+  const [large, small, medium, another] = [20_000, 500, 4_000, 4_500].map(listOf);
+  expect([...smallestLists([large, small, medium, another] as never)]).toEqual([small, medium]);
+});
+
+test("a wrapped call's answer goes back under the name that the model called", async () => {
+  const { chat, engine } = await startSkein({ chat: inTurn(through("list_agents"), "Done.") });
+  await chat.send("Go");
+  await chat.rests();
+  const { step } = await engine().steps.read(OPERATOR, chat.id, "latest");
+  expect(step!.request.messages.at(-1)).toMatchObject({
+    parts: [{ type: "tool-result", name: "more_tools", text: "[]" }],
+    traits: [],
+  });
 });

@@ -4,6 +4,7 @@ import { renderParts } from "@/lib/domain/stored-parts";
 import { encodeRequest } from "@/lib/models/chat-completions/request";
 import { toWireOrder } from "@/lib/models/wire-history";
 import {
+  FACTS,
   call,
   calls,
   delegate,
@@ -95,11 +96,14 @@ test("every past request can be rebuilt from stored rows, also after a change of
   expect(await database.select("select count(*) from profiles")).toEqual([[3]]);
 });
 
-test("a spawned child starts with its task alone", async () => {
+test("a spawned child starts with nothing but facts and its task", async () => {
   const { chat, model } = await startSkein({ chat: inTurn(delegate("A"), "") });
   await chat.send("The code word is heron.");
   const { messages, raw } = await model.next("A");
-  expect(messages.map(({ role }) => role)).toEqual(["system", "user"]);
+  expect(messages.slice(1).map(({ content }) => content)).toEqual([
+    FACTS,
+    expect.stringMatching(/^Task A/),
+  ]);
   expect(raw).not.toContain("heron");
 });
 
@@ -136,14 +140,14 @@ test("a fork pins its parent's rows by reference, up to the last point with no o
   await eventually(() => chat.texts()).toContain("[]");
   const fork = await chat.start("F", { provider: "fork" });
   const first = await model.next("F");
-  expect(first.messages.map(({ role }) => role)).toEqual(["system", "user", "user"]);
+  expect(first.messages.map(({ role }) => role)).toEqual(["system", "user", "user", "user"]);
 
   slow.open();
   await chat.reaches({ status: "idle" });
   await crash();
   expect((await model.next("F")).raw).toBe(first.raw);
   expect(await fork.texts()).toEqual(["Task F."]);
-  expect((await fork.texts("agent"))[0]).toBe("Early words.");
+  expect((await fork.texts("agent"))[1]).toBe("Early words.");
   const copies = "select count(*) from messages where instr(parts, 'Early words')";
   expect(await database.select(copies)).toEqual([[1]]);
 });

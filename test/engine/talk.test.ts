@@ -82,7 +82,7 @@ describe("a chat whose agent waits for a mention", () => {
     await chat.send("Last.");
     held.reply("Done.");
     await chat.rests();
-    const last = { text: "Last.", seq: MAX_PENDING_MESSAGES + 4 };
+    const last = { text: "Last.", seq: MAX_PENDING_MESSAGES + 5 };
     expect((await chat.messages()).at(-1)).toMatchObject(last);
     expect(model.requests()).toHaveLength(1);
   });
@@ -95,7 +95,7 @@ describe("a chat whose agent waits for a mention", () => {
     await chat.send("Before.");
     await chat.stop();
     await chat.send("After.");
-    await eventually(async () => (await chat.messages()).at(-1)?.seq).toBe(4);
+    await eventually(async () => (await chat.messages()).at(-1)?.seq).toBe(5);
     expect(await chat.texts()).toEqual(["@agent go", "Half", "Before.", "After."]);
     expect(await chat.state()).toMatchObject({ status: "paused" });
 
@@ -110,6 +110,7 @@ describe("a chat whose agent waits for a mention", () => {
     await slow.reached;
     await Promise.all([chat.stop(), chat.send("Enough.")]);
     await eventually(async () => (await chat.messages("agent")).map(({ role }) => role)).toEqual([
+      "user",
       "user",
       "assistant",
       "tool",

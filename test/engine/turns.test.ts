@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { MAX_PENDING_MESSAGES } from "@/lib/domain/limits";
 import { OPERATOR } from "@/lib/domain/principal";
-import { call, calls, done, inTurn, labels, problem, slowTool, startSkein } from "./harness";
+import { FACTS, call, calls, done, inTurn, labels, problem, slowTool, startSkein } from "./harness";
 
 test("a chat is busy from the acceptance of a message until its answer is stored", async () => {
   const { chat, model } = await startSkein();
@@ -74,7 +74,7 @@ test("a pending message is shown, and can be withdrawn until the model has seen 
   const first = await model.next("chat");
   const { id } = await chat.send("Never mind", "queue");
   expect((await chat.messages()).at(-1)).toMatchObject({ id, pending: true, mode: "queue" });
-  expect(await chat.texts("agent")).toEqual(["Go"]);
+  expect(await chat.texts("agent")).toEqual([FACTS, "Go"]);
 
   const withdraw = (messageId: string) => sessions().withdraw(OPERATOR, chat.id, messageId);
   await withdraw(id);

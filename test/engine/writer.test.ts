@@ -2,7 +2,7 @@ import { expect, test, vi } from "vitest";
 import { nodeClock } from "@/lib/platform/node/clock";
 import { openStore } from "@/lib/store/store";
 import { newId } from "@/lib/util/ids";
-import { done, gate, hurried, mentions, problem, startSkein } from "./harness";
+import { FACTS, done, gate, hurried, mentions, problem, startSkein } from "./harness";
 
 const FULL = () => Promise.reject(new Error("database or disk is full"));
 const LOST = () => Promise.reject(new Error("connection reset"));
@@ -81,7 +81,7 @@ test("a batch whose acknowledgement is lost counts as stored, once", async () =>
   database.onWrite = (run) => run();
   await crash();
   expect(await chat.statuses()).toEqual(["completed"]);
-  expect(await chat.texts("agent")).toEqual([expect.stringContaining("Found"), "Noted."]);
+  expect(await chat.texts("agent")).toEqual([FACTS, expect.stringContaining("Found"), "Noted."]);
 });
 
 test("a writer that gave a stored batch up for lost stores nothing more, and is told to stop", async () => {

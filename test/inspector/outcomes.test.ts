@@ -33,7 +33,7 @@ test("a receipt is read by the first step that began after its delivery, and nev
   const child = await chat.start("A");
   await child.reaches({ status: "completed" });
   const [waiting] = await receiptsOf(skein);
-  expect(waiting).toMatchObject({ childId: child.id, resultSeq: 2, noticeSeq: null, readAt: null });
+  expect(waiting).toMatchObject({ childId: child.id, resultSeq: 3, noticeSeq: null, readAt: null });
   const frozen = await linkTo(skein, { live: false });
 
   inFlight.reply("Thought.");
@@ -49,7 +49,7 @@ test("a receipt is read by the first step that began after its delivery, and nev
     "select step ->> '$.startedAt' from messages where parts like '%Read it.%'",
   )) as any;
   expect(await receiptsOf(skein)).toMatchObject([
-    { ...waiting, deliveredAt, noticeSeq: 3, readAt, readSeq: 4 },
+    { ...waiting, deliveredAt, noticeSeq: 4, readAt, readSeq: 5 },
     { delivery: "caller", deliveredAt: null, readAt: null },
   ]);
   expect(await receiptsOf(skein, frozen)).toEqual([waiting]);

@@ -94,14 +94,14 @@ test("every step is served as the endpoint received it, across notices, authors,
 
   const news = ({ request }: InspectedStep) => request.messages.map(({ isNew }) => isNew);
   expect(own[0]!.changes).toBeNull();
-  expect(news(own[1]!)).toEqual([false, true, true, true]);
-  expect(own[1]!.changes).toMatchObject({ changed: [], sharedMessages: 1, droppedMessages: 0 });
+  expect(news(own[1]!)).toEqual([false, false, true, true, true]);
+  expect(own[1]!.changes).toMatchObject({ changed: [], sharedMessages: 2, droppedMessages: 0 });
   expect(own[4]!.changes).toMatchObject({ changed: ["settings"] });
-  expect(own.at(-2)!.changes).toMatchObject({ sharedMessages: 0, droppedMessages: 10 });
+  expect(own.at(-2)!.changes).toMatchObject({ sharedMessages: 1, droppedMessages: 11 });
   expect(forked[0]!.changes).toMatchObject({
     isAgainstInherited: true,
     changed: [],
-    sharedMessages: 6,
+    sharedMessages: 8,
   });
 });
 

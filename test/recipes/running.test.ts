@@ -258,7 +258,7 @@ describe("checks", () => {
     await child.reaches({ status: "completed", result: { summary: "Late." } });
     const [first, second, third] = skein.model.requests("A");
     expect(second!.lastUser).toMatch(/"test -f out" failed.*retry 1 of 1/);
-    expect(second!.messages.slice(0, 2)).toEqual(first!.messages);
+    expect(second!.messages.slice(0, 3)).toEqual(first!.messages);
     expect(third!.called).toEqual(["final_output", "write_file"]);
     expect(JSON.stringify(await child.messages())).toContain('"text":"cleaned"');
     expect(await skein.chat.notices()).toHaveLength(1);

@@ -27,14 +27,14 @@ test("finds what people, agents and children say, and nothing that is hidden", a
 
   const inChild = { sessionId: child.id, rootId: chat.id, chatTitle: "000", childLabel: "Survey" };
   expect(await hits("prices")).toMatchObject([
-    { kind: "message", sessionId: chat.id, childLabel: null, seq: 1, author: { kind: "person" } },
+    { kind: "message", sessionId: chat.id, childLabel: null, seq: 2, author: { kind: "person" } },
   ]);
-  expect(await hits("will delegate")).toMatchObject([{ seq: 2, author: { kind: "agent" } }]);
+  expect(await hits("will delegate")).toMatchObject([{ seq: 3, author: { kind: "agent" } }]);
   expect(await hits("survey")).toMatchObject([
-    { ...inChild, kind: "message", seq: 1 },
+    { ...inChild, kind: "message", seq: 2 },
     { ...inChild, kind: "title", seq: null, author: null },
   ]);
-  expect(await hits("looking")).toMatchObject([{ ...inChild, seq: 2 }]);
+  expect(await hits("looking")).toMatchObject([{ ...inChild, seq: 3 }]);
   expect(await find("vendors")).toEqual(["Looking about Found 3 [vendors]"]);
 
   // Reasoning, a notice, guidance, a tool's answer and a result's field name.
@@ -55,7 +55,7 @@ test("finds pending input once, before and after it enters the conversation, unt
   await sessions().withdraw(OPERATOR, chat.id, id);
   await chat.send("Go");
   await chat.rests();
-  expect(await hits("remark")).toMatchObject([{ seq: 1 }]);
+  expect(await hits("remark")).toMatchObject([{ seq: 2 }]);
   expect(await hits("dropped")).toEqual([]);
 });
 

@@ -22,6 +22,8 @@ const WAKES = [undefined, undefined, undefined, "all", "each"];
 
 type Call = ModelReply["calls"][number];
 const call = (name: string, args: unknown): Call => ({ name, arguments: JSON.stringify(args) });
+const wrapped = ({ name, arguments: args }: Call) =>
+  call("more_tools", { action: "call", name, arguments: args });
 
 /** A model that does anything at all while there are faults, and finishes once they stop. */
 export function randomModel(world: World, process: Process): Models {
@@ -37,19 +39,21 @@ export function randomModel(world: World, process: Process): Models {
     const someone = () => world.relativeOf(sessionId);
     const delegate = () =>
       call("delegate", { ...world.randomDelegation(), wake: random.pick(WAKES) });
-    const someCall = random.weighted.bind(null, [
+    const someCall: () => () => Call = random.weighted.bind(null, [
       [isChild ? 4 : 8, delegate],
       [2, () => call("workflow", randomWorkflow(world))],
       [3, () => call("send_message", { to: someone(), text: world.newText() })],
       [1, () => call("send_message", { to: "parent", text: world.newText() })],
       [1, () => call("cancel_agent", { id: someone() })],
       [1, () => call(random.pick(["list_agents", "no_such_tool"]), {})],
+      [2, () => wrapped(someCall()())],
+      [1, () => call("more_tools", { action: "describe", name: "delegate" })],
       [1, () => call("agent_result", { id: someone() })],
       [4, () => call("launch", { pad: random.pick([null, null, "north", "south"]) })],
       [1, () => call("ask_user", { question: random.pick(["Which?", "When?"]) })],
       [1, () => ({ name: random.pick(["delegate", "final_output"]), arguments: '{"task' })],
       [isChild ? 3 : 1, () => finish],
-    ]) as () => () => Call;
+    ]);
     return random.weighted<() => Partial<ModelReply>>([
       [10, () => ({ calls: Array.from({ length: random.int(1, 3) }, () => someCall()()) })],
       [isChild ? 1 : 3, () => ({ calls: Array.from({ length: random.int(5, 7) }, delegate) })],
@@ -74,6 +78,7 @@ export function randomModel(world: World, process: Process): Models {
     defaultModel: () => "simulated/model",
     check() {},
     childModel: () => undefined,
+    choices: (model) => [{ model, price: null }],
     contextTokens: () => undefined,
     revisionOf: (name) => `${name} ${world.modelRevision}`,
     hasWebSearch: () => false,

@@ -75,8 +75,8 @@ test("names are valid everywhere, apart from each other and from ours", async ()
   expect(reached.toSorted()).toEqual(["a.b", "a/b", "a_b"]);
 });
 
-test("the offered tools change only when the list does", async () => {
-  const { odd, web } = await startUnruly();
+test("a server's new tool can be called at once, but is defined only for new sessions", async () => {
+  const { odd, web, chat, model } = await startUnruly();
   const { tools } = web().mcp;
   const { offered } = await odd("shuffle");
   await odd("pid");
@@ -84,9 +84,12 @@ test("the offered tools change only when the list does", async () => {
   expect(web().mcp.tools).toBe(tools);
   await odd("grow");
   await eventually(() => web().mcp.tools.length).toBe(tools.length + 1);
-  const now = (await odd("grown")).offered;
-  expect(now.filter((name) => name !== "mcp__odd__grown")).toEqual(offered);
-  expect(now).toContain("mcp__odd__grown");
+  expect(await odd("grown")).toMatchObject({ isError: false, offered });
+  expect(model.requests("chat").at(-1)!.facts.at(-1)).toContain("mcp__odd__* (1 tool)");
+  await chat.start("F", { provider: "fork" });
+  expect((await model.next("F")).tools).toEqual(offered);
+  await chat.start("A");
+  expect((await model.next("A")).tools).toContain("mcp__odd__grown");
 });
 
 test("a silent server delays neither a start nor a model call, and is tried again", async () => {

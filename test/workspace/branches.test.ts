@@ -51,27 +51,27 @@ test("branches share their history by reference, and lose none of it as relative
   const third = await skein.branch(again, "Deux", "Zwei");
   await skein.answer(third, "Z");
   expect(await chat.texts()).toEqual(["One", "1", "Two", "2"]);
-  expect(await skein.count("messages")).toBe(4 + 2 + 1 + 2);
+  expect(await skein.count("messages")).toBe(5 + 2 + 1 + 2);
   expect(await skein.branches().versions(OPERATOR, again.id)).toMatchObject({
     isBranch: true,
-    origin: { id: edited.id, title: "One (branch)", seq: 4 },
+    origin: { id: edited.id, title: "One (branch)", seq: 5 },
     forks: [
-      { afterSeq: 2, chatIds: [chat.id, edited.id, third.id], current: 1 },
-      { afterSeq: 3, chatIds: [edited.id, again.id], current: 1 },
+      { afterSeq: 3, chatIds: [chat.id, edited.id, third.id], current: 1 },
+      { afterSeq: 4, chatIds: [edited.id, again.id], current: 1 },
     ],
   });
 
   for (const { id } of [chat, edited]) await skein.chats().remove(OPERATOR, id);
   await skein.crash();
-  expect(await skein.count("messages")).toBe(2 + 1 + 1 + 2);
+  expect(await skein.count("messages")).toBe(3 + 1 + 1 + 2);
   expect((await skein.turn(again, "Three", "3")).userTexts).toEqual(["One", "Deux", "Three"]);
   const page = await skein
     .sessions()
-    .messages(OPERATOR, again.id, { view: "all", before: 4, limit: 2 });
-  expect([page.messages.map(({ text }) => text), page.next]).toEqual([["1", "Deux"], "2"]);
+    .messages(OPERATOR, again.id, { view: "all", before: 5, limit: 2 });
+  expect([page.messages.map(({ text }) => text), page.next]).toEqual([["1", "Deux"], "3"]);
   expect(await skein.branches().versions(OPERATOR, again.id)).toMatchObject({
     origin: null,
-    forks: [{ afterSeq: 2, chatIds: [again.id, third.id], current: 0 }],
+    forks: [{ afterSeq: 3, chatIds: [again.id, third.id], current: 0 }],
   });
   for (const { id } of [again, third]) await skein.chats().remove(OPERATOR, id);
   await skein.workspaces().whenRemovalsDone();
@@ -106,11 +106,11 @@ test("versions stay linked when one between them is deleted, and each has a titl
   for (const { id } of [retyped, middle]) await skein.chats().remove(OPERATOR, id);
   for (const [current, one] of [chat, last, heir].entries()) {
     expect(await forksOf(one)).toEqual([
-      { afterSeq: 1, chatIds: [chat.id, last.id, heir.id], current },
+      { afterSeq: 2, chatIds: [chat.id, last.id, heir.id], current },
     ]);
   }
   await skein.chats().remove(OPERATOR, heir.id);
-  expect(await forksOf(last)).toEqual([{ afterSeq: 1, chatIds: [chat.id, last.id], current: 1 }]);
+  expect(await forksOf(last)).toEqual([{ afterSeq: 2, chatIds: [chat.id, last.id], current: 1 }]);
 });
 
 test("what a branch inherits is found after its original is deleted, and the rest is in no table", async () => {
@@ -139,16 +139,16 @@ test("what a branch inherits is found after its original is deleted, and the res
   await skein.answer(chat, "Doomed too");
   const first = await skein.branch(chat, "Doomed words", "Two");
   await skein.answer(first, "2");
-  expect(await found("shared")).toEqual([[chat.id, 2]]);
+  expect(await found("shared")).toEqual([[chat.id, 3]]);
   expect(await tablesWith("Doomed")).toContain("messages");
 
   await skein.chats().remove(OPERATOR, chat.id);
-  expect([await found("shared"), await found("doomed")]).toEqual([[[first.id, 2]], []]);
+  expect([await found("shared"), await found("doomed")]).toEqual([[[first.id, 3]], []]);
   expect(await tablesWith("Doomed")).toEqual([]);
   const second = await skein.branch(first, "Two", "Deux");
   await skein.answer(second, "II");
   await skein.chats().remove(OPERATOR, first.id);
-  expect(await found("shared")).toEqual([[second.id, 2]]);
+  expect(await found("shared")).toEqual([[second.id, 3]]);
   await skein.chats().remove(OPERATOR, second.id);
   expect(await tablesWith("Shared")).toEqual([]);
   expectEdgeLimits(skein);
@@ -160,15 +160,15 @@ test("a repeated request makes one branch, and a bad one says why", async () => 
   await skein.turn(chat, "One", "1");
   const branches = skein.branches();
   const create = (request: object) =>
-    branches.create(OPERATOR, chat.id, { id: "a", seq: 2, ...request });
+    branches.create(OPERATOR, chat.id, { id: "a", seq: 3, ...request });
   await expect(create({ seq: 9 })).rejects.toMatchObject(problem(404, /no message/));
-  await expect(create({ seq: 1 })).rejects.toMatchObject(problem(409, /Only a reply/));
+  await expect(create({ seq: 2 })).rejects.toMatchObject(problem(409, /Only a reply/));
   await expect(create({ text: "x" })).rejects.toMatchObject(problem(409, /person's message/));
-  await expect(create({ seq: 1, text: " " })).rejects.toMatchObject(problem(400, /empty/));
+  await expect(create({ seq: 2, text: " " })).rejects.toMatchObject(problem(400, /empty/));
   const [first, second] = await Promise.all([create({}), create({})]);
   await skein.answer(skein.session(first.id), "Again");
   await skein.restart();
-  const third = await skein.branches().create(OPERATOR, chat.id, { id: "a", seq: 2 });
+  const third = await skein.branches().create(OPERATOR, chat.id, { id: "a", seq: 3 });
   expect([second.id, third.id]).toEqual([first.id, first.id]);
   expect(await skein.count("sessions")).toBe(2);
 });

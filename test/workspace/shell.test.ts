@@ -59,7 +59,7 @@ for (const kind of ["simulated", "real"]) {
 
       await chat.start("A", { delivery: "caller" });
       await model.answer("A", call("shell", { command: "pwd; cd .." }));
-      expect((await model.answer("A", done("Ok."))).last.content).toMatch(/\n\/workspace\/src$/);
+      expect((await model.answer("A", done("Ok."))).toolAnswers[0]).toMatch(/\n\/workspace\/src$/);
       expect(await sh("pwd")).toBe("/workspace/src");
 
       fs.rmSync(join(folder, "src"), { recursive: true });

@@ -15,7 +15,7 @@ import {
   type RouteInput,
   type RouteOutput,
 } from "./contract";
-import { readBody, readIdempotencyKey, readQuery } from "./input";
+import { readBody, readIdempotencyKey, readQuery, readTimeZone } from "./input";
 import { refuseOtherOrigins } from "./origin";
 
 export interface RequestContext {
@@ -140,7 +140,10 @@ export function unauthenticated(): Problem {
 
 async function identifyMember(requestContext: RequestContext): Promise<Principal> {
   const reader = await identifyReader(requestContext);
-  if (reader.kind !== "link") return reader;
+  if (reader.kind !== "link") {
+    const timeZone = readTimeZone(requestContext.request);
+    return timeZone ? { ...reader, timeZone } : reader;
+  }
   // A session out of the link's reach is not found, whatever was asked of it.
   const sessionId = sessionIdIn(requestContext.request);
   if (sessionId) await requestContext.skein.sessions.get(reader, sessionId);

@@ -1,9 +1,10 @@
 import type { z } from "zod";
-import { IDEMPOTENCY_KEY_HEADER } from "@/lib/api-client/headers";
+import { IDEMPOTENCY_KEY_HEADER, PERSON_HEADER, TIME_ZONE_HEADER } from "@/lib/api-client/headers";
 import { MAX_JSON_DEPTH, MAX_KEY_CHARS } from "@/lib/domain/limits";
 import { parseInput } from "@/lib/domain/requests";
 import { nestsDeeperThan } from "@/lib/util/json";
 import { errorMessage, Problem } from "@/lib/util/problem";
+import { canonicalTimeZone } from "@/lib/util/time-zones";
 
 const utf8 = new TextDecoder("utf-8", { fatal: true });
 
@@ -33,6 +34,14 @@ export function readIdempotencyKey({ headers }: Request): string | undefined {
   const key = headers.get(IDEMPOTENCY_KEY_HEADER) ?? undefined;
   if (key === undefined || (key !== "" && key.length <= MAX_KEY_CHARS)) return key;
   throw new Problem(400, `An idempotency key must have 1 to ${MAX_KEY_CHARS} characters.`);
+}
+
+export function readTimeZone({ headers }: Request): string | undefined {
+  const name = headers.get(TIME_ZONE_HEADER);
+  const timeZone = name ? canonicalTimeZone(name) : undefined;
+  // A browser may have a zone that this server lacks, and its person could do nothing about that.
+  if (!name || timeZone || headers.has(PERSON_HEADER)) return timeZone;
+  throw new Problem(400, "Skein-Time-Zone must name a time zone, such as Europe/Berlin.");
 }
 
 function jsonIn(bytes: Uint8Array): unknown {

@@ -62,7 +62,10 @@ export class History {
   delegation(tx: Transaction): number {
     const { chat, language } = this;
     const request = { parentId: chat.id, label: phrase(language, 3), task: passage(language, 5) };
-    const child = createChild(tx, chat, request, SPAWNED, DEFAULT_LIMITS);
+    const child = createChild(tx, chat, request, SPAWNED, {
+      limits: DEFAULT_LIMITS,
+      facts: { tell() {} },
+    });
     const call: ToolCallPart = {
       type: "tool-call",
       id: newCallId(tx),

@@ -112,7 +112,9 @@ async function provoke(server: TestServer, [text, , outcome]: Excess): Promise<n
   });
   const { error } = await server.json<Session>(path);
   const { messages } = await server.json<MessagePage>(`${path}/messages?view=agent`);
-  const answers = messages.slice(1).filter(({ role }) => role !== "assistant");
+  const answers = messages
+    .filter(({ role, notes }) => role !== "assistant" && !notes.facts)
+    .slice(1);
   const said = error ?? JSON.stringify(answers.map(({ parts }) => parts));
   if (outcome.test(said)) return ms;
   throw new Error(`${said.slice(0, 300)} … ${said.slice(-200)}`);

@@ -23,7 +23,8 @@ export function branchPoint(history: readonly MessageRow[], seq: number, isEdit:
   const row = history[seq - 1];
   if (!row?.userVisible) throw new Problem(404, "seq: this chat shows no message at this place.");
   if (isEdit) {
-    if (row.author.kind === "person") return seq - 1;
+    // The facts that came with the message are told afresh with its replacement.
+    if (row.author.kind === "person") return seq - (history[seq - 2]?.notes.facts ? 2 : 1);
     throw new Problem(409, "Only a person's message can be edited.");
   }
   const input = row.role === "assistant" && history.slice(0, seq).findLast(asksForAnswer);

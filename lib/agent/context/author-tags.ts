@@ -5,7 +5,7 @@ import { escapeReservedTags, quote } from "@/lib/domain/quoting";
 import { isShared } from "@/lib/domain/session";
 import type { AuthorTagPart, StoredPart } from "@/lib/domain/stored-parts";
 
-const LOOKALIKE = /<(?=[\s/]*skein_author)/gi;
+const LOOKALIKE = /<(?=[\s/]*skein_(?:author|context))/gi;
 
 /** The tag that tells the model who wrote a message. The owner of an unshared chat needs none. */
 export function authorTagsFor(chat: SessionRow, person: Actor, isTalk: boolean): StoredPart[] {
@@ -52,7 +52,7 @@ function introduction(owner: Actor | undefined): ContextPart {
   };
 }
 
-/** Escapes forged author tags. When several people write, it escapes forged notices too. */
+/** Escapes forged author tags and facts. When several people write, it escapes forged notices too. */
 function escapePart(part: StoredPart, isAmongOthers: boolean): StoredPart {
   if (part.type !== "text") return part;
   const text = isAmongOthers ? escapeReservedTags(part.text) : part.text.replace(LOOKALIKE, "&lt;");

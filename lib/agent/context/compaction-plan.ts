@@ -12,6 +12,8 @@ export const LEAD_SHARE = 0.15;
 /** What one pass holds, and what is left of input that must be shortened. */
 const UNANSWERED_SHARE = 0.6;
 const RECENT_SHARE = 0.15;
+/** What is left to plan with, however many rows of facts there are. A summary drops the old ones. */
+const MIN_ROOM_SHARE = 0.5;
 /** The most that one request for a summary is given to read, besides the summary so far. */
 export const SUMMARY_INPUT_SHARE = 0.8;
 
@@ -24,9 +26,11 @@ export type CompactionPlan =
  * has answered is summarised, oldest first. What it has not is sent in passes, and is shortened
  * only if it cannot fit in one.
  */
-export function planCompaction(window: ContextWindow, room: number): CompactionPlan | undefined {
+export function planCompaction(window: ContextWindow, budget: number): CompactionPlan | undefined {
   const { lead, order, compaction } = window;
-  if (window.chars <= room && order.waiting.length + compaction.cuts.length === 0) return undefined;
+  if (window.chars <= budget && order.waiting.length + compaction.cuts.length === 0)
+    return undefined;
+  const room = Math.max(budget - window.factChars, budget * MIN_ROOM_SHARE);
 
   const { at, steps, input } = order.unanswered();
   const firstUnanswered = order.kept[at]?.seq ?? window.rowsRead + 1;

@@ -7,7 +7,7 @@ export function isModelReply({ role, notes }: MessageRow): boolean {
 }
 
 function isInput({ role, notes }: MessageRow): boolean {
-  return role === "user" && !notes.compaction;
+  return role === "user" && !notes.compaction && !notes.facts;
 }
 
 export function bySeq(a: MessageRow, b: MessageRow): number {
@@ -37,6 +37,8 @@ export class ReadingOrder {
   answeredPass: Pass | undefined;
   /** A child's latest task, once a summary has passed over it. */
   summarisedTask: MessageRow | undefined;
+  /** By subject, the row with the latest fact that a summary has passed over. */
+  private readonly factRows = new Map<string, MessageRow>();
   private task: MessageRow | undefined;
 
   /** Takes the history's next row. True if it changes more than the end of the order. */
@@ -51,8 +53,16 @@ export class ReadingOrder {
     if (compaction?.summarySeq === row.seq) {
       const summarised = this.kept.splice(0, this.rowsBefore(compaction.keepFrom).length);
       if (this.task && summarised.includes(this.task)) this.summarisedTask = this.task;
+      for (const old of summarised) {
+        for (const subject of Object.keys(old.notes.facts ?? {})) this.factRows.set(subject, old);
+      }
     }
     return leavesBacklog || compaction !== undefined;
+  }
+
+  /** The rows of facts that must outlive the summary, oldest first. */
+  summarisedFacts(): MessageRow[] {
+    return [...new Set(this.factRows.values())].toSorted(bySeq);
   }
 
   /** All that is kept, if row `seq` is yet to come. */

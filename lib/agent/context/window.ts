@@ -1,5 +1,5 @@
 import type { MessageRow } from "@/lib/db/schema/trees";
-import type { Compaction, Part } from "@/lib/domain/message";
+import type { Compaction, Facts, Part } from "@/lib/domain/message";
 import { noticeIn, renderParts } from "@/lib/domain/stored-parts";
 import { isWrapped, rewrapPart } from "../tool-calls/wrapping";
 import { createAuthorTagger } from "./author-tags";
@@ -17,6 +17,10 @@ export class ContextWindow {
   /** What a request holds: the lead and the kept rows, with authors' tags and notices' text. */
   tagged: RenderedRow[] = [];
   chars = 0;
+  /** Of those, the rows of facts. They are never shortened, summarised or put off. */
+  factChars = 0;
+  /** The latest fact on each subject. */
+  told: Facts = {};
   rowsRead = 0;
   /** What the latest request held, and what its endpoint counted for it. */
   measured?: { model: string; chars: number; inputTokens: number };
@@ -32,6 +36,7 @@ export class ContextWindow {
     let isRearranged = false;
     for (const row of added) {
       if (this.order.add(row)) isRearranged = true;
+      if (row.notes.facts) this.told = { ...this.told, ...row.notes.facts };
       const { usage, chars } = row.step ?? {};
       if (usage?.inputTokens && chars !== undefined)
         this.measured = { model: usage.model, chars, inputTokens: usage.inputTokens };
@@ -44,14 +49,18 @@ export class ContextWindow {
     else this.extend(added.filter(isSent));
   }
 
-  /** The rows between the lead and row `seq`, as a request holds them. */
+  /** The rows between the lead and row `seq`, as a request holds them, but for facts. */
   rowsSentBefore(seq: number): MessageRow[] {
-    return this.applyCuts(this.order.rowsBefore(seq).filter(isSent));
+    return this.applyCuts(this.exchangeBefore(seq));
   }
 
   /** The lead and those rows, as they would be with nothing cut. */
   wholeRowsBefore(seq: number): MessageRow[] {
-    return [...this.wholeLead, ...this.order.rowsBefore(seq).filter(isSent)];
+    return [...this.wholeLead, ...this.exchangeBefore(seq)];
+  }
+
+  private exchangeBefore(seq: number): MessageRow[] {
+    return this.order.rowsBefore(seq).filter((row) => isSent(row) && !row.notes.facts);
   }
 
   private rebuild(history: readonly MessageRow[]): void {
@@ -68,12 +77,15 @@ export class ContextWindow {
     this.tagAuthor = createAuthorTagger();
     this.tagged = [];
     this.chars = 0;
-    this.extend([...this.lead, ...this.applyCuts(this.order.kept.filter(isSent))]);
+    this.factChars = 0;
+    const kept = this.applyCuts(this.order.kept.filter(isSent));
+    this.extend([...this.order.summarisedFacts(), ...this.lead, ...kept]);
   }
 
   private extend(rows: MessageRow[]): void {
     for (const row of rows) this.tagged.push(renderRow(this.tagAuthor(row)));
     this.chars += charsInRows(rows);
+    this.factChars += charsInRows(rows.filter(({ notes }) => notes.facts));
   }
 
   private applyCuts(rows: MessageRow[]): MessageRow[] {

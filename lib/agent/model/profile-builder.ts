@@ -37,7 +37,7 @@ export class ProfileBuilder {
     const maySearch =
       (session.tools?.includes(WEB_SEARCH) ?? true) && this.models.hasWebSearch(model);
     const settings = [session.effort, session.persona, session.tools, instructions, temperature];
-    const key = JSON.stringify([model, settings, schema, maySearch]);
+    const key = JSON.stringify([model, settings, schema, maySearch, session.sentTools]);
     const built = this.built.get(tree) ?? new Map<string, HashedProfile>();
     const known = built.get(key);
     if (known) return known;
@@ -50,8 +50,8 @@ export class ProfileBuilder {
       parameters: tool.parameters(schema),
     }));
     const effort = session.effort ?? undefined;
-    const deferred = toolbox.deferredFor(agent).filter((tool) => toolbox.isBuiltIn(tool));
-    const prompt = systemPrompt(session.persona, sent.map(nameOf), deferred.map(nameOf));
+    const omitted = toolbox.omittedFor(agent, "built-in");
+    const prompt = systemPrompt(session.persona, sent.map(nameOf), omitted.map(nameOf));
     const system = [prompt, instructions].filter(Boolean).join("\n\n");
     const profile: RequestProfile = { model, effort, temperature, system, tools };
     if (maySearch && !toolbox.named(WEB_SEARCH)) profile.webSearch = true;

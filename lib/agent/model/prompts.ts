@@ -41,18 +41,18 @@ export function guideTo(tool: string, offered: ToolNames): string | undefined {
   return tool === WORKFLOW_TOOL ? WORKFLOWS : undefined;
 }
 
-/** `sent` are the tools that the request defines, and `deferred` the built-in ones that it does not. */
+/** `sent` are the tools that the request defines, and `omitted` the built-in ones that it does not. */
 export function systemPrompt(
   persona: SessionRow["persona"],
   sent: string[],
-  deferred: string[],
+  omitted: string[],
 ): string {
-  const offered = new Set([...sent, ...deferred]);
+  const offered = new Set([...sent, ...omitted]);
   const opening =
     persona === "chat"
       ? [CHAT, offered.has("delegate") && WHILE_CHILDREN_WORK, OTHER_AGENTS]
       : [CHILD];
-  const more = `You have further tools, which you describe and call through \`more_tools\`: ${deferred.join(", ")}.`;
+  const more = `You have further tools, which you describe and call through \`more_tools\`: ${omitted.join(", ")}.`;
   const guides = sent.map((tool) => guideTo(tool, offered));
   return [...opening, more, ...guides].filter(Boolean).join("\n\n");
 }

@@ -61,7 +61,7 @@ export interface Tool extends ToolDescription {
   /** Offered whatever a session's list says. */
   alwaysOffered?: true;
   /** Whose requests leave out its definition. They reach it through `more_tools`. */
-  deferred?: "for-children" | "always";
+  omitted?: "for-children" | "always";
   detached?: DetachedWork;
   /** A function of the arguments and stored rows. What it throws refuses the call. */
   needs(args: Json, agent: Agent): ToolRequirements;
@@ -89,6 +89,8 @@ export interface ToolSource {
  * This is Skein's tool if an admin has set a search endpoint, and otherwise the provider's, if any.
  */
 export const WEB_SEARCH = "web_search";
+
+type ToolOrigin = "built-in" | "sources";
 
 export class Toolbox {
   private readonly fixed: Tool[] = [];
@@ -132,15 +134,21 @@ export class Toolbox {
 
   /** The offered tools whose definitions go with every request. A fork gets what its parent does. */
   sentTo(agent: Agent): Tool[] {
-    return this.offeredTo(agent).filter((tool) => !this.isDeferred(agent, tool));
+    return this.offeredTo(agent).filter((tool) => !this.isOmitted(agent, tool));
   }
 
-  deferredFor(agent: Agent): Tool[] {
-    return this.offeredTo(agent).filter((tool) => this.isDeferred(agent, tool));
+  /** The other offered tools: all of them, or only those of one origin. */
+  omittedFor(agent: Agent, origin?: ToolOrigin): Tool[] {
+    return this.offeredTo(agent).filter(
+      (tool) => this.isOmitted(agent, tool) && (!origin || origin === this.originOf(tool)),
+    );
   }
 
-  isBuiltIn(tool: Tool): boolean {
-    return this.fixed.includes(tool);
+  /** Tools that come later are omitted, so that they do not change the start of its requests. */
+  pinSentTools(tx: Transaction, agent: Agent): void {
+    if (agent.session.sentTools) return;
+    const sent = this.tools.filter((tool) => this.originOf(tool) === "sources" && !tool.omitted);
+    tx.updateSession(agent, { sentTools: sent.map(({ name }) => name) });
   }
 
   /** What to tell an agent that names a tool that it is not offered. */
@@ -149,8 +157,15 @@ export class Toolbox {
     return `There is no tool named ${JSON.stringify(name)}. Your tools are: ${names}.`;
   }
 
-  private isDeferred({ session }: Agent, { deferred }: Tool): boolean {
-    return deferred === "always" || (deferred === "for-children" && session.persona === "child");
+  private originOf(tool: Tool): ToolOrigin {
+    return this.fixed.includes(tool) ? "built-in" : "sources";
+  }
+
+  private isOmitted({ session }: Agent, tool: Tool): boolean {
+    const { name, omitted } = tool;
+    const { sentTools } = session;
+    if (sentTools && this.originOf(tool) === "sources") return !sentTools.includes(name);
+    return omitted === "always" || (omitted === "for-children" && session.persona === "child");
   }
 
   private rebuild(): void {

@@ -66,8 +66,8 @@ export function forksAt(
     const first = messages.find(
       (message) => seqOf(message) > afterSeq && isPersonInputOrReply(message),
     );
-    // An earlier one may not be loaded yet. A hidden message may lie between.
-    return first?.seq === seq && seqOf(oldest) <= afterSeq + 2;
+    // An earlier one may not be loaded yet. Two hidden messages may lie between.
+    return first?.seq === seq && seqOf(oldest) <= afterSeq + 3;
   });
 }
 

@@ -8,9 +8,10 @@ import {
   type InputOf,
   type JsonEndpoint,
 } from "@/lib/api-client/endpoint";
-import { IDEMPOTENCY_KEY_HEADER } from "@/lib/api-client/headers";
+import { IDEMPOTENCY_KEY_HEADER, TIME_ZONE_HEADER } from "@/lib/api-client/headers";
 import { isJsonObject } from "@/lib/util/json";
 import { Problem } from "@/lib/util/problem";
+import { localTimeZone } from "@/lib/util/time-zones";
 import { forgetIdempotencyKeys, withIdempotencyKey } from "./idempotency-keys";
 import { NoAnswer } from "./outages";
 import { checkSignIn, personHeaders } from "./sign-in";
@@ -73,6 +74,7 @@ async function send(endpoint: Endpoint, input: AnyInput & RequestOptions): Promi
     headers: {
       ...headers,
       ...callerHeaders(shareToken),
+      ...(method === "POST" && { [TIME_ZONE_HEADER]: localTimeZone() }),
       ...(idempotencyKey && { [IDEMPOTENCY_KEY_HEADER]: idempotencyKey }),
     },
     signal: AbortSignal.timeout(TIMEOUT_MS),

@@ -3,7 +3,7 @@ import { index, integer, primaryKey, sqliteTable, text, unique } from "drizzle-o
 import type { AskAnswer, ApprovalMode, AskRequest, StandingAnswer } from "@/lib/domain/asks";
 import type { MentionPlace } from "@/lib/domain/mentions";
 import type { InputMode, MessageNotes, Role } from "@/lib/domain/message";
-import type { Author } from "@/lib/domain/principal";
+import type { Actor, Author } from "@/lib/domain/principal";
 import type { RecipeSetup } from "@/lib/domain/recipes";
 import type {
   AnswerMode,
@@ -157,6 +157,10 @@ export const sessions = sqliteTable(
     lastModel: text("last_model"),
     /** The working directory, from the top of the workspace. */
     cwd: text("cwd").notNull(),
+    /** The person for whom it works now. */
+    asker: text("asker", AS_JSON).$type<Actor>(),
+    /** Which of the tools that come and go its requests define. Null before the first. */
+    sentTools: text("sent_tools", AS_JSON).$type<string[]>(),
     usage: text("usage", AS_JSON).$type<Usage>().notNull(),
     treeUsage: text("tree_usage", AS_JSON).$type<Usage>().notNull(),
 
@@ -358,17 +362,6 @@ export const marks = sqliteTable(
     primaryKey({ columns: [table.rootId, table.personId] }),
     index("marks_by_shelf").on(table.personId, table.shelf, table.rootId),
   ],
-);
-
-/** System prompt, tools and model of past steps, once per tree. */
-export const profiles = sqliteTable(
-  "profiles",
-  {
-    rootId: text("root_id").notNull(),
-    hash: text("hash").notNull(),
-    profile: text("profile", AS_JSON).$type<object>().notNull(),
-  },
-  (table) => [primaryKey({ columns: [table.rootId, table.hash] })],
 );
 
 export type SessionRow = typeof sessions.$inferSelect;

@@ -1,4 +1,5 @@
 import { textOf } from "@/lib/domain/message";
+import { FACTS_TAG } from "@/lib/domain/quoting";
 import { sleep, type Clock } from "@/lib/util/clock";
 import { ModelError, type ModelReply, type ModelRequest, type ModelStreamListener } from "../model";
 import { nextChildStep } from "./child";
@@ -14,9 +15,12 @@ export async function callTour(
   listener: ModelStreamListener,
   signal: AbortSignal,
 ): Promise<ModelReply> {
-  const firstText = textOf(request.messages[0]?.parts ?? []);
+  const messages = request.messages.filter(
+    ({ parts }) => !textOf(parts).startsWith(`<${FACTS_TAG}>`),
+  );
+  const firstText = textOf(messages[0]?.parts ?? []);
   const task = TASKS.find((one) => firstText.includes(one.task));
-  const step = task ? nextChildStep(task, request) : nextParentStep(request.messages);
+  const step = task ? nextChildStep(task, { ...request, messages }) : nextParentStep(messages);
   const { text, durationMs, calls = [], failure } = step;
 
   const words = text.match(/\S+\s*/g) ?? [];

@@ -145,7 +145,7 @@ export class McpServers implements ToolSource {
     const small = smallestLists(this.inOrder().map((server) => server.listing));
     this.tools = offers.map(({ server, tool }) => ({
       ...server.toolFor(tool),
-      deferred: small.has(server.listing) ? undefined : "always",
+      omitted: small.has(server.listing) ? undefined : "always",
     }));
   }
 

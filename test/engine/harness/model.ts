@@ -1,5 +1,5 @@
 import { PassThrough } from "node:stream";
-import { vi } from "vitest";
+import { expect, vi } from "vitest";
 import {
   startModel,
   type Reply,
@@ -42,6 +42,8 @@ export const delegateAll = (labels: string[]) =>
   calls(...labels.map((label): Call => ["delegate", brief(label)]));
 export const labels = (count: number, prefix = "C") =>
   Array.from({ length: count }, (_, at) => `${prefix}${at}`);
+/** Matches the text of a hidden row of facts. */
+export const FACTS = expect.stringContaining("<skein_context>");
 export const BROKEN = { status: 400, body: { error: { message: "The model is broken" } } };
 
 /** A script that gives these replies in turn, and then repeats the last. */
