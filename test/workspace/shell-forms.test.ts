@@ -34,6 +34,8 @@ od -An -tx1 f
 chmod +x open.sh; ./open.sh
 set -e; read -r -d '' a < f || echo "$a"; eval 'read a < /dev/null || echo none'
 bash -c 'set -e; read a < /dev/null; echo on' || echo ended
+set -e; g() { false; echo on; return 3; }; g || echo $?
+mkdir e; (cd e; echo a) > made; cat made; ls e
 read -a p -r <<< "ä ö"; echo "$p"
 case a/ in */) echo "$'\xfc'" ;; esac`.split("\n");
 
@@ -69,6 +71,9 @@ test("a form that would go wrong is refused, and changes nothing", async () => {
     "awk -v RS= '{print NF}' f",
     "awk '{a[NR]=$1} END{asort(a); print a[1]}' f",
     "od -x f",
+    "exec > f",
+    "exec 3< f; eval 'read a <&3'",
+    "exec < f; . ./two.sh",
   ]) {
     expect(await sh(`${command}; rm f`), command).toMatch(
       /^\[Exit code 126\]\n.* is not supported/,

@@ -1,5 +1,6 @@
 import { defineCommand, type Bash, type ExecResult } from "just-bash";
 import { decodeIfBytes } from "../content";
+import { Unsupported } from "./options";
 
 const DONE: ExecResult = { stdout: "", stderr: "", exitCode: 0 };
 
@@ -11,7 +12,7 @@ const DONE: ExecResult = { stdout: "", stderr: "", exitCode: 0 };
 export const DECODING_PRELUDE = `
 shopt -s expand_aliases
 alias read='__read ' mapfile='__mapfile ' readarray='__mapfile '
-__read() { builtin read "$@" && :; __decode_read "$?" "$@" && :; return; }
+__read() { __check_read; builtin read "$@" && :; __decode_read "$?" "$@" && :; return; }
 __decode_read() {
   case " $* " in
     *" -a "* | *" -ra "*) local __name=" $*"; __name=\${__name#* -*a }; __decode_array 0 "\${__name%% *}" ;;
@@ -26,7 +27,18 @@ __decode_array() {
   return "$1"
 }`;
 
-export function registerDecoders(bash: Bash): void {
+export function registerDecoders(bash: Bash, halt: AbortController): void {
+  // Within a function, `read` would give the first line of an open file every time.
+  bash.registerCommand(
+    defineCommand("__check_read", async (_, { fileDescriptors }) => {
+      const { message } = new Unsupported(
+        "read in eval or source, while a file is open,",
+        "Run the script with bash.",
+      );
+      if (fileDescriptors?.size) halt.abort(`bash: ${message}`);
+      return DONE;
+    }),
+  );
   bash.registerCommand(
     defineCommand("__decode", async (names, { env }) => {
       for (const name of names) {

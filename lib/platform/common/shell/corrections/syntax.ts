@@ -18,34 +18,52 @@ const PLAIN_EXPANSION = /^(#?\w+|#\w+\[[@*]\]|\w+\[[^\]]*\]|\w+:?[-=+?].*)$/s;
 
 /** Corrects each script that `bash` runs from now on. */
 export function correctSyntax(bash: Bash, halt: AbortController): void {
-  registerDecoders(bash);
+  registerDecoders(bash, halt);
   const parse = (script: string): StatementNode[] => bash.transform(script).ast.statements;
   const prelude = parse(DECODING_PRELUDE);
-  // `&& :` keeps `set -e` from ending the script within the group.
-  const [group, readGroup, testedReadGroup] = commandsOf(
+  // `&& :` keeps `set -e` from ending the script there.
+  const [group, readGroup, condition] = commandsOf(
     parse(String.raw`{ :; }
     { \read && :; __decode_read "$?"; }
-    { \read && :; __decode_read "$?" && :; }`),
+    if :; then :; else (exit "$?") && :; fi`),
   );
+  const functions = new Set<string>();
 
-  function correctCommand(command: CommandNode, isTested: boolean): CommandNode {
+  /** Under `set -e`, a failure within `f || g` would end the script. Within `if`, it does not. */
+  function asCondition(command: CommandNode): CommandNode {
+    const isPlain =
+      command.type === "SimpleCommand" && !(command.name && functions.has(literalOf(command.name)));
+    if (isPlain || !["SimpleCommand", "Group", "Subshell"].includes(command.type)) return command;
+    const copy = structuredClone(condition);
+    const tested = copy?.type === "If" && copy.clauses[0]?.condition[0]?.pipelines[0];
+    assert(tested, "the condition parses");
+    tested.commands = [command];
+    return copy;
+  }
+
+  function redirectedAsGroup(command: CommandNode): CommandNode {
+    const [copy, inner] = copyGroup(group);
+    assert(inner, "the group has a command");
+    Object.assign(inner, { ...command, redirections: [] });
+    return { ...copy, redirections: command.redirections };
+  }
+
+  function correctCommand(command: CommandNode): CommandNode {
+    // Or `(cd a; ls) > b` would write a/b.
+    if (command.type === "Subshell" && command.redirections.length > 0)
+      return redirectedAsGroup(command);
     if (command.type !== "SimpleCommand" || !command.name) return command;
     const name = literalOf(command.name);
     if (name === "read") {
       // A function would not move on in a file that `exec` opened, so the alias will not do.
-      const [copy, read, , decode] = copyGroup(isTested ? testedReadGroup : readGroup);
+      const [copy, read, , decode] = copyGroup(readGroup);
       assert(read && decode, "the group has both");
       Object.assign(read, { ...command, name: read.name });
       decode.args.push(...command.args);
       return copy;
     }
-    if (name === "source" || name === ".") {
-      // Only a group hands its input to the script.
-      const [copy, source] = copyGroup(group);
-      assert(source, "the group has a command");
-      Object.assign(source, { ...command, redirections: [] });
-      return { ...copy, redirections: command.redirections };
-    }
+    // Only a group hands its input to the script.
+    if (name === "source" || name === ".") return redirectedAsGroup(command);
     if (!/^\.\.?\/|\/.*\.sh$/.test(name)) return command;
     // Run by `bash`, the file is corrected too.
     const interpreter: WordNode = { type: "Word", parts: [{ type: "Literal", value: "bash" }] };
@@ -61,10 +79,13 @@ export function correctSyntax(bash: Bash, halt: AbortController): void {
       visit(ast, (node) => {
         const refusal = refusalOf(node);
         if (refusal) halt.abort(`bash: ${refusal.message}`);
+        if (isFunction(node)) functions.add(node.name);
         if (!isStatement(node)) return;
         for (const pipeline of node.pipelines) {
           const isTested = pipeline.negated || pipeline !== node.pipelines.at(-1);
-          pipeline.commands = pipeline.commands.map((command) => correctCommand(command, isTested));
+          pipeline.commands = pipeline.commands.map(correctCommand);
+          if (isTested && pipeline.commands.length === 1)
+            pipeline.commands = pipeline.commands.map(asCondition);
         }
       });
       const statements = halt.signal.aborted ? [] : [...prelude, ...ast.statements];
@@ -90,6 +111,7 @@ function refusalOf(node: object): Unsupported | undefined {
     if (PLAIN_EXPANSION.test(content)) return undefined;
     return new Unsupported(`\${${content}} in arithmetic`, "Put it in a variable first.");
   }
+  if (redirectsAllOutput(node)) return new Unsupported("exec >FILE", "Write { …; } >FILE.");
   // Not the patterns of `case` and `[[`, which name no files.
   const { args, words, array } = node as Record<string, unknown>;
   const list = args ?? words ?? array;
@@ -105,6 +127,14 @@ function refusalOf(node: object): Unsupported | undefined {
     });
   if (!hasFolderGlob) return undefined;
   return new Unsupported("a glob that ends in /", "Use find -maxdepth 1 -type d, or test -d.");
+}
+
+/** After that, just-bash sends even what a function or a group writes into a pipe to the file. */
+function redirectsAllOutput(node: Partial<CommandNode>): boolean {
+  if (node.type !== "SimpleCommand" || !node.name || literalOf(node.name) !== "exec") return false;
+  return (node.redirections ?? []).some(
+    ({ fd, fdVariable, operator }) => (fd ?? 1) === 1 && !fdVariable && /^&?>[>|]?$/.test(operator),
+  );
 }
 
 /** Innermost first, so that nothing that `see` adds is seen again. */
@@ -123,6 +153,12 @@ function copyGroup(group: CommandNode | undefined): [CommandNode, ...SimpleComma
 
 function literalOf({ parts: [first, ...more] }: WordNode): string {
   return first?.type === "Literal" && more.length === 0 ? first.value : "";
+}
+
+function isFunction(
+  node: Partial<CommandNode>,
+): node is Extract<CommandNode, { type: "FunctionDef" }> {
+  return node.type === "FunctionDef";
 }
 
 function isStatement(node: object): node is StatementNode {
