@@ -8,13 +8,12 @@ import type { ChatQuery, SearchRequest } from "@/lib/domain/requests";
 import type { SearchHit, SearchHitPage } from "@/lib/domain/search";
 import { onShelf } from "@/lib/store/marks";
 import { pageOf, type Page } from "@/lib/store/queries";
-import { rootChats, readSearchDocuments, type SearchDocument } from "@/lib/store/search/documents";
+import { displayedText, rootChats, readSearchDocuments } from "@/lib/store/search/documents";
 import type { SearchIndexer } from "@/lib/store/search/indexer";
 import { IndexSearcher, type SearchQuery } from "@/lib/store/search/searcher";
 import { snippetMaker } from "@/lib/store/search/snippet";
 import { yieldToEventLoop, type Clock } from "@/lib/util/clock";
 import { parseSearchTerms } from "@/lib/util/search-terms";
-import { stripMarkdown } from "@/lib/util/strip-markdown";
 
 /** Hits are read this many at a time, since any of them may be very long. */
 const HITS_AT_ONCE = 5;
@@ -79,9 +78,4 @@ export class ChatSearch {
     const newestId = await this.indexer.catchUpIfPossible();
     return { terms: parseSearchTerms(query), readable, fromId: Math.min(newestId, beforeId - 1) };
   }
-}
-
-/** The page draws an agent's words as Markdown, and a person's as they were typed. */
-function displayedText({ author, text }: SearchDocument): string {
-  return author?.kind === "agent" ? stripMarkdown(text) : text;
 }

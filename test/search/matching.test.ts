@@ -56,6 +56,15 @@ test("words in quotation marks are found whole, together and in order", async ()
   expect(await find('" "')).toEqual([]);
 });
 
+test("a phrase crosses an agent's Markdown marks, and what they hide is still found", async () => {
+  const { chat, model, find } = await startSearch();
+  await chat.send("Go.");
+  await model.answer("chat", "A **velvet** [otter](https://zoo.example/pool) has `__init__`.");
+  await chat.rests();
+  expect(await find('"a velvet otter has"')).toEqual(["[A velvet otter has] __init__."]);
+  expect(await find("zoo.example/pool")).toHaveLength(1);
+});
+
 test("takes FTS syntax and SQL as plain text", async () => {
   const { chat, find } = await startSearch();
   await chat.send("alpha beta", "quiet");

@@ -7,6 +7,7 @@ import { argumentsOf } from "@/lib/domain/message";
 import type { Author } from "@/lib/domain/principal";
 import type { StoredPart } from "@/lib/domain/stored-parts";
 import type { Json } from "@/lib/util/json";
+import { stripMarkdown } from "@/lib/util/strip-markdown";
 
 /** The root of the tree that an entry is in. */
 export const rootChats = alias(sessions, "chats");
@@ -72,6 +73,20 @@ export async function readSearchDocuments(
     ...source,
     text: parts ? parts.flatMap(wordsIn).join("\n") : (source.sessionTitle ?? ""),
   }));
+}
+
+/** The page draws an agent's words as Markdown, and a person's as they were typed. */
+export function displayedText({ author, text }: SearchDocument): string {
+  return author?.kind === "agent" ? stripMarkdown(text) : text;
+}
+
+/** The text as it is drawn, and then the words that were written differently, such as links. */
+export function findableText(document: SearchDocument): string {
+  const displayed = displayedText(document);
+  if (displayed === document.text) return displayed;
+  const others = new Set(document.text.split(/\s+/));
+  for (const word of displayed.split(/\s+/)) others.delete(word);
+  return [displayed, ...others].join("\n");
 }
 
 /** Joins an entry to its session and its chat. Cross joins hold SQLite to that order. */

@@ -8,7 +8,7 @@ import { errorLogFields } from "@/lib/util/error-log-fields";
 import type { Log } from "@/lib/util/log";
 import { indexedForm } from "@/lib/util/search-terms";
 import type { Store } from "../store";
-import { readDocumentSizes, readSearchDocuments } from "./documents";
+import { findableText, readDocumentSizes, readSearchDocuments } from "./documents";
 import { sessionTag, sliceOf, sliceTag, TITLE_TAG } from "./tags";
 
 /** Indexing waits for a pause in the commits, so that it takes no time from a burst of work. */
@@ -112,7 +112,7 @@ export async function nextIndexBatch(db: Database, size: IndexBatchSize): Promis
     const isChatTitle = !source.author && source.sessionId === source.rootId;
     const tags =
       sliceTag(sliceOf(source.id)) + sessionTag(source.sessionId) + (isChatTitle ? TITLE_TAG : "");
-    batch.add(insertText, { id: source.id, text: indexedForm(source.text) + tags });
+    batch.add(insertText, { id: source.id, text: indexedForm(findableText(source)) + tags });
   }
   batch.addStatements([{ sql: "update search_watermark set indexed_id = ?", args: [lastId] }]);
   return batch.statements();
