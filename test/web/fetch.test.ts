@@ -60,6 +60,8 @@ test.each([
   ["a meta element", undefined, '<meta charset="shift_jis"><p>\x93\xfa\x96\x7b', "日本"],
   ["a byte-order mark", "latin1", "\xef\xbb\xbf<p>\xc3\xa9", "é"],
   ["nothing that is known", "bogus", "<p>\xc3\xa9", "é"],
+  ["nothing, in an old page", undefined, "<p>M\xfcller \x80", "Müller €"],
+  ["nothing, with a stray byte", undefined, "<p>\xc3\xa9 \xff", "é \ufffd"],
 ])("a charset declared by %s is read rightly", (_, charset, html, text) => {
   const bytes = Buffer.from(html, "latin1");
   expect(extractPageText({ bytes, charset, url: "https://a.example/", isHtml: true })).toBe(text);

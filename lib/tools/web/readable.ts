@@ -28,11 +28,17 @@ const turndown = new Turndown({
 export function extractPageText({ bytes, charset, url, isHtml }: FetchedPage): string {
   const encoding = sniffEncoding(isHtml ? bytes : bytes.subarray(0, BYTE_ORDER_MARK_BYTES), {
     transportLayerEncodingLabel: charset,
-    defaultEncoding: "UTF-8",
+    defaultEncoding: guessEncoding(bytes),
   });
   // Unless it streams, Node 20 takes windows-1252 for Latin-1, and loses quotes and the euro sign.
   const text = new TextDecoder(encoding).decode(bytes, { stream: true });
   return isHtml ? markdownOf(text, url) : text;
+}
+
+/** A stray byte among other characters of UTF-8 does not make a page Windows-1252. */
+function guessEncoding(bytes: Uint8Array): string {
+  const text = new TextDecoder().decode(bytes);
+  return /[\x80-\ufffc]/.test(text) ? "UTF-8" : "windows-1252";
 }
 
 function markdownOf(html: string, url: string): string {
