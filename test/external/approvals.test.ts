@@ -106,6 +106,26 @@ describe("a trusted one", () => {
     expect(await child.ends()).toMatchObject({ result: { summary } });
   });
 
+  test("is asked about again once its program or settings change, but not its key", async () => {
+    const skein = await start();
+    async function askAs(changes: object) {
+      skein.configure({ coder: { ...TRUSTED, ...changes } });
+      await skein.crash();
+      return skein.start(script(["ask", "rm"]));
+    }
+    for (const changes of [
+      {},
+      { args: [...TRUSTED.args, "--other"] },
+      { env: { BASE_URL: "https://other.example" } },
+    ]) {
+      const child = await askAs(changes);
+      await skein.answer({ reach: "chat" });
+      await child.ends();
+    }
+    const child = await askAs({ env: { API_KEY: "another-key" } });
+    expect(await child.ends()).toMatchObject({ result: { summary: "rm: allow_once. " } });
+  });
+
   test("is allowed everything in an automatic chat", async () => {
     const skein = await start();
     await skein.setMode("automatic");

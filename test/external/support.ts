@@ -18,14 +18,17 @@ export * from "@/e2e/support/scripted-agent";
 /** The engine with these `externalAgents`, opened as the server opens them. */
 export async function startExternal(externalAgents: object, limits: Partial<Limits> = {}) {
   const data = tempFolder();
-  fs.writeFileSync(join(data, "skein.json"), JSON.stringify({ externalAgents }));
-  const settings = parseSettings({ SKEIN_DATA: data });
+  /** Applies from the next start. */
+  const configure = (entries: object) =>
+    fs.writeFileSync(join(data, "skein.json"), JSON.stringify({ externalAgents: entries }));
+  configure(externalAgents);
   let workspaces: Workspaces;
   const skein = await startSkein(
     { chat: ({ notices }) => (notices.length > 0 ? "Noted." : undefined) },
     {
       limits,
       deps(store) {
+        const settings = parseSettings({ SKEIN_DATA: data });
         ({ workspaces } = workspacesIn(settings, store));
         return {
           externalAgents: openExternalAgents(settings, ROOT, workspaces),
@@ -61,6 +64,7 @@ export async function startExternal(externalAgents: object, limits: Partial<Limi
 
   return {
     ...skein,
+    configure,
     data,
     folder,
     childAt,

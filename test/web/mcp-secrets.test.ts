@@ -28,6 +28,10 @@ test.each([
   ["AUTH_ENABLED", "true", '{"open": true}'],
   ["AUTH_MODE", "basic", "A basic plan"],
   ["TOKEN_FILE", "/srv/token.json", "Read /srv/token.json"],
+  ["KEYCLOAK_REALM", "master", "The master branch"],
+  ["AUTH_USER", "admin", "Ask an admin"],
+  ["OAUTH_SCOPE", "read", "Please read it"],
+  ["URL", "http://auth:8080", "Port 8080"],
   ["PASSWORD", "1234", "Order 9123456"],
 ])("%s=%s leaves %j as it is", (name, value, text) => {
   expect(shown(text, { [name]: value })).toEqual([text, text]);
@@ -48,6 +52,18 @@ test.each([
   const hidden = String.raw`Got [hidden] and \n[hidden]`;
   const [answer, error] = shown(String.raw`Got ${value} and \n${value}`, { [name]: value });
   expect([answer, error]).toEqual([hidden, hidden]);
+});
+
+test.each([
+  [["docker", "run", "-e", "API_KEY=letmein"], {}],
+  [["mcp-remote", "--header", "Authorization: Bearer letmein"], {}],
+  [["mcp-remote", "https://docs.example/mcp?team=docs&token=letmein"], {}],
+  [["notes", "--no-auth", "docs"], { HEADERS: '{"Authorization": "Bearer letmein"}' }],
+  [["sql"], { CONNECTION: "Database=docs;Password=letmein;" }],
+])("a secret within %j or %j is hidden", (command, values) => {
+  const spec = { ...specWith(values), target: JSON.stringify(command) };
+  const { text } = toToolAnswer({ content: [{ type: "text", text: "docs: letmein" }] }, spec);
+  expect(text).toBe("docs: [hidden]");
 });
 
 test("a secret is hidden where it is the default of an argument", () => {

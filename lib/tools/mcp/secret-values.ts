@@ -9,6 +9,7 @@ const SETTING_PHRASE = new RegExp(
     "\\b(max|min|num|input|output) (\\w+ )?tokens\\b",
     "\\b(author(s|ity)?|key(word|board|space)s?|tokenizer|bypass|passive|compass|monkey)\\b",
     "^.* (enabled|disabled|required|mode|type|method|scheme|provider|limit|timeout|ttl|length)$",
+    "\\b(o?auth0?|keycloak) (domain|host|realm|scopes?|audience|user|username|email)$",
   ].join("|"),
   "g",
 );
@@ -31,6 +32,13 @@ export function classifyValue(name: string, value: string): "secret" | "setting"
     !SECRET_NAME.test(words.replace(SETTING_PHRASE, "")) ||
     (LOCATION_NAME.test(words) && LOCATION.test(value));
   return namesSetting && !GENERATED.test(value) ? "setting" : "secret";
+}
+
+/** What an approval holds for, in a fixed order. Keys are left out, so that they can be changed. */
+export function settingsAmong(values: Record<string, string>): [string, string][] {
+  return Object.entries(values)
+    .filter((named) => classifyValue(...named) !== "secret")
+    .toSorted(([a], [b]) => (a < b ? -1 : 1));
 }
 
 /** `X-Max-Tokens`, `X_MAX_TOKENS` and `xMaxTokens` all give "x max tokens". */

@@ -10,6 +10,9 @@ const MIN_SECRET_CHARS = 4;
 /** A shorter value can be a word such as "true", or occur by chance within a word or a number. */
 const MIN_DISTINCT_CHARS = 8;
 const MAX_ERROR_CHARS = 4_000;
+/** Such as `API_KEY=x`, `?token=x` and `"Authorization": "Bearer x"`, but not a host and its port. */
+const NAMED_WITHIN =
+  /(?<![\w./@-])(\w[\w-]*)"? *[:=] *"?(?=(?:(?:bearer|basic|token) +)?([^\s"&;,]+))/gi;
 
 /** An error's text, without any value that may be a secret, or a telling part of one. */
 export function redactError(error: string, spec: McpServerSpec): string {
@@ -46,20 +49,36 @@ function hide(text: string, secret: string): string {
 
 function valuesOf({ values, transport, target }: SecretSources): NamedValue[] {
   const inTarget = transport === "http" ? [...new URL(target).searchParams] : inCommand(target);
-  return [...Object.entries(values), ...inTarget].flatMap(([name, value]): NamedValue[] => {
-    const token = value.replace(/^(bearer|basic|token) +/i, "");
-    return [[name, token], [name, JSON.stringify(token).slice(1, -1)], passwordIn(value)];
-  });
+  const inside = [
+    ...Object.values(values),
+    ...(transport === "http" ? [] : wordsOf(target)),
+  ].flatMap(secretsIn);
+  return [...Object.entries(values), ...inTarget, ...inside].flatMap(
+    ([name, value]): NamedValue[] => {
+      const token = value.replace(/^(bearer|basic|token) +/i, "");
+      return [[name, token], [name, JSON.stringify(token).slice(1, -1)], passwordIn(value)];
+    },
+  );
 }
 
 /** Such as `--token x` and `--token=x`. Other arguments are often paths, which errors are about. */
 function inCommand(target: string): NamedValue[] {
-  const words = (JSON.parse(target) as string[]).flatMap((word) => word.split(/(?<=^-[^=]+)=/));
+  const words = wordsOf(target).flatMap((word) => word.split(/(?<=^-[^=]+)=/));
   return words.map((word, at) => {
     const flag = words[at - 1] ?? "";
-    const name = flag.startsWith("-") ? flag : "";
+    const name = /^-(?!-no-)/.test(flag) ? flag : "";
     return classifyValue(name, word) === "secret" ? [name, word] : passwordIn(word);
   });
+}
+
+function wordsOf(command: string): string[] {
+  return JSON.parse(command) as string[];
+}
+
+function secretsIn(text: string): NamedValue[] {
+  return [...text.matchAll(NAMED_WITHIN)]
+    .map(([, name = "", value = ""]): NamedValue => [name, value])
+    .filter((named) => classifyValue(...named) === "secret");
 }
 
 function passwordIn(value: string): NamedValue {

@@ -8,7 +8,7 @@ import { errorMessage, Problem } from "@/lib/util/problem";
 import { toToolAnswer } from "./answer";
 import { McpConnection, McpRefusal } from "./connection";
 import { McpConnectionPool } from "./connection-pool";
-import { classifyValue } from "./secret-values";
+import { settingsAmong } from "./secret-values";
 import type { McpServerSpec } from "./server-spec";
 import { buildToolList, type McpToolList, type McpTool } from "./tool-list";
 
@@ -146,8 +146,7 @@ export class McpServer {
 
 /** An approval holds for this and not for the name, which another server can take. Keys may change. */
 function identityOf({ target, values }: McpServerSpec): string {
-  const settings = Object.entries(values).filter((named) => classifyValue(...named) !== "secret");
-  return shortDigestOf(JSON.stringify([target, settings.toSorted(([a], [b]) => (a < b ? -1 : 1))]));
+  return shortDigestOf(JSON.stringify([target, settingsAmong(values)]));
 }
 
 function objectOf(args: Json): JsonObject {

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import type { ExternalAgent, ExternalEnding, ExternalJob } from "@/lib/activations/external/agent";
+import { settingsAmong } from "@/lib/tools/mcp/secret-values";
 import type { Workspaces } from "@/lib/tools/workspace/workspaces";
 import { shortDigestOf } from "@/lib/util/digest";
 import type { Settings } from "../settings";
@@ -54,11 +55,15 @@ export function openExternalAgents(
     .filter(([, { disabled }]) => !disabled)
     .map(([name, entry]) => ({
       name,
-      identity: shortDigestOf(
-        JSON.stringify([entry.type, entry.command, "args" in entry && entry.args]),
-      ),
+      identity: identityOf(entry),
       description: entry.description ?? DESCRIPTIONS[entry.type],
       trusted: entry.trusted,
       run: (job) => run(entry, job),
     }));
+}
+
+/** Its settings count too, since they can send the workspace to another host or open more paths. */
+function identityOf(entry: ExternalAgentConfig): string {
+  const { description: _, startSeconds: __, env, ...program } = entry;
+  return shortDigestOf(JSON.stringify([program, settingsAmong(env)]));
 }
