@@ -23,7 +23,7 @@ export function TeamUsage(): ReactNode {
   return (
     <Section
       title="Usage"
-      text="Every model call, by day in UTC. A call counts for the owner of its chat, whoever wrote the message. Deleted chats still count."
+      text="Every chat's model calls, by day in UTC. A call counts for the owner of its chat, whoever wrote the message. Deleted chats still count."
     >
       <ErrorMessage error={error} />
       {!report && !error && <Skeleton label="Loading usage" bars={["h-16", "h-64"]} />}
