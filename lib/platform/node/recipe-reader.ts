@@ -5,7 +5,7 @@ import {
   type RecipeReader,
 } from "@/lib/recipes/definition";
 import { FairSemaphore } from "@/lib/util/fair-semaphore";
-import { errorMessage, Problem } from "@/lib/util/problem";
+import { errorMessage, isProblem, Problem } from "@/lib/util/problem";
 import { WorkerPool } from "./workers/pool";
 
 const HEAP_MEGABYTES = 128;
@@ -15,29 +15,27 @@ const MAX_AT_ONCE = 2;
 export type RecipeJob =
   | { source: string }
   | { definition: RecipeDefinition; values: ParameterValues };
-export type RecipeJobResult = { value: unknown } | { refusal: string };
 
 /** Parses and renders in threads, so that no file or template can hold the server. */
 export function threadedRecipeReader(root: string): RecipeReader {
-  const pool = new WorkerPool<RecipeJob, RecipeJobResult>(root, "recipe", HEAP_MEGABYTES);
+  const pool = new WorkerPool<RecipeJob, unknown>(root, "recipe", HEAP_MEGABYTES);
   const semaphore = new FairSemaphore<RecipeJob>(MAX_AT_ONCE, 1);
 
-  async function runInTime(job: RecipeJob): Promise<RecipeJobResult> {
+  async function runInTime(job: RecipeJob): Promise<unknown> {
     const deadline = AbortSignal.timeout(MAX_SECONDS * 1000);
     try {
       return await pool.run(job, {}, deadline);
     } catch (error) {
+      if (isProblem(error)) throw error;
       if (deadline.aborted)
-        return { refusal: `The recipe takes more than ${MAX_SECONDS} s to read or render.` };
+        throw new Problem(400, `The recipe takes more than ${MAX_SECONDS} s to read or render.`);
       if (!/memory|ended before/.test(errorMessage(error))) throw error;
-      return { refusal: RECIPE_OUT_OF_MEMORY };
+      throw new Problem(400, RECIPE_OUT_OF_MEMORY);
     }
   }
 
-  async function run<Value>(job: RecipeJob): Promise<Value> {
-    const answer = await semaphore.run(job, new AbortController().signal, () => runInTime(job));
-    if ("refusal" in answer) throw new Problem(400, answer.refusal);
-    return answer.value as Value;
+  function run<Value>(job: RecipeJob): Promise<Value> {
+    return semaphore.run(job, new AbortController().signal, () => runInTime(job)) as Promise<Value>;
   }
 
   return {

@@ -9,9 +9,6 @@ const HEAP_MEGABYTES = 512;
 const WATCH_MS = 50;
 const AT_ONCE = 2;
 
-/** A refusal crosses from the worker as a value, since an error would lose its status. */
-export type ReadJobOutcome = { result: unknown } | { status: number; detail: string };
-
 export interface ReadJobLimits {
   ms: number;
   /** By how much the whole server may grow meanwhile. A heap's cap does not count buffers. */
@@ -20,7 +17,7 @@ export interface ReadJobLimits {
 
 /** Reads uploaded files in workers, and ends a worker that hangs or uses too much memory. */
 export class ReadJobRunner {
-  private readonly pool: WorkerPool<ReadJob, ReadJobOutcome>;
+  private readonly pool: WorkerPool<ReadJob, unknown>;
   private readonly semaphore = new FairSemaphore<AbortSignal>(AT_ONCE * 2, AT_ONCE);
 
   constructor(root: string) {
@@ -34,18 +31,16 @@ export class ReadJobRunner {
     limits: ReadJobLimits,
     callsUntil: (signal: AbortSignal) => ServerCalls = () => ({}),
   ): Promise<Result> {
-    return this.semaphore.run(upload, upload, async () => {
+    return this.semaphore.run(upload, upload, () => {
       const watch = enforceLimits(limits);
       const signal = AbortSignal.any([upload, watch.signal]);
-      const outcome = await this.pool
+      return this.pool
         .run(job, callsUntil(signal), signal)
         .catch((error: NodeJS.ErrnoException) => {
           signal.throwIfAborted();
           throw error.code === "ERR_WORKER_OUT_OF_MEMORY" ? outOfMemory() : error;
         })
-        .finally(watch.stop);
-      if ("result" in outcome) return outcome.result as Result;
-      throw new Problem(outcome.status, outcome.detail);
+        .finally(watch.stop) as Promise<Result>;
     });
   }
 }

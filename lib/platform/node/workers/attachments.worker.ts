@@ -1,9 +1,7 @@
 import { fileURLToPath } from "node:url";
-import { isProblem } from "@/lib/util/problem";
 import type { OpenPdf } from "../../common/attachments/documents";
 import type { GitExchange } from "../../common/attachments/git-remote";
 import { runReadJob, type ReadJob } from "../../common/attachments/read-job";
-import type { ReadJobOutcome } from "../attachments/read-job-runner";
 import { serveJobs } from "./serve-jobs";
 
 const openPdf: OpenPdf = async (options) => {
@@ -12,13 +10,6 @@ const openPdf: OpenPdf = async (options) => {
   return getDocument({ ...options, cMapUrl });
 };
 
-serveJobs(
-  async (job: ReadJob, { exchange }: { exchange: GitExchange }): Promise<ReadJobOutcome> => {
-    try {
-      return { result: await runReadJob(job, openPdf, exchange) };
-    } catch (error) {
-      if (isProblem(error)) return { status: error.status, detail: error.message };
-      throw error;
-    }
-  },
+serveJobs((job: ReadJob, { exchange }: { exchange: GitExchange }) =>
+  runReadJob(job, openPdf, exchange),
 );
