@@ -66,26 +66,13 @@ export class ResourceStore<Row extends ResourceRow> {
   }
 
   async get(id: string): Promise<Row> {
-    return this.orNotFound(await this.find(id));
+    const row = await this.find(id);
+    if (!row) throw new Problem(404, `There is no such ${this.kind.noun}.`);
+    return row;
   }
 
   create(actor: Principal, row: Unversioned<Row>): Promise<Row> {
     return this.put(actor, row.id, () => row, NO_VERSION);
-  }
-
-  /** Sets the given fields, and leaves the others as they are. */
-  update(
-    actor: Principal,
-    id: string,
-    fields: Partial<Unversioned<Row>>,
-    expectedVersion?: number,
-  ): Promise<Row> {
-    const given = Object.entries(fields).filter(([, value]) => value !== undefined);
-    const build = (stored: Row | undefined): Row => ({
-      ...this.orNotFound(stored),
-      ...Object.fromEntries(given),
-    });
-    return this.put(actor, id, build, expectedVersion);
   }
 
   /** Adds or replaces a row. Nothing else changes it between `build` and the write. */
@@ -151,10 +138,5 @@ export class ResourceStore<Row extends ResourceRow> {
     if (!limit) return;
     const count = await runQuery(this.deps.database.$count(table, limit.among?.(row)));
     if (count >= limit.max) throw new Problem(409, limit.refusal);
-  }
-
-  private orNotFound(row: Row | undefined): Row {
-    if (!row) throw new Problem(404, `There is no such ${this.kind.noun}.`);
-    return row;
   }
 }

@@ -44,14 +44,16 @@ async function setUp() {
     (await audit.read(OPERATOR, { limit: 10 })).entries
       .map(({ action, target }) => `${action} ${target}`)
       .toReversed();
-  return { world, database, store, logged };
+  const rename = (id: string, name: string, version?: number) =>
+    store.put(OPERATOR, id, (stored) => ({ ...stored!, name }), version);
+  return { world, database, store, logged, rename };
 }
 
 describe("a resource store", () => {
   test("logs each change, and stores none whose entry is refused", async () => {
-    const { database, store, logged } = await setUp();
+    const { database, store, logged, rename } = await setUp();
     await store.create(OPERATOR, row("a"));
-    await store.update(OPERATOR, "a", { name: "b", createdAt: undefined });
+    await rename("a", "b");
     expect(await store.get("a")).toMatchObject({ name: "b", createdAt: 0 });
     await store.remove(OPERATOR, "a");
     expect(await logged()).toEqual([
@@ -64,7 +66,7 @@ describe("a resource store", () => {
     await database.run("drop table audit_log");
     const attempts = [
       store.create(OPERATOR, row("new")),
-      store.update(OPERATOR, "kept", { name: "renamed" }),
+      rename("kept", "renamed"),
       store.remove(OPERATOR, "kept"),
     ];
     expect(await outcomesOf(attempts)).toEqual([500, 500, 500]);
@@ -72,15 +74,15 @@ describe("a resource store", () => {
   });
 
   test("takes one of two edits of the same version, and any edit without one", async () => {
-    const { store, logged } = await setUp();
+    const { store, logged, rename } = await setUp();
     const { version } = await store.create(OPERATOR, row("a"));
-    const edits = ["first", "second"].map((name) => store.update(OPERATOR, "a", { name }, version));
+    const edits = ["first", "second"].map((name) => rename("a", name, version));
     expect(await outcomesOf(edits)).toEqual(["done", 409]);
     await expect(store.remove(OPERATOR, "a", version)).rejects.toThrow(
       "Someone else has changed this workflow in the meantime",
     );
     expect(await logged()).toEqual(["workflow.added a", "workflow.changed first"]);
-    expect(await store.update(OPERATOR, "a", { name: "third" })).toMatchObject({ name: "third" });
+    expect(await rename("a", "third")).toMatchObject({ name: "third" });
   });
 
   test("says that a name is in use when it is given to something new", async () => {
@@ -99,7 +101,7 @@ describe("a resource store", () => {
     const put = (expected: number) => store.put(OPERATOR, "a", () => row("a"), expected);
     await store.remove(OPERATOR, "a");
     await expect(put(version)).rejects.toThrow("Someone else has deleted this workflow");
-    expect(await outcomesOf([store.update(OPERATOR, "a", {})])).toEqual([404]);
+    expect(await outcomesOf([store.remove(OPERATOR, "a")])).toEqual([404]);
     world.now++;
     expect(await outcomesOf([put(NO_VERSION), put(NO_VERSION), put(version)])).toEqual([
       "done",
@@ -109,11 +111,11 @@ describe("a resource store", () => {
   });
 
   test("holds its limit against rows that are added at once", async () => {
-    const { store } = await setUp();
+    const { store, rename } = await setUp();
     const rows = [row("a"), row("b"), row("c"), row("d", "bo")];
     const added = rows.map((one) => store.create(OPERATOR, one));
     expect(await outcomesOf(added)).toEqual(["done", "done", 409, "done"]);
-    expect(await store.update(OPERATOR, "a", { name: "z" })).toMatchObject({ name: "z" });
+    expect(await rename("a", "z")).toMatchObject({ name: "z" });
   });
 });
 
