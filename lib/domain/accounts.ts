@@ -1,29 +1,20 @@
 import { z } from "zod";
+import { boundedText, NO_CONTROL_CHARS, trimmedText } from "./input-fields";
 import { TEAM_ROLES } from "./principal";
 import { messageQuery } from "./requests";
 import { MAX_NAME_CHARS, MAX_PASSWORD_CHARS, MIN_PASSWORD_CHARS } from "./team";
 
 const MAX_EMAIL_CHARS = 254;
 
-export const emailAddress = z
-  .string()
-  .trim()
+export const emailAddress = trimmedText(MAX_EMAIL_CHARS)
   .toLowerCase()
-  .max(MAX_EMAIL_CHARS, `must be at most ${MAX_EMAIL_CHARS} characters`)
   .pipe(z.email("must be an email address"));
-const password = z
-  .string()
-  .max(MAX_PASSWORD_CHARS, `must be at most ${MAX_PASSWORD_CHARS} characters`);
+const password = boundedText(MAX_PASSWORD_CHARS);
 const newPassword = password.min(
   MIN_PASSWORD_CHARS,
   `must be at least ${MIN_PASSWORD_CHARS} characters`,
 );
-const name = z
-  .string()
-  .trim()
-  .min(1, "must not be empty")
-  .max(MAX_NAME_CHARS, `must be at most ${MAX_NAME_CHARS} characters`)
-  .regex(/^[^\p{Cc}\p{Cs}]*$/u, "must not hold control characters");
+const name = trimmedText(MAX_NAME_CHARS).min(1, "must not be empty").check(NO_CONTROL_CHARS);
 
 export const credentials = z.strictObject({ email: emailAddress, password });
 export type Credentials = z.infer<typeof credentials>;

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { boundedText, httpUrl } from "./input-fields";
 import type { Versioned } from "./resource";
 import { expectedVersion } from "./resource-requests";
 
@@ -7,19 +8,14 @@ export const MAX_MCP_NAME_CHARS = 24;
 const MAX_HEADERS = 20;
 
 /** It begins the names of the server's tools, so it is short and holds no underscore pair. */
-export const mcpServerName = z
-  .string()
-  .max(MAX_MCP_NAME_CHARS, `must be at most ${MAX_MCP_NAME_CHARS} characters`)
-  .regex(/^[a-z\d]+([_-][a-z\d]+)*$/i, "must be letters and digits, joined by single - or _");
+export const mcpServerName = boundedText(MAX_MCP_NAME_CHARS).regex(
+  /^[a-z\d]+([_-][a-z\d]+)*$/i,
+  "must be letters and digits, joined by single - or _",
+);
 
-export const serviceUrl = z
-  .string()
-  .trim()
-  .max(2_000, "must be at most 2,000 characters")
-  .pipe(z.url({ protocol: /^https?$/, error: "must start with http:// or https://" }))
-  .transform((text) => new URL(text))
-  .refine((url) => !url.username && !url.password, "must not hold a user name or password")
-  .transform((url) => url.origin + url.pathname + url.search);
+export const serviceUrl = httpUrl("must start with http:// or https://").transform(
+  (url) => url.origin + url.pathname + url.search,
+);
 
 export const mcpHeaders = z
   .record(

@@ -1,10 +1,10 @@
 import { z } from "zod";
+import { boundedText, httpUrl, NO_CONTROL_CHARS, trimmedText } from "./input-fields";
 import type { Versioned } from "./resource";
 import { expectedVersion } from "./resource-requests";
 
 const MAX_CONNECTION_NAME_CHARS = 40;
 const MAX_MODEL_ID_CHARS = 150;
-const MAX_ADDRESS_CHARS = 2_000;
 const MAX_API_KEY_CHARS = 8_000;
 
 export const PROTOCOLS = ["chat-completions", "responses", "anthropic", "google"] as const;
@@ -47,43 +47,29 @@ export interface ConnectionTest {
   reply: string;
 }
 
-export const connectionName = z
-  .string()
-  .max(MAX_CONNECTION_NAME_CHARS, `must be at most ${MAX_CONNECTION_NAME_CHARS} characters`)
-  .regex(/^[a-z\d][\w.-]*$/i, "must start with a letter or digit, and hold only those and . _ -");
+export const connectionName = boundedText(MAX_CONNECTION_NAME_CHARS).regex(
+  /^[a-z\d][\w.-]*$/i,
+  "must start with a letter or digit, and hold only those and . _ -",
+);
 
 /** An address as people paste it, reduced to the part that a protocol's own path follows. */
-export const baseUrl = z
-  .string()
-  .trim()
-  .max(MAX_ADDRESS_CHARS, `must be at most ${MAX_ADDRESS_CHARS} characters`)
-  .pipe(
-    z.url({
-      protocol: /^https?$/,
-      error: "must be an address that starts with http:// or https://",
-    }),
-  )
-  .transform((text) => new URL(text))
-  .refine((url) => !url.username && !url.password, "must not hold a user name or password")
-  .transform(({ origin, pathname, search }) => {
+export const baseUrl = httpUrl("must be an address that starts with http:// or https://").transform(
+  ({ origin, pathname, search }) => {
     const path = pathname
       .replace(/\/+/g, "/")
       .replace(/(\/(chat\/completions|responses|messages))?\/?$/, "");
     return origin + path + search;
-  });
+  },
+);
 
-export const modelId = z
-  .string()
-  .trim()
+export const modelId = trimmedText(MAX_MODEL_ID_CHARS)
   .min(1, "must not be empty")
-  .max(MAX_MODEL_ID_CHARS, `must be at most ${MAX_MODEL_ID_CHARS} characters`)
-  .regex(/^[^\p{Cc}\p{Cs}]*$/u, "must not hold control characters");
+  .check(NO_CONTROL_CHARS);
 
-export const apiKey = z
-  .string()
-  .trim()
-  .max(MAX_API_KEY_CHARS, `must be at most ${MAX_API_KEY_CHARS} characters`)
-  .regex(/^[!-~]*$/, "must be the key alone, with no spaces or characters outside ASCII");
+export const apiKey = trimmedText(MAX_API_KEY_CHARS).regex(
+  /^[!-~]*$/,
+  "must be the key alone, with no spaces or characters outside ASCII",
+);
 
 export const connectionInput = z.strictObject({
   /** Absent keeps the stored one if the address is the same, and is else Chat Completions. */
@@ -98,11 +84,10 @@ export type ConnectionInput = z.infer<typeof connectionInput>;
 
 const MAX_MODEL_NAME_CHARS = MAX_CONNECTION_NAME_CHARS + 1 + MAX_MODEL_ID_CHARS;
 
-const modelName = z
-  .string()
-  .trim()
-  .max(MAX_MODEL_NAME_CHARS, `must be at most ${MAX_MODEL_NAME_CHARS} characters`)
-  .regex(/^[^/\p{Cc}\p{Cs}]+\/[^\p{Cc}\p{Cs}]+$/u, 'must be "connection/model"');
+const modelName = trimmedText(MAX_MODEL_NAME_CHARS).regex(
+  /^[^/\p{Cc}\p{Cs}]+\/[^\p{Cc}\p{Cs}]+$/u,
+  'must be "connection/model"',
+);
 
 /** Null goes back to having no choice. */
 export const modelDefaults = z.strictObject({

@@ -1,10 +1,11 @@
 import { z } from "zod";
-import { isJsonObject, type Json, type JsonObject } from "@/lib/util/json";
+import { isJsonObject, type Json } from "@/lib/util/json";
 import { Problem } from "@/lib/util/problem";
 import { asTitle } from "@/lib/util/text";
 import { APPROVAL_MODES, ANSWER_REACHES } from "./asks";
 import { MAX_ATTACHMENTS } from "./attachments";
 import { MAX_PATH_CHARS } from "./files";
+import { boundedText, jsonObject } from "./input-fields";
 import {
   DEFAULT_SEARCH_HITS,
   DEFAULT_PAGE_SIZE,
@@ -23,9 +24,6 @@ import { ANSWER_MODES, DELIVERIES, EFFORTS, EXECUTIONS, SHELVES, VISIBILITIES } 
 
 /** A validation issue may quote the input, such as all of its unknown fields. */
 const MAX_ISSUE_CHARS = 1_000;
-
-const boundedText = (maxChars: number): z.ZodString =>
-  z.string().max(maxChars, `must be at most ${maxChars.toLocaleString("en-US")} characters`);
 
 export const nonBlankText = (maxChars: number): z.ZodString =>
   boundedText(maxChars).regex(/\S/, "must not be empty");
@@ -62,10 +60,7 @@ export type ChatUpdate = z.infer<typeof chatUpdate>;
 
 const recipeChoice = {
   recipe: key.optional().describe("The name of a recipe to run. The task follows its prompt."),
-  parameters: z
-    .unknown()
-    .refine((value): value is JsonObject => isJsonObject(value), "must be an object of values")
-    .meta({ type: "object" })
+  parameters: jsonObject("must be an object of values")
     .optional()
     .describe("Values for the recipe's parameters."),
 };
@@ -163,10 +158,7 @@ export const delegateArguments = z.strictObject({
     .array(key)
     .optional()
     .describe("Names of the tools that it may use. Leave it out to pass on your own."),
-  schema: z
-    .unknown()
-    .refine((value): value is JsonObject => isJsonObject(value), "must be a JSON Schema object")
-    .meta({ type: "object" })
+  schema: jsonObject("must be a JSON Schema object")
     .optional()
     .describe('JSON Schema of its result, with "type": "object". The default is {summary}.'),
   ...recipeChoice,
@@ -187,10 +179,7 @@ export const markChanges = z.strictObject({
 });
 export type MarkChanges = z.infer<typeof markChanges>;
 
-const searchText = z
-  .string("must say what to search for")
-  .max(MAX_QUERY_CHARS, `must be at most ${MAX_QUERY_CHARS} characters`)
-  .trim();
+const searchText = boundedText(MAX_QUERY_CHARS, z.string("must say what to search for")).trim();
 
 export const searchRequest = z.object({
   q: searchText,

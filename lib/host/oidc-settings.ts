@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { OidcSettings } from "@/lib/accounts/oidc-client";
+import { wordList } from "@/lib/domain/input-fields";
 import { parseInput } from "@/lib/domain/requests";
 
 const NEEDED = "must be set for single sign-on";
@@ -17,19 +18,12 @@ export const oidcVariables = z.object({
   SKEIN_OIDC_CLIENT_ID: z.string(NEEDED),
   SKEIN_OIDC_CLIENT_SECRET: z.string().optional(),
   SKEIN_OIDC_NAME: z.string().default("single sign-on"),
-  SKEIN_OIDC_DOMAINS: z
-    .string()
-    .default("")
-    .transform((list) =>
-      list
-        .toLowerCase()
-        .split(/[\s,]+/)
-        .filter(Boolean),
-    )
+  SKEIN_OIDC_DOMAINS: wordList
     .refine(
       (domains) => domains.every((domain) => z.regexes.domain.test(domain)),
       "must be domains, such as example.com,example.org",
-    ),
+    )
+    .default([]),
 });
 
 /** Null if none of its variables is set. Throws a Problem that names any that is wrong. */

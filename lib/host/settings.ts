@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { OidcSettings } from "@/lib/accounts/oidc-client";
+import { wordList } from "@/lib/domain/input-fields";
 import { DEFAULT_LIMITS, type Limits } from "@/lib/domain/limits";
 import { readModelEnvironment, type Environment } from "@/lib/models/environment";
 import { isValidException } from "@/lib/net/address-policy";
@@ -47,9 +48,7 @@ export const teamVariables = z.object({
     .string()
     .regex(/^[ -~]+$/, "must be printable ASCII, to fit in a header")
     .optional(),
-  SKEIN_ALLOW_PRIVATE: z
-    .string()
-    .transform((text) => text.toLowerCase().match(/[^\s,]+/g) ?? [])
+  SKEIN_ALLOW_PRIVATE: wordList
     .refine(
       (entries) => entries.every(isValidException),
       "must list host names, addresses or ranges, such as wiki.internal,10.0.0.0/8",

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { wordList } from "@/lib/domain/input-fields";
 import { parseInput } from "@/lib/domain/requests";
 import {
   teamSettingsOf,
@@ -18,9 +19,7 @@ const MIN_SETUP_TOKEN_CHARS = 24;
 const INHERITED = /^SKEIN_(MAX_|BUDGET_|RESUME_ATTEMPTS$|PROXIES$)/;
 
 const listVariables = z.object({
-  SKEIN_TEAMS: z
-    .string()
-    .transform((text) => text.toLowerCase().match(/[^\s,]+/g) ?? [])
+  SKEIN_TEAMS: wordList
     .refine(
       (hosts) => hosts.every((host) => HOST_NAME.test(host)),
       "must list host names, such as acme.example.com,beta.example.com",
