@@ -76,24 +76,20 @@ function parseCommand(args: string[]): CliCommand {
   return { name };
 }
 
-function parseOptions(args: string[]): {
-  values: { [Flag in "help" | "version" | "json" | "approve" | "keep-access"]?: boolean } & {
-    recipe?: string;
-    param?: string[];
-  };
-  positionals: string[];
-} {
-  const options = {
-    help: { type: "boolean", short: "h" },
-    version: { type: "boolean" },
-    json: { type: "boolean" },
-    approve: { type: "boolean" },
-    "keep-access": { type: "boolean" },
-    recipe: { type: "string" },
-    param: { type: "string", multiple: true },
-  } as const;
+const OPTIONS = {
+  help: { type: "boolean", short: "h" },
+  version: { type: "boolean" },
+  json: { type: "boolean" },
+  approve: { type: "boolean" },
+  "keep-access": { type: "boolean" },
+  recipe: { type: "string" },
+  param: { type: "string", multiple: true },
+} as const;
+const SYNTAX = { options: OPTIONS, allowPositionals: true } as const;
+
+function parseOptions(args: string[]): ReturnType<typeof parseArgs<typeof SYNTAX>> {
   try {
-    return parseArgs({ args, options, allowPositionals: true });
+    return parseArgs({ args, ...SYNTAX });
   } catch (error) {
     throw usageError(errorMessage(error));
   }

@@ -1,4 +1,5 @@
 import { type ReactNode, useCallback, useState } from "react";
+import { getOrCreate } from "@/lib/util/maps";
 
 /** Rows are drawn this far ahead of the reader, so that they never see one arrive. */
 const OVERSCAN_MARGIN = "800px 0px";
@@ -11,13 +12,15 @@ const observers = new WeakMap<Element, IntersectionObserver>();
 /** Reports when an element nears or leaves the view of the transcript that holds it. */
 export function observeNearViewport(element: Element, listener: Listener): () => void {
   const root = element.closest("[data-transcript]") ?? document.documentElement;
-  const observer =
-    observers.get(root) ??
-    new IntersectionObserver(
-      (entries) => entries.forEach((entry) => listeners.get(entry.target)?.(entry)),
-      { root, rootMargin: OVERSCAN_MARGIN },
-    );
-  observers.set(root, observer);
+  const observer = getOrCreate(
+    observers,
+    root,
+    () =>
+      new IntersectionObserver(
+        (entries) => entries.forEach((entry) => listeners.get(entry.target)?.(entry)),
+        { root, rootMargin: OVERSCAN_MARGIN },
+      ),
+  );
   listeners.set(element, listener);
   observer.observe(element);
   return () => observer.unobserve(element);

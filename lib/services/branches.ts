@@ -27,6 +27,7 @@ import { noSuchSession, type TreeCache } from "@/lib/store/tree-cache";
 import type { Workspaces } from "@/lib/tools/workspace/workspaces";
 import { required } from "@/lib/util/assert";
 import { sha256Hex } from "@/lib/util/digest";
+import { getOrCreate } from "@/lib/util/maps";
 import { Problem } from "@/lib/util/problem";
 import { SerialQueue } from "@/lib/util/serial-queue";
 import { asTitle } from "@/lib/util/text";
@@ -56,10 +57,9 @@ export class Branches {
   /** A repeated request finds what the first one made. */
   async create(principal: Principal, chatId: string, request: NewBranch): Promise<Session> {
     const key = sha256Hex(JSON.stringify([chatId, principal.id, request.id]), KEY_CHARS);
-    const started =
-      this.starting.get(key) ??
-      this.startOnce(principal, chatId, key, request).finally(() => this.starting.delete(key));
-    this.starting.set(key, started);
+    const started = getOrCreate(this.starting, key, () =>
+      this.startOnce(principal, chatId, key, request).finally(() => this.starting.delete(key)),
+    );
     return this.deps.sessions.get(principal, await started);
   }
 

@@ -18,6 +18,7 @@ import type { Store } from "@/lib/store/store";
 import type { MessageInit, SessionPatch } from "@/lib/store/transaction";
 import { isChild, type Agent } from "@/lib/store/tree";
 import type { TreeCache } from "@/lib/store/tree-cache";
+import { getOrCreate } from "@/lib/util/maps";
 import { Problem } from "@/lib/util/problem";
 import { asTitle, pluralize } from "@/lib/util/text";
 
@@ -56,13 +57,11 @@ export class Chats {
     const { promptId } = chat;
     if (promptId === undefined) return this.storeChat(principal, chat, origin);
     const key = `${principal.id}/${promptId}`;
-    const started =
-      this.starting.get(key) ??
+    return getOrCreate(this.starting, key, () =>
       findChatByInputId(this.deps.store.database, principal.id, promptId)
         .then((id) => (id ? this.read(principal, id) : this.storeChat(principal, chat, origin)))
-        .finally(() => this.starting.delete(key));
-    this.starting.set(key, started);
-    return started;
+        .finally(() => this.starting.delete(key)),
+    );
   }
 
   update(principal: Principal, id: string, changes: request.ChatUpdate): Promise<Session> {

@@ -1,6 +1,5 @@
-import { sha256 } from "@noble/hashes/sha2.js";
-import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
 import type { Card } from "@/lib/domain/session";
+import { sha256Hex } from "@/lib/util/digest";
 import { getOrCreate } from "@/lib/util/maps";
 
 /** Children that failed for one reason. */
@@ -32,7 +31,7 @@ export function causeIdOf(card: Card): string {
     const error = summarizeError(card);
     const codes = [NAMED_CODES, BARE_CODES].flatMap((kind) => error.match(kind) ?? []);
     const pattern = [card.stopReason, error.replace(VARIABLE_PARTS, "#"), ...codes].join(" ");
-    return bytesToHex(sha256(utf8ToBytes(pattern))).slice(0, 8);
+    return sha256Hex(pattern, 8);
   });
 }
 

@@ -1,6 +1,7 @@
 import { problemResponse } from "@/lib/net/server/problem-response";
 import { log } from "@/lib/platform/common/console-log";
 import { errorLogFields } from "@/lib/util/error-log-fields";
+import { getOrCreate } from "@/lib/util/maps";
 import { isProblem, errorMessage, Problem } from "@/lib/util/problem";
 import { serveAsset } from "./assets";
 import { PEER_HEADER, type Env } from "./env";
@@ -14,9 +15,7 @@ type Incoming = Request & { cf?: { clientIp?: string } };
 const lists = new WeakMap<Env, TeamRegistry>();
 
 function registryFor(env: Env): TeamRegistry {
-  const registry = lists.get(env) ?? new TeamRegistry(env);
-  lists.set(env, registry);
-  return registry;
+  return getOrCreate(lists, env, () => new TeamRegistry(env));
 }
 
 /** Passes each request to the object of its host's team. An unlisted host reaches no object. */

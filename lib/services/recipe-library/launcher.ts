@@ -15,6 +15,7 @@ import { resolveValues } from "@/lib/recipes/values";
 import { readStoredVersion } from "@/lib/recipes/versions";
 import type { Agent } from "@/lib/store/tree";
 import { required } from "@/lib/util/assert";
+import { getOrCreate } from "@/lib/util/maps";
 import { Problem } from "@/lib/util/problem";
 import { SerialQueue } from "@/lib/util/serial-queue";
 import { asTitle } from "@/lib/util/text";
@@ -57,8 +58,7 @@ export class RecipeLauncher implements Launcher {
 
   /** One at a time for a parent, so that its children are created in the order of its calls. */
   forChild(parent: Agent, choice: RecipeChoice): Promise<RecipeLaunch> {
-    const queue = this.queues.get(parent) ?? new SerialQueue();
-    this.queues.set(parent, queue);
+    const queue = getOrCreate(this.queues, parent, () => new SerialQueue());
     return queue.run(() => this.launchChild(parent, choice));
   }
 

@@ -7,6 +7,7 @@ import { HttpClient } from "@/lib/net/http-client";
 import { type OutgoingRequest, type SendRequest } from "@/lib/net/send";
 import { required } from "@/lib/util/assert";
 import { unlessAborted, type Clock } from "@/lib/util/clock";
+import { getOrCreate } from "@/lib/util/maps";
 import { errorCode } from "@/lib/util/problem";
 
 /** All the ways out of the machine, so that a test can stand in for them. */
@@ -70,9 +71,7 @@ function router(network: SystemNetwork): (url: URL, host: string) => Dispatcher 
     // A proxy cannot reach this machine, and seldom its neighbours.
     const uri = isPublicHost(host) && network.proxyFor(url.href);
     if (!uri) return direct;
-    const proxy = proxies.get(uri) ?? new ProxyAgent({ ...patient, uri });
-    proxies.set(uri, proxy);
-    return proxy;
+    return getOrCreate(proxies, uri, () => new ProxyAgent({ ...patient, uri }));
   };
 }
 
