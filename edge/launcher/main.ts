@@ -5,7 +5,6 @@ import { waitForStopSignal, unlessSignalledAgain } from "@/cli/signals";
 import { withoutEmptyVariables } from "@/lib/host/settings";
 import {
   readyMessage,
-  setupMessage,
   STOPPED_MESSAGE,
   FORCED_STOP_MESSAGE,
 } from "@/lib/platform/common/operator-messages";
@@ -52,9 +51,7 @@ async function serve(settings: Settings, root: string): Promise<void> {
 
   const { needsSetup } = (await workerd.call("/start")) as { needsSetup: boolean };
   const { url } = teams.settingsOf(LOCAL_TEAM);
-  const lines = [readyMessage(url, localUrl)];
-  if (needsSetup) lines.push(setupMessage(url, variables.SKEIN_SETUP_TOKEN));
-  console.log(lines.join("\n"));
+  console.log(readyMessage(url, localUrl, needsSetup ? variables.SKEIN_SETUP_TOKEN : null));
 
   await Promise.race([stopped, workerd.crashed]);
   await unlessSignalledAgain(workerd.call("/stop"), FORCED_STOP_MESSAGE);

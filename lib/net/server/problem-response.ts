@@ -17,6 +17,11 @@ const TITLES: Record<number, string> = {
   507: "Insufficient Storage",
 };
 
+export const PROBLEM_HEADERS = {
+  "content-type": "application/problem+json",
+  "cache-control": "no-store",
+};
+
 export function toProblemDocument({ status, message, currentVersion }: Problem): ProblemDocument {
   return {
     type: "about:blank",
@@ -29,10 +34,7 @@ export function toProblemDocument({ status, message, currentVersion }: Problem):
 
 export function problemResponse(problem: Problem): Response {
   const { status } = problem;
-  const headers = new Headers({
-    "content-type": "application/problem+json",
-    "cache-control": "no-store",
-  });
+  const headers = new Headers(PROBLEM_HEADERS);
   if (status === 401) headers.set("www-authenticate", "Bearer");
   return Response.json(toProblemDocument(problem), { status, headers });
 }

@@ -1,12 +1,10 @@
 // What a server tells its operator.
 
-export function readyMessage(url: string, localUrl: string): string {
-  return `Skein is ready at ${url}${url === localUrl ? "" : ` (listening at ${localUrl})`}`;
-}
-
-/** For a team that has no admin yet. */
-export function setupMessage(url: string, setupToken: string): string {
-  return `Create the first admin with this one-time link: ${url}/setup?token=${setupToken}`;
+/** `setupToken` is for a team that has no admin yet. */
+export function readyMessage(url: string, localUrl: string, setupToken: string | null): string {
+  const ready = `Skein is ready at ${url}${url === localUrl ? "" : ` (listening at ${localUrl})`}`;
+  if (setupToken === null) return ready;
+  return `${ready}\nCreate the first admin with this one-time link: ${url}/setup?token=${setupToken}`;
 }
 
 export const STOPPED_MESSAGE = "Skein has stopped. Unfinished work goes on at the next start.";

@@ -2,7 +2,7 @@ import { assembleSkein } from "@/lib/host/assembly";
 import { setSkeinResolver } from "@/lib/host/current-skein";
 import { logObserver } from "@/lib/observability/log-observer";
 import { log } from "@/lib/platform/common/console-log";
-import { readyMessage, setupMessage } from "@/lib/platform/common/operator-messages";
+import { readyMessage } from "@/lib/platform/common/operator-messages";
 import { openCore } from "./core";
 import type { Settings } from "./settings";
 import { DataFolder, newToken } from "./storage/data-folder";
@@ -31,9 +31,8 @@ export async function hostSkein(
   return {
     async announce() {
       folder.writeServerInfo({ localUrl, publicUrl: url, token: localToken });
-      const lines = [readyMessage(url, localUrl)];
-      if (await skein.accounts.needsSetup()) lines.push(setupMessage(url, access.setupToken));
-      console.log(lines.join("\n"));
+      const needsSetup = await skein.accounts.needsSetup();
+      console.log(readyMessage(url, localUrl, needsSetup ? access.setupToken : null));
     },
     async close() {
       await core.close();

@@ -1,15 +1,12 @@
 import { ServerResponse } from "node:http";
-import { toProblemDocument } from "@/lib/net/server/problem-response";
+import { PROBLEM_HEADERS, toProblemDocument } from "@/lib/net/server/problem-response";
 import { methodNotAllowed } from "@/lib/net/server/request-checks";
 import { required } from "@/lib/util/assert";
 
 /** Next answers a wrong method with an empty 405, and has no hook for it. This adds the problem. */
 export class MethodProblemResponse extends ServerResponse {
   override writeHead(status: number, ...rest: unknown[]): this {
-    if (this.isWrongMethod(status)) {
-      this.setHeader("content-type", "application/problem+json");
-      this.setHeader("cache-control", "no-store");
-    }
+    if (this.isWrongMethod(status)) this.setHeaders(new Headers(PROBLEM_HEADERS));
     return super.writeHead(status, ...(rest as []));
   }
 
