@@ -1,7 +1,8 @@
 import { forbiddenForLink } from "@/lib/access/policy";
+import type { SignedIn } from "@/lib/accounts/account-store";
 import { PERSON_HEADER } from "@/lib/api-client/headers";
 import { MAX_BODY_BYTES, MAX_ANONYMOUS_BODY_BYTES } from "@/lib/domain/limits";
-import type { Principal } from "@/lib/domain/principal";
+import type { Person, Principal } from "@/lib/domain/principal";
 import type { Reader } from "@/lib/domain/shares";
 import { currentSkein, type Skein } from "@/lib/host/current-skein";
 import { problemResponse } from "@/lib/net/server/problem-response";
@@ -30,6 +31,8 @@ interface HandlerContext<Terms extends RouteContract, Who = Principal>
   requestId?: string;
   /** Sets headers, such as cookies, on the response. */
   setHeaders(this: void, headers: Headers): void;
+  /** Sets the cookie of a new sign-in, and gives its person. */
+  signIn(this: void, signedIn: SignedIn): Person;
 }
 
 export type RouteHandler<Terms extends RouteContract, Who = Principal> = (
@@ -86,7 +89,11 @@ export function defineRoute<Terms extends RouteContract, Who extends Reader | nu
     } as RouteInput<Terms>;
     const init: ResponseInit = { status: successStatusOf(contract) };
     const setHeaders = (headers: Headers): void => void (init.headers = headers);
-    const call = { ...requestContext, ...input, principal, setHeaders };
+    const signIn = ({ person, headers }: SignedIn): Person => {
+      setHeaders(headers);
+      return person;
+    };
+    const call = { ...requestContext, ...input, principal, setHeaders, signIn };
     const key = takesIdempotencyKey(contract, admits) ? readIdempotencyKey(request) : undefined;
     if (key !== undefined && principal) {
       const json = await skein.keyedRequests.answer(principal, {

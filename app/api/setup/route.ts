@@ -5,9 +5,5 @@ import type { Person } from "@/lib/domain/principal";
 
 export const POST = publicRoute(
   { summary: "Create the first admin", body: setupRequest, status: 201, answer: json<Person>() },
-  async ({ skein, body, setHeaders }) => {
-    const { person, headers } = await skein.accounts.setUp(body);
-    setHeaders(headers);
-    return person;
-  },
+  async ({ skein, body, signIn }) => signIn(await skein.accounts.setUp(body)),
 );

@@ -5,9 +5,6 @@ import type { Person } from "@/lib/domain/principal";
 
 export const POST = publicRoute(
   { summary: "Sign in", body: credentials, answer: json<Person>() },
-  async ({ skein, request, body, setHeaders }) => {
-    const { person, headers } = await skein.accounts.passwords.signIn(body, request.headers);
-    setHeaders(headers);
-    return person;
-  },
+  async ({ skein, request, body, signIn }) =>
+    signIn(await skein.accounts.passwords.signIn(body, request.headers)),
 );

@@ -11,15 +11,8 @@ export const POST = publicRoute(
     status: 201,
     answer: json<Person>(),
   },
-  async ({ skein, request, params, body, setHeaders }) => {
-    const { person, headers } = await skein.accounts.invites.accept(
-      params.token,
-      body,
-      request.headers,
-    );
-    setHeaders(headers);
-    return person;
-  },
+  async ({ skein, request, params, body, signIn }) =>
+    signIn(await skein.accounts.invites.accept(params.token, body, request.headers)),
 );
 
 export const DELETE = route(

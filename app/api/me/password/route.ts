@@ -5,13 +5,6 @@ import type { Person } from "@/lib/domain/principal";
 
 export const POST = route(
   { summary: "Change your password", body: passwordChange, answer: json<Person>() },
-  async ({ skein, principal, request, body, setHeaders }) => {
-    const { person, headers } = await skein.accounts.passwords.change(
-      principal,
-      body,
-      request.headers,
-    );
-    setHeaders(headers);
-    return person;
-  },
+  async ({ skein, principal, request, body, signIn }) =>
+    signIn(await skein.accounts.passwords.change(principal, body, request.headers)),
 );

@@ -10,13 +10,6 @@ export const POST = publicRoute(
     body: passwordReset,
     answer: json<Person>(),
   },
-  async ({ skein, request, params, body, setHeaders }) => {
-    const { person, headers } = await skein.accounts.passwords.reset(
-      params.token,
-      body.password,
-      request.headers,
-    );
-    setHeaders(headers);
-    return person;
-  },
+  async ({ skein, request, params, body, signIn }) =>
+    signIn(await skein.accounts.passwords.reset(params.token, body.password, request.headers)),
 );
