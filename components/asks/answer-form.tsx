@@ -1,22 +1,24 @@
+import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useLayoutEffect, useState } from "react";
 import { useSavedText } from "@/components/chat/use-saved-text";
 import { ErrorMessage } from "@/components/ui/callout";
 import { isEnter } from "@/components/ui/keyboard";
 import { SteadyButton } from "@/components/ui/steady-button";
-import { useAnswerAsk } from "@/lib/client/api/asks";
+import { request } from "@/lib/client/api/http";
 import { guardEverywhere } from "@/lib/client/browser/pointer-guard";
 import { useLive } from "@/lib/client/live/use-live";
 import type { Ask, AnswerReach } from "@/lib/domain/asks";
 import { MAX_ANSWER_CHARS } from "@/lib/domain/limits";
+import type { NewAnswer } from "@/lib/domain/requests";
 import { printable } from "@/lib/util/printable";
 
 export function AnswerForm({ ask }: { ask: Ask }): ReactNode {
   const [typed, revise] = useSavedText(`ask ${ask.id}`);
-  const answer = useAnswerAsk(
-    useLive((state) => state.session.id),
-    ask,
-    () => revise(() => ""),
-  );
+  const params = { id: useLive((state) => state.session.id), askId: ask.id };
+  const answer = useMutation({
+    mutationFn: (body: NewAnswer) => request("POST /sessions/{id}/asks/{askId}", { params, body }),
+    onSuccess: () => revise(() => ""),
+  });
   const [reach, setReach] = useState<AnswerReach>("once");
   // The next click may be meant for the ask that this one has replaced.
   useLayoutEffect(guardEverywhere, []);

@@ -1,10 +1,12 @@
+import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { useIsOwner } from "@/components/shell/shell-context";
 import { Button } from "@/components/ui/button";
 import { ErrorMessage } from "@/components/ui/callout";
 import { type Choice, RadioGroup } from "@/components/ui/radio-group";
-import { useChangeApprovals } from "@/lib/client/api/asks";
+import { request } from "@/lib/client/api/http";
 import { type ApprovalMode, isLooser, type StandingAnswer } from "@/lib/domain/asks";
+import type { ApprovalChanges } from "@/lib/domain/requests";
 import type { Session } from "@/lib/domain/session";
 
 const MODES: Choice<ApprovalMode>[] = [
@@ -49,7 +51,10 @@ export function ApprovalModes({
 
 /** Shows a choice at once, and takes it back if the server refuses. */
 export function ApprovalSettings({ chat }: { chat: Session }): ReactNode {
-  const change = useChangeApprovals(chat.id);
+  const change = useMutation({
+    mutationFn: (body: ApprovalChanges) =>
+      request("PATCH /sessions/{id}/approvals", { params: { id: chat.id }, body }),
+  });
   const owns = useIsOwner(chat);
   const [asked, setAsked] = useState<{ mode: ApprovalMode; of: Session } | null>(null);
   return (

@@ -1,3 +1,4 @@
+import { useMutation } from "@tanstack/react-query";
 import { AtSign, Ellipsis, Pencil, Trash2 } from "lucide-react";
 import Link from "next/link";
 import { useRouter } from "next/navigation";
@@ -9,11 +10,12 @@ import { Confirm, Menu, usePopup } from "@/components/ui/popups";
 import type { MenuItem } from "@/components/ui/popups/menu";
 import { StatusIcon, StatusLabel } from "@/components/ui/status";
 import { useVersions } from "@/lib/client/api/branches";
-import { useChangeChat, useDeleteChat, useMarkChat } from "@/lib/client/api/chats";
+import { markChat, useChangeChat } from "@/lib/client/api/chats";
+import { request } from "@/lib/client/api/http";
 import { listedChatHref } from "@/lib/client/browser/hrefs";
 import type { ListedChat } from "@/lib/domain/chats";
 import { MAX_TITLE_CHARS } from "@/lib/domain/limits";
-import type { Session, Status } from "@/lib/domain/session";
+import type { Session, Shelf, Status } from "@/lib/domain/session";
 import { isProblem } from "@/lib/util/problem";
 import { pluralize } from "@/lib/util/text";
 import { exportItems } from "./export-items";
@@ -35,11 +37,11 @@ export const ChatItem = memo(function ChatItem({ chat, isOpen }: Props): ReactNo
   const endRenaming = (): void =>
     setTask(item.current?.contains(document.activeElement) ? "refocus" : null);
   const status = listedStatus(chat);
-  const mark = useMarkChat(chat.id);
+  const mark = useMutation({ mutationFn: (shelf: Shelf) => markChat(chat.id, { shelf }) });
   const items: MenuItem[] = shelfOptions(chat).map(({ icon, name, shelf }) => ({
     icon,
     name,
-    onSelect: () => mark.mutate({ shelf }),
+    onSelect: () => mark.mutate(shelf),
   }));
   if (canWrite) items.push({ icon: Pencil, name: "Rename", onSelect: () => setTask("rename") });
   if (useIsOwner(chat))
@@ -171,6 +173,9 @@ function selectAll(input: HTMLInputElement | null): void {
 
 function Delete({ chat, isOpen, onClose }: Props & { onClose: () => void }): ReactNode {
   const router = useRouter();
+  const remove = useMutation({
+    mutationFn: () => request("DELETE /sessions/{id}", { params: { id: chat.id } }),
+  });
   const others = useVersions(chat.id, true)?.relatives.length ?? 0;
   const staying =
     others > 0
@@ -181,7 +186,7 @@ function Delete({ chat, isOpen, onClose }: Props & { onClose: () => void }): Rea
       title="Delete this chat?"
       text={`“${chat.title}” and all its children will be stopped and deleted. This cannot be undone.${staying}`}
       verb="Delete"
-      action={useDeleteChat(chat.id)}
+      action={remove}
       onDone={() => isOpen && router.replace("/")}
       onClose={onClose}
     />

@@ -14,8 +14,9 @@ import { ErrorMessage } from "@/components/ui/callout";
 import { Form, type FieldReader } from "@/components/ui/form";
 import { Section } from "@/components/ui/section";
 import { useHydrated } from "@/components/ui/use-hydrated";
-import type { Mutation } from "@/lib/client/api/mutation";
-import { useChangePassword, useChangeOwnName } from "@/lib/client/api/team";
+import { request } from "@/lib/client/api/http";
+import { useChange } from "@/lib/client/api/resource";
+import { renewSignIn } from "@/lib/client/api/sign-in";
 import type { Person } from "@/lib/domain/principal";
 import type { OwnAccount } from "@/lib/domain/team";
 
@@ -24,8 +25,7 @@ export function ProfileSection({ person, email }: { person: Person; email: strin
   return (
     <Section title="Profile" text={`You are signed in as ${email}, ${ROLES[person.role].asOne}.`}>
       <ChangeForm
-        action={useChangeOwnName()}
-        read={(field) => field("name")}
+        send={(field) => request("PATCH /me", { body: { name: field("name") } })}
         verb="Save name"
         done="Saved."
         onDone={() => router.refresh()}
@@ -37,7 +37,11 @@ export function ProfileSection({ person, email }: { person: Person; email: strin
 }
 
 export function PasswordSection({ email, hasPassword }: OwnAccount): ReactNode {
-  const change = useChangePassword();
+  const send = (field: FieldReader): Promise<unknown> => {
+    const keepKeys = field("keepKeys") !== "";
+    const body = { current: field("current"), password: field("password"), keepKeys };
+    return renewSignIn(request("POST /me/password", { body }));
+  };
   const text = hasPassword
     ? "Changing it signs you out everywhere else, and revokes your API keys."
     : "You use single sign-on, and have no password. To add one, ask an admin for a reset link.";
@@ -45,12 +49,7 @@ export function PasswordSection({ email, hasPassword }: OwnAccount): ReactNode {
     <Section title="Password" text={text}>
       {hasPassword && (
         <ChangeForm
-          action={change}
-          read={(field) => ({
-            current: field("current"),
-            password: field("password"),
-            keepKeys: field("keepKeys") !== "",
-          })}
+          send={send}
           verb="Change password"
           done="Changed."
           onDone={(form) => form.reset()}
@@ -68,27 +67,20 @@ export function PasswordSection({ email, hasPassword }: OwnAccount): ReactNode {
   );
 }
 
-interface FormProps<Input> {
-  action: Mutation<Input>;
-  read: (field: FieldReader) => Input;
+interface FormProps {
+  send: (field: FieldReader) => Promise<unknown>;
   verb: string;
   done: string;
   onDone: (form: HTMLFormElement) => void;
   children: ReactNode;
 }
 
-function ChangeForm<Input>({
-  action,
-  read,
-  verb,
-  done,
-  onDone,
-  children,
-}: FormProps<Input>): ReactNode {
+function ChangeForm({ send, verb, done, onDone, children }: FormProps): ReactNode {
+  const action = useChange(send);
   const hydrated = useHydrated();
   return (
     <Form
-      onSubmit={(field, form) => action.mutate(read(field), { onSuccess: () => onDone(form) })}
+      onSubmit={(field, form) => action.mutate(field, { onSuccess: () => onDone(form) })}
       className="flex flex-col gap-4 card p-4"
     >
       <div className="grid gap-4 sm:grid-cols-2" onInput={() => action.isSuccess && action.reset()}>

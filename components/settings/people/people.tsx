@@ -1,5 +1,6 @@
 "use client";
 
+import { useMutation } from "@tanstack/react-query";
 import { Ellipsis, KeyRound, UserMinus } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useRef, useState } from "react";
@@ -12,12 +13,9 @@ import { ErrorMessage } from "@/components/ui/callout";
 import { Confirm, Menu, usePopup } from "@/components/ui/popups";
 import { QueryList, ListRow } from "@/components/ui/query-list";
 import { Section } from "@/components/ui/section";
-import {
-  useRemovePerson,
-  useCreateResetLink,
-  useChangeRole,
-  usePeople,
-} from "@/lib/client/api/team";
+import { request } from "@/lib/client/api/http";
+import { useChange } from "@/lib/client/api/resource";
+import { usePeople } from "@/lib/client/api/team";
 import type { TeamRole } from "@/lib/domain/principal";
 import { RESET_HOURS, type Teammate } from "@/lib/domain/team";
 import { OneTimeSecret } from "../one-time-secret";
@@ -55,14 +53,16 @@ function Name({ id, label }: Teammate): ReactNode {
 }
 
 function ManagedPerson(person: Teammate): ReactNode {
-  const { id, label, email, role } = person;
+  const { id, label, email = "", role } = person;
   const isSelf = id === useShell().principal.id;
   const router = useRouter();
   const [trigger, menu] = usePopup("menu");
   const [removing, setRemoving] = useState(false);
-  const remove = useRemovePerson(id);
-  const reset = useCreateResetLink(email);
-  const change = useChangeRole(id);
+  const remove = useChange(() => request("DELETE /people/{id}", { params: { id } }));
+  const reset = useMutation({ mutationFn: () => request("POST /resets", { body: { email } }) });
+  const change = useChange((next: TeamRole) =>
+    request("PATCH /people/{id}", { params: { id }, body: { role: next } }),
+  );
   // A closed list changes with every arrow key, so a choice is saved only when it is confirmed.
   const [chosen, choose] = useState<TeamRole | null>(null);
   const select = useRef<HTMLSelectElement>(null);

@@ -122,15 +122,3 @@ export function useChangeChat(id: string): Mutation<ChatUpdate, Session> {
     scope: { id },
   });
 }
-
-export function useMarkChat(id: string): Mutation<MarkChanges, ListedChat> {
-  return useMutation({ mutationFn: (changes) => markChat(id, changes) });
-}
-
-export function useDeleteChat(id: string): Mutation {
-  return useMutation({ mutationFn: () => request("DELETE /sessions/{id}", { params: { id } }) });
-}
-
-export function useStartTour(): Mutation<void, Session> {
-  return useMutation({ mutationFn: () => request("POST /tour") });
-}
