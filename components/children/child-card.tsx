@@ -1,11 +1,8 @@
-import { ChevronRight, RotateCcw, Square } from "lucide-react";
+import { ChevronRight } from "lucide-react";
 import Link from "next/link";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { useShell } from "@/components/shell/shell-context";
-import { ActionButton } from "@/components/ui/action-button";
-import { ErrorMessage } from "@/components/ui/callout";
 import { StatusIcon, StatusLabel } from "@/components/ui/status";
-import { resumeSession, stopSession } from "@/lib/client/api/session-actions";
 import { isChildSession } from "@/lib/client/live/session-state";
 import { hasEnded } from "@/lib/client/live/subtree";
 import { useLive, useLiveSession } from "@/lib/client/live/use-live";
@@ -13,6 +10,7 @@ import { describeHold } from "@/lib/client/text/hold";
 import type { Card } from "@/lib/domain/session";
 import { InterruptedAttempts, ChildFacts } from "./child-facts";
 import { ResultPreview } from "./result";
+import { StopOrRetry } from "./stop-or-retry";
 
 /** A child, live, where it was delegated. Each part watches only what it shows. */
 export function ChildCard({ id }: { id: string }): ReactNode {
@@ -50,10 +48,7 @@ export function ChildCard({ id }: { id: string }): ReactNode {
           <StatusLabel status={status} />
           <Activity card={card} />
         </div>
-        {canWrite && !hasEnded(status) && <StopChild card={card} />}
-        {canWrite && opens && (status === "failed" || status === "cancelled") && (
-          <RetryChild card={card} />
-        )}
+        {canWrite && <StopOrRetry card={card} variant="ghost" className="relative z-2 -me-1.5" />}
         {opens && <ChevronRight className="mt-1.5 text-muted" />}
       </div>
       <div className="col-start-2 flex flex-col gap-1">
@@ -119,48 +114,5 @@ function DraftTail({ id }: { id: string }): ReactNode {
         {tail.replaceAll(MARKDOWN_MARKS, "")}
       </p>
     </div>
-  );
-}
-
-function StopChild({ card }: { card: Card }): ReactNode {
-  return (
-    <ChildAction verb="Stop" card={card} action={() => stopSession(card.id, "tree")}>
-      <Square className="scale-75 fill-current" />
-    </ChildAction>
-  );
-}
-
-function RetryChild({ card }: { card: Card }): ReactNode {
-  return (
-    <ChildAction verb="Retry" card={card} action={() => resumeSession(card.id)}>
-      <RotateCcw />
-    </ChildAction>
-  );
-}
-
-interface ActionProps {
-  verb: string;
-  card: Card;
-  action: () => Promise<unknown>;
-  children: ReactNode;
-}
-
-function ChildAction({ verb, card, action, children }: ActionProps): ReactNode {
-  const [error, setError] = useState<Error | null>(null);
-  return (
-    <>
-      <ErrorMessage error={error} className="py-1" />
-      <ActionButton
-        variant="ghost"
-        size="small"
-        aria-label={`${verb} ${card.label}`}
-        className="relative z-2 -me-1.5"
-        action={action}
-        onError={setError}
-      >
-        {children}
-        {verb}
-      </ActionButton>
-    </>
   );
 }

@@ -1,5 +1,4 @@
-import { useMutation } from "@tanstack/react-query";
-import { ArrowLeft, ArrowUpRight, RotateCcw, Square, X } from "lucide-react";
+import { ArrowLeft, ArrowUpRight, X } from "lucide-react";
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { AskWithForm } from "@/components/asks/ask-tray";
 import { ScrollController } from "@/components/chat/scroll-controller";
@@ -7,12 +6,10 @@ import { Transcript } from "@/components/chat/transcript";
 import { TranscriptContext } from "@/components/chat/use-linked-message";
 import { InterruptedAttempts, ChildFacts } from "@/components/children/child-facts";
 import { FinalResult } from "@/components/children/result";
+import { StopOrRetry } from "@/components/children/stop-or-retry";
 import { useShell } from "@/components/shell/shell-context";
 import { ButtonLink, IconButton } from "@/components/ui/button";
-import { ErrorMessage } from "@/components/ui/callout";
 import { StatusIcon, StatusLabel } from "@/components/ui/status";
-import { SteadyButton } from "@/components/ui/steady-button";
-import { resumeSession, stopSession } from "@/lib/client/api/session-actions";
 import { navigateInspector } from "@/lib/client/inspector/location";
 import { useChildSession } from "@/lib/client/inspector/use-child-session";
 import { useResults } from "@/lib/client/inspector/use-outcomes";
@@ -63,7 +60,7 @@ export function ChildPane({ card }: { card: Card }): ReactNode {
             {card.label}
           </h2>
           <div className="ms-auto flex shrink-0 items-center">
-            {canWrite && <Controls card={card} />}
+            {canWrite && <StopOrRetry card={card} className="me-1" />}
             {opens && (
               <ButtonLink
                 href={live.hrefOf(card.id)}
@@ -100,31 +97,6 @@ export function ChildPane({ card }: { card: Card }): ReactNode {
       )}
       {canWrite && opens && <SteerForm card={card} />}
     </section>
-  );
-}
-
-function Controls({ card: { id, label, status, mode } }: { card: Card }): ReactNode {
-  const stop = useMutation({ mutationFn: () => stopSession(id, "tree") });
-  const retry = useMutation({ mutationFn: () => resumeSession(id) });
-  const [action, verb, Icon] = hasEnded(status)
-    ? [retry, "Retry", RotateCcw]
-    : [stop, "Stop", Square];
-  if (status === "completed" || (hasEnded(status) && mode === "external")) return null;
-  return (
-    <>
-      <ErrorMessage error={action.error} className="me-1" />
-      <SteadyButton
-        key={verb}
-        size="small"
-        aria-label={`${verb} ${label}`}
-        className="me-1"
-        disabled={action.isPending}
-        onClick={() => action.mutate()}
-      >
-        <Icon className={Icon === Square ? "scale-75 fill-current" : ""} />
-        {verb}
-      </SteadyButton>
-    </>
   );
 }
 
