@@ -3,6 +3,7 @@ import { type ReactNode, useLayoutEffect, useState } from "react";
 import { useSavedText } from "@/components/chat/use-saved-text";
 import { ErrorMessage } from "@/components/ui/callout";
 import { isEnter } from "@/components/ui/keyboard";
+import { Select } from "@/components/ui/select-field";
 import { SteadyButton } from "@/components/ui/steady-button";
 import { request } from "@/lib/client/api/http";
 import { guardEverywhere } from "@/lib/client/browser/pointer-guard";
@@ -91,22 +92,16 @@ function ReachSelect({
     if (!scope) return [];
     const count = covers[value] ?? 1;
     const whom = kind === "question" ? "whoever asks the same" : printable(scope.label);
-    return { value, name: `In this chat: ${whom}${count > 1 ? ` (${count} waiting)` : ""}` };
+    return [[value, `In this chat: ${whom}${count > 1 ? ` (${count} waiting)` : ""}`] as const];
   });
   if (wider.length === 0) return null;
   return (
-    <select
+    <Select
       aria-label="Applies to"
+      options={[["once", "Just this once"], ...wider]}
       value={reach}
-      onChange={(event) => onChange(event.target.value as AnswerReach)}
+      onChange={onChange}
       className="h-8 min-w-0 flex-1 basis-32 truncate rounded-lg border border-edge bg-raised px-3 shadow-card sm:max-w-sm"
-    >
-      <option value="once">Just this once</option>
-      {wider.map(({ value, name }) => (
-        <option key={value} value={value}>
-          {name}
-        </option>
-      ))}
-    </select>
+    />
   );
 }

@@ -3,6 +3,7 @@ import { type ComponentProps, type ReactNode, useEffect, useState } from "react"
 import { Button } from "@/components/ui/button";
 import { ErrorMessage } from "@/components/ui/callout";
 import { EmptyState } from "@/components/ui/empty-state";
+import { Select } from "@/components/ui/select-field";
 import { Skeleton } from "@/components/ui/skeleton";
 import { navigateInspector, useInspectorLocation } from "@/lib/client/inspector/location";
 
@@ -62,20 +63,13 @@ interface ParameterSelectProps {
 export function ParameterSelect({ label, parameter, options }: ParameterSelectProps): ReactNode {
   const usual = options[0]![0];
   return (
-    <select
+    <Select
       aria-label={label}
+      options={options}
       value={useInspectorLocation().get(parameter) ?? usual}
-      onChange={({ target: { value } }) =>
-        navigateInspector({ [parameter]: value === usual ? null : value })
-      }
+      onChange={(value) => navigateInspector({ [parameter]: value === usual ? null : value })}
       className={`max-w-36 px-2 ${SMALL_CONTROL_CLASSES}`}
-    >
-      {options.map(([value, name]) => (
-        <option key={value} value={value}>
-          {name}
-        </option>
-      ))}
-    </select>
+    />
   );
 }
 

@@ -1,38 +1,43 @@
-import { type ReactNode, useId } from "react";
+import { type ComponentProps, type ReactNode, useId } from "react";
 import { INPUT_CLASSES } from "./field";
 
-interface Props<Value extends string> {
-  label: string;
+interface SelectProps<Value> extends Omit<ComponentProps<"select">, "value" | "onChange"> {
   /** Each value with its name. */
-  options: Record<Value, string>;
+  options: (readonly [value: string, name: string])[];
   value: Value;
   onChange: (value: Value) => void;
 }
 
-export function SelectField<Value extends string>({
-  label,
+export function Select<Value extends string>({
   options,
-  value,
   onChange,
-}: Props<Value>): ReactNode {
+  ...select
+}: SelectProps<Value>): ReactNode {
+  return (
+    <select {...select} onChange={(event) => onChange(event.target.value as Value)}>
+      {options.map(([value, name], at) => (
+        <option key={at} value={value}>
+          {name}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+interface FieldProps<Value extends string> extends Pick<SelectProps<Value>, "value" | "onChange"> {
+  label: string;
+  options: Record<Value, string>;
+}
+
+export function SelectField<Value extends string>(props: FieldProps<Value>): ReactNode {
+  const { label, options, ...select } = props;
   const id = useId();
   return (
     <div className="flex flex-col gap-1.5">
       <label htmlFor={id} className="font-medium">
         {label}
       </label>
-      <select
-        id={id}
-        className={INPUT_CLASSES}
-        value={value}
-        onChange={(event) => onChange(event.target.value as Value)}
-      >
-        {Object.entries<string>(options).map(([option, name]) => (
-          <option key={option} value={option}>
-            {name}
-          </option>
-        ))}
-      </select>
+      <Select id={id} className={INPUT_CLASSES} options={Object.entries(options)} {...select} />
     </div>
   );
 }
