@@ -21,7 +21,7 @@ export function SessionUnavailable({ why }: { why: keyof typeof REASONS }): Reac
   return (
     <>
       <PageHeader />
-      <EmptyState {...REASONS[why]}>
+      <EmptyState heading="h1" {...REASONS[why]}>
         <ButtonLink href="/">Start a new chat</ButtonLink>
       </EmptyState>
     </>

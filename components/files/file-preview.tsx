@@ -21,7 +21,7 @@ interface Props {
 /** HTML and SVG show as their source: nothing in a file runs, or causes a request. */
 export const FilePreview = memo(function FilePreview({ of, file }: Props): ReactNode {
   if (file.size === 0) {
-    return <EmptyState heading="h2" icon={File} title="Empty file" text="It holds nothing." />;
+    return <EmptyState icon={File} title="Empty file" text="It holds nothing." />;
   }
   if (previewFormatOf(file.path) !== "image") return <TextPreview of={of} file={file} />;
   return <ImagePreview key={file.modifiedAt} of={of} file={file} />;
@@ -107,5 +107,5 @@ function TruncationNote({ shown }: { shown: string }): ReactNode {
 
 function NoPreview({ file }: Pick<Props, "file">): ReactNode {
   const text = `Download it (${formatBytes(file.size)}) to open it in another program.`;
-  return <EmptyState heading="h2" icon={FileQuestion} title="No preview" text={text} />;
+  return <EmptyState icon={FileQuestion} title="No preview" text={text} />;
 }

@@ -57,7 +57,7 @@ export const FilesPanel = withQueryClient(function FilesPanel({
     if (opened) return <FilePreview of={of} file={opened} />;
     if (file) {
       const text = "It has been moved or removed.";
-      return <EmptyState heading="h2" icon={FileX} title="This file is gone" text={text} />;
+      return <EmptyState icon={FileX} title="This file is gone" text={text} />;
     }
     const open = ({ kind, path }: FileEntry): void =>
       setPlace(kind === "folder" ? { folder: path } : { folder, file: path });
@@ -98,7 +98,7 @@ function Folder({ of, folder, listing, onOpen }: FolderProps): ReactNode {
     const text = of.share
       ? "This link shares no files."
       : "What this chat's agents write appears here, ready to download.";
-    return <EmptyState heading="h2" icon={FolderOpen} title={title} text={text} />;
+    return <EmptyState icon={FolderOpen} title={title} text={text} />;
   }
   return (
     <div className="p-2">

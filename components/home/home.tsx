@@ -40,6 +40,7 @@ function Start(): ReactNode {
   if (!canWrite) {
     return (
       <EmptyState
+        heading="h1"
         icon={Eye}
         title="Choose a chat"
         text="As a viewer, you can read the chats that are open to you."
@@ -54,7 +55,7 @@ function Start(): ReactNode {
     );
   if (!error) return <Skeleton label="Loading" bars={["mx-auto mb-4 h-8 w-72", "h-24"]} />;
   return (
-    <EmptyState icon={CircleAlert} title="Skein could not load" text={error.message}>
+    <EmptyState heading="h1" icon={CircleAlert} title="Skein could not load" text={error.message}>
       <Button onClick={() => void refetch()}>Try again</Button>
     </EmptyState>
   );

@@ -101,7 +101,6 @@ export function NoChildren(): ReactNode {
   return (
     <EmptyState
       icon={ListTree}
-      heading="h2"
       title="No children yet"
       text="When the agent delegates, each child appears here with its status, time and cost."
     />
@@ -110,12 +109,7 @@ export function NoChildren(): ReactNode {
 
 export function NoMatch(): ReactNode {
   return (
-    <EmptyState
-      icon={SearchX}
-      heading="h2"
-      title="Nothing matches"
-      text="No child fits this search and filter."
-    >
+    <EmptyState icon={SearchX} title="Nothing matches" text="No child fits this search and filter.">
       <ClearFilter />
     </EmptyState>
   );

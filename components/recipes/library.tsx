@@ -86,7 +86,6 @@ export function RecipeLibraryView(): ReactNode {
         {recipes.data?.length === 0 ? (
           <EmptyState
             icon={BookOpen}
-            heading="h2"
             title="No recipes yet"
             text={`A recipe is a named agent that the whole team can use.${canWrite ? " Drop goose recipes or Claude Code subagents here." : ""}`}
           />

@@ -22,9 +22,7 @@ export function SearchHits({ q, onKeyDown }: Props): ReactNode {
   if (q === "") {
     const text =
       "Titles, messages, and children's tasks and results, in every chat that you can read.";
-    return (
-      <EmptyState icon={Search} heading="h2" title="Find anything that was said" text={text} />
-    );
+    return <EmptyState icon={Search} title="Find anything that was said" text={text} />;
   }
   if (!error && (!hits || (isPlaceholderData && hits.length === 0))) {
     return <Skeleton label="Searching" bars={["mt-2 h-14", "h-14", "h-14"]} />;
@@ -36,7 +34,6 @@ export function SearchHits({ q, onKeyDown }: Props): ReactNode {
       {hits?.length === 0 && (
         <EmptyState
           icon={SearchX}
-          heading="h2"
           title="Nothing found"
           text="No title or message has all of these words. Try fewer, or a part of one that has three letters or more."
         />

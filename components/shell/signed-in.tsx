@@ -3,7 +3,7 @@
 import { LogIn } from "lucide-react";
 import { type ReactNode, useEffect, useLayoutEffect } from "react";
 import { ButtonAnchor } from "@/components/ui/button";
-import { EmptyState } from "@/components/ui/empty-state";
+import { EmptyPage } from "@/components/ui/empty-state";
 import { forgetRemovedPeople } from "@/lib/client/api/removed-people";
 import { noteSignIn, signInStore } from "@/lib/client/api/sign-in";
 import { signInHref } from "@/lib/client/browser/hrefs";
@@ -40,12 +40,10 @@ function SignedOut(): ReactNode {
     return () => observer.disconnect();
   }, []);
   return (
-    <main className="flex h-dvh">
-      <EmptyState icon={LogIn} title="You are signed out" text="Sign in to return to this page.">
-        <ButtonAnchor variant="primary" href={signInHref(location.pathname + location.search)}>
-          Sign in again
-        </ButtonAnchor>
-      </EmptyState>
-    </main>
+    <EmptyPage icon={LogIn} title="You are signed out" text="Sign in to return to this page.">
+      <ButtonAnchor variant="primary" href={signInHref(location.pathname + location.search)}>
+        Sign in again
+      </ButtonAnchor>
+    </EmptyPage>
   );
 }

@@ -5,7 +5,7 @@ interface Props {
   icon: LucideIcon;
   title: string;
   text: string;
-  /** `h2` on a page that has a title of its own. */
+  /** `h1` on a page that has no other title. */
   heading?: "h1" | "h2";
   children?: ReactNode;
 }
@@ -14,7 +14,7 @@ export function EmptyState({
   icon: Icon,
   title,
   text,
-  heading: Heading = "h1",
+  heading: Heading = "h2",
   children,
 }: Props): ReactNode {
   return (
@@ -26,5 +26,14 @@ export function EmptyState({
       <p className="mt-1 text-balance text-muted">{text}</p>
       {children && <div className="mt-5 flex gap-2">{children}</div>}
     </div>
+  );
+}
+
+/** A whole page that only says why there is nothing to show. */
+export function EmptyPage(props: Omit<Props, "heading">): ReactNode {
+  return (
+    <main className="flex h-dvh">
+      <EmptyState heading="h1" {...props} />
+    </main>
   );
 }

@@ -5,7 +5,7 @@ import { type ReactNode, useState } from "react";
 import { ErrorMessage } from "@/components/ui/callout";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Section } from "@/components/ui/section";
-import { SelectField } from "@/components/ui/select";
+import { SelectField } from "@/components/ui/select-field";
 import { Skeleton } from "@/components/ui/skeleton";
 import { useUsageReport } from "@/lib/client/api/usage";
 import { UsageChart, type UsageMeasure } from "./chart";

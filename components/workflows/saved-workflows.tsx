@@ -28,7 +28,6 @@ export function SavedWorkflows(): ReactNode {
       {data?.workflows.length === 0 ? (
         <EmptyState
           icon={Workflow}
-          heading="h2"
           title="No saved workflows"
           text="Ask an agent to run a workflow for a job with many parts. Save it from its card, and anyone can run it again here."
         />

@@ -24,7 +24,6 @@ export function ModelTab(): ReactNode {
       <SessionBar sessionId={sessionId} />
       <EmptyState
         icon={SquareTerminal}
-        heading="h2"
         title="An external agent"
         text="It calls its model by itself, so Skein does not see its requests."
       />
@@ -60,7 +59,6 @@ function Steps({ sessionId, stepId }: { sessionId: string; stepId: string }): Re
       {data?.step === null && (
         <EmptyState
           icon={ScanText}
-          heading="h2"
           title="No model call yet"
           text="Once a call has ended, its whole request is here: system prompt, tools and every message."
         />

@@ -52,7 +52,6 @@ function Receipts({ receipts }: { receipts: Receipt[] }): ReactNode {
     return (
       <EmptyState
         icon={CheckCheck}
-        heading="h2"
         title="No child has ended yet"
         text="Each ending leaves a receipt: when it finished, was delivered and was read."
       />

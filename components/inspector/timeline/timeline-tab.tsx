@@ -26,7 +26,6 @@ export function TimelineTab(): ReactNode {
       {isEmpty ? (
         <EmptyState
           icon={ChartNoAxesGantt}
-          heading="h2"
           title="Nothing has run yet"
           text="Model calls, tools and waits appear here as they happen, for this agent and each of its children."
         />
