@@ -1,30 +1,12 @@
 import { Lexer } from "marked";
-import { Component, memo, type ReactNode } from "react";
+import { memo, type ReactNode } from "react";
 import { isSlowToParse, splitMarkdownBlocks } from "@/lib/client/markdown/blocks";
 import { MATHS_EXTENSIONS } from "@/lib/client/markdown/maths";
 import { closeOpenMarks } from "@/lib/client/markdown/open-marks";
 import { trimIncompleteSyntax } from "@/lib/client/markdown/stream";
+import { ErrorBoundary } from "./error-boundary";
 import { LongText } from "./long-text";
 import { renderTokens } from "./markdown-tokens";
-
-/** Text that is too slow to parse, or nested deeply enough to overflow the parser, stays text. */
-class PlainIfUnparsable extends Component<{ text: string; children: ReactNode }> {
-  override state = { failed: false };
-
-  static getDerivedStateFromError(): { failed: boolean } {
-    return { failed: true };
-  }
-
-  override render(): ReactNode {
-    const { text, children } = this.props;
-    if (!this.state.failed && !isSlowToParse(text)) return children;
-    return (
-      <p className="whitespace-pre-wrap">
-        <LongText pieces={[text]} />
-      </p>
-    );
-  }
-}
 
 function Parsed({ text, unfinished }: { text: string; unfinished: boolean }): ReactNode {
   return renderTokens(
@@ -34,11 +16,17 @@ function Parsed({ text, unfinished }: { text: string; unfinished: boolean }): Re
   );
 }
 
+/** Text that is too slow to parse, or nested deeply enough to overflow the parser, stays text. */
 const Block = memo(function Block(props: { text: string; unfinished: boolean }): ReactNode {
+  const plain = (
+    <p className="whitespace-pre-wrap">
+      <LongText pieces={[props.text]} />
+    </p>
+  );
   return (
-    <PlainIfUnparsable text={props.text}>
-      <Parsed {...props} />
-    </PlainIfUnparsable>
+    <ErrorBoundary fallback={plain}>
+      {isSlowToParse(props.text) ? plain : <Parsed {...props} />}
+    </ErrorBoundary>
   );
 });
 
