@@ -5,9 +5,8 @@ import { INPUT_CLASSES } from "@/components/ui/field";
 import { isEnter } from "@/components/ui/keyboard";
 import { type Choice, RadioGroup } from "@/components/ui/radio-group";
 import { isScriptedModel, modelChoices, shortModelName, useModels } from "@/lib/client/api/models";
-import type { ApprovalMode } from "@/lib/domain/asks";
 import type { ChatChanges } from "@/lib/domain/requests";
-import type { AnswerMode, Effort, Execution } from "@/lib/domain/session";
+import type { AnswerMode, Effort, Execution, Session } from "@/lib/domain/session";
 import { SettingChip } from "./setting-chip";
 
 const DELEGATIONS: Choice<Execution>[] = [
@@ -40,11 +39,7 @@ const EFFORTS: Choice<Effort | "default">[] = [
 ];
 
 interface Props {
-  model: string | null;
-  effort: Effort | null;
-  delegation: Execution;
-  answers: AnswerMode;
-  approvals: ApprovalMode;
+  settings: Pick<Session, "model" | "effort" | "delegation" | "answers" | "approvals">;
   /** The choice of `approvals`, which a stored chat changes by a request of its own. */
   children: ReactNode;
   error?: Error | null;
@@ -54,11 +49,7 @@ interface Props {
 }
 
 export function ChatSettings({
-  model,
-  effort,
-  delegation,
-  answers,
-  approvals,
+  settings: { model, effort, delegation, answers, approvals },
   children,
   error = null,
   savesAtOnce,

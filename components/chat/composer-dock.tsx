@@ -119,23 +119,13 @@ function useRemoveOnceStored(sessionId: string): void {
 function StoredSettings({ chat }: { chat: Session }): ReactNode {
   const change = useChangeChat(chat.id);
   const [asked, setAsked] = useState<{ changes: ChatChanges; of: Session } | null>(null);
-  const { model, effort, delegation, answers } =
-    asked?.of === chat && !change.isError ? { ...chat, ...asked.changes } : chat;
+  const settings = asked?.of === chat && !change.isError ? { ...chat, ...asked.changes } : chat;
   const onChange = (changes: ChatChanges): void => {
     setAsked({ changes, of: chat });
     change.mutate(changes);
   };
   return (
-    <ChatSettings
-      model={model}
-      effort={effort}
-      delegation={delegation}
-      answers={answers}
-      error={change.error}
-      approvals={chat.approvals}
-      savesAtOnce
-      onChange={onChange}
-    >
+    <ChatSettings settings={settings} error={change.error} savesAtOnce onChange={onChange}>
       <ApprovalSettings chat={chat} />
     </ChatSettings>
   );

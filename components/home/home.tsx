@@ -21,6 +21,13 @@ import type { NewChat as Settings } from "@/lib/domain/requests";
 import { FirstRun } from "./first-run";
 import { useTour } from "./use-tour";
 
+const DEFAULTS = {
+  effort: null,
+  delegation: "background",
+  answers: "always",
+  approvals: "ask",
+} as const;
+
 export function Home(): ReactNode {
   return (
     <>
@@ -65,7 +72,7 @@ function NewChat({ defaultModel }: { defaultModel: string }): ReactNode {
   const { principal } = useShell();
   const router = useRouter();
   const [settings, setSettings] = useState<Settings>({});
-  const { approvals = "ask" } = settings;
+  const shown = { ...DEFAULTS, model: defaultModel, ...settings };
   const start = useMutation({ mutationFn: (answered: Promise<string | null>) => answered });
   const send = (message: WrittenMessage): void => {
     const id = outbox.add({ ...message, sessionId: null, newChat: settings, callsRecipes: true });
@@ -88,15 +95,11 @@ function NewChat({ defaultModel }: { defaultModel: string }): ReactNode {
         onSend={send}
         options={
           <ChatSettings
-            model={settings.model ?? defaultModel}
-            effort={settings.effort ?? null}
-            delegation={settings.delegation ?? "background"}
-            answers={settings.answers ?? "always"}
+            settings={shown}
             onChange={(changes) => setSettings({ ...settings, ...changes })}
-            approvals={approvals}
           >
             <ApprovalModes
-              chosen={approvals}
+              chosen={shown.approvals}
               onChoose={(mode) => setSettings({ ...settings, approvals: mode })}
             />
           </ChatSettings>

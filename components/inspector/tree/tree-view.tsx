@@ -114,7 +114,8 @@ export function TreeView({ rows, selectedId, onExpand }: Props): ReactNode {
     >
       <div className="relative" style={{ height: list.getTotalSize() }}>
         {list.getVirtualItems().map(({ index, start }) => {
-          const { card, level, place, siblings, isExpanded, isMatch } = rows[index]!;
+          const { place, siblings, ...item } = rows[index]!;
+          const { card, level, isExpanded } = item;
           return (
             <div
               key={card.id}
@@ -131,13 +132,7 @@ export function TreeView({ rows, selectedId, onExpand }: Props): ReactNode {
               style={{ top: start, height: rowPx }}
               className="absolute inset-x-0 cursor-pointer -outline-offset-2 outline-accent hover:bg-wash aria-selected:bg-accent/10 group-focus-visible/tree:data-cursor:outline-2"
             >
-              <TreeItem
-                card={card}
-                level={level}
-                isExpanded={isExpanded}
-                isMatch={isMatch}
-                isNarrow={isNarrow}
-              />
+              <TreeItem {...item} isNarrow={isNarrow} />
             </div>
           );
         })}
