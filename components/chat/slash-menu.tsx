@@ -1,49 +1,22 @@
-import { useMutation } from "@tanstack/react-query";
-import {
-  type KeyboardEvent,
-  type ReactNode,
-  type Ref,
-  useEffect,
-  useEffectEvent,
-  useImperativeHandle,
-} from "react";
-import type { PaletteCommand } from "@/components/palette/command";
+import { type ReactNode, useEffect, useEffectEvent } from "react";
 import { useCommandsWithSlash } from "@/components/palette/commands";
+import { type CommandListProps, useCommandList } from "@/components/palette/use-command-list";
 import { ErrorMessage } from "@/components/ui/callout";
 import { KEYBOARD_SCROLL_PROPS } from "@/components/ui/keyboard";
 import { POPUP_CLASSES } from "@/components/ui/popups/classes";
-import { useListbox } from "@/components/ui/use-listbox";
 
-interface Props {
-  /** What follows the slash. */
-  typed: string;
+/** Its query is what follows the slash. */
+interface Props extends CommandListProps {
   chatId: string | null;
-  /** Enter was pressed before the menu was there. */
-  isEntered: boolean;
-  keys: Ref<(event: KeyboardEvent) => boolean>;
-  /** Called with the attributes by which the text field names the active option. */
-  onActive: (field: object) => void;
   clear: () => void;
   send: () => void;
 }
 
 /** The palette's commands that have a short name, above the composer. */
 export function SlashMenu(props: Props): ReactNode {
-  const { typed, chatId, isEntered, keys, onActive, clear, send } = props;
-  const commands = useCommandsWithSlash(chatId).filter(({ slash }) => slash!.startsWith(typed));
-  const running = useMutation({
-    mutationFn: async (command: PaletteCommand) => {
-      await command.run();
-      clear();
-    },
-  });
-  const options = useListbox(typed, commands.length, (index) => running.mutate(commands[index]!));
-  useImperativeHandle(keys, () => options.handleKey);
-  const { "aria-controls": list, "aria-activedescendant": option } = options.field;
-  useEffect(
-    () => onActive(option ? { "aria-controls": list, "aria-activedescendant": option } : {}),
-    [onActive, list, option],
-  );
+  const { query, chatId, isEntered, clear, send } = props;
+  const commands = useCommandsWithSlash(chatId).filter(({ slash }) => slash!.startsWith(query));
+  const [options, error] = useCommandList(commands, props, clear);
   const onEnter = useEffectEvent(() => (commands.length > 0 ? options.pickActive() : send()));
   useEffect(() => {
     if (isEntered) onEnter();
@@ -66,7 +39,7 @@ export function SlashMenu(props: Props): ReactNode {
           </div>
         ))}
       </div>
-      <ErrorMessage error={running.error} className="px-4 pt-1" />
+      <ErrorMessage error={error} className="px-4 pt-1" />
     </>
   );
 }

@@ -45,7 +45,7 @@ export function useSlashCommands({ text, ...composer }: Field): SlashCommands {
   const menu = isOpen && (
     <SlashMenu
       {...composer}
-      typed={text.slice(1).toLowerCase()}
+      query={text.slice(1).toLowerCase()}
       isEntered={entered !== undefined}
       keys={keys}
       onActive={setField}

@@ -42,7 +42,7 @@ export function Palette({ openChatId, onClose }: Props): ReactNode {
         <Search className="text-muted" />
         <input
           role="combobox"
-          aria-expanded={false}
+          aria-expanded={field !== undefined}
           aria-controls={undefined}
           {...field}
           aria-label="Search chats and commands"

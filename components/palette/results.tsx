@@ -1,49 +1,20 @@
-import { useMutation } from "@tanstack/react-query";
-import {
-  type KeyboardEvent,
-  type ReactNode,
-  type Ref,
-  useEffect,
-  useEffectEvent,
-  useImperativeHandle,
-} from "react";
+import { type ReactNode, useEffect, useEffectEvent } from "react";
 import { ErrorMessage } from "@/components/ui/callout";
-import { useListbox } from "@/components/ui/use-listbox";
-import type { PaletteCommand } from "./command";
 import { useCommandGroups } from "./commands";
+import { type CommandListProps, useCommandList } from "./use-command-list";
 
-interface Props {
-  query: string;
+interface Props extends CommandListProps {
   openChatId: string | null;
-  /** Enter was pressed before the results were there. */
-  isEntered: boolean;
-  keys: Ref<(event: KeyboardEvent) => boolean>;
-  /** Called with the attributes by which the text field names the active option. */
-  onActive: (field: object) => void;
   onClose: () => void;
 }
 
 export function PaletteResults(props: Props): ReactNode {
-  const { query, openChatId, isEntered, keys, onActive, onClose } = props;
+  const { query, openChatId, isEntered, onClose } = props;
   const groups = useCommandGroups(query, openChatId);
   const commands = groups.flatMap((group) => group.commands);
-  const running = useMutation({
-    mutationFn: async (command: PaletteCommand) => command.run(),
-    onSuccess: onClose,
-  });
-  const options = useListbox(query, commands.length, (index) => running.mutate(commands[index]!));
-  const error = running.error ?? groups.find((group) => group.error)?.error ?? null;
+  const [options, failure] = useCommandList(commands, props, onClose);
+  const error = failure ?? groups.find((group) => group.error)?.error ?? null;
   const isLoading = groups.some((group) => group.isLoading);
-  useImperativeHandle(keys, () => options.handleKey);
-  const { "aria-controls": list, "aria-activedescendant": option } = options.field;
-  useEffect(() => {
-    const isExpanded = option !== undefined;
-    onActive({
-      "aria-expanded": isExpanded,
-      "aria-controls": list,
-      "aria-activedescendant": option,
-    });
-  }, [onActive, list, option]);
   const pickActive = useEffectEvent(() => options.pickActive());
   const hasCommands = commands.length > 0;
   useEffect(() => {
