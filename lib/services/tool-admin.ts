@@ -18,7 +18,7 @@ export interface ToolAdmin {
   removeServer(name: string, version?: number): Promise<void>;
   testServer(name: string, input: McpServerInput): Promise<McpToolSummary[]>;
   /** Lists a saved server's tools again. */
-  checkServer(name: string): Promise<void>;
+  checkServer(name: string): Promise<ToolSettings>;
 }
 
 /** The function that it returns refuses anyone who may not manage settings. */
@@ -42,7 +42,7 @@ export function createToolAdmin(
       saveServer: (name, input) => mcp.save(principal, name, input).then(settings),
       removeServer: (name, version) => mcp.remove(principal, name, version),
       testServer: (name, input) => mcp.test(name, input),
-      checkServer: (name) => mcp.check(name),
+      checkServer: (name) => mcp.check(name).then(settings),
     };
   };
 }

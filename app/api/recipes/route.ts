@@ -18,13 +18,6 @@ export const POST = route(
     status: 201,
     answer: json<Recipe>(),
   },
-  async ({ skein, principal, request, query }) =>
-    skein.recipes.add(
-      principal,
-      {
-        name: query.name,
-        source: await readRecipeBody(request),
-      },
-      query.version,
-    ),
+  async ({ skein, principal, request, query: { name, version } }) =>
+    skein.recipes.add(principal, { name, source: await readRecipeBody(request) }, version),
 );

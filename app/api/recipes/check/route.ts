@@ -11,9 +11,6 @@ export const POST = route(
     takes: OCTET_STREAM,
     answer: json<RecipeCheck>(),
   },
-  async ({ skein, principal, request, query }) =>
-    skein.recipes.check(principal, {
-      name: query.name,
-      source: await readRecipeBody(request),
-    }),
+  async ({ skein, principal, request, query: { name } }) =>
+    skein.recipes.check(principal, { name, source: await readRecipeBody(request) }),
 );

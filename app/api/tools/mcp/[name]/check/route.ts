@@ -8,9 +8,5 @@ export const POST = route(
     params: MCP_SERVER_PARAMS,
     answer: json<ToolSettings>(),
   },
-  async ({ skein, principal, params }) => {
-    const admin = skein.toolAdmin(principal);
-    await admin.checkServer(params.name);
-    return admin.settings();
-  },
+  ({ skein, principal, params }) => skein.toolAdmin(principal).checkServer(params.name),
 );
