@@ -1,22 +1,25 @@
+import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useLayoutEffect, useState } from "react";
 import { useSavedText } from "@/components/chat/use-saved-text";
 import { ErrorMessage } from "@/components/ui/callout";
 import { isEnter } from "@/components/ui/keyboard";
+import { Select } from "@/components/ui/select-field";
 import { SteadyButton } from "@/components/ui/steady-button";
-import { useAnswerAsk } from "@/lib/client/api/asks";
+import { request } from "@/lib/client/api/http";
 import { guardEverywhere } from "@/lib/client/browser/pointer-guard";
 import { useLive } from "@/lib/client/live/use-live";
 import type { Ask, AnswerReach } from "@/lib/domain/asks";
 import { MAX_ANSWER_CHARS } from "@/lib/domain/limits";
+import type { NewAnswer } from "@/lib/domain/requests";
 import { printable } from "@/lib/util/printable";
 
 export function AnswerForm({ ask }: { ask: Ask }): ReactNode {
   const [typed, revise] = useSavedText(`ask ${ask.id}`);
-  const answer = useAnswerAsk(
-    useLive((state) => state.session.id),
-    ask,
-    () => revise(() => ""),
-  );
+  const params = { id: useLive((state) => state.session.id), askId: ask.id };
+  const answer = useMutation({
+    mutationFn: (body: NewAnswer) => request("POST /sessions/{id}/asks/{askId}", { params, body }),
+    onSuccess: () => revise(() => ""),
+  });
   const [reach, setReach] = useState<AnswerReach>("once");
   // The next click may be meant for the ask that this one has replaced.
   useLayoutEffect(guardEverywhere, []);
@@ -89,22 +92,16 @@ function ReachSelect({
     if (!scope) return [];
     const count = covers[value] ?? 1;
     const whom = kind === "question" ? "whoever asks the same" : printable(scope.label);
-    return { value, name: `In this chat: ${whom}${count > 1 ? ` (${count} waiting)` : ""}` };
+    return [[value, `In this chat: ${whom}${count > 1 ? ` (${count} waiting)` : ""}`] as const];
   });
   if (wider.length === 0) return null;
   return (
-    <select
+    <Select
       aria-label="Applies to"
+      options={[["once", "Just this once"], ...wider]}
       value={reach}
-      onChange={(event) => onChange(event.target.value as AnswerReach)}
+      onChange={onChange}
       className="h-8 min-w-0 flex-1 basis-32 truncate rounded-lg border border-edge bg-raised px-3 shadow-card sm:max-w-sm"
-    >
-      <option value="once">Just this once</option>
-      {wider.map(({ value, name }) => (
-        <option key={value} value={value}>
-          {name}
-        </option>
-      ))}
-    </select>
+    />
   );
 }

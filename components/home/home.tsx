@@ -21,6 +21,13 @@ import type { NewChat as Settings } from "@/lib/domain/requests";
 import { FirstRun } from "./first-run";
 import { useTour } from "./use-tour";
 
+const DEFAULTS = {
+  effort: null,
+  delegation: "background",
+  answers: "always",
+  approvals: "ask",
+} as const;
+
 export function Home(): ReactNode {
   return (
     <>
@@ -40,6 +47,7 @@ function Start(): ReactNode {
   if (!canWrite) {
     return (
       <EmptyState
+        heading="h1"
         icon={Eye}
         title="Choose a chat"
         text="As a viewer, you can read the chats that are open to you."
@@ -54,7 +62,7 @@ function Start(): ReactNode {
     );
   if (!error) return <Skeleton label="Loading" bars={["mx-auto mb-4 h-8 w-72", "h-24"]} />;
   return (
-    <EmptyState icon={CircleAlert} title="Skein could not load" text={error.message}>
+    <EmptyState heading="h1" icon={CircleAlert} title="Skein could not load" text={error.message}>
       <Button onClick={() => void refetch()}>Try again</Button>
     </EmptyState>
   );
@@ -64,7 +72,7 @@ function NewChat({ defaultModel }: { defaultModel: string }): ReactNode {
   const { principal } = useShell();
   const router = useRouter();
   const [settings, setSettings] = useState<Settings>({});
-  const { approvals = "ask" } = settings;
+  const shown = { ...DEFAULTS, model: defaultModel, ...settings };
   const start = useMutation({ mutationFn: (answered: Promise<string | null>) => answered });
   const send = (message: WrittenMessage): void => {
     const id = outbox.add({ ...message, sessionId: null, newChat: settings, callsRecipes: true });
@@ -87,15 +95,11 @@ function NewChat({ defaultModel }: { defaultModel: string }): ReactNode {
         onSend={send}
         options={
           <ChatSettings
-            model={settings.model ?? defaultModel}
-            effort={settings.effort ?? null}
-            delegation={settings.delegation ?? "background"}
-            answers={settings.answers ?? "always"}
+            settings={shown}
             onChange={(changes) => setSettings({ ...settings, ...changes })}
-            approvals={approvals}
           >
             <ApprovalModes
-              chosen={approvals}
+              chosen={shown.approvals}
               onChoose={(mode) => setSettings({ ...settings, approvals: mode })}
             />
           </ChatSettings>

@@ -3,6 +3,7 @@ import { type ComponentProps, type ReactNode, useEffect, useState } from "react"
 import { Button } from "@/components/ui/button";
 import { ErrorMessage } from "@/components/ui/callout";
 import { EmptyState } from "@/components/ui/empty-state";
+import { Select } from "@/components/ui/select-field";
 import { Skeleton } from "@/components/ui/skeleton";
 import { navigateInspector, useInspectorLocation } from "@/lib/client/inspector/location";
 
@@ -62,20 +63,13 @@ interface ParameterSelectProps {
 export function ParameterSelect({ label, parameter, options }: ParameterSelectProps): ReactNode {
   const usual = options[0]![0];
   return (
-    <select
+    <Select
       aria-label={label}
+      options={options}
       value={useInspectorLocation().get(parameter) ?? usual}
-      onChange={({ target: { value } }) =>
-        navigateInspector({ [parameter]: value === usual ? null : value })
-      }
+      onChange={(value) => navigateInspector({ [parameter]: value === usual ? null : value })}
       className={`max-w-36 px-2 ${SMALL_CONTROL_CLASSES}`}
-    >
-      {options.map(([value, name]) => (
-        <option key={value} value={value}>
-          {name}
-        </option>
-      ))}
-    </select>
+    />
   );
 }
 
@@ -107,7 +101,6 @@ export function NoChildren(): ReactNode {
   return (
     <EmptyState
       icon={ListTree}
-      heading="h2"
       title="No children yet"
       text="When the agent delegates, each child appears here with its status, time and cost."
     />
@@ -116,12 +109,7 @@ export function NoChildren(): ReactNode {
 
 export function NoMatch(): ReactNode {
   return (
-    <EmptyState
-      icon={SearchX}
-      heading="h2"
-      title="Nothing matches"
-      text="No child fits this search and filter."
-    >
+    <EmptyState icon={SearchX} title="Nothing matches" text="No child fits this search and filter.">
       <ClearFilter />
     </EmptyState>
   );
