@@ -213,7 +213,7 @@ function taskParts(child: ChildAgent, request: ActivationRequest, start: ChildSt
   if (child.activation.delivery === "parent") {
     const canSend = child.session.tools?.includes("send_message") ?? true;
     const sooner =
-      ' If it must know something sooner, call `send_message` with `to: "parent"` and `text`.';
+      ' To tell it something sooner, have `more_tools` call `send_message` with `to: "parent"` and `text`.';
     const text = `Your parent agent gets your result when you call \`final_output\`.${canSend ? sooner : ""}`;
     parts.push({ type: "context", text });
   }

@@ -65,6 +65,9 @@ export function timeOutGroup(tx: Transaction, parent: Agent, groupId: string): v
   wakeForNotices(tx, parent);
 }
 
+const FIRST_NOTE =
+  "A notice will bring its result. To wait, end your reply without a tool call. It may be empty.";
+
 /** What `delegate` says of waking. It is said once for a group, since the parent reads every answer. */
 export function wakeNoteFor(tree: Tree, activation: ActivationRow): string | undefined {
   let place = 0;
@@ -74,8 +77,8 @@ export function wakeNoteFor(tree: Tree, activation: ActivationRow): string | und
     if (id !== activation.id) {
       if (gathers) return undefined;
     } else if (gathers) {
-      return "You are woken when all of this turn's children have ended, when one first fails, or if results wait for minutes.";
-    } else return place === 1 ? "A notice will bring its result." : undefined;
+      return "This turn's children report together: you are woken when all have ended, when one first fails, or if results wait for minutes.";
+    } else return place === 1 ? FIRST_NOTE : undefined;
   }
   return undefined;
 }

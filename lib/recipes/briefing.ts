@@ -31,13 +31,15 @@ export function libraryBriefing(offers: OfferedRecipe[]): string {
 
 function briefing(heading: string, lines: string[]): string {
   if (lines.length === 0) return "";
-  return `# ${heading}\n\nEach is a ready-made agent. Where one fits, call \`delegate\` with its name as \`recipe\`, and its \`parameters\`.\n\n${lines.join("\n")}`;
+  return `# ${heading}\n\nEach is a ready-made agent. Where one fits, call \`delegate\` with its name as \`recipe\`, and its \`parameters\`. The recipe is its brief, so \`task\` need only add what that lacks.\n\n${lines.join("\n")}`;
 }
 
 function lineFor({ name, definition, description, values = {} }: OfferedRecipe): string {
   const open = definition.parameters.filter(({ key }) => !Object.hasOwn(values, key));
   const takes = open.length > 0 ? ` Parameters: ${open.map(describe).join("; ")}` : "";
-  return `- ${name}: ${asTitle(description ?? definition.description, MAX_DESCRIPTION_CHARS)}${takes}`;
+  // No parameter has a value yet, so a description shows where one would go.
+  const about = (description ?? definition.description).replace(/\{\{\s*(\w+)\s*\}\}/g, "<$1>");
+  return `- ${name}: ${asTitle(about, MAX_DESCRIPTION_CHARS)}${takes}`;
 }
 
 function describe({ key, type, required, options = [], description }: RecipeParameter): string {

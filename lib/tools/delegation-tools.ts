@@ -103,7 +103,7 @@ function describeExternalAgents(externalAgents: readonly ExternalAgent[]): strin
 const listAgents = defineTool({
   name: "list_agents",
   description:
-    "List your children with their ids, labels and status, to find an id or to answer a question about them. Not for waiting: a notice wakes you when a child ends.",
+    "List your children with their ids, labels and status, to find an id or to answer a question about them. Not for waiting: notices bring their results.",
   args: z.object({}),
   omitted: "for-children",
   repeatable: true,

@@ -44,6 +44,15 @@ describe("a chat", () => {
     expect(anothers.id).not.toBe(first.id);
   });
 
+  test("is told of the team's recipes without their templates' braces", async () => {
+    const { add, newChat, model } = await startLibrary({ chat: "Hello." });
+    await add({ description: "Writes for {{ a }}.", prompt: "Go.", parameters: [parameter("a")] });
+    const chat = await newChat({});
+    await chat.send("Hi");
+    await chat.rests();
+    expect(model.requests()[0]!.system).toContain("Writes for <a>.");
+  });
+
   test("starts at once with the recipe's prompt, instructions and settings, which a fork keeps", async () => {
     const { start, model } = await startLibrary({ chat: "Hello.", F: done("Forked.") });
     const settings = { goose_provider: "openai", goose_model: "pinned", temperature: 0.2 };

@@ -18,7 +18,7 @@ const APPROVALS: Record<ApprovalMode, string> = {
   ask: "Ask. If a call needs a person's approval, Skein asks them, so just make the call.",
   automatic: "Automatic. Calls run without anyone's approval.",
   "read-only":
-    "Read-only. Any call or command that would change something is refused, so describe a change instead of making it. Only the chat's owner can lift this.",
+    "Read-only. Any call or command that would change something is refused, so describe a change instead of making it. Reading, delegating and workflows are allowed. Only the chat's owner can lift this.",
 };
 
 /**

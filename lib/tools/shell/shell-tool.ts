@@ -20,7 +20,7 @@ export function shellTool(runner: ShellRunner, workspaces: Workspaces): Tool {
   const { isReal, description } = runner.shell;
   return defineTool({
     name: "shell",
-    description: `Run a bash script in the workspace. ${description} Only the files in ${WORKSPACE_MOUNT} and the working directory last between calls.`,
+    description: `Run a bash script in the workspace. ${description} Only files in ${WORKSPACE_MOUNT} last between calls. A \`cd\` lasts too, for all tools and new children.`,
     args: z.strictObject({
       command: nonBlankText(MAX_COMMAND_CHARS),
       timeout: z

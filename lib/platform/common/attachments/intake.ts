@@ -86,7 +86,9 @@ class UploadPreparation {
       return { attachment: { ...file, warning }, contents };
     }
     const { text, warning } = (await this.extractText(name, bytes)) ?? {
-      warning: isBinary(bytes) ? "Agents cannot read this kind of file as text." : undefined,
+      warning: isBinary(bytes)
+        ? "Skein cannot read this kind of file as text. Agents can still work on it in the shell."
+        : undefined,
     };
     if (text !== undefined) contents.set(TEXT_SUFFIX, Buffer.from(text));
     return { attachment: { ...file, hasText: text !== undefined, warning }, contents };
