@@ -44,9 +44,9 @@ export class History {
   }
 
   /** A person's message and the agent's reply. Returns how many messages it stored. */
-  exchange(tx: Transaction): number {
+  exchange(tx: Transaction, hasRareWord = below(10_000) === 0): number {
     const { chat, owner, language } = this;
-    const question = passage(language, 3) + (below(10_000) === 0 ? ` ${RARE_WORD}` : "");
+    const question = passage(language, 3) + (hasRareWord ? ` ${RARE_WORD}` : "");
     const reply = passage(language, below(100) === 0 ? 100 : 10);
     tx.append(chat, { role: "user", author: owner, parts: [{ type: "text", text: question }] });
     tx.append(chat, {

@@ -90,6 +90,8 @@ async function writeChats(
   let messages = 0;
   await writer.commit((tx) => {
     for (let count = 0; count < WIDE_CHAT_CHILDREN; count++) messages += wide.delegation(tx);
+    // A small archive might else have none.
+    messages += long.exchange(tx, true);
   });
 
   for (let made = 2; made < chats;) {
