@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { guideTo } from "@/lib/agent/model/prompts";
+import { resultSchemaOf } from "@/lib/agent/result/submission";
 import { needsNothing, type Tool, type Toolbox } from "@/lib/agent/tool-calls/tool";
 import { MORE_TOOLS } from "@/lib/agent/tool-calls/wrapping";
 import { isJsonObject } from "@/lib/util/json";
@@ -33,10 +34,10 @@ export function moreToolsTool(toolbox: Toolbox): Tool {
       if (!name) throw new Problem(400, `name: must say which tool to ${action}`);
       if (action === "call") throw new Problem(400, "arguments: must be the tool's arguments");
       const offered = toolbox.offeredTo(agent);
-      const tool = offered.find((one) => one.name === name);
+      const tool = [...offered, toolbox.closing].find((one) => one.name === name);
       if (!tool) throw new Problem(404, toolbox.describeMissing(agent, name));
       const guide = guideTo(name, new Set(offered.map((one) => one.name)));
-      const schema = `Its arguments: ${JSON.stringify(tool.parameters(null))}`;
+      const schema = `Its arguments: ${JSON.stringify(tool.parameters(resultSchemaOf(agent)))}`;
       const text = [tool.description, guide, schema].filter(Boolean).join("\n\n");
       return { text, notes: { described: name } };
     },

@@ -15,8 +15,10 @@ test("a child lists and describes what it was not sent, and its request only gro
 
   await model.answer("A", call("more_tools", { action: "describe", name: "delegate" }));
   await model.answer("A", call("more_tools", { action: "describe", name: "cancel_agent" }));
+  await model.answer("A", call("more_tools", { action: "describe", name: "final_output" }));
   const last = await model.next("A");
-  const [list, description, refusal] = last.toolAnswers;
+  const [list, description, refusal, closing] = last.toolAnswers;
+  expect(closing).toContain('"summary"');
   expect(list!.match(/^\w+(?=: )/gm)).toEqual(["delegate", "ask_user", "read_output"]);
   expect(description).toMatch(/# Delegating.*Its arguments: .*"task"/s);
   expect(description).not.toContain("send_message");

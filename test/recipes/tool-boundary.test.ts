@@ -49,15 +49,16 @@ test.each([
 test("a recipe's list withholds a tool that no extension gives", async () => {
   const { start: run, model } = await startLibrary({}, { tools: [tool("novel", async () => "")] });
   await run({ prompt: "Go.", extensions: [] });
-  expect((await model.next("chat")).tools).toEqual([
+  const { tools, system } = await model.next("chat");
+  expect(system).toContain("`more_tools`: agent_result, read_output.");
+  expect(tools).toEqual([
     "delegate",
     "list_agents",
-    "agent_result",
     "send_message",
     "cancel_agent",
     "workflow",
     "ask_user",
-    "read_output",
+    "more_tools",
     "final_output",
   ]);
 });
