@@ -34,6 +34,8 @@ const FIXED_SUBJECTS: Partial<Record<AuditAction, string>> = {
 
 /** The target of a setting with a name is a path, which programs read too. */
 const SETTING_PATHS = {
+  "caps/people/": "the daily cap of ",
+  "caps/team": "the team's monthly cap",
   "models/": "the model connection ",
   "prices/": "the price of ",
   "tools/mcp/": "the MCP server ",

@@ -16,7 +16,7 @@ export const TEAM = "team";
 
 interface StoredCap {
   /** What the audit log calls it. */
-  title: string;
+  auditTarget: string;
   limit: Partial<Amount>;
 }
 
@@ -51,7 +51,7 @@ export class Caps {
       {
         prefix: "cap:",
         noun: "cap",
-        auditTarget: (_, { title }) => title,
+        auditTarget: (_, { auditTarget }) => auditTarget,
         auditDetail: ({ limit }) => wordsFor(limit).join(" and "),
       },
     );

@@ -26,8 +26,8 @@ export class SpendingCaps {
     id: string,
     { version, ...limit }: CapInput,
   ): Promise<void> {
-    const title = `daily cap of ${await this.nameForChange(principal, id)}`;
-    await this.deps.caps.set(principal, id, { title, limit }, version);
+    const auditTarget = `caps/people/${await this.nameForChange(principal, id)}`;
+    await this.deps.caps.set(principal, id, { auditTarget, limit }, version);
   }
 
   async resetForPerson(principal: Principal, id: string, version?: number): Promise<void> {
@@ -37,7 +37,7 @@ export class SpendingCaps {
 
   async setForTeam(principal: Principal, { version, ...limit }: CapInput): Promise<void> {
     authorize(principal, { action: "manage-caps" });
-    await this.deps.caps.set(principal, TEAM, { title: "monthly cap of the team", limit }, version);
+    await this.deps.caps.set(principal, TEAM, { auditTarget: "caps/team", limit }, version);
   }
 
   async removeForTeam(principal: Principal, version?: number): Promise<void> {

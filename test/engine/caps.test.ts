@@ -234,7 +234,7 @@ test("only admins change caps, with a version and an audit entry, and others see
   );
   await caps.setForPerson(OPERATOR, ada.id, { usd: 5, version: 0 });
   await expect(caps.setForPerson(OPERATOR, ada.id, { usd: 6, version: 0 })).rejects.toMatchObject(
-    problem(409, /Someone else/),
+    problem(409, /already exists/),
   );
   expect(await caps.list(ada)).toMatchObject({
     people: [{ id: ada.id, limit: { usd: 5, tokens: 200_000_000 }, override: { usd: 5 } }],
@@ -243,8 +243,8 @@ test("only admins change caps, with a version and an audit entry, and others see
   await caps.resetForPerson(OPERATOR, ada.id);
   expect((await caps.list(ada)).people).toMatchObject([{ limit: { usd: 200 }, override: null }]);
   expect((await skein.engine().audit.read(OPERATOR, { limit: 2 })).entries).toMatchObject([
-    { subject: "daily cap of Ada", detail: "removed" },
-    { subject: "daily cap of Ada", detail: "$5" },
+    { subject: "the daily cap of Ada", detail: "removed" },
+    { subject: "the daily cap of Ada", detail: "$5" },
   ]);
 });
 

@@ -46,7 +46,11 @@ describe("a chat", () => {
 
   test("is told of the team's recipes without their templates' braces", async () => {
     const { add, newChat, model } = await startLibrary({ chat: "Hello." });
-    await add({ description: "Writes for {{ a }}.", prompt: "Go.", parameters: [parameter("a")] });
+    await add({
+      title: "Writer",
+      description: "Writes for {{ a }}.",
+      parameters: [parameter("a")],
+    });
     const chat = await newChat({});
     await chat.send("Hi");
     await chat.rests();
