@@ -32,7 +32,7 @@ export interface ModelMessage {
 /** What a request has in common with others, for the provider's prompt cache. */
 export interface CacheUse {
   /** Equal for a conversation's requests, its forks' and a few of its siblings'. Never sent as it is. */
-  group: string;
+  scope: string;
   /** A child's task, which is one of the request's messages. All before it may be shared. */
   task?: ModelMessage;
 }

@@ -43,7 +43,7 @@ async function setUp(
     call(server.baseUrl, { protocol, client, profile, ...options });
   function child(options: CallOptions = {}, shared: ModelMessage[] = []) {
     const task = user("A task");
-    const reply = ask({ messages: [...shared, task], cache: { group: "group", task }, ...options });
+    const reply = ask({ messages: [...shared, task], cache: { scope: "scope", task }, ...options });
     // Those that are never answered fail as the server closes.
     reply.catch(() => {});
     return reply;

@@ -73,7 +73,7 @@ export function call(baseUrl: string, options: CallOptions = {}) {
     profile = PROFILE,
     messages = [user("Hello")],
     readImage,
-    cache = { group: "group" },
+    cache = { scope: "scope" },
   } = options;
   const client =
     options.client ?? new ModelClient({ transport: options.transport ?? transport, clock });

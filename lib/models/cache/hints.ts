@@ -35,7 +35,7 @@ export function cacheHintsFor(
 export function cacheKeyOf(rules: CacheRules, profile: RequestProfile, use: CacheUse): string {
   const digest = digests.get(profile) ?? sha256Hex(JSON.stringify(profile), KEY_DIGITS);
   digests.set(profile, digest);
-  return rules.key === "split" ? sha256Hex(digest + use.group, KEY_DIGITS) : digest;
+  return rules.key === "split" ? sha256Hex(digest + use.scope, KEY_DIGITS) : digest;
 }
 
 /**
