@@ -137,6 +137,19 @@ test("a cap in dollars is one person's, and a link learns neither the name nor t
   expect(lanes[0]!.moments.at(-1)).toMatchObject({ kind: "paused" });
 });
 
+test("someone at their own cap can write in a teammate's chat, and spends the teammate's", async () => {
+  const skein = await start({ chat: YES }, { dailyTokens: 100 });
+  const [ada, ben] = [await addPerson(skein, "Ada"), await addPerson(skein, "Ben")];
+  await spend(await skein.newChat({}, ada));
+  const shared = await skein.newChat({}, ben);
+  await skein.chats().update(ben, shared.id, { visibility: "team" });
+  await skein.sessions().send(ada, shared.id, { text: "Go" });
+  await shared.reaches({ status: "idle", usage: { calls: 1 } });
+  await skein.sessions().send(ada, shared.id, { text: "Again" });
+  await shared.reaches(capped(/^Ben's chats/));
+  expect((await skein.caps().list(ada)).people).toMatchObject([{ spent: { tokens: 100 } }]);
+});
+
 test("a pause outlives a restart, and lifts if the day turned while the server was down", async () => {
   const skein = await start({ chat: YES }, { dailyTokens: 100 });
   await spend(skein.chat);
