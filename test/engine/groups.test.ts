@@ -18,6 +18,7 @@ import {
   type Skein,
   type TestSession,
 } from "./harness";
+import { isSummary, limitedTo, sizeOf } from "./harness/context";
 
 const MINUTE_MS = 60_000;
 
@@ -297,6 +298,33 @@ test("time that runs out in a chat whose budget is spent buys no call", async ()
   expect(noticesRead()).toEqual([0, 0, 1]);
 });
 
+test("a group that ends past a cap is read, once, when the cap lifts after a crash", async () => {
+  const { chat, model, engine, crash, finish, noticesRead } = await fanOut(delegateAll(labels(5)));
+  const setCap = (tokens: number) =>
+    engine().spendingCaps.setForPerson(OPERATOR, OPERATOR.id, { tokens });
+  await eventually(() => model.requests().length).toBe(7);
+  await setCap(1);
+  await finish(...labels(5));
+  await chat.reaches({ status: "paused", pause: { reason: "cap" } });
+  await crash();
+  await setCap(1e9);
+  await chat.reaches({ status: "idle", busy: false });
+  expect(noticesRead()).toEqual([0, 0, 5]);
+});
+
+test("a group that is too long for one request is read whole, in passes", async () => {
+  const firstReplies = inTurn(delegateAll(labels(8)), "");
+  const { chat, model } = await startSkein({ chat: limitedTo(9_000, firstReplies) });
+  await chat.send("Go");
+  await chat.reaches({ status: "idle", usage: { calls: 2 } });
+  const resultOf = (label: string) => `${label}: ${"word ".repeat(400)}end`;
+  for (const label of labels(8)) await model.answer(label, done(resultOf(label)));
+  await chat.rests();
+  const sent = model.requests("chat").filter((one) => !isSummary(one) && sizeOf(one) <= 9_000);
+  const isRead = (label: string) => sent.some(({ raw }) => raw.includes(resultOf(label)));
+  expect(labels(8).filter(isRead)).toEqual(labels(8));
+});
+
 test("deleting a chat clears its timer", async () => {
   const { chat, chats, engine, finish } = await fanOut(delegateAll(labels(5)));
   await finish("C0");
@@ -367,4 +395,25 @@ test("the children of one Retry are a group", async () => {
   await finish(...labels(5));
   await chat.rests();
   expect(noticesRead()).toEqual([0, 0, 1, 5, 10]);
+});
+
+test("the parents that one Retry reopens are a group", async () => {
+  const parents = labels(5, "P");
+  const { chat, model, engine } = await startSkein({ chat: "" });
+  for (const label of parents) {
+    const parent = await chat.start(label);
+    await model.answer(label, done("Nothing"));
+    await parent.reaches({ status: "completed" });
+    const child = await parent.start(`C${label}`);
+    await model.answer(`C${label}`, BROKEN);
+    await child.reaches({ status: "failed" });
+  }
+  await chat.rests();
+  const before = model.requests("chat").length;
+  await engine().outcomes.applyBulkAction(OPERATOR, chat.id, "retry-failed");
+  for (const label of parents) await model.answer(`C${label}`, done("Found"));
+  for (const label of parents) await model.answer(label, done("Something"));
+  await chat.rests();
+  const since = model.requests("chat").slice(before);
+  expect(since.map(({ notices }) => notices.length)).toEqual([10]);
 });
