@@ -1,6 +1,7 @@
 import type { StepRecord } from "@/lib/db/schema/trees";
 import { covers } from "@/lib/domain/cuts";
 import type { MessageNotes, Part, Truncation } from "@/lib/domain/message";
+import { escapeReservedTags } from "@/lib/domain/quoting";
 import { isHalted } from "@/lib/store/status";
 import type { Transaction } from "@/lib/store/transaction";
 import type { Agent } from "@/lib/store/tree";
@@ -47,7 +48,8 @@ export function compaction(caller: ModelCaller): Operation {
       const summary = outcome.reply.text.trim() || lastChars(transcript, summaryChars);
       const parts: Part[] = [
         { type: "context", text: SUMMARY_HEADING },
-        { type: "text", text: firstChars(summary, summaryChars) },
+        // It may repeat a tag that a tool's answer forged, and it follows the real facts.
+        { type: "text", text: firstChars(escapeReservedTags(summary), summaryChars) },
       ];
       const next = { keepFrom, summarySeq: agent.session.lastSeq + 1, cuts };
       const { hashed, usage, startedAt } = outcome;
