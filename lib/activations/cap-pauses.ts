@@ -1,5 +1,6 @@
 import { capPauseFor } from "@/lib/agent/cap-gate";
 import type { Caps } from "@/lib/agent/caps";
+import { setTreePause } from "@/lib/agent/timeline-events";
 import { StorageError } from "@/lib/db/connection";
 import type { CapPause } from "@/lib/db/schema/trees";
 import type { Store } from "@/lib/store/store";
@@ -75,7 +76,8 @@ export class CapPauses {
       await trees.withSession(chatId, (chat) =>
         store.writer.commit((tx) => {
           const { capPause } = chat.session;
-          if (capPause) tx.updateSession(chat, { capPause: capPauseFor(caps, capPause.owner) });
+          if (capPause)
+            setTreePause(tx, chat.tree, { capPause: capPauseFor(caps, capPause.owner) });
         }),
       );
     } catch (error) {

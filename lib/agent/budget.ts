@@ -14,7 +14,7 @@ import type { Transaction } from "@/lib/store/transaction";
 import type { Agent, Tree } from "@/lib/store/tree";
 import { Problem } from "@/lib/util/problem";
 import { pluralize } from "@/lib/util/text";
-import { recordTreePause } from "./timeline-events";
+import { setTreePause } from "./timeline-events";
 
 /** Adds a model call to the agent's usage, the tree usage of everyone above it, and the day's. */
 export function chargeUsage(tx: Transaction, agent: Agent, call: CallUsage): void {
@@ -59,15 +59,14 @@ export function budgetPauseFor(tree: Tree, limits: Limits): Pause | undefined {
 
 export function pauseIfExhausted(tx: Transaction, tree: Tree, limits: Limits): void {
   const budgetPause = budgetPauseFor(tree, limits);
-  if (!budgetPause) return;
-  recordTreePause(tx, tree);
-  tx.updateSession(tree.root, { budgetPause });
+  if (budgetPause) setTreePause(tx, tree, { budgetPause });
 }
 
 /** Only a person may do this, by choosing Continue. */
-export function renewBudget(tx: Transaction, { root }: Tree): void {
-  const budgetFrom = root.session.treeUsage;
-  tx.updateSession(root, { budgetFrom, budgetPause: null, spareCalls: null });
+export function renewBudget(tx: Transaction, tree: Tree): void {
+  const { treeUsage, budgetPause } = tree.root.session;
+  if (budgetPause) setTreePause(tx, tree, { budgetPause: null });
+  tx.updateSession(tree.root, { budgetFrom: treeUsage, spareCalls: null });
 }
 
 /** What anything else that a person asks for does to the budget. */

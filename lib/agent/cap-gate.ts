@@ -6,7 +6,7 @@ import type { Tree } from "@/lib/store/tree";
 import type { Caps } from "./caps";
 import { markUnread } from "./chat/unread";
 import type { Step, StepWork } from "./operation";
-import { recordTreePause } from "./timeline-events";
+import { setTreePause } from "./timeline-events";
 
 const dayName = new Intl.DateTimeFormat("en-US", { dateStyle: "medium", timeZone: "UTC" });
 
@@ -21,8 +21,7 @@ export function createCapGate(caps: Caps, database: Database): CapGate {
     await commit((tx) => {
       const capPause = capPauseFor(caps, { id, name: nameOf(id) });
       if (!capPause || root.session.capPause) return;
-      recordTreePause(tx, tree);
-      tx.updateSession(root, { capPause });
+      setTreePause(tx, tree, { capPause });
       markUnread(tx, root, root.id);
     });
   }

@@ -5,7 +5,7 @@ import type { Transaction } from "@/lib/store/transaction";
 import type { Agent, Tree } from "@/lib/store/tree";
 import { pluralize } from "@/lib/util/text";
 import { markUnread } from "./chat/unread";
-import { recordTimelineEvent } from "./timeline-events";
+import { recordTimelineEvent, setTreePause } from "./timeline-events";
 
 // An agent whose model is down has a hold. Its tree is paused only while some agent in it has one.
 
@@ -21,11 +21,9 @@ export function holdAgent(
   const { tree } = agent;
   const why = whyStopWaiting(hold, hasNeverAnswered);
   if (!why || tree.root.session.outagePause) return;
-  const wasHeld = agentsWithHolds(tree).filter(holdOf);
   const message = `${why} Nothing is lost. ${hold.cause}`;
-  tx.updateSession(tree.root, { outagePause: { reason: "outage", message } });
+  setTreePause(tx, tree, { outagePause: { reason: "outage", message } });
   markUnread(tx, tree.root, tree.root.id);
-  for (const paused of wasHeld) recordTimelineEvent(tx, paused, { kind: "paused" });
 }
 
 /** The agent joins the queue again, or is about to end. */
@@ -35,16 +33,15 @@ export function releaseHold(tx: Transaction, agent: Agent): void {
   tx.updateSession(agent, { hold: null });
   const { tree } = agent;
   if (tree.root.session.outagePause && tree.held.size === 0) {
-    tx.updateSession(tree.root, { outagePause: null });
+    setTreePause(tx, tree, { outagePause: null });
   }
 }
 
 /** Has the agent try its model again, and with it the whole tree if an outage has paused that. */
 export function tryModelAgain(tx: Transaction, agent: Agent): void {
   const { tree } = agent;
-  if (!tree.root.session.outagePause) return releaseHold(tx, agent);
-  tx.updateSession(tree.root, { outagePause: null });
-  for (const held of agentsWithHolds(tree)) releaseHold(tx, held);
+  const agents = tree.root.session.outagePause ? agentsWithHolds(tree) : [agent];
+  for (const held of agents) releaseHold(tx, held);
 }
 
 export function agentsWithHolds({ held }: Tree): Agent[] {

@@ -1,8 +1,8 @@
 import type { TimelineEvent } from "@/lib/db/schema/timeline-events";
 import type { AskRecord, Phase } from "@/lib/db/schema/trees";
 import { insertTimelineEvent } from "@/lib/db/statements";
-import { isPausedOrHeld, openAsksOf, pauseOf } from "@/lib/store/status";
-import type { Transaction } from "@/lib/store/transaction";
+import { openAsksOf, pauseOf } from "@/lib/store/status";
+import type { SessionPatch, Transaction } from "@/lib/store/transaction";
 import type { Agent, Tree } from "@/lib/store/tree";
 
 // Timeline events record what messages do not show. A child that is never delayed writes none.
@@ -25,11 +25,19 @@ export function recordPhaseChange(tx: Transaction, agent: Agent, next: Phase): v
   else if (phase === "queued") recordTimelineEvent(tx, agent, { kind: "resumed" });
 }
 
-/** Call this before the tree is paused. It is for children in the queue, whose phase stays the same. */
-export function recordTreePause(tx: Transaction, tree: Tree): void {
-  for (const child of tree.unsettled) {
-    const isInQueue = child.session.phase === "queued" && !isPausedOrHeld(child);
-    if (isInQueue) recordTimelineEvent(tx, child, { kind: "paused" });
+/** Pauses the tree or lets it go on. Those in the queue keep their phase, but now wait for something else. */
+export function setTreePause(
+  tx: Transaction,
+  tree: Tree,
+  pause: Pick<SessionPatch, "budgetPause" | "capPause" | "outagePause">,
+): void {
+  const before = [...new Set([...tree.unsettled, ...tree.held])]
+    .filter(({ session }) => session.phase === "queued")
+    .map((agent) => ({ agent, kind: whyQueued(agent).kind }));
+  tx.updateSession(tree.root, pause);
+  for (const { agent, kind } of before) {
+    const why = whyQueued(agent);
+    if (why.kind !== kind) recordTimelineEvent(tx, agent, why);
   }
 }
 

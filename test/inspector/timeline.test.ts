@@ -129,3 +129,25 @@ test("a wait for a group shows in the timeline and in an export, also through a 
   await model.next("chat");
   expect((await follow(skein).kinds(chat.id)).slice(2)).toEqual(["deferred", "model…"]);
 });
+
+const NO_CREDIT = { status: 402, body: { error: { message: "No credit" } } };
+
+test.each([
+  ["a budget", { budgetCalls: 1 }, call("list_agents")],
+  ["a cap", { dailyTokens: 1 }, call("list_agents")],
+  ["an outage", {}, NO_CREDIT],
+])("a child in the queue shows as paused by %s only until that lifts", async (_, limits, reply) => {
+  const skein = await startSkein({}, { limits: { ...limits, maxRunning: 1 } });
+  const { chat, model, engine } = skein;
+  const { kinds } = follow(skein);
+  const [first, last] = [await chat.start("First"), await chat.start("Last")];
+  await model.answer("First", reply);
+  await first.reaches({ status: "paused" });
+  await eventually(() => engine().inUse().slots).toBe(0);
+  expect(await kinds(last.id)).toEqual(["paused…"]);
+
+  await engine().spendingCaps.setForPerson(OPERATOR, OPERATOR.id, { tokens: 1e9 });
+  await chat.resume();
+  await model.next("First");
+  expect((await kinds(last.id)).at(-1)).toBe("queued…");
+});
