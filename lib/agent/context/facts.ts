@@ -12,7 +12,7 @@ import { guidanceMessage } from "../conversation";
 import type { Tool, Toolbox } from "../tool-calls/tool";
 
 const MAX_LISTED_MODELS = 20;
-const OPENING = "From Skein. It needs no reply. A later line replaces one on the same subject.";
+const OPENING = "From Skein. Note it and carry on. A later line replaces one on the same subject.";
 
 const APPROVALS: Record<ApprovalMode, string> = {
   ask: "Ask. If a call needs a person's approval, Skein asks them, so just make the call.",

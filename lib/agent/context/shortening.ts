@@ -1,5 +1,6 @@
 import type { MessageRow } from "@/lib/db/schema/trees";
 import type { Part } from "@/lib/domain/message";
+import { escapeReservedTags } from "@/lib/domain/quoting";
 import {
   noticeBody,
   noticeIn,
@@ -95,7 +96,7 @@ function listOpenings(rows: MessageRow[], chars: number): MessageRow {
     .toSorted((a, b) => a.seq - b.seq);
   for (const row of listed) lines.push(firstChars(gistOf(row), lineChars).replaceAll("\n", " "));
   if (listed.length < rows.length) lines.push(`[And ${rows.length - listed.length} more.]`);
-  const parts: Part[] = [{ type: "context", text: lines.join("\n") }];
+  const parts: Part[] = [{ type: "context", text: escapeReservedTags(lines.join("\n")) }];
   const place = required(rows[0], "rows that do not fit are at least one");
   return { ...place, role: "user", author: { kind: "system" }, parts, notes: {}, step: null };
 }

@@ -26,7 +26,7 @@ const DELEGATING = `# Delegating
 
 const waiting = (offered: ToolNames): string => `# Waiting for children
 
-When a child ends, for whatever reason, you get exactly one <agent_notice> with its whole result. Notices wake you: one by one if you started up to four children in a turn, and otherwise together, when the last has ended, when one first fails, or after some minutes. So never poll to see whether a child is done. To wait, end your reply without a tool call.
+When a child ends, for whatever reason, you get exactly one <agent_notice> with its whole result. Unless you set \`wake\`, notices wake you one by one if you started up to four children in a turn, and otherwise together, when the last has ended, when one first fails, or after some minutes. So never poll to see whether a child is done. To wait, end your reply without a tool call.
 
 The latest notice says how many of your children are still at work. If some are, and nothing needs action, reply with nothing at all: an empty reply is how you keep waiting. Never guess at a result that has not arrived. If a child failed, decide whether to ${offered.has("send_message") ? "continue it with `send_message`, " : ""}start another, or report the gap. If a person stopped it, leave it stopped unless they ask.`;
 
