@@ -36,7 +36,9 @@ const DOCUMENT_TYPES = ["pdf", "docx", "xlsx"] as const;
 export type DocumentType = (typeof DOCUMENT_TYPES)[number];
 
 export function documentTypeOf(path: string): DocumentType | undefined {
-  return DOCUMENT_TYPES.find((type) => type === extensionOf(path));
+  const extension = extensionOf(path);
+  // A workbook with macros keeps its cells in the same way.
+  return extension === "xlsm" ? "xlsx" : DOCUMENT_TYPES.find((type) => type === extension);
 }
 
 export function checkFileSize(name: string, bytes: number): void {

@@ -3,6 +3,7 @@ import { describe, expect, test } from "vitest";
 import { docxOf, japanesePdf, pdfOf, xlsxOf, zipOf } from "@/e2e/support/documents";
 import { PNG } from "@/e2e/support/files";
 import { ROOT } from "@/e2e/support/process";
+import { unzip } from "@/lib/platform/common/attachments/zip";
 import { nodeIntake } from "@/lib/platform/node/attachments/intake";
 import { client, file, prepare } from "./support";
 
@@ -55,6 +56,23 @@ describe("a document's text", () => {
         "",
         '[Sheet "Über uns"]',
         '"two\nlines"\n',
+      ].join("\n"),
+    );
+  });
+
+  test.each(["a.xlsx", "a.xlsm"])("of %s passes over sheets that are charts", async (name) => {
+    const { files } = await unzip(await xlsxOf({ Pie: [], Sales: [["North", 7]], Bars: [] }));
+    const parts = Object.fromEntries([...files].map(([path, part]) => [path, Buffer.from(part)]));
+    const links = "xl/_rels/workbook.xml.rels";
+    const charted = String(parts[links]).replaceAll(
+      /worksheet(" Target="worksheets\/sheet[13])/g,
+      "chartsheet$1",
+    );
+    expect(await textOf(name, await zipOf({ ...parts, [links]: charted }))).toBe(
+      [
+        '[Sheet "Sales"]\nNorth,7\n',
+        '[Sheet "Pie" has no cells to read. It may be a chart.]\n',
+        '[Sheet "Bars" has no cells to read. It may be a chart.]\n',
       ].join("\n"),
     );
   });
