@@ -6,7 +6,11 @@ import { ActionButton } from "@/components/ui/action-button";
 import { ErrorMessage } from "@/components/ui/callout";
 import { Disclosure } from "@/components/ui/disclosure";
 import { wakeSession } from "@/lib/client/api/session-actions";
-import { describeDeferral, obstacleToReading } from "@/lib/client/chat/group-receipts";
+import {
+  countRetried,
+  describeDeferral,
+  obstacleToReading,
+} from "@/lib/client/chat/group-receipts";
 import type { NoticeRow } from "@/lib/client/chat/transcript-rows";
 import { useLive, useLiveSession } from "@/lib/client/live/use-live";
 import { endedIn, type GroupTally } from "@/lib/domain/message";
@@ -33,6 +37,8 @@ export function GroupReceipt({ tally, notices }: Props): ReactNode {
   const isWaiting = notices.some(({ progress }) => progress === "waiting");
   const inInbox = notices.filter(({ message }) => message.pending).length;
   const shortened = notices.filter(({ progress }) => progress === "shortened").length;
+  // The row moves down to its latest notice, which may be past the results of the retries.
+  const retried = useLive(({ subtree }) => countRetried(notices, subtree.cards));
   const summary = (
     <span className="min-w-0 tabular-nums">
       <span className="font-medium text-soft">
@@ -43,7 +49,10 @@ export function GroupReceipt({ tally, notices }: Props): ReactNode {
       {failed > 0 && (
         <>
           {" "}
-          · <span className="whitespace-nowrap text-bad">{failed} failed</span>
+          ·{" "}
+          <span className={`whitespace-nowrap ${retried < failed ? "text-bad" : ""}`}>
+            {failed} failed{retried > 0 && `, ${retried} since retried`}
+          </span>
         </>
       )}
       {cancelled > 0 && <span className="whitespace-nowrap"> · {cancelled} cancelled</span>}

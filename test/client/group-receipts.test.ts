@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { foldReceipts, obstacleToReading } from "@/lib/client/chat/group-receipts";
+import { countRetried, foldReceipts, obstacleToReading } from "@/lib/client/chat/group-receipts";
 import { inputRow, transcriptRows } from "@/lib/client/chat/transcript-rows";
 import { initialSessionState } from "@/lib/client/live/session-state";
 import type { Message } from "@/lib/domain/message";
@@ -34,6 +34,22 @@ test("a notice that a link leads to shows although its group is folded", () => {
   const messages = [notice(1, "A"), notice(2, "A"), notice(3, "A")];
   expect(outline(messages, [], ["in:m2"])).toEqual(["in:m2", "notices:A ×3"]);
 });
+
+test.each([
+  ["error", undefined, 2, 1],
+  ["max-steps", 2, 3, 1],
+  ["error", 2, 2, 0],
+  ["completed", 1, 2, 0],
+  ["cancelled", 1, 2, 0],
+])(
+  "an ending of %s in run %s, with the child in run %i, counts %i as retried",
+  (stopReason, run, now, count) => {
+    const ended = notice(1, "A");
+    ended.notes.ending = { label: "Survey", stopReason, activationNumber: run } as never;
+    const cards = new Map([["c1", { activationNumber: now } as never]]);
+    expect(countRetried([{ message: ended }], cards)).toBe(count);
+  },
+);
 
 test.each([
   [{}, undefined],

@@ -1,4 +1,5 @@
 import { endedIn, type GroupTally } from "@/lib/domain/message";
+import { statusAfter, type Card } from "@/lib/domain/session";
 import { getOrCreate } from "@/lib/util/maps";
 import { pluralize } from "@/lib/util/text";
 import { isChildSession, type SessionState } from "../live/session-state";
@@ -30,6 +31,19 @@ export function foldReceipts(
     return [...own, { ...row, key: `notices:${tally.id}`, kind: "notices", tally, notices }];
   }
   return { stored: stored.flatMap(fold), pending: pending.flatMap(fold) };
+}
+
+/** How many of these notices tell of a failure after which the child has been run again. */
+export function countRetried(
+  notices: readonly Pick<NoticeRow, "message">[],
+  cards: ReadonlyMap<string, Card>,
+): number {
+  return notices.filter(({ message: { notes } }) => {
+    const card = notes.delivered && cards.get(notes.delivered.childId);
+    if (!card || !notes.ending) return false;
+    const { stopReason, activationNumber = 1 } = notes.ending;
+    return statusAfter(stopReason) === "failed" && card.activationNumber > activationNumber;
+  }).length;
 }
 
 /** What must happen before the agent can read anything, if something must. */
