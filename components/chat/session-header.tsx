@@ -32,7 +32,7 @@ export function SessionHeader(): ReactNode {
       <div className="ms-auto flex shrink-0 items-center text-xs sm:gap-3 text-muted">
         <output>
           {isReconnecting && (
-            <span className="flex animate-late items-center gap-1.5 font-medium text-warn">
+            <span className="flex animate-late items-center gap-1.5 font-medium text-warn max-sm:fixed max-sm:inset-x-0 max-sm:top-16 max-sm:z-10 max-sm:mx-auto max-sm:w-fit max-sm:rounded-full max-sm:border max-sm:bg-raised max-sm:px-3 max-sm:py-1.5 max-sm:shadow-card">
               <WifiOff className="size-3.5" />
               Reconnecting
             </span>

@@ -31,7 +31,7 @@ export function ChildCard({ id }: { id: string }): ReactNode {
       <div className="mt-1.5">
         <StatusIcon status={status} />
       </div>
-      <div className="flex items-start gap-2">
+      <div className="flex flex-wrap items-start gap-x-2">
         <div className="flex min-w-0 flex-1 flex-wrap items-baseline gap-x-2 py-1">
           {opens ? (
             <Link
@@ -48,7 +48,9 @@ export function ChildCard({ id }: { id: string }): ReactNode {
           <StatusLabel status={status} />
           <Activity card={card} />
         </div>
-        {canWrite && <StopOrRetry card={card} variant="ghost" className="relative z-2 -me-1.5" />}
+        {canWrite && (
+          <StopOrRetry card={card} variant="ghost" className="relative z-2 -me-1.5 touch:-my-2" />
+        )}
         {opens && <ChevronRight className="mt-1.5 text-muted" />}
       </div>
       <div className="col-start-2 flex flex-col gap-1">

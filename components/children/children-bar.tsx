@@ -30,7 +30,7 @@ export function ChildrenBar(): ReactNode {
   return (
     <section
       aria-label="Children"
-      className="@container flex items-center gap-1 rounded-xl border bg-panel p-1.5"
+      className="@container flex flex-wrap items-center gap-1 rounded-xl border bg-panel p-1.5"
     >
       <button
         type="button"
@@ -54,7 +54,7 @@ function StopAll(): ReactNode {
   const [error, setError] = useState<Error | null>(null);
   return (
     <>
-      <ErrorMessage error={error} />
+      <ErrorMessage error={error} className="order-last basis-full px-1.5" />
       <ActionButton size="small" action={() => stopSession(id, "tree")} onError={setError}>
         Stop all
       </ActionButton>

@@ -10,7 +10,10 @@ interface Props extends Pick<ComponentProps<typeof ActionButton>, "variant" | "c
   card: Card;
 }
 
-/** Stops a child at work, or retries one that did not complete. An external child runs only once. */
+/**
+ * Stops a child at work, or retries one that did not complete. An external child runs only once.
+ * It belongs in a row that wraps, where an error takes a line of its own.
+ */
 export function StopOrRetry(props: Props): ReactNode {
   const { status, mode } = props.card;
   const isOver = hasEnded(status);
@@ -24,7 +27,7 @@ function Action({ card: { id, label, status }, ...look }: Props): ReactNode {
   const verb = isOver ? "Retry" : "Stop";
   return (
     <>
-      <ErrorMessage error={error} className="me-1 py-1" />
+      <ErrorMessage error={error} className="order-last basis-full pb-1" />
       <ActionButton
         {...look}
         size="small"

@@ -48,37 +48,35 @@ export function ChildPane({ card }: { card: Card }): ReactNode {
       className="flex min-w-0 flex-1 flex-col outline-none"
     >
       <div className="flex shrink-0 flex-col gap-1 border-b ps-3 pe-1 pt-1.5 pb-2">
-        <div className="flex items-center gap-2">
+        <div className="flex flex-wrap items-center">
           <IconButton
             icon={ArrowLeft}
             label="Back to the tree"
-            className="-ms-2 -me-1 @xl:hidden"
+            className="-ms-2 me-1 @xl:hidden"
             onClick={close}
           />
           <StatusIcon status={card.status} />
-          <h2 dir="auto" className="truncate font-semibold">
+          <h2 dir="auto" className="mx-2 flex-1 truncate font-semibold">
             {card.label}
           </h2>
-          <div className="ms-auto flex shrink-0 items-center">
-            {canWrite && <StopOrRetry card={card} className="me-1" />}
-            {opens && (
-              <ButtonLink
-                href={live.hrefOf(card.id)}
-                variant="ghost"
-                size="icon"
-                aria-label="Open its page"
-                title="Open its page"
-              >
-                <ArrowUpRight />
-              </ButtonLink>
-            )}
-            <IconButton
-              icon={X}
-              label="Close this child"
-              className="@max-xl:hidden"
-              onClick={close}
-            />
-          </div>
+          {canWrite && <StopOrRetry card={card} className="me-1" />}
+          {opens && (
+            <ButtonLink
+              href={live.hrefOf(card.id)}
+              variant="ghost"
+              size="icon"
+              aria-label="Open its page"
+              title="Open its page"
+            >
+              <ArrowUpRight />
+            </ButtonLink>
+          )}
+          <IconButton
+            icon={X}
+            label="Close this child"
+            className="@max-xl:hidden"
+            onClick={close}
+          />
         </div>
         <div className="flex items-start gap-3">
           <StatusLabel status={card.status} className="shrink-0 py-0.5" />
