@@ -52,7 +52,10 @@ test("the Files panel follows the workspace, previews without running, and downl
   await expect(button(page, "Files")).toBeFocused();
 });
 
-test("an edit shows as a diff, and a long answer opens whole", async ({ page, skein }) => {
+test("an edit shows as a diff that leads to its file, and a long answer opens whole", async ({
+  page,
+  skein,
+}) => {
   const chat = await workingChat(skein.server);
   await chat.run(
     write("a.txt", "one\ntwo\n"),
@@ -63,6 +66,9 @@ test("an edit shows as a diff, and a long answer opens whole", async ({ page, sk
   await expect(button(page, "Created a.txt +2")).toBeVisible();
   await expect(transcript(page).getByRole("deletion")).toHaveText("two");
   await expect(transcript(page).getByRole("insertion")).toHaveText("<b>2</b>");
+  await button(page, "Open the file").click();
+  await expect(page.getByRole("region", { name: "a.txt" })).toHaveText("one <b>2</b>");
+  await page.keyboard.press("Escape");
 
   await page.getByRole("button", { name: /^shell/ }).click();
   await button(page, "Open all 108,893 characters").click();

@@ -2,7 +2,9 @@ import { FilePen, FilePlus } from "lucide-react";
 import type { ReactNode } from "react";
 import { Disclosure } from "@/components/ui/disclosure";
 import { KEYBOARD_SCROLL_PROPS } from "@/components/ui/keyboard";
+import { useLiveSession } from "@/lib/client/live/use-live";
 import type { FileChange } from "@/lib/domain/files";
+import { OpenFileButton } from "./files-button";
 
 /** An edit of up to this many lines shows without a click. */
 const OPEN_LINES = 12;
@@ -12,6 +14,7 @@ const TINTS: Record<string, string> = { "+": "bg-good/10 text-ink", "-": "bg-bad
 /** A write or an edit, in the transcript. */
 export function FileDiff({ change }: { change: FileChange }): ReactNode {
   const { path, isNew, added, removed, hunks, shortened } = change;
+  const { visit } = useLiveSession();
   const lines = hunks.map(numbered);
   const summary = (
     <span className="flex min-w-0 gap-1.5">
@@ -45,6 +48,7 @@ export function FileDiff({ change }: { change: FileChange }): ReactNode {
         </figure>
       )}
       {shortened && <p className="text-xs text-muted">Shortened. Files has the whole file.</p>}
+      {!visit && <OpenFileButton path={path} />}
     </Disclosure>
   );
 }

@@ -10,7 +10,13 @@ import { Skeleton } from "@/components/ui/skeleton";
 import { fileHref, type FileScope, zipHref } from "@/lib/client/api/file-urls";
 import { useFolder } from "@/lib/client/api/files";
 import { formatTime } from "@/lib/client/text/format";
-import { type FileEntry, type FileListing, relativePath, formatBytes } from "@/lib/domain/files";
+import {
+  type FileEntry,
+  type FileListing,
+  parentFolder,
+  relativePath,
+  formatBytes,
+} from "@/lib/domain/files";
 import { FilePreview } from "./file-preview";
 import { FolderBreadcrumbs, FileIcon, MoreFiles } from "./parts";
 
@@ -22,9 +28,13 @@ interface FilesLocation {
 /** One folder of the workspace, or one file in it. */
 export const FilesPanel = withQueryClient(function FilesPanel({
   of,
+  startsAt,
   ...popup
-}: { of: FileScope } & AnchorProps): ReactNode {
-  const [{ folder, file }, setPlace] = useState<FilesLocation>({ folder: "" });
+}: { of: FileScope; startsAt?: string } & AnchorProps): ReactNode {
+  const [{ folder, file }, setPlace] = useState<FilesLocation>({
+    folder: parentFolder(startsAt ?? ""),
+    file: startsAt,
+  });
   const { data, error } = useFolder(of, folder);
   const opened = data?.entries.find(({ path }) => path === file);
   const canDownload = file === undefined ? data && data.total > 0 : opened;
@@ -55,7 +65,8 @@ export const FilesPanel = withQueryClient(function FilesPanel({
       );
     }
     if (opened) return <FilePreview of={of} file={opened} />;
-    if (file) {
+    // A long folder's listing may only have left the file out.
+    if (file && data.entries.length === data.total) {
       const text = "It has been moved or removed.";
       return <EmptyState icon={FileX} title="This file is gone" text={text} />;
     }
