@@ -22,6 +22,7 @@ test("an admin invites someone, changes their role and removes them, and the log
   await expect(page.getByText("No invitations are open.")).toBeVisible();
   await button(page, "Create invitation").click();
   const link = await page.getByLabel("Invitation link").inputValue();
+  await expect(page.getByText("works on this machine only")).toBeVisible();
 
   const guest = await (await browser.newContext()).newPage();
   await guest.goto(link);

@@ -1,8 +1,9 @@
 import { Dialog } from "@base-ui/react/dialog";
-import { MonitorOff, X } from "lucide-react";
+import { X } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { IconButton } from "@/components/ui/button";
-import { Callout, ErrorMessage } from "@/components/ui/callout";
+import { ErrorMessage } from "@/components/ui/callout";
+import { LoopbackWarning } from "@/components/ui/loopback-warning";
 import { BACKDROP_CLASSES, POPUP_CLASSES } from "@/components/ui/popups/classes";
 import type { AnchorProps } from "@/components/ui/popups/use-popup";
 import { useResource } from "@/lib/client/api/resource";
@@ -64,12 +65,7 @@ export function ShareDialog({
                 onShown={setShown}
                 onCreated={setNewestId}
               />
-              {list && isLoopbackUrl(list.address) && (
-                <Callout tone="warn" icon={MonitorOff}>
-                  Links begin with {list.address}, which works on this machine only. For others to
-                  open them, set SKEIN_URL and SKEIN_HOST.
-                </Callout>
-              )}
+              {list && <LoopbackWarning link={list.address} />}
               <ErrorMessage error={error} />
               {!error && (
                 <LinkList sessionId={session.id} shares={list?.shares} newestId={newestId} />
@@ -91,12 +87,5 @@ export function ShareDialog({
         </Dialog.Popup>
       </Dialog.Portal>
     </Dialog.Root>
-  );
-}
-
-/** Whether a URL points at localhost, and so would not work for anyone else. */
-function isLoopbackUrl(address: string): boolean {
-  return /^((.+\.)?localhost\.?|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/.test(
-    new URL(address).hostname,
   );
 }

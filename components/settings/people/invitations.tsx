@@ -6,6 +6,7 @@ import { ROLES } from "@/components/account/roles";
 import { ResourceSection } from "@/components/resources/resource-section";
 import { Button } from "@/components/ui/button";
 import { ErrorMessage } from "@/components/ui/callout";
+import { LoopbackWarning } from "@/components/ui/loopback-warning";
 import { ListRow } from "@/components/ui/query-list";
 import { request } from "@/lib/client/api/http";
 import { useChange, useResource } from "@/lib/client/api/resource";
@@ -58,11 +59,15 @@ export function Invitations(): ReactNode {
       </div>
       <ErrorMessage error={invite.error} />
       {link && !isGone && (
-        <OneTimeSecret
-          label="Invitation link"
-          secret={link.url}
-          advice={`Whoever opens it joins as ${ROLES[invite.variables].asOne}.`}
-        />
+        <>
+          {" "}
+          <OneTimeSecret
+            label="Invitation link"
+            secret={link.url}
+            advice={`Whoever opens it joins as ${ROLES[invite.variables].asOne}.`}
+          />
+          <LoopbackWarning link={link.url} />
+        </>
       )}
     </ResourceSection>
   );

@@ -10,6 +10,7 @@ import { namesakeHint } from "@/components/team/teammate-name";
 import { Badge } from "@/components/ui/badge";
 import { Button, IconButton } from "@/components/ui/button";
 import { ErrorMessage } from "@/components/ui/callout";
+import { LoopbackWarning } from "@/components/ui/loopback-warning";
 import { Confirm, Menu, usePopup } from "@/components/ui/popups";
 import { QueryList, ListRow } from "@/components/ui/query-list";
 import { Section } from "@/components/ui/section";
@@ -98,6 +99,7 @@ function ManagedPerson(person: Teammate): ReactNode {
           advice={`For ${RESET_HOURS} hours, whoever opens it can set the password of ${email}.`}
         />
       )}
+      {reset.data && <LoopbackWarning link={reset.data.url} />}
     </>
   );
   return (
