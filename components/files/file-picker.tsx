@@ -27,7 +27,7 @@ export function FilePicker({ sessionId, ticked, onChange }: Props): ReactNode {
       <div className="flex items-center gap-2 border-b px-3 py-1">
         <FolderBreadcrumbs folder={folder} onOpen={setFolder} />
         <output className="text-xs text-muted">
-          {ticked.length === 0 ? "None is shared" : `${pluralize(ticked.length, "file")} shared`}
+          {ticked.length === 0 ? "No files shared" : `${pluralize(ticked.length, "file")} shared`}
         </output>
       </div>
       <div className="max-h-36 overflow-y-auto p-1">

@@ -35,7 +35,7 @@ export function FirstRun(): ReactNode {
         <StartOption
           icon={Play}
           title="See it work first"
-          text="A scripted model drives the real engine through a delegation. No key is needed."
+          text="Watch an agent hand out a job, with scripted replies. No key is needed."
         >
           <Button disabled={tour.isStarting} onClick={tour.start}>
             Take the tour

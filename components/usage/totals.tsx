@@ -16,8 +16,12 @@ export function UsageTotals({ usage }: { usage: Usage }): ReactNode {
   } = usage;
   const figures = [
     ["Cost", formatCost(usage) ?? "None", pluralize(usage.calls, "call")],
-    ["Input", formatExactCount(inputTokens), `${formatExactCount(cachedTokens)} cached`],
-    ["Output", formatExactCount(outputTokens), `${formatExactCount(reasoningTokens)} reasoning`],
+    ["Input tokens", formatExactCount(inputTokens), `${formatExactCount(cachedTokens)} cached`],
+    [
+      "Output tokens",
+      formatExactCount(outputTokens),
+      `${formatExactCount(reasoningTokens)} reasoning`,
+    ],
   ];
   if (cacheSavings !== 0) {
     const name = cacheSavings > 0 ? "Cache saved" : "Cache added";

@@ -13,6 +13,7 @@ import { request } from "@/lib/client/api/http";
 import { resourceQuery } from "@/lib/client/api/resource";
 import { formatExactCount, formatTime } from "@/lib/client/text/format";
 import type { Cap, CapList, TeamCap } from "@/lib/domain/caps";
+import { OPERATOR } from "@/lib/domain/principal";
 import { formatLimitDollars } from "@/lib/domain/usage";
 import { CapForm } from "./cap-form";
 import { CapMeters } from "./meters";
@@ -89,6 +90,11 @@ function DailyCaps({ people, defaults }: CapList): ReactNode {
             <>
               {one.name} {one.override && <Badge>Set by an admin</Badge>}
             </>
+          }
+          facts={
+            one.id === OPERATOR.id
+              ? "Not a person. It owns the chats that are started with the server's own API key."
+              : undefined
           }
           cap={one}
         >

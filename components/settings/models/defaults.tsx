@@ -52,7 +52,7 @@ export function DefaultModels({ settings }: { settings: ModelSettings }): ReactN
           />
           <Field
             label="Default for children"
-            hint="For those that are given none, forks aside."
+            hint="Unless the agent chooses another. A fork keeps its parent's."
             placeholder="Their parent's"
             value={childModel ?? ""}
             onChange={({ target }) => setEdited({ ...shown, childModel: target.value })}
