@@ -77,7 +77,9 @@ test("an admin prices a model for children, and sees what a chat and the team sp
   await button(page, "Set the monthly cap").click();
   await page.getByLabel("US dollars").clear();
   await button(page, "Save").click();
-  await expect(page.getByRole("main")).toContainText("No cap$1.50 so far");
+  await expect(page.getByRole("main")).toContainText("CostNo cap");
   await page.goto(chatUrl);
   await expect(card(page, "Survey")).toContainText("Completed");
+  await page.goto("/settings/caps");
+  await expect(page.getByRole("main")).toContainText("No cap$3.00 so far");
 });
