@@ -149,6 +149,15 @@ test("bad terms are refused with their cause, and a token can be neither altered
   expect(stored + server.output).not.toContain(token);
 });
 
+test("a link says that tokens are estimated, but not what they cost", async () => {
+  const replies = [{ text: "Half of it", cut: true } as const];
+  script = () => replies.pop() ?? "Hello.";
+  const id = await startChat();
+  await rests(server, id);
+  const { token } = await share(id);
+  expect((await read(token, at(id))).usage).toMatchObject({ estimatedCalls: 1, cost: null });
+});
+
 test("a message id from another chat is not found in one's own", async () => {
   const [theirs, own] = [await startChat(), await startChat(member)];
   await rests(server, theirs);

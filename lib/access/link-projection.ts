@@ -347,6 +347,6 @@ function withoutError(part: StoredPart): StoredPart {
   };
 }
 
-function usageWithoutCost({ calls, inputTokens, outputTokens }: Usage): Usage {
-  return { ...NO_USAGE, calls, inputTokens, outputTokens, cost: null };
+function usageWithoutCost({ calls, estimatedCalls, inputTokens, outputTokens }: Usage): Usage {
+  return { ...NO_USAGE, calls, estimatedCalls, inputTokens, outputTokens, cost: null };
 }
