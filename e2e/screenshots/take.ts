@@ -22,12 +22,12 @@ const server = await startServer({ env: { ...model.env, SKEIN_MODEL: "openai/scr
 const browser = await chromium.launch({ executablePath: chromiumOnPath() });
 const admin = await addPerson(server, "admin");
 const page = await admin.open(browser, "/", {
-  viewport: { width: 1280, height: 760 },
+  // Tall, so that no part that is cut out for a picture has scrolled under the header.
+  viewport: { width: 1280, height: 1100 },
   deviceScaleFactor: 1.5,
   colorScheme: "light",
   reducedMotion: "reduce",
 });
-const main = page.getByRole("main");
 
 /** Saves the page, or the part of it that holds these elements. A palette keeps the file small. */
 async function save(name: string, ...parts: Locator[]) {
@@ -83,7 +83,9 @@ try {
     .first()
     .setInputFiles({ name: "sales.csv", mimeType: "text/csv", buffer: Buffer.from(scenes.SALES) });
   await say(page, "Compare the regions, and write the result to report.md.");
-  await expect(main.getByRole("article").getByText("The North grew")).toBeVisible();
+  await expect(button(page, "Created report.md +8")).toBeVisible();
+  // Only a reply that is stored, and so has its final place, can be regenerated.
+  await expect(button(page, "Regenerate")).toBeAttached();
   await save("files", page.getByTestId("attachment"), reply.first(), reply.last());
   await button(page, "Share").click();
   await expect(page.frameLocator("iframe").getByText("The North grew")).toBeVisible();
@@ -99,10 +101,11 @@ try {
   await expect(page.getByRole("list", { name: "Phases" })).toContainText("Summarise");
   await save("workflow", page.getByTestId("workflow-card"));
 
+  await page.setViewportSize({ width: 1280, height: 760 });
   play(scenes.audit, "Upgrade audit");
   const audit = await startChat(page, "Which of our services are ready for the Node upgrade?");
   await button(page, "Inspect").click();
-  await expect(page.getByText("20 of 21 children ended")).toBeVisible();
+  await expect(page.getByRole("heading", { name: "20 of 21 children ended" })).toBeVisible();
   await save("inspector");
   await page.goto(`/s/${audit}?inspect=timeline&full=1`);
   await expect(page.getByLabel("Timeline", { exact: true }).getByText("ledger-api")).toBeVisible();
@@ -115,7 +118,7 @@ try {
   await button(page, "Start Explainer").click();
   await page.getByLabel("subject").fill("webhooks");
   const form = page.getByRole("dialog");
-  await save("recipe", form.getByRole("heading"), form.locator("form"));
+  await save("recipe", form.getByRole("heading"), button(page, "Start chat"));
 } finally {
   await browser.close();
   await server.kill();
