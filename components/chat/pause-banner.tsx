@@ -60,7 +60,7 @@ function CapBanner({ message, liftsAt }: Pause): ReactNode {
     <Callout tone="warn" icon={Gauge} action={toCaps}>
       {message}
       {isHydrated && liftsAt && new Date(liftsAt).getTimezoneOffset() !== 0 && (
-        <span className="text-soft"> It lifts {formatTime(liftsAt)} your time.</span>
+        <span className="text-soft"> That is {formatTime(liftsAt)} your time.</span>
       )}
     </Callout>
   );
