@@ -36,6 +36,7 @@ set -e; read -r -d '' a < f || echo "$a"; eval 'read a < /dev/null || echo none'
 bash -c 'set -e; read a < /dev/null; echo on' || echo ended
 set -e; g() { false; echo on; return 3; }; g || echo $?
 mkdir e; (cd e; echo a) > made; cat made; ls e
+for d in e; do (cd $d; echo b); done > made; cat made
 read -a p -r <<< "ä ö"; echo "$p"
 case a/ in */) echo "$'\xfc'" ;; esac`.split("\n");
 
@@ -72,6 +73,8 @@ test("a form that would go wrong is refused, and changes nothing", async () => {
     "awk '{a[NR]=$1} END{asort(a); print a[1]}' f",
     "od -x f",
     "exec > f",
+    "{ cd /tmp; ls; } > f",
+    "for d in /tmp; do cd $d; done >> f",
     "exec 3< f; eval 'read a <&3'",
     "exec < f; . ./two.sh",
   ]) {

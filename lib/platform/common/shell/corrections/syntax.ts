@@ -112,6 +112,8 @@ function refusalOf(node: object): Unsupported | undefined {
     return new Unsupported(`\${${content}} in arithmetic`, "Put it in a variable first.");
   }
   if (redirectsAllOutput(node)) return new Unsupported("exec >FILE", "Write { …; } >FILE.");
+  if (redirectsAfterCd(node))
+    return new Unsupported("cd within a redirected group or loop", "Write ( … ) >FILE.");
   // Not the patterns of `case` and `[[`, which name no files.
   const { args, words, array } = node as Record<string, unknown>;
   const list = args ?? words ?? array;
@@ -134,6 +136,24 @@ function redirectsAllOutput(node: Partial<CommandNode>): boolean {
   if (node.type !== "SimpleCommand" || !node.name || literalOf(node.name) !== "exec") return false;
   return (node.redirections ?? []).some(
     ({ fd, fdVariable, operator }) => (fd ?? 1) === 1 && !fdVariable && /^&?>[>|]?$/.test(operator),
+  );
+}
+
+/** In `{ cd a; ls; } >b`, just-bash would write a/b. */
+function redirectsAfterCd(node: Partial<CommandNode>): boolean {
+  const writesNearby = (node.redirections ?? []).some(
+    ({ operator, target }) =>
+      /^&?>[>|]?$/.test(operator) && target.type === "Word" && !literalOf(target).startsWith("/"),
+  );
+  return writesNearby && node.type !== "SimpleCommand" && changesDirectory(node);
+}
+
+function changesDirectory(node: Partial<CommandNode>): boolean {
+  if (node.type === "Subshell") return false;
+  if (node.type === "SimpleCommand")
+    return !!node.name && /^(cd|pushd)$/.test(literalOf(node.name));
+  return Object.values(node).some(
+    (part: unknown) => typeof part === "object" && part !== null && changesDirectory(part),
   );
 }
 
