@@ -2,5 +2,5 @@ import { defineConfig } from "vitest/config";
 
 export default defineConfig({
   resolve: { alias: { "@": import.meta.dirname } },
-  test: { include: ["{lib,test}/**/*.test.ts"], testTimeout: 60_000, maxWorkers: "100%" },
+  test: { include: ["{lib,test}/**/*.test.ts"], testTimeout: 60_000, maxWorkers: "150%" },
 });
