@@ -13,6 +13,7 @@ import {
 } from "@/lib/client/chat/group-receipts";
 import type { NoticeRow } from "@/lib/client/chat/transcript-rows";
 import { useLive, useLiveSession } from "@/lib/client/live/use-live";
+import { formatExactCount } from "@/lib/client/text/format";
 import { endedIn, type GroupTally } from "@/lib/domain/message";
 import { pluralize } from "@/lib/util/text";
 import { DELIVERED, Receipt } from "./receipt";
@@ -42,7 +43,7 @@ export function GroupReceipt({ tally, notices }: Props): ReactNode {
   const summary = (
     <span className="min-w-0 tabular-nums">
       <span className="font-medium text-soft">
-        {ended < size && `${ended.toLocaleString("en-US")} of `}
+        {ended < size && `${formatExactCount(ended)} of `}
         {pluralize(size, "child", "children")}
       </span>{" "}
       {failed + cancelled > 0 ? "ended" : "finished"}

@@ -8,6 +8,7 @@ import {
   Link2Off,
 } from "lucide-react";
 import type { ReactNode } from "react";
+import { formatExactCount } from "@/lib/client/text/format";
 import { extensionOf, type FileEntry, type FileListing, relativePath } from "@/lib/domain/files";
 
 const FORMATS = {
@@ -68,6 +69,6 @@ export function FolderBreadcrumbs({ folder, file, onOpen }: FolderBreadcrumbsPro
 
 export function MoreFiles({ listing: { entries, total } }: { listing: FileListing }): ReactNode {
   if (total === entries.length) return null;
-  const [shown, all] = [entries.length, total].map((count) => count.toLocaleString("en-US"));
+  const [shown, all] = [entries.length, total].map(formatExactCount);
   return <p className="p-2 text-xs text-muted">{`Showing the first ${shown} of ${all}.`}</p>;
 }

@@ -8,7 +8,7 @@ import type { Tree } from "@/lib/store/tree";
 import type { TreeCache } from "@/lib/store/tree-cache";
 import { errorLogFields } from "@/lib/util/error-log-fields";
 import type { Log } from "@/lib/util/log";
-import { isProblem } from "@/lib/util/problem";
+import { isNotFound } from "@/lib/util/problem";
 import type { Timers } from "@/lib/util/timers";
 
 const TIMER = "caps";
@@ -81,7 +81,7 @@ export class CapPauses {
         }),
       );
     } catch (error) {
-      const wasDeleted = isProblem(error) && error.status === 404;
+      const wasDeleted = isNotFound(error);
       if (wasDeleted) return;
       log(error instanceof StorageError ? "storage.failed" : "cap.failed", errorLogFields(error));
       this.retryAt = store.clock.now() + RETRY_MS;

@@ -5,7 +5,7 @@ import type { Writer } from "@/lib/store/writer";
 import type { Clock } from "@/lib/util/clock";
 import { errorLogFields } from "@/lib/util/error-log-fields";
 import type { Log } from "@/lib/util/log";
-import { isProblem } from "@/lib/util/problem";
+import { isNotFound } from "@/lib/util/problem";
 import type { Timers } from "@/lib/util/timers";
 import { timeOutGroup } from "./groups";
 import { retryOnStorageError } from "./storage-retry";
@@ -53,7 +53,7 @@ export class DeferralTimers {
     try {
       await retryOnStorageError(this.deps, this.closing.signal, () => trees.withSession(id, wake));
     } catch (error) {
-      const wasDeleted = isProblem(error) && error.status === 404;
+      const wasDeleted = isNotFound(error);
       if (wasDeleted || this.closing.signal.aborted) return;
       log("deferral.failed", { sessionId: id, ...errorLogFields(error) });
     }

@@ -1,3 +1,4 @@
+import { isClosingReply } from "@/lib/agent/conversation";
 import { deferNotices, endDeferral } from "@/lib/agent/deferrals";
 import { wakeChat } from "@/lib/agent/turns";
 import type { GroupMembership } from "@/lib/db/schema/groups";
@@ -20,9 +21,8 @@ export function groupOfTurn(parent: Agent, wake?: WakeMode): GroupMembership {
   return { id: `${activation?.number ?? 0}.${seq}`, wake, timeouts: 0 };
 }
 
-function endsTurn({ role, parts, notes }: MessageRow): boolean {
-  if (notes.parked) return true;
-  return role === "assistant" && !parts.some(({ type }) => type === "tool-call");
+function endsTurn(row: MessageRow): boolean {
+  return row.notes.parked === true || isClosingReply(row);
 }
 
 /** Undefined unless its group is one to be heard from, and shown, as a whole. */

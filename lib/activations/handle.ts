@@ -6,7 +6,7 @@ import { buildReport, reportOf, type ActivationReport } from "@/lib/store/report
 import type { Store } from "@/lib/store/store";
 import { isExternal, type Agent, type ChildAgent, isSettled } from "@/lib/store/tree";
 import type { TreeCache } from "@/lib/store/tree-cache";
-import { isProblem } from "@/lib/util/problem";
+import { isNotFound } from "@/lib/util/problem";
 
 export interface ActivationOutcome extends ActivationReport {
   stopReason: StopReason;
@@ -102,7 +102,7 @@ export class ActivationHandles {
     try {
       return await work;
     } catch (error) {
-      if (isProblem(error) && error.status === 404) return fallback;
+      if (isNotFound(error)) return fallback;
       throw error;
     }
   }

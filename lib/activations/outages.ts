@@ -14,7 +14,7 @@ import type { Decision } from "@/lib/store/writer";
 import { sleep, type Clock } from "@/lib/util/clock";
 import { errorLogFields } from "@/lib/util/error-log-fields";
 import type { Log } from "@/lib/util/log";
-import { isProblem } from "@/lib/util/problem";
+import { isNotFound } from "@/lib/util/problem";
 import type { Timers } from "@/lib/util/timers";
 import { retryOnStorageError } from "./storage-retry";
 
@@ -168,7 +168,7 @@ export class Outages {
     for (const id of await this.persist(() => readRootsWithHolds(store.database))) {
       const follow = (): Promise<void> => trees.withSession(id, ({ tree }) => this.recover(tree));
       await this.persist(follow).catch((error: unknown) => {
-        const wasDeleted = isProblem(error) && error.status === 404;
+        const wasDeleted = isNotFound(error);
         if (!wasDeleted) throw error;
       });
     }

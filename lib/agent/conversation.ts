@@ -45,6 +45,10 @@ export function toolResultOf({ parts: [result] }: MessageRow): ToolResultPart {
   return result;
 }
 
+export function isClosingReply({ role, parts }: MessageRow): boolean {
+  return role === "assistant" && toolCallsOf(parts).length === 0;
+}
+
 /** The last row that is not people's talk, facts or a recipe's check, which call for no answer. */
 export function lastExchangeRow({ history }: Agent): MessageRow | undefined {
   return history.findLast(({ notes }) => !notes.talk && !notes.facts && notes.check === undefined);

@@ -1,8 +1,12 @@
 import type { Outage } from "@/lib/db/schema/trees";
 import type { ModelError } from "./model";
 
-export const FIRST_BACKOFF_MS = 500;
+const FIRST_BACKOFF_MS = 500;
 export const MAX_BACKOFF_MS = 20_000;
+
+export function backoffMsAfter(earlierWaits: number): number {
+  return Math.min(FIRST_BACKOFF_MS * 2 ** earlierWaits, MAX_BACKOFF_MS);
+}
 
 /** What is known of a model after `tries` requests in a row have failed, the last with `failure`. */
 export function outageAfter(
@@ -11,7 +15,7 @@ export function outageAfter(
   tries: number,
   now: number,
 ): Outage {
-  const backoffMs = Math.min(FIRST_BACKOFF_MS * 2 ** (tries - 1), MAX_BACKOFF_MS);
+  const backoffMs = backoffMsAfter(tries - 1);
   return {
     cause: failure.message,
     needsPerson: failure.needsPerson,

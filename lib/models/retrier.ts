@@ -2,7 +2,7 @@ import type { Activity } from "@/lib/domain/session";
 import { sleep, unlessAborted, type Clock } from "@/lib/util/clock";
 import { splitModelName } from "./endpoint";
 import { ModelError } from "./model";
-import { FIRST_BACKOFF_MS, MAX_BACKOFF_MS, outageAfter, OutageError } from "./outage";
+import { backoffMsAfter, outageAfter, OutageError } from "./outage";
 import { Throttle, type ThrottlePermit } from "./throttle";
 
 /** Errors, and rate limits, that one request may meet while its model answers others. */
@@ -140,7 +140,7 @@ export class Retrier {
   private waitAfter({ retry }: ModelError, earlierWaits: number): number {
     // Multiples of the golden ratio spread as chance would, and a simulation can repeat them.
     const spread = (this.waits++ * 0.618_034) % 1;
-    const backoffMs = Math.min(FIRST_BACKOFF_MS * 2 ** earlierWaits, MAX_BACKOFF_MS);
+    const backoffMs = backoffMsAfter(earlierWaits);
     return Math.max(retry?.afterMs ?? 0, Math.round(backoffMs * (1 + JITTER * spread)));
   }
 

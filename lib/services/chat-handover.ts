@@ -11,7 +11,7 @@ import type { Store } from "@/lib/store/store";
 import type { Transaction } from "@/lib/store/transaction";
 import type { Agent } from "@/lib/store/tree";
 import type { TreeCache } from "@/lib/store/tree-cache";
-import { isProblem } from "@/lib/util/problem";
+import { isNotFound } from "@/lib/util/problem";
 
 const SKEIN = { id: "skein", name: "Skein" };
 
@@ -30,7 +30,7 @@ export class ChatHandover {
         })
         .catch((error: unknown) => {
           // A chat that has been deleted meanwhile needs no owner.
-          if (!isProblem(error) || error.status !== 404) throw error;
+          if (!isNotFound(error)) throw error;
         });
     }
   }

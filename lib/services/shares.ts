@@ -17,7 +17,7 @@ import type { Store } from "@/lib/store/store";
 import type { Agent } from "@/lib/store/tree";
 import type { TreeCache } from "@/lib/store/tree-cache";
 import type { Workspaces } from "@/lib/tools/workspace/workspaces";
-import { isProblem, Problem } from "@/lib/util/problem";
+import { isNotFound, Problem } from "@/lib/util/problem";
 import { pluralize } from "@/lib/util/text";
 import type { Chats } from "./chats";
 import { discardCopies, prepareSharedFiles } from "./files/link-files";
@@ -78,7 +78,7 @@ export class Shares {
         recordAuditEvent(tx, tree, principal, { action: "share.revoked", target: share.sessionId });
       }),
     ).catch((error: unknown) => {
-      throw isProblem(error) && error.status === 404 ? unknown : error;
+      throw isNotFound(error) ? unknown : error;
     });
     await streams.recheck();
     await this.asOwner(principal, share.rootId, ({ tree }) =>

@@ -3,7 +3,7 @@ import { guideTo } from "@/lib/agent/model/prompts";
 import { resultSchemaOf } from "@/lib/agent/result/submission";
 import { needsNothing, type Tool, type Toolbox } from "@/lib/agent/tool-calls/tool";
 import { MORE_TOOLS } from "@/lib/agent/tool-calls/wrapping";
-import { isJsonObject } from "@/lib/util/json";
+import { jsonObject } from "@/lib/domain/input-fields";
 import { Problem } from "@/lib/util/problem";
 import { asTitle } from "@/lib/util/text";
 import { defineTool } from "./define-tool";
@@ -19,11 +19,7 @@ export function moreToolsTool(toolbox: Toolbox): Tool {
     args: z.strictObject({
       action: z.enum(["list", "describe", "call"]),
       name: z.string().optional(),
-      arguments: z
-        .unknown()
-        .refine(isJsonObject, "must be an object")
-        .meta({ type: "object" })
-        .optional(),
+      arguments: jsonObject("must be an object").optional(),
     }),
     repeatable: true,
     workspace: "none",

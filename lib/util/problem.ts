@@ -30,6 +30,10 @@ export function isProblem(error: unknown): error is Problem {
   return error instanceof Error && PROBLEM in error;
 }
 
+export function isNotFound(error: unknown): boolean {
+  return isProblem(error) && error.status === 404;
+}
+
 export function errorMessage(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

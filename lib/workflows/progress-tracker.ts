@@ -1,4 +1,5 @@
 import type { AgentCallOutcome } from "@/lib/db/schema/workflows";
+import { statusAfter } from "@/lib/domain/session";
 import {
   MAX_AGENT_CALLS,
   MAX_AGENT_CALLS_CHARS,
@@ -56,7 +57,7 @@ export class ProgressTracker {
   recordEnding({ key, stopReason }: AgentCallOutcome): void {
     const tallies = this.open.get(key);
     if (!tallies) throw new Error("The script took another course when it was replayed.");
-    const count = stopReason === "completed" || stopReason === "cancelled" ? stopReason : "failed";
+    const count = statusAfter(stopReason);
     for (const tally of tallies) tally[count] = (tally[count] ?? 0) + 1;
     this.open.delete(key);
   }

@@ -1,7 +1,7 @@
 import { CircleAlert, RotateCcw } from "lucide-react";
 import type { ReactNode } from "react";
 import { Callout } from "@/components/ui/callout";
-import { formatCost, formatElapsed } from "@/lib/client/text/format";
+import { formatCost, formatElapsed, formatExactCount } from "@/lib/client/text/format";
 import type { InspectedStep } from "@/lib/domain/steps";
 import { addUsage, usageCountsOf, NO_USAGE, type CallUsage } from "@/lib/domain/usage";
 import { pluralize } from "@/lib/util/text";
@@ -59,8 +59,7 @@ export function StepFacts({ step }: { step: InspectedStep }): ReactNode {
 
 function factsOf(usage: CallUsage): Fact[] {
   const { inputTokens, outputTokens, cachedTokens = 0, cacheWriteTokens, reasoningTokens } = usage;
-  const count = (tokens: number): string =>
-    (usage.estimated ? "~" : "") + tokens.toLocaleString("en-US");
+  const count = (tokens: number): string => (usage.estimated ? "~" : "") + formatExactCount(tokens);
   const share = Math.round((cachedTokens / (inputTokens || 1)) * 100);
   const written = cacheWriteTokens ? `, ${count(cacheWriteTokens)} written` : "";
   return [

@@ -9,7 +9,7 @@ import {
 } from "@/lib/client/inspector/location";
 import { hasEnded } from "@/lib/client/live/subtree";
 import { useLive } from "@/lib/client/live/use-live";
-import { formatCost, formatTokens } from "@/lib/client/text/format";
+import { formatCost, formatExactCount, formatTokens } from "@/lib/client/text/format";
 import type { Status } from "@/lib/domain/session";
 import { pluralize } from "@/lib/util/text";
 import { RunStatus } from "./run-status";
@@ -42,7 +42,7 @@ export function Overview({ tab }: { tab: InspectorTab }): ReactNode {
       <div className="flex flex-col gap-2 px-3 pt-2.5 pb-1.5 tabular-nums">
         <div className="flex flex-wrap items-baseline justify-between gap-x-3">
           <h2 className="font-semibold">
-            {ended < total ? `${ended.toLocaleString("en-US")} of ${children} ended` : children}
+            {ended < total ? `${formatExactCount(ended)} of ${children} ended` : children}
           </h2>
           <Spending />
         </div>

@@ -1,9 +1,9 @@
 import type { MessageRow } from "@/lib/db/schema/trees";
-import { isNotice, toolCallsOf } from "@/lib/domain/message";
+import { isNotice } from "@/lib/domain/message";
 import type { Transaction } from "@/lib/store/transaction";
 import { isChild, type Agent } from "@/lib/store/tree";
 import { hasBacklog } from "../context/passes";
-import { guidanceMessage } from "../conversation";
+import { guidanceMessage, isClosingReply } from "../conversation";
 import { wakeChat } from "../turns";
 
 const ASK_AGAIN = guidanceMessage(
@@ -25,10 +25,6 @@ export function owesReplyToPerson(agent: Agent): boolean {
 
 function isFromPerson({ author, notes }: MessageRow): boolean {
   return (author.kind === "person" && !notes.talk) || notes.askedAgain === true;
-}
-
-function isClosingReply({ role, parts }: MessageRow): boolean {
-  return role === "assistant" && toolCallsOf(parts).length === 0;
 }
 
 /** A person's Retry in an idle chat whose history is loaded. False if no empty reply came last. */

@@ -4,6 +4,7 @@ import { getOrCreate } from "@/lib/util/maps";
 import { pluralize } from "@/lib/util/text";
 import { isChildSession, type SessionState } from "../live/session-state";
 import { hasEnded } from "../live/subtree";
+import { formatExactCount } from "../text/format";
 import type { NoticeRow, PlacedRow, TranscriptRowData } from "./transcript-rows";
 
 const MINUTE_MS = 60_000;
@@ -64,7 +65,7 @@ export function obstacleToReading(state: SessionState): string | undefined {
 /** `leftMs` is null where no time passes, as on a frozen link. */
 export function describeDeferral(tally: GroupTally, leftMs: number | null): string {
   const others = tally.size - endedIn(tally);
-  const whenOver = `when the ${others > 1 ? `other ${others.toLocaleString("en-US")} have` : "last one has"} ended`;
+  const whenOver = `when the ${others > 1 ? `other ${formatExactCount(others)} have` : "last one has"} ended`;
   if (leftMs === null) return whenOver;
   return `${whenOver}, or in ${pluralize(Math.max(1, Math.round(leftMs / MINUTE_MS)), "minute")}`;
 }

@@ -15,6 +15,7 @@ import { DECODING_PRELUDE, registerDecoders } from "./read-text";
 
 /** The expansions that just-bash gets right in arithmetic. It takes any other for 0. */
 const PLAIN_EXPANSION = /^(#?\w+|#\w+\[[@*]\]|\w+\[[^\]]*\]|\w+:?[-=+?].*)$/s;
+const OUTPUT_OPERATOR = /^&?>[>|]?$/;
 
 /** Corrects each script that `bash` runs from now on. */
 export function correctSyntax(bash: Bash, halt: AbortController): void {
@@ -135,7 +136,8 @@ function refusalOf(node: object): Unsupported | undefined {
 function redirectsAllOutput(node: Partial<CommandNode>): boolean {
   if (node.type !== "SimpleCommand" || !node.name || literalOf(node.name) !== "exec") return false;
   return (node.redirections ?? []).some(
-    ({ fd, fdVariable, operator }) => (fd ?? 1) === 1 && !fdVariable && /^&?>[>|]?$/.test(operator),
+    ({ fd, fdVariable, operator }) =>
+      (fd ?? 1) === 1 && !fdVariable && OUTPUT_OPERATOR.test(operator),
   );
 }
 
@@ -143,7 +145,9 @@ function redirectsAllOutput(node: Partial<CommandNode>): boolean {
 function redirectsAfterCd(node: Partial<CommandNode>): boolean {
   const writesNearby = (node.redirections ?? []).some(
     ({ operator, target }) =>
-      /^&?>[>|]?$/.test(operator) && target.type === "Word" && !literalOf(target).startsWith("/"),
+      OUTPUT_OPERATOR.test(operator) &&
+      target.type === "Word" &&
+      !literalOf(target).startsWith("/"),
   );
   return writesNearby && node.type !== "SimpleCommand" && changesDirectory(node);
 }
