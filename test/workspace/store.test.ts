@@ -1,4 +1,5 @@
 import { execFileSync, spawn } from "node:child_process";
+import { createHash, randomBytes } from "node:crypto";
 import { once } from "node:events";
 import * as fs from "node:fs";
 import { join } from "node:path";
@@ -8,6 +9,7 @@ import { WORKSPACE_LIMITS } from "@/lib/domain/files";
 import { DiskFileStore } from "@/lib/platform/node/workspace/disk-file-store";
 import { createShellFiles } from "@/lib/tools/shell/shell-files";
 import { Workspace } from "@/lib/tools/workspace/workspace";
+import { collectBytes } from "@/lib/util/chunks";
 import { problem } from "../engine/harness";
 
 const bytes = (text: string) => new TextEncoder().encode(text);
@@ -89,6 +91,25 @@ test("a reader finds the old file or the new one, and a script stays executable"
   }
   await writes;
   expect(fs.statSync(join(folder, "run.sh")).mode & 0o100).toBe(0o100);
+});
+
+test("a file goes in and out in chunks, with its digest, and a failed write leaves the old one", async () => {
+  const { workspace, parts } = await open();
+  const place = `${workspace.location}/a/big.bin`;
+  const content = randomBytes(2_500_000);
+  const uneven = [0, 1, 999_999, 2_100_000].map((at, n, all) => content.subarray(at, all[n + 1]));
+  expect(await parts.store.writeChunks(place, uneven)).toEqual({
+    size: content.length,
+    digest: createHash("sha256").update(content).digest("hex"),
+  });
+  function* broken() {
+    yield content;
+    throw new Error("cut off");
+  }
+  await expect(parts.store.writeChunks(place, broken())).rejects.toThrow("cut off");
+  expect(fs.readdirSync(join(parts.store.root, ".staging"))).toEqual([]);
+  expect(content.equals(await collectBytes(workspace.readChunks("a/big.bin")))).toBe(true);
+  await expect(workspace.readChunks("a").next()).rejects.toThrow('"a" is a folder');
 });
 
 test("the limits on size and count hold, also after a restart, and removing makes room", async () => {

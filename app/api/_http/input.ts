@@ -2,6 +2,7 @@ import type { z } from "zod";
 import { IDEMPOTENCY_KEY_HEADER, PERSON_HEADER, TIME_ZONE_HEADER } from "@/lib/api-client/headers";
 import { MAX_JSON_DEPTH, MAX_KEY_CHARS } from "@/lib/domain/limits";
 import { parseInput } from "@/lib/domain/requests";
+import { collectBytes } from "@/lib/util/chunks";
 import { nestsDeeperThan } from "@/lib/util/json";
 import { errorMessage, Problem } from "@/lib/util/problem";
 import { canonicalTimeZone } from "@/lib/util/time-zones";
@@ -53,20 +54,24 @@ function jsonIn(bytes: Uint8Array): unknown {
 }
 
 /** `checkSize` is called with the stated size before reading, then with the size read so far. */
-export async function readBytes(
+async function* readChunks(
   { headers, body }: Request,
   checkSize: (size: number) => void,
-): Promise<Uint8Array<ArrayBuffer>> {
+): AsyncGenerator<Uint8Array, void> {
   checkSize(Number(headers.get("content-length")));
-  const chunks: BlobPart[] = [];
   let size = 0;
   // Cancelling the body would close the connection before the refusal is sent.
   for await (const chunk of body?.values({ preventCancel: true }) ?? []) {
-    size += chunk.length;
-    checkSize(size);
-    chunks.push(chunk);
+    checkSize((size += chunk.length));
+    yield chunk;
   }
-  return new Uint8Array(await new Blob(chunks).arrayBuffer());
+}
+
+export function readBytes(
+  request: Request,
+  checkSize: (size: number) => void,
+): Promise<Uint8Array<ArrayBuffer>> {
+  return collectBytes(readChunks(request, checkSize));
 }
 
 function refuseOversized(size: number, maxBytes: number): void {

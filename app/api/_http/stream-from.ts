@@ -6,5 +6,9 @@ export function streamFrom<Chunk>(chunks: AsyncIterator<Chunk, void>): ReadableS
       if (next.done) controller.close();
       else controller.enqueue(next.value);
     },
+    // Closes the file that the chunks come from.
+    async cancel() {
+      await chunks.return?.();
+    },
   });
 }

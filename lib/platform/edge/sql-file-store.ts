@@ -1,12 +1,17 @@
 import type { Storage } from "cloudflare:workers";
 import { FileProblem, parentFolder, baseName, type FileEntry } from "@/lib/domain/files";
-import type { StorageUsage, Bytes, FileStore } from "@/lib/tools/workspace/file-store";
+import type { StorageUsage, Bytes, FileStore, WrittenFile } from "@/lib/tools/workspace/file-store";
 import { required } from "@/lib/util/assert";
+import { rechunk, type Chunks } from "@/lib/util/chunks";
+import { newId } from "@/lib/util/ids";
+import { storeHashed } from "../common/hashed-chunks";
 
 /** A row holds at most 2 MB. */
 const PIECE_BYTES = 1_000_000;
 /** As on a disk. */
 const MAX_NAME_BYTES = 255;
+/** A file that comes in chunks is written here and then moved, so that none is seen half made. */
+const STAGING = ".staging";
 
 const SCHEMA = [
   `create table if not exists edge_files (
@@ -26,6 +31,7 @@ const WITHIN = "(path = ?1 or (path > ?1 || '/' and path < ?1 || '0'))";
 export class SqlFileStore implements FileStore {
   constructor(private readonly storage: Storage) {
     for (const statement of SCHEMA) this.run(statement);
+    this.run(`delete from edge_files where ${WITHIN}`, STAGING);
   }
 
   async stat(path: string): Promise<FileEntry | null> {
@@ -40,14 +46,21 @@ export class SqlFileStore implements FileStore {
   async read(path: string, maxBytes: number): Promise<Bytes> {
     const bytes = new Uint8Array(Math.min(this.expect(path, "file").size, maxBytes));
     for (let start = 0; start < bytes.length; start += PIECE_BYTES) {
-      const [piece] = this.runForRow(
-        "select bytes from edge_file_pieces join edge_files on id = file_id where path = ? and start = ?",
-        path,
-        start,
-      );
-      bytes.set(new Uint8Array(piece as ArrayBuffer).subarray(0, bytes.length - start), start);
+      bytes.set(this.pieceAt(path, start).subarray(0, bytes.length - start), start);
     }
     return bytes;
+  }
+
+  /** A replaced file's rows are gone, so its reader fails, and never gets parts of two files. */
+  async *readChunks(path: string): AsyncGenerator<Bytes, void> {
+    const { size, modifiedAt } = this.expect(path, "file");
+    for (let start = 0; start < size; start += PIECE_BYTES) {
+      const now = this.expect(path, "file");
+      if (now.size !== size || now.modifiedAt !== modifiedAt) {
+        throw new FileProblem("ESTALE", path, "was changed while it was read");
+      }
+      yield this.pieceAt(path, start);
+    }
   }
 
   async write(path: string, bytes: Uint8Array): Promise<void> {
@@ -62,12 +75,33 @@ export class SqlFileStore implements FileStore {
     });
   }
 
+  writeChunks(path: string, chunks: Chunks): Promise<WrittenFile> {
+    return storeHashed(chunks, async (hashed) => {
+      const draft = `${STAGING}/${newId()}`;
+      this.makeFolders(STAGING);
+      const id = this.add(draft, "file", 0);
+      try {
+        let size = 0;
+        for await (const piece of rechunk(hashed, PIECE_BYTES)) {
+          this.run("insert into edge_file_pieces values (?, ?, ?)", id, size, piece);
+          size += piece.length;
+        }
+        const finish = "update edge_files set size = ?, modified_at = ? where id = ?";
+        this.run(finish, size, Date.now(), id);
+        await this.makeFolder(parentFolder(path));
+        await this.move(draft, path);
+      } finally {
+        await this.remove(draft);
+      }
+    });
+  }
+
   async makeFolder(path: string): Promise<void> {
     this.storage.transactionSync(() => this.makeFolders(path));
   }
 
   async copy(from: string, to: string): Promise<void> {
-    await this.write(to, await this.read(from, Infinity));
+    await this.writeChunks(to, this.readChunks(from));
   }
 
   /** Like `rename`, it takes the place of a file or of an empty folder. */
@@ -100,6 +134,15 @@ export class SqlFileStore implements FileStore {
       path,
     );
     return { bytes: Number(bytes), files: Number(files) };
+  }
+
+  private pieceAt(path: string, start: number): Bytes {
+    const [piece] = this.runForRow(
+      "select bytes from edge_file_pieces join edge_files on id = file_id where path = ? and start = ?",
+      path,
+      start,
+    );
+    return new Uint8Array(piece as ArrayBuffer);
   }
 
   private entryAt(path: string): FileEntry | undefined {

@@ -1,4 +1,5 @@
 import type { FileEntry } from "@/lib/domain/files";
+import type { Chunks } from "@/lib/util/chunks";
 
 export type Bytes = Uint8Array<ArrayBuffer>;
 
@@ -6,6 +7,12 @@ export interface StorageUsage {
   bytes: number;
   /** Folders included. */
   files: number;
+}
+
+export interface WrittenFile {
+  size: number;
+  /** The SHA-256 of its bytes, in hexadecimal. */
+  digest: string;
 }
 
 /**
@@ -19,8 +26,12 @@ export interface FileStore {
   list(path: string): Promise<FileEntry[]>;
   /** The file, or its first `maxBytes`. */
   read(path: string, maxBytes: number): Promise<Bytes>;
+  /** The file in chunks of up to 1 MB. It is open from the first until the last, or `return`. */
+  readChunks(path: string): AsyncGenerator<Bytes, void>;
   /** Makes the folders above it. A reader, or a crash, finds the old file or the new one. */
   write(path: string, bytes: Uint8Array): Promise<void>;
+  /** Like `write`. If `chunks` throws, so does this, and the old file stays. */
+  writeChunks(path: string, chunks: Chunks): Promise<WrittenFile>;
   /** Makes the folders above it too. It may exist already. */
   makeFolder(path: string): Promise<void>;
   /** A file with its mode, or a link as it reads, to a free name in a folder. It skips all else. */

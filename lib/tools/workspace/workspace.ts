@@ -81,6 +81,16 @@ export class Workspace {
     return this.at(path, (place) => this.store.read(place, maxBytes));
   }
 
+  /** For a file of any size. It is open from the first chunk until the last, or `return`. */
+  async *readChunks(path: string): AsyncGenerator<Bytes, void> {
+    const place = this.storePathOf(path);
+    try {
+      yield* this.store.readChunks(place);
+    } catch (error) {
+      rethrowAsFileProblem(path)(error as { code?: unknown });
+    }
+  }
+
   /** Rises with each write to the path, other than a real program's. */
   versionOf(path: string): number {
     return this.versions.get(path) ?? 0;

@@ -3,10 +3,13 @@ import { mkdirSync, realpathSync, rmSync, type Stats } from "node:fs";
 import * as fs from "node:fs/promises";
 import { join } from "node:path";
 import { baseName, FileProblem, joinPath, type FileEntry } from "@/lib/domain/files";
-import type { StorageUsage, Bytes, FileStore } from "@/lib/tools/workspace/file-store";
+import type { StorageUsage, Bytes, FileStore, WrittenFile } from "@/lib/tools/workspace/file-store";
+import { rechunk, type Chunks } from "@/lib/util/chunks";
+import { storeHashed } from "../../common/hashed-chunks";
 import { SAFE_READ_FLAGS, FolderHandle } from "./folder-handle";
 
 const OWNER_ALL = 0o700;
+const CHUNK_BYTES = 1_000_000;
 
 /** Files in a folder on disk, safe against programs that change it at the same time. */
 export class DiskFileStore implements FileStore {
@@ -37,37 +40,28 @@ export class DiskFileStore implements FileStore {
     });
   }
 
-  read(path: string, maxBytes: number): Promise<Bytes> {
-    return this.at(path, async (entry) => {
-      // Before, since merely opening a device can act on it; and after, since it may be swapped.
-      refuseUnlessFile(await fs.lstat(entry));
-      const file = await fs.open(entry, SAFE_READ_FLAGS);
-      try {
-        const stats = await file.stat();
-        refuseUnlessFile(stats);
-        const bytes = new Uint8Array(Math.min(stats.size, maxBytes));
-        const { bytesRead } = await file.read(bytes, 0, bytes.length, 0);
-        return bytes.subarray(0, bytesRead);
-      } finally {
-        await file.close();
-      }
-    });
+  async read(path: string, maxBytes: number): Promise<Bytes> {
+    const { file, size } = await this.at(path, openFile);
+    return readAt(file, 0, Math.min(size, maxBytes)).finally(() => file.close());
   }
 
-  write(path: string, bytes: Uint8Array, mode = 0o644): Promise<void> {
-    const replace = async (entry: Buffer): Promise<void> => {
-      const old = await fs.lstat(entry).catch(ifAbsent(null));
-      if (old) refuseUnlessFile(old);
-      const draft = join(this.staging, randomUUID());
-      try {
-        await fs.writeFile(draft, bytes, { mode: (old?.mode ?? mode) & 0o777, flush: true });
-        await fs.rename(draft, entry);
-      } catch (error) {
-        await fs.rm(draft, { force: true });
-        throw error;
+  async *readChunks(path: string): AsyncGenerator<Bytes, void> {
+    const { file, size } = await this.at(path, openFile);
+    try {
+      for (let start = 0; start < size; start += CHUNK_BYTES) {
+        yield await readAt(file, start, Math.min(CHUNK_BYTES, size - start));
       }
-    };
-    return this.at(path, replace, true);
+    } finally {
+      await file.close();
+    }
+  }
+
+  write(path: string, bytes: Uint8Array): Promise<void> {
+    return this.replace(path, bytes);
+  }
+
+  writeChunks(path: string, chunks: Chunks): Promise<WrittenFile> {
+    return storeHashed(chunks, (hashed) => this.replace(path, rechunk(hashed, CHUNK_BYTES)));
   }
 
   async makeFolder(path: string): Promise<void> {
@@ -80,7 +74,7 @@ export class DiskFileStore implements FileStore {
       const target = await this.at(from, (entry) => fs.readlink(entry, "buffer"));
       await this.at(to, (entry) => fs.symlink(target, entry));
     } else if (kindOf(stats) === "file") {
-      await this.write(to, await this.read(from, stats.size), stats.mode);
+      await this.replace(to, this.readChunks(from), stats.mode);
     }
   }
 
@@ -98,6 +92,26 @@ export class DiskFileStore implements FileStore {
     return amount;
   }
 
+  private replace(
+    path: string,
+    content: Uint8Array | AsyncIterable<Uint8Array>,
+    mode = 0o644,
+  ): Promise<void> {
+    const replace = async (entry: Buffer): Promise<void> => {
+      const old = await fs.lstat(entry).catch(ifAbsent(null));
+      if (old) refuseUnlessFile(old);
+      const draft = join(this.staging, randomUUID());
+      try {
+        await fs.writeFile(draft, content, { mode: (old?.mode ?? mode) & 0o777, flush: true });
+        await fs.rename(draft, entry);
+      } catch (error) {
+        await fs.rm(draft, { force: true });
+        throw error;
+      }
+    };
+    return this.at(path, replace, true);
+  }
+
   /** Gives `work` a name for the path whose only unchecked part is its last. */
   private async at<Result>(
     path: string,
@@ -109,6 +123,26 @@ export class DiskFileStore implements FileStore {
       work(folder.pathTo(baseName(path))),
     );
   }
+}
+
+async function openFile(entry: Buffer): Promise<{ file: fs.FileHandle; size: number }> {
+  // Before, since merely opening a device can act on it; and after, since it may be swapped.
+  refuseUnlessFile(await fs.lstat(entry));
+  const file = await fs.open(entry, SAFE_READ_FLAGS);
+  try {
+    const stats = await file.stat();
+    refuseUnlessFile(stats);
+    return { file, size: stats.size };
+  } catch (error) {
+    await file.close();
+    throw error;
+  }
+}
+
+async function readAt(file: fs.FileHandle, start: number, length: number): Promise<Bytes> {
+  const bytes = new Uint8Array(length);
+  const { bytesRead } = await file.read(bytes, 0, length, start);
+  return bytes.subarray(0, bytesRead);
 }
 
 /** A file with a second name may be one that lives outside. */
