@@ -4,8 +4,15 @@ import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { readMigrationFiles } from "drizzle-orm/migrator";
 import { transformSync } from "esbuild";
-import { minijinjaModule } from "../lib/platform/node/minijinja.ts";
+import {
+  anydocModule,
+  liteparseModule,
+  minijinjaModule,
+} from "../lib/platform/node/capped-wasm.ts";
 import { ROOT } from "../scripts/run.js";
+
+/** An isolate has 128 MB in all. */
+const DOCUMENT_MEGABYTES = 80;
 
 /** @type {Record<string, () => string>} */
 const SOURCES = {
@@ -24,11 +31,9 @@ const SOURCES = {
     const migrations = readMigrationFiles({ migrationsFolder: join(ROOT, "drizzle") });
     return `export default ${JSON.stringify(migrations)};`;
   },
-  "built:minijinja"() {
-    const source = packageFile("minijinja-js/dist/web/minijinja_js.js").toString();
-    const { code } = transformSync(source, { format: "cjs" });
-    return `export default function bindings(module = {}) { ${code}; return module.exports; }`;
-  },
+  "built:anydoc": () => bindingsOf("@firecrawl/anydoc-wasm"),
+  "built:liteparse": () => bindingsOf("@llamaindex/liteparse-wasm"),
+  "built:minijinja": () => bindingsOf("minijinja-js/dist/web/minijinja_js.js"),
 };
 
 /** @type {import("esbuild").Plugin} */
@@ -55,7 +60,18 @@ export function wasmModules() {
   return {
     "quickjs.wasm": packageFile("@jitl/quickjs-wasmfile-release-sync/wasm"),
     "minijinja.wasm": minijinjaModule(),
+    "anydoc.wasm": anydocModule(DOCUMENT_MEGABYTES),
+    "liteparse.wasm": liteparseModule(DOCUMENT_MEGABYTES),
   };
+}
+
+/**
+ * @param {string} specifier
+ * @returns {string} A module whose function runs the package's script afresh.
+ */
+function bindingsOf(specifier) {
+  const { code } = transformSync(packageFile(specifier).toString(), { format: "cjs" });
+  return `export default function bindings(module = {}) { ${code}; return module.exports; }`;
 }
 
 /**

@@ -7,6 +7,7 @@ import type { Observer } from "@/lib/observability/observer";
 import type { RecipeReader } from "@/lib/recipes/definition";
 import type { PrepareUpload } from "@/lib/services/attachments/prepare-upload";
 import type { Store } from "@/lib/store/store";
+import type { DocumentReader } from "@/lib/tools/documents/reader";
 import type { McpServerSpec } from "@/lib/tools/mcp/server-spec";
 import type { Shell } from "@/lib/tools/shell/shell";
 import type { FetchedPage } from "@/lib/tools/web/fetch-tool";
@@ -32,6 +33,7 @@ export interface Platform {
   web: WebAccess;
   workspace: WorkspaceAccess;
   prepareUpload: PrepareUpload;
+  documentReader: DocumentReader;
   recipeReader: RecipeReader;
   sandbox: WorkflowSandbox;
   externalAgents?: (workspaces: Workspaces) => ExternalAgent[];

@@ -15,8 +15,16 @@ declare module "built:migrations" {
   export default migrations;
 }
 
+// A library's bindings hold one instance of its WebAssembly, so each call makes a new set of them.
+declare module "built:anydoc" {
+  export default function bindings(): typeof import("@firecrawl/anydoc-wasm");
+}
+
+declare module "built:liteparse" {
+  export default function bindings(): typeof import("@llamaindex/liteparse-wasm");
+}
+
 declare module "built:minijinja" {
-  /** MiniJinja's bindings hold one instance, so each call makes a new set of them. */
   export default function bindings(): typeof import("minijinja-js/dist/web/minijinja_js.js");
 }
 

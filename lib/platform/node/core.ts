@@ -8,6 +8,7 @@ import { newId } from "@/lib/util/ids";
 import { isProblem, errorMessage, Problem } from "@/lib/util/problem";
 import { nodeIntake } from "./attachments/intake";
 import { nodeClock } from "./clock";
+import { threadedDocumentReader } from "./documents/reader";
 import { openExternalAgents } from "./external/open";
 import { loadPriceList } from "./price-list";
 import { threadedRecipeReader } from "./recipe-reader";
@@ -82,6 +83,7 @@ export async function openCore(
     web,
     workspace: openWorkspaceAccess(settings, root),
     prepareUpload: nodeIntake(root, web.guardedClient),
+    documentReader: threadedDocumentReader(root),
     recipeReader: threadedRecipeReader(root),
     sandbox: workerSandbox(root),
     externalAgents: (workspaces) => openExternalAgents(settings, root, workspaces),

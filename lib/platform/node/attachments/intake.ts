@@ -3,15 +3,14 @@ import type { HttpClient } from "@/lib/net/http-client";
 import type { PrepareUpload } from "@/lib/services/attachments/prepare-upload";
 import { CLONE_TIMEOUT_MS } from "../../common/attachments/git-remote";
 import { createIntake } from "../../common/attachments/intake";
+import type { ReadJob } from "../../common/attachments/read-job";
 import { withScratchFolder } from "../storage/scratch-folder";
 import { fitImage } from "./fit-image";
-import { ReadJobRunner, type ReadJobLimits } from "./read-job-runner";
-
-const JOB_LIMITS: ReadJobLimits = { ms: 60_000, growthBytes: 1_500_000_000 };
+import { JOB_LIMITS, ReadJobRunner } from "./read-job-runner";
 
 /** `root` is Skein's own folder. `client` is the guarded one. */
 export function nodeIntake(root: string, client: HttpClient, limits = JOB_LIMITS): PrepareUpload {
-  const jobs = new ReadJobRunner(root);
+  const jobs = new ReadJobRunner<ReadJob>(root, "attachments");
   return createIntake(client, {
     run: (job, upload, remote) =>
       remote

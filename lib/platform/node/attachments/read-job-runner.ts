@@ -1,7 +1,6 @@
 import { FairSemaphore } from "@/lib/util/fair-semaphore";
 import { Problem } from "@/lib/util/problem";
 import { pluralize } from "@/lib/util/text";
-import type { ReadJob } from "../../common/attachments/read-job";
 import type { ServerCalls } from "../workers/messages";
 import { WorkerPool } from "../workers/pool";
 
@@ -15,18 +14,20 @@ export interface ReadJobLimits {
   growthBytes: number;
 }
 
-/** Reads uploaded files in workers, and ends a worker that hangs or uses too much memory. */
-export class ReadJobRunner {
-  private readonly pool: WorkerPool<ReadJob, unknown>;
+export const JOB_LIMITS: ReadJobLimits = { ms: 60_000, growthBytes: 1_500_000_000 };
+
+/** Reads files in workers, and ends a worker that hangs or uses too much memory. */
+export class ReadJobRunner<Job> {
+  private readonly pool: WorkerPool<Job, unknown>;
   private readonly semaphore = new FairSemaphore<AbortSignal>(AT_ONCE * 2, AT_ONCE);
 
-  constructor(root: string) {
-    this.pool = new WorkerPool(root, "attachments", HEAP_MEGABYTES);
+  constructor(root: string, worker: "attachments" | "documents") {
+    this.pool = new WorkerPool(root, worker, HEAP_MEGABYTES);
   }
 
   /** `upload` is the signal of the upload that the job is for. Uploads take turns. */
   run<Result>(
-    job: ReadJob,
+    job: Job,
     upload: AbortSignal,
     limits: ReadJobLimits,
     callsUntil: (signal: AbortSignal) => ServerCalls = () => ({}),

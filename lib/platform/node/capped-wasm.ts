@@ -13,6 +13,16 @@ export function minijinjaModule(): Uint8Array<ArrayBuffer> {
   return withMemoryCeiling(readFileSync(file), TEMPLATE_MEGABYTES);
 }
 
+export function anydocModule(megabytes: number): Uint8Array<ArrayBuffer> {
+  const file = new URL(import.meta.resolve("@firecrawl/anydoc-wasm/anydoc_wasm_bg.wasm"));
+  return withMemoryCeiling(readFileSync(file), megabytes);
+}
+
+export function liteparseModule(megabytes: number): Uint8Array<ArrayBuffer> {
+  const file = new URL(import.meta.resolve("@llamaindex/liteparse-wasm/liteparse_wasm_bg.wasm"));
+  return withMemoryCeiling(readFileSync(file), megabytes);
+}
+
 /**
  * A thread's heap limit does not count WebAssembly's memory, and a module that declares no maximum
  * can grow to 4 GB. This writes one into the module's memory section.
