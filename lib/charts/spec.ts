@@ -1,0 +1,83 @@
+import { isJsonObject, type Json, type JsonObject, nestsDeeperThan } from "@/lib/util/json";
+import { errorMessage, Problem } from "@/lib/util/problem";
+import { pluralize } from "@/lib/util/text";
+
+// What can be known of a chart without Vega, which is too heavy for a page's or an engine's start.
+
+/** The language of a fence that is a chart. */
+export const CHART_LANGUAGE = "vega-lite";
+
+export const CHART_LIMITS = {
+  sourceChars: 200_000,
+  levels: 32,
+  files: 4,
+  fileBytes: 20_000_000,
+  rows: 100_000,
+  views: 50,
+  /** Bars, points, labels and so on. A whole line is one. */
+  shapes: 5_000,
+  svgChars: 4_000_000,
+  pixels: 8_000,
+  drawMs: 20_000,
+};
+
+/** These hold a person's data, in which any key can stand. */
+const DATA_KEYS = ["values", "datasets", "usermeta"];
+const REMOTE_ADDRESS = /^\s*(?:[a-z][a-z\d+.-]*:|\/\/)/i;
+
+/** Why a chart cannot be drawn, in words that a model can act on. */
+export function chartFault(why: string): Problem {
+  return new Problem(422, why);
+}
+
+export function overLimit(limit: number, unit: string, advice: string): Problem {
+  return chartFault(`It has more than ${pluralize(limit, unit)}, which is the limit. ${advice}`);
+}
+
+export function parseSpec(source: string): JsonObject {
+  if (source.length > CHART_LIMITS.sourceChars) {
+    throw overLimit(CHART_LIMITS.sourceChars, "character", "Put its rows in a file.");
+  }
+  let spec: Json;
+  try {
+    spec = JSON.parse(source) as Json;
+  } catch (error) {
+    throw chartFault(`It is not valid JSON: ${errorMessage(error)}`);
+  }
+  if (!isJsonObject(spec)) throw chartFault("It must be one JSON object.");
+  if (nestsDeeperThan(spec, CHART_LIMITS.levels)) {
+    throw overLimit(CHART_LIMITS.levels, "level", "Nest it less deeply.");
+  }
+  return spec;
+}
+
+/** Every object of a spec, outermost first, but none of its data's rows. */
+export function* partsOf(value: Json | undefined): Generator<JsonObject> {
+  if (typeof value !== "object" || value === null) return;
+  if (isJsonObject(value)) yield value;
+  for (const [key, inner] of Object.entries(value)) {
+    if (!DATA_KEYS.includes(key)) yield* partsOf(inner);
+  }
+}
+
+/** The `data` of the chart, of its layers and views, and of its lookups. */
+export function dataSourcesOf(spec: JsonObject): JsonObject[] {
+  return [...partsOf(spec)].map(({ data }) => data).filter(isJsonObject);
+}
+
+/** The workspace files that a chart reads, as it writes their paths. Refuses any other address. */
+export function dataAddressesOf(spec: JsonObject): string[] {
+  const addresses = new Set<string>();
+  for (const { url } of dataSourcesOf(spec)) {
+    if (url === undefined) continue;
+    if (typeof url !== "string" || REMOTE_ADDRESS.test(url)) {
+      const advice = "Save the data in the workspace and give its path, or write the rows inline.";
+      throw chartFault(`A chart fetches nothing, so not ${JSON.stringify(url)}. ${advice}`);
+    }
+    addresses.add(url);
+  }
+  if (addresses.size > CHART_LIMITS.files) {
+    throw overLimit(CHART_LIMITS.files, "file", "Join them first.");
+  }
+  return [...addresses];
+}
