@@ -1,4 +1,5 @@
 import { BlobReader, TextWriter, ZipReader } from "@zip.js/zip.js";
+import { sha256Hex } from "../../lib/util/digest";
 import { onPath } from "../../scripts/test-programs.js";
 import { expect, test } from "../support/browser";
 import { PNG } from "../support/files";
@@ -121,7 +122,7 @@ test("a link serves just the ticked files, a frozen one as they were, until revo
   }
   expect(await unzipped(get(none, "/zip"))).toEqual({});
   await expectProblem(get(team, "/content", "out/a.txt"), 401, /for the team/);
-  expect(await storedFiles(server, `${chat.id}/kept`)).toEqual([]);
+  expect(await storedFiles(server, ".snapshots")).not.toContain(sha256Hex("first"));
 });
 
 test(

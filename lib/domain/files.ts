@@ -6,12 +6,15 @@ export interface WorkspaceLimits {
   fileBytes: number;
   bytes: number;
   files: number;
+  /** Of its snapshots, which do not count towards `bytes`. Equal content counts once. */
+  snapshotBytes: number;
 }
 
 export const WORKSPACE_LIMITS: WorkspaceLimits = {
   fileBytes: 50_000_000,
   bytes: 1_000_000_000,
   files: 50_000,
+  snapshotBytes: 2_000_000_000,
 };
 export const MAX_PATH_CHARS = 1_000;
 const MAX_PATH_DEPTH = 64;
@@ -28,6 +31,24 @@ export interface FileEntry {
   kind: "file" | "folder" | "other";
   size: number;
   modifiedAt: number;
+}
+
+/** Content that is kept unchanged. */
+export interface Snapshot {
+  /** Its SHA-256, in hexadecimal. */
+  digest: string;
+  size: number;
+}
+
+/** A file of the workspace as it once was. */
+export interface FileSnapshot extends Snapshot {
+  path: string;
+}
+
+/** A file as it is now, or with a `digest` as it once was. */
+export interface FileVersion {
+  path: string;
+  digest?: string;
 }
 
 export interface FileListing {
@@ -61,6 +82,7 @@ const FILE_ERRORS = {
   ENAMETOOLONG: [400, "has a name of more than 255 bytes"],
   EFBIG: [413, "is too large"],
   ENOSPC: [507, "cannot be stored, because the server's disk is full"],
+  EBUSY: [409, "was being written while it was copied"],
   ESTALE: [409, "was changed by someone else meanwhile, so it was not overwritten"],
 } as const;
 export type FileErrorCode = keyof typeof FILE_ERRORS;

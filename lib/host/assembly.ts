@@ -47,7 +47,7 @@ export async function assembleCore(settings: TeamSettings, platform: Platform): 
     toolSources: [web.search, web.mcp],
     externalAgents: platform.externalAgents?.(workspaces),
     sandbox: platform.sandbox,
-    readImage: (agent, file) => workspaces.of(agent.tree).readBlob(file),
+    readImage: (agent, file) => workspaces.of(agent.tree).snapshots.read(file),
   });
   const parts: Parts = {
     ...basics,

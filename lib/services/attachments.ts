@@ -21,7 +21,7 @@ import type { Log } from "@/lib/util/log";
 import { isProblem, Problem } from "@/lib/util/problem";
 import { attachmentListing } from "./attachments/listing";
 import type { PrepareUpload, UploadSource } from "./attachments/prepare-upload";
-import { UploadMover, pictureFileIdOf } from "./attachments/upload-mover";
+import { UploadMover } from "./attachments/upload-mover";
 import { UploadStaging } from "./attachments/upload-staging";
 
 const SWEEP_MS = 3_600_000;
@@ -125,7 +125,7 @@ export class Attachments {
       const found = await readAttachment(database, agent, id);
       if (!found?.digest) throw new Problem(404, "This session keeps no such attachment.");
       const name = found.kind === "folder" ? `${found.name}.zip` : found.name;
-      return { name, bytes: await workspaces.of(agent.tree).readBlob(found.digest) };
+      return { name, bytes: await workspaces.of(agent.tree).snapshots.read(found.digest) };
     });
   }
 
@@ -138,10 +138,11 @@ export class Attachments {
       sessionId,
       async (agent, { hidesArguments }) => {
         const found = hidesArguments ? undefined : await readAttachment(database, agent, id);
-        if (found?.kind !== "image") throw new Problem(404, "This session has no such picture.");
+        const picture = found?.picture;
+        if (!picture) throw new Problem(404, "This session has no such picture.");
         // A frozen link's tree is a copy, and the files go with the real one.
         const bytes = await trees.withSession(sessionId, ({ tree }) =>
-          workspaces.of(tree).readBlob(pictureFileIdOf(id)),
+          workspaces.of(tree).snapshots.read(picture),
         );
         // A picture that was reduced is a JPEG, whatever it was before.
         const isRenamed = rasterTypeOf(bytes) === "image/jpeg" && !/\.jpe?g$/i.test(found.name);
@@ -181,7 +182,7 @@ export class Attachments {
     }
     const attached: AttachedFiles = { attachments, parts: [attachmentListing(attachments)] };
     for (const image of images) attached.parts.push(await mover.keepPicture(image));
-    await mover.keepOriginals(attachments);
+    for (const attachment of attachments) await mover.keepOriginal(attachment);
     return attached;
   }
 

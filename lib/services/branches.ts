@@ -103,7 +103,7 @@ export class Branches {
     const carried = history.slice(0, text === undefined ? inheritedSeq : seq);
     const later = [...history.slice(carried.length), ...original.inbox.map((one) => one.message)];
     const wanted = {
-      blobIds: carried.flatMap(blobsIn),
+      digests: carried.flatMap(snapshotsIn),
       excludedPaths: later.flatMap(attachedPaths),
     };
     const addressees = await addresseesOf(this.deps.store.database, original, text ?? "");
@@ -201,7 +201,7 @@ function attachedTo({ notes: { attachments }, parts }: MessageRow): AttachedFile
   return attachments && { attachments, parts: [attachmentListing(attachments), ...pictures] };
 }
 
-function blobsIn({ parts, notes: { attachments = [] } }: StoredMessage): string[] {
+function snapshotsIn({ parts, notes: { attachments = [] } }: StoredMessage): string[] {
   const pictures = parts.flatMap((part) => (part.type === "image" ? [part.file] : []));
   return [...pictures, ...attachments.flatMap(({ digest }) => digest ?? [])];
 }

@@ -4,7 +4,7 @@ import { authorize } from "@/lib/access/policy";
 import type { Projection } from "@/lib/access/projection";
 import type { SessionReader } from "@/lib/access/session-reader";
 import { copySharedHistory } from "@/lib/agent/chat/copied-history";
-import type { SharedFile, ShareRow } from "@/lib/db/schema/shares";
+import type { ShareRow } from "@/lib/db/schema/shares";
 import { formatBytes } from "@/lib/domain/files";
 import { MAX_CONTINUED_MESSAGES, MAX_LINKS_PER_CHAT, MAX_PAGE_BYTES } from "@/lib/domain/limits";
 import type { Principal } from "@/lib/domain/principal";
@@ -20,7 +20,7 @@ import type { Workspaces } from "@/lib/tools/workspace/workspaces";
 import { isNotFound, Problem } from "@/lib/util/problem";
 import { pluralize } from "@/lib/util/text";
 import type { Chats } from "./chats";
-import { discardCopies, prepareSharedFiles } from "./files/link-files";
+import { prepareSharedFiles } from "./files/link-files";
 import type { Sharing } from "./sharing";
 
 interface SharesDeps {
@@ -32,6 +32,7 @@ interface SharesDeps {
   projection: Projection;
   streams: StreamRegistry;
   sharing: Sharing;
+  newId: () => string;
 }
 
 type TitledShare = ShareRow & { title: string };
@@ -40,16 +41,16 @@ type TitledShare = ShareRow & { title: string };
 export class Shares {
   constructor(private readonly deps: SharesDeps) {}
 
-  /** Creates a link with the files that `terms` selects. A frozen link gets copies of them. */
+  /** Creates a link with the files that `terms` selects. A frozen link holds snapshots of them. */
   create(principal: Principal, sessionId: string, terms: NewShare): Promise<TitledShare> {
     return this.asOwner(principal, sessionId, async (agent) => {
       const workspace = this.deps.workspaces.of(agent.tree);
-      const files: SharedFile[] = [];
+      const id = this.deps.newId();
       try {
-        for await (const file of prepareSharedFiles(workspace, terms)) files.push(file);
-        return await this.storeLink(principal, sessionId, terms, files);
+        const files = await prepareSharedFiles(workspace, id, terms);
+        return await this.storeLink(principal, { id, sessionId, files }, terms);
       } catch (error) {
-        await discardCopies(workspace, files);
+        await workspace.snapshots.release(`link:${id}`);
         throw error;
       }
     });
@@ -66,7 +67,7 @@ export class Shares {
     });
   }
 
-  /** Ends a link, and frees the copies that it had. */
+  /** Ends a link, and frees the snapshots that only it held. */
   async revoke(principal: Principal, id: string): Promise<void> {
     const { store, streams, workspaces } = this.deps;
     const unknown = new Problem(404, "There is no link with this id.");
@@ -82,7 +83,7 @@ export class Shares {
     });
     await streams.recheck();
     await this.asOwner(principal, share.rootId, ({ tree }) =>
-      discardCopies(workspaces.of(tree), share.files),
+      workspaces.of(tree).snapshots.release(`link:${id}`),
     );
   }
 
@@ -125,9 +126,8 @@ export class Shares {
 
   private storeLink(
     principal: Principal,
-    sessionId: string,
+    { id, sessionId, files }: Pick<ShareRow, "id" | "sessionId" | "files">,
     terms: NewShare,
-    files: SharedFile[],
   ): Promise<TitledShare> {
     const { database, writer } = this.deps.store;
     const { audience, detail, childTranscripts, live, expiresAt } = terms;
@@ -148,7 +148,7 @@ export class Shares {
           throw new Problem(400, "expiresAt: must be in the future");
         }
         const share = {
-          id: tx.newId(),
+          id,
           rootId,
           sessionId,
           creatorId: principal.id,

@@ -135,12 +135,12 @@ test("an attachment downloads as it was sent, whatever agents do to its file", a
 
 test("the same bytes are kept once, and a message that does not fit keeps none", async () => {
   const skein = await startAttachments();
-  const kept = () => fs.readdirSync(join(skein.folder, "../kept"));
+  const kept = () => skein.storedSnapshots();
   await skein.attach(file("a.txt", "same"), file("b.txt", "same"));
   expect(kept()).toHaveLength(1);
   await skein.engine().trees.withSession(skein.chat.id, async ({ tree }) => {
     Object.assign(skein.workspaces().of(tree), {
-      limits: { fileBytes: 1e6, bytes: 350, files: 100 },
+      limits: { fileBytes: 1e6, bytes: 1e6, files: 100, snapshotBytes: 150 },
     });
     const sending = skein.attach(file("c", "c".repeat(100)), file("d", "d".repeat(100)));
     await expect(sending).rejects.toMatchObject({ status: 413 });

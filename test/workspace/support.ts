@@ -22,7 +22,7 @@ export async function startWorkspace(env: Record<string, string> = {}, scripts: 
         tools,
         workspaces,
         sandbox,
-        readImage: (agent, file) => workspaces.of(agent.tree).readBlob(file),
+        readImage: (agent, file) => workspaces.of(agent.tree).snapshots.read(file),
       };
     },
   });
@@ -57,6 +57,8 @@ export async function startWorkspace(env: Record<string, string> = {}, scripts: 
     finish,
     invoke,
     lastResult,
+    storedSnapshots: () =>
+      fs.readdirSync(join(data, "workspaces", ".snapshots")).filter((name) => name !== "drafts"),
     workspaces: () => opened.workspaces,
     text: async (name: string, args: object = {}) => (await invoke(name, args)).text,
     sh: async (command: string, timeout?: number) =>

@@ -3,7 +3,7 @@ import type { Audience, ShareDetail } from "@/lib/domain/shares";
 import type { ActivationRow, CatalogRow, InputRow, SessionRow } from "./trees";
 import type { WorkflowRow } from "./workflows";
 
-/** A file that a link serves. A frozen link has a copy, which the workspace keeps. */
+/** A file that a link serves. A frozen link holds a snapshot of it, whose digest is `copy.id`. */
 export interface SharedFile {
   path: string;
   copy?: { id: string; size: number; modifiedAt: number };

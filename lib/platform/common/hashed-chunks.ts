@@ -19,3 +19,9 @@ export async function storeHashed(
   await store(passing());
   return { size, digest: hash.digest("hex") };
 }
+
+export function hashChunks(chunks: Chunks): Promise<WrittenFile> {
+  return storeHashed(chunks, async (hashed) => {
+    for await (const _ of hashed);
+  });
+}

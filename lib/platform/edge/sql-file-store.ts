@@ -4,7 +4,7 @@ import type { StorageUsage, Bytes, FileStore, WrittenFile } from "@/lib/tools/wo
 import { required } from "@/lib/util/assert";
 import { rechunk, type Chunks } from "@/lib/util/chunks";
 import { newId } from "@/lib/util/ids";
-import { storeHashed } from "../common/hashed-chunks";
+import { hashChunks, storeHashed } from "../common/hashed-chunks";
 
 /** A row holds at most 2 MB. */
 const PIECE_BYTES = 1_000_000;
@@ -134,6 +134,10 @@ export class SqlFileStore implements FileStore {
       path,
     );
     return { bytes: Number(bytes), files: Number(files) };
+  }
+
+  digest(path: string): Promise<WrittenFile> {
+    return hashChunks(this.readChunks(path));
   }
 
   private pieceAt(path: string, start: number): Bytes {

@@ -5,14 +5,8 @@ import type { ImagePart } from "@/lib/domain/message";
 import type { FileStore } from "@/lib/tools/workspace/file-store";
 import type { Workspace } from "@/lib/tools/workspace/workspace";
 import { required } from "@/lib/util/assert";
-import { sha256Hex } from "@/lib/util/digest";
 import { numberedPath } from "./file-names";
 import type { UploadStaging } from "./upload-staging";
-
-/** Where a workspace keeps an attachment's picture. It is never the id that a reader is shown. */
-export function pictureFileIdOf(attachmentId: string): string {
-  return sha256Hex(attachmentId);
-}
 
 /** Moves uploads into a workspace, and back. It renames, so a large folder takes no longer. */
 export class UploadMover {
@@ -35,28 +29,24 @@ export class UploadMover {
 
   async keepPicture({ id, name }: Attachment): Promise<ImagePart> {
     const bytes = await this.files.read(this.staging.pathOf(id, "picture"), MAX_UPLOAD_BYTES);
-    const file = await this.workspace.putBlob(bytes, pictureFileIdOf(id));
+    const file = await this.workspace.snapshots.put(bytes, `upload:${id}`);
     const mediaType = required(rasterTypeOf(bytes), "only a raster image has a picture");
     return { type: "image", file, name, mediaType };
   }
 
-  /** Nothing undoes this, since another message may have brought the same bytes. */
-  keepOriginals(attachments: Attachment[]): Promise<void> {
-    return this.workspace.copyInBlobs(
-      new Map(
-        attachments.flatMap(({ id, digest }) =>
-          digest ? [[digest, this.staging.pathOf(id, "original")]] : [],
-        ),
-      ),
-    );
+  async keepOriginal({ id, name, digest }: Attachment): Promise<void> {
+    // Skein 0.1.0 staged no original.
+    if (!digest) return;
+    const places = new Map([[name, this.staging.pathOf(id, "original")]]);
+    await this.workspace.snapshots.takeFrom(places, `upload:${id}`);
   }
 
-  /** Undoes `moveIn` and `keepPicture`, even if they only partly ran. */
+  /** Undoes `moveIn`, `keepPicture` and `keepOriginal`, even if they only partly ran. */
   async moveBack(attachment: Attachment, from: string): Promise<void> {
     for (const { place, path } of this.movesOf(attachment, from)) {
       if (!(await this.files.stat(place))) await this.workspace.moveOut(path, place);
     }
-    await this.workspace.deleteBlob(pictureFileIdOf(attachment.id));
+    await this.workspace.snapshots.release(`upload:${attachment.id}`);
     await this.staging.setPlacement(attachment.id, null);
   }
 
@@ -67,7 +57,7 @@ export class UploadMover {
       const entry = await this.workspace.stat(path);
       if (entry) await this.removeUnchanged(entry, sentAt);
     }
-    await this.workspace.deleteBlob(pictureFileIdOf(attachment.id));
+    await this.workspace.snapshots.release(`upload:${attachment.id}`);
   }
 
   private async removeUnchanged(entry: FileEntry, since: number): Promise<void> {

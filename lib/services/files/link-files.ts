@@ -1,4 +1,3 @@
-import { bytesToHex, randomBytes } from "@noble/hashes/utils.js";
 import type { SharedFile } from "@/lib/db/schema/shares";
 import { FileProblem, resolvePath, type FileEntry } from "@/lib/domain/files";
 import type { NewShare } from "@/lib/domain/shares";
@@ -31,11 +30,12 @@ export class LinkFiles implements FileSource {
 
   read(path: string): Promise<Bytes> {
     const { copy } = this.find(path);
-    return copy ? this.workspace.readBlob(copy.id) : this.workspace.read(path);
+    return copy ? this.workspace.snapshots.read(copy.id) : this.workspace.read(path);
   }
 
   async readPrefix(path: string, maxBytes: number): Promise<Bytes> {
-    if (this.find(path).copy) return (await this.read(path)).subarray(0, maxBytes);
+    const { copy } = this.find(path);
+    if (copy) return this.workspace.snapshots.read(copy.id, maxBytes);
     return this.workspace.readPrefix(path, maxBytes);
   }
 
@@ -46,27 +46,24 @@ export class LinkFiles implements FileSource {
   }
 }
 
-/** Checks each file, and for a frozen link copies it. */
-export async function* prepareSharedFiles(
+/** Checks each file. A frozen link holds a snapshot of each, until that is released. */
+export async function prepareSharedFiles(
   workspace: Workspace,
+  linkId: string,
   { files = [], live }: NewShare,
-): AsyncGenerator<SharedFile> {
+): Promise<SharedFile[]> {
+  const shared: SharedFile[] = [];
   for (const path of new Set(files.map((given) => resolvePath(given)).toSorted())) {
     const entry = await workspace.stat(path);
     if (!entry) throw new FileProblem("ENOENT", path);
     if (entry.kind !== "file")
       throw new FileProblem(entry.kind === "folder" ? "EISDIR" : "EPERM", path);
     if (live) {
-      yield { path };
+      shared.push({ path });
       continue;
     }
-    const bytes = await workspace.read(path);
-    // An id of its own, so that discarding it takes nothing from another link.
-    const id = await workspace.putBlob(bytes, bytesToHex(randomBytes(32)));
-    yield { path, copy: { id, size: bytes.length, modifiedAt: entry.modifiedAt } };
+    const { digest, size } = await workspace.snapshots.takeOne(path, `link:${linkId}`);
+    shared.push({ path, copy: { id: digest, size, modifiedAt: entry.modifiedAt } });
   }
-}
-
-export async function discardCopies(workspace: Workspace, files: SharedFile[]): Promise<void> {
-  for (const { copy } of files) if (copy) await workspace.deleteBlob(copy.id);
+  return shared;
 }

@@ -1,10 +1,10 @@
 import type { FileEntry, FileProblem } from "@/lib/domain/files";
-import type { FileStore } from "./file-store";
-import { rethrowAsFileProblem, type Workspace } from "./workspace";
+import { rethrowAsFileProblem, type FileStore } from "./file-store";
+import type { Workspace } from "./workspace";
 
 export interface WorkspaceCopyOptions {
-  /** The blobs to copy. All others are left behind. */
-  blobIds: string[];
+  /** The snapshots that the copy can read too. All others are left behind. */
+  digests: string[];
   /** Paths to leave out, with all that is beneath them. */
   excludedPaths: string[];
 }
@@ -20,10 +20,10 @@ export async function copyWorkspace(
   store: FileStore,
   from: Workspace,
   to: Workspace,
-  { blobIds, excludedPaths }: WorkspaceCopyOptions,
+  { digests, excludedPaths }: WorkspaceCopyOptions,
 ): Promise<WorkspaceCopy> {
   const skippedPaths: string[] = [];
-  for (const id of blobIds) await to.putBlob(await from.readBlob(id), id);
+  await to.snapshots.inherit(from.snapshots, digests);
   const isWanted = ({ path }: FileEntry): boolean => !excludedPaths.includes(path);
   const top = (await from.list("")).filter(isWanted);
   if (top.length === 0) return { hasFiles: false, skippedPaths };

@@ -1,5 +1,6 @@
-import type { FileEntry } from "@/lib/domain/files";
+import { FileProblem, isFileErrorCode, type FileEntry } from "@/lib/domain/files";
 import type { Chunks } from "@/lib/util/chunks";
+import { Problem } from "@/lib/util/problem";
 
 export type Bytes = Uint8Array<ArrayBuffer>;
 
@@ -41,4 +42,15 @@ export interface FileStore {
   remove(path: string): Promise<void>;
   /** What is at the path and beneath it. */
   measure(path: string): Promise<StorageUsage>;
+  /** Hashes a file piece by piece. */
+  digest(path: string): Promise<WrittenFile>;
+}
+
+/** Replaces a file store's error, because its message would reveal paths on the server. */
+export function rethrowAsFileProblem(path: string): (error: { code?: unknown }) => never {
+  return ({ code }) => {
+    if (isFileErrorCode(code)) throw new FileProblem(code, path);
+    if (code === "ELOOP") throw new FileProblem("EPERM", path);
+    throw new Problem(500, `The file store failed at ${JSON.stringify(path)}: ${String(code)}.`);
+  };
 }

@@ -176,11 +176,11 @@ async function imageAnswer(
   workspace: Workspace,
   name: string,
   mediaType: string,
-  bytes: Uint8Array,
+  bytes: Uint8Array<ArrayBuffer>,
 ): Promise<ToolAnswer> {
   const text = `This is an image (${mediaType}) of ${formatBytes(bytes.length)}`;
   if (bytes.length > MAX_IMAGE_BYTES) return { text: `${text}, which is too large to show you.` };
-  const file = await workspace.putBlob(bytes);
+  const file = await workspace.snapshots.put(bytes);
   return { text: `${text}.`, images: [{ type: "image", file, name, mediaType }] };
 }
 

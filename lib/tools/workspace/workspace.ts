@@ -1,9 +1,6 @@
-import { sha256 } from "@noble/hashes/sha2.js";
-import { bytesToHex } from "@noble/hashes/utils.js";
 import {
   FileProblem,
   parentFolder,
-  isFileErrorCode,
   joinPath,
   resolvePath,
   formatBytes,
@@ -13,10 +10,13 @@ import {
 import { Problem } from "@/lib/util/problem";
 import { SerialQueue } from "@/lib/util/serial-queue";
 import { pluralize } from "@/lib/util/text";
-import type { StorageUsage, Bytes, FileStore } from "./file-store";
+import { rethrowAsFileProblem, type StorageUsage, type Bytes, type FileStore } from "./file-store";
+import type { SnapshotStore } from "./snapshot-store";
+import { Snapshots } from "./snapshots";
 
 interface WorkspaceDeps {
   store: FileStore;
+  snapshotStore: SnapshotStore;
   limits: WorkspaceLimits;
   /** Records that the workspace exists, before anything of it does. */
   register: () => Promise<unknown>;
@@ -29,8 +29,9 @@ interface WorkspaceDeps {
 export class Workspace {
   private readonly store: FileStore;
   readonly limits: WorkspaceLimits;
-  /** Where in the store the files are. Blobs are stored beside it, out of any agent's reach. */
+  /** Where in the store the files are. */
   readonly location: string;
+  readonly snapshots: Snapshots;
   private readonly versions = new Map<string, number>();
   private readonly changes = new SerialQueue();
   private used: StorageUsage | undefined;
@@ -43,6 +44,13 @@ export class Workspace {
     this.store = deps.store;
     this.limits = deps.limits;
     this.location = `${id}/files`;
+    this.snapshots = new Snapshots(id, {
+      files: deps.store,
+      store: deps.snapshotStore,
+      maxBytes: () => this.limits.snapshotBytes,
+      placeOf: (path) => this.storePathOf(path),
+      change: (work) => this.change(work),
+    });
   }
 
   async stat(path: string): Promise<FileEntry | null> {
@@ -155,42 +163,6 @@ export class Workspace {
     });
   }
 
-  /** Stores bytes that must never change, such as an image that a model has seen. Returns their id. */
-  putBlob(bytes: Uint8Array, id = bytesToHex(sha256(bytes))): Promise<string> {
-    return this.change(async () => {
-      if (await this.store.stat(this.blobPath(id))) return id;
-      await this.reserve({ bytes: bytes.length, files: 1 });
-      await this.store.write(this.blobPath(id), bytes).catch(rethrowAsFileProblem(id));
-      return id;
-    });
-  }
-
-  /** Makes blobs of files elsewhere in the store, given by blob id: all, or none if they do not fit. */
-  copyInBlobs(places: ReadonlyMap<string, string>): Promise<void> {
-    return this.change(async () => {
-      const missing = new Map<string, string>();
-      for (const [id, place] of places) {
-        if (await this.store.stat(this.blobPath(id))) continue;
-        await this.reserve(await this.store.measure(place));
-        missing.set(id, place);
-      }
-      for (const [id, place] of missing) {
-        await this.store
-          .read(place, Infinity)
-          .then((bytes) => this.store.write(this.blobPath(id), bytes))
-          .catch(rethrowAsFileProblem(id));
-      }
-    });
-  }
-
-  deleteBlob(id: string): Promise<void> {
-    return this.change(() => this.clear(this.blobPath(id)).catch(rethrowAsFileProblem(id)));
-  }
-
-  async readBlob(id: string): Promise<Bytes> {
-    return this.store.read(this.blobPath(id), Infinity).catch(rethrowAsFileProblem(id));
-  }
-
   /** Creates the folder if needed, so that a real program can work in it, and returns its usage. */
   ensureCreated(): Promise<StorageUsage> {
     return this.change(() => this.usage());
@@ -198,9 +170,9 @@ export class Workspace {
 
   /** Measures usage again, which is needed after a real program has changed the files. */
   async recount(): Promise<StorageUsage> {
-    const { bytes, files } = await this.store.measure(this.id).catch(rethrowAsFileProblem(""));
-    // Less the workspace's own two folders.
-    return (this.used = { bytes, files: files - 2 });
+    const { bytes, files } = await this.at("", (place) => this.store.measure(place));
+    // Less the workspace's own folder.
+    return (this.used = { bytes, files: files - 1 });
   }
 
   /** Names the limit that growing from one amount to another breaks, if any. */
@@ -284,22 +256,8 @@ export class Workspace {
   private storePathOf(path: string): string {
     return joinPath(this.location, resolvePath(path));
   }
-
-  private blobPath(id: string): string {
-    if (!/^[0-9a-f]{64}$/.test(id)) throw new FileProblem("ENOENT", id);
-    return `${this.id}/kept/${id}`;
-  }
 }
 
 function inListOrder(a: FileEntry, b: FileEntry): number {
   return Number(b.kind === "folder") - Number(a.kind === "folder") || (a.path < b.path ? -1 : 1);
-}
-
-/** Replaces a file store's error, because its message would reveal paths on the server. */
-export function rethrowAsFileProblem(path: string): (error: { code?: unknown }) => never {
-  return ({ code }) => {
-    if (isFileErrorCode(code)) throw new FileProblem(code, path);
-    if (code === "ELOOP") throw new FileProblem("EPERM", path);
-    throw new Problem(500, `The file store failed at ${JSON.stringify(path)}: ${String(code)}.`);
-  };
 }

@@ -9,11 +9,13 @@ import { errorLogFields } from "@/lib/util/error-log-fields";
 import type { Log } from "@/lib/util/log";
 import { copyWorkspace, type WorkspaceCopy, type WorkspaceCopyOptions } from "./copy";
 import type { FileStore } from "./file-store";
+import { SnapshotStore } from "./snapshot-store";
 import { Workspace } from "./workspace";
 
 /** Gives each tree its workspace, and removes it with its chat. */
 export class Workspaces {
   private readonly open = new WeakMap<Tree, Workspace>();
+  private readonly snapshotStore: SnapshotStore;
   private removals: Promise<void>;
 
   constructor(
@@ -22,6 +24,7 @@ export class Workspaces {
     private readonly log: Log,
     private readonly limits: WorkspaceLimits = WORKSPACE_LIMITS,
   ) {
+    this.snapshotStore = new SnapshotStore(files, store.database);
     this.removals = this.sweep().catch(this.report);
     store.writer.on("tree-deleted", ({ tree }) => {
       this.removals = this.removals
@@ -67,6 +70,7 @@ export class Workspaces {
     const { database } = this.store;
     return new Workspace(rootId, {
       store: this.files,
+      snapshotStore: this.snapshotStore,
       limits: this.limits,
       register: () =>
         runQuery(database.insert(workspaces).values({ rootId }).onConflictDoNothing()),
@@ -77,14 +81,16 @@ export class Workspaces {
   private async sweep(): Promise<void> {
     const { database } = this.store;
     const living = database.select({ id: sessions.id }).from(sessions);
-    const orphans = await runQuery(
-      database.select().from(workspaces).where(notInArray(workspaces.rootId, living)),
-    );
+    const [orphans] = await Promise.all([
+      runQuery(database.select().from(workspaces).where(notInArray(workspaces.rootId, living))),
+      this.snapshotStore.sweep().catch(this.report),
+    ]);
     for (const { rootId } of orphans) await this.remove(rootId, this.at(rootId)).catch(this.report);
   }
 
   private async remove(rootId: string, workspace: Workspace): Promise<void> {
     await workspace.destroy();
+    await this.snapshotStore.release(rootId);
     await runQuery(this.store.database.delete(workspaces).where(eq(workspaces.rootId, rootId)));
   }
 

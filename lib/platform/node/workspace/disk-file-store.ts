@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { baseName, FileProblem, joinPath, type FileEntry } from "@/lib/domain/files";
 import type { StorageUsage, Bytes, FileStore, WrittenFile } from "@/lib/tools/workspace/file-store";
 import { rechunk, type Chunks } from "@/lib/util/chunks";
-import { storeHashed } from "../../common/hashed-chunks";
+import { hashChunks, storeHashed } from "../../common/hashed-chunks";
 import { SAFE_READ_FLAGS, FolderHandle } from "./folder-handle";
 
 const OWNER_ALL = 0o700;
@@ -90,6 +90,10 @@ export class DiskFileStore implements FileStore {
     const amount = { bytes: 0, files: 0 };
     await this.at(path, (entry) => addUp(entry, amount)).catch(ifAbsent(undefined));
     return amount;
+  }
+
+  digest(path: string): Promise<WrittenFile> {
+    return hashChunks(this.readChunks(path));
   }
 
   private replace(
