@@ -4,6 +4,7 @@ import { defineConfig } from "oxlint";
 const LAYERS = [
   "util",
   "domain",
+  "tables",
   "api-client",
   "net",
   "db",
@@ -23,7 +24,7 @@ const LAYERS = [
   "platform",
 ];
 /** The layers that a browser gets too. */
-const SHARED_LAYERS = ["util", "domain", "api-client"];
+const SHARED_LAYERS = ["util", "domain", "tables", "api-client"];
 const SERVER_LAYERS = LAYERS.filter((layer) => !SHARED_LAYERS.includes(layer));
 const TESTS = ["**/*.test.ts", "**/*.test.tsx", "test/**", "e2e/**"];
 
@@ -52,7 +53,7 @@ const noLaterLayer = (layer) =>
   );
 const noServerLayer = from(
   SERVER_LAYERS.map((layer) => `lib/${layer}`),
-  "Of the server's layers, a browser gets only lib/util, lib/domain and lib/api-client.",
+  "Of the server's layers, a browser gets only lib/util, lib/domain, lib/tables and lib/api-client.",
 );
 
 const refuse = (...patterns) => ({ "no-restricted-imports": ["error", { patterns }] });
@@ -131,7 +132,8 @@ export default defineConfig({
       rules: refuse(noServerLayer, noNode, {
         // Its files lie one folder deep, so `../live` is its own.
         regex: `^(@/|(\\.\\./){2,})(${[...SERVER_LAYERS, "components", "app"].join("|")})/`,
-        message: "lib/client imports only from lib/util, lib/domain and lib/api-client.",
+        message:
+          "lib/client imports only from lib/util, lib/domain, lib/tables and lib/api-client.",
       }),
     },
     {

@@ -42,7 +42,7 @@ test("no cell of the CSV can run as a formula, in a header or a label either, an
     expect.stringMatching(`^'${attack[0] === "+" ? "\\+" : attack[0]}`),
   );
 
-  expect(csv).toMatch(/^\uFEFF"Child","Status",.*"long"\r\n/s);
+  expect(csv).toMatch(/^\uFEFFChild,Status,.*,long\r\n/s);
   expect(header!.slice(2, -5)).toEqual(defused);
   expect(hostile!.slice(0, -5)).toEqual(["'=label", "running", ...defused]);
   expect(plain!.slice(-5)).toEqual([
@@ -50,7 +50,7 @@ test("no cell of the CSV can run as a formula, in a header or a label either, an
     "-5",
     "a;'=1\n'=2\r'@SUM(A1)\n- milk\n'- tea(s)",
     "'=1, 2",
-    `${"x".repeat(32_000)}… [Cut here. The JSON file has the whole value.]`,
+    `${"x".repeat(32_000)}… [Cut here, since a spreadsheet's cell holds no more.]`,
   ]);
 });
 

@@ -1,0 +1,142 @@
+import { read, set_cptable, type CellObject, type WorkBook, type WorkSheet } from "@e965/xlsx";
+import * as codePages from "@e965/xlsx/dist/cpexcel.full.mjs";
+import { errorMessage, Problem } from "@/lib/util/problem";
+import { pluralize } from "@/lib/util/text";
+import { meaningOf } from "./cell-text";
+import type { Cell, CellValue, DetailedCell, Sheet, Workbook } from "./workbook";
+import { MAX_WORKBOOK_CELLS } from "./workbook";
+
+// Workbooks from before 1997 hold their text in the code page of their country.
+set_cptable(codePages);
+
+const DAYS_FROM_1900_TO_1904 = 1_462;
+/** This built-in format has no order of its own: it follows the reader's country. */
+const SHORT_DATE = /^m\/d\/yy\b/;
+
+const ERRORS = new Map([
+  [0x00, "#NULL!"],
+  [0x07, "#DIV/0!"],
+  [0x0f, "#VALUE!"],
+  [0x17, "#REF!"],
+  [0x1d, "#NAME?"],
+  [0x24, "#NUM!"],
+  [0x2a, "#N/A"],
+]);
+
+/** The parts of a zipped workbook that are not read. */
+const UNREAD_PARTS = {
+  chart: /charts\/chart\d+\.xml$|Object \d+\/content\.xml$/,
+  picture: /(?:media|Pictures)\/[^/]+$/,
+  "embedded file": /embeddings\/[^/]+$/,
+};
+
+/** XLSX, XLSM, XLSB, XLS or ODS. */
+export function readSpreadsheet(bytes: Uint8Array): Workbook {
+  const book = parse(bytes);
+  const dayOffset = book.Workbook?.WBProps?.date1904 ? DAYS_FROM_1900_TO_1904 : 0;
+  const sheets: Sheet[] = [];
+  const leftOut = unreadParts(book);
+  const room = { cells: MAX_WORKBOOK_CELLS };
+  for (const [index, name] of book.SheetNames.entries()) {
+    const sheet = book.Sheets[name];
+    if (!sheet) {
+      leftOut.push(`The sheet ${JSON.stringify(name)} is damaged, and is left out.`);
+    } else if (sheet["!type"] === "chart") {
+      leftOut.push(`The sheet ${JSON.stringify(name)} is a chart, and is left out.`);
+    } else {
+      sheets.push({
+        name,
+        hidden: Boolean(book.Workbook?.Sheets?.[index]?.Hidden),
+        rows: rowsOf(sheet, dayOffset, room),
+        merges: sheet["!merges"]?.map(({ s, e }) => {
+          return { top: s.r, left: s.c, bottom: e.r, right: e.c };
+        }),
+      });
+    }
+  }
+  return { sheets, leftOut };
+}
+
+function parse(bytes: Uint8Array): WorkBook {
+  try {
+    return read(bytes, {
+      type: "array",
+      dense: true,
+      cellNF: true,
+      cellText: false,
+      // A formula that was never calculated is a stub.
+      sheetStubs: true,
+      bookFiles: true,
+      bookVBA: true,
+    });
+  } catch (error) {
+    if (/password|encrypt/i.test(errorMessage(error))) {
+      throw new Problem(422, "It needs a password. Save a copy without one.");
+    }
+    throw new Problem(422, "It is damaged, or is not a workbook.", { cause: error });
+  }
+}
+
+function unreadParts(book: WorkBook & { keys?: string[] }): string[] {
+  const counts = Object.entries(UNREAD_PARTS).flatMap(([part, path]) => {
+    const count = book.keys?.filter((key) => path.test(key)).length;
+    return count ? [pluralize(count, part)] : [];
+  });
+  if (book.vbaraw) counts.push("macros");
+  return counts.length > 0 ? [`Left out: ${counts.join(", ")}.`] : [];
+}
+
+/** The library's rows are sparse, so a formatted cell in a far corner costs nothing. */
+function rowsOf(sheet: WorkSheet, dayOffset: number, room: { cells: number }): Cell[][] {
+  const rows: Cell[][] = [];
+  sheet["!data"]?.forEach((found, y) => {
+    const row: Cell[] = [];
+    found.forEach((one, x) => {
+      const cell = cellOf(one, dayOffset);
+      if (cell === null) return;
+      while (row.length < x) row.push(null);
+      row.push(cell);
+    });
+    if (row.length === 0) return;
+    if ((room.cells -= row.length) < 0) {
+      const limit = pluralize(MAX_WORKBOOK_CELLS, "cell");
+      throw new Problem(413, `It has more than ${limit}. Save the sheet that you need as CSV.`);
+    }
+    while (rows.length < y) rows.push([]);
+    rows.push(row);
+  });
+  return rows;
+}
+
+function cellOf(found: CellObject, dayOffset: number): Cell {
+  const { z: pattern, f: formula, l: link, c: comments } = found;
+  const cell: DetailedCell = { value: plainValue(found) };
+  if (typeof cell.value === "number" && typeof pattern === "string" && pattern !== "General") {
+    cell.format = pattern.replace(SHORT_DATE, "yyyy-mm-dd");
+    if (meaningOf(cell.format).kind === "date") cell.value += dayOffset;
+  }
+  if (formula) cell.formula = formula;
+  if (link?.Target) cell.link = link.Target;
+  if (comments?.length) cell.comment = comments.map(({ t }) => t).join("\n");
+  return cell.format || formula || cell.link || cell.comment ? cell : cell.value;
+}
+
+function plainValue({ t: type, v: value, h: html }: CellObject): CellValue {
+  if (type === "z" || value === undefined) return null;
+  if (type === "e") return ERRORS.get(Number(value)) ?? "#N/A";
+  if (value instanceof Date) return value.toISOString().replace(/(T00:00:00\.000)?Z$/, "");
+  if (typeof value === "number" && !Number.isFinite(value)) return null;
+  return html && /<(s|sup)>/.test(html) ? markedText(html) : value;
+}
+
+/** Without marks, a struck-out 30 before a 60 would read 3060, and 10⁶ would read 106. */
+function markedText(html: string): string {
+  return html
+    .replace(/<\/?s>/g, "~~")
+    .replace(/<sup>(.*?)<\/sup>/g, "^($1)")
+    .replace(/<br\/>/g, "\n")
+    .replace(/<[^>]*>/g, "")
+    .replace(/&(quot|apos|lt|gt|amp);/g, (_, name: keyof typeof ESCAPED) => ESCAPED[name]);
+}
+
+const ESCAPED = { quot: '"', apos: "'", lt: "<", gt: ">", amp: "&" };
