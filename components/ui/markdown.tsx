@@ -1,7 +1,6 @@
-import { Lexer } from "marked";
 import { memo, type ReactNode } from "react";
 import { isSlowToParse, splitMarkdownBlocks } from "@/lib/client/markdown/blocks";
-import { MATHS_EXTENSIONS } from "@/lib/client/markdown/maths";
+import { lexMarkdown } from "@/lib/client/markdown/lex";
 import { closeOpenMarks } from "@/lib/client/markdown/open-marks";
 import { trimIncompleteSyntax } from "@/lib/client/markdown/stream";
 import { ErrorBoundary } from "./error-boundary";
@@ -9,11 +8,7 @@ import { LongText } from "./long-text";
 import { renderTokens } from "./markdown-tokens";
 
 function Parsed({ text, unfinished }: { text: string; unfinished: boolean }): ReactNode {
-  return renderTokens(
-    new Lexer({ gfm: true, extensions: MATHS_EXTENSIONS }).lex(
-      unfinished ? closeOpenMarks(text) : text,
-    ),
-  );
+  return renderTokens(lexMarkdown(unfinished ? closeOpenMarks(text) : text));
 }
 
 /** Text that is too slow to parse, or nested deeply enough to overflow the parser, stays text. */

@@ -1,3 +1,4 @@
+import { CJK_PATTERN } from "./cjk";
 import { NESTED_FENCE_LINE, replaceCodeBlocks } from "./code-fence";
 
 /** The place of a fenced block, or code within a line. What they hold is not Markdown. */
@@ -6,8 +7,12 @@ const RULE = /^[ \t|:]*[-=*_][-=*_ \t|:]{2,}$/gm;
 const LINE_MARKS = /^[ \t]*(?:(?:#{1,6}|>|[-*+]|\[[ x]\])[ \t]+){1,8}/gm;
 const TABLE_ROW = /^[ \t]*\|.*/gm;
 const LINK = /!?\[([^[\]\n]{0,500})\]\([^()\s\uFFFC]{0,2000}\)/g;
-const EMPHASIS =
-  /(?<![\w*])(\*{1,3}(?!\*)|_{1,3}(?!_)|~~)(?!\s)((?:(?!\1(?!(?<=\w\1)\w)).){1,300})(?<!\s)\1(?!\w)/g;
+/** Marks within a word are text, unless they touch a script that has no spaces. */
+const EMPHASIS = new RegExp(
+  String.raw`(?:(?<![\w*])|(?<!\*)(?=[*~]{1,3}${CJK_PATTERN}))(\*{1,3}(?!\*)|_{1,3}(?!_)|~~)(?!\s)` +
+    String.raw`((?:(?!\1(?!(?<=\w\1)\w)).){1,300})(?<!\s)\1(?:(?!\w)|(?<=${CJK_PATTERN}[*~]{1,3}))`,
+  "gu",
+);
 /** Holds the place of code meanwhile, since emphasis and links reach across it. */
 const CODE_PLACEHOLDER = "\uFFFC";
 

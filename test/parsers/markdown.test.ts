@@ -1,11 +1,11 @@
 import fc from "fast-check";
-import { Lexer, walkTokens } from "marked";
+import { walkTokens } from "marked";
 import { createElement } from "react";
 import { renderToStaticMarkup } from "react-dom/server";
 import { expect, test } from "vitest";
 import { Markdown } from "@/components/ui/markdown";
+import { lexMarkdown } from "@/lib/client/markdown/lex";
 import { splitIntoLineRuns } from "@/lib/client/markdown/line-runs";
-import { MATHS_EXTENSIONS } from "@/lib/client/markdown/maths";
 import { closeOpenMarks } from "@/lib/client/markdown/open-marks";
 import { trimIncompleteSyntax } from "@/lib/client/markdown/stream";
 import { stripMarkdown } from "@/lib/util/strip-markdown";
@@ -104,7 +104,7 @@ test("each formula among prices and marks is found, with its TeX as it was writt
         .map(([words, [open, close], inner]) => `${words} ${open}a${inner}b${close}.`)
         .join(" ");
       const found: string[] = [];
-      void walkTokens(new Lexer({ gfm: true, extensions: MATHS_EXTENSIONS }).lex(text), (token) => {
+      void walkTokens(lexMarkdown(text), (token) => {
         if (token.type === "maths") found.push(token.tex);
       });
       expect(found).toEqual(parts.map(([, , inner]) => `a${inner}b`));
@@ -120,6 +120,28 @@ test("a well-formed reply without its marks has the words that are drawn", () =>
     }),
     200,
   );
+});
+
+test.each([
+  ["**提醒：**明天开会", "<strong>提醒：</strong>明天开会"],
+  ["请看**“重点”**部分", "请看<strong>“重点”</strong>部分"],
+  ["これは**「重要」**です", "これは<strong>「重要」</strong>です"],
+  ["**성장률(5%)**은 높다", "<strong>성장률(5%)</strong>은 높다"],
+  ["用**`npm`**安装", "用<strong><code>npm</code></strong>安装"],
+  ["API**（新）**v2", "API<strong>（新）</strong>v2"],
+  ["**一：**甲，**二：**乙", "<strong>一：</strong>甲，<strong>二：</strong>乙"],
+  ["**注意：*重点。*其余**完", "<strong>注意：<em>重点。</em>其余</strong>完"],
+  ["价格~~（旧）~~新", "价格<del>（旧）</del>新"],
+])("the marks of %s work beside CJK punctuation, and never show as it streams", (text, html) => {
+  expect(renderToStaticMarkup(createElement(Markdown, { text }))).toContain(`>${html}</p>`);
+  expect(stripMarkdown(text)).toBe(html.replace(/<[^>]*>/g, ""));
+  for (const opening of openingsOf(text).filter((start) => !/(?<!~)~$/.test(start))) {
+    expect(wordsDrawn(opening, { streaming: true }), opening).not.toMatch(/[*~]/);
+  }
+});
+
+test("away from CJK text, marks between punctuation and a letter stay text", () => {
+  expect(wordsDrawn("a*(b+c)*d")).toBe("a*(b+c)*d");
 });
 
 test("code in runs is the same code, cut only at the ends of lines, and no run is long", () => {

@@ -1,3 +1,4 @@
+import { hasCjk } from "@/lib/util/cjk";
 import { findCodeBlocks, NESTED_FENCE_LINE } from "@/lib/util/code-fence";
 import { FORMULA_PATTERN } from "./maths";
 
@@ -65,10 +66,15 @@ function openMarks(text: string): string[] {
     if (mark.startsWith("`")) open.push(mark);
     else if (/^[\\$]/.test(mark) || mark === "~") continue;
     else if (mark.startsWith("_") && WORD.test(before) && WORD.test(after)) continue;
-    else if (before.trim() && innermost && innermost[0] === mark[0]) close(open, mark);
-    else if (after.trim() && !WORD.test(before)) open.push(mark);
+    else if (before.trim() && innermost && closes(mark, innermost, after)) close(open, mark);
+    else if (after.trim() && (!WORD.test(before) || hasCjk(before + after))) open.push(mark);
   }
   return open;
+}
+
+/** Before a letter, `*` does not close `**`, nor the other way round. */
+function closes(run: string, mark: string, after: string): boolean {
+  return run[0] === mark[0] && !(run.length + mark.length === 3 && WORD.test(after));
 }
 
 /** One run may close several marks, as `***` does, or part of one. */
