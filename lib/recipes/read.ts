@@ -1,4 +1,4 @@
-import { parseDocument, Scalar, visit, YAMLError } from "yaml";
+import { isMap, parseDocument, Scalar, visit, YAMLError } from "yaml";
 import { MAX_JSON_DEPTH } from "@/lib/domain/limits";
 import { MAX_RECIPE_BYTES } from "@/lib/domain/recipes";
 import { openFenceAfter } from "@/lib/util/code-fence";
@@ -9,7 +9,10 @@ import { parseGooseRecipe } from "./goose";
 import { parseSubagentRecipe } from "./subagent";
 import { checkTemplates, type Jinja } from "./templates";
 
-const FRONT_MATTER = /^(\s*---[ \t]*\n[^]*?)^---[ \t]*$([^]*)/m;
+const FRONT_MATTER = /^(\s*---[ \t]*\n[^]*?)^-{3,}[ \t]*$([^]*)/m;
+/** It runs on until the next field, which is neither in an example nor one of its speakers. */
+const DESCRIPTION =
+  /^description:((?:<example>(?:(?!<example>)[^])*?<\/example>|[^\n]|\n(?!(?!user:|assistant:)[a-z][\w-]*:\s))*)/m;
 /** What is likely to be wrong with a line that does not parse. */
 const HINTS: [RegExp, string][] = [
   [/\u00A0/, "It has a no-break space where a plain one belongs."],
@@ -41,12 +44,17 @@ function withoutFence(text: string): string {
   return `\n${lines.join("\n")}\n`;
 }
 
-/** Claude Code writes and accepts a description with colons in it and no quotes, which YAML does not. */
+/**
+ * Claude Code writes and accepts a description that YAML does not: without quotes, with colons in
+ * it, and with examples on lines that are not indented.
+ */
 function withDescriptionQuoted(head: string): string {
-  return head.replace(
-    /^description:[ \t]+([^\s"'|>].*: .*)$/m,
-    (_, words: string) => `description: ${JSON.stringify(words.trim())}`,
-  );
+  return head.replace(DESCRIPTION, (field, words: string) => {
+    const { errors, contents } = parseDocument(field, { logLevel: "silent" });
+    if (errors.length === 0 && isMap(contents) && contents.items.length === 1) return field;
+    // The field keeps its number of lines, so that errors name the right ones.
+    return `description: ${JSON.stringify(words.trim())}${field.replace(/[^\n]/g, "")}`;
+  });
 }
 
 function fieldsIn(text: string): JsonObject {

@@ -59,6 +59,27 @@ describe("reading", () => {
     });
   });
 
+  test("takes a subagent whose description runs on in lines that are not indented", async () => {
+    const description = [
+      "Use it after a change. Examples:",
+      "",
+      "<example>",
+      "Context: A fix is done",
+      'user: "Check #12"',
+      "tools: are named here too",
+      "</example>",
+      "user: Is it right?",
+      'assistant: "I will ask the reviewer"',
+    ].join("\n");
+    const file = (last: string) =>
+      `---\nname: reviewer\ndescription: ${description}\ncolor: red\n${last}\n---\nReview.`;
+    expect(await reader.read(file("tools: Read"))).toMatchObject({
+      description,
+      needs: [{ tools: ["read_file"] }],
+    });
+    await expect(reader.read(file("tools: a: b"))).rejects.toThrow(/line 13/);
+  });
+
   test("takes a keyword in any case or width", async () => {
     const source = yamlOf({
       parameters: [parameter("a", "Number.")],
