@@ -33,7 +33,7 @@ export async function assembleCore(settings: TeamSettings, platform: Platform): 
   const audit = new Audit(database, clock);
   const basics = { store, database, audit, secret, clock, newId, log };
   const models = await openModels({ ...basics, environment, transport, loadPriceList });
-  const { workspaces, tools } = openWorkspaces(platform);
+  const { workspaces, documents, tools } = openWorkspaces(platform);
   const web = await openWebTools(platform, audit);
   const engine = await startEngine({
     ...basics,
@@ -54,6 +54,7 @@ export async function assembleCore(settings: TeamSettings, platform: Platform): 
     ...engine,
     models,
     workspaces,
+    documents,
     fileStore: platform.workspace.files,
     prepareUpload: platform.prepareUpload,
     indexer: new SearchIndexer(store, clock, log),

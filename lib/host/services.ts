@@ -27,6 +27,7 @@ import { createToolAdmin } from "@/lib/services/tool-admin";
 import { UsageReports } from "@/lib/services/usage-reports";
 import type { SearchIndexer } from "@/lib/store/search/indexer";
 import type { Store } from "@/lib/store/store";
+import type { Documents } from "@/lib/tools/documents/documents";
 import type { McpServers } from "@/lib/tools/mcp/servers";
 import type { WebSearch } from "@/lib/tools/web/web-search";
 import type { FileStore } from "@/lib/tools/workspace/file-store";
@@ -44,6 +45,7 @@ export interface Parts extends Engine {
   audit: Audit;
   models: ManagedModels;
   workspaces: Workspaces;
+  documents: Documents;
   fileStore: FileStore;
   prepareUpload: PrepareUpload;
   indexer: SearchIndexer;

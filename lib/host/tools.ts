@@ -1,6 +1,7 @@
 import type { Audit } from "@/lib/access/audit";
 import type { Tool } from "@/lib/agent/tool-calls/tool";
 import { HttpClient } from "@/lib/net/http-client";
+import { Documents } from "@/lib/tools/documents/documents";
 import { McpServers } from "@/lib/tools/mcp/servers";
 import { ShellRunner } from "@/lib/tools/shell/shell-runner";
 import { shellTool } from "@/lib/tools/shell/shell-tool";
@@ -10,6 +11,9 @@ import { fileTools } from "@/lib/tools/workspace/file-tools";
 import { Workspaces } from "@/lib/tools/workspace/workspaces";
 import { createSealer } from "@/lib/util/sealing";
 import type { Platform } from "./platform";
+
+/** Of the memory that a platform has for its work, how much may hold what documents say. */
+const DOCUMENT_CACHE_SHARE = 1 / 8;
 
 /** The tools that reach beyond the server. */
 interface WebTools {
@@ -33,12 +37,27 @@ export async function openWebTools(
 }
 
 /** The chats' workspaces, and the tools over them. */
-export function openWorkspaces(platform: Pick<Platform, "workspace" | "store" | "clock" | "log">): {
+export function openWorkspaces(
+  platform: Pick<
+    Platform,
+    "workspace" | "documentReader" | "memoryBytes" | "store" | "clock" | "log"
+  >,
+): {
+  documents: Documents;
   workspaces: Workspaces;
   tools: Tool[];
 } {
   const { workspace, store, clock, log } = platform;
   const workspaces = new Workspaces(workspace.files, store, log);
+  const documents = new Documents(
+    platform.documentReader,
+    clock,
+    platform.memoryBytes * DOCUMENT_CACHE_SHARE,
+  );
   const commands = new ShellRunner(workspace.shell, workspaces, clock);
-  return { workspaces, tools: [...fileTools(workspaces, clock), shellTool(commands, workspaces)] };
+  return {
+    workspaces,
+    documents,
+    tools: [...fileTools(workspaces, clock), shellTool(commands, workspaces)],
+  };
 }

@@ -17,10 +17,11 @@ export async function startWorkspace(env: Record<string, string> = {}, scripts: 
   const skein = await startSkein(scripts, {
     deps(store) {
       opened = workspacesIn(settings, store);
-      const { tools, workspaces } = opened;
+      const { tools, workspaces, documents } = opened;
       return {
         tools,
         workspaces,
+        documents,
         sandbox,
         readImage: (agent, file) => workspaces.of(agent.tree).snapshots.read(file),
       };
@@ -59,6 +60,7 @@ export async function startWorkspace(env: Record<string, string> = {}, scripts: 
     lastResult,
     storedSnapshots: () =>
       fs.readdirSync(join(data, "workspaces", ".snapshots")).filter((name) => name !== "drafts"),
+    documents: () => opened.documents,
     workspaces: () => opened.workspaces,
     text: async (name: string, args: object = {}) => (await invoke(name, args)).text,
     sh: async (command: string, timeout?: number) =>

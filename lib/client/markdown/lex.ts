@@ -26,7 +26,11 @@ class CjkClosingMarks extends Hooks {
 }
 
 class CjkOpeningMarks extends Tokenizer {
-  override emStrong(text: string, masked: string, before = ""): Tokens.Em | Tokens.Strong | undefined {
+  override emStrong(
+    text: string,
+    masked: string,
+    before = "",
+  ): Tokens.Em | Tokens.Strong | undefined {
     return super.emStrong(text, masked, opensBesideCjk(text, before) ? "" : before);
   }
 
