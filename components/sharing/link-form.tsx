@@ -9,6 +9,7 @@ import { request } from "@/lib/client/api/http";
 import { useChange } from "@/lib/client/api/resource";
 import type { LinkContentTerms } from "@/lib/domain/share-paths";
 import type { Audience, NewShare, ShareDetail } from "@/lib/domain/shares";
+import { CommentsTick } from "./comments-tick";
 
 const HOUR_MS = 60 * 60 * 1000;
 
@@ -109,6 +110,10 @@ export function LinkForm({ sessionId, allowsPublic, shown, onShown, onCreated }:
         choices={LIFETIMES}
         chosen={lifetime}
         onChoose={setLifetime}
+      />
+      <CommentsTick
+        isTicked={shown.comments}
+        onChange={(comments) => onShown({ ...shown, comments })}
       />
       <FilePicker
         sessionId={sessionId}

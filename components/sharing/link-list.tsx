@@ -66,6 +66,7 @@ function Item({
   ];
   const facts = [
     !share.childTranscripts && "Children as cards only",
+    share.comments && "With comments",
     share.files.length > 0 && pluralize(share.files.length, "file"),
     isOfChild && `Shares “${share.title}”`,
     `${frozenAt === null ? "Made" : "As of"} ${formatDateTime(share.createdAt)}`,

@@ -29,6 +29,7 @@ export function ShareDialog({
   const [shown, setShown] = useState<LinkContentTerms>({
     detail: "conversation",
     childTranscripts: true,
+    comments: false,
     files: [],
   });
   const [newestId, setNewestId] = useState<string | null>(null);

@@ -133,6 +133,21 @@ export const ROUTE_TABLE: Record<string, Row> = {
   "GET /api/sessions/[id]/children": { statuses: readersAndLinks(200) },
   "GET /api/sessions/[id]/results": { statuses: readersAndLinks(200) },
   "GET /api/sessions/[id]/receipts": { statuses: readersAndLinks(200) },
+  "GET /api/sessions/[id]/threads": { statuses: readersAndLinks(200) },
+  "PATCH /api/sessions/[id]/threads/[threadId]": {
+    statuses: writers(404),
+    request: { body: { resolved: true } },
+  },
+  "POST /api/sessions/[id]/comments": {
+    statuses: writers(404),
+    request: { body: { seq: 9_999, text: "Hm." } },
+  },
+  "PATCH /api/sessions/[id]/comments/[commentId]": {
+    statuses: writers(404),
+    request: { body: { text: "Hm." } },
+  },
+  "DELETE /api/sessions/[id]/comments/[commentId]": { statuses: writers(404) },
+  "POST /api/sessions/[id]/comments/[commentId]/send": { statuses: writers(404) },
   "POST /api/sessions/[id]/retry-failed": { statuses: writers(200) },
   "POST /api/sessions/[id]/retry-cancelled": { statuses: writers(200) },
   "POST /api/sessions/[id]/cancel-queued": { statuses: writers(200) },

@@ -1,6 +1,8 @@
+import type { ThreadRow } from "@/lib/db/schema/threads";
 import type { InputRow, MessageRow } from "@/lib/db/schema/trees";
 import type { WorkflowRow } from "@/lib/db/schema/workflows";
 import type { Attachment } from "@/lib/domain/attachments";
+import type { Thread } from "@/lib/domain/comments";
 import type { Draft } from "@/lib/domain/events";
 import { isNotice, textOf } from "@/lib/domain/message";
 import type { Message, MessageView, Part, ToolCallPart } from "@/lib/domain/message";
@@ -20,6 +22,7 @@ import { sha256Hex } from "@/lib/util/digest";
 import { activityOf, linkHold, streamedReplyOf } from "./activity";
 import { linkLane } from "./lane-projection";
 import { isShownInTranscript, type Projection } from "./projection";
+import { linkThread, publicPerson } from "./thread-projection";
 
 const PAUSES: Record<Pause["reason"], string> = {
   stopped: "A person has stopped this work.",
@@ -43,15 +46,17 @@ export class LinkProjection implements Projection {
   readonly key: string;
   readonly hidesArguments: boolean;
   private readonly hidesChildTranscripts: boolean;
+  private readonly showsComments: boolean;
 
   constructor(
     private readonly team: Projection,
     private readonly shared: Agent,
-    { detail, childTranscripts }: LinkTerms,
+    { detail, childTranscripts, comments }: LinkTerms,
   ) {
-    this.key = `${shared.id}/${detail}/${childTranscripts}`;
+    this.key = `${shared.id}/${detail}/${childTranscripts}/${comments}`;
     this.hidesArguments = detail === "conversation";
     this.hidesChildTranscripts = !childTranscripts;
+    this.showsComments = comments;
   }
 
   session(agent: Agent): Session {
@@ -153,6 +158,17 @@ export class LinkProjection implements Projection {
   lane(stored: StoredLane): Lane {
     const isClosed = this.hidesChildTranscripts && stored.agent !== this.shared;
     return linkLane(this.team.lane(stored), isClosed);
+  }
+
+  /** A comment may quote its step, so it shows only where all of the step does. */
+  threads(rows: readonly ThreadRow[]): Thread[] {
+    if (!this.showsComments) return [];
+    return rows
+      .filter(({ sessionId }) => !this.hidesChildTranscripts || sessionId === this.shared.id)
+      .filter(({ shownAt }) =>
+        this.hidesArguments ? shownAt === "conversation" : shownAt !== null,
+      )
+      .map(linkThread);
   }
 
   progress(child: ChildAgent): CardProgress {
@@ -309,8 +325,7 @@ export class LinkProjection implements Projection {
   private author(author: Author): Author {
     if (author.kind === "system") return { kind: "system" };
     const { kind, id, name } = author;
-    // Some people give their e-mail address as their name.
-    if (kind === "person") return { kind, id: "", name: name.includes("@") ? "A member" : name };
+    if (kind === "person") return { kind, ...publicPerson(author) };
     const isShared = this.shared.tree.agents.get(id)?.isWithin(this.shared);
     return isShared ? { kind, id, name } : { kind, id: "", name: "another agent" };
   }

@@ -40,6 +40,18 @@ function ownerOrAdmins(refusal: string): Rule<{ ownerId: string }> {
 const chatOwner: Rule<InChat> = (person, { chat }) =>
   ownerIdsOf(person).includes(chat.ownerId) || "Only the chat's owner can do this.";
 
+interface OnComment extends InChat {
+  authorId: string;
+}
+
+const commentAuthor: Rule<OnComment> = ({ id }, { authorId }) =>
+  id === authorId || "Only a comment's author can edit it.";
+
+const authorOrChatOwner: Rule<OnComment> = (person, subject) =>
+  person.id === subject.authorId ||
+  chatOwner(person, subject) === true ||
+  "Only a comment's author, or the chat's owner, can delete it.";
+
 /** Both must allow it. If neither does, the refusal is the first one's. */
 function both<Subject>(first: Rule, second: Rule<Subject>): Rule<Subject> {
   return (person, subject) => {
@@ -49,7 +61,7 @@ function both<Subject>(first: Rule, second: Rule<Subject>): Rule<Subject> {
 }
 
 /** Someone who may not see the chat is told that it does not exist. */
-function inChat(rule: Rule<InChat>): Rule<InChat> {
+function inChat<Subject extends InChat>(rule: Rule<Subject>): Rule<Subject> {
   return (person, subject) => {
     if (!mayRead(person, subject.chat)) throw noSuchSession();
     return rule(person, subject);
@@ -58,11 +70,15 @@ function inChat(rule: Rule<InChat>): Rule<InChat> {
 
 /** Every action, with who may do it. An action exists only by having a row here. */
 const POLICY = {
-  read: inChat(everyone),
-  inspect: inChat(everyone),
-  write: inChat(writers),
+  read: inChat<InChat>(everyone),
+  inspect: inChat<InChat>(everyone),
+  write: inChat<InChat>(writers),
   own: inChat(both(writers, chatOwner)),
   "create-chat": writers,
+
+  comment: inChat<InChat>(writers),
+  "edit-comment": inChat(both(writers, commentAuthor)),
+  "delete-comment": inChat(both(writers, authorOrChatOwner)),
 
   "see-people": everyone,
   "manage-people": admins("Only an admin can manage people or read the audit log."),

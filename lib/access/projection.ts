@@ -1,6 +1,8 @@
+import type { ThreadRow } from "@/lib/db/schema/threads";
 import type { InputRow, MessageRow } from "@/lib/db/schema/trees";
 import type { WorkflowRow } from "@/lib/db/schema/workflows";
 import type { ListedChat, ChatMarks } from "@/lib/domain/chats";
+import type { Thread } from "@/lib/domain/comments";
 import type { Draft } from "@/lib/domain/events";
 import { isNotice, textOf } from "@/lib/domain/message";
 import type { Message, MessageView, Part } from "@/lib/domain/message";
@@ -22,6 +24,7 @@ import { lastChars, firstChars } from "@/lib/util/text";
 import { activityOf, formatActivity, streamedReplyOf, teamHold } from "./activity";
 import { askFieldsOf } from "./ask-projection";
 import { teamLane } from "./lane-projection";
+import { teamThread } from "./thread-projection";
 
 export const UNTITLED = "New chat";
 const TAIL_CHARS = 240;
@@ -150,6 +153,11 @@ export class TeamProjection {
 
   lane(stored: StoredLane): Lane {
     return teamLane(stored);
+  }
+
+  /** Those of them that are shown. */
+  threads(rows: readonly ThreadRow[]): Thread[] {
+    return rows.map(teamThread);
   }
 
   progress(child: ChildAgent): CardProgress {

@@ -46,6 +46,8 @@ export interface PersonMessageInput extends MessageInput {
   /** It is for the chat's people, and asks nothing of its agent. */
   isTalk?: boolean;
   mentionedIds?: string[];
+  /** What only the model reads, after the text. */
+  context?: string;
   /** See `Notes`. */
   workflowCall?: string;
 }
@@ -64,6 +66,7 @@ export function acceptFromPerson(
 ): void {
   const { id, text, attached, workflowCall, mentionedIds = [] } = sent;
   const words: Part[] = text.trim() ? [{ type: "text", text }] : [];
+  if (sent.context) words.push({ type: "context", text: sent.context });
   const signature = authorTagsFor(agent.tree.root.session, person, sent.isTalk ?? false);
   const message: MessageInit = {
     id,

@@ -58,6 +58,10 @@ export interface Routes {
   "POST /sessions/{id}/cancel-queued": typeof import("@/app/api/sessions/[id]/cancel-queued/route").POST;
   "GET /sessions/{id}/children": typeof import("@/app/api/sessions/[id]/children/route").GET;
   "POST /sessions/{id}/children": typeof import("@/app/api/sessions/[id]/children/route").POST;
+  "POST /sessions/{id}/comments": typeof import("@/app/api/sessions/[id]/comments/route").POST;
+  "DELETE /sessions/{id}/comments/{commentId}": typeof import("@/app/api/sessions/[id]/comments/[commentId]/route").DELETE;
+  "PATCH /sessions/{id}/comments/{commentId}": typeof import("@/app/api/sessions/[id]/comments/[commentId]/route").PATCH;
+  "POST /sessions/{id}/comments/{commentId}/send": typeof import("@/app/api/sessions/[id]/comments/[commentId]/send/route").POST;
   "GET /sessions/{id}/events": typeof import("@/app/api/sessions/[id]/events/route").GET;
   "GET /sessions/{id}/export": typeof import("@/app/api/sessions/[id]/export/route").GET;
   "GET /sessions/{id}/files": typeof import("@/app/api/sessions/[id]/files/route").GET;
@@ -79,6 +83,8 @@ export interface Routes {
   "POST /sessions/{id}/shares": typeof import("@/app/api/sessions/[id]/shares/route").POST;
   "GET /sessions/{id}/steps/{step}": typeof import("@/app/api/sessions/[id]/steps/[step]/route").GET;
   "POST /sessions/{id}/stop": typeof import("@/app/api/sessions/[id]/stop/route").POST;
+  "GET /sessions/{id}/threads": typeof import("@/app/api/sessions/[id]/threads/route").GET;
+  "PATCH /sessions/{id}/threads/{threadId}": typeof import("@/app/api/sessions/[id]/threads/[threadId]/route").PATCH;
   "GET /sessions/{id}/timeline": typeof import("@/app/api/sessions/[id]/timeline/route").GET;
   "POST /sessions/{id}/typing": typeof import("@/app/api/sessions/[id]/typing/route").POST;
   "POST /sessions/{id}/wake": typeof import("@/app/api/sessions/[id]/wake/route").POST;

@@ -2,6 +2,7 @@ import { bulkAdd, bulkInsert, bulkUpdate, type BulkWrite } from "./batch";
 import type { Statement } from "./connection";
 import { toolOutputs } from "./schema/files";
 import { profiles } from "./schema/profiles";
+import { threads } from "./schema/threads";
 import { timelineEvents } from "./schema/timeline-events";
 import { activations, catalog, inbox, messages, sessions } from "./schema/trees";
 import type { SessionRow } from "./schema/trees";
@@ -19,6 +20,7 @@ export const insertTimelineEvent = bulkInsert(timelineEvents);
 export const insertOutput = bulkInsert(toolOutputs);
 export const insertProfile = bulkInsert(profiles);
 export const insertWorkflow = bulkInsert(workflows);
+export const insertThread = bulkInsert(threads);
 export const addDailyUsage = bulkAdd(dailyUsage);
 
 export const updateSession = bulkUpdate(sessions, [
@@ -84,6 +86,12 @@ export const updateActivation = bulkUpdate(activations, [
 
 export const updateWorkflow = bulkUpdate(workflows, ["status", "progress", "answer", "replays"]);
 
+export const updateThread = bulkUpdate(threads, ["subject", "shownAt", "comments", "resolved"]);
+
+export function deleteThread(id: string): Statement {
+  return { sql: "delete from threads where id = ?", args: [id] };
+}
+
 export const updateInput = bulkUpdate(inbox, ["message"]);
 
 /** The fields that an update stores. */
@@ -100,6 +108,7 @@ export function deleteTree(chat: SessionRow): Statement[] {
       "marks",
       "moments",
       "shares",
+      "threads",
       "profiles",
       "workflows",
       "recipe_versions",

@@ -1,4 +1,5 @@
 import type { PresenceEvent, TypingEvent } from "./chats";
+import type { Thread } from "./comments";
 import type { Message } from "./message";
 import type { Card, CardProgress, Session } from "./session";
 import type { WorkflowCard } from "./workflows";
@@ -30,6 +31,8 @@ export interface SnapshotEvent {
   cards: Card[];
   /** The session's own, oldest first. */
   workflows: WorkflowCard[];
+  /** The comments on its steps and on its descendants', oldest first. */
+  threads: Thread[];
 }
 
 /** All that changed since the event before. Applied as a whole, in the order of these fields. */
@@ -55,6 +58,10 @@ export interface UpdateEvent {
   progress?: CardProgress[];
   /** New or replaced. */
   workflows?: WorkflowCard[];
+  /** Ids of threads whose last comment was deleted. */
+  threadsRemoved?: string[];
+  /** New or replaced. */
+  threads?: Thread[];
 }
 
 /**

@@ -1,4 +1,5 @@
 import { replaceCodeBlocks } from "@/lib/util/code-fence";
+import type { ThreadPlace } from "./step-address";
 
 /** What follows `@` to address a chat's agent. */
 export const AGENT_HANDLE = "agent";
@@ -13,10 +14,12 @@ export interface LabelledPerson extends NamedPerson {
   label: string;
 }
 
-/** The message that mentions someone. */
+/** The message or the comment that mentions someone. */
 export interface MentionPlace {
   sessionId: string;
   messageId: string;
+  /** Only for a comment, whose id is then the `messageId`. */
+  thread?: ThreadPlace;
 }
 
 export interface Mention {

@@ -194,6 +194,7 @@ export const markChanges = z.strictObject({
   read: z.literal(true).optional(),
   /** As `read`, but a mention in another session of the tree stays unread. */
   seen: z.literal(true).optional(),
+  threadId: key.optional().describe("With `seen`: only this thread of comments has been seen."),
 });
 export type MarkChanges = z.infer<typeof markChanges>;
 

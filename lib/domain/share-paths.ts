@@ -1,16 +1,24 @@
 import type { ShareDetail, LinkTerms } from "./shares";
+import { stepQuery, type StepAddress } from "./step-address";
 
 /** A token travels in addresses and headers, whose size is limited. */
 const MAX_PREVIEW_QUERY_CHARS = 3_000;
 const PREVIEW = /^preview_(conversation|full)_(\w+)(?:-((?:[A-Za-z\d]{4})*(?:[A-Za-z\d]{2,3})?))?$/;
 
 /** The terms that change what a link shows. */
-export type LinkContentTerms = Pick<LinkTerms, "detail" | "childTranscripts" | "files">;
+export type LinkContentTerms = Pick<
+  LinkTerms,
+  "detail" | "childTranscripts" | "comments" | "files"
+>;
 
-/** The page of a link, or of a descendant of what it shares. With `seq`, it opens at that message. */
-export function sharePath(token: string, childId?: string, seq: number | null = null): string {
+/** The page of a link, or of a descendant of what it shares. With `step`, it opens there. */
+export function sharePath(
+  token: string,
+  childId?: string,
+  step: StepAddress | number | null = null,
+): string {
   const child = childId === undefined ? "" : `/${encodeURIComponent(childId)}`;
-  return `/share/${encodeURIComponent(token)}${child}${seq === null ? "" : `?message=${seq}`}`;
+  return `/share/${encodeURIComponent(token)}${child}${stepQuery(step)}`;
 }
 
 /**
@@ -19,6 +27,7 @@ export function sharePath(token: string, childId?: string, seq: number | null = 
  */
 export function previewToken(sessionId: string, shown: LinkContentTerms): string {
   const query = new URLSearchParams({ children: String(shown.childTranscripts) });
+  if (shown.comments) query.set("comments", "true");
   for (const path of shown.files) {
     query.append("file", path);
     if (String(query).length > MAX_PREVIEW_QUERY_CHARS) query.delete("file", path);
@@ -37,6 +46,7 @@ export function parsePreviewToken(
     sessionId,
     detail: detail as ShareDetail,
     childTranscripts: query.get("children") !== "false",
+    comments: query.has("comments"),
     files: query.getAll("file"),
   };
 }

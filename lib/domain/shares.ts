@@ -19,6 +19,8 @@ export interface LinkTerms {
   detail: ShareDetail;
   /** Without them, it reaches that session alone, and its children are cards that do not open. */
   childTranscripts: boolean;
+  /** It shows the comments on the steps that it shows. */
+  comments: boolean;
   /** Null for a live link. */
   frozenAt: number | null;
   expiresAt: number | null;
@@ -77,6 +79,7 @@ export const newShare = z.strictObject({
   audience: z.enum(AUDIENCES).default("team"),
   detail: z.enum(DETAILS).default("conversation"),
   childTranscripts: z.boolean().default(true),
+  comments: z.boolean().default(false),
   live: z.boolean().default(true),
   expiresAt: timestamp.nullable().default(null),
   files: z.array(z.string()).max(MAX_SHARED_FILES).optional(),

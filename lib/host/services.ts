@@ -11,6 +11,7 @@ import { ChatHandover } from "@/lib/services/chat-handover";
 import { ChatList } from "@/lib/services/chat-list";
 import { ChatSearch } from "@/lib/services/chat-search";
 import { Chats } from "@/lib/services/chats";
+import { Comments } from "@/lib/services/comments";
 import { DescendantOutcomes } from "@/lib/services/descendant-outcomes";
 import { Exports } from "@/lib/services/exports";
 import { Files } from "@/lib/services/files";
@@ -79,6 +80,7 @@ export function createServices(parts: Parts) {
     chatHandover: new ChatHandover(parts),
     chatList: new ChatList({ ...parts, search }),
     chats,
+    comments: new Comments(parts),
     exports: new Exports(database, sessionReader, clock),
     files: new Files(parts),
     keyedRequests: new KeyedRequests(parts),

@@ -2,6 +2,7 @@ import type { Projection } from "@/lib/access/projection";
 import type { MessageRow } from "@/lib/db/schema/trees";
 import type { SnapshotEvent } from "@/lib/domain/events";
 import type { Page } from "@/lib/store/queries";
+import { threadsWithin } from "@/lib/store/threads";
 import { isChild, type Agent } from "@/lib/store/tree";
 
 export function snapshotOf(
@@ -26,5 +27,6 @@ export function snapshotOf(
       .filter((child) => projection.hasCard(child))
       .map((child) => projection.card(child)),
     workflows: agent.workflows.map((row) => projection.workflow(row)),
+    threads: projection.threads(threadsWithin(agent)),
   };
 }

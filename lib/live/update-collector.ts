@@ -1,5 +1,7 @@
 import { isShownInTranscript, type Projection } from "@/lib/access/projection";
+import type { ThreadRow } from "@/lib/db/schema/threads";
 import type { InputRow, MessageRow } from "@/lib/db/schema/trees";
+import type { Thread } from "@/lib/domain/comments";
 import type { Draft, UpdateEvent } from "@/lib/domain/events";
 import type { Message } from "@/lib/domain/message";
 import type { CommitEvent } from "@/lib/store/commit-events";
@@ -20,6 +22,7 @@ export class UpdateCollector {
   private ancestorsJson: string;
   private inbox: InputRow[];
   private workflows: Agent["workflows"];
+  private threads: readonly ThreadRow[];
   private draft: Draft | null;
   private draftSource: Agent["draft"];
 
@@ -31,6 +34,7 @@ export class UpdateCollector {
     this.ancestorsJson = JSON.stringify(projection.ancestors(agent));
     this.inbox = [...agent.inbox];
     this.workflows = agent.workflows;
+    this.threads = agent.tree.threads;
     this.draft = projection.draft(agent);
     this.draftSource = agent.draft;
   }
@@ -64,6 +68,7 @@ export class UpdateCollector {
       ...this.takeCards(),
       ...(withProgress && this.takeProgress()),
       ...this.takeWorkflows(),
+      ...this.takeThreads(),
     };
     if (Object.keys(fields).length === 0) return undefined;
     return { type: "update", sessionId: this.agent.id, ...fields };
@@ -150,6 +155,24 @@ export class UpdateCollector {
     return { workflows: changed.map((row) => this.projection.workflow(row)) };
   }
 
+  private takeThreads(): Fields {
+    const { tree } = this.agent;
+    const before = this.threads;
+    if (before === tree.threads) return {};
+    this.threads = tree.threads;
+    const shown = (rows: ThreadRow[]): Thread[] =>
+      this.projection.threads(rows.filter((row) => tree.agent(row.sessionId).isWithin(this.agent)));
+    const threads = shown(without(tree.threads, before));
+    const threadsRemoved = without(
+      shown(without(before, tree.threads)).map(({ id }) => id),
+      threads.map(({ id }) => id),
+    );
+    return {
+      ...(threadsRemoved.length > 0 && { threadsRemoved }),
+      ...(threads.length > 0 && { threads }),
+    };
+  }
+
   private takeProgress(): Fields {
     const progress = [...this.streamingCards].map((child) => this.projection.progress(child));
     this.streamingCards.clear();
@@ -157,7 +180,7 @@ export class UpdateCollector {
   }
 }
 
-function without<Item>(items: Item[], others: Item[]): Item[] {
+function without<Item>(items: readonly Item[], others: readonly Item[]): Item[] {
   const excluded = new Set(others);
   return items.filter((item) => !excluded.has(item));
 }

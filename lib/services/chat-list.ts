@@ -49,14 +49,18 @@ export class ChatList {
   }
 
   /** Pins and read marks are personal, so a viewer may set them. A child's id means its chat. */
-  mark(principal: Principal, id: string, { shelf, read, seen }: MarkChanges): Promise<ListedChat> {
+  mark(
+    principal: Principal,
+    id: string,
+    { shelf, read, seen, threadId }: MarkChanges,
+  ): Promise<ListedChat> {
     const { database, trees, projection, feed } = this.deps;
     return withAuthorizedSession(trees, principal, "read", id, async (agent) => {
       const { tree } = agent;
       const { root } = tree;
       const readCount = read
         ? root.session.news?.count
-        : seen && (await readCountAfterSeeing(database, principal.id, agent));
+        : seen && (await readCountAfterSeeing(database, principal.id, agent, threadId));
       await writeMarks(database, { personId: principal.id, rootId: root.id }, { shelf, readCount });
       feed.noteMarks(tree, [principal.id]);
       const marksOf = await readMarks(database, [principal.id], [root.id]);

@@ -6,6 +6,7 @@ import { toolResultOf } from "@/lib/agent/conversation";
 import { runQuery, type Database } from "@/lib/db/connection";
 import { packedRow, unpackRows } from "@/lib/db/packed-rows";
 import { messages, type HistoryRange, type MessageRow } from "@/lib/db/schema/trees";
+import type { Thread } from "@/lib/domain/comments";
 import type { ExportFormat } from "@/lib/domain/export";
 import type { Message } from "@/lib/domain/message";
 import type { Reader } from "@/lib/domain/shares";
@@ -39,6 +40,7 @@ interface ExportCursor {
   fromSeq: number;
   lastSeq: number;
   pending: Message[];
+  threads: Thread[];
 }
 
 /** A session and its descendants as one file, with just what the reader's pages would show. */
@@ -84,14 +86,20 @@ export class Exports {
       let text = "";
       while (text.length < PIECE_CHARS && !isDone()) {
         if (cursor) {
-          for (const message of await this.take(cursor, projection))
-            text += format.message(message);
+          const { threads } = cursor;
+          for (const message of await this.take(cursor, projection)) {
+            text += format.message(
+              message,
+              threads.filter(({ seq }) => seq === message.seq),
+            );
+          }
           if (cursor.fromSeq > cursor.lastSeq) cursor = undefined;
           continue;
         }
         const childId = required(childIds.pop(), "an export that is not done has a child left");
         const child = top.tree.agents.get(childId) as ChildAgent;
-        text += format.child(projection.child(child), pathTo(child, top));
+        const onResult = isExternal(child) ? threadsOf(child, projection) : [];
+        text += format.child(projection.child(child), pathTo(child, top), onResult);
         const attempt = { action: "read", chat: top.tree.root.session, agent: child } as const;
         if (!isExternal(child) && may(reader, attempt)) cursor = cursorFor(child, projection);
       }
@@ -156,12 +164,18 @@ function inReadingOrder(agent: Agent, projection: Projection): string[] {
     .flatMap((child) => [child.id, ...inReadingOrder(child, projection)]);
 }
 
-function cursorFor({ session, inbox }: Agent, projection: Projection): ExportCursor {
+function cursorFor(agent: Agent, projection: Projection): ExportCursor {
+  const { session, inbox } = agent;
   const { branch, inheritedSeq, lastSeq } = session;
   const pending = projection.pending(inbox, "all");
   // A branch shows the rows that it inherited, and a fork does not.
   const fromSeq = branch ? 1 : inheritedSeq + 1;
-  return { ranges: historyRangesOf(session), fromSeq, lastSeq, pending };
+  const threads = threadsOf(agent, projection);
+  return { ranges: historyRangesOf(session), fromSeq, lastSeq, pending, threads };
+}
+
+function threadsOf({ id, tree }: Agent, projection: Projection): Thread[] {
+  return projection.threads(tree.threads.filter(({ sessionId }) => sessionId === id));
 }
 
 function pathTo(agent: Agent, top: Agent): string[] {

@@ -114,7 +114,18 @@ export class ShareTokens {
 }
 
 function termsOf(share: ShareRow): LinkTerms {
-  const { id, sessionId, audience, detail, childTranscripts, frozenAt, expiresAt } = share;
+  const { id, sessionId, audience, detail, childTranscripts, comments, frozenAt, expiresAt } =
+    share;
   const files = share.files.map(({ path }) => path);
-  return { id, sessionId, audience, detail, childTranscripts, frozenAt, expiresAt, files };
+  return {
+    id,
+    sessionId,
+    audience,
+    detail,
+    childTranscripts,
+    comments,
+    frozenAt,
+    expiresAt,
+    files,
+  };
 }

@@ -130,7 +130,7 @@ export class Shares {
     terms: NewShare,
   ): Promise<TitledShare> {
     const { database, writer } = this.deps.store;
-    const { audience, detail, childTranscripts, live, expiresAt } = terms;
+    const { audience, detail, childTranscripts, comments, live, expiresAt } = terms;
     return this.asOwner(principal, sessionId, async (agent) => {
       const { rootId } = agent.session;
       if (audience === "public" && !(await this.deps.sharing.allowsPublicLinks())) {
@@ -155,6 +155,7 @@ export class Shares {
           audience,
           detail,
           childTranscripts,
+          comments,
           frozenAt: live ? null : tx.now,
           expiresAt,
           files,
@@ -164,7 +165,12 @@ export class Shares {
         recordAuditEvent(tx, agent.tree, principal, {
           action: "share.created",
           target: sessionId,
-          detail: [audience, detail, live ? "live" : "frozen"].join(", "),
+          detail: [
+            audience,
+            detail,
+            live ? "live" : "frozen",
+            ...(comments ? ["comments"] : []),
+          ].join(", "),
         });
         return this.titled(share, agent);
       });

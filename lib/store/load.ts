@@ -2,6 +2,7 @@ import { and, between, eq, isNotNull, sql } from "drizzle-orm";
 import { runQuery } from "@/lib/db/connection";
 import { packedRow, unpackRows } from "@/lib/db/packed-rows";
 import { profiles } from "@/lib/db/schema/profiles";
+import { threads, type ThreadRow } from "@/lib/db/schema/threads";
 import {
   activations,
   catalog,
@@ -94,6 +95,13 @@ export async function loadTree(
       .where(eq(workflows.rootId, rootId))
       .orderBy(sql`rowid`),
   );
+  const threadRows = await read(
+    db
+      .select()
+      .from(threads)
+      .where(eq(threads.rootId, rootId))
+      .orderBy(sql`rowid`),
+  );
 
   const unlisted = activationRows.flatMap(({ external }) => external?.entry ?? []);
   const tree = buildTree({
@@ -103,6 +111,7 @@ export async function loadTree(
     inputs: inputs as InputRow[],
     citedRows,
     workflowRows,
+    threadRows,
   });
   for (const { hash } of hashes) tree.storedProfiles.add(hash);
   return withDeliveredReports(db, tree);
@@ -116,6 +125,7 @@ interface TreeRows {
   inputs: InputRow[];
   citedRows: MessageRow[];
   workflowRows: WorkflowRow[];
+  threadRows: ThreadRow[];
 }
 
 export function buildTree(rows: TreeRows): Tree {
@@ -137,6 +147,7 @@ export function buildTree(rows: TreeRows): Tree {
   for (const row of rows.workflowRows) {
     tree.agent(row.sessionId).workflows = [...tree.agent(row.sessionId).workflows, row];
   }
+  tree.threads = rows.threadRows;
   return tree;
 }
 

@@ -9,6 +9,7 @@ import {
   type StoredMention,
 } from "@/lib/db/schema/trees";
 import type { ChatMarks } from "@/lib/domain/chats";
+import type { MentionPlace } from "@/lib/domain/mentions";
 import type { Shelf } from "@/lib/domain/session";
 import type { Agent } from "./tree";
 
@@ -37,24 +38,30 @@ export async function readMarks(
       shelf,
       unread: news !== null && news.count > readCount && news.authorId !== personId,
       mentioned: first !== undefined || (news?.mentions[personId] ?? 0) > readCount,
-      mention: first ? { sessionId: first.sessionId, messageId: first.messageId } : null,
+      mention: first ? placeOf(first) : null,
     };
   };
 }
 
-/** How far someone who looks at a session has read: never past a mention of them in another. */
+function placeOf({ sessionId, messageId, thread }: StoredMention): MentionPlace {
+  return { sessionId, messageId, ...(thread && { thread }) };
+}
+
+/** How far someone who looks at a session, or a thread, has read: never past a mention elsewhere. */
 export async function readCountAfterSeeing(
   db: Database,
   personId: string,
   { id, tree }: Agent,
+  threadId?: string,
 ): Promise<number | undefined> {
   const { root } = tree;
   const { news } = root.session;
   const own = and(eq(marks.rootId, root.id), eq(marks.personId, personId));
   const [row] = await runQuery(db.select().from(marks).where(own));
   const unread = unreadMentions(news, personId, row?.readCount ?? 0);
-  const elsewhere = unread.find(({ sessionId }) => sessionId !== id);
-  if (id === root.id) return elsewhere ? elsewhere.count - 1 : news?.count;
+  const seenId = threadId ?? id;
+  const elsewhere = unread.find(({ sessionId, thread }) => (thread?.id ?? sessionId) !== seenId);
+  if (seenId === root.id) return elsewhere ? elsewhere.count - 1 : news?.count;
   return unread.findLast(({ count }) => count < (elsewhere?.count ?? Infinity))?.count;
 }
 

@@ -5,6 +5,7 @@ import { frozenRows, shares, type FrozenRow, type ShareRow } from "@/lib/db/sche
 import { messages, type ActivationRow } from "@/lib/db/schema/trees";
 import { withDeliveredReports } from "./delivered-reports";
 import { buildTree } from "./load";
+import { threadsWithin } from "./threads";
 import type { Transaction } from "./transaction";
 import type { Agent, Tree } from "./tree";
 
@@ -14,6 +15,9 @@ const insertFrozenRow = bulkInsert(frozenRows);
 /** A frozen link is stored in one batch with a copy of the rows as they are now. */
 export function storeShare(tx: Transaction, shared: Agent, share: ShareRow): void {
   const copies = share.frozenAt === null ? [] : freezeRows(shared, share.frozenAt);
+  if (share.frozenAt !== null && share.comments) {
+    copies.push(...threadsWithin(shared).map((thread) => ({ thread })));
+  }
   tx.writeUncached(shared.tree, (batch) => {
     batch.add(insertShare, share);
     for (const [position, copy] of copies.entries()) {
@@ -83,6 +87,7 @@ export async function loadFrozenTree(db: Database, shareId: string): Promise<Tre
     activationRows: copies.flatMap(({ activation }) => activation ?? []),
     inputs: copies.flatMap(({ input }) => input ?? []),
     workflowRows: copies.flatMap(({ workflow }) => workflow ?? []),
+    threadRows: copies.flatMap(({ thread }) => thread ?? []),
     citedRows,
   });
   return withDeliveredReports(db, tree);

@@ -1,5 +1,6 @@
 import { Batch } from "@/lib/db/batch";
 import type { Statement } from "@/lib/db/connection";
+import type { ThreadRow } from "@/lib/db/schema/threads";
 import type {
   ActivationRow,
   ChildEntry,
@@ -188,6 +189,21 @@ export class Transaction {
     });
   }
 
+  /** Adds the thread, or replaces the one with its id. */
+  putThread(tree: Tree, row: ThreadRow): void {
+    const at = tree.threads.findIndex(({ id }) => id === row.id);
+    const statement = at < 0 ? statements.insertThread : statements.updateThread;
+    const after = at < 0 ? [...tree.threads, row] : tree.threads.with(at, row);
+    this.replaceThreads(tree, after, (batch) => batch.add(statement, row));
+  }
+
+  removeThread(tree: Tree, row: ThreadRow): void {
+    const after = tree.threads.filter((other) => other !== row);
+    this.replaceThreads(tree, after, (batch) =>
+      batch.addStatements([statements.deleteThread(row.id)]),
+    );
+  }
+
   storeProfile({ root, storedProfiles }: Tree, hash: string, profile: object): void {
     if (storedProfiles.has(hash)) return;
     this.record({
@@ -260,6 +276,16 @@ export class Transaction {
       if (change.events) events.push(...change.events);
     }
     return events;
+  }
+
+  private replaceThreads(tree: Tree, after: ThreadRow[], write: Change["write"]): void {
+    const before = tree.threads;
+    this.record({
+      agent: tree.root,
+      apply: () => (tree.threads = after),
+      undo: () => (tree.threads = before),
+      write,
+    });
   }
 
   private record(change: Change): void {

@@ -1,3 +1,4 @@
+import type { ThreadRow } from "@/lib/db/schema/threads";
 import type {
   ActivationRow,
   ChildEntry,
@@ -134,6 +135,8 @@ export class Tree {
   /** Those that have a `retryId`. */
   readonly climbing = new Map<string, ActivationRow>();
   readonly storedProfiles = new Set<string>();
+  /** People's comments, oldest first. The list is replaced whenever one changes. */
+  threads: readonly ThreadRow[] = [];
   callsInFlight = 0;
   deleted = false;
   private readonly activationIdsByKey = new Map<string, string>();

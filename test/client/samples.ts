@@ -87,6 +87,7 @@ export function snapshot(fields: Partial<SnapshotEvent> = {}): SnapshotEvent {
     draft: null,
     cards: [],
     workflows: [],
+    threads: [],
   };
   return { type: "snapshot", sessionId: "chat", now: 0, session: chat, ...empty, ...fields };
 }

@@ -74,6 +74,7 @@ test("a preview's token gives back its terms, and no token makes its reader thro
   const shown = fc.record({
     detail: fc.constantFrom("conversation" as const, "full" as const),
     childTranscripts: fc.boolean(),
+    comments: fc.boolean(),
     files: fc.array(anyText, { maxLength: 5 }),
   });
   holds(

@@ -71,6 +71,7 @@ export function takesIdempotencyKey(
 
 export const SESSION_PARAMS = { id: "The id of a chat or of a child." };
 export const CHAT_PARAMS = { id: "The id of a chat." };
+export const COMMENT_PARAMS = { ...SESSION_PARAMS, commentId: "The comment's id." };
 export const CONNECTION_PARAMS = { name: "The connection's name." };
 export const MCP_SERVER_PARAMS = { name: "The server's name." };
 export const RECIPE_PARAMS = { id: "The recipe's id." };

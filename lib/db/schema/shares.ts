@@ -1,5 +1,6 @@
 import { index, integer, primaryKey, sqliteTable, text } from "drizzle-orm/sqlite-core";
 import type { Audience, ShareDetail } from "@/lib/domain/shares";
+import type { ThreadRow } from "./threads";
 import type { ActivationRow, CatalogRow, InputRow, SessionRow } from "./trees";
 import type { WorkflowRow } from "./workflows";
 
@@ -20,6 +21,7 @@ export const shares = sqliteTable(
     audience: text("audience").$type<Audience>().notNull(),
     detail: text("detail").$type<ShareDetail>().notNull(),
     childTranscripts: integer("child_transcripts", { mode: "boolean" }).notNull(),
+    comments: integer("comments", { mode: "boolean" }).notNull().default(false),
     frozenAt: integer("frozen_at"),
     expiresAt: integer("expires_at"),
     files: text("files", { mode: "json" }).$type<SharedFile[]>().notNull(),
@@ -35,6 +37,7 @@ export interface FrozenRow {
   activation?: ActivationRow;
   input?: InputRow;
   workflow?: WorkflowRow;
+  thread?: ThreadRow;
 }
 
 /** What a frozen link shows. */

@@ -1,3 +1,4 @@
+import type { Thread } from "@/lib/domain/comments";
 import type { Message } from "@/lib/domain/message";
 import type { Child, Session } from "@/lib/domain/session";
 
@@ -7,7 +8,8 @@ export interface ExportFormatter {
   mediaType: string;
   session(session: Session, exportedAt: number): string;
   /** `path` holds the labels from the exported session's child down to this one. */
-  child(child: Child, path: string[]): string;
-  message(message: Message): string;
+  child(child: Child, path: string[], threads: Thread[]): string;
+  /** `threads` are the comments on it and on its calls. Above, on an external child's result. */
+  message(message: Message, threads: Thread[]): string;
   end(): string;
 }

@@ -1,3 +1,4 @@
+import type { Thread } from "@/lib/domain/comments";
 import type { ExportFormatter } from "./formatter";
 
 /** `{ exportedAt, session, messages, children: [{ …child, messages }] }`, a message to a line. */
@@ -14,16 +15,20 @@ export function jsonFormatter(): ExportFormatter {
     extension: "json",
     mediaType: "application/json",
     session: (session, exportedAt) => opened({ exportedAt, session }),
-    child(child) {
+    child(child, _path, threads) {
       const before = hasChild ? "]}," : '],"children":[';
       hasChild = true;
-      return `${before}\n${opened(child)}`;
+      return `${before}\n${opened(withThreads(child, threads))}`;
     },
-    message(message) {
+    message(message, threads) {
       const before = hasMessage ? "," : "";
       hasMessage = true;
-      return `${before}\n${JSON.stringify(message)}`;
+      return `${before}\n${JSON.stringify(withThreads(message, threads))}`;
     },
     end: () => (hasChild ? "]}]}\n" : '],"children":[]}\n'),
   };
+}
+
+function withThreads(fields: object, threads: Thread[]): object {
+  return threads.length > 0 ? { ...fields, threads } : fields;
 }

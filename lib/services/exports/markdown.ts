@@ -1,3 +1,4 @@
+import type { Thread } from "@/lib/domain/comments";
 import { isNotice, type Message, type Part } from "@/lib/domain/message";
 import type { Child, Session } from "@/lib/domain/session";
 import { CUT_NOTES, describeCompaction } from "@/lib/domain/transcript-notes";
@@ -18,13 +19,15 @@ export function markdownFormatter(): ExportFormatter {
         ...factsOf(session, session.treeUsage),
         `Exported from Skein at ${timeOf(exportedAt)}.`,
       ),
-    child: (child, path) =>
+    child: (child, path, threads) =>
       blocks(
         `## ${path.map(inline).join(" › ")}`,
         ...factsOf(child, child.usage),
         ...resultOf(child),
+        ...threads.flatMap(threadOf),
       ),
-    message: (message) => blocks(headingOf(message), ...bodyOf(message)),
+    message: (message, threads) =>
+      blocks(headingOf(message), ...bodyOf(message), ...threads.flatMap(threadOf)),
     end: () => "",
   };
 }
@@ -94,6 +97,17 @@ function partOf(part: Part, { postponed }: Message["notes"]): string[] {
     default:
       return [];
   }
+}
+
+function threadOf({ subject: { kind, tool }, comments, resolved }: Thread): string[] {
+  const about = tool === undefined ? `this ${kind}` : `the call of ${inline(tool)}`;
+  return [
+    `#### Comments on ${about}${resolved ? ` · resolved by ${inline(resolved.by.name)}` : ""}`,
+    ...comments.flatMap(({ author, createdAt, text }) => [
+      `**${inline(author.name)}** · ${timeOf(createdAt)}`,
+      quoted(text),
+    ]),
+  ];
 }
 
 function blocks(...texts: string[]): string {

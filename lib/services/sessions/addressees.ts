@@ -1,6 +1,6 @@
 import { mayRead } from "@/lib/access/policy";
 import type { Database } from "@/lib/db/connection";
-import { findMentions, mentionsAgent, withLabels } from "@/lib/domain/mentions";
+import { findMentions, mentionsAgent, withLabels, type Mention } from "@/lib/domain/mentions";
 import { readTeam } from "@/lib/store/people";
 import type { Agent } from "@/lib/store/tree";
 
@@ -9,6 +9,7 @@ export interface Addressees {
   isTalk: boolean;
   /** Those whom it mentions, and who can see the chat. */
   mentionedIds: string[];
+  mentions: Mention[];
 }
 
 /** Whom a person's text is for, if it is sent to this session or to a branch of it. */
@@ -21,5 +22,6 @@ export async function addresseesOf(db: Database, agent: Agent, text: string): Pr
     mentionedIds: team
       .filter((person) => named.has(person) && mayRead(person, agent.tree.root.session))
       .map((person) => person.id),
+    mentions,
   };
 }
