@@ -26,7 +26,9 @@ const WITH_MARK = {
 };
 
 /** Undefined for what is no number, or is a code: `007`, `+4930123456`, or an id of 16 digits. */
-export function writtenNumber(text: string): WrittenNumber | undefined {
+export function writtenNumber(given: string): WrittenNumber | undefined {
+  // Japanese and Chinese keyboards type full-width digits.
+  const text = given.replace(/[！-～]+/g, (wide) => wide.normalize("NFKC"));
   const bracketed = /^(\p{Sc}?)\s?\((.+)\)$/u.exec(text);
   const match = NUMBER.exec(bracketed ? `-${bracketed[1]}${bracketed[2]}` : text);
   if (!match) return undefined;

@@ -3,10 +3,8 @@ import { decodeText, encodingOf } from "@/lib/util/decode-text";
 import { Problem } from "@/lib/util/problem";
 import { dialectOf, parseCsv } from "./csv";
 import { parseJsonRows } from "./json-rows";
-import type { Workbook } from "./workbook";
+import { isContainer, type Workbook } from "./workbook";
 
-/** How a zip begins, or Office's older container. */
-const CONTAINER = /^(?:80,75,3,4|208,207,17,224)$/;
 /** Many programs export a page or an XML file, and call it .xls. */
 const MARKUP = /^\s*<(?:\?xml|!doctype html|html|table)/i;
 /** The one sheet of a file that has no sheets. */
@@ -15,7 +13,7 @@ const ONLY_SHEET = "Sheet1";
 /** A workbook, CSV, TSV, JSON Lines or a JSON list of objects. Its content tells which. */
 export async function readWorkbook(bytes: Uint8Array): Promise<Workbook> {
   const opening = new TextDecoder().decode(bytes.subarray(0, 100));
-  if (CONTAINER.test(bytes.subarray(0, 4).join()) || MARKUP.test(opening)) {
+  if (isContainer(bytes) || MARKUP.test(opening)) {
     return (await import("./spreadsheet")).readSpreadsheet(bytes);
   }
   const encoding = encodingOf(bytes);

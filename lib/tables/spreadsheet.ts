@@ -1,10 +1,18 @@
-import { read, set_cptable, type CellObject, type WorkBook, type WorkSheet } from "@e965/xlsx";
+import {
+  read,
+  set_cptable,
+  utils,
+  type CellObject,
+  type WorkBook,
+  type WorkSheet,
+} from "@e965/xlsx";
 import * as codePages from "@e965/xlsx/dist/cpexcel.full.mjs";
 import { errorMessage, Problem } from "@/lib/util/problem";
 import { pluralize } from "@/lib/util/text";
 import { meaningOf } from "./cell-text";
 import type { Cell, CellValue, DetailedCell, Sheet, Workbook } from "./workbook";
-import { MAX_WORKBOOK_CELLS } from "./workbook";
+import { detailsOf, isBlank, isContainer, MAX_WORKBOOK_CELLS } from "./workbook";
+import { WorkbookParts } from "./workbook-parts";
 
 // Workbooks from before 1997 hold their text in the code page of their country.
 set_cptable(codePages);
@@ -23,19 +31,12 @@ const ERRORS = new Map([
   [0x2a, "#N/A"],
 ]);
 
-/** The parts of a zipped workbook that are not read. */
-const UNREAD_PARTS = {
-  chart: /charts\/chart\d+\.xml$|Object \d+\/content\.xml$/,
-  picture: /(?:media|Pictures)\/[^/]+$/,
-  "embedded file": /embeddings\/[^/]+$/,
-};
-
 /** XLSX, XLSM, XLSB, XLS or ODS. */
 export function readSpreadsheet(bytes: Uint8Array): Workbook {
-  const book = parse(bytes);
+  const { book, parts } = parse(bytes);
   const dayOffset = book.Workbook?.WBProps?.date1904 ? DAYS_FROM_1900_TO_1904 : 0;
   const sheets: Sheet[] = [];
-  const leftOut = unreadParts(book);
+  const leftOut = parts?.leftOut() ?? [];
   const room = { cells: MAX_WORKBOOK_CELLS };
   for (const [index, name] of book.SheetNames.entries()) {
     const sheet = book.Sheets[name];
@@ -44,10 +45,12 @@ export function readSpreadsheet(bytes: Uint8Array): Workbook {
     } else if (sheet["!type"] === "chart") {
       leftOut.push(`The sheet ${JSON.stringify(name)} is a chart, and is left out.`);
     } else {
+      const rows = rowsOf(sheet, dayOffset, room);
+      for (const address of parts?.struckCells(index) ?? []) strike(rows, address);
       sheets.push({
         name,
         hidden: Boolean(book.Workbook?.Sheets?.[index]?.Hidden),
-        rows: rowsOf(sheet, dayOffset, room),
+        rows,
         merges: sheet["!merges"]?.map(({ s, e }) => {
           return { top: s.r, left: s.c, bottom: e.r, right: e.c };
         }),
@@ -57,33 +60,35 @@ export function readSpreadsheet(bytes: Uint8Array): Workbook {
   return { sheets, leftOut };
 }
 
-function parse(bytes: Uint8Array): WorkBook {
+function parse(bytes: Uint8Array): { book: WorkBook; parts?: WorkbookParts } {
   try {
-    return read(bytes, {
+    const parts = isContainer(bytes) ? new WorkbookParts(bytes) : undefined;
+    const book = read(parts?.withMarkedText() ?? bytes, {
       type: "array",
       dense: true,
       cellNF: true,
       cellText: false,
+      cellHTML: false,
       // A formula that was never calculated is a stub.
       sheetStubs: true,
-      bookFiles: true,
-      bookVBA: true,
+      // In a page's table, numbers and dates are text, whose spelling is judged later.
+      raw: true,
     });
+    return { book, parts };
   } catch (error) {
     if (/password|encrypt/i.test(errorMessage(error))) {
       throw new Problem(422, "It needs a password. Save a copy without one.");
     }
-    throw new Problem(422, "It is damaged, or is not a workbook.", { cause: error });
+    throw new Problem(422, "It is damaged, needs a password, or is not a workbook.", {
+      cause: error,
+    });
   }
 }
 
-function unreadParts(book: WorkBook & { keys?: string[] }): string[] {
-  const counts = Object.entries(UNREAD_PARTS).flatMap(([part, path]) => {
-    const count = book.keys?.filter((key) => path.test(key)).length;
-    return count ? [pluralize(count, part)] : [];
-  });
-  if (book.vbaraw) counts.push("macros");
-  return counts.length > 0 ? [`Left out: ${counts.join(", ")}.`] : [];
+function strike(rows: Cell[][], address: string): void {
+  const { r, c } = utils.decode_cell(address);
+  const row = rows[r];
+  if (row && !isBlank(row[c])) row[c] = { ...detailsOf(row[c]), isStruck: true };
 }
 
 /** The library's rows are sparse, so a formatted cell in a far corner costs nothing. */
@@ -121,22 +126,10 @@ function cellOf(found: CellObject, dayOffset: number): Cell {
   return cell.format || formula || cell.link || cell.comment ? cell : cell.value;
 }
 
-function plainValue({ t: type, v: value, h: html }: CellObject): CellValue {
+function plainValue({ t: type, v: value }: CellObject): CellValue {
   if (type === "z" || value === undefined) return null;
   if (type === "e") return ERRORS.get(Number(value)) ?? "#N/A";
   if (value instanceof Date) return value.toISOString().replace(/(T00:00:00\.000)?Z$/, "");
   if (typeof value === "number" && !Number.isFinite(value)) return null;
-  return html && /<(s|sup)>/.test(html) ? markedText(html) : value;
+  return value;
 }
-
-/** Without marks, a struck-out 30 before a 60 would read 3060, and 10⁶ would read 106. */
-function markedText(html: string): string {
-  return html
-    .replace(/<\/?s>/g, "~~")
-    .replace(/<sup>(.*?)<\/sup>/g, "^($1)")
-    .replace(/<br\/>/g, "\n")
-    .replace(/<[^>]*>/g, "")
-    .replace(/&(quot|apos|lt|gt|amp);/g, (_, name: keyof typeof ESCAPED) => ESCAPED[name]);
-}
-
-const ESCAPED = { quot: '"', apos: "'", lt: "<", gt: ">", amp: "&" };

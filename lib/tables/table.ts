@@ -3,7 +3,15 @@ import { Problem } from "@/lib/util/problem";
 import { asTitle, pluralize } from "@/lib/util/text";
 import { cellText } from "./cell-text";
 import { findHeader, isValue } from "./header";
-import { columnLetters, isBlank, type Cell, type Sheet, type Workbook } from "./workbook";
+import { isMissing } from "./spelling";
+import {
+  columnLetters,
+  detailsOf,
+  isBlank,
+  type Cell,
+  type Sheet,
+  type Workbook,
+} from "./workbook";
 
 const TOTAL =
   /^(?:(?:grand|sub)[ -]?)?(?:totals?|sum|summe|gesamt(?:summe|ergebnis)?|totale|totaal|suma|soma|итого|合計|合计|总计):?$|. (?:sub)?total$/i;
@@ -37,12 +45,21 @@ export function findTable(workbook: Workbook, sheetName?: string, headerRow?: nu
   if (headerRow === undefined) checkNames(columns);
   const { rows, skipped } = splitRows(sheet, names, filled, columns.length);
   for (const [what, found] of skipped) {
-    const numbers = formatShortList(found.map((y) => String(y + 1)));
     const [first = 0] = found;
     const words = asTitle(sheet.rows[first]?.map(cellText).filter(Boolean).join(", ") ?? "", 60);
-    notes.push(`Left out as ${what}: ${found.length > 1 ? "rows" : "row"} ${numbers} (${words}).`);
+    notes.push(`Left out as ${what}: ${nameRows(found)} (${words}).`);
   }
+  const struck = rows.filter((y) => sheet.rows[y]?.some((cell) => detailsOf(cell).isStruck));
+  if (struck.length > 0) notes.push(`Struck-out cells count like any others: ${nameRows(struck)}.`);
   return { sheet, header, columns: withOwnNames(columns), rows, notes };
+}
+
+function filledIn(row: Cell[] = []): Cell[] {
+  return row.filter((cell) => !isBlank(cell));
+}
+
+function nameRows(rows: number[]): string {
+  return `${rows.length > 1 ? "rows" : "row"} ${formatShortList(rows.map((y) => String(y + 1)))}`;
 }
 
 function chooseSheet({ sheets }: Workbook, name?: string): Pick<Table, "sheet" | "notes"> {
@@ -54,7 +71,11 @@ function chooseSheet({ sheets }: Workbook, name?: string): Pick<Table, "sheet" |
     throw new Problem(404, `It has no sheet ${JSON.stringify(name)}, only ${list(sheets)}.`);
   }
   const used = sheets.filter(({ rows }) => rows.length > 0);
-  const sheet = used.find(({ hidden }) => !hidden) ?? used[0];
+  const shown = used.filter(({ hidden }) => !hidden);
+  // A cover sheet holds only lines of prose.
+  const isTable = ({ rows }: Sheet): boolean =>
+    rows.filter((row) => filledIn(row).length > 1).length > 1;
+  const sheet = shown.find(isTable) ?? shown[0] ?? used[0];
   if (!sheet) throw new Problem(422, "It has no rows.");
   const others = used.filter((one) => one !== sheet);
   const note = `This is the sheet ${list([sheet])}. It also has ${list(others)}.`;
@@ -107,12 +128,13 @@ function splitRows(
   filled: number[],
   width: number,
 ): { rows: number[]; skipped: Map<string, number[]> } {
-  const cellsAt = (y: number): Cell[] => sheet.rows[y]?.filter((cell) => !isBlank(cell)) ?? [];
+  const cellsAt = (y: number): Cell[] => filledIn(sheet.rows[y]);
   const footer = footerStart(filled, (y) => width > 1 && isNote(cellsAt(y)));
   const last = filled[footer - 1];
-  const labels = names.filter((cell) => !isBlank(cell)).map(cellText);
+  const labels = filledIn(names).map(cellText);
   const kindOf = (y: number, at: number): string | undefined => {
     if (at >= footer) return "notes under the table";
+    if (at === 0 && isUnits(sheet.rows[y], sheet.rows[filled[1] ?? y])) return "units";
     const cells = cellsAt(y);
     const isHeader = width > 1 && labels.length === cells.length;
     if (isHeader && cells.every((cell, x) => cellText(cell) === labels[x]))
@@ -138,6 +160,16 @@ function footerStart(filled: number[], isNoteAt: (y: number) => boolean): number
   const firstNote = filled.findLastIndex((y) => !isNoteAt(y)) + 1;
   const start = filled.findIndex((y, at) => at >= firstNote && y > (filled[at - 1] ?? y) + 1);
   return firstNote > 0 && start >= 0 ? start : filled.length;
+}
+
+/** Such as `kg` and `$`: every cell is a word or sign that stands over a number or a date. */
+function isUnits(row: Cell[] = [], next: Cell[] = []): boolean {
+  const words = row.map(cellText).map((text) => (isMissing(text) ? "" : text));
+  const isUnit = (word: string, x: number): boolean =>
+    isValue(next[x]) && !/\d\d|^\W*\d/.test(word);
+  return (
+    row.length > 1 && words.some(Boolean) && words.every((word, x) => !word || isUnit(word, x))
+  );
 }
 
 function isNote(cells: Cell[]): boolean {

@@ -17,8 +17,9 @@ function sheetText({ name, hidden, rows }: Sheet): string {
 }
 
 function annotatedText(cell: Cell): string {
-  const { link, comment } = detailsOf(cell);
+  const { link, comment, isStruck } = detailsOf(cell);
   const text = isBlank(cell) ? "" : cellText(cell).trim();
-  const linked = link && link !== text ? `[${text}](${link})` : text;
+  const marked = isStruck ? `~~${text}~~` : text;
+  const linked = link && link !== text ? `[${marked}](${link})` : marked;
   return comment ? `${linked} [Comment: ${comment.trim()}]`.trim() : linked;
 }

@@ -9,6 +9,7 @@ export interface DetailedCell {
   formula?: string;
   link?: string;
   comment?: string;
+  isStruck?: boolean;
 }
 
 export type Cell = CellValue | DetailedCell;
@@ -46,6 +47,11 @@ export interface Workbook {
 }
 
 export const MAX_WORKBOOK_CELLS = 10_000_000;
+
+/** Whether the bytes begin as a zip does, or as Office's older container. */
+export function isContainer(bytes: Uint8Array): boolean {
+  return ["80,75,3,4", "208,207,17,224"].includes(bytes.subarray(0, 4).join());
+}
 
 export function detailsOf(cell: Cell | undefined): DetailedCell {
   return typeof cell === "object" && cell !== null ? cell : { value: cell ?? null };

@@ -47,11 +47,14 @@ function valueToWrite(cell: Cell): CellValue {
 }
 
 function cellToWrite(cell: Cell, isHeader: boolean): Partial<XlsxCell> {
-  const { format, formula, link, comment } = detailsOf(cell);
+  const { format, formula, link, comment, isStruck } = detailsOf(cell);
   const value = valueToWrite(cell);
   return {
     value,
-    style: { numFmt: format, font: isHeader ? { bold: true } : undefined },
+    style: {
+      numFmt: format,
+      font: isHeader || isStruck ? { bold: isHeader, strikethrough: isStruck } : undefined,
+    },
     ...(formula && { formula, formulaResult: value }),
     ...(link && {
       hyperlink: link.startsWith("#") ? { target: "", location: link.slice(1) } : { target: link },

@@ -26,6 +26,7 @@ test.each([
   ["with empty columns", CLEAN.replace(/^.+$/gm, ",$&,,")],
   ["with spaces", CLEAN.replaceAll(",", " , ")],
   ["over a total and a note", `${CLEAN}Total,,,1184.5\n\nSource: the ledger\n`],
+  ["with a row of units", CLEAN.replace("\n", "\n,-,,€\n")],
   ["joined from two files", CLEAN.replace("\nAda", "\nName,Code,Day,Sum\nAda")],
   [
     "as JSON Lines",

@@ -83,6 +83,21 @@ test("a sheet is chosen by name, and the others are mentioned", async () => {
   await expect(open(bytes, "C")).rejects.toThrow('It has no sheet "C", only "A", "B".');
 });
 
+test("a cover sheet is passed over", async () => {
+  const cover = { name: "Notes", rows: [["Exported by hand"], ["See the next sheet"]] };
+  const bytes = await writeXlsx([
+    cover,
+    {
+      name: "Data",
+      rows: [
+        ["A", "B"],
+        [1, 2],
+      ],
+    },
+  ]);
+  expect((await open(bytes)).rows).toEqual([[1, 2]]);
+});
+
 test("records are written with real numbers and dates", async () => {
   const records = await open("Code,Day,Sum\n007,1 Mar 2024,$5\n");
   const { sheets } = await readWorkbook(await writeXlsx([sheetOfRecords("a/b", records)]));
@@ -105,4 +120,32 @@ test("columns are appended to a CSV whose own cells stay as they were", async ()
   expect(writeCsv(rows, workbook.dialect, (_, x) => x < width)).toBe(
     "\uFEFFStaff\r\nCode;Phone;Note\r\n007;+49 30;'=1+1\r\n\r\n008;=A1;'=1+1\r\n",
   );
+});
+
+test("struck-out and raised text is marked, and plain text before it is kept", async () => {
+  const rows = [
+    ["Terms", "Sum"],
+    ["RICH", { value: 5, isStruck: true }],
+  ];
+  const zip = SheetJS.CFB.read(await writeXlsx([{ name: "A", rows }]), { type: "array" });
+  const run = (style, text) => `<r><rPr>${style}</rPr><t>${text}</t></r>`;
+  const raised = run('<vertAlign val="superscript"/>', 6);
+  const rich = `<t>Für </t>${run("<strike/>", 30)}${run("", "60 of 10")}${raised}`;
+  const strings = Buffer.from(SheetJS.CFB.find(zip, "sharedStrings.xml").content).toString();
+  const add = (path, text) => SheetJS.CFB.utils.cfb_add(zip, path, Buffer.from(text));
+  add("/xl/sharedStrings.xml", strings.replace("<t>RICH</t>", rich));
+  add("xl/media/image1.png", "a");
+  add("xl/vbaProject.bin", "a");
+
+  const { workbook, table } = await open(SheetJS.CFB.write(zip, { fileType: "zip" }));
+  expect(workbookText(workbook)).toContain("Für ~~30~~60 of 10^(6),~~5~~");
+  expect(workbook.leftOut).toEqual(["Left out: 1 picture, macros."]);
+  expect(table.notes).toEqual(["Struck-out cells count like any others: row 2."]);
+});
+
+test("a page that was exported as a workbook is read without guessing its dates", async () => {
+  const cells = "<tr><th>Code</th><th>Day</th></tr><tr><td>007</td><td>13/02/2024</td></tr>";
+  expect((await open(`<html><table>${cells}</table></html>`)).rows).toEqual([
+    ["007", "2024-02-13"],
+  ]);
 });
