@@ -2,6 +2,7 @@ import { Pencil, RefreshCw } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useRef, useState } from "react";
 import { useShell } from "@/components/shell/shell-context";
+import { ON_HOVER_CLASSES } from "@/components/steps/step-actions";
 import { Button } from "@/components/ui/button";
 import { ErrorMessage } from "@/components/ui/callout";
 import { CopyButton } from "@/components/ui/copy-button";
@@ -50,7 +51,7 @@ export function MessageActions({ seq, text, input, children }: Props): ReactNode
       )}
       <div className={`flex min-h-7 items-center ${isOwn ? "flex-row-reverse" : "-ms-2"}`}>
         {isChat && <VersionSteppers chatId={chatId} seq={seq} />}
-        <div className="flex min-w-0 items-center group-hover/row:opacity-100 focus-within:opacity-100 pointer-fine:opacity-0">
+        <div className={`flex min-w-0 items-center ${ON_HOVER_CLASSES}`}>
           {text && <CopyButton label={input ? "Copy this text" : "Copy this reply"} text={text} />}
           {isChat && canWrite && (isOwn || !input) && (
             <Button

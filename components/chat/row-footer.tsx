@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { MessageActions } from "@/components/branches";
+import { ON_HOVER_CLASSES, StepActions } from "@/components/steps/step-actions";
 import { CallCost } from "@/components/usage/call-cost";
 import { type TranscriptRowData, textOfMessage } from "@/lib/client/chat/transcript-rows";
 import { useLiveSession } from "@/lib/client/live/use-live";
@@ -7,18 +8,28 @@ import { useLiveSession } from "@/lib/client/live/use-live";
 /** What can be done with a message. Its room is kept from the start, so that nothing moves. */
 export function RowFooter({ row }: { row: TranscriptRowData }): ReactNode {
   const { visit } = useLiveSession();
-  const actions = !visit && actionsOf(row);
+  if (!hasFooter(row)) return null;
   return (
-    actions && (
-      <div className="mt-0.5 -mb-3 min-h-7 touch:-mt-1 touch:-mb-4 touch:min-h-11">{actions}</div>
-    )
+    <div className="mt-0.5 min-h-7 last:-mb-3 touch:-mt-1 touch:min-h-11 touch:last:-mb-4">
+      {(!visit && actionsOf(row)) || (
+        <div className={`-ms-2 flex ${ON_HOVER_CLASSES}`}>
+          <StepActions />
+        </div>
+      )}
+    </div>
   );
+}
+
+function hasFooter(row: TranscriptRowData): boolean {
+  if (row.kind === "input") return row.message.seq !== null;
+  return row.kind === "reply" ? row.seq !== null : row.kind === "result";
 }
 
 function actionsOf(row: TranscriptRowData): ReactNode {
   if (row.kind === "reply" && row.seq !== null) {
     return (
       <MessageActions seq={row.seq} text={row.text}>
+        <StepActions />
         {row.usage && <CallCost call={row.usage} />}
       </MessageActions>
     );
@@ -26,5 +37,9 @@ function actionsOf(row: TranscriptRowData): ReactNode {
   if (row.kind !== "input") return null;
   const { seq, author } = row.message;
   if (seq === null || author.kind !== "person") return null;
-  return <MessageActions seq={seq} text={textOfMessage(row.message)} input={row.message} />;
+  return (
+    <MessageActions seq={seq} text={textOfMessage(row.message)} input={row.message}>
+      <StepActions />
+    </MessageActions>
+  );
 }

@@ -1,6 +1,7 @@
 import { Clock, Wrench } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, use } from "react";
 import { OutputButton } from "@/components/files/output-button";
+import { LandedCallContext } from "@/components/steps/landing";
 import { LockedDisclosure, Disclosure, VerbatimText } from "@/components/ui/disclosure";
 import { StatusIcon, StatusLabel } from "@/components/ui/status";
 import { useLive, useLiveSession } from "@/lib/client/live/use-live";
@@ -24,6 +25,7 @@ const POSTPONED = {
 export function ToolCall({ call, answer, notes }: Props): ReactNode {
   const isWithheld = useLiveSession().visit?.link.detail === "conversation";
   const isAsking = useLive(({ session }) => session.asks.some(({ callId }) => callId === call.id));
+  const isLanding = use(LandedCallContext) === call.id;
   const summary = (
     <>
       <span className="truncate">
@@ -48,7 +50,7 @@ export function ToolCall({ call, answer, notes }: Props): ReactNode {
     <CallIcon answer={answer} notes={notes} />
   );
   return (
-    <Disclosure icon={icon} summary={summary} whileClosed={error}>
+    <Disclosure icon={icon} summary={summary} whileClosed={error} startsOpen={isLanding}>
       <VerbatimText caption="Arguments" text={prettyPrintJson(call.arguments)} />
       {answer ? (
         <VerbatimText

@@ -1,11 +1,13 @@
-import { memo, type ReactNode, useCallback } from "react";
-import { ChildCard } from "@/components/children/child-card";
+import { memo, type ReactNode, use, useCallback } from "react";
 import { ChildGroup } from "@/components/children/child-group";
+import { DelegatedCard } from "@/components/children/delegated-card";
 import { GroupReceipt } from "@/components/children/group-receipt";
 import { Receipt } from "@/components/children/receipt";
 import { FinalResult } from "@/components/children/result";
 import { FileDiff } from "@/components/files/file-diff";
-import { MessageLink } from "@/components/sharing/message-link";
+import { LandedCallContext, Landing } from "@/components/steps/landing";
+import { type NamedStep, Step, stepAt } from "@/components/steps/step";
+import { StepLine } from "@/components/steps/step-actions";
 import { WorkflowCall } from "@/components/workflows/workflow-call";
 import type { TranscriptRowData } from "@/lib/client/chat/transcript-rows";
 import { WORKFLOW_TOOL } from "@/lib/domain/workflows";
@@ -28,7 +30,7 @@ const ROW_LAYOUTS: Record<
   reply: { className: "group/row relative py-2", estimatedHeight: 64 },
   card: { className: "py-1", estimatedHeight: 96 },
   group: { className: "py-1", estimatedHeight: 320 },
-  result: { className: "py-2", estimatedHeight: 120 },
+  result: { className: "group/row py-2", estimatedHeight: 120 },
   notice: SLIM,
   notices: SLIM,
   compaction: SLIM,
@@ -58,7 +60,9 @@ export const TranscriptRow = memo(function TranscriptRow({
   eager,
   isLanding,
 }: Props): ReactNode {
-  const seq = row.kind === "input" ? row.message.seq : row.kind === "reply" ? row.seq : null;
+  // A group of cards marks the one of them that the address names.
+  const marksMember = use(LandedCallContext) !== undefined && row.kind === "group";
+  const content = <Landing isHere={isLanding && !marksMember}>{contentOf(row)}</Landing>;
   const { key } = row;
   const onHold = useCallback((height: number) => void heights.set(key, height), [heights, key]);
   return (
@@ -69,18 +73,10 @@ export const TranscriptRow = memo(function TranscriptRow({
       estimatedHeight={heights.get(key) ?? estimatedHeightOf(row)}
       onHold={onHold}
     >
-      {isLanding ? (
-        <div
-          aria-current="location"
-          className="-mx-2.5 -my-1 rounded-xl bg-accent/8 px-2.5 py-1 ring-1 ring-accent/30"
-        >
-          {contentOf(row)}
-        </div>
-      ) : (
-        contentOf(row)
-      )}
-      <RowFooter row={row} />
-      {seq !== null && <MessageLink seq={seq} />}
+      <Step step={stepOf(row)}>
+        {isLine(row) ? <StepLine>{content}</StepLine> : content}
+        <RowFooter row={row} />
+      </Step>
     </NearViewport>
   );
 }, arePropsEqual);
@@ -94,6 +90,26 @@ function arePropsEqual(before: Props, after: Props): boolean {
     before.isLanding === after.isLanding &&
     Object.keys(was).every((name) => was[name] === is[name])
   );
+}
+
+/** A child's card finds its own, since only the card knows the call that it stands for. */
+function stepOf(row: TranscriptRowData): NamedStep | null {
+  switch (row.kind) {
+    case "input":
+    case "notice":
+      return stepAt(row.kind === "input" ? "message" : "notice", row.message.seq);
+    case "reply":
+      return stepAt("message", row.seq);
+    case "call":
+    case "result":
+      return stepAt(row.kind, row.callSeq, row.key);
+    default:
+      return null;
+  }
+}
+
+function isLine({ kind }: TranscriptRowData): boolean {
+  return kind === "call" || kind === "notice";
 }
 
 function contentOf(row: TranscriptRowData): ReactNode {
@@ -118,9 +134,9 @@ function contentOf(row: TranscriptRowData): ReactNode {
     case "result":
       return <FinalResult json={row.json} />;
     case "card":
-      return <ChildCard id={row.childId} />;
+      return <DelegatedCard id={row.childId} seq={row.callSeq} />;
     case "group":
-      return <ChildGroup ids={row.childIds} />;
+      return <ChildGroup ids={row.childIds} seq={row.callSeq} />;
     case "cut":
       return <CutNote why={row.why} seq={row.seq} />;
   }

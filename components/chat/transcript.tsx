@@ -9,6 +9,7 @@ import {
   useSyncExternalStore,
   useState,
 } from "react";
+import { LandedCallContext } from "@/components/steps/landing";
 import { Button, IconButton } from "@/components/ui/button";
 import { ErrorMessage } from "@/components/ui/callout";
 import { EmptyState } from "@/components/ui/empty-state";
@@ -18,6 +19,7 @@ import { firstSeqToKeep, chunkRows } from "@/lib/client/chat/row-chunks";
 import { inputRow, rowKeysAt, transcriptRows } from "@/lib/client/chat/transcript-rows";
 import { isChildSession } from "@/lib/client/live/session-state";
 import { useLive, useLiveSession } from "@/lib/client/live/use-live";
+import type { StepAddress } from "@/lib/domain/step-address";
 import { observeNearViewport } from "./near-viewport";
 import type { ScrollController } from "./scroll-controller";
 import { TranscriptChunk } from "./transcript-chunk";
@@ -41,7 +43,9 @@ export function Transcript({ scroller }: { scroller: ScrollController }): ReactN
       >
         <div className="column flex min-h-full flex-col py-4">
           {loaded && !landing.isPending ? (
-            <Rows scroller={scroller} landingSeq={landing.seq} />
+            <LandedCallContext value={landing.step?.callId}>
+              <Rows scroller={scroller} landing={landing.step} />
+            </LandedCallContext>
           ) : (
             <Skeleton
               label="Loading the conversation"
@@ -58,10 +62,10 @@ export function Transcript({ scroller }: { scroller: ScrollController }): ReactN
 
 function Rows({
   scroller,
-  landingSeq,
+  landing,
 }: {
   scroller: ScrollController;
-  landingSeq: number | null;
+  landing: StepAddress | null;
 }): ReactNode {
   const live = useLiveSession();
   const throughSeq = useLive((state) => state.excerpt?.throughSeq ?? Infinity);
@@ -76,8 +80,8 @@ function Rows({
     return transcriptRows(messages, placed, { hasOlder: next !== null, isChild });
   }, [messages, placements, next, isChild, throughSeq]);
   const landed = useMemo(
-    () => (landingSeq === null ? null : rowKeysAt(landingSeq, messages, placements)),
-    [landingSeq, messages, placements],
+    () => landing && rowKeysAt(landing, messages, placements),
+    [landing, messages, placements],
   );
   const { stored, pending } = useMemo(
     () =>
@@ -94,7 +98,7 @@ function Rows({
     const place = isExcerpt || !scroller.isFollowing() ? null : firstSeqToKeep(stored);
     if (place !== null) live.unloadBefore(place);
   }, [scroller, live, stored, isExcerpt]);
-  useLanding(scroller, landingSeq);
+  useLanding(scroller, landing);
 
   const count = stored.length + pending.length;
   if (count === 0 && next === null) {

@@ -2,16 +2,17 @@ import { useSearchParams } from "next/navigation";
 import { use, useEffect, useLayoutEffect } from "react";
 import { useHydrated } from "@/components/ui/use-hydrated";
 import { loadScript } from "@/lib/client/browser/scripts";
+import type { StepAddress } from "@/lib/domain/step-address";
 import type { ScrollController } from "./scroll-controller";
 import { TranscriptContext } from "./use-linked-message";
 
-/** Scrolls to the message that a link has led to, and then to what a search found in it. */
-export function useLanding(scroller: ScrollController, seq: number | null): void {
+/** Scrolls to the step that a link has led to, and then to what a search found in it. */
+export function useLanding(scroller: ScrollController, step: StepAddress | null): void {
   // Rows that the server drew are there before their frame is attached.
   const isHydrated = useHydrated();
   const mark = useSearchParams().get("mark");
-  const query = use(TranscriptContext).parameter === "message" && seq !== null && mark;
-  useLayoutEffect(() => scroller.reveal(scroller.landing()[0]), [scroller, seq, isHydrated]);
+  const query = use(TranscriptContext).parameter === "message" && step !== null && mark;
+  useLayoutEffect(() => scroller.reveal(scroller.landing()[0]), [scroller, step, isHydrated]);
   useEffect(() => {
     if (!query) return undefined;
     const marking = new AbortController();
@@ -19,5 +20,5 @@ export function useLanding(scroller: ScrollController, seq: number | null): void
       scroller.reveal(markTerms(scroller.landing(), query, marking.signal)),
     );
     return () => marking.abort();
-  }, [scroller, seq, query, isHydrated]);
+  }, [scroller, step, query, isHydrated]);
 }

@@ -1,12 +1,12 @@
 import { useSearchParams } from "next/navigation";
-import { createContext, use, useEffect, useState } from "react";
-import { parseMessageSeq } from "@/lib/client/browser/hrefs";
+import { createContext, use, useEffect, useMemo, useState } from "react";
 import { reachesBackTo } from "@/lib/client/live/excerpt";
 import { useLive, useLiveSession } from "@/lib/client/live/use-live";
+import { parseStep, type StepAddress } from "@/lib/domain/step-address";
 
 export interface LinkedMessage {
-  /** The message that the address names, once it is loaded. */
-  seq: number | null;
+  /** The step that the address names, once it is loaded. */
+  step: StepAddress | null;
   isPending: boolean;
   error: Error | null;
 }
@@ -18,7 +18,9 @@ export const TranscriptContext = createContext({ label: "Conversation", paramete
 export function useLinkedMessage(): LinkedMessage {
   const live = useLiveSession();
   const loaded = useLive((state) => state.loaded);
-  const seq = parseMessageSeq(useSearchParams().get(use(TranscriptContext).parameter));
+  const address = useSearchParams().get(use(TranscriptContext).parameter);
+  const step = useMemo(() => parseStep(address), [address]);
+  const seq = step?.seq ?? null;
   const isAtHand = useLive(
     (state) => seq !== null && state.loaded && !state.excerpt && reachesBackTo(state, seq),
   );
@@ -35,8 +37,8 @@ export function useLinkedMessage(): LinkedMessage {
       setOutcome(null);
     };
   }, [live, loaded, seq]);
-  if (seq === null) return { seq, isPending: false, error: null };
+  if (seq === null) return { step, isPending: false, error: null };
   const error = outcome?.error ?? null;
   const isPending = !isAtHand && outcome?.seq !== seq;
-  return { seq: isPending || error ? null : seq, isPending, error };
+  return { step: isPending || error ? null : step, isPending, error };
 }

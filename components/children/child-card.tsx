@@ -1,6 +1,7 @@
 import { ChevronRight } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
+import { ThreadCount } from "@/components/comments/thread-count";
 import { useShell } from "@/components/shell/shell-context";
 import { StatusIcon, StatusLabel } from "@/components/ui/status";
 import { isChildSession } from "@/lib/client/live/session-state";
@@ -46,6 +47,7 @@ export function ChildCard({ id }: { id: string }): ReactNode {
             <span className="truncate font-semibold">{label}</span>
           )}
           <StatusLabel status={status} />
+          <ThreadCount sessionId={id} className="self-center" />
           <Activity card={card} />
         </div>
         {canWrite && (

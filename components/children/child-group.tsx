@@ -1,6 +1,7 @@
 import { ChevronDown, ListTree } from "lucide-react";
-import { memo, type ReactNode, useState } from "react";
+import { memo, type ReactNode, use, useState } from "react";
 import { NearViewport } from "@/components/chat/near-viewport";
+import { LandedCallContext, Landing } from "@/components/steps/landing";
 import { Button } from "@/components/ui/button";
 import {
   MAX_UNFOLDED_CARDS,
@@ -11,7 +12,7 @@ import { navigateInspector } from "@/lib/client/inspector/location";
 import { tallyOf } from "@/lib/client/live/subtree";
 import { useLive } from "@/lib/client/live/use-live";
 import { pluralize } from "@/lib/util/text";
-import { ChildCard } from "./child-card";
+import { DelegatedCard } from "./delegated-card";
 import { StatusCounts, TallyBar } from "./tally";
 
 /** Up to this many, every card of an open group is in the page, where find-in-page reaches it. */
@@ -21,8 +22,14 @@ const EAGER_CARDS = 12;
 /** Keyed by first child. Kept outside React because rows far from the view are unmounted. */
 const openGroups = new Set<string>();
 
+interface Props {
+  ids: readonly string[];
+  /** The message whose calls started them, if one's did. */
+  seq?: number | null;
+}
+
 /** Children that were delegated together. */
-export function ChildGroup({ ids }: { ids: readonly string[] }): ReactNode {
+export function ChildGroup({ ids, seq }: Props): ReactNode {
   const all = useLive((state) => state.subtree.cards);
   const waiting = useLive((state) => state.subtree.waitingDescendants);
   const [isOpen, setOpen] = useState(openGroups.has(ids[0]!));
@@ -32,9 +39,12 @@ export function ChildGroup({ ids }: { ids: readonly string[] }): ReactNode {
   const isFolded = isLarge && !isOpen;
   // Under the pointer, cards keep their places whatever happens to their children.
   const [pinned, setPinned] = useState<string[] | null>(null);
-  const shown = pinned
+  const usual = pinned
     ? [...new Set([...pinned, ...(isFolded ? [] : ids)])].flatMap((id) => all.get(id) ?? [])
     : visibleCards(cards, waiting, isFolded);
+  const landedCallId = use(LandedCallContext);
+  const landed = cards.find(({ callId }) => callId === landedCallId);
+  const shown = landed && !usual.includes(landed) ? [landed, ...usual] : usual;
   const hidden = isOpen ? [] : cards.filter((card) => !shown.includes(card));
   const toggle = (): void => {
     openGroups[isOpen ? "delete" : "add"](ids[0]!);
@@ -85,7 +95,9 @@ export function ChildGroup({ ids }: { ids: readonly string[] }): ReactNode {
         <Member
           key={id}
           id={id}
-          windowed={shown.length > MAX_DRAWN_CARDS}
+          seq={seq}
+          isLanding={id === landed?.id}
+          windowed={shown.length > MAX_DRAWN_CARDS && id !== landed?.id}
           eager={at < EAGER_CARDS}
         />
       ))}
@@ -100,14 +112,18 @@ export function ChildGroup({ ids }: { ids: readonly string[] }): ReactNode {
 
 interface MemberProps {
   id: string;
+  seq: Props["seq"];
+  isLanding: boolean;
   windowed: boolean;
   eager: boolean;
 }
 
-const Member = memo(function Member({ id, ...drawing }: MemberProps): ReactNode {
+const Member = memo(function Member({ id, seq, isLanding, ...drawing }: MemberProps): ReactNode {
   return (
     <NearViewport {...drawing} estimatedHeight={96} className="py-0.75">
-      <ChildCard id={id} />
+      <Landing isHere={isLanding}>
+        <DelegatedCard id={id} seq={seq} />
+      </Landing>
     </NearViewport>
   );
 });

@@ -2,6 +2,8 @@ import { CheckCheck, Clock } from "lucide-react";
 import { memo, type ReactNode, useState } from "react";
 import { NearViewport } from "@/components/chat/near-viewport";
 import { useShell } from "@/components/shell/shell-context";
+import { Step, stepAt } from "@/components/steps/step";
+import { StepLine } from "@/components/steps/step-actions";
 import { ActionButton } from "@/components/ui/action-button";
 import { ErrorMessage } from "@/components/ui/callout";
 import { Disclosure } from "@/components/ui/disclosure";
@@ -96,7 +98,11 @@ const Member = memo(function Member({
 }: Parameters<typeof Receipt>[0] & { windowed: boolean; eager: boolean }): ReactNode {
   return (
     <NearViewport windowed={windowed} eager={eager} estimatedHeight={28}>
-      <Receipt {...receipt} />
+      <Step step={stepAt("notice", receipt.notice.seq)}>
+        <StepLine>
+          <Receipt {...receipt} />
+        </StepLine>
+      </Step>
     </NearViewport>
   );
 });

@@ -1,6 +1,7 @@
 import { Tabs } from "@base-ui/react/tabs";
 import { Maximize2, Minimize2, X } from "lucide-react";
 import type { ReactNode } from "react";
+import { ThreadCount } from "@/components/comments/thread-count";
 import { withQueryClient } from "@/components/shell/query-provider";
 import { IconButton } from "@/components/ui/button";
 import { ErrorBoundary } from "@/components/ui/error-boundary";
@@ -23,7 +24,7 @@ export const InspectorPanel = withQueryClient(function InspectorPanel(): ReactNo
   const loaded = useLive((state) => state.loaded);
   const { tab, get } = useInspectorLocation();
   const isFull = get("full") !== null;
-  const tabs = TABS.filter(({ teamOnly }) => !(teamOnly && visit));
+  const tabs = TABS.filter(({ isShared }) => !visit || !isShared || isShared(visit.link));
   const { id: openId, View } = tabs.find(({ id }) => id === tab) ?? tabs[0]!;
 
   return (
@@ -42,7 +43,7 @@ export const InspectorPanel = withQueryClient(function InspectorPanel(): ReactNo
                 title={name}
                 className="group flex shrink-0 items-center justify-center gap-1.5 border-y-2 border-transparent px-2.5 font-medium text-muted -outline-offset-2 hover:text-ink aria-selected:border-b-ink aria-selected:text-ink"
               >
-                <Icon />
+                {id === "comments" ? <ThreadCount fallback={<Icon />} /> : <Icon />}
                 <span className="@max-xl:group-aria-[selected=false]:sr-only">{name}</span>
               </Tabs.Tab>
             ))}

@@ -1,5 +1,6 @@
 import { ArrowDown, ArrowUp } from "lucide-react";
 import { type ReactNode, useRef } from "react";
+import { ThreadCount } from "@/components/comments/thread-count";
 import { StatusIcon } from "@/components/ui/status";
 import { useIsTouch } from "@/components/ui/use-is-touch";
 import { navigateInspector } from "@/lib/client/inspector/location";
@@ -148,6 +149,7 @@ export function ChildCell({
       <span dir="auto" className="truncate group-hover:underline">
         {card.label}
       </span>
+      <ThreadCount sessionId={card.id} />
       {children}
     </button>
   );

@@ -2,6 +2,7 @@ import {
   ChartNoAxesGantt,
   CheckCheck,
   ListTree,
+  MessageSquare,
   ScanText,
   Table2,
   type LucideIcon,
@@ -9,6 +10,7 @@ import {
 import type { ComponentType, ReactNode } from "react";
 import { onDemand } from "@/components/ui/on-demand";
 import type { InspectorTab } from "@/lib/client/inspector/location";
+import type { LinkTerms } from "@/lib/domain/shares";
 import { Loading } from "./controls";
 
 export interface TabDefinition {
@@ -17,8 +19,8 @@ export interface TabDefinition {
   icon: LucideIcon;
   /** Fills a flex column that is a CSS container, and scrolls by itself. */
   View: ComponentType;
-  /** Never offered through a share link. */
-  teamOnly?: true;
+  /** Whether a share link offers it. By default, every link does. */
+  isShared?: (link: LinkTerms) => boolean;
 }
 
 const LOADING = { fallback: (): ReactNode => <Loading /> };
@@ -44,11 +46,18 @@ export const TABS: TabDefinition[] = [
     View: onDemand(async () => (await import("./results/results-tab")).ResultsTab, LOADING),
   },
   {
+    id: "comments",
+    name: "Comments",
+    icon: MessageSquare,
+    View: onDemand(async () => (await import("./comments/comments-tab")).CommentsTab, LOADING),
+    isShared: ({ comments }) => comments,
+  },
+  {
     id: "model",
     name: "What the model saw",
     icon: ScanText,
     View: onDemand(async () => (await import("./model/model-tab")).ModelTab, LOADING),
-    teamOnly: true,
+    isShared: () => false,
   },
   {
     id: "receipts",

@@ -21,12 +21,13 @@ interface Mentions {
   hints: ReactNode;
 }
 
-/** Completes the `@name` that ends at the caret. */
+/** Completes the `@name` that ends at the caret. A comment reaches only `people`. */
 export function useMentions(
   audience: ChatAudience,
   text: string,
   caret: number,
   replace: (start: number, words: string) => void,
+  reach: "all" | "people" = "all",
 ): Mentions {
   const { principal } = useShell();
   const { data: team = [], refetch } = usePeople();
@@ -40,14 +41,18 @@ export function useMentions(
     if (isBegun) void refetch({ cancelRefetch: false });
   }, [isBegun, refetch]);
 
-  const opensWithName = /^\s*@/.test(text);
+  const opensWithName = reach === "all" && /^\s*@/.test(text);
   const { data: library = [] } = useRecipes(opensWithName);
   const recipes = opensWithName && text.slice(0, start).trim() === "" ? library : [];
   const called = opensWithName && parseRecipeMention(text, library);
 
   const outsiders = team.filter((person) => isOutside(person, audience));
   const isOutsider = (person: NamedPerson): boolean => outsiders.some(({ id }) => id === person.id);
-  const matching = [AGENT, ...team.filter(({ id }) => id !== principal.id), ...recipes]
+  const matching = [
+    ...(reach === "all" ? [AGENT] : []),
+    ...team.filter(({ id }) => id !== principal.id),
+    ...recipes,
+  ]
     .filter(
       (one) =>
         isBegun &&

@@ -8,6 +8,8 @@ import { InterruptedAttempts, ChildFacts } from "@/components/children/child-fac
 import { FinalResult } from "@/components/children/result";
 import { StopOrRetry } from "@/components/children/stop-or-retry";
 import { useShell } from "@/components/shell/shell-context";
+import { Step } from "@/components/steps/step";
+import { StepActions } from "@/components/steps/step-actions";
 import { ButtonLink, IconButton } from "@/components/ui/button";
 import { StatusIcon, StatusLabel } from "@/components/ui/status";
 import { navigateInspector } from "@/lib/client/inspector/location";
@@ -16,6 +18,7 @@ import { useResults } from "@/lib/client/inspector/use-outcomes";
 import { hasEnded } from "@/lib/client/live/subtree";
 import { LiveContext, useLive, useLiveSession } from "@/lib/client/live/use-live";
 import type { Card } from "@/lib/domain/session";
+import { EXTERNAL_RESULT } from "@/lib/domain/step-address";
 import { ReceiptTimes } from "../receipts/receipt-times";
 import { SteerForm } from "./steer-form";
 import { TREE_ID } from "./tree-view";
@@ -120,7 +123,15 @@ function WithoutTranscript({ card }: { card: Card }): ReactNode {
     <>
       <div className="flex min-h-0 flex-1 flex-col gap-3 overflow-y-auto p-3">
         {found ? (
-          <FinalResult json={JSON.stringify(found.result)} />
+          <Step
+            sessionId={card.id}
+            step={card.mode === "external" ? { ...EXTERNAL_RESULT, kind: "result" } : null}
+          >
+            <FinalResult json={JSON.stringify(found.result)} />
+            <div className="-my-2 -ms-2 flex empty:hidden">
+              <StepActions />
+            </div>
+          </Step>
         ) : (
           <p className="text-soft wrap-anywhere">{tail}</p>
         )}

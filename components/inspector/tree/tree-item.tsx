@@ -1,6 +1,7 @@
 import { ChevronRight } from "lucide-react";
 import { memo, type ReactNode } from "react";
 import { useElapsed } from "@/components/children/child-facts";
+import { ThreadCount } from "@/components/comments/thread-count";
 import { StatusIcon, StatusLabel } from "@/components/ui/status";
 import { summarizeError } from "@/lib/client/inspector/failure-causes";
 import { summarizeResult } from "@/lib/client/inspector/result-summary";
@@ -54,6 +55,7 @@ export const TreeItem = memo(function TreeItem({
         >
           {card.label}
         </span>
+        <ThreadCount sessionId={card.id} className="ms-2" />
       </div>
       <div
         className="truncate text-xs text-muted"

@@ -11,6 +11,8 @@ interface Props {
   text: string;
   /** The name of the button that does it. */
   verb: string;
+  /** How that button looks. */
+  variant?: "danger" | "primary";
   /** The name of the button that does nothing. */
   refusal?: string;
   /** False while a choice among the `children` leaves nothing to do. */
@@ -21,11 +23,12 @@ interface Props {
   onClose: () => void;
 }
 
-/** Asks before something destructive, and stays open if the server refuses. */
+/** Asks before something that cannot be taken back, and stays open if the server refuses. */
 export function Confirm({
   title,
   text,
   verb,
+  variant = "danger",
   refusal = "Cancel",
   isReady = true,
   children,
@@ -55,7 +58,7 @@ export function Confirm({
           <div className="mt-5 flex justify-end gap-2">
             <AlertDialog.Close render={<Button />}>{refusal}</AlertDialog.Close>
             <SteadyButton
-              variant="danger"
+              variant={variant}
               disabled={!isReady || action.isPending}
               onClick={confirm}
             >

@@ -1,6 +1,7 @@
 import { keepPreviousData, useInfiniteQuery, useMutation } from "@tanstack/react-query";
 import { useEffect, useMemo } from "react";
 import type { ListedChat } from "@/lib/domain/chats";
+import type { MentionPlace } from "@/lib/domain/mentions";
 import type { ChatQuery, ChatUpdate, MarkChanges } from "@/lib/domain/requests";
 import type { Session, Shelf } from "@/lib/domain/session";
 import { containsAllWords } from "@/lib/util/fold-text";
@@ -82,10 +83,14 @@ function useChats({
   return { chats, error, isLoading: isFetching, loadOlder };
 }
 
-/** An open chat does not show its children's messages, so a mention in one keeps its mark. */
+/** An open chat does not show its children's messages, nor every thread, so those keep their marks. */
 function asRead(chat: ListedChat): ListedChat {
-  const mention = chat.mention?.sessionId === chat.id ? null : chat.mention;
+  const mention = chat.mention && isShownBy(chat.id, chat.mention) ? null : chat.mention;
   return { ...chat, unread: false, mentioned: mention !== null, mention };
+}
+
+function isShownBy(sessionId: string, mention: MentionPlace): boolean {
+  return mention.sessionId === sessionId && !mention.thread;
 }
 
 export function markChat(id: string, changes: MarkChanges): Promise<ListedChat> {
@@ -99,7 +104,7 @@ export function useAutoMarkRead(id: string, rootId: string, isReading: boolean):
     // If this fails the chat stays unread, which is the safe side.
     const markRead = (): void => void markChat(id, { seen: true }).catch(() => {});
     const hasMore = ({ mention, mentioned, unread }: ListedChat): boolean =>
-      mention ? mention.sessionId === id : id === rootId && (unread || mentioned);
+      mention ? isShownBy(id, mention) : id === rootId && (unread || mentioned);
     let seen = chatListStore.get().updates.get(rootId);
     chatListStore.set({ readingChatId: id });
     markRead();

@@ -1,28 +1,32 @@
 import type { ListedChat } from "@/lib/domain/chats";
 import type { SearchHit } from "@/lib/domain/search";
+import { EXTERNAL_RESULT, stepQuery, type StepAddress } from "@/lib/domain/step-address";
 
-/** With `seq`, the page opens at that message. */
-export function sessionHref(id: string, seq: number | null = null): string {
-  return `/s/${encodeURIComponent(id)}${seq === null ? "" : `?message=${seq}`}`;
+/** With `step`, or a message's `seq`, the page opens there. */
+export function sessionHref(id: string, step: StepAddress | number | null = null): string {
+  return `/s/${encodeURIComponent(id)}${stepQuery(step)}`;
 }
 
-/** A chat that mentions the reader opens at that message, which may be in a child. */
+/** An external child has no page, so its result opens in the inspector of a page above it. */
+export function externalResultHref(page: string, childId: string): string {
+  return `${page}?${new URLSearchParams({ inspect: "tree", child: childId })}`;
+}
+
+/** A chat that mentions the reader opens at that message or comment, which may be in a child. */
 export function listedChatHref({ id, mention }: ListedChat): string {
   if (!mention) return sessionHref(id);
-  return `${sessionHref(mention.sessionId)}?${new URLSearchParams({ mention: mention.messageId })}`;
+  const { sessionId, thread } = mention;
+  if (thread?.seq === EXTERNAL_RESULT.seq) {
+    return externalResultHref(sessionHref(sessionId), thread.sessionId);
+  }
+  if (thread) return `${sessionHref(sessionId, thread)}&thread=${thread.id}`;
+  return `${sessionHref(sessionId)}?${new URLSearchParams({ mention: mention.messageId })}`;
 }
 
 /** Opens a search hit, with what `query` found marked in its message. */
 export function hitHref({ sessionId, seq }: SearchHit, query: string): string {
   const href = sessionHref(sessionId, seq);
   return seq === null ? href : `${href}&${new URLSearchParams({ mark: query })}`;
-}
-
-/** The `seq` in a `message` query parameter, or null if the parameter is not valid. */
-export function parseMessageSeq(parameter: unknown): number | null {
-  return typeof parameter === "string" && /^[1-9]\d{0,11}$/.test(parameter)
-    ? Number(parameter)
-    : null;
 }
 
 export function searchHref(q = ""): string {

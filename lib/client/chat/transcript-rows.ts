@@ -7,6 +7,7 @@ import type {
   ToolResultPart,
 } from "@/lib/domain/message";
 import { isNotice, toolCallsOf } from "@/lib/domain/message";
+import type { StepAddress } from "@/lib/domain/step-address";
 import type { CallUsage } from "@/lib/domain/usage";
 import { WORKFLOW_TOOL } from "@/lib/domain/workflows";
 import { seqOf } from "../live/excerpt";
@@ -14,7 +15,11 @@ import type { CardPlacement } from "../live/subtree";
 import { noticeProgressIn, type NoticeProgress } from "./notice-progress";
 
 /** One thing that the transcript draws. Its fields keep their identity, so rows can be memoised. */
-export type TranscriptRowData = { key: string } & (
+export type TranscriptRowData = {
+  key: string;
+  /** For a row that stands for calls, the message that makes them. */
+  callSeq?: number | null;
+} & (
   | { kind: "input" | "compaction"; message: Message }
   | { kind: "notice"; message: Message; progress: NoticeProgress }
   | { kind: "notices"; tally: GroupTally; notices: NoticeRow[] }
@@ -114,9 +119,9 @@ function isReplacedPass({ seq, notes }: Message, next: Message | undefined): boo
   return !!notes.pass && !!next?.notes.pass && seqOf(next) - 1 === seq;
 }
 
-/** Which rows draw the message at `seq`. A tool's output is drawn with the reply before it. */
+/** Which rows draw a step. A tool's output is drawn with the reply before it. */
 export function rowKeysAt(
-  seq: number,
+  { seq, callId: landedId }: StepAddress,
   messages: readonly Message[],
   placements: readonly CardPlacement[],
 ): Set<string> {
@@ -125,6 +130,12 @@ export function rowKeysAt(
   if (message.role === "user") return new Set([inputRow(message).key]);
   const callIds = toolCallsOf(message.parts).map((call) => call.id);
   const started = placements.filter(({ callId }) => callId !== null && callIds.includes(callId));
+  if (landedId !== undefined) {
+    const child = started.find(({ callId }) => callId === landedId);
+    return new Set(
+      child ? [landedId, child.id, ...started.map(({ id }) => groupKey(id))] : [landedId],
+    );
+  }
   return new Set([message.id, ...callIds, ...started.flatMap(({ id }) => [id, groupKey(id)])]);
 }
 
@@ -142,7 +153,9 @@ function groupCards(rows: TranscriptRowData[]): TranscriptRowData[] {
   const [firstId] = childIds;
   if (firstId === undefined || childIds.length === 1) return rows;
   const group: TranscriptRowData = { key: groupKey(firstId), kind: "group", childIds };
-  return rows.flatMap((row) => (row.kind !== "card" ? row : row.key === firstId ? group : []));
+  return rows.flatMap((row) =>
+    row.kind !== "card" ? row : row.key === firstId ? { ...group, callSeq: row.callSeq } : [],
+  );
 }
 
 function replyRows(
@@ -156,7 +169,8 @@ function replyRows(
   if (reasoning.trim()) rows.push({ key: `${id}:reasoning`, kind: "reasoning", text: reasoning });
   if (text.trim())
     rows.push({ key: id, kind: "reply", text, isCut: notes.cut !== undefined, seq, usage });
-  for (const part of parts) if (part.type === "tool-call") rows.push(callRow(part));
+  for (const part of parts)
+    if (part.type === "tool-call") rows.push({ ...callRow(part), callSeq: seq });
   if (notes.cut) rows.push({ key: `${id}:cut`, kind: "cut", why: notes.cut, seq });
   return rows;
 }

@@ -2,7 +2,7 @@ import { usePathname, useSearchParams } from "next/navigation";
 import { useMemo, useSyncExternalStore } from "react";
 import { onWindowEvents } from "../browser/window-events";
 
-const INSPECTOR_TABS = ["tree", "timeline", "results", "model", "receipts"] as const;
+const INSPECTOR_TABS = ["tree", "timeline", "results", "comments", "model", "receipts"] as const;
 export type InspectorTab = (typeof INSPECTOR_TABS)[number];
 
 /** Null removes a parameter. Any name but these and the chat's belongs to the open tab. */

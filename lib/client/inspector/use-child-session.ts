@@ -17,7 +17,7 @@ const onFocusChange = onWindowEvents("focus", "blur");
 export function useChildSession({ id, parentId, label }: Card): LiveSession {
   const page = useLiveSession();
   const [live] = useState(
-    () => new LiveSession({ ...page.get().session, id, parentId, title: label }, page.visit),
+    () => new LiveSession({ ...page.get().session, id, parentId, title: label }, page.visit, page),
   );
   const hasFocus = useSyncExternalStore(onFocusChange, () => document.hasFocus());
   const refreshKey = useLive((state) => refreshKeyOf(state, id, hasFocus));

@@ -5,6 +5,7 @@ import type { MessagePage } from "@/lib/domain/message";
 import type { Card, Session } from "@/lib/domain/session";
 import { sharePath } from "@/lib/domain/share-paths";
 import type { LinkHolder } from "@/lib/domain/shares";
+import type { StepAddress } from "@/lib/domain/step-address";
 import { callerHeaders, request } from "../api/http";
 import { noteOutageEnded } from "../api/outages";
 import { checkSignIn } from "../api/sign-in";
@@ -52,6 +53,8 @@ export class LiveSession extends ExternalStore<LiveState> {
   constructor(
     session: Session,
     readonly visit?: ShareVisit,
+    /** The page's own session, if this one is followed beside it and may not be connected. */
+    readonly page?: LiveSession,
   ) {
     // The inspector follows a child under the visit of its parent's page.
     const isVisited = visit?.snapshot.sessionId === session.id;
@@ -62,10 +65,10 @@ export class LiveSession extends ExternalStore<LiveState> {
   }
 
   /** The page of a session in this tree. A visitor stays under their link. */
-  hrefOf(id: string, seq: number | null = null): string {
-    if (!this.visit) return sessionHref(id, seq);
+  hrefOf(id: string, step: StepAddress | number | null = null): string {
+    if (!this.visit) return sessionHref(id, step);
     const { token, link } = this.visit;
-    return sharePath(token, id === link.sessionId ? undefined : id, seq);
+    return sharePath(token, id === link.sessionId ? undefined : id, step);
   }
 
   /** An external child has no transcript, and a link may withhold the others'. */

@@ -10,6 +10,7 @@ import {
   seqOf,
 } from "./excerpt";
 import { type Subtree, EMPTY_SUBTREE, withCards, withProgress } from "./subtree";
+import { NO_THREADS, type Threads, withThreads } from "./threads";
 
 /** All that a page knows about a session. A part that did not change keeps its identity. */
 export interface SessionState extends LoadedHistory {
@@ -24,6 +25,7 @@ export interface SessionState extends LoadedHistory {
   subtree: Subtree;
   /** Keyed by the id of the tool call that started each one. */
   workflows: ReadonlyMap<string, WorkflowCard>;
+  threads: Threads;
 }
 
 interface OlderPage extends MessagePage {
@@ -52,6 +54,7 @@ export function initialSessionState(session: Session): SessionState {
     draft: null,
     subtree: EMPTY_SUBTREE,
     workflows: new Map(),
+    threads: NO_THREADS,
   };
 }
 
@@ -119,6 +122,7 @@ function applySnapshot(state: SessionState, snapshot: SnapshotEvent): SessionSta
     draft: snapshot.draft,
     subtree: withCards(EMPTY_SUBTREE, snapshot.cards, snapshot.sessionId),
     workflows: byCall(snapshot.workflows),
+    threads: withThreads(NO_THREADS, snapshot.threads),
   };
 }
 
@@ -145,6 +149,8 @@ function applyUpdate(state: SessionState, update: UpdateEvent): SessionState {
   if (update.progress) after.subtree = withProgress(after.subtree, update.progress);
   if (update.workflows)
     after.workflows = byCall([...state.workflows.values(), ...update.workflows]);
+  if (update.threads ?? update.threadsRemoved)
+    after.threads = withThreads(state.threads, update.threads ?? [], update.threadsRemoved);
   return after;
 }
 

@@ -2,6 +2,7 @@ import { createContext, use, useEffect, useState, useSyncExternalStore } from "r
 import type { Session } from "@/lib/domain/session";
 import { useExternalStore } from "../state/use-external-store";
 import { LiveSession, type LiveState, type ShareVisit } from "./live-session";
+import type { Threads } from "./threads";
 
 export const LiveContext = createContext<LiveSession | null>(null);
 
@@ -33,4 +34,10 @@ export function useLiveSession(): LiveSession {
 
 export function useLive<Value>(select: (state: LiveState) => Value): Value {
   return useExternalStore(useLiveSession(), select);
+}
+
+/** Comments come by the page's stream, which is always open, also for a child in the inspector. */
+export function useThreads<Value>(select: (threads: Threads) => Value): Value {
+  const live = useLiveSession();
+  return useExternalStore(live.page ?? live, ({ threads }) => select(threads));
 }

@@ -3,8 +3,9 @@ import { notFound, redirect } from "next/navigation";
 import { cache, type ReactNode } from "react";
 import { requirePrincipal } from "@/app/_pages/principal";
 import { SessionView } from "@/components/chat/session-view";
-import { parseMessageSeq, sessionHref } from "@/lib/client/browser/hrefs";
+import { sessionHref } from "@/lib/client/browser/hrefs";
 import type { Session } from "@/lib/domain/session";
+import { parseStep } from "@/lib/domain/step-address";
 import { currentSkein } from "@/lib/host/current-skein";
 import { isProblem } from "@/lib/util/problem";
 
@@ -13,8 +14,8 @@ interface Props {
   searchParams: Promise<{ message?: unknown; mention?: unknown }>;
 }
 
-const findSession = cache(async (id: string, seq: number | null): Promise<Session> => {
-  const principal = await requirePrincipal(sessionHref(id, seq));
+const findSession = cache(async (id: string, step: unknown): Promise<Session> => {
+  const principal = await requirePrincipal(sessionHref(id, parseStep(step)));
   const { sessions } = await currentSkein();
   try {
     return await sessions.get(principal, id);
@@ -25,7 +26,7 @@ const findSession = cache(async (id: string, seq: number | null): Promise<Sessio
 });
 
 async function sessionOf({ params, searchParams }: Props): Promise<Session> {
-  return findSession((await params).id, parseMessageSeq((await searchParams).message));
+  return findSession((await params).id, (await searchParams).message);
 }
 
 export async function generateMetadata(props: Props): Promise<Metadata> {

@@ -3,12 +3,13 @@ import { notFound, redirect } from "next/navigation";
 import { cache, type ReactNode } from "react";
 import { findPrincipal } from "@/app/_pages/principal";
 import { SharedView } from "@/components/sharing/shared-view";
-import { parseMessageSeq, signInHref } from "@/lib/client/browser/hrefs";
+import { signInHref } from "@/lib/client/browser/hrefs";
 import { textOfMessage } from "@/lib/client/chat/transcript-rows";
 import type { ShareVisit } from "@/lib/client/live/live-session";
 import type { SnapshotEvent } from "@/lib/domain/events";
 import { isNotice } from "@/lib/domain/message";
 import { sharePath } from "@/lib/domain/share-paths";
+import { parseStep } from "@/lib/domain/step-address";
 import { currentSkein } from "@/lib/host/current-skein";
 import { isProblem } from "@/lib/util/problem";
 import { asTitle, pluralize } from "@/lib/util/text";
@@ -21,7 +22,7 @@ interface Props {
 }
 
 const openVisit = cache(
-  async (token: string, childId: string | undefined, seq: number | null): Promise<ShareVisit> => {
+  async (token: string, childId: string | undefined, step: unknown): Promise<ShareVisit> => {
     const { shareTokens, sessions } = await currentSkein();
     try {
       const link = (await shareTokens.open(token, findPrincipal)) ?? notFound();
@@ -29,7 +30,7 @@ const openVisit = cache(
       return { token, link, snapshot };
     } catch (error) {
       if (!isProblem(error)) throw error;
-      if (error.status === 401) redirect(signInHref(sharePath(token, childId, seq)));
+      if (error.status === 401) redirect(signInHref(sharePath(token, childId, parseStep(step))));
       if (error.status === 404) notFound();
       throw error;
     }
@@ -38,7 +39,7 @@ const openVisit = cache(
 
 async function visitFor({ params, searchParams }: Props): Promise<ShareVisit> {
   const { token, child } = await params;
-  return openVisit(token, child?.join("/"), parseMessageSeq((await searchParams).message));
+  return openVisit(token, child?.join("/"), (await searchParams).message);
 }
 
 function descriptionOf({ messages, cards, sessionId }: SnapshotEvent): string {
