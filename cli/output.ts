@@ -1,4 +1,4 @@
-import { argumentsOf, toolCallsOf, type MessagePage } from "@/lib/domain/message";
+import { argumentsOf, toolCallsOf, type Message, type MessagePage } from "@/lib/domain/message";
 import type { Child, Session } from "@/lib/domain/session";
 import type { Json } from "@/lib/util/json";
 import type { ChatBackend } from "./chat-backend";
@@ -15,9 +15,16 @@ interface TreeOutput extends Session {
   children: ChildNode[];
 }
 
-/** The last thing that the chat's agent said. */
+/** The last thing that the chat's agent said, with the reply before it if it only mends that. */
 export function finalAnswerOf({ messages }: MessagePage): string | null {
-  return messages.findLast(({ role, text }) => role === "assistant" && text !== "")?.text ?? null;
+  const turn = messages.slice(messages.findLastIndex(({ role }) => role === "user") + 1);
+  const isReply = ({ role, text }: Message): boolean => role === "assistant" && text !== "";
+  const last = messages.findLast(isReply);
+  const mended = turn.find(
+    (one) =>
+      one !== last && isReply(one) && one.notes.faults && toolCallsOf(one.parts).length === 0,
+  );
+  return last ? [mended?.text, last.text].filter(Boolean).join("\n\n") : null;
 }
 
 /** The last result that a chat handed in under its recipe's schema. */

@@ -12,7 +12,7 @@ export function Draft(): ReactNode {
       {draft.reasoning.trim() && <Reasoning text={draft.reasoning} streaming />}
       {draft.text.trim() && (
         <div className="py-2">
-          <Reply text={draft.text} streaming />
+          <Reply text={draft.text} files="current" streaming />
         </div>
       )}
       <p className="flex gap-2 py-1 text-muted wrap-anywhere">

@@ -1,5 +1,6 @@
 import { Brain } from "lucide-react";
 import type { ReactNode } from "react";
+import type { ShownFiles } from "@/components/files/use-shown-file";
 import { Disclosure } from "@/components/ui/disclosure";
 import { Prose } from "@/components/ui/prose";
 import { useLive } from "@/lib/client/live/use-live";
@@ -9,6 +10,7 @@ interface Props {
   text: string;
   unfinished?: boolean;
   streaming?: boolean;
+  files?: ShownFiles;
 }
 
 /** What this session's agent says. */

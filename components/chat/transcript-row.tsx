@@ -125,14 +125,14 @@ function contentOf(row: TranscriptRowData): ReactNode {
     case "reasoning":
       return <Reasoning text={row.text} />;
     case "reply":
-      return <Reply text={row.text} unfinished={row.isCut} />;
+      return <Reply text={row.text} files={row.files} unfinished={row.isCut} />;
     case "call":
       if (row.notes?.change) return <FileDiff change={row.notes.change} />;
       if (row.call.name === WORKFLOW_TOOL)
         return <WorkflowCall call={row.call} answer={row.answer} notes={row.notes} />;
       return <ToolCall call={row.call} answer={row.answer} notes={row.notes} />;
     case "result":
-      return <FinalResult json={row.json} />;
+      return <FinalResult json={row.json} files={row.files} />;
     case "card":
       return <DelegatedCard id={row.childId} seq={row.callSeq} />;
     case "group":

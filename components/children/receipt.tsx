@@ -12,6 +12,10 @@ const ReceiptTimes = onDemand(
   async () => (await import("@/components/inspector/receipts/receipt-times")).ReceiptTimes,
 );
 
+const ShownFileList = onDemand(
+  async () => (await import("@/components/files/shown-file")).ShownFileList,
+);
+
 const ENDINGS: Record<StopReason, string> = {
   completed: "finished",
   cancelled: "was cancelled",
@@ -75,6 +79,7 @@ export function Receipt({
             </ErrorBoundary>
           )}
           <VerbatimText caption={CAPTIONS[progress]} text={text} />
+          {notes.files && <ShownFileList files={notes.files} />}
         </Disclosure>
       )}
     </div>

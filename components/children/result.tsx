@@ -3,25 +3,33 @@ import { Prose } from "@/components/ui/prose";
 import { StatusIcon } from "@/components/ui/status";
 import { closeTruncatedJson, parseDisplayableJson } from "@/lib/client/text/json-text";
 import type { Card } from "@/lib/domain/session";
+import type { ShownFile } from "@/lib/domain/shown-files";
 import { isJsonObject, type Json } from "@/lib/util/json";
+
+interface WithFiles {
+  files?: ShownFile[];
+}
 
 /** The opening of a result, on a card. */
 export function ResultPreview({ preview }: { preview: NonNullable<Card["preview"]> }): ReactNode {
-  const { format, text, shortened } = preview;
+  const { format, text, shortened, files } = preview;
   return (
     // The fade begins below the height of a short result, so it marks only one that is clipped.
-    <div className="max-h-36 overflow-clip mask-b-from-30 mask-b-to-36 text-soft">
+    // Its links lie above the one that covers the card.
+    <div
+      className={`max-h-36 overflow-clip mask-b-from-30 mask-b-to-36 text-soft [--image-height:5rem] ${files ? "pointer-events-none relative z-2 [&_a]:pointer-events-auto" : ""}`}
+    >
       {format === "markdown" ? (
-        <Prose text={shortened ? `${text}…` : text} unfinished={shortened} />
+        <Prose text={shortened ? `${text}…` : text} unfinished={shortened} files={files} />
       ) : (
-        <JsonText text={shortened ? closeTruncatedJson(text) : text} />
+        <JsonText text={shortened ? closeTruncatedJson(text) : text} files={files} />
       )}
     </div>
   );
 }
 
 /** A whole result, from the arguments of a `final_output` call that was accepted. */
-export function FinalResult({ json }: { json: string }): ReactNode {
+export function FinalResult({ json, files }: { json: string } & WithFiles): ReactNode {
   const value = parseDisplayableJson(json);
   const summary = isJsonObject(value) && Object.keys(value).length === 1 && value.summary;
   return (
@@ -34,21 +42,23 @@ export function FinalResult({ json }: { json: string }): ReactNode {
         Result
       </p>
       {typeof summary === "string" ? (
-        <Prose text={summary} className="text-base" />
+        <Prose text={summary} files={files} className="text-base" />
       ) : (
-        <JsonText text={json} />
+        <JsonText text={json} files={files} />
       )}
     </section>
   );
 }
 
-function JsonText({ text }: { text: string }): ReactNode {
+function JsonText({ text, files }: { text: string } & WithFiles): ReactNode {
   const value = parseDisplayableJson(text);
   if (value === undefined) return <p className="font-mono text-xs/5 wrap-anywhere">{text}</p>;
-  return <JsonValue value={value} />;
+  return <JsonValue value={value} files={files} />;
 }
 
-function JsonValue({ value }: { value: Json }): ReactNode {
+function JsonValue({ value, files }: { value: Json } & WithFiles): ReactNode {
+  if (typeof value === "string" && showsSomething(value, files))
+    return <Prose text={value} files={files} />;
   if (value === null || typeof value !== "object") {
     return (
       <span dir="auto" className="whitespace-pre-wrap wrap-anywhere">
@@ -69,7 +79,7 @@ function JsonValue({ value }: { value: Json }): ReactNode {
       >
         {entries.map(([index, item]) => (
           <li key={index}>
-            <JsonValue value={item} />
+            <JsonValue value={item} files={files} />
           </li>
         ))}
       </ul>
@@ -81,10 +91,16 @@ function JsonValue({ value }: { value: Json }): ReactNode {
         <div key={name} className="contents">
           <dt className="text-muted wrap-break-word">{name}</dt>
           <dd>
-            <JsonValue value={field} />
+            <JsonValue value={field} files={files} />
           </dd>
         </div>
       ))}
     </dl>
   );
+}
+
+/** A result's strings are data, and are drawn as Markdown only for a file or a chart. */
+function showsSomething(text: string, files: ShownFile[] = []): boolean {
+  const namesFile = /\][(:]/.test(text) && files.some(({ address }) => text.includes(address));
+  return namesFile || text.includes("```vega-lite");
 }

@@ -20,7 +20,7 @@ export function FileLink({
   return (
     <>
       <a
-        href={fileHref(file, file.path)}
+        href={fileHref(file, file.path, file.digest)}
         aria-haspopup="dialog"
         onClick={(event) => {
           if (event.metaKey || event.ctrlKey || event.shiftKey || event.altKey) return;

@@ -7,6 +7,7 @@ import type { Choice } from "@/components/ui/radio-group";
 import { SegmentedControl } from "@/components/ui/segmented-control";
 import { request } from "@/lib/client/api/http";
 import { useChange } from "@/lib/client/api/resource";
+import type { FileSnapshot } from "@/lib/domain/files";
 import type { LinkContentTerms } from "@/lib/domain/share-paths";
 import type { Audience, NewShare, ShareDetail } from "@/lib/domain/shares";
 import { CommentsTick } from "./comments-tick";
@@ -61,12 +62,20 @@ function audiences(allowsPublic: boolean): Choice<Audience>[] {
 interface Props {
   sessionId: string;
   allowsPublic: boolean;
+  shownFiles: FileSnapshot[];
   shown: LinkContentTerms;
   onShown: (shown: LinkContentTerms) => void;
   onCreated: (id: string) => void;
 }
 
-export function LinkForm({ sessionId, allowsPublic, shown, onShown, onCreated }: Props): ReactNode {
+export function LinkForm({
+  sessionId,
+  allowsPublic,
+  shownFiles,
+  shown,
+  onShown,
+  onCreated,
+}: Props): ReactNode {
   const [wanted, setWanted] = useState<Audience>("team");
   const [updates, setUpdates] = useState<"live" | "frozen">("live");
   const [lifetime, setLifetime] = useState<Lifetime>("Never");
@@ -117,6 +126,8 @@ export function LinkForm({ sessionId, allowsPublic, shown, onShown, onCreated }:
       />
       <FilePicker
         sessionId={sessionId}
+        shown={shownFiles}
+        isLive={updates === "live"}
         ticked={shown.files}
         onChange={(files) => onShown({ ...shown, files })}
       />

@@ -62,6 +62,7 @@ export function ShareDialog({
               <LinkForm
                 sessionId={session.id}
                 allowsPublic={list?.publicLinks ?? true}
+                shownFiles={list?.shownFiles ?? []}
                 shown={shown}
                 onShown={setShown}
                 onCreated={setNewestId}

@@ -1,15 +1,15 @@
 import type { MarkedToken, Token, Tokens } from "marked";
 import { parseEntities } from "parse-entities";
-import { createContext, createElement, Fragment, type ReactNode, use } from "react";
+import { createElement, Fragment, type ReactNode, use } from "react";
+import { InsideLink, ShownImage, ShownLink } from "@/components/files/shown-file";
+import { useFileResolver } from "@/components/files/use-shown-file";
 import { isSafeLink } from "@/lib/client/browser/hrefs";
-import type { MathsToken } from "@/lib/client/markdown/maths";
 import { endsInFence } from "@/lib/client/markdown/open-marks";
+import type { MathsToken } from "@/lib/util/markdown/maths";
 import { KEYBOARD_SCROLL_PROPS } from "./keyboard";
 import { CodeBlock } from "./rich/code-block";
 import { Diagram } from "./rich/diagram";
 import { Maths } from "./rich/maths";
-
-const InsideLink = createContext(false);
 
 function SafeLink({ href, children }: { href: string; children: ReactNode }): ReactNode {
   if (use(InsideLink) || !isSafeLink(href)) return children;
@@ -18,6 +18,19 @@ function SafeLink({ href, children }: { href: string; children: ReactNode }): Re
       <InsideLink value>{children}</InsideLink>
     </a>
   );
+}
+
+function Link({ address, children }: { address: string; children: ReactNode }): ReactNode {
+  const file = useFileResolver()(address);
+  if (file) return <ShownLink file={file}>{children}</ShownLink>;
+  return <SafeLink href={decodeEntities(address)}>{children}</SafeLink>;
+}
+
+function Image({ address, alt }: { address: string; alt: string }): ReactNode {
+  const file = useFileResolver()(address);
+  if (file) return <ShownImage file={file} alt={alt} />;
+  // Fetching any other image would send whatever a model put in its address to another host.
+  return <SafeLink href={decodeEntities(address)}>{alt ? `Image: ${alt}` : "Image"}</SafeLink>;
 }
 
 /** The parser's tokens as elements. Whatever they hold is text to React, so none becomes HTML. */
@@ -56,12 +69,7 @@ function renderToken(token: MarkedToken | MathsToken): ReactNode {
     case "link":
       return renderLink(token);
     case "image":
-      // Fetching an image would send whatever a model put in its address to another host.
-      return (
-        <SafeLink href={decodeEntities(token.href)}>
-          {token.text ? `Image: ${decodeEntities(token.text)}` : "Image"}
-        </SafeLink>
-      );
+      return <Image address={token.href} alt={decodeEntities(token.text)} />;
     case "list":
       return renderList(token);
     case "list_item":
@@ -97,7 +105,7 @@ function renderCode({ lang = "", text, raw }: Tokens.Code): ReactNode {
 function renderLink({ raw, href, text, tokens }: Tokens.Link): ReactNode {
   const isBareAddress = !raw.startsWith("[");
   if (isBareAddress) return <SafeLink href={href}>{text}</SafeLink>;
-  return <SafeLink href={decodeEntities(href)}>{renderTokens(tokens)}</SafeLink>;
+  return <Link address={href}>{renderTokens(tokens)}</Link>;
 }
 
 function renderList({ ordered, start, items }: Tokens.List): ReactNode {

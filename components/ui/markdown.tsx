@@ -1,8 +1,9 @@
 import { memo, type ReactNode } from "react";
-import { isSlowToParse, splitMarkdownBlocks } from "@/lib/client/markdown/blocks";
-import { lexMarkdown } from "@/lib/client/markdown/lex";
+import { ShownFilesContext, type ShownFiles } from "@/components/files/use-shown-file";
 import { closeOpenMarks } from "@/lib/client/markdown/open-marks";
 import { trimIncompleteSyntax } from "@/lib/client/markdown/stream";
+import { isSlowToParse, splitMarkdownBlocks } from "@/lib/util/markdown/blocks";
+import { lexMarkdown } from "@/lib/util/markdown/lex";
 import { ErrorBoundary } from "./error-boundary";
 import { LongText } from "./long-text";
 import { renderTokens } from "./markdown-tokens";
@@ -31,10 +32,12 @@ interface Props {
   unfinished?: boolean;
   /** More is coming, so besides that, what cannot be drawn rightly yet waits for it. */
   streaming?: boolean;
+  /** Without them, an address in the workspace is only words. */
+  files?: ShownFiles;
   className?: string;
 }
 
-/** Model output. It never becomes HTML and never causes a request. */
+/** Model output. It never becomes HTML and requests nothing but its own files. */
 export function Markdown(props: Props): ReactNode {
   const { text, streaming = false, unfinished = streaming, className = "" } = props;
   const blocks = unfinished || isSlowToParse(text) ? splitMarkdownBlocks(text) : [text];
@@ -42,9 +45,11 @@ export function Markdown(props: Props): ReactNode {
   if (streaming && !isSlowToParse(last)) blocks[blocks.length - 1] = trimIncompleteSyntax(last);
   return (
     <div dir="auto" className={`prose ${className}`}>
-      {blocks.map((block, index) => (
-        <Block key={index} text={block} unfinished={unfinished && index === blocks.length - 1} />
-      ))}
+      <ShownFilesContext value={props.files}>
+        {blocks.map((block, index) => (
+          <Block key={index} text={block} unfinished={unfinished && index === blocks.length - 1} />
+        ))}
+      </ShownFilesContext>
     </div>
   );
 }

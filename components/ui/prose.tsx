@@ -28,12 +28,12 @@ const KEEP_SERVER_HTML = {
 /** Code has a button and colours, and maths and diagrams are drawn in the browser. */
 const MAY_NEED_SCRIPT = /```|~~~|\n\n {4}|\$.*\$|\\[([]/;
 
-/** A shared page loads the parser only for `MAY_NEED_SCRIPT` text, or text that arrives later. */
+/** A shared page loads the parser only for `MAY_NEED_SCRIPT` text, files, or later text. */
 export function MarkdownOnDemand(props: Props): ReactNode {
   const [drawn] = useState(useHydrated() ? null : props);
   const { text, unfinished } = props;
   const [loaded, setLoaded] = useState<typeof import("./markdown")>();
-  const needsScript = MAY_NEED_SCRIPT.test(text);
+  const needsScript = MAY_NEED_SCRIPT.test(text) || props.files !== undefined;
   useEffect(() => {
     if (needsScript) void load().then(setLoaded);
   }, [needsScript]);

@@ -1,4 +1,5 @@
 import { expect } from "@playwright/test";
+import { sha256Hex } from "../../lib/util/digest";
 import { finish } from "../support/agents";
 import { PNG } from "../support/files";
 import { gate, startModel, type Reply, type ScriptedRequest } from "../support/model";
@@ -74,7 +75,7 @@ export async function startMarkedChat() {
     return failure;`;
 
   function filer({ called }: ScriptedRequest): Reply {
-    if (called.length > 0) return finish("Filed.");
+    if (called.length > 0) return finish(`Filed. [One](${ticked}) and [another](private.txt).`);
     return {
       calls: [
         ["edit_file", { path: "private.txt", old_text: "old", new_text: "new" }],
@@ -190,6 +191,15 @@ export async function startMarkedChat() {
   await put(ticked, mark("every", "ticked-file"));
   await put(mark("none", "unticked-file-name"), "");
   await put("private.txt", `${mark("none", "unticked-file-and-its-diff")}\nold`);
+  /** Of the two files that a child's result shows. */
+  const digests = [
+    mark("every", "shown-digest", sha256Hex(mark("every", "ticked-file"))),
+    mark(
+      "none",
+      "unticked-digest",
+      sha256Hex(`${mark("none", "unticked-file-and-its-diff")}\nnew`),
+    ),
+  ];
   await put(
     "long.txt",
     mark("full", "output-opening").padEnd(40_000) + mark("none", "output-rest"),
@@ -197,6 +207,7 @@ export async function startMarkedChat() {
 
   return {
     ticked,
+    digests,
     server,
     model,
     owner,

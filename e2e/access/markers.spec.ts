@@ -86,6 +86,9 @@ test("no byte that a link can reach holds anything that the link hides", async (
       for (const one of chat.attachmentIds) await hear(`/api/sessions/${id}/pictures/${one}`);
       for (const path of [chat.ticked, "private.txt", "long.txt", "attached.txt"]) {
         await hear(`/api/sessions/${id}/files/content?path=${path}`);
+        for (const digest of chat.digests) {
+          await hear(`/api/sessions/${id}/files/content?path=${path}&digest=${digest}`);
+        }
       }
     }
     // A page's HTML holds its React payload too.

@@ -10,6 +10,7 @@ import type { Author } from "@/lib/domain/principal";
 import type { ChildResult, Receipt } from "@/lib/domain/receipts";
 import type { Card, Child, Pause, CardProgress, Session } from "@/lib/domain/session";
 import type { LinkTerms } from "@/lib/domain/shares";
+import { isKept, type ShownFile } from "@/lib/domain/shown-files";
 import type { StoredMessage, StoredPart } from "@/lib/domain/stored-parts";
 import type { Lane } from "@/lib/domain/timeline";
 import { NO_USAGE, type Usage } from "@/lib/domain/usage";
@@ -47,13 +48,15 @@ export class LinkProjection implements Projection {
   readonly hidesArguments: boolean;
   private readonly hidesChildTranscripts: boolean;
   private readonly showsComments: boolean;
+  private readonly tickedPaths: string[];
 
   constructor(
     private readonly team: Projection,
     private readonly shared: Agent,
-    { detail, childTranscripts, comments }: LinkTerms,
+    { detail, childTranscripts, comments, files }: LinkTerms,
   ) {
-    this.key = `${shared.id}/${detail}/${childTranscripts}/${comments}`;
+    this.key = `${shared.id}/${detail}/${childTranscripts}/${comments}/${JSON.stringify(files)}`;
+    this.tickedPaths = files;
     this.hidesArguments = detail === "conversation";
     this.hidesChildTranscripts = !childTranscripts;
     this.showsComments = comments;
@@ -128,7 +131,7 @@ export class LinkProjection implements Projection {
       activity,
       retrying,
       tail,
-      preview: card.preview,
+      preview: card.preview && { ...card.preview, files: this.files(card.preview.files) },
       rejectedResults: card.rejectedResults,
       attempts: card.attempts,
       queuedAt: card.queuedAt,
@@ -145,9 +148,9 @@ export class LinkProjection implements Projection {
 
   /** A schema is a call's argument, so a field that the result does not have stays unnamed. */
   result(stored: StoredResult): ChildResult {
-    const { childId, activationNumber, fields, result } = this.team.result(stored);
+    const { childId, activationNumber, fields, result, files } = this.team.result(stored);
     const shown = fields.filter((field) => Object.hasOwn(result, field));
-    return { childId, activationNumber, fields: shown, result };
+    return { childId, activationNumber, fields: shown, result, files: this.files(files) };
   }
 
   /** It holds no text: only ids from within the link, places and times. */
@@ -261,12 +264,32 @@ export class LinkProjection implements Projection {
         pass,
         postponed,
         attachments,
+        files: this.showsFilesOf(message) ? this.files(message.notes.files) : undefined,
       },
       createdAt: message.createdAt,
       seq: message.seq,
       pending: message.pending,
       mode: message.mode,
     };
+  }
+
+  /** Files go with the text that names them, which for a tool's answer is the call's arguments. */
+  private showsFilesOf(message: Message): boolean {
+    const [first] = message.parts;
+    if (!message.notes.files || !isShownInTranscript(message)) return false;
+    if (message.role === "assistant" || !this.hidesArguments) return true;
+    return first?.type === "tool-result" && this.isResult({ id: first.callId, name: first.name });
+  }
+
+  /** A file that was not ticked is only an address, whether or not it existed. */
+  private files(files: ShownFile[] | undefined): ShownFile[] | undefined {
+    return files?.map((file) => {
+      const { address } = file;
+      if (!isKept(file) || !this.tickedPaths.includes(file.path)) {
+        return { address, unavailable: "not-shared" };
+      }
+      return { address, path: file.path, digest: file.digest, size: file.size, image: file.image };
+    });
   }
 
   private part(part: Part, { notes }: Message): Part | [] {
@@ -317,7 +340,7 @@ export class LinkProjection implements Projection {
     return !!root.session.branch && ![...agents.values()].some((one) => workflowOf(one, callId));
   }
 
-  private isResult({ id, name }: ToolCallPart): boolean {
+  private isResult({ id, name }: Pick<ToolCallPart, "id" | "name">): boolean {
     if (name !== "final_output") return false;
     return [...this.shared.tree.activations.values()].some((run) => run.resultCallId === id);
   }

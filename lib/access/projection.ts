@@ -9,6 +9,7 @@ import type { Message, MessageView, Part } from "@/lib/domain/message";
 import type { ChildResult, Receipt } from "@/lib/domain/receipts";
 import type { SnippetFragment, SearchHit } from "@/lib/domain/search";
 import type { Card, Child, CardProgress, Deferral, Session } from "@/lib/domain/session";
+import type { ShownFile } from "@/lib/domain/shown-files";
 import { renderParts, type StoredMessage } from "@/lib/domain/stored-parts";
 import type { Lane } from "@/lib/domain/timeline";
 import type { WorkflowCard } from "@/lib/domain/workflows";
@@ -112,7 +113,7 @@ export class TeamProjection {
       activity,
       retrying,
       tail,
-      preview: previewOf(settledResultOf(child)),
+      preview: previewOf(settledResultOf(child), activation.resultFiles),
       rejectedResults: activation.rejectedResults,
       attempts: activation.attempts,
       queuedAt: activation.queuedAt,
@@ -127,10 +128,13 @@ export class TeamProjection {
     return { ...this.card(child), result: settledResultOf(child) };
   }
 
-  result({ activation: { childId, number, schema }, result }: StoredResult): ChildResult {
+  result({
+    activation: { childId, number, schema, resultFiles: files },
+    result,
+  }: StoredResult): ChildResult {
     const declared = isJsonObject(schema?.properties) ? Object.keys(schema.properties) : [];
     const fields = [...new Set([...declared, ...Object.keys(result)])];
-    return { childId, activationNumber: number, fields, result };
+    return { childId, activationNumber: number, fields, result, ...(files && { files }) };
   }
 
   receipt(receipt: Receipt): Receipt {
@@ -248,13 +252,14 @@ function settledResultOf(child: ChildAgent): Json {
   return child.activation.settledAt === null ? null : reportOf(child).result;
 }
 
-function previewOf(result: Json): Card["preview"] {
+function previewOf(result: Json, files: ShownFile[] | null): Card["preview"] {
   if (!isJsonObject(result)) return null;
   const { summary } = result;
   const isSummary = typeof summary === "string" && Object.keys(result).length === 1;
   const whole = isSummary ? summary : JSON.stringify(result);
   const text = firstChars(whole, PREVIEW_CHARS);
-  return { format: isSummary ? "markdown" : "json", text, shortened: text.length < whole.length };
+  const shortened = text.length < whole.length;
+  return { format: isSummary ? "markdown" : "json", text, shortened, ...(files && { files }) };
 }
 
 function contentOf(message: StoredMessage, view: MessageView): Omit<Message, "seq" | "pending"> {

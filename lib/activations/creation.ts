@@ -175,6 +175,7 @@ export function openActivation(
     textSeq: null,
     resultSeq: null,
     resultCallId: null,
+    resultFiles: null,
     stopReason: null,
     error: null,
     cleanupError: null,

@@ -7,7 +7,14 @@ import { assert } from "@/lib/util/assert";
 
 /** The message that tells a parent how a child ended. Its fixed id allows one per activation. */
 export function noticeFor(child: ChildAgent, group?: GroupTally, isDeferred = false): MessageInit {
-  const { id, number: activationNumber, stopReason, error, rejectedResults } = child.activation;
+  const {
+    id,
+    number: activationNumber,
+    stopReason,
+    error,
+    rejectedResults,
+    resultFiles: files,
+  } = child.activation;
   assert(stopReason, "only a child that has ended has a notice");
   const ending = { label: child.entry.label, stopReason, activationNumber };
   const { result, text } = reportOf(child);
@@ -28,6 +35,11 @@ export function noticeFor(child: ChildAgent, group?: GroupTally, isDeferred = fa
     author: { kind: "system" },
     parts: [notice],
     userVisible: false,
-    notes: { delivered: { childId: child.id, activationId: id }, ending, ...(group && { group }) },
+    notes: {
+      delivered: { childId: child.id, activationId: id },
+      ending,
+      ...(group && { group }),
+      ...(files && { files }),
+    },
   };
 }

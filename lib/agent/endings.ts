@@ -1,4 +1,5 @@
 import type { Pause, StopReason } from "@/lib/domain/session";
+import type { ShownFile } from "@/lib/domain/shown-files";
 import type { WorkflowEnding } from "@/lib/domain/workflows";
 import { climbingBeneath } from "@/lib/store/climbs";
 import { hasEnded } from "@/lib/store/status";
@@ -21,8 +22,10 @@ export function captureResult(
   child: ChildAgent,
   seq: number,
   callId: string,
+  files?: ShownFile[],
 ): void {
-  tx.updateActivation(child, { stopReason: "completed", resultSeq: seq, resultCallId: callId });
+  const result = { resultSeq: seq, resultCallId: callId, resultFiles: files ?? null };
+  tx.updateActivation(child, { stopReason: "completed", ...result });
 }
 
 /** Ends an activation without a result, and cancels everything that it owns. */

@@ -77,6 +77,7 @@ export const updateActivation = bulkUpdate(activations, [
   "textSeq",
   "resultSeq",
   "resultCallId",
+  "resultFiles",
   "external",
   "stopReason",
   "error",

@@ -3,6 +3,7 @@ import type { Attachment } from "./attachments";
 import type { FileChange } from "./files";
 import type { Author } from "./principal";
 import type { StopReason } from "./session";
+import type { ReplyFault, ShownFile } from "./shown-files";
 import type { CallUsage } from "./usage";
 import type { WorkflowEnding } from "./workflows";
 
@@ -133,6 +134,12 @@ export interface MessageNotes {
   talk?: true;
   /** What a person brought with this. */
   attachments?: Attachment[];
+  /** The files that this reply names. On a notice or an answer of `final_output`, the result's. */
+  files?: ShownFile[];
+  /** What of this reply, or of the result that this refuses, could not be shown. */
+  faults?: ReplyFault[];
+  /** This tells the model the faults of its last reply. */
+  toldFaults?: "to-mend" | "to-note";
   /** A person asks for a call of `workflow` with these arguments. */
   workflowCall?: string;
   cut?: Cut;

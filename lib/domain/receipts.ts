@@ -1,5 +1,6 @@
 import type { JsonObject } from "@/lib/util/json";
 import type { Delivery, StopReason } from "./session";
+import type { ShownFile } from "./shown-files";
 
 /** How one activation's ending reached its recipient. */
 export interface Receipt {
@@ -32,4 +33,6 @@ export interface ChildResult {
   /** The schema's fields in its order, and then any others that the result has. */
   fields: string[];
   result: JsonObject;
+  /** The files that its strings name. */
+  files?: ShownFile[];
 }

@@ -1,5 +1,6 @@
 import type { Json } from "@/lib/util/json";
 import type { ApprovalMode, Ask, StandingAnswer } from "./asks";
+import type { ShownFile } from "./shown-files";
 import type { Usage } from "./usage";
 
 export type Status =
@@ -184,7 +185,12 @@ export interface Card extends CardProgress {
   /** Why it failed, or who cancelled it. */
   error: string | null;
   /** The opening of the result: its summary, or else its JSON. */
-  preview: { format: "markdown" | "json"; text: string; shortened: boolean } | null;
+  preview: {
+    format: "markdown" | "json";
+    text: string;
+    shortened: boolean;
+    files?: ShownFile[];
+  } | null;
   /** Results that its schema refused. */
   rejectedResults: number;
   /** Earlier attempts at this activation, oldest first. */

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { MAX_SHARED_FILES } from "./files";
+import { MAX_SHARED_FILES, type FileSnapshot } from "./files";
 import type { Principal } from "./principal";
 import type { Versioned } from "./resource";
 import { expectedVersion } from "./resource-requests";
@@ -66,6 +66,8 @@ export interface SharingSettings extends Versioned {
 
 export interface ShareList extends Pick<SharingSettings, "publicLinks"> {
   shares: Share[];
+  /** The files that replies and results show, each in its newest version and the newest first. */
+  shownFiles: FileSnapshot[];
   /** The server's public address, with which every link begins. */
   address: string;
 }

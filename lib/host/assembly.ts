@@ -1,6 +1,7 @@
 import { Audit } from "@/lib/access/audit";
 import { openModels } from "@/lib/models/managed-models";
 import { SearchIndexer } from "@/lib/store/search/indexer";
+import { replyReviewer } from "@/lib/tools/replies/reviewer";
 import { errorLogFields } from "@/lib/util/error-log-fields";
 import { newId } from "@/lib/util/ids";
 import type { Skein } from "./current-skein";
@@ -47,6 +48,7 @@ export async function assembleCore(settings: TeamSettings, platform: Platform): 
     toolSources: [web.search, web.mcp],
     externalAgents: platform.externalAgents?.(workspaces),
     sandbox: platform.sandbox,
+    reviewReply: replyReviewer(workspaces, log),
     readImage: (agent, file) => workspaces.of(agent.tree).snapshots.read(file),
   });
   const parts: Parts = {

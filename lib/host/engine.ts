@@ -32,10 +32,12 @@ import { inference } from "@/lib/agent/operations/inference";
 import { loopLimit } from "@/lib/agent/operations/loop-limit";
 import { outage } from "@/lib/agent/operations/outage";
 import { recipeChecks } from "@/lib/agent/operations/recipe-checks";
+import { replyFaults } from "@/lib/agent/operations/reply-faults";
 import { resultGuard } from "@/lib/agent/operations/result-guard";
 import { resumption } from "@/lib/agent/operations/resumption";
 import { stepLimit } from "@/lib/agent/operations/step-limit";
 import { toolExecution } from "@/lib/agent/operations/tool-execution";
+import type { ReplyReviewer } from "@/lib/agent/reply-review";
 import { Toolbox, type Tool, type ToolSource } from "@/lib/agent/tool-calls/tool";
 import type { Limits } from "@/lib/domain/limits";
 import { ChatListFeed } from "@/lib/live/chat-list-feed";
@@ -85,6 +87,8 @@ export interface EngineDeps {
   sandbox?: WorkflowSandbox;
   /** The bytes of an image part. */
   readImage?: (agent: Agent, file: string) => Promise<Uint8Array>;
+  /** Without one, no reply shows a file. */
+  reviewReply?: ReplyReviewer;
   /** Without one, every recipe is refused. */
   recipeReader?: RecipeReader;
   /** Has a model name each chat that was given no title. */
@@ -163,9 +167,10 @@ export async function startEngine(deps: EngineDeps): Promise<Engine> {
       onProgress: noteProgress,
     }),
     haltedCalls(toolbox),
-    toolExecution(toolbox, (agent) => runtimes.of(agent.id)),
+    toolExecution(toolbox, (agent) => runtimes.of(agent.id), deps.reviewReply),
     loopLimit,
     climbs,
+    replyFaults,
     inbox(facts),
     requestedRuns,
     resumption,
@@ -176,7 +181,7 @@ export async function startEngine(deps: EngineDeps): Promise<Engine> {
     outage,
     factUpdate(facts, clock),
     compaction(caller),
-    inference(caller),
+    inference(caller, deps.reviewReply),
     foregroundSubagents,
     resultGuard,
     endOfTurn,

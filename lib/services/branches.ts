@@ -13,6 +13,7 @@ import { toolCallsOf } from "@/lib/domain/message";
 import { actorOf, type Principal } from "@/lib/domain/principal";
 import type { NewBranch } from "@/lib/domain/requests";
 import type { Session } from "@/lib/domain/session";
+import { isKept } from "@/lib/domain/shown-files";
 import type { StoredMessage } from "@/lib/domain/stored-parts";
 import { inheritVersions } from "@/lib/recipes/versions";
 import {
@@ -201,9 +202,12 @@ function attachedTo({ notes: { attachments }, parts }: MessageRow): AttachedFile
   return attachments && { attachments, parts: [attachmentListing(attachments), ...pictures] };
 }
 
-function snapshotsIn({ parts, notes: { attachments = [] } }: StoredMessage): string[] {
+function snapshotsIn({ parts, notes: { attachments = [], files = [] } }: StoredMessage): string[] {
   const pictures = parts.flatMap((part) => (part.type === "image" ? [part.file] : []));
-  return [...pictures, ...attachments.flatMap(({ digest }) => digest ?? [])];
+  return [
+    ...pictures,
+    ...[...attachments, ...files.filter(isKept)].flatMap(({ digest }) => digest ?? []),
+  ];
 }
 
 function attachedPaths({ notes: { attachments = [] } }: StoredMessage): string[] {

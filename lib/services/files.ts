@@ -1,7 +1,8 @@
 import { withAuthorizedSession } from "@/lib/access/authorized-session";
 import type { SessionReader } from "@/lib/access/session-reader";
 import type { Database } from "@/lib/db/connection";
-import type { FileEntry, FileListing } from "@/lib/domain/files";
+import type { SharedFile } from "@/lib/db/schema/shares";
+import type { FileEntry, FileListing, FileVersion } from "@/lib/domain/files";
 import { FileProblem, MAX_LISTED_FILES, resolvePath } from "@/lib/domain/files";
 import { parsePreviewToken } from "@/lib/domain/share-paths";
 import type { Reader } from "@/lib/domain/shares";
@@ -9,7 +10,9 @@ import { readShare } from "@/lib/store/shares";
 import type { TreeCache } from "@/lib/store/tree-cache";
 import type { Bytes } from "@/lib/tools/workspace/file-store";
 import type { Workspaces } from "@/lib/tools/workspace/workspaces";
+import { required } from "@/lib/util/assert";
 import { LinkFiles, type FileSource } from "./files/link-files";
+import { readShownFiles } from "./files/shown-files";
 
 /** A download of many files checks its reader's access once for each batch of this size. */
 const BATCH = { files: 64, bytes: 1_000_000 };
@@ -62,11 +65,36 @@ export class Files {
   }
 
   /** With `maxBytes`, reads only the start of the file. */
-  read(reader: Reader, id: string, given: string, maxBytes?: number): Promise<Bytes> {
+  async read(reader: Reader, id: string, file: FileVersion, maxBytes?: number): Promise<Bytes> {
+    const { digest } = file;
+    const path = resolvePath(file.path);
+    if (digest !== undefined) {
+      await this.checkMayReadVersion(reader, id, path, digest);
+      return this.deps.trees.withSession(id, ({ tree }) =>
+        this.deps.workspaces.of(tree).snapshots.read(digest, maxBytes, path),
+      );
+    }
     return this.withFileSource(reader, id, (source) => {
-      const path = resolvePath(given);
       if (path === "") throw new FileProblem("EISDIR", path);
       return maxBytes ? source.readPrefix(path, maxBytes) : source.read(path);
+    });
+  }
+
+  /** A member reads any snapshot of the chat, and a link only one that its own pages show. */
+  private checkMayReadVersion(
+    reader: Reader,
+    id: string,
+    path: string,
+    digest: string,
+  ): Promise<void> {
+    const { database, sessionReader } = this.deps;
+    return sessionReader.withSession(reader, "read", id, async ({ tree }, projection) => {
+      if (reader.kind !== "link") return;
+      const { sessionId, childTranscripts } = reader;
+      const top = required(tree.agents.get(sessionId), "a link reads only its own subtree");
+      const shown = await readShownFiles(database, top, projection, { childTranscripts, digest });
+      if (shown.some((file) => file.path === path && file.digest === digest)) return;
+      throw new FileProblem("ENOENT", path);
     });
   }
 
@@ -83,10 +111,12 @@ export class Files {
     }
     // Refuses a session that is out of the link's reach.
     await sessionReader.withSession(reader, "read", id, () => {});
-    const selected = parsePreviewToken(reader.id)
+    const selected: SharedFile[] = parsePreviewToken(reader.id)
       ? reader.files.map((path) => ({ path: resolvePath(path) }))
       : ((await readShare(database, reader.id))?.files ?? []);
-    return trees.withSession(id, ({ tree }) => work(new LinkFiles(workspaces.of(tree), selected)));
+    // A file that had gone when the link was frozen must not appear if it comes back.
+    const served = selected.filter(({ copy }) => reader.frozenAt === null || copy);
+    return trees.withSession(id, ({ tree }) => work(new LinkFiles(workspaces.of(tree), served)));
   }
 }
 

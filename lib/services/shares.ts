@@ -5,7 +5,7 @@ import type { Projection } from "@/lib/access/projection";
 import type { SessionReader } from "@/lib/access/session-reader";
 import { copySharedHistory } from "@/lib/agent/chat/copied-history";
 import type { ShareRow } from "@/lib/db/schema/shares";
-import { formatBytes } from "@/lib/domain/files";
+import { formatBytes, MAX_LISTED_FILES, type FileSnapshot } from "@/lib/domain/files";
 import { MAX_CONTINUED_MESSAGES, MAX_LINKS_PER_CHAT, MAX_PAGE_BYTES } from "@/lib/domain/limits";
 import type { Principal } from "@/lib/domain/principal";
 import type { Session } from "@/lib/domain/session";
@@ -21,6 +21,7 @@ import { isNotFound, Problem } from "@/lib/util/problem";
 import { pluralize } from "@/lib/util/text";
 import type { Chats } from "./chats";
 import { prepareSharedFiles } from "./files/link-files";
+import { readShownFiles } from "./files/shown-files";
 import type { Sharing } from "./sharing";
 
 interface SharesDeps {
@@ -47,7 +48,8 @@ export class Shares {
       const workspace = this.deps.workspaces.of(agent.tree);
       const id = this.deps.newId();
       try {
-        const files = await prepareSharedFiles(workspace, id, terms);
+        const shown = terms.files?.length ? await this.shownFiles(principal, sessionId) : [];
+        const files = await prepareSharedFiles(workspace, id, terms, shown);
         return await this.storeLink(principal, { id, sessionId, files }, terms);
       } catch (error) {
         await workspace.snapshots.release(`link:${id}`);
@@ -64,6 +66,22 @@ export class Shares {
         const shared = agent.tree.agents.get(share.sessionId);
         return shared?.isWithin(agent) ? this.titled(share, shared) : [];
       });
+    });
+  }
+
+  /** The files that a session's replies show, each in its newest version, for a person to tick. */
+  shownFiles(principal: Principal, sessionId: string): Promise<FileSnapshot[]> {
+    const { store, projection } = this.deps;
+    return this.asOwner(principal, sessionId, async (agent) => {
+      const newest = new Map<string, FileSnapshot>();
+      for (const { path, digest, size } of await readShownFiles(
+        store.database,
+        agent,
+        projection,
+      )) {
+        if (!newest.has(path)) newest.set(path, { path, digest, size });
+      }
+      return [...newest.values()].slice(0, MAX_LISTED_FILES);
     });
   }
 

@@ -1,6 +1,7 @@
 import { hasBacklog } from "@/lib/agent/context/passes";
 import type { ToolAnswer } from "@/lib/agent/conversation";
 import { failAgent } from "@/lib/agent/endings";
+import { listFaults } from "@/lib/agent/reply-review";
 import { validateResult, SUMMARY_SCHEMA } from "@/lib/agent/result/schema";
 import { resultSchemaOf, submitResult } from "@/lib/agent/result/submission";
 import type { ClosingTool } from "@/lib/agent/tool-calls/tool";
@@ -9,7 +10,7 @@ import { MAX_REJECTED_RESULTS } from "@/lib/domain/limits";
 import { argumentsOf } from "@/lib/domain/message";
 import { isHalted, ownsUnsettledChildren } from "@/lib/store/status";
 import type { Transaction } from "@/lib/store/transaction";
-import { isChild, type Agent } from "@/lib/store/tree";
+import { isChild, type Agent, type ChildAgent } from "@/lib/store/tree";
 import { fenceCode } from "@/lib/util/code-fence";
 import type { Json } from "@/lib/util/json";
 
@@ -19,7 +20,7 @@ export const finalOutputTool: ClosingTool = {
     "Hand in the result of a delegated task, or of a recipe that asks for one. Call it last, when any children of yours have reported. An ordinary chat is answered in text instead.",
   parameters: (resultSchema) => resultSchema ?? SUMMARY_SCHEMA,
 
-  conclude(tx, agent, call, seq) {
+  conclude(tx, agent, call, seq, shown) {
     if (isHalted(agent)) return refusal("Your task had already ended.");
     if (hasBacklog(agent.history)) {
       return refusal("You have unread input, which follows in passes. Call again after the last.");
@@ -41,9 +42,21 @@ export const finalOutputTool: ClosingTool = {
       const reason = "Children of yours are still at work. Call again when they have all ended.";
       return { ...refusal(reason), notes: { postponed: "children", parked: true } };
     }
-    return { text: "Accepted.", notes: submitResult(tx, agent, seq, call.id) };
+    if (shown?.faults?.some(({ isMendable }) => isMendable) && mayMend(agent)) {
+      const reason = `People would see an error in place of part of it:\n${listFaults(shown.faults)}\nPut that right or leave it out, and call again.`;
+      return { ...refusal(reason), notes: { faults: shown.faults } };
+    }
+    return { text: "Accepted.", notes: submitResult(tx, agent, seq, call.id, shown?.files) };
   },
 };
+
+/** Once for each task. A result with a schema is data, whose links may be anyone's. */
+function mayMend({ activation, history }: ChildAgent): boolean {
+  const last = history.findLast(
+    ({ role, notes }) => notes.task ?? (role === "tool" && notes.faults),
+  );
+  return activation.schema === null && !last?.notes.faults;
+}
 
 /** The result of a chat whose recipe has a schema is shown as its answer. */
 function submitChatResult(

@@ -19,3 +19,17 @@ export function nestsDeeperThan(value: unknown, levels: number): boolean {
   if (typeof value !== "object" || value === null) return false;
   return levels === 0 || Object.values(value).some((inner) => nestsDeeperThan(inner, levels - 1));
 }
+
+/** Every string value, in order, however deeply it is nested. */
+export function stringsIn(value: Json | undefined): string[] {
+  const strings: string[] = [];
+  const waiting = [value];
+  while (waiting.length > 0) {
+    const next = waiting.pop();
+    if (typeof next === "string") strings.push(next);
+    else if (next && typeof next === "object") {
+      for (const inner of Object.values(next).toReversed()) waiting.push(inner);
+    }
+  }
+  return strings;
+}

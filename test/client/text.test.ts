@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
 import { suggestConnectionName } from "@/lib/client/api/models";
 import { isSafeLink, safeRedirectPath } from "@/lib/client/browser/hrefs";
-import { isSlowToParse, splitMarkdownBlocks } from "@/lib/client/markdown/blocks";
 import { isSlowToTypeset } from "@/lib/client/markdown/maths-limits";
 import { formatDuration } from "@/lib/client/text/format";
 import { closeTruncatedJson, prettyPrintJson } from "@/lib/client/text/json-text";
+import { isSlowToParse, splitMarkdownBlocks } from "@/lib/util/markdown/blocks";
 import { stripMarkdown } from "@/lib/util/strip-markdown";
 
 test("Markdown is cut between paragraphs", () => {

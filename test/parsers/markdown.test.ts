@@ -4,10 +4,10 @@ import { createElement } from "react";
 import { renderToStaticMarkup } from "react-dom/server";
 import { expect, test } from "vitest";
 import { Markdown } from "@/components/ui/markdown";
-import { lexMarkdown } from "@/lib/client/markdown/lex";
 import { splitIntoLineRuns } from "@/lib/client/markdown/line-runs";
 import { closeOpenMarks } from "@/lib/client/markdown/open-marks";
 import { trimIncompleteSyntax } from "@/lib/client/markdown/stream";
+import { lexMarkdown } from "@/lib/util/markdown/lex";
 import { stripMarkdown } from "@/lib/util/strip-markdown";
 import { holds, madeOf } from "./support";
 

@@ -4,7 +4,9 @@ import { expect } from "vitest";
 import { tempFolder } from "@/e2e/support/process";
 import type { ToolResultPart } from "@/lib/domain/message";
 import { OPERATOR } from "@/lib/domain/principal";
+import { log } from "@/lib/platform/common/console-log";
 import { parseSettings } from "@/lib/platform/node/settings";
+import { replyReviewer } from "@/lib/tools/replies/reviewer";
 import { call, startSkein, type Scripts, type TestSession } from "../engine/harness";
 import { sandbox } from "../workflows/support";
 import { workspacesIn } from "./open";
@@ -23,6 +25,7 @@ export async function startWorkspace(env: Record<string, string> = {}, scripts: 
         workspaces,
         documents,
         sandbox,
+        reviewReply: replyReviewer(workspaces, log),
         readImage: (agent, file) => workspaces.of(agent.tree).snapshots.read(file),
       };
     },

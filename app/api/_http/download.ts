@@ -12,6 +12,10 @@ import {
 } from "./handler";
 import { readQuery } from "./input";
 
+export const SVG = "image/svg+xml";
+/** Some browsers hold an image to its own policy, and it needs its styles and what it embeds. */
+const SVG_POLICY = "; style-src 'unsafe-inline'; img-src data:; font-src data:";
+
 export const linkQuery = z.object({
   share: z.string().optional().describe("A share token, for where no header can be sent."),
 });
@@ -20,7 +24,16 @@ export const pathQuery = linkQuery.extend({
   path: z.string().default("").describe("From the top of the workspace."),
 });
 
-export const contentQuery = pathQuery.extend({
+export const versionQuery = pathQuery.extend({
+  digest: z
+    .string()
+    .regex(/^[0-9a-f]{64}$/, "must be a SHA-256 in hexadecimal")
+    .optional()
+    .describe("The file as a reply shows it, and not as it is now."),
+});
+
+export const contentQuery = versionQuery.extend({
+  as: z.literal("image").optional().describe("For an `img`: an SVG is then served as an image."),
   bytes: z.coerce
     .number()
     .int()
@@ -60,7 +73,7 @@ export function download(body: BodyInit, name: string, type = OCTET_STREAM): Res
     headers: {
       "content-type": type,
       "content-disposition": `attachment; filename="${plain}"; filename*=UTF-8''${encoded}`,
-      "content-security-policy": "sandbox; default-src 'none'",
+      "content-security-policy": `sandbox; default-src 'none'${type === SVG ? SVG_POLICY : ""}`,
       "cross-origin-resource-policy": "same-origin",
     },
   });

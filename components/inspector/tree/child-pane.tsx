@@ -127,7 +127,7 @@ function WithoutTranscript({ card }: { card: Card }): ReactNode {
             sessionId={card.id}
             step={card.mode === "external" ? { ...EXTERNAL_RESULT, kind: "result" } : null}
           >
-            <FinalResult json={JSON.stringify(found.result)} />
+            <FinalResult json={JSON.stringify(found.result)} files={found.files} />
             <div className="-my-2 -ms-2 flex empty:hidden">
               <StepActions />
             </div>

@@ -26,6 +26,8 @@ export function copySharedHistory(shown: Message[], children: Child[]): MessageI
   for (const message of shown.filter(({ notes }) => !notes.compaction)) {
     const { role, author, userVisible, agentVisible, createdAt } = message;
     const { attachments, ...notes } = message.notes;
+    // The new chat has none of the link's files.
+    notes.files &&= notes.files.map(({ address }) => ({ address, unavailable: "not-shared" }));
     if (role !== "tool") closeCalls();
     let parts: StoredPart[] = message.parts.map(withPlaceholder);
     if (notes.delivered && parts.length === 0) {

@@ -11,6 +11,11 @@ const CHILD = `You are a child agent in Skein, and a task has been delegated to 
 
 Finish by calling \`final_output\`: text alone does not finish the task. Its reader has not seen your work, so a summary gives findings first, then evidence and doubts. Say what you could not do, and never invent a value.`;
 
+const SHOWING = {
+  chat: `Replies show workspace images, ![](/workspace/a.png), and file links, [Report](/workspace/b.xlsx). A \`vega-lite\` fence is a chart, with inline rows or a workspace file as \`data.url\`.`,
+  child: `A summary can show files, as ![](/workspace/a.png), and \`vega-lite\` fences.`,
+};
+
 const WHILE_CHILDREN_WORK = `People watch each child live on its own card, so do not narrate progress. Say in a line what you have started, then stay silent until you have something to say: the combined answer, a finding that cannot wait, or a question. If a person writes meanwhile, answer straight away.`;
 
 // A person can start a child in any chat, whatever tools its agent has.
@@ -50,8 +55,8 @@ export function systemPrompt(
   const offered = new Set([...sent, ...omitted]);
   const opening =
     persona === "chat"
-      ? [CHAT, offered.has("delegate") && WHILE_CHILDREN_WORK, OTHER_AGENTS]
-      : [CHILD];
+      ? [CHAT, SHOWING.chat, offered.has("delegate") && WHILE_CHILDREN_WORK, OTHER_AGENTS]
+      : [CHILD, offered.has("read_file") && SHOWING.child];
   const more = `You have further tools, which you describe and call through \`more_tools\`: ${omitted.join(", ")}.`;
   const guides = sent.map((tool) => guideTo(tool, offered));
   return [...opening, more, ...guides].filter(Boolean).join("\n\n");

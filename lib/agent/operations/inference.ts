@@ -13,6 +13,7 @@ import { awaitsModel, newCallId } from "../conversation";
 import { endWithoutResult, failAgent } from "../endings";
 import type { CallOutcome, ModelCaller } from "../model/model-caller";
 import type { Interruption, Operation, Step } from "../operation";
+import type { ReplyNotes, ReplyReviewer } from "../reply-review";
 import { unwrapCall } from "../tool-calls/wrapping";
 
 const CUT_SHORT = {
@@ -21,12 +22,12 @@ const CUT_SHORT = {
 };
 
 /** Calls the model, and stores its reply once, whole. */
-export function inference(caller: ModelCaller): Operation {
+export function inference(caller: ModelCaller, review?: ReplyReviewer): Operation {
   const infer = (step: Step): Promise<void> => {
     const { agent, signal, commit } = step;
     const { chars, order } = contextWindowOf(agent.history);
     const isMidBacklog = order.waiting.length > 0 && order.pass?.seqs.length !== 0;
-    return caller.call(step, (outcome) =>
+    const storeOutcome = (outcome: CallOutcome, notes?: ReplyNotes): Promise<void> =>
       commit((tx) => {
         const wasStopped = isHalted(agent) || signal.reason === ("stopped" satisfies Interruption);
         if (outcome.kind === "failed") {
@@ -35,14 +36,17 @@ export function inference(caller: ModelCaller): Operation {
           if (revision) recordOverflow(tx, agent, { revision, chars, message });
           else failAgent(tx, agent, "error", message);
         } else if (outcome.usage) {
-          const charged = { ...outcome, usage: outcome.usage, chars, isMidBacklog };
+          const charged = { ...outcome, usage: outcome.usage, chars, isMidBacklog, notes };
           chargeUsage(tx, agent, charged.usage);
           if (agent.tree.deleted) return;
           if (wasStopped) storeText(tx, agent, charged);
           else if (charged.kind === "replied") storeWhole(tx, agent, charged);
         }
-      }),
-    );
+      });
+    return caller.call(step, (outcome) => {
+      const notes = outcome.kind !== "failed" && review?.(agent, [outcome.reply.text], signal);
+      return notes ? notes.then((found) => storeOutcome(outcome, found)) : storeOutcome(outcome);
+    });
   };
   return { plan: (agent) => (awaitsModel(agent) ? infer : undefined) };
 }
@@ -52,6 +56,7 @@ type ChargedOutcome = Exclude<CallOutcome, { kind: "failed" }> & {
   chars: number;
   /** It read one pass of several, which is progress and so does not count as a step. */
   isMidBacklog: boolean;
+  notes: ReplyNotes | undefined;
 };
 
 /** After a stop the text is kept, but nothing that it asked for is done. */
@@ -75,7 +80,7 @@ function storeWhole(tx: Transaction, agent: Agent, outcome: ChargedOutcome): voi
 function store(
   tx: Transaction,
   agent: Agent,
-  { reply, usage, hashed, startedAt, chars, isMidBacklog }: ChargedOutcome,
+  { reply, usage, hashed, startedAt, chars, isMidBacklog, notes }: ChargedOutcome,
   cut: Cut | undefined,
 ): void {
   const hasText = reply.text.trim() !== "";
@@ -89,7 +94,7 @@ function store(
       // An empty reply is stored to show that the model has answered. Endpoints reject one.
       agentVisible: saysAnything,
       userVisible: saysAnything || cut !== undefined,
-      notes: cut && { cut },
+      notes: cut ? { ...notes, cut } : notes,
     },
     { profile: hashed.hash, usage, startedAt, chars, replay: reply.replay },
   );

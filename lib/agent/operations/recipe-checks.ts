@@ -59,7 +59,7 @@ function nextAction(agent: Agent, retry: RecipeRetry): CheckAction | undefined {
     agent.history.findLast(({ role, seq }) => role === "assistant" && seq < last.seq),
     "an answer follows its call",
   );
-  return (tx) => captureResult(tx, agent, reply.seq, toolResultOf(last).callId);
+  return (tx) => captureResult(tx, agent, reply.seq, toolResultOf(last).callId, last.notes.files);
 }
 
 function afterFailure(

@@ -90,6 +90,7 @@ function captureProse(tx: Transaction, child: ChildAgent, summary: string): void
     parts: [call],
     notes,
   });
-  const submitted = submitResult(tx, child, seq, call.id);
+  const files = child.row(child.activation.textSeq)?.notes.files;
+  const submitted = submitResult(tx, child, seq, call.id, files);
   appendToolAnswer(tx, child, call, { text: "Accepted.", notes: { ...notes, ...submitted } });
 }

@@ -1,8 +1,9 @@
 import { StorageError } from "@/lib/db/connection";
-import type { ToolCallPart } from "@/lib/domain/message";
+import { argumentsOf, type ToolCallPart } from "@/lib/domain/message";
 import { isHalted } from "@/lib/store/status";
 import type { Transaction } from "@/lib/store/transaction";
 import type { Agent } from "@/lib/store/tree";
+import { stringsIn } from "@/lib/util/json";
 import { errorMessage } from "@/lib/util/problem";
 import { setAsks } from "../asks";
 import {
@@ -12,6 +13,7 @@ import {
   type ToolAnswer,
 } from "../conversation";
 import type { Operation, Step } from "../operation";
+import type { ReplyNotes, ReplyReviewer } from "../reply-review";
 import { decideToolCall, answerNotes, type ToolCallDecision } from "../tool-calls/decision";
 import { unblockedCalls } from "../tool-calls/order";
 import type { SessionRuntime, Toolbox } from "../tool-calls/tool";
@@ -23,6 +25,7 @@ import type { SessionRuntime, Toolbox } from "../tool-calls/tool";
 export function toolExecution(
   toolbox: Toolbox,
   runtimeOf: (agent: Agent) => SessionRuntime,
+  review?: ReplyReviewer,
 ): Operation {
   /** People are asked first, so that they can think while the other calls run. */
   function askAll(tx: Transaction, agent: Agent, decisions: ToolCallDecision[]): void {
@@ -119,19 +122,40 @@ export function toolExecution(
     }
   }
 
-  function concludeAll(tx: Transaction, agent: Agent, { seq, calls }: OpenCalls): void {
+  /** A result is reviewed only now, since the calls beside it may have made the files that it names. */
+  async function conclude({ agent, signal, commit }: Step, open: OpenCalls): Promise<void> {
+    const shown: (ReplyNotes | undefined)[] = [];
+    for (const call of open.calls) {
+      const notes = review?.(agent, stringsIn(argumentsOf(call)), signal);
+      shown.push(notes && (await notes));
+    }
+    await commit((tx) => concludeAll(tx, agent, open, shown));
+  }
+
+  function concludeAll(
+    tx: Transaction,
+    agent: Agent,
+    { seq, calls }: OpenCalls,
+    shown: (ReplyNotes | undefined)[],
+  ): void {
     if (isHalted(agent)) return;
-    const replies = calls.flatMap((call) => {
-      const answer = toolbox.closing.conclude(tx, agent, call, seq);
+    const replies = calls.flatMap((call, at) => {
+      const answer = toolbox.closing.conclude(tx, agent, call, seq, shown[at]);
       appendToolAnswer(tx, agent, call, answer);
-      return answer.reply ?? [];
+      return answer.reply ? [{ text: answer.reply, ...shown[at] }] : [];
     });
     if (replies.length === 0) return;
+    const files = replies.flatMap((reply) => reply.files ?? []);
+    const faults = replies.flatMap((reply) => reply.faults ?? []);
     tx.append(agent, {
       role: "assistant",
       author: agent.actor,
-      parts: [{ type: "text", text: replies.join("\n\n") }],
-      notes: { synthetic: true },
+      parts: [{ type: "text", text: replies.map(({ text }) => text).join("\n\n") }],
+      notes: {
+        synthetic: true,
+        ...(files.length > 0 && { files }),
+        ...(faults.length > 0 && { faults }),
+      },
     });
   }
 
@@ -140,7 +164,7 @@ export function toolExecution(
       const open = unansweredCalls(agent.history);
       if (!open) return undefined;
       const calls = open.calls.filter((call) => call.name !== toolbox.closing.name);
-      if (calls.length === 0) return (step) => step.commit((tx) => concludeAll(tx, agent, open));
+      if (calls.length === 0) return (step) => conclude(step, open);
       const decisions = unblockedCalls(calls, toolbox).map((call) =>
         decideToolCall(agent, call, toolbox),
       );

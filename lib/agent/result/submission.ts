@@ -1,4 +1,5 @@
 import type { MessageNotes } from "@/lib/domain/message";
+import type { ShownFile } from "@/lib/domain/shown-files";
 import { ownsUnsettledChildren } from "@/lib/store/status";
 import type { Transaction } from "@/lib/store/transaction";
 import type { Agent, ChildAgent } from "@/lib/store/tree";
@@ -29,8 +30,10 @@ export function submitResult(
   child: ChildAgent,
   seq: number,
   callId: string,
+  files: ShownFile[] | undefined,
 ): MessageNotes {
-  if (child.session.setup?.retry) return { submitted: true };
-  captureResult(tx, child, seq, callId);
-  return {};
+  const notes = files ? { files } : {};
+  if (child.session.setup?.retry) return { ...notes, submitted: true };
+  captureResult(tx, child, seq, callId, files);
+  return notes;
 }

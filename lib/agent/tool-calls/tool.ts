@@ -4,6 +4,7 @@ import type { Transaction } from "@/lib/store/transaction";
 import type { Agent } from "@/lib/store/tree";
 import type { Json, JsonObject } from "@/lib/util/json";
 import type { ToolAnswer } from "../conversation";
+import type { ReplyNotes } from "../reply-review";
 
 export interface SessionResource {
   close(): Promise<void>;
@@ -71,12 +72,16 @@ export interface Tool extends ToolDescription {
 
 /** The tool that ends work. It runs after its sibling calls, in the batch that stores its answer. */
 export interface ClosingTool extends ToolDescription {
-  /** `reply` is stored after the answers, as if the model had said it. */
+  /**
+   * `reply` is stored after the answers, as if the model had said it. `shown` is what a
+   * review found in the call's strings.
+   */
   conclude(
     tx: Transaction,
     agent: Agent,
     call: ToolCallPart,
     seq: number,
+    shown: ReplyNotes | undefined,
   ): ToolAnswer & { reply?: string };
 }
 

@@ -1,4 +1,5 @@
 import { apiUrl, type AddressOf } from "@/lib/api-client/endpoint";
+import type { FileVersion } from "@/lib/domain/files";
 
 /** Identifies a session's files. A visitor sees only those that their share link allows. */
 export interface FileScope {
@@ -14,8 +15,14 @@ export function fileAddress(
   return { params: { id: sessionId }, query: { path, share } };
 }
 
-export function fileHref(scope: FileScope, path: string): string {
-  return apiUrl("GET /sessions/{id}/files/content", fileAddress(scope, path));
+export function fileHref(scope: FileScope, path: string, digest?: string): string {
+  const { params, query } = fileAddress(scope, path);
+  return apiUrl("GET /sessions/{id}/files/content", { params, query: { ...query, digest } });
+}
+
+/** For an `img`. Only at this address is an SVG an image. */
+export function imageHref(file: FileScope & FileVersion): string {
+  return `${fileHref(file, file.path, file.digest)}&as=image`;
 }
 
 export function zipHref(scope: FileScope, folder: string): string {

@@ -7,6 +7,7 @@ import type {
   ToolResultPart,
 } from "@/lib/domain/message";
 import { isNotice, toolCallsOf } from "@/lib/domain/message";
+import type { ShownFile } from "@/lib/domain/shown-files";
 import type { StepAddress } from "@/lib/domain/step-address";
 import type { CallUsage } from "@/lib/domain/usage";
 import { WORKFLOW_TOOL } from "@/lib/domain/workflows";
@@ -24,10 +25,17 @@ export type TranscriptRowData = {
   | { kind: "notice"; message: Message; progress: NoticeProgress }
   | { kind: "notices"; tally: GroupTally; notices: NoticeRow[] }
   | { kind: "reasoning"; text: string }
-  | { kind: "reply"; text: string; isCut: boolean; seq: number | null; usage?: CallUsage }
+  | {
+      kind: "reply";
+      text: string;
+      isCut: boolean;
+      seq: number | null;
+      usage?: CallUsage;
+      files?: ShownFile[];
+    }
   | { kind: "cut"; why: Cut; seq: number | null }
   | { kind: "call"; call: ToolCallPart; answer: ToolResultPart | undefined; notes?: MessageNotes }
-  | { kind: "result"; json: string }
+  | { kind: "result"; json: string; files?: ShownFile[] }
   | { kind: "card"; childId: string }
   | { kind: "group"; childIds: string[] }
 );
@@ -85,7 +93,12 @@ export function transcriptRows(
     const answer = answers.get(call.id);
     // A chat has no result: if its agent makes this call, the summary follows as a reply.
     return isChild && call.name === "final_output" && answer?.isError === false
-      ? { key: call.id, kind: "result", json: call.arguments }
+      ? {
+          key: call.id,
+          kind: "result",
+          json: call.arguments,
+          files: notesByCall.get(call.id)?.files,
+        }
       : { key: call.id, kind: "call", call, answer, notes: notesByCall.get(call.id) };
   };
 
@@ -168,7 +181,15 @@ function replyRows(
   const text = textOfMessage(message);
   if (reasoning.trim()) rows.push({ key: `${id}:reasoning`, kind: "reasoning", text: reasoning });
   if (text.trim())
-    rows.push({ key: id, kind: "reply", text, isCut: notes.cut !== undefined, seq, usage });
+    rows.push({
+      key: id,
+      kind: "reply",
+      text,
+      isCut: notes.cut !== undefined,
+      seq,
+      usage,
+      files: notes.files,
+    });
   for (const part of parts)
     if (part.type === "tool-call") rows.push({ ...callRow(part), callSeq: seq });
   if (notes.cut) rows.push({ key: `${id}:cut`, kind: "cut", why: notes.cut, seq });

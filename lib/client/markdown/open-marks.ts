@@ -1,6 +1,6 @@
 import { hasCjk } from "@/lib/util/cjk";
 import { findCodeBlocks, NESTED_FENCE_LINE } from "@/lib/util/code-fence";
-import { FORMULA_PATTERN } from "./maths";
+import { FORMULA_PATTERN } from "@/lib/util/markdown/maths";
 
 /** A formula, an escape, or a run of one kind of mark. */
 const MARK = new RegExp(String.raw`${FORMULA_PATTERN}|\\.|\x60+|\*+|_+|~+`, "g");

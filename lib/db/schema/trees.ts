@@ -17,6 +17,7 @@ import type {
   StopReason,
   Visibility,
 } from "@/lib/domain/session";
+import type { ShownFile } from "@/lib/domain/shown-files";
 import type { StoredMessage, StoredPart } from "@/lib/domain/stored-parts";
 import type { CallUsage, Usage } from "@/lib/domain/usage";
 import type { Json, JsonObject } from "@/lib/util/json";
@@ -277,6 +278,8 @@ export const activations = sqliteTable(
     /** The row and the call whose arguments are its result. */
     resultSeq: integer("result_seq"),
     resultCallId: text("result_call_id"),
+    /** The files that its result names, if it names any. */
+    resultFiles: text("result_files", AS_JSON).$type<ShownFile[]>(),
     /** Null for a local child. */
     external: text("external", AS_JSON).$type<ExternalState>(),
     /** Set once, by the first of capture, failure and cancellation. Admission closes with it. */

@@ -1,6 +1,8 @@
 import type { Thread } from "@/lib/domain/comments";
+import { formatBytes } from "@/lib/domain/files";
 import { isNotice, type Message, type Part } from "@/lib/domain/message";
 import type { Child, Session } from "@/lib/domain/session";
+import { isKept, UNAVAILABILITY_NOTES, type ShownFile } from "@/lib/domain/shown-files";
 import { CUT_NOTES, describeCompaction } from "@/lib/domain/transcript-notes";
 import { totalTokens, type Usage } from "@/lib/domain/usage";
 import { fenceCode } from "@/lib/util/code-fence";
@@ -77,8 +79,18 @@ function bodyOf({ parts, notes, text }: Message): string[] {
   return [
     ...parts.flatMap((part) => partOf(part, notes)),
     ...attached,
+    ...(notes.files ?? []).map(describeFile),
     notes.cut ? CUT_NOTES[notes.cut] : "",
   ];
+}
+
+/** The export holds no file, so it says which version was shown. */
+function describeFile(file: ShownFile): string {
+  if (!isKept(file)) {
+    return `Not shown: ${inline(file.address)} (${UNAVAILABILITY_NOTES[file.unavailable]})`;
+  }
+  const version = `${formatBytes(file.size)}, SHA-256 ${file.digest}`;
+  return `Shown, and not in this export: ${inline(file.path)} (${version})`;
 }
 
 function partOf(part: Part, { postponed }: Message["notes"]): string[] {

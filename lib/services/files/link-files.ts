@@ -1,5 +1,5 @@
 import type { SharedFile } from "@/lib/db/schema/shares";
-import { FileProblem, resolvePath, type FileEntry } from "@/lib/domain/files";
+import { FileProblem, resolvePath, type FileEntry, type FileSnapshot } from "@/lib/domain/files";
 import type { NewShare } from "@/lib/domain/shares";
 import type { Bytes } from "@/lib/tools/workspace/file-store";
 import type { Workspace } from "@/lib/tools/workspace/workspace";
@@ -46,15 +46,23 @@ export class LinkFiles implements FileSource {
   }
 }
 
-/** Checks each file. A frozen link holds a snapshot of each, until that is released. */
+/**
+ * Checks each file, which must exist unless a reply shows it. A frozen link holds a snapshot of
+ * each, until that is released.
+ */
 export async function prepareSharedFiles(
   workspace: Workspace,
   linkId: string,
   { files = [], live }: NewShare,
+  shown: FileSnapshot[],
 ): Promise<SharedFile[]> {
   const shared: SharedFile[] = [];
   for (const path of new Set(files.map((given) => resolvePath(given)).toSorted())) {
     const entry = await workspace.stat(path);
+    if (entry?.kind !== "file" && shown.some((file) => file.path === path)) {
+      shared.push({ path });
+      continue;
+    }
     if (!entry) throw new FileProblem("ENOENT", path);
     if (entry.kind !== "file")
       throw new FileProblem(entry.kind === "folder" ? "EISDIR" : "EPERM", path);

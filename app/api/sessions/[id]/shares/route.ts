@@ -8,7 +8,13 @@ export const GET = route(
     const { shareTokens, url } = skein;
     const rows = await skein.shares.list(principal, params.id);
     const shares = await Promise.all(rows.map((row) => shareTokens.describe(row)));
-    return { shares, address: url, publicLinks: await skein.sharing.allowsPublicLinks() };
+    const shownFiles = await skein.shares.shownFiles(principal, params.id);
+    return {
+      shares,
+      shownFiles,
+      address: url,
+      publicLinks: await skein.sharing.allowsPublicLinks(),
+    };
   },
 );
 

@@ -1,6 +1,7 @@
 import { OCTET_STREAM, SESSION_PARAMS } from "@/app/api/_http/contract";
-import { contentQuery, download, fileRoute } from "@/app/api/_http/download";
+import { contentQuery, download, fileRoute, SVG } from "@/app/api/_http/download";
 import { baseName, rasterTypeOf } from "@/lib/domain/files";
+import { drawableSvg } from "@/lib/domain/svg";
 
 export const GET = fileRoute(
   {
@@ -10,7 +11,9 @@ export const GET = fileRoute(
     serves: [OCTET_STREAM, "image/*"],
   },
   async ({ skein, principal, params, query }) => {
-    const bytes = await skein.files.read(principal, params.id, query.path, query.bytes);
+    const bytes = await skein.files.read(principal, params.id, query, query.bytes);
+    const svg = query.as === "image" && drawableSvg(bytes);
+    if (svg) return download(svg, baseName(query.path), SVG);
     return download(bytes, baseName(query.path), rasterTypeOf(bytes));
   },
 );

@@ -1,6 +1,7 @@
 import { Hooks, Lexer, Tokenizer, type Tokens, type TokensList } from "marked";
 import { hasCjk } from "@/lib/util/cjk";
 import { MATHS_EXTENSIONS } from "./maths";
+import { spacedLink } from "./spaced-links";
 
 const LETTER = String.raw`[\p{L}\p{N}]`;
 const PUNCTUATION = String.raw`(?![*~])[\p{P}\p{S}]`;
@@ -44,11 +45,11 @@ function opensBesideCjk(text: string, before: string): boolean {
   return after !== undefined && hasCjk(before + after);
 }
 
-/** Markdown as Skein reads it: GitHub's, with formulas. */
+/** Markdown as Skein reads it: GitHub's, with formulas, and with spaces in a file's address. */
 export function lexMarkdown(text: string): TokensList {
   return new Lexer({
     gfm: true,
-    extensions: MATHS_EXTENSIONS,
+    extensions: { ...MATHS_EXTENSIONS, inline: [...MATHS_EXTENSIONS.inline, spacedLink] },
     hooks: new CjkClosingMarks(),
     tokenizer: new CjkOpeningMarks(),
   }).lex(text);

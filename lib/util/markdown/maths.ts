@@ -32,7 +32,7 @@ function tokenAt(pattern: RegExp, text: string, isDisplay: boolean): MathsToken 
 }
 
 /** Teaches the parser `$…$` and `\(…\)` within a line, and `$$…$$` and `\[…\]` set apart. */
-export const MATHS_EXTENSIONS: MarkedOptions["extensions"] = {
+export const MATHS_EXTENSIONS: Required<NonNullable<MarkedOptions["extensions"]>> = {
   renderers: {},
   childTokens: {},
   block: [(text) => tokenAt(BLOCK_HERE, text, true)],

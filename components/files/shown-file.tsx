@@ -1,0 +1,113 @@
+import { ImageOff } from "lucide-react";
+import { createContext, type ReactNode, use, useState } from "react";
+import { imageHref } from "@/lib/client/api/file-urls";
+import { baseName } from "@/lib/domain/files";
+import {
+  UNAVAILABILITY_NOTES,
+  type KeptFile,
+  type ShownFile,
+  type UnavailableFile,
+} from "@/lib/domain/shown-files";
+import { FileLink, type FileRef } from "./file-link";
+import { ShownFilesContext, useFileResolver, type ResolvedFile } from "./use-shown-file";
+
+/** One link cannot hold another. */
+export const InsideLink = createContext(false);
+
+/** A link in a reply to a file of the workspace. */
+export function ShownLink({
+  file,
+  children,
+}: {
+  file: ResolvedFile;
+  children: ReactNode;
+}): ReactNode {
+  if ("unavailable" in file) {
+    return (
+      <span title={file.address}>
+        {children} <span className="text-muted">({UNAVAILABILITY_NOTES[file.unavailable]})</span>
+      </span>
+    );
+  }
+  if (use(InsideLink)) return children;
+  return (
+    <FileLink file={file} title={file.path}>
+      <InsideLink value>{children}</InsideLink>
+    </FileLink>
+  );
+}
+
+/** An image in a reply. A file that is no image, or a damaged one, is a link instead. */
+export function ShownImage({ file, alt }: { file: ResolvedFile; alt: string }): ReactNode {
+  const [hasFailed, setHasFailed] = useState(false);
+  if ("unavailable" in file) return <Placeholder file={file} alt={alt} />;
+  const name = alt || baseName(file.path);
+  const isDrawn = !hasFailed && (file.image ?? !file.digest);
+  return (
+    <ShownLink file={file}>
+      {isDrawn ? <Picture file={file} alt={name} onError={() => setHasFailed(true)} /> : name}
+    </ShownLink>
+  );
+}
+
+interface PictureProps {
+  file: FileRef & Pick<KeptFile, "image">;
+  alt: string;
+  onError: () => void;
+}
+
+/** Its box has its final size before it loads. In an `img`, an SVG runs and fetches nothing. */
+function Picture({ file, alt, onError }: PictureProps): ReactNode {
+  const { image } = file;
+  const box = image && {
+    width: `min(${image.width}px, var(--image-height) * ${image.width / image.height})`,
+    aspectRatio: `${image.width} / ${image.height}`,
+  };
+  // oxlint-disable-next-line nextjs/no-img-element -- Next's optimiser has no right to the file.
+  return <img src={imageHref(file)} alt={alt} loading="lazy" style={box} onError={onError} />;
+}
+
+function Placeholder({ file, alt }: { file: UnavailableFile; alt: string }): ReactNode {
+  return (
+    <span
+      title={file.address}
+      className="inline-flex items-center gap-2 rounded-lg border border-dashed border-edge px-3 py-2 text-sm text-muted"
+    >
+      <ImageOff className="shrink-0" />
+      <span>
+        <bdi className="text-soft">{alt || file.address}</bdi> (
+        {UNAVAILABILITY_NOTES[file.unavailable]})
+      </span>
+    </span>
+  );
+}
+
+/** The files of a text that is itself shown verbatim. */
+export function ShownFileList({ files }: { files: ShownFile[] }): ReactNode {
+  return (
+    <ShownFilesContext value={files}>
+      <ul
+        aria-label="Its files"
+        className="prose flex flex-wrap items-end gap-x-3 [--image-height:6rem]"
+      >
+        {files.map(({ address }) => (
+          <ListedFile key={address} address={address} />
+        ))}
+      </ul>
+    </ShownFilesContext>
+  );
+}
+
+function ListedFile({ address }: { address: string }): ReactNode {
+  const file = useFileResolver()(address);
+  if (!file) return null;
+  return (
+    <li>
+      {"unavailable" in file ? (
+        <ShownLink file={file}>{address}</ShownLink>
+      ) : (
+        <ShownImage file={file} alt="" />
+      )}
+    </li>
+  );
+}
