@@ -8,6 +8,7 @@ import {
 import { required } from "@/lib/util/assert";
 import { errorMessage } from "@/lib/util/problem";
 import { asTitle, pluralize } from "@/lib/util/text";
+import { isWasmTrap } from "@/lib/util/wasm";
 import type { RecipeDefinition, RecipeTexts } from "./definition";
 import { fieldProblem } from "./fields";
 import { VALUE_MARK, withValuesAsText } from "./shell-command";
@@ -249,11 +250,6 @@ function dependsOnValues(error: unknown, keys: string[]): boolean {
   if (!report.startsWith("undefined value")) return report.startsWith("invalid operation");
   const tags = tagsIn(markedIn(report).line);
   return keys.some((key) => tags.includes(`${key}.`) || tags.includes(`${key}[`));
-}
-
-/** MiniJinja has run out of memory or stack, and cannot be used again. Its host must hear of it. */
-export function isWasmTrap(error: unknown): boolean {
-  return error instanceof WebAssembly.RuntimeError || error instanceof RangeError;
 }
 
 function toFieldProblem(error: unknown, field: string): unknown {

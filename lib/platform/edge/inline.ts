@@ -1,9 +1,10 @@
 import { RECIPE_OUT_OF_MEMORY, type RecipeReader } from "@/lib/recipes/definition";
-import { isWasmTrap, renderTexts, type Jinja } from "@/lib/recipes/templates";
+import { renderTexts, type Jinja } from "@/lib/recipes/templates";
 import type { ReadPage } from "@/lib/tools/web/fetch-tool";
 // What Node runs in threads runs here on the Durable Object's only thread, bounded by counters and
 // by workerd's limits. Each library is loaded on first use.
 import { Problem } from "@/lib/util/problem";
+import { isWasmTrap } from "@/lib/util/wasm";
 import type { WorkflowSandbox } from "@/lib/workflows/sandbox";
 import type { ShellLimits } from "../common/shell/interpret";
 import { simulatedShell } from "../common/shell/simulated";

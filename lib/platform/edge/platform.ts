@@ -12,7 +12,7 @@ import { newId } from "@/lib/util/ids";
 import type { Log } from "@/lib/util/log";
 import { createIntake } from "../common/attachments/intake";
 import { openEdgeDatabase } from "./database";
-import { documentReader } from "./document-reader";
+import { inlineDocumentReader } from "./document-reader";
 import type { Assets } from "./env";
 import { readPage, recipeReader, sandbox, shell } from "./inline";
 import { guardedClient, send, transport } from "./network";
@@ -61,7 +61,7 @@ export async function openEdgePlatform(
     web: { guardedClient: guarded, send, readPage, operatorServers: [] },
     workspace: { files: new SqlFileStore(storage), shell },
     prepareUpload: createIntake(guarded, createUploadReaders(assets)),
-    documentReader,
+    documentReader: inlineDocumentReader(assets),
     recipeReader,
     sandbox,
   };

@@ -1,29 +1,97 @@
-import type { DocumentText, Picture } from "@/lib/domain/documents";
-import { errorMessage, Problem } from "@/lib/util/problem";
-import type { Liteparse } from "./libraries";
+import type { PageComplexityStats } from "@llamaindex/liteparse-wasm";
+import { formatShortList } from "@/lib/domain/attachments";
+import type { DocumentText } from "@/lib/domain/documents";
+import { pluralize } from "@/lib/util/text";
+import { leftOutAttachments } from "./left-out";
+import { readPage, type PageText } from "./pdf-page";
+import type { DocumentRuntime } from "./runtime";
 
-const OPTIONS = { ocrEnabled: false, quiet: true, preserveVerySmallText: true };
+const MAX_PAGES = 5_000;
+/** A scanner or a fax may stamp a date or a number on the picture. */
+const MAX_STAMP_CHARS = 100;
 
-export async function readPdf(bytes: Uint8Array, { LiteParse }: Liteparse): Promise<DocumentText> {
-  const { pages, totalPages } = await new LiteParse(OPTIONS).parse(bytes).catch(refuse);
-  const text = pages.map((page) => `[Page ${page.pageNum}]\n${page.text}\n`).join("\n");
-  const scannedPages = pages.filter((page) => !page.text.trim()).map((page) => page.pageNum);
-  const leftOut = scannedPages.length > 0 ? ["Some pages are scans, and have no text."] : [];
-  return { format: "pdf", text, leftOut, pages: totalPages, scannedPages };
+/**
+ * The text is PDF.js's, because liteparse turns the words of Arabic and Hebrew round, and drops
+ * some letters. liteparse tells what else a page holds, which PDF.js could learn only by drawing it.
+ */
+export async function readPdf(bytes: Uint8Array, runtime: DocumentRuntime): Promise<DocumentText> {
+  const { read, pages, leftOut } = await readText(bytes, runtime);
+  const { LiteParse } = await runtime.liteparse();
+  const parser = new LiteParse({ ocrEnabled: false, quiet: true, maxPages: MAX_PAGES });
+  // It gives up on some damage that PDF.js can repair.
+  const looks = await parser.isComplex(bytes).catch((): PageComplexityStats[] => []);
+  parser.free();
+  const where = (has: (page: PageText, look?: PageComplexityStats) => unknown): number[] =>
+    read.flatMap((page, at) => (has(page, looks[at]) ? [at + 1] : []));
+  const scannedPages = where(isScan);
+  const illustrated = where(
+    (page, look) =>
+      !isScan(page, look) &&
+      (look?.hasSubstantialImages || look?.fullPageImage || look?.layout?.figureCount),
+  );
+  if (illustrated.length > 0) {
+    leftOut.unshift(
+      `The pictures and drawings on ${pageList(illustrated)} are left out of the text.`,
+    );
+  }
+  if (scannedPages.length > 0) {
+    const are = scannedPages.length > 1 ? "are scans or pictures" : "is a scan or a picture";
+    leftOut.unshift(`The text lacks what is on ${pageList(scannedPages)}, which ${are}.`);
+  }
+  const text = read.map((page, at) => `[Page ${at + 1}]\n${page.text}\n`).join("\n");
+  return { format: "pdf", text, leftOut, pages, scannedPages };
 }
 
-export async function drawPdfPage(
+async function readText(
   bytes: Uint8Array,
-  page: number,
-  { LiteParse }: Liteparse,
-): Promise<Picture> {
-  const parser = new LiteParse({ ...OPTIONS, targetPages: `${page}`, extractScreenshots: true });
-  const { screenshots, totalPages } = await parser.parse(bytes).catch(refuse);
-  if (!screenshots[0]) throw new Problem(400, `It has no page ${page}.`);
-  return { bytes: new Uint8Array(screenshots[0].imageBytes), pages: totalPages };
+  runtime: DocumentRuntime,
+): Promise<{ read: PageText[]; pages: number; leftOut: string[] }> {
+  const loading = await runtime.openPdf({ data: new Uint8Array(bytes), verbosity: 0 });
+  try {
+    const pdf = await loading.promise;
+    const read: PageText[] = [];
+    const broken: number[] = [];
+    for (let number = 1; number <= Math.min(pdf.numPages, MAX_PAGES); number++) {
+      const page = await pdf
+        .getPage(number)
+        .then(readPage)
+        .catch(() => void broken.push(number));
+      read.push(page ?? { text: "", drawn: 0, attachments: [] });
+    }
+    const files = ((await pdf.getAttachments()) ?? {}) as Record<string, { filename: string }>;
+    const { IsXFAPresent, IsAcroFormPresent } = (await pdf.getMetadata()).info as Record<
+      string,
+      boolean
+    >;
+    const leftOut = [
+      pdf.numPages > MAX_PAGES && `Only its first ${pluralize(MAX_PAGES, "page")} are in the text.`,
+      broken.length > 0 && `It is damaged, and ${pageList(broken)} could not be read.`,
+      IsXFAPresent &&
+        !IsAcroFormPresent &&
+        "Its XFA form is left out. Print it to a new PDF to have it read.",
+      ...leftOutAttachments([
+        ...Object.values(files).map(({ filename }) => filename),
+        ...read.flatMap(({ attachments }) => attachments),
+      ]),
+    ];
+    return { read, pages: pdf.numPages, leftOut: leftOut.filter((one) => typeof one === "string") };
+  } finally {
+    await loading.destroy();
+  }
 }
 
-function refuse(error: unknown): never {
-  const isLocked = /password/i.test(errorMessage(error));
-  throw new Problem(422, isLocked ? "It needs a password." : "It is damaged.");
+function isScan({ drawn }: PageText, look?: PageComplexityStats): boolean {
+  if (!look) return drawn === 0;
+  const isCovered = look.fullPageImage || look.imageCoverage > 0.5;
+  const hasInk = look.imageBlockCount > 0 || Boolean(look.uncoveredVectorArea);
+  return isCovered ? drawn < MAX_STAMP_CHARS : drawn === 0 && hasInk;
+}
+
+/** Such as "pages 1 to 4, 9". */
+function pageList(pages: number[]): string {
+  const ends = pages.filter((page, at) => pages[at + 1] !== page + 1);
+  const ranges = pages
+    .filter((page, at) => pages[at - 1] !== page - 1)
+    .map((start, at) => (start === ends[at] ? `${start}` : `${start} to ${ends[at]}`));
+  return `${pages.length > 1 ? "pages" : "page"} ${formatShortList(ranges)}`;
 }

@@ -1,23 +1,137 @@
-import { formatOf, type DocumentText } from "@/lib/domain/documents";
-import { Problem } from "@/lib/util/problem";
-import { textOfWorkbook } from "../attachments/workbook";
-import type { Libraries } from "./libraries";
+import { formatOf, OPENING_BYTES, type DocumentText } from "@/lib/domain/documents";
+import { readWorkbook } from "@/lib/tables/read";
+import { workbookText } from "@/lib/tables/text";
+import type { Workbook } from "@/lib/tables/workbook";
+import { Archive } from "./archive";
+import { fillChartGaps } from "./charts";
+import { readStreams } from "./compound-file";
+import { markDoc } from "./doc";
+import { markDocx } from "./docx";
+import { readEml } from "./eml";
+import { markEpub } from "./epub";
+import { leftOutOfParts } from "./left-out";
+import { readMsg } from "./msg";
+import { readOffice } from "./office";
+import { markOpenDocument } from "./open-document";
 import { readPdf } from "./pdf";
+import { markPpt } from "./ppt";
+import { markPptx } from "./pptx";
+import { checkDocumentSize, damaged, locked, refuse } from "./refusals";
+import { markRtf } from "./rtf";
+import type { DocumentRuntime, SizeLimits } from "./runtime";
 
-export async function readDocument(
+/** A zip that has none of these parts at its top is no document. */
+const DOCUMENT_PART =
+  /^(\[Content_Types\]\.xml|mimetype|word\/document\.xml|xl\/workbook\.xml|META-INF\/(container|manifest)\.xml)$/;
+/** The name of a zip's first part follows a header of 30 bytes. */
+const FIRST_PART = /^[^]{30}(\[Content_Types\]|mimetype|(_rels|docProps|word|ppt|xl)[/\\])/;
+
+const MARKERS = {
+  docx: markDocx,
+  pptx: markPptx,
+  odt: markOpenDocument,
+  odp: markOpenDocument,
+  epub: markEpub,
+};
+
+/** Null for what is no document. */
+export function readDocument(
   bytes: Uint8Array,
-  libraries: Libraries,
+  runtime: DocumentRuntime,
 ): Promise<DocumentText | null> {
-  if (formatOf(bytes) === "pdf") return readPdf(bytes, await libraries.liteparse());
-  const anydoc = await libraries.anydoc();
-  const format = anydoc.formatFromBytes(bytes);
-  if (format === undefined || format === "csv") return null;
-  try {
-    if (format === "xlsx" || format === "ods") {
-      return { format: "workbook", text: await textOfWorkbook(bytes), leftOut: [] };
-    }
-    return { format, text: anydoc.toMarkdownBytes(bytes, format), leftOut: [] };
-  } catch {
-    throw new Problem(422, "It is damaged.");
+  return readByFormat(bytes, runtime).catch(refuse);
+}
+
+/** `readWorkbook`, once the file is known to be within the limits. */
+export async function readSheets(bytes: Uint8Array, limits: SizeLimits): Promise<Workbook> {
+  checkDocumentSize("is", bytes.length, limits.fileBytes);
+  if (formatOf(bytes) !== "zip") return readWorkbook(bytes);
+  const archive = await Archive.open(bytes).catch(refuse);
+  archive.checkSize(limits.workbookBytes);
+  return readWorkbook(await archive.pack().catch(refuse));
+}
+
+async function readByFormat(
+  bytes: Uint8Array,
+  runtime: DocumentRuntime,
+): Promise<DocumentText | null> {
+  const format = formatOf(bytes);
+  if (format === "zip") return readZip(bytes, runtime);
+  checkDocumentSize("is", bytes.length, runtime.limits.fileBytes);
+  switch (format) {
+    case "pdf":
+      return readPdf(bytes, runtime);
+    case "eml":
+      return readEml(bytes);
+    case "rtf":
+      return readOffice("rtf", markRtf(bytes), await runtime.anydoc());
+    case "compound":
+      return readCompoundFile(bytes, runtime);
+    default:
+      return null;
   }
+}
+
+async function readZip(bytes: Uint8Array, runtime: DocumentRuntime): Promise<DocumentText | null> {
+  const archive = await Archive.open(bytes).catch(() => {
+    const opening = Buffer.from(bytes.subarray(0, OPENING_BYTES)).toString("latin1");
+    if (FIRST_PART.test(opening)) throw damaged();
+  });
+  if (!archive?.names.some((name) => DOCUMENT_PART.test(name))) return null;
+  const { limits } = runtime;
+  checkDocumentSize("is", bytes.length, limits.fileBytes);
+  archive.checkSize(limits.workbookBytes);
+  const format = await zipFormatOf(archive);
+  if (format === "workbook") return workbookDocument(await archive.pack());
+  if (!format) return null;
+  archive.checkSize(limits.documentBytes);
+  const margins = await MARKERS[format](archive);
+  await fillChartGaps(archive);
+  const marked = { bytes: await archive.pack(), leftOut: leftOutOfParts(archive.names), margins };
+  return readOffice(format, marked, await runtime.anydoc());
+}
+
+/** By what it says of itself, or else by the usual name of its main part. */
+async function zipFormatOf(
+  archive: Archive,
+): Promise<keyof typeof MARKERS | "workbook" | undefined> {
+  const has = (part: RegExp): boolean => archive.names.some((name) => part.test(name));
+  if (has(/^xl\/workbook\./)) return "workbook";
+  if (has(/^word\/document\d*\.xml$/)) return "docx";
+  if (has(/^ppt\/presentation\.xml$/)) return "pptx";
+  if (has(/^META-INF\/container\.xml$/)) return "epub";
+  const types =
+    (await archive.text("mimetype")) ||
+    (await archive.text("[Content_Types].xml")) ||
+    (await archive.text("META-INF/manifest.xml"));
+  const kind = /opendocument\.(\w+)|(\w+)ml\.\w+\.main/.exec(types);
+  const formats = {
+    text: "odt",
+    wordprocessing: "docx",
+    spreadsheet: "workbook",
+    presentation: kind?.[1] ? "odp" : "pptx",
+  } as const;
+  return Object.entries(formats).find(([name]) => name === (kind?.[1] ?? kind?.[2]))?.[1];
+}
+
+async function readCompoundFile(
+  bytes: Uint8Array,
+  runtime: DocumentRuntime,
+): Promise<DocumentText | null> {
+  const streams = readStreams(bytes);
+  const names = [...streams.keys()];
+  // Office wraps a newer file that has a password in the older container.
+  if (streams.has("EncryptedPackage")) throw locked();
+  if (names.some((name) => /^(work)?book$/i.test(name))) return workbookDocument(bytes);
+  if (names.some((name) => name.startsWith("__substg1.0_"))) return readMsg(bytes, runtime);
+  const format = streams.has("WordDocument") ? "doc" : streams.has("PowerPoint Document") && "ppt";
+  if (!format) return null;
+  const marked = format === "doc" ? markDoc(streams) : markPpt(streams);
+  marked.leftOut.push(...leftOutOfParts(names.filter((name) => streams.get(name)?.length)));
+  return readOffice(format, marked, await runtime.anydoc());
+}
+
+async function workbookDocument(bytes: Uint8Array): Promise<DocumentText> {
+  const workbook = await readWorkbook(bytes);
+  return { format: "workbook", text: workbookText(workbook), leftOut: workbook.leftOut };
 }

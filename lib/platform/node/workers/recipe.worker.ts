@@ -1,6 +1,7 @@
 import { Environment, initSync } from "minijinja-js/dist/web/minijinja_js.js";
 import { readRecipe } from "@/lib/recipes/read";
-import { isWasmTrap, renderTexts } from "@/lib/recipes/templates";
+import { renderTexts } from "@/lib/recipes/templates";
+import { isWasmTrap } from "@/lib/util/wasm";
 import { minijinjaModule } from "../capped-wasm";
 import type { RecipeJob } from "../recipe-reader";
 import { serveJobs } from "./serve-jobs";
