@@ -133,6 +133,7 @@ export const ROUTE_TABLE: Record<string, Row> = {
   "GET /api/sessions/[id]/children": { statuses: readersAndLinks(200) },
   "GET /api/sessions/[id]/results": { statuses: readersAndLinks(200) },
   "GET /api/sessions/[id]/receipts": { statuses: readersAndLinks(200) },
+  "GET /api/sessions/[id]/odd-ones": { statuses: readersAndLinks(200) },
   "GET /api/sessions/[id]/threads": { statuses: readersAndLinks(200) },
   "PATCH /api/sessions/[id]/threads/[threadId]": {
     statuses: writers(404),

@@ -71,6 +71,7 @@ export interface Routes {
   "GET /sessions/{id}/messages": typeof import("@/app/api/sessions/[id]/messages/route").GET;
   "POST /sessions/{id}/messages": typeof import("@/app/api/sessions/[id]/messages/route").POST;
   "DELETE /sessions/{id}/messages/{messageId}": typeof import("@/app/api/sessions/[id]/messages/[messageId]/route").DELETE;
+  "GET /sessions/{id}/odd-ones": typeof import("@/app/api/sessions/[id]/odd-ones/route").GET;
   "GET /sessions/{id}/outputs/{callId}": typeof import("@/app/api/sessions/[id]/outputs/[callId]/route").GET;
   "GET /sessions/{id}/pictures/{attachmentId}": typeof import("@/app/api/sessions/[id]/pictures/[attachmentId]/route").GET;
   "GET /sessions/{id}/receipts": typeof import("@/app/api/sessions/[id]/receipts/route").GET;

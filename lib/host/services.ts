@@ -16,6 +16,7 @@ import { DescendantOutcomes } from "@/lib/services/descendant-outcomes";
 import { Exports } from "@/lib/services/exports";
 import { Files } from "@/lib/services/files";
 import { KeyedRequests } from "@/lib/services/keyed-requests";
+import { OddOneFinder } from "@/lib/services/odd-ones";
 import { SavedWorkflows } from "@/lib/services/saved-workflows";
 import { Sessions } from "@/lib/services/sessions";
 import { ShareTokens } from "@/lib/services/share-tokens";
@@ -85,6 +86,7 @@ export function createServices(parts: Parts) {
     files: new Files(parts),
     keyedRequests: new KeyedRequests(parts),
     models,
+    oddOnes: new OddOneFinder(store, sessionReader),
     outcomes: new DescendantOutcomes(store, trees, sessionReader, parts.manager),
     recipes: parts.recipes,
     savedWorkflows: new SavedWorkflows({ ...parts, chats }),

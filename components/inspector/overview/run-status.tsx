@@ -1,4 +1,4 @@
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { PauseBanner } from "@/components/chat/pause-banner";
 import { groupFailuresByCause, summarizeError } from "@/lib/client/inspector/failure-causes";
 import { navigateInspector, useInspectorLocation } from "@/lib/client/inspector/location";
@@ -7,9 +7,10 @@ import type { LiveState } from "@/lib/client/live/live-session";
 import { useLive, useLiveSession } from "@/lib/client/live/use-live";
 import type { Card, StopReason } from "@/lib/domain/session";
 import { printable } from "@/lib/util/printable";
-import { asTitle, pluralize } from "@/lib/util/text";
+import { asTitle } from "@/lib/util/text";
 import { useCoversChat } from "../use-covers-chat";
-import { TopicButton, TopicNote, Topic } from "./topic";
+import { OddOnesOut } from "./odd-ones";
+import { ShortList, TopicButton, TopicNote, Topic } from "./topic";
 import { useBulkActions } from "./use-bulk-actions";
 
 const FIRST_ASKS = 2;
@@ -60,6 +61,7 @@ export function RunStatus(): ReactNode {
           {restore.note}
         </Topic>
       )}
+      <OddOnesOut />
       {report}
     </div>
   );
@@ -127,27 +129,6 @@ function FailureCauses({ descendants }: { descendants: Card[] }): ReactNode {
         );
       })}
     </ShortList>
-  );
-}
-
-interface ShortListProps {
-  first: number;
-  noun: [singular: string, plural: string];
-  children: ReactNode[];
-}
-
-/** The first lines, and a way to the rest. A lone further line takes no more room than that. */
-function ShortList({ first, noun, children }: ShortListProps): ReactNode {
-  const [showsAll, showAll] = useState(false);
-  const rest = children.length - first;
-  if (rest <= 1) return children;
-  return (
-    <>
-      {showsAll ? children : children.slice(0, first)}
-      <TopicButton aria-expanded={showsAll} onClick={() => showAll(!showsAll)}>
-        <span className="text-muted">{showsAll ? "Show fewer" : pluralize(rest, ...noun)}</span>
-      </TopicButton>
-    </>
   );
 }
 

@@ -1,5 +1,6 @@
 import { useQuery, type UseQueryResult } from "@tanstack/react-query";
 import { useEffect, useMemo, useRef } from "react";
+import type { OddOnes } from "@/lib/domain/odd-ones";
 import type { ChildResult, Receipt } from "@/lib/domain/receipts";
 import type { Card } from "@/lib/domain/session";
 import { request } from "../api/http";
@@ -8,6 +9,8 @@ import { useLive, useLiveSession } from "../live/use-live";
 
 /** However fast children end, their outcomes are read no more often than this. */
 const MIN_REFETCH_MS = 1_000;
+/** The overview is open for most of a run, and each reading compares all of its children. */
+const MIN_COMPARISON_MS = 3_000;
 
 /** In order of creation. */
 export function useDescendants(): Card[] {
@@ -40,6 +43,16 @@ export function useResults(): UseQueryResult<{ results: ChildResult[] }> {
   );
 }
 
+export function useOddOnes(): UseQueryResult<OddOnes> {
+  const endings = useLive((state) => countSettledActivations(state.subtree.cards.values()));
+  return useVersionedQuery(
+    "odd-ones",
+    (input) => request("GET /sessions/{id}/odd-ones", input),
+    String(endings),
+    MIN_COMPARISON_MS,
+  );
+}
+
 /** A receipt changes when a child ends, when the inbox empties, and when a step is stored. */
 export function useReceipts(): UseQueryResult<{ receipts: Receipt[] }> {
   const version = useLive(({ subtree, session, messages }) =>
@@ -61,6 +74,7 @@ function useVersionedQuery<Answer>(
   name: string,
   read: (input: { params: { id: string }; shareToken?: string }) => Promise<Answer>,
   version: string,
+  intervalMs = MIN_REFETCH_MS,
 ): UseQueryResult<Answer> {
   const shareToken = useLiveSession().visit?.token;
   const id = useLive((state) => state.session.id);
@@ -78,8 +92,8 @@ function useVersionedQuery<Answer>(
       asked.current = { version, at: performance.now() };
       void refetch({ cancelRefetch: false });
     };
-    const timer = setTimeout(reread, asked.current.at + MIN_REFETCH_MS - performance.now());
+    const timer = setTimeout(reread, asked.current.at + intervalMs - performance.now());
     return () => clearTimeout(timer);
-  }, [version, isFetching, refetch]);
+  }, [version, intervalMs, isFetching, refetch]);
   return query;
 }
