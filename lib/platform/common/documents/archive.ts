@@ -105,7 +105,12 @@ export class Archive {
 
   /** With its edits, and with nothing in the place of its media. */
   async pack(): Promise<Uint8Array> {
-    const zip = new ZipWriter(new Uint8ArrayWriter(), { useWebWorkers: false, level: 0 });
+    const zip = new ZipWriter(new Uint8ArrayWriter(), {
+      useWebWorkers: false,
+      level: 0,
+      dataDescriptor: false,
+      extendedTimestamp: false,
+    });
     for (const name of this.names)
       await zip.add(name, new Uint8ArrayReader(await this.bytes(name)));
     return zip.close();
