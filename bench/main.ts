@@ -14,6 +14,7 @@ import { limits } from "./scenarios/limits/scenario";
 import { longSession } from "./scenarios/long-session";
 import { peers } from "./scenarios/peers";
 import { protocols } from "./scenarios/protocols";
+import { query } from "./scenarios/query";
 import { restart } from "./scenarios/restart";
 import { shapes } from "./scenarios/shapes";
 import { soak } from "./scenarios/soak/scenario";
@@ -36,6 +37,7 @@ const SCENARIOS: Record<string, Scenario> = {
   restart,
   idle,
   sweep,
+  query,
   archive,
   browser,
   "browser-memory": browserMemory,

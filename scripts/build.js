@@ -65,6 +65,7 @@ export async function bundle(entry, name) {
       "@jitl/*",
       "just-bash",
       "sharp",
+      "@duckdb/node-api",
       "unpdf",
       "mammoth",
       "hucre",

@@ -13,7 +13,7 @@ import { ADMIN, startServer } from "../support/server";
 import { referenceServer } from "../support/web";
 import { obedient, shell, workingChat } from "../support/working-chat";
 
-const MAX_INSTALLED_BYTES = 130_000_000;
+const MAX_INSTALLED_BYTES = 260_000_000;
 
 const folder = tempFolder();
 const command = join(folder, "node_modules/.bin/skein");
@@ -59,6 +59,7 @@ test("the package is small, suits any machine, and holds nothing of this one", (
 
   const { dependencies } = JSON.parse(fs.readFileSync(join(installed, "package.json"), "utf8"));
   expect(Object.keys(dependencies), "Anything else is bundled.").toEqual([
+    "@duckdb/node-api",
     "@libsql/client",
     "libsql",
     "sharp",
@@ -152,11 +153,15 @@ test("installed, it finds every worker and every package that it loads on first 
   await chat.run(
     shell(`echo 'sum: 12' | yq .sum | awk '{ print $1 * 2 }'`),
     ["workflow", { script: "return 6 * 7" }],
+    ["query", { sql: "SELECT 1.25 AS amount", output: "a.xlsx" }],
+    ["query", { sql: "SELECT amount * 3 FROM 'a.xlsx'" }],
     ["mcp__everything__echo", { message: "through MCP" }],
   );
   const answers = model.requests.at(-1)!.messages.filter(({ role }) => role === "tool");
   expect(answers.map(({ content }) => content)).toEqual(
-    ["24", "42", "Echo: through MCP"].map((text) => expect.stringContaining(text)),
+    ["24", "42", "Wrote 1 row", "3.75", "Echo: through MCP"].map((text) =>
+      expect.stringContaining(text),
+    ),
   );
   expect(
     server.output

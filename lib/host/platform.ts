@@ -9,6 +9,7 @@ import type { PrepareUpload } from "@/lib/services/attachments/prepare-upload";
 import type { Store } from "@/lib/store/store";
 import type { DocumentReader } from "@/lib/tools/documents/reader";
 import type { McpServerSpec } from "@/lib/tools/mcp/server-spec";
+import type { QueryEngine } from "@/lib/tools/query/engine";
 import type { Shell } from "@/lib/tools/shell/shell";
 import type { FetchedPage } from "@/lib/tools/web/fetch-tool";
 import type { FileStore } from "@/lib/tools/workspace/file-store";
@@ -52,4 +53,6 @@ export interface WebAccess {
 export interface WorkspaceAccess {
   files: FileStore;
   shell: Shell;
+  /** It needs a native library. */
+  queries?: QueryEngine;
 }

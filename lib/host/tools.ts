@@ -3,11 +3,13 @@ import type { Tool } from "@/lib/agent/tool-calls/tool";
 import { HttpClient } from "@/lib/net/http-client";
 import { Documents } from "@/lib/tools/documents/documents";
 import { McpServers } from "@/lib/tools/mcp/servers";
+import { queryTool } from "@/lib/tools/query/query-tool";
 import { ShellRunner } from "@/lib/tools/shell/shell-runner";
 import { shellTool } from "@/lib/tools/shell/shell-tool";
 import { webFetchTool } from "@/lib/tools/web/fetch-tool";
 import { WebSearch } from "@/lib/tools/web/web-search";
 import { fileTools } from "@/lib/tools/workspace/file-tools";
+import { ReplayGuard } from "@/lib/tools/workspace/replay-guard";
 import { Workspaces } from "@/lib/tools/workspace/workspaces";
 import { createSealer } from "@/lib/util/sealing";
 import type { Platform } from "./platform";
@@ -54,10 +56,15 @@ export function openWorkspaces(
     clock,
     platform.memoryBytes * DOCUMENT_CACHE_SHARE,
   );
+  const replays = new ReplayGuard(clock);
   const commands = new ShellRunner(workspace.shell, workspaces, clock);
   return {
     workspaces,
     documents,
-    tools: [...fileTools(workspaces, clock), shellTool(commands, workspaces)],
+    tools: [
+      ...fileTools(workspaces, replays, clock),
+      shellTool(commands, workspaces),
+      queryTool(workspace.queries, workspaces, replays),
+    ],
   };
 }

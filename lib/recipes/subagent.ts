@@ -15,6 +15,7 @@ const TOOLS = new Map([
   ["Edit", ["edit_file"]],
   ["MultiEdit", ["edit_file"]],
   ["Bash", ["shell"]],
+  ["Query", ["query", "read_file"]],
   ["WebFetch", ["web_fetch"]],
   ["WebSearch", ["web_search"]],
   ["AskUserQuestion", ["ask_user"]],

@@ -13,7 +13,8 @@ import {
   type Workbook,
 } from "./workbook";
 
-const TOTAL =
+/** The label of a row of totals. */
+export const TOTAL =
   /^(?:(?:grand|sub)[ -]?)?(?:totals?|sum|summe|gesamt(?:summe|ergebnis)?|totale|totaal|suma|soma|итого|合計|合计|总计):?$|. (?:sub)?total$/i;
 
 export interface TableColumn {

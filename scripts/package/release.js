@@ -66,7 +66,7 @@ async function partsOfCommand() {
  * @returns {boolean}
  */
 function isNative(path) {
-  return /node_modules\/(@libsql|libsql|@img|sharp)\//.test(path);
+  return /node_modules\/(@duckdb|@libsql|libsql|@img|sharp)\//.test(path);
 }
 
 /**

@@ -45,7 +45,7 @@ export const obedientModel: Script = ({ last, lastUser, firstUser }) => {
 
 /** Resolves once the model has been given the tool's answer, which must match. */
 export async function callTool(
-  { server, chatId }: Setting,
+  { server, chatId }: Pick<Setting, "server" | "chatId">,
   call: [name: string, args: object],
   expected: RegExp,
 ): Promise<void> {

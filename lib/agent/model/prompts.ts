@@ -39,6 +39,8 @@ const WORKFLOWS = `# Workflows
 
 Use \`workflow\` in place of \`delegate\` when there are more than about ten parts, or when one stage's results decide the next stage's tasks. Its script does the bookkeeping, and you read only what it returns. You can read and answer nothing while it runs, so if it will take more than a minute or two and people are talking with you, \`delegate\` one child to run it and report.`;
 
+const ANALYSING = "To count or sum in a sheet or data file, use `query` (SQL).";
+
 /** How to use a tool well. It goes wherever the tool's definition does. */
 export function guideTo(tool: string, offered: ToolNames): string | undefined {
   if (!offered.has("delegate")) return undefined;
@@ -59,5 +61,7 @@ export function systemPrompt(
       : [CHILD, offered.has("read_file") && SHOWING.child];
   const more = `You have further tools, which you describe and call through \`more_tools\`: ${omitted.join(", ")}.`;
   const guides = sent.map((tool) => guideTo(tool, offered));
-  return [...opening, more, ...guides].filter(Boolean).join("\n\n");
+  return [...opening, more, offered.has("query") && ANALYSING, ...guides]
+    .filter(Boolean)
+    .join("\n\n");
 }

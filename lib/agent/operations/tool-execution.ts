@@ -16,7 +16,7 @@ import type { Operation, Step } from "../operation";
 import type { ReplyNotes, ReplyReviewer } from "../reply-review";
 import { decideToolCall, answerNotes, type ToolCallDecision } from "../tool-calls/decision";
 import { unblockedCalls } from "../tool-calls/order";
-import type { SessionRuntime, Toolbox } from "../tool-calls/tool";
+import { isRepeatable, type SessionRuntime, type Toolbox } from "../tool-calls/tool";
 
 /**
  * Runs each unanswered call when its turn has come, after any approval that it needs, and stores
@@ -46,7 +46,7 @@ export function toolExecution(
   async function begin(step: Step, decisions: ToolCallDecision[]): Promise<boolean> {
     const { agent, signal } = step;
     const ids = decisions
-      .filter((one) => one.verdict === "run" && (!one.tool.repeatable || one.answer))
+      .filter((one) => one.verdict === "run" && (!isRepeatable(one.tool, one.call) || one.answer))
       .map(({ call }) => call.id)
       .filter((id) => !agent.session.begunCalls.includes(id));
     if (ids.length === 0) return true;

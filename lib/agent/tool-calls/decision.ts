@@ -6,6 +6,7 @@ import { errorMessage } from "@/lib/util/problem";
 import { standingAnswerTo } from "../asks";
 import { refuseIfOnSpareCalls } from "../budget";
 import type { ToolAnswer } from "../conversation";
+import { isRepeatable } from "./tool";
 import type { DetachedWork, ToolRequirements, Tool, Toolbox } from "./tool";
 
 const OUTCOME_UNKNOWN =
@@ -34,7 +35,7 @@ export function decideToolCall(
     refusal: { text, isError: true, notes: answerNotes(answer) },
   });
   const tool = toolbox.offeredTo(agent).find(({ name }) => name === call.name);
-  if (!tool?.repeatable && agent.session.begunCalls.includes(call.id))
+  if (!isRepeatable(tool, call) && agent.session.begunCalls.includes(call.id))
     return refuse(OUTCOME_UNKNOWN);
   if (!tool) return refuse(toolbox.describeMissing(agent, call.name));
   const { detached } = tool;

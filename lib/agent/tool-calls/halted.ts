@@ -4,7 +4,7 @@ import type { Agent } from "@/lib/store/tree";
 import { appendToolAnswer, unansweredCalls } from "../conversation";
 import { decideToolCall } from "./decision";
 import { unblockedCalls } from "./order";
-import type { Toolbox } from "./tool";
+import { isRepeatable, type Toolbox } from "./tool";
 
 const INTERRUPTED =
   "Interrupted: the work was stopped before this call returned, so its outcome is unknown.";
@@ -32,5 +32,5 @@ function mayHaveBegun(agent: Agent, call: ToolCallPart, toolbox: Toolbox): boole
   const detached = toolbox.named(call.name)?.detached;
   if (detached) return detached.stageOf(agent, call.id) !== "new";
   const decision = decideToolCall(agent, call, toolbox);
-  return decision.verdict === "run" && decision.tool.repeatable;
+  return decision.verdict === "run" && isRepeatable(decision.tool, call);
 }

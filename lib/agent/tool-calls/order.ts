@@ -1,5 +1,5 @@
 import type { ToolCallPart } from "@/lib/domain/message";
-import type { Toolbox, WorkspaceUse } from "./tool";
+import { workspaceUseOf, type Toolbox, type WorkspaceUse } from "./tool";
 
 /**
  * Those of a reply's unanswered calls that wait for no earlier one. Calls that use the workspace go
@@ -11,7 +11,7 @@ export function unblockedCalls(
 ): ToolCallPart[] {
   const earlier = new Set<WorkspaceUse>();
   return unanswered.filter((call) => {
-    const use = toolbox.named(call.name)?.workspace ?? "none";
+    const use = workspaceUseOf(toolbox.named(call.name), call);
     if (use === "none") return true;
     const isUnblocked = [...earlier].every((other) => other === use && use !== "changes");
     earlier.add(use);

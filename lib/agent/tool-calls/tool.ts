@@ -1,5 +1,5 @@
 import type { AskAnswer, AskRequest } from "@/lib/domain/asks";
-import type { ToolCallPart } from "@/lib/domain/message";
+import { argumentsOf, type ToolCallPart } from "@/lib/domain/message";
 import type { Transaction } from "@/lib/store/transaction";
 import type { Agent } from "@/lib/store/tree";
 import type { Json, JsonObject } from "@/lib/util/json";
@@ -59,6 +59,8 @@ export interface Tool extends ToolDescription {
   repeatable: boolean;
   /** Decides which calls of the same reply it waits for. */
   workspace: WorkspaceUse;
+  /** For a tool that reads: whether this call writes too, and so runs alone and only once. */
+  changesWorkspace?(args: Json | undefined): boolean;
   /** Offered whatever a session's list says. */
   alwaysOffered?: true;
   /** Whose requests leave out its definition. They reach it through `more_tools`. */
@@ -68,6 +70,14 @@ export interface Tool extends ToolDescription {
   needs(args: Json, agent: Agent): ToolRequirements;
   /** What it throws goes to the model as an error. */
   run(args: Json, context: ToolContext): Promise<string | ToolAnswer>;
+}
+
+export function isRepeatable(tool: Tool | undefined, call: ToolCallPart): boolean {
+  return tool?.repeatable === true && !tool.changesWorkspace?.(argumentsOf(call));
+}
+
+export function workspaceUseOf(tool: Tool | undefined, call: ToolCallPart): WorkspaceUse {
+  return tool?.changesWorkspace?.(argumentsOf(call)) ? "changes" : (tool?.workspace ?? "none");
 }
 
 /** The tool that ends work. It runs after its sibling calls, in the batch that stores its answer. */

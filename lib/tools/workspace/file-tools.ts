@@ -22,7 +22,7 @@ import { FileSearch } from "./file-search";
 import { formatNumberedPage } from "./numbered-page";
 import { compilePattern } from "./patterns";
 import { replaceOnce } from "./replace";
-import { ReplayGuard } from "./replay-guard";
+import type { ReplayGuard } from "./replay-guard";
 import type { Workspace } from "./workspace";
 import type { Workspaces } from "./workspaces";
 
@@ -37,10 +37,9 @@ const glob = z.string().min(1).max(MAX_PATTERN_CHARS).optional();
 const changesThings = (): ToolRequirements => ({ changesThings: true });
 
 /** The tools over the tree's workspace. */
-export function fileTools(workspaces: Workspaces, clock: Clock): Tool[] {
+export function fileTools(workspaces: Workspaces, replays: ReplayGuard, clock: Clock): Tool[] {
   const reads = new FairSemaphore<Workspace>(MAX_HELD_FILES, MAX_HELD_FILES_PER_CHAT);
   const searches = new FairSemaphore<Workspace>(MAX_HELD_FILES, MAX_HELD_FILES_PER_CHAT);
-  const replays = new ReplayGuard(clock);
 
   function locate(agent: Agent, given = "."): { workspace: Workspace; path: string; cwd: string } {
     const { cwd } = agent.session;

@@ -2,16 +2,21 @@ import { dirname, join } from "node:path";
 import type { WorkspaceAccess } from "@/lib/host/platform";
 import type { Shell } from "@/lib/tools/shell/shell";
 import { errorMessage, Problem } from "@/lib/util/problem";
+import { ProcessQueryEngine } from "../query/engine";
 import type { Settings } from "../settings";
 import { ProcessSandbox } from "../shell/process-sandbox";
 import { realShell } from "../shell/real";
 import { threadedShell } from "../shell/threaded";
 import { DiskFileStore } from "./disk-file-store";
 
-/** The workspaces in the data folder, and the shell over them. `root` is Skein's own folder. */
+/** The workspaces in the data folder, and the shell and the queries over them. `root` is Skein's own folder. */
 export function openWorkspaceAccess(settings: Settings, root: string): WorkspaceAccess {
   const files = new DiskFileStore(workspacesFolder(settings));
-  return { files, shell: createShell(settings, root, files) };
+  return {
+    files,
+    shell: createShell(settings, root, files),
+    queries: new ProcessQueryEngine(root),
+  };
 }
 
 export function workspacesFolder({ dataFolder }: Settings): string {

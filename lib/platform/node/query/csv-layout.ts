@@ -1,0 +1,56 @@
+import { stat, truncate } from "node:fs/promises";
+import { dialectOf, parseCsv } from "@/lib/tables/csv";
+import { findTable, type Table } from "@/lib/tables/table";
+import { isBlank, type CsvDialect } from "@/lib/tables/workbook";
+import { decodeText } from "@/lib/util/decode-text";
+import { asTitle } from "@/lib/util/text";
+import { readPart } from "./text-file";
+
+const HEAD_BYTES = 1_000_000;
+const HEAD_ROWS = 1_000;
+const TAIL_BYTES = 64_000;
+const TAIL_LINES = 20;
+
+export interface CsvLayout {
+  dialect: CsvDialect;
+  /** Of the file's first rows. */
+  table: Table;
+  notes: string[];
+}
+
+/** Finds the table in the start of a large UTF-8 file, and cuts totals and notes off its end. */
+export async function layOutCsv(file: string, headerRow?: number): Promise<CsvLayout> {
+  const head = decodeText(await readPart(file, 0, HEAD_BYTES), "UTF-8");
+  const dialect = dialectOf(head);
+  // Its last line may be cut, and there are fewer rows than lines if cells hold line breaks.
+  const lines = head.split(dialect.newline.slice(-1)).length;
+  const first = parseCsv(head, dialect, Math.min(HEAD_ROWS, Math.ceil(lines / 10)));
+  const tableOf = (rows: string[][]): Table =>
+    findTable({ sheets: [{ name: "", rows }], leftOut: [], dialect }, undefined, headerRow);
+
+  const { size } = await stat(file);
+  const tail = lastLines(await readPart(file, Math.max(0, size - TAIL_BYTES), TAIL_BYTES), dialect);
+  const width = Math.max(...first.map((row) => row.length));
+  // A row with too many cells is DuckDB's to refuse, since it knows the number of the line.
+  const last = tail.map(({ cells }) => cells.slice(0, width));
+  const end = Math.max(0, (tableOf([...first, ...last]).rows.at(-1) ?? 0) + 1 - first.length);
+  const cut = tail.slice(end);
+  await truncate(file, size - cut.reduce((sum, { bytes }) => sum + bytes, 0));
+  const notes = cut
+    .map(({ cells }) => cells.filter((cell) => !isBlank(cell)).join(", "))
+    .filter(Boolean)
+    .map((words) => `Left out at its end, as totals or a note: ${asTitle(words, 60)}`);
+  return { dialect, table: tableOf(first), notes };
+}
+
+/** As many as are surely whole rows. Seen from the end, a line may lie inside a quoted cell. */
+function lastLines(tail: Buffer, dialect: CsvDialect): { cells: string[]; bytes: number }[] {
+  const ending = dialect.newline === "\r" ? /(?<=\r)/ : /(?<=\n)/;
+  const lines = tail.toString("latin1").split(ending).slice(1).slice(-TAIL_LINES);
+  const start = lines.findLastIndex((line) => line.split('"').length % 2 === 0) + 1;
+  return lines.slice(start).map((line) => {
+    const text = Buffer.from(line, "latin1").toString().replaceAll("\0", "");
+    const [cells = []] = parseCsv(text, { ...dialect, namesSeparator: false });
+    return { cells, bytes: line.length };
+  });
+}

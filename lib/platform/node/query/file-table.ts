@@ -1,0 +1,51 @@
+import type { TypedColumn } from "@/lib/tables/records";
+import type { CellValue } from "@/lib/tables/workbook";
+
+/** One file, as SQL sees it. */
+export interface FileTable {
+  select: string;
+  /** What was passed over or left in doubt, in sentences. */
+  notes: string[];
+  /** After a query has failed: the file read in a better way, if that may mend the failure. */
+  revise?(this: void, error: string): Promise<FileTable | undefined>;
+}
+
+/** A double holds this many digits exactly. */
+const EXACT_DIGITS = 15;
+const DECIMAL_DIGITS = 18;
+const CENTS_SCALE = 2;
+/** Numbers with more decimals are measurements, not money. */
+export const MAX_SCALE = 6;
+
+/** Amounts are decimals, so that their sums are exact. */
+export function numberType(scale: number, largest: number): string {
+  if (scale > MAX_SCALE || largest >= 10 ** (EXACT_DIGITS - scale)) return "DOUBLE";
+  return scale === 0 ? "BIGINT" : `DECIMAL(${DECIMAL_DIGITS},${Math.max(scale, CENTS_SCALE)})`;
+}
+
+/** The most decimals that any of the numbers has, or one more than MAX_SCALE. */
+export function scaleOf(numbers: number[]): number {
+  let scale = 0;
+  for (const number of numbers) {
+    // Without what binary arithmetic has left over, as in 0.1 + 0.2.
+    const meant = Number(number.toPrecision(EXACT_DIGITS));
+    while (scale <= MAX_SCALE && Number(number.toFixed(scale)) !== meant) scale++;
+  }
+  return scale;
+}
+
+export function sqlTypeOf(type: TypedColumn["type"], values: (CellValue | undefined)[]): string {
+  if (type !== "number") return type === "text" ? "VARCHAR" : type.toUpperCase();
+  const numbers = values.filter((value) => typeof value === "number");
+  const largest = numbers.reduce((most, number) => Math.max(most, Math.abs(number)), 0);
+  return numberType(scaleOf(numbers), largest);
+}
+
+export function doubtNotes(columns: Pick<TypedColumn, "name" | "doubt">[]): string[] {
+  const doubts = columns.flatMap(({ name, doubt }) =>
+    doubt ? [`The column ${JSON.stringify(name)} is left as text, because ${doubt}.`] : [],
+  );
+  const way =
+    "To settle what is ambiguous, use FROM read_table('FILE', OPTION), with dates='dmy' or 'mdy', decimal='.' or ',', or missing=['words that mean no value']. Ask the person if you cannot tell.";
+  return doubts.length > 0 ? [...doubts, way] : [];
+}

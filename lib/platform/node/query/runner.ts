@@ -1,0 +1,118 @@
+import type { DuckDBConnection } from "@duckdb/node-api";
+import type { QueryResult } from "@/lib/tools/query/engine";
+import { getOrCreate } from "@/lib/util/maps";
+import { errorMessage, Problem } from "@/lib/util/problem";
+import { firstChars } from "@/lib/util/text";
+import { columnsOf, literal, rowsOf } from "./database";
+import { FileTables } from "./file-tables";
+import { outOfMemory, type CopiedSource, type QueryJob, type QueryLimits } from "./job";
+import { textIn, writeOutput } from "./output";
+import { SourceView } from "./source-view";
+
+const RESULT = "temp.query_result";
+const MAX_CELL_CHARS = 500;
+const MAX_ERROR_CHARS = 2_000;
+const ONE_SELECT =
+  "A query is one SELECT, which can begin with WITH. It can change nothing: to write a file, set `output`.";
+const IGNORES_ERRORS = /\b(?:ignore_errors|store_rejects|strict_mode\W+false)\b/i;
+const IGNORED =
+  "With these options DuckDB leaves out or cuts bad rows without counting them, so totals may be short. Tell the person.";
+
+/** Runs one job at a time. Only the sheets that it has parsed outlast a job. */
+export class QueryRunner {
+  private readonly files: FileTables;
+
+  constructor(
+    private readonly database: DuckDBConnection,
+    private readonly limits: QueryLimits,
+  ) {
+    this.files = new FileTables(database, limits);
+  }
+
+  async run(job: QueryJob): Promise<QueryResult> {
+    const { database } = this;
+    const named = new Map<string, SourceView>();
+    const sqlFor = (source: CopiedSource): string => {
+      if (source.isRaw) return rawNames(source);
+      const make = (): SourceView => new SourceView(database, source, `file_${named.size}`);
+      return getOrCreate(named, JSON.stringify(source), make).sql;
+    };
+    const sql = job.parts.map((part) => (typeof part === "string" ? part : sqlFor(part))).join("");
+    const views = [...named.values()];
+    try {
+      const statement = await this.checked(job.sql, sql);
+      for (const view of views) await view.create(this.files);
+      await this.store(statement, views);
+      const notes = views.flatMap((view) => view.notes());
+      return await this.answer(job, IGNORES_ERRORS.test(sql) ? [IGNORED, ...notes] : notes);
+    } catch (error) {
+      throw new Problem(400, this.reworded(errorMessage(error), job, views));
+    } finally {
+      await database.run(`DROP TABLE IF EXISTS ${RESULT}`);
+      for (const view of views) await view.drop();
+      this.files.endQuery();
+    }
+  }
+
+  /** SQL that parses both alone and in brackets is one query, since its own brackets must pair up. */
+  private async checked(written: string, sql: string): Promise<string> {
+    for (const text of [written, sql]) await this.database.extractStatements(text);
+    const statement = `CREATE TEMP TABLE ${RESULT} AS FROM (\n${sql}\n)`;
+    await this.database.extractStatements(statement).catch(() => {
+      throw new Problem(400, ONE_SELECT);
+    });
+    return statement;
+  }
+
+  private async store(statement: string, views: SourceView[]): Promise<void> {
+    try {
+      await this.database.run(statement);
+    } catch (error) {
+      const message = errorMessage(error);
+      let isRevised = false;
+      for (const view of views) isRevised = (await view.revise(message)) || isRevised;
+      if (isRevised) return this.store(statement, views);
+      const help = [firstChars(message, MAX_ERROR_CHARS)];
+      for (const view of views) help.push(await view.describe(), ...view.notes());
+      throw new Problem(400, help.join("\n"));
+    }
+  }
+
+  private async answer({ shownRows, output }: QueryJob, notes: string[]): Promise<QueryResult> {
+    const { database } = this;
+    const columns = await columnsOf(database, RESULT);
+    const [[count] = []] = await rowsOf<[bigint]>(database, `SELECT count(*) FROM ${RESULT}`);
+    const rowCount = Number(count);
+    if (output) await writeOutput(database, { table: RESULT, columns, rowCount }, output);
+    const cells = columns.map((column) => {
+      // The settings name this process's folder.
+      const text = `replace(${textIn(column)}, ${literal(process.cwd())}, '.')`;
+      return `CASE WHEN length(${text}) > ${MAX_CELL_CHARS} THEN left(${text}, ${MAX_CELL_CHARS}) || '…' ELSE ${text} END`;
+    });
+    const select = `SELECT ${cells.join()} FROM (FROM ${RESULT} LIMIT ${shownRows})`;
+    const rows = await rowsOf<(string | null)[]>(database, select);
+    return { columns: columns.map(({ name }) => name), rows, rowCount, notes };
+  }
+
+  /** An error names files as the query did, and nothing of the server's. */
+  private reworded(message: string, { parts }: QueryJob, views: SourceView[]): string {
+    if (message.startsWith("Out of Memory Error")) return outOfMemory(this.limits).message;
+    if (message.startsWith("Permission Error")) {
+      return "A query can reach only files of the workspace, named in place: FROM 'sales.csv'.";
+    }
+    // The line and the pointer under it are counted in the statement that ran, not the one written.
+    let text = message.replace(/\n+LINE \d+: (.*)\n *\^+/, "\nIn: $1");
+    for (const { sql, source } of views) text = text.replaceAll(sql, () => literal(source.name));
+    for (const { copy, path } of parts.flatMap((part) =>
+      typeof part === "string" ? [] : part.files,
+    )) {
+      text = text.replaceAll(copy, () => path);
+    }
+    return text.replace("Failed to extract statements: ", "").replaceAll(process.cwd(), ".");
+  }
+}
+
+function rawNames({ files, isGlob }: CopiedSource): string {
+  const names = files.map(({ copy }) => literal(copy)).join();
+  return isGlob ? `[${names}]` : names;
+}
