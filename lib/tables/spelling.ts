@@ -87,7 +87,7 @@ function readMost<Read>(
     if (one) found.push({ ...one, text });
     else if (strays.push(text) > Math.max(1, values.length * (1 - MOSTLY))) return undefined;
   }
-  return found.length > strays.length ? { found, stray: strays[0] } : undefined;
+  return found.length >= strays.length ? { found, stray: strays[0] } : undefined;
 }
 
 function numberSpelling(values: string[], conventions: Conventions): Spelling | undefined {
