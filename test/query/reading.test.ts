@@ -158,6 +158,15 @@ describe("other files", () => {
     expect(await query(sql)).toBe("1 row.\nn\n5");
   });
 
+  test.each([
+    ["DESCRIBE 'n.csv'", "n | BIGINT"],
+    ["SUMMARIZE 'n.csv'", "n | BIGINT | 5 | 5"],
+    ["PIVOT 'n.csv' ON k USING sum(n)", "x\n5"],
+  ])("%s is a query too", async (sql, part) => {
+    put({ "n.csv": "k,n\nx,5\n" });
+    expect(await query(sql)).toContain(part);
+  });
+
   test("says so when DuckDB's own reader is told to pass over bad rows", async () => {
     put({ "bad.csv": withDeepRow("1,2,3,4") });
     expect(

@@ -40,9 +40,9 @@ export class QueryRunner {
     const sql = job.parts.map((part) => (typeof part === "string" ? part : sqlFor(part))).join("");
     const views = [...named.values()];
     try {
-      const statement = await this.checked(job.sql, sql);
+      await this.check(job.sql, sql);
       for (const view of views) await view.create(this.files);
-      await this.store(statement, views);
+      await this.store(`CREATE TEMP TABLE ${RESULT} AS FROM (\n${sql}\n)`, views);
       const notes = views.flatMap((view) => view.notes());
       return await this.answer(job, IGNORES_ERRORS.test(sql) ? [IGNORED, ...notes] : notes);
     } catch (error) {
@@ -55,13 +55,11 @@ export class QueryRunner {
   }
 
   /** SQL that parses both alone and in brackets is one query, since its own brackets must pair up. */
-  private async checked(written: string, sql: string): Promise<string> {
+  private async check(written: string, sql: string): Promise<void> {
     for (const text of [written, sql]) await this.database.extractStatements(text);
-    const statement = `CREATE TEMP TABLE ${RESULT} AS FROM (\n${sql}\n)`;
-    await this.database.extractStatements(statement).catch(() => {
+    await this.database.extractStatements(`SELECT EXISTS (\n${sql}\n)`).catch(() => {
       throw new Problem(400, ONE_SELECT);
     });
-    return statement;
   }
 
   private async store(statement: string, views: SourceView[]): Promise<void> {
