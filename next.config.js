@@ -8,6 +8,8 @@ const config = {
   htmlLimitedBots: /.*/,
   experimental: {
     agentUpgrade: false,
+    // Loading every route at once takes half of the start. Each takes milliseconds at its first use.
+    preloadEntriesOnStart: false,
     // Neither pages nor images are cached on disk, so Skein's own folder can be read-only.
     isrFlushToDisk: false,
     // A link that is followed during an outage waits, where it would end on the browser's error page.

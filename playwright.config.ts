@@ -40,6 +40,8 @@ export default defineConfig({
   reporter: "list",
   use: {
     launchOptions: { executablePath: chromiumOnPath() },
+    // Without a graphics card, drawing spinners takes a sixth of the CPU. Specs of movement keep it.
+    contextOptions: { reducedMotion: "reduce" },
     screenshot: "only-on-failure",
   },
 });

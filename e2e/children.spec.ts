@@ -20,6 +20,8 @@ import {
 } from "./support/browser";
 import { gate } from "./support/model";
 
+test.use({ contextOptions: { reducedMotion: "no-preference" } });
+
 test("children are live cards, the chat goes on, and each ending leaves a receipt", async ({
   page,
   skein,

@@ -3,6 +3,8 @@ import { type AddressInfo, connect, createServer, type Socket } from "node:net";
 import { alert, bubbles, button, expect, heldAt, say, startChat, test } from "./support/browser";
 import { gate } from "./support/model";
 
+test.use({ contextOptions: { reducedMotion: "no-preference" } });
+
 /** Stands before the test's server, and hangs up on a stream that has been silent for `idleMs`. */
 async function startProxy(serverUrl: string, idleMs: number) {
   const { hostname, port } = new URL(serverUrl);

@@ -13,6 +13,8 @@ import {
 } from "./support/browser";
 import { gate } from "./support/model";
 
+test.use({ contextOptions: { reducedMotion: "no-preference" } });
+
 const LABELS = ["Vendor comparison: Northwind", "Vendor comparison: Contoso"];
 const CONTROLS =
   "button, select, input:not([type=radio], [type=checkbox]), nav a, a[aria-label], [role=treeitem], [role=row]";

@@ -1,6 +1,8 @@
 import { bubbles, button, expect, say, test, transcript } from "./support/browser";
 import { longChat } from "./support/long-chat";
 
+test.use({ contextOptions: { reducedMotion: "no-preference" } });
+
 test("a long chat stays a small page to its very start, and forgets that start at its end", async ({
   page,
   skein,

@@ -1,0 +1,12 @@
+import { chmodSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+
+/** Vitest kills its workers, so they cannot remove their own temporary files. */
+export default function setup() {
+  const folder = mkdtempSync(join(tmpdir(), "skein-"));
+  // As open as the system's, for programs that run as another user.
+  chmodSync(folder, 0o1777);
+  process.env.TMPDIR = folder;
+  return () => rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+}
