@@ -115,7 +115,7 @@ function PendingNote({ message }: { message: Message }): ReactNode {
   const isOwn = useIsOwn(message);
   const ownsChat = useIsOwner({ ownerId: useLive((state) => state.session.ownerId) });
   const hasWorkflow = useLive((state) =>
-    [...state.workflows.values()].some(({ status }) => status === "running"),
+    [...state.workflows.values()].some(({ status, rows }) => status === "running" && !rows),
   );
   const status = useLive((state) => state.session.status);
   const { mode = "steer" } = message;

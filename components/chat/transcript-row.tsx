@@ -8,8 +8,10 @@ import { FileDiff } from "@/components/files/file-diff";
 import { LandedCallContext, Landing } from "@/components/steps/landing";
 import { type NamedStep, Step, stepAt } from "@/components/steps/step";
 import { StepLine } from "@/components/steps/step-actions";
+import { RowsRun } from "@/components/workflows/rows-run";
 import { WorkflowCall } from "@/components/workflows/workflow-call";
 import type { TranscriptRowData } from "@/lib/client/chat/transcript-rows";
+import { MAP_ROWS_TOOL } from "@/lib/domain/rows";
 import { WORKFLOW_TOOL } from "@/lib/domain/workflows";
 import { CompactionMark } from "./compaction-mark";
 import { CutNote } from "./cut-note";
@@ -31,6 +33,7 @@ const ROW_LAYOUTS: Record<
   card: { className: "py-1", estimatedHeight: 96 },
   group: { className: "py-1", estimatedHeight: 320 },
   result: { className: "group/row py-2", estimatedHeight: 120 },
+  rows: { className: "py-1", estimatedHeight: 320 },
   notice: SLIM,
   notices: SLIM,
   compaction: SLIM,
@@ -130,7 +133,16 @@ function contentOf(row: TranscriptRowData): ReactNode {
       if (row.notes?.change) return <FileDiff change={row.notes.change} />;
       if (row.call.name === WORKFLOW_TOOL)
         return <WorkflowCall call={row.call} answer={row.answer} notes={row.notes} />;
+      if (row.call.name === MAP_ROWS_TOOL) {
+        return (
+          <RowsRun callId={row.call.id} call={row.call}>
+            <ToolCall call={row.call} answer={row.answer} notes={row.notes} />
+          </RowsRun>
+        );
+      }
       return <ToolCall call={row.call} answer={row.answer} notes={row.notes} />;
+    case "rows":
+      return <RowsRun callId={row.callId} />;
     case "result":
       return <FinalResult json={row.json} files={row.files} />;
     case "card":

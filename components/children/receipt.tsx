@@ -39,10 +39,15 @@ export const DELIVERED = (
   </>
 );
 
-function endingOf({ ending, replayed }: MessageNotes): NonNullable<MessageNotes["ending"]> {
-  if (!replayed) return ending ?? { label: "A child", stopReason: "completed" };
-  const stopReason = replayed.status === "failed" ? "error" : replayed.status;
-  return { label: "The workflow's replay", stopReason };
+function endingOf({
+  ending,
+  replayed,
+  rowsEnded,
+}: MessageNotes): NonNullable<MessageNotes["ending"]> {
+  const { status } = replayed ?? rowsEnded ?? {};
+  if (!status) return ending ?? { label: "A child", stopReason: "completed" };
+  const stopReason = status === "failed" ? "error" : status;
+  return { label: replayed ? "The workflow's replay" : "The run over rows", stopReason };
 }
 
 /** The proof that a child's ending reached the agent, and the words in which it did. */

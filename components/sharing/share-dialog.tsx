@@ -1,8 +1,8 @@
 import { Dialog } from "@base-ui/react/dialog";
-import { X } from "lucide-react";
+import { Table, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { IconButton } from "@/components/ui/button";
-import { ErrorMessage } from "@/components/ui/callout";
+import { Callout, ErrorMessage } from "@/components/ui/callout";
 import { LoopbackWarning } from "@/components/ui/loopback-warning";
 import { BACKDROP_CLASSES, POPUP_CLASSES } from "@/components/ui/popups/classes";
 import type { AnchorProps } from "@/components/ui/popups/use-popup";
@@ -67,6 +67,12 @@ export function ShareDialog({
                 onShown={setShown}
                 onCreated={setNewestId}
               />
+              {list?.hasRowsRun && (
+                <Callout tone="warn" icon={Table}>
+                  This includes a run over a sheet’s rows. Its children’s tasks hold those rows’
+                  cells, and full detail shows the whole input.
+                </Callout>
+              )}
               {list && <LoopbackWarning link={list.address} />}
               <ErrorMessage error={error} />
               {!error && (

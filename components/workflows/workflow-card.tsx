@@ -11,11 +11,11 @@ import type { TranscriptRowData } from "@/lib/client/chat/transcript-rows";
 import { useLive } from "@/lib/client/live/use-live";
 import { prettyPrintJson } from "@/lib/client/text/json-text";
 import { argumentsOf } from "@/lib/domain/message";
-import type { Status } from "@/lib/domain/session";
 import type { WorkflowCall } from "@/lib/domain/workflow-requests";
-import { countOpenCalls, type WorkflowCard as Workflow } from "@/lib/domain/workflows";
+import type { WorkflowCard as Workflow } from "@/lib/domain/workflows";
 import { pluralize } from "@/lib/util/text";
 import { Phases, ProgressBar } from "./progress";
+import { useWorkflowStatus } from "./use-workflow-status";
 import { WorkflowChildren } from "./workflow-children";
 
 const SaveWorkflowForm = onDemand(async () => (await import("./save-form")).SaveWorkflowForm);
@@ -26,7 +26,7 @@ type Props = Pick<Extract<TranscriptRowData, { kind: "call" }>, "call" | "answer
 export function WorkflowCard({ call, answer, notes }: Props): ReactNode {
   const { canWrite } = useShell();
   const workflow = useLive((state) => state.workflows.get(call.id)!);
-  const status = useStatus(workflow);
+  const status = useWorkflowStatus(workflow);
   const { script, args } = (argumentsOf(call) ?? {}) as Partial<WorkflowCall>;
 
   return (
@@ -76,19 +76,6 @@ export function WorkflowCard({ call, answer, notes }: Props): ReactNode {
       )}
     </article>
   );
-}
-
-/** A script that waits only for children who cannot go on is not running. */
-function useStatus(workflow: Workflow): Status {
-  const cards = useLive((state) => (workflow.status === "running" ? state.subtree.cards : null));
-  if (!cards) return workflow.status;
-  const held = [...cards.values()].filter(
-    ({ callId, delivery, status }) =>
-      callId === workflow.callId &&
-      delivery === "caller" &&
-      (status === "paused" || status === "waiting"),
-  );
-  return held[0] && held.length >= countOpenCalls(workflow) ? held[0].status : "running";
 }
 
 function Log({ workflow: { log, logged, status } }: { workflow: Workflow }): ReactNode {

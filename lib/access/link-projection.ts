@@ -8,6 +8,7 @@ import { isNotice, textOf } from "@/lib/domain/message";
 import type { Message, MessageView, Part, ToolCallPart } from "@/lib/domain/message";
 import type { Author } from "@/lib/domain/principal";
 import type { ChildResult, Receipt } from "@/lib/domain/receipts";
+import type { ResultRow, RowsRunDetails } from "@/lib/domain/rows";
 import type { Card, Child, Pause, CardProgress, Session } from "@/lib/domain/session";
 import type { LinkTerms } from "@/lib/domain/shares";
 import { isKept, type ShownFile } from "@/lib/domain/shown-files";
@@ -22,7 +23,9 @@ import { workflowOf } from "@/lib/store/workflows";
 import { sha256Hex } from "@/lib/util/digest";
 import { activityOf, linkHold, streamedReplyOf } from "./activity";
 import { linkLane } from "./lane-projection";
+import { redactedErrorOf } from "./link-errors";
 import { isShownInTranscript, type Projection } from "./projection";
+import { linkResultRow, linkRowsCard, linkRowsRun } from "./rows-projection";
 import { linkThread, publicPerson } from "./thread-projection";
 
 const PAUSES: Record<Pause["reason"], string> = {
@@ -33,8 +36,6 @@ const PAUSES: Record<Pause["reason"], string> = {
   outage: "A model cannot be used, so this work waits for a person.",
 };
 
-/** An error can name the model's endpoint and quote whatever it said, so no link shows one. */
-const FAILED = "It failed. A link does not show why.";
 const WITHHELD = "A child failed, and this may say why, so a link does not show it.";
 const CLEANUP_FAILED = "A child could not close what it had open. A link does not show why.";
 const INHERITED = "This ran before the chat was branched, and a link does not show its answer.";
@@ -212,7 +213,17 @@ export class LinkProjection implements Projection {
       ),
       log: hidesLog ? [] : card.log.map((line) => this.payload(line)),
       logged: hidesLog ? 0 : card.logged,
+      rows: card.rows && linkRowsCard(card.rows, this.hidesArguments),
     };
+  }
+
+  rowsRun(details: RowsRunDetails): RowsRunDetails {
+    const task = details.task && this.payload(details.task);
+    return linkRowsRun({ ...details, task }, this.hidesArguments);
+  }
+
+  resultRow(row: ResultRow): ResultRow {
+    return linkResultRow(row, this.hidesArguments);
   }
 
   draft(agent: Agent): Draft | null {
@@ -256,6 +267,8 @@ export class LinkProjection implements Projection {
         ending,
         group: message.notes.group,
         replayed,
+        rowsRun: message.notes.rowsRun,
+        rowsEnded: message.notes.rowsEnded,
         task,
         talk,
         cut,
@@ -356,11 +369,6 @@ export class LinkProjection implements Projection {
 
 function linkAttachment({ id, kind, name, size, files, hasText }: Attachment): Attachment {
   return { id, kind, name, size, files, hasText };
-}
-
-function redactedErrorOf({ error, status }: Pick<Session, "error" | "status">): string | null {
-  if (error === null) return null;
-  return status === "cancelled" ? "It was cancelled." : FAILED;
 }
 
 function withoutErrors<Stored extends StoredMessage>(message: Stored): Stored {

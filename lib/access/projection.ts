@@ -7,6 +7,7 @@ import type { Draft } from "@/lib/domain/events";
 import { isNotice, textOf } from "@/lib/domain/message";
 import type { Message, MessageView, Part } from "@/lib/domain/message";
 import type { ChildResult, Receipt } from "@/lib/domain/receipts";
+import type { ResultRow, RowsRunDetails } from "@/lib/domain/rows";
 import type { SnippetFragment, SearchHit } from "@/lib/domain/search";
 import type { Card, Child, CardProgress, Deferral, Session } from "@/lib/domain/session";
 import type { ShownFile } from "@/lib/domain/shown-files";
@@ -19,12 +20,14 @@ import type { SearchDocument } from "@/lib/store/search/documents";
 import { holdOf, holdWithin, isBusy, pauseOf, statusOf } from "@/lib/store/status";
 import type { StoredLane } from "@/lib/store/timeline";
 import { isChild, isExternal, type Agent, type ChildAgent } from "@/lib/store/tree";
+import { isRowsRun } from "@/lib/store/workflows";
 import { required } from "@/lib/util/assert";
 import { isJsonObject, type Json } from "@/lib/util/json";
 import { lastChars, firstChars } from "@/lib/util/text";
 import { activityOf, formatActivity, streamedReplyOf, teamHold } from "./activity";
 import { askFieldsOf } from "./ask-projection";
 import { teamLane } from "./lane-projection";
+import { teamRowsCard } from "./rows-projection";
 import { teamThread } from "./thread-projection";
 
 export const UNTITLED = "New chat";
@@ -175,12 +178,30 @@ export class TeamProjection {
     };
   }
 
-  workflow({ callId, status, progress, answer, replays }: WorkflowRow): WorkflowCard {
+  workflow(row: WorkflowRow): WorkflowCard {
+    const { callId, status, progress, answer, replays } = row;
     const { calls, completed, failed, cancelled, phases, log, logged } = progress;
     const error = status === "completed" ? null : (answer?.text ?? null);
     const counts = { calls, completed, failed, cancelled };
     const notes = { cleanupError: answer?.cleanupError, isReplayed: replays > 0 || undefined };
-    return { callId, status, error, ...notes, ...counts, phases, log, logged };
+    const rows = isRowsRun(row) ? teamRowsCard(row) : undefined;
+    return { callId, status, error, ...notes, ...counts, phases, log, logged, rows };
+  }
+
+  rowsRun({
+    sheet,
+    task,
+    schema,
+    model,
+    columns,
+    fields,
+    estimate,
+  }: RowsRunDetails): RowsRunDetails {
+    return { sheet, task, schema, model, columns, fields, estimate };
+  }
+
+  resultRow({ number, cells, childId, status, values, error }: ResultRow): ResultRow {
+    return { number, cells, childId, status, values, error };
   }
 
   draft(agent: Agent): Draft | null {

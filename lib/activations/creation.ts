@@ -1,6 +1,7 @@
 import { refuseIfOnSpareCalls } from "@/lib/agent/budget";
 import { authorTagsFor } from "@/lib/agent/context/author-tags";
 import type { FactTeller } from "@/lib/agent/context/facts";
+import { reopenRowsRun } from "@/lib/agent/rows-runs";
 import { beginTurn, wakeChat } from "@/lib/agent/turns";
 import type { ActivationRow, ChildEntry, SessionRow } from "@/lib/db/schema/trees";
 import { MAX_TITLE_CHARS, type Limits } from "@/lib/domain/limits";
@@ -11,10 +12,11 @@ import type { WakeMode } from "@/lib/domain/session";
 import type { StoredPart } from "@/lib/domain/stored-parts";
 import type { RecipeLaunch } from "@/lib/recipes/launch";
 import { storeVersions } from "@/lib/recipes/versions";
+import { needsReplay } from "@/lib/store/climbs";
 import { hasEnded, isForeground, isHalted } from "@/lib/store/status";
 import type { Transaction } from "@/lib/store/transaction";
 import { isChild, type Agent, type ChildAgent } from "@/lib/store/tree";
-import { startingWorkflowOf } from "@/lib/store/workflows";
+import { rowsRunOf, startingWorkflowOf } from "@/lib/store/workflows";
 import { required } from "@/lib/util/assert";
 import { Problem } from "@/lib/util/problem";
 import { asTitle, pluralize } from "@/lib/util/text";
@@ -108,10 +110,13 @@ export function admitChild(
   request: ActivationRequest,
   limits: Limits,
 ): AdmittedChild {
-  if (!request.person) refuseIfHalted(parent);
+  // A run over rows goes on in a chat that is stopped, until it is stopped itself.
+  const run = rowsRunOf(parent, request.callId);
+  if (run?.rowsState.stop) throw new Problem(409, run.rowsState.stop.reason);
+  if (!request.person && !run) refuseIfHalted(parent);
   // A workflow that was under way goes on making its children, which are paused.
   if (!request.person && request.delivery !== "caller") refuseIfOnSpareCalls(parent);
-  checkTreeLimits(parent, limits);
+  checkTreeLimits(parent, limits, 1);
   const { rootId, ownerId, visibility, delegation, lastSeq } = parent.session;
   const id = tx.newId();
   const label = request.label
@@ -184,6 +189,9 @@ export function openActivation(
   if (child.session.steps > 0) tx.updateSession(child, { steps: 0 });
   beginTurn(tx, child);
   if (isForeground(child)) wakeChat(tx, child.parent);
+  // A chat need not wake for a retried row. A child that ran rows is reopened by the climb.
+  const run = isChild(child.parent) ? undefined : rowsRunOf(child.parent, child.entry.callId);
+  if (run && needsReplay(child.activation)) reopenRowsRun(tx, child.parent, run);
   return child;
 }
 
@@ -192,15 +200,25 @@ export function refuseIfHalted(agent: Agent): void {
   if (isHalted(agent)) throw new Problem(409, "This agent has been stopped, so nothing was done.");
 }
 
-function checkTreeLimits(parent: Agent, { maxDepth, maxChildren }: Limits): void {
+/** Refuses so many more children, if they would be too deep or too many. */
+export function checkTreeLimits(
+  parent: Agent,
+  { maxDepth, maxChildren }: Limits,
+  count: number,
+): void {
   if (parent.depth >= maxDepth) {
     const limit = `the depth limit of ${pluralize(maxDepth, "level")} of children`;
     throw new Problem(409, `This agent is at ${limit}, and must do the work itself.`);
   }
-  if (parent.tree.agents.size > maxChildren) {
-    const limit = `its limit of ${pluralize(maxChildren, "child", "children")}`;
+  const room = maxChildren - (parent.tree.agents.size - 1);
+  if (count <= Math.max(0, room)) return;
+  const limit = `its limit of ${pluralize(maxChildren, "child", "children")}`;
+  if (count === 1)
     throw new Problem(409, `This chat has reached ${limit}. A finished one can be continued.`);
-  }
+  throw new Problem(
+    409,
+    `${pluralize(count, "row")} would take this chat past ${limit}, which leaves room for ${Math.max(0, room)}. Run fewer, or use a new chat.`,
+  );
 }
 
 function taskParts(child: ChildAgent, request: ActivationRequest, start: ChildStart): StoredPart[] {
@@ -210,7 +228,8 @@ function taskParts(child: ChildAgent, request: ActivationRequest, start: ChildSt
     type: "text",
     text: request.person ? request.task : escapeReservedTags(request.task),
   });
-  if (startingWorkflowOf(child)?.replays) parts.push({ type: "context", text: IN_REPLAY });
+  const workflow = startingWorkflowOf(child);
+  if (workflow?.replays && !workflow.rowsJob) parts.push({ type: "context", text: IN_REPLAY });
   if (child.activation.delivery === "parent") {
     const canSend = child.session.tools?.includes("send_message") ?? true;
     const sooner =

@@ -50,6 +50,7 @@ export interface PersonMessageInput extends MessageInput {
   context?: string;
   /** See `Notes`. */
   workflowCall?: string;
+  rowsRun?: string;
 }
 
 /** Input to a child that has ended, but is not yet settled, belongs to its next activation. */
@@ -64,7 +65,7 @@ export function acceptFromPerson(
   sent: PersonMessageInput,
   mode: InputMode,
 ): void {
-  const { id, text, attached, workflowCall, mentionedIds = [] } = sent;
+  const { id, text, attached, workflowCall, rowsRun, mentionedIds = [] } = sent;
   const words: Part[] = text.trim() ? [{ type: "text", text }] : [];
   if (sent.context) words.push({ type: "context", text: sent.context });
   const signature = authorTagsFor(agent.tree.root.session, person, sent.isTalk ?? false);
@@ -76,6 +77,7 @@ export function acceptFromPerson(
     notes: {
       ...(attached && { attachments: attached.attachments }),
       ...(workflowCall && { workflowCall }),
+      ...(rowsRun && { rowsRun }),
     },
   };
   const mentioned = mentionedIds.map((personId) => ({
@@ -173,7 +175,7 @@ export function withdrawMessage(tx: Transaction, agent: Agent, id: string): bool
 }
 
 /** Talk goes through the inbox even in an idle chat, because that is what detects a repeated id. */
-function acceptTalk(tx: Transaction, chat: Agent, message: MessageInit): void {
+export function acceptTalk(tx: Transaction, chat: Agent, message: MessageInit): void {
   tx.acceptInput(chat, { ...message, notes: { ...message.notes, talk: true } }, "steer");
   if (chat.session.phase === "idle" && !isStopped(chat)) appendPendingTalk(tx, chat);
 }

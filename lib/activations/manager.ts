@@ -97,6 +97,11 @@ export class ActivationManager {
     });
   }
 
+  /** Refuses what `startActivation` would of a local child's options, and starts nothing. */
+  async checkRequest(parent: Agent, request: ActivationRequest): Promise<void> {
+    await this.prepareLocal(parent, await this.resolveRequest(parent, request, false));
+  }
+
   /** Resolves once the activation has settled, which is after its cleanup. */
   outcomeOf(activation: ActivationRow): Promise<ActivationOutcome> {
     return this.handles.for(activation).result;

@@ -1,6 +1,7 @@
 import { pauseIfExhausted, renewUnlessSpent } from "@/lib/agent/budget";
 import { guidanceMessage } from "@/lib/agent/conversation";
 import type { Operation } from "@/lib/agent/operation";
+import { reopenRowsRun } from "@/lib/agent/rows-runs";
 import { recordTimelineEvent } from "@/lib/agent/timeline-events";
 import { wakeChat } from "@/lib/agent/turns";
 import type { ActivationRow } from "@/lib/db/schema/trees";
@@ -12,15 +13,32 @@ import { dueClimbSteps, needsReplay, type ClimbStep } from "@/lib/store/climbs";
 import { isHalted } from "@/lib/store/status";
 import type { Transaction } from "@/lib/store/transaction";
 import { isChild, type Agent, type ChildAgent, type Tree } from "@/lib/store/tree";
-import { runningWorkflowsOf, startingWorkflowOf } from "@/lib/store/workflows";
+import {
+  isRowsRun,
+  rowsRunOf,
+  runningRowsOf,
+  runningWorkflowsOf,
+  startingWorkflowOf,
+} from "@/lib/store/workflows";
 import { required } from "@/lib/util/assert";
 import { openActivation } from "./creation";
 
 const REOPENED =
   "A person has retried work beneath you since your last run ended, and the notices here say how it went. Take them into account, and call `final_output` with your complete result, which replaces any that you gave before. Files may have changed since then, so read one before you overwrite it.";
 
-/** One Retry action. The children have all failed or been cancelled. */
-export function retryChildren(tx: Transaction, children: ChildAgent[], limits: Limits): void {
+const ONCE_MORE =
+  "A person has asked you to do your task again. Work it out afresh, and finish by calling `final_output` with your complete result, which replaces any that you gave before.";
+
+/**
+ * One Retry action. It repeats the `latest` run of children that have failed or been cancelled, or
+ * the first `task` of children that have ended in any way.
+ */
+export function retryChildren(
+  tx: Transaction,
+  children: ChildAgent[],
+  limits: Limits,
+  what: "latest" | "task" = "latest",
+): void {
   if (!children[0]) return;
   pauseIfExhausted(tx, children[0].tree, limits);
   renewUnlessSpent(tx, children[0].tree);
@@ -30,9 +48,12 @@ export function retryChildren(tx: Transaction, children: ChildAgent[], limits: L
     for (let above: Agent | undefined = parent; above; above = above.parent) ancestors.add(above);
   }
   for (const child of children) {
-    const text = `Your last run ended without a result: ${quote(child.activation.error)}. A person has asked you to try again. Carry on with the task, and finish by calling \`final_output\`.`;
+    const text =
+      child.activation.stopReason === "completed"
+        ? ONCE_MORE
+        : `Your last run ended without a result: ${quote(child.activation.error)}. A person has asked you to try again. Carry on with the task, and finish by calling \`final_output\`.`;
     // Once its task is done, what failed was a later request, which no script is waiting for.
-    const isTaskDone = firstActivationOf(child).stopReason === "completed";
+    const isTaskDone = what === "latest" && firstActivationOf(child).stopReason === "completed";
     const repeated = isTaskDone ? child.activation : firstActivationOf(child);
     const schema = startingWorkflowOf(child) ? repeated.schema : child.activation.schema;
     const openedBy = ancestors.has(child) ? "climb" : "retry";
@@ -65,6 +86,7 @@ export function climbFrom(tx: Transaction, child: ChildAgent): void {
 export const climbs: Operation = {
   plan(agent) {
     if (runningWorkflowsOf(agent).length > 0) return "park";
+    if (isChild(agent) && runningRowsOf(agent).some(({ replays }) => replays > 0)) return "park";
     if (isChild(agent) && agent.workflows.length === 0) return undefined;
     if (dueClimbSteps(agent.tree, agent).length === 0) return undefined;
     return (step) =>
@@ -94,7 +116,8 @@ function take(tx: Transaction, { retryId, recipient, outcomes }: ClimbStep): voi
   );
   for (const workflow of recipient.workflows.filter(({ callId }) => callIds.has(callId))) {
     const afresh = { status: "running", progress: emptyWorkflowProgress(), answer: null } as const;
-    tx.putWorkflow(recipient, { ...workflow, ...afresh, replays: workflow.replays + 1 });
+    if (isRowsRun(workflow)) reopenRowsRun(tx, recipient, workflow);
+    else tx.putWorkflow(recipient, { ...workflow, ...afresh, replays: workflow.replays + 1 });
     recordTimelineEvent(tx, recipient, { kind: "replayed" });
   }
   passUp(tx, recipient, outcomes);
@@ -113,6 +136,8 @@ function passUp(tx: Transaction, recipient: Agent, outcomes: ActivationRow[]): v
 function hasFurtherToClimb(child: ChildAgent): boolean {
   const { activation, parent } = child;
   if (activation.delivery === "parent") return !activation.quiet && isChild(parent);
+  // A chat's run over rows was reopened when this retry began.
+  if (!isChild(parent) && rowsRunOf(parent, child.entry.callId)) return false;
   return needsReplay(activation) || (startingWorkflowOf(child) !== undefined && isChild(parent));
 }
 

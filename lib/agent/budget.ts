@@ -1,5 +1,6 @@
 import { toEpochDay } from "@/lib/db/schema/usage";
 import { SPARE_CALLS, type Limits } from "@/lib/domain/limits";
+import type { BudgetMeasure } from "@/lib/domain/rows";
 import type { Pause } from "@/lib/domain/session";
 import {
   addUsage,
@@ -8,7 +9,9 @@ import {
   NO_USAGE,
   roundDollars,
   totalTokens,
+  USAGE_COUNTS,
   type CallUsage,
+  type Usage,
 } from "@/lib/domain/usage";
 import type { Transaction } from "@/lib/store/transaction";
 import type { Agent, Tree } from "@/lib/store/tree";
@@ -41,19 +44,23 @@ export function chargeOutsideBudget(tx: Transaction, agent: Agent, call: CallUsa
   tx.updateSession(root, { budgetFrom });
 }
 
-/** Why the tree may start no further model call, if it may not. Calls in flight count. */
-export function budgetPauseFor(tree: Tree, limits: Limits): Pause | undefined {
+/** Calls in flight count as made. */
+export function budgetLeft(tree: Tree, limits: Limits): Record<BudgetMeasure, number> {
   const { treeUsage, budgetFrom } = tree.root.session;
   const before = budgetFrom ?? NO_USAGE;
-  if (treeUsage.calls + tree.callsInFlight - before.calls >= limits.budgetCalls) {
-    return pauseForLimit(pluralize(limits.budgetCalls, "model call"));
-  }
-  if (totalTokens(treeUsage) - totalTokens(before) >= limits.budgetTokens) {
-    return pauseForLimit(pluralize(limits.budgetTokens, "token"));
-  }
-  if (roundDollars(treeUsage.knownCost - before.knownCost) >= limits.budgetUsd) {
-    return pauseForLimit(formatLimitDollars(limits.budgetUsd));
-  }
+  return {
+    calls: limits.budgetCalls - (treeUsage.calls + tree.callsInFlight - before.calls),
+    tokens: limits.budgetTokens - (totalTokens(treeUsage) - totalTokens(before)),
+    usd: limits.budgetUsd - roundDollars(treeUsage.knownCost - before.knownCost),
+  };
+}
+
+/** Why the tree may start no further model call, if it may not. */
+export function budgetPauseFor(tree: Tree, limits: Limits): Pause | undefined {
+  const { calls, tokens, usd } = budgetLeft(tree, limits);
+  if (calls <= 0) return pauseForLimit(pluralize(limits.budgetCalls, "model call"));
+  if (tokens <= 0) return pauseForLimit(pluralize(limits.budgetTokens, "token"));
+  if (usd <= 0) return pauseForLimit(formatLimitDollars(limits.budgetUsd));
   return undefined;
 }
 
@@ -64,9 +71,27 @@ export function pauseIfExhausted(tx: Transaction, tree: Tree, limits: Limits): v
 
 /** Only a person may do this, by choosing Continue. */
 export function renewBudget(tx: Transaction, tree: Tree): void {
-  const { treeUsage, budgetPause } = tree.root.session;
+  raiseBudget(tx, tree, NO_USAGE);
+}
+
+/** Renews the budget with `more` on top. It takes back no earlier raise, and does not add to one. */
+export function raiseBudget(tx: Transaction, tree: Tree, more: Usage): void {
+  const { treeUsage, budgetFrom, budgetPause } = tree.root.session;
   if (budgetPause) setTreePause(tx, tree, { budgetPause: null });
-  tx.updateSession(tree.root, { budgetFrom: treeUsage, spareCalls: null });
+  const raised = combine(Math.max, addUsage(treeUsage, more), budgetFrom ?? NO_USAGE);
+  tx.updateSession(tree.root, { budgetFrom: raised, spareCalls: null });
+}
+
+/** What is left of a raise was meant for work that has ended, and for no other. */
+export function withdrawRaise(tx: Transaction, { root }: Tree): void {
+  const { treeUsage, budgetFrom } = root.session;
+  if (budgetFrom) tx.updateSession(root, { budgetFrom: combine(Math.min, budgetFrom, treeUsage) });
+}
+
+function combine(choose: (a: number, b: number) => number, a: Usage, b: Usage): Usage {
+  const chosen = { ...a };
+  for (const count of USAGE_COUNTS) chosen[count] = choose(a[count], b[count]);
+  return chosen;
 }
 
 /** What anything else that a person asks for does to the budget. */

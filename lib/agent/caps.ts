@@ -14,6 +14,8 @@ import { pluralize } from "@/lib/util/text";
 /** Stands where a person's id would, for the cap on the team's month. */
 export const TEAM = "team";
 
+const MEASURES = ["usd", "tokens"] as const;
+
 interface StoredCap {
   /** What the audit log calls it. */
   auditTarget: string;
@@ -84,6 +86,13 @@ export class Caps {
     return ifReached(this.ofTeam(), true) ?? ifReached(this.ofPerson(personId), false);
   }
 
+  /** Whether this person's chats could spend so much more before a cap paused them. */
+  hasRoomFor(personId: string, amount: Amount): boolean {
+    return [this.ofTeam(), this.ofPerson(personId)].every(({ limit, spent }: Cap) =>
+      MEASURES.every((one) => spent[one] + amount[one] <= (limit[one] ?? Infinity)),
+    );
+  }
+
   async set(actor: Principal, id: string, cap: StoredCap, version?: number): Promise<void> {
     this.stored.set(id, await this.rows.put(actor, id, () => cap, version));
     for (const listener of this.listeners) listener();
@@ -106,9 +115,7 @@ export class Caps {
 }
 
 function ifReached({ limit, spent, resetsAt }: Cap, isTeams: boolean): ReachedCap | undefined {
-  const measure = (["usd", "tokens"] as const).find(
-    (one) => spent[one] >= (limit[one] ?? Infinity),
-  );
+  const measure = MEASURES.find((one) => spent[one] >= (limit[one] ?? Infinity));
   return (
     measure && { isTeams, allowance: wordsFor({ [measure]: limit[measure] }).join(), resetsAt }
   );

@@ -1,3 +1,4 @@
+import type { RowsRunRow } from "@/lib/db/schema/workflows";
 import type { Pause, StopReason } from "@/lib/domain/session";
 import type { ShownFile } from "@/lib/domain/shown-files";
 import type { WorkflowEnding } from "@/lib/domain/workflows";
@@ -5,11 +6,17 @@ import { climbingBeneath } from "@/lib/store/climbs";
 import { hasEnded } from "@/lib/store/status";
 import type { Transaction } from "@/lib/store/transaction";
 import { isChild, type Agent, type ChildAgent } from "@/lib/store/tree";
-import { runningWorkflowsOf, unsettledWorkflowChildren, workflowOf } from "@/lib/store/workflows";
+import {
+  runningRowsOf,
+  runningWorkflowsOf,
+  unsettledWorkflowChildren,
+  workflowOf,
+} from "@/lib/store/workflows";
 import { setAsks } from "./asks";
 import { markUnread } from "./chat/unread";
 import { endDeferral } from "./deferrals";
 import { releaseHold } from "./holds";
+import { updateRowsState } from "./rows-runs";
 import { spillLongOutput } from "./tool-calls/long-output";
 import { stopTurn } from "./turns";
 import { answerIdOf, replayNotice } from "./workflow-answer";
@@ -44,6 +51,7 @@ export function endWithoutResult(
   setAsks(tx, child, []);
   const cause = stopReason === "cancelled" ? error : "Cancelled because its parent failed.";
   cancelWorkflows(tx, child, cause);
+  for (const run of runningRowsOf(child)) stopRowsRun(tx, child, run, cause);
   for (const owned of child.unsettledChildren) {
     if (owned.activation.ownedBy === "parent") endWithoutResult(tx, owned, "cancelled", cause);
   }
@@ -51,6 +59,7 @@ export function endWithoutResult(
 
 /** Cancels the agent, if it is a child, and all its descendants, whoever owns them. */
 export function cancelSubtree(tx: Transaction, agent: Agent, byWhom: string): void {
+  for (const run of runningRowsOf(agent)) stopRowsRun(tx, agent, run, byWhom);
   for (const child of agent.tree.unsettled) {
     if (child.isWithin(agent)) endWithoutResult(tx, child, "cancelled", byWhom);
   }
@@ -68,7 +77,7 @@ export function failAgent(
   stopChat(tx, agent, { reason: "error", message });
 }
 
-/** Its background children go on, but its workflows are calls of the turn, and end with it. */
+/** Its background children and runs over rows go on, but its scripts are calls of the turn, and end with it. */
 export function stopChat(tx: Transaction, chat: Agent, stop: Pause): void {
   stopTurn(tx, chat, stop);
   cancelWorkflows(tx, chat, stop.message);
@@ -88,6 +97,16 @@ export function endWorkflow(
   const answer = { ...spillLongOutput(tx, agent, answerIdOf(workflow), text), cleanupError };
   tx.putWorkflow(agent, { ...workflow, status, answer });
   if (workflow.replays > 0) tx.acceptInput(agent, replayNotice(workflow, status, answer), "steer");
+}
+
+/** The run starts no more rows. It ends once it has written what was done. */
+export function stopRowsRun(tx: Transaction, agent: Agent, run: RowsRunRow, reason: string): void {
+  const { stop = { status: "cancelled", reason } } = run.rowsState;
+  updateRowsState(tx, agent, run, { limit: 0, stop });
+  for (const child of agent.unsettledChildren) {
+    if (child.entry.callId === run.callId && child.activation.delivery === "caller")
+      endWithoutResult(tx, child, "cancelled", reason);
+  }
 }
 
 export function cancelWorkflowChildren(

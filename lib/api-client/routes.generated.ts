@@ -66,6 +66,7 @@ export interface Routes {
   "GET /sessions/{id}/export": typeof import("@/app/api/sessions/[id]/export/route").GET;
   "GET /sessions/{id}/files": typeof import("@/app/api/sessions/[id]/files/route").GET;
   "GET /sessions/{id}/files/content": typeof import("@/app/api/sessions/[id]/files/content/route").GET;
+  "GET /sessions/{id}/files/sheets": typeof import("@/app/api/sessions/[id]/files/sheets/route").GET;
   "GET /sessions/{id}/files/zip": typeof import("@/app/api/sessions/[id]/files/zip/route").GET;
   "PATCH /sessions/{id}/marks": typeof import("@/app/api/sessions/[id]/marks/route").PATCH;
   "GET /sessions/{id}/messages": typeof import("@/app/api/sessions/[id]/messages/route").GET;
@@ -80,6 +81,12 @@ export interface Routes {
   "POST /sessions/{id}/resume": typeof import("@/app/api/sessions/[id]/resume/route").POST;
   "POST /sessions/{id}/retry-cancelled": typeof import("@/app/api/sessions/[id]/retry-cancelled/route").POST;
   "POST /sessions/{id}/retry-failed": typeof import("@/app/api/sessions/[id]/retry-failed/route").POST;
+  "POST /sessions/{id}/rows": typeof import("@/app/api/sessions/[id]/rows/route").POST;
+  "GET /sessions/{id}/rows/{callId}": typeof import("@/app/api/sessions/[id]/rows/[callId]/route").GET;
+  "POST /sessions/{id}/rows/{callId}/confirm": typeof import("@/app/api/sessions/[id]/rows/[callId]/confirm/route").POST;
+  "GET /sessions/{id}/rows/{callId}/results": typeof import("@/app/api/sessions/[id]/rows/[callId]/results/route").GET;
+  "POST /sessions/{id}/rows/{callId}/retry": typeof import("@/app/api/sessions/[id]/rows/[callId]/retry/route").POST;
+  "POST /sessions/{id}/rows/{callId}/stop": typeof import("@/app/api/sessions/[id]/rows/[callId]/stop/route").POST;
   "GET /sessions/{id}/shares": typeof import("@/app/api/sessions/[id]/shares/route").GET;
   "POST /sessions/{id}/shares": typeof import("@/app/api/sessions/[id]/shares/route").POST;
   "GET /sessions/{id}/steps/{step}": typeof import("@/app/api/sessions/[id]/steps/[step]/route").GET;

@@ -85,7 +85,13 @@ export const updateActivation = bulkUpdate(activations, [
   "settledAt",
 ]);
 
-export const updateWorkflow = bulkUpdate(workflows, ["status", "progress", "answer", "replays"]);
+export const updateWorkflow = bulkUpdate(workflows, [
+  "status",
+  "progress",
+  "answer",
+  "replays",
+  "rowsState",
+]);
 
 export const updateThread = bulkUpdate(threads, ["subject", "shownAt", "comments", "resolved"]);
 

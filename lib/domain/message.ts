@@ -124,6 +124,10 @@ export interface MessageNotes {
   group?: GroupTally;
   /** This is the notice of how a workflow's replay ended. */
   replayed?: { callId: string; status: WorkflowEnding };
+  /** With this, a person started the run over rows that has this `callId`. */
+  rowsRun?: string;
+  /** This is the notice of how a run over rows ended. */
+  rowsEnded?: { callId: string; status: WorkflowEnding };
   /** This is a child's task. */
   task?: true;
   /** This tells the agent these facts, and calls for no answer. */
@@ -209,9 +213,9 @@ export interface MessagePage {
   next: string | null;
 }
 
-/** It tells an agent how a child, or the replay of a workflow, ended. */
-export function isNotice({ delivered, replayed }: MessageNotes): boolean {
-  return delivered !== undefined || replayed !== undefined;
+/** It tells an agent how a child, the replay of a workflow or a run over rows ended. */
+export function isNotice({ delivered, replayed, rowsEnded }: MessageNotes): boolean {
+  return (delivered ?? replayed ?? rowsEnded) !== undefined;
 }
 
 /** Everything in the parts that is not reasoning, a call or an image. */

@@ -70,6 +70,8 @@ export interface ShareList extends Pick<SharingSettings, "publicLinks"> {
   shownFiles: FileSnapshot[];
   /** The server's public address, with which every link begins. */
   address: string;
+  /** The session or a descendant has a run over rows, whose cells are in its children's tasks. */
+  hasRowsRun: boolean;
 }
 
 const timestamp = z.union(

@@ -1,4 +1,5 @@
 import type { Json } from "@/lib/util/json";
+import type { BudgetForecast, RowsCard } from "./rows";
 
 export const WORKFLOW_TOOL = "workflow";
 
@@ -9,6 +10,10 @@ export const MAX_SCRIPT_MEGABYTES = 64;
 export const MAX_SCRIPTS_IN_MEMORY = 8;
 export const MAX_AGENT_CALLS = 10_000;
 export const MAX_AGENT_CALLS_CHARS = 20_000_000;
+export const MAX_FILE_CALLS = 1_000;
+/** Of one file that a script reads, and of all that it reads and writes. */
+export const MAX_SCRIPT_FILE_BYTES = 5_000_000;
+export const MAX_SCRIPT_FILES_BYTES = 20_000_000;
 export const MAX_PHASES = 50;
 export const MAX_PHASE_CHARS = 100;
 export const MAX_LOG_LINES = 100;
@@ -38,6 +43,8 @@ export interface WorkflowProgress extends AgentCallCounts {
   /** The newest lines, of `logged` in all. */
   log: string[];
   logged: number;
+  /** Only for a run over rows. */
+  overBudget?: BudgetForecast;
 }
 
 export function emptyWorkflowProgress(): WorkflowProgress {
@@ -52,8 +59,8 @@ export function countOpenCalls(counts: AgentCallCounts): number {
   return counts.calls - counts.completed - countUnsuccessfulCalls(counts);
 }
 
-/** One call of the `workflow` tool. Its children are those whose card has the same `callId`. */
-export interface WorkflowCard extends WorkflowProgress {
+/** A call of `workflow`, or a run over rows. Its children are those whose card has the same `callId`. */
+export interface WorkflowCard extends Omit<WorkflowProgress, "overBudget"> {
   callId: string;
   status: WorkflowStatus;
   /** Why it failed, or who stopped it. */
@@ -62,6 +69,7 @@ export interface WorkflowCard extends WorkflowProgress {
   cleanupError?: string;
   /** It has been run again for children that a person retried. */
   isReplayed?: true;
+  rows?: RowsCard;
 }
 
 export interface SavedWorkflow {

@@ -34,7 +34,7 @@ export async function assembleCore(settings: TeamSettings, platform: Platform): 
   const audit = new Audit(database, clock);
   const basics = { store, database, audit, secret, clock, newId, log };
   const models = await openModels({ ...basics, environment, transport, loadPriceList });
-  const { workspaces, documents, tools } = openWorkspaces(platform);
+  const { workspaces, documents, workflowFiles, tools } = openWorkspaces(platform);
   const web = await openWebTools(platform, audit);
   const engine = await startEngine({
     ...basics,
@@ -49,6 +49,7 @@ export async function assembleCore(settings: TeamSettings, platform: Platform): 
     externalAgents: platform.externalAgents?.(workspaces),
     sandbox: platform.sandbox,
     reviewReply: replyReviewer(workspaces, log),
+    workflowFiles,
     readImage: (agent, file) => workspaces.of(agent.tree).snapshots.read(file),
   });
   const parts: Parts = {
@@ -57,6 +58,8 @@ export async function assembleCore(settings: TeamSettings, platform: Platform): 
     models,
     workspaces,
     documents,
+    workflowFiles,
+    limits,
     fileStore: platform.workspace.files,
     prepareUpload: platform.prepareUpload,
     indexer: new SearchIndexer(store, clock, log),

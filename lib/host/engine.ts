@@ -57,12 +57,14 @@ import { TreeCache } from "@/lib/store/tree-cache";
 import { askUserTool } from "@/lib/tools/ask-user";
 import { delegationTools } from "@/lib/tools/delegation-tools";
 import { finalOutputTool } from "@/lib/tools/final-output";
+import { mapRowsTool } from "@/lib/tools/map-rows";
 import { moreToolsTool } from "@/lib/tools/more-tools";
 import { readOutputTool } from "@/lib/tools/read-output";
 import { workflowTool } from "@/lib/tools/workflow";
 import type { Clock } from "@/lib/util/clock";
 import type { Log } from "@/lib/util/log";
 import { Timers } from "@/lib/util/timers";
+import type { WorkflowFiles } from "@/lib/workflows/files";
 import { requestedRuns } from "@/lib/workflows/requested-runs";
 import { WorkflowRunner } from "@/lib/workflows/runner";
 import type { WorkflowSandbox } from "@/lib/workflows/sandbox";
@@ -83,8 +85,9 @@ export interface EngineDeps {
   /** Tools that can change while the engine runs. They are offered after the others. */
   toolSources?: ToolSource[];
   externalAgents?: ExternalAgent[];
-  /** Where scripts run. Without one, no agent is offered `workflow`. */
+  /** Where scripts run. Without one, no agent is offered `workflow` or `map_rows`. */
   sandbox?: WorkflowSandbox;
+  workflowFiles: WorkflowFiles;
   /** The bytes of an image part. */
   readImage?: (agent: Agent, file: string) => Promise<Uint8Array>;
   /** Without one, no reply shows a file. */
@@ -111,6 +114,8 @@ export interface Engine {
   feed: ChatListFeed;
   presence: PresenceTracker;
   streams: StreamRegistry;
+  /** Work is going on, and does not merely wait for a person or a timer. */
+  isBusy(): boolean;
   /** What is held in memory for work under way. Both are zero at rest. */
   inUse(): { slots: number; runtimes: number };
   /** Suspends all work until the next start, and ends the live streams. */
@@ -209,10 +214,11 @@ export async function startEngine(deps: EngineDeps): Promise<Engine> {
   const outages: Outages = new Outages({ store, trees, models, prober, timers, clock, log });
   const deferralTimers = new DeferralTimers({ writer: store.writer, trees, timers, clock, log });
   const capPauses = new CapPauses({ store, trees, caps, timers, log });
-  const workflows = sandbox && new WorkflowRunner({ store, trees, manager, sandbox, clock, log });
+  const rows = { store, manager, limits, files: deps.workflowFiles };
+  const workflows = sandbox && new WorkflowRunner({ ...rows, trees, sandbox, clock, log });
   toolbox.add(
     ...delegationTools(manager, externalAgents),
-    ...(workflows ? [workflowTool] : []),
+    ...(workflows ? [workflowTool, mapRowsTool(rows)] : []),
     askUserTool,
     readOutputTool(store.database),
     ...(deps.tools ?? []),
@@ -240,6 +246,7 @@ export async function startEngine(deps: EngineDeps): Promise<Engine> {
     feed,
     presence: new PresenceTracker(),
     streams: new StreamRegistry(clock),
+    isBusy: () => manager.isBusy || workflows?.isBusy === true,
     inUse: () => ({ slots: slots.claims, runtimes: runtimes.size }),
     async close() {
       workClocks.close();

@@ -2,6 +2,7 @@ import type { Audit } from "@/lib/access/audit";
 import { Accounts } from "@/lib/accounts/accounts";
 import type { OidcSettings } from "@/lib/accounts/oidc-client";
 import type { Database } from "@/lib/db/connection";
+import type { Limits } from "@/lib/domain/limits";
 import type { ManagedModels } from "@/lib/models/managed-models";
 import { Approvals } from "@/lib/services/approvals";
 import { Attachments } from "@/lib/services/attachments";
@@ -17,6 +18,7 @@ import { Exports } from "@/lib/services/exports";
 import { Files } from "@/lib/services/files";
 import { KeyedRequests } from "@/lib/services/keyed-requests";
 import { OddOneFinder } from "@/lib/services/odd-ones";
+import { RowsRuns } from "@/lib/services/rows-runs";
 import { SavedWorkflows } from "@/lib/services/saved-workflows";
 import { Sessions } from "@/lib/services/sessions";
 import { ShareTokens } from "@/lib/services/share-tokens";
@@ -36,6 +38,7 @@ import type { FileStore } from "@/lib/tools/workspace/file-store";
 import type { Workspaces } from "@/lib/tools/workspace/workspaces";
 import type { Clock } from "@/lib/util/clock";
 import type { Log } from "@/lib/util/log";
+import type { WorkflowFiles } from "@/lib/workflows/files";
 import type { Engine } from "./engine";
 
 /* oxlint-disable typescript/explicit-function-return-type -- The lists give the types. */
@@ -48,6 +51,8 @@ export interface Parts extends Engine {
   models: ManagedModels;
   workspaces: Workspaces;
   documents: Documents;
+  workflowFiles: WorkflowFiles;
+  limits: Limits;
   fileStore: FileStore;
   prepareUpload: PrepareUpload;
   indexer: SearchIndexer;
@@ -89,6 +94,7 @@ export function createServices(parts: Parts) {
     oddOnes: new OddOneFinder(store, sessionReader),
     outcomes: new DescendantOutcomes(store, trees, sessionReader, parts.manager),
     recipes: parts.recipes,
+    rowsRuns: new RowsRuns({ ...parts, files: parts.workflowFiles }),
     savedWorkflows: new SavedWorkflows({ ...parts, chats }),
     search,
     sessions,

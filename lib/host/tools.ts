@@ -10,8 +10,10 @@ import { webFetchTool } from "@/lib/tools/web/fetch-tool";
 import { WebSearch } from "@/lib/tools/web/web-search";
 import { fileTools } from "@/lib/tools/workspace/file-tools";
 import { ReplayGuard } from "@/lib/tools/workspace/replay-guard";
+import { workflowFiles } from "@/lib/tools/workspace/workflow-files";
 import { Workspaces } from "@/lib/tools/workspace/workspaces";
 import { createSealer } from "@/lib/util/sealing";
+import type { WorkflowFiles } from "@/lib/workflows/files";
 import type { Platform } from "./platform";
 
 /** Of the memory that a platform has for its work, how much may hold what documents say. */
@@ -47,6 +49,7 @@ export function openWorkspaces(
 ): {
   documents: Documents;
   workspaces: Workspaces;
+  workflowFiles: WorkflowFiles;
   tools: Tool[];
 } {
   const { workspace, store, clock, log } = platform;
@@ -66,5 +69,6 @@ export function openWorkspaces(
       shellTool(commands, workspaces),
       queryTool(workspace.queries, workspaces, replays),
     ],
+    workflowFiles: workflowFiles(workspaces, documents),
   };
 }

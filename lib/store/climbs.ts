@@ -29,6 +29,15 @@ export function needsReplay({ delivery, number }: ActivationRow): boolean {
   return delivery === "caller" && number > 1;
 }
 
+/** Whether a retry's outcome takes the place of the one that its workflow has. No result is lost. */
+export function replacesOutcome(
+  retry: ActivationRow,
+  standing: ActivationRow | undefined,
+): boolean {
+  if (!needsReplay(retry) || !isSettled(retry) || retry.stopReason === "cancelled") return false;
+  return retry.stopReason === "completed" || standing?.stopReason !== "completed";
+}
+
 /** The steps that can be taken now. `between` names an agent that is between two steps of its own. */
 export function dueClimbSteps(tree: Tree, between?: Agent): ClimbStep[] {
   const byRetry = new Map<string, ActivationRow[]>();
@@ -83,7 +92,9 @@ function isAtRest({ recipient, retryId }: ClimbStep): boolean {
 export function retriedWorkflowEndedAt(agent: Agent): number | undefined {
   if (!isChild(agent)) return undefined;
   const workflow = startingWorkflowOf(agent);
-  const runs = workflow ? workflowActivations(agent.parent, workflow.callId) : [];
+  // A row's first run follows no earlier one.
+  const isFirst = workflow?.rowsJob && agent.activation.number === 1;
+  const runs = workflow && !isFirst ? workflowActivations(agent.parent, workflow.callId) : [];
   const retriedAt = Math.min(...runs.filter(needsReplay).map(({ createdAt }) => createdAt));
   if (retriedAt === Infinity) return retriedWorkflowEndedAt(agent.parent);
   const endings = runs.filter(isSettled).map(({ settledAt }) => settledAt);

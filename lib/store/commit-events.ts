@@ -18,6 +18,8 @@ export type CommitEvent =
   | { type: "activation-ended"; agent: ChildAgent; activation: ActivationRow }
   | { type: "activation-settled"; agent: ChildAgent; activation: SettledActivation }
   | { type: "workflow-started" | "workflow-ended"; agent: Agent; workflow: WorkflowRow }
+  /** What a run over rows is to do has changed, as when it is stopped. */
+  | { type: "rows-changed"; agent: Agent; workflow: WorkflowRow }
   /** One model call has been added to the daily usage. */
   | { type: "usage-charged"; row: DailyUsageRow }
   /** The chat's stop, pause or open asks changed, which can change any descendant's status. */
@@ -68,7 +70,10 @@ export function workflowEvents(
   before: WorkflowRow | undefined,
   workflow: WorkflowRow,
 ): CommitEvent[] {
-  if (before?.status === workflow.status) return [];
+  if (before?.status === workflow.status)
+    return before.rowsState === workflow.rowsState
+      ? []
+      : [{ type: "rows-changed", agent, workflow }];
   const type = workflow.status === "running" ? "workflow-started" : "workflow-ended";
   return [{ type, agent, workflow }];
 }

@@ -4,6 +4,7 @@ import { runQuery, type Database } from "@/lib/db/connection";
 import { sqlList, packedRow, unpackRows } from "@/lib/db/packed-rows";
 import { inbox, messages, sessions } from "@/lib/db/schema/trees";
 import type { ActivationRow, MessageRow, SessionRow } from "@/lib/db/schema/trees";
+import { workflows } from "@/lib/db/schema/workflows";
 import { MAX_PAGE_BYTES } from "@/lib/domain/limits";
 import type { MessageView } from "@/lib/domain/message";
 import type { ChatQuery } from "@/lib/domain/requests";
@@ -69,7 +70,7 @@ const BYTES = sql<number>`octet_length(${messages.parts})`;
 const IN_VIEW: Record<MessageView, SQL> = {
   people: sql`${messages.userVisible}`,
   agent: sql`${messages.agentVisible}`,
-  all: sql`(${messages.userVisible} or coalesce(${messages.notes} -> 'delivered', ${messages.notes} -> 'replayed') is not null)`,
+  all: sql`(${messages.userVisible} or coalesce(${messages.notes} -> 'delivered', ${messages.notes} -> 'replayed', ${messages.notes} -> 'rowsEnded') is not null)`,
 };
 
 /**
@@ -178,6 +179,12 @@ export async function readUnfinishedRoots(db: Database): Promise<string[]> {
       .where(sql`${sessions.phase} <> 'idle'`)
       .union(
         db.select({ rootId: sessions.rootId }).from(sessions).where(isNotNull(sessions.capPause)),
+      )
+      .union(
+        db
+          .select({ rootId: workflows.rootId })
+          .from(workflows)
+          .where(sql`status = 'running'`),
       )
       .union(
         db

@@ -16,7 +16,7 @@ export async function readResults(db: Database, children: ChildAgent[]): Promise
   for (const run of children[0]?.tree.activations.values() ?? []) runs.get(run.childId)?.push(run);
   const found = children.flatMap((child) => {
     const activation = latestConforming(runs.get(child.id) ?? []);
-    return activation ? [resultOf(db, child, activation)] : [];
+    return activation ? [readResultOf(db, child, activation)] : [];
   });
   return Promise.all(found);
 }
@@ -31,7 +31,7 @@ function latestConforming(runs: ActivationRow[]): ActivationRow | undefined {
 }
 
 /** Only the latest activation's rows are sure to be in memory. */
-async function resultOf(
+export async function readResultOf(
   db: Database,
   child: ChildAgent,
   activation: ActivationRow,

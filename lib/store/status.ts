@@ -2,7 +2,7 @@ import type { AskRecord, HoldRecord, InputRow } from "@/lib/db/schema/trees";
 import { statusAfter, type Pause, type Status } from "@/lib/domain/session";
 import { waitsForRetries } from "./climbs";
 import { isChild, type Agent, type ChildAgent, type Tree } from "./tree";
-import { awaitsOnlyChildren, runningWorkflowsOf } from "./workflows";
+import { awaitsOnlyChildren, runningRowsOf, runningWorkflowsOf } from "./workflows";
 
 const PAUSED_BY_PARENT: Pause = {
   reason: "stopped",
@@ -137,7 +137,19 @@ export function isBusy(agent: Agent): boolean {
   return false;
 }
 
+/** One of its runs over rows reads or writes its file. While a run has children, they are its work. */
+export function isBetweenRows(agent: Agent): boolean {
+  return runningRowsOf(agent).some(
+    ({ callId }) =>
+      !hasUnsettledChild(
+        agent,
+        ({ entry, activation }) => entry.callId === callId && activation.delivery === "caller",
+      ),
+  );
+}
+
 function isAtWork(agent: Agent): boolean {
+  if (isBetweenRows(agent)) return true;
   const { phase, asks } = agent.session;
   if (phase === "idle" || pauseOf(agent) || waitsForPerson(agent)) return false;
   if (isChild(agent) && waitsForRetries(agent)) return false;
@@ -152,8 +164,9 @@ function isAtWork(agent: Agent): boolean {
   return hasInput || !waits;
 }
 
-/** It may not finish before these children have settled. */
+/** It may not finish before these children have settled, or its runs over rows have ended. */
 export function ownsUnsettledChildren(agent: Agent): boolean {
+  if (runningRowsOf(agent).length > 0) return true;
   return hasUnsettledChild(agent, (child) => child.activation.ownedBy === "parent");
 }
 

@@ -5,11 +5,12 @@ import type { ActivationRow } from "@/lib/db/schema/trees";
 import {
   workflowJournal,
   type AgentCallOutcome,
+  type RowsRunRow,
   type WorkflowRow,
 } from "@/lib/db/schema/workflows";
 import { countOpenCalls } from "@/lib/domain/workflows";
 import type { Transaction } from "./transaction";
-import type { Agent, ChildAgent } from "./tree";
+import type { Agent, ChildAgent, Tree } from "./tree";
 
 const insertJournalRow = bulkInsert(workflowJournal);
 
@@ -17,8 +18,27 @@ export function workflowOf({ workflows }: Agent, callId: string): WorkflowRow | 
   return workflows.findLast((workflow) => workflow.callId === callId);
 }
 
+/** The scripts for which it waits. */
 export function runningWorkflowsOf({ workflows }: Agent): WorkflowRow[] {
-  return workflows.filter(({ status }) => status === "running");
+  return workflows.filter((row) => row.status === "running" && !isRowsRun(row));
+}
+
+/** Its runs over rows, which go on in the background. */
+export function runningRowsOf({ workflows }: Agent): RowsRunRow[] {
+  return workflows.filter(isRowsRun).filter(({ status }) => status === "running");
+}
+
+export function runningRowsIn({ root, unsettled }: Tree): RowsRunRow[] {
+  return [root, ...unsettled].flatMap(runningRowsOf);
+}
+
+export function isRowsRun(row: WorkflowRow): row is RowsRunRow {
+  // The rows of a link that 0.1.0 froze lack the field.
+  return Boolean(row.rowsJob);
+}
+
+export function rowsRunOf(agent: Agent, callId: string | null | undefined): RowsRunRow | undefined {
+  return agent.workflows.filter(isRowsRun).find((run) => run.callId === callId);
 }
 
 /** The workflow's row as it is now, unless the run that had this one has ended. */

@@ -7,9 +7,10 @@ import { defineTool } from "./define-tool";
 
 const DESCRIPTION = `Run a script that starts child agents and combines their results. You wait for it, and what it returns is your answer: its children send you no notices. Use it for many children, or for stages that feed each other.
 
-The script has \`args\` and these, and no files, network, timers or imports:
+The script has \`args\` and these, and no network, timers or imports:
 - \`agent(task, options?)\`, with the options of \`delegate\`, resolves to the child's result ({summary}, or what its \`schema\` describes), and rejects unless the child completed. \`result.rejectedResults\` counts the attempts that its schema refused: distrust a result that needed several.
 - \`parallel(functions)\` runs them side by side. \`pipeline(items, ...stages)\` takes each item through the stages on its own, calling each with (previous, item, index). Both resolve to an array in order, with {failed: true, label, error} wherever a child failed.
+- \`await readFile(path)\` and \`await writeFile(path, text)\`.
 - \`phase(name)\` and \`log(text)\` show people the progress.
 
 Example:
@@ -25,7 +26,7 @@ export const workflowTool: Tool = {
     omitted: "for-children",
     repeatable: true,
     workspace: "shares",
-    // Its children ask for what they need.
+    // Its children ask for what they need, and each call for a file is checked as it is made.
     needs: needsNothing,
     async run(_, { agent, callId }) {
       const { status, answer } = required(
@@ -61,6 +62,8 @@ export const workflowTool: Tool = {
         progress: emptyWorkflowProgress(),
         answer: null,
         replays: 0,
+        rowsJob: null,
+        rowsState: null,
       });
     },
   },

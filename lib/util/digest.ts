@@ -3,7 +3,12 @@ import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
 
 /** The SHA-256 of a text in hexadecimal, or its first `digits`. Many are stored, so it cannot change. */
 export function sha256Hex(text: string, digits?: number): string {
-  return bytesToHex(sha256(utf8ToBytes(text))).slice(0, digits);
+  return digestOfBytesNow(utf8ToBytes(text)).slice(0, digits);
+}
+
+/** For bytes that this thread has just made, which took it longer than this does. */
+export function digestOfBytesNow(bytes: Uint8Array): string {
+  return bytesToHex(sha256(bytes));
 }
 
 export function shortDigestOf(text: string): string {

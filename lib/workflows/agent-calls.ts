@@ -8,11 +8,12 @@ import type { Clock } from "@/lib/util/clock";
 import { parseJson } from "@/lib/util/json";
 import { Mailbox } from "@/lib/util/mailbox";
 import { isProblem } from "@/lib/util/problem";
+import type { FileCalls } from "./file-calls";
 import type { AgentCall } from "./sandbox";
 
 type Outcome = Omit<AgentCallOutcome, "key" | "at">;
 
-/** A script's calls of `agent()`: each is one activation with caller delivery. */
+/** A script's open calls. Each of `agent()` is one activation with caller delivery. */
 export class AgentCalls {
   private readonly begun = new Set<string>();
   private readonly arrivals = new Mailbox<AgentCallOutcome | { fault: unknown }>();
@@ -22,13 +23,17 @@ export class AgentCalls {
     private readonly manager: ActivationManager,
     private readonly clock: Clock,
     private readonly workflow: WorkflowRow,
+    private readonly files: FileCalls,
   ) {}
 
   /** Skips calls that are already under way, since a replay makes them again. */
   begin(calls: AgentCall[]): void {
     for (const call of calls.filter(({ key }) => !this.begun.has(key))) {
       this.begun.add(call.key);
-      this.outcomeOf(call).then(
+      (call.isForFile
+        ? this.files.outcomeOf(call, this.creation.signal)
+        : this.outcomeOf(call)
+      ).then(
         (outcome) => this.arrivals.put({ ...outcome, key: call.key, at: this.clock.now() }),
         (fault: unknown) => this.arrivals.put({ fault }),
       );
@@ -43,7 +48,7 @@ export class AgentCalls {
     });
   }
 
-  /** No child is created after this. Those that exist go on. */
+  /** No child is created and no file written after this. Those that exist go on. */
   stopCreating(): void {
     this.creation.abort();
   }

@@ -5,7 +5,7 @@ import type {
   QuickJSWASMModule,
 } from "quickjs-emscripten-core";
 import type { AgentCallOutcome } from "@/lib/db/schema/workflows";
-import { MAX_SCRIPT_MEGABYTES, MAX_SCRIPT_STEPS, countOpenCalls } from "@/lib/domain/workflows";
+import { MAX_SCRIPT_MEGABYTES, MAX_SCRIPT_STEPS } from "@/lib/domain/workflows";
 import { sha256Hex } from "@/lib/util/digest";
 import { errorMessage } from "@/lib/util/problem";
 import { pluralize, firstChars } from "@/lib/util/text";
@@ -62,7 +62,7 @@ export class Interpreter {
     } catch (error) {
       this.fail(errorMessage(error));
     }
-    if (countOpenCalls(tracker.progress) === 0) this.fail(STUCK);
+    if (!tracker.hasOpenCalls) this.fail(STUCK);
     const progress = structuredClone(tracker.progress);
     return { calls: tracker.takeOpenCalls(), progress, end: this.end };
   }
@@ -105,6 +105,7 @@ export class Interpreter {
     const { context, tracker } = this;
     const functions: Record<string, (...texts: string[]) => string | void> = {
       call: (request) => tracker.recordCall(request),
+      file: (request) => tracker.recordFileCall(request),
       phase: (name) => tracker.recordPhase(name, this.program.script),
       log: (text) => tracker.recordLogLine(text),
       complete: (text) => void (this.end ??= { status: "completed", text }),

@@ -7,6 +7,7 @@ export const PRELUDE = `(host) => {
   const { parse, stringify } = JSON;
   const waiting = new Map();
   const failures = new WeakMap();
+  const writes = [];
   let now;
 
   const textOf = (value) =>
@@ -22,11 +23,30 @@ export const PRELUDE = `(host) => {
     return new Promise((resolve, reject) => waiting.set(key, { resolve, reject, error, label }));
   }
 
+  function fileCall(name, path, text) {
+    if (typeof path !== "string") throw new TypeError(name + "() takes a path as a string");
+    const error = new Error();
+    const key = host.file(stringify(stringify({ path, text })));
+    return new Promise((resolve, reject) => waiting.set(key, { resolve, reject, error, isForFile: true }));
+  }
+
+  const readFile = (path) => fileCall("readFile", path);
+
+  function writeFile(path, text) {
+    if (typeof text !== "string") throw new TypeError("writeFile() takes its text as a string");
+    const write = fileCall("writeFile", path, text);
+    writes.push(write);
+    return write;
+  }
+
   function settle(json) {
     const { key, at, childId: id, stopReason, error: reason, result, rejectedResults } = parse(json);
-    const { resolve, reject, error, label } = waiting.get(key);
+    const { resolve, reject, error, label, isForFile } = waiting.get(key);
     waiting.delete(key);
     now = at;
+    if (isForFile) {
+      return reason === null ? resolve(result ?? undefined) : reject(Object.assign(error, { message: reason }));
+    }
     if (stopReason === "completed") {
       // Not enumerable, so that the result stays just what its schema describes.
       if (!("rejectedResults" in result)) {
@@ -91,9 +111,12 @@ export const PRELUDE = `(host) => {
     now = startedAt;
     fixTime();
     fixRandomness(BigInt(seed));
-    Object.assign(globalThis, { args, agent, parallel, pipeline, phase, log, console: { log } });
+    Object.assign(globalThis, { args, agent, readFile, writeFile, parallel, pipeline, phase, log, console: { log } });
     try {
-      host.complete(stringify(textOf((await body()) ?? null)));
+      const answer = textOf((await body()) ?? null);
+      // A write that the script did not wait for is still made.
+      for (const write of writes) await write.catch(() => {});
+      host.complete(stringify(answer));
     } catch (error) {
       host.fail(stringify(textOf(error)), stringify(String(error?.stack)));
     }

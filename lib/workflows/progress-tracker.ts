@@ -1,8 +1,11 @@
 import type { AgentCallOutcome } from "@/lib/db/schema/workflows";
+import { formatBytes } from "@/lib/domain/files";
 import { statusAfter } from "@/lib/domain/session";
 import {
   MAX_AGENT_CALLS,
   MAX_AGENT_CALLS_CHARS,
+  MAX_FILE_CALLS,
+  MAX_SCRIPT_FILES_BYTES,
   MAX_LOG_LINE_CHARS,
   MAX_LOG_LINES,
   MAX_PHASE_CHARS,
@@ -28,6 +31,8 @@ export class ProgressTracker {
   private readonly fresh: AgentCall[] = [];
   private phase: WorkflowPhase | undefined;
   private requestedChars = 0;
+  private fileCalls = 0;
+  private fileBytes = 0;
 
   /** Returns its key. */
   recordCall(request: string): string {
@@ -39,10 +44,7 @@ export class ProgressTracker {
         `${pluralize(MAX_AGENT_CALLS_CHARS, "character")} of tasks and options`,
       );
     }
-    const hash = sha256Hex(request, 16);
-    const occurrence = (this.occurrences.get(hash) ?? 0) + 1;
-    this.occurrences.set(hash, occurrence);
-    const key = `${hash}:${occurrence}`;
+    const key = this.keyFor(sha256Hex(request, 16));
     const tallies = this.phase ? [this.progress, this.phase] : [this.progress];
     for (const tally of tallies) tally.calls++;
     this.open.set(key, tallies);
@@ -50,13 +52,30 @@ export class ProgressTracker {
     return key;
   }
 
+  /** Returns its key. It counts in no tally, since those are of children. */
+  recordFileCall(request: string): string {
+    if (++this.fileCalls > MAX_FILE_CALLS) {
+      throw scriptLimitError(`${pluralize(MAX_FILE_CALLS, "call")} of readFile() and writeFile()`);
+    }
+    this.countFileBytes(request.length);
+    const key = this.keyFor(`file-${sha256Hex(request, 16)}`);
+    this.open.set(key, []);
+    this.fresh.push({ key, request, isForFile: true });
+    return key;
+  }
+
+  get hasOpenCalls(): boolean {
+    return this.open.size > 0;
+  }
+
   isOpen(key: string): boolean {
     return this.open.has(key);
   }
 
-  recordEnding({ key, stopReason }: AgentCallOutcome): void {
+  recordEnding({ key, stopReason, file }: AgentCallOutcome): void {
     const tallies = this.open.get(key);
     if (!tallies) throw new Error("The script took another course when it was replayed.");
+    if (file?.action === "read") this.countFileBytes(file.size);
     const count = statusAfter(stopReason);
     for (const tally of tallies) tally[count] = (tally[count] ?? 0) + 1;
     this.open.delete(key);
@@ -83,6 +102,17 @@ export class ProgressTracker {
 
   takeOpenCalls(): AgentCall[] {
     return this.fresh.splice(0).filter(({ key }) => this.open.has(key));
+  }
+
+  private keyFor(hash: string): string {
+    const occurrence = (this.occurrences.get(hash) ?? 0) + 1;
+    this.occurrences.set(hash, occurrence);
+    return `${hash}:${occurrence}`;
+  }
+
+  private countFileBytes(bytes: number): void {
+    if ((this.fileBytes += bytes) > MAX_SCRIPT_FILES_BYTES)
+      throw scriptLimitError(`${formatBytes(MAX_SCRIPT_FILES_BYTES)} of files read and written`);
   }
 }
 

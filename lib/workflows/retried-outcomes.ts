@@ -1,8 +1,8 @@
 import type { ActivationManager } from "@/lib/activations/manager";
 import type { ActivationRow } from "@/lib/db/schema/trees";
 import type { AgentCallOutcome } from "@/lib/db/schema/workflows";
-import { needsReplay } from "@/lib/store/climbs";
-import { isSettled, type Agent } from "@/lib/store/tree";
+import { replacesOutcome } from "@/lib/store/climbs";
+import type { Agent } from "@/lib/store/tree";
 import { workflowActivations } from "@/lib/store/workflows";
 
 /**
@@ -17,11 +17,8 @@ export function retriedOutcomes(
   const standing = new Map<string | null, ActivationRow>();
   for (const run of workflowActivations(agent, callId).toSorted((a, b) => a.number - b.number)) {
     // One that is still climbing belongs to the next replay, even after a crash in this one.
-    const counts =
-      needsReplay(run) && isSettled(run) && !run.retryId && run.stopReason !== "cancelled";
-    const losesResult =
-      standing.get(run.childId)?.stopReason === "completed" && run.stopReason !== "completed";
-    if (run.number === 1 || (counts && !losesResult)) standing.set(run.childId, run);
+    const counts = !run.retryId && replacesOutcome(run, standing.get(run.childId));
+    if (run.number === 1 || counts) standing.set(run.childId, run);
   }
 
   async function revise(ending: AgentCallOutcome): Promise<AgentCallOutcome> {

@@ -10,6 +10,8 @@ import { appendToJournal, readJournal, stillRunning } from "@/lib/store/workflow
 import { required } from "@/lib/util/assert";
 import { unlessAborted, type Clock } from "@/lib/util/clock";
 import { AgentCalls } from "./agent-calls";
+import { FileCalls } from "./file-calls";
+import type { WorkflowFiles } from "./files";
 import { retriedOutcomes } from "./retried-outcomes";
 import type { WorkflowProgram, WorkflowSandbox, ScriptEnd, ScriptState } from "./sandbox";
 import type { ScriptHolder, ScriptPool } from "./script-pool";
@@ -19,6 +21,7 @@ export interface WorkflowRunDeps {
   trees: TreeCache;
   manager: ActivationManager;
   sandbox: WorkflowSandbox;
+  files: WorkflowFiles;
   scripts: ScriptPool;
   clock: Clock;
 }
@@ -29,25 +32,27 @@ export interface WorkflowRunDeps {
  * for. So whatever cuts a round short, a replay leads to the same calls. Undefined if it was stopped.
  */
 export async function runWorkflow(
-  { store, trees, manager, sandbox, scripts, clock }: WorkflowRunDeps,
+  { store, trees, manager, sandbox, files, scripts, clock }: WorkflowRunDeps,
   agent: Agent,
   workflow: WorkflowRow,
   signal: AbortSignal,
 ): Promise<ScriptEnd | undefined> {
   const { callId } = workflow;
   const program = await programOf(trees, agent, workflow);
-  const calls = new AgentCalls(manager, clock, workflow);
+  const fileCalls = new FileCalls(files, agent, workflow);
+  const calls = new AgentCalls(manager, clock, workflow, fileCalls);
   const holder: ScriptHolder = {};
   const revise = retriedOutcomes(manager, agent, callId);
   let journalled = 0;
 
   async function advance(endings: AgentCallOutcome[]): Promise<ScriptState> {
-    if (holder.script) return holder.script.advance(endings);
+    if (holder.script) return holder.script.advance(await fileCalls.withTexts(endings));
     const journal = await revise(await readJournal(store.database, workflow));
     journalled = journal.length;
+    const heard = await fileCalls.withTexts([...journal, ...endings]);
     signal.throwIfAborted();
     holder.script = sandbox(program, signal);
-    return holder.script.advance([...journal, ...endings]);
+    return holder.script.advance(heard);
   }
 
   try {
@@ -65,7 +70,7 @@ export async function runWorkflow(
         tx.putWorkflow(agent, { ...row, progress });
       });
       if (signal.aborted || !stillRunning(agent, workflow)) return undefined;
-      if (end) return end;
+      if (end) return { ...end, text: end.text + fileCalls.describeKept() };
       journalled += endings.length;
       calls.begin(made);
       endings = await revise(await unlessAborted(calls.nextEndings(), signal));

@@ -17,6 +17,8 @@ export interface AgentCall {
   key: string;
   /** The task and the options, as JSON that nothing has checked. */
   request: string;
+  /** It is a call of `readFile()` or `writeFile()`, and its request has a path and any text. */
+  isForFile?: true;
 }
 
 export interface ScriptEnd {

@@ -50,7 +50,7 @@ test("a recipe's list withholds a tool that no extension gives", async () => {
   const { start: run, model } = await startLibrary({}, { tools: [tool("novel", async () => "")] });
   await run({ prompt: "Go.", extensions: [] });
   const { tools, system } = await model.next("chat");
-  expect(system).toContain("`more_tools`: agent_result, read_output.");
+  expect(system).toContain("`more_tools`: agent_result, map_rows, read_output.");
   expect(tools).toEqual([
     "delegate",
     "list_agents",

@@ -7,6 +7,7 @@ import { auditClimbs } from "./climbs";
 import type { StoredRows } from "./database";
 import { externalResultOf } from "./external";
 import type { People } from "./people";
+import { auditRows } from "./rows";
 import { auditWorkflows } from "./workflows";
 import type { World } from "./world";
 
@@ -28,6 +29,7 @@ export function audit(world: World, people: People, rows: StoredRows) {
   };
 
   auditWorkflows(world, rows, resultOf);
+  auditRows(world, rows, resultOf);
   auditClimbs(world, rows, people.retryActions);
 
   for (const activation of rows.activations) {
@@ -96,6 +98,8 @@ export function audit(world: World, people: People, rows: StoredRows) {
     const expectOnce = (effects: number) =>
       expect(succeeded ? effects === 1 : effects <= 1, `${name} ${id} had ${effects} effects`);
     if (name === "delegate") expectOnce(rows.catalog.filter(({ callId }) => callId === id).length);
+    if (name === "map_rows")
+      expectOnce(rows.workflows.filter(({ callId }) => callId === id).length);
     if (name === "launch") expectOnce(Number(world.witness.unsafeRuns.has(id)));
     if (name === "send_message") {
       const { text } = JSON.parse(args);

@@ -24,8 +24,9 @@ export function auditClimbs(world: World, rows: StoredRows, retryActions: number
     world.count(openedBy === "retry" ? "retry" : "reopened ancestor");
     if (run.delivery === "caller") {
       const { callId } = rows.catalog.find((entry) => entry.childId === childId)!;
-      const { replays } = rows.workflows.find((workflow) => workflow.callId === callId)!;
-      expect(replays > 0, `The workflow of ${id} never heard of it`);
+      const { replays, rowsJob } = rows.workflows.find((workflow) => workflow.callId === callId)!;
+      // A run over rows that is still under way needs no replay. Its own audit reads its output.
+      expect(replays > 0 || rowsJob, `The workflow of ${id} never heard of it`);
     } else {
       const isUnread = rows.inbox.some(
         ({ message }) => message?.notes.delivered?.activationId === id,
@@ -44,10 +45,11 @@ export function auditClimbs(world: World, rows: StoredRows, retryActions: number
   }
 
   const held = [...rows.messages, ...rows.inbox.flatMap(({ message }) => message ?? [])];
-  for (const { callId, replays } of rows.workflows) {
+  for (const { callId, replays, rowsJob } of rows.workflows) {
+    expect(replays <= retryActions, `${callId} was replayed more than once for one Retry`);
+    if (rowsJob) continue;
     if (replays > 0) world.count("workflow replayed for a retry");
     const notices = held.filter(({ notes }) => notes.replayed?.callId === callId).length;
     expect(notices === replays, `${replays} replays of ${callId} gave ${notices} notices`);
-    expect(replays <= retryActions, `${callId} was replayed more than once for one Retry`);
   }
 }

@@ -7,14 +7,9 @@ import { ModelError } from "@/lib/models/model";
 import type { ModelReply, ModelRequest, Models } from "@/lib/models/model";
 import { PROBE_SYSTEM } from "@/lib/models/probe";
 import { sleep } from "@/lib/util/clock";
+import { randomRowsRun } from "./rows";
 import { randomWorkflow } from "./workflows";
 import type { Process, World } from "./world";
-
-export const SCORE_SCHEMA = {
-  type: "object",
-  properties: { score: { type: "integer" } },
-  required: ["score"],
-};
 
 export const TOKEN_USD = 0.001;
 
@@ -42,6 +37,7 @@ export function randomModel(world: World, process: Process): Models {
     const someCall: () => () => Call = random.weighted.bind(null, [
       [isChild ? 4 : 8, delegate],
       [2, () => call("workflow", randomWorkflow(world))],
+      [2, () => call("map_rows", randomRowsRun(world))],
       [3, () => call("send_message", { to: someone(), text: world.newText() })],
       [1, () => call("send_message", { to: "parent", text: world.newText() })],
       [1, () => call("cancel_agent", { id: someone() })],

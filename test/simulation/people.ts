@@ -6,6 +6,7 @@ import type { Receipt } from "@/lib/domain/receipts";
 import { DELIVERIES, EXECUTIONS, VISIBILITIES } from "@/lib/domain/session";
 import { isProblem } from "@/lib/util/problem";
 import type { TestEngine } from "../engine/harness/services";
+import { actOnRun, randomRowsRun } from "./rows";
 import { Screens } from "./screens";
 import { randomWorkflow } from "./workflows";
 import type { Process, World } from "./world";
@@ -62,6 +63,8 @@ export class People {
       [1, ["bulk cancel", () => engine.outcomes.applyBulkAction(OPERATOR, chat, "cancel-queued")]],
       [5, ["start", () => this.start(engine, random.pick([chat, anyone]))]],
       [1, ["saved workflow", () => this.runSaved(engine, chat)]],
+      [1, ["run over rows", () => this.startRows(engine, chat)]],
+      [2, ["action on a run", () => this.actOnRows(engine, chat)]],
       [2, ["disposal", () => this.dispose()]],
       [1, ["change of mode", () => this.changeMode(engine, chat)]],
       [6, ["visit", () => this.screens.openOn(random.pick([chat, anyone]))]],
@@ -131,6 +134,15 @@ export class People {
       ...randomWorkflow(this.world),
     });
     await this.waking(() => savedWorkflows.run(OPERATOR, id, { sessionId }));
+  }
+
+  private startRows({ rowsRuns }: TestEngine, chat: string) {
+    return this.waking(() => rowsRuns.start(OPERATOR, chat, randomRowsRun(this.world)));
+  }
+
+  private actOnRows(engine: TestEngine, chat: string) {
+    this.retryActions++;
+    return this.waking(() => actOnRun(this.world, engine, chat));
   }
 
   private async withdraw(engine: TestEngine) {

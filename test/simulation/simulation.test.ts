@@ -48,6 +48,8 @@ const EVENTS = [
   "reopened ancestor",
   "workflow replayed for a retry",
   ...["completed", "failed", "cancelled"].map((status) => `workflow: ${status}`),
+  ...["completed", "cancelled"].map((status) => `run over rows: ${status}`),
+  "run over rows reopened",
   "foreground child",
   "background child",
   "delivery to the parent",

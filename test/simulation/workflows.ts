@@ -65,7 +65,8 @@ export function auditWorkflows(
     .filter(({ name }) => name === "workflow");
   expect(made.length === asked.length, `${asked.length} saved runs led to ${made.length} calls`);
 
-  for (const { callId, status, progress, answer, replays } of rows.workflows) {
+  for (const { callId, status, progress, answer, replays, rowsJob } of rows.workflows) {
+    if (rowsJob) continue;
     world.count(`workflow: ${status}`);
     expect(status !== "running", `Workflow ${callId} never ended`);
     const children = rows.activations.filter(({ key }) => key?.startsWith(`skein:${callId}:`));

@@ -8,9 +8,11 @@ import { startWithServices, type TestEngine } from "../engine/harness/services";
 import { CapWatcher } from "./caps";
 import { faultyConnection, isInjected, readSessions } from "./database";
 import { EXTERNAL_NAMES, externalAgents } from "./external";
-import { launchTool, randomModel, SCORE_SCHEMA } from "./model";
+import { launchTool, randomModel } from "./model";
 import { ModelOutages } from "./outages";
 import { seeded, type Random } from "./random";
+import { simulatedFiles } from "./rows";
+import { SCORE_SCHEMA } from "./schema";
 import { Time } from "./time";
 import { Witness } from "./witness";
 import { threadSandbox } from "./workflows";
@@ -71,6 +73,8 @@ export class World {
   readonly parentOf = new Map<string, string>();
   /** By child, what its program answered. */
   readonly externalResults = new Map<string, object>();
+  /** What runs over rows have written, by path. */
+  readonly files = new Map<string, Uint8Array>();
   /** Grows when an admin changes the model's settings. */
   modelRevision = 0;
   hasFaults = false;
@@ -122,6 +126,7 @@ export class World {
         tools: [launchTool(this, process)],
         externalAgents: externalAgents(this, process),
         sandbox: threadSandbox(this, process),
+        workflowFiles: simulatedFiles(this, process),
         log,
       });
     } catch (error) {

@@ -12,17 +12,23 @@ import { sandbox } from "../workflows/support";
 import { workspacesIn } from "./open";
 
 /** The engine with the workspace's tools, as the server opens them. */
-export async function startWorkspace(env: Record<string, string> = {}, scripts: Scripts = {}) {
+export async function startWorkspace(
+  env: Record<string, string> = {},
+  scripts: Scripts = {},
+  options: Parameters<typeof startSkein>[1] = {},
+) {
   const data = tempFolder();
   const settings = parseSettings({ SKEIN_DATA: data, ...env });
   let opened: ReturnType<typeof workspacesIn>;
   const skein = await startSkein(scripts, {
+    ...options,
     deps(store) {
       opened = workspacesIn(settings, store);
       const { tools, workspaces, documents } = opened;
       return {
         tools,
         workspaces,
+        workflowFiles: opened.workflowFiles,
         documents,
         sandbox,
         reviewReply: replyReviewer(workspaces, log),

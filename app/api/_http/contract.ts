@@ -76,4 +76,5 @@ export const CONNECTION_PARAMS = { name: "The connection's name." };
 export const MCP_SERVER_PARAMS = { name: "The server's name." };
 export const RECIPE_PARAMS = { id: "The recipe's id." };
 export const WORKFLOW_PARAMS = { id: "The saved workflow's id." };
+export const ROWS_RUN_PARAMS = { ...SESSION_PARAMS, callId: "The run's id, as on its card." };
 export const OCTET_STREAM = "application/octet-stream";

@@ -2,6 +2,7 @@ import type { MessageRow } from "@/lib/db/schema/trees";
 import { formatShortList } from "@/lib/domain/attachments";
 import { isNotice, toolCallsOf } from "@/lib/domain/message";
 import { quote } from "@/lib/domain/quoting";
+import { MAP_ROWS_TOOL } from "@/lib/domain/rows";
 import { WORKFLOW_TOOL } from "@/lib/domain/workflows";
 import type { MessageInit } from "@/lib/store/transaction";
 import { Problem } from "@/lib/util/problem";
@@ -54,7 +55,7 @@ export function branchNote(
 
 function mentionsChild({ notes, parts }: MessageRow): boolean {
   const delegates = toolCallsOf(parts).some(({ name }) =>
-    ["delegate", WORKFLOW_TOOL].includes(name),
+    ["delegate", WORKFLOW_TOOL, MAP_ROWS_TOOL].includes(name),
   );
-  return delegates || isNotice(notes);
+  return delegates || isNotice(notes) || notes.rowsRun !== undefined;
 }

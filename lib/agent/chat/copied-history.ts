@@ -33,7 +33,8 @@ export function copySharedHistory(shown: Message[], children: Child[]): MessageI
     if (notes.delivered && parts.length === 0) {
       parts = [receiptText(message, results.get(notes.delivered.activationId))];
     }
-    if (notes.replayed && parts.length === 0) parts = [{ type: "text", text: NOT_SHARED }];
+    if ((notes.replayed ?? notes.rowsEnded) && parts.length === 0)
+      parts = [{ type: "text", text: NOT_SHARED }];
     if (attachments || (author.kind === "person" && parts.length === 0)) {
       parts.push({ type: "text", text: NOT_COPIED });
     }

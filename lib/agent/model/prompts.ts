@@ -1,6 +1,7 @@
 // A system prompt depends only on the kind of agent and its tools, so that requests share a cached
 // prefix. Every child pays for each word of its own, at every step.
 import type { SessionRow } from "@/lib/db/schema/trees";
+import { MAP_ROWS_TOOL } from "@/lib/domain/rows";
 import { WORKFLOW_TOOL } from "@/lib/domain/workflows";
 
 type ToolNames = ReadonlySet<string>;
@@ -40,12 +41,14 @@ const WORKFLOWS = `# Workflows
 Use \`workflow\` in place of \`delegate\` when there are more than about ten parts, or when one stage's results decide the next stage's tasks. Its script does the bookkeeping, and you read only what it returns. You can read and answer nothing while it runs, so if it will take more than a minute or two and people are talking with you, \`delegate\` one child to run it and report.`;
 
 const ANALYSING = "To count or sum in a sheet or data file, use `query` (SQL).";
+const ROWS = "To do one task for every row of a sheet, use `map_rows`, and never type the rows.";
 
 /** How to use a tool well. It goes wherever the tool's definition does. */
 export function guideTo(tool: string, offered: ToolNames): string | undefined {
   if (!offered.has("delegate")) return undefined;
   if (tool === "delegate") return `${DELEGATING}\n\n${waiting(offered)}`;
-  return tool === WORKFLOW_TOOL ? WORKFLOWS : undefined;
+  if (tool !== WORKFLOW_TOOL) return undefined;
+  return offered.has(MAP_ROWS_TOOL) ? `${WORKFLOWS}\n\n${ROWS}` : WORKFLOWS;
 }
 
 /** `sent` are the tools that the request defines, and `omitted` the built-in ones that it does not. */

@@ -58,7 +58,9 @@ export function obstacleToReading(state: SessionState): string | undefined {
   ) {
     return "when a person has answered it";
   }
-  const runsWorkflow = [...state.workflows.values()].some((one) => one.status === "running");
+  const runsWorkflow = [...state.workflows.values()].some(
+    (one) => one.status === "running" && !one.rows,
+  );
   return runsWorkflow ? "when its workflow has ended" : undefined;
 }
 

@@ -7,6 +7,7 @@ import type {
   ToolResultPart,
 } from "@/lib/domain/message";
 import { isNotice, toolCallsOf } from "@/lib/domain/message";
+import { MAP_ROWS_TOOL } from "@/lib/domain/rows";
 import type { ShownFile } from "@/lib/domain/shown-files";
 import type { StepAddress } from "@/lib/domain/step-address";
 import type { CallUsage } from "@/lib/domain/usage";
@@ -36,6 +37,8 @@ export type TranscriptRowData = {
   | { kind: "cut"; why: Cut; seq: number | null }
   | { kind: "call"; call: ToolCallPart; answer: ToolResultPart | undefined; notes?: MessageNotes }
   | { kind: "result"; json: string; files?: ShownFile[] }
+  /** A run over rows that a person started. An agent's is its call. */
+  | { kind: "rows"; callId: string }
   | { kind: "card"; childId: string }
   | { kind: "group"; childIds: string[] }
 );
@@ -80,6 +83,7 @@ export function transcriptRows(
     ),
   );
   const callIds = new Set(parts.flatMap((part) => (part.type === "tool-call" ? [part.id] : [])));
+  for (const { notes } of messages) if (notes.rowsRun) callIds.add(notes.rowsRun);
   const childOfCall = new Map(placements.map(({ callId, id }) => [callId, id]));
   const firstSeq = hasOlder ? (messages[0]?.seq ?? 0) : 0;
   const loose = placements.filter(({ callId, afterSeq }) =>
@@ -89,7 +93,7 @@ export function transcriptRows(
   const callRow = (call: ToolCallPart): TranscriptRowData => {
     const childId = childOfCall.get(call.id);
     // A workflow's children are drawn within its own card.
-    if (childId && call.name !== WORKFLOW_TOOL) return cardRow(childId);
+    if (childId && ![WORKFLOW_TOOL, MAP_ROWS_TOOL].includes(call.name)) return cardRow(childId);
     const answer = answers.get(call.id);
     // A chat has no result: if its agent makes this call, the summary follows as a reply.
     return isChild && call.name === "final_output" && answer?.isError === false
@@ -121,6 +125,8 @@ export function transcriptRows(
     place = message.seq ?? place;
     if (isReplacedPass(message, messages[at + 1])) continue;
     if (message.role === "user") add([inputRow(message, progressAt(place))]);
+    const { rowsRun: callId } = message.notes;
+    if (callId) add([{ key: callId, kind: "rows", callId }]);
     if (message.role === "assistant") add(replyRows(message, callRow));
   }
   placeCardsBefore(Infinity);

@@ -1,8 +1,12 @@
+import { sql } from "drizzle-orm";
 import { index, integer, primaryKey, sqliteTable, text } from "drizzle-orm/sqlite-core";
+import type { FileSnapshot } from "@/lib/domain/files";
 import type { MessageNotes } from "@/lib/domain/message";
+import type { Actor } from "@/lib/domain/principal";
+import type { NewRowsRun } from "@/lib/domain/rows-requests";
 import type { StopReason } from "@/lib/domain/session";
 import type { WorkflowProgress, WorkflowStatus } from "@/lib/domain/workflows";
-import type { Json } from "@/lib/util/json";
+import type { Json, JsonObject } from "@/lib/util/json";
 import { resourceColumns } from "./resource";
 
 const AS_JSON = { mode: "json" } as const;
@@ -15,7 +19,32 @@ export interface WorkflowAnswer {
   cleanupError?: string;
 }
 
-/** One for each call of the `workflow` tool. Its script is in the call, in row `seq`. */
+/** What a run over rows was asked to do. Its paths are from the top of the workspace. */
+export interface RowsJob {
+  input: FileSnapshot;
+  sheet: string;
+  /** What was passed over in it. */
+  notes: string[];
+  /** The sheet's rows that are not empty. */
+  total: number;
+  task: string;
+  schema: JsonObject;
+  output: string;
+  options: Pick<NewRowsRun, "model" | "effort" | "tools" | "recipe">;
+  /** Who started it, if the agent did not. */
+  person?: Actor;
+}
+
+export interface RowsState {
+  /** So many of the first rows get a child. A stop makes it 0. */
+  limit: number;
+  /** How it will end, once its rows have settled and its output is written. */
+  stop?: { status: "failed" | "cancelled"; reason: string };
+  /** Where it writes, and the contents that it may replace there: those that it found or wrote. */
+  output: { path: string; digests: string[]; isWritten?: true };
+}
+
+/** One for each run over rows, and each call of `workflow`, whose script is in row `seq`. */
 export const workflows = sqliteTable(
   "workflows",
   {
@@ -33,14 +62,21 @@ export const workflows = sqliteTable(
     answer: text("answer", AS_JSON).$type<WorkflowAnswer>(),
     /** How often it has been run again for children that a person retried. */
     replays: integer("replays").notNull().default(0),
+
+    // Only for a run over rows.
+    rowsJob: text("rows_job", AS_JSON).$type<RowsJob>(),
+    rowsState: text("rows_state", AS_JSON).$type<RowsState>(),
   },
   (table) => [
     primaryKey({ columns: [table.sessionId, table.callId] }),
     index("workflows_by_root").on(table.rootId),
+    index("workflows_running")
+      .on(table.rootId)
+      .where(sql`status = 'running'`),
   ],
 );
 
-/** How a call of `agent()` ended, as the script is told. */
+/** How a call of `agent()`, `readFile()` or `writeFile()` ended, as the script is told. */
 export interface AgentCallOutcome {
   key: string;
   /** The script's time from then on. */
@@ -51,6 +87,8 @@ export interface AgentCallOutcome {
   error: string | null;
   result: Json;
   rejectedResults: number;
+  /** What a call of `readFile()` or `writeFile()` did. A replay leaves a changed file `kept`. */
+  file?: FileSnapshot & { action: "read" | "written" | "kept" };
 }
 
 /** All that a script has learnt from outside, in the order in which it did. */
@@ -75,4 +113,5 @@ export const savedWorkflows = sqliteTable("saved_workflows", {
 });
 
 export type WorkflowRow = typeof workflows.$inferSelect;
+export type RowsRunRow = WorkflowRow & { rowsJob: RowsJob; rowsState: RowsState };
 export type SavedWorkflowRow = typeof savedWorkflows.$inferSelect;

@@ -23,7 +23,7 @@ export class KeepAliveAlarm {
   constructor(
     private readonly storage: Storage,
     writer: Writer,
-    private readonly engine: Pick<Engine, "manager" | "timers">,
+    private readonly engine: Pick<Engine, "isBusy" | "timers">,
   ) {
     // workerd sends no response before the alarm is stored, so accepted work always has one.
     writer.onCommit(() => this.noteChange());
@@ -32,9 +32,8 @@ export class KeepAliveAlarm {
 
   /** The next alarm has been set already. This moves or deletes it if nothing is running. */
   async onAlarm(): Promise<void> {
-    const { manager, timers } = this.engine;
-    const { leftMs = Infinity } = timers;
-    this.isSet = manager.isBusy || leftMs <= EVERY_MS || this.hasCommitted || this.isKept;
+    const { leftMs = Infinity } = this.engine.timers;
+    this.isSet = this.engine.isBusy() || leftMs <= EVERY_MS || this.hasCommitted || this.isKept;
     this.hasCommitted = false;
     if (this.isSet) return;
     if (leftMs === Infinity) await this.storage.deleteAlarm();
@@ -47,8 +46,8 @@ export class KeepAliveAlarm {
   }
 
   private noteChange(): void {
-    const { manager, timers } = this.engine;
-    if (!this.isSet && !manager.isBusy && timers.leftMs === undefined) return;
+    const { engine } = this;
+    if (!this.isSet && !engine.isBusy() && engine.timers.leftMs === undefined) return;
     this.hasCommitted = true;
     if (this.isSet) return;
     this.isSet = true;

@@ -65,10 +65,11 @@ function resultOf({ result, preview }: Child): string[] {
 function headingOf(message: Message): string {
   const { role, author, notes, createdAt, pending } = message;
   if (role === "tool") return "";
-  const { ending, replayed, compaction } = notes;
+  const { ending, replayed, rowsEnded, compaction } = notes;
   let name = author.kind === "system" ? "Skein" : inline(author.name);
   if (ending) name = `Notice: ${inline(ending.label)} (${ending.stopReason})`;
   if (replayed) name = `Notice: replay of a workflow (${replayed.status})`;
+  if (rowsEnded) name = `Notice: run over rows (${rowsEnded.status})`;
   if (compaction) name = describeCompaction(message);
   return `### ${name} · ${timeOf(createdAt)}${pending ? " · not yet read" : ""}`;
 }

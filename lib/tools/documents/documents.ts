@@ -1,9 +1,13 @@
 import { formatOf, type DocumentText, type Picture } from "@/lib/domain/documents";
+import type { Workbook } from "@/lib/tables/workbook";
 import type { Clock } from "@/lib/util/clock";
 import { digestOfBytes } from "@/lib/util/digest";
 import type { Bytes } from "../workspace/file-store";
 import type { DocumentReader } from "./reader";
 import { CacheBudget, ResultCache } from "./result-cache";
+
+/** About what a cell takes in memory. */
+const CELL_BYTES = 100;
 
 /**
  * The one way to the document reader. What it has read is kept by the file's content, and only in
@@ -13,6 +17,7 @@ import { CacheBudget, ResultCache } from "./result-cache";
 export class Documents {
   private readonly texts: ResultCache<DocumentText | null>;
   private readonly pictures: ResultCache<Picture>;
+  private readonly workbooks: ResultCache<Workbook>;
 
   constructor(
     private readonly reader: DocumentReader,
@@ -22,6 +27,9 @@ export class Documents {
     const budget = new CacheBudget(cacheBytes);
     this.texts = new ResultCache(budget, clock, (read) => 2 * (read?.text.length ?? 0));
     this.pictures = new ResultCache(budget, clock, ({ bytes }) => bytes.length);
+    this.workbooks = new ResultCache(budget, clock, ({ sheets }) =>
+      sheets.flatMap(({ rows }) => rows).reduce((sum, row) => sum + row.length * CELL_BYTES, 0),
+    );
   }
 
   /** Null for what is no document, such as text, an image or an ordinary zip. */
@@ -35,5 +43,11 @@ export class Documents {
   async picture(bytes: Bytes, page: number, signal: AbortSignal): Promise<Picture> {
     const key = `${await digestOfBytes(bytes)} ${page}`;
     return this.pictures.get(key, signal, (shared) => this.reader.picture(bytes, page, shared));
+  }
+
+  /** The cells of a workbook, or of CSV, TSV or JSON rows. */
+  async workbook(bytes: Bytes, signal: AbortSignal): Promise<Workbook> {
+    const key = await digestOfBytes(bytes);
+    return this.workbooks.get(key, signal, (shared) => this.reader.workbook(bytes, shared));
   }
 }

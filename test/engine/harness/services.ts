@@ -2,7 +2,7 @@ import { Audit } from "@/lib/access/audit";
 import { startEngine, type Engine, type EngineDeps } from "@/lib/host/engine";
 import { createServices, type Parts, type Services } from "@/lib/host/services";
 
-export type TestDeps = Omit<EngineDeps, "audit"> & Partial<Parts>;
+export type TestDeps = Omit<EngineDeps, "audit" | "workflowFiles"> & Partial<Parts>;
 export type TestEngine = Engine & Services;
 
 /**

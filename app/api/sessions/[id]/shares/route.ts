@@ -9,10 +9,12 @@ export const GET = route(
     const rows = await skein.shares.list(principal, params.id);
     const shares = await Promise.all(rows.map((row) => shareTokens.describe(row)));
     const shownFiles = await skein.shares.shownFiles(principal, params.id);
+    const hasRowsRun = await skein.rowsRuns.existWithin(principal, params.id);
     return {
       shares,
       shownFiles,
       address: url,
+      hasRowsRun,
       publicLinks: await skein.sharing.allowsPublicLinks(),
     };
   },

@@ -1,0 +1,29 @@
+import { quote } from "@/lib/domain/quoting";
+import { Problem } from "@/lib/util/problem";
+
+const PLACEHOLDER = /\{\{([^{}]+)\}\}/g;
+const MAX_NAMED_COLUMNS = 50;
+
+/** Returns what makes a row's task. A cell is put in as it is, and is never searched for more. */
+export function compileTask(task: string, columns: string[]): (cells: string[]) => string {
+  const places = new Map<string, number>();
+  for (const [placeholder, name = ""] of task.matchAll(PLACEHOLDER)) {
+    const place = columns.findIndex((column) => plain(column) === plain(name));
+    if (place < 0) throw refusal(`there is no column named ${quote(name.trim())}`, columns);
+    places.set(placeholder, columns.includes(name) ? columns.indexOf(name) : place);
+  }
+  if (places.size === 0)
+    throw refusal("it has no {{Column name}}, so every row would get the same one", columns);
+  return (cells) => task.replace(PLACEHOLDER, (found) => cells[places.get(found) ?? -1] ?? "");
+}
+
+/** A header can hold a line break, or an accent in another form, which nobody types. */
+function plain(name: string): string {
+  return name.normalize().replace(/\s+/g, " ").trim();
+}
+
+function refusal(fault: string, columns: string[]): Problem {
+  const named = columns.slice(0, MAX_NAMED_COLUMNS).map((column) => quote(column));
+  const more = columns.length > named.length ? ` and ${columns.length - named.length} more` : "";
+  return new Problem(400, `task: ${fault}. The columns are ${named.join(", ")}${more}.`);
+}

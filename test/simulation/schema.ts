@@ -1,0 +1,5 @@
+export const SCORE_SCHEMA = {
+  type: "object",
+  properties: { score: { type: "integer" } },
+  required: ["score"],
+};
