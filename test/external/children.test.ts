@@ -4,7 +4,7 @@ import { catalog } from "@/lib/db/schema/trees";
 import { OPERATOR } from "@/lib/domain/principal";
 import type { LinkHolder } from "@/lib/domain/shares";
 import { call, done, expectEdgeLimits, problem } from "../engine/harness";
-import { linkTo } from "../engine/harness/team";
+import { addPerson, linkTo } from "../engine/harness/team";
 import { FOR_EVER, script, startExternal, TRUSTED } from "./support";
 
 const start = (limits = {}) => startExternal({ coder: TRUSTED }, limits);
@@ -221,4 +221,26 @@ test("a link shows its card but not its commands, and a frozen one keeps to its 
   expect(await childrenFor(early)).toMatchObject([{ result: null, tail: "" }]);
   expect(await childrenFor(late)).toMatchObject([{ result: { summary: "Found." } }]);
   await expect(skein.sessions().get(late, child.id)).rejects.toMatchObject({ status: 404 });
+});
+
+test("an external child's result takes comments, whose marks and messages go to its parent", async () => {
+  const skein = await start();
+  const { chat } = skein;
+  const child = await skein.start(script(["say", "Seven."]));
+  await child.ends();
+  await chat.rests();
+  const [ada, bob] = [await addPerson(skein, "Ada"), await addPerson(skein, "Bob")];
+  const { comments, chats, chatList } = skein.engine();
+  await chats.update(OPERATOR, chat.id, { visibility: "team" });
+  await expect(comments.add(ada, child.id, { seq: 1, text: "Hm" })).rejects.toMatchObject(
+    problem(404, /seq 0/),
+  );
+
+  await comments.add(ada, child.id, { seq: 0, text: "Six, @Bob?" }, "one");
+  expect((await chatList.mark(bob, chat.id, {})).mention).toMatchObject({
+    sessionId: chat.id,
+    thread: { sessionId: child.id, seq: 0 },
+  });
+  await comments.send(ada, child.id, "one");
+  expect(await chat.texts()).toContain('> The result {"summary":"Seven."}\n\nSix, @Bob?');
 });
