@@ -84,6 +84,7 @@ describe.each([
     ["a word for a number", "1,2024-01-02,twelve", /^Error: [^]*"twelve" is not a number/],
     ["a day that never was", "1,2024-02-30,1", /"2024-02-30" is not a date/],
     ["too many cells", "1,2024-01-02,1,50", /^Error: a.csv: [^]*(Row|Line:) 3002/],
+    ["a word for no value", "1,2024-01-02,n/a", /"amount", a cell with "n\/a" is NULL/],
     ["a subtotal", "Subtotal,,300.00", /totals.*Subtotal/],
     ["too few cells", "1,2024-01-02", /(row|Line:) 3002/],
     ["an open quotation mark", '1,"2024-01-02,1', /^Error: a.csv: [^]*(Row|Line:) 3002/],

@@ -1,5 +1,6 @@
 import { writtenNumber } from "@/lib/tables/numbers";
 import { parseAs, spellingOf, type Conventions, type Spelling } from "@/lib/tables/spelling";
+import type { CellValue } from "@/lib/tables/workbook";
 import { literal } from "./database";
 import { scaleOf, sqlTypeOf } from "./file-table";
 
@@ -53,13 +54,18 @@ export class CsvColumn {
 
   /** The typed value. `convert` is SQL that passes the field to the method of that name. */
   expression(convert: string): string {
-    const { field, type } = this;
-    if (this.spelling.type === "text") {
+    const { field, type, spelling, scale } = this;
+    if (spelling.type === "text") {
       return `CASE WHEN prefix(${field}, ' ') OR suffix(${field}, ' ') THEN nullif(trim(${field}), '') ELSE ${field} END`;
     }
     const plain = this.plainForm();
     const quick = plain && `WHEN ${plain.test} THEN ${plain.value}::${type}`;
-    return `CASE ${quick ?? ""} WHEN ${field} IS NOT NULL THEN ${convert}::${type} END`;
+    const checked = `CASE ${quick ?? ""} WHEN ${field} IS NOT NULL THEN ${convert}::${type} END`;
+    const isBare = spelling.type === "number" && spelling.decimal === "." && !spelling.unit;
+    if (!isBare || !type.startsWith("DECIMAL")) return checked;
+    // A cast rounds no amount whose point is this near its end. That is quicker to see than a pattern.
+    const isExact = `instr(${field}, '.') >= strlen(${field}) - ${scale}`;
+    return `coalesce(CASE WHEN ${isExact} THEN try_cast(${field} AS ${type}) END, ${checked})`;
   }
 
   /** Finds values of every shape that SQL does not read by itself. */
@@ -75,7 +81,7 @@ export class CsvColumn {
     const known = this.converted.get(text);
     if (known !== undefined) return known;
     const value = parseAs(this.spelling, text);
-    if (value === undefined || (value !== null && !this.fits(text, value))) {
+    if (value === undefined || !this.fits(text, value)) {
       this.texts.push(text);
       this.hasMisfit = true;
       return undefined;
@@ -85,7 +91,7 @@ export class CsvColumn {
     return spelt;
   }
 
-  private fits(text: string, value: string | number | boolean): boolean {
+  private fits(text: string, value: CellValue): boolean {
     if (!this.shapes.has(shapeOf(text))) return false;
     return typeof value !== "number" || this.type === "DOUBLE" || scaleOf([value]) <= this.scale;
   }

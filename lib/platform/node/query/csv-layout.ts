@@ -6,8 +6,8 @@ import { decodeText } from "@/lib/util/decode-text";
 import { asTitle } from "@/lib/util/text";
 import { readPart } from "./text-file";
 
-const HEAD_BYTES = 1_000_000;
-const HEAD_ROWS = 1_000;
+const HEAD_BYTES = 500_000;
+const HEAD_ROWS = 500;
 const TAIL_BYTES = 64_000;
 const TAIL_LINES = 20;
 

@@ -1,6 +1,7 @@
-import { createReadStream } from "node:fs";
+import { createReadStream, createWriteStream } from "node:fs";
 import * as fs from "node:fs/promises";
 import { join } from "node:path";
+import { pipeline } from "node:stream/promises";
 import { extensionOf, formatBytes } from "@/lib/domain/files";
 import type { Query, QueryEngine, QueryResult } from "@/lib/tools/query/engine";
 import type { Workspace } from "@/lib/tools/workspace/workspace";
@@ -16,6 +17,8 @@ const AT_ONCE = 2;
 const AT_ONCE_PER_CHAT = 1;
 const MAX_IDLE = 2;
 const IDLE_MS = 120_000;
+/** With room for several chunks, one is read while another is written. */
+const COPYING = { highWaterMark: 4_000_000 };
 
 /**
  * Runs queries in processes that never see a workspace. Each gets copies of the files that its query
@@ -65,7 +68,6 @@ export class ProcessQueryEngine implements QueryEngine {
       if ("result" in reply) {
         await query.output?.save(createReadStream(join(process.folder, OUTPUT_FILE)));
       }
-      await fs.rm(join(process.folder, JOB_FOLDER), { recursive: true });
       return reply;
     } finally {
       clearTimeout(timer);
@@ -93,7 +95,7 @@ export class ProcessQueryEngine implements QueryEngine {
       const files: CopiedFile[] = [];
       for (const path of paths) {
         const copy = `${JOB_FOLDER}/${++copies}.${extensionOf(path) || "data"}`;
-        await fs.writeFile(join(folder, copy), chunksOf(path));
+        await pipeline(chunksOf(path), createWriteStream(join(folder, copy), COPYING));
         files.push({ path, copy });
       }
       return files;
@@ -119,13 +121,14 @@ export class ProcessQueryEngine implements QueryEngine {
 
   private async processFor(workspace: Workspace): Promise<QueryProcess> {
     const kept = this.take(workspace);
-    if (kept?.isAlive) return kept;
+    if (kept && (await kept.isReady())) return kept;
     await kept?.end();
     return new QueryProcess(this.root, this.limits);
   }
 
   private async keep(workspace: Workspace, process: QueryProcess): Promise<void> {
     const timer = setTimeout(() => void this.take(workspace)?.end(), IDLE_MS).unref();
+    process.clear();
     this.idle.set(workspace, { process, timer });
     const [oldest] = this.idle.keys();
     if (oldest && this.idle.size > MAX_IDLE) await this.take(oldest)?.end();

@@ -1,4 +1,5 @@
 import type { TypedColumn } from "@/lib/tables/records";
+import { isMissing } from "@/lib/tables/spelling";
 import type { CellValue } from "@/lib/tables/workbook";
 
 /** One file, as SQL sees it. */
@@ -48,4 +49,12 @@ export function doubtNotes(columns: Pick<TypedColumn, "name" | "doubt">[]): stri
   const way =
     "To settle what is ambiguous, use FROM read_table('FILE', OPTION), with dates='dmy' or 'mdy', decimal='.' or ',', or missing=['words that mean no value']. Ask the person if you cannot tell.";
   return doubts.length > 0 ? [...doubts, way] : [];
+}
+
+/** A sum passes over such cells, so the reader must know of them. */
+export function missingNotes({ name, type }: TypedColumn, texts: string[]): string[] {
+  const words = new Set(texts.map((text) => text.trim()).filter((text) => text && isMissing(text)));
+  if (type === "text" || words.size === 0) return [];
+  const quoted = [...words].map((word) => JSON.stringify(word)).join(" or ");
+  return [`In the column ${JSON.stringify(name)}, a cell with ${quoted} is NULL.`];
 }

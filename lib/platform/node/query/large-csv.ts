@@ -6,7 +6,7 @@ import type { ReadingOptions } from "@/lib/tools/query/engine";
 import { CsvColumn } from "./csv-column";
 import type { CsvLayout } from "./csv-layout";
 import { identifier, literal, rowsOf } from "./database";
-import { doubtNotes, type FileTable } from "./file-table";
+import { doubtNotes, missingNotes, type FileTable } from "./file-table";
 
 const MORE_VALUES = 1_000;
 
@@ -49,6 +49,7 @@ export class LargeCsvTables {
     });
     const firstId = this.columns.push(...columns) - columns.length;
 
+    let hasGaps = false;
     const judge = (): FileTable => {
       const texts = columns.map((column) => column.texts);
       const { decimal, order } = conventionsOf(texts, dialect.separator);
@@ -57,20 +58,26 @@ export class LargeCsvTables {
         const value = column.expression(`convert_cell(${firstId + x}, ${column.field})`);
         return `${value} AS ${identifier(column.name)}`;
       });
+      const filter = (!hasGaps && gapAlarm(file, columns)) || rowFilter(file, columns);
       return {
-        select: `SELECT ${typed.join()} ${source} WHERE ${rowFilter(file, columns)}`,
-        notes: doubtNotes(columns.map(({ name, spelling }) => ({ name, ...spelling }))),
+        select: `SELECT ${typed.join()} ${source} WHERE ${filter}`,
+        notes: [
+          ...columns.flatMap((one) => missingNotes({ name: one.name, ...one.spelling }, one.texts)),
+          ...doubtNotes(columns.map(({ name, spelling }) => ({ name, ...spelling }))),
+        ],
         revise,
       };
     };
-    const revise = async (): Promise<FileTable | undefined> => {
+    const revise = async (error: string): Promise<FileTable | undefined> => {
+      const foundGap = !hasGaps && error.includes(gapIn(file));
+      hasGaps ||= foundGap;
       const misfits = columns.filter(({ hasMisfit }) => hasMisfit);
       for (const column of misfits) {
         column.texts.push(
           ...(await rowsOf<string[]>(this.database, column.surveyOf(source))).flat(),
         );
       }
-      return misfits.length > 0 ? judge() : undefined;
+      return foundGap || misfits.length > 0 ? judge() : undefined;
     };
 
     const first = judge();
@@ -84,6 +91,20 @@ export class LargeCsvTables {
     }
     return judge();
   }
+}
+
+const gapIn = (file: string): string => `An empty cell in ${file}`;
+
+/**
+ * `rowFilter` reads every column, which most files can be spared. A row that it would stop has a gap
+ * in the first column, or else has a label there and a gap where other rows have words or a date.
+ */
+function gapAlarm(file: string, [first, ...others]: CsvColumn[]): string | undefined {
+  const isFilled = ({ texts }: CsvColumn): boolean => !texts.includes("");
+  const other = others.find((one) => isFilled(one) && one.spelling.type !== "number") ?? others[0];
+  if (!first || !other || !isFilled(first) || !isFilled(other)) return undefined;
+  const hasGap = `${first.field} IS NULL OR ${other.field} IS NULL`;
+  return `CASE WHEN ${hasGap} THEN error(${literal(gapIn(file))}) ELSE true END`;
 }
 
 /** Drops rows of empty cells. A subtotal fails in the way that DuckDB's errors about a file do. */

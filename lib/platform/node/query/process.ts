@@ -4,7 +4,7 @@ import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Problem } from "@/lib/util/problem";
-import { outOfMemory, type QueryJob, type QueryLimits, type QueryReply } from "./job";
+import { JOB_FOLDER, outOfMemory, type QueryJob, type QueryLimits, type QueryReply } from "./job";
 
 /** One DuckDB, in a process and a folder of its own. It runs one job at a time. */
 export class QueryProcess {
@@ -12,6 +12,7 @@ export class QueryProcess {
   readonly folder = realpathSync(mkdtempSync(join(tmpdir(), "skein-query-")));
   private readonly child: ChildProcess;
   private readonly exited: Promise<Problem>;
+  private isClear = Promise.resolve(true);
 
   /** `root` is Skein's own folder. */
   constructor(root: string, limits: QueryLimits) {
@@ -35,8 +36,16 @@ export class QueryProcess {
     this.child.channel?.unref();
   }
 
-  get isAlive(): boolean {
-    return this.child.connected;
+  /** Removes the last job's files, which its answer need not wait for. */
+  clear(): void {
+    this.isClear = rm(join(this.folder, JOB_FOLDER), { recursive: true }).then(
+      () => true,
+      () => false,
+    );
+  }
+
+  async isReady(): Promise<boolean> {
+    return (await this.isClear) && this.child.connected;
   }
 
   run(job: QueryJob): Promise<QueryReply> {
@@ -51,7 +60,7 @@ export class QueryProcess {
   async end(): Promise<void> {
     this.child.ref();
     this.child.kill("SIGKILL");
-    await this.exited;
+    await Promise.all([this.exited, this.isClear]);
     await rm(this.folder, { recursive: true, force: true });
   }
 }

@@ -8,7 +8,7 @@ import { recordsOf, type Records } from "@/lib/tables/records";
 import { findTable, type Table } from "@/lib/tables/table";
 import type { ReadingOptions } from "@/lib/tools/query/engine";
 import { identifier } from "./database";
-import { doubtNotes, sqlTypeOf, type FileTable } from "./file-table";
+import { doubtNotes, missingNotes, sqlTypeOf, type FileTable } from "./file-table";
 
 /** Workbooks and small CSV files, which are read whole. Each stays in the database, by content. */
 export class SheetTables {
@@ -30,9 +30,23 @@ export class SheetTables {
     const short = workbook.dialect ? shortRowNotes(table) : [];
     if (options.missing) clearCells(table, options.missing);
     const records = recordsOf(workbook, table, options);
+    const missing = records.columns.flatMap((column, x) => {
+      const index = table.columns[x]?.index ?? x;
+      const empty = table.rows.filter((_, y) => records.rows[y]?.[x] === null);
+      return missingNotes(
+        column,
+        empty.map((y) => cellText(table.sheet.rows[y]?.[index])),
+      );
+    });
     return {
       select: await this.store(name, records),
-      notes: [...workbook.leftOut, ...table.notes, ...short, ...doubtNotes(records.columns)],
+      notes: [
+        ...workbook.leftOut,
+        ...table.notes,
+        ...short,
+        ...missing,
+        ...doubtNotes(records.columns),
+      ],
     };
   }
 
