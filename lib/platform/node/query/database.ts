@@ -11,14 +11,15 @@ export async function openDatabase(limits: QueryLimits): Promise<DuckDBConnectio
     threads: String(Math.min(availableParallelism(), MAX_THREADS)),
     memory_limit: `${limits.memoryBytes / 2}B`,
     temp_directory: "spill",
-    max_temp_directory_size: `${limits.diskBytes}B`,
     autoinstall_known_extensions: "false",
     autoload_known_extensions: "false",
     allow_persistent_secrets: "false",
     secret_directory: "secrets",
   });
   const database = await instance.connect();
+  // Among the options above, the limit on disk would be reported but not kept.
   await database.run(`
+    SET max_temp_directory_size = '${limits.diskBytes}B';
     SET TimeZone = 'UTC';
     SET enable_external_file_cache = false;
     SET allowed_directories = [${literal(JOB_FOLDER)}];
