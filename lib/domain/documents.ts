@@ -60,14 +60,16 @@ const SIGNATURES: [FileFormat, RegExp][] = [
 /** Fields that mail programs write, and that notes with a "From:" line and HTTP logs lack. */
 const MAIL_FIELD = /^(mime-version|message-id|received|return-path|content-type):/im;
 
+/** Some programs write a few lines before it. Then binary data tells it from source code that quotes one. */
+const PDF_OPENING = /^\s*%PDF-|^[^]{0,1024}%PDF-\d\.\d\s+%[^\t-~]{2}/;
+
 /** Undefined for a file that the document reader has no use for, such as text or a PNG. */
 export function formatOf(bytes: Uint8Array): FileFormat | undefined {
   const hex = bytesToHex(bytes.subarray(0, 18));
   const signed = SIGNATURES.find(([, signature]) => signature.test(hex));
   if (signed) return signed[0];
-  const encoding = { fffe: "utf-16le", feff: "utf-16be" }[hex.slice(0, 4)];
-  const opening = new TextDecoder(encoding).decode(bytes.subarray(0, OPENING_BYTES));
-  if (/^\s*%PDF-/.test(opening)) return "pdf";
+  const opening = new TextDecoder(utf16Of(bytes)).decode(bytes.subarray(0, OPENING_BYTES));
+  if (PDF_OPENING.test(opening)) return "pdf";
   if (/^\s*\{\\rtf/.test(opening)) return "rtf";
   return isMail(opening) ? "eml" : undefined;
 }
@@ -76,8 +78,17 @@ export function isImageFormat(format: FileFormat | undefined): format is ImageFo
   return IMAGE_FORMATS.some((image) => image === format);
 }
 
+/** For text that begins in ASCII, with or without a byte-order mark. */
+export function utf16Of(bytes: Uint8Array): "utf-16le" | "utf-16be" | undefined {
+  const hex = bytesToHex(bytes.subarray(0, 4));
+  if (/^(fffe|..00..00)/.test(hex)) return "utf-16le";
+  return /^(feff|00..00)/.test(hex) ? "utf-16be" : undefined;
+}
+
 function isMail(opening: string): boolean {
   const [header = ""] = opening.split(/\r?\n\r?\n/, 1);
+  // A mailbox file begins so, and so does a patch that git has made, which no server has received.
+  if (header.startsWith("From ")) return /^(received|x-gm-thrid):/im.test(header);
   // A server's own fields can fill the opening before the sender is named.
   const hasSender = /^(from|received):/im.test(header);
   return /^[\w-]+:/.test(header) && hasSender && MAIL_FIELD.test(header);

@@ -77,8 +77,17 @@ export function markDoc(streams: Streams): MarkedDocument {
       WordDocument: Buffer.concat([main, Buffer.from(text.added, "utf16le")]),
       [tablesName]: Buffer.concat([tables, table]),
     }),
-    leftOut: flags & FLAGS.hasPictures || text.hasDrawings ? [LEFT_OUT.pictures] : [],
+    leftOut: [
+      ...(flags & FLAGS.hasPictures || text.hasDrawings ? [LEFT_OUT.pictures] : []),
+      ...(hasFormChoices(main) ? [LEFT_OUT.choices] : []),
+    ],
   };
+}
+
+function hasFormChoices(main: Buffer): boolean {
+  return ["FORMCHECKBOX", "FORMDROPDOWN"].some(
+    (code) => main.includes(code) || main.includes(code, "utf16le"),
+  );
 }
 
 /** A character of the old text. */

@@ -1,9 +1,36 @@
 import PostalMime, { type Address } from "postal-mime";
-import type { DocumentText } from "@/lib/domain/documents";
+import { utf16Of, type DocumentText } from "@/lib/domain/documents";
 import { mailbox, writeMail } from "./mail";
 
+/** In a mailbox file, this line comes before each mail. */
+const SEPARATOR = /^From .*\r?\n(?=[\w-]+:)/m;
+
+/** One mail, or a mailbox file of several. */
 export async function readEml(bytes: Uint8Array): Promise<DocumentText> {
-  const mail = await PostalMime.parse(withoutByteOrderMark(bytes));
+  // Notepad and PowerShell may save a mail as UTF-16, or with a byte-order mark.
+  const encoding = utf16Of(bytes) ?? (bytes[0] === 0xef ? "utf-8" : undefined);
+  const source = encoding
+    ? Buffer.from(new TextDecoder(encoding).decode(bytes))
+    : Buffer.from(bytes);
+  const isMailbox = source.toString("latin1", 0, 5) === "From ";
+  const sources = isMailbox
+    ? source
+        .toString("latin1")
+        .split(SEPARATOR)
+        .filter(Boolean)
+        .map((one) => Buffer.from(one, "latin1"))
+    : [source];
+  const mails: DocumentText[] = [];
+  for (const one of sources) mails.push(await readOne(one));
+  return {
+    format: "eml",
+    text: mails.map(({ text }) => text).join("\n---\n\n"),
+    leftOut: [...new Set(mails.flatMap(({ leftOut }) => leftOut))],
+  };
+}
+
+async function readOne(bytes: Uint8Array): Promise<DocumentText> {
+  const mail = await PostalMime.parse(bytes);
   return writeMail("eml", {
     fields: {
       From: listOf(mail.from && [mail.from]),
@@ -21,12 +48,6 @@ export async function readEml(bytes: Uint8Array): Promise<DocumentText> {
       ({ filename, mimeType }) => filename ?? `unnamed ${mimeType}`,
     ),
   });
-}
-
-/** Notepad and PowerShell add one, and may save the mail as UTF-16. */
-function withoutByteOrderMark(bytes: Uint8Array): Uint8Array | string {
-  const encoding = { 0xff: "utf-16le", 0xfe: "utf-16be", 0xef: "utf-8" }[bytes[0] ?? 0];
-  return encoding ? new TextDecoder(encoding).decode(bytes) : bytes;
 }
 
 function listOf(addresses: Address[] = []): string {

@@ -6,6 +6,7 @@ export const LEFT_OUT = {
   media: "Its sound and video are left out.",
   embedded: "The files that are embedded in it are left out.",
   macros: "Its macros are left out.",
+  choices: "What is ticked or chosen in its form is left out. Save it as DOCX to have that read.",
 };
 
 /** By the names of the parts of a zip, or of the streams of a compound file. */

@@ -84,5 +84,7 @@ export function writeMail(format: "eml" | "msg", mail: Mail): DocumentText {
 }
 
 export function mailbox(name: string | undefined, address: string | undefined): string {
+  // Exchange's own addresses, such as "/o=Firm/ou=…", mean nothing to a reader.
+  if (name && address?.startsWith("/")) return name;
   return name && address && name !== address ? `${name} <${address}>` : name || address || "";
 }

@@ -29,6 +29,7 @@ const MAX_ROMAN = 3_999;
  * search finds words as they were written, and it shows where each picture was.
  */
 export class MarkdownWriter {
+  hasPictures = false;
   private readonly noteNumbers = new Map<string | undefined, number>();
 
   /** anydoc gives a slide's speaker notes as a quotation. */
@@ -130,6 +131,7 @@ export class MarkdownWriter {
       case "link":
         return link(this.inlines(content), target?.kind === "anchor" ? undefined : target?.value);
       case "image":
+        this.hasPictures = true;
         return pictureNote(alt);
       case "noteRef":
         return this.noteMark(noteId);

@@ -13,17 +13,18 @@ export function readOffice(
 ): DocumentText {
   const hasSlides = format === "pptx" || format === "ppt" || format === "odp";
   const document = anydoc.toDocument(bytes, format);
+  const writer = new MarkdownWriter(hasSlides);
   const parts = [
     marginNotes("header", margins?.headers),
-    new MarkdownWriter(hasSlides).write(document),
+    writer.write(document),
     marginNotes("footer", margins?.footers),
   ];
   const text = resolveMarks(parts.filter(Boolean).join("\n\n"));
-  const hasPictures = document.assets.some(({ mediaType }) => mediaType.startsWith("image/"));
+
   return {
     format,
     text: text && `${text}\n`,
-    leftOut: [...new Set([...(hasPictures ? [LEFT_OUT.pictures] : []), ...leftOut])],
+    leftOut: [...new Set([...(writer.hasPictures ? [LEFT_OUT.pictures] : []), ...leftOut])],
   };
 }
 

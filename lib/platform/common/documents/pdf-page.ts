@@ -3,6 +3,8 @@ import { checkbox, oneLine } from "./markdown";
 import { commentNote, resolveMarks } from "./marks";
 import { layOutPage } from "./pdf-layout";
 import type { Span } from "./pdf-lines";
+import { withStrikes } from "./pdf-strikes";
+import type { StruckWord } from "./pdf-survey";
 
 /** The fields of PDF.js's annotations that are read here. It gives them no type. */
 interface Annotation {
@@ -36,7 +38,7 @@ const FIELD_SIZE = 10;
 /** A scanned line is seldom quite straight. */
 const DEGREES = 15;
 
-export async function readPage(page: PDFPageProxy): Promise<PageText> {
+export async function readPage(page: PDFPageProxy, struck: StruckWord[]): Promise<PageText> {
   const { items } = await page.getTextContent();
   const annotations = (await page.getAnnotations()) as Annotation[];
   const runs = items.filter((item) => "str" in item);
@@ -51,6 +53,19 @@ export async function readPage(page: PDFPageProxy): Promise<PageText> {
     const size = Math.abs(a * d - b * c) / Math.hypot(a, b) || 1;
     if (text) byAngle.get(angle)?.push({ text, left, right: left + width, y: down, size });
   }
+  const upright = byAngle.get(page.rotate);
+  if (upright && struck.length > 0) {
+    const viewport = page.getViewport({ scale: 1 });
+    const words = struck.map((word) => {
+      const [onPageX = 0, onPageY = 0] = viewport.convertToPdfPoint(word.x, word.y) as number[];
+      const [x, y] = turned(onPageX, onPageY, page.rotate);
+      return { ...word, x, y };
+    });
+    byAngle.set(
+      page.rotate,
+      upright.map((run) => withStrikes(run, words)),
+    );
+  }
   const directions = [...byAngle].toSorted(([, a], [, b]) => b.length - a.length);
   if (directions.length === 0) directions.push([0, []]);
   const vertical = runs.filter(({ dir }) => dir === "ttb");
@@ -60,7 +75,10 @@ export async function readPage(page: PDFPageProxy): Promise<PageText> {
     ),
     vertical.map(({ str, hasEOL }) => (hasEOL ? `${str}\n` : str)).join(""),
   ];
-  const text = resolveMarks(body.filter((part) => part.trim()).join("\n\n"));
+  const text = resolveMarks(body.filter((part) => part.trim()).join("\n\n")).replace(
+    /~~( ?)~~/g,
+    "$1",
+  );
   const notes = new Set(annotations.flatMap((annotation) => notesOf(annotation, text)));
   return {
     text: [text, ...notes].filter(Boolean).join("\n"),

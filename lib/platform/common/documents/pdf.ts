@@ -4,30 +4,25 @@ import type { DocumentText } from "@/lib/domain/documents";
 import { pluralize } from "@/lib/util/text";
 import { leftOutAttachments } from "./left-out";
 import { readPage, type PageText } from "./pdf-page";
+import { surveyPages, type PageSurvey } from "./pdf-survey";
 import type { DocumentRuntime } from "./runtime";
 
 const MAX_PAGES = 5_000;
 /** A scanner or a fax may stamp a date or a number on the picture. */
 const MAX_STAMP_CHARS = 100;
+const MIN_DRAWING_COVERAGE = 0.05;
 
-/**
- * The text is PDF.js's, because liteparse turns the words of Arabic and Hebrew round, and drops
- * some letters. liteparse tells what else a page holds, which PDF.js could learn only by drawing it.
- */
+/** The text is PDF.js's, because liteparse reverses Arabic and Hebrew words, and drops some letters. */
 export async function readPdf(bytes: Uint8Array, runtime: DocumentRuntime): Promise<DocumentText> {
-  const { read, pages, leftOut } = await readText(bytes, runtime);
-  const { LiteParse } = await runtime.liteparse();
-  const parser = new LiteParse({ ocrEnabled: false, quiet: true, maxPages: MAX_PAGES });
-  // It gives up on some damage that PDF.js can repair.
-  const looks = await parser.isComplex(bytes).catch((): PageComplexityStats[] => []);
-  parser.free();
+  const surveys = await surveyPages(bytes, MAX_PAGES, await runtime.liteparse());
+  const { read, pages, leftOut } = await readText(bytes, surveys, runtime);
   const where = (has: (page: PageText, look?: PageComplexityStats) => unknown): number[] =>
-    read.flatMap((page, at) => (has(page, looks[at]) ? [at + 1] : []));
+    read.flatMap((page, at) => (has(page, surveys[at]?.looks) ? [at + 1] : []));
   const scannedPages = where(isScan);
   const illustrated = where(
     (page, look) =>
       !isScan(page, look) &&
-      (look?.hasSubstantialImages || look?.fullPageImage || look?.layout?.figureCount),
+      (look?.hasSubstantialImages || look?.fullPageImage || hasDrawing(look)),
   );
   if (illustrated.length > 0) {
     leftOut.unshift(
@@ -44,6 +39,7 @@ export async function readPdf(bytes: Uint8Array, runtime: DocumentRuntime): Prom
 
 async function readText(
   bytes: Uint8Array,
+  surveys: PageSurvey[],
   runtime: DocumentRuntime,
 ): Promise<{ read: PageText[]; pages: number; leftOut: string[] }> {
   const loading = await runtime.openPdf({ data: new Uint8Array(bytes), verbosity: 0 });
@@ -54,7 +50,7 @@ async function readText(
     for (let number = 1; number <= Math.min(pdf.numPages, MAX_PAGES); number++) {
       const page = await pdf
         .getPage(number)
-        .then(readPage)
+        .then((opened) => readPage(opened, surveys[number - 1]?.struck ?? []))
         .catch(() => void broken.push(number));
       read.push(page ?? { text: "", drawn: 0, attachments: [] });
     }
@@ -85,6 +81,12 @@ function isScan({ drawn }: PageText, look?: PageComplexityStats): boolean {
   const isCovered = look.fullPageImage || look.imageCoverage > 0.5;
   const hasInk = look.imageBlockCount > 0 || Boolean(look.uncoveredVectorArea);
   return isCovered ? drawn < MAX_STAMP_CHARS : drawn === 0 && hasInk;
+}
+
+/** liteparse also counts a table's borders and a form's boxes as figures. */
+function hasDrawing(look?: PageComplexityStats): boolean {
+  const { figureCoverage = 0, ruledTableCoverage = 0 } = look?.layout ?? {};
+  return figureCoverage - ruledTableCoverage > MIN_DRAWING_COVERAGE;
 }
 
 /** Such as "pages 1 to 4, 9". */

@@ -34,6 +34,22 @@ const MARKERS = {
   epub: markEpub,
 };
 
+type ZipFormat = keyof typeof MARKERS | "workbook";
+
+const MAIN_PARTS: [ZipFormat, RegExp][] = [
+  ["workbook", /^xl\/workbook\./],
+  ["docx", /^word\/document\d*\.xml$/],
+  ["pptx", /^ppt\/presentation\.xml$/],
+  ["epub", /^META-INF\/container\.xml$/],
+];
+const DESCRIPTIONS: [ZipFormat, RegExp][] = [
+  ["odt", /opendocument\.text/],
+  ["odp", /opendocument\.presentation/],
+  ["workbook", /opendocument\.spreadsheet|<(\w+:)?workbook\s/],
+  ["docx", /<(\w+:)?document\s/],
+  ["pptx", /<(\w+:)?presentation\s/],
+];
+
 /** Null for what is no document. */
 export function readDocument(
   bytes: Uint8Array,
@@ -91,27 +107,13 @@ async function readZip(bytes: Uint8Array, runtime: DocumentRuntime): Promise<Doc
   return readOffice(format, marked, await runtime.anydoc());
 }
 
-/** By what it says of itself, or else by the usual name of its main part. */
-async function zipFormatOf(
-  archive: Archive,
-): Promise<keyof typeof MARKERS | "workbook" | undefined> {
-  const has = (part: RegExp): boolean => archive.names.some((name) => part.test(name));
-  if (has(/^xl\/workbook\./)) return "workbook";
-  if (has(/^word\/document\d*\.xml$/)) return "docx";
-  if (has(/^ppt\/presentation\.xml$/)) return "pptx";
-  if (has(/^META-INF\/container\.xml$/)) return "epub";
-  const types =
-    (await archive.text("mimetype")) ||
-    (await archive.text("[Content_Types].xml")) ||
-    (await archive.text("META-INF/manifest.xml"));
-  const kind = /opendocument\.(\w+)|(\w+)ml\.\w+\.main/.exec(types);
-  const formats = {
-    text: "odt",
-    wordprocessing: "docx",
-    spreadsheet: "workbook",
-    presentation: kind?.[1] ? "odp" : "pptx",
-  } as const;
-  return Object.entries(formats).find(([name]) => name === (kind?.[1] ?? kind?.[2]))?.[1];
+/** By the usual name of its main part, or else by what it says of itself. */
+async function zipFormatOf(archive: Archive): Promise<ZipFormat | undefined> {
+  const named = MAIN_PARTS.find(([, part]) => archive.names.some((name) => part.test(name)));
+  if (named) return named[0];
+  const [main = "META-INF/manifest.xml"] = await archive.related("", "officeDocument");
+  const description = (await archive.text("mimetype")) || (await archive.text(main));
+  return DESCRIPTIONS.find(([, words]) => words.test(description))?.[0];
 }
 
 async function readCompoundFile(

@@ -71,6 +71,7 @@ export function markRtf(bytes: Uint8Array): MarkedDocument {
     leftOut: [
       ...(/\\pict\b/.test(source) ? [LEFT_OUT.pictures] : []),
       ...(/\\objdata\b/.test(source) ? [LEFT_OUT.embedded] : []),
+      ...(/FORM(CHECKBOX|DROPDOWN)/.test(source) ? [LEFT_OUT.choices] : []),
     ],
   };
 }
