@@ -67,6 +67,7 @@ export async function bundle(entry, name) {
       "sharp",
       "@duckdb/node-api",
       "unpdf",
+      "heic-decode",
       "mammoth",
       "hucre",
       "@zip.js/zip.js",

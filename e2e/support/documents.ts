@@ -25,17 +25,29 @@ const HELVETICA = "/Subtype /Type1 /BaseFont /Helvetica";
 
 /** One page for each text. An empty text makes a page with none, as a scan has. */
 export function pdfOf(pages: string[], trailer = "", font = HELVETICA) {
+  const drawingOf = (text: string) =>
+    text ? `BT /F 12 Tf 72 720 Td (${text}) Tj ET` : "0 0 99 99 re f";
+  return drawnPdf(
+    pages.map((text) => ({ drawing: drawingOf(text) })),
+    trailer,
+    font,
+  );
+}
+
+/** `drawing` is a page's operators, with the font `/F`, and `page` has more of its entries. */
+export function drawnPdf(
+  pages: { drawing: string; page?: string }[],
+  trailer = "",
+  font = HELVETICA,
+) {
   const objects = [
     "<< /Type /Catalog /Pages 2 0 R >>",
     `<< /Type /Pages /Count ${pages.length} /Kids [${pages.map((_, at) => `${4 + 2 * at} 0 R`).join(" ")}] >>`,
     `<< /Type /Font ${font} >>`,
-    ...pages.flatMap((text, at) => {
-      const drawing = text ? `BT /F 12 Tf 72 720 Td (${text}) Tj ET` : "0 0 99 99 re f";
-      return [
-        `<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Contents ${5 + 2 * at} 0 R /Resources << /Font << /F 3 0 R >> >> >>`,
-        `<< /Length ${drawing.length} >>\nstream\n${drawing}\nendstream`,
-      ];
-    }),
+    ...pages.flatMap(({ drawing, page = "" }, at) => [
+      `<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Contents ${5 + 2 * at} 0 R /Resources << /Font << /F 3 0 R >> >> ${page} >>`,
+      `<< /Length ${drawing.length} >>\nstream\n${drawing}\nendstream`,
+    ]),
   ];
   let file = "%PDF-1.4\n";
   let table = `xref\n0 ${objects.length + 1}\n0000000000 65535 f \n`;

@@ -1,3 +1,6 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { gunzipSync } from "node:zlib";
 import { zipOf } from "@/e2e/support/documents";
 import { ROOT } from "@/e2e/support/process";
 import { threadedDocumentReader } from "@/lib/platform/node/documents/reader";
@@ -55,7 +58,8 @@ export function wordFiles(body: string, parts: Record<string, string> = {}) {
   };
 }
 
-export const wordOf = (body: string, parts?: Record<string, string>) => zipOf(wordFiles(body, parts));
+export const wordOf = (body: string, parts?: Record<string, string>) =>
+  zipOf(wordFiles(body, parts));
 
 const numbered = (text: string) =>
   paragraph('<w:pPr><w:numPr><w:ilvl w:val="0"/><w:numId w:val="1"/></w:numPr></w:pPr>', run(text));
@@ -63,7 +67,7 @@ const row = (...cells: string[]) =>
   `<w:tr>${cells.map((cell) => `<w:tc>${paragraph(run(cell))}</w:tc>`).join("")}</w:tr>`;
 const BY = 'w:author="Reviewer" w:date="2024-03-01T09:00:00Z"';
 
-/** One of everything that carries meaning. The files in `saved` are this, as LibreOffice saved it. */
+/** One of everything that carries meaning. LibreOffice has saved it in other formats, in `saved`. */
 export const contract = () =>
   wordOf(
     [
@@ -99,3 +103,9 @@ export const contract = () =>
       footer: paragraph(run("Draft B")),
     },
   );
+
+/** A file in `saved`. */
+export function saved(name: string) {
+  const bytes = readFileSync(join(ROOT, "test/documents/saved", name));
+  return name.endsWith(".gz") ? gunzipSync(bytes) : bytes;
+}

@@ -14,7 +14,7 @@ import { all, parseXml, writeXml, type ParentNode } from "./xml";
 const MAX_PARTS = 20_000;
 /** These hold no words, so they are never unpacked. */
 const MEDIA =
-  /(^|\/)(media|embeddings|fonts|Pictures|Thumbnails|ObjectReplacements)\/|\.(png|jpe?g|gif|webp|[ot]tf|woff2?|mp[34])$/i;
+  /(^|\/)(media|embeddings|fonts|Pictures|Thumbnails|ObjectReplacements)\/(?!.*\.(xml|x?html?|opf)$)|\.(png|jpe?g|gif|webp|[ot]tf|woff2?|mp[34])$/i;
 
 interface Relationship {
   id: string;
@@ -108,7 +108,10 @@ export class Archive {
     const zip = new ZipWriter(new Uint8ArrayWriter(), {
       useWebWorkers: false,
       level: 0,
+      // The workbook reader needs each part's size before its data.
       dataDescriptor: false,
+      // The library's own has no bound, which workerd refuses.
+      createTempStream: () => new TransformStream({}, {}, { highWaterMark: 2 ** 30 }),
       extendedTimestamp: false,
     });
     for (const name of this.names)

@@ -59,9 +59,9 @@ function cellsOf(cell: Element): string[] {
 /** The HTML is preferred, since the plain form of a mail loses its tables, or is only a stub. */
 export function writeMail(format: "eml" | "msg", mail: Mail): DocumentText {
   const { fields, html = "", text = "", attachments } = mail;
-  const header = Object.entries({ ...fields, Attachments: attachments.join(", ") })
-    .filter(([, value]) => value)
-    .map(([name, value = ""]) => `${name}: ${oneLine(value)}\n`);
+  const header = Object.entries({ ...fields, Attachments: attachments.join(", ") }).flatMap(
+    ([name, value]) => (value ? [`${name}: ${oneLine(value)}\n`] : []),
+  );
   const body = resolveMarks(turndown.turndown(createDocument(html, true).body)) || text;
   const tidy = body
     .replaceAll("\u00A0", " ")
@@ -74,7 +74,7 @@ export function writeMail(format: "eml" | "msg", mail: Mail): DocumentText {
       .replace(/\n{3,}/g, "\n\n")
       .trim()}\n`,
     leftOut: [
-      ...(attachments.includes("smime.p7m") && !body.trim()
+      ...(attachments.some((name) => /smime\.p7m|pgp-encrypted/.test(name)) && !body.trim()
         ? ["Its text is left out, because it is encrypted or sealed with a signature."]
         : []),
       ...(/<img\b/i.test(html) ? [LEFT_OUT.pictures] : []),

@@ -158,7 +158,7 @@ export function tableRow(cells: string[]): string {
 }
 
 export function link(words: string, address: string | undefined): string {
-  if (!address || address.replace(/^mailto:/, "") === words) return words;
+  if (!words || !address || address.replace(/^mailto:/, "") === words) return words;
   return `[${words}](${address})`;
 }
 

@@ -1,8 +1,19 @@
 import type { Archive } from "./archive";
 import { commentNote, marked, MARKS, slideLabel, type Margins, type Mark } from "./marks";
 import { locked } from "./refusals";
-import { all, appendChild, child, element, prependChild, removeElement } from "./xml";
-import { replaceElement, surround, wordsOf, type Element, type ParentNode } from "./xml";
+import {
+  all,
+  appendChild,
+  child,
+  element,
+  prependChild,
+  removeElement,
+  replaceElement,
+  surround,
+  wordsOf,
+  type Element,
+  type ParentNode,
+} from "./xml";
 
 /** Writes into an ODT or ODP what anydoc would lose, and returns its page headers and footers. */
 export async function markOpenDocument(archive: Archive): Promise<Margins> {

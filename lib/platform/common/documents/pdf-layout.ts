@@ -1,9 +1,13 @@
-import { cellsOf, isLevel, linesOf, type Line, type Span } from "./pdf-lines";
+import { cellsOf, extentOf, isLevel, linesOf, type Line, type Span } from "./pdf-lines";
 
 /** In sizes of the font. */
 const PROSE = { minWidth: 10, maxGap: 2, maxLeading: 2.5 };
 const PARAGRAPH_GAP = 1.9;
 const MIN_COLUMN_LINES = 3;
+/** A line with more is a row of a tight table. */
+const MAX_PROSE_SPANS = 3;
+/** Of the width of all the text. A longer line lies under no one heading. */
+const MAX_CELL_WIDTH = 0.55;
 const CELL_SPACES = 2;
 
 /**
@@ -39,6 +43,7 @@ function isWide({ left, right, size }: Line): boolean {
 }
 
 function isUnbroken({ spans, size }: Line): boolean {
+  if (spans.length > MAX_PROSE_SPANS) return false;
   return spans.every(({ left }, at) => left - (spans[at - 1]?.right ?? left) < PROSE.maxGap * size);
 }
 
@@ -92,6 +97,11 @@ function layOutBlock(spans: Span[]): string {
     (row, span) => row.every((other) => sharesRow(other, span)),
   ).map(cellsOf);
   const indents = indentsOf(rows);
+  const { left, right } = extentOf(spans);
+  for (const [first, second] of rows) {
+    if (first && !second && first.right - first.left > MAX_CELL_WIDTH * (right - left))
+      indents.delete(first);
+  }
   return rows
     .map((row, at) => {
       const text = row.reduce(

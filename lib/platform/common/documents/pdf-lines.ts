@@ -55,9 +55,14 @@ export function cellsOf(spans: Span[]): Span[] {
 
 function lineOf(spans: Span[]): Line {
   const main = spans.reduce((a, b) => (b.text.length > a.text.length ? b : a));
-  const left = spans.reduce((least, span) => Math.min(least, span.left), Infinity);
-  const right = spans.reduce((most, span) => Math.max(most, span.right), -Infinity);
-  return { spans, left, right, y: main.y, size: main.size };
+  return { spans, ...extentOf(spans), y: main.y, size: main.size };
+}
+
+export function extentOf(spans: Span[]): { left: number; right: number } {
+  return {
+    left: spans.reduce((least, { left }) => Math.min(least, left), Infinity),
+    right: spans.reduce((most, { right }) => Math.max(most, right), -Infinity),
+  };
 }
 
 /** Some programs make bold type by drawing the same words again, slightly moved. */

@@ -8,13 +8,15 @@ import { surveyPages, type PageSurvey } from "./pdf-survey";
 import type { DocumentRuntime } from "./runtime";
 
 const MAX_PAGES = 5_000;
+/** Surveying a page takes longer than reading it. */
+const MAX_SURVEYED_PAGES = 1_000;
 /** A scanner or a fax may stamp a date or a number on the picture. */
 const MAX_STAMP_CHARS = 100;
 const MIN_DRAWING_COVERAGE = 0.05;
 
 /** The text is PDF.js's, because liteparse reverses Arabic and Hebrew words, and drops some letters. */
 export async function readPdf(bytes: Uint8Array, runtime: DocumentRuntime): Promise<DocumentText> {
-  const surveys = await surveyPages(bytes, MAX_PAGES, await runtime.liteparse());
+  const surveys = await surveyPages(bytes, MAX_SURVEYED_PAGES, await runtime.liteparse());
   const { read, pages, leftOut } = await readText(bytes, surveys, runtime);
   const where = (has: (page: PageText, look?: PageComplexityStats) => unknown): number[] =>
     read.flatMap((page, at) => (has(page, surveys[at]?.looks) ? [at + 1] : []));
@@ -61,6 +63,8 @@ async function readText(
     >;
     const leftOut = [
       pdf.numPages > MAX_PAGES && `Only its first ${pluralize(MAX_PAGES, "page")} are in the text.`,
+      pdf.numPages > MAX_SURVEYED_PAGES &&
+        `Past its first ${pluralize(MAX_SURVEYED_PAGES, "page")}, pictures and strikethrough are not noted.`,
       broken.length > 0 && `It is damaged, and ${pageList(broken)} could not be read.`,
       IsXFAPresent &&
         !IsAcroFormPresent &&

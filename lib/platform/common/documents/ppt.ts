@@ -11,7 +11,7 @@ const CONTAINER = 0xf;
 const OTHER_TEXT = 4;
 
 const LOST =
-  "In this older format, comments and link addresses are left out, and superscripts read as plain text. Save it as PPTX to have them read.";
+  "In this older format, comments and link addresses are left out, tables lose their rows, and superscripts read as plain text. Save it as PPTX to have them read.";
 
 /** Numbers the slides, in a copy of their list that takes its place. */
 export function markPpt(streams: Streams): MarkedDocument {

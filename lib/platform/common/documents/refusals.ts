@@ -3,8 +3,8 @@ import { isProblem, Problem } from "@/lib/util/problem";
 import { pluralize } from "@/lib/util/text";
 import { isWasmTrap } from "@/lib/util/wasm";
 
-export function damaged(): Problem {
-  return new Problem(422, "It is damaged, or was cut short.");
+export function damaged(cause?: unknown): Problem {
+  return new Problem(422, "It is damaged, or was cut short.", { cause });
 }
 
 export function locked(): Problem {
@@ -36,7 +36,7 @@ export function refuse(error: unknown): never {
   if (isProblem(error) || isWasmTrap(error)) throw error;
   const { code } = error as { code?: unknown };
   if (code === "encrypted" || /password/i.test(String(error))) throw locked();
-  if (code !== "resourceLimit") throw damaged();
+  if (code !== "resourceLimit") throw damaged(error);
   throw new Problem(
     413,
     "It has too many parts, or nests too deeply. Split it into smaller files.",

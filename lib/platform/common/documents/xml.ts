@@ -5,8 +5,36 @@ import { oneLine } from "./markdown";
 export type { Element, ParentNode };
 export const { appendChild, prependChild, removeElement, replaceElement, textContent } = DomUtils;
 
+/** Office's own prefix for each namespace. A script that edits a document often writes `ns0`. */
+const PREFIXES: [string, RegExp][] = [
+  ["w", /\/wordprocessingml\/(2006\/)?main$/],
+  ["p", /\/presentationml\/(2006\/)?main$/],
+  ["a", /\/drawingml\/(2006\/)?main$/],
+  ["c", /\/drawingml\/(2006\/)?chart$/],
+  ["r", /\/officeDocument\/(2006\/)?relationships$/],
+];
+
 export function parseXml(xml: string): ParentNode {
-  return parseDocument(xml, { xmlMode: true });
+  const root = parseDocument(xml, { xmlMode: true });
+  for (const [name, address] of Object.entries(root.children.find(isTag)?.attribs ?? {})) {
+    const usual = PREFIXES.find(([, namespace]) => namespace.test(address))?.[0];
+    const given = /^xmlns:(.+)/.exec(name)?.[1];
+    if (usual && given && given !== usual) renamePrefix(root, given, usual);
+  }
+  return root;
+}
+
+function renamePrefix(root: ParentNode, from: string, to: string): void {
+  const renamed = (name: string): string => {
+    if (name === `xmlns:${from}`) return `xmlns:${to}`;
+    return name.startsWith(`${from}:`) ? to + name.slice(from.length) : name;
+  };
+  for (const node of DomUtils.findAll(() => true, root)) {
+    node.name = renamed(node.name);
+    node.attribs = Object.fromEntries(
+      Object.entries(node.attribs).map(([name, value]) => [renamed(name), value]),
+    );
+  }
 }
 
 export function writeXml(root: ParentNode): string {
