@@ -1,14 +1,20 @@
 import type { Span } from "./pdf-lines";
 import type { StruckWord } from "./pdf-survey";
 
+/** Above the baseline, in sizes of the font. Other lines underline it, or belong to a fraction. */
+const STRIKE_HEIGHT = { min: 0.15, max: 0.45 };
+
 /** Marks the words of a run that have a line through them. `words` are placed as the run is. */
 export function withStrikes(run: Span, words: StruckWord[]): Span {
   const { text, left, right, y, size } = run;
   const isStruck = new Set<number>();
   for (const word of words) {
-    const middle = word.y + word.height / 2;
+    const height = (y - word.y) / size;
     const isOnRun =
-      middle < y && middle > y - 0.7 * size && word.x < right && word.x + word.width > left;
+      height > STRIKE_HEIGHT.min &&
+      height < STRIKE_HEIGHT.max &&
+      word.x < right &&
+      word.x + word.width > left;
     if (!isOnRun) continue;
     const start = nearestPlace(text, word.text, ((word.x - left) / (right - left)) * text.length);
     if (start === undefined) continue;

@@ -1,4 +1,4 @@
-import type { PageComplexityStats, ParsedPage, WordBox } from "@llamaindex/liteparse-wasm";
+import type { PageComplexityStats, ParsedPage } from "@llamaindex/liteparse-wasm";
 import { isWasmTrap } from "@/lib/util/wasm";
 import type { Liteparse } from "./runtime";
 
@@ -8,16 +8,21 @@ export interface PageSurvey {
   struck: StruckWord[];
 }
 
-/** A word with a line through its characters from `start` to `end`. Its box is from the page's top left. */
-export interface StruckWord extends WordBox {
+/** A word with a line across its characters from `start` to `end`. */
+export interface StruckWord {
+  text: string;
+  /** Where the word begins, from the page's left. */
+  x: number;
+  /** The line's place, from the page's top. */
+  y: number;
+  width: number;
   start: number;
   end: number;
 }
 
 const BATCH_PAGES = 10;
-/** Of a word's height. A line below is an underline. */
-const STRIKE_ZONE = { top: 0.3, bottom: 0.75 };
-/** Of a line's length. A chart's grid or a table's border also runs where there are no words. */
+const MAX_STRIKE_POINTS = 2.5;
+/** Of a line's length. */
 const MIN_OVER_WORDS = 0.7;
 
 /** Has fewer pages than the file if liteparse gives up on damage, which PDF.js may repair. */
@@ -56,26 +61,28 @@ function struckWords({ textItems, vectorGraphics }: ParsedPage): StruckWord[] {
   const words = textItems
     .filter(({ rotation }) => rotation === 0)
     .flatMap((item) => item.words ?? []);
-  const level = (vectorGraphics?.lines ?? []).filter(({ y1, y2 }) => Math.abs(y1 - y2) < 0.1);
-  return level.flatMap(({ x1, x2, y1 }) => {
-    const [left, right] = [Math.min(x1, x2), Math.max(x1, x2)];
-    const crossed = words.filter(({ x, y, width, height }) => {
-      const depth = (y1 - y) / height;
-      return depth > STRIKE_ZONE.top && depth < STRIKE_ZONE.bottom && x < right && x + width > left;
-    });
+  const bars = (vectorGraphics?.shapes ?? [])
+    .filter(
+      ({ bbox, hasCurve }) =>
+        !hasCurve && bbox.height < MAX_STRIKE_POINTS && bbox.width > MAX_STRIKE_POINTS,
+    )
+    .map(({ bbox }) => ({ left: bbox.x, right: bbox.x + bbox.width, y: bbox.y + bbox.height / 2 }));
+  return bars.flatMap(({ left, right, y: barY }) => {
+    const crossed = words.filter(
+      ({ x, y, width, height }) => barY > y && barY < y + height && x < right && x + width > left,
+    );
+    const reaches = (end: number): boolean =>
+      crossed.some(({ x, width, height }) => end > x - height / 2 && end < x + width + height / 2);
     const overWords = crossed.reduce(
       (sum, { x, width }) => sum + Math.min(right, x + width) - Math.max(left, x),
       0,
     );
-    const isStrike =
-      overWords >= MIN_OVER_WORDS * (right - left) &&
-      crossed.every(({ x, height }, at) => at > 0 || x - left < height);
-    if (!isStrike) return [];
-    return crossed.map((word) => {
-      const { length } = word.text;
-      const characterAt = (x: number): number =>
-        Math.round(Math.min(1, Math.max(0, (x - word.x) / word.width)) * length);
-      return { ...word, start: characterAt(left), end: characterAt(right) };
+    // A chart's grid or a table's border also runs where there are no words.
+    if (!reaches(left) || !reaches(right) || overWords < MIN_OVER_WORDS * (right - left)) return [];
+    return crossed.map(({ text, x, width }) => {
+      const characterAt = (end: number): number =>
+        Math.round(Math.min(1, Math.max(0, (end - x) / width)) * text.length);
+      return { text, x, y: barY, width, start: characterAt(left), end: characterAt(right) };
     });
   });
 }
