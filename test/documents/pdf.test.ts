@@ -60,6 +60,12 @@ test("raised digits and struck-out words are marked, but not underlined or overp
   expect(await linesOf(drawing.join(""))).toEqual(["10⁶", "~~30~~60 days", "Signed", "Bold"]);
 });
 
+test("a line that runs past the words, or outlines a letter, strikes nothing", async () => {
+  const grid = `${at(72, 700, "Revenue")} 20 703 m 500 703 l S\n`;
+  const outline = `${at(72, 680, "HE")} 72 680 m 72 683 l 79 683 l 79 687 l S`;
+  expect(await linesOf(grid + outline)).toEqual(["Revenue", "", "HE"]);
+});
+
 test("text that is turned is read along its own lines", async () => {
   const turned = `q 0 1 -1 0 612 0 cm ${at(72, 500, "Total") + at(300, 500, "7") + at(72, 486, "Tax")} Q`;
   expect(await linesOf(turned, "/Rotate 90")).toEqual(["Total  7", "Tax"]);

@@ -150,6 +150,11 @@ describe("in a DOCX", () => {
   });
 });
 
+test("an RTF from old OpenOffice has its text, and an empty one says so", async () => {
+  expect(await textOf(String.raw`{\rtf1{\*\unknown no}{\b0\*\cs7 Found}}`)).toBe("Found");
+  expect((await read(String.raw`{\rtf1}`)).leftOut).toEqual(["No text was found in it."]);
+});
+
 test("an RTF's marks leave its code page, its escapes and its binary data alone", async () => {
   const rtf = String.raw`{\rtf1\ansi\ansicpg1251 \'cc\'e8\'f0 10{\super 6} {\deleted\u8364?5}{\pict\bin3 }{}}}`;
   expect(await read(rtf)).toMatchObject({

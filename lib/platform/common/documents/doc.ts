@@ -5,6 +5,8 @@ import { LEFT_OUT } from "./left-out";
 import { MARKS, type Mark, type MarkedDocument } from "./marks";
 import { damaged, locked } from "./refusals";
 
+const EQUATION_FIELDS = "Its equation fields and words with a phonetic guide are left out.";
+
 const WORD_97 = 0xa5ec;
 const FLAGS = { at: 0x0a, hasPictures: 0x8, isEncrypted: 0x100, usesTable1: 0x200 };
 
@@ -79,15 +81,14 @@ export function markDoc(streams: Streams): MarkedDocument {
     }),
     leftOut: [
       ...(flags & FLAGS.hasPictures || text.hasDrawings ? [LEFT_OUT.pictures] : []),
-      ...(hasFormChoices(main) ? [LEFT_OUT.choices] : []),
+      ...(hasField(main, "FORMCHECKBOX", "FORMDROPDOWN") ? [LEFT_OUT.choices] : []),
+      ...(hasField(main, "EQ \\") ? [EQUATION_FIELDS] : []),
     ],
   };
 }
 
-function hasFormChoices(main: Buffer): boolean {
-  return ["FORMCHECKBOX", "FORMDROPDOWN"].some(
-    (code) => main.includes(code) || main.includes(code, "utf16le"),
-  );
+function hasField(main: Buffer, ...codes: string[]): boolean {
+  return codes.some((code) => main.includes(code) || main.includes(code, "utf16le"));
 }
 
 /** A character of the old text. */

@@ -21,10 +21,11 @@ export function readOffice(
   ];
   const text = resolveMarks(parts.filter(Boolean).join("\n\n"));
 
+  const lost = new Set([...(writer.hasPictures ? [LEFT_OUT.pictures] : []), ...leftOut]);
   return {
     format,
     text: text && `${text}\n`,
-    leftOut: [...new Set([...(writer.hasPictures ? [LEFT_OUT.pictures] : []), ...leftOut])],
+    leftOut: text || lost.size > 0 ? [...lost] : ["No text was found in it."],
   };
 }
 

@@ -57,6 +57,9 @@ export function markRtf(bytes: Uint8Array): MarkedDocument {
     } else if (format.isAside && PARAGRAPH.test(word)) {
       if (/^(par|cell)$/.test(word)) written.push(literal(" "));
       continue;
+    } else if (token === "\\*" && !/\{\s*$/.test(written.slice(-2).join(""))) {
+      // It belongs at a group's start. Old OpenOffice put it later, where it would hide the text.
+      continue;
     } else if (word === "bin") {
       tokens.lastIndex += Math.max(0, Number(number));
     } else if (word && word !== "u") {
