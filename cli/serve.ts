@@ -19,6 +19,8 @@ import { waitForStopSignal, unlessSignalledAgain } from "./signals";
 
 /** Longer than proxies keep an idle connection, so that none reuses one just as we close it. */
 const KEEP_ALIVE_MS = 125_000;
+/** The largest upload comes in within this time at a little over 1 Mbit/s. */
+const REQUEST_MS = 30 * 60_000;
 
 /** The engine and the app in this one process. Resolves after a clean shutdown. */
 export async function serve(settings: Settings, { root, buildApp }: CliProgram): Promise<void> {
@@ -28,6 +30,7 @@ export async function serve(settings: Settings, { root, buildApp }: CliProgram):
     // Node says 408 on a connection that is unused for this long, which a client's pool would
     // take for the answer to its next request.
     headersTimeout: 2 * KEEP_ALIVE_MS,
+    requestTimeout: REQUEST_MS,
     ServerResponse: MethodProblemResponse as typeof ServerResponse,
   });
   const address = await listen(server, settings.host, settings.port);

@@ -1,4 +1,5 @@
 import { useEffect, useState } from "react";
+import { useShell } from "@/components/shell/shell-context";
 import { AttachmentTray } from "@/lib/client/attachments/attachment-tray";
 import { keepInDraft } from "@/lib/client/attachments/tray-draft";
 import type { WrittenMessage } from "@/lib/client/outbox/unsent-message";
@@ -19,7 +20,8 @@ interface Draft {
 /** The message that this person is writing for a session, with its attachments. */
 export function useDraft(sessionId: string | undefined): Draft {
   const [text, revise] = useSavedText(sessionId);
-  const [tray] = useState(() => new AttachmentTray());
+  const { maxUploadBytes } = useShell();
+  const [tray] = useState(() => new AttachmentTray(maxUploadBytes));
   const key = `${useDraftKey(sessionId)}/attachments`;
   useEffect(() => {
     const stopKeeping = keepInDraft(tray, key);

@@ -28,6 +28,7 @@ const READ_ONLY: ShellContextValue = {
   },
   canWrite: false,
   canManage: false,
+  maxUploadBytes: 0,
   showDrawer() {},
   showShortcuts() {},
   setOpenChatId() {},

@@ -7,6 +7,8 @@ export interface ShellContextValue {
   /** These two only hide controls. The server decides what is allowed. */
   canWrite: boolean;
   canManage: boolean;
+  /** The size of the largest file that this server takes. */
+  maxUploadBytes: number;
   showDrawer: (shown: boolean) => void;
   showShortcuts: () => void;
   /** Tells the sidebar which chat the page belongs to: a child's address does not say. */

@@ -14,9 +14,11 @@ const Shortcuts = onDemand(async () => (await import("./shortcuts")).Shortcuts);
 /** The sidebar and the page beside it. On a phone the sidebar is a drawer. */
 export function Shell({
   principal,
+  maxUploadBytes,
   children,
 }: {
   principal: Principal;
+  maxUploadBytes: number;
   children: ReactNode;
 }): ReactNode {
   const [drawerShown, showDrawer] = useState(false);
@@ -26,8 +28,8 @@ export function Shell({
     const role = roleOf(principal);
     const rights = { canWrite: role !== "viewer", canManage: role === "admin" };
     const showShortcuts = (): void => setShortcutsShown(true);
-    return { principal, ...rights, showDrawer, showShortcuts, setOpenChatId };
-  }, [principal]);
+    return { principal, maxUploadBytes, ...rights, showDrawer, showShortcuts, setOpenChatId };
+  }, [principal, maxUploadBytes]);
   usePreloadedPopups();
   const [paletteShown, showPalette] = useState(false);
   useEffect(() => {

@@ -1,8 +1,7 @@
 import { Problem } from "@/lib/util/problem";
 import { pluralize } from "@/lib/util/text";
-import { extensionOf, formatBytes } from "./files";
+import { formatBytes } from "./files";
 
-export const MAX_UPLOAD_BYTES = 25 * 1024 * 1024;
 export const MAX_ATTACHMENTS = 100;
 /** A request shows a model no more than this. */
 export const MAX_IMAGES_PER_MESSAGE = 20;
@@ -11,6 +10,8 @@ export const MAX_IMAGE_BYTES = 3_750_000;
 /** A folder, an unpacked zip or a repository. */
 export const MAX_FOLDER_BYTES = 100_000_000;
 export const MAX_FOLDER_FILES = 10_000;
+/** A larger file is attached by itself. */
+export const MAX_FOLDER_FILE_BYTES = 25 * 1024 * 1024;
 
 /** What a person has brought. An `image` is shown to the model; a zip and a clone are folders. */
 export interface Attachment {
@@ -18,10 +19,12 @@ export interface Attachment {
   kind: "file" | "image" | "folder";
   name: string;
   size: number;
-  /** How many files it is, without the texts that Skein made. */
+  /** How many files it is. */
   files: number;
-  /** A text that Skein made lies beside the file, under its name and `TEXT_SUFFIX`. */
+  /** It is a document whose text Skein reads, or a folder that holds one. */
   hasText: boolean;
+  /** The pages of a PDF, counted from 1, that the model is to see as pictures. */
+  scannedPages?: number[];
   /** What could not be read, or was left out. */
   warning?: string;
   /** In the workspace, once it is sent. A share link does not show it. */
@@ -30,20 +33,10 @@ export interface Attachment {
   digest?: string;
 }
 
-export const TEXT_SUFFIX = ".txt";
-
-const DOCUMENT_TYPES = ["pdf", "docx", "xlsx"] as const;
-export type DocumentType = (typeof DOCUMENT_TYPES)[number];
-
-export function documentTypeOf(path: string): DocumentType | undefined {
-  const extension = extensionOf(path);
-  // A workbook with macros keeps its cells in the same way.
-  return extension === "xlsm" ? "xlsx" : DOCUMENT_TYPES.find((type) => type === extension);
-}
-
-export function checkFileSize(name: string, bytes: number): void {
-  if (bytes <= MAX_UPLOAD_BYTES) return;
-  throw new Problem(413, `${JSON.stringify(name)} is over the limit of 25 MB for a file.`);
+export function checkFileSize(name: string, bytes: number, maxBytes: number): void {
+  if (bytes <= maxBytes) return;
+  const limit = `the limit of ${formatBytes(maxBytes)} for a file`;
+  throw new Problem(413, `${JSON.stringify(name)} is over ${limit}.`);
 }
 
 export function checkFolderSize(files: number, bytes: number): void {

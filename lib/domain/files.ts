@@ -4,6 +4,8 @@ import { Problem } from "@/lib/util/problem";
 /** Ceilings of one workspace. Folders count as files. */
 export interface WorkspaceLimits {
   fileBytes: number;
+  /** Of one file that a person attaches. */
+  uploadBytes: number;
   bytes: number;
   files: number;
   /** Of its snapshots, which do not count towards `bytes`. Equal content counts once. */
@@ -11,7 +13,8 @@ export interface WorkspaceLimits {
 }
 
 export const WORKSPACE_LIMITS: WorkspaceLimits = {
-  fileBytes: 50_000_000,
+  fileBytes: 250_000_000,
+  uploadBytes: 250_000_000,
   bytes: 1_000_000_000,
   files: 50_000,
   snapshotBytes: 2_000_000_000,

@@ -35,7 +35,7 @@ export async function assembleCore(settings: TeamSettings, platform: Platform): 
   const basics = { store, database, audit, secret, clock, newId, log };
   const models = await openModels({ ...basics, environment, transport, loadPriceList });
   const { workspaces, documents, workflowFiles, tools } = openWorkspaces(platform);
-  const web = await openWebTools(platform, audit);
+  const web = await openWebTools(platform, audit, { workspaces, documents });
   const engine = await startEngine({
     ...basics,
     models,
@@ -61,7 +61,7 @@ export async function assembleCore(settings: TeamSettings, platform: Platform): 
     workflowFiles,
     limits,
     fileStore: platform.workspace.files,
-    prepareUpload: platform.prepareUpload,
+    unpackUpload: platform.unpackUpload,
     indexer: new SearchIndexer(store, clock, log),
     webSearch: web.search,
     mcp: web.mcp,

@@ -1,11 +1,12 @@
 import type { ExternalAgent } from "@/lib/activations/external/agent";
+import type { WorkspaceLimits } from "@/lib/domain/files";
 import type { LoadPriceList } from "@/lib/models/price-list";
 import type { ModelTransport } from "@/lib/models/transport";
 import type { HttpClient } from "@/lib/net/http-client";
 import type { SendRequest } from "@/lib/net/send";
 import type { Observer } from "@/lib/observability/observer";
 import type { RecipeReader } from "@/lib/recipes/definition";
-import type { PrepareUpload } from "@/lib/services/attachments/prepare-upload";
+import type { UnpackUpload } from "@/lib/services/attachments/upload-source";
 import type { Store } from "@/lib/store/store";
 import type { DocumentReader } from "@/lib/tools/documents/reader";
 import type { McpServerSpec } from "@/lib/tools/mcp/server-spec";
@@ -33,7 +34,7 @@ export interface Platform {
   loadPriceList: LoadPriceList;
   web: WebAccess;
   workspace: WorkspaceAccess;
-  prepareUpload: PrepareUpload;
+  unpackUpload: UnpackUpload;
   documentReader: DocumentReader;
   recipeReader: RecipeReader;
   sandbox: WorkflowSandbox;
@@ -52,6 +53,7 @@ export interface WebAccess {
 
 export interface WorkspaceAccess {
   files: FileStore;
+  limits: WorkspaceLimits;
   shell: Shell;
   /** It needs a native library. */
   queries?: QueryEngine;

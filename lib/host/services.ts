@@ -6,7 +6,7 @@ import type { Limits } from "@/lib/domain/limits";
 import type { ManagedModels } from "@/lib/models/managed-models";
 import { Approvals } from "@/lib/services/approvals";
 import { Attachments } from "@/lib/services/attachments";
-import type { PrepareUpload } from "@/lib/services/attachments/prepare-upload";
+import type { UnpackUpload } from "@/lib/services/attachments/upload-source";
 import { Branches } from "@/lib/services/branches";
 import { ChatHandover } from "@/lib/services/chat-handover";
 import { ChatList } from "@/lib/services/chat-list";
@@ -54,7 +54,7 @@ export interface Parts extends Engine {
   workflowFiles: WorkflowFiles;
   limits: Limits;
   fileStore: FileStore;
-  prepareUpload: PrepareUpload;
+  unpackUpload: UnpackUpload;
   indexer: SearchIndexer;
   webSearch: WebSearch;
   mcp: McpServers;

@@ -29,6 +29,7 @@ interface WebTools {
 export async function openWebTools(
   platform: Pick<Platform, "web" | "store" | "secret" | "clock" | "log">,
   audit: Audit,
+  files: { workspaces: Workspaces; documents: Documents },
 ): Promise<WebTools> {
   const { clock, log } = platform;
   const { database } = platform.store;
@@ -37,7 +38,7 @@ export async function openWebTools(
   const search = new WebSearch({ database, audit, clock }, sealer, new HttpClient(send, clock));
   const mcp = new McpServers({ database, audit, sealer, send, clock, log, operatorServers });
   await Promise.all([search.load(), mcp.load()]);
-  return { fetch: webFetchTool(guardedClient, readPage, clock), search, mcp };
+  return { fetch: webFetchTool({ ...files, client: guardedClient, readPage, clock }), search, mcp };
 }
 
 /** The chats' workspaces, and the tools over them. */
@@ -53,7 +54,7 @@ export function openWorkspaces(
   tools: Tool[];
 } {
   const { workspace, store, clock, log } = platform;
-  const workspaces = new Workspaces(workspace.files, store, log);
+  const workspaces = new Workspaces(workspace.files, store, log, workspace.limits);
   const documents = new Documents(
     platform.documentReader,
     clock,
@@ -65,7 +66,7 @@ export function openWorkspaces(
     workspaces,
     documents,
     tools: [
-      ...fileTools(workspaces, replays, clock),
+      ...fileTools(workspaces, documents, replays, clock),
       shellTool(commands, workspaces),
       queryTool(workspace.queries, workspaces, replays),
     ],

@@ -9,7 +9,7 @@ const REDIRECTS = [301, 302, 303, 307, 308];
 
 export interface FetchOptions extends OutgoingRequest {
   /** Of the body, after decompression. */
-  maxBytes: number;
+  maxBytes: number | ((headers: Headers) => number);
   /** For all of it: lookups, redirects and the body. */
   timeoutMs: number;
   /** A redirect that this turns down is returned as `movedTo`. By default all are followed. */
@@ -76,7 +76,9 @@ export class HttpClient {
     const location = REDIRECTS.includes(status) ? headers.get("location") : null;
     if (location === null) {
       if (options.shouldReadBody?.(headers) === false) return head;
-      const body = response.body?.pipeThrough(capped(options.maxBytes, url.host));
+      const { maxBytes } = options;
+      const limit = typeof maxBytes === "number" ? maxBytes : maxBytes(headers);
+      const body = response.body?.pipeThrough(capped(limit, url.host));
       return { ...head, body: new Uint8Array(await new Response(body).arrayBuffer()) };
     }
 

@@ -6,12 +6,15 @@ import type { Database } from "@/lib/db/connection";
 import type { UploadRow } from "@/lib/db/schema/uploads";
 import { MAX_IMAGES_PER_MESSAGE, type Attachment } from "@/lib/domain/attachments";
 import { rasterTypeOf } from "@/lib/domain/files";
+import type { ImagePart } from "@/lib/domain/message";
 import type { Principal } from "@/lib/domain/principal";
 import type { Reader } from "@/lib/domain/shares";
 import { readAttachment } from "@/lib/store/attachments";
 import { wasInputAccepted } from "@/lib/store/queries";
 import type { Tree } from "@/lib/store/tree";
 import type { TreeCache } from "@/lib/store/tree-cache";
+import type { Documents } from "@/lib/tools/documents/documents";
+import { formatPages, Pictures } from "@/lib/tools/documents/pictures";
 import type { Bytes, FileStore } from "@/lib/tools/workspace/file-store";
 import type { Workspaces } from "@/lib/tools/workspace/workspaces";
 import type { Clock } from "@/lib/util/clock";
@@ -19,9 +22,11 @@ import { errorLogFields } from "@/lib/util/error-log-fields";
 import { FairSemaphore } from "@/lib/util/fair-semaphore";
 import type { Log } from "@/lib/util/log";
 import { isProblem, Problem } from "@/lib/util/problem";
+import { joinWarnings } from "./attachments/inspection";
 import { attachmentListing } from "./attachments/listing";
-import type { PrepareUpload, UploadSource } from "./attachments/prepare-upload";
 import { UploadMover } from "./attachments/upload-mover";
+import { UploadReceiver } from "./attachments/upload-receiver";
+import type { UnpackUpload, UploadSource } from "./attachments/upload-source";
 import { UploadStaging } from "./attachments/upload-staging";
 
 const SWEEP_MS = 3_600_000;
@@ -42,7 +47,8 @@ interface AttachmentsDeps {
   database: Database;
   fileStore: FileStore;
   workspaces: Workspaces;
-  prepareUpload: PrepareUpload;
+  documents: Documents;
+  unpackUpload: UnpackUpload;
   clock: Clock;
   newId: () => string;
   log: Log;
@@ -51,7 +57,7 @@ interface AttachmentsDeps {
 /** An upload belongs to its maker alone, until one message takes it into a chat's workspace. */
 export class Attachments {
   private readonly staging: UploadStaging;
-  /** An upload is held in memory while it is read. */
+  /** A folder or a document is held in memory while it is read. */
   private readonly receiving = new FairSemaphore<string>(6, 3);
   /** One use of a person's uploads at a time, so that no two messages take the same one. */
   private readonly using = new FairSemaphore<string>(Infinity, 1);
@@ -61,19 +67,23 @@ export class Attachments {
     this.staging = new UploadStaging(deps.fileStore, deps.database, deps.clock, deps.newId);
   }
 
-  /** `receive` reads the request body. It is called only once an upload slot is free. */
+  /** The size of the largest file that this server takes. */
+  get maxUploadBytes(): number {
+    return this.deps.workspaces.limits.uploadBytes;
+  }
+
   async upload(
     principal: Principal,
-    receive: () => Promise<UploadSource>,
+    source: UploadSource,
     signal: AbortSignal,
   ): Promise<Attachment> {
     authorize(principal, { action: "create-chat" });
-    const work = async (): Promise<Attachment> =>
-      this.staging.add(
-        principal.id,
-        await this.deps.prepareUpload(await receive(), signal),
-        signal,
-      );
+    const work = (): Promise<Attachment> =>
+      this.staging.add(principal.id, async (draft) => {
+        const received = await new UploadReceiver(this.deps, draft, signal).receive(source);
+        signal.throwIfAborted();
+        return received;
+      });
     return this.receiving.run(principal.id, signal, work).catch((error: unknown) => {
       throw signal.aborted ? new Problem(400, "The upload was cancelled.") : error;
     });
@@ -175,15 +185,35 @@ export class Attachments {
       const limit = `A message can show the model ${MAX_IMAGES_PER_MESSAGE} images`;
       throw new Problem(400, `${limit}. Send the others in another, or as a folder.`);
     }
-    const mover = this.moverFor(tree);
+    const { documents, fileStore, workspaces } = this.deps;
+    const workspace = workspaces.of(tree);
     const attachments: Attachment[] = [];
+    const shown: ImagePart[] = [];
+    const scans: ImagePart[] = [];
     for (const { attachment } of rows) {
-      attachments.push({ ...attachment, path: await mover.moveIn(attachment, message) });
+      const { id, kind, name, scannedPages } = attachment;
+      const sent = { ...attachment, path: await this.moverFor(tree).moveIn(attachment, message) };
+      const pictures = new Pictures(
+        documents,
+        workspace.snapshots,
+        new AbortController().signal,
+        `upload:${id}`,
+      );
+      if (kind === "image") {
+        const bytes = await fileStore.read(this.staging.pathOf(id, "picture"), Infinity);
+        shown.push(await pictures.keep({ bytes }, name));
+      } else if (scannedPages) {
+        const file = { name, bytes: await workspace.read(sent.path) };
+        const room = MAX_IMAGES_PER_MESSAGE - images.length - scans.length;
+        const { images: pages, unshown } = await pictures.showScans(file, scannedPages, room);
+        scans.push(...pages);
+        const left = `The message does not show ${formatPages(unshown)}, which agents can look at.`;
+        sent.warning = joinWarnings(sent.warning, unshown.length > 0 && left);
+      }
+      attachments.push(sent);
     }
-    const attached: AttachedFiles = { attachments, parts: [attachmentListing(attachments)] };
-    for (const image of images) attached.parts.push(await mover.keepPicture(image));
-    for (const attachment of attachments) await mover.keepOriginal(attachment);
-    return attached;
+    // `readAttachment` finds an image's picture by its place among the first.
+    return { attachments, parts: [attachmentListing(attachments), ...shown, ...scans] };
   }
 
   private async requireUnsent(ownerId: string, id: string): Promise<UploadRow> {

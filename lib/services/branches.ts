@@ -6,7 +6,6 @@ import { branchNote, branchPoint } from "@/lib/agent/chat/branch-point";
 import { noteAsker } from "@/lib/agent/context/facts";
 import { wakeChat } from "@/lib/agent/turns";
 import type { BranchRecord, MessageRow, SessionSettings } from "@/lib/db/schema/trees";
-import { TEXT_SUFFIX } from "@/lib/domain/attachments";
 import { MAX_BRANCH_DEPTH, type ChatVersions } from "@/lib/domain/branches";
 import { MAX_TITLE_CHARS } from "@/lib/domain/limits";
 import { toolCallsOf } from "@/lib/domain/message";
@@ -211,8 +210,5 @@ function snapshotsIn({ parts, notes: { attachments = [], files = [] } }: StoredM
 }
 
 function attachedPaths({ notes: { attachments = [] } }: StoredMessage): string[] {
-  return attachments.flatMap((attachment) => {
-    const path = workspacePathOf(attachment);
-    return attachment.hasText ? [path, path + TEXT_SUFFIX] : path;
-  });
+  return attachments.map(workspacePathOf);
 }

@@ -5,7 +5,7 @@ import { safeName } from "@/lib/services/attachments/file-names";
 import { problem } from "../engine/harness";
 import { file, folder, prepare } from "./support";
 
-test("a folder keeps its paths, and its documents get their text", async () => {
+test("a folder keeps its paths, and its sender is told what its documents leave out", async () => {
   const source = await folder("Q1", [
     ['src/ü "x".ts', "code"],
     ["a.pdf", pdfOf(["Words"])],
@@ -13,20 +13,18 @@ test("a folder keeps its paths, and its documents get their text", async () => {
     [".DS_Store", "clutter"],
   ]);
   const { contents, ...attachment } = await prepare(source);
-  expect(Object.keys(contents)).toEqual(['/src/ü "x".ts', "/a.pdf", "/scan.pdf", "/a.pdf.txt"]);
+  expect(Object.keys(contents).toSorted()).toEqual(["/a.pdf", "/scan.pdf", '/src/ü "x".ts']);
   expect(attachment).toMatchObject({ kind: "folder", name: "Q1", files: 3, hasText: true });
-  expect(attachment.warning).toMatch(/"scan.pdf".*may be a scan/);
+  expect(attachment.warning).toMatch(/"scan.pdf".*scan/);
 });
 
 test("no file of a folder takes the place of another", async () => {
-  const { contents, warning } = await prepare(
+  const { contents } = await prepare(
     await folder("f", [
       ["a.txt", "first"],
       ["a.txt", "second"],
       ["b", "file"],
       ["b/c", "inner"],
-      ["d.pdf", pdfOf(["Words"])],
-      ["d.pdf.txt", "mine"],
     ]),
   );
   expect(contents).toMatchObject({
@@ -34,9 +32,7 @@ test("no file of a folder takes the place of another", async () => {
     "/a (2).txt": "second",
     "/b (2)": "file",
     "/b/c": "inner",
-    "/d.pdf.txt": "mine",
   });
-  expect(warning).toMatch(/"d.pdf".*taken/);
 });
 
 test("a zip is unpacked without its wrapper, as a Mac or Windows makes it", async () => {
@@ -50,6 +46,21 @@ test("a zip is unpacked without its wrapper, as a Mac or Windows makes it", asyn
     files: 2,
     contents: { "/a.ts": "a", "/lib/b.ts": "b" },
   });
+});
+
+test("a zip of a repository is treated as a clone is: no records of git, and links are named", async () => {
+  const zip = await zipOf({
+    "app/.git/HEAD": "ref: refs/heads/main",
+    "app/.git/objects/ab/cd": pdfOf([""]).subarray(0, 20),
+    "app/vendor/lib/.git": "gitdir: ../../.git/modules/lib",
+    "app/.gitignore": "dist",
+    "app/latest": ".gitignore",
+  });
+  const SYMBOLIC_LINK = 0o120777;
+  zip.writeUInt16LE(SYMBOLIC_LINK, zip.lastIndexOf("PK\x01\x02") + 40);
+  const { contents, warning } = await prepare(file("app.zip", zip));
+  expect(contents).toEqual({ "/.gitignore": "dist" });
+  expect(warning).toMatch(/^Links.* were left out: "app\/latest"\.$/);
 });
 
 /** A zip of one file, with a field of both its headers overwritten. */
@@ -80,8 +91,8 @@ test.each([
   ],
   ["a Windows path that climbs", () => zipOf({ "..\\x": "" }), 400, /leads outside/],
   ["an absolute path", () => zipOf({ "/x": "" }), 400, /leads outside/],
-  ["a link", () => zipOf({ l: "a" }, { unixMode: 0o120777 }), 400, /"l" in it is a symbolic link/],
-  ["a huge file", () => patched(new Uint8Array(9), SIZE, 2 ** 31), 413, /"a" is over the limit/],
+  ["only a link", () => zipOf({ l: "a" }, { unixMode: 0o120777 }), 400, /no files.*left out: "l"/],
+  ["only a huge file", () => patched(new Uint8Array(9), SIZE, 2 ** 31), 400, /left out: "a"/],
   ["too much in all", () => many(5, 21_000_000), 413, /more than 100 MB/],
   ["a size that lies", () => patched(new Uint8Array(5_000_000), SIZE, 10), 400, /damaged/],
   ["a wrong checksum", () => patched(new Uint8Array(9), CHECKSUM, 1), 400, /damaged/],

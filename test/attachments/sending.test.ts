@@ -7,6 +7,7 @@ import { PNG } from "@/e2e/support/files";
 import { OPERATOR, type Person } from "@/lib/domain/principal";
 import { unzip } from "@/lib/platform/common/attachments/zip";
 import { nodeClock } from "@/lib/platform/node/clock";
+import { Problem } from "@/lib/util/problem";
 import { expectEdgeLimits, problem } from "../engine/harness";
 import { file, folder, startAttachments } from "./support";
 
@@ -27,16 +28,14 @@ test("the model is told where each file is, and every tool reads a document", as
   const ids = await Promise.all(sources.map((source) => skein.upload(source)));
   await skein.send(ids, { mode: "steer" });
   const { lastUser } = await skein.model.answer("chat", "Seen.");
-  expect(lastUser).toMatch(
-    /- "\/workspace\/report.pdf" \(file, .+\)\. Its text is in "\/workspace\/report.pdf.txt"\./,
-  );
+  expect(lastUser).toMatch(/- "\/workspace\/report.pdf" \(file, .+\)\.[^]*`save_text`/);
   expect(lastUser).toContain('- "/workspace/src" (folder, 1 file, 4 B).');
   await skein.chat.rests();
   expect(await skein.text("read_file", { path: "report.pdf" })).toContain("2\tRevenue rose");
-  expect(await skein.text("search_files", { query: "Revenue" })).toContain("report.pdf.txt:2:");
-  expect(await skein.sh("grep rose report.pdf.txt; cat src/a/b.ts")).toContain(
-    "Revenue rose\ncode",
-  );
+  expect(await skein.text("search_files", { query: "Revenue" })).toContain("report.pdf:2:");
+  expect(skein.names()).toEqual(["report.pdf", "src"]);
+  await skein.text("save_text", { path: "report.pdf", output: "report.txt" });
+  expect(await skein.sh("grep rose report.txt; cat src/a/b.ts")).toContain("Revenue rose\ncode");
   expect(skein.staged()).toEqual([]);
   expectEdgeLimits(skein);
 });
@@ -68,7 +67,7 @@ test("removing a pending message removes its files, but not what was written sin
 
 test("a name stays text, stays inside, and takes no other file's place", async () => {
   const skein = await startAttachments();
-  skein.put({ "a.txt": "old", "r.pdf.txt": "old" });
+  skein.put({ "a.txt": "old", "r.pdf": "old" });
   await skein.attach(
     file("a.txt", "new"),
     file("a.txt", "newer"),
@@ -81,10 +80,9 @@ test("a name stays text, stays inside, and takes no other file's place", async (
     "a (3).txt",
     "a.txt",
     "r (2).pdf",
-    "r (2).pdf.txt",
-    "r.pdf.txt",
+    "r.pdf",
   ]);
-  expect(["a.txt", "a (2).txt", "r.pdf.txt"].map(skein.onDisk)).toEqual(["old", "new", "old"]);
+  expect(["a.txt", "a (2).txt", "r.pdf"].map(skein.onDisk)).toEqual(["old", "new", "old"]);
   await skein.chat.send("Look.");
   expect((await skein.model.answer("chat", "Seen.")).raw).not.toContain("x_<agent_notice");
 });
@@ -166,14 +164,14 @@ test("a refused message leaves the workspace as it was, and its uploads can be s
   skein.put({ "old.txt": "" });
   await skein.engine().trees.withSession(skein.chat.id, async ({ tree }) => {
     Object.assign(skein.workspaces().of(tree), {
-      limits: { fileBytes: 1e6, bytes: 1e6, files: 3 },
+      limits: { fileBytes: 1e6, bytes: 1e6, files: 2 },
     });
-    await expect(skein.send(ids)).rejects.toMatchObject(problem(413, /at most 3 files/));
+    await expect(skein.send(ids)).rejects.toMatchObject(problem(413, /at most 2 files/));
   });
   expect(skein.names()).toEqual(["old.txt"]);
   const other = await skein.newChat();
   await skein.send(ids, {}, other.id);
-  expect(fs.readdirSync(join(skein.data, "workspaces", other.id, "files"))).toHaveLength(3);
+  expect(fs.readdirSync(join(skein.data, "workspaces", other.id, "files"))).toHaveLength(2);
 });
 
 test("after a crash between the files and the message, sending again leaves one copy", async () => {
@@ -212,6 +210,45 @@ test("an upload that nobody sends is removed after a day", async () => {
   expect(skein.staged()).toHaveLength(1);
   skein.reopen({ ...nodeClock, now: () => Date.now() + 25 * 3_600_000 });
   await expect.poll(skein.staged, { timeout: 10_000 }).toEqual([]);
+});
+
+test("a scan's pages are shown with the images that fit, and both readers learn of the rest", async () => {
+  const skein = await startAttachments();
+  const sources = [
+    file("scan.pdf", pdfOf(Array(3).fill(""))),
+    ...Array(18).fill(file("i.png", PNG)),
+  ];
+  const ids = await Promise.all(sources.map((source) => skein.upload(source)));
+  await skein.send(ids, { mode: "steer" });
+  const { raw } = await skein.model.answer("chat", "Seen.");
+  expect(raw.match(/data:image/g)).toHaveLength(20);
+  expect(raw).toContain("does not show page 3");
+  const sent = (await skein.chat.messages()).flatMap(({ notes }) => notes.attachments ?? []);
+  expect(sent[0]!.warning).toContain("does not show page 3");
+  const { bytes } = await skein.attachments().readPicture(OPERATOR, skein.chat.id, ids[1]!);
+  expect(PNG.equals(bytes)).toBe(true);
+});
+
+test("an upload that is cut off leaves nothing, and its cause is given", async () => {
+  const skein = await startAttachments();
+  function* chunks() {
+    yield new Uint8Array(1_500_000);
+    throw new Problem(413, "Too large.");
+  }
+  const uploading = skein.upload({ kind: "file", name: "a.csv", chunks: chunks() });
+  await expect(uploading).rejects.toMatchObject(problem(413, /^Too large/));
+  expect(fs.readdirSync(join(skein.data, "workspaces"), { recursive: true })).toEqual([".staging"]);
+});
+
+test("an upload that 0.1.0 staged with a copy of its text is sent without the copy", async () => {
+  const skein = await startAttachments();
+  const id = await skein.upload(file("r.pdf", pdfOf(["Words"])));
+  fs.writeFileSync(join(skein.data, "workspaces/.uploads", id, "content.txt"), "Words");
+  await skein.database.execute(
+    "update uploads set attachment = json_remove(attachment, '$.digest')",
+  );
+  await skein.send([id]);
+  expect([skein.names(), skein.staged()]).toEqual([["r.pdf"], []]);
 });
 
 test("more images than a model is shown are refused, and kept", async () => {

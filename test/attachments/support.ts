@@ -2,7 +2,7 @@ import * as fs from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
 import { formOf } from "@/e2e/support/documents";
-import { ROOT } from "@/e2e/support/process";
+import { ROOT, tempFolder } from "@/e2e/support/process";
 import { OPERATOR, type Principal } from "@/lib/domain/principal";
 import { AddressPolicy } from "@/lib/net/address-policy";
 import { nodeIntake } from "@/lib/platform/node/attachments/intake";
@@ -10,9 +10,13 @@ import { nodeClock } from "@/lib/platform/node/clock";
 import { guardedClient } from "@/lib/platform/node/web/send";
 import { DiskFileStore } from "@/lib/platform/node/workspace/disk-file-store";
 import { Attachments } from "@/lib/services/attachments";
-import type { UploadSource } from "@/lib/services/attachments/prepare-upload";
+import { UploadReceiver } from "@/lib/services/attachments/upload-receiver";
+import type { UploadSource } from "@/lib/services/attachments/upload-source";
+import { UploadDraft } from "@/lib/services/attachments/upload-staging";
 import { Sessions } from "@/lib/services/sessions";
+import { Documents } from "@/lib/tools/documents/documents";
 import { newId } from "@/lib/util/ids";
+import { documentReader } from "../workspace/open";
 import { startWorkspace } from "../workspace/support";
 
 const never = () => new AbortController().signal;
@@ -21,7 +25,7 @@ export const client = guardedClient(new AddressPolicy(), nodeClock);
 const intake = nodeIntake(ROOT, client);
 
 export function file(name: string, content: string | Uint8Array): UploadSource {
-  return { kind: "file", name, bytes: new Uint8Array(Buffer.from(content)) };
+  return { kind: "file", name, chunks: [Buffer.from(content)] };
 }
 
 export async function folder(
@@ -30,14 +34,25 @@ export async function folder(
 ): Promise<UploadSource> {
   const body = new Response(formOf(files));
   const type = body.headers.get("content-type")!;
-  return { kind: "folder", name, type, bytes: new Uint8Array(await body.arrayBuffer()) };
+  return { kind: "folder", name, type, chunks: [new Uint8Array(await body.arrayBuffer())] };
 }
 
 /** The attachment, with its contents as text. */
-export async function prepare(source: UploadSource, using = intake) {
-  const { attachment, contents, picture } = await using(source, never());
-  const texts = [...contents].map(([suffix, bytes]) => [suffix, Buffer.from(bytes).toString()]);
-  return { ...attachment, picture, contents: Object.fromEntries(texts) as Record<string, string> };
+export async function prepare(source: UploadSource, using = intake, reader = documentReader) {
+  const files = new DiskFileStore(tempFolder());
+  const deps = { documents: new Documents(reader, nodeClock, 0), unpackUpload: using };
+  const receiver = new UploadReceiver(deps, new UploadDraft(files, "draft"), never());
+  const attachment = await receiver.receive(source);
+  const [content, picture] = ["content", "picture"].map((part) => join(files.root, "draft", part));
+  const inner = attachment.kind === "folder" && fs.readdirSync(content!, { recursive: true });
+  const texts = (inner ? inner.map((path) => `/${String(path)}`) : [""])
+    .filter((suffix) => fs.statSync(content + suffix).isFile())
+    .map((suffix) => [suffix, fs.readFileSync(content + suffix, "utf8")]);
+  return {
+    ...attachment,
+    picture: fs.existsSync(picture!) ? fs.readFileSync(picture!) : undefined,
+    contents: Object.fromEntries(texts) as Record<string, string>,
+  };
 }
 
 export async function startAttachments() {
@@ -52,7 +67,8 @@ export async function startAttachments() {
       workspaces: skein.workspaces(),
       log: (...entry) => bugs.push(entry),
       fileStore: files,
-      prepareUpload: intake,
+      documents: skein.documents(),
+      unpackUpload: intake,
       clock,
       newId,
     });
@@ -62,7 +78,7 @@ export async function startAttachments() {
   }
   let attachments = open();
   const upload = async (source: UploadSource, who: Principal = OPERATOR) =>
-    (await attachments.upload(who, async () => source, never())).id;
+    (await attachments.upload(who, source, never())).id;
   const sessions = () =>
     new Sessions({ ...skein.engine(), store: skein.store(), newId, attachments });
   const send = (ids: string[], more = {}, to = skein.chat.id) =>

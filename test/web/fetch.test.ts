@@ -1,4 +1,5 @@
 import { beforeAll, expect, test } from "vitest";
+import { docxOf, pdfOf } from "@/e2e/support/documents";
 import type { ApprovalMode } from "@/lib/domain/asks";
 import { extractPageText } from "@/lib/tools/web/readable";
 import { bundleCommand } from "@/scripts/build.js";
@@ -17,7 +18,10 @@ const ARTICLE = `<!doctype html><title>Tides</title><script>track()</script>
 const PAGES: Record<string, [type: string, body: string | Buffer, status?: number]> = {
   "/sea/tides": ["text/html", ARTICLE],
   "/data": ["application/problem+json", '{"a_b":  "<b>"}'],
-  "/report": ["application/pdf", Buffer.alloc(6_000_000)],
+  "/film": ["video/mp4", Buffer.alloc(30_000_000)],
+  "/report": ["application/pdf", pdfOf(["Revenue rose", "Costs fell"])],
+  "/scan": ["application/octet-stream", pdfOf([""])],
+  "/letter": ["text/html", await docxOf("Dear reader")],
   "/huge": ["text/plain", Buffer.alloc(6_000_000)],
   "/gone": ["text/plain", "No such page.", 404],
   "/app": ["text/html", '<div id="root"></div>'],
@@ -48,11 +52,72 @@ test("a page comes back as Markdown, text as it is, and anything else by name", 
   expect(text).not.toMatch(/track|Home|Imprint|Unseen|javascript|base64/);
 
   expect((await get("https://a.example/data")).text).toBe('{"a_b":  "<b>"}');
-  expect((await get("https://a.example/report")).text).toContain("This is application/pdf");
+  expect((await get("https://a.example/film")).text).toContain("This is video/mp4");
   expect((await get("https://a.example/app")).text).toContain("no text");
   expect(await get("https://a.example/gone")).toMatchObject(failed(/404\.\s+No such page/));
   expect(await get("https://a.example/huge")).toMatchObject(failed(/over 5,000,000 bytes/));
   expect(await get("a.example")).toMatchObject(failed(/url: must be a whole address/));
+});
+
+test("a document is read whatever type it is served as, and its pages can be seen", async () => {
+  const { get, run, chat } = await startFetching("automatic");
+  expect((await get("https://a.example/report")).text).toMatch(/Revenue rose[^]*Costs fell/);
+  expect((await get("https://a.example/letter")).text).toContain("Dear reader");
+  await get("https://a.example/scan");
+  await run("web_fetch", { url: "https://a.example/report", page: 2 });
+  const parts = (await chat.messages()).flatMap((message) => message.parts);
+  const shown = parts.filter((part) => part.type === "image").map(({ name }) => name);
+  expect(shown).toEqual(["scan, page 1", "report, page 2"]);
+});
+
+const read = (html: string, withMenus = false) =>
+  extractPageText({
+    bytes: Buffer.from(html),
+    charset: "utf-8",
+    url: "https://a.example/",
+    isHtml: true,
+    withMenus,
+  });
+
+test("a streamed page has its late parts in their places, and no word of loading", () => {
+  const waiting = (id: number) =>
+    `<!--$?--><template id="B:${id}"></template><p>Loading…</p><!--/$-->`;
+  const html = `<p>Before</p>${waiting(0)}<p>After</p>
+<div hidden id="S:0"><table><tr><th>Port<th>High</tr><template id="P:1"></template></table>${waiting(2)}</div>
+<table hidden><tbody id="S:1"><tr><td>Brest<td>06:10</table>
+<div hidden id="S:2">Inner</div><div hidden id="other">Unseen</div>`;
+  expect(read(html).match(/[\p{L}\d:]+/gu)).toEqual([
+    "Before",
+    "Port",
+    "High",
+    "Brest",
+    "06:10",
+    "Inner",
+    "After",
+  ]);
+});
+
+test.each([
+  ["<aside>Closed on Monday</aside>", "Closed on Monday"],
+  ['<ul class="sidebar"><li><a href="/a">Price list</a></ul>', "[Price list](https://a.example/a)"],
+  ['<div id="comments"><p>The fix is in 2.1</div>', "The fix is in 2.1"],
+  ["<footer>Open 9 to 17</footer>", "Open 9 to 17"],
+  ["<p>10<sup>6</sup> at <del>30</del>60", "10^6^ at ~~30~~60"],
+  ['<form><input value="Brest"><select><option>A<option>B</select></form>', "Brest  A  B"],
+  ['<button aria-controls="t">More</button><div id="t" hidden>Second tab</div>', "Second tab"],
+  ["<noscript><p>For all</p></noscript>", "\n\nFor all"],
+  ['<x-a><template shadowrootmode="open">Shadow</template></x-a>', "Shadow"],
+  ["<svg><text>Q1</text><text>40</text></svg>", "Q1 40"],
+  ["<table><tr><th>A<th>B<tr><td rowspan=2>one<td>1st<tr><td>2nd</table>", "| one | 2nd |"],
+])("beside an article, %s is not lost", (html, words) => {
+  expect(read(`<article><p>${PROSE}</article>${html}`)).toContain(words);
+});
+
+test("menus are left out with a word, unless asked for, and a long lead follows the content", () => {
+  expect(read(ARTICLE)).toContain("menus are left out");
+  expect(read(ARTICLE, true)).toMatch(/\[Home\][^]*Imprint$/);
+  expect(read('<nav><a href="/a">Only</a></nav>')).toBe("[Only](https://a.example/a)");
+  expect(read(`<div>${PROSE.repeat(3)}</div><main>Content</main>`)).toMatch(/^Content\n[^]*Tides/);
 });
 
 test.each([

@@ -17,6 +17,7 @@ import type { SystemNetwork } from "@/lib/platform/node/web/send";
 import type { Clock } from "@/lib/util/clock";
 import { call, eventually, startSkein } from "../engine/harness";
 import { site } from "../site";
+import { workspacesIn } from "../workspace/open";
 
 export const PUBLIC = "93.184.216.34";
 
@@ -83,10 +84,12 @@ export async function startWeb({ env, mcpServers, network, mode, scripts, harnes
     ...harness,
     async deps(store) {
       await web?.mcp.close();
+      const files = workspacesIn(settings, store);
       const access = openWebAccess(settings, ROOT, clock, network);
       web = await openWebTools(
         { web: access, store, clock, log, ...sealing },
         new Audit(store.database, clock),
+        files,
       );
       const more = await harness?.deps?.(store);
       const tools = [...(more?.tools ?? []), web.fetch];

@@ -76,15 +76,15 @@ test("read_file gives ranges and pages, and reads a file from Windows like any o
 test.each([
   ["read_file", { path: "big.log", offset: 200_001 }, "200001\tneedle"],
   ["search_files", { query: "needle" }, "big.log:200001: needle"],
-])("many calls of %s at once hold two copies of a large file", async (name, args, answer) => {
+])("many calls of %s at once read a large file two at a time", async (name, args, answer) => {
   const { chat, model, put } = await startWorkspace();
   put({ "big.log": `${"a line\n".repeat(200_000)}needle` });
   let [reading, most] = [0, 0];
-  const spy = vi.spyOn(Workspace.prototype, "read");
+  const spy = vi.spyOn(Workspace.prototype, "readChunks");
   onTestFinished(() => spy.mockRestore());
-  spy.mockImplementation(function (this: Workspace, path) {
+  spy.mockImplementation(async function* (this: Workspace, path) {
     most = Math.max(most, ++reading);
-    return this.readPrefix(path, this.limits.fileBytes).finally(() => reading--);
+    yield await this.read(path).finally(() => reading--);
   });
   await chat.send("Go on.");
   await model.answer("chat", { calls: Array.from({ length: 5 }, () => [name, args]) });

@@ -15,7 +15,8 @@ export async function readBody<Schema extends z.ZodType>(
   schema: Schema,
   maxBytes: number,
 ): Promise<z.output<Schema>> {
-  const value = jsonIn(await readBytes(request, (size) => refuseOversized(size, maxBytes)));
+  const chunks = readChunks(request, (size) => refuseOversized(size, maxBytes));
+  const value = jsonIn(await collectBytes(chunks));
   if (nestsDeeperThan(value, MAX_JSON_DEPTH)) {
     throw new Problem(400, `The body is nested more than ${MAX_JSON_DEPTH} levels deep.`);
   }
@@ -54,7 +55,7 @@ function jsonIn(bytes: Uint8Array): unknown {
 }
 
 /** `checkSize` is called with the stated size before reading, then with the size read so far. */
-async function* readChunks(
+export async function* readChunks(
   { headers, body }: Request,
   checkSize: (size: number) => void,
 ): AsyncGenerator<Uint8Array, void> {
@@ -65,13 +66,6 @@ async function* readChunks(
     checkSize((size += chunk.length));
     yield chunk;
   }
-}
-
-export function readBytes(
-  request: Request,
-  checkSize: (size: number) => void,
-): Promise<Uint8Array<ArrayBuffer>> {
-  return collectBytes(readChunks(request, checkSize));
 }
 
 function refuseOversized(size: number, maxBytes: number): void {

@@ -1,6 +1,6 @@
 import { OCTET_STREAM, json } from "@/app/api/_http/contract";
 import { route } from "@/app/api/_http/handler";
-import { readBytes } from "@/app/api/_http/input";
+import { readChunks } from "@/app/api/_http/input";
 import { checkFileSize, type Attachment } from "@/lib/domain/attachments";
 import { uploadQuery } from "@/lib/domain/requests";
 
@@ -12,13 +12,10 @@ export const POST = route(
     status: 201,
     answer: json<Attachment>(),
   },
-  ({ skein, principal, request, query }) =>
-    skein.attachments.upload(
-      principal,
-      async () => {
-        const bytes = await readBytes(request, (size) => checkFileSize(query.name, size));
-        return { kind: "file", name: query.name, bytes };
-      },
-      request.signal,
-    ),
+  ({ skein: { attachments }, principal, request, query: { name } }) => {
+    const chunks = readChunks(request, (size) =>
+      checkFileSize(name, size, attachments.maxUploadBytes),
+    );
+    return attachments.upload(principal, { kind: "file", name, chunks }, request.signal);
+  },
 );

@@ -29,7 +29,7 @@ interface TrayState {
 export class AttachmentTray extends ExternalStore<TrayState> {
   private keys = 0;
 
-  constructor() {
+  constructor(private readonly maxUploadBytes: number) {
     super({ items: [], errors: [] });
   }
 
@@ -107,6 +107,7 @@ export class AttachmentTray extends ExternalStore<TrayState> {
       change({
         attachment: await upload(picked, {
           signal,
+          maxBytes: this.maxUploadBytes,
           onProgress: (progress) => change({ progress }),
         }),
       });

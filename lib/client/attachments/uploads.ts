@@ -10,10 +10,11 @@ import { IDEMPOTENCY_KEY_HEADER } from "@/lib/api-client/headers";
 import {
   checkFileSize,
   checkFolderSize,
-  MAX_UPLOAD_BYTES,
+  MAX_FOLDER_FILE_BYTES,
   formatShortList,
   type Attachment,
 } from "@/lib/domain/attachments";
+import { formatBytes } from "@/lib/domain/files";
 import { errorMessage, Problem } from "@/lib/util/problem";
 import { readRefusal, request } from "../api/http";
 import { personHeaders } from "../api/sign-in";
@@ -21,6 +22,7 @@ import type { PickedItem } from "./picked-item";
 
 interface UploadOptions {
   signal: AbortSignal;
+  maxBytes: number;
   /** How much has been sent, from 0 to 1. */
   onProgress: (share: number) => void;
 }
@@ -44,7 +46,7 @@ async function send(picked: PickedItem, options: UploadOptions): Promise<Attachm
     return post("POST /uploads/git", { body: { url: picked.url } }, options);
   const query = { name: picked.name };
   if (picked.kind === "file") {
-    checkFileSize(picked.name, picked.file.size);
+    checkFileSize(picked.name, picked.file.size, options.maxBytes);
     return post("POST /uploads", { query, body: picked.file }, options);
   }
   const { files, skipped } = await picked.list();
@@ -52,8 +54,8 @@ async function send(picked: PickedItem, options: UploadOptions): Promise<Attachm
   const form = new FormData();
   let bytes = 0;
   for (const [path, file] of files) {
-    if (file.size > MAX_UPLOAD_BYTES) {
-      leftOut.push(`${path} (over 25 MB)`);
+    if (file.size > MAX_FOLDER_FILE_BYTES) {
+      leftOut.push(`${path} (over ${formatBytes(MAX_FOLDER_FILE_BYTES)}, so attach it by itself)`);
       continue;
     }
     checkFolderSize(files.size, (bytes += file.size));

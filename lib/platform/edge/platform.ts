@@ -1,6 +1,7 @@
 import { calcPrice } from "@pydantic/genai-prices";
 import type { ObjectState, Storage } from "cloudflare:workers";
 import { nanoid } from "nanoid";
+import { WORKSPACE_LIMITS } from "@/lib/domain/files";
 import type { Platform } from "@/lib/host/platform";
 import type { TeamSettings } from "@/lib/host/settings";
 import { AddressPolicy } from "@/lib/net/address-policy";
@@ -17,10 +18,12 @@ import type { Assets } from "./env";
 import { readPage, recipeReader, sandbox, shell } from "./inline";
 import { guardedClient, send, transport } from "./network";
 import { SqlFileStore } from "./sql-file-store";
-import { createUploadReaders } from "./upload-readers";
+import { uploadReaders } from "./upload-readers";
 
 /** An isolate has 128 MB in all, and cannot ask how much of it is free. */
 const MEMORY_FOR_CHILDREN = 48_000_000;
+/** For the same reason: a document, a zip and a file in the shell are held whole. */
+const LIMITS = { ...WORKSPACE_LIMITS, fileBytes: 50_000_000, uploadBytes: 25 * 1024 * 1024 };
 const SECRET_CHARS = 43;
 
 const clock: Clock = {
@@ -59,8 +62,8 @@ export async function openEdgePlatform(
     transport,
     loadPriceList: () => ({ calcPrice }),
     web: { guardedClient: guarded, send, readPage, operatorServers: [] },
-    workspace: { files: new SqlFileStore(storage), shell },
-    prepareUpload: createIntake(guarded, createUploadReaders(assets)),
+    workspace: { files: new SqlFileStore(storage), limits: LIMITS, shell },
+    unpackUpload: createIntake(guarded, uploadReaders),
     documentReader: inlineDocumentReader(assets),
     recipeReader,
     sandbox,

@@ -1,6 +1,12 @@
 import type { Storage } from "cloudflare:workers";
 import { FileProblem, parentFolder, baseName, type FileEntry } from "@/lib/domain/files";
-import type { StorageUsage, Bytes, FileStore, WrittenFile } from "@/lib/tools/workspace/file-store";
+import {
+  STAGING_FOLDER,
+  type StorageUsage,
+  type Bytes,
+  type FileStore,
+  type WrittenFile,
+} from "@/lib/tools/workspace/file-store";
 import { required } from "@/lib/util/assert";
 import { rechunk, type Chunks } from "@/lib/util/chunks";
 import { newId } from "@/lib/util/ids";
@@ -10,8 +16,6 @@ import { hashChunks, storeHashed } from "../common/hashed-chunks";
 const PIECE_BYTES = 1_000_000;
 /** As on a disk. */
 const MAX_NAME_BYTES = 255;
-/** A file that comes in chunks is written here and then moved, so that none is seen half made. */
-const STAGING = ".staging";
 
 const SCHEMA = [
   `create table if not exists edge_files (
@@ -31,7 +35,7 @@ const WITHIN = "(path = ?1 or (path > ?1 || '/' and path < ?1 || '0'))";
 export class SqlFileStore implements FileStore {
   constructor(private readonly storage: Storage) {
     for (const statement of SCHEMA) this.run(statement);
-    this.run(`delete from edge_files where ${WITHIN}`, STAGING);
+    this.run(`delete from edge_files where ${WITHIN}`, STAGING_FOLDER);
   }
 
   async stat(path: string): Promise<FileEntry | null> {
@@ -77,8 +81,8 @@ export class SqlFileStore implements FileStore {
 
   writeChunks(path: string, chunks: Chunks): Promise<WrittenFile> {
     return storeHashed(chunks, async (hashed) => {
-      const draft = `${STAGING}/${newId()}`;
-      this.makeFolders(STAGING);
+      const draft = `${STAGING_FOLDER}/${newId()}`;
+      this.makeFolders(STAGING_FOLDER);
       const id = this.add(draft, "file", 0);
       try {
         let size = 0;

@@ -82,7 +82,7 @@ export async function openCore(
     loadPriceList,
     web,
     workspace: openWorkspaceAccess(settings, root),
-    prepareUpload: nodeIntake(root, web.guardedClient),
+    unpackUpload: nodeIntake(root, web.guardedClient),
     documentReader: threadedDocumentReader(root),
     recipeReader: threadedRecipeReader(root),
     sandbox: workerSandbox(root),

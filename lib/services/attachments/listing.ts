@@ -1,13 +1,18 @@
-import { formatAttachmentSize, TEXT_SUFFIX, type Attachment } from "@/lib/domain/attachments";
+import { formatAttachmentSize, type Attachment } from "@/lib/domain/attachments";
 import { absolutePath } from "@/lib/domain/files";
 import type { ContextPart } from "@/lib/domain/message";
 import { quote } from "@/lib/domain/quoting";
 import { required } from "@/lib/util/assert";
 
+const DOCUMENT_HINT =
+  "`read_file` and `search_files` read documents as text. For the shell, `save_text` writes that text to a file.";
+
 /** Tells the model where each attachment is. Names are quoted, since anyone may have chosen them. */
 export function attachmentListing(attachments: Attachment[]): ContextPart {
   const heading = "Attached to this message, in the workspace that you share with your children:";
-  return { type: "context", text: [heading, ...attachments.map(lineFor)].join("\n") };
+  const lines = [heading, ...attachments.map(lineFor)];
+  if (attachments.some(({ hasText }) => hasText)) lines.push(DOCUMENT_HINT);
+  return { type: "context", text: lines.join("\n") };
 }
 
 export function workspacePathOf({ path }: Attachment): string {
@@ -15,15 +20,11 @@ export function workspacePathOf({ path }: Attachment): string {
 }
 
 function lineFor(attachment: Attachment): string {
-  const { kind, hasText, warning } = attachment;
+  const { kind, scannedPages, warning } = attachment;
   const path = absolutePath(workspacePathOf(attachment));
-  const text =
-    kind === "folder"
-      ? `Each document's text is beside it, under its name plus "${TEXT_SUFFIX}".`
-      : `Its text is in ${quote(path + TEXT_SUFFIX)}.`;
   return [
     `- ${quote(path)} (${kind}, ${formatAttachmentSize(attachment)}).`,
-    hasText && text,
+    scannedPages && "`read_file` shows any `page` that is not pictured below.",
     warning && `Warning: ${quote(warning)}`,
   ]
     .filter(Boolean)

@@ -3,17 +3,62 @@ import { runQuery, type Database } from "@/lib/db/connection";
 import { uploads, type UploadPlacement, type UploadRow } from "@/lib/db/schema/uploads";
 import type { Attachment } from "@/lib/domain/attachments";
 import { formatBytes } from "@/lib/domain/files";
-import { rethrowAsFileProblem, type FileStore } from "@/lib/tools/workspace/file-store";
+import type { ByteSource } from "@/lib/tools/documents/content";
+import {
+  rethrowAsFileProblem,
+  STAGING_FOLDER,
+  type FileStore,
+} from "@/lib/tools/workspace/file-store";
+import type { Chunks } from "@/lib/util/chunks";
 import type { Clock } from "@/lib/util/clock";
-import { digestOfBytes } from "@/lib/util/digest";
 import { Problem } from "@/lib/util/problem";
 import { pluralize } from "@/lib/util/text";
-import type { PreparedUpload } from "./prepare-upload";
 
 const KEPT_MS = 24 * 3_600_000;
 const MAX_UNSENT = 1_000;
 const MAX_UNSENT_BYTES = 1_000_000_000;
 const WRITES_AT_ONCE = 16;
+const FOLDER = ".uploads";
+
+/** The file or the folder, the zip that a folder downloads as, and an image as a model is shown it. */
+type UploadPart = "content" | "original" | "picture";
+
+/** An upload that is still coming in. */
+export class UploadDraft {
+  private readonly rethrow = rethrowAsFileProblem("upload");
+
+  constructor(
+    private readonly files: FileStore,
+    private readonly folder: string,
+  ) {}
+
+  async writeChunks(
+    part: UploadPart,
+    chunks: Chunks,
+  ): Promise<{ digest: string; source: ByteSource }> {
+    const { files } = this;
+    const place = `${this.folder}/${part}`;
+    const { digest, size } = await files.writeChunks(place, chunks).catch(this.rethrow);
+    const read: ByteSource["read"] = (maxBytes) => files.read(place, maxBytes).catch(this.rethrow);
+    return { digest, source: { size, read, readChunks: () => files.readChunks(place) } };
+  }
+
+  /** It ends only when no write is under way, so that the draft can be removed. */
+  async writeAll(
+    writes: [UploadPart | `content/${string}`, Uint8Array][],
+    signal: AbortSignal,
+  ): Promise<void> {
+    const writeOn = async (): Promise<void> => {
+      for (let next; (next = writes.pop());) {
+        await this.files.write(`${this.folder}/${next[0]}`, next[1]).catch(this.rethrow);
+        signal.throwIfAborted();
+      }
+    };
+    const outcomes = await Promise.allSettled(Array.from({ length: WRITES_AT_ONCE }, writeOn));
+    const failure = outcomes.find((outcome) => outcome.status === "rejected");
+    if (failure) throw failure.reason;
+  }
+}
 
 /** Uploads that wait for a message. They lie beside the workspaces, where no agent reaches. */
 export class UploadStaging {
@@ -24,43 +69,30 @@ export class UploadStaging {
     private readonly newId: () => string,
   ) {}
 
-  pathOf(id: string, part: "content" | "original" | "picture"): string {
+  pathOf(id: string, part: UploadPart): string {
     return `${folderFor(id)}/${part}`;
   }
 
-  async add(ownerId: string, prepared: PreparedUpload, signal: AbortSignal): Promise<Attachment> {
+  /** Keeps what `receive` writes, if it succeeds and its owner has room. */
+  async add(
+    ownerId: string,
+    receive: (draft: UploadDraft) => Promise<Omit<Attachment, "id">>,
+  ): Promise<Attachment> {
+    const { files } = this;
     const id = this.newId();
-    const attachment = {
-      id,
-      ...prepared.attachment,
-      digest: await digestOfBytes(prepared.original),
-    };
-    const writes = [...prepared.contents].map(([suffix, content]) => ({
-      place: this.pathOf(id, "content") + suffix,
-      content,
-    }));
-    writes.push({ place: this.pathOf(id, "original"), content: prepared.original });
-    if (prepared.picture) {
-      writes.push({ place: this.pathOf(id, "picture"), content: prepared.picture });
+    const draft = `${STAGING_FOLDER}/${id}`;
+    try {
+      const attachment = { id, ...(await receive(new UploadDraft(files, draft))) };
+      const { bytes } = await files.measure(draft);
+      await this.checkQuota(ownerId, bytes);
+      const row = { id, ownerId, createdAt: this.clock.now(), bytes, attachment };
+      await runQuery(this.database.insert(uploads).values(row));
+      await files.makeFolder(FOLDER);
+      await files.move(draft, folderFor(id));
+      return attachment;
+    } finally {
+      await files.remove(draft);
     }
-    const bytes = writes.reduce((sum, { content }) => sum + content.length, 0);
-    await this.checkQuota(ownerId, bytes);
-    const row = { id, ownerId, createdAt: this.clock.now(), bytes, attachment };
-    await runQuery(this.database.insert(uploads).values(row));
-
-    const writeOn = async (): Promise<void> => {
-      for (let next; (next = writes.pop());) {
-        await this.files
-          .write(next.place, next.content)
-          .catch(rethrowAsFileProblem(attachment.name));
-        signal.throwIfAborted();
-      }
-    };
-    const outcomes = await Promise.allSettled(Array.from({ length: WRITES_AT_ONCE }, writeOn));
-    const failure = outcomes.find((outcome) => outcome.status === "rejected");
-    if (!failure) return attachment;
-    await this.remove(id);
-    throw failure.reason;
   }
 
   async find(ownerId: string, id: string): Promise<UploadRow | undefined> {
@@ -104,5 +136,5 @@ export class UploadStaging {
 }
 
 function folderFor(id: string): string {
-  return `.uploads/${id}`;
+  return `${FOLDER}/${id}`;
 }

@@ -1,38 +1,25 @@
-import { gfm } from "@joplin/turndown-plugin-gfm";
 import { createDocument } from "@mixmark-io/domino";
-import { Readability } from "@mozilla/readability";
 import sniffEncoding from "html-encoding-sniffer";
-import { parseHTML } from "linkedom";
-import Turndown from "turndown";
 import type { FetchedPage } from "./fetch-tool";
+import { markdownOf } from "./html-markdown";
+import { keepVisible, removeMenus } from "./visible";
 
 const BYTE_ORDER_MARK_BYTES = 3;
-
-const turndown = new Turndown({
-  headingStyle: "atx",
-  codeBlockStyle: "fenced",
-  bulletListMarker: "-",
-})
-  .use(gfm)
-  // The plugin keeps a table as HTML if it has lists or code in its cells.
-  .addRule("layout", {
-    filter: (node) =>
-      /^(TABLE|THEAD|TBODY|TFOOT|TR|TH|TD)$/.test(node.nodeName) &&
-      Boolean(
-        node.closest("table")?.querySelector("table,ul,ol,pre,blockquote,hr,h1,h2,h3,h4,h5,h6"),
-      ),
-    replacement: (content) => `\n\n${content}\n\n`,
-  });
+/** More than this before the main content goes after it, so that a first page has the content. */
+const MAX_LEAD_CHARS = 2_000;
+/** Marks where the main content begins. It is no character, so no page needs it. */
+const MAIN_MARK = "\uFDD0";
 
 /** A page can make this take any time and memory, so the host decides where it runs. */
-export function extractPageText({ bytes, charset, url, isHtml }: FetchedPage): string {
+export function extractPageText(page: FetchedPage): string {
+  const { bytes, charset, isHtml } = page;
   const encoding = sniffEncoding(isHtml ? bytes : bytes.subarray(0, BYTE_ORDER_MARK_BYTES), {
     transportLayerEncodingLabel: charset,
     defaultEncoding: guessEncoding(bytes),
   });
   // Unless it streams, Node 20 takes windows-1252 for Latin-1, and loses quotes and the euro sign.
   const text = new TextDecoder(encoding).decode(bytes, { stream: true });
-  return isHtml ? markdownOf(text, url) : text;
+  return isHtml ? readHtml(text, page) : text;
 }
 
 /** A stray byte among other characters of UTF-8 does not make a page Windows-1252. */
@@ -41,28 +28,24 @@ function guessEncoding(bytes: Uint8Array): string {
   return /[\x80-\ufffc]/.test(text) ? "UTF-8" : "windows-1252";
 }
 
-function markdownOf(html: string, url: string): string {
-  // Only the first parser repairs markup as a browser does, and only the second suits Readability.
-  const { document } = parseHTML(createDocument(html, true).documentElement.outerHTML);
-  for (const unseen of document.querySelectorAll("script,style,template,svg,[hidden]")) {
-    unseen.remove();
-  }
-  resolveLinks(document, url);
-  const whole = document.body.innerHTML;
-  const article = new Readability(document, { keepClasses: true }).parse();
-  const title = article?.title && `# ${article.title}`;
-  return [title, turndown.turndown(article?.content ?? whole)].filter(Boolean).join("\n\n");
-}
-
-/** Drops what cannot be fetched, such as scripts and images written out in their address. */
-function resolveLinks(document: Document, url: string): void {
-  const declared = document.querySelector("base[href]")?.getAttribute("href") ?? "";
-  const base = URL.parse(declared, url) ?? url;
-  for (const element of document.querySelectorAll("a[href],img[src]")) {
-    const attribute = element.localName === "a" ? "href" : "src";
-    const link = URL.parse(element.getAttribute(attribute) ?? "", base.toString());
-    if (link && /^(https?|mailto):$/.test(link.protocol))
-      element.setAttribute(attribute, link.href);
-    else element.removeAttribute(attribute);
-  }
+function readHtml(html: string, { url, withMenus }: FetchedPage): string {
+  // Without its tags, what a page shows when scripts do not run is parsed like all else.
+  const document = createDocument(html.replace(/<\/?noscript\b[^<>]*>/gi, ""), true);
+  keepVisible(document);
+  const hadMenus = !withMenus && removeMenus(document);
+  const { title } = document;
+  const heading = document.querySelector("h1");
+  const isTitled = title === "" || title === heading?.textContent.trim();
+  // Markup that ends the head early leaves the title in the body.
+  document.body.querySelector("title")?.remove();
+  (document.querySelector("main,[role=main]") ?? heading)?.before(MAIN_MARK);
+  const [lead = "", ...main] = markdownOf(document, url).split(MAIN_MARK);
+  const parts =
+    lead.length > MAX_LEAD_CHARS && main.length > 0
+      ? [main.join(""), "[What comes before that on the page:]", lead]
+      : [lead + main.join("")];
+  if (!parts.join("").trim()) return "";
+  if (!isTitled) parts.unshift(`# ${title}`);
+  if (hadMenus) parts.push("[The site's menus are left out. For them, fetch with `menus`.]");
+  return parts.map((part) => part.trim()).join("\n\n");
 }

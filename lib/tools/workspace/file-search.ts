@@ -1,17 +1,18 @@
 import type { RE2JS } from "re2js";
+import { formatShortList } from "@/lib/domain/attachments";
 import {
   FileProblem,
-  isBinary,
   baseName,
   relativePath,
   formatBytes,
   type FileEntry,
 } from "@/lib/domain/files";
 import { sleep, type Clock } from "@/lib/util/clock";
-import type { FairSemaphore } from "@/lib/util/fair-semaphore";
 import { isProblem } from "@/lib/util/problem";
 import { pluralize, firstChars } from "@/lib/util/text";
-import { decodeLines } from "./lines";
+import { textOf, type Content } from "../documents/content";
+import type { FileReader } from "./file-reader";
+import { inWholeLines, linesIn } from "./lines";
 import { compileGlob } from "./patterns";
 import type { Workspace } from "./workspace";
 
@@ -21,7 +22,6 @@ const SHOWN_LINE_CHARS = 300;
 const MAX_STEPS_PER_LINE = 2_000_000;
 const DEADLINE_MS = 30_000;
 const SLICE_MS = 10;
-const LARGE_FILE_BYTES = 1_000_000;
 const SKIPPED_FOLDERS = [".git", "node_modules"];
 
 export interface FileSearchScope {
@@ -37,6 +37,7 @@ export class FileSearch {
   private readonly deadline: number;
   private sliceEnd = 0;
   private readonly lines: string[] = [];
+  private readonly unread: string[] = [];
   private readonly remarks = new Set<string>();
 
   constructor(
@@ -61,40 +62,48 @@ export class FileSearch {
     return this.report(glob ? "No files match." : "The folder is empty.");
   }
 
-  /** A large file waits for its turn at `semaphore`. */
-  async find(pattern: RE2JS, semaphore: FairSemaphore<Workspace>): Promise<string> {
+  async find(pattern: RE2JS, reader: FileReader): Promise<string> {
+    const { workspace, cwd } = this.scope;
     for await (const { kind, path, size } of this.entries(true)) {
       if (kind !== "file") continue;
-      const look = (): Promise<boolean> => this.findIn(path, pattern);
-      const isLarge = size > LARGE_FILE_BYTES;
-      if (!(await (isLarge ? semaphore.run(this.scope.workspace, this.signal, look) : look())))
-        break;
+      const name = relativePath(path, cwd);
+      try {
+        const goesOn = await reader.withContent({ workspace, path, size }, this.signal, (content) =>
+          this.findIn(name, content, pattern),
+        );
+        if (!goesOn) break;
+      } catch (error) {
+        this.signal.throwIfAborted();
+        if (!isProblem(error)) throw error;
+        this.unread.push(
+          error instanceof FileProblem ? error.seenFrom(cwd).message : `${name} (${error.message})`,
+        );
+      }
     }
+    if (this.unread.length > 0) this.remarks.add(`Not searched: ${formatShortList(this.unread)}`);
     return this.report("No matches.");
   }
 
   /** False if the search is to end. */
-  private async findIn(path: string, pattern: RE2JS): Promise<boolean> {
-    const name = relativePath(path, this.scope.cwd);
-    const bytes = await this.scope.workspace.read(path).catch((error: unknown) => {
-      if (!isProblem(error)) throw error;
-      const { message } = error instanceof FileProblem ? error.seenFrom(this.scope.cwd) : error;
-      this.remarks.add(`Not searched: ${message}`);
-    });
-    if (!bytes || isBinary(bytes)) return true;
+  private async findIn(name: string, content: Content, pattern: RE2JS): Promise<boolean> {
+    if (content.kind === "document" && content.document.scannedPages?.length) {
+      this.unread.push(`the scanned pages of ${name}`);
+    }
     const maxChars = Math.floor(MAX_STEPS_PER_LINE / pattern.programSize());
     let number = 0;
-    for (const line of decodeLines(bytes)) {
-      number++;
-      if (line.length > maxChars) {
-        this.remarks.add(`${name} has lines that were searched only to character ${maxChars}.`);
+    for await (const block of inWholeLines(textOf(content) ?? [])) {
+      for (const line of linesIn(block)) {
+        number++;
+        if (line.length > maxChars) {
+          this.remarks.add(`${name} has lines that were searched only to character ${maxChars}.`);
+        }
+        const searched = firstChars(line, maxChars);
+        if (pattern.test(searched)) {
+          const shown = aroundMatch(searched, pattern);
+          if (!this.add(`${name}:${number}: ${shown}`, MAX_MATCHES)) return false;
+        }
+        if (this.clock.steadyNow() >= this.sliceEnd && !(await this.pause())) return false;
       }
-      const searched = firstChars(line, maxChars);
-      if (pattern.test(searched)) {
-        const shown = aroundMatch(searched, pattern);
-        if (!this.add(`${name}:${number}: ${shown}`, MAX_MATCHES)) return false;
-      }
-      if (this.clock.steadyNow() >= this.sliceEnd && !(await this.pause())) return false;
     }
     return true;
   }

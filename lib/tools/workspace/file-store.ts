@@ -1,8 +1,11 @@
 import { FileProblem, isFileErrorCode, type FileEntry } from "@/lib/domain/files";
 import type { Chunks } from "@/lib/util/chunks";
-import { Problem } from "@/lib/util/problem";
+import { isProblem, Problem } from "@/lib/util/problem";
 
 export type Bytes = Uint8Array<ArrayBuffer>;
+
+/** Where a store keeps what is still being written. It is emptied at each start, and not backed up. */
+export const STAGING_FOLDER = ".staging";
 
 export interface StorageUsage {
   bytes: number;
@@ -48,7 +51,10 @@ export interface FileStore {
 
 /** Replaces a file store's error, because its message would reveal paths on the server. */
 export function rethrowAsFileProblem(path: string): (error: { code?: unknown }) => never {
-  return ({ code }) => {
+  return (error) => {
+    const { code } = error;
+    // Such as a refusal by whatever gave the chunks.
+    if (code === undefined && isProblem(error)) throw error;
     if (isFileErrorCode(code)) throw new FileProblem(code, path);
     if (code === "ELOOP") throw new FileProblem("EPERM", path);
     throw new Problem(500, `The file store failed at ${JSON.stringify(path)}: ${String(code)}.`);

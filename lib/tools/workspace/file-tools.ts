@@ -1,25 +1,16 @@
 import { z } from "zod";
 import type { ToolAnswer } from "@/lib/agent/conversation";
 import { needsNothing, type ToolRequirements, type Tool } from "@/lib/agent/tool-calls/tool";
-import { documentTypeOf, MAX_IMAGE_BYTES, TEXT_SUFFIX } from "@/lib/domain/attachments";
-import {
-  FileProblem,
-  isBinary,
-  baseName,
-  rasterTypeOf,
-  relativePath,
-  resolvePath,
-  formatBytes,
-} from "@/lib/domain/files";
+import { FileProblem, isBinary, relativePath, resolvePath, formatBytes } from "@/lib/domain/files";
 import type { Agent } from "@/lib/store/tree";
 import type { Clock } from "@/lib/util/clock";
-import { FairSemaphore } from "@/lib/util/fair-semaphore";
 import { Problem } from "@/lib/util/problem";
 import { pluralize } from "@/lib/util/text";
 import { defineTool } from "../define-tool";
+import type { Documents } from "../documents/documents";
 import { describeChange } from "./diff";
+import { FileReader } from "./file-reader";
 import { FileSearch } from "./file-search";
-import { formatNumberedPage } from "./numbered-page";
 import { compilePattern } from "./patterns";
 import { replaceOnce } from "./replace";
 import type { ReplayGuard } from "./replay-guard";
@@ -29,17 +20,15 @@ import type { Workspaces } from "./workspaces";
 /** An edit and its diff are made in one go, which a larger file would make the server wait for. */
 const MAX_EDITED_BYTES = 5_000_000;
 const MAX_PATTERN_CHARS = 500;
-/** A file is held whole while it is read or searched, so each of the two takes only so many at once. */
-const MAX_HELD_FILES = 4;
-const MAX_HELD_FILES_PER_CHAT = 2;
 
 const glob = z.string().min(1).max(MAX_PATTERN_CHARS).optional();
 const changesThings = (): ToolRequirements => ({ changesThings: true });
 
 /** The tools over the tree's workspace. */
-export function fileTools(workspaces: Workspaces, replays: ReplayGuard, clock: Clock): Tool[] {
-  const reads = new FairSemaphore<Workspace>(MAX_HELD_FILES, MAX_HELD_FILES_PER_CHAT);
-  const searches = new FairSemaphore<Workspace>(MAX_HELD_FILES, MAX_HELD_FILES_PER_CHAT);
+export function fileTools(workspaces: Workspaces, documents: Documents, replays: ReplayGuard, clock: Clock): Tool[] {
+  // Two, so that no read waits for a long search.
+  const reader = new FileReader(documents);
+  const searchReader = new FileReader(documents);
 
   function locate(agent: Agent, given = "."): { workspace: Workspace; path: string; cwd: string } {
     const { cwd } = agent.session;
@@ -63,7 +52,7 @@ export function fileTools(workspaces: Workspaces, replays: ReplayGuard, clock: C
 
   const searchFiles = defineTool({
     name: "search_files",
-    description: "Find lines in the workspace's text files. Skips .git and node_modules.",
+    description: "Find lines in text files and documents. Skips .git and node_modules.",
     args: z.strictObject({
       query: z.string().min(1).max(MAX_PATTERN_CHARS).describe("A regular expression (RE2)."),
       path: z.string().optional().describe("A folder or a file."),
@@ -79,41 +68,48 @@ export function fileTools(workspaces: Workspaces, replays: ReplayGuard, clock: C
         clock,
         signal,
       );
-      return search.find(compilePattern("query", args.query, args.ignore_case), searches);
+      return search.find(compilePattern("query", args.query, args.ignore_case), searchReader);
     },
   });
 
   const readFile = defineTool({
     name: "read_file",
-    description: "Read a file of the workspace: text, with line numbers, or an image.",
+    description: "Read text or a document, with line numbers, or see an image.",
     args: z.strictObject({
       path: z.string(),
       offset: z.int().min(0).optional().describe("The first line, from 1."),
       limit: z.int().min(1).optional().describe("How many lines."),
+      page: z.int().min(0).optional().describe("See this PDF page."),
     }),
     repeatable: true,
     workspace: "reads",
     needs: needsNothing,
-    run({ path: given, offset, limit = Infinity }, { agent, signal }) {
-      const { workspace, path } = locate(agent, given);
-      const pageOf = (bytes: Uint8Array): Promise<string> =>
-        formatNumberedPage(bytes, offset || 1, limit, clock);
-      return reads.run(workspace, signal, async () => {
-        replays.noteSeen(agent, path);
-        const bytes = await workspace.read(path);
-        const mediaType = rasterTypeOf(bytes);
-        if (mediaType) return imageAnswer(workspace, baseName(path), mediaType, bytes);
-        if (documentTypeOf(path) || isBinary(bytes)) {
-          const beside = await workspace.stat(path + TEXT_SUFFIX);
-          if (beside) {
-            const page = await pageOf(await workspace.read(beside.path));
-            return `[Its text, from the ${TEXT_SUFFIX} file beside it:]\n${page}`;
-          }
-        }
-        if (isBinary(bytes))
-          return `This is a binary file of ${formatBytes(bytes.length)}, not text.`;
-        return pageOf(bytes);
-      });
+    run({ path: given, ...excerpt }, { agent, signal }) {
+      const file = locate(agent, given);
+      replays.noteSeen(agent, file.path);
+      return reader.show(file, excerpt, signal);
+    },
+  });
+
+  const saveText = defineTool({
+    name: "save_text",
+    description:
+      "Write a document's text, or text in another encoding, to a UTF-8 file that the shell can work on.",
+    args: z.strictObject({ path: z.string(), output: z.string().describe("The file to write.") }),
+    repeatable: false,
+    workspace: "changes",
+    omitted: "always",
+    needs: changesThings,
+    async run(args, { agent, signal }) {
+      const file = locate(agent, args.path);
+      const { workspace, path, cwd } = locate(agent, args.output);
+      if (path === file.path) throw new Problem(400, "output: must differ from path");
+      await replays.checkMayReplace(agent, workspace, path);
+      const { bytes, remarks } = await reader.extractText(file, signal);
+      await workspace.write(path, bytes);
+      return [`Wrote ${relativePath(path, cwd)} (${formatBytes(bytes.length)}).`, ...remarks].join(
+        " ",
+      );
     },
   });
 
@@ -167,20 +163,7 @@ export function fileTools(workspaces: Workspaces, replays: ReplayGuard, clock: C
     },
   });
 
-  return [listFiles, searchFiles, readFile, writeFile, editFile];
-}
-
-/** The conversation gets a copy, so that a later change to the file alters no past request. */
-async function imageAnswer(
-  workspace: Workspace,
-  name: string,
-  mediaType: string,
-  bytes: Uint8Array<ArrayBuffer>,
-): Promise<ToolAnswer> {
-  const text = `This is an image (${mediaType}) of ${formatBytes(bytes.length)}`;
-  if (bytes.length > MAX_IMAGE_BYTES) return { text: `${text}, which is too large to show you.` };
-  const file = await workspace.snapshots.put(bytes);
-  return { text: `${text}.`, images: [{ type: "image", file, name, mediaType }] };
+  return [listFiles, searchFiles, readFile, writeFile, editFile, saveText];
 }
 
 function comparableText(bytes: Uint8Array): string | undefined {

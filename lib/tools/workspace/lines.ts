@@ -1,60 +1,44 @@
-import { yieldToEventLoop, type Clock } from "@/lib/util/clock";
+import { firstChars } from "@/lib/util/text";
 
-const LINE_FEED = 0x0a;
-/** How many bytes are decoded or counted at once. */
-const CHUNK_BYTES = 65_536;
-const CHUNKS_PER_YIELD = 64;
+/** A file can be one line, of which no more than this is held. */
+export const MAX_LINE_CHARS = 10_000_000;
+
+export type TextPieces = AsyncIterable<string> | Iterable<string>;
 
 /** Lines without their LF or CRLF, one at a time, since a large file can have too many to hold. */
 export function splitLines(text: string): Generator<string> {
-  return split(text.startsWith("\uFEFF") ? text.slice(1) : text);
+  return linesIn(text.startsWith("\uFEFF") ? text.slice(1) : text);
 }
 
-/** Like `splitLines`, for UTF-8 bytes from the line that begins at `start`. It decodes lazily. */
-export function* decodeLines(bytes: Uint8Array, start = 0): Generator<string> {
-  while (start < bytes.length) {
-    const end = bytes.indexOf(LINE_FEED, start + CHUNK_BYTES) + 1 || bytes.length;
-    const text = new TextDecoder("utf-8", { ignoreBOM: start > 0 }).decode(
-      bytes.subarray(start, end),
-    );
-    yield* start > 0 ? split(text) : splitLines(text);
-    start = end;
-  }
-}
-
-/** How many lines there are, and where line `number` begins, or else the end. It decodes nothing. */
-export async function findLine(
-  bytes: Uint8Array,
-  number: number,
-  clock: Clock,
-): Promise<{ start: number; count: number }> {
-  let start = bytes.length;
-  let passed = 0;
-  for (let at = 0, pieces = 1; at < bytes.length; at += CHUNK_BYTES, pieces++) {
-    const here = countLineFeeds(bytes.subarray(at, at + CHUNK_BYTES));
-    if (start === bytes.length && passed + here >= number - 1) {
-      start = at;
-      for (let line = passed + 1; line < number; line++)
-        start = bytes.indexOf(LINE_FEED, start) + 1;
+/** The text in blocks that end where a line does. A line that spans pieces may be shortened. */
+export async function* inWholeLines(pieces: TextPieces): AsyncGenerator<string> {
+  let begun = "";
+  for await (const piece of pieces) {
+    const end = piece.lastIndexOf("\n") + 1;
+    if (end === 0) {
+      if (begun.length < MAX_LINE_CHARS) begun += piece;
+      continue;
     }
-    passed += here;
-    if (pieces % CHUNKS_PER_YIELD === 0) await yieldToEventLoop(clock);
+    const isCut = begun.length >= MAX_LINE_CHARS;
+    yield isCut
+      ? firstChars(begun, MAX_LINE_CHARS + 1) + piece.slice(piece.indexOf("\n"), end)
+      : begun + piece.slice(0, end);
+    begun = piece.slice(end);
   }
-  const endsInLine = bytes.length > 0 && bytes.at(-1) !== LINE_FEED;
-  return { start, count: passed + Number(endsInLine) };
+  if (begun) yield begun;
 }
 
-function countLineFeeds(bytes: Uint8Array): number {
+export function countLines(block: string): number {
   let count = 0;
-  for (let at = 0; at < bytes.length; at++) if (bytes[at] === LINE_FEED) count++;
+  for (let at = 0; at < block.length; count++) at = block.indexOf("\n", at) + 1 || block.length;
   return count;
 }
 
-function* split(text: string): Generator<string> {
-  for (let start = 0; start < text.length;) {
-    const lineFeed = text.indexOf("\n", start);
-    const end = lineFeed < 0 ? text.length : lineFeed;
-    yield text.slice(start, text[end - 1] === "\r" ? end - 1 : end);
+export function* linesIn(block: string): Generator<string> {
+  for (let start = 0; start < block.length;) {
+    const lineFeed = block.indexOf("\n", start);
+    const end = lineFeed < 0 ? block.length : lineFeed;
+    yield block.slice(start, block[end - 1] === "\r" ? end - 1 : end);
     start = end + 1;
   }
 }

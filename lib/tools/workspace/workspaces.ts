@@ -2,7 +2,7 @@ import { eq, notInArray } from "drizzle-orm";
 import { runQuery } from "@/lib/db/connection";
 import { workspaces } from "@/lib/db/schema/files";
 import { sessions } from "@/lib/db/schema/trees";
-import { WORKSPACE_LIMITS, type WorkspaceLimits } from "@/lib/domain/files";
+import type { WorkspaceLimits } from "@/lib/domain/files";
 import type { Store } from "@/lib/store/store";
 import type { Tree } from "@/lib/store/tree";
 import { errorLogFields } from "@/lib/util/error-log-fields";
@@ -22,7 +22,7 @@ export class Workspaces {
     private readonly files: FileStore,
     private readonly store: Store,
     private readonly log: Log,
-    private readonly limits: WorkspaceLimits = WORKSPACE_LIMITS,
+    readonly limits: WorkspaceLimits,
   ) {
     this.snapshotStore = new SnapshotStore(files, store.database);
     this.removals = this.sweep().catch(this.report);

@@ -1,6 +1,6 @@
 import { json } from "@/app/api/_http/contract";
 import { route } from "@/app/api/_http/handler";
-import { readBytes } from "@/app/api/_http/input";
+import { readChunks } from "@/app/api/_http/input";
 import { checkFolderSize, type Attachment } from "@/lib/domain/attachments";
 import { uploadQuery } from "@/lib/domain/requests";
 
@@ -15,14 +15,9 @@ export const POST = route(
     status: 201,
     answer: json<Attachment>(),
   },
-  ({ skein, principal, request, query }) =>
-    skein.attachments.upload(
-      principal,
-      async () => {
-        const bytes = await readBytes(request, (size) => checkFolderSize(0, size - FRAMING_BYTES));
-        const type = request.headers.get("content-type") ?? "";
-        return { kind: "folder", name: query.name, bytes, type };
-      },
-      request.signal,
-    ),
+  ({ skein: { attachments }, principal, request, query: { name } }) => {
+    const chunks = readChunks(request, (size) => checkFolderSize(0, size - FRAMING_BYTES));
+    const type = request.headers.get("content-type") ?? "";
+    return attachments.upload(principal, { kind: "folder", name, chunks, type }, request.signal);
+  },
 );

@@ -11,9 +11,5 @@ export const POST = route(
     answer: json<Attachment>(),
   },
   ({ skein, principal, request, body }) =>
-    skein.attachments.upload(
-      principal,
-      () => Promise.resolve({ kind: "git", ...body }),
-      request.signal,
-    ),
+    skein.attachments.upload(principal, { kind: "git", ...body }, request.signal),
 );

@@ -1,41 +1,49 @@
-import { checkFileSize, checkFolderSize } from "@/lib/domain/attachments";
-import { parentFolder } from "@/lib/domain/files";
+import { checkFolderSize, formatShortList, MAX_FOLDER_FILE_BYTES } from "@/lib/domain/attachments";
+import { formatBytes, parentFolder } from "@/lib/domain/files";
 import { numberedPath, safePath } from "@/lib/services/attachments/file-names";
+import type { FileBundle } from "@/lib/services/attachments/upload-source";
+import type { Bytes } from "@/lib/tools/workspace/file-store";
 import { Problem } from "@/lib/util/problem";
 
-/** The files of a folder, a zip or a repository, by their paths within it. */
-export interface FileBundle {
-  files: Map<string, Uint8Array>;
-  warning?: string;
-}
+/** What a desktop adds to a folder for its own use, and git's records, which a clone lacks too. */
+const CLUTTER = /(^|\/)(__MACOSX\/|\.git(\/|$)|(\.DS_Store|Thumbs\.db)$)/;
 
-/** What a desktop adds to a folder for its own use. */
-const CLUTTER = /(^|\/)(__MACOSX\/|(\.DS_Store|Thumbs\.db)$)/;
+export function isClutter(path: string): boolean {
+  return CLUTTER.test(path.replaceAll("\\", "/"));
+}
 
 export interface BundleEntry {
   path: string;
   size: number;
-  read(): Promise<Uint8Array>;
+  /** Absent for a link or a submodule. */
+  read?: () => Promise<Bytes>;
 }
 
 /** Checks every path and stated size, and only then reads. No file takes another's place. */
 export async function readBundle(given: BundleEntry[]): Promise<FileBundle> {
-  const entries = given
-    .map((entry) => ({ ...entry, path: safePath(entry.path) }))
-    .filter(({ path }) => !CLUTTER.test(path));
-  if (entries.length === 0) throw new Problem(400, "It holds no files.");
+  const entries: Required<BundleEntry>[] = [];
+  const leftOut: string[] = [];
+  for (const { path: written, size, read } of given) {
+    const path = safePath(written);
+    if (isClutter(path)) continue;
+    if (read && size <= MAX_FOLDER_FILE_BYTES) entries.push({ path, size, read });
+    else leftOut.push(JSON.stringify(path));
+  }
+  const kinds = `Links, submodules and files over ${formatBytes(MAX_FOLDER_FILE_BYTES)}`;
+  const warning =
+    leftOut.length > 0 ? `${kinds} were left out: ${formatShortList(leftOut)}.` : undefined;
+  if (entries.length === 0) throw new Problem(400, `It holds no files. ${warning ?? ""}`.trim());
   const folders = new Set<string>();
   let bytes = 0;
   for (const { path, size } of entries) {
-    checkFileSize(path, size);
     for (let above = parentFolder(path); above !== ""; above = parentFolder(above))
       folders.add(above);
     checkFolderSize(Math.max(entries.length, folders.size), (bytes += size));
   }
-  const files = new Map<string, Uint8Array>();
+  const files = new Map<string, Bytes>();
   const isTaken = (path: string): boolean => files.has(path) || folders.has(path);
   for (const entry of entries) files.set(freePath(entry.path, isTaken), await entry.read());
-  return { files };
+  return { files, warning };
 }
 
 function freePath(path: string, isTaken: (path: string) => boolean): string {

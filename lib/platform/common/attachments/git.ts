@@ -1,8 +1,9 @@
 import * as fs from "node:fs";
 import * as git from "isomorphic-git";
-import { checkFolderSize, MAX_UPLOAD_BYTES, formatShortList } from "@/lib/domain/attachments";
+import { checkFolderSize, MAX_FOLDER_FILE_BYTES } from "@/lib/domain/attachments";
+import type { FileBundle } from "@/lib/services/attachments/upload-source";
 import { isProblem, Problem } from "@/lib/util/problem";
-import { readBundle, type FileBundle, type BundleEntry } from "./bundle";
+import { readBundle, type BundleEntry } from "./bundle";
 import type { GitExchange } from "./git-remote";
 
 /** The remote puts the real address in its place, so that git never learns of a password. */
@@ -70,30 +71,26 @@ async function filesAt(
   commit: string,
 ): Promise<FileBundle> {
   const entries: BundleEntry[] = [];
-  const leftOut: string[] = [];
   const folders = [{ oid: commit, prefix: "" }];
   let bytes = 0;
   for (const folder of folders) {
     const { tree } = await git.readTree({ ...repository, oid: folder.oid });
     for (const { type, mode, oid, path: name } of tree) {
       // A small repository can name one tree or file over and over.
-      checkFolderSize(Math.max(entries.length + leftOut.length, folders.length), bytes);
+      checkFolderSize(Math.max(entries.length, folders.length), bytes);
       const path = folder.prefix + name;
       if (type === "tree") {
         folders.push({ oid, prefix: `${path}/` });
         continue;
       }
       const file = PLAIN_FILE.test(mode) ? await git.readBlob({ ...repository, oid }) : undefined;
-      if (!file || file.blob.length > MAX_UPLOAD_BYTES) {
-        leftOut.push(JSON.stringify(path));
+      if (!file || file.blob.length > MAX_FOLDER_FILE_BYTES) {
+        entries.push({ path, size: 0 });
         continue;
       }
       bytes += file.blob.length;
-      entries.push({ path, size: file.blob.length, read: async () => file.blob });
+      entries.push({ path, size: file.blob.length, read: async () => new Uint8Array(file.blob) });
     }
   }
-  const bundle = await readBundle(entries);
-  if (leftOut.length === 0) return bundle;
-  const warning = `Links, submodules and files over 25 MB were left out: ${formatShortList(leftOut)}.`;
-  return { ...bundle, warning };
+  return readBundle(entries);
 }

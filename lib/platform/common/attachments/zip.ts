@@ -1,7 +1,8 @@
 import { Uint8ArrayReader, ZipReader, type FileEntry } from "@zip.js/zip.js";
 import { checkFolderSize } from "@/lib/domain/attachments";
+import type { FileBundle } from "@/lib/services/attachments/upload-source";
 import { isProblem, errorMessage, Problem } from "@/lib/util/problem";
-import { readBundle, type FileBundle } from "./bundle";
+import { isClutter, readBundle } from "./bundle";
 
 /** The library stops an entry that outgrows its stated size, so those sizes can be trusted. */
 export async function unzip(bytes: Uint8Array): Promise<FileBundle> {
@@ -9,7 +10,7 @@ export async function unzip(bytes: Uint8Array): Promise<FileBundle> {
     const entries = (await filesIn(bytes)).map((entry) => ({
       path: entry.filename,
       size: entry.uncompressedSize,
-      read: async () => new Uint8Array(await entry.arrayBuffer()),
+      read: entry.symlink ? undefined : async () => new Uint8Array(await entry.arrayBuffer()),
     }));
     return withoutWrapper(await readBundle(entries));
   } catch (error) {
@@ -28,8 +29,7 @@ async function filesIn(bytes: Uint8Array): Promise<FileEntry[]> {
   const files: FileEntry[] = [];
   let folders = 0;
   for await (const entry of reader.getEntriesGenerator()) {
-    const name = JSON.stringify(entry.filename);
-    if (entry.symlink) throw new Problem(400, `${name} in it is a symbolic link.`);
+    if (isClutter(entry.filename)) continue;
     if (entry.encrypted) throw new Problem(400, "It needs a password. Zip it again without one.");
     if (entry.directory || entry.filename.endsWith("\\")) folders++;
     else files.push(entry);
@@ -39,10 +39,13 @@ async function filesIn(bytes: Uint8Array): Promise<FileEntry[]> {
 }
 
 /** Most zips hold one folder, which would end up inside another of the same name. */
-function withoutWrapper({ files }: FileBundle): FileBundle {
+function withoutWrapper({ files, warning }: FileBundle): FileBundle {
   const paths = [...files.keys()];
   const [first = ""] = paths;
   const top = first.slice(0, first.indexOf("/") + 1);
-  if (!paths.every((path) => path.startsWith(top))) return { files };
-  return { files: new Map([...files].map(([path, bytes]) => [path.slice(top.length), bytes])) };
+  if (!paths.every((path) => path.startsWith(top))) return { files, warning };
+  return {
+    files: new Map([...files].map(([path, bytes]) => [path.slice(top.length), bytes])),
+    warning,
+  };
 }

@@ -6,13 +6,14 @@ import type { Writable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { createGzip } from "node:zlib";
 import { pack, type Header, type Pack } from "tar-stream";
+import { STAGING_FOLDER } from "@/lib/tools/workspace/file-store";
 import { withReadOnlyDatabase } from "../storage/attached";
 import { withScratchFolder } from "../storage/scratch-folder";
 import { SAFE_READ_FLAGS, FolderHandle } from "../workspace/folder-handle";
 import { DATABASE, MANIFEST, SMALL_FILES, WORKSPACES } from "./layout";
 
 const CHUNK_BYTES = 256 * 1024;
-const HALF_WRITTEN = `${WORKSPACES}/.staging`;
+const HALF_WRITTEN = `${WORKSPACES}/${STAGING_FOLDER}`;
 
 export interface BackupOptions {
   dataFolder: string;

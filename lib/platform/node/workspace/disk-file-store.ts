@@ -3,7 +3,13 @@ import { mkdirSync, realpathSync, rmSync, type Stats } from "node:fs";
 import * as fs from "node:fs/promises";
 import { join } from "node:path";
 import { baseName, FileProblem, joinPath, type FileEntry } from "@/lib/domain/files";
-import type { StorageUsage, Bytes, FileStore, WrittenFile } from "@/lib/tools/workspace/file-store";
+import {
+  STAGING_FOLDER,
+  type StorageUsage,
+  type Bytes,
+  type FileStore,
+  type WrittenFile,
+} from "@/lib/tools/workspace/file-store";
 import { rechunk, type Chunks } from "@/lib/util/chunks";
 import { hashChunks, storeHashed } from "../../common/hashed-chunks";
 import { SAFE_READ_FLAGS, FolderHandle } from "./folder-handle";
@@ -18,7 +24,7 @@ export class DiskFileStore implements FileStore {
   private readonly staging: string;
 
   constructor(root: string) {
-    this.staging = join(root, ".staging");
+    this.staging = join(root, STAGING_FOLDER);
     rmSync(this.staging, { recursive: true, force: true });
     mkdirSync(this.staging, { recursive: true, mode: OWNER_ALL });
     this.root = realpathSync(root);

@@ -1,4 +1,5 @@
 import { dirname, join } from "node:path";
+import { WORKSPACE_LIMITS } from "@/lib/domain/files";
 import type { WorkspaceAccess } from "@/lib/host/platform";
 import type { Shell } from "@/lib/tools/shell/shell";
 import { errorMessage, Problem } from "@/lib/util/problem";
@@ -14,6 +15,7 @@ export function openWorkspaceAccess(settings: Settings, root: string): Workspace
   const files = new DiskFileStore(workspacesFolder(settings));
   return {
     files,
+    limits: WORKSPACE_LIMITS,
     shell: createShell(settings, root, files),
     queries: new ProcessQueryEngine(root),
   };
