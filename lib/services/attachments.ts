@@ -129,13 +129,17 @@ export class Attachments {
   }
 
   /** An attachment as it was sent, whatever agents have done since. A folder is a zip. */
-  readOriginal(principal: Principal, sessionId: string, id: string): Promise<NamedFile> {
+  readOriginal(
+    principal: Principal,
+    sessionId: string,
+    id: string,
+  ): Promise<{ name: string; chunks: AsyncGenerator<Bytes, void> }> {
     const { trees, database, workspaces } = this.deps;
     return withAuthorizedSession(trees, principal, "read", sessionId, async (agent) => {
       const found = await readAttachment(database, agent, id);
       if (!found?.digest) throw new Problem(404, "This session keeps no such attachment.");
       const name = found.kind === "folder" ? `${found.name}.zip` : found.name;
-      return { name, bytes: await workspaces.of(agent.tree).snapshots.read(found.digest) };
+      return { name, chunks: workspaces.of(agent.tree).snapshots.readChunks(found.digest) };
     });
   }
 

@@ -11,6 +11,7 @@ import type { TreeCache } from "@/lib/store/tree-cache";
 import type { Bytes } from "@/lib/tools/workspace/file-store";
 import type { Workspaces } from "@/lib/tools/workspace/workspaces";
 import { required } from "@/lib/util/assert";
+import { collectBytes } from "@/lib/util/chunks";
 import { LinkFiles, type FileSource } from "./files/link-files";
 import { readShownFiles } from "./files/shown-files";
 
@@ -56,7 +57,10 @@ export class Files {
       const files = await this.withFileSource(await identify(), id, (source) =>
         Promise.all(
           batch.map((entry) =>
-            source.read(entry.path).then((bytes) => ({ ...entry, bytes }), unlessRemoved),
+            collectBytes(source.readChunks(entry.path)).then(
+              (bytes) => ({ ...entry, bytes }),
+              unlessRemoved,
+            ),
           ),
         ),
       );
@@ -65,18 +69,24 @@ export class Files {
   }
 
   /** With `maxBytes`, reads only the start of the file. */
-  async read(reader: Reader, id: string, file: FileVersion, maxBytes?: number): Promise<Bytes> {
+  read(reader: Reader, id: string, file: FileVersion, maxBytes?: number): Promise<Bytes> {
+    return collectBytes(this.readChunks(reader, id, file), maxBytes);
+  }
+
+  /** As `read`, for a file of any size. Nothing is checked or opened until the first chunk. */
+  async *readChunks(reader: Reader, id: string, file: FileVersion): AsyncGenerator<Bytes, void> {
+    const { trees, workspaces } = this.deps;
     const { digest } = file;
     const path = resolvePath(file.path);
     if (digest !== undefined) {
       await this.checkMayReadVersion(reader, id, path, digest);
-      return this.deps.trees.withSession(id, ({ tree }) =>
-        this.deps.workspaces.of(tree).snapshots.read(digest, maxBytes, path),
+      return yield* await trees.withSession(id, ({ tree }) =>
+        workspaces.of(tree).snapshots.readChunks(digest, path),
       );
     }
-    return this.withFileSource(reader, id, (source) => {
+    yield* await this.withFileSource(reader, id, (source) => {
       if (path === "") throw new FileProblem("EISDIR", path);
-      return maxBytes ? source.readPrefix(path, maxBytes) : source.read(path);
+      return source.readChunks(path);
     });
   }
 
@@ -101,7 +111,7 @@ export class Files {
   private async withFileSource<Result>(
     reader: Reader,
     id: string,
-    work: (source: FileSource) => Promise<Result>,
+    work: (source: FileSource) => Result | Promise<Result>,
   ): Promise<Result> {
     const { database, trees, sessionReader, workspaces } = this.deps;
     if (reader.kind !== "link") {

@@ -16,9 +16,17 @@ export async function* rechunk(chunks: Chunks, size: number): AsyncGenerator<Uin
   if (room < size) yield joinBytes(waiting);
 }
 
-export async function collectBytes(chunks: Chunks): Promise<Uint8Array<ArrayBuffer>> {
+/** All of the bytes, or the first `maxBytes`. */
+export async function collectBytes(
+  chunks: Chunks,
+  maxBytes = Infinity,
+): Promise<Uint8Array<ArrayBuffer>> {
   const all: Uint8Array[] = [];
-  for await (const chunk of chunks) all.push(chunk);
+  let room = maxBytes;
+  for await (const chunk of chunks) {
+    all.push(chunk.subarray(0, room));
+    if ((room -= chunk.length) <= 0) break;
+  }
   return joinBytes(all);
 }
 

@@ -7,6 +7,7 @@ import { PNG } from "@/e2e/support/files";
 import { OPERATOR, type Person } from "@/lib/domain/principal";
 import { unzip } from "@/lib/platform/common/attachments/zip";
 import { nodeClock } from "@/lib/platform/node/clock";
+import { collectBytes } from "@/lib/util/chunks";
 import { Problem } from "@/lib/util/problem";
 import { expectEdgeLimits, problem } from "../engine/harness";
 import { file, folder, startAttachments } from "./support";
@@ -117,7 +118,10 @@ test("an attachment downloads as it was sent, whatever agents do to its file", a
   expect(skein.names()).toEqual(["a.txt"]);
 
   const [text, image, zip] = await Promise.all(
-    ids.map((id) => skein.attachments().readOriginal(OPERATOR, skein.chat.id, id)),
+    ids.map(async (id) => {
+      const { name, chunks } = await skein.attachments().readOriginal(OPERATOR, skein.chat.id, id);
+      return { name, bytes: await collectBytes(chunks) };
+    }),
   );
   expect([text!.name, image!.name, zip!.name]).toEqual(["a.txt", "wide.png", "src.zip"]);
   expect(Buffer.from(text!.bytes).toString()).toBe("sent");

@@ -6,6 +6,7 @@ import { OPERATOR, type Principal } from "@/lib/domain/principal";
 import { nodeClock } from "@/lib/platform/node/clock";
 import { ChatSearch } from "@/lib/services/chat-search";
 import { SearchIndexer } from "@/lib/store/search/indexer";
+import { collectBytes } from "@/lib/util/chunks";
 import { file, startAttachments } from "../attachments/support";
 import { call, delegate, done, expectEdgeLimits, problem } from "../engine/harness";
 import type { TestSession } from "../engine/harness";
@@ -259,7 +260,7 @@ test("a branch has its own copy of the files, pictures and long answers up to it
   );
   expect((await skein.attachments().readPicture(OPERATOR, branch.id, picture)).name).toBe("a.png");
   const original = await skein.attachments().readOriginal(OPERATOR, branch.id, picture);
-  expect(PNG.equals(original.bytes)).toBe(true);
+  expect(PNG.equals(await collectBytes(original.chunks))).toBe(true);
   await skein.chats().remove(OPERATOR, branch.id);
   await skein.workspaces().whenRemovalsDone();
   expect(await skein.count("outputs")).toBe(0);

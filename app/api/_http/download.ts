@@ -11,6 +11,7 @@ import {
   type ApiRoute,
 } from "./handler";
 import { readQuery } from "./input";
+import { streamFrom } from "./stream-from";
 
 export const SVG = "image/svg+xml";
 /** Some browsers hold an image to its own policy, and it needs its styles and what it embeds. */
@@ -77,4 +78,14 @@ export function download(body: BodyInit, name: string, type = OCTET_STREAM): Res
       "cross-origin-resource-policy": "same-origin",
     },
   });
+}
+
+/** Awaits the first chunk, so that a refusal can still be the answer, and then streams the rest. */
+export async function downloadChunks(
+  chunks: AsyncGenerator<Uint8Array, void>,
+  name: string,
+  typeOf?: (opening: Uint8Array) => string | undefined,
+): Promise<Response> {
+  const opening = (await chunks.next()).value ?? new Uint8Array();
+  return download(streamFrom(chunks, [opening]), name, typeOf?.(opening));
 }

@@ -4,7 +4,7 @@ import type { NewShare } from "@/lib/domain/shares";
 import type { Bytes } from "@/lib/tools/workspace/file-store";
 import type { Workspace } from "@/lib/tools/workspace/workspace";
 
-export type FileSource = Pick<Workspace, "list" | "walk" | "read" | "readPrefix">;
+export type FileSource = Pick<Workspace, "list" | "walk" | "readChunks">;
 
 /** The files that a link's creator selected, as one flat list. The link can see no others. */
 export class LinkFiles implements FileSource {
@@ -28,15 +28,11 @@ export class LinkFiles implements FileSource {
     yield* await this.list(folder);
   }
 
-  read(path: string): Promise<Bytes> {
+  readChunks(path: string): AsyncGenerator<Bytes, void> {
     const { copy } = this.find(path);
-    return copy ? this.workspace.snapshots.read(copy.id) : this.workspace.read(path);
-  }
-
-  async readPrefix(path: string, maxBytes: number): Promise<Bytes> {
-    const { copy } = this.find(path);
-    if (copy) return this.workspace.snapshots.read(copy.id, maxBytes);
-    return this.workspace.readPrefix(path, maxBytes);
+    return copy
+      ? this.workspace.snapshots.readChunks(copy.id, path)
+      : this.workspace.readChunks(path);
   }
 
   private find(path: string): SharedFile {

@@ -21,7 +21,9 @@ export class DecodedText implements AsyncIterable<string> {
     let decoder: ReturnType<typeof iconv.getDecoder> | undefined;
     let isFirst = true;
     for await (const bytes of this.chunks) {
-      let text = decoder ? decoder.write(bytes) : new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes);
+      let text = decoder
+        ? decoder.write(bytes)
+        : new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes);
       if (!decoder && NOT_ASCII.test(text)) {
         this.encoding = encodingOf(bytes);
         decoder = iconv.getDecoder(this.encoding, { stripBOM: isFirst });

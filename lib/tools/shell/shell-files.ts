@@ -1,4 +1,5 @@
 import { FileProblem, type FileEntry } from "@/lib/domain/files";
+import { joinBytes } from "@/lib/util/chunks";
 import type { Workspace } from "../workspace/workspace";
 
 /** The file operations that are the simulated shell's only access to anything outside it. */
@@ -34,17 +35,9 @@ export function createShellFiles(workspace: Workspace, readOnly: boolean): Shell
     write: (path, bytes) =>
       change(path, () => workspace.write(path, bytes, versionsRead.get(path))),
     append: (path, bytes) =>
-      change(path, () => workspace.update(path, (old) => joined(old, bytes))),
+      change(path, () => workspace.update(path, (old) => (old ? joinBytes([old, bytes]) : bytes))),
     makeFolder: (path) => change(path, () => workspace.makeFolder(path)),
     move: (from, to) => change(to, () => workspace.move(from, to)),
     remove: (path) => change(path, () => workspace.remove(path)),
   };
-}
-
-function joined(old: Uint8Array | null, more: Uint8Array): Uint8Array {
-  if (!old) return more;
-  const bytes = new Uint8Array(old.length + more.length);
-  bytes.set(old);
-  bytes.set(more, old.length);
-  return bytes;
 }

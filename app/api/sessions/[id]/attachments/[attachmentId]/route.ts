@@ -1,5 +1,5 @@
 import { OCTET_STREAM, SESSION_PARAMS } from "@/app/api/_http/contract";
-import { download } from "@/app/api/_http/download";
+import { downloadChunks } from "@/app/api/_http/download";
 import { route } from "@/app/api/_http/handler";
 
 export const GET = route(
@@ -9,7 +9,7 @@ export const GET = route(
     serves: [OCTET_STREAM],
   },
   async ({ skein, principal, params: { id, attachmentId } }) => {
-    const { name, bytes } = await skein.attachments.readOriginal(principal, id, attachmentId);
-    return download(bytes, name);
+    const { name, chunks } = await skein.attachments.readOriginal(principal, id, attachmentId);
+    return downloadChunks(chunks, name);
   },
 );

@@ -1,5 +1,5 @@
 import { OCTET_STREAM, SESSION_PARAMS } from "@/app/api/_http/contract";
-import { contentQuery, download, fileRoute, SVG } from "@/app/api/_http/download";
+import { contentQuery, download, downloadChunks, fileRoute, SVG } from "@/app/api/_http/download";
 import { baseName, rasterTypeOf } from "@/lib/domain/files";
 import { drawableSvg } from "@/lib/domain/svg";
 
@@ -11,6 +11,10 @@ export const GET = fileRoute(
     serves: [OCTET_STREAM, "image/*"],
   },
   async ({ skein, principal, params, query }) => {
+    if (!query.bytes && query.as !== "image") {
+      const chunks = skein.files.readChunks(principal, params.id, query);
+      return downloadChunks(chunks, baseName(query.path), rasterTypeOf);
+    }
     const bytes = await skein.files.read(principal, params.id, query, query.bytes);
     const svg = query.as === "image" && drawableSvg(bytes);
     if (svg) return download(svg, baseName(query.path), SVG);
