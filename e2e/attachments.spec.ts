@@ -20,10 +20,10 @@ import {
 import { docxOf, pdfOf, xlsxOf, zipOf } from "./support/documents";
 import { PNG } from "./support/files";
 import { gate } from "./support/model";
-import { tempFolder } from "./support/process";
+import { IS_EDGE, tempFolder } from "./support/process";
 import { API_KEY } from "./support/server";
 
-const LIMIT = 25 * 1024 * 1024;
+const [LIMIT, LIMIT_IN_WORDS] = IS_EDGE ? [25 * 1024 * 1024, "26.2 MB"] : [250_000_000, "250 MB"];
 
 const tray = (page: Page) => page.getByRole("list", { name: "Attachments" }).getByRole("listitem");
 const chips = (page: Page) => page.getByTestId("attachment");
@@ -138,10 +138,10 @@ test("files that fail are named with the cause, and the text and the other files
     "unwanted.txt": "no",
   });
   await expect(alert(page)).toHaveText([
-    /"huge.bin" is over the limit of 25 MB/,
+    new RegExp(`"huge.bin" is over the limit of ${LIMIT_IN_WORDS}`),
     /"bad.zip" was not attached.*leads outside/,
   ]);
-  await expect(page.getByText(/scan.pdf: It has no text/)).toBeVisible();
+  await expect(page.getByText(/scan.pdf: .*a scan/)).toBeVisible();
   await button(page, "Remove unwanted.txt").click();
 
   const refusal = { type: "about:blank", title: "Conflict", status: 409, detail: "Not now." };
@@ -285,7 +285,7 @@ test("a git address is refused with the cause, and its password is not shown", a
   expect((await page.content()) + skein.server.output).not.toContain("s3cret");
 });
 
-test("over HTTP, 25 MB is taken, and more is refused before it has all been sent", async ({
+test("over HTTP, the largest file is taken, and more is refused before it has all been sent", async ({
   skein: { server },
 }) => {
   const upload = await server.json("/api/uploads?name=big", { body: Buffer.alloc(LIMIT) });

@@ -68,7 +68,6 @@ export async function bundle(entry, name) {
       "@duckdb/node-api",
       "unpdf",
       "heic-decode",
-      "mammoth",
       "hucre",
       "@zip.js/zip.js",
       "isomorphic-git",

@@ -37,7 +37,11 @@ test("documents, archives, images and a file of many rows are read and kept", as
   await server.json(`${chat.path}/messages`, { body: { text: "Here.", attachments } });
   await rests(server, chat.id);
   play(obedient);
-  await chat.run(shell("mkdir kept; mv ?.* e kept"));
+  const documents = ["a.pdf", "b.docx", "c.xlsx", "d.csv", "h.pdf"];
+  await chat.run(
+    ...documents.map((path) => ["save_text", { path, output: `${path}.txt` }]),
+    shell("mkdir kept; mv ?.* e kept"),
+  );
 
   const read = async (path: string, more = "") =>
     Buffer.from(

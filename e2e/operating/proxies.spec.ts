@@ -7,7 +7,7 @@ import { json } from "node:stream/consumers";
 import { expect, test } from "@playwright/test";
 import { parse } from "dotenv";
 import { MAX_GUESSES_PER_CLIENT } from "../../lib/accounts/guess-limiter";
-import { MAX_UPLOAD_BYTES } from "../../lib/domain/attachments";
+import { WORKSPACE_LIMITS } from "../../lib/domain/files";
 import { onPath } from "../../scripts/test-programs.js";
 import { gate, startModel } from "../support/model";
 import { endProcesses, ROOT, startProcess, succeed, tempFolder } from "../support/process";
@@ -138,9 +138,9 @@ for (const name of ["nginx", "caddy"] as const) {
       events.destroy();
     });
 
-    const body = Buffer.alloc(MAX_UPLOAD_BYTES);
+    const body = Buffer.alloc(WORKSPACE_LIMITS.uploadBytes);
     const upload = await call("/api/uploads?name=large.bin", { body, headers });
-    expect(await json(upload)).toMatchObject({ size: MAX_UPLOAD_BYTES });
+    expect(await json(upload)).toMatchObject({ size: body.length });
 
     await test.step("a client is held to its own address, whatever it claims", async () => {
       const guess = (from: string, claim: string) =>

@@ -88,7 +88,7 @@ export async function refusedRequests(chat: string, mcpUrl: string): Promise<Ref
     bad("A path's depth", /64 levels/, `${chat}/files/content?path=${"a/".repeat(65)}`),
     bad("Files in a link", /200/, `${chat}/shares`, { files: times(201, String) }),
     bad("Attachments to a message", /100/, messages, { attachments: times(101, String) }),
-    once("An upload", 413, /25 MB/, "/api/uploads?name=a.txt", streamed(27)),
+    once("An upload", 413, /250 MB/, "/api/uploads?name=a.txt", streamed(251)),
     once("A folder", 413, /100 MB/, "/api/uploads/folder?name=a", streamed(106)),
     once("A zip, unpacked", 413, /100 MB/, "/api/uploads?name=a.zip", {
       body: await zipOf(named(6, new Uint8Array(2e7))),
