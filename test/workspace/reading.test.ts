@@ -44,8 +44,9 @@ test("children, later pages and searches share one reading of a workbook", async
   put({ "a.xlsx": await xlsxOf({ Rows: labels(200, "row ").map((row) => [row]) }) });
   await Promise.all(labels(8).map((name) => chat.start(name)));
   await chat.rests();
-  const found = model.requests().filter(({ raw }) => /a\.xlsx:\d+: row 77/.test(raw));
-  expect([found.length, readings()]).toEqual([8, 1]);
+  const answers = model.requests().flatMap(({ toolAnswers }) => toolAnswers.slice(2));
+  expect(answers).toEqual(Array(8).fill(expect.stringMatching(/^a\.xlsx:\d+: row 77$/)));
+  expect(readings()).toBe(1);
 });
 
 test.each([

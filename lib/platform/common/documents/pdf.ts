@@ -83,7 +83,8 @@ async function readText(
 function isScan({ drawn }: PageText, look?: PageComplexityStats): boolean {
   if (!look) return drawn === 0;
   const isCovered = look.fullPageImage || look.imageCoverage > 0.5;
-  const hasInk = look.imageBlockCount > 0 || Boolean(look.uncoveredVectorArea);
+  const hasInk =
+    look.imageBlockCount > 0 || Boolean(look.uncoveredVectorArea || look.layout?.figureCount);
   return isCovered ? drawn < MAX_STAMP_CHARS : drawn === 0 && hasInk;
 }
 
