@@ -20,7 +20,7 @@ import { documentReader } from "../workspace/open";
 import { startWorkspace } from "../workspace/support";
 
 const never = () => new AbortController().signal;
-export const client = guardedClient(new AddressPolicy(), nodeClock);
+const client = guardedClient(new AddressPolicy(), nodeClock);
 /** Shared, so that its workers start once. */
 const intake = nodeIntake(ROOT, client);
 
