@@ -71,7 +71,11 @@ test.each([
   [{ inputBytes: 3 }, "FROM 'a.csv'", "can read at most 3 B"],
   // DuckDB's own limit does not count the first, and does count the second.
   [{ memoryBytes: 300e6 }, "SELECT length(repeat('x', 600000000))", "more than 300 MB of memory"],
-  [{ memoryBytes: 400e6, diskBytes: 1e6 }, "SELECT hash(range) FROM range(40000000)", "1 MB of temporary disk"],
+  [
+    { memoryBytes: 400e6, diskBytes: 1e6 },
+    "SELECT hash(range) FROM range(40000000)",
+    "1 MB of temporary disk",
+  ],
 ])("with the limit %j, a query is ended", async (limits, sql, why) => {
   const limited = openQueries(limits);
   limited.put({ "a.csv": "n\n1\n" });

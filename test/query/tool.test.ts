@@ -33,8 +33,8 @@ test("a read that follows a query's output in one reply finds the file", async (
 });
 
 test.each([
-  [["query"], undefined, "needs `read_file`"],
-  [["query", "read_file"], "b.csv", "needs `write_file`"],
+  [["query"], undefined, "needs the tool read_file"],
+  [["query", "read_file"], "b.csv", "needs the tool write_file"],
 ])("with only %j, a child's query is refused", async (tools, output, why) => {
   const { chat, model } = await startWorkspace();
   await chat.send("Go");

@@ -2,10 +2,10 @@ import { z } from "zod";
 import type { Tool } from "@/lib/agent/tool-calls/tool";
 import { extensionOf, relativePath, resolvePath } from "@/lib/domain/files";
 import { nonBlankText } from "@/lib/domain/requests";
-import type { Agent } from "@/lib/store/tree";
 import { collectBytes } from "@/lib/util/chunks";
 import { isJsonObject } from "@/lib/util/json";
 import { Problem } from "@/lib/util/problem";
+import { checkMayUse } from "@/lib/workflows/files";
 import { defineTool } from "../define-tool";
 import type { ReplayGuard } from "../workspace/replay-guard";
 import type { Workspaces } from "../workspace/workspaces";
@@ -43,8 +43,8 @@ export function queryTool(
     changesWorkspace: (args) => isJsonObject(args) && Boolean(args.output),
     omitted: "always",
     needs({ output }, agent) {
-      requireTool(agent, "read_file", "A query reads files");
-      if (output) requireTool(agent, "write_file", "`output` writes a file");
+      checkMayUse(agent, "read_file", "A query");
+      if (output) checkMayUse(agent, "write_file", "A query's output");
       return { changesThings: Boolean(output) };
     },
     async run({ sql, output }, { agent, signal }) {
@@ -72,9 +72,4 @@ export function queryTool(
       return formatResult(await engine.run(workspace, query, signal), relativePath(path, cwd));
     },
   });
-}
-
-function requireTool({ session }: Agent, tool: string, why: string): void {
-  if (session.tools?.includes(tool) ?? true) return;
-  throw new Problem(403, `${why}, so it needs \`${tool}\`, which is not among your tools.`);
 }

@@ -16,7 +16,7 @@ const FLOAT_TYPE = /^(?:FLOAT|DOUBLE)$/;
 /** A spreadsheet would round a number with more digits. */
 const MAX_XLSX_NUMBER = 1e15;
 
-export interface StoredResult {
+interface StoredResult {
   table: string;
   columns: Column[];
   rowCount: number;

@@ -80,7 +80,7 @@ export function shortRowNotes({ sheet, columns, rows }: Table): string[] {
   return [`There are fewer cells than columns in ${which}. The last ones are taken as empty.`];
 }
 
-export function clearCells({ sheet, rows }: Table, words: string[]): void {
+function clearCells({ sheet, rows }: Table, words: string[]): void {
   for (const y of rows) {
     const cells = sheet.rows[y] ?? [];
     sheet.rows[y] = cells.map((cell) => (words.includes(cellText(cell).trim()) ? null : cell));
