@@ -22,7 +22,7 @@ export function askFieldsOf(agent: Agent): AskFields {
   }
   const countIn = (scope: AskScope | undefined): number | undefined =>
     scope && counts.get(scope.key);
-  const within = inTree.filter(({ asker }) => asker.isWithin(agent));
+  const within = inTree.filter(({ asker }) => asker.runsUnder(agent));
   const asks = within
     .toSorted((a, b) => a.ask.createdAt - b.ask.createdAt)
     .slice(0, SHOWN_ASKS)

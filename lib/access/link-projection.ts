@@ -270,6 +270,8 @@ export class LinkProjection implements Projection {
         rowsRun: message.notes.rowsRun,
         rowsEnded: message.notes.rowsEnded,
         task,
+        // The trial itself stays closed.
+        adopted: message.notes.adopted && { trialId: "" },
         talk,
         cut,
         synthetic,
@@ -390,6 +392,7 @@ function withoutError(part: StoredPart): StoredPart {
     finalText: part.finalText,
     stillAtWork: part.stillAtWork,
     isBrief: part.isBrief,
+    isAdopted: part.isAdopted,
   };
 }
 

@@ -29,6 +29,7 @@ import { askFieldsOf } from "./ask-projection";
 import { teamLane } from "./lane-projection";
 import { teamRowsCard } from "./rows-projection";
 import { teamThread } from "./thread-projection";
+import { trialOf, trialSummariesOf } from "./trial-projection";
 
 export const UNTITLED = "New chat";
 const TAIL_CHARS = 240;
@@ -63,6 +64,7 @@ export class TeamProjection {
       model: this.modelOf(agent),
       effort: session.effort,
       recipe: session.setup?.recipe?.title,
+      trial: trialOf(agent),
       delegation: session.delegation,
       ownerId: chat.ownerId,
       visibility: chat.visibility,
@@ -124,6 +126,7 @@ export class TeamProjection {
       workingSince: activation.workingSince,
       usage: session.usage,
       createdAt: session.createdAt,
+      trials: trialSummariesOf(child),
     };
   }
 

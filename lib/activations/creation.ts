@@ -15,7 +15,7 @@ import { storeVersions } from "@/lib/recipes/versions";
 import { needsReplay } from "@/lib/store/climbs";
 import { hasEnded, isForeground, isHalted } from "@/lib/store/status";
 import type { Transaction } from "@/lib/store/transaction";
-import { isChild, type Agent, type ChildAgent } from "@/lib/store/tree";
+import { isChild, isTrial, type Agent, type ChildAgent } from "@/lib/store/tree";
 import { rowsRunOf, startingWorkflowOf } from "@/lib/store/workflows";
 import { required } from "@/lib/util/assert";
 import { Problem } from "@/lib/util/problem";
@@ -77,6 +77,7 @@ export function createChild(
       effort: request.effort ?? parent.session.effort,
       tools: request.tools ?? parent.session.tools,
       execution: delivery === "caller" ? "background" : execution,
+      ...start.settings,
     },
     entry,
   );
@@ -158,12 +159,14 @@ export function openActivation(
   agent: Agent,
   options: ActivationOptions,
 ): ChildAgent {
+  refuseIfTrialIsOver(agent);
   const child = tx.openActivation(agent, {
     external: null,
     group: null,
     openedBy: null,
     retryId: null,
     ...options,
+    ...(isTrial(agent) && trialTerms(agent.firstActivation ?? options)),
     id: tx.newId(),
     childId: agent.id,
     parentId: required(agent.parent, "only a child has activations").id,
@@ -193,6 +196,19 @@ export function openActivation(
   const run = isChild(child.parent) ? undefined : rowsRunOf(child.parent, child.entry.callId);
   if (run && needsReplay(child.activation)) reopenRowsRun(tx, child.parent, run);
   return child;
+}
+
+/**
+ * Whoever opens it, a trial's run tells its parent nothing, and its parent does not wait for it.
+ * It keeps its schema, so that whatever it answers can be adopted.
+ */
+function trialTerms({ schema }: Pick<ActivationRow, "schema">): Omit<ActivationOptions, "key"> {
+  return { delivery: "caller", ownedBy: "root", quiet: false, group: null, retryId: null, schema };
+}
+
+function refuseIfTrialIsOver({ trial }: Agent): void {
+  const state = trial?.session.trial.state ?? "open";
+  if (state !== "open") throw new Problem(409, `This trial has been ${state}, so it cannot go on.`);
 }
 
 /** A tool can still be running when its agent is stopped, and must not start anything after that. */

@@ -15,7 +15,7 @@ import {
   pauseOf,
   waitsForPerson,
 } from "@/lib/store/status";
-import { isChild, type Agent, type ChildAgent } from "@/lib/store/tree";
+import { isChild, type Agent, type ChildAgent, type TrialAgent } from "@/lib/store/tree";
 import type { TreeCache } from "@/lib/store/tree-cache";
 import type { Decision, Writer } from "@/lib/store/writer";
 import type { Clock } from "@/lib/util/clock";
@@ -26,6 +26,7 @@ import type { RuntimeRegistry } from "./runtime-registry";
 import { settle } from "./settlement";
 import type { Slot, Slots } from "./slots";
 import { retryOnStorageError } from "./storage-retry";
+import { adoptedBy } from "./trials/endings";
 
 export interface DriverDeps {
   writer: Writer;
@@ -34,6 +35,8 @@ export interface DriverDeps {
   toolbox: Toolbox;
   slots: Slots;
   runtimes: RuntimeRegistry;
+  /** Makes the file changes of a trial that has been adopted, unless they are made already. */
+  applyChanges?: (trial: TrialAgent) => Promise<void>;
   clock: Clock;
   log: Log;
 }
@@ -131,7 +134,8 @@ export class Driver {
 
   private async settleOrPark(agent: Agent): Promise<void> {
     if (isChild(agent) && hasEnded(agent) && !ownsUnsettledChildren(agent)) {
-      const cleanupError = await this.deps.runtimes.release(agent.id);
+      const cleanupError =
+        (await this.deps.runtimes.release(agent.id)) ?? (await this.applyChanges(agent));
       await this.commit((tx) => settle(tx, agent, cleanupError));
       agent.dropHistory();
     } else if (agent.session.phase === "running" || agent.session.phase === "parked") {
@@ -148,6 +152,18 @@ export class Driver {
     // A chat never settles, so its runtime goes with its turn. The next turn need not wait for that.
     if (!isChild(agent) && agent.session.phase === "idle")
       void this.deps.runtimes.release(agent.id);
+  }
+
+  /** Before the notice, so that whoever reads it finds the files. Returns what went wrong. */
+  private async applyChanges(child: ChildAgent): Promise<string | null> {
+    const trial = adoptedBy(child);
+    try {
+      if (trial) await this.retryOnStorageError(async () => this.deps.applyChanges?.(trial));
+      return null;
+    } catch (error) {
+      if (this.closing.aborted) throw error;
+      return errorMessage(error);
+    }
   }
 
   private commit<Result>(decide: Decision<Result>): Promise<Result> {

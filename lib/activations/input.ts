@@ -117,6 +117,10 @@ export function acceptFromAgent(
   { id, text }: MessageInput,
 ): void {
   refuseIfHalted(sender);
+  if (sender.trial !== recipient.trial) {
+    const why = "A trial runs apart from the rest of the chat, so no message passes between them.";
+    throw new Problem(409, why);
+  }
   const isFromParent = recipient.parent === sender;
   const hasFinished = isChild(recipient) && hasEnded(recipient);
   if (hasFinished && !isFromParent) {

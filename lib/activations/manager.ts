@@ -14,7 +14,7 @@ import type { Launcher } from "@/lib/recipes/launch";
 import { readUnfinishedRoots, wasInputAccepted } from "@/lib/store/queries";
 import { hasEnded } from "@/lib/store/status";
 import type { Store } from "@/lib/store/store";
-import { isChild, type Agent, type ChildAgent, type Tree } from "@/lib/store/tree";
+import { isChild, type Agent, type ChildAgent, type Tree, type TrialAgent } from "@/lib/store/tree";
 import { noSuchSession } from "@/lib/store/tree-cache";
 import type { Decision } from "@/lib/store/writer";
 import { Problem } from "@/lib/util/problem";
@@ -28,6 +28,8 @@ import type { ChildProvider } from "./providers/provider";
 import { applyRecipeToExternal, applyRecipe } from "./recipe-request";
 import { Supervisor, type SupervisorDeps } from "./supervisor";
 import * as boundary from "./tool-boundary";
+import { createTrial, type TrialRequest } from "./trials/creation";
+import { adoptTrials, discardTrial, originalOf, type Adoption } from "./trials/endings";
 
 export interface ManagerDeps extends Omit<SupervisorDeps, "writer"> {
   store: Store;
@@ -100,6 +102,33 @@ export class ActivationManager {
   /** Refuses what `startActivation` would of a local child's options, and starts nothing. */
   async checkRequest(parent: Agent, request: ActivationRequest): Promise<void> {
     await this.prepareLocal(parent, await this.resolveRequest(parent, request, false));
+  }
+
+  /** Starts all of them, or none. Returns the trials' ids. */
+  startTrials(requests: TrialRequest[]): Promise<string[]> {
+    for (const { model } of requests) if (model !== undefined) this.deps.models.check(model);
+    return this.deps.store.writer.commit((tx) =>
+      requests.map((request) => {
+        const { original, key, model } = request;
+        const earlier = key && original.tree.activationByKey(original.parent.id, key);
+        if (earlier) return earlier.childId;
+        this.requireModel(model ?? original.session.model);
+        return createTrial(tx, request, this.deps).id;
+      }),
+    );
+  }
+
+  /** Adopts all of them, or none. */
+  async adoptTrials(adoptions: Adoption[], person: Actor): Promise<void> {
+    for (const { trial } of adoptions) await this.deps.trees.historyOf(originalOf(trial));
+    await this.deps.store.writer.commit((tx) => adoptTrials(tx, adoptions, person, this.deps));
+  }
+
+  /** Resolves once nothing of the trial is at work. */
+  async discardTrial(trial: TrialAgent, person: Actor): Promise<void> {
+    await this.deps.store.writer.commit((tx) => discardTrial(tx, trial, person));
+    const stopped = [...trial.tree.unsettled].filter((child) => child.isWithin(trial));
+    await Promise.all(stopped.map(({ activation }) => this.outcomeOf(activation)));
   }
 
   /** Resolves once the activation has settled, which is after its cleanup. */

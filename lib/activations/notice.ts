@@ -28,6 +28,7 @@ export function noticeFor(child: ChildAgent, group?: GroupTally, isDeferred = fa
     finalText: text,
     stillAtWork: child.parent.awaitedChildren.size,
     ...(isDeferred && { isBrief: true }),
+    ...(child.activation.openedBy === "adoption" && { isAdopted: true }),
   };
   return {
     id: `${RESERVED_ID_PREFIX}notice:${id}`,

@@ -29,6 +29,13 @@ const REOPENED =
 const ONCE_MORE =
   "A person has asked you to do your task again. Work it out afresh, and finish by calling `final_output` with your complete result, which replaces any that you gave before.";
 
+/** Begins one Retry action, and returns the id that its runs share. */
+export function beginRetry(tx: Transaction, tree: Tree, limits: Limits): string {
+  pauseIfExhausted(tx, tree, limits);
+  renewUnlessSpent(tx, tree);
+  return tx.newId();
+}
+
 /**
  * One Retry action. It repeats the `latest` run of children that have failed or been cancelled, or
  * the first `task` of children that have ended in any way.
@@ -40,9 +47,7 @@ export function retryChildren(
   what: "latest" | "task" = "latest",
 ): void {
   if (!children[0]) return;
-  pauseIfExhausted(tx, children[0].tree, limits);
-  renewUnlessSpent(tx, children[0].tree);
-  const retryId = tx.newId();
+  const retryId = beginRetry(tx, children[0].tree, limits);
   const ancestors = new Set<Agent>();
   for (const { parent } of children) {
     for (let above: Agent | undefined = parent; above; above = above.parent) ancestors.add(above);
@@ -134,7 +139,8 @@ function passUp(tx: Transaction, recipient: Agent, outcomes: ActivationRow[]): v
 
 /** A chat is woken by a notice itself, and a caller outside Skein fetches the outcome. */
 function hasFurtherToClimb(child: ChildAgent): boolean {
-  const { activation, parent } = child;
+  const { activation, parent, session } = child;
+  if (session.trial) return false;
   if (activation.delivery === "parent") return !activation.quiet && isChild(parent);
   // A chat's run over rows was reopened when this retry began.
   if (!isChild(parent) && rowsRunOf(parent, child.entry.callId)) return false;
@@ -146,13 +152,17 @@ interface RerunTerms extends Pick<ActivationRow, "schema" | "delivery"> {
   retryId: string;
 }
 
-/** Its parent did not ask for this run, and so does not wait for it. */
 function runAgain(tx: Transaction, child: ChildAgent, guidance: string, terms: RerunTerms): void {
+  tx.acceptInput(child, guidanceMessage(guidance), "steer");
+  openRerun(tx, child, terms);
+}
+
+/** Its parent did not ask for this run, and so does not wait for it. */
+export function openRerun(tx: Transaction, child: ChildAgent, terms: RerunTerms): void {
   const isForScript = terms.delivery === "caller" && startingWorkflowOf(child) !== undefined;
   const quiet = !isForScript && firstActivationOf(child).delivery === "caller";
   // A parent that is a child does not wait for this run, and must not finish with notices deferred.
   const isInGroup = !isChild(child.parent) && !isForScript && !quiet;
-  tx.acceptInput(child, guidanceMessage(guidance), "steer");
   openActivation(tx, child, {
     ...terms,
     key: null,
@@ -165,6 +175,6 @@ function runAgain(tx: Transaction, child: ChildAgent, guidance: string, terms: R
   });
 }
 
-function firstActivationOf(child: ChildAgent): ActivationRow {
+export function firstActivationOf(child: ChildAgent): ActivationRow {
   return required(child.firstActivation, "a child is made with an activation");
 }

@@ -61,7 +61,7 @@ export function endWithoutResult(
 export function cancelSubtree(tx: Transaction, agent: Agent, byWhom: string): void {
   for (const run of runningRowsOf(agent)) stopRowsRun(tx, agent, run, byWhom);
   for (const child of agent.tree.unsettled) {
-    if (child.isWithin(agent)) endWithoutResult(tx, child, "cancelled", byWhom);
+    if (child.runsUnder(agent)) endWithoutResult(tx, child, "cancelled", byWhom);
   }
 }
 
@@ -120,7 +120,7 @@ export function cancelWorkflowChildren(
 }
 
 /** Whoever cancels a child does not want an earlier Retry to reopen it, or anything for its sake. */
-function endClimbs(tx: Transaction, child: ChildAgent): void {
+export function endClimbs(tx: Transaction, child: ChildAgent): void {
   if (child.activation.retryId) tx.updateActivation(child, { retryId: null });
   if (child.children.length === 0) return;
   for (const activation of climbingBeneath(child)) tx.endClimb(child.tree, activation);

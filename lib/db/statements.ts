@@ -62,6 +62,7 @@ export const updateSession = bulkUpdate(sessions, [
   "hold",
   "deferral",
   "spareCalls",
+  "trial",
 ]);
 
 export const updateActivation = bulkUpdate(activations, [

@@ -130,6 +130,8 @@ export interface MessageNotes {
   rowsEnded?: { callId: string; status: WorkflowEnding };
   /** This is a child's task. */
   task?: true;
+  /** This says that a person gave the child the result of this trial. */
+  adopted?: { trialId: string };
   /** This tells the agent these facts, and calls for no answer. */
   facts?: Facts;
   /** This answer of `more_tools` describes the tool of this name. */

@@ -1,6 +1,7 @@
 import type { Json } from "@/lib/util/json";
 import type { ApprovalMode, Ask, StandingAnswer } from "./asks";
 import type { ShownFile } from "./shown-files";
+import type { TrialState, TrialSummary } from "./trials";
 import type { Usage } from "./usage";
 
 export type Status =
@@ -37,8 +38,11 @@ export type Delivery = (typeof DELIVERIES)[number];
 export const WAKE_MODES = ["each", "all"] as const;
 export type WakeMode = (typeof WAKE_MODES)[number];
 
-/** A person's Retry opened the run, or it is to read the outcomes of retries beneath it. */
-export type OpenedBy = "retry" | "climb";
+/**
+ * A person's Retry opened the run, or it is to read the outcomes of retries beneath it, or it holds
+ * the result of a trial that a person adopted.
+ */
+export type OpenedBy = "retry" | "climb" | "adoption";
 
 export const VISIBILITIES = ["private", "team"] as const;
 export type Visibility = (typeof VISIBILITIES)[number];
@@ -101,6 +105,8 @@ export interface Session {
   effort: Effort | null;
   /** The title of the recipe that it runs, if it runs one. */
   recipe?: string;
+  /** Present if it is a trial, or works for one. `of` is the child that is tried again. */
+  trial?: { id: string; of: string; state: TrialState };
   /** How the children that this session's agent starts are run. */
   delegation: Execution;
   /** The chat's, which binds its whole tree. */
@@ -202,6 +208,8 @@ export interface Card extends CardProgress {
   workingSince: number | null;
   usage: Usage;
   createdAt: number;
+  /** Present while it has trials that are not discarded. No link shows them. */
+  trials?: TrialSummary[];
 }
 
 /** A child as the API serves it. */

@@ -20,6 +20,8 @@ export interface NoticePart {
   stillAtWork: number;
   /** It is read with a later notice, and leaves to that one what they would all repeat. */
   isBrief?: true;
+  /** The result is a trial's. */
+  isAdopted?: true;
 }
 
 /** Tells the model which person wrote the message that it opens. */
@@ -85,6 +87,8 @@ export function noticeBody(notice: NoticePart): string {
   const { stopReason, error, result, rejectedResults, finalText, stillAtWork } = notice;
   const lines = [
     `Outcome: ${stopReason}`,
+    notice.isAdopted &&
+      "A person ran it again, perhaps with an edited task or another model, and chose this result in place of the last.",
     error !== null && `Reason: ${quote(error)}`,
     result !== null && `Result: ${quote(result)}`,
     rejectedResults > 0 &&

@@ -4,6 +4,7 @@ import { SessionReader } from "@/lib/access/session-reader";
 import { backgroundSubagents } from "@/lib/activations/background-subagents";
 import { CapPauses } from "@/lib/activations/cap-pauses";
 import { DeferralTimers } from "@/lib/activations/deferral-timers";
+import type { DriverDeps } from "@/lib/activations/driver";
 import type { ExternalAgent } from "@/lib/activations/external/agent";
 import { ExternalExecution } from "@/lib/activations/external/execution";
 import { foregroundSubagents } from "@/lib/activations/foreground-subagents";
@@ -92,6 +93,7 @@ export interface EngineDeps {
   readImage?: (agent: Agent, file: string) => Promise<Uint8Array>;
   /** Without one, no reply shows a file. */
   reviewReply?: ReplyReviewer;
+  applyChanges?: DriverDeps["applyChanges"];
   /** Without one, every recipe is refused. */
   recipeReader?: RecipeReader;
   /** Has a model name each chat that was given no title. */
@@ -197,6 +199,7 @@ export async function startEngine(deps: EngineDeps): Promise<Engine> {
     machine,
     slots,
     runtimes,
+    applyChanges: deps.applyChanges,
     toolbox,
     facts,
     models,

@@ -76,6 +76,9 @@ export class UpdateCollector {
 
   private noteCard(agent: Agent): void {
     if (this.hasCard(agent)) this.changedCards.add(agent);
+    // A trial shows on the card of the child that it tries.
+    const { trial } = agent.session;
+    if (trial) this.noteCard(agent.tree.agent(trial.of));
   }
 
   /** A link that hides a call's arguments shows them once they have become the result. */

@@ -35,7 +35,7 @@ export class Approvals {
   ): Promise<void> {
     await this.decide(principal, sessionId, (tx, agent, by) => {
       const asker = agentsWithAsks(agent.tree).find(
-        (one) => one.isWithin(agent) && one.session.asks.some(({ id }) => id === askId),
+        (one) => one.runsUnder(agent) && one.session.asks.some(({ id }) => id === askId),
       );
       const { kind } = answerAsk(tx, asker ?? agent, askId, { ...answer, by }, reach);
       if (kind !== "approval") return;

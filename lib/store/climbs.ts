@@ -57,7 +57,8 @@ export function dueClimbSteps(tree: Tree, between?: Agent): ClimbStep[] {
 }
 
 function isRetryAtWork(tree: Tree, activation: ActivationRow): boolean {
-  if (activation.openedBy !== "retry" || isSettled(activation)) return false;
+  const { openedBy } = activation;
+  if (!openedBy || openedBy === "climb" || isSettled(activation)) return false;
   const child = tree.agent(activation.childId);
   // The sibling before it may itself be waiting for this climb.
   return isChild(child) && !waitsInSequence(child);

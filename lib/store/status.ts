@@ -92,7 +92,7 @@ export function holdOf(agent: Agent): HoldRecord | undefined {
 export function holdWithin(agent: Agent): HoldRecord | undefined {
   for (const member of [agent, ...agent.tree.held]) {
     const hold = holdOf(member);
-    if (hold && member.isWithin(agent)) return hold;
+    if (hold && member.runsUnder(agent)) return hold;
   }
   return undefined;
 }
@@ -132,7 +132,7 @@ export function steers({ session }: Agent, { mode, position, message }: InputRow
 export function isBusy(agent: Agent): boolean {
   if (isAtWork(agent)) return true;
   for (const child of agent.tree.unsettled) {
-    if (child.isWithin(agent) && isAtWork(child)) return true;
+    if (child.runsUnder(agent) && isAtWork(child)) return true;
   }
   return false;
 }

@@ -56,8 +56,10 @@ export class Transaction {
   }
 
   createChild(parent: Agent, settings: SessionSettings, entry: ChildEntry): Agent {
-    const { cwd, asker } = parent.session;
-    const session = { ...newSession(settings, this.now), cwd, asker };
+    const { asker } = parent.session;
+    const cwd = settings.firstCwd ?? parent.session.cwd;
+    const trialId = settings.trial ? settings.id : parent.session.trialId;
+    const session = { ...newSession(settings, this.now), cwd, firstCwd: cwd, asker, trialId };
     const agent = new Agent(parent.tree, session, parent, entry);
     if (session.inheritedSeq === 0) agent.cachedHistory = [];
     this.record({
@@ -315,6 +317,9 @@ function newSession(settings: SessionSettings, now: number): SessionRow {
     setup: settings.setup ?? null,
     familyId: settings.familyId ?? null,
     branch: settings.branch ?? null,
+    trial: settings.trial ?? null,
+    trialId: null,
+    firstCwd: null,
     createdAt: now,
     updatedAt: now,
     phase: "idle",

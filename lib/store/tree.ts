@@ -6,6 +6,7 @@ import type {
   InputRow,
   MessageRow,
   SessionRow,
+  TrialRecord,
 } from "@/lib/db/schema/trees";
 import type { WorkflowRow } from "@/lib/db/schema/workflows";
 import type { Actor } from "@/lib/domain/principal";
@@ -33,6 +34,8 @@ export class Agent {
   deliveredReport: ExternalState["report"] = null;
   /** Its catalog. */
   readonly children: ChildAgent[] = [];
+  /** Its trials, oldest first. They are not among its parent's children. */
+  readonly trials: TrialAgent[] = [];
   readonly unsettledChildren = new Set<ChildAgent>();
   /** Those of them whose notice will wake this agent. */
   readonly awaitedChildren = new Set<ChildAgent>();
@@ -69,8 +72,19 @@ export class Agent {
     return { kind: "agent", id: this.id, name: this.entry?.label ?? "Agent" };
   }
 
+  /** The trial that it is, or that it works for. */
+  get trial(): TrialAgent | undefined {
+    return isTrial(this) ? this : this.parent?.trial;
+  }
+
+  /** It is the ancestor, or part of its work. A trial is part of nobody's. */
   isWithin(ancestor: Agent): boolean {
-    return this === ancestor || (this.parent?.isWithin(ancestor) ?? false);
+    return this.trial === ancestor.trial && this.runsUnder(ancestor);
+  }
+
+  /** As `isWithin`, but with trials: a person must still be able to stop and answer those. */
+  runsUnder(ancestor: Agent): boolean {
+    return this === ancestor || (this.parent?.runsUnder(ancestor) ?? false);
   }
 
   setSession(session: SessionRow): void {
@@ -86,6 +100,7 @@ export class Agent {
     const unsettled = activation?.settledAt === null;
     const awaited = unsettled && activation.delivery === "parent" && !activation.quiet;
     this.tree.unsettled[unsettled ? "add" : "delete"](this);
+    if (this.session.trial) return;
     this.parent.unsettledChildren[unsettled ? "add" : "delete"](this);
     this.parent.awaitedChildren[awaited ? "add" : "delete"](this);
   }
@@ -110,11 +125,17 @@ export function isChild(agent: Agent): agent is ChildAgent {
   return agent.parent !== undefined;
 }
 
+export type TrialAgent = ChildAgent & { session: { trial: TrialRecord } };
+
+export function isTrial(agent: Agent): agent is TrialAgent {
+  return Boolean(agent.session.trial);
+}
+
 /** In order of creation, so each comes after its parent. */
 export function descendantsOf(agent: Agent): ChildAgent[] {
   return [...agent.tree.agents.values()]
     .filter(isChild)
-    .filter(({ parent }) => parent.isWithin(agent));
+    .filter((child) => child !== agent && child.isWithin(agent));
 }
 
 export type ExternalChild = ChildAgent & { activation: { external: ExternalState } };
@@ -160,12 +181,17 @@ export class Tree {
   add(child: Agent): void {
     if (this.agents.has(child.id)) throw new Error(`Child ${child.id} is in the catalog twice`);
     this.agents.set(child.id, child);
-    if (!child.entry?.unlisted) child.parent?.children.push(child as ChildAgent);
+    this.listOf(child)?.push(child as ChildAgent);
   }
 
   removeNewest(child: Agent): void {
     this.agents.delete(child.id);
-    if (!child.entry?.unlisted) child.parent?.children.pop();
+    this.listOf(child)?.pop();
+  }
+
+  private listOf({ session, entry, parent }: Agent): ChildAgent[] | undefined {
+    if (session.trial) return this.agent(session.trial.of).trials;
+    return entry?.unlisted ? undefined : parent?.children;
   }
 
   indexActivation(activation: ActivationRow): void {

@@ -157,7 +157,7 @@ const agentResult = defineTool({
 
 function childOf(agent: Agent, id: string): ChildAgent {
   const child = agent.tree.agents.get(id);
-  if (child?.parent === agent) return child as ChildAgent;
+  if (child?.parent === agent && child.isWithin(agent)) return child as ChildAgent;
   throw new Problem(404, `You have no child with the id ${quote(id)}. \`list_agents\` has theirs.`);
 }
 

@@ -3,7 +3,7 @@ import { resultSchemaOf } from "@/lib/agent/result/submission";
 import type { TreeCache } from "@/lib/store/tree-cache";
 import type { ChildProvider } from "./provider";
 
-const PREFACE =
+export const FORK_PREFACE =
   "You are now a child agent, forked from the agent that had the conversation above. That agent carries the conversation on, and its children report to it. You do only this task, and finish by calling `final_output`:";
 
 /**
@@ -29,7 +29,7 @@ export function fork(trees: TreeCache): ChildProvider {
         persona: parent.session.persona,
         inheritedSeq: open ? open.seq - 1 : history.length,
         schema: resultSchemaOf(parent),
-        preface: PREFACE,
+        preface: FORK_PREFACE,
       };
     },
   };

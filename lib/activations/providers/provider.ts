@@ -4,6 +4,8 @@ import type { JsonObject } from "@/lib/util/json";
 
 /** How a local child's conversation begins. */
 export interface ChildStart extends Pick<SessionSettings, "persona" | "inheritedSeq" | "setup"> {
+  /** Settings in place of those that it would get from its parent and its request. */
+  settings?: Partial<SessionSettings>;
   /** The schema of its result, unless it is given its own. */
   schema: JsonObject | null;
   /** What the model reads before the task. */

@@ -80,6 +80,7 @@ export function describeItem(
 function titleOf(marker: TrackMarker): string {
   if (marker.kind === "again") {
     const { openedBy, number } = marker.run;
+    if (openedBy === "adoption") return `A trial's result was adopted: run ${number}`;
     if (openedBy === "climb") return `Reopened for retried children: run ${number}`;
     return `${marker.isRetry ? "Retried" : "Continued"}: run ${number}`;
   }

@@ -19,6 +19,7 @@ import type {
 } from "@/lib/domain/session";
 import type { ShownFile } from "@/lib/domain/shown-files";
 import type { StoredMessage, StoredPart } from "@/lib/domain/stored-parts";
+import type { TrialState } from "@/lib/domain/trials";
 import type { CallUsage, Usage } from "@/lib/domain/usage";
 import type { Json, JsonObject } from "@/lib/util/json";
 import type { DeferralRecord, GroupMembership } from "./groups";
@@ -111,6 +112,18 @@ export interface CapPause {
   pause: Required<Pause>;
 }
 
+/** What makes a child a trial of its sibling. */
+export interface TrialRecord {
+  /** The child that is tried again. */
+  of: string;
+  number: number;
+  /** The snapshot that lists the chat's files as they were at its start. Null if there were none. */
+  baseline: string | null;
+  state: TrialState;
+  /** The original's activation that holds its result. */
+  adoptedAs?: string;
+}
+
 export const sessions = sqliteTable(
   "sessions",
   {
@@ -158,6 +171,8 @@ export const sessions = sqliteTable(
     lastModel: text("last_model"),
     /** The working directory, from the top of the workspace. */
     cwd: text("cwd").notNull(),
+    /** The one in which a child began. Null for those of 0.1.0. */
+    firstCwd: text("first_cwd"),
     /** The person for whom it works now. */
     asker: text("asker", AS_JSON).$type<Actor>(),
     /** Which of the tools that come and go its requests define. Null before the first. */
@@ -186,6 +201,11 @@ export const sessions = sqliteTable(
     outagePause: text("outage_pause", AS_JSON).$type<Pause>(),
     /** While it answers a message on a spent budget, the model calls that it has left. */
     spareCalls: integer("spare_calls"),
+
+    /** The trial that it is, or that it works for. */
+    trialId: text("trial_id"),
+    /** Only for the trial itself. */
+    trial: text("trial", AS_JSON).$type<TrialRecord>(),
 
     // Only for a branch.
     /** The first chat, from which it descends by one branch or several. */
@@ -390,4 +410,4 @@ export type SessionSettings = Pick<
   | "model"
   | "delegation"
 > &
-  Partial<Pick<SessionRow, "setup" | "effort" | "familyId" | "branch">>;
+  Partial<Pick<SessionRow, "setup" | "effort" | "familyId" | "branch" | "trial" | "firstCwd">>;

@@ -1,4 +1,4 @@
-import { and, eq, sql, type SQL } from "drizzle-orm";
+import { and, eq, isNull, sql, type SQL } from "drizzle-orm";
 import { alias } from "drizzle-orm/sqlite-core";
 import { runQuery, type Database } from "@/lib/db/connection";
 import { inbox, messages, sessions } from "@/lib/db/schema/trees";
@@ -89,10 +89,14 @@ export function findableText(document: SearchDocument): string {
   return [displayed, ...others].join("\n");
 }
 
-/** Joins an entry to its session and its chat. Cross joins hold SQLite to that order. */
+/**
+ * Joins an entry to its session and its chat. Cross joins hold SQLite to that order. Nothing of a
+ * trial is found.
+ */
 export const ENTRY_CHAT_JOIN = and(
   eq(sessions.id, searchEntries.sessionId),
   eq(rootChats.id, sessions.rootId),
+  isNull(sessions.trialId),
 );
 
 /** The sizes of the first entries that meet `condition`, found without reading their text. */
