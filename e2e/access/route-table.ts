@@ -56,6 +56,14 @@ async function sentAttachment(scene: Scene) {
   return { values: { attachmentId } };
 }
 
+/** Each tries a child of its own, since a child can have only a few. */
+async function newTrial({ owner, chatId }: Scene) {
+  const chat = `/api/sessions/${chatId}`;
+  const { id } = await owner.json(`${chat}/children`, { body: { task: "Go", delivery: "caller" } });
+  const { trialIds } = await owner.json(`${chat}/trials`, { body: { children: [{ id }] } });
+  return { values: { trialId: trialIds[0] as string } };
+}
+
 const PASSWORD = "a long passphrase";
 const ACCOUNT = { name: "Member", email: "new@example.com", password: PASSWORD };
 const connection = ({ modelUrl }: Scene) => ({
@@ -178,6 +186,20 @@ export const ROUTE_TABLE: Record<string, Row> = {
   },
   "POST /api/sessions/[id]/messages": { statuses: writers(202), request: { body: { text: "Hi" } } },
   "POST /api/sessions/[id]/children": { statuses: writers(201), request: { body: { task: "Go" } } },
+  "GET /api/sessions/[id]/trials": {
+    statuses: readers(200),
+    request: ({ childId }) => ({ query: `children=${childId}` }),
+  },
+  "POST /api/sessions/[id]/trials": {
+    statuses: writers(409),
+    request: ({ chatId }) => ({ body: { children: [{ id: chatId }] } }),
+  },
+  "GET /api/sessions/[id]/trials/[trialId]/changes": { statuses: readers(200), request: newTrial },
+  "DELETE /api/sessions/[id]/trials/[trialId]": { statuses: writers(204), request: newTrial },
+  "POST /api/sessions/[id]/adopt-trials": {
+    statuses: writers(404),
+    request: { body: { trialIds: ["none"] } },
+  },
   "POST /api/sessions/[id]/stop": { statuses: writers(200) },
   // The message is the owner's, and a member can remove only their own.
   "DELETE /api/sessions/[id]/messages/[messageId]": {

@@ -136,7 +136,7 @@ function applyRule<Name extends Action>(
 function authorizeLink({ sessionId, childTranscripts }: LinkHolder, attempt: AccessRequest): void {
   if ("chat" in attempt) {
     const shared = attempt.agent?.tree.agents.get(sessionId);
-    if (!shared || !attempt.agent?.isWithin(shared)) throw noSuchSession();
+    if (!shared || shared.trial || !attempt.agent?.isWithin(shared)) throw noSuchSession();
     if (!childTranscripts && attempt.agent !== shared) throw noSuchSession();
   }
   if (attempt.action !== "read") throw forbiddenForLink();

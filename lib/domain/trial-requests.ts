@@ -3,13 +3,14 @@ import { MAX_KEY_CHARS } from "./limits";
 import { messageText, nonBlankText } from "./requests";
 import { MAX_TRIED_AT_ONCE } from "./trials";
 
+const TOO_MANY = `must be at most ${MAX_TRIED_AT_ONCE}`;
 const name = nonBlankText(MAX_KEY_CHARS);
 
 function oneToMany<Item extends z.ZodType>(item: Item): z.ZodArray<Item> {
   return z
     .array(item)
     .min(1, "must not be empty")
-    .max(MAX_TRIED_AT_ONCE, `must be at most ${MAX_TRIED_AT_ONCE}`);
+    .max(MAX_TRIED_AT_ONCE, TOO_MANY);
 }
 
 export const newTrials = z.strictObject({
@@ -27,10 +28,8 @@ export const newTrials = z.strictObject({
 export type NewTrials = z.infer<typeof newTrials>;
 
 export const comparisonQuery = z.object({
-  children: z
-    .string()
-    .transform((ids) => ids.split(","))
-    .pipe(oneToMany(name))
+  children: nonBlankText(MAX_TRIED_AT_ONCE * MAX_KEY_CHARS)
+    .refine((ids) => ids.split(",").length <= MAX_TRIED_AT_ONCE, TOO_MANY)
     .describe("The ids of children, separated by commas."),
 });
 

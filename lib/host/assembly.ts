@@ -50,6 +50,7 @@ export async function assembleCore(settings: TeamSettings, platform: Platform): 
     sandbox: platform.sandbox,
     reviewReply: replyReviewer(workspaces, log),
     workflowFiles,
+    applyChanges: (trial) => workspaces.copyOf(trial).apply(),
     readImage: (agent, file) => workspaces.of(agent.tree).snapshots.read(file),
   });
   const parts: Parts = {

@@ -28,6 +28,7 @@ import { SpendingCaps } from "@/lib/services/spending-caps";
 import { Steps } from "@/lib/services/steps";
 import { Timelines } from "@/lib/services/timelines";
 import { createToolAdmin } from "@/lib/services/tool-admin";
+import { Trials } from "@/lib/services/trials";
 import { UsageReports } from "@/lib/services/usage-reports";
 import type { SearchIndexer } from "@/lib/store/search/indexer";
 import type { Store } from "@/lib/store/store";
@@ -105,6 +106,7 @@ export function createServices(parts: Parts) {
     streams: parts.streams,
     timelines: new Timelines(store, sessionReader, clock),
     toolAdmin: createToolAdmin({ search: parts.webSearch, mcp: parts.mcp }, models),
+    trials: new Trials(parts),
     usage: new UsageReports(database, clock),
   };
 }

@@ -109,8 +109,9 @@ export class Attachments {
     const { trees, database } = this.deps;
     const { sessionId, messageId } = target;
     const ids = new Set(uploadIds);
-    return withAuthorizedSession(trees, principal, "write", sessionId, ({ tree }) =>
+    return withAuthorizedSession(trees, principal, "write", sessionId, ({ tree, trial }) =>
       this.withOwnerLock(principal.id, async () => {
+        if (trial) throw new Problem(409, "A trial takes no attachments. Add them in the chat.");
         if (await wasInputAccepted(database, sessionId, messageId)) return;
         const rows: UploadRow[] = [];
         for (const id of ids) rows.push(await this.requireUnsent(principal.id, id));

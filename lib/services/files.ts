@@ -115,8 +115,8 @@ export class Files {
   ): Promise<Result> {
     const { database, trees, sessionReader, workspaces } = this.deps;
     if (reader.kind !== "link") {
-      return withAuthorizedSession(trees, reader, "read", id, ({ tree }) =>
-        work(workspaces.of(tree)),
+      return withAuthorizedSession(trees, reader, "read", id, (agent) =>
+        work(workspaces.usedBy(agent)),
       );
     }
     // Refuses a session that is out of the link's reach.

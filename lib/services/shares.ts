@@ -45,6 +45,7 @@ export class Shares {
   /** Creates a link with the files that `terms` selects. A frozen link holds snapshots of them. */
   create(principal: Principal, sessionId: string, terms: NewShare): Promise<TitledShare> {
     return this.asOwner(principal, sessionId, async (agent) => {
+      if (agent.trial) throw new Problem(409, "A trial cannot be shared by link.");
       const workspace = this.deps.workspaces.of(agent.tree);
       const id = this.deps.newId();
       try {

@@ -14,11 +14,18 @@ export interface StoredResult {
 export async function readResults(db: Database, children: ChildAgent[]): Promise<StoredResult[]> {
   const runs = new Map<string, ActivationRow[]>(children.map(({ id }) => [id, []]));
   for (const run of children[0]?.tree.activations.values() ?? []) runs.get(run.childId)?.push(run);
-  const found = children.flatMap((child) => {
-    const activation = latestConforming(runs.get(child.id) ?? []);
-    return activation ? [readResultOf(db, child, activation)] : [];
-  });
+  const found = children.flatMap((child) => readLatestResult(db, child, runs.get(child.id)) ?? []);
   return Promise.all(found);
+}
+
+/** The same among some of one child's runs. */
+export function readLatestResult(
+  db: Database,
+  child: ChildAgent,
+  runs: ActivationRow[] = [],
+): Promise<StoredResult> | undefined {
+  const activation = latestConforming(runs);
+  return activation && readResultOf(db, child, activation);
 }
 
 /** A retry keeps the first run's schema. A continuation has none, and gives only a summary. */

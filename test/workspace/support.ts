@@ -32,6 +32,7 @@ export async function startWorkspace(
         documents,
         sandbox,
         reviewReply: replyReviewer(workspaces, log),
+        applyChanges: (trial) => workspaces.copyOf(trial).apply(),
         readImage: (agent, file) => workspaces.of(agent.tree).snapshots.read(file),
       };
     },

@@ -1,6 +1,6 @@
 import type { Activity, StopReason } from "@/lib/domain/session";
 import type { TokenCounts } from "@/lib/domain/usage";
-import type { Tree } from "@/lib/store/tree";
+import type { Agent } from "@/lib/store/tree";
 
 export interface ExternalUsage extends TokenCounts {
   model?: string;
@@ -31,8 +31,8 @@ export interface PermissionRequest {
 
 export interface ExternalJob {
   prompt: string;
-  /** It works in this tree's workspace, in the folder `cwd`. */
-  tree: Tree;
+  /** It works in this child's workspace, in the folder `cwd`. */
+  child: Agent;
   cwd: string;
   signal: AbortSignal;
   onProgress(this: void, progress: ExternalProgress): void;

@@ -51,7 +51,7 @@ export class ExternalRun implements SessionResource {
     const ending = await this.externalAgent
       .run({
         prompt,
-        tree,
+        child,
         cwd: session.cwd,
         signal: this.closing.signal,
         onProgress: (progress) => this.show(progress),

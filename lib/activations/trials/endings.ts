@@ -16,6 +16,8 @@ import { beginRetry, firstActivationOf, openRerun } from "../retries";
 
 export interface Adoption {
   trial: TrialAgent;
+  /** The run that was checked for conflicts. */
+  activationId: string;
   /** What the trial was asked to do. */
   task: string;
 }
@@ -59,7 +61,9 @@ export function adoptTrials(
     const { trial } = adoption;
     checkCanBeAdopted(trial);
     const child = originalOf(trial);
-    if (!child.cachedHistory) throw new Problem(409, "Its original has just run. Try again.");
+    if (!child.cachedHistory || trial.activation.id !== adoption.activationId) {
+      throw new Problem(409, "The trial or its original has just run again. Compare them anew.");
+    }
     answerHaltedCalls(tx, child, toolbox);
     const { schema, delivery } = firstActivationOf(child);
     openRerun(tx, child, { openedBy: "adoption", retryId, schema, delivery });

@@ -1,7 +1,7 @@
 import { index, integer, primaryKey, sqliteTable, text } from "drizzle-orm/sqlite-core";
 
 /**
- * The chats that have files. A row outlives its chat until they are gone, so a crash leaves none
+ * The chats and trials that have files. A row outlives its chat until they are gone, so a crash leaves none
  * behind, and files that this database never knew are never touched.
  */
 export const workspaces = sqliteTable("workspaces", { rootId: text("root_id").primaryKey() });

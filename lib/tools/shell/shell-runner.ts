@@ -1,4 +1,4 @@
-import type { Tree } from "@/lib/store/tree";
+import type { Agent, Tree } from "@/lib/store/tree";
 import type { Clock } from "@/lib/util/clock";
 import { FairSemaphore } from "@/lib/util/fair-semaphore";
 import type { Workspaces } from "../workspace/workspaces";
@@ -23,7 +23,8 @@ export class ShellRunner {
   ) {}
 
   /** Rejects if the signal aborts, once the command has ended. */
-  run(tree: Tree, { script, cwd, signal, timeoutSeconds }: ShellRequest): Promise<ShellResult> {
+  run(agent: Agent, { script, cwd, signal, timeoutSeconds }: ShellRequest): Promise<ShellResult> {
+    const { tree } = agent;
     return this.semaphore.run(tree, signal, async () => {
       const deadline = new AbortController();
       const cancel = this.clock.after(timeoutSeconds * 1000, () => {
@@ -35,7 +36,7 @@ export class ShellRunner {
         readOnly: tree.root.session.approvals === "read-only",
         signal: AbortSignal.any([signal, deadline.signal]),
       };
-      const result = await this.shell.run(this.workspaces.of(tree), command).finally(cancel);
+      const result = await this.shell.run(this.workspaces.usedBy(agent), command).finally(cancel);
       signal.throwIfAborted();
       return result;
     });

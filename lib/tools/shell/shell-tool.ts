@@ -39,12 +39,12 @@ export function shellTool(runner: ShellRunner, workspaces: Workspaces): Tool {
     }),
     async run({ command, timeout = DEFAULT_SECONDS }, { agent, signal }) {
       const { cwd } = agent.session;
-      if ((await workspaces.of(agent.tree).stat(cwd))?.kind !== "folder") {
+      if ((await workspaces.usedBy(agent).stat(cwd))?.kind !== "folder") {
         const text = `Nothing was run, because your working directory ${absolutePath(cwd)} is gone. It is now ${WORKSPACE_MOUNT}.`;
         return { text, isError: true, cwd: "" };
       }
       const request = { script: command, cwd, signal, timeoutSeconds: timeout };
-      return formatShellResult(await runner.run(agent.tree, request), cwd);
+      return formatShellResult(await runner.run(agent, request), cwd);
     },
   });
 }

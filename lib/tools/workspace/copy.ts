@@ -47,6 +47,6 @@ export async function copyWorkspace(
   return { hasFiles: true, skippedPaths };
 }
 
-function ignoreMissing(error: FileProblem): void {
+export function ignoreMissing(error: FileProblem): void {
   if (error.code !== "ENOENT") throw error;
 }

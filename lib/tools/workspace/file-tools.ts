@@ -32,7 +32,7 @@ export function fileTools(workspaces: Workspaces, documents: Documents, replays:
 
   function locate(agent: Agent, given = "."): { workspace: Workspace; path: string; cwd: string } {
     const { cwd } = agent.session;
-    return { workspace: workspaces.of(agent.tree), path: resolvePath(given, cwd), cwd };
+    return { workspace: workspaces.usedBy(agent), path: resolvePath(given, cwd), cwd };
   }
 
   const listFiles = defineTool({

@@ -14,12 +14,26 @@ import { rethrowAsFileProblem, type StorageUsage, type Bytes, type FileStore } f
 import type { SnapshotStore } from "./snapshot-store";
 import { Snapshots } from "./snapshots";
 
-interface WorkspaceDeps {
+export interface WorkspaceDeps {
+  /** For a copy, the chat whose snapshots it shares. */
+  rootId?: string;
   store: FileStore;
   snapshotStore: SnapshotStore;
   limits: WorkspaceLimits;
   /** Records that the workspace exists, before anything of it does. */
   register: () => Promise<unknown>;
+  /** Makes its folder hold every file, if the store reads some from elsewhere. */
+  prepareFolder?: () => Promise<void>;
+}
+
+/** Changes that are made together, with no other in between. */
+export interface WorkspaceEditor {
+  /** Refuses growth that would break a limit. */
+  checkRoom(more: StorageUsage): Promise<void>;
+  makeFolder(path: string): Promise<void>;
+  /** From elsewhere in the store, in place of any file that is there. */
+  moveIn(place: string, path: string): Promise<void>;
+  remove(path: string): Promise<void>;
 }
 
 /**
@@ -44,7 +58,7 @@ export class Workspace {
     this.store = deps.store;
     this.limits = deps.limits;
     this.location = `${id}/files`;
-    this.snapshots = new Snapshots(id, {
+    this.snapshots = new Snapshots(deps.rootId ?? id, {
       files: deps.store,
       store: deps.snapshotStore,
       maxBytes: () => this.limits.snapshotBytes,
@@ -163,9 +177,30 @@ export class Workspace {
     });
   }
 
-  /** Creates the folder if needed, so that a real program can work in it, and returns its usage. */
+  /** Only `checkRoom` holds `work` to the limits. */
+  edit<Result>(work: (editor: WorkspaceEditor) => Promise<Result>): Promise<Result> {
+    const alter = async (path: string, step: (place: string) => Promise<void>): Promise<void> => {
+      this.used = undefined;
+      await this.at(path, step);
+      this.versions.set(path, this.versionOf(path) + 1);
+    };
+    return this.change(() =>
+      work({
+        checkRoom: async (more) => void (await this.usageAfter(more)),
+        makeFolder: (path) => alter(path, (place) => this.store.makeFolder(place)),
+        moveIn: (from, path) => alter(path, (place) => this.store.move(from, place)),
+        remove: (path) => alter(path, (place) => this.store.remove(place)),
+      }),
+    );
+  }
+
+  /** Readies the folder at `location` for a real program, and returns its usage. */
   ensureCreated(): Promise<StorageUsage> {
-    return this.change(() => this.usage());
+    const { prepareFolder } = this.deps;
+    return this.change(async () => {
+      await prepareFolder?.();
+      return prepareFolder ? this.recount() : this.usage();
+    });
   }
 
   /** Measures usage again, which is needed after a real program has changed the files. */
@@ -225,11 +260,15 @@ export class Workspace {
   }
 
   private async reserve(more: StorageUsage): Promise<void> {
+    this.used = await this.usageAfter(more);
+  }
+
+  private async usageAfter(more: StorageUsage): Promise<StorageUsage> {
     const used = await this.usage();
     const after = { bytes: used.bytes + more.bytes, files: used.files + more.files };
     const limit = this.exceededLimit(used, after);
     if (limit) throw new Problem(413, `A workspace holds at most ${limit}. Remove some first.`);
-    this.used = after;
+    return after;
   }
 
   private async usage(): Promise<StorageUsage> {

@@ -1,20 +1,23 @@
-import { eq, notInArray } from "drizzle-orm";
+import { eq, notInArray, sql } from "drizzle-orm";
 import { runQuery } from "@/lib/db/connection";
 import { workspaces } from "@/lib/db/schema/files";
 import { sessions } from "@/lib/db/schema/trees";
 import type { WorkspaceLimits } from "@/lib/domain/files";
 import type { Store } from "@/lib/store/store";
-import type { Tree } from "@/lib/store/tree";
+import { isTrial, type Agent, type Tree, type TrialAgent } from "@/lib/store/tree";
 import { errorLogFields } from "@/lib/util/error-log-fields";
 import type { Log } from "@/lib/util/log";
+import { getOrCreate } from "@/lib/util/maps";
+import { OwnCopy } from "./copies/own-copy";
 import { copyWorkspace, type WorkspaceCopy, type WorkspaceCopyOptions } from "./copy";
 import type { FileStore } from "./file-store";
 import { SnapshotStore } from "./snapshot-store";
-import { Workspace } from "./workspace";
+import { Workspace, type WorkspaceDeps } from "./workspace";
 
-/** Gives each tree its workspace, and removes it with its chat. */
+/** Gives each tree its workspace and each trial a copy of that, and removes them with their chat. */
 export class Workspaces {
   private readonly open = new WeakMap<Tree, Workspace>();
+  private readonly copies = new WeakMap<Agent, OwnCopy>();
   private readonly snapshotStore: SnapshotStore;
   private removals: Promise<void>;
 
@@ -27,17 +30,32 @@ export class Workspaces {
     this.snapshotStore = new SnapshotStore(files, store.database);
     this.removals = this.sweep().catch(this.report);
     store.writer.on("tree-deleted", ({ tree }) => {
-      this.removals = this.removals
-        .then(() => this.remove(tree.root.id, this.of(tree)))
-        .catch(this.report);
+      for (const trial of [...tree.agents.values()].filter(isTrial)) void this.removeCopy(trial);
+      void this.removeInTurn(tree.root.id, this.of(tree));
     });
   }
 
-  /** Use it only while the tree is held, so that all its users share the one object. */
+  /** The chat's own. Use it only while the tree is held, so that all its users share the one object. */
   of(tree: Tree): Workspace {
     const workspace = this.open.get(tree) ?? this.at(tree.root.id);
     this.open.set(tree, workspace);
     return workspace;
+  }
+
+  /** The one in which an agent works. Whatever reads or writes files for an agent asks here. */
+  usedBy({ trial, tree }: Agent): Workspace {
+    return trial ? this.copyOf(trial).workspace : this.of(tree);
+  }
+
+  copyOf(trial: TrialAgent): OwnCopy {
+    const { id, tree, session } = trial;
+    const open = (): OwnCopy =>
+      new OwnCopy(id, this.of(tree), session.trial.baseline, this.depsOf(tree.root.id, id));
+    return getOrCreate(this.copies, trial, open);
+  }
+
+  removeCopy(trial: TrialAgent): Promise<void> {
+    return this.removeInTurn(trial.id, this.copyOf(trial).workspace);
   }
 
   /**
@@ -67,20 +85,32 @@ export class Workspaces {
   }
 
   private at(rootId: string): Workspace {
+    return new Workspace(rootId, this.depsOf(rootId, rootId));
+  }
+
+  private depsOf(rootId: string, id: string): WorkspaceDeps {
     const { database } = this.store;
-    return new Workspace(rootId, {
+    // A copy's snapshots are its chat's, and go with the chat's row.
+    const rows = [...new Set([rootId, id])].map((one) => ({ rootId: one }));
+    return {
+      rootId,
       store: this.files,
       snapshotStore: this.snapshotStore,
       limits: this.limits,
       register: () =>
-        runQuery(database.insert(workspaces).values({ rootId }).onConflictDoNothing()),
-    });
+        runQuery(database.insert(workspaces).values(rows).onConflictDoNothing()),
+    };
+  }
+
+  private removeInTurn(id: string, workspace: Workspace): Promise<void> {
+    this.removals = this.removals.then(() => this.remove(id, workspace)).catch(this.report);
+    return this.removals;
   }
 
   /** Finishes the removals that a crash or a failure cut short. */
   private async sweep(): Promise<void> {
     const { database } = this.store;
-    const living = database.select({ id: sessions.id }).from(sessions);
+    const living = database.select({ id: sessions.id }).from(sessions).where(sql`${sessions.trial} ->> 'state' is not 'discarded'`);
     const [orphans] = await Promise.all([
       runQuery(database.select().from(workspaces).where(notInArray(workspaces.rootId, living))),
       this.snapshotStore.sweep().catch(this.report),

@@ -31,7 +31,7 @@ export function openExternalAgents(
 
   async function run(named: ExternalAgentConfig, job: ExternalJob): Promise<ExternalEnding> {
     const { files, ...found } = findInstallation(named, join(settings.dataFolder, "agents"));
-    const workspace = workspaces.of(job.tree);
+    const workspace = workspaces.usedBy(job.child);
     const overLimit = new AbortController();
     const { check } = await watchWorkspaceLimits(workspace, overLimit);
     const cwd = (await workspace.stat(job.cwd))?.kind === "folder" ? job.cwd : "";
