@@ -188,7 +188,10 @@ export const ROUTE_TABLE: Record<string, Row> = {
   "POST /api/sessions/[id]/children": { statuses: writers(201), request: { body: { task: "Go" } } },
   "GET /api/sessions/[id]/trials": {
     statuses: readers(200),
-    request: ({ childId }) => ({ query: `children=${childId}` }),
+    async request({ owner, chatId }) {
+      const { children } = await owner.json(`/api/sessions/${chatId}/children`);
+      return { query: `children=${children[0].id}` };
+    },
   },
   "POST /api/sessions/[id]/trials": {
     statuses: writers(409),

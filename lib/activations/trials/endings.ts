@@ -118,6 +118,7 @@ function takeResult(
     parts: [call],
     notes,
   });
-  appendToolAnswer(tx, child, call, { text: "Accepted.", notes });
-  captureResult(tx, child, seq, call.id);
+  const files = trial.activation.resultFiles ?? undefined;
+  appendToolAnswer(tx, child, call, { text: "Accepted.", notes: { ...notes, files } });
+  captureResult(tx, child, seq, call.id, files);
 }

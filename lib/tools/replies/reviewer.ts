@@ -45,7 +45,7 @@ export function replyReviewer(
   return (agent, texts, signal) => {
     const suspects = texts.filter(mayNameFile);
     if (suspects.length === 0) return undefined;
-    const review = new Review(agent, workspaces.of(agent.tree), report);
+    const review = new Review(agent, workspaces.usedBy(agent), report);
     const check = (chart: ReviewedChart): unknown => checkChart?.(chart, signal);
     return review
       .run(suspects, check)
