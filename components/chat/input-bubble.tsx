@@ -1,4 +1,4 @@
-import { Bot, ClipboardList, Clock } from "lucide-react";
+import { Bot, ClipboardList, Clock, FlaskConical } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { SentAttachments } from "@/components/attachments";
 import { useIsOwner, useShell } from "@/components/shell/shell-context";
@@ -26,7 +26,8 @@ const TextWithMentions = onDemand(
 
 /** Something said in this session by a person, or to its agent by another agent. */
 export function InputBubble({ message }: { message: Message }): ReactNode {
-  const isChat = message.author.kind === "person" && !message.notes.task;
+  const { task, adopted } = message.notes;
+  const isChat = message.author.kind === "person" && !task && !adopted;
   const side = useIsOwn(message) ? "items-end ps-8" : "items-start pe-8";
   return (
     <div className={`flex flex-col gap-1 ${isChat ? side : ""}`}>
@@ -93,16 +94,21 @@ function PersonMessage({ message }: { message: Message }): ReactNode {
 }
 
 function AgentMessage({ message }: { message: Message }): ReactNode {
-  const isTask = message.notes.task;
+  const { task, adopted } = message.notes;
+  const [Icon, from] = adopted
+    ? [FlaskConical, "Adopted by"]
+    : task
+      ? [ClipboardList, "Task from"]
+      : [Bot, "From"];
   return (
     <article
       data-testid="message"
       className={`rounded-xl border px-4 py-3 ${message.pending ? "border-dashed border-edge" : "bg-panel"}`}
     >
       <p className="mb-1.5 flex items-center gap-1.5 text-xs font-medium text-muted">
-        {isTask ? <ClipboardList className="size-3.5" /> : <Bot className="size-3.5" />}
+        <Icon className="size-3.5" />
         <span className="truncate">
-          {isTask ? "Task from" : "From"} {nameOf(message)}
+          {from} {nameOf(message)}
         </span>
       </p>
       <Prose text={textOfMessage(message)} className="text-base" />

@@ -1,6 +1,7 @@
 import {
   Anchor,
   CircleQuestionMark,
+  FlaskConical,
   GitFork,
   History,
   Network,
@@ -11,7 +12,7 @@ import {
 } from "lucide-react";
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
-import { workingTimeMs } from "@/lib/client/live/subtree";
+import { hasEnded, workingTimeMs } from "@/lib/client/live/subtree";
 import { useLive } from "@/lib/client/live/use-live";
 import {
   formatCost,
@@ -28,6 +29,8 @@ import { pluralize } from "@/lib/util/text";
 export function ChildFacts({ card }: { card: Card }): ReactNode {
   const atWork = useLive((state) => state.subtree.activeChildren.get(card.id));
   const waiting = useLive((state) => state.subtree.waitingDescendants.get(card.id));
+  const isTrial = useLive(({ session }) => session.trial?.id === card.id);
+  const trialsAtWork = card.trials?.filter(({ status }) => !hasEnded(status)).length;
   return (
     <div className="flex min-h-5 min-w-0 flex-wrap items-center gap-x-3 gap-y-1 text-xs text-muted tabular-nums">
       {card.mode === "external" && (
@@ -53,7 +56,7 @@ export function ChildFacts({ card }: { card: Card }): ReactNode {
           Foreground
         </Badge>
       )}
-      {card.delivery === "caller" && card.callId === null && (
+      {card.delivery === "caller" && card.callId === null && !isTrial && (
         <Badge icon={Undo2} title="Its result goes to whoever started it, not to the agent.">
           Reports to its caller
         </Badge>
@@ -61,6 +64,15 @@ export function ChildFacts({ card }: { card: Card }): ReactNode {
       {card.activationNumber > 1 && (
         <Badge icon={Repeat} title="It was retried or continued.">
           Run {card.activationNumber}
+        </Badge>
+      )}
+      {card.trials && (
+        <Badge icon={FlaskConical}>
+          {trialsAtWork
+            ? `${pluralize(trialsAtWork, "trial")} at work`
+            : card.openedBy === "adoption"
+              ? "Result of a trial"
+              : pluralize(card.trials.length, "trial")}
         </Badge>
       )}
       {atWork && <Badge icon={Network}>{pluralize(atWork, "child", "children")} at work</Badge>}

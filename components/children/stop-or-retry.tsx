@@ -7,7 +7,7 @@ import { hasEnded } from "@/lib/client/live/subtree";
 import type { Card } from "@/lib/domain/session";
 
 interface Props extends Pick<ComponentProps<typeof ActionButton>, "variant" | "className"> {
-  card: Card;
+  card: Pick<Card, "id" | "label" | "status" | "mode">;
 }
 
 /**

@@ -13,9 +13,8 @@ const TINTS: Record<string, string> = { "+": "bg-good/10 text-ink", "-": "bg-bad
 
 /** A write or an edit, in the transcript. */
 export function FileDiff({ change }: { change: FileChange }): ReactNode {
-  const { path, isNew, added, removed, hunks, shortened } = change;
+  const { path, isNew, added, removed, hunks } = change;
   const { visit } = useLiveSession();
-  const lines = hunks.map(numbered);
   const summary = (
     <span className="flex min-w-0 gap-1.5">
       <span className="font-medium text-soft">{isNew ? "Created" : "Edited"}</span>{" "}
@@ -28,8 +27,22 @@ export function FileDiff({ change }: { change: FileChange }): ReactNode {
     <Disclosure
       icon={isNew ? <FilePlus /> : <FilePen />}
       summary={summary}
-      startsOpen={!isNew && lines.flat().length <= OPEN_LINES}
+      startsOpen={!isNew && hunks.flatMap(({ lines }) => lines).length <= OPEN_LINES}
     >
+      <DiffLines change={change} />
+      {!visit && <OpenFileButton path={path} />}
+    </Disclosure>
+  );
+}
+
+export function DiffLines({
+  change: { path, hunks, shortened },
+}: {
+  change: FileChange;
+}): ReactNode {
+  const lines = hunks.map(numbered);
+  return (
+    <>
       {lines.length === 0 ? (
         <p className="text-xs text-muted">No line differs.</p>
       ) : (
@@ -48,8 +61,7 @@ export function FileDiff({ change }: { change: FileChange }): ReactNode {
         </figure>
       )}
       {shortened && <p className="text-xs text-muted">Shortened. Files has the whole file.</p>}
-      {!visit && <OpenFileButton path={path} />}
-    </Disclosure>
+    </>
   );
 }
 

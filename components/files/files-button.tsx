@@ -9,8 +9,14 @@ import { useLive } from "@/lib/client/live/use-live";
 const FilesPanel = onDemand(async () => (await import("./files-panel")).FilesPanel);
 
 /** Opens a file as it is now, to read or download. */
-export function OpenFileButton({ path }: { path: string }): ReactNode {
-  const sessionId = useLive(({ session }) => session.id);
+export function OpenFileButton({
+  path,
+  sessionId,
+}: {
+  path: string;
+  sessionId?: string;
+}): ReactNode {
+  const pageId = useLive(({ session }) => session.id);
   const [trigger, popup] = usePopup("dialog");
   return (
     <>
@@ -18,7 +24,7 @@ export function OpenFileButton({ path }: { path: string }): ReactNode {
         <FolderOpen />
         Open the file
       </Button>
-      {popup && <FilesPanel of={{ sessionId }} startsAt={path} {...popup} />}
+      {popup && <FilesPanel of={{ sessionId: sessionId ?? pageId }} startsAt={path} {...popup} />}
     </>
   );
 }

@@ -10,6 +10,7 @@ import { StopOrRetry } from "@/components/children/stop-or-retry";
 import { useShell } from "@/components/shell/shell-context";
 import { Step } from "@/components/steps/step";
 import { StepActions } from "@/components/steps/step-actions";
+import { TrialsButton } from "@/components/trials";
 import { ButtonLink, IconButton } from "@/components/ui/button";
 import { StatusIcon, StatusLabel } from "@/components/ui/status";
 import { navigateInspector } from "@/lib/client/inspector/location";
@@ -62,6 +63,7 @@ export function ChildPane({ card }: { card: Card }): ReactNode {
           <h2 dir="auto" className="mx-2 flex-1 truncate font-semibold">
             {card.label}
           </h2>
+          {!live.visit && <TrialsButton cards={[card]} className="me-1" />}
           {canWrite && <StopOrRetry card={card} className="me-1" />}
           {opens && (
             <ButtonLink

@@ -70,7 +70,7 @@ export function useReceipts(): UseQueryResult<{ receipts: Receipt[] }> {
 }
 
 /** Reads a route of the live session, and again whenever `version` has changed since. */
-function useVersionedQuery<Answer>(
+export function useVersionedQuery<Answer>(
   name: string,
   read: (input: { params: { id: string }; shareToken?: string }) => Promise<Answer>,
   version: string,

@@ -48,7 +48,10 @@ export function hasEnded(status: Status): boolean {
   return status === "completed" || status === "failed" || status === "cancelled";
 }
 
-export function workingTimeMs({ workedMs, workingSince }: Card, now: number): number {
+export function workingTimeMs(
+  { workedMs, workingSince }: Pick<Card, "workedMs" | "workingSince">,
+  now: number,
+): number {
   return workedMs + (workingSince === null ? 0 : Math.max(0, now - workingSince));
 }
 

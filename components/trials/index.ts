@@ -1,0 +1,4 @@
+import { onDemand } from "@/components/ui/on-demand";
+
+export const TrialsButton = onDemand(async () => (await import("./trials-button")).TrialsButton);
+export const TrialBanner = onDemand(async () => (await import("./trial-banner")).TrialBanner);
