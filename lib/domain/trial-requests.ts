@@ -7,10 +7,7 @@ const TOO_MANY = `must be at most ${MAX_TRIED_AT_ONCE}`;
 const name = nonBlankText(MAX_KEY_CHARS);
 
 function oneToMany<Item extends z.ZodType>(item: Item): z.ZodArray<Item> {
-  return z
-    .array(item)
-    .min(1, "must not be empty")
-    .max(MAX_TRIED_AT_ONCE, TOO_MANY);
+  return z.array(item).min(1, "must not be empty").max(MAX_TRIED_AT_ONCE, TOO_MANY);
 }
 
 export const newTrials = z.strictObject({

@@ -31,6 +31,7 @@ export function audit(world: World, people: People, rows: StoredRows) {
   auditWorkflows(world, rows, resultOf);
   auditRows(world, rows, resultOf);
   auditClimbs(world, rows, people.retryActions);
+  world.trials.audit(rows, resultOf);
 
   for (const activation of rows.activations) {
     const { id, childId, parentId, delivery, stopReason, settledAt } = activation;

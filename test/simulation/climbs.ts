@@ -20,8 +20,9 @@ export function auditClimbs(world: World, rows: StoredRows, retryActions: number
   for (const run of rows.activations) {
     const { id, childId, parentId, openedBy } = run;
     expect(run.retryId === null, `The outcome of ${id} is still climbing`);
-    if (!openedBy || run.quiet || wasCalledOff(run)) continue;
-    world.count(openedBy === "retry" ? "retry" : "reopened ancestor");
+    const isTrial = rows.sessions.some((session) => session.id === childId && session.trial);
+    if (!openedBy || run.quiet || isTrial || wasCalledOff(run)) continue;
+    world.count(openedBy === "climb" ? "reopened ancestor" : "retry");
     if (run.delivery === "caller") {
       const { callId } = rows.catalog.find((entry) => entry.childId === childId)!;
       const { replays, rowsJob } = rows.workflows.find((workflow) => workflow.callId === callId)!;

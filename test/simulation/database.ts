@@ -19,9 +19,16 @@ const never = () => new Promise<never>(() => {});
 export async function emptyDatabase() {
   const names = ["owner", "sessions", "catalog", "activations", "messages", "inbox", "profiles"];
   await client.batch(
-    [...names, "daily_usage", "workflows", "journal", "saved_workflows", "settings"].map(
-      (name) => `delete from ${name}`,
-    ),
+    [
+      ...names,
+      "daily_usage",
+      "workflows",
+      "journal",
+      "saved_workflows",
+      "settings",
+      "workspaces",
+      "snapshot_holds",
+    ].map((name) => `delete from ${name}`),
   );
 }
 

@@ -29,6 +29,13 @@ export function randomModel(world: World, process: Process): Models {
     const wantsScore = "score" in (request.profile.tools.at(-1)!.parameters.properties as object);
     const words = `#${number}${".".repeat(random.pick(world.plan.resultChars))}`;
     const finish = call("final_output", wantsScore ? { score: number } : { summary: words });
+    // Most trials get going only in the calm, and would otherwise never write a file.
+    if (
+      (request.messages as MessageRow[]).at(-1)!.notes.task &&
+      world.trials.includes(sessionId) &&
+      random.chance(0.7)
+    )
+      return { calls: [call("launch", { pad: null })] };
     if (!world.hasFaults) return { calls: isChild ? [finish] : [] };
 
     const someone = () => world.relativeOf(sessionId);
@@ -153,6 +160,7 @@ export function launchTool(world: World, process: Process): Tool {
       const needsApproval = (args as { pad: string | null }).pad && !world.wasAutomatic;
       if (needsApproval && !answer?.allow) world.violation(`${callId} ran with no approval`);
       witness.unsafeToolRan(callId);
+      await world.trials.addLine(process, agent, callId);
       await runtime.use("pad", openResource);
       await witness.whileAtWork(process, agent.id, () => pause(signal));
       signal.throwIfAborted();

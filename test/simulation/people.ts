@@ -42,14 +42,14 @@ export class People {
     this.screens = new Screens(world);
   }
 
-  /** Starts one action, and does not wait for it. */
-  act() {
+  /** Starts one action, of this kind or of any, and does not wait for it. */
+  act(wanted?: string) {
     const { random, process, sessionIds, parentOf } = this.world;
     const { engine } = process;
     if (!engine) return;
     const chat = random.pick(sessionIds.filter((id) => !parentOf.has(id)));
     const anyone = random.pick(sessionIds);
-    const [kind, action] = random.weighted<[string, () => Promise<unknown>]>([
+    const actions: [number, [string, () => Promise<unknown>]][] = [
       [6, ["message to a chat", () => this.send(engine, chat)]],
       [5, ["message to anyone", () => this.send(engine, anyone)]],
       [4, ["talk", () => this.talk(engine, chat)]],
@@ -65,6 +65,9 @@ export class People {
       [1, ["saved workflow", () => this.runSaved(engine, chat)]],
       [1, ["run over rows", () => this.startRows(engine, chat)]],
       [2, ["action on a run", () => this.actOnRows(engine, chat)]],
+      [5, ["trial", () => this.world.trials.start(this, engine)]],
+      [2, ["adoption", () => this.world.trials.adopt(this, engine)]],
+      [1, ["discarding", () => this.world.trials.discard(engine)]],
       [2, ["disposal", () => this.dispose()]],
       [1, ["change of mode", () => this.changeMode(engine, chat)]],
       [6, ["visit", () => this.screens.openOn(random.pick([chat, anyone]))]],
@@ -72,7 +75,10 @@ export class People {
       [1, ["change of approvals", () => this.changeApprovals(engine, chat)]],
       [1, ["change of cap", () => this.world.caps.tighten(engine)]],
       [1, ["shutdown", () => this.world.shutDown()]],
-    ]);
+    ];
+    const [kind, action] = random.weighted(
+      actions.filter(([, [name]]) => name === (wanted ?? name)),
+    );
     const done = action()
       .then(() => this.world.count(kind))
       .catch((error: Error) => {

@@ -29,6 +29,21 @@ const BUGS = [
     plant: ["climbFrom(tx, child);", ""],
   },
   {
+    name: "a trial writes to the chat's own files",
+    file: "lib/tools/workspace/workspaces.ts",
+    plant: ["trial ? this.copyOf(trial).workspace : this.of(tree)", "this.of(tree)"],
+  },
+  {
+    name: "adopting a trial overwrites a file that has changed since",
+    file: "lib/tools/workspace/copies/changes.ts",
+    plant: ['stampOf(now) !== (baseline.get(path) ?? "")', "false"],
+  },
+  {
+    name: "a trial that is run again tells its parent",
+    file: "lib/activations/creation.ts",
+    plant: ["isTrial(agent) && trialTerms(", "false && trialTerms("],
+  },
+  {
     name: "delegate has no key, so a restart starts its child again",
     file: "lib/tools/delegation-tools.ts",
     plant: ["const key = `${RESERVED_ID_PREFIX}${callId}`;", "const key = undefined;"],

@@ -34,11 +34,14 @@ export function auditReading(world: World, rows: StoredRows, receipts: Receipt[]
       (one) => (one.childId === id && one.resultSeq) || [],
     );
     const readThrough = parentId === null ? Infinity : Math.max(0, ...resultSeqs);
+    // Adopting a trial ends the work that came before, whatever it had yet to read.
+    const adoptedAt = own.findLast(({ notes }) => notes.adopted)?.seq ?? 0;
     for (const row of own) {
       const { role, seq, notes } = row;
       if (notes.pass?.waiting) world.count("pass of a backlog");
       const isInput = role === "user" && (row.userVisible || notes.delivered);
-      if (!isInput || notes.talk || notes.compaction || seq > readThrough) continue;
+      if (!isInput || notes.talk || notes.compaction || seq > readThrough || seq <= adoptedAt)
+        continue;
       const wasSent = replies.some((reply) => copyOf(row, reply));
       expect(wasSent, `${id} finished without being sent its row ${seq}`);
     }

@@ -36,9 +36,10 @@ async function live(world: World, people: People) {
   await comeToRest(world, people, chatIds);
 
   // By now every parent has finished.
-  if (random.chance(0.4)) {
-    for (const id of chatIds) await time.finish(people.retryAll(world.process.engine!, id));
-    await actUnderFaults(world, people, random.int(1, 6));
+  if (random.chance(0.5)) {
+    const retried = random.chance(0.8) ? chatIds : [];
+    for (const id of retried) await time.finish(people.retryAll(world.process.engine!, id));
+    await actUnderFaults(world, people, random.int(1, 6), "adoption");
     await comeToRest(world, people, chatIds);
   }
 
@@ -62,12 +63,12 @@ async function live(world: World, people: People) {
   }
 }
 
-async function actUnderFaults(world: World, people: People, count: number) {
+async function actUnderFaults(world: World, people: People, count: number, often?: string) {
   const { random, time } = world;
   world.hasFaults = true;
   for (let actions = count; actions > 0; actions--) {
     world.outages.maybeBegin();
-    people.act();
+    people.act(often && random.chance(0.5) ? often : undefined);
     if (random.chance(0.04)) world.resizeContext();
     await time.run(random.pick([0, 0, 2, 10, 40, 150, 400]));
   }

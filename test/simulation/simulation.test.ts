@@ -1,4 +1,5 @@
-import { expect, test } from "vitest";
+import { createHash } from "node:crypto";
+import { expect, test, vi } from "vitest";
 import { simulate } from "./simulate";
 
 /** `SEEDS=1234` replays one run, and `SEEDS=1-20000` makes many. */
@@ -45,6 +46,11 @@ const EVENTS = [
   "saved workflow",
   "replayed workflow",
   "retry",
+  ...["open", "adopted", "discarded"].map((state) => `${state} trial`),
+  "adopted file change",
+  "file change kept in a trial",
+  "conflict",
+  "crash after a change to a file",
   "reopened ancestor",
   "workflow replayed for a retry",
   ...["completed", "failed", "cancelled"].map((status) => `workflow: ${status}`),
@@ -58,6 +64,13 @@ const EVENTS = [
     (stopReason) => `ending: ${stopReason}`,
   ),
 ];
+
+// The real one answers from another thread, at a moment that no seed decides.
+vi.stubGlobal("crypto", {
+  getRandomValues: crypto.getRandomValues.bind(crypto),
+  randomUUID: crypto.randomUUID.bind(crypto),
+  subtle: { digest: async (_, bytes) => createHash("sha256").update(bytes).digest() },
+});
 
 test("every promise holds through random use, faults and crashes", { timeout: 0 }, async () => {
   const totals: Record<string, number> = {};

@@ -112,7 +112,9 @@ export class Witness {
     if (session.outagePause) this.world.count("outage pause");
     const isPausedForNobody = tree.root.session.outagePause && agentsWithHolds(tree).length === 0;
     this.expect(!isPausedForNobody, "A tree is paused for an outage that nobody waits for");
-    if (activation?.stopReason === "completed" && activation.settledAt === null) {
+    const hasFinished =
+      activation?.stopReason === "completed" && activation.openedBy !== "adoption";
+    if (hasFinished && activation.settledAt === null) {
       const unread = tree.agents
         .get(session.id)!
         .inbox.filter((input) => input.message.userVisible);

@@ -2,18 +2,21 @@ import { setMaxListeners } from "node:events";
 import { startOfEpochDay } from "@/lib/db/schema/usage";
 import { DEFAULT_LIMITS } from "@/lib/domain/limits";
 import { openStore } from "@/lib/store/store";
+import { Workspaces } from "@/lib/tools/workspace/workspaces";
 import type { Clock } from "@/lib/util/clock";
 import type { Interpreter } from "@/lib/workflows/interpreter";
 import { startWithServices, type TestEngine } from "../engine/harness/services";
 import { CapWatcher } from "./caps";
 import { faultyConnection, isInjected, readSessions } from "./database";
 import { EXTERNAL_NAMES, externalAgents } from "./external";
+import { crashingFiles, type Disk } from "./files";
 import { launchTool, randomModel } from "./model";
 import { ModelOutages } from "./outages";
 import { seeded, type Random } from "./random";
 import { simulatedFiles } from "./rows";
 import { SCORE_SCHEMA } from "./schema";
 import { Time } from "./time";
+import { TrialWatcher } from "./trials";
 import { Witness } from "./witness";
 import { threadSandbox } from "./workflows";
 
@@ -23,6 +26,7 @@ export interface Process {
   clock: Clock;
   /** Set once it has recovered, and until it begins to shut down. */
   engine?: TestEngine;
+  workspaces?: Workspaces;
   atWork: string[];
   openResources: number;
   scripts: Set<Interpreter>;
@@ -64,6 +68,9 @@ export class World {
   readonly time = new Time();
   readonly outages = new ModelOutages(this);
   readonly caps = new CapWatcher(this);
+  readonly trials = new TrialWatcher(this);
+  readonly disk: Disk = new Map();
+  diskTime = 0;
   readonly witness = new Witness(this);
   readonly forever = new AbortController().signal;
   readonly violations: string[] = [];
@@ -98,7 +105,10 @@ export class World {
     const { clock } = process;
     const newId = () => String(++this.serial).padStart(9, "0");
     const log = (event: string, fields: object) => {
-      if (event !== "storage.failed") this.violation(`${event} ${JSON.stringify(fields)}`);
+      const isExpected =
+        event === "storage.failed" ||
+        (event === "workspace.removal-failed" && this.plan.failureRate > 0);
+      if (!isExpected) this.violation(`${event} ${JSON.stringify(fields)}`);
     };
     try {
       const connection = faultyConnection(this, process);
@@ -116,7 +126,11 @@ export class World {
         this.witness.changed(agent);
         this.caps.changed(agent);
       });
+      const workspaces = new Workspaces(crashingFiles(this, process), store, log);
+      process.workspaces = workspaces;
       process.engine = await startWithServices({
+        workspaces,
+        applyChanges: (trial) => workspaces.copyOf(trial).apply(),
         store,
         clock,
         newId,

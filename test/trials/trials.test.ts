@@ -1,7 +1,16 @@
 import { describe, expect, test } from "vitest";
 import { OPERATOR } from "@/lib/domain/principal";
 import { MAX_OPEN_TRIALS_PER_CHILD } from "@/lib/domain/trials";
-import { call, calls, delegate, done, inTurn, problem, type Scripts } from "../engine/harness";
+import {
+  call,
+  calls,
+  delegate,
+  done,
+  inTurn,
+  PATIENCE,
+  problem,
+  type Scripts,
+} from "../engine/harness";
 import { startWorkspace } from "../workspace/support";
 import { trialsIn } from "./support";
 
@@ -21,7 +30,10 @@ async function scored(scripts: Scripts = {}, options = {}) {
 describe("a trial", () => {
   test("runs with its original's tools and schema, and its parent learns nothing", async () => {
     const tools = ["read_file", "send_message"];
-    const { chat, child, model, engine, tryAgain, compare, lastResult } = await scored({}, { tools });
+    const { chat, child, model, engine, tryAgain, compare, lastResult } = await scored(
+      {},
+      { tools },
+    );
     const before = await chat.messages("all");
     const trial = await tryAgain(child, "T");
     const first = await model.answer("T", call("send_message", { to: "parent", text: "Hello." }));
@@ -50,15 +62,24 @@ describe("a trial", () => {
       fields: ["score"],
       original: { task: "Task A.", result: { score: 1 }, usage: { calls: 1 }, toolCalls: [] },
       trials: [
-        { task: "Task T.", result: { score: 3 }, toolCalls: [{ name: "send_message", isError: true }] },
+        {
+          task: "Task T.",
+          result: { score: 3 },
+          toolCalls: [{ name: "send_message", isError: true }],
+        },
       ],
     });
   });
 
   test("is out of its parent's reach, and of a bulk retry's", async () => {
-    const scripts: Scripts = {};
-    const skein = await startWorkspace({}, scripts);
-    const { chat, model, engine, text } = skein;
+    const skein = await startWorkspace();
+    const { chat, model, engine, begin } = skein;
+    const text = async (name: string, args = {}) => {
+      await begin(name, args);
+      const { toolAnswers } = await model.answer("chat", "Done.");
+      await chat.reaches({ status: "idle" });
+      return toolAnswers.at(-1);
+    };
     const child = await chat.start("A", { delivery: "caller" });
     const trial = await trialsIn(skein).tryAgain(child, "T");
     await model.next("T");
@@ -69,7 +90,11 @@ describe("a trial", () => {
     await chat.stop("tree");
     await trial.reaches({ status: "cancelled" });
     await child.reaches({ status: "cancelled" });
-    const { changed } = await engine().outcomes.applyBulkAction(OPERATOR, chat.id, "retry-cancelled");
+    const { changed } = await engine().outcomes.applyBulkAction(
+      OPERATOR,
+      chat.id,
+      "retry-cancelled",
+    );
     expect(changed).toEqual([child.id]);
   });
 
@@ -82,27 +107,36 @@ describe("a trial", () => {
     const [trial] = await start({ children: [{ id: fork.id }], model: other });
     await trial!.reaches({ ...COMPLETED, model: other });
     const [first, second] = model.requests("F").map(({ body }) => body);
-    expect(second!.messages.slice(0, -1)).toEqual(first!.messages.slice(0, -1));
+    const inherited = (await fork.messages("agent")).findIndex(({ notes }) => notes.task);
+    expect(inherited).toBeGreaterThan(1);
+    expect(second!.messages.slice(0, inherited + 1)).toEqual(
+      first!.messages.slice(0, inherited + 1),
+    );
     expect(second!.model).not.toBe(first!.model);
   });
 
   test("delegates and survives a crash, and a retry within it stops there", async () => {
-    const { chat, child, model, crash, tryAgain } = await scored();
+    const { chat, child, model, crash, tryAgain, compare } = await scored();
     const trial = await tryAgain(child, "T");
     await model.answer("T", delegate("G"));
     await model.answer("T", "Waiting.");
     await model.next("G");
+    await expect.poll(() => trial.texts(), PATIENCE).toContain("Waiting.");
     await crash();
     const helper = await trial.child("G");
+    await model.next("G");
     await helper.stop();
     await model.answer("T", score(2));
     await trial.reaches(COMPLETED);
     await expect(tryAgain(helper, "U")).rejects.toMatchObject(problem(409, /part of a trial/));
     expect((await chat.snapshot()).cards).toHaveLength(1);
     await helper.resume();
-    await chat.stop("tree");
+    await model.answer("G", done("Helped."));
+    await model.answer("T", score(3));
     await chat.rests();
+    expect((await compare(child)).trials).toMatchObject([{ result: { score: 3 } }]);
     expect(await chat.notices()).toHaveLength(1);
+    expect(model.requests("chat")).toHaveLength(1);
   });
 
   test("asks in the chat, and is stopped and closed when it is discarded", async () => {
@@ -130,7 +164,9 @@ describe("a trial", () => {
     expect((await compare(child)).trials).toHaveLength(1);
     await discard(first!);
     expect(await start(tooMany)).toHaveLength(MAX_OPEN_TRIALS_PER_CHILD);
-    await expect(start({ children: [{ id: chat.id }] })).rejects.toMatchObject(problem(409, /a chat/));
+    await expect(start({ children: [{ id: chat.id }] })).rejects.toMatchObject(
+      problem(409, /a chat/),
+    );
     await expect(start({ ...one, model: "none/x" })).rejects.toMatchObject({ status: 400 });
   });
 });
@@ -209,7 +245,7 @@ describe("adopting a trial", () => {
     await adopt(...trials);
     const request = await model.answer("chat", "Noted.");
     await chat.rests();
-    expect(request.userTexts.at(-1)).toMatch(/"t".*"u"/);
+    expect(request.userTexts.at(-1)).toMatch(/"t\\".*"u\\"/);
     expect((await chat.messages("all")).filter(({ notes }) => notes.replayed)).toHaveLength(1);
   });
 });

@@ -97,8 +97,7 @@ export class Workspaces {
       store: this.files,
       snapshotStore: this.snapshotStore,
       limits: this.limits,
-      register: () =>
-        runQuery(database.insert(workspaces).values(rows).onConflictDoNothing()),
+      register: () => runQuery(database.insert(workspaces).values(rows).onConflictDoNothing()),
     };
   }
 
@@ -110,7 +109,10 @@ export class Workspaces {
   /** Finishes the removals that a crash or a failure cut short. */
   private async sweep(): Promise<void> {
     const { database } = this.store;
-    const living = database.select({ id: sessions.id }).from(sessions).where(sql`${sessions.trial} ->> 'state' is not 'discarded'`);
+    const living = database
+      .select({ id: sessions.id })
+      .from(sessions)
+      .where(sql`${sessions.trial} ->> 'state' is not 'discarded'`);
     const [orphans] = await Promise.all([
       runQuery(database.select().from(workspaces).where(notInArray(workspaces.rootId, living))),
       this.snapshotStore.sweep().catch(this.report),

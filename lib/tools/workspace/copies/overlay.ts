@@ -183,7 +183,8 @@ export class Overlay implements FileStore {
     }
     const held = stamps && (await this.store.stat(place));
     if (held) stamps.set(this.pathOf(place), source === place ? "written" : stampOf(held));
-    if (kind === "folder") for (const inner of await this.list(place)) await this.copyUp(inner, stamps);
+    if (kind === "folder")
+      for (const inner of await this.list(place)) await this.copyUp(inner, stamps);
   }
 
   private async hide(place: string): Promise<void> {

@@ -72,7 +72,8 @@ export class OwnCopy {
   /** Makes each change once, however often it is called. Throws if some could not be made. */
   async apply(): Promise<void> {
     const left = await this.chat.edit((editor) => this.applyWith(editor));
-    if (left.length > 0) throw new Problem(409, `These files were left as they were: ${named(left)}.`);
+    if (left.length > 0)
+      throw new Problem(409, `These files were left as they were: ${named(left)}.`);
   }
 
   private async applyWith(editor: WorkspaceEditor): Promise<string[]> {
@@ -135,7 +136,8 @@ export class OwnCopy {
 
 function refuseConflicts(plans: Change[][]): void {
   const refuse = (paths: string[], why: string): void => {
-    if (paths.length > 0) throw new Problem(409, `Nothing was changed, because ${why}: ${named(paths)}.`);
+    if (paths.length > 0)
+      throw new Problem(409, `Nothing was changed, because ${why}: ${named(paths)}.`);
   };
   const changes = plans.flat();
   const stale = changes.filter(({ isConflict }) => isConflict).map(({ path }) => path);
