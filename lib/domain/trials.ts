@@ -54,7 +54,7 @@ export interface Comparison {
   label: string;
   /** The fields that its schema names, in order. */
   fields: string[];
-  /** For the child of a row, the template from which its task was made. */
+  /** For the child of a row, the template that was tried last, or else its run's. */
   template: string | null;
   /** What it did itself, even once a trial has been adopted. */
   original: ComparedRun;

@@ -78,6 +78,7 @@ export function createServices(parts: Parts) {
   const chats = new Chats(parts);
   const search = new ChatSearch(database, parts.indexer, clock);
   const sessions = new Sessions({ ...parts, attachments });
+  const rowsRuns = new RowsRuns({ ...parts, files: parts.workflowFiles });
   const sharing = new Sharing(parts);
   return {
     approvals: new Approvals(trees, store.writer),
@@ -95,7 +96,7 @@ export function createServices(parts: Parts) {
     oddOnes: new OddOneFinder(store, sessionReader),
     outcomes: new DescendantOutcomes(store, trees, sessionReader, parts.manager),
     recipes: parts.recipes,
-    rowsRuns: new RowsRuns({ ...parts, files: parts.workflowFiles }),
+    rowsRuns,
     savedWorkflows: new SavedWorkflows({ ...parts, chats }),
     search,
     sessions,
@@ -106,7 +107,7 @@ export function createServices(parts: Parts) {
     streams: parts.streams,
     timelines: new Timelines(store, sessionReader, clock),
     toolAdmin: createToolAdmin({ search: parts.webSearch, mcp: parts.mcp }, models),
-    trials: new Trials(parts),
+    trials: new Trials({ ...parts, rowsRuns }),
     usage: new UsageReports(database, clock),
   };
 }

@@ -13,10 +13,10 @@ import type * as Rows from "@/lib/domain/rows";
 import type { NewRowsRun, ResultRowQuery } from "@/lib/domain/rows-requests";
 import type { Reader } from "@/lib/domain/shares";
 import { totalTokens } from "@/lib/domain/usage";
-import { RowOutcomes, stateOf, type RowOutcome } from "@/lib/store/row-outcomes";
+import { rowNumberOf, RowOutcomes, stateOf, type RowOutcome } from "@/lib/store/row-outcomes";
 import { statusOf } from "@/lib/store/status";
 import type { Transaction } from "@/lib/store/transaction";
-import { descendantsOf, isSettled, type Agent } from "@/lib/store/tree";
+import { descendantsOf, isSettled, type Agent, type ChildAgent } from "@/lib/store/tree";
 import type { TreeCache } from "@/lib/store/tree-cache";
 import { isRowsRun, rowsRunOf } from "@/lib/store/workflows";
 import { sha256Hex } from "@/lib/util/digest";
@@ -26,6 +26,7 @@ import { fieldsOf, readRowResults, valuesOf } from "@/lib/workflows/rows/output"
 import type { RowsDeps } from "@/lib/workflows/rows/run-rows";
 import { describeSheets, listedText, openSheet, type InputSheet } from "@/lib/workflows/rows/sheet";
 import { startRowsRun } from "@/lib/workflows/rows/start";
+import { compileTask } from "@/lib/workflows/rows/task";
 
 interface Deps extends RowsDeps {
   trees: TreeCache;
@@ -66,6 +67,17 @@ export class RowsRuns {
       await startRowsRun(this.deps, chat, request, { callId, person: actorOf(principal) });
       return { callId };
     });
+  }
+
+  /** The task that a template gives for a child's row, from the sheet as its run read it. */
+  async fillTemplate(child: ChildAgent, template: string): Promise<string> {
+    const run = rowsRunOf(child.parent, child.entry.callId);
+    const sheet = run && (await this.sheetOf(child.parent, run));
+    const rowNumber = rowNumberOf(child);
+    const row = sheet?.rows.find(({ number }) => number === rowNumber);
+    if (sheet && row) return compileTask(template, sheet.columns)(row.cells());
+    const label = JSON.stringify(child.entry.label);
+    throw new Problem(400, `template: ${label} is not the child of a row, so give it a task`);
   }
 
   /** Whether sharing the session would share some of a run: all of it, or one of its rows. */

@@ -1,6 +1,6 @@
 import { withAuthorizedSession } from "@/lib/access/authorized-session";
 import type { ActivationManager } from "@/lib/activations/manager";
-import { checkCanBeTried } from "@/lib/activations/trials/creation";
+import { checkCanBeTried, type TrialRequest } from "@/lib/activations/trials/creation";
 import { checkCanBeAdopted, originalOf } from "@/lib/activations/trials/endings";
 import type { Database } from "@/lib/db/connection";
 import { actorOf, type Principal } from "@/lib/domain/principal";
@@ -14,12 +14,14 @@ import { takeBaseline } from "@/lib/tools/workspace/copies/baseline";
 import { OwnCopy } from "@/lib/tools/workspace/copies/own-copy";
 import type { Workspaces } from "@/lib/tools/workspace/workspaces";
 import { Problem } from "@/lib/util/problem";
+import type { RowsRuns } from "./rows-runs";
 
 interface TrialsDeps {
   database: Database;
   trees: TreeCache;
   manager: ActivationManager;
   workspaces: Workspaces;
+  rowsRuns: RowsRuns;
 }
 
 /** Starts, compares, adopts and discards trials. `id` is any session of their chat. */
@@ -30,17 +32,19 @@ export class Trials {
   start(
     principal: Principal,
     id: string,
-    { children, model }: NewTrials,
+    { children, template, model }: NewTrials,
     key?: string,
   ): Promise<{ trialIds: string[] }> {
-    const { database, trees, manager, workspaces } = this.deps;
+    const { database, trees, manager, workspaces, rowsRuns } = this.deps;
     return withAuthorizedSession(trees, principal, "write", id, async ({ tree }) => {
-      const tasks = await Promise.all(
-        children.map(async (child) => {
-          const original = originalIn(tree, child.id);
-          return { original, task: child.task ?? (await readTask(database, original)) };
-        }),
-      );
+      const tasks: Pick<TrialRequest, "original" | "task" | "template">[] = [];
+      // One after another, so that a sheet is read once.
+      for (const { id: childId, task } of children) {
+        const original = originalIn(tree, childId);
+        if (task === undefined && template !== undefined) {
+          tasks.push({ original, template, task: await rowsRuns.fillTemplate(original, template) });
+        } else tasks.push({ original, task: task ?? (await readTask(database, original)) });
+      }
       const baseline = await takeBaseline(workspaces.of(tree));
       const shared = { model, baseline, person: actorOf(principal) };
       const requests = tasks.map((one, at) => ({ ...one, ...shared, key: key && `${key}:${at}` }));
@@ -55,10 +59,7 @@ export class Trials {
   ): Promise<{ comparisons: Comparison[] }> {
     const { database, trees } = this.deps;
     return withAuthorizedSession(trees, principal, "read", id, async ({ tree }) => {
-      const compare = async (child: ChildAgent): Promise<Comparison> => ({
-        ...(await readComparison(database, child)),
-        template: null,
-      });
+      const compare = (child: ChildAgent): Promise<Comparison> => readComparison(database, child);
       const originals = childIds.map((childId) => originalIn(tree, childId));
       return { comparisons: await Promise.all(originals.map(compare)) };
     });

@@ -14,18 +14,25 @@ import { readLatestResult } from "./results";
 import { statusOf } from "./status";
 import { isSettled, type Agent, type ChildAgent, type TrialAgent } from "./tree";
 import { keptTrialsOf, readTask, readToolCalls } from "./trials";
+import { rowsRunOf } from "./workflows";
 
 export async function readComparison(
   db: Database,
   child: ChildAgent,
-): Promise<Omit<Comparison, "template">> {
+): Promise<Comparison> {
   const properties = child.firstActivation?.schema?.properties;
   return {
     label: child.entry.label,
     fields: isJsonObject(properties) ? Object.keys(properties) : [],
+    template: templateOf(child),
     original: await readRun(db, child),
     trials: await Promise.all(keptTrialsOf(child).map((trial) => readTrial(db, trial))),
   };
+}
+
+function templateOf(child: ChildAgent): string | null {
+  const tried = keptTrialsOf(child).flatMap(({ session }) => session.trial.template ?? []);
+  return tried.at(-1) ?? rowsRunOf(child.parent, child.entry.callId)?.rowsJob.task ?? null;
 }
 
 async function readTrial(db: Database, trial: TrialAgent): Promise<Trial> {

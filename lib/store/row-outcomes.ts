@@ -21,6 +21,12 @@ export function rowKey(callId: string, rowNumber: number): string {
   return `${keyPrefixOf(callId)}${rowNumber}`;
 }
 
+/** Undefined unless it is the child of a row. */
+export function rowNumberOf({ entry, firstActivation }: ChildAgent): number | undefined {
+  const [key, prefix] = [firstActivation?.key, keyPrefixOf(entry.callId ?? "")];
+  return key?.startsWith(prefix) ? Number(key.slice(prefix.length)) : undefined;
+}
+
 /** How the rows of one run stand. It reads the tree once, and `note` then keeps it up to date. */
 export class RowOutcomes {
   /** By the row's number, for each row that has a child. */
@@ -28,13 +34,11 @@ export class RowOutcomes {
   readonly counts = { open: 0, completed: 0, failed: 0, cancelled: 0 };
   /** What the rows used that ran to their end. */
   readonly measured = { rows: 0, usage: NO_USAGE, workedMs: 0 };
-  private readonly keyPrefix: string;
 
   constructor(
     private readonly agent: Agent,
-    callId: string,
+    private readonly callId: string,
   ) {
-    this.keyPrefix = keyPrefixOf(callId);
     // Each child's activations are in the tree in the order of their numbers.
     for (const activation of agent.tree.activations.values()) this.note(activation);
   }
@@ -43,9 +47,10 @@ export class RowOutcomes {
   note(activation: ActivationRow): void {
     if (activation.parentId !== this.agent.id || activation.delivery !== "caller") return;
     const child = this.agent.tree.agent(activation.childId);
-    const key = child.firstActivation?.key;
-    if (!isChild(child) || !key?.startsWith(this.keyPrefix)) return;
-    const row = getOrCreate(this.byRow, Number(key.slice(this.keyPrefix.length)), () => {
+    if (!isChild(child) || child.entry.callId !== this.callId) return;
+    const number = rowNumberOf(child);
+    if (number === undefined) return;
+    const row = getOrCreate(this.byRow, number, () => {
       this.counts.open++;
       return { child, latest: activation };
     });

@@ -20,7 +20,7 @@ export function openQueries(limits: Partial<QueryLimits> = {}, fileBytes = 200e6
   } as never);
   const folder = join(store.root, workspace.location);
   const engine = new ProcessQueryEngine(ROOT, { ...QUERY_LIMITS, ...limits });
-  const tool = queryTool(engine, { of: () => workspace } as never, new ReplayGuard(nodeClock));
+  const tool = queryTool(engine, { usedBy: () => workspace } as never, new ReplayGuard(nodeClock));
   const agent = { session: { cwd: "" }, tree: {} };
 
   function put(files: Record<string, string | Uint8Array>) {

@@ -1,6 +1,7 @@
 // A trial is a sibling of the child that it tries again, so it has the same depth, and a fork's
 // inherits the same rows. `Agent.isWithin` and `openActivation` keep it from their parent.
 import type { FactTeller } from "@/lib/agent/context/facts";
+import type { TrialRecord } from "@/lib/db/schema/trees";
 import type { Limits } from "@/lib/domain/limits";
 import type { Actor } from "@/lib/domain/principal";
 import { escapeReservedTags } from "@/lib/domain/quoting";
@@ -17,13 +18,11 @@ import { firstActivationOf } from "../retries";
 /** Leaves room in a label for the trial's number. */
 const LABEL_CHARS = 150;
 
-export interface TrialRequest {
+export interface TrialRequest extends Pick<TrialRecord, "baseline" | "template"> {
   original: ChildAgent;
   task: string;
   model?: string;
   person: Actor;
-  /** See `TrialRecord`. */
-  baseline: string | null;
   /** The same key twice makes one trial. */
   key?: string;
 }
@@ -42,7 +41,7 @@ export function checkCanBeTried(agent: Agent): asserts agent is ChildAgent {
 
 export function createTrial(
   tx: Transaction,
-  { original, task, model, person, baseline, key }: TrialRequest,
+  { original, task, model, person, baseline, template, key }: TrialRequest,
   deps: { limits: Limits; facts: Pick<FactTeller, "tell"> },
 ): ChildAgent {
   checkTrialLimits(original);
@@ -59,7 +58,7 @@ export function createTrial(
     provider: entry.provider,
     delivery: "caller",
   } as const;
-  const trial = { of: original.id, number, baseline, state: "open" } as const;
+  const trial = { of: original.id, number, baseline, template, state: "open" } as const;
   const start = {
     persona,
     inheritedSeq,

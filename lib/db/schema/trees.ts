@@ -119,6 +119,8 @@ export interface TrialRecord {
   number: number;
   /** The snapshot that lists the chat's files as they were at its start. Null if there were none. */
   baseline: string | null;
+  /** For the child of a row, what its task was made from. */
+  template?: string;
   state: TrialState;
   /** The original's activation that holds its result. */
   adoptedAs?: string;

@@ -50,7 +50,7 @@ export function queryTool(
     async run({ sql, output }, { agent, signal }) {
       if (!engine) throw new Problem(501, ABSENT);
       const { cwd } = agent.session;
-      const workspace = workspaces.of(agent.tree);
+      const workspace = workspaces.usedBy(agent);
       const query: Query = { sql, parts: [], shownRows: SHOWN_ROWS };
       for (const part of splitAtFiles(sql)) {
         query.parts.push(typeof part === "string" ? part : await findSource(workspace, cwd, part));

@@ -10,7 +10,7 @@ import type { Workspaces } from "./workspaces";
 const NEVER_ABORTED = new AbortController().signal;
 
 export function workflowFiles(workspaces: Workspaces, documents: Documents): WorkflowFiles {
-  const workspaceOf = (agent: Agent): Workspace => workspaces.of(agent.tree);
+  const workspaceOf = (agent: Agent): Workspace => workspaces.usedBy(agent);
   return {
     async snapshot(agent, path, maxBytes = Infinity) {
       const workspace = workspaceOf(agent);
