@@ -68,7 +68,9 @@ export function ComparisonTable({ comparison, showsLabel, refusals, onAdopt }: P
         <table className="grid min-w-min" style={{ "--runs": runs.length } as CSSProperties}>
           <thead className="grid bg-panel">
             <tr className={ROW}>
-              <td className="max-sm:sr-only" />
+              <th scope="col" className="max-sm:sr-only">
+                <span className="sr-only">What is compared</span>
+              </th>
               <th scope="col" className={CELL}>
                 <OriginalHeading run={original} />
               </th>

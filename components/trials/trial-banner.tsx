@@ -3,8 +3,7 @@ import type { ReactNode } from "react";
 import { ButtonLink } from "@/components/ui/button";
 import { useLiveSession } from "@/lib/client/live/use-live";
 import { TRIALS_HASH } from "@/lib/client/trials/address";
-import type { Session } from "@/lib/domain/session";
-import type { TrialState } from "@/lib/domain/trials";
+import type { Session, TrialState } from "@/lib/domain/session";
 
 const STATES: Record<TrialState, string> = {
   open: "This is a trial's work. It reaches no parent, and its files are a copy of the chat's.",

@@ -270,7 +270,6 @@ export class LinkProjection implements Projection {
         rowsRun: message.notes.rowsRun,
         rowsEnded: message.notes.rowsEnded,
         task,
-        // The trial itself stays closed.
         adopted: message.notes.adopted && { trialId: "" },
         talk,
         cut,

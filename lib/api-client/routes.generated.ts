@@ -50,6 +50,7 @@ export interface Routes {
   "DELETE /sessions/{id}": typeof import("@/app/api/sessions/[id]/route").DELETE;
   "GET /sessions/{id}": typeof import("@/app/api/sessions/[id]/route").GET;
   "PATCH /sessions/{id}": typeof import("@/app/api/sessions/[id]/route").PATCH;
+  "POST /sessions/{id}/adopt-trials": typeof import("@/app/api/sessions/[id]/adopt-trials/route").POST;
   "PATCH /sessions/{id}/approvals": typeof import("@/app/api/sessions/[id]/approvals/route").PATCH;
   "POST /sessions/{id}/asks/{askId}": typeof import("@/app/api/sessions/[id]/asks/[askId]/route").POST;
   "GET /sessions/{id}/attachments/{attachmentId}": typeof import("@/app/api/sessions/[id]/attachments/[attachmentId]/route").GET;
@@ -94,6 +95,10 @@ export interface Routes {
   "GET /sessions/{id}/threads": typeof import("@/app/api/sessions/[id]/threads/route").GET;
   "PATCH /sessions/{id}/threads/{threadId}": typeof import("@/app/api/sessions/[id]/threads/[threadId]/route").PATCH;
   "GET /sessions/{id}/timeline": typeof import("@/app/api/sessions/[id]/timeline/route").GET;
+  "GET /sessions/{id}/trials": typeof import("@/app/api/sessions/[id]/trials/route").GET;
+  "POST /sessions/{id}/trials": typeof import("@/app/api/sessions/[id]/trials/route").POST;
+  "DELETE /sessions/{id}/trials/{trialId}": typeof import("@/app/api/sessions/[id]/trials/[trialId]/route").DELETE;
+  "GET /sessions/{id}/trials/{trialId}/changes": typeof import("@/app/api/sessions/[id]/trials/[trialId]/changes/route").GET;
   "POST /sessions/{id}/typing": typeof import("@/app/api/sessions/[id]/typing/route").POST;
   "POST /sessions/{id}/wake": typeof import("@/app/api/sessions/[id]/wake/route").POST;
   "POST /setup": typeof import("@/app/api/setup/route").POST;

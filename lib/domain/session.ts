@@ -1,7 +1,6 @@
 import type { Json } from "@/lib/util/json";
 import type { ApprovalMode, Ask, StandingAnswer } from "./asks";
 import type { ShownFile } from "./shown-files";
-import type { TrialState, TrialSummary } from "./trials";
 import type { Usage } from "./usage";
 
 export type Status =
@@ -141,6 +140,18 @@ export interface InterruptedAttempt {
   stopReason: "interrupted";
   cause: "crash" | "shutdown";
   at: number;
+}
+
+/** A trial that is adopted or discarded takes no more work. */
+export type TrialState = "open" | "adopted" | "discarded";
+
+/** What a child's card says of one of its trials. */
+export interface TrialSummary {
+  id: string;
+  status: Status;
+  state: TrialState;
+  /** Model calls so far, with those of its descendants. */
+  steps: number;
 }
 
 /** What an agent is doing now. */

@@ -1,6 +1,6 @@
 import type { JsonObject } from "@/lib/util/json";
 import type { FileChange } from "./files";
-import type { Status } from "./session";
+import type { Status, TrialState } from "./session";
 import type { Usage } from "./usage";
 
 export const MAX_TRIED_AT_ONCE = 20;
@@ -9,18 +9,6 @@ export const MAX_OPEN_TRIALS_PER_CHILD = 5;
 export const MAX_OPEN_TRIALS_PER_CHAT = 100;
 export const MAX_LISTED_TOOL_CALLS = 30;
 export const MAX_LISTED_CHANGES = 100;
-
-/** A trial that is adopted or discarded takes no more work. */
-export type TrialState = "open" | "adopted" | "discarded";
-
-/** What a child's card says of one of its trials. */
-export interface TrialSummary {
-  id: string;
-  status: Status;
-  state: TrialState;
-  /** Model calls so far, with those of its descendants. */
-  steps: number;
-}
 
 /** One side of a comparison: a child's own work, or a trial of it. */
 export interface ComparedRun {

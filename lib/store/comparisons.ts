@@ -16,10 +16,7 @@ import { isSettled, type Agent, type ChildAgent, type TrialAgent } from "./tree"
 import { keptTrialsOf, readTask, readToolCalls } from "./trials";
 import { rowsRunOf } from "./workflows";
 
-export async function readComparison(
-  db: Database,
-  child: ChildAgent,
-): Promise<Comparison> {
+export async function readComparison(db: Database, child: ChildAgent): Promise<Comparison> {
   const properties = child.firstActivation?.schema?.properties;
   return {
     label: child.entry.label,

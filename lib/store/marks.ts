@@ -1,13 +1,8 @@
 import { and, eq, inArray, sql, type SQL, type SQLWrapper } from "drizzle-orm";
 import { runQuery, type Database } from "@/lib/db/connection";
 import { sqlList } from "@/lib/db/packed-rows";
-import {
-  marks,
-  sessions,
-  type MarkRow,
-  type SessionRow,
-  type StoredMention,
-} from "@/lib/db/schema/trees";
+import { marks, type MarkRow } from "@/lib/db/schema/marks";
+import { sessions, type SessionRow, type StoredMention } from "@/lib/db/schema/trees";
 import type { ChatMarks } from "@/lib/domain/chats";
 import type { MentionPlace } from "@/lib/domain/mentions";
 import type { Shelf } from "@/lib/domain/session";

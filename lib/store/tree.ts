@@ -6,8 +6,8 @@ import type {
   InputRow,
   MessageRow,
   SessionRow,
-  TrialRecord,
 } from "@/lib/db/schema/trees";
+import type { TrialRecord } from "@/lib/db/schema/trials";
 import type { WorkflowRow } from "@/lib/db/schema/workflows";
 import type { Actor } from "@/lib/domain/principal";
 import type { Activity, StopReason } from "@/lib/domain/session";

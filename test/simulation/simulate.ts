@@ -39,7 +39,7 @@ async function live(world: World, people: People) {
   if (random.chance(0.5)) {
     const retried = random.chance(0.8) ? chatIds : [];
     for (const id of retried) await time.finish(people.retryAll(world.process.engine!, id));
-    await actUnderFaults(world, people, random.int(1, 6), "adoption");
+    await actUnderFaults(world, people, random.int(2, 8), "adoption");
     await comeToRest(world, people, chatIds);
   }
 

@@ -23,7 +23,7 @@ export class TrialWatcher {
   async addLine({ workspaces }: Process, agent: Agent, line: string) {
     const noted = { sessionId: agent.id, line, isWritten: false };
     this.lines.push(noted);
-    const path = this.world.random.pick(["shared", `own/${line}`]);
+    const path = this.world.random.pick(["shared", "shared", `own/${line}`]);
     await workspaces!
       .usedBy(agent)
       .update(path, (old) => Buffer.concat([old ?? new Uint8Array(), Buffer.from(`${line}\n`)]));
@@ -43,6 +43,11 @@ export class TrialWatcher {
   async adopt(people: People, engine: TestEngine) {
     const id = this.pick();
     if (!id) return;
+    const { process, random } = this.world;
+    if (random.chance(0.4)) {
+      const edit = ({ tree }: Agent) => this.addLine(process, tree.root, this.world.newText());
+      await engine.trees.withSession(id, edit);
+    }
     people.retryActions++;
     const adopt = () => people.waking(() => engine.trials.adopt(OPERATOR, id, [id]));
     const noteConflict = (error: Error) => {

@@ -105,6 +105,7 @@ test("a trial holds only the files that it writes, until it is discarded or its 
 test("a crash between two files is made good before the child's new run settles", async () => {
   const { ran, adopt, adopted, files, crash, compare, child, put } = await withFiles();
   const trial = await ran("T", "echo t >> a.txt; echo t >> b.txt");
+  // oxlint-disable-next-line typescript/unbound-method -- The spy passes `this` on.
   const { move } = DiskFileStore.prototype;
   const moves = vi.spyOn(DiskFileStore.prototype, "move");
   moves.mockImplementationOnce(move).mockImplementationOnce(() => new Promise(() => {}));

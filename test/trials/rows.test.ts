@@ -37,7 +37,10 @@ test("a template is filled in for each chosen row, and adopting rewrites the she
 test("a trial's query, workflow and run over rows all use its copy", async () => {
   const T = inTurn(
     call("write_file", { path: "own.csv", content: "name\nOwn\n" }),
-    call("query", { sql: "select name from 'own.csv' union all select name from 'in.csv'", output: "both.csv" }),
+    call("query", {
+      sql: "select name from 'own.csv' union all select name from 'in.csv'",
+      output: "both.csv",
+    }),
     call("workflow", { script: 'await writeFile("copy.csv", await readFile("both.csv"));' }),
     call("map_rows", { ...RUN, path: "copy.csv" }),
     done("New."),

@@ -1,7 +1,7 @@
 // A trial is a sibling of the child that it tries again, so it has the same depth, and a fork's
 // inherits the same rows. `Agent.isWithin` and `openActivation` keep it from their parent.
 import type { FactTeller } from "@/lib/agent/context/facts";
-import type { TrialRecord } from "@/lib/db/schema/trees";
+import type { TrialRecord } from "@/lib/db/schema/trials";
 import type { Limits } from "@/lib/domain/limits";
 import type { Actor } from "@/lib/domain/principal";
 import { escapeReservedTags } from "@/lib/domain/quoting";

@@ -5,7 +5,7 @@ import type { Toolbox } from "@/lib/agent/tool-calls/tool";
 import type { Limits } from "@/lib/domain/limits";
 import type { ToolCallPart } from "@/lib/domain/message";
 import type { Actor } from "@/lib/domain/principal";
-import type { TrialState } from "@/lib/domain/trials";
+import type { TrialState } from "@/lib/domain/session";
 import { climbingBeneath } from "@/lib/store/climbs";
 import { reportOf } from "@/lib/store/report";
 import { statusOf } from "@/lib/store/status";

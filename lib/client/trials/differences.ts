@@ -14,7 +14,7 @@ export interface Piece {
 
 /** The schema's fields, and then any others that a result has. None if there is no result. */
 export function fieldsOf({ fields, original, trials }: Comparison): string[] {
-  const results = [original, ...trials].flatMap(({ result }) => result ?? []);
+  const results = [original, ...trials].map(({ result }) => result ?? {});
   const given = new Set(results.flatMap((result) => Object.keys(result)));
   return [...new Set([...fields.filter((field) => given.has(field)), ...given])];
 }

@@ -13,16 +13,15 @@ import type {
   InterruptedAttempt,
   OpenedBy,
   Pause,
-  Shelf,
   StopReason,
   Visibility,
 } from "@/lib/domain/session";
 import type { ShownFile } from "@/lib/domain/shown-files";
 import type { StoredMessage, StoredPart } from "@/lib/domain/stored-parts";
-import type { TrialState } from "@/lib/domain/trials";
 import type { CallUsage, Usage } from "@/lib/domain/usage";
 import type { Json, JsonObject } from "@/lib/util/json";
 import type { DeferralRecord, GroupMembership } from "./groups";
+import type { TrialRecord } from "./trials";
 
 // Free text lives in JSON columns, because libSQL cuts a plain text value at a NUL.
 const AS_JSON = { mode: "json" } as const;
@@ -110,20 +109,6 @@ export interface CapPause {
   /** Whose chat it was at the time. Handing the chat over does not lift the pause. */
   owner: { id: string; name: string };
   pause: Required<Pause>;
-}
-
-/** What makes a child a trial of its sibling. */
-export interface TrialRecord {
-  /** The child that is tried again. */
-  of: string;
-  number: number;
-  /** The snapshot that lists the chat's files as they were at its start. Null if there were none. */
-  baseline: string | null;
-  /** For the child of a row, what its task was made from. */
-  template?: string;
-  state: TrialState;
-  /** The original's activation that holds its result. */
-  adoptedAs?: string;
 }
 
 export const sessions = sqliteTable(
@@ -373,27 +358,10 @@ export const inbox = sqliteTable(
   ],
 );
 
-/** What one person has done with one chat. Not cached. */
-export const marks = sqliteTable(
-  "marks",
-  {
-    personId: text("person_id").notNull(),
-    rootId: text("root_id").notNull(),
-    shelf: text("shelf").$type<Shelf>().notNull().default("recent"),
-    /** How much of the chat's news they have read. */
-    readCount: integer("read_count").notNull().default(0),
-  },
-  (table) => [
-    primaryKey({ columns: [table.rootId, table.personId] }),
-    index("marks_by_shelf").on(table.personId, table.shelf, table.rootId),
-  ],
-);
-
 export type SessionRow = typeof sessions.$inferSelect;
 export type CatalogRow = typeof catalog.$inferSelect;
 export type ActivationRow = typeof activations.$inferSelect;
 export type MessageRow = typeof messages.$inferSelect;
-export type MarkRow = typeof marks.$inferSelect;
 export type InputRow = typeof inbox.$inferSelect & { message: StoredMessage };
 
 /** What is given to make a session; the rest starts empty. */

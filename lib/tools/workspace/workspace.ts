@@ -29,7 +29,7 @@ export interface WorkspaceDeps {
 /** Changes that are made together, with no other in between. */
 export interface WorkspaceEditor {
   /** Refuses growth that would break a limit. */
-  checkRoom(more: StorageUsage): Promise<void>;
+  checkRoom(more: StorageUsage): Promise<unknown>;
   makeFolder(path: string): Promise<void>;
   /** From elsewhere in the store, in place of any file that is there. */
   moveIn(place: string, path: string): Promise<void>;
@@ -186,7 +186,7 @@ export class Workspace {
     };
     return this.change(() =>
       work({
-        checkRoom: async (more) => void (await this.usageAfter(more)),
+        checkRoom: (more) => this.usageAfter(more),
         makeFolder: (path) => alter(path, (place) => this.store.makeFolder(place)),
         moveIn: (from, path) => alter(path, (place) => this.store.move(from, place)),
         remove: (path) => alter(path, (place) => this.store.remove(place)),
