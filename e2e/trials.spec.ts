@@ -1,4 +1,3 @@
-import type { Page } from "@playwright/test";
 import { expectAccessible } from "./support/accessibility";
 import {
   button,
@@ -18,20 +17,6 @@ const schema = { type: "object", properties: { vendor: text, price: text, terms:
 const write = (content: string) => ({
   calls: [["write_file", { path: "price.md", content }] as [string, unknown]],
 });
-
-async function SHOT(page: Page, name: string) {
-  for (const [size, width, height] of [
-    ["desk", 1280, 800],
-    ["phone", 390, 844],
-  ] as const) {
-    await page.setViewportSize({ width, height });
-    await page.emulateMedia({ colorScheme: size === "desk" ? "light" : "dark" });
-    await page.waitForTimeout(400);
-    await page.screenshot({ path: `/tmp/scratch/trials/${name}-${size}.png` });
-  }
-  await page.setViewportSize({ width: 1280, height: 800 });
-  await page.emulateMedia({ colorScheme: "light" });
-}
 
 test("a child is tried again with an edited task, compared live, and adopted", async ({
   page,
@@ -54,22 +39,18 @@ test("a child is tried again with an edited task, compared live, and adopted", a
   const file = async () => (await server.api(`${chat}/files/content?path=price.md`)).text();
 
   await page.goto(`/s/${id}?inspect=tree&child=${child.id}`);
-  await button(page, "Try again").waitFor();
-  await SHOT(page, "pane");
   await button(page, "Try again").press("Enter");
   const dialog = page.getByRole("dialog", { name: "Trials" });
   await expect(dialog).toContainText("act for real");
   await expect(dialog.getByLabel("Task")).toBeFocused();
   await page.keyboard.press("Control+End");
   await page.keyboard.type(" Give the price for a year.");
-  await SHOT(page, "form");
   await page.keyboard.press("Control+Enter");
 
   const row = (name: string) =>
     dialog.getByRole("row").filter({ has: page.getByRole("rowheader", { name, exact: true }) });
   await expect(row("Files")).toContainText(/price\.md\+1−1/);
   await expect(dialog.getByRole("button", { name: "Stop Trial 1" })).toBeVisible();
-  await SHOT(page, "live");
   held.open();
   await expect(row("price")).toContainText(/\$90 a month.*Differs: \$1,080 a year/);
   await expect(row("terms").locator("ins")).toHaveText(", in advance");
@@ -77,11 +58,9 @@ test("a child is tried again with an edited task, compared live, and adopted", a
   expect(await file()).toContain("$90");
   await row("Files").getByRole("button").click();
   await expectAccessible(page);
-  await SHOT(page, "compared");
 
   await dialog.getByRole("link", { name: "Trial 1" }).click();
   await expect(page.getByText("It reaches no parent")).toBeVisible();
-  await SHOT(page, "page");
   await page.setViewportSize({ width: 390, height: 844 });
   await page.getByRole("link", { name: "Compare" }).click();
   await dialog.getByRole("button", { name: "Adopt Trial 1" }).click();
@@ -89,7 +68,6 @@ test("a child is tried again with an edited task, compared live, and adopted", a
   await expect(dialog).toContainText("Adopted");
   await page.keyboard.press("Escape");
   await expect(page.getByText(/Adopted by/)).toBeVisible();
-  await SHOT(page, "adopted");
   await rests(server, id);
   expect(await file()).toContain("$1,080");
   await page.goto(`/s/${id}`);
