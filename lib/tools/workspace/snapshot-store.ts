@@ -33,14 +33,27 @@ export class SnapshotStore {
     return `${FOLDER}/${digest}`;
   }
 
-  /** What a chat holds, or only those of these digests. */
-  heldBy(rootId: string, digests?: string[]): Promise<Snapshot[]> {
+  /** Those of these that a chat holds. */
+  heldBy(rootId: string, digests: string[]): Promise<Snapshot[]> {
     return runQuery(
       this.database
         .selectDistinct({ digest: holds.digest, size: holds.size })
         .from(holds)
-        .where(and(eq(holds.rootId, rootId), digests && inArray(holds.digest, sqlList(digests)))),
+        .where(and(eq(holds.rootId, rootId), inArray(holds.digest, sqlList(digests)))),
     );
+  }
+
+  /** Equal content counts once. */
+  async bytesHeldBy(rootId: string): Promise<number> {
+    const held = this.database
+      .selectDistinct({ digest: holds.digest, size: holds.size })
+      .from(holds)
+      .where(eq(holds.rootId, rootId))
+      .as("held");
+    const [row] = await runQuery(
+      this.database.select({ bytes: sql<number>`total(${held.size})` }).from(held),
+    );
+    return row?.bytes ?? 0;
   }
 
   async hold(rootId: string, holder: Holder, snapshots: Snapshot[]): Promise<void> {

@@ -107,15 +107,18 @@ export class Snapshots {
   }
 
   private async hold(wanted: Snapshot[], holder: Holder): Promise<void> {
-    const held = await this.deps.store.heldBy(this.rootId);
+    const { store } = this.deps;
+    const added = new Map(wanted.map(({ digest, size }) => [digest, size]));
+    for (const { digest } of await store.heldBy(this.rootId, [...added.keys()])) added.delete(digest);
+    const more = [...added.values()].reduce((sum, size) => sum + size, 0);
     const limit = this.deps.maxBytes();
-    if (bytesIn([...held, ...wanted]) > Math.max(limit, bytesIn(held))) {
+    if (more > 0 && (await store.bytesHeldBy(this.rootId)) + more > limit) {
       throw new Problem(
         413,
         `A chat keeps at most ${formatBytes(limit)} of snapshots, such as its attachments and the files that its replies show. Revoke a frozen link, or start a new chat.`,
       );
     }
-    await this.deps.store.hold(this.rootId, holder, wanted);
+    await store.hold(this.rootId, holder, wanted);
   }
 
   private adoptOldFiles(): Promise<void> {
@@ -124,10 +127,4 @@ export class Snapshots {
       throw error;
     }));
   }
-}
-
-/** Equal content counts once. */
-function bytesIn(snapshots: Snapshot[]): number {
-  const sizes = new Map(snapshots.map(({ digest, size }) => [digest, size]));
-  return [...sizes.values()].reduce((sum, size) => sum + size, 0);
 }
