@@ -1,6 +1,6 @@
 import { Brain } from "lucide-react";
 import type { ReactNode } from "react";
-import type { ShownFiles } from "@/components/files/use-shown-file";
+import type { ShownFiles } from "@/components/files/mention-context";
 import { Disclosure } from "@/components/ui/disclosure";
 import { Prose } from "@/components/ui/prose";
 import { useLive } from "@/lib/client/live/use-live";

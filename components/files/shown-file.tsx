@@ -1,5 +1,5 @@
 import { ImageOff } from "lucide-react";
-import { createContext, type ReactNode, use, useState } from "react";
+import { type ReactNode, use, useState } from "react";
 import { imageHref } from "@/lib/client/api/file-urls";
 import { baseName } from "@/lib/domain/files";
 import {
@@ -9,19 +9,18 @@ import {
   type UnavailableFile,
 } from "@/lib/domain/shown-files";
 import { FileLink, type FileRef } from "./file-link";
-import { ShownFilesContext, useFileResolver, type ResolvedFile } from "./use-shown-file";
+import { boxOf, InsideLink, ShownFilesContext, type MentionProps } from "./mention-context";
+import { useFileResolver, type ResolvedFile } from "./use-shown-file";
 
-/** One link cannot hold another. */
-export const InsideLink = createContext(false);
+export function ResolvedMention({ address, content, children }: MentionProps): ReactNode {
+  const file = useFileResolver()(address);
+  if (!file) return children;
+  if ("words" in content) return <ShownLink file={file}>{content.words}</ShownLink>;
+  return <ShownImage file={file} alt={content.alt} />;
+}
 
 /** A link in a reply to a file of the workspace. */
-export function ShownLink({
-  file,
-  children,
-}: {
-  file: ResolvedFile;
-  children: ReactNode;
-}): ReactNode {
+function ShownLink({ file, children }: { file: ResolvedFile; children: ReactNode }): ReactNode {
   if ("unavailable" in file) {
     return (
       <span title={file.address}>
@@ -38,7 +37,7 @@ export function ShownLink({
 }
 
 /** An image in a reply. A file that is no image, or a damaged one, is a link instead. */
-export function ShownImage({ file, alt }: { file: ResolvedFile; alt: string }): ReactNode {
+function ShownImage({ file, alt }: { file: ResolvedFile; alt: string }): ReactNode {
   const [hasFailed, setHasFailed] = useState(false);
   if ("unavailable" in file) return <Placeholder file={file} alt={alt} />;
   const name = alt || baseName(file.path);
@@ -56,13 +55,9 @@ interface PictureProps {
   onError: () => void;
 }
 
-/** Its box has its final size before it loads. In an `img`, an SVG runs and fetches nothing. */
+/** In an `img`, an SVG runs and fetches nothing. */
 function Picture({ file, alt, onError }: PictureProps): ReactNode {
-  const { image } = file;
-  const box = image && {
-    width: `min(${image.width}px, var(--image-height) * ${image.width / image.height})`,
-    aspectRatio: `${image.width} / ${image.height}`,
-  };
+  const box = file.image && boxOf(file.image);
   // oxlint-disable-next-line nextjs/no-img-element -- Next's optimiser has no right to the file.
   return <img src={imageHref(file)} alt={alt} loading="lazy" style={box} onError={onError} />;
 }

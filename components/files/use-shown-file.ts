@@ -1,4 +1,4 @@
-import { createContext, use } from "react";
+import { use } from "react";
 import { LiveContext } from "@/lib/client/live/use-live";
 import {
   isFileAddress,
@@ -6,15 +6,10 @@ import {
   looksLikeFile,
   pathsMeantBy,
   type KeptFile,
-  type ShownFile,
   type UnavailableFile,
 } from "@/lib/domain/shown-files";
 import type { FileRef } from "./file-link";
-
-/** What a stored text shows. One that is streaming has kept nothing yet, so it shows `current` files. */
-export type ShownFiles = ShownFile[] | "current";
-
-export const ShownFilesContext = createContext<ShownFiles | undefined>(undefined);
+import { ShownFilesContext } from "./mention-context";
 
 export type ResolvedFile = (FileRef & Partial<KeptFile>) | UnavailableFile;
 

@@ -1,8 +1,8 @@
 import type { MarkedToken, Token, Tokens } from "marked";
 import { parseEntities } from "parse-entities";
 import { createElement, Fragment, type ReactNode, use } from "react";
-import { InsideLink, ShownImage, ShownLink } from "@/components/files/shown-file";
-import { useFileResolver } from "@/components/files/use-shown-file";
+import { FileMention } from "@/components/files/file-mention";
+import { InsideLink } from "@/components/files/mention-context";
 import { isSafeLink } from "@/lib/client/browser/hrefs";
 import { endsInFence } from "@/lib/client/markdown/open-marks";
 import type { MathsToken } from "@/lib/util/markdown/maths";
@@ -21,16 +21,20 @@ function SafeLink({ href, children }: { href: string; children: ReactNode }): Re
 }
 
 function Link({ address, children }: { address: string; children: ReactNode }): ReactNode {
-  const file = useFileResolver()(address);
-  if (file) return <ShownLink file={file}>{children}</ShownLink>;
-  return <SafeLink href={decodeEntities(address)}>{children}</SafeLink>;
+  return (
+    <FileMention address={address} content={{ words: children }}>
+      <SafeLink href={decodeEntities(address)}>{children}</SafeLink>
+    </FileMention>
+  );
 }
 
+/** Only a workspace's is drawn. Fetching another would send a model's words to another host. */
 function Image({ address, alt }: { address: string; alt: string }): ReactNode {
-  const file = useFileResolver()(address);
-  if (file) return <ShownImage file={file} alt={alt} />;
-  // Fetching any other image would send whatever a model put in its address to another host.
-  return <SafeLink href={decodeEntities(address)}>{alt ? `Image: ${alt}` : "Image"}</SafeLink>;
+  return (
+    <FileMention address={address} content={{ alt }}>
+      <SafeLink href={decodeEntities(address)}>{alt ? `Image: ${alt}` : "Image"}</SafeLink>
+    </FileMention>
+  );
 }
 
 /** The parser's tokens as elements. Whatever they hold is text to React, so none becomes HTML. */

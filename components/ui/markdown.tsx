@@ -1,5 +1,5 @@
 import { memo, type ReactNode } from "react";
-import { ShownFilesContext, type ShownFiles } from "@/components/files/use-shown-file";
+import { ShownFilesContext, type ShownFiles } from "@/components/files/mention-context";
 import { closeOpenMarks } from "@/lib/client/markdown/open-marks";
 import { trimIncompleteSyntax } from "@/lib/client/markdown/stream";
 import { isSlowToParse, splitMarkdownBlocks } from "@/lib/util/markdown/blocks";

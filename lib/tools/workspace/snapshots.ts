@@ -109,7 +109,8 @@ export class Snapshots {
   private async hold(wanted: Snapshot[], holder: Holder): Promise<void> {
     const { store } = this.deps;
     const added = new Map(wanted.map(({ digest, size }) => [digest, size]));
-    for (const { digest } of await store.heldBy(this.rootId, [...added.keys()])) added.delete(digest);
+    for (const { digest } of await store.heldBy(this.rootId, [...added.keys()]))
+      added.delete(digest);
     const more = [...added.values()].reduce((sum, size) => sum + size, 0);
     const limit = this.deps.maxBytes();
     if (more > 0 && (await store.bytesHeldBy(this.rootId)) + more > limit) {
