@@ -66,7 +66,7 @@ function Placeholder({ file, alt }: { file: UnavailableFile; alt: string }): Rea
   return (
     <span
       title={file.address}
-      className="inline-flex items-center gap-2 rounded-lg border border-dashed border-edge px-3 py-2 text-sm text-muted"
+      className="inline-flex items-center gap-2 rounded-lg border border-dashed border-edge px-3 py-2 align-middle text-sm text-muted"
     >
       <ImageOff className="shrink-0" />
       <span>

@@ -42,7 +42,7 @@ export function ShareDialog({
         <Dialog.Backdrop className={BACKDROP_CLASSES} />
         <Dialog.Popup
           finalFocus={() => anchor}
-          className={`fixed inset-2 m-auto flex max-h-176 max-w-5xl flex-col overflow-clip sm:inset-6 ${POPUP_CLASSES}`}
+          className={`fixed inset-2 m-auto flex max-h-200 max-w-5xl flex-col overflow-clip sm:inset-6 ${POPUP_CLASSES}`}
         >
           <header className="flex items-start gap-3 border-b py-3 ps-5 pe-3">
             <div className="min-w-0 flex-1">
