@@ -1,5 +1,6 @@
 import { setMaxListeners } from "node:events";
 import { startOfEpochDay } from "@/lib/db/schema/usage";
+import { WORKSPACE_LIMITS } from "@/lib/domain/files";
 import { DEFAULT_LIMITS } from "@/lib/domain/limits";
 import { openStore } from "@/lib/store/store";
 import { Workspaces } from "@/lib/tools/workspace/workspaces";
@@ -126,7 +127,7 @@ export class World {
         this.witness.changed(agent);
         this.caps.changed(agent);
       });
-      const workspaces = new Workspaces(crashingFiles(this, process), store, log);
+      const workspaces = new Workspaces(crashingFiles(this, process), store, log, WORKSPACE_LIMITS);
       process.workspaces = workspaces;
       process.engine = await startWithServices({
         workspaces,
