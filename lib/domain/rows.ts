@@ -32,7 +32,7 @@ export interface RowsCard {
   overBudget?: BudgetForecast;
 }
 
-export interface SheetRow {
+interface SheetRow {
   /** As a spreadsheet numbers it, from 1. */
   number: number;
   /** One for each column. */
