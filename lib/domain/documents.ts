@@ -1,6 +1,6 @@
 import { bytesToHex } from "@noble/hashes/utils.js";
 
-export type DocumentFormat =
+type DocumentFormat =
   | "pdf"
   | "docx"
   | "doc"
@@ -86,7 +86,7 @@ export function utf16Of(bytes: Uint8Array): "utf-16le" | "utf-16be" | undefined 
 }
 
 function isMail(opening: string): boolean {
-  const [header = ""] = opening.split(/\r?\n\r?\n/, 1);
+  const [header = ""] = opening.split(/\n\r?\n|\r\r(?!\n)/, 1);
   // A mailbox file begins so, and so does a patch that git has made, which no server has received.
   if (header.startsWith("From ")) return /^(received|x-gm-thrid):/im.test(header);
   // A server's own fields can fill the opening before the sender is named.

@@ -24,6 +24,7 @@ Content-Disposition: attachment; filename="offer.pdf"
 test.each([
   ["UTF-8", Buffer.from(MAIL)],
   ["UTF-8 from Windows", Buffer.from(`\uFEFF${MAIL.replaceAll("\n", "\r\n")}`)],
+  ["UTF-8 from an old Mac", Buffer.from(MAIL.replaceAll("\n", "\r"))],
   ["UTF-16", Buffer.from(`\uFEFF${MAIL}`, "utf16le")],
   ["big-endian UTF-16 with no mark", Buffer.from(MAIL, "utf16le").swap16()],
 ])("an EML in %s gives its fields, its body and the names of its attachments", async (_, bytes) => {

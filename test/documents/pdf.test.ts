@@ -20,6 +20,8 @@ test("each page is named, and its text is read through the character map of its 
     scannedPages: [],
   });
   expect(await textOf(japanesePdf())).toBe("[Page 1]\n日本");
+  const vertical = japanesePdf().toString().replace("RKSJ-H", "RKSJ-V");
+  expect(await textOf(vertical)).toBe("[Page 1]\n日本");
 });
 
 test("a value stays under its heading, in whatever order the cells were drawn", async () => {

@@ -150,9 +150,12 @@ describe("in a DOCX", () => {
   });
 });
 
-test("an RTF from old OpenOffice has its text, and an empty one says so", async () => {
+test("an RTF from old OpenOffice has its text, and one that is empty or cut says so", async () => {
   expect(await textOf(String.raw`{\rtf1{\*\unknown no}{\b0\*\cs7 Found}}`)).toBe("Found");
   expect((await read(String.raw`{\rtf1}`)).leftOut).toEqual(["No text was found in it."]);
+  expect((await read(String.raw`{\rtf1 Pay`)).leftOut).toEqual([
+    expect.stringMatching(/cut short/),
+  ]);
 });
 
 test("an RTF's marks leave its code page, its escapes and its binary data alone", async () => {

@@ -20,7 +20,10 @@ export function readStreams(bytes: Uint8Array): Streams {
 
 export function writeStreams(streams: Record<string, Buffer>): Uint8Array {
   const file = CFB.utils.cfb_new();
-  for (const [name, content] of Object.entries(streams)) CFB.utils.cfb_add(file, name, content);
+  for (const [name, content] of Object.entries(streams)) {
+    // Otherwise it sorts all the streams again for each one.
+    CFB.utils.cfb_add(file, name, content, { unsafe: true });
+  }
   // The library's table lists sectors past the file's end, which anydoc would take for damage.
   return Buffer.concat([CFB.write(file, { type: "buffer" }) as Buffer, Buffer.alloc(TABLE_REACH)]);
 }

@@ -12,16 +12,11 @@ export async function readEml(bytes: Uint8Array): Promise<DocumentText> {
   const source = encoding
     ? Buffer.from(new TextDecoder(encoding).decode(bytes))
     : Buffer.from(bytes);
-  const isMailbox = source.toString("latin1", 0, 5) === "From ";
-  const sources = isMailbox
-    ? source
-        .toString("latin1")
-        .split(SEPARATOR)
-        .filter(Boolean)
-        .map((one) => Buffer.from(one, "latin1"))
-    : [source];
+  // Latin-1 keeps every byte. Old Mac programs end a line with a carriage return alone.
+  const whole = source.toString("latin1").replace(/\r(?!\r*\n)/g, "\n");
+  const sources = whole.startsWith("From ") ? whole.split(SEPARATOR).filter(Boolean) : [whole];
   const mails: DocumentText[] = [];
-  for (const one of sources) mails.push(await readOne(one));
+  for (const one of sources) mails.push(await readOne(Buffer.from(one, "latin1")));
   return {
     format: "eml",
     text: mails.map(({ text }) => text).join("\n---\n\n"),

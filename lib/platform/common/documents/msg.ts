@@ -2,6 +2,7 @@ import { decompressRTF } from "@kenjiuno/decompressrtf";
 import msgreader, { type FieldsData } from "@kenjiuno/msgreader";
 import iconv from "iconv-lite";
 import type { DocumentText } from "@/lib/domain/documents";
+import { writeStreams, type Streams } from "./compound-file";
 import { mailbox, writeMail } from "./mail";
 import { readOffice } from "./office";
 import { damaged } from "./refusals";
@@ -9,6 +10,9 @@ import { markRtf } from "./rtf";
 import type { DocumentRuntime } from "./runtime";
 
 const MsgReader = (msgreader as unknown as { default: typeof msgreader }).default;
+
+/** Folders, which the paths of their streams imply, and the content of attachments. */
+const UNNEEDED = /^$|\/$|__substg1\.0_37010102$/;
 
 /** Windows' numbers for the encodings that are not named by them. */
 const ENCODINGS: Record<number, string> = {
@@ -19,7 +23,11 @@ const ENCODINGS: Record<number, string> = {
 };
 
 /** Outlook also saves appointments and contacts in this format. */
-export async function readMsg(bytes: Uint8Array, runtime: DocumentRuntime): Promise<DocumentText> {
+export async function readMsg(streams: Streams, runtime: DocumentRuntime): Promise<DocumentText> {
+  // The library follows a damaged file's loops for ever, so it gets a sound copy.
+  const bytes = writeStreams(
+    Object.fromEntries([...streams].filter(([name]) => !UNNEEDED.test(name))),
+  );
   const parse = (ansiEncoding?: string): FieldsData => {
     const reader = new MsgReader(new DataView(bytes.buffer, bytes.byteOffset, bytes.length));
     reader.parserConfig = { ansiEncoding };

@@ -42,9 +42,11 @@ export async function readPage(page: PDFPageProxy, struck: StruckWord[]): Promis
   const { items } = await page.getTextContent();
   const annotations = (await page.getAnnotations()) as Annotation[];
   const runs = items.filter((item) => "str" in item);
+  // Vertical writing has upright numbers within its lines, so such a page is read as it was drawn.
+  const isVertical = runs.some(({ dir }) => dir === "ttb");
   // Text that runs another way, such as a stamp or a turned table, is laid out by itself.
   const byAngle = new Map<number, Span[]>();
-  for (const { str: text, transform, width } of runs.filter(({ dir }) => dir !== "ttb")) {
+  for (const { str: text, transform, width } of isVertical ? [] : runs) {
     const [a = 1, b = 0, c = 0, d = 1, x = 0, y = 0] = transform as number[];
     const angle = (Math.round((Math.atan2(b, a) * 180) / Math.PI / DEGREES) * DEGREES + 360) % 360;
     if (!byAngle.has(angle)) byAngle.set(angle, []);
@@ -68,7 +70,7 @@ export async function readPage(page: PDFPageProxy, struck: StruckWord[]): Promis
   }
   const directions = [...byAngle].toSorted(([, a], [, b]) => b.length - a.length);
   if (directions.length === 0) directions.push([0, []]);
-  const vertical = runs.filter(({ dir }) => dir === "ttb");
+  const vertical = isVertical ? runs : [];
   const body = [
     ...directions.map(([angle, spans], at) =>
       layOutPage(spans, at > 0 ? [] : annotations.flatMap((one) => fieldOf(one, angle))),

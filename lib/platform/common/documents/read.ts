@@ -125,7 +125,7 @@ async function readCompoundFile(
   // Office wraps a newer file that has a password in the older container.
   if (streams.has("EncryptedPackage")) throw locked();
   if (names.some((name) => /^(work)?book$/i.test(name))) return workbookDocument(bytes);
-  if (names.some((name) => name.startsWith("__substg1.0_"))) return readMsg(bytes, runtime);
+  if (names.some((name) => name.startsWith("__substg1.0_"))) return readMsg(streams, runtime);
   const format = streams.has("WordDocument") ? "doc" : streams.has("PowerPoint Document") && "ppt";
   if (!format) return null;
   const marked = format === "doc" ? markDoc(streams) : markPpt(streams);

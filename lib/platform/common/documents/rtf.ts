@@ -72,6 +72,7 @@ export function markRtf(bytes: Uint8Array): MarkedDocument {
   return {
     bytes: Buffer.from(written.join(""), "latin1"),
     leftOut: [
+      ...(outer.length > 0 ? ["It seems to be cut short, so its end may be missing."] : []),
       ...(/\\pict\b/.test(source) ? [LEFT_OUT.pictures] : []),
       ...(/\\objdata\b/.test(source) ? [LEFT_OUT.embedded] : []),
       ...(/FORM(CHECKBOX|DROPDOWN)/.test(source) ? [LEFT_OUT.choices] : []),
