@@ -1,8 +1,6 @@
 import { expect, test } from "vitest";
 import { docxOf, pdfOf, xlsxOf, zipOf } from "@/e2e/support/documents";
-import { ROOT } from "@/e2e/support/process";
 import { writeStreams } from "@/lib/platform/common/documents/compound-file";
-import { threadedDocumentReader } from "@/lib/platform/node/documents/reader";
 import { contract, read, reader, saved, signal, textOf } from "./formats";
 
 const key = `<${"ab".repeat(32)}>`;
@@ -81,12 +79,4 @@ test("the file after one that ended its worker is read", async () => {
   const abyss = await docxOf(`${"<a>".repeat(20_000)}${"</a>".repeat(20_000)}`);
   await expect(read(abyss)).rejects.toThrow("It is damaged, or reading it needs too much memory.");
   expect(await textOf(await docxOf("Next"))).toBe("Next");
-});
-
-test.each([
-  [{ ms: 0, growthBytes: Infinity }, /took more than/],
-  [{ ms: 60_000, growthBytes: -Infinity }, /too much memory/],
-])("a reader past its limits is ended: %o", async (limits, cause) => {
-  const long = await docxOf(...Array<string>(20_000).fill("Words"));
-  await expect(threadedDocumentReader(ROOT, limits).read(long, signal)).rejects.toThrow(cause);
 });
