@@ -5,6 +5,7 @@ const LAYERS = [
   "util",
   "domain",
   "tables",
+  "charts",
   "api-client",
   "net",
   "db",
@@ -24,7 +25,7 @@ const LAYERS = [
   "platform",
 ];
 /** The layers that a browser gets too. */
-const SHARED_LAYERS = ["util", "domain", "tables", "api-client"];
+const SHARED_LAYERS = ["util", "domain", "tables", "charts", "api-client"];
 const SERVER_LAYERS = LAYERS.filter((layer) => !SHARED_LAYERS.includes(layer));
 const TESTS = ["**/*.test.ts", "**/*.test.tsx", "test/**", "e2e/**"];
 
@@ -53,7 +54,7 @@ const noLaterLayer = (layer) =>
   );
 const noServerLayer = from(
   SERVER_LAYERS.map((layer) => `lib/${layer}`),
-  "Of the server's layers, a browser gets only lib/util, lib/domain, lib/tables and lib/api-client.",
+  "Of the server's layers, a browser gets only lib/util, lib/domain, lib/tables, lib/charts and lib/api-client.",
 );
 
 const refuse = (...patterns) => ({ "no-restricted-imports": ["error", { patterns }] });
@@ -133,7 +134,7 @@ export default defineConfig({
         // Its files lie one folder deep, so `../live` is its own.
         regex: `^(@/|(\\.\\./){2,})(${[...SERVER_LAYERS, "components", "app"].join("|")})/`,
         message:
-          "lib/client imports only from lib/util, lib/domain, lib/tables and lib/api-client.",
+          "lib/client imports only from lib/util, lib/domain, lib/tables, lib/charts and lib/api-client.",
       }),
     },
     {

@@ -4,10 +4,7 @@ import { obedient, shell, workingChat, write, writePng } from "./support/working
 
 test.beforeEach(({ skein }) => skein.play(obedient));
 
-test("the Files panel follows the workspace, previews without running, and downloads", async ({
-  page,
-  skein,
-}) => {
+test("the Files panel follows the workspace, previews, and downloads", async ({ page, skein }) => {
   const chat = await workingChat(skein.server);
   const panel = page.getByRole("dialog", { name: "Files" });
   const open = (name: string) => panel.getByRole("button", { name }).click();
@@ -17,17 +14,18 @@ test("the Files panel follows the workspace, previews without running, and downl
 
   const html = "<script>document.title = 'ran'</script>";
   await chat.run(
-    write("out/report.md", "# Findings\n![chart](/beacon.png)"),
+    write("out/report.md", "# Findings\n![far](/beacon.png) ![near](chart.png)"),
     write("out/data.csv", '\uFEFFname,note\r\n\r\nqueue,"fast, small"\r\n'),
     write("out/page.html", html),
     writePng("out/chart.png"),
   );
   await open("out");
   await open("data.csv");
-  await expect(panel.getByRole("columnheader")).toHaveText(["name", "note"]);
-  await expect(panel.getByRole("cell")).toHaveText(["queue", "fast, small"]);
+  await expect(panel.getByRole("columnheader")).toHaveText(["Row", "name", "note"]);
+  await expect(panel.getByRole("cell")).toHaveText(["", "", "queue", "fast, small"]);
   await open("out");
   await open("page.html");
+  await panel.getByRole("tab", { name: "Source" }).click();
   await expect(panel.locator("pre")).toHaveText(html);
   await open("out");
   await open("chart.png");
@@ -35,7 +33,7 @@ test("the Files panel follows the workspace, previews without running, and downl
   await open("out");
   await open("report.md");
   await expect(panel.getByRole("heading", { name: "Findings" })).toBeVisible();
-  await expect(panel.locator("img")).toHaveCount(0);
+  await expect(panel.locator("img")).toHaveJSProperty("naturalWidth", 1);
 
   await chat.run(write("out/report.md", "# Revised"));
   await expect(panel.getByRole("heading", { name: "Revised" })).toBeVisible();

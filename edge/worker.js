@@ -31,6 +31,9 @@ export async function bundleWorker(outdir) {
       "built:pages": join(PAGES_OUTPUT, "worker.js"),
       // The other build starts threads, and reads files of its own.
       "just-bash": "just-bash/browser",
+      // The other builds wait for a native canvas as they load, and read files.
+      "vega-canvas": "./node_modules/vega-canvas/build/vega-canvas.browser.js",
+      "vega-loader": "./node_modules/vega-loader/build/vega-loader.browser.js",
     },
     define: { "process.env.NODE_ENV": '"production"' },
     // Bundled CommonJS packages still require Node's own modules.

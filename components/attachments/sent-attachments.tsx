@@ -1,10 +1,12 @@
-import { type ReactNode, useState } from "react";
+import { type ComponentProps, type ReactNode, useState } from "react";
+import { FileLink } from "@/components/files/file-link";
 import { Button } from "@/components/ui/button";
 import {
   attachmentHref,
   fileHref,
   pictureHref,
   zipHref,
+  type FileRef,
   type FileScope,
 } from "@/lib/client/api/file-urls";
 import { formatAttachmentSize, type Attachment } from "@/lib/domain/attachments";
@@ -28,11 +30,11 @@ export function SentAttachments({ attachments, of, isOwn }: Props): ReactNode {
   return (
     <>
       <div className={row}>
-        {images.map(({ id, name, digest }) => (
-          <a
+        {images.map(({ id, name, path, digest }) => (
+          <Opener
             key={id}
+            file={path && digest ? { ...of, path, digest } : undefined}
             href={(digest ? attachmentHref : pictureHref)(of, id)}
-            download
             title={name}
             className="rounded-xl"
           >
@@ -44,7 +46,7 @@ export function SentAttachments({ attachments, of, isOwn }: Props): ReactNode {
               decoding="async"
               className="h-28 max-w-56 min-w-16 rounded-xl border bg-panel object-cover"
             />
-          </a>
+          </Opener>
         ))}
       </div>
       <div className={row}>
@@ -72,10 +74,10 @@ function Chip({ attachment, of }: { attachment: Attachment; of: FileScope }): Re
     ? attachmentHref(of, id)
     : path && (kind === "folder" ? zipHref : fileHref)(of, path);
   return (
-    <a
+    <Opener
       data-testid="attachment"
+      file={path && kind !== "folder" ? { ...of, path, digest } : undefined}
       href={href}
-      download
       className={`${CHIP_CLASSES} ${href ? "hover:bg-wash" : ""}`}
     >
       <ChipContent
@@ -84,6 +86,21 @@ function Chip({ attachment, of }: { attachment: Attachment; of: FileScope }): Re
         detail={path && !digest ? "As it is now in Files" : formatAttachmentSize(attachment)}
         hasWarning={warning !== undefined}
       />
+    </Opener>
+  );
+}
+
+/** Opens a file's preview. What has none, such as a folder, is downloaded. */
+function Opener({ file, children, ...props }: { file?: FileRef } & ComponentProps<"a">): ReactNode {
+  if (file)
+    return (
+      <FileLink file={file} {...props}>
+        {children}
+      </FileLink>
+    );
+  return (
+    <a download {...props}>
+      {children}
     </a>
   );
 }

@@ -1,5 +1,7 @@
 import type { ReactNode } from "react";
 import { MessageActions } from "@/components/branches";
+import { summaryOf } from "@/components/children/result";
+import { WordDownload } from "@/components/downloads/word-download";
 import { ON_HOVER_CLASSES, StepActions } from "@/components/steps/step-actions";
 import { CallCost } from "@/components/usage/call-cost";
 import { type TranscriptRowData, textOfMessage } from "@/lib/client/chat/transcript-rows";
@@ -13,11 +15,18 @@ export function RowFooter({ row }: { row: TranscriptRowData }): ReactNode {
     <div className="mt-0.5 min-h-7 last:-mb-3 touch:-mt-1 touch:min-h-11 touch:last:-mb-4">
       {(!visit && actionsOf(row)) || (
         <div className={`-ms-2 flex ${ON_HOVER_CLASSES}`}>
+          <RowDownload row={row} />
           <StepActions />
         </div>
       )}
     </div>
   );
+}
+
+function RowDownload({ row }: { row: TranscriptRowData }): ReactNode {
+  if (row.kind !== "reply" && row.kind !== "result") return null;
+  const markdown = row.kind === "reply" ? row.text : summaryOf(row.json);
+  return markdown && <WordDownload markdown={markdown} files={row.files} />;
 }
 
 function hasFooter(row: TranscriptRowData): boolean {
@@ -29,6 +38,7 @@ function actionsOf(row: TranscriptRowData): ReactNode {
   if (row.kind === "reply" && row.seq !== null) {
     return (
       <MessageActions seq={row.seq} text={row.text}>
+        <RowDownload row={row} />
         <StepActions />
         {row.usage && <CallCost call={row.usage} />}
       </MessageActions>

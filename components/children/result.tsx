@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { IsExcerpt } from "@/components/ui/excerpt";
 import { Prose } from "@/components/ui/prose";
 import { StatusIcon } from "@/components/ui/status";
 import { closeTruncatedJson, parseDisplayableJson } from "@/lib/client/text/json-text";
@@ -19,19 +20,27 @@ export function ResultPreview({ preview }: { preview: NonNullable<Card["preview"
     <div
       className={`max-h-36 overflow-clip mask-b-from-30 mask-b-to-36 text-soft [--image-height:5rem] ${files ? "pointer-events-none relative z-2 [&_a]:pointer-events-auto" : ""}`}
     >
-      {format === "markdown" ? (
-        <Prose text={shortened ? `${text}…` : text} unfinished={shortened} files={files} />
-      ) : (
-        <JsonText text={shortened ? closeTruncatedJson(text) : text} files={files} />
-      )}
+      <IsExcerpt value>
+        {format === "markdown" ? (
+          <Prose text={shortened ? `${text}…` : text} unfinished={shortened} files={files} />
+        ) : (
+          <JsonText text={shortened ? closeTruncatedJson(text) : text} files={files} />
+        )}
+      </IsExcerpt>
     </div>
   );
 }
 
-/** A whole result, from the arguments of a `final_output` call that was accepted. */
-export function FinalResult({ json, files }: { json: string } & WithFiles): ReactNode {
+/** The Markdown of a result that is nothing else. */
+export function summaryOf(json: string): string | undefined {
   const value = parseDisplayableJson(json);
   const summary = isJsonObject(value) && Object.keys(value).length === 1 && value.summary;
+  return typeof summary === "string" ? summary : undefined;
+}
+
+/** A whole result, from the arguments of a `final_output` call that was accepted. */
+export function FinalResult({ json, files }: { json: string } & WithFiles): ReactNode {
+  const summary = summaryOf(json);
   return (
     <section
       aria-label="Result"
@@ -41,7 +50,7 @@ export function FinalResult({ json, files }: { json: string } & WithFiles): Reac
         <StatusIcon status="completed" className="size-3.5" />
         Result
       </p>
-      {typeof summary === "string" ? (
+      {summary !== undefined ? (
         <Prose text={summary} files={files} className="text-base" />
       ) : (
         <JsonText text={json} files={files} />

@@ -1,14 +1,8 @@
 import { type ComponentProps, type ReactNode, useState } from "react";
 import { onDemand } from "@/components/ui/on-demand";
-import { fileHref, type FileScope } from "@/lib/client/api/file-urls";
+import { fileHref, type FileRef } from "@/lib/client/api/file-urls";
 
-const FilesPanel = onDemand(async () => (await import("./files-panel")).FilesPanel);
-
-/** A file of the workspace: its snapshot with a digest, and otherwise the file as it is now. */
-export interface FileRef extends FileScope {
-  path: string;
-  digest?: string;
-}
+const FileViewer = onDemand(async () => (await import("./file-viewer")).FileViewer);
 
 /** Opens a file's preview. Without scripts, or with a modifier key, it downloads the file. */
 export function FileLink({
@@ -31,14 +25,7 @@ export function FileLink({
       >
         {children}
       </a>
-      {anchor && (
-        <FilesPanel
-          of={file}
-          startsAt={file.path}
-          anchor={anchor}
-          onClose={() => setAnchor(null)}
-        />
-      )}
+      {anchor && <FileViewer file={file} anchor={anchor} onClose={() => setAnchor(null)} />}
     </>
   );
 }

@@ -64,7 +64,8 @@ export const FilesPanel = withQueryClient(function FilesPanel({
         </div>
       );
     }
-    if (opened) return <FilePreview of={of} file={opened} />;
+    if (opened)
+      return <FilePreview file={{ ...of, path: opened.path, modifiedAt: opened.modifiedAt }} />;
     // A long folder's listing may only have left the file out.
     if (file && data.entries.length === data.total) {
       const text = "It has been moved or removed.";
@@ -76,7 +77,7 @@ export const FilesPanel = withQueryClient(function FilesPanel({
   }
 
   return (
-    <Sheet label="Files" header={header} {...popup}>
+    <Sheet label="Files" header={header} isWide={file !== undefined} {...popup}>
       <section
         key={file ?? folder}
         ref={takeFocus}

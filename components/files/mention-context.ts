@@ -2,8 +2,11 @@
 import { createContext, type CSSProperties, type ReactNode } from "react";
 import type { KeptFile, ShownFile } from "@/lib/domain/shown-files";
 
-/** What a stored text shows. One that is streaming has kept nothing yet, so it shows `current` files. */
-export type ShownFiles = ShownFile[] | "current";
+/**
+ * What a stored text shows. One that is streaming has kept nothing yet, so it shows `current` files.
+ * So does a Markdown file, whose addresses start from its `folder`.
+ */
+export type ShownFiles = ShownFile[] | "current" | { folder: string };
 
 export const ShownFilesContext = createContext<ShownFiles | undefined>(undefined);
 

@@ -6,29 +6,21 @@ import {
   FileText,
   Folder,
   Link2Off,
+  type LucideIcon,
 } from "lucide-react";
 import type { ReactNode } from "react";
 import { formatExactCount } from "@/lib/client/text/format";
 import { extensionOf, type FileEntry, type FileListing, relativePath } from "@/lib/domain/files";
 
-const FORMATS = {
-  image: { icon: FileImage, extensions: ["png", "jpg", "jpeg", "gif", "webp"] },
-  table: { icon: FileSpreadsheet, extensions: ["csv", "tsv"] },
-  markdown: { icon: FileText, extensions: ["md", "markdown"] },
-};
-type Format = keyof typeof FORMATS;
-
-/** How a file is previewed, if not as plain text. */
-export function previewFormatOf(path: string): Format | undefined {
-  const formats = Object.keys(FORMATS) as Format[];
-  return formats.find((format) => FORMATS[format].extensions.includes(extensionOf(path)));
-}
+const ICONS: [RegExp, LucideIcon][] = [
+  [/^(png|jpe?g|gif|webp|svg|heic|tiff?|bmp)$/, FileImage],
+  [/^(csv|tsv|xls[xmb]?|ods)$/, FileSpreadsheet],
+  [/^(md|markdown|pdf|docx?|odt|rtf|html?)$/, FileText],
+];
 
 export function FileIcon({ entry: { kind, path } }: { entry: FileEntry }): ReactNode {
-  const format = previewFormatOf(path);
-  const Icon = { folder: Folder, other: Link2Off, file: format ? FORMATS[format].icon : File }[
-    kind
-  ];
+  const file = ICONS.find(([names]) => names.test(extensionOf(path)))?.[1] ?? File;
+  const Icon = { folder: Folder, other: Link2Off, file }[kind];
   return <Icon className={kind === "folder" ? "text-accent" : "text-muted"} />;
 }
 

@@ -1,6 +1,6 @@
 import { ImageOff } from "lucide-react";
 import { type ReactNode, use, useState } from "react";
-import { imageHref } from "@/lib/client/api/file-urls";
+import { type FileRef, imageHref } from "@/lib/client/api/file-urls";
 import { baseName } from "@/lib/domain/files";
 import {
   UNAVAILABILITY_NOTES,
@@ -8,7 +8,7 @@ import {
   type ShownFile,
   type UnavailableFile,
 } from "@/lib/domain/shown-files";
-import { FileLink, type FileRef } from "./file-link";
+import { FileLink } from "./file-link";
 import { boxOf, InsideLink, ShownFilesContext, type MentionProps } from "./mention-context";
 import { useFileResolver, type ResolvedFile } from "./use-shown-file";
 

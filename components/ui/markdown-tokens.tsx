@@ -1,14 +1,17 @@
 import type { MarkedToken, Token, Tokens } from "marked";
-import { parseEntities } from "parse-entities";
 import { createElement, Fragment, type ReactNode, use } from "react";
 import { FileMention } from "@/components/files/file-mention";
 import { InsideLink } from "@/components/files/mention-context";
 import { isSafeLink } from "@/lib/client/browser/hrefs";
+import { decodeEntities } from "@/lib/client/markdown/entities";
 import { endsInFence } from "@/lib/client/markdown/open-marks";
+import { CHART_LANGUAGE } from "@/lib/util/markdown/blocks";
+import { languageOf } from "@/lib/util/markdown/lex";
 import type { MathsToken } from "@/lib/util/markdown/maths";
 import { KEYBOARD_SCROLL_PROPS } from "./keyboard";
 import { CodeBlock } from "./rich/code-block";
 import { Diagram } from "./rich/diagram";
+import { ChartFence, TableControls } from "./rich/extras";
 import { Maths } from "./rich/maths";
 
 function SafeLink({ href, children }: { href: string; children: ReactNode }): ReactNode {
@@ -94,13 +97,11 @@ function renderToken(token: MarkedToken | MathsToken): ReactNode {
   }
 }
 
-function decodeEntities(text: string): string {
-  return text.includes("&") ? parseEntities(text, { nonTerminated: false }) : text;
-}
-
-function renderCode({ lang = "", text, raw }: Tokens.Code): ReactNode {
-  const language = lang.split(/\s/, 1)[0]!.toLowerCase();
+function renderCode(token: Tokens.Code): ReactNode {
+  const { text, raw } = token;
+  const language = languageOf(token);
   const isOpen = endsInFence(raw);
+  if (language === CHART_LANGUAGE) return <ChartFence source={text} isOpen={isOpen} />;
   if (language === "mermaid") return <Diagram source={text} isOpen={isOpen} />;
   if (language === "math" && !isOpen) return <Maths tex={text} source={text} isDisplay />;
   return <CodeBlock code={text} language={language} isOpen={isOpen} />;
@@ -117,13 +118,16 @@ function renderList({ ordered, start, items }: Tokens.List): ReactNode {
   return <ol start={Number(start)}>{renderTokens(items)}</ol>;
 }
 
-function renderTable({ header, rows }: Tokens.Table): ReactNode {
+function renderTable(table: Tokens.Table): ReactNode {
   return (
-    <div className="table-frame" {...KEYBOARD_SCROLL_PROPS}>
-      <table>
-        <thead>{renderRow(header)}</thead>
-        <tbody>{rows.map(renderRow)}</tbody>
-      </table>
+    <div className="table-block">
+      <div className="table-frame" {...KEYBOARD_SCROLL_PROPS}>
+        <table>
+          <thead>{renderRow(table.header)}</thead>
+          <tbody>{table.rows.map(renderRow)}</tbody>
+        </table>
+      </div>
+      <TableControls table={table} />
     </div>
   );
 }

@@ -25,8 +25,8 @@ const KEEP_SERVER_HTML = {
   suppressHydrationWarning: true,
 };
 
-/** Code has a button and colours, and maths and diagrams are drawn in the browser. */
-const MAY_NEED_SCRIPT = /```|~~~|\n\n {4}|\$.*\$|\\[([]/;
+/** Code and tables have buttons, and maths and diagrams are drawn in the browser. */
+const MAY_NEED_SCRIPT = /```|~~~|\n\n {4}|\$.*\$|\\[([]|\| ?:?-/;
 
 /** A shared page loads the parser only for `MAY_NEED_SCRIPT` text, files, or later text. */
 export function MarkdownOnDemand(props: Props): ReactNode {

@@ -9,7 +9,7 @@ export function CallCost({ call }: { call: CallUsage }): ReactNode {
   return (
     <p className="ms-2 flex min-w-0 gap-3 text-xs whitespace-nowrap text-muted">
       <span className="truncate">{call.model}</span>
-      <span>{formatTokens(usage)}</span>
+      <span className="max-sm:hidden">{formatTokens(usage)}</span>
       <span>{formatCost(usage)}</span>
     </p>
   );

@@ -79,6 +79,7 @@ const service =
   });
 const upload = async ({ owner }: Scene): Promise<string> =>
   (await owner.json("/api/uploads?name=a.png", { body: PNG })).id;
+const UNKNOWN_FILE = { statuses: readersAndLinks(404), request: { query: "path=unknown" } };
 const WORKFLOW = { name: "Nothing", script: "return 1;" };
 const savedWorkflow = async ({ owner }: Scene) => ({
   values: { id: (await owner.json("/api/workflows", { body: WORKFLOW })).id },
@@ -125,6 +126,7 @@ export const ROUTE_TABLE: Record<string, Row> = {
   },
 
   "GET /api/health": { statuses: anyone(200) },
+  "GET /api/preview-frame": { statuses: anyone(200) },
   "GET /api/openapi.json": { statuses: anyone(200) },
   "GET /api/[[...unknown]]": NO_ROUTE,
   "POST /api/[[...unknown]]": NO_ROUTE,
@@ -235,10 +237,10 @@ export const ROUTE_TABLE: Record<string, Row> = {
   "GET /api/sessions/[id]/export": { statuses: readersAndLinks(200) },
   "GET /api/sessions/[id]/files": { statuses: readersAndLinks(200) },
   "GET /api/sessions/[id]/files/zip": { statuses: readersAndLinks(200) },
-  "GET /api/sessions/[id]/files/content": {
-    statuses: readersAndLinks(404),
-    request: { query: "path=unknown" },
-  },
+  "GET /api/sessions/[id]/files/content": UNKNOWN_FILE,
+  "GET /api/sessions/[id]/files/preview": UNKNOWN_FILE,
+  "GET /api/sessions/[id]/files/rows": UNKNOWN_FILE,
+  "GET /api/sessions/[id]/files/picture": UNKNOWN_FILE,
   "GET /api/sessions/[id]/outputs/[callId]": { statuses: readers(404) },
   "GET /api/sessions/[id]/pictures/[attachmentId]": {
     // These links are not at full detail.

@@ -33,6 +33,7 @@ export interface Routes {
   "GET /people": typeof import("@/app/api/people/route").GET;
   "DELETE /people/{id}": typeof import("@/app/api/people/[id]/route").DELETE;
   "PATCH /people/{id}": typeof import("@/app/api/people/[id]/route").PATCH;
+  "GET /preview-frame": typeof import("@/app/api/preview-frame/route").GET;
   "GET /prices": typeof import("@/app/api/prices/route").GET;
   "PUT /prices": typeof import("@/app/api/prices/route").PUT;
   "GET /recipes": typeof import("@/app/api/recipes/route").GET;
@@ -67,6 +68,9 @@ export interface Routes {
   "GET /sessions/{id}/export": typeof import("@/app/api/sessions/[id]/export/route").GET;
   "GET /sessions/{id}/files": typeof import("@/app/api/sessions/[id]/files/route").GET;
   "GET /sessions/{id}/files/content": typeof import("@/app/api/sessions/[id]/files/content/route").GET;
+  "GET /sessions/{id}/files/picture": typeof import("@/app/api/sessions/[id]/files/picture/route").GET;
+  "GET /sessions/{id}/files/preview": typeof import("@/app/api/sessions/[id]/files/preview/route").GET;
+  "GET /sessions/{id}/files/rows": typeof import("@/app/api/sessions/[id]/files/rows/route").GET;
   "GET /sessions/{id}/files/sheets": typeof import("@/app/api/sessions/[id]/files/sheets/route").GET;
   "GET /sessions/{id}/files/zip": typeof import("@/app/api/sessions/[id]/files/zip/route").GET;
   "PATCH /sessions/{id}/marks": typeof import("@/app/api/sessions/[id]/marks/route").PATCH;

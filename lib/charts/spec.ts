@@ -1,11 +1,9 @@
+import { formatBytes } from "@/lib/domain/files";
 import { isJsonObject, type Json, type JsonObject, nestsDeeperThan } from "@/lib/util/json";
 import { errorMessage, Problem } from "@/lib/util/problem";
 import { pluralize } from "@/lib/util/text";
 
 // What can be known of a chart without Vega, which is too heavy for a page's or an engine's start.
-
-/** The language of a fence that is a chart. */
-export const CHART_LANGUAGE = "vega-lite";
 
 export const CHART_LIMITS = {
   sourceChars: 200_000,
@@ -21,6 +19,15 @@ export const CHART_LIMITS = {
   drawMs: 20_000,
 };
 
+/** A fence's text, and its files by the addresses that it writes. */
+export interface ChartInput {
+  source: string;
+  files: Map<string, Uint8Array>;
+}
+
+/** Rejects with a `chartFault` if the chart cannot be drawn. */
+export type CheckChart = (chart: ChartInput, signal: AbortSignal) => Promise<void>;
+
 /** These hold a person's data, in which any key can stand. */
 const DATA_KEYS = ["values", "datasets", "usermeta"];
 const REMOTE_ADDRESS = /^\s*(?:[a-z][a-z\d+.-]*:|\/\/)/i;
@@ -32,6 +39,16 @@ export function chartFault(why: string): Problem {
 
 export function overLimit(limit: number, unit: string, advice: string): Problem {
   return chartFault(`It has more than ${pluralize(limit, unit)}, which is the limit. ${advice}`);
+}
+
+export function tooSlow(): Problem {
+  return chartFault(`It takes more than ${CHART_LIMITS.drawMs / 1000} seconds to draw.`);
+}
+
+export function checkDataSize(address: string, bytes: number): void {
+  if (bytes <= CHART_LIMITS.fileBytes) return;
+  const limit = formatBytes(CHART_LIMITS.fileBytes);
+  throw chartFault(`${JSON.stringify(address)} is over the limit of ${limit}. Aggregate it first.`);
 }
 
 export function parseSpec(source: string): JsonObject {
@@ -49,6 +66,15 @@ export function parseSpec(source: string): JsonObject {
     throw overLimit(CHART_LIMITS.levels, "level", "Nest it less deeply.");
   }
   return spec;
+}
+
+/** For its file, and for people who cannot see it. */
+export function titleOf(source: string): string {
+  const { title, description } = parseSpec(source);
+  const text = [isJsonObject(title) ? title.text : title]
+    .flat()
+    .filter((line) => typeof line === "string");
+  return text.join(" ") || (typeof description === "string" && description) || "Chart";
 }
 
 /** Every object of a spec, outermost first, but none of its data's rows. */

@@ -48,7 +48,7 @@ export async function assembleCore(settings: TeamSettings, platform: Platform): 
     toolSources: [web.search, web.mcp],
     externalAgents: platform.externalAgents?.(workspaces),
     sandbox: platform.sandbox,
-    reviewReply: replyReviewer(workspaces, log),
+    reviewReply: replyReviewer(workspaces, log, platform.checkChart),
     workflowFiles,
     applyChanges: (trial) => workspaces.copyOf(trial).apply(),
     readImage: (agent, file) => workspaces.of(agent.tree).snapshots.read(file),

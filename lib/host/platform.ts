@@ -1,4 +1,5 @@
 import type { ExternalAgent } from "@/lib/activations/external/agent";
+import type { CheckChart } from "@/lib/charts/spec";
 import type { WorkspaceLimits } from "@/lib/domain/files";
 import type { LoadPriceList } from "@/lib/models/price-list";
 import type { ModelTransport } from "@/lib/models/transport";
@@ -36,6 +37,7 @@ export interface Platform {
   workspace: WorkspaceAccess;
   unpackUpload: UnpackUpload;
   documentReader: DocumentReader;
+  checkChart: CheckChart;
   recipeReader: RecipeReader;
   sandbox: WorkflowSandbox;
   externalAgents?: (workspaces: Workspaces) => ExternalAgent[];

@@ -18,6 +18,7 @@ import { Exports } from "@/lib/services/exports";
 import { Files } from "@/lib/services/files";
 import { KeyedRequests } from "@/lib/services/keyed-requests";
 import { OddOneFinder } from "@/lib/services/odd-ones";
+import { Previews } from "@/lib/services/previews";
 import { RowsRuns } from "@/lib/services/rows-runs";
 import { SavedWorkflows } from "@/lib/services/saved-workflows";
 import { Sessions } from "@/lib/services/sessions";
@@ -76,6 +77,7 @@ export function createServices(parts: Parts) {
   const { store, database, trees, sessionReader, models, audit, clock } = parts;
   const attachments = new Attachments(parts);
   const chats = new Chats(parts);
+  const files = new Files(parts);
   const search = new ChatSearch(database, parts.indexer, clock);
   const sessions = new Sessions({ ...parts, attachments });
   const rowsRuns = new RowsRuns({ ...parts, files: parts.workflowFiles });
@@ -90,11 +92,12 @@ export function createServices(parts: Parts) {
     chats,
     comments: new Comments(parts),
     exports: new Exports(database, sessionReader, clock),
-    files: new Files(parts),
+    files,
     keyedRequests: new KeyedRequests(parts),
     models,
     oddOnes: new OddOneFinder(store, sessionReader),
     outcomes: new DescendantOutcomes(store, trees, sessionReader, parts.manager),
+    previews: new Previews({ ...parts, files }),
     recipes: parts.recipes,
     rowsRuns,
     savedWorkflows: new SavedWorkflows({ ...parts, chats }),

@@ -10,7 +10,8 @@ import { sha256Hex } from "@/lib/util/digest";
 import { call, delegate, done, problem, type TestSession } from "../engine/harness";
 import { startWorkspace } from "./support";
 
-const chart = (url: string) => `\`\`\`vega-lite\n${JSON.stringify({ data: { url } })}\n\`\`\``;
+const chart = (url: string) =>
+  `\`\`\`vega-lite\n${JSON.stringify({ data: { url }, layer: [{ data: { values: [1] }, mark: "point" }] })}\n\`\`\``;
 const kept = (address: string, path: string, text: string) => ({
   address,
   path,

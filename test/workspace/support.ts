@@ -1,10 +1,11 @@
 import * as fs from "node:fs";
 import { dirname, join } from "node:path";
 import { expect } from "vitest";
-import { tempFolder } from "@/e2e/support/process";
+import { ROOT, tempFolder } from "@/e2e/support/process";
 import type { ToolResultPart } from "@/lib/domain/message";
 import { OPERATOR } from "@/lib/domain/principal";
 import { log } from "@/lib/platform/common/console-log";
+import { chartChecker } from "@/lib/platform/node/chart-checker";
 import { parseSettings } from "@/lib/platform/node/settings";
 import { replyReviewer } from "@/lib/tools/replies/reviewer";
 import { call, startSkein, type Scripts, type TestSession } from "../engine/harness";
@@ -31,7 +32,7 @@ export async function startWorkspace(
         workflowFiles: opened.workflowFiles,
         documents,
         sandbox,
-        reviewReply: replyReviewer(workspaces, log),
+        reviewReply: replyReviewer(workspaces, log, chartChecker(ROOT)),
         applyChanges: (trial) => workspaces.copyOf(trial).apply(),
         readImage: (agent, file) => workspaces.of(agent.tree).snapshots.read(file),
       };

@@ -33,6 +33,8 @@ export const versionQuery = pathQuery.extend({
     .describe("The file as a reply shows it, and not as it is now."),
 });
 
+export const fromOne = z.coerce.number().int().min(1).default(1);
+
 export const contentQuery = versionQuery.extend({
   as: z.literal("image").optional().describe("For an `img`: an SVG is then served as an image."),
   bytes: z.coerce

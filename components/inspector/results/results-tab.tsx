@@ -5,7 +5,9 @@ import { Button } from "@/components/ui/button";
 import { ErrorMessage } from "@/components/ui/callout";
 import { StatusLabel } from "@/components/ui/status";
 import { loadScript } from "@/lib/client/browser/scripts";
+import { saveFile } from "@/lib/client/downloads/save-file";
 import { navigateInspector, useInspectorLocation } from "@/lib/client/inspector/location";
+import type { ResultFormat } from "@/lib/client/inspector/result-files";
 import {
   cellText,
   type ResultColumn,
@@ -141,23 +143,14 @@ function StatusCell({ card, found }: ResultRow): ReactNode {
 function Exports({ rows, columns }: { rows: ResultRow[]; columns: ResultColumn[] }): ReactNode {
   const title = useLive((state) => state.session.title);
   const save = useMutation({
-    mutationFn: async (format: "csv" | "json") => {
-      const { resultsAsCsv, resultsAsJson } = await loadScript(
-        () => import("@/lib/client/inspector/result-files"),
-      );
-      const file =
-        format === "csv"
-          ? new Blob([resultsAsCsv(rows, columns)], { type: "text/csv" })
-          : new Blob([resultsAsJson(rows)], { type: "application/json" });
-      const href = URL.createObjectURL(file);
-      const download = `${firstChars(title, 80)} results.${format}`;
-      Object.assign(document.createElement("a"), { href, download }).click();
-      URL.revokeObjectURL(href);
+    mutationFn: async (format: ResultFormat) => {
+      const { resultsFile } = await loadScript(() => import("@/lib/client/inspector/result-files"));
+      saveFile(await resultsFile(rows, columns, `${firstChars(title, 70)} results`, format));
     },
   });
   return (
     <>
-      {(["csv", "json"] as const).map((format) => (
+      {(["csv", "xlsx", "json"] as const).map((format) => (
         <Button
           key={format}
           size="small"

@@ -9,7 +9,7 @@ interface Props extends AnchorProps {
   label: string;
   /** The bar at its top, beside the button that closes it. By default its label. */
   header?: ReactNode;
-  /** For columns side by side. */
+  /** For a page, a table, or columns side by side. */
   isWide?: boolean;
   children: ReactNode;
 }

@@ -6,7 +6,7 @@ import type { HighlightedCode } from "./highlighter";
 import { useHighlighter } from "./libraries";
 
 const MAX_HIGHLIGHTED_CHARS = 20_000;
-const NEVER_HIGHLIGHTED = ["", "mermaid", "math"];
+const NEVER_HIGHLIGHTED = ["", "mermaid", "math", "vega-lite"];
 
 interface Props {
   code: string;

@@ -7,6 +7,9 @@ export interface FileScope {
   share?: string;
 }
 
+/** A file of the workspace: its snapshot with a digest, and otherwise the file as it is now. */
+export type FileRef = FileScope & FileVersion;
+
 /** The address of a file or a folder, for any of the routes that read one. */
 export function fileAddress(
   { sessionId, share }: FileScope,
@@ -15,13 +18,21 @@ export function fileAddress(
   return { params: { id: sessionId }, query: { path, share } };
 }
 
+export function versionAddress({
+  sessionId,
+  share,
+  path,
+  digest,
+}: FileRef): AddressOf<"GET /sessions/{id}/files/preview"> {
+  return { params: { id: sessionId }, query: { path, share, digest } };
+}
+
 export function fileHref(scope: FileScope, path: string, digest?: string): string {
-  const { params, query } = fileAddress(scope, path);
-  return apiUrl("GET /sessions/{id}/files/content", { params, query: { ...query, digest } });
+  return apiUrl("GET /sessions/{id}/files/content", versionAddress({ ...scope, path, digest }));
 }
 
 /** For an `img`. Only at this address is an SVG an image. */
-export function imageHref(file: FileScope & FileVersion): string {
+export function imageHref(file: FileRef): string {
   return `${fileHref(file, file.path, file.digest)}&as=image`;
 }
 

@@ -19,6 +19,8 @@ export function pageHeaders(path: string): Record<string, string> | undefined {
     `style-src 'self' ${nonce}`,
     // React draws `style` as an attribute, which can load nothing that the rest forbids.
     "style-src-attr 'unsafe-inline'",
+    // A chart becomes a PNG by way of an image that the page has made itself.
+    "img-src 'self' blob:",
     "object-src 'none'",
     "base-uri 'none'",
     "form-action 'self'",

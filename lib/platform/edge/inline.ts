@@ -1,3 +1,4 @@
+import type { CheckChart } from "@/lib/charts/spec";
 import { RECIPE_OUT_OF_MEMORY, type RecipeReader } from "@/lib/recipes/definition";
 import { renderTexts, type Jinja } from "@/lib/recipes/templates";
 import type { ReadPage } from "@/lib/tools/web/fetch-tool";
@@ -29,6 +30,12 @@ export const shell = simulatedShell(
 
 export const readPage: ReadPage = async (page) =>
   (await import("@/lib/tools/web/readable")).extractPageText(page);
+
+/** Nothing here could end a chart that runs on, so it is only compiled. */
+export const checkChart: CheckChart = async (input) => {
+  const { compileChart, readChart } = await import("@/lib/charts/compile");
+  compileChart((await readChart(input)).spec);
+};
 
 export const sandbox: WorkflowSandbox = (program, signal) => {
   const opening = Promise.all([import("../common/quickjs"), import("built:quickjs.wasm")]).then(

@@ -15,7 +15,7 @@ import { createIntake } from "../common/attachments/intake";
 import { openEdgeDatabase } from "./database";
 import { inlineDocumentReader } from "./document-reader";
 import type { Assets } from "./env";
-import { readPage, recipeReader, sandbox, shell } from "./inline";
+import { checkChart, readPage, recipeReader, sandbox, shell } from "./inline";
 import { guardedClient, send, transport } from "./network";
 import { SqlFileStore } from "./sql-file-store";
 import { uploadReaders } from "./upload-readers";
@@ -65,6 +65,7 @@ export async function openEdgePlatform(
     workspace: { files: new SqlFileStore(storage), limits: LIMITS, shell },
     unpackUpload: createIntake(guarded, uploadReaders),
     documentReader: inlineDocumentReader(assets),
+    checkChart,
     recipeReader,
     sandbox,
   };

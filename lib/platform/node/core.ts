@@ -7,6 +7,7 @@ import { openStore, type Store } from "@/lib/store/store";
 import { newId } from "@/lib/util/ids";
 import { isProblem, errorMessage, Problem } from "@/lib/util/problem";
 import { nodeIntake } from "./attachments/intake";
+import { chartChecker } from "./chart-checker";
 import { nodeClock } from "./clock";
 import { threadedDocumentReader } from "./documents/reader";
 import { openExternalAgents } from "./external/open";
@@ -84,6 +85,7 @@ export async function openCore(
     workspace: openWorkspaceAccess(settings, root),
     unpackUpload: nodeIntake(root, web.guardedClient),
     documentReader: threadedDocumentReader(root),
+    checkChart: chartChecker(root),
     recipeReader: threadedRecipeReader(root),
     sandbox: workerSandbox(root),
     externalAgents: (workspaces) => openExternalAgents(settings, root, workspaces),

@@ -1,8 +1,7 @@
 import { walkTokens, type MarkedToken } from "marked";
-import { CHART_LANGUAGE } from "@/lib/charts/spec";
 import { isFileAddress } from "@/lib/domain/shown-files";
-import { isSlowToParse, splitMarkdownBlocks } from "@/lib/util/markdown/blocks";
-import { lexMarkdown } from "@/lib/util/markdown/lex";
+import { CHART_LANGUAGE, isSlowToParse, splitMarkdownBlocks } from "@/lib/util/markdown/blocks";
+import { languageOf, lexMarkdown } from "@/lib/util/markdown/lex";
 
 /** A link or a definition that is not plainly to the web, or a chart. */
 const MAY_NAME_FILE = new RegExp(String.raw`\][(:](?!https?://)|${CHART_LANGUAGE}`, "i");
@@ -38,7 +37,7 @@ function addMentions(block: string, { addresses, charts }: Mentions): void {
   try {
     void walkTokens(lexMarkdown(block), (found) => {
       const token = found as MarkedToken;
-      if (token.type === "code" && token.lang?.split(/\s/)[0]?.toLowerCase() === CHART_LANGUAGE) {
+      if (token.type === "code" && languageOf(token) === CHART_LANGUAGE) {
         charts.push(token.text);
       } else if ((token.type === "link" || token.type === "image") && isFileAddress(token.href)) {
         addresses.set(token.href, token.type === "image" || addresses.get(token.href) === true);

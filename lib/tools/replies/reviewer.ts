@@ -1,5 +1,11 @@
 import type { ReplyNotes, ReplyReviewer } from "@/lib/agent/reply-review";
-import { dataAddressesOf, parseSpec } from "@/lib/charts/spec";
+import {
+  type ChartInput,
+  type CheckChart,
+  checkDataSize,
+  dataAddressesOf,
+  parseSpec,
+} from "@/lib/charts/spec";
 import { quote } from "@/lib/domain/quoting";
 import {
   isKept,
@@ -25,28 +31,18 @@ const MAX_FAULTS = 10;
 const MAX_FAULT_CHARS = 600;
 const MAX_ADDRESS_CHARS = 2_000;
 
-/** A chart whose files have all been kept. */
-export interface ReviewedChart {
-  source: string;
-  files: KeptFile[];
-  workspace: Workspace;
-}
-
-/** Throws a `Problem` with the status 422 that tells a model why its chart cannot be drawn. */
-export type ChartCheck = (chart: ReviewedChart, signal: AbortSignal) => Promise<unknown>;
-
 /** Keeps the files that a reply names, and finds what in it cannot be shown. */
 export function replyReviewer(
   workspaces: Workspaces,
   log: Log,
-  checkChart?: ChartCheck,
+  checkChart: CheckChart,
 ): ReplyReviewer {
   const report = (error: unknown): void => log("reply.review-failed", errorLogFields(error));
   return (agent, texts, signal) => {
     const suspects = texts.filter(mayNameFile);
     if (suspects.length === 0) return undefined;
     const review = new Review(agent, workspaces.usedBy(agent), report);
-    const check = (chart: ReviewedChart): unknown => checkChart?.(chart, signal);
+    const check = (chart: ChartInput): Promise<void> => checkChart(chart, signal);
     return review
       .run(suspects, check)
       .catch(report)
@@ -65,7 +61,7 @@ class Review {
     private readonly report: (error: unknown) => void,
   ) {}
 
-  async run(texts: string[], check: (chart: ReviewedChart) => unknown): Promise<void> {
+  async run(texts: string[], check: (chart: ChartInput) => Promise<void>): Promise<void> {
     const { addresses, charts } = findMentions(texts);
     for (const [address, isFile] of addresses) await this.add(address, isFile);
     for (const [at, source] of charts.entries()) {
@@ -73,7 +69,7 @@ class Review {
         const data = dataAddressesOf(parseSpec(source));
         for (const address of data) await this.add(address, true);
         const files = data.flatMap((address) => this.files.get(address) ?? []).filter(isKept);
-        if (files.length === data.length) await check({ source, files, workspace: this.workspace });
+        if (files.length === data.length) await check({ source, files: await this.read(files) });
       } catch (error) {
         if (!isProblem(error) || error.status !== 422) this.report(error);
         else this.fault(`Chart ${at + 1} cannot be drawn. ${error.message}`, true);
@@ -87,6 +83,15 @@ class Review {
       ...(files.size > 0 && { files: [...files.values()] }),
       ...(faults.length > 0 && { faults: faults.slice(0, MAX_FAULTS) }),
     };
+  }
+
+  private async read(files: KeptFile[]): Promise<ChartInput["files"]> {
+    const read: ChartInput["files"] = new Map();
+    for (const { address, digest, size } of files) {
+      checkDataSize(address, size);
+      read.set(address, await this.workspace.snapshots.read(digest));
+    }
+    return read;
   }
 
   private async add(address: string, isFile: boolean): Promise<void> {

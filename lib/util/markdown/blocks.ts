@@ -28,13 +28,20 @@ export function splitMarkdownBlocks(text: string): string[] {
   return blocks.map((lines) => lines.join("\n"));
 }
 
+/** The language of a fence that is a chart. */
+export const CHART_LANGUAGE = "vega-lite";
+
 const MAY_DELIMIT_TABLE = /^[\s>|:-]+$/;
 const MAX_PARSED_CHARS = 30_000;
 /** The parser's time grows with the square of the marks that it must pair, and formulas are slow too. */
 const MAX_PARSED_MARKS = 2_000;
 
 /** Whether parsing this text in one piece could freeze the page. */
-export function isSlowToParse(text: string): boolean {
+export function isSlowToParse(whole: string): boolean {
+  // A chart has limits of its own, and rows written into it can be long.
+  const text = replaceCodeBlocks(whole, ({ start, end }) =>
+    whole.startsWith(`\`\`\`${CHART_LANGUAGE}\n`, start) ? "" : whole.slice(start, end),
+  );
   if (text.length > MAX_PARSED_CHARS || tableCellsIn(text) > 2 * text.length) return true;
   // An indented fence may end early, with its list item, so what follows it still counts.
   const outsideCode = replaceCodeBlocks(text, ({ start, end }) =>

@@ -54,3 +54,7 @@ export function lexMarkdown(text: string): TokensList {
     tokenizer: new CjkOpeningMarks(),
   }).lex(text);
 }
+
+export function languageOf({ lang = "" }: Tokens.Code): string {
+  return lang.replace(/\s.*/s, "").toLowerCase();
+}
