@@ -212,8 +212,7 @@ export class Attachments {
         const room = MAX_IMAGES_PER_MESSAGE - images.length - scans.length;
         const { images: pages, unshown } = await pictures.showScans(file, scannedPages, room);
         scans.push(...pages);
-        const left = `The message does not show ${formatPages(unshown)}, which agents can look at.`;
-        sent.warning = joinWarnings(sent.warning, unshown.length > 0 && left);
+        sent.warning = joinWarnings(sent.warning, scanRemark(pages.length, unshown));
       }
       attachments.push(sent);
     }
@@ -259,4 +258,11 @@ export class Attachments {
   private readonly report = (error: unknown): void => {
     this.deps.log("upload.cleanup-failed", errorLogFields(error));
   };
+}
+
+function scanRemark(shown: number, unshown: number[]): string {
+  if (unshown.length > 0) {
+    return `The message does not show ${formatPages(unshown)}, which agents can look at.`;
+  }
+  return `The model is shown ${shown === 1 ? "the scanned page" : "the scanned pages"}.`;
 }

@@ -11,12 +11,14 @@ import type { TreeCache } from "@/lib/store/tree-cache";
 import type { Bytes } from "@/lib/tools/workspace/file-store";
 import type { Workspaces } from "@/lib/tools/workspace/workspaces";
 import { required } from "@/lib/util/assert";
-import { collectBytes } from "@/lib/util/chunks";
+import { collectBytes, type Chunks } from "@/lib/util/chunks";
 import { LinkFiles, type FileSource } from "./files/link-files";
 import { readShownFiles } from "./files/shown-files";
 
 /** A download of many files checks its reader's access once for each batch of this size. */
 const BATCH = { files: 64, bytes: 1_000_000 };
+/** A larger file is given in chunks. */
+const MAX_HELD_BYTES = 10_000_000;
 
 interface FilesDeps {
   database: Database;
@@ -47,21 +49,20 @@ export class Files {
     });
   }
 
-  /** Skips a file that has since been removed, and throws if the reader loses access. */
+  /** Skips a small file that has since been removed, and throws if the reader loses access. */
   async *readEach(
     identify: () => Promise<Reader>,
     id: string,
     entries: FileEntry[],
-  ): AsyncGenerator<FileEntry & { bytes: Bytes }> {
+  ): AsyncGenerator<FileEntry & ({ bytes: Bytes } | { chunks: Chunks })> {
     for (const batch of batchesOf(entries)) {
       const files = await this.withFileSource(await identify(), id, (source) =>
         Promise.all(
-          batch.map((entry) =>
-            collectBytes(source.readChunks(entry.path)).then(
-              (bytes) => ({ ...entry, bytes }),
-              unlessRemoved,
-            ),
-          ),
+          batch.map(async (entry) => {
+            const chunks = source.readChunks(entry.path);
+            if (entry.size > MAX_HELD_BYTES) return { ...entry, chunks };
+            return collectBytes(chunks).then((bytes) => ({ ...entry, bytes }), unlessRemoved);
+          }),
         ),
       );
       yield* files.filter((file) => file !== undefined);

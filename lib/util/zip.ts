@@ -1,13 +1,15 @@
+import type { Chunks } from "./chunks";
+
 /** Compressing a file has a fixed cost, which so few bytes do not repay. */
 const MIN_COMPRESSED_BYTES = 1024;
 /** A write costs as much for a few bytes as for many, so small files go out together. */
 const BATCH = { bytes: 64 * 1024, files: 32 };
 
-export interface ZipInput {
-  name: string;
-  modifiedAt: number;
-  bytes: Uint8Array;
-}
+/** A large file comes in chunks, so that it is never held whole. */
+export type ZipInput = { name: string; modifiedAt: number } & (
+  | { bytes: Uint8Array }
+  | { chunks: Chunks; size: number }
+);
 
 /** Takes each file only when the reader is ready for it. */
 export async function* zipChunks(
@@ -19,9 +21,24 @@ export async function* zipChunks(
   const zip = new ZipWriter(output, { useWebWorkers: false });
   const names = new Set<string>();
   let unsent = 0;
-  for await (const { name, modifiedAt, bytes } of files) {
-    await zip.add(claimName(name, names), new Uint8ArrayReader(bytes), {
-      lastModDate: new Date(modifiedAt),
+  for await (const file of files) {
+    const name = claimName(file.name, names);
+    const lastModDate = new Date(file.modifiedAt);
+    if ("chunks" in file) {
+      const { readable, writable } = new TransformStream<Uint8Array, Uint8Array>();
+      const input = writable.getWriter();
+      const source = { readable, size: file.size };
+      const added = zip.add(name, source, { lastModDate });
+      for await (const chunk of file.chunks) {
+        await Promise.race([input.write(chunk), added]);
+        yield await joined(made.splice(0));
+      }
+      await Promise.all([input.close(), added]);
+      continue;
+    }
+    const { bytes } = file;
+    await zip.add(name, new Uint8ArrayReader(bytes), {
+      lastModDate,
       level: bytes.length < MIN_COMPRESSED_BYTES ? 0 : undefined,
     });
     unsent += bytes.length;

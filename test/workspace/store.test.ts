@@ -6,10 +6,13 @@ import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { tempFolder } from "@/e2e/support/process";
 import { WORKSPACE_LIMITS } from "@/lib/domain/files";
+import { unzip } from "@/lib/platform/common/attachments/zip";
+import { simulatedShell } from "@/lib/platform/common/shell/simulated";
 import { DiskFileStore } from "@/lib/platform/node/workspace/disk-file-store";
 import { createShellFiles } from "@/lib/tools/shell/shell-files";
 import { Workspace } from "@/lib/tools/workspace/workspace";
-import { collectBytes } from "@/lib/util/chunks";
+import { collectBytes, joinBytes, rechunk } from "@/lib/util/chunks";
+import { zipChunks } from "@/lib/util/zip";
 import { problem } from "../engine/harness";
 
 const bytes = (text: string) => new TextEncoder().encode(text);
@@ -152,4 +155,52 @@ test("a command cannot overwrite an edit that came after it read the file", asyn
   await expect(command.write("a.txt", bytes("mine"))).rejects.toThrow(/changed by someone else/);
   expect(await command.read("a.txt")).toEqual(bytes("theirs"));
   await command.write("a.txt", bytes("both"));
+});
+
+test("a large file is zipped as its chunks come, between small ones", async () => {
+  const content = randomBytes(6_000_000);
+  let taken = 0;
+  async function* chunks() {
+    for await (const chunk of rechunk([content], 500_000)) {
+      taken += chunk.length;
+      yield chunk;
+    }
+  }
+  const small = (name: string) => ({ name, modifiedAt: 0, bytes: bytes(name) });
+  const large = { name: "large", modifiedAt: 0, chunks: chunks(), size: content.length };
+  const made: Uint8Array[] = [];
+  for await (const chunk of zipChunks([small("a"), large, small("z")])) {
+    made.push(chunk);
+    expect(taken - joinBytes(made).length).toBeLessThan(content.length / 2);
+  }
+  const { files } = await unzip(joinBytes(made));
+  expect([...files.keys()]).toEqual(["a", "large", "z"]);
+  expect(content.equals(files.get("large")!)).toBe(true);
+});
+
+test("one simulated command at a time reads a very large file, and others go on", async () => {
+  const { workspace, folder } = await open();
+  fs.writeFileSync(join(folder, "small"), "");
+  fs.writeFileSync(join(folder, "large"), "");
+  fs.truncateSync(join(folder, "large"), 50_000_001);
+  const holding: (() => void)[] = [];
+  const shell = simulatedShell("", async ({ script }, files) => {
+    await files.read(script);
+    if (script === "large") await new Promise<void>((end) => holding.push(end));
+    return { output: "", ending: 0 };
+  });
+  const run = (script: string, signal = new AbortController().signal) =>
+    shell.run(workspace, { script, cwd: "", readOnly: true, signal });
+  const first = run("large");
+  await expect.poll(() => holding.length).toBe(1);
+  const stop = new AbortController();
+  const [stopped, last] = [run("large", stop.signal), run("large")];
+  expect(await run("small")).toMatchObject({ ending: 0 });
+  stop.abort("it was stopped");
+  expect(await stopped).toMatchObject({ ending: "it was stopped" });
+  expect(holding).toHaveLength(1);
+  holding[0]!();
+  await expect.poll(() => holding.length).toBe(2);
+  holding[1]!();
+  await Promise.all([first, last]);
 });

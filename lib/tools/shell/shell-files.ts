@@ -2,6 +2,8 @@ import { FileProblem, type FileEntry } from "@/lib/domain/files";
 import { joinBytes } from "@/lib/util/chunks";
 import type { Workspace } from "../workspace/workspace";
 
+const LARGE_FILE_BYTES = 50_000_000;
+
 /** The file operations that are the simulated shell's only access to anything outside it. */
 export type ShellFiles = {
   stat(path: string): Promise<FileEntry | null>;
@@ -14,8 +16,15 @@ export type ShellFiles = {
   remove(path: string): Promise<void>;
 };
 
-/** For one command. They run outside the shell, so nothing that it does can get round them. */
-export function createShellFiles(workspace: Workspace, readOnly: boolean): ShellFiles {
+/**
+ * For one command. They run outside the shell, so nothing that it does can get round them.
+ * `beforeLargeRead` can make the command wait its turn.
+ */
+export function createShellFiles(
+  workspace: Workspace,
+  readOnly: boolean,
+  beforeLargeRead?: () => Promise<unknown>,
+): ShellFiles {
   const versionsRead = new Map<string, number>();
 
   async function change(path: string, work: () => Promise<void>): Promise<void> {
@@ -27,7 +36,8 @@ export function createShellFiles(workspace: Workspace, readOnly: boolean): Shell
   return {
     stat: (path) => workspace.stat(path),
     list: (path) => workspace.list(path),
-    read(path) {
+    async read(path) {
+      if (((await workspace.stat(path))?.size ?? 0) > LARGE_FILE_BYTES) await beforeLargeRead?.();
       versionsRead.set(path, workspace.versionOf(path));
       return workspace.read(path);
     },
