@@ -62,6 +62,12 @@ test.each([
   });
 });
 
+test("a small file whose text would be too long is refused", async () => {
+  // A workbook stores a repeated text once.
+  const rows = Array.from({ length: 1_000 }, () => ["x".repeat(30_000)]);
+  await expect(read(await xlsxOf({ A: rows }))).rejects.toThrow(/has a text of 30 MB/);
+});
+
 test("a workbook's size is checked before it is unpacked", async () => {
   const book = await xlsxOf({ Sales: [["North", 7]] });
   expect((await reader.workbook(book, signal)).sheets[0].rows).toEqual([["North", 7]]);

@@ -20,6 +20,8 @@ import { checkDocumentSize, damaged, locked, refuse } from "./refusals";
 import { markRtf } from "./rtf";
 import type { DocumentRuntime, SizeLimits } from "./runtime";
 
+const MAX_TEXT_BYTES = 25_000_000;
+
 /** A zip that has none of these parts at its top is no document. */
 const DOCUMENT_PART =
   /^(\[Content_Types\]\.xml|mimetype|word\/document\.xml|xl\/workbook\.xml|META-INF\/(container|manifest)\.xml)$/;
@@ -51,11 +53,13 @@ const DESCRIPTIONS: [ZipFormat, RegExp][] = [
 ];
 
 /** Null for what is no document. */
-export function readDocument(
+export async function readDocument(
   bytes: Uint8Array,
   runtime: DocumentRuntime,
 ): Promise<DocumentText | null> {
-  return readByFormat(bytes, runtime).catch(refuse);
+  const document = await readByFormat(bytes, runtime).catch(refuse);
+  checkDocumentSize("has a text of", Buffer.byteLength(document?.text ?? ""), MAX_TEXT_BYTES);
+  return document;
 }
 
 /** `readWorkbook`, once the file is known to be within the limits. */

@@ -20,7 +20,11 @@ export function noPicture(): Problem {
   return new Problem(422, "It is neither a PDF nor an image.");
 }
 
-export function checkDocumentSize(verb: "is" | "unpacks to", bytes: number, limit: number): void {
+export function checkDocumentSize(
+  verb: "is" | "unpacks to" | "has a text of",
+  bytes: number,
+  limit: number,
+): void {
   if (bytes <= limit) return;
   const sizes = `${formatBytes(bytes)}, and the limit for reading is ${formatBytes(limit)}`;
   throw new Problem(413, `It ${verb} ${sizes}. Split it into smaller files.`);
