@@ -43,7 +43,7 @@ export function SessionHeader(): ReactNode {
         <InspectButton />
         <FilesButton sessionId={session.id} />
         {parentId === null && <ChatAccess chat={session} />}
-        <ShareButton session={session} />
+        {!session.trial && <ShareButton session={session} />}
       </div>
     </PageHeader>
   );

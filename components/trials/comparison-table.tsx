@@ -101,7 +101,7 @@ export function ComparisonTable({ comparison, showsLabel, refusals, onAdopt }: P
               </>
             ))}
             <Row name="Files">
-              <td className={`${CELL} text-muted`}>Its changes are in the chat.</td>
+              <td className={`${CELL} text-muted`}>It worked on the chat&apos;s own.</td>
               {trials.map((trial) => (
                 <td key={trial.id} className={CELL}>
                   <ChangedFileList trial={trial} refusals={refusals} />

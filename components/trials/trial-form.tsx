@@ -6,7 +6,6 @@ import { Callout, ErrorMessage } from "@/components/ui/callout";
 import { Field } from "@/components/ui/field";
 import { Form, type FieldReader } from "@/components/ui/form";
 import { isEnter } from "@/components/ui/keyboard";
-import { SteadyButton } from "@/components/ui/steady-button";
 import { request } from "@/lib/client/api/http";
 import { modelChoices, useModels } from "@/lib/client/api/models";
 import { useLive } from "@/lib/client/live/use-live";
@@ -34,7 +33,8 @@ export function TrialForm({ comparisons, onStarted, onCancel }: Props): ReactNod
   const choices = modelChoices(useModels().data, model);
   const listId = useId();
 
-  const submit = (field: FieldReader): void =>
+  const submit = (field: FieldReader): void => {
+    if (start.isPending) return;
     start.mutate({
       children: comparisons.map(({ original }) => ({
         id: original.id,
@@ -43,6 +43,7 @@ export function TrialForm({ comparisons, onStarted, onCancel }: Props): ReactNod
       template: template === null ? undefined : field("template"),
       model: field("model").trim() || undefined,
     });
+  };
 
   return (
     <Form onSubmit={submit} className="flex min-h-0 flex-1 flex-col">
@@ -93,9 +94,9 @@ export function TrialForm({ comparisons, onStarted, onCancel }: Props): ReactNod
       <div className="flex shrink-0 flex-wrap items-center justify-end gap-2 border-t px-4 py-3">
         <ErrorMessage error={start.error} className="basis-full" />
         <Button onClick={onCancel}>Cancel</Button>
-        <SteadyButton type="submit" variant="primary" disabled={start.isPending}>
+        <Button type="submit" variant="primary" disabled={start.isPending}>
           {isOne ? "Start the trial" : `Start ${comparisons.length} trials`}
-        </SteadyButton>
+        </Button>
       </div>
     </Form>
   );
