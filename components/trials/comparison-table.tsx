@@ -66,7 +66,7 @@ export function ComparisonTable({ comparison, showsLabel, refusals, onAdopt }: P
       {showsLabel && <h3 className="mb-2 truncate font-semibold">{label}</h3>}
       <div {...KEYBOARD_SCROLL_PROPS} className="relative overflow-x-auto card">
         <table className="grid min-w-min" style={{ "--runs": runs.length } as CSSProperties}>
-          <thead className="grid bg-panel">
+          <thead className="grid">
             <tr className={ROW}>
               <th scope="col" className="max-sm:sr-only">
                 <span className="sr-only">What is compared</span>
@@ -82,11 +82,13 @@ export function ComparisonTable({ comparison, showsLabel, refusals, onAdopt }: P
             </tr>
           </thead>
           <tbody className="grid">
+            <GroupName name="Result" />
             {runs.some(({ error }) => error) &&
               factRow("Ended", ({ error }) => <span className="text-soft">{error}</span>)}
             {fields.map((field) => textRow(field, ({ result }) => fieldText(result, field)))}
           </tbody>
-          <tbody className="grid border-t-2 *:first:border-t-0">
+          <tbody className="grid">
+            <GroupName name="How it ran" />
             {textRow("Task", ({ task }) => task, true)}
             {textRow("Model", ({ model }) => model ?? undefined)}
             {factRow("Steps", (run) => (
@@ -97,11 +99,12 @@ export function ComparisonTable({ comparison, showsLabel, refusals, onAdopt }: P
             ))}
             {factRow("Cost", ({ usage }) => (
               <>
-                {formatCost(usage)} <span className="text-muted">{formatTokens(usage)}</span>
+                {formatCost(usage)}{" "}
+                <span className="whitespace-nowrap text-muted">{formatTokens(usage)}</span>
               </>
             ))}
             <Row name="Files">
-              <td className={`${CELL} text-muted`}>It worked on the chat&apos;s own.</td>
+              <td className={`${CELL} text-muted`}>Any changes are in the chat already.</td>
               {trials.map((trial) => (
                 <td key={trial.id} className={CELL}>
                   <ChangedFileList trial={trial} refusals={refusals} />
@@ -112,6 +115,16 @@ export function ComparisonTable({ comparison, showsLabel, refusals, onAdopt }: P
         </table>
       </div>
     </section>
+  );
+}
+
+function GroupName({ name }: { name: string }): ReactNode {
+  return (
+    <tr className="grid border-t bg-panel">
+      <th scope="rowgroup" className="px-3 py-1 text-start text-xs font-medium text-soft">
+        <span className="sticky start-3">{name}</span>
+      </th>
+    </tr>
   );
 }
 

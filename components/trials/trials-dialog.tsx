@@ -37,7 +37,7 @@ export function TrialsDialog({ childIds, ...popup }: Props): ReactNode {
         <bdi className="truncate font-normal text-muted">{subject}</bdi>
       </h2>
       {canWrite && hasTrials && !showsForm && (
-        <Button size="small" onClick={() => setWantsAnother(true)}>
+        <Button size="small" variant="ghost" onClick={() => setWantsAnother(true)}>
           <Plus />
           New trial
         </Button>

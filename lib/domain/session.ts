@@ -145,7 +145,10 @@ export interface InterruptedAttempt {
 /** A trial that is adopted or discarded takes no more work. */
 export type TrialState = "open" | "adopted" | "discarded";
 
-/** What a child's card says of one of its trials. */
+/**
+ * What a child's card says of one of its trials.
+ * @public
+ */
 export interface TrialSummary {
   id: string;
   status: Status;

@@ -9,6 +9,7 @@ import {
   inTurn,
   PATIENCE,
   problem,
+  startSkein,
   type Scripts,
 } from "../engine/harness";
 import { startWorkspace } from "../workspace/support";
@@ -152,6 +153,16 @@ describe("a trial", () => {
     expect((await compare(child)).trials).toEqual([]);
     await expect(trial.resume()).rejects.toMatchObject(problem(409, /discarded/));
     await expect(trial.send("Go on.")).rejects.toMatchObject(problem(409, /discarded/));
+  });
+
+  test("is refused for an external agent", async () => {
+    const run = () => new Promise<never>(() => {});
+    const externalAgents = [{ name: "coder", identity: "1", description: "", trusted: false, run }];
+    const skein = await startSkein({}, { deps: () => ({ externalAgents }) });
+    const child = await skein.chat.start("A", { provider: "coder" });
+    await expect(trialsIn(skein).tryAgain(child, "T")).rejects.toMatchObject(
+      problem(409, /"A" is an external agent/),
+    );
   });
 
   test("starts once for one key, all or none, and within its limits", async () => {
