@@ -1,4 +1,4 @@
-import { Bot, ClipboardList, Clock, FlaskConical } from "lucide-react";
+import { Bot, ClipboardList, Clock } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { SentAttachments } from "@/components/attachments";
 import { useIsOwner, useShell } from "@/components/shell/shell-context";
@@ -95,11 +95,8 @@ function PersonMessage({ message }: { message: Message }): ReactNode {
 
 function AgentMessage({ message }: { message: Message }): ReactNode {
   const { task, adopted } = message.notes;
-  const [Icon, from] = adopted
-    ? [FlaskConical, "Adopted by"]
-    : task
-      ? [ClipboardList, "Task from"]
-      : [Bot, "From"];
+  const Icon = task || adopted ? ClipboardList : Bot;
+  const from = adopted ? "Adopted by" : task ? "Task from" : "From";
   return (
     <article
       data-testid="message"

@@ -1,7 +1,6 @@
 import {
   Anchor,
   CircleQuestionMark,
-  FlaskConical,
   GitFork,
   History,
   Network,
@@ -11,8 +10,9 @@ import {
   Undo2,
 } from "lucide-react";
 import type { ReactNode } from "react";
+import { TrialsBadge } from "@/components/trials";
 import { Badge } from "@/components/ui/badge";
-import { hasEnded, workingTimeMs } from "@/lib/client/live/subtree";
+import { workingTimeMs } from "@/lib/client/live/subtree";
 import { useLive } from "@/lib/client/live/use-live";
 import {
   formatCost,
@@ -30,7 +30,6 @@ export function ChildFacts({ card }: { card: Card }): ReactNode {
   const atWork = useLive((state) => state.subtree.activeChildren.get(card.id));
   const waiting = useLive((state) => state.subtree.waitingDescendants.get(card.id));
   const isTrial = useLive(({ session }) => session.trial?.id === card.id);
-  const trialsAtWork = card.trials?.filter(({ status }) => !hasEnded(status)).length;
   return (
     <div className="flex min-h-5 min-w-0 flex-wrap items-center gap-x-3 gap-y-1 text-xs text-muted tabular-nums">
       {card.mode === "external" && (
@@ -66,15 +65,7 @@ export function ChildFacts({ card }: { card: Card }): ReactNode {
           Run {card.activationNumber}
         </Badge>
       )}
-      {card.trials && (
-        <Badge icon={FlaskConical}>
-          {trialsAtWork
-            ? `${pluralize(trialsAtWork, "trial")} at work`
-            : card.openedBy === "adoption"
-              ? "Result of a trial"
-              : pluralize(card.trials.length, "trial")}
-        </Badge>
-      )}
+      {card.trials && <TrialsBadge trials={card.trials} isAdopted={card.openedBy === "adoption"} />}
       {atWork && <Badge icon={Network}>{pluralize(atWork, "child", "children")} at work</Badge>}
       {waiting && (
         <Badge icon={CircleQuestionMark}>

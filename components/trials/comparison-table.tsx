@@ -25,7 +25,9 @@ interface Props {
 
 /** A child and its trials in columns. What differs from the original is marked. */
 export function ComparisonTable({ comparison, showsLabel, refusals, onAdopt }: Props): ReactNode {
-  const { label, original, trials } = comparison;
+  const { label, original } = comparison;
+  // A phone has room for one trial beside the original, and that should be the newest.
+  const trials = comparison.trials.toReversed();
   const runs = [original, ...trials];
   const fields = fieldsOf(comparison);
   const textRow = (
@@ -84,7 +86,7 @@ export function ComparisonTable({ comparison, showsLabel, refusals, onAdopt }: P
           <tbody className="grid">
             <GroupName name="Result" />
             {runs.some(({ error }) => error) &&
-              factRow("Ended", ({ error }) => <span className="text-soft">{error}</span>)}
+              factRow("Why it ended", ({ error }) => <span className="text-soft">{error}</span>)}
             {fields.map((field) => textRow(field, ({ result }) => fieldText(result, field)))}
           </tbody>
           <tbody className="grid">

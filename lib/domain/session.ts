@@ -145,10 +145,7 @@ export interface InterruptedAttempt {
 /** A trial that is adopted or discarded takes no more work. */
 export type TrialState = "open" | "adopted" | "discarded";
 
-/**
- * What a child's card says of one of its trials.
- * @public
- */
+/** What a child's card says of one of its trials. */
 export interface TrialSummary {
   id: string;
   status: Status;
