@@ -1,7 +1,7 @@
 "use client";
 
 import { useMutation } from "@tanstack/react-query";
-import { CircleAlert, Eye, Play } from "lucide-react";
+import { CircleAlert, Eye, Play, Table2 } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
 import { ApprovalModes } from "@/components/asks/approval-settings";
@@ -9,12 +9,12 @@ import { ChatSettings } from "@/components/chat/chat-settings";
 import { Composer } from "@/components/chat/composer";
 import { PageHeader } from "@/components/shell/page-header";
 import { useShell } from "@/components/shell/shell-context";
-import { Button } from "@/components/ui/button";
+import { Button, ButtonLink } from "@/components/ui/button";
 import { ErrorMessage } from "@/components/ui/callout";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Skeleton } from "@/components/ui/skeleton";
 import { useModels } from "@/lib/client/api/models";
-import { sessionHref } from "@/lib/client/browser/hrefs";
+import { newRunHref, sessionHref } from "@/lib/client/browser/hrefs";
 import { outbox } from "@/lib/client/outbox/outbox";
 import type { WrittenMessage } from "@/lib/client/outbox/unsent-message";
 import type { NewChat as Settings } from "@/lib/domain/requests";
@@ -106,10 +106,16 @@ function NewChat({ defaultModel }: { defaultModel: string }): ReactNode {
         }
       />
       <div className="mt-4 flex flex-col items-center gap-2">
-        <Button variant="ghost" size="small" disabled={tour.isStarting} onClick={tour.start}>
-          <Play />
-          Take the tour
-        </Button>
+        <div className="flex flex-wrap justify-center gap-x-2">
+          <Button variant="ghost" size="small" disabled={tour.isStarting} onClick={tour.start}>
+            <Play />
+            Take the tour
+          </Button>
+          <ButtonLink variant="ghost" size="small" href={newRunHref()}>
+            <Table2 />
+            Run a task over a sheet
+          </ButtonLink>
+        </div>
         <ErrorMessage error={tour.error} />
       </div>
     </>

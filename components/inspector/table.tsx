@@ -1,10 +1,11 @@
 import { ArrowDown, ArrowUp } from "lucide-react";
-import { type ReactNode, useRef } from "react";
+import { type KeyboardEvent, memo, type ReactNode, useEffect, useRef } from "react";
 import { ThreadCount } from "@/components/comments/thread-count";
 import { StatusIcon } from "@/components/ui/status";
 import { useIsTouch } from "@/components/ui/use-is-touch";
 import { navigateInspector } from "@/lib/client/inspector/location";
 import type { Card } from "@/lib/domain/session";
+import { firstChars } from "@/lib/util/text";
 import { useVirtualRows } from "./use-virtual-rows";
 
 const ROW_PX = 32;
@@ -12,6 +13,10 @@ const ROW_PX = 32;
 const TOUCH_ROW_PX = 45;
 const MAX_COLUMN_PX = 320;
 const MAX_CHILD_COLUMN_PX = 280;
+const SCROLLING_KEYS = ["PageUp", "PageDown", "Home", "End", "ArrowUp", "ArrowDown"];
+
+export const MAX_DRAWN_COLUMNS = 42;
+const MAX_DRAWN_CHARS = 600;
 
 export interface TableColumn<Row> {
   id: string;
@@ -19,6 +24,8 @@ export interface TableColumn<Row> {
   /** In pixels. Columns grow in proportion where there is room. */
   width: number;
   alignsEnd?: boolean;
+  /** For its heading and its cells. */
+  className?: string;
   draw: (row: Row) => ReactNode;
 }
 
@@ -28,6 +35,8 @@ interface Props<Row> {
   columns: TableColumn<Row>[];
   rows: Row[];
   keyOf: (row: Row) => string;
+  /** Given if `rows` are only those from `offset` on. `onScroll` is told the first that is drawn. */
+  page?: { offset: number; total: number; onScroll: (index: number) => void };
   /** `by` is a column's id, after a minus if it descends. */
   sort?: { by: string | null; onChange: (by: string | null) => void };
 }
@@ -44,22 +53,27 @@ export function childColumnWidth(cards: Iterable<Card>): number {
 }
 
 /** A table of any length, of which only the rows in view are drawn. */
-export function Table<Row>({ label, columns, rows, keyOf, sort }: Props<Row>): ReactNode {
+export function Table<Row>({ label, columns, rows, keyOf, page, sort }: Props<Row>): ReactNode {
+  const { offset = 0, total = rows.length, onScroll } = page ?? {};
   const frame = useRef<HTMLElement>(null);
-  const list = useVirtualRows(frame, rows.length, useIsTouch() ? TOUCH_ROW_PX : ROW_PX);
+  const rowPx = useIsTouch() ? TOUCH_ROW_PX : ROW_PX;
+  const list = useVirtualRows(frame, total, rowPx);
   const drawn = list.getVirtualItems();
+  const first = drawn[0]?.index ?? 0;
+  useEffect(() => onScroll?.(first), [onScroll, first]);
   const width = columns.reduce((sum, column) => sum + column.width, 0);
-  const classesOf = ({ alignsEnd }: TableColumn<Row>): string =>
-    `h-8 truncate border-b bg-canvas px-3 touch:h-11.25 touch:py-0 first:sticky first:start-0 ${alignsEnd ? "text-end" : "text-start"}`;
 
   return (
+    // oxlint-disable-next-line jsx-a11y/no-noninteractive-element-interactions -- It scrolls by keyboard.
     <section
       ref={frame}
+      tabIndex={-1}
+      onKeyDown={holdFocus}
       aria-label={label}
       className="min-h-0 flex-1 scroll-pt-8 overflow-auto -outline-offset-2 contain-strict"
     >
       <table
-        aria-rowcount={rows.length + 1}
+        aria-rowcount={total + 1}
         style={{ minWidth: width }}
         className="w-full table-fixed border-separate border-spacing-0 text-xs tabular-nums"
       >
@@ -72,27 +86,59 @@ export function Table<Row>({ label, columns, rows, keyOf, sort }: Props<Row>): R
         </thead>
         <tbody>
           <tr aria-hidden style={{ height: drawn[0]?.start ?? 0 }} />
-          {drawn.map(({ index }) => (
-            <tr key={keyOf(rows[index]!)} aria-rowindex={index + 2} className="hover:*:bg-panel">
-              {columns.map((column, at) => {
-                const Cell = at === 0 ? "th" : "td";
-                return (
-                  <Cell
-                    key={column.id}
-                    scope={at === 0 ? "row" : undefined}
-                    className={classesOf(column)}
-                  >
-                    {column.draw(rows[index]!)}
-                  </Cell>
-                );
-              })}
-            </tr>
-          ))}
+          {drawn.map(({ index }) => {
+            const row = rows[index - offset];
+            if (row !== undefined)
+              return <TableRow key={keyOf(row)} row={row} index={index} columns={columns} />;
+            return (
+              <tr key={`loading ${index}`} aria-hidden style={{ height: rowPx }}>
+                <td aria-hidden colSpan={columns.length} className="border-b" />
+              </tr>
+            );
+          })}
           <tr aria-hidden style={{ height: list.getTotalSize() - (drawn.at(-1)?.end ?? 0) }} />
         </tbody>
       </table>
     </section>
   );
+}
+
+/** A row that scrolls out of view is removed, and would take the focus with it. */
+function holdFocus({ key, currentTarget }: KeyboardEvent<HTMLElement>): void {
+  if (SCROLLING_KEYS.includes(key)) currentTarget.focus();
+}
+
+function classesOf({ alignsEnd, className = "" }: TableColumn<never>): string {
+  return `h-8 truncate border-b bg-canvas px-3 touch:h-11.25 touch:py-0 first:sticky first:start-0 ${alignsEnd ? "text-end" : "text-start"} ${className}`;
+}
+
+interface RowProps<Row> extends Pick<Props<Row>, "columns"> {
+  row: Row;
+  index: number;
+}
+
+function PlainRow<Row>({ row, index, columns }: RowProps<Row>): ReactNode {
+  return (
+    <tr aria-rowindex={index + 2} className="hover:*:bg-panel">
+      {columns.map((column, at) => {
+        const Cell = at === 0 ? "th" : "td";
+        return (
+          <Cell key={column.id} scope={at === 0 ? "row" : undefined} className={classesOf(column)}>
+            {column.draw(row)}
+          </Cell>
+        );
+      })}
+    </tr>
+  );
+}
+
+/** Scrolling then draws only the rows that come into view. */
+const TableRow = memo(PlainRow) as typeof PlainRow;
+
+/** What is cut off shows under the pointer. */
+export function CellText({ text }: { text: string }): ReactNode {
+  const drawn = firstChars(text, MAX_DRAWN_CHARS);
+  return <bdi title={drawn}>{drawn}</bdi>;
 }
 
 interface HeadingProps

@@ -1,4 +1,12 @@
-import { CheckCheck, Download, Keyboard, MessageSquare, Settings, SquarePen } from "lucide-react";
+import {
+  CheckCheck,
+  Download,
+  Keyboard,
+  MessageSquare,
+  Settings,
+  SquarePen,
+  Table2,
+} from "lucide-react";
 import { useRouter } from "next/navigation";
 import { settingsPagesFor } from "@/components/settings/frame";
 import { themeItems } from "@/components/shell/account-menu";
@@ -6,7 +14,7 @@ import { shelfOptions } from "@/components/shell/shelf-options";
 import { useShell } from "@/components/shell/shell-context";
 import { markChat, useListedChats, useMatchingChats, useShelf } from "@/lib/client/api/chats";
 import { downloadExport } from "@/lib/client/api/export";
-import { listedChatHref } from "@/lib/client/browser/hrefs";
+import { listedChatHref, newRunHref } from "@/lib/client/browser/hrefs";
 import type { ListedChat } from "@/lib/domain/chats";
 import { containsAllWords } from "@/lib/util/fold-text";
 import type { PaletteCommand, CommandGroup } from "./command";
@@ -60,6 +68,10 @@ function useActions(query: string, openChatId: string | null): CommandGroup {
     actions.push({ icon: SquarePen, name: "New chat", slash: "new", run: () => router.push("/") });
   if (open) actions.push(...shelfActions(open));
   if (openChatId) actions.push(...exportActions(openChatId));
+  if (canWrite) {
+    const run = (): void => router.push(newRunHref(openChatId));
+    actions.push({ icon: Table2, name: "Run a task over a sheet", run });
+  }
   if (unread.length > 0) actions.push({ icon: CheckCheck, name: "Mark all as read", run: readAll });
   actions.push({
     icon: Keyboard,

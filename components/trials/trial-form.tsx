@@ -3,7 +3,7 @@ import { Globe } from "lucide-react";
 import { type ReactNode, useId } from "react";
 import { Button } from "@/components/ui/button";
 import { Callout, ErrorMessage } from "@/components/ui/callout";
-import { Field } from "@/components/ui/field";
+import { Field, TEXTAREA_CLASSES } from "@/components/ui/field";
 import { Form, type FieldReader } from "@/components/ui/form";
 import { isEnter } from "@/components/ui/keyboard";
 import { request } from "@/lib/client/api/http";
@@ -135,7 +135,7 @@ function TaskField({ name, label, hint, text, isFirst }: TaskProps): ReactNode {
           if (isEnter(event) && (event.metaKey || event.ctrlKey))
             event.currentTarget.form?.requestSubmit();
         }}
-        className="field-sizing-content max-h-[50dvh] min-h-28 w-full resize-none rounded-lg border border-edge bg-raised px-3 py-2 shadow-card outline-offset-0"
+        className={TEXTAREA_CLASSES}
       />
       {hint && (
         <p id={`${id}-hint`} className="text-xs text-muted">

@@ -3,6 +3,9 @@ import { type ComponentProps, type ReactNode, useId } from "react";
 export const INPUT_CLASSES =
   "h-9 w-full rounded-lg border border-edge bg-raised px-3 shadow-card outline-offset-0 disabled:opacity-60";
 
+export const TEXTAREA_CLASSES =
+  "field-sizing-content max-h-[50dvh] min-h-28 w-full resize-none rounded-lg border border-edge bg-raised px-3 py-2 shadow-card outline-offset-0";
+
 export function Field({
   label,
   hint,

@@ -4,8 +4,9 @@ import { Skeleton } from "@/components/ui/skeleton";
 import { useHydrated } from "@/components/ui/use-hydrated";
 import { useLive } from "@/lib/client/live/use-live";
 import { argumentsOf, type ToolCallPart } from "@/lib/domain/message";
+import { isRowsCard } from "@/lib/domain/workflows";
 
-const RowsCard = onDemand(async () => (await import("./rows-card")).RowsCard, {
+const RunCard = onDemand(async () => (await import("@/components/rows/run-card")).RunCard, {
   fallback: () => <Skeleton label="Loading the run" bars={["my-1 h-24"]} />,
 });
 
@@ -22,7 +23,7 @@ export function RowsRun({
   const run = useLive((state) => state.workflows.get(callId));
   // Loaded on demand, a card would be hydrated late, against a state that has moved on.
   const isHydrated = useHydrated();
-  if (!run?.rows || !isHydrated) return children;
+  if (!run || !isRowsCard(run) || !isHydrated) return children;
   const { task } = ((call && argumentsOf(call)) ?? {}) as { task?: string };
-  return <RowsCard run={run} rows={run.rows} task={task} />;
+  return <RunCard run={run} task={task} />;
 }

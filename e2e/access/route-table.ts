@@ -102,6 +102,7 @@ export const ROUTE_TABLE: Record<string, Row> = {
   "GET /settings/sharing": { statuses: page(team(200)) },
   "GET /settings/tools": { statuses: page(team(200)) },
   "GET /search": { statuses: page(team(200)) },
+  "GET /rows": { statuses: page(team(200)) },
   "GET /workflows": { statuses: page(team(200)) },
   "GET /settings/usage": { statuses: page(team(200)) },
   "GET /settings/caps": { statuses: page(team(200)) },

@@ -72,6 +72,12 @@ export interface WorkflowCard extends Omit<WorkflowProgress, "overBudget"> {
   rows?: RowsCard;
 }
 
+export type RowsRunCard = WorkflowCard & { rows: RowsCard };
+
+export function isRowsCard(card: WorkflowCard): card is RowsRunCard {
+  return card.rows !== undefined;
+}
+
 export interface SavedWorkflow {
   id: string;
   name: string;

@@ -9,6 +9,7 @@ import { reopenRowsRun } from "@/lib/agent/rows-runs";
 import type { RowsJob, RowsRunRow } from "@/lib/db/schema/workflows";
 import { resolvePath } from "@/lib/domain/files";
 import { actorOf, type Principal } from "@/lib/domain/principal";
+import { compileTask } from "@/lib/domain/row-task";
 import type * as Rows from "@/lib/domain/rows";
 import type { NewRowsRun, ResultRowQuery } from "@/lib/domain/rows-requests";
 import type { Reader } from "@/lib/domain/shares";
@@ -26,7 +27,6 @@ import { fieldsOf, readRowResults, valuesOf } from "@/lib/workflows/rows/output"
 import type { RowsDeps } from "@/lib/workflows/rows/run-rows";
 import { describeSheets, listedText, openSheet, type InputSheet } from "@/lib/workflows/rows/sheet";
 import { startRowsRun } from "@/lib/workflows/rows/start";
-import { compileTask } from "@/lib/workflows/rows/task";
 
 interface Deps extends RowsDeps {
   trees: TreeCache;

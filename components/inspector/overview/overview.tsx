@@ -9,6 +9,7 @@ import {
 } from "@/lib/client/inspector/location";
 import { hasEnded } from "@/lib/client/live/subtree";
 import { useLive } from "@/lib/client/live/use-live";
+import { useShownRun } from "@/lib/client/rows/use-run";
 import { formatCost, formatExactCount, formatTokens } from "@/lib/client/text/format";
 import type { Status } from "@/lib/domain/session";
 import { pluralize } from "@/lib/util/text";
@@ -24,7 +25,9 @@ export function Overview({ tab }: { tab: InspectorTab }): ReactNode {
       tab === "tree" && childId !== session.id && subtree.cards.has(childId ?? ""),
   );
   const total = totalOf(tally);
-  if (total === 0) return null;
+  // A run over rows has its own, which counts the rows that have no child yet.
+  const showsRun = useShownRun() !== undefined;
+  if (total === 0 || showsRun) return null;
   const ended = totalOf(tally, hasEnded);
   const children = pluralize(total, "child", "children");
   const filter = (status: Status): void =>
@@ -69,7 +72,7 @@ export function Overview({ tab }: { tab: InspectorTab }): ReactNode {
 }
 
 /** Of the session and all beneath it. A link shows tokens, and never money. */
-function Spending(): ReactNode {
+export function Spending(): ReactNode {
   const usage = useLive((state) => state.session.treeUsage);
   const cost = formatCost(usage);
   return (

@@ -68,7 +68,7 @@ export function RunStatus(): ReactNode {
 }
 
 /** Beside the chat, its own banner says this. */
-function HaltReason(): ReactNode {
+export function HaltReason(): ReactNode {
   const session = useLive((state) => state.session);
   if (!useCoversChat() || !(session.pause ?? session.hold)) return null;
   return (

@@ -17,6 +17,7 @@ import {
 } from "@/lib/client/inspector/result-table";
 import { useDescendants, useResults } from "@/lib/client/inspector/use-outcomes";
 import { useLive } from "@/lib/client/live/use-live";
+import { useShownRun } from "@/lib/client/rows/use-run";
 import type { ChildResult } from "@/lib/domain/receipts";
 import { pluralize, firstChars } from "@/lib/util/text";
 import {
@@ -29,12 +30,29 @@ import {
   SearchField,
   Toolbar,
 } from "../controls";
-import { ChildCell, childColumnWidth, Table, type TableColumn, columnWidthFor } from "../table";
-
-const MAX_DRAWN_COLUMNS = 42;
-const MAX_DRAWN_CHARS = 600;
+import {
+  CellText,
+  ChildCell,
+  childColumnWidth,
+  MAX_DRAWN_COLUMNS,
+  Table,
+  type TableColumn,
+  columnWidthFor,
+} from "../table";
+import { RunResults } from "./run-results";
+import { RunSelect } from "./run-select";
 
 export function ResultsTab(): ReactNode {
+  const run = useShownRun();
+  return (
+    <>
+      <RunSelect />
+      {run ? <RunResults key={run.callId} run={run} /> : <ChildResults />}
+    </>
+  );
+}
+
+function ChildResults(): ReactNode {
   const { data, error, refetch } = useResults();
   if (useLive((state) => Object.keys(state.subtree.tally).length === 0)) return <NoChildren />;
   return (
@@ -120,10 +138,7 @@ function toTableColumn(
     width: columnWidthFor(chars),
     alignsEnd:
       values.length > 0 && values.every((value) => typeof value === "number" || value === null),
-    draw(row) {
-      const text = firstChars(cellText(valueOf(row)), MAX_DRAWN_CHARS);
-      return <bdi title={text}>{text}</bdi>;
-    },
+    draw: (row) => <CellText text={cellText(valueOf(row))} />,
   };
 }
 

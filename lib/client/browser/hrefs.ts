@@ -29,6 +29,11 @@ export function hitHref({ sessionId, seq }: SearchHit, query: string): string {
   return seq === null ? href : `${href}&${new URLSearchParams({ mark: query })}`;
 }
 
+/** The form that starts a run over rows: in a new chat, or in this one and with this file. */
+export function newRunHref(chat?: string | null, path?: string): string {
+  return chat ? `/rows?${new URLSearchParams({ chat, ...(path && { path }) })}` : "/rows";
+}
+
 export function searchHref(q = ""): string {
   return q === "" ? "/search" : `/search?${new URLSearchParams({ q })}`;
 }

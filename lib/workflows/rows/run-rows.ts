@@ -9,6 +9,7 @@ import { StorageError } from "@/lib/db/connection";
 import type { RowsJob, RowsRunRow } from "@/lib/db/schema/workflows";
 import type { Limits } from "@/lib/domain/limits";
 import { escapeReservedTags } from "@/lib/domain/quoting";
+import { compileTask } from "@/lib/domain/row-task";
 import { RowOutcomes, rowKey } from "@/lib/store/row-outcomes";
 import type { Store } from "@/lib/store/store";
 import type { Transaction } from "@/lib/store/transaction";
@@ -22,7 +23,6 @@ import { forecastOf } from "./estimate";
 import { rowsNotice, type RowsEnding } from "./notice";
 import { readRowResults, writeOutput } from "./output";
 import { openSheet, type InputSheet } from "./sheet";
-import { compileTask } from "./task";
 
 /** A run keeps so many rows started for each slot, so that no slot waits for it. */
 const OPEN_ROWS_PER_SLOT = 2;

@@ -7,6 +7,7 @@ import { MAX_MESSAGE_CHARS, type Limits } from "@/lib/domain/limits";
 import { RESERVED_ID_PREFIX } from "@/lib/domain/message";
 import type { Actor } from "@/lib/domain/principal";
 import { quote } from "@/lib/domain/quoting";
+import { compileTask } from "@/lib/domain/row-task";
 import { MAP_ROWS_TOOL } from "@/lib/domain/rows";
 import type { NewRowsRun } from "@/lib/domain/rows-requests";
 import { emptyWorkflowProgress } from "@/lib/domain/workflows";
@@ -19,7 +20,6 @@ import { checkIsWritable, checkMayUse } from "../files";
 import { ERROR_COLUMN, fieldsOf } from "./output";
 import { childRequestOf, type RowsDeps } from "./run-rows";
 import { openSheet, type InputSheet } from "./sheet";
-import { compileTask } from "./task";
 
 /** It names no file, since a link that withholds arguments shows it. */
 const STARTED = "Run a task over the rows of a sheet.";

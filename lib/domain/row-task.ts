@@ -1,5 +1,5 @@
-import { quote } from "@/lib/domain/quoting";
 import { Problem } from "@/lib/util/problem";
+import { quote } from "./quoting";
 
 const PLACEHOLDER = /\{\{([^{}]+)\}\}/g;
 const MAX_NAMED_COLUMNS = 50;
@@ -8,13 +8,27 @@ const MAX_NAMED_COLUMNS = 50;
 export function compileTask(task: string, columns: string[]): (cells: string[]) => string {
   const places = new Map<string, number>();
   for (const [placeholder, name = ""] of task.matchAll(PLACEHOLDER)) {
-    const place = columns.findIndex((column) => plain(column) === plain(name));
+    const place = placeOf(name, columns);
     if (place < 0) throw refusal(`there is no column named ${quote(name.trim())}`, columns);
-    places.set(placeholder, columns.includes(name) ? columns.indexOf(name) : place);
+    places.set(placeholder, place);
   }
   if (places.size === 0)
     throw refusal("it has no {{Column name}}, so every row would get the same one", columns);
   return (cells) => task.replace(PLACEHOLDER, (found) => cells[places.get(found) ?? -1] ?? "");
+}
+
+/** The places of the columns that a task names. */
+export function namedColumns(task: string, columns: string[]): number[] {
+  return [...task.matchAll(PLACEHOLDER)].map(([, name = ""]) => placeOf(name, columns));
+}
+
+export function placeholderOf(column: string): string {
+  return `{{${plain(column)}}}`;
+}
+
+function placeOf(name: string, columns: string[]): number {
+  if (columns.includes(name)) return columns.indexOf(name);
+  return columns.findIndex((column) => plain(column) === plain(name));
 }
 
 /** A header can hold a line break, or an accent in another form, which nobody types. */

@@ -1,0 +1,25 @@
+import { MAX_TITLE_CHARS } from "@/lib/domain/limits";
+import { firstChars } from "@/lib/util/text";
+import { request } from "../api/http";
+import { pickedFile } from "../attachments/picked-item";
+import { upload } from "../attachments/uploads";
+
+/** Puts a file in a chat, or in a new one, with a quiet message, which calls no model. */
+export async function addSheet(
+  file: File,
+  chatId: string | undefined,
+  options: Parameters<typeof upload>[1],
+): Promise<{ chatId: string; path: string }> {
+  const { id: uploadId, name } = await upload(pickedFile(file), options);
+  const title = firstChars(name, MAX_TITLE_CHARS);
+  const params = { id: chatId ?? (await request("POST /sessions", { body: { title } })).id };
+  const sent = await request("POST /sessions/{id}/messages", {
+    params,
+    body: { attachments: [uploadId], mode: "quiet" },
+  });
+  // It gets another name if the chat has a file of this one.
+  const { messages } = await request("GET /sessions/{id}/messages", { params, query: {} });
+  const path = messages.find(({ id }) => id === sent.id)?.notes.attachments?.[0]?.path;
+  if (!path) throw new Error("The file was added to the chat. Choose it from the chat’s files.");
+  return { chatId: params.id, path };
+}

@@ -1,0 +1,83 @@
+import type { UseQueryResult } from "@tanstack/react-query";
+import { useState } from "react";
+import type { ResultRowPage, RowsRunDetails } from "@/lib/domain/rows";
+import type { ResultRowQuery } from "@/lib/domain/rows-requests";
+import { countOpenCalls, isRowsCard, type RowsRunCard } from "@/lib/domain/workflows";
+import { request } from "../api/http";
+import { useInspectorLocation } from "../inspector/location";
+import { countSettledActivations, useVersionedQuery } from "../inspector/use-outcomes";
+import { useLive } from "../live/use-live";
+
+/** The value of the Results tab's `run` that shows every child instead. */
+export const ALL_CHILDREN = "all";
+
+/** A page begins one step above the view, and is four long, which outlasts the tallest window. */
+const PAGE_STEP = 50;
+const PAGE_ROWS = 4 * PAGE_STEP;
+const PAGE_REFETCH_MS = 500;
+
+/** The session's runs over rows, oldest first. */
+export function useRuns(): RowsRunCard[] {
+  return [...useLive((state) => state.workflows).values()].filter(isRowsCard);
+}
+
+/** The run that the Results tab shows: the address's, or else the newest. */
+export function useShownRun(): RowsRunCard | undefined {
+  const runs = useRuns();
+  const { tab, get } = useInspectorLocation();
+  if (tab !== "results" || get("run") === ALL_CHILDREN) return undefined;
+  return runs.find(({ callId }) => callId === get("run")) ?? runs.at(-1);
+}
+
+/** The rows that confirming would run. */
+export function countRowsLeft({ rows, completed, failed }: RowsRunCard): number {
+  return rows.total - completed - failed;
+}
+
+/** Its estimate is kept up to date only while there is something to confirm. */
+export function useRunDetails(run: RowsRunCard): UseQueryResult<RowsRunDetails> {
+  const { callId, status, rows } = run;
+  return useVersionedQuery(
+    `run ${callId}`,
+    ({ params, shareToken }) =>
+      request("GET /sessions/{id}/rows/{callId}", { params: { ...params, callId }, shareToken }),
+    status === "running" && !rows.overBudget ? status : `${status} ${countRowsLeft(run)}`,
+  );
+}
+
+export interface LiveRows extends Pick<UseQueryResult, "error" | "refetch"> {
+  /** The last that arrived, which stays while another is on its way. */
+  page: (ResultRowPage & { offset: number }) | undefined;
+  onScroll: (index: number) => void;
+}
+
+/** The rows around those in view, read again as children start and end. */
+export function useLiveRows(run: RowsRunCard, status: ResultRowQuery["status"]): LiveRows {
+  const { callId } = run;
+  const [wanted, setWanted] = useState(0);
+  const [offset, setOffset] = useState(0);
+  const [page, setPage] = useState<LiveRows["page"]>();
+  const children = useLive(
+    ({ subtree }) =>
+      `${countSettledActivations(subtree.cards.values())} ${JSON.stringify(subtree.tally)}`,
+  );
+  const { data, error, refetch, isFetching } = useVersionedQuery(
+    `rows ${callId} ${status} ${offset}`,
+    async ({ params, shareToken }) => ({
+      offset,
+      ...(await request("GET /sessions/{id}/rows/{callId}/results", {
+        params: { ...params, callId },
+        query: { offset, limit: PAGE_ROWS, status },
+        shareToken,
+      })),
+    }),
+    `${children} ${countOpenCalls(run)}`,
+    PAGE_REFETCH_MS,
+  );
+  if (data && data !== page) setPage(data);
+  // However fast the table is scrolled, one page is asked for at a time.
+  if (wanted !== offset && !isFetching) setOffset(wanted);
+  const onScroll = (index: number): void =>
+    setWanted(Math.max(0, Math.floor(index / PAGE_STEP) - 1) * PAGE_STEP);
+  return { page, error, refetch, onScroll };
+}
