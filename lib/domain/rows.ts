@@ -40,7 +40,7 @@ export interface RowsCard {
   overBudget?: BudgetForecast;
 }
 
-interface SheetRow {
+export interface SheetRow {
   /** As a spreadsheet numbers it, from 1. */
   number: number;
   /** One for each column. */
