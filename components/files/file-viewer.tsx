@@ -1,11 +1,14 @@
-import { Download } from "lucide-react";
+import { Download, Table2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { withQueryClient } from "@/components/shell/query-provider";
-import { ButtonAnchor } from "@/components/ui/button";
+import { useShell } from "@/components/shell/shell-context";
+import { ButtonAnchor, ButtonLink } from "@/components/ui/button";
 import { Sheet } from "@/components/ui/popups/sheet";
 import type { AnchorProps } from "@/components/ui/popups/use-popup";
 import { fileHref, type FileRef } from "@/lib/client/api/file-urls";
+import { newRunHref } from "@/lib/client/browser/hrefs";
 import { baseName } from "@/lib/domain/files";
+import { isSheetPath } from "@/lib/domain/rows";
 import { FilePreview } from "./file-preview";
 
 /** One file, outside its folder. */
@@ -13,6 +16,7 @@ export const FileViewer = withQueryClient(function FileViewer({
   file,
   ...popup
 }: { file: FileRef } & AnchorProps): ReactNode {
+  const { canWrite } = useShell();
   const name = baseName(file.path);
   const header = (
     <>
@@ -22,9 +26,15 @@ export const FileViewer = withQueryClient(function FileViewer({
       {file.digest && (
         <span className="shrink-0 text-xs text-muted max-sm:hidden">As it was sent</span>
       )}
+      <span className="flex-1" />
+      {canWrite && isSheetPath(file.path) && (
+        <ButtonLink size="small" href={newRunHref(file.sessionId, file.path)}>
+          <Table2 />
+          <span className="max-sm:sr-only">Run a task over it</span>
+        </ButtonLink>
+      )}
       <ButtonAnchor
         size="small"
-        className="ms-auto"
         href={fileHref(file, file.path, file.digest)}
         download
       >
