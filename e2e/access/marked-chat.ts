@@ -149,6 +149,14 @@ export async function startMarkedChat() {
   const until = (read: () => Promise<unknown>, text: string) =>
     expect.poll(async () => JSON.stringify(await read())).toContain(text);
 
+  /** Comments on the first message of a session that holds `text`, or on its first call. */
+  async function comment(id: string, text: string, words: string, by = owner) {
+    const { messages } = await get(id, "/messages?view=all");
+    const { seq, parts } = messages.find((one: any) => JSON.stringify(one.parts).includes(text));
+    const callId = parts.find(({ type }: any) => type === "tool-call")?.id;
+    return post(id, "/comments", { seq, callId, text: words }, by);
+  }
+
   const attachmentIds: string[] = [];
   async function upload(name: string, body: string | Buffer, by = owner): Promise<string> {
     const { id } = await by.json(`/api/uploads?name=${name}`, { body: Buffer.from(body) });
@@ -237,10 +245,17 @@ export async function startMarkedChat() {
       await until(grandchildren, "Filed.");
       await until(() => get(ids.shared, "/messages"), "finalText");
       await post(ids.chat, "/messages", { text: mark("above", "pending"), mode: "quiet" });
+
+      const words = `${mark("every", "comment")} @${member.name} @Owner`;
+      mark("every", "comment-thread", (await comment(ids.shared, "Be Shared.", words, member)).id);
+      await comment(ids.shared, "marked-arguments", mark("full", "comment-on-call"));
+      await comment(ids.shared, "marked-error", mark("none", "comment-on-failure"));
+      await comment(ids.chat, "marked-inherited-message", mark("above", "comment-above"));
     },
 
     async workOn() {
       await put(ticked, `${mark("every", "ticked-file")} ${mark("later", "later-file")}`);
+      await comment(ids.shared, "Be Shared.", mark("later", "comment-later"));
       gates.draft.open();
       await until(grandchildren, "marked-later-result");
       await post(ids.shared, "/children", {

@@ -9,6 +9,8 @@ import { tap, type Tap } from "./tap";
 /** These answer alike for every session of a tree, or need an id that the story gives elsewhere. */
 const OF_THE_TREE = /\/(files|outputs|pictures|attachments)\b/;
 
+const COMMENTS = ["comment", "comment-thread", "comment-on-call", "comment-above", "comment-later"];
+
 const NOT_FOUND = /NEXT_HTTP_ERROR_FALLBACK;404/;
 
 interface Reading {
@@ -37,7 +39,9 @@ test("no byte that a link can reach holds anything that the link hides", async (
     const made: Reading[] = [];
     for (const target of ["chat", "shared"] as const) {
       for (const detail of ["conversation", "full"]) {
-        const body = { audience: "public", detail, live, files: [chat.ticked] };
+        // Half of them, so that each other term is tried both with comments and without.
+        const comments = live === ((target === "chat") === (detail === "full"));
+        const body = { audience: "public", detail, live, comments, files: [chat.ticked] };
         const { token } = await owner.json(`/api/sessions/${ids[target]}/shares`, { body });
         const reaches: Reach[] = ["every"];
         if (detail === "full") reaches.push("full");
@@ -46,7 +50,14 @@ test("no byte that a link can reach holds anything that the link hides", async (
         if (live) reaches.push("later");
         if (live && detail === "full") reaches.push("later-full");
         const name = `${live ? "live" : "frozen"} link to ${target}, ${detail}`;
-        made.push({ name, token, headers: bearer(token), reaches, heard: [] });
+        made.push({
+          name,
+          token,
+          headers: bearer(token),
+          reaches,
+          omits: comments ? [] : COMMENTS,
+          heard: [],
+        });
       }
     }
     return made;
@@ -56,7 +67,7 @@ test("no byte that a link can reach holds anything that the link hides", async (
     const body = { audience: "public", childTranscripts: false, files: [chat.ticked] };
     const { token } = await owner.json(`/api/sessions/${ids.shared}/shares`, { body });
     const name = "link without children's transcripts";
-    const omits = ["grandchild-text", "draft", "workflow-phase"];
+    const omits = ["grandchild-text", "draft", "workflow-phase", ...COMMENTS];
     return { name, token, headers: bearer(token), reaches: ["every", "later"], omits, heard: [] };
   }
 

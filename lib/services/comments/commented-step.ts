@@ -3,6 +3,7 @@ import type { ThreadRow } from "@/lib/db/schema/threads";
 import type { MessageRow } from "@/lib/db/schema/trees";
 import type { ThreadSubject } from "@/lib/domain/comments";
 import { isNotice, toolCallsOf, type ToolCallPart } from "@/lib/domain/message";
+import { MAP_ROWS_TOOL } from "@/lib/domain/rows";
 import type { ShareDetail } from "@/lib/domain/shares";
 import { EXTERNAL_RESULT, type StepAddress } from "@/lib/domain/step-address";
 import { WORKFLOW_TOOL } from "@/lib/domain/workflows";
@@ -51,17 +52,18 @@ function message({ role, parts }: MessageRow): CommentedStep {
   throw new Problem(400, "This reply has no text. Name one of its calls with callId.");
 }
 
-/** No link shows why a child failed, and a workflow's replay may say why. */
-function notice({ notes: { ending } }: MessageRow): CommentedStep {
+/** No link shows why a child failed, and the notice of a workflow or of rows may say why. */
+function notice({ notes: { ending, rowsEnded } }: MessageRow): CommentedStep {
   const shownAt = ending?.stopReason === "completed" ? "full" : null;
-  return quoting("notice", ending?.label ?? "A workflow's replay", shownAt);
+  const label = ending?.label ?? (rowsEnded ? "a run over rows" : "a workflow's replay");
+  return quoting("notice", label, shownAt);
 }
 
 function toolCall({ tree }: Agent, call: ToolCallPart): CommentedStep {
   const isResult = [...tree.activations.values()].some((run) => run.resultCallId === call.id);
   if (isResult) return quoting("result", call.arguments, "conversation");
-  // A link stops showing a workflow's answer once one of its children has failed.
-  const shownAt = call.name === WORKFLOW_TOOL ? null : "full";
+  // The cards of these tell the team why their children failed, which no link shows.
+  const shownAt = [WORKFLOW_TOOL, MAP_ROWS_TOOL].includes(call.name) ? null : "full";
   const quote = asTitle(call.arguments.trim() || "{}", QUOTE_CHARS);
   return { subject: { kind: "call", tool: asTitle(call.name, QUOTE_CHARS), quote }, shownAt };
 }
