@@ -45,6 +45,11 @@ export function CommentForm({
     field.current.focus();
     field.current.selectionStart = field.current.value.length;
   }, [isWanted]);
+  const hasButtons = isWanted || text !== "";
+  useEffect(() => {
+    if (!hasButtons || field.current !== document.activeElement) return;
+    field.current?.parentElement?.scrollIntoView({ block: "nearest" });
+  }, [hasButtons]);
 
   const setText = (words: string): void => {
     revise(() => words);
@@ -89,7 +94,7 @@ export function CommentForm({
   };
 
   return (
-    <div className="relative rounded-lg border border-edge bg-canvas has-[textarea:focus]:border-accent/50 [&_output]:px-2.5">
+    <div className="relative scroll-my-6 rounded-lg border border-edge bg-canvas has-[textarea:focus]:border-accent/50 [&_output]:px-2.5">
       <textarea
         ref={field}
         {...mentions.field}
@@ -113,7 +118,7 @@ export function CommentForm({
         </output>
       )}
       <ErrorMessage error={error} className="px-2.5 pt-1" />
-      {(isWanted || text !== "") && (
+      {hasButtons && (
         <div className="flex justify-end gap-1 p-1.5">
           <Button variant="ghost" size="small" disabled={isSaving} onClick={cancel}>
             Cancel

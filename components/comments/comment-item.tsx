@@ -1,4 +1,4 @@
-import { type ReactNode, useRef, useState } from "react";
+import { type ReactNode, useState } from "react";
 import { useDraftKey } from "@/components/chat/use-saved-text";
 import { useShell } from "@/components/shell/shell-context";
 import { AuthorLabel } from "@/components/team/author-label";
@@ -24,14 +24,14 @@ export function CommentItem({ sessionId, comment }: Props): ReactNode {
   const draftName = `comment/${id}`;
   const draftKey = useDraftKey(draftName);
   const [isEditing, setEditing] = useState(() => canWrite && readDraft(draftKey) !== "");
-  const menuButton = useRef<HTMLButtonElement>(null);
+  const [wasEdited, setEdited] = useState(false);
   const beginEditing = (): void => {
-    if (!isEditing) saveDraft(draftKey, text);
+    saveDraft(draftKey, text);
     setEditing(true);
   };
   const endEditing = (): void => {
     setEditing(false);
-    menuButton.current?.focus();
+    setEdited(true);
   };
   const save = (words: string): Promise<void> =>
     request("PATCH /sessions/{id}/comments/{commentId}", {
@@ -55,9 +55,10 @@ export function CommentItem({ sessionId, comment }: Props): ReactNode {
             </bdi>
             <span className="text-xs text-muted">{facts.filter(Boolean).join(" · ")}</span>
           </p>
-          {canWrite && (
+          {/* It leaves during an edit, or its closing menu would take the focus from the field. */}
+          {canWrite && !isEditing && (
             <CommentMenu
-              ref={menuButton}
+              takesFocus={wasEdited}
               sessionId={sessionId}
               comment={comment}
               onEdit={author.id === principal.id ? beginEditing : undefined}

@@ -1,6 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 import { Ellipsis, Pencil, Send, Trash2 } from "lucide-react";
-import { type ReactNode, type RefObject, useState } from "react";
+import { type ReactNode, useState } from "react";
 import { useIsOwner } from "@/components/shell/shell-context";
 import { Button } from "@/components/ui/button";
 import { Confirm, Menu, usePopup } from "@/components/ui/popups";
@@ -10,15 +10,19 @@ import { useLive } from "@/lib/client/live/use-live";
 import type { Comment } from "@/lib/domain/comments";
 
 interface Props {
-  ref: RefObject<HTMLButtonElement | null>;
+  takesFocus: boolean;
   sessionId: string;
   comment: Comment;
   /** Absent for someone else's comment. */
   onEdit?: () => void;
 }
 
+function takeFocus(button: HTMLElement | null): void {
+  button?.focus();
+}
+
 /** What someone who may comment can do with one comment. */
-export function CommentMenu({ ref, sessionId, comment, onEdit }: Props): ReactNode {
+export function CommentMenu({ takesFocus, sessionId, comment, onEdit }: Props): ReactNode {
   const ownsChat = useIsOwner({ ownerId: useLive((state) => state.session.ownerId) });
   const [button, menu] = usePopup("menu");
   const [asked, ask] = useState<"send" | "delete" | null>(null);
@@ -41,7 +45,7 @@ export function CommentMenu({ ref, sessionId, comment, onEdit }: Props): ReactNo
     <>
       {items.length > 0 && (
         <Button
-          ref={ref}
+          ref={takesFocus ? takeFocus : undefined}
           {...button}
           variant="ghost"
           size="small"

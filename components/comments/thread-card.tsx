@@ -48,16 +48,19 @@ export function ThreadCard(props: Props): ReactNode {
       body: { seq: step.seq, callId: step.callId, text },
       idempotencyKey,
     });
+  const frame = thread?.resolved
+    ? "border bg-panel"
+    : "border border-accent/30 bg-raised shadow-card";
 
   return (
     <div
       ref={card}
       data-testid="thread"
-      className={`scroll-my-6 rounded-xl border text-sm ${thread?.resolved ? "bg-panel" : "border-accent/30 bg-raised shadow-card"} ${className}`}
+      className={`scroll-my-6 rounded-xl text-sm ${thread ? frame : ""} ${className}`}
     >
       {thread && <Heading thread={thread} isUnfolded={isUnfolded} onChoose={choose} />}
       {isUnfolded && (
-        <div className={`flex flex-col gap-2.5 px-3 pb-3 ${thread ? "" : "pt-3"}`}>
+        <div className={`flex flex-col gap-2.5 ${thread ? "px-3 pb-3" : ""}`}>
           {thread && (
             <ol aria-label="Comments" aria-live="polite" className="flex flex-col gap-2.5">
               {thread.comments.map((comment) => (

@@ -44,7 +44,7 @@ export const InspectorPanel = withQueryClient(function InspectorPanel(): ReactNo
                 className="group flex shrink-0 items-center justify-center gap-1.5 border-y-2 border-transparent px-2.5 font-medium text-muted -outline-offset-2 hover:text-ink aria-selected:border-b-ink aria-selected:text-ink"
               >
                 {id === "comments" ? <ThreadCount fallback={<Icon />} /> : <Icon />}
-                <span className="@max-xl:group-aria-[selected=false]:sr-only">{name}</span>
+                <span className="@max-3xl:group-aria-[selected=false]:sr-only">{name}</span>
               </Tabs.Tab>
             ))}
           </Tabs.List>

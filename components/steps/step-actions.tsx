@@ -20,7 +20,7 @@ export function StepActions(): ReactNode {
   const context = use(StepContext);
   // A link that is only previewed has no address yet.
   if (!context || (live.visit && parsePreviewToken(live.visit.token))) return null;
-  const { sessionId, step, beginComment } = context;
+  const { sessionId, step, prepareComment, beginComment } = context;
   const href =
     step.seq === EXTERNAL_RESULT.seq
       ? externalResultHref(live.hrefOf(live.get().session.id), sessionId)
@@ -34,6 +34,8 @@ export function StepActions(): ReactNode {
           size="small"
           aria-label={`Comment on this ${step.kind}`}
           title="Comment"
+          onFocus={prepareComment}
+          onPointerEnter={prepareComment}
           onClick={({ currentTarget }) => beginComment(currentTarget)}
         >
           <MessageSquarePlus />

@@ -1,4 +1,4 @@
-import { createContext, type ReactNode, useState } from "react";
+import { type ComponentProps, createContext, type ReactNode, useState } from "react";
 import { useDraftKey } from "@/components/chat/use-saved-text";
 import { useShell } from "@/components/shell/shell-context";
 import { onDemand } from "@/components/ui/on-demand";
@@ -9,9 +9,11 @@ import { useLive, useThreads } from "@/lib/client/live/use-live";
 import type { ThreadSubject } from "@/lib/domain/comments";
 import type { StepAddress } from "@/lib/domain/step-address";
 
-const ThreadCard = onDemand(
-  async () => (await import("@/components/comments/thread-card")).ThreadCard,
-);
+const StepThread = onDemand(async () => {
+  const { ThreadCard } = await import("@/components/comments/thread-card");
+  return ({ isShown, ...props }: ComponentProps<typeof ThreadCard> & { isShown: boolean }) =>
+    isShown && <ThreadCard {...props} />;
+});
 
 export interface NamedStep extends StepAddress {
   kind: ThreadSubject["kind"];
@@ -29,6 +31,8 @@ export function stepAt(
 interface StepContextValue {
   sessionId: string;
   step: NamedStep;
+  /** Loads the field ahead of `beginComment`, so that it is there for the first key. */
+  prepareComment: () => void;
   /** Shows the field for a comment. `opener` gets the focus back afterwards. */
   beginComment: (opener: HTMLElement) => void;
 }
@@ -51,24 +55,28 @@ export function Step({ step, sessionId: given, children }: Props): ReactNode {
   const thread = useThreads(({ byStep }) => (key === null ? undefined : byStep.get(key)));
   const [{ opener }, setWriting] = useState<{ opener?: HTMLElement }>({});
   const draftKey = useDraftKey(key ?? undefined);
+  const [isPrepared, setPrepared] = useState(false);
   // What was typed comes back with its step, after a reload or a long scroll.
   const hasDraft = useHydrated() && canWrite && key !== null && readDraft(draftKey) !== "";
+  const isShown = Boolean(thread ?? opener) || hasDraft;
+  const prepareComment = (): void => setPrepared(true);
   const beginComment = (button: HTMLElement): void => setWriting({ opener: button });
   const endComment = (): void => {
     opener?.focus();
     setWriting({});
   };
   return (
-    <StepContext value={step && { sessionId, step, beginComment }}>
+    <StepContext value={step && { sessionId, step, prepareComment, beginComment }}>
       {children}
-      {step && (thread || opener || hasDraft) && (
-        <ThreadCard
+      {step && (isShown || isPrepared) && (
+        <StepThread
           sessionId={sessionId}
           step={step}
           thread={thread}
           isWanted={opener !== undefined}
+          isShown={isShown}
           onDone={endComment}
-          className="my-1.5"
+          className="my-2.5"
         />
       )}
     </StepContext>
