@@ -32,22 +32,34 @@ function fitOf(sample: string, delimiter: string): number {
 
 /** With `maxRows`, the text may be a file's start, as long as it holds that many whole rows. */
 export function parseCsv(text: string, dialect: CsvDialect, maxRows = 0): string[][] {
-  const body = dialect.namesSeparator ? text.replace(SEPARATOR_LINE, "") : text;
-  const { data, errors } = Papa.parse<string[]>(body, {
+  const rows: string[][] = [];
+  forEachCsvRow(text, dialect, (cells) => rows.push(cells), maxRows);
+  if (rows.at(-1)?.join("|") === "") rows.pop();
+  return rows;
+}
+
+/** For a file whose rows are too many to hold. */
+export function forEachCsvRow(
+  text: string,
+  dialect: CsvDialect,
+  visit: (cells: string[], y: number) => void,
+  maxRows = 0,
+): void {
+  let y = 0;
+  Papa.parse<string[]>(dialect.namesSeparator ? text.replace(SEPARATOR_LINE, "") : text, {
     delimiter: dialect.separator,
     // Files that were joined or edited elsewhere end their lines in both ways.
     newline: dialect.newline === "\r" ? "\r" : "\n",
-    preview: maxRows,
+    step({ data: cells, errors }, parser) {
+      if (errors.length > 0) {
+        const way = 'A cell that begins with " must end with one, and double any inside it.';
+        throw new Problem(422, `Row ${y + 1} has a quotation mark that is not closed. ${way}`);
+      }
+      if (cells.at(-1)?.endsWith("\r")) cells.push(cells.pop()?.slice(0, -1) ?? "");
+      visit(cells, y++);
+      if (y === maxRows) parser.abort();
+    },
   });
-  const [error] = errors;
-  if (error) {
-    const row = (error.row ?? 0) + 1;
-    const way = 'A cell that begins with " must end with one, and double any inside it.';
-    throw new Problem(422, `Row ${row} has a quotation mark that is not closed. ${way}`);
-  }
-  for (const row of data) if (row.at(-1)?.endsWith("\r")) row.push(row.pop()?.slice(0, -1) ?? "");
-  if (data.at(-1)?.join("|") === "") data.pop();
-  return data;
 }
 
 /**

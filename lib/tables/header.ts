@@ -78,6 +78,11 @@ function isData(line: Line, below: Line[]): boolean {
   if (found.length === 0) return false;
   const yearsBelow = below[0] ? values(below[0]).filter((text) => YEAR.test(text)).length : 0;
   if (found.every((text) => YEAR.test(text))) return yearsBelow >= found.length;
+  const isDate = (cell?: Cell): boolean => writtenDate(cellText(cell).trim()) !== undefined;
+  const beneath = line.cells.flatMap((cell, x) =>
+    isValue(cell) ? [below[0]?.cells[x] ?? null] : [],
+  );
+  if (found.every(isDate) && beneath.every((cell) => isValue(cell) && !isDate(cell))) return false;
   if (found.length < 3) return true;
   const days = found.map((text) => [...(writtenDate(text)?.readings.values() ?? [])][0] ?? NaN);
   const inOrder = days.every((day, at) => day > (days[at - 1] ?? -Infinity));

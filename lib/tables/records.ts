@@ -1,7 +1,14 @@
 import { cellText, meaningOf } from "./cell-text";
 import { isValue } from "./header";
-import { conventionsOf, parseAs, spellingOf, type Conventions, type Spelling } from "./spelling";
-import type { Table } from "./table";
+import {
+  conventionsOf,
+  parseAs,
+  spellingOf,
+  spoiltBy,
+  type Conventions,
+  type Spelling,
+} from "./spelling";
+import { nameRows, type Table } from "./table";
 import { detailsOf, isBlank, valueOf, type Cell, type CellValue, type Workbook } from "./workbook";
 
 export type ColumnType = Spelling["type"];
@@ -28,7 +35,9 @@ export function recordsOf(workbook: Workbook, table: Table, given: Conventions =
     decimal: given.decimal ?? found.decimal,
     order: given.order ?? found.order,
   };
-  const typed = cells.map((column, x) => typeColumn(column, texts[x] ?? [], conventions));
+  const typed = cells.map((column, x) =>
+    typeColumn(column, table.rows, texts[x] ?? [], conventions),
+  );
   return {
     columns: table.columns.map(({ name }, x) => ({ name, type: "text", ...typed[x]?.kind })),
     rows: table.rows.map((_, y) => typed.map(({ values }) => values[y] ?? null)),
@@ -68,6 +77,7 @@ function textToParse(cell: Cell): string | undefined {
 
 function typeColumn(
   cells: Cell[],
+  rows: number[],
   texts: string[],
   conventions: Conventions,
 ): { kind: Omit<TypedColumn, "name">; values: CellValue[] } {
@@ -83,7 +93,10 @@ function typeColumn(
     if (!parsed.has(text)) parsed.set(text, parseAs(spelling, text) ?? null);
     return parsed.get(text) ?? null;
   });
-  return { kind: spelling.type === "text" ? spelling : { type: spelling.type }, values };
+  if (spelling.type !== "text") return { kind: { type: spelling.type }, values };
+  const { doubt, stray } = spelling;
+  const where = stray && nameRows(rows.filter((_, at) => values[at] === stray));
+  return { kind: { type: "text", doubt: where ? `${doubt}, in ${where}` : doubt }, values };
 }
 
 /** In a workbook, some of a column's numbers may be stored as text. */
@@ -91,5 +104,5 @@ function spellingBesideNumbers(texts: string[], conventions: Conventions): Spell
   const spelling = spellingOf(["0", "-0", ...texts], conventions);
   if (spelling.type === "number" || "doubt" in spelling) return spelling;
   const stray = texts.find((text) => spellingOf(["0", text]).type !== "number");
-  return { type: "text", doubt: `${JSON.stringify(stray)} is not a number` };
+  return stray === undefined ? spelling : spoiltBy(stray.trim(), "number");
 }

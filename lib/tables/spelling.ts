@@ -8,7 +8,7 @@ export type Spelling =
   | { type: "date" | "timestamp"; order: DateOrder }
   | { type: "boolean" }
   /** `doubt` says why a column that looks like numbers or dates is not read as them. */
-  | { type: "text"; doubt?: string };
+  | { type: "text"; doubt?: string; stray?: string };
 
 /** What settles a spelling where a column's own values do not. */
 export interface Conventions {
@@ -75,6 +75,10 @@ function doubt(why: string): Spelling {
   return { type: "text", doubt: why };
 }
 
+export function spoiltBy(stray: string, kind: "number" | "date"): Spelling {
+  return { type: "text", doubt: `${JSON.stringify(stray)} is not a ${kind}`, stray };
+}
+
 /** Each value as `read` takes it. Undefined as soon as too many are something else. */
 function readMost<Read>(
   values: string[],
@@ -95,7 +99,7 @@ function numberSpelling(values: string[], conventions: Conventions): Spelling | 
   if (!found) return undefined;
   // Codes, some of which begin with a zero.
   if (stray !== undefined && /^\+?\d+$/.test(stray)) return undefined;
-  if (stray !== undefined) return doubt(`${JSON.stringify(stray)} is not a number`);
+  if (stray !== undefined) return spoiltBy(stray, "number");
   const units = [...new Set(found.map(({ unit }) => unit))].filter(Boolean);
   const [unit = ""] = units;
   const bare = found.find((one) => !one.unit && /[1-9]/.test(one.digits));
@@ -124,7 +128,7 @@ function isGrouped(numbers: { digits: string }[]): boolean {
 function dateSpelling(values: string[], conventions: Conventions): Spelling | undefined {
   const { found, stray } = readMost(values, writtenDate) ?? {};
   if (!found) return undefined;
-  if (stray !== undefined) return doubt(`${JSON.stringify(stray)} is not a date`);
+  if (stray !== undefined) return spoiltBy(stray, "date");
   const type = found.some(({ hasTime }) => hasTime) ? "timestamp" : "date";
   const misfit = (order: DateOrder): string | undefined =>
     found.find(({ readings }) => !readings.has(order))?.text;

@@ -61,6 +61,10 @@ export function readSpreadsheet(bytes: Uint8Array): Workbook {
 }
 
 function parse(bytes: Uint8Array): { book: WorkBook; parts?: WorkbookParts } {
+  // The library prints a workbook's names and formats when it cannot read them, and has no setting
+  // against it. It is synchronous, so nobody else's words are lost.
+  const { log, error: logError } = console;
+  console.log = console.error = (): void => {};
   try {
     const parts = isContainer(bytes) ? new WorkbookParts(bytes) : undefined;
     const book = read(parts?.withMarkedText() ?? bytes, {
@@ -82,6 +86,8 @@ function parse(bytes: Uint8Array): { book: WorkBook; parts?: WorkbookParts } {
     throw new Problem(422, "It is damaged, needs a password, or is not a workbook.", {
       cause: error,
     });
+  } finally {
+    Object.assign(console, { log, error: logError });
   }
 }
 

@@ -1,21 +1,20 @@
 import { formatShortList } from "@/lib/domain/attachments";
+import { getOrCreate } from "@/lib/util/maps";
 import { Problem } from "@/lib/util/problem";
 import { asTitle, pluralize } from "@/lib/util/text";
 import { cellText } from "./cell-text";
 import { findHeader, isValue } from "./header";
 import { isMissing } from "./spelling";
+import { findTotals } from "./totals";
 import {
   columnLetters,
   detailsOf,
+  filledIn,
   isBlank,
   type Cell,
   type Sheet,
   type Workbook,
 } from "./workbook";
-
-/** The label of a row of totals. */
-export const TOTAL =
-  /^(?:(?:grand|sub)[ -]?)?(?:totals?|sum|summe|gesamt(?:summe|ergebnis)?|totale|totaal|suma|soma|итого|合計|合计|总计):?$|. (?:sub)?total$/i;
 
 export interface TableColumn {
   name: string;
@@ -31,36 +30,68 @@ export interface Table {
   columns: TableColumn[];
   /** The rows of data: not empty, and neither a total, a footnote nor the header again. */
   rows: number[];
-  /** What was passed over, in sentences for whoever uses the table. */
+  /** Those of the rows that may be totals all the same. */
+  possibleTotals: number[];
+  /** Whether any row under the header was left out, other than an empty one. */
+  skipsRows: boolean;
+  /** What was passed over or is in doubt, in sentences for whoever uses the table. */
   notes: string[];
 }
 
-/** `headerRow` counts from 1, and 0 says that there is none. Without it, the header is found. */
-export function findTable(workbook: Workbook, sheetName?: string, headerRow?: number): Table {
-  const { sheet, notes } = chooseSheet(workbook, sheetName);
-  const header = headerRow === undefined ? findHeader(sheet.rows) : headerRow - 1;
+/** What someone says about a sheet, where the file leaves it open. */
+export interface TableOptions {
+  sheet?: string;
+  /** The header's row, from 1. With 0 there is none. */
+  header?: number;
+  /** No row is left out as a total, as units or as a note. */
+  keepsAllRows?: boolean;
+}
+
+export function findTable(workbook: Workbook, options: TableOptions = {}): Table {
+  const { sheet, notes } = chooseSheet(workbook, options.sheet);
+  const header = options.header === undefined ? findHeader(sheet.rows) : options.header - 1;
   const filled = sheet.rows.flatMap((row, y) => (y > header && !row.every(isBlank) ? [y] : []));
   const names = sheet.rows[header] ?? [];
-  if (workbook.dialect && header >= 0) checkWidths(sheet, filled, names.length);
-  const columns = columnsOf(sheet, names, filled);
-  if (headerRow === undefined) checkNames(columns);
-  const { rows, skipped } = splitRows(sheet, names, filled, columns.length);
-  for (const [what, found] of skipped) {
-    const [first = 0] = found;
-    const words = asTitle(sheet.rows[first]?.map(cellText).filter(Boolean).join(", ") ?? "", 60);
-    notes.push(`Left out as ${what}: ${nameRows(found)} (${words}).`);
+  if (workbook.dialect && header >= 0) {
+    for (const y of filled) checkWidth(sheet.rows[y] ?? [], y, names.length);
   }
-  const struck = rows.filter((y) => sheet.rows[y]?.some((cell) => detailsOf(cell).isStruck));
-  if (struck.length > 0) notes.push(`Struck-out cells count like any others: ${nameRows(struck)}.`);
-  return { sheet, header, columns: withOwnNames(columns), rows, notes };
+  const columns = columnsOf(sheet, names, filled);
+  if (options.header === undefined) checkNames(columns);
+  const { rows, skipped, possibleTotals } = options.keepsAllRows
+    ? { rows: filled, skipped: [], possibleTotals: [] }
+    : splitRows(sheet, names, filled, columns.length);
+  const note = (what: string, found: number[]): void => {
+    const [first] = found;
+    if (first === undefined) return;
+    notes.push(`${what}: ${nameRows(found)} (${wordsOf(sheet.rows[first])}).`);
+  };
+  for (const [what, found] of skipped) note(`Left out as ${what}`, found);
+  note("Counted as data, but labelled like totals", possibleTotals);
+  note("Counted as data, but perhaps another table's header", laterHeaders(sheet, rows));
+  note(
+    "Counted as data, but with struck-out cells",
+    rows.filter((y) => sheet.rows[y]?.some((cell) => detailsOf(cell).isStruck)),
+  );
+  const skipsRows = rows.length < filled.length;
+  return { sheet, header, columns: withOwnNames(columns), rows, possibleTotals, skipsRows, notes };
 }
 
-function filledIn(row: Cell[] = []): Cell[] {
-  return row.filter((cell) => !isBlank(cell));
+export function wordsOf(row?: Cell[]): string {
+  return asTitle(filledIn(row).map(cellText).join(", "), 60);
 }
 
-function nameRows(rows: number[]): string {
+/** They are counted from 0, and named as a spreadsheet numbers them. */
+export function nameRows(rows: number[]): string {
   return `${rows.length > 1 ? "rows" : "row"} ${formatShortList(rows.map((y) => String(y + 1)))}`;
+}
+
+/** After an empty row, a row of words with values beneath some of them. */
+function laterHeaders({ rows }: Sheet, data: number[]): number[] {
+  return data.filter((y) => {
+    const [row = [], next = []] = [rows[y], rows[y + 1]];
+    if (!rows[y - 1]?.every(isBlank) || filledIn(row).length < 2 || row.some(isValue)) return false;
+    return row.some((cell, x) => !isMissing(cellText(cell)) && isValue(next[x]));
+  });
 }
 
 function chooseSheet({ sheets }: Workbook, name?: string): Pick<Table, "sheet" | "notes"> {
@@ -84,10 +115,9 @@ function chooseSheet({ sheets }: Workbook, name?: string): Pick<Table, "sheet" |
 }
 
 /** In a CSV, a cell beyond the header means that a separator has pushed the others along. */
-function checkWidths({ rows }: Sheet, filled: number[], width: number): void {
-  const y = filled.find((at) => rows[at]?.slice(width).some((cell) => !isBlank(cell)));
-  if (y === undefined) return;
-  const cells = pluralize(rows[y]?.length ?? 0, "cell");
+export function checkWidth(row: Cell[], y: number, width: number): void {
+  if (row.slice(width).every(isBlank)) return;
+  const cells = pluralize(row.length, "cell");
   const way = "Put a cell that holds the separator in quotes.";
   throw new Problem(422, `Row ${y + 1} has ${cells}, but the header has ${width}. ${way}`);
 }
@@ -128,32 +158,30 @@ function splitRows(
   names: Cell[],
   filled: number[],
   width: number,
-): { rows: number[]; skipped: Map<string, number[]> } {
+): Pick<Table, "rows" | "possibleTotals"> & { skipped: Map<string, number[]> } {
   const cellsAt = (y: number): Cell[] => filledIn(sheet.rows[y]);
   const footer = footerStart(filled, (y) => width > 1 && isNote(cellsAt(y)));
-  const last = filled[footer - 1];
   const labels = filledIn(names).map(cellText);
   const kindOf = (y: number, at: number): string | undefined => {
     if (at >= footer) return "notes under the table";
     if (at === 0 && isUnits(sheet.rows[y], sheet.rows[filled[1] ?? y])) return "units";
     const cells = cellsAt(y);
     const isHeader = width > 1 && labels.length === cells.length;
-    if (isHeader && cells.every((cell, x) => cellText(cell) === labels[x]))
-      return "the header again";
-    return isTotal(cells, y === last || cells.length < width) ? "totals" : undefined;
+    const isSame = isHeader && cells.every((cell, x) => cellText(cell) === labels[x]);
+    return isSame ? "the header again" : undefined;
   };
-  const rows: number[] = [];
-  const skipped = new Map<string, number[]>();
+  const body: number[] = [];
+  const others = new Map<string, number[]>();
   for (const [at, y] of filled.entries()) {
     const kind = kindOf(y, at);
-    if (kind)
-      skipped
-        .set(kind, skipped.get(kind) ?? [])
-        .get(kind)
-        ?.push(y);
-    else rows.push(y);
+    (kind ? getOrCreate(others, kind, () => []) : body).push(y);
   }
-  return { rows, skipped };
+  const { sure, possible } = findTotals(sheet.rows, body);
+  return {
+    rows: body.filter((y) => !sure.has(y)),
+    possibleTotals: possible,
+    skipped: new Map([["totals", [...sure]], ...others]),
+  };
 }
 
 /** Notes stand alone in their rows, at the very end, and an empty row sets them apart. */
@@ -168,16 +196,9 @@ function isUnits(row: Cell[] = [], next: Cell[] = []): boolean {
   const words = row.map(cellText).map((text) => (isMissing(text) ? "" : text));
   const isUnit = (word: string, x: number): boolean =>
     isValue(next[x]) && !/\d\d|^\W*\d/.test(word);
-  return (
-    row.length > 1 && words.some(Boolean) && words.every((word, x) => !word || isUnit(word, x))
-  );
+  return words.slice(1).some(Boolean) && words.every((word, x) => !word || isUnit(word, x));
 }
 
 function isNote(cells: Cell[]): boolean {
   return cells.length === 1 && /[:.*©]|(?:\s\S+){3}/.test(cellText(cells[0])) && !isValue(cells[0]);
-}
-
-/** "Total" can also be a company's name, but its row is then as full as the others. */
-function isTotal([label, ...rest]: Cell[], standsOut: boolean): boolean {
-  return standsOut && rest.length > 0 && TOTAL.test(cellText(label).trim()) && rest.every(isValue);
 }

@@ -66,6 +66,10 @@ export function isBlank(cell: Cell | undefined): boolean {
   return typeof value === "string" ? !value.trim() : value === null && !detailsOf(cell).formula;
 }
 
+export function filledIn(row: Cell[] = []): Cell[] {
+  return row.filter((cell) => !isBlank(cell));
+}
+
 /** A, B, … Z, AA. */
 export function columnLetters(index: number): string {
   const last = String.fromCharCode(65 + (index % 26));

@@ -86,11 +86,27 @@ describe.each([
     ["too many cells", "1,2024-01-02,1,50", /^Error: a.csv: [^]*(Row|Line:) 3002/],
     ["a word for no value", "1,2024-01-02,n/a", /"amount", a cell with "n\/a" is NULL/],
     ["a subtotal", "Subtotal,,300.00", /totals.*Subtotal/],
-    ["too few cells", "1,2024-01-02", /(row|Line:) 3002/],
     ["an open quotation mark", '1,"2024-01-02,1', /^Error: a.csv: [^]*(Row|Line:) 3002/],
   ])("names a late row with %s", async (_name, row, named) => {
     const sql = "SELECT sum(amount), max(day) FROM 'a.csv'";
     expect(await ask(withDeepRow(row), sql)).toMatch(named);
+  });
+
+  test.each([
+    ["a short row", "1,2024-01-02", /fewer cells than columns in row 3002[^]*\n3051 \| 305.00$/],
+    ["another line ending", '1,2024-01-02,"1"\r', /\n3051 \| 306.00$/],
+    ["a line of spaces", "  ", /\n3050 \| 305.00$/],
+    ["a separator too many", "1,2024-01-02,1,", /\n3051 \| 306.00$/],
+  ])("reads past %s", async (_name, row, answer) => {
+    expect(await ask(withDeepRow(row), "SELECT count(*), sum(amount) FROM 'a.csv'")).toMatch(
+      answer,
+    );
+  });
+
+  test("keeps totals when it is told to", async () => {
+    const csv = `firm,kind,n\n${lines(3, () => `${lines(600, () => "BP,a,1")}Total,,9`)}`;
+    expect(await ask(csv, "SELECT sum(n) FROM 'a.csv'")).toContain("all_rows=true");
+    expect(await query("SELECT sum(n) FROM read_table('a.csv', all_rows=true)")).toMatch(/\n1827$/);
   });
 
   test("takes words that mean no value, and the header's row", async () => {
@@ -125,6 +141,7 @@ describe("other files", () => {
     put({ "book.xlsx": await book(8) });
     expect(await query("FROM 'book.xlsx#Q1 costs'")).toBe("1 row.\nn\n8");
     expect(await query("FROM read_xlsx('book.xlsx', sheet = 'Q1 costs')")).toBe("1 row.\nn\n8");
+    expect(await query("FROM read_xlsx('book.xlsx', 'Q1 costs')")).toBe("1 row.\nn\n8");
     expect(await query("FROM 'book.xlsx#Q2'")).toContain('no sheet "Q2", only "Sales", "Q1 costs"');
   });
 
@@ -168,10 +185,16 @@ describe("other files", () => {
     expect(await query(sql)).toContain(part);
   });
 
-  test("says so when DuckDB's own reader is told to pass over bad rows", async () => {
-    put({ "bad.csv": withDeepRow("1,2,3,4") });
-    expect(
-      await query("SELECT count(id) FROM read_csv('bad.csv', ignore_errors = true)"),
-    ).toContain("leaves out or cuts bad rows");
+  test("counts the bad rows that DuckDB's own reader is told to pass over", async () => {
+    put({ "bad.csv": withDeepRow("1,2,3,4\n1,2,3,4,5") });
+    const sql = "SELECT count(id) FROM read_csv('bad.csv', ignore_errors = true)";
+    const counted = /left out 2 bad rows, the first at line 3002[^]*\n3050$/;
+    expect(await query(sql)).toMatch(counted);
+    expect(await query(sql)).toMatch(counted);
   });
+
+  test.each(["FROM sales", "FROM q1-sales.csv", "SHOW TABLES", "FROM st_read('a.xlsx')"])(
+    "%s is answered with how to name a file",
+    async (sql) => expect(await query(sql)).toMatch(/^Error: [^]*FROM 'sales.csv'/),
+  );
 });

@@ -49,6 +49,40 @@ test("rows that are passed over are named", async () => {
 });
 
 test.each([
+  ["first", "Total,11\nN,5\nS,6"],
+  ["with more words", "N,5\nS,6\nTOTAL (all regions),11"],
+  ["over an average", "N,5\nS,6\nTotal,11\nAverage,5.5"],
+  ["with no label", "N,5\nS,6\n,11"],
+  ["for each group", "a,2\nb,3\nNorth Total,5\nc,6\nSouth Total,6\nGrand Total,11"],
+  ["that was rounded", "N,5\nS,6\nTotal,12"],
+])("a total is not counted twice: %s", async (_, body) => {
+  const { rows, table } = await open(`Region,Sales\n${body}\n`);
+  expect(rows.reduce((sum, row) => sum + Number(row[1]), 0)).toBe(11);
+  expect(table.notes).toEqual([expect.stringMatching(/^Left out as totals/)]);
+});
+
+test("a total is found by its sum, wherever its label stands", async () => {
+  const csv = "Land;Town;Sum;Unit\nDE;Bonn;1.200,50;EUR\nDE;Ulm;0,25;EUR\nDE;Summe;1.200,75;EUR\n";
+  expect((await open(csv)).rows).toHaveLength(2);
+});
+
+test.each([
+  ["Item,Qty,Note\nSoap,5,x\nColgate Total,9,\nTea,6,y\n", "labelled like totals: row 3"],
+  ["Word,Note,Count\nwar,,5\ntotal,,9\ntax,x,6\n", "labelled like totals: row 3"],
+  ["Customer,Acme\n\nItem,Amount\na,1\nb,2\n", "perhaps another table's header: row 3"],
+])("a doubtful row of %j is kept, and named", async (content, note) => {
+  const { rows, table } = await open(content);
+  expect([rows.length, table.notes]).toEqual([3, [expect.stringContaining(note)]]);
+});
+
+test.each([
+  [
+    "two dates for columns",
+    "A,2024-01-01,2024-02-01\nx,5,6\n",
+    ["A", "2024-01-01", "2024-02-01"],
+    1,
+  ],
+  ["a first row with only an id", "Id,Sum\nA,\n1,2\n", ["Id", "Sum"], 2],
   ["a company named Total", "Firm,Sum\nTotal,5\nShell,7\n", ["Firm", "Sum"], 2],
   ["one column with commas", 'Review\n"Good, cheap"\nBad; dear\nFine\n', ["Review"], 3],
   ["years for columns", "Land,2023,2024\nPeru,5,6\n", ["Land", "2023", "2024"], 1],
@@ -93,10 +127,10 @@ describe("a column", () => {
     [["1.234", "2.500"], 'the mark in "1.234" may separate thousands or decimals'],
     [["1.5", "2,5"], '"1.5" and "2,5" have different decimal marks'],
     [["$5", "€6"], "it has amounts in both $ and €"],
-    [["5", "6", "soon"], '"soon" is not a number'],
+    [["5", "6", "soon"], '"soon" is not a number, in row 4'],
     [["01/02/2024", "03/04/2024"], '"01/02/2024" may have the day or the month first'],
     [["13/02/2024", "02/13/2024"], '"13/02/2024" has the day first, and "02/13/2024" the month'],
-    [["2024-02-28", "2024-02-29", "2024-02-30"], '"2024-02-30" is not a date'],
+    [["2024-02-28", "2024-02-29", "2024-02-30"], '"2024-02-30" is not a date, in row 4'],
   ])("of %j stays text, and says why", async (cells, doubt) => {
     expect(await column(...cells)).toBe(doubt);
   });

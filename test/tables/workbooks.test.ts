@@ -1,6 +1,6 @@
 import * as SheetJS from "@e965/xlsx";
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { displayText } from "@/lib/tables/cell-text";
 import { readWorkbook } from "@/lib/tables/read";
 import { workbookText } from "@/lib/tables/text";
@@ -52,6 +52,27 @@ test.each(["xlsx", "xlsm", "xlsb", "xls", "ods", "xlml"])("%s is read", async (b
   );
   const { rows } = await open(SheetJS.write(book, { type: "buffer", bookType }));
   expect(rows).toEqual([["Müller", "2024-03-01", -1.5]]);
+});
+
+test("nothing of a workbook is printed to the log", async () => {
+  const book = SheetJS.utils.book_new(SheetJS.utils.aoa_to_sheet([[1]]), "A");
+  const zip = SheetJS.CFB.read(SheetJS.write(book, { type: "buffer", bookType: "ods" }), {
+    type: "buffer",
+  });
+  const style =
+    '<number:number-style style:name="N9"><style:map style:condition="value()=7"/></number:number-style>';
+  const xml = Buffer.from(SheetJS.CFB.find(zip, "content.xml").content).toString();
+  SheetJS.CFB.utils.cfb_add(
+    zip,
+    "content.xml",
+    Buffer.from(xml.replace("</office:automatic-styles>", `${style}$&`)),
+  );
+  const bytes = SheetJS.CFB.write(zip, { type: "buffer", fileType: "zip" });
+  using printed = vi.spyOn(console, "error").mockImplementation(() => {});
+  await readWorkbook(bytes);
+  expect(printed).not.toHaveBeenCalled();
+  SheetJS.read(bytes);
+  expect(printed).toHaveBeenCalledOnce();
 });
 
 test("a workbook that counts from 1904 has true dates and durations", async () => {
@@ -140,7 +161,7 @@ test("struck-out and raised text is marked, and plain text before it is kept", a
   const { workbook, table } = await open(SheetJS.CFB.write(zip, { fileType: "zip" }));
   expect(workbookText(workbook)).toContain("Für ~~30~~60 of 10^(6),~~5~~");
   expect(workbook.leftOut).toEqual(["Left out: 1 picture, macros."]);
-  expect(table.notes).toEqual(["Struck-out cells count like any others: row 2."]);
+  expect(table.notes).toEqual([expect.stringContaining("with struck-out cells: row 2 (")]);
 });
 
 test("a page that was exported as a workbook is read without guessing its dates", async () => {

@@ -1,4 +1,5 @@
 import type { Conventions } from "@/lib/tables/spelling";
+import type { TableOptions } from "@/lib/tables/table";
 import type { Chunks } from "@/lib/util/chunks";
 import type { Workspace } from "../workspace/workspace";
 
@@ -6,10 +7,7 @@ export const OUTPUT_FORMATS = ["csv", "xlsx", "json", "parquet"] as const;
 export type OutputFormat = (typeof OUTPUT_FORMATS)[number];
 
 /** What a query says about a sheet, where the file leaves it open. */
-export interface ReadingOptions extends Conventions {
-  sheet?: string;
-  /** The header's row, from 1. With 0 there is none. */
-  header?: number;
+export interface ReadingOptions extends Conventions, TableOptions {
   /** Cells with these texts count as empty. */
   missing?: string[];
 }

@@ -90,7 +90,9 @@ function tableCall(words: string[], at: number): Found {
   const [file = "", ...rest] = words.slice(at + 2, last);
   if (!isString(file)) throw new Problem(400, `${words[at]} takes a file's name in single quotes.`);
   const given: Record<string, string[]> = {};
+  // A value with no name is a sheet's.
   let values: string[] = [];
+  if (isString(rest[1] ?? "")) given.sheet = values;
   for (const [index, word] of rest.entries()) {
     if (ASSIGNS.test(rest[index + 1] ?? "")) given[word.toLowerCase()] = values = [];
     else if (!ASSIGNS.test(word) && !",[]".includes(word)) values.push(unquote(word));

@@ -24,7 +24,7 @@ export interface InputSheet {
 }
 
 export function openSheet(workbook: Workbook, name?: string): InputSheet {
-  const table = findTable(workbook, name);
+  const table = findTable(workbook, { sheet: name });
   const { sheet, columns } = table;
   if (table.header < 0)
     throw new Problem(422, "It has no header. Put the columns' names in its first row.");

@@ -1,5 +1,6 @@
 import type { TypedColumn } from "@/lib/tables/records";
 import { isMissing } from "@/lib/tables/spelling";
+import { nameRows } from "@/lib/tables/table";
 import type { CellValue } from "@/lib/tables/workbook";
 
 /** One file, as SQL sees it. */
@@ -57,4 +58,14 @@ export function missingNotes({ name, type }: TypedColumn, texts: string[]): stri
   if (type === "text" || words.size === 0) return [];
   const quoted = [...words].map((word) => JSON.stringify(word)).join(" or ");
   return [`In the column ${JSON.stringify(name)}, a cell with ${quoted} is NULL.`];
+}
+
+export const TO_KEEP_ROWS = "To keep every row, use FROM read_table('FILE', all_rows=true).";
+
+/** Some programs leave out a row's last empty cells, but so does a file that was cut or damaged. */
+export function shortRowNotes(rows: number[]): string[] {
+  if (rows.length === 0) return [];
+  return [
+    `There are fewer cells than columns in ${nameRows(rows)}. The last ones are taken as empty.`,
+  ];
 }

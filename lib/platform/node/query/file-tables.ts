@@ -7,17 +7,16 @@ import { decodeText, encodingOf } from "@/lib/util/decode-text";
 import { errorMessage, Problem } from "@/lib/util/problem";
 import { layOutCsv } from "./csv-layout";
 import { literal } from "./database";
-import type { FileTable } from "./file-table";
+import { evenOutRows } from "./even-rows";
+import { TO_KEEP_ROWS, type FileTable } from "./file-table";
 import type { QueryLimits } from "./job";
 import { readJsonTable } from "./json-table";
 import { LargeCsvTables } from "./large-csv";
-import { SheetTables, shortRowNotes } from "./sheet-tables";
+import { SheetTables, shortRows } from "./sheet-tables";
 import { readPart, rewriteAsUtf8 } from "./text-file";
 
 const OPENING_BYTES = 64_000;
 const JSON_OPENING = /^\s*(?:\{\s*["}]|\[\s*[[\]{"])/;
-const OWN_READER =
-  "To go on, mend the file, or use read_csv('FILE', null_padding = true) to fill short rows. With ignore_errors = true it leaves bad rows out, which you must tell the person.";
 
 /** Makes a table of any file. Its content tells how. */
 export class FileTables {
@@ -54,22 +53,28 @@ export class FileTables {
     file: string,
     options: ReadingOptions,
     encoding?: string,
+    isEvenedOut = false,
   ): Promise<FileTable> {
-    const layout = await layOutCsv(file, options.header);
+    const layout = await layOutCsv(file, options);
     const notes = [...encodingNotes(encoding ?? "UTF-8"), ...layout.notes];
 
-    const readWhole = async (why: string): Promise<FileTable> => {
+    const readIrregular = async (why: string): Promise<FileTable> => {
       const { irregularCsvBytes } = this.limits;
       if ((await stat(file)).size <= irregularCsvBytes) {
         return withNotes(notes, await this.sheets.read(file, options));
       }
-      const rule = `A CSV file of over ${formatBytes(irregularCsvBytes)} must be one regular table.`;
-      throw new Problem(422, `${rule} ${why}\n${OWN_READER}`);
+      if (!isEvenedOut) {
+        const actual = encoding ?? (await rewriteAsUtf8(file));
+        const earlier = [...layout.notes, ...evenOutRows(file, layout)];
+        return withNotes(earlier, await this.readLargeCsv(file, options, actual, true));
+      }
+      const rule = `A CSV file of over ${formatBytes(irregularCsvBytes)} must hold only rows of data.`;
+      throw new Problem(422, `${rule} ${why}\n${TO_KEEP_ROWS} Then filter them in SQL.`);
     };
     const recover = async (error: string): Promise<FileTable | undefined> => {
       if (!error.includes(`file = ${file}`)) return undefined;
       const actual = encoding ?? (await rewriteAsUtf8(file));
-      if (encoding || actual === "UTF-8") return readWhole(causeOf(error));
+      if (encoding || actual === "UTF-8") return readIrregular(causeOf(error));
       return withNotes(layout.notes, await this.readLargeCsv(file, options, actual));
     };
     const recovering = (table: FileTable): FileTable => ({
@@ -80,8 +85,10 @@ export class FileTables {
       },
     });
 
-    const irregular = [...layout.table.notes, ...shortRowNotes(layout.table)];
-    if (irregular.length > 0) return readWhole(`At its start: ${irregular.join(" ")}`);
+    const { table } = layout;
+    if (table.skipsRows || shortRows(table).length > 0) {
+      return readIrregular(`At its start: ${table.notes.join(" ")}`);
+    }
     try {
       return recovering(await this.large.read(file, layout, options));
     } catch (error) {
@@ -93,7 +100,14 @@ export class FileTables {
 }
 
 function withNotes(notes: string[], table: FileTable): FileTable {
-  return { ...table, notes: [...notes, ...table.notes] };
+  return {
+    select: table.select,
+    notes: [...new Set([...notes, ...table.notes])],
+    async revise(error) {
+      const revised = await table.revise?.(error);
+      return revised && withNotes(notes, revised);
+    },
+  };
 }
 
 /** DuckDB goes on to list options, which a table does not take. */

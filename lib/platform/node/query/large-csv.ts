@@ -1,7 +1,7 @@
 import { DuckDBScalarFunction, INTEGER, VARCHAR, type DuckDBConnection } from "@duckdb/node-api";
 import { cellText } from "@/lib/tables/cell-text";
 import { conventionsOf } from "@/lib/tables/spelling";
-import { TOTAL } from "@/lib/tables/table";
+import { TOTAL_LABEL } from "@/lib/tables/totals";
 import type { ReadingOptions } from "@/lib/tools/query/engine";
 import { CsvColumn } from "./csv-column";
 import type { CsvLayout } from "./csv-layout";
@@ -58,10 +58,11 @@ export class LargeCsvTables {
         const value = column.expression(`convert_cell(${firstId + x}, ${column.field})`);
         return `${value} AS ${identifier(column.name)}`;
       });
-      const filter = (!hasGaps && gapAlarm(file, columns)) || rowFilter(file, columns);
+      const filter = (!hasGaps && gapAlarm(file, columns)) || rowFilter(file, columns, options);
       return {
         select: `SELECT ${typed.join()} ${source} WHERE ${filter}`,
         notes: [
+          ...table.notes,
           ...columns.flatMap((one) => missingNotes({ name: one.name, ...one.spelling }, one.texts)),
           ...doubtNotes(columns.map(({ name, spelling }) => ({ name, ...spelling }))),
         ],
@@ -108,12 +109,13 @@ function gapAlarm(file: string, [first, ...others]: CsvColumn[]): string | undef
 }
 
 /** Drops rows of empty cells. A subtotal fails in the way that DuckDB's errors about a file do. */
-function rowFilter(file: string, columns: CsvColumn[]): string {
+function rowFilter(file: string, columns: CsvColumn[], options: ReadingOptions): string {
   const fields = columns.map(({ field }) => field);
   const isFull = fields.map((field) => `${field} IS NOT NULL`).join(" AND ");
   const first = `coalesce(${fields.join()})`;
+  if (options.keepsAllRows) return `${first} IS NOT NULL`;
   const row = `concat_ws('|', ${fields.join()})`;
-  const isTotal = `regexp_matches(trim(${first}), ${literal(TOTAL.source)}, 'i') AND regexp_full_match(${row}, '[^|]*[|]\\PL+')`;
+  const isTotal = `regexp_matches(trim(${first}), ${literal(TOTAL_LABEL.source)}, 'i') AND regexp_full_match(${row}, '[^|]*[|]\\PL+')`;
   const refusal = `error('It has a row of totals: ' || ${row} || ${literal(`\nfile = ${file}`)})`;
   return `CASE WHEN ${isFull} THEN true WHEN ${isTotal} THEN ${refusal} ELSE ${first} IS NOT NULL END`;
 }

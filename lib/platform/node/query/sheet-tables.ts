@@ -1,14 +1,20 @@
 import { createHash } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import type { DuckDBConnection } from "@duckdb/node-api";
-import { formatShortList } from "@/lib/domain/attachments";
 import { cellText } from "@/lib/tables/cell-text";
 import { readWorkbook } from "@/lib/tables/read";
 import { recordsOf, type Records } from "@/lib/tables/records";
 import { findTable, type Table } from "@/lib/tables/table";
 import type { ReadingOptions } from "@/lib/tools/query/engine";
 import { identifier } from "./database";
-import { doubtNotes, missingNotes, sqlTypeOf, type FileTable } from "./file-table";
+import {
+  doubtNotes,
+  missingNotes,
+  shortRowNotes,
+  sqlTypeOf,
+  TO_KEEP_ROWS,
+  type FileTable,
+} from "./file-table";
 
 /** Workbooks and small CSV files, which are read whole. Each stays in the database, by content. */
 export class SheetTables {
@@ -26,8 +32,8 @@ export class SheetTables {
 
   private async parse(bytes: Buffer, options: ReadingOptions, name: string): Promise<FileTable> {
     const workbook = await readWorkbook(bytes);
-    const table = findTable(workbook, options.sheet, options.header);
-    const short = workbook.dialect ? shortRowNotes(table) : [];
+    const table = findTable(workbook, options);
+    const short = workbook.dialect ? shortRowNotes(shortRows(table)) : [];
     if (options.missing) clearCells(table, options.missing);
     const records = recordsOf(workbook, table, options);
     const missing = records.columns.flatMap((column, x) => {
@@ -43,6 +49,7 @@ export class SheetTables {
       notes: [
         ...workbook.leftOut,
         ...table.notes,
+        ...(table.skipsRows ? [TO_KEEP_ROWS] : []),
         ...short,
         ...missing,
         ...doubtNotes(records.columns),
@@ -71,13 +78,9 @@ export class SheetTables {
   }
 }
 
-/** Some programs leave out a row's last empty cells, but so does a file that was cut or damaged. */
-export function shortRowNotes({ sheet, columns, rows }: Table): string[] {
+export function shortRows({ sheet, columns, rows }: Table): number[] {
   const last = columns.at(-1)?.index ?? 0;
-  const short = rows.filter((y) => (sheet.rows[y]?.length ?? 0) <= last).map((y) => `${y + 1}`);
-  if (short.length === 0) return [];
-  const which = `${short.length > 1 ? "rows" : "row"} ${formatShortList(short)}`;
-  return [`There are fewer cells than columns in ${which}. The last ones are taken as empty.`];
+  return rows.filter((y) => (sheet.rows[y]?.length ?? 0) <= last);
 }
 
 function clearCells({ sheet, rows }: Table, words: string[]): void {

@@ -77,8 +77,8 @@ export class SourceView {
 function about({ path }: CopiedFile): (error: unknown) => never {
   return (error) => {
     const message = errorMessage(error);
-    const way = /header|both named/.test(message)
-      ? " To say which row is the header, use FROM read_table('FILE', header = 1), or 0 for none."
+    const way = /no header|header may be|both named/.test(message)
+      ? " To say which row is the header, use FROM read_table('FILE', header = 1), or 0 for none. Columns of one name then get their letters."
       : "";
     throw new Problem(422, `${path}: ${message}${way}`);
   };
