@@ -75,7 +75,7 @@ async function readTable(bytes: Uint8Array, sheet?: string): Promise<ChartData> 
     import("@/lib/tables/records"),
   ]);
   const workbook = await readWorkbook(bytes);
-  const table = findTable(workbook, sheet);
+  const table = findTable(workbook, { sheet });
   const { columns, rows } = recordsOf(workbook, table);
   return {
     rows: rows.map((row) =>
