@@ -22,7 +22,13 @@ export function dialectOf(text: string): CsvDialect {
 
 /** The share of rows that the separator splits into the commonest number of cells. */
 function fitOf(sample: string, delimiter: string): number {
-  const options = { delimiter, preview: SAMPLE_ROWS, skipEmptyLines: "greedy" } as const;
+  // The fast mode splits the whole text, however few rows are wanted.
+  const options = {
+    delimiter,
+    preview: SAMPLE_ROWS,
+    skipEmptyLines: "greedy",
+    fastMode: false,
+  } as const;
   const { data, errors } = Papa.parse<string[]>(sample, options);
   const widths = new Map<number, number>();
   for (const { length } of data) if (length > 1) widths.set(length, (widths.get(length) ?? 0) + 1);

@@ -18,6 +18,8 @@ export interface Conventions {
 
 /** Among numbers or dates, these say that there is no value. */
 const MISSING = /^(?:|-|–|—|n\/?a|#n\/a|null|nan|none)$/i;
+/** What can show a decimal mark, or the order of a date's parts. */
+const TELLING = /[.,/]|^\s*\d\d?-/;
 /** With this share of numbers or dates, the rest of a column is probably a mistake. */
 const MOSTLY = 0.8;
 
@@ -38,7 +40,7 @@ export function spellingOf(texts: string[], conventions: Conventions = {}): Spel
 export function conventionsOf(columns: string[][], separator?: string): Conventions {
   const decimals = new Set<DecimalMark>();
   const orders = new Set<DateOrder>();
-  for (const texts of columns) {
+  for (const texts of columns.filter((one) => one.some((text) => TELLING.test(text)))) {
     const spelling = spellingOf(texts);
     if ("order" in spelling && spelling.order !== "ymd") orders.add(spelling.order);
     if ("decimal" in spelling && texts.some((text) => /[.,]/.test(text))) {

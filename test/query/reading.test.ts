@@ -43,9 +43,11 @@ describe.each([
 
   test("says that it left a totals row out", async () => {
     const csv = `town,amount\n${lines(40, () => "Bonn,0.10")}Total,4.00\n`;
-    expect(await ask(csv, "SELECT sum(amount) FROM 'a.csv'")).toMatch(
-      /Left out .*totals.*Total, 4.00.*\n.*\n4.00$/,
-    );
+    for (const table of ["'a.csv'", "read_csv_auto('a.csv', header = true)"]) {
+      expect(await ask(csv, `SELECT sum(amount) FROM ${table}`)).toMatch(
+        /Left out .*totals.*Total, 4.00.*\n.*\n4.00$/,
+      );
+    }
   });
 
   test("names an ambiguous date or number, and takes the answer", async () => {

@@ -22,7 +22,7 @@ const AFTER_TABLES = /^(select|where|group|having|window|qualify|order|limit|val
 const VALUE_FUNCTION = /^(extract|trim|substring|overlay)$/i;
 const DATA_FILE = /\.(csv|tsv|txt|json|jsonl|ndjson|parquet|xls[xmb]?|ods)("$|#|$)/i;
 const READER = /^(read_(csv|json|ndjson|parquet|text|blob)\w*|parquet_\w+|sniff_csv)$/i;
-/** With no options, these mean the same as the file's name alone. */
+/** With no option but `header = true`, these mean the same as the file's name alone. */
 const TABLE_READER = /^read_(csv|json|ndjson|parquet)(_auto)?$/i;
 
 /** The SQL without its last semicolon, cut where it names files. */
@@ -73,8 +73,10 @@ function referencesIn(words: string[]): (at: number) => Found[] {
     if (/^read_(table|xlsx|excel)$/i.test(word)) return [tableCall(words, at)];
     if (!READER.test(word)) return [];
     const argument = words[at + 2] ?? "";
-    if (TABLE_READER.test(word) && isString(argument) && words[at + 3] === ")") {
-      return [{ name: unquote(argument), options: {}, isRaw: false, first: at, last: at + 3 }];
+    const close = words.indexOf(")", at);
+    const isPlain = /^(,header(:?=|=>)true)?$/i.test(words.slice(at + 3, close).join(""));
+    if (TABLE_READER.test(word) && isString(argument) && close > at && isPlain) {
+      return [{ name: unquote(argument), options: {}, isRaw: false, first: at, last: close }];
     }
     const last = argument === "[" ? words.indexOf("]", at) : at + 2;
     return words.slice(at, last + 1).flatMap((file, offset) => {

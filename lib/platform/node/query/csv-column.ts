@@ -34,10 +34,10 @@ export class CsvColumn {
     const { texts } = this;
     const spelling = spellingOf(texts, conventions);
     this.spelling = spelling;
-    const values = texts.map((text) => parseAs(spelling, text));
+    const values = spelling.type === "number" ? texts.map((text) => parseAs(spelling, text)) : [];
     this.type = sqlTypeOf(spelling.type, values);
     this.scale = scaleOf(values.filter((value) => typeof value === "number"));
-    this.shapes = new Set(texts.map(shapeOf));
+    this.shapes = new Set(spelling.type === "text" ? [] : texts.map(shapeOf));
     this.converted.clear();
     this.hasMisfit = false;
   }

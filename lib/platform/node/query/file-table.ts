@@ -29,6 +29,7 @@ export function numberType(scale: number, largest: number): string {
 export function scaleOf(numbers: number[]): number {
   let scale = 0;
   for (const number of numbers) {
+    if (Number.isInteger(number)) continue;
     // Without what binary arithmetic has left over, as in 0.1 + 0.2.
     const meant = Number(number.toPrecision(EXACT_DIGITS));
     while (scale <= MAX_SCALE && Number(number.toFixed(scale)) !== meant) scale++;
