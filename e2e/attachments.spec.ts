@@ -158,7 +158,7 @@ test("files that fail are named with the cause, and the text and the other files
   await expect(chips(page)).toHaveText([/<img src=x>\.txt/, /scan\.pdf/]);
   expect(skein.model.requests.at(-1)!.lastUser).not.toContain("unwanted");
   const saving = page.waitForEvent("download");
-  await expect(chips(page).first()).toHaveAttribute("href", /digest=/);
+  await expect(chips(page).first()).toHaveAttribute("href", /\/attachments\//);
   await chips(page).first().click();
   await expect(page.getByRole("dialog").locator("pre")).toHaveText("notes");
   await page.getByRole("link", { name: "Download" }).click();

@@ -4,10 +4,10 @@ import { DelegatedCard } from "@/components/children/delegated-card";
 import { GroupReceipt } from "@/components/children/group-receipt";
 import { Receipt } from "@/components/children/receipt";
 import { FinalResult } from "@/components/children/result";
-import { FileDiff } from "@/components/files/file-diff";
 import { LandedCallContext, Landing } from "@/components/steps/landing";
 import { type NamedStep, Step, stepAt } from "@/components/steps/step";
 import { StepLine } from "@/components/steps/step-actions";
+import { onDemand } from "@/components/ui/on-demand";
 import { RowsRun } from "@/components/workflows/rows-run";
 import { WorkflowCall } from "@/components/workflows/workflow-call";
 import type { TranscriptRowData } from "@/lib/client/chat/transcript-rows";
@@ -20,6 +20,10 @@ import { NearViewport } from "./near-viewport";
 import { Reasoning, Reply } from "./reply";
 import { RowFooter } from "./row-footer";
 import { ToolCall } from "./tool-call";
+
+const FileDiff = onDemand(async () => (await import("@/components/files/file-diff")).FileDiff, {
+  isDrawnByServer: true,
+});
 
 const SLIM = { className: "", estimatedHeight: 28 };
 

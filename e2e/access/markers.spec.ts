@@ -97,6 +97,7 @@ test("no byte that a link can reach holds anything that the link hides", async (
       for (const one of chat.attachmentIds) await hear(`/api/sessions/${id}/pictures/${one}`);
       for (const path of [chat.ticked, "private.txt", "long.txt", "attached.txt"]) {
         await hear(`/api/sessions/${id}/files/content?path=${path}`);
+        await hear(`/api/sessions/${id}/files/preview?path=${path}`);
         for (const digest of chat.digests) {
           await hear(`/api/sessions/${id}/files/content?path=${path}&digest=${digest}`);
         }

@@ -1,4 +1,3 @@
-import { bytesToHex } from "@noble/hashes/utils.js";
 import { Problem } from "@/lib/util/problem";
 
 /** Ceilings of one workspace. Folders count as files. */
@@ -166,16 +165,16 @@ export function extensionOf(path: string): string {
   return /\.([a-z0-9]+)$/.exec(baseName(path).toLowerCase())?.[1] ?? "";
 }
 
-/** How each kind of image that can hold no script begins, in hexadecimal. */
+/** How each kind of image that can hold no script begins. Each character is a byte. */
 const RASTER_SIGNATURES = {
-  "image/png": /^89504e470d0a1a0a/,
-  "image/jpeg": /^ffd8ff/,
-  "image/gif": /^474946383[79]61/,
-  "image/webp": /^52494646.{8}57454250/,
+  "image/png": /^\x89PNG\r\n.\n/s,
+  "image/jpeg": /^\xff\xd8\xff/,
+  "image/gif": /^GIF8[79]a/,
+  "image/webp": /^RIFF.{4}WEBP/s,
 };
 
 export function rasterTypeOf(bytes: Uint8Array): string | undefined {
-  const opening = bytesToHex(bytes.subarray(0, 12));
+  const opening = String.fromCharCode(...bytes.subarray(0, 12));
   return Object.entries(RASTER_SIGNATURES).find(([, form]) => form.test(opening))?.[0];
 }
 
