@@ -7,7 +7,7 @@ import {
   type WorkSheet,
 } from "@e965/xlsx";
 import * as codePages from "@e965/xlsx/dist/cpexcel.full.mjs";
-import { errorMessage, Problem } from "@/lib/util/problem";
+import { errorMessage, isProblem, Problem } from "@/lib/util/problem";
 import { pluralize } from "@/lib/util/text";
 import { meaningOf } from "./cell-text";
 import type { Cell, CellValue, DetailedCell, Sheet, Workbook } from "./workbook";
@@ -17,6 +17,8 @@ import { WorkbookParts } from "./workbook-parts";
 // Workbooks from before 1997 hold their text in the code page of their country.
 set_cptable(codePages);
 
+/** More would not fit in the memory of a query. */
+const MAX_FILLED_CELLS = 4_000_000;
 const DAYS_FROM_1900_TO_1904 = 1_462;
 /** This built-in format has no order of its own: it follows the reader's country. */
 const SHORT_DATE = /^m\/d\/yy\b/;
@@ -67,6 +69,7 @@ function parse(bytes: Uint8Array): { book: WorkBook; parts?: WorkbookParts } {
   console.log = console.error = (): void => {};
   try {
     const parts = isContainer(bytes) ? new WorkbookParts(bytes) : undefined;
+    if (parts && parts.countCells() > MAX_FILLED_CELLS) throw tooManyCells(MAX_FILLED_CELLS);
     const book = read(parts?.withMarkedText() ?? bytes, {
       type: "array",
       dense: true,
@@ -80,6 +83,7 @@ function parse(bytes: Uint8Array): { book: WorkBook; parts?: WorkbookParts } {
     });
     return { book, parts };
   } catch (error) {
+    if (isProblem(error)) throw error;
     if (/password|encrypt/i.test(errorMessage(error))) {
       throw new Problem(422, "It needs a password. Save a copy without one.");
     }
@@ -89,6 +93,11 @@ function parse(bytes: Uint8Array): { book: WorkBook; parts?: WorkbookParts } {
   } finally {
     Object.assign(console, { log, error: logError });
   }
+}
+
+function tooManyCells(limit: number): Problem {
+  const way = "Save the sheet that you need as CSV.";
+  return new Problem(413, `It has more than ${pluralize(limit, "cell")}. ${way}`);
 }
 
 function strike(rows: Cell[][], address: string): void {
@@ -109,10 +118,7 @@ function rowsOf(sheet: WorkSheet, dayOffset: number, room: { cells: number }): C
       row.push(cell);
     });
     if (row.length === 0) return;
-    if ((room.cells -= row.length) < 0) {
-      const limit = pluralize(MAX_WORKBOOK_CELLS, "cell");
-      throw new Problem(413, `It has more than ${limit}. Save the sheet that you need as CSV.`);
-    }
+    if ((room.cells -= row.length) < 0) throw tooManyCells(MAX_WORKBOOK_CELLS);
     while (rows.length < y) rows.push([]);
     rows.push(row);
   });

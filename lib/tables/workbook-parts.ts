@@ -26,6 +26,7 @@ const UNREAD = {
 };
 const MACROS = /vbaProject\.bin$|_VBA_PROJECT_CUR|\/Basic\/./;
 const HOLDS_TEXT = /\/(?:sharedStrings|worksheets\/[^/]+)\.xml$/;
+const [SLASH = 0, C, TAG_END] = new TextEncoder().encode("/c>");
 const STRUCK = /<strike(?: val="(?:1|true)")?\s*\/>/;
 const RAISED = /<vertAlign val="superscript"/;
 const PLAIN_BEFORE_RUN = /(?<=<(?:si|is)>\s*)<t[ >][^<]*<\/t>(?=\s*<r>)/g;
@@ -40,6 +41,18 @@ export class WorkbookParts {
     this.parts = this.container.FileIndex.map((entry, at) => {
       return { path: this.container.FullPaths[at] ?? "", entry };
     });
+  }
+
+  /** Counted before the library spends time and memory on them. Only an XLSX's can be. */
+  countCells(): number {
+    let count = 0;
+    for (const { entry } of this.at(/\/worksheets\/[^/]+\.xml$/)) {
+      const bytes = entry.content;
+      for (let at = bytes.indexOf(SLASH); at >= 0; at = bytes.indexOf(SLASH, at + 1)) {
+        if (bytes[at + 1] === C && bytes[at + 2] === TAG_END) count++;
+      }
+    }
+    return count;
   }
 
   /** A sentence about all that is not cells, if there is any. */

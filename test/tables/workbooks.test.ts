@@ -75,6 +75,17 @@ test("nothing of a workbook is printed to the log", async () => {
   expect(printed).toHaveBeenCalledOnce();
 });
 
+test("a workbook with too many cells is refused before they are parsed", async () => {
+  const zip = SheetJS.CFB.read(await writeXlsx([{ name: "A", rows: [[1]] }]), { type: "array" });
+  SheetJS.CFB.utils.cfb_add(
+    zip,
+    "/xl/worksheets/sheet1.xml",
+    Buffer.from("<c></c>".repeat(4_000_001)),
+  );
+  const bytes = SheetJS.CFB.write(zip, { type: "buffer", fileType: "zip" });
+  await expect(readWorkbook(bytes)).rejects.toThrow("more than 4,000,000 cells. Save the sheet");
+});
+
 test("a workbook that counts from 1904 has true dates and durations", async () => {
   const cells = ["yyyy-mm-dd", "[h]:mm"].map((z) => ({ t: "n", v: 1, z }));
   const book = SheetJS.utils.book_new(SheetJS.utils.aoa_to_sheet([cells]), "A");
