@@ -11,7 +11,7 @@ import {
 import { nameRows, type Table } from "./table";
 import { detailsOf, isBlank, valueOf, type Cell, type CellValue, type Workbook } from "./workbook";
 
-export type ColumnType = Spelling["type"];
+type ColumnType = Spelling["type"];
 
 export interface TypedColumn {
   name: string;

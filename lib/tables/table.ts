@@ -16,7 +16,7 @@ import {
   type Workbook,
 } from "./workbook";
 
-export interface TableColumn {
+interface TableColumn {
   name: string;
   /** In the sheet's rows. */
   index: number;

@@ -15,7 +15,7 @@ export interface DetailedCell {
 export type Cell = CellValue | DetailedCell;
 
 /** A block of cells, counted from 0, ends included. */
-export interface CellRange {
+interface CellRange {
   top: number;
   left: number;
   bottom: number;
