@@ -55,8 +55,8 @@ export async function prepare(source: UploadSource, using = intake, reader = doc
   };
 }
 
-export async function startAttachments() {
-  const skein = await startWorkspace();
+export async function startAttachments(options?: Parameters<typeof startWorkspace>[2]) {
+  const skein = await startWorkspace({}, {}, options);
   const files = new DiskFileStore(join(skein.data, "workspaces"));
   const bugs: unknown[] = [];
   onTestFinished(() => expect(bugs).toEqual([]));

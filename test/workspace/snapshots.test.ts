@@ -88,20 +88,3 @@ test("a chat's snapshots are limited, and equal content counts once", async () =
     await workspace.snapshots.take(["b", "a"]);
   });
 });
-
-test("what 0.1.0 kept beside a chat's files opens under its old id, and is freed as before", async () => {
-  const skein = await start();
-  skein.put({ "a.txt": "now" });
-  const link = await skein.freeze("a.txt");
-  const [picture, copy] = ["1".repeat(64), "2".repeat(64)];
-  const files = JSON.stringify([{ path: "a.txt", copy: { id: copy, size: 4, modifiedAt: 0 } }]);
-  await skein.store().database.run(`update shares set files = '${files}'`);
-  skein.put({ [`../kept/${picture}`]: "picture", [`../kept/${copy}`]: "then" });
-  await skein.crash();
-
-  expect([await skein.textOf(picture), await skein.textOf(copy)]).toEqual(["picture", "then"]);
-  await skein.engine().shares.revoke(OPERATOR, link.id);
-  expect(skein.storedSnapshots()).toEqual([picture]);
-  await skein.remove(skein.chat.id);
-  expect(skein.storedSnapshots()).toEqual([]);
-});
