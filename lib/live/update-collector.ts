@@ -81,10 +81,12 @@ export class UpdateCollector {
     if (trial) this.noteCard(agent.tree.agent(trial.of));
   }
 
-  /** A link that hides a call's arguments shows them once they have become the result. */
+  /** A link that hides a call's arguments shows them, and their files, once they are the result. */
   private revealResult(resultSeq: number | null): void {
-    const result = this.projection.hidesArguments && this.agent.row(resultSeq);
-    if (result && !this.appended.includes(result)) this.revised.push(result);
+    const call = this.projection.hidesArguments && this.agent.row(resultSeq);
+    if (!call) return;
+    const answers = this.agent.history.slice(call.seq).filter(({ notes }) => notes.files);
+    this.revised.push(...[call, ...answers].filter((row) => !this.appended.includes(row)));
   }
 
   private hasCard(agent: Agent): agent is ChildAgent {

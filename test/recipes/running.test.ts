@@ -1,7 +1,18 @@
 import { describe, expect, test } from "vitest";
 import type { ExternalAgent } from "@/lib/activations/external/agent";
 import { OPERATOR, type Person } from "@/lib/domain/principal";
-import { call, calls, done, expectEdgeLimits, inTurn, problem, tool } from "../engine/harness";
+import {
+  call,
+  calls,
+  done,
+  eventually,
+  expectEdgeLimits,
+  inTurn,
+  listenTo,
+  problem,
+  tool,
+} from "../engine/harness";
+import { linkTo } from "../engine/harness/team";
 import { parameter, startLibrary, yamlOf } from "./support";
 
 const SCHEMA = { type: "object", properties: { score: { type: "number" } }, required: ["score"] };
@@ -275,6 +286,26 @@ describe("checks", () => {
     expect(third!.called).toEqual(["final_output", "write_file"]);
     expect(JSON.stringify(await child.messages())).toContain('"text":"cleaned"');
     expect(await skein.chat.notices()).toHaveLength(1);
+  });
+
+  test("keep a result and its files from a live link until they pass", async () => {
+    const files = [{ address: "out", unavailable: "missing" as const }];
+    const skein = await startLibrary(
+      { chat: "Noted." },
+      {
+        deps: () => ({
+          reviewReply: (_, texts) => (texts[0] === "It." ? Promise.resolve({ files }) : undefined),
+        }),
+      },
+    );
+    await skein.add(retry({ checks: [{ type: "shell", command: "true" }] }));
+    const child = await skein.chat.start("A", { recipe: "helper" });
+    const { events } = listenTo(await skein.sessions().watch(await linkTo(skein), child.id));
+    await skein.model.answer("A", done("It."));
+    await eventually(() => events.flatMap(({ revised = [] }) => revised)).toMatchObject([
+      { parts: [{ arguments: '{"summary":"It."}' }] },
+      { notes: { files: [{ address: "out" }] } },
+    ]);
   });
 
   test("fail a chat once the retries are spent, and start again at Retry", async () => {
