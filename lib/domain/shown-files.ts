@@ -47,6 +47,9 @@ const PREFIX = /^(?:(?:sandbox|file|attachment|computer):(?:\/\/)?)?(?:\/mnt\/da
 const NOT_A_PATH = /^(?:[a-z][a-z\d+.-]*:(?![\d:-]+$)|\/\/|www\.|[#?]|$)/i;
 const PLACE_IN_FILE = /(?:[#?].*|:\d[\d:-]*)$/s;
 const BARE_HOST = /^[\w.-]+\.(?:com|org|net|io|dev|ai|edu|gov)(?:\/|$)/i;
+const OF_WORKSPACE = /^(?:sandbox:|\/workspace\/|\/mnt\/data\/)/i;
+/** What people take away. Code, Markdown and pages are as often in a repository or on a site. */
+const DOWNLOADS = /^(?:csv|tsv|xlsx|parquet|pdf|docx|pptx|zip|png|jpe?g|gif|webp|svg)$/;
 
 export function isFileAddress(address: string): boolean {
   return !NOT_A_PATH.test(address.replace(PREFIX, ""));
@@ -55,6 +58,11 @@ export function isFileAddress(address: string): boolean {
 /** Whether a link that leads to no file was meant to, unlike `[About](/about)` or `a[i](x)`. */
 export function looksLikeFile(address: string): boolean {
   return extensionOf(address.replace(PLACE_IN_FILE, "")) !== "" && !BARE_HOST.test(address);
+}
+
+/** Whether a link hands over a file, unlike `[the bug](src/a.ts:12)` or `[help](/help.html)`. */
+export function handsOverFile(address: string): boolean {
+  return OF_WORKSPACE.test(address) || DOWNLOADS.test(extensionOf(address));
 }
 
 /**

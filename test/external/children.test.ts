@@ -3,6 +3,7 @@ import { describe, expect, test } from "vitest";
 import { catalog } from "@/lib/db/schema/trees";
 import { OPERATOR } from "@/lib/domain/principal";
 import type { LinkHolder } from "@/lib/domain/shares";
+import { sha256Hex } from "@/lib/util/digest";
 import { call, done, expectEdgeLimits, problem } from "../engine/harness";
 import { addPerson, linkTo } from "../engine/harness/team";
 import { FOR_EVER, script, startExternal, TRUSTED } from "./support";
@@ -21,6 +22,13 @@ async function tablesHolding({ store }: Awaited<ReturnType<typeof start>>, text:
 }
 
 describe("delivery", () => {
+  test("a result shows the files that it names", async () => {
+    const skein = await start();
+    const child = await skein.start(script(["sh", "printf 42 > a.csv; printf '[it](a.csv)'"]));
+    const files = [{ address: "a.csv", path: "a.csv", digest: sha256Hex("42"), size: 2 }];
+    await child.reaches({ status: "completed", preview: { files } });
+  });
+
   test("a delegated task streams to its card, and its result is stored once, in the notice", async () => {
     const skein = await start();
     const { chat, model } = skein;

@@ -6,8 +6,11 @@ import type { ApprovalMode } from "@/lib/domain/asks";
 import type { Limits } from "@/lib/domain/limits";
 import { OPERATOR } from "@/lib/domain/principal";
 import type { NewAnswer, NewChild } from "@/lib/domain/requests";
+import { log } from "@/lib/platform/common/console-log";
+import { chartChecker } from "@/lib/platform/node/chart-checker";
 import { openExternalAgents } from "@/lib/platform/node/external/open";
 import { parseSettings } from "@/lib/platform/node/settings";
+import { replyReviewer } from "@/lib/tools/replies/reviewer";
 import type { Workspaces } from "@/lib/tools/workspace/workspaces";
 import { eventually, startSkein } from "../engine/harness";
 import { reader } from "../recipes/support";
@@ -32,7 +35,7 @@ export async function startExternal(externalAgents: object, limits: Partial<Limi
         ({ workspaces } = workspacesIn(settings, store));
         return {
           externalAgents: openExternalAgents(settings, ROOT, workspaces),
-
+          reviewReply: replyReviewer(workspaces, log, chartChecker(ROOT)),
           recipeReader: reader,
         };
       },

@@ -19,8 +19,8 @@ const kept = (address: string, path: string, text: string) => ({
   size: text.length,
 });
 
-async function start() {
-  const skein = await startWorkspace();
+async function start(limits = {}) {
+  const skein = await startWorkspace({}, {}, { limits });
   const { chat, model } = skein;
   const lastReply = async (of: TestSession = chat) =>
     (await of.messages()).findLast(({ role }) => role === "assistant")!;
@@ -132,6 +132,26 @@ test("a chat's model gets one chance to mend a reply, and then is only told", as
   expect(JSON.stringify(sent).match(/again.png[\\"]+ is not a file/g)).toHaveLength(1);
   expect(JSON.stringify(sent.at(-1))).toContain("And?");
 });
+
+test("a link to code or to a site's page buys no model call, and one to a download does", async () => {
+  const { say, model } = await start();
+  const files = await say(
+    "[a](/guide) [b](#part) [c](src/file.ts:12) [d](CONTRIBUTING.md) [e](/docs/index.html)",
+  );
+  expect(files).toHaveLength(3);
+  await say("[it](out.xlsx)", "Sorry.");
+  await say("[it](/workspace/notes.md)", "Sorry.");
+  expect(model.requests("chat")).toHaveLength(5);
+});
+
+test.each([{ budgetCalls: 1 }, { maxSteps: 1 }, { dailyTokens: 1 }])(
+  "a reply that is the last allowed by %o ends its turn unmended",
+  async (limits) => {
+    const { say, chat } = await start(limits);
+    await say("![](gone.png)");
+    expect(await chat.state()).toMatchObject({ status: "idle", pause: null, error: null });
+  },
+);
 
 test("a reply is stored although its file cannot be kept", async () => {
   const skein = await start();

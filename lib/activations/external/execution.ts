@@ -3,6 +3,7 @@ import { budgetPauseFor, pauseIfExhausted } from "@/lib/agent/budget";
 import type { CapGate } from "@/lib/agent/cap-gate";
 import { endWithoutResult } from "@/lib/agent/endings";
 import type { Operation, Step, StepWork } from "@/lib/agent/operation";
+import type { ReplyReviewer } from "@/lib/agent/reply-review";
 import type { AskRequest } from "@/lib/domain/asks";
 import type { Limits } from "@/lib/domain/limits";
 import { hasEnded } from "@/lib/store/status";
@@ -24,6 +25,7 @@ interface ExecutionDeps {
   runtimes: RuntimeRegistry;
   limits: Limits;
   onProgress: (agent: Agent) => void;
+  review?: ReplyReviewer;
 }
 
 /** The only operation of an external child: it gets approval, starts the program, and waits. */
@@ -53,7 +55,7 @@ export class ExternalExecution implements Operation {
   }
 
   private async start(child: ExternalChild, task: string, { commit, signal }: Step): Promise<void> {
-    const { externalAgents, trees, runtimes, limits, onProgress } = this.deps;
+    const { externalAgents, trees, runtimes, limits, onProgress, review } = this.deps;
     const { provider } = child.entry;
     const { schema } = child.activation;
     const externalAgent = externalAgents.find(({ name }) => name === provider);
@@ -79,6 +81,7 @@ export class ExternalExecution implements Operation {
       externalPrompt(task, schema),
       commit,
       onProgress,
+      review,
     );
     // A tree whose children only wait for people would be dropped from the cache.
     const release = trees.hold(tree);

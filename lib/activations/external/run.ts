@@ -2,15 +2,18 @@ import { setAsks } from "@/lib/agent/asks";
 import { chargeUsage } from "@/lib/agent/budget";
 import { endWithoutResult } from "@/lib/agent/endings";
 import type { Step } from "@/lib/agent/operation";
+import type { ReplyReviewer } from "@/lib/agent/reply-review";
 import type { SessionResource } from "@/lib/agent/tool-calls/tool";
 import { MAX_EXTERNAL_ASKS } from "@/lib/domain/limits";
+import type { ShownFile } from "@/lib/domain/shown-files";
 import { hasEnded, openAsksOf } from "@/lib/store/status";
 import type { Transaction } from "@/lib/store/transaction";
 import type { ExternalChild } from "@/lib/store/tree";
+import { stringsIn } from "@/lib/util/json";
 import { ignoreProblem, errorMessage } from "@/lib/util/problem";
 import type { ExternalAgent, ExternalEnding, ExternalProgress, PermissionRequest } from "./agent";
 import { permissionAsk, decideWithoutAsking } from "./asks";
-import { parseExternalResult } from "./result";
+import { parseExternalResult, type ExternalResult } from "./result";
 
 /**
  * A program at work. It is its child's runtime, so it lives on while the child waits for a person
@@ -29,6 +32,7 @@ export class ExternalRun implements SessionResource {
     prompt: string,
     private readonly commit: Step["commit"],
     private readonly onProgress: (child: ExternalChild) => void,
+    private readonly review: ReplyReviewer | undefined,
   ) {
     this.ended = this.runOnce(prompt);
   }
@@ -60,7 +64,7 @@ export class ExternalRun implements SessionResource {
       .catch((error: unknown): ExternalEnding => {
         return { stopReason: "error", error: errorMessage(error), text: this.text };
       });
-    await this.commit((tx) => this.store(tx, ending))
+    await this.finish(ending)
       .catch((error: unknown) => {
         const message = `Its report could not be stored: ${errorMessage(error)}`;
         return this.commit((tx) => endWithoutResult(tx, child, "error", message));
@@ -97,9 +101,21 @@ export class ExternalRun implements SessionResource {
     });
   }
 
-  private store(tx: Transaction, ending: ExternalEnding): void {
+  private async finish(ending: ExternalEnding): Promise<void> {
+    const { child, closing } = this;
+    const parsed = parseExternalResult(ending, child.activation.schema);
+    const shown = await this.review?.(child, stringsIn(parsed.report.result), closing.signal);
+    await this.commit((tx) => this.store(tx, ending, parsed, shown?.files));
+  }
+
+  private store(
+    tx: Transaction,
+    ending: ExternalEnding,
+    parsed: ExternalResult,
+    files: ShownFile[] | undefined,
+  ): void {
     const { child } = this;
-    const { external, schema, settledAt } = child.activation;
+    const { external, settledAt } = child.activation;
     if (ending.usage) {
       const { model, cost = null, ...tokens } = ending.usage;
       chargeUsage(tx, child, { ...tokens, cost, model: model ?? this.externalAgent.name });
@@ -112,10 +128,10 @@ export class ExternalRun implements SessionResource {
       const report = { result: null, text: ending.text };
       return tx.updateActivation(child, { external: { ...external, report } });
     }
-    const { stopReason, error = "It failed.", report } = parseExternalResult(ending, schema);
+    const { stopReason, error = "It failed.", report } = parsed;
     tx.updateActivation(child, { external: { ...external, report } });
     if (stopReason !== "completed") return endWithoutResult(tx, child, stopReason, error);
-    tx.updateActivation(child, { stopReason });
+    tx.updateActivation(child, { stopReason, resultFiles: files ?? null });
     setAsks(tx, child, []);
   }
 }

@@ -1,3 +1,4 @@
+import type { SessionRow } from "@/lib/db/schema/trees";
 import { pluralize } from "@/lib/util/text";
 import { awaitsModel } from "../conversation";
 import { failAgent } from "../endings";
@@ -7,10 +8,14 @@ import type { Operation } from "../operation";
 export function stepLimit(serverMaxSteps: number): Operation {
   return {
     plan(agent) {
-      const maxSteps = Math.min(serverMaxSteps, agent.session.setup?.maxSteps ?? Infinity);
+      const maxSteps = maxStepsOf(agent.session, serverMaxSteps);
       if (agent.session.steps < maxSteps || !awaitsModel(agent)) return undefined;
       const message = `It made ${pluralize(maxSteps, "model call")} in a row without finishing, which is the limit of steps.`;
       return (step) => step.commit((tx) => failAgent(tx, agent, "max-steps", message));
     },
   };
+}
+
+export function maxStepsOf({ setup }: SessionRow, serverMaxSteps: number): number {
+  return Math.min(serverMaxSteps, setup?.maxSteps ?? Infinity);
 }

@@ -2,7 +2,7 @@ import { formatShortList } from "@/lib/domain/attachments";
 import { formatBytes, WORKSPACE_MOUNT, absolutePath } from "@/lib/domain/files";
 import { quote } from "@/lib/domain/quoting";
 import { isKept, pathsMeantBy, type KeptFile, type Unavailability } from "@/lib/domain/shown-files";
-import type { Agent } from "@/lib/store/tree";
+import { isExternal, type Agent } from "@/lib/store/tree";
 import { ignoreProblem } from "@/lib/util/problem";
 import type { Workspace } from "../workspace/workspace";
 import { drawnSizeOf, IMAGE_HEADER_BYTES } from "./image-size";
@@ -24,7 +24,8 @@ export async function keepFile(
 ): Promise<KeptFile | Refusal> {
   const { tools, cwd } = agent.session;
   const paths = pathsMeantBy(address, cwd);
-  if (tools && !tools.some((tool) => TOOLS_THAT_READ.includes(tool))) {
+  // An external agent has none of Skein's tools, and reads with its own.
+  if (tools && !isExternal(agent) && !tools.some((tool) => TOOLS_THAT_READ.includes(tool))) {
     const why = "needs `read_file`, which you do not have";
     return shownByChild(agent, address, paths) ?? { unavailable: "forbidden", why };
   }

@@ -8,6 +8,7 @@ import {
 } from "@/lib/charts/spec";
 import { quote } from "@/lib/domain/quoting";
 import {
+  handsOverFile,
   isKept,
   looksLikeFile,
   MAX_SHOWN_FILES,
@@ -106,7 +107,8 @@ class Review {
     const { unavailable, why } = found;
     if (unavailable !== "not-kept" && !isFile && !looksLikeFile(address)) return;
     this.files.set(address, { address, unavailable });
-    this.fault(`${quote(address)} ${why}.`, MENDABLE.includes(unavailable));
+    const isMendable = MENDABLE.includes(unavailable) && (isFile || handsOverFile(address));
+    this.fault(`${quote(address)} ${why}.`, isMendable);
   }
 
   private fault(text: string, isMendable = false): void {
