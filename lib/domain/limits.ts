@@ -74,7 +74,8 @@ export const DEFAULT_LIMITS: Limits = {
   maxRunning: 16,
   maxRunningTotal: 256,
   maxDepth: 3,
-  maxChildren: 10_000,
+  // Room for two runs over 10,000 rows, with their trials.
+  maxChildren: 25_000,
   maxSteps: 250,
   resumeAttempts: 5,
   budgetCalls: 5_000,

@@ -85,6 +85,11 @@ export function guardFormulas(text: string): string {
   return text.replace(FORMULA_AFTER_SEPARATOR, "'").replace(FORMULA, "'");
 }
 
+/** Whether a text could call anything as a formula. `+44 20 7946 0958` and `@name` could not. */
+export function mayCall(text: string): boolean {
+  return /[=＝|!]/.test(text) || (/[(（]/.test(text) && /\p{L}/u.test(text));
+}
+
 /** Cells are written as they are. Whichever separator a spreadsheet expects, none is split. */
 export function formatCsv(rows: string[][], { separator, newline }: CsvDialect): string {
   const quotes = (cell: string): boolean => /[;\t]/.test(cell);

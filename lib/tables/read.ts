@@ -20,7 +20,7 @@ export async function readWorkbook(bytes: Uint8Array): Promise<Workbook> {
   }
   const leftOut = encodingNotes(encoding);
   const records = parseJsonRows(text);
-  if (records) return { sheets: [{ name: ONLY_SHEET, rows: records }], leftOut };
+  if (records) return { sheets: [{ name: ONLY_SHEET, rows: records, isRecords: true }], leftOut };
   const dialect = dialectOf(text);
   return { sheets: [{ name: ONLY_SHEET, rows: parseCsv(text, dialect) }], leftOut, dialect };
 }

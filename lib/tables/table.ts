@@ -49,7 +49,7 @@ export interface TableOptions {
 
 export function findTable(workbook: Workbook, options: TableOptions = {}): Table {
   const { sheet, notes } = chooseSheet(workbook, options.sheet);
-  const header = options.header === undefined ? findHeader(sheet.rows) : options.header - 1;
+  const header = (options.header ?? (sheet.isRecords ? 1 : findHeader(sheet.rows) + 1)) - 1;
   const filled = sheet.rows.flatMap((row, y) => (y > header && !row.every(isBlank) ? [y] : []));
   const names = sheet.rows[header] ?? [];
   if (workbook.dialect && header >= 0) {
@@ -57,9 +57,10 @@ export function findTable(workbook: Workbook, options: TableOptions = {}): Table
   }
   const columns = columnsOf(sheet, names, filled);
   if (options.header === undefined) checkNames(columns);
-  const { rows, skipped, possibleTotals } = options.keepsAllRows
-    ? { rows: filled, skipped: [], possibleTotals: [] }
-    : splitRows(sheet, names, filled, columns.length);
+  const { rows, skipped, possibleTotals } =
+    (options.keepsAllRows ?? sheet.isRecords)
+      ? { rows: filled, skipped: [], possibleTotals: [] }
+      : splitRows(sheet, names, filled, columns.length);
   const note = (what: string, found: number[]): void => {
     const [first] = found;
     if (first === undefined) return;

@@ -28,6 +28,8 @@ export interface Sheet {
   /** As they lie from A1, empty ones included. Rows differ in length. */
   rows: Cell[][];
   merges?: CellRange[];
+  /** Its first row is the header and all others are data, so nothing need be guessed. */
+  isRecords?: boolean;
 }
 
 /** How a file of delimited text is written. */

@@ -25,7 +25,7 @@ export function fitCell(text: string): string {
 
 /**
  * With the byte-order mark that Excel needs. No text can run as a formula, except in the cells
- * that `isOwn` names: those came from a CSV, and go back as they were.
+ * that `isOwn` names: those came from an input, and go back as they were.
  */
 export function writeCsv(
   rows: Cell[][],

@@ -69,6 +69,32 @@ test("a workbook keeps its dates and codes, and what a model wrote stays text", 
   expect(sheets[0]!.rows[1]!.slice(0, 4)).toEqual([...cells, "=1+1"]);
 });
 
+test("every record of JSON Lines gets a child, and keeps its digits and signs", async () => {
+  const records = [
+    { name: "A", 1: "none", more: "+44 (20) 7946" },
+    { name: "B", 1: 51.507350932187656, more: "@SUM(A1)" },
+    { name: "Total", 1: 2, more: true },
+  ];
+  const input = records.map((record) => JSON.stringify(record)).join("\n");
+  const { start, chat, lines } = await startRows(input, { "*": notes });
+  await start();
+  await chat.rests();
+  expect(lines()).toEqual([
+    "1,name,more,note,error",
+    "none,A,+44 (20) 7946,on A,",
+    "51.507350932187656,B,'@SUM(A1),on B,",
+    "2,Total,true,on Total,",
+  ]);
+});
+
+test("default limits leave room for a try of a sheet of 10,000 rows, and then for all of it", async () => {
+  const { start, chat, card } = await startRows(sheetOf(10_000), { R0: notes });
+  await start({ limit: 1 });
+  await chat.rests();
+  await start();
+  expect(await card()).toMatchObject({ status: "running", calls: 10_000 });
+});
+
 test("what is wrong is refused by name before any child starts", async () => {
   const { invoke, put, chat, setMode } = await startRows(
     sheetOf(3),

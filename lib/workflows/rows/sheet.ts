@@ -1,8 +1,9 @@
 import { extensionOf } from "@/lib/domain/files";
 import { DESCRIBED_ROWS, MAX_LISTED_CELL_CHARS, type SheetDescription } from "@/lib/domain/rows";
 import { cellText } from "@/lib/tables/cell-text";
+import { mayCall } from "@/lib/tables/csv";
 import { findTable } from "@/lib/tables/table";
-import type { CellValue, Workbook } from "@/lib/tables/workbook";
+import { valueOf, type Cell, type CellValue, type Workbook } from "@/lib/tables/workbook";
 import { appendColumns, writeCsv } from "@/lib/tables/write";
 import { isProblem, Problem } from "@/lib/util/problem";
 import { firstChars } from "@/lib/util/text";
@@ -28,12 +29,15 @@ export function openSheet(workbook: Workbook, name?: string): InputSheet {
   const { sheet, columns } = table;
   if (table.header < 0)
     throw new Problem(422, "It has no header. Put the columns' names in its first row.");
+  // JSON's numbers have more digits than a spreadsheet's, and its `true` is not `TRUE`.
+  const textOf = (cell?: Cell): string =>
+    sheet.isRecords ? String(valueOf(cell) ?? "") : cellText(cell);
   return {
     name: sheet.name,
     columns: columns.map((column) => column.name),
     rows: table.rows.map((y) => ({
       number: y + 1,
-      cells: () => columns.map(({ index }) => cellText(sheet.rows[y]?.[index])),
+      cells: () => columns.map(({ index }) => textOf(sheet.rows[y]?.[index])),
     })),
     notes: table.notes,
     async withColumns(path, names, valuesAt) {
@@ -44,10 +48,15 @@ export function openSheet(workbook: Workbook, name?: string): InputSheet {
       if (extensionOf(path) === "xlsx")
         return (await import("@/lib/tables/write-xlsx")).writeXlsx([output]);
       const { dialect } = workbook;
-      const isOwn = (_: number, x: number): boolean => dialect !== undefined && x < output.width;
+      const rows = output.rows.map((row) =>
+        row.map((cell, x) => (x < output.width ? textOf(cell) : cell)),
+      );
+      // What was text in a workbook or in JSON must not begin to run in a CSV.
+      const isOwn = (y: number, x: number): boolean =>
+        x < output.width && (dialect !== undefined || !mayCall(cellText(rows[y]?.[x])));
       // Spreadsheets do not split a .csv file at tabs.
       const kept = dialect?.separator === "\t" ? { ...dialect, separator: "," } : dialect;
-      return new TextEncoder().encode(writeCsv(output.rows, kept, isOwn));
+      return new TextEncoder().encode(writeCsv(rows, kept, isOwn));
     },
   };
 }
