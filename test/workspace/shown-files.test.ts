@@ -28,7 +28,7 @@ async function start(limits = {}) {
     ...skein,
     lastReply,
     /** Has the chat's agent give these replies in one turn, and returns the files of the first. */
-    async say(text: string, ...mends: string[]) {
+    say: async (text: string, ...mends: string[]) => {
       await chat.send("Show me.");
       for (const reply of [text, ...mends]) await model.answer("chat", reply);
       await chat.rests();
