@@ -21,8 +21,9 @@ const MAX_DRAWN_CHARS = 600;
 export interface TableColumn<Row> {
   id: string;
   name: string;
-  /** In pixels. Columns grow in proportion where there is room. */
+  /** In pixels. Columns grow in proportion where there is room, unless one `fills` it. */
   width: number;
+  fills?: boolean;
   alignsEnd?: boolean;
   /** For its heading and its cells. */
   className?: string;
@@ -35,8 +36,8 @@ interface Props<Row> {
   columns: TableColumn<Row>[];
   rows: Row[];
   keyOf: (row: Row) => string;
-  /** Given if `rows` are only those from `offset` on. `onScroll` is told the first that is drawn. */
-  page?: { offset: number; total: number; onScroll: (index: number) => void };
+  /** Given if `rows` are only those from `offset` on. `onScroll` is told the first in view. */
+  page?: { offset: number; total: number; startsAt: number; onScroll: (index: number) => void };
   /** `by` is a column's id, after a minus if it descends. */
   sort?: { by: string | null; onChange: (by: string | null) => void };
 }
@@ -54,12 +55,12 @@ export function childColumnWidth(cards: Iterable<Card>): number {
 
 /** A table of any length, of which only the rows in view are drawn. */
 export function Table<Row>({ label, columns, rows, keyOf, page, sort }: Props<Row>): ReactNode {
-  const { offset = 0, total = rows.length, onScroll } = page ?? {};
+  const { offset = 0, total = rows.length, startsAt = 0, onScroll } = page ?? {};
   const frame = useRef<HTMLElement>(null);
   const rowPx = useIsTouch() ? TOUCH_ROW_PX : ROW_PX;
-  const list = useVirtualRows(frame, total, rowPx);
+  const list = useVirtualRows(frame, total, rowPx, undefined, startsAt);
   const drawn = list.getVirtualItems();
-  const first = drawn[0]?.index ?? 0;
+  const first = list.range?.startIndex ?? startsAt;
   useEffect(() => onScroll?.(first), [onScroll, first]);
   const width = columns.reduce((sum, column) => sum + column.width, 0);
 
@@ -142,11 +143,11 @@ export function CellText({ text }: { text: string }): ReactNode {
 }
 
 interface HeadingProps
-  extends Pick<TableColumn<never>, "id" | "name" | "width">, Pick<Props<never>, "sort"> {
+  extends Pick<TableColumn<never>, "id" | "name" | "width" | "fills">, Pick<Props<never>, "sort"> {
   className: string;
 }
 
-function Heading({ id, name, width, sort, className }: HeadingProps): ReactNode {
+function Heading({ id, name, width, fills, sort, className }: HeadingProps): ReactNode {
   const order = sort?.by === id ? "ascending" : sort?.by === `-${id}` ? "descending" : undefined;
   const next = { none: id, ascending: `-${id}`, descending: null }[order ?? "none"];
   const Arrow = order === "ascending" ? ArrowUp : ArrowDown;
@@ -155,7 +156,7 @@ function Heading({ id, name, width, sort, className }: HeadingProps): ReactNode 
       scope="col"
       aria-sort={order}
       title={name}
-      style={{ width }}
+      style={fills ? undefined : { width }}
       className={`font-medium text-muted ${className}`}
     >
       {sort ? (

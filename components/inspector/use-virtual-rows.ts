@@ -9,6 +9,7 @@ export function useVirtualRows(
   count: number,
   rowPx: number,
   kept?: number,
+  startsAt = 0,
 ): Virtualizer<HTMLElement, Element> {
   // oxlint-disable-next-line react/incompatible-library -- React Compiler is not in use
   return useVirtualizer({
@@ -17,6 +18,7 @@ export function useVirtualRows(
     estimateSize: () => rowPx,
     // Sizes are remembered by key.
     getItemKey: useCallback((index: number) => `${rowPx} ${index}`, [rowPx]),
+    initialOffset: startsAt * rowPx,
     overscan: OVERSCAN_ROWS,
     rangeExtractor(range) {
       const near = defaultRangeExtractor(range);

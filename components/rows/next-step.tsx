@@ -1,19 +1,16 @@
 import { useMutation } from "@tanstack/react-query";
-import { Pencil } from "lucide-react";
 import type { ReactNode } from "react";
 import { useShell } from "@/components/shell/shell-context";
-import { ButtonLink } from "@/components/ui/button";
 import { ErrorMessage } from "@/components/ui/callout";
 import { SteadyButton } from "@/components/ui/steady-button";
 import { request } from "@/lib/client/api/http";
-import { newRunHref } from "@/lib/client/browser/hrefs";
 import { useLive } from "@/lib/client/live/use-live";
-import { draftOf, readRunDraft, saveRunDraft } from "@/lib/client/rows/draft";
 import { describeEstimate } from "@/lib/client/rows/estimate-text";
-import { countRowsLeft, useRunDetails } from "@/lib/client/rows/use-run";
-import type { BudgetMeasure, RowsEstimate, RowsRunDetails } from "@/lib/domain/rows";
+import { countRowsLeft, hasRest, useRunDetails } from "@/lib/client/rows/use-run";
+import type { BudgetMeasure, RowsEstimate } from "@/lib/domain/rows";
 import type { RowsRunCard } from "@/lib/domain/workflows";
 import { pluralize } from "@/lib/util/text";
+import { EditTask } from "./edit-task";
 
 const MEASURES: Record<BudgetMeasure, string> = {
   calls: "model calls",
@@ -26,8 +23,7 @@ export function NextStep({ run }: { run: RowsRunCard }): ReactNode {
   const { canWrite } = useShell();
   const isChat = useLive(({ session }) => session.parentId === null);
   if (run.status === "running") return run.rows.overBudget && <OverBudget run={run} />;
-  const hasRest = countRowsLeft(run) > 0 || run.status === "failed";
-  return canWrite && isChat && hasRest && <Rest run={run} />;
+  return canWrite && isChat && hasRest(run) && <Rest run={run} />;
 }
 
 function OverBudget({ run }: { run: RowsRunCard }): ReactNode {
@@ -141,21 +137,5 @@ function Confirm({
       </SteadyButton>
       <ErrorMessage error={confirm.error} className="order-last basis-full" />
     </>
-  );
-}
-
-function EditTask({ run, details }: { run: RowsRunCard; details: RowsRunDetails }): ReactNode {
-  const { principal } = useShell();
-  const chatId = useLive(({ session }) => session.id);
-  const fillForm = (): void => {
-    // The draft that started this run may have been edited since.
-    if (readRunDraft(principal.id, chatId).callId === run.callId) return;
-    saveRunDraft(principal.id, chatId, draftOf(run.callId, details));
-  };
-  return (
-    <ButtonLink href={newRunHref(chatId, run.rows.path)} onClick={fillForm}>
-      <Pencil className="size-3.5" />
-      Edit the task
-    </ButtonLink>
   );
 }

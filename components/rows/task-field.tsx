@@ -40,7 +40,7 @@ export function TaskField({ task, columns, row, onChange }: Props): ReactNode {
         className={TEXTAREA_CLASSES}
       />
       <div className="-m-1 flex max-h-40 flex-wrap items-center gap-1.5 overflow-y-auto p-1">
-        <span id={hintId} className="text-xs text-muted">
+        <span id={hintId} className="max-sm:basis-full text-xs text-muted">
           A row’s agent sees only the cells that you insert:
         </span>
         {columns.map((column, at) => (

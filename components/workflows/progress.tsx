@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { StatusIcon } from "@/components/ui/status";
+import { formatExactCount } from "@/lib/client/text/format";
 import type { Status } from "@/lib/domain/session";
 import { countOpenCalls, type AgentCallCounts, type WorkflowCard } from "@/lib/domain/workflows";
 
@@ -10,9 +11,9 @@ export function ProgressBar({
   tally: AgentCallCounts;
 }): ReactNode {
   const words = [
-    `${completed} of ${calls} completed`,
-    failed > 0 && `${failed} failed`,
-    cancelled > 0 && `${cancelled} cancelled`,
+    `${formatExactCount(completed)} of ${formatExactCount(calls)} completed`,
+    failed > 0 && `${formatExactCount(failed)} failed`,
+    cancelled > 0 && `${formatExactCount(cancelled)} cancelled`,
   ]
     .filter(Boolean)
     .join(", ");

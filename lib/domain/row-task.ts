@@ -1,29 +1,39 @@
 import { Problem } from "@/lib/util/problem";
 import { quote } from "./quoting";
 
-const PLACEHOLDER = /\{\{([^{}]+)\}\}/g;
 const MAX_NAMED_COLUMNS = 50;
 
 /** Returns what makes a row's task. A cell is put in as it is, and is never searched for more. */
 export function compileTask(task: string, columns: string[]): (cells: string[]) => string {
+  const pattern = placeholderPattern(columns);
   const places = new Map<string, number>();
-  for (const [placeholder, name = ""] of task.matchAll(PLACEHOLDER)) {
+  for (const [placeholder, name = ""] of task.matchAll(pattern)) {
     const place = placeOf(name, columns);
     if (place < 0) throw refusal(`there is no column named ${quote(name.trim())}`, columns);
     places.set(placeholder, place);
   }
   if (places.size === 0)
     throw refusal("it has no {{Column name}}, so every row would get the same one", columns);
-  return (cells) => task.replace(PLACEHOLDER, (found) => cells[places.get(found) ?? -1] ?? "");
+  return (cells) => task.replace(pattern, (found) => cells[places.get(found) ?? -1] ?? "");
 }
 
 /** The places of the columns that a task names. */
 export function namedColumns(task: string, columns: string[]): number[] {
-  return [...task.matchAll(PLACEHOLDER)].map(([, name = ""]) => placeOf(name, columns));
+  return [...task.matchAll(placeholderPattern(columns))].map(([, name = ""]) =>
+    placeOf(name, columns),
+  );
 }
 
 export function placeholderOf(column: string): string {
   return `{{${plain(column)}}}`;
+}
+
+/** Braces end a name, unless it is that of a column which has some. */
+function placeholderPattern(columns: string[]): RegExp {
+  const braced = columns
+    .filter((column) => /[{}]/.test(column))
+    .map((column) => plain(column).replace(/\W/g, "\\$&"));
+  return new RegExp(`\\{\\{(${[...braced, "[^{}]+"].join("|")})\\}\\}`, "g");
 }
 
 function placeOf(name: string, columns: string[]): number {

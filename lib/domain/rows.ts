@@ -82,6 +82,8 @@ export interface RowsRunDetails {
   task?: string;
   schema?: JsonObject;
   model?: string;
+  /** Absent if its children get their parent's, and through a link. */
+  tools?: string[];
   /** The input's. Empty through a link that withholds arguments. */
   columns: string[];
   /** The new columns, before the one for errors. */

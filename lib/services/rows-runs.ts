@@ -97,12 +97,13 @@ export class RowsRuns {
       const { columns } = await this.sheetOf(agent, run);
       const outcomes = new RowOutcomes(agent, callId);
       const estimate = this.estimate(agent, outcomes, rowsLeft(outcomes, run.rowsJob.total));
-      const { model } = options;
+      const { model, tools } = options;
       return projection.rowsRun({
         sheet,
         task,
         schema,
         model,
+        tools,
         columns,
         fields: fieldsOf(schema),
         estimate,

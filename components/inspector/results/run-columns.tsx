@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import { ThreadCount } from "@/components/comments/thread-count";
 import { StatusIcon, StatusLabel } from "@/components/ui/status";
 import { navigateInspector } from "@/lib/client/inspector/location";
+import type { LongestCells } from "@/lib/client/rows/use-longest-cells";
 import type { ResultRow } from "@/lib/domain/rows";
 import { CellText, columnWidthFor, type TableColumn } from "../table";
 
@@ -18,8 +19,7 @@ interface Layout {
   names: string[];
   inputs: number[];
   fields: string[];
-  /** The rows that set the widths. */
-  sample: ResultRow[];
+  longest: LongestCells;
   hasErrors: boolean;
   choice: Choice | undefined;
 }
@@ -30,24 +30,21 @@ const ERROR_CHARS = 40;
 
 /** The row's number, the input, and past a line what the run adds. */
 export function runColumns(layout: Layout): TableColumn<ResultRow>[] {
-  const { names, inputs, fields, sample, hasErrors, choice } = layout;
-  const widthOf = (name: string, textOf: (row: ResultRow) => string, least = 0): number =>
-    columnWidthFor(Math.max(least, name.length + 1, ...sample.map((row) => textOf(row).length)));
-  const input = (at: number): TableColumn<ResultRow> => {
-    const [name, textOf] = [names[at] ?? "", ({ cells }: ResultRow): string => cells[at] ?? ""];
-    const draw = (row: ResultRow): ReactNode => <CellText text={textOf(row)} />;
-    return { id: `input ${at}`, name, width: widthOf(name, textOf), className: "text-soft", draw };
-  };
-  const field = (name: string, at: number): TableColumn<ResultRow> => {
-    const textOf = ({ values }: ResultRow): string => values?.[at] ?? "";
-    return {
-      id: `field ${at}`,
-      name,
-      width: widthOf(name, textOf, LEAST_FIELD_CHARS),
-      className: at === 0 ? "border-s" : "",
-      draw: (row) => <OutputCell row={row} text={textOf(row)} />,
-    };
-  };
+  const { names, inputs, fields, longest, hasErrors, choice } = layout;
+  const input = (at: number): TableColumn<ResultRow> => ({
+    id: `input ${at}`,
+    name: names[at] ?? "",
+    width: widthOf(names[at], longest.cells[at]),
+    className: "text-soft",
+    draw: ({ cells }) => <CellText text={cells[at] ?? ""} />,
+  });
+  const field = (name: string, at: number): TableColumn<ResultRow> => ({
+    id: `field ${at}`,
+    name,
+    width: widthOf(name, Math.max(LEAST_FIELD_CHARS, longest.values[at] ?? 0)),
+    className: at === 0 ? "border-s" : "",
+    draw: (row) => <OutputCell row={row} text={row.values?.[at] ?? ""} />,
+  });
   const error: TableColumn<ResultRow> = {
     id: "error",
     name: "Error",
@@ -60,6 +57,8 @@ export function runColumns(layout: Layout): TableColumn<ResultRow>[] {
       />
     ),
   };
+  const added = fields.map(field);
+  const widest = Math.max(...added.map(({ width }) => width));
   return [
     {
       id: "row",
@@ -68,7 +67,7 @@ export function runColumns(layout: Layout): TableColumn<ResultRow>[] {
       draw: (row) => <RowCell row={row} choice={choice} />,
     },
     ...inputs.map(input),
-    ...fields.map(field),
+    ...added.map((column) => ({ ...column, fills: column.width === widest })),
     {
       id: "status",
       name: "Status",
@@ -78,6 +77,11 @@ export function runColumns(layout: Layout): TableColumn<ResultRow>[] {
     },
     ...(hasErrors ? [error] : []),
   ];
+}
+
+/** Digits and capitals are wider than the average character, so it allows for one more. */
+function widthOf(name = "", chars = 0): number {
+  return columnWidthFor(Math.max(name.length, chars) + 1);
 }
 
 const openChild = (child: string): void => navigateInspector({ inspect: "tree", child });

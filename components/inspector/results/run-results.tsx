@@ -1,13 +1,15 @@
 import { SearchX } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
+import { EditTask } from "@/components/rows/edit-task";
 import { RunState } from "@/components/rows/run-state";
 import { useShell } from "@/components/shell/shell-context";
 import { EmptyState } from "@/components/ui/empty-state";
 import { useInspectorLocation } from "@/lib/client/inspector/location";
-import { useLiveRows, useRunDetails } from "@/lib/client/rows/use-run";
+import { useLongestCells } from "@/lib/client/rows/use-longest-cells";
+import { hasRest, useLiveRows, useRunDetails } from "@/lib/client/rows/use-run";
 import { formatExactCount } from "@/lib/client/text/format";
 import { namedColumns } from "@/lib/domain/row-task";
-import type { ResultRow, RowsRunDetails } from "@/lib/domain/rows";
+import type { RowsRunDetails } from "@/lib/domain/rows";
 import type { RowsRunCard } from "@/lib/domain/workflows";
 import { pluralize } from "@/lib/util/text";
 import { ClearFilter, Footer, Loading, LoadError, ParameterSelect } from "../controls";
@@ -46,10 +48,13 @@ export function RunResults({ run }: { run: RowsRunCard }): ReactNode {
                 label="Columns to show"
                 parameter="columns"
                 options={[
-                  ["", "The task’s columns"],
+                  ["", "Used columns"],
                   ["all", "All columns"],
                 ]}
               />
+            )}
+            {data && run.status !== "running" && !hasRest(run) && (
+              <EditTask run={run} details={data} size="small" />
             )}
           </RunState>
         </div>
@@ -74,11 +79,9 @@ interface RowsProps {
 function Rows({ run, details, status }: RowsProps): ReactNode {
   const { canWrite } = useShell();
   const showsAll = useInspectorLocation().get("columns") === "all";
-  const { page, error, refetch, onScroll } = useLiveRows(run, status);
+  const { page, error, refetch, startsAt, onScroll } = useLiveRows(run, status);
   const [chosen, setChosen] = useState<ChosenRows>(new Map());
-  // Columns keep the widths of the first rows with results, or they would jump as the table scrolls.
-  const [sample, setSample] = useState<ResultRow[]>([]);
-  if (page && page.rows !== sample && !sample.some(({ values }) => values)) setSample(page.rows);
+  const longest = useLongestCells(page?.rows);
 
   const { task = "", columns: names, fields } = details;
   const hasErrors = run.failed > 0 || Boolean(run.cancelled);
@@ -94,11 +97,11 @@ function Rows({ run, details, status }: RowsProps): ReactNode {
         names,
         inputs,
         fields: fields.slice(0, MAX_DRAWN_COLUMNS),
-        sample,
+        longest,
         hasErrors,
         choice: canWrite ? { chosen, setChosen } : undefined,
       }),
-    [names, inputs, fields, sample, hasErrors, canWrite, chosen],
+    [names, inputs, fields, longest, hasErrors, canWrite, chosen],
   );
   if (!page) return error ? <LoadError error={error} refetch={refetch} /> : <Loading />;
   const hidden = names.length - inputs.length + Math.max(0, fields.length - MAX_DRAWN_COLUMNS);
@@ -116,7 +119,7 @@ function Rows({ run, details, status }: RowsProps): ReactNode {
           columns={columns}
           rows={page.rows}
           keyOf={({ number }) => String(number)}
-          page={{ ...page, onScroll }}
+          page={{ ...page, startsAt, onScroll }}
         />
       )}
       <Footer

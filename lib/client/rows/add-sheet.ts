@@ -1,8 +1,7 @@
-import { MAX_TITLE_CHARS } from "@/lib/domain/limits";
-import { firstChars } from "@/lib/util/text";
 import { request } from "../api/http";
 import { pickedFile } from "../attachments/picked-item";
 import { upload } from "../attachments/uploads";
+import { formatTime } from "../text/format";
 
 /** Puts a file in a chat, or in a new one, with a quiet message, which calls no model. */
 export async function addSheet(
@@ -10,8 +9,9 @@ export async function addSheet(
   chatId: string | undefined,
   options: Parameters<typeof upload>[1],
 ): Promise<{ chatId: string; path: string }> {
-  const { id: uploadId, name } = await upload(pickedFile(file), options);
-  const title = firstChars(name, MAX_TITLE_CHARS);
+  const { id: uploadId } = await upload(pickedFile(file), options);
+  // Not the file's name, since a link that hides attachments still shows the title.
+  const title = `Run over a sheet, ${formatTime(Date.now())}`;
   const params = { id: chatId ?? (await request("POST /sessions", { body: { title } })).id };
   const sent = await request("POST /sessions/{id}/messages", {
     params,

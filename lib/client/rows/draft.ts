@@ -76,10 +76,10 @@ function propertyOf({ name, type, choices }: NewColumn): JsonObject {
 
 /** An agent's schema can say more than the form can, so each field gets the nearest type. */
 export function draftOf(callId: string, details: RowsRunDetails): RunDraft {
-  const { sheet = "", task = "", model = "", schema, fields } = details;
+  const { sheet = "", task = "", model = "", tools, schema, fields } = details;
   const properties = isJsonObject(schema?.properties) ? schema.properties : {};
   const columns = fields.map((name) => columnOf(name, properties[name]));
-  return { ...BLANK, sheet, task, model, columns, callId };
+  return { ...BLANK, sheet, task, model, hasTools: tools?.length !== 0, columns, callId };
 }
 
 function columnOf(name: string, property: Json | undefined): NewColumn {

@@ -16,6 +16,9 @@ const PAGE_STEP = 50;
 const PAGE_ROWS = 4 * PAGE_STEP;
 const PAGE_REFETCH_MS = 500;
 
+/** The first row in view of each table, so that coming back from a child keeps the place. */
+const places = new Map<string, number>();
+
 /** The session's runs over rows, oldest first. */
 export function useRuns(): RowsRunCard[] {
   return [...useLive((state) => state.workflows).values()].filter(isRowsCard);
@@ -34,6 +37,11 @@ export function countRowsLeft({ rows, completed, failed }: RowsRunCard): number 
   return rows.total - completed - failed;
 }
 
+/** Whether confirming would do anything. A run that failed may have only its output to write. */
+export function hasRest(run: RowsRunCard): boolean {
+  return countRowsLeft(run) > 0 || run.status === "failed";
+}
+
 /** Its estimate is kept up to date only while there is something to confirm. */
 export function useRunDetails(run: RowsRunCard): UseQueryResult<RowsRunDetails> {
   const { callId, status, rows } = run;
@@ -48,21 +56,24 @@ export function useRunDetails(run: RowsRunCard): UseQueryResult<RowsRunDetails> 
 export interface LiveRows extends Pick<UseQueryResult, "error" | "refetch"> {
   /** The last that arrived, which stays while another is on its way. */
   page: (ResultRowPage & { offset: number }) | undefined;
+  startsAt: number;
   onScroll: (index: number) => void;
 }
 
 /** The rows around those in view, read again as children start and end. */
 export function useLiveRows(run: RowsRunCard, status: ResultRowQuery["status"]): LiveRows {
   const { callId } = run;
-  const [wanted, setWanted] = useState(0);
-  const [offset, setOffset] = useState(0);
+  const table = `rows ${callId} ${status}`;
+  const [startsAt] = useState(places.get(table) ?? 0);
+  const [wanted, setWanted] = useState(offsetFor(startsAt));
+  const [offset, setOffset] = useState(wanted);
   const [page, setPage] = useState<LiveRows["page"]>();
   const children = useLive(
     ({ subtree }) =>
       `${countSettledActivations(subtree.cards.values())} ${JSON.stringify(subtree.tally)}`,
   );
   const { data, error, refetch, isFetching } = useVersionedQuery(
-    `rows ${callId} ${status} ${offset}`,
+    `${table} ${offset}`,
     async ({ params, shareToken }) => ({
       offset,
       ...(await request("GET /sessions/{id}/rows/{callId}/results", {
@@ -77,7 +88,14 @@ export function useLiveRows(run: RowsRunCard, status: ResultRowQuery["status"]):
   if (data && data !== page) setPage(data);
   // However fast the table is scrolled, one page is asked for at a time.
   if (wanted !== offset && !isFetching) setOffset(wanted);
-  const onScroll = (index: number): void =>
-    setWanted(Math.max(0, Math.floor(index / PAGE_STEP) - 1) * PAGE_STEP);
-  return { page, error, refetch, onScroll };
+  const onScroll = (index: number): void => {
+    places.set(table, index);
+    setWanted(offsetFor(index));
+  };
+  // A filter may keep fewer rows than it did.
+  return { page, error, refetch, startsAt: startsAt < (page?.total ?? 0) ? startsAt : 0, onScroll };
+}
+
+function offsetFor(index: number): number {
+  return Math.max(0, Math.floor(index / PAGE_STEP) - 1) * PAGE_STEP;
 }
