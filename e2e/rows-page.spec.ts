@@ -59,7 +59,11 @@ test("a person runs a task over a sheet, from its upload to a retried row", asyn
   await expect(row(2)).toContainText("Town 6");
   refuses = false;
   await inspector.getByLabel("Choose row 8").check();
-  await expect(button(page, "Try again")).toBeVisible();
+  await button(page, "Open row 8").click();
+  await page.goBack();
+  await button(page, "Try again").click();
+  await expect(task).toHaveValue("Praise {{town}}");
+  await button(page, "Cancel").click();
   await button(page, "Retry 1 row").click();
   await button(page, "Clear the filter").click();
   const output = await inspector.getByLabel("Download the output").getAttribute("href");

@@ -7,8 +7,8 @@ import { Sheet } from "@/components/ui/popups/sheet";
 import type { AnchorProps } from "@/components/ui/popups/use-popup";
 import { fileHref, type FileRef } from "@/lib/client/api/file-urls";
 import { newRunHref } from "@/lib/client/browser/hrefs";
+import { isSheetPath } from "@/lib/client/rows/sheet-paths";
 import { baseName } from "@/lib/domain/files";
-import { isSheetPath } from "@/lib/domain/rows";
 import { FilePreview } from "./file-preview";
 
 /** One file, outside its folder. */
@@ -33,11 +33,7 @@ export const FileViewer = withQueryClient(function FileViewer({
           <span className="max-sm:sr-only">Run a task over it</span>
         </ButtonLink>
       )}
-      <ButtonAnchor
-        size="small"
-        href={fileHref(file, file.path, file.digest)}
-        download
-      >
+      <ButtonAnchor size="small" href={fileHref(file, file.path, file.digest)} download>
         <Download />
         Download
       </ButtonAnchor>

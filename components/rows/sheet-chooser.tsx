@@ -9,7 +9,7 @@ import { INPUT_CLASSES } from "@/components/ui/field";
 import { Select } from "@/components/ui/select-field";
 import { newRunHref } from "@/lib/client/browser/hrefs";
 import { addSheet } from "@/lib/client/rows/add-sheet";
-import { isSheetPath, SHEET_EXTENSIONS } from "@/lib/domain/rows";
+import { isSheetPath, SHEET_EXTENSIONS } from "@/lib/client/rows/sheet-paths";
 
 interface Props {
   chatId?: string;

@@ -1,15 +1,7 @@
 import type { JsonObject } from "@/lib/util/json";
-import { extensionOf } from "./files";
 import type { Status } from "./session";
 
 export const MAP_ROWS_TOOL = "map_rows";
-
-/** The files that the page offers a run over. The server goes by a file's content. */
-export const SHEET_EXTENSIONS = ["csv", "tsv", "xlsx", "xlsm", "xlsb", "xls", "ods", "jsonl"];
-
-export function isSheetPath(path: string): boolean {
-  return SHEET_EXTENSIONS.includes(extensionOf(path));
-}
 
 /** A run judges what its other rows will cost once so many have ended. */
 export const ROWS_BEFORE_FORECAST = 5;

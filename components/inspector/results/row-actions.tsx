@@ -7,10 +7,10 @@ import { ErrorMessage } from "@/components/ui/callout";
 import { SteadyButton } from "@/components/ui/steady-button";
 import { request } from "@/lib/client/api/http";
 import { useLive } from "@/lib/client/live/use-live";
+import type { ChosenRows } from "@/lib/client/rows/use-chosen-rows";
 import { MAX_TRIED_AT_ONCE } from "@/lib/domain/trials";
 import type { RowsRunCard } from "@/lib/domain/workflows";
 import { pluralize } from "@/lib/util/text";
-import type { ChosenRows } from "./run-columns";
 
 interface Props {
   run: RowsRunCard;

@@ -2,17 +2,10 @@ import type { ReactNode } from "react";
 import { ThreadCount } from "@/components/comments/thread-count";
 import { StatusIcon, StatusLabel } from "@/components/ui/status";
 import { navigateInspector } from "@/lib/client/inspector/location";
+import type { RowChoice } from "@/lib/client/rows/use-chosen-rows";
 import type { LongestCells } from "@/lib/client/rows/use-longest-cells";
 import type { ResultRow } from "@/lib/domain/rows";
 import { CellText, columnWidthFor, type TableColumn } from "../table";
-
-/** The id of each chosen row's child, by the row's number. */
-export type ChosenRows = ReadonlyMap<number, string>;
-
-interface Choice {
-  chosen: ChosenRows;
-  setChosen: (chosen: ChosenRows) => void;
-}
 
 interface Layout {
   /** Of the input's columns, of which those at `inputs` are drawn. */
@@ -21,7 +14,7 @@ interface Layout {
   fields: string[];
   longest: LongestCells;
   hasErrors: boolean;
-  choice: Choice | undefined;
+  choice: RowChoice | undefined;
 }
 
 /** What a new column allows for, since most of its cells may be still to come. */
@@ -86,13 +79,13 @@ function widthOf(name = "", chars = 0): number {
 
 const openChild = (child: string): void => navigateInspector({ inspect: "tree", child });
 
-function RowCell({ row, choice }: { row: ResultRow; choice: Choice | undefined }): ReactNode {
+function RowCell({ row, choice }: { row: ResultRow; choice: RowChoice | undefined }): ReactNode {
   const { number, childId, status } = row;
   if (childId === null)
     return (
       <span className={`font-normal text-muted ${choice ? "ps-12" : "ps-5.5"}`}>{number}</span>
     );
-  const toggle = ({ chosen, setChosen }: Choice): void => {
+  const toggle = ({ chosen, setChosen }: RowChoice): void => {
     const next = new Map(chosen);
     if (!next.delete(number)) next.set(number, childId);
     setChosen(next);

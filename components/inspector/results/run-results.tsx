@@ -1,10 +1,11 @@
 import { SearchX } from "lucide-react";
-import { type ReactNode, useMemo, useState } from "react";
+import { type ReactNode, useMemo } from "react";
 import { EditTask } from "@/components/rows/edit-task";
 import { RunState } from "@/components/rows/run-state";
 import { useShell } from "@/components/shell/shell-context";
 import { EmptyState } from "@/components/ui/empty-state";
 import { useInspectorLocation } from "@/lib/client/inspector/location";
+import { useChosenRows } from "@/lib/client/rows/use-chosen-rows";
 import { useLongestCells } from "@/lib/client/rows/use-longest-cells";
 import { hasRest, useLiveRows, useRunDetails } from "@/lib/client/rows/use-run";
 import { formatExactCount } from "@/lib/client/text/format";
@@ -16,7 +17,7 @@ import { ClearFilter, Footer, Loading, LoadError, ParameterSelect } from "../con
 import { HaltReason } from "../overview/run-status";
 import { MAX_DRAWN_COLUMNS, Table } from "../table";
 import { RowActions } from "./row-actions";
-import { type ChosenRows, runColumns } from "./run-columns";
+import { runColumns } from "./run-columns";
 
 const FILTERS = { completed: "Completed", failed: "Failed", cancelled: "Cancelled" };
 type Filter = keyof typeof FILTERS;
@@ -80,7 +81,8 @@ function Rows({ run, details, status }: RowsProps): ReactNode {
   const { canWrite } = useShell();
   const showsAll = useInspectorLocation().get("columns") === "all";
   const { page, error, refetch, startsAt, onScroll } = useLiveRows(run, status);
-  const [chosen, setChosen] = useState<ChosenRows>(new Map());
+  const choice = useChosenRows(run.callId);
+  const { chosen, setChosen } = choice;
   const longest = useLongestCells(page?.rows);
 
   const { task = "", columns: names, fields } = details;
@@ -99,9 +101,9 @@ function Rows({ run, details, status }: RowsProps): ReactNode {
         fields: fields.slice(0, MAX_DRAWN_COLUMNS),
         longest,
         hasErrors,
-        choice: canWrite ? { chosen, setChosen } : undefined,
+        choice: canWrite ? choice : undefined,
       }),
-    [names, inputs, fields, longest, hasErrors, canWrite, chosen],
+    [names, inputs, fields, longest, hasErrors, canWrite, choice],
   );
   if (!page) return error ? <LoadError error={error} refetch={refetch} /> : <Loading />;
   const hidden = names.length - inputs.length + Math.max(0, fields.length - MAX_DRAWN_COLUMNS);

@@ -63,7 +63,7 @@ export interface LiveRows extends Pick<UseQueryResult, "error" | "refetch"> {
 /** The rows around those in view, read again as children start and end. */
 export function useLiveRows(run: RowsRunCard, status: ResultRowQuery["status"]): LiveRows {
   const { callId } = run;
-  const table = `rows ${callId} ${status}`;
+  const table = useLive(({ session }) => `rows ${session.id} ${callId} ${status}`);
   const [startsAt] = useState(places.get(table) ?? 0);
   const [wanted, setWanted] = useState(offsetFor(startsAt));
   const [offset, setOffset] = useState(wanted);
