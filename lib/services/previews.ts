@@ -120,7 +120,7 @@ export class Previews {
 
 function showText(bytes: Bytes, extension: string): Shown {
   const start = bytes.subarray(0, (PREVIEW_LIMITS.textChars + 1) * BYTES_PER_CHAR);
-  const encoding = encodingOf(start);
+  const encoding = encodingOf(start, start.length === bytes.length);
   if (isBinary(start) && !/^UTF-(16|32)/.test(encoding)) return { kind: "none" };
   const guessed = encoding.startsWith("UTF-")
     ? []

@@ -19,7 +19,7 @@ test("a page has the lines that decoding the whole file gives, wherever its chun
       if (first + 3 <= lines.length) {
         page.push(`[The file has ${lines.length} lines. Read on with offset ${first + 3}.]`);
       }
-      const text = new DecodedText(rechunk([bytes], 1 + extra));
+      const text = new DecodedText(rechunk([bytes], 1 + extra), bytes.length);
       expect(await formatNumberedPage(text, { first, limit: 3 })).toBe(
         page.join("\n") || "The file is empty.",
       );

@@ -1,6 +1,13 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { text as streamText } from "node:stream/consumers";
+import { encode } from "bmp-ts";
+import iconv from "iconv-lite";
 import sharp from "sharp";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { docxOf, pdfOf, xlsxOf, zipOf } from "@/e2e/support/documents";
+import { DecodedText } from "@/lib/tools/documents/decoded-text";
+import { saved } from "../documents/formats";
 import { call, done, labels } from "../engine/harness";
 import { documentReader } from "./open";
 import { startWorkspace } from "./support";
@@ -104,4 +111,55 @@ test.each(["jpeg", "tiff"] as const)("a child sees a large photo in %s", async (
   const [picture] = picturesIn(await model.answer("A", done("Seen.")));
   expect(await sharp(picture).metadata()).toMatchObject({ format: "jpeg", width: 2_000 });
   await chat.rests();
+});
+
+test.each(["José", "25°C", "Søren;Århus;Næs", `${"Müller ".repeat(200_000)}5 €`])(
+  "Windows-1252 with little to tell it by is read rightly: %#",
+  async (words) => {
+    const { text, put, onDisk } = await startWorkspace();
+    put({ a: iconv.encode(words, "windows-1252") });
+    expect(await text("save_text", { path: "a", output: "b" })).toContain("windows-1252");
+    expect(onDisk("b").slice(-20)).toBe(words.slice(-20));
+  },
+);
+
+test("UTF-8 stays UTF-8 when a chunk or the file ends inside a character", async () => {
+  const { text, put } = await startWorkspace();
+  put({ cut: Buffer.from("für é").subarray(0, -1) });
+  expect(await text("read_file", { path: "cut" })).toBe("1\tfür \uFFFD");
+  const bytes = Buffer.from("José");
+  const chunks = [bytes.subarray(0, -1), bytes.subarray(-1)];
+  expect(await streamText(new DecodedText(chunks, bytes.length))).toBe("José");
+});
+
+test("no edit or write damages a file that is read as other than its bytes", async () => {
+  const { text, put, folder } = await startWorkspace();
+  const documents = {
+    docx: await docxOf("Pay"),
+    pdf: pdfOf(["Pay"]),
+    rtf: Buffer.from(String.raw`{\rtf1 Pay}`),
+  };
+  const texts = { wide: Buffer.from("Pay\n", "utf16le"), old: Buffer.from("Pay\né\n", "latin1") };
+  put({ ...documents, ...texts });
+  for (const [path, bytes] of Object.entries({ ...documents, ...texts })) {
+    expect(await text("edit_file", { path, old_text: "P", new_text: "Spr" })).toMatch(/damage/);
+    if (path in documents) {
+      expect(await text("write_file", { path, content: "Spray" })).toMatch(/damage/);
+    }
+    expect(readFileSync(join(folder, path)).equals(bytes)).toBe(true);
+  }
+  const content = String.raw`{\rtf1 Spray}`;
+  expect(await text("write_file", { path: "rtf", content })).toMatch(/^Changed/);
+  expect(await text("write_file", { path: "old", content: "Spray\né\n" })).toBe(
+    "Changed old: 1 line added, 1 removed. It was windows-1252, and is now UTF-8.",
+  );
+});
+
+test("a HEIC photo and a BMP are shown under any name", async () => {
+  const { text, put, model } = await startWorkspace();
+  const bmp = encode({ data: Buffer.alloc(8 * 4 * 4, 99), width: 8, height: 4, bitPP: 24 }).data;
+  put({ "a.txt": saved("turned.heic"), "b.pdf": bmp });
+  for (const path of ["a.txt", "b.pdf"]) await text("read_file", { path });
+  const shown = picturesIn(model.requests().at(-1)!).map((picture) => sharp(picture).metadata());
+  expect(await Promise.all(shown)).toMatchObject([{ width: 64 }, { width: 8 }]);
 });

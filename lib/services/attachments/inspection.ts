@@ -30,7 +30,9 @@ export async function inspectFile(
     const content = await readContent(source, documents, signal);
     switch (content.kind) {
       case "text":
-        return plain(encodingRemark(encodingOf(content.opening)));
+        return plain(
+          encodingRemark(encodingOf(content.opening, content.opening.length === source.size)),
+        );
       case "binary":
         return plain("Skein cannot read this kind of file as text. Agents can still work on it.");
       case "document": {

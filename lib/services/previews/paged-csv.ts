@@ -13,7 +13,7 @@ const QUOTE = '"'.charCodeAt(0);
 
 /** Parses only the page that is asked for, so that a CSV of any length costs little memory. */
 export async function pagedCsv(file: Uint8Array, pause: () => Promise<void>): Promise<PagedSheet> {
-  const encoding = encodingOf(file.subarray(0, OPENING_BYTES));
+  const encoding = encodingOf(file.subarray(0, OPENING_BYTES), file.length <= OPENING_BYTES);
   // Rows are found by single bytes.
   if (/^UTF-(16|32)/.test(encoding)) {
     return pagedCsv(new TextEncoder().encode(decodeText(file, encoding)), pause);

@@ -49,7 +49,7 @@ export async function readContent(
     if (document) return { kind: "document", bytes, document };
   }
   if (!isText(opening)) return { kind: "binary" };
-  const text = new DecodedText(isWhole ? [opening] : source.readChunks());
+  const text = new DecodedText(isWhole ? [opening] : source.readChunks(), source.size);
   return { kind: "text", text, opening };
 }
 

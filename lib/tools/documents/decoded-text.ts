@@ -10,7 +10,10 @@ export class DecodedText implements AsyncIterable<string> {
   /** Unknown for as long as there has been only ASCII, which may be so for megabytes. */
   private encoding: string | undefined;
 
-  constructor(private readonly chunks: Chunks) {}
+  constructor(
+    private readonly chunks: Chunks,
+    private readonly size: number,
+  ) {}
 
   /** What to tell a reader of the part that has been read. */
   get remark(): string | undefined {
@@ -19,17 +22,17 @@ export class DecodedText implements AsyncIterable<string> {
 
   async *[Symbol.asyncIterator](): AsyncGenerator<string> {
     let decoder: ReturnType<typeof iconv.getDecoder> | undefined;
-    let isFirst = true;
+    let position = 0;
     for await (const bytes of this.chunks) {
       let text = decoder
         ? decoder.write(bytes)
         : new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes);
       if (!decoder && NOT_ASCII.test(text)) {
-        this.encoding = encodingOf(bytes);
-        decoder = iconv.getDecoder(this.encoding, { stripBOM: isFirst });
+        this.encoding = encodingOf(bytes, position + bytes.length >= this.size);
+        decoder = iconv.getDecoder(this.encoding, { stripBOM: position === 0 });
         text = decoder.write(bytes);
       }
-      isFirst = false;
+      position += bytes.length;
       yield text.replaceAll("\0", "");
     }
     yield decoder?.end() ?? "";

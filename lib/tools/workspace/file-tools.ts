@@ -1,9 +1,11 @@
 import { z } from "zod";
 import type { ToolAnswer } from "@/lib/agent/conversation";
 import { needsNothing, type ToolRequirements, type Tool } from "@/lib/agent/tool-calls/tool";
+import { formatOf, utf16Of } from "@/lib/domain/documents";
 import { FileProblem, isBinary, relativePath, resolvePath, formatBytes } from "@/lib/domain/files";
 import type { Agent } from "@/lib/store/tree";
 import type { Clock } from "@/lib/util/clock";
+import { decodeText, encodingOf } from "@/lib/util/decode-text";
 import { Problem } from "@/lib/util/problem";
 import { pluralize } from "@/lib/util/text";
 import { defineTool } from "../define-tool";
@@ -25,7 +27,12 @@ const glob = z.string().min(1).max(MAX_PATTERN_CHARS).optional();
 const changesThings = (): ToolRequirements => ({ changesThings: true });
 
 /** The tools over the tree's workspace. */
-export function fileTools(workspaces: Workspaces, documents: Documents, replays: ReplayGuard, clock: Clock): Tool[] {
+export function fileTools(
+  workspaces: Workspaces,
+  documents: Documents,
+  replays: ReplayGuard,
+  clock: Clock,
+): Tool[] {
   // Two, so that no read waits for a long search.
   const reader = new FileReader(documents);
   const searchReader = new FileReader(documents);
@@ -123,14 +130,21 @@ export function fileTools(workspaces: Workspaces, documents: Documents, replays:
     async run({ path: given, content }, { agent }) {
       const { workspace, path, cwd } = locate(agent, given);
       await replays.checkMayReplace(agent, workspace, path);
+      const name = relativePath(path, cwd);
+      const bytes = new TextEncoder().encode(content);
       let before: string | null | undefined;
+      let encoding = "UTF-8";
       await workspace.update(path, (old) => {
+        if (old && isDocument(old) && formatOf(old) !== formatOf(bytes)) throw notPlainText(name);
         before = old && comparableText(old);
-        return new TextEncoder().encode(content);
+        if (old && before) encoding = encodingOf(old);
+        return bytes;
       });
       replays.noteSeen(agent, path);
-      if (before === undefined) return `Replaced ${relativePath(path, cwd)}.`;
-      return changed(path, cwd, before, content);
+      if (before === undefined) return `Replaced ${name}.`;
+      const answer = changed(path, cwd, before, content);
+      if (encoding === "UTF-8") return answer;
+      return { ...answer, text: `${answer.text} It was ${encoding}, and is now UTF-8.` };
     },
   });
 
@@ -168,16 +182,28 @@ export function fileTools(workspaces: Workspaces, documents: Documents, replays:
 
 function comparableText(bytes: Uint8Array): string | undefined {
   if (isBinary(bytes) || bytes.length > MAX_EDITED_BYTES) return undefined;
-  return new TextDecoder().decode(bytes);
+  return decodeText(bytes);
+}
+
+/** A model is shown its text or its picture, and not its bytes. A mail's bytes are plain text. */
+function isDocument(bytes: Uint8Array): boolean {
+  const format = formatOf(bytes);
+  return format !== undefined && format !== "eml";
+}
+
+function notPlainText(path: string): Problem {
+  const why = "is not plain text, so this would damage it. Write to another file";
+  return new Problem(409, `${JSON.stringify(path)} ${why}.`);
 }
 
 /** Text that encodes back to the same bytes, byte-order mark included. */
 function exactText(path: string, bytes: Uint8Array): string {
-  try {
-    return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
-  } catch {
-    throw new Problem(409, `${JSON.stringify(path)} is not UTF-8, so an edit would damage it.`);
-  }
+  if (isDocument(bytes)) throw notPlainText(path);
+  // UTF-16 with no mark and no accents is valid UTF-8 too.
+  const text = new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes);
+  if (Buffer.from(text).equals(bytes) && !utf16Of(bytes)) return text;
+  const why = "is not UTF-8, so an edit would damage it. `save_text` makes a copy that is";
+  throw new Problem(409, `${JSON.stringify(path)} ${why}.`);
 }
 
 function changed(path: string, cwd: string, before: string | null, after: string): ToolAnswer {
