@@ -1,5 +1,5 @@
 import sharp from "sharp";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { docxOf, pdfOf, zipOf } from "@/e2e/support/documents";
 import { PNG } from "@/e2e/support/files";
 import { ROOT } from "@/e2e/support/process";
@@ -44,6 +44,14 @@ describe("a file that cannot be read is kept, with the cause", async () => {
       threadedDocumentReader(ROOT, limits),
     );
     expect([hasText, warning]).toEqual([false, expect.stringMatching(cause)]);
+  });
+
+  test("a reader that is ended while something else grows the server gets a second try", async () => {
+    const long = await docxOf(...Array<string>(5_000).fill("Words"));
+    const rss = vi.spyOn(process.memoryUsage, "rss").mockReturnValueOnce(0).mockReturnValue(2e9);
+    onTestFinished(() => rss.mockRestore());
+    const found = await prepare(file("a.docx", long), undefined, threadedDocumentReader(ROOT));
+    expect([found.hasText, found.warning]).toEqual([true, undefined]);
   });
 });
 

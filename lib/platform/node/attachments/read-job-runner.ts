@@ -7,6 +7,7 @@ import { WorkerPool } from "../workers/pool";
 const HEAP_MEGABYTES = 512;
 const WATCH_MS = 50;
 const AT_ONCE = 2;
+const OUT_OF_MEMORY = "Reading it needs too much memory.";
 
 export interface ReadJobLimits {
   ms: number;
@@ -15,6 +16,18 @@ export interface ReadJobLimits {
 }
 
 export const JOB_LIMITS: ReadJobLimits = { ms: 60_000, growthBytes: 1_500_000_000 };
+
+/**
+ * Growth is known only for the whole server, so one file can get the others' workers ended too. Each
+ * gets a second try, and those take turns.
+ */
+const secondTries = new FairSemaphore<AbortSignal>(1, 1);
+
+class GrowthProblem extends Problem {
+  constructor() {
+    super(413, OUT_OF_MEMORY);
+  }
+}
 
 /** Reads files in workers, and ends a worker that hangs or uses too much memory. */
 export class ReadJobRunner<Job> {
@@ -32,16 +45,23 @@ export class ReadJobRunner<Job> {
     limits: ReadJobLimits,
     callsUntil: (signal: AbortSignal) => ServerCalls = () => ({}),
   ): Promise<Result> {
-    return this.semaphore.run(upload, upload, () => {
-      const watch = enforceLimits(limits);
-      const signal = AbortSignal.any([upload, watch.signal]);
-      return this.pool
-        .run(job, callsUntil(signal), signal)
-        .catch((error: NodeJS.ErrnoException) => {
-          signal.throwIfAborted();
-          throw error.code === "ERR_WORKER_OUT_OF_MEMORY" ? outOfMemory() : error;
-        })
-        .finally(watch.stop) as Promise<Result>;
+    const attempt = (): Promise<Result> =>
+      this.semaphore.run(upload, upload, () => {
+        const watch = enforceLimits(limits);
+        const signal = AbortSignal.any([upload, watch.signal]);
+        return this.pool
+          .run(job, callsUntil(signal), signal)
+          .catch((error: NodeJS.ErrnoException) => {
+            signal.throwIfAborted();
+            throw error.code === "ERR_WORKER_OUT_OF_MEMORY"
+              ? new Problem(413, OUT_OF_MEMORY)
+              : error;
+          })
+          .finally(watch.stop) as Promise<Result>;
+      });
+    return attempt().catch((error: unknown) => {
+      if (!(error instanceof GrowthProblem)) throw error;
+      return secondTries.run(upload, upload, attempt);
     });
   }
 }
@@ -54,13 +74,9 @@ function enforceLimits({ ms, growthBytes }: ReadJobLimits): {
   const deadline = performance.now() + ms;
   const ceiling = process.memoryUsage.rss() + growthBytes;
   const timer = setInterval(() => {
-    if (process.memoryUsage.rss() > ceiling) ending.abort(outOfMemory());
+    if (process.memoryUsage.rss() > ceiling) ending.abort(new GrowthProblem());
     if (performance.now() < deadline) return;
     ending.abort(new Problem(422, `Reading it took more than ${pluralize(ms / 1000, "second")}.`));
   }, WATCH_MS);
   return { signal: ending.signal, stop: () => clearInterval(timer) };
-}
-
-function outOfMemory(): Problem {
-  return new Problem(413, "Reading it needs too much memory.");
 }
