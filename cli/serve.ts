@@ -10,6 +10,7 @@ import { setClientAddressHeader } from "@/lib/platform/node/http/client-address"
 import { listen } from "@/lib/platform/node/http/listen";
 import { MethodProblemResponse } from "@/lib/platform/node/http/method-problem-response";
 import { setSecurityHeaders } from "@/lib/platform/node/http/security-headers";
+import { dropIfSlow, UPLOAD_MS } from "@/lib/platform/node/http/slow-senders";
 import { dropIfStalled } from "@/lib/platform/node/http/stalled-readers";
 import { discardUnreadBody } from "@/lib/platform/node/http/unread-body";
 import { loadPriceList } from "@/lib/platform/node/price-list";
@@ -19,8 +20,6 @@ import { waitForStopSignal, unlessSignalledAgain } from "./signals";
 
 /** Longer than proxies keep an idle connection, so that none reuses one just as we close it. */
 const KEEP_ALIVE_MS = 125_000;
-/** The largest upload comes in within this time at a little over 1 Mbit/s. */
-const REQUEST_MS = 30 * 60_000;
 
 /** The engine and the app in this one process. Resolves after a clean shutdown. */
 export async function serve(settings: Settings, { root, buildApp }: CliProgram): Promise<void> {
@@ -30,7 +29,7 @@ export async function serve(settings: Settings, { root, buildApp }: CliProgram):
     // Node says 408 on a connection that is unused for this long, which a client's pool would
     // take for the answer to its next request.
     headersTimeout: 2 * KEEP_ALIVE_MS,
-    requestTimeout: REQUEST_MS,
+    requestTimeout: UPLOAD_MS,
     ServerResponse: MethodProblemResponse as typeof ServerResponse,
   });
   const address = await listen(server, settings.host, settings.port);
@@ -74,6 +73,7 @@ async function loadApp(root: string, address: URL, proxies: number): Promise<Req
     if (rejectBrokenPath(request, response)) return;
     setClientAddressHeader(request, proxies);
     setSecurityHeaders(request, response);
+    dropIfSlow(request, response);
     dropIfStalled(response);
     discardUnreadBody(request, response);
     void handle(request, response);
