@@ -8,10 +8,10 @@ export const MAX_IMAGES_PER_MESSAGE = 20;
 /** In base64 it is 5 MB, the most that every provider takes. */
 export const MAX_IMAGE_BYTES = 3_750_000;
 /** A folder, an unpacked zip or a repository. */
-export const MAX_FOLDER_BYTES = 100_000_000;
+export const MAX_FOLDER_BYTES = 150_000_000;
 export const MAX_FOLDER_FILES = 10_000;
-/** A larger file is attached by itself. */
-export const MAX_FOLDER_FILE_BYTES = 25 * 1024 * 1024;
+/** A folder is not refused for a larger file, which is left out if there is no room for it. */
+export const LARGE_FILE_BYTES = 25 * 1024 * 1024;
 
 /** What a person has brought. An `image` is shown to the model; a zip and a clone are folders. */
 export interface Attachment {
@@ -44,6 +44,22 @@ export function checkFolderSize(files: number, bytes: number): void {
   const limit =
     files > MAX_FOLDER_FILES ? pluralize(MAX_FOLDER_FILES, "file") : formatBytes(MAX_FOLDER_BYTES);
   throw new Problem(413, `It holds more than ${limit}, which is the limit.`);
+}
+
+/** The large files that a folder has no room for, once it has all the smaller ones. */
+export function withoutRoom<Sized extends { size: number }>(
+  files: Sized[],
+  maxFileBytes: number,
+): Set<Sized> {
+  let bytes = 0;
+  return new Set(
+    files
+      .toSorted((one, other) => one.size - other.size)
+      .filter(({ size }) => {
+        bytes += size;
+        return size > maxFileBytes || (size > LARGE_FILE_BYTES && bytes > MAX_FOLDER_BYTES);
+      }),
+  );
 }
 
 /** Such as "12 files, 3.4 MB". */

@@ -63,6 +63,15 @@ test("a zip of a repository is treated as a clone is: no records of git, and lin
   expect(warning).toMatch(/^Links.* were left out: "app\/latest"\.$/);
 });
 
+test("a zip brings a large file, and leaves out one that it has no room for", async () => {
+  const zip = await zipOf({ "huge.csv": "", "large.csv": new Uint8Array(27_000_000), "a.txt": "" });
+  zip.writeUInt32LE(140_000_000, zip.lastIndexOf("huge.csv") - 22);
+  expect(await prepare(file("data.zip", zip))).toMatchObject({
+    size: 27_000_000,
+    warning: expect.stringMatching(/too large were left out: "huge.csv"\.$/),
+  });
+});
+
 /** A zip of one file, with a field of both its headers overwritten. */
 async function patched(content: Uint8Array<ArrayBuffer>, localOffset: number, value: number) {
   const zip = await zipOf({ a: content });
@@ -93,7 +102,7 @@ test.each([
   ["an absolute path", () => zipOf({ "/x": "" }), 400, /leads outside/],
   ["only a link", () => zipOf({ l: "a" }, { unixMode: 0o120777 }), 400, /no files.*left out: "l"/],
   ["only a huge file", () => patched(new Uint8Array(9), SIZE, 2 ** 31), 400, /left out: "a"/],
-  ["too much in all", () => many(5, 21_000_000), 413, /more than 100 MB/],
+  ["too much in all", () => many(8, 21_000_000), 413, /more than 150 MB/],
   ["a size that lies", () => patched(new Uint8Array(5_000_000), SIZE, 10), 400, /damaged/],
   ["a wrong checksum", () => patched(new Uint8Array(9), CHECKSUM, 1), 400, /damaged/],
   ["too many files", () => many(10_001, 0), 413, /more than 10,000 files/],

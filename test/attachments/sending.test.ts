@@ -126,7 +126,7 @@ test("an attachment downloads as it was sent, whatever agents do to its file", a
   expect([text!.name, image!.name, zip!.name]).toEqual(["a.txt", "wide.png", "src.zip"]);
   expect(Buffer.from(text!.bytes).toString()).toBe("sent");
   expect(wide.equals(image!.bytes)).toBe(true);
-  const { files } = await unzip(zip!.bytes);
+  const { files } = await unzip(zip!.bytes, Infinity);
   expect([...files].map(([path, bytes]) => `${path} ${Buffer.from(bytes).toString()}`)).toEqual([
     "one.ts 1",
     "lib/two.ts 2",

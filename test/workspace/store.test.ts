@@ -173,7 +173,7 @@ test("a large file is zipped as its chunks come, between small ones", async () =
     made.push(chunk);
     expect(taken - joinBytes(made).length).toBeLessThan(content.length / 2);
   }
-  const { files } = await unzip(joinBytes(made));
+  const { files } = await unzip(joinBytes(made), Infinity);
   expect([...files.keys()]).toEqual(["a", "large", "z"]);
   expect(content.equals(files.get("large")!)).toBe(true);
 });

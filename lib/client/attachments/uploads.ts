@@ -10,7 +10,7 @@ import { IDEMPOTENCY_KEY_HEADER } from "@/lib/api-client/headers";
 import {
   checkFileSize,
   checkFolderSize,
-  MAX_FOLDER_FILE_BYTES,
+  withoutRoom,
   formatShortList,
   type Attachment,
 } from "@/lib/domain/attachments";
@@ -52,10 +52,11 @@ async function send(picked: PickedItem, options: UploadOptions): Promise<Attachm
   const { files, skipped } = await picked.list();
   const leftOut = [...skipped];
   const form = new FormData();
+  const tooLarge = withoutRoom([...files.values()], options.maxBytes);
   let bytes = 0;
   for (const [path, file] of files) {
-    if (file.size > MAX_FOLDER_FILE_BYTES) {
-      leftOut.push(`${path} (over ${formatBytes(MAX_FOLDER_FILE_BYTES)}, so attach it by itself)`);
+    if (tooLarge.has(file)) {
+      leftOut.push(`${path} (${formatBytes(file.size)}, too large for this folder)`);
       continue;
     }
     checkFolderSize(files.size, (bytes += file.size));

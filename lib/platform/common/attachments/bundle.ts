@@ -1,5 +1,5 @@
-import { checkFolderSize, formatShortList, MAX_FOLDER_FILE_BYTES } from "@/lib/domain/attachments";
-import { formatBytes, parentFolder } from "@/lib/domain/files";
+import { checkFolderSize, formatShortList, withoutRoom } from "@/lib/domain/attachments";
+import { parentFolder } from "@/lib/domain/files";
 import { numberedPath, safePath } from "@/lib/services/attachments/file-names";
 import type { FileBundle } from "@/lib/services/attachments/upload-source";
 import type { Bytes } from "@/lib/tools/workspace/file-store";
@@ -20,16 +20,19 @@ export interface BundleEntry {
 }
 
 /** Checks every path and stated size, and only then reads. No file takes another's place. */
-export async function readBundle(given: BundleEntry[]): Promise<FileBundle> {
+export async function readBundle(given: BundleEntry[], maxFileBytes: number): Promise<FileBundle> {
   const entries: Required<BundleEntry>[] = [];
   const leftOut: string[] = [];
-  for (const { path: written, size, read } of given) {
-    const path = safePath(written);
-    if (isClutter(path)) continue;
-    if (read && size <= MAX_FOLDER_FILE_BYTES) entries.push({ path, size, read });
+  const wanted = given
+    .map((entry) => ({ ...entry, path: safePath(entry.path) }))
+    .filter(({ path }) => !isClutter(path));
+  const tooLarge = withoutRoom(wanted, maxFileBytes);
+  for (const entry of wanted) {
+    const { path, size, read } = entry;
+    if (read && !tooLarge.has(entry)) entries.push({ path, size, read });
     else leftOut.push(JSON.stringify(path));
   }
-  const kinds = `Links, submodules and files over ${formatBytes(MAX_FOLDER_FILE_BYTES)}`;
+  const kinds = "Links, submodules and files that are too large";
   const warning =
     leftOut.length > 0 ? `${kinds} were left out: ${formatShortList(leftOut)}.` : undefined;
   if (entries.length === 0) throw new Problem(400, `It holds no files. ${warning ?? ""}`.trim());
@@ -53,7 +56,11 @@ function freePath(path: string, isTaken: (path: string) => boolean): string {
 }
 
 /** A multipart form in which each file's name is its path. */
-export async function readForm(bytes: Uint8Array<ArrayBuffer>, type: string): Promise<FileBundle> {
+export async function readForm(
+  bytes: Uint8Array<ArrayBuffer>,
+  type: string,
+  maxFileBytes: number,
+): Promise<FileBundle> {
   const form = await new Response(bytes, { headers: { "content-type": type } })
     .formData()
     .catch(() => {
@@ -66,5 +73,6 @@ export async function readForm(bytes: Uint8Array<ArrayBuffer>, type: string): Pr
       size: file.size,
       read: async () => new Uint8Array(await file.arrayBuffer()),
     })),
+    maxFileBytes,
   );
 }

@@ -1,6 +1,6 @@
 import * as fs from "node:fs";
 import * as git from "isomorphic-git";
-import { checkFolderSize, MAX_FOLDER_FILE_BYTES } from "@/lib/domain/attachments";
+import { checkFolderSize, LARGE_FILE_BYTES } from "@/lib/domain/attachments";
 import type { FileBundle } from "@/lib/services/attachments/upload-source";
 import { isProblem, Problem } from "@/lib/util/problem";
 import { readBundle, type BundleEntry } from "./bundle";
@@ -84,7 +84,7 @@ async function filesAt(
         continue;
       }
       const file = PLAIN_FILE.test(mode) ? await git.readBlob({ ...repository, oid }) : undefined;
-      if (!file || file.blob.length > MAX_FOLDER_FILE_BYTES) {
+      if (!file || file.blob.length > LARGE_FILE_BYTES) {
         entries.push({ path, size: 0 });
         continue;
       }
@@ -92,5 +92,5 @@ async function filesAt(
       entries.push({ path, size: file.blob.length, read: async () => new Uint8Array(file.blob) });
     }
   }
-  return readBundle(entries);
+  return readBundle(entries, LARGE_FILE_BYTES);
 }

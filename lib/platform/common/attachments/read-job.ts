@@ -10,12 +10,16 @@ export type ReadJob =
   | { type: "git"; gitdir: string; ref: string };
 
 /** Only a clone has an `exchange`. */
-export async function runReadJob(job: ReadJob, exchange?: GitExchange): Promise<FileBundle> {
+export async function runReadJob(
+  job: ReadJob,
+  maxFileBytes: number,
+  exchange?: GitExchange,
+): Promise<FileBundle> {
   switch (job.type) {
     case "form":
-      return readForm(job.bytes, job.contentType);
+      return readForm(job.bytes, job.contentType, maxFileBytes);
     case "zip":
-      return (await import("./zip")).unzip(job.bytes);
+      return (await import("./zip")).unzip(job.bytes, maxFileBytes);
     case "git":
       return (await import("./git")).cloneRepository(
         job.gitdir,

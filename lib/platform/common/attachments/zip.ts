@@ -5,14 +5,14 @@ import { isProblem, errorMessage, Problem } from "@/lib/util/problem";
 import { isClutter, readBundle } from "./bundle";
 
 /** The library stops an entry that outgrows its stated size, so those sizes can be trusted. */
-export async function unzip(bytes: Uint8Array): Promise<FileBundle> {
+export async function unzip(bytes: Uint8Array, maxFileBytes: number): Promise<FileBundle> {
   try {
     const entries = (await filesIn(bytes)).map((entry) => ({
       path: entry.filename,
       size: entry.uncompressedSize,
       read: entry.symlink ? undefined : async () => new Uint8Array(await entry.arrayBuffer()),
     }));
-    return withoutWrapper(await readBundle(entries));
+    return withoutWrapper(await readBundle(entries, maxFileBytes));
   } catch (error) {
     if (isProblem(error)) throw error;
     throw new Problem(400, `It is damaged, or not a zip (${errorMessage(error)}).`);
