@@ -113,6 +113,24 @@ test.each([
   expect(read(`<article><p>${PROSE}</article>${html}`)).toContain(words);
 });
 
+test.each([
+  ['<a href="#notes">Notes</a>', "Notes"],
+  ['<a href="/a" title="Read on"><h2>Tides</h2></a>', "[## Tides](https://a.example/a)"],
+  ['<a href="/a"><img src="t.jpg"></a><a href="/a">Tides</a>', "[Tides](https://a.example/a)"],
+  ['<a href="https://b.example/sharer.php?u=https://a.example/">Share</a>', "Share"],
+  [`<a rel="sponsored" href="https://b.example/?${"x".repeat(200)}">Buy</a>`, "Buy"],
+  ['<a href="/a.pdf" aria-label="Download"><i></i></a>', "[Download](https://a.example/a.pdf)"],
+  ['<a href="/b"><img src="c.png"></a>', "[![](https://a.example/c.png)](https://a.example/b)"],
+])("only an address that leads somewhere new is kept: %#", (html, markdown) => {
+  expect(read(html)).toBe(markdown);
+});
+
+test("a menu is told by its class too, unless it has more than links", () => {
+  const list = (item: string) => `<ul class="main-menu">${`<li>${item}`.repeat(3)}</ul><p>${PROSE}`;
+  expect(read(list('<a href="/a">Home</a>'))).toMatch(/^Tides[^]*menus are left out/);
+  expect(read(list('<a href="/a">Soup</a> 4.50'))).toContain("Soup");
+});
+
 test("menus are left out with a word, unless asked for, and a long lead follows the content", () => {
   expect(read(ARTICLE)).toContain("menus are left out");
   expect(read(ARTICLE, true)).toMatch(/\[Home\][^]*Imprint$/);

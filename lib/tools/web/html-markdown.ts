@@ -1,5 +1,6 @@
 import { gfm } from "@joplin/turndown-plugin-gfm";
 import Turndown from "turndown";
+import { resolveLinks, trimLinks } from "./links";
 import { selectAll } from "./visible";
 
 const turndown = new Turndown({
@@ -16,6 +17,15 @@ const turndown = new Turndown({
         node.closest("table")?.querySelector("table,ul,ol,pre,blockquote,hr,h1,h2,h3,h4,h5,h6"),
       ),
     replacement: (content) => `\n\n${content}\n\n`,
+  })
+  .addRule("link", {
+    filter: (node) => node.nodeName === "A" && node.hasAttribute("href"),
+    // Without its tooltip, and without the empty lines that blocks inside it would bring.
+    replacement(content, node) {
+      const address = node.getAttribute("href")?.replace(/[()]/g, "\\$&");
+      const link = `[${content.trim()}](${address})`;
+      return content.includes("\n") ? `\n\n${link}\n\n` : link;
+    },
   })
   .addRule("raised", { filter: "sup", replacement: (content) => `^${content}^` })
   .addRule("lowered", { filter: "sub", replacement: (content) => `~${content}~` })
@@ -43,6 +53,7 @@ const WORDS: Record<string, (element: Element) => string | null | undefined> = {
 
 export function markdownOf(document: Document, url: string): string {
   resolveLinks(document, url);
+  trimLinks(document, url);
   for (const [selector, wordsOf] of Object.entries(WORDS)) {
     for (const element of selectAll(document, selector)) {
       element.replaceWith(` ${wordsOf(element) ?? ""} `);
@@ -69,18 +80,5 @@ function repeatSpanningCells(table: Element): void {
       if (rowsLeft > 0) spanning.push({ cell: next, column, rowsLeft });
       column += width(next);
     }
-  }
-}
-
-/** Drops what cannot be fetched, such as scripts and images written out in their address. */
-function resolveLinks(document: Document, url: string): void {
-  const declared = document.querySelector("base[href]")?.getAttribute("href") ?? "";
-  const base = URL.parse(declared, url) ?? url;
-  for (const element of selectAll(document, "a[href],img[src],iframe[src],frame[src]")) {
-    const attribute = element.localName === "a" ? "href" : "src";
-    const link = URL.parse(element.getAttribute(attribute) ?? "", base.toString());
-    if (link && /^(https?|mailto):$/.test(link.protocol))
-      element.setAttribute(attribute, link.href);
-    else element.removeAttribute(attribute);
   }
 }

@@ -4,6 +4,9 @@ const HIDING_STYLE = /(^|;)\s*(display\s*:\s*none|visibility\s*:\s*hidden)/i;
 const COMMENT_NODE = 8;
 /** A menu has no more than this outside its links. */
 const MAX_LABEL_CHARS = 60;
+/** Older pages tell their menus only by a class or an id. */
+const MENU_NAME = /(^|[\s_-])(nav(bar|igation)?|menu|footer|share|sharing|social)($|[\s_-])/i;
+const MIN_MENU_LINKS = 3;
 
 export function selectAll(root: ParentNode, selector: string): Element[] {
   return Array.from(root.querySelectorAll(selector));
@@ -33,7 +36,12 @@ export function keepVisible(document: Document): void {
 /** Removes the site's menus, unless the page is little else. Returns whether there were any. */
 export function removeMenus({ body }: Document): boolean {
   const landmarks = "nav,header,footer,[role=navigation],[role=banner],[role=contentinfo]";
-  const menus = selectAll(body, landmarks).filter(isMenu);
+  const named = selectAll(body, "div,ul").filter(
+    (element) =>
+      MENU_NAME.test(`${element.id} ${element.className}`) &&
+      selectAll(element, "a").length >= MIN_MENU_LINKS,
+  );
+  const menus = [...new Set([...selectAll(body, landmarks), ...named])].filter(isMenu);
   const outermost = menus.filter(
     (menu) => !menus.some((one) => one !== menu && one.contains(menu)),
   );
