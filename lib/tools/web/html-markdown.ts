@@ -1,6 +1,5 @@
 import { gfm } from "@joplin/turndown-plugin-gfm";
 import Turndown from "turndown";
-import { resolveLinks, trimLinks } from "./links";
 import { selectAll } from "./visible";
 
 const turndown = new Turndown({
@@ -51,9 +50,7 @@ const WORDS: Record<string, (element: Element) => string | null | undefined> = {
   "iframe[src],frame[src]": (frame) => `(Embedded page: ${frame.getAttribute("src")})`,
 };
 
-export function markdownOf(document: Document, url: string): string {
-  resolveLinks(document, url);
-  trimLinks(document, url);
+export function markdownOf(document: Document): string {
   for (const [selector, wordsOf] of Object.entries(WORDS)) {
     for (const element of selectAll(document, selector)) {
       element.replaceWith(` ${wordsOf(element) ?? ""} `);

@@ -2,6 +2,7 @@ import { createDocument } from "@mixmark-io/domino";
 import sniffEncoding from "html-encoding-sniffer";
 import type { FetchedPage } from "./fetch-tool";
 import { markdownOf } from "./html-markdown";
+import { resolveLinks, trimLinks } from "./links";
 import { keepVisible, removeMenus } from "./visible";
 
 const BYTE_ORDER_MARK_BYTES = 3;
@@ -33,13 +34,15 @@ function readHtml(html: string, { url, withMenus }: FetchedPage): string {
   const document = createDocument(html.replace(/<\/?noscript\b[^<>]*>/gi, ""), true);
   keepVisible(document);
   const hadMenus = !withMenus && removeMenus(document);
+  resolveLinks(document, url);
+  if (!withMenus) trimLinks(document, url);
   const { title } = document;
   const heading = document.querySelector("h1");
   const isTitled = title === "" || title === heading?.textContent.trim();
   // Markup that ends the head early leaves the title in the body.
   document.body.querySelector("title")?.remove();
   (document.querySelector("main,[role=main]") ?? heading)?.before(MAIN_MARK);
-  const [lead = "", ...main] = markdownOf(document, url).split(MAIN_MARK);
+  const [lead = "", ...main] = markdownOf(document).split(MAIN_MARK);
   const parts =
     lead.length > MAX_LEAD_CHARS && main.length > 0
       ? [main.join(""), "[What comes before that on the page:]", lead]
