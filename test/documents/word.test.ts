@@ -165,3 +165,15 @@ test("an RTF's marks leave its code page, its escapes and its binary data alone"
     leftOut: ["Its pictures are left out."],
   });
 });
+
+test("text in a symbol font gives the signs that a reader sees", async () => {
+  const inSymbol = (text: string) => run(text, '<w:rFonts w:ascii="Symbol" w:hAnsi="Symbol"/>');
+  const picked = '<w:r><w:sym w:font="Symbol" w:char="F0B1"/></w:r>';
+  const docx = await wordOf(
+    paragraph(inSymbol("\uF0B3"), run("5 "), inSymbol("m"), run("g "), picked, run("1")),
+  );
+  const rtf = String.raw`{\rtf1{\fonttbl{\f0 Arial{\*\falt Symbol};}{\f3\fcharset2{\*\panose 05}Symbol;}}
+\f0{\f3\u-3917\'b3}5 {\f3 m}g {\field{\*\fldinst SYMBOL 177 \\f "Symbol" \\s 12}{\fldrslt\f3\fs24}}1}`;
+  for (const file of [docx, rtf, saved("symbols.doc.gz")])
+    expect(await textOf(file)).toBe("≥5 μg ±1");
+});

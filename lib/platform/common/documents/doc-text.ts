@@ -1,9 +1,13 @@
 // Where a Word 97 document keeps its characters and their formatting, after [MS-DOC].
 import type { Mark } from "./marks";
+import { isSymbolFont } from "./symbols";
 
 /** Where the file's header has the place and the length of these tables. */
 export const PIECE_TABLE = 0x1a2;
 const FORMAT_PAGES = 0xfa;
+const FONT_TABLE = 0x112;
+/** Where an entry of that table has its font's name. */
+const FONT_NAME = 40;
 const PAGE_BYTES = 512;
 const IS_NARROW = 0x4000_0000;
 
@@ -55,10 +59,19 @@ export function writePieces(formats: Buffer, pieces: Piece[]): Buffer {
   return Buffer.concat([formats, head, list]);
 }
 
-/** The mark of the character at each offset of the main stream. */
-export function readMarks(main: Buffer, tables: Buffer): (offset: number) => Mark | undefined {
-  const kinds = [undefined, "deleted", "raised", "lowered", "inserted"] as const;
-  const marks = new Uint8Array(main.length);
+/** The formatting that changes what a character says. */
+export interface CharacterFormat {
+  mark?: Mark;
+  symbolFont?: string;
+  /** The code in that font, for a sign whose place the text only holds. */
+  symbol?: number;
+}
+
+/** The format of the character at each offset of the main stream. */
+export function readFormats(main: Buffer, tables: Buffer): (offset: number) => CharacterFormat {
+  const fonts = readFonts(tableAt(main, tables, FONT_TABLE));
+  const formats: CharacterFormat[] = [{}];
+  const indexes = new Uint32Array(main.length);
   const pages = tableAt(main, tables, FORMAT_PAGES);
   for (let at = (pages.length + 4) / 2; at + 4 <= pages.length; at += 4) {
     const page = main.subarray(pages.readUInt32LE(at) * PAGE_BYTES).subarray(0, PAGE_BYTES);
@@ -66,26 +79,55 @@ export function readMarks(main: Buffer, tables: Buffer): (offset: number) => Mar
     for (let run = 0; run < runs; run++) {
       const start = 2 * page.readUInt8(4 * (runs + 1) + run);
       const properties = page.subarray(start + 1, start && start + 1 + page.readUInt8(start));
-      const kind = kinds.indexOf(markOf(properties));
-      marks.fill(kind, page.readUInt32LE(4 * run), page.readUInt32LE(4 * run + 4));
+      const values = valuesOf(properties);
+      const format = { mark: markOf(values), ...symbolIn(values, fonts) };
+      if (!format.mark && !format.symbolFont) continue;
+      const index = formats.push(format) - 1;
+      indexes.fill(index, page.readUInt32LE(4 * run), page.readUInt32LE(4 * run + 4));
     }
   }
-  return (offset) => kinds[marks[offset] ?? 0];
+  return (offset) => formats[indexes[offset] ?? 0] ?? {};
+}
+
+function readFonts(table: Buffer): string[] {
+  const names: string[] = [];
+  for (let at = 4; at < table.length; at += 1 + table.readUInt8(at)) {
+    const end = at + 1 + table.readUInt8(at);
+    const [name = ""] = table.toString("utf16le", at + FONT_NAME, end).split("\0");
+    names.push(name);
+  }
+  return names;
 }
 
 const DELETED = 0x0800;
 const INSERTED = 0x0801;
 const POSITION = 0x2a48;
+const FONT = 0x4a4f;
+/** Two bytes for a font, and two for a code. */
+const SYMBOL = 0x6a09;
 /** By the top three bits of a property's code. With 0, the value begins with its own length. */
 const VALUE_BYTES = [1, 1, 2, 4, 2, 2, 0, 3];
 
-function markOf(properties: Buffer): Mark | undefined {
+function valuesOf(properties: Buffer): Map<number, number> {
   const values = new Map<number, number>();
   for (let at = 0; at + 2 < properties.length;) {
-    const [code, value] = [properties.readUInt16LE(at), properties.readUInt8(at + 2)];
+    const code = properties.readUInt16LE(at);
+    const bytes = VALUE_BYTES[code >> 13] ?? 0;
+    const value = properties.readUIntLE(at + 2, Math.min(bytes || 1, properties.length - at - 2));
     values.set(code, value);
-    at += 2 + (VALUE_BYTES[code >> 13] || 1 + value);
+    at += 2 + (bytes || 1 + value);
   }
+  return values;
+}
+
+function symbolIn(values: Map<number, number>, fonts: string[]): CharacterFormat {
+  const symbol = values.get(SYMBOL);
+  if (symbol !== undefined) return { symbolFont: fonts[symbol & 0xffff], symbol: symbol >>> 16 };
+  const font = fonts[values.get(FONT) ?? -1];
+  return isSymbolFont(font) ? { symbolFont: font } : {};
+}
+
+function markOf(values: Map<number, number>): Mark | undefined {
   const isOn = (code: number): boolean => (values.get(code) ?? 0) % 2 === 1;
   if (isOn(DELETED)) return "deleted";
   if (values.get(POSITION)) return isOn(POSITION) ? "raised" : "lowered";

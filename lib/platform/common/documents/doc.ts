@@ -1,9 +1,11 @@
 import { Problem } from "@/lib/util/problem";
 import { writeStreams, type Streams } from "./compound-file";
-import { PIECE_TABLE, readMarks, readPieces, tableAt, writePieces, type Piece } from "./doc-text";
+import { PIECE_TABLE, readFormats, readPieces, tableAt, writePieces } from "./doc-text";
+import type { CharacterFormat, Piece } from "./doc-text";
 import { LEFT_OUT } from "./left-out";
 import { MARKS, type Mark, type MarkedDocument } from "./marks";
 import { damaged, locked } from "./refusals";
+import { symbolOf } from "./symbols";
 
 const EQUATION_FIELDS = "Its equation fields and words with a phonetic guide are left out.";
 
@@ -59,7 +61,7 @@ export function markDoc(streams: Streams): MarkedDocument {
     };
   }
   const { formats, pieces } = readPieces(tableAt(main, tables, PIECE_TABLE));
-  const text = new MarkedText(main, pieces, readMarks(main, tables));
+  const text = new MarkedText(main, pieces, readFormats(main, tables));
   const lengths = STORIES.map(() => 0);
   lengths[0] = text.writeBody();
   for (const { story, places, texts } of NOTES) {
@@ -111,7 +113,7 @@ class MarkedText {
   constructor(
     private readonly main: Buffer,
     private readonly oldPieces: Piece[],
-    private readonly markAt: (offset: number) => Mark | undefined,
+    private readonly formatAt: (offset: number) => CharacterFormat,
   ) {
     if (oldPieces.reduce((sum, { length }) => sum + length, 0) > main.length) throw damaged();
     for (const character of this.charactersOf("comments")) {
@@ -186,8 +188,17 @@ class MarkedText {
     if (code >= CHARACTER.fieldStart && code <= CHARACTER.fieldEnd) {
       this.isInFieldCode = code === CHARACTER.fieldStart;
     }
-    this.setMark(code < 0x20 || this.isInFieldCode ? undefined : this.markAt(offset));
-    this.append(character);
+    const isText = code >= 0x20 && !this.isInFieldCode;
+    const {
+      mark,
+      symbolFont,
+      symbol = code,
+    }: CharacterFormat = isText ? this.formatAt(offset) : {};
+    this.setMark(mark);
+    const sign = symbolFont && symbolOf(symbolFont, symbol);
+    // An added character has no formatting, so one that says the same stays.
+    if (sign && sign !== String.fromCharCode(code)) this.add(sign);
+    else this.append(character);
   }
 
   private setMark(mark: Mark | undefined): void {

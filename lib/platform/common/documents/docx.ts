@@ -1,8 +1,8 @@
-import { hex as dingbat } from "dingbat-to-unicode";
 import type { Archive } from "./archive";
 import { checkbox } from "./markdown";
 import { commentNote, MARKS, type Margins, type Mark } from "./marks";
-import { all, child, element, replaceElement, surround, wordsOf } from "./xml";
+import { isSymbolFont, symbolOf, symbolsOf } from "./symbols";
+import { all, child, element, replaceElement, surround, textContent, wordsOf } from "./xml";
 import type { Element, ParentNode } from "./xml";
 
 const POSITIONS: Record<string, Mark> = { superscript: "raised", subscript: "lowered" };
@@ -68,10 +68,17 @@ function markChanges(root: ParentNode): void {
 
 /** Those that Word stores as elements. Without its hyphen, 10-20 would read 1020. */
 function markCharacters(root: ParentNode): void {
+  for (const fonts of all(root, "w:rFonts")) {
+    const { "w:ascii": font = "" } = fonts.attribs;
+    const holder = fonts.parent?.parent;
+    if (!holder || !isSymbolFont(font)) continue;
+    for (const words of all(holder, "w:t"))
+      replaceElement(words, text(symbolsOf(font, textContent(words))));
+  }
   for (const hyphen of all(root, "w:noBreakHyphen")) replaceElement(hyphen, text("-"));
   for (const symbol of all(root, "w:sym")) {
     const { "w:font": font = "", "w:char": code = "" } = symbol.attribs;
-    replaceElement(symbol, text(dingbat(font, code.replace(/^F0(?=..)/i, ""))?.string ?? "\uFFFD"));
+    replaceElement(symbol, text(symbolOf(font, Number.parseInt(code, 16))));
   }
   for (const ruby of all(root, "w:ruby")) {
     const [base, reading] = [child(ruby, "w:rubyBase"), child(ruby, "w:rt")].map(wordsOf);

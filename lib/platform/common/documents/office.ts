@@ -22,6 +22,8 @@ export function readOffice(
   const text = resolveMarks(parts.filter(Boolean).join("\n\n"));
 
   const lost = new Set([...(writer.hasPictures ? [LEFT_OUT.pictures] : []), ...leftOut]);
+  if (/[\uF020-\uF0FF]/.test(text))
+    lost.add("Some of its signs are in a symbol font, and could not be read.");
   return {
     format,
     text: text && `${text}\n`,

@@ -3,7 +3,7 @@ import { DomUtils, parseDocument } from "htmlparser2";
 import { oneLine } from "./markdown";
 
 export type { Element, ParentNode };
-export const { appendChild, prependChild, removeElement, replaceElement } = DomUtils;
+export const { appendChild, prependChild, removeElement, replaceElement, textContent } = DomUtils;
 
 /** Office's own prefix for each namespace. A script that edits a document often writes `ns0`. */
 const PREFIXES: [string, RegExp][] = [
