@@ -199,11 +199,15 @@ function notPlainText(path: string): Problem {
 /** Text that encodes back to the same bytes, byte-order mark included. */
 function exactText(path: string, bytes: Uint8Array): string {
   if (isDocument(bytes)) throw notPlainText(path);
-  // UTF-16 with no mark and no accents is valid UTF-8 too.
-  const text = new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes);
-  if (Buffer.from(text).equals(bytes) && !utf16Of(bytes)) return text;
   const why = "is not UTF-8, so an edit would damage it. `save_text` makes a copy that is";
-  throw new Problem(409, `${JSON.stringify(path)} ${why}.`);
+  const notUtf8 = (): Problem => new Problem(409, `${JSON.stringify(path)} ${why}.`);
+  // UTF-16 with no mark and no accents is valid UTF-8 too.
+  if (utf16Of(bytes)) throw notUtf8();
+  try {
+    return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
+  } catch {
+    throw notUtf8();
+  }
 }
 
 function changed(path: string, cwd: string, before: string | null, after: string): ToolAnswer {
