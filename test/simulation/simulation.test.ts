@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { expect, test, vi } from "vitest";
+import { beforeEach, expect, test, vi } from "vitest";
 import { simulate } from "./simulate";
 
 /** `SEEDS=1234` replays one run, and `SEEDS=1-20000` makes many. */
@@ -65,11 +65,14 @@ const EVENTS = [
   ),
 ];
 
-// The real one answers from another thread, at a moment that no seed decides.
-vi.stubGlobal("crypto", {
-  getRandomValues: crypto.getRandomValues.bind(crypto),
-  randomUUID: crypto.randomUUID.bind(crypto),
-  subtle: { digest: async (_, bytes) => createHash("sha256").update(bytes).digest() },
+// The real one answers from another thread, at a moment that no seed decides. Vitest takes a stub
+// back before each test.
+beforeEach(() => {
+  vi.stubGlobal("crypto", {
+    getRandomValues: crypto.getRandomValues.bind(crypto),
+    randomUUID: crypto.randomUUID.bind(crypto),
+    subtle: { digest: async (_, bytes) => createHash("sha256").update(bytes).digest() },
+  });
 });
 
 test("every promise holds through random use, faults and crashes", { timeout: 0 }, async () => {
