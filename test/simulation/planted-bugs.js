@@ -36,7 +36,7 @@ const BUGS = [
   {
     name: "adopting a trial overwrites a file that has changed since",
     file: "lib/tools/workspace/copies/changes.ts",
-    plant: ['stampOf(now) !== (baseline.get(path) ?? "")', "false"],
+    plant: ['stamp !== (baseline.get(path) ?? "")', "false"],
   },
   {
     name: "a trial that is run again tells its parent",

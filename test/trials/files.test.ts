@@ -86,6 +86,21 @@ describe.for([
   });
 });
 
+test("content decides what has changed, whatever a file's size and time", async () => {
+  const { ran, put, adopt, adopted, files, folder } = await withFiles({ SKEIN_SHELL: "real" });
+  const a = join(folder, "a.txt");
+  fs.utimesSync(a, 1, 1);
+  const sameTime = "touch -r a.txt /tmp/t; echo t > a.txt; touch -r /tmp/t a.txt";
+  const trial = await ran("T", `${sameTime}; echo t > b.txt; echo c > old/c.txt`);
+  put({ "a.txt": "x\n", "b.txt": "b\n", "old/c.txt": "chat\n" });
+  fs.utimesSync(a, 1, 1);
+  await expect(adopt(trial)).rejects.toMatchObject(problem(409, /began: "a.txt"\.$/));
+  put({ "a.txt": "a\n" });
+  await adopt(trial);
+  await adopted();
+  expect(files()).toEqual({ ...FILES, "a.txt": "t\n", "b.txt": "t\n", "old/c.txt": "chat\n" });
+});
+
 test("a trial holds only the files that it writes, until it is discarded or its chat deleted", async () => {
   const { ran, discard, data, chat, chats, engine, workspaces } = await withFiles();
   const reader = await ran("T", "cat a.txt old/c.txt");
@@ -122,14 +137,17 @@ test("a crash between two files is made good before the child's new run settles"
   expect(files()["a.txt"]).toBe("later\n");
 });
 
-test("two trials that change one file are not adopted together", async () => {
+test.for([
+  ["echo t > a.txt", "a.txt", /more than one.*"a.txt"/],
+  ["rm -r old; echo t > old", "old/new.txt", /more than one.*"old"/],
+] as const)("two trials that clash are not adopted together: %s", async ([command, path, why]) => {
   const { ran, chat, model, tryAgain, adopt, files } = await withFiles();
-  const first = await ran("T", "echo t > a.txt");
+  const first = await ran("T", command);
   const other = await chat.start("A", { delivery: "caller" });
   const second = await tryAgain(other, "U");
-  await model.answer("U", call("write_file", { path: "a.txt", content: "u" }));
+  await model.answer("U", call("write_file", { path, content: "u" }));
   await model.answer("U", done("New."));
   await chat.rests();
-  await expect(adopt(first, second)).rejects.toMatchObject(problem(409, /more than one.*"a.txt"/));
+  await expect(adopt(first, second)).rejects.toMatchObject(problem(409, why));
   expect(files()).toEqual(FILES);
 });

@@ -10,7 +10,13 @@ import {
 import { Problem } from "@/lib/util/problem";
 import { SerialQueue } from "@/lib/util/serial-queue";
 import { pluralize } from "@/lib/util/text";
-import { rethrowAsFileProblem, type StorageUsage, type Bytes, type FileStore } from "./file-store";
+import {
+  rethrowAsFileProblem,
+  type StorageUsage,
+  type Bytes,
+  type FileStore,
+  type WrittenFile,
+} from "./file-store";
 import type { SnapshotStore } from "./snapshot-store";
 import { Snapshots } from "./snapshots";
 
@@ -111,6 +117,10 @@ export class Workspace {
     } catch (error) {
       rethrowAsFileProblem(path)(error as { code?: unknown });
     }
+  }
+
+  digest(path: string): Promise<WrittenFile> {
+    return this.at(path, (place) => this.store.digest(place));
   }
 
   /** Rises with each write to the path, other than a real program's. */

@@ -1,18 +1,30 @@
 import type { FileEntry } from "@/lib/domain/files";
+import type { FileStore } from "../file-store";
 import type { Workspace } from "../workspace";
 
 /** By path, the stamp of everything that a workspace held when a copy of it began. */
 export type Baseline = ReadonlyMap<string, string>;
 
-/** It differs once a file has been written. A folder has none, and nor has what is not there. */
-export function stampOf(entry: FileEntry | null): string {
-  return !entry || entry.kind === "folder" ? "" : `${entry.size}:${entry.modifiedAt}`;
+/**
+ * A file's digest, since two contents can have one size and time. A link, or a file that cannot be
+ * read, has only its time. A folder has no stamp, and nor has what is not there.
+ */
+export async function stampOf(
+  files: Pick<FileStore, "digest">,
+  entry: FileEntry | null,
+): Promise<string> {
+  if (!entry || entry.kind === "folder") return "";
+  return files.digest(entry.path).then(
+    ({ digest }) => digest,
+    () => String(entry.modifiedAt),
+  );
 }
 
-/** Lists the files in a snapshot, and reads none of them. Null if there are none. */
+/** Lists the stamps in a snapshot. Null if there are none. */
 export async function takeBaseline(workspace: Workspace): Promise<string | null> {
   const stamps: [string, string][] = [];
-  for await (const entry of workspace.walk("")) stamps.push([entry.path, stampOf(entry)]);
+  for await (const entry of workspace.walk(""))
+    stamps.push([entry.path, await stampOf(workspace, entry)]);
   if (stamps.length === 0) return null;
   return workspace.snapshots.put(new TextEncoder().encode(JSON.stringify(stamps)));
 }

@@ -30,10 +30,11 @@ export interface Sides {
  * What the copy has changed and the chat does not have yet, in the order in which to do it. Once
  * some of the steps are taken, it gives just the rest.
  */
-export async function findChanges(sides: Sides, baseline: Baseline): Promise<Change[]> {
-  const { chat, copy, overlay } = sides;
-  const hasChanged = (path: string, now: FileEntry | null): boolean =>
-    stampOf(now) !== (baseline.get(path) ?? "");
+export async function findChanges(
+  { chat, copy, overlay }: Sides,
+  baseline: Baseline,
+): Promise<Change[]> {
+  const hasChanged = (path: string, stamp: string): boolean => stamp !== (baseline.get(path) ?? "");
   const removals: Change[] = [];
   for (const [path, stamp] of baseline) {
     if (!(await overlay.hasLetGo(path))) continue;
@@ -41,32 +42,26 @@ export async function findChanges(sides: Sides, baseline: Baseline): Promise<Cha
     if (own && (own.kind === "folder") === (stamp === "")) continue;
     const now = await chat.stat(path);
     if (now && (now.kind === "folder") === (stamp === "")) {
+      const isConflict = hasChanged(path, await stampOf(chat, now));
       // A folder comes after what is in it.
-      removals.unshift({ path, chat: now, copy: null, isConflict: hasChanged(path, now) });
+      removals.unshift({ path, chat: now, copy: null, isConflict });
     }
   }
   const writes: Change[] = [];
   for await (const own of overlay.written()) {
     const { path } = own;
     const now = await chat.stat(path);
-    if (now && (await isSame(sides, own, now).catch(ignoreMissing))) continue;
-    // A folder of the baseline is only the way to a file, even if the chat has removed it.
-    if (own.kind === "folder" && !now && baseline.get(path) === "") continue;
+    const [inCopy, inChat] = [await stampOf(copy, own), await stampOf(chat, now)];
+    if (own.kind !== "other" && now && inCopy === inChat) continue;
+    // It is as it began. A folder is then only the way to a file, even if the chat has removed it.
+    if (inCopy === baseline.get(path) && (own.kind === "file" || !now)) continue;
     const isConflict =
       now?.kind === "folder"
         ? await holdsNews(chat, path, baseline)
-        : (now !== null || own.kind !== "folder") && hasChanged(path, now);
+        : (now !== null || own.kind !== "folder") && hasChanged(path, inChat);
     writes.push({ path, chat: now, copy: own, isConflict });
   }
   return [...removals, ...writes];
-}
-
-async function isSame(sides: Sides, own: FileEntry, now: FileEntry): Promise<boolean> {
-  if (own.kind !== now.kind || own.size !== now.size) return false;
-  if (own.kind !== "file") return own.kind === "folder";
-  const digestIn = async ({ location }: Workspace): Promise<string> =>
-    (await sides.store.digest(`${location}/${own.path}`)).digest;
-  return (await digestIn(sides.copy)) === (await digestIn(sides.chat));
 }
 
 /** A file cannot take the place of a folder that the copy did not see all of. */
@@ -78,7 +73,7 @@ async function holdsNews(chat: Workspace, folder: string, baseline: Baseline): P
 /** As people see them: without folders, and conflicts first. */
 export async function describeChanges(sides: Sides, changes: Change[]): Promise<ChangedFiles> {
   const shown = changes
-    .filter(({ chat, copy, isConflict }) => isConflict || stampOf(copy ?? chat) !== "")
+    .filter(({ chat, copy, isConflict }) => isConflict || (copy ?? chat)?.kind !== "folder")
     .toSorted((a, b) => Number(b.isConflict) - Number(a.isConflict) || (a.path < b.path ? -1 : 1));
   const files: ChangedFile[] = [];
   let room = MAX_DIFF_CHARS;

@@ -120,7 +120,9 @@ export class Overlay implements FileStore {
     const { detached } = await this.record();
     for (const entry of await this.store.list(folder)) {
       const path = this.pathOf(entry.path);
-      if (detached?.get(path) !== stampOf(entry)) yield { ...entry, path };
+      const copied = detached?.get(path);
+      if (copied === undefined || copied !== (await stampOf(this.store, entry)))
+        yield { ...entry, path };
       if (entry.kind === "folder") yield* this.written(entry.path);
     }
   }
@@ -182,7 +184,11 @@ export class Overlay implements FileStore {
       if (kind !== "folder") await this.store.copy(source, place).catch(ignoreMissing);
     }
     const held = stamps && (await this.store.stat(place));
-    if (held) stamps.set(this.pathOf(place), source === place ? "written" : stampOf(held));
+    if (held)
+      stamps.set(
+        this.pathOf(place),
+        source === place ? "written" : await stampOf(this.store, held),
+      );
     if (kind === "folder")
       for (const inner of await this.list(place)) await this.copyUp(inner, stamps);
   }

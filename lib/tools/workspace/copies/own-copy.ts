@@ -149,6 +149,13 @@ function refuseConflicts(plans: Change[][]): void {
     if (seen.has(path)) shared.push(path);
     seen.add(path);
   }
+  // One cannot make a file of what is a folder to another.
+  const written = new Set(files.filter(({ copy }) => copy).map(({ path }) => path));
+  for (const { path, copy } of changes.filter((change) => change.copy)) {
+    const innermost = copy?.kind === "folder" ? path : parentFolder(path);
+    for (let folder = innermost; folder; folder = parentFolder(folder))
+      if (written.has(folder)) shared.push(folder);
+  }
   refuse(shared, "more than one of these trials changes the same files");
 }
 
