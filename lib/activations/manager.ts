@@ -209,7 +209,7 @@ export class ActivationManager {
     return this.deps.store.writer.commit((tx) => {
       refuseIfHalted(child.parent);
       if (hasEnded(child)) return false;
-      cancelSubtree(tx, child, "Cancelled by its parent agent.");
+      cancelSubtree(tx, child, "Cancelled by its parent agent.", { sparesTrials: true });
       return true;
     });
   }

@@ -57,11 +57,20 @@ export function endWithoutResult(
   }
 }
 
-/** Cancels the agent, if it is a child, and all its descendants, whoever owns them. */
-export function cancelSubtree(tx: Transaction, agent: Agent, byWhom: string): void {
+/**
+ * Cancels the agent, if it is a child, and all its descendants, whoever owns them. Trials among
+ * those are people's, so an agent spares them.
+ */
+export function cancelSubtree(
+  tx: Transaction,
+  agent: Agent,
+  byWhom: string,
+  { sparesTrials = false } = {},
+): void {
   for (const run of runningRowsOf(agent)) stopRowsRun(tx, agent, run, byWhom);
   for (const child of agent.tree.unsettled) {
-    if (child.runsUnder(agent)) endWithoutResult(tx, child, "cancelled", byWhom);
+    const isReached = sparesTrials ? child.isWithin(agent) : child.runsUnder(agent);
+    if (isReached) endWithoutResult(tx, child, "cancelled", byWhom);
   }
 }
 

@@ -28,6 +28,8 @@ export class OddOneFinder {
       // Which tools failed is part of a child's transcript, which a link may withhold.
       const answered = ended
         .filter(({ activation }) => activation.stopReason === "completed")
+        // An adopted result owes nothing to the child's own calls.
+        .filter(({ activation }) => activation.openedBy !== "adoption")
         .filter((child) => may(reader, { action: "read", chat, agent: child }))
         .map(({ activation }) => activation);
       const [stored, failedTools] = await Promise.all([

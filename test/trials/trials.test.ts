@@ -99,6 +99,19 @@ describe("a trial", () => {
     expect(changed).toEqual([child.id]);
   });
 
+  test("goes on when an agent cancels a child above it", async () => {
+    const skein = await startWorkspace({}, { G: done("Old.") });
+    const { chat, model, begin } = skein;
+    const child = await chat.start("A", { delivery: "caller" });
+    await model.answer("A", delegate("G"));
+    const trial = await trialsIn(skein).tryAgain(await child.child("G"), "T");
+    const request = await model.next("T");
+    await begin("cancel_agent", { id: child.id });
+    await child.reaches({ status: "cancelled" });
+    request.reply(done("New."));
+    await trial.reaches(COMPLETED);
+  });
+
   test("of a fork inherits what the fork did, on the model that is asked for", async () => {
     const { chat, model, start } = await scored({ F: done("Old.") });
     const fork = await chat.start("F", { provider: "fork" });
@@ -222,6 +235,18 @@ describe("adopting a trial", () => {
     await child.send("Task B.");
     await skein.model.answer("B", done("Later."));
     await child.reaches({ activationNumber: 3, result: { summary: "Later." } });
+  });
+
+  test("ends the doubt that the original's failed tools had raised", async () => {
+    const A = inTurn(call("read_file", { path: "none" }), score(1));
+    const { chat, child, engine, tryAgain, adopt } = await scored({ A, T: score(2) });
+    const oddOnes = async () => (await engine().oddOnes.find(OPERATOR, chat.id)).oddOnes;
+    const trial = await tryAgain(child, "T");
+    await trial.reaches(COMPLETED);
+    expect(await oddOnes()).toMatchObject([{ childId: child.id, reasons: [{ kind: "tool" }] }]);
+    await adopt(trial);
+    await child.reaches({ ...COMPLETED, openedBy: "adoption" });
+    expect(await oddOnes()).toEqual([]);
   });
 
   test("climbs through a finished parent", async () => {
