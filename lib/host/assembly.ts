@@ -51,7 +51,7 @@ export async function assembleCore(settings: TeamSettings, platform: Platform): 
     reviewReply: replyReviewer(workspaces, log, platform.checkChart),
     workflowFiles,
     applyChanges: (trial) => workspaces.copyOf(trial).apply(),
-    readImage: (agent, file) => workspaces.of(agent.tree).snapshots.read(file),
+    readImage: (agent, file) => workspaces.usedBy(agent).snapshots.read(file),
   });
   const parts: Parts = {
     ...basics,

@@ -140,7 +140,7 @@ export class Attachments {
       const found = await readAttachment(database, agent, id);
       if (!found?.digest) throw new Problem(404, "This session keeps no such attachment.");
       const name = found.kind === "folder" ? `${found.name}.zip` : found.name;
-      return { name, chunks: workspaces.of(agent.tree).snapshots.readChunks(found.digest) };
+      return { name, chunks: workspaces.usedBy(agent).snapshots.readChunks(found.digest) };
     });
   }
 
@@ -157,7 +157,7 @@ export class Attachments {
         if (!picture) throw new Problem(404, "This session has no such picture.");
         // A frozen link's tree is a copy, and the files go with the real one.
         const bytes = await trees.withSession(sessionId, ({ tree }) =>
-          workspaces.of(tree).snapshots.read(picture),
+          workspaces.usedBy(tree.root).snapshots.read(picture),
         );
         // A picture that was reduced is a JPEG, whatever it was before.
         const isRenamed = rasterTypeOf(bytes) === "image/jpeg" && !/\.jpe?g$/i.test(found.name);
@@ -191,7 +191,7 @@ export class Attachments {
       throw new Problem(400, `${limit}. Send the others in another, or as a folder.`);
     }
     const { documents, fileStore, workspaces } = this.deps;
-    const workspace = workspaces.of(tree);
+    const workspace = workspaces.usedBy(tree.root);
     const attachments: Attachment[] = [];
     const shown: ImagePart[] = [];
     const scans: ImagePart[] = [];
@@ -252,7 +252,11 @@ export class Attachments {
   }
 
   private moverFor(tree: Tree): UploadMover {
-    return new UploadMover(this.deps.fileStore, this.staging, this.deps.workspaces.of(tree));
+    return new UploadMover(
+      this.deps.fileStore,
+      this.staging,
+      this.deps.workspaces.usedBy(tree.root),
+    );
   }
 
   private readonly report = (error: unknown): void => {

@@ -82,7 +82,7 @@ export class Files {
     if (digest !== undefined) {
       await this.checkMayReadVersion(reader, id, path, digest);
       return yield* await trees.withSession(id, ({ tree }) =>
-        workspaces.of(tree).snapshots.readChunks(digest, path),
+        workspaces.usedBy(tree.root).snapshots.readChunks(digest, path),
       );
     }
     yield* await this.withFileSource(reader, id, (source) => {
@@ -127,7 +127,9 @@ export class Files {
       : ((await readShare(database, reader.id))?.files ?? []);
     // A file that had gone when the link was frozen must not appear if it comes back.
     const served = selected.filter(({ copy }) => reader.frozenAt === null || copy);
-    return trees.withSession(id, ({ tree }) => work(new LinkFiles(workspaces.of(tree), served)));
+    return trees.withSession(id, ({ tree }) =>
+      work(new LinkFiles(workspaces.usedBy(tree.root), served)),
+    );
   }
 }
 

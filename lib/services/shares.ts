@@ -46,7 +46,7 @@ export class Shares {
   create(principal: Principal, sessionId: string, terms: NewShare): Promise<TitledShare> {
     return this.asOwner(principal, sessionId, async (agent) => {
       if (agent.trial) throw new Problem(409, "A trial cannot be shared by link.");
-      const workspace = this.deps.workspaces.of(agent.tree);
+      const workspace = this.deps.workspaces.usedBy(agent);
       const id = this.deps.newId();
       try {
         const shown = terms.files?.length ? await this.shownFiles(principal, sessionId) : [];
@@ -102,7 +102,7 @@ export class Shares {
     });
     await streams.recheck();
     await this.asOwner(principal, share.rootId, ({ tree }) =>
-      workspaces.of(tree).snapshots.release(`link:${id}`),
+      workspaces.usedBy(tree.root).snapshots.release(`link:${id}`),
     );
   }
 

@@ -45,7 +45,7 @@ export class Trials {
           tasks.push({ original, template, task: await rowsRuns.fillTemplate(original, template) });
         } else tasks.push({ original, task: task ?? (await readTask(database, original)) });
       }
-      const baseline = await takeBaseline(workspaces.of(tree));
+      const baseline = await takeBaseline(workspaces.usedBy(tree.root));
       const shared = { model, baseline, person: actorOf(principal) };
       const requests = tasks.map((one, at) => ({ ...one, ...shared, key: key && `${key}:${at}` }));
       return { trialIds: await manager.startTrials(requests) };
@@ -90,7 +90,7 @@ export class Trials {
         })),
       );
       const copies = trials.map((trial) => workspaces.copyOf(trial));
-      await OwnCopy.applyTogether(workspaces.of(tree), copies, () =>
+      await OwnCopy.applyTogether(workspaces.usedBy(tree.root), copies, () =>
         manager.adoptTrials(
           adoptions.filter(({ trial }) => isDue(trial)),
           actorOf(principal),

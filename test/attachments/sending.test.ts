@@ -141,7 +141,7 @@ test("the same bytes are kept once, and a message that does not fit keeps none",
   await skein.attach(file("a.txt", "same"), file("b.txt", "same"));
   expect(kept()).toHaveLength(1);
   await skein.engine().trees.withSession(skein.chat.id, async ({ tree }) => {
-    Object.assign(skein.workspaces().of(tree), {
+    Object.assign(skein.workspaces().usedBy(tree.root), {
       limits: { fileBytes: 1e6, bytes: 1e6, files: 100, snapshotBytes: 150 },
     });
     const sending = skein.attach(file("c", "c".repeat(100)), file("d", "d".repeat(100)));
@@ -167,7 +167,7 @@ test("a refused message leaves the workspace as it was, and its uploads can be s
   ];
   skein.put({ "old.txt": "" });
   await skein.engine().trees.withSession(skein.chat.id, async ({ tree }) => {
-    Object.assign(skein.workspaces().of(tree), {
+    Object.assign(skein.workspaces().usedBy(tree.root), {
       limits: { fileBytes: 1e6, bytes: 1e6, files: 2 },
     });
     await expect(skein.send(ids)).rejects.toMatchObject(problem(413, /at most 2 files/));

@@ -157,7 +157,7 @@ test("a reply is stored although its file cannot be kept", async () => {
   const skein = await start();
   skein.put({ "a.csv": "long enough" });
   await skein.engine().trees.withSession(skein.chat.id, async ({ tree }) => {
-    const workspace = skein.workspaces().of(tree);
+    const workspace = skein.workspaces().usedBy(tree.root);
     Object.assign(workspace, { limits: { ...workspace.limits, snapshotBytes: 5 } });
     expect(await skein.say("[it](a.csv)")).toEqual([{ address: "a.csv", unavailable: "not-kept" }]);
   });

@@ -15,7 +15,9 @@ async function start() {
     work: (snapshots: Snapshots) => Promise<Result>,
     id = skein.chat.id,
   ) =>
-    skein.engine().trees.withSession(id, ({ tree }) => work(skein.workspaces().of(tree).snapshots));
+    skein
+      .engine()
+      .trees.withSession(id, ({ tree }) => work(skein.workspaces().usedBy(tree.root).snapshots));
   return {
     ...skein,
     withSnapshots,
@@ -79,7 +81,7 @@ test("a chat's snapshots are limited, and equal content counts once", async () =
   const skein = await start();
   skein.put({ a: "a".repeat(60), b: "b".repeat(30), c: "c".repeat(30), twin: "a".repeat(60) });
   await skein.engine().trees.withSession(skein.chat.id, async ({ tree }) => {
-    const workspace = skein.workspaces().of(tree);
+    const workspace = skein.workspaces().usedBy(tree.root);
     Object.assign(workspace, { limits: { ...workspace.limits, snapshotBytes: 100 } });
     await workspace.snapshots.take(["a", "twin"]);
     const taking = workspace.snapshots.take(["b", "c"]);

@@ -23,8 +23,9 @@ export async function startWorkspace(
   let opened: ReturnType<typeof workspacesIn>;
   const skein = await startSkein(scripts, {
     ...options,
-    deps(store) {
-      opened = workspacesIn(settings, store);
+    deps(store, isDead) {
+      // A crash cuts short the removals under way, which the next start finishes.
+      opened = workspacesIn(settings, store, (...entry) => isDead() || log(...entry));
       const { tools, workspaces, documents } = opened;
       return {
         tools,
@@ -34,7 +35,7 @@ export async function startWorkspace(
         sandbox,
         reviewReply: replyReviewer(workspaces, log, chartChecker(ROOT)),
         applyChanges: (trial) => workspaces.copyOf(trial).apply(),
-        readImage: (agent, file) => workspaces.of(agent.tree).snapshots.read(file),
+        readImage: (agent, file) => workspaces.usedBy(agent).snapshots.read(file),
       };
     },
   });

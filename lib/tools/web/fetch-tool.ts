@@ -8,7 +8,7 @@ import { baseName } from "@/lib/domain/files";
 import { nonBlankText } from "@/lib/domain/requests";
 import { hostOf, isPublicHost } from "@/lib/net/address-policy";
 import type { FetchResult, HttpClient } from "@/lib/net/http-client";
-import type { Tree } from "@/lib/store/tree";
+import type { Agent, Tree } from "@/lib/store/tree";
 import type { Clock } from "@/lib/util/clock";
 import { FairSemaphore } from "@/lib/util/fair-semaphore";
 import { Problem } from "@/lib/util/problem";
@@ -56,7 +56,7 @@ interface WebFetchDeps {
 }
 
 interface Visit {
-  tree: Tree;
+  agent: Agent;
   signal: AbortSignal;
   menus?: boolean;
   page?: number;
@@ -82,10 +82,10 @@ export function webFetchTool(deps: WebFetchDeps): Tool {
   /** It goes by the body's content, since servers often state the wrong type. */
   async function answerFor(fetched: FetchResult, visit: Visit): Promise<ToolAnswer> {
     const { url, headers, body: bytes } = fetched;
-    const { tree, signal, menus: withMenus, page: number } = visit;
+    const { agent, signal, menus: withMenus, page: number } = visit;
     const type = typeOf(headers);
     const file = { name: baseName(url.pathname) || url.host, bytes };
-    const pictures = new Pictures(documents, workspaces.of(tree).snapshots, signal);
+    const pictures = new Pictures(documents, workspaces.usedBy(agent).snapshots, signal);
     if (number && formatOf(bytes) === "pdf") return pictures.showPage(file, number);
     const content = await readContent(sourceOfBytes(bytes), documents, signal);
     if (content.kind === "image") return pictures.showPage(file, number || 1);
@@ -98,19 +98,19 @@ export function webFetchTool(deps: WebFetchDeps): Tool {
     }
     const charset = /charset="?([\w:.-]+)/i.exec(headers.get("content-type") ?? "")?.[1];
     const page = { bytes, charset, url: url.href, isHtml: HTML.test(type), withMenus };
-    const text = await readers.run(tree, signal, () => read(page, signal));
+    const text = await readers.run(agent.tree, signal, () => read(page, signal));
     if (text.trim()) return { text };
     return { text: "It holds no text. A page that is drawn by scripts cannot be read." };
   }
 
   async function open(url: URL, visit: Visit): Promise<string | ToolAnswer> {
-    const { tree, signal } = visit;
+    const { agent, signal } = visit;
     const fetched = await client.fetch(url, {
       headers: HEADERS,
       maxBytes: (headers) => (TEXT.test(typeOf(headers)) ? MAX_PAGE_BYTES : MAX_DOCUMENT_BYTES),
       timeoutMs: FETCH_DEADLINE_MS,
       signal,
-      shouldFollow: (to) => to.host === url.host || isApproved(tree, to),
+      shouldFollow: (to) => to.host === url.host || isApproved(agent.tree, to),
       shouldReadBody: (headers) => !UNREADABLE.test(typeOf(headers)),
     });
     if (fetched.movedTo) {
@@ -144,8 +144,8 @@ export function webFetchTool(deps: WebFetchDeps): Tool {
       client.check(new URL(url));
       return { changesThings: false, ask: approvalRequestFor(new URL(url)) };
     },
-    run: ({ url, ...options }, { agent: { tree }, signal }) =>
-      downloads.run(tree, signal, () => open(new URL(url), { ...options, tree, signal })),
+    run: ({ url, ...options }, { agent, signal }) =>
+      downloads.run(agent.tree, signal, () => open(new URL(url), { ...options, agent, signal })),
   });
 }
 

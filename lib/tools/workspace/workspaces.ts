@@ -35,14 +35,10 @@ export class Workspaces {
     });
   }
 
-  /** The chat's own. Use it only while the tree is held, so that all its users share the one object. */
-  of(tree: Tree): Workspace {
-    const workspace = this.open.get(tree) ?? this.at(tree.root.id);
-    this.open.set(tree, workspace);
-    return workspace;
-  }
-
-  /** The one in which an agent works. Whatever reads or writes files for an agent asks here. */
+  /**
+   * The one in which an agent works: its chat's, or in a trial a copy of that. Use it only while the
+   * tree is held, so that all its users share the one object.
+   */
   usedBy({ trial, tree }: Agent): Workspace {
     return trial ? this.copyOf(trial).workspace : this.of(tree);
   }
@@ -82,6 +78,11 @@ export class Workspaces {
   /** Resolves when the files of every chat deleted so far are gone. */
   whenRemovalsDone(): Promise<void> {
     return this.removals;
+  }
+
+  /** Private, so that no tool of a trial reaches the chat's files by mistake. */
+  private of(tree: Tree): Workspace {
+    return getOrCreate(this.open, tree, () => this.at(tree.root.id));
   }
 
   private at(rootId: string): Workspace {

@@ -32,12 +32,13 @@ export async function openTestDatabase(seed?: (url: string) => Promise<void>) {
     execute: (sql: string, ...args: SqlValue[]) => file.write([{ sql, args }]),
 
     /** An engine's connection. Once it is cut, nothing more gets through. */
-    connect(): DbConnection & { cut(): void } {
+    connect(): DbConnection & { cut(): void; isCut: () => boolean } {
       let isCut = false;
       const unlessCut = <Result>(run: () => Promise<Result>) =>
         isCut ? Promise.reject(new Error("The process is dead")) : run();
       return {
         cut: () => void (isCut = true),
+        isCut: () => isCut,
         read: (statement) =>
           unlessCut(() => {
             database.reads.push(statement);

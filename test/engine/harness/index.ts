@@ -31,7 +31,7 @@ interface Options {
   limits?: Partial<Limits>;
   tools?: Tool[];
   /** Dependencies that need the store, made anew at each start. */
-  deps?: (store: Store) => Partial<TestDeps> | Promise<Partial<TestDeps>>;
+  deps?: (store: Store, isDead: () => boolean) => Partial<TestDeps> | Promise<Partial<TestDeps>>;
   clock?: Clock;
   /** Times the calls to models. */
   modelClock?: Clock;
@@ -108,7 +108,7 @@ export async function startSkein(scripts: Scripts = {}, options: Options = {}) {
       log,
       tools,
       generatesTitles: !!titles,
-      ...(await options.deps?.(store)),
+      ...(await options.deps?.(store, connection.isCut)),
     });
     return { connection, store, models, engine };
   }

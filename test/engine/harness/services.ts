@@ -12,7 +12,7 @@ export type TestEngine = Engine & Services;
 export async function startWithServices(given: TestDeps): Promise<TestEngine> {
   const { database } = given.store;
   // Every share link asks for its workspace, but one with no files never uses it.
-  const workspaces = { of: () => ({ snapshots: { release: async () => {} } }) };
+  const workspaces = { usedBy: () => ({ snapshots: { release: async () => {} } }) };
   const deps = { database, workspaces, audit: new Audit(database, given.clock), ...given };
   const engine = await startEngine(deps);
   return { ...engine, ...createServices({ ...deps, ...engine } as Parts) };
