@@ -1,5 +1,3 @@
-import * as fs from "node:fs";
-import { join } from "node:path";
 import { expect, test } from "vitest";
 import { OPERATOR } from "@/lib/domain/principal";
 import { newShare } from "@/lib/domain/shares";
@@ -70,11 +68,9 @@ test("revoking a link frees only what nothing else holds, and the next start fre
   expect(skein.storedSnapshots()).toEqual(needed);
 
   await skein.withSnapshots((snapshots) => snapshots.take(["lost", "both"], "link:never-stored"));
-  const drafts = join(skein.data, "workspaces/.snapshots/drafts");
-  fs.writeFileSync(join(drafts, "half"), "ha");
   await skein.crash();
   await skein.workspaces().whenRemovalsDone();
-  expect([skein.storedSnapshots(), fs.existsSync(drafts)]).toEqual([needed, false]);
+  expect(skein.storedSnapshots()).toEqual(needed);
 });
 
 test("a chat's snapshots are limited, and equal content counts once", async () => {

@@ -70,8 +70,7 @@ export async function startWorkspace(
     finish,
     invoke,
     lastResult,
-    storedSnapshots: () =>
-      fs.readdirSync(join(data, "workspaces", ".snapshots")).filter((name) => name !== "drafts"),
+    storedSnapshots: () => fs.readdirSync(join(data, "workspaces", ".snapshots")),
     documents: () => opened.documents,
     workspaces: () => opened.workspaces,
     text: async (name: string, args: object = {}) => (await invoke(name, args)).text,

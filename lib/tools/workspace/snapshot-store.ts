@@ -8,10 +8,9 @@ import { baseName, type Snapshot } from "@/lib/domain/files";
 import { readShares } from "@/lib/store/shares";
 import { newId } from "@/lib/util/ids";
 import { SerialQueue } from "@/lib/util/serial-queue";
-import type { FileStore } from "./file-store";
+import { STAGING_FOLDER, type FileStore } from "./file-store";
 
 const FOLDER = ".snapshots";
-const DRAFTS = `${FOLDER}/drafts`;
 
 /** What needs a snapshot. The chat holds its own until it is deleted, and the others can let go. */
 export type Holder = "chat" | `link:${string}` | `upload:${string}`;
@@ -68,9 +67,10 @@ export class SnapshotStore {
   /** Stores the bytes of a held snapshot, unless they are there. `write` gets a free place. */
   async fill(digest: string, write: (draft: string) => Promise<void>): Promise<void> {
     if (await this.files.stat(this.placeOf(digest))) return;
-    const draft = `${DRAFTS}/${newId()}`;
+    const draft = `${STAGING_FOLDER}/${newId()}`;
     try {
       await write(draft);
+      await this.files.makeFolder(FOLDER);
       await this.files.move(draft, this.placeOf(digest));
     } catch (error) {
       await this.files.remove(draft);
@@ -100,18 +100,15 @@ export class SnapshotStore {
     });
   }
 
-  /** Frees what a crash left: half-made copies, and the holds of links that do not exist. */
+  /** Frees what a crash left: the holds of links that do not exist. */
   async sweep(): Promise<void> {
     const living = this.database.select({ holder: sql`'link:' || ${shares.id}` }).from(shares);
-    const [ended] = await Promise.all([
-      runQuery(
-        this.database
-          .selectDistinct({ rootId: holds.rootId, holder: holds.holder })
-          .from(holds)
-          .where(and(like(holds.holder, "link:%"), notInArray(holds.holder, living))),
-      ),
-      this.files.remove(DRAFTS),
-    ]);
+    const ended = await runQuery(
+      this.database
+        .selectDistinct({ rootId: holds.rootId, holder: holds.holder })
+        .from(holds)
+        .where(and(like(holds.holder, "link:%"), notInArray(holds.holder, living))),
+    );
     for (const { rootId, holder } of ended) await this.release(rootId, holder as Holder);
   }
 
