@@ -15,6 +15,8 @@ const config = {
     // A link that is followed during an outage waits, where it would end on the browser's error page.
     // The option is experimental, so Next is pinned and `e2e/on-demand.spec.ts` checks what it does.
     useOffline: true,
+    // Fewer and larger scripts compress better.
+    turbopackChunking: { minChunkSize: 200_000, maxMergeChunkSize: 600_000 },
   },
   images: { unoptimized: true },
   turbopack: { root: import.meta.dirname },
