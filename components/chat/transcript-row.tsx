@@ -1,7 +1,6 @@
 import { memo, type ReactNode, use, useCallback } from "react";
 import { ChildGroup } from "@/components/children/child-group";
 import { DelegatedCard } from "@/components/children/delegated-card";
-import { GroupReceipt } from "@/components/children/group-receipt";
 import { Receipt } from "@/components/children/receipt";
 import { FinalResult } from "@/components/children/result";
 import { LandedCallContext, Landing } from "@/components/steps/landing";
@@ -13,17 +12,27 @@ import { WorkflowCall } from "@/components/workflows/workflow-call";
 import type { TranscriptRowData } from "@/lib/client/chat/transcript-rows";
 import { MAP_ROWS_TOOL } from "@/lib/domain/rows";
 import { WORKFLOW_TOOL } from "@/lib/domain/workflows";
-import { CompactionMark } from "./compaction-mark";
-import { CutNote } from "./cut-note";
 import { InputBubble } from "./input-bubble";
 import { NearViewport } from "./near-viewport";
 import { Reasoning, Reply } from "./reply";
 import { RowFooter } from "./row-footer";
 import { ToolCall } from "./tool-call";
 
-const FileDiff = onDemand(async () => (await import("@/components/files/file-diff")).FileDiff, {
-  isDrawnByServer: true,
-});
+// Most transcripts have none of these.
+const RARE = { isDrawnByServer: true };
+const FileDiff = onDemand(
+  async () => (await import("@/components/files/file-diff")).FileDiff,
+  RARE,
+);
+const GroupReceipt = onDemand(
+  async () => (await import("@/components/children/group-receipt")).GroupReceipt,
+  RARE,
+);
+const CompactionMark = onDemand(
+  async () => (await import("./compaction-mark")).CompactionMark,
+  RARE,
+);
+const CutNote = onDemand(async () => (await import("./cut-note")).CutNote, RARE);
 
 const SLIM = { className: "", estimatedHeight: 28 };
 

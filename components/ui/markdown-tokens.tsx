@@ -10,8 +10,7 @@ import { languageOf } from "@/lib/util/markdown/lex";
 import type { MathsToken } from "@/lib/util/markdown/maths";
 import { KEYBOARD_SCROLL_PROPS } from "./keyboard";
 import { CodeBlock } from "./rich/code-block";
-import { Diagram } from "./rich/diagram";
-import { ChartFence, TableControls } from "./rich/extras";
+import { ChartFence, Diagram, TableControls } from "./rich/extras";
 import { Maths } from "./rich/maths";
 
 function SafeLink({ href, children }: { href: string; children: ReactNode }): ReactNode {

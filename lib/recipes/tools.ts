@@ -1,7 +1,14 @@
 import type { RecipeDefinition } from "./definition";
 
 export const READING_TOOLS = ["list_files", "search_files", "read_file"];
-export const WORKSPACE_TOOLS = [...READING_TOOLS, "write_file", "edit_file", "save_text", "shell", "query"];
+export const WORKSPACE_TOOLS = [
+  ...READING_TOOLS,
+  "write_file",
+  "edit_file",
+  "save_text",
+  "shell",
+  "query",
+];
 export const WEB_TOOLS = ["web_fetch", "web_search"];
 export const DELEGATING_TOOLS = ["delegate", "workflow", "map_rows"];
 

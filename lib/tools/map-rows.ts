@@ -7,7 +7,7 @@ import type { RowsDeps } from "@/lib/workflows/rows/run-rows";
 import { checkMayMapRows, startRowsRun } from "@/lib/workflows/rows/start";
 import { defineTool } from "./define-tool";
 
-const DESCRIPTION = `Run one child agent for each row of a sheet, and write their results beside the input. It answers at once and runs in the background. When it ends you get one notice, with counts, causes of failure and a few rows, so do not poll, and do not read or type the rows yourself.
+const DESCRIPTION = `Run one child agent for each row of a sheet, and write their results beside the input. It answers at once and runs in the background. When it ends you get one notice, with counts, causes of failure and a few rows, so do not poll. Read a few rows to learn the columns, but never copy rows into tasks.
 
 The output has the input's rows in order: its columns, the schema's fields, then \`error\`. Every row pays for every tool, so give \`tools\` only what the task needs, or [] for none.`;
 

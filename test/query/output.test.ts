@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { cellText } from "@/lib/tables/cell-text";
 import { readWorkbook } from "@/lib/tables/read";
 import { valueOf } from "@/lib/tables/workbook";
+import { writeXlsx } from "@/lib/tables/write-xlsx";
 import { openQueries } from "./support";
 
 const { put, query, read } = openQueries({}, 100_000);
@@ -60,4 +61,12 @@ test("an output that cannot be written leaves the old file", async () => {
   expect(await query("FROM range(2000000)", "a.xlsx")).toContain("Use .csv or .parquet");
   expect(await query("SELECT 1", "a.txt")).toContain("must end in .csv, .xlsx, .json or .parquet");
   expect(await query("SELECT 1", "../a.csv")).toContain("is outside the workspace");
+});
+
+test("amounts that a spreadsheet has calculated are summed exactly", async () => {
+  const rows = [["Net"], [50.01 - 50], [0.1 + 0.2], [1e6]];
+  put({ "net.xlsx": await writeXlsx([{ name: "A", rows }]) });
+  expect(await query("SELECT sum(Net), typeof(min(Net)) FROM 'net.xlsx'")).toContain(
+    "1000000.31 | DECIMAL(18,2)",
+  );
 });

@@ -41,7 +41,7 @@ test("the caller talks on, and gets one notice and a sheet in the input's order"
   expect(more).toEqual([]);
   expect(notice).toContain("Rows: 2 of 3 completed, 1 failed.");
   expect(notice).toContain('Output: "out.csv"');
-  expect(notice).toContain('Row 4: {"note":"0012"}');
+  expect(notice).toContain('Sheet row 4: {"note":"0012"}');
   expect(notice).toMatch(/1 row failed \(6\): .*The model is broken/);
   expect(model.requests("chat").at(-1)!.userTexts.join()).toContain(notice);
   expect(await skein.card()).toMatchObject({
@@ -243,4 +243,16 @@ test("a chat that has become read-only gets no file, until a person asks again",
   await runs().confirm(OPERATOR, chat.id, callId);
   await chat.rests();
   expect(lines()[1]).toBe("00,R0,kept,");
+});
+
+test("the notice counts the values of a field that has few", async () => {
+  const skein = await startRows("name\nA\nB\nC\n", {
+    chat: maps({ task: "Task {{name}}." }),
+    A: noted("high"),
+    B: noted("low"),
+    C: noted("high"),
+  });
+  await skein.chat.send("Go");
+  await skein.chat.rests();
+  expect((await skein.notices())[0]).toContain('Values of "note": 2 "high", 1 "low"');
 });

@@ -17,6 +17,10 @@ const TableDownload = onDemand<{ table: Tokens.Table }>(async () =>
     : (await import("@/components/downloads/table-download")).TableDownload,
 );
 
+export const Diagram = onDemand(async () => (await import("./diagram")).Diagram, {
+  fallback: ({ source }) => <CodeBlock code={source} language="mermaid" />,
+});
+
 /** It is its source until the fence has ended. */
 export function ChartFence({ source, isOpen }: { source: string; isOpen: boolean }): ReactNode {
   if (use(IsExcerpt)) return <p className="text-muted">(Chart)</p>;

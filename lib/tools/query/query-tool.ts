@@ -18,7 +18,7 @@ const MAX_SQL_CHARS = 50_000;
 const SHOWN_ROWS = 100;
 const SHOWN_ROWS_OF_OUTPUT = 20;
 
-const DESCRIPTION = `Run one DuckDB SELECT on the workspace's CSV, TSV, Excel, ODS, JSON and Parquet files. A file is a table: FROM 'sales.csv', FROM 'book.xlsx#Sheet name', FROM 'logs/*.json' (which adds a filename column). DESCRIBE 'sales.csv' lists its columns. Titles, totals rows and the spelling of numbers and dates are dealt with, and notes say how, or what is ambiguous. The answer shows up to ${SHOWN_ROWS} rows.`;
+const DESCRIPTION = `Run one DuckDB SELECT on the workspace's CSV, TSV, Excel, ODS, JSON and Parquet files. A file is a table: FROM 'sales.csv', FROM 'book.xlsx#Sheet name', FROM 'logs/*.json' (which adds a filename column). DESCRIBE 'sales.csv' lists its columns. Titles, totals rows and the spelling of numbers and dates are dealt with, and notes name what was left out or is ambiguous. The answer shows up to ${SHOWN_ROWS} rows.`;
 const ABSENT =
   "The query tool is absent on this server: it needs a native library, DuckDB, which cannot run at the edge. Use the shell's text commands or a workflow instead.";
 
@@ -36,7 +36,9 @@ export function queryTool(
       output: z
         .string()
         .optional()
-        .describe("A .csv, .xlsx, .json or .parquet file to create or replace with all the rows."),
+        .describe(
+          "A .csv, .xlsx, .json or .parquet file to create or replace with all the rows. An .xlsx has one sheet, with real numbers and dates.",
+        ),
     }),
     repeatable: true,
     workspace: "reads",

@@ -16,6 +16,7 @@ const OPENING =
 const NAMED_CAUSES = 5;
 const ROWS_PER_CAUSE = 5;
 const SAMPLE_ROWS = 3;
+const COUNTED = { fields: 5, values: 8, chars: 40 };
 const QUOTED_CHARS = 300;
 
 export interface RowsEnding {
@@ -48,9 +49,10 @@ export function rowsNotice(
     isWritten &&
       output !== job.output &&
       `Someone has changed ${named(job.output)}, so it was not overwritten.`,
+    ...describeChoices([...results.values()]),
     ...[...results]
       .slice(0, SAMPLE_ROWS)
-      .map(([number, result]) => `Row ${number}: ${asTitle(quote(result), QUOTED_CHARS)}`),
+      .map(([number, result]) => `Sheet row ${number}: ${asTitle(quote(result), QUOTED_CHARS)}`),
   ];
   const errors = [reason && `Reason: ${quote(reason)}`, ...describeFailures(outcomes)];
   const close = (lines: unknown[]): string =>
@@ -82,6 +84,21 @@ function describeCounts({ byRow, counts }: RowOutcomes, total: number): string {
   }).flatMap(([words, count]) => (count > 0 ? `, ${count} ${words}` : []));
   const kept = ` The retry of ${pluralize(unchanged, "row")} gave no result, so the earlier outcome stands.`;
   return `Rows: ${counts.completed} of ${total} completed${others.join("")}.${unchanged > 0 ? kept : ""}`;
+}
+
+/** How often each value occurs, in the fields that have only a few. Samples alone mislead. */
+function describeChoices(results: JsonObject[]): string[] {
+  const lines = Object.keys(results[0] ?? {}).flatMap((field) => {
+    const counts = new Map<string, number>();
+    for (const result of results) {
+      const value = quote(result[field] ?? null);
+      counts.set(value, (counts.get(value) ?? 0) + 1);
+      if (counts.size > COUNTED.values || value.length > COUNTED.chars) return [];
+    }
+    const listed = [...counts].map(([value, count]) => `${count} ${value}`).join(", ");
+    return counts.size < results.length ? `Values of ${quote(field)}: ${listed}` : [];
+  });
+  return lines.slice(0, COUNTED.fields);
 }
 
 /** The commonest causes first. */

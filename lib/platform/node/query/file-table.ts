@@ -30,11 +30,15 @@ export function scaleOf(numbers: number[]): number {
   let scale = 0;
   for (const number of numbers) {
     if (Number.isInteger(number)) continue;
-    // Without what binary arithmetic has left over, as in 0.1 + 0.2.
-    const meant = Number(number.toPrecision(EXACT_DIGITS));
-    while (scale <= MAX_SCALE && Number(number.toFixed(scale)) !== meant) scale++;
+    while (scale <= MAX_SCALE && !isMeantAs(number, Number(number.toFixed(scale)))) scale++;
   }
   return scale;
+}
+
+/** Binary arithmetic leaves something over: a little in 0.1 + 0.2, and more in 50.01 - 50. */
+function isMeantAs(number: number, rounded: number): boolean {
+  if (rounded === Number(number.toPrecision(EXACT_DIGITS))) return true;
+  return Math.abs(number - rounded) < Math.min(1e-10, Math.abs(number) * 1e-9);
 }
 
 export function sqlTypeOf(type: TypedColumn["type"], values: (CellValue | undefined)[]): string {
