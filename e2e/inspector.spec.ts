@@ -130,7 +130,7 @@ test("results and receipts reach the team and a link, which gets no action and n
     button(page, "Export as CSV").click(),
   ]);
   expect(readFileSync(await csv.path(), "utf8")).toBe(
-    `\uFEFF"Child","Status","name","price"\r\n"Two","completed","Bolt",9\r\n"One","completed","'=Acme",10\r\n"Bad","failed",,\r\n`,
+    "\uFEFFChild,Status,name,price\r\nTwo,completed,Bolt,9\r\nOne,completed,'=Acme,10\r\nBad,failed,,\r\n",
   );
 
   await tab(page, "Receipts").click();
