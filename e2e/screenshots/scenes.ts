@@ -116,3 +116,27 @@ export const workflow: Script = ({ firstUser }) => {
   if (/Review \S+\.md/.test(firstUser)) return { ...finish("Two links are out of date."), usage };
   return call("workflow", { script: exampleIn("run-a-workflow", "js"), args: { files } });
 };
+
+const CHART = {
+  title: "Revenue by region",
+  data: { url: "sales.csv" },
+  mark: "bar",
+  encoding: {
+    x: { field: "region", type: "nominal", title: null, axis: { labelAngle: 0 } },
+    xOffset: { field: "quarter" },
+    y: { field: "revenue", type: "quantitative" },
+    color: { field: "quarter", type: "nominal" },
+  },
+};
+
+export const chart: Script = ({ called }) =>
+  called.length === 0
+    ? call("query", {
+        sql: "SELECT region, sum(revenue) AS revenue FROM 'sales.csv' GROUP BY ALL",
+        output: "totals.xlsx",
+      })
+    : `The North brought in 270 and the South 171. The totals are in [totals.xlsx](totals.xlsx).
+
+\`\`\`vega-lite
+${JSON.stringify(CHART)}
+\`\`\``;

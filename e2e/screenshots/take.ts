@@ -52,6 +52,15 @@ function play(nextScript: Script, nextTitle: string) {
   title = nextTitle;
 }
 
+async function askAboutSales(text: string) {
+  await page.goto("/");
+  await page
+    .locator("input[type=file]")
+    .first()
+    .setInputFiles({ name: "sales.csv", mimeType: "text/csv", buffer: Buffer.from(scenes.SALES) });
+  await say(page, text);
+}
+
 try {
   const price = { input: 1, output: 5 };
   await admin.json("/api/prices", { method: "PUT", body: { model: "openai/scripted", price } });
@@ -77,12 +86,7 @@ try {
   await save("approval", page.getByRole("region", { name: "Waiting for you" }));
 
   play(scenes.report, "Revenue by region");
-  await page.goto("/");
-  await page
-    .locator("input[type=file]")
-    .first()
-    .setInputFiles({ name: "sales.csv", mimeType: "text/csv", buffer: Buffer.from(scenes.SALES) });
-  await say(page, "Compare the regions, and write the result to report.md.");
+  await askAboutSales("Compare the regions, and write the result to report.md.");
   await expect(button(page, "Created report.md +8")).toBeVisible();
   // Only a reply that is stored, and so has its final place, can be regenerated.
   await expect(button(page, "Regenerate")).toBeAttached();
@@ -95,6 +99,12 @@ try {
     button(page, "Create link"),
     page.locator("iframe"),
   );
+
+  play(scenes.chart, "Revenue chart");
+  await askAboutSales("Chart revenue by region, and give me the totals as a workbook.");
+  await expect(reply.locator("svg").getByText("Q2")).toBeVisible();
+  await expect(button(page, "Regenerate")).toBeAttached();
+  await save("chart", page.getByTestId("attachment"), reply.last());
 
   play(scenes.workflow, "Handbook review");
   await startChat(page, "Review these six pages of the handbook, then merge the findings.");

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Page } from "@playwright/test";
+import type { Locator, Page } from "@playwright/test";
 import { composer, transcript } from "@/e2e/support/browser";
 
 // Every time is taken by the page's own clock, so that none includes a round trip to Playwright.
@@ -91,8 +91,8 @@ export function pageBackToStart(page: Page): Promise<void> {
 }
 
 /** The time between frames, scrolling up from the middle through rows that were never drawn. */
-export function scrollingFrames(page: Page, frames: number): Promise<number[]> {
-  return transcript(page).evaluate(
+export function scrollingFrames(scroller: Locator, frames: number): Promise<number[]> {
+  return scroller.evaluate(
     async (frame, [count, pixels]) => {
       frame.scrollTop = frame.scrollHeight / 2;
       const times: number[] = [];

@@ -1,6 +1,8 @@
 import type { Page } from "@playwright/test";
+import { transcript } from "@/e2e/support/browser";
 import { gate } from "@/e2e/support/model";
 import { MAX_SCRIPT_KB, weighedChat, weighPages } from "@/e2e/support/script-weight";
+import type { Attachment } from "@/lib/domain/attachments";
 import type { Session } from "@/lib/domain/session";
 import { pluralize } from "@/lib/util/text";
 import type { Figure, Result } from "../../support/results";
@@ -14,12 +16,16 @@ import {
   endlessWork,
   fanOut,
   LAST_WORDS,
+  RUN_OVER_TICKETS,
   STREAMING_CHILDREN,
+  ticketSheet,
+  triage,
   writeLongChat,
 } from "./workloads";
 
 const MESSAGES = 10_000;
 const CHILDREN = 1_000;
+const ROWS = 10_000;
 const OPEN_MS = 1_000;
 const KEY_MS = 50;
 const TASK_MS = 100;
@@ -34,6 +40,7 @@ export const browser: Scenario = {
       ...(await weights(stage)),
       ...(await longChat(stage, options)),
       ...(await wideTree(stage, options)),
+      ...(await longSheet(stage, options)),
       ...(await longCode(stage, options)),
       ...(await typing(stage, options)),
     ]),
@@ -88,7 +95,7 @@ async function longChat(stage: Stage, options: Options): Promise<(Result | Figur
   let frames: number[] = [];
   const taskMs = await probes.longestTaskDuring(page, async () => {
     await probes.pageBackToStart(page);
-    frames = await probes.scrollingFrames(page, options.repeat * 15);
+    frames = await probes.scrollingFrames(transcript(page), options.repeat * 15);
   });
   await page.close();
   return [
@@ -113,11 +120,47 @@ async function wideTree(stage: Stage, options: Options): Promise<Result[]> {
   await untilRunning(stage, id, Math.min(children, STREAMING_CHILDREN));
   await openEach("at work", [GROUP]);
   held.open();
-  const isAtRest = async (): Promise<boolean> =>
-    !(await stage.member.json<Session>(`/api/sessions/${id}`)).busy;
-  await until("the tree is at rest", isAtRest);
+  await until("the tree is at rest", async () => !(await isBusy(stage, id)));
   await openEach("finished", [MESSAGE]);
   return results;
+}
+
+/** The table of a run over rows, while its children end and again once all have. */
+async function longSheet(stage: Stage, options: Options): Promise<(Result | Figure)[]> {
+  const { json } = stage.member;
+  const rows = Math.round(ROWS * options.scale);
+  const id = await stage.startChat(triage);
+  const chat = `/api/sessions/${id}`;
+  const upload = await json<Attachment>(`/api/uploads?name=${RUN_OVER_TICKETS.path}`, {
+    body: ticketSheet(rows),
+  });
+  await json(`${chat}/messages`, { body: { attachments: [upload.id] } });
+  await json(`${chat}/rows`, { body: RUN_OVER_TICKETS });
+
+  const results: (Result | Figure)[] = [];
+  const [path, sights] = [`/s/${id}?inspect=results`, [["td", "Ticket 1"]] as probes.Sight[]];
+  async function scroll(state: string): Promise<void> {
+    const page = await stage.newPage();
+    await probes.timeToOpen(page, path, sights);
+    const scroller = page.locator("section:has(> table[aria-rowcount])");
+    const name = `Scroll ${pluralize(rows, "row")} ${state}`;
+    let samples: number[] = [];
+    const taskMs = await probes.longestTaskDuring(page, async () => {
+      samples = await probes.scrollingFrames(scroller, options.repeat * 15);
+    });
+    await page.close();
+    results.push({ name: `${name}: a frame`, samples, targetMs: FRAME_MS });
+    results.push(longestTask(name, taskMs));
+  }
+  await scroll("at work");
+  if (!(await isBusy(stage, id))) throw new Error("The run ended before it was measured.");
+  await until("the run has ended", async () => !(await isBusy(stage, id)));
+  await scroll("finished");
+  return [...results, await opening(stage, options, pluralize(rows, "row"), path, sights)];
+}
+
+async function isBusy({ member }: Stage, id: string): Promise<boolean> {
+  return (await member.json<Session>(`/api/sessions/${id}`)).busy;
 }
 
 async function typeBeside(

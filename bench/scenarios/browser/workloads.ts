@@ -96,3 +96,25 @@ export async function* endlessCode(): AsyncIterable<ReplyPart> {
     yield "```\n";
   }
 }
+
+export const RUN_OVER_TICKETS = {
+  path: "tickets.csv",
+  task: "Triage {{ticket}}: {{text}}",
+  schema: { type: "object", properties: { team: { type: "string" }, hours: { type: "number" } } },
+  output: "triaged.csv",
+  tools: [],
+};
+
+export function ticketSheet(rows: number): Buffer<ArrayBuffer> {
+  const lines = Array.from(
+    { length: rows },
+    (_, at) => `Ticket ${at + 1},"${phrase(ENGLISH, 12)}"`,
+  );
+  return Buffer.from(["ticket,text", ...lines].join("\n"));
+}
+
+/** Each row takes two seconds, so 200 at once end at about 100 a second. */
+export const triage: Script = ({ firstUser }) =>
+  firstUser.includes("Triage Ticket")
+    ? sleep(1_000 + below(2_000), finish({ team: phrase(ENGLISH, 1), hours: below(40) }))
+    : "Noted.";

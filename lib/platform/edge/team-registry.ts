@@ -4,6 +4,7 @@ import { parseInput } from "@/lib/domain/requests";
 import {
   teamSettingsOf,
   teamVariables,
+  wholeNumber,
   withoutEmptyVariables,
   type TeamSettings,
 } from "@/lib/host/settings";
@@ -37,6 +38,8 @@ const listVariables = z.object({
 const ownVariables = teamVariables.extend({
   SKEIN_SHELL: z.literal("simulated", "must be simulated: the edge starts no process").optional(),
   SKEIN_DATABASE_URL: z.never("must be unset: each team has its own database").optional(),
+  // Twice as many would not fit a Durable Object's memory.
+  SKEIN_MAX_CHILDREN: wholeNumber(0).default(12_000),
   SKEIN_SETUP_TOKEN: z
     .string()
     .regex(
