@@ -4,9 +4,14 @@ import { join } from "node:path";
 
 /** Vitest kills its workers, so they cannot remove their own temporary files. */
 export default function setup() {
-  const folder = mkdtempSync(join(tmpdir(), "skein-"));
+  const outer = tmpdir();
+  const folder = mkdtempSync(join(outer, "skein-"));
   // As open as the system's, for programs that run as another user.
   chmodSync(folder, 0o1777);
   process.env.TMPDIR = folder;
-  return () => rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+  return () => {
+    // The planted bugs start Vitest again in the same process.
+    process.env.TMPDIR = outer;
+    rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+  };
 }
