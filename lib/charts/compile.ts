@@ -6,6 +6,7 @@ import { firstChars } from "@/lib/util/text";
 import { type ChartData, inlineData } from "./data";
 import { reconcileFields } from "./fields";
 import { CHART_LIMITS, chartFault, type ChartInput, overLimit, parseSpec, partsOf } from "./spec";
+import { readTable } from "./tables";
 
 const MARKS = (
   "arc area bar boxplot circle errorband errorbar geoshape line point rect rule square text " +
@@ -26,11 +27,11 @@ export interface Chart {
 }
 
 /** Refuses a chart whose text or data is wrong. Nothing in it has run yet. */
-export async function readChart({ source, files }: ChartInput): Promise<Chart> {
+export async function readChart({ source, files }: ChartInput, read = readTable): Promise<Chart> {
   const spec = parseSpec(source);
   checkViews(spec);
   checkCounts(spec);
-  const data = await inlineData(spec, files);
+  const data = await inlineData(spec, files, read);
   reconcileFields(spec, data);
   // A click on a mark must lead nowhere.
   for (const part of partsOf(spec)) delete part.href;

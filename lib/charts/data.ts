@@ -8,6 +8,7 @@ import {
   dataSourcesOf,
   overLimit,
 } from "./spec";
+import type { ReadTable, Table } from "./tables";
 
 export interface ChartData {
   rows: JsonObject[];
@@ -21,6 +22,7 @@ export interface ChartData {
 export async function inlineData(
   spec: JsonObject,
   files: ChartInput["files"],
+  read: ReadTable,
 ): Promise<ChartData[]> {
   const missing = dataAddressesOf(spec).find((address) => !files.has(address));
   if (missing !== undefined) throw chartFault(`There is no file ${JSON.stringify(missing)}.`);
@@ -33,7 +35,7 @@ export async function inlineData(
     const content = given ?? (typeof name === "string" ? datasets[name] : undefined);
     // Such as a sequence, which Vega makes.
     if (content === undefined) continue;
-    const data = await readSource(source, content).catch((error: unknown) => {
+    const data = await readSource(source, content, read).catch((error: unknown) => {
       if (!isProblem(error) || url === undefined) throw error;
       throw chartFault(`${JSON.stringify(url)} cannot be read. ${error.message}`);
     });
@@ -48,15 +50,17 @@ export async function inlineData(
   return all;
 }
 
-async function readSource(source: JsonObject, content: Json | Uint8Array): Promise<ChartData> {
+async function readSource(
+  source: JsonObject,
+  content: Json | Uint8Array,
+  read: ReadTable,
+): Promise<ChartData> {
   const format = isJsonObject(source.format) ? source.format : {};
   const bytes = typeof content === "string" ? new TextEncoder().encode(content) : content;
   const json = bytes instanceof Uint8Array ? parseJson(new TextDecoder().decode(bytes)) : bytes;
   if (typeof json !== "object" && bytes instanceof Uint8Array) {
-    const data = await readTable(
-      bytes,
-      typeof format.sheet === "string" ? format.sheet : undefined,
-    );
+    const sheet = typeof format.sheet === "string" ? format.sheet : undefined;
+    const data = dataOf(await read(bytes, sheet));
     source.values = data.rows;
     source.format = { type: "json" };
     return data;
@@ -68,15 +72,7 @@ async function readSource(source: JsonObject, content: Json | Uint8Array): Promi
   return { rows, doubts: [], notes: [] };
 }
 
-async function readTable(bytes: Uint8Array, sheet?: string): Promise<ChartData> {
-  const [{ readWorkbook }, { findTable }, { recordsOf }] = await Promise.all([
-    import("@/lib/tables/read"),
-    import("@/lib/tables/table"),
-    import("@/lib/tables/records"),
-  ]);
-  const workbook = await readWorkbook(bytes);
-  const table = findTable(workbook, { sheet });
-  const { columns, rows } = recordsOf(workbook, table);
+function dataOf({ columns, rows, notes }: Table): ChartData {
   return {
     rows: rows.map((row) =>
       Object.fromEntries(columns.map(({ name }, x) => [name, row[x] ?? null])),
@@ -84,6 +80,6 @@ async function readTable(bytes: Uint8Array, sheet?: string): Promise<ChartData> 
     doubts: columns.flatMap(({ name, doubt }) =>
       doubt ? [[name, doubt] as [string, string]] : [],
     ),
-    notes: table.notes,
+    notes,
   };
 }

@@ -1,4 +1,4 @@
-import { type Loader, logger, Error as ERROR_LEVEL, View } from "vega";
+import * as vega from "vega";
 import { expressionInterpreter } from "vega-interpreter";
 import type { Config } from "vega-lite";
 import type { JsonObject } from "@/lib/util/json";
@@ -16,13 +16,18 @@ import { CHART_LIMITS, chartFault, overLimit } from "./spec";
 import { type Canvas, themeOf } from "./theme";
 import type { Tooltip } from "./tooltips";
 
+declare module "vega" {
+  export function randomLCG(seed: number): () => number;
+  export function setRandom(random: () => number): void;
+}
+
 export interface Drawing {
   svg: string;
   tooltips: Tooltip[];
 }
 
 const refuse = (): Promise<never> => Promise.reject(chartFault("A chart fetches nothing."));
-const NO_LOADER: Loader = { load: refuse, sanitize: refuse, http: refuse, file: refuse };
+const NO_LOADER: vega.Loader = { load: refuse, sanitize: refuse, http: refuse, file: refuse };
 const FEWER = "Aggregate, bin or sample its rows.";
 
 /** A spec can ask for any amount of work, so call this only in a thread that can be ended. */
@@ -44,14 +49,16 @@ export async function drawChart(spec: JsonObject, canvas: Canvas): Promise<Drawi
 async function layOut(
   spec: JsonObject,
   theme: Config,
-): Promise<{ view: View; marks: PlacedMark[] }> {
+): Promise<{ view: vega.View; marks: PlacedMark[] }> {
+  // A sample, a jitter or a confidence band must be the same each time that it is drawn.
+  vega.setRandom(vega.randomLCG(1));
   // A view reports what goes wrong to its logger, and carries on.
   const errors: unknown[] = [];
-  const view = new View(compileChart(spec, theme), {
+  const view = new vega.View(compileChart(spec, theme), {
     renderer: "none",
     expr: expressionInterpreter,
     loader: NO_LOADER,
-    logger: logger(ERROR_LEVEL, undefined, (_method, _level, [error]) => errors.push(error)),
+    logger: vega.logger(vega.Error, undefined, (_method, _level, [error]) => errors.push(error)),
   });
   await view.runAsync().finally(() => view.finalize());
   if (errors.length > 0) throw invalidSpec(errors[0]);

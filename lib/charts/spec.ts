@@ -1,5 +1,11 @@
 import { formatBytes } from "@/lib/domain/files";
-import { isJsonObject, type Json, type JsonObject, nestsDeeperThan } from "@/lib/util/json";
+import {
+  isJsonObject,
+  type Json,
+  type JsonObject,
+  nestsDeeperThan,
+  parseJson,
+} from "@/lib/util/json";
 import { errorMessage, Problem } from "@/lib/util/problem";
 import { pluralize } from "@/lib/util/text";
 
@@ -70,7 +76,8 @@ export function parseSpec(source: string): JsonObject {
 
 /** For its file, and for people who cannot see it. */
 export function titleOf(source: string): string {
-  const { title, description } = parseSpec(source);
+  const spec = parseJson(source);
+  const { title, description }: JsonObject = isJsonObject(spec) ? spec : {};
   const text = [isJsonObject(title) ? title.text : title]
     .flat()
     .filter((line) => typeof line === "string");

@@ -1,6 +1,7 @@
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { readChart } from "@/lib/charts/compile";
 import { drawChart } from "@/lib/charts/draw";
+import { keepingLast, readTable } from "@/lib/charts/tables";
 import { PAPER } from "@/lib/charts/theme";
 import { tooltipAt } from "@/lib/charts/tooltips";
 import { dateCell } from "@/lib/tables/write";
@@ -35,6 +36,22 @@ describe("a chart's data", () => {
     ["JSON Lines", values.map((row) => JSON.stringify(row)).join("\n")],
   ])("is read from %s", async (_, file) => {
     expect((await draw(fromFile, file)).said).toEqual(["North 1,200.5", "South 300"]);
+  });
+
+  test("is read once for several charts, and again when a byte or the sheet differs", async () => {
+    const reading = vi.fn(readTable);
+    const read = keepingLast(reading);
+    const csv = (sales: number) => new TextEncoder().encode(`region,sales\nNorth,${sales}\n`);
+    for (const sales of [1, 1, 2])
+      expect((await read(csv(sales))).rows).toEqual([["North", sales]]);
+    expect(reading).toHaveBeenCalledTimes(2);
+    await expect(read(csv(2), "Other")).rejects.toThrow("Other");
+  });
+
+  test("gives the same sample each time", async () => {
+    const many = Array.from({ length: 200 }, (_, sales) => ({ region: `R${sales}`, sales }));
+    const spec = { ...bars, data: { values: many }, transform: [{ sample: 5 }] };
+    expect((await draw(spec)).said).toEqual((await draw(spec)).said);
   });
 
   test("is read from a named sheet, under its title and without its total", async () => {

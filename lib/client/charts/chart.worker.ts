@@ -3,6 +3,7 @@ import { readChart } from "@/lib/charts/compile";
 import { inlineData } from "@/lib/charts/data";
 import { drawChart, type Drawing } from "@/lib/charts/draw";
 import { type ChartInput, parseSpec } from "@/lib/charts/spec";
+import { keepingLast, readTable } from "@/lib/charts/tables";
 import type { Canvas } from "@/lib/charts/theme";
 import { errorMessage } from "@/lib/util/problem";
 
@@ -38,9 +39,11 @@ if (ruler) {
   };
 }
 
+const read = keepingLast(readTable);
+
 async function csvOf({ source, files }: ChartInput): Promise<string> {
   const { writeCsv } = await import("@/lib/tables/write");
-  const rows = (await inlineData(parseSpec(source), files)).flatMap((data) => data.rows);
+  const rows = (await inlineData(parseSpec(source), files, read)).flatMap((data) => data.rows);
   const names = [...new Set(rows.flatMap(Object.keys))];
   const cells = rows.map((row) =>
     names.map((name) => {
@@ -53,7 +56,7 @@ async function csvOf({ source, files }: ChartInput): Promise<string> {
 
 async function run({ canvas, ...input }: ChartJob): Promise<DrawnChart | string> {
   if (!canvas) return csvOf(input);
-  const { spec, notes } = await readChart(input);
+  const { spec, notes } = await readChart(input, read);
   return { ...(await drawChart(spec, canvas)), notes };
 }
 
