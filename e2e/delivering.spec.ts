@@ -119,10 +119,12 @@ test("a shared page draws a chart, and runs HTML that reaches nothing", async ({
     </script>`;
   const encoding = { theta: { field: "sales", type: "quantitative" }, color: { field: "region" } };
   skein.play(
-    () => `${chart({ data: { url: "a.csv" }, mark: "arc", encoding })}\n\n[Page](page.html)`,
+    () =>
+      `${chart({ data: { url: "a.csv" }, mark: "arc", encoding })}\n\n[Page](page.html)\n\n${chart({ title: "Pay", data: { url: "b.csv" }, mark: "arc", encoding })}`,
   );
   const id = await chatWith(skein.server, {
     "a.csv": "region;sales\nSüd;1,5\n",
+    "b.csv": "region,sales\nNorth,1\n",
     "page.html": html,
   });
   const terms = { audience: "public", files: ["a.csv", "page.html"] };
@@ -135,6 +137,7 @@ test("a shared page draws a chart, and runs HTML that reaches nothing", async ({
     await expect(visitor.getByRole("figure").getByRole("status")).toHaveText(
       "sales 1.5 region Süd",
     );
+    await expect(visitor.getByText("Pay (its data is not shared)")).toBeVisible();
     const holder = visitor.getByTitle("page.html").and(visitor.locator("iframe")).contentFrame();
     const inner = holder.locator("iframe").contentFrame();
     for (const way of ["Send", "Leave"]) {

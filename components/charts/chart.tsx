@@ -1,11 +1,17 @@
-import { FileImage, PenTool, Table2 } from "lucide-react";
+import { ChartColumn, FileImage, PenTool, Table2 } from "lucide-react";
 import { type ReactNode, useCallback, useState } from "react";
+import { Placeholder } from "@/components/files/placeholder";
 import { useFileResolver } from "@/components/files/use-shown-file";
 import { Button } from "@/components/ui/button";
 import { type DownloadChoice, DownloadMenu } from "@/components/ui/download-menu";
 import { CodeBlock } from "@/components/ui/rich/code-block";
 import { titleOf } from "@/lib/charts/spec";
-import { fetchChart, locateChart, type LocatedChart } from "@/lib/client/charts/chart-files";
+import {
+  fetchChart,
+  locateChart,
+  type LocatedChart,
+  NOT_SHARED,
+} from "@/lib/client/charts/chart-files";
 import { csvInThread } from "@/lib/client/charts/chart-thread";
 import { pngOf, SVG_TYPE } from "@/lib/client/downloads/png";
 import { fileOf } from "@/lib/client/downloads/save-file";
@@ -27,6 +33,9 @@ export function Chart({ source }: { source: string }): ReactNode {
   try {
     chart = locateChart(source, fileAt);
   } catch (error) {
+    if (isProblem(error) && error.status === NOT_SHARED) {
+      return <Placeholder icon={ChartColumn} name={titleOf(source)} why={error.message} />;
+    }
     return <Broken source={source} why={errorMessage(error)} />;
   }
   return <Located key={tries} chart={chart} onRetry={() => setTries(tries + 1)} />;

@@ -2,14 +2,10 @@ import { ImageOff } from "lucide-react";
 import { type ReactNode, use, useState } from "react";
 import { type FileRef, imageHref } from "@/lib/client/api/file-urls";
 import { baseName } from "@/lib/domain/files";
-import {
-  UNAVAILABILITY_NOTES,
-  type KeptFile,
-  type ShownFile,
-  type UnavailableFile,
-} from "@/lib/domain/shown-files";
+import { UNAVAILABILITY_NOTES, type KeptFile, type ShownFile } from "@/lib/domain/shown-files";
 import { FileLink } from "./file-link";
 import { boxOf, InsideLink, ShownFilesContext, type MentionProps } from "./mention-context";
+import { Placeholder } from "./placeholder";
 import { useFileResolver, type ResolvedFile } from "./use-shown-file";
 
 export function ResolvedMention({ address, content, children }: MentionProps): ReactNode {
@@ -39,7 +35,12 @@ function ShownLink({ file, children }: { file: ResolvedFile; children: ReactNode
 /** An image in a reply. A file that is no image, or a damaged one, is a link instead. */
 function ShownImage({ file, alt }: { file: ResolvedFile; alt: string }): ReactNode {
   const [hasFailed, setHasFailed] = useState(false);
-  if ("unavailable" in file) return <Placeholder file={file} alt={alt} />;
+  if ("unavailable" in file) {
+    const why = UNAVAILABILITY_NOTES[file.unavailable];
+    return (
+      <Placeholder icon={ImageOff} name={alt || file.address} why={why} title={file.address} />
+    );
+  }
   const name = alt || baseName(file.path);
   const isDrawn = !hasFailed && (file.image ?? !file.digest);
   return (
@@ -60,21 +61,6 @@ function Picture({ file, alt, onError }: PictureProps): ReactNode {
   const box = file.image && boxOf(file.image);
   // oxlint-disable-next-line nextjs/no-img-element -- Next's optimiser has no right to the file.
   return <img src={imageHref(file)} alt={alt} loading="lazy" style={box} onError={onError} />;
-}
-
-function Placeholder({ file, alt }: { file: UnavailableFile; alt: string }): ReactNode {
-  return (
-    <span
-      title={file.address}
-      className="inline-flex items-center gap-2 rounded-lg border border-dashed border-edge px-3 py-2 align-middle text-sm text-muted"
-    >
-      <ImageOff className="shrink-0" />
-      <span>
-        <bdi className="text-soft">{alt || file.address}</bdi> (
-        {UNAVAILABILITY_NOTES[file.unavailable]})
-      </span>
-    </span>
-  );
 }
 
 /** The files of a text that is itself shown verbatim. */

@@ -7,6 +7,7 @@ import {
   parseSpec,
 } from "@/lib/charts/spec";
 import { UNAVAILABILITY_NOTES, type UnavailableFile } from "@/lib/domain/shown-files";
+import { Problem } from "@/lib/util/problem";
 import { type FileRef, versionAddress } from "../api/file-urls";
 import { requestBytes } from "../api/http";
 
@@ -19,10 +20,14 @@ export interface LocatedChart {
   files: [address: string, file: FileRef][];
 }
 
+/** The status of a chart that is sound, but whose data a link withholds. */
+export const NOT_SHARED = 403;
+
 export function locateChart(source: string, fileAt: FileResolver): LocatedChart {
   const files = dataAddressesOf(parseSpec(source)).map((address): [string, FileRef] => {
     const file = fileAt(address);
     if (file && !("unavailable" in file)) return [address, file];
+    if (file?.unavailable === "not-shared") throw new Problem(NOT_SHARED, "its data is not shared");
     const why = UNAVAILABILITY_NOTES[file?.unavailable ?? "missing"];
     throw chartFault(`Its data cannot be read from ${JSON.stringify(address)}: ${why}.`);
   });
