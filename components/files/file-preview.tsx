@@ -166,8 +166,8 @@ function Sheets({ file, sheets }: { file: PreviewedFile; sheets: SheetOutline[] 
       ),
   }));
   const countAt = (at: number): ReactNode => {
-    const { rows = 0, hasHeader = false } = sheets[at] ?? {};
-    return <Aside>{pluralize(rows - Number(hasHeader), "row")}</Aside>;
+    const { rows = 0, header = 0 } = sheets[at] ?? {};
+    return <Aside>{pluralize(rows - header, "row")}</Aside>;
   };
   const first = Math.max(
     0,

@@ -5,6 +5,7 @@ import { KEYBOARD_SCROLL_PROPS } from "@/components/ui/keyboard";
 import { type PreviewedFile, rowsQuery } from "@/lib/client/api/previews";
 import { rowWindow } from "@/lib/client/files/row-window";
 import { ROWS_PER_PAGE, type SheetOutline } from "@/lib/domain/previews";
+import { columnLetters } from "@/lib/tables/workbook";
 
 const ROW_PX = 28;
 const DIGIT_PX = 8;
@@ -12,6 +13,8 @@ const CELL_EDGES_PX = 28;
 const MIN_COLUMN_CHARS = 6;
 const MAX_COLUMN_PX = 360;
 const CELL = "h-7 truncate border-e border-b px-3 py-0";
+/** Above the header, a text runs on over the empty cells beside it. */
+const TITLE = "h-7 border-b px-3 py-0 whitespace-nowrap";
 const LABEL = `${CELL} bg-panel font-medium text-muted`;
 
 interface Props {
@@ -32,7 +35,10 @@ export function SheetGrid({ file, sheet, number }: Props): ReactNode {
     return () => resizing.disconnect();
   }, []);
 
-  const skipped = Number(sheet.hasHeader);
+  const { header } = sheet;
+  const skipped = Number(header === 1);
+  // A header beneath a title takes the place of the letters once it has scrolled out of view.
+  const isNamed = header === 1 || (header > 1 && view.top >= header * ROW_PX);
   const { height, top, first, count } = rowWindow(sheet.rows - skipped, ROW_PX, view);
   const places = Array.from({ length: count }, (_, at) => skipped + first + at);
   const pages = [...new Set(places.map((y) => Math.floor(y / ROWS_PER_PAGE)))];
@@ -54,7 +60,8 @@ export function SheetGrid({ file, sheet, number }: Props): ReactNode {
         className="min-h-0 flex-1 overflow-auto -outline-offset-2 contain-strict [overflow-anchor:none]"
         {...KEYBOARD_SCROLL_PROPS}
       >
-        <div style={{ height, width }} className="relative overflow-y-clip">
+        {/* It lies beneath the focus ring. */}
+        <div style={{ height, width }} className="relative -z-1 overflow-y-clip">
           <table
             aria-rowcount={sheet.rows - skipped + 1}
             aria-busy={answers.some(({ isPending }) => isPending)}
@@ -72,16 +79,20 @@ export function SheetGrid({ file, sheet, number }: Props): ReactNode {
                     scope="col"
                     title={name}
                     style={{ width: widths[x + 1] }}
-                    className={`${LABEL} ${!sheet.hasHeader ? "" : isNumeric ? "text-end" : "text-start"}`}
+                    className={`${LABEL} ${!isNamed ? "" : isNumeric ? "text-end" : "text-start"}`}
                   >
-                    {name}
+                    {isNamed ? name : columnLetters(x)}
                   </th>
                 ))}
               </tr>
             </thead>
             <tbody>
               {places.map((y) => (
-                <tr key={y} aria-rowindex={y - skipped + 2} className="hover:bg-panel">
+                <tr
+                  key={y}
+                  aria-rowindex={y - skipped + 2}
+                  className={`hover:bg-panel ${y + 1 === header ? "font-semibold" : ""}`}
+                >
                   <th scope="row" className={`${LABEL} sticky start-0 text-end font-normal`}>
                     {y + 1}
                   </th>
@@ -89,7 +100,11 @@ export function SheetGrid({ file, sheet, number }: Props): ReactNode {
                     <td
                       key={x}
                       title={rowAt(y)?.[x]}
-                      className={`${CELL} ${isNumeric ? "text-end" : ""}`}
+                      className={
+                        y + 1 < header && !rowAt(y)?.[x + 1]
+                          ? TITLE
+                          : `${CELL} ${isNumeric ? "text-end" : ""}`
+                      }
                     >
                       {rowAt(y)?.[x]}
                     </td>

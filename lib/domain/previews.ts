@@ -33,8 +33,8 @@ export interface SheetOutline {
   name: string;
   isHidden: boolean;
   rows: number;
-  /** Its first row names its columns. */
-  hasHeader: boolean;
+  /** The number of the row that names its columns, from 1, or 0 if none does. */
+  header: number;
   columns: { name: string; chars: number; isNumeric: boolean }[];
 }
 

@@ -92,6 +92,7 @@ export class Previews {
     const { format, pages = 1 } = document;
     if (format === "workbook") return this.showSheets(bytes, request);
     const { text, leftOut } = opening(document.text, document.leftOut);
+    if (format === "pptx") return { kind: "document", text: withSlidesApart(text), leftOut };
     if (format === "pdf") return { kind: "pages", pages, text, leftOut };
     return { kind: PLAIN_FORMATS.includes(format) ? "text" : "document", text, leftOut };
   }
@@ -133,6 +134,14 @@ function showText(bytes: Bytes, extension: string): Shown {
   if (bytes.length <= PREVIEW_LIMITS.htmlBytes) return { kind: "html", text: decodeText(bytes) };
   const tooLarge = `HTML of more than ${formatBytes(PREVIEW_LIMITS.htmlBytes)} is not run.`;
   return { kind: "text", text: shown.text, leftOut: [tooLarge, ...shown.leftOut] };
+}
+
+/** An agent reads `[Slide 2]`, which a person would take for part of the slide before. */
+function withSlidesApart(text: string): string {
+  return text.replace(
+    /^\[(Slide \d+(?:, hidden)?)\]$/gm,
+    (_, label: string, at: number) => `${at > 0 ? "\n---\n\n" : ""}_${label}_`,
+  );
 }
 
 function opening(whole: string, leftOut: string[]): { text: string; leftOut: string[] } {

@@ -64,14 +64,22 @@ test("a workbook's sheets show their cells as a spreadsheet does", async () => {
   const book = await writeXlsx([
     { name: "Rates", rows: [["Rate", "Since", "Code"], cells] },
     { name: "Old", hidden: true, rows: [["Report"], [], ["a", "b"], [1, 2]] },
+    {
+      name: "Bare",
+      rows: [
+        [7, 2],
+        [3, 9],
+      ],
+    },
   ]);
   const { describe, rows } = await open({ "a.xlsx": book });
   expect((await describe("a.xlsx")).sheets).toMatchObject([
-    { name: "Rates", rows: 2, hasHeader: true },
-    { isHidden: true, hasHeader: false, columns: [{ name: "A" }, { name: "B" }] },
+    { name: "Rates", rows: 2, header: 1 },
+    { isHidden: true, header: 3, columns: [{ name: "a", chars: 1 }, { name: "b" }] },
+    { header: 0, columns: [{ name: "A" }, { name: "B" }] },
   ]);
   expect((await rows("a.xlsx"))[1]).toEqual(["12%", "1 Mar 2025", "007"]);
-  await expect(rows("a.xlsx", 3)).rejects.toThrow("It has only 2 sheets.");
+  await expect(rows("a.xlsx", 4)).rejects.toThrow("It has only 3 sheets.");
 });
 
 test.each(["utf-8", "windows-1252", "utf-16"])(

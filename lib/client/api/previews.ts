@@ -1,6 +1,7 @@
 import { useQuery, type UseQueryOptions, type UseQueryResult } from "@tanstack/react-query";
 import { apiUrl } from "@/lib/api-client/endpoint";
 import type { FilePreview, SheetPage } from "@/lib/domain/previews";
+import { SerialQueue } from "@/lib/util/serial-queue";
 import { type FileRef, versionAddress } from "./file-urls";
 import { request } from "./http";
 
@@ -8,6 +9,8 @@ import { request } from "./http";
 export type PreviewedFile = FileRef & { modifiedAt?: number };
 
 const PAGE_KEPT_MS = 60_000;
+/** A page of a large file is costly, and a drag of the scroll bar passes hundreds that nobody reads. */
+const pageQueue = new SerialQueue();
 
 export function usePreview(file: PreviewedFile): UseQueryResult<FilePreview> {
   return useQuery({
@@ -27,8 +30,14 @@ export function rowsQuery(
   const { params, query } = versionAddress(file);
   return {
     queryKey: ["rows", file, sheet, page],
-    queryFn: () =>
-      request("GET /sessions/{id}/files/rows", { params, query: { ...query, sheet, page } }),
+    queryFn: ({ signal }) =>
+      pageQueue.run(() => {
+        signal.throwIfAborted();
+        return request("GET /sessions/{id}/files/rows", {
+          params,
+          query: { ...query, sheet, page },
+        });
+      }),
     staleTime: Infinity,
     gcTime: (file.digest ?? file.modifiedAt) ? PAGE_KEPT_MS : 0,
   };

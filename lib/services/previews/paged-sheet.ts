@@ -25,12 +25,14 @@ export function pagedSheet({ name, hidden, rows }: Sheet): PagedSheet {
 /** The first page decides how the columns are laid out. */
 export function outlineOf(sheet: PagedSheet): SheetOutline {
   const rows = sheet.pageAt(0);
-  const hasHeader = beginsWithHeader(rows);
+  const header = headerOf(rows);
   const length = Math.min(sheet.columns, PREVIEW_LIMITS.columns);
   const columns = Array.from({ length }, (_, x) => {
-    const cells = rows.map((row) => row[x]).filter((cell) => !isBlank(cell));
+    // A title runs on over the empty cells beside it, and needs no room of its own.
+    const fitted = rows.filter((row, y) => y + 1 >= header || !isBlank(row[x + 1]));
+    const cells = fitted.map((row) => row[x]).filter((cell) => !isBlank(cell));
     return {
-      name: (hasHeader && shownText(rows[0]?.[x])) || columnLetters(x),
+      name: shownText(rows[header - 1]?.[x]) || columnLetters(x),
       chars: Math.max(0, ...cells.map((cell) => shownText(cell).length)),
       isNumeric: cells.filter(isValue).length * 2 >= Math.max(cells.length, 1),
     };
@@ -39,7 +41,7 @@ export function outlineOf(sheet: PagedSheet): SheetOutline {
     name: sheet.name,
     isHidden: Boolean(sheet.hidden),
     rows: sheet.rows,
-    hasHeader,
+    header,
     columns,
   };
 }
@@ -54,10 +56,10 @@ function shownText(cell: Cell | undefined): string {
   return text.length > cellChars ? `${firstChars(text, cellChars)}…` : text;
 }
 
-function beginsWithHeader(rows: Cell[][]): boolean {
+function headerOf(rows: Cell[][]): number {
   try {
-    return findHeader(rows) === 0;
+    return findHeader(rows) + 1;
   } catch (error) {
-    return ignoreProblem(error) ?? false;
+    return ignoreProblem(error) ?? 0;
   }
 }
