@@ -1,6 +1,5 @@
 import type { ReactNode } from "react";
 import { MessageActions } from "@/components/branches";
-import { summaryOf } from "@/components/children/result";
 import { WordDownload } from "@/components/downloads/word-download";
 import { ON_HOVER_CLASSES, StepActions } from "@/components/steps/step-actions";
 import { CallCost } from "@/components/usage/call-cost";
@@ -25,7 +24,7 @@ export function RowFooter({ row }: { row: TranscriptRowData }): ReactNode {
 
 function RowDownload({ row }: { row: TranscriptRowData }): ReactNode {
   if (row.kind !== "reply" && row.kind !== "result") return null;
-  const markdown = row.kind === "reply" ? row.text : summaryOf(row.json);
+  const markdown = row.kind === "reply" ? row.text : { json: row.json };
   return markdown && <WordDownload markdown={markdown} files={row.files} />;
 }
 

@@ -109,7 +109,7 @@ function JsonValue({ value, files }: { value: Json } & WithFiles): ReactNode {
 }
 
 /** A result's strings are data, and are drawn as Markdown only for a file or a chart. */
-function showsSomething(text: string, files: ShownFile[] = []): boolean {
+export function showsSomething(text: string, files: ShownFile[] = []): boolean {
   const namesFile = /\][(:]/.test(text) && files.some(({ address }) => text.includes(address));
   return namesFile || text.includes("```vega-lite");
 }

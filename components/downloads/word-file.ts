@@ -1,4 +1,5 @@
 import { svgFileOf } from "@/components/charts/pictures";
+import { showsSomething, summaryOf } from "@/components/children/result";
 import type { ShownFiles } from "@/components/files/mention-context";
 import { fileResolver } from "@/components/files/use-shown-file";
 import { type FileRef, versionAddress } from "@/lib/client/api/file-urls";
@@ -7,8 +8,10 @@ import { loadScript } from "@/lib/client/browser/scripts";
 import { type FileResolver, locateChart } from "@/lib/client/charts/chart-files";
 import { writeDocx } from "@/lib/client/downloads/docx";
 import { type Png, pngOf, SVG_TYPE } from "@/lib/client/downloads/png";
+import { resultMarkdown } from "@/lib/client/downloads/result-markdown";
 import { fileOf, saveFile } from "@/lib/client/downloads/save-file";
 import type { LiveSession } from "@/lib/client/live/live-session";
+import { parseDisplayableJson } from "@/lib/client/text/json-text";
 import { formatBytes, rasterTypeOf } from "@/lib/domain/files";
 import { drawableSvg } from "@/lib/domain/svg";
 import { isProblem } from "@/lib/util/problem";
@@ -16,8 +19,8 @@ import { isProblem } from "@/lib/util/problem";
 const MAX_MARKDOWN_BYTES = 2_000_000;
 
 export interface WordSource {
-  /** A text, or a file that holds one. */
-  markdown: string | FileRef;
+  /** A text, a file that holds one, or a child's result. */
+  markdown: string | FileRef | { json: string };
   files?: ShownFiles;
   /** By default, the session's. */
   title?: string;
@@ -25,14 +28,23 @@ export interface WordSource {
 
 /** With the images and charts that the page shows. It asks for nothing but the text's own files. */
 export async function saveAsWord(source: WordSource, live: LiveSession): Promise<void> {
-  const { markdown, files, title = live.get().session.title } = source;
+  const { files, title = live.get().session.title } = source;
   const fileAt = fileResolver(files, live);
-  const text = typeof markdown === "string" ? markdown : await readText(markdown);
+  const text = await textOf(source);
   const document = await writeDocx(text, title, {
     image: (address) => imageAt(fileAt(address)).catch(unlessPassing),
     chart: (spec) => chartOf(spec, fileAt).catch(unlessPassing),
   });
   saveFile(fileOf(document, title, "docx", document.type));
+}
+
+async function textOf({ markdown, files }: WordSource): Promise<string> {
+  if (typeof markdown === "string") return markdown;
+  if ("path" in markdown) return readText(markdown);
+  const { json } = markdown;
+  const isMarkdown = (text: string): boolean =>
+    showsSomething(text, Array.isArray(files) ? files : []);
+  return summaryOf(json) ?? resultMarkdown(parseDisplayableJson(json) ?? json, isMarkdown);
 }
 
 function read(file: FileRef, bytes?: number): Promise<Uint8Array> {

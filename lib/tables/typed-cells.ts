@@ -10,7 +10,11 @@ import { dateCell } from "./write";
 export function typedCells([header = [], ...rows]: string[][]): Cell[][] {
   const columns = header.map((_, x) => rows.map((row) => row[x] ?? ""));
   const conventions = conventionsOf(columns);
-  const spellings = columns.map((texts) => spellingOf(texts, conventions));
+  const spellings = columns.map((texts) => {
+    // In prose, 1,200 is thousands unless another column says otherwise. 1.200 stays in doubt.
+    const usual = texts.some((text) => /\d\.\d/.test(text)) ? undefined : ".";
+    return spellingOf(texts, { ...conventions, decimal: conventions.decimal ?? usual });
+  });
   return [
     header,
     ...rows.map((row) => spellings.map((spelling, x) => cellOf(row[x] ?? "", spelling))),

@@ -2,7 +2,9 @@ import { TextWriter, BlobReader, ZipReader } from "@zip.js/zip.js";
 import { expect, test } from "vitest";
 import { PNG } from "@/e2e/support/files";
 import { writeDocx } from "@/lib/client/downloads/docx";
+import { resultMarkdown } from "@/lib/client/downloads/result-markdown";
 import { tableFile } from "@/lib/client/downloads/table-files";
+import { decodeEntities } from "@/lib/client/markdown/entities";
 import { displayText } from "@/lib/tables/cell-text";
 import { readWorkbook } from "@/lib/tables/read";
 import { valueOf } from "@/lib/tables/workbook";
@@ -24,6 +26,42 @@ test("a table's workbook has real numbers and dates, and what is text or unclear
     ["=1+1", "010", -30, "n/a", 45_748, "05/04/2025"],
   ]);
   expect(rows[0].slice(2, 5).map(displayText)).toEqual(["$1,200.50", "5%", "2025-03-01"]);
+});
+
+test.each([
+  ["1,200 | 1.200", [1200, "1.200"]],
+  ["$12,500 | x", [12_500, "x"]],
+  ["1,200 | 0,5", [1.2, 0.5]],
+])("a table's %s is %j in its workbook", async (row, expected) => {
+  const file = await tableFile(lexMarkdown(`a | b\n-|-\n${row}`)[0] as any, "xlsx");
+  const { sheets } = await readWorkbook(new Uint8Array(await file.arrayBuffer()));
+  expect(sheets[0].rows[1].map(valueOf)).toEqual(expected);
+});
+
+test("a result with fields becomes a DOCX in which its strings stay as they are", async () => {
+  const odd = String.raw`1. *a* _b_ $x$ \(y\) <i> &amp; [c](d) | www.e.example`;
+  const result = { rows: [{ name: odd, n: -1 }, { n: 2 }], odd, tags: ["# x"], chart: "**Bold**" };
+  const text = resultMarkdown(result, (value) => value === "**Bold**");
+  const none = async () => undefined;
+  const file = await writeDocx(text, "Result", { image: none, chart: none });
+  const entries = await new ZipReader(new BlobReader(file)).getEntries();
+  const body: any = entries.find(({ filename }) => filename === "word/document.xml");
+  const xml: string = await body.getData(new TextWriter());
+  const lines = xml.split("</w:p>").map((part) => decodeEntities(part.replace(/<[^>]*>/g, "")));
+  expect(lines.filter(Boolean)).toEqual([
+    `odd: ${odd}`,
+    "rows",
+    "name",
+    "n",
+    odd,
+    "-1",
+    "2",
+    "tags",
+    "# x",
+    "chart",
+    "Bold",
+  ]);
+  expect(xml.match(/<w:tr>/g)).toHaveLength(3);
 });
 
 test("a table's CSV is as it was written, but runs no formula", async () => {
@@ -56,7 +94,7 @@ test("a DOCX keeps a reply's structure, and holds only the pictures that it is g
     /4\. Fourth/,
     /\| x \| 1 \|/,
     /Image: Far/,
-    /broken/,
+    /Chart \(not drawn\)/,
   ]) {
     expect(read).toMatch(part);
   }

@@ -4,11 +4,13 @@ import { visibleCards } from "@/lib/client/chat/child-group";
 import { amountIn } from "@/lib/client/inspector/amounts";
 import { groupFailuresByCause } from "@/lib/client/inspector/failure-causes";
 import { queryAfterNavigation } from "@/lib/client/inspector/location";
-import { resultsAsCsv } from "@/lib/client/inspector/result-files";
+import { resultsAsCsv, resultsFile } from "@/lib/client/inspector/result-files";
 import { summarizeResult } from "@/lib/client/inspector/result-summary";
 import { columnsOf, resultRows, type ResultView } from "@/lib/client/inspector/result-table";
 import { treeRows } from "@/lib/client/inspector/tree-rows";
 import type { Status } from "@/lib/domain/session";
+import { readWorkbook } from "@/lib/tables/read";
+import { valueOf } from "@/lib/tables/workbook";
 import type { JsonObject } from "@/lib/util/json";
 import { card } from "../client/samples";
 
@@ -51,6 +53,16 @@ test("no cell of the CSV can run as a formula, in a header or a label either, an
     "a;'=1\n'=2\r'@SUM(A1)\n- milk\n'- tea(s)",
     "'=1, 2",
     `${"x".repeat(32_000)}… [Cut here, since a spreadsheet's cell holds no more.]`,
+  ]);
+});
+
+test("the workbook of results has real numbers and dates, and text stays text", async () => {
+  const { rows, columns } = tableOf({ a: { sum: -1.5, day: "2025-03-01", id: "007", note: "=1" } });
+  const file = await resultsFile(rows, columns, "Results", "xlsx");
+  const { sheets } = await readWorkbook(new Uint8Array(await file.arrayBuffer()));
+  expect(sheets[0].rows.map((row) => row.map(valueOf))).toEqual([
+    ["Child", "Status", "sum", "day", "id", "note"],
+    ["a", "running", -1.5, 45_717, "007", "=1"],
   ]);
 });
 

@@ -12,6 +12,7 @@ import {
   WidthType,
 } from "docx";
 import type { MarkedToken, Token, Tokens } from "marked";
+import { titleOf } from "@/lib/charts/spec";
 import { CHART_LANGUAGE, isSlowToParse, splitMarkdownBlocks } from "@/lib/util/markdown/blocks";
 import { languageOf, lexMarkdown } from "@/lib/util/markdown/lex";
 import type { MathsToken } from "@/lib/util/markdown/maths";
@@ -96,8 +97,10 @@ class BlockWriter {
       case "blockquote":
         return this.blocks(token.tokens, { depth: place.depth + 1, style: "Quote" });
       case "code": {
-        const chart = this.pictures.get(token);
-        if (chart) return paragraph([imageOf(chart, "Chart")]);
+        if (languageOf(token) === CHART_LANGUAGE) {
+          const [chart, title] = [this.pictures.get(token), titleOf(token.text)];
+          return paragraph(chart ? [imageOf(chart, title)] : linesOf(`${title} (not drawn)`));
+        }
         if (languageOf(token) === "math") return paragraph(formulaOf(token.text, token.text));
         return paragraph(linesOf(token.text), { style: "Code" });
       }
