@@ -1,12 +1,13 @@
 import iconv from "iconv-lite";
 import sharp from "sharp";
 import { expect, test } from "vitest";
-import { docxOf, pdfOf } from "@/e2e/support/documents";
+import { docxOf, pdfOf, zipOf } from "@/e2e/support/documents";
 import { PNG } from "@/e2e/support/files";
 import { rowWindow } from "@/lib/client/files/row-window";
 import { rasterTypeOf } from "@/lib/domain/files";
 import { OPERATOR } from "@/lib/domain/principal";
 import { writeXlsx } from "@/lib/tables/write-xlsx";
+import { NAMESPACES, relationships } from "../documents/formats";
 import { startWorkspace } from "./support";
 
 async function open(files: Record<string, string | Uint8Array>) {
@@ -57,6 +58,19 @@ test("a file is previewed by its content, whatever it is called", async () => {
   for (const [path, [, expected]] of all)
     expect(await describe(path), path).toMatchObject(expected);
   expect(rasterTypeOf((await picture("a.docx", 2)).bytes)).toBeDefined();
+});
+
+test("a deck's slides are set apart", async () => {
+  const slide = `<p:sld ${NAMESPACES}><p:cSld><p:spTree><p:sp><p:txBody><a:p><a:r><a:t>Hi</a:t></a:r></a:p></p:txBody></p:sp></p:spTree></p:cSld></p:sld>`;
+  const deck = await zipOf({
+    "[Content_Types].xml": "<Types/>",
+    "ppt/presentation.xml": `<p:presentation ${NAMESPACES}><p:sldIdLst><p:sldId r:id="slide1"/><p:sldId r:id="slide2"/></p:sldIdLst></p:presentation>`,
+    "ppt/_rels/presentation.xml.rels": relationships({ slide1: "1.xml", slide2: "2.xml" }),
+    "ppt/1.xml": slide,
+    "ppt/2.xml": slide,
+  });
+  const { text } = await (await open({ deck })).describe("deck");
+  expect(text.match(/.+/g)).toEqual(["_Slide 1_", "Hi", "---", "_Slide 2_", "Hi"]);
 });
 
 test("a workbook's sheets show their cells as a spreadsheet does", async () => {
