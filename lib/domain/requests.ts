@@ -102,6 +102,10 @@ export const newMessage = z
   .strictObject({
     text: boundedText(MAX_MESSAGE_CHARS).default(""),
     mode: z.enum(INPUT_MODES).optional(),
+    talk: z
+      .boolean()
+      .optional()
+      .describe("It asks nothing of a chat's agent, and joins the conversation without a turn."),
     id: callerChosenKey.optional(),
     /** The ids of uploads. */
     attachments: z

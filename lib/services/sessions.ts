@@ -182,12 +182,15 @@ export class Sessions {
   private accept(
     principal: Principal,
     { sessionId, messageId }: MessageTarget,
-    { text, mode = "steer" }: request.NewMessage,
+    { text, mode = "steer", talk }: request.NewMessage,
     attached?: AttachedFiles,
   ): Promise<void> {
     const { store, manager, titles } = this.deps;
     return this.withWritableAgent(principal, sessionId, async (agent) => {
-      const { isTalk, mentionedIds } = await addresseesOf(store.database, agent, text);
+      if (talk && agent.parent) throw new Problem(400, "talk: a child reads every message");
+      const addressees = await addresseesOf(store.database, agent, text);
+      const { mentionedIds } = addressees;
+      const isTalk = talk || addressees.isTalk;
       if (mentionedIds.length > 0)
         await unarchive(store.database, mentionedIds, agent.tree.root.id);
       const sent = { id: messageId, text, isTalk, mentionedIds, attached };

@@ -49,6 +49,16 @@ test("a chat that begins with a file alone is named by its first words, not by t
   expect((await skein.chat.state()).title).toBe("Sum the columns");
 });
 
+test("a file sent as talk joins the conversation at once, and calls no model", async () => {
+  const { chat, model, send, upload } = await startAttachments();
+  await send([await upload(file("leads.csv", "a,b"))], { talk: true });
+  await chat.rests();
+  expect(await chat.messages()).toMatchObject([{ pending: false, notes: { talk: true } }]);
+  expect(model.requests()).toEqual([]);
+  await chat.send("Sum it");
+  expect((await model.answer("chat", "Done.")).userTexts.join()).toContain("leads.csv");
+});
+
 test("removing a pending message removes its files, but not what was written since", async () => {
   const skein = await startAttachments();
   skein.put({ "own.txt": "own" });

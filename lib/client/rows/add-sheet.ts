@@ -3,7 +3,7 @@ import { pickedFile } from "../attachments/picked-item";
 import { upload } from "../attachments/uploads";
 import { formatTime } from "../text/format";
 
-/** Puts a file in a chat, or in a new one, with a quiet message, which calls no model. */
+/** Puts a file in a chat, or in a new one, with a message that calls no model. */
 export async function addSheet(
   file: File,
   chatId: string | undefined,
@@ -15,7 +15,7 @@ export async function addSheet(
   const params = { id: chatId ?? (await request("POST /sessions", { body: { title } })).id };
   const sent = await request("POST /sessions/{id}/messages", {
     params,
-    body: { attachments: [uploadId], mode: "quiet" },
+    body: { attachments: [uploadId], talk: true },
   });
   // It gets another name if the chat has a file of this one.
   const { messages } = await request("GET /sessions/{id}/messages", { params, query: {} });
