@@ -6,6 +6,8 @@ import { INPUT_CLASSES } from "@/components/ui/field";
 import { Select } from "@/components/ui/select-field";
 import { BLANK_COLUMN, COLUMN_TYPES, type NewColumn } from "@/lib/client/rows/draft";
 
+const EARLIER_TYPES = { earlier: "As before", ...COLUMN_TYPES };
+
 interface Props {
   columns: NewColumn[];
   onChange: (columns: NewColumn[]) => void;
@@ -38,7 +40,9 @@ export function ColumnFields({ columns, onChange }: Props): ReactNode {
             />
             <Select
               aria-label={`Type of ${which}`}
-              options={Object.entries(COLUMN_TYPES)}
+              options={Object.entries(
+                column.definition === undefined ? COLUMN_TYPES : EARLIER_TYPES,
+              )}
               value={column.type}
               onChange={(type) => change({ type })}
               className={INPUT_CLASSES}
@@ -49,6 +53,11 @@ export function ColumnFields({ columns, onChange }: Props): ReactNode {
               disabled={columns.length === 1}
               onClick={() => changeList(columns.toSpliced(at, 1))}
             />
+            {column.type === "earlier" && (
+              <p className="col-span-2 line-clamp-3 font-mono text-xs text-muted wrap-anywhere">
+                {JSON.stringify(column.definition)}
+              </p>
+            )}
             {column.type === "choice" && (
               <input
                 aria-label={`Choices of ${which}`}

@@ -8,6 +8,7 @@ import { Field } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
 import { SelectField } from "@/components/ui/select-field";
 import { Skeleton } from "@/components/ui/skeleton";
+import { SteadyButton } from "@/components/ui/steady-button";
 import { request } from "@/lib/client/api/http";
 import { modelChoices, useModels } from "@/lib/client/api/models";
 import { useResource } from "@/lib/client/api/resource";
@@ -18,6 +19,7 @@ import {
   saveRunDraft,
   schemaOf,
   suggestOutput,
+  toolsOf,
 } from "@/lib/client/rows/draft";
 import { ROWS_BEFORE_FORECAST } from "@/lib/domain/rows";
 import { pluralize } from "@/lib/util/text";
@@ -63,10 +65,12 @@ export function RunForm({ chatId, path, files }: Props): ReactNode {
           path,
           sheet: sheets.length > 1 ? sheet?.name : undefined,
           task: draft.task,
-          schema: schemaOf(draft.columns),
+          schema: schemaOf(draft),
           output: draft.output.trim() || suggested,
           model: draft.model.trim() || undefined,
-          tools: draft.hasTools ? undefined : [],
+          effort: draft.effort,
+          tools: toolsOf(draft),
+          recipe: draft.recipe,
           limit: ROWS_BEFORE_FORECAST,
         },
       }),
@@ -144,6 +148,10 @@ interface OptionsProps extends Pick<Props, "files"> {
 function Options({ draft, suggested, files, onChange }: OptionsProps): ReactNode {
   const { data: models } = useModels();
   const listId = useId();
+  const { earlierTools, effort, recipe } = draft;
+  const kept = [recipe && `the recipe ${recipe}`, effort && `the effort “${effort}”`].filter(
+    Boolean,
+  );
   return (
     <div className="grid gap-3 sm:grid-cols-2">
       <Field
@@ -162,11 +170,13 @@ function Options({ draft, suggested, files, onChange }: OptionsProps): ReactNode
           <option key={choice}>{choice}</option>
         ))}
       </datalist>
-      <SelectField
+      <SelectField<string>
         label="Tools"
-        options={TOOLS}
-        value={draft.hasTools ? "chat" : "none"}
-        onChange={(tools) => onChange({ hasTools: tools === "chat" })}
+        options={
+          earlierTools ? { earlier: `As before: ${earlierTools.join(", ")}`, ...TOOLS } : TOOLS
+        }
+        value={draft.tools}
+        onChange={(tools) => onChange({ tools: tools as RunDraft["tools"] })}
       />
       <Field
         label="Output"
@@ -182,6 +192,17 @@ function Options({ draft, suggested, files, onChange }: OptionsProps): ReactNode
         value={draft.output}
         onChange={({ target }) => onChange({ output: target.value })}
       />
+      {kept.length > 0 && (
+        <p className="col-span-full flex flex-wrap items-center gap-2 text-soft">
+          As before, it uses {kept.join(" and ")}.
+          <SteadyButton
+            size="small"
+            onClick={() => onChange({ effort: undefined, recipe: undefined })}
+          >
+            Do without
+          </SteadyButton>
+        </p>
+      )}
     </div>
   );
 }

@@ -1,4 +1,4 @@
-import type { ReactNode } from "react";
+import { type ReactNode, useId } from "react";
 import { ErrorMessage } from "@/components/ui/callout";
 import { INPUT_CLASSES } from "@/components/ui/field";
 import { KEYBOARD_SCROLL_PROPS } from "@/components/ui/keyboard";
@@ -18,18 +18,22 @@ interface Props {
 /** The top of a sheet as a run would read it, or why no run can. */
 export function SheetPreview({ sheets, sheet, onChoose }: Props): ReactNode {
   const { columns, firstRows, total, notes } = sheet;
+  const id = useId();
   const refusal =
     sheet.refusal ?? (total === 0 ? "This sheet has no rows under its header." : null);
   return (
     <div className="flex flex-col gap-2">
       {sheets.length > 1 && (
-        <Select
-          aria-label="Sheet"
-          options={sheets.map(({ name, hidden }) => [name, hidden ? `${name} (hidden)` : name])}
-          value={sheet.name}
-          onChange={onChoose}
-          className={INPUT_CLASSES}
-        />
+        <label htmlFor={id} className="flex items-center gap-3">
+          <span className="shrink-0 font-medium">Which of its {sheets.length} sheets?</span>
+          <Select
+            id={id}
+            options={sheets.map(({ name, hidden }) => [name, hidden ? `${name} (hidden)` : name])}
+            value={sheet.name}
+            onChange={onChoose}
+            className={`min-w-0 ${INPUT_CLASSES}`}
+          />
+        </label>
       )}
       {refusal ? (
         <ErrorMessage error={new Error(refusal)} />

@@ -191,16 +191,10 @@ export class TeamProjection {
     return { callId, status, error, ...notes, ...counts, phases, log, logged, rows };
   }
 
-  rowsRun({
-    sheet,
-    task,
-    schema,
-    model,
-    columns,
-    fields,
-    estimate,
-  }: RowsRunDetails): RowsRunDetails {
-    return { sheet, task, schema, model, columns, fields, estimate };
+  rowsRun(details: RowsRunDetails): RowsRunDetails {
+    const { sheet, task, schema, model, effort, tools, recipe, columns, fields, estimate } =
+      details;
+    return { sheet, task, schema, model, effort, tools, recipe, columns, fields, estimate };
   }
 
   resultRow({ number, cells, childId, status, values, error }: ResultRow): ResultRow {

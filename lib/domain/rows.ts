@@ -1,5 +1,5 @@
 import type { JsonObject } from "@/lib/util/json";
-import type { Status } from "./session";
+import type { Effort, Status } from "./session";
 
 export const MAP_ROWS_TOOL = "map_rows";
 
@@ -74,8 +74,11 @@ export interface RowsRunDetails {
   task?: string;
   schema?: JsonObject;
   model?: string;
-  /** Absent if its children get their parent's, and through a link. */
+  /** A link gets none of the next three. */
+  effort?: Effort;
+  /** Absent if its children get their parent's. */
   tools?: string[];
+  recipe?: string;
   /** The input's. Empty through a link that withholds arguments. */
   columns: string[];
   /** The new columns, before the one for errors. */

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { draftOf, schemaOf, suggestOutput } from "@/lib/client/rows/draft";
+import { draftOf, schemaOf, suggestOutput, toolsOf } from "@/lib/client/rows/draft";
 import { describeEstimate } from "@/lib/client/rows/estimate-text";
 import { compileTask, namedColumns, placeholderOf } from "@/lib/domain/row-task";
 
@@ -13,7 +13,7 @@ test("the form's columns become a schema, and a run's schema fills the form agai
     column("size", "choice", "small, large"),
     column("brands", "array"),
   ];
-  const schema = schemaOf(columns);
+  const schema = schemaOf({ columns });
   expect(schema).toEqual({
     type: "object",
     properties: {
@@ -29,9 +29,28 @@ test("the form's columns become a schema, and a run's schema fills the form agai
   expect(draftOf("call", details).columns).toEqual(columns);
 });
 
+test("editing an agent's run keeps all of its schema, and its tools", () => {
+  const properties = {
+    staff: { type: "integer", minimum: 0, description: "Full time" },
+    size: { type: "string", enum: ["1,000 or more", "fewer"] },
+    office: { $ref: "#/$defs/address" },
+    note: { type: "string" },
+  };
+  const $defs = { address: { type: "object" } };
+  const schema = { type: "object", properties, required: ["staff", "size"], $defs };
+  const details = { schema, fields: Object.keys(properties), columns: [], estimate: null };
+  expect(schemaOf(draftOf("call", details))).toEqual(schema);
+  for (const tools of [undefined, [], ["web_fetch"]])
+    expect(toolsOf(draftOf("call", { ...details, tools }))).toEqual(tools);
+});
+
 test("columns that a schema cannot express are refused by name", () => {
-  expect(() => schemaOf([column("note"), column(" note ")])).toThrow('are named "note"');
-  expect(() => schemaOf([column("size", "choice", "big, big,")])).toThrow('"size" two or more');
+  expect(() => schemaOf({ columns: [column("note"), column(" note ")] })).toThrow(
+    'are named "note"',
+  );
+  expect(() => schemaOf({ columns: [column("size", "choice", "big, big,")] })).toThrow(
+    '"size" two or more',
+  );
 });
 
 test("the suggested output replaces no file", () => {

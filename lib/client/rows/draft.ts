@@ -17,9 +17,13 @@ type ColumnType = keyof typeof COLUMN_TYPES;
 
 export interface NewColumn {
   name: string;
-  type: ColumnType;
+  /** `earlier` stands for its `definition`. */
+  type: ColumnType | "earlier";
   /** With commas between them. */
   choices: string;
+  /** An earlier run's, if that says more than the form can. */
+  definition?: Json;
+  isOptional?: boolean;
 }
 
 export interface RunDraft {
@@ -28,7 +32,14 @@ export interface RunDraft {
   columns: NewColumn[];
   /** Empty for the usual one. */
   model: string;
-  hasTools: boolean;
+  /** `earlier` stands for `earlierTools`. */
+  tools: "none" | "chat" | "earlier";
+  earlierTools?: string[];
+  /** The form has no fields for these, and passes on an earlier run's. */
+  effort?: RowsRunDetails["effort"];
+  recipe?: string;
+  /** What an earlier run's schema has besides its fields, such as `$defs`. */
+  keywords?: JsonObject;
   /** Empty for the suggested one. */
   output: string;
   /** The run that was last started from it, or that it was copied from. */
@@ -42,7 +53,7 @@ const BLANK: RunDraft = {
   task: "",
   columns: [BLANK_COLUMN],
   model: "",
-  hasTools: false,
+  tools: "none",
   output: "",
   callId: "",
 };
@@ -57,37 +68,74 @@ export function saveRunDraft(personId: string, chatId: string, draft: RunDraft):
 }
 
 /** Throws what a schema cannot express. The server checks the rest. */
-export function schemaOf(columns: NewColumn[]): JsonObject {
+export function schemaOf({
+  columns,
+  keywords,
+}: Pick<RunDraft, "columns" | "keywords">): JsonObject {
   const names = columns.map(({ name }) => name.trim());
   const repeated = names.find((name, at) => names.indexOf(name) < at);
   if (repeated !== undefined) throw new Error(`Two new columns are named ${quote(repeated)}.`);
   const properties = columns.map((column) => [column.name.trim(), propertyOf(column)] as const);
-  return { type: "object", properties: Object.fromEntries(properties), required: names };
+  const required = names.filter((_, at) => !columns[at]?.isOptional);
+  return { ...keywords, type: "object", properties: Object.fromEntries(properties), required };
 }
 
-function propertyOf({ name, type, choices }: NewColumn): JsonObject {
+export function toolsOf({ tools, earlierTools }: RunDraft): string[] | undefined {
+  return { none: [], chat: undefined, earlier: earlierTools }[tools];
+}
+
+function propertyOf({ name, type, choices, definition = {} }: NewColumn): Json {
+  if (type === "earlier") return definition;
   if (type === "array") return { type, items: { type: "string" } };
   if (type !== "choice") return { type };
-  const listed = new Set(choices.split(",").flatMap((choice) => choice.trim() || []));
-  if (listed.size < 2)
+  const listed = choicesIn(choices);
+  if (listed.length < 2)
     throw new Error(`Give ${quote(name)} two or more choices, with commas between them.`);
-  return { type: "string", enum: [...listed] };
+  return { type: "string", enum: listed };
 }
 
-/** An agent's schema can say more than the form can, so each field gets the nearest type. */
+function choicesIn(text: string): string[] {
+  return [...new Set(text.split(",").flatMap((choice) => choice.trim() || []))];
+}
+
+/** Submitted unchanged, it starts the same run again. */
 export function draftOf(callId: string, details: RowsRunDetails): RunDraft {
-  const { sheet = "", task = "", model = "", tools, schema, fields } = details;
-  const properties = isJsonObject(schema?.properties) ? schema.properties : {};
-  const columns = fields.map((name) => columnOf(name, properties[name]));
-  return { ...BLANK, sheet, task, model, hasTools: tools?.length !== 0, columns, callId };
+  const { sheet = "", task = "", model = "", effort, recipe, schema = {}, fields } = details;
+  const { properties, required, ...keywords } = schema;
+  const columns = fields.map((name) => {
+    const column = columnOf(name, isJsonObject(properties) ? properties[name] : undefined);
+    if (!Array.isArray(required) || !required.includes(name)) column.isOptional = true;
+    return column;
+  });
+  const earlierTools = details.tools?.length ? details.tools : undefined;
+  const tools = earlierTools ? "earlier" : details.tools ? "none" : "chat";
+  return {
+    sheet,
+    task,
+    model,
+    effort,
+    recipe,
+    tools,
+    earlierTools,
+    keywords,
+    columns,
+    output: "",
+    callId,
+  };
 }
 
-function columnOf(name: string, property: Json | undefined): NewColumn {
-  const { type, enum: choices } = isJsonObject(property) ? property : {};
-  if (Array.isArray(choices) && choices.every((choice) => typeof choice === "string"))
-    return { name, type: "choice", choices: choices.join(", ") };
-  if (type === "number" || type === "integer") return { name, type: "number", choices: "" };
-  return { name, type: type === "boolean" || type === "array" ? type : "string", choices: "" };
+function columnOf(name: string, definition: Json = {}): NewColumn {
+  const listed = isJsonObject(definition) ? definition.enum : undefined;
+  const choices = Array.isArray(listed)
+    ? listed.filter((one) => typeof one === "string").join(", ")
+    : "";
+  const type = (Object.keys(COLUMN_TYPES) as ColumnType[])
+    .filter((one) => one !== "choice" || choicesIn(choices).length > 1)
+    .find(
+      (one) =>
+        JSON.stringify(propertyOf({ name, type: one, choices })) === JSON.stringify(definition),
+    );
+  return type ? { name, type, choices } : { name, type: "earlier", choices, definition };
 }
 
 /** It is no file's name yet, so that trying five rows never replaces an earlier run's output. */
