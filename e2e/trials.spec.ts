@@ -45,6 +45,8 @@ test("a child is tried again with an edited task, compared live, and adopted", a
   await expect(dialog.getByLabel("Task")).toBeFocused();
   await page.keyboard.press("Control+End");
   await page.keyboard.type(" Give the price for a year.");
+  // The inspector beneath it changes its frame at this width.
+  await page.setViewportSize({ width: 900, height: 720 });
   await page.keyboard.press("Control+Enter");
 
   const row = (name: string) =>

@@ -5,13 +5,31 @@ import { useLive, useLiveSession } from "@/lib/client/live/use-live";
 import { Splitter, storedWidthPercent } from "./splitter";
 import { useCoversChat } from "./use-covers-chat";
 
+const OWN_DIALOG_OPENER = "[aria-label=Inspector] [aria-haspopup=dialog][aria-expanded=true]";
+
 interface Props {
   onClose: () => void;
   children: ReactNode;
 }
 
 export function InspectorFrame(props: Props): ReactNode {
-  return useCoversChat() ? <FullScreen {...props} /> : <BesideChat {...props} />;
+  return useBetweenDialogs(useCoversChat()) ? <FullScreen {...props} /> : <BesideChat {...props} />;
+}
+
+/** The other frame draws its contents afresh, which would close a dialog and lose what it holds. */
+function useBetweenDialogs(coversChat: boolean): boolean {
+  const [shown, setShown] = useState(coversChat);
+  useEffect(() => {
+    if (shown === coversChat) return undefined;
+    const follow = (): void => {
+      if (!document.querySelector(OWN_DIALOG_OPENER)) setShown(coversChat);
+    };
+    const changes = new MutationObserver(follow);
+    changes.observe(document.body, { subtree: true, childList: true });
+    follow();
+    return () => changes.disconnect();
+  }, [shown, coversChat]);
+  return shown;
 }
 
 const inspectButton = (): HTMLElement | null => document.getElementById(INSPECT_BUTTON_ID);

@@ -34,17 +34,22 @@ export const InspectorPanel = withQueryClient(function InspectorPanel(): ReactNo
         onValueChange={(inspect: InspectorTab) => navigateInspector({ inspect })}
         className="flex min-h-0 flex-1 flex-col"
       >
-        <div className="flex h-10 shrink-0 items-center gap-1 border-b ps-2 pe-1 touch:h-12 touch:gap-0">
+        <div className="flex h-10 shrink-0 items-center gap-1 border-b ps-2 pe-1 @max-xl:ps-1 touch:h-12 touch:gap-0">
           <Tabs.List aria-label="Views" className="flex h-full min-w-0 flex-1 overflow-x-auto">
-            {tabs.map(({ id, name, icon: Icon }) => (
+            {tabs.map(({ id, name, shortName, icon: Icon }) => (
               <Tabs.Tab
                 key={id}
                 value={id}
                 title={name}
-                className="group flex shrink-0 items-center justify-center gap-1.5 border-y-2 border-transparent px-2.5 font-medium text-muted -outline-offset-2 hover:text-ink aria-selected:border-b-ink aria-selected:text-ink"
+                className="flex shrink-0 items-center justify-center gap-1.5 border-y-2 border-transparent px-2.5 font-medium text-muted -outline-offset-2 hover:text-ink aria-selected:border-b-ink aria-selected:text-ink @max-xl:grow @max-xl:flex-col @max-xl:gap-0 @max-xl:px-0.5 @max-xl:text-[0.625rem]/3 @max-xl:*:first:h-5 @xl:@max-3xl:*:[svg]:hidden"
               >
                 {id === "comments" ? <ThreadCount fallback={<Icon />} /> : <Icon />}
-                <span className="@max-3xl:group-aria-[selected=false]:sr-only">{name}</span>
+                <span className={shortName && "@max-3xl:sr-only"}>{name}</span>
+                {shortName && (
+                  <span aria-hidden className="@3xl:hidden">
+                    {shortName}
+                  </span>
+                )}
               </Tabs.Tab>
             ))}
           </Tabs.List>

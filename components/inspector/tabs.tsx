@@ -16,6 +16,8 @@ import { Loading } from "./controls";
 export interface TabDefinition {
   id: InspectorTab;
   name: string;
+  /** For a narrow inspector. */
+  shortName?: string;
   icon: LucideIcon;
   /** Fills a flex column that is a CSS container, and scrolls by itself. */
   View: ComponentType;
@@ -55,6 +57,7 @@ export const TABS: TabDefinition[] = [
   {
     id: "model",
     name: "What the model saw",
+    shortName: "Model",
     icon: ScanText,
     View: onDemand(async () => (await import("./model/model-tab")).ModelTab, LOADING),
     isShared: () => false,
