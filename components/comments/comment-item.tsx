@@ -15,9 +15,10 @@ import { CommentMenu } from "./comment-menu";
 interface Props {
   sessionId: string;
   comment: Comment;
+  onDeleted: () => void;
 }
 
-export function CommentItem({ sessionId, comment }: Props): ReactNode {
+export function CommentItem({ sessionId, comment, onDeleted }: Props): ReactNode {
   const { id, author, text, createdAt, editedAt, isSent } = comment;
   const { principal, canWrite } = useShell();
   const { visit } = useLiveSession();
@@ -62,6 +63,7 @@ export function CommentItem({ sessionId, comment }: Props): ReactNode {
               sessionId={sessionId}
               comment={comment}
               onEdit={author.id === principal.id ? beginEditing : undefined}
+              onDeleted={onDeleted}
             />
           )}
         </div>

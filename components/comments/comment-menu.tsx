@@ -15,6 +15,7 @@ interface Props {
   comment: Comment;
   /** Absent for someone else's comment. */
   onEdit?: () => void;
+  onDeleted: () => void;
 }
 
 function takeFocus(button: HTMLElement | null): void {
@@ -22,7 +23,13 @@ function takeFocus(button: HTMLElement | null): void {
 }
 
 /** What someone who may comment can do with one comment. */
-export function CommentMenu({ takesFocus, sessionId, comment, onEdit }: Props): ReactNode {
+export function CommentMenu({
+  takesFocus,
+  sessionId,
+  comment,
+  onEdit,
+  onDeleted,
+}: Props): ReactNode {
   const ownsChat = useIsOwner({ ownerId: useLive((state) => state.session.ownerId) });
   const [button, menu] = usePopup("menu");
   const [asked, ask] = useState<"send" | "delete" | null>(null);
@@ -59,7 +66,7 @@ export function CommentMenu({ takesFocus, sessionId, comment, onEdit }: Props): 
       {asked === "send" && (
         <Confirm
           title="Send this comment to the agent?"
-          text="It becomes a message from you that quotes the step, and share links show it like any other. A child that has ended starts work again."
+          text="It becomes a message from you that quotes the step, and share links show it like any other. A child that has ended starts work again. To change a row of a sheet’s output, use Try again instead."
           verb="Send"
           variant="primary"
           action={send}
@@ -72,6 +79,7 @@ export function CommentMenu({ takesFocus, sessionId, comment, onEdit }: Props): 
           text="This cannot be undone. A frozen link that shows it keeps its copy."
           verb="Delete"
           action={remove}
+          onDone={onDeleted}
           onClose={() => ask(null)}
         />
       )}

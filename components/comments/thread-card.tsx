@@ -55,8 +55,9 @@ export function ThreadCard(props: Props): ReactNode {
   return (
     <div
       ref={card}
+      tabIndex={-1}
       data-testid="thread"
-      className={`scroll-my-6 rounded-xl text-sm ${thread ? frame : ""} ${className}`}
+      className={`scroll-my-6 rounded-xl text-sm outline-none ${thread ? frame : ""} ${className}`}
     >
       {thread && <Heading thread={thread} isUnfolded={isUnfolded} onChoose={choose} />}
       {isUnfolded && (
@@ -64,7 +65,12 @@ export function ThreadCard(props: Props): ReactNode {
           {thread && (
             <ol aria-label="Comments" aria-live="polite" className="flex flex-col gap-2.5">
               {thread.comments.map((comment) => (
-                <CommentItem key={comment.id} sessionId={sessionId} comment={comment} />
+                <CommentItem
+                  key={comment.id}
+                  sessionId={sessionId}
+                  comment={comment}
+                  onDeleted={() => card.current?.focus()}
+                />
               ))}
             </ol>
           )}

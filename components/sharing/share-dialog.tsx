@@ -59,6 +59,12 @@ export function ShareDialog({
           </header>
           <div className="min-h-0 flex-1 overflow-y-auto md:grid md:grid-cols-[24rem_minmax(0,1fr)] md:grid-rows-1">
             <div className="relative flex flex-col gap-4 p-5 md:overflow-y-auto">
+              {list?.hasRowsRun && (
+                <Callout tone="warn" icon={Table}>
+                  This includes a run over a sheet’s rows. Its children’s tasks hold those rows’
+                  cells, and full detail shows the whole input.
+                </Callout>
+              )}
               <LinkForm
                 sessionId={session.id}
                 allowsPublic={list?.publicLinks ?? true}
@@ -67,12 +73,6 @@ export function ShareDialog({
                 onShown={setShown}
                 onCreated={setNewestId}
               />
-              {list?.hasRowsRun && (
-                <Callout tone="warn" icon={Table}>
-                  This includes a run over a sheet’s rows. Its children’s tasks hold those rows’
-                  cells, and full detail shows the whole input.
-                </Callout>
-              )}
               {list && <LoopbackWarning link={list.address} />}
               <ErrorMessage error={error} />
               {!error && (

@@ -25,7 +25,7 @@ export function ConfirmAdoption({ trials, onRefused, onClose }: AdoptionProps): 
   return (
     <Confirm
       title={title}
-      text={`${results} file changes are made in the chat. As after a Retry, the work above is done again with what is new.`}
+      text={`${results} file changes are made in the chat. As after a Retry, the parent is told, and a sheet’s output is written again.`}
       verb="Adopt"
       variant="primary"
       action={adopt}
