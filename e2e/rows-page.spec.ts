@@ -55,6 +55,10 @@ test("a person runs a task over a sheet, from its upload to a retried row", asyn
   await expect(inspector).toContainText("11 of 12 completed, 1 failed");
   await expectAccessible(page);
 
+  await inspector.getByLabel("Search rows").fill("praise 010");
+  await expect(row(2)).toContainText("Town 10");
+  await inspector.getByLabel("Search rows").clear();
+  await expect(row(2)).toContainText("Town 0");
   await inspector.getByLabel("Rows to show").selectOption("failed");
   await expect(row(2)).toContainText("Town 6");
   refuses = false;

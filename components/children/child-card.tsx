@@ -47,7 +47,7 @@ export function ChildCard({ id }: { id: string }): ReactNode {
             <span className="truncate font-semibold">{label}</span>
           )}
           <StatusLabel status={status} />
-          <ThreadCount sessionId={id} className="self-center" />
+          <ThreadCount sessionIds={[id]} className="self-center" />
           <Activity card={card} />
         </div>
         {canWrite && (

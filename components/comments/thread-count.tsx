@@ -4,19 +4,17 @@ import { useThreads } from "@/lib/client/live/use-live";
 import { pluralize } from "@/lib/util/text";
 
 interface Props {
-  /** Without it, those of the page's session and of all beneath it are counted. */
-  sessionId?: string;
+  /** Without them, those of the page's session and of all beneath it are counted. */
+  sessionIds?: string[];
   /** What is drawn while there are none. */
   fallback?: ReactNode;
   className?: string;
 }
 
-/** Says how many threads of comments are open in a session, if any are. */
-export function ThreadCount({ sessionId, fallback, className = "" }: Props): ReactNode {
+/** Says how many threads of comments are open in some sessions, if any are. */
+export function ThreadCount({ sessionIds, fallback, className = "" }: Props): ReactNode {
   const count = useThreads(({ open }) =>
-    sessionId === undefined
-      ? [...open.values()].reduce((sum, more) => sum + more, 0)
-      : open.get(sessionId),
+    (sessionIds ?? [...open.keys()]).reduce((sum, id) => sum + (open.get(id) ?? 0), 0),
   );
   if (!count) return fallback;
   const words = pluralize(count, "open thread");

@@ -1,5 +1,13 @@
 import { ArrowDown, ArrowUp } from "lucide-react";
-import { type KeyboardEvent, memo, type ReactNode, useEffect, useRef } from "react";
+import {
+  type KeyboardEvent,
+  memo,
+  type ReactNode,
+  useEffect,
+  useEffectEvent,
+  useLayoutEffect,
+  useRef,
+} from "react";
 import { ThreadCount } from "@/components/comments/thread-count";
 import { StatusIcon } from "@/components/ui/status";
 import { useIsTouch } from "@/components/ui/use-is-touch";
@@ -24,6 +32,8 @@ export interface TableColumn<Row> {
   /** In pixels. Columns grow in proportion where there is room, unless one `fills` it. */
   width: number;
   fills?: boolean;
+  /** A table that is too wide opens at these columns. */
+  startsInView?: boolean;
   alignsEnd?: boolean;
   /** For its heading and its cells. */
   className?: string;
@@ -62,7 +72,10 @@ export function Table<Row>({ label, columns, rows, keyOf, page, sort }: Props<Ro
   const drawn = list.getVirtualItems();
   const first = list.range?.startIndex ?? startsAt;
   useEffect(() => onScroll?.(first), [onScroll, first]);
-  const width = columns.reduce((sum, column) => sum + column.width, 0);
+  const reveal = useEffectEvent(() => {
+    if (frame.current) frame.current.scrollLeft = firstScrollOf(columns, frame.current.clientWidth);
+  });
+  useLayoutEffect(() => reveal(), []);
 
   return (
     // oxlint-disable-next-line jsx-a11y/no-noninteractive-element-interactions -- It scrolls by keyboard.
@@ -75,7 +88,7 @@ export function Table<Row>({ label, columns, rows, keyOf, page, sort }: Props<Ro
     >
       <table
         aria-rowcount={total + 1}
-        style={{ minWidth: width }}
+        style={{ minWidth: widthOf(columns) }}
         className="w-full table-fixed border-separate border-spacing-0 text-xs tabular-nums"
       >
         <thead className="sticky top-0 z-1">
@@ -102,6 +115,21 @@ export function Table<Row>({ label, columns, rows, keyOf, page, sort }: Props<Ro
       </table>
     </section>
   );
+}
+
+function widthOf(columns: TableColumn<never>[]): number {
+  return columns.reduce((sum, { width }) => sum + width, 0);
+}
+
+/** It passes whole columns until those that start in view fit, but keeps one before them if it can. */
+function firstScrollOf(columns: TableColumn<never>[], room: number): number {
+  const first = columns.findIndex((one) => one.startsInView);
+  const last = columns.findLastIndex((one) => one.startsInView);
+  const fits = (from: number, to: number): boolean =>
+    widthOf(columns.slice(0, 1)) + widthOf(columns.slice(from, to + 1)) <= room;
+  let from = 1;
+  while (from < first && !fits(from, from === first - 1 ? first : last)) from++;
+  return widthOf(columns.slice(1, from));
 }
 
 /** A row that scrolls out of view is removed, and would take the focus with it. */
@@ -196,7 +224,7 @@ export function ChildCell({
       <span dir="auto" className="truncate group-hover:underline">
         {card.label}
       </span>
-      <ThreadCount sessionId={card.id} />
+      <ThreadCount sessionIds={[card.id]} />
       {children}
     </button>
   );

@@ -26,6 +26,7 @@ export const resultRowQuery = z.object({
   offset: z.coerce.number().int().min(0).default(0),
   limit: z.coerce.number().int().min(1).max(MAX_PAGE_SIZE).default(DEFAULT_PAGE_SIZE),
   status: z.enum(["completed", "failed", "cancelled"]).optional(),
+  q: z.string().max(200).optional().describe("Words that a row's cells must all hold."),
 });
 export type ResultRowQuery = z.infer<typeof resultRowQuery>;
 

@@ -21,6 +21,7 @@ import { descendantsOf, isSettled, type Agent, type ChildAgent } from "@/lib/sto
 import type { TreeCache } from "@/lib/store/tree-cache";
 import { isRowsRun, rowsRunOf } from "@/lib/store/workflows";
 import { sha256Hex } from "@/lib/util/digest";
+import { containsAllWords } from "@/lib/util/fold-text";
 import { Problem } from "@/lib/util/problem";
 import { durationOfRows, shortfallOf, usageOfRows } from "@/lib/workflows/rows/estimate";
 import { fieldsOf, readRowResults, valuesOf } from "@/lib/workflows/rows/output";
@@ -97,13 +98,11 @@ export class RowsRuns {
       const { columns } = await this.sheetOf(agent, run);
       const outcomes = new RowOutcomes(agent, callId);
       const estimate = this.estimate(agent, outcomes, rowsLeft(outcomes, run.rowsJob.total));
-      const { model, tools } = options;
       return projection.rowsRun({
         sheet,
         task,
         schema,
-        model,
-        tools,
+        ...options,
         columns,
         fields: fieldsOf(schema),
         estimate,
@@ -115,7 +114,7 @@ export class RowsRuns {
     reader: Reader,
     id: string,
     callId: string,
-    { offset, limit, status }: ResultRowQuery,
+    { offset, limit, status, q }: ResultRowQuery,
   ): Promise<Rows.ResultRowPage> {
     return this.deps.sessionReader.withSession(reader, "read", id, async (agent, projection) => {
       const run = runOf(agent, callId);
@@ -125,14 +124,15 @@ export class RowsRuns {
       const matching = status
         ? sheet.rows.filter(({ number }) => hasStatus(byRow.get(number)))
         : sheet.rows;
-      const page = matching.slice(offset, offset + limit);
-      const numbers = new Set(page.map(({ number }) => number));
+      const paged = <Row>(all: Row[]): Row[] => all.slice(offset, offset + limit);
+      const read = q ? matching : paged(matching);
+      const numbers = new Set(read.map(({ number }) => number));
       const results = await readRowResults(
         this.deps.store.database,
         [...byRow].filter(([number]) => numbers.has(number)),
       );
       const fields = fieldsOf(run.rowsJob.schema);
-      const rows = page.map(({ number, cells }) => {
+      const rows = read.map(({ number, cells }) => {
         const [row, result] = [byRow.get(number), results.get(number)];
         const state = row ? stateOf(row) : null;
         return projection.resultRow({
@@ -146,7 +146,12 @@ export class RowsRuns {
           error: state === "open" ? null : (row?.standing?.error ?? null),
         });
       });
-      return { rows, total: matching.length };
+      if (!q) return { rows, total: matching.length };
+      // Only what this reader is shown is searched, or a link could find out the rest.
+      const found = rows.filter(({ cells, values, error }) =>
+        containsAllWords([...cells, ...(values ?? []), error].join("\n"), q),
+      );
+      return { rows: paged(found), total: found.length };
     });
   }
 

@@ -179,6 +179,21 @@ test("a filtered tree keeps the ancestors that lead to a match", () => {
   ]);
 });
 
+test("a collapsed row stands for all that are beneath it", () => {
+  const cards = [card("a"), card("a1", { parentId: "a" }), card("a2", { parentId: "a1" })];
+  const filter = { status: null, cause: null, query: "" };
+  const hiddenBy = (id: string) =>
+    treeRows(cards, {
+      rootId: "chat",
+      filter,
+      order: "created",
+      collapsed: new Set([id]),
+      now: 0,
+    }).map(({ hiddenIds }) => hiddenIds);
+  expect(hiddenBy("a")).toEqual([["a1", "a2"]]);
+  expect(hiddenBy("a1")).toEqual([undefined, ["a2"]]);
+});
+
 test("a folded group shows questions, failures and a few at work, however many there are of each", () => {
   const statuses: Status[] = ["completed", "running", "failed", "waiting"];
   const cards = Array.from({ length: 100 }, (_, at) =>

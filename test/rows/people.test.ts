@@ -90,6 +90,25 @@ test("a repeated request starts one run, and two runs cannot share an output", a
   expect(await chat.messages()).toHaveLength(1);
 });
 
+test("a search finds rows by their input and output, but not by what a link withholds", async () => {
+  const { chat, start, runs, engine } = await startRows(sheetOf(12), { "*": notes });
+  const callId = await start({ limit: 11, tools: [] });
+  await chat.rests();
+  const search = async (reader, q, offset = 0) => {
+    const { rows, total } = await runs().rows(reader, chat.id, callId, { ...PAGE, offset, q });
+    return [total, ...rows.map(({ cells }) => cells[1])];
+  };
+  expect(await search(OPERATOR, "r1", 1)).toEqual([3, "R10", "R11"]);
+  expect(await search(OPERATOR, "ON 010")).toEqual([1, "R10"]);
+  const share = await engine().shares.create(
+    OPERATOR,
+    chat.id,
+    newShare.parse({ detail: "conversation" }),
+  );
+  expect(await search({ ...share, kind: "link", files: [] }, "010")).toEqual([0]);
+  expect((await runs().details(OPERATOR, chat.id, callId)).tools).toEqual([]);
+});
+
 test("pages show input beside output, and a link shows the input only at full detail", async () => {
   const { chat, start, runs, engine } = await startRows(sheetOf(4), { R1: BROKEN, "*": notes });
   expect(await runs().existWithin(OPERATOR, chat.id)).toBe(false);

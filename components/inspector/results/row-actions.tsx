@@ -2,7 +2,6 @@ import { useMutation } from "@tanstack/react-query";
 import { RotateCcw, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { TrialsButton } from "@/components/trials";
-import { Button } from "@/components/ui/button";
 import { ErrorMessage } from "@/components/ui/callout";
 import { SteadyButton } from "@/components/ui/steady-button";
 import { request } from "@/lib/client/api/http";
@@ -50,7 +49,7 @@ export function RowActions({ run: { callId, failed }, chosen, onClear }: Props):
       {hasChosen && (
         <>
           <TryChosen chosen={chosen} />
-          <Button
+          <SteadyButton
             variant="ghost"
             size="small"
             aria-label="Choose none"
@@ -58,7 +57,7 @@ export function RowActions({ run: { callId, failed }, chosen, onClear }: Props):
             onClick={onClear}
           >
             <X />
-          </Button>
+          </SteadyButton>
         </>
       )}
     </div>

@@ -14,20 +14,24 @@ interface Layout {
   fields: string[];
   longest: LongestCells;
   hasErrors: boolean;
+  /** Its rows are chosen for having an error, which then matters most. */
+  opensAtError: boolean;
   choice: RowChoice | undefined;
 }
 
 /** What a new column allows for, since most of its cells may be still to come. */
 const LEAST_FIELD_CHARS = 12;
 const ERROR_CHARS = 40;
+/** The input is known already, so it leaves the room to what is new. */
+const MAX_INPUT_PX = 220;
 
 /** The row's number, the input, and past a line what the run adds. */
 export function runColumns(layout: Layout): TableColumn<ResultRow>[] {
-  const { names, inputs, fields, longest, hasErrors, choice } = layout;
+  const { names, inputs, fields, longest, hasErrors, opensAtError, choice } = layout;
   const input = (at: number): TableColumn<ResultRow> => ({
     id: `input ${at}`,
     name: names[at] ?? "",
-    width: widthOf(names[at], longest.cells[at]),
+    width: Math.min(MAX_INPUT_PX, widthOf(names[at], longest.cells[at])),
     className: "text-soft",
     draw: ({ cells }) => <CellText text={cells[at] ?? ""} />,
   });
@@ -36,12 +40,14 @@ export function runColumns(layout: Layout): TableColumn<ResultRow>[] {
     name,
     width: widthOf(name, Math.max(LEAST_FIELD_CHARS, longest.values[at] ?? 0)),
     className: at === 0 ? "border-s" : "",
+    startsInView: !opensAtError,
     draw: (row) => <OutputCell row={row} text={row.values?.[at] ?? ""} />,
   });
   const error: TableColumn<ResultRow> = {
     id: "error",
     name: "Error",
     width: columnWidthFor(ERROR_CHARS),
+    startsInView: opensAtError,
     draw: (row) => (
       <OutputCell
         row={row}
@@ -72,9 +78,9 @@ export function runColumns(layout: Layout): TableColumn<ResultRow>[] {
   ];
 }
 
-/** Digits and capitals are wider than the average character, so it allows for one more. */
+/** Digits and capitals are wider than the average character, so it allows for two more. */
 function widthOf(name = "", chars = 0): number {
-  return columnWidthFor(Math.max(name.length, chars) + 1);
+  return columnWidthFor(Math.max(name.length, chars) + 2);
 }
 
 const openChild = (child: string): void => navigateInspector({ inspect: "tree", child });
@@ -112,7 +118,7 @@ function RowCell({ row, choice }: { row: ResultRow; choice: RowChoice | undefine
         {status && <StatusIcon status={status} className="size-3.5" />}
         {number}
       </button>
-      <ThreadCount sessionId={childId} />
+      <ThreadCount sessionIds={[childId]} />
     </div>
   );
 }

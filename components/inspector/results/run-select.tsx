@@ -25,7 +25,7 @@ export function RunSelect(): ReactNode {
         aria-label="Results to show"
         options={[...named.toReversed(), [ALL_CHILDREN, "All children"]]}
         value={shown?.callId ?? ALL_CHILDREN}
-        onChange={(run) => navigateInspector({ run, status: null })}
+        onChange={(run) => navigateInspector({ run, status: null, q: null })}
         className={`max-w-56 px-2 font-medium ${SMALL_CONTROL_CLASSES}`}
       />
       {shown && <RunStatus run={shown} />}

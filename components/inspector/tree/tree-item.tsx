@@ -27,6 +27,7 @@ export const TreeItem = memo(function TreeItem({
   card,
   level,
   isExpanded,
+  hiddenIds = [],
   isMatch,
   isNarrow,
 }: Props): ReactNode {
@@ -55,7 +56,7 @@ export const TreeItem = memo(function TreeItem({
         >
           {card.label}
         </span>
-        <ThreadCount sessionId={card.id} className="ms-2" />
+        <ThreadCount sessionIds={[card.id, ...hiddenIds]} className="ms-2" />
       </div>
       <div
         className="truncate text-xs text-muted"

@@ -26,6 +26,8 @@ export interface TreeRow {
   siblings: number;
   /** Undefined for a row with none beneath it. */
   isExpanded: boolean | undefined;
+  /** Of all beneath it, while it is collapsed. */
+  hiddenIds: string[] | undefined;
   /** False for a row that only leads to a match. */
   isMatch: boolean;
 }
@@ -55,6 +57,8 @@ export function treeRows(descendants: readonly Card[], options: TreeRowOptions):
   }
 
   const compare = comparerFor(order, now);
+  const idsBeneath = (parentId: string): string[] =>
+    [...(childrenOf.get(parentId) ?? [])].flatMap(({ id }) => [id].concat(idsBeneath(id)));
   const rowsBeneath = (parentId: string, level: number): TreeRow[] =>
     [...(childrenOf.get(parentId) ?? [])]
       .toSorted((a, b) => compare(a, b) || a.position - b.position)
@@ -66,6 +70,7 @@ export function treeRows(descendants: readonly Card[], options: TreeRowOptions):
           place: at + 1,
           siblings,
           isExpanded,
+          hiddenIds: isExpanded === false ? idsBeneath(card.id) : undefined,
           isMatch: matches.has(card),
         };
         return isExpanded ? [row, ...rowsBeneath(card.id, level + 1)] : row;

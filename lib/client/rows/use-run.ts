@@ -15,6 +15,8 @@ export const ALL_CHILDREN = "all";
 const PAGE_STEP = 50;
 const PAGE_ROWS = 4 * PAGE_STEP;
 const PAGE_REFETCH_MS = 500;
+/** A search reads every row. */
+const SEARCH_REFETCH_MS = 3_000;
 
 /** The first row in view of each table, so that coming back from a child keeps the place. */
 const places = new Map<string, number>();
@@ -53,6 +55,8 @@ export function useRunDetails(run: RowsRunCard): UseQueryResult<RowsRunDetails> 
   );
 }
 
+export type RowFilter = Pick<ResultRowQuery, "status" | "q">;
+
 export interface LiveRows extends Pick<UseQueryResult, "error" | "refetch"> {
   /** The last that arrived, which stays while another is on its way. */
   page: (ResultRowPage & { offset: number }) | undefined;
@@ -61,9 +65,9 @@ export interface LiveRows extends Pick<UseQueryResult, "error" | "refetch"> {
 }
 
 /** The rows around those in view, read again as children start and end. */
-export function useLiveRows(run: RowsRunCard, status: ResultRowQuery["status"]): LiveRows {
+export function useLiveRows(run: RowsRunCard, { status, q }: RowFilter): LiveRows {
   const { callId } = run;
-  const table = useLive(({ session }) => `rows ${session.id} ${callId} ${status}`);
+  const table = useLive(({ session }) => `rows ${session.id} ${callId} ${status} ${q}`);
   const [startsAt] = useState(places.get(table) ?? 0);
   const [wanted, setWanted] = useState(offsetFor(startsAt));
   const [offset, setOffset] = useState(wanted);
@@ -78,12 +82,12 @@ export function useLiveRows(run: RowsRunCard, status: ResultRowQuery["status"]):
       offset,
       ...(await request("GET /sessions/{id}/rows/{callId}/results", {
         params: { ...params, callId },
-        query: { offset, limit: PAGE_ROWS, status },
+        query: { offset, limit: PAGE_ROWS, status, q },
         shareToken,
       })),
     }),
     `${children} ${countOpenCalls(run)}`,
-    PAGE_REFETCH_MS,
+    q ? SEARCH_REFETCH_MS : PAGE_REFETCH_MS,
   );
   if (data && data !== page) setPage(data);
   // However fast the table is scrolled, one page is asked for at a time.
