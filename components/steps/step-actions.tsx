@@ -1,4 +1,4 @@
-import { Check, Link2, MessageSquarePlus } from "lucide-react";
+import { Check } from "lucide-react";
 import { type ReactNode, use, useState } from "react";
 import { useShell } from "@/components/shell/shell-context";
 import { Button, ButtonAnchor } from "@/components/ui/button";
@@ -37,9 +37,8 @@ export function StepActions(): ReactNode {
           onFocus={prepareComment}
           onPointerEnter={prepareComment}
           onClick={({ currentTarget }) => beginComment(currentTarget)}
-        >
-          <MessageSquarePlus />
-        </Button>
+          className="comment-icon"
+        />
       )}
     </>
   );
@@ -59,13 +58,14 @@ function CopyLink({ href, label }: { href: string; label: string }): ReactNode {
       size="small"
       aria-label={isCopied ? "Copied" : label}
       title="Copy link"
+      className={isCopied ? undefined : "link-icon"}
       onBlur={() => setCopied(false)}
       onClick={(event) => {
         event.preventDefault();
         void copy(event.currentTarget);
       }}
     >
-      {isCopied ? <Check /> : <Link2 />}
+      {isCopied && <Check />}
       {isCopied && "Copied"}
     </ButtonAnchor>
   );

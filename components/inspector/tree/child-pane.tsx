@@ -63,7 +63,6 @@ export function ChildPane({ card }: { card: Card }): ReactNode {
           <h2 dir="auto" className="mx-2 flex-1 truncate font-semibold">
             {card.label}
           </h2>
-          {!live.visit && <TrialsButton cards={[card]} className="me-1" />}
           {canWrite && <StopOrRetry card={card} className="me-1" />}
           {opens && (
             <ButtonLink
@@ -86,6 +85,7 @@ export function ChildPane({ card }: { card: Card }): ReactNode {
         <div className="flex items-start gap-3">
           <StatusLabel status={card.status} className="shrink-0 py-0.5" />
           <ChildFacts card={card} />
+          {!live.visit && <TrialsButton cards={[card]} className="ms-auto me-1 shrink-0" />}
         </div>
         <InterruptedAttempts card={card} />
         {hasEnded(card.status) && <ReceiptTimes activationId={card.activationId} />}
