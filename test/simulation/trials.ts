@@ -36,7 +36,13 @@ export class TrialWatcher {
     if (!id) return;
     const request = { children: [{ id, task: world.newText() }] };
     const start = () => engine.trials.start(OPERATOR, world.rootOf(id), request);
-    for (const trialId of (await people.waking(start)).trialIds) this.trialIds.add(trialId);
+    const { process } = world;
+    for (const trialId of (await people.waking(start)).trialIds) {
+      // Its model seldom writes, which would make conflicts rare. Nobody knows of it yet.
+      await engine.trees
+        .withSession(trialId, (trial) => this.addLine(process, trial, world.newText()))
+        .finally(() => this.trialIds.add(trialId));
+    }
   }
 
   /** With a double click. */
