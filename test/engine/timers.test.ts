@@ -44,7 +44,7 @@ test("at the edge, the alarm is set for the next timer while nothing runs", asyn
     deleteAlarm: async () => void (alarmAt = undefined),
   };
   set("probe", DAY_MS);
-  const engine = { manager: { isBusy: false }, timers } as Engine;
+  const engine = { isBusy: () => false, timers } as Engine;
   const alarm = new KeepAliveAlarm(storage, { onCommit() {} } as never, engine);
   expect(alarmAt).toBeDefined();
   const before = Date.now();

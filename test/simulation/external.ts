@@ -14,18 +14,15 @@ export function externalAgents(world: World, process: Process): ExternalAgent[] 
 
   const run: ExternalAgent["run"] = async ({
     prompt,
-    tree,
+    child,
     signal,
     onProgress,
     requestPermission,
   }) => {
     const pause = (ms: number) => sleep(process.clock, random.int(0, ms), signal);
-    // A program is not told whose it is. Its card gives that away.
     const text = world.newText();
     onProgress({ activity: { label: "Writing" }, text });
-    const { id, entry, activation } = [...tree.unsettled].find(
-      ({ draft }) => draft?.text === text,
-    )!;
+    const { id, entry, activation } = child;
     witness.unsafeToolRan(id);
     if (entry.provider === "confined" && !activation.external!.isApproved) {
       world.violation(`${id} started with no approval`);
