@@ -127,15 +127,15 @@ async function wideTree(stage: Stage, options: Options): Promise<Result[]> {
 
 /** The table of a run over rows, while its children end and again once all have. */
 async function longSheet(stage: Stage, options: Options): Promise<(Result | Figure)[]> {
-  const { json } = stage.member;
+  const { member } = stage;
   const rows = Math.round(ROWS * options.scale);
   const id = await stage.startChat(triage);
   const chat = `/api/sessions/${id}`;
-  const upload = await json<Attachment>(`/api/uploads?name=${RUN_OVER_TICKETS.path}`, {
+  const upload = await member.json<Attachment>(`/api/uploads?name=${RUN_OVER_TICKETS.path}`, {
     body: ticketSheet(rows),
   });
-  await json(`${chat}/messages`, { body: { attachments: [upload.id] } });
-  await json(`${chat}/rows`, { body: RUN_OVER_TICKETS });
+  await member.json(`${chat}/messages`, { body: { attachments: [upload.id] } });
+  await member.json(`${chat}/rows`, { body: RUN_OVER_TICKETS });
 
   const results: (Result | Figure)[] = [];
   const [path, sights] = [`/s/${id}?inspect=results`, [["td", "Ticket 1"]] as probes.Sight[]];
