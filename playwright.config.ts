@@ -44,7 +44,11 @@ export default defineConfig({
   expect: { timeout: 15_000 },
   reporter: "list",
   use: {
-    launchOptions: { executablePath: chromiumOnPath() },
+    launchOptions: {
+      executablePath: chromiumOnPath(),
+      // A page lives for seconds, which is too short for optimising its script to pay.
+      args: ["--js-flags=--max-lazy --no-maglev --no-turbofan --single-threaded-gc"],
+    },
     // Without a graphics card, drawing spinners takes a sixth of the CPU. Specs of movement keep it.
     contextOptions: { reducedMotion: "reduce" },
     screenshot: "only-on-failure",

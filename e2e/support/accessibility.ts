@@ -1,11 +1,19 @@
-import { AxeBuilder } from "@axe-core/playwright";
+import { readFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
 import { expect, type Page } from "@playwright/test";
+
+const AXE = readFileSync(fileURLToPath(import.meta.resolve("axe-core/axe.min.js")), "utf8");
 
 /** What axe finds wrong with the page as it stands, one line for each element at fault. */
 async function violationsOn(page: Page, rules?: string[]) {
-  // No page frames another origin, so axe needs no second tab in which to join its results.
-  const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ["violations"] });
-  const { violations } = await (rules ? axe.withRules(rules) : axe).analyze();
+  // Loading axe costs more than most checks, so each frame gets it once.
+  for (const frame of page.frames()) {
+    if (!(await frame.evaluate(() => "axe" in window))) await frame.evaluate(AXE);
+  }
+  const violations = await page.evaluate(
+    async (runOnly) => (await axe.run({ resultTypes: ["violations"], ...runOnly })).violations,
+    rules && { runOnly: rules },
+  );
   return violations.flatMap(({ id, nodes }) =>
     nodes.map(({ html, failureSummary }) => `${id}: ${html.slice(0, 200)}\n${failureSummary}`),
   );

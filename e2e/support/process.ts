@@ -42,8 +42,18 @@ export interface ProcessOptions {
   stdin?: string | null;
 }
 
+/** A spec's processes are too short-lived for optimising to pay. The benchmarks get no such flags. */
+const NODE_FLAGS = process.env.TEST_WORKER_INDEX
+  ? ["--no-opt", "--min-semi-space-size=32", "--max-semi-space-size=32"]
+  : [];
+
 /** The `skein` command with these arguments. */
-export const skein = (...args: string[]) => [process.execPath, join(ROOT, "bin/skein.js"), ...args];
+export const skein = (...args: string[]) => [
+  process.execPath,
+  ...NODE_FLAGS,
+  join(ROOT, "bin/skein.js"),
+  ...args,
+];
 
 /** What `npm start` or `npm run edge` runs. */
 export const SERVE = IS_EDGE ? [process.execPath, join(ROOT, "edge/start.js")] : skein("serve");
