@@ -42,7 +42,7 @@ for (const way of ["by itself", "through a server"]) {
 
     /** `script` gives the shell line a real pty, and copies our keys to it. */
     function onTerminal(line: string) {
-      const [NODE, SKEIN] = skein();
+      const [NODE, SKEIN] = [process.execPath, skein().at(-1)];
       const command = ["script", "-qefc", line.replace("skein", '"$NODE" "$SKEIN"'), "/dev/null"];
       const terminal = { ...env, NODE, SKEIN, TERM: "xterm", SHELL: "/bin/sh" };
       return startProcess(command, { env: terminal, stdin: null });

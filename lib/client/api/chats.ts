@@ -1,5 +1,5 @@
 import { keepPreviousData, useInfiniteQuery, useMutation } from "@tanstack/react-query";
-import { useEffect, useMemo } from "react";
+import { useEffect, useMemo, useState } from "react";
 import type { ListedChat } from "@/lib/domain/chats";
 import type { MentionPlace } from "@/lib/domain/mentions";
 import type { ChatQuery, ChatUpdate, MarkChanges } from "@/lib/domain/requests";
@@ -79,7 +79,18 @@ function useChats({
       .filter((chat) => chat.shelf === shelf)
       .toSorted((a, b) => b.updatedAt - a.updatedAt);
   }, [data, hasNextPage, updates, readingChatId, shelf]);
-  const loadOlder = hasNextPage ? () => void fetchNextPage({ cancelRefetch: false }) : undefined;
+  // Catching up with the stream cancels a fetch, so the wish for a page stands until it has come.
+  const loaded = JSON.stringify([shelf, q, where, data?.pages.length]);
+  const [askedAt, setAskedAt] = useState<string>();
+  const isWanted = hasNextPage && askedAt === loaded && !error;
+  useEffect(() => {
+    if (isWanted && !isFetching) void fetchNextPage();
+  }, [isWanted, isFetching, fetchNextPage]);
+  const askForOlder = (): void => {
+    setAskedAt(loaded);
+    void fetchNextPage({ cancelRefetch: false });
+  };
+  const loadOlder = hasNextPage ? askForOlder : undefined;
   return { chats, error, isLoading: isFetching, loadOlder };
 }
 
