@@ -32,6 +32,8 @@ export interface FileStore {
   read(path: string, maxBytes: number): Promise<Bytes>;
   /** The file in chunks of up to 1 MB. It is open from the first until the last, or `return`. */
   readChunks(path: string): AsyncGenerator<Bytes, void>;
+  /** Copies a file to a path of the machine's own, or answers false if the system cannot. */
+  copyOut?(path: string, target: string): Promise<boolean>;
   /** Makes the folders above it. A reader, or a crash, finds the old file or the new one. */
   write(path: string, bytes: Uint8Array): Promise<void>;
   /** Like `write`. If `chunks` throws, so does this, and the old file stays. */

@@ -119,6 +119,11 @@ export class Workspace {
     }
   }
 
+  /** Far quicker than `readChunks`. False if the store cannot do it. */
+  async copyOut(path: string, target: string): Promise<boolean> {
+    return this.at(path, async (place) => (await this.store.copyOut?.(place, target)) ?? false);
+  }
+
   digest(path: string): Promise<WrittenFile> {
     return this.at(path, (place) => this.store.digest(place));
   }

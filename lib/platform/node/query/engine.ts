@@ -83,19 +83,19 @@ export class ProcessQueryEngine implements QueryEngine {
     const { inputBytes } = this.limits;
     let bytes = 0;
     let copies = 0;
-    async function* chunksOf(path: string): AsyncGenerator<Uint8Array> {
-      for await (const chunk of workspace.readChunks(path)) {
-        signal.throwIfAborted();
-        bytes += chunk.length;
-        if (bytes <= inputBytes) yield chunk;
-        else throw new Problem(413, `A query can read at most ${formatBytes(inputBytes)}.`);
-      }
+    async function copyOne(path: string, target: string): Promise<void> {
+      signal.throwIfAborted();
+      bytes += (await workspace.stat(path))?.size ?? 0;
+      if (bytes > inputBytes)
+        throw new Problem(413, `A query can read at most ${formatBytes(inputBytes)}.`);
+      if (await workspace.copyOut(path, target)) return;
+      await pipeline(workspace.readChunks(path), createWriteStream(target, COPYING));
     }
     async function copyAll(paths: string[]): Promise<CopiedFile[]> {
       const files: CopiedFile[] = [];
       for (const path of paths) {
         const copy = `${JOB_FOLDER}/${++copies}.${extensionOf(path) || "data"}`;
-        await pipeline(chunksOf(path), createWriteStream(join(folder, copy), COPYING));
+        await copyOne(path, join(folder, copy));
         files.push({ path, copy });
       }
       return files;

@@ -62,6 +62,17 @@ export class DiskFileStore implements FileStore {
     }
   }
 
+  async copyOut(path: string, target: string): Promise<boolean> {
+    // Only Linux has a name for the file that was checked and opened.
+    if (process.platform !== "linux") return false;
+    const { file } = await this.at(path, openFile);
+    await fs
+      .copyFile(`/proc/self/fd/${file.fd}`, target, fs.constants.COPYFILE_FICLONE)
+      .finally(() => file.close());
+    await fs.chmod(target, 0o600);
+    return true;
+  }
+
   write(path: string, bytes: Uint8Array): Promise<void> {
     return this.replace(path, bytes);
   }
